@@ -1,0 +1,2 @@
+title: Custom Game of Life
+reference: naive

@@ -1,0 +1,10 @@
+title: Subterranean Sustainability
+parts: 2
+reference: hashlife
+solutions:
+  # A row that grows for ever never repeats its shape, so these three would give up.
+  naive: {skip: ["growth-*"]}
+  dictionary_of_notes: {skip: ["growth-*"]}
+  table_lookup: {skip: ["growth-*"]}
+  # It assumes that the sum changes at a steady rate from generation 200 on.
+  extrapolate: {expect: WA}
