@@ -1,0 +1,142 @@
+"""Inputs and outputs, read in chunks so that their size does not become the judge's."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from judge.errors import JudgeError, Place
+
+CHUNK = 1 << 18
+_WIDE_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+class Content(ABC):
+    @abstractmethod
+    def chunks(self) -> Iterator[bytes]:
+        """The bytes from the start, in pieces that are never empty."""
+
+    def read(self) -> bytes:
+        return b"".join(self.chunks())
+
+    def head(self, size: int) -> bytes:
+        start = b""
+        for chunk in self.chunks():
+            start += chunk[: size - len(start)]
+            if len(start) == size:
+                break
+        return start
+
+    def digest(self) -> str:
+        return digest_of(self.chunks())
+
+    def write_to(self, path: Path) -> None:
+        with path.open("wb") as file:
+            file.writelines(self.chunks())
+
+
+@dataclass(frozen=True)
+class Bytes(Content):
+    data: bytes = b""
+
+    def chunks(self) -> Iterator[bytes]:
+        return (self.data[at : at + CHUNK] for at in range(0, len(self.data), CHUNK))
+
+    def read(self) -> bytes:
+        return self.data
+
+
+@dataclass(frozen=True)
+class OpenFile(Content):
+    """The start of a file that somebody else keeps open."""
+
+    descriptor: int
+    size: int
+
+    def chunks(self) -> Iterator[bytes]:
+        for at in range(0, self.size, CHUNK):
+            if chunk := os.pread(self.descriptor, min(CHUNK, self.size - at), at):
+                yield chunk
+
+
+@dataclass(frozen=True)
+class RawFile(Content):
+    path: Path
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                yield from iter(partial(os.read, descriptor, CHUNK), b"")
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            raise JudgeError(f"cannot read it: {error.strerror}", Place(self.path)) from None
+
+
+@dataclass(frozen=True)
+class TextFile(RawFile):
+    """A user's file: its bytes, but for a BOM and CRLF."""
+
+    def chunks(self) -> Iterator[bytes]:
+        try:
+            yield from normalised(super().chunks())
+        except UnicodeDecodeError as error:
+            cause = f"it starts like {error.encoding.upper()} text, but is not: {error.reason}"
+            raise JudgeError(cause, Place(self.path), "Save it again as UTF-8.") from None
+
+
+def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Undo what Windows editors and shells add: a BOM, UTF-16 and CRLF."""
+    first = next(chunks, b"")
+    stream: Iterable[bytes] = chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
+    for bom, encoding in _WIDE_BOMS:
+        if first.startswith(bom):
+            stream = (text.encode() for text in codecs.iterdecode(stream, encoding))
+            break
+    return without_crlf(stream)
+
+
+def without_crlf(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    held = b""
+    for chunk in chunks:
+        chunk = held + chunk
+        held = b"\r" if chunk.endswith(b"\r") else b""
+        if b"\r" in chunk:
+            chunk = chunk.removesuffix(held).replace(b"\r\n", b"\n")
+        if chunk:
+            yield chunk
+    if held:
+        yield held
+
+
+def as_case_text(data: bytes) -> Bytes:
+    """Bytes from a pipe, as they would be read from a case's file."""
+    try:
+        return Bytes(b"".join(normalised(iter([data]))))
+    except UnicodeDecodeError:
+        return Bytes(data)
+
+
+def digest_of(chunks: Iterable[bytes]) -> str:
+    hasher = hashlib.sha256()
+    for chunk in chunks:
+        hasher.update(chunk)
+    return hasher.hexdigest()[:32]
+
+
+def decode(data: bytes) -> str:
+    r"""Text to show: a byte that is not UTF-8 appears as \xff."""
+    return data.decode(errors="backslashreplace")

@@ -1,0 +1,26 @@
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+
+from judge.units import MB
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one run may use, over its whole process tree."""
+
+    time: float = 10.0  # CPU seconds.
+    memory: int = 1024 * MB  # Resident.
+    output: int = 64 * MB
+    processes: int = max(64, 2 * (os.cpu_count() or 1))  # Room for a pool of one a core.
+    wall: float | None = None
+
+    @property
+    def wall_time(self) -> float:
+        """The backstop for a program that waits instead of computing."""
+        return self.wall or max(2 * self.time, self.time + 1)
+
+
+# For compilers, checkers, validators and generators.
+TOOL_LIMITS = Limits(time=60, memory=2048 * MB, output=256 * MB)

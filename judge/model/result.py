@@ -1,0 +1,65 @@
+"""One solution on one part of one case."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from judge.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A window on a text, around a marked place. Lines and columns count from 1."""
+
+    lines: tuple[str, ...]
+    first_line: int
+    first_column: int
+    total_lines: int
+    size: int
+    line: int  # Past `total_lines` where the text ended too soon; 0 where nothing is marked.
+    column: int
+
+
+@dataclass(frozen=True)
+class Difference:
+    expected: Excerpt
+    actual: Excerpt
+
+
+class Basis(StrEnum):
+    """What the output was held against."""
+
+    EXPECTED = "expected"
+    REFERENCE = "reference"
+    VOTE = "vote"
+
+
+@dataclass(frozen=True)
+class Result:
+    problem: str
+    solution: str
+    case: str
+    part: int | None
+    verdict: Verdict
+    cpu_ms: float = 0.0
+    wall_ms: float = 0.0
+    memory_kib: int = 0
+    output: str = ""  # Clipped when long.
+    message: str = ""
+    basis: Basis = Basis.EXPECTED
+    stderr: str = ""
+    digest: str = ""  # Of the whole answer, unless it was accepted against an expected output.
+    difference: Difference | None = None
+    answer: str | None = None  # Where it was picked out of the output,
+    answer_line: str | None = None  # and the line that it stood on.
+    conversation: tuple[str, ...] = ()
+    score: float | None = None
+
+    @property
+    def ran(self) -> bool:
+        return self.wall_ms > 0
+
+    @property
+    def key(self) -> tuple[str, str, str, int | None]:
+        return self.problem, self.solution, self.case, self.part

@@ -1,0 +1,63 @@
+"""Holding a solution's results against what is declared of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judge.model.result import Basis, Result
+from judge.model.summary import ProblemSummary, SolutionSummary
+from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
+
+
+@dataclass(frozen=True)
+class Standing:
+    problem: str
+    solution: str
+    declared_wrong: bool
+    results: tuple[Result, ...]
+    surprises: tuple[Result, ...]  # Results that its declaration does not permit.
+    unmet: tuple[str, ...]  # What its declaration requires, and did not happen.
+
+    @property
+    def ok(self) -> bool:
+        return not self.surprises and not self.unmet
+
+
+def is_surprise(result: Result, expectations: tuple[Expectation, ...]) -> bool:
+    if not result.verdict.failed:
+        return result.verdict is Verdict.JE
+    if result.basis is not Basis.EXPECTED and result.verdict is not Verdict.CE:
+        return not declared_wrong(expectations)
+    return not permits(expectations, result.case, result.verdict)
+
+
+def hold_against(
+    problem: ProblemSummary, solution: SolutionSummary, results: Sequence[Result], whole: bool
+) -> Standing:
+    """`whole` says that all of the problem's own cases ran, without which nothing is required."""
+    rules = solution.expectations
+    surprises = tuple(result for result in results if is_surprise(result, rules))
+    judged = [result for result in results if result.verdict is not Verdict.SKIP]
+    unmet = []
+    if whole and judged:
+        for rule in rules:
+            unmet += _unmet(rule, [result for result in judged if rule.covers(result.case)])
+    wrong = declared_wrong(rules)
+    return Standing(problem.name, solution.name, wrong, tuple(results), surprises, tuple(unmet))
+
+
+def _unmet(rule: Expectation, results: list[Result]) -> list[str]:
+    # Losing a vote is how a wrong answer shows where no output is expected.
+    seen = {Verdict.WA if result.verdict is Verdict.DIFF else result.verdict for result in results}
+    scope = "" if rule.cases is None else f" on {_some(sorted(rule.cases))}"
+    unmet = []
+    if rule.required and not seen.intersection(rule.required):
+        unmet.append(f"is declared to get {' or '.join(rule.required)}{scope}, but never did")
+    if rule.message and not any(rule.message in result.message for result in results):
+        unmet.append(f"is declared to get the message '{rule.message}'{scope}, but never did")
+    return unmet
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")

@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIP = "SKIP"
+    RAN = "RAN"
+    DIFF = "DIFF"
+
+    @property
+    def passed(self) -> bool:
+        return self is Verdict.AC or self is Verdict.RAN
+
+    @property
+    def failed(self) -> bool:
+        """The solution itself did something wrong."""
+        return not self.passed and self is not Verdict.SKIP and self is not Verdict.JE
+
+
+DECLARABLE = (Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE, Verdict.CE)
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """Every case in scope gets a permitted verdict, and at least one gets a required one."""
+
+    permitted: tuple[Verdict, ...] = DECLARABLE
+    required: tuple[Verdict, ...] = ()
+    cases: frozenset[str] | None = None  # None is all of them.
+    message: str | None = None  # Some checker's message holds this.
+    score: tuple[float, float] | None = None  # The least and the most.
+    group: str | None = None  # Whose score; None is the problem's.
+
+    def covers(self, case: str) -> bool:
+        return self.cases is None or case in self.cases
+
+    @classmethod
+    def declaring(cls, verdicts: tuple[Verdict, ...]) -> Expectation:
+        required = () if Verdict.AC in verdicts else verdicts
+        return cls(tuple(dict.fromkeys((Verdict.AC, *verdicts))), required)
+
+
+ALL_ACCEPTED = (Expectation(permitted=(Verdict.AC,)),)
+
+
+def permits(expectations: tuple[Expectation, ...], case: str, verdict: Verdict) -> bool:
+    return all(verdict in rule.permitted for rule in expectations if rule.covers(case))
+
+
+def declared_wrong(expectations: tuple[Expectation, ...]) -> bool:
+    return not any(rule.cases is None and rule.permitted == (Verdict.AC,) for rule in expectations)

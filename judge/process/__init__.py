@@ -1,0 +1,1 @@
+"""The only code that starts a process. It gives facts, never verdicts."""

@@ -1,0 +1,183 @@
+"""A cell: one long-lived sandbox, in which programs run one after another.
+
+The judge shares two files with it, for standard input and output. Files cannot deadlock, and a
+solution may ask for their size. The other end of the socket is in `inside/`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import socket
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from judge.content import Bytes, Content, OpenFile, RawFile, decode
+from judge.errors import JudgeError
+from judge.model.limits import Limits
+from judge.process.execution import Aborted, Breach, Command, Execution
+from judge.process.inside import wire
+from judge.process.inside.folders import empty_folder
+
+_BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.keeper import main; main()"
+_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
+NO_INPUT = Bytes()
+
+
+@dataclass(frozen=True)
+class View:
+    """What a cell's programs see of the file system, which is otherwise read-only."""
+
+    hidden: frozenset[str] = frozenset()
+    writable: tuple[Path, ...] = ()
+
+
+class Cell:
+    def __init__(self, yard: Path, view: View, sandbox: bool) -> None:
+        """Start it, without waiting. `yard` holds all cells' folders, hidden from each other."""
+        yard.mkdir(mode=0o700, exist_ok=True)
+        self.scratch = Path(tempfile.mkdtemp(dir=yard, prefix=""))
+        self.broken = False
+        self._unenforced: list[str] | None = None
+        self._aborted = False
+        self._limits = Limits()
+        self._stdin, self._stdout = _anonymous_file(), _anonymous_file()
+        self._socket, theirs = socket.socketpair()
+        self._env = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        self._env |= {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
+        self._env["LANG"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+        with theirs:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-S", "-I", "-c", _BOOT, str(Path(__file__).parent)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd="/",
+                env=self._env,
+                start_new_session=True,
+            )
+        plan = {
+            "sandbox": sandbox,
+            "scratch": str(self.scratch),
+            "hidden": [*view.hidden, str(yard)],
+            "writable": [*map(str, view.writable), str(self.scratch)],
+        }
+        self._send(plan, (self._stdin, self._stdout))
+
+    def unenforced(self) -> list[str]:
+        """The guards that this system could not give; see `guards.py`."""
+        if self._unenforced is None:
+            self._unenforced = self._receive()
+        return self._unenforced
+
+    def renew(self, files: Mapping[str, Content] | None = None) -> None:
+        """Make the scratch folder fresh, with just these files in it."""
+        empty_folder(str(self.scratch))
+        for name, content in (files or {}).items():
+            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            content.write_to(self.scratch / name)
+
+    def left_file(self, name: str) -> RawFile | None:
+        """A file that a program left. Links are not followed: they could name an answer."""
+        path = Path(os.path.normpath(self.scratch / name))
+        try:
+            plain = stat.S_ISREG(path.lstat().st_mode) and path.resolve() == path
+        except OSError:
+            return None
+        return RawFile(path) if plain and os.access(path, os.R_OK) else None
+
+    def run(
+        self, command: Command, limits: Limits, stdin: Content = NO_INPUT, folder: str = ""
+    ) -> Execution:
+        """Run in the scratch folder, or in `folder` within it."""
+        _rewind(self._stdin)
+        size = 0
+        for chunk in stdin.chunks():
+            while chunk:
+                written = os.pwrite(self._stdin, chunk, size)
+                size, chunk = size + written, chunk[written:]
+        self.start(command, limits, folder)
+        return self.finish()
+
+    def start(
+        self, command: Command, limits: Limits, folder: str = "", pipes: tuple[int, ...] = ()
+    ) -> None:
+        """Begin a run. `pipes` stand in for standard input and output."""
+        self.unenforced()
+        _rewind(self._stdout)
+        self._limits = limits
+        request = {
+            "argv": command.argv,
+            "warm_words": command.warm_words,
+            "env": {**self._env, **command.env},
+            "folder": folder,
+            "cpu": limits.time,
+            "wall": limits.wall_time,
+            "memory": limits.memory,
+            "output": limits.output,
+            "processes": limits.processes,
+        }
+        self._send(request, pipes)
+
+    def stop(self) -> None:
+        self._send(wire.STOP)
+
+    def fileno(self) -> int:
+        """Readable once the run has ended."""
+        return self._socket.fileno()
+
+    def finish(self) -> Execution:
+        status, breach, cpu, wall, memory, stderr = self._receive()
+        stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
+        breached = Breach(breach) if breach else None
+        return Execution(status, breached, cpu, wall, memory, stdout, decode(stderr), self._limits)
+
+    def abort(self) -> None:
+        """Tell it to end with all that runs in it. Any thread may call this."""
+        self._aborted = True
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.abort()
+        self._keeper.wait()
+        self._socket.close()
+        os.close(self._stdin)
+        os.close(self._stdout)
+
+    def _send(self, message: object, descriptors: tuple[int, ...] = ()) -> None:
+        with contextlib.suppress(OSError):  # The next receive reports a cell that is gone.
+            wire.send(self._socket, message, descriptors)
+
+    def _receive(self) -> Any:
+        message, _ = wire.receive(self._socket)
+        if message is None or isinstance(message, str):
+            self.broken = True
+            if self._aborted:
+                raise Aborted
+            raise CellFailure(message or "the sandbox's supervisor was killed")
+        return message
+
+
+class CellFailure(JudgeError):
+    """The runner failed, which says nothing about the program."""
+
+
+def _anonymous_file() -> int:
+    try:
+        return os.memfd_create("judge")
+    except (AttributeError, OSError):
+        with tempfile.TemporaryFile() as file:
+            return os.dup(file.fileno())
+
+
+def _rewind(descriptor: int) -> None:
+    os.ftruncate(descriptor, 0)
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, 0)  # The last program may have set O_APPEND.

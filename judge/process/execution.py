@@ -1,0 +1,91 @@
+"""What to run, and what happened."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from judge.content import Content, decode
+from judge.model.limits import Limits
+from judge.units import show_bytes, show_limit, show_seconds
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: tuple[str, ...]
+    env: Mapping[str, str] = field(default_factory=dict)
+    # How many leading words start a Python that can be kept warm; a script follows them.
+    warm_words: int = 0
+
+    def extended(self, *arguments: str, **env: str) -> Command:
+        return replace(self, argv=self.argv + arguments, env={**self.env, **env})
+
+
+class Breach(StrEnum):
+    CPU = "cpu"
+    WALL = "wall"
+    MEMORY = "memory"
+    OUTPUT = "output"
+    PROCESSES = "processes"
+    STOPPED = "stopped"
+
+
+@dataclass(frozen=True)
+class Execution:
+    status: int  # Negative for a signal.
+    breach: Breach | None
+    cpu: float
+    wall: float
+    memory: int
+    stdout: Content  # Good until its cell runs something else.
+    stderr: str  # The end of it.
+    limits: Limits
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status == 0 and self.breach is None
+
+    @property
+    def idle(self) -> bool:
+        return self.breach is Breach.WALL and self.cpu < self.wall / 10
+
+    def ending(self) -> str:
+        """How it ended, as a phrase that follows the program's name."""
+        match self.breach:
+            case Breach.CPU:
+                return f"passed the time limit of {show_limit(self.limits.time)}"
+            case Breach.WALL:
+                spent = f"{show_seconds(self.cpu)} of CPU time in {show_seconds(self.wall)}"
+                if self.idle:
+                    return f"was idle (asleep, or waiting for input): {spent}"
+                return f"passed the wall-clock limit, partly idle: {spent}"
+            case Breach.MEMORY:
+                return f"passed the memory limit of {show_bytes(self.limits.memory)}"
+            case Breach.OUTPUT:
+                return f"passed the output limit of {show_bytes(self.limits.output)}"
+            case Breach.PROCESSES:
+                return f"passed the process limit of {self.limits.processes} at once"
+            case Breach.STOPPED:
+                return "was stopped"
+        if self.status >= 0:
+            return f"exited with status {self.status}"
+        names = {known.value: known.name for known in signal.Signals}
+        name = names.get(-self.status, f"signal {-self.status}")
+        return f"was killed by {name} ({signal.strsignal(-self.status)})"
+
+    def last_words(self) -> str:
+        """Its message, on whichever stream it wrote one."""
+        return (self.stderr or decode(self.stdout.head(4000))).strip()
+
+
+class Aborted(Exception):
+    """The pool was shut while this run was under way."""
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,29 @@
+"""Clearing what a program left, whatever modes and depth it gave its folders."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+
+def empty_folder(top: str) -> None:
+    if stat.S_IMODE(os.lstat(top).st_mode) & 0o700 != 0o700:
+        os.chmod(top, 0o700)
+    while entries := list(os.scandir(top)):
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry.path)
+                continue
+            # Moving the contents up keeps every path short, however deep the tree was.
+            os.chmod(entry.path, 0o700)
+            for inner in list(os.scandir(entry.path)):
+                if inner.is_dir(follow_symlinks=False):
+                    os.chmod(inner.path, 0o700)
+                    os.rename(inner.path, f"{top}/{os.urandom(8).hex()}")
+                else:
+                    os.unlink(inner.path)
+            os.rmdir(entry.path)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")

@@ -1,0 +1,172 @@
+"""Launchers: the small processes that programs are forked from.
+
+Each has the run's three streams, and four pipes. It reads a line from 5 that names 3 or 4, forks a
+standby that waits for a command there, and writes the standby's id to 6, and then a blank line
+once the standby is an orphan. The two command pipes take turns, so that a new standby cannot take
+bytes meant for the last one.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import fcntl
+import os
+import resource
+import select
+
+from .restrictions import Restrictions
+
+_SHELL_STANDBY = 'IFS= read -r c <&$n && eval "$c"'
+_SHELL_LOOP = (
+    f"exec 7<&0; while read -r n <&5; do ( {{ {_SHELL_STANDBY}; }} & echo $! >&6 ); echo >&6; done"
+)
+_WARM_SCRIPT = os.path.join(os.path.dirname(__file__), "warm.py")
+_START_PATIENCE = 20.0
+_FORK_PATIENCE = 5.0
+
+
+class Setting:
+    """What a launcher fixes for all of its programs."""
+
+    def __init__(
+        self,
+        streams: list[int],
+        env: dict[str, str],
+        folder: str,
+        rlimits: dict[int, int],
+        restrictions: Restrictions | None,
+    ) -> None:
+        self.streams = streams
+        self.env = env
+        self.folder = folder
+        self.rlimits = rlimits
+        self.restrictions = restrictions
+
+    def spawn(self, argv: list[str], pipes: list[int]) -> int:
+        child = os.fork()
+        if child:
+            return child
+        try:
+            os.setpgid(0, 0)
+            os.chdir(self.folder)
+            _signal.set_wakeup_fd(-1)
+            for number in (_signal.SIGPIPE, _signal.SIGXFSZ, _signal.SIGINT):
+                _signal.signal(number, _signal.SIG_DFL)
+            for kind, wanted in self.rlimits.items():
+                ceiling = resource.getrlimit(kind)[1]
+                value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+                try:  # macOS refuses large stacks.
+                    resource.setrlimit(kind, (value, ceiling))
+                except (ValueError, OSError):
+                    pass
+            if self.restrictions:
+                self.restrictions.impose()
+            moved = [fcntl.fcntl(old, fcntl.F_DUPFD_CLOEXEC, 10) for old in self.streams + pipes]
+            for new, old in enumerate(moved):
+                os.dup2(old, new)
+            os.execvpe(argv[0], argv, self.env)
+        except BaseException as error:
+            os.write(2, f"cannot start {argv[0]}: {error}\n".encode(errors="replace"))
+        finally:
+            os._exit(127)
+
+
+class Launcher:
+    """A shell whose standbys replace themselves with any program."""
+
+    def __init__(self, setting: Setting, argv: list[str] | None = None) -> None:
+        (read_3, write_3), (read_4, write_4) = os.pipe(), os.pipe()
+        (read_5, self._requests), (self._replies, write_6) = os.pipe(), os.pipe()
+        theirs = [read_3, read_4, read_5, write_6]
+        self.pid = setting.spawn(argv or ["/bin/sh", "-c", _SHELL_LOOP], theirs)
+        for descriptor in theirs:
+            os.close(descriptor)
+        self._commands = [write_3, write_4]
+        self._turn = 0
+        self._patience = _START_PATIENCE
+        self.standby: int | None = None
+        self._awaited = False
+        self._request_standby()
+
+    def ready(self) -> bool:
+        """Wait for the standby. False if a program has killed or stopped the launcher."""
+        if self._awaited:
+            self._awaited = False
+            reply = b""
+            while not reply.endswith(b"\n\n"):
+                if not select.select([self._replies], [], [], self._patience)[0]:
+                    return False
+                if not (piece := os.read(self._replies, 64)):
+                    return False
+                reply += piece
+            self._patience = _FORK_PATIENCE
+            try:
+                os.setpgid(int(reply), int(reply))
+            except (OSError, ValueError):
+                return False
+            self.standby = int(reply)
+        return self.standby is not None
+
+    def launch(self, argv: list[str], env: dict[str, str], folder: str) -> int:
+        assert self.standby is not None
+        program, self.standby = self.standby, None
+        os.write(self._commands[self._turn], self._encode(argv, env, folder))
+        self._turn ^= 1
+        self._request_standby()
+        return program
+
+    def pids(self) -> set[int]:
+        return {self.pid} if self.standby is None else {self.pid, self.standby}
+
+    def close(self) -> None:
+        """Its processes see their pipes end. Whoever is left goes with the next sweep."""
+        for descriptor in (*self._commands, self._requests, self._replies):
+            os.close(descriptor)
+
+    def _request_standby(self) -> None:
+        try:
+            os.write(self._requests, b"%d\n" % (3 + self._turn))
+            self._awaited = True
+        except BrokenPipeError:
+            pass
+
+    def _encode(self, argv: list[str], env: dict[str, str], folder: str) -> bytes:
+        line = _shell_line(argv, env, folder) + " <&7 3<&- 4<&- 5<&- 6<&- 7<&-\n"
+        return os.fsencode(line)
+
+
+class WarmLauncher(Launcher):
+    """The user's Python, whose standbys run a script without starting the interpreter again."""
+
+    def __init__(self, setting: Setting, interpreter: list[str]) -> None:
+        super().__init__(setting, [*interpreter, _WARM_SCRIPT])
+        self._skipped_words = len(interpreter)
+
+    def _encode(self, argv: list[str], env: dict[str, str], folder: str) -> bytes:
+        pairs = [f"{name}={value}" for name, value in env.items()]
+        words = [folder or ".", str(len(pairs)), *pairs, *argv[self._skipped_words :]]
+        body = b"\0".join(map(os.fsencode, words))
+        return b"%08d" % len(body) + body
+
+
+def launch_directly(setting: Setting, argv: list[str], env: dict[str, str], folder: str) -> int:
+    """Where orphans cannot be adopted, the program is this process's own child."""
+    child = setting.spawn(["/bin/sh", "-c", _shell_line(argv, env, folder)], [])
+    try:
+        os.setpgid(child, child)  # The child does so too; whichever is first closes the race.
+    except OSError:
+        pass
+    return child
+
+
+def _shell_line(argv: list[str], env: dict[str, str], folder: str) -> str:
+    steps = [f"cd {_quote('./' + folder)}"] if folder else []
+    steps += [f"export {_quote(f'{name}={value}')}" for name, value in env.items()]
+    line = " && ".join([*steps, "exec " + " ".join(map(_quote, argv))])
+    if "\n" in line:  # A command is read as one line.
+        line = "nl=$(printf '\\n.') && nl=${nl%.} && " + line.replace("\n", "'\"$nl\"'")
+    return line
+
+
+def _quote(word: str) -> str:
+    return "'" + word.replace("'", "'\\''") + "'"

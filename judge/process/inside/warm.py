@@ -1,0 +1,75 @@
+"""The warm launcher; `launchers.py` has the protocol.
+
+This runs on the user's Python, which may be old, or PyPy. It leaves no module loaded that a cold
+start would not have, so that a script's own `random.py` still wins and no random state is shared.
+"""
+
+import gc
+import os
+import sys
+
+
+def become_standby() -> int:
+    """Serve as the launcher. Returns only in a standby, with the pipe that it is to read."""
+    if hasattr(gc, "freeze"):
+        gc.freeze()  # Else each exit would touch, and so copy, every page of objects.
+    while True:
+        request = os.read(5, 2)
+        if not request:
+            os._exit(0)
+        parent = os.fork()
+        if parent == 0:
+            standby = os.fork()
+            if standby == 0:
+                return int(request)
+            os.write(6, b"%d\n" % standby)
+            os._exit(0)
+        os.waitpid(parent, 0)
+        os.write(6, b"\n")
+
+
+def await_command(pipe: int) -> None:
+    size, body = os.read(pipe, 8), b""
+    if not size:
+        os._exit(0)
+    while len(body) < int(size):
+        body += os.read(pipe, int(size) - len(body))
+    os.closerange(3, 7)
+    folder, variables, *words = os.fsdecode(body).split("\0")
+    os.chdir(folder)
+    for pair in words[: int(variables)]:
+        name, _, value = pair.partition("=")
+        os.environ[name] = value
+    sys.argv = words[int(variables) :]
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv[-1:] = sys.argv
+
+
+def fresh_main(script: str) -> "dict[str, object]":
+    if sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
+        sys.path[0] = os.path.dirname(os.path.realpath(script))
+    launcher, main = vars(sys.modules["__main__"]), type(sys)("__main__")
+    vars(main).update(
+        {name: launcher[name] for name in ("__builtins__", "__cached__") if name in launcher},
+        __file__=script,
+        __loader__=type(launcher["__loader__"])("__main__", script),
+    )
+    if "__annotations__" in launcher:
+        main.__annotations__ = {}
+    sys.modules["__main__"] = main
+    return vars(main)
+
+
+if __name__ == "__main__":
+    await_command(become_standby())
+    # The script must leave through normal shutdown, which joins threads and flushes open files.
+    try:
+        with open(sys.argv[0], "rb") as source:
+            code = compile(source.read(), sys.argv[0], "exec")
+        exec(code, fresh_main(sys.argv[0]))
+    except SystemExit:
+        raise
+    except BaseException as error:
+        trace = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(trace), trace)
+        sys.exit(1)
