@@ -1,0 +1,1 @@
+"""From a source to a command: the table of languages, their tools, and the build cache."""

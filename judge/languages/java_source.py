@@ -1,0 +1,45 @@
+"""The class names that javac and java must be told, whatever the file is called."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+_NOT_CODE = re.compile(
+    r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|//[^\n]*|/\*.*?\*/', re.DOTALL
+)
+_LANDMARK = re.compile(
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
+    r"(?<![.\w])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
+    r"|(?P<main>\bvoid\s+main\s*\(\s*(?:\)|(?:final\s+)?[\w.]*String))"
+    r"|[{}]"
+)
+_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+
+
+class Classes(NamedTuple):
+    public: str | None
+    main: str | None
+
+
+def classes_in(text: str) -> Classes:
+    code = _NOT_CODE.sub(" ", text)
+    public, declared = None, None
+    scopes: list[str | None] = []
+    mains = []
+    for found in _LANDMARK.finditer(code):
+        if found["type"]:
+            declared = found["type"]
+            if found["public"] and not scopes:
+                public = declared
+        elif found["main"]:
+            mains.append("$".join(filter(None, scopes)))
+        elif found[0] == "{":
+            scopes.append(declared)
+            declared = None
+        elif scopes:
+            scopes.pop()
+    main = next((name for name in (public, "Main", *mains) if name in mains), None)
+    if main and (package := _PACKAGE.search(code)):
+        main = f"{package[1]}.{main}"
+    return Classes(public, main or None)

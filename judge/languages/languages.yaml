@@ -1,0 +1,166 @@
+# The built-in languages. A project's own languages.yaml overrides them key by key; the keys and
+# the {placeholders} are in docs/languages.md.
+
+python: &python
+  title: Python
+  extensions: [.py, .py3]
+  interpreter: [python3, python]
+  locate: ["{tool}", -c, "import sys; print(sys.executable)"]
+  build: ["{interpreter}", -S, "{support}/check_syntax.py", "{source}"]
+  run: "{interpreter} {flags} {source}"
+  python: true
+  env:
+    PYTHONHASHSEED: "0"
+    PYTHONDONTWRITEBYTECODE: "1"
+    PYTHONUSERBASE: "{python_user_base}"
+  keep_env: [PYTHONPATH]
+  unbuffered: [PYTHONUNBUFFERED=1]
+  out_of_memory: '^\S*MemoryError\b'
+  install: Python 3 (apt install python3, or brew install python)
+  hello: print(2 * int(input()))
+
+pypy:
+  <<: *python
+  title: PyPy
+  extensions: [.pypy]
+  shebang: pypy
+  interpreter: [pypy3]
+  # Else the nursery is half of the processor's cache, which on a server passes a memory limit.
+  env: {PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYPY_GC_NURSERY: 8MB}
+  install: PyPy 3 (apt install pypy3, or brew install pypy3)
+
+c: &c
+  title: C
+  extensions: [.c]
+  compiler: [gcc, clang, cc]
+  flags: -O2 -std=gnu17 -DONLINE_JUDGE
+  debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+  build: "{compiler} -x c {sources} -x none {flags} -pthread -lm -o {out}/main"
+  dependencies: "{compiler} -x c {sources} {flags} -pthread -M"
+  run: "{out}/main"
+  env: {ASAN_OPTIONS: detect_leaks=0}
+  keep_env: [CPATH, C_INCLUDE_PATH, CPLUS_INCLUDE_PATH, LIBRARY_PATH, SDKROOT]
+  unbuffered: [stdbuf, -oL]
+  install: gcc (apt install gcc, or xcode-select --install)
+  hello: |
+    #include <stdio.h>
+    int main(void) { int n; if (scanf("%d", &n) == 1) printf("%d\n", 2 * n); }
+
+cpp:
+  <<: *c
+  title: C++
+  extensions: [.cpp, .cc, .cxx, .c++, .C]
+  compiler: [g++, clang++, c++]
+  flags: -O2 -std=gnu++2a -DONLINE_JUDGE
+  debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+  build: "{compiler} -x c++ {sources} -x none {flags} -pthread -o {out}/main"
+  dependencies: "{compiler} -x c++ {sources} {flags} -pthread -M"
+  out_of_memory: "^terminate called .*'std::bad_alloc'|uncaught exception of type std::bad_alloc"
+  install: g++ (apt install g++, or xcode-select --install)
+  hello: |
+    #include <iostream>
+    int main() { int n; std::cin >> n; std::cout << 2 * n << '\n'; }
+
+rust:
+  title: Rust
+  extensions: [.rs]
+  compiler: [rustc]
+  version: "{compiler} --version"
+  flags: -O --edition 2021
+  build: "{compiler} {flags} --crate-name main --emit link,dep-info --out-dir {out} {source}"
+  run: "{out}/main"
+  keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME]
+  out_of_memory: '^memory allocation of \d+ bytes failed'
+  install: Rust (rustup, or apt install rustc)
+  hello: |
+    fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        println!("{}", 2 * line.trim().parse::<i32>().unwrap());
+    }
+
+java: &java
+  title: Java
+  extensions: [.java]
+  compiler: [javac]
+  interpreter: [java]
+  version: "{compiler} -version"
+  slow_start: true
+  copy_as: "{public_class}.java"
+  build: "{compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 {flags} -d {out} {sources}"
+  # A small young generation leaves most of the heap for one large array.
+  run_flags: >-
+    -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData
+    -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
+  run: "{interpreter} {run_flags} -cp {out} {main_class}"
+  keep_env: [JAVA_HOME]
+  out_of_memory: 'java\.lang\.OutOfMemoryError'
+  install: a JDK (apt install default-jdk, or brew install openjdk)
+  hello: |
+    public class Hello {
+        public static void main(String[] args) {
+            System.out.println(2 * new java.util.Scanner(System.in).nextInt());
+        }
+    }
+
+kotlin:
+  <<: *java
+  title: Kotlin
+  extensions: [.kt]
+  compiler: [kotlinc]
+  copy_as: Main.kt
+  build: "{compiler} {flags} {sources} -include-runtime -d {out}/main.jar"
+  run: "{interpreter} {run_flags} -jar {out}/main.jar"
+  install: Kotlin (sdk install kotlin, or apt install kotlin)
+  hello: |
+    fun main() { println(2 * readLine()!!.trim().toInt()) }
+
+javascript:
+  title: JavaScript
+  extensions: [.js, .mjs, .cjs]
+  interpreter: [node, nodejs]
+  locate: "{tool} -p process.execPath"
+  build: "{interpreter} --check {source}"
+  run_flags: --max-old-space-size={heap_mb} --stack-size={stack_kb}
+  run: "{interpreter} {run_flags} {flags} {source}"
+  keep_env: [NODE_PATH]
+  out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
+  install: Node.js (apt install nodejs, or brew install node)
+  hello: console.log(2 * Number(require("fs").readFileSync(0, "utf8")))
+
+go:
+  title: Go
+  extensions: [.go]
+  compiler: [go]
+  version: "{compiler} version"
+  copy_as: main.go
+  build: "{compiler} build -trimpath {flags} -o {out}/main {sources}"
+  run: "{out}/main"
+  env: {GOCACHE: "{shared_cache}/go", GO111MODULE: "off", GOMEMLIMIT: "{heap_mb}MiB"}
+  keep_env: [GOROOT]
+  out_of_memory: "^fatal error: (runtime: )?out of memory"
+  install: Go (apt install golang-go, or brew install go)
+  hello: |
+    package main
+    import "fmt"
+    func main() { var n int; fmt.Scan(&n); fmt.Println(2 * n) }
+
+ruby:
+  title: Ruby
+  extensions: [.rb]
+  interpreter: [ruby]
+  locate: "{tool} -e 'print RbConfig.ruby'"
+  build: "{interpreter} -c {source}"
+  run: "{interpreter} {flags} {source}"
+  keep_env: [GEM_HOME, GEM_PATH]
+  out_of_memory: NoMemoryError
+  install: Ruby (apt install ruby, or brew install ruby)
+  hello: puts 2 * gets.to_i
+
+shell:
+  title: Shell
+  extensions: [.sh, .bash]
+  interpreter: [bash]
+  run: "{interpreter} {flags} {source}"
+  install: bash
+  hello: read -r n; echo $((2 * n))

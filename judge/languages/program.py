@@ -1,0 +1,56 @@
+"""A source that is ready to run."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.languages.table import Language
+from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
+from judge.process.execution import Command
+from judge.units import KB, MB
+
+
+def memory_values(memory: int) -> dict[str, str]:
+    """A runtime's heap must leave room under the limit for the runtime itself."""
+    return {
+        "memory_mb": str(memory // MB),
+        "heap_mb": str(max(memory // MB - 48, memory // MB // 2, 8)),
+        "stack_kb": str(min(memory * 3 // 4, 512 * MB) // KB),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    toolchain: Toolchain
+    main: Path
+    values: Values
+    warm: bool
+
+    @property
+    def language(self) -> Language:
+        return self.toolchain.language
+
+    def command(
+        self, memory: int, main: Path | None = None, driver: str = "", unbuffered: bool = False
+    ) -> Command:
+        """`main` is a copy to run in the source's place. `driver` is a script of `support/`."""
+        values = {**self.values, **memory_values(memory)}
+        values["run_flags"] = expand(self.language.run_flags, values)
+        source = str(main or self.main)
+        values["source"] = (str(SUPPORT / driver), source) if driver else source
+        argv, env = expand(self.language.run, values), self.toolchain.environment(values)
+        if unbuffered and (words := self.language.unbuffered):
+            if "=" in words[0]:
+                env.update(word.partition("=")[::2] for word in words)
+            elif shutil.which(words[0]):
+                argv = words + argv
+        can_be_warm = self.warm and self.language.python and source in argv
+        return Command(argv, env, argv.index(source) - bool(driver) if can_be_warm else 0)
+
+    def ran_out_of_memory(self, stderr: str) -> bool:
+        """Whether its runtime gave up on an allocation before the limit was reached."""
+        pattern = self.language.out_of_memory
+        return bool(pattern and re.search(pattern, stderr, re.MULTILINE))

@@ -1,0 +1,34 @@
+"""Loading a user's file as a module, for the drivers in this folder."""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def load(path: str, name: str) -> "dict[str, Any]":
+    """Run the file as if it had been started, but under this name. Returns its globals."""
+    sys.path[0] = os.path.dirname(os.path.realpath(path))
+    sys.modules.pop("loading", None)  # The user may have a module of that name.
+    sys.excepthook = _show_only_their_frames
+    module = sys.modules[name] = type(sys)(name)
+    module.__file__ = path
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec")
+    exec(code, vars(module))
+    return vars(module)
+
+
+def keep_stdout() -> int:
+    """Send what the user prints to standard error. Returns the real standard output."""
+    real = os.dup(1)
+    os.dup2(2, 1)
+    return real
+
+
+def _show_only_their_frames(kind: "Any", error: BaseException, trace: "Any") -> None:
+    while trace and os.path.dirname(trace.tb_frame.f_code.co_filename) == os.path.dirname(__file__):
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)

@@ -1,0 +1,199 @@
+"""The table of languages, and which of them a source is written in."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from judge.content import TextFile, decode
+from judge.documents import fields
+from judge.documents.fields import FLAG, TEXT, WORDS, Record
+from judge.documents.tree import read_tree
+from judge.errors import JudgeError, Place, suggest
+from judge.model.problem import Source
+
+FILE_NAME = "languages.yaml"
+PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
+_PLACEHOLDERS = (
+    *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
+    *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
+    *("memory_mb", "heap_mb", "stack_kb"),
+)
+_LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    title: str = ""
+    extensions: Words = ()
+    shebang: str = ""
+    compiler: Words = ()  # Candidates; the first that is installed serves.
+    interpreter: Words = ()
+    locate: Words = ()
+    version: Words = ()
+    slow_start: bool = False
+    flags: Words = ()
+    debug_flags: Words = ()
+    run_flags: Words = ()
+    copy_as: str = ""
+    build: Words = ()
+    dependencies: Words = ()
+    run: Words = ()
+    python: bool = False
+    env: Mapping[str, str] = field(default_factory=dict)
+    keep_env: Words = ()
+    unbuffered: Words = ()
+    out_of_memory: str = ""
+    install: str = ""
+    hello: str = ""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A source's language and files."""
+
+    language: Language
+    main: Path
+    files: tuple[Path, ...]
+
+
+def _regex(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+
+
+REGEX = fields.parsed(_regex, {"type": "string"})
+_TEMPLATES = ("locate", "version", "build", "dependencies", "run")
+_TEMPLATES_AND_FLAGS = (*_TEMPLATES, "flags", "debug_flags", "run_flags")
+_TABLE = fields.by_name(
+    fields.record(
+        dict.fromkeys([*_TEMPLATES_AND_FLAGS, "extensions", "keep_env", "unbuffered"], WORDS)
+        | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello"), TEXT)
+        | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
+        | {"slow_start": FLAG, "python": FLAG, "out_of_memory": REGEX}
+        | {"env": fields.by_name(TEXT), "like": TEXT}
+    )
+)
+
+
+class Languages:
+    def __init__(self, project_folder: Path | None = None) -> None:
+        self.by_name: dict[str, Language] = {}
+        self._by_extension: dict[str, str] = {}
+        self._read(Path(__file__).with_name(FILE_NAME))
+        if project_folder and (project_folder / FILE_NAME).is_file():
+            self._read(project_folder / FILE_NAME)
+
+    def of_file(self, path: Path) -> Language | None:
+        suffix = path.suffix if path.suffix in self._by_extension else path.suffix.lower()
+        language = self.by_name.get(self._by_extension.get(suffix, ""))
+        if language is None or language.python:
+            first_line = shebang_of(path)
+            for other in self.by_name.values():
+                if other.shebang and other.shebang in first_line:
+                    return other
+            if language is None and first_line and not _LEFTOVER.search(path.name):
+                return _run_by(first_line)
+        return language
+
+    def main_file(self, folder: Path) -> Path | None:
+        mains = [
+            path for path in _files_in(folder, False) if path.stem.lower().strip("_") == "main"
+        ]
+        return next((path for path in mains if path.suffix and self.of_file(path)), None)
+
+    def layout(self, source: Source) -> Layout:
+        path = source.path
+        if source.command:
+            return Layout(Language("command", "a command", run=source.command), path, ())
+        if source.language and source.language not in self.by_name:
+            cure = suggest(source.language, self.by_name)
+            raise UnknownLanguage(
+                f"the language '{source.language}' is not known", Place(path), cure
+            )
+        named = self.by_name.get(source.language or "")
+        if not path.is_dir():
+            return Layout(named or self._of_lone_file(path), path, (path,))
+        known = {file: kind for file in _files_in(path, True) if (kind := self.of_file(file))}
+        main = path / source.entry if source.entry else self.main_file(path)
+        if main not in known:  # A class was named, or the compiler finds the start by itself.
+            kinds = {kind.name: kind for kind in known.values() if not named or kind is named}
+            main = next((file for file in known if known[file].name in kinds), None)
+            if main is None or len(kinds) > 1 or (len(known) > 1 and not known[main].compiler):
+                cause = "cannot tell this folder's language, or which file starts it"
+                raise UnknownLanguage(cause, Place(path), "Name that file main.*")
+        assert main is not None
+        files = tuple(file for file in known if known[file].name == known[main].name)
+        return Layout(named or known[main], main, files)
+
+    def _of_lone_file(self, path: Path) -> Language:
+        if language := self.of_file(path):
+            return language
+        if first_line := shebang_of(path):
+            return _run_by(first_line)
+        if os.access(path, os.X_OK):
+            return Language("executable", "an executable", run=("{source}",))
+        cure = f"Add one to {FILE_NAME}, or start the file with a #! line."
+        raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), cure)
+
+    def _read(self, path: Path) -> None:
+        root = read_tree(path)
+        for name, entry in _TABLE.read(root).items() if root else ():
+            _check(entry)
+            base = self.by_name.get(name, Language(name, name))
+            if like := entry.pop("like", None):
+                if like not in self.by_name:
+                    cure = suggest(like, self.by_name)
+                    raise entry.nodes["like"].error(f"there is no language '{like}'", cure)
+                base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
+            for role in {"compiler", "interpreter"} & set(entry):
+                entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
+            if "extensions" in entry:
+                entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
+                self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}
+                self._by_extension |= dict.fromkeys(entry["extensions"], name)
+            self.by_name[name] = replace(base, **entry)
+            if not self.by_name[name].run:
+                cure = suggest(name, set(self.by_name) - {name})
+                raise entry.node.error(f"the new language '{name}' needs a `run` command", cure)
+
+
+class UnknownLanguage(JudgeError):
+    pass
+
+
+def shebang_of(path: Path) -> str:
+    start = TextFile(path).head(256) if os.access(path, os.R_OK) else b""
+    return decode(start[2:].partition(b"\n")[0]).strip() if start.startswith(b"#!") else ""
+
+
+def _run_by(shebang: str) -> Language:
+    words = [word for word in shebang.split() if not word.endswith("/env") and word != "-S"]
+    tool, *flags = words or ["sh"]
+    run = ("{interpreter}", *flags, "{source}")
+    return Language("script", Path(tool).name, interpreter=(tool,), run=run, install=tool)
+
+
+def _check(entry: Record) -> None:
+    for key in set(_TEMPLATES_AND_FLAGS) & set(entry):
+        for name in PLACEHOLDER.findall(" ".join(entry[key])):
+            if name not in _PLACEHOLDERS:
+                cure = suggest(name, _PLACEHOLDERS)
+                raise entry.nodes[key].error(f"unknown placeholder {{{name}}}", cure)
+
+
+def _anchored(tool: str, folder: Path) -> str:
+    return str(folder / os.path.expanduser(tool)) if "/" in tool else tool
+
+
+def _files_in(folder: Path, deep: bool) -> list[Path]:
+    found = folder.rglob("*") if deep else folder.iterdir()
+    visible = (p for p in found if not any(n.startswith(".") for n in p.relative_to(folder).parts))
+    return sorted(path for path in visible if path.is_file())

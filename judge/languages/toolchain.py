@@ -1,0 +1,105 @@
+"""Finding a language's tools on this machine, and telling when they have changed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import site
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from judge.content import decode
+from judge.errors import JudgeError
+from judge.files import user_cache
+from judge.languages.table import PLACEHOLDER, Language, Words
+from judge.process.host import ask
+
+SUPPORT = Path(__file__).with_name("support")
+Values = Mapping[str, str | Words]
+
+
+class MissingToolchain(JudgeError):
+    pass
+
+
+def expand(template: Iterable[str], values: Values) -> Words:
+    """Fill in placeholders, once: a brace in a user's path stays a brace. Others are left."""
+    words: list[str] = []
+    for word in template:
+        whole = PLACEHOLDER.fullmatch(word)
+        if whole and isinstance(value := values.get(whole[1]), tuple):
+            words += value
+        else:
+            words.append(PLACEHOLDER.sub(lambda at: _joined(values.get(at[1], at[0])), word))
+    return tuple(words)
+
+
+def _joined(value: str | Words) -> str:
+    return value if isinstance(value, str) else " ".join(value)
+
+
+def shared_cache() -> Path:
+    """For compilers' own caches, which are worth keeping across projects."""
+    return user_cache() / "compilers"
+
+
+class Toolchain:
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        roles = {"compiler": language.compiler, "interpreter": language.interpreter}
+        self.tools = {role: self._find(names) for role, names in roles.items() if names}
+        self.values = self.tools | {
+            "support": str(SUPPORT),
+            "shared_cache": str(shared_cache()),
+            "python_user_base": site.getuserbase(),
+        }
+
+    def environment(self, values: Values) -> dict[str, str]:
+        own = {name: _joined(expand([text], values)) for name, text in self.language.env.items()}
+        return own | {n: os.environ[n] for n in self.language.keep_env if n in os.environ}
+
+    @cached_property
+    def version(self) -> str:
+        if not self.tools:
+            return ""
+        main = next(iter(self.tools.values()))
+        # Asked from the root, as a build would: rustup chooses a version by the current folder.
+        reply = ask(expand(self.language.version, self.values) or [main, "--version"], Path("/"))
+        said = (decode(reply.stdout).strip() or reply.stderr).splitlines()
+        if not reply.ok and self.language.version:  # Such as rustup with no toolchain.
+            raise self._missing(f"{main} does not work ({said[0] if said else 'it says nothing'})")
+        return next((line for line in said if "warning" not in line.lower()), "")
+
+    @cached_property
+    def identity(self) -> list[object]:
+        """Changes whenever the tools do. A wrapper can change what it runs, so ask it too."""
+        marks: list[object] = [file_mark(Path(tool).resolve()) for tool in self.tools.values()]
+        compiler = self.tools.get("compiler")
+        if compiler and (not self.language.slow_start or "shims" in Path(compiler).parts):
+            marks.append(self.version)
+        return marks
+
+    def _find(self, names: Words) -> str:
+        for name in names:
+            if not (found := shutil.which(name)):
+                continue
+            if not self.language.locate or "shims" not in Path(found).parts:
+                return os.path.abspath(found)
+            # A version manager's shim costs tens of ms a call, and needs the user's home.
+            reply = ask(expand(self.language.locate, {"tool": found}))
+            if reply.ok and os.path.isfile(real := os.fsdecode(reply.stdout).strip()):
+                return real
+        raise self._missing(f"{names[0]} is not installed")
+
+    def _missing(self, cause: str) -> MissingToolchain:
+        advice = f"; install {self.language.install}" if self.language.install else ""
+        return MissingToolchain(cause + advice)
+
+
+def file_mark(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:
+        return "missing"
+    return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"

@@ -1,0 +1,1 @@
+"""From files to problems. Every loader gives the same `Problem`."""

@@ -1,0 +1,95 @@
+"""A project: a folder with `cases/`, and usually `solutions/`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from judge.errors import JudgeError, Place, short_path, suggest
+from judge.languages.table import Languages
+from judge.loaders.listing import is_yaml, natural_key, visible_entries
+from judge.loaders.native import load_problem
+from judge.model.problem import PassedOver, Problem
+
+NO_PROJECT_CURE = (
+    "Start one with `judge init`, name one with -C, or go without: judge run -s a.py --cases test/"
+)
+
+
+class Project:
+    """`root` is None outside any project, where problems come from the command line alone."""
+
+    def __init__(self, root: Path | None) -> None:
+        self.root = root
+        self.passed_over: list[PassedOver] = []
+        self.warnings: list[str] = []
+
+    @classmethod
+    def find(cls, named: Path | None = None) -> Project:
+        start = (named or Path.cwd()).resolve()
+        if named and not start.is_dir():
+            raise JudgeError("there is no such folder", Place(named))
+        root = next((up for up in (start, *start.parents) if (up / "cases").is_dir()), None)
+        if named and root is None:
+            raise JudgeError("it has no cases/ folder", Place(named), NO_PROJECT_CURE)
+        return cls(root)
+
+    @cached_property
+    def languages(self) -> Languages:
+        return Languages(self.root or Path.cwd())
+
+    @cached_property
+    def paths(self) -> dict[str, list[Path]]:
+        """Each problem's files and folder."""
+        if self.root is None:
+            return {}
+        paths: dict[str, list[Path]] = {}
+        for entry in visible_entries(self.root / "cases", self.passed_over):
+            path = Path(entry)
+            if path.is_dir():
+                paths.setdefault(path.name, []).append(path)
+            elif is_yaml(path.name):
+                paths.setdefault(path.stem, []).insert(0, path)
+            else:
+                self.passed_over.append(PassedOver(path, "it is not a problem's YAML or folder"))
+                if path.suffix == ".in" and path.with_suffix(".out").exists():
+                    self.warnings.append(f"{short_path(path)} belongs in cases/PROBLEM/")
+        if (self.root / "solutions").is_dir():
+            for entry in visible_entries(self.root / "solutions", self.passed_over):
+                if entry.name not in paths:
+                    reason = "it is not in a problem's folder"
+                    if entry.is_dir():
+                        reason = f"there is no cases/{entry.name}.yaml or cases/{entry.name}/"
+                        self.warnings.append(f"{short_path(entry.path)} is passed over: {reason}")
+                    self.passed_over.append(PassedOver(Path(entry), reason))
+        return {name: paths[name] for name in sorted(paths, key=natural_key)}
+
+    def knows(self, name: str) -> bool:
+        """A folder of solutions is enough for a problem that gets its inputs elsewhere."""
+        plain = bool(name) and "/" not in name and name[0] not in "._"
+        solutions = self.root and plain and (self.root / "solutions" / name).is_dir()
+        return name in self.paths or bool(solutions)
+
+    def owner_of(self, path: Path) -> str | None:
+        """The problem under whose cases or solutions this path lies."""
+        for top in (self.root / "cases", self.root / "solutions") if self.root else ():
+            for candidate in (path.parent.resolve() / path.name, path.resolve()):
+                if candidate.is_relative_to(top) and candidate != top:
+                    first = candidate.relative_to(top).parts[0]
+                    name = Path(first).stem if is_yaml(first) else first
+                    return name if self.knows(name) else None
+        return None
+
+    def load(self, name: str, other_cases: Path | None = None) -> Problem:
+        if self.root is None:
+            raise JudgeError("there is no cases/ folder here or above", cure=NO_PROJECT_CURE)
+        if not self.knows(name):
+            raise JudgeError(f"there is no problem '{name}'", cure=suggest(name, self.paths))
+        paths, solutions = self.paths.get(name, []), self.root / "solutions" / name
+        problem = load_problem(name, paths, solutions, self.languages, other_cases)
+        # The history holds the answers too.
+        secrets = ((self.root / "cases").resolve(), self.root / ".git", *problem.answer_folders)
+        return replace(
+            problem, folder=self.root / "cases" / name, answer_folders=secrets, address=(name,)
+        )

@@ -1,0 +1,214 @@
+"""From what the user asked for to the problems, solutions and cases to judge."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from judge.errors import JudgeError, Place, short_path, suggest
+from judge.loaders.listing import is_yaml
+from judge.loaders.native import load_problem
+from judge.loaders.project import NO_PROJECT_CURE, Project
+from judge.loaders.solutions import make_solution, name_all
+from judge.model.problem import Case, Checker, Problem, Solution, Source, matches
+
+
+@dataclass(frozen=True)
+class Selection:
+    targets: tuple[str, ...] = ()  # Problems' names, or paths.
+    solutions: tuple[str, ...] = ()  # Names, globs or paths.
+    cases: tuple[str, ...] = ()  # Globs.
+    parts: tuple[int, ...] = ()
+    other_cases: Path | None = None
+    input: Case | None = None
+    time_limit: float | None = None
+    memory_limit: int | None = None
+    checker: Checker | None = None
+    cases_optional: bool = False  # Inputs will be generated.
+    echo: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
+
+
+def select(project: Project, selection: Selection) -> list[Problem]:
+    if selection.other_cases and not selection.other_cases.exists():
+        raise JudgeError("there is no such file or folder", Place(selection.other_cases))
+    selection = _with_solution_targets_moved(project, selection)
+    problems = _load_targets(project, selection)
+    problems = _choose_solutions(project, problems, selection.solutions)
+    if (selection.input or selection.other_cases) and len(problems) > 1:
+        names = ", ".join(problem.name for problem in problems)
+        raise JudgeError("say which problem these cases are for", cure=f"Choose from: {names}.")
+    if selection.input:
+        given = selection.input
+        cases = (problems[0].new_case(given.name, given.input, given.place),)
+        problems = [replace(problems[0], cases=cases, complete=False)]
+    problems = _choose_parts(_choose_cases(problems, selection.cases), selection.parts)
+    return [_overridden(problem, selection) for problem in problems]
+
+
+def _with_solution_targets_moved(project: Project, selection: Selection) -> Selection:
+    """`judge run a.py` means `judge run -s a.py`."""
+
+    def is_solution(target: str) -> bool:
+        path = Path(target)
+        if project.knows(target) or not os.path.exists(path):
+            return False
+        if path.is_dir():
+            return path.resolve().parent.parent.name == "solutions"
+        return project.languages.of_file(path) is not None
+
+    moved = tuple(filter(is_solution, selection.targets))
+    kept = tuple(target for target in selection.targets if target not in moved)
+    return replace(selection, targets=kept, solutions=selection.solutions + moved)
+
+
+def _load_targets(project: Project, selection: Selection) -> list[Problem]:
+    other = selection.other_cases
+    if selection.targets:
+        problems = [_load_target(project, target, other) for target in selection.targets]
+        by_address = {problem.address: problem for problem in problems}
+        names = [problem.name for problem in by_address.values()]
+        return [
+            replace(problem, name=problem.address[0]) if names.count(problem.name) > 1 else problem
+            for problem in by_address.values()
+        ]
+    paths = [Path(pattern) for pattern in selection.solutions if _is_path(pattern)]
+    if paths and len(paths) == len(selection.solutions):
+        if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
+            return [project.load(name, other) for name in owners]
+        if other or selection.input or selection.cases_optional:
+            name = other.resolve().stem if other else paths[0].resolve().stem
+            return [load_problem(name, [], None, project.languages, other)]
+    if project.root is None:
+        raise JudgeError("there is no cases/ folder here or above", cure=NO_PROJECT_CURE)
+    if not project.paths:
+        cure = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
+        raise JudgeError("there are no problems yet", Place(project.root / "cases"), cure)
+    return [project.load(name, other) for name in project.paths]
+
+
+def _load_target(project: Project, target: str, other: Path | None) -> Problem:
+    path = Path(target)
+    if project.knows(target) or not os.path.exists(path):
+        if "/" in target or is_yaml(target):
+            raise JudgeError("there is no such file or folder", Place(path))
+        return project.load(target, other)
+    home = project if project.owner_of(path) else _project_around(path)
+    if (name := home.owner_of(path)) is None:
+        problem = load_problem(path.resolve().stem, [path], None, project.languages, other)
+        return replace(problem, address=(target,))
+    assert home.root is not None
+    is_whole = path.resolve().parent.parent == home.root or path.stem == "problem"
+    problem = home.load(name, other if other or is_whole else path)
+    return problem if home is project and is_whole else replace(problem, address=(target,))
+
+
+def _project_around(path: Path) -> Project:
+    above = (up.parent for up in path.resolve().parents if up.name in ("cases", "solutions"))
+    return Project(next((root for root in above if (root / "cases").is_dir()), None))
+
+
+def _is_path(pattern: str) -> bool:
+    """A bare word is a name first, even where a file has it too."""
+    return os.path.exists(pattern) and ("/" in pattern or "." in pattern)
+
+
+def solutions_matching(problem: Problem, pattern: str) -> list[Solution]:
+    if _is_path(pattern):
+        wanted = Path(pattern).resolve()
+        return [one for one in problem.solutions if one.source.path.resolve() == wanted]
+    exact = [one for one in problem.solutions if one.name == pattern]
+    return exact or [
+        one
+        for one in problem.solutions
+        if matches(one.name, pattern) or matches(one.source.path.name, pattern)
+    ]
+
+
+def find_solution(project: Project, problem: Problem, pattern: str) -> Solution:
+    """The one solution that a name or a path means."""
+    found = _choose_solutions(project, [problem], (pattern,))[0].solutions
+    if len(found) > 1:
+        raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
+    return found[0]
+
+
+def _choose_solutions(
+    project: Project, problems: list[Problem], patterns: tuple[str, ...]
+) -> list[Problem]:
+    if not patterns:
+        return problems
+    outsiders = []
+    for pattern in patterns:
+        if any(solutions_matching(problem, pattern) for problem in problems):
+            continue
+        if not os.path.exists(pattern):
+            names = dict.fromkeys(one.name for problem in problems for one in problem.solutions)
+            raise JudgeError(f"no solution or file is '{pattern}'", cure=suggest(pattern, names))
+        if len(problems) > 1:
+            cure = f"Choose from: {', '.join(problem.name for problem in problems)}."
+            raise JudgeError(f"say which problem {pattern} solves", cure=cure)
+        outsiders.append(Path(os.path.abspath(pattern)))
+    chosen = []
+    for problem in problems:
+        wanted = {one.name for pattern in patterns for one in solutions_matching(problem, pattern)}
+        solutions = [one for one in problem.solutions if one.name in wanted]
+        taken = {one.name for one in (*problem.solutions, problem.reference) if one}
+        for name, path in name_all(list(dict.fromkeys(outsiders))).items():
+            address = short_path(path) if "." in short_path(path) else f"./{short_path(path)}"
+            name = f"./{name}" if name in taken else name
+            solution = make_solution(name, Source(path), {}, project.languages)
+            solutions.append(replace(solution, address=address))
+        if solutions:
+            chosen.append(replace(problem, solutions=tuple(solutions)))
+    return chosen
+
+
+def _choose_cases(problems: list[Problem], patterns: tuple[str, ...]) -> list[Problem]:
+    if not patterns:
+        return problems
+    names = dict.fromkeys(case.name for problem in problems for case in problem.cases)
+    wanted = set()
+    for pattern in patterns:
+        found = [pattern] if pattern in names else [n for n in names if matches(n, pattern)]
+        if not found:
+            raise JudgeError(f"no case matches '{pattern}'", cure=suggest(pattern, names))
+        wanted.update(found)
+    chosen = []
+    for problem in problems:
+        if cases := tuple(case for case in problem.cases if case.name in wanted):
+            complete = problem.complete and len(cases) == len(problem.cases)
+            chosen.append(replace(problem, cases=cases, complete=complete))
+    return chosen
+
+
+def _choose_parts(problems: list[Problem], parts: tuple[int, ...]) -> list[Problem]:
+    if not parts:
+        return problems
+    for part in parts:
+        if not any(part in problem.parts for problem in problems):
+            raise JudgeError(f"no problem chosen has a part {part}")
+    chosen = []
+    for problem in problems:
+        if kept := tuple(part for part in problem.parts if part in parts):
+            complete = problem.complete and kept == problem.parts
+            chosen.append(replace(problem, chosen_parts=kept, complete=complete))
+    return chosen
+
+
+def _overridden(problem: Problem, selection: Selection) -> Problem:
+    """The command line wins over a problem's settings and a case's own."""
+    given: dict[str, Any] = {"time": selection.time_limit, "memory": selection.memory_limit}
+    limits = {name: value for name, value in given.items() if value}
+    checker = selection.checker
+    problem = replace(problem, address=problem.address + selection.echo)
+    if not limits and not checker:
+        return problem
+    changed = {old: replace(old, **limits) for old in {case.limits for case in problem.cases}}
+    cases = tuple(
+        replace(case, limits=changed[case.limits], checker=checker or case.checker)
+        for case in problem.cases
+    )
+    new_limits = replace(problem.limits, **limits)
+    return replace(problem, cases=cases, limits=new_limits, checker=checker or problem.checker)
