@@ -1,0 +1,21 @@
+"""`python -m judge`, and the `judge` command."""
+
+import sys
+
+
+def main() -> None:
+    if sys.platform == "win32":
+        print(
+            "judge needs Linux or macOS. On Windows, run it in WSL: wsl --install", file=sys.stderr
+        )
+        sys.exit(2)
+    try:
+        from judge.cli.app import run_app
+
+        run_app()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

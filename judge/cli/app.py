@@ -1,0 +1,66 @@
+"""The list of commands, and the one place where errors become exit statuses."""
+
+from __future__ import annotations
+
+import io
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from judge.cli.console import show_error
+from judge.errors import JudgeError
+
+COMMANDS = ("run", "list", "init")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"judge {version('puzzle-judge')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Judge solutions to programming puzzles: verdicts, diffs and timings in one table."""
+
+
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name in names:
+        app.command(name)(import_module(f"judge.cli.commands.{name}_").command)
+    return app
+
+
+def run_app() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # A command loads only its own modules.
+    wanted = tuple(name for name in COMMANDS if name in sys.argv[1:2])
+    try:
+        build_app(wanted or COMMANDS)(prog_name="judge")
+    except JudgeError as error:
+        show_error(str(error))
+        sys.exit(2)
+    except OSError as error:
+        show_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        sys.exit(2)
+    except Exception:  # Python would exit with 1, which means that a solution failed.
+        import traceback
+
+        traceback.print_exc()
+        show_error("the judge itself failed; please report this")
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Each module has one `command`. The underscore lets `import` and `list` be module names."""

@@ -1,0 +1,61 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import check_reports, publish
+from judge.cli.request import Request
+from judge.reports.formats import RUN_EXTENSIONS, of_run
+from judge.workflows.run import RunOptions, run
+
+
+def command(
+    targets: options.Targets = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    cases: options.Cases = None,
+    parts: options.Parts = None,
+    other_cases: options.OtherCases = None,
+    input_: options.Input = None,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    checker: options.CheckerText = None,
+    no_sandbox: options.NoSandbox = False,
+    cold: options.Cold = False,
+    debug: options.Debug = False,
+    fail_fast: Annotated[bool, Option("--fail-fast", help="Stop at the first failure.")] = False,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Go on with a solution that keeps timing out.")
+    ] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
+    ] = False,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    reports: options.Reports = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Judge solutions against their cases, and print the report."""
+    check_reports(reports or (), RUN_EXTENSIONS)
+    request = Request(
+        folder=folder,
+        targets=targets,
+        solutions=solutions,
+        cases=cases,
+        parts=parts,
+        other_cases=other_cases,
+        input=input_,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        checker=checker,
+        jobs=jobs,
+        no_sandbox=no_sandbox,
+        cold=cold,
+        debug=debug,
+    )
+    project = request.project()
+    problems = request.problems(project)
+    with request.session(project) as session:
+        report = run(session, problems, RunOptions(fail_fast, exhaustive, strict))
+    publish(of_run(report, verbose), output_format, reports or ())
+    raise Exit(report.exit_status)

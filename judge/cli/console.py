@@ -1,0 +1,136 @@
+"""Reports go to standard output; progress, warnings and errors to standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self, TextIO
+
+from judge.engine.session import Observer
+from judge.errors import JudgeError, Place
+from judge.files import write_atomically
+from judge.reports import terminal
+from judge.reports.blocks import Block
+from judge.reports.formats import Renderings
+from judge.reports.text import escape, escape_lines
+
+_BAR_DELAY = 0.7
+_LOG_INTERVAL = 10.0
+_PIPED_WIDTH = 100
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or is_terminal(stream)
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def output_width() -> int:
+    import shutil
+
+    return max(shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns, 40)
+
+
+def write(text: str) -> None:
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As under `| head`. The exit status must still be the verdict.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def show(blocks: Iterable[Block]) -> None:
+    write(terminal.render(blocks, output_width(), wants_colour(sys.stdout)))
+
+
+def show_error(message: str) -> None:
+    _labelled("error", "1;31", message)
+
+
+def show_warning(message: str) -> None:
+    _labelled("warning", "33", message)
+
+
+def _labelled(label: str, code: str, message: str) -> None:
+    lead = f"\x1b[{code}m{label}:\x1b[0m" if wants_colour(sys.stderr) else f"{label}:"
+    sys.stderr.write(f"{lead} {escape_lines(message)}\n")
+
+
+def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
+    """Before the work, so that none of it is wasted."""
+    for path in paths:
+        if path.suffix.lower() not in extensions:
+            cure = f"This command writes {', '.join(extensions)}."
+            raise JudgeError("a report's format goes by its extension", Place(path), cure)
+        folder = next(up for up in path.absolute().parents if up.exists())
+        if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise JudgeError("a report cannot be written there", Place(path))
+
+
+def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] = ()) -> None:
+    if output_format == "table":
+        show(renderings.blocks(output_width()))
+    else:
+        write(renderings.as_file(".json" if output_format == "json" else ".md"))
+    for path in reports:
+        text = renderings.as_file(path.suffix.lower())
+        write_atomically(path, text.encode(errors="backslashreplace"))
+
+
+class Progress(Observer):
+    """A bar on a terminal, or a line now and then in a log. A short run shows neither."""
+
+    def __init__(self) -> None:
+        self._state: tuple[str, int, int | None] = ("starting", 0, None)
+        self._done = threading.Event()
+        painter = self._draw_bar if is_terminal(sys.stderr) else self._log
+        self._thread = threading.Thread(target=painter, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._thread.join()
+
+    def warn(self, warning: str) -> None:
+        show_warning(warning)
+
+    def progress(self, activity: str, done: int, total: int | None) -> None:
+        self._state = activity, done, total
+
+    def _caption(self) -> str:
+        activity, done, total = self._state
+        return escape(activity) + f" {done:,}" + (f"/{total:,}" if total else "")
+
+    def _log(self) -> None:
+        started = time.monotonic()
+        while not self._done.wait(_LOG_INTERVAL):
+            sys.stderr.write(f"{self._caption()} after {time.monotonic() - started:.0f}s\n")
+
+    def _draw_bar(self) -> None:
+        if self._done.wait(_BAR_DELAY):
+            return
+        from rich import progress
+        from rich.console import Console
+
+        caption = progress.TextColumn("{task.description}", markup=False)
+        columns = progress.BarColumn(20), caption, progress.TimeElapsedColumn()
+        console = Console(file=sys.stderr)
+        with progress.Progress(
+            *columns, console=console, transient=True, auto_refresh=False
+        ) as bar:
+            task = bar.add_task("")
+            while not self._done.wait(0.2):
+                _, done, total = self._state
+                bar.update(task, description=self._caption(), completed=done, total=total or 1e18)
+                bar.refresh()

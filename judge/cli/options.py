@@ -1,0 +1,60 @@
+"""Options mean the same in every command, so each is declared once."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class OutputFormat(StrEnum):
+    TABLE = "table"
+    MARKDOWN = "markdown"
+    JSON = "json"
+
+
+Targets = Annotated[
+    list[str] | None,
+    Argument(metavar="[PROBLEM or PATH]...", help="Left out: every problem.", show_default=False),
+]
+Target = Annotated[str | None, Argument(metavar="[PROBLEM or PATH]", show_default=False)]
+ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project.")]
+Solutions = Annotated[
+    list[str] | None,
+    Option("-s", "--solution", metavar="NAME|GLOB|PATH", help="These solutions; repeatable."),
+]
+Cases = Annotated[
+    list[str] | None, Option("-k", "--case", metavar="GLOB", help="These cases; repeatable.")
+]
+Parts = Annotated[list[int] | None, Option("--part", metavar="N", help="This part.")]
+OtherCases = Annotated[
+    Path | None,
+    Option("--cases", metavar="PATH", help="The cases here, in place of the problem's own."),
+]
+Input = Annotated[
+    str | None,
+    Option("--input", metavar="FILE", help="One input, with no expected output; - is stdin."),
+]
+Jobs = Annotated[
+    int | None,
+    Option("-j", "--jobs", metavar="N", min=1, max=256, help="Runs at once. Default: all cores."),
+]
+TimeLimit = Annotated[
+    str | None, Option("--time-limit", metavar="TIME", help="CPU time a run, like 2s or 500ms.")
+]
+MemoryLimit = Annotated[
+    str | None, Option("--memory-limit", metavar="SIZE", help="Memory a run, like 256MB.")
+]
+CheckerText = Annotated[
+    str | None,
+    Option("--checker", metavar="CHECKER", help="lines, exact, tokens, 'float 1e-6' or unordered."),
+]
+NoSandbox = Annotated[bool, Option("--no-sandbox", help="Keep the limits, but contain nothing.")]
+Cold = Annotated[bool, Option("--cold", help="Start Python afresh for each run.")]
+Debug = Annotated[bool, Option("--debug", help="Build C and C++ with sanitizers.")]
+Format = Annotated[OutputFormat, Option("--format", help="What goes to standard output.")]
+Reports = Annotated[
+    list[Path] | None,
+    Option("--report", metavar="FILE", help="Also write a report, by extension; repeatable."),
+]
+Verbose = Annotated[bool, Option("-v", "--verbose", help="Fold nothing, and leave nothing out.")]

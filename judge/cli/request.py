@@ -1,0 +1,127 @@
+"""Turning the shared options into problems and a session."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from judge.checkers.registry import parse_checker
+from judge.cli.console import Progress
+from judge.content import Content, TextFile, as_case_text
+from judge.engine.session import Session, Settings
+from judge.errors import JudgeError, Place
+from judge.loaders.project import Project
+from judge.loaders.selection import Selection, select
+from judge.model.problem import Case, Problem
+from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
+
+Value = TypeVar("Value")
+
+
+def parse_option(name: str, text: str | None, parse: Callable[[str], Value]) -> Value | None:
+    try:
+        return None if text is None else parse(text)
+    except ValueError as error:
+        raise JudgeError(f"{name}: {error}") from None
+
+
+def existing(name: str) -> Path:
+    if not Path(name).exists():
+        raise JudgeError("there is no such file", Place(Path(name)))
+    return Path(name)
+
+
+def read_input(name: str) -> Content:
+    if name == "-":
+        return as_case_text(sys.stdin.buffer.read())
+    if (path := existing(name)).is_file():
+        return TextFile(path.absolute())
+    return as_case_text(path.read_bytes())  # A pipe can be read only once.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    folder: Path | None = None
+    targets: list[str] | None = None
+    solutions: list[str] | None = None
+    cases: list[str] | None = None
+    parts: list[int] | None = None
+    other_cases: Path | None = None
+    input: str | None = None
+    time_limit: str | None = None
+    memory_limit: str | None = None
+    checker: str | None = None
+    jobs: int | None = None
+    no_sandbox: bool = False
+    cold: bool = False
+    debug: bool = False
+    cases_optional: bool = False
+
+    def project(self) -> Project:
+        return Project.find(self.folder)
+
+    def problems(self, project: Project) -> list[Problem]:
+        return select(project, self.selection)
+
+    def one_problem(self, project: Project) -> Problem:
+        problems = self.problems(project)
+        if len(problems) > 1:
+            names = ", ".join(problem.name for problem in problems)
+            raise JudgeError("name one problem", cure=f"Choose from: {names}.")
+        return problems[0]
+
+    @cached_property
+    def selection(self) -> Selection:
+        given = None
+        if self.input is not None:
+            name = "stdin" if self.input == "-" else Path(self.input).name
+            place = None if self.input == "-" else Place(Path(self.input))
+            given = Case(name, read_input(self.input), place=place)
+        if given and self.other_cases:
+            raise JudgeError("give --input or --cases, not both")
+        return Selection(
+            targets=tuple(self.targets or ()),
+            solutions=tuple(self.solutions or ()),
+            cases=tuple(self.cases or ()),
+            parts=tuple(self.parts or ()),
+            other_cases=self.other_cases and self.other_cases.absolute(),
+            input=given,
+            time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
+            memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
+            checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
+            cases_optional=self.cases_optional,
+            echo=self._echo(),
+        )
+
+    @contextmanager
+    def session(self, project: Project) -> Iterator[Session]:
+        settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
+        settings = replace(settings, jobs=self.jobs or settings.jobs)
+        with (
+            Progress() as progress,
+            Session(project.root, project.languages, settings, progress) as session,
+        ):
+            if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
+                session.warn(doubt)
+            if not self.targets and not self.solutions:
+                for warning in project.warnings:
+                    session.warn(warning)
+            yield session
+
+    def _echo(self) -> tuple[str, ...]:
+        valued = {
+            "-C": self.folder,
+            "--cases": self.other_cases,
+            "--input": self.input,
+            "--time-limit": self.time_limit,
+            "--memory-limit": self.memory_limit,
+            "--checker": self.checker,
+        }
+        flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
+        words = [word for name, value in valued.items() if value for word in (name, str(value))]
+        return (*words, *(flag for flag, given in flags.items() if given))

@@ -1,0 +1,1 @@
+"""Running solutions, and turning what happened into verdicts."""

@@ -1,0 +1,166 @@
+"""One solution on one case: run it, and say what that earns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from judge.checkers.streams import tidy_lines
+from judge.content import Content, decode, digest_of
+from judge.engine.checking import Ruling, check
+from judge.engine.invocation import Invocation, picked_content
+from judge.engine.outputs import SHOWN, clip, keep
+from judge.engine.session import Session
+from judge.errors import short_path
+from judge.languages.builder import BuildFailure
+from judge.languages.program import Program
+from judge.languages.toolchain import MissingToolchain
+from judge.model.problem import Case, Part, Problem, Solution
+from judge.model.result import Basis, Result
+from judge.model.verdict import Verdict, permits
+from judge.process.cell import CellFailure
+from judge.process.execution import Breach, Execution
+
+_VERDICTS = {
+    Breach.CPU: Verdict.TLE,
+    Breach.WALL: Verdict.TLE,
+    Breach.MEMORY: Verdict.MLE,
+    Breach.OUTPUT: Verdict.OLE,
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    result: Result
+    answer: Content | None = None  # Kept where there was nothing yet to hold it against.
+    borderline: bool = False  # A busy machine may be to blame for its TLE.
+
+
+class Examiner:
+    def __init__(self, session: Session, problem: Problem) -> None:
+        self.session = session
+        self.problem = problem
+        self.view = session.view_of(problem)
+        self._slow_when_alone: set[str] = set()
+
+    def blank(self, solution: Solution, case: Case, part: Part) -> Result:
+        basis = Basis.EXPECTED if case.expected else Basis.VOTE
+        return Result(self.problem.name, solution.name, case.name, part, Verdict.SKIP, basis=basis)
+
+    def obstacle(self, solution: Solution) -> tuple[Verdict, str] | None:
+        """Build it, and say why it cannot run, if so."""
+        try:
+            self.session.program(solution.source, self.view)
+        except BuildFailure as failure:
+            return Verdict.CE, failure.cause
+        except MissingToolchain as missing:
+            self.session.warn(f"{self.problem.name}: {solution.name} is skipped: {missing.cause}")
+            return Verdict.SKIP, missing.cause
+        return None
+
+    def invalidity(self, case: Case) -> str | None:
+        """What a validator has against the case's input."""
+        for validator in self.problem.validators:
+            program = self.session.tool(validator.source, "validator")
+            arguments = case.validator_arguments.get(validator.source.path, ())
+            with self.session.run_tool(program, arguments, case.input) as run:
+                if run.status == validator.valid_status and not run.breach:
+                    continue
+                name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
+                if run.breach or run.status < 0:
+                    return f"the validator {name} {run.ending()}"
+                return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
+        return None
+
+    def attempt(self, solution: Solution, case: Case, part: Part) -> Attempt:
+        reason = solution.reason_to_skip(case, part)
+        if obstacle := (Verdict.SKIP, reason) if reason else self.obstacle(solution):
+            verdict, message = obstacle
+            return Attempt(
+                replace(self.blank(solution, case, part), verdict=verdict, message=message)
+            )
+        program = self.session.program(solution.source, self.view)
+        invocation = Invocation(self.problem, solution, program, case, part)
+        with self.session.gate.shared():
+            attempt = self._run(invocation)
+        if attempt.borderline and not permits(solution.expectations, case.name, Verdict.TLE):
+            attempt = self._again_alone(invocation, attempt)
+        return attempt
+
+    def _again_alone(self, invocation: Invocation, first: Attempt) -> Attempt:
+        """Once a solution has timed out with the machine to itself, its timeouts are believed."""
+        name = invocation.solution.name
+        if name in self._slow_when_alone:
+            return first
+        with self.session.gate.alone():
+            if name in self._slow_when_alone:
+                return first
+            second = self._run(invocation)
+            if second.result.verdict is Verdict.TLE:
+                self._slow_when_alone.add(name)
+        return second
+
+    def _run(self, invocation: Invocation) -> Attempt:
+        case = invocation.case
+        blank = self.blank(invocation.solution, case, invocation.part)
+        try:
+            with self.session.cell(self.view, invocation.files) as cell:
+                run = cell.run(invocation.command(), case.limits, case.input)
+                result = measured(blank, run)
+                if not run.succeeded:
+                    failed = with_failure(result, run, invocation.program)
+                    return Attempt(failed, borderline=self._is_borderline(run))
+                return self._judge_output(invocation, result, run.stdout)
+        except CellFailure as failure:
+            return Attempt(replace(blank, verdict=Verdict.JE, message=failure.cause))
+
+    def _is_borderline(self, run: Execution) -> bool:
+        if run.breach is Breach.WALL:
+            return not run.idle
+        crowded = self.session.settings.jobs > 1 or run.wall > 1.3 * run.cpu
+        return run.breach is Breach.CPU and crowded
+
+    def _judge_output(self, invocation: Invocation, result: Result, output: Content) -> Attempt:
+        case, part = invocation.case, invocation.part
+        if pick := invocation.pick(output):
+            output = picked_content(pick)
+            line = decode(pick.line.encode(errors="surrogateescape")[:SHOWN])
+            result = replace(result, answer=clip(output).removesuffix("\n"), answer_line=line)
+            if pick.doubt:
+                result = replace(result, message=f"the choice of answer is ambiguous: {pick.doubt}")
+                self.session.warn(f"{result.problem}: {result.solution}: {result.message}")
+        if part not in case.expected:
+            digest = digest_of(tidy_lines(output))
+            return Attempt(replace(result, verdict=Verdict.RAN, digest=digest), keep(output))
+        result = ruled(result, check(self.session, case, part, case.expected[part], output))
+        if result.verdict is Verdict.AC:
+            return Attempt(result)
+        return Attempt(replace(result, digest=digest_of(tidy_lines(output))))
+
+
+def measured(blank: Result, run: Execution) -> Result:
+    return replace(
+        blank,
+        cpu_ms=round(run.cpu * 1000, 3),
+        wall_ms=round(run.wall * 1000, 3),
+        memory_kib=run.memory // 1024,
+        output=clip(run.stdout),
+        stderr=run.stderr[-SHOWN:],
+    )
+
+
+def with_failure(result: Result, run: Execution, program: Program) -> Result:
+    verdict = _VERDICTS.get(run.breach, Verdict.RE) if run.breach else Verdict.RE
+    if not run.breach and program.ran_out_of_memory(run.stderr):
+        return replace(result, verdict=Verdict.MLE, message="it ran out of memory")
+    # A sanitizer's report starts with what matters.
+    if (start := run.stderr.find("==ERROR: ")) >= 0:
+        result = replace(result, stderr=run.stderr[start + 2 :].partition("\n\n")[0][:SHOWN])
+    return replace(result, verdict=verdict, message=f"it {run.ending()}")
+
+
+def ruled(result: Result, ruling: Ruling) -> Result:
+    message = "; ".join(filter(None, (ruling.message, result.message)))
+    stderr = "" if ruling.verdict is Verdict.AC else result.stderr
+    return replace(
+        result, verdict=ruling.verdict, message=message, difference=ruling.difference, stderr=stderr
+    )

@@ -1,0 +1,135 @@
+"""Running every solution on every case, in parallel, with results in a fixed order."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from judge.engine.consensus import settle
+from judge.engine.examiner import Attempt, Examiner
+from judge.engine.session import Item, Session
+from judge.model.patience import Patience, given_up
+from judge.model.problem import Case, Part, Problem, Solution
+from judge.model.report import FAIL_FAST, INTERRUPTED
+from judge.model.result import Result
+from judge.model.standing import is_surprise
+from judge.model.verdict import Verdict
+
+
+@dataclass(eq=False)
+class Row:
+    """One part of one case, with the solutions that are to run on it."""
+
+    examiner: Examiner
+    index: int
+    case: Case
+    part: Part
+    solutions: Sequence[Solution]
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    settled: bool = False
+
+
+def rows_of(session: Session, problem: Problem) -> list[Row]:
+    examiner = Examiner(session, problem)
+    return [
+        Row(examiner, index, case, part, problem.solutions)
+        for index, case in enumerate(problem.cases)
+        for part in problem.parts_of(case)
+    ]
+
+
+class Schedule:
+    def __init__(
+        self, session: Session, rows: list[Row], fail_fast: bool = False, exhaustive: bool = False
+    ) -> None:
+        self.stopped: str | None = None
+        self._session = session
+        self._rows = rows
+        self._fail_fast = fail_fast
+        self._exhaustive = exhaustive
+        self._lock = threading.Lock()
+        self._patience = Patience()
+        self._invalid: dict[tuple[Examiner, str], str] = {}
+
+    def run(self, first: Callable[[Row], bool] | None = None) -> list[Result]:
+        """`first` moves some rows ahead in time, though not in the results."""
+        rows = sorted(self._rows, key=lambda row: not first(row)) if first else self._rows
+        builds = {(row.examiner, one.name): one for row in rows for one in row.solutions}
+        cases = {(r.examiner, r.case.name): r for r in rows if r.examiner.problem.validators}
+        runs = [(row, solution) for row in rows for solution in row.solutions]
+        try:
+            self._stage("building", list(builds), lambda key: key[0].obstacle(builds[key]))
+            self._stage("validating", list(cases.values()), self._validate)
+            self._stage("running", runs, lambda run: self._attempt(*run))
+        except KeyboardInterrupt:
+            self.stopped = INTERRUPTED
+        return [result for row in self._rows for result in self._results(row)]
+
+    def _stage(self, activity: str, items: list[Item], work: Callable[[Item], object]) -> None:
+        done = count(1)
+
+        def step(item: Item) -> None:
+            if not self.stopped:
+                work(item)
+                self._session.observer.progress(activity, next(done), len(items))
+
+        if items:
+            self._session.observer.progress(activity, 0, len(items))
+            self._session.each(step, items)
+
+    def _validate(self, row: Row) -> None:
+        if fault := row.examiner.invalidity(row.case):
+            self._invalid[row.examiner, row.case.name] = fault
+
+    def _attempt(self, row: Row, solution: Solution) -> None:
+        blank = row.examiner.blank(solution, row.case, row.part)
+        if fault := self._invalid.get((row.examiner, row.case.name)):
+            attempt = Attempt(replace(blank, verdict=Verdict.JE, message=fault))
+        elif self._gives_up(row, solution, blank):
+            attempt = Attempt(given_up(blank))
+        else:
+            attempt = row.examiner.attempt(solution, row.case, row.part)
+        with self._lock:
+            self._patience.note(attempt.result, row.case.group, row.index, row.case.limits.time)
+            row.attempts[solution.name] = attempt
+            is_last = len(row.attempts) == len(row.solutions)
+        if is_last and not row.case.expected and not fault:
+            self._settle(row)
+        if self._fail_fast and self._has_failed(row):
+            self.stopped = FAIL_FAST
+            self._session.pool.abort()
+
+    def _gives_up(self, row: Row, solution: Solution, result: Result) -> bool:
+        patient = self._exhaustive or solution.exhaustive
+        return not patient and self._patience.is_spent(result, row.case.group, row.index)
+
+    def _settle(self, row: Row) -> None:
+        attempts = [row.attempts[solution.name] for solution in row.solutions]
+        consensus = settle(row.examiner, row.case, row.part, attempts)
+        row.attempts = {result.solution: Attempt(result) for result in consensus.results}
+        row.settled = True
+        if (own := consensus.reference) and not own.verdict.passed:
+            self._session.warn(
+                f"{own.problem}: the reference, {own.solution}, gets {own.verdict} on {own.case},"
+                " so the others are only compared with each other"
+            )
+
+    def _has_failed(self, row: Row) -> bool:
+        attempts = row.attempts
+        done = (solution for solution in row.solutions if solution.name in attempts)
+        return any(is_surprise(attempts[one.name].result, one.expectations) for one in done)
+
+    def _results(self, row: Row) -> list[Result]:
+        results = []
+        for solution in row.solutions:
+            if attempt := row.attempts.get(solution.name):
+                result = attempt.result
+                # It may have started before an earlier case's timeout was known.
+                if result.ran and self._gives_up(row, solution, result):
+                    result = given_up(result)
+                elif result.verdict is Verdict.RAN and not row.settled:
+                    result = replace(result, message="the run stopped before it was compared")
+                results.append(result)
+        return results

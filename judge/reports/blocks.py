@@ -1,0 +1,60 @@
+"""What a report is made of, in any format. Renderers escape the text; views never need to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Style = Literal["", "good", "bad", "note", "faint", "strong", "mark"]
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style = ""
+
+
+Line = Sequence[Span]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Sentences that belong together, each on a line of its own. They may be wrapped."""
+
+    lines: Sequence[Line]
+    attached: bool = False  # Indented, straight under the block before.
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Lines whose columns matter, under the block before. They are never wrapped."""
+
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Line]]
+    right: frozenset[int] = frozenset()  # The columns of numbers.
+    labels: int = 1  # The leading columns, which are repeated when a wide table is split.
+
+
+Block = Heading | Prose | Listing | Table
+
+
+def plain(text: str, style: Style = "") -> Line:
+    return [Span(text, style)]
+
+
+def say(text: str, style: Style = "") -> Prose:
+    return Prose([plain(text, style)])
+
+
+def text_of(line: Line) -> str:
+    return "".join(span.text for span in line)

@@ -1,0 +1,31 @@
+"""What each kind of report can be rendered as."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from judge.model.report import Report
+from judge.reports import markdown
+from judge.reports.blocks import Block
+from judge.reports.json_report import run_json
+from judge.reports.run_view import run_blocks
+
+RUN_EXTENSIONS = (".json", ".md")
+
+
+@dataclass(frozen=True)
+class Renderings:
+    blocks: Callable[[int], list[Block]]  # For a width.
+    others: Mapping[str, Callable[[], str]]  # By extension.
+
+    def as_file(self, extension: str) -> str:
+        if extension == ".md":
+            return markdown.render(self.blocks(markdown.WIDTH))
+        return self.others[extension]()
+
+
+def of_run(report: Report, everything: bool = False) -> Renderings:
+    return Renderings(
+        lambda width: run_blocks(report, width, everything), {".json": lambda: run_json(report)}
+    )

@@ -1,0 +1,137 @@
+"""Blocks as text for a terminal of a given width."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, text_of
+from judge.reports.text import cut_middle, escape, width_of
+
+_CODES = {"good": "32", "bad": "1;31", "note": "33", "faint": "2", "strong": "1", "mark": "1;7;31"}
+_HEADER_WORD = re.compile(r"[^-_./ ]+[-_./]?")
+_GAP = 2
+_NARROWEST = 8
+
+
+def render(blocks: Iterable[Block], width: int, colour: bool) -> str:
+    painter = _Painter(width, colour)
+    lines: list[str] = []
+    for block in blocks:
+        attached = isinstance(block, Listing) or (isinstance(block, Prose) and block.attached)
+        if lines and not attached:
+            lines.append("")
+        lines += painter.block(block)
+    return "".join(line.rstrip(" ") + "\n" for line in lines)
+
+
+class _Painter:
+    def __init__(self, width: int, colour: bool) -> None:
+        self._width = width
+        self._colour = colour
+
+    def block(self, block: Block) -> Iterator[str]:
+        match block:
+            case Heading(text):
+                yield from self._wrapped([Span(f"== {text}", "strong")], "")
+            case Prose(lines, attached):
+                for line in lines:
+                    yield from self._wrapped(line, "  " if attached else "")
+            case Listing(lines):
+                yield from ("  " + self._paint(line) for line in lines)
+            case Table():
+                yield from self._table(block)
+
+    def _paint(self, line: Line) -> str:
+        return "".join(
+            f"\x1b[{_CODES[style]}m{escape(text)}\x1b[0m"
+            if style and self._colour
+            else escape(text)
+            for text, style in line
+            if text
+        )
+
+    def _wrapped(self, line: Line, indent: str) -> Iterator[str]:
+        current: list[Span] = []
+        used = len(indent)
+        margin = indent
+        for text, style in line:
+            for word in re.findall(r"[^ ]+ *| +", escape(text)):
+                if current and used + width_of(word.rstrip()) > self._width:
+                    yield margin + self._paint(current)
+                    current, margin = [], indent + "  "
+                    used = len(margin)
+                joins = bool(current) and current[-1].style == style
+                current.append(Span(current.pop().text + word if joins else word, style))
+                used += width_of(word)
+        yield margin + self._paint(current)
+
+    def _table(self, table: Table) -> Iterator[str]:
+        from tabulate import tabulate
+
+        widths = self._column_widths(table)
+        for number, columns in enumerate(self._bands(table, widths)):
+            if number:
+                yield ""
+            headers = [_folded(escape(table.headers[at]), widths[at]) for at in columns]
+            depth = max(map(len, headers))
+            # Headers go in as rows, since tabulate would pad them by two columns each.
+            rows = [
+                [
+                    self._paint([Span(([""] * (depth - len(h)) + h)[level], "strong")])
+                    for h in headers
+                ]
+                for level in range(depth)
+            ]
+            rows.append([self._paint([Span("-" * widths[at], "faint")]) for at in columns])
+            rows += [[self._cell(row[at], widths[at]) for at in columns] for row in table.rows]
+            sides = ["right" if at in table.right else "left" for at in columns]
+            yield from tabulate(
+                rows, tablefmt="plain", colalign=sides, disable_numparse=True
+            ).split("\n")
+
+    def _cell(self, line: Line, width: int) -> str:
+        text = escape(text_of(line))
+        return self._paint(line if width_of(text) <= width else [Span(cut_middle(text, width))])
+
+    def _column_widths(self, table: Table) -> list[int]:
+        """As wide as wanted if that fits; else fold the headers, and then shorten the names."""
+        columns = range(len(table.headers))
+        cells = [
+            max((width_of(escape(text_of(row[at]))) for row in table.rows), default=0)
+            for at in columns
+        ]
+        headers = list(map(escape, table.headers))
+        whole = [min(width_of(header), 40) for header in headers]
+        words = [min(max(map(width_of, _HEADER_WORD.findall(h) or [""])), 12) for h in headers]
+        for heads in (whole, words):
+            widths = [max(cells[at], heads[at], 1) for at in columns]
+            if (excess := sum(widths) + _GAP * (len(widths) - 1) - self._width) <= 0:
+                return widths
+        widest = max(columns, key=widths.__getitem__)
+        if widths[widest] - excess >= 2 * _NARROWEST:
+            widths[widest] -= excess
+            return widths
+        return [min(width, max(self._width // 3, _NARROWEST)) for width in widths]
+
+    def _bands(self, table: Table, widths: list[int]) -> list[list[int]]:
+        labels = list(range(table.labels))
+        bands = [labels.copy()]
+        for at in range(table.labels, len(widths)):
+            used = sum(widths[column] + _GAP for column in bands[-1])
+            if bands[-1] != labels and used + widths[at] > self._width:
+                bands.append(labels.copy())
+            bands[-1].append(at)
+        return bands
+
+
+def _folded(header: str, width: int) -> list[str]:
+    """Break after punctuation where there is some."""
+    lines = []
+    while width_of(header) > width:
+        fits = next((at for at in range(width, 0, -1) if width_of(header[:at]) <= width), 1)
+        at = max(header.rfind(mark, 0, fits) for mark in "_-./ ") + 1
+        at = at if at > fits // 3 else fits
+        lines.append(header[:at])
+        header = header[at:]
+    return [*lines, header]

@@ -1,0 +1,60 @@
+"""Users' text, made safe to show and measured as a terminal would."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterable
+
+
+def escape(text: str) -> str:
+    """Spell out whatever would not show as itself: controls, line breaks, direction marks."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else _spelled(letter) for letter in text)
+
+
+def escape_lines(text: str) -> str:
+    return "\n".join(map(escape, text.split("\n")))
+
+
+def _spelled(letter: str) -> str:
+    if "\udc80" <= letter <= "\udcff":  # A byte of a file's name that is not UTF-8.
+        return f"\\x{ord(letter) - 0xDC00:02x}"
+    return ascii(letter)[1:-1]
+
+
+def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
+
+
+def cut(text: str, width: int) -> str:
+    """The start of an escaped text, at most this wide."""
+    if width_of(text) <= width:
+        return text
+    text = text[: max(width - 1, 0)]
+    while text and width_of(text) >= width:
+        text = text[:-1]
+    return text + "…"
+
+
+def cut_middle(text: str, width: int) -> str:
+    """Names that differ tend to do so at one end or the other."""
+    if width_of(text) <= width:
+        return text
+    end = cut(text[::-1], width // 2 + 1)[-2::-1]
+    return cut(text, width - width_of(end)) + end
+
+
+def shell_command(words: Iterable[str]) -> str:
+    """A command that can be pasted, whatever its words hold."""
+    return " ".join(shlex.quote(w) if w.isprintable() else _quoted_bytes(w) for w in words)
+
+
+def _quoted_bytes(word: str) -> str:
+    spelled = (chr(b) if chr(b).isalnum() and b < 128 else f"\\x{b:02x}" for b in os.fsencode(word))
+    return "$'" + "".join(spelled) + "'"

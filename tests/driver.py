@@ -1,0 +1,105 @@
+"""Drives the real command in a folder of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+JUDGE = [sys.executable, "-m", "judge"]
+SUM = "print(sum(map(int, input().split())))\n"
+ECHO = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())\n"
+ONE_CASE = "cases:\n  - {name: a, input: 2 3, expected: 5}\n"
+
+
+def need(*tools):
+    """CI installs every tool, so there a missing one is a failure."""
+    for tool in tools:
+        if not shutil.which(tool):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{tool} is not installed")
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+def environment(**changes):
+    """Solutions run on the tests' own Python, which has numpy."""
+    kept = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "FORCE_COLOR")}
+    path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    return kept | {"PATH": path, "COLUMNS": "100"} | changes
+
+
+class Outcome:
+    def __init__(self, done):
+        self.status = done.returncode
+        self.out = done.stdout.decode()
+        self.err = done.stderr.decode()
+        assert "the judge itself failed" not in self.err, self.err
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+    @property
+    def results(self):
+        return self.json["results"]
+
+    @property
+    def only(self):
+        (result,) = self.results
+        return result
+
+    @property
+    def verdicts(self):
+        """Each solution's verdicts, in order."""
+        found = {}
+        for result in self.results:
+            found.setdefault(result["solution"], []).append(result["verdict"])
+        return {name: " ".join(verdicts) for name, verdicts in found.items()}
+
+
+class Workspace:
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                content = textwrap.dedent(content).removeprefix("\n").encode()
+            path.write_bytes(content)
+        return self
+
+    def problem(self, cases=ONE_CASE, **solutions):
+        """The problem `p`. In a solution's name, the last underscore is the dot."""
+        files = {f"solutions/p/{'.'.join(n.rsplit('_', 1))}": s for n, s in solutions.items()}
+        return self.write({"cases/p.yaml": cases, **files})
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def judge(self, *arguments, stdin=b"", cwd="", prefix=(), **env):
+        command = [*prefix, *JUDGE, *map(str, arguments)]
+        options = {"cwd": self.root / cwd, "env": environment(**env), "timeout": 240}
+        return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
+
+    def run(self, *arguments, **options):
+        return self.judge("run", "--format", "json", *arguments, **options)
+
+    def start(self, *arguments, prefix=(), **options):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        command = [*prefix, *JUDGE, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.root, env=environment(), **streams)

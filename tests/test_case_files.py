@@ -1,0 +1,197 @@
+"""A case file is read as it was typed, or refused with its place, cause and cure."""
+
+import codecs
+
+import pytest
+from driver import ECHO, SUM
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.documents.writing import entry, word
+from judge.errors import JudgeError
+from judge.loaders.project import Project
+
+
+def load(space, text, **files):
+    space.write({"cases/p.yaml": text.encode() if isinstance(text, str) else text})
+    space.write({f"cases/{name}": content for name, content in files.items()})
+    return Project(space.root).load("p")
+
+
+@pytest.mark.parametrize("value", ["001100000", "NO", "1.10", "12:30", "null", "~", "0x1F", "1e3"])
+def test_a_value_is_the_text_that_was_typed(space, value):
+    (case,) = load(space, f"cases:\n- input: {value}\n  expected: {value}  # from the site").cases
+    assert case.input.read() == case.expected[None].read() == value.encode() + b"\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "phrase"),
+    [
+        ("cases:\n- input: #..#\n", 2, "comment"),
+        ("cases:\n- input:\n  expected: 1\n", 2, 'write ""'),
+        ("cases:\n- input: a\n  expected:\n", 3, "has no value"),
+        ("cases:\n- input:\n    1 2\n    3 4\n", 2, "input: |"),
+        ("cases:\n- input: >\n    1 2\n    3 4\n", 2, "join the lines"),
+        ("cases:\n- input: '1 2\n    3 4'\n", 2, "join the lines"),
+        ("cases:\n- input: |\n      #\n    ###\n", 4, "|2"),
+        ("cases:\n- input: |\n      #\n    ###\n  expected: 1\n", 4, "|2"),
+        ("cases:\n- input: |\n      1\n    2 3\n", 4, "|2"),
+        ("cases:\n- input: |\n    ..#\n  #..\n", 4, "drops '#..'"),
+        ("cases:\n- input:\n    #..#\n    .##.\n", 3, "drops '#..#'"),
+        ("cases:\n- input:\n    .##.\n    #..#\n", 4, "drops '#..#'"),
+        ("cases:\n- input: | #..#\n    .##.\n", 2, "drops '#..#'"),
+        ("cases:\n- input: ..#.. => #\n", 2, "drops '#'"),
+        ("cases:\n- input: a\n  expected: Case #1\n", 3, "drops '#1'"),
+        ("cases:\n- input: a\n  expected: [1, 2]\n", 3, "Quote it"),
+        ("cases:\n- input: a\n  expected: {a: 1}\n", 3, "not a part"),
+        ("cases:\n- input: a\n  expected: {part1: 1,000}\n", 3, "not a part"),
+        ("cases:\n- input: !a b\n", 2, "tag"),
+        ("cases:\n- input: &a b\n", 2, "anchor"),
+        ("cases:\n- input: *a\n", 2, "alias"),
+        ("cases:\n- input: a\n  input: b\n", 3, "line 2"),
+        ("cases:\n- {name: a, input: x}\n- {name: a, input: y}\n", 3, "p.yaml:2"),
+        ("cases:\n- input: a\n  expcted: 1\n", 3, "Did you mean 'expected'?"),
+        ("cases:\n- input: a\n  output: 1\n", 3, "Did you mean 'expected'?"),
+        ("cases:\n- input: a\n\texpected: 1\n", 3, "tab"),
+        ("cases:\n- input_from: gone.txt\n", 2, "does not exist"),
+        ("cases:\n- expected: 1\n", 2, "no input"),
+        ("cases:\n- {input: a, input_from: p.yaml}\n", 2, "not both"),
+        ("solutions:\n  nobody: {expect: WA}\n", 2, "no solution 'nobody'"),
+        ("reference: nobody\n", 1, "not a solution"),
+        ("time_limit: fast\n", 1, "like 2s"),
+        ("memory_limit: 0\n", 1, "out of range"),
+        ("checker: token\n", 1, "Did you mean 'tokens'?"),
+        ("checker: float nan\n", 1, "not a tolerance"),
+        ("parts: 2\ncases:\n- {input: a, expected: 1}\n", 3, "part1"),
+        ("parts: 2\ncases:\n- {input: a, expected: {part3: 1}}\n", 3, "no part 3"),
+        ("cases:\n- input: a\n---\ncases:\n- input: b\n", 3, "second YAML document"),
+        ("- input: a\n", 1, "cases:"),
+        ("cases:\n- input: |\n    a\u2028b\n", 3, "U+2028"),
+        ("cases:\n- input: a\x01\n", 2, "U+0001"),
+        (b"cases:\n- input: caf\xe9\n", 2, "UTF-8"),
+        pytest.param("cases: " + "[" * 100_000, 1, "deeper than the limit of 32", id="deep"),
+        pytest.param(
+            "a0: &a0 [x, x]\n"
+            + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
+            18,
+            "aliases expand",
+            id="laughs",
+        ),
+    ],
+)
+def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
+    with pytest.raises(JudgeError) as refusal:
+        load(space, text)
+    assert refusal.value.place == (space.root / "cases/p.yaml", line)
+    assert phrase in str(refusal.value)
+
+
+def test_a_refusal_has_status_2_and_no_traceback(space):
+    outcome = space.problem("cases:\n- input: #..#\n", a_py=SUM).judge("run")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.err.startswith("error: cases/p.yaml:2: 'input' has no value")
+    assert "Traceback" not in outcome.err
+
+
+def test_real_comments_anchors_and_merges_are_read(space):
+    text = """\
+cases:
+  - &base
+    input: &grid |  # a small maze
+      #.#
+      ###
+    # the answer is from the site
+    expected: 1
+  # - input: disabled
+  ########
+  - {<<: *base, expected: "2"}
+  - input: *grid
+"""
+    cases = load(space, text).cases
+    assert [case.input.read() for case in cases] == [b"#.#\n###\n"] * 3
+    assert [(c.name, c.expected[None].read()) for c in cases[:2]] == [("1", b"1\n"), ("2", b"2")]
+
+
+CLEAN = "cases:\n  - input: |\n      é 1\n\n      2\n    expected: |\n      3\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        codecs.BOM_UTF8 + CLEAN.encode(),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
+        CLEAN.rstrip().encode(),
+    ],
+)
+def test_other_encodings_give_the_same_case(space, data):
+    (case,) = load(space, data).cases
+    assert case.input.read() == "é 1\n\n2\n".encode()
+    assert case.expected[None].read().rstrip() == b"3"
+
+
+def test_an_input_arrives_unstripped(space):
+    cases = 'checker: exact\ncases:\n- input: |2\n      a \n    b\n  expected: "  a \\nb\\n"\n'
+    cases += '- {input: "", expected: ""}\n- {input_from: raw.txt, expected: " x\\n\\ny"}\n'
+    space.problem(cases, echo_py=ECHO).write({"cases/raw.txt": b"\xef\xbb\xbf x\r\n\r\ny"})
+    assert space.run().verdicts == {"echo": "AC AC AC"}
+
+
+def test_a_large_bare_time_limit_is_seconds_with_a_warning(space):
+    problem = load(
+        space, "time_limit: 2000\nmemory_limit: 256\ncases: [{input: a, time_limit: 5ms}]"
+    )
+    assert (problem.limits.time, problem.limits.memory) == (2000, 256 << 20)
+    assert problem.cases[0].limits.time == 0.005
+    assert "2000ms" in problem.warnings[0]
+
+
+def test_pairs_and_yaml_files_at_any_depth_in_natural_order(space):
+    files = {f"p/{n}.in": "x" for n in (10, 2, "big/1", "_old")}
+    files |= {
+        "p/10.out": "a",
+        "p/2.ans": "b",
+        "p/big/1.OUT": "c",
+        "p/more.yml": "cases: [input: y]",
+    }
+    problem = load(space, "cases: [{name: first, input: z}]", **files)
+    assert [case.name for case in problem.cases] == ["first", "case-2", "2", "10", "big/1"]
+    assert [case.expected[None].read() for case in problem.cases[2:]] == [b"b", b"a", b"c"]
+
+
+def test_an_answer_file_that_would_go_unread_is_pointed_out(space):
+    problem = load(space, "", **{"p/1.in": "x", "p/1.expected": "y", "p/2.out": "z"})
+    assert [warning.split("/")[-1][:10] for warning in problem.warnings] == [
+        "1.expected",
+        "2.out is p",
+    ]
+    with pytest.raises(JudgeError, match="differs from"):
+        load(space, "", **{"p/1.out": "y", "p/1.ans": "n"})
+
+
+def test_an_answer_file_has_a_line_for_each_part(space):
+    (case,) = load(space, "parts: 2", **{"p/1.in": "x", "p/1.out": "3\r\n4\r\n"}).cases
+    assert {part: text.read() for part, text in case.expected.items()} == {1: b"3\n", 2: b"4\n"}
+    with pytest.raises(JudgeError, match="one line for each"):
+        load(space, "parts: 2", **{"p/1.out": "3\n"})
+
+
+def test_a_setting_belongs_in_one_place(space):
+    with pytest.raises(JudgeError, match="set twice"):
+        load(space, "checker: exact", **{"p/problem.yaml": "checker: lines"})
+    with pytest.raises(JudgeError, match="whole problem"):
+        load(space, "", **{"p/more.yaml": "time_limit: 1"})
+
+
+TRICKY = st.text(st.sampled_from(" \n\t\r#:-|>'\"\\a1.\x85\u2028\ufeff\0é")) | st.text()
+TEXTS = TRICKY | TRICKY.map("{}\n".format) | st.text("#. \n").map("{}#\n".format)
+
+
+@given(TEXTS, TEXTS, st.text(min_size=1).filter(lambda name: name.strip() and name.isprintable()))
+def test_any_text_written_reads_back_the_same(space, text, answer, name):
+    text = text.replace("\r\n", "\n").rstrip("\r") + "\n"
+    case = f"  - name: {word(name)}\n{entry('input', text, 4)}{entry('expected', answer, 4)}"
+    (read, _) = load(space, f'cases:\n{case}  - {{name: "\\tlast", input: x}}\n').cases
+    assert (read.name, read.expected[None].read()) == (name, answer.encode())
+    assert read.input.read() == text.replace("\r\n", "\n").encode()
