@@ -91,8 +91,8 @@ class Workspace:
     def read(self, name):
         return (self.root / name).read_text()
 
-    def judge(self, *arguments, stdin=b"", cwd="", prefix=(), **env):
-        command = [*prefix, *JUDGE, *map(str, arguments)]
+    def judge(self, *arguments, stdin=b"", cwd="", prefix=(), python=sys.executable, **env):
+        command = [*prefix, python, *JUDGE[1:], *map(str, arguments)]
         options = {"cwd": self.root / cwd, "env": environment(**env), "timeout": 240}
         return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import sys
 from importlib import import_module
@@ -12,7 +13,8 @@ import typer
 from judge.cli.console import show_error
 from judge.errors import JudgeError
 
-COMMANDS = ("run", "list", "init")
+COMMANDS = ("run", "list", "init", "doctor")
+_MACHINE_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EAGAIN)
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,12 +57,12 @@ def run_app() -> None:
     except JudgeError as error:
         show_error(str(error))
         sys.exit(2)
-    except OSError as error:
-        show_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        sys.exit(2)
-    except Exception:  # Python would exit with 1, which means that a solution failed.
-        import traceback
+    except Exception as error:  # Python would exit with 1, which means that a solution failed.
+        if isinstance(error, OSError) and (error.filename or error.errno in _MACHINE_IS_FULL):
+            show_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        else:
+            import traceback
 
-        traceback.print_exc()
-        show_error("the judge itself failed; please report this")
+            traceback.print_exc()
+            show_error("the judge itself failed; please report this")
         sys.exit(2)

@@ -1,0 +1,125 @@
+"""Whole runs of `judge run`, in turn with `oj test` and with a bare spawn loop.
+
+pip install online-judge-tools setuptools; python benchmarks/runner.py [--oj PATH]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from harness import JUDGE, Command, medians, show, workspace, write
+
+from judge.loaders.project import Project
+
+SOURCES = {
+    "sum.c": r'int main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b); }',
+    "spin.c": r"""int main() { long a, b; scanf("%ld %ld", &a, &b);
+        for (volatile long i = 0; i < 200000000; i++); printf("%ld\n", a + b); }""",
+    "flood.c": r"""int main() {
+        for (int i = 0; i < 1048576; i++) printf("%049d\n", i); }""",
+    "loop.c": r"""int main(int argc, char **argv) {
+        for (int i = 0; i < atoi(argv[1]); i++) {
+            char name[64]; sprintf(name, "c1000/%d.in", i);
+            posix_spawn_file_actions_t files; posix_spawn_file_actions_init(&files);
+            posix_spawn_file_actions_addopen(&files, 0, name, O_RDONLY, 0);
+            posix_spawn_file_actions_addopen(&files, 1, "/dev/null", O_WRONLY, 0);
+            pid_t child; char *words[] = {"./sum", NULL}; int status;
+            if (posix_spawn(&child, "./sum", &files, NULL, words, NULL)) return 1;
+            if (waitpid(child, &status, 0) < 0 || status) return 1;
+        } }""",
+}
+HEADERS = "".join(f"#include <{h}.h>\n" for h in ("stdio", "stdlib", "spawn", "fcntl", "sys/wait"))
+
+
+def prepare(folder: Path) -> None:
+    write(folder, {name: HEADERS + text for name, text in SOURCES.items()})
+    write(folder, {"sum.py": "print(sum(map(int, input().split())))\n", "big/0.in": "\n"})
+    for name in SOURCES:
+        subprocess.run(["gcc", "-O2", "-w", name, "-o", name[:-2]], cwd=folder, check=True)
+    for size in (1, 40, 200, 1000, 10000):
+        write(folder, {f"c{size}/{n}.in": f"{n} 1\n" for n in range(size)})
+        write(folder, {f"c{size}/{n}.out": f"{n + 1}\n" for n in range(size)})
+    with (folder / "big/0.out").open("wb") as answer:
+        subprocess.run([folder / "flood"], stdout=answer, check=True)
+    # oj asks the network for its newest version unless it has a recent answer.
+    known = {"time": int(time.time()), "version": "0.0.0"}
+    answers = dict.fromkeys(("online-judge-tools", "online-judge-api-client"), known)
+    write(folder, {".cache/online-judge-tools/pypi.json": json.dumps(answers)})
+
+
+def judge(source: str, cases: str, jobs: int = 1) -> Command:
+    return [*JUDGE, "run", "-s", source, "--cases", cases, "-j", str(jobs)]
+
+
+def peak_megabytes(command: Command, folder: Path) -> float:
+    timed = ["time", "-f", "%M", *command]
+    done = subprocess.run(timed, cwd=folder, capture_output=True, text=True, check=True)
+    return int(done.stderr.split()[-1]) / 1024
+
+
+def loading_seconds(folder: Path, cases: int) -> float:
+    text = "".join(
+        f"  - name: case-{n}\n    input: |\n      {n} 1\n    expected: {n + 1}\n"
+        for n in range(cases)
+    )
+    write(folder, {"project/cases/p.yaml": "cases:\n" + text})
+    times = []
+    for _ in range(5):
+        started = time.perf_counter()
+        Project(folder / "project").load("p")
+        times.append(time.perf_counter() - started)
+    return sorted(times)[2]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--oj", default="oj")
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_args()
+    rows = []
+
+    def oj(command: str, cases: str) -> Command:
+        return [arguments.oj, "test", "-c", command, "-d", cases]
+
+    def row(work: str, ours: float, name: str, theirs: float, ratio: str, unit: str = "s") -> None:
+        rows.append([work, f"{ours:.3g} {unit}", f"{name}: {theirs:.3g} {unit}", ratio])
+
+    def against_oj(work: str, ours: float, theirs: float) -> None:
+        row(work, ours, "oj", theirs, f"{theirs / ours:.2f}x as fast")
+
+    with workspace() as folder:
+        prepare(folder)
+
+        def timed(*commands: Command, rounds: int = arguments.rounds) -> list[float]:
+            return medians(commands, folder, rounds)
+
+        many, theirs, bare, one = timed(
+            judge("sum.c", "c1000"), oj("./sum", "c1000"), ["./loop", "1000"], judge("sum.c", "c1")
+        )
+        against_oj("1,000 trivial C cases, one job", many, theirs)
+        row("... for each case", many - one, "bare loop", bare, f"{(many - one) / bare:.2f}x", "ms")
+        pythons = timed(judge("sum.py", "c200"), oj("python3 sum.py", "c200"))
+        against_oj("200 trivial Python cases, one job", *pythons)
+        two, single = timed(judge("spin.c", "c40", 2), judge("spin.c", "c40"), rounds=3)
+        row("40 CPU-bound cases, two jobs", two, "one job", single, f"{single / two:.2f}x as fast")
+        against_oj("One cached case", *timed(judge("sum.c", "c1"), oj("./sum", "c1"), rounds=15))
+        floods = judge("flood.c", "big"), oj("./flood", "big")
+        against_oj("One case with 50 MB of output", *timed(*floods))
+        ours, theirs = (peak_megabytes(command, folder) for command in floods)
+        row("... peak memory", ours, "oj", theirs, f"{ours / theirs:.2f}x", "MB")
+        large, small = timed(judge("sum.c", "c10000"), judge("sum.c", "c1000"), rounds=2)
+        row("10,000 trivial C cases", large, "1,000", small, f"{large / small:.1f}x")
+        large, small = loading_seconds(folder, 10000), loading_seconds(folder, 1000)
+        row("Loading 10,000 YAML cases", large, "1,000", small, f"{large / small:.1f}x")
+        (bundled,) = timed([*JUDGE, "run", "-C", Path(__file__).parent.parent.absolute()])
+        rows.append([f"The bundled puzzles, {os.cpu_count()} cores", f"{bundled:.3g} s", "", ""])
+    show(["Work", "judge", "Beside it", "Ratio"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""The languages that work here, and what the sandbox enforces."""
+
+from __future__ import annotations
+
+from judge.model.health import Health
+from judge.reports.blocks import Block, Listing, Style, Table, plain, say
+from judge.reports.codec import encode
+from judge.reports.failure_view import quoted
+from judge.reports.formats import Renderings
+from judge.reports.json_report import document
+
+_STYLES: dict[str, Style] = {"works": "good", "missing": "note", "broken": "bad"}
+
+
+def of_health(health: Health) -> Renderings:
+    return Renderings(
+        lambda width: _blocks(health, width),
+        {".json": lambda: document("doctor", health.ok, encode(health))},
+    )
+
+
+def _blocks(health: Health, width: int) -> list[Block]:
+    languages = [
+        [plain(one.name), plain(one.state, _STYLES.get(one.state, "")), plain(one.version)]
+        for one in health.languages
+    ]
+    blocks: list[Block] = [Table(["language", "state", "version"], languages)]
+    for one in health.languages:
+        if one.state == "broken":
+            said = quoted("its test program got", one.message, width - 2, 12, wrap=True)
+            blocks += [say(f"{one.name} is broken", "bad"), Listing(said)]
+        elif one.message:
+            blocks.append(say(f"{one.name}: {one.message}"))
+    guards = [
+        [plain(guard.against), plain("yes", "good") if guard.enforced else plain("no", "bad")]
+        for guard in health.guards
+    ]
+    return [*blocks, Table(["the sandbox keeps solutions from", "here"], guards)]

@@ -1,0 +1,177 @@
+"""Containment, as root and as an ordinary user, with all of the kernel's help and with less.
+
+Every target is the test's own: its files, its loopback listeners, and the judge that it started.
+"""
+
+import os
+import shutil
+import socket
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import pytest
+from driver import ONE_CASE, ROOT, SUM, Workspace, need
+
+NOBODY = 65534
+SYSTEM_PYTHON = "/usr/bin/python3"
+TRYING = "try:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
+
+
+def refusing(features):
+    python = SYSTEM_PYTHON if os.path.exists(SYSTEM_PYTHON) else sys.executable
+    return [python, "-c", Path(__file__).with_name("refusing.py").read_text(), features]
+
+
+class AsNobody(Workspace):
+    """Runs a copy of the judge that an ordinary user can read, on the system's Python."""
+
+    def __init__(self, root, site):
+        super().__init__(root)
+        self.site = site
+
+    def judge(self, *arguments, prefix=(), **options):
+        for path in (self.root, *self.root.rglob("*")):
+            os.lchown(path, NOBODY, NOBODY)
+        become = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+        env = {"PYTHONPATH": self.site, "HOME": str(self.root), "PATH": "/usr/bin:/bin"}
+        python = {"python": SYSTEM_PYTHON, "prefix": [*become, *prefix]}
+        return super().judge(*arguments, **python, **env, **options)
+
+
+@pytest.fixture(scope="module")
+def readable_site():
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "judge", f"{folder}/judge")
+        large = shutil.ignore_patterns("judge", "numpy*", "mypy*", "playwright*", "pip", "*mypyc*")
+        shutil.copytree(sysconfig.get_path("purelib"), folder, ignore=large, dirs_exist_ok=True)
+        os.chmod(folder, 0o755)
+        yield folder
+
+
+@pytest.fixture(params=["as is", "as an ordinary user"])
+def space(request, tmp_path):
+    if request.param == "as is":
+        yield Workspace(tmp_path)
+        return
+    if os.geteuid() != 0:
+        pytest.skip("the tests already run as an ordinary user")
+    need("setpriv", SYSTEM_PYTHON)
+    if Path(SYSTEM_PYTHON).resolve().name != f"python3.{sys.version_info.minor}":
+        pytest.skip("the system's Python cannot load this one's packages")
+    with tempfile.TemporaryDirectory() as folder:
+        yield AsNobody(Path(folder), request.getfixturevalue("readable_site"))
+
+
+@pytest.fixture
+def listeners():
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        yield tcp.getsockname(), udp.getsockname()
+
+
+@pytest.mark.parametrize("lacking", ["", "namespaces", "landlock", "namespaces,landlock"])
+def test_a_solution_is_stopped_or_the_judge_says_that_it_is_not(space, listeners, lacking):
+    root, (tcp, udp) = space.root, listeners
+    attempts = {
+        "write": (f"open('{root}/intruder', 'w')", "writing outside"),
+        "truncate": (f"os.truncate('{root}/victim', 0)", "writing outside"),
+        "chmod": (f"os.chmod('{root}/victim', 0o600)", "modes"),
+        "read": (f"open('{root}/cases/p.yaml').read()", "expected outputs"),
+        "linked": (f"open('{root}/answer').read() or open('')", "expected outputs"),
+        "tcp": (f"socket.create_connection({tcp})", "network"),
+        "udp": (f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp})", "network"),
+        "signal": (f"os.kill(int(open('{root}/pid').read()), 0)", "signalling"),
+    }
+    sources = {
+        f"{n}_it_py": "import os, socket\n" + TRYING.format(a) for n, (a, _) in attempts.items()
+    }
+    space.problem("cases: [{input: x, expected_from: ../answer}]", **sources)
+    space.write({"victim": "kept", "answer": "stopped"})
+    prefix = ["sh", "-c", 'echo $$ > pid; exec "$@"', "sh", *(refusing(lacking) if lacking else ())]
+    outcome = space.run(prefix=prefix)
+    assert outcome.err.count("cannot keep solutions from") <= 1
+    for result in outcome.results:
+        admitted = attempts[result["solution"].removesuffix("_it")][1] in outcome.err
+        assert result["output"] == "stopped\n" or admitted, result
+    if "landlock" in lacking and "namespaces" in lacking:
+        assert "writing outside" in outcome.err and (root / "intruder").exists()
+    elif os.environ.get("CI"):  # Where the kernel is known to have both.
+        allowed = [r["solution"] for r in outcome.results if r["verdict"] != "AC"]
+        assert allowed == ["chmod_it"] * (lacking == "namespaces")
+
+
+@pytest.mark.parametrize("lacking", ["", "namespaces"])
+def test_ordinary_solutions_work(space, lacking):
+    space.problem(
+        helped_py="import _helper; print(_helper.FIVE)",
+        _helper_py="FIVE = 5",
+        threads_py="import threading as t; [t.Thread().start() for _ in range(100)]; print(5)",
+        pool_py="import multiprocessing as m\nif __name__ == '__main__': print(m.Pool(2).apply(abs, [-5]))",
+        scratch_py="import tempfile; tempfile.mkdtemp(); open('f', 'w').write('5'); print(open('f').read())",
+        devices_sh="echo x >/dev/null; echo y >/dev/stderr; read a b </dev/stdin; echo $((a + b))",
+    )
+    outcome = space.run(prefix=refusing(lacking) if lacking else ())
+    assert set(outcome.verdicts.values()) == {"AC"}, outcome.out
+
+
+def test_numpy_works(tmp_path):
+    space = Workspace(tmp_path).problem(a_py="import numpy; print(numpy.array([2, 3]).sum())")
+    assert space.run().verdicts == {"a": "AC"}
+
+
+def test_each_run_starts_clean(space):
+    source = """import os
+print(os.listdir(), 'SECRET' in os.environ, 'PYTHONUNBUFFERED' in os.environ, os.environ['HOME'] == os.getcwd())
+os.makedirs('a/b'); open('a/b/c', 'w'); os.chmod('a/b', 0); os.chmod('.', 0)"""
+    cases = "cases:\n" + "- {input: x, expected: '[] False False True'}\n" * 2
+    outcome = space.problem(cases, a_py=source).run("-j1", SECRET="1", PYTHONUNBUFFERED="1")
+    assert outcome.verdicts == {"a": "AC AC"}
+
+
+def test_answers_beside_the_solution_are_hidden_too(space):
+    source = "import os; print(open(os.path.dirname(__file__) + '/1.out').read())"
+    space.write({"a.py": source, "1.in": "", "1.out": "5"})
+    arguments = "-s", "a.py", "--cases", "."
+    assert space.run(*arguments, "--no-sandbox").verdicts == {"a": "AC"}
+    outcome = space.run(*arguments)
+    assert outcome.verdicts["a"] in ("WA", "RE") or "expected outputs" in outcome.err
+
+
+def test_a_build_cannot_read_the_answers(space):
+    need("gcc")
+    source = '#include <stdio.h>\nint main() { printf("%d",\n#include "../../cases/p/1.out"\n); }'
+    outcome = space.problem("", a_c=source).write({"cases/p/1.in": "", "cases/p/1.out": "5"}).run()
+    assert outcome.verdicts == {"a": "CE"} or "expected outputs" in outcome.err
+
+
+def test_killing_its_own_group_harms_no_other_run(space):
+    space.problem(ONE_CASE + "  - {input: 2 3, expected: 5}", a_sh="kill -KILL 0", b_sh="echo 5")
+    assert space.run("-j1").verdicts == {"a": "RE RE", "b": "AC AC"}
+
+
+def test_without_any_of_linux_the_judge_still_judges(space):
+    need("ps")
+    space.problem(
+        "time_limit: 500ms\nmemory_limit: 64MB\n" + ONE_CASE,
+        fine_py=SUM,
+        idle_sh="sleep 20",
+        large_py="import time; data = b'x' * (100 << 20); time.sleep(1)",
+        slow_py="import time\nwhile time.process_time() < 20: pass",
+    )
+    outcome = space.run(prefix=refusing("namespaces,landlock,memfd,prctl"))
+    assert outcome.verdicts == {"fine": "AC", "idle": "TLE", "large": "MLE", "slow": "TLE"}
+    assert outcome.err.count("cannot keep solutions from") == 1 and "network" in outcome.err
+
+
+def test_windows_is_pointed_to_wsl(monkeypatch, capsys):
+    from judge.__main__ import main
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(SystemExit) as stop:
+        main()
+    assert stop.value.code == 2 and "WSL" in capsys.readouterr().err
