@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -62,24 +63,25 @@ def peak_megabytes(command: Command, folder: Path) -> float:
     return int(done.stderr.split()[-1]) / 1024
 
 
-def loading_seconds(folder: Path, cases: int) -> float:
-    text = "".join(
-        f"  - name: case-{n}\n    input: |\n      {n} 1\n    expected: {n + 1}\n"
-        for n in range(cases)
-    )
-    write(folder, {"project/cases/p.yaml": "cases:\n" + text})
-    times = []
-    for _ in range(5):
+def loading_seconds(folder: Path, sizes: list[int]) -> list[float]:
+    case = "  - name: case-{0}\n    input: |\n      {0} 0\n    expected: {0}\n"
+    for size in sizes:
+        text = "cases:\n" + "".join(map(case.format, range(size)))
+        write(folder, {f"project/cases/{size}.yaml": text})
+
+    def load(size: int) -> float:
         started = time.perf_counter()
-        Project(folder / "project").load("p")
-        times.append(time.perf_counter() - started)
-    return sorted(times)[2]
+        Project(folder / "project").load(str(size))
+        return time.perf_counter() - started
+
+    rounds = [list(map(load, sizes)) for _ in range(9)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--oj", default="oj")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     rows = []
 
@@ -105,7 +107,7 @@ def main() -> None:
         row("... for each case", many - one, "bare loop", bare, f"{(many - one) / bare:.2f}x", "ms")
         pythons = timed(judge("sum.py", "c200"), oj("python3 sum.py", "c200"))
         against_oj("200 trivial Python cases, one job", *pythons)
-        two, single = timed(judge("spin.c", "c40", 2), judge("spin.c", "c40"), rounds=3)
+        two, single = timed(judge("spin.c", "c40", 2), judge("spin.c", "c40"), rounds=2)
         row("40 CPU-bound cases, two jobs", two, "one job", single, f"{single / two:.2f}x as fast")
         against_oj("One cached case", *timed(judge("sum.c", "c1"), oj("./sum", "c1"), rounds=15))
         floods = judge("flood.c", "big"), oj("./flood", "big")
@@ -114,7 +116,7 @@ def main() -> None:
         row("... peak memory", ours, "oj", theirs, f"{ours / theirs:.2f}x", "MB")
         large, small = timed(judge("sum.c", "c10000"), judge("sum.c", "c1000"), rounds=2)
         row("10,000 trivial C cases", large, "1,000", small, f"{large / small:.1f}x")
-        large, small = loading_seconds(folder, 10000), loading_seconds(folder, 1000)
+        large, small = loading_seconds(folder, [10000, 1000])
         row("Loading 10,000 YAML cases", large, "1,000", small, f"{large / small:.1f}x")
         (bundled,) = timed([*JUDGE, "run", "-C", Path(__file__).parent.parent.absolute()])
         rows.append([f"The bundled puzzles, {os.cpu_count()} cores", f"{bundled:.3g} s", "", ""])

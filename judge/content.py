@@ -15,15 +15,13 @@ from pathlib import Path
 from judge.errors import JudgeError, Place
 
 CHUNK = 1 << 18
-_WIDE_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 
 
 class Content(ABC):
+    __slots__ = ()
+
     @abstractmethod
     def chunks(self) -> Iterator[bytes]:
         """The bytes from the start, in pieces that are never empty."""
@@ -47,7 +45,7 @@ class Content(ABC):
             file.writelines(self.chunks())
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)  # Not frozen, which would slow down loading.
 class Bytes(Content):
     data: bytes = b""
 
@@ -102,10 +100,9 @@ def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Undo what Windows editors and shells add: a BOM, UTF-16 and CRLF."""
     first = next(chunks, b"")
     stream: Iterable[bytes] = chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
-    for bom, encoding in _WIDE_BOMS:
-        if first.startswith(bom):
-            stream = (text.encode() for text in codecs.iterdecode(stream, encoding))
-            break
+    if first.startswith(_UTF16_BOMS + _UTF32_BOMS):
+        encoding = "utf-32" if first.startswith(_UTF32_BOMS) else "utf-16"
+        stream = map(str.encode, codecs.iterdecode(stream, encoding))
     return without_crlf(stream)
 
 

@@ -12,9 +12,12 @@ from typing import NamedTuple
 def short_path(path: Path | str) -> str:
     """The path as someone in the current folder would type it."""
     try:
-        relative = os.path.relpath(path)
+        here = os.getcwd() + "/"
     except OSError:
         return str(path)
+    if str(path).startswith(here):
+        return str(path).removeprefix(here)
+    relative = os.path.relpath(path)
     return str(path) if relative.startswith("../../") else relative
 
 

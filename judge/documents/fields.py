@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.documents.traps import missing_value, verbatim
+from judge.documents.traps import missing_value
 from judge.documents.tree import Mapping, Node, Scalar, Sequence
 from judge.errors import short_path, suggest
 
@@ -166,7 +166,6 @@ def _parse_number(text: str) -> float:
 
 
 TEXT = Shape(text_of)
-VERBATIM = Shape(lambda node: verbatim(scalar(node)))
 FLAG = parsed(_parse_flag, {"type": "boolean"})
 NUMBER = parsed(_parse_number, {"type": "number"})
 PATH = Shape(lambda node: existing_path(node, text_of(node)), {"type": "string"})

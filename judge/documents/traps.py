@@ -18,37 +18,35 @@ _HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
 
 def verbatim(node: Scalar) -> str:
     """The text of an input or an output."""
-    start, end, style = node.event.start_mark, node.event.end_mark, node.event.style
-    if node.is_missing:
-        raise missing_value(node)
-    if node.unused_anchor and not style:
-        cause = f"YAML takes '&{node.event.anchor}' for an anchor, and drops it"
-        raise node.error(cause, _block_cure(node))
-    if style != "|" and start.line != end.line and _is_folded(node):
+    if not node.style:
+        if not node.text:
+            raise missing_value(node)
+        if node.unused_anchor:
+            cause = f"YAML takes '&{node.unused_anchor}' for an anchor, and drops it"
+            raise node.error(cause, _block_cure(node))
+    if node.style != "|" and node.start.line != node.end.line and _is_folded(node):
         cause = f"YAML would join the lines of {node.title} with spaces"
         raise node.error(cause, _block_cure(node))
-    if node.key:
-        _refuse_dropped_text(node, node.key)
+    nearby = node.document.lines[node.key_start.line : node.end.line + 2]
+    if "#" in "".join(nearby) or not nearby[-1].strip():
+        _refuse_dropped_text(node)
     return node.text
 
 
 def missing_value(node: Scalar) -> JudgeError:
-    key = node.key or node
-    rest = node.document.lines[key.event.end_mark.line][key.event.end_mark.column :]
-    if "#" in rest:
-        cause = f"{node.title} has no value, because YAML takes `#` for the start of a comment"
-    else:
-        cause = f"{node.title} has no value"
+    cause = f"{node.title} has no value"
+    if "#" in node.document.lines[node.key_start.line][node.key_start.column :]:
+        cause += ", because YAML takes `#` for the start of a comment"
     return node.error(cause, f'To say that it is empty, write "". {_block_cure(node)}')
 
 
 def _block_cure(node: Scalar) -> str:
-    key = node.key.text if node.key else "input"
+    key = node.key or "input"
     return f"Quote the value, or use a block:\n  {key}: |\n    first line\n    second line"
 
 
 def _is_folded(node: Scalar) -> bool:
-    start, end, style = node.event.start_mark, node.event.end_mark, node.event.style
+    start, end, style = node.start, node.end, node.style
     lines = node.document.lines[start.line : end.line + 1]
     if style == ">":
         return len([line for line in (*lines[1:-1], lines[-1][: end.column]) if line.strip()]) > 1
@@ -60,19 +58,19 @@ def _is_folded(node: Scalar) -> bool:
     return any(a.strip() and b.strip() and not a.endswith(escaped) for a, b in pairwise(lines))
 
 
-def _refuse_dropped_text(node: Scalar, key: Scalar) -> None:
+def _refuse_dropped_text(node: Scalar) -> None:
     """Look for comments that are really data: before the value, beside it and below it."""
-    lines, start, end = node.document.lines, node.event.start_mark, node.event.end_mark
-    is_block = node.event.style in ("|", ">")
-    key_line, key_column = key.event.start_mark.line, key.event.start_mark.column
+    lines, start, end = node.document.lines, node.start, node.end
+    is_block = node.style in ("|", ">")
+    key_line, key_column = node.key_start.line, node.key_start.column
     for index in range(key_line, start.line):
-        after_key = lines[index][key.event.end_mark.column if index == key_line else 0 :]
-        _refuse_unless_prose(node, index, after_key.lstrip(": \t"))
+        after_key = lines[index].partition(":")[2] if index == key_line else lines[index]
+        _refuse_unless_prose(node, index, after_key.strip())
     if is_block:
         header = lines[start.line]
         if "#" in header and (found := _HEADER_COMMENT.search(header, start.column)):
             _refuse_unless_prose(node, start.line, found[1])
-    elif not node.event.style and end.line < len(lines):
+    elif not node.style and end.line < len(lines):
         beside = lines[end.line][end.column :]
         _refuse_unless_prose(node, end.line, beside.strip())
     for index in range(end.line + (end.column > 0 and not is_block), len(lines)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -36,41 +36,45 @@ class Document:
 
 @dataclass(slots=True)
 class Node:
+    """Marks are the parser's: a line and a column, both from 0."""
+
     document: Document
-    event: Any
-    key: Scalar | None = None  # The key that it was written under.
-    weight: int = 1  # How many nodes it stands for, with aliases expanded.
+    start: Any
+    key: str | None  # The key that it was written under,
+    key_start: Any  # and where that, or else the node itself, starts.
 
     @property
     def place(self) -> Place:
-        return Place(self.document.path, (self.key or self).event.start_mark.line + 1)
+        return Place(self.document.path, self.key_start.line + 1)
 
     def error(self, cause: str, cure: str = "") -> JudgeError:
         return JudgeError(cause, self.place, cure)
 
     @property
     def title(self) -> str:
-        return f"'{self.key.text}'" if self.key else "this"
+        return "this" if self.key is None else f"'{self.key}'"
 
 
 @dataclass(slots=True)
 class Scalar(Node):
-    text: str = ""
-    unused_anchor: bool = False
+    end: Any
+    text: str
+    style: str | None  # A quote or a block sign; nothing for a bare value.
+    unused_anchor: str | None
 
     @property
     def is_missing(self) -> bool:
-        return not self.text and not self.event.style
+        return not self.text and not self.style
 
 
 @dataclass(slots=True)
 class Sequence(Node):
-    items: list[Node] = field(default_factory=list)
+    items: list[Node]
 
 
 @dataclass(slots=True)
 class Mapping(Node):
-    entries: dict[str, Node] = field(default_factory=dict)
+    entries: dict[str, Node]
 
 
 def read_tree(path: Path) -> Node | None:
@@ -109,7 +113,8 @@ def parse_tree(text: str, path: Path) -> Node | None:
 class _Builder:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, tuple[Node, int]] = {}  # With how many values each stands for.
+        self._values = 0
         self._aliased = 0
 
     def build(self, text: str) -> Node | None:
@@ -117,7 +122,7 @@ class _Builder:
         self._next()
         root = None
         while isinstance(start := self._next(), yaml.DocumentStartEvent):
-            node = self._node(self._next(), None, 0)
+            node = self._node(self._next(), 0)
             self._next()
             if isinstance(node, Scalar) and node.is_missing:
                 continue
@@ -127,56 +132,65 @@ class _Builder:
             root = node
         return root
 
-    def _node(self, event: Any, key: Scalar | None, depth: int) -> Node:
+    def _node(self, event: Any, depth: int, key: str | None = None, key_start: Any = None) -> Node:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event)
         if event.tag not in _TEXT_TAGS:
             raise self._error(event, f"YAML takes '{event.tag}' for a tag", _QUOTE_IT)
+        before, start, anchor = self._values, event.start_mark, event.anchor
+        self._values += 1
+        where = self._document, start, key, key_start or start
         node: Node
         if kind is yaml.ScalarEvent:
-            node = Scalar(self._document, event, key, 1, event.value, bool(event.anchor))
+            node = Scalar(*where, event.end_mark, event.value, event.style, anchor)
         elif depth >= DEEPEST:
             raise self._error(event, _TOO_DEEP, _QUOTE_IT)
         elif kind is yaml.SequenceStartEvent:
-            node = Sequence(self._document, event, key)
+            node = Sequence(*where, [])
             while type(inner := self._next()) is not yaml.SequenceEndEvent:
-                node.items.append(item := self._node(inner, None, depth + 1))
-                node.weight += item.weight
+                node.items.append(self._node(inner, depth + 1))
         else:
-            node = self._mapping(Mapping(self._document, event, key), depth)
-        if event.anchor:
-            self._anchors[event.anchor] = node
+            node = Mapping(*where, self._entries(depth + 1))
+        if anchor:
+            self._anchors[anchor] = node, self._values - before
         return node
 
-    def _mapping(self, node: Mapping, depth: int) -> Mapping:
-        keys: dict[str, Any] = {}
-        while type(event := self._next()) is not yaml.MappingEndEvent:
-            key = self._node(event, None, depth + 1)
-            if not isinstance(key, Scalar):
-                raise key.error("a key must be plain text", _QUOTE_IT)
-            if key.text in keys:
-                first = keys[key.text].start_mark.line + 1
-                cause = f"'{key.text}' is given twice, here and on line {first}"
+    def _entries(self, depth: int) -> dict[str, Node]:
+        entries: dict[str, Node] = {}
+        marks: dict[str, Any] = {}
+        read, document, scalar = self._next, self._document, yaml.ScalarEvent
+        while type(event := read()) is scalar and event.tag in _TEXT_TAGS:
+            key = event.value
+            if key in marks:
+                cause = f"'{key}' is given twice, here and on line {marks[key].line + 1}"
                 raise self._error(event, cause, "Keep one. A new case starts with `- `.")
-            keys[key.text] = event
-            node.entries[key.text] = value = self._node(self._next(), key, depth + 1)
-            node.weight += value.weight
-        if merged := node.entries.pop("<<", None):
+            at = marks[key] = event.start_mark
+            event = read()
+            if type(event) is scalar and not event.tag and not event.anchor:  # Nearly every value.
+                self._values += 1
+                start, end = event.start_mark, event.end_mark
+                entries[key] = Scalar(document, start, key, at, end, event.value, event.style, None)
+            else:
+                entries[key] = self._node(event, depth, key, at)
+        if type(event) is not yaml.MappingEndEvent:
+            raise self._error(event, "a key must be plain text", _QUOTE_IT)
+        if merged := entries.pop("<<", None):
             for source in merged.items if isinstance(merged, Sequence) else [merged]:
                 if not isinstance(source, Mapping):
                     raise source.error("`<<` merges only keys and values")
-                node.entries = source.entries | node.entries
-        return node
+                entries = source.entries | entries
+        return entries
 
     def _alias(self, event: Any) -> Node:
-        node = self._anchors.get(event.anchor)
-        if node is None:
+        if event.anchor not in self._anchors:
             cause = f"YAML takes '*{event.anchor}' for an alias, and nothing has that name"
             raise self._error(event, cause, _QUOTE_IT)
+        node, values = self._anchors[event.anchor]
         if isinstance(node, Scalar):
-            node.unused_anchor = False
-        self._aliased += node.weight
+            node.unused_anchor = None
+        self._values += values
+        self._aliased += values
         if self._aliased > MOST_ALIASED:
             raise self._error(event, f"aliases expand past the limit of {MOST_ALIASED:,} values")
         return node

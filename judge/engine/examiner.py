@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from dataclasses import dataclass, replace
 
 from judge.checkers.streams import tidy_lines
@@ -40,6 +41,7 @@ class Examiner:
         self.session = session
         self.problem = problem
         self.view = session.view_of(problem)
+        self._retrying = threading.Lock()
         self._slow_when_alone: set[str] = set()
 
     def blank(self, solution: Solution, case: Case, part: Part) -> Result:
@@ -80,31 +82,30 @@ class Examiner:
             )
         program = self.session.program(solution.source, self.view)
         invocation = Invocation(self.problem, solution, program, case, part)
-        with self.session.gate.shared():
-            attempt = self._run(invocation)
+        attempt = self._run(invocation)
         if attempt.borderline and not permits(solution.expectations, case.name, Verdict.TLE):
             attempt = self._again_alone(invocation, attempt)
         return attempt
 
     def _again_alone(self, invocation: Invocation, first: Attempt) -> Attempt:
         """Once a solution has timed out with the machine to itself, its timeouts are believed."""
-        name = invocation.solution.name
-        if name in self._slow_when_alone:
-            return first
-        with self.session.gate.alone():
-            if name in self._slow_when_alone:
+        with self._retrying:
+            if invocation.solution.name in self._slow_when_alone:
                 return first
-            second = self._run(invocation)
+            second = self._run(invocation, alone=True)
             if second.result.verdict is Verdict.TLE:
-                self._slow_when_alone.add(name)
+                self._slow_when_alone.add(invocation.solution.name)
         return second
 
-    def _run(self, invocation: Invocation) -> Attempt:
-        case = invocation.case
+    def _run(self, invocation: Invocation, alone: bool = False) -> Attempt:
+        case, command = invocation.case, invocation.command()
         blank = self.blank(invocation.solution, case, invocation.part)
         try:
             with self.session.cell(self.view, invocation.files) as cell:
-                run = cell.run(invocation.command(), case.limits, case.input)
+                cell.feed(case.input)
+                with self.session.gate.passage(alone):
+                    cell.start(command, case.limits)
+                    run = cell.finish()
                 result = measured(blank, run)
                 if not run.succeeded:
                     failed = with_failure(result, run, invocation.program)

@@ -1,4 +1,4 @@
-"""Runs share the machine, but one can ask to have it alone."""
+"""At most so many solutions run at once, and one can ask to have the machine alone."""
 
 from __future__ import annotations
 
@@ -8,25 +8,18 @@ from contextlib import contextmanager
 
 
 class Gate:
-    def __init__(self) -> None:
+    def __init__(self, places: int) -> None:
+        self._places = places
         self._entrance = threading.Lock()
-        self._change = threading.Condition()
-        self._inside = 0
+        self._free = threading.Semaphore(places)
 
     @contextmanager
-    def shared(self) -> Iterator[None]:
-        with self._entrance, self._change:
-            self._inside += 1
+    def passage(self, alone: bool = False) -> Iterator[None]:
+        wanted = self._places if alone else 1
+        with self._entrance:
+            for _ in range(wanted):
+                self._free.acquire()
         try:
             yield
         finally:
-            with self._change:
-                self._inside -= 1
-                self._change.notify_all()
-
-    @contextmanager
-    def alone(self) -> Iterator[None]:
-        with self._entrance:
-            with self._change:
-                self._change.wait_for(lambda: self._inside == 0)
-            yield
+            self._free.release(wanted)

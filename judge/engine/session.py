@@ -51,7 +51,7 @@ class Session:
     ) -> None:
         self.settings = settings
         self.observer = observer
-        self.gate = Gate()
+        self.gate = Gate(settings.jobs)
         self.state = state_folder(root)
         self.pool = Pool(settings.sandbox)
         self.builder = Builder(languages, self.pool, self.state, settings.debug, settings.warm)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from judge.languages.table import Language
@@ -33,6 +34,7 @@ class Program:
     def language(self) -> Language:
         return self.toolchain.language
 
+    @lru_cache(maxsize=256)  # noqa: B019 (programs are few, and small)
     def command(
         self, memory: int, main: Path | None = None, driver: str = "", unbuffered: bool = False
     ) -> Command:

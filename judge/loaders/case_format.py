@@ -11,7 +11,8 @@ from typing import Any
 from judge.checkers.registry import parse_checker
 from judge.content import Bytes, Content, TextFile
 from judge.documents import fields
-from judge.documents.fields import PATH, TEXT, VERBATIM, WORDS, Shape
+from judge.documents.fields import PATH, TEXT, WORDS, Shape
+from judge.documents.traps import verbatim
 from judge.documents.tree import Mapping, Node
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict
@@ -22,13 +23,14 @@ _PART_KEY = re.compile(r"part([1-9][0-9]?)")
 
 
 def _read_input(node: Node) -> Content:
-    text = VERBATIM.read(node).replace("\r\n", "\n")
+    text = verbatim(fields.scalar(node)).replace("\r\n", "\n")
     return Bytes((text if not text or text.endswith("\n") else text + "\n").encode())
 
 
 def _read_expected(node: Node) -> Content:
     """A bare value is a line. Quotes and blocks say for themselves how they end."""
-    return Bytes((VERBATIM.read(node) + ("" if node.event.style else "\n")).encode())
+    value = fields.scalar(node)
+    return Bytes((verbatim(value) + ("" if value.style else "\n")).encode())
 
 
 def _read_file(node: Node) -> Content:

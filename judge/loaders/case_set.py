@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, PassedOver, Source
 from judge.units import doubt_about_seconds
 
+_ANSWER_KEYS = ("expected", "expected_from")
 _SETTINGS_FILES = tuple(f"problem{suffix}" for suffix in YAML_SUFFIXES)
 
 
@@ -33,8 +33,10 @@ class CaseSet:
     passed_over: list[PassedOver] = field(default_factory=list)
 
     def named_parts(self) -> int:
-        answers = (_either(record, "expected") or {} for record in self.records)
-        return max((part or 0 for answer in answers for part in answer), default=0)
+        named = {
+            part for record in self.records for key in _ANSWER_KEYS for part in record.get(key, ())
+        }
+        return max(named - {None}, default=0)
 
     def answer_files(self) -> list[Path]:
         named = (c for record in self.records for c in record.get("expected_from", {}).values())
@@ -47,8 +49,8 @@ class CaseSet:
         }
         cases = []
         for number, record in enumerate(self.records, start=1):
-            unnamed = str(number) if str(number) not in taken else f"case-{number}"
-            cases.append(_case(record, record.get("name", unnamed), parts, limits, checker))
+            name = record.get("name") or (f"case-{number}" if str(number) in taken else str(number))
+            cases.append(_case(record, name, parts, limits, checker))
         for name, path, answers in self.pairs:
             expected = (
                 split_parts(TextFile(answers[0]), parts, Place(answers[0])) if answers else {}
@@ -64,16 +66,6 @@ class CaseSet:
 
 def read_case_set(paths: Iterable[Path]) -> CaseSet:
     """Each path is a YAML file, a .in file or a folder."""
-    collecting = gc.isenabled()
-    gc.disable()  # Its passes over so many new objects would double the time.
-    try:
-        return _read_case_set(paths)
-    finally:
-        if collecting:
-            gc.enable()
-
-
-def _read_case_set(paths: Iterable[Path]) -> CaseSet:
     found = CaseSet()
     loose: list[Found] = []
     for path in paths:
@@ -88,7 +80,8 @@ def _read_case_set(paths: Iterable[Path]) -> CaseSet:
             loose += [Found(other.name, other.resolve()) for other in kin]
         else:
             _read_document(path, found, True)
-    _add_pairs(found, loose)
+    if loose:
+        _add_pairs(found, loose)
     return found
 
 
@@ -137,17 +130,18 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
 
 
 def _programs(found: CaseSet) -> Iterable[Path]:
-    for holder in (found.settings, *found.records):
-        for value in holder.values():
-            if isinstance(value, Source):
-                yield value.path
-            elif isinstance(value, Checker):
-                yield from (source.path for source in value.sources)
+    own_checkers = (record["checker"] for record in found.records if "checker" in record)
+    for value in (*found.settings.values(), *own_checkers):
+        if isinstance(value, Source):
+            yield value.path
+        elif isinstance(value, Checker):
+            yield from (source.path for source in value.sources)
 
 
 def limits_from(values: Mapping[str, Any], base: Limits) -> Limits:
-    changes = {name: values[key] for key, name in LIMIT_KEYS.items() if key in values}
-    return replace(base, **changes) if changes else base
+    if LIMIT_KEYS.keys().isdisjoint(values):
+        return base
+    return replace(base, **{name: values[key] for key, name in LIMIT_KEYS.items() if key in values})
 
 
 def split_parts(answer: Content, parts: int, place: Place | None) -> dict[Part, Content]:
@@ -162,9 +156,10 @@ def split_parts(answer: Content, parts: int, place: Place | None) -> dict[Part, 
 
 
 def _either(record: Record, key: str) -> Any:
-    if key in record and f"{key}_from" in record:
+    inline, in_a_file = record.get(key), record.get(key + "_from")
+    if inline and in_a_file:
         raise record.nodes[key].error(f"a case has '{key}' or '{key}_from', not both")
-    return record.get(key, record.get(f"{key}_from"))
+    return inline or in_a_file
 
 
 def _case(record: Record, name: str, parts: int, limits: Limits, checker: Checker) -> Case:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,19 @@ from judge.model.limits import Limits
 from judge.model.problem import Checker, Problem, Solution, Source, Validator
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The garbage collector's passes over so many new nodes would double the time to load."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collection()
 def load_problem(
     name: str,
     paths: Sequence[Path],

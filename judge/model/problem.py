@@ -39,7 +39,7 @@ class Validator:
     valid_status: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Never changed, but not frozen, which would slow down loading.
 class Case:
     name: str
     input: Content

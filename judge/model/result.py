@@ -35,7 +35,7 @@ class Basis(StrEnum):
     VOTE = "vote"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Result:
     problem: str
     solution: str

@@ -92,23 +92,24 @@ class Cell:
             return None
         return RawFile(path) if plain and os.access(path, os.R_OK) else None
 
-    def run(
-        self, command: Command, limits: Limits, stdin: Content = NO_INPUT, folder: str = ""
-    ) -> Execution:
-        """Run in the scratch folder, or in `folder` within it."""
+    def run(self, command: Command, limits: Limits, stdin: Content = NO_INPUT) -> Execution:
+        self.feed(stdin)
+        self.start(command, limits)
+        return self.finish()
+
+    def feed(self, stdin: Content) -> None:
+        """Set the next run's input."""
         _rewind(self._stdin)
         size = 0
         for chunk in stdin.chunks():
             while chunk:
                 written = os.pwrite(self._stdin, chunk, size)
                 size, chunk = size + written, chunk[written:]
-        self.start(command, limits, folder)
-        return self.finish()
 
     def start(
         self, command: Command, limits: Limits, folder: str = "", pipes: tuple[int, ...] = ()
     ) -> None:
-        """Begin a run. `pipes` stand in for standard input and output."""
+        """Begin, in `folder` within the scratch folder. `pipes` replace stdin and stdout."""
         self.unenforced()
         _rewind(self._stdout)
         self._limits = limits

@@ -11,6 +11,7 @@ import sys
 
 def become_standby() -> int:
     """Serve as the launcher. Returns only in a standby, with the pipe that it is to read."""
+    compile("", "", "exec")  # The first call sets up types, which takes milliseconds.
     if hasattr(gc, "freeze"):
         gc.freeze()  # Else each exit would touch, and so copy, every page of objects.
     while True:
@@ -60,12 +61,34 @@ def fresh_main(script: str) -> "dict[str, object]":
     return vars(main)
 
 
+def shutdown_could_be_seen(preloaded: "set[str]") -> bool:
+    """Shutdown joins threads, runs exit hooks and finalizers, and flushes files.
+
+    It also touches, and so copies, most of the launcher's memory, which takes longer than a short
+    script. So it is left out where it has nothing to do.
+    """
+    if not hasattr(gc, "freeze") or sys.stdout is not sys.__stdout__ or sys.gettrace():
+        return True
+    if sys.stderr is not sys.__stderr__ or sys.getallocatedblocks() > 200000:
+        return True
+    if not {"threading", "atexit", "_ctypes"}.isdisjoint(sys.modules):
+        return True
+    library = os.path.dirname(os.__file__)
+    for name in set(sys.modules) - preloaded:
+        origin = getattr(sys.modules[name], "__file__", None) or library
+        if not origin.startswith(library) or "-packages" in origin:
+            return True
+    kinds = set(map(type, gc.get_objects()))  # Those made since the launcher froze its own.
+    return any(hasattr(kind, "__del__") for kind in kinds)
+
+
 if __name__ == "__main__":
     await_command(become_standby())
-    # The script must leave through normal shutdown, which joins threads and flushes open files.
+    preloaded = set(sys.modules)
     try:
         with open(sys.argv[0], "rb") as source:
             code = compile(source.read(), sys.argv[0], "exec")
+        del source
         exec(code, fresh_main(sys.argv[0]))
     except SystemExit:
         raise
@@ -73,3 +96,7 @@ if __name__ == "__main__":
         trace = error.__traceback__ and error.__traceback__.tb_next
         sys.excepthook(type(error), error.with_traceback(trace), trace)
         sys.exit(1)
+    if not shutdown_could_be_seen(preloaded) and not sys.stdout.closed and not sys.stderr.closed:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(0)
