@@ -1,2 +1,4 @@
 title: Custom Game of Life
+generator: generate.py
+validator: validate.py
 reference: naive

@@ -58,3 +58,9 @@ Reports = Annotated[
     Option("--report", metavar="FILE", help="Also write a report, by extension; repeatable."),
 ]
 Verbose = Annotated[bool, Option("-v", "--verbose", help="Fold nothing, and leave nothing out.")]
+Generator = Annotated[
+    Path | None, Option("--generator", metavar="FILE", help="In place of the problem's generator.")
+]
+Reference = Annotated[
+    str | None, Option("--reference", metavar="NAME|PATH", help="The trusted solution.")
+]

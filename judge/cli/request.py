@@ -17,7 +17,7 @@ from judge.engine.session import Session, Settings
 from judge.errors import JudgeError, Place
 from judge.loaders.project import Project
 from judge.loaders.selection import Selection, select
-from judge.model.problem import Case, Problem
+from judge.model.problem import Case, Problem, Source
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
 Value = TypeVar("Value")
@@ -34,6 +34,10 @@ def existing(name: str) -> Path:
     if not Path(name).exists():
         raise JudgeError("there is no such file", Place(Path(name)))
     return Path(name)
+
+
+def source_at(path: Path) -> Source:
+    return Source(existing(str(path)).resolve())
 
 
 def read_input(name: str) -> Content:
@@ -60,7 +64,8 @@ class Request:
     no_sandbox: bool = False
     cold: bool = False
     debug: bool = False
-    cases_optional: bool = False
+    generator: Path | None = None
+    reference: str | None = None
 
     def project(self) -> Project:
         return Project.find(self.folder)
@@ -94,7 +99,8 @@ class Request:
             time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
             checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
-            cases_optional=self.cases_optional,
+            generator=source_at(self.generator) if self.generator else None,
+            reference=self.reference,
             echo=self._echo(),
         )
 
@@ -121,6 +127,7 @@ class Request:
             "--time-limit": self.time_limit,
             "--memory-limit": self.memory_limit,
             "--checker": self.checker,
+            "--reference": self.reference,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
         words = [word for name, value in valued.items() if value for word in (name, str(value))]

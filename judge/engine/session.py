@@ -117,7 +117,7 @@ class Session:
         with self.cell(TOOL_VIEW) as cell:
             yield cell.run(command, limits, stdin)
 
-    def each(self, work: Callable[[Item], None], items: Iterable[Item]) -> None:
+    def each(self, work: Callable[[Item], object], items: Iterable[Item]) -> None:
         """Do the work on every job's thread. An error or Ctrl-C ends all runs, and is raised."""
         pending, lock, end = iter(items), threading.Lock(), object()
         errors: list[BaseException] = []

@@ -26,7 +26,8 @@ class Selection:
     time_limit: float | None = None
     memory_limit: int | None = None
     checker: Checker | None = None
-    cases_optional: bool = False  # Inputs will be generated.
+    generator: Source | None = None
+    reference: str | None = None  # A name or a path.
     echo: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
 
 
@@ -35,7 +36,12 @@ def select(project: Project, selection: Selection) -> list[Problem]:
         raise JudgeError("there is no such file or folder", Place(selection.other_cases))
     selection = _with_solution_targets_moved(project, selection)
     problems = _load_targets(project, selection)
+    whole = {problem.name: problem for problem in problems}
     problems = _choose_solutions(project, problems, selection.solutions)
+    if selection.reference:
+        problems = [
+            _with_reference(project, p, whole[p.name], selection.reference) for p in problems
+        ]
     if (selection.input or selection.other_cases) and len(problems) > 1:
         names = ", ".join(problem.name for problem in problems)
         raise JudgeError("say which problem these cases are for", cure=f"Choose from: {names}.")
@@ -77,7 +83,7 @@ def _load_targets(project: Project, selection: Selection) -> list[Problem]:
     if paths and len(paths) == len(selection.solutions):
         if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
             return [project.load(name, other) for name in owners]
-        if other or selection.input or selection.cases_optional:
+        if other or selection.input or selection.generator:
             name = other.resolve().stem if other else paths[0].resolve().stem
             return [load_problem(name, [], None, project.languages, other)]
     if project.root is None:
@@ -132,6 +138,13 @@ def find_solution(project: Project, problem: Problem, pattern: str) -> Solution:
     if len(found) > 1:
         raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
     return found[0]
+
+
+def _with_reference(project: Project, chosen: Problem, whole: Problem, pattern: str) -> Problem:
+    """The reference may be among the chosen solutions, among the others, or a file elsewhere."""
+    others = tuple(one for one in whole.solutions if one not in chosen.solutions)
+    everyone = replace(whole, solutions=chosen.solutions + others)
+    return replace(chosen, reference=find_solution(project, everyone, pattern))
 
 
 def _choose_solutions(
@@ -202,7 +215,8 @@ def _overridden(problem: Problem, selection: Selection) -> Problem:
     given: dict[str, Any] = {"time": selection.time_limit, "memory": selection.memory_limit}
     limits = {name: value for name, value in given.items() if value}
     checker = selection.checker
-    problem = replace(problem, address=problem.address + selection.echo)
+    generator = selection.generator or problem.generator
+    problem = replace(problem, address=problem.address + selection.echo, generator=generator)
     if not limits and not checker:
         return problem
     changed = {old: replace(old, **limits) for old in {case.limits for case in problem.cases}}

@@ -96,6 +96,7 @@ class Problem:
     generator: Source | None = None
     validators: tuple[Validator, ...] = ()
     visualizer: Source | None = None
+    interactor: Checker | None = None
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()

@@ -12,6 +12,11 @@ import sys
 def become_standby() -> int:
     """Serve as the launcher. Returns only in a standby, with the pipe that it is to read."""
     compile("", "", "exec")  # The first call sets up types, which takes milliseconds.
+    helper = os.environ.pop("WARM_PRELOAD", None)
+    if helper:  # One of the judge's own modules, for a tool that is run many times.
+        sys.path.insert(0, os.path.dirname(helper))
+        __import__(os.path.basename(helper)[: -len(".py")])
+        del sys.path[0]
     if hasattr(gc, "freeze"):
         gc.freeze()  # Else each exit would touch, and so copy, every page of objects.
     while True:
@@ -76,7 +81,8 @@ def shutdown_could_be_seen(preloaded: "set[str]") -> bool:
     library = os.path.dirname(os.__file__)
     for name in set(sys.modules) - preloaded:
         origin = getattr(sys.modules[name], "__file__", None) or library
-        if not origin.startswith(library) or "-packages" in origin:
+        foreign = not origin.startswith(library) or "-packages" in origin
+        if foreign and not origin.endswith(".py"):  # Compiled code may have buffers of its own.
             return True
     kinds = set(map(type, gc.get_objects()))  # Those made since the launcher froze its own.
     return any(hasattr(kind, "__del__") for kind in kinds)

@@ -1,0 +1,75 @@
+"""Adding an item to a list in a YAML file, and leaving every other byte as it was."""
+
+from __future__ import annotations
+
+import codecs
+import re
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.documents.tree import Mapping, Node, Scalar, Sequence, indent_of, parse_tree
+from judge.documents.writing import quoted
+from judge.errors import JudgeError, Place
+
+_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+Plain = str | list["Plain"] | dict[str, "Plain"]
+
+
+def append_item(data: bytes, path: Path, key: str, item: str) -> bytes:
+    """`item` is a mapping in block style. The result is parsed again, to prove nothing changed."""
+    encoding = _ENCODINGS.get(data[:2], "utf-8")
+    text = data.decode(encoding)
+    mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace("\r\n", "\n")
+    root, added = parse_tree(text, path), _plain(parse_tree(item, path))
+    before = _plain(root) or {}
+    assert isinstance(before, dict)
+    old = list(before.get(key) or [])
+    wanted = [before | {key: [*old, added]}, before | {key: [added, *old]}]
+    for candidate in _candidates(text, root, key, item, added):
+        try:
+            if _plain(parse_tree(candidate, path)) in wanted:
+                return (mark + candidate.replace("\n", newline)).encode(encoding)
+        except JudgeError:
+            continue
+    cure = f"Write it as `{key}:` with a `- ` item for each."
+    raise JudgeError("cannot add to this file without changing what it holds", Place(path), cure)
+
+
+def _candidates(text: str, root: Node | None, key: str, item: str, plain: Plain) -> Iterator[str]:
+    lines = text.splitlines(keepends=True)
+    listed = root.entries.get(key) if isinstance(root, Mapping) else None
+    ended = text if text.endswith("\n") or not text else text + "\n"
+    if listed is None:
+        yield f"{ended}{key}:\n{_as_item(item, 2)}"
+        return
+    at = sum(map(len, lines[: listed.start.line])) + listed.start.column
+    if isinstance(listed, Sequence) and text[at] != "[":
+        block = _as_item(item, indent_of(lines[listed.start.line]))
+        yield ended + block
+        # Where the list is not the end of the file, or ends in a block without a line break.
+        yield "".join([*lines[: listed.start.line], block, *lines[listed.start.line :]])
+        return
+    if empty := re.compile(r"\[ *\]|").match(ended, at):
+        yield ended[:at].rstrip(" ") + ended[empty.end() :] + _as_item(item, 2)
+    yield f"{text[: at + 1]}{_flow(plain)}, {text[at + 1 :]}"
+
+
+def _as_item(item: str, indent: int) -> str:
+    return " " * indent + "- " + textwrap.indent(item, " " * (indent + 2)).lstrip(" ")
+
+
+def _flow(value: Plain) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_flow(inner)}" for key, inner in value.items()) + "}"
+    return quoted(str(value))
+
+
+def _plain(node: Node | None) -> Plain:
+    if isinstance(node, Mapping):
+        return {key: _plain(inner) for key, inner in node.entries.items()}
+    if isinstance(node, Sequence):
+        return [_plain(item) for item in node.items]
+    return node.text if isinstance(node, Scalar) else ""

@@ -1,0 +1,94 @@
+"""The report of a stress test."""
+
+from __future__ import annotations
+
+from judge.content import decode
+from judge.model.finding import Finding, StressReport
+from judge.model.result import Result
+from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
+from judge.reports.failure_view import evidence, explanation, quoted
+from judge.reports.formats import Renderings
+from judge.reports.json_report import document, encode_result
+from judge.reports.run_view import verdict_style
+from judge.reports.text import cut, escape
+from judge.units import count, show_bytes, show_seconds
+
+
+def of_stress(report: StressReport) -> Renderings:
+    return Renderings(lambda width: stress_blocks(report, width), {".json": lambda: _json(report)})
+
+
+def stress_blocks(report: StressReport, width: int) -> list[Block]:
+    blocks: list[Block] = [Heading(f"{report.problem}: {', '.join(report.solutions)}")]
+    if report.finding:
+        blocks += _finding(report.finding, report.rounds, width)
+    elif report.error:
+        first, _, rest = report.error.partition("\n")
+        blocks.append(Prose([[Span("ERROR", "bad"), Span(f"  {first}")]]))
+        blocks += [Listing([plain(line) for line in rest.split("\n")])] if rest else []
+    return [*blocks, Prose(_conclusion(report))]
+
+
+def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
+    lead = f"Round {rounds:,}, with seed {finding.seed}, failed"
+    if len(finding.input) < finding.found_size:
+        lead += (
+            f". Shrunk from {show_bytes(finding.found_size)} to {show_bytes(len(finding.input))}"
+        )
+    results = finding.report.results
+    has_parts = any(result.part for result in results)
+    reference = finding.report.problems[0].reference
+    rows = [
+        [
+            plain(result.solution + " (reference)" * (result.solution == reference)),
+            *[plain(str(result.part))] * has_parts,
+            plain(result.verdict, verdict_style(result, True)),
+            plain(_brief(result, max(width // 2, 20))),
+        ]
+        for result in results
+    ]
+    first = next(result for result in results if result.verdict.failed)
+    title = [Span(first.verdict, "bad"), Span("  "), Span(first.solution, "strong")]
+    return [
+        Prose([plain(f"{lead}. {finding.remark}".strip())]),
+        Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
+        Table(["solution", *["part"] * has_parts, "verdict", "output"], rows),
+        Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
+        explanation(first),
+        Listing(evidence(first, width - 2)),
+    ]
+
+
+def _brief(result: Result, width: int) -> str:
+    return cut(escape((result.output if result.answer is None else result.answer).strip()), width)
+
+
+def _conclusion(report: StressReport) -> list[Line]:
+    effort = (
+        f"{count(report.rounds, 'round')} ({count(report.distinct, 'distinct input')}) from seed"
+        f" {report.first_seed}, in {show_seconds(report.seconds)}"
+    )
+    finding = report.finding
+    if finding is None:
+        lead = "INTERRUPTED" if report.interrupted else "NOT JUDGED" if report.error else "OK"
+        outcome = "stopped after" if report.error else "no failure in"
+        return [[Span(lead, "good" if lead == "OK" else "bad"), Span(f"  {outcome} {effort}")]]
+    if finding.flaky:
+        text = "  the failure did not repeat on the same input, so it was not saved"
+        return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
+    failed = dict.fromkeys(r.solution for r in finding.report.results if r.verdict.failed)
+    closing = [Span("FAILED", "bad"), Span(f"  {', '.join(failed)}"), Span(f"; {effort}", "faint")]
+    return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
+
+
+def _json(report: StressReport) -> str:
+    finding = report.finding
+    found = finding and {
+        "input": decode(finding.input),
+        "seed": finding.seed,
+        "results": list(map(encode_result, finding.report.results)),
+        "saved_to": finding.saved_to,
+        "flaky": finding.flaky,
+    }
+    fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
+    return document("stress", report.exit_status == 0, fields | {"error": report.error})

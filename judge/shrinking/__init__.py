@@ -1,0 +1,1 @@
+"""Making a failing input smaller. These know nothing of processes: they are given a test."""

@@ -1,0 +1,31 @@
+"""`judge add`: save one input as a case."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from judge.content import Content
+from judge.engine.examiner import Examiner
+from judge.engine.session import Session
+from judge.errors import JudgeError
+from judge.model.problem import Case, Part, Problem, Solution
+
+
+def checked_case(session: Session, problem: Problem, case: Case, answerer: Solution | None) -> Case:
+    """The case, once its input is found valid, with the answers of `answerer` if there is one."""
+    examiner = Examiner(session, replace(problem, solutions=(answerer,) if answerer else ()))
+    if invalidity := examiner.invalidity(case):
+        raise JudgeError(invalidity, case.place)
+    if answerer is None:
+        return case
+    if answerer.declared_wrong:
+        session.warn(f"{answerer.name} is declared wrong, so check its answer")
+    expected: dict[Part, Content] = {}
+    for part in problem.parts_of(case):
+        attempt = examiner.attempt(answerer, case, part)
+        if attempt.answer is None:
+            result = attempt.result
+            cause = f"{answerer.name} gave no answer: {result.verdict}, {result.message}"
+            raise JudgeError(cause, cure=result.stderr.strip())
+        expected[part] = attempt.answer
+    return replace(case, expected=expected)

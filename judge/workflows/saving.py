@@ -1,0 +1,133 @@
+"""Adding a case to `regressions.yaml`, losing nothing."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.checkers.streams import first_difference, identical, tidy_lines
+from judge.content import Content
+from judge.documents.appending import append_item
+from judge.documents.writing import entry, word
+from judge.errors import JudgeError
+from judge.files import locked, write_atomically
+from judge.loaders.native import load_problem
+from judge.loaders.project import Project
+from judge.model.problem import Case, Checker, Problem
+
+FILE_NAME = "regressions.yaml"
+_LARGEST_INLINE = 4096
+_HEADER = "# Cases saved by `judge stress` and `judge add`. Edit freely: comments are kept.\n"
+
+
+class Saved(NamedTuple):
+    path: Path
+    name: str
+    new: bool
+
+
+def save_case(project: Project, problem: Problem, case: Case) -> Saved:
+    """Into the problem's folder, or the current one if it has none."""
+    folder = problem.folder or Path.cwd()
+    path = folder / FILE_NAME
+    with locked(folder):
+        # Read again: another judge may have saved since, and the command line may have overridden.
+        if problem.folder:
+            current = Project(folder.parent.parent).load(folder.name)
+        else:
+            current = load_problem(problem.name, [path] * path.exists(), None, project.languages)
+        if twin := _twin(case, current.cases):
+            assert twin.place
+            return Saved(twin.place.path, twin.name, new=False)
+        if taken := next((other for other in current.cases if other.name == case.name), None):
+            raise JudgeError(
+                f"the name '{case.name}' is taken", taken.place, "Give another --name."
+            )
+        files: dict[Path, bytes] = {}
+        lines = _case_lines(case, current, folder, files)
+        text = append_item(
+            path.read_bytes() if path.exists() else _HEADER.encode(), path, "cases", lines
+        )
+        for beside, data in files.items():
+            write_atomically(beside, data)
+        write_atomically(path, text)
+    return Saved(path, case.name, new=True)
+
+
+def _twin(case: Case, others: Iterable[Case]) -> Case | None:
+    """A case that already tests all that this one would."""
+    for other in others:
+        if not identical(case.input, other.input) or other.checker != case.checker:
+            continue
+        shared = case.expected.keys() & other.expected.keys()
+        answers = ([tidy_lines(one.expected[part]) for one in (case, other)] for part in shared)
+        if case.checker.kind == "lines" and any(first_difference(*pair) for pair in answers):
+            cause = f"the case '{other.name}' has this input, with another expected output"
+            raise JudgeError(cause, other.place, "One of the two is wrong.")
+        as_strict = (
+            other.limits.time <= case.limits.time and other.limits.memory <= case.limits.memory
+        )
+        if shared == case.expected.keys() and as_strict:
+            return other
+    return None
+
+
+def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, bytes]) -> str:
+    """The case's keys, not indented. What cannot be inline goes into `files`."""
+
+    def in_a_file(content: Content, suffix: str) -> str:
+        name = f"regressions/{content.digest()[:12]}.{suffix}"
+        files[folder / name] = _protected(content.read())
+        return name
+
+    lines = f"name: {word(case.name)}\n"
+    text = _inline(case.input)
+    if text is not None and "\r\n" not in text and text[-1:] in ("", "\n"):
+        lines += entry("input", text, 0)
+    else:
+        lines += f"input_from: {in_a_file(case.input, 'input')}\n"
+    texts = {
+        part: text for part, one in case.expected.items() if (text := _inline(one)) is not None
+    }
+    key = "expected" if len(texts) == len(case.expected) else "expected_from"
+    lines += f"{key}:\n" if case.expected and None not in case.expected else ""
+    for part, answer in case.expected.items():
+        name, indent = (f"part{part}", 2) if part else (key, 0)
+        if key == "expected_from":
+            lines += f"{' ' * indent}{name}: {in_a_file(answer, 'expected')}\n"
+        elif texts[part].endswith("\n") and word(texts[part][:-1]) == texts[part][:-1]:
+            lines += f"{' ' * indent}{name}: {texts[part]}"
+        else:
+            lines += entry(name, texts[part], indent)
+    # The failure may depend on what the command line set.
+    if case.limits.time != problem.limits.time:
+        lines += f"time_limit: {case.limits.time * 1000:.10g}ms\n"
+    if case.limits.memory != problem.limits.memory:
+        lines += f"memory_limit: {case.limits.memory // 1024}KB\n"
+    if case.checker != problem.checker:
+        lines += f"checker: {word(_checker_text(case.checker, folder))}\n"
+    return lines
+
+
+def _inline(content: Content) -> str | None:
+    data = content.head(_LARGEST_INLINE + 1)
+    try:
+        return data.decode() if len(data) <= _LARGEST_INLINE else None
+    except UnicodeDecodeError:
+        return None
+
+
+def _protected(data: bytes) -> bytes:
+    """Reading a file takes away one BOM, and the CR of each CRLF. So give it some to take."""
+    marked = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\0\0"))
+    return codecs.BOM_UTF8 * marked + data.replace(b"\r\n", b"\r\r\n")
+
+
+def _checker_text(checker: Checker, folder: Path) -> str:
+    files = [os.path.relpath(source.path, folder.resolve()) for source in checker.sources[:1]]
+    kind = [] if checker.kind == "python" else [checker.kind]
+    return shlex.join([*kind, *files, *checker.arguments])

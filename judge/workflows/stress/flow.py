@@ -1,0 +1,164 @@
+"""The steps of a stress test, in order."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import dataclass, replace
+
+from judge.engine.examiner import Examiner
+from judge.engine.generator import Generator
+from judge.engine.outputs import clip
+from judge.engine.session import Session
+from judge.errors import JudgeError, Place, short_path
+from judge.loaders.project import Project
+from judge.model.finding import Finding, StressReport
+from judge.model.problem import Problem
+from judge.model.report import Report
+from judge.model.verdict import ALL_ACCEPTED, Verdict
+from judge.workflows.saving import save_case
+from judge.workflows.stress.reduction import Reduction
+from judge.workflows.stress.search import Hit, Search
+from judge.workflows.stress.trial import Trial, try_input
+from judge.workflows.summaries import summarise
+
+_REPEATS = 2
+
+
+@dataclass(frozen=True)
+class StressOptions:
+    seed: int
+    rounds: int | None
+    seconds: float | None
+    shrink_seconds: float
+    size: int | None = None
+    save: bool = True
+    named: frozenset[str] = frozenset()  # Solutions that take part even if declared wrong.
+
+
+def stress(
+    session: Session, project: Project, problem: Problem, options: StressOptions
+) -> StressReport:
+    started = time.monotonic()
+    generator = Generator(session, problem)
+    examiner = _examiner(session, problem, options.named)
+    search = Search(examiner, generator, options.seed, options.size)
+    finding, interrupted = None, False
+    try:
+        search.run(options.rounds, options.seconds)
+    except KeyboardInterrupt:
+        interrupted = True
+    hit = search.hit
+    if hit and hit.generated and hit.trial and not hit.fault:
+        investigation = _Investigation(
+            examiner, Reduction(examiner, generator, hit.generated, hit.trial)
+        )
+        try:
+            if not interrupted:
+                investigation.run(options.shrink_seconds)
+        except KeyboardInterrupt:
+            interrupted = True
+        trial = investigation.trial
+        text = trial.case.input.read()
+        report = _report(examiner.problem, trial)
+        remark = "It was interrupted while shrinking." if interrupted else investigation.remark
+        size = len(hit.generated.text)
+        finding = Finding(text, hit.generated.seed, report, size, investigation.flaky, remark)
+        if options.save and not finding.flaky:
+            finding = _saved(finding, project, problem, trial)
+    rounds, distinct = search.tally()
+    if rounds > 10 and distinct == 1:
+        session.warn("the generator prints the same input for every seed")
+    names = tuple(solution.name for solution in examiner.problem.solutions)
+    seconds, error = time.monotonic() - started, _error(hit)
+    return StressReport(
+        problem.name, names, options.seed, rounds, distinct, seconds, finding, error, interrupted
+    )
+
+
+class _Investigation:
+    """Confirm a failure, shrink it, and confirm the result with every solution."""
+
+    def __init__(self, examiner: Examiner, reduction: Reduction) -> None:
+        self.flaky = False
+        self._examiner = examiner
+        self._reduction = reduction
+        self._confirmed: Trial | None = None
+
+    @property
+    def trial(self) -> Trial:
+        return self._confirmed or self._reduction.best
+
+    @property
+    def remark(self) -> str:
+        return self._reduction.remark
+
+    def run(self, seconds: float) -> None:
+        self._examiner.session.observer.progress("confirming; rounds:", _REPEATS, None)
+        if self._repeated(self._reduction.best):
+            self._reduction.run(seconds)
+            self._confirmed = self._repeated(self._reduction.best)
+
+    def _repeated(self, trial: Trial) -> Trial | None:
+        symptoms, again = set(trial.symptoms), trial
+        # A timeout is slow to repeat, and has been tried again already if it was borderline.
+        for _ in range(1 if trial.symptoms[0].verdict is Verdict.TLE else _REPEATS):
+            again = try_input(self._examiner, trial.case.input.read())
+            if not symptoms.intersection(again.symptoms):
+                self.flaky = True
+                return None
+        return again
+
+
+def _examiner(session: Session, problem: Problem, named: frozenset[str]) -> Examiner:
+    """With the solutions that take part, built."""
+    taking_part = {s.name: s for s in problem.solutions if not s.declared_wrong or s.name in named}
+    if problem.reference:
+        taking_part[problem.reference.name] = problem.reference
+    examiner = Examiner(session, replace(problem, solutions=tuple(taking_part.values())))
+    session.each(examiner.obstacle, list(taking_part.values()))
+    for solution in list(taking_part.values()):
+        if obstacle := examiner.obstacle(solution):
+            verdict, message = obstacle
+            if verdict is Verdict.CE or solution == problem.reference:
+                fault = "does not compile" if verdict is Verdict.CE else "cannot run"
+                raise JudgeError(f"{solution.name} {fault}", Place(solution.source.path), message)
+            del taking_part[solution.name]
+    if not taking_part:
+        raise JudgeError(f"{problem.name} has no solutions to test", cure="Name one with -s.")
+    if len(taking_part) == 1 and not problem.checker.sources and not problem.interactor:
+        session.warn("with one solution, only crashes and broken limits can be found")
+    examiner.problem = replace(problem, solutions=tuple(taking_part.values()))
+    return examiner
+
+
+def _report(problem: Problem, trial: Trial) -> Report:
+    """Here a declared failure is a finding like any other."""
+    solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in problem.solutions)
+    shown = replace(problem, cases=(trial.case,), solutions=solutions, complete=False)
+    return Report((summarise(shown, trial.results),), tuple(trial.results))
+
+
+def _saved(finding: Finding, project: Project, problem: Problem, trial: Trial) -> Finding:
+    # A case that gives some parts' answers runs only those, so the failing part must be one.
+    expected = trial.trusted if trial.symptoms[0].part in trial.trusted else {}
+    name = f"stress-{trial.case.input.digest()[:8]}"
+    case = replace(problem.new_case(name, trial.case.input), expected=expected)
+    try:
+        saved = save_case(project, problem, case)
+    except JudgeError as error:
+        return replace(finding, saving_remark=f"It could not be saved: {error}")
+    where = short_path(saved.path)
+    remark = (
+        f"Saved as {saved.name} in {where}" if saved.new else f"Already {saved.name} in {where}"
+    )
+    remark += "." if expected else ", without an expected output: no answer was trusted."
+    return replace(finding, saved_to=where, saving_remark=remark)
+
+
+def _error(hit: Hit | None) -> str | None:
+    if hit is None or hit.fault is None:
+        return None
+    if hit.generated is None or hit.trial is None:
+        return hit.fault
+    shown = clip(hit.trial.case.input, 600).rstrip("\n")
+    return f"{hit.fault}\nThe input, from seed {hit.generated.seed}:\n{shown}"

@@ -1,0 +1,71 @@
+"""Rounds of generate, run and compare, on all cores, until something is wrong."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import time
+from dataclasses import dataclass
+
+from judge.engine.examiner import Examiner
+from judge.engine.generator import Generated, Generator, GeneratorFailure
+from judge.workflows.stress.trial import Trial, try_input
+
+
+@dataclass(frozen=True)
+class Hit:
+    round: int
+    generated: Generated | None
+    trial: Trial | None
+    fault: str | None
+
+
+class Search:
+    """The earliest round that goes wrong wins, so any number of jobs finds the same one."""
+
+    def __init__(
+        self, examiner: Examiner, generator: Generator, seed: int, size: int | None
+    ) -> None:
+        self.hit: Hit | None = None
+        self._examiner = examiner
+        self._generator = generator
+        self._seed = seed
+        self._size = size
+        self._lock = threading.Lock()
+        self._inputs: dict[int, int] = {}  # Each finished round's input, hashed.
+
+    def run(self, rounds: int | None, seconds: float | None) -> None:
+        deadline = time.monotonic() + (seconds or float("inf"))
+
+        def goes_on(number: int) -> bool:
+            in_time = number == 0 or time.monotonic() < deadline
+            return self.hit is None and in_time and number != rounds
+
+        def play(number: int) -> None:
+            self._play(number)
+            self._examiner.session.observer.progress("rounds", len(self._inputs), rounds)
+
+        self._examiner.session.each(play, itertools.takewhile(goes_on, itertools.count()))
+
+    def tally(self) -> tuple[int, int]:
+        """Rounds played, and distinct inputs."""
+        counted = [
+            h for number, h in self._inputs.items() if not self.hit or number <= self.hit.round
+        ]
+        return len(counted), len(set(counted))
+
+    def _play(self, number: int) -> None:
+        try:
+            generated = self._generator.generate(self._seed + number, self._size)
+        except GeneratorFailure as failure:
+            self._record(Hit(number, None, None, str(failure)))
+            return
+        trial = try_input(self._examiner, generated.text)
+        self._inputs[number] = hash(generated.text)
+        if trial.fault or trial.symptoms:
+            self._record(Hit(number, generated, trial, trial.fault))
+
+    def _record(self, hit: Hit) -> None:
+        with self._lock:
+            if self.hit is None or hit.round < self.hit.round:
+                self.hit = hit

@@ -1,0 +1,75 @@
+"""Some solutions on one generated input."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from judge.content import Bytes, Content
+from judge.engine.consensus import settle
+from judge.engine.examiner import Examiner
+from judge.model.problem import Case, Part, Solution
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+
+CASE_NAME = "generated"
+
+
+class Symptom(NamedTuple):
+    """What must stay the same while an input shrinks."""
+
+    solution: str
+    part: Part
+    verdict: Verdict
+    detail: str
+
+
+def symptom_of(result: Result) -> Symptom:
+    detail = ""
+    if result.verdict is Verdict.RE:  # The status or signal, and the kind of exception.
+        last = result.stderr.strip().rpartition("\n")[2].partition(":")[0]
+        detail = f"{result.message} {last if last.isidentifier() else ''}"
+    return Symptom(result.solution, result.part, result.verdict, detail)
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: Case
+    results: list[Result]
+    trusted: dict[Part, Content]
+    fault: str | None = None  # Not a solution's: the input's, the reference's or the checker's.
+
+    @property
+    def symptoms(self) -> list[Symptom]:
+        failed = (result for result in self.results if result.verdict.failed)
+        return [] if self.fault else list(map(symptom_of, failed))
+
+
+def try_input(
+    examiner: Examiner,
+    text: bytes,
+    solutions: Sequence[Solution] | None = None,
+    parts: Sequence[Part] | None = None,
+    time_factor: float = 1,
+) -> Trial:
+    problem = examiner.problem
+    case = problem.new_case(CASE_NAME, Bytes(text))
+    if time_factor != 1:
+        case = replace(case, limits=replace(case.limits, time=case.limits.time * time_factor))
+    if invalidity := examiner.invalidity(case):
+        return Trial(case, [], {}, invalidity)
+    results, trusted = [], {}
+    for part in parts or problem.parts_of(case):
+        attempts = [examiner.attempt(one, case, part) for one in solutions or problem.solutions]
+        consensus = settle(examiner, case, part, attempts)
+        results += consensus.results
+        if consensus.trusted is not None:
+            trusted[part] = consensus.trusted
+        if (own := consensus.reference) and own.verdict.failed:
+            fault = (
+                f"the reference, {own.solution}, gets {own.verdict}: {own.message}\n{own.stderr}"
+            )
+            return Trial(case, results, {}, fault.strip())
+    faults = (result.message for result in results if result.verdict is Verdict.JE)
+    return Trial(case, results, trusted, next(faults, None))
