@@ -226,3 +226,8 @@ def test_python_behaves_warm_as_it_does_cold(space):
 def test_warm_runs_do_not_share_random_numbers(space):
     space.problem("cases: [input: a, input: b]", a_py="import random; print(random.random())")
     assert len({result["output"] for result in space.run("-j1").results}) == 2
+
+
+def test_many_jobs_each_get_a_cell_of_their_own(space):
+    cases = "cases:\n" + "".join(f"- {{input: {n}, expected: {n}}}\n" for n in range(300))
+    assert set(space.problem(cases, a_sh="cat").run("-j12").verdicts["a"].split()) == {"AC"}

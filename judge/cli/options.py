@@ -64,3 +64,9 @@ Generator = Annotated[
 Reference = Annotated[
     str | None, Option("--reference", metavar="NAME|PATH", help="The trusted solution.")
 ]
+Baseline = Annotated[
+    Path | None,
+    Option(
+        "--baseline", metavar="FILE.json", help="List changes since; fail only on what got worse."
+    ),
+]

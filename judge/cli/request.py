@@ -16,7 +16,7 @@ from judge.content import Content, TextFile, as_case_text
 from judge.engine.session import Session, Settings
 from judge.errors import JudgeError, Place
 from judge.loaders.project import Project
-from judge.loaders.selection import Selection, select
+from judge.loaders.selection import Selection, select, solutions_matching
 from judge.model.problem import Case, Problem, Source
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
@@ -79,6 +79,11 @@ class Request:
             names = ", ".join(problem.name for problem in problems)
             raise JudgeError("name one problem", cure=f"Choose from: {names}.")
         return problems[0]
+
+    def named_in(self, problem: Problem) -> frozenset[str]:
+        """The solutions that `-s` asked for."""
+        found = (one for text in self.solutions or () for one in solutions_matching(problem, text))
+        return frozenset(one.name for one in found)
 
     @cached_property
     def selection(self) -> Selection:

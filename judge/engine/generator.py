@@ -44,7 +44,7 @@ class Generator:
         self._command = program.command(TOOL_LIMITS.memory)
         if self.steerable:
             steered = program.command(TOOL_LIMITS.memory, driver="call_generator.py")
-            self._command = steered.extended(WARM_PRELOAD=str(SUPPORT / "steering.py"))
+            self._command = steered.extended(WARM_PRELOAD=str(SUPPORT / "call_generator.py"))
 
     def generate(self, seed: int, size: int | None = None) -> Generated:
         return self._run(seed, size, None)

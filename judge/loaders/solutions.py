@@ -49,24 +49,22 @@ def name_all(paths: list[Path]) -> dict[str, Path]:
 def make_solution(
     name: str, source: Source, settings: Mapping[str, Any], languages: Languages
 ) -> Solution:
+    solution = Solution(name, source, skip=settings.get("skip", ()))
+    if settings.get("expect"):
+        solution = replace(solution, expectations=(Expectation.declaring(settings["expect"]),))
     source = replace(source, language=settings.get("language", source.language))
+    return with_source(solution, source, languages)
+
+
+def with_source(solution: Solution, source: Source, languages: Languages) -> Solution:
+    """The solution, with all that reading this source tells about it."""
     layout = languages.layout(source)
     texts = [RawFile(file).head(1 << 22) for file in layout.files]
     functions: tuple[str, ...] = ()
     if layout.language.python:
         functions = outline(RawFile(layout.main).read()).functions
-    parts = tuple(int(function[4:]) for function in functions if function != "solve")
-    solution = Solution(
-        name,
-        source,
-        skip=settings.get("skip", ()),
-        parts=parts or None,
-        functions=functions,
-        knows_part=bool(functions) or any(b"JUDGE_PART" in text for text in texts),
-    )
-    if settings.get("expect"):
-        return replace(solution, expectations=(Expectation.declaring(settings["expect"]),))
-    return solution
+    mentions_part = any(b"JUDGE_PART" in text for text in texts)
+    return replace(solution, source=source, functions=functions, mentions_part=mentions_part)
 
 
 def _helpers(paths: list[Path]) -> list[Path]:

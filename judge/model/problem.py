@@ -61,7 +61,7 @@ class Solution:
     skip: tuple[str, ...] = ()  # Globs of cases.
     parts: tuple[int, ...] | None = None  # None is all of them.
     functions: tuple[str, ...] = ()  # What to call in a Python file that is not a program.
-    knows_part: bool = False  # It answers just the part that it is asked for.
+    mentions_part: bool = False  # Its source reads JUDGE_PART.
     address: str = ""  # The path that selects it, where its name would not.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
 
@@ -69,11 +69,17 @@ class Solution:
     def declared_wrong(self) -> bool:
         return declared_wrong(self.expectations)
 
+    @property
+    def knows_part(self) -> bool:
+        """It answers just the part that it is asked for."""
+        return self.mentions_part or bool(self.functions) or len(self.parts or ()) == 1
+
     def reason_to_skip(self, case: Case, part: Part) -> str | None:
         for pattern in self.skip:
             if matches(case.name, pattern):
                 return f"its settings skip {pattern}"
-        if part is not None and self.parts is not None and part not in self.parts:
+        defined = not self.functions or not {"solve", f"part{part}"}.isdisjoint(self.functions)
+        if part is not None and not (defined and part in (self.parts or (part,))):
             return f"it does not answer part {part}"
         return None
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from judge.model.changes import Changes, Kind
 from judge.model.result import Result
 from judge.model.standing import Standing, hold_against
 from judge.model.summary import ProblemSummary
@@ -15,6 +16,13 @@ FAIL_FAST = "stopped at the first failure"
 
 
 @dataclass(frozen=True)
+class Shard:
+    index: int  # From 1.
+    total: int
+    plan: str = ""  # The same in all shards of one run.
+
+
+@dataclass(frozen=True)
 class Report:
     problems: tuple[ProblemSummary, ...]
     results: tuple[Result, ...]
@@ -22,6 +30,8 @@ class Report:
     errors: tuple[str, ...] = ()  # What the judge could not do.
     stopped: str | None = None  # Why some runs are missing.
     seconds: float = 0.0
+    shard: Shard | None = None
+    changes: Changes | None = None
 
     @cached_property
     def solutions(self) -> tuple[Standing, ...]:
@@ -30,7 +40,7 @@ class Report:
             own: dict[str, list[Result]] = {solution.name: [] for solution in problem.solutions}
             for result in self.results_of(problem):
                 own[result.solution].append(result)
-            whole = problem.complete and not self.stopped
+            whole = problem.complete and not self.stopped and not self.shard
             standings += [hold_against(problem, s, own[s.name], whole) for s in problem.solutions]
         return tuple(standings)
 
@@ -42,7 +52,21 @@ class Report:
 
     @property
     def nothing_ran(self) -> bool:
-        return all(result.verdict is Verdict.SKIP for result in self.results)
+        """A shard may have nothing to do; whether the whole run had is decided on merging."""
+        return not self.shard and all(result.verdict is Verdict.SKIP for result in self.results)
+
+    @property
+    def failing(self) -> list[Standing]:
+        """The solutions that fail the run. Against a baseline, those that got worse."""
+        if (changes := self.changes) is None:
+            return [standing for standing in self.solutions if not standing.ok]
+        worse = {(c.problem, c.solution) for c in changes.items if c.kind is Kind.NEWLY_FAILING}
+        return [
+            one
+            for one in self.solutions
+            if (one.problem, one.solution) in worse
+            or (one.unmet and f"{one.problem}/{one.solution}" not in changes.already_unmet)
+        ]
 
     @property
     def exit_status(self) -> int:
@@ -50,7 +74,7 @@ class Report:
             return 130
         if self.errors or self.nothing_ran or any(r.verdict is Verdict.JE for r in self.results):
             return 2
-        return 0 if all(standing.ok for standing in self.solutions) else 1
+        return 1 if self.failing else 0
 
     @property
     def ok(self) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,10 +17,17 @@ class Reply(NamedTuple):
     stderr: str
 
 
-def ask(argv: Sequence[str], folder: Path | None = None, timeout: float = 60) -> Reply:
+def ask(
+    argv: Sequence[str], folder: Path | None = None, env: Mapping[str, str] | None = None
+) -> Reply:
     try:
         done = subprocess.run(
-            argv, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout
+            argv,
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=120,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return Reply(False, b"", str(error))

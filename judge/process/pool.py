@@ -27,16 +27,17 @@ class Pool:
         with self._lock:
             if self._aborted:
                 raise Aborted
-            idle = self._idle[view]
-            if not idle:
-                idle.append(Cell(self._yard, view, self._sandbox))
-                self._cells.append(idle[0])
-            cell = idle.pop()
+            if self._idle[view]:
+                cell = self._idle[view].pop()
+            else:
+                cell = Cell(self._yard, view, self._sandbox)
+                self._cells.append(cell)
         try:
             yield cell
         finally:
             if not cell.broken:
-                idle.append(cell)
+                with self._lock:
+                    self._idle[view].append(cell)
 
     def abort(self) -> None:
         """End every run now. The threads that wait for them get `Aborted`."""

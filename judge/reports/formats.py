@@ -11,7 +11,7 @@ from judge.reports.blocks import Block
 from judge.reports.json_report import run_json
 from judge.reports.run_view import run_blocks
 
-RUN_EXTENSIONS = (".json", ".md")
+RUN_EXTENSIONS = (".json", ".md", ".csv", ".xml")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,15 @@ class Renderings:
 
 
 def of_run(report: Report, everything: bool = False) -> Renderings:
-    return Renderings(
-        lambda width: run_blocks(report, width, everything), {".json": lambda: run_json(report)}
-    )
+    def as_csv() -> str:
+        from judge.reports.spreadsheet import results_csv
+
+        return results_csv(report)
+
+    def as_junit() -> str:
+        from judge.reports.junit import junit_xml
+
+        return junit_xml(report)
+
+    others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit}
+    return Renderings(lambda width: run_blocks(report, width, everything), others)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Any
 
+from judge.content import TextFile
+from judge.errors import JudgeError, Place
 from judge.model.report import Report
 from judge.model.result import Result
-from judge.reports.codec import encode
+from judge.reports.codec import decoder, encode
 
 FORMAT = 1
 _dump = json.JSONEncoder(allow_nan=False).encode
@@ -43,6 +46,39 @@ def run_json(report: Report) -> str:
         "errors": list(report.errors),
         "stopped": report.stopped,
         "seconds": report.seconds,
+        "shard": encode(report.shard),
+        "changes": encode(report.changes),
         "problems": encode(report.problems),
     }
     return document("run", report.ok, fields)
+
+
+def read_run(path: Path) -> Report:
+    place = Place(path)
+    try:
+        data = json.loads(TextFile(path).read(), parse_constant=_refuse_constant)
+        version = data.get("format") if isinstance(data, dict) else None
+        if type(version) is not int or version < 1:
+            raise JudgeError("it is not one of the judge's reports", place)
+        if version > FORMAT:
+            cause = f"it is in format {version}, from a newer judge; this one reads up to {FORMAT}"
+            raise JudgeError(cause, place, "Upgrade the judge.")
+        if data.get("kind", "run") != "run":
+            raise JudgeError(f"it is a report of `judge {data['kind']}`, not of a run", place)
+        report: Report = decoder(Report)(data)
+        _check_references(report)
+    except (ValueError, RecursionError) as error:
+        raise JudgeError(f"the report is corrupt: {error}", place) from None
+    return report
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
+
+
+def _check_references(report: Report) -> None:
+    cases = {(one.name, case.name) for one in report.problems for case in one.cases}
+    solutions = {(one.name, own.name) for one in report.problems for own in one.solutions}
+    for result in report.results:
+        if (result.problem, result.case) not in cases or result.key[:2] not in solutions:
+            raise ValueError(f"the result of {result.solution} on {result.case} belongs nowhere")

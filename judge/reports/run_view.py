@@ -21,6 +21,7 @@ from judge.reports.blocks import (
     plain,
     say,
 )
+from judge.reports.changes_view import changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted
 from judge.reports.overview import Failure, Overview, Row
 from judge.reports.text import cut, escape
@@ -44,6 +45,8 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
             blocks.append(Prose(notes))
         blocks += _failures(overview, width, everything)
         blocks += _answers(overview, width, everything)
+    if report.changes:
+        blocks += changes_blocks(report.changes, everything)
     return [*blocks, Prose(conclusion(report))]
 
 
@@ -212,7 +215,7 @@ def conclusion(report: Report) -> list[Line]:
     lines = [[Span("ERROR", "bad"), Span(f"  {error}")] for error in report.errors]
     tally = Counter(result.verdict for result in report.results)
     figures = ", ".join(f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict])
-    failed = [standing for standing in report.solutions if not standing.ok]
+    failed = report.failing
     total = count(len(report.solutions), "solution")
     if report.exit_status == 130:
         lead, text = "INTERRUPTED", "these are the runs that had finished"
@@ -224,7 +227,11 @@ def conclusion(report: Report) -> list[Line]:
         lead, text = "FAILED", f"{len(failed)} of {total}: {', '.join(names)}"
         text += f"; {report.stopped}" if report.stopped else ""
     else:
-        lead, text = "OK", f"{total} did what is expected"
+        lead, text = (
+            "OK",
+            "nothing got worse" if report.changes else f"{total} did what is expected",
+        )
+    text += f" in shard {report.shard.index}/{report.shard.total}" if report.shard else ""
     summary = f" ({figures}, in {show_seconds(report.seconds)})" if figures else ""
     closing = [
         Span(lead, "good" if report.ok else "bad"),

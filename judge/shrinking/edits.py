@@ -111,6 +111,8 @@ def flattenings(choices: Choices) -> Iterator[Choices]:
         }
         yield with_values(choices, dict.fromkeys(places, 0))
         yield with_values(choices, {at: ranks[choices[at].value] for at in places})
+        for order in (places, places[::-1]):
+            yield with_values(choices, {at: rank for rank, at in enumerate(order)})
         for start, end in spans(len(places)):
             if end - start > len(places) // 32:
                 yield with_values(choices, dict.fromkeys(places[start:end], 0))

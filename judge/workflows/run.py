@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from judge.engine.schedule import Schedule, rows_of
+from judge.content import digest_of
+from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
 from judge.model.problem import Problem
-from judge.model.report import Report
+from judge.model.report import Report, Shard
+from judge.workflows.baseline import Key, with_baseline
 from judge.workflows.summaries import summarise
 
 
@@ -18,6 +20,8 @@ class RunOptions:
     fail_fast: bool = False
     exhaustive: bool = False
     strict: bool = False
+    shard: Shard | None = None
+    baseline: tuple[str, Report] | None = None  # With its name.
 
 
 def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> Report:
@@ -34,15 +38,41 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         else:
             runnable.append(problem)
     rows = [row for problem in runnable for row in rows_of(session, problem)]
+    shard, elsewhere = options.shard, set[Key]()
+    if shard:
+        shard = replace(shard, plan=_plan(rows))
+        rows, elsewhere = _split(rows, shard)
     schedule = Schedule(session, rows, options.fail_fast, options.exhaustive)
     results = schedule.run()
     if options.strict and session.warnings:
         errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
-    return Report(
+    report = Report(
         problems=tuple(summarise(problem, results, options.exhaustive) for problem in runnable),
         results=tuple(results),
         warnings=tuple(session.warnings),
         errors=tuple(errors),
         stopped=schedule.stopped,
         seconds=round(time.monotonic() - started, 3),
+        shard=shard,
     )
+    if options.baseline:
+        name, baseline = options.baseline
+        return with_baseline(report, baseline, name, elsewhere)
+    return report
+
+
+def _keys(row: Row) -> list[Key]:
+    return [(row.examiner.problem.name, one.name, row.case.name, row.part) for one in row.solutions]
+
+
+def _plan(rows: list[Row]) -> str:
+    return digest_of(ascii((_keys(row), row.case.limits.time)).encode() for row in rows)
+
+
+def _split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[Key]]:
+    """Deal the cases out in turn. A case stays whole, so that its solutions can be compared."""
+    cases = dict.fromkeys((row.examiner, row.index) for row in rows)
+    own = set(list(cases)[shard.index - 1 :: shard.total])
+    others = (row for row in rows if (row.examiner, row.index) not in own)
+    elsewhere = {key for row in others for key in _keys(row)}
+    return [row for row in rows if (row.examiner, row.index) in own], elsewhere

@@ -1,12 +1,22 @@
+import re
 from typing import Annotated
 
 from typer import Exit, Option
 
 from judge.cli import options
 from judge.cli.console import check_reports, publish
-from judge.cli.request import Request
+from judge.cli.request import Request, parse_option
+from judge.model.report import Shard
 from judge.reports.formats import RUN_EXTENSIONS, of_run
+from judge.reports.json_report import read_run
 from judge.workflows.run import RunOptions, run
+
+
+def _shard(text: str) -> Shard:
+    found = re.fullmatch("([0-9]{1,4})/([0-9]{1,4})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ValueError(f"'{text}' is not a shard; of three, they are 1/3, 2/3 and 3/3")
+    return Shard(int(found[1]), int(found[2]))
 
 
 def command(
@@ -32,12 +42,23 @@ def command(
     strict: Annotated[
         bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
     ] = False,
+    baseline: options.Baseline = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Run the Ith of N equal shares.")
+    ] = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Judge solutions against their cases, and print the report."""
     check_reports(reports or (), RUN_EXTENSIONS)
+    plan = RunOptions(
+        fail_fast=fail_fast,
+        exhaustive=exhaustive,
+        strict=strict,
+        shard=parse_option("--shard", shard, _shard),
+        baseline=(str(baseline), read_run(baseline)) if baseline else None,
+    )
     request = Request(
         folder=folder,
         targets=targets,
@@ -58,6 +79,6 @@ def command(
     project = request.project()
     problems = request.problems(project)
     with request.session(project) as session:
-        report = run(session, problems, RunOptions(fail_fast, exhaustive, strict))
+        report = run(session, problems, plan)
     publish(of_run(report, verbose), output_format, reports or ())
     raise Exit(report.exit_status)

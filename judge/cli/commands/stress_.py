@@ -8,7 +8,6 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_reports, publish
 from judge.cli.request import Request, parse_option, source_at
-from judge.loaders.selection import solutions_matching
 from judge.model.problem import Validator
 from judge.reports.stress_view import of_stress
 from judge.units import parse_seconds
@@ -75,7 +74,6 @@ def command(
     problem = request.one_problem(project)
     if validator:
         problem = replace(problem, validators=(Validator(source_at(validator)),))
-    named = (one.name for text in solutions or () for one in solutions_matching(problem, text))
     plan = StressOptions(
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         rounds=rounds,
@@ -84,7 +82,7 @@ def command(
         shrink_seconds=parse_option("--shrink-time", shrink_time, parse_seconds) or 0,
         size=size,
         save=not no_save,
-        named=frozenset(named),
+        named=request.named_in(problem),
     )
     with request.session(project) as session:
         report = stress(session, project, problem, plan)

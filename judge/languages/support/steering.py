@@ -49,7 +49,21 @@ class Tape:
 def take_over(seed: int, tape: "Tape | None") -> None:
     """The draws are those that `random.seed(seed)` would give, with a tape or without."""
     _seed(seed)
-    draw = tape.draw if tape else lambda bound, fresh: fresh
+    methods: Any = {
+        "seed": lambda *_, **__: None,
+        "random": lambda _: _random(),
+        "getrandbits": lambda _, bits: _getrandbits(bits),
+    }
+    methods.update(_taped_methods(tape) if tape else {})
+    for kind in (random.Random, random.SystemRandom):
+        for name, method in methods.items():
+            setattr(kind, name, method)
+    for name in set(methods) & set(random.__all__):
+        setattr(random, name, getattr(_stream, name))
+
+
+def _taped_methods(tape: Tape) -> "dict[str, Any]":
+    draw = tape.draw
 
     def below(bound: int) -> int:
         bits = bound.bit_length()
@@ -70,18 +84,12 @@ def take_over(seed: int, tape: "Tape | None") -> None:
         rank = draw(size, _rank_of(below(size), zero, size))
         return start + step * _index_of(rank, zero, size)
 
-    methods: Any = {
-        "seed": lambda *_, **__: None,
+    return {
         "random": lambda _: draw(FLOATS, int(_random() * FLOATS)) / FLOATS,
         "getrandbits": lambda _, bits: draw(1 << bits, _getrandbits(bits)),
         "_randbelow": lambda _, bound: draw(bound, below(bound)) if bound else 0,
         "randrange": randrange,
     }
-    for kind in (random.Random, random.SystemRandom):
-        for name, method in methods.items():
-            setattr(kind, name, method)
-    for name in set(methods) & set(random.__all__):
-        setattr(random, name, getattr(_stream, name))
 
 
 def _rank_of(index: int, zero: int, size: int) -> int:

@@ -90,6 +90,7 @@ def shutdown_could_be_seen(preloaded: "set[str]") -> bool:
 
 if __name__ == "__main__":
     await_command(become_standby())
+    del sys.modules["gc"]
     preloaded = set(sys.modules)
     try:
         with open(sys.argv[0], "rb") as source:

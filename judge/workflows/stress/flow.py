@@ -18,8 +18,8 @@ from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import Hit, Search
-from judge.workflows.stress.trial import Trial, try_input
 from judge.workflows.summaries import summarise
+from judge.workflows.trial import Trial, try_input
 
 _REPEATS = 2
 

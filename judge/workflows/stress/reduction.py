@@ -13,7 +13,7 @@ from judge.shrinking.choices import ChoiceShrinker, Replay
 from judge.shrinking.edits import Choices
 from judge.shrinking.size import size_of
 from judge.shrinking.text import shrink_text
-from judge.workflows.stress.trial import Trial, try_input
+from judge.workflows.trial import Trial, try_input
 
 _SEEDS_A_SIZE = 25
 _SEEDS_WITHOUT_SIZE = 200

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from judge.engine.examiner import Examiner
 from judge.engine.generator import Generated, Generator, GeneratorFailure
-from judge.workflows.stress.trial import Trial, try_input
+from judge.workflows.trial import Trial, try_input
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ class Trial:
     results: list[Result]
     trusted: dict[Part, Content]
     fault: str | None = None  # Not a solution's: the input's, the reference's or the checker's.
+    failed_reference: bool = False
 
     @property
     def symptoms(self) -> list[Symptom]:
@@ -52,6 +53,7 @@ def try_input(
     solutions: Sequence[Solution] | None = None,
     parts: Sequence[Part] | None = None,
     time_factor: float = 1,
+    reference_may_fail: bool = False,
 ) -> Trial:
     problem = examiner.problem
     case = problem.new_case(CASE_NAME, Bytes(text))
@@ -59,7 +61,7 @@ def try_input(
         case = replace(case, limits=replace(case.limits, time=case.limits.time * time_factor))
     if invalidity := examiner.invalidity(case):
         return Trial(case, [], {}, invalidity)
-    results, trusted = [], {}
+    results, trusted, failed_reference = [], {}, False
     for part in parts or problem.parts_of(case):
         attempts = [examiner.attempt(one, case, part) for one in solutions or problem.solutions]
         consensus = settle(examiner, case, part, attempts)
@@ -67,9 +69,12 @@ def try_input(
         if consensus.trusted is not None:
             trusted[part] = consensus.trusted
         if (own := consensus.reference) and own.verdict.failed:
+            failed_reference = True
+            if reference_may_fail:
+                continue
             fault = (
                 f"the reference, {own.solution}, gets {own.verdict}: {own.message}\n{own.stderr}"
             )
             return Trial(case, results, {}, fault.strip())
     faults = (result.message for result in results if result.verdict is Verdict.JE)
-    return Trial(case, results, trusted, next(faults, None))
+    return Trial(case, results, trusted, next(faults, None), failed_reference)

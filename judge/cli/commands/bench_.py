@@ -1,0 +1,104 @@
+import re
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import check_reports, publish
+from judge.cli.request import Request, parse_option
+from judge.errors import JudgeError
+from judge.reports.bench_view import of_bench
+from judge.units import parse_seconds
+from judge.workflows.bench.flow import BenchOptions, bench
+
+
+def _size(text: str) -> int:
+    if not re.fullmatch(r"[0-9][0-9_]{0,17}(e[0-9]{1,2})?", text.strip()) or float(text) < 1:
+        raise ValueError(f"'{text}' is not a size; write it like 1000 or 1e5")
+    return int(float(text))
+
+
+def _sizes(text: str) -> tuple[int, ...]:
+    if len(sizes := sorted(set(map(_size, text.split(","))))) < 2:
+        raise ValueError("give at least two sizes, and better four or more, like 100,200,400,800")
+    return tuple(sizes)
+
+
+def _percentage(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?%?", text):
+        raise ValueError(f"'{text}' is not a percentage; write it like 5%")
+    return float(text.removesuffix("%")) / 100
+
+
+def command(
+    target: options.Target = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    cases: options.Cases = None,
+    parts: options.Parts = None,
+    other_cases: options.OtherCases = None,
+    input_: options.Input = None,
+    time: Annotated[
+        str, Option("--time", metavar="TIME", help="Time for at most this long.")
+    ] = "8s",
+    against: Annotated[
+        str | None, Option(metavar="GIT_REV", help="Compare each solution with its old self.")
+    ] = None,
+    threshold: Annotated[
+        str, Option(metavar="PERCENT", help="With --against: the slowdown that fails.")
+    ] = "5%",
+    sizes: Annotated[
+        str | None, Option(metavar="N,N,...", help="Measure growth on generated inputs.")
+    ] = None,
+    predict: Annotated[
+        str | None, Option(metavar="N", help="Predict the time at this size.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, metavar="N", help="For the generator.")] = 1,
+    generator: options.Generator = None,
+    reference: options.Reference = None,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    checker: options.CheckerText = None,
+    no_sandbox: options.NoSandbox = False,
+    cold: options.Cold = False,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    reports: options.Reports = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Say which solution is really faster, and how each one grows."""
+    check_reports(reports or (), (".json", ".md"))
+    if against and (sizes or predict):
+        raise JudgeError("--against compares on cases, so it cannot go with --sizes or --predict")
+    request = Request(
+        folder=folder,
+        targets=[target] if target else None,
+        solutions=solutions,
+        cases=cases,
+        parts=parts,
+        other_cases=other_cases,
+        input=input_,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        checker=checker,
+        jobs=jobs,
+        no_sandbox=no_sandbox,
+        cold=cold,
+        generator=generator,
+        reference=reference,
+    )
+    project = request.project()
+    problem = request.one_problem(project)
+    plan = BenchOptions(
+        seconds=parse_option("--time", time, parse_seconds) or 0,
+        named=request.named_in(problem),
+        sizes=parse_option("--sizes", sizes, _sizes) or (),
+        predict=parse_option("--predict", predict, _size),
+        seed=seed,
+        against=against,
+        threshold=parse_option("--threshold", threshold, _percentage) or 0,
+    )
+    with request.session(project) as session:
+        report = bench(session, project.languages, problem, plan)
+    publish(of_bench(report, verbose), output_format, reports or ())
+    raise Exit(report.exit_status)

@@ -1,0 +1,35 @@
+"""How a run differs from a baseline."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from judge.model.verdict import Verdict
+
+
+class Kind(StrEnum):
+    NEWLY_FAILING = "newly failing"
+    STILL_FAILING = "still failing"
+    FIXED = "fixed"
+    OUTPUT_CHANGED = "output changed"
+    NEW = "new"
+    GONE = "gone"
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    problem: str
+    solution: str
+    case: str
+    part: int | None
+    before: Verdict | None
+    after: Verdict | None
+
+
+@dataclass(frozen=True)
+class Changes:
+    baseline: str
+    items: tuple[Change, ...]
+    already_unmet: tuple[str, ...]  # problem/solution, where a declaration did not hold then.

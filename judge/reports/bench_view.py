@@ -1,0 +1,198 @@
+"""The report of a benchmark."""
+
+from __future__ import annotations
+
+import statistics
+
+from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
+from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
+from judge.reports.codec import encode
+from judge.reports.formats import Renderings
+from judge.reports.json_report import document
+from judge.units import show_bytes, show_limit, show_seconds
+
+_EVERY_PAIR_UP_TO = 10
+_STYLES: dict[str, Style] = {
+    "faster": "good",
+    "slower": "note",
+    "fits": "good",
+    "close": "note",
+    "too slow": "bad",
+}
+
+
+def of_bench(report: BenchReport, everything: bool) -> Renderings:
+    return Renderings(
+        lambda _: bench_blocks(report, everything),
+        {".json": lambda: document("bench", report.exit_status == 0, encode(report))},
+    )
+
+
+def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
+    blocks: list[Block] = [Heading(": ".join(filter(None, (report.problem, report.workload))))]
+    if report.timings:
+        blocks.append(_timings(report))
+    if report.comparisons:
+        blocks += _comparisons(report, everything)
+    if report.growth:
+        blocks += _growth(report)
+    if report.left_out:
+        lines = [
+            [
+                Span("not ranked", "bad" if one.failed else "faint"),
+                Span(f"  {one.solution}: {one.reason}"),
+            ]
+            for one in report.left_out
+        ]
+        blocks.append(Prose(lines))
+    return [*blocks, Prose([_conclusion(report)])]
+
+
+def _timings(report: BenchReport) -> Table:
+    rows = [
+        (
+            one.solution,
+            show_seconds(one.median_ms / 1000),
+            f"±{one.spread:.1%}",
+            show_bytes(one.memory_kib * 1024),
+        )
+        for one in report.timings
+    ]
+    cells = [list(map(plain, row)) for row in rows]
+    return Table(["solution", "median CPU", "spread", "memory"], cells, frozenset((1, 2, 3)))
+
+
+def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
+    ranks = {timing.solution: rank for rank, timing in enumerate(report.timings)}
+    pairs = list(report.comparisons)
+    if report.threshold is None:
+        pairs = [one if ranks[one.a] > ranks[one.b] else _reversed(one) for one in pairs]
+        pairs.sort(key=lambda one: (ranks[one.b], ranks[one.a]))
+        if len(pairs) > _EVERY_PAIR_UP_TO and not everything:
+            pairs = [one for one in pairs if ranks[one.b] in (0, ranks[one.a] - 1)]
+    rows = [
+        [
+            plain(one.a),
+            plain(one.b),
+            plain(_times(one.ratio) + "×"),
+            plain(f"{_times(one.low)} to {_times(one.high)}"),
+            plain(
+                f"tie, within {_hidden(one)}" if one.verdict == "tie" else one.verdict,
+                _STYLES.get(one.verdict, ""),
+            ),
+        ]
+        for one in pairs
+    ]
+    blocks: list[Block] = [
+        Table(
+            ["solution", "against", "time", "99% interval", "verdict"], rows, frozenset((2, 3)), 2
+        )
+    ]
+    tied = any(one.verdict == "tie" for one in pairs)
+    notes = [plain("In a tie, a difference that large could still be hiding.", "faint")] * tied
+    notes += [plain("--verbose shows every pair.", "faint")] * (
+        len(pairs) < len(report.comparisons)
+    )
+    return [*blocks, Prose(notes)] if notes else blocks
+
+
+def _reversed(one: Comparison) -> Comparison:
+    verdict = {"faster": "slower", "slower": "faster"}.get(one.verdict, one.verdict)
+    return Comparison(one.b, one.a, 1 / one.ratio, 1 / one.high, 1 / one.low, verdict)
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.2f}" if 0.1 <= ratio < 10 else f"{ratio:.3g}"
+
+
+def _hidden(one: Comparison) -> str:
+    most = max(one.high, 1 / one.low)
+    return f"{most - 1:.1%}" if most < 2 else f"{_times(most)}×"
+
+
+def _growth(report: BenchReport) -> list[Block]:
+    sizes = {point.size for one in report.growth for point in one.points}
+    sizes |= {one.timed_out_at for one in report.growth if one.timed_out_at}
+    times = [
+        [plain("start-up"), *(plain(show_seconds(g.startup_ms / 1000)) for g in report.growth)]
+    ]
+    times += [
+        [plain(f"{n:,}"), *(_time_at(one, n) for one in report.growth)] for n in sorted(sizes)
+    ]
+    names = [one.solution for one in report.growth]
+    fits = [[plain(one.solution), *_fit(one)] for one in report.growth]
+    blocks: list[Block] = [
+        Table(["size", *names], times, frozenset(range(len(names) + 1))),
+        Table(["solution", "exponent", "interval", "nearest class"], fits, frozenset((1, 2))),
+    ]
+    if report.crossovers:
+        sentences = (
+            f"{c.faster} overtakes {c.slower} at about size {c.size:,}." for c in report.crossovers
+        )
+        blocks.append(Prose(list(map(plain, sentences))))
+    if predictions := {one.solution: one.prediction for one in report.growth if one.prediction}:
+        first = next(iter(predictions.values()))
+        headers = ["solution", f"at size {first.size:,}", "range", f"in {show_limit(first.limit)}"]
+        rows = [[plain(name), *_predicted(one)] for name, one in predictions.items()]
+        blocks.append(Table(headers, rows, frozenset((1, 2))))
+    return blocks
+
+
+def _time_at(growth: Growth, size: int) -> Line:
+    for point in growth.points:
+        if point.size == size:
+            return plain(show_seconds(statistics.median(point.cpu_ms) / 1000))
+    return plain("TLE", "note") if size == growth.timed_out_at else plain("-", "faint")
+
+
+def _fit(growth: Growth) -> list[Line]:
+    nearest = (
+        plain(growth.nearest_class, "strong") if growth.nearest_class else plain("cannot tell")
+    )
+    if growth.exponent is None:
+        return [plain("-"), plain("-"), nearest]
+    return [
+        plain(f"{growth.exponent:.2f}"),
+        plain(f"{growth.low:.2f} to {growth.high:.2f}"),
+        nearest,
+    ]
+
+
+def _predicted(one: Prediction) -> list[Line]:
+    middle, low, high = (
+        show_seconds(s) if s < 1e6 else f"{s:.0e}s" for s in (one.seconds, one.low, one.high)
+    )
+    return [plain(middle), plain(f"{low} to {high}"), plain(one.outlook, _STYLES[one.outlook])]
+
+
+def _conclusion(report: BenchReport) -> Line:
+    status = report.exit_status
+    if status == 130:
+        return [Span("INTERRUPTED", "bad"), Span("  these are the rounds that had finished")]
+    if status == 2:
+        return [Span("NOT JUDGED", "bad"), Span("  there was nothing to time")]
+    faults = [f"{one.solution} is not right" for one in report.left_out if one.failed]
+    faults += [f"{one.a} is {one.ratio - 1:.0%} slower than it was" for one in report.slowdowns]
+    if faults:
+        return [Span("FAILED", "bad"), Span("  " + "; ".join(faults))]
+    if report.threshold is not None:
+        return [
+            Span("OK", "good"),
+            Span(f"  no slowdown past {report.threshold * 100:g}% was shown"),
+        ]
+    return [Span("OK", "good"), Span(f"  {_winner(report)}")]
+
+
+def _winner(report: BenchReport) -> str:
+    if len(report.timings) < 2:
+        return "no output failed its check"
+    best = report.timings[0].solution
+    pairs = (
+        one if one.a == best else _reversed(one)
+        for one in report.comparisons
+        if best in (one.a, one.b)
+    )
+    level = [one.b for one in pairs if one.verdict != "faster"]
+    return (
+        f"no clear winner among {', '.join([best, *level])}" if level else f"{best} is the fastest"
+    )

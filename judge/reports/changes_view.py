@@ -1,0 +1,27 @@
+"""What changed since a baseline."""
+
+from __future__ import annotations
+
+from judge.model.changes import Change, Changes, Kind
+from judge.reports.blocks import Block, Heading, Listing, Prose, Span, Style, plain, say
+
+_MOST_LISTED = 12
+_STYLES: dict[Kind, Style] = {Kind.NEWLY_FAILING: "bad", Kind.FIXED: "good"}
+
+
+def changes_blocks(changes: Changes, everything: bool) -> list[Block]:
+    blocks: list[Block] = [Heading(f"since {changes.baseline}")]
+    for kind in Kind:
+        if items := [item for item in changes.items if item.kind is kind]:
+            shown = items if everything else items[:_MOST_LISTED]
+            lines = [plain(_describe(item)) for item in shown]
+            lines += [plain(f"… {len(items) - len(shown):,} more", "faint")] * (items != shown)
+            title = [Span(kind, _STYLES.get(kind, "strong")), Span(f": {len(items):,}")]
+            blocks += [Prose([title]), Listing(lines)]
+    return blocks if changes.items else [*blocks, say("No verdict or unchecked output changed.")]
+
+
+def _describe(change: Change) -> str:
+    where = change.case + (f" part {change.part}" if change.part else "")
+    verdicts = " -> ".join(dict.fromkeys(filter(None, (change.before, change.after))))
+    return f"{change.problem}/{change.solution} on {where}: {verdicts}"

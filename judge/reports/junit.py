@@ -1,0 +1,60 @@
+"""JUnit XML: a suite for each solution. Escaping leaves no character that XML forbids."""
+
+from __future__ import annotations
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from judge.model.report import Report
+from judge.model.result import Result
+from judge.model.standing import Standing
+from judge.model.verdict import Verdict
+from judge.reports.blocks import text_of
+from judge.reports.failure_view import evidence
+from judge.reports.text import escape, escape_lines
+
+_WIDTH = 120
+_TALLIES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit_xml(report: Report) -> str:
+    root = Element("testsuites", name="judge")
+    for standing in report.solutions:
+        _add_suite(root, standing)
+    if troubles := [*report.errors, *filter(None, [report.stopped])]:
+        suite = SubElement(root, "testsuite", name="judge")
+        for trouble in troubles:
+            case = SubElement(suite, "testcase", classname="judge", name=escape(trouble))
+            SubElement(case, "error", message=escape(trouble))
+    for element in (root, *root):
+        cases = list(element.iter("testcase"))
+        element.set("tests", str(len(cases)))
+        for attribute, tag in _TALLIES.items():
+            element.set(attribute, str(len(list(element.iter(tag)))))
+        element.set("time", f"{sum(float(case.get('time', 0)) for case in cases):.3f}")
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def _add_suite(root: Element, standing: Standing) -> None:
+    name = escape(f"{standing.problem}.{standing.solution}")
+    suite = SubElement(root, "testsuite", name=name)
+    surprises = {result.key for result in standing.surprises}
+    for result in standing.results:
+        title = escape(result.case + (f" part {result.part}" if result.part else ""))
+        seconds = f"{result.cpu_ms / 1000:.3f}"
+        case = SubElement(suite, "testcase", classname=name, name=title, time=seconds)
+        _add_outcome(case, result, result.key in surprises)
+    for unmet in standing.unmet:
+        case = SubElement(suite, "testcase", classname=name, name="its declaration")
+        SubElement(case, "failure", message=escape(f"{standing.solution} {unmet}"))
+
+
+def _add_outcome(case: Element, result: Result, surprise: bool) -> None:
+    headline = escape(f"{result.verdict}: {result.message.partition(chr(10))[0]}")
+    if surprise:
+        tag = "error" if result.verdict is Verdict.JE else "failure"
+        details = [result.message, *map(text_of, evidence(result, _WIDTH))]
+        outcome = SubElement(case, tag, message=headline, type=result.verdict.value)
+        outcome.text = escape_lines("\n".join(details))
+    elif not result.verdict.passed:
+        SubElement(case, "skipped", message="as declared, " * result.verdict.failed + headline)

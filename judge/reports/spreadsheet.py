@@ -1,0 +1,33 @@
+"""CSV, with an apostrophe before any of users' text that a spreadsheet would run or reformat."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+
+from judge.model.report import Report
+from judge.reports.text import escape
+
+_COLUMNS = "problem,solution,case,part,verdict,cpu_ms,wall_ms,memory_kib,output,message"
+_SURVIVES = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*|", re.DOTALL)
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTHS})[a-z]*[-/. ]*\d", re.IGNORECASE)
+
+
+def results_csv(report: Report) -> str:
+    text = io.StringIO()
+    # Quoting every cell keeps a semicolon from starting a new one where that is the separator.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    columns = _COLUMNS.split(",")
+    writer.writerow(columns)
+    for result in report.results:
+        cells = (getattr(result, column) for column in columns)
+        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    # Without a BOM, Excel reads the file in a legacy code page.
+    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    cell = escape(cell.removesuffix("\n"))
+    return cell if _SURVIVES.fullmatch(cell) and not _CONVERTED.match(cell) else f"'{cell}"

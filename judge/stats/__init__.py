@@ -1,0 +1,1 @@
+"""Statistics on timings, as pure functions. The methods are in docs/bench.md."""

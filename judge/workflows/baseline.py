@@ -1,0 +1,49 @@
+"""What changed since a saved run. Times from different runs are not comparable, so not those."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from judge.model.changes import Change, Changes, Kind
+from judge.model.report import Report
+from judge.model.result import Basis, Result
+from judge.model.verdict import Verdict
+
+Key = tuple[str, str, str, int | None]
+
+
+def with_baseline(
+    report: Report, baseline: Report, name: str, elsewhere: Collection[Key] = ()
+) -> Report:
+    """`elsewhere` are the runs that other shards make."""
+    before, now = (
+        {result.key: result for result in one.results if result.verdict is not Verdict.SKIP}
+        for one in (baseline, report)
+    )
+    failed_before, failing = (
+        {result.key for standing in one.solutions for result in standing.surprises}
+        for one in (baseline, report)
+    )
+    changes = []
+    for key, result in now.items():
+        old = before.get(key)
+        was_failing = key in failed_before and old is not None and old.verdict is not Verdict.JE
+        if kind := _kind(old, was_failing, result, key in failing):
+            changes.append(Change(kind, *key, old.verdict if old else None, result.verdict))
+    if not report.stopped and (report.shard is None or report.shard.index == 1):
+        gone = (old for key, old in before.items() if key not in now and key not in elsewhere)
+        changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
+    unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
+    return replace(report, changes=Changes(name, tuple(changes), unmet))
+
+
+def _kind(old: Result | None, was_failing: bool, new: Result, is_failing: bool) -> Kind | None:
+    if is_failing:
+        return Kind.STILL_FAILING if was_failing else Kind.NEWLY_FAILING
+    if old is None:
+        return Kind.NEW
+    if old.verdict.failed and new.verdict.passed:
+        return Kind.FIXED
+    unchecked = Basis.EXPECTED not in (old.basis, new.basis)
+    return Kind.OUTPUT_CHANGED if unchecked and old.digest != new.digest else None

@@ -1,0 +1,1 @@
+"""`judge bench`: which solution is really faster, and how each grows."""

@@ -1,0 +1,53 @@
+"""Solutions as they were at a git revision, with the working tree and the index left alone."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from judge.errors import JudgeError
+from judge.languages.table import Languages
+from judge.loaders.solutions import with_source
+from judge.model.problem import Problem, Solution
+from judge.model.verdict import Expectation
+from judge.process.host import ask
+
+
+def past_solutions(
+    problem: Problem, revision: str, copy: Path, languages: Languages
+) -> dict[str, Solution]:
+    """By their present names. The whole tree goes into `copy`, so that helpers are old ones too."""
+    sources = [one.source.path.resolve() for one in problem.solutions if not one.source.command]
+    if not sources:
+        raise JudgeError(f"{problem.name} has no source files to look up in git")
+    top = Path(_git(sources[0].parent, "rev-parse", "--show-toplevel"))
+    commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    tree, index = copy / "tree", {"GIT_INDEX_FILE": str(copy / "index")}
+    _git(top, "read-tree", commit, **index)
+    _git(top, "checkout-index", "--all", f"--prefix={tree}/", **index)
+    past = {}
+    for solution in problem.solutions:
+        path = solution.source.path.resolve()
+        if solution.source.command or not path.is_relative_to(top):
+            continue
+        if (old := tree / path.relative_to(top)).exists():
+            # What an old version gets wrong is no fault of today's, and it has no vote.
+            renamed = replace(
+                solution, name=f"{solution.name}@{revision}", expectations=(Expectation(),)
+            )
+            past[solution.name] = with_source(
+                renamed, replace(solution.source, path=old), languages
+            )
+    for folder in problem.answer_folders:
+        if folder.is_relative_to(top) and not any(path.is_relative_to(folder) for path in sources):
+            shutil.rmtree(tree / folder.relative_to(top), ignore_errors=True)
+    return past
+
+
+def _git(folder: Path, *arguments: str, **env: str) -> str:
+    reply = ask(["git", *arguments], folder, env=env)
+    if not reply.ok:
+        raise JudgeError(f"--against: git {' '.join(arguments)} failed", cure=reply.stderr)
+    return os.fsdecode(reply.stdout).removesuffix("\n")

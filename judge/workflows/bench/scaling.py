@@ -1,0 +1,145 @@
+"""Timing solutions on generated inputs of growing size."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from judge.engine.examiner import Examiner
+from judge.engine.generator import Generator, GeneratorFailure
+from judge.errors import JudgeError
+from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction
+from judge.model.problem import Solution
+from judge.model.standing import is_surprise
+from judge.model.verdict import Verdict
+from judge.stats.growth import Curve, crossover, fit
+from judge.units import count
+from judge.workflows.bench.entrants import Entrants
+from judge.workflows.bench.startup import Startups
+from judge.workflows.bench.stopwatch import Heat, Stopwatch, describe
+from judge.workflows.trial import try_input
+
+_MOST_ROUNDS = 40
+_STARTUP = "start-up"
+_LONG_ENOUGH_MS = 250  # Where sizes are chosen for the user, a solution stops growing here.
+
+
+class Scaling:
+    def __init__(self, examiner: Examiner, entrants: Entrants, seed: int) -> None:
+        self._examiner = examiner
+        self._generator = Generator(examiner.session, examiner.problem)
+        self._seed = seed
+        self._solutions = entrants.solutions
+        self._left_out = {one.solution: one for one in entrants.left_out}
+        self._timed_out_at: dict[str, int] = {}
+        self._heats: list[Heat] = []
+
+    def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
+        self._add_startup_heats()
+        running = self._solutions
+        ladder = sizes or _ladder(target or 1)
+        for done, size in enumerate(ladder):
+            self._examiner.session.observer.progress("checking sizes", done, len(ladder))
+            running = running and self._check_size(size, running, stop_when_slow=not sizes)
+        watch = Stopwatch(self._examiner, self._heats)
+        rounds = max(watch.rounds(seconds, _MOST_ROUNDS))
+        self._left_out |= watch.left_out(timeouts_count=False)
+        startups = Startups(self._examiner)
+        growth, curves = [], {}
+        for solution in self._solutions:
+            if (name := solution.name) in self._left_out:
+                continue
+            late = [size for size in ladder if (name, size) in watch.failures]
+            timed = [size for size in ladder if watch.cpu_ms[name, size] and size not in late]
+            points = tuple(Point(size, tuple(watch.cpu_ms[name, size])) for size in timed)
+            startup = watch.cpu_ms[name, _STARTUP]
+            startup = startup if len(startup) == rounds else startups.of(solution)
+            timed_out_at = late[0] if late else self._timed_out_at.get(name)
+            growth.append(
+                Growth(name, points, statistics.median(startup), timed_out_at=timed_out_at)
+            )
+            if curve := fit(points, startup):
+                curves[name] = curve
+                growth[-1] = self._fitted(growth[-1], curve, target)
+            else:
+                self._examiner.session.warn(f"start-up hides how {name} grows; use larger sizes")
+        crossovers = (
+            Crossover(flat, steep, meeting)
+            for steep, flat in permutations(curves, 2)
+            if (meeting := crossover(curves[steep], curves[flat]))
+        )
+        return BenchReport(
+            self._examiner.problem.name,
+            f"{count(rounds, 'round')} on inputs from seed {self._seed}",
+            growth=tuple(growth),
+            crossovers=tuple(crossovers),
+            left_out=tuple(self._left_out.values()),
+        )
+
+    def _add_startup_heats(self) -> None:
+        """An input of size 1 costs a solution its imports and tables, and nothing else."""
+        try:
+            text = self._generator.generate(self._seed, 1).text
+        except GeneratorFailure:
+            return
+        trial = try_input(self._examiner, text, self._solutions)
+        failed = {result.solution for result in trial.results if not result.verdict.passed}
+        able = [one for one in self._solutions if one.name not in failed and not trial.fault]
+        parts = self._examiner.problem.parts_of(trial.case)
+        self._heats += [Heat(_STARTUP, trial.case, part, able) for part in parts]
+
+    def _check_size(
+        self, size: int, running: list[Solution], stop_when_slow: bool
+    ) -> list[Solution]:
+        """Returns the solutions that go on to the next size."""
+        problem = self._examiner.problem
+        text = self._generator.generate(self._seed, size).text
+        if any(heat.case.input.read() == text for heat in self._heats[-1:] if size > 1):
+            raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
+        trial = try_input(self._examiner, text, running, reference_may_fail=True)
+        if trial.fault:
+            raise JudgeError(f"at size {size:,}: {trial.fault}")
+        if trial.failed_reference:
+            self._examiner.problem = replace(problem, reference=None)
+        passed, onward = [], []
+        for solution in running:
+            own = [result for result in trial.results if result.solution == solution.name]
+            failure = next((result for result in own if result.verdict.failed), None)
+            if failure and failure.verdict is Verdict.TLE:
+                self._timed_out_at[solution.name] = size
+            elif failure:
+                reason = describe(replace(failure, case=f"size {size:,}"))
+                failed = is_surprise(failure, solution.expectations)
+                self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
+            elif all(result.ran for result in own):
+                passed.append(solution)
+                if not stop_when_slow or sum(result.cpu_ms for result in own) < _LONG_ENOUGH_MS:
+                    onward.append(solution)
+        self._heats += [
+            Heat(size, trial.case, part, passed) for part in problem.parts_of(trial.case)
+        ]
+        return onward
+
+    def _fitted(self, growth: Growth, curve: Curve, target: int | None) -> Growth:
+        problem, prediction = self._examiner.problem, None
+        if target:
+            middle, low, high = (curve.predict(target, lean) / 1000 for lean in (0, -1, 1))
+            prediction = Prediction(target, middle, low, high, problem.limits.time)
+        slope, margin = curve.power.slope, curve.power.margin
+        return replace(
+            growth,
+            exponent=slope,
+            low=slope - margin,
+            high=slope + margin,
+            nearest_class=curve.nearest_class,
+            prediction=prediction,
+        )
+
+
+def _ladder(top: int) -> list[int]:
+    """Halvings of the size to predict. Small steps where it is small, for explosive growth."""
+    if top <= 64:
+        return list(range(2, top + 1, 2)) or [top]
+    return sorted({size for shift in range(top.bit_length()) if (size := top >> shift) >= 8})

@@ -1,0 +1,24 @@
+"""What it costs a solution's language just to start."""
+
+from __future__ import annotations
+
+from judge.engine.examiner import Examiner
+from judge.model.problem import Solution
+from judge.workflows.hello import greet
+
+_RUNS = 5
+
+
+class Startups:
+    def __init__(self, examiner: Examiner) -> None:
+        self._examiner = examiner
+        self._by_language: dict[str, list[float]] = {}
+
+    def of(self, solution: Solution) -> list[float]:
+        """Some samples, in ms. Zeros for a language that has no test program."""
+        session = self._examiner.session
+        language = session.program(solution.source, self._examiner.view).language
+        if language.name not in self._by_language:
+            runs = [greet(session, language) for _ in range(_RUNS + 1)] if language.hello else []
+            self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]
+        return self._by_language[language.name]

@@ -1,0 +1,80 @@
+"""Timed runs: one at a time, interleaved in shuffled order, and still checked."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from judge.engine.examiner import Examiner
+from judge.model.measurement import LeftOut
+from judge.model.problem import Case, Part, Solution
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+
+FEWEST_ROUNDS = 3
+Key = tuple[str, object]  # A solution's name, and which of its samples.
+
+
+@dataclass(frozen=True)
+class Heat:
+    """Solutions that run back to back on one input. Heats with one label add up to one sample."""
+
+    label: object
+    case: Case
+    part: Part
+    solutions: Sequence[Solution]
+
+
+def describe(result: Result) -> str:
+    where = result.case + (f" part {result.part}" if result.part else "")
+    return f"{result.verdict} on {where}: {result.message.partition(chr(10))[0]}"
+
+
+class Stopwatch:
+    def __init__(self, examiner: Examiner, heats: Sequence[Heat]) -> None:
+        self.cpu_ms: defaultdict[Key, list[float]] = defaultdict(list)
+        self.wall_ms: defaultdict[Key, list[float]] = defaultdict(list)
+        self.memory_kib: defaultdict[str, int] = defaultdict(int)
+        self.failures: dict[Key, Result] = {}
+        self._examiner = examiner
+        self._heats = heats
+
+    def rounds(self, seconds: float, most: int) -> Iterator[int]:
+        """Yields the count after each round. Checking the outputs was the warm-up."""
+        started = time.monotonic()
+        for number in range(1, most + 1):
+            self._round()
+            self._examiner.session.observer.progress("timing; rounds:", number, None)
+            yield number
+            spent = time.monotonic() - started
+            if number >= FEWEST_ROUNDS and spent + spent / number > seconds:
+                if spent > 1.5 * seconds:
+                    self._examiner.session.warn(
+                        f"{number} rounds, the fewest, took longer than --time"
+                    )
+                return
+
+    def left_out(self, timeouts_count: bool = True) -> dict[str, LeftOut]:
+        return {
+            name: LeftOut(name, f"while being timed, {describe(result)}", True)
+            for (name, _), result in self.failures.items()
+            if timeouts_count or result.verdict is not Verdict.TLE
+        }
+
+    def _round(self) -> None:
+        results: defaultdict[Key, list[Result]] = defaultdict(list)
+        for heat in random.sample(self._heats, len(self._heats)):
+            for solution in random.sample(heat.solutions, len(heat.solutions)):
+                if (key := (solution.name, heat.label)) not in self.failures:
+                    result = self._examiner.attempt(solution, heat.case, heat.part).result
+                    results[key].append(result)
+                    if not result.verdict.passed:
+                        self.failures[key] = result
+        for key, own in results.items():
+            if key not in self.failures:
+                self.cpu_ms[key].append(max(round(sum(r.cpu_ms for r in own), 3), 0.001))
+                self.wall_ms[key].append(round(sum(r.wall_ms for r in own), 3))
+                self.memory_kib[key[0]] = max(self.memory_kib[key[0]], *(r.memory_kib for r in own))

@@ -1,0 +1,265 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+from driver import ROOT, wait_for
+from hypothesis import given
+from hypothesis import strategies as st
+
+from judge.content import Bytes
+from judge.loaders.project import Project
+from judge.model.problem import Case
+from judge.workflows.saving import save_case
+
+GENERATOR = "import random\nn = random.randint(1, 30); print(n); print(*(random.randint(-99, 99) for _ in range(n)))"
+READ = "input(); a = list(map(int, input().split()))\n"
+RIGHT, WRONG = READ + "print(max(a))", READ + "print(max(a[:-1] or a))"
+VALIDATOR = "n = int(input()); assert n == len(input().split()) > 0, 'miscounted'"
+IN_SHELL = "RANDOM=$1; n=$((RANDOM % 20 + 10)); echo $n; echo $(for i in $(seq $n); do echo $((RANDOM % 999)); done)"
+
+
+def problem(space, settings="reference: right", generator=GENERATOR, **solutions):
+    space.problem(
+        f"generator: p/gen.py\n{settings}\n", **({"right_py": RIGHT, "wrong_py": WRONG} | solutions)
+    )
+    return space.write({"cases/p/gen.py": generator})
+
+
+def stress(space, *arguments):
+    return space.judge("stress", "--seed", "1", "--format", "json", *arguments)
+
+
+def test_a_bug_is_found_shrunk_and_fails_the_next_run_until_fixed(space):
+    outcome = stress(problem(space), "p")
+    finding = outcome.json["finding"]
+    assert (outcome.status, outcome.json["ok"], finding["input"]) == (1, False, "2\n0 1\n")
+    assert [(r["solution"], r["output"]) for r in finding["results"]] == [
+        ("right", "1\n"),
+        ("wrong", "0\n"),
+    ]
+    assert finding["saved_to"] == "cases/p/regressions.yaml"
+    saved = space.read(finding["saved_to"])
+    assert "Already stress-" in space.judge("stress", "p").out
+    assert space.read(finding["saved_to"]) == saved
+    assert space.run().verdicts == {"right": "AC", "wrong": "WA"}
+    assert space.problem("", wrong_py=RIGHT).run().status == 0
+
+
+def test_a_seed_gives_the_same_finding_at_any_number_of_jobs(space):
+    problem(space, generator="import random, time; random.seed(time.time())\n" + GENERATOR)
+    reports = [stress(space, "p", "--no-save", "-j", jobs).json for jobs in (1, 4)]
+    first, second = ((r["rounds"], r["finding"]["seed"], r["finding"]["input"]) for r in reports)
+    assert first == second and not (space.root / "cases/p/regressions.yaml").exists()
+    assert stress(space, "p", "--seed", first[1], "--shrink-time", "1ms").json["rounds"] == 1
+
+
+def test_steered_draws_are_those_that_the_seed_would_give(space):
+    generator = """import random, sys
+random.seed(int(sys.argv[1])); deck = list(range(9)); random.shuffle(deck)
+print(deck, random.randint(-5, 9), random.randrange(40, -90, -7), random.sample(deck, 3), random.random())
+print(random.choices('abc', k=4), random.getrandbits(99), random.gauss(0, 1), random.choice(deck))"""
+    problem(space, generator=generator, right_py="print(1)", wrong_py="print(2)")
+    plain = subprocess.run([sys.executable, "-c", generator, "1"], capture_output=True, text=True)
+    assert stress(space, "p", "--shrink-time", "0.001ms").json["finding"]["input"] == plain.stdout
+
+
+@pytest.mark.parametrize(
+    "generator",
+    [
+        "from random import Random; r = Random(5); n = r.randrange(1, 30); print(n); print(*r.choices(range(99), k=n))",
+        "import random; a = random.sample(range(500), 1 + int(random.random() * 30)); print(len(a)); print(*a)",
+        "import random; a = [5]\nwhile random.random() < 0.9: a.append(random.getrandbits(9))\nprint(len(a)); print(*a)",
+        "import random, sys; n = int((sys.argv + [40])[2]); print(n); print(*(random.randint(1, 99) for _ in range(n)))",
+    ],
+)
+def test_other_ways_to_be_random_shrink_too(space, generator):
+    assert (
+        len(stress(problem(space, generator=generator), "p").json["finding"]["input"].split()) == 3
+    )
+
+
+def test_another_language_is_cut_only_where_a_validator_vouches(space):
+    problem(space).write({"gen.sh": IN_SHELL, "valid.py": VALIDATOR})
+    uncut = (
+        stress(space, "p", "--generator", "gen.sh", "--no-save").json["finding"]["input"].split()
+    )
+    assert len(uncut) == int(uncut[0]) + 1 > 10
+    cut = stress(space, "p", "--generator", "gen.sh", "--validator", "valid.py").json["finding"]
+    assert cut["input"] == "2\n0 1\n"
+
+
+def test_the_failure_stays_the_same_one(space):
+    problem(space, wrong_py=READ + "assert len(a) > 3\nprint(max(a) + 1)", generator=GENERATOR)
+    finding = stress(space, "p").json["finding"]
+    assert finding["results"][1]["verdict"] == "WA" and finding["input"] == "4\n0 0 0 0\n"
+
+
+def test_without_a_project(space):
+    space.write({"fast.py": WRONG, "brute.py": RIGHT, "gen.py": GENERATOR})
+    outcome = space.judge(
+        "stress", "-s", "fast.py", "--reference", "brute.py", "--generator", "gen.py"
+    )
+    assert outcome.status == 1 and "  | 2\n  | 0 1\n" in outcome.out
+    assert space.run("-s", "fast.py", "--cases", "regressions.yaml").verdicts == {"fast": "WA"}
+
+
+def test_without_a_trusted_answer_none_is_saved(space):
+    stress(problem(space, ""), "p")
+    assert "expected" not in space.read("cases/p/regressions.yaml")
+    assert space.run().verdicts == {"right": "DIFF", "wrong": "DIFF"}
+
+
+def test_a_majority_is_trusted(space):
+    stress(problem(space, "", also_py=RIGHT), "p")
+    assert space.run().verdicts == {"also": "AC", "right": "AC", "wrong": "WA"}
+
+
+def test_a_limit_from_the_command_line_is_saved_with_the_case(space):
+    problem(space, wrong_py=READ + "data = b'x' * (80 << 20); print(max(a))")
+    stress(space, "p", "--memory-limit", "50MB", "--shrink-time", "1s")
+    assert space.run().verdicts["wrong"] == "MLE"
+
+
+def test_declared_wrong_solutions_take_part_only_when_named(space):
+    problem(space, "reference: right\nsolutions: {wrong: {expect: WA}}", also_py=RIGHT)
+    quiet = space.judge("stress", "p", "--rounds", "30")
+    assert quiet.status == 0 and "no failure in 30 rounds (30 distinct inputs)" in quiet.out
+    assert stress(space, "p", "-s", "wrong").status == 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "phrase"),
+    [
+        ({"cases/p/gen.py": "1 / 0"}, "the generator, given 1, exited with status 1"),
+        ({"cases/p/gen.py": "pass"}, "printed nothing"),
+        ({"cases/p/gen.py": "print('3\\n1 2')"}, "miscounted"),
+        ({"solutions/p/right.py": "1 / 0"}, "the reference, right, gets RE"),
+    ],
+)
+def test_a_fault_elsewhere_is_not_a_solutions_bug(space, changes, phrase):
+    problem(space, "reference: right\nvalidator: p/valid.py").write(
+        {"cases/p/valid.py": VALIDATOR} | changes
+    )
+    outcome = stress(space, "p")
+    assert (outcome.status, outcome.json["finding"]) == (2, None) and phrase in outcome.json[
+        "error"
+    ]
+
+
+def test_an_invalid_case_is_je_in_a_run(space):
+    cases = 'validator: p/valid.py\ncases: [{input: "2\\n1", expected: 1}, {input: "1\\n1", expected: 1}]'
+    outcome = space.problem(cases, a_py=RIGHT).write({"cases/p/valid.py": VALIDATOR}).run()
+    assert (outcome.verdicts, outcome.status) == ({"a": "JE AC"}, 2)
+
+
+def test_a_failure_that_does_not_repeat_is_flaky(space):
+    once = f"import os\nif not os.path.exists(m := '{space.root}/once'): open(m, 'w'); 1 / 0\n"
+    outcome = problem(space, wrong_py=once + RIGHT).judge("stress", "p", "--no-sandbox", "-j1")
+    assert outcome.status == 1 and "FLAKY" in outcome.out
+    assert not (space.root / "cases/p/regressions.yaml").exists()
+
+
+def test_ctrl_c_keeps_the_best_so_far(space):
+    stall = f"if len(a) == 2: open('{space.root}/shrinking', 'w'); import time; time.sleep(15)\n"
+    problem(space, wrong_py=READ + stall + "print(max(a) + (len(a) > 1))")
+    with space.start("stress", "p", "--seed", "1", "--no-sandbox") as judge:
+        wait_for((space.root / "shrinking").exists)
+        judge.send_signal(signal.SIGINT)
+        assert b"Saved as" in judge.communicate()[0] and judge.returncode == 130
+
+
+def test_the_popular_shortcut_is_refuted(space):
+    arguments = "pots", "-C", ROOT, "-s", "naive", "-s", "extrapolate", "--no-save"
+    text = stress(space, *arguments).json["finding"]["input"]
+    assert len(text.split()[2]) <= 3 and text.count("=> #") <= 4
+
+
+@pytest.mark.parametrize("name", [path.parent.name for path in ROOT.glob("cases/*/generate.py")])
+def test_the_bundled_solutions_agree_on_generated_inputs(space, name):
+    outcome = stress(space, name, "-C", ROOT, "--rounds", "20", "--no-save")
+    assert (outcome.status, outcome.json["rounds"]) == (0, 20), outcome.out
+
+
+def test_add(space):
+    space.problem("parts: 2", a_py="n = int(input()); print(2 * n); print(3 * n)")
+    space.write({"in.txt": b"4\r\n", "out.txt": "8\n12\n"})
+    assert (
+        space.judge(
+            "add", "p", "--input", "in.txt", "--expected", "out.txt", "--name", "007"
+        ).status
+        == 0
+    )
+    assert space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"5\n").status == 0
+    assert "already 007" in space.judge("add", "p", "--input", "in.txt").out
+    assert "part2: 15\n" in space.read("cases/p/regressions.yaml")
+    assert space.run().verdicts == {"a": "AC AC AC AC"}
+    clash = space.write({"out.txt": "8\n13"}).judge(
+        "add", "p", "--input", "in.txt", "--expected", "out.txt"
+    )
+    assert clash.status == 2 and "another expected output" in clash.err
+
+
+def test_judges_that_save_at_once_lose_nothing(space):
+    space.problem("").write({f"{n}.txt": f"{n}\n" for n in range(6)})
+    judges = [space.start("add", "p", "--input", f"{n % 6}.txt") for n in range(8)]
+    assert [judge.communicate() and judge.returncode for judge in judges] == [0] * 8
+    inputs = sorted(case.input.read() for case in Project(space.root).load("p").cases)
+    assert inputs == [b"%d\n" % n for n in range(6)]
+
+
+def save(space, case):
+    project = Project(space.root)
+    save_case(project, project.load("p"), case)
+    return {case.name: case for case in Project(space.root).load("p").cases}
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "# mine",
+        "cases:  # mine\n",
+        "cases: []  # mine\n",
+        "cases: [{input: x}]  # mine\n",
+        "cases:\n- input: x  # mine",
+        "cases:\n    # mine\n    - input: x\n      expected: |\n        y",
+        "cases:\n  - input: |+  # mine\n      x\n\n...\n",
+        "\ufeffcases:\r\n  - input: x  # mine\r\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_saving_keeps_what_the_file_holds(space, before, encoding):
+    data = (before if encoding == "utf-8" else before.lstrip("\ufeff")).encode(encoding)
+    space.write({"cases/p/regressions.yaml": data})
+    old = [(case.input, case.expected) for case in Project(space.root).load("p").cases]
+    cases = save(space, Case("new", Bytes(b"#\n #\n")))
+    assert cases.pop("new").input.read() == b"#\n #\n"
+    assert [(case.input, case.expected) for case in cases.values()] == old
+    assert "# mine" in (space.root / "cases/p/regressions.yaml").read_bytes().decode(encoding)
+
+
+PIECES = [
+    b" ",
+    b"\n",
+    b"\r",
+    b"#",
+    b"a",
+    b"-1",
+    b":",
+    b"\xff\xfe",
+    b"\xef\xbb\xbf",
+    b"\0",
+    b"x" * 5000,
+]
+ANY_BYTES = (
+    st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary() | st.text().map(str.encode)
+)
+
+
+@given(ANY_BYTES, ANY_BYTES, st.booleans())
+def test_anything_saved_reads_back_exactly(space, text, answer, ended):
+    text, answer = (one + b"\n" * ended for one in (text, answer))
+    space.write({"cases/p/regressions.yaml": ""})
+    case = save(space, Case("new", Bytes(text), {None: Bytes(answer)}))["new"]
+    assert (case.input.read(), case.expected[None].read()) == (text, answer)
+    assert len(space.read("cases/p/regressions.yaml")) < 40_000
