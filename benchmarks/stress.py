@@ -62,7 +62,14 @@ def hypothesis_rate(draws: int) -> str:
     """Generating alone, in this process, with no program run."""
     rounds = []
 
-    @settings(max_examples=100, database=None, deadline=None, suppress_health_check=[*HealthCheck])
+    @settings(
+        print_blob=False,
+        derandomize=True,
+        max_examples=100,
+        database=None,
+        deadline=None,
+        suppress_health_check=[*HealthCheck],
+    )
     @given(st.randoms())
     def generate(random: Any) -> None:
         rounds.append([random.randint(1, 1000) for _ in range(draws)])

@@ -263,3 +263,16 @@ def test_anything_saved_reads_back_exactly(space, text, answer, ended):
     case = save(space, Case("new", Bytes(text), {None: Bytes(answer)}))["new"]
     assert (case.input.read(), case.expected[None].read()) == (text, answer)
     assert len(space.read("cases/p/regressions.yaml")) < 40_000
+
+
+@pytest.mark.parametrize(
+    "helper",
+    ["def step(): return 0", "calls = []\ndef step(): calls.append(0); return len(calls) - 1"],
+)
+def test_late_rounds_get_the_inputs_that_single_runs_would(space, helper):
+    generator = "import sys, _state; print(int(sys.argv[1]) + 1000 * _state.step())"
+    problem(
+        space, generator=generator, right_py="print(0)", wrong_py="print(int(int(input()) >= 75))"
+    )
+    report = stress(space.write({"cases/p/_state.py": helper}), "p").json
+    assert (report["rounds"], report["finding"]["input"]) == (75, "75\n")

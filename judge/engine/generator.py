@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from judge.content import Bytes, as_case_text
 from judge.engine.session import TOOL_VIEW, Session
@@ -16,8 +17,8 @@ from judge.model.problem import Problem
 
 _MOST_DRAWS = 2_000_000
 _OLDEST_MARSHAL = 2  # Every Python 3 reads it.
-# Changed choices may send a generator into a loop that it never meets otherwise.
-_SHRINKING_LIMITS = replace(TOOL_LIMITS, time=5)
+# Changed choices, or a second go, may send a generator into a loop that it never meets otherwise.
+_TENTATIVE_LIMITS = replace(TOOL_LIMITS, time=5)
 
 
 class GeneratorFailure(JudgeError):
@@ -49,6 +50,21 @@ class Generator:
     def generate(self, seed: int, size: int | None = None) -> Generated:
         return self._run(seed, size, None)
 
+    def batch(self, seeds: range, size: int | None) -> list[Generated] | None:
+        """Several inputs from one process, or None if the script cannot be run over again."""
+        command = self._command.extended(
+            *_arguments(seeds.start, size), JUDGE_BATCH=str(len(seeds))
+        )
+        with self._session.cell(TOOL_VIEW) as cell:
+            run = cell.run(command, _TENTATIVE_LIMITS)
+            if not run.succeeded or not (record := cell.left_file("ends")):
+                return None
+            printed, ends = run.stdout.read(), list(map(int, record.read().split()))
+        texts = [as_case_text(printed[start:end]).data for start, end in pairwise([0, *ends])]
+        if len(texts) != len(seeds) or not all(texts) or ends[-1] != len(printed):
+            return None
+        return [Generated(text, seed, size) for seed, text in zip(seeds, texts, strict=True)]
+
     def trace(self, original: Generated) -> Generated:
         """The same input again, with the choices that made it."""
         return self._run(original.seed, original.size, (None, _MOST_DRAWS))
@@ -62,9 +78,9 @@ class Generator:
     def _run(
         self, seed: int, size: int | None, tape: tuple[dict[int, list[int]] | None, int] | None
     ) -> Generated:
-        arguments = [str(seed)] if size is None else [str(seed), str(size)]
+        arguments = _arguments(seed, size)
         files = {"tape": Bytes(marshal.dumps(tape, _OLDEST_MARSHAL))} if tape else {}
-        limits = _SHRINKING_LIMITS if tape and tape[0] is not None else TOOL_LIMITS
+        limits = _TENTATIVE_LIMITS if tape and tape[0] is not None else TOOL_LIMITS
         with self._session.cell(TOOL_VIEW, files) as cell:
             run = cell.run(self._command.extended(*arguments), limits)
             text = as_case_text(run.stdout.read()).data
@@ -76,3 +92,7 @@ class Generator:
             rows = record.read().splitlines() if record else []
         choices = tuple(Choice(*(int(word, 16) for word in row.split())) for row in rows)
         return Generated(text, seed, size, choices)
+
+
+def _arguments(seed: int, size: int | None) -> list[str]:
+    return [str(seed)] if size is None else [str(seed), str(size)]

@@ -1,6 +1,7 @@
 """call_generator.py FILE SEED [SIZE]: run a generator, with its random choices steered.
 
 If the working folder has a file `tape`, its queues are replayed, and the draws go to `draws`.
+With JUDGE_BATCH=N, it runs for N seeds in a row, and `ends` says where each input ends.
 """
 
 import marshal
@@ -11,8 +12,22 @@ from loading import load
 from steering import Tape, take_over
 
 
+def run_batch(count: int) -> None:
+    script, first, *rest = sys.argv
+    with open("ends", "w") as ends:
+        for seed in range(int(first), int(first) + count):
+            sys.argv = [script, str(seed), *rest]
+            take_over(seed, None)
+            load(script, "__main__")
+            sys.stdout.flush()
+            print(os.lseek(1, 0, os.SEEK_END), file=ends)
+
+
 def main() -> None:
     del sys.argv[0]
+    if "JUDGE_BATCH" in os.environ:
+        run_batch(int(os.environ.pop("JUDGE_BATCH")))
+        return
     tape, record = None, os.path.abspath("draws")
     if os.path.exists("tape"):
         with open("tape", "rb") as file:

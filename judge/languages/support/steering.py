@@ -49,6 +49,7 @@ class Tape:
 def take_over(seed: int, tape: "Tape | None") -> None:
     """The draws are those that `random.seed(seed)` would give, with a tape or without."""
     _seed(seed)
+    random._inst.gauss_next = None  # type: ignore[attr-defined]
     methods: Any = {
         "seed": lambda *_, **__: None,
         "random": lambda _: _random(),

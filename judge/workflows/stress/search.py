@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from judge.engine.examiner import Examiner
 from judge.engine.generator import Generated, Generator, GeneratorFailure
+from judge.workflows.stress.supply import Supply
 from judge.workflows.trial import Trial, try_input
 
 
@@ -28,9 +29,8 @@ class Search:
     ) -> None:
         self.hit: Hit | None = None
         self._examiner = examiner
-        self._generator = generator
+        self._supply = Supply(generator, seed, size)
         self._seed = seed
-        self._size = size
         self._lock = threading.Lock()
         self._inputs: dict[int, int] = {}  # Each finished round's input, hashed.
 
@@ -56,7 +56,7 @@ class Search:
 
     def _play(self, number: int) -> None:
         try:
-            generated = self._generator.generate(self._seed + number, self._size)
+            generated = self._supply.take(self._seed + number)
         except GeneratorFailure as failure:
             self._record(Hit(number, None, None, str(failure)))
             return
