@@ -11,7 +11,7 @@ else:
     height, width, turns = random.randint(1, 20), random.randint(1, 20), random.randint(1, 20)
 
 print(height, width, turns)
-for _ in ("survival", "birth"):
+for _rule in ("survival", "birth"):
     print("".join(random.choice("01") for _ in range(9)))
 for _ in range(height):
     print("".join(random.choice(".O") for _ in range(width)))

@@ -1,4 +1,5 @@
 title: Custom Game of Life
 generator: generate.py
 validator: validate.py
+visualizer: frames.py
 reference: naive

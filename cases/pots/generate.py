@@ -8,7 +8,8 @@ PATTERNS = [f"{bits:05b}".replace("0", ".").replace("1", "#") for bits in range(
 
 def settles(row: str, notes: list[str]) -> bool:
     """Whether a shape comes back soon, before the row has grown much."""
-    growing, widest, seen = set(notes), len(row) + 60, set()
+    growing, widest = set(notes), len(row) + 60
+    seen: set[str] = set()
     shape = row.strip(".")
     while shape not in seen and len(shape) <= widest and len(seen) < 300:
         seen.add(shape)

@@ -2,6 +2,7 @@ title: Subterranean Sustainability
 parts: 2
 generator: generate.py
 validator: validate.py
+visualizer: frames.py
 reference: hashlife
 solutions:
   # A row that grows for ever never repeats its shape, so these three would give up.

@@ -13,7 +13,7 @@ import typer
 from judge.cli.console import show_error
 from judge.errors import JudgeError
 
-COMMANDS = ("run", "list", "init", "add", "stress", "bench", "report", "doctor")
+COMMANDS = ("run", "list", "init", "add", "stress", "bench", "play", "report", "doctor")
 _MACHINE_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EAGAIN)
 
 

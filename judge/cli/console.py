@@ -15,7 +15,7 @@ from judge.errors import JudgeError, Place
 from judge.files import write_atomically
 from judge.reports import terminal
 from judge.reports.blocks import Block
-from judge.reports.formats import Renderings
+from judge.reports.renderings import Renderings
 from judge.reports.text import escape, escape_lines
 
 _BAR_DELAY = 0.7
@@ -75,6 +75,10 @@ def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
             raise JudgeError("a report cannot be written there", Place(path))
 
 
+def wants_page(reports: Iterable[Path] | None) -> bool:
+    return any(path.suffix.lower() == ".html" for path in reports or ())
+
+
 def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] = ()) -> None:
     if output_format == "table":
         show(renderings.blocks(output_width()))
@@ -88,11 +92,11 @@ def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] 
 class Progress(Observer):
     """A bar on a terminal, or a line now and then in a log. A short run shows neither."""
 
-    def __init__(self) -> None:
+    def __init__(self, quiet: bool = False) -> None:
         self._state: tuple[str, int, int | None] = ("starting", 0, None)
         self._done = threading.Event()
         painter = self._draw_bar if is_terminal(sys.stderr) else self._log
-        self._thread = threading.Thread(target=painter, daemon=True)
+        self._thread = threading.Thread(target=None if quiet else painter, daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()

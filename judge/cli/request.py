@@ -110,11 +110,11 @@ class Request:
         )
 
     @contextmanager
-    def session(self, project: Project) -> Iterator[Session]:
+    def session(self, project: Project, quiet: bool = False) -> Iterator[Session]:
         settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
         settings = replace(settings, jobs=self.jobs or settings.jobs)
         with (
-            Progress() as progress,
+            Progress(quiet) as progress,
             Session(project.root, project.languages, settings, progress) as session,
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):

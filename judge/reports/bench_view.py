@@ -7,7 +7,6 @@ import statistics
 from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
 from judge.reports.codec import encode
-from judge.reports.formats import Renderings
 from judge.reports.json_report import document
 from judge.units import show_bytes, show_limit, show_seconds
 
@@ -21,11 +20,8 @@ _STYLES: dict[str, Style] = {
 }
 
 
-def of_bench(report: BenchReport, everything: bool) -> Renderings:
-    return Renderings(
-        lambda _: bench_blocks(report, everything),
-        {".json": lambda: document("bench", report.exit_status == 0, encode(report))},
-    )
+def bench_json(report: BenchReport) -> str:
+    return document("bench", report.exit_status == 0, encode(report))
 
 
 def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:

@@ -6,8 +6,8 @@ from judge.model.health import Health
 from judge.reports.blocks import Block, Listing, Style, Table, plain, say
 from judge.reports.codec import encode
 from judge.reports.failure_view import quoted
-from judge.reports.formats import Renderings
 from judge.reports.json_report import document
+from judge.reports.renderings import Renderings
 
 _STYLES: dict[str, Style] = {"works": "good", "missing": "note", "broken": "bad"}
 

@@ -31,7 +31,9 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
         title.append(Span(f"  {case.place}", "faint"))
     lines = quoted("input", case.input, width, _INPUT_LINES, clipped=case.input_clipped)
     lines += evidence(first, width)
-    lines.append([Span("again: ", "faint"), Span(overview.rerun_command(failure))])
+    lines.append(
+        [Span("again: ", "faint"), Span(overview.rerun_command(failure.row, failure.results))]
+    )
     return [Prose([title]), explanation(first), Listing(lines)]
 
 

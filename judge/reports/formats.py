@@ -1,31 +1,24 @@
-"""What each kind of report can be rendered as."""
+"""The formats of a run, a stress test and a benchmark. A plain run loads few of them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from judge.model.frame import Films
 from judge.model.report import Report
-from judge.reports import markdown
-from judge.reports.blocks import Block
 from judge.reports.json_report import run_json
+from judge.reports.renderings import Renderings
 from judge.reports.run_view import run_blocks
 
-RUN_EXTENSIONS = (".json", ".md", ".csv", ".xml")
+if TYPE_CHECKING:
+    from judge.model.finding import StressReport
+    from judge.model.measurement import BenchReport
+
+EXTENSIONS = (".json", ".md", ".html")
+RUN_EXTENSIONS = (*EXTENSIONS, ".csv", ".xml")
 
 
-@dataclass(frozen=True)
-class Renderings:
-    blocks: Callable[[int], list[Block]]  # For a width.
-    others: Mapping[str, Callable[[], str]]  # By extension.
-
-    def as_file(self, extension: str) -> str:
-        if extension == ".md":
-            return markdown.render(self.blocks(markdown.WIDTH))
-        return self.others[extension]()
-
-
-def of_run(report: Report, everything: bool = False) -> Renderings:
+def of_run(report: Report, everything: bool = False, films: Films | None = None) -> Renderings:
     def as_csv() -> str:
         from judge.reports.spreadsheet import results_csv
 
@@ -36,5 +29,26 @@ def of_run(report: Report, everything: bool = False) -> Renderings:
 
         return junit_xml(report)
 
-    others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit}
+    def as_page() -> str:
+        from judge.reports.page.views import run_page
+
+        return run_page(report, films or {})
+
+    others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit, ".html": as_page}
     return Renderings(lambda width: run_blocks(report, width, everything), others)
+
+
+def of_stress(report: StressReport, films: Films) -> Renderings:
+    from judge.reports.page.views import stress_page
+    from judge.reports.stress_view import stress_blocks, stress_json
+
+    others = {".json": lambda: stress_json(report), ".html": lambda: stress_page(report, films)}
+    return Renderings(lambda width: stress_blocks(report, width), others)
+
+
+def of_bench(report: BenchReport, everything: bool) -> Renderings:
+    from judge.reports.bench_view import bench_blocks, bench_json
+    from judge.reports.page.views import bench_page
+
+    others = {".json": lambda: bench_json(report), ".html": lambda: bench_page(report)}
+    return Renderings(lambda _: bench_blocks(report, everything), others)

@@ -8,8 +8,8 @@ from judge.errors import short_path
 from judge.model.problem import PassedOver, Problem, Solution
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Heading, Prose, Span, Table, plain, say
-from judge.reports.formats import Renderings
 from judge.reports.json_report import document
+from judge.reports.renderings import Renderings
 from judge.units import count, show_bytes, show_limit
 
 _MOST_CASES = 60

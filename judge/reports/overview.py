@@ -104,15 +104,13 @@ class Overview:
                     group.results.append(result)
         return list(groups.values())
 
-    def rerun_command(self, failure: Failure) -> str:
-        names = [result.solution for result in failure.results]
-        if failure.results[0].basis is Basis.VOTE and failure.results[0].digest:
-            names = list(failure.row.cells)  # A vote needs its voters.
+    def rerun_command(self, row: Row, results: list[Result]) -> str:
+        names = [result.solution for result in results]
+        if results[0].basis is Basis.VOTE and results[0].digest:
+            names = list(row.cells)  # A vote needs its voters.
         addresses = {one.name: one.address for one in self.problem.solutions}
         words = ["judge", "run", *self.problem.address]
         words += [word for name in names for word in ("-s", addresses[name])]
         if "--input" not in words:
-            words += ["-k", failure.row.case.name]
-        return shell_command(
-            words + (["--part", str(failure.row.part)] if failure.row.part else [])
-        )
+            words += ["-k", row.case.name]
+        return shell_command(words + (["--part", str(row.part)] if row.part else []))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from judge.model.report import Report
 from judge.model.result import Basis, Result
 from judge.model.standing import Standing
+from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
     Block,
@@ -39,15 +40,25 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
         overview = Overview(report, problem)
         if not overview.rows:
             continue
-        blocks.append(Heading(problem.name + (f": {problem.title}" if problem.title else "")))
-        blocks += [*_matrix(overview, everything), *_ranking(overview)]
-        if notes := list(_notes(overview, width)):
-            blocks.append(Prose(notes))
+        blocks += [
+            heading(problem),
+            *_matrix(overview, everything),
+            *standing_blocks(overview, width),
+        ]
         blocks += _failures(overview, width, everything)
-        blocks += _answers(overview, width, everything)
+        blocks += answer_blocks(overview, width, everything)
     if report.changes:
         blocks += changes_blocks(report.changes, everything)
     return [*blocks, Prose(conclusion(report))]
+
+
+def heading(problem: ProblemSummary) -> Heading:
+    return Heading(problem.name + (f": {problem.title}" if problem.title else ""))
+
+
+def standing_blocks(overview: Overview, width: int) -> list[Block]:
+    notes = list(_notes(overview, width))
+    return [*_ranking(overview), *[Prose(notes)] * bool(notes)]
 
 
 def verdict_style(result: Result, surprise: bool) -> Style:
@@ -181,7 +192,7 @@ def _sample(failures: list[Failure]) -> list[Failure]:
     return [failures[at] for at in sorted(chosen)]
 
 
-def _answers(overview: Overview, width: int, everything: bool) -> list[Block]:
+def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Block]:
     """Where nothing was expected, the output is what the user came for."""
     wrong = {standing.solution for standing in overview.standings if standing.declared_wrong}
     rows = [row for row in overview.rows if row.unchecked]

@@ -7,15 +7,10 @@ from judge.model.finding import Finding, StressReport
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
 from judge.reports.failure_view import evidence, explanation, quoted
-from judge.reports.formats import Renderings
 from judge.reports.json_report import document, encode_result
 from judge.reports.run_view import verdict_style
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
-
-
-def of_stress(report: StressReport) -> Renderings:
-    return Renderings(lambda width: stress_blocks(report, width), {".json": lambda: _json(report)})
 
 
 def stress_blocks(report: StressReport, width: int) -> list[Block]:
@@ -81,7 +76,7 @@ def _conclusion(report: StressReport) -> list[Line]:
     return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
 
 
-def _json(report: StressReport) -> str:
+def stress_json(report: StressReport) -> str:
     finding = report.finding
     found = finding and {
         "input": decode(finding.input),

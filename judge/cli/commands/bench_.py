@@ -7,7 +7,7 @@ from judge.cli import options
 from judge.cli.console import check_reports, publish
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
-from judge.reports.bench_view import of_bench
+from judge.reports.formats import EXTENSIONS, of_bench
 from judge.units import parse_seconds
 from judge.workflows.bench.flow import BenchOptions, bench
 
@@ -67,7 +67,7 @@ def command(
     verbose: options.Verbose = False,
 ) -> None:
     """Say which solution is really faster, and how each one grows."""
-    check_reports(reports or (), (".json", ".md"))
+    check_reports(reports or (), EXTENSIONS)
     if against and (sizes or predict):
         raise JudgeError("--against compares on cases, so it cannot go with --sizes or --predict")
     request = Request(

@@ -4,11 +4,12 @@ from typing import Annotated
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish
+from judge.cli.console import check_reports, publish, wants_page
 from judge.cli.request import Request, parse_option
 from judge.model.report import Shard
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
+from judge.workflows.films import films_for
 from judge.workflows.run import RunOptions, run
 
 
@@ -80,5 +81,6 @@ def command(
     problems = request.problems(project)
     with request.session(project) as session:
         report = run(session, problems, plan)
-    publish(of_run(report, verbose), output_format, reports or ())
+        films = films_for(session, problems, report) if wants_page(reports) else {}
+    publish(of_run(report, verbose, films), output_format, reports or ())
     raise Exit(report.exit_status)

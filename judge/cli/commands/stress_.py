@@ -6,12 +6,16 @@ from typing import Annotated
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish
+from judge.cli.console import check_reports, publish, wants_page
 from judge.cli.request import Request, parse_option, source_at
+from judge.content import Bytes
+from judge.model.frame import Films
 from judge.model.problem import Validator
-from judge.reports.stress_view import of_stress
+from judge.reports.formats import EXTENSIONS, of_stress
 from judge.units import parse_seconds
+from judge.workflows.films import films_for
 from judge.workflows.stress.flow import StressOptions, stress
+from judge.workflows.trial import CASE_NAME
 
 _DEFAULT_SECONDS = 20
 
@@ -54,7 +58,7 @@ def command(
     reports: options.Reports = None,
 ) -> None:
     """Find an input that breaks a solution, shrink it, and save it as a case."""
-    check_reports(reports or (), (".json", ".md"))
+    check_reports(reports or (), EXTENSIONS)
     request = Request(
         folder=folder,
         targets=[target] if target else None,
@@ -86,5 +90,9 @@ def command(
     )
     with request.session(project) as session:
         report = stress(session, project, problem, plan)
-    publish(of_stress(report), output_format, reports or ())
+        films: Films = {}
+        if wants_page(reports) and report.finding and not report.interrupted:
+            found = problem.new_case(CASE_NAME, Bytes(report.finding.input))
+            films = films_for(session, [replace(problem, cases=(found,))], report.finding.report)
+    publish(of_stress(report, films), output_format, reports or ())
     raise Exit(report.exit_status)

@@ -134,7 +134,7 @@ def _examiner(session: Session, problem: Problem, named: frozenset[str]) -> Exam
 def _report(problem: Problem, trial: Trial) -> Report:
     """Here a declared failure is a finding like any other."""
     solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in problem.solutions)
-    shown = replace(problem, cases=(trial.case,), solutions=solutions, complete=False)
+    shown = replace(problem, cases=(trial.case,), solutions=solutions, complete=False, address=())
     return Report((summarise(shown, trial.results),), tuple(trial.results))
 
 

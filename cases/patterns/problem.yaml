@@ -1,0 +1,5 @@
+title: Life on the infinite plane
+generator: generate.py
+validator: validate.py
+visualizer: frames.py
+reference: naive

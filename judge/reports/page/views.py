@@ -1,0 +1,65 @@
+"""What the page shows for a run, a stress test and a benchmark."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Sequence
+
+from judge.model.finding import StressReport
+from judge.model.frame import Films
+from judge.model.measurement import BenchReport
+from judge.model.report import Report
+from judge.reports.bench_view import bench_blocks
+from judge.reports.blocks import Block, Prose, Span
+from judge.reports.changes_view import changes_blocks
+from judge.reports.overview import Overview
+from judge.reports.page.document import Item, items_of, page
+from judge.reports.page.matrix import matrices
+from judge.reports.run_view import answer_blocks, conclusion, heading, standing_blocks
+from judge.reports.stress_view import stress_blocks
+from judge.reports.text import escape
+
+_WIDTH = 120
+
+
+def run_page(report: Report, films: Films) -> str:
+    items = _lead(Prose(conclusion(report)), report.warnings)
+    items += items_of(changes_blocks(report.changes, False) if report.changes else ())
+    overviews = [one for problem in report.problems if (one := Overview(report, problem)).rows]
+    for overview, matrix in zip(overviews, matrices(overviews, films), strict=True):
+        blocks = [heading(overview.problem), *standing_blocks(overview, _WIDTH)]
+        items += [*items_of(blocks + answer_blocks(overview, _WIDTH, False)), matrix]
+    return page("judge run: " + ", ".join(problem.name for problem in report.problems), items)
+
+
+def stress_page(report: StressReport, films: Films) -> str:
+    *blocks, closing = stress_blocks(report, _WIDTH)
+    items = _lead(closing, ()) + items_of(blocks)
+    if finding := report.finding:
+        items += matrices([Overview(finding.report, finding.report.problems[0])], films)
+    return page(f"judge stress: {report.problem}", items)
+
+
+def bench_page(report: BenchReport) -> str:
+    title, *blocks, closing = bench_blocks(report, True)
+    items = _lead(closing, report.warnings) + items_of([title])
+    if report.timings:
+        series = [{"name": escape(one.solution), "ms": one.cpu_ms} for one in report.timings]
+        items.append({"type": "samples", "series": series})
+    curves = [
+        {
+            "name": escape(one.solution),
+            "points": [(p.size, statistics.median(p.cpu_ms)) for p in one.points],
+        }
+        for one in report.growth
+        if one.points
+    ]
+    items += [{"type": "growth", "series": curves}] if curves else []
+    return page(f"judge bench: {report.problem}", items + items_of(blocks))
+
+
+def _lead(closing: Block, warnings: Sequence[str]) -> list[Item]:
+    """A page starts with the outcome, which in a terminal comes last."""
+    lines = [[Span("warning", "note"), Span(f"  {warning}")] for warning in warnings]
+    outcome, *rest = items_of([closing, *[Prose(lines)] * bool(lines)])
+    return [outcome | {"type": "outcome"}, *rest]

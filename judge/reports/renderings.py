@@ -1,0 +1,20 @@
+"""One report, ready to be rendered in any of its formats."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from judge.reports import markdown
+from judge.reports.blocks import Block
+
+
+@dataclass(frozen=True)
+class Renderings:
+    blocks: Callable[[int], list[Block]]  # For a width.
+    others: Mapping[str, Callable[[], str]]  # By extension.
+
+    def as_file(self, extension: str) -> str:
+        if extension == ".md":
+            return markdown.render(self.blocks(markdown.WIDTH))
+        return self.others[extension]()

@@ -1,0 +1,121 @@
+"""`judge play`, piped and on a pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import select
+import signal
+import struct
+import termios
+
+import pyte
+import pytest
+import yaml
+from driver import ONE_CASE, ROOT, SUM, wait_for
+
+COUNTING = "def frames(text):\n    n = 0\n    while True: yield f'step {n}.', '\\x1b[2J' + '#' * (n % 50); n += 1"
+
+
+def known(puzzle):
+    return yaml.safe_load((ROOT / f"cases/{puzzle}/known.yaml").read_text())["cases"]
+
+
+def with_visualizer(space, source):
+    return space.problem("visualizer: ../v.py\n" + ONE_CASE, a_py=SUM).write({"v.py": source})
+
+
+def test_the_example_reaches_325_when_piped(space):
+    lines = space.judge("play", "pots", "-C", ROOT).out.splitlines()
+    assert len(lines) == 23 and lines[-1].split()[:2] == ["20", "325"]
+    assert lines[1].index(" 0 ") + 1 == lines[2].index("#")  # Pot 0 is under the ruler's 0.
+
+
+def test_the_first_repeat_is_marked(space):
+    out = space.judge("play", "pots", "-C", ROOT, "--frames", "100").out
+    (marked,) = (line for line in out.splitlines() if line[20:].startswith("*"))
+    assert marked.split()[2] == "+20" and marked.endswith("period 1, drift +1")
+
+
+def test_life_ends_on_the_expected_grid(space):
+    case = known("life")[-1]
+    out = space.judge("play", "life", case["name"], "-C", ROOT).out
+    assert out.split("\n\n")[-1].partition("\n")[2].replace(" ", "") == case["expected"]
+
+
+@pytest.mark.parametrize("case", known("patterns")[::3], ids=lambda case: case["name"])
+def test_a_drawing_learns_its_fate(space, case):
+    arguments = "patterns", "-C", ROOT, "--input", "-"
+    shown = space.judge("play", *arguments, "--frames", "131", stdin=case["input"].encode())
+    assert f": {case['expected']}" in shown.out
+    assert case["expected"] in space.judge("run", *arguments, stdin=case["input"].encode()).out
+
+
+def test_endless_frames_are_bounded_and_escaped(space):
+    out = with_visualizer(space, COUNTING).judge("play", "p", "--start", "700", "--frames", "2").out
+    assert out == "step 700.\n\\x1b[2J\n\nstep 701.\n\\x1b[2J#\n"
+
+
+def test_a_broken_visualizer_changes_no_verdict(space):
+    with_visualizer(space, "def frames(text):\n    yield 'fine'\n    1 / 0")
+    played = space.judge("play", "p")
+    assert (played.status, played.out) == (
+        2,
+        "frame 0\nfine\n",
+    ) and "ZeroDivisionError" in played.err
+    ran = space.run("--report", "r.html", "--strict")
+    assert (ran.status, ran.verdicts) == (0, {"a": "AC"}) and "lacks frames" in ran.err
+
+
+class Terminal:
+    def __init__(self, space):
+        self.master, self.slave = pty.openpty()
+        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
+        self.modes = termios.tcgetattr(self.slave)
+        self.screen, self.written = pyte.Screen(100, 24), b""
+        self.stream = pyte.ByteStream(self.screen)
+        self.judge = space.start(
+            "play", "p", stdin=self.slave, stdout=self.slave, stderr=self.slave
+        )
+
+    def text(self):
+        while select.select([self.master], [], [], 0)[0]:
+            self.written += (data := os.read(self.master, 65536))
+            self.stream.feed(data)
+        return "\n".join(self.screen.display)
+
+    def press(self, keys, then):
+        os.write(self.master, keys)
+        wait_for(lambda: then in self.text())
+
+
+@pytest.fixture
+def terminal(space, monkeypatch):
+    monkeypatch.setenv("TERM", "linux")
+    terminal = Terminal(with_visualizer(space, COUNTING))
+    yield terminal
+    terminal.judge.kill()
+    terminal.judge.wait()
+    os.close(terminal.master)
+    os.close(terminal.slave)
+
+
+def test_the_keys(terminal):
+    terminal.press(b"", "8/s")
+    terminal.press(b"+", "15/s")
+    terminal.press(b" ", "paused")
+    terminal.press(b"g4000\r", "step 4000.")
+    terminal.press(b"\x1b[D", "step 3999.")
+    terminal.press(b"\x1b[C\x1b[C", "step 4001.")
+    assert "\\x1b[2J# " in terminal.text()
+    terminal.press(b" ", "step 401")
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_the_terminal_is_restored_on_every_exit(terminal, ending):
+    terminal.press(b"", "8/s")
+    assert termios.tcgetattr(terminal.slave) != terminal.modes and terminal.screen.cursor.hidden
+    terminal.judge.send_signal(ending) if ending else os.write(terminal.master, b"q")
+    wait_for(lambda: terminal.text() and terminal.judge.poll() is not None)
+    terminal.text()
+    assert terminal.judge.returncode == (128 + ending if ending else 0)
+    assert termios.tcgetattr(terminal.slave) == terminal.modes and not terminal.screen.cursor.hidden
