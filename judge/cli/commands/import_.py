@@ -1,0 +1,57 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from judge.cli import options
+from judge.cli.console import show, show_warning
+from judge.errors import JudgeError, short_path
+from judge.loaders.project import Project
+from judge.reports.blocks import say
+from judge.units import count
+from judge.workflows.importing import Imported, import_file
+from judge.workflows.listener import DEFAULT_PORT, Listener
+
+
+def command(
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="Companion JSON, a CPH .prob, CodinGame JSON or a zip."),
+    ] = None,
+    listen: Annotated[
+        bool, Option("--listen", help="Receive from Competitive Companion, until Ctrl-C.")
+    ] = False,
+    port: Annotated[
+        int | None,
+        Option(min=0, max=65535, metavar="N", help=f"Default: {DEFAULT_PORT}; 0 is any free one."),
+    ] = None,
+    name: Annotated[str | None, Option("--name", help="Default: made from the title.")] = None,
+    folder: options.ProjectFolder = None,
+) -> None:
+    """Add problems from the browser, or from another tool's file."""
+    if listen == (file is not None):
+        raise JudgeError("give a FILE or --listen" + (", not both" if listen else ""))
+    if listen and name is not None:
+        raise JudgeError("--name is for one problem from a FILE, not for --listen")
+    if port is not None and not listen:
+        raise JudgeError("--port goes with --listen")
+    root = Project.find(folder).root or Path.cwd()
+    if file is not None:
+        for imported in import_file(root, file, name):
+            _report(imported)
+        return
+    with Listener(root, DEFAULT_PORT if port is None else port, _report, show_warning) as listener:
+        sys.stderr.write(f"Listening on {listener.url} for Competitive Companion. Ctrl-C stops.\n")
+        sys.stderr.flush()
+        listener.serve_forever()
+
+
+def _report(imported: Imported) -> None:
+    for warning in imported.warnings:
+        show_warning(f"{imported.name}: {warning}")
+    path = short_path(imported.path)
+    if imported.new:
+        show([say(f"Imported {imported.name} with {count(imported.cases, 'case')}: {path}")])
+    else:
+        show([say(f"Nothing to import: {imported.name} is already in {path}")])

@@ -1,0 +1,122 @@
+"""`judge import`: adding problems to a project, once each and over nothing."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.content import Content, RawFile
+from judge.errors import JudgeError, Place
+from judge.files import locked, state_folder, write_atomically
+from judge.importers.draft import Draft
+from judge.importers.formats import read_file
+from judge.importers.layout import Layout, fingerprint_in, lay_out
+from judge.importers.names import check_chosen_name, problem_name, variants
+from judge.loaders.project import Project
+from judge.units import KB
+from judge.workflows.init import init
+from judge.workflows.saving import _protected
+
+_MARK_WITHIN = 64 * KB
+
+
+class Imported(NamedTuple):
+    name: str
+    path: Path
+    new: bool
+    cases: int = 0
+    warnings: tuple[str, ...] = ()
+
+
+def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
+    """The whole file is read first, so a bad one adds nothing."""
+    if name is not None:
+        check_chosen_name(name)
+    with tempfile.TemporaryDirectory(prefix="judge-import-") as scratch:
+        drafts = read_file(file, Path(scratch))
+        if name and len(drafts) > 1:
+            cause = f"--name is for one problem, and this holds {len(drafts)}"
+            raise JudgeError(cause, Place(file))
+        for draft in drafts:
+            yield import_draft(root, draft, name)
+
+
+def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Imported:
+    fingerprint = draft.fingerprint()
+    init(root, examples=False)
+    with locked(root / "cases"):
+        receipts = state_folder(root) / "imported"
+        if earlier := _earlier_import(root, receipts, fingerprint):
+            return earlier
+        wanted = chosen_name or problem_name(draft)
+        name = _free_name(root, wanted)
+        path = root / "cases" / f"{name}.yaml"
+        (root / "solutions" / name).mkdir(exist_ok=True)
+        _write(path, lay_out(draft, name, fingerprint))
+        write_atomically(receipts / name, fingerprint.encode())
+    warnings = list(draft.warnings)
+    if name != wanted:
+        warnings.append(f"the name '{wanted}' is taken")
+    if draft.interactive:
+        warnings.append("it is interactive, so it needs `interactor:`; its samples are not cases")
+    elif not draft.samples:
+        warnings.append("it came with no samples")
+    cases = 0 if draft.interactive else len(draft.samples)
+    return Imported(name, path, new=True, cases=cases, warnings=tuple(warnings))
+
+
+def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | None:
+    """The mark in a file outlives a rename or a clone; the receipt outlives a rewrite."""
+    for name, paths in Project(root).paths.items():
+        files = (path / "problem.yaml" if path.is_dir() else path for path in paths)
+        found = next(filter(None, (fingerprint_in(_start_of(file)) for file in files)), None)
+        if (found or _start_of(receipts / name).decode(errors="replace")) == fingerprint:
+            return Imported(name, paths[0], new=False)
+    return None
+
+
+def _start_of(path: Path) -> bytes:
+    """Another problem's unreadable file is no reason to refuse this one."""
+    try:
+        return RawFile(path).head(_MARK_WITHIN) if path.is_file() else b""
+    except JudgeError:
+        return b""
+
+
+def _free_name(root: Path, wanted: str) -> str:
+    # Some file systems ignore case, and a project may be cloned onto one.
+    entries = {entry.casefold() for entry in os.listdir(root / "cases")}
+
+    def is_free(name: str) -> bool:
+        solutions = root / "solutions" / name
+        blocked = os.path.lexists(solutions) and not solutions.is_dir()
+        forms = (name.casefold() + suffix for suffix in ("", ".yaml", ".yml"))
+        return entries.isdisjoint(forms) and not blocked
+
+    return next(filter(is_free, variants(wanted)))
+
+
+def _write(path: Path, layout: Layout) -> None:
+    """The case file comes last, and a failure leaves no half of a problem to hold the name."""
+    folder = path.with_suffix("")
+    if layout.files:
+        folder.mkdir()
+    try:
+        for name, content in layout.files.items():
+            _write_text(folder / name, content)
+        write_atomically(path, layout.case_file.encode())
+    except BaseException:
+        if layout.files and not path.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _write_text(path: Path, content: Content) -> None:
+    if isinstance(content, RawFile):
+        shutil.copyfile(content.path, path)
+    else:
+        write_atomically(path, _protected(content.read()))
