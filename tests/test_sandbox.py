@@ -134,7 +134,7 @@ os.makedirs('a/b'); open('a/b/c', 'w'); os.chmod('a/b', 0); os.chmod('.', 0)"""
 
 
 def test_answers_beside_the_solution_are_hidden_too(space):
-    source = "import os; print(open(os.path.dirname(__file__) + '/1.out').read())"
+    source = f"print(open('{space.root}/1.out').read())"
     space.write({"a.py": source, "1.in": "", "1.out": "5"})
     arguments = "-s", "a.py", "--cases", "."
     assert space.run(*arguments, "--no-sandbox").verdicts == {"a": "AC"}

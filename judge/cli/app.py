@@ -13,7 +13,19 @@ import typer
 from judge.cli.console import show_error
 from judge.errors import JudgeError
 
-COMMANDS = ("run", "list", "init", "add", "stress", "bench", "play", "report", "doctor")
+COMMANDS = (
+    "run",
+    "list",
+    "init",
+    "add",
+    "stress",
+    "bench",
+    "play",
+    "report",
+    "import",
+    "schema",
+    "doctor",
+)
 _MACHINE_IS_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOMEM, errno.EAGAIN)
 
 

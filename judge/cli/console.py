@@ -59,6 +59,10 @@ def show_warning(message: str) -> None:
     _labelled("warning", "33", message)
 
 
+def show_note(message: str) -> None:
+    sys.stderr.write(f"{escape(message)}\n")
+
+
 def _labelled(label: str, code: str, message: str) -> None:
     lead = f"\x1b[{code}m{label}:\x1b[0m" if wants_colour(sys.stderr) else f"{label}:"
     sys.stderr.write(f"{lead} {escape_lines(message)}\n")

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from judge.cli import completion
+
 
 class OutputFormat(StrEnum):
     TABLE = "table"
@@ -15,16 +17,38 @@ class OutputFormat(StrEnum):
 
 Targets = Annotated[
     list[str] | None,
-    Argument(metavar="[PROBLEM or PATH]...", help="Left out: every problem.", show_default=False),
+    Argument(
+        metavar="[PROBLEM or PATH]...",
+        help="Left out: every problem.",
+        autocompletion=completion.problems,
+        show_default=False,
+    ),
 ]
-Target = Annotated[str | None, Argument(metavar="[PROBLEM or PATH]", show_default=False)]
+Target = Annotated[
+    str | None,
+    Argument(metavar="[PROBLEM or PATH]", show_default=False, autocompletion=completion.problems),
+]
+ProblemName = Annotated[str, Argument(metavar="PROBLEM", autocompletion=completion.problems)]
 ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project.")]
 Solutions = Annotated[
     list[str] | None,
-    Option("-s", "--solution", metavar="NAME|GLOB|PATH", help="These solutions; repeatable."),
+    Option(
+        "-s",
+        "--solution",
+        metavar="NAME|GLOB|PATH",
+        help="These solutions; repeatable.",
+        autocompletion=completion.solutions,
+    ),
 ]
 Cases = Annotated[
-    list[str] | None, Option("-k", "--case", metavar="GLOB", help="These cases; repeatable.")
+    list[str] | None,
+    Option(
+        "-k",
+        "--case",
+        metavar="GLOB",
+        help="These cases; repeatable.",
+        autocompletion=completion.cases,
+    ),
 ]
 Parts = Annotated[list[int] | None, Option("--part", metavar="N", help="This part.")]
 OtherCases = Annotated[
@@ -62,11 +86,21 @@ Generator = Annotated[
     Path | None, Option("--generator", metavar="FILE", help="In place of the problem's generator.")
 ]
 Reference = Annotated[
-    str | None, Option("--reference", metavar="NAME|PATH", help="The trusted solution.")
+    str | None,
+    Option(
+        "--reference",
+        metavar="NAME|PATH",
+        help="The trusted solution.",
+        autocompletion=completion.solutions,
+    ),
 ]
 Baseline = Annotated[
     Path | None,
     Option(
         "--baseline", metavar="FILE.json", help="List changes since; fail only on what got worse."
     ),
+]
+InputFile = Annotated[
+    str | None,
+    Option("--input-file", metavar="PATH", help="Also put the input where a script opens it."),
 ]

@@ -15,6 +15,7 @@ from judge.cli.console import Progress
 from judge.content import Content, TextFile, as_case_text
 from judge.engine.session import Session, Settings
 from judge.errors import JudgeError, Place
+from judge.loaders.case_format import parse_scratch_path
 from judge.loaders.project import Project
 from judge.loaders.selection import Selection, select, solutions_matching
 from judge.model.problem import Case, Problem, Source
@@ -60,6 +61,7 @@ class Request:
     time_limit: str | None = None
     memory_limit: str | None = None
     checker: str | None = None
+    input_file: str | None = None
     jobs: int | None = None
     no_sandbox: bool = False
     cold: bool = False
@@ -106,6 +108,7 @@ class Request:
             checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
             generator=source_at(self.generator) if self.generator else None,
             reference=self.reference,
+            input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             echo=self._echo(),
         )
 
@@ -132,6 +135,7 @@ class Request:
             "--time-limit": self.time_limit,
             "--memory-limit": self.memory_limit,
             "--checker": self.checker,
+            "--input-file": self.input_file,
             "--reference": self.reference,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}

@@ -61,6 +61,12 @@ def pick_labelled(output: str, part: int, parts: int) -> Pick | None:
     return _by_label(_lines(output), part, parts)
 
 
+def pick_alone(output: str, part: int) -> Pick | None:
+    """For a script that answers only this part, whatever it calls it."""
+    lines = _lines(output)
+    return _by_label(lines, part, 1) or _by_order(lines, 1, 1)
+
+
 def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
     """An unfinished run gives an answer only where there is no doubt of it."""
     lines = _lines(output if finished else output[: output.rfind("\n") + 1])
@@ -78,16 +84,18 @@ def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | No
     return _by_order(lines, part, parts)
 
 
-def pick_by_pattern(output: str, pattern: str, part: int, parts: int) -> Pick | None:
+def pick_by_pattern(
+    output: str, pattern: str, part: int, parts: int, finished: bool
+) -> Pick | None:
     """With `{part}` in it, a pattern finds that part's answer; without, every part's in order."""
-    picks = []
+    picks, output = [], output if finished else output[: output.rfind("\n") + 1]
     for found in re.finditer(pattern.replace("{part}", str(part)), output, re.MULTILINE):
         start, end = output.rfind("\n", 0, found.start()) + 1, output.find("\n", found.end() - 1)
         answer = next((group for group in found.groups() if group is not None), found[0])
         picks.append(Pick(answer, output[start : end if end >= 0 else None]))
-    wanted = 1 if "{part}" in pattern or len(picks) == 1 else parts
+    wanted = 1 if "{part}" in pattern else parts
     if len(picks) < wanted:
-        return None
+        return picks[part - 1] if part <= len(picks) else None
     chosen = picks[-wanted:][min(part, wanted) - 1]
     doubt = f"the pattern matches {len(picks)} times" if len(picks) > wanted else ""
     return Pick(chosen.answer, chosen.line, doubt)
@@ -97,7 +105,7 @@ def _by_label(lines: list[_Line], part: int, parts: int, finished: bool = True) 
     answers = [line for line in lines if line.part and line.value]
     if len(answers) == parts and len({line.part for line in answers}) == 1:
         doubt = f"all {parts} answers are labelled part {answers[0].part}, so they go by order"
-        return answers[part - 1].pick(doubt)
+        return answers[min(part, parts) - 1].pick(doubt if parts > 1 else "")
     if own := [line for line in answers if line.part == part]:
         differ = len({line.value for line in own}) > 1
         return own[-1].pick(f"{len(own)} lines are labelled part {part}" if differ else "")

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from dataclasses import dataclass, replace
 
 from judge.checkers.streams import tidy_lines
 from judge.content import Content, decode, digest_of
+from judge.engine.answers import Pick
 from judge.engine.checking import Ruling, check
 from judge.engine.invocation import Invocation, picked_content
 from judge.engine.outputs import SHOWN, clip, keep
 from judge.engine.session import Session
+from judge.engine.staging import input_advice
 from judge.errors import short_path
 from judge.languages.builder import BuildFailure
 from judge.languages.program import Program
@@ -18,7 +21,7 @@ from judge.languages.toolchain import MissingToolchain
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict, permits
-from judge.process.cell import CellFailure
+from judge.process.cell import Cell, CellFailure
 from judge.process.execution import Breach, Execution
 
 _VERDICTS = {
@@ -50,6 +53,10 @@ class Examiner:
 
     def obstacle(self, solution: Solution) -> tuple[Verdict, str] | None:
         """Build it, and say why it cannot run, if so."""
+        for path in solution.habits.absolute_inputs:
+            self.session.warn(
+                f"{solution.name} names {path}, where no case's input can be put; make it relative"
+            )
         try:
             self.session.program(solution.source, self.view)
         except BuildFailure as failure:
@@ -98,21 +105,74 @@ class Examiner:
         return second
 
     def _run(self, invocation: Invocation, alone: bool = False) -> Attempt:
-        case, command = invocation.case, invocation.command()
-        blank = self.blank(invocation.solution, case, invocation.part)
+        blank = self.blank(invocation.solution, invocation.case, invocation.part)
         try:
-            with self.session.cell(self.view, invocation.files) as cell:
-                cell.feed(case.input)
-                with self.session.gate.passage(alone):
-                    cell.start(command, case.limits)
-                    run = cell.finish()
+            with self.session.cell(self.view) as cell:
+                run = self._execute(cell, invocation, alone)
                 result = measured(blank, run)
-                if not run.succeeded:
-                    failed = with_failure(result, run, invocation.program)
-                    return Attempt(failed, borderline=self._is_borderline(run))
-                return self._judge_output(invocation, result, run.stdout)
+                if run.succeeded:
+                    return self._judge_run(cell, invocation, result, run)
+                failed = with_failure(result, run, invocation.program)
+                if rescued := self._rescue(cell, invocation, failed, run):
+                    return rescued
+                if failed.verdict is Verdict.RE:
+                    started_in = cell.scratch / invocation.stage.folder
+                    advice = input_advice(invocation.solution, run.stderr, started_in)
+                    failed = replace(failed, message=failed.message + advice)
+                return Attempt(failed, borderline=self._is_borderline(run))
         except CellFailure as failure:
             return Attempt(replace(blank, verdict=Verdict.JE, message=failure.cause))
+
+    def _execute(
+        self, cell: Cell, invocation: Invocation, alone: bool, unbuffered: bool = False
+    ) -> Execution:
+        case, stage = invocation.case, invocation.stage
+        cell.put(stage.files, stage.folder)
+        cell.feed(case.input)
+        with self.session.gate.passage(alone):
+            cell.start(invocation.command(cell.scratch, unbuffered), case.limits, stage.folder)
+            return cell.finish()
+
+    def _rescue(
+        self, cell: Cell, invocation: Invocation, failed: Result, run: Execution
+    ) -> Attempt | None:
+        """A script that fails on a later part may have printed this part's answer before."""
+        if not invocation.goes_on_to_other_parts or invocation.solution.output_file:
+            return None
+        pick = invocation.pick(run.stdout, finished=False)
+        if (
+            not pick
+            and run.status < 0
+            and not run.stdout.head(1)
+            and invocation.program.language.unbuffered
+        ):
+            cell.renew()  # It was killed, and its answer may have died in a buffer.
+            run = self._execute(cell, invocation, alone=False, unbuffered=True)
+            pick = invocation.pick(run.stdout, finished=False)
+        if not pick or pick.doubt:
+            return None
+        result = replace(
+            failed, output=clip(run.stdout), message=f"after this answer {failed.message}"
+        )
+        return self._judge_answer(invocation, result, run.stdout, pick)
+
+    def _judge_run(
+        self, cell: Cell, invocation: Invocation, result: Result, run: Execution
+    ) -> Attempt:
+        output = run.stdout
+        if name := invocation.solution.output_file:
+            if (written := cell.left_file(os.path.join(invocation.stage.folder, name))) is None:
+                return Attempt(ruled(result, Ruling(Verdict.WA, f"it did not write {name}")))
+            output, result = written, replace(result, output=clip(written))
+            if written.path.stat().st_size > run.limits.output:
+                breached = replace(run, breach=Breach.OUTPUT)
+                return Attempt(with_failure(result, breached, invocation.program))
+        pick = invocation.pick(output)
+        if pick is None and invocation.solution.answer_pattern:
+            return Attempt(
+                ruled(result, Ruling(Verdict.WA, "its `answer` pattern found no answer"))
+            )
+        return self._judge_answer(invocation, result, output, pick)
 
     def _is_borderline(self, run: Execution) -> bool:
         if run.breach is Breach.WALL:
@@ -120,9 +180,11 @@ class Examiner:
         crowded = self.session.settings.jobs > 1 or run.wall > 1.3 * run.cpu
         return run.breach is Breach.CPU and crowded
 
-    def _judge_output(self, invocation: Invocation, result: Result, output: Content) -> Attempt:
+    def _judge_answer(
+        self, invocation: Invocation, result: Result, output: Content, pick: Pick | None
+    ) -> Attempt:
         case, part = invocation.case, invocation.part
-        if pick := invocation.pick(output):
+        if pick:
             output = picked_content(pick)
             line = decode(pick.line.encode(errors="surrogateescape")[:SHOWN])
             result = replace(result, answer=clip(output).removesuffix("\n"), answer_line=line)

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 from judge.content import Bytes, Content
 from judge.engine import answers
 from judge.engine.answers import Pick
 from judge.engine.outputs import both_ends
+from judge.engine.staging import ARGUMENT_FILE, Stage, stage
 from judge.languages.program import Program
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.process.execution import Command
@@ -22,30 +24,47 @@ class Invocation:
     case: Case
     part: Part
 
-    @property
-    def files(self) -> Mapping[str, Content]:
-        return self.case.files
+    @cached_property
+    def stage(self) -> Stage:
+        return stage(self.solution, self.program, self.case)
 
     @property
     def prints_every_part(self) -> bool:
         return len(self.problem.parts) > 1 and not self.solution.knows_part
 
-    def command(self, unbuffered: bool = False) -> Command:
-        driver, arguments = "", self.case.arguments
-        if self.solution.functions:
+    @property
+    def goes_on_to_other_parts(self) -> bool:
+        return self.prints_every_part and self.part != self.problem.parts[-1]
+
+    def command(self, scratch: Path, unbuffered: bool = False) -> Command:
+        solution, script = self.solution, self.stage.script
+        values = {
+            "{input}": next(iter(solution.input_files), ARGUMENT_FILE),
+            "{part}": str(self.part or 1),
+        }
+        arguments = solution.arguments
+        for placeholder, value in values.items():
+            arguments = tuple(argument.replace(placeholder, value) for argument in arguments)
+        driver, arguments = "", arguments + self.case.arguments
+        if solution.functions:
             driver, arguments = "call_solution.py", self._calls()
-        command = self.program.command(self.case.limits.memory, None, driver, unbuffered)
-        env = {"JUDGE_PART": str(self.part)} if self.part else {}
-        return command.extended(*arguments, **env)
+        main = scratch / script if script else None
+        command = self.program.command(self.case.limits.memory, main, driver, unbuffered)
+        return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
 
     def pick(self, output: Content, finished: bool = True) -> Pick | None:
-        """None where the answer is the whole output."""
-        parts = len(self.problem.parts)
+        """None where the rule chooses no line."""
+        part, parts = self.part or 1, len(self.problem.parts)
+        if pattern := self.solution.answer_pattern:
+            printed = parts if self.prints_every_part else 1
+            return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
         if self.part is None or self.solution.functions:
             return None
-        if self.solution.knows_part or parts == 1:
-            return answers.pick_labelled(both_ends(output), self.part, parts)
-        return answers.pick(both_ends(output), self.part, parts, finished)
+        if self.solution.parts == (part,):
+            return answers.pick_alone(both_ends(output), part)
+        if not self.prints_every_part:
+            return answers.pick_labelled(both_ends(output), part, parts)
+        return answers.pick(both_ends(output), part, parts, finished)
 
     def _calls(self) -> tuple[str, ...]:
         """How many parts the one function may answer at once, and the functions."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -51,11 +51,15 @@ class Schedule:
         self._exhaustive = exhaustive
         self._lock = threading.Lock()
         self._patience = Patience()
+        self._announce: dict[Row, Callable[[Row], None] | None] = {}
         self._invalid: dict[tuple[Examiner, str], str] = {}
 
-    def run(self, first: Callable[[Row], bool] | None = None) -> list[Result]:
-        """`first` moves some rows ahead in time, though not in the results."""
-        rows = sorted(self._rows, key=lambda row: not first(row)) if first else self._rows
+    def run(
+        self, first: Collection[Row] = (), early: Callable[[Row], None] | None = None
+    ) -> list[Result]:
+        """The `first` rows run ahead of the rest, and `early` hears of each once it is done."""
+        self._announce = dict.fromkeys(first, early)
+        rows = sorted(self._rows, key=lambda row: row not in self._announce)
         builds = {(row.examiner, one.name): one for row in rows for one in row.solutions}
         cases = {(r.examiner, r.case.name): r for r in rows if r.examiner.problem.validators}
         runs = [(row, solution) for row in rows for solution in row.solutions]
@@ -97,6 +101,8 @@ class Schedule:
             is_last = len(row.attempts) == len(row.solutions)
         if is_last and not row.case.expected and not fault:
             self._settle(row)
+        if is_last and (announce := self._announce.get(row)):
+            announce(row)
         if self._fail_fast and self._has_failed(row):
             self.stopped = FAIL_FAST
             self._session.pool.abort()

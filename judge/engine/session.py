@@ -168,4 +168,11 @@ class Session:
                 folders.append(folder)
         prefixes = tuple(f"{folder}/" for folder in folders)
         files = [path for path in problem.answer_files if not str(path).startswith(prefixes)]
+        # A script that names its author's input by an absolute path must not judge on that.
+        files += [
+            Path(path).resolve()
+            for one in solutions
+            for path in one.habits.absolute_inputs
+            if os.path.isfile(path)
+        ]
         return View(hidden=frozenset(map(str, folders + files)))

@@ -121,7 +121,7 @@ javascript:
   interpreter: [node, nodejs]
   locate: "{tool} -p process.execPath"
   build: "{interpreter} --check {source}"
-  run_flags: --max-old-space-size={heap_mb} --stack-size={stack_kb}
+  run_flags: --max-old-space-size={heap_mb} --stack-size={stack_kb} --require {support}/codingame.cjs
   run: "{interpreter} {run_flags} {flags} {source}"
   keep_env: [NODE_PATH]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed

@@ -44,6 +44,10 @@ class Program:
         source = str(main or self.main)
         values["source"] = (str(SUPPORT / driver), source) if driver else source
         argv, env = expand(self.language.run, values), self.toolchain.environment(values)
+        if self.language.python:  # First on the path, so that the real aocd never submits.
+            env["PYTHONPATH"] = ":".join(
+                filter(None, (str(SUPPORT / "shims"), env.get("PYTHONPATH")))
+            )
         if unbuffered and (words := self.language.unbuffered):
             if "=" in words[0]:
                 env.update(word.partition("=")[::2] for word in words)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from judge.documents import fields
 from judge.documents.fields import PATH, TEXT, WORDS, Shape
 from judge.documents.traps import verbatim
 from judge.documents.tree import Mapping, Node
+from judge.languages.table import REGEX
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict
 from judge.units import parse_bytes, parse_seconds
@@ -87,6 +89,19 @@ def _name(text: str) -> str:
     return text
 
 
+def parse_scratch_path(text: str) -> str:
+    path = os.path.normpath(text.replace("\\", "/"))
+    if os.path.isabs(path) or text.startswith("~") or path.count("../") > 6:
+        raise ValueError(f"'{text}' must be relative to the script, and at most 6 folders above it")
+    if os.path.basename(path) in (".", ".."):
+        raise ValueError(f"'{text}' names no file")
+    return path
+
+
+_FILE_IO = {
+    "input_file": fields.parsed(parse_scratch_path).meaning("Also put the input at this path."),
+    "output_file": fields.parsed(parse_scratch_path).meaning("Take the output from this file."),
+}
 _PROGRAM = Shape(lambda node: Source(PATH.read(node).resolve()), PATH.schema)
 _VERDICT = Shape(
     lambda node: Verdict(fields.choice(*DECLARABLE).read(node)), {"enum": list(DECLARABLE)}
@@ -118,6 +133,10 @@ _SOLUTION = fields.record(
         "expect": fields.one_or_more(_VERDICT).meaning("Declares it wrong, with these verdicts."),
         "skip": fields.one_or_more(TEXT).meaning("Globs of the cases that it is not run on."),
         "language": TEXT.meaning("Its language, where the extension does not say."),
+        "args": WORDS.meaning("Its arguments. {input} is the input's path, and {part} the part."),
+        "part": fields.whole_number(1, MOST_PARTS).meaning("The only part that it answers."),
+        "answer": REGEX.meaning("A pattern whose first group is its answer; it may hold {part}."),
+        **_FILE_IO,
         "command": Shape(_read_command, WORDS.schema).meaning("Run this in place of a source."),
     }
 )
@@ -125,6 +144,7 @@ SETTINGS = {
     "title": TEXT.meaning("Shown beside the problem's name."),
     "parts": fields.whole_number(1, MOST_PARTS).meaning("Left out: as many as the cases name."),
     **_JUDGING,
+    **_FILE_IO,
     "reference": TEXT.meaning("The trusted solution, for cases without an expected output."),
     "generator": _PROGRAM.meaning("A program that prints one input, given a seed."),
     "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),

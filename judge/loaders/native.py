@@ -60,6 +60,8 @@ def load_problem(
         reference=_reference(own, solutions, languages),
         generator=settings.get("generator"),
         validators=(Validator(settings["validator"]),) if "validator" in settings else (),
+        input_file=settings.get("input_file"),
+        output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),
         answer_folders=tuple(folder.resolve() for folder in folders),
         answer_files=tuple(path for found in sets for path in found.answer_files()),

@@ -26,6 +26,7 @@ class Selection:
     time_limit: float | None = None
     memory_limit: int | None = None
     checker: Checker | None = None
+    input_file: str | None = None
     generator: Source | None = None
     reference: str | None = None  # A name or a path.
     echo: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
@@ -50,7 +51,21 @@ def select(project: Project, selection: Selection) -> list[Problem]:
         cases = (problems[0].new_case(given.name, given.input, given.place),)
         problems = [replace(problems[0], cases=cases, complete=False)]
     problems = _choose_parts(_choose_cases(problems, selection.cases), selection.parts)
-    return [_overridden(problem, selection) for problem in problems]
+    return [_with_files(_overridden(one, selection), selection.input_file) for one in problems]
+
+
+def _with_files(problem: Problem, input_file: str | None) -> Problem:
+    """The command line beats a solution's setting, which beats the problem's."""
+
+    def completed(one: Solution) -> Solution:
+        return replace(
+            one,
+            input_file=input_file or one.input_file or problem.input_file,
+            output_file=one.output_file or problem.output_file,
+        )
+
+    reference = problem.reference and completed(problem.reference)
+    return replace(problem, solutions=tuple(map(completed, problem.solutions)), reference=reference)
 
 
 def _with_solution_targets_moved(project: Project, selection: Selection) -> Selection:

@@ -11,6 +11,7 @@ from typing import Any
 
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
+from judge.languages.file_habits import habits_of
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import Languages
 from judge.loaders.listing import visible_entries
@@ -49,7 +50,20 @@ def name_all(paths: list[Path]) -> dict[str, Path]:
 def make_solution(
     name: str, source: Source, settings: Mapping[str, Any], languages: Languages
 ) -> Solution:
-    solution = Solution(name, source, skip=settings.get("skip", ()))
+    # In a command, the words from the first placeholder on are arguments like any others.
+    words = source.command
+    cut = next((at for at, word in enumerate(words) if "{input}" in word or "{part}" in word), None)
+    source = replace(source, command=words[:cut])
+    solution = Solution(
+        name,
+        source,
+        skip=settings.get("skip", ()),
+        parts=(settings["part"],) if "part" in settings else None,
+        input_file=settings.get("input_file"),
+        output_file=settings.get("output_file"),
+        arguments=words[len(source.command) :] + settings.get("args", ()),
+        answer_pattern=settings.get("answer"),
+    )
     if settings.get("expect"):
         solution = replace(solution, expectations=(Expectation.declaring(settings["expect"]),))
     source = replace(source, language=settings.get("language", source.language))
@@ -64,7 +78,13 @@ def with_source(solution: Solution, source: Source, languages: Languages) -> Sol
     if layout.language.python:
         functions = outline(RawFile(layout.main).read()).functions
     mentions_part = any(b"JUDGE_PART" in text for text in texts)
-    return replace(solution, source=source, functions=functions, mentions_part=mentions_part)
+    return replace(
+        solution,
+        source=source,
+        functions=functions,
+        mentions_part=mentions_part,
+        habits=habits_of(layout),
+    )
 
 
 def _helpers(paths: list[Path]) -> list[Path]:

@@ -54,6 +54,16 @@ class Case:
 
 
 @dataclass(frozen=True)
+class FileHabits:
+    """What a source says about the files that it uses."""
+
+    inputs: tuple[str, ...] = ()  # Relative to its folder.
+    absolute_inputs: tuple[str, ...] = ()  # Nothing can be put there.
+    companions: tuple[Path, ...] = ()  # Itself, its helpers and its data.
+    hunts_for_input: bool = False  # It reads something near itself, and not standard input.
+
+
+@dataclass(frozen=True)
 class Solution:
     name: str
     source: Source
@@ -62,6 +72,11 @@ class Solution:
     parts: tuple[int, ...] | None = None  # None is all of them.
     functions: tuple[str, ...] = ()  # What to call in a Python file that is not a program.
     mentions_part: bool = False  # Its source reads JUDGE_PART.
+    habits: FileHabits = FileHabits()
+    input_file: str | None = None
+    output_file: str | None = None
+    arguments: tuple[str, ...] = ()
+    answer_pattern: str | None = None
     address: str = ""  # The path that selects it, where its name would not.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
 
@@ -72,7 +87,17 @@ class Solution:
     @property
     def knows_part(self) -> bool:
         """It answers just the part that it is asked for."""
-        return self.mentions_part or bool(self.functions) or len(self.parts or ()) == 1
+        is_told = self.mentions_part or any("{part}" in word for word in self.arguments)
+        return is_told or bool(self.functions) or len(self.parts or ()) == 1
+
+    @property
+    def takes_input_path(self) -> bool:
+        return any("{input}" in word for word in self.arguments)
+
+    @property
+    def input_files(self) -> tuple[str, ...]:
+        """Where it finds its input, besides on standard input. A setting beats what was found."""
+        return (self.input_file,) if self.input_file else self.habits.inputs
 
     def reason_to_skip(self, case: Case, part: Part) -> str | None:
         for pattern in self.skip:
@@ -102,6 +127,8 @@ class Problem:
     generator: Source | None = None
     validators: tuple[Validator, ...] = ()
     visualizer: Source | None = None
+    input_file: str | None = None  # For solutions that do not have their own.
+    output_file: str | None = None
     interactor: Checker | None = None
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.

@@ -7,6 +7,8 @@ from enum import StrEnum
 
 from judge.model.verdict import Verdict
 
+Key = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -61,5 +63,5 @@ class Result:
         return self.wall_ms > 0
 
     @property
-    def key(self) -> tuple[str, str, str, int | None]:
+    def key(self) -> Key:
         return self.problem, self.solution, self.case, self.part

@@ -79,7 +79,13 @@ class Cell:
     def renew(self, files: Mapping[str, Content] | None = None) -> None:
         """Make the scratch folder fresh, with just these files in it."""
         empty_folder(str(self.scratch))
-        for name, content in (files or {}).items():
+        self.put(files or {})
+
+    def put(self, files: Mapping[str, Content], folder: str = "") -> None:
+        """Add these files, and make this folder."""
+        if folder:
+            (self.scratch / folder).mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             content.write_to(self.scratch / name)
 
@@ -88,6 +94,7 @@ class Cell:
         path = Path(os.path.normpath(self.scratch / name))
         try:
             plain = stat.S_ISREG(path.lstat().st_mode) and path.resolve() == path
+            plain = plain and path.is_relative_to(self.scratch)
         except OSError:
             return None
         return RawFile(path) if plain and os.access(path, os.R_OK) else None

@@ -75,6 +75,10 @@ def _remarks(problem: Problem, solution: Solution) -> str:
         remarks.append(
             f"expects {'/'.join(required)}" if required else f"may get {'/'.join(allowed)}"
         )
+    found = "" if solution.input_file else " (found in its source)"
+    remarks += [f"reads {path}{found}" for path in solution.input_files]
+    remarks += [f"writes {solution.output_file}"] * bool(solution.output_file)
+    remarks += [f"part {part} only" for part in solution.parts or ()]
     remarks += [f"skips {' '.join(solution.skip)}"] * bool(solution.skip)
     return ", ".join(filter(None, remarks))
 
@@ -88,6 +92,7 @@ def _problem_json(problem: Problem, languages: LanguageTitles) -> dict[str, obje
             {
                 "name": one.name,
                 "path": str(one.source.path),
+                "input_files": one.input_files,
                 "language": languages[problem.name, one.name],
             }
             for one in problem.solutions

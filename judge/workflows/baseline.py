@@ -7,10 +7,8 @@ from dataclasses import replace
 
 from judge.model.changes import Change, Changes, Kind
 from judge.model.report import Report
-from judge.model.result import Basis, Result
+from judge.model.result import Basis, Key, Result
 from judge.model.verdict import Verdict
-
-Key = tuple[str, str, str, int | None]
 
 
 def with_baseline(

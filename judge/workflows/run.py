@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from judge.content import digest_of
@@ -11,7 +11,8 @@ from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
 from judge.model.problem import Problem
 from judge.model.report import Report, Shard
-from judge.workflows.baseline import Key, with_baseline
+from judge.model.result import Key, Result
+from judge.workflows.baseline import with_baseline
 from judge.workflows.summaries import summarise
 
 
@@ -22,6 +23,9 @@ class RunOptions:
     strict: bool = False
     shard: Shard | None = None
     baseline: tuple[str, Report] | None = None  # With its name.
+    last_failures: frozenset[Key] = frozenset()  # These run first,
+    only_failures: bool = False  # or alone.
+    early: Callable[[Result], None] | None = None  # Hears how each of them does now.
 
 
 def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> Report:
@@ -42,8 +46,22 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
     if shard:
         shard = replace(shard, plan=_plan(rows))
         rows, elsewhere = _split(rows, shard)
+    failed = (
+        [row for row in rows if not options.last_failures.isdisjoint(_keys(row))]
+        if options.last_failures
+        else []
+    )
+    if options.only_failures and failed:
+        rows = failed
+        runnable = _narrowed(runnable, rows, options.last_failures)
+
+    def announce(row: Row) -> None:
+        for attempt in row.attempts.values():
+            if options.early and attempt.result.key in options.last_failures:
+                options.early(attempt.result)
+
     schedule = Schedule(session, rows, options.fail_fast, options.exhaustive)
-    results = schedule.run()
+    results = schedule.run(failed, announce)
     if options.strict and session.warnings:
         errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
     report = Report(
@@ -63,6 +81,25 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
 
 def _keys(row: Row) -> list[Key]:
     return [(row.examiner.problem.name, one.name, row.case.name, row.part) for one in row.solutions]
+
+
+def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]) -> list[Problem]:
+    """Leave each row its failing solutions, or all of them where they must be compared."""
+    for row in rows:
+        if row.case.expected:
+            row.solutions = [
+                s for s, key in zip(row.solutions, _keys(row), strict=True) if key in failures
+            ]
+    kept = {key[:2] for row in rows for key in _keys(row)}
+    narrowed = (
+        replace(
+            one,
+            solutions=tuple(s for s in one.solutions if (one.name, s.name) in kept),
+            complete=False,
+        )
+        for one in problems
+    )
+    return [problem for problem in narrowed if problem.solutions]
 
 
 def _plan(rows: list[Row]) -> str:

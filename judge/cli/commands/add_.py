@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from judge.cli import options
 from judge.cli.console import show
@@ -16,7 +16,7 @@ from judge.workflows.saving import save_case
 
 
 def command(
-    problem_name: Annotated[str, Argument(metavar="PROBLEM")],
+    problem_name: options.ProblemName,
     input_: Annotated[str, Option("--input", metavar="FILE", help="The input; - is stdin.")],
     expected: Annotated[str | None, Option(metavar="FILE", help="The right output.")] = None,
     from_: Annotated[

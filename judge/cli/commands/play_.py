@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from judge.cli import options
+from judge.cli import completion, options
 from judge.cli.console import is_terminal, write
 from judge.cli.request import Request
 from judge.engine.examiner import Examiner
@@ -15,9 +15,10 @@ _PIPED_FRAMES = 21
 
 
 def command(
-    problem_name: Annotated[str, Argument(metavar="PROBLEM")],
+    problem_name: options.ProblemName,
     case_name: Annotated[
-        str | None, Argument(metavar="[CASE]", help="Left out: the first.")
+        str | None,
+        Argument(metavar="[CASE]", help="Left out: the first.", autocompletion=completion.cases),
     ] = None,
     input_: options.Input = None,
     start: Annotated[int, Option(min=0, metavar="N", help="Begin at this frame.")] = 0,

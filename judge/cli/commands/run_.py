@@ -1,14 +1,19 @@
 import re
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish, wants_page
+from judge.cli.console import check_reports, publish, show_note, wants_page
 from judge.cli.request import Request, parse_option
+from judge.loaders.project import Project
+from judge.model.problem import Problem
 from judge.model.report import Shard
+from judge.model.result import Result
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
+from judge.workflows.failures import LastFailures
 from judge.workflows.films import films_for
 from judge.workflows.run import RunOptions, run
 
@@ -33,6 +38,7 @@ def command(
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     checker: options.CheckerText = None,
+    input_file: options.InputFile = None,
     no_sandbox: options.NoSandbox = False,
     cold: options.Cold = False,
     debug: options.Debug = False,
@@ -42,6 +48,10 @@ def command(
     ] = False,
     strict: Annotated[
         bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
+    ] = False,
+    failed: Annotated[bool, Option("--failed", help="Run only what failed last time.")] = False,
+    watching: Annotated[
+        bool, Option("--watch", help="Run again what a saved file affects.")
     ] = False,
     baseline: options.Baseline = None,
     shard: Annotated[
@@ -71,16 +81,39 @@ def command(
         time_limit=time_limit,
         memory_limit=memory_limit,
         checker=checker,
+        input_file=input_file,
         reference=reference,
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,
         debug=debug,
     )
+
+    def judge(project: Project, problems: list[Problem]) -> int:
+        with request.session(project) as session:
+            memory = LastFailures(session.state, project.root)
+            last = memory.read() if failed or watching else frozenset()
+            if failed and not last:
+                show_note("Nothing failed last time, so everything runs.")
+            early = _announce if watching else None
+            report = run(
+                session,
+                problems,
+                replace(plan, last_failures=last, only_failures=failed, early=early),
+            )
+            memory.update(report)
+            films = films_for(session, problems, report) if wants_page(reports) else {}
+        publish(of_run(report, verbose, films), output_format, reports or ())
+        return report.exit_status
+
+    if watching:
+        from judge.cli.watching import watch
+
+        watch(request, reports or (), judge)
     project = request.project()
-    problems = request.problems(project)
-    with request.session(project) as session:
-        report = run(session, problems, plan)
-        films = films_for(session, problems, report) if wants_page(reports) else {}
-    publish(of_run(report, verbose, films), output_format, reports or ())
-    raise Exit(report.exit_status)
+    raise Exit(judge(project, request.problems(project)))
+
+
+def _announce(result: Result) -> None:
+    part = f" part {result.part}" if result.part else ""
+    show_note(f"failed last time, now {result.verdict}: {result.solution} on {result.case}{part}")

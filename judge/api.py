@@ -1,0 +1,60 @@
+"""Judging from Python. It is exported from `judge`, and docs/python.md says what stays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from judge.engine.session import Observer, Session, Settings
+from judge.errors import JudgeError
+from judge.loaders import project
+from judge.loaders.selection import Selection, select
+from judge.model.report import INTERRUPTED, Report
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+from judge.workflows.run import RunOptions, run
+
+__all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
+
+
+class Project:
+    """Made by `load`. Its files are read again for each run."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return tuple(project.Project(self._root).paths)
+
+    def run(
+        self,
+        *problems: str,
+        solutions: str | Iterable[str] = (),
+        cases: str | Iterable[str] = (),
+        jobs: int | None = None,
+    ) -> Report:
+        """As `judge run PROBLEM... -s ... -k ... -j ...`, without printing anything."""
+        if jobs is not None and jobs < 1:
+            raise JudgeError("jobs must be at least 1")
+        found, settings = project.Project(self._root), Settings()
+        chosen = select(found, Selection(problems, _words(solutions), _words(cases)))
+        settings = replace(settings, jobs=jobs or settings.jobs)
+        with Session(self._root, found.languages, settings, Observer()) as session:
+            report = run(session, chosen, RunOptions())
+        if report.stopped == INTERRUPTED:
+            raise KeyboardInterrupt
+        return report
+
+
+def load(folder: str | os.PathLike[str] = ".") -> Project:
+    """The project at or above this folder."""
+    root = project.Project.find(Path(folder)).root
+    assert root is not None
+    return Project(root)
+
+
+def _words(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -1,0 +1,73 @@
+"""A scratch folder for a script that opens its input by name.
+
+The script's real place is mirrored in the scratch folder, and the run starts there. So one copy of
+the input serves a path from the working folder and a path from the script, `../` included, and
+the user's own input file is not where the script looks.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.content import Content, RawFile
+from judge.documents.writing import word
+from judge.languages.program import Program
+from judge.model.problem import Case, Solution
+
+ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
+_PADDING = "up/" * 6  # Room for a path that climbs above the root.
+_NOT_FOUND = re.compile(
+    r"No such file or directory: '([^']+)'|ENOENT.*open '([^']+)'|rb_sysopen - (\S+)"
+    r"|(?:NoSuchFileException: |FileNotFoundException: )(\S+)"
+    r"|(\S+): [Nn]o such file or directory"
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    files: dict[str, Content] = field(default_factory=dict)
+    folder: str = ""  # Where the run starts.
+    script: str | None = None  # The copy to run.
+
+
+def stage(solution: Solution, program: Program, case: Case) -> Stage:
+    names = solution.input_files
+    if (
+        not names
+        and not solution.habits.hunts_for_input
+        and ".." not in (solution.output_file or "")
+    ):
+        own = {ARGUMENT_FILE: case.input} if solution.takes_input_path else {}
+        return Stage({**case.files, **own})
+    folder = _mirrored(program.main.parent)
+    companions = (path for path in solution.habits.companions if os.path.isfile(path))
+    files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
+    script = _mirrored(program.main) if _mirrored(program.main) in files else None
+    placed = {
+        **case.files,
+        **dict.fromkeys(names or [ARGUMENT_FILE] * solution.takes_input_path, case.input),
+    }
+    files |= {os.path.normpath(f"{folder}/{name}"): content for name, content in placed.items()}
+    return Stage(files, folder, script)
+
+
+def _mirrored(path: Path) -> str:
+    return os.path.normpath(f"{_PADDING}{path}")
+
+
+def input_advice(solution: Solution, stderr: str, started_in: Path) -> str:
+    """The setting to add, if a crash looks like a script that could not find its input."""
+    name = word(solution.name)
+    if found := _NOT_FOUND.findall(stderr):
+        path = next(filter(None, found[-1]))
+        path = os.path.relpath(path, started_in) if os.path.isabs(path) else path
+        setting = f"solutions: {{{name}: {{input_file: {word(path)}}}}}"
+        return f"\nIf {path} is its input, give --input-file {path}, or set `{setting}`."
+    if "argv[" in stderr and "IndexError" in stderr:
+        return (
+            f'\nIf it wants its input\'s path, set `solutions: {{{name}: {{args: "{{input}}"}}}}`.'
+        )
+    return ""

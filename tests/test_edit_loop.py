@@ -1,0 +1,82 @@
+"""Watch mode, --failed, completion and the schema."""
+
+import json
+import signal
+
+import jsonschema
+import pytest
+import yaml
+from driver import ONE_CASE, ROOT, SUM, wait_for
+
+TWO_CASES = ONE_CASE + "  - {name: b, input: 3 3, expected: 6}\n"
+
+
+def test_watch_reruns_what_a_file_affects(space, tmp_path_factory):
+    space.problem(TWO_CASES, x_py=SUM, y_py="print(5)").write(
+        {"cases/q.yaml": ONE_CASE, "solutions/q/z.py": SUM}
+    )
+    log, seen = tmp_path_factory.mktemp("log") / "log", [0]
+
+    def round_after(files):
+        space.write(files)
+        wait_for(lambda: "Watching" in log.read_text()[seen[0] :])
+        text, seen[0] = log.read_text()[seen[0] :], len(log.read_text())
+        return text
+
+    with (
+        log.open("w") as out,
+        space.start("run", "--watch", "--report", "r.json", stdout=out, stderr=out) as judge,
+    ):
+        try:
+            assert "FAILED  1 of 3 solutions" in round_after({})
+            fixed = round_after({"solutions/p/y.py": SUM})
+            assert "now AC: y on b" in fixed and "OK  1 solution" in fixed
+            assert "error: cases/p.yaml:2" in round_after(
+                {"cases/p.yaml": "cases:\n  - {name: a, inp"}
+            )
+            assert "OK  2 solutions" in round_after({"cases/p.yaml": ONE_CASE})
+            assert "CE" in round_after({"solutions/q/new.py": "print("})
+        finally:
+            judge.send_signal(signal.SIGINT)
+    assert judge.returncode == 130
+
+
+def test_failed_reruns_the_last_failures(space):
+    space.problem(TWO_CASES, x_py=SUM, y_py="print(5)").run()
+    space.run("-s", "x")
+    assert (space.run("--failed").only["solution"], space.run("--failed").only["case"]) == (
+        "y",
+        "b",
+    )
+    assert space.problem(TWO_CASES, y_py=SUM).run("--failed").only["verdict"] == "AC"
+    assert len(space.run("--failed").results) == 4
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("run p", ["patterns", "pots"]),
+        ("run pots -s ha", ["hashlife"]),
+        ("run life -s ha", []),
+        ("run pots -k growth-si", ["growth-sierpinski"]),
+        ("play patterns pu", ["pulsar"]),
+    ],
+)
+def test_completion(space, typed, offered):
+    shell = {"COMP_WORDS": f"judge {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert space.judge(cwd=ROOT, _JUDGE_COMPLETE="complete_bash", **shell).out.split() == offered
+
+
+def test_the_schema_agrees_with_the_loader(space):
+    validator = jsonschema.Draft7Validator(json.loads(space.judge("schema").out))
+    validator.check_schema(validator.schema)
+    for path in ROOT.glob("cases/*/*.yaml"):
+        validator.validate(yaml.safe_load(path.read_text()))
+    for text in (
+        "cases: [{input: a, expcted: b}]",
+        "cases: [{input: a, expected: [1]}]",
+        "parts: 0",
+        "solutions: {a: {expect: OK}}",
+    ):
+        assert not validator.is_valid(yaml.safe_load(text))
+        assert space.problem(text, a_py=SUM).judge("list").status == 2

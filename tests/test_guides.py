@@ -1,0 +1,34 @@
+"""Each guide, followed from an empty folder: its files are written, and its commands are run."""
+
+import re
+import subprocess
+
+import pytest
+from driver import ROOT, environment, need
+
+
+@pytest.mark.parametrize(
+    ("guide", "statuses", "phrases"),
+    [
+        ("advent-of-code", [0, 0, 0, 0], ["part 1: 30\n", "part 2: 20\n", "(4 AC,"]),
+        ("contest", [0, 1, 0], ["  | 1\n  | -1\n", "(4 AC,", "fits"]),
+    ],
+)
+def test_following_a_guide(space, guide, statuses, phrases):
+    need("g++")
+    text = (ROOT / f"docs/guide-{guide}.md").read_text()
+    runs = []
+    for prose, language, body in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "sh":
+            options = {
+                "cwd": space.root,
+                "env": environment(),
+                "capture_output": True,
+                "text": True,
+            }
+            runs.append(subprocess.run(["sh", "-ec", body], **options))
+        else:
+            space.write({re.findall(r"`([\w/]+\.\w+)`", prose)[-1]: body})
+    printed = "".join(run.stdout + run.stderr for run in runs)
+    assert [run.returncode for run in runs] == statuses, printed
+    assert all(phrase in printed for phrase in phrases), printed

@@ -1,0 +1,179 @@
+"""People's scripts, as they are."""
+
+import pytest
+from driver import ONE_CASE, need
+
+from judge.engine.answers import pick
+
+PARTS = "cases: [{name: a, input: 3, expected: {part1: 6, part2: 9}}]\n"
+BOTH = "\nprint('Part 1:', 2 * n); print('Part 2:', 3 * n)"
+SPIN = "\nimport time\nwhile time.process_time() < 20: pass"
+OPENERS = {
+    "n = int(open('input.txt').read())": "input.txt",
+    "with open('./day12.input') as f: n = int(f.read())": "day12.input",
+    "PATH = 'data/day12.txt'\nn = int(open(PATH).read())": "data/day12.txt",
+    "DAY = 12\nn = int(open(f'../input/{DAY}.txt').read())": "../input/12.txt",
+    "from pathlib import Path\nn = int((Path(__file__).resolve().parent.parent / 'in' / '12').read_text())": "../in/12",
+    "import os\nn = int(open(os.path.join(os.path.dirname(__file__), 'input')).read())": "input",
+    "from pathlib import Path\nn = int(Path(__file__).with_suffix('.txt').read_text())": "a.txt",
+    "import sys; sys.stdin = open('input.txt'); n = int(input())": "input.txt",
+    "import aoc\nn = aoc.number('input.txt')": "input.txt",
+    "assert open('example.txt').read() == '1'\nn = int(open('input.txt').read())": "input.txt",
+}
+
+
+@pytest.mark.parametrize(("source", "path"), OPENERS.items(), ids=range(len(OPENERS)))
+def test_a_plain_path_is_found_and_the_real_file_is_left_alone(space, source, path):
+    helper = "import os\ndef number(name): return int(open(os.path.join(os.path.dirname(__file__), name)).read())"
+    space.problem(
+        PARTS, a_py=source + BOTH, example_txt="1", **{"aoc_py": helper} if "aoc" in source else {}
+    )
+    space.write({f"solutions/p/{path}": "100"})
+    assert space.run("--no-sandbox").verdicts == space.run().verdicts == {"a": "AC AC"}
+    assert f"reads {path} (found in its source)" in space.judge("list").out
+    assert space.read(f"solutions/p/{path}") == "100"
+
+
+def test_paths_in_other_languages(space):
+    need("node", "gcc")
+    space.problem(
+        a_js="console.log(require('fs').readFileSync(require('path').join(__dirname, '..', 'input.txt'), 'utf8'))",
+        b_c='#include <stdio.h>\nint main() { putchar(fgetc(fopen("day1.txt", "r"))); }',
+        c_sh="cat input.txt",
+        cases="cases: [{input: 5, expected: 5}]",
+    )
+    assert space.run().verdicts == {"a": "AC", "b": "AC", "c": "AC"}
+
+
+def test_a_computed_path_fails_with_the_setting_that_mends_it(space):
+    source = (
+        "import os\nn = int(open(os.path.dirname(__file__) + '/../days/%02d' % 7).read())" + BOTH
+    )
+    space.problem(PARTS, a_py=source).write({"solutions/days/07": "3"})
+    result = space.run("--part", "2").only
+    setting = result["message"].split("`")[1]
+    assert (result["verdict"], setting) == ("RE", 'solutions: {a: {input_file: "../days/07"}}')
+    space.write({"solutions/days/07": "100"})
+    assert space.run("--input-file", "../days/07").verdicts == {"a": "AC AC"}
+    assert space.problem(PARTS + setting).run().verdicts == {"a": "AC AC"}
+
+
+def test_an_absolute_input_is_not_judged_on(space):
+    space.problem(a_py=f"print(open('{space.root}/input.txt').read())").write({"input.txt": "5"})
+    outcome = space.run()
+    assert outcome.status == 1 and "make it relative" in outcome.err
+
+
+def test_a_contestants_local_switch_is_left_off(space):
+    switch = (
+        "import os, sys\nif os.path.exists('input.txt'): sys.stdout = open('output.txt', 'w')\n"
+    )
+    assert space.problem(a_py=switch + "input(); print(5)").run().verdicts == {"a": "AC"}
+
+
+def test_a_script_that_prefers_its_real_input_gets_the_cases(space):
+    source = "import os\np = os.path.dirname(__file__) + '/input.txt'\nprint(open(p).read() if os.path.exists(p) else input()[2])"
+    assert space.problem(a_py=source, input_txt="5").run().only["output"] == "3\n"
+
+
+def test_arguments_one_part_and_a_pattern(space):
+    settings = r"""solutions:
+  argued: {args: "{input} --part={part}"}
+  second: {part: 2}
+  odd: {answer: 'r{part}<(\d+)>'}
+  commanded: {command: [awk, "{print $1 * (1 + {part})}", "{input}"]}
+"""
+    space.problem(
+        PARTS + settings,
+        argued_py="import sys; print(int(open(sys.argv[1]).read()) * (1 + int(sys.argv[2][-1])))",
+        second_py="print('working...'); print('The answer is', 9)",
+        odd_py="print('r2<9> 77 r1<6> 78')",
+    )
+    right = dict.fromkeys(("argued", "commanded", "odd"), "AC AC")
+    assert space.run().verdicts == right | {"second": "SKIP AC"}
+
+
+def test_file_io(space):
+    space.problem(
+        "input_file: sum.in\noutput_file: sum.out\n" + ONE_CASE,
+        a_py="print(sum(map(int, open('sum' + '.in').read().split())), file=open('sum.out', 'w'))",
+        printer_sh="echo 5",
+        linker_sh=f"ln -s {space.root}/five sum.out",
+    )
+    assert space.write({"five": "5"}).run().verdicts == {"a": "AC", "linker": "WA", "printer": "WA"}
+
+
+def test_aocd(space):
+    space.problem(
+        PARTS,
+        data_py="from aocd import data, submit\nassert data == '3'; submit(6, part='a'); submit(9, part='b')",
+        model_py="from aocd.models import Puzzle\np = Puzzle(2018, 12); p.answer_a = 6; p.answer_b = 3 * int(p.input_data)",
+    )
+    real = space.write({"site/aocd.py": "raise SystemExit('the real one')"}).root / "site"
+    assert space.run(PYTHONPATH=str(real)).verdicts == {"data": "AC AC", "model": "AC AC"}
+
+
+def test_codingame_javascript(space):
+    need("node")
+    space.problem(a_js="const [a, b] = readline().split(' '); printErr('x'); print(+a + +b)")
+    assert space.run().verdicts == {"a": "AC"}
+
+
+def test_part_1_survives_a_slow_or_broken_part_2(space):
+    space.problem(
+        "time_limit: 300ms\n" + PARTS,
+        crash_py="print('Part 1: 6'); 1 / 0",
+        slow_py="print(6)" + SPIN,
+        wrong_py="print(7)" + SPIN,
+        silent_py=SPIN,
+        torn_py="print(6, end='', flush=True)" + SPIN,
+    )
+    verdicts = {
+        "crash": "AC RE",
+        "slow": "AC TLE",
+        "wrong": "WA TLE",
+        "silent": "TLE TLE",
+        "torn": "TLE TLE",
+    }
+    assert space.run().verdicts == verdicts
+
+
+@pytest.mark.parametrize(
+    ("output", "doubtful"),
+    [
+        ("325\n-99\n", False),
+        ("Part 1: 325\nPart 2: -99", False),
+        ("Part two: -99\nPart one: 325", False),
+        ("answer_a: 325\nanswer_b: -99", False),
+        ("1> 325\n2> -99", False),
+        ("p1=325\np2=-99", False),
+        ("Day 12, part 1: 325\nDay 12, part 2: -99\nTook 0.52 seconds", False),
+        ("Part 1: 325 (0.3ms)\nPart 2: -99 in 12 ms", False),
+        ("Sum after 20 generations: 325\nSum after 50000000000 generations: -99", False),
+        ("The sum is 325.\nThere are -99 plants after 50 generations", False),
+        ("Solving...\n#..#.#\n325\nfound a cycle\n-99\nTime: 0.013", False),
+        ("--- Part 1 ---\n325\n--- Part 2 ---\nlooping\n-99", False),
+        ("\x1b[1mPart 1:\x1b[0m 325\r\nPart 2: \x1b[32m-99\x1b[0m\r\n", False),
+        ("325\nPart 2: -99", False),
+        ("Part 1: 325\nPart 1: -99", True),
+        ("91\n132\n325\n-99", True),
+    ],
+)
+def test_the_rule_for_answers(output, doubtful):
+    picks = [pick(output, part, 2) for part in (1, 2)]
+    assert [(one.answer, bool(one.doubt)) for one in picks] == [
+        ("325", doubtful),
+        ("-99", doubtful),
+    ]
+
+
+def test_answers_that_are_not_one_number():
+    output = "Part 1: 3,4\nPart 2:\n#..#\n####\n"
+    assert [pick(output, part, 2).answer for part in (1, 2)] == ["3,4", "#..#\n####"]
+    assert pick("Part 1: 5\n", 2, 2) is None
+
+
+def test_the_report_shows_the_line_taken_and_any_doubt(space):
+    outcome = space.problem(PARTS, a_py="print('Part 1: 6'); print('Part 1: 9')").judge("run")
+    assert outcome.status == 0 and "part 2 is taken from 'Part 1: 9'" in outcome.out
+    assert "ambiguous" in outcome.err
