@@ -127,6 +127,12 @@ def as_case_text(data: bytes) -> Bytes:
         return Bytes(data)
 
 
+def protected(data: bytes) -> bytes:
+    """Reading a file takes away one BOM, and the CR of each CRLF. So give it some to take."""
+    marked = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\0\0"))
+    return codecs.BOM_UTF8 * marked + data.replace(b"\r\n", b"\r\r\n")
+
+
 def digest_of(chunks: Iterable[bytes]) -> str:
     hasher = hashlib.sha256()
     for chunk in chunks:

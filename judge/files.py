@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import atexit
 import fcntl
 import os
+import shutil
 import stat
+import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from judge.errors import JudgeError, Place
+
+_UNUSED_DAYS = 30
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -63,10 +69,15 @@ def state_folder(project_root: Path | None) -> Path:
             continue
         if os.access(folder, os.W_OK):
             return folder
-    import atexit
-    import shutil
-    import tempfile
-
     temporary = tempfile.mkdtemp(prefix="judge-state-")
     atexit.register(shutil.rmtree, temporary, ignore_errors=True)
     return Path(temporary)
+
+
+def prune_unused(cache: Path) -> None:
+    for shelf in os.scandir(cache):
+        try:
+            if time.time() - shelf.stat().st_mtime > _UNUSED_DAYS * 86400:
+                shutil.rmtree(shelf.path)
+        except OSError:
+            continue  # Another judge got there first.

@@ -42,6 +42,8 @@ def test_a_value_is_the_text_that_was_typed(space, value):
         ("cases:\n- input: | #..#\n    .##.\n", 2, "drops '#..#'"),
         ("cases:\n- input: ..#.. => #\n", 2, "drops '#'"),
         ("cases:\n- input: a\n  expected: Case #1\n", 3, "drops '#1'"),
+        ("cases:\n- input: a\n  expected: Case # one\n", 3, "drops '# one'"),
+        ("cases:\n- input: |\n    #.#\n  ###\n", 4, "drops '###'"),
         ("cases:\n- input: a\n  expected: [1, 2]\n", 3, "Quote it"),
         ("cases:\n- input: a\n  expected: {a: 1}\n", 3, "not a part"),
         ("cases:\n- input: a\n  expected: {part1: 1,000}\n", 3, "not a part"),

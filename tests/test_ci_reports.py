@@ -133,3 +133,27 @@ def test_junit_and_csv_hold_whatever_was_printed(space):
         rows = list(csv.DictReader(file))
     assert [row["case"] for row in rows[::3]] == ["'=1+1", "'007"]
     assert rows[0]["output"].startswith("'@") and rows[0]["verdict"] == "WA"
+
+
+def test_a_moved_case_or_a_lost_part_does_not_hide_a_regression(space):
+    space.problem("cases: [{input: 1, expected: 1}, {input: 2, expected: 2}]", a_sh="echo 1").run(
+        "--report", "old.json"
+    )
+    space.problem("cases: [{input: 2, expected: 2}, {input: 1, expected: 1}]", a_sh="echo 2")
+    assert space.run("--baseline", "old.json").status == 1
+    both = "def part1(text): return 1\ndef part2(text): return 2"
+    space.problem("cases: [{input: x, expected: {part1: 1, part2: 2}}]", b_py=both).run(
+        "-s", "b", "--report", "old.json"
+    )
+    assert (
+        space.write({"solutions/p/b.py": both.replace("part2", "part_2")})
+        .run("-s", "b", "--baseline", "old.json")
+        .status
+        == 1
+    )
+
+
+def test_shards_of_different_sources_do_not_merge(space):
+    space.problem(CASES, a_py=SUM).run("--shard", "1/2", "--report", "1.json")
+    space.problem(CASES, a_py=wrong_on(0)).run("--shard", "2/2", "--report", "2.json")
+    assert space.judge("report", "1.json", "2.json").status == 2

@@ -73,6 +73,7 @@ def test_functions_are_called_and_programs_are_run(space):
         functions_py="""
             import sys
             sys.setrecursionlimit(5000)
+            input = sys.stdin.readline
             TABLE = [n for n in range(5)]
             def part1(text): print("debugging"); return 2 * int(text)
             def part2(text): return 3 * int(text)
@@ -207,3 +208,12 @@ def test_reports_are_written_beside_the_table(space):
     outcome = space.problem(a_py=SUM).judge("run", "--report", "r.json", "--report", "out/r.md")
     assert "== p" in outcome.out and json.loads(space.read("r.json"))["ok"]
     assert space.read("out/r.md").startswith("## p\n")
+
+
+def test_a_report_never_replaces_an_input(space):
+    outcome = (
+        space.problem(a_py=SUM)
+        .write({"in.json": "2 3"})
+        .judge("run", "--input", "in.json", "--report", "in.json")
+    )
+    assert (outcome.status, space.read("in.json")) == (2, "2 3")

@@ -177,3 +177,11 @@ def test_the_report_shows_the_line_taken_and_any_doubt(space):
     outcome = space.problem(PARTS, a_py="print('Part 1: 6'); print('Part 1: 9')").judge("run")
     assert outcome.status == 0 and "part 2 is taken from 'Part 1: 9'" in outcome.out
     assert "ambiguous" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "output", ["Part 2: 99, should be: 2", "Part 2: 99 (expected 2)", "99\nmore to come"]
+)
+def test_a_doubtful_choice_is_said_to_be(output):
+    choice = pick(output, 2, 2)
+    assert choice.answer == "99" and choice.doubt

@@ -276,3 +276,9 @@ def test_late_rounds_get_the_inputs_that_single_runs_would(space, helper):
     )
     report = stress(space.write({"cases/p/_state.py": helper}), "p").json
     assert (report["rounds"], report["finding"]["input"]) == (75, "75\n")
+
+
+def test_an_answer_can_follow_its_input(space):
+    space.problem("", a_sh="echo 5").judge("add", "p", "--input", "-", stdin=b"x\n")
+    assert space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"x\n").status == 0
+    assert space.run().verdicts == {"a": "RAN AC"}

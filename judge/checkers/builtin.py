@@ -30,6 +30,10 @@ class Mismatch:
 Comparison = Callable[..., Mismatch | None]  # Of the expected text, the output, and arguments.
 
 
+def is_tolerance(text: str) -> bool:
+    return bool(NUMBER.fullmatch(text.encode(errors="replace"))) and 0 <= float(text) < 1e300
+
+
 def mismatch_at(
     message: str, expected: Content, wanted: Spot | None, output: Content, got: Spot | None
 ) -> Mismatch:

@@ -71,7 +71,12 @@ MemoryLimit = Annotated[
 ]
 CheckerText = Annotated[
     str | None,
-    Option("--checker", metavar="CHECKER", help="lines, exact, tokens, 'float 1e-6' or unordered."),
+    Option(
+        "--checker",
+        metavar="CHECKER",
+        help="lines, exact, tokens, 'float 1e-6', unordered, FILE.py, "
+        "'testlib FILE' or 'icpc FILE'.",
+    ),
 ]
 NoSandbox = Annotated[bool, Option("--no-sandbox", help="Keep the limits, but contain nothing.")]
 Cold = Annotated[bool, Option("--cold", help="Start Python afresh for each run.")]

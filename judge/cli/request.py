@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from judge.checkers.registry import parse_checker
 from judge.cli.console import Progress
-from judge.content import Content, TextFile, as_case_text
+from judge.content import Content, RawFile, TextFile, as_case_text
 from judge.engine.session import Session, Settings
 from judge.errors import JudgeError, Place
 from judge.loaders.case_format import parse_scratch_path
@@ -62,6 +62,7 @@ class Request:
     memory_limit: str | None = None
     checker: str | None = None
     input_file: str | None = None
+    reports: list[Path] | None = None
     jobs: int | None = None
     no_sandbox: bool = False
     cold: bool = False
@@ -73,7 +74,15 @@ class Request:
         return Project.find(self.folder)
 
     def problems(self, project: Project) -> list[Problem]:
-        return select(project, self.selection)
+        problems = select(project, self.selection)
+        for report in (path for path in self.reports or () if path.exists()):
+            cases = (case for problem in problems for case in problem.cases)
+            texts = (text for case in cases for text in (case.input, *case.expected.values()))
+            if any(isinstance(text, RawFile) and report.samefile(text.path) for text in texts):
+                raise JudgeError(
+                    "a case reads this file, so no report may replace it", Place(report)
+                )
+        return problems
 
     def one_problem(self, project: Project) -> Problem:
         problems = self.problems(project)

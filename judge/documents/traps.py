@@ -13,6 +13,7 @@ from judge.documents.tree import INDENTATION_CURE, Scalar, indent_of
 from judge.errors import JudgeError, Place
 
 _PROSE = re.compile(r"#+ .*[^\W\d_]{2}")
+_NUMBER = re.compile(r"[-+]?[0-9.]+")
 _HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
 
 
@@ -72,6 +73,9 @@ def _refuse_dropped_text(node: Scalar) -> None:
             _refuse_unless_prose(node, start.line, found[1])
     elif not node.style and end.line < len(lines):
         beside = lines[end.line][end.column :]
+        # After words and a single space, even words could be data: `Case # one`.
+        if beside.startswith(" #") and not _NUMBER.fullmatch(node.text):
+            raise _dropped(node, end.line, beside.strip())
         _refuse_unless_prose(node, end.line, beside.strip())
     for index in range(end.line + (end.column > 0 and not is_block), len(lines)):
         row = lines[index].strip()
@@ -80,7 +84,8 @@ def _refuse_dropped_text(node: Scalar) -> None:
         if not row.startswith("#"):
             return
         if indent_of(lines[index]) <= key_column:
-            if is_block and len(row) > 1 and set(row) <= set(node.text + "#") and row.strip("#"):
+            fits = row.strip("#") or len(row) in map(len, node.text.split("\n"))
+            if is_block and len(row) > 1 and set(row) <= set(node.text + "#") and fits:
                 _refuse_unless_prose(node, index, row)
             return
         if is_block:
@@ -91,6 +96,10 @@ def _refuse_dropped_text(node: Scalar) -> None:
 
 def _refuse_unless_prose(node: Scalar, index: int, text: str) -> None:
     if text.startswith("#") and not _PROSE.match(text):
-        cause = f"YAML drops '{text[:40]}' from {node.title}, taking it for a comment"
-        cure = f"A real comment has a space and words after the `#`. {_block_cure(node)}"
-        raise JudgeError(cause, Place(node.document.path, index + 1), cure)
+        raise _dropped(node, index, text)
+
+
+def _dropped(node: Scalar, index: int, text: str) -> JudgeError:
+    cause = f"YAML drops '{text[:40]}' from {node.title}, taking it for a comment"
+    cure = f"A real comment has two spaces before its `#`, and words after. {_block_cure(node)}"
+    return JudgeError(cause, Place(node.document.path, index + 1), cure)

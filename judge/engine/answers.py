@@ -35,6 +35,7 @@ _SEPARATOR = re.compile(r"(?:[:=>]|\bis|\bare)\s+|(?<=[^\W\d])[:=]")
 _NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:[.,]\d+)*(?!\w)")
 # A number that says when the answer was taken, or of what.
 _CONTEXT = re.compile(r"\b(?:after|day|generation|round|step|turn)\s+[\d,_]+", re.IGNORECASE)
+_LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?=[,;.]?\s)")
 _WORD = re.compile(r"[-+]?\w(?:[\w,.-]*\w)?")
 _LONGEST_LINE = 1000
 
@@ -148,7 +149,8 @@ def _by_order(lines: list[_Line], part: int, parts: int) -> Pick | None:
     if len(lines) == parts and not (values and lines[part - 1].text.endswith((".", ":", "!"))):
         return lines[part - 1].pick()
     only = values or lines
-    return only[0].pick() if len(only) == 1 else None
+    doubt = f"it printed one answer for {parts} parts" if part > 1 else ""
+    return only[0].pick(doubt) if len(only) == 1 else None
 
 
 def _lines(output: str) -> list[_Line]:
@@ -168,17 +170,20 @@ def _read_line(text: str) -> _Line | None:
         name = next(filter(None, label.groups())).lower()
         part, rest = _PART_NAMES.get(name) or int(name), rest[label.end() :]
         rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|- )?", "", rest) if re.search(r"\w", rest) else ""
-    value, doubt = _value_in(rest.strip())
+    value, doubt = _value_in(rest.strip(), part is not None)
     if untimed != text and not (part and re.search(r"\d", value)):
         return None
     return _Line(text, part, value, doubt)
 
 
-def _value_in(text: str) -> tuple[str, str]:
+def _value_in(text: str, labelled: bool) -> tuple[str, str]:
     if not re.search(r"[^\W\d_]", text) and not _SEPARATOR.search(text):
         return text, ""
     if text.endswith(":"):
         return "", ""
+    if labelled and (leading := _LEADING_NUMBER.match(text)):
+        others = _NUMBER.findall(_CONTEXT.sub("", text[leading.end() :]))
+        return leading[0], "the line holds several numbers" if others else ""
     tail = _SEPARATOR.split(text)[-1].strip()
     if " " not in tail or not re.search(r"[^\W\d_]", tail):
         return tail.removesuffix(".") if tail != text and tail[-2:-1].isalnum() else tail, ""

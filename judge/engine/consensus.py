@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from judge.checkers.streams import identical
 from judge.content import Content
-from judge.engine.checking import Ruling, check
-from judge.engine.examiner import Attempt, Examiner, ruled
+from judge.engine.checking import check
+from judge.engine.examiner import Attempt, Examiner
+from judge.engine.ruling import Ruling, ruled
 from judge.model.problem import Case, Part
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict
@@ -22,10 +23,11 @@ class Consensus:
 
 
 def settle(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attempt]) -> Consensus:
+    attempts = [_vetted(examiner, case, part, attempt) for attempt in attempts]
     if (reference := examiner.problem.reference) is None:
         return _vote(examiner, case, part, attempts)
     own = next((one for one in attempts if one.result.solution == reference.name), None)
-    own = own or examiner.attempt(reference, case, part)
+    own = own or _vetted(examiner, case, part, examiner.attempt(reference, case, part))
     if own.answer is None:
         return replace(_vote(examiner, case, part, attempts), reference=own.result)
     results = []
@@ -35,6 +37,21 @@ def settle(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attemp
             result = ruled(result, check(examiner.session, case, part, own.answer, attempt.answer))
         results.append(result)
     return Consensus(results, own.answer, own.result)
+
+
+def _vetted(examiner: Examiner, case: Case, part: Part, attempt: Attempt) -> Attempt:
+    """An answer that a checker program rejects even against itself is wrong, whoever agrees."""
+    if attempt.answer is None or not case.checker.sources:
+        return attempt
+    ruling = check(examiner.session, case, part, attempt.answer, attempt.answer)
+    if ruling.verdict is Verdict.WA:
+        return Attempt(ruled(attempt.result, replace(ruling, difference=None)))
+    # testlib calls an invalid answer file its own failure, so another solution may yet settle it.
+    return (
+        Attempt(ruled(attempt.result, ruling))
+        if ruling.verdict is Verdict.JE and case.checker.kind != "testlib"
+        else attempt
+    )
 
 
 def _vote(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attempt]) -> Consensus:

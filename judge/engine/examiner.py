@@ -9,27 +9,22 @@ from dataclasses import dataclass, replace
 from judge.checkers.streams import tidy_lines
 from judge.content import Content, decode, digest_of
 from judge.engine.answers import Pick
-from judge.engine.checking import Ruling, check
+from judge.engine.checking import check
 from judge.engine.invocation import Invocation, picked_content
 from judge.engine.outputs import SHOWN, clip, keep
+from judge.engine.passes import play_passes
+from judge.engine.ruling import Ruling, measured, ruled, with_failure
 from judge.engine.session import Session
 from judge.engine.staging import input_advice
-from judge.errors import short_path
+from judge.errors import JudgeError, short_path
 from judge.languages.builder import BuildFailure
-from judge.languages.program import Program
+from judge.languages.table import UnknownLanguage
 from judge.languages.toolchain import MissingToolchain
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict, permits
-from judge.process.cell import Cell, CellFailure
+from judge.process.cell import Cell
 from judge.process.execution import Breach, Execution
-
-_VERDICTS = {
-    Breach.CPU: Verdict.TLE,
-    Breach.WALL: Verdict.TLE,
-    Breach.MEMORY: Verdict.MLE,
-    Breach.OUTPUT: Verdict.OLE,
-}
 
 
 @dataclass(frozen=True)
@@ -44,6 +39,7 @@ class Examiner:
         self.session = session
         self.problem = problem
         self.view = session.view_of(problem)
+        self._far_too_slow: set[str] = set()
         self._retrying = threading.Lock()
         self._slow_when_alone: set[str] = set()
 
@@ -61,7 +57,7 @@ class Examiner:
             self.session.program(solution.source, self.view)
         except BuildFailure as failure:
             return Verdict.CE, failure.cause
-        except MissingToolchain as missing:
+        except (MissingToolchain, UnknownLanguage) as missing:
             self.session.warn(f"{self.problem.name}: {solution.name} is skipped: {missing.cause}")
             return Verdict.SKIP, missing.cause
         return None
@@ -71,7 +67,7 @@ class Examiner:
         for validator in self.problem.validators:
             program = self.session.tool(validator.source, "validator")
             arguments = case.validator_arguments.get(validator.source.path, ())
-            with self.session.run_tool(program, arguments, case.input) as run:
+            with self.session.run_tool(program, arguments, case.input, files=case.files) as run:
                 if run.status == validator.valid_status and not run.breach:
                     continue
                 name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
@@ -88,8 +84,16 @@ class Examiner:
                 replace(self.blank(solution, case, part), verdict=verdict, message=message)
             )
         program = self.session.program(solution.source, self.view)
+        # How far past the limit it goes matters only until it has once gone all the way.
+        if solution.overrun != 1 and solution.name not in self._far_too_slow:
+            case = replace(case, limits=replace(case.limits, overrun=solution.overrun))
         invocation = Invocation(self.problem, solution, program, case, part)
         attempt = self._run(invocation)
+        if (
+            attempt.result.cpu_ms > 1000 * case.limits.time * solution.overrun
+            and _must_fail_anywhere(solution)
+        ):
+            self._far_too_slow.add(solution.name)
         if attempt.borderline and not permits(solution.expectations, case.name, Verdict.TLE):
             attempt = self._again_alone(invocation, attempt)
         return attempt
@@ -107,8 +111,16 @@ class Examiner:
     def _run(self, invocation: Invocation, alone: bool = False) -> Attempt:
         blank = self.blank(invocation.solution, invocation.case, invocation.part)
         try:
+            if self.problem.interactor or self.problem.passes > 1:
+                result, run = play_passes(self.session, self.view, invocation, blank, alone)
+                return Attempt(
+                    result,
+                    borderline=result.verdict is Verdict.TLE
+                    and run.breach is Breach.CPU
+                    and self._is_borderline(run),
+                )
             with self.session.cell(self.view) as cell:
-                run = self._execute(cell, invocation, alone)
+                run = invocation.execute(cell, self.session.gate, alone)
                 result = measured(blank, run)
                 if run.succeeded:
                     return self._judge_run(cell, invocation, result, run)
@@ -120,18 +132,8 @@ class Examiner:
                     advice = input_advice(invocation.solution, run.stderr, started_in)
                     failed = replace(failed, message=failed.message + advice)
                 return Attempt(failed, borderline=self._is_borderline(run))
-        except CellFailure as failure:
-            return Attempt(replace(blank, verdict=Verdict.JE, message=failure.cause))
-
-    def _execute(
-        self, cell: Cell, invocation: Invocation, alone: bool, unbuffered: bool = False
-    ) -> Execution:
-        case, stage = invocation.case, invocation.stage
-        cell.put(stage.files, stage.folder)
-        cell.feed(case.input)
-        with self.session.gate.passage(alone):
-            cell.start(invocation.command(cell.scratch, unbuffered), case.limits, stage.folder)
-            return cell.finish()
+        except JudgeError as failure:
+            return Attempt(replace(blank, verdict=Verdict.JE, message=str(failure)))
 
     def _rescue(
         self, cell: Cell, invocation: Invocation, failed: Result, run: Execution
@@ -147,7 +149,7 @@ class Examiner:
             and invocation.program.language.unbuffered
         ):
             cell.renew()  # It was killed, and its answer may have died in a buffer.
-            run = self._execute(cell, invocation, alone=False, unbuffered=True)
+            run = invocation.execute(cell, self.session.gate, unbuffered=True)
             pick = invocation.pick(run.stdout, finished=False)
         if not pick or pick.doubt:
             return None
@@ -200,30 +202,5 @@ class Examiner:
         return Attempt(replace(result, digest=digest_of(tidy_lines(output))))
 
 
-def measured(blank: Result, run: Execution) -> Result:
-    return replace(
-        blank,
-        cpu_ms=round(run.cpu * 1000, 3),
-        wall_ms=round(run.wall * 1000, 3),
-        memory_kib=run.memory // 1024,
-        output=clip(run.stdout),
-        stderr=run.stderr[-SHOWN:],
-    )
-
-
-def with_failure(result: Result, run: Execution, program: Program) -> Result:
-    verdict = _VERDICTS.get(run.breach, Verdict.RE) if run.breach else Verdict.RE
-    if not run.breach and program.ran_out_of_memory(run.stderr):
-        return replace(result, verdict=Verdict.MLE, message="it ran out of memory")
-    # A sanitizer's report starts with what matters.
-    if (start := run.stderr.find("==ERROR: ")) >= 0:
-        result = replace(result, stderr=run.stderr[start + 2 :].partition("\n\n")[0][:SHOWN])
-    return replace(result, verdict=verdict, message=f"it {run.ending()}")
-
-
-def ruled(result: Result, ruling: Ruling) -> Result:
-    message = "; ".join(filter(None, (ruling.message, result.message)))
-    stderr = "" if ruling.verdict is Verdict.AC else result.stderr
-    return replace(
-        result, verdict=ruling.verdict, message=message, difference=ruling.difference, stderr=stderr
-    )
+def _must_fail_anywhere(solution: Solution) -> bool:
+    return all(rule.cases is None for rule in solution.expectations if rule.required)

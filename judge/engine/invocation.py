@@ -9,11 +9,13 @@ from pathlib import Path
 from judge.content import Bytes, Content
 from judge.engine import answers
 from judge.engine.answers import Pick
+from judge.engine.gate import Gate
 from judge.engine.outputs import both_ends
 from judge.engine.staging import ARGUMENT_FILE, Stage, stage
 from judge.languages.program import Program
 from judge.model.problem import Case, Part, Problem, Solution
-from judge.process.execution import Command
+from judge.process.cell import Cell
+from judge.process.execution import Command, Execution
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,19 @@ class Invocation:
     def goes_on_to_other_parts(self) -> bool:
         return self.prints_every_part and self.part != self.problem.parts[-1]
 
-    def command(self, scratch: Path, unbuffered: bool = False) -> Command:
-        solution, script = self.solution, self.stage.script
+    def execute(
+        self, cell: Cell, gate: Gate, alone: bool = False, unbuffered: bool = False
+    ) -> Execution:
+        cell.put({**self.solution.files, **self.stage.files}, self.stage.folder)
+        cell.feed(self.case.input)
+        script = cell.scratch / self.stage.script if self.stage.script else None
+        with gate.passage(alone):
+            cell.start(self.command(script, unbuffered), self.case.limits, self.stage.folder)
+            return cell.finish()
+
+    def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:
+        """`script` is a copy to run in the source's place."""
+        solution = self.solution
         values = {
             "{input}": next(iter(solution.input_files), ARGUMENT_FILE),
             "{part}": str(self.part or 1),
@@ -48,8 +61,7 @@ class Invocation:
         driver, arguments = "", arguments + self.case.arguments
         if solution.functions:
             driver, arguments = "call_solution.py", self._calls()
-        main = scratch / script if script else None
-        command = self.program.command(self.case.limits.memory, main, driver, unbuffered)
+        command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
         return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
 
     def pick(self, output: Content, finished: bool = True) -> Pick | None:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 
 from judge.engine.consensus import settle
 from judge.engine.examiner import Attempt, Examiner
-from judge.engine.session import Item, Session
+from judge.engine.session import TOOL_VIEW, Item, Session
+from judge.errors import JudgeError
 from judge.model.patience import Patience, given_up
-from judge.model.problem import Case, Part, Problem, Solution
+from judge.model.problem import Case, Part, Problem, Solution, Source
 from judge.model.report import FAIL_FAST, INTERRUPTED
-from judge.model.result import Result
+from judge.model.result import Key, Result
 from judge.model.standing import is_surprise
 from judge.model.verdict import Verdict
 
@@ -30,6 +33,12 @@ class Row:
     attempts: dict[str, Attempt] = field(default_factory=dict)
     settled: bool = False
 
+    def run_keys(self) -> list[Key]:
+        return [
+            (self.examiner.problem.name, one.name, self.case.name, self.part)
+            for one in self.solutions
+        ]
+
 
 def rows_of(session: Session, problem: Problem) -> list[Row]:
     examiner = Examiner(session, problem)
@@ -42,13 +51,22 @@ def rows_of(session: Session, problem: Problem) -> list[Row]:
 
 class Schedule:
     def __init__(
-        self, session: Session, rows: list[Row], fail_fast: bool = False, exhaustive: bool = False
+        self,
+        session: Session,
+        rows: list[Row],
+        fail_fast: bool = False,
+        exhaustive: bool = False,
+        known: Mapping[Key, Result] | None = None,
+        also_build: Sequence[Solution] = (),
     ) -> None:
+        """`known` results are not run again. `also_build` keeps the cores busy meanwhile."""
         self.stopped: str | None = None
         self._session = session
         self._rows = rows
         self._fail_fast = fail_fast
         self._exhaustive = exhaustive
+        self._known = known or {}
+        self._also_build = also_build
         self._lock = threading.Lock()
         self._patience = Patience()
         self._announce: dict[Row, Callable[[Row], None] | None] = {}
@@ -60,16 +78,33 @@ class Schedule:
         """The `first` rows run ahead of the rest, and `early` hears of each once it is done."""
         self._announce = dict.fromkeys(first, early)
         rows = sorted(self._rows, key=lambda row: row not in self._announce)
-        builds = {(row.examiner, one.name): one for row in rows for one in row.solutions}
-        cases = {(r.examiner, r.case.name): r for r in rows if r.examiner.problem.validators}
+        new = (row for row in rows if not all(key in self._known for key in row.run_keys()))
+        cases = {
+            (row.examiner, row.case.name): row for row in new if row.examiner.problem.validators
+        }
         runs = [(row, solution) for row in rows for solution in row.solutions]
         try:
-            self._stage("building", list(builds), lambda key: key[0].obstacle(builds[key]))
+            self._stage("building", self._builds(), lambda build: build())
             self._stage("validating", list(cases.values()), self._validate)
             self._stage("running", runs, lambda run: self._attempt(*run))
         except KeyboardInterrupt:
             self.stopped = INTERRUPTED
         return [result for row in self._rows for result in self._results(row)]
+
+    def _builds(self) -> list[Callable[[], object]]:
+        builds: dict[Source, Callable[[], object]] = {}
+        for row in self._rows:
+            problem = row.examiner.problem
+            tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
+            for tool in (*tools, *(validator.source for validator in problem.validators)):
+                builds.setdefault(tool, partial(self._build_tool, tool))
+            for solution in (*row.solutions, *self._also_build):
+                builds.setdefault(solution.source, partial(row.examiner.obstacle, solution))
+        return list(builds.values())
+
+    def _build_tool(self, source: Source) -> None:
+        with suppress(JudgeError):  # It is raised again, with its role, where the tool is used.
+            self._session.program(source, TOOL_VIEW)
 
     def _stage(self, activity: str, items: list[Item], work: Callable[[Item], object]) -> None:
         done = count(1)
@@ -91,6 +126,8 @@ class Schedule:
         blank = row.examiner.blank(solution, row.case, row.part)
         if fault := self._invalid.get((row.examiner, row.case.name)):
             attempt = Attempt(replace(blank, verdict=Verdict.JE, message=fault))
+        elif blank.key in self._known:
+            attempt = Attempt(self._known[blank.key])
         elif self._gives_up(row, solution, blank):
             attempt = Attempt(given_up(blank))
         else:

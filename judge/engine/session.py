@@ -112,9 +112,10 @@ class Session:
         stdin: Content = NO_INPUT,
         limits: Limits = TOOL_LIMITS,
         driver: str = "",
+        files: Mapping[str, Content] | None = None,
     ) -> Iterator[Execution]:
         command = program.command(limits.memory, driver=driver).extended(*arguments)
-        with self.cell(TOOL_VIEW) as cell:
+        with self.cell(TOOL_VIEW, files) as cell:
             yield cell.run(command, limits, stdin)
 
     def each(self, work: Callable[[Item], object], items: Iterable[Item]) -> None:

@@ -12,15 +12,14 @@ import os
 import re
 import shutil
 import tempfile
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
 from judge.content import RawFile, digest_of
+from judge.files import prune_unused
 from judge.languages.toolchain import file_mark
 
 _MANIFEST = "manifest.json"
-_UNUSED_DAYS = 30
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
 
 
@@ -62,7 +61,7 @@ def store(
     shutil.copytree(built, entry / "out", symlinks=True)
     if reusable:
         (entry / _MANIFEST).write_text(json.dumps(_manifest(entry, read, search_folders)))
-    _prune(shelf.parent)
+    prune_unused(shelf.parent)
     return entry / "out"
 
 
@@ -82,12 +81,3 @@ def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> 
         "rivals": sorted(rivals),
         "made": {str(path): file_mark(path) for path in made},
     }
-
-
-def _prune(cache: Path) -> None:
-    for shelf in os.scandir(cache):
-        try:
-            if time.time() - shelf.stat().st_mtime > _UNUSED_DAYS * 86400:
-                shutil.rmtree(shelf.path)
-        except OSError:
-            continue  # Another judge got there first.

@@ -82,7 +82,8 @@ def _runs_something(
 def _executed(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes that run when the module is loaded."""
     for child in ast.iter_child_nodes(node):
-        if not isinstance(child, (*_FUNCTIONS, ast.Lambda)):
+        is_alias = isinstance(child, ast.Assign) and ast.unparse(child.value).endswith(".readline")
+        if not isinstance(child, (*_FUNCTIONS, ast.Lambda)) and not is_alias:
             yield child
             yield from _executed(child)
 

@@ -62,6 +62,19 @@ class Layout:
     files: tuple[Path, ...]
 
 
+# A folder with its own `build` and `run` scripts, as a package's validators may be.
+_BUILD_SCRIPT = (
+    'cp -RL "$0"/. "$1" && cd "$1" && chmod -R u+w . && '
+    "{ [ ! -e build ] || { chmod +x build && ./build; }; } && chmod +x run"
+)
+SCRIPTS = Language(
+    "scripts",
+    "build and run scripts",
+    build=("sh", "-c", _BUILD_SCRIPT, "{folder}", "{out}"),
+    run=("{out}/run",),
+)
+
+
 def _regex(text: str) -> str:
     try:
         return re.compile(text).pattern
@@ -113,11 +126,11 @@ class Languages:
         path = source.path
         if source.command:
             return Layout(Language("command", "a command", run=source.command), path, ())
+        if source.language == SCRIPTS.name:
+            return Layout(SCRIPTS, path / "run", tuple(_files_in(path, True)))
         if source.language and source.language not in self.by_name:
-            cure = suggest(source.language, self.by_name)
-            raise UnknownLanguage(
-                f"the language '{source.language}' is not known", Place(path), cure
-            )
+            cause = f"the judge has no language '{source.language}'; {FILE_NAME} can add it"
+            raise UnknownLanguage(cause, Place(path))
         named = self.by_name.get(source.language or "")
         if not path.is_dir():
             return Layout(named or self._of_lone_file(path), path, (path,))
@@ -132,6 +145,12 @@ class Languages:
         assert main is not None
         files = tuple(file for file in known if known[file].name == known[main].name)
         return Layout(named or known[main], main, files)
+
+    def title_of(self, source: Source) -> str:
+        try:
+            return self.layout(source).language.title
+        except UnknownLanguage:
+            return f"{source.language or 'unknown'} (not supported)"
 
     def _of_lone_file(self, path: Path) -> Language:
         if language := self.of_file(path):

@@ -70,6 +70,12 @@ def _read_checker(node: Node) -> Checker:
     return checker
 
 
+def _read_interactor(node: Node) -> Checker:
+    if TEXT.read(node).split()[:1] not in (["icpc"], ["testlib"]):
+        raise node.error("an interactor is `icpc FILE` or `testlib FILE`")
+    return _read_checker(node)
+
+
 def _read_command(node: Node) -> Source:
     """It runs in a scratch folder, so words that name files beside this one are made absolute."""
     folder = node.document.path.parent
@@ -140,6 +146,14 @@ _SOLUTION = fields.record(
         "command": Shape(_read_command, WORDS.schema).meaning("Run this in place of a source."),
     }
 )
+_SUBTASK = fields.record(
+    {
+        "score": fields.NUMBER.meaning("What it is worth."),
+        "cases": fields.one_or_more(TEXT).meaning("Globs. Left out: the folder of its name."),
+        "aggregation": fields.choice("pass-fail", "sum", "min").meaning("How its cases add up."),
+        "requires": fields.one_or_more(TEXT).meaning("Earlier subtasks that must pass."),
+    }
+)
 SETTINGS = {
     "title": TEXT.meaning("Shown beside the problem's name."),
     "parts": fields.whole_number(1, MOST_PARTS).meaning("Left out: as many as the cases name."),
@@ -149,6 +163,8 @@ SETTINGS = {
     "generator": _PROGRAM.meaning("A program that prints one input, given a seed."),
     "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
     "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),
+    "interactor": Shape(_read_interactor, PATH.schema).meaning("icpc FILE, or testlib FILE."),
+    "subtasks": fields.by_name(_SUBTASK).meaning("Groups of cases with scores, by name."),
     "solutions": fields.by_name(_SOLUTION).meaning("Settings for solutions, by name."),
 }
 CASE_FILE = fields.record(

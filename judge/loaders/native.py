@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from judge.errors import short_path, suggest
 from judge.languages.table import Languages
 from judge.loaders.case_set import CaseSet, limits_from, read_case_set
 from judge.loaders.solutions import discover, make_solution
+from judge.loaders.subtasks import with_subtasks
 from judge.model.limits import Limits
 from judge.model.problem import Checker, Problem, Solution, Source, Validator
 
@@ -49,7 +51,7 @@ def load_problem(
     solutions = _solutions(own, solutions_folder, languages)
     sets = [own, chosen] if other_cases else [own]
     folders = [path for path in (*paths, other_cases) if path and path.is_dir()]
-    return Problem(
+    problem = Problem(
         name=name,
         title=" ".join(settings.get("title", "").split()),
         parts=tuple(range(1, parts + 1)) or (None,),
@@ -68,7 +70,14 @@ def load_problem(
         warnings=tuple(warning for found in sets for warning in found.warnings),
         passed_over=tuple(item for found in sets for item in found.passed_over),
         complete=other_cases is None,
+        interactor=settings.get("interactor"),
     )
+    if problem.interactor:
+        problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
+    if "subtasks" in chosen.settings:
+        groups, cases = with_subtasks(settings["subtasks"], problem.cases)
+        problem = replace(problem, groups=groups, cases=cases)
+    return problem
 
 
 def _solutions(found: CaseSet, folder: Path | None, languages: Languages) -> dict[str, Solution]:

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.languages.table import Languages
+from judge.loaders.case_set import read_case_set
 from judge.loaders.listing import is_yaml, natural_key, visible_entries
 from judge.loaders.native import load_problem
+from judge.loaders.package.folder import is_package
+from judge.loaders.solutions import discover
 from judge.model.problem import PassedOver, Problem
 
 NO_PROJECT_CURE = (
@@ -81,12 +84,35 @@ class Project:
                     return name if self.knows(name) else None
         return None
 
+    def load_package(self, path: Path, other_cases: Path | None) -> Problem:
+        from judge.loaders.package.loader import load_package
+
+        problem = load_package(path, self.languages)
+        if other_cases is None:
+            return problem
+        other = read_case_set([other_cases])
+        return replace(
+            problem,
+            cases=tuple(map(problem.completed, other.cases(0, problem.limits, problem.checker))),
+            answer_files=(*problem.answer_files, *other.answer_files()),
+            warnings=(*problem.warnings, *other.warnings),
+            complete=False,
+        )
+
     def load(self, name: str, other_cases: Path | None = None) -> Problem:
         if self.root is None:
             raise JudgeError("there is no cases/ folder here or above", cure=NO_PROJECT_CURE)
         if not self.knows(name):
             raise JudgeError(f"there is no problem '{name}'", cure=suggest(name, self.paths))
         paths, solutions = self.paths.get(name, []), self.root / "solutions" / name
+        if len(paths) == 1 and is_package(paths[0]):
+            package = self.load_package(paths[0], other_cases)
+            assert package.admit
+            own = (
+                package.admit(*one)
+                for one in discover(solutions, self.languages, self.passed_over).items()
+            )
+            return replace(package, solutions=(*package.solutions, *own), address=(name,))
         problem = load_problem(name, paths, solutions, self.languages, other_cases)
         # The history holds the answers too.
         secrets = ((self.root / "cases").resolve(), self.root / ".git", *problem.answer_folders)

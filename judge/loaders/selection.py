@@ -10,6 +10,7 @@ from typing import Any
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.loaders.listing import is_yaml
 from judge.loaders.native import load_problem
+from judge.loaders.package.folder import is_package
 from judge.loaders.project import NO_PROJECT_CURE, Project
 from judge.loaders.solutions import make_solution, name_all
 from judge.model.problem import Case, Checker, Problem, Solution, Source, matches
@@ -86,8 +87,8 @@ def _with_solution_targets_moved(project: Project, selection: Selection) -> Sele
 
 def _load_targets(project: Project, selection: Selection) -> list[Problem]:
     other = selection.other_cases
-    if selection.targets:
-        problems = [_load_target(project, target, other) for target in selection.targets]
+    if targets := selection.targets or ["."] * (project.root is None and is_package(Path())):
+        problems = [one for target in targets for one in _load_all(project, target, other)]
         by_address = {problem.address: problem for problem in problems}
         names = [problem.name for problem in by_address.values()]
         return [
@@ -107,6 +108,19 @@ def _load_targets(project: Project, selection: Selection) -> list[Problem]:
         cure = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
         raise JudgeError("there are no problems yet", Place(project.root / "cases"), cure)
     return [project.load(name, other) for name in project.paths]
+
+
+def _load_all(project: Project, target: str, other: Path | None) -> list[Problem]:
+    """A target is one problem, unless it is a whole project."""
+    path = Path(target)
+    if not project.knows(target) and is_package(path):
+        return [replace(project.load_package(path, other), address=(target,))]
+    if not project.knows(target) and (path / "cases").is_dir() and not project.owner_of(path):
+        whole = Project(path.resolve())
+        return [
+            replace(whole.load(name, other), address=(name, "-C", target)) for name in whole.paths
+        ]
+    return [_load_target(project, target, other)]
 
 
 def _load_target(project: Project, target: str, other: Path | None) -> Problem:
@@ -138,12 +152,12 @@ def _is_path(pattern: str) -> bool:
 def solutions_matching(problem: Problem, pattern: str) -> list[Solution]:
     if _is_path(pattern):
         wanted = Path(pattern).resolve()
-        return [one for one in problem.solutions if one.source.path.resolve() == wanted]
+        return [one for one in problem.solutions if one.path.resolve() == wanted]
     exact = [one for one in problem.solutions if one.name == pattern]
     return exact or [
         one
         for one in problem.solutions
-        if matches(one.name, pattern) or matches(one.source.path.name, pattern)
+        if matches(one.name, pattern) or matches(one.path.name, pattern)
     ]
 
 
@@ -186,7 +200,10 @@ def _choose_solutions(
         for name, path in name_all(list(dict.fromkeys(outsiders))).items():
             address = short_path(path) if "." in short_path(path) else f"./{short_path(path)}"
             name = f"./{name}" if name in taken else name
-            solution = make_solution(name, Source(path), {}, project.languages)
+            if problem.admit:
+                solution = problem.admit(name, path)
+            else:
+                solution = make_solution(name, Source(path), {}, project.languages)
             solutions.append(replace(solution, address=address))
         if solutions:
             chosen.append(replace(problem, solutions=tuple(solutions)))
@@ -240,4 +257,12 @@ def _overridden(problem: Problem, selection: Selection) -> Problem:
         for case in problem.cases
     )
     new_limits = replace(problem.limits, **limits)
+    if timing := problem.timing:  # Its cases are run to set the limit, and their results are kept.
+        own = (
+            replace(c, limits=replace(c.limits, **limits), checker=checker or c.checker)
+            for c in timing.cases
+        )
+        problem = replace(
+            problem, timing=None if selection.time_limit else replace(timing, cases=tuple(own))
+        )
     return replace(problem, cases=cases, limits=new_limits, checker=checker or problem.checker)

@@ -15,6 +15,7 @@ class Limits:
     output: int = 64 * MB
     processes: int = max(64, 2 * (os.cpu_count() or 1))  # Room for a pool of one a core.
     wall: float | None = None
+    overrun: float = 1  # How many times the time limit it may run, to see by how much it fails.
 
     @property
     def wall_time(self) -> float:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.content import Content
+from judge.content import Bytes, Content
 from judge.errors import Place
 from judge.model.limits import Limits
+from judge.model.scoring import Group, Worth
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
 
+NO_FUNCTION = "it does not define"
 Part = int | None  # None in a problem without parts.
 
 
@@ -31,6 +33,7 @@ class Checker:
     kind: str = "lines"
     arguments: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()  # Programs that must all accept.
+    seconds: float = 10  # For each of them.
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ class Case:
     arguments: tuple[str, ...] = ()  # For the solution.
     files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     validator_arguments: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
+    interactor_arguments: tuple[str, ...] = ()
+    worth: Worth = Worth()  # noqa: RUF009 (frozen)
 
 
 @dataclass(frozen=True)
@@ -77,8 +82,15 @@ class Solution:
     output_file: str | None = None
     arguments: tuple[str, ...] = ()
     answer_pattern: str | None = None
+    files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
+    origin: Path | None = None  # Where its author keeps it, if its source is a prepared copy.
+    overrun: float = 1  # See Limits.
     address: str = ""  # The path that selects it, where its name would not.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
+
+    @property
+    def path(self) -> Path:
+        return self.origin or self.source.path
 
     @property
     def declared_wrong(self) -> bool:
@@ -103,10 +115,36 @@ class Solution:
         for pattern in self.skip:
             if matches(case.name, pattern):
                 return f"its settings skip {pattern}"
-        defined = not self.functions or not {"solve", f"part{part}"}.isdisjoint(self.functions)
-        if part is not None and not (defined and part in (self.parts or (part,))):
-            return f"it does not answer part {part}"
+        if part is not None and part not in (self.parts or (part,)):
+            return f"its settings leave out part {part}"
+        if part and self.functions and {"solve", f"part{part}"}.isdisjoint(self.functions):
+            return f"{NO_FUNCTION} part{part}()"
         return None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """A solution's slowest run on some cases bounds the time limit."""
+
+    solution: Solution
+    cases: frozenset[str] | None
+
+    def covers(self, case: str) -> bool:
+        return self.cases is None or case in self.cases
+
+
+@dataclass(frozen=True)
+class Timing:
+    """How the time limit relates to the problem's own solutions, whichever of them are chosen."""
+
+    explicit: bool
+    accepted_factor: float
+    too_slow_factor: float
+    resolution: float
+    strict: bool  # Too narrow a margin is an error, not a warning.
+    lower: tuple[Bound, ...]
+    upper: tuple[Bound, ...]
+    cases: tuple[Case, ...]
 
 
 class PassedOver(NamedTuple):
@@ -130,6 +168,11 @@ class Problem:
     input_file: str | None = None  # For solutions that do not have their own.
     output_file: str | None = None
     interactor: Checker | None = None
+    passes: int = 1  # At most.
+    groups: tuple[Group, ...] = ()
+    timing: Timing | None = None
+    admit: Callable[[str, Path], Solution] | None = None  # Its own way to take an outside solution.
+    sealed: Path | None = None  # A folder in which nothing may be written.
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()
@@ -147,7 +190,13 @@ class Problem:
         return [part for part in parts if not case.expected or part in case.expected]
 
     def new_case(self, name: str, text: Content, place: Place | None = None) -> Case:
-        return Case(name, text, {}, self.limits, self.checker, place)
+        return self.completed(Case(name, text, {}, self.limits, self.checker, place))
+
+    def completed(self, case: Case) -> Case:
+        """Where the problem's own program takes part, it needs no expected output to judge."""
+        if case.expected or not (self.interactor or self.passes > 1):
+            return case
+        return replace(case, expected=dict.fromkeys(self.parts, Bytes()))
 
 
 def matches(name: str, pattern: str) -> bool:

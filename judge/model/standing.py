@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from judge.model.result import Basis, Result
+from judge.model.scoring import TOTAL, Group, Score, scores_of
 from judge.model.summary import ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
 
@@ -18,6 +19,7 @@ class Standing:
     results: tuple[Result, ...]
     surprises: tuple[Result, ...]  # Results that its declaration does not permit.
     unmet: tuple[str, ...]  # What its declaration requires, and did not happen.
+    scores: Mapping[str, Score]  # By group; none unless all of the cases ran.
 
     @property
     def ok(self) -> bool:
@@ -40,11 +42,15 @@ def hold_against(
     surprises = tuple(result for result in results if is_surprise(result, rules))
     judged = [result for result in results if result.verdict is not Verdict.SKIP]
     unmet = []
+    scores = scores_of(problem.groups, results) if whole and judged else {}
     if whole and judged:
         for rule in rules:
+            unmet += _unmet_score(rule, scores, problem.groups) if scores else []
             unmet += _unmet(rule, [result for result in judged if rule.covers(result.case)])
     wrong = declared_wrong(rules)
-    return Standing(problem.name, solution.name, wrong, tuple(results), surprises, tuple(unmet))
+    return Standing(
+        problem.name, solution.name, wrong, tuple(results), surprises, tuple(unmet), scores
+    )
 
 
 def _unmet(rule: Expectation, results: list[Result]) -> list[str]:
@@ -57,6 +63,22 @@ def _unmet(rule: Expectation, results: list[Result]) -> list[str]:
     if rule.message and not any(rule.message in result.message for result in results):
         unmet.append(f"is declared to get the message '{rule.message}'{scope}, but never did")
     return unmet
+
+
+def _unmet_score(
+    rule: Expectation, scores: Mapping[str, Score], groups: Sequence[Group]
+) -> list[str]:
+    if rule.partial:
+        total = scores[TOTAL]
+        if not total.accepted or total.points == groups[-1].best:
+            found = f"scores {total.points:g}" if total.accepted else "is rejected"
+            return [f"is declared to be accepted with less than the best score, but {found}"]
+    if rule.score and rule.group and rule.group in scores:
+        (least, most), points = rule.score, scores[rule.group].points
+        if not least - 1e-6 <= points <= most + 1e-6:
+            wanted = f"{least:g}" if least == most else f"{least:g} to {most:g}"
+            return [f"is declared to score {wanted} in {rule.group}, but scores {points:g}"]
+    return []
 
 
 def _some(names: list[str]) -> str:

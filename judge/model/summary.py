@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from judge.model.scoring import Group
 from judge.model.verdict import ALL_ACCEPTED, Expectation
 
 
@@ -16,6 +17,7 @@ class CaseSummary:
     input: str = ""  # Its start.
     input_clipped: bool = False
     group: str | None = None
+    digest: str = ""  # Of its input.
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,4 @@ class ProblemSummary:
     address: tuple[str, ...]
     reference: str | None = None
     notes: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()

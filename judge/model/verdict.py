@@ -38,8 +38,9 @@ class Expectation:
     required: tuple[Verdict, ...] = ()
     cases: frozenset[str] | None = None  # None is all of them.
     message: str | None = None  # Some checker's message holds this.
-    score: tuple[float, float] | None = None  # The least and the most.
-    group: str | None = None  # Whose score; None is the problem's.
+    score: tuple[float, float] | None = None  # The least and the most,
+    group: str | None = None  # in this group.
+    partial: bool = False  # It is accepted, with less than the best score.
 
     def covers(self, case: str) -> bool:
         return self.cases is None or case in self.cases

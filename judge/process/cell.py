@@ -22,7 +22,7 @@ from typing import Any
 from judge.content import Bytes, Content, OpenFile, RawFile, decode
 from judge.errors import JudgeError
 from judge.model.limits import Limits
-from judge.process.execution import Aborted, Breach, Command, Execution
+from judge.process.execution import Aborted, Breach, Command, Execution, Idle
 from judge.process.inside import wire
 from judge.process.inside.folders import empty_folder
 
@@ -125,7 +125,7 @@ class Cell:
             "warm_words": command.warm_words,
             "env": {**self._env, **command.env},
             "folder": folder,
-            "cpu": limits.time,
+            "cpu": limits.time * limits.overrun,
             "wall": limits.wall_time,
             "memory": limits.memory,
             "output": limits.output,
@@ -137,11 +137,24 @@ class Cell:
         self._send(wire.STOP)
 
     def fileno(self) -> int:
-        """Readable once the run has ended."""
+        """Readable once there is an event."""
         return self._socket.fileno()
 
+    def tell_when_idle(self) -> None:
+        """Ask for an event once nothing in the run has anything to do."""
+        self._send(wire.IDLE)
+
     def finish(self) -> Execution:
-        status, breach, cpu, wall, memory, stderr = self._receive()
+        execution = self.next_event()
+        assert isinstance(execution, Execution)
+        return execution
+
+    def next_event(self) -> Execution | Idle:
+        if (message := self._receive()) in (wire.IDLE, wire.READING):
+            return Idle(reading=message == wire.READING)
+        status, breach, cpu, wall, memory, stderr = message
+        if not breach and cpu > self._limits.time:  # It was allowed to overrun.
+            breach = Breach.CPU
         stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
         breached = Breach(breach) if breach else None
         return Execution(status, breached, cpu, wall, memory, stdout, decode(stderr), self._limits)

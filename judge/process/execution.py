@@ -50,7 +50,9 @@ class Execution:
 
     @property
     def idle(self) -> bool:
-        return self.breach is Breach.WALL and self.cpu < self.wall / 10
+        return self.breach is Breach.WALL and self.cpu < max(
+            self.wall / 10, min(self.wall / 2, 0.1)
+        )
 
     def ending(self) -> str:
         """How it ended, as a phrase that follows the program's name."""
@@ -79,6 +81,11 @@ class Execution:
     def last_words(self) -> str:
         """Its message, on whichever stream it wrote one."""
         return (self.stderr or decode(self.stdout.head(4000))).strip()
+
+
+@dataclass(frozen=True)
+class Idle:
+    reading: bool  # Nothing but input can wake it.
 
 
 class Aborted(Exception):

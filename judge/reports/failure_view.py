@@ -50,9 +50,9 @@ def evidence(result: Result, width: int) -> list[Line]:
         )
     if result.conversation:
         lines += quoted("the end of the conversation", "\n".join(result.conversation), width, 20)
-    elif result.difference:
+    if result.difference:
         lines += diff_lines(result.difference, width, (_STANDARDS[result.basis], "actual"))
-    elif result.output:
+    elif result.output and not result.conversation:
         lines += quoted("output", result.output, width, _INPUT_LINES)
     if result.stderr.strip():
         rows = result.stderr.rstrip().split("\n")

@@ -10,6 +10,7 @@ from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.model.report import Report
 from judge.model.result import Result
+from judge.model.scoring import TOTAL
 from judge.reports.codec import decoder, encode
 
 FORMAT = 1
@@ -37,7 +38,9 @@ def encode_result(result: Result) -> dict[str, Any]:
 
 def run_json(report: Report) -> str:
     solutions = [
-        {"problem": one.problem, "solution": one.solution, "ok": one.ok} for one in report.solutions
+        {"problem": one.problem, "solution": one.solution, "ok": one.ok}
+        | ({"score": one.scores[TOTAL].points} if one.scores else {})
+        for one in report.solutions
     ]
     fields = {
         "solutions": solutions,
@@ -67,7 +70,8 @@ def read_run(path: Path) -> Report:
             raise JudgeError(f"it is a report of `judge {data['kind']}`, not of a run", place)
         report: Report = decoder(Report)(data)
         _check_references(report)
-    except (ValueError, RecursionError) as error:
+        _ = report.solutions  # Scoring follows names too.
+    except (ValueError, LookupError, RecursionError) as error:
         raise JudgeError(f"the report is corrupt: {error}", place) from None
     return report
 

@@ -41,9 +41,16 @@ def of_listing(
 def _problem_blocks(problem: Problem, languages: LanguageTitles, all_: bool) -> list[Block]:
     facts = [count(len(problem.cases), "case")]
     facts += [count(len(problem.parts), "part")] if problem.parts[0] else []
-    facts += [show_limit(problem.limits.time), show_bytes(problem.limits.memory)]
+    facts += [
+        "time limit to be inferred"
+        if problem.timing and not problem.timing.explicit
+        else show_limit(problem.limits.time),
+        show_bytes(problem.limits.memory),
+    ]
     facts.append("checker " + " ".join((problem.checker.kind, *problem.checker.arguments)))
     tools = {
+        "interactor": problem.interactor,
+        "scores": problem.groups,
         "generator": problem.generator,
         "validator": problem.validators,
         "visualizer": problem.visualizer,
@@ -91,7 +98,7 @@ def _problem_json(problem: Problem, languages: LanguageTitles) -> dict[str, obje
         "solutions": [
             {
                 "name": one.name,
-                "path": str(one.source.path),
+                "path": str(one.path),
                 "input_files": one.input_files,
                 "language": languages[problem.name, one.name],
             }

@@ -58,7 +58,7 @@ def heading(problem: ProblemSummary) -> Heading:
 
 def standing_blocks(overview: Overview, width: int) -> list[Block]:
     notes = list(_notes(overview, width))
-    return [*_ranking(overview), *[Prose(notes)] * bool(notes)]
+    return [*_ranking(overview), *_scores(overview), *[Prose(notes)] * bool(notes)]
 
 
 def verdict_style(result: Result, surprise: bool) -> Style:
@@ -80,7 +80,11 @@ def _cell(overview: Overview, result: Result | None) -> Line:
 
 
 def _matrix(overview: Overview, everything: bool) -> list[Block]:
-    names = [solution.name for solution in overview.problem.solutions]
+    # A solution that ran nothing has its line among the notes.
+    active = [
+        one for one in overview.standings if any(r.verdict is not Verdict.SKIP for r in one.results)
+    ]
+    names = [standing.solution for standing in active or overview.standings]
     rows, folded = overview.rows, []
     if len(rows) > _MOST_ROWS and not everything:
         failing = [row for row in rows if any(map(overview.is_surprise, row.cells.values()))]
@@ -129,6 +133,36 @@ def _ranking(overview: Overview) -> list[Block]:
     return [Table(headers, rows, frozenset(range(2, len(headers))))]
 
 
+def _scores(overview: Overview) -> list[Block]:
+    scored = [rank.standing for rank in overview.ranking if rank.standing.scores]
+    # A group that only wraps another says nothing new, and nor does one that is worth nothing.
+    wrapped = {
+        g.members[0].name
+        for g in overview.problem.groups
+        if len(g.members) == 1 and g.members[0].is_group
+    }
+    groups = [
+        g
+        for g in overview.problem.groups
+        if g.name not in wrapped and (g.best or any(s.scores[g.name].points for s in scored))
+    ]
+    if not scored or not groups:
+        return []
+    rows = [
+        [plain(one.solution)]
+        + [
+            plain(f"{one.scores[g.name].points:g}" + (f"/{g.best:g}" if g.best else ""))
+            for g in groups
+        ]
+        for one in scored
+    ]
+    return [
+        Table(
+            ["score", *(group.name for group in groups)], rows, frozenset(range(1, len(groups) + 1))
+        )
+    ]
+
+
 def _status(standing: Standing) -> Line:
     verdicts = {result.verdict for result in standing.results} - {Verdict.SKIP}
     if not standing.ok:
@@ -161,7 +195,7 @@ def _notes(overview: Overview, width: int) -> Iterator[Line]:
             tally = ", ".join(f"{v} ×{n}" for v, n in Counter(r.verdict for r in declared).items())
             first = declared[0]
             where = first.case + (f" part {first.part}" if first.part else "")
-            detail = cut(escape(first.message.partition("\n")[0]), 90)
+            detail = cut(" ".join(first.message[:400].split()), 90)
             yield [Span(tally, "note"), Span(f"  {name}, as declared; on {where}: {detail}")]
         yield from ([Span("FAILED", "bad"), Span(f"  {name} {unmet}")] for unmet in standing.unmet)
         picked = [r for r in standing.results if r.answer_line not in (None, r.answer)]

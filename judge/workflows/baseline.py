@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from judge.model.changes import Change, Changes, Kind
+from judge.model.problem import NO_FUNCTION
 from judge.model.report import Report
 from judge.model.result import Basis, Key, Result
 from judge.model.verdict import Verdict
@@ -24,8 +25,20 @@ def with_baseline(
         for one in (baseline, report)
     )
     changes = []
+    for result in report.results:
+        if (
+            result.message.startswith(NO_FUNCTION)
+            and (old := before.get(result.key))
+            and old.verdict.passed
+        ):
+            changes.append(
+                Change(Kind.NEWLY_FAILING, *before.pop(result.key).key, old.verdict, result.verdict)
+            )
+    old_inputs, inputs = _inputs(baseline), _inputs(report)
     for key, result in now.items():
-        old = before.get(key)
+        # An unnamed case's number goes to another when cases are added or moved.
+        case = result.problem, result.case
+        old = before.get(key) if old_inputs.get(case) == inputs[case] else None
         was_failing = key in failed_before and old is not None and old.verdict is not Verdict.JE
         if kind := _kind(old, was_failing, result, key in failing):
             changes.append(Change(kind, *key, old.verdict if old else None, result.verdict))
@@ -34,6 +47,10 @@ def with_baseline(
         changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
     unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
     return replace(report, changes=Changes(name, tuple(changes), unmet))
+
+
+def _inputs(report: Report) -> dict[tuple[str, str], str]:
+    return {(one.name, case.name): case.digest for one in report.problems for case in one.cases}
 
 
 def _kind(old: Result | None, was_failing: bool, new: Result, is_failing: bool) -> Kind | None:

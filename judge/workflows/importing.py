@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.content import Content, RawFile
+from judge.content import Content, RawFile, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, state_folder, write_atomically
 from judge.importers.draft import Draft
@@ -19,7 +19,6 @@ from judge.importers.names import check_chosen_name, problem_name, variants
 from judge.loaders.project import Project
 from judge.units import KB
 from judge.workflows.init import init
-from judge.workflows.saving import _protected
 
 _MARK_WITHIN = 64 * KB
 
@@ -119,4 +118,4 @@ def _write_text(path: Path, content: Content) -> None:
     if isinstance(content, RawFile):
         shutil.copyfile(content.path, path)
     else:
-        write_atomically(path, _protected(content.read()))
+        write_atomically(path, protected(content.read()))

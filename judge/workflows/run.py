@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from judge.content import digest_of
+from judge.content import RawFile, digest_of
 from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
 from judge.model.problem import Problem
@@ -14,6 +14,7 @@ from judge.model.report import Report, Shard
 from judge.model.result import Key, Result
 from judge.workflows.baseline import with_baseline
 from judge.workflows.summaries import summarise
+from judge.workflows.time_limit import calibrate, review
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,16 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
             errors.append(f"{problem.name} has no cases")
         else:
             runnable.append(problem)
+    calibrations = {problem.name: calibrate(session, problem) for problem in runnable}
+    runnable = [calibration.problem for calibration in calibrations.values()]
+    known = {key: result for one in calibrations.values() for key, result in one.known.items()}
     rows = [row for problem in runnable for row in rows_of(session, problem)]
     shard, elsewhere = options.shard, set[Key]()
     if shard:
-        shard = replace(shard, plan=_plan(rows))
+        shard = replace(shard, plan=_plan(runnable, rows))
         rows, elsewhere = _split(rows, shard)
     failed = (
-        [row for row in rows if not options.last_failures.isdisjoint(_keys(row))]
+        [row for row in rows if not options.last_failures.isdisjoint(row.run_keys())]
         if options.last_failures
         else []
     )
@@ -60,12 +64,18 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
             if options.early and attempt.result.key in options.last_failures:
                 options.early(attempt.result)
 
-    schedule = Schedule(session, rows, options.fail_fast, options.exhaustive)
+    schedule = Schedule(session, rows, options.fail_fast, options.exhaustive, known)
     results = schedule.run(failed, announce)
+    summaries = []
+    for problem in runnable:
+        notes, faults = review(replace(calibrations[problem.name], problem=problem), results)
+        for fault in faults if not shard else ():
+            (errors.append if problem.timing and problem.timing.strict else session.warn)(fault)
+        summaries.append(summarise(problem, results, options.exhaustive, notes))
     if options.strict and session.warnings:
         errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
     report = Report(
-        problems=tuple(summarise(problem, results, options.exhaustive) for problem in runnable),
+        problems=tuple(summaries),
         results=tuple(results),
         warnings=tuple(session.warnings),
         errors=tuple(errors),
@@ -79,18 +89,14 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
     return report
 
 
-def _keys(row: Row) -> list[Key]:
-    return [(row.examiner.problem.name, one.name, row.case.name, row.part) for one in row.solutions]
-
-
 def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]) -> list[Problem]:
     """Leave each row its failing solutions, or all of them where they must be compared."""
     for row in rows:
         if row.case.expected:
             row.solutions = [
-                s for s, key in zip(row.solutions, _keys(row), strict=True) if key in failures
+                s for s, key in zip(row.solutions, row.run_keys(), strict=True) if key in failures
             ]
-    kept = {key[:2] for row in rows for key in _keys(row)}
+    kept = {key[:2] for row in rows for key in row.run_keys()}
     narrowed = (
         replace(
             one,
@@ -102,8 +108,12 @@ def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]
     return [problem for problem in narrowed if problem.solutions]
 
 
-def _plan(rows: list[Row]) -> str:
-    return digest_of(ascii((_keys(row), row.case.limits.time)).encode() for row in rows)
+def _plan(problems: list[Problem], rows: list[Row]) -> str:
+    """Shards belong together only if they ran the same sources on the same list of cases."""
+    paths = (one.path for problem in problems for one in problem.solutions)
+    files = (file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file())
+    sources = [RawFile(file).digest() for file in files if "__pycache__" not in file.parts]
+    return digest_of([ascii(sources).encode(), *(ascii(row.run_keys()).encode() for row in rows)])
 
 
 def _split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[Key]]:
@@ -111,5 +121,5 @@ def _split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[Key]]:
     cases = dict.fromkeys((row.examiner, row.index) for row in rows)
     own = set(list(cases)[shard.index - 1 :: shard.total])
     others = (row for row in rows if (row.examiner, row.index) not in own)
-    elsewhere = {key for row in others for key in _keys(row)}
+    elsewhere = {key for row in others for key in row.run_keys()}
     return [row for row in rows if (row.examiner, row.index) in own], elsewhere

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.checkers.streams import first_difference, identical, tidy_lines
-from judge.content import Content
+from judge.content import Content, protected
 from judge.documents.appending import append_item
 from judge.documents.writing import entry, word
 from judge.errors import JudgeError
@@ -30,10 +31,14 @@ class Saved(NamedTuple):
     new: bool
 
 
-def save_case(project: Project, problem: Problem, case: Case) -> Saved:
-    """Into the problem's folder, or the current one if it has none."""
+def save_case(project: Project, problem: Problem, case: Case, named: bool = False) -> Saved:
+    """Into the problem's folder, or the current one. A name that is not the user's may change."""
     folder = problem.folder or Path.cwd()
     path = folder / FILE_NAME
+    if problem.sealed and folder.resolve().is_relative_to(problem.sealed):
+        raise JudgeError(
+            "the judge writes nothing in a package", cure="Run it from another folder."
+        )
     with locked(folder):
         # Read again: another judge may have saved since, and the command line may have overridden.
         if problem.folder:
@@ -43,10 +48,11 @@ def save_case(project: Project, problem: Problem, case: Case) -> Saved:
         if twin := _twin(case, current.cases):
             assert twin.place
             return Saved(twin.place.path, twin.name, new=False)
-        if taken := next((other for other in current.cases if other.name == case.name), None):
-            raise JudgeError(
-                f"the name '{case.name}' is taken", taken.place, "Give another --name."
-            )
+        places = {other.name: other.place for other in current.cases}
+        if named and case.name in places:
+            raise JudgeError(f"the name '{case.name}' is taken", places[case.name], "Give another.")
+        names = chain([case.name], (f"{case.name}-{number}" for number in count(2)))
+        case = replace(case, name=next(name for name in names if name not in places))
         files: dict[Path, bytes] = {}
         lines = _case_lines(case, current, folder, files)
         text = append_item(
@@ -81,7 +87,7 @@ def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, by
 
     def in_a_file(content: Content, suffix: str) -> str:
         name = f"regressions/{content.digest()[:12]}.{suffix}"
-        files[folder / name] = _protected(content.read())
+        files[folder / name] = protected(content.read())
         return name
 
     lines = f"name: {word(case.name)}\n"
@@ -119,12 +125,6 @@ def _inline(content: Content) -> str | None:
         return data.decode() if len(data) <= _LARGEST_INLINE else None
     except UnicodeDecodeError:
         return None
-
-
-def _protected(data: bytes) -> bytes:
-    """Reading a file takes away one BOM, and the CR of each CRLF. So give it some to take."""
-    marked = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\0\0"))
-    return codecs.BOM_UTF8 * marked + data.replace(b"\r\n", b"\r\r\n")
 
 
 def _checker_text(checker: Checker, folder: Path) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from judge.content import decode
+from judge.content import decode, digest_of
 from judge.model.problem import Case, Problem
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
@@ -14,7 +14,7 @@ _INPUT_OF_A_FAILURE = 4096
 
 
 def summarise(
-    problem: Problem, results: Sequence[Result], exhaustive: bool = False
+    problem: Problem, results: Sequence[Result], exhaustive: bool = False, notes: Sequence[str] = ()
 ) -> ProblemSummary:
     own = [result for result in results if result.problem == problem.name]
     judged = {result.case for result in own}
@@ -35,6 +35,8 @@ def summarise(
         ),
         complete=problem.complete,
         address=problem.address,
+        notes=tuple(notes),
+        groups=problem.groups,
         reference=problem.reference.name if problem.reference else None,
     )
 
@@ -51,4 +53,5 @@ def _summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
         decode(start[:size]),
         len(start) > size,
         case.group,
+        case.input.digest() if len(start) > size else digest_of([start]),
     )

@@ -58,8 +58,7 @@ def _affected(project: Project, problem: Problem, changed: set[Path]) -> Problem
         users = [
             solution
             for solution in problem.solutions
-            if path.is_relative_to(solution.source.path.resolve())
-            or path in solution.habits.companions
+            if path.is_relative_to(solution.path.resolve()) or path in solution.habits.companions
         ]
         owner = project.owner_of(path)
         if users and not any(solution.source.command for solution in users):
@@ -82,6 +81,6 @@ def _lies_near(problem: Problem, path: Path) -> bool:
     named += [case.place.path.resolve() for case in problem.cases if case.place]
     folders = [
         *problem.answer_folders,
-        *(one.source.path.resolve().parent for one in problem.solutions),
+        *(one.path.resolve().parent for one in problem.solutions),
     ]
     return path in named or any(map(path.is_relative_to, folders))

@@ -50,6 +50,6 @@ def command(
     with request.session(project) as session:
         answerer = find_solution(project, problem, from_) if from_ else None
         case = checked_case(session, problem, case, answerer)
-    saved = save_case(project, problem, case)
+    saved = save_case(project, problem, case, named=name is not None)
     lead = "Added" if saved.new else "Nothing to add: this is already"
     show([say(f"{lead} {saved.name} in {short_path(saved.path)}.")])

@@ -21,7 +21,7 @@ def command(
     is_empty = project.root and not project.paths and not (targets or solutions)
     problems = [] if is_empty else request.problems(project)
     titles = {
-        (problem.name, solution.name): project.languages.layout(solution.source).language.title
+        (problem.name, solution.name): project.languages.title_of(solution.source)
         for problem in problems
         for solution in problem.solutions
     }

@@ -83,6 +83,7 @@ def command(
         checker=checker,
         input_file=input_file,
         reference=reference,
+        reports=reports,
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,

@@ -69,6 +69,7 @@ def command(
         memory_limit=memory_limit,
         checker=checker,
         input_file=input_file,
+        reports=reports,
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,

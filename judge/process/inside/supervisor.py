@@ -26,6 +26,7 @@ _SMALLEST_FILE_LIMIT = 64 << 20  # A tight output limit must not break a program
 _TASK_BACKSTOP = 2048  # The kernel's cap, for a burst between two polls. Threads count.
 _MOST_LAUNCHERS = 12
 _STARVED_PATIENCE = 10  # Times the wall-clock limit, for a program that is waiting for a core.
+_IDLE_POLLS = 3
 _PER_RUN_PREFIX = "JUDGE_"
 
 
@@ -64,7 +65,7 @@ class Supervisor:
             request, pipes = wire.receive(self._channel)
             if request is None:
                 return
-            if request != wire.STOP:
+            if request not in (wire.STOP, wire.IDLE):  # Those came too late for their run.
                 wire.send(self._channel, self._run(request, pipes))
                 if own_folder:
                     empty_folder(own_folder)
@@ -82,12 +83,14 @@ class Supervisor:
             tree.kill(usage.leader)
             _, status, reaped = os.wait4(usage.leader, 0)
             usage.add_reaped(reaped)
-        if pipes:
-            self._retire("piped")
-            for descriptor in pipes:
-                os.close(descriptor)
         if self._adopts:
             tree.end_descendants(self._own_processes(), usage)
+        if pipes:  # Its launcher holds them open.
+            self._retire("piped")
+            if self._adopts:
+                tree.end_descendants(self._own_processes())
+            for descriptor in pipes:
+                os.close(descriptor)
         while self._drain_stderr():
             pass
         breach = breach or self._breach(request, usage)
@@ -153,6 +156,7 @@ class Supervisor:
     ) -> tuple[int | None, str | None]:
         """Wait for the program's status, or for a reason to end it."""
         sources = [self._wakeup, self._stderr, self._channel.fileno()]
+        idle_polls_wanted = 0
         next_poll = started + usage.poll_interval
         while True:
             ready = select.select(sources, [], [], max(next_poll - time.monotonic(), 0))[0]
@@ -163,10 +167,17 @@ class Supervisor:
                 if (status := self._reap(usage)) is not None:
                     return status, None
             if sources[2] in ready:
-                return None, "stopped"
+                if wire.receive(self._channel)[0] != wire.IDLE:
+                    return None, "stopped"
+                idle_polls_wanted = _IDLE_POLLS
             if time.monotonic() >= next_poll:
                 overdue = (time.monotonic() - started) / request["wall"]
-                usage.sample(self._own_processes(), request["memory"], overdue >= 1)
+                states = overdue >= 1 or idle_polls_wanted > 0
+                usage.sample(self._own_processes(), request["memory"], states)
+                if idle_polls_wanted:
+                    idle_polls_wanted = _IDLE_POLLS if usage.runnable else idle_polls_wanted - 1
+                    if not idle_polls_wanted:
+                        wire.send(self._channel, wire.READING if usage.reading else wire.IDLE)
                 if breach := self._breach(request, usage):
                     return None, breach
                 if overdue >= (_STARVED_PATIENCE if usage.runnable else 1):

@@ -27,6 +27,7 @@ class Usage:
         self.memory = 0
         self.processes = 1
         self.runnable = False
+        self.reading = False
         self._reaped_cpu = 0.0
 
     def add_reaped(self, usage: struct_rusage) -> None:
@@ -34,7 +35,7 @@ class Usage:
         self.cpu = max(self.cpu, self._reaped_cpu)
         self.memory = max(self.memory, usage.ru_maxrss * _MAXRSS_UNIT)
 
-    def sample(self, spared: set[int], memory_limit: int, late: bool) -> None:
+    def sample(self, spared: set[int], memory_limit: int, states: bool) -> None:
         from subprocess import run
 
         listing = run(["ps", "-A", "-o", "pgid=,rss=,time=,stat="], capture_output=True).stdout
@@ -58,7 +59,7 @@ class TreeUsage(Usage):
         self._samples = 0
         self._last_shared = 0
 
-    def sample(self, spared: set[int], memory_limit: int, late: bool) -> None:
+    def sample(self, spared: set[int], memory_limit: int, states: bool) -> None:
         ticks, resident, live = 0, 0, []
         for pid in descendants(spared):
             if fields := _stat(f"/proc/{pid}"):
@@ -71,7 +72,8 @@ class TreeUsage(Usage):
         seen = sum(self._own_ticks.values()) * _TICK
         self.cpu = max(self.cpu, seen, self._reaped_cpu + ticks * _TICK)
         self.processes = len(live)
-        self.runnable = late and any(map(_has_runnable_thread, live))
+        self.runnable = states and any(map(_has_runnable_thread, live))
+        self.reading = states and len(live) == 1 and _only_reads(live[0])
         self._samples += 1
         if len(live) <= 1:
             self._last_shared = 0
@@ -154,7 +156,14 @@ def _scan_for_children() -> dict[int, list[int]]:
 
 
 def _has_runnable_thread(pid: int) -> bool:
-    return any(_stat(thread)[:1] == [b"R"] for thread in _threads(pid))
+    return any(_stat(thread)[:1] in ([b"R"], [b"D"]) for thread in _threads(pid))
+
+
+def _only_reads(pid: int) -> bool:
+    """It has one thread, which waits on a pipe, and no handler for an alarm."""
+    fields = _stat(f"/proc/{pid}")
+    alone = bool(fields) and fields[17] == b"1" and not int(fields[31]) >> (_signal.SIGALRM - 1) & 1
+    return alone and _read(f"/proc/{pid}/wchan").endswith(b"pipe_read")
 
 
 def _proportional_size(pid: int) -> int:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 STOP = 0
+IDLE = 1  # As a request: say when the run is idle. As an event: it is,
+READING = 2  # and only input can wake it.
 _HEADER = 4
 _INT = 4
 

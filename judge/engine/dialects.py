@@ -1,0 +1,145 @@
+"""How checkers and interactors that are programs are called, and what their endings mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from judge.checkers.builtin import NUMBER
+from judge.content import Content
+from judge.engine.outputs import clip, keep
+from judge.engine.ruling import Ruling
+from judge.engine.session import Session
+from judge.model.limits import TOOL_LIMITS, Limits
+from judge.model.problem import Case, Checker, Part, Source
+from judge.model.scoring import Worth
+from judge.model.verdict import Verdict
+from judge.process.cell import Cell
+from judge.process.execution import Command, Execution
+
+OUTPUT = "output"
+FEEDBACK = "feedback"
+_NEXT_PASS = f"{FEEDBACK}/nextpass.in"
+_ICPC = {42: Verdict.AC, 43: Verdict.WA}
+_TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
+# An uncaught exception also exits with 1.
+_CRASH = re.compile(
+    r"^Traceback \(most recent|^Exception in thread|^Node\.js v|\(\w+Error\)$", re.MULTILINE
+)
+_POINTS = re.compile(r"^points ([0-9.]+(?:[eE][-+]?[0-9]+)?)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Referee:
+    """One checker or interactor, on one case."""
+
+    session: Session
+    checker: Checker
+    source: Source
+    role: str
+    case: Case
+    part: Part
+
+    @property
+    def limits(self) -> Limits:
+        seconds = self.checker.seconds
+        return replace(TOOL_LIMITS, time=seconds, wall=seconds + 1)
+
+    def prepare(self, cell: Cell, expected: Content, kept: Mapping[str, Content]) -> Command:
+        """Lay its files in the cell."""
+        program = self.session.tool(self.source, self.role)
+        cell.put({"input": self.case.input, "answer": expected, **kept}, FEEDBACK)
+        names = ("input", "answer", f"{FEEDBACK}/")
+        if self.checker.kind == "testlib":
+            names = ("input", OUTPUT, "answer")
+        driver = "call_checker.py" if self.checker.kind == "python" else ""
+        arguments = (*(f"{cell.scratch}/{name}" for name in names), *self.checker.arguments)
+        env = {"JUDGE_PART": str(self.part)} if self.part else {}
+        return program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
+
+    def ruling(self, cell: Cell, run: Execution) -> Ruling:
+        if run.breach or run.status < 0:
+            return self._failure(run.ending(), run.stderr)
+        if self.checker.kind == "testlib":
+            return self._testlib(run)
+        written = cell.left_file(f"{FEEDBACK}/judgemessage.txt") or cell.left_file(
+            f"{FEEDBACK}/teammessage.txt"
+        )
+        message = (clip(written, 16_000) if written else "").strip()
+        if run.status not in _ICPC:
+            wanted = "" if self.checker.kind == "python" else ", which is neither 42 nor 43"
+            return self._failure(run.ending() + wanted, f"{message}\n{run.stderr}")
+        verdict = _ICPC[run.status]
+        if verdict is Verdict.WA:
+            message = message or run.stderr.strip()[-500:] or f"the {self.role} rejects it"
+        try:
+            ruling = Ruling(verdict, message, score=_icpc_score(cell, self.case.worth, verdict))
+        except ValueError as fault:
+            return self._failure(str(fault), message)
+        if not (next_input := cell.left_file(_NEXT_PASS)):
+            return ruling
+        if verdict is not Verdict.AC:
+            return self._failure("wrote nextpass.in, but did not accept", message)
+        names = (
+            str(path.relative_to(cell.scratch)) for path in (cell.scratch / FEEDBACK).rglob("*")
+        )
+        kept = {
+            name: keep(file)
+            for name in names
+            if name != _NEXT_PASS and (file := cell.left_file(name))
+        }
+        return replace(ruling, next_input=keep(next_input), kept=kept)
+
+    def _testlib(self, run: Execution) -> Ruling:
+        said = run.stderr.strip()[-2000:]
+        if (
+            run.status == 7
+            and (points := _POINTS.search(said))
+            and NUMBER.fullmatch(points[1].encode())
+        ):
+            full = float(points[1]) >= (self.case.worth.most or 1)
+            score = min(float(points[1]), self.case.worth.most or float("inf"))
+            return Ruling(Verdict.AC if full else Verdict.WA, said, score=score)
+        if re.search("^partially correct", said, re.MULTILINE):  # Its status is its number, even 0.
+            return Ruling(Verdict.WA, said)
+        if run.status not in _TESTLIB or (run.status and _CRASH.search(said)):
+            return self._failure(run.ending(), said)
+        return Ruling(_TESTLIB[run.status], said)
+
+    def _failure(self, what: str, said: str) -> Ruling:
+        last_lines = said.strip().splitlines()[-8:]
+        return Ruling(
+            Verdict.JE, "\n".join([f"the {self.role} {self.source.path.name} {what}", *last_lines])
+        )
+
+
+def _icpc_score(cell: Cell, worth: Worth, verdict: Verdict) -> float | None:
+    """Raises ValueError where the score files break the format's rules."""
+    absolute, multiplier = (
+        cell.left_file(f"{FEEDBACK}/score{end}.txt") for end in ("", "_multiplier")
+    )
+    if worth.rule == "ignored":
+        return None
+    if not (file := absolute or multiplier):
+        if worth.rule == "unbounded" and verdict is Verdict.AC and not cell.left_file(_NEXT_PASS):
+            raise ValueError("wrote no score.txt, which an unbounded group needs")
+        return None
+    if not NUMBER.fullmatch(text := file.head(200).strip()) or abs(value := float(text)) > 1e300:
+        raise ValueError(f"wrote no number in {file.path.name}")
+    if worth.rule == "any":
+        return value if absolute else None
+    if absolute and multiplier:
+        raise ValueError("wrote both score.txt and score_multiplier.txt")
+    if verdict is not Verdict.AC or worth.rule == "forbidden":
+        raise ValueError(
+            f"wrote {file.path.name} for a case that is rejected, or in a pass-fail group"
+        )
+    most = worth.most if absolute else 1
+    if (
+        value < 0
+        or (most is not None and value > most + 1e-9)
+        or (multiplier and worth.most is None)
+    ):
+        raise ValueError(f"wrote {value:g} in {file.path.name}, which is out of range")
+    return value if absolute else value * (worth.most or 0)

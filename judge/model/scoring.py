@@ -1,0 +1,88 @@
+"""Groups of cases, and the scores that results earn in them."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from judge.model.result import Result
+
+TOTAL = "total"  # The group whose score is the solution's.
+_AGGREGATES: dict[str, Callable[[list[float]], float]] = {
+    "sum": sum,
+    "min": min,
+    "max": max,
+    "avg": statistics.fmean,
+}
+
+
+@dataclass(frozen=True)
+class Worth:
+    """What a checker may say of a case's score."""
+
+    rule: Literal["ignored", "any", "forbidden", "bounded", "unbounded"] = "ignored"
+    most: float | None = None
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    is_group: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: tuple[Member, ...]
+    aggregation: str = "pass-fail"  # Or sum, min, max or avg.
+    best: float | None = None  # None where it has no bound.
+    accept_score: float = 0  # Of a case, unless its checker gave one.
+    reject_score: float = 0
+    requires: tuple[str, ...] = ()  # Groups that must pass for this one to score.
+    stops_at_reject: bool = False
+    accepts: str = "all"  # It counts as accepted if all members do, or any, or always.
+
+
+class Score(NamedTuple):
+    points: float
+    accepted: bool
+
+
+def scores_of(groups: Sequence[Group], results: Sequence[Result]) -> dict[str, Score]:
+    """A group comes after those that it holds or requires."""
+    by_case: dict[str, list[Result]] = {}
+    for result in results:
+        by_case.setdefault(result.case, []).append(result)
+    scores: dict[str, Score] = {}
+    for group in groups:
+        allowed = all(scores[name].accepted for name in group.requires)
+        scores[group.name] = _score(group, scores, by_case) if allowed else Score(0, False)
+    return scores
+
+
+def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, list[Result]]) -> Score:
+    earned = []
+    for member in group.members:
+        earned.append(
+            groups[member.name]
+            if member.is_group
+            else _case_score(group, cases.get(member.name, []))
+        )
+        if group.stops_at_reject and not earned[-1].accepted:
+            break
+    passed = [score.accepted for score in earned]
+    accepted = all(passed) or group.accepts == "always" or (group.accepts == "any" and any(passed))
+    if group.aggregation == "pass-fail":
+        return Score((group.best or 0) * accepted, accepted)
+    return Score(
+        round(_AGGREGATES[group.aggregation]([s.points for s in earned] or [0]), 9), accepted
+    )
+
+
+def _case_score(group: Group, parts: list[Result]) -> Score:
+    accepted = bool(parts) and all(result.verdict.passed for result in parts)
+    given = [result.score for result in parts if result.score is not None]
+    default = group.accept_score if accepted else group.reject_score
+    return Score(min(given) if given and len(given) == len(parts) else default, accepted)
