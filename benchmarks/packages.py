@@ -39,7 +39,7 @@ def main() -> None:
             }
             right = sum(one["ok"] for one in report["solutions"] if one["solution"] in ran)
             theirs, log = timed([arguments.verifyproblem, package, "-p", "submissions"])
-            judged = len(re.findall(r"submission \S+ .*OK", log))
+            judged = len(re.findall(r"\) OK\b", log))
             comparison = [
                 f"{theirs:.1f} s ({judged})",
                 f"{theirs / first:.1f}x, {theirs / again:.1f}x",

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from judge.checkers.streams import identical
 from judge.content import Content
 from judge.engine.checking import check
-from judge.engine.examiner import Attempt, Examiner
+from judge.engine.examiner import Examiner
 from judge.engine.ruling import Ruling, ruled
+from judge.engine.single_run import Attempt
 from judge.model.problem import Case, Part
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict

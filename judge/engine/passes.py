@@ -11,6 +11,7 @@ from judge.engine.dialects import OUTPUT, Referee
 from judge.engine.invocation import Invocation
 from judge.engine.ruling import Ruling, measured, ruled, with_failure
 from judge.engine.session import TOOL_VIEW, Session
+from judge.engine.single_run import Attempt
 from judge.model.problem import Checker
 from judge.model.result import Result
 from judge.model.verdict import Verdict
@@ -26,7 +27,7 @@ Kept = Mapping[str, Content]
 
 def play_passes(
     session: Session, view: View, invocation: Invocation, blank: Result, alone: bool
-) -> tuple[Result, Execution]:
+) -> tuple[Attempt, Execution]:
     """The last pass's verdict and run, with the figures of the slowest and the largest."""
     problem, results = invocation.problem, []
     kept: Kept = {}
@@ -49,13 +50,8 @@ def play_passes(
     slowest = max(results, key=lambda one: one.cpu_ms)
     memory = max(one.memory_kib for one in results)
     where = f"in pass {len(results)}: " * (problem.passes > 1 and result.verdict is not Verdict.AC)
-    return replace(
-        result,
-        cpu_ms=slowest.cpu_ms,
-        wall_ms=slowest.wall_ms,
-        memory_kib=memory,
-        message=where + result.message,
-    ), run
+    result = replace(result, cpu_ms=slowest.cpu_ms, wall_ms=slowest.wall_ms, memory_kib=memory)
+    return Attempt(replace(result, message=where + result.message)), run
 
 
 def _run_and_check(

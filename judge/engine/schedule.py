@@ -10,8 +10,9 @@ from functools import partial
 from itertools import count
 
 from judge.engine.consensus import settle
-from judge.engine.examiner import Attempt, Examiner
+from judge.engine.examiner import Examiner
 from judge.engine.session import TOOL_VIEW, Item, Session
+from judge.engine.single_run import Attempt
 from judge.errors import JudgeError
 from judge.model.patience import Patience, given_up
 from judge.model.problem import Case, Part, Problem, Solution, Source

@@ -116,10 +116,8 @@ def _text(file: Path) -> str:
 def _with_helpers(layout: Layout) -> Iterator[tuple[Path, str]]:
     """The script, and the sources beside it or a little above that it names, and so on."""
     main, extensions = layout.main, layout.language.extensions or (layout.main.suffix,)
-    folders = [
-        folder for folder in main.parents[: _FOLDERS_ABOVE + 1] if os.access(folder, os.R_OK)
-    ]
-    nearby = [folder / name for folder in folders for name in os.listdir(folder)[:2000]]
+    above = (folder for folder in main.parents[: _FOLDERS_ABOVE + 1] if folder != folder.parent)
+    listings = {folder: os.listdir(folder) for folder in above if os.access(folder, os.R_OK)}
     found = [main]
     for file in found:
         yield file, (text := _text(file))
@@ -127,7 +125,10 @@ def _with_helpers(layout: Layout) -> Iterator[tuple[Path, str]]:
             r"^.*\b(?:import|require\w*|source|load|sys\.path)\b.*", text, re.MULTILINE
         )
         words = set(re.findall(r"[\w-]+", " ".join(lines)))
-        for path in (path for path in nearby if path.stem in words and path not in main.parents):
+        named = (
+            f / n for f, names in listings.items() for n in names if n.partition(".")[0] in words
+        )
+        for path in (path for path in named if path not in main.parents):
             inside = sorted(path.glob("*")) + sorted(path.glob("*/*")) if path.is_dir() else [path]
             sources = (one for one in inside if one.suffix in extensions and os.path.isfile(one))
             found += [one for one in sources if one not in found][: _MOST_HELPERS - len(found)]

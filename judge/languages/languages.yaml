@@ -134,7 +134,7 @@ go:
   compiler: [go]
   version: "{compiler} version"
   copy_as: main.go
-  build: "{compiler} build -trimpath {flags} -o {out}/main {sources}"
+  build: "{compiler} build {flags} -o {out}/main {sources}"
   run: "{out}/main"
   env: {GOCACHE: "{shared_cache}/go", GO111MODULE: "off", GOMEMLIMIT: "{heap_mb}MiB"}
   keep_env: [GOROOT]

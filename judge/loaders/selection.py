@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import JudgeError, Place, short_path, suggest
-from judge.loaders.listing import is_yaml
-from judge.loaders.native import load_problem
-from judge.loaders.package.folder import is_package
-from judge.loaders.project import NO_PROJECT_CURE, Project
+from judge.loaders.project import Project
 from judge.loaders.solutions import make_solution, name_all
+from judge.loaders.targets import is_path, load_targets, solution_paths
 from judge.model.problem import Case, Checker, Problem, Solution, Source, matches
 
 
@@ -36,8 +34,11 @@ class Selection:
 def select(project: Project, selection: Selection) -> list[Problem]:
     if selection.other_cases and not selection.other_cases.exists():
         raise JudgeError("there is no such file or folder", Place(selection.other_cases))
-    selection = _with_solution_targets_moved(project, selection)
-    problems = _load_targets(project, selection)
+    moved = solution_paths(project, selection.targets)
+    named = tuple(target for target in selection.targets if target not in moved)
+    selection = replace(selection, solutions=selection.solutions + moved)
+    has_inputs = bool(selection.input or selection.generator)
+    problems = load_targets(project, named, selection.solutions, selection.other_cases, has_inputs)
     whole = {problem.name: problem for problem in problems}
     problems = _choose_solutions(project, problems, selection.solutions)
     if selection.reference:
@@ -69,88 +70,8 @@ def _with_files(problem: Problem, input_file: str | None) -> Problem:
     return replace(problem, solutions=tuple(map(completed, problem.solutions)), reference=reference)
 
 
-def _with_solution_targets_moved(project: Project, selection: Selection) -> Selection:
-    """`judge run a.py` means `judge run -s a.py`."""
-
-    def is_solution(target: str) -> bool:
-        path = Path(target)
-        if project.knows(target) or not os.path.exists(path):
-            return False
-        if path.is_dir():
-            return path.resolve().parent.parent.name == "solutions"
-        return project.languages.of_file(path) is not None
-
-    moved = tuple(filter(is_solution, selection.targets))
-    kept = tuple(target for target in selection.targets if target not in moved)
-    return replace(selection, targets=kept, solutions=selection.solutions + moved)
-
-
-def _load_targets(project: Project, selection: Selection) -> list[Problem]:
-    other = selection.other_cases
-    if targets := selection.targets or ["."] * (project.root is None and is_package(Path())):
-        problems = [one for target in targets for one in _load_all(project, target, other)]
-        by_address = {problem.address: problem for problem in problems}
-        names = [problem.name for problem in by_address.values()]
-        return [
-            replace(problem, name=problem.address[0]) if names.count(problem.name) > 1 else problem
-            for problem in by_address.values()
-        ]
-    paths = [Path(pattern) for pattern in selection.solutions if _is_path(pattern)]
-    if paths and len(paths) == len(selection.solutions):
-        if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
-            return [project.load(name, other) for name in owners]
-        if other or selection.input or selection.generator:
-            name = other.resolve().stem if other else paths[0].resolve().stem
-            return [load_problem(name, [], None, project.languages, other)]
-    if project.root is None:
-        raise JudgeError("there is no cases/ folder here or above", cure=NO_PROJECT_CURE)
-    if not project.paths:
-        cure = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
-        raise JudgeError("there are no problems yet", Place(project.root / "cases"), cure)
-    return [project.load(name, other) for name in project.paths]
-
-
-def _load_all(project: Project, target: str, other: Path | None) -> list[Problem]:
-    """A target is one problem, unless it is a whole project."""
-    path = Path(target)
-    if not project.knows(target) and is_package(path):
-        return [replace(project.load_package(path, other), address=(target,))]
-    if not project.knows(target) and (path / "cases").is_dir() and not project.owner_of(path):
-        whole = Project(path.resolve())
-        return [
-            replace(whole.load(name, other), address=(name, "-C", target)) for name in whole.paths
-        ]
-    return [_load_target(project, target, other)]
-
-
-def _load_target(project: Project, target: str, other: Path | None) -> Problem:
-    path = Path(target)
-    if project.knows(target) or not os.path.exists(path):
-        if "/" in target or is_yaml(target):
-            raise JudgeError("there is no such file or folder", Place(path))
-        return project.load(target, other)
-    home = project if project.owner_of(path) else _project_around(path)
-    if (name := home.owner_of(path)) is None:
-        problem = load_problem(path.resolve().stem, [path], None, project.languages, other)
-        return replace(problem, address=(target,))
-    assert home.root is not None
-    is_whole = path.resolve().parent.parent == home.root or path.stem == "problem"
-    problem = home.load(name, other if other or is_whole else path)
-    return problem if home is project and is_whole else replace(problem, address=(target,))
-
-
-def _project_around(path: Path) -> Project:
-    above = (up.parent for up in path.resolve().parents if up.name in ("cases", "solutions"))
-    return Project(next((root for root in above if (root / "cases").is_dir()), None))
-
-
-def _is_path(pattern: str) -> bool:
-    """A bare word is a name first, even where a file has it too."""
-    return os.path.exists(pattern) and ("/" in pattern or "." in pattern)
-
-
 def solutions_matching(problem: Problem, pattern: str) -> list[Solution]:
-    if _is_path(pattern):
+    if is_path(pattern):
         wanted = Path(pattern).resolve()
         return [one for one in problem.solutions if one.path.resolve() == wanted]
     exact = [one for one in problem.solutions if one.name == pattern]

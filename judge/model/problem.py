@@ -192,9 +192,13 @@ class Problem:
     def new_case(self, name: str, text: Content, place: Place | None = None) -> Case:
         return self.completed(Case(name, text, {}, self.limits, self.checker, place))
 
+    @property
+    def takes_part(self) -> bool:
+        """A program of its own gives the solution its input, and so needs no expected output."""
+        return bool(self.interactor) or self.passes > 1
+
     def completed(self, case: Case) -> Case:
-        """Where the problem's own program takes part, it needs no expected output to judge."""
-        if case.expected or not (self.interactor or self.passes > 1):
+        if case.expected or not self.takes_part:
             return case
         return replace(case, expected=dict.fromkeys(self.parts, Bytes()))
 

@@ -10,6 +10,10 @@ from judge.model.verdict import Verdict
 Key = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
 
 
+def row_title(case: str, part: int | None) -> str:
+    return f"{case} part {part}" if part else case
+
+
 @dataclass(frozen=True)
 class Excerpt:
     """A window on a text, around a marked place. Lines and columns count from 1."""

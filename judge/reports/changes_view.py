@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from judge.model.changes import Change, Changes, Kind
+from judge.model.result import row_title
 from judge.reports.blocks import Block, Heading, Listing, Prose, Span, Style, plain, say
 
 _MOST_LISTED = 12
@@ -22,6 +23,6 @@ def changes_blocks(changes: Changes, everything: bool) -> list[Block]:
 
 
 def _describe(change: Change) -> str:
-    where = change.case + (f" part {change.part}" if change.part else "")
+    where = row_title(change.case, change.part)
     verdicts = " -> ".join(dict.fromkeys(filter(None, (change.before, change.after))))
     return f"{change.problem}/{change.solution} on {where}: {verdicts}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from judge.model.report import Report
-from judge.model.result import Result
+from judge.model.result import Result, row_title
 from judge.model.standing import Standing
 from judge.model.verdict import Verdict
 from judge.reports.blocks import text_of
@@ -40,7 +40,7 @@ def _add_suite(root: Element, standing: Standing) -> None:
     suite = SubElement(root, "testsuite", name=name)
     surprises = {result.key for result in standing.surprises}
     for result in standing.results:
-        title = escape(result.case + (f" part {result.part}" if result.part else ""))
+        title = escape(row_title(result.case, result.part))
         seconds = f"{result.cpu_ms / 1000:.3f}"
         case = SubElement(suite, "testcase", classname=name, name=title, time=seconds)
         _add_outcome(case, result, result.key in surprises)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.model.report import Report
-from judge.model.result import Basis, Result
+from judge.model.result import Basis, Result, row_title
 from judge.model.standing import Standing
 from judge.model.summary import CaseSummary, ProblemSummary
 from judge.model.verdict import Verdict
@@ -21,7 +21,7 @@ class Row:
 
     @property
     def title(self) -> str:
-        return self.case.name + (f" part {self.part}" if self.part else "")
+        return row_title(self.case.name, self.part)
 
     @property
     def unchecked(self) -> bool:

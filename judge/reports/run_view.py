@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 
 from judge.model.report import Report
-from judge.model.result import Basis, Result
-from judge.model.standing import Standing
+from judge.model.result import Basis
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
@@ -17,18 +15,16 @@ from judge.reports.blocks import (
     Listing,
     Prose,
     Span,
-    Style,
-    Table,
     plain,
     say,
 )
 from judge.reports.changes_view import changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted
-from judge.reports.overview import Failure, Overview, Row
-from judge.reports.text import cut, escape
-from judge.units import count, show_bytes, show_seconds
+from judge.reports.matrix_view import matrix_blocks
+from judge.reports.overview import Failure, Overview
+from judge.reports.standing_view import standing_blocks
+from judge.units import count, show_seconds
 
-_MOST_ROWS = 40
 _MOST_FAILURES = 8
 _MOST_ANSWERS = 6
 
@@ -42,7 +38,7 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
             continue
         blocks += [
             heading(problem),
-            *_matrix(overview, everything),
+            *matrix_blocks(overview, everything),
             *standing_blocks(overview, width),
         ]
         blocks += _failures(overview, width, everything)
@@ -54,155 +50,6 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
 
 def heading(problem: ProblemSummary) -> Heading:
     return Heading(problem.name + (f": {problem.title}" if problem.title else ""))
-
-
-def standing_blocks(overview: Overview, width: int) -> list[Block]:
-    notes = list(_notes(overview, width))
-    return [*_ranking(overview), *_scores(overview), *[Prose(notes)] * bool(notes)]
-
-
-def verdict_style(result: Result, surprise: bool) -> Style:
-    if result.verdict is Verdict.SKIP:
-        return "faint"
-    if result.verdict.passed:
-        return "good" if result.verdict is Verdict.AC else ""
-    return "bad" if surprise else "note"
-
-
-def _cell(overview: Overview, result: Result | None) -> Line:
-    if result is None:
-        return plain("-", "faint")
-    verdict = Span(result.verdict, verdict_style(result, overview.is_surprise(result)))
-    if not result.ran:
-        return [verdict]
-    time = show_seconds(result.cpu_ms / 1000)
-    return [verdict, Span(" " + time.rjust(7 - len(result.verdict)), "faint")]
-
-
-def _matrix(overview: Overview, everything: bool) -> list[Block]:
-    # A solution that ran nothing has its line among the notes.
-    active = [
-        one for one in overview.standings if any(r.verdict is not Verdict.SKIP for r in one.results)
-    ]
-    names = [standing.solution for standing in active or overview.standings]
-    rows, folded = overview.rows, []
-    if len(rows) > _MOST_ROWS and not everything:
-        failing = [row for row in rows if any(map(overview.is_surprise, row.cells.values()))]
-        declared = [row for row in rows if any(r.verdict.failed for r in row.cells.values())]
-        chosen = set(map(id, failing[: _MOST_ROWS // 2] or declared[:5]))
-        folded = [row for row in rows if id(row) not in chosen]
-        rows = [row for row in rows if id(row) in chosen]
-    has_parts = any(row.part for row in overview.rows)
-    table = []
-    for above, row in zip([None, *rows], rows, strict=False):
-        label = plain("" if above and above.case is row.case else row.case.name)
-        cells = [_cell(overview, row.cells.get(name)) for name in names]
-        table.append([label, *[plain(str(row.part))] * has_parts, *cells])
-    for verdict in Verdict:
-        tallies = [_tally(overview, folded, name, verdict) for name in names]
-        if any(tallies):
-            label = plain(f"{len(folded):,} {'more' if rows else 'rows'}", "faint")
-            first = len(table) == len(rows)
-            table.append([label if first else [], *[plain("")] * has_parts, *tallies])
-    headers = ["case", *["part"] * has_parts, *names]
-    return [Table(headers, table, frozenset([1] * has_parts), labels=1 + has_parts)]
-
-
-def _tally(overview: Overview, rows: list[Row], name: str, verdict: Verdict) -> Line:
-    found = [r for row in rows if (r := row.cells.get(name)) and r.verdict is verdict]
-    if not found:
-        return []
-    style = verdict_style(found[0], any(map(overview.is_surprise, found)))
-    return [Span(verdict, style), Span(f" ×{len(found):,}", "faint")]
-
-
-def _ranking(overview: Overview) -> list[Block]:
-    fastest = next((rank.total_ms for rank in overview.ranking if rank.correct), 0)
-    rows = []
-    for rank in overview.ranking:
-        timed = rank.total_ms > 0
-        figures = [
-            f"{rank.passed:,}/{rank.judged:,}",
-            show_seconds(rank.total_ms / 1000) if timed else "-",
-            show_seconds(rank.worst_ms / 1000) if timed else "-",
-            show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",
-            f"{rank.total_ms / fastest:.2f}×" if fastest and timed and rank.correct else "-",
-        ]
-        rows.append([plain(rank.standing.solution), _status(rank.standing), *map(plain, figures)])
-    headers = ["solution", "result", "passed", "total", "worst", "memory", "relative"]
-    return [Table(headers, rows, frozenset(range(2, len(headers))))]
-
-
-def _scores(overview: Overview) -> list[Block]:
-    scored = [rank.standing for rank in overview.ranking if rank.standing.scores]
-    # A group that only wraps another says nothing new, and nor does one that is worth nothing.
-    wrapped = {
-        g.members[0].name
-        for g in overview.problem.groups
-        if len(g.members) == 1 and g.members[0].is_group
-    }
-    groups = [
-        g
-        for g in overview.problem.groups
-        if g.name not in wrapped and (g.best or any(s.scores[g.name].points for s in scored))
-    ]
-    if not scored or not groups:
-        return []
-    rows = [
-        [plain(one.solution)]
-        + [
-            plain(f"{one.scores[g.name].points:g}" + (f"/{g.best:g}" if g.best else ""))
-            for g in groups
-        ]
-        for one in scored
-    ]
-    return [
-        Table(
-            ["score", *(group.name for group in groups)], rows, frozenset(range(1, len(groups) + 1))
-        )
-    ]
-
-
-def _status(standing: Standing) -> Line:
-    verdicts = {result.verdict for result in standing.results} - {Verdict.SKIP}
-    if not standing.ok:
-        judge_failed = all(r.verdict is Verdict.JE for r in standing.surprises)
-        return plain("not judged" if judge_failed and not standing.unmet else "FAILED", "bad")
-    if not verdicts:
-        return plain("skipped" if standing.results else "not run", "faint")
-    if standing.declared_wrong:
-        return plain("as declared" if any(v.failed for v in verdicts) else "unrefuted", "note")
-    return plain("correct", "good") if Verdict.AC in verdicts else plain("ran")
-
-
-def _notes(overview: Overview, width: int) -> Iterator[Line]:
-    if 0 < len(overview.common_rows) < len(overview.rows):
-        shared = f"{len(overview.common_rows):,} of {len(overview.rows):,} rows"
-        yield plain(f"Times are CPU time over the {shared} that every solution ran.", "faint")
-    yield from (plain(note, "faint") for note in overview.problem.notes)
-    skips: dict[tuple[str, int], list[str]] = {}
-    for standing in overview.standings:
-        reasons = Counter(r.message for r in standing.results if r.verdict is Verdict.SKIP)
-        for reason in reasons.items():
-            skips.setdefault(reason, []).append(standing.solution)
-    for (reason_text, times), names in skips.items():
-        text = f"  {', '.join(names)} on {count(times, 'row')}: {reason_text}"
-        yield [Span("SKIP", "faint"), Span(text)]
-    for standing in overview.standings:
-        name = standing.solution
-        declared = [r for r in standing.results if r.verdict.failed and not overview.is_surprise(r)]
-        if declared:
-            tally = ", ".join(f"{v} ×{n}" for v, n in Counter(r.verdict for r in declared).items())
-            first = declared[0]
-            where = first.case + (f" part {first.part}" if first.part else "")
-            detail = cut(" ".join(first.message[:400].split()), 90)
-            yield [Span(tally, "note"), Span(f"  {name}, as declared; on {where}: {detail}")]
-        yield from ([Span("FAILED", "bad"), Span(f"  {name} {unmet}")] for unmet in standing.unmet)
-        picked = [r for r in standing.results if r.answer_line not in (None, r.answer)]
-        for part in dict.fromkeys(result.part for result in picked):
-            line = next(result.answer_line for result in picked if result.part == part) or ""
-            lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
-            yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")
 
 
 def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:

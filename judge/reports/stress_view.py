@@ -8,7 +8,7 @@ from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
 from judge.reports.failure_view import evidence, explanation, quoted
 from judge.reports.json_report import document, encode_result
-from judge.reports.run_view import verdict_style
+from judge.reports.matrix_view import verdict_style
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 

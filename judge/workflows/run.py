@@ -10,7 +10,7 @@ from judge.content import RawFile, digest_of
 from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
 from judge.model.problem import Problem
-from judge.model.report import Report, Shard
+from judge.model.report import INTERRUPTED, Report, Shard
 from judge.model.result import Key, Result
 from judge.workflows.baseline import with_baseline
 from judge.workflows.summaries import summarise
@@ -42,7 +42,11 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
             errors.append(f"{problem.name} has no cases")
         else:
             runnable.append(problem)
-    calibrations = {problem.name: calibrate(session, problem) for problem in runnable}
+    calibrations, interrupted = {}, False
+    for problem in runnable:
+        calibrations[problem.name] = calibrate(session, problem)
+        if interrupted := calibrations[problem.name].interrupted:
+            break
     runnable = [calibration.problem for calibration in calibrations.values()]
     known = {key: result for one in calibrations.values() for key, result in one.known.items()}
     rows = [row for problem in runnable for row in rows_of(session, problem)]
@@ -50,11 +54,7 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
     if shard:
         shard = replace(shard, plan=_plan(runnable, rows))
         rows, elsewhere = _split(rows, shard)
-    failed = (
-        [row for row in rows if not options.last_failures.isdisjoint(row.run_keys())]
-        if options.last_failures
-        else []
-    )
+    failed = [row for row in rows if not options.last_failures.isdisjoint(row.run_keys())]
     if options.only_failures and failed:
         rows = failed
         runnable = _narrowed(runnable, rows, options.last_failures)
@@ -65,7 +65,10 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
                 options.early(attempt.result)
 
     schedule = Schedule(session, rows, options.fail_fast, options.exhaustive, known)
-    results = schedule.run(failed, announce)
+    if interrupted:
+        results = [known[key] for row in rows for key in row.run_keys() if key in known]
+    else:
+        results = schedule.run(failed, announce)
     summaries = []
     for problem in runnable:
         notes, faults = review(replace(calibrations[problem.name], problem=problem), results)
@@ -79,7 +82,7 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         results=tuple(results),
         warnings=tuple(session.warnings),
         errors=tuple(errors),
-        stopped=schedule.stopped,
+        stopped=INTERRUPTED if interrupted else schedule.stopped,
         seconds=round(time.monotonic() - started, 3),
         shard=shard,
     )

@@ -22,10 +22,16 @@ _GENEROUS = 60.0  # The limit while there is none yet.
 class Calibration:
     problem: Problem
     known: dict[Key, Result] = field(default_factory=dict)  # Runs that need not be made again.
+    interrupted: bool = False
+
+
+def with_time_limit(session: Session, problem: Problem) -> Problem:
+    if (calibration := calibrate(session, problem)).interrupted:
+        raise KeyboardInterrupt
+    return calibration.problem
 
 
 def calibrate(session: Session, problem: Problem) -> Calibration:
-    """Raises KeyboardInterrupt if it is interrupted."""
     if (timing := problem.timing) is None or timing.explicit:
         return Calibration(problem)
     solutions = {bound.solution.name: bound.solution for bound in timing.lower}
@@ -44,7 +50,7 @@ def calibrate(session: Session, problem: Problem) -> Calibration:
     schedule = Schedule(session, rows, also_build=problem.solutions)
     results = schedule.run()
     if schedule.stopped:
-        raise KeyboardInterrupt
+        return Calibration(replace(problem, timing=None), {r.key: r for r in results}, True)
     timed = [result for result in results if result.ran and result.verdict is not Verdict.TLE]
     if not timed:
         why = next((f": {r.solution} gets {r.verdict}, {r.message}" for r in results), "")

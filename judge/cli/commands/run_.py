@@ -10,7 +10,7 @@ from judge.cli.request import Request, parse_option
 from judge.loaders.project import Project
 from judge.model.problem import Problem
 from judge.model.report import Shard
-from judge.model.result import Result
+from judge.model.result import Result, row_title
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
 from judge.workflows.failures import LastFailures
@@ -116,5 +116,5 @@ def command(
 
 
 def _announce(result: Result) -> None:
-    part = f" part {result.part}" if result.part else ""
-    show_note(f"failed last time, now {result.verdict}: {result.solution} on {result.case}{part}")
+    where = row_title(result.case, result.part)
+    show_note(f"failed last time, now {result.verdict}: {result.solution} on {where}")

@@ -8,9 +8,9 @@ from itertools import pairwise
 from judge.model.frame import Films, Frame
 from judge.model.result import Basis, Excerpt, Result
 from judge.reports.diff_view import is_grid
+from judge.reports.matrix_view import verdict_style
 from judge.reports.overview import Overview, Row
 from judge.reports.page.document import Item, compact
-from judge.reports.run_view import verdict_style
 from judge.reports.text import escape, escape_lines
 
 _DETAIL_BYTES = 1_500_000

@@ -16,7 +16,7 @@ from judge.workflows.bench.entrants import check_entrants
 from judge.workflows.bench.race import race
 from judge.workflows.bench.revision import past_solutions
 from judge.workflows.bench.scaling import Scaling
-from judge.workflows.time_limit import calibrate
+from judge.workflows.time_limit import with_time_limit
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def bench(
     if not problem.cases and not (options.sizes or options.predict):
         raise JudgeError(f"{problem.name} has no cases", cure="Give --input, or --sizes.")
     try:
-        problem = calibrate(session, problem).problem
+        problem = with_time_limit(session, problem)
         if options.against:
             report = _against(session, languages, problem, options, options.against)
         else:

@@ -11,6 +11,7 @@ from operator import truediv
 from judge.engine.examiner import Examiner
 from judge.errors import JudgeError
 from judge.model.measurement import BenchReport, Comparison, Timing
+from judge.model.result import row_title
 from judge.stats.comparison import MOST_ROUNDS, Pairs, compare_all, settled
 from judge.stats.intervals import spread
 from judge.units import count
@@ -102,7 +103,7 @@ def _affordable(heats: list[Heat], entrants: Entrants, seconds: float) -> list[H
 
 def _workload(heats: list[Heat], common: list[Heat]) -> str:
     if len(heats) == 1:
-        title = heats[0].case.name + (f" part {heats[0].part}" if heats[0].part else "")
+        title = row_title(heats[0].case.name, heats[0].part)
         return title + f", the slowest of {len(common):,} rows" * (len(common) > 1)
     rows = count(len(common), "row")
     return rows if len(heats) == len(common) else f"the slowest {len(heats):,} of {rows}"

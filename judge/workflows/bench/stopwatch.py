@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from judge.engine.examiner import Examiner
 from judge.model.measurement import LeftOut
 from judge.model.problem import Case, Part, Solution
-from judge.model.result import Result
+from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 
 FEWEST_ROUNDS = 3
@@ -29,7 +29,7 @@ class Heat:
 
 
 def describe(result: Result) -> str:
-    where = result.case + (f" part {result.part}" if result.part else "")
+    where = row_title(result.case, result.part)
     return f"{result.verdict} on {where}: {result.message.partition(chr(10))[0]}"
 
 

@@ -19,7 +19,7 @@ from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import Hit, Search
 from judge.workflows.summaries import summarise
-from judge.workflows.time_limit import calibrate
+from judge.workflows.time_limit import with_time_limit
 from judge.workflows.trial import Trial, try_input
 
 _REPEATS = 2
@@ -41,7 +41,7 @@ def stress(
 ) -> StressReport:
     started = time.monotonic()
     generator = Generator(session, problem)
-    problem = calibrate(session, problem).problem
+    problem = with_time_limit(session, problem)
     examiner = _examiner(session, problem, options.named)
     search = Search(examiner, generator, options.seed, options.size)
     finding, interrupted = None, False

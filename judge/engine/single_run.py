@@ -1,0 +1,103 @@
+"""One ordinary run: start the solution, find its answer, and check it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+
+from judge.checkers.streams import tidy_lines
+from judge.content import Content, decode, digest_of
+from judge.engine.answers import Pick
+from judge.engine.checking import check
+from judge.engine.invocation import Invocation, picked_content
+from judge.engine.outputs import SHOWN, clip, keep
+from judge.engine.ruling import Ruling, measured, ruled, with_failure
+from judge.engine.session import Session
+from judge.engine.staging import input_advice
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+from judge.process.cell import Cell, View
+from judge.process.execution import Breach, Execution
+
+
+@dataclass(frozen=True)
+class Attempt:
+    result: Result
+    answer: Content | None = None  # Kept where there was nothing yet to hold it against.
+
+
+def run_once(
+    session: Session, view: View, invocation: Invocation, blank: Result, alone: bool
+) -> tuple[Attempt, Execution]:
+    with session.cell(view) as cell:
+        run = invocation.execute(cell, session.gate, alone)
+        result = measured(blank, run)
+        if run.succeeded:
+            return _judge_run(session, cell, invocation, result, run), run
+        failed = with_failure(result, run, invocation.program)
+        if rescued := _rescue(session, cell, invocation, failed, run):
+            return rescued, run
+        if failed.verdict is Verdict.RE:
+            started_in = cell.scratch / invocation.stage.folder
+            advice = input_advice(invocation.solution, run.stderr, started_in)
+            failed = replace(failed, message=failed.message + advice)
+        return Attempt(failed), run
+
+
+def _rescue(
+    session: Session, cell: Cell, invocation: Invocation, failed: Result, run: Execution
+) -> Attempt | None:
+    """A script that fails on a later part may have printed this part's answer before."""
+    if not invocation.goes_on_to_other_parts or invocation.solution.output_file:
+        return None
+    pick = invocation.pick(run.stdout, finished=False)
+    if (
+        not pick
+        and run.status < 0
+        and not run.stdout.head(1)
+        and invocation.program.language.unbuffered
+    ):
+        cell.renew()  # It was killed, and its answer may have died in a buffer.
+        run = invocation.execute(cell, session.gate, unbuffered=True)
+        pick = invocation.pick(run.stdout, finished=False)
+    if not pick or pick.doubt:
+        return None
+    result = replace(failed, output=clip(run.stdout), message=f"after this answer {failed.message}")
+    return _judge_answer(session, invocation, result, run.stdout, pick)
+
+
+def _judge_run(
+    session: Session, cell: Cell, invocation: Invocation, result: Result, run: Execution
+) -> Attempt:
+    output = run.stdout
+    if name := invocation.solution.output_file:
+        if (written := cell.left_file(os.path.join(invocation.stage.folder, name))) is None:
+            return Attempt(ruled(result, Ruling(Verdict.WA, f"it did not write {name}")))
+        output, result = written, replace(result, output=clip(written))
+        if written.path.stat().st_size > run.limits.output:
+            breached = replace(run, breach=Breach.OUTPUT)
+            return Attempt(with_failure(result, breached, invocation.program))
+    pick = invocation.pick(output)
+    if pick is None and invocation.solution.answer_pattern:
+        return Attempt(ruled(result, Ruling(Verdict.WA, "its `answer` pattern found no answer")))
+    return _judge_answer(session, invocation, result, output, pick)
+
+
+def _judge_answer(
+    session: Session, invocation: Invocation, result: Result, output: Content, pick: Pick | None
+) -> Attempt:
+    case, part = invocation.case, invocation.part
+    if pick:
+        output = picked_content(pick)
+        line = decode(pick.line.encode(errors="surrogateescape")[:SHOWN])
+        result = replace(result, answer=clip(output).removesuffix("\n"), answer_line=line)
+        if pick.doubt:
+            result = replace(result, message=f"the choice of answer is ambiguous: {pick.doubt}")
+            session.warn(f"{result.problem}: {result.solution}: {result.message}")
+    if part not in case.expected:
+        digest = digest_of(tidy_lines(output))
+        return Attempt(replace(result, verdict=Verdict.RAN, digest=digest), keep(output))
+    result = ruled(result, check(session, case, part, case.expected[part], output))
+    if result.verdict is Verdict.AC:
+        return Attempt(result)
+    return Attempt(replace(result, digest=digest_of(tidy_lines(output))))

@@ -1,0 +1,255 @@
+"""Small ICPC packages, one of each kind."""
+
+import shutil
+import signal
+
+import pytest
+from driver import SUM, wait_for
+
+from judge.checkers.registry import compare, parse_checker
+from judge.content import Bytes
+from judge.loaders.package.submissions import glob_matches
+
+NEW = "problem_format_version: 2025-09\nname: Sums\n"
+SPIN = "import time\nwhile time.process_time() < 20: pass"
+WRONG_ON_BIG = "a, b = map(int, input().split()); print(a + b if a < 9 else 0)"
+
+
+def package(space, metadata, files, cases=("sample/1", "secret/2", "secret/9")):
+    data = {f"data/{name}.in": f"{name[-1]} 1\n" for name in cases}
+    data |= {f"data/{name}.ans": f"{int(name[-1]) + 1}\n" for name in cases}
+    everything = {"problem.yaml": metadata, "submissions/accepted/sum.py": SUM, **data, **files}
+    return space.write({f"sums/{name}": text for name, text in everything.items()})
+
+
+def standing(outcome):
+    return {one["solution"]: (one["ok"], one.get("score")) for one in outcome.json["solutions"]}
+
+
+def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
+    files = {
+        "submissions/wrong_answer/big.py": WRONG_ON_BIG,
+        "submissions/run_time_error/hog.py": "data = b'x' * (200 << 20)",
+        "submissions/time_limit_exceeded/spin.py": f"if (n := input()[0]) == '9': exec({SPIN!r})",
+        "submissions/accepted/other.hs": "main = undefined",
+        "input_validators/valid.py": "import sys; sys.exit(42 if len(input().split()) == int(sys.argv[1]) else 43)",
+        "input_validators/valid.ctd": "",
+        "data/testdata.yaml": "input_validator_flags: 2",
+    }
+    package(space, "name: Sums\nlimits: {memory: 64}\nstray: 1", files)
+    before = sorted(space.root.rglob("*"))
+    outcome = space.run("sums")
+    assert outcome.status == 0 and outcome.verdicts == {
+        "accepted/other.hs": "SKIP SKIP SKIP",
+        "accepted/sum.py": "AC AC AC",
+        "run_time_error/hog.py": "MLE MLE MLE",
+        "time_limit_exceeded/spin.py": "WA WA TLE",
+        "wrong_answer/big.py": "AC AC WA",
+    }
+    assert all(phrase in outcome.err for phrase in ("'stray' is not known", "valid.ctd", "haskell"))
+    notes = " ".join(outcome.json["problems"][0]["notes"])
+    assert "Time limit 1s" in notes and "spin.py, over 2.00s" in notes and "margin" in notes
+    assert sorted(space.root.rglob("*")) == before
+    shutil.make_archive(space.root / "packed", "zip", space.root, "sums")
+    assert space.write({"mine.py": WRONG_ON_BIG}).run("packed.zip", "-s", "mine.py").verdicts == {
+        "mine": "AC AC WA"
+    }
+
+
+def test_a_submission_that_does_not_do_what_its_folder_says_fails(space):
+    files = {
+        "submissions/wrong_answer/right.py": SUM,
+        "submissions/accepted/big.py": WRONG_ON_BIG,
+        "submissions/rejected/bad.py": "(",
+    }
+    outcome = package(space, NEW, files).run("sums")
+    assert [name for name, (ok, _) in standing(outcome).items() if ok] == [
+        "accepted/sum.py"
+    ] and outcome.status == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "ok"),
+    [
+        ("secret/9: {required: [WA]}", True),
+        ("'{sample,secret/2}': {permitted: [AC]}", True),
+        ("secret: {permitted: [AC]}", False),
+        ("message: expected 10", True),
+        ("message: Expected", False),
+    ],
+)
+def test_submissions_yaml(space, rule, ok):
+    files = {
+        "submissions/wrong_answer/big.py": WRONG_ON_BIG,
+        "submissions/submissions.yaml": f"wrong_answer/*:\n  {rule}",
+    }
+    assert standing(package(space, NEW, files).run("sums"))["wrong_answer/big.py"][0] is ok
+
+
+def test_globs():
+    assert glob_matches("accepted", "accepted/a.py") and glob_matches("*/{a,b}.py", "x/b.py")
+    assert not glob_matches("*.py", "accepted/a.py") and not glob_matches("secret/1", "secret/10")
+
+
+def test_constants_includes_arguments_files_and_a_scripted_validator(space):
+    files = {
+        "submissions/accepted/sum.py": "import sys, lib; print(lib.add(input()) + int(open('extra').read()) - int(sys.argv[1]))",
+        "include/python3/lib.py": "def add(line): return int(line[0]) + {{one}}",
+        "data/secret/test_group.yaml": "args: ['{{one}}']\noutput_validator_args: [{{one.word}}]",
+        "data/secret/2.files/extra": "1",
+        "output_validator/build": "#!/bin/sh\ncp template run",
+        "output_validator/template": '#!/bin/sh\ncmp - "$2" && [ "$4" = one ] && exit 42; exit 43',
+    }
+    package(space, NEW + "constants: {one: {value: 1, word: one}}", files, ["secret/2"])
+    assert space.run("sums").verdicts == {"accepted/sum.py": "AC"}
+    assert (
+        space.write({"mine.py": "import lib; print(lib.add(input()))"})
+        .run("sums", "-s", "mine.py")
+        .status
+        == 0
+    )
+
+
+def test_a_validator_that_hangs_is_je(space):
+    package(
+        space,
+        NEW + "limits: {validation_time: 0.2}",
+        {"output_validator/v.sh": "sleep 20"},
+        ["secret/2"],
+    )
+    outcome = space.run("sums")
+    assert (outcome.only["verdict"], outcome.status) == ("JE", 2)
+
+
+def test_an_invalid_input_is_je(space):
+    assert (
+        package(space, NEW, {"input_validators/v.py": "exit(0)"})
+        .run("sums", "--time-limit", "1")
+        .status
+        == 2
+    )
+
+
+def test_an_interactive_package(space):
+    files = {
+        "output_validator/v.sh": 'cat "$1"; read n; [ "$n" = "$(cat "$2")" ] && exit 42; exit 43',
+        "submissions/wrong_answer/big.py": WRONG_ON_BIG,
+    }
+    outcome = package(space, NEW + "type: interactive", files).run("sums")
+    assert (outcome.status, outcome.verdicts["wrong_answer/big.py"]) == (0, "AC AC WA")
+
+
+@pytest.mark.parametrize(("passes", "verdict"), [(3, "AC"), (2, "JE")])
+def test_several_passes(space, passes, verdict):
+    validator = 'read n; echo $n >> "$3seen"; [ "$(cat "$3seen" | xargs)" = "3 4 5" ] && exit 42; echo $n 1 > "$3nextpass.in"; exit 42'
+    metadata = NEW + f"type: multi-pass\nlimits: {{validation_passes: {passes}}}"
+    assert (
+        package(space, metadata, {"output_validator/v.sh": validator}, ["secret/2"])
+        .run("sums")
+        .only["verdict"]
+        == verdict
+    )
+
+
+def test_scores_in_the_new_format(space):
+    files = {
+        "submissions/rejected/big.py": WRONG_ON_BIG,
+        "submissions/submissions.yaml": "rejected/big.py: {score: [35, 45], secret/a: {score: 20}}\naccepted: {score: 99}",
+        "data/secret/a/test_group.yaml": "max_score: 20",
+        "data/secret/b/test_group.yaml": "{max_score: 40, score_aggregation: sum, require_pass: secret/a}",
+        "data/secret/c/test_group.yaml": "{max_score: 40, score_aggregation: min, output_validator_args: [0.5]}",
+        "output_validator/v.sh": 'cmp - "$2" || exit 43; [ "$4" ] && echo $4 > "$3score_multiplier.txt"; exit 42',
+    }
+    cases = ["secret/a/1", "secret/b/2", "secret/b/9", "secret/c/3", "secret/c/9"]
+    found = standing(package(space, NEW + "type: scoring", files, cases).run("sums"))
+    assert found == {"accepted/sum.py": (False, 80), "rejected/big.py": (True, 40)}
+    space.write(
+        {"sums/data/secret/c/test_group.yaml": "{max_score: 40, output_validator_args: [0.5]}"}
+    )
+    assert space.run("sums").verdicts["accepted/sum.py"] == "AC AC AC JE JE"
+
+
+def test_scores_in_the_legacy_format(space):
+    files = {
+        "submissions/partially_accepted/big.py": WRONG_ON_BIG,
+        "submissions/partially_accepted/full.py": SUM,
+        "data/testdata.yaml": "{on_reject: continue, range: 0 30, grader_flags: ignore_sample}",
+        "data/secret/testdata.yaml": "{accept_score: 15, grader_flags: accept_if_any_accepted}",
+    }
+    assert standing(package(space, "type: scoring", files).run("sums")) == {
+        "accepted/sum.py": (True, 30),
+        "partially_accepted/big.py": (True, 15),
+        "partially_accepted/full.py": (False, 30),
+    }
+
+
+def test_the_time_limit_follows_the_slowest_and_needs_room_on_both_sides(space):
+    def taking(seconds):
+        return f"import time\nwhile time.process_time() < {seconds}: pass\n" + SUM
+
+    files = {
+        "submissions/accepted/slow.py": taking(0.21),
+        "submissions/time_limit_exceeded/near.py": taking(0.7),
+    }
+    outcome = package(space, NEW + "limits: {time_resolution: 0.3}", files, ["secret/2"]).run(
+        "sums"
+    )
+    assert outcome.json["problems"][0]["cases"][0]["time_limit"] == 0.6
+    assert outcome.status == 2 and "under 1.5× the time limit" in outcome.json["errors"][0]
+
+
+@pytest.mark.parametrize(
+    ("metadata", "files", "phrase"),
+    [
+        (NEW + "type: submit-answer", {}, "submit-answer problems are not supported"),
+        ("problem_format_version: 2031-01", {}, "'2031-01' is not one of"),
+        ("validation: custom", {}, "needs an output validator"),
+        ("validator_flags: float_tolerence 1e-6", {}, "no flag 'float_tolerence'"),
+        (NEW, {"data/secret/5.in": ""}, "no 5.ans"),
+        (NEW, {"submissions/submissions.yaml": "'**/a': {}"}, "no **"),
+    ],
+)
+def test_what_is_not_supported_is_named(space, metadata, files, phrase):
+    outcome = package(space, metadata, files).judge("run", "sums")
+    assert outcome.status == 2 and phrase in outcome.err
+
+
+def test_a_link_may_not_leave_the_package(space):
+    package(space, NEW, {"data/secret/5.ans": ""}).write({"outside": ""})
+    (space.root / "sums/data/secret/5.in").symlink_to(space.root / "outside")
+    assert "out of the package" in space.judge("run", "sums").err
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected", "output", "accepted"),
+    [
+        ("", "Yes é", " yES\vé\n", True),
+        ("", "é", "É", False),
+        ("", "1.0", "1.00", False),
+        ("case_sensitive", "Yes", "yes", False),
+        ("space_change_sensitive", "a b\n", "A b\n", True),
+        ("space_change_sensitive", "a b\n", "a b", False),
+        ("float_absolute_tolerance 0.5", "1", "1.5", True),
+        ("float_absolute_tolerance 0.1", "100", "101", False),
+        ("float_relative_tolerance 0.5", "4", "2", True),
+        ("float_relative_tolerance 0.5", "2", "4", False),
+        ("float_tolerance 1", "inf", "INF", True),
+        *[("float_tolerance 1", "16", word, False) for word in ("0x10", "1_6", "nan", "16e")],
+    ],
+)
+def test_the_default_validator(flags, expected, output, accepted):
+    mismatch = compare(
+        parse_checker(f"icpc-default {flags}", None),
+        Bytes(expected.encode()),
+        Bytes(output.encode()),
+    )
+    assert (mismatch is None) is accepted
+
+
+def test_ctrl_c_while_the_limit_is_inferred_reports_what_had_finished(space):
+    stall = f"open('{space.root}/running', 'w'); import time; time.sleep(20)"
+    package(space, NEW, {"submissions/accepted/z.py": stall})
+    with space.start("run", "sums", "-j1", "--no-sandbox") as judge:
+        wait_for((space.root / "running").exists)
+        judge.send_signal(signal.SIGINT)
+        assert b"(1 AC," in judge.communicate()[0] and judge.returncode == 130
