@@ -43,6 +43,7 @@ def await_command(pipe: int) -> None:
     os.closerange(3, 7)
     folder, variables, *words = os.fsdecode(body).split("\0")
     os.chdir(folder)
+    os.environ["PWD"] = os.getcwd()  # As the shell sets it for a cold start.
     for pair in words[: int(variables)]:
         name, _, value = pair.partition("=")
         os.environ[name] = value
