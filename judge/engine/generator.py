@@ -18,7 +18,8 @@ from judge.model.problem import Problem
 _MOST_DRAWS = 2_000_000
 _OLDEST_MARSHAL = 2  # Every Python 3 reads it.
 # Changed choices, or a second go, may send a generator into a loop that it never meets otherwise.
-_TENTATIVE_LIMITS = replace(TOOL_LIMITS, time=5)
+_TENTATIVE_LIMITS = replace(TOOL_LIMITS, time=5, wall=5)
+_LIMITS = replace(TOOL_LIMITS, time=30, wall=10)
 
 
 class GeneratorFailure(JudgeError):
@@ -80,7 +81,7 @@ class Generator:
     ) -> Generated:
         arguments = _arguments(seed, size)
         files = {"tape": Bytes(marshal.dumps(tape, _OLDEST_MARSHAL))} if tape else {}
-        limits = _TENTATIVE_LIMITS if tape and tape[0] is not None else TOOL_LIMITS
+        limits = _TENTATIVE_LIMITS if tape and tape[0] is not None else _LIMITS
         with self._session.cell(TOOL_VIEW, files) as cell:
             run = cell.run(self._command.extended(*arguments), limits)
             text = as_case_text(run.stdout.read()).data
