@@ -179,9 +179,7 @@ def test_the_report_shows_the_line_taken_and_any_doubt(space):
     assert "ambiguous" in outcome.err
 
 
-@pytest.mark.parametrize(
-    "output", ["Part 2: 99, should be: 2", "Part 2: 99 (expected 2)", "99"]
-)
+@pytest.mark.parametrize("output", ["Part 2: 99, should be: 2", "Part 2: 99 (expected 2)", "99"])
 def test_a_doubtful_choice_is_said_to_be(output):
     choice = pick(output, 2, 2)
     assert choice.answer == "99" and choice.doubt

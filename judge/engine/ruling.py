@@ -31,13 +31,9 @@ class Ruling:
 
 
 def measured(blank: Result, run: Execution) -> Result:
-    return replace(
-        blank,
-        cpu_ms=round(run.cpu * 1000, 3),
-        wall_ms=round(run.wall * 1000, 3),
-        memory_kib=run.memory // 1024,
-        output=clip(run.stdout),
-        stderr=run.stderr[-SHOWN:],
+    figures = round(run.cpu * 1000, 3), round(run.wall * 1000, 3), run.memory // 1024
+    return Result(
+        *blank.key, blank.verdict, *figures, clip(run.stdout), "", blank.basis, run.stderr[-SHOWN:]
     )
 
 

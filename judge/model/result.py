@@ -41,7 +41,7 @@ class Basis(StrEnum):
     VOTE = "vote"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Never changed, but not frozen, which would slow down every run.
 class Result:
     problem: str
     solution: str

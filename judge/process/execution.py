@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from judge.content import Content, decode
@@ -21,7 +21,7 @@ class Command:
     warm_words: int = 0
 
     def extended(self, *arguments: str, **env: str) -> Command:
-        return replace(self, argv=self.argv + arguments, env={**self.env, **env})
+        return Command(self.argv + arguments, {**self.env, **env}, self.warm_words)
 
 
 class Breach(StrEnum):
@@ -33,7 +33,7 @@ class Breach(StrEnum):
     STOPPED = "stopped"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Execution:
     status: int  # Negative for a signal.
     breach: Breach | None

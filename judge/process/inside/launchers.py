@@ -16,11 +16,14 @@ import select
 
 from .restrictions import Restrictions
 
-_SHELL_STANDBY = 'IFS= read -r c <&$n && eval "$c"'
+# A shell reads a byte at a time. So a standby reads the last command again while it waits, and
+# then a blank line says that the guess was right.
+_SHELL_STANDBY = 'IFS= read -r guess <&$n && IFS= read -r c <&$n && eval "${c:-$guess}"'
 _SHELL_LOOP = (
     f"exec 7<&0; while read -r n <&5; do ( {{ {_SHELL_STANDBY}; }} & echo $! >&6 ); echo >&6; done"
 )
 _WARM_SCRIPT = os.path.join(os.path.dirname(__file__), "warm.py")
+_LONGEST_GUESS = 4096  # It must fit in the pipe unread.
 _START_PATIENCE = 20.0
 _FORK_PATIENCE = 5.0
 
@@ -74,6 +77,8 @@ class Setting:
 class Launcher:
     """A shell whose standbys replace themselves with any program."""
 
+    _guesses = True
+
     def __init__(self, setting: Setting, argv: list[str] | None = None) -> None:
         (read_3, write_3), (read_4, write_4) = os.pipe(), os.pipe()
         (read_5, self._requests), (self._replies, write_6) = os.pipe(), os.pipe()
@@ -86,6 +91,7 @@ class Launcher:
         self._patience = _START_PATIENCE
         self.standby: int | None = None
         self._awaited = False
+        self._guess = b"\n"
         self._request_standby()
 
     def ready(self) -> bool:
@@ -110,7 +116,9 @@ class Launcher:
     def launch(self, argv: list[str], env: dict[str, str], folder: str) -> int:
         assert self.standby is not None
         program, self.standby = self.standby, None
-        os.write(self._commands[self._turn], self._encode(argv, env, folder))
+        command = self._encode(argv, env, folder)
+        os.write(self._commands[self._turn], b"\n" if command == self._guess else command)
+        self._guess = command if self._guesses and len(command) < _LONGEST_GUESS else b"\n"
         self._turn ^= 1
         self._request_standby()
         return program
@@ -126,6 +134,8 @@ class Launcher:
     def _request_standby(self) -> None:
         try:
             os.write(self._requests, b"%d\n" % (3 + self._turn))
+            if self._guesses:
+                os.write(self._commands[self._turn], self._guess)
             self._awaited = True
         except BrokenPipeError:
             pass
@@ -137,6 +147,8 @@ class Launcher:
 
 class WarmLauncher(Launcher):
     """The user's Python, whose standbys run a script without starting the interpreter again."""
+
+    _guesses = False
 
     def __init__(self, setting: Setting, interpreter: list[str]) -> None:
         super().__init__(setting, [*interpreter, _WARM_SCRIPT])
