@@ -26,7 +26,7 @@ def view(browser, space):
     page, troubles = browser.new_page(), []
     address = (space.root / "r.html").as_uri()
     page.on("console", lambda message: troubles.append(message.text))
-    page.on("pageerror", troubles.append)
+    page.on("pageerror", lambda error: troubles.append(str(error)))
     page.on("request", lambda request: request.url == address or troubles.append(request.url))
 
     def open_report():
