@@ -17,7 +17,7 @@ from judge.errors import JudgeError
 from judge.model.patience import Patience, given_up
 from judge.model.problem import Case, Part, Problem, Solution, Source
 from judge.model.report import FAIL_FAST, INTERRUPTED
-from judge.model.result import Key, Result
+from judge.model.result import NOT_COMPARED, Key, Result
 from judge.model.standing import is_surprise
 from judge.model.verdict import Verdict
 
@@ -79,9 +79,11 @@ class Schedule:
         """The `first` rows run ahead of the rest, and `early` hears of each once it is done."""
         self._announce = dict.fromkeys(first, early)
         rows = sorted(self._rows, key=lambda row: row not in self._announce)
-        new = (row for row in rows if not all(key in self._known for key in row.run_keys()))
         cases = {
-            (row.examiner, row.case.name): row for row in new if row.examiner.problem.validators
+            (row.examiner, row.case.name): row
+            for row in rows
+            if row.examiner.problem.validators
+            and not all(key in self._known for key in row.run_keys())
         }
         runs = [(row, solution) for row in rows for solution in row.solutions]
         try:
@@ -174,6 +176,6 @@ class Schedule:
                 if result.ran and self._gives_up(row, solution, result):
                     result = given_up(result)
                 elif result.verdict is Verdict.RAN and not row.settled:
-                    result = replace(result, message="the run stopped before it was compared")
+                    result = replace(result, message=NOT_COMPARED)
                 results.append(result)
         return results

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from judge.model.verdict import Verdict
 
+NOT_COMPARED = "the run stopped before it was compared"
 Key = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
 
 

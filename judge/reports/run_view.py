@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from judge.model.report import Report
-from judge.model.result import Basis
+from judge.model.result import NOT_COMPARED, Basis
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
@@ -89,7 +89,7 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
         support = f"{', '.join(names)} agree" if len(names) > 1 else f"from {names[0]} alone"
         if first.basis is Basis.REFERENCE and overview.problem.reference not in names:
             support = f"{', '.join(names)} and the reference agree"
-        if any(result.message.startswith("the run stopped") for result in agreeing):
+        if any(result.message == NOT_COMPARED for result in agreeing):
             support = f"from {names[0]}, not compared"
         title = [Span(f"Answer for {row.title}: ")]
         if "\n" not in answer and 0 < len(answer) < width - 4:
