@@ -122,12 +122,9 @@ def test_junit_and_csv_hold_whatever_was_printed(space):
     )
     space.run("--report", "r.xml", "--report", "r.csv")
     root = ElementTree.parse(space.root / "r.xml").getroot()
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == [
-        "7",
-        "2",
-        "0",
-        "1",
-    ]
+    assert [root.get(name) for name in ("tests", "failures", "errors")] == ["7", "2", "0"]
+    assert set(root.attrib) == {"name", "tests", "failures", "errors", "time"}
+    assert [suite.get("skipped") for suite in root] == ["0", "1", "0"]
     assert r"@\x00]]>&<\x1b\xff\ufffe" in root.find(".//failure").text
     with open(space.root / "r.csv", encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))

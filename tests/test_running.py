@@ -57,7 +57,7 @@ print(5)""",
 )
 def test_cpu_time_counts_over_the_whole_tree(space, source):
     result = space.problem(a_py=source).run("--time-limit", "400ms").only
-    assert result["verdict"] == "TLE" and "time limit of 400ms" in result["message"]
+    assert result["verdict"] == "TLE" and "exceeded the time limit of 400ms" in result["message"]
     assert result["cpu_ms"] >= 400
 
 

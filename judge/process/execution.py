@@ -58,18 +58,18 @@ class Execution:
         """How it ended, as a phrase that follows the program's name."""
         match self.breach:
             case Breach.CPU:
-                return f"passed the time limit of {show_limit(self.limits.time)}"
+                return f"exceeded the time limit of {show_limit(self.limits.time)}"
             case Breach.WALL:
                 spent = f"{show_seconds(self.cpu)} of CPU time in {show_seconds(self.wall)}"
                 if self.idle:
                     return f"was idle (asleep, or waiting for input): {spent}"
-                return f"passed the wall-clock limit, partly idle: {spent}"
+                return f"exceeded the wall-clock limit, partly idle: {spent}"
             case Breach.MEMORY:
-                return f"passed the memory limit of {show_bytes(self.limits.memory)}"
+                return f"exceeded the memory limit of {show_bytes(self.limits.memory)}"
             case Breach.OUTPUT:
-                return f"passed the output limit of {show_bytes(self.limits.output)}"
+                return f"exceeded the output limit of {show_bytes(self.limits.output)}"
             case Breach.PROCESSES:
-                return f"passed the process limit of {self.limits.processes} at once"
+                return f"exceeded the process limit of {self.limits.processes} at once"
             case Breach.STOPPED:
                 return "was stopped"
         if self.status >= 0:

@@ -31,6 +31,7 @@ def junit_xml(report: Report) -> str:
         for attribute, tag in _TALLIES.items():
             element.set(attribute, str(len(list(element.iter(tag)))))
         element.set("time", f"{sum(float(case.get('time', 0)) for case in cases):.3f}")
+    del root.attrib["skipped"]  # Jenkins's schema allows it only on a single suite.
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
