@@ -13,7 +13,7 @@ DOUBLING = "memory_limit: 256MB\ncases: [{input: 21, expected: 42}]"
 PRINTS_N = '#include <stdio.h>\n#include "n.h"\nint main() { printf("%d\\n", N); }'
 
 
-@pytest.mark.parametrize("name", [name for name in LANGUAGES if name != "kotlin"])
+@pytest.mark.parametrize("name", [name for name in LANGUAGES if name not in ("kotlin", "python2")])
 def test_each_language_under_awkward_names_and_256mb(space, name):
     language = LANGUAGES[name]
     need(*language.compiler[:1], *language.interpreter[:1])

@@ -33,7 +33,7 @@ def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
         "submissions/time_limit_exceeded/spin.py": f"if (n := input()[0]) == '9': exec({SPIN!r})",
         "submissions/accepted/other.hs": "main = undefined",
         "input_validators/valid.py": "import sys; sys.exit(42 if len(input().split()) == int(sys.argv[1]) else 43)",
-        "input_validators/valid.ctd": "",
+        "input_validators/valid.viva": "",
         "data/testdata.yaml": "input_validator_flags: 2",
     }
     package(space, "name: Sums\nlimits: {memory: 64}\nstray: 1", files)
@@ -46,7 +46,9 @@ def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
         "time_limit_exceeded/spin.py": "WA WA TLE",
         "wrong_answer/big.py": "AC AC WA",
     }
-    assert all(phrase in outcome.err for phrase in ("'stray' is not known", "valid.ctd", "haskell"))
+    assert all(
+        phrase in outcome.err for phrase in ("'stray' is not known", "valid.viva", "haskell")
+    )
     notes = " ".join(outcome.json["problems"][0]["notes"])
     assert "Time limit 1s" in notes and "spin.py, over 2.00s" in notes and "margin" in notes
     assert sorted(space.root.rglob("*")) == before

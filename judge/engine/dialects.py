@@ -18,8 +18,11 @@ from judge.model.verdict import Verdict
 from judge.process.cell import Cell
 from judge.process.execution import Command, Execution
 
-OUTPUT = "output"
-FEEDBACK = "feedback"
+# The working folder is kept for the solution's files, as the package format says.
+_OWN_FOLDER = ".judge"
+INPUT, OUTPUT, ANSWER, FEEDBACK = (
+    f"{_OWN_FOLDER}/{name}" for name in ("input", "output", "answer", "feedback")
+)
 _NEXT_PASS = f"{FEEDBACK}/nextpass.in"
 _ICPC = {42: Verdict.AC, 43: Verdict.WA}
 _TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
@@ -27,7 +30,15 @@ _TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
 _CRASH = re.compile(
     r"^Traceback \(most recent|^Exception in thread|^Node\.js v|\(\w+Error\)$", re.MULTILINE
 )
-_POINTS = re.compile(r"^points ([0-9.]+(?:[eE][-+]?[0-9]+)?)", re.MULTILINE)
+_TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
+_TESTLIB_VERDICT = re.compile(
+    r"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct) ",
+    re.MULTILINE,
+)
+_POINTS = re.compile(
+    r"^points (?:message length exceeds .*?: )?(?:points_info=)?(\S*)", re.MULTILINE
+)
+_LONGEST_MESSAGE = 2000
 
 
 @dataclass(frozen=True)
@@ -49,10 +60,11 @@ class Referee:
     def prepare(self, cell: Cell, expected: Content, kept: Mapping[str, Content]) -> Command:
         """Lay its files in the cell."""
         program = self.session.tool(self.source, self.role)
-        cell.put({"input": self.case.input, "answer": expected, **kept}, FEEDBACK)
-        names = ("input", "answer", f"{FEEDBACK}/")
+        own = {INPUT: self.case.input, ANSWER: expected, **kept}
+        cell.put({**self.case.checker_files, **own}, FEEDBACK)
+        names = (INPUT, ANSWER, f"{FEEDBACK}/")
         if self.checker.kind == "testlib":
-            names = ("input", OUTPUT, "answer")
+            names = (INPUT, OUTPUT, ANSWER)
         driver = "call_checker.py" if self.checker.kind == "python" else ""
         arguments = (*(f"{cell.scratch}/{name}" for name in names), *self.checker.arguments)
         env = {"JUDGE_PART": str(self.part)} if self.part else {}
@@ -62,7 +74,7 @@ class Referee:
         if run.breach or run.status < 0:
             return self._failure(run.ending(), run.stderr)
         if self.checker.kind == "testlib":
-            return self._testlib(run)
+            return self._testlib(run.stderr.replace(f"{cell.scratch}/{_OWN_FOLDER}/", ""), run)
         written = cell.left_file(f"{FEEDBACK}/judgemessage.txt") or cell.left_file(
             f"{FEEDBACK}/teammessage.txt"
         )
@@ -91,20 +103,28 @@ class Referee:
         }
         return replace(ruling, next_input=keep(next_input), kept=kept)
 
-    def _testlib(self, run: Execution) -> Ruling:
-        said = run.stderr.strip()[-2000:]
-        if (
-            run.status == 7
-            and (points := _POINTS.search(said))
-            and NUMBER.fullmatch(points[1].encode())
-        ):
+    def _testlib(self, stderr: str, run: Execution) -> Ruling:
+        """testlib's message starts with its verdict, after any debugging output."""
+        verdict_line = _TESTLIB_VERDICT.search(stderr)
+        said = (
+            stderr[verdict_line.start() :] if verdict_line else stderr[-_LONGEST_MESSAGE:]
+        ).strip()
+        said = said if len(said) <= _LONGEST_MESSAGE else said[:_LONGEST_MESSAGE] + "…"
+        if run.status == _TESTLIB_POINTS and (points := _POINTS.search(stderr)):
+            if not NUMBER.fullmatch(points[1].encode()):  # quitpi, with words for a score.
+                return Ruling(Verdict.WA, said)
             full = float(points[1]) >= (self.case.worth.most or 1)
-            score = min(float(points[1]), self.case.worth.most or float("inf"))
+            score = min(float(points[1]), self.case.worth.most or 1e300)
             return Ruling(Verdict.AC if full else Verdict.WA, said, score=score)
-        if re.search("^partially correct", said, re.MULTILINE):  # Its status is its number, even 0.
+        if re.search(
+            "^partially correct", stderr, re.MULTILINE
+        ):  # The status is its number, even 0.
             return Ruling(Verdict.WA, said)
-        if run.status not in _TESTLIB or (run.status and _CRASH.search(said)):
-            return self._failure(run.ending(), said)
+        if run.status not in _TESTLIB or (run.status and _CRASH.search(stderr)):
+            # testlib ends its message with the name of the file that it could not read.
+            may_be_the_answer = run.status == _TESTLIB_FAIL and not said.endswith("input)")
+            failure = self._failure(run.ending(), said)
+            return replace(failure, answer_fault=said if may_be_the_answer else None)
         return Ruling(_TESTLIB[run.status], said)
 
     def _failure(self, what: str, said: str) -> Ruling:

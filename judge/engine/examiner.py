@@ -8,13 +8,13 @@ from dataclasses import replace
 from judge.engine.invocation import Invocation
 from judge.engine.outputs import SHOWN
 from judge.engine.passes import play_passes
-from judge.engine.session import Session
+from judge.engine.session import TOOL_VIEW, Session
 from judge.engine.single_run import Attempt, run_once
 from judge.errors import JudgeError, short_path
 from judge.languages.builder import BuildFailure
 from judge.languages.table import UnknownLanguage
 from judge.languages.toolchain import MissingToolchain
-from judge.model.problem import Case, Part, Problem, Solution
+from judge.model.problem import Case, Part, Problem, Solution, Source
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict, permits
 from judge.process.execution import Breach, Execution
@@ -51,9 +51,12 @@ class Examiner:
     def invalidity(self, case: Case) -> str | None:
         """What a validator has against the case's input."""
         for validator in self.problem.validators:
+            if validator.optional and self._lacks_toolchain(validator.source):
+                continue
             program = self.session.tool(validator.source, "validator")
             arguments = case.validator_arguments.get(validator.source.path, ())
-            with self.session.run_tool(program, arguments, case.input, files=case.files) as run:
+            files = {**validator.files, **case.files}
+            with self.session.run_tool(program, arguments, case.input, files=files) as run:
                 if run.status == validator.valid_status and not run.breach:
                     continue
                 name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
@@ -61,6 +64,16 @@ class Examiner:
                     return f"the validator {name} {run.ending()}"
                 return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
         return None
+
+    def _lacks_toolchain(self, validator: Source) -> bool:
+        try:
+            self.session.program(validator, TOOL_VIEW)
+        except MissingToolchain as missing:
+            self.session.warn(f"{short_path(validator.path)} is not run: {missing.cause}")
+            return True
+        except JudgeError:
+            pass  # It is raised again, with its role, where the validator is used.
+        return False
 
     def attempt(self, solution: Solution, case: Case, part: Part) -> Attempt:
         reason = solution.reason_to_skip(case, part)
@@ -73,6 +86,8 @@ class Examiner:
         # How far past the limit it goes matters only until it has once gone all the way.
         if solution.overrun != 1 and solution.name not in self._far_too_slow:
             case = replace(case, limits=replace(case.limits, overrun=solution.overrun))
+        if self.problem.checker_sees_solution:
+            case = replace(case, checker_files=solution.files)
         invocation = Invocation(self.problem, solution, program, case, part)
         attempt, borderline = self._run(invocation)
         all_the_way = attempt.result.cpu_ms > 1000 * case.limits.time * solution.overrun

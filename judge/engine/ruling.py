@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from judge.content import Content
 from judge.engine.outputs import SHOWN, clip
 from judge.languages.program import Program
-from judge.model.result import Difference, Result
+from judge.model.result import Difference, Reason, Result
 from judge.model.verdict import Verdict
 from judge.process.execution import Breach, Execution
 
@@ -28,6 +28,7 @@ class Ruling:
     score: float | None = None
     next_input: Content | None = None  # It asks for another pass,
     kept: Mapping[str, Content] = field(default_factory=dict)  # and will want these files then.
+    answer_fault: str | None = None  # For JE: its message, if it may be about the answer file.
 
 
 def measured(blank: Result, run: Execution) -> Result:
@@ -44,12 +45,27 @@ def with_failure(result: Result, run: Execution, program: Program) -> Result:
     # A sanitizer's report starts with what matters.
     if (start := run.stderr.find("==ERROR: ")) >= 0:
         result = replace(result, stderr=run.stderr[start + 2 :].partition("\n\n")[0][:SHOWN])
-    return replace(result, verdict=verdict, message=f"it {run.ending()}")
+    reason = Reason.WALL_CLOCK if run.breach is Breach.WALL else None
+    return replace(result, verdict=verdict, message=f"it {run.ending()}", reason=reason)
+
+
+def with_uncaught_exception(result: Result, run: Execution, program: Program) -> Result:
+    """Name an exception that ended a thread. The exit status is 0, so the verdict stands."""
+    if not run.succeeded or not (exception := program.uncaught_exception(run.stderr)):
+        return result
+    doubt = f"one of its threads ended with an exception: {exception}"
+    return replace(doubted(result, doubt), stderr=run.stderr[-SHOWN:])
+
+
+def doubted(result: Result, doubt: str) -> Result:
+    """The result with a reason not to trust it, which its message gives first."""
+    message = "\n".join(filter(None, (doubt, result.message)))
+    return replace(result, message=message, doubt=result.doubt or doubt)
 
 
 def ruled(result: Result, ruling: Ruling) -> Result:
-    message = "; ".join(filter(None, (ruling.message, result.message)))
-    stderr = "" if ruling.verdict is Verdict.AC else result.stderr
+    message = "\n".join(filter(None, (result.message, ruling.message)))
+    stderr = "" if ruling.verdict is Verdict.AC and not result.doubt else result.stderr
     return replace(
         result,
         verdict=ruling.verdict,

@@ -6,14 +6,15 @@ import contextlib
 import os
 import shutil
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.content import Content, RawFile, TextFile, decode
+from judge.content import RawFile, decode
 from judge.errors import JudgeError, Place
 from judge.files import locked
 from judge.languages import cache
-from judge.languages.java_source import Classes, classes_in
+from judge.languages.build_files import COPIES, MIRROR, java_classes, place_sources
 from judge.languages.program import Program, memory_values
 from judge.languages.table import Language, Languages, Layout, Words
 from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
@@ -61,7 +62,7 @@ class Builder:
         for file in layout.files:
             if not os.access(file, os.R_OK):
                 raise JudgeError("cannot read it", Place(file))
-        values: dict[str, str | Words] = {
+        values: Values = {
             **toolchain.values,
             "folder": str(source.path if source.path.is_dir() else source.path.parent),
             "source": str(layout.main),
@@ -69,25 +70,45 @@ class Builder:
             "main_class": _main_class(source, layout),
         }
         flags = language.flags + (language.debug_flags if self._debug else ())
-        values["flags"] = expand(flags, values)
-        if language.build:
-            values["out"] = str(self._built(toolchain, layout, values, view))
-        return Program(toolchain, layout.main, values, self._warm)
+        standards = language.standards if "{standard}" in flags else ()
+        choices = [
+            {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
+            for word in standards or [()]
+        ]
+        warm = self._warm and language.python and _is_utf8(layout.main)
+        if not language.build:
+            return Program(toolchain, layout.main, choices[0], warm)
+        built = self._built(toolchain, layout, source, choices, view)
+        values = {**choices[0], "out": str(built.out)}
+        return Program(toolchain, layout.main, values, warm, built.read)
 
-    def _built(self, toolchain: Toolchain, layout: Layout, values: Values, view: View) -> Path:
-        values = {**values, **memory_values(TOOL_LIMITS.memory)}
+    def _built(
+        self,
+        toolchain: Toolchain,
+        layout: Layout,
+        source: Source,
+        choices: Sequence[Values],
+        view: View,
+    ) -> cache.Built:
+        """`choices` holds the placeholders' values for each language standard to try."""
+        choices = [{**values, **memory_values(TOOL_LIMITS.memory)} for values in choices]
         # The real home is there, read-only, for rustup and other version managers.
         env = {"HOME": os.path.expanduser("~"), "CCACHE_DISABLE": "1"}
-        env |= toolchain.environment(values)
-        words = expand(layout.language.build, values)
+        env |= toolchain.environment(choices[0])
+        language = layout.language
+        words = expand(language.build, choices[0])
         folders = [layout.main.parent, *_search_folders(words, env)]
         named = sorted({*layout.files, *_named_files(words, folders)})
         marks = [cache.fingerprint(path) for path in named]
-        recipe = words, layout.language.dependencies, layout.language.copy_as, env
+        embedded = [(name, content.digest()) for name, content in source.embedded]
+        recipe = words, language.standards, language.dependencies, language.copy_as, env, embedded
         shelf = self._cache / cache.key_of(toolchain.identity, recipe, named, marks)
         with locked(shelf):
             if found := cache.find(shelf, folders):
                 return found
+            # A build that names the user's input in a way that the judge missed gets the real file,
+            # not some earlier case's input. The run then reads no input, which is reported.
+            view = replace(view, replaced=frozenset())
             if any(str(shared_cache()) in value for value in env.values()):
                 with contextlib.suppress(OSError):
                     shared_cache().mkdir(parents=True, exist_ok=True)
@@ -95,7 +116,7 @@ class Builder:
             with self._pool.cell(view) as cell:
                 os.utime(shelf)
                 began = shelf.stat().st_ctime_ns  # By the clock that stamps files.
-                read = _compile(cell, layout, values, env)
+                read = _compile_first(cell, layout, source, choices, env)
                 # A file saved during the build may be in the program in either version.
                 steady = marks == [cache.fingerprint(path) for path in named] and all(
                     path.exists() and path.stat().st_ctime_ns < began for path in read - set(named)
@@ -103,21 +124,38 @@ class Builder:
                 return cache.store(shelf, cell.scratch / "out", read, folders, steady)
 
 
-def _compile(cell: Cell, layout: Layout, values: Values, env: dict[str, str]) -> set[Path]:
+def _compile_first(
+    cell: Cell, layout: Layout, source: Source, choices: Sequence[Values], env: dict[str, str]
+) -> set[Path]:
+    """Build under the first standard that accepts the source, or raise the newest one's error."""
+    failures = []
+    for values in choices:
+        try:
+            return _compile(cell, layout, source, values, env)
+        except BuildFailure as failure:
+            version = str(values["standard"]).rpartition("=")[2]
+            unknown_to_compiler = version in failure.cause.partition("\n")[0]
+            if not unknown_to_compiler or values is choices[-1]:
+                failures.append(failure)
+    raise failures[0]
+
+
+def _compile(
+    cell: Cell, layout: Layout, source: Source, values: Values, env: dict[str, str]
+) -> set[Path]:
     """Build into the cell's `out`. Returns the files that the compiler read."""
-    copies = _copies(layout)
-    cell.renew(copies)
+    sources = place_sources(cell, layout, dict(source.embedded))
     out = cell.scratch / "out"
     out.mkdir()
-    values = {**values, "out": str(out)}
-    if copies:
-        values["sources"] = tuple(copies)
-        values["source"] = list(copies)[layout.files.index(layout.main)]
+    values = {**values, "out": str(out), "copies": str(cell.scratch / COPIES)}
+    if layout.main in layout.files:
+        values |= {"sources": tuple(sources), "source": sources[layout.files.index(layout.main)]}
     done = cell.run(
         Command(_MERGE_STREAMS + expand(layout.language.build, values), env), TOOL_LIMITS
     )
     if not done.succeeded:
         said = decode(done.stdout.head(_LONGEST_MESSAGE)).strip()
+        said = said.replace(str(cell.scratch / MIRROR), "")
         ending = f"the compiler {done.ending()}" if done.breach or not said else ""
         raise BuildFailure("\n".join(filter(None, (ending, said))))
     rules = [RawFile(path).read() for path in out.glob("*.d")]
@@ -127,19 +165,8 @@ def _compile(cell: Cell, layout: Layout, values: Values, env: dict[str, str]) ->
             raise BuildFailure(f"listing its dependencies failed: {listed.last_words()}")
         rules.append(listed.stdout.read())
     read = cache.prerequisites(os.fsdecode(b"\n".join(rules)))
-    return {path for path in read if not path.is_relative_to(cell.scratch)}
-
-
-def _copies(layout: Layout) -> dict[str, Content]:
-    """The sources under names that a fussy compiler accepts."""
-    pattern = layout.language.copy_as
-    copies: dict[str, Content] = {}
-    for number, file in enumerate(layout.files if pattern else ()):
-        name = pattern if file == layout.main else f"File{number}{Path(pattern).suffix}"
-        if "{public_class}" in pattern:
-            name = f"{number}/" + pattern.replace("{public_class}", _classes(file).public or "Main")
-        copies[f"src/{name}"] = TextFile(file)
-    return copies
+    real = (path.resolve() if path.is_relative_to(cell.scratch) else path for path in read)
+    return {path for path in real if not path.is_relative_to(cell.scratch)}
 
 
 def _main_class(source: Source, layout: Layout) -> str:
@@ -148,12 +175,17 @@ def _main_class(source: Source, layout: Layout) -> str:
     if source.entry and not (source.path / source.entry).exists():
         return source.entry
     return next(
-        filter(None, (_classes(file).main for file in (layout.main, *layout.files))), "Main"
+        filter(None, (java_classes(file).main for file in (layout.main, *layout.files))), "Main"
     )
 
 
-def _classes(file: Path) -> Classes:
-    return classes_in(decode(TextFile(file).read()))
+def _is_utf8(file: Path) -> bool:
+    """Python is stricter about a script's encoding than a warm start can be."""
+    try:
+        RawFile(file).read().decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _search_folders(words: Words, env: dict[str, str]) -> list[Path]:

@@ -14,6 +14,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.content import RawFile, digest_of
 from judge.files import prune_unused
@@ -21,6 +22,17 @@ from judge.languages.toolchain import file_mark
 
 _MANIFEST = "manifest.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
+_HEADER_NAME = re.compile(rb'["<]([\w./+-]{1,200})[">]')
+_SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
+
+
+class Built(NamedTuple):
+    out: Path
+    read: frozenset[Path]  # The files that the compiler read.
+
+
+def is_system_file(path: Path) -> bool:
+    return str(path).startswith("/usr/")
 
 
 def key_of(*ingredients: object) -> str:
@@ -29,7 +41,7 @@ def key_of(*ingredients: object) -> str:
 
 def fingerprint(path: Path) -> str:
     """The system's headers are many and change by being replaced. The rest are read."""
-    if str(path).startswith("/usr/") or not os.access(path, os.R_OK) or not path.is_file():
+    if is_system_file(path) or not os.access(path, os.R_OK) or not path.is_file():
         return file_mark(path)
     return RawFile(path).digest()
 
@@ -41,13 +53,13 @@ def prerequisites(rules: str) -> set[Path]:
     return {Path(name) for name in names if name.startswith("/") and not name.endswith(":")}
 
 
-def find(shelf: Path, search_folders: list[Path]) -> Path | None:
+def find(shelf: Path, search_folders: list[Path]) -> Built | None:
     for entry in shelf.iterdir():
         try:
             recorded = json.loads((entry / _MANIFEST).read_bytes())
             if recorded == _manifest(entry, map(Path, recorded["read"]), search_folders):
                 os.utime(shelf)
-                return entry / "out"
+                return Built(entry / "out", frozenset(map(Path, recorded["read"])))
         except (OSError, ValueError, KeyError, TypeError):
             continue
     return None
@@ -55,18 +67,20 @@ def find(shelf: Path, search_folders: list[Path]) -> Path | None:
 
 def store(
     shelf: Path, built: Path, read: set[Path], search_folders: list[Path], reusable: bool
-) -> Path:
+) -> Built:
     """Call with the shelf locked. Without a manifest, an entry serves only this run."""
     entry = Path(tempfile.mkdtemp(dir=shelf, prefix=""))
     shutil.copytree(built, entry / "out", symlinks=True)
     if reusable:
         (entry / _MANIFEST).write_text(json.dumps(_manifest(entry, read, search_folders)))
     prune_unused(shelf.parent)
-    return entry / "out"
+    return Built(entry / "out", frozenset(read))
 
 
 def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> object:
     paths = list(read)
+    own = [path for path in paths if not is_system_file(path) and os.path.isfile(path)]
+    search_folders = list({*search_folders, *(path.parent for path in own)})
     # A new file, earlier on the search path, takes the place of one that was read.
     endings = {"/".join(path.parts[-depth:]) for path in paths for depth in (1, 2, 3)}
     endings |= {f"{ending}.gch" for ending in endings}
@@ -79,5 +93,19 @@ def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> 
     return {
         "read": {str(path): fingerprint(path) for path in paths},
         "rivals": sorted(rivals),
+        "optional": _optional_headers(own, [*search_folders, *_SYSTEM_FOLDERS]),
         "made": {str(path): file_mark(path) for path in made},
     }
+
+
+def _optional_headers(sources: list[Path], folders: list[Path]) -> list[str]:
+    """The headers that `__has_include` would find. A compiler does not list those it missed."""
+    texts = (RawFile(path).read() for path in sources if os.access(path, os.R_OK))
+    names = {
+        os.fsdecode(name)
+        for text in texts
+        if b"__has_include" in text or b"__has_embed" in text
+        for name in _HEADER_NAME.findall(text)
+    }
+    paths = (folder / name for folder in folders for name in names)
+    return sorted(str(path) for path in paths if os.path.isfile(path))

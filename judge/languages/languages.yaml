@@ -16,6 +16,7 @@ python: &python
   keep_env: [PYTHONPATH]
   unbuffered: [PYTHONUNBUFFERED=1]
   out_of_memory: '^\S*MemoryError\b'
+  uncaught: '^(?:Exception in thread .*|Process \S+:)\nTraceback.*\n(?: .*\n)+(.+)'
   install: Python 3 (apt install python3, or brew install python)
   hello: print(2 * int(input()))
 
@@ -29,13 +30,25 @@ pypy:
   env: {PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYPY_GC_NURSERY: 8MB}
   install: PyPy 3 (apt install pypy3, or brew install pypy3)
 
+python2:
+  title: Python 2
+  extensions: [.py2]
+  interpreter: [python2, python2.7, pypy2]
+  locate: ["{tool}", -c, "import sys; print(sys.executable)"]
+  build: ["{interpreter}", -S, -c, "import sys; compile(open(sys.argv[1], 'U').read(), sys.argv[1], 'exec')", "{source}"]
+  run: "{interpreter} -B {flags} {source}"
+  out_of_memory: '^MemoryError\b'
+  install: Python 2.7
+  hello: print 2 * input()
+
 c: &c
   title: C
   extensions: [.c]
   compiler: [gcc, clang, cc]
-  flags: -O2 -std=gnu17 -DONLINE_JUDGE
+  standards: [-std=gnu2x, -std=gnu17]
+  flags: -O2 {standard} -DONLINE_JUDGE
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-  build: "{compiler} -x c {sources} -x none {flags} -pthread -lm -o {out}/main"
+  build: "{compiler} -x c {sources} -x none {flags} {stack_flags} -pthread -lm -o {out}/main"
   dependencies: "{compiler} -x c {sources} {flags} -pthread -M"
   run: "{out}/main"
   env: {ASAN_OPTIONS: detect_leaks=0}
@@ -51,10 +64,11 @@ cpp:
   title: C++
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   compiler: [g++, clang++, c++]
-  flags: -O2 -std=gnu++2a -DONLINE_JUDGE
+  standards: [-std=gnu++2b, -std=gnu++2a]
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
-  build: "{compiler} -x c++ {sources} -x none {flags} -pthread -o {out}/main"
-  dependencies: "{compiler} -x c++ {sources} {flags} -pthread -M"
+  # The judge's own bits/stdc++.h is searched last, so it serves only a compiler that has none.
+  build: "{compiler} -x c++ {sources} -x none {flags} -idirafter {support}/include {stack_flags} -pthread -o {out}/main"
+  dependencies: "{compiler} -x c++ {sources} {flags} -idirafter {support}/include -pthread -M"
   out_of_memory: "^terminate called .*'std::bad_alloc'|uncaught exception of type std::bad_alloc"
   install: g++ (apt install g++, or xcode-select --install)
   hello: |
@@ -66,11 +80,14 @@ rust:
   extensions: [.rs]
   compiler: [rustc]
   version: "{compiler} --version"
-  flags: -O --edition 2021
+  locate: "{tool} --print sysroot"
+  standards: [--edition=2024, --edition=2021]
+  flags: -O {standard} --cfg ONLINE_JUDGE
   build: "{compiler} {flags} --crate-name main --emit link,dep-info --out-dir {out} {source}"
   run: "{out}/main"
   keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME]
   out_of_memory: '^memory allocation of \d+ bytes failed'
+  uncaught: "^thread '.*' .*(panicked at .*(?:\\n.+)?)"
   install: Rust (rustup, or apt install rustc)
   hello: |
     fn main() {
@@ -85,16 +102,19 @@ java: &java
   compiler: [javac]
   interpreter: [java]
   version: "{compiler} -version"
+  locate: [sh, -c, '"${0%/*}/java" -XshowSettings:properties -version 2>&1 | sed -n "s/^ *java.home = //p"', "{tool}"]
   slow_start: true
   copy_as: "{public_class}.java"
   build: "{compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 {flags} -d {out} {sources}"
   # A small young generation leaves most of the heap for one large array.
   run_flags: >-
     -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData
+    -XX:MaxJavaStackTraceDepth=200
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
   run: "{interpreter} {run_flags} -cp {out} {main_class}"
-  keep_env: [JAVA_HOME]
+  keep_env: [JAVA_HOME, CONDA_PREFIX]
   out_of_memory: 'java\.lang\.OutOfMemoryError'
+  uncaught: '^Exception in thread ".*?" (.+)'
   install: a JDK (apt install default-jdk, or brew install openjdk)
   hello: |
     public class Hello {
@@ -133,8 +153,11 @@ go:
   extensions: [.go]
   compiler: [go]
   version: "{compiler} version"
+  locate: "{tool} env GOROOT"
   copy_as: main.go
-  build: "{compiler} build {flags} -o {out}/main {sources}"
+  flags: -tags ONLINE_JUDGE
+  # With -trimpath, a program that looks for its input beside its source looks in its working folder.
+  build: "{compiler} build \"-gcflags=-trimpath '{copies}=>.'\" {flags} -o {out}/main {sources}"
   run: "{out}/main"
   env: {GOCACHE: "{shared_cache}/go", GO111MODULE: "off", GOMEMLIMIT: "{heap_mb}MiB"}
   keep_env: [GOROOT]
@@ -152,7 +175,9 @@ ruby:
   locate: "{tool} -e 'print RbConfig.ruby'"
   build: "{interpreter} -c {source}"
   run: "{interpreter} {flags} {source}"
+  env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_bytes}"}
   keep_env: [GEM_HOME, GEM_PATH]
+  uncaught: 'terminated with exception \(report_on_exception is true\):\n(.+)'
   out_of_memory: NoMemoryError
   install: Ruby (apt install ruby, or brew install ruby)
   hello: puts 2 * gets.to_i

@@ -16,10 +16,12 @@ from judge.units import KB, MB
 
 def memory_values(memory: int) -> dict[str, str]:
     """A runtime's heap must leave room under the limit for the runtime itself."""
+    stack = min(memory * 3 // 4, 512 * MB)
     return {
         "memory_mb": str(memory // MB),
         "heap_mb": str(max(memory // MB - 48, memory // MB // 2, 8)),
-        "stack_kb": str(min(memory * 3 // 4, 512 * MB) // KB),
+        "stack_kb": str(stack // KB),
+        "stack_bytes": str(stack),
     }
 
 
@@ -29,6 +31,7 @@ class Program:
     main: Path
     values: Values
     warm: bool
+    built_from: frozenset[Path] = frozenset()  # The files that its build read.
 
     @property
     def language(self) -> Language:
@@ -60,3 +63,9 @@ class Program:
         """Whether its runtime gave up on an allocation before the limit was reached."""
         pattern = self.language.out_of_memory
         return bool(pattern and re.search(pattern, stderr, re.MULTILINE))
+
+    def uncaught_exception(self, stderr: str) -> str | None:
+        """The exception that ended one of its threads, which leaves the exit status at 0."""
+        pattern = self.language.uncaught
+        found = re.search(pattern, stderr, re.MULTILINE) if pattern and stderr else None
+        return " ".join(found[found.lastindex or 0].split())[:200] if found else None

@@ -10,6 +10,10 @@ from dataclasses import dataclass
 
 _ENTRY = re.compile(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_PYTHON2_SYNTAX = re.compile(
+    rb"(?:^|[:;])[ \t]*print(?:[ \t]+[^\s=(]|[ \t]*\(.*\) *[-+*/%]|[\"'])|^\s*except [\w.]+, *\w+:",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,43 @@ def outline(source: bytes) -> Outline:
         for name in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
     }
     return Outline(() if runs else entries, runs, frozenset(imports))
+
+
+def is_python2(source: bytes) -> bool:
+    """Whether a source is plainly Python 2, by its syntax or by a function that 3 lacks."""
+    if (module := parse(source)) is None:
+        return bool(_PYTHON2_SYNTAX.search(source))
+    names = [node for node in ast.walk(module) if isinstance(node, ast.Name)]
+    used = {node.id for node in names if isinstance(node.ctx, ast.Load)}
+    defined = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    defined |= {node.name for node in ast.walk(module) if isinstance(node, _FUNCTIONS)}
+    handles_both = b"version_info" in source or b"NameError" in source
+    return not handles_both and bool({"raw_input", "xrange"} & used - defined)
+
+
+def why_silent(source: bytes) -> str | None:
+    """Why a program printed nothing, where its source makes that plain."""
+    if (module := parse(source)) is None:
+        return None
+    calls = [node.value for node in _executed(module) if isinstance(node, ast.Expr)]
+    called = [_name(call.func) for call in calls if isinstance(call, ast.Call)]
+    classes = [node.name for node in module.body if isinstance(node, ast.ClassDef)]
+    functions = [node.name for node in module.body if isinstance(node, _FUNCTIONS)]
+    prints = any(_name(node) in ("print", "stdout", "write") for node in ast.walk(module))
+    if not prints and (own := [name for name in called if name in functions]):
+        return f"it calls {own[-1]}() and does not print what that returns"
+    if set(called) & {*functions, "print"}:
+        return None
+    if "Solution" in classes:
+        return (
+            "it only defines `class Solution`, and nothing calls it. Add code that reads the input"
+            " and prints the answer, or define solve(text)"
+        )
+    used = {_name(node) for node in _executed(module)}
+    if functions and used.isdisjoint(functions):
+        name = "main" if "main" in functions else functions[-1]
+        return f"it defines {name}(), and nothing calls it"
+    return None
 
 
 def _runs_something(

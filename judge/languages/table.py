@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,6 +14,8 @@ from judge.documents import fields
 from judge.documents.fields import FLAG, TEXT, WORDS, Record
 from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place, suggest
+from judge.languages.entry_points import starting_file
+from judge.languages.flags import anchored_flags
 from judge.model.problem import Source
 
 FILE_NAME = "languages.yaml"
@@ -20,9 +23,10 @@ PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 _PLACEHOLDERS = (
     *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
     *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
-    *("memory_mb", "heap_mb", "stack_kb"),
+    *("memory_mb", "heap_mb", "stack_kb", "stack_bytes", "standard", "stack_flags", "copies"),
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
+CHECKTESTDATA = "checktestdata"
 Words = tuple[str, ...]
 
 
@@ -38,6 +42,7 @@ class Language:
     version: Words = ()
     slow_start: bool = False
     flags: Words = ()
+    standards: Words = ()  # The newest first. A source gets the first one that accepts it.
     debug_flags: Words = ()
     run_flags: Words = ()
     copy_as: str = ""
@@ -49,6 +54,7 @@ class Language:
     keep_env: Words = ()
     unbuffered: Words = ()
     out_of_memory: str = ""
+    uncaught: str = ""
     install: str = ""
     hello: str = ""
 
@@ -75,6 +81,23 @@ SCRIPTS = Language(
 )
 
 
+def _checktestdata() -> Language:
+    """The language of `.ctd` validators, which the judge's own Python runs."""
+    from importlib.util import find_spec
+
+    spec = find_spec("checktestdata")
+    site = str(Path(spec.origin).parent.parent) if spec and spec.origin else ""
+    start = ("{interpreter}", "-B", "-m", "checktestdata", "{source}")
+    return Language(
+        CHECKTESTDATA,
+        "Checktestdata",
+        interpreter=(sys.executable,),
+        build=(*start, "--convert", "{out}/unused.py"),  # This checks its syntax.
+        run=start,
+        env={"PYTHONPATH": site},
+    )
+
+
 def _regex(text: str) -> str:
     try:
         return re.compile(text).pattern
@@ -84,13 +107,15 @@ def _regex(text: str) -> str:
 
 REGEX = fields.parsed(_regex, {"type": "string"})
 _TEMPLATES = ("locate", "version", "build", "dependencies", "run")
-_TEMPLATES_AND_FLAGS = (*_TEMPLATES, "flags", "debug_flags", "run_flags")
+_FLAGS = ("flags", "debug_flags", "run_flags")
+_TEMPLATES_AND_FLAGS = (*_TEMPLATES, *_FLAGS)
 _TABLE = fields.by_name(
     fields.record(
-        dict.fromkeys([*_TEMPLATES_AND_FLAGS, "extensions", "keep_env", "unbuffered"], WORDS)
+        dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
+        | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
         | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello"), TEXT)
         | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
-        | {"slow_start": FLAG, "python": FLAG, "out_of_memory": REGEX}
+        | {"slow_start": FLAG, "python": FLAG, "out_of_memory": REGEX, "uncaught": REGEX}
         | {"env": fields.by_name(TEXT), "like": TEXT}
     )
 )
@@ -122,20 +147,27 @@ class Languages:
         ]
         return next((path for path in mains if path.suffix and self.of_file(path)), None)
 
+    def sources_in(self, folder: Path) -> dict[Path, Language]:
+        """The sources in a folder, at any depth."""
+        return {file: kind for file in _files_in(folder, True) if (kind := self.of_file(file))}
+
     def layout(self, source: Source) -> Layout:
         path = source.path
         if source.command:
             return Layout(Language("command", "a command", run=source.command), path, ())
         if source.language == SCRIPTS.name:
             return Layout(SCRIPTS, path / "run", tuple(_files_in(path, True)))
+        if path.suffix == ".ctd" and ".ctd" not in self._by_extension:
+            file = path / path.name if path.is_dir() else path  # A prepared copy is in a folder.
+            return Layout(_checktestdata(), file, (file,))
         if source.language and source.language not in self.by_name:
             cause = f"the judge has no language '{source.language}'; {FILE_NAME} can add it"
             raise UnknownLanguage(cause, Place(path))
         named = self.by_name.get(source.language or "")
         if not path.is_dir():
             return Layout(named or self._of_lone_file(path), path, (path,))
-        known = {file: kind for file in _files_in(path, True) if (kind := self.of_file(file))}
-        main = path / source.entry if source.entry else self.main_file(path)
+        known = self.sources_in(path)
+        main = path / source.entry if source.entry else self.main_file(path) or starting_file(known)
         if main not in known:  # A class was named, or the compiler finds the start by itself.
             kinds = {kind.name: kind for kind in known.values() if not named or kind is named}
             main = next((file for file in known if known[file].name in kinds), None)
@@ -174,6 +206,8 @@ class Languages:
                 base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
             for role in {"compiler", "interpreter"} & set(entry):
                 entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
+            for key in set(_FLAGS) & set(entry):
+                entry[key] = anchored_flags(entry[key], path.parent)
             if "extensions" in entry:
                 entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
                 self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import site
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,9 @@ from judge.process.host import ask
 
 SUPPORT = Path(__file__).with_name("support")
 Values = Mapping[str, str | Words]
+_MANAGERS = ("mise", "asdf", "volta")  # Each has a `which` command.
+# On macOS the linker sets the size of the stack, and 512 MB is the most that it allows.
+_STACK_FLAGS = ("-Wl,-stack_size,0x20000000",) if sys.platform == "darwin" else ()
 
 
 class MissingToolchain(JudgeError):
@@ -48,8 +52,11 @@ class Toolchain:
     def __init__(self, language: Language) -> None:
         self.language = language
         roles = {"compiler": language.compiler, "interpreter": language.interpreter}
+        self._real_folders: list[str] = []  # Of the tools that were found behind shims.
         self.tools = {role: self._find(names) for role, names in roles.items() if names}
-        self.values = self.tools | {
+        self.values: Values = {
+            **self.tools,
+            "stack_flags": _STACK_FLAGS,
             "support": str(SUPPORT),
             "shared_cache": str(shared_cache()),
             "python_user_base": site.getuserbase(),
@@ -57,6 +64,9 @@ class Toolchain:
 
     def environment(self, values: Values) -> dict[str, str]:
         own = {name: _joined(expand([text], values)) for name, text in self.language.env.items()}
+        own.setdefault("ONLINE_JUDGE", "true")
+        if self._real_folders:  # One tool may start another, as kotlinc starts java.
+            own.setdefault("PATH", os.pathsep.join([*self._real_folders, *os.get_exec_path()]))
         return own | {n: os.environ[n] for n in self.language.keep_env if n in os.environ}
 
     @cached_property
@@ -76,7 +86,7 @@ class Toolchain:
         """Changes whenever the tools do. A wrapper can change what it runs, so ask it too."""
         marks: list[object] = [file_mark(Path(tool).resolve()) for tool in self.tools.values()]
         compiler = self.tools.get("compiler")
-        if compiler and (not self.language.slow_start or "shims" in Path(compiler).parts):
+        if compiler and (not self.language.slow_start or _is_shim(compiler)):
             marks.append(self.version)
         return marks
 
@@ -84,17 +94,40 @@ class Toolchain:
         for name in names:
             if not (found := shutil.which(name)):
                 continue
-            if not self.language.locate or "shims" not in Path(found).parts:
+            if not _is_shim(found):
                 return os.path.abspath(found)
-            # A version manager's shim costs tens of ms a call, and needs the user's home.
-            reply = ask(expand(self.language.locate, {"tool": found}))
-            if reply.ok and os.path.isfile(real := os.fsdecode(reply.stdout).strip()):
+            if real := self._behind_shim(found):
+                self._real_folders.append(os.path.dirname(real))
                 return real
+            if not self.language.locate or ask([found, "-version"]).ok:
+                return os.path.abspath(found)
         raise self._missing(f"{names[0]} is not installed")
+
+    def _behind_shim(self, shim: str) -> str | None:
+        """The tool that a version manager's shim starts. A shim cannot work in the sandbox."""
+        name = os.path.basename(shim)
+        questions = [expand(self.language.locate, {"tool": shim})] if self.language.locate else []
+        target = os.path.realpath(shim)
+        for manager in _MANAGERS:
+            if os.path.basename(target) == manager:
+                questions.append((target, "which", name))
+            elif manager in shim:
+                questions.append((manager, "which", name))
+        for question in questions:
+            reply = ask(question)
+            answer = os.fsdecode(reply.stdout).strip() if reply.ok else ""
+            for path in (answer, os.path.join(answer, "bin", name)) if answer else ():
+                if os.path.isfile(path):
+                    return path
+        return None
 
     def _missing(self, cause: str) -> MissingToolchain:
         advice = f"; install {self.language.install}" if self.language.install else ""
         return MissingToolchain(cause + advice)
+
+
+def _is_shim(tool: str) -> bool:
+    return not {"shims", ".volta"}.isdisjoint(Path(tool).parent.parts[-2:])
 
 
 def file_mark(path: Path) -> str:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import Bytes, Content
-from judge.errors import Place
+from judge.errors import Place, short_path
 from judge.model.limits import Limits
 from judge.model.scoring import Group, Worth
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
@@ -26,6 +27,7 @@ class Source:
     language: str | None = None  # None goes by the extension.
     entry: str | None = None  # In a folder: the file or class to start.
     command: tuple[str, ...] = ()
+    embedded: tuple[tuple[str, Content], ...] = ()  # Files to compile in, by relative path.
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Checker:
 class Validator:
     source: Source
     valid_status: int = 0
+    files: Mapping[str, Content] = field(default_factory=dict, hash=False)  # For its folder.
+    optional: bool = False  # If its language is not installed, the cases run without it.
 
 
 @dataclass(slots=True)  # Never changed, but not frozen, which would slow down loading.
@@ -55,6 +59,7 @@ class Case:
     files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     validator_arguments: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
     interactor_arguments: tuple[str, ...] = ()
+    checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     worth: Worth = Worth()  # noqa: RUF009 (frozen)
 
 
@@ -147,9 +152,22 @@ class Timing:
     cases: tuple[Case, ...]
 
 
+class Missed(StrEnum):
+    """What a file that is not used was probably meant to be."""
+
+    SOLUTION = "solution"
+    CASE = "case"
+    VALIDATOR = "validator"
+
+
 class PassedOver(NamedTuple):
     path: Path
     reason: str
+    missed: Missed | None = None  # If set, a run warns of the file and counts it.
+
+    @property
+    def warning(self) -> str:
+        return f"{short_path(self.path)} is ignored: {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -172,6 +190,7 @@ class Problem:
     groups: tuple[Group, ...] = ()
     timing: Timing | None = None
     admit: Callable[[str, Path], Solution] | None = None  # Its own way to take an outside solution.
+    checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
     sealed: Path | None = None  # A folder in which nothing may be written.
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.

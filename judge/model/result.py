@@ -42,6 +42,17 @@ class Basis(StrEnum):
     VOTE = "vote"
 
 
+class Reason(StrEnum):
+    """What lies behind a verdict, where the judge's own rules need to know."""
+
+    SETTINGS = "settings"  # These four are for SKIP.
+    NO_FUNCTION = "no function"
+    NO_TOOLCHAIN = "no toolchain"
+    GAVE_UP = "gave up"
+    WALL_CLOCK = "wall clock"  # For TLE: it never finished, however little CPU time it used.
+    CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
+
+
 @dataclass(slots=True)  # Never changed, but not frozen, which would slow down every run.
 class Result:
     problem: str
@@ -62,6 +73,9 @@ class Result:
     answer_line: str | None = None  # and the line that it stood on.
     conversation: tuple[str, ...] = ()
     score: float | None = None
+    reason: Reason | None = None
+    doubt: str = ""  # Why the verdict may not mean what it seems to.
+    input_unread: bool = False
 
     @property
     def ran(self) -> bool:

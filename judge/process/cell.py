@@ -14,14 +14,16 @@ import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from judge.content import Bytes, Content, OpenFile, RawFile, decode
 from judge.errors import JudgeError
 from judge.model.limits import Limits
+from judge.process import reads
 from judge.process.execution import Aborted, Breach, Command, Execution, Idle
 from judge.process.inside import wire
 from judge.process.inside.folders import empty_folder
@@ -37,6 +39,7 @@ class View:
 
     hidden: frozenset[str] = frozenset()
     writable: tuple[Path, ...] = ()
+    replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
 
 
 class Cell:
@@ -45,7 +48,11 @@ class Cell:
         yard.mkdir(mode=0o700, exist_ok=True)
         self.scratch = Path(tempfile.mkdtemp(dir=yard, prefix=""))
         self.broken = False
-        self._unenforced: list[str] | None = None
+        self._view = view
+        self._replacement = self.scratch.with_name(f"{self.scratch.name}.input")
+        if view.replaced:
+            self._replacement.touch()
+        self._input_files: list[reads.File] = []
         self._aborted = False
         self._limits = Limits()
         self._stdin, self._stdout = _anonymous_file(), _anonymous_file()
@@ -67,14 +74,22 @@ class Cell:
             "scratch": str(self.scratch),
             "hidden": [*view.hidden, str(yard)],
             "writable": [*map(str, view.writable), str(self.scratch)],
+            "replaced": dict.fromkeys(view.replaced, str(self._replacement)),
         }
         self._send(plan, (self._stdin, self._stdout))
 
     def unenforced(self) -> list[str]:
         """The guards that this system could not give; see `guards.py`."""
-        if self._unenforced is None:
-            self._unenforced = self._receive()
-        return self._unenforced
+        return self._sandbox_facts[0]
+
+    def replaces(self, path: Path) -> bool:
+        """Whether a program that opens this file gets the run's input. That needs namespaces."""
+        return str(path) in self._view.replaced and self._sandbox_facts[1]
+
+    @cached_property
+    def _sandbox_facts(self) -> tuple[list[str], bool]:
+        unenforced, has_namespaces = self._receive()
+        return unenforced, has_namespaces
 
     def renew(self, files: Mapping[str, Content] | None = None) -> None:
         """Make the scratch folder fresh, with just these files in it."""
@@ -104,14 +119,38 @@ class Cell:
         self.start(command, limits)
         return self.finish()
 
-    def feed(self, stdin: Content) -> None:
-        """Set the next run's input."""
+    def feed(self, stdin: Content, copies: Iterable[str] = ()) -> None:
+        """Set the next run's input. `copies` are files in the scratch folder that also hold it."""
+        self._input_files = [self.scratch / name for name in copies]
+        if self._view.replaced:
+            stdin.write_to(self._replacement)
+            self._input_files.append(self._replacement)
         _rewind(self._stdin)
         size = 0
         for chunk in stdin.chunks():
             while chunk:
                 written = os.pwrite(self._stdin, chunk, size)
                 size, chunk = size + written, chunk[written:]
+        for file in (self._stdin, *self._input_files):
+            reads.mark_unread(file)
+
+    def left_input_unread(self) -> bool:
+        """Whether the last run is known to have read no part of its input, in any of its places."""
+        if os.lseek(self._stdin, 0, os.SEEK_CUR):
+            return False
+        if any(map(reads.was_read, (self._stdin, *self._input_files))):
+            return False
+        return self._stdin_records_reads and (not self._input_files or self._files_record_reads)
+
+    @cached_property
+    def _stdin_records_reads(self) -> bool:
+        with open(_anonymous_file(), "rb") as probe:
+            return reads.records_reads(probe.fileno())
+
+    @cached_property
+    def _files_record_reads(self) -> bool:
+        with tempfile.TemporaryFile(dir=self.scratch.parent) as probe:
+            return reads.records_reads(probe.fileno())
 
     def start(
         self, command: Command, limits: Limits, folder: str = "", pipes: tuple[int, ...] = ()
@@ -150,8 +189,8 @@ class Cell:
         return execution
 
     def next_event(self) -> Execution | Idle:
-        if (message := self._receive()) in (wire.IDLE, wire.READING):
-            return Idle(reading=message == wire.READING)
+        if isinstance(message := self._receive(), dict):
+            return Idle(**message)
         status, breach, cpu, wall, memory, stderr = message
         if not breach and cpu > self._limits.time:  # It was allowed to overrun.
             breach = Breach.CPU

@@ -1,30 +1,30 @@
-"""Two programs that talk, with the judge passing their words on.
+"""Running a solution and an interactor that talk to each other.
 
-Because the judge stands between them, neither can block on a full pipe or die of a closed one, and
-each learns of the other's end only when the judge says so. That makes the order of events the same
-on every run: an interactor gets end-of-file only after it has dealt with all that was said to it.
+The interactor sees the end of its input only after it has dealt with all that the solution said.
+That makes the order of events, and so the blame, the same on every run.
 """
 
 from __future__ import annotations
 
-import os
 import select
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 
-from judge.content import Bytes, decode
+from judge.content import Bytes
 from judge.model.limits import Limits
 from judge.process.cell import Cell
 from judge.process.execution import Breach, Command, Execution, Idle
+from judge.process.links import DirectLink, Link, RelayedLink
+from judge.process.transcript import INTERACTOR, SOLUTION, Transcript
 
-_KEPT_BYTES = 4096
-_KEPT_LINES = 16
-_LARGEST_BACKLOG = 64 << 20
-_PATIENCE = 10  # Times the wall-clock limit, for two that keep talking.
+_BACKSTOP = 10  # Times the wall-clock limit, for two that keep talking.
+_POLL_MS = 20
+_LONGEST_IDLE_STEP = 0.2  # A longer gap between two looks was spent on work, or by the judge.
 
 
 @dataclass(frozen=True)
-class Conversation:
+class Outcome:
     solution: Execution
     interactor: Execution
     interactor_first: bool  # It ended before it could know of the solution's end.
@@ -32,191 +32,168 @@ class Conversation:
     transcript: tuple[str, ...]
 
 
+class TooManyTurns(Exception):
+    """The conversation was stopped, because it is too long to be relayed."""
+
+
+@dataclass
 class _Side:
-    def __init__(self, name: str, cell: Cell, command: Command, limits: Limits) -> None:
-        self.name = name
-        self.cell = cell
-        self.ended: Execution | None = None
-        self.said = 0
-        self.first_words = b""
-        self.backlog = bytearray()  # Said to it, and not yet taken.
-        self.idle: Idle | None = None
-        self.asked = False
-        (their_input, ear), (mouth, their_output) = os.pipe(), os.pipe()
-        self.ear: int | None = ear
-        self.mouth: int | None = mouth
-        os.set_blocking(ear, False)
-        os.set_blocking(mouth, False)
-        try:
-            cell.start(command, limits, pipes=(their_input, their_output))
-        finally:
-            os.close(their_input)
-            os.close(their_output)
-
-    def ask_idle(self) -> None:
-        if not self.asked and not self.ended:
-            self.asked = True
-            self.cell.tell_when_idle()
-
-    def deliver(self) -> None:
-        try:
-            if self.ear is not None and self.backlog:
-                del self.backlog[: os.write(self.ear, self.backlog[: 1 << 16])]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
-            self.close_ear()
-
-    def close_ear(self) -> None:
-        if self.ear is not None:
-            os.close(self.ear)
-        self.ear = None
-        self.backlog.clear()
-
-    def close_mouth(self) -> None:
-        if self.mouth is not None:
-            os.close(self.mouth)
-        self.mouth = None
+    cell: Cell
+    input: Link
+    output: Link
+    ended: Execution | None = None
+    idle: Idle | None = None
+    asked: bool = False  # Whether it is idle. It answers once it is.
 
 
-class Relay:
-    """One conversation. Only if the interactor exits with `accepting` may the solution go on."""
-
-    def __init__(self, accepting: int, limits: Limits, interactor_limits: Limits) -> None:
+class Conversation:
+    def __init__(
+        self,
+        accepting: int,
+        limits: Limits,
+        interactor_limits: Limits,
+        direct: bool = False,
+        most_turns: int | None = None,
+    ) -> None:
+        """`accepting` is the interactor's exit status after which the solution may go on."""
         self._accepting = accepting
         self._limits = limits
         self._interactor_limits = interactor_limits
-        self._words: list[tuple[str, bytes]] = []
+        self._direct = direct
+        self._most_turns = most_turns
+        self._transcript = Transcript()
         self._breach: Breach | None = None
-        self._quiet = False  # Nothing was said since they were asked whether they are idle.
-        self._told_of_end: float | None = None
+        self._stalled = False
+        self._end_shown = False  # The interactor may know that the solution has no more to say.
+        self._solution_ended_at: float | None = None
+        self._last_look: tuple[object, float] = (None, 0.0)
+        self._idle_seconds = 0.0
 
-    def run(self, solution: tuple[Cell, Command], interactor: tuple[Cell, Command]) -> Conversation:
-        patience = _PATIENCE * self._limits.wall_time
-        their_limits = replace(
-            self._interactor_limits, wall=patience + self._interactor_limits.wall_time
-        )
-        self._interactor = _Side("interactor", *interactor, their_limits)
-        self._solution = _Side("solution", *solution, replace(self._limits, wall=patience))
-        self._deadline = time.monotonic() + self._limits.wall_time
-        sides = self._solution, self._interactor
+    def run(self, solution: tuple[Cell, Command], interactor: tuple[Cell, Command]) -> Outcome:
+        questions, replies = self._links()
+        self._solution = _Side(solution[0], replies, questions)
+        self._interactor = _Side(interactor[0], questions, replies)
+        self._sides = self._solution, self._interactor
         try:
+            self._start(solution[1], interactor[1])
             while not (self._solution.ended and self._interactor.ended):
                 self._step()
         finally:
-            for side in sides:
-                side.close_ear()
-                side.close_mouth()
+            for side in self._sides:
+                side.output.close()
                 side.cell.broken |= side.ended is None
-        run = replace(
-            self._solution.ended, stdout=Bytes(self._solution.first_words), limits=self._limits
-        )
-        run = replace(run, breach=self._breach or run.breach)
-        theirs = self._interactor.ended
+        if self._is_too_long():
+            raise TooManyTurns
+        run, theirs = self._solution.ended, self._interactor.ended
+        first = not self._end_shown or (run.breach is Breach.STOPPED and not self._breach)
+        output = Bytes(self._transcript.solution_output)
+        run = replace(run, stdout=output, limits=self._limits, breach=self._breach or run.breach)
         if theirs.breach is Breach.STOPPED:
             theirs = replace(theirs, breach=Breach.WALL)
-        stalled = self._breach is Breach.WALL and self._told_of_end is not None
-        return Conversation(run, theirs, self._told_of_end is None, stalled, self._transcript())
+        return Outcome(run, theirs, first, self._stalled, self._transcript.last_lines())
+
+    def _links(self) -> tuple[Link, Link]:
+        """From the solution to the interactor, and back."""
+        if self._direct:
+            return DirectLink(holds_end_of_file=True), DirectLink(holds_end_of_file=False)
+        record = self._transcript.record
+        return RelayedLink(partial(record, SOLUTION)), RelayedLink(partial(record, INTERACTOR))
+
+    def _start(self, solution: Command, interactor: Command) -> None:
+        theirs = self._interactor_limits
+        backstop = _BACKSTOP * self._limits.wall_time + theirs.time
+        starts = (
+            (self._interactor, interactor, replace(theirs, wall=backstop + theirs.wall_time)),
+            (self._solution, solution, replace(self._limits, wall=backstop)),
+        )
+        try:
+            for side, command, limits in starts:
+                pipes = side.input.readers_end, side.output.writers_end
+                side.cell.start(command, limits, pipes=pipes)
+        finally:
+            for side in self._sides:
+                side.output.handed_over()
 
     def _step(self) -> None:
-        solution, interactor = self._solution, self._interactor
-        pairs = (solution, interactor), (interactor, solution)
         poller = select.poll()
-        for side, other in pairs:
-            if side.mouth is not None and len(other.backlog) < _LARGEST_BACKLOG:
-                poller.register(side.mouth, select.POLLIN)
-            if side.ear is not None and side.backlog:
-                poller.register(side.ear, select.POLLOUT)
+        for side in self._sides:
+            side.output.register(poller)
             if not side.ended:
                 poller.register(side.cell, select.POLLIN)
-        ready = {descriptor for descriptor, _ in poller.poll(20)}
-        for side, other in pairs:
-            if side.mouth in ready:
-                self._hear(side, other)
-            if side.ear in ready:
-                side.deliver()
+        ready = {descriptor for descriptor, _ in poller.poll(_POLL_MS)}
+        for side in self._sides:
+            side.output.serve(ready)
             if not side.ended and side.cell.fileno() in ready:
                 event, side.asked = side.cell.next_event(), False
                 side.idle, side.ended = (event, None) if isinstance(event, Idle) else (None, event)
-                while side.ended and self._hear(side, other):
-                    pass
-                self._quiet &= not side.ended
-        self._decide(lull=not ready)
+                if side.ended:
+                    side.input.discard_the_rest()
+        self._decide(all_idle=not ready and self._all_idle())
 
-    def _hear(self, side: _Side, other: _Side) -> bool:
-        if side.mouth is None:
-            return False
-        try:
-            words = os.read(side.mouth, 1 << 16)
-        except BlockingIOError:
-            return False
-        if not words:
-            side.close_mouth()
-            return False
-        self._quiet = False
-        side.said += len(words)
-        side.first_words += words[: _KEPT_BYTES - len(side.first_words)]
-        words_before = (
-            self._words.pop()[1] if self._words and self._words[-1][0] == side.name else b""
-        )
-        self._words = [
-            *self._words[-_KEPT_LINES:],
-            (side.name, (words_before + words)[-_KEPT_BYTES:]),
-        ]
-        if other.ear is not None:
-            other.backlog += words
-            other.deliver()
-        return True
-
-    def _decide(self, lull: bool) -> None:
-        solution, interactor = self._solution, self._interactor
-        if solution.said > self._limits.output:
-            self._stop_solution(Breach.OUTPUT)
-        if interactor.ended:
-            interactor.close_ear()
-            if interactor.ended.status != self._accepting:
-                self._stop_solution(None)
-            elif not solution.backlog:
-                solution.close_ear()
-        if not solution.ended:
-            late = time.monotonic() > self._deadline
-            if (late or lull) and self._all_idle():
-                # Two that are both reading would wait for ever, so there is no need to see it out.
-                stuck = all(
-                    not one.ended and one.idle == Idle(True) for one in (solution, interactor)
-                )
-                if late or stuck:
-                    self._stop_solution(Breach.WALL)
-                self._quiet = False
-            return
-        solution.close_ear()
-        if self._told_of_end is None and not interactor.ended:
+    def _decide(self, all_idle: bool) -> None:
+        solution, interactor = self._sides
+        if self._is_too_long():
+            self._stop(solution)
+            self._stop(interactor)
+        if solution.output.bytes_seen > self._limits.output:
+            self._stop(solution, Breach.OUTPUT)
+        if interactor.ended and interactor.ended.status != self._accepting:
+            self._stop(solution)
+        if interactor.ended or interactor.output.writer_closed:
+            interactor.output.send_end_of_file()
+        if solution.ended and not interactor.ended:
             # After a clean end the order does not matter, so there is no need to wait.
-            clean = solution.ended.succeeded and not self._breach
-            if (clean and not interactor.backlog) or self._all_idle():
-                interactor.close_ear()
-                self._told_of_end = time.monotonic()
-        elif time.monotonic() > (self._told_of_end or 0) + self._interactor_limits.wall_time:
-            interactor.cell.stop()
+            self._wind_up(all_idle or (solution.ended.succeeded and not self._breach))
+        elif all_idle:
+            self._on_stall()
+
+    def _wind_up(self, interactor_is_ready: bool) -> None:
+        if self._solution_ended_at is not None:
+            if time.monotonic() > self._solution_ended_at + self._interactor_limits.wall_time:
+                self._stop(self._interactor)
+        elif interactor_is_ready:
+            self._solution_ended_at = time.monotonic()
+            self._show_end()
+
+    def _on_stall(self) -> None:
+        """Only the time in which neither side works counts against the wall-clock limit."""
+        solution, interactor = self._sides
+        # Two that are both reading would wait for ever, so there is no need to see it out.
+        stuck = all(side.idle and side.idle.reading for side in self._sides)
+        hopeless = stuck or self._idle_seconds > self._limits.wall_time
+        # The solution may have closed its output. A direct link does not show that, so try it.
+        closed = solution.output.writer_closed or (self._direct and hopeless)
+        if closed and not self._end_shown and not interactor.ended:
+            self._show_end()
+        elif hopeless:
+            self._stalled = not interactor.ended
+            self._stop(solution, Breach.WALL)
+
+    def _show_end(self) -> None:
+        self._end_shown = True
+        self._last_look = None, 0.0
+        self._solution.output.send_end_of_file()
 
     def _all_idle(self) -> bool:
-        running = [side for side in (self._solution, self._interactor) if not side.ended]
-        if not self._quiet and not any(side.asked for side in running):
-            self._quiet = True
-            for side in running:
-                side.idle = None
-                side.ask_idle()
-        return self._quiet and all(side.idle for side in running)
+        """Whether two looks in a row found every program idle, with nothing written in between."""
+        running = [side for side in self._sides if not side.ended]
+        if any(side.asked for side in running):
+            return False
+        last_state, last_time = self._last_look
+        state = [(side.idle, side.output.bytes_seen) for side in running]
+        self._last_look = state, time.monotonic()
+        for side in running:
+            side.asked = True
+            side.cell.tell_when_idle()
+        if state != last_state or not all(side.idle for side in running):
+            return False
+        self._idle_seconds += min(time.monotonic() - last_time, _LONGEST_IDLE_STEP)
+        return True
 
-    def _stop_solution(self, breach: Breach | None) -> None:
+    def _is_too_long(self) -> bool:
+        return self._most_turns is not None and self._transcript.turns > self._most_turns
+
+    def _stop(self, side: _Side, breach: Breach | None = None) -> None:
         self._breach = self._breach or breach
-        if not self._solution.ended:
-            self._solution.cell.stop()
-
-    def _transcript(self) -> tuple[str, ...]:
-        lines = [
-            f"{name:>10}: {decode(line[:200])}"
-            for name, words in self._words
-            for line in words.removesuffix(b"\n").split(b"\n")[-_KEPT_LINES:]
-        ]
-        return tuple(lines[-_KEPT_LINES:])
+        if not side.ended:
+            side.cell.stop()

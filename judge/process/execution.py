@@ -86,6 +86,7 @@ class Execution:
 @dataclass(frozen=True)
 class Idle:
     reading: bool  # Nothing but input can wake it.
+    progress: float  # A number that has grown if it has written anything since the last time.
 
 
 class Aborted(Exception):

@@ -25,13 +25,15 @@ def of_listing(
         found = [block for one in problems for block in _problem_blocks(one, languages, all_)]
         if not strays:
             return found or [say("There are no problems yet.")]
-        lines = [[Span(short_path(path)), Span(f": {reason}", "faint")] for path, reason in strays]
+        lines = [
+            [Span(short_path(path)), Span(f": {reason}", "faint")] for path, reason, _ in strays
+        ]
         return [*found, Heading("passed over"), Prose(lines)]
 
     def as_json() -> str:
         fields = {
             "problems": [_problem_json(problem, languages) for problem in problems],
-            "passed_over": [{"path": str(path), "reason": reason} for path, reason in strays],
+            "passed_over": [{"path": str(path), "reason": reason} for path, reason, _ in strays],
         }
         return document("list", True, fields)
 

@@ -11,7 +11,7 @@ from judge.engine.schedule import Row, Schedule
 from judge.engine.session import Session
 from judge.errors import JudgeError
 from judge.model.problem import Bound, Problem
-from judge.model.result import Key, Result
+from judge.model.result import Key, Reason, Result
 from judge.model.verdict import Verdict
 from judge.units import show_limit, show_seconds
 
@@ -76,13 +76,13 @@ def review(calibration: Calibration, results: Sequence[Result]) -> tuple[list[st
     source = f"inferred at {timing.accepted_factor:g}× the slowest that must be in time"
     notes = [f"Time limit {show_limit(limit)}, {'as it is set' if timing.explicit else source}."]
     faults = []
-    fine, name = max((_slowest(bound, own, limit) for bound in timing.lower), default=(0, ""))
+    fine, name = max((_slowest(bound, own) for bound in timing.lower), default=(0, ""))
     if 0 < fine <= limit:
         notes.append(f"Slowest that must be in time: {name}, {show_seconds(fine)}.")
         if fine * timing.accepted_factor > limit:
             share = f"1/{timing.accepted_factor:g}"
             faults.append(f"{name} takes {show_seconds(fine)}, over {share} of the time limit")
-    too_slow = [one for bound in timing.upper if (one := _slowest(bound, own, limit))[0]]
+    too_slow = [one for bound in timing.upper if (one := _slowest(bound, own))[0]]
     if too_slow and problem.complete:
         (slow, name), stopped_at = min(too_slow), limit * timing.too_slow_factor
         over, slow = "over " * (slow >= stopped_at), min(slow, stopped_at)
@@ -95,10 +95,9 @@ def review(calibration: Calibration, results: Sequence[Result]) -> tuple[list[st
     return notes, [f"{problem.name}: {fault}" for fault in faults]
 
 
-def _slowest(bound: Bound, results: Sequence[Result], limit: float) -> tuple[float, str]:
+def _slowest(bound: Bound, results: Sequence[Result]) -> tuple[float, str]:
     def seconds(result: Result) -> float:
-        was_idle = result.verdict is Verdict.TLE and result.cpu_ms <= 1000 * limit
-        return math.inf if was_idle else result.cpu_ms / 1000
+        return math.inf if result.reason is Reason.WALL_CLOCK else result.cpu_ms / 1000
 
     runs = (r for r in results if r.solution == bound.solution.name and bound.covers(r.case))
     return max(map(seconds, runs), default=0), bound.solution.name

@@ -13,7 +13,7 @@ def text_of(file: "str | int") -> str:
 def main() -> None:
     path, given, answer, feedback = sys.argv[1:5]
     texts = text_of(given), text_of(0), text_of(answer)
-    module = load(path, "__checker__")
+    module = load(path)
     if "check" not in module:
         sys.exit("it does not define check(input, output, expected)")
     outcome = module["check"](*texts)

@@ -10,7 +10,7 @@ def main() -> None:
     path, parts, *names = sys.argv[1:]
     sys.argv = [path]
     with open(keep_stdout(), "wb") as answers:
-        module = load(path, "__solution__")
+        module = load(path)
         text = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(0)

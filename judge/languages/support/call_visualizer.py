@@ -17,7 +17,7 @@ _CHARACTERS = 2_000_000
 def main() -> None:
     path, start, count = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
     with open(keep_stdout(), "w") as out:
-        module = load(path, "__visualizer__")
+        module = load(path)
         if "frames" not in module:
             sys.exit("it does not define frames(text)")
         began, deadline, size = time.monotonic(), None, 0

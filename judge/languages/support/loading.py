@@ -8,12 +8,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def load(path: str, name: str) -> "dict[str, Any]":
-    """Run the file as if it had been started, but under this name. Returns its globals."""
+def load(path: str, name: str = "__mp_main__") -> "dict[str, Any]":
+    """Run the file as if it had been started, but under this name. Returns its globals.
+
+    The default name passes no `__main__` guard. It is also the name under which multiprocessing's
+    workers load the main module, so they find the file's functions.
+    """
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     sys.modules.pop("loading", None)  # The user may have a module of that name.
     sys.excepthook = _show_only_their_frames
-    module = sys.modules[name] = type(sys)(name)
+    module = sys.modules[name] = sys.modules["__main__"] = type(sys)(name)
     module.__file__ = path
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec")

@@ -13,10 +13,10 @@ from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT, WORDS, Shape
 from judge.documents.tree import Mapping as MappingNode
 from judge.documents.tree import Node
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, suggest
 from judge.loaders.package.folder import Package
 from judge.loaders.package.metadata import NODE
-from judge.model.problem import Case, Checker, Problem
+from judge.model.problem import Case, Checker, Missed, Problem
 
 
 def _validator_words(node: Node) -> Any:
@@ -24,13 +24,13 @@ def _validator_words(node: Node) -> Any:
     if not isinstance(node, MappingNode):
         return WORDS.read(node)
     by_name = fields.by_name(WORDS).read(node)
-    return {by_name["name"][0]: by_name.get("flags", ())} if "name" in by_name else by_name
+    return {" ".join(by_name["name"]): by_name.get("flags", ())} if "name" in by_name else by_name
 
 
 _OF_A_CASE = {
     "args": WORDS,
     "input_validator_args": Shape(_validator_words),
-    "output_validator_args": WORDS,
+    "output_validator_args": Shape(_validator_words),
 }
 _OLD_NAMES = {
     "input_validator_flags": "input_validator_args",
@@ -115,14 +115,14 @@ class DataReader:
         ):
             if path == self._data and entry.name not in ("sample", "secret"):
                 if entry.is_dir() or entry.suffix == ".in":
-                    package.warn(entry, "only data/sample and data/secret are run")
+                    package.miss(entry, "only data/sample and data/secret are run", Missed.CASE)
             elif entry.is_dir() and entry.suffix != ".files":
                 inner = self._folder(entry, folder.inherited)
                 folder.members += [inner] * bool(inner.members)
             elif entry.suffix == ".in":
                 folder.members.append(self._case(entry, folder))
             elif entry.suffix == ".ans" and not entry.with_suffix(".in").exists():
-                package.warn(entry, "it has no .in file, so it is not a case")
+                package.miss(entry, "it has no .in file, so it is not a case", Missed.CASE)
         return folder
 
     def _settings(self, file: Path) -> dict[str, Any]:
@@ -143,33 +143,58 @@ class DataReader:
             settings |= package.settings(
                 package.tree(path.with_suffix(".yaml")), _OF_A_CASE, _DESCRIPTIVE
             )
-        flags = settings.get("output_validator_args", ())
-        given = settings.get("input_validator_args", ())
+        checker, flags = self._output_validators(settings.get("output_validator_args", ()), path)
         extra = package.files(path.with_suffix(".files")) if not package.legacy else {}
         return Case(
             name=str(path.relative_to(self._data)).removesuffix(".in"),
             input=RawFile(path),
             expected={None: RawFile(answer.resolve())},
             limits=problem.limits,
-            checker=problem.checker if problem.interactor else self._checker(flags, path),
+            checker=problem.checker if problem.interactor else self._checker(checker, flags, path),
             place=Place(path),
             group=folder.name,
             arguments=settings.get("args", ()),
             files={name: RawFile(file) for name, file in extra.items()},
             validator_arguments={
-                validator.source.path: given
-                if isinstance(given, tuple)
-                else given.get(name, given.get(Path(name).stem, ()))
+                validator.source.path: _input_validator_arguments(name, settings)
                 for name, validator in self._validators.items()
             },
             interactor_arguments=flags,
         )
 
-    def _checker(self, flags: tuple[str, ...], path: Path) -> Checker:
-        checker = replace(self._problem.checker, arguments=self._problem.checker.arguments + flags)
+    def _output_validators(self, given: Any, path: Path) -> tuple[Checker, tuple[str, ...]]:
+        """The validators and their flags. The legacy format lets a group name one validator."""
+        checker = self._problem.interactor or self._problem.checker
+        by_name = {name: one for one in checker.sources for name in (one.path.stem, one.path.name)}
+        if isinstance(given, tuple):
+            if not (self._package.legacy and len(given) == 1 and given[0] in by_name):
+                return checker, given
+            given = {given[0]: ()}
+        if len(given) != 1:
+            cause = "in this case's settings, the output validator's flags must be text"
+            raise JudgeError(cause, Place(path), "Or give the keys `name` and `flags`.")
+        ((name, flags),) = given.items()
+        if name in by_name:
+            return replace(checker, sources=(by_name[name],)), flags
+        if checker.sources and name != "flags":
+            cause = f"this case's settings name '{name}', which is not an output validator"
+            raise JudgeError(cause, Place(path), suggest(name, by_name))
+        return checker, flags
+
+    def _checker(self, checker: Checker, flags: tuple[str, ...], path: Path) -> Checker:
+        checker = replace(checker, arguments=checker.arguments + flags)
         try:
             if not checker.sources:
                 icpc_default.read_flags(checker.arguments, strict=not self._package.legacy)
         except ValueError as error:
             raise JudgeError(f"in this case's settings, {error}", Place(path)) from None
         return checker
+
+
+def _input_validator_arguments(name: str, settings: Mapping[str, Any]) -> tuple[str, ...]:
+    """The validator's own arguments, and then the case's. Checktestdata takes none."""
+    if name.endswith(".ctd"):
+        return ()
+    given = settings.get("input_validator_args", ())
+    own = given if isinstance(given, tuple) else given.get(name, given.get(Path(name).stem, ()))
+    return (*own, *settings.get("args", ()))

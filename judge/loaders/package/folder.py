@@ -15,7 +15,7 @@ from judge.documents.fields import Shape
 from judge.documents.tree import Node, Scalar, parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path
 from judge.files import locked, prune_unused, state_folder
-from judge.model.problem import PassedOver
+from judge.model.problem import Missed, PassedOver
 
 ARCHIVES = (".zip", ".kpp")
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
@@ -70,17 +70,29 @@ class Package:
     def warn(self, where: Path | Place, what: str) -> None:
         self.warnings.append(f"{short_path(where) if isinstance(where, Path) else where}: {what}")
 
+    def miss(self, path: Path, reason: str, missed: Missed | None) -> None:
+        """Note something that is not judged."""
+        self.passed_over.append(PassedOver(path, reason, missed))
+
     def entries(self, folder: Path) -> list[Path]:
         """In the format's order, without the names that it ignores."""
         kept = []
         for path in sorted(folder.iterdir()) if folder.is_dir() else ():
             if not _NAME.fullmatch(path.name) or path.name == "__pycache__":
-                self.passed_over.append(PassedOver(path, "the format ignores such a name"))
+                self.miss(path, "the format ignores such a name", self._missed_by_name(path))
             elif self.inside(path).is_dir() and folder.resolve().is_relative_to(path.resolve()):
                 raise JudgeError("it is a link to a folder above it", Place(path))
             else:
                 kept.append(path)
         return kept
+
+    def _missed_by_name(self, path: Path) -> Missed | None:
+        """What a file that is not hidden would have been, with a name that the format allows."""
+        if path.name.startswith((".", "__")) or path.name.endswith("~"):
+            return None
+        if path.is_relative_to(self.root / "data") and (path.suffix == ".in" or path.is_dir()):
+            return Missed.CASE
+        return Missed.SOLUTION if path.parent.parent == self.root / "submissions" else None
 
     def inside(self, path: Path) -> Path:
         if not Path(os.path.realpath(path)).is_relative_to(self.root) or not os.path.exists(path):

@@ -15,10 +15,8 @@ from judge.loaders.package.groups import read_groups
 from judge.loaders.package.metadata import Metadata, read_metadata
 from judge.loaders.package.programs import Programs
 from judge.loaders.package.submissions import read_submissions
-from judge.model.problem import Checker, Problem, Timing, Validator
+from judge.model.problem import Checker, Missed, Problem, Timing, Validator
 from judge.model.scoring import Group
-
-_UNSUPPORTED_VALIDATORS = (".ctd", ".viva")
 
 
 def load_package(path: Path, languages: Languages) -> Problem:
@@ -38,11 +36,17 @@ def load_package(path: Path, languages: Languages) -> Problem:
     data = DataReader(package, problem, list(validators)).read()
     groups: list[Group] = []
     cases = list(data.cases())
+    if not any(case.name.startswith("secret/") for case in cases):
+        generated = (package.root / "generators").is_dir()
+        advice = ". Run the package's generators first" if generated else ""
+        reason = f"it has no cases, so only the samples are judged{advice}"
+        package.miss(package.root / "data/secret", reason, Missed.CASE)
     if metadata.scoring:
         groups, cases = read_groups(package, data, metadata.minimises)
     submissions = read_submissions(package, metadata, programs, cases, groups)
     if (package.root / "static_validator").exists():
-        package.warn(package.root / "static_validator", "static validators are not supported")
+        reason = "static validators are not supported"
+        package.miss(package.root / "static_validator", reason, Missed.VALIDATOR)
     if metadata.languages != ("all",):
         package.warn(package.root / "problem.yaml", "the restriction on languages is not enforced")
     answers = (
@@ -61,12 +65,13 @@ def load_package(path: Path, languages: Languages) -> Problem:
             accepted_factor=metadata.accepted_factor,
             too_slow_factor=metadata.too_slow_factor,
             resolution=metadata.resolution,
-            strict=not package.legacy,
+            strict=metadata.strict_margins,
             lower=tuple(submissions.lower),
             upper=tuple(submissions.upper),
             cases=tuple(cases),
         ),
         admit=programs.submission,
+        checker_sees_solution=not package.legacy,
         sealed=package.root,
         answer_folders=((package.root / "data").resolve(),),
         answer_files=(*answers, *[path.resolve()] * path.is_file()),
@@ -101,11 +106,15 @@ def _validators(package: Package, programs: Programs) -> dict[str, Validator]:
     validators = {}
     for folder in ("input_validators", "input_format_validators"):
         for path in package.entries(package.root / folder):
-            source = None if path.suffix in _UNSUPPORTED_VALIDATORS else programs.tool(path)
-            if source and programs.can_run(source):
-                validators[path.name] = Validator(source, valid_status=42)
+            source = programs.tool(path)
+            if programs.can_run(source):
+                # Checktestdata is not a program of the format, and exits with 0 for a valid input.
+                status = 0 if path.suffix == ".ctd" else 42
+                files = programs.files_of(source)
+                validators[path.name] = Validator(source, status, files, optional=True)
+            elif path.suffix == ".viva" or path.is_dir() or source.language != "unknown":
+                reason = "validators in this language are not supported"
+                package.miss(path, reason, Missed.VALIDATOR)
             else:
-                package.warn(
-                    path, "validators in this language are not supported, so it is not run"
-                )
+                package.miss(path, "it is not source code in any known language", None)
     return validators

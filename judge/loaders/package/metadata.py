@@ -7,11 +7,20 @@ from dataclasses import dataclass
 from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT, WORDS, Record, Shape
 from judge.documents.tree import Mapping, Node
+from judge.loaders.package.domjudge import time_limit_beside
 from judge.loaders.package.folder import Package
 from judge.model.limits import Limits
 from judge.units import MB
 
-_VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09")
+_VERSIONS = (
+    "legacy",
+    "legacy-icpc",
+    "draft",
+    "2023-07-draft",
+    "2023-07",
+    "2025-09-draft",
+    "2025-09",
+)
 _TYPES = {"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"}
 _DESCRIPTIVE = (
     *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
@@ -39,6 +48,7 @@ class Metadata:
     languages: tuple[str, ...]
     limits: Limits
     explicit_limit: bool
+    strict_margins: bool
     accepted_factor: float
     too_slow_factor: float
     resolution: float
@@ -99,6 +109,9 @@ def read_metadata(package: Package) -> Metadata:
     resolution, time = limits.get("time_resolution", 1.0), limits.get("time_limit")
     if time and not package.legacy and abs(time / resolution - round(time / resolution)) > 1e-6:
         package.warn(limits.nodes["time_limit"].place, "it is not a multiple of time_resolution")
+    strict_margins = not package.legacy
+    if not time and (time := time_limit_beside(package)):
+        strict_margins = False  # The format's rules for margins are about its own limit.
     return Metadata(
         title=" ".join(settings.get("name", "").split()),
         scoring="scoring" in types,
@@ -114,6 +127,7 @@ def read_metadata(package: Package) -> Metadata:
             int(limits.get("output", 8) * MB),
         ),
         explicit_limit=bool(time),
+        strict_margins=strict_margins,
         accepted_factor=limits.get("time_multiplier", 5)
         if package.legacy
         else limits.get("ac_to_time_limit", 2),

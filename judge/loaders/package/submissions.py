@@ -14,7 +14,7 @@ from judge.documents.tree import Node
 from judge.loaders.package.folder import Package
 from judge.loaders.package.metadata import Metadata
 from judge.loaders.package.programs import Programs
-from judge.model.problem import Bound, Case, Solution
+from judge.model.problem import Bound, Case, Missed, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
 
@@ -56,7 +56,7 @@ def glob_matches(pattern: str, path: str) -> bool:
     """`*` stays within a name, braces expand, and a match on a folder matches all in it."""
     if braces := re.search(r"\{([^{}]*)\}", pattern):
         before, after = pattern[: braces.start()], pattern[braces.end() :]
-        return any(glob_matches(before + one + after, path) for one in braces[1].split(","))
+        return any(glob_matches(before + one.strip() + after, path) for one in braces[1].split(","))
     return bool(
         re.fullmatch("[^/]*".join(map(re.escape, pattern.rstrip("/").split("*"))) + "(/.*)?", path)
     )
@@ -86,12 +86,16 @@ def read_submissions(
     found = Submissions()
     for folder in filter(lambda path: path.is_dir(), package.entries(package.root / "submissions")):
         if package.legacy and folder.name not in _LEGACY_FOLDERS:
-            package.warn(folder, "the legacy format has no such folder, so it is passed over")
+            package.miss(folder, "the legacy format has no such folder", Missed.SOLUTION)
             continue
         for path in package.entries(folder):
             name = f"{folder.name}/{path.name}"
             own = [entry for pattern, entry in entries.items() if glob_matches(pattern, name)]
             merged = {key: value for entry in own for key, value in entry.values.items()}
+            if "language" not in merged and not programs.language_code(package.files(path)):
+                missed = Missed.SOLUTION if path.is_dir() else None
+                package.miss(path, "it is not source code in any known language", missed)
+                continue
             solution = programs.submission(
                 name, path, merged.get("language"), merged.get("entrypoint")
             )

@@ -41,6 +41,8 @@ def main() -> None:
     if adopts:
         tree.end_descendants(spared=set())
     try:
+        for replacement in set(plan["replaced"].values()):
+            os.unlink(replacement)
         empty_folder(plan["scratch"])
         os.rmdir(plan["scratch"])
         os.rmdir(os.path.dirname(plan["scratch"]))  # The last cell out takes the yard with it.
@@ -69,7 +71,7 @@ def _supervise(
     lend = os.path.isdir(shared) and not any(is_within(p, shared) for p in hidden + writable)
     if isolated:
         try:
-            namespaces.arrange_files(hidden, writable, lend)
+            namespaces.arrange_files(hidden, writable, plan["replaced"], lend)
         except OSError:
             return _NO_NAMESPACES
     try:
@@ -78,10 +80,12 @@ def _supervise(
         unenforced = [] if adopts else ["escape"]
         restrictions = None
         if plan["sandbox"]:
-            restrictions = Restrictions([] if isolated else hidden, writable + [shared] * lend)
+            # Without namespaces a file cannot be replaced, but it can be hidden.
+            unreadable = [] if isolated else [*hidden, *plan["replaced"]]
+            restrictions = Restrictions(unreadable, writable + [shared] * lend)
             unenforced += _unenforced(isolated, restrictions, lend)
         supervisor = Supervisor(channel, files, plan["scratch"], restrictions, adopts, isolated)
-        wire.send(channel, unenforced)
+        wire.send(channel, (unenforced, isolated))
         supervisor.serve(own_folder=shared if isolated and lend else None)
     except Exception as error:
         wire.send(channel, f"the sandbox failed: {error!r}")

@@ -58,7 +58,7 @@ class Setting:
             for kind, wanted in self.rlimits.items():
                 ceiling = resource.getrlimit(kind)[1]
                 value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-                try:  # macOS refuses large stacks.
+                try:
                     resource.setrlimit(kind, (value, ceiling))
                 except (ValueError, OSError):
                     pass
@@ -123,6 +123,15 @@ class Launcher:
         self._request_standby()
         return program
 
+    def launch_and_end(self, argv: list[str], env: dict[str, str], folder: str) -> int:
+        """Start one last program, which is then the only process that holds its streams."""
+        assert self.standby is not None
+        os.kill(self.pid, _signal.SIGKILL)
+        os.waitpid(self.pid, 0)
+        os.write(self._commands[self._turn], self._encode(argv, env, folder))
+        self.close()
+        return self.standby
+
     def pids(self) -> set[int]:
         return {self.pid} if self.standby is None else {self.pid, self.standby}
 
@@ -163,7 +172,10 @@ class WarmLauncher(Launcher):
 
 def launch_directly(setting: Setting, argv: list[str], env: dict[str, str], folder: str) -> int:
     """Where orphans cannot be adopted, the program is this process's own child."""
-    child = setting.spawn(["/bin/sh", "-c", _shell_line(argv, env, folder)], [])
+    # On macOS, Python cannot raise its own stack limit. A shell can, up to the hard limit.
+    stack_kb = setting.rlimits.pop(resource.RLIMIT_STACK) // 1024
+    raise_stack = f'{{ ulimit -S -s {stack_kb} || ulimit -S -s "$(ulimit -H -s)"; }} 2>/dev/null; '
+    child = setting.spawn(["/bin/sh", "-c", raise_stack + _shell_line(argv, env, folder)], [])
     try:
         os.setpgid(child, child)  # The child does so too; whichever is first closes the race.
     except OSError:

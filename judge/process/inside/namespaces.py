@@ -32,10 +32,14 @@ def enter() -> None:
             file.write(text.encode())
 
 
-def arrange_files(hidden: list[str], writable: list[str], own_shared_memory: bool) -> None:
+def arrange_files(
+    hidden: list[str], writable: list[str], replaced: dict[str, str], own_shared_memory: bool
+) -> None:
+    """`replaced` gives, for some files, another file that programs find in their place."""
     _mount("none", "/", flags=_RECURSIVE | _PRIVATE)
     _mount("proc", "/proc", "proc", _NOSUID_NODEV | _NOEXEC)
     handles = {path: os.open(path, os.O_PATH) for path in writable}
+    handles |= {path: os.open(other, os.O_PATH) for path, other in replaced.items()}
     for path in hidden:
         if os.path.isdir(path):
             _mount("hidden", path, "tmpfs", _NOSUID_NODEV, "size=64k,mode=755")
@@ -47,7 +51,7 @@ def arrange_files(hidden: list[str], writable: list[str], own_shared_memory: boo
         _mount(f"/proc/self/fd/{handle}", path, flags=_BIND)
         os.close(handle)
     _set_read_only("/", True, _AT_RECURSIVE)
-    for path in writable:
+    for path in handles:  # A read-only mount would not record that a file was read.
         _set_read_only(path, False)
     if own_shared_memory:
         _mount("shm", SHARED_MEMORY, "tmpfs", _NOSUID_NODEV, "size=1g,mode=1777")

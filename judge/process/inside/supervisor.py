@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Request = dict[str, Any]
 
-_STDERR_KEPT = 1 << 14
+_STDERR_KEPT = 1 << 16  # testlib's message has its verdict first, and up to 32,000 letters.
 _SMALLEST_FILE_LIMIT = 64 << 20  # A tight output limit must not break a program's own files.
 _TASK_BACKSTOP = 2048  # The kernel's cap, for a burst between two polls. Threads count.
 _MOST_LAUNCHERS = 12
@@ -75,6 +75,8 @@ class Supervisor:
         for descriptor in pipes:
             os.set_inheritable(descriptor, False)
         usage, started = self._start(request, pipes)
+        for descriptor in pipes:  # When the program closes its end, the other side must see that.
+            os.close(descriptor)
         status, breach = self._watch(request, usage, started)
         wall = time.monotonic() - started
         if status is None or not self._adopts:
@@ -85,12 +87,6 @@ class Supervisor:
             usage.add_reaped(reaped)
         if self._adopts:
             tree.end_descendants(self._own_processes(), usage)
-        if pipes:  # Its launcher holds them open.
-            self._retire("piped")
-            if self._adopts:
-                tree.end_descendants(self._own_processes())
-            for descriptor in pipes:
-                os.close(descriptor)
         while self._drain_stderr():
             pass
         breach = breach or self._breach(request, usage)
@@ -116,7 +112,8 @@ class Supervisor:
         interpreter = () if pipes else request["argv"][: request["warm_words"]]
         launcher = self._launcher(setting, interpreter, bool(pipes))
         started = time.monotonic()
-        return tree.TreeUsage(launcher.launch(*command)), started
+        launch = self._launchers.pop("piped").launch_and_end if pipes else launcher.launch
+        return tree.TreeUsage(launch(*command)), started
 
     def _launcher(self, setting: Setting, interpreter: tuple[str, ...], piped: bool) -> Launcher:
         if interpreter in self._never_warm:
@@ -177,7 +174,8 @@ class Supervisor:
                 if idle_polls_wanted:
                     idle_polls_wanted = _IDLE_POLLS if usage.runnable else idle_polls_wanted - 1
                     if not idle_polls_wanted:
-                        wire.send(self._channel, wire.READING if usage.reading else wire.IDLE)
+                        progress = usage.cpu if usage.writes is None else usage.writes
+                        wire.send(self._channel, {"reading": usage.reading, "progress": progress})
                 if breach := self._breach(request, usage):
                     return None, breach
                 if overdue >= (_STARVED_PATIENCE if usage.runnable else 1):

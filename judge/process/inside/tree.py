@@ -28,6 +28,7 @@ class Usage:
         self.processes = 1
         self.runnable = False
         self.reading = False
+        self.writes: int | None = None  # Calls so far, where the system counts them.
         self._reaped_cpu = 0.0
 
     def add_reaped(self, usage: struct_rusage) -> None:
@@ -74,6 +75,7 @@ class TreeUsage(Usage):
         self.processes = len(live)
         self.runnable = states and any(map(_has_runnable_thread, live))
         self.reading = states and len(live) == 1 and _only_reads(live[0])
+        self.writes = _write_calls(live) if states else None
         self._samples += 1
         if len(live) <= 1:
             self._last_shared = 0
@@ -164,6 +166,11 @@ def _only_reads(pid: int) -> bool:
     fields = _stat(f"/proc/{pid}")
     alone = bool(fields) and fields[17] == b"1" and not int(fields[31]) >> (_signal.SIGALRM - 1) & 1
     return alone and _read(f"/proc/{pid}/wchan").endswith(b"pipe_read")
+
+
+def _write_calls(pids: list[int]) -> int | None:
+    counts = [_read(f"/proc/{pid}/io").partition(b"syscw:")[2].split()[:1] for pid in pids]
+    return sum(int(count[0]) for count in counts) if all(counts) else None
 
 
 def _proportional_size(pid: int) -> int:

@@ -11,8 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 STOP = 0
-IDLE = 1  # As a request: say when the run is idle. As an event: it is,
-READING = 2  # and only input can wake it.
+IDLE = 1  # Asks for an event once the run has nothing to do.
 _HEADER = 4
 _INT = 4
 

@@ -3,7 +3,11 @@
 import os
 import sys
 
-_submitted: "list[object]" = []
+_answers: "dict[str, str]" = {}  # By part, `a` or `b`. A run is about one puzzle.
+
+
+class AocdError(Exception):
+    pass
 
 
 def get_data(*_: object, **__: object) -> str:
@@ -12,33 +16,137 @@ def get_data(*_: object, **__: object) -> str:
 
 
 def submit(answer: object, part: object = None, *_: object, **__: object) -> None:
-    _submitted.append(answer)
-    print(f"Part {part or len(_submitted)}: {answer}")
+    """Print the answer under its part's label. With no part, it is for the first unanswered one."""
+    name = str(part or ("b" if "a" in _answers else "a")).lower()
+    name = {"1": "a", "2": "b"}.get(name, name)
+    if name not in ("a", "b"):
+        raise AocdError("part must be 'a' or 'b'")
+    _answers[name] = _as_text(answer)
+    separator = "\n" if "\n" in _answers[name] else " "
+    print(f"Part {name}:{separator}{_answers[name]}")
+
+
+def _as_text(answer: object) -> str:
+    """The text that the site would get. A whole number of any type is written as an integer."""
+    if getattr(answer, "size", None) == 1 and hasattr(answer, "item"):  # From numpy.
+        answer = answer.item()
+    if isinstance(answer, bytes):
+        answer = answer.decode()
+    if isinstance(answer, complex) and answer.imag == 0:
+        answer = answer.real
+    if isinstance(answer, (str, int)) and answer != "":
+        return str(answer)
+    if hasattr(answer, "as_integer_ratio") and answer.as_integer_ratio()[1] == 1:
+        return str(answer.as_integer_ratio()[0])
+    raise AocdError(f"cannot submit {answer!r}: an answer is text or a whole number")
+
+
+class _AnyAnswer(str):
+    def __eq__(self, other: object) -> bool:
+        return True
+
+    def __ne__(self, other: object) -> bool:
+        return False
+
+    __hash__ = str.__hash__
+
+
+class Example:
+    """The statement's example cannot be fetched. This has the case's input, and any answer fits."""
+
+    answer_a = answer_b = _AnyAnswer()
+    answers = answer_a, answer_b
+    extra = None
+
+    @property
+    def input_data(self) -> str:
+        return get_data()
+
+
+class _Examples(list):  # type: ignore[type-arg]
+    """A loop over the examples does nothing, and `examples[0]` does not fail."""
+
+    def __getitem__(self, index: object) -> object:  # type: ignore[override]
+        return [] if isinstance(index, slice) else Example()
+
+
+def _answer_property(part: str) -> property:
+    def read(_: object) -> str:
+        if part not in _answers:
+            raise AttributeError("answer_" + part)
+        return _answers[part]
+
+    return property(read, lambda _, answer: submit(answer, part))
 
 
 class Puzzle:
-    examples = ()
+    title = url = ""
+    examples = _Examples()
+    answer_a = _answer_property("a")
+    answer_b = _answer_property("b")
+    answered_a = property(lambda _: "a" in _answers)
+    answered_b = property(lambda _: "b" in _answers)
+    input_data = property(get_data)
 
-    def __init__(self, *_: object, **__: object) -> None:
-        vars(self)["input_data"] = get_data()
+    def __init__(self, year: object = None, day: object = None, user: object = None) -> None:
+        self.year, self.day, self.user = year, day, user
 
-    def __setattr__(self, name: str, value: object) -> None:
-        vars(self)[name] = value
-        if name in ("answer_a", "answer_b"):
-            submit(value, name[-1])
+    def answered(self, part: str) -> bool:
+        return part in _answers
+
+    @property
+    def answers(self) -> "tuple[object, object]":
+        return self.answer_a, self.answer_b
+
+    @answers.setter
+    def answers(self, both: "tuple[object, object]") -> None:
+        self.answer_a, self.answer_b = both
+
+    def view(self) -> None:
+        """The real one opens a browser."""
+
+
+class User:
+    def __init__(self, token: object = None) -> None:
+        self.token = token
+
+
+def get_puzzle(
+    session: object = None, day: object = None, year: object = None, **_: object
+) -> Puzzle:
+    return Puzzle(year, day)
+
+
+def _lines(text: str) -> "list[str]":
+    return text.splitlines()
+
+
+def _numbers(text: str) -> object:
+    """Each line's integers. One integer on each line, or a single line, gives a flat list."""
+    import re
+
+    rows = [list(map(int, re.findall(r"-?\d+", line))) for line in text.splitlines()]
+    rows = [row for row in rows if row]
+    one_each = all(len(row) == 1 for row in rows)
+    items = [row[0] if one_each else row for row in rows]
+    return items[0] if len(items) == 1 else items
 
 
 def __getattr__(name: str) -> object:
-    if name == "numbers":
-        import re
+    """The input is read only when it is asked for, so that the judge can tell if it never is."""
+    readers = {"data": str, "lines": _lines, "numbers": _numbers}
+    if name not in readers:
+        raise AttributeError(f"the judge's stand-in for aocd has no '{name}'")
+    return readers[name](get_data())  # type: ignore[operator]
 
-        rows = [list(map(int, re.findall(r"-?\d+", line))) for line in data.splitlines()]
-        return [row[0] for row in rows] if all(len(row) == 1 for row in rows) else rows
-    raise AttributeError(f"the judge's stand-in for aocd has no '{name}'")
 
-
-data = get_data()
-lines = data.splitlines()
 puzzle = Puzzle()
-models = get = post = sys.modules[__name__]
-sys.modules.update({f"{__name__}.{part}": models for part in ("models", "get", "post")})
+extra: "dict[str, object]" = {}
+default_user = User
+PuzzleLockedError = PuzzleUnsolvedError = DeadTokenError = CoercionError = AocdError
+transforms = type(sys)(__name__ + ".transforms")
+vars(transforms).update(lines=_lines, numbers=_numbers)
+models = get = post = examples = exceptions = sys.modules[__name__]
+for _name in ("models", "get", "post", "examples", "exceptions", "transforms"):
+    sys.modules[f"{__name__}.{_name}"] = globals()[_name]
+__all__ = ["AocdError", "data", "extra", "get_data", "models", "puzzle", "submit"]

@@ -1,0 +1,52 @@
+"""The file endings of programming languages, including those that the table does not have.
+
+They tell a source that the judge cannot run, which must be reported, from a file that is no
+source at all. The names are the codes that the ICPC package format uses.
+"""
+
+_ENDINGS = {
+    "ada": ".adb .ads",
+    "algol68": ".a68",
+    "apl": ".apl",
+    "bash": ".sh",
+    "clojure": ".clj",
+    "cobol": ".cob",
+    "crystal": ".cr",
+    "csharp": ".cs",
+    "d": ".d",
+    "dart": ".dart",
+    "elixir": ".ex .exs",
+    "erlang": ".erl",
+    "forth": ".fth .4th .forth .frt",
+    "fortran": ".f90",
+    "fsharp": ".fs .fsx",
+    "gerbil": ".ss",
+    "haskell": ".hs",
+    "julia": ".jl",
+    "jupyter": ".ipynb",
+    "lisp": ".lisp .cl",
+    "lua": ".lua",
+    "modula2": ".mod .def",
+    "nim": ".nim",
+    "objectivec": ".m",
+    "ocaml": ".ml",
+    "odin": ".odin",
+    "pascal": ".pas",
+    "perl": ".pm",
+    "php": ".php",
+    "prolog": ".pl",
+    "python2": ".py2",
+    "python3": ".py .py3",
+    "r": ".r .R",
+    "racket": ".rkt",
+    "scala": ".scala",
+    "scheme": ".scm",
+    "simula": ".sim",
+    "smalltalk": ".st",
+    "snobol": ".sno",
+    "swift": ".swift",
+    "typescript": ".ts",
+    "visualbasic": ".vb",
+    "zig": ".zig",
+}
+LANGUAGE_CODES = {ending: code for code, endings in _ENDINGS.items() for ending in endings.split()}
