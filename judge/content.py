@@ -7,7 +7,7 @@ import hashlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -48,6 +48,12 @@ class Content(ABC):
 @dataclass(slots=True, unsafe_hash=True)  # Not frozen, which would slow down loading.
 class Bytes(Content):
     data: bytes = b""
+    _digest: str = field(default="", init=False, repr=False, compare=False)
+
+    def digest(self) -> str:
+        """It is remembered, since aliases can give one long text to many cases."""
+        self._digest = self._digest or digest_of([self.data])
+        return self._digest
 
     def chunks(self) -> Iterator[bytes]:
         return (self.data[at : at + CHUNK] for at in range(0, len(self.data), CHUNK))

@@ -53,6 +53,11 @@ class Outcome:
         return json.loads(self.out)
 
     @property
+    def last_line(self):
+        """The report's closing line, joined again where it was wrapped."""
+        return " ".join(self.out.replace("\n  ", " ").splitlines()[-1].split())
+
+    @property
     def results(self):
         return self.json["results"]
 

@@ -34,6 +34,7 @@ def check(checker, expected, output):
         ("float", b"2000000.5", b"2000001"),
         ("float 0.1", b"0.3 ok", b"0.4 ok"),
         ("float", b"5", b"5.000"),
+        ("float 1e-6", b"1", b"0.999999999"),
         ("unordered", b"a\nb\na\n", b"b \r\na\na"),
     ],
 )
@@ -64,13 +65,27 @@ def test_accepted(checker, expected, output):
         ("float", b"1e999", b"2e999", "token 1"),
         ("float", b"1e999", b"5", "token 1"),
         ("float", b"1000000001", b"1000000000", "off by -1"),
-        ("float", b"9007199254740993", b"9007199254740992.0", "token 1"),
+        ("float", b"9007199254740993", b"9007199254740992", "token 1"),
+        ("float", b"1", b"0.9999", "token 1"),
+        (
+            "lines",
+            b"YES\nNO",
+            b"Yes\nno",
+            "only the letter case differs, and the checker `icpc-default`",
+        ),
+        ("tokens", b"YES", b"Yes", "only the letter case differs"),
+        ("float 1e-3", b"YES 1.5", b"Yes 1.5001", "`icpc-default float_tolerance 1e-3` would"),
+        ("lines", b"CMZ", b'"CMZ"', "only the quotes differ"),
         ("unordered", b"a\nb\n", b"a\na\nb\n", "too many times"),
         ("unordered", b"a\na\nb\n", b"b\na\n", "'a' is missing"),
     ],
 )
 def test_rejected(checker, expected, output, phrase):
     assert phrase in check(checker, expected, output).message
+
+
+def test_a_wrong_word_gets_no_hint_about_letter_case():
+    assert check("lines", b"YES NO", b"yes yes").message == "first difference at line 1, column 1"
 
 
 def tidy(data):

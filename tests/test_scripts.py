@@ -3,8 +3,6 @@
 import pytest
 from driver import ONE_CASE, need
 
-from judge.engine.answers import pick
-
 PARTS = "cases: [{name: a, input: 3, expected: {part1: 6, part2: 9}}]\n"
 BOTH = "\nprint('Part 1:', 2 * n); print('Part 2:', 3 * n)"
 SPIN = "\nimport time\nwhile time.process_time() < 20: pass"
@@ -136,50 +134,3 @@ def test_part_1_survives_a_slow_or_broken_part_2(space):
         "torn": "TLE TLE",
     }
     assert space.run().verdicts == verdicts
-
-
-@pytest.mark.parametrize(
-    ("output", "doubtful"),
-    [
-        ("325\n-99\n", False),
-        ("Part 1: 325\nPart 2: -99", False),
-        ("Part two: -99\nPart one: 325", False),
-        ("answer_a: 325\nanswer_b: -99", False),
-        ("1> 325\n2> -99", False),
-        ("p1=325\np2=-99", False),
-        ("Day 12, part 1: 325\nDay 12, part 2: -99\nTook 0.52 seconds", False),
-        ("Part 1: 325 (0.3ms)\nPart 2: -99 in 12 ms", False),
-        ("Sum after 20 generations: 325\nSum after 50000000000 generations: -99", False),
-        ("The sum is 325.\nThere are -99 plants after 50 generations", False),
-        ("Solving...\n#..#.#\n325\nfound a cycle\n-99\nTime: 0.013", False),
-        ("--- Part 1 ---\n325\n--- Part 2 ---\nlooping\n-99", False),
-        ("\x1b[1mPart 1:\x1b[0m 325\r\nPart 2: \x1b[32m-99\x1b[0m\r\n", False),
-        ("325\nPart 2: -99", False),
-        ("Part 1: 325\nPart 1: -99", True),
-        ("91\n132\n325\n-99", True),
-    ],
-)
-def test_the_rule_for_answers(output, doubtful):
-    picks = [pick(output, part, 2) for part in (1, 2)]
-    assert [(one.answer, bool(one.doubt)) for one in picks] == [
-        ("325", doubtful),
-        ("-99", doubtful),
-    ]
-
-
-def test_answers_that_are_not_one_number():
-    output = "Part 1: 3,4\nPart 2:\n#..#\n####\n"
-    assert [pick(output, part, 2).answer for part in (1, 2)] == ["3,4", "#..#\n####"]
-    assert pick("Part 1: 5\n", 2, 2) is None
-
-
-def test_the_report_shows_the_line_taken_and_any_doubt(space):
-    outcome = space.problem(PARTS, a_py="print('Part 1: 6'); print('Part 1: 9')").judge("run")
-    assert outcome.status == 0 and "part 2 is taken from 'Part 1: 9'" in outcome.out
-    assert "ambiguous" in outcome.err
-
-
-@pytest.mark.parametrize("output", ["Part 2: 99, should be: 2", "Part 2: 99 (expected 2)", "99"])
-def test_a_doubtful_choice_is_said_to_be(output):
-    choice = pick(output, 2, 2)
-    assert choice.answer == "99" and choice.doubt

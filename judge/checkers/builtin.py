@@ -82,7 +82,7 @@ def compare_floats(
     bound = float(tolerance)
 
     def agree(wanted: bytes, got: bytes) -> bool:
-        allowed = 0.0 if _INTEGER.fullmatch(wanted) else bound
+        allowed = 0.0 if _INTEGER.fullmatch(wanted) and _INTEGER.fullmatch(got) else bound
         return numbers_agree(wanted, got, allowed, allowed)
 
     return compare_each_token(expected, output, agree)

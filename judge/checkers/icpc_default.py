@@ -65,5 +65,16 @@ def compare(expected: Content, output: Content, *words: str) -> Mismatch | None:
     return None
 
 
+def differs_only_in_case(expected: Content, output: Content, words: Sequence[str]) -> bool:
+    """Whether the texts match under these flags, but would not if letter case counted."""
+    if not words:  # Whole chunks compare much faster than tokens.
+        lowered = (map(bytes.lower, streams.token_lines(text)) for text in (expected, output))
+        if streams.first_difference(*lowered):
+            return False
+    elif compare(expected, output, *words):
+        return False
+    return compare(expected, output, *words, "case_sensitive") is not None
+
+
 def _gaps(content: Content) -> Iterator[bytes]:
     return (_TOKEN.sub(b"x", block) for block in streams.word_blocks(content))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from judge.checkers import builtin, icpc_default
@@ -13,6 +15,7 @@ from judge.content import Content
 from judge.errors import suggest
 from judge.model.problem import Checker, Source
 
+_LONGEST_QUOTED = 1000
 _PROGRAM_KINDS = ("testlib", "icpc")
 _COMPARISONS: dict[str, Comparison] = {
     "lines": builtin.compare_lines,
@@ -49,4 +52,42 @@ def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
 def compare(checker: Checker, expected: Content, output: Content) -> Mismatch | None:
     if identical(expected, output):
         return None
-    return _COMPARISONS[checker.kind](expected, output, *checker.arguments)
+    mismatch = _COMPARISONS[checker.kind](expected, output, *checker.arguments)
+    if mismatch and (hint := _near_miss(checker, expected, output)):
+        return replace(mismatch, message=f"{mismatch.message}; {hint}")
+    return mismatch
+
+
+def doubt_about(checker: Checker) -> str | None:
+    """A warning where a tolerance is so large that it accepts nearly any number."""
+    if checker.kind == "float" and checker.arguments:
+        tolerance = float(checker.arguments[0])
+    elif checker.kind == icpc_default.NAME:
+        tolerance = icpc_default.read_flags(checker.arguments).tolerances.get("relative", 0)
+    else:
+        return None
+    if tolerance < 1:
+        return None
+    digits = round(math.log10(tolerance)) if tolerance > 20 else round(tolerance)
+    return (
+        f"the checker `{' '.join((checker.kind, *checker.arguments))}` accepts almost any number."
+        f" The tolerance 1e-{digits} was probably meant"
+    )
+
+
+def _near_miss(checker: Checker, expected: Content, output: Content) -> str | None:
+    """The small thing that makes a rejected output wrong, where there is only one."""
+    printed, wanted = output.head(_LONGEST_QUOTED), expected.head(_LONGEST_QUOTED)
+    if max(len(printed), len(wanted)) < _LONGEST_QUOTED and printed.split() != wanted.split():
+        unquoted = [text.translate(None, b"\"'").split() for text in (printed, wanted)]
+        if unquoted[0] == unquoted[1]:
+            return "only the quotes differ"
+    if checker.kind in (icpc_default.NAME, "unordered"):
+        return None
+    flags: tuple[str, ...] = ()
+    if checker.kind == "float":
+        flags = "float_tolerance", *(checker.arguments or [builtin.DEFAULT_TOLERANCE])
+    if icpc_default.differs_only_in_case(expected, output, flags):
+        forgiving = " ".join((icpc_default.NAME, *flags))
+        return f"only the letter case differs, and the checker `{forgiving}` would accept it"
+    return None

@@ -51,6 +51,10 @@ def identical(left: Content, right: Content) -> bool:
         a, b = a[size:], b[size:]
 
 
+def is_blank(content: Content) -> bool:
+    return all(chunk.isspace() for chunk in content.chunks())
+
+
 def tidy_lines(content: Content) -> Iterator[bytes]:
     """Without CRLF, trailing spaces, or blank lines at the end. Each line ends in LF."""
     breaks = spaces = 0  # Held back until it is known whether text follows.

@@ -69,6 +69,9 @@ def run_app() -> None:
     except JudgeError as error:
         show_error(str(error))
         sys.exit(2)
+    except MemoryError:
+        show_error("the judge ran out of memory")
+        sys.exit(2)
     except Exception as error:  # Python would exit with 1, which means that a solution failed.
         if isinstance(error, OSError) and (error.filename or error.errno in _MACHINE_IS_FULL):
             show_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))

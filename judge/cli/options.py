@@ -109,3 +109,7 @@ InputFile = Annotated[
     str | None,
     Option("--input-file", metavar="PATH", help="Also put the input where a script opens it."),
 ]
+OutputFile = Annotated[
+    str | None,
+    Option("--output-file", metavar="PATH", help="Take the output from this file."),
+]

@@ -62,6 +62,7 @@ class Request:
     memory_limit: str | None = None
     checker: str | None = None
     input_file: str | None = None
+    output_file: str | None = None
     reports: list[Path] | None = None
     jobs: int | None = None
     no_sandbox: bool = False
@@ -118,6 +119,7 @@ class Request:
             generator=source_at(self.generator) if self.generator else None,
             reference=self.reference,
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
+            output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
             echo=self._echo(),
         )
 
@@ -131,9 +133,6 @@ class Request:
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
                 session.warn(doubt)
-            if not self.targets and not self.solutions:
-                for warning in project.warnings:
-                    session.warn(warning)
             yield session
 
     def _echo(self) -> tuple[str, ...]:
@@ -145,6 +144,7 @@ class Request:
             "--memory-limit": self.memory_limit,
             "--checker": self.checker,
             "--input-file": self.input_file,
+            "--output-file": self.output_file,
             "--reference": self.reference,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}

@@ -7,13 +7,15 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from judge.documents.traps import missing_value
 from judge.documents.tree import Mapping, Node, Scalar, Sequence
 from judge.errors import short_path, suggest
 
 Schema = dict[str, Any]
+Value = TypeVar("Value")
+_LONG_TEXT = 200
 # An editor's YAML parser makes numbers and booleans of values that the judge keeps as text.
 ANY_SCALAR: Schema = {"type": ["string", "number", "boolean", "null"]}
 
@@ -25,6 +27,21 @@ class Shape:
 
     def meaning(self, description: str) -> Shape:
         return replace(self, schema={"description": description, **self.schema})
+
+
+def once(read: Callable[[Node], Value]) -> Callable[[Node], Value]:
+    """Read a long text only once, however many aliases name it."""
+
+    def read_once(node: Node) -> Value:
+        if not isinstance(node, Scalar) or len(node.text) < _LONG_TEXT:
+            return read(node)
+        memo, key = node.document.memo, (read, id(node))
+        if key not in memo:
+            memo[key] = read(node)
+        value: Value = memo[key]
+        return value
+
+    return read_once
 
 
 def scalar(node: Node) -> Scalar:
@@ -52,7 +69,7 @@ def parsed(parse: Callable[[str], Any], schema: Schema = ANY_SCALAR) -> Shape:
         except ValueError as error:
             raise node.error(f"{node.title}: {error}" if node.key else str(error)) from None
 
-    return Shape(read, schema)
+    return Shape(once(read), schema)
 
 
 def choice(*options: str) -> Shape:
@@ -79,7 +96,10 @@ def list_of(item: Shape) -> Shape:
             return ()
         if not isinstance(node, Sequence):
             raise node.error(f"{node.title} must be a list", "Start each item with `- `.")
-        return tuple(map(item.read, node.items))
+        # A long list is read several times while it is parsed. Its last item may be unfinished.
+        done: list[Any] = node.document.memo.setdefault((read, id(node)), [])
+        done += map(item.read, node.items[len(done) : -1])
+        return (*done, *map(item.read, node.items[-1:]))
 
     return Shape(read, {"type": ["array", "null"], "items": item.schema})
 
@@ -169,4 +189,6 @@ TEXT = Shape(text_of)
 FLAG = parsed(_parse_flag, {"type": "boolean"})
 NUMBER = parsed(_parse_number, {"type": "number"})
 PATH = Shape(lambda node: existing_path(node, text_of(node)), {"type": "string"})
-WORDS = Shape(_read_words, one_or_more(TEXT).schema)  # A list, or text split as a shell would.
+WORDS = Shape(
+    once(_read_words), one_or_more(TEXT).schema
+)  # A list, or text split as a shell would.

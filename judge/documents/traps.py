@@ -1,18 +1,23 @@
 """Places where valid YAML means something other than what was typed.
 
 Grids are made of `#`, and inputs of several lines, so YAML's comments and line folding would
-change a case in silence. Each is refused, with the form that works.
+change a case in silence. What is surely a slip is refused, and what may be one gets a warning.
+Both give the line, and the form that works.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from judge.documents.tree import INDENTATION_CURE, Scalar, indent_of
+from judge.documents.tree import INDENTATION_CURE, Mapping, Scalar, indent_of
 from judge.errors import JudgeError, Place
 
 _PROSE = re.compile(r"#+ .*[^\W\d_]{2}")
+_DISABLED_YAML = re.compile(r"#+\s*(?:- )?[a-z_0-9]+:(?: |$)|#+(?:TODO|FIXME|NOTE)\b")
+_KEY_IN_TEXT = re.compile(r"^ *(- )?([a-z_]+[0-9]*):(?: |$)", re.MULTILINE)
+_SLASH_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\/")
 _NUMBER = re.compile(r"[-+]?[0-9.]+")
 _HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
 
@@ -29,9 +34,58 @@ def verbatim(node: Scalar) -> str:
         cause = f"YAML would join the lines of {node.title} with spaces"
         raise node.error(cause, _block_cure(node))
     nearby = node.document.lines[node.key_start.line : node.end.line + 2]
-    if "#" in "".join(nearby) or not nearby[-1].strip():
+    if "#" in "".join(nearby) or not nearby[-1].strip() or nearby[-1][0] in ".-":
         _refuse_dropped_text(node)
+    if node.style in ("|", ">") and not node.text.strip("\n"):
+        _check_empty_block(node)
+    if node.style == '"' and "/" in node.text:
+        _warn_of_lost_backslash(node)
     return node.text
+
+
+def warn_of_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
+    """Find a key, or a whole case, that is indented so far that it became a row of a block."""
+    for node, siblings in _blocks(case):
+        for found in _KEY_IN_TEXT.finditer(node.text) if ":" in node.text else ():
+            starts_case, key = bool(found[1]), found[2]
+            is_part = siblings is not case and re.fullmatch("part[0-9]+", key)
+            is_missing = key in keys and key != "name" and key not in case.entries
+            if (starts_case and key in keys) or is_missing or is_part:
+                index = node.start.line + 1 + node.text.count("\n", 0, found.start())
+                node.document.warn(
+                    index,
+                    f"YAML takes '{found[0].strip()}' for a row of {node.title}. If it is a key,"
+                    f" indent it no further than '{node.key}:'. If it is data, quote the text",
+                )
+                break
+
+
+def _blocks(mapping: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
+    for node in mapping.entries.values():
+        if isinstance(node, Mapping):
+            yield from _blocks(node)
+        elif isinstance(node, Scalar) and node.style in ("|", ">"):
+            memo = node.document.memo
+            if len(node.text) < 1000 or memo.setdefault((_blocks, id(node)), mapping) is mapping:
+                yield node, mapping
+
+
+def _check_empty_block(node: Scalar) -> None:
+    cure = f"Indent its rows further than '{node.key}:'. To say that it is empty, write \"\""
+    for index, row in _comments_below(node):
+        if not _is_real_comment(row):
+            cause = f"YAML takes '{row[:40]}' for a comment, so {node.title} is empty"
+            raise JudgeError(cause, Place(node.document.path, index + 1), f"{cure}.")
+    node.document.warn(node.start.line, f"the block under {node.title} is empty. {cure}")
+
+
+def _warn_of_lost_backslash(node: Scalar) -> None:
+    lines = node.document.lines[node.start.line : node.end.line + 1]
+    lines[-1] = lines[-1][: node.end.column]
+    lines[0] = lines[0][node.start.column :]
+    if any(map(_SLASH_ESCAPE.search, lines)) and node.document.text.lstrip()[:1] != "{":
+        warning = f"in double quotes YAML drops the backslash of \\/. Put {node.title} under `|`"
+        node.document.warn(node.start.line, warning)
 
 
 def missing_value(node: Scalar) -> JudgeError:
@@ -77,21 +131,47 @@ def _refuse_dropped_text(node: Scalar) -> None:
         if beside.startswith(" #") and not _NUMBER.fullmatch(node.text):
             raise _dropped(node, end.line, beside.strip())
         _refuse_unless_prose(node, end.line, beside.strip())
-    for index in range(end.line + (end.column > 0 and not is_block), len(lines)):
-        row = lines[index].strip()
-        if not row or (index == end.line and end.column > indent_of(lines[index])):
-            continue
-        if not row.startswith("#"):
-            return
+    for index, row in _comments_below(node):
         if indent_of(lines[index]) <= key_column:
-            fits = row.strip("#") or len(row) in map(len, node.text.split("\n"))
-            if is_block and len(row) > 1 and set(row) <= set(node.text + "#") and fits:
-                _refuse_unless_prose(node, index, row)
+            _check_row_in_margin(node, index, row)
             return
         if is_block:
             cause = f"YAML drops this row of {node.title} as a comment: it is left of the first row"
             raise JudgeError(cause, Place(node.document.path, index + 1), INDENTATION_CURE)
         _refuse_unless_prose(node, index, row)
+
+
+def _comments_below(node: Scalar) -> Iterator[tuple[int, str]]:
+    """The lines that YAML skips between a value and whatever comes next, with their indexes."""
+    lines, end = node.document.lines, node.end
+    for index in range(end.line + (end.column > 0 and node.style not in ("|", ">")), len(lines)):
+        row = lines[index].strip()
+        if not row or (index == end.line and end.column > indent_of(lines[index])):
+            continue
+        if not row.startswith("#") and lines[index].rstrip() not in ("...", "---"):
+            return
+        yield index, row
+
+
+def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
+    """A skipped line that starts no further right than the key may still be a pasted row."""
+    if node.style not in ("", None, "|", ">") or not node.text or _is_real_comment(row):
+        return
+    has_its_symbols = set(row) <= set(node.text + "#")
+    fits = row.strip("#") or len(row) in map(len, node.text.split("\n"))
+    if node.style and row[0] == "#" and len(row) > 1 and has_its_symbols and fits:
+        raise _dropped(node, index, row)
+    is_divider = row.startswith(("# ", "...", "---")) and not has_its_symbols
+    if not is_divider and (node.style or not _NUMBER.fullmatch(node.text) or row.strip("#")):
+        node.document.warn(
+            index,
+            f"YAML skips '{row[:40]}'. If it is a row of {node.title}, indent it like the others,"
+            " in a block under `|`. If it is a comment, put a space and a word after its `#`",
+        )
+
+
+def _is_real_comment(row: str) -> bool:
+    return bool(_PROSE.match(row) or _DISABLED_YAML.match(row))
 
 
 def _refuse_unless_prose(node: Scalar, index: int, text: str) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from judge.units import MB, show_bytes
 LARGEST_FILE = 64 * MB
 DEEPEST = 32
 MOST_ALIASED = 1_000_000
+_FIRST_CHECK = 2000  # Values. The next check comes at twice as many, and so on.
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TEXT_TAGS = (None, "tag:yaml.org,2002:str")
@@ -31,7 +34,16 @@ INDENTATION_CURE = (
 @dataclass(frozen=True)
 class Document:
     path: Path
-    lines: list[str]
+    text: str
+    warnings: dict[str, None] = field(default_factory=dict)  # In the order found.
+    memo: dict[object, Any] = field(default_factory=dict)  # What was read from its nodes.
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def warn(self, line_index: int, warning: str) -> None:
+        self.warnings[f"{Place(self.path, line_index + 1)}: {warning}"] = None
 
 
 @dataclass(slots=True)
@@ -60,7 +72,7 @@ class Scalar(Node):
     end: Any
     text: str
     style: str | None  # A quote or a block sign; nothing for a bare value.
-    unused_anchor: str | None
+    unused_anchor: str | None = None
 
     @property
     def is_missing(self) -> bool:
@@ -70,16 +82,25 @@ class Scalar(Node):
 @dataclass(slots=True)
 class Sequence(Node):
     items: list[Node]
+    complete: bool = False  # False while the parser is still inside it.
 
 
 @dataclass(slots=True)
 class Mapping(Node):
     entries: dict[str, Node]
+    complete: bool = False
 
 
-def read_tree(path: Path) -> Node | None:
-    """The file's one document, or None if it has none."""
-    return parse_tree(read_text(path), path)
+Check = Callable[[Node], object]
+
+
+def read_tree(path: Path, check: Check | None = None) -> Node | None:
+    """The file's one document, or None if it has none.
+
+    Now and then, `check` gets the part that is parsed so far. It can so refuse a large file at its
+    first bad item, before the whole has filled the memory.
+    """
+    return parse_tree(read_text(path), path, check)
 
 
 def read_text(path: Path) -> str:
@@ -95,13 +116,13 @@ def read_text(path: Path) -> str:
         raise JudgeError(cause, place, "Save the file as UTF-8.") from None
 
 
-def parse_tree(text: str, path: Path) -> Node | None:
+def parse_tree(text: str, path: Path, check: Check | None = None) -> Node | None:
     text = text.replace("\r", "\n")
     if not text.isascii() and (found := _HIDDEN_BREAK.search(text)):
         raise _bad_character(text, found.start(), path, "is a line break to YAML")
-    document = Document(path, text.split("\n"))
+    document = Document(path, text)
     try:
-        return _Builder(document).build(text)
+        return _Builder(document, check).build(text)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, document) from None
     except yaml.reader.ReaderError:
@@ -111,31 +132,45 @@ def parse_tree(text: str, path: Path) -> Node | None:
 
 
 class _Builder:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, check: Check | None) -> None:
         self._document = document
+        self._check = check
         self._anchors: dict[str, tuple[Node, int]] = {}  # With how many values each stands for.
+        self._unused_anchors: dict[int, tuple[Scalar, str]] = {}
         self._values = 0
         self._aliased = 0
+        self._next_check = _FIRST_CHECK
+        self._roots: list[Node] = []
 
     def build(self, text: str) -> Node | None:
         self._next = _PARSER(text).get_event
         self._next()
-        root = None
         while isinstance(start := self._next(), yaml.DocumentStartEvent):
-            node = self._node(self._next(), 0)
+            event = self._next()
+            if type(event) is not yaml.ScalarEvent or event.value or event.style:
+                if self._roots:
+                    cause = "a second YAML document starts here"
+                    raise self._error(start, cause, "Remove the `---`, or indent it if it is data.")
+                self._add(event, self._roots.append, 0)
             self._next()
-            if isinstance(node, Scalar) and node.is_missing:
-                continue
-            if root is not None:
-                cause = "a second YAML document starts here"
-                raise self._error(start, cause, "Remove the `---`, or indent it if it is data.")
-            root = node
-        return root
+        for node, anchor in self._unused_anchors.values():
+            node.unused_anchor = anchor
+            self._document.memo.clear()  # The node was read before this was known.
+        return self._roots[0] if self._roots else None
 
-    def _node(self, event: Any, depth: int, key: str | None = None, key_start: Any = None) -> Node:
+    def _add(
+        self,
+        event: Any,
+        attach: Callable[[Node], object],
+        depth: int,
+        key: str | None = None,
+        key_start: Any = None,
+    ) -> None:
+        """Make a node, and attach it to its parent before its own children are parsed."""
         kind = type(event)
         if kind is yaml.AliasEvent:
-            return self._alias(event)
+            attach(self._alias(event))
+            return
         if event.tag not in _TEXT_TAGS:
             raise self._error(event, f"YAML takes '{event.tag}' for a tag", _QUOTE_IT)
         before, start, anchor = self._values, event.start_mark, event.anchor
@@ -143,22 +178,28 @@ class _Builder:
         where = self._document, start, key, key_start or start
         node: Node
         if kind is yaml.ScalarEvent:
-            node = Scalar(*where, event.end_mark, event.value, event.style, anchor)
+            attach(node := Scalar(*where, event.end_mark, event.value, event.style))
+            if anchor:
+                self._unused_anchors[id(node)] = node, anchor
         elif depth >= DEEPEST:
             raise self._error(event, _TOO_DEEP, _QUOTE_IT)
         elif kind is yaml.SequenceStartEvent:
-            node = Sequence(*where, [])
+            attach(node := Sequence(*where, []))
             while type(inner := self._next()) is not yaml.SequenceEndEvent:
-                node.items.append(self._node(inner, depth + 1))
+                self._add(inner, node.items.append, depth + 1)
+                if self._values >= self._next_check:
+                    self._check_so_far()
+            node.complete = True
         else:
-            node = Mapping(*where, self._entries(depth + 1))
+            attach(node := Mapping(*where, {}))
+            self._fill(node, depth + 1)
         if anchor:
             self._anchors[anchor] = node, self._values - before
-        return node
 
-    def _entries(self, depth: int) -> dict[str, Node]:
-        entries: dict[str, Node] = {}
+    def _fill(self, mapping: Mapping, depth: int) -> None:
+        entries = mapping.entries
         marks: dict[str, Any] = {}
+        merged: list[Node] = []
         read, document, scalar = self._next, self._document, yaml.ScalarEvent
         while type(event := read()) is scalar and event.tag in _TEXT_TAGS:
             key = event.value
@@ -167,28 +208,44 @@ class _Builder:
                 raise self._error(event, cause, "Keep one. A new case starts with `- `.")
             at = marks[key] = event.start_mark
             event = read()
-            if type(event) is scalar and not event.tag and not event.anchor:  # Nearly every value.
+            if key == "<<":
+                self._merge_later(event, merged, depth, at)
+            elif (
+                type(event) is scalar and not event.tag and not event.anchor
+            ):  # Nearly every value.
                 self._values += 1
                 start, end = event.start_mark, event.end_mark
-                entries[key] = Scalar(document, start, key, at, end, event.value, event.style, None)
+                entries[key] = Scalar(document, start, key, at, end, event.value, event.style)
             else:
-                entries[key] = self._node(event, depth, key, at)
+                self._add(event, partial(entries.__setitem__, key), depth, key, at)
+            if self._values >= self._next_check and entries:
+                self._check_so_far()
         if type(event) is not yaml.MappingEndEvent:
             raise self._error(event, "a key must be plain text", _QUOTE_IT)
-        if merged := entries.pop("<<", None):
-            for source in merged.items if isinstance(merged, Sequence) else [merged]:
-                if not isinstance(source, Mapping):
-                    raise source.error("`<<` merges only keys and values")
-                entries = source.entries | entries
-        return entries
+        for source in merged:
+            if not isinstance(source, Mapping):
+                raise source.error("`<<` merges only keys and values")
+            mapping.entries = source.entries | mapping.entries
+        mapping.complete = True
+
+    def _merge_later(self, event: Any, merged: list[Node], depth: int, at: Any) -> None:
+        check, self._check = self._check, None  # The mapping may still be empty.
+        self._add(event, merged.append, depth, "<<", at)
+        self._check = check
+        if isinstance(merged[0], Sequence):
+            merged[:] = merged[0].items
+
+    def _check_so_far(self) -> None:
+        self._next_check = 2 * self._values
+        if self._check:
+            self._check(self._roots[0])
 
     def _alias(self, event: Any) -> Node:
         if event.anchor not in self._anchors:
             cause = f"YAML takes '*{event.anchor}' for an alias, and nothing has that name"
             raise self._error(event, cause, _QUOTE_IT)
         node, values = self._anchors[event.anchor]
-        if isinstance(node, Scalar):
-            node.unused_anchor = None
+        self._unused_anchors.pop(id(node), None)
         self._values += values
         self._aliased += values
         if self._aliased > MOST_ALIASED:

@@ -6,83 +6,44 @@ The rule is in docs/solutions.md. It sees the output and the part, never the exp
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-_PART_NAMES = {
-    name: number
-    for number, names in enumerate(
-        ("one a i first silver", "two b ii second gold", "three c iii third"), 1
-    )
-    for name in names.split()
-}
-_NAME = r"\d{1,2}|one|two|three|i{1,3}|[abc]"
-_LABEL = re.compile(
-    rf"(?<![a-z])part[\s_#-]*({_NAME})(?![a-z\d])"
-    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task|p)[\s_#]*({_NAME})(?=\s*[:=>)]|\s+is\b)"
-    r"|\b(first|second|third)\s+(?:part|star|answer)\b"
-    r"|^(silver|gold)(?=\s*[:=])"
-    r"|^(\d)>",
-    re.IGNORECASE,
-)
-_TIMING = re.compile(
-    r"(?:^|[\s,(\[])[(\[]?(?:in |took |time:? |elapsed:? )?"
-    r"\d+(?:\.\d+)?(?:e-?\d+)? ?(?:[nuµμm]?s|secs?|(?:milli|micro|nano)?seconds?)[)\].]?[\s=*-]*$",
-    re.IGNORECASE,
-)
-_CLOCK = re.compile(r"\b(?:time|took|elapsed|duration|runtime)\b[^,;]*\d\.\d", re.IGNORECASE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_SEPARATOR = re.compile(r"(?:[:=>]|\bis|\bare)\s+|(?<=[^\W\d])[:=]")
-_NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:[.,]\d+)*(?!\w)")
-# A number that says when the answer was taken, or of what.
-_CONTEXT = re.compile(r"\b(?:after|day|generation|round|step|turn)\s+[\d,_]+", re.IGNORECASE)
-_LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?=[,;.]?\s)")
-_WORD = re.compile(r"[-+]?\w(?:[\w,.-]*\w)?")
-_LONGEST_LINE = 1000
+from judge.engine.answer_lines import Kind, Line, read_lines
+
+_VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
+# The kinds of unlabelled line that may be the answers, from the likeliest.
+_PREFERENCE = ((Kind.ANSWER,), (Kind.NUMBER,), _VALUES, (*_VALUES, Kind.PICTURE))
+_LISTED = re.compile(r"""[(\[]?((?:['"]?[-+\w.]+['"]?(?:,? +|\t|(?=[)\]]?$)))+)[)\]]?""")
 
 
 @dataclass(frozen=True)
 class Pick:
     answer: str
     line: str
-    doubt: str = ""  # Why another choice might have been meant.
+    doubt: str = ""  # Why another choice might have been meant,
+    seen: tuple[str, ...] = ()  # and the lines that it was made among.
 
 
-@dataclass(frozen=True)
-class _Line:
-    text: str
-    part: int | None
-    value: str  # Empty under a heading.
-    doubt: str = ""
-
-    def pick(self, doubt: str = "") -> Pick:
-        return Pick(self.value, self.text, doubt or self.doubt)
+def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
+    """The answer to one part, from a script that prints them all. None if no line fits."""
+    lines = read_lines(output if finished else output[: output.rfind("\n") + 1])
+    real = [line for line in lines if not line.is_example]
+    if found := _pick_among(real, part, parts, finished):
+        return found
+    found = _pick_among(lines, part, parts, finished) if finished and real != lines else None
+    return found and replace(found, doubt="its line speaks of an example or a test")
 
 
 def pick_labelled(output: str, part: int, parts: int) -> Pick | None:
-    return _by_label(_lines(output), part, parts)
+    """For a script that is told the part. Without a label, its whole output is the answer."""
+    return _by_label(_without_examples(read_lines(output)), part, parts)
 
 
 def pick_alone(output: str, part: int) -> Pick | None:
     """For a script that answers only this part, whatever it calls it."""
-    lines = _lines(output)
+    lines = _without_examples(read_lines(output))
     return _by_label(lines, part, 1) or _by_order(lines, 1, 1)
-
-
-def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
-    """An unfinished run gives an answer only where there is no doubt of it."""
-    lines = _lines(output if finished else output[: output.rfind("\n") + 1])
-    if labelled := _by_label(lines, part, parts, finished):
-        return labelled
-    if labels := [(at, line.part) for at, line in enumerate(lines) if line.part]:
-        start = max((at + 1 for at, other in labels if other < part), default=0)
-        end = min((at for at, other in labels if other > part), default=len(lines))
-        after_heading = start > 0 and not lines[start - 1].value
-        unlabelled = [line for line in lines[start:end] if not line.part]
-        return _by_order(unlabelled, 1, 1) if finished and not after_heading else None
-    if not finished:
-        printed = next(filter(None, _tiers(lines)[:2]), [])
-        return printed[part - 1].pick() if part <= len(printed) < parts else None
-    return _by_order(lines, part, parts)
 
 
 def pick_by_pattern(
@@ -94,99 +55,145 @@ def pick_by_pattern(
         start, end = output.rfind("\n", 0, found.start()) + 1, output.find("\n", found.end() - 1)
         answer = next((group for group in found.groups() if group is not None), found[0])
         picks.append(Pick(answer, output[start : end if end >= 0 else None]))
-    wanted = 1 if "{part}" in pattern else parts
-    if len(picks) < wanted:
-        return picks[part - 1] if part <= len(picks) else None
-    chosen = picks[-wanted:][min(part, wanted) - 1]
-    doubt = f"the pattern matches {len(picks)} times" if len(picks) > wanted else ""
-    return Pick(chosen.answer, chosen.line, doubt)
+    if "{part}" in pattern:
+        return picks[-1] if picks else None
+    if len(picks) <= parts:
+        return picks[min(part, parts) - 1] if min(part, parts) <= len(picks) else None
+    chosen, seen = picks[-parts:][min(part, parts) - 1], tuple(one.line for one in picks)
+    return replace(chosen, doubt=f"the pattern matches {len(picks)} times", seen=seen)
 
 
-def _by_label(lines: list[_Line], part: int, parts: int, finished: bool = True) -> Pick | None:
-    answers = [line for line in lines if line.part and line.value]
-    if len(answers) == parts and len({line.part for line in answers}) == 1:
-        doubt = f"all {parts} answers are labelled part {answers[0].part}, so they go by order"
-        return answers[min(part, parts) - 1].pick(doubt if parts > 1 else "")
-    if own := [line for line in answers if line.part == part]:
-        differ = len({line.value for line in own}) > 1
-        return own[-1].pick(f"{len(own)} lines are labelled part {part}" if differ else "")
-    for at in reversed(range(len(lines))):
-        if lines[at].part == part:
-            end = next((to for to in range(at + 1, len(lines)) if lines[to].part), None)
-            block = lines[at + 1 : end]
-            if not block or (end is None and not finished):
-                continue
-            if not any(_tiers(block)[:2]):  # A picture.
-                return Pick("\n".join(line.text for line in block), lines[at].text)
-            return _by_order(block, 1, 1)
+def deciding_pattern(output: str, parts: int) -> str | None:
+    """An `answer` pattern that takes the same answers as the rule does, and leaves no doubt."""
+    picks = [one for part in range(1, parts + 1) if (one := pick(output, part, parts))]
+    for pattern in _patterns(picks) if len(picks) == parts else ():
+        again = (pick_by_pattern(output, pattern, part + 1, parts, True) for part in range(parts))
+        if [one and (one.answer, one.doubt) for one in again] == [(p.answer, "") for p in picks]:
+            return pattern
     return None
 
 
-def _tiers(lines: list[_Line]) -> list[list[_Line]]:
-    """Bare numbers; those, bare words and lines that give a value; and all lines."""
-    numbers = [line for line in lines if _NUMBER.fullmatch(line.text.strip())]
-    values = [
-        line
-        for line in lines
-        if _WORD.fullmatch(line.value) and (line.value == line.text.strip() or _gives_value(line))
-    ]
-    return [numbers, values, lines]
+def _patterns(picks: Sequence[Pick]) -> Iterator[str]:
+    starts = [one.line[: max(one.line.rfind(one.answer), 0)] for one in picks]
+    starts = [re.sub(r"[][\\.^$*+?{}|()]", r"\\\g<0>", start) for start in starts]
+    value = r"(-?\d+)" if all(one.answer.lstrip("-").isdigit() for one in picks) else r"(\S+)"
+    if "1" in starts[0]:
+        yield "^" + "{part}".join(starts[0].rsplit("1", 1)) + value
+    distinct = list(dict.fromkeys(starts))
+    start = "^" + (distinct[0] if len(distinct) == 1 else f"(?:{'|'.join(distinct)})")
+    yield f"{start}{value}$"
+    yield start + value
+    yield rf"{start}{value}(?=.*(?:\n.*){{0,{len(picks)}}}\Z)"  # In the last lines alone.
 
 
-def _gives_value(line: _Line) -> bool:
-    return bool(_NUMBER.fullmatch(line.value) or _SEPARATOR.search(line.text))
+def _without_examples(lines: list[Line]) -> list[Line]:
+    """Where every line is about an example, they stay, with that doubt."""
+    doubt = "its line speaks of an example or a test"
+    real = [line for line in lines if not line.is_example]
+    return real or [replace(line, doubt=doubt) for line in lines]
 
 
-def _by_order(lines: list[_Line], part: int, parts: int) -> Pick | None:
-    numbers, values, _ = _tiers(lines)
-    for tier in (numbers, values):
-        if len(tier) == parts:
-            return tier[part - 1].pick()
-    for tier in (numbers, values):
-        if len(tier) > parts:
-            doubt = f"{len(tier)} lines could be answers, so the last {parts} were taken"
-            return tier[part - 1 - parts].pick(doubt.replace("last 1 were", "last was"))
-    if len(lines) == parts and not (values and lines[part - 1].text.endswith((".", ":", "!"))):
-        return lines[part - 1].pick()
-    only = values or lines
-    doubt = f"it printed one answer for {parts} parts" if part > 1 else ""
-    return only[0].pick(doubt) if len(only) == 1 else None
+def _pick_among(lines: list[Line], part: int, parts: int, finished: bool) -> Pick | None:
+    if labelled := _by_label(lines, part, parts, finished):
+        return labelled
+    if labels := [(at, line.part) for at, line in enumerate(lines) if line.part]:
+        start = max((at + 1 for at, other in labels if other < part), default=0)
+        end = min((at for at, other in labels if other > part), default=len(lines))
+        after_heading = start > 0 and not lines[start - 1].value
+        unlabelled = [line for line in lines[start:end] if not line.part]
+        return _by_order(unlabelled, 1, 1) if finished and not after_heading else None
+    if finished:
+        return _by_order(lines, part, parts)
+    printed = next(filter(None, (_of_kind(lines, kinds) for kinds in _PREFERENCE[:-1])), [])
+    return _taken(printed[part - 1]) if part <= len(printed) < parts else None
 
 
-def _lines(output: str) -> list[_Line]:
-    texts = _COLOUR.sub("", output).replace("\r\n", "\n").split("\n")
-    return [line for text in texts if text.strip() and (line := _read_line(text.rstrip(" ")))]
+def _by_label(lines: list[Line], part: int, parts: int, finished: bool = True) -> Pick | None:
+    answers = [line for line in lines if line.part and line.value]
+    if len(answers) == parts and len({line.part for line in answers}) == 1:
+        doubt = f"all {parts} answers are labelled part {answers[0].part}, so they go by order"
+        chosen = answers[min(part, parts) - 1]
+        return _taken(chosen, doubt, answers) if parts > 1 else _last_labelled([chosen], lines, 1)
+    if own := [line for line in answers if line.part == part]:
+        return _last_labelled(own, lines, parts)
+    found = []
+    headings = [at for at, line in enumerate(lines) if line.part]
+    for at, end in zip(headings, [*headings[1:], None], strict=False):
+        block = lines[at + 1 : end]
+        if lines[at].part == part and block and (end is not None or finished):
+            found.append(_by_order(block, 1, 1) or _whole_block(block, lines[at]))
+    if len({one.answer for one in found}) > 1:
+        doubt = f"{len(found)} headings name part {part}"
+        return replace(found[-1], doubt=doubt, seen=tuple(one.line for one in found))
+    return found[-1] if found else None
 
 
-def _read_line(text: str) -> _Line | None:
-    """None for a line that only gives a timing."""
-    if len(text) > _LONGEST_LINE or text.isdigit():
-        return _Line(text, None, text)
-    untimed = _TIMING.sub("", text)
-    if _CLOCK.search(untimed):
-        return None
-    part, rest = None, untimed.strip()
-    if label := _LABEL.search(rest):
-        name = next(filter(None, label.groups())).lower()
-        part, rest = _PART_NAMES.get(name) or int(name), rest[label.end() :]
-        rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|- )?", "", rest) if re.search(r"\w", rest) else ""
-    value, doubt = _value_in(rest.strip(), part is not None)
-    if untimed != text and not (part and re.search(r"\d", value)):
-        return None
-    return _Line(text, part, value, doubt)
+def _whole_block(block: list[Line], heading: Line) -> Pick:
+    return Pick("\n".join(line.text for line in block), heading.text)
 
 
-def _value_in(text: str, labelled: bool) -> tuple[str, str]:
-    if not re.search(r"[^\W\d_]", text) and not _SEPARATOR.search(text):
-        return text, ""
-    if text.endswith(":"):
-        return "", ""
-    if labelled and (leading := _LEADING_NUMBER.match(text)):
-        others = _NUMBER.findall(_CONTEXT.sub("", text[leading.end() :]))
-        return leading[0], "the line holds several numbers" if others else ""
-    tail = _SEPARATOR.split(text)[-1].strip()
-    if " " not in tail or not re.search(r"[^\W\d_]", tail):
-        return tail.removesuffix(".") if tail != text and tail[-2:-1].isalnum() else tail, ""
-    if numbers := _NUMBER.findall(_CONTEXT.sub("", tail)):
-        return numbers[-1], "the line holds several numbers" if len(numbers) > 1 else ""
-    return ("" if _CONTEXT.search(tail) else tail), ""
+def _last_labelled(own: list[Line], lines: list[Line], parts: int) -> Pick:
+    chosen = own[-1]
+    if len({line.value for line in own}) > 1:
+        return _taken(chosen, f"{len(own)} lines are labelled part {chosen.part}", own)
+    last = max(at for at, line in enumerate(lines) if line.part)
+    labelled = {line.value for line in lines if line.part}
+    others = _of_kind(lines if chosen.is_variable else lines[last + 1 :], _VALUES[:2])
+    others = [line for line in others if line.value not in labelled]
+    # A part that has no label, or only a heading, has its answer among the others.
+    room = parts - len({line.part for line in lines if line.part and line.value})
+    if len(others) > max(room, 0) and (lines[last].value or chosen.is_variable):
+        return _taken(chosen, "lines without a label could be answers too", [chosen, *others])
+    return _taken(chosen)
+
+
+def _by_order(lines: list[Line], part: int, parts: int) -> Pick | None:
+    for kinds in _PREFERENCE:
+        if len(fitting := _of_kind(lines, kinds)) >= parts:
+            return _among_last(fitting[-parts:], lines, part)
+    listed = [values for line in lines[-1:] if len(values := _values_in(line)) == parts > 1]
+    if len(lines) == parts and not (fitting and lines[part - 1].text.endswith((".", ":", "!"))):
+        doubt = f"the last line could hold all {parts} answers" if listed and fitting else ""
+        return _taken(lines[part - 1], doubt, lines)
+    if listed:
+        rivals = [line for line in lines[:-1] if _could_be_answer(line)]
+        doubt = "other lines could be answers too" if rivals else ""
+        return _taken(replace(lines[-1], value=listed[0][part - 1]), doubt, [*rivals, lines[-1]])
+    if len(only := fitting or lines) == 1:
+        return _taken(only[0], f"it printed one answer for {parts} parts" if part > 1 else "")
+    return None
+
+
+def _among_last(chosen: list[Line], lines: list[Line], part: int) -> Pick:
+    """Sure only if no value follows the first answer, and too few come before to be the answers."""
+    taken = set(map(id, chosen))
+    first = next(at for at, line in enumerate(lines) if id(line) in taken)
+    before = _of_kind(lines[:first], _VALUES)
+    after = [line for line in lines[first:] if id(line) not in taken and _could_be_answer(line)]
+    alike = any(line.kind is one.kind for line in before for one in chosen)
+    if not after and not alike and len(before) < len(chosen):
+        return _taken(chosen[part - 1])
+    rivals = set(map(id, [*before, *after])) | taken
+    seen = [line for line in lines if id(line) in rivals]
+    return _taken(chosen[part - 1], f"{len(seen):,} lines could be answers", seen)
+
+
+def _could_be_answer(line: Line) -> bool:
+    return line.kind is not Kind.OTHER or bool(re.search(r"\d", line.value))
+
+
+def _values_in(line: Line) -> list[str]:
+    """The values of a line such as `325 999` or `(325, 999)`."""
+    found = _LISTED.fullmatch(line.value) if len(line.value) < 200 else None
+    values = [word.strip("'\",") for word in found[1].split()] if found else []
+    is_sentence = any(value.isalpha() and value.islower() for value in values)
+    return [] if is_sentence and line.value[:1] not in "([" else values
+
+
+def _of_kind(lines: Sequence[Line], kinds: Sequence[Kind]) -> list[Line]:
+    return [line for line in lines if line.kind in kinds and not line.part]
+
+
+def _taken(line: Line, doubt: str = "", among: Sequence[Line] = ()) -> Pick:
+    seen = among if doubt and among else [line]
+    return Pick(line.value, line.text, doubt or line.doubt, tuple(one.text for one in seen))

@@ -9,11 +9,12 @@ from judge.checkers.streams import identical
 from judge.content import Content
 from judge.engine.checking import check
 from judge.engine.examiner import Examiner
-from judge.engine.ruling import Ruling, ruled
+from judge.engine.ruling import Ruling, doubted, ruled
 from judge.engine.single_run import Attempt
 from judge.model.problem import Case, Part
-from judge.model.result import Basis, Result
+from judge.model.result import Basis, Reason, Result
 from judge.model.verdict import Verdict
+from judge.process.cell import NO_INPUT
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Consensus:
 
 
 def settle(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attempt]) -> Consensus:
-    attempts = [_vetted(examiner, case, part, attempt) for attempt in attempts]
+    attempts = _vetted(examiner, case, part, attempts)
     if (reference := examiner.problem.reference) is None:
         return _vote(examiner, case, part, attempts)
     own = next((one for one in attempts if one.result.solution == reference.name), None)
-    own = own or _vetted(examiner, case, part, examiner.attempt(reference, case, part))
+    own = own or _vetted(examiner, case, part, [examiner.attempt(reference, case, part)])[0]
     if own.answer is None:
         return replace(_vote(examiner, case, part, attempts), reference=own.result)
     results = []
@@ -36,53 +37,82 @@ def settle(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attemp
         result = replace(attempt.result, basis=Basis.REFERENCE)
         if attempt.answer is not None and attempt is not own:
             result = ruled(result, check(examiner.session, case, part, own.answer, attempt.answer))
+            if own.result.doubt:
+                result = doubted(result, f"for the reference, {reference.name}, {own.result.doubt}")
         results.append(result)
-    return Consensus(results, own.answer, own.result)
+    return Consensus(results, None if own.result.doubt else own.answer, own.result)
 
 
-def _vetted(examiner: Examiner, case: Case, part: Part, attempt: Attempt) -> Attempt:
+def _vetted(
+    examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attempt]
+) -> Sequence[Attempt]:
     """An answer that a checker program rejects even against itself is wrong, whoever agrees."""
-    if attempt.answer is None or not case.checker.sources:
-        return attempt
-    ruling = check(examiner.session, case, part, attempt.answer, attempt.answer)
-    if ruling.verdict is Verdict.WA:
-        return Attempt(ruled(attempt.result, replace(ruling, difference=None)))
-    # testlib calls an invalid answer file its own failure, so another solution may yet settle it.
-    return (
-        Attempt(ruled(attempt.result, ruling))
-        if ruling.verdict is Verdict.JE and case.checker.kind != "testlib"
-        else attempt
-    )
+    if not case.checker.sources:
+        return attempts
+    rulings = {
+        one.result.solution: check(examiner.session, case, part, one.answer, one.answer)
+        for one in attempts
+        if one.answer is not None
+    }
+    if any(ruling.verdict is Verdict.AC for ruling in rulings.values()):
+        examiner.checker_has_accepted = True
+    vetted = []
+    for attempt in attempts:
+        if (ruling := rulings.get(attempt.result.solution)) is None:
+            vetted.append(attempt)
+        elif ruling.verdict is Verdict.AC:
+            vetted.append(replace(attempt, result=replace(attempt.result, score=ruling.score)))
+        else:
+            vetted.append(Attempt(_rejected(examiner, case, part, attempt.result, ruling)))
+    return vetted
+
+
+def _rejected(examiner: Examiner, case: Case, part: Part, result: Result, ruling: Ruling) -> Result:
+    """testlib calls an invalid answer file its own failure. Here that file is the output."""
+    if ruling.answer_fault is None:
+        return ruled(result, replace(ruling, difference=None))
+    if not examiner.checker_has_accepted:
+        on_nothing = check(examiner.session, case, part, NO_INPUT, NO_INPUT)
+        if on_nothing.answer_fault == ruling.answer_fault and result.output.strip():
+            advice = "\nThe output is wrong, or else the checker fails on every output."
+            failed = ruled(result, replace(ruling, message=ruling.message + advice))
+            return replace(failed, reason=Reason.CHECKER_UNPROVEN)
+    message = f"the checker finds it invalid, even as the answer file: {ruling.answer_fault}"
+    return ruled(result, Ruling(Verdict.WA, message))
 
 
 def _vote(examiner: Examiner, case: Case, part: Part, attempts: Sequence[Attempt]) -> Consensus:
     answers = {one.result.solution: one.answer for one in attempts if one.answer is not None}
+    own_results = {one.result.solution: one.result for one in attempts}
     wrong = {one.name for one in examiner.problem.solutions if one.declared_wrong}
     voters = [name for name in answers if name not in wrong] or list(answers)
 
     def rule(standard: str, name: str) -> Ruling:
         if standard == name or identical(answers[standard], answers[name]):
-            return Ruling(Verdict.AC)
+            return Ruling(Verdict.AC, score=own_results[name].score)
         return check(examiner.session, case, part, answers[standard], answers[name])
 
     # With a tolerance agreement is not transitive, so each voter's answer stands as a candidate.
-    winner, rulings, votes = None, {}, 0
+    winner, rulings, majority = None, {}, []
     for candidate in voters:
         rulings = {name: rule(candidate, name) for name in answers}
-        votes = sum(rulings[name].verdict is Verdict.AC for name in voters)
-        if 2 * votes > len(voters):
+        majority = [name for name in voters if rulings[name].verdict is Verdict.AC]
+        if 2 * len(majority) > len(voters):
             winner = candidate
             break
     results = []
-    for attempt in attempts:
-        result, name = attempt.result, attempt.result.solution
-        if name in answers and winner is None:
-            results.append(_without_majority(result, [rule(other, name) for other in voters]))
-        elif name in answers and rulings[name].verdict is not Verdict.AC:
-            results.append(_outvoted(result, rulings[name], f"{votes} of {len(voters)} agree"))
-        else:
+    for name, result in own_results.items():
+        if name not in answers:
             results.append(result)
-    return Consensus(results, answers[winner] if winner and votes > 1 else None)
+        elif winner is None:
+            results.append(_without_majority(result, [rule(other, name) for other in voters]))
+        elif rulings[name].verdict is Verdict.AC:
+            results.append(replace(result, score=rulings[name].score))
+        else:
+            tally = f"{len(majority)} of {len(voters)} agree"
+            results.append(_outvoted(result, rulings[name], tally))
+    sure = [name for name in majority if not own_results[name].doubt]
+    return Consensus(results, answers[sure[0]] if winner and len(sure) > 1 else None)
 
 
 def _outvoted(result: Result, ruling: Ruling, tally: str) -> Result:

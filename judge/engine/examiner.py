@@ -4,20 +4,34 @@ from __future__ import annotations
 
 import threading
 from dataclasses import replace
+from typing import NamedTuple
 
 from judge.engine.invocation import Invocation
 from judge.engine.outputs import SHOWN
 from judge.engine.passes import play_passes
+from judge.engine.real_inputs import source_for
 from judge.engine.session import TOOL_VIEW, Session
 from judge.engine.single_run import Attempt, run_once
+from judge.engine.toolchain_check import toolchain_fault
 from judge.errors import JudgeError, short_path
 from judge.languages.builder import BuildFailure
+from judge.languages.prebuilt import outdated_program
+from judge.languages.program import Program
 from judge.languages.table import UnknownLanguage
-from judge.languages.toolchain import MissingToolchain
+from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Case, Part, Problem, Solution, Source
-from judge.model.result import Basis, Result
+from judge.model.result import Basis, Reason, Result
 from judge.model.verdict import Verdict, permits
+from judge.process.cell import NO_INPUT
 from judge.process.execution import Breach, Execution
+
+
+class Obstacle(NamedTuple):
+    """Why a solution cannot run."""
+
+    verdict: Verdict
+    message: str
+    reason: Reason | None = None
 
 
 class Examiner:
@@ -25,6 +39,7 @@ class Examiner:
         self.session = session
         self.problem = problem
         self.view = session.view_of(problem)
+        self.checker_has_accepted = False  # Some output, as its own answer. So the checker works.
         self._far_too_slow: set[str] = set()
         self._retrying = threading.Lock()
         self._slow_when_alone: set[str] = set()
@@ -33,20 +48,44 @@ class Examiner:
         basis = Basis.EXPECTED if case.expected else Basis.VOTE
         return Result(self.problem.name, solution.name, case.name, part, Verdict.SKIP, basis=basis)
 
-    def obstacle(self, solution: Solution) -> tuple[Verdict, str] | None:
-        """Build it, and say why it cannot run, if so."""
+    def prepare(self, solution: Solution) -> Obstacle | None:
+        """Warn of what may make its verdicts false, and build it. Returns why it cannot run."""
+        name, source = solution.name, solution.source
         for path in solution.habits.absolute_inputs:
             self.session.warn(
-                f"{solution.name} names {path}, where no case's input can be put; make it relative"
+                f"{name} names {path}. The judge cannot put a case's input there on every system,"
+                " so make it relative"
             )
+        if (
+            solution.habits.folders
+            and not solution.habits.script
+            and (outdated := outdated_program(source))
+        ):
+            program, newer = map(short_path, outdated)
+            self.session.warn(f"{name}: {program} is older than {newer}. Build it again")
+        if solution.embeds_input:  # There is nothing to build until there is an input.
+            return None
+        built = self._build(solution, source_for(solution, Case("", NO_INPUT)))
+        return built if isinstance(built, Obstacle) else None
+
+    def _build(self, solution: Solution, source: Source) -> Program | Obstacle:
         try:
-            self.session.program(solution.source, self.view)
+            return self.session.program(source, self.view)
         except BuildFailure as failure:
-            return Verdict.CE, failure.cause
+            toolchain = self.session.builder.toolchain_of(source)
+            return self._broken(solution, toolchain) or Obstacle(Verdict.CE, failure.cause)
         except (MissingToolchain, UnknownLanguage) as missing:
-            self.session.warn(f"{self.problem.name}: {solution.name} is skipped: {missing.cause}")
-            return Verdict.SKIP, missing.cause
-        return None
+            return self._skipped(solution, missing)
+
+    def _broken(self, solution: Solution, toolchain: Toolchain) -> Obstacle | None:
+        fault = toolchain_fault(self.session, toolchain)
+        if isinstance(fault, MissingToolchain):
+            return self._skipped(solution, fault)
+        return Obstacle(Verdict.JE, fault.cause, Reason.NO_TOOLCHAIN) if fault else None
+
+    def _skipped(self, solution: Solution, missing: JudgeError) -> Obstacle:
+        self.session.warn(f"{self.problem.name}: {solution.name} is skipped: {missing.cause}")
+        return Obstacle(Verdict.SKIP, missing.cause, Reason.NO_TOOLCHAIN)
 
     def invalidity(self, case: Case) -> str | None:
         """What a validator has against the case's input."""
@@ -70,19 +109,19 @@ class Examiner:
             self.session.program(validator, TOOL_VIEW)
         except MissingToolchain as missing:
             self.session.warn(f"{short_path(validator.path)} is not run: {missing.cause}")
+            self.session.validators_not_run.add(validator.path)
             return True
         except JudgeError:
             pass  # It is raised again, with its role, where the validator is used.
         return False
 
     def attempt(self, solution: Solution, case: Case, part: Part) -> Attempt:
-        reason = solution.reason_to_skip(case, part)
-        if obstacle := (Verdict.SKIP, reason) if reason else self.obstacle(solution):
-            verdict, message = obstacle
-            return Attempt(
-                replace(self.blank(solution, case, part), verdict=verdict, message=message)
+        if skipped := solution.reason_to_skip(case, part):
+            return self._not_run(
+                solution, case, part, Obstacle(Verdict.SKIP, skipped[1], skipped[0])
             )
-        program = self.session.program(solution.source, self.view)
+        if isinstance(program := self._build(solution, source_for(solution, case)), Obstacle):
+            return self._not_run(solution, case, part, program)
         # How far past the limit it goes matters only until it has once gone all the way.
         if solution.overrun != 1 and solution.name not in self._far_too_slow:
             case = replace(case, limits=replace(case.limits, overrun=solution.overrun))
@@ -97,7 +136,16 @@ class Examiner:
             self._far_too_slow.add(solution.name)
         if borderline and not permits(solution.expectations, case.name, Verdict.TLE):
             attempt = self._again_alone(invocation, attempt)
+        # A runtime that cannot start looks like a solution that crashed.
+        if attempt.result.verdict is Verdict.RE and (
+            obstacle := self._broken(solution, program.toolchain)
+        ):
+            return self._not_run(solution, case, part, obstacle)
         return attempt
+
+    def _not_run(self, solution: Solution, case: Case, part: Part, why: Obstacle) -> Attempt:
+        blank = self.blank(solution, case, part)
+        return Attempt(replace(blank, verdict=why.verdict, message=why.message, reason=why.reason))
 
     def _again_alone(self, invocation: Invocation, first: Attempt) -> Attempt:
         """Once a solution has timed out with the machine to itself, its timeouts are believed."""

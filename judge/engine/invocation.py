@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from judge.engine import answers
 from judge.engine.answers import Pick
 from judge.engine.gate import Gate
 from judge.engine.outputs import both_ends
+from judge.engine.real_inputs import real_inputs
 from judge.engine.staging import ARGUMENT_FILE, Stage, stage
+from judge.errors import JudgeError
 from judge.languages.program import Program
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.process.cell import Cell
@@ -28,7 +31,7 @@ class Invocation:
 
     @cached_property
     def stage(self) -> Stage:
-        return stage(self.solution, self.program, self.case)
+        return stage(self.solution, self.case)
 
     @property
     def prints_every_part(self) -> bool:
@@ -38,15 +41,35 @@ class Invocation:
     def goes_on_to_other_parts(self) -> bool:
         return self.prints_every_part and self.part != self.problem.parts[-1]
 
+    @property
+    def later_part_is_judged(self) -> bool:
+        return self.part != self.problem.parts_of(self.case)[-1]
+
     def execute(
         self, cell: Cell, gate: Gate, alone: bool = False, unbuffered: bool = False
     ) -> Execution:
-        cell.put({**self.solution.files, **self.stage.files}, self.stage.folder)
-        cell.feed(self.case.input)
-        script = cell.scratch / self.stage.script if self.stage.script else None
+        try:
+            cell.put({**self.solution.files, **self.stage.files}, self.stage.folder)
+        except (IsADirectoryError, NotADirectoryError, FileExistsError) as clash:
+            name = os.path.relpath(clash.filename, cell.scratch / self.stage.folder)
+            cure = "Set `input_file` to the path that it opens."
+            raise JudgeError(f"it needs {name} as both a file and a folder", cure=cure) from None
+        cell.feed(self.case.input, self.stage.inputs)
+        script = self._script_copy(cell)
         with gate.passage(alone):
             cell.start(self.command(script, unbuffered), self.case.limits, self.stage.folder)
             return cell.finish()
+
+    def _script_copy(self, cell: Cell) -> Path | None:
+        """A command may need much of its real folder, so it stays there if its input can come."""
+        if self.stage.script is None:
+            return None
+        if self.solution.source.command:
+            real = real_inputs(self.solution)
+            if real and all(map(cell.replaces, real)):
+                return None
+            (cell.scratch / self.stage.script).chmod(0o755)
+        return cell.scratch / self.stage.script
 
     def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:
         """`script` is a copy to run in the source's place."""
@@ -62,6 +85,10 @@ class Invocation:
         if solution.functions:
             driver, arguments = "call_solution.py", self._calls()
         command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
+        if script and solution.source.command:
+            original = str(solution.habits.script)
+            words = tuple(str(script) if word == original else word for word in command.argv)
+            command = replace(command, argv=words)
         return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
 
     def pick(self, output: Content, finished: bool = True) -> Pick | None:

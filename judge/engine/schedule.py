@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 
 from judge.engine.consensus import settle
 from judge.engine.examiner import Examiner
-from judge.engine.session import TOOL_VIEW, Item, Session
+from judge.engine.session import Item, Session
 from judge.engine.single_run import Attempt
-from judge.errors import JudgeError
 from judge.model.patience import Patience, given_up
 from judge.model.problem import Case, Part, Problem, Solution, Source
 from judge.model.report import FAIL_FAST, INTERRUPTED
@@ -59,8 +57,13 @@ class Schedule:
         exhaustive: bool = False,
         known: Mapping[Key, Result] | None = None,
         also_build: Sequence[Solution] = (),
+        old_failures: Collection[Key] = (),
     ) -> None:
-        """`known` results are not run again. `also_build` keeps the cores busy meanwhile."""
+        """`known` results are not run again. `also_build` keeps the cores busy meanwhile.
+
+        `old_failures` are runs that fail in the baseline too, and so do not stop the rest.
+        """
+        self._old_failures = old_failures
         self.stopped: str | None = None
         self._session = session
         self._rows = rows
@@ -98,16 +101,13 @@ class Schedule:
         builds: dict[Source, Callable[[], object]] = {}
         for row in self._rows:
             problem = row.examiner.problem
+            reference = None if row.case.expected else problem.reference
             tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
             for tool in (*tools, *(validator.source for validator in problem.validators)):
-                builds.setdefault(tool, partial(self._build_tool, tool))
-            for solution in (*row.solutions, *self._also_build):
-                builds.setdefault(solution.source, partial(row.examiner.obstacle, solution))
+                builds.setdefault(tool, partial(self._session.prebuild, tool))
+            for solution in (*row.solutions, *self._also_build, *filter(None, [reference])):
+                builds.setdefault(solution.source, partial(row.examiner.prepare, solution))
         return list(builds.values())
-
-    def _build_tool(self, source: Source) -> None:
-        with suppress(JudgeError):  # It is raised again, with its role, where the tool is used.
-            self._session.program(source, TOOL_VIEW)
 
     def _stage(self, activity: str, items: list[Item], work: Callable[[Item], object]) -> None:
         done = count(1)
@@ -165,6 +165,7 @@ class Schedule:
     def _has_failed(self, row: Row) -> bool:
         attempts = row.attempts
         done = (solution for solution in row.solutions if solution.name in attempts)
+        done = (one for one in done if attempts[one.name].result.key not in self._old_failures)
         return any(is_surprise(attempts[one.name].result, one.expectations) for one in done)
 
     def _results(self, row: Row) -> list[Result]:

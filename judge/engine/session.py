@@ -6,18 +6,20 @@ import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, TypeVar
 
 from judge.content import Content
 from judge.engine.gate import Gate
+from judge.engine.real_inputs import real_inputs
 from judge.errors import JudgeError, Place
 from judge.files import state_folder
 from judge.languages.builder import Builder, BuildFailure
 from judge.languages.program import Program
 from judge.languages.table import Languages
+from judge.languages.toolchain import Toolchain
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Problem, Source
 from judge.process.cell import NO_INPUT, Cell, View
@@ -57,6 +59,8 @@ class Session:
         self.builder = Builder(languages, self.pool, self.state, settings.debug, settings.warm)
         self.warnings: dict[str, None] = {}
         self._programs: dict[Source, Program | JudgeError] = {}
+        self.validators_not_run: set[Path] = set()
+        self.toolchain_faults: dict[Toolchain, JudgeError | None] = {}
         self._guards_checked = False
 
     def __enter__(self) -> Self:
@@ -80,6 +84,18 @@ class Session:
         if isinstance(program := self._programs[source], JudgeError):
             raise program.with_traceback(None)
         return program
+
+    def prebuild(self, tool: Source) -> None:
+        with suppress(JudgeError):  # It is raised again, with its role, where the tool is used.
+            self.program(tool, TOOL_VIEW)
+
+    def files_built_from(self) -> dict[Path, set[Path]]:
+        """For each source that was built, the files that its compiler read."""
+        files: dict[Path, set[Path]] = {}
+        for source, program in self._programs.items():
+            if isinstance(program, Program):
+                files.setdefault(source.path, set()).update(program.built_from)
+        return files
 
     def tool(self, source: Source, role: str) -> Program:
         """A checker, validator or generator, without which the judge cannot go on."""
@@ -169,11 +185,7 @@ class Session:
                 folders.append(folder)
         prefixes = tuple(f"{folder}/" for folder in folders)
         files = [path for path in problem.answer_files if not str(path).startswith(prefixes)]
-        # A script that names its author's input by an absolute path must not judge on that.
-        files += [
-            Path(path).resolve()
-            for one in solutions
-            for path in one.habits.absolute_inputs
-            if os.path.isfile(path)
-        ]
-        return View(hidden=frozenset(map(str, folders + files)))
+        hidden = frozenset(map(str, folders + files))
+        # However a solution finds its author's own input file, it reads the case's input there.
+        real = {str(path) for one in solutions for path in real_inputs(one)} - hidden
+        return View(hidden, replaced=frozenset(p for p in real if not p.startswith(prefixes)))

@@ -5,13 +5,23 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, replace
 
-from judge.checkers.streams import tidy_lines
+from judge.checkers.streams import is_blank, tidy_lines
 from judge.content import Content, decode, digest_of
+from judge.engine.ambiguity import ambiguity
 from judge.engine.answers import Pick
 from judge.engine.checking import check
 from judge.engine.invocation import Invocation, picked_content
+from judge.engine.output_files import missing_output_advice, output_among, written_files
 from judge.engine.outputs import SHOWN, clip, keep
-from judge.engine.ruling import Ruling, measured, ruled, with_failure
+from judge.engine.real_inputs import other_input, unreachable_input
+from judge.engine.ruling import (
+    Ruling,
+    doubted,
+    measured,
+    ruled,
+    with_failure,
+    with_uncaught_exception,
+)
 from judge.engine.session import Session
 from judge.engine.staging import input_advice
 from judge.model.result import Result
@@ -29,19 +39,47 @@ class Attempt:
 def run_once(
     session: Session, view: View, invocation: Invocation, blank: Result, alone: bool
 ) -> tuple[Attempt, Execution]:
+    solution = invocation.solution
     with session.cell(view) as cell:
         run = invocation.execute(cell, session.gate, alone)
         result = measured(blank, run)
+        if cell.left_input_unread() and _needs_to_read(invocation):
+            result = replace(result, input_unread=True)
         if run.succeeded:
-            return _judge_run(session, cell, invocation, result, run), run
-        failed = with_failure(result, run, invocation.program)
-        if rescued := _rescue(session, cell, invocation, failed, run):
-            return rescued, run
-        if failed.verdict is Verdict.RE:
-            started_in = cell.scratch / invocation.stage.folder
-            advice = input_advice(invocation.solution, run.stderr, started_in)
-            failed = replace(failed, message=failed.message + advice)
-        return Attempt(failed), run
+            result = with_uncaught_exception(result, run, invocation.program)
+            attempt = _judge_run(session, cell, invocation, result, run)
+        else:
+            attempt = _judge_failure(session, cell, invocation, result, run)
+        fault = None
+        if result.input_unread and attempt.result.verdict is Verdict.RE:
+            fault = unreachable_input(solution, cell, run.stderr)
+        elif result.input_unread and attempt.result.verdict in (
+            Verdict.AC,
+            Verdict.RAN,
+            Verdict.WA,
+        ):
+            fault = other_input(solution, invocation.problem)
+        return Attempt(ruled(result, Ruling(Verdict.JE, fault))) if fault else attempt, run
+
+
+def _needs_to_read(invocation: Invocation) -> bool:
+    """Whether the case's input can reach the solution only by being read while it runs."""
+    case = invocation.case
+    has_other_ways = invocation.solution.embeds_input or case.arguments or case.files
+    return not has_other_ways and not is_blank(case.input)
+
+
+def _judge_failure(
+    session: Session, cell: Cell, invocation: Invocation, result: Result, run: Execution
+) -> Attempt:
+    failed = with_failure(result, run, invocation.program)
+    if rescued := _rescue(session, cell, invocation, failed, run):
+        return rescued
+    if failed.verdict is Verdict.RE:
+        started_in = cell.scratch / invocation.stage.folder
+        advice = input_advice(invocation.solution, run.stderr, started_in)
+        failed = replace(failed, message=failed.message + advice)
+    return Attempt(failed)
 
 
 def _rescue(
@@ -62,15 +100,25 @@ def _rescue(
         pick = invocation.pick(run.stdout, finished=False)
     if not pick or pick.doubt:
         return None
-    result = replace(failed, output=clip(run.stdout), message=f"after this answer {failed.message}")
+    message = f"after this answer {failed.message}"
+    result = replace(failed, output=clip(run.stdout), message=message, reason=None)
+    if not invocation.later_part_is_judged:  # No other result will show the failure.
+        last_words = run.stderr.strip().rpartition("\n")[2][:200]
+        result = doubted(
+            replace(result, message=""), ": ".join(filter(None, (message, last_words)))
+        )
     return _judge_answer(session, invocation, result, run.stdout, pick)
 
 
 def _judge_run(
     session: Session, cell: Cell, invocation: Invocation, result: Result, run: Execution
 ) -> Attempt:
-    output = run.stdout
-    if name := invocation.solution.output_file:
+    output, name = run.stdout, invocation.solution.output_file
+    printed = not is_blank(output)
+    if not name and not printed:
+        name = output_among(written_files(cell, invocation))
+        result = replace(result, output_file=name)
+    if name:
         if (written := cell.left_file(os.path.join(invocation.stage.folder, name))) is None:
             return Attempt(ruled(result, Ruling(Verdict.WA, f"it did not write {name}")))
         output, result = written, replace(result, output=clip(written))
@@ -80,20 +128,24 @@ def _judge_run(
     pick = invocation.pick(output)
     if pick is None and invocation.solution.answer_pattern:
         return Attempt(ruled(result, Ruling(Verdict.WA, "its `answer` pattern found no answer")))
-    return _judge_answer(session, invocation, result, output, pick)
+    attempt = _judge_answer(session, invocation, result, output, pick)
+    if attempt.result.verdict is Verdict.WA and not name:
+        advice = missing_output_advice(invocation, written_files(cell, invocation), printed)
+        message = "\n".join(filter(None, (attempt.result.message, advice)))
+        return Attempt(replace(attempt.result, message=message))
+    return attempt
 
 
 def _judge_answer(
     session: Session, invocation: Invocation, result: Result, output: Content, pick: Pick | None
 ) -> Attempt:
     case, part = invocation.case, invocation.part
+    if doubt := ambiguity(invocation, output, pick):
+        result = doubted(result, doubt)
     if pick:
         output = picked_content(pick)
         line = decode(pick.line.encode(errors="surrogateescape")[:SHOWN])
         result = replace(result, answer=clip(output).removesuffix("\n"), answer_line=line)
-        if pick.doubt:
-            result = replace(result, message=f"the choice of answer is ambiguous: {pick.doubt}")
-            session.warn(f"{result.problem}: {result.solution}: {result.message}")
     if part not in case.expected:
         digest = digest_of(tidy_lines(output))
         return Attempt(replace(result, verdict=Verdict.RAN, digest=digest), keep(output))

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from judge.content import Content, RawFile
 from judge.documents.writing import word
-from judge.languages.program import Program
 from judge.model.problem import Case, Solution
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
@@ -31,27 +30,24 @@ class Stage:
     files: dict[str, Content] = field(default_factory=dict)
     folder: str = ""  # Where the run starts.
     script: str | None = None  # The copy to run.
+    inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input.
 
 
-def stage(solution: Solution, program: Program, case: Case) -> Stage:
-    names = solution.input_files
-    if (
-        not names
-        and not solution.habits.hunts_for_input
-        and ".." not in (solution.output_file or "")
-    ):
-        own = {ARGUMENT_FILE: case.input} if solution.takes_input_path else {}
-        return Stage({**case.files, **own})
-    folder = _mirrored(program.main.parent)
-    companions = (path for path in solution.habits.companions if os.path.isfile(path))
+def stage(solution: Solution, case: Case) -> Stage:
+    habits = solution.habits
+    names = solution.input_files or ((ARGUMENT_FILE,) if solution.takes_input_path else ())
+    climbs = any(".." in name for name in (solution.output_file or "", *habits.outputs))
+    if not solution.input_files and not habits.hunts_for_input and not climbs:
+        return Stage({**case.files, **dict.fromkeys(names, case.input)}, inputs=names)
+    folder = _mirrored((habits.script or solution.source.path).parent)
+    companions = (path for path in habits.companions if os.path.isfile(path))
     files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
-    script = _mirrored(program.main) if _mirrored(program.main) in files else None
-    placed = {
-        **case.files,
-        **dict.fromkeys(names or [ARGUMENT_FILE] * solution.takes_input_path, case.input),
-    }
-    files |= {os.path.normpath(f"{folder}/{name}"): content for name, content in placed.items()}
-    return Stage(files, folder, script)
+    script = (
+        _mirrored(habits.script) if habits.script and _mirrored(habits.script) in files else None
+    )
+    inputs = tuple(os.path.normpath(f"{folder}/{name}") for name in names)
+    files |= {os.path.normpath(f"{folder}/{name}"): text for name, text in case.files.items()}
+    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs)
 
 
 def _mirrored(path: Path) -> str:

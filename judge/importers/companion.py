@@ -7,7 +7,7 @@ import re
 from judge.importers.draft import Draft, Sample
 from judge.importers.json_values import Value
 from judge.importers.names import one_line
-from judge.units import parse_bytes, parse_seconds, show_limit
+from judge.units import count, parse_bytes, parse_seconds, show_limit
 
 _PLAIN_FILE_NAME = re.compile(r"\w[\w.+-]{0,59}")
 
@@ -17,13 +17,22 @@ def read_companion(problem: Value) -> Draft:
         Sample(
             f"sample-{number}",
             test.field("input").content(),
-            test.field("output").optional_content(),
+            # CPH saves an empty output for a test whose answer was not typed in.
+            test.field("output").content() if test.field("output").text("").strip() else None,
         )
         for number, test in enumerate(problem.field("tests").items(), start=1)
     ]
     # For a problem made by hand, CPH puts a local path here.
     url = one_line(problem.field("url").text(""))
     warnings: list[str] = []
+    if checker := one_line(problem.field("customCheckerPath").text("")):
+        warnings.append(
+            f"its custom checker, {checker[:200]}, is not imported, so outputs must match exactly."
+            " Set `checker:` to a program of your own"
+        )
+    unanswered = sum(sample.expected is None for sample in samples)
+    if unanswered and not problem.field("interactive").flag():
+        warnings.append(f"{count(unanswered, 'sample')} came with no expected output")
     return Draft(
         title=one_line(problem.field("name").text("")),
         samples=samples,

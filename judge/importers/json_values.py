@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +12,8 @@ from judge.content import Bytes
 from judge.errors import JudgeError, Place
 
 Kind = TypeVar("Kind")
+_MOST_VALUES = 2_000_000  # Each takes many times the memory of its text.
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,14 @@ class Value:
 
 
 def parse_json(data: bytes, file: Path | None) -> Value:
-    """From bytes, `json` finds out a BOM, UTF-16 and UTF-32 by itself."""
+    """Parse JSON in UTF-8, UTF-16 or UTF-32, with or without a BOM."""
     line = None
     try:
-        return Value(json.loads(data, parse_int=float), file)
+        text = data.decode(json.detect_encoding(data), "surrogatepass")
+        if _has_too_many_values(text):
+            cause = f"the JSON has more than the limit of {_MOST_VALUES:,} values"
+            raise JudgeError(cause, Place(file) if file else None, "Many cases can come in a zip.")
+        return Value(json.loads(text, parse_int=float), file)
     except json.JSONDecodeError as error:
         line = error.lineno
         cause = f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}"
@@ -70,3 +77,12 @@ def parse_json(data: bytes, file: Path | None) -> Value:
     except RecursionError:
         cause = "the JSON is nested too deep"
     raise JudgeError(cause, Place(file, line) if file else None)
+
+
+def _has_too_many_values(text: str) -> bool:
+    def punctuation(text: str) -> int:
+        return text.count(",") + text.count("[") + text.count("{")
+
+    if punctuation(text) <= _MOST_VALUES:
+        return False
+    return punctuation(_STRING.sub("", text, count=2 * _MOST_VALUES)) > _MOST_VALUES

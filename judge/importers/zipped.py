@@ -7,16 +7,13 @@ import re
 from pathlib import Path, PurePosixPath
 
 from judge.archive import MOST_BYTES, unpack
+from judge.case_names import Member, Role, members_of
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.importers.draft import Draft, Sample
 from judge.importers.names import one_line
 from judge.units import count, show_bytes
 
-_ROLES = dict.fromkeys(("in", "input", "inputs"), "input") | dict.fromkeys(
-    ("out", "output", "outputs", "ans", "answer", "answers", "expected"), "answer"
-)
-_ROLE_FIRST = re.compile(rf"({'|'.join(_ROLES)})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
 _JUNK = ("__macosx", "thumbs.db", "desktop.ini")
 
 
@@ -24,7 +21,7 @@ def read_zip(archive: Path, scratch: Path) -> Draft:
     """The draft's texts are files in `scratch`."""
     unpack(archive, scratch)
     unpacked = _Unpacked(archive, scratch)
-    inputs, answers = unpacked.by_role["input"], unpacked.by_role["answer"]
+    inputs, answers = unpacked.by_role[Role.INPUT], unpacked.by_role[Role.ANSWER]
     if not inputs:
         cure = "It needs NAME.in beside NAME.out or NAME.ans, or input/ and output/ folders."
         raise JudgeError("there are no cases in it", Place(archive), cure)
@@ -52,7 +49,7 @@ class _Unpacked:
 
     def __init__(self, archive: Path, folder: Path) -> None:
         self._place, self._folder = Place(archive), folder
-        self.by_role: dict[str, dict[PurePosixPath, TextFile]] = {"input": {}, "answer": {}}
+        self.by_role: dict[Role, dict[PurePosixPath, TextFile]] = {role: {} for role in Role}
         self.others: list[TextFile] = []
         paths = sorted(Path(top, name) for top, _, names in os.walk(folder) for name in names)
         files = [TextFile(path) for path in paths if path.is_file()]
@@ -61,24 +58,24 @@ class _Unpacked:
             raise JudgeError(
                 f"it holds more than the limit of {show_bytes(MOST_BYTES)}", self._place
             )
-        for file in files:
-            self._sort(file)
+        named = {name: file for file in files if not _is_junk(name := self.name_of(file))}
+        members = members_of(named)
+        for name, file in named.items():
+            if name in members:
+                self._sort(file, members[name])
+            else:
+                self.others.append(file)
 
     def name_of(self, file: TextFile) -> str:
         return file.path.relative_to(self._folder).as_posix()
 
-    def _sort(self, file: TextFile) -> None:
-        name = PurePosixPath(self.name_of(file))
-        if any(part.startswith(".") or part.lower() in _JUNK for part in name.parts):
-            return
-        role, case = _role_and_case(name)
-        if role is None:
-            self.others.append(file)
-            return
+    def _sort(self, file: TextFile, member: Member) -> None:
+        role, case = member
         digest = self._digest(file)
         first = self.by_role[role].setdefault(case, file)
         if first is not file and self._digest(first) != digest:
-            cause = f"{self.name_of(first)} and {name} differ, but are the {role} of one case"
+            both = f"{self.name_of(first)} and {self.name_of(file)}"
+            cause = f"{both} differ, but are the {role} of one case"
             raise JudgeError(cause, self._place, "Remove one of the two.")
 
     def _digest(self, file: TextFile) -> str:
@@ -89,22 +86,8 @@ class _Unpacked:
             raise JudgeError(f"{self.name_of(file)}: {error.cause}", self._place) from None
 
 
-def _role_and_case(name: PurePosixPath) -> tuple[str | None, PurePosixPath]:
-    """`1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`."""
-    folders = [part for part in name.parent.parts if part.lower() not in _ROLES]
-    marks = [part for part in name.parent.parts if part.lower() in _ROLES]
-    if name.suffix.lower() == ".txt":
-        name = name.with_suffix("")
-    stem, ending = name.name, name.suffix[1:].lower()
-    if ending in _ROLES:
-        stem = name.stem
-    # Not input.py or output.cpp, which are programs.
-    if (found := _ROLE_FIRST.fullmatch(stem)) and (ending in _ROLES or not ending.isalpha()):
-        marks.append(found[1])
-        stem = found[2]
-    if ending in _ROLES:
-        marks.append(ending)
-    return _ROLES[marks[-1].lower()] if marks else None, PurePosixPath(*folders, stem or "case")
+def _is_junk(name: str) -> bool:
+    return any(part.startswith(".") or part.lower() in _JUNK for part in name.split("/"))
 
 
 def _natural_order(case: PurePosixPath) -> str:

@@ -53,6 +53,10 @@ class Builder:
                 self._toolchains[key] = Toolchain(language)
             return self._toolchains[key]
 
+    def toolchain_of(self, source: Source) -> Toolchain:
+        """Raises MissingToolchain or UnknownLanguage."""
+        return self.toolchain(self._languages.layout(source).language)
+
     def build(self, source: Source, view: View) -> Program:
         """Raises BuildFailure, MissingToolchain or UnknownLanguage."""
         layout = self._languages.layout(source)

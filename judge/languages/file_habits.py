@@ -5,67 +5,152 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from glob import glob
 from pathlib import Path
 
-from judge.content import RawFile, decode
+from judge.languages.entry_points import imported_names, source_text
 from judge.languages.python_paths import PathReader
 from judge.languages.python_source import parse
 from judge.languages.table import Layout
 from judge.model.problem import FileHabits
 
-_LONGEST_SOURCE = 1 << 20
 _MOST_HELPERS = 200
 _FOLDERS_ABOVE = 2
 _PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
-_LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|data\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
+_LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
+_LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
 _LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
+_LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
+_LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 _READS_STDIN = re.compile(
     r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
     r"|\bscanf|\bgets\b|(open|Sync)\(0\b|\bread ",
     re.IGNORECASE,
 )
+_REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
+_OPENS_FILES = re.compile(
+    r"[Oo]pen|[Rr]ead|File|fstream|Writer|write_text|loadtxt|\bcat\b|< *[\"$/.]"
+)
 # Contest code often switches to local files only if they are there.
 _FALLS_BACK = re.compile(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
 _LOCATES_ITSELF = re.compile(
     r"__file__|__dirname|__dir__|import\.meta|sys\.path\[0\]|\$0|BASH_SOURCE"
+    r"|runtime\.Caller|__FILE__|file!\("
 )
-_COMMENT = re.compile(r"^\s*(//|#(?!\s*(if|define))).*|/\*.*?\*/", re.MULTILINE)
-_LITERALS = re.compile(r"""(__dirname\W{0,5}?)?((?:["'`][\w./${}-]+["'`],?\s*)+)""")
+_COMMENT = re.compile(r"^\s*(//(?!go:)|#(?!\s*(if|define|embed))).*|/\*.*?\*/", re.MULTILINE)
+_LITERALS = re.compile(
+    r"""(__dirname\W{0,5}?|\b[Jj]oin\([^"'`\n]*, *)?((?:["'`][\w./${}-]+["'`],?\s*)+)"""
+)
+# USACO's idiom: setIO("cow") opens cow.in and cow.out.
+_NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
+_EMBEDS = re.compile(r"\binclude_(?:str|bytes)!|^\s*//go:embed\b|^\s*#\s*embed\b", re.MULTILINE)
+_EMBEDDED_NAME = re.compile(
+    r"""(?:\binclude_(?:str|bytes)!\s*[(\[{]|#\s*embed)\s*r?#*"([^"\n]+)\""""
+)
+_GO_PATTERNS = re.compile(r"^\s*//go:embed\s+(.*)", re.MULTILINE)
+
+
+def is_like_an_input(path: str) -> bool:
+    return bool(_LIKE_AN_INPUT.search(path) or _LIKE_DATA.search(path))
+
+
+def is_like_an_output(name: str) -> bool:
+    return bool(_LIKE_AN_OUTPUT.fullmatch(name) and not _LIKE_A_LOG.search(name))
 
 
 def habits_of(layout: Layout) -> FileHabits:
-    if not layout.files or layout.language.name == "executable":
-        return FileHabits()
+    """What can be told from the source of a program, without running it."""
+    if layout.main.is_symlink():  # Its helpers and its input are beside the real file.
+        real = layout.main.resolve()
+        files = tuple(real if file == layout.main else file for file in layout.files)
+        layout = replace(layout, main=real, files=files)
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
-    texts = helpers or {file: _text(file) for file in layout.files}
+    texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
+    reads_stdin, locates_itself = (
+        bool(_READS_STDIN.search(code)),
+        bool(_LOCATES_ITSELF.search(code)),
+    )
     opened, mentioned = _paths(layout, texts)
-    reads_stdin = bool(_READS_STDIN.search(code))
-    inputs = [
-        path for path in (*opened, *mentioned) if _LIKE_AN_INPUT.search(_shortened(path, folder))
-    ]
-    inputs = [p for p in inputs if not _LIKE_AN_EXAMPLE.search(os.path.basename(p))] or inputs
-    if not inputs and not reads_stdin and len(set(opened)) == 1:
-        inputs = [path for path in opened if not os.path.isabs(_shortened(path, folder))]
+    if locates_itself:  # As in `folder + "/input.txt"`.
+        mentioned = [f".{p}" if p[0] == "/" and not _has_real_top(p) else p for p in mentioned]
+    embedded = [_shortened(path, folder) for path in _embedded(texts)]
+    opened = _without_folders([_shortened(path, folder) for path in opened], folder) + embedded
+    named = _without_folders([*opened, *(_shortened(p, folder) for p in mentioned)], folder)
+    uses_real_stdin = reads_stdin and not _REDIRECTS_STDIN.search(code)
+    inputs = _likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
     needs_a_file = bool(inputs) or (not reads_stdin and bool(re.search(r"open|read", code)))
+    absolute = [path for path in inputs if os.path.isabs(path)]
     if reads_stdin and _FALLS_BACK.search(code):
-        inputs = []
-    found = dict.fromkeys(_shortened(path, folder) for path in inputs)
-    others = dict.fromkeys(_shortened(path, folder) for path in (*opened, *mentioned))
+        absolute = [path for path in absolute if os.path.exists(path)]
+        inputs = [path for path in inputs if path in embedded]
     data = [
-        p
-        for p in others
-        if _LIKE_AN_EXAMPLE.search(os.path.basename(p)) or not _LIKE_AN_INPUT.search(p)
+        path
+        for path in named
+        if path not in inputs
+        and not os.path.isabs(path)
+        and (_is_like_an_example(path) or not _LIKE_AN_INPUT.search(path))
     ]
     return FileHabits(
-        inputs=tuple(path for path in found if not os.path.isabs(path)),
-        absolute_inputs=tuple(path for path in found if os.path.isabs(path)),
-        companions=(
-            *helpers,
-            *(folder / p for p in data if p not in found and not os.path.isabs(p)),
-        ),
-        hunts_for_input=needs_a_file and bool(_LOCATES_ITSELF.search(code)),
+        script=layout.main,
+        folders=(folder,),
+        inputs=tuple(path for path in inputs if not os.path.isabs(path)),
+        absolute_inputs=tuple(absolute),
+        outputs=_outputs(code),
+        embedded=tuple(dict.fromkeys(path for path in embedded if not os.path.isabs(path))),
+        companions=(*helpers, *(folder / path for path in data)),
+        hunts_for_input=needs_a_file and locates_itself,
+        may_open_files=bool(inputs or _OPENS_FILES.search(code)),
+        embeds_files=bool(layout.language.compiler and _EMBEDS.search(_COMMENT.sub("", code))),
     )
+
+
+def _likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> list[str]:
+    """A name such as `input.txt` wins over `data.txt`, and both win over `example.txt`."""
+    plain = [path for path in named if _LIKE_AN_INPUT.search(path)]
+    data = [path for path in named if _LIKE_DATA.search(path) and not uses_stdin]
+    relative = list(dict.fromkeys(path for path in opened if not os.path.isabs(path)))
+    for paths in (plain, data, relative):
+        real = [path for path in paths if not _is_like_an_example(path)]
+        if real and (paths is not relative or len(real) == 1):
+            return real
+    return plain or data or (relative if len(relative) == 1 else [])
+
+
+def _is_like_an_example(path: str) -> bool:
+    return bool(_LIKE_AN_EXAMPLE.search(os.path.basename(path)))
+
+
+def _has_real_top(path: str) -> bool:
+    return os.path.isdir("/" + path.split("/")[1])
+
+
+def _without_folders(paths: list[str], folder: Path) -> list[str]:
+    """Each path once, leaving out those that are only the start of a longer one."""
+    return [
+        path
+        for path in dict.fromkeys(paths)
+        if not os.path.isdir(folder / path) and not any(p.startswith(f"{path}/") for p in paths)
+    ]
+
+
+def _embedded(texts: dict[Path, str]) -> Iterator[str]:
+    for file, text in texts.items():
+        code = _COMMENT.sub("", text)
+        names = _EMBEDDED_NAME.findall(code)
+        for pattern in " ".join(_GO_PATTERNS.findall(code)).split():
+            pattern = pattern.strip('"`').removeprefix("all:")
+            patterns = (pattern, f"{pattern}/**")
+            found = [n for p in patterns for n in glob(p, root_dir=file.parent, recursive=True)]
+            names += [name for name in found if (file.parent / name).is_file()] or [pattern]
+        yield from (name if os.path.isabs(name) else f"\0{file.parent / name}" for name in names)
+
+
+def _outputs(code: str) -> tuple[str, ...]:
+    literals = re.findall(r"""["']([\w./-]+)["']""", _COMMENT.sub("", code))
+    found = (path for path in literals if is_like_an_output(os.path.basename(path)))
+    return () if _FALLS_BACK.search(code) else tuple(dict.fromkeys(p for p in found if p[0] != "/"))
 
 
 def _shortened(path: str, folder: Path) -> str:
@@ -94,23 +179,25 @@ def _paths(layout: Layout, texts: dict[Path, str]) -> tuple[list[str], list[str]
                 ]
                 joined = ("./" + "/".join(words)).removesuffix("/utf8").removesuffix("/utf-8")
                 mentioned += [joined] if beside else words
+            if '".in"' in text:
+                mentioned += [f"{name}.in" for name in _NAMED_IO.findall(text)]
     written = {path for path, writes in opened if writes}
     reading = [
         p
         for p, writes in opened
-        if not writes and "\0" not in p[1:] and not p.startswith(("/dev/", "/proc/"))
+        if not writes
+        and "\0" not in p[1:]
+        and not p.startswith(("/dev/", "/proc/"))
+        and not p.endswith("/")
     ]
     reading = [path for path in reading if path.lstrip("\0") not in map(str, texts)]
     named = [p for p in mentioned if p not in written and "out" not in os.path.basename(p).lower()]
     return reading, [
         p
         for p in named
-        if _PATH.fullmatch(os.path.relpath(p[1:]) if p[:1] == "\0" and "\0" not in p[1:] else p)
+        if not p.endswith("/")
+        and _PATH.fullmatch(os.path.relpath(p[1:]) if p[:1] == "\0" and "\0" not in p[1:] else p)
     ]
-
-
-def _text(file: Path) -> str:
-    return decode(RawFile(file).head(_LONGEST_SOURCE))
 
 
 def _with_helpers(layout: Layout) -> Iterator[tuple[Path, str]]:
@@ -120,11 +207,8 @@ def _with_helpers(layout: Layout) -> Iterator[tuple[Path, str]]:
     listings = {folder: os.listdir(folder) for folder in above if os.access(folder, os.R_OK)}
     found = [main]
     for file in found:
-        yield file, (text := _text(file))
-        lines = re.findall(
-            r"^.*\b(?:import|require\w*|source|load|sys\.path)\b.*", text, re.MULTILINE
-        )
-        words = set(re.findall(r"[\w-]+", " ".join(lines)))
+        yield file, (text := source_text(file))
+        words = imported_names(text)
         named = (
             f / n for f, names in listings.items() for n in names if n.partition(".")[0] in words
         )

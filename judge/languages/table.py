@@ -195,7 +195,7 @@ class Languages:
         raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), cure)
 
     def _read(self, path: Path) -> None:
-        root = read_tree(path)
+        root = read_tree(path, _TABLE.read)
         for name, entry in _TABLE.read(root).items() if root else ():
             _check(entry)
             base = self.by_name.get(name, Language(name, name))

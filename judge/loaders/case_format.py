@@ -12,8 +12,8 @@ from typing import Any
 from judge.checkers.registry import parse_checker
 from judge.content import Bytes, Content, TextFile
 from judge.documents import fields
-from judge.documents.fields import PATH, TEXT, WORDS, Shape
-from judge.documents.traps import verbatim
+from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
+from judge.documents.traps import verbatim, warn_of_swallowed_keys
 from judge.documents.tree import Mapping, Node
 from judge.languages.table import REGEX
 from judge.model.problem import Checker, Part, Source
@@ -24,11 +24,13 @@ MOST_PARTS = 99
 _PART_KEY = re.compile(r"part([1-9][0-9]?)")
 
 
+@fields.once
 def _read_input(node: Node) -> Content:
     text = verbatim(fields.scalar(node)).replace("\r\n", "\n")
     return Bytes((text if not text or text.endswith("\n") else text + "\n").encode())
 
 
+@fields.once
 def _read_expected(node: Node) -> Content:
     """A bare value is a line. Quotes and blocks say for themselves how they end."""
     value = fields.scalar(node)
@@ -121,7 +123,7 @@ _JUDGING = {
     "process_limit": fields.whole_number(1, 1024).meaning("Processes at once; threads are free."),
     "checker": Shape(_read_checker, {"type": "string"}).meaning("How outputs are compared."),
 }
-_CASE = fields.record(
+_CASE_KEYS = fields.record(
     {
         "name": fields.parsed(_name).meaning("Left out, the case takes its number."),
         "input": Shape(_read_input).meaning("What the solution reads."),
@@ -134,6 +136,21 @@ _CASE = fields.record(
     | dict.fromkeys(("in", "stdin"), "input")
     | {"input_file": "input_from", "output_from": "expected_from", "timeout": "time_limit"},
 )
+
+
+def _read_case(node: Node) -> Record:
+    case: Record = _CASE_KEYS.read(node)
+    if isinstance(node, Mapping) and not node.complete:
+        return case
+    if "input" not in case and "input_from" not in case:
+        named = f"the case '{case['name']}'" if "name" in case else "this case"
+        raise node.error(f"{named} has no input", 'For none, write `input: ""`.')
+    assert isinstance(node, Mapping)
+    warn_of_swallowed_keys(node, _CASE_KEYS.schema["properties"])
+    return case
+
+
+_CASE = Shape(_read_case, _CASE_KEYS.schema)
 _SOLUTION = fields.record(
     {
         "expect": fields.one_or_more(_VERDICT).meaning("Declares it wrong, with these verdicts."),

@@ -10,7 +10,7 @@ from typing import Any
 from judge.content import Bytes, Content, RawFile, TextFile
 from judge.documents.fields import Record
 from judge.documents.tree import Node, Scalar, Sequence, read_tree
-from judge.errors import JudgeError, Place, short_path
+from judge.errors import JudgeError, Place
 from judge.loaders.case_format import CASE_FILE, LIMIT_KEYS
 from judge.loaders.listing import YAML_SUFFIXES, Found, is_yaml, walk
 from judge.loaders.pairs import Pair, pair_up
@@ -91,27 +91,29 @@ def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
         record["input_from"].path: record for record in found.records if "input_from" in record
     }
     named = {*readers, *found.answer_files(), *_programs(found)}
-    found.pairs, strays = pair_up(loose)
+    found.pairs, strays = pair_up(loose, named, bool(found.records))
     for pair in found.pairs:
         if pair.answers and pair.input in readers and not _either(readers[pair.input], "expected"):
             cause = f"this case reads {pair.input.name}, but not {pair.answers[0].name} beside it"
             raise readers[pair.input].node.error(cause, "Add `expected_from`.")
     found.pairs = [pair for pair in found.pairs if pair.input not in readers]
-    for path, reason, suspect in strays:
-        if path not in named:
-            found.passed_over.append(PassedOver(path, reason))
-            if suspect:
-                found.warnings.append(f"{short_path(path)} is passed over: {reason}")
+    found.passed_over += strays
 
 
-def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
-    found.documents.append(path.resolve())
-    if (root := read_tree(path)) is None:
-        return
+def _read_root(root: Node) -> Record:
     if isinstance(root, Sequence | Scalar):
         cure = "Start it with `cases:`, and put the list of cases under that."
         raise root.error("a case file holds keys and values", cure)
     record: Record = CASE_FILE.read(root)
+    return record
+
+
+def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
+    found.documents.append(path.resolve())
+    if (root := read_tree(path, _read_root)) is None:
+        return
+    record = _read_root(root)
+    found.warnings += root.document.warnings
     cases = record.pop("cases", ())
     found.records += cases
     for key in record:
@@ -163,8 +165,7 @@ def _either(record: Record, key: str) -> Any:
 
 
 def _case(record: Record, name: str, parts: int, limits: Limits, checker: Checker) -> Case:
-    if (text := _either(record, "input")) is None:
-        raise record.node.error(f"the case '{name}' has no input", 'For none, write `input: ""`.')
+    text = _either(record, "input")
     expected = _either(record, "expected") or {}
     if parts and expected:
         node = record.nodes.get("expected") or record.nodes["expected_from"]

@@ -9,11 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.documents.fields import entries_of
+from judge.documents.fields import Record
 from judge.errors import short_path, suggest
 from judge.languages.table import Languages
 from judge.loaders.case_set import CaseSet, limits_from, read_case_set
-from judge.loaders.solutions import discover, make_solution
+from judge.loaders.discovery import discover
+from judge.loaders.solutions import make_solution, names_of
 from judge.loaders.subtasks import with_subtasks
 from judge.model.limits import Limits
 from judge.model.problem import Checker, Problem, Solution, Source, Validator
@@ -43,13 +44,20 @@ def load_problem(
     own = chosen = read_case_set(paths)
     if other_cases:
         chosen = read_case_set([other_cases])
-        own.settings |= chosen.settings
-        own.setting_nodes |= chosen.setting_nodes
+    sets = [own, chosen] if other_cases else [own]
+    solutions, spare = _solutions(sets, solutions_folder, languages)
+    own.settings |= chosen.settings
+    own.setting_nodes |= chosen.setting_nodes
     settings = own.settings
     parts = settings.get("parts") or max(own.named_parts(), chosen.named_parts())
     limits, checker = limits_from(settings, Limits()), settings.get("checker", Checker())
-    solutions = _solutions(own, solutions_folder, languages)
-    sets = [own, chosen] if other_cases else [own]
+
+    def admit(name: str, path: Path) -> Solution:
+        entry: Mapping[str, Any] = next(
+            (spare[key] for key in names_of(name, path) if key in spare), {}
+        )
+        return make_solution(name, Source(path), entry, languages)
+
     folders = [path for path in (*paths, other_cases) if path and path.is_dir()]
     problem = Problem(
         name=name,
@@ -71,6 +79,8 @@ def load_problem(
         passed_over=tuple(item for found in sets for item in found.passed_over),
         complete=other_cases is None,
         interactor=settings.get("interactor"),
+        admit=admit,
+        spare_settings={name: entry.node.place for name, entry in spare.items()},
     )
     if problem.interactor:
         problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
@@ -80,27 +90,40 @@ def load_problem(
     return problem
 
 
-def _solutions(found: CaseSet, folder: Path | None, languages: Languages) -> dict[str, Solution]:
-    paths = discover(folder, languages, found.passed_over) if folder else {}
+def _solutions(
+    sets: Sequence[CaseSet], folder: Path | None, languages: Languages
+) -> tuple[dict[str, Solution], dict[str, Record]]:
+    """The solutions, and the settings that are left for files on the command line."""
+    paths = discover(folder, languages, sets[0].passed_over) if folder else {}
     sources = {name: Source(path) for name, path in paths.items()}
-    settings: dict[str, Mapping[str, Any]] = {}
-    for written, entry in found.settings.get("solutions", {}).items():
-        name = _name_meant(written, paths)
-        node = entries_of(found.setting_nodes["solutions"])[written]
-        if "command" in entry:
-            sources[name] = entry["command"]
-        elif name not in sources and folder:
-            cause = f"there is no solution '{written}' in {short_path(folder)}"
-            raise node.error(cause, suggest(written, sources))
-        if entry.get("language", "c") not in languages.by_name:
-            cure = suggest(entry["language"], languages.by_name)
-            raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", cure)
-        if settings.setdefault(name, entry) is not entry:
-            raise node.error(f"the solution '{name}' has settings twice", "Keep one entry.")
-    return {
+    settings: dict[str, dict[str, Any]] = {}
+    spare: dict[str, Record] = {}
+    for found in sets:
+        seen = set()
+        for written, entry in found.settings.get("solutions", {}).items():
+            name = _name_meant(written, paths)
+            if entry.get("language", "c") not in languages.by_name:
+                cure = suggest(entry["language"], languages.by_name)
+                raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", cure)
+            if name in seen:
+                raise entry.node.error(
+                    f"the solution '{name}' has settings twice", "Keep one entry."
+                )
+            seen.add(name)
+            if "command" in entry:
+                sources[name] = entry["command"]
+            if name in sources:
+                settings.setdefault(name, {}).update(entry)
+            elif folder and found is sets[0]:
+                cause = f"there is no solution '{written}' in {short_path(folder)}"
+                raise entry.node.error(cause, suggest(written, sources))
+            else:
+                spare[name] = entry
+    solutions = {
         name: make_solution(name, source, settings.get(name, {}), languages)
         for name, source in sources.items()
     }
+    return solutions, spare
 
 
 def _name_meant(written: str, paths: Mapping[str, Path]) -> str:

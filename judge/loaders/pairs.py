@@ -1,18 +1,23 @@
-"""Cases kept as NAME.in beside NAME.out or NAME.ans."""
+"""Cases kept as two files: NAME.in beside NAME.out or NAME.ans, or in another usual layout."""
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Collection, Sequence
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.case_names import UNNAMED, Role, members_of
 from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.loaders.listing import Found, natural_key
+from judge.model.problem import Missed, PassedOver
 
+SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.
 _ANSWERS = ("out", "ans")
+_NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
 
 
 class Pair(NamedTuple):
@@ -21,39 +26,92 @@ class Pair(NamedTuple):
     answers: tuple[Path, ...]  # All alike.
 
 
-class Stray(NamedTuple):
-    path: Path
-    reason: str
-    suspect: bool  # It was probably meant as part of a case.
+def pair_up(
+    files: Sequence[Found], used: Collection[Path], has_other_cases: bool
+) -> tuple[list[Pair], list[PassedOver]]:
+    """The pairs, and the files left over. `used` are files that a YAML file names."""
+    pairs = _plain_pairs(files)
+    taken = {*used, *(path for one in pairs if one.answers for path in (one.input, *one.answers))}
+    free = [
+        file
+        for file in files
+        if file.path not in taken and not file.name.startswith(f"{SAVED_TEXTS}/")
+    ]
+    plain_names = {pair.input: pair.name for pair in pairs}
+    others = _other_pairs(free, has_other_cases or any(pair.answers for pair in pairs))
+    others = [pair._replace(name=plain_names.get(pair.input, pair.name)) for pair in others]
+    answered = {pair.input for pair in others}
+    pairs = [pair for pair in pairs if pair.input not in answered] + others
+    pairs.sort(key=lambda pair: natural_key(pair.name))
+    taken |= {path for pair in pairs for path in (pair.input, *pair.answers)}
+    left_over = [file for file in files if file.path not in taken]
+    return list(map(_checked, pairs)), _passed_over(left_over, pairs)
 
 
-def pair_up(files: Iterable[Found]) -> tuple[list[Pair], list[Stray]]:
+def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
+    """Every NAME.in, with its NAME.out and NAME.ans."""
     by_stem: defaultdict[str, dict[str, Path]] = defaultdict(dict)
     for name, path in files:
-        stem, _, ending = name.removesuffix(".txt").rpartition(".")
-        if not stem or ending.lower() in by_stem[stem]:
-            stem, ending = name, ""
-        by_stem[stem][ending.lower()] = path
-    pairs, strays = [], []
-    for stem in sorted(by_stem, key=natural_key):
-        others = by_stem[stem]
-        answers = tuple(others.pop(ending) for ending in _ANSWERS if ending in others)
-        reason, suspect = "it is not YAML, nor part of a .in and .out pair", False
-        if "in" in others:
-            pairs.append(_checked(Pair(stem, others.pop("in"), answers)))
-            if not answers:
-                reason, suspect = (
-                    f"to be the answer of {stem}.in, it must end in .out or .ans",
-                    True,
-                )
+        stem, ending = _split(name)
+        by_stem[stem].setdefault(ending, path)
+    return [
+        Pair(stem, found["in"], tuple(found[ending] for ending in _ANSWERS if ending in found))
+        for stem, found in by_stem.items()
+        if stem and "in" in found
+    ]
+
+
+def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
+    paths = dict(files)
+    by_case: defaultdict[PurePosixPath, dict[Role, list[Path]]] = defaultdict(dict)
+    for name, (role, case) in sorted(members_of(paths).items()):
+        if not _is_program(paths[name]):
+            by_case[case].setdefault(role, []).append(paths[name])
+    # Beside other cases, a plain input.txt and output.txt are the files of a run by hand.
+    if has_other_cases or len(by_case) > 1:
+        by_case.pop(UNNAMED, None)
+    pairs = [
+        Pair(str(case), found[Role.INPUT][0], tuple(found.get(Role.ANSWER, ())))
+        for case, found in by_case.items()
+        if len(found.get(Role.INPUT, ())) == 1
+    ]
+    return pairs if any(pair.answers for pair in pairs) or not has_other_cases else []
+
+
+def _passed_over(files: Sequence[Found], pairs: Sequence[Pair]) -> list[PassedOver]:
+    unanswered = {pair.name for pair in pairs if not pair.answers}
+    members = members_of(name for name, _ in files)
+    passed_over = []
+    for name, path in files:
+        stem, ending = _split(name)
+        member = members.get(name)
+        if _is_program(path) or name.startswith(f"{SAVED_TEXTS}/"):
+            passed_over.append(PassedOver(path, _NOT_A_CASE))
+        elif stem in unanswered:
+            reason = f"to be the answer of the case {stem}, it must end in .out or .ans"
+            passed_over.append(PassedOver(path, reason, Missed.CASE))
+        elif ending in _ANSWERS or (member and member.case != UNNAMED and ending != "a"):
+            is_input = member and member.role is Role.INPUT
+            reason = f"the judge found no {'answer' if is_input else 'input'} that goes with it"
+            passed_over.append(PassedOver(path, reason, Missed.CASE))
         else:
-            strays += [Stray(path, "it has no .in file", True) for path in answers]
-        strays += [Stray(path, reason, suspect) for path in others.values()]
-    return pairs, strays
+            passed_over.append(PassedOver(path, _NOT_A_CASE))
+    return passed_over
+
+
+def _split(name: str) -> tuple[str, str]:
+    stem, _, ending = name.removesuffix(".txt").rpartition(".")
+    return (stem, ending.lower()) if stem else (name.removesuffix(".txt"), "")
+
+
+def _is_program(path: Path) -> bool:
+    """Such as `a.out`. The mode alone does not tell, since some disks mark every file."""
+    return os.access(path, os.X_OK) and TextFile(path).head(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
 def _checked(pair: Pair) -> Pair:
-    if len(pair.answers) > 1 and not identical(*map(TextFile, pair.answers)):
-        cause = f"it differs from {pair.answers[1].name}, so the expected output is not clear"
-        raise JudgeError(cause, Place(pair.answers[0]), "Remove one of the two.")
+    for other in pair.answers[1:]:
+        if not identical(TextFile(pair.answers[0]), TextFile(other)):
+            cause = f"it differs from {other.name}, so the expected output is not clear"
+            raise JudgeError(cause, Place(pair.answers[0]), "Remove one of the two.")
     return pair

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from judge.errors import JudgeError, Place, short_path, suggest
+from judge.errors import JudgeError, Place, suggest
 from judge.languages.table import Languages
 from judge.loaders.case_set import read_case_set
+from judge.loaders.discovery import discover
 from judge.loaders.listing import is_yaml, natural_key, visible_entries
 from judge.loaders.native import load_problem
 from judge.loaders.package.folder import is_package
-from judge.loaders.solutions import discover
-from judge.model.problem import PassedOver, Problem
+from judge.model.problem import Missed, PassedOver, Problem
 
 NO_PROJECT_CURE = (
     "Start one with `judge init`, name one with -C, or go without: judge run -s a.py --cases test/"
@@ -26,7 +26,6 @@ class Project:
     def __init__(self, root: Path | None) -> None:
         self.root = root
         self.passed_over: list[PassedOver] = []
-        self.warnings: list[str] = []
 
     @classmethod
     def find(cls, named: Path | None = None) -> Project:
@@ -54,19 +53,30 @@ class Project:
                 paths.setdefault(path.name, []).append(path)
             elif is_yaml(path.name):
                 paths.setdefault(path.stem, []).insert(0, path)
+            elif path.suffix == ".in" and any(
+                path.with_suffix(e).exists() for e in (".out", ".ans")
+            ):
+                self.passed_over.append(
+                    PassedOver(path, "it belongs in cases/PROBLEM/", Missed.CASE)
+                )
             else:
                 self.passed_over.append(PassedOver(path, "it is not a problem's YAML or folder"))
-                if path.suffix == ".in" and path.with_suffix(".out").exists():
-                    self.warnings.append(f"{short_path(path)} belongs in cases/PROBLEM/")
         if (self.root / "solutions").is_dir():
             for entry in visible_entries(self.root / "solutions", self.passed_over):
                 if entry.name not in paths:
                     reason = "it is not in a problem's folder"
                     if entry.is_dir():
                         reason = f"there is no cases/{entry.name}.yaml or cases/{entry.name}/"
-                        self.warnings.append(f"{short_path(entry.path)} is passed over: {reason}")
-                    self.passed_over.append(PassedOver(Path(entry), reason))
+                    missed = Missed.SOLUTION if entry.is_dir() else None
+                    self.passed_over.append(PassedOver(Path(entry), reason, missed))
         return {name: paths[name] for name in sorted(paths, key=natural_key)}
+
+    def load_all(self, other_cases: Path | None = None) -> list[Problem]:
+        """Every problem. The first one also reports the files that belong to none."""
+        problems = [self.load(name, other_cases) for name in self.paths]
+        strays = tuple(self.passed_over)
+        first = [replace(one, passed_over=strays + one.passed_over) for one in problems[:1]]
+        return first + problems[1:]
 
     def knows(self, name: str) -> bool:
         """A folder of solutions is enough for a problem that gets its inputs elsewhere."""
@@ -91,11 +101,17 @@ class Project:
         if other_cases is None:
             return problem
         other = read_case_set([other_cases])
+        for key, node in other.setting_nodes.items():
+            other.warnings.append(f"{node.place}: '{key}' is ignored, since the package decides it")
         return replace(
             problem,
             cases=tuple(map(problem.completed, other.cases(0, problem.limits, problem.checker))),
             answer_files=(*problem.answer_files, *other.answer_files()),
             warnings=(*problem.warnings, *other.warnings),
+            passed_over=(
+                *(one for one in problem.passed_over if one.missed is not Missed.CASE),
+                *other.passed_over,
+            ),
             complete=False,
         )
 
@@ -108,11 +124,16 @@ class Project:
         if len(paths) == 1 and is_package(paths[0]):
             package = self.load_package(paths[0], other_cases)
             assert package.admit
-            own = (
-                package.admit(*one)
-                for one in discover(solutions, self.languages, self.passed_over).items()
+            strays = list(package.passed_over)
+            own = [
+                package.admit(*one) for one in discover(solutions, self.languages, strays).items()
+            ]
+            return replace(
+                package,
+                solutions=(*package.solutions, *own),
+                passed_over=tuple(strays),
+                address=(name,),
             )
-            return replace(package, solutions=(*package.solutions, *own), address=(name,))
         problem = load_problem(name, paths, solutions, self.languages, other_cases)
         # The history holds the answers too.
         secrets = ((self.root / "cases").resolve(), self.root / ".git", *problem.answer_folders)

@@ -7,11 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from judge.checkers.registry import doubt_about
 from judge.errors import JudgeError, Place, short_path, suggest
+from judge.loaders.discovery import name_all
 from judge.loaders.project import Project
-from judge.loaders.solutions import make_solution, name_all
+from judge.loaders.solutions import names_of
 from judge.loaders.targets import is_path, load_targets, solution_paths
-from judge.model.problem import Case, Checker, Problem, Solution, Source, matches
+from judge.model.problem import Case, Checker, Missed, Problem, Solution, Source, matches
+
+_MOST_WARNINGS = 10
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Selection:
     memory_limit: int | None = None
     checker: Checker | None = None
     input_file: str | None = None
+    output_file: str | None = None
     generator: Source | None = None
     reference: str | None = None  # A name or a path.
     echo: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
@@ -40,11 +45,9 @@ def select(project: Project, selection: Selection) -> list[Problem]:
     has_inputs = bool(selection.input or selection.generator)
     problems = load_targets(project, named, selection.solutions, selection.other_cases, has_inputs)
     whole = {problem.name: problem for problem in problems}
-    problems = _choose_solutions(project, problems, selection.solutions)
+    problems = _choose_solutions(problems, selection.solutions)
     if selection.reference:
-        problems = [
-            _with_reference(project, p, whole[p.name], selection.reference) for p in problems
-        ]
+        problems = [_with_reference(p, whole[p.name], selection.reference) for p in problems]
     if (selection.input or selection.other_cases) and len(problems) > 1:
         names = ", ".join(problem.name for problem in problems)
         raise JudgeError("say which problem these cases are for", cure=f"Choose from: {names}.")
@@ -53,21 +56,45 @@ def select(project: Project, selection: Selection) -> list[Problem]:
         cases = (problems[0].new_case(given.name, given.input, given.place),)
         problems = [replace(problems[0], cases=cases, complete=False)]
     problems = _choose_parts(_choose_cases(problems, selection.cases), selection.parts)
-    return [_with_files(_overridden(one, selection), selection.input_file) for one in problems]
+    problems = [_with_files(_overridden(one, selection), selection) for one in problems]
+    return [_with_warnings(problem, selection) for problem in problems]
 
 
-def _with_files(problem: Problem, input_file: str | None) -> Problem:
+def _with_warnings(problem: Problem, selection: Selection) -> Problem:
+    """Warn of each ignored file that would have been part of what the user chose."""
+    narrowed = {
+        Missed.SOLUTION: bool(selection.solutions),
+        Missed.CASE: bool(selection.cases or selection.input),
+    }
+    passed_over = tuple(
+        one._replace(missed=None) if one.missed and narrowed.get(one.missed) else one
+        for one in problem.passed_over
+    )
+    missed = [one.warning for one in passed_over if one.missed]
+    if len(missed) > _MOST_WARNINGS:
+        more = f"{len(missed) - _MOST_WARNINGS:,} more files are ignored; `judge list` shows them"
+        missed[_MOST_WARNINGS:] = [more]
+    checkers = dict.fromkeys(
+        [problem.checker, *{id(c.checker): c.checker for c in problem.cases}.values()]
+    )
+    doubts = filter(None, map(doubt_about, checkers))
+    warnings = (*problem.warnings, *missed, *doubts, *_unused_settings(problem))
+    return replace(problem, passed_over=passed_over, warnings=tuple(dict.fromkeys(warnings)))
+
+
+def _with_files(problem: Problem, selection: Selection) -> Problem:
+    solutions = tuple(_with_file_settings(one, problem, selection) for one in problem.solutions)
+    reference = problem.reference and _with_file_settings(problem.reference, problem, selection)
+    return replace(problem, solutions=solutions, reference=reference)
+
+
+def _with_file_settings(solution: Solution, problem: Problem, selection: Selection) -> Solution:
     """The command line beats a solution's setting, which beats the problem's."""
-
-    def completed(one: Solution) -> Solution:
-        return replace(
-            one,
-            input_file=input_file or one.input_file or problem.input_file,
-            output_file=one.output_file or problem.output_file,
-        )
-
-    reference = problem.reference and completed(problem.reference)
-    return replace(problem, solutions=tuple(map(completed, problem.solutions)), reference=reference)
+    return replace(
+        solution,
+        input_file=selection.input_file or solution.input_file or problem.input_file,
+        output_file=selection.output_file or solution.output_file or problem.output_file,
+    )
 
 
 def solutions_matching(problem: Problem, pattern: str) -> list[Solution]:
@@ -82,24 +109,22 @@ def solutions_matching(problem: Problem, pattern: str) -> list[Solution]:
     ]
 
 
-def find_solution(project: Project, problem: Problem, pattern: str) -> Solution:
-    """The one solution that a name or a path means."""
-    found = _choose_solutions(project, [problem], (pattern,))[0].solutions
+def find_solution(problem: Problem, pattern: str) -> Solution:
+    """The one solution that a name or a path means, with the problem's file settings."""
+    found = _choose_solutions([problem], (pattern,))[0].solutions
     if len(found) > 1:
         raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
-    return found[0]
+    return _with_file_settings(found[0], problem, Selection())
 
 
-def _with_reference(project: Project, chosen: Problem, whole: Problem, pattern: str) -> Problem:
+def _with_reference(chosen: Problem, whole: Problem, pattern: str) -> Problem:
     """The reference may be among the chosen solutions, among the others, or a file elsewhere."""
     others = tuple(one for one in whole.solutions if one not in chosen.solutions)
     everyone = replace(whole, solutions=chosen.solutions + others)
-    return replace(chosen, reference=find_solution(project, everyone, pattern))
+    return replace(chosen, reference=find_solution(everyone, pattern))
 
 
-def _choose_solutions(
-    project: Project, problems: list[Problem], patterns: tuple[str, ...]
-) -> list[Problem]:
+def _choose_solutions(problems: list[Problem], patterns: tuple[str, ...]) -> list[Problem]:
     if not patterns:
         return problems
     outsiders = []
@@ -121,14 +146,23 @@ def _choose_solutions(
         for name, path in name_all(list(dict.fromkeys(outsiders))).items():
             address = short_path(path) if "." in short_path(path) else f"./{short_path(path)}"
             name = f"./{name}" if name in taken else name
-            if problem.admit:
-                solution = problem.admit(name, path)
-            else:
-                solution = make_solution(name, Source(path), {}, project.languages)
-            solutions.append(replace(solution, address=address))
+            assert problem.admit
+            solutions.append(replace(problem.admit(name, path), address=address))
         if solutions:
             chosen.append(replace(problem, solutions=tuple(solutions)))
     return chosen
+
+
+def _unused_settings(problem: Problem) -> list[str]:
+    """Settings that match no solution, while some solution has none that match: a likely slip."""
+    spare = problem.spare_settings
+    everyone = [*problem.solutions, *filter(None, [problem.reference])]
+    used = [spare.keys() & names_of(one.name, one.path) for one in everyone]
+    return [
+        f"{place}: the settings for '{name}' are not used, since no solution has that name"
+        for name, place in spare.items()
+        if not all(used) and not any(name in names for names in used)
+    ]
 
 
 def _choose_cases(problems: list[Problem], patterns: tuple[str, ...]) -> list[Problem]:

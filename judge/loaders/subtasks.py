@@ -14,9 +14,10 @@ from judge.model.scoring import TOTAL, Group, Member, Worth
 def with_subtasks(
     subtasks: Mapping[str, Record], cases: Sequence[Case]
 ) -> tuple[tuple[Group, ...], tuple[Case, ...]]:
-    """A case may be in several subtasks. To its checker, it is worth what the first says."""
+    """A case may be in several subtasks. Its checker scores it by the first that takes scores."""
     groups: dict[str, Group] = {}
-    owners: dict[str, Group] = {}
+    owners: dict[str, str] = {}
+    worths: dict[str, float] = {}
     for name, entry in subtasks.items():
         if "score" not in entry or name == TOTAL:
             raise entry.node.error(f"a subtask needs a `score`, and a name other than '{TOTAL}'")
@@ -31,17 +32,21 @@ def with_subtasks(
         names = [case.name for case in cases if any(matches(case.name, p) for p in patterns)]
         aggregation, best = entry.get("aggregation", "pass-fail"), entry["score"]
         each = best / len(names) if aggregation == "sum" else best
-        members = tuple(map(Member, names))
+        if aggregation != "pass-fail" and each > 0:
+            worths = dict.fromkeys(names, each) | worths
+        members = tuple(Member(case, scale=each / worths.get(case, 1)) for case in names)
         groups[name] = Group(
             name, members, aggregation, best, each, requires=entry.get("requires", ())
         )
-        owners = dict.fromkeys(names, groups[name]) | owners
+        owners = dict.fromkeys(names, name) | owners
     best = sum(group.best or 0 for group in groups.values())
     total = Group(TOTAL, tuple(Member(name, True) for name in groups), "sum", best)
-    placed = (_placed(case, owners[case.name]) if case.name in owners else case for case in cases)
+    placed = (
+        replace(
+            case,
+            group=owners.get(case.name),
+            worth=Worth("bounded", worths[case.name]) if case.name in worths else Worth(),
+        )
+        for case in cases
+    )
     return (*groups.values(), total), tuple(placed)
-
-
-def _placed(case: Case, group: Group) -> Case:
-    rule = Worth() if group.aggregation == "pass-fail" else Worth("bounded", group.accept_score)
-    return replace(case, group=group.name, worth=rule)

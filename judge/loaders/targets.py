@@ -56,7 +56,7 @@ def load_targets(
     if not project.paths:
         cure = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
         raise JudgeError("there are no problems yet", Place(project.root / "cases"), cure)
-    return [project.load(name, other) for name in project.paths]
+    return project.load_all(other)
 
 
 def _load_all(project: Project, target: str, other: Path | None) -> list[Problem]:
@@ -65,10 +65,8 @@ def _load_all(project: Project, target: str, other: Path | None) -> list[Problem
     if not project.knows(target) and is_package(path):
         return [replace(project.load_package(path, other), address=(target,))]
     if not project.knows(target) and (path / "cases").is_dir() and not project.owner_of(path):
-        whole = Project(path.resolve())
-        return [
-            replace(whole.load(name, other), address=(name, "-C", target)) for name in whole.paths
-        ]
+        problems = Project(path.resolve()).load_all(other)
+        return [replace(problem, address=(problem.name, "-C", target)) for problem in problems]
     return [_load_target(project, target, other)]
 
 

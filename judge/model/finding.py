@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from judge.model.gaps import Gap
 from judge.model.report import Report
 
 
@@ -30,6 +31,8 @@ class StressReport:
     finding: Finding | None = None
     error: str | None = None  # The generator, the validator or the reference is at fault.
     interrupted: bool = False
+    gaps: tuple[Gap, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @property
     def exit_status(self) -> int:

@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 
 from judge.model.limits import Limits
-from judge.model.result import Result
+from judge.model.result import Reason, Result
 from judge.model.verdict import Verdict
 
 _FEWEST_TIMEOUTS = 3
 _MOST_SECONDS = 10.0
-REASON = "it kept timing out; --exhaustive runs every case"
+_MESSAGE = "it kept timing out; --exhaustive runs every case"
 
 
 class Patience:
@@ -33,7 +33,9 @@ class Patience:
 
 
 def given_up(result: Result) -> Result:
-    return Result(*result.key, Verdict.SKIP, message=REASON, basis=result.basis)
+    return Result(
+        *result.key, Verdict.SKIP, message=_MESSAGE, basis=result.basis, reason=Reason.GAVE_UP
+    )
 
 
 def _series(result: Result, group: str | None) -> object:

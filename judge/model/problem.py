@@ -12,10 +12,10 @@ from typing import NamedTuple
 from judge.content import Bytes, Content
 from judge.errors import Place, short_path
 from judge.model.limits import Limits
+from judge.model.result import Reason
 from judge.model.scoring import Group, Worth
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
 
-NO_FUNCTION = "it does not define"
 Part = int | None  # None in a problem without parts.
 
 
@@ -67,10 +67,16 @@ class Case:
 class FileHabits:
     """What a source says about the files that it uses."""
 
+    script: Path | None = None  # The source, with links resolved. For a command, the one it names.
+    folders: tuple[Path, ...] = ()  # Where its relative paths may start.
     inputs: tuple[str, ...] = ()  # Relative to its folder.
-    absolute_inputs: tuple[str, ...] = ()  # Nothing can be put there.
+    absolute_inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    embedded: tuple[str, ...] = ()  # The files that its compiler puts into the program.
     companions: tuple[Path, ...] = ()  # Itself, its helpers and its data.
     hunts_for_input: bool = False  # It reads something near itself, and not standard input.
+    may_open_files: bool = False
+    embeds_files: bool = False  # Also where their names are computed.
 
 
 @dataclass(frozen=True)
@@ -116,14 +122,19 @@ class Solution:
         """Where it finds its input, besides on standard input. A setting beats what was found."""
         return (self.input_file,) if self.input_file else self.habits.inputs
 
-    def reason_to_skip(self, case: Case, part: Part) -> str | None:
+    @property
+    def embeds_input(self) -> bool:
+        """It must be built anew for each input."""
+        return not set(self.input_files).isdisjoint(self.habits.embedded)
+
+    def reason_to_skip(self, case: Case, part: Part) -> tuple[Reason, str] | None:
         for pattern in self.skip:
             if matches(case.name, pattern):
-                return f"its settings skip {pattern}"
+                return Reason.SETTINGS, f"its settings skip {pattern}"
         if part is not None and part not in (self.parts or (part,)):
-            return f"its settings leave out part {part}"
+            return Reason.SETTINGS, f"its settings leave out part {part}"
         if part and self.functions and {"solve", f"part{part}"}.isdisjoint(self.functions):
-            return f"{NO_FUNCTION} part{part}()"
+            return Reason.NO_FUNCTION, f"it does not define part{part}()"
         return None
 
 
@@ -190,6 +201,7 @@ class Problem:
     groups: tuple[Group, ...] = ()
     timing: Timing | None = None
     admit: Callable[[str, Path], Solution] | None = None  # Its own way to take an outside solution.
+    spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
     sealed: Path | None = None  # A folder in which nothing may be written.
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
@@ -207,6 +219,12 @@ class Problem:
         """A case that gives only some parts' answers runs only those."""
         parts = self.chosen_parts or self.parts
         return [part for part in parts if not case.expected or part in case.expected]
+
+    def tools(self) -> list[Source]:
+        """The programs that check its inputs and outputs."""
+        checkers = (self.checker, self.interactor, *(case.checker for case in self.cases))
+        sources = [source for checker in checkers if checker for source in checker.sources]
+        return list(dict.fromkeys([*sources, *(one.source for one in self.validators)]))
 
     def new_case(self, name: str, text: Content, place: Place | None = None) -> Case:
         return self.completed(Case(name, text, {}, self.limits, self.checker, place))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.model.changes import Changes, Kind
-from judge.model.result import Result
+from judge.model.result import Key, Result
 from judge.model.standing import Standing, hold_against
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
@@ -23,6 +23,15 @@ class Shard:
 
 
 @dataclass(frozen=True)
+class NotRun:
+    """Runs of one solution that were chosen, and have no result."""
+
+    problem: str
+    solution: str
+    runs: int
+
+
+@dataclass(frozen=True)
 class Report:
     problems: tuple[ProblemSummary, ...]
     results: tuple[Result, ...]
@@ -32,6 +41,8 @@ class Report:
     seconds: float = 0.0
     shard: Shard | None = None
     changes: Changes | None = None
+    not_run: tuple[NotRun, ...] = ()
+    ignored: tuple[str, ...] = ()  # What looked like solutions, cases or validators.
 
     @cached_property
     def solutions(self) -> tuple[Standing, ...]:
@@ -43,6 +54,11 @@ class Report:
             whole = problem.complete and not self.stopped and not self.shard
             standings += [hold_against(problem, s, own[s.name], whole) for s in problem.solutions]
         return tuple(standings)
+
+    @cached_property
+    def failed_runs(self) -> frozenset[Key]:
+        """The runs whose verdict is not one that was declared."""
+        return frozenset(result.key for one in self.solutions for result in one.surprises)
 
     def results_of(self, problem: ProblemSummary) -> list[Result]:
         return [result for result in self.results if result.problem == problem.name]

@@ -45,10 +45,10 @@ class Basis(StrEnum):
 class Reason(StrEnum):
     """What lies behind a verdict, where the judge's own rules need to know."""
 
-    SETTINGS = "settings"  # These four are for SKIP.
+    SETTINGS = "settings"  # These three are for SKIP.
     NO_FUNCTION = "no function"
-    NO_TOOLCHAIN = "no toolchain"
     GAVE_UP = "gave up"
+    NO_TOOLCHAIN = "no toolchain"  # SKIP if it is missing, and JE if it is broken.
     WALL_CLOCK = "wall clock"  # For TLE: it never finished, however little CPU time it used.
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
 
@@ -76,6 +76,7 @@ class Result:
     reason: Reason | None = None
     doubt: str = ""  # Why the verdict may not mean what it seems to.
     input_unread: bool = False
+    output_file: str | None = None  # Where its output was found, without a setting that says so.
 
     @property
     def ran(self) -> bool:

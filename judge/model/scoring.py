@@ -30,6 +30,7 @@ class Worth:
 class Member:
     name: str
     is_group: bool = False
+    scale: float = 1  # From a case's worth to its checker, to its worth in this group.
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, list[R
         earned.append(
             groups[member.name]
             if member.is_group
-            else _case_score(group, cases.get(member.name, []))
+            else _case_score(group, member, cases.get(member.name, []))
         )
         if group.stops_at_reject and not earned[-1].accepted:
             break
@@ -81,8 +82,8 @@ def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, list[R
     )
 
 
-def _case_score(group: Group, parts: list[Result]) -> Score:
+def _case_score(group: Group, case: Member, parts: list[Result]) -> Score:
     accepted = bool(parts) and all(result.verdict.passed for result in parts)
-    given = [result.score for result in parts if result.score is not None]
+    given = [result.score * case.scale for result in parts if result.score is not None]
     default = group.accept_score if accepted else group.reject_score
     return Score(min(given) if given and len(given) == len(parts) else default, accepted)

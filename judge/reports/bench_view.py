@@ -8,6 +8,7 @@ from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
 from judge.reports.codec import encode
 from judge.reports.json_report import document
+from judge.reports.summary_view import gap_counts
 from judge.units import show_bytes, show_limit, show_seconds
 
 _EVERY_PAIR_UP_TO = 10
@@ -175,8 +176,15 @@ def _conclusion(report: BenchReport) -> Line:
         return [
             Span("OK", "good"),
             Span(f"  no slowdown past {report.threshold * 100:g}% was shown"),
+            _left_out(report),
         ]
-    return [Span("OK", "good"), Span(f"  {_winner(report)}")]
+    return [Span("OK", "good"), Span(f"  {_winner(report)}"), _left_out(report)]
+
+
+def _left_out(report: BenchReport) -> Span:
+    counts = [f"{len(report.left_out):,} not ranked"] if report.left_out else []
+    counts += gap_counts((), report.warnings)
+    return Span(f" ({', '.join(counts)})" if counts else "", "faint")
 
 
 def _winner(report: BenchReport) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from judge.model.result import Basis, Result
+from judge.model.result import Basis, Reason, Result
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.diff_view import diff_lines
@@ -24,6 +24,8 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     if first.verdict is Verdict.CE:
         message = quoted("compiler", first.message, width, _COMPILER_LINES, wrap=True)
         return [Prose([[*title, Span(" does not compile")]]), Listing(message)]
+    if first.reason is Reason.NO_TOOLCHAIN:
+        return [Prose([[*title, Span(" could not be judged")]]), explanation(first)]
     title.append(Span(f" on {failure.row.title}"))
     if first.verdict is Verdict.JE and not first.ran:
         title[2:] = [Span(case.name, "strong"), Span(" could not be judged")]
@@ -38,7 +40,10 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
 
 
 def explanation(result: Result) -> Prose:
-    return Prose([plain(line) for line in result.message.split("\n")[:_STDERR_LINES]], True)
+    lines = result.message.split("\n")[:_STDERR_LINES]
+    if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
+        lines.append("It never read its input.")
+    return Prose(list(map(plain, lines)), True)
 
 
 def evidence(result: Result, width: int) -> list[Line]:

@@ -86,7 +86,12 @@ def _remarks(problem: Problem, solution: Solution) -> str:
         )
     found = "" if solution.input_file else " (found in its source)"
     remarks += [f"reads {path}{found}" for path in solution.input_files]
-    remarks += [f"writes {solution.output_file}"] * bool(solution.output_file)
+    if solution.embeds_input:
+        remarks.append("is built for each case")
+    if solution.output_file:
+        remarks.append(f"writes {solution.output_file}")
+    else:
+        remarks += [f"writes {path} (found in its source)" for path in solution.habits.outputs]
     remarks += [f"part {part} only" for part in solution.parts or ()]
     remarks += [f"skips {' '.join(solution.skip)}"] * bool(solution.skip)
     return ", ".join(filter(None, remarks))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.model.report import Report
-from judge.model.result import Basis, Result, row_title
+from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.standing import Standing
 from judge.model.summary import CaseSummary, ProblemSummary
 from judge.model.verdict import Verdict
@@ -95,6 +95,8 @@ class Overview:
                 key: object = (row.title, result.verdict, result.digest, result.message)
                 if result.verdict is Verdict.CE:
                     key = result.solution
+                elif result.reason is Reason.NO_TOOLCHAIN:
+                    key = result.message
                 elif result.verdict is Verdict.JE and not result.ran:
                     key = (result.case, result.message)
                 elif not result.digest:

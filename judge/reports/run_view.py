@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from judge.model.report import Report
 from judge.model.result import NOT_COMPARED, Basis
 from judge.model.summary import ProblemSummary
@@ -11,7 +9,6 @@ from judge.model.verdict import Verdict
 from judge.reports.blocks import (
     Block,
     Heading,
-    Line,
     Listing,
     Prose,
     Span,
@@ -23,7 +20,8 @@ from judge.reports.failure_view import failure_blocks, quoted
 from judge.reports.matrix_view import matrix_blocks
 from judge.reports.overview import Failure, Overview
 from judge.reports.standing_view import standing_blocks
-from judge.units import count, show_seconds
+from judge.reports.summary_view import conclusion
+from judge.units import count
 
 _MOST_FAILURES = 8
 _MOST_ANSWERS = 6
@@ -89,6 +87,10 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
         support = f"{', '.join(names)} agree" if len(names) > 1 else f"from {names[0]} alone"
         if first.basis is Basis.REFERENCE and overview.problem.reference not in names:
             support = f"{', '.join(names)} and the reference agree"
+        if others := [result.solution for result in agreeing if result.digest != first.digest]:
+            support = f"from {names[0]}; the checker also accepts what {', '.join(others)} printed"
+        if first.doubt or first.input_unread:
+            support += "; but it is in doubt" if first.doubt else "; but it never read the input"
         if any(result.message == NOT_COMPARED for result in agreeing):
             support = f"from {names[0]}, not compared"
         title = [Span(f"Answer for {row.title}: ")]
@@ -101,33 +103,3 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
         more = count(len(rows) - _MOST_ANSWERS, "more answer")
         blocks.append(say(f"… {more}; --verbose shows all.", "faint"))
     return blocks
-
-
-def conclusion(report: Report) -> list[Line]:
-    lines = [[Span("ERROR", "bad"), Span(f"  {error}")] for error in report.errors]
-    tally = Counter(result.verdict for result in report.results)
-    figures = ", ".join(f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict])
-    failed = report.failing
-    total = count(len(report.solutions), "solution")
-    if report.exit_status == 130:
-        lead, text = "INTERRUPTED", "these are the runs that had finished"
-    elif report.exit_status == 2:
-        lead, text = "NOT JUDGED", "nothing ran" if report.nothing_ran else "see the errors above"
-    elif failed:
-        many = len(report.problems) > 1
-        names = [f"{one.problem}/" * many + one.solution for one in failed]
-        lead, text = "FAILED", f"{len(failed)} of {total}: {', '.join(names)}"
-        text += f"; {report.stopped}" if report.stopped else ""
-    else:
-        lead, text = (
-            "OK",
-            "nothing got worse" if report.changes else f"{total} did what is expected",
-        )
-    text += f" in shard {report.shard.index}/{report.shard.total}" if report.shard else ""
-    summary = f" ({figures}, in {show_seconds(report.seconds)})" if figures else ""
-    closing = [
-        Span(lead, "good" if report.ok else "bad"),
-        Span(f"  {text}"),
-        Span(summary, "faint"),
-    ]
-    return [*lines, closing]

@@ -113,3 +113,5 @@ def _notes(overview: Overview, width: int) -> Iterator[Line]:
             line = next(result.answer_line for result in picked if result.part == part) or ""
             lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
             yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")
+        for file in dict.fromkeys(filter(None, (r.output_file for r in standing.results))):
+            yield plain(f"{name} printed nothing, so its output is taken from {file}", "faint")

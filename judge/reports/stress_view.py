@@ -9,6 +9,7 @@ from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Tab
 from judge.reports.failure_view import evidence, explanation, quoted
 from judge.reports.json_report import document, encode_result
 from judge.reports.matrix_view import verdict_style
+from judge.reports.summary_view import gap_counts, gap_lines
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
@@ -67,7 +68,12 @@ def _conclusion(report: StressReport) -> list[Line]:
     if finding is None:
         lead = "INTERRUPTED" if report.interrupted else "NOT JUDGED" if report.error else "OK"
         outcome = "stopped after" if report.error else "no failure in"
-        return [[Span(lead, "good" if lead == "OK" else "bad"), Span(f"  {outcome} {effort}")]]
+        counts = ", ".join(gap_counts(report.gaps, report.warnings))
+        closing = [Span(lead, "good" if lead == "OK" else "bad"), Span(f"  {outcome} {effort}")]
+        return [
+            *gap_lines(report.gaps),
+            [*closing, Span(f" ({counts})" if counts else "", "faint")],
+        ]
     if finding.flaky:
         text = "  the failure did not repeat on the same input, so it was not saved"
         return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
@@ -86,4 +92,5 @@ def stress_json(report: StressReport) -> str:
         "flaky": finding.flaky,
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
-    return document("stress", report.exit_status == 0, fields | {"error": report.error})
+    notices = {"warnings": list(report.warnings), "not_checked": list(map(str, report.gaps))}
+    return document("stress", report.exit_status == 0, {**fields, "error": report.error, **notices})

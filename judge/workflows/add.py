@@ -20,6 +20,7 @@ def checked_case(session: Session, problem: Problem, case: Case, answerer: Solut
         return case
     if answerer.declared_wrong:
         session.warn(f"{answerer.name} is declared wrong, so check its answer")
+    examiner.prepare(answerer)
     expected: dict[Part, Content] = {}
     for part in problem.parts_of(case):
         attempt = examiner.attempt(answerer, case, part)
@@ -27,5 +28,10 @@ def checked_case(session: Session, problem: Problem, case: Case, answerer: Solut
             result = attempt.result
             cause = f"{answerer.name} gave no answer: {result.verdict}, {result.message}"
             raise JudgeError(cause, cure=result.stderr.strip())
+        if attempt.result.doubt:
+            cause = f"nothing was added, because for {answerer.name} {attempt.result.doubt}"
+            raise JudgeError(cause)
+        if attempt.result.input_unread:
+            session.warn(f"{answerer.name} never read this input, so check that its answer fits")
         expected[part] = attempt.answer
     return replace(case, expected=expected)

@@ -6,9 +6,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from judge.model.changes import Change, Changes, Kind
-from judge.model.problem import NO_FUNCTION
 from judge.model.report import Report
-from judge.model.result import Basis, Key, Result
+from judge.model.result import Basis, Key, Reason, Result
 from judge.model.verdict import Verdict
 
 
@@ -20,14 +19,12 @@ def with_baseline(
         {result.key: result for result in one.results if result.verdict is not Verdict.SKIP}
         for one in (baseline, report)
     )
-    failed_before, failing = (
-        {result.key for standing in one.solutions for result in standing.surprises}
-        for one in (baseline, report)
-    )
+    failed_before, failing = baseline.failed_runs, report.failed_runs
     changes = []
+    # A run that passed, and is now skipped through the solution's own fault, has got worse.
     for result in report.results:
         if (
-            result.message.startswith(NO_FUNCTION)
+            result.reason in (Reason.NO_FUNCTION, Reason.GAVE_UP)
             and (old := before.get(result.key))
             and old.verdict.passed
         ):

@@ -26,8 +26,9 @@ class LastFailures:
             return frozenset()
 
     def update(self, report: Report) -> None:
-        failing = {result.key for standing in report.solutions for result in standing.surprises}
         with locked(self._path.parent):
             old = self.read()
-            if (new := (old - {result.key for result in report.results}) | failing) != old:
+            if (
+                new := (old - {result.key for result in report.results}) | report.failed_runs
+            ) != old:
                 write_atomically(self._path, json.dumps(list(new)).encode())

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +23,7 @@ from judge.units import KB
 from judge.workflows.init import init
 
 _MARK_WITHIN = 64 * KB
+_DRAFT_FOLDER = ".importing"
 
 
 class Imported(NamedTuple):
@@ -54,8 +57,8 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
         wanted = chosen_name or problem_name(draft)
         name = _free_name(root, wanted)
         path = root / "cases" / f"{name}.yaml"
-        (root / "solutions" / name).mkdir(exist_ok=True)
         _write(path, lay_out(draft, name, fingerprint))
+        (root / "solutions" / name).mkdir(exist_ok=True)
         write_atomically(receipts / name, fingerprint.encode())
     warnings = list(draft.warnings)
     if name != wanted:
@@ -100,18 +103,32 @@ def _free_name(root: Path, wanted: str) -> str:
 
 
 def _write(path: Path, layout: Layout) -> None:
-    """The case file comes last, and a failure leaves no half of a problem to hold the name."""
-    folder = path.with_suffix("")
-    if layout.files:
-        folder.mkdir()
+    """Prepare the problem in a hidden folder, and then move it in, so that half is never there."""
+    draft = path.with_name(_DRAFT_FOLDER)
+    shutil.rmtree(draft, ignore_errors=True)  # A judge that was killed may have left one.
     try:
+        (draft / "texts").mkdir(parents=True)
         for name, content in layout.files.items():
-            _write_text(folder / name, content)
-        write_atomically(path, layout.case_file.encode())
-    except BaseException:
-        if layout.files and not path.exists():
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
+            _write_text(draft / "texts" / name, content)
+        write_atomically(draft / "case file", layout.case_file.encode())
+        with _signals_held():
+            # The case file names every text, so without them it is an error, and cannot pass.
+            (draft / "case file").rename(path)
+            if layout.files:
+                (draft / "texts").rename(path.with_suffix(""))
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    )
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _write_text(path: Path, content: Content) -> None:

@@ -36,6 +36,8 @@ def merge(saved: Mapping[Path, Report]) -> Report:
         stopped=INTERRUPTED if INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(report.seconds for report in reports),
         changes=_joined_changes(saved),
+        not_run=tuple(one for report in reports for one in report.not_run),
+        ignored=tuple(dict.fromkeys(name for report in reports for name in report.ignored)),
     )
 
 

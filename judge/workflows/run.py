@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from judge.content import RawFile, digest_of
 from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
+from judge.errors import short_path
 from judge.model.problem import Problem
-from judge.model.report import INTERRUPTED, Report, Shard
+from judge.model.report import INTERRUPTED, NotRun, Report, Shard
 from judge.model.result import Key, Result
 from judge.workflows.baseline import with_baseline
 from judge.workflows.summaries import summarise
+from judge.workflows.suspicions import doubt_warnings, one_answer_notes
 from judge.workflows.time_limit import calibrate, review
+from judge.workflows.toolchain_notes import python_notes
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class RunOptions:
     last_failures: frozenset[Key] = frozenset()  # These run first,
     only_failures: bool = False  # or alone.
     early: Callable[[Result], None] | None = None  # Hears how each of them does now.
+    chosen: Sequence[Problem] = ()  # All that the user chose, where only some of it is to run now.
 
 
 def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> Report:
@@ -41,7 +47,9 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         elif not problem.cases:
             errors.append(f"{problem.name} has no cases")
         else:
-            runnable.append(problem)
+            runnable.append(
+                _like_baseline(problem, options.baseline[1]) if options.baseline else problem
+            )
     calibrations, interrupted = {}, False
     for problem in runnable:
         calibrations[problem.name] = calibrate(session, problem)
@@ -64,7 +72,10 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
             if options.early and attempt.result.key in options.last_failures:
                 options.early(attempt.result)
 
-    schedule = Schedule(session, rows, options.fail_fast, options.exhaustive, known)
+    old_failures = options.baseline[1].failed_runs if options.baseline else frozenset()
+    schedule = Schedule(
+        session, rows, options.fail_fast, options.exhaustive, known, old_failures=old_failures
+    )
     if interrupted:
         results = [known[key] for row in rows for key in row.run_keys() if key in known]
     else:
@@ -74,6 +85,9 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         notes, faults = review(replace(calibrations[problem.name], problem=problem), results)
         for fault in faults if not shard else ():
             (errors.append if problem.timing and problem.timing.strict else session.warn)(fault)
+        for warning in doubt_warnings(problem, results):
+            session.warn(warning)
+        notes += [*python_notes(session, problem), *one_answer_notes(problem, results)]
         summaries.append(summarise(problem, results, options.exhaustive, notes))
     if options.strict and session.warnings:
         errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
@@ -85,11 +99,41 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         stopped=INTERRUPTED if interrupted else schedule.stopped,
         seconds=round(time.monotonic() - started, 3),
         shard=shard,
+        not_run=_not_run(options.chosen or problems, results, elsewhere),
+        ignored=_ignored(session, problems),
     )
     if options.baseline:
         name, baseline = options.baseline
         return with_baseline(report, baseline, name, elsewhere)
     return report
+
+
+def _like_baseline(problem: Problem, baseline: Report) -> Problem:
+    """A solution that the baseline never gave up on is not given up on now, so they compare."""
+    old = (own for one in baseline.problems if one.name == problem.name for own in one.solutions)
+    names = {solution.name for solution in old if solution.exhaustive}
+    solutions = (replace(s, exhaustive=True) if s.name in names else s for s in problem.solutions)
+    return replace(problem, solutions=tuple(solutions))
+
+
+def _not_run(
+    chosen: Sequence[Problem], results: Sequence[Result], elsewhere: Collection[Key]
+) -> tuple[NotRun, ...]:
+    """Count from what was chosen, so that no way of stopping or narrowing can hide a run."""
+    made = Counter(key[:2] for key in chain(elsewhere, (result.key for result in results)))
+    not_run = []
+    for problem in chosen:
+        rows = sum(len(problem.parts_of(case)) for case in problem.cases)
+        for solution in problem.solutions:
+            if missing := rows - made[problem.name, solution.name]:
+                not_run.append(NotRun(problem.name, solution.name, missing))
+    return tuple(not_run)
+
+
+def _ignored(session: Session, problems: Sequence[Problem]) -> tuple[str, ...]:
+    paths = [one.path for problem in problems for one in problem.passed_over if one.missed]
+    empty = [f"the problem {problem.name}" for problem in problems if not problem.solutions]
+    return (*map(short_path, [*paths, *sorted(session.validators_not_run)]), *empty)
 
 
 def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]) -> list[Problem]:

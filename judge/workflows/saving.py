@@ -17,6 +17,7 @@ from judge.documents.writing import entry, word
 from judge.errors import JudgeError
 from judge.files import locked, write_atomically
 from judge.loaders.native import load_problem
+from judge.loaders.pairs import SAVED_TEXTS
 from judge.loaders.project import Project
 from judge.model.problem import Case, Checker, Problem
 
@@ -86,7 +87,7 @@ def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, by
     """The case's keys, not indented. What cannot be inline goes into `files`."""
 
     def in_a_file(content: Content, suffix: str) -> str:
-        name = f"regressions/{content.digest()[:12]}.{suffix}"
+        name = f"{SAVED_TEXTS}/{content.digest()[:12]}.{suffix}"
         files[folder / name] = protected(content.read())
         return name
 

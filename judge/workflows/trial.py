@@ -68,7 +68,7 @@ def try_input(
         results += consensus.results
         if consensus.trusted is not None:
             trusted[part] = consensus.trusted
-        if (own := consensus.reference) and own.verdict.failed:
+        if (own := consensus.reference) and (own.verdict.failed or own.verdict is Verdict.JE):
             failed_reference = True
             if reference_may_fail:
                 continue

@@ -48,7 +48,7 @@ def command(
         answers = split_parts(read_input(expected), len(chosen), Place(Path(expected)))
         case = replace(case, expected=dict(zip(chosen, answers.values(), strict=True)))
     with request.session(project) as session:
-        answerer = find_solution(project, problem, from_) if from_ else None
+        answerer = find_solution(problem, from_) if from_ else None
         case = checked_case(session, problem, case, answerer)
     saved = save_case(project, problem, case, named=name is not None)
     lead = "Added" if saved.new else "Nothing to add: this is already"

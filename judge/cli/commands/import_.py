@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,6 +37,7 @@ def command(
         raise JudgeError("--name is for one problem from a FILE, not for --listen")
     if port is not None and not listen:
         raise JudgeError("--port goes with --listen")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that it clears up.
     root = Project.find(folder).root or Path.cwd()
     if file is not None:
         for imported in import_file(root, file, name):

@@ -27,5 +27,5 @@ def command(
     }
     for warning in (warning for problem in problems for warning in problem.warnings):
         show_warning(warning)
-    strays = [] if targets else project.passed_over
+    strays = project.passed_over if is_empty else []
     publish(of_listing(problems, titles, strays, verbose), output_format)

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -39,6 +40,7 @@ def command(
     memory_limit: options.MemoryLimit = None,
     checker: options.CheckerText = None,
     input_file: options.InputFile = None,
+    output_file: options.OutputFile = None,
     no_sandbox: options.NoSandbox = False,
     cold: options.Cold = False,
     debug: options.Debug = False,
@@ -82,6 +84,7 @@ def command(
         memory_limit=memory_limit,
         checker=checker,
         input_file=input_file,
+        output_file=output_file,
         reference=reference,
         reports=reports,
         jobs=jobs,
@@ -90,7 +93,9 @@ def command(
         debug=debug,
     )
 
-    def judge(project: Project, problems: list[Problem]) -> int:
+    def judge(
+        project: Project, problems: list[Problem], chosen: list[Problem]
+    ) -> tuple[int, dict[Path, set[Path]]]:
         with request.session(project) as session:
             memory = LastFailures(session.state, project.root)
             last = memory.read() if failed or watching else frozenset()
@@ -100,19 +105,21 @@ def command(
             report = run(
                 session,
                 problems,
-                replace(plan, last_failures=last, only_failures=failed, early=early),
+                replace(plan, last_failures=last, only_failures=failed, early=early, chosen=chosen),
             )
             memory.update(report)
             films = films_for(session, problems, report) if wants_page(reports) else {}
         publish(of_run(report, verbose, films), output_format, reports or ())
-        return report.exit_status
+        return report.exit_status, session.files_built_from()
 
     if watching:
         from judge.cli.watching import watch
 
         watch(request, reports or (), judge)
     project = request.project()
-    raise Exit(judge(project, request.problems(project)))
+    problems = request.problems(project)
+    status, _ = judge(project, problems, problems)
+    raise Exit(status)
 
 
 def _announce(result: Result) -> None:

@@ -15,9 +15,10 @@ from judge.reports.changes_view import changes_blocks
 from judge.reports.overview import Overview
 from judge.reports.page.document import Item, items_of, page
 from judge.reports.page.matrix import matrices
-from judge.reports.run_view import answer_blocks, conclusion, heading
+from judge.reports.run_view import answer_blocks, heading
 from judge.reports.standing_view import standing_blocks
 from judge.reports.stress_view import stress_blocks
+from judge.reports.summary_view import conclusion
 from judge.reports.text import escape
 
 _WIDTH = 120

@@ -13,6 +13,7 @@ from judge.model.result import Result
 from judge.model.standing import is_surprise
 from judge.model.verdict import Verdict
 from judge.workflows.bench.stopwatch import describe
+from judge.workflows.suspicions import doubt_warnings
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ def check_entrants(
         raise KeyboardInterrupt
     if broken := next((result for result in results if result.verdict is Verdict.JE), None):
         raise JudgeError(f"the outputs could not be checked: {describe(broken)}")
+    for warning in (*problem.warnings, *doubt_warnings(problem, results)):
+        session.warn(warning)
     solutions, left_out = [], []
     for solution in problem.solutions:
         own = [result for result in results if result.solution == solution.name]

@@ -17,7 +17,7 @@ class Startups:
     def of(self, solution: Solution) -> list[float]:
         """Some samples, in ms. Zeros for a language that has no test program."""
         session = self._examiner.session
-        language = session.program(solution.source, self._examiner.view).language
+        language = session.builder.toolchain_of(solution.source).language
         if language.name not in self._by_language:
             runs = [greet(session, language) for _ in range(_RUNS + 1)] if language.hello else []
             self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]

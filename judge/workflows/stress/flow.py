@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from judge.engine.examiner import Examiner
 from judge.engine.generator import Generator
@@ -12,9 +14,11 @@ from judge.engine.session import Session
 from judge.errors import JudgeError, Place, short_path
 from judge.loaders.project import Project
 from judge.model.finding import Finding, StressReport
+from judge.model.gaps import Gap
 from judge.model.problem import Problem
 from judge.model.report import Report
 from judge.model.verdict import ALL_ACCEPTED, Verdict
+from judge.units import count
 from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import Hit, Search
@@ -23,6 +27,7 @@ from judge.workflows.time_limit import with_time_limit
 from judge.workflows.trial import Trial, try_input
 
 _REPEATS = 2
+_FEW_ROUNDS = 20
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ def stress(
     session: Session, project: Project, problem: Problem, options: StressOptions
 ) -> StressReport:
     started = time.monotonic()
+    for warning in problem.warnings:
+        session.warn(warning)
     generator = Generator(session, problem)
     problem = with_time_limit(session, problem)
     examiner = _examiner(session, problem, options.named)
@@ -68,13 +75,48 @@ def stress(
         if options.save and not finding.flaky:
             finding = _saved(finding, project, problem, trial)
     rounds, distinct = search.tally()
-    if rounds > 10 and distinct == 1:
-        session.warn("the generator prints the same input for every seed")
+    for warning in search.coverage.doubts(examiner.problem):
+        session.warn(warning)
+    gaps: list[Gap] = []
+    if not hit and not interrupted:
+        gaps = search.coverage.gaps(problem)
+        for warning in _weaknesses(search, options):
+            session.warn(warning)
     names = tuple(solution.name for solution in examiner.problem.solutions)
     seconds, error = time.monotonic() - started, _error(hit)
     return StressReport(
-        problem.name, names, options.seed, rounds, distinct, seconds, finding, error, interrupted
+        problem.name,
+        names,
+        options.seed,
+        rounds,
+        distinct,
+        seconds,
+        finding,
+        error,
+        interrupted,
+        tuple(gaps),
+        tuple(session.warnings),
     )
+
+
+def _weaknesses(search: Search, options: StressOptions) -> Iterator[str]:
+    """Why a search that found nothing proves less than it seems to."""
+    rounds, distinct = search.tally()
+    if rounds < _FEW_ROUNDS and rounds != options.rounds:
+        yield (
+            f"there was time for only {count(rounds, 'round')}, which proves little."
+            " Give a longer --time, or make the inputs smaller"
+        )
+    cure = "Seed it with its first argument, as in srand(atoi(argv[1]))"
+    if rounds > 1 and distinct == 1:
+        yield f"the generator ignores its seed: it prints the same input for every seed. {cure}"
+    elif not search.repeats_first_input():
+        yield (
+            "the generator ignores its seed: one seed gave two different inputs."
+            f" {count(rounds, 'round')} had {count(distinct, 'distinct input')}. {cure}"
+        )
+    elif distinct >= _FEW_ROUNDS and search.coverage.has_one_answer:
+        yield "every input had the same answer, so the generator may miss what matters"
 
 
 class _Investigation:
@@ -112,18 +154,22 @@ class _Investigation:
 
 
 def _examiner(session: Session, problem: Problem, named: frozenset[str]) -> Examiner:
-    """With the solutions that take part, built."""
+    """With the solutions that take part. All is built now, outside the search's time."""
     taking_part = {s.name: s for s in problem.solutions if not s.declared_wrong or s.name in named}
     if problem.reference:
         taking_part[problem.reference.name] = problem.reference
     examiner = Examiner(session, replace(problem, solutions=tuple(taking_part.values())))
-    session.each(examiner.obstacle, list(taking_part.values()))
+    builds: list[Callable[[], object]] = [
+        partial(examiner.prepare, s) for s in taking_part.values()
+    ]
+    builds += [partial(session.prebuild, tool) for tool in problem.tools()]
+    session.each(lambda build: build(), builds)
     for solution in list(taking_part.values()):
-        if obstacle := examiner.obstacle(solution):
-            verdict, message = obstacle
-            if verdict is Verdict.CE or solution == problem.reference:
-                fault = "does not compile" if verdict is Verdict.CE else "cannot run"
-                raise JudgeError(f"{solution.name} {fault}", Place(solution.source.path), message)
+        if obstacle := examiner.prepare(solution):
+            if obstacle.verdict is not Verdict.SKIP or solution == problem.reference:
+                fault = "does not compile" if obstacle.verdict is Verdict.CE else "cannot run"
+                place = Place(solution.source.path)
+                raise JudgeError(f"{solution.name} {fault}", place, obstacle.message)
             del taking_part[solution.name]
     if not taking_part:
         raise JudgeError(f"{problem.name} has no solutions to test", cure="Name one with -s.")

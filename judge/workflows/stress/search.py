@@ -9,8 +9,12 @@ from dataclasses import dataclass
 
 from judge.engine.examiner import Examiner
 from judge.engine.generator import Generated, Generator, GeneratorFailure
+from judge.model.result import Reason
+from judge.workflows.stress.coverage import Coverage
 from judge.workflows.stress.supply import Supply
 from judge.workflows.trial import Trial, try_input
+
+_MOST_UNDECIDED = 30
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,12 @@ class Search:
     ) -> None:
         self.hit: Hit | None = None
         self._examiner = examiner
+        problem = examiner.problem
+        self.coverage = Coverage(bool(problem.checker.sources or problem.interactor))
+        self._generator = generator
+        self._size = size
         self._supply = Supply(generator, seed, size)
+        self._undecided: dict[int, Generated] = {}  # Rounds that a checker failed on, by number.
         self._seed = seed
         self._lock = threading.Lock()
         self._inputs: dict[int, int] = {}  # Each finished round's input, hashed.
@@ -39,13 +48,29 @@ class Search:
 
         def goes_on(number: int) -> bool:
             in_time = number == 0 or time.monotonic() < deadline
-            return self.hit is None and in_time and number != rounds
+            patient = not self._undecided or (
+                len(self._undecided) < _MOST_UNDECIDED and not self._examiner.checker_has_accepted
+            )
+            return self.hit is None and in_time and patient and number != rounds
 
         def play(number: int) -> None:
             self._play(number)
             self._examiner.session.observer.progress("rounds", len(self._inputs), rounds)
 
         self._examiner.session.each(play, itertools.takewhile(goes_on, itertools.count()))
+        # By now the checker has accepted some output, so that it works, or else it never does.
+        if self._undecided:
+            number, generated = min(self._undecided.items())
+            trial = try_input(self._examiner, generated.text)
+            if trial.fault or trial.symptoms:
+                self._record(Hit(number, generated, trial, trial.fault))
+
+    def repeats_first_input(self) -> bool:
+        """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
+        try:
+            return hash(self._generator.generate(self._seed, self._size).text) == self._inputs[0]
+        except GeneratorFailure:
+            return False
 
     def tally(self) -> tuple[int, int]:
         """Rounds played, and distinct inputs."""
@@ -62,7 +87,10 @@ class Search:
             return
         trial = try_input(self._examiner, generated.text)
         self._inputs[number] = hash(generated.text)
-        if trial.fault or trial.symptoms:
+        self.coverage.note(trial)
+        if any(result.reason is Reason.CHECKER_UNPROVEN for result in trial.results):
+            self._undecided[number] = generated
+        elif trial.fault or trial.symptoms:
             self._record(Hit(number, generated, trial, trial.fault))
 
     def _record(self, hit: Hit) -> None:

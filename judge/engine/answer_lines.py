@@ -1,0 +1,181 @@
+"""Reading a script's output line by line: which part a line is about, and the value in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import groupby, pairwise
+
+_PART_NAMES = {
+    name: number
+    for number, names in enumerate(
+        ("one a i first silver", "two b ii second gold", "three c iii third"), 1
+    )
+    for name in names.split()
+}
+_NAME = r"\d{1,2}|one|two|three|i{1,3}|[abc]"
+_LABEL = re.compile(
+    rf"(?<![a-z])(?:part|pt\.?)[\s_#-]*({_NAME})(?![a-z\d])"
+    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task)[\s_#]*({_NAME})(?=\s*[:=>)]|\s+is\b)"
+    rf"|(?<![a-z])p[\s_#]*(?P<variable>{_NAME})(?=\s*[:=>)]|\s+is\b)"
+    r"|\b(first|second|third)\s+(?:part|star|answer)\b"
+    r"|^(silver|gold)(?=\s*[:=])"
+    r"|^(\d)>",
+    re.IGNORECASE,
+)
+_ANSWER = re.compile(r"(?<![a-z])(?:answer|ans|solution|result)s?\s*(?:[:=]|is\b|are\b)", re.I)
+_EXAMPLE = re.compile(r"(?<![a-z])(?:example|sample|test|demo)s?(?![a-z])", re.IGNORECASE)
+_EXPECTATION = re.compile(
+    r"[\s,;(\[]*\b(?:expect(?:ed|ing)?|should (?:be|equal)|want(?:ed)?|instead of)\b(?! value)"
+    r"(?: answer| result)?[\s:=]*[^\s;)\]]*\w[\"']?[)\]]?",
+    re.IGNORECASE,
+)
+_DURATION = r"\d+(?:\.\d+)?(?:e-?\d+)? ?(?:[nuµμm]?s|secs?|(?:milli|micro|nano)?seconds?)(?![\w-])"
+_TIME_WORD = r"\b(?:(?:total|execution|run|cpu) )?(?:time|took|elapsed|duration|runtime)\b"
+_TIMING = re.compile(
+    rf"[\s,;|(\[]*{_TIME_WORD}[^,;\d]*(?:{_DURATION}|[\d:]*\d\.\d[\de-]*)[)\].]?"
+    rf"|\s*[(\[](?:in )?{_DURATION}[)\]]"
+    rf"|(?:^|[\s,;|]+)(?:in )?{_DURATION}\.?[\s=*-]*$",
+    re.IGNORECASE,
+)
+_WHOLE_SECONDS = re.compile(r"[:=]\s*\d+ seconds?\.?$")  # Some puzzles ask for these.
+_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_SEPARATOR = re.compile(r"(?:[:=>]|\bis|\bare)\s+|(?<=[^\W\d])[:=]")
+_NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:[.,]\d+)*(?!\w)")
+# A number that says when the answer was taken, or of what.
+_CONTEXT = re.compile(r"\b(?:after|day|generation|round|step|turn)\s+[\d,_]+", re.IGNORECASE)
+_LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?=[,;.]?\s)")
+_WORD = re.compile(r"""(["']?)[-+]?\w(?:[\w,.-]*\w)?\1""")
+_ASIDE = re.compile(r"(?<=\S)\s+[(\[].*[)\]]$")
+_BRACKETED = re.compile(r"[(\[][^()\[\]:=]*[)\]]")
+_FAILURE = re.compile(r"\b(?:none|null|nil|undefined|nan|error|fail\w*|wrong|not)\b", re.I)
+_CHATTER = re.compile(r"(?:done|finished|start(?:ing|ed)?|end|ok|bye)[.!]?|.*\w\.\.\.", re.I)
+_PICTURE_ROW = re.compile(r"[^A-NP-WYZa-np-wyz1-9:=-]{3,}")
+_INK = re.compile(r"[^\w\s.,()\[\]]|[OXox].*[ .]|[ .].*[OXox]")
+_LONGEST_LINE = 1000
+
+
+class Kind(Enum):
+    ANSWER = auto()  # `Answer: 325`
+    NUMBER = auto()  # `325`
+    VALUE = auto()  # `CMZ`, `sum = 325`, `There are 325 plants`
+    PICTURE = auto()  # Several rows of `#` and `.`, taken together.
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    value: str  # Empty in a heading.
+    kind: Kind = Kind.OTHER
+    part: int | None = None
+    doubt: str = ""
+    is_example: bool = False  # It speaks of an example or a test, and not of the input.
+    is_variable: bool = False  # Its label, such as `p1`, may be just the name of a variable.
+
+
+def read_lines(output: str) -> list[Line]:
+    """The lines as a terminal would show them, without blank ones and timings."""
+    rows = _ESCAPE.sub("", output).split("\n")
+    texts = (row.rstrip("\r").rpartition("\r")[2].rstrip(" ") for row in rows)
+    lines: list[Line] = []
+    for drawn, group in groupby(texts, lambda text: bool(_PICTURE_ROW.fullmatch(text))):
+        run = list(group)
+        if drawn and len(run) > 1 and any(map(_INK.search, run)):
+            lines.append(Line(run[0], "\n".join(run), Kind.PICTURE))
+        else:
+            lines += [line for text in run if text.strip() for line in _read_row(text)]
+    return lines
+
+
+def _read_row(text: str) -> Iterator[Line]:
+    """A row such as `Part 1: 325, Part 2: 999` gives a line for each label."""
+    if len(text) > _LONGEST_LINE or text.isdigit():
+        yield Line(text, text, Kind.NUMBER if text.isdigit() else Kind.OTHER)
+        return
+    starts = [0, *(label.start() for label in _LABEL.finditer(text))]
+    pieces = [text[a:b].rstrip(",;|/ \t") for a, b in pairwise([0, *starts[2:], len(text)])]
+    several = [_read_piece(piece, text) for piece in pieces] if len(pieces) > 1 else []
+    if several and all(line and line.part and _WORD.fullmatch(line.value) for line in several):
+        yield from filter(None, several)
+    elif line := _read_piece(text, text):
+        yield line
+
+
+def _read_piece(piece: str, text: str) -> Line | None:
+    """None for a piece that only gives a timing, or says that the script is at work."""
+    is_example = bool(_EXAMPLE.search(text))
+    is_answer = _WHOLE_SECONDS.search(piece) and not re.search(_TIME_WORD, piece, re.IGNORECASE)
+    untimed = piece if is_answer else _TIMING.sub("", piece)
+    rest, expectations = _EXPECTATION.subn("", untimed)
+    rest = rest.strip(" \t,;" if expectations else None)
+    if not rest:
+        return None
+    label = _LABEL.search(rest)
+    if label and (line := _read_labelled(text, rest, label, is_example)):
+        was_timing = untimed != piece and not re.search(r"\d|[:=]\s*\w", rest[label.end() :])
+        return None if was_timing and not piece.endswith(":") else line
+    value, doubt = _value_in(rest, labelled=False)
+    kind = _kind_of(rest, value)
+    if _CHATTER.fullmatch(rest) and not rest.isupper():
+        return None
+    if untimed != piece and kind is not Kind.ANSWER and not _NUMBER.fullmatch(rest):
+        return None
+    return Line(text, value, kind, None, doubt, is_example)
+
+
+def _read_labelled(text: str, whole: str, label: re.Match[str], is_example: bool) -> Line | None:
+    name = next(filter(None, label.groups())).lower()
+    rest = whole[label.end() :]
+    at_work = rest.endswith("...") or (label.start() > 0 and not re.search(r"[\d:=]|\bis\b", rest))
+    if at_work or not re.search(r"\w", rest):
+        rest = ""
+    rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|- )?", "", rest).strip()
+    value, doubt = _value_in(rest, labelled=True)
+    is_variable = bool(label["variable"])
+    if is_variable and value and not _WORD.fullmatch(value):
+        return None  # As in `p1 = (3, 4)`, which is a point.
+    part = _PART_NAMES.get(name) or int(name)
+    return Line(text, value, Kind.VALUE, part, doubt, is_example, is_variable)
+
+
+def _kind_of(text: str, value: str) -> Kind:
+    if value and _ANSWER.search(text):
+        return Kind.ANSWER
+    if _NUMBER.fullmatch(text):
+        return Kind.NUMBER
+    gives_value = value == text or _NUMBER.fullmatch(value) or _SEPARATOR.search(text)
+    return Kind.VALUE if _WORD.fullmatch(value) and gives_value else Kind.OTHER
+
+
+def _value_in(text: str, labelled: bool) -> tuple[str, str]:
+    """The value that a line gives, and any doubt about it."""
+    value = _likeliest_value(_ASIDE.sub("", text) if _ends_in_aside(text) else text, labelled)
+    around = _CONTEXT.sub("", text).replace(value, " ") if value else ""
+    if _NUMBER.search(around):
+        return value, "its line holds several values"
+    return value, "its line may report a failure" if _FAILURE.search(around) else ""
+
+
+def _ends_in_aside(text: str) -> bool:
+    """As in `325 (12 steps)`, but not in `point: (3, 4)`."""
+    aside = _ASIDE.search(text)
+    return bool(aside and not re.search(r"(?:[:=>)\]]|\bis|\bare)$", text[: aside.start()]))
+
+
+def _likeliest_value(text: str, labelled: bool) -> str:
+    if text.endswith(":"):
+        return ""
+    if _BRACKETED.fullmatch(text) or (labelled and not re.search(r"[^\W\d_]", text)):
+        return re.sub(r"(?<=\d)\.$", "", text)
+    if labelled and (leading := _LEADING_NUMBER.match(text)):
+        return leading[0]
+    tail = _SEPARATOR.split(text)[-1].strip()
+    if " " not in tail or not re.search(r"[^\W\d_]", tail):
+        ends_a_sentence = (labelled or tail != text) and tail[-2:-1].isalnum()
+        return tail.removesuffix(".") if ends_a_sentence else tail
+    if numbers := _NUMBER.findall(_CONTEXT.sub("", tail)):
+        return str(numbers[-1])
+    return "" if _CONTEXT.search(tail) else tail

@@ -1,0 +1,99 @@
+"""Finding the solutions in a folder, and naming what looks like one but cannot be judged."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from pathlib import Path
+
+from judge.content import RawFile
+from judge.errors import JudgeError, Place
+from judge.languages.entry_points import imported_names, source_text, starting_file
+from judge.languages.extensions import LANGUAGE_CODES
+from judge.languages.python_source import Outline, outline
+from judge.languages.table import FILE_NAME, Languages
+from judge.loaders.listing import visible_entries
+from judge.model.problem import Missed, PassedOver
+
+_WRAPPERS = (".txt", ".pdf", ".docx", ".rtf")  # As in `carol.py.txt`.
+_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".rar", ".7z")
+_TOOLS_FOLDERS = ("node_modules", "target", "build", "venv", "env", "vendor", "dist")
+
+
+def discover(folder: Path, languages: Languages, passed_over: list[PassedOver]) -> dict[str, Path]:
+    """The solutions in a folder, by name."""
+    entries = visible_entries(folder, passed_over) if folder.is_dir() else []
+    paths = [folder / entry.name for entry in entries]
+    for path in paths:
+        if not path.exists():
+            raise JudgeError("it is a link to nothing", Place(path))
+    files = [path for path in paths if path.is_file() and languages.of_file(path)]
+    helpers = _helpers(files)
+    solutions = []
+    for path in paths:
+        if path in helpers:
+            passed_over.append(PassedOver(path, "it is a module that another solution imports"))
+        elif path in files or (path.is_dir() and languages.main_file(path)):
+            solutions.append(path)
+        elif not path.is_dir():
+            passed_over.append(_other_file(path, languages))
+        elif refusal := _refusal_of_folder(path, files, languages):
+            passed_over.append(refusal)
+        else:
+            solutions.append(path)
+    return name_all(solutions)
+
+
+def name_all(paths: list[Path]) -> dict[str, Path]:
+    """A stem; the file's name where two share a stem; and its folder too where they share that."""
+    names = {path: path.name if path.is_dir() else path.stem for path in paths}
+    for depth in range(1, max((len(path.parts) for path in paths), default=0)):
+        uses = Counter(names.values())
+        names |= {p: "/".join(p.parts[-depth:]) for p, name in names.items() if uses[name] > 1}
+    return {name: path for path, name in names.items()}
+
+
+def _other_file(path: Path, languages: Languages) -> PassedOver:
+    inner = path.with_suffix("")
+    if path.suffix.lower() in _WRAPPERS and inner.suffix and languages.of_file(inner):
+        reason = f"no language has its extension. If it is a solution, save it as {inner.name}"
+    elif path.suffix in LANGUAGE_CODES and path.name != "go.mod":
+        reason = f"the judge has no language for {path.suffix} files; {FILE_NAME} can add one"
+    elif path.suffix.lower() in _ARCHIVES:
+        reason = "it is an archive. If it holds a solution, unpack it"
+    else:
+        return PassedOver(path, "no language has its extension")
+    return PassedOver(path, reason, Missed.SOLUTION)
+
+
+def _refusal_of_folder(folder: Path, beside: list[Path], languages: Languages) -> PassedOver | None:
+    """Why a folder with no `main.*` at its top is not a solution. None if it is one."""
+    if folder.name in _TOOLS_FOLDERS:
+        return PassedOver(folder, "it is a build tool's folder")
+    if any(folder.name in imported_names(source_text(file)) for file in beside):
+        return PassedOver(folder, "another solution imports it")
+    sources = languages.sources_in(folder)
+    if not sources:
+        others = (_other_file(path, languages) for path in sorted(folder.rglob("*")))
+        missed = next((other for other in others if other.missed), None)
+        return missed or PassedOver(folder, "there is no source in it")
+    start = starting_file(sources)
+    if start and not (start.suffix == ".py" and _is_inert(outline(RawFile(start).read()))):
+        return None
+    reason = "the judge cannot tell which file in it starts the program. Name that file main.*"
+    return PassedOver(folder, reason, Missed.SOLUTION)
+
+
+def _helpers(paths: list[Path]) -> list[Path]:
+    texts = {path: RawFile(path).read() for path in paths if path.suffix == ".py"}
+    helpers = []
+    for path in texts:
+        stem = os.fsencode(path.stem)
+        users = (outline(text) for other, text in texts.items() if other != path and stem in text)
+        if any(path.stem in user.imports for user in users) and _is_inert(outline(texts[path])):
+            helpers.append(path)
+    return helpers
+
+
+def _is_inert(module: Outline) -> bool:
+    return not module.runs and not module.functions

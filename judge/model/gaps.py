@@ -1,0 +1,77 @@
+"""All that a run left unchecked. OK says nothing about these, so the summary names them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from judge.model.changes import Kind
+from judge.model.report import Report
+from judge.model.result import Basis, Reason, Result
+from judge.model.verdict import Verdict
+
+UNCOMPARED = "with nothing to compare the output with"
+_MOST_NAMES = 12
+_SKIPS = {
+    Reason.SETTINGS: "skipped, as the settings say",
+    Reason.NO_FUNCTION: "skipped, because the part's function is missing",
+    Reason.NO_TOOLCHAIN: "skipped, because the language cannot run here",
+    Reason.GAVE_UP: "given up after too many timeouts",
+}
+
+
+class Gap(NamedTuple):
+    number: int
+    noun: str
+    fate: str  # What happened to them.
+    names: tuple[str, ...]
+    label: str = ""  # Its word among the last line's counts, unless a verdict counts it already.
+
+    def __str__(self) -> str:
+        names = ", ".join(self.names[:_MOST_NAMES])
+        if len(self.names) > _MOST_NAMES:
+            names += f" and {len(self.names) - _MOST_NAMES:,} more"
+        return f"{self.number:,} {self.noun}{'s' if self.number > 1 else ''} {self.fate}: {names}"
+
+
+def gaps_of(report: Report) -> list[Gap]:
+    def names(solutions: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+        several = (
+            len({one.name for one in report.problems} | {one.problem for one in report.not_run}) > 1
+        )
+        return tuple(dict.fromkeys("/".join(pair) if several else pair[1] for pair in solutions))
+
+    def gap(results: Sequence[Result], fate: str, label: str = "") -> Gap:
+        return Gap(len(results), "run", fate, names(one.key[:2] for one in results), label)
+
+    skipped = [result for result in report.results if result.verdict is Verdict.SKIP]
+    passed = [result for result in report.results if result.verdict.passed]
+    missing = names((one.problem, one.solution) for one in report.not_run)
+    gone = [c for c in report.changes.items if c.kind is Kind.GONE] if report.changes else []
+    gone_from = names((change.problem, change.solution) for change in gone)
+    gaps = [
+        *(gap([r for r in skipped if r.reason is why], fate) for why, fate in _SKIPS.items()),
+        Gap(sum(one.runs for one in report.not_run), "run", "not made", missing, "not run"),
+        Gap(len(gone), "run", "in the baseline and not here", gone_from, "gone"),
+        gap(uncompared(report.results), UNCOMPARED, "not compared"),
+        gap([r for r in passed if r.doubt], "passed with a doubt", "doubtful"),
+        gap([r for r in passed if r.input_unread], "that never read the input", "without reading"),
+        Gap(len(report.ignored), "item", "ignored", report.ignored, "ignored"),
+    ]
+    return [one for one in gaps if one.number]
+
+
+def uncompared(results: Sequence[Result]) -> list[Result]:
+    """The runs with no expected output whose answer was the only one for its case."""
+    open_ended = [result for result in results if result.basis is not Basis.EXPECTED]
+    answers = Counter(
+        (result.problem, result.case, result.part)
+        for result in open_ended
+        if result.verdict in (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
+    )
+    return [
+        result
+        for result in open_ended
+        if result.verdict is Verdict.RAN and answers[result.problem, result.case, result.part] == 1
+    ]

@@ -1,0 +1,59 @@
+"""What the rounds of a search really checked."""
+
+from __future__ import annotations
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+
+from judge.model.gaps import UNCOMPARED, Gap, uncompared
+from judge.model.problem import Missed, Problem
+from judge.model.result import Result
+from judge.model.verdict import Verdict
+from judge.workflows.suspicions import doubt_warnings
+from judge.workflows.trial import Trial
+
+
+class Coverage:
+    def __init__(self, has_checker_program: bool) -> None:
+        self._has_checker_program = has_checker_program  # That can reject an output by itself.
+        self._lock = threading.Lock()
+        self._runs: Counter[str] = Counter()
+        self._skipped: Counter[str] = Counter()
+        self._uncompared: Counter[str] = Counter()
+        self._doubted: dict[tuple[str, bool], Result] = {}
+        self._answers: set[tuple[str, ...]] = set()
+
+    def note(self, trial: Trial) -> None:
+        with self._lock:
+            for result in trial.results:
+                counter = self._skipped if result.verdict is Verdict.SKIP else self._runs
+                counter[result.solution] += 1
+                if result.doubt or result.input_unread:
+                    self._doubted.setdefault((result.solution, bool(result.doubt)), result)
+            if not self._has_checker_program:
+                self._uncompared.update(result.solution for result in uncompared(trial.results))
+            if len(self._answers) < 2:
+                self._answers.add(tuple(result.digest for result in trial.results))
+
+    @property
+    def has_one_answer(self) -> bool:
+        return len(self._answers) == 1 and any(next(iter(self._answers)))
+
+    def doubts(self, problem: Problem) -> Iterator[str]:
+        return doubt_warnings(problem, self._doubted.values())
+
+    def gaps(self, chosen: Problem) -> list[Gap]:
+        absent = tuple(one.name for one in chosen.solutions if one.name not in self._runs)
+        skipped = Counter({name: n for name, n in self._skipped.items() if name not in absent})
+        alone = self._uncompared
+        ignored = tuple(
+            one.path.name for one in chosen.passed_over if one.missed is Missed.SOLUTION
+        )
+        gaps = [
+            Gap(len(absent), "solution", "left out", absent, "left out"),
+            Gap(skipped.total(), "run", "skipped", tuple(skipped), "skipped"),
+            Gap(alone.total(), "run", UNCOMPARED, tuple(alone), "not compared"),
+            Gap(len(ignored), "item", "ignored", ignored, "ignored"),
+        ]
+        return [gap for gap in gaps if gap.number]

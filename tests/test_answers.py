@@ -1,0 +1,193 @@
+"""Choosing each part's answer from what a script printed. The styles are those of real scripts."""
+
+import pytest
+from driver import need
+
+from judge.engine.answers import deciding_pattern, pick, pick_alone, pick_by_pattern
+
+PARTS = "cases: [{name: a, input: 3, expected: {part1: 325, part2: 999}}]\n"
+PICTURE = "##..##\n#.#..#\n####.#"
+
+CLEAR = [
+    "325\n999\n",
+    "Part 1: 325\nPart 2: 999",
+    "Part two: 999\nPart one: 325",
+    "answer_a: 325\nanswer_b: 999",
+    "1> 325\n2> 999",
+    "p1=325\np2=999",
+    "pt1: 325\npt2: 999",
+    "Part 1 325\nPart 2 999",
+    "[Part I] 325\n[Part II] 999",
+    "Solution 1: 325\nSolution 2: 999",
+    "silver: 325\ngold: 999",
+    "First star: 325\nSecond star: 999",
+    "The answer to part 1 is 325\nThe answer to part 2 is 999",
+    "Day 12, part 1: 325\nDay 12, part 2: 999\nTook 0.52 seconds",
+    "--- Day 12: Pots ---\nPart 1: 325\nPart 2: 999",
+    "Part 1: 325 (0.3ms)\nPart 2: 999 in 12 ms",
+    "Part 1 (0.3ms): 325\nPart 2 (12.0ms): 999",
+    "Part 1: 325\nPart 1 took 3ms\nPart 2: 999\nPart 2 done in 0.5s",
+    "Part 1: 325\nPart 1: 0.5ms\nPart 2: 999\nPart 2 time: 3 seconds",
+    "Part 1: 325 seconds\nPart 2: 999 seconds",
+    "325 (1.2ms)\n999 (3.4ms)",
+    "Sum after 20 generations: 325\nSum after 50000000000 generations: 999",
+    "The sum is 325.\nThere are 999 plants after 50 generations",
+    "Solving...\n#..#.#\n325\nfound a cycle\n999\nTime: 0.013",
+    "Read 100 lines\n325\n999\nDone!",
+    "Running part 1...\n325\nRunning part 2...\n999",
+    "--- Part 1 ---\n325\n--- Part 2 ---\nlooping over it\n999",
+    "\x1b[1mPart 1:\x1b[0m 325\r\nPart 2: \x1b[32m999\x1b[0m\r\n",
+    "325\nPart 2: 999",
+    "Part 1: 325\n999",
+    "7\n8\nPart 1: 325\n9\nPart 2: 999",
+    "Answer: 325\nAnswer: 999",
+    "325 999",
+    "(325, 999)",
+    "Answers: [325, 999]",
+    "Part 1: 325, Part 2: 999",
+    "part1=325 part2=999 time=0.2s",
+    "Part 1: 325.\nPart 2: 999.",
+    "Part 1: 325, time: 0.12\nPart 2: 999, time: 0.31",
+    "p1 = (3, 4)\np2 = (5, 6)\n325\n999",
+    "Part 1: 325\rPart 1: 325 (55.5ms)\nPart 2: 999\r\x1b[KPart 2: 999 (1.5s)\n",
+    "10%\r50%\r325\n999",
+    "Example part 1: 7\nExample part 2: 8\n325\n999",
+    "Part 1 (test): 7\nPart 1: 325\nPart 2 (test): 8\nPart 2: 999",
+    "All 4 tests passed\n325\n999",
+    "Part 1: got 325, expected: 7\nPart 2: expected 8, got 999",
+    "Part 1: 325 (expected 7)\nPart 2: 999, should be: 8",
+    f"{PICTURE}\n325\n999",
+]
+DOUBTFUL = [
+    "Part 1: 325\nPart 1: 999",
+    "91\n132\n325\n999",
+    "Part 1: 7\nPart 2: 8\nPart 1: 325\nPart 2: 999",
+    "Part 1\n7\nPart 2\n8\nPart 1\n325\nPart 2\n999",
+    "Part 1: 325\nPart 2: 999\n300\n1",
+    "7\n8\nAnswer: 325\nAnswer: 999",
+    "325\n999\nSum: 300\nProduct: 1",
+    "Sum: 300\nProduct: 1\n325\n999",
+    "325\n999\n300 1",
+    "300\n1\np1 = 325\np2 = 999",
+    "Part 1: mine 300, theirs: 325\nPart 2: mine 1, theirs: 999",
+    "Part 1: failed, it was 325\nPart 2: None, really 999",
+    "Part 1: 325 (12 steps)\nPart 2: 999 of 1000",
+    "Example part 1: 325\nExample part 2: 999",
+]
+# The expected answers are in these, and are not what the script answered.
+WRONG = [
+    "Part 1: got 300, expected: 325\nPart 2: got 1, expected: 999",
+    "Part 1: None (expected 325)\nPart 2: None (expected 999)",
+    "Part 1: None (325)\nPart 2: None [999]",
+    "Example part 1: 325\nExample part 2: 999\n300\n1",
+    "325\n999\nAnswer: 300\nAnswer: 1",
+    "Part 1: 300 != 325\nPart 2: 1 / 999",
+    "Part 1: 325\rPart 1: 300\nPart 2: 999\rPart 2: 1",
+    "Expected: 325\nGot: 300\nExpected: 999\nGot: 1",
+]
+
+
+def picks(output):
+    return [pick(output, part, 2) for part in (1, 2)]
+
+
+def printing(output):
+    return f"input(); print({output!r})"
+
+
+@pytest.mark.parametrize("output", CLEAR)
+def test_a_clear_choice(output):
+    assert [(one.answer, one.doubt) for one in picks(output)] == [("325", ""), ("999", "")]
+
+
+@pytest.mark.parametrize("output", DOUBTFUL)
+def test_a_doubtful_choice_is_said_to_be(output):
+    assert [(one.answer, bool(one.doubt)) for one in picks(output)] == [
+        ("325", True),
+        ("999", True),
+    ]
+
+
+@pytest.mark.parametrize("output", WRONG)
+def test_a_value_that_is_not_the_answer_is_not_taken(output):
+    assert {"325", "999"}.isdisjoint(one and one.answer for one in picks(output))
+
+
+@pytest.mark.parametrize(
+    ("output", "answers"),
+    [
+        (f"Part 1: 3,4\nPart 2:\n{PICTURE}\n", ["3,4", PICTURE]),
+        (f"13140\n{PICTURE}\n", ["13140", PICTURE]),
+        (f"Part 1: 13140\n{PICTURE}\nDone", ["13140", PICTURE]),
+        ("13140\n█  █\n ██ \n", ["13140", "█  █\n ██"]),
+        ("Part 1: CMZ (0.3ms)\nPart 2: -5", ["CMZ", "-5"]),
+        ("Part 1: (3, 4)\nPart 2: 1 2 3", ["(3, 4)", "1 2 3"]),
+        ("('abc', 12)", ["abc", "12"]),
+        ("1 2\n3 4", ["1 2", "3 4"]),
+        ("000\n00 0", ["000", "00 0"]),
+        ("Part 1: 5", ["5", None]),
+    ],
+)
+def test_answers_that_are_not_one_number(output, answers):
+    assert [one and one.answer for one in picks(output)] == answers
+
+
+def test_a_script_for_one_part():
+    assert pick_alone("Test: 7\nworking...\nThe answer is 9", 2).answer == "9"
+    assert pick_alone("9\nsteps = 7", 2).doubt
+
+
+@pytest.mark.parametrize("output", [DOUBTFUL[n] + "\n" for n in (0, 1, 2, 4, 5, 6, 7)])
+def test_the_pattern_that_is_offered_settles_the_doubt(output):
+    pattern = deciding_pattern(output, 2)
+    settled = [pick_by_pattern(output, pattern, part, 2, True) for part in (1, 2)]
+    assert [(one.answer, one.doubt) for one in settled] == [("325", ""), ("999", "")]
+
+
+def test_a_doubt_names_the_lines_and_the_setting_and_is_counted(space):
+    space.problem(PARTS, a_py=printing("91\n132\n325\n999"))
+    outcome = space.judge("run")
+    assert "ambiguous" in outcome.err and "'91', '132', '325', '999'" in outcome.err
+    assert outcome.status == 0 and "2 doubtful" in outcome.last_line
+    assert space.run("--strict").status == 2
+    setting = next(text for text in outcome.err.split("`") if text.startswith("solutions:"))
+    assert space.problem(PARTS + setting).run("--strict").status == 0
+
+
+def test_the_report_shows_the_line_taken(space):
+    outcome = space.problem(PARTS, a_py=printing("Part 1: 325\nPart 2: 999")).judge("run")
+    assert "part 2 is taken from 'Part 2: 999'" in outcome.out
+
+
+@pytest.mark.parametrize("output", ["13140", "1\n2\n3", "some text\nmore of it\nand the rest"])
+def test_add_never_saves_a_doubtful_answer(space, output):
+    space.problem("parts: 2", a_py=printing(output))
+    outcome = space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"1\n")
+    assert outcome.status == 2 and "ambiguous" in outcome.err
+    assert not (space.root / "cases/p/regressions.yaml").exists()
+
+
+def test_add_saves_a_picture_as_part_2(space):
+    space.problem("parts: 2", a_py=printing(f"13140\n{PICTURE}"))
+    assert space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"1\n").status == 0
+    saved = space.read("cases/p/regressions.yaml")
+    assert saved.count("13140") == 1 and "####.#" in saved
+    assert space.run("--strict").verdicts == {"a": "AC AC"}
+
+
+def test_stress_saves_no_doubtful_answer(space):
+    space.problem(
+        "parts: 2\nreference: a\ngenerator: gen.sh",
+        a_py=printing("1\n2\n3"),
+        b_py=printing("5\n6"),
+    ).write({"cases/gen.sh": "echo $1"})
+    outcome = space.judge("stress", "p", "--shrink-time", "1ms")
+    assert "ambiguous" in outcome.err and "expected" not in space.read("cases/p/regressions.yaml")
+
+
+def test_quotes_around_an_answer_get_a_hint(space):
+    need("ruby")
+    space.problem(
+        "cases: [{input: 1, expected: {part1: CMZ, part2: MCD}}]", a_rb="gets; p 'CMZ', 'MCD'"
+    )
+    assert all("only the quotes differ" in result["message"] for result in space.run().results)
