@@ -1,5 +1,6 @@
 """Drives the real command in a folder of its own."""
 
+import functools
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 JUDGE = [sys.executable, "-m", "judge"]
+SYSTEM_PYTHON = "/usr/bin/python3"
 SUM = "print(sum(map(int, input().split())))\n"
 ECHO = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())\n"
 ONE_CASE = "cases:\n  - {name: a, input: 2 3, expected: 5}\n"
@@ -23,6 +25,38 @@ def need(*tools):
     for tool in tools:
         if not shutil.which(tool):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{tool} is not installed")
+
+
+def need_sandbox(*features):
+    """Skip where the kernel itself refuses `namespaces` or `landlock`. The judge is not asked."""
+    for feature in features:
+        if not _kernel_has(feature):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"this kernel has no {feature}")
+
+
+@functools.cache
+def _kernel_has(feature):
+    probes = {
+        # New user, mount, process and network namespaces, and then the call for read-only mounts.
+        "namespaces": "c.unshare(0x70020000) == 0 and c.mount(b'x', b'/tmp', b'tmpfs', 0, 0) == 0"
+        " and c.syscall(442, -100, b'/tmp', 0, b'\\1' + bytes(31), 32) == 0",
+        "landlock": "c.syscall(444, 0, 0, 1) >= 6",
+    }
+    program = f"import ctypes, sys; c = ctypes.CDLL(None); sys.exit(not ({probes[feature]}))"
+    return subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
+
+
+def refusing(features):
+    """A prefix that runs the judge on a kernel that seems to lack these features."""
+    if sys.platform != "linux":
+        pytest.skip("features can be refused only on Linux")
+    python = SYSTEM_PYTHON if os.path.exists(SYSTEM_PYTHON) else sys.executable
+    return [python, "-c", Path(__file__).with_name("refusing.py").read_text(), features]
+
+
+def within_megabytes(size):
+    """A prefix that caps the judge's address space."""
+    return ["sh", "-c", f'ulimit -v {size * 1024}; exec "$@"', "sh"]
 
 
 def wait_for(condition, seconds=30):

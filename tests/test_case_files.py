@@ -3,7 +3,7 @@
 import codecs
 
 import pytest
-from driver import ECHO, SUM
+from driver import ECHO, SUM, within_megabytes
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,9 +75,21 @@ def test_a_value_is_the_text_that_was_typed(space, value):
         pytest.param(
             "a0: &a0 [x, x]\n"
             + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)),
-            18,
-            "aliases expand",
+            1,
+            "unknown key 'a0'",
             id="laughs",
+        ),
+        pytest.param(
+            f"solutions:\n  a: {{skip: &s [{'x, ' * 10_000}]}}\n  b: {{<<: [{'*s, ' * 200}]}}",
+            3,
+            "aliases expand",
+            id="aliases",
+        ),
+        ("cases:\n  - input: 1\n    expected: |\n    ####\n    #..#\n", 4, "'expected' is empty"),
+        ("cases:\n  - expected: 1\n    input: |\n#..#\n####\n", 4, "'input' is empty"),
+        ("cases:\n  - input: 1\n    expected: |\n\n...\n", 5, "'expected' is empty"),
+        pytest.param(
+            "cases:\n" + "- input: &a b\n" + "- input: c\n" * 3000, 2, "anchor", id="long"
         ),
     ],
 )
@@ -86,6 +98,74 @@ def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
         load(space, text)
     assert refusal.value.place == (space.root / "cases/p.yaml", line)
     assert phrase in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "phrase"),
+    [
+        ("- input: |\n    2 2\n#.\n  expected: 1", 4, "skips '#.'"),
+        ("- input: |\n    1 4\n\n#..#\n- input: b", 5, "skips '#..#'"),
+        ("- input: |\n    a\n#include <x>", 4, "skips '#include <x>'"),
+        ("- input: ....\n  ####", 3, "skips '####'"),
+        ("- input: |\n    .O.\n...", 4, "skips '...'"),
+        ("- input: |\n    1 1\n    expected: 2", 4, "takes 'expected:' for a row of 'input'"),
+        ("- input: |\n    1 1\n      time_limit: 2\n  expected: 2", 4, "'time_limit:'"),
+        ("- input: a\n  expected: |\n    1\n    - input: b\n      expected: 2", 5, "'- input:'"),
+        ("- input: a\n  expected:\n    part1: |\n      1\n      part2: 2", 6, "'part2:'"),
+        ("- input: a\n  expected: |\n", 3, "is empty"),
+        ("- input: a\n  expected: |\n  # A title", 3, "is empty"),
+        ('- input: "/\\/"', 2, "backslash"),
+    ],
+)
+def test_a_file_that_may_be_misread_gets_a_warning(space, text, line, phrase):
+    (warning,) = load(space, f"cases:\n{text}\n").warnings
+    assert f"p.yaml:{line}: " in warning and phrase in warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- input: |\n    name: Ann\n    expected: yes\n  expected: 1\n# the end\n",
+        "- input: |\n    a\n#- input: b\n#  expected: 2\n",
+        "- input: |\n    a\n# ------\n- input: 1\n#########\n- input: b\n...\n",
+        '- {input: "a/b\\\\/", expected: ""}\n',
+    ],
+)
+def test_ordinary_files_get_no_warning(space, text):
+    assert load(space, f"cases:\n{text}").warnings == ()
+
+
+def test_a_long_text_that_many_cases_alias_is_held_once(space):
+    text = "cases:\n- input: &big |\n" + f"    {'1' * 99}\n" * 20_000 + "- input: *big\n" * 3000
+    outcome = space.problem(text).judge("list", prefix=within_megabytes(400))
+    assert outcome.status == 0 and "3,001 cases" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("start", "item", "end"),
+    [
+        ("", "- a\n", ""),
+        ("cases:\n", "- a\n", ""),
+        ("cases:\n", "- {}\n", ""),
+        ("cases: [", "[],", "]"),
+        ("cases:\n- input:\n", "  - 1\n", ""),
+    ],
+)
+def test_a_large_bad_file_is_refused_at_its_first_bad_item(space, start, item, end):
+    space.problem(start + item * 4_000_000 + end)
+    outcome = space.judge("list", prefix=within_megabytes(400))
+    assert outcome.status == 2 and outcome.err.startswith(
+        ("error: cases/p.yaml:1:", "error: cases/p.yaml:2:")
+    )
+
+
+def test_a_long_file_is_read_whole_although_it_is_checked_in_parts(space):
+    cases = "".join(
+        f"- {{name: c{n}, <<: *a, expected: {{part1: {n}}}, input: {n}}}\n" for n in range(3000)
+    )
+    problem = load(space, f"cases:\n- &a {{input: &x x, time_limit: 3}}\n{cases}- input: *x")
+    read = [(c.input.read(), c.expected[1].read(), c.limits.time) for c in problem.cases[1:-1]]
+    assert read == [(b"%d\n" % n, b"%d\n" % n, 3) for n in range(3000)]
 
 
 def test_a_refusal_has_status_2_and_no_traceback(space):
@@ -163,11 +243,8 @@ def test_pairs_and_yaml_files_at_any_depth_in_natural_order(space):
 
 
 def test_an_answer_file_that_would_go_unread_is_pointed_out(space):
-    problem = load(space, "", **{"p/1.in": "x", "p/1.expected": "y", "p/2.out": "z"})
-    assert [warning.split("/")[-1][:10] for warning in problem.warnings] == [
-        "1.expected",
-        "2.out is p",
-    ]
+    problem = load(space, "", **{"p/1.in": "x", "p/1.right": "y", "p/2.out": "z", "p/notes.md": ""})
+    assert [one.path.name for one in problem.passed_over if one.missed] == ["1.right", "2.out"]
     with pytest.raises(JudgeError, match="differs from"):
         load(space, "", **{"p/1.out": "y", "p/1.ans": "n"})
 

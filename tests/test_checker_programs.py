@@ -1,5 +1,7 @@
 """Checkers and interactors that are programs."""
 
+import textwrap
+
 import pytest
 from driver import ONE_CASE, SUM, need
 
@@ -176,3 +178,105 @@ def test_subtasks(space):
     space.problem(text, all_py=SUM, some_sh="echo 5")
     assert [one["score"] for one in space.run().json["solutions"]] == [100, 55]
     assert "some   30/30  25/50   0/20   55/100" in space.judge("run").out
+
+
+@pytest.mark.parametrize(
+    ("start", "status", "verdict"),
+    [
+        ("partially correct (0)", 0, "WA"),
+        ("points 0.5", 7, "WA"),
+        ("points 1", 7, "AC"),
+        ("points points_info=half", 7, "WA"),
+        ("points points_info=1", 7, "AC"),
+        ("wrong answer", 1, "WA"),
+    ],
+)
+@pytest.mark.parametrize("length", [2500, 32_000])
+def test_testlibs_verdict_is_at_the_start_of_its_message(space, start, status, verdict, length):
+    checker = f"echo debugging >&2; echo {start} {'x' * length} >&2; exit {status}"
+    result = (
+        space.problem(f"checker: testlib c.sh\n{ONE_CASE}", a_py=SUM)
+        .write({"cases/c.sh": checker})
+        .run()
+        .only
+    )
+    assert result["verdict"] == verdict and result["message"].startswith(start)
+
+
+def test_a_checkers_scores_count_without_an_expected_output(space):
+    text = "checker: icpc c.sh\nsubtasks: {all: {score: 100, cases: '*', aggregation: sum}}\ncases: [input: 1]"
+    space.problem(
+        text, a_sh="read n; echo 0.25", b_sh="read n; echo 0.75", c_sh="read n; echo 0.25"
+    )
+    space.write({"cases/c.sh": 'cat > "$3score_multiplier.txt"; exit 42'})
+    for options in ((), ("--reference", "a")):
+        assert [one["score"] for one in space.run(*options).json["solutions"]] == [25, 75, 25]
+    assert "agree" not in space.judge("run").out
+
+
+def test_a_case_in_several_subtasks_scores_in_each_by_its_own_worth(space):
+    text = """
+        checker: icpc c.sh
+        subtasks:
+          samples: {score: 0, cases: a}
+          big: {score: 80, cases: a, aggregation: min}
+          small: {score: 20, cases: a, aggregation: min}
+        """
+    space.problem(textwrap.dedent(text) + ONE_CASE, full_sh="echo 1", half_sh="echo 0.5")
+    space.write({"cases/c.sh": 'cat > "$3score_multiplier.txt"; exit 42'})
+    assert [one["score"] for one in space.run().json["solutions"]] == [100, 50]
+
+
+@pytest.mark.parametrize("turns", [0, 2000], ids=["relayed", "direct"])
+def test_either_side_may_close_its_output_and_wait(space, turns):
+    talk = f"import os, sys\nfor _ in range({turns}): print(flush=True); input()\n"
+    echo = f"import os, sys\nfor _ in range({turns}): input(); print(flush=True)\n"
+    closes = "print(37, flush=True); os.close(1)\n"
+    interactive(
+        space,
+        talk + closes + "sys.exit(42 if input() == '37' else 43)",
+        a_py=echo + "print(sys.stdin.read())",
+    )
+    assert space.run().verdicts == {"a": "AC"}
+    interactive(
+        space,
+        talk + "sys.exit(42 if sys.stdin.read() == '37\\n' else 43)",
+        a_py=echo + closes + "sys.stdin.read()",
+    )
+    assert space.run().verdicts == {"a": "AC"}
+
+
+def test_a_long_conversation_goes_over_one_pipe_and_blames_the_same_side(space):
+    talk = """
+        import os, sys
+        for n in range(2000):
+            print(n, flush=True)
+            if sys.stdin.readline() != f"{n}\\n": sys.exit(43)
+        sys.exit(42 if sys.stdin.readline() == f"{os.fstat(1).st_ino}\\n" else 43)
+        """
+    start = "import os, time\nfor _ in range(1999): print(input(), flush=True)\n"
+    interactive(
+        space,
+        talk,
+        right_py=start + "print(input()); print(os.fstat(0).st_ino)",
+        wrong_py=start + "print('no', flush=True); input(); input()",
+        crash_py=start + "1 / 0",
+        silent_py=start + "input(); input()",
+    )
+    outcome = space.run()
+    assert outcome.verdicts == {"crash": "RE", "right": "AC", "silent": "TLE", "wrong": "WA"}
+    assert "solution: no" in " ".join(outcome.results[3]["conversation"])
+
+
+def test_the_interactors_own_time_does_not_count_against_the_solution(space):
+    slow = (
+        "import time\nwhile time.process_time() < 2: pass\nprint(1, flush=True); input(); exit(42)"
+    )
+    interactive(space, slow, a_py="import time; input(); time.sleep(0.4); print(1)")
+    assert space.run().verdicts == {"a": "AC"}
+
+
+def test_codingames_readline_reads_one_line(space):
+    need("node")
+    source = "print(50); if (readline() == '<') print(37); if (readline() != '=' || readline() !== null) throw 1"
+    assert interactive(space, a_js=source).run("--time-limit", "2s").verdicts == {"a": "AC"}

@@ -2,43 +2,72 @@
 
 import json
 import signal
+from contextlib import contextmanager
 
 import jsonschema
 import pytest
 import yaml
-from driver import ONE_CASE, ROOT, SUM, wait_for
+from driver import ONE_CASE, ROOT, SUM, need, wait_for
 
 TWO_CASES = ONE_CASE + "  - {name: b, input: 3 3, expected: 6}\n"
 
 
-def test_watch_reruns_what_a_file_affects(space, tmp_path_factory):
-    space.problem(TWO_CASES, x_py=SUM, y_py="print(5)").write(
-        {"cases/q.yaml": ONE_CASE, "solutions/q/z.py": SUM}
-    )
-    log, seen = tmp_path_factory.mktemp("log") / "log", [0]
+@contextmanager
+def watching(space, log, *arguments):
+    """Gives a function that writes files, and returns what the next round printed."""
+    seen = 0
 
     def round_after(files):
+        nonlocal seen
         space.write(files)
-        wait_for(lambda: "Watching" in log.read_text()[seen[0] :])
-        text, seen[0] = log.read_text()[seen[0] :], len(log.read_text())
+        wait_for(lambda: "Watching" in log.read_text()[seen:])
+        text = log.read_text()[seen:]
+        seen += len(text)
         return text
 
     with (
         log.open("w") as out,
-        space.start("run", "--watch", "--report", "r.json", stdout=out, stderr=out) as judge,
+        space.start("run", "--watch", *arguments, stdout=out, stderr=out) as judge,
     ):
         try:
-            assert "FAILED  1 of 3 solutions" in round_after({})
-            fixed = round_after({"solutions/p/y.py": SUM})
-            assert "now AC: y on b" in fixed and "OK  1 solution" in fixed
-            assert "error: cases/p.yaml:2" in round_after(
-                {"cases/p.yaml": "cases:\n  - {name: a, inp"}
-            )
-            assert "OK  2 solutions" in round_after({"cases/p.yaml": ONE_CASE})
-            assert "CE" in round_after({"solutions/q/new.py": "print("})
+            yield round_after
         finally:
             judge.send_signal(signal.SIGINT)
     assert judge.returncode == 130
+
+
+def test_watch_reruns_what_a_file_affects(space, tmp_path_factory):
+    space.problem(TWO_CASES, x_py=SUM, y_py="print(5)")
+    space.write({"cases/q.yaml": ONE_CASE, "solutions/q/z.py": SUM})
+    with watching(
+        space, tmp_path_factory.mktemp("log") / "log", "--report", "r.json"
+    ) as round_after:
+        assert "FAILED  1 of 3 solutions" in round_after({})
+        fixed = round_after({"solutions/p/y.py": SUM})
+        assert "now AC: y on b" in fixed and "OK  1 solution" in fixed and "3 not run" in fixed
+        assert "error: cases/p.yaml:2" in round_after({"cases/p.yaml": "cases:\n  - {name: a, inp"})
+        assert "OK  2 solutions" in round_after({"cases/p.yaml": ONE_CASE})
+        assert "CE" in round_after({"solutions/q/new.py": "print("})
+
+
+@pytest.mark.parametrize("place", ["project/lib", "outside"])
+def test_watch_sees_every_file_that_a_verdict_depends_on(space, tmp_path_factory, place):
+    need("gcc")
+    path = space.root / place
+    files = {
+        "v.h": "#define V 0",
+        "in.txt": "5\n",
+        "talk.sh": 'cat "$1"; read n; [ $n = 5 ] && exit 42; exit 43',
+    }
+    space.write({f"{place}/{name}": text for name, text in files.items()})
+    source = f'#include <stdio.h>\n#include "{path}/v.h"\nint main() {{ int n; scanf("%d", &n); printf("%d\\n", n + V); }}'
+    cases = f"interactor: icpc {path}/talk.sh\ncases: [input_from: {path}/in.txt]"
+    space.write({"project/solutions/p/a.c": source, "project/cases/p.yaml": cases})
+    with watching(space, tmp_path_factory.mktemp("log") / "log", "-C", "project") as round_after:
+        assert "\nOK" in round_after({})
+        assert "\nFAILED" in round_after({f"{place}/v.h": "#define V 1"})
+        assert "\nOK" in round_after({f"{place}/in.txt": "4\n"})
+        assert "\nFAILED" in round_after({f"{place}/talk.sh": "exit 43"})
 
 
 def test_failed_reruns_the_last_failures(space):

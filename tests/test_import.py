@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
-from driver import SUM, wait_for
+from driver import SUM, wait_for, within_megabytes
 
 from judge import archive
 from judge.errors import JudgeError
@@ -75,7 +75,8 @@ def test_every_text_reads_back_exactly(space):
     pairs = [(given, wanted) for given in awkward for wanted in (given, "5\n")]
     pairs += [("5\n", wanted) for wanted in awkward]
     assert import_json(space, companion(tests=pairs)).status == 0
-    assert list(texts(space, "a-sum").values()) == [(a.encode(), b.encode()) for a, b in pairs]
+    wanted = [(a.encode(), b.encode()) if b else (a.encode(),) for a, b in pairs]
+    assert list(texts(space, "a-sum").values()) == wanted
     assert len(space.read("cases/a-sum.yaml")) < 10_000
 
 
@@ -308,3 +309,32 @@ def test_a_trickling_client_blocks_nobody_and_is_dropped(port):
 def test_a_taken_port_is_explained(space, port):
     done = space.judge("import", "--listen", "--port", port)
     assert done.status == 2 and f"port {port} is taken" in done.err
+
+
+def test_what_a_cph_file_leaves_unchecked_is_warned_of(space):
+    problem = companion(tests=[("1 1\n", "")], customCheckerPath="/home/me/check.py")
+    outcome = import_json(space, problem)
+    assert "check.py, is not imported" in outcome.err and "1 sample came with no" in outcome.err
+    assert texts(space, "a-sum") == {"sample-1": (b"1 1\n",)}
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_an_import_that_is_killed_leaves_all_of_the_problem_or_none(space, ending):
+    files = {f"{n}.{end}": f"{n}\n" * 2500 for n in range(1500) for end in ("in", "out")}
+    write_zip(space.root / "big.zip", files)
+    with space.start("import", "big.zip") as judge:
+        wait_for(lambda: next((space.root / "cases").glob("**/*.in"), None))
+        judge.send_signal(ending)
+    assert [len(texts(space, name)) for name in problems(space)] in ([], [1500])
+    assert space.judge("import", "big.zip").status == 0
+    assert sorted(os.listdir(space.root / "cases")) == ["big", "big.yaml"]
+    assert len(texts(space, "big")) == 1500
+
+
+def test_json_of_countless_tiny_values_is_refused_in_little_memory(space):
+    space.write({"p.json": b"[" + b"[]," * 20_000_000 + b"[]]"})
+    for command in ("import", "report"):
+        outcome = space.judge(command, "p.json", prefix=within_megabytes(600))
+        assert outcome.status == 2 and outcome.err.startswith("error: p.json: ")
+        assert "memory" not in outcome.err
+    assert import_json(space, companion(tests=[("[]," * 2_000_000, "1")])).status == 0

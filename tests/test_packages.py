@@ -4,7 +4,7 @@ import shutil
 import signal
 
 import pytest
-from driver import SUM, wait_for
+from driver import SUM, need, wait_for
 
 from judge.checkers.registry import compare, parse_checker
 from judge.content import Bytes
@@ -255,3 +255,112 @@ def test_ctrl_c_while_the_limit_is_inferred_reports_what_had_finished(space):
         wait_for((space.root / "running").exists)
         judge.send_signal(signal.SIGINT)
         assert b"(1 AC," in judge.communicate()[0] and judge.returncode == 130
+
+
+CTD = "INT(1, 9) SPACE INT(1, 1) NEWLINE EOF"
+
+
+def test_a_checktestdata_validator_runs(space):
+    package(space, NEW, {"input_validators/v.ctd": CTD, "data/secret/test_group.yaml": "args: [x]"})
+    assert space.run("sums", "--strict").status == 0
+    outcome = space.write({"sums/data/secret/2.in": "2  1\n"}).run("sums")
+    assert (
+        outcome.verdicts == {"accepted/sum.py": "AC JE AC"}
+        and "v.ctd" in outcome.results[1]["message"]
+    )
+    outcome = space.write({"sums/input_validators/v.ctd": "INT(1"}).judge("run", "sums")
+    assert outcome.status == 2 and "does not build" in outcome.err
+
+
+def test_a_checktestdata_validator_in_a_project(space):
+    space.problem("validator: v.ctd\ncases: [input: 2 1, input: 2 2]", a_py=SUM)
+    assert space.write({"cases/v.ctd": CTD}).run().verdicts == {"a": "RAN JE"}
+
+
+@pytest.mark.parametrize(
+    ("metadata", "files", "limit"),
+    [
+        ("", {".timelimit": "7.5\n"}, 7.5),
+        ("", {"domjudge-problem.ini": "name='x'\n;timelimit=1\ntimelimit='7'\n"}, 7),
+        (NEW + "limits: {time_limit: 3}", {".timelimit": "7"}, 3),
+    ],
+)
+def test_a_time_limit_outside_problem_yaml(space, metadata, files, limit):
+    outcome = package(space, metadata, files).run("sums")
+    assert outcome.json["problems"][0]["cases"][0]["time_limit"] == limit
+
+
+def test_a_pypy_submission_gets_pypy_and_the_report_names_the_others_python(space):
+    need("pypy3")
+    source = "#!/usr/bin/env pypy3\nimport __pypy__\n" + SUM
+    outcome = package(space, "", {"submissions/accepted/fast.py": source}).run("sums")
+    assert outcome.verdicts["accepted/fast.py"] == "AC AC AC"
+    assert "Python submissions run on Python 3." in outcome.json["problems"][0]["notes"][-1]
+
+
+def test_python_2_runs_where_there_is_one_and_is_skipped_where_not(space):
+    files = {
+        "submissions/accepted/marked.py": "#!/usr/bin/python2\n",
+        "submissions/accepted/old.py": "print sum(map(int, raw_input().split()))",
+        "submissions/accepted/raw.py": "print(sum(map(int, raw_input().split())))",
+        "input_validators/old.py": "print 'fine'",
+    }
+    package(space, "", files).write({"languages.yaml": "python2: {interpreter: ./two}"})
+    outcome = space.run("sums")
+    assert list(outcome.verdicts.values()) == ["SKIP SKIP SKIP"] * 3 + ["AC AC AC"]
+    assert "install Python 2" in outcome.err and outcome.json["ignored"] == [
+        "sums/input_validators/old.py"
+    ]
+    stand_in = '#!/bin/sh\ncase "$*" in -S*) ;; *validators*) exit 42;; *) read a b; echo $((a + b));; esac'
+    (space.write({"two": stand_in}).root / "two").chmod(0o755)
+    assert set(space.run("sums", "--strict").verdicts.values()) == {"AC AC AC"}
+
+
+def test_what_validators_find_in_their_working_folder(space):
+    files = {
+        "input_validators/v/check.py": "import sys, util; sys.exit(42 if sys.argv[1:] == open('args.txt').read().split() else util.BAD)",
+        "input_validators/v/util.py": "BAD = 43",
+        "input_validators/v/args.txt": "own case",
+        "data/secret/test_group.yaml": "{input_validator_args: [own], args: [case]}",
+        "output_validator/check.py": "import os, util; exit(42 if util.visible(os.listdir()) == ['sum.py'] else 43)",
+        "output_validator/util.py": "def visible(names): return [n for n in names if n[0] != '.']",
+    }
+    assert package(space, NEW, files, ["secret/2"]).run("sums").only["verdict"] == "AC"
+
+
+def test_a_submission_that_the_wall_clock_ends_is_slow_enough(space):
+    source = "import time\nwhile time.process_time() < 0.4: pass\ntime.sleep(20)"
+    metadata = (
+        NEW
+        + "limits: {time_limit: 0.3, time_resolution: 0.1, time_multipliers: {time_limit_to_tle: 4}}"
+    )
+    package(space, metadata, {"submissions/time_limit_exceeded/a.py": source}, ["secret/2"])
+    assert space.run("sums").status == 0
+
+
+def test_spaces_in_a_glob_and_the_draft_format(space):
+    files = {"submissions/submissions.yaml": "accepted: {'secret/{ 2, 9 }': {required: [AC]}}"}
+    assert (
+        package(space, "problem_format_version: draft", files).run("sums", "--strict").status == 0
+    )
+
+
+def test_legacy_flags_for_one_output_validator(space):
+    files = {
+        "output_validators/strict.sh": "exit 43",
+        "output_validators/kind.sh": '[ "$4 $5" = "a b" ] && exit 42',
+        "data/testdata.yaml": "output_validator_flags: {name: kind, flags: a b}",
+    }
+    assert package(space, "validation: custom", files).run("sums").status == 0
+
+
+def test_the_summary_counts_what_a_package_could_not_judge(space):
+    files = {f"submissions/accepted/{name}": "" for name in ("a.cs", "a.cpp.bin", "README.md")}
+    outcome = package(space, NEW, files | {"generators/gen.py": ""}, ["sample/1"]).judge(
+        "run", "sums"
+    )
+    assert (
+        "OK 1 solution did what is expected; 1 was skipped (1 AC, 1 SKIP, 1 ignored"
+        in outcome.last_line
+    )
+    assert "data/secret is ignored: it has no cases" in outcome.err and "generators" in outcome.err

@@ -7,7 +7,7 @@ from wcwidth import wcswidth
 
 def test_a_failure_is_shown_once_with_a_grid_diff(space):
     cases = "cases:\n  - input: go\n    expected: |\n      .O.\n      OOO\n"
-    wrong = "import sys; print('.O.\\nO.O'); print('hm', file=sys.stderr)"
+    wrong = "import sys; input(); print('.O.\\nO.O'); print('hm', file=sys.stderr)"
     out = space.problem(cases, a_py=wrong, b_py=wrong).judge("run").out
     assert out.count("again:") == 1
     assert (

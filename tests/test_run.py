@@ -166,6 +166,7 @@ def test_the_reference_serves_even_when_it_is_not_chosen(space):
         (ONE_CASE, ("--time-limit", "soon"), "--time-limit"),
         (ONE_CASE, ("--input", "gone.txt"), "gone.txt"),
         (ONE_CASE, ("--report", "r.doc"), "extension"),
+        (ONE_CASE, ("--output-file", "/out"), "must be relative"),
         (ONE_CASE, ("-C", "nowhere"), "no such folder"),
         ("time_limit: 2000\n" + ONE_CASE, ("--strict",), "--strict"),
     ],
@@ -173,6 +174,11 @@ def test_the_reference_serves_even_when_it_is_not_chosen(space):
 def test_the_judge_could_not_judge(space, cases, arguments, phrase):
     outcome = space.problem(cases, a_py=SUM).judge("run", *arguments)
     assert outcome.status == 2 and phrase in outcome.out + outcome.err
+
+
+def test_a_missing_argument_is_named(space):
+    outcome = space.judge("add")
+    assert outcome.status == 2 and "Missing argument" in outcome.err
 
 
 def test_choosing(space):

@@ -76,10 +76,18 @@ def test_a_solution_that_waits_for_a_core_is_not_timed_out(space):
 
 
 def test_a_borderline_run_is_tried_again_alone(space):
-    mark = space.root / "slowed-once"
-    source = f"import os\nif not os.path.exists({str(mark)!r}):\n open({str(mark)!r}, 'w')\n exec({SPIN!r})\n"
-    outcome = space.problem(a_py=source + SUM).run("--time-limit", "200ms", "--no-sandbox", "-j2")
-    assert mark.exists() and outcome.verdicts == {"a": "AC"}
+    """`a` is slow while `b` runs, and `b` is still running when `a`'s first try is over."""
+    start = f"import os, time\nos.chdir({str(space.root)!r})\n"
+    slowed = f"""{start}
+first_try = not os.path.exists('tried')
+while first_try and not os.path.exists('busy'): time.sleep(0.01)
+open('tried', 'w')
+if os.path.exists('busy'): exec({SPIN!r})
+"""
+    rival = f"{start}open('busy', 'w'); time.sleep(1.6); os.remove('busy')\n"
+    space.problem(a_py=slowed + SUM, b_py=rival + SUM)
+    outcome = space.run("--time-limit", "900ms", "--no-sandbox", "-j2")
+    assert outcome.verdicts == {"a": "AC", "b": "AC"}
 
 
 def test_a_solution_that_keeps_timing_out_is_given_up_on(space):
@@ -210,7 +218,17 @@ if __name__ == '__main__':
 }
 
 
+# A warm run is a fork of the launcher, and keeps the launcher's command line.
+IS_WARM = "b'warm.py' in open('/proc/self/cmdline', 'rb').read()"
+
+
 def test_python_behaves_warm_as_it_does_cold(space):
+    space.problem(a_py=f"print({IS_WARM})")
+    assert [space.run(*flags).only["output"] for flags in ((), ("--cold",))] == [
+        "True\n",
+        "False\n",
+    ]
+    (space.root / "solutions/p/a.py").unlink()
     solutions = {f"{name}_check_py": source for name, source in WARM_AND_COLD.items()}
     space.problem("cases: [input: a, input: b]", **solutions)
     warm, cold = (
@@ -224,8 +242,13 @@ def test_python_behaves_warm_as_it_does_cold(space):
 
 
 def test_warm_runs_do_not_share_random_numbers(space):
-    space.problem("cases: [input: a, input: b]", a_py="import random; print(random.random())")
-    assert len({result["output"] for result in space.run("-j1").results}) == 2
+    space.problem(
+        "cases: [input: a, input: b]",
+        a_py=f"import random; assert {IS_WARM}; print(random.random())",
+    )
+    outcome = space.run("-j1")
+    assert outcome.verdicts == {"a": "RAN RAN"}
+    assert len({result["output"] for result in outcome.results}) == 2
 
 
 def test_many_jobs_each_get_a_cell_of_their_own(space):

@@ -12,16 +12,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from driver import ONE_CASE, ROOT, SUM, Workspace, need
+from driver import ONE_CASE, ROOT, SUM, SYSTEM_PYTHON, Workspace, need, need_sandbox, refusing
 
 NOBODY = 65534
-SYSTEM_PYTHON = "/usr/bin/python3"
 TRYING = "try:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
-
-
-def refusing(features):
-    python = SYSTEM_PYTHON if os.path.exists(SYSTEM_PYTHON) else sys.executable
-    return [python, "-c", Path(__file__).with_name("refusing.py").read_text(), features]
 
 
 class AsNobody(Workspace):
@@ -76,6 +70,11 @@ def listeners():
 
 @pytest.mark.parametrize("lacking", ["", "namespaces", "landlock", "namespaces,landlock"])
 def test_a_solution_is_stopped_or_the_judge_says_that_it_is_not(space, listeners, lacking):
+    need_sandbox(
+        *{"": ["namespaces"], "landlock": ["namespaces"], "namespaces": ["landlock"]}.get(
+            lacking, []
+        )
+    )
     root, (tcp, udp) = space.root, listeners
     attempts = {
         "write": (f"open('{root}/intruder', 'w')", "writing outside"),
@@ -100,7 +99,7 @@ def test_a_solution_is_stopped_or_the_judge_says_that_it_is_not(space, listeners
         assert result["output"] == "stopped\n" or admitted, result
     if "landlock" in lacking and "namespaces" in lacking:
         assert "writing outside" in outcome.err and (root / "intruder").exists()
-    elif os.environ.get("CI"):  # Where the kernel is known to have both.
+    else:
         allowed = [r["solution"] for r in outcome.results if r["verdict"] != "AC"]
         assert allowed == ["chmod_it"] * (lacking == "namespaces")
 
@@ -134,19 +133,23 @@ os.makedirs('a/b'); open('a/b/c', 'w'); os.chmod('a/b', 0); os.chmod('.', 0)"""
 
 
 def test_answers_beside_the_solution_are_hidden_too(space):
+    need_sandbox("namespaces")
     source = f"print(open('{space.root}/1.out').read())"
     space.write({"a.py": source, "1.in": "", "1.out": "5"})
     arguments = "-s", "a.py", "--cases", "."
     assert space.run(*arguments, "--no-sandbox").verdicts == {"a": "AC"}
-    outcome = space.run(*arguments)
-    assert outcome.verdicts["a"] in ("WA", "RE") or "expected outputs" in outcome.err
+    assert space.run(*arguments).verdicts == {"a": "WA"}
+    need_sandbox("landlock")
+    assert space.run(*arguments, prefix=refusing("namespaces")).verdicts == {"a": "RE"}
 
 
 def test_a_build_cannot_read_the_answers(space):
     need("gcc")
+    need_sandbox("namespaces")
     source = '#include <stdio.h>\nint main() { printf("%d",\n#include "../../cases/p/1.out"\n); }'
     outcome = space.problem("", a_c=source).write({"cases/p/1.in": "", "cases/p/1.out": "5"}).run()
-    assert outcome.verdicts == {"a": "CE"} or "expected outputs" in outcome.err
+    assert outcome.verdicts == {"a": "CE"}
+    assert space.run("--no-sandbox").verdicts == {"a": "AC"}
 
 
 def test_killing_its_own_group_harms_no_other_run(space):

@@ -56,12 +56,6 @@ def test_a_computed_path_fails_with_the_setting_that_mends_it(space):
     assert space.problem(PARTS + setting).run().verdicts == {"a": "AC AC"}
 
 
-def test_an_absolute_input_is_not_judged_on(space):
-    space.problem(a_py=f"print(open('{space.root}/input.txt').read())").write({"input.txt": "5"})
-    outcome = space.run()
-    assert outcome.status == 1 and "make it relative" in outcome.err
-
-
 def test_a_contestants_local_switch_is_left_off(space):
     switch = (
         "import os, sys\nif os.path.exists('input.txt'): sys.stdout = open('output.txt', 'w')\n"
@@ -109,6 +103,65 @@ def test_aocd(space):
     )
     real = space.write({"site/aocd.py": "raise SystemExit('the real one')"}).root / "site"
     assert space.run(PYTHONPATH=str(real)).verdicts == {"data": "AC AC", "model": "AC AC"}
+
+
+def test_aocd_behaves_as_the_real_library(space):
+    space.problem(
+        PARTS,
+        floats_py="from aocd import data, submit; submit(2.0 * int(data)); submit(9 + 0j, part=2)",
+        both_py="from aocd import puzzle; puzzle.answers = 6, 3 * int(puzzle.input_data)",
+        examples_py="""
+            from aocd import get_puzzle
+            p = get_puzzle(year=2018, day=12)
+            for example in p.examples: assert int(example.answer_a) == 325
+            assert str(2 * int(p.examples[0].input_data)) == p.examples[0].answer_a
+            assert not p.answered_a and not hasattr(p, "answer_a")
+            p.answer_a = 6
+            assert p.answered_a and p.answer_a == "6" and not p.answered("b")
+            p.answer_b = 9
+            """,
+        transforms_py="import aocd; from aocd.transforms import lines, numbers; print(2 * numbers(aocd.data), 3 * int(lines(aocd.data)[0]))",
+    )
+    assert space.run("--strict").verdicts == dict.fromkeys(
+        ("both", "examples", "floats", "transforms"), "AC AC"
+    )
+
+
+def test_an_output_file_is_found_without_a_setting(space):
+    need("g++")
+    usaco = """
+        #include <iostream>
+        void setIO(std::string s) { freopen((s + ".in").c_str(), "r", stdin); freopen((s + ".out").c_str(), "w", stdout); }
+        int main() { setIO("cow"); int a, b; std::cin >> a >> b; std::cout << a + b; }
+        """
+    space.problem(
+        usaco_cpp=usaco,
+        plain_py="input(); print(5, file=open('cow.out', 'w'))",
+        printer_py="input(); print(6); print(5, file=open('cow.out', 'w'))",
+        unusual_py="input(); print(5, file=open('result', 'w'))",
+    )
+    outcome = space.run()
+    assert outcome.verdicts == {"plain": "AC", "printer": "WA", "unusual": "WA", "usaco": "AC"}
+    assert "--output-file cow.out" in outcome.results[1]["message"]
+    assert "--output-file result" in outcome.results[2]["message"]
+    assert "taken from cow.out" in space.judge("run", "-s", "plain").out
+    assert "writes cow.out (found in its source)" in space.judge("list").out
+    assert space.run("-s", "unusual", "--output-file", "result").verdicts == {"unusual": "AC"}
+
+
+def test_a_program_that_printed_nothing_is_told_why(space):
+    space.problem(
+        a_py="class Solution:\n    def add(self, a, b): return a + b",
+        b_py="def solve(): return sum(map(int, input().split()))\nsolve()",
+        c_py="def main(): print(5)",
+    )
+    reasons = (
+        "only defines `class Solution`",
+        "does not print what that returns",
+        "nothing calls it",
+    )
+    for reason, result in zip(reasons, space.run().results, strict=True):
+        assert result["message"].startswith("it printed nothing\n") and reason in result["message"]
 
 
 def test_codingame_javascript(space):

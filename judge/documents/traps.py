@@ -18,7 +18,7 @@ _PROSE = re.compile(r"#+ .*[^\W\d_]{2}")
 _DISABLED_YAML = re.compile(r"#+\s*(?:- )?[a-z_0-9]+:(?: |$)|#+(?:TODO|FIXME|NOTE)\b")
 _KEY_IN_TEXT = re.compile(r"^ *(- )?([a-z_]+[0-9]*):(?: |$)", re.MULTILINE)
 _SLASH_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\/")
-_NUMBER = re.compile(r"[-+]?[0-9.]+")
+_NUMBER = re.compile(r"[-+]?\.?[0-9][0-9.]*")
 _HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
 
 

@@ -65,7 +65,7 @@ class Examiner:
             self.session.warn(f"{name}: {program} is older than {newer}. Build it again")
         if solution.embeds_input:  # There is nothing to build until there is an input.
             return None
-        built = self._build(solution, source_for(solution, Case("", NO_INPUT)))
+        built = self._build(solution, source_for(solution, Case("", NO_INPUT), self.view))
         return built if isinstance(built, Obstacle) else None
 
     def _build(self, solution: Solution, source: Source) -> Program | Obstacle:
@@ -120,14 +120,16 @@ class Examiner:
             return self._not_run(
                 solution, case, part, Obstacle(Verdict.SKIP, skipped[1], skipped[0])
             )
-        if isinstance(program := self._build(solution, source_for(solution, case)), Obstacle):
+        if isinstance(
+            program := self._build(solution, source_for(solution, case, self.view)), Obstacle
+        ):
             return self._not_run(solution, case, part, program)
         # How far past the limit it goes matters only until it has once gone all the way.
         if solution.overrun != 1 and solution.name not in self._far_too_slow:
             case = replace(case, limits=replace(case.limits, overrun=solution.overrun))
         if self.problem.checker_sees_solution:
             case = replace(case, checker_files=solution.files)
-        invocation = Invocation(self.problem, solution, program, case, part)
+        invocation = Invocation(self.problem, solution, program, case, part, self.view)
         attempt, borderline = self._run(invocation)
         all_the_way = attempt.result.cpu_ms > 1000 * case.limits.time * solution.overrun
         if all_the_way and all(
@@ -162,7 +164,7 @@ class Examiner:
         blank = self.blank(invocation.solution, invocation.case, invocation.part)
         play = play_passes if self.problem.takes_part else run_once
         try:
-            attempt, run = play(self.session, self.view, invocation, blank, alone)
+            attempt, run = play(self.session, invocation, blank, alone)
         except JudgeError as failure:
             return Attempt(replace(blank, verdict=Verdict.JE, message=str(failure))), False
         return attempt, attempt.result.verdict is Verdict.TLE and self._is_borderline(run)

@@ -17,7 +17,7 @@ from judge.engine.staging import ARGUMENT_FILE, Stage, stage
 from judge.errors import JudgeError
 from judge.languages.program import Program
 from judge.model.problem import Case, Part, Problem, Solution
-from judge.process.cell import Cell
+from judge.process.cell import Cell, View
 from judge.process.execution import Command, Execution
 
 
@@ -28,10 +28,11 @@ class Invocation:
     program: Program
     case: Case
     part: Part
+    view: View
 
     @cached_property
     def stage(self) -> Stage:
-        return stage(self.solution, self.case)
+        return stage(self.solution, self.case, self.view)
 
     @property
     def prints_every_part(self) -> bool:

@@ -16,7 +16,7 @@ from judge.engine.single_run import Attempt
 from judge.model.problem import Checker
 from judge.model.result import Result
 from judge.model.verdict import Verdict, permits
-from judge.process.cell import NO_INPUT, View
+from judge.process.cell import NO_INPUT
 from judge.process.conversation import Conversation, TooManyTurns
 from judge.process.execution import Execution
 
@@ -30,14 +30,14 @@ Kept = Mapping[str, Content]
 
 
 def play_passes(
-    session: Session, view: View, invocation: Invocation, blank: Result, alone: bool
+    session: Session, invocation: Invocation, blank: Result, alone: bool
 ) -> tuple[Attempt, Execution]:
     """The last pass's verdict and run, with the figures of the slowest and the largest."""
     problem, results = invocation.problem, []
     kept: Kept = {}
     while True:
         play = _interact if problem.interactor else _run_and_check
-        result, run, ruling = play(session, view, invocation, blank, kept, alone)
+        result, run, ruling = play(session, invocation, blank, kept, alone)
         results.append(result)
         if result.verdict is not Verdict.AC or ruling is None or ruling.next_input is None:
             break
@@ -59,10 +59,10 @@ def play_passes(
 
 
 def _run_and_check(
-    session: Session, view: View, invocation: Invocation, blank: Result, kept: Kept, alone: bool
+    session: Session, invocation: Invocation, blank: Result, kept: Kept, alone: bool
 ) -> tuple[Result, Execution, Ruling | None]:
     case, part = invocation.case, invocation.part
-    with session.cell(view) as cell:
+    with session.cell(invocation.view) as cell:
         run = invocation.execute(cell, session.gate, alone)
         if not run.succeeded:
             return with_failure(measured(blank, run), run, invocation.program), run, None
@@ -71,9 +71,9 @@ def _run_and_check(
 
 
 def _interact(
-    session: Session, view: View, invocation: Invocation, blank: Result, kept: Kept, alone: bool
+    session: Session, invocation: Invocation, blank: Result, kept: Kept, alone: bool
 ) -> tuple[Result, Execution, Ruling | None]:
-    converse = partial(_converse, session, view, invocation, blank, kept, alone)
+    converse = partial(_converse, session, invocation, blank, kept, alone)
     try:
         return converse(most_turns=_MOST_RELAYED_TURNS)
     except TooManyTurns:
@@ -89,7 +89,6 @@ def _interact(
 
 def _converse(
     session: Session,
-    view: View,
     invocation: Invocation,
     blank: Result,
     kept: Kept,
@@ -104,7 +103,7 @@ def _converse(
     accepting = 0 if interactor.kind == "testlib" else 42
     conversation = Conversation(accepting, case.limits, referee.limits, direct, most_turns)
     files = {**invocation.solution.files, **case.files}  # Never the input, which is secret.
-    with session.cell(view, files) as cell, session.cell(TOOL_VIEW) as theirs:
+    with session.cell(invocation.view, files) as cell, session.cell(TOOL_VIEW) as theirs:
         command = referee.prepare(theirs, case.expected[part], kept)
         with session.gate.passage(alone):
             talk = conversation.run((cell, invocation.command()), (theirs, command))

@@ -16,7 +16,7 @@ from judge.documents.writing import word
 from judge.errors import short_path
 from judge.languages.file_habits import is_like_an_input
 from judge.model.problem import Case, Problem, Solution, Source
-from judge.process.cell import Cell
+from judge.process.cell import Cell, View
 
 _DATA_ENDINGS = ("", ".txt", ".in", ".inp", ".input", ".dat", ".data")
 _FOLDERS_ABOVE = 2
@@ -30,7 +30,7 @@ def real_inputs(solution: Solution) -> list[Path]:
     return [path.resolve() for path in paths if os.path.isfile(path)]
 
 
-def source_for(solution: Solution, case: Case) -> Source:
+def source_for(solution: Solution, case: Case, view: View) -> Source:
     """The source to build for a case: with the case's input in place of an embedded input file."""
     if not solution.habits.embedded:
         return solution.source
@@ -38,7 +38,7 @@ def source_for(solution: Solution, case: Case) -> Source:
     for name in solution.habits.embedded:
         if name in solution.input_files:
             files[name] = case.input
-        elif (path := solution.habits.folders[0] / name).is_file():
+        elif view.shows(path := solution.habits.folders[0] / name):
             files[name] = RawFile(path)
     return replace(solution.source, embedded=tuple(files.items()))
 

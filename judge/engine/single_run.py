@@ -26,7 +26,7 @@ from judge.engine.session import Session
 from judge.engine.staging import input_advice
 from judge.model.result import Result
 from judge.model.verdict import Verdict
-from judge.process.cell import Cell, View
+from judge.process.cell import Cell
 from judge.process.execution import Breach, Execution
 
 
@@ -37,10 +37,10 @@ class Attempt:
 
 
 def run_once(
-    session: Session, view: View, invocation: Invocation, blank: Result, alone: bool
+    session: Session, invocation: Invocation, blank: Result, alone: bool
 ) -> tuple[Attempt, Execution]:
     solution = invocation.solution
-    with session.cell(view) as cell:
+    with session.cell(invocation.view) as cell:
         run = invocation.execute(cell, session.gate, alone)
         result = measured(blank, run)
         if cell.left_input_unread() and _needs_to_read(invocation):
@@ -53,11 +53,7 @@ def run_once(
         fault = None
         if result.input_unread and attempt.result.verdict is Verdict.RE:
             fault = unreachable_input(solution, cell, run.stderr)
-        elif result.input_unread and attempt.result.verdict in (
-            Verdict.AC,
-            Verdict.RAN,
-            Verdict.WA,
-        ):
+        elif result.input_unread and (attempt.result.verdict.passed or attempt.result.digest):
             fault = other_input(solution, invocation.problem)
         return Attempt(ruled(result, Ruling(Verdict.JE, fault))) if fault else attempt, run
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.documents.writing import word
 from judge.model.problem import Case, Solution
+from judge.process.cell import View
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
 _PADDING = "up/" * 6  # Room for a path that climbs above the root.
@@ -33,14 +34,16 @@ class Stage:
     inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input.
 
 
-def stage(solution: Solution, case: Case) -> Stage:
+def stage(solution: Solution, case: Case, view: View) -> Stage:
     habits = solution.habits
     names = solution.input_files or ((ARGUMENT_FILE,) if solution.takes_input_path else ())
     climbs = any(".." in name for name in (solution.output_file or "", *habits.outputs))
     if not solution.input_files and not habits.hunts_for_input and not climbs:
-        return Stage({**case.files, **dict.fromkeys(names, case.input)}, inputs=names)
+        data = {name: habits.folders[0] / name for name in habits.data}
+        own = {name: RawFile(path) for name, path in data.items() if view.shows(path)}
+        return Stage({**own, **case.files, **dict.fromkeys(names, case.input)}, inputs=names)
     folder = _mirrored((habits.script or solution.source.path).parent)
-    companions = (path for path in habits.companions if os.path.isfile(path))
+    companions = filter(view.shows, habits.companions)
     files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
     script = (
         _mirrored(habits.script) if habits.script and _mirrored(habits.script) in files else None

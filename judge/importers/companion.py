@@ -18,7 +18,7 @@ def read_companion(problem: Value) -> Draft:
             f"sample-{number}",
             test.field("input").content(),
             # CPH saves an empty output for a test whose answer was not typed in.
-            test.field("output").content() if test.field("output").text("").strip() else None,
+            test.field("output").content() if test.field("output").text("") else None,
         )
         for number, test in enumerate(problem.field("tests").items(), start=1)
     ]

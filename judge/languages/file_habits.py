@@ -30,7 +30,8 @@ _READS_STDIN = re.compile(
 )
 _REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
 _OPENS_FILES = re.compile(
-    r"[Oo]pen|[Rr]ead|File|fstream|Writer|write_text|loadtxt|\bcat\b|< *[\"$/.]"
+    r"\b(?:f|fre)?open|Open|\bf?read(?!y)|Read(?!y)|File|fstream|Writer|write_text|loadtxt"
+    r"|\bcat\b|< *[\"$/.]"
 )
 # Contest code often switches to local files only if they are there.
 _FALLS_BACK = re.compile(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
@@ -82,7 +83,7 @@ def habits_of(layout: Layout) -> FileHabits:
     inputs = _likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
     needs_a_file = bool(inputs) or (not reads_stdin and bool(re.search(r"open|read", code)))
     absolute = [path for path in inputs if os.path.isabs(path)]
-    if reads_stdin and _FALLS_BACK.search(code):
+    if falls_back := reads_stdin and bool(_FALLS_BACK.search(code)):
         absolute = [path for path in absolute if os.path.exists(path)]
         inputs = [path for path in inputs if path in embedded]
     data = [
@@ -100,6 +101,7 @@ def habits_of(layout: Layout) -> FileHabits:
         outputs=_outputs(code),
         embedded=tuple(dict.fromkeys(path for path in embedded if not os.path.isabs(path))),
         companions=(*helpers, *(folder / path for path in data)),
+        data=() if falls_back else tuple(path for path in data if not path.startswith("..")),
         hunts_for_input=needs_a_file and locates_itself,
         may_open_files=bool(inputs or _OPENS_FILES.search(code)),
         embeds_files=bool(layout.language.compiler and _EMBEDS.search(_COMMENT.sub("", code))),

@@ -74,6 +74,7 @@ class FileHabits:
     outputs: tuple[str, ...] = ()
     embedded: tuple[str, ...] = ()  # The files that its compiler puts into the program.
     companions: tuple[Path, ...] = ()  # Itself, its helpers and its data.
+    data: tuple[str, ...] = ()  # The data that it needs in its working folder, wherever that is.
     hunts_for_input: bool = False  # It reads something near itself, and not standard input.
     may_open_files: bool = False
     embeds_files: bool = False  # Also where their names are computed.

@@ -41,6 +41,11 @@ class View:
     writable: tuple[Path, ...] = ()
     replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
 
+    def shows(self, path: Path) -> bool:
+        """Whether this is a file that programs may read."""
+        real = path.resolve()
+        return os.path.isfile(real) and self.hidden.isdisjoint(map(str, (real, *real.parents)))
+
 
 class Cell:
     def __init__(self, yard: Path, view: View, sandbox: bool) -> None:
