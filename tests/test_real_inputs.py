@@ -46,6 +46,20 @@ def test_rust_is_built_with_each_cases_input(space, macro, real, flags):
     assert space.run("-k", "right", *flags).verdicts == {"a": "RE"}
 
 
+def test_stress_builds_for_each_input_and_keeps_none_of_those_builds(space):
+    need("rustc")
+    space.problem(
+        "reference: b",
+        a_rs='fn main() { print!("{}", include_str!("input.txt")) }',
+        b_sh="cat",
+        input_txt="7",
+    )
+    outcome = space.write({"gen.sh": "echo $1"}).judge(
+        "stress", "p", "--generator", "gen.sh", "--rounds", "2"
+    )
+    assert outcome.status == 0 and not list(space.root.glob(".judge/build/**/main"))
+
+
 def test_an_input_compiled_in_under_a_computed_name_gets_no_verdict(space):
     need("rustc")
     source = 'fn main() { print!("{}", include_str!(concat!("in", "put", ".", "txt"))); }'

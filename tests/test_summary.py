@@ -166,6 +166,11 @@ def test_the_files_of_a_run_by_hand_are_not_a_case(space):
     assert space.run("-s", "a.py", "--cases", ".", "--strict").verdicts == {"a": "AC"}
 
 
+def test_a_case_file_that_an_editor_renamed(space):
+    space.problem(a_py=SUM).write({"cases/q.yaml.txt": ONE_CASE, "cases/p/more.yml.txt": ONE_CASE})
+    assert space.run().json["ignored"] == ["cases/q.yaml.txt", "cases/p/more.yml.txt"]
+
+
 def test_an_output_that_nothing_checked_is_not_called_right(space):
     outcome = space.write({"t/1.in": "2 3", "t/1.key": "6", "a.py": SUM}).judge(
         "run", "a.py", "--cases", "t"

@@ -40,7 +40,8 @@ def source_for(solution: Solution, case: Case, view: View) -> Source:
             files[name] = case.input
         elif view.shows(path := solution.habits.folders[0] / name):
             files[name] = RawFile(path)
-    return replace(solution.source, embedded=tuple(files.items()))
+    disposable = solution.embeds_input and case.place is None
+    return replace(solution.source, embedded=tuple(files.items()), disposable=disposable)
 
 
 def unreachable_input(solution: Solution, cell: Cell, stderr: str) -> str | None:

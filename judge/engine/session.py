@@ -68,6 +68,7 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
+        self.builder.close()
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

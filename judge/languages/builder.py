@@ -46,6 +46,10 @@ class Builder:
         self._toolchains: dict[str, Toolchain] = {}
         self._cache = state / "build"
         self._cache.mkdir(exist_ok=True)
+        self._disposable = self._cache / f"disposable-{os.urandom(6).hex()}"
+
+    def close(self) -> None:
+        shutil.rmtree(self._disposable, ignore_errors=True)
 
     def toolchain(self, language: Language) -> Toolchain:
         with self._lock:
@@ -106,7 +110,8 @@ class Builder:
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
         recipe = words, language.standards, language.dependencies, language.copy_as, env, embedded
-        shelf = self._cache / cache.key_of(toolchain.identity, recipe, named, marks)
+        home = self._disposable if source.disposable else self._cache
+        shelf = home / cache.key_of(toolchain.identity, recipe, named, marks)
         with locked(shelf):
             if found := cache.find(shelf, folders):
                 return found

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
-from judge.model.problem import PassedOver
+from judge.model.problem import Missed, PassedOver
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _DIGITS = re.compile(r"([0-9]{1,100})")
@@ -28,6 +28,13 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 def is_yaml(name: str) -> bool:
     return name.lower().endswith(YAML_SUFFIXES)
+
+
+def misnamed_yaml(path: Path) -> PassedOver | None:
+    """A case file to which an editor has added `.txt`."""
+    if path.suffix.lower() == ".txt" and is_yaml(path.stem):
+        return PassedOver(path, f"if it is a case file, name it {path.stem}", Missed.CASE)
+    return None
 
 
 def visible_entries(folder: Path, passed_over: list[PassedOver]) -> list[os.DirEntry[str]]:

@@ -12,7 +12,7 @@ from judge.case_names import UNNAMED, Role, members_of
 from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
-from judge.loaders.listing import Found, natural_key
+from judge.loaders.listing import Found, misnamed_yaml, natural_key
 from judge.model.problem import Missed, PassedOver
 
 SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.
@@ -95,7 +95,7 @@ def _passed_over(files: Sequence[Found], pairs: Sequence[Pair]) -> list[PassedOv
             reason = f"the judge found no {'answer' if is_input else 'input'} that goes with it"
             passed_over.append(PassedOver(path, reason, Missed.CASE))
         else:
-            passed_over.append(PassedOver(path, _NOT_A_CASE))
+            passed_over.append(misnamed_yaml(path) or PassedOver(path, _NOT_A_CASE))
     return passed_over
 
 

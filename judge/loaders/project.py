@@ -10,7 +10,7 @@ from judge.errors import JudgeError, Place, suggest
 from judge.languages.table import Languages
 from judge.loaders.case_set import read_case_set
 from judge.loaders.discovery import discover
-from judge.loaders.listing import is_yaml, natural_key, visible_entries
+from judge.loaders.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
 from judge.loaders.native import load_problem
 from judge.loaders.package.folder import is_package
 from judge.model.problem import Missed, PassedOver, Problem
@@ -60,7 +60,8 @@ class Project:
                     PassedOver(path, "it belongs in cases/PROBLEM/", Missed.CASE)
                 )
             else:
-                self.passed_over.append(PassedOver(path, "it is not a problem's YAML or folder"))
+                stray = PassedOver(path, "it is not a problem's YAML or folder")
+                self.passed_over.append(misnamed_yaml(path) or stray)
         if (self.root / "solutions").is_dir():
             for entry in visible_entries(self.root / "solutions", self.passed_over):
                 if entry.name not in paths:

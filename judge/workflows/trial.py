@@ -76,5 +76,6 @@ def try_input(
                 f"the reference, {own.solution}, gets {own.verdict}: {own.message}\n{own.stderr}"
             )
             return Trial(case, results, {}, fault.strip())
-    faults = (result.message for result in results if result.verdict is Verdict.JE)
+    # A solution that embeds its input is built only now. Not building is no fault of the input.
+    faults = (result.message for result in results if result.verdict in (Verdict.JE, Verdict.CE))
     return Trial(case, results, trusted, next(faults, None), failed_reference)
