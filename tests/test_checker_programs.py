@@ -193,7 +193,7 @@ def test_subtasks(space):
 )
 @pytest.mark.parametrize("length", [2500, 32_000])
 def test_testlibs_verdict_is_at_the_start_of_its_message(space, start, status, verdict, length):
-    checker = f"echo debugging >&2; echo {start} {'x' * length} >&2; exit {status}"
+    checker = f"echo debugging >&2; echo '{start}' {'x' * length} >&2; exit {status}"
     result = (
         space.problem(f"checker: testlib c.sh\n{ONE_CASE}", a_py=SUM)
         .write({"cases/c.sh": checker})

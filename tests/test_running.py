@@ -76,18 +76,25 @@ def test_a_solution_that_waits_for_a_core_is_not_timed_out(space):
 
 
 def test_a_borderline_run_is_tried_again_alone(space):
-    """`a` is slow while `b` runs, and `b` is still running when `a`'s first try is over."""
-    start = f"import os, time\nos.chdir({str(space.root)!r})\n"
+    """`a` is slow while `b` runs, and `b` runs until a second after `a`'s first try has ended."""
+    start = f"import fcntl, os, time\nos.chdir({str(space.root)!r})\n"
     slowed = f"""{start}
-first_try = not os.path.exists('tried')
-while first_try and not os.path.exists('busy'): time.sleep(0.01)
-open('tried', 'w')
-if os.path.exists('busy'): exec({SPIN!r})
+if not os.path.exists('tried'):
+    fcntl.flock(first_try := open('first', 'w'), fcntl.LOCK_EX); open('tried', 'w')
+    exec({SPIN!r})
+if not os.path.exists('done'): exec({SPIN!r})
 """
-    rival = f"{start}open('busy', 'w'); time.sleep(1.6); os.remove('busy')\n"
-    space.problem(a_py=slowed + SUM, b_py=rival + SUM)
-    outcome = space.run("--time-limit", "900ms", "--no-sandbox", "-j2")
-    assert outcome.verdicts == {"a": "AC", "b": "AC"}
+    rival = f"""{start}
+while not os.path.exists('tried'): time.sleep(0.01)
+fcntl.flock(open('first'), fcntl.LOCK_EX); time.sleep(1); open('done', 'w')
+"""
+    cases = (
+        ONE_CASE.replace("}", ", time_limit: 200ms}") + "  - {name: b, input: 2 3, expected: 5}\n"
+    )
+    space.problem(
+        cases + "solutions: {a: {skip: b}, b: {skip: a}}", a_py=slowed + SUM, b_py=rival + SUM
+    )
+    assert space.run("--no-sandbox", "-j2").verdicts == {"a": "AC SKIP", "b": "SKIP AC"}
 
 
 def test_a_solution_that_keeps_timing_out_is_given_up_on(space):
