@@ -20,15 +20,19 @@ class Member(NamedTuple):
 
 
 UNNAMED = PurePosixPath("case")  # The case of a plain `input.txt`.
-_WORDS = dict.fromkeys(("in", "input", "inputs"), Role.INPUT) | dict.fromkeys(
-    ("out", "output", "outputs", "ans", "answer", "answers", "expected"), Role.ANSWER
+_WORDS = dict.fromkeys(("in", "input", "inputs", "stdin"), Role.INPUT) | dict.fromkeys(
+    ("out", "output", "outputs", "ans", "answer", "answers", "expected", "correct", "stdout"),
+    Role.ANSWER,
 )
 _ENDINGS = (
-    _WORDS | {"inp": Role.INPUT} | dict.fromkeys(("a", "sol", "ok", "res", "exp"), Role.ANSWER)
+    _WORDS
+    | {"inp": Role.INPUT}
+    | dict.fromkeys(("a", "sol", "ok", "res", "exp", "cor"), Role.ANSWER)
 )
 _ANY_WORD = "|".join(_WORDS)
 _WORD_FIRST = re.compile(rf"()({_ANY_WORD})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
 _WORD_LAST = re.compile(rf"(.*?[._-]|.*?[0-9])({_ANY_WORD})[._-]*([0-9]\w*|)", re.I | re.A)
+_LETTER_FIRST = re.compile(r"([IO])\.([0-9]+)")  # As USACO's older archives have it.
 _PLAIN_ENDINGS = ("", ".txt", ".dat")
 
 
@@ -49,6 +53,8 @@ def _member(name: PurePosixPath) -> Member | None:
     """`1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`."""
     folders = [part for part in name.parent.parts if part.lower() not in _WORDS]
     marks = [part for part in name.parent.parts if part.lower() in _WORDS]
+    if letter := _LETTER_FIRST.fullmatch(name.name):
+        name = name.with_name(letter[2] + (".in" if letter[1] == "I" else ".out"))
     if name.suffix.lower() == ".txt":
         name = name.with_suffix("")
     stem, ending = name.name, name.suffix[1:].lower()
@@ -59,6 +65,8 @@ def _member(name: PurePosixPath) -> Member | None:
     if found and (ending in _ENDINGS or not ending.isalpha()):
         marks.append(found[2])
         stem = (found[1] + found[3]).rstrip("._-")
+        if found[2].lower() in ("expected", "correct") and (again := _WORD_FIRST.fullmatch(stem)):
+            stem = again[3]  # As in `expected_output2.txt`.
     if ending in _ENDINGS:
         marks.append(ending)
     if not marks:

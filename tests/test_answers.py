@@ -41,6 +41,8 @@ CLEAR = [
     "Part 1: 325\n999",
     "7\n8\nPart 1: 325\n9\nPart 2: 999",
     "Answer: 325\nAnswer: 999",
+    "part_one -- 325 -- took 0 ms\npart_two -- 999 -- took 12 ms",
+    "325\n0.0002562999725341797\n999\n3.0994415283203125e-05",
     "325 999",
     "(325, 999)",
     "Answers: [325, 999]",
@@ -73,6 +75,7 @@ DOUBTFUL = [
     "Part 1: failed, it was 325\nPart 2: None, really 999",
     "Part 1: 325 (12 steps)\nPart 2: 999 of 1000",
     "Example part 1: 325\nExample part 2: 999",
+    "== Pots ==\n[Part 1]\nTest 3 OK, part 1=325\n[Part 2]\nTest 4 OK, part 2=999",
 ]
 # The expected answers are in these, and are not what the script answered.
 WRONG = [
@@ -159,7 +162,16 @@ def test_the_report_shows_the_line_taken(space):
     assert "part 2 is taken from 'Part 2: 999'" in outcome.out
 
 
-@pytest.mark.parametrize("output", ["13140", "1\n2\n3", "some text\nmore of it\nand the rest"])
+@pytest.mark.parametrize(
+    "output",
+    [
+        "13140",
+        "7\n0.000256299972534",
+        "Part 1: 7\nPart 2: None",
+        "1\n2\n3",
+        "some text\nmore of it\nand the rest",
+    ],
+)
 def test_add_never_saves_a_doubtful_answer(space, output):
     space.problem("parts: 2", a_py=printing(output))
     outcome = space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"1\n")

@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 from driver import ECHO, SUM, within_megabytes
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from judge.documents.writing import entry, word
@@ -112,6 +112,11 @@ def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
         ("- input: |\n    1 1\n      time_limit: 2\n  expected: 2", 4, "'time_limit:'"),
         ("- input: a\n  expected: |\n    1\n    - input: b\n      expected: 2", 5, "'- input:'"),
         ("- input: a\n  expected:\n    part1: |\n      1\n      part2: 2", 6, "'part2:'"),
+        ("- input: |\n    2 3\n# S .\n# . E\n  expected: 0", 4, "skips '# S .'"),
+        ("- input: |\n    3 3\n...\n#.#", 4, "skips '...'"),
+        ("- input: |\n    1\n    Expected:5", 4, "'Expected:'"),
+        ("- input: |\n    1\n    output: 5", 4, "'output:'"),
+        ('- input: "/\\_/"', 2, "backslash"),
         ("- input: a\n  expected: |\n", 3, "is empty"),
         ("- input: a\n  expected: |\n  # A title", 3, "is empty"),
         ('- input: "/\\/"', 2, "backslash"),
@@ -267,10 +272,14 @@ TRICKY = st.text(st.sampled_from(" \n\t\r#:-|>'\"\\a1.\x85\u2028\ufeff\0é")) | 
 TEXTS = TRICKY | TRICKY.map("{}\n".format) | st.text("#. \n").map("{}#\n".format)
 
 
+@example("- input: x\n", "part2: 3\n", "a")
+@example("\xa0\\_ \\/", "", "a")
 @given(TEXTS, TEXTS, st.text(min_size=1).filter(lambda name: name.strip() and name.isprintable()))
 def test_any_text_written_reads_back_the_same(space, text, answer, name):
     text = text.replace("\r\n", "\n").rstrip("\r") + "\n"
     case = f"  - name: {word(name)}\n{entry('input', text, 4)}{entry('expected', answer, 4)}"
-    (read, _) = load(space, f'cases:\n{case}  - {{name: "\\tlast", input: x}}\n').cases
+    problem = load(space, f'cases:\n{case}  - {{name: "\\tlast", input: x}}\n')
+    (read, _) = problem.cases
+    assert problem.warnings == ()
     assert (read.name, read.expected[None].read()) == (name, answer.encode())
     assert read.input.read() == text.replace("\r\n", "\n").encode()

@@ -280,3 +280,32 @@ def test_codingames_readline_reads_one_line(space):
     need("node")
     source = "print(50); if (readline() == '<') print(37); if (readline() != '=' || readline() !== null) throw 1"
     assert interactive(space, a_js=source).run("--time-limit", "2s").verdicts == {"a": "AC"}
+
+
+def test_what_a_testlib_interactor_passes_on_is_compared_without_an_expected_output(space):
+    space.problem(
+        "interactor: testlib talk.sh\ncases: [input: 2 3]", a_py=SUM, b_sh="read n; echo 6"
+    )
+    space.write({"cases/talk.sh": 'cat "$1"; read n; echo $n > "$2"', "gen.sh": "echo $1 1"})
+    outcome = space.judge("run")
+    assert "nothing checked it" in outcome.err and "2 doubtful" in outcome.last_line
+    assert space.run("--reference", "a").verdicts == {"a": "RAN", "b": "WA"}
+    stress = (
+        "stress",
+        "p",
+        "--generator",
+        "gen.sh",
+        "--reference",
+        "a",
+        "--no-save",
+        "--shrink-time",
+        "1ms",
+    )
+    assert space.judge(*stress).status == 1
+    assert space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"4 4\n").status == 0
+    assert space.run("-k", "added*").verdicts == {"a": "AC", "b": "WA"}
+
+
+def test_an_output_that_nothing_checked_gets_no_score(space):
+    space.problem("subtasks: {all: {score: 9, cases: '*'}}\ncases: [input: 2 3]", a_py=SUM)
+    assert "score" not in space.run().json["solutions"][0]

@@ -154,3 +154,20 @@ def test_shards_of_different_sources_do_not_merge(space):
     space.problem(CASES, a_py=SUM).run("--shard", "1/2", "--report", "1.json")
     space.problem(CASES, a_py=wrong_on(0)).run("--shard", "2/2", "--report", "2.json")
     assert space.judge("report", "1.json", "2.json").status == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "options"),
+    [
+        ({}, ("--checker", "tokens")),
+        ({}, ("--time-limit", "3s")),
+        ({"solutions/p/_helper.py": "changed = True"}, ()),
+        ({"cases/p.yaml": CASES.replace("expected: 1}", "expected: 9}")}, ()),
+    ],
+)
+def test_shards_that_judged_differently_do_not_merge(space, files, options):
+    space.problem(CASES, a_py="import _helper\n" + SUM, _helper_py="").run(
+        "--shard", "1/2", "--report", "1.json"
+    )
+    space.write(files).run("--shard", "2/2", "--report", "2.json", *options)
+    assert "another run" in space.judge("report", "1.json", "2.json").err

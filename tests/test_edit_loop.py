@@ -48,6 +48,7 @@ def test_watch_reruns_what_a_file_affects(space, tmp_path_factory):
         assert "error: cases/p.yaml:2" in round_after({"cases/p.yaml": "cases:\n  - {name: a, inp"})
         assert "OK  2 solutions" in round_after({"cases/p.yaml": ONE_CASE})
         assert "CE" in round_after({"solutions/q/new.py": "print("})
+        assert "new failed last time" in round_after({"solutions/p/x.py": SUM + "\n"})
 
 
 @pytest.mark.parametrize("place", ["project/lib", "outside"])
@@ -79,6 +80,13 @@ def test_failed_reruns_the_last_failures(space):
     )
     assert space.problem(TWO_CASES, y_py=SUM).run("--failed").only["verdict"] == "AC"
     assert len(space.run("--failed").results) == 4
+
+
+def test_failed_follows_a_case_whose_number_changed(space):
+    cases = ["- {input: 1 2, expected: 3}\n", "- {input: 1 2 3, expected: 7}\n"]
+    space.problem("cases:\n" + "".join(cases), a_py=SUM).run()
+    space.problem("cases:\n- {input: 0, expected: 0}\n" + "".join(cases))
+    assert space.run("--failed").status == space.run("--failed").status == 1
 
 
 @pytest.mark.parametrize(

@@ -364,3 +364,16 @@ def test_the_summary_counts_what_a_package_could_not_judge(space):
         in outcome.last_line
     )
     assert "data/secret is ignored: it has no cases" in outcome.err and "generators" in outcome.err
+
+
+def test_submissions_that_nothing_is_declared_for_are_named(space):
+    files = {
+        f"submissions/{name}": WRONG_ON_BIG
+        for name in ("acepted/a.py", "b.py", "accepted/c.py.txt")
+    }
+    outcome = package(space, NEW, files).run("sums")
+    assert "any verdict passes. Did you mean 'accepted'?" in outcome.err
+    assert outcome.json["ignored"] == [
+        "sums/submissions/accepted/c.py.txt",
+        "sums/submissions/b.py",
+    ]

@@ -214,3 +214,54 @@ def test_an_answer_file_is_not_copied_along_as_data(space):
         {"b.rs": 'fn main() { include_str!("input.txt"); print!("{}", include_str!("t/x.ans")) }'}
     )
     assert space.run("a.py", "b.rs", "--cases", "t").verdicts == {"a": "RE", "b": "CE"}
+
+
+def test_a_module_named_input_is_a_helper_and_not_the_input(space):
+    need("node", "ruby")
+    space.problem(
+        CASES,
+        a_js="console.log(require('./input'))",
+        input_js="module.exports = require('fs').readFileSync(__dirname + '/input.txt', 'utf8')",
+        b_rb="require_relative 'reader'; puts TEXT",
+        reader_rb="TEXT = File.read(File.join(__dir__, 'input.txt'))",
+        input_txt="7",
+    )
+    assert space.run().verdicts == {"a": TRUE_VERDICTS, "b": TRUE_VERDICTS}
+
+
+def test_a_second_file_that_may_be_an_input_is_pointed_out(space):
+    source = "text = open('input.txt').read()\ntext = open('example.txt').read()\nprint(text)"
+    space.problem(CASES, a_py=source, example_txt="7")
+    assert "a also reads example.txt" in space.judge("run").out
+    assert (
+        "also read example.txt"
+        in space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"5").err
+    )
+
+
+def test_add_saves_nothing_from_a_script_that_fell_back_on_its_own_example(space):
+    space.problem(CASES, a_py="import sys; print(open(sys.argv[1]).read() if sys.argv[1:] else 7)")
+    outcome = space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"5")
+    assert outcome.status == 2 and 'args: "{input}"' in outcome.err
+
+
+def test_aocd_behind_a_command(space):
+    space.problem(CASES + "solutions: {a: {command: python3 ../q.py}}")
+    assert space.write({"q.py": "from aocd import data; print(data)"}).run().verdicts == {
+        "a": TRUE_VERDICTS
+    }
+
+
+@pytest.mark.parametrize("header", ["real/n.h", "solutions/p/n.h"])
+def test_a_linked_source_finds_its_header_on_either_side(space, header):
+    need("gcc")
+    source = '#include <stdio.h>\n#include "n.h"\nint main() { printf("%d", N); }'
+    space.problem(_keep_txt="").write({"real/a.c": source, header: "#define N 5"})
+    (space.root / "solutions/p/a.c").symlink_to(space.root / "real/a.c")
+    assert space.run().verdicts == {"a": "AC"}
+
+
+def test_a_comment_does_not_hide_the_input_file(space):
+    need("gcc")
+    space.problem(CASES, a_c="// read it from the file, not from stdin\n" + C_READER % "data.dat")
+    assert space.run().verdicts == {"a": TRUE_VERDICTS}

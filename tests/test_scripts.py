@@ -137,13 +137,20 @@ def test_an_output_file_is_found_without_a_setting(space):
     space.problem(
         usaco_cpp=usaco,
         plain_py="input(); print(5, file=open('cow.out', 'w'))",
+        two_py="open('cow.in').read(); print(5); print(6, file=open('cow.out', 'w'))",
         printer_py="input(); print(6); print(5, file=open('cow.out', 'w'))",
         unusual_py="input(); print(5, file=open('result', 'w'))",
     )
     outcome = space.run()
-    assert outcome.verdicts == {"plain": "AC", "printer": "WA", "unusual": "WA", "usaco": "AC"}
+    assert outcome.verdicts == {
+        "plain": "AC",
+        "printer": "WA",
+        "two": "WA",
+        "unusual": "WA",
+        "usaco": "AC",
+    }
     assert "--output-file cow.out" in outcome.results[1]["message"]
-    assert "--output-file result" in outcome.results[2]["message"]
+    assert "--output-file result" in outcome.results[3]["message"]
     assert "taken from cow.out" in space.judge("run", "-s", "plain").out
     assert "writes cow.out (found in its source)" in space.judge("list").out
     assert space.run("-s", "unusual", "--output-file", "result").verdicts == {"unusual": "AC"}

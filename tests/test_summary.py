@@ -153,6 +153,9 @@ def test_solutions_in_folders_are_judged_or_named(space):
         ("cow.in.1a", "cow.out.1a"),
         ("001.dat", "001.ans"),
         ("1.in", "1.expected"),
+        ("I.1", "O.1"),
+        ("1.stdin", "1.stdout"),
+        ("input2.txt", "expected_output2.txt"),
     ],
 )
 def test_every_usual_layout_of_cases_is_read(space, given, answer):
@@ -166,6 +169,47 @@ def test_the_files_of_a_run_by_hand_are_not_a_case(space):
     assert space.run("-s", "a.py", "--cases", ".", "--strict").verdicts == {"a": "AC"}
 
 
+@pytest.mark.parametrize(
+    ("files", "phrase"),
+    [
+        ({"1.cor": "9"}, "1.cor is ignored: it differs from 1.out"),
+        ({"1.expected": "9"}, "1.expected is ignored: it differs from 1.out"),
+        ({"2.in.gz": "", "2.out.gz": ""}, "2.in.gz is ignored: it looks like half of a case"),
+        ({"sum.i2": "", "sum.o2": ""}, "sum.i2 is ignored"),
+        ({"1.sol": "5", "1.png": "", "1.md": "", "words2.txt": ""}, None),
+    ],
+)
+def test_files_beside_a_case(space, files, phrase):
+    space.write({"1.in": "2 3", "1.out": "5", "a.py": SUM, **files})
+    outcome = space.run("a.py", "--cases", ".")
+    assert outcome.verdicts == {"a": "AC"} and (
+        phrase in outcome.err if phrase else not outcome.err
+    )
+
+
+def test_work_that_was_handed_in_oddly_is_named(space):
+    odd = {
+        "lee.txt": SUM,
+        "max": SUM,
+        "gus/hw1.txt": SUM,
+        "hal/hw1.pdf": "",
+        "ian/main.sh": "echo 5",
+    }
+    space.problem().write(
+        {f"solutions/p/{name}": text for name, text in (odd | {"ian/main.py": SUM}).items()}
+    )
+    named = {name.removeprefix("solutions/p/") for name in space.run().json["ignored"]}
+    assert named == {"lee.txt", "max", "gus/hw1.txt", "hal", "ian/main.sh"}
+
+
+def test_a_checker_that_only_saw_each_output_against_itself(space):
+    space.write({"same.py": "def check(input, output, expected): return output == expected"})
+    assert (
+        "3 not compared"
+        in stress(space, "-s", "right.sh", "--checker", "same.py", "--rounds", "3").last_line
+    )
+
+
 def test_a_case_file_that_an_editor_renamed(space):
     space.problem(a_py=SUM).write({"cases/q.yaml.txt": ONE_CASE, "cases/p/more.yml.txt": ONE_CASE})
     assert space.run().json["ignored"] == ["cases/q.yaml.txt", "cases/p/more.yml.txt"]
@@ -176,7 +220,9 @@ def test_an_output_that_nothing_checked_is_not_called_right(space):
         "run", "a.py", "--cases", "t"
     )
     assert "t/1.key is ignored" in outcome.err
-    assert "ran, but no output was checked (1 RAN, 1 not compared, 1 ignored" in outcome.last_line
+    assert (
+        "ran, with no answer to compare with (1 RAN, 1 not compared, 1 ignored" in outcome.last_line
+    )
 
 
 @pytest.mark.parametrize("checker", ["float 1e6", "float 6", "icpc-default float_tolerance 1e6"])

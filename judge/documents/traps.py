@@ -12,12 +12,14 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from judge.documents.tree import INDENTATION_CURE, Mapping, Scalar, indent_of
+from judge.documents.writing import KEY_IN_TEXT
 from judge.errors import JudgeError, Place
 
 _PROSE = re.compile(r"#+ .*[^\W\d_]{2}")
 _DISABLED_YAML = re.compile(r"#+\s*(?:- )?[a-z_0-9]+:(?: |$)|#+(?:TODO|FIXME|NOTE)\b")
-_KEY_IN_TEXT = re.compile(r"^ *(- )?([a-z_]+[0-9]*):(?: |$)", re.MULTILINE)
-_SLASH_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\/")
+_DIVIDER = re.compile(r"#+ *([-=*~_])\1{4,} *#*")
+_ODD_ESCAPE = re.compile(r"[^\\\s]\s*(?:\\\\)*(\\[/_ ])")
+_NAMES_FOR_EXPECTED = ("output", "answer")
 _NUMBER = re.compile(r"[-+]?\.?[0-9][0-9.]*")
 _HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
 
@@ -38,18 +40,20 @@ def verbatim(node: Scalar) -> str:
         _refuse_dropped_text(node)
     if node.style in ("|", ">") and not node.text.strip("\n"):
         _check_empty_block(node)
-    if node.style == '"' and "/" in node.text:
+    if node.style == '"':
         _warn_of_lost_backslash(node)
     return node.text
 
 
 def warn_of_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
     """Find a key, or a whole case, that is indented so far that it became a row of a block."""
+    given = case.entries.keys()
     for node, siblings in _blocks(case):
-        for found in _KEY_IN_TEXT.finditer(node.text) if ":" in node.text else ():
-            starts_case, key = bool(found[1]), found[2]
+        for found in KEY_IN_TEXT.finditer(node.text) if ":" in node.text else ():
+            starts_case, key = bool(found[1]), found[2].lower()
+            key = "expected" if key in _NAMES_FOR_EXPECTED else key
             is_part = siblings is not case and re.fullmatch("part[0-9]+", key)
-            is_missing = key in keys and key != "name" and key not in case.entries
+            is_missing = key in keys and key != "name" and given.isdisjoint((key, f"{key}_from"))
             if (starts_case and key in keys) or is_missing or is_part:
                 index = node.start.line + 1 + node.text.count("\n", 0, found.start())
                 node.document.warn(
@@ -83,8 +87,11 @@ def _warn_of_lost_backslash(node: Scalar) -> None:
     lines = node.document.lines[node.start.line : node.end.line + 1]
     lines[-1] = lines[-1][: node.end.column]
     lines[0] = lines[0][node.start.column :]
-    if any(map(_SLASH_ESCAPE.search, lines)) and node.document.text.lstrip()[:1] != "{":
-        warning = f"in double quotes YAML drops the backslash of \\/. Put {node.title} under `|`"
+    found = next(filter(None, (_ODD_ESCAPE.search(line) for line in lines if "\\" in line)), None)
+    if found and not re.match(r"\s*\{", node.document.text):  # In JSON, \/ is meant.
+        warning = (
+            f"in double quotes YAML drops the backslash of '{found[1]}'. Put {node.title} under `|`"
+        )
         node.document.warn(node.start.line, warning)
 
 
@@ -161,8 +168,13 @@ def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
     fits = row.strip("#") or len(row) in map(len, node.text.split("\n"))
     if node.style and row[0] == "#" and len(row) > 1 and has_its_symbols and fits:
         raise _dropped(node, index, row)
-    is_divider = row.startswith(("# ", "...", "---")) and not has_its_symbols
-    if not is_divider and (node.style or not _NUMBER.fullmatch(node.text) or row.strip("#")):
+    if node.style:
+        # A dump of a text that ends in blank lines is closed with `...`.
+        is_harmless = bool(_DIVIDER.fullmatch(row)) or (row == "..." and node.text.endswith("\n\n"))
+    else:
+        is_ruler = not row.strip("#") and bool(_NUMBER.fullmatch(node.text))
+        is_harmless = is_ruler or (row.startswith(("# ", "...", "---")) and not has_its_symbols)
+    if not is_harmless:
         node.document.warn(
             index,
             f"YAML skips '{row[:40]}'. If it is a row of {node.title}, indent it like the others,"

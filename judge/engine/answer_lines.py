@@ -35,7 +35,7 @@ _EXPECTATION = re.compile(
 _DURATION = r"\d+(?:\.\d+)?(?:e-?\d+)? ?(?:[nuµμm]?s|secs?|(?:milli|micro|nano)?seconds?)(?![\w-])"
 _TIME_WORD = r"\b(?:(?:total|execution|run|cpu) )?(?:time|took|elapsed|duration|runtime)\b"
 _TIMING = re.compile(
-    rf"[\s,;|(\[]*{_TIME_WORD}[^,;\d]*(?:{_DURATION}|[\d:]*\d\.\d[\de-]*)[)\].]?"
+    rf"[\s,;|(\[-]*{_TIME_WORD}[^,;\d]*(?:{_DURATION}|[\d:]*\d\.\d[\de-]*)[)\].]?"
     rf"|\s*[(\[](?:in )?{_DURATION}[)\]]"
     rf"|(?:^|[\s,;|]+)(?:in )?{_DURATION}\.?[\s=*-]*$",
     re.IGNORECASE,
@@ -51,6 +51,7 @@ _WORD = re.compile(r"""(["']?)[-+]?\w(?:[\w,.-]*\w)?\1""")
 _ASIDE = re.compile(r"(?<=\S)\s+[(\[].*[)\]]$")
 _BRACKETED = re.compile(r"[(\[][^()\[\]:=]*[)\]]")
 _FAILURE = re.compile(r"\b(?:none|null|nil|undefined|nan|error|fail\w*|wrong|not)\b", re.I)
+_NO_VALUE = re.compile("None|null|nil|undefined|NaN")
 _CHATTER = re.compile(r"(?:done|finished|start(?:ing|ed)?|end|ok|bye)[.!]?|.*\w\.\.\.", re.I)
 _PICTURE_ROW = re.compile(r"[^A-NP-WYZa-np-wyz1-9:=-]{3,}")
 _INK = re.compile(r"[^\w\s.,()\[\]]|[OXox].*[ .]|[ .].*[OXox]")
@@ -132,7 +133,7 @@ def _read_labelled(text: str, whole: str, label: re.Match[str], is_example: bool
     at_work = rest.endswith("...") or (label.start() > 0 and not re.search(r"[\d:=]|\bis\b", rest))
     if at_work or not re.search(r"\w", rest):
         rest = ""
-    rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|- )?", "", rest).strip()
+    rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|-+ )?", "", rest).strip()
     value, doubt = _value_in(rest, labelled=True)
     is_variable = bool(label["variable"])
     if is_variable and value and not _WORD.fullmatch(value):
@@ -153,6 +154,8 @@ def _kind_of(text: str, value: str) -> Kind:
 def _value_in(text: str, labelled: bool) -> tuple[str, str]:
     """The value that a line gives, and any doubt about it."""
     value = _likeliest_value(_ASIDE.sub("", text) if _ends_in_aside(text) else text, labelled)
+    if _NO_VALUE.fullmatch(value):
+        return value, f"{value} is usually no answer"
     around = _CONTEXT.sub("", text).replace(value, " ") if value else ""
     if _NUMBER.search(around):
         return value, "its line holds several values"

@@ -14,6 +14,7 @@ from judge.engine.answer_lines import Kind, Line, read_lines
 _VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
 # The kinds of unlabelled line that may be the answers, from the likeliest.
 _PREFERENCE = ((Kind.ANSWER,), (Kind.NUMBER,), _VALUES, (*_VALUES, Kind.PICTURE))
+_SECONDS = re.compile(r"\d{1,3}\.\d{9,}(?:e-\d+)?")  # As `print(time() - start)` gives.
 _LISTED = re.compile(r"""[(\[]?((?:['"]?[-+\w.]+['"]?(?:,? +|\t|(?=[)\]]?$)))+)[)\]]?""")
 
 
@@ -99,9 +100,11 @@ def _pick_among(lines: list[Line], part: int, parts: int, finished: bool) -> Pic
     if labels := [(at, line.part) for at, line in enumerate(lines) if line.part]:
         start = max((at + 1 for at, other in labels if other < part), default=0)
         end = min((at for at, other in labels if other > part), default=len(lines))
-        after_heading = start > 0 and not lines[start - 1].value
+        # Lines under another part's heading are that part's, and lines above its own are nobody's.
+        has_heading = any(other == part for _, other in labels)
+        is_claimed = has_heading or (start > 0 and not lines[start - 1].value)
         unlabelled = [line for line in lines[start:end] if not line.part]
-        return _by_order(unlabelled, 1, 1) if finished and not after_heading else None
+        return _by_order(unlabelled, 1, 1) if finished and not is_claimed else None
     if finished:
         return _by_order(lines, part, parts)
     printed = next(filter(None, (_of_kind(lines, kinds) for kinds in _PREFERENCE[:-1])), [])
@@ -148,6 +151,14 @@ def _last_labelled(own: list[Line], lines: list[Line], parts: int) -> Pick:
 
 
 def _by_order(lines: list[Line], part: int, parts: int) -> Pick | None:
+    untimed = [line for line in lines if not _SECONDS.fullmatch(line.value)]
+    if len(_of_kind(untimed, _PREFERENCE[-1])) >= parts:
+        lines = untimed
+    elif 0 < len(untimed) < len(lines):
+        doubt = "its line could be a timing"
+        lines = [
+            replace(one, doubt=doubt) if _SECONDS.fullmatch(one.value) else one for one in lines
+        ]
     for kinds in _PREFERENCE:
         if len(fitting := _of_kind(lines, kinds)) >= parts:
             return _among_last(fitting[-parts:], lines, part)

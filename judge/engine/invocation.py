@@ -15,8 +15,9 @@ from judge.engine.outputs import both_ends
 from judge.engine.real_inputs import real_inputs
 from judge.engine.staging import ARGUMENT_FILE, Stage, stage
 from judge.errors import JudgeError
-from judge.languages.program import Program
+from judge.languages.program import SHIMS, Program
 from judge.model.problem import Case, Part, Problem, Solution
+from judge.process import reads
 from judge.process.cell import Cell, View
 from judge.process.execution import Command, Execution
 
@@ -56,10 +57,17 @@ class Invocation:
             cure = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", cure=cure) from None
         cell.feed(self.case.input, self.stage.inputs)
+        for name in self.stage.data:
+            reads.mark_unread(cell.scratch / name)
         script = self._script_copy(cell)
         with gate.passage(alone):
             cell.start(self.command(script, unbuffered), self.case.limits, self.stage.folder)
             return cell.finish()
+
+    def other_file_read(self, cell: Cell) -> str | None:
+        """One of the user's data files that the run read. It may be an input of the author's."""
+        read = (name for name in sorted(self.stage.data) if reads.was_read(cell.scratch / name))
+        return next((os.path.relpath(name, self.stage.folder or ".") for name in read), None)
 
     def _script_copy(self, cell: Cell) -> Path | None:
         """A command may need much of its real folder, so it stays there if its input can come."""
@@ -86,6 +94,8 @@ class Invocation:
         if solution.functions:
             driver, arguments = "call_solution.py", self._calls()
         command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
+        if solution.source.command and str(solution.habits.script).endswith(".py"):
+            command = command.extended(PYTHONPATH=str(SHIMS))
         if script and solution.source.command:
             original = str(solution.habits.script)
             words = tuple(str(script) if word == original else word for word in command.argv)

@@ -1,4 +1,4 @@
-"""Finding the output of a solution that prints nothing, or saying why there is none."""
+"""Finding the output that a solution wrote to a file, or saying why there is none."""
 
 from __future__ import annotations
 
@@ -9,6 +9,16 @@ from judge.engine.invocation import Invocation
 from judge.languages.file_habits import is_like_an_output
 from judge.languages.python_source import why_silent
 from judge.process.cell import Cell
+
+
+def found_output_file(cell: Cell, invocation: Invocation, printed: bool) -> str | None:
+    """The file that holds the output: `cow.out` after `cow.in`, or any if nothing was printed."""
+    inputs = invocation.solution.input_files
+    partners = [name.removesuffix(".in") + ".out" for name in inputs if name.endswith(".in")]
+    if printed and not partners:
+        return None
+    name = _output_among(written_files(cell, invocation))
+    return name if not printed or name in partners else None
 
 
 def written_files(cell: Cell, invocation: Invocation) -> dict[str, RawFile]:
@@ -28,7 +38,7 @@ def written_files(cell: Cell, invocation: Invocation) -> dict[str, RawFile]:
     }
 
 
-def output_among(written: dict[str, RawFile]) -> str | None:
+def _output_among(written: dict[str, RawFile]) -> str | None:
     """The one file with a name such as `cow.out` or `output.txt`."""
     names = [name for name in written if is_like_an_output(os.path.basename(name))]
     return names[0] if len(names) == 1 else None
@@ -38,7 +48,7 @@ def missing_output_advice(
     invocation: Invocation, written: dict[str, RawFile], printed: bool
 ) -> str | None:
     """For a wrong answer: where the right one may have gone, or why nothing was printed."""
-    if name := output_among(written) or (None if printed else next(iter(written), None)):
+    if name := _output_among(written) or (None if printed else next(iter(written), None)):
         return f"It wrote {name}. If that is its output, give --output-file {name}."
     if printed or not invocation.program.language.python:
         return None

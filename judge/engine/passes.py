@@ -6,15 +6,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from judge.content import Content
+from judge.checkers.streams import is_blank, tidy_lines
+from judge.content import Content, digest_of
 from judge.engine.checking import check
 from judge.engine.dialects import OUTPUT, Referee
 from judge.engine.invocation import Invocation
-from judge.engine.ruling import Ruling, measured, ruled, with_failure, with_uncaught_exception
+from judge.engine.outputs import clip, keep
+from judge.engine.ruling import (
+    Ruling,
+    doubted,
+    measured,
+    ruled,
+    with_failure,
+    with_uncaught_exception,
+)
 from judge.engine.session import TOOL_VIEW, Session
 from judge.engine.single_run import Attempt
 from judge.model.problem import Checker
-from judge.model.result import Result
+from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict, permits
 from judge.process.cell import NO_INPUT
 from judge.process.conversation import Conversation, TooManyTurns
@@ -35,6 +44,7 @@ def play_passes(
     """The last pass's verdict and run, with the figures of the slowest and the largest."""
     problem, results = invocation.problem, []
     kept: Kept = {}
+    blank = replace(blank, basis=Basis.EXPECTED)  # The problem's own program decides.
     while True:
         play = _interact if problem.interactor else _run_and_check
         result, run, ruling = play(session, invocation, blank, kept, alone)
@@ -55,7 +65,8 @@ def play_passes(
     where = f"in pass {len(results)}: " * (problem.passes > 1 and result.verdict is not Verdict.AC)
     result = replace(result, cpu_ms=slowest.cpu_ms, wall_ms=slowest.wall_ms, memory_kib=memory)
     result = replace(result, message=where + result.message)
-    return Attempt(with_uncaught_exception(result, run, invocation.program)), run
+    result = with_uncaught_exception(result, run, invocation.program)
+    return Attempt(result, ruling.answer if ruling else None), run
 
 
 def _run_and_check(
@@ -80,7 +91,7 @@ def _interact(
         result, run, ruling = converse(direct=True)
     # Plain pipes leave no record. To show how a failure came about, it is played once more.
     unexpected = not permits(invocation.solution.expectations, result.case, result.verdict)
-    if result.verdict is not Verdict.AC and unexpected and result.wall_ms < _LONGEST_REPLAY_MS:
+    if not result.verdict.passed and unexpected and result.wall_ms < _LONGEST_REPLAY_MS:
         replay, _, _ = converse()
         if replay.verdict is result.verdict:
             result = replace(result, conversation=replay.conversation)
@@ -104,7 +115,7 @@ def _converse(
     conversation = Conversation(accepting, case.limits, referee.limits, direct, most_turns)
     files = {**invocation.solution.files, **case.files}  # Never the input, which is secret.
     with session.cell(invocation.view, files) as cell, session.cell(TOOL_VIEW) as theirs:
-        command = referee.prepare(theirs, case.expected[part], kept)
+        command = referee.prepare(theirs, case.expected.get(part, NO_INPUT), kept)
         with session.gate.passage(alone):
             talk = conversation.run((cell, invocation.command()), (theirs, command))
         ruling = referee.ruling(theirs, talk.interactor)
@@ -115,11 +126,35 @@ def _converse(
             result = with_failure(result, run, invocation.program)
             message = result.message + (_FLUSH_HINT if talk.stalled else "")
             return replace(result, message=message, conversation=talk.transcript), run, None
-        # A testlib interactor leaves the last word to the checker, if there is anything to check.
-        checkable = case.checker.sources or case.expected[part].head(1)
-        if ruling.verdict is Verdict.AC and interactor.kind == "testlib" and checkable:
-            ruling = check(
-                session, case, part, case.expected[part], theirs.left_file(OUTPUT) or NO_INPUT
-            )
-    shown = () if ruling.verdict is Verdict.AC else talk.transcript
+        if ruling.verdict is Verdict.AC and interactor.kind == "testlib":
+            passed_on = theirs.left_file(OUTPUT) or NO_INPUT
+            result, ruling = _check_passed_on(session, invocation, result, ruling, passed_on)
+    shown = () if ruling.verdict.passed else talk.transcript
     return replace(ruled(result, ruling), conversation=shown), run, ruling
+
+
+def _check_passed_on(
+    session: Session, invocation: Invocation, result: Result, ruling: Ruling, output: Content
+) -> tuple[Result, Ruling]:
+    """A testlib interactor that accepts leaves the last word to the checker, on its output file."""
+    case, part = invocation.case, invocation.part
+    expected = case.expected.get(part)
+    if expected is not None:
+        checkable = case.checker.sources or expected.head(1)
+        return result, check(session, case, part, expected, output) if checkable else ruling
+    if not invocation.problem.reference:
+        if case.checker.sources:  # Many need no answer file.
+            ruling = check(session, case, part, NO_INPUT, output)
+        elif not is_blank(output):
+            doubt = (
+                "the interactor wrote an output file, and nothing checked it."
+                " Give the case an expected output, or set a `reference` or a `checker`"
+            )
+            result = doubted(result, doubt)
+        if ruling.verdict is Verdict.AC:
+            return result, ruling
+    digest = digest_of(tidy_lines(output))
+    result = replace(
+        result, basis=Basis.VOTE, answer=clip(output).removesuffix("\n"), digest=digest
+    )
+    return result, Ruling(Verdict.RAN, answer=keep(output))

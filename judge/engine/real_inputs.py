@@ -13,12 +13,13 @@ from pathlib import Path
 
 from judge.content import Content, RawFile
 from judge.documents.writing import word
+from judge.engine.staging import DATA_ENDINGS
 from judge.errors import short_path
 from judge.languages.file_habits import is_like_an_input
 from judge.model.problem import Case, Problem, Solution, Source
 from judge.process.cell import Cell, View
 
-_DATA_ENDINGS = ("", ".txt", ".in", ".inp", ".input", ".dat", ".data")
+_INPUT_FOLDERS = ("in", "input", "inputs", "data")
 _FOLDERS_ABOVE = 2
 
 
@@ -69,16 +70,18 @@ def other_input(solution: Solution, problem: Problem) -> str | None:
         )
     if not habits.may_open_files:
         return None
+    prebuilt = "" if habits.script else " If its input is compiled in, judge its source instead."
     if paths := [*habits.absolute_inputs, *solution.input_files]:
         return (
             f"{lead}, although that was on standard input and in {paths[0]}.\n"
-            "Is another input built into it, or read from another place?"
+            f"It may read another path.{prebuilt}"
         )
     if found := next(_inputs_nearby(solution, problem), None):
         path = os.path.relpath(found, habits.folders[0])
         return (
             f"{lead}, so it may have read {short_path(found)}.\n"
-            f"If that is its input, {setting.replace('PATH', word(path))}."
+            f"If that is its input, {setting.replace('PATH', word(path))}. If not, set that to the"
+            f" path that it opens.{prebuilt}"
         )
     return None
 
@@ -89,8 +92,12 @@ def _inputs_nearby(solution: Solution, problem: Problem) -> Iterator[Path]:
     cases = {case.place.path.resolve() for case in problem.cases if case.place}
     for folder in folders:
         for entry in filter(lambda path: is_like_an_input(path.name), _entries(folder)):
-            for path in _entries(entry) if entry.is_dir() else [entry]:
-                is_data = path.suffix in _DATA_ENDINGS and path.is_file()
+            for path in (
+                _entries(entry)
+                if entry.name.lower() in _INPUT_FOLDERS and entry.is_dir()
+                else [entry]
+            ):
+                is_data = path.suffix in ("", *DATA_ENDINGS) and path.is_file()
                 is_program = not path.suffix and os.access(path, os.X_OK)
                 if is_data and not is_program and path.resolve() not in cases:
                     yield path

@@ -28,6 +28,7 @@ class Ruling:
     score: float | None = None
     next_input: Content | None = None  # It asks for another pass,
     kept: Mapping[str, Content] = field(default_factory=dict)  # and will want these files then.
+    answer: Content | None = None  # For RAN: what is still to be compared.
     answer_fault: str | None = None  # For JE: its message, if it may be about the answer file.
 
 

@@ -11,7 +11,7 @@ from judge.engine.ambiguity import ambiguity
 from judge.engine.answers import Pick
 from judge.engine.checking import check
 from judge.engine.invocation import Invocation, picked_content
-from judge.engine.output_files import missing_output_advice, output_among, written_files
+from judge.engine.output_files import found_output_file, missing_output_advice, written_files
 from judge.engine.outputs import SHOWN, clip, keep
 from judge.engine.real_inputs import other_input, unreachable_input
 from judge.engine.ruling import (
@@ -45,6 +45,8 @@ def run_once(
         result = measured(blank, run)
         if cell.left_input_unread() and _needs_to_read(invocation):
             result = replace(result, input_unread=True)
+        if other_file := invocation.other_file_read(cell):
+            result = replace(result, other_file=other_file)
         if run.succeeded:
             result = with_uncaught_exception(result, run, invocation.program)
             attempt = _judge_run(session, cell, invocation, result, run)
@@ -111,8 +113,7 @@ def _judge_run(
 ) -> Attempt:
     output, name = run.stdout, invocation.solution.output_file
     printed = not is_blank(output)
-    if not name and not printed:
-        name = output_among(written_files(cell, invocation))
+    if not name and (name := found_output_file(cell, invocation, printed)):
         result = replace(result, output_file=name)
     if name:
         if (written := cell.left_file(os.path.join(invocation.stage.folder, name))) is None:

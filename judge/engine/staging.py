@@ -18,6 +18,7 @@ from judge.model.problem import Case, Solution
 from judge.process.cell import View
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
+DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")
 _PADDING = "up/" * 6  # Room for a path that climbs above the root.
 _NOT_FOUND = re.compile(
     r"No such file or directory: '([^']+)'|ENOENT.*open '([^']+)'|rb_sysopen - (\S+)"
@@ -31,7 +32,8 @@ class Stage:
     files: dict[str, Content] = field(default_factory=dict)
     folder: str = ""  # Where the run starts.
     script: str | None = None  # The copy to run.
-    inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input.
+    inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input,
+    data: tuple[str, ...] = ()  # and those that are copies of the user's data files.
 
 
 def stage(solution: Solution, case: Case, view: View) -> Stage:
@@ -41,7 +43,11 @@ def stage(solution: Solution, case: Case, view: View) -> Stage:
     if not solution.input_files and not habits.hunts_for_input and not climbs:
         data = {name: habits.folders[0] / name for name in habits.data}
         own = {name: RawFile(path) for name, path in data.items() if view.shows(path)}
-        return Stage({**own, **case.files, **dict.fromkeys(names, case.input)}, inputs=names)
+        return Stage(
+            {**own, **case.files, **dict.fromkeys(names, case.input)},
+            inputs=names,
+            data=tuple(own.keys() - names),
+        )
     folder = _mirrored((habits.script or solution.source.path).parent)
     companions = filter(view.shows, habits.companions)
     files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
@@ -50,7 +56,8 @@ def stage(solution: Solution, case: Case, view: View) -> Stage:
     )
     inputs = tuple(os.path.normpath(f"{folder}/{name}") for name in names)
     files |= {os.path.normpath(f"{folder}/{name}"): text for name, text in case.files.items()}
-    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs)
+    others = tuple(name for name in files if name.endswith(DATA_ENDINGS) and name not in inputs)
+    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs, others)
 
 
 def _mirrored(path: Path) -> str:
@@ -65,6 +72,8 @@ def input_advice(solution: Solution, stderr: str, started_in: Path) -> str:
         path = os.path.relpath(path, started_in) if os.path.isabs(path) else path
         setting = f"solutions: {{{name}: {{input_file: {word(path)}}}}}"
         return f"\nIf {path} is its input, give --input-file {path}, or set `{setting}`."
+    if "No such file or directory" in stderr:  # Rust does not say which.
+        return "\nIf it opens its input by name, give that path with --input-file."
     if "argv[" in stderr and "IndexError" in stderr:
         return (
             f'\nIf it wants its input\'s path, set `solutions: {{{name}: {{args: "{{input}}"}}}}`.'

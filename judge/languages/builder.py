@@ -8,6 +8,7 @@ import shutil
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from judge.content import RawFile, decode
@@ -138,9 +139,11 @@ def _compile_first(
 ) -> set[Path]:
     """Build under the first standard that accepts the source, or raise the newest one's error."""
     failures = []
-    for values in choices:
+    # A linked source may have its headers beside the real file, or beside the link.
+    layouts = [layout.resolved(), layout] if layout.main.is_symlink() else [layout]
+    for files, values in product(layouts, choices):
         try:
-            return _compile(cell, layout, source, values, env)
+            return _compile(cell, files, source, values, env)
         except BuildFailure as failure:
             version = str(values["standard"]).rpartition("=")[2]
             unknown_to_compiler = version in failure.cause.partition("\n")[0]

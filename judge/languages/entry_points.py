@@ -13,12 +13,24 @@ _IMPORT_LINE = re.compile(
     r"^.*\b(?:import|require\w*|source|load|sys\.path|include|mod)\b.*", re.MULTILINE
 )
 _MAIN_FUNCTION = re.compile(r"\bmain\s*\(")
+_CODE = re.compile(
+    rb"\b(?:print|input|main|console\.log)\(|^#include|^def \w+\(|^public class ", re.MULTILINE
+)
+_SNIFFED_BYTES = 8192
 _NEEDS_MAIN = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".rs", ".go", ".java", ".kt")
 
 
 def source_text(file: Path) -> str:
     """The text of a source, or the start of a very large one."""
     return decode(RawFile(file).head(_LONGEST_SOURCE))
+
+
+def looks_like_code(file: Path) -> bool:
+    """Whether a `.txt` file, or one with no ending, seems to hold a program."""
+    if file.suffix.lower() not in ("", ".txt") or not file.is_file():
+        return False
+    start = RawFile(file).head(_SNIFFED_BYTES)
+    return b"\0" not in start and bool(_CODE.search(start))
 
 
 def imported_names(text: str) -> set[str]:

@@ -4,6 +4,8 @@ They tell a source that the judge cannot run, which must be reported, from a fil
 source at all. The names are the codes that the ICPC package format uses.
 """
 
+from pathlib import PurePath
+
 _ENDINGS = {
     "ada": ".adb .ads",
     "algol68": ".a68",
@@ -50,3 +52,11 @@ _ENDINGS = {
     "zig": ".zig",
 }
 LANGUAGE_CODES = {ending: code for code, endings in _ENDINGS.items() for ending in endings.split()}
+_IN_THE_TABLE = ".c .h .cc .cpp .cxx .hpp .rs .java .class .kt .js .go .rb .exe .o .pyc"
+_DOCUMENTS = ".md .tex .pdf .html .png .jpg .svg .gif .desc .hint .interaction .log .json"
+
+
+def is_program_or_document(name: str) -> bool:
+    """Whether a file's ending shows that it is not test data."""
+    ending = PurePath(name).suffix.lower()
+    return ending in LANGUAGE_CODES or ending in (*_IN_THE_TABLE.split(), *_DOCUMENTS.split())

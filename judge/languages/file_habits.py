@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from glob import glob
 from pathlib import Path
 
@@ -25,8 +24,8 @@ _LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNOREC
 _LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 _READS_STDIN = re.compile(
     r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
-    r"|\bscanf|\bgets\b|(open|Sync)\(0\b|\bread ",
-    re.IGNORECASE,
+    r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read ",
+    re.IGNORECASE | re.MULTILINE,
 )
 _REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
 _OPENS_FILES = re.compile(
@@ -37,12 +36,14 @@ _OPENS_FILES = re.compile(
 _FALLS_BACK = re.compile(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
 _LOCATES_ITSELF = re.compile(
     r"__file__|__dirname|__dir__|import\.meta|sys\.path\[0\]|\$0|BASH_SOURCE"
-    r"|runtime\.Caller|__FILE__|file!\("
+    r"|runtime\.Caller|__FILE__|file!\(|CARGO_MANIFEST_DIR"
 )
 _COMMENT = re.compile(r"^\s*(//(?!go:)|#(?!\s*(if|define|embed))).*|/\*.*?\*/", re.MULTILINE)
 _LITERALS = re.compile(
     r"""(__dirname\W{0,5}?|\b[Jj]oin\([^"'`\n]*, *)?((?:["'`][\w./${}-]+["'`],?\s*)+)"""
 )
+# What `require("./input")` names is a source, and not the input.
+_MODULE = re.compile(r"""\b(?:require|require_relative|import|from)\s*\(?\s*["'][^"'\n]*["']""")
 # USACO's idiom: setIO("cow") opens cow.in and cow.out.
 _NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
 _EMBEDS = re.compile(r"\binclude_(?:str|bytes)!|^\s*//go:embed\b|^\s*#\s*embed\b", re.MULTILINE)
@@ -62,15 +63,12 @@ def is_like_an_output(name: str) -> bool:
 
 def habits_of(layout: Layout) -> FileHabits:
     """What can be told from the source of a program, without running it."""
-    if layout.main.is_symlink():  # Its helpers and its input are beside the real file.
-        real = layout.main.resolve()
-        files = tuple(real if file == layout.main else file for file in layout.files)
-        layout = replace(layout, main=real, files=files)
+    layout = layout.resolved()  # A link's helpers and input are beside the real file.
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
     texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
     reads_stdin, locates_itself = (
-        bool(_READS_STDIN.search(code)),
+        bool(_READS_STDIN.search(_COMMENT.sub("", code))),
         bool(_LOCATES_ITSELF.search(code)),
     )
     opened, mentioned = _paths(layout, texts)
@@ -174,7 +172,7 @@ def _paths(layout: Layout, texts: dict[Path, str]) -> tuple[list[str], list[str]
         elif layout.language.name == "shell":
             mentioned += re.findall(r"(?:<|\bcat) *\"?([\w./-]+)", _COMMENT.sub("", text))
         else:
-            for beside, literals in _LITERALS.findall(_COMMENT.sub("", text)):
+            for beside, literals in _LITERALS.findall(_MODULE.sub("", _COMMENT.sub("", text))):
                 words = [
                     word.replace("${__dirname}", ".")
                     for word in re.findall(r"[\w./${}-]+", literals)

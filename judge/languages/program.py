@@ -13,6 +13,8 @@ from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.process.execution import Command
 from judge.units import KB, MB
 
+SHIMS = SUPPORT / "shims"  # Python modules that stand in for real ones.
+
 
 def memory_values(memory: int) -> dict[str, str]:
     """A runtime's heap must leave room under the limit for the runtime itself."""
@@ -48,9 +50,7 @@ class Program:
         values["source"] = (str(SUPPORT / driver), source) if driver else source
         argv, env = expand(self.language.run, values), self.toolchain.environment(values)
         if self.language.python:  # First on the path, so that the real aocd never submits.
-            env["PYTHONPATH"] = ":".join(
-                filter(None, (str(SUPPORT / "shims"), env.get("PYTHONPATH")))
-            )
+            env["PYTHONPATH"] = ":".join(filter(None, (str(SHIMS), env.get("PYTHONPATH"))))
         if unbuffered and (words := self.language.unbuffered):
             if "=" in words[0]:
                 env.update(word.partition("=")[::2] for word in words)

@@ -67,6 +67,12 @@ class Layout:
     main: Path
     files: tuple[Path, ...]
 
+    def resolved(self) -> Layout:
+        """The same, with the real file in place of a main source that is a link."""
+        real = self.main.resolve() if self.main.is_symlink() else self.main
+        files = tuple(real if file == self.main else file for file in self.files)
+        return Layout(self.language, real, files)
+
 
 # A folder with its own `build` and `run` scripts, as a package's validators may be.
 _BUILD_SCRIPT = (
@@ -141,11 +147,12 @@ class Languages:
                 return _run_by(first_line)
         return language
 
-    def main_file(self, folder: Path) -> Path | None:
+    def main_files(self, folder: Path) -> list[Path]:
+        """The sources named `main` at the top of a folder. The first one starts the program."""
         mains = [
             path for path in _files_in(folder, False) if path.stem.lower().strip("_") == "main"
         ]
-        return next((path for path in mains if path.suffix and self.of_file(path)), None)
+        return [path for path in mains if path.suffix and self.of_file(path)]
 
     def sources_in(self, folder: Path) -> dict[Path, Language]:
         """The sources in a folder, at any depth."""
@@ -167,7 +174,8 @@ class Languages:
         if not path.is_dir():
             return Layout(named or self._of_lone_file(path), path, (path,))
         known = self.sources_in(path)
-        main = path / source.entry if source.entry else self.main_file(path) or starting_file(known)
+        mains = [path / source.entry] if source.entry else self.main_files(path)
+        main = mains[0] if mains else starting_file(known)
         if main not in known:  # A class was named, or the compiler finds the start by itself.
             kinds = {kind.name: kind for kind in known.values() if not named or kind is named}
             main = next((file for file in known if known[file].name in kinds), None)

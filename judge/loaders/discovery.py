@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from pathlib import Path
 
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
-from judge.languages.entry_points import imported_names, source_text, starting_file
+from judge.languages.entry_points import imported_names, looks_like_code, source_text, starting_file
 from judge.languages.extensions import LANGUAGE_CODES
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import FILE_NAME, Languages
 from judge.loaders.listing import visible_entries
 from judge.model.problem import Missed, PassedOver
 
-_WRAPPERS = (".txt", ".pdf", ".docx", ".rtf")  # As in `carol.py.txt`.
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
+_WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".rar", ".7z")
+_REQUIRING = (".js", ".mjs", ".cjs", ".rb")
+_REQUIRED = re.compile(r"""(?:require_relative\s*\(?\s*["']|["']\./)([\w.-]+)["']""")
+_PRINTS = re.compile(r"console\.log|stdout|\b(?:print|puts|pp?)[ (]")
 _TOOLS_FOLDERS = ("node_modules", "target", "build", "venv", "env", "vendor", "dist")
 
 
@@ -28,13 +33,17 @@ def discover(folder: Path, languages: Languages, passed_over: list[PassedOver]) 
         if not path.exists():
             raise JudgeError("it is a link to nothing", Place(path))
     files = [path for path in paths if path.is_file() and languages.of_file(path)]
-    helpers = _helpers(files)
+    helpers = [*_python_helpers(files), *_required_helpers(files)]
     solutions = []
     for path in paths:
         if path in helpers:
             passed_over.append(PassedOver(path, "it is a module that another solution imports"))
-        elif path in files or (path.is_dir() and languages.main_file(path)):
+        elif path in files:
             solutions.append(path)
+        elif path.is_dir() and (mains := languages.main_files(path)):
+            solutions.append(path)
+            reason = f"its folder is one solution, which {mains[0].name} starts"
+            passed_over += [PassedOver(other, reason, Missed.SOLUTION) for other in mains[1:]]
         elif not path.is_dir():
             passed_over.append(_other_file(path, languages))
         elif refusal := _refusal_of_folder(path, files, languages):
@@ -57,6 +66,8 @@ def _other_file(path: Path, languages: Languages) -> PassedOver:
     inner = path.with_suffix("")
     if path.suffix.lower() in _WRAPPERS and inner.suffix and languages.of_file(inner):
         reason = f"no language has its extension. If it is a solution, save it as {inner.name}"
+    elif looks_like_code(path):
+        reason = "it looks like a program, but no language has its extension"
     elif path.suffix in LANGUAGE_CODES and path.name != "go.mod":
         reason = f"the judge has no language for {path.suffix} files; {FILE_NAME} can add one"
     elif path.suffix.lower() in _ARCHIVES:
@@ -76,7 +87,12 @@ def _refusal_of_folder(folder: Path, beside: list[Path], languages: Languages) -
     if not sources:
         others = (_other_file(path, languages) for path in sorted(folder.rglob("*")))
         missed = next((other for other in others if other.missed), None)
-        return missed or PassedOver(folder, "there is no source in it")
+        # A folder of inputs or notes is harmless. An empty one may be all that an author sent.
+        holds_data = any(path.suffix not in _DOCUMENTS for path in folder.rglob("*"))
+        empty = PassedOver(
+            folder, "there is no source in it", None if holds_data else Missed.SOLUTION
+        )
+        return missed or empty
     start = starting_file(sources)
     if start and not (start.suffix == ".py" and _is_inert(outline(RawFile(start).read()))):
         return None
@@ -84,7 +100,16 @@ def _refusal_of_folder(folder: Path, beside: list[Path], languages: Languages) -
     return PassedOver(folder, reason, Missed.SOLUTION)
 
 
-def _helpers(paths: list[Path]) -> list[Path]:
+def _required_helpers(paths: list[Path]) -> list[Path]:
+    """JavaScript and Ruby files that another one loads, and that print nothing themselves."""
+    texts = {path: source_text(path) for path in paths if path.suffix in _REQUIRING}
+    loaded = {Path(name).stem for text in texts.values() for name in _REQUIRED.findall(text)}
+    return [
+        path for path, text in texts.items() if path.stem in loaded and not _PRINTS.search(text)
+    ]
+
+
+def _python_helpers(paths: list[Path]) -> list[Path]:
     texts = {path: RawFile(path).read() for path in paths if path.suffix == ".py"}
     helpers = []
     for path in texts:

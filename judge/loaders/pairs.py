@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from judge.case_names import UNNAMED, Role, members_of
 from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
+from judge.languages.extensions import is_program_or_document
 from judge.loaders.listing import Found, misnamed_yaml, natural_key
 from judge.model.problem import Missed, PassedOver
 
@@ -45,7 +47,7 @@ def pair_up(
     pairs.sort(key=lambda pair: natural_key(pair.name))
     taken |= {path for pair in pairs for path in (pair.input, *pair.answers)}
     left_over = [file for file in files if file.path not in taken]
-    return list(map(_checked, pairs)), _passed_over(left_over, pairs)
+    return list(map(_checked, pairs)), _passed_over(files, left_over, pairs)
 
 
 def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
@@ -78,25 +80,48 @@ def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
     return pairs if any(pair.answers for pair in pairs) or not has_other_cases else []
 
 
-def _passed_over(files: Sequence[Found], pairs: Sequence[Pair]) -> list[PassedOver]:
+def _passed_over(
+    files: Sequence[Found], left_over: Sequence[Found], pairs: Sequence[Pair]
+) -> list[PassedOver]:
+    """Say of each unused file why it is not used, and whether it looks like part of a case."""
+    members = members_of(name for name, _ in files) if left_over else {}
+    by_input = {pair.input: pair for pair in pairs}
+    by_case = {members[n].case: by_input[p] for n, p in files if p in by_input and n in members}
     unanswered = {pair.name for pair in pairs if not pair.answers}
-    members = members_of(name for name, _ in files)
-    passed_over = []
-    for name, path in files:
-        stem, ending = _split(name)
-        member = members.get(name)
-        if _is_program(path) or name.startswith(f"{SAVED_TEXTS}/"):
-            passed_over.append(PassedOver(path, _NOT_A_CASE))
-        elif stem in unanswered:
-            reason = f"to be the answer of the case {stem}, it must end in .out or .ans"
-            passed_over.append(PassedOver(path, reason, Missed.CASE))
-        elif ending in _ANSWERS or (member and member.case != UNNAMED and ending != "a"):
-            is_input = member and member.role is Role.INPUT
-            reason = f"the judge found no {'answer' if is_input else 'input'} that goes with it"
-            passed_over.append(PassedOver(path, reason, Missed.CASE))
-        else:
-            passed_over.append(misnamed_yaml(path) or PassedOver(path, _NOT_A_CASE))
-    return passed_over
+    suspects = {
+        name
+        for name, path in left_over
+        if not (name.startswith(f"{SAVED_TEXTS}/") or _is_program(path))
+    }
+    numbers = {name: _numbers_in(name) for name in suspects if not is_program_or_document(name)}
+    uses = Counter(numbers.values())
+
+    def concern(name: str, path: Path) -> str | None:
+        (stem, ending), member = _split(name), members.get(name)
+        if member and member.role is Role.ANSWER and (pair := by_case.get(member.case)):
+            if pair.answers and identical(TextFile(pair.answers[0]), TextFile(path)):
+                return None
+            if pair.answers:
+                return f"it differs from {pair.answers[0].name}, which is taken as the answer"
+        if stem in unanswered:
+            return f"to be the answer of the case {stem}, it must end in .out or .ans"
+        if ending in _ANSWERS or (member and member.case != UNNAMED and ending != "a"):
+            lacking = "answer" if member and member.role is Role.INPUT else "input"
+            return f"the judge found no {lacking} that goes with it"
+        if numbers.get(name) and uses[numbers[name]] > 1:
+            return "it looks like half of a case, but is not named like NAME.in or NAME.out"
+        return None
+
+    return [
+        PassedOver(path, reason, Missed.CASE)
+        if name in suspects and (reason := concern(name, path))
+        else misnamed_yaml(path) or PassedOver(path, _NOT_A_CASE)
+        for name, path in left_over
+    ]
+
+
+def _numbers_in(name: str) -> tuple[str, ...]:
+    return tuple(re.findall("[0-9]+", name))
 
 
 def _split(name: str) -> tuple[str, str]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from judge.model.changes import Kind
 from judge.model.report import Report
-from judge.model.result import Basis, Reason, Result
+from judge.model.result import Reason, Result, uncompared
 from judge.model.verdict import Verdict
 
 UNCOMPARED = "with nothing to compare the output with"
@@ -60,18 +59,3 @@ def gaps_of(report: Report) -> list[Gap]:
         Gap(len(report.ignored), "item", "ignored", report.ignored, "ignored"),
     ]
     return [one for one in gaps if one.number]
-
-
-def uncompared(results: Sequence[Result]) -> list[Result]:
-    """The runs with no expected output whose answer was the only one for its case."""
-    open_ended = [result for result in results if result.basis is not Basis.EXPECTED]
-    answers = Counter(
-        (result.problem, result.case, result.part)
-        for result in open_ended
-        if result.verdict in (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
-    )
-    return [
-        result
-        for result in open_ended
-        if result.verdict is Verdict.RAN and answers[result.problem, result.case, result.part] == 1
-    ]

@@ -237,7 +237,10 @@ class Problem:
         return bool(self.interactor) or self.passes > 1
 
     def completed(self, case: Case) -> Case:
-        if case.expected or not self.takes_part:
+        """The case, with an empty expected output where an ICPC program decides without one."""
+        # A testlib interactor may only pass the answer on, which must then be compared.
+        passes_answer_on = self.interactor is not None and self.interactor.kind == "testlib"
+        if case.expected or not self.takes_part or passes_answer_on:
             return case
         return replace(case, expected=dict.fromkeys(self.parts, Bytes()))
 

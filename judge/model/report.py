@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.model.changes import Changes, Kind
-from judge.model.result import Key, Result
+from judge.model.result import Key, Result, uncompared
 from judge.model.standing import Standing, hold_against
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
@@ -52,7 +52,13 @@ class Report:
             for result in self.results_of(problem):
                 own[result.solution].append(result)
             whole = problem.complete and not self.stopped and not self.shard
-            standings += [hold_against(problem, s, own[s.name], whole) for s in problem.solutions]
+            # An output that nothing has checked earns no points, and loses none.
+            lone = uncompared(self.results_of(problem)) if problem.groups else []
+            unscored = {result.solution for result in lone if result.score is None}
+            standings += [
+                hold_against(problem, one, own[one.name], whole, one.name not in unscored)
+                for one in problem.solutions
+            ]
         return tuple(standings)
 
     @cached_property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -76,6 +78,7 @@ class Result:
     reason: Reason | None = None
     doubt: str = ""  # Why the verdict may not mean what it seems to.
     input_unread: bool = False
+    other_file: str | None = None  # A data file that it read, which is not the case's input.
     output_file: str | None = None  # Where its output was found, without a setting that says so.
 
     @property
@@ -83,5 +86,25 @@ class Result:
         return self.wall_ms > 0
 
     @property
+    def is_suspect(self) -> bool:
+        """Whether there is any sign that its answer is not what it seems."""
+        return bool(self.doubt or self.input_unread or self.other_file)
+
+    @property
     def key(self) -> Key:
         return self.problem, self.solution, self.case, self.part
+
+
+def uncompared(results: Sequence[Result]) -> list[Result]:
+    """The runs with no expected output whose answer was the only one for its case."""
+    open_ended = [result for result in results if result.basis is not Basis.EXPECTED]
+    answers = Counter(
+        (result.problem, result.case, result.part)
+        for result in open_ended
+        if result.verdict in (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
+    )
+    return [
+        result
+        for result in open_ended
+        if result.verdict is Verdict.RAN and answers[result.problem, result.case, result.part] == 1
+    ]

@@ -35,14 +35,18 @@ def is_surprise(result: Result, expectations: tuple[Expectation, ...]) -> bool:
 
 
 def hold_against(
-    problem: ProblemSummary, solution: SolutionSummary, results: Sequence[Result], whole: bool
+    problem: ProblemSummary,
+    solution: SolutionSummary,
+    results: Sequence[Result],
+    whole: bool,
+    scorable: bool,
 ) -> Standing:
     """`whole` says that all of the problem's own cases ran, without which nothing is required."""
     rules = solution.expectations
     surprises = tuple(result for result in results if is_surprise(result, rules))
     judged = [result for result in results if result.verdict is not Verdict.SKIP]
     unmet = []
-    scores = scores_of(problem.groups, results) if whole and judged else {}
+    scores = scores_of(problem.groups, results) if whole and judged and scorable else {}
     if whole and judged:
         for rule in rules:
             unmet += _unmet_score(rule, scores, problem.groups) if scores else []

@@ -42,7 +42,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
 def explanation(result: Result) -> Prose:
     lines = result.message.split("\n")[:_STDERR_LINES]
     if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
-        lines.append("It never read its input.")
+        lines.append('It never read its input. If it wants a path to that, set `args: "{input}"`.')
     return Prose(list(map(plain, lines)), True)
 
 

@@ -114,4 +114,6 @@ def _notes(overview: Overview, width: int) -> Iterator[Line]:
             lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
             yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")
         for file in dict.fromkeys(filter(None, (r.output_file for r in standing.results))):
-            yield plain(f"{name} printed nothing, so its output is taken from {file}", "faint")
+            yield plain(f"{name}: the output is taken from {file}", "faint")
+        for file in dict.fromkeys(filter(None, (r.other_file for r in standing.results))):
+            yield plain(f"{name} also reads {file}, which is the same for every case", "note")

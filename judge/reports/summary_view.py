@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from judge.model.changes import Kind
-from judge.model.gaps import Gap, gaps_of, uncompared
+from judge.model.gaps import Gap, gaps_of
 from judge.model.report import Report
+from judge.model.result import uncompared
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
 from judge.units import count, show_seconds
@@ -62,5 +63,5 @@ def _outcome(report: Report) -> tuple[str, str]:
         return "OK", f"nothing got worse{rest}"
     ran = sum(result.verdict is not Verdict.SKIP for result in report.results)
     if ran and len(uncompared(report.results)) == ran:
-        return "OK", f"{total} ran, but no output was checked{rest}"
+        return "OK", f"{total} ran, with no answer to compare with{rest}"
     return "OK", f"{total} did what is expected{rest}"

@@ -9,11 +9,14 @@ from judge.engine.examiner import Examiner
 from judge.engine.session import Session
 from judge.errors import JudgeError
 from judge.model.problem import Case, Part, Problem, Solution
+from judge.workflows.suspicions import doubt_warnings
 
 
 def checked_case(session: Session, problem: Problem, case: Case, answerer: Solution | None) -> Case:
     """The case, once its input is found valid, with the answers of `answerer` if there is one."""
-    examiner = Examiner(session, replace(problem, solutions=(answerer,) if answerer else ()))
+    examiner = Examiner(
+        session, replace(problem, solutions=(answerer,) if answerer else (), reference=answerer)
+    )
     if invalidity := examiner.invalidity(case):
         raise JudgeError(invalidity, case.place)
     if answerer is None:
@@ -31,7 +34,10 @@ def checked_case(session: Session, problem: Problem, case: Case, answerer: Solut
         if attempt.result.doubt:
             cause = f"nothing was added, because for {answerer.name} {attempt.result.doubt}"
             raise JudgeError(cause)
-        if attempt.result.input_unread:
-            session.warn(f"{answerer.name} never read this input, so check that its answer fits")
+        if attempt.result.input_unread and answerer.habits.may_open_files:
+            cause = f"nothing was added, because {answerer.name} never read this input"
+            raise JudgeError(cause, cure='Set `input_file`, or `args: "{input}"`, in its settings.')
+        for warning in doubt_warnings(problem, [attempt.result]):
+            session.warn(warning)
         expected[part] = attempt.answer
     return replace(case, expected=expected)

@@ -60,7 +60,9 @@ def _missing_shards(saved: Mapping[Path, Report]) -> list[str]:
         if (shard.plan, shard.total) != (first.plan, first.total):
             cause = f"it is a shard of another run than {short_path(first_path)} is"
             raise JudgeError(
-                cause, Place(path), "Their cases, sources or numbers of shards differ."
+                cause,
+                Place(path),
+                "Their cases, sources, limits, checkers or numbers of shards differ.",
             )
     present = {shard.index for shard in shards.values()}
     absent = (index for index in range(1, first.total + 1) if index not in present)

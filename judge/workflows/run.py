@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from judge.content import RawFile, digest_of
 from judge.engine.schedule import Row, Schedule, rows_of
 from judge.engine.session import Session
 from judge.errors import short_path
@@ -16,6 +15,7 @@ from judge.model.problem import Problem
 from judge.model.report import INTERRUPTED, NotRun, Report, Shard
 from judge.model.result import Key, Result
 from judge.workflows.baseline import with_baseline
+from judge.workflows.shards import plan_digest, split
 from judge.workflows.summaries import summarise
 from judge.workflows.suspicions import doubt_warnings, one_answer_notes
 from judge.workflows.time_limit import calibrate, review
@@ -60,8 +60,8 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
     rows = [row for problem in runnable for row in rows_of(session, problem)]
     shard, elsewhere = options.shard, set[Key]()
     if shard:
-        shard = replace(shard, plan=_plan(runnable, rows))
-        rows, elsewhere = _split(rows, shard)
+        shard = replace(shard, plan=plan_digest(runnable, rows))
+        rows, elsewhere = split(rows, shard)
     failed = [row for row in rows if not options.last_failures.isdisjoint(row.run_keys())]
     if options.only_failures and failed:
         rows = failed
@@ -89,6 +89,11 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
             session.warn(warning)
         notes += [*python_notes(session, problem), *one_answer_notes(problem, results)]
         summaries.append(summarise(problem, results, options.exhaustive, notes))
+    not_run = _not_run(options.chosen or problems, results, elsewhere)
+    failed_before = {key[:2] for key in options.last_failures - {r.key for r in results}}
+    for one in not_run:
+        if (one.problem, one.solution) in failed_before:
+            session.warn(f"{one.problem}: {one.solution} failed last time, and was not run again")
     if options.strict and session.warnings:
         errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
     report = Report(
@@ -99,7 +104,7 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
         stopped=INTERRUPTED if interrupted else schedule.stopped,
         seconds=round(time.monotonic() - started, 3),
         shard=shard,
-        not_run=_not_run(options.chosen or problems, results, elsewhere),
+        not_run=not_run,
         ignored=_ignored(session, problems),
     )
     if options.baseline:
@@ -153,20 +158,3 @@ def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]
         for one in problems
     )
     return [problem for problem in narrowed if problem.solutions]
-
-
-def _plan(problems: list[Problem], rows: list[Row]) -> str:
-    """Shards belong together only if they ran the same sources on the same list of cases."""
-    paths = (one.path for problem in problems for one in problem.solutions)
-    files = (file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file())
-    sources = [RawFile(file).digest() for file in files if "__pycache__" not in file.parts]
-    return digest_of([ascii(sources).encode(), *(ascii(row.run_keys()).encode() for row in rows)])
-
-
-def _split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[Key]]:
-    """Deal the cases out in turn. A case stays whole, so that its solutions can be compared."""
-    cases = dict.fromkeys((row.examiner, row.index) for row in rows)
-    own = set(list(cases)[shard.index - 1 :: shard.total])
-    others = (row for row in rows if (row.examiner, row.index) not in own)
-    elsewhere = {key for row in others for key in row.run_keys()}
-    return [row for row in rows if (row.examiner, row.index) in own], elsewhere

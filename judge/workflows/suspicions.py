@@ -15,17 +15,20 @@ def doubt_warnings(problem: Problem, results: Iterable[Result]) -> Iterator[str]
     """For each solution, the first doubt about its results, and whether it ignores its input."""
     by_solution: defaultdict[str, list[Result]] = defaultdict(list)
     for result in results:
-        if result.problem == problem.name and (result.doubt or result.input_unread):
+        if result.problem == problem.name and result.is_suspect:
             by_solution[result.solution].append(result)
     wrong = {solution.name for solution in problem.solutions if solution.declared_wrong}
     for name, own in by_solution.items():
         own = [result for result in own if result.verdict.passed or name not in wrong]
         if first := next((result for result in own if result.doubt), None):
             yield f"{problem.name}: {name} on {row_title(first.case, first.part)}: {first.doubt}"
+        unchecked = [result for result in own if result.verdict is Verdict.RAN]
+        if file := next(filter(None, (result.other_file for result in unchecked)), None):
+            yield f"{problem.name}: {name} also read {file}, so its answer may be for that file"
         unread = [result for result in own if result.input_unread and result.verdict.passed]
         # A single case with an expected output shows for itself whether the answer fits.
-        unchecked = any(result.basis is not Basis.EXPECTED for result in unread)
-        if unread and name not in wrong and (unchecked or len(problem.cases) > 1):
+        unproven = any(result.basis is not Basis.EXPECTED for result in unread)
+        if unread and name not in wrong and (unproven or len(problem.cases) > 1):
             yield (
                 f"{problem.name}: {name} never read its input on {unread[0].case},"
                 " so its answer may be for another input"

@@ -98,7 +98,7 @@ def command(
     ) -> tuple[int, dict[Path, set[Path]]]:
         with request.session(project) as session:
             memory = LastFailures(session.state, project.root)
-            last = memory.read() if failed or watching else frozenset()
+            last = memory.read(chosen) if failed or watching else frozenset()
             if failed and not last:
                 show_note("Nothing failed last time, so everything runs.")
             early = _announce if watching else None

@@ -11,6 +11,8 @@ from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT
 from judge.documents.tree import Mapping as MappingNode
 from judge.documents.tree import Node
+from judge.errors import suggest
+from judge.languages.entry_points import looks_like_code
 from judge.loaders.package.folder import Package
 from judge.loaders.package.metadata import Metadata
 from judge.loaders.package.programs import Programs
@@ -84,7 +86,11 @@ def read_submissions(
 ) -> Submissions:
     entries = _entries(package, cases)
     found = Submissions()
-    for folder in filter(lambda path: path.is_dir(), package.entries(package.root / "submissions")):
+    for folder in package.entries(package.root / "submissions"):
+        if not folder.is_dir():
+            if programs.language_code({folder.name: folder}):
+                package.miss(folder, "it belongs in a folder such as accepted/", Missed.SOLUTION)
+            continue
         if package.legacy and folder.name not in _LEGACY_FOLDERS:
             package.miss(folder, "the legacy format has no such folder", Missed.SOLUTION)
             continue
@@ -93,13 +99,16 @@ def read_submissions(
             own = [entry for pattern, entry in entries.items() if glob_matches(pattern, name)]
             merged = {key: value for entry in own for key, value in entry.values.items()}
             if "language" not in merged and not programs.language_code(package.files(path)):
-                missed = Missed.SOLUTION if path.is_dir() else None
+                missed = Missed.SOLUTION if path.is_dir() or looks_like_code(path) else None
                 package.miss(path, "it is not source code in any known language", missed)
                 continue
             solution = programs.submission(
                 name, path, merged.get("language"), merged.get("entrypoint")
             )
             rules = list(_rules(own, cases, groups))
+            if not rules:
+                advice = suggest(folder.name, _FOLDERS)
+                package.warn(path, f"nothing is declared for it, so any verdict passes. {advice}")
             expectations = [_expectation(values, scope, group) for values, scope, group in rules]
             if package.legacy and folder.name == "partially_accepted":
                 expectations = [replace(expectations[0], partial=True)]

@@ -6,17 +6,16 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 
-from judge.model.gaps import UNCOMPARED, Gap, uncompared
+from judge.model.gaps import UNCOMPARED, Gap
 from judge.model.problem import Missed, Problem
-from judge.model.result import Result
+from judge.model.result import Result, uncompared
 from judge.model.verdict import Verdict
 from judge.workflows.suspicions import doubt_warnings
 from judge.workflows.trial import Trial
 
 
 class Coverage:
-    def __init__(self, has_checker_program: bool) -> None:
-        self._has_checker_program = has_checker_program  # That can reject an output by itself.
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._runs: Counter[str] = Counter()
         self._skipped: Counter[str] = Counter()
@@ -29,10 +28,9 @@ class Coverage:
             for result in trial.results:
                 counter = self._skipped if result.verdict is Verdict.SKIP else self._runs
                 counter[result.solution] += 1
-                if result.doubt or result.input_unread:
+                if result.is_suspect:
                     self._doubted.setdefault((result.solution, bool(result.doubt)), result)
-            if not self._has_checker_program:
-                self._uncompared.update(result.solution for result in uncompared(trial.results))
+            self._uncompared.update(result.solution for result in uncompared(trial.results))
             if len(self._answers) < 2:
                 self._answers.add(tuple(result.digest for result in trial.results))
 

@@ -33,8 +33,7 @@ class Search:
     ) -> None:
         self.hit: Hit | None = None
         self._examiner = examiner
-        problem = examiner.problem
-        self.coverage = Coverage(bool(problem.checker.sources or problem.interactor))
+        self.coverage = Coverage()
         self._generator = generator
         self._size = size
         self._supply = Supply(generator, seed, size)
