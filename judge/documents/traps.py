@@ -49,7 +49,7 @@ def warn_of_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
     """Find a key, or a whole case, that is indented so far that it became a row of a block."""
     given = case.entries.keys()
     for node, siblings in _blocks(case):
-        for found in KEY_IN_TEXT.finditer(node.text) if ":" in node.text else ():
+        for found in KEY_IN_TEXT.finditer(node.text):
             starts_case, key = bool(found[1]), found[2].lower()
             key = "expected" if key in _NAMES_FOR_EXPECTED else key
             is_part = siblings is not case and re.fullmatch("part[0-9]+", key)
@@ -68,7 +68,7 @@ def _blocks(mapping: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
     for node in mapping.entries.values():
         if isinstance(node, Mapping):
             yield from _blocks(node)
-        elif isinstance(node, Scalar) and node.style in ("|", ">"):
+        elif isinstance(node, Scalar) and node.style in ("|", ">") and ":" in node.text:
             memo = node.document.memo
             if len(node.text) < 1000 or memo.setdefault((_blocks, id(node)), mapping) is mapping:
                 yield node, mapping

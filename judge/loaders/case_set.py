@@ -113,6 +113,7 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
     if (root := read_tree(path, _read_root)) is None:
         return
     record = _read_root(root)
+    root.document.memo.clear()  # It refers back to the nodes, which could then not be freed.
     found.warnings += root.document.warnings
     cases = record.pop("cases", ())
     found.records += cases
