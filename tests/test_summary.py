@@ -28,6 +28,13 @@ def test_a_solution_that_now_hangs_fails_against_a_baseline(space):
     assert outcome.verdicts == {"a": " ".join(["TLE"] * 9 + ["SKIP"] * 3)} and outcome.status == 1
 
 
+def test_a_baseline_that_never_gave_up_is_compared_in_full(space):
+    cases = "time_limit: 50ms\n" + TEN_CASES + "- {input: 99 1, expected: 100}"
+    space.problem(cases, a_sh="read a b; while ((a < 99)); do :; done; echo 100")
+    space.run("--exhaustive", "--report", "old.json")
+    assert space.run("--baseline", "old.json").status == 0
+
+
 def test_fail_fast_goes_past_what_the_baseline_failed_too(space):
     cases = TEN_CASES
     space.problem(cases, a_sh=WRONG_AT_FIRST).run("--report", "old.json")
@@ -162,6 +169,13 @@ def test_every_usual_layout_of_cases_is_read(space, given, answer):
     space.write({f"t/{given}": "2 3", f"t/{answer}": "5", "a.py": SUM, "b.py": "input(); print(6)"})
     outcome = space.run("-s", "a.py", "-s", "b.py", "--cases", "t")
     assert outcome.verdicts == {"a": "AC", "b": "WA"} and outcome.err == ""
+
+
+def test_cases_that_link_to_one_input_stay_apart(space):
+    space.write({"t/in/1.in": "2 3", "t/out/1.out": "5", "t/out/2.out": "6", "a.py": SUM})
+    (space.root / "t/in/2.in").symlink_to("1.in")
+    outcome = space.run("a.py", "--cases", "t")
+    assert [(r["case"], r["verdict"]) for r in outcome.results] == [("in/1", "AC"), ("in/2", "WA")]
 
 
 def test_the_files_of_a_run_by_hand_are_not_a_case(space):

@@ -8,7 +8,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.documents.tree import Mapping, Node, Scalar, Sequence, indent_of, parse_tree
+from judge.documents.nodes import Mapping, Node, Scalar, Sequence, indent_of
+from judge.documents.tree import parse_tree
 from judge.documents.writing import quoted
 from judge.errors import JudgeError, Place
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from judge.documents.nodes import Mapping, Node, Scalar, Sequence
 from judge.documents.traps import missing_value
-from judge.documents.tree import Mapping, Node, Scalar, Sequence
 from judge.errors import short_path, suggest
 
 Schema = dict[str, Any]

@@ -11,7 +11,8 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from judge.documents.tree import INDENTATION_CURE, Mapping, Scalar, indent_of
+from judge.documents.nodes import Mapping, Scalar, indent_of
+from judge.documents.syntax_errors import INDENTATION_CURE
 from judge.documents.writing import KEY_IN_TEXT
 from judge.errors import JudgeError, Place
 

@@ -56,11 +56,8 @@ class Examiner:
                 f"{name} names {path}. The judge cannot put a case's input there on every system,"
                 " so make it relative"
             )
-        if (
-            solution.habits.folders
-            and not solution.habits.script
-            and (outdated := outdated_program(source))
-        ):
+        is_opaque = solution.habits.folders and not solution.habits.script
+        if is_opaque and (outdated := outdated_program(source)):
             program, newer = map(short_path, outdated)
             self.session.warn(f"{name}: {program} is older than {newer}. Build it again")
         if solution.embeds_input:  # There is nothing to build until there is an input.
@@ -117,12 +114,10 @@ class Examiner:
 
     def attempt(self, solution: Solution, case: Case, part: Part) -> Attempt:
         if skipped := solution.reason_to_skip(case, part):
-            return self._not_run(
-                solution, case, part, Obstacle(Verdict.SKIP, skipped[1], skipped[0])
-            )
-        if isinstance(
-            program := self._build(solution, source_for(solution, case, self.view)), Obstacle
-        ):
+            reason, message = skipped
+            return self._not_run(solution, case, part, Obstacle(Verdict.SKIP, message, reason))
+        program = self._build(solution, source_for(solution, case, self.view))
+        if isinstance(program, Obstacle):
             return self._not_run(solution, case, part, program)
         # How far past the limit it goes matters only until it has once gone all the way.
         if solution.overrun != 1 and solution.name not in self._far_too_slow:

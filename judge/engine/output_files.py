@@ -6,7 +6,7 @@ import os
 
 from judge.content import RawFile
 from judge.engine.invocation import Invocation
-from judge.languages.file_habits import is_like_an_output
+from judge.languages.file_names import is_like_an_output
 from judge.languages.python_source import why_silent
 from judge.process.cell import Cell
 

@@ -15,7 +15,7 @@ from judge.content import Content, RawFile
 from judge.documents.writing import word
 from judge.engine.staging import DATA_ENDINGS
 from judge.errors import short_path
-from judge.languages.file_habits import is_like_an_input
+from judge.languages.file_names import is_like_an_input
 from judge.model.problem import Case, Problem, Solution, Source
 from judge.process.cell import Cell, View
 

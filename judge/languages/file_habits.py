@@ -9,6 +9,7 @@ from glob import glob
 from pathlib import Path
 
 from judge.languages.entry_points import imported_names, source_text
+from judge.languages.file_names import is_like_an_output, is_like_fixed_data, likeliest_inputs
 from judge.languages.python_paths import PathReader
 from judge.languages.python_source import parse
 from judge.languages.table import Layout
@@ -17,11 +18,6 @@ from judge.model.problem import FileHabits
 _MOST_HELPERS = 200
 _FOLDERS_ABOVE = 2
 _PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
-_LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
-_LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
-_LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
-_LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
-_LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 _READS_STDIN = re.compile(
     r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
     r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read ",
@@ -53,24 +49,15 @@ _EMBEDDED_NAME = re.compile(
 _GO_PATTERNS = re.compile(r"^\s*//go:embed\s+(.*)", re.MULTILINE)
 
 
-def is_like_an_input(path: str) -> bool:
-    return bool(_LIKE_AN_INPUT.search(path) or _LIKE_DATA.search(path))
-
-
-def is_like_an_output(name: str) -> bool:
-    return bool(_LIKE_AN_OUTPUT.fullmatch(name) and not _LIKE_A_LOG.search(name))
-
-
 def habits_of(layout: Layout) -> FileHabits:
     """What can be told from the source of a program, without running it."""
     layout = layout.resolved()  # A link's helpers and input are beside the real file.
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
     texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
-    reads_stdin, locates_itself = (
-        bool(_READS_STDIN.search(_COMMENT.sub("", code))),
-        bool(_LOCATES_ITSELF.search(code)),
-    )
+    live_code = _COMMENT.sub("", code)
+    reads_stdin = bool(_READS_STDIN.search(live_code))
+    locates_itself = bool(_LOCATES_ITSELF.search(code))
     opened, mentioned = _paths(layout, texts)
     if locates_itself:  # As in `folder + "/input.txt"`.
         mentioned = [f".{p}" if p[0] == "/" and not _has_real_top(p) else p for p in mentioned]
@@ -78,7 +65,7 @@ def habits_of(layout: Layout) -> FileHabits:
     opened = _without_folders([_shortened(path, folder) for path in opened], folder) + embedded
     named = _without_folders([*opened, *(_shortened(p, folder) for p in mentioned)], folder)
     uses_real_stdin = reads_stdin and not _REDIRECTS_STDIN.search(code)
-    inputs = _likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
+    inputs = likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
     needs_a_file = bool(inputs) or (not reads_stdin and bool(re.search(r"open|read", code)))
     absolute = [path for path in inputs if os.path.isabs(path)]
     if falls_back := reads_stdin and bool(_FALLS_BACK.search(code)):
@@ -87,9 +74,7 @@ def habits_of(layout: Layout) -> FileHabits:
     data = [
         path
         for path in named
-        if path not in inputs
-        and not os.path.isabs(path)
-        and (_is_like_an_example(path) or not _LIKE_AN_INPUT.search(path))
+        if path not in inputs and not os.path.isabs(path) and is_like_fixed_data(path)
     ]
     return FileHabits(
         script=layout.main,
@@ -102,24 +87,8 @@ def habits_of(layout: Layout) -> FileHabits:
         data=() if falls_back else tuple(path for path in data if not path.startswith("..")),
         hunts_for_input=needs_a_file and locates_itself,
         may_open_files=bool(inputs or _OPENS_FILES.search(code)),
-        embeds_files=bool(layout.language.compiler and _EMBEDS.search(_COMMENT.sub("", code))),
+        embeds_files=bool(layout.language.compiler and _EMBEDS.search(live_code)),
     )
-
-
-def _likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> list[str]:
-    """A name such as `input.txt` wins over `data.txt`, and both win over `example.txt`."""
-    plain = [path for path in named if _LIKE_AN_INPUT.search(path)]
-    data = [path for path in named if _LIKE_DATA.search(path) and not uses_stdin]
-    relative = list(dict.fromkeys(path for path in opened if not os.path.isabs(path)))
-    for paths in (plain, data, relative):
-        real = [path for path in paths if not _is_like_an_example(path)]
-        if real and (paths is not relative or len(real) == 1):
-            return real
-    return plain or data or (relative if len(relative) == 1 else [])
-
-
-def _is_like_an_example(path: str) -> bool:
-    return bool(_LIKE_AN_EXAMPLE.search(os.path.basename(path)))
 
 
 def _has_real_top(path: str) -> bool:

@@ -13,8 +13,8 @@ from judge.checkers.registry import parse_checker
 from judge.content import Bytes, Content, TextFile
 from judge.documents import fields
 from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
+from judge.documents.nodes import Mapping, Node
 from judge.documents.traps import verbatim, warn_of_swallowed_keys
-from judge.documents.tree import Mapping, Node
 from judge.languages.table import REGEX
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict

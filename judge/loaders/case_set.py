@@ -9,7 +9,8 @@ from typing import Any
 
 from judge.content import Bytes, Content, RawFile, TextFile
 from judge.documents.fields import Record
-from judge.documents.tree import Node, Scalar, Sequence, read_tree
+from judge.documents.nodes import Node, Scalar, Sequence
+from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place
 from judge.loaders.case_format import CASE_FILE, LIMIT_KEYS
 from judge.loaders.listing import YAML_SUFFIXES, Found, is_yaml, walk

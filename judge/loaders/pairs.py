@@ -32,22 +32,22 @@ def pair_up(
     files: Sequence[Found], used: Collection[Path], has_other_cases: bool
 ) -> tuple[list[Pair], list[PassedOver]]:
     """The pairs, and the files left over. `used` are files that a YAML file names."""
-    pairs = _plain_pairs(files)
-    taken = {*used, *(path for one in pairs if one.answers for path in (one.input, *one.answers))}
+    pairs = {pair.name: pair for pair in _plain_pairs(files)}
+    answered = {name for name, pair in pairs.items() if pair.answers}
     free = [
         file
         for file in files
-        if file.path not in taken and not file.name.startswith(f"{SAVED_TEXTS}/")
+        if _split(file.name)[0] not in answered
+        and file.path not in used
+        and not file.name.startswith(f"{SAVED_TEXTS}/")
     ]
-    plain_names = {pair.input: pair.name for pair in pairs}
-    others = _other_pairs(free, has_other_cases or any(pair.answers for pair in pairs))
-    others = [pair._replace(name=plain_names.get(pair.input, pair.name)) for pair in others]
-    answered = {pair.input for pair in others}
-    pairs = [pair for pair in pairs if pair.input not in answered] + others
-    pairs.sort(key=lambda pair: natural_key(pair.name))
-    taken |= {path for pair in pairs for path in (pair.input, *pair.answers)}
+    for pair in _other_pairs(free, has_other_cases or bool(answered)):
+        if pair.name not in answered:
+            pairs[pair.name] = pair
+    found = [_checked(pairs[name]) for name in sorted(pairs, key=natural_key)]
+    taken = {*used, *(path for pair in found for path in (pair.input, *pair.answers))}
     left_over = [file for file in files if file.path not in taken]
-    return list(map(_checked, pairs)), _passed_over(files, left_over, pairs)
+    return found, _passed_over(files, left_over, found)
 
 
 def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
@@ -65,18 +65,19 @@ def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
 
 def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
     paths = dict(files)
-    by_case: defaultdict[PurePosixPath, dict[Role, list[Path]]] = defaultdict(dict)
+    by_case: defaultdict[PurePosixPath, dict[Role, list[str]]] = defaultdict(dict)
     for name, (role, case) in sorted(members_of(paths).items()):
         if not _is_program(paths[name]):
-            by_case[case].setdefault(role, []).append(paths[name])
+            by_case[case].setdefault(role, []).append(name)
     # Beside other cases, a plain input.txt and output.txt are the files of a run by hand.
     if has_other_cases or len(by_case) > 1:
         by_case.pop(UNNAMED, None)
-    pairs = [
-        Pair(str(case), found[Role.INPUT][0], tuple(found.get(Role.ANSWER, ())))
-        for case, found in by_case.items()
-        if len(found.get(Role.INPUT, ())) == 1
-    ]
+    pairs = []
+    for case, found in by_case.items():
+        if len(inputs := found.get(Role.INPUT, [])) == 1:
+            stem, ending = _split(inputs[0])
+            answers = tuple(paths[name] for name in found.get(Role.ANSWER, ()))
+            pairs.append(Pair(stem if ending == "in" else str(case), paths[inputs[0]], answers))
     return pairs if any(pair.answers for pair in pairs) or not has_other_cases else []
 
 

@@ -11,8 +11,8 @@ from judge.checkers import icpc_default
 from judge.content import RawFile
 from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT, WORDS, Shape
-from judge.documents.tree import Mapping as MappingNode
-from judge.documents.tree import Node
+from judge.documents.nodes import Mapping as MappingNode
+from judge.documents.nodes import Node
 from judge.errors import JudgeError, Place, suggest
 from judge.loaders.package.folder import Package
 from judge.loaders.package.metadata import NODE

@@ -12,7 +12,8 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.documents import fields
 from judge.documents.fields import Shape
-from judge.documents.tree import Node, Scalar, parse_tree, read_text
+from judge.documents.nodes import Node, Scalar
+from judge.documents.tree import parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path
 from judge.files import locked, prune_unused, state_folder
 from judge.model.problem import Missed, PassedOver

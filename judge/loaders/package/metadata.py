@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT, WORDS, Record, Shape
-from judge.documents.tree import Mapping, Node
+from judge.documents.nodes import Mapping, Node
 from judge.loaders.package.domjudge import time_limit_beside
 from judge.loaders.package.folder import Package
 from judge.model.limits import Limits

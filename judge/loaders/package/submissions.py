@@ -9,8 +9,8 @@ from typing import Any
 
 from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT
-from judge.documents.tree import Mapping as MappingNode
-from judge.documents.tree import Node
+from judge.documents.nodes import Mapping as MappingNode
+from judge.documents.nodes import Node
 from judge.errors import suggest
 from judge.languages.entry_points import looks_like_code
 from judge.loaders.package.folder import Package

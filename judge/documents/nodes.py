@@ -1,0 +1,74 @@
+"""A YAML file's values, each with its text, its style and its place."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from judge.errors import JudgeError, Place
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    text: str
+    warnings: dict[str, None] = field(default_factory=dict)  # In the order found.
+    memo: dict[object, Any] = field(default_factory=dict)  # What was read from its nodes.
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def warn(self, line_index: int, warning: str) -> None:
+        self.warnings[f"{Place(self.path, line_index + 1)}: {warning}"] = None
+
+
+@dataclass(slots=True)
+class Node:
+    """Marks are the parser's: a line and a column, both from 0."""
+
+    document: Document
+    start: Any
+    key: str | None  # The key that it was written under,
+    key_start: Any  # and where that, or else the node itself, starts.
+
+    @property
+    def place(self) -> Place:
+        return Place(self.document.path, self.key_start.line + 1)
+
+    def error(self, cause: str, cure: str = "") -> JudgeError:
+        return JudgeError(cause, self.place, cure)
+
+    @property
+    def title(self) -> str:
+        return "this" if self.key is None else f"'{self.key}'"
+
+
+@dataclass(slots=True)
+class Scalar(Node):
+    end: Any
+    text: str
+    style: str | None  # A quote or a block sign; nothing for a bare value.
+    unused_anchor: str | None = None
+
+    @property
+    def is_missing(self) -> bool:
+        return not self.text and not self.style
+
+
+@dataclass(slots=True)
+class Sequence(Node):
+    items: list[Node]
+    complete: bool = False  # False while the parser is still inside it.
+
+
+@dataclass(slots=True)
+class Mapping(Node):
+    entries: dict[str, Node]
+    complete: bool = False
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))

@@ -1,0 +1,53 @@
+"""The parser's errors, put in words that say what to change."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import yaml
+
+from judge.documents.nodes import Document, indent_of
+from judge.errors import JudgeError, Place
+
+DEEPEST = 32
+TOO_DEEP = f"nested deeper than the limit of {DEEPEST}"
+QUOTE_IT = "Put the value in quotes, or in a block under `|`."
+INDENTATION_CURE = (
+    "Where a block's first row starts with spaces, say how deep the block is indented:\n"
+    "  input: |2\n      #\n    ###"
+)
+
+
+def bad_character(text: str, at: int, path: Path, fault: str) -> JudgeError:
+    code = f"{ord(text[at]):04X}"
+    cure = f'Remove it, write it as "\\u{code}" in double quotes, or use `input_from`.'
+    place = Place(path, text.count("\n", 0, at) + 1)
+    return JudgeError(f"the character U+{code} {fault}", place, cure)
+
+
+def syntax_error(error: yaml.MarkedYAMLError, document: Document) -> JudgeError:
+    mark = error.problem_mark
+    if error.context_mark and (
+        "simple key" in str(error.context) or "quoted" in str(error.context)
+    ):
+        mark = error.context_mark
+    index = min(mark.line if mark else 0, len(document.lines) - 1)
+    line, place = document.lines[index], Place(document.path, index + 1)
+    indentation = line[: len(line) - len(line.lstrip())]
+    if "nesting" in str(error.problem):  # libyaml scans ahead, and may meet its own limit first.
+        return JudgeError(TOO_DEEP, place, QUOTE_IT)
+    if "\t" in indentation:
+        return JudgeError("a tab in the indentation", place, "Indent with spaces.")
+    if "\xa0" in indentation:
+        return JudgeError("a no-break space in the indentation", place, "Indent with spaces.")
+    cure = f"Check the indentation. {QUOTE_IT}"
+    if _breaks_out_of_block(document.lines, index):
+        cure = INDENTATION_CURE
+    cause = " ".join(filter(None, ("not valid YAML:", error.problem, error.context)))
+    return JudgeError(cause, place, cure)
+
+
+def _breaks_out_of_block(lines: list[str], index: int) -> bool:
+    depth = indent_of(lines[index])
+    above = (line for line in reversed(lines[:index]) if line.strip() and indent_of(line) <= depth)
+    return next(above, "").rstrip("+- ").endswith("|")

@@ -1,0 +1,41 @@
+"""Guessing from its name whether a file is an input, an example or an output."""
+
+from __future__ import annotations
+
+import os
+import re
+
+_LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
+_LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
+_LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
+_LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
+_LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
+
+
+def is_like_an_input(path: str) -> bool:
+    return bool(_LIKE_AN_INPUT.search(path) or _LIKE_DATA.search(path))
+
+
+def is_like_an_output(name: str) -> bool:
+    return bool(_LIKE_AN_OUTPUT.fullmatch(name) and not _LIKE_A_LOG.search(name))
+
+
+def is_like_fixed_data(path: str) -> bool:
+    """Whether it is the same for every case, as an example or a table is."""
+    return _is_like_an_example(path) or not _LIKE_AN_INPUT.search(path)
+
+
+def likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> list[str]:
+    """A name such as `input.txt` wins over `data.txt`, and both win over `example.txt`."""
+    plain = [path for path in named if _LIKE_AN_INPUT.search(path)]
+    data = [path for path in named if _LIKE_DATA.search(path) and not uses_stdin]
+    relative = list(dict.fromkeys(path for path in opened if not os.path.isabs(path)))
+    for paths in (plain, data, relative):
+        real = [path for path in paths if not _is_like_an_example(path)]
+        if real and (paths is not relative or len(real) == 1):
+            return real
+    return plain or data or (relative if len(relative) == 1 else [])
+
+
+def _is_like_an_example(path: str) -> bool:
+    return bool(_LIKE_AN_EXAMPLE.search(os.path.basename(path)))
