@@ -322,10 +322,20 @@ def test_what_validators_find_in_their_working_folder(space):
         "input_validators/v/util.py": "BAD = 43",
         "input_validators/v/args.txt": "own case",
         "data/secret/test_group.yaml": "{input_validator_args: [own], args: [case]}",
-        "output_validator/check.py": "import os, util; exit(42 if util.visible(os.listdir()) == ['sum.py'] else 43)",
-        "output_validator/util.py": "def visible(names): return [n for n in names if n[0] != '.']",
+        "output_validator/check.py": "import os, util; exit(42 if os.listdir() == util.FILES else 43)",
+        "output_validator/util.py": "FILES = ['sum.py']",
     }
     assert package(space, NEW, files, ["secret/2"]).run("sums").only["verdict"] == "AC"
+
+
+def test_an_output_validator_finds_the_compiled_submission(space):
+    need("gcc")
+    files = {
+        "submissions/accepted/c.c": "int main() { return 0; }",
+        "output_validator/v.sh": "[ -f c.c ] && ./main && exit 42; exit 43",
+    }
+    outcome = package(space, NEW + "limits: {time_limit: 1}", files, ["secret/2"]).run("sums")
+    assert outcome.verdicts == {"accepted/c.c": "AC", "accepted/sum.py": "WA"}
 
 
 def test_a_submission_that_the_wall_clock_ends_is_slow_enough(space):

@@ -18,11 +18,8 @@ from judge.model.verdict import Verdict
 from judge.process.cell import Cell
 from judge.process.execution import Command, Execution
 
-# The working folder is kept for the solution's files, as the package format says.
-_OWN_FOLDER = ".judge"
-INPUT, OUTPUT, ANSWER, FEEDBACK = (
-    f"{_OWN_FOLDER}/{name}" for name in ("input", "output", "answer", "feedback")
-)
+INPUT, OUTPUT, ANSWER, FEEDBACK = "input", "output", "answer", "feedback"
+_SOLUTION_FOLDER = "solution"  # A package's validator starts among the solution's files.
 _NEXT_PASS = f"{FEEDBACK}/nextpass.in"
 _ICPC = {42: Verdict.AC, 43: Verdict.WA}
 _TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
@@ -61,20 +58,24 @@ class Referee:
         """Lay its files in the cell."""
         program = self.session.tool(self.source, self.role)
         own = {INPUT: self.case.input, ANSWER: expected, **kept}
-        cell.put({**self.case.checker_files, **own}, FEEDBACK)
+        theirs = {
+            f"{_SOLUTION_FOLDER}/{name}": text for name, text in self.case.checker_files.items()
+        }
+        cell.put(own | theirs, FEEDBACK)
         names = (INPUT, ANSWER, f"{FEEDBACK}/")
         if self.checker.kind == "testlib":
             names = (INPUT, OUTPUT, ANSWER)
         driver = "call_checker.py" if self.checker.kind == "python" else ""
         arguments = (*(f"{cell.scratch}/{name}" for name in names), *self.checker.arguments)
         env = {"JUDGE_PART": str(self.part)} if self.part else {}
-        return program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
+        command = program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
+        return replace(command, folder=_SOLUTION_FOLDER) if theirs else command
 
     def ruling(self, cell: Cell, run: Execution) -> Ruling:
         if run.breach or run.status < 0:
             return self._failure(run.ending(), run.stderr)
         if self.checker.kind == "testlib":
-            return self._testlib(run.stderr.replace(f"{cell.scratch}/{_OWN_FOLDER}/", ""), run)
+            return self._testlib(run.stderr.replace(f"{cell.scratch}/", ""), run)
         written = cell.left_file(f"{FEEDBACK}/judgemessage.txt") or cell.left_file(
             f"{FEEDBACK}/teammessage.txt"
         )

@@ -123,7 +123,7 @@ class Examiner:
         if solution.overrun != 1 and solution.name not in self._far_too_slow:
             case = replace(case, limits=replace(case.limits, overrun=solution.overrun))
         if self.problem.checker_sees_solution:
-            case = replace(case, checker_files=solution.files)
+            case = replace(case, checker_files={**program.built_files(), **solution.files})
         invocation = Invocation(self.problem, solution, program, case, part, self.view)
         attempt, borderline = self._run(invocation)
         all_the_way = attempt.result.cpu_ms > 1000 * case.limits.time * solution.overrun

@@ -59,9 +59,9 @@ class Invocation:
         cell.feed(self.case.input, self.stage.inputs)
         for name in self.stage.data:
             reads.mark_unread(cell.scratch / name)
-        script = self._script_copy(cell)
+        command = self.command(self._script_copy(cell), unbuffered)
         with gate.passage(alone):
-            cell.start(self.command(script, unbuffered), self.case.limits, self.stage.folder)
+            cell.start(replace(command, folder=self.stage.folder), self.case.limits)
             return cell.finish()
 
     def other_file_read(self, cell: Cell) -> str | None:
@@ -77,7 +77,6 @@ class Invocation:
             real = real_inputs(self.solution)
             if real and all(map(cell.replaces, real)):
                 return None
-            (cell.scratch / self.stage.script).chmod(0o755)
         return cell.scratch / self.stage.script
 
     def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from judge.content import Content, RawFile
 from judge.languages.table import Language
 from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.process.execution import Command
@@ -58,6 +59,14 @@ class Program:
                 argv = words + argv
         can_be_warm = self.warm and self.language.python and source in argv
         return Command(argv, env, argv.index(source) - bool(driver) if can_be_warm else 0)
+
+    def built_files(self) -> dict[str, Content]:
+        """What its build made, by relative name."""
+        if "out" not in self.values:
+            return {}
+        out = Path(str(self.values["out"]))
+        made = (path for path in out.rglob("*") if path.is_file() and path.suffix != ".d")
+        return {str(path.relative_to(out)): RawFile(path) for path in made}
 
     def ran_out_of_memory(self, stderr: str) -> bool:
         """Whether its runtime gave up on an allocation before the limit was reached."""

@@ -108,6 +108,8 @@ class Cell:
         for name, content in files.items():
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             content.write_to(self.scratch / name)
+            if isinstance(content, RawFile) and os.access(content.path, os.X_OK):
+                (self.scratch / name).chmod(0o755)
 
     def left_file(self, name: str) -> RawFile | None:
         """A file that a program left. Links are not followed: they could name an answer."""
@@ -157,10 +159,8 @@ class Cell:
         with tempfile.TemporaryFile(dir=self.scratch.parent) as probe:
             return reads.records_reads(probe.fileno())
 
-    def start(
-        self, command: Command, limits: Limits, folder: str = "", pipes: tuple[int, ...] = ()
-    ) -> None:
-        """Begin, in `folder` within the scratch folder. `pipes` replace stdin and stdout."""
+    def start(self, command: Command, limits: Limits, pipes: tuple[int, ...] = ()) -> None:
+        """Begin a run. `pipes` replace its standard input and output."""
         self.unenforced()
         _rewind(self._stdout)
         self._limits = limits
@@ -168,7 +168,7 @@ class Cell:
             "argv": command.argv,
             "warm_words": command.warm_words,
             "env": {**self._env, **command.env},
-            "folder": folder,
+            "folder": command.folder,
             "cpu": limits.time * limits.overrun,
             "wall": limits.wall_time,
             "memory": limits.memory,

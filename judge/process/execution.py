@@ -19,9 +19,10 @@ class Command:
     env: Mapping[str, str] = field(default_factory=dict)
     # How many leading words start a Python that can be kept warm; a script follows them.
     warm_words: int = 0
+    folder: str = ""  # Where it starts, within the scratch folder.
 
     def extended(self, *arguments: str, **env: str) -> Command:
-        return Command(self.argv + arguments, {**self.env, **env}, self.warm_words)
+        return Command(self.argv + arguments, {**self.env, **env}, self.warm_words, self.folder)
 
 
 class Breach(StrEnum):

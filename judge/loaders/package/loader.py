@@ -71,7 +71,7 @@ def load_package(path: Path, languages: Languages) -> Problem:
             cases=tuple(cases),
         ),
         admit=programs.submission,
-        checker_sees_solution=not package.legacy,
+        checker_sees_solution=bool(checker.sources) and not package.legacy,
         sealed=package.root,
         answer_folders=((package.root / "data").resolve(),),
         answer_files=(*answers, *[path.resolve()] * path.is_file()),
