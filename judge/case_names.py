@@ -33,6 +33,7 @@ _ANY_WORD = "|".join(_WORDS)
 _WORD_FIRST = re.compile(rf"()({_ANY_WORD})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
 _WORD_LAST = re.compile(rf"(.*?[._-]|.*?[0-9])({_ANY_WORD})[._-]*([0-9]\w*|)", re.I | re.A)
 _LETTER_FIRST = re.compile(r"([IO])\.([0-9]+)")  # As USACO's older archives have it.
+_DESCRIPTIONS = ("format", "description", "spec", "specification")  # As in `input_format.txt`.
 _PLAIN_ENDINGS = ("", ".txt", ".dat")
 
 
@@ -69,6 +70,6 @@ def _member(name: PurePosixPath) -> Member | None:
             stem = again[3]  # As in `expected_output2.txt`.
     if ending in _ENDINGS:
         marks.append(ending)
-    if not marks:
+    if not marks or (stem.lower() in _DESCRIPTIONS and ending not in _ENDINGS):
         return None
     return Member(_ENDINGS[marks[-1].lower()], PurePosixPath(*folders, stem or UNNAMED))

@@ -156,6 +156,12 @@ def test_an_output_file_is_found_without_a_setting(space):
     assert space.run("-s", "unusual", "--output-file", "result").verdicts == {"unusual": "AC"}
 
 
+def test_an_empty_output_file_does_not_hide_what_was_printed(space):
+    space.problem(a_py="open('cow.in').read(); open('cow.out', 'w'); print(5)")
+    outcome = space.run()
+    assert outcome.verdicts == {"a": "AC"} and "it left cow.out empty" in outcome.err
+
+
 def test_a_program_that_printed_nothing_is_told_why(space):
     space.problem(
         a_py="class Solution:\n    def add(self, a, b): return a + b",

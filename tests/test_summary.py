@@ -183,11 +183,38 @@ def test_the_files_of_a_run_by_hand_are_not_a_case(space):
     assert space.run("-s", "a.py", "--cases", ".", "--strict").verdicts == {"a": "AC"}
 
 
+def test_a_first_case_without_a_number_is_run_or_named(space):
+    series = {"input.txt": "1 2", "output.txt": "3", "input2.txt": "2 2", "output2.txt": "4"}
+    space.write({**series, "a.py": "a, b = map(int, input().split()); print(a * b)"})
+    outcome = space.run("-s", "a.py", "--cases", ".")
+    assert {r["case"]: r["verdict"] for r in outcome.results} == {"2": "AC", "case": "WA"}
+    space.write({"input1.txt": "0 0", "output1.txt": "0"})
+    outcome = space.run("-s", "a.py", "--cases", ".", "--strict")
+    assert outcome.status == 2 and "input.txt is ignored: it is taken to be left" in outcome.err
+    space.write({"input.txt": "0 0"})
+    assert space.run("-s", "a.py", "--cases", ".", "--strict").status == 0
+
+
+@pytest.mark.parametrize("ending", ["expected", "correct", "exp", "cor", "ok"])
+def test_a_solutions_own_output_never_wins_over_the_right_answer(space, ending):
+    space.write({"1.in": "2 3", "1.out": "6", f"1.{ending}": "5", "a.py": "input(); print(6)"})
+    outcome = space.judge("run", "a.py", "--cases", ".")
+    assert outcome.status == 2 and f"it differs from 1.{ending}" in outcome.err
+
+
+def test_a_banner_between_cases_is_a_comment(space):
+    case = "- input: |\n    2 3\n  expected: |\n    5\n"
+    space.write({"c.yaml": f"cases:\n{case}\n####\n# big ones\n####\n{case}", "a.py": SUM})
+    assert space.run("a.py", "--cases", "c.yaml").err == ""
+    space.write({"c.yaml": f"cases:\n{case}####\n{case}"})
+    assert "YAML skips '####'" in space.run("a.py", "--cases", "c.yaml").err
+
+
 @pytest.mark.parametrize(
     ("files", "phrase"),
     [
-        ({"1.cor": "9"}, "1.cor is ignored: it differs from 1.out"),
-        ({"1.expected": "9"}, "1.expected is ignored: it differs from 1.out"),
+        ({"1.res": "9"}, "1.res is ignored: it differs from 1.out"),
+        ({"1.expected": "5", "input_format.txt": "a b", "output_format.txt": "Their sum"}, None),
         ({"2.in.gz": "", "2.out.gz": ""}, "2.in.gz is ignored: it looks like half of a case"),
         ({"sum.i2": "", "sum.o2": ""}, "sum.i2 is ignored"),
         ({"1.sol": "5", "1.png": "", "1.md": "", "words2.txt": ""}, None),

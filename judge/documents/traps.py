@@ -171,7 +171,8 @@ def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
         raise _dropped(node, index, row)
     if node.style:
         # A dump of a text that ends in blank lines is closed with `...`.
-        is_harmless = bool(_DIVIDER.fullmatch(row)) or (row == "..." and node.text.endswith("\n\n"))
+        is_closing = row == "..." and node.text.endswith("\n\n")
+        is_harmless = is_closing or bool(_DIVIDER.fullmatch(row)) or _is_banner(node, index, row)
     else:
         is_ruler = not row.strip("#") and bool(_NUMBER.fullmatch(node.text))
         is_harmless = is_ruler or (row.startswith(("# ", "...", "---")) and not has_its_symbols)
@@ -181,6 +182,12 @@ def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
             f"YAML skips '{row[:40]}'. If it is a row of {node.title}, indent it like the others,"
             " in a block under `|`. If it is a comment, put a space and a word after its `#`",
         )
+
+
+def _is_banner(node: Scalar, index: int, row: str) -> bool:
+    """A line of `#` that a blank line sets apart from a value that has no `#` of its own."""
+    above = node.document.lines[node.end.line - 1 : index]
+    return not row.strip("#") and "#" not in node.text and not all(map(str.strip, above))
 
 
 def _is_real_comment(row: str) -> bool:

@@ -17,7 +17,7 @@ _PART_NAMES = {
 }
 _NAME = r"\d{1,2}|one|two|three|i{1,3}|[abc]"
 _LABEL = re.compile(
-    rf"(?<![a-z])(?:part|pt\.?)[\s_#-]*({_NAME})(?![a-z\d])"
+    rf"(?<![a-z])(?:part(?:e|ie)?|teil|pt\.?)[\s_#-]*({_NAME})(?![a-z\d])"
     rf"|(?<![a-z])(?:answer|ans|solution|result|star|task)[\s_#]*({_NAME})(?=\s*[:=>)]|\s+is\b)"
     rf"|(?<![a-z])p[\s_#]*(?P<variable>{_NAME})(?=\s*[:=>)]|\s+is\b)"
     r"|\b(first|second|third)\s+(?:part|star|answer)\b"
@@ -49,6 +49,7 @@ _CONTEXT = re.compile(r"\b(?:after|day|generation|round|step|turn)\s+[\d,_]+", r
 _LEADING_NUMBER = re.compile(_NUMBER.pattern + r"(?=[,;.]?\s)")
 _WORD = re.compile(r"""(["']?)[-+]?\w(?:[\w,.-]*\w)?\1""")
 _ASIDE = re.compile(r"(?<=\S)\s+[(\[].*[)\]]$")
+_TITLE = re.compile(r"^\s*\([^()]*\)(?=:\s*\S+$)")  # As in `Part 2 (top 3): 999`.
 _BRACKETED = re.compile(r"[(\[][^()\[\]:=]*[)\]]")
 _FAILURE = re.compile(r"\b(?:none|null|nil|undefined|nan|error|fail\w*|wrong|not)\b", re.I)
 _NO_VALUE = re.compile("None|null|nil|undefined|NaN")
@@ -133,6 +134,7 @@ def _read_labelled(text: str, whole: str, label: re.Match[str], is_example: bool
     at_work = rest.endswith("...") or (label.start() > 0 and not re.search(r"[\d:=]|\bis\b", rest))
     if at_work or not re.search(r"\w", rest):
         rest = ""
+    rest = _TITLE.sub("", rest)
     rest = re.sub(r"^[\s)\]]*(?:[:=>]+|-+>|-+ )?", "", rest).strip()
     value, doubt = _value_in(rest, labelled=True)
     is_variable = bool(label["variable"])

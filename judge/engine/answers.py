@@ -181,6 +181,9 @@ def _among_last(chosen: list[Line], lines: list[Line], part: int) -> Pick:
     first = next(at for at, line in enumerate(lines) if id(line) in taken)
     before = _of_kind(lines[:first], _VALUES)
     after = [line for line in lines[first:] if id(line) not in taken and _could_be_answer(line)]
+    after = [
+        line for line in after if not (line is lines[-1] and line.text == "None")
+    ]  # print(main())
     alike = any(line.kind is one.kind for line in before for one in chosen)
     if not after and not alike and len(before) < len(chosen):
         return _taken(chosen[part - 1])

@@ -114,7 +114,14 @@ def _judge_run(
     output, name = run.stdout, invocation.solution.output_file
     printed = not is_blank(output)
     if not name and (name := found_output_file(cell, invocation, printed)):
-        result = replace(result, output_file=name)
+        written = cell.left_file(os.path.join(invocation.stage.folder, name))
+        if printed and written and is_blank(written):
+            doubt = (
+                f"it left {name} empty, so what it printed was judged. A contest may want the file"
+            )
+            result, name = doubted(result, doubt), None
+        else:
+            result = replace(result, output_file=name)
     if name:
         if (written := cell.left_file(os.path.join(invocation.stage.folder, name))) is None:
             return Attempt(ruled(result, Ruling(Verdict.WA, f"it did not write {name}")))

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.case_names import UNNAMED, Role, members_of
+from judge.case_names import UNNAMED, Member, Role, members_of
 from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
@@ -19,7 +19,10 @@ from judge.model.problem import Missed, PassedOver
 
 SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.
 _ANSWERS = ("out", "ans")
+# These can only mean the right answer, while a NAME.out beside one may be left from a run by hand.
+_RIGHT_ANSWERS = ("expected", "exp", "correct", "cor", "ok")
 _NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
+_BY_HAND = "it is taken to be left from a run by hand. To make it a case, put a number in its name"
 
 
 class Pair(NamedTuple):
@@ -51,16 +54,18 @@ def pair_up(
 
 
 def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
-    """Every NAME.in, with its NAME.out and NAME.ans."""
+    """Every NAME.in, with its NAME.out and NAME.ans, and what they must agree with."""
     by_stem: defaultdict[str, dict[str, Path]] = defaultdict(dict)
     for name, path in files:
         stem, ending = _split(name)
         by_stem[stem].setdefault(ending, path)
-    return [
-        Pair(stem, found["in"], tuple(found[ending] for ending in _ANSWERS if ending in found))
-        for stem, found in by_stem.items()
-        if stem and "in" in found
-    ]
+    pairs = []
+    for stem, found in by_stem.items():
+        if stem and "in" in found:
+            endings = _ANSWERS + _RIGHT_ANSWERS if found.keys() & _ANSWERS else ()
+            answers = tuple(found[ending] for ending in endings if ending in found)
+            pairs.append(Pair(stem, found["in"], answers))
+    return pairs
 
 
 def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
@@ -70,7 +75,7 @@ def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
         if not _is_program(paths[name]):
             by_case[case].setdefault(role, []).append(name)
     # Beside other cases, a plain input.txt and output.txt are the files of a run by hand.
-    if has_other_cases or len(by_case) > 1:
+    if (has_other_cases or len(by_case) > 1) and not _unnamed_starts_a_series(by_case):
         by_case.pop(UNNAMED, None)
     pairs = []
     for case, found in by_case.items():
@@ -79,6 +84,12 @@ def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
             answers = tuple(paths[name] for name in found.get(Role.ANSWER, ()))
             pairs.append(Pair(stem if ending == "in" else str(case), paths[inputs[0]], answers))
     return pairs if any(pair.answers for pair in pairs) or not has_other_cases else []
+
+
+def _unnamed_starts_a_series(by_case: dict[PurePosixPath, dict[Role, list[str]]]) -> bool:
+    """As with input.txt and output.txt before input2.txt, where there is no input1.txt."""
+    has_answer = Role.ANSWER in by_case.get(UNNAMED, {})
+    return has_answer and PurePosixPath("2") in by_case and PurePosixPath("1") not in by_case
 
 
 def _passed_over(
@@ -96,6 +107,7 @@ def _passed_over(
     }
     numbers = {name: _numbers_in(name) for name in suspects if not is_program_or_document(name)}
     uses = Counter(numbers.values())
+    hides_a_case = _is_unnamed_case(left_over, members, pairs)
 
     def concern(name: str, path: Path) -> str | None:
         (stem, ending), member = _split(name), members.get(name)
@@ -113,12 +125,28 @@ def _passed_over(
             return "it looks like half of a case, but is not named like NAME.in or NAME.out"
         return None
 
-    return [
-        PassedOver(path, reason, Missed.CASE)
-        if name in suspects and (reason := concern(name, path))
-        else misnamed_yaml(path) or PassedOver(path, _NOT_A_CASE)
-        for name, path in left_over
-    ]
+    def explained(name: str, path: Path) -> PassedOver:
+        if name in suspects and (reason := concern(name, path)):
+            return PassedOver(path, reason, Missed.CASE)
+        if name in members and members[name].case == UNNAMED:
+            return PassedOver(path, _BY_HAND, Missed.CASE if hides_a_case else None)
+        return misnamed_yaml(path) or PassedOver(path, _NOT_A_CASE)
+
+    return [explained(name, path) for name, path in left_over]
+
+
+def _is_unnamed_case(
+    left_over: Sequence[Found], members: dict[str, Member], pairs: Sequence[Pair]
+) -> bool:
+    """Whether input.txt has an answer, is named like the other inputs, and is a copy of none."""
+    unnamed = {
+        members[n].role: p for n, p in left_over if n in members and members[n].case == UNNAMED
+    }
+    if len(unnamed) < len(Role):
+        return False
+    given = unnamed[Role.INPUT]
+    alike = [pair.input for pair in pairs if pair.input.name.startswith(given.stem)]
+    return bool(alike) and not any(identical(TextFile(given), TextFile(one)) for one in alike)
 
 
 def _numbers_in(name: str) -> tuple[str, ...]:
