@@ -162,6 +162,17 @@ def test_an_empty_output_file_does_not_hide_what_was_printed(space):
     assert outcome.verdicts == {"a": "AC"} and "it left cow.out empty" in outcome.err
 
 
+def test_a_script_finds_the_examples_whose_names_it_computes(space):
+    script = """
+        def solve(path): return sum(map(int, open(path).read().split()))
+        for name in "ab": assert solve(f"test_{name}.txt") == 2
+        print(solve("input.txt"))
+        """
+    files = {"s/test_a.txt": "1 1", "s/test_b.txt": "2 0", "s/input.txt": "9 9", "s/ab.py": script}
+    space.write({**files, "t/1.in": "2 3", "t/1.out": "5"})
+    assert space.run("s/ab.py", "--cases", "t", "--strict").verdicts == {"ab": "AC"}
+
+
 def test_a_program_that_printed_nothing_is_told_why(space):
     space.problem(
         a_py="class Solution:\n    def add(self, a, b): return a + b",

@@ -70,18 +70,20 @@ def other_input(solution: Solution, problem: Problem) -> str | None:
         )
     if not habits.may_open_files:
         return None
-    prebuilt = "" if habits.script else " If its input is compiled in, judge its source instead."
+    other_causes = " If it needs no input, make it read a line all the same."
+    if not habits.script:
+        other_causes += " If its input is compiled in, judge its source instead."
     if paths := [*habits.absolute_inputs, *solution.input_files]:
         return (
             f"{lead}, although that was on standard input and in {paths[0]}.\n"
-            f"It may read another path.{prebuilt}"
+            f"It may read another path.{other_causes}"
         )
     if found := next(_inputs_nearby(solution, problem), None):
         path = os.path.relpath(found, habits.folders[0])
         return (
             f"{lead}, so it may have read {short_path(found)}.\n"
             f"If that is its input, {setting.replace('PATH', word(path))}. If not, set that to the"
-            f" path that it opens.{prebuilt}"
+            f" path that it opens.{other_causes}"
         )
     return None
 

@@ -9,7 +9,12 @@ from glob import glob
 from pathlib import Path
 
 from judge.languages.entry_points import imported_names, source_text
-from judge.languages.file_names import is_like_an_output, is_like_fixed_data, likeliest_inputs
+from judge.languages.file_names import (
+    is_like_an_example,
+    is_like_an_output,
+    is_like_fixed_data,
+    likeliest_inputs,
+)
 from judge.languages.python_paths import PathReader
 from judge.languages.python_source import parse
 from judge.languages.table import Layout
@@ -18,6 +23,7 @@ from judge.model.problem import FileHabits
 _MOST_HELPERS = 200
 _FOLDERS_ABOVE = 2
 _PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
+_PATTERN = re.compile(r"[\w*-]+\.(txt|in|dat)")
 _READS_STDIN = re.compile(
     r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
     r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read ",
@@ -76,6 +82,7 @@ def habits_of(layout: Layout) -> FileHabits:
         for path in named
         if path not in inputs and not os.path.isabs(path) and is_like_fixed_data(path)
     ]
+    data += [path for path in _computed_examples(layout, texts) if path not in (*inputs, *data)]
     return FileHabits(
         script=layout.main,
         folders=(folder,),
@@ -89,6 +96,17 @@ def habits_of(layout: Layout) -> FileHabits:
         may_open_files=bool(inputs or _OPENS_FILES.search(code)),
         embeds_files=bool(layout.language.compiler and _EMBEDS.search(live_code)),
     )
+
+
+def _computed_examples(layout: Layout, texts: dict[Path, str]) -> list[str]:
+    """The example files beside a Python script that it may name in part."""
+    text = texts.get(layout.main, "")
+    module = parse(text.encode()) if layout.language.python and "open" in text else None
+    patterns = PathReader(module, "").patterns() if module else ()
+    examples = [p for p in patterns if _PATTERN.fullmatch(p) and is_like_an_example(p)]
+    folder = layout.main.parent
+    found = {name for pattern in examples for name in glob(pattern, root_dir=folder)}
+    return sorted(name for name in found if (folder / name).is_file())
 
 
 def _has_real_top(path: str) -> bool:

@@ -22,7 +22,7 @@ def is_like_an_output(name: str) -> bool:
 
 def is_like_fixed_data(path: str) -> bool:
     """Whether it is the same for every case, as an example or a table is."""
-    return _is_like_an_example(path) or not _LIKE_AN_INPUT.search(path)
+    return is_like_an_example(path) or not _LIKE_AN_INPUT.search(path)
 
 
 def likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> list[str]:
@@ -31,11 +31,11 @@ def likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> l
     data = [path for path in named if _LIKE_DATA.search(path) and not uses_stdin]
     relative = list(dict.fromkeys(path for path in opened if not os.path.isabs(path)))
     for paths in (plain, data, relative):
-        real = [path for path in paths if not _is_like_an_example(path)]
+        real = [path for path in paths if not is_like_an_example(path)]
         if real and (paths is not relative or len(real) == 1):
             return real
     return plain or data or (relative if len(relative) == 1 else [])
 
 
-def _is_like_an_example(path: str) -> bool:
+def is_like_an_example(path: str) -> bool:
     return bool(_LIKE_AN_EXAMPLE.search(os.path.basename(path)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import glob
 import os
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -44,6 +45,14 @@ class PathReader:
                 yield value
             elif not isinstance(child, ast.JoinedStr):  # Its pieces are no paths.
                 yield from self.mentioned(child)
+
+    def patterns(self) -> Iterator[str]:
+        """A glob pattern for each f-string that is known only in part, as `f"test_{n}.txt"`."""
+        for node in ast.walk(self._module):
+            if isinstance(node, ast.JoinedStr):
+                texts = [self._value(piece, 1) for piece in node.values]
+                if None in texts:
+                    yield "".join("*" if text is None else glob.escape(text) for text in texts)
 
     def _value(self, node: ast.AST | None, depth: int = 0) -> str | None:
         def values(*nodes: ast.AST) -> list[str]:
