@@ -15,7 +15,7 @@ from pathlib import Path
 
 from harness import JUDGE, Command, medians, show, workspace, write
 
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 
 SOURCES = {
     "sum.c": r'int main() { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b); }',
@@ -71,7 +71,7 @@ def loading_seconds(folder: Path, sizes: list[int]) -> list[float]:
 
     def load(size: int) -> float:
         started = time.perf_counter()
-        Project(folder / "project").load(str(size))
+        ProjectFiles(folder / "project").load(str(size))
         return time.perf_counter() - started
 
     rounds = [list(map(load, sizes)) for _ in range(9)]

@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from judge.engine.session import Observer, Session, Settings
 from judge.errors import JudgeError
-from judge.loaders import project
-from judge.loaders.selection import Selection, select
+from judge.formats import project
+from judge.formats.selection import Selection, select
+from judge.judging.session import Observer, Session, Settings
 from judge.model.report import INTERRUPTED, Report
 from judge.model.result import Result
 from judge.model.verdict import Verdict
@@ -27,7 +27,7 @@ class Project:
 
     @property
     def problems(self) -> tuple[str, ...]:
-        return tuple(project.Project(self._root).paths)
+        return tuple(project.ProjectFiles(self._root).paths)
 
     def run(
         self,
@@ -39,7 +39,7 @@ class Project:
         """As `judge run PROBLEM... -s ... -k ... -j ...`, without printing anything."""
         if jobs is not None and jobs < 1:
             raise JudgeError("jobs must be at least 1")
-        found, settings = project.Project(self._root), Settings()
+        found, settings = project.ProjectFiles(self._root), Settings()
         chosen = select(found, Selection(problems, _words(solutions), _words(cases)))
         settings = replace(settings, jobs=jobs or settings.jobs)
         with Session(self._root, found.languages, settings, Observer()) as session:
@@ -51,7 +51,7 @@ class Project:
 
 def load(folder: str | os.PathLike[str] = ".") -> Project:
     """The project at or above this folder."""
-    root = project.Project.find(Path(folder)).root
+    root = project.ProjectFiles.find(Path(folder)).root
     assert root is not None
     return Project(root)
 

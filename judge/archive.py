@@ -108,8 +108,8 @@ class _Unpacker:
             cause = f"it unpacks to more than the limit of {MOST_BYTES >> 30}GB"
             raise JudgeError(cause, self._place)
 
-    def _error(self, entry: zipfile.ZipInfo, fault: str, cure: str = "") -> JudgeError:
-        return JudgeError(f"the entry '{entry.filename[:200]}' {fault}", self._place, cure)
+    def _error(self, entry: zipfile.ZipInfo, fault: str, hint: str = "") -> JudgeError:
+        return JudgeError(f"the entry '{entry.filename[:200]}' {fault}", self._place, hint)
 
 
 def _parts(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The one error that users see: a place, a cause and a cure, never a traceback."""
+"""The one error that users see: a place, a cause and a hint, never a traceback."""
 
 from __future__ import annotations
 
@@ -32,19 +32,19 @@ class Place(NamedTuple):
 class JudgeError(Exception):
     """The judge could not judge: a bad call, a bad file or a broken machine."""
 
-    def __init__(self, cause: str, place: Place | None = None, cure: str = "") -> None:
-        super().__init__(cause, place, cure)
+    def __init__(self, cause: str, place: Place | None = None, hint: str = "") -> None:
+        super().__init__(cause, place, hint)
         self.cause = cause
         self.place = place
-        self.cure = cure
+        self.hint = hint
 
     def __str__(self) -> str:
         headline = f"{self.place}: {self.cause}" if self.place else self.cause
-        return f"{headline}\n{self.cure}" if self.cure else headline
+        return f"{headline}\n{self.hint}" if self.hint else headline
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A cure for a name that is not among the choices."""
+    """A hint for a name that is not among the choices."""
     known = list(choices)
     if close := difflib.get_close_matches(word, known, n=1):
         return f"Did you mean '{close[0]}'?"

@@ -75,9 +75,9 @@ def state_folder(project_root: Path | None) -> Path:
 
 
 def prune_unused(cache: Path) -> None:
-    for shelf in os.scandir(cache):
+    for key_folder in os.scandir(cache):
         try:
-            if time.time() - shelf.stat().st_mtime > _UNUSED_DAYS * 86400:
-                shutil.rmtree(shelf.path)
+            if time.time() - key_folder.stat().st_mtime > _UNUSED_DAYS * 86400:
+                shutil.rmtree(key_folder.path)
         except OSError:
             continue  # Another judge got there first.

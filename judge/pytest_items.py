@@ -10,10 +10,10 @@ from typing import Any
 
 import pytest
 
-from judge.engine.session import Observer, Session, Settings
 from judge.errors import JudgeError
-from judge.loaders.project import Project
-from judge.loaders.selection import Selection, select
+from judge.formats.project import ProjectFiles
+from judge.formats.selection import Selection, select
+from judge.judging.session import Observer, Session, Settings
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.report import INTERRUPTED, Report
 from judge.model.verdict import Verdict
@@ -30,7 +30,7 @@ class JudgePlugin:
     def __init__(self, config: pytest.Config) -> None:
         named = config.getoption("judge_project")
         try:
-            self._project = Project.find(Path(named) if named else None)
+            self._project = ProjectFiles.find(Path(named) if named else None)
             self._problems = select(self._project, Selection())
         except JudgeError as error:
             raise pytest.UsageError(escape_lines(str(error))) from None
@@ -119,7 +119,7 @@ class CaseTest(pytest.Item):
         overview = Overview(report, report.problems[0])
         (row,) = overview.rows
         result = row.cells[solution.name]
-        if overview.is_surprise(result):
+        if overview.is_unexpected(result):
             blocks = failure_blocks(overview, Failure(row, [result]), _WIDTH)
             pytest.fail(terminal.render(blocks, _WIDTH, colour=False), pytrace=False)
         if self._is_last and solution.declared_wrong:

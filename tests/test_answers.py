@@ -3,7 +3,7 @@
 import pytest
 from driver import need
 
-from judge.engine.answers import deciding_pattern, pick, pick_alone, pick_by_pattern
+from judge.judging.answers import deciding_pattern, pick, pick_alone, pick_by_pattern
 
 PARTS = "cases: [{name: a, input: 3, expected: {part1: 325, part2: 999}}]\n"
 PICTURE = "##..##\n#.#..#\n####.#"

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from judge.documents.writing import entry, word
 from judge.errors import JudgeError
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 
 
 def load(space, text, **files):
     space.write({"cases/p.yaml": text.encode() if isinstance(text, str) else text})
     space.write({f"cases/{name}": content for name, content in files.items()})
-    return Project(space.root).load("p")
+    return ProjectFiles(space.root).load("p")
 
 
 @pytest.mark.parametrize("value", ["001100000", "NO", "1.10", "12:30", "null", "~", "0x1F", "1e3"])

@@ -15,7 +15,7 @@ from driver import SUM, wait_for, within_megabytes
 
 from judge import archive
 from judge.errors import JudgeError
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 
 URL = "https://example.com/contest/4/problem/A"
 LINK = stat.S_IFLNK | 0o777
@@ -49,11 +49,11 @@ def write_zip(path, files):
 
 
 def problems(space):
-    return list(Project(space.root).paths)
+    return list(ProjectFiles(space.root).paths)
 
 
 def texts(space, name):
-    problem = Project(space.root).load(name)
+    problem = ProjectFiles(space.root).load(name)
     assert not problem.warnings
     return {
         case.name: (case.input.read(), *(one.read() for one in case.expected.values()))

@@ -8,7 +8,7 @@ from driver import SUM, need, wait_for
 
 from judge.checkers.registry import compare, parse_checker
 from judge.content import Bytes
-from judge.loaders.package.submissions import glob_matches
+from judge.formats.icpc.submissions import glob_matches
 
 NEW = "problem_format_version: 2025-09\nname: Sums\n"
 SPIN = "import time\nwhile time.process_time() < 20: pass"

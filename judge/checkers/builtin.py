@@ -27,7 +27,7 @@ class Mismatch:
     difference: Difference
 
 
-Comparison = Callable[..., Mismatch | None]  # Of the expected text, the output, and arguments.
+Comparator = Callable[..., Mismatch | None]  # Of the expected text, the output, and arguments.
 
 
 def is_tolerance(text: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.checkers import builtin, icpc_default
-from judge.checkers.builtin import Comparison, Mismatch
+from judge.checkers.builtin import Comparator, Mismatch
 from judge.checkers.streams import identical
 from judge.content import Content
 from judge.errors import suggest
@@ -17,7 +17,7 @@ from judge.model.problem import Checker, Source
 
 _LONGEST_QUOTED = 1000
 _PROGRAM_KINDS = ("testlib", "icpc")
-_COMPARISONS: dict[str, Comparison] = {
+_COMPARISONS: dict[str, Comparator] = {
     "lines": builtin.compare_lines,
     "exact": builtin.compare_exactly,
     "tokens": builtin.compare_tokens,

@@ -6,6 +6,7 @@ import errno
 import io
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
@@ -54,7 +55,8 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_root)
     for name in names:
-        app.command(name)(import_module(f"judge.cli.commands.{name}_").command)
+        module = f"{name}_" if iskeyword(name) else name
+        app.command(name)(import_module(f"judge.cli.commands.{module}").command)
     return app
 
 

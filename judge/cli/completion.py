@@ -7,16 +7,16 @@ from pathlib import Path
 from typer import Context
 
 from judge.errors import JudgeError
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 from judge.model.problem import Problem
 
 
-def _project(context: Context) -> Project:
+def _project(context: Context) -> ProjectFiles:
     folder = context.params.get("folder")
     try:
-        return Project.find(Path(folder) if folder else None)
+        return ProjectFiles.find(Path(folder) if folder else None)
     except JudgeError:
-        return Project(None)
+        return ProjectFiles(None)
 
 
 def _named_problems(context: Context) -> list[Problem]:

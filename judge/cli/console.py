@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self, TextIO
 
-from judge.engine.session import Observer
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
+from judge.judging.session import Observer
 from judge.reports import terminal
 from judge.reports.blocks import Block
 from judge.reports.renderings import Renderings
@@ -72,8 +72,8 @@ def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
     """Before the work, so that none of it is wasted."""
     for path in paths:
         if path.suffix.lower() not in extensions:
-            cure = f"This command writes {', '.join(extensions)}."
-            raise JudgeError("a report's format goes by its extension", Place(path), cure)
+            hint = f"This command writes {', '.join(extensions)}."
+            raise JudgeError("a report's format goes by its extension", Place(path), hint)
         folder = next(up for up in path.absolute().parents if up.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise JudgeError("a report cannot be written there", Place(path))

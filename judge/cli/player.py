@@ -8,8 +8,8 @@ import os
 import signal
 import sys
 
-from judge.engine.film import Film, VisualizerFailure
 from judge.errors import JudgeError
+from judge.judging.animation import Animation, VisualizerFailure
 from judge.model.frame import Frame
 from judge.reports.text import cut, escape
 
@@ -22,8 +22,8 @@ _SCROLLS = {ord("h"): (0, -8), ord("l"): (0, 8), ord("k"): (-3, 0), ord("j"): (3
 _SCROLLS |= {curses.KEY_UP: (-3, 0), curses.KEY_DOWN: (3, 0)}
 
 
-def play(film: Film, title: str, start: int) -> None:
-    player = _Player(film, title, start)
+def play(animation: Animation, title: str, start: int) -> None:
+    player = _Player(animation, title, start)
     for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     if not sys.stdin.isatty():  # The input came that way, so take the keys from the terminal.
@@ -32,16 +32,16 @@ def play(film: Film, title: str, start: int) -> None:
     try:
         curses.setupterm()
     except curses.error as error:
-        raise JudgeError(f"this terminal cannot animate: {error}", cure="Use --frames N.") from None
+        raise JudgeError(f"this terminal cannot animate: {error}", hint="Use --frames N.") from None
     curses.wrapper(player.run)
 
 
 class _Player:
-    def __init__(self, film: Film, title: str, start: int) -> None:
-        self._film = film
+    def __init__(self, animation: Animation, title: str, start: int) -> None:
+        self._animation = animation
         self._title = title
-        self._number = film.last_before(start)
-        self._frame = film.frame(self._number) or Frame("there are no frames", "")
+        self._number = animation.last_before(start)
+        self._frame = animation.frame(self._number) or Frame("there are no frames", "")
         self._playing = start == 0
         self._speed = _SPEEDS.index(8)
         self._top = self._left = 0
@@ -68,10 +68,10 @@ class _Player:
     def _go(self, number: int) -> bool:
         """Whether that frame exists."""
         try:
-            reached = self._film.last_before(max(number, 0))
-            self._frame, self._number = self._film.frame(reached) or self._frame, reached
+            reached = self._animation.last_before(max(number, 0))
+            self._frame, self._number = self._animation.frame(reached) or self._frame, reached
         except VisualizerFailure as failure:
-            self._trouble = f"{failure.cause}: {failure.cure.rpartition(chr(10))[2]}"
+            self._trouble = f"{failure.cause}: {failure.hint.rpartition(chr(10))[2]}"
             return False
         self._trouble = ""
         return reached == number

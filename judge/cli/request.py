@@ -13,11 +13,11 @@ from typing import TypeVar
 from judge.checkers.registry import parse_checker
 from judge.cli.console import Progress
 from judge.content import Content, RawFile, TextFile, as_case_text
-from judge.engine.session import Session, Settings
 from judge.errors import JudgeError, Place
-from judge.loaders.case_format import parse_scratch_path
-from judge.loaders.project import Project
-from judge.loaders.selection import Selection, select, solutions_matching
+from judge.formats.native.case_format import parse_scratch_path
+from judge.formats.project import ProjectFiles
+from judge.formats.selection import Selection, select, solutions_matching
+from judge.judging.session import Session, Settings
 from judge.model.problem import Case, Problem, Source
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
@@ -71,10 +71,10 @@ class Request:
     generator: Path | None = None
     reference: str | None = None
 
-    def project(self) -> Project:
-        return Project.find(self.folder)
+    def project(self) -> ProjectFiles:
+        return ProjectFiles.find(self.folder)
 
-    def problems(self, project: Project) -> list[Problem]:
+    def problems(self, project: ProjectFiles) -> list[Problem]:
         problems = select(project, self.selection)
         for report in (path for path in self.reports or () if path.exists()):
             cases = (case for problem in problems for case in problem.cases)
@@ -85,11 +85,11 @@ class Request:
                 )
         return problems
 
-    def one_problem(self, project: Project) -> Problem:
+    def one_problem(self, project: ProjectFiles) -> Problem:
         problems = self.problems(project)
         if len(problems) > 1:
             names = ", ".join(problem.name for problem in problems)
-            raise JudgeError("name one problem", cure=f"Choose from: {names}.")
+            raise JudgeError("name one problem", hint=f"Choose from: {names}.")
         return problems[0]
 
     def named_in(self, problem: Problem) -> frozenset[str]:
@@ -124,7 +124,7 @@ class Request:
         )
 
     @contextmanager
-    def session(self, project: Project, quiet: bool = False) -> Iterator[Session]:
+    def session(self, project: ProjectFiles, quiet: bool = False) -> Iterator[Session]:
         settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
         settings = replace(settings, jobs=self.jobs or settings.jobs)
         with (

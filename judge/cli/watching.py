@@ -11,12 +11,12 @@ from pathlib import Path
 from judge.cli.console import is_terminal, show_error, show_note, write
 from judge.cli.request import Request
 from judge.errors import JudgeError, short_path
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 from judge.model.problem import Problem
 from judge.workflows.watch import BuiltFrom, Watcher, affected, files_used, watched_folders
 
 # Judges some of the problems that were chosen. Gives the exit status, and what the builds read.
-Judge = Callable[[Project, list[Problem], list[Problem]], tuple[int, BuiltFrom]]
+Judge = Callable[[ProjectFiles, list[Problem], list[Problem]], tuple[int, BuiltFrom]]
 
 
 def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:

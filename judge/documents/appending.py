@@ -35,8 +35,8 @@ def append_item(data: bytes, path: Path, key: str, item: str) -> bytes:
                 return (mark + candidate.replace("\n", newline)).encode(encoding)
         except JudgeError:
             continue
-    cure = f"Write it as `{key}:` with a `- ` item for each."
-    raise JudgeError("cannot add to this file without changing what it holds", Place(path), cure)
+    hint = f"Write it as `{key}:` with a `- ` item for each."
+    raise JudgeError("cannot add to this file without changing what it holds", Place(path), hint)
 
 
 def _candidates(text: str, root: Node | None, key: str, item: str, plain: Plain) -> Iterator[str]:

@@ -47,8 +47,8 @@ def once(read: Callable[[Node], Value]) -> Callable[[Node], Value]:
 def scalar(node: Node) -> Scalar:
     if not isinstance(node, Scalar):
         found = "a list" if isinstance(node, Sequence) else "keys and values"
-        cure = "Quote it, or put it in a block under `|`."
-        raise node.error(f"{node.title} must be text, but YAML reads it as {found}", cure)
+        hint = "Quote it, or put it in a block under `|`."
+        raise node.error(f"{node.title} must be text, but YAML reads it as {found}", hint)
     return node
 
 
@@ -116,8 +116,8 @@ def entries_of(node: Node) -> dict[str, Node]:
         return {}
     if not isinstance(node, Mapping):
         found = "a list" if isinstance(node, Sequence) else "text"
-        cure = "Write `key: value`, with a space after the colon."
-        raise node.error(f"{node.title} must be keys and values, not {found}", cure)
+        hint = "Write `key: value`, with a space after the colon."
+        raise node.error(f"{node.title} must be keys and values, not {found}", hint)
     return node.entries
 
 
@@ -162,8 +162,8 @@ def existing_path(node: Node, name: str) -> Path:
     except OSError:
         exists = False
     if not name or not exists:
-        cure = "Paths are relative to this file."
-        raise node.error(f"{node.title} names {short_path(path)}, which does not exist", cure)
+        hint = "Paths are relative to this file."
+        raise node.error(f"{node.title} names {short_path(path)}, which does not exist", hint)
     return path
 
 

@@ -38,8 +38,8 @@ class Node:
     def place(self) -> Place:
         return Place(self.document.path, self.key_start.line + 1)
 
-    def error(self, cause: str, cure: str = "") -> JudgeError:
-        return JudgeError(cause, self.place, cure)
+    def error(self, cause: str, hint: str = "") -> JudgeError:
+        return JudgeError(cause, self.place, hint)
 
     @property
     def title(self) -> str:

@@ -12,7 +12,7 @@ from judge.errors import JudgeError, Place
 DEEPEST = 32
 TOO_DEEP = f"nested deeper than the limit of {DEEPEST}"
 QUOTE_IT = "Put the value in quotes, or in a block under `|`."
-INDENTATION_CURE = (
+INDENTATION_HINT = (
     "Where a block's first row starts with spaces, say how deep the block is indented:\n"
     "  input: |2\n      #\n    ###"
 )
@@ -20,9 +20,9 @@ INDENTATION_CURE = (
 
 def bad_character(text: str, at: int, path: Path, fault: str) -> JudgeError:
     code = f"{ord(text[at]):04X}"
-    cure = f'Remove it, write it as "\\u{code}" in double quotes, or use `input_from`.'
+    hint = f'Remove it, write it as "\\u{code}" in double quotes, or use `input_from`.'
     place = Place(path, text.count("\n", 0, at) + 1)
-    return JudgeError(f"the character U+{code} {fault}", place, cure)
+    return JudgeError(f"the character U+{code} {fault}", place, hint)
 
 
 def syntax_error(error: yaml.MarkedYAMLError, document: Document) -> JudgeError:
@@ -40,11 +40,11 @@ def syntax_error(error: yaml.MarkedYAMLError, document: Document) -> JudgeError:
         return JudgeError("a tab in the indentation", place, "Indent with spaces.")
     if "\xa0" in indentation:
         return JudgeError("a no-break space in the indentation", place, "Indent with spaces.")
-    cure = f"Check the indentation. {QUOTE_IT}"
+    hint = f"Check the indentation. {QUOTE_IT}"
     if _breaks_out_of_block(document.lines, index):
-        cure = INDENTATION_CURE
+        hint = INDENTATION_HINT
     cause = " ".join(filter(None, ("not valid YAML:", error.problem, error.context)))
-    return JudgeError(cause, place, cure)
+    return JudgeError(cause, place, hint)
 
 
 def _breaks_out_of_block(lines: list[str], index: int) -> bool:

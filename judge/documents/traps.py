@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from judge.documents.nodes import Mapping, Scalar, indent_of
-from judge.documents.syntax_errors import INDENTATION_CURE
+from judge.documents.syntax_errors import INDENTATION_HINT
 from judge.documents.writing import KEY_IN_TEXT
 from judge.errors import JudgeError, Place
 
@@ -32,10 +32,10 @@ def verbatim(node: Scalar) -> str:
             raise missing_value(node)
         if node.unused_anchor:
             cause = f"YAML takes '&{node.unused_anchor}' for an anchor, and drops it"
-            raise node.error(cause, _block_cure(node))
+            raise node.error(cause, _block_hint(node))
     if node.style != "|" and node.start.line != node.end.line and _is_folded(node):
         cause = f"YAML would join the lines of {node.title} with spaces"
-        raise node.error(cause, _block_cure(node))
+        raise node.error(cause, _block_hint(node))
     nearby = node.document.lines[node.key_start.line : node.end.line + 2]
     if "#" in "".join(nearby) or not nearby[-1].strip() or nearby[-1][0] in ".-":
         _refuse_dropped_text(node)
@@ -76,12 +76,12 @@ def _blocks(mapping: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
 
 
 def _check_empty_block(node: Scalar) -> None:
-    cure = f"Indent its rows further than '{node.key}:'. To say that it is empty, write \"\""
+    hint = f"Indent its rows further than '{node.key}:'. To say that it is empty, write \"\""
     for index, row in _comments_below(node):
         if not _is_real_comment(row):
             cause = f"YAML takes '{row[:40]}' for a comment, so {node.title} is empty"
-            raise JudgeError(cause, Place(node.document.path, index + 1), f"{cure}.")
-    node.document.warn(node.start.line, f"the block under {node.title} is empty. {cure}")
+            raise JudgeError(cause, Place(node.document.path, index + 1), f"{hint}.")
+    node.document.warn(node.start.line, f"the block under {node.title} is empty. {hint}")
 
 
 def _warn_of_lost_backslash(node: Scalar) -> None:
@@ -100,10 +100,10 @@ def missing_value(node: Scalar) -> JudgeError:
     cause = f"{node.title} has no value"
     if "#" in node.document.lines[node.key_start.line][node.key_start.column :]:
         cause += ", because YAML takes `#` for the start of a comment"
-    return node.error(cause, f'To say that it is empty, write "". {_block_cure(node)}')
+    return node.error(cause, f'To say that it is empty, write "". {_block_hint(node)}')
 
 
-def _block_cure(node: Scalar) -> str:
+def _block_hint(node: Scalar) -> str:
     key = node.key or "input"
     return f"Quote the value, or use a block:\n  {key}: |\n    first line\n    second line"
 
@@ -145,7 +145,7 @@ def _refuse_dropped_text(node: Scalar) -> None:
             return
         if is_block:
             cause = f"YAML drops this row of {node.title} as a comment: it is left of the first row"
-            raise JudgeError(cause, Place(node.document.path, index + 1), INDENTATION_CURE)
+            raise JudgeError(cause, Place(node.document.path, index + 1), INDENTATION_HINT)
         _refuse_unless_prose(node, index, row)
 
 
@@ -201,5 +201,5 @@ def _refuse_unless_prose(node: Scalar, index: int, text: str) -> None:
 
 def _dropped(node: Scalar, index: int, text: str) -> JudgeError:
     cause = f"YAML drops '{text[:40]}' from {node.title}, taking it for a comment"
-    cure = f"A real comment has two spaces before its `#`, and words after. {_block_cure(node)}"
-    return JudgeError(cause, Place(node.document.path, index + 1), cure)
+    hint = f"A real comment has two spaces before its `#`, and words after. {_block_hint(node)}"
+    return JudgeError(cause, Place(node.document.path, index + 1), hint)

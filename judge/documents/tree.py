@@ -38,8 +38,8 @@ def read_tree(path: Path, check: Check | None = None) -> Node | None:
 def read_text(path: Path) -> str:
     data = TextFile(path).head(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
-        cure = "Keep large inputs in files of their own, with `input_from` or as NAME.in."
-        raise JudgeError(f"larger than the limit of {show_bytes(LARGEST_FILE)}", Place(path), cure)
+        hint = "Keep large inputs in files of their own, with `input_from` or as NAME.in."
+        raise JudgeError(f"larger than the limit of {show_bytes(LARGEST_FILE)}", Place(path), hint)
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -184,5 +184,5 @@ class _Builder:
             raise self._error(event, f"aliases expand past the limit of {MOST_ALIASED:,} values")
         return node
 
-    def _error(self, event: Any, cause: str, cure: str = "") -> JudgeError:
-        return JudgeError(cause, Place(self._document.path, event.start_mark.line + 1), cure)
+    def _error(self, event: Any, cause: str, hint: str = "") -> JudgeError:
+        return JudgeError(cause, Place(self._document.path, event.start_mark.line + 1), hint)

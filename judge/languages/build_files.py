@@ -13,29 +13,31 @@ from pathlib import Path
 
 from judge.content import Content, RawFile, TextFile, decode
 from judge.languages.java_source import Classes, classes_in
-from judge.languages.table import Layout
-from judge.process.cell import Cell
+from judge.languages.table import SourceFiles
+from judge.sandbox.sandbox import Sandbox
 
 COPIES = "src"
 MIRROR = "mirror"
 
 
-def place_sources(cell: Cell, layout: Layout, embedded: Mapping[str, Content]) -> list[str]:
+def place_sources(
+    sandbox: Sandbox, layout: SourceFiles, embedded: Mapping[str, Content]
+) -> list[str]:
     """Prepare the scratch folder. Returns the paths to compile, one for each source."""
     if layout.language.copy_as:
         copies = _copies(layout)
-        cell.renew(copies | {f"{COPIES}/{name}": content for name, content in embedded.items()})
+        sandbox.renew(copies | {f"{COPIES}/{name}": content for name, content in embedded.items()})
         return list(copies)
     if not embedded:
-        cell.renew()
+        sandbox.renew()
         return list(map(str, layout.files))
     sources = [file.resolve() for file in layout.files]
     folder = layout.main.resolve().parent
     files: dict[Path, Content] = {file: RawFile(file) for file in sources}
     files |= {Path(os.path.normpath(folder / name)): text for name, text in embedded.items()}
-    cell.renew({f"{MIRROR}{path}": content for path, content in files.items()})
-    _link_the_rest(cell.scratch / MIRROR, {parent for path in files for parent in path.parents})
-    return [f"{cell.scratch / MIRROR}{file}" for file in sources]
+    sandbox.renew({f"{MIRROR}{path}": content for path, content in files.items()})
+    _link_the_rest(sandbox.scratch / MIRROR, {parent for path in files for parent in path.parents})
+    return [f"{sandbox.scratch / MIRROR}{file}" for file in sources]
 
 
 def _link_the_rest(mirror: Path, folders: set[Path]) -> None:
@@ -46,7 +48,7 @@ def _link_the_rest(mirror: Path, folders: set[Path]) -> None:
                 os.symlink(folder / name, f"{mirror}{folder / name}")
 
 
-def _copies(layout: Layout) -> dict[str, Content]:
+def _copies(layout: SourceFiles) -> dict[str, Content]:
     """The sources under names that a fussy compiler accepts."""
     pattern = layout.language.copy_as
     copies: dict[str, Content] = {}

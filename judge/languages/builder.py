@@ -17,13 +17,13 @@ from judge.files import locked
 from judge.languages import cache
 from judge.languages.build_files import COPIES, MIRROR, java_classes, place_sources
 from judge.languages.program import Program, memory_values
-from judge.languages.table import Language, Languages, Layout, Words
+from judge.languages.table import Language, Languages, SourceFiles, Words
 from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
-from judge.process.cell import Cell, View
-from judge.process.execution import Command
-from judge.process.pool import Pool
+from judge.sandbox.execution import Command
+from judge.sandbox.pool import Pool
+from judge.sandbox.sandbox import FilePolicy, Sandbox
 
 _LONGEST_MESSAGE = 4000
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
@@ -62,7 +62,7 @@ class Builder:
         """Raises MissingToolchain or UnknownLanguage."""
         return self.toolchain(self._languages.layout(source).language)
 
-    def build(self, source: Source, view: View) -> Program:
+    def build(self, source: Source, policy: FilePolicy) -> Program:
         """Raises BuildFailure, MissingToolchain or UnknownLanguage."""
         layout = self._languages.layout(source)
         language, toolchain = layout.language, self.toolchain(layout.language)
@@ -87,17 +87,17 @@ class Builder:
         warm = self._warm and language.python and _is_utf8(layout.main)
         if not language.build:
             return Program(toolchain, layout.main, choices[0], warm)
-        built = self._built(toolchain, layout, source, choices, view)
+        built = self._built(toolchain, layout, source, choices, policy)
         values = {**choices[0], "out": str(built.out)}
         return Program(toolchain, layout.main, values, warm, built.read)
 
     def _built(
         self,
         toolchain: Toolchain,
-        layout: Layout,
+        layout: SourceFiles,
         source: Source,
         choices: Sequence[Values],
-        view: View,
+        policy: FilePolicy,
     ) -> cache.Built:
         """`choices` holds the placeholders' values for each language standard to try."""
         choices = [{**values, **memory_values(TOOL_LIMITS.memory)} for values in choices]
@@ -112,30 +112,34 @@ class Builder:
         embedded = [(name, content.digest()) for name, content in source.embedded]
         recipe = words, language.standards, language.dependencies, language.copy_as, env, embedded
         home = self._disposable if source.disposable else self._cache
-        shelf = home / cache.key_of(toolchain.identity, recipe, named, marks)
-        with locked(shelf):
-            if found := cache.find(shelf, folders):
+        key_folder = home / cache.key_of(toolchain.identity, recipe, named, marks)
+        with locked(key_folder):
+            if found := cache.find(key_folder, folders):
                 return found
             # A build that names the user's input in a way that the judge missed gets the real file,
             # not some earlier case's input. The run then reads no input, which is reported.
-            view = replace(view, replaced=frozenset())
+            policy = replace(policy, replaced=frozenset())
             if any(str(shared_cache()) in value for value in env.values()):
                 with contextlib.suppress(OSError):
                     shared_cache().mkdir(parents=True, exist_ok=True)
-                    view = replace(view, writable=(shared_cache().resolve(),))
-            with self._pool.cell(view) as cell:
-                os.utime(shelf)
-                began = shelf.stat().st_ctime_ns  # By the clock that stamps files.
-                read = _compile_first(cell, layout, source, choices, env)
+                    policy = replace(policy, writable=(shared_cache().resolve(),))
+            with self._pool.sandbox(policy) as sandbox:
+                os.utime(key_folder)
+                began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
+                read = _compile_first(sandbox, layout, source, choices, env)
                 # A file saved during the build may be in the program in either version.
                 steady = marks == [cache.fingerprint(path) for path in named] and all(
                     path.exists() and path.stat().st_ctime_ns < began for path in read - set(named)
                 )
-                return cache.store(shelf, cell.scratch / "out", read, folders, steady)
+                return cache.store(key_folder, sandbox.scratch / "out", read, folders, steady)
 
 
 def _compile_first(
-    cell: Cell, layout: Layout, source: Source, choices: Sequence[Values], env: dict[str, str]
+    sandbox: Sandbox,
+    layout: SourceFiles,
+    source: Source,
+    choices: Sequence[Values],
+    env: dict[str, str],
 ) -> set[Path]:
     """Build under the first standard that accepts the source, or raise the newest one's error."""
     failures = []
@@ -143,7 +147,7 @@ def _compile_first(
     layouts = [layout.resolved(), layout] if layout.main.is_symlink() else [layout]
     for files, values in product(layouts, choices):
         try:
-            return _compile(cell, files, source, values, env)
+            return _compile(sandbox, files, source, values, env)
         except BuildFailure as failure:
             version = str(values["standard"]).rpartition("=")[2]
             unknown_to_compiler = version in failure.cause.partition("\n")[0]
@@ -153,35 +157,37 @@ def _compile_first(
 
 
 def _compile(
-    cell: Cell, layout: Layout, source: Source, values: Values, env: dict[str, str]
+    sandbox: Sandbox, layout: SourceFiles, source: Source, values: Values, env: dict[str, str]
 ) -> set[Path]:
-    """Build into the cell's `out`. Returns the files that the compiler read."""
-    sources = place_sources(cell, layout, dict(source.embedded))
-    out = cell.scratch / "out"
+    """Build into the sandbox's `out`. Returns the files that the compiler read."""
+    sources = place_sources(sandbox, layout, dict(source.embedded))
+    out = sandbox.scratch / "out"
     out.mkdir()
-    values = {**values, "out": str(out), "copies": str(cell.scratch / COPIES)}
+    values = {**values, "out": str(out), "copies": str(sandbox.scratch / COPIES)}
     if layout.main in layout.files:
         values |= {"sources": tuple(sources), "source": sources[layout.files.index(layout.main)]}
-    done = cell.run(
+    done = sandbox.run(
         Command(_MERGE_STREAMS + expand(layout.language.build, values), env), TOOL_LIMITS
     )
     if not done.succeeded:
         said = decode(done.stdout.head(_LONGEST_MESSAGE)).strip()
-        said = said.replace(str(cell.scratch / MIRROR), "")
-        ending = f"the compiler {done.ending()}" if done.breach or not said else ""
+        said = said.replace(str(sandbox.scratch / MIRROR), "")
+        ending = f"the compiler {done.ending()}" if done.exceeded or not said else ""
         raise BuildFailure("\n".join(filter(None, (ending, said))))
     rules = [RawFile(path).read() for path in out.glob("*.d")]
     if layout.language.dependencies:
-        listed = cell.run(Command(expand(layout.language.dependencies, values), env), TOOL_LIMITS)
+        listed = sandbox.run(
+            Command(expand(layout.language.dependencies, values), env), TOOL_LIMITS
+        )
         if not listed.succeeded:
             raise BuildFailure(f"listing its dependencies failed: {listed.last_words()}")
         rules.append(listed.stdout.read())
     read = cache.prerequisites(os.fsdecode(b"\n".join(rules)))
-    real = (path.resolve() if path.is_relative_to(cell.scratch) else path for path in read)
-    return {path for path in real if not path.is_relative_to(cell.scratch)}
+    real = (path.resolve() if path.is_relative_to(sandbox.scratch) else path for path in read)
+    return {path for path in real if not path.is_relative_to(sandbox.scratch)}
 
 
-def _main_class(source: Source, layout: Layout) -> str:
+def _main_class(source: Source, layout: SourceFiles) -> str:
     if "{main_class}" not in " ".join(layout.language.run):
         return ""
     if source.entry and not (source.path / source.entry).exists():

@@ -53,12 +53,12 @@ def prerequisites(rules: str) -> set[Path]:
     return {Path(name) for name in names if name.startswith("/") and not name.endswith(":")}
 
 
-def find(shelf: Path, search_folders: list[Path]) -> Built | None:
-    for entry in shelf.iterdir():
+def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
+    for entry in key_folder.iterdir():
         try:
             recorded = json.loads((entry / _MANIFEST).read_bytes())
             if recorded == _manifest(entry, map(Path, recorded["read"]), search_folders):
-                os.utime(shelf)
+                os.utime(key_folder)
                 return Built(entry / "out", frozenset(map(Path, recorded["read"])))
         except (OSError, ValueError, KeyError, TypeError):
             continue
@@ -66,14 +66,14 @@ def find(shelf: Path, search_folders: list[Path]) -> Built | None:
 
 
 def store(
-    shelf: Path, built: Path, read: set[Path], search_folders: list[Path], reusable: bool
+    key_folder: Path, built: Path, read: set[Path], search_folders: list[Path], reusable: bool
 ) -> Built:
-    """Call with the shelf locked. Without a manifest, an entry serves only this run."""
-    entry = Path(tempfile.mkdtemp(dir=shelf, prefix=""))
+    """Add a build, with `key_folder` locked. Without a manifest, it serves only this run."""
+    entry = Path(tempfile.mkdtemp(dir=key_folder, prefix=""))
     shutil.copytree(built, entry / "out", symlinks=True)
     if reusable:
         (entry / _MANIFEST).write_text(json.dumps(_manifest(entry, read, search_folders)))
-    prune_unused(shelf.parent)
+    prune_unused(key_folder.parent)
     return Built(entry / "out", frozenset(read))
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from judge.content import RawFile
 from judge.languages.cache import is_system_file, prerequisites
-from judge.languages.file_habits import habits_of
-from judge.languages.table import Languages, Layout
-from judge.model.problem import FileHabits, Source
+from judge.languages.file_usage import file_usage_of
+from judge.languages.table import Languages, SourceFiles
+from judge.model.problem import FileUsage, Source
 
 _FOLDERS_ABOVE = 4  # From target/release/NAME, this reaches a workspace's root.
 _INPUT_ARGUMENT = re.compile(r"input[\w-]*(\.txt)?|.*\.(in|inp|input)", re.IGNORECASE)
@@ -23,7 +23,7 @@ _NOT_SOURCE_FOLDERS = {"target", "build", "node_modules", "CMakeFiles", "cases"}
 _MOST_FOLDERS = 500
 
 
-def is_prebuilt(layout: Layout) -> bool:
+def is_prebuilt(layout: SourceFiles) -> bool:
     return layout.language.name in ("command", "executable")
 
 
@@ -38,18 +38,18 @@ def _is_installed(path: Path) -> bool:
     return is_system_file(path) or str(path.parent) in os.get_exec_path()
 
 
-def habits_of_prebuilt(source: Source, languages: Languages) -> FileHabits:
-    """The habits of the script that a command names. Any other program might open any file."""
+def file_usage_of_prebuilt(source: Source, languages: Languages) -> FileUsage:
+    """Tell which files the script in a command uses. Any other program might open any file."""
     files = named_files(source)
     arguments = tuple(str(path) for path in files if _is_input(path))
     for path in files:
         if language := languages.of_file(path):
-            habits = habits_of(Layout(language, path, (path,)))
-            absolute = habits.absolute_inputs + arguments
-            return replace(habits, absolute_inputs=absolute, hunts_for_input=False, embedded=())
+            file_usage = file_usage_of(SourceFiles(language, path, (path,)))
+            absolute = file_usage.absolute_inputs + arguments
+            return replace(file_usage, absolute_inputs=absolute, hunts_for_input=False, embedded=())
     above = (folder for path in files for folder in path.resolve().parents[:_FOLDERS_ABOVE])
     folders = tuple(dict.fromkeys(path for folder in above for path in (folder, folder / "src")))
-    return FileHabits(folders=folders, absolute_inputs=arguments, may_open_files=True)
+    return FileUsage(folders=folders, absolute_inputs=arguments, may_open_files=True)
 
 
 def _is_input(path: Path) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.languages.table import Language
 from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
-from judge.process.execution import Command
+from judge.sandbox.execution import Command
 from judge.units import KB, MB
 
 SHIMS = SUPPORT / "shims"  # Python modules that stand in for real ones.

@@ -60,18 +60,18 @@ class Language:
 
 
 @dataclass(frozen=True)
-class Layout:
+class SourceFiles:
     """A source's language and files."""
 
     language: Language
     main: Path
     files: tuple[Path, ...]
 
-    def resolved(self) -> Layout:
+    def resolved(self) -> SourceFiles:
         """The same, with the real file in place of a main source that is a link."""
         real = self.main.resolve() if self.main.is_symlink() else self.main
         files = tuple(real if file == self.main else file for file in self.files)
-        return Layout(self.language, real, files)
+        return SourceFiles(self.language, real, files)
 
 
 # A folder with its own `build` and `run` scripts, as a package's validators may be.
@@ -158,21 +158,21 @@ class Languages:
         """The sources in a folder, at any depth."""
         return {file: kind for file in _files_in(folder, True) if (kind := self.of_file(file))}
 
-    def layout(self, source: Source) -> Layout:
+    def layout(self, source: Source) -> SourceFiles:
         path = source.path
         if source.command:
-            return Layout(Language("command", "a command", run=source.command), path, ())
+            return SourceFiles(Language("command", "a command", run=source.command), path, ())
         if source.language == SCRIPTS.name:
-            return Layout(SCRIPTS, path / "run", tuple(_files_in(path, True)))
+            return SourceFiles(SCRIPTS, path / "run", tuple(_files_in(path, True)))
         if path.suffix == ".ctd" and ".ctd" not in self._by_extension:
             file = path / path.name if path.is_dir() else path  # A prepared copy is in a folder.
-            return Layout(_checktestdata(), file, (file,))
+            return SourceFiles(_checktestdata(), file, (file,))
         if source.language and source.language not in self.by_name:
             cause = f"the judge has no language '{source.language}'; {FILE_NAME} can add it"
             raise UnknownLanguage(cause, Place(path))
         named = self.by_name.get(source.language or "")
         if not path.is_dir():
-            return Layout(named or self._of_lone_file(path), path, (path,))
+            return SourceFiles(named or self._of_lone_file(path), path, (path,))
         known = self.sources_in(path)
         mains = [path / source.entry] if source.entry else self.main_files(path)
         main = mains[0] if mains else starting_file(known)
@@ -184,7 +184,7 @@ class Languages:
                 raise UnknownLanguage(cause, Place(path), "Name that file main.*")
         assert main is not None
         files = tuple(file for file in known if known[file].name == known[main].name)
-        return Layout(named or known[main], main, files)
+        return SourceFiles(named or known[main], main, files)
 
     def title_of(self, source: Source) -> str:
         try:
@@ -199,8 +199,8 @@ class Languages:
             return _run_by(first_line)
         if os.access(path, os.X_OK):
             return Language("executable", "an executable", run=("{source}",))
-        cure = f"Add one to {FILE_NAME}, or start the file with a #! line."
-        raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), cure)
+        hint = f"Add one to {FILE_NAME}, or start the file with a #! line."
+        raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), hint)
 
     def _read(self, path: Path) -> None:
         root = read_tree(path, _TABLE.read)
@@ -209,8 +209,8 @@ class Languages:
             base = self.by_name.get(name, Language(name, name))
             if like := entry.pop("like", None):
                 if like not in self.by_name:
-                    cure = suggest(like, self.by_name)
-                    raise entry.nodes["like"].error(f"there is no language '{like}'", cure)
+                    hint = suggest(like, self.by_name)
+                    raise entry.nodes["like"].error(f"there is no language '{like}'", hint)
                 base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
             for role in {"compiler", "interpreter"} & set(entry):
                 entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
@@ -222,8 +222,8 @@ class Languages:
                 self._by_extension |= dict.fromkeys(entry["extensions"], name)
             self.by_name[name] = replace(base, **entry)
             if not self.by_name[name].run:
-                cure = suggest(name, set(self.by_name) - {name})
-                raise entry.node.error(f"the new language '{name}' needs a `run` command", cure)
+                hint = suggest(name, set(self.by_name) - {name})
+                raise entry.node.error(f"the new language '{name}' needs a `run` command", hint)
 
 
 class UnknownLanguage(JudgeError):
@@ -246,8 +246,8 @@ def _check(entry: Record) -> None:
     for key in set(_TEMPLATES_AND_FLAGS) & set(entry):
         for name in PLACEHOLDER.findall(" ".join(entry[key])):
             if name not in _PLACEHOLDERS:
-                cure = suggest(name, _PLACEHOLDERS)
-                raise entry.nodes[key].error(f"unknown placeholder {{{name}}}", cure)
+                hint = suggest(name, _PLACEHOLDERS)
+                raise entry.nodes[key].error(f"unknown placeholder {{{name}}}", hint)
 
 
 def _anchored(tool: str, folder: Path) -> str:

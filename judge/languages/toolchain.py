@@ -14,7 +14,7 @@ from judge.content import decode
 from judge.errors import JudgeError
 from judge.files import user_cache
 from judge.languages.table import PLACEHOLDER, Language, Words
-from judge.process.host import ask
+from judge.sandbox.host import ask
 
 SUPPORT = Path(__file__).with_name("support")
 Values = Mapping[str, str | Words]

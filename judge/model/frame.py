@@ -13,4 +13,4 @@ class Frame(NamedTuple):
         return None
 
 
-Films = Mapping[tuple[str, str], Sequence[Frame]]  # By problem and case.
+Animations = Mapping[tuple[str, str], Sequence[Frame]]  # By problem and case.

@@ -13,7 +13,7 @@ from judge.content import Bytes, Content
 from judge.errors import Place, short_path
 from judge.model.limits import Limits
 from judge.model.result import Reason
-from judge.model.scoring import Group, Worth
+from judge.model.scoring import Group, ScorePolicy
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
 
 Part = int | None  # None in a problem without parts.
@@ -61,11 +61,11 @@ class Case:
     validator_arguments: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
     interactor_arguments: tuple[str, ...] = ()
     checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
-    worth: Worth = Worth()  # noqa: RUF009 (frozen)
+    score_policy: ScorePolicy = ScorePolicy()  # noqa: RUF009 (frozen)
 
 
 @dataclass(frozen=True)
-class FileHabits:
+class FileUsage:
     """What a source says about the files that it uses."""
 
     script: Path | None = None  # The source, with links resolved. For a command, the one it names.
@@ -90,7 +90,7 @@ class Solution:
     parts: tuple[int, ...] | None = None  # None is all of them.
     functions: tuple[str, ...] = ()  # What to call in a Python file that is not a program.
     mentions_part: bool = False  # Its source reads JUDGE_PART.
-    habits: FileHabits = FileHabits()
+    file_usage: FileUsage = FileUsage()
     input_file: str | None = None
     output_file: str | None = None
     arguments: tuple[str, ...] = ()
@@ -122,12 +122,12 @@ class Solution:
     @property
     def input_files(self) -> tuple[str, ...]:
         """Where it finds its input, besides on standard input. A setting beats what was found."""
-        return (self.input_file,) if self.input_file else self.habits.inputs
+        return (self.input_file,) if self.input_file else self.file_usage.inputs
 
     @property
     def embeds_input(self) -> bool:
         """It must be built anew for each input."""
-        return not set(self.input_files).isdisjoint(self.habits.embedded)
+        return not set(self.input_files).isdisjoint(self.file_usage.embedded)
 
     def reason_to_skip(self, case: Case, part: Part) -> tuple[Reason, str] | None:
         for pattern in self.skip:
@@ -152,7 +152,7 @@ class Bound:
 
 
 @dataclass(frozen=True)
-class Timing:
+class TimeLimitRules:
     """How the time limit relates to the problem's own solutions, whichever of them are chosen."""
 
     explicit: bool
@@ -165,7 +165,7 @@ class Timing:
     cases: tuple[Case, ...]
 
 
-class Missed(StrEnum):
+class IntendedAs(StrEnum):
     """What a file that is not used was probably meant to be."""
 
     SOLUTION = "solution"
@@ -173,10 +173,10 @@ class Missed(StrEnum):
     VALIDATOR = "validator"
 
 
-class PassedOver(NamedTuple):
+class IgnoredFile(NamedTuple):
     path: Path
     reason: str
-    missed: Missed | None = None  # If set, a run warns of the file and counts it.
+    intended_as: IntendedAs | None = None  # If set, a run warns of the file and counts it.
 
     @property
     def warning(self) -> str:
@@ -201,17 +201,17 @@ class Problem:
     interactor: Checker | None = None
     passes: int = 1  # At most.
     groups: tuple[Group, ...] = ()
-    timing: Timing | None = None
+    timing: TimeLimitRules | None = None
     admit: Callable[[str, Path], Solution] | None = None  # Its own way to take an outside solution.
     spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
-    sealed: Path | None = None  # A folder in which nothing may be written.
+    read_only_folder: Path | None = None  # A folder in which nothing may be written.
     folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()
     answer_files: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()
-    passed_over: tuple[PassedOver, ...] = ()
+    ignored: tuple[IgnoredFile, ...] = ()
     # What a selection left of it:
     complete: bool = True  # These are all of its own cases and parts.
     chosen_parts: tuple[Part, ...] | None = None
@@ -232,7 +232,7 @@ class Problem:
         return self.completed(Case(name, text, {}, self.limits, self.checker, place))
 
     @property
-    def takes_part(self) -> bool:
+    def is_interactive(self) -> bool:
         """A program of its own gives the solution its input, and so needs no expected output."""
         return bool(self.interactor) or self.passes > 1
 
@@ -240,7 +240,7 @@ class Problem:
         """The case, with an empty expected output where an ICPC program decides without one."""
         # A testlib interactor may only pass the answer on, which must then be compared.
         passes_answer_on = self.interactor is not None and self.interactor.kind == "testlib"
-        if case.expected or not self.takes_part or passes_answer_on:
+        if case.expected or not self.is_interactive or passes_answer_on:
             return case
         return replace(case, expected=dict.fromkeys(self.parts, Bytes()))
 

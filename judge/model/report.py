@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.model.changes import Changes, Kind
-from judge.model.result import Key, Result, uncompared
-from judge.model.standing import Standing, hold_against
+from judge.model.result import Result, ResultKey, uncompared
+from judge.model.standing import SolutionResult, hold_against
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 
@@ -45,7 +45,7 @@ class Report:
     ignored: tuple[str, ...] = ()  # What looked like solutions, cases or validators.
 
     @cached_property
-    def solutions(self) -> tuple[Standing, ...]:
+    def solutions(self) -> tuple[SolutionResult, ...]:
         standings = []
         for problem in self.problems:
             own: dict[str, list[Result]] = {solution.name: [] for solution in problem.solutions}
@@ -62,14 +62,14 @@ class Report:
         return tuple(standings)
 
     @cached_property
-    def failed_runs(self) -> frozenset[Key]:
+    def failed_runs(self) -> frozenset[ResultKey]:
         """The runs whose verdict is not one that was declared."""
-        return frozenset(result.key for one in self.solutions for result in one.surprises)
+        return frozenset(result.key for one in self.solutions for result in one.unexpected)
 
     def results_of(self, problem: ProblemSummary) -> list[Result]:
         return [result for result in self.results if result.problem == problem.name]
 
-    def standings_of(self, problem: ProblemSummary) -> list[Standing]:
+    def standings_of(self, problem: ProblemSummary) -> list[SolutionResult]:
         return [standing for standing in self.solutions if standing.problem == problem.name]
 
     @property
@@ -78,7 +78,7 @@ class Report:
         return not self.shard and all(result.verdict is Verdict.SKIP for result in self.results)
 
     @property
-    def failing(self) -> list[Standing]:
+    def failing(self) -> list[SolutionResult]:
         """The solutions that fail the run. Against a baseline, those that got worse."""
         if (changes := self.changes) is None:
             return [standing for standing in self.solutions if not standing.ok]

@@ -10,7 +10,7 @@ from enum import StrEnum
 from judge.model.verdict import Verdict
 
 NOT_COMPARED = "the run stopped before it was compared"
-Key = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
+ResultKey = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
 
 
 def row_title(case: str, part: int | None) -> str:
@@ -91,7 +91,7 @@ class Result:
         return bool(self.doubt or self.input_unread or self.other_file)
 
     @property
-    def key(self) -> Key:
+    def key(self) -> ResultKey:
         return self.problem, self.solution, self.case, self.part
 
 

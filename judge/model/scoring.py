@@ -19,7 +19,7 @@ _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
 
 
 @dataclass(frozen=True)
-class Worth:
+class ScorePolicy:
     """What a checker may say of a case's score."""
 
     rule: Literal["ignored", "any", "forbidden", "bounded", "unbounded"] = "ignored"

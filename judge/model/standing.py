@@ -12,21 +12,21 @@ from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
 
 
 @dataclass(frozen=True)
-class Standing:
+class SolutionResult:
     problem: str
     solution: str
     declared_wrong: bool
     results: tuple[Result, ...]
-    surprises: tuple[Result, ...]  # Results that its declaration does not permit.
+    unexpected: tuple[Result, ...]  # Results that its declaration does not permit.
     unmet: tuple[str, ...]  # What its declaration requires, and did not happen.
     scores: Mapping[str, Score]  # By group; none unless all of the cases ran.
 
     @property
     def ok(self) -> bool:
-        return not self.surprises and not self.unmet
+        return not self.unexpected and not self.unmet
 
 
-def is_surprise(result: Result, expectations: tuple[Expectation, ...]) -> bool:
+def is_unexpected(result: Result, expectations: tuple[Expectation, ...]) -> bool:
     if not result.verdict.failed:
         return result.verdict is Verdict.JE
     if result.basis is not Basis.EXPECTED and result.verdict is not Verdict.CE:
@@ -40,10 +40,10 @@ def hold_against(
     results: Sequence[Result],
     whole: bool,
     scorable: bool,
-) -> Standing:
+) -> SolutionResult:
     """`whole` says that all of the problem's own cases ran, without which nothing is required."""
     rules = solution.expectations
-    surprises = tuple(result for result in results if is_surprise(result, rules))
+    unexpected = tuple(result for result in results if is_unexpected(result, rules))
     judged = [result for result in results if result.verdict is not Verdict.SKIP]
     unmet = []
     scores = scores_of(problem.groups, results) if whole and judged and scorable else {}
@@ -52,8 +52,8 @@ def hold_against(
             unmet += _unmet_score(rule, scores, problem.groups) if scores else []
             unmet += _unmet(rule, [result for result in judged if rule.covers(result.case)])
     wrong = declared_wrong(rules)
-    return Standing(
-        problem.name, solution.name, wrong, tuple(results), surprises, tuple(unmet), scores
+    return SolutionResult(
+        problem.name, solution.name, wrong, tuple(results), unexpected, tuple(unmet), scores
     )
 
 

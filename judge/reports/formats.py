@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from judge.model.frame import Films
+from judge.model.frame import Animations
 from judge.model.report import Report
 from judge.reports.json_report import run_json
 from judge.reports.renderings import Renderings
@@ -18,7 +18,9 @@ EXTENSIONS = (".json", ".md", ".html")
 RUN_EXTENSIONS = (*EXTENSIONS, ".csv", ".xml")
 
 
-def of_run(report: Report, everything: bool = False, films: Films | None = None) -> Renderings:
+def of_run(
+    report: Report, everything: bool = False, animations: Animations | None = None
+) -> Renderings:
     def as_csv() -> str:
         from judge.reports.spreadsheet import results_csv
 
@@ -32,17 +34,20 @@ def of_run(report: Report, everything: bool = False, films: Films | None = None)
     def as_page() -> str:
         from judge.reports.page.views import run_page
 
-        return run_page(report, films or {})
+        return run_page(report, animations or {})
 
     others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit, ".html": as_page}
     return Renderings(lambda width: run_blocks(report, width, everything), others)
 
 
-def of_stress(report: StressReport, films: Films) -> Renderings:
+def of_stress(report: StressReport, animations: Animations) -> Renderings:
     from judge.reports.page.views import stress_page
     from judge.reports.stress_view import stress_blocks, stress_json
 
-    others = {".json": lambda: stress_json(report), ".html": lambda: stress_page(report, films)}
+    others = {
+        ".json": lambda: stress_json(report),
+        ".html": lambda: stress_page(report, animations),
+    }
     return Renderings(lambda width: stress_blocks(report, width), others)
 
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from judge.model.report import Report
 from judge.model.result import Result, row_title
-from judge.model.standing import Standing
+from judge.model.standing import SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.blocks import text_of
 from judge.reports.failure_view import evidence
@@ -36,23 +36,23 @@ def junit_xml(report: Report) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
 
-def _add_suite(root: Element, standing: Standing) -> None:
+def _add_suite(root: Element, standing: SolutionResult) -> None:
     name = escape(f"{standing.problem}.{standing.solution}")
     suite = SubElement(root, "testsuite", name=name)
-    surprises = {result.key for result in standing.surprises}
+    unexpected = {result.key for result in standing.unexpected}
     for result in standing.results:
         title = escape(row_title(result.case, result.part))
         seconds = f"{result.cpu_ms / 1000:.3f}"
         case = SubElement(suite, "testcase", classname=name, name=title, time=seconds)
-        _add_outcome(case, result, result.key in surprises)
+        _add_outcome(case, result, result.key in unexpected)
     for unmet in standing.unmet:
         case = SubElement(suite, "testcase", classname=name, name="its declaration")
         SubElement(case, "failure", message=escape(f"{standing.solution} {unmet}"))
 
 
-def _add_outcome(case: Element, result: Result, surprise: bool) -> None:
+def _add_outcome(case: Element, result: Result, unexpected: bool) -> None:
     headline = escape(f"{result.verdict}: {result.message.partition(chr(10))[0]}")
-    if surprise:
+    if unexpected:
         tag = "error" if result.verdict is Verdict.JE else "failure"
         details = [result.message, *map(text_of, evidence(result, _WIDTH))]
         outcome = SubElement(case, tag, message=headline, type=result.verdict.value)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from judge.errors import short_path
-from judge.model.problem import PassedOver, Problem, Solution
+from judge.model.problem import IgnoredFile, Problem, Solution
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Heading, Prose, Span, Table, plain, say
 from judge.reports.json_report import document
@@ -17,9 +17,12 @@ LanguageTitles = Mapping[tuple[str, str], str]  # By problem and solution.
 
 
 def of_listing(
-    problems: Sequence[Problem], languages: LanguageTitles, strays: Sequence[PassedOver], all_: bool
+    problems: Sequence[Problem],
+    languages: LanguageTitles,
+    strays: Sequence[IgnoredFile],
+    all_: bool,
 ) -> Renderings:
-    strays = [*strays, *(item for problem in problems for item in problem.passed_over)]
+    strays = [*strays, *(item for problem in problems for item in problem.ignored)]
 
     def blocks(_: int) -> list[Block]:
         found = [block for one in problems for block in _problem_blocks(one, languages, all_)]
@@ -91,7 +94,7 @@ def _remarks(problem: Problem, solution: Solution) -> str:
     if solution.output_file:
         remarks.append(f"writes {solution.output_file}")
     else:
-        remarks += [f"writes {path} (found in its source)" for path in solution.habits.outputs]
+        remarks += [f"writes {path} (found in its source)" for path in solution.file_usage.outputs]
     remarks += [f"part {part} only" for part in solution.parts or ()]
     remarks += [f"skips {' '.join(solution.skip)}"] * bool(solution.skip)
     return ", ".join(filter(None, remarks))

@@ -18,18 +18,18 @@ from judge.units import show_seconds
 _MOST_ROWS = 40
 
 
-def verdict_style(result: Result, surprise: bool) -> Style:
+def verdict_style(result: Result, unexpected: bool) -> Style:
     if result.verdict is Verdict.SKIP:
         return "faint"
     if result.verdict.passed:
         return "good" if result.verdict is Verdict.AC else ""
-    return "bad" if surprise else "note"
+    return "bad" if unexpected else "note"
 
 
 def _cell(overview: Overview, result: Result | None) -> Line:
     if result is None:
         return plain("-", "faint")
-    verdict = Span(result.verdict, verdict_style(result, overview.is_surprise(result)))
+    verdict = Span(result.verdict, verdict_style(result, overview.is_unexpected(result)))
     if not result.ran:
         return [verdict]
     time = show_seconds(result.cpu_ms / 1000)
@@ -44,7 +44,7 @@ def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
     names = [standing.solution for standing in active or overview.standings]
     rows, folded = overview.rows, []
     if len(rows) > _MOST_ROWS and not everything:
-        failing = [row for row in rows if any(map(overview.is_surprise, row.cells.values()))]
+        failing = [row for row in rows if any(map(overview.is_unexpected, row.cells.values()))]
         declared = [row for row in rows if any(r.verdict.failed for r in row.cells.values())]
         chosen = set(map(id, failing[: _MOST_ROWS // 2] or declared[:5]))
         folded = [row for row in rows if id(row) not in chosen]
@@ -69,5 +69,5 @@ def _tally(overview: Overview, rows: list[Row], name: str, verdict: Verdict) -> 
     found = [r for row in rows if (r := row.cells.get(name)) and r.verdict is verdict]
     if not found:
         return []
-    style = verdict_style(found[0], any(map(overview.is_surprise, found)))
+    style = verdict_style(found[0], any(map(overview.is_unexpected, found)))
     return [Span(verdict, style), Span(f" ×{len(found):,}", "faint")]

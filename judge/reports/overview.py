@@ -7,7 +7,7 @@ from functools import cached_property
 
 from judge.model.report import Report
 from judge.model.result import Basis, Reason, Result, row_title
-from judge.model.standing import Standing
+from judge.model.standing import SolutionResult
 from judge.model.summary import CaseSummary, ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.text import shell_command
@@ -30,7 +30,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Rank:
-    standing: Standing
+    standing: SolutionResult
     passed: int
     judged: int
     total_ms: float
@@ -61,9 +61,9 @@ class Overview:
                 rows[key] = Row(cases[result.case], result.part, {})
             rows[key].cells[result.solution] = result
         self.rows = list(rows.values())
-        self._surprises = {result.key for one in self.standings for result in one.surprises}
+        self._surprises = {result.key for one in self.standings for result in one.unexpected}
 
-    def is_surprise(self, result: Result) -> bool:
+    def is_unexpected(self, result: Result) -> bool:
         return result.key in self._surprises
 
     @cached_property
@@ -91,7 +91,7 @@ class Overview:
     def failures(self) -> list[Failure]:
         groups: dict[object, Failure] = {}
         for row in self.rows:
-            for result in filter(self.is_surprise, row.cells.values()):
+            for result in filter(self.is_unexpected, row.cells.values()):
                 key: object = (row.title, result.verdict, result.digest, result.message)
                 if result.verdict is Verdict.CE:
                     key = result.solution

@@ -19,7 +19,7 @@ from judge.reports.changes_view import changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted
 from judge.reports.matrix_view import matrix_blocks
 from judge.reports.overview import Failure, Overview
-from judge.reports.standing_view import standing_blocks
+from judge.reports.ranking_view import ranking_blocks
 from judge.reports.summary_view import conclusion
 from judge.units import count
 
@@ -37,7 +37,7 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
         blocks += [
             heading(problem),
             *matrix_blocks(overview, everything),
-            *standing_blocks(overview, width),
+            *ranking_blocks(overview, width),
         ]
         blocks += _failures(overview, width, everything)
         blocks += answer_blocks(overview, width, everything)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from judge.content import Content
-from judge.engine.examiner import Examiner
-from judge.engine.session import Session
 from judge.errors import JudgeError
+from judge.judging.examiner import Examiner
+from judge.judging.session import Session
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.workflows.suspicions import doubt_warnings
 
@@ -30,13 +30,13 @@ def checked_case(session: Session, problem: Problem, case: Case, answerer: Solut
         if attempt.answer is None:
             result = attempt.result
             cause = f"{answerer.name} gave no answer: {result.verdict}, {result.message}"
-            raise JudgeError(cause, cure=result.stderr.strip())
+            raise JudgeError(cause, hint=result.stderr.strip())
         if attempt.result.doubt:
             cause = f"nothing was added, because for {answerer.name} {attempt.result.doubt}"
             raise JudgeError(cause)
-        if attempt.result.input_unread and answerer.habits.may_open_files:
+        if attempt.result.input_unread and answerer.file_usage.may_open_files:
             cause = f"nothing was added, because {answerer.name} never read this input"
-            raise JudgeError(cause, cure='Set `input_file`, or `args: "{input}"`, in its settings.')
+            raise JudgeError(cause, hint='Set `input_file`, or `args: "{input}"`, in its settings.')
         for warning in doubt_warnings(problem, [attempt.result]):
             session.warn(warning)
         expected[part] = attempt.answer

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from judge.model.changes import Change, Changes, Kind
 from judge.model.report import Report
-from judge.model.result import Basis, Key, Reason, Result
+from judge.model.result import Basis, Reason, Result, ResultKey
 from judge.model.verdict import Verdict
 
 
 def with_baseline(
-    report: Report, baseline: Report, name: str, elsewhere: Collection[Key] = ()
+    report: Report, baseline: Report, name: str, elsewhere: Collection[ResultKey] = ()
 ) -> Report:
     """`elsewhere` are the runs that other shards make."""
     before, now = (

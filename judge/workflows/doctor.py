@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from judge.engine.session import TOOL_VIEW, Session
+from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.table import Language, Languages
 from judge.languages.toolchain import MissingToolchain
 from judge.model.health import Guard, Health, LanguageHealth
 from judge.model.verdict import Verdict
-from judge.process.guards import GUARDS
-from judge.workflows.hello import greet
+from judge.sandbox.guards import GUARDS
+from judge.workflows.hello import run_hello
 
 
 def examine(session: Session, languages: Languages) -> Health:
@@ -19,8 +19,8 @@ def examine(session: Session, languages: Languages) -> Health:
         session.observer.progress("trying languages", len(found), len(languages.by_name))
 
     session.each(try_one, languages.by_name.values())
-    with session.pool.cell(TOOL_VIEW) as cell:
-        unenforced = cell.unenforced()
+    with session.pool.sandbox(TOOL_POLICY) as sandbox:
+        unenforced = sandbox.unenforced()
     guards = tuple(Guard(text, name not in unenforced) for name, text in GUARDS.items())
     return Health(tuple(found[name] for name in languages.by_name), guards)
 
@@ -32,7 +32,7 @@ def _try(session: Session, language: Language) -> LanguageHealth:
         return LanguageHealth(language.name, "missing", message=missing.cause)
     if not language.hello:
         return LanguageHealth(language.name, "untested", version, "it has no `hello` program")
-    result = greet(session, language)
+    result = run_hello(session, language)
     if result.verdict is Verdict.AC:
         return LanguageHealth(language.name, "works", version)
     message = f"{result.verdict}: {result.message}\n{result.stderr}".strip()

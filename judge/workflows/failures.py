@@ -11,7 +11,7 @@ from judge.content import digest_of
 from judge.files import locked, write_atomically
 from judge.model.problem import Problem
 from judge.model.report import Report
-from judge.model.result import Key
+from judge.model.result import ResultKey
 
 
 class LastFailures:
@@ -21,7 +21,7 @@ class LastFailures:
         owner = "" if project_root else "-" + digest_of([os.fsencode(Path.cwd())])
         self._path = state / f"failures{owner}.json"
 
-    def read(self, problems: Sequence[Problem]) -> frozenset[Key]:
+    def read(self, problems: Sequence[Problem]) -> frozenset[ResultKey]:
         """The runs that failed. An unnamed case whose number has changed is known by its input."""
         failures = self._read()
         cases = {(one.name, case.name): case for one in problems for case in one.cases}
@@ -45,7 +45,7 @@ class LastFailures:
             if new != old:
                 write_atomically(self._path, json.dumps(list(new.items())).encode())
 
-    def _read(self) -> dict[Key, str]:
+    def _read(self) -> dict[ResultKey, str]:
         """Each failed run, with the digest of its input. A file that cannot be read is empty."""
         try:
             return {

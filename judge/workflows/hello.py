@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from judge.engine.examiner import Examiner
-from judge.engine.session import Session
-from judge.engine.toolchain_check import HELLO_CASE, hello_source
+from judge.judging.examiner import Examiner
+from judge.judging.session import Session
+from judge.judging.toolchain_check import HELLO_CASE, hello_source
 from judge.languages.table import Language
 from judge.model.problem import Problem, Solution
 from judge.model.result import Result
 
 
-def greet(session: Session, language: Language) -> Result:
+def run_hello(session: Session, language: Language) -> Result:
     solution = Solution("hello", hello_source(session, language))
     examiner = Examiner(session, Problem("hello", solutions=(solution,)))
     return examiner.attempt(solution, HELLO_CASE, None).result

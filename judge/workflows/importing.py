@@ -14,11 +14,11 @@ from typing import NamedTuple
 from judge.content import Content, RawFile, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, state_folder, write_atomically
-from judge.importers.draft import Draft
-from judge.importers.formats import read_file
-from judge.importers.layout import Layout, fingerprint_in, lay_out
-from judge.importers.names import check_chosen_name, problem_name, variants
-from judge.loaders.project import Project
+from judge.formats.importers.draft import Draft
+from judge.formats.importers.formats import read_file
+from judge.formats.importers.layout import ProblemFiles, fingerprint_in, lay_out
+from judge.formats.importers.names import check_chosen_name, problem_name, variants
+from judge.formats.project import ProjectFiles
 from judge.units import KB
 from judge.workflows.init import init
 
@@ -73,7 +73,7 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
 
 def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | None:
     """The mark in a file outlives a rename or a clone; the receipt outlives a rewrite."""
-    for name, paths in Project(root).paths.items():
+    for name, paths in ProjectFiles(root).paths.items():
         files = (path / "problem.yaml" if path.is_dir() else path for path in paths)
         found = next(filter(None, (fingerprint_in(_start_of(file)) for file in files)), None)
         if (found or _start_of(receipts / name).decode(errors="replace")) == fingerprint:
@@ -102,7 +102,7 @@ def _free_name(root: Path, wanted: str) -> str:
     return next(filter(is_free, variants(wanted)))
 
 
-def _write(path: Path, layout: Layout) -> None:
+def _write(path: Path, layout: ProblemFiles) -> None:
     """Prepare the problem in a hidden folder, and then move it in, so that half is never there."""
     draft = path.with_name(_DRAFT_FOLDER)
     shutil.rmtree(draft, ignore_errors=True)  # A judge that was killed may have left one.

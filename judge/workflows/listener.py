@@ -15,8 +15,8 @@ from pathlib import Path
 from socketserver import ThreadingTCPServer
 
 from judge.errors import JudgeError
-from judge.importers.draft import Draft
-from judge.importers.formats import LARGEST_JSON, read_json
+from judge.formats.importers.draft import Draft
+from judge.formats.importers.formats import LARGEST_JSON, read_json
 from judge.units import KB, show_bytes
 from judge.workflows.importing import Imported, import_draft
 
@@ -44,8 +44,8 @@ class Listener(ThreadingTCPServer):
             super().__init__((_LOOPBACK, port), _Handler)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
-                cure = "Stop what listens there (CPH, or another judge), or use --port 10043."
-                raise JudgeError(f"port {port} is taken", cure=cure) from None
+                hint = "Stop what listens there (CPH, or another judge), or use --port 10043."
+                raise JudgeError(f"port {port} is taken", hint=hint) from None
             raise JudgeError(f"cannot listen on port {port}: {error.strerror}") from None
 
     @property

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path
 from judge.model.changes import Changes
-from judge.model.patience import Patience, given_up
+from judge.model.cutoff import TimeoutCutoff, given_up
 from judge.model.report import INTERRUPTED, Report
 from judge.model.result import Result
 from judge.model.summary import ProblemSummary
@@ -85,7 +85,7 @@ def _in_order(problem: ProblemSummary, results: list[Result]) -> list[Result]:
     cases = {case.name: case for case in problem.cases}
     ranks = {solution.name: rank for rank, solution in enumerate(problem.solutions)}
     exhaustive = {solution.name for solution in problem.solutions if solution.exhaustive}
-    patience, ordered = Patience(), []
+    patience, ordered = TimeoutCutoff(), []
     for result in sorted(
         results, key=lambda r: (cases[r.case].index, r.part or 0, ranks[r.solution])
     ):

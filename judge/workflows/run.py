@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from judge.engine.schedule import Row, Schedule, rows_of
-from judge.engine.session import Session
 from judge.errors import short_path
+from judge.judging.schedule import Row, Schedule, rows_of
+from judge.judging.session import Session
 from judge.model.problem import Problem
 from judge.model.report import INTERRUPTED, NotRun, Report, Shard
-from judge.model.result import Key, Result
+from judge.model.result import Result, ResultKey
 from judge.workflows.baseline import with_baseline
 from judge.workflows.shards import plan_digest, split
 from judge.workflows.summaries import summarise
@@ -29,7 +29,7 @@ class RunOptions:
     strict: bool = False
     shard: Shard | None = None
     baseline: tuple[str, Report] | None = None  # With its name.
-    last_failures: frozenset[Key] = frozenset()  # These run first,
+    last_failures: frozenset[ResultKey] = frozenset()  # These run first,
     only_failures: bool = False  # or alone.
     early: Callable[[Result], None] | None = None  # Hears how each of them does now.
     chosen: Sequence[Problem] = ()  # All that the user chose, where only some of it is to run now.
@@ -58,7 +58,7 @@ def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> R
     runnable = [calibration.problem for calibration in calibrations.values()]
     known = {key: result for one in calibrations.values() for key, result in one.known.items()}
     rows = [row for problem in runnable for row in rows_of(session, problem)]
-    shard, elsewhere = options.shard, set[Key]()
+    shard, elsewhere = options.shard, set[ResultKey]()
     if shard:
         shard = replace(shard, plan=plan_digest(runnable, rows))
         rows, elsewhere = split(rows, shard)
@@ -122,7 +122,7 @@ def _like_baseline(problem: Problem, baseline: Report) -> Problem:
 
 
 def _not_run(
-    chosen: Sequence[Problem], results: Sequence[Result], elsewhere: Collection[Key]
+    chosen: Sequence[Problem], results: Sequence[Result], elsewhere: Collection[ResultKey]
 ) -> tuple[NotRun, ...]:
     """Count from what was chosen, so that no way of stopping or narrowing can hide a run."""
     made = Counter(key[:2] for key in chain(elsewhere, (result.key for result in results)))
@@ -136,12 +136,14 @@ def _not_run(
 
 
 def _ignored(session: Session, problems: Sequence[Problem]) -> tuple[str, ...]:
-    paths = [one.path for problem in problems for one in problem.passed_over if one.missed]
+    paths = [one.path for problem in problems for one in problem.ignored if one.intended_as]
     empty = [f"the problem {problem.name}" for problem in problems if not problem.solutions]
     return (*map(short_path, [*paths, *sorted(session.validators_not_run)]), *empty)
 
 
-def _narrowed(problems: list[Problem], rows: list[Row], failures: frozenset[Key]) -> list[Problem]:
+def _narrowed(
+    problems: list[Problem], rows: list[Row], failures: frozenset[ResultKey]
+) -> list[Problem]:
     """Leave each row its failing solutions, or all of them where they must be compared."""
     for row in rows:
         if row.case.expected:

@@ -16,9 +16,9 @@ from judge.documents.appending import append_item
 from judge.documents.writing import entry, word
 from judge.errors import JudgeError
 from judge.files import locked, write_atomically
-from judge.loaders.native import load_problem
-from judge.loaders.pairs import SAVED_TEXTS
-from judge.loaders.project import Project
+from judge.formats.native.loader import load_problem
+from judge.formats.native.pairs import SAVED_TEXTS
+from judge.formats.project import ProjectFiles
 from judge.model.problem import Case, Checker, Problem
 
 FILE_NAME = "regressions.yaml"
@@ -32,18 +32,18 @@ class Saved(NamedTuple):
     new: bool
 
 
-def save_case(project: Project, problem: Problem, case: Case, named: bool = False) -> Saved:
+def save_case(project: ProjectFiles, problem: Problem, case: Case, named: bool = False) -> Saved:
     """Into the problem's folder, or the current one. A name that is not the user's may change."""
     folder = problem.folder or Path.cwd()
     path = folder / FILE_NAME
-    if problem.sealed and folder.resolve().is_relative_to(problem.sealed):
+    if problem.read_only_folder and folder.resolve().is_relative_to(problem.read_only_folder):
         raise JudgeError(
-            "the judge writes nothing in a package", cure="Run it from another folder."
+            "the judge writes nothing in a package", hint="Run it from another folder."
         )
     with locked(folder):
         # Read again: another judge may have saved since, and the command line may have overridden.
         if problem.folder:
-            current = Project(folder.parent.parent).load(folder.name)
+            current = ProjectFiles(folder.parent.parent).load(folder.name)
         else:
             current = load_problem(problem.name, [path] * path.exists(), None, project.languages)
         if twin := _twin(case, current.cases):

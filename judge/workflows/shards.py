@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from judge.content import RawFile, digest_of
-from judge.engine.schedule import Row
+from judge.judging.schedule import Row
 from judge.model.problem import Problem
 from judge.model.report import Shard
-from judge.model.result import Key
+from judge.model.result import ResultKey
 
 
 def plan_digest(problems: Sequence[Problem], rows: Sequence[Row]) -> str:
@@ -23,7 +23,10 @@ def _facts(problem: Problem) -> Iterator[object]:
     """No fact holds a path, since shards run on different machines."""
     digests_of = cache(_file_digests)
     for solution in (*problem.solutions, *filter(None, [problem.reference])):
-        yield solution.name, [digests_of(p) for p in (solution.path, *solution.habits.companions)]
+        yield (
+            solution.name,
+            [digests_of(p) for p in (solution.path, *solution.file_usage.companions)],
+        )
     yield [digests_of(tool.path) for tool in problem.tools()]
     is_inferred = problem.timing and not problem.timing.explicit  # Each shard infers its own.
     for case in problem.cases:
@@ -37,7 +40,7 @@ def _file_digests(path: Path) -> list[str]:
     return [RawFile(file).digest() for file in files if "__pycache__" not in file.parts]
 
 
-def split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[Key]]:
+def split(rows: list[Row], shard: Shard) -> tuple[list[Row], set[ResultKey]]:
     """Deal the cases out in turn. A case stays whole, so that its solutions can be compared."""
     cases = dict.fromkeys((row.examiner, row.index) for row in rows)
     own = set(list(cases)[shard.index - 1 :: shard.total])

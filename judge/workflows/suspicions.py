@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.engine.outputs import SHOWN
+from judge.judging.outputs import SHOWN
 from judge.model.problem import Part, Problem
 from judge.model.result import Basis, Result, row_title
 from judge.model.verdict import Verdict
@@ -45,7 +45,7 @@ def one_answer_notes(problem: Problem, results: Sequence[Result]) -> Iterator[st
     cases = {case.name: case for case in problem.cases}
     for (name, part), own in series.items():
         verdicts = {result.verdict for result in own}
-        if name in wrong or problem.takes_part or verdicts - {Verdict.AC} != {Verdict.WA}:
+        if name in wrong or problem.is_interactive or verdicts - {Verdict.AC} != {Verdict.WA}:
             continue
         answer, *others = {result.answer or result.output for result in own}
         if others or not answer.strip() or len(answer) > SHOWN:

@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from judge.engine.examiner import Examiner
-from judge.engine.schedule import Row, Schedule
-from judge.engine.session import Session
 from judge.errors import JudgeError
+from judge.judging.examiner import Examiner
+from judge.judging.schedule import Row, Schedule
+from judge.judging.session import Session
 from judge.model.problem import Bound, Problem
-from judge.model.result import Key, Reason, Result
+from judge.model.result import Reason, Result, ResultKey
 from judge.model.verdict import Verdict
 from judge.units import show_limit, show_seconds
 
@@ -21,7 +21,9 @@ _GENEROUS = 60.0  # The limit while there is none yet.
 @dataclass(frozen=True)
 class Calibration:
     problem: Problem
-    known: dict[Key, Result] = field(default_factory=dict)  # Runs that need not be made again.
+    known: dict[ResultKey, Result] = field(
+        default_factory=dict
+    )  # Runs that need not be made again.
     interrupted: bool = False
 
 
@@ -56,7 +58,7 @@ def calibrate(session: Session, problem: Problem) -> Calibration:
         why = next((f": {r.solution} gets {r.verdict}, {r.message}" for r in results), "")
         raise JudgeError(
             f"{problem.name} has no solution that runs to set its time limit{why}",
-            cure="Give --time-limit.",
+            hint="Give --time-limit.",
         )
     needed = max(result.cpu_ms for result in timed) / 1000 * timing.accepted_factor
     limit = round(max(math.ceil(needed / timing.resolution - 1e-9), 1) * timing.resolution, 9)

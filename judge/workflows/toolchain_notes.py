@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from judge.engine.session import Session
 from judge.errors import JudgeError
+from judge.judging.session import Session
 from judge.model.problem import Problem
 
 
 def python_notes(session: Session, problem: Problem) -> list[str]:
-    sources = (solution.source for solution in problem.solutions if problem.sealed)
+    sources = (solution.source for solution in problem.solutions if problem.read_only_folder)
     source = next((source for source in sources if source.language == "python"), None)
     if source is None:
         return []

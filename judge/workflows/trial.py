@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from judge.content import Bytes, Content
-from judge.engine.consensus import settle
-from judge.engine.examiner import Examiner
+from judge.judging.consensus import settle
+from judge.judging.examiner import Examiner
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Result
 from judge.model.verdict import Verdict

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.content import RawFile
+from judge.formats.project import ProjectFiles
 from judge.languages.cache import is_system_file
 from judge.languages.prebuilt import named_files
 from judge.languages.table import FILE_NAME
-from judge.loaders.project import Project
 from judge.model.problem import Problem, Solution, Source
 
 _QUIET_MS = 100
@@ -75,7 +75,7 @@ def _stamp(path: Path) -> int | None:
         return None
 
 
-def watched_folders(project: Project, named: Sequence[str | Path]) -> set[Path]:
+def watched_folders(project: ProjectFiles, named: Sequence[str | Path]) -> set[Path]:
     """`named` are the command line's words, some of which are paths."""
     paths = [Path(name).resolve() for name in named if os.path.exists(name)]
     folders = {path if path.is_dir() else path.parent for path in paths}
@@ -89,7 +89,7 @@ def files_used(problem: Problem, built_from: BuiltFrom) -> set[Path]:
 
 
 def affected(
-    project: Project, problems: Sequence[Problem], changed: set[Path], built_from: BuiltFrom
+    project: ProjectFiles, problems: Sequence[Problem], changed: set[Path], built_from: BuiltFrom
 ) -> list[Problem]:
     """The problems to run again, each with the solutions that the change may affect."""
     known = set[Path]().union(*(files_used(problem, built_from) for problem in problems))
@@ -101,13 +101,13 @@ def affected(
     return [problem for problem in narrowed if problem]
 
 
-def _may_affect_anything(project: Project, path: Path) -> bool:
+def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
     is_source = path.suffix in _HEADERS or project.languages.of_file(path) is not None
     return is_source or path.name == FILE_NAME
 
 
 def _affected(
-    project: Project, problem: Problem, changed: set[Path], built_from: BuiltFrom
+    project: ProjectFiles, problem: Problem, changed: set[Path], built_from: BuiltFrom
 ) -> Problem | None:
     if not changed.isdisjoint(_problem_files(problem, built_from)):
         return problem
@@ -142,7 +142,7 @@ def _problem_files(problem: Problem, built_from: BuiltFrom) -> set[Path]:
 
 
 def _solution_files(solution: Solution, built_from: BuiltFrom) -> set[Path]:
-    own = {path.resolve() for path in (solution.path, *solution.habits.companions)}
+    own = {path.resolve() for path in (solution.path, *solution.file_usage.companions)}
     return own | _source_files(solution.source, built_from)
 
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from judge.cli import options
 from judge.cli.console import show, show_warning
 from judge.errors import JudgeError, short_path
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
 from judge.reports.blocks import say
 from judge.units import count
 from judge.workflows.importing import Imported, import_file
@@ -38,7 +38,7 @@ def command(
     if port is not None and not listen:
         raise JudgeError("--port goes with --listen")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that it clears up.
-    root = Project.find(folder).root or Path.cwd()
+    root = ProjectFiles.find(folder).root or Path.cwd()
     if file is not None:
         for imported in import_file(root, file, name):
             _report(imported)

@@ -1,4 +1,4 @@
-"""call_generator.py FILE SEED [SIZE]: run a generator, with its random choices steered.
+"""call_generator.py FILE SEED [SIZE]: run a generator, and record or replay its random choices.
 
 If the working folder has a file `tape`, its queues are replayed, and the draws go to `draws`.
 With JUDGE_BATCH=N, it runs for N seeds in a row, and `ends` says where each input ends.
@@ -9,7 +9,7 @@ import os
 import sys
 
 from loading import load
-from steering import Tape, take_over
+from random_replay import Tape, take_over
 
 
 def run_batch(count: int) -> None:

@@ -28,7 +28,7 @@ function openCell(matrix, row, column) {
     section("the end of the conversation", details.conversation),
     section("standard error", details.stderr),
     section("input", row.input),
-    Object.hasOwn(matrix.films, row.case) && playerView(matrix.films[row.case]),
+    Object.hasOwn(matrix.animations, row.case) && playerView(matrix.animations[row.case]),
     section("run it again", details.again),
   );
   document.body.append(dialog);

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from judge.model.frame import Films, Frame
+from judge.model.frame import Animations, Frame
 from judge.model.result import Basis, Excerpt, Result
 from judge.reports.diff_view import is_grid
 from judge.reports.matrix_view import verdict_style
@@ -27,7 +27,7 @@ class _Room:
         return self._left > 0
 
 
-def matrices(overviews: Sequence[Overview], films: Films) -> list[Item]:
+def matrices(overviews: Sequence[Overview], animations: Animations) -> list[Item]:
     """Failures get the room first: the undeclared ones, and then the declared."""
     rows = [(overview, row) for overview in overviews for row in overview.rows]
     room, data = _Room(_DETAIL_BYTES), {}
@@ -35,17 +35,21 @@ def matrices(overviews: Sequence[Overview], films: Films) -> list[Item]:
         full = _row(overview, row, True)
         data[id(row)] = full if room.takes(full) else _row(overview, row, False)
     room = _Room(_FRAME_BYTES)
-    packed = {key: film for key, frames in films.items() if room.takes(film := _packed(frames))}
+    packed = {
+        key: animation
+        for key, frames in animations.items()
+        if room.takes(animation := _packed(frames))
+    }
     return [
         {
             "type": "matrix",
             "name": escape(overview.problem.name),
             "solutions": [escape(solution.name) for solution in overview.problem.solutions],
             "rows": [data[id(row)] for row in overview.rows],
-            "films": {
-                escape(case): film
-                for (problem, case), film in packed.items()
-                if problem == overview.problem.name and film
+            "animations": {
+                escape(case): animation
+                for (problem, case), animation in packed.items()
+                if problem == overview.problem.name and animation
             },
         }
         for overview in overviews
@@ -54,7 +58,7 @@ def matrices(overviews: Sequence[Overview], films: Films) -> list[Item]:
 
 def _urgency(overview: Overview, row: Row) -> tuple[bool, bool]:
     results = row.cells.values()
-    return not any(map(overview.is_surprise, results)), not any(r.verdict.failed for r in results)
+    return not any(map(overview.is_unexpected, results)), not any(r.verdict.failed for r in results)
 
 
 def _row(overview: Overview, row: Row, full: bool) -> Item:
@@ -74,7 +78,7 @@ def _row(overview: Overview, row: Row, full: bool) -> Item:
 
 def _cell(overview: Overview, row: Row, result: Result, full: bool) -> list[object]:
     """The verdict, its style, CPU ms, KiB, and the texts."""
-    style = verdict_style(result, overview.is_surprise(result))
+    style = verdict_style(result, overview.is_unexpected(result))
     figures = [
         result.verdict,
         style,

@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Sequence
 
 from judge.model.finding import StressReport
-from judge.model.frame import Films
+from judge.model.frame import Animations
 from judge.model.measurement import BenchReport
 from judge.model.report import Report
 from judge.reports.bench_view import bench_blocks
@@ -15,8 +15,8 @@ from judge.reports.changes_view import changes_blocks
 from judge.reports.overview import Overview
 from judge.reports.page.document import Item, items_of, page
 from judge.reports.page.matrix import matrices
+from judge.reports.ranking_view import ranking_blocks
 from judge.reports.run_view import answer_blocks, heading
-from judge.reports.standing_view import standing_blocks
 from judge.reports.stress_view import stress_blocks
 from judge.reports.summary_view import conclusion
 from judge.reports.text import escape
@@ -24,21 +24,21 @@ from judge.reports.text import escape
 _WIDTH = 120
 
 
-def run_page(report: Report, films: Films) -> str:
+def run_page(report: Report, animations: Animations) -> str:
     items = _lead(Prose(conclusion(report)), report.warnings)
     items += items_of(changes_blocks(report.changes, False) if report.changes else ())
     overviews = [one for problem in report.problems if (one := Overview(report, problem)).rows]
-    for overview, matrix in zip(overviews, matrices(overviews, films), strict=True):
-        blocks = [heading(overview.problem), *standing_blocks(overview, _WIDTH)]
+    for overview, matrix in zip(overviews, matrices(overviews, animations), strict=True):
+        blocks = [heading(overview.problem), *ranking_blocks(overview, _WIDTH)]
         items += [*items_of(blocks + answer_blocks(overview, _WIDTH, False)), matrix]
     return page("judge run: " + ", ".join(problem.name for problem in report.problems), items)
 
 
-def stress_page(report: StressReport, films: Films) -> str:
+def stress_page(report: StressReport, animations: Animations) -> str:
     *blocks, closing = stress_blocks(report, _WIDTH)
     items = _lead(closing, ()) + items_of(blocks)
     if finding := report.finding:
-        items += matrices([Overview(finding.report, finding.report.problems[0])], films)
+        items += matrices([Overview(finding.report, finding.report.problems[0])], animations)
     return page(f"judge stress: {report.problem}", items)
 
 

@@ -6,14 +6,14 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.engine.examiner import Examiner
-from judge.engine.session import Session
 from judge.errors import JudgeError
+from judge.judging.examiner import Examiner
+from judge.judging.session import Session
 from judge.languages.table import Languages
 from judge.model.measurement import BenchReport, LeftOut
 from judge.model.problem import Problem
-from judge.workflows.bench.entrants import check_entrants
-from judge.workflows.bench.race import race
+from judge.workflows.bench.candidates import check_candidates
+from judge.workflows.bench.comparing import compare_speeds
 from judge.workflows.bench.revision import past_solutions
 from judge.workflows.bench.scaling import Scaling
 from judge.workflows.time_limit import with_time_limit
@@ -34,9 +34,9 @@ def bench(
     session: Session, languages: Languages, problem: Problem, options: BenchOptions
 ) -> BenchReport:
     if not problem.solutions:
-        raise JudgeError(f"{problem.name} has no solutions", cure="Name one with -s.")
+        raise JudgeError(f"{problem.name} has no solutions", hint="Name one with -s.")
     if not problem.cases and not (options.sizes or options.predict):
-        raise JudgeError(f"{problem.name} has no cases", cure="Give --input, or --sizes.")
+        raise JudgeError(f"{problem.name} has no cases", hint="Give --input, or --sizes.")
     try:
         problem = with_time_limit(session, problem)
         if options.against:
@@ -50,14 +50,14 @@ def bench(
 
 def _among(session: Session, problem: Problem, options: BenchOptions) -> BenchReport:
     growing = bool(options.sizes or options.predict)
-    entrants = check_entrants(session, problem, options.named, slow_is_fine=growing)
-    if not entrants.solutions:
-        return BenchReport(problem.name, left_out=tuple(entrants.left_out))
+    candidates = check_candidates(session, problem, options.named, slow_is_fine=growing)
+    if not candidates.solutions:
+        return BenchReport(problem.name, left_out=tuple(candidates.left_out))
     examiner = Examiner(session, problem)
     if growing:
-        scaling = Scaling(examiner, entrants, options.seed)
+        scaling = Scaling(examiner, candidates, options.seed)
         return scaling.measure(options.sizes, options.predict, options.seconds)
-    return race(examiner, entrants, options.seconds, None)
+    return compare_speeds(examiner, candidates, options.seconds, None)
 
 
 def _against(
@@ -67,17 +67,17 @@ def _against(
         past = past_solutions(problem, revision, Path(copy).resolve(), languages)
         both = replace(problem, solutions=(*problem.solutions, *past.values()))
         named = options.named | {old.name for old in past.values()}
-        entrants = check_entrants(session, both, named, slow_is_fine=False)
-        right = {solution.name for solution in entrants.solutions}
+        candidates = check_candidates(session, both, named, slow_is_fine=False)
+        right = {solution.name for solution in candidates.solutions}
         pairs = [(name, old.name) for name, old in past.items() if {name, old.name} <= right]
-        paired = [one for one in entrants.solutions if any(one.name in pair for pair in pairs)]
+        paired = [one for one in candidates.solutions if any(one.name in pair for pair in pairs)]
         new = (one.name for one in problem.solutions if one.name in right and one.name not in past)
         left_out = [
-            *entrants.left_out,
+            *candidates.left_out,
             *(LeftOut(n, f"it is not in {revision}", False) for n in new),
         ]
         if not pairs:
             return BenchReport(problem.name, left_out=tuple(left_out))
-        entrants = replace(entrants, solutions=paired, left_out=left_out)
-        report = race(Examiner(session, both), entrants, options.seconds, pairs)
+        candidates = replace(candidates, solutions=paired, left_out=left_out)
+        report = compare_speeds(Examiner(session, both), candidates, options.seconds, pairs)
     return replace(report, threshold=options.threshold)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.formats.solutions import with_source
 from judge.languages.table import Languages
-from judge.loaders.solutions import with_source
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Expectation
-from judge.process.host import ask
+from judge.sandbox.host import ask
 
 
 def past_solutions(
@@ -49,5 +49,5 @@ def past_solutions(
 def _git(folder: Path, *arguments: str, **env: str) -> str:
     reply = ask(["git", *arguments], folder, env=env)
     if not reply.ok:
-        raise JudgeError(f"--against: git {' '.join(arguments)} failed", cure=reply.stderr)
+        raise JudgeError(f"--against: git {' '.join(arguments)} failed", hint=reply.stderr)
     return os.fsdecode(reply.stdout).removesuffix("\n")

@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from judge.engine.examiner import Examiner
-from judge.engine.generator import Generator, GeneratorFailure
 from judge.errors import JudgeError
+from judge.judging.examiner import Examiner
+from judge.judging.generator import Generator, GeneratorFailure
 from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction
 from judge.model.problem import Solution
-from judge.model.standing import is_surprise
+from judge.model.standing import is_unexpected
 from judge.model.verdict import Verdict
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
-from judge.workflows.bench.entrants import Entrants
+from judge.workflows.bench.candidates import Candidates
 from judge.workflows.bench.startup import Startups
-from judge.workflows.bench.stopwatch import Heat, Stopwatch, describe
+from judge.workflows.bench.stopwatch import Stopwatch, Workload, describe
 from judge.workflows.trial import try_input
 
 _MOST_ROUNDS = 40
@@ -27,23 +27,23 @@ _LONG_ENOUGH_MS = 250  # Where sizes are chosen for the user, a solution stops g
 
 
 class Scaling:
-    def __init__(self, examiner: Examiner, entrants: Entrants, seed: int) -> None:
+    def __init__(self, examiner: Examiner, candidates: Candidates, seed: int) -> None:
         self._examiner = examiner
         self._generator = Generator(examiner.session, examiner.problem)
         self._seed = seed
-        self._solutions = entrants.solutions
-        self._left_out = {one.solution: one for one in entrants.left_out}
+        self._solutions = candidates.solutions
+        self._left_out = {one.solution: one for one in candidates.left_out}
         self._timed_out_at: dict[str, int] = {}
-        self._heats: list[Heat] = []
+        self._workloads: list[Workload] = []
 
     def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
-        self._add_startup_heats()
+        self._add_startup_workloads()
         running = self._solutions
         ladder = sizes or _ladder(target or 1)
         for done, size in enumerate(ladder):
             self._examiner.session.observer.progress("checking sizes", done, len(ladder))
             running = running and self._check_size(size, running, stop_when_slow=not sizes)
-        watch = Stopwatch(self._examiner, self._heats)
+        watch = Stopwatch(self._examiner, self._workloads)
         rounds = max(watch.rounds(seconds, _MOST_ROUNDS))
         self._left_out |= watch.left_out(timeouts_count=False)
         startups = Startups(self._examiner)
@@ -78,7 +78,7 @@ class Scaling:
             left_out=tuple(self._left_out.values()),
         )
 
-    def _add_startup_heats(self) -> None:
+    def _add_startup_workloads(self) -> None:
         """An input of size 1 costs a solution its imports and tables, and nothing else."""
         try:
             text = self._generator.generate(self._seed, 1).text
@@ -88,7 +88,7 @@ class Scaling:
         failed = {result.solution for result in trial.results if not result.verdict.passed}
         able = [one for one in self._solutions if one.name not in failed and not trial.fault]
         parts = self._examiner.problem.parts_of(trial.case)
-        self._heats += [Heat(_STARTUP, trial.case, part, able) for part in parts]
+        self._workloads += [Workload(_STARTUP, trial.case, part, able) for part in parts]
 
     def _check_size(
         self, size: int, running: list[Solution], stop_when_slow: bool
@@ -96,7 +96,7 @@ class Scaling:
         """Returns the solutions that go on to the next size."""
         problem = self._examiner.problem
         text = self._generator.generate(self._seed, size).text
-        if any(heat.case.input.read() == text for heat in self._heats[-1:] if size > 1):
+        if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
             raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
         trial = try_input(self._examiner, text, running, reference_may_fail=True)
         if trial.fault:
@@ -111,14 +111,14 @@ class Scaling:
                 self._timed_out_at[solution.name] = size
             elif failure:
                 reason = describe(replace(failure, case=f"size {size:,}"))
-                failed = is_surprise(failure, solution.expectations)
+                failed = is_unexpected(failure, solution.expectations)
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
                 if not stop_when_slow or sum(result.cpu_ms for result in own) < _LONG_ENOUGH_MS:
                     onward.append(solution)
-        self._heats += [
-            Heat(size, trial.case, part, passed) for part in problem.parts_of(trial.case)
+        self._workloads += [
+            Workload(size, trial.case, part, passed) for part in problem.parts_of(trial.case)
         ]
         return onward
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from judge.engine.examiner import Examiner
+from judge.judging.examiner import Examiner
 from judge.model.problem import Solution
-from judge.workflows.hello import greet
+from judge.workflows.hello import run_hello
 
 _RUNS = 5
 
@@ -19,6 +19,8 @@ class Startups:
         session = self._examiner.session
         language = session.builder.toolchain_of(solution.source).language
         if language.name not in self._by_language:
-            runs = [greet(session, language) for _ in range(_RUNS + 1)] if language.hello else []
+            runs = (
+                [run_hello(session, language) for _ in range(_RUNS + 1)] if language.hello else []
+            )
             self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]
         return self._by_language[language.name]

@@ -8,18 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.engine.examiner import Examiner
+from judge.judging.examiner import Examiner
 from judge.model.measurement import LeftOut
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 
 FEWEST_ROUNDS = 3
-Key = tuple[str, object]  # A solution's name, and which of its samples.
+SampleKey = tuple[str, object]  # A solution's name, and which of its samples.
 
 
 @dataclass(frozen=True)
-class Heat:
+class Workload:
     """Solutions that run back to back on one input. Heats with one label add up to one sample."""
 
     label: object
@@ -34,13 +34,13 @@ def describe(result: Result) -> str:
 
 
 class Stopwatch:
-    def __init__(self, examiner: Examiner, heats: Sequence[Heat]) -> None:
-        self.cpu_ms: defaultdict[Key, list[float]] = defaultdict(list)
-        self.wall_ms: defaultdict[Key, list[float]] = defaultdict(list)
+    def __init__(self, examiner: Examiner, workloads: Sequence[Workload]) -> None:
+        self.cpu_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
+        self.wall_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
         self.memory_kib: defaultdict[str, int] = defaultdict(int)
-        self.failures: dict[Key, Result] = {}
+        self.failures: dict[SampleKey, Result] = {}
         self._examiner = examiner
-        self._heats = heats
+        self._workloads = workloads
 
     def rounds(self, seconds: float, most: int) -> Iterator[int]:
         """Yields the count after each round. Checking the outputs was the warm-up."""
@@ -65,11 +65,11 @@ class Stopwatch:
         }
 
     def _round(self) -> None:
-        results: defaultdict[Key, list[Result]] = defaultdict(list)
-        for heat in random.sample(self._heats, len(self._heats)):
-            for solution in random.sample(heat.solutions, len(heat.solutions)):
-                if (key := (solution.name, heat.label)) not in self.failures:
-                    result = self._examiner.attempt(solution, heat.case, heat.part).result
+        results: defaultdict[SampleKey, list[Result]] = defaultdict(list)
+        for workload in random.sample(self._workloads, len(self._workloads)):
+            for solution in random.sample(workload.solutions, len(workload.solutions)):
+                if (key := (solution.name, workload.label)) not in self.failures:
+                    result = self._examiner.attempt(solution, workload.case, workload.part).result
                     results[key].append(result)
                     if not result.verdict.passed:
                         self.failures[key] = result

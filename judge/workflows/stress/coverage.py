@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from judge.model.gaps import UNCOMPARED, Gap
-from judge.model.problem import Missed, Problem
+from judge.model.problem import IntendedAs, Problem
 from judge.model.result import Result, uncompared
 from judge.model.verdict import Verdict
 from judge.workflows.suspicions import doubt_warnings
@@ -46,7 +46,7 @@ class Coverage:
         skipped = Counter({name: n for name, n in self._skipped.items() if name not in absent})
         alone = self._uncompared
         ignored = tuple(
-            one.path.name for one in chosen.passed_over if one.missed is Missed.SOLUTION
+            one.path.name for one in chosen.ignored if one.intended_as is IntendedAs.SOLUTION
         )
         gaps = [
             Gap(len(absent), "solution", "left out", absent, "left out"),

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from judge.engine.examiner import Examiner
-from judge.engine.generator import Generator
-from judge.engine.outputs import clip
-from judge.engine.session import Session
 from judge.errors import JudgeError, Place, short_path
-from judge.loaders.project import Project
+from judge.formats.project import ProjectFiles
+from judge.judging.examiner import Examiner
+from judge.judging.generator import Generator
+from judge.judging.outputs import clip
+from judge.judging.session import Session
 from judge.model.finding import Finding, StressReport
 from judge.model.gaps import Gap
 from judge.model.problem import Problem
@@ -21,7 +21,7 @@ from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.units import count
 from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
-from judge.workflows.stress.search import Hit, Search
+from judge.workflows.stress.search import FailedRound, Search
 from judge.workflows.summaries import summarise
 from judge.workflows.time_limit import with_time_limit
 from judge.workflows.trial import Trial, try_input
@@ -42,7 +42,7 @@ class StressOptions:
 
 
 def stress(
-    session: Session, project: Project, problem: Problem, options: StressOptions
+    session: Session, project: ProjectFiles, problem: Problem, options: StressOptions
 ) -> StressReport:
     started = time.monotonic()
     for warning in problem.warnings:
@@ -56,10 +56,10 @@ def stress(
         search.run(options.rounds, options.seconds)
     except KeyboardInterrupt:
         interrupted = True
-    hit = search.hit
-    if hit and hit.generated and hit.trial and not hit.fault:
+    failed_round = search.failed_round
+    if failed_round and failed_round.generated and failed_round.trial and not failed_round.fault:
         investigation = _Investigation(
-            examiner, Reduction(examiner, generator, hit.generated, hit.trial)
+            examiner, Reduction(examiner, generator, failed_round.generated, failed_round.trial)
         )
         try:
             if not interrupted:
@@ -70,20 +70,22 @@ def stress(
         text = trial.case.input.read()
         report = _report(examiner.problem, trial)
         remark = "It was interrupted while shrinking." if interrupted else investigation.remark
-        size = len(hit.generated.text)
-        finding = Finding(text, hit.generated.seed, report, size, investigation.flaky, remark)
+        size = len(failed_round.generated.text)
+        finding = Finding(
+            text, failed_round.generated.seed, report, size, investigation.flaky, remark
+        )
         if options.save and not finding.flaky:
             finding = _saved(finding, project, problem, trial)
     rounds, distinct = search.tally()
     for warning in search.coverage.doubts(examiner.problem):
         session.warn(warning)
     gaps: list[Gap] = []
-    if not hit and not interrupted:
+    if not failed_round and not interrupted:
         gaps = search.coverage.gaps(problem)
         for warning in _weaknesses(search, options):
             session.warn(warning)
     names = tuple(solution.name for solution in examiner.problem.solutions)
-    seconds, error = time.monotonic() - started, _error(hit)
+    seconds, error = time.monotonic() - started, _error(failed_round)
     return StressReport(
         problem.name,
         names,
@@ -107,13 +109,13 @@ def _weaknesses(search: Search, options: StressOptions) -> Iterator[str]:
             f"there was time for only {count(rounds, 'round')}, which proves little."
             " Give a longer --time, or make the inputs smaller"
         )
-    cure = "Seed it with its first argument, as in srand(atoi(argv[1]))"
+    hint = "Seed it with its first argument, as in srand(atoi(argv[1]))"
     if rounds > 1 and distinct == 1:
-        yield f"the generator ignores its seed: it prints the same input for every seed. {cure}"
+        yield f"the generator ignores its seed: it prints the same input for every seed. {hint}"
     elif not search.repeats_first_input():
         yield (
             "the generator ignores its seed: one seed gave two different inputs."
-            f" {count(rounds, 'round')} had {count(distinct, 'distinct input')}. {cure}"
+            f" {count(rounds, 'round')} had {count(distinct, 'distinct input')}. {hint}"
         )
     elif distinct >= _FEW_ROUNDS and search.coverage.has_one_answer:
         yield "every input had the same answer, so the generator may miss what matters"
@@ -172,7 +174,7 @@ def _examiner(session: Session, problem: Problem, named: frozenset[str]) -> Exam
                 raise JudgeError(f"{solution.name} {fault}", place, obstacle.message)
             del taking_part[solution.name]
     if not taking_part:
-        raise JudgeError(f"{problem.name} has no solutions to test", cure="Name one with -s.")
+        raise JudgeError(f"{problem.name} has no solutions to test", hint="Name one with -s.")
     if len(taking_part) == 1 and not problem.checker.sources and not problem.interactor:
         session.warn("with one solution, only crashes and broken limits can be found")
     examiner.problem = replace(problem, solutions=tuple(taking_part.values()))
@@ -186,7 +188,7 @@ def _report(problem: Problem, trial: Trial) -> Report:
     return Report((summarise(shown, trial.results),), tuple(trial.results))
 
 
-def _saved(finding: Finding, project: Project, problem: Problem, trial: Trial) -> Finding:
+def _saved(finding: Finding, project: ProjectFiles, problem: Problem, trial: Trial) -> Finding:
     # A case that gives some parts' answers runs only those, so the failing part must be one.
     expected = trial.trusted if trial.symptoms[0].part in trial.trusted else {}
     name = f"stress-{trial.case.input.digest()[:8]}"
@@ -203,10 +205,10 @@ def _saved(finding: Finding, project: Project, problem: Problem, trial: Trial) -
     return replace(finding, saved_to=where, saving_remark=remark)
 
 
-def _error(hit: Hit | None) -> str | None:
-    if hit is None or hit.fault is None:
+def _error(failed_round: FailedRound | None) -> str | None:
+    if failed_round is None or failed_round.fault is None:
         return None
-    if hit.generated is None or hit.trial is None:
-        return hit.fault
-    shown = clip(hit.trial.case.input, 600).rstrip("\n")
-    return f"{hit.fault}\nThe input, from seed {hit.generated.seed}:\n{shown}"
+    if failed_round.generated is None or failed_round.trial is None:
+        return failed_round.fault
+    shown = clip(failed_round.trial.case.input, 600).rstrip("\n")
+    return f"{failed_round.fault}\nThe input, from seed {failed_round.generated.seed}:\n{shown}"

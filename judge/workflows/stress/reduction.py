@@ -6,8 +6,8 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from judge.engine.examiner import Examiner
-from judge.engine.generator import Generated, Generator, GeneratorFailure
+from judge.judging.examiner import Examiner
+from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.model.verdict import Verdict
 from judge.shrinking.choices import ChoiceShrinker, Replay
 from judge.shrinking.edits import Choices
@@ -46,7 +46,7 @@ class Reduction:
         self._deadline = time.monotonic() + seconds
         try:
             self._try_sizes()
-            if not (self._generator.steerable and self._shrink_choices()):
+            if not (self._generator.is_replayable and self._shrink_choices()):
                 self._try_seeds(self._origin.size, _SEEDS_WITHOUT_SIZE, stop_at_first=False)
                 self._cut_text()
         except _OutOfTime:

@@ -7,18 +7,18 @@ import threading
 import time
 from dataclasses import dataclass
 
-from judge.engine.examiner import Examiner
-from judge.engine.generator import Generated, Generator, GeneratorFailure
+from judge.judging.examiner import Examiner
+from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.model.result import Reason
 from judge.workflows.stress.coverage import Coverage
-from judge.workflows.stress.supply import Supply
+from judge.workflows.stress.supply import InputSupply
 from judge.workflows.trial import Trial, try_input
 
 _MOST_UNDECIDED = 30
 
 
 @dataclass(frozen=True)
-class Hit:
+class FailedRound:
     round: int
     generated: Generated | None
     trial: Trial | None
@@ -31,12 +31,12 @@ class Search:
     def __init__(
         self, examiner: Examiner, generator: Generator, seed: int, size: int | None
     ) -> None:
-        self.hit: Hit | None = None
+        self.failed_round: FailedRound | None = None
         self._examiner = examiner
         self.coverage = Coverage()
         self._generator = generator
         self._size = size
-        self._supply = Supply(generator, seed, size)
+        self._supply = InputSupply(generator, seed, size)
         self._undecided: dict[int, Generated] = {}  # Rounds that a checker failed on, by number.
         self._seed = seed
         self._lock = threading.Lock()
@@ -50,7 +50,7 @@ class Search:
             patient = not self._undecided or (
                 len(self._undecided) < _MOST_UNDECIDED and not self._examiner.checker_has_accepted
             )
-            return self.hit is None and in_time and patient and number != rounds
+            return self.failed_round is None and in_time and patient and number != rounds
 
         def play(number: int) -> None:
             self._play(number)
@@ -62,7 +62,7 @@ class Search:
             number, generated = min(self._undecided.items())
             trial = try_input(self._examiner, generated.text)
             if trial.fault or trial.symptoms:
-                self._record(Hit(number, generated, trial, trial.fault))
+                self._record(FailedRound(number, generated, trial, trial.fault))
 
     def repeats_first_input(self) -> bool:
         """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
@@ -74,7 +74,9 @@ class Search:
     def tally(self) -> tuple[int, int]:
         """Rounds played, and distinct inputs."""
         counted = [
-            h for number, h in self._inputs.items() if not self.hit or number <= self.hit.round
+            h
+            for number, h in self._inputs.items()
+            if not self.failed_round or number <= self.failed_round.round
         ]
         return len(counted), len(set(counted))
 
@@ -82,7 +84,7 @@ class Search:
         try:
             generated = self._supply.take(self._seed + number)
         except GeneratorFailure as failure:
-            self._record(Hit(number, None, None, str(failure)))
+            self._record(FailedRound(number, None, None, str(failure)))
             return
         trial = try_input(self._examiner, generated.text)
         self._inputs[number] = hash(generated.text)
@@ -90,9 +92,9 @@ class Search:
         if any(result.reason is Reason.CHECKER_UNPROVEN for result in trial.results):
             self._undecided[number] = generated
         elif trial.fault or trial.symptoms:
-            self._record(Hit(number, generated, trial, trial.fault))
+            self._record(FailedRound(number, generated, trial, trial.fault))
 
-    def _record(self, hit: Hit) -> None:
+    def _record(self, failed_round: FailedRound) -> None:
         with self._lock:
-            if self.hit is None or hit.round < self.hit.round:
-                self.hit = hit
+            if self.failed_round is None or failed_round.round < self.failed_round.round:
+                self.failed_round = failed_round

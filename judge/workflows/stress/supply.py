@@ -5,20 +5,20 @@ from __future__ import annotations
 import threading
 import time
 
-from judge.engine.generator import Generated, Generator
+from judge.judging.generator import Generated, Generator
 
 _BATCH = 32
 _QUICK_SECONDS = 0.03
 
 
-class Supply:
+class InputSupply:
     """Makes them in batches, once it has seen that a batch gives what single runs do."""
 
     def __init__(self, generator: Generator, first_seed: int, size: int | None) -> None:
         self._generator = generator
         self._size = size
         self._lock = threading.Lock()
-        self._batching = generator.steerable
+        self._batching = generator.is_replayable
         self._trusted = False
         self._quickest = float("inf")
         self._next_batch = first_seed + _BATCH  # Most bugs show in the first rounds.

@@ -1,0 +1,31 @@
+from judge.cli import options
+from judge.cli.console import publish, show_warning
+from judge.cli.request import Request
+from judge.reports.list_view import of_listing
+
+
+def command(
+    targets: options.Targets = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    cases: options.Cases = None,
+    other_cases: options.OtherCases = None,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    verbose: options.Verbose = False,
+) -> None:
+    """Show the problems, solutions and cases found, and what was passed over."""
+    request = Request(
+        folder=folder, targets=targets, solutions=solutions, cases=cases, other_cases=other_cases
+    )
+    project = request.project()
+    is_empty = project.root and not project.paths and not (targets or solutions)
+    problems = [] if is_empty else request.problems(project)
+    titles = {
+        (problem.name, solution.name): project.languages.title_of(solution.source)
+        for problem in problems
+        for solution in problem.solutions
+    }
+    for warning in (warning for problem in problems for warning in problem.warnings):
+        show_warning(warning)
+    strays = project.ignored if is_empty else []
+    publish(of_listing(problems, titles, strays, verbose), output_format)

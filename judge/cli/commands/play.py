@@ -1,0 +1,68 @@
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from judge.cli import completion, options
+from judge.cli.console import is_terminal, write
+from judge.cli.request import Request
+from judge.errors import JudgeError
+from judge.judging.animation import Animation
+from judge.judging.examiner import Examiner
+from judge.reports.text import escape, escape_lines
+
+_PIPED_FRAMES = 21
+
+
+def command(
+    problem_name: options.ProblemName,
+    case_name: Annotated[
+        str | None,
+        Argument(metavar="[CASE]", help="Left out: the first.", autocompletion=completion.cases),
+    ] = None,
+    input_: options.Input = None,
+    start: Annotated[int, Option(min=0, metavar="N", help="Begin at this frame.")] = 0,
+    frames: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="N", help=f"Print this many, as when piped. Default: {_PIPED_FRAMES}."
+        ),
+    ] = None,
+    folder: options.ProjectFolder = None,
+    no_sandbox: options.NoSandbox = False,
+) -> None:
+    """Step through a case's frames."""
+    if case_name and input_:
+        raise JudgeError("give a case or --input, not both")
+    cases = [case_name] if case_name else None
+    request = Request(
+        folder=folder, targets=[problem_name], cases=cases, input=input_, no_sandbox=no_sandbox
+    )
+    project = request.project()
+    problem = request.one_problem(project)
+    if not problem.cases:
+        raise JudgeError(f"{problem.name} has no cases", hint="Give --input FILE.")
+    case = problem.cases[0]
+    with request.session(project, quiet=True) as session:
+        animation = Animation(session, problem, case.input)
+        if invalidity := Examiner(session, problem).invalidity(case):
+            raise JudgeError(invalidity, case.place)
+        if frames or not is_terminal(sys.stdout):
+            _print(animation, range(start, start + (frames or _PIPED_FRAMES)))
+        else:
+            from judge.cli.player import play
+
+            play(animation, case.name, start)
+
+
+def _print(animation: Animation, numbers: range) -> None:
+    """A frame that only adds lines to the last one prints only those."""
+    previous = None
+    for number in numbers:
+        if (frame := animation.frame(number)) is None:
+            break
+        text = frame.added_to(previous)
+        if text is None:
+            write("\n" * bool(previous) + escape(frame.caption or f"frame {number}") + "\n")
+        write(escape_lines(frame.text if text is None else text) + "\n")
+        previous = frame

@@ -1,0 +1,127 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import check_reports, publish, show_note, wants_page
+from judge.cli.request import Request, parse_option
+from judge.formats.project import ProjectFiles
+from judge.model.problem import Problem
+from judge.model.report import Shard
+from judge.model.result import Result, row_title
+from judge.reports.formats import RUN_EXTENSIONS, of_run
+from judge.reports.json_report import read_run
+from judge.workflows.animations import animations_for
+from judge.workflows.failures import LastFailures
+from judge.workflows.run import RunOptions, run
+
+
+def _shard(text: str) -> Shard:
+    found = re.fullmatch("([0-9]{1,4})/([0-9]{1,4})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ValueError(f"'{text}' is not a shard; of three, they are 1/3, 2/3 and 3/3")
+    return Shard(int(found[1]), int(found[2]))
+
+
+def command(
+    targets: options.Targets = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    cases: options.Cases = None,
+    parts: options.Parts = None,
+    other_cases: options.OtherCases = None,
+    input_: options.Input = None,
+    reference: options.Reference = None,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    checker: options.CheckerText = None,
+    input_file: options.InputFile = None,
+    output_file: options.OutputFile = None,
+    no_sandbox: options.NoSandbox = False,
+    cold: options.Cold = False,
+    debug: options.Debug = False,
+    fail_fast: Annotated[bool, Option("--fail-fast", help="Stop at the first failure.")] = False,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Go on with a solution that keeps timing out.")
+    ] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
+    ] = False,
+    failed: Annotated[bool, Option("--failed", help="Run only what failed last time.")] = False,
+    watching: Annotated[
+        bool, Option("--watch", help="Run again what a saved file affects.")
+    ] = False,
+    baseline: options.Baseline = None,
+    shard: Annotated[
+        str | None, Option(metavar="I/N", help="Run the Ith of N equal shares.")
+    ] = None,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    reports: options.Reports = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Judge solutions against their cases, and print the report."""
+    check_reports(reports or (), RUN_EXTENSIONS)
+    plan = RunOptions(
+        fail_fast=fail_fast,
+        exhaustive=exhaustive,
+        strict=strict,
+        shard=parse_option("--shard", shard, _shard),
+        baseline=(str(baseline), read_run(baseline)) if baseline else None,
+    )
+    request = Request(
+        folder=folder,
+        targets=targets,
+        solutions=solutions,
+        cases=cases,
+        parts=parts,
+        other_cases=other_cases,
+        input=input_,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        checker=checker,
+        input_file=input_file,
+        output_file=output_file,
+        reference=reference,
+        reports=reports,
+        jobs=jobs,
+        no_sandbox=no_sandbox,
+        cold=cold,
+        debug=debug,
+    )
+
+    def judge(
+        project: ProjectFiles, problems: list[Problem], chosen: list[Problem]
+    ) -> tuple[int, dict[Path, set[Path]]]:
+        with request.session(project) as session:
+            memory = LastFailures(session.state, project.root)
+            last = memory.read(chosen) if failed or watching else frozenset()
+            if failed and not last:
+                show_note("Nothing failed last time, so everything runs.")
+            early = _announce if watching else None
+            report = run(
+                session,
+                problems,
+                replace(plan, last_failures=last, only_failures=failed, early=early, chosen=chosen),
+            )
+            memory.update(report)
+            animations = animations_for(session, problems, report) if wants_page(reports) else {}
+        publish(of_run(report, verbose, animations), output_format, reports or ())
+        return report.exit_status, session.files_built_from()
+
+    if watching:
+        from judge.cli.watching import watch
+
+        watch(request, reports or (), judge)
+    project = request.project()
+    problems = request.problems(project)
+    status, _ = judge(project, problems, problems)
+    raise Exit(status)
+
+
+def _announce(result: Result) -> None:
+    where = row_title(result.case, result.part)
+    show_note(f"failed last time, now {result.verdict}: {result.solution} on {where}")

@@ -1,0 +1,105 @@
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import check_reports, publish, wants_page
+from judge.cli.request import Request, parse_option, source_at
+from judge.content import Bytes
+from judge.model.frame import Animations
+from judge.model.problem import Validator
+from judge.reports.formats import EXTENSIONS, of_stress
+from judge.units import parse_seconds
+from judge.workflows.animations import animations_for
+from judge.workflows.stress.flow import StressOptions, stress
+from judge.workflows.trial import CASE_NAME
+
+_DEFAULT_SECONDS = 20
+
+
+def command(
+    target: options.Target = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    generator: options.Generator = None,
+    reference: options.Reference = None,
+    validator: Annotated[
+        Path | None, Option(metavar="FILE", help="In place of the problem's validator.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(min=0, metavar="N", help="The first round's seed. Default: random.")
+    ] = None,
+    size: Annotated[
+        int | None, Option(min=0, metavar="N", help="Pass this size to the generator.")
+    ] = None,
+    rounds: Annotated[int | None, Option(min=1, metavar="N", help="Stop after this many.")] = None,
+    time: Annotated[
+        str | None,
+        Option("--time", metavar="TIME", help=f"Search this long. Default: {_DEFAULT_SECONDS}s."),
+    ] = None,
+    shrink_time: Annotated[
+        str, Option(metavar="TIME", help="Shrink for at most this long.")
+    ] = "30s",
+    no_save: Annotated[
+        bool, Option("--no-save", help="Show the finding, but keep no case.")
+    ] = False,
+    parts: options.Parts = None,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    checker: options.CheckerText = None,
+    input_file: options.InputFile = None,
+    output_file: options.OutputFile = None,
+    no_sandbox: options.NoSandbox = False,
+    cold: options.Cold = False,
+    debug: options.Debug = False,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    reports: options.Reports = None,
+) -> None:
+    """Find an input that breaks a solution, shrink it, and save it as a case."""
+    check_reports(reports or (), EXTENSIONS)
+    request = Request(
+        folder=folder,
+        targets=[target] if target else None,
+        solutions=solutions,
+        parts=parts,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        checker=checker,
+        input_file=input_file,
+        output_file=output_file,
+        reports=reports,
+        jobs=jobs,
+        no_sandbox=no_sandbox,
+        cold=cold,
+        debug=debug,
+        generator=generator,
+        reference=reference,
+    )
+    project = request.project()
+    problem = request.one_problem(project)
+    if validator:
+        problem = replace(problem, validators=(Validator(source_at(validator)),))
+    plan = StressOptions(
+        seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
+        rounds=rounds,
+        seconds=parse_option("--time", time, parse_seconds)
+        or (None if rounds else _DEFAULT_SECONDS),
+        shrink_seconds=parse_option("--shrink-time", shrink_time, parse_seconds) or 0,
+        size=size,
+        save=not no_save,
+        named=request.named_in(problem),
+    )
+    with request.session(project) as session:
+        report = stress(session, project, problem, plan)
+        animations: Animations = {}
+        if wants_page(reports) and report.finding and not report.interrupted:
+            found = problem.new_case(CASE_NAME, Bytes(report.finding.input))
+            animations = animations_for(
+                session, [replace(problem, cases=(found,))], report.finding.report
+            )
+    publish(of_stress(report, animations), output_format, reports or ())
+    raise Exit(report.exit_status)

@@ -1,0 +1,31 @@
+"""The time limit that DOMjudge and BAPCtools keep outside problem.yaml."""
+
+from __future__ import annotations
+
+import re
+
+from judge.documents.tree import read_text
+from judge.errors import JudgeError, Place
+from judge.formats.icpc.folder import Package
+from judge.units import parse_seconds
+
+_FILES = {
+    ".timelimit": re.compile(r"^\s*(\S.*?)\s*$", re.MULTILINE),
+    "domjudge-problem.ini": re.compile(
+        r"""^[ \t]*timelimit[ \t]*=[ \t]*['"]?([^'";#\n]*)""", re.MULTILINE
+    ),
+}
+
+
+def time_limit_beside(package: Package) -> float | None:
+    """The limit in `.timelimit`, or else the one in `domjudge-problem.ini`."""
+    for name, pattern in _FILES.items():
+        path = package.root / name
+        text = read_text(package.inside(path)) if path.is_file() else ""
+        if found := pattern.search(text):
+            try:
+                return parse_seconds(found[1])
+            except ValueError as error:
+                line = text.count("\n", 0, found.start(1)) + 1
+                raise JudgeError(str(error), Place(path, line)) from None
+    return None

@@ -1,0 +1,140 @@
+"""A package's files: finding it, unpacking it, and reading it without leaving it."""
+
+from __future__ import annotations
+
+import os
+import re
+import tempfile
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.content import RawFile
+from judge.documents import fields
+from judge.documents.fields import Shape
+from judge.documents.nodes import Node, Scalar
+from judge.documents.tree import parse_tree, read_text
+from judge.errors import JudgeError, Place, short_path
+from judge.files import locked, prune_unused, state_folder
+from judge.model.problem import IgnoredFile, IntendedAs
+
+ARCHIVES = (".zip", ".kpp")
+_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
+_CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
+_SIGNS = ("submissions", "data/secret", "problem_statement", "statement")
+
+
+def is_package(path: Path) -> bool:
+    if path.is_file():
+        return path.suffix.lower() in ARCHIVES
+    return (path / "problem.yaml").is_file() and any((path / sign).is_dir() for sign in _SIGNS)
+
+
+def cache_folder(key: str) -> Path:
+    """A place in the user's cache for something made from a package, which stays unchanged."""
+    cache = state_folder(None) / "packages"
+    cache.mkdir(exist_ok=True)
+    if (cache / key).exists():
+        os.utime(cache / key)
+    else:
+        prune_unused(cache)
+    return cache / key
+
+
+def opened(path: Path) -> Path:
+    """The folder that has problem.yaml."""
+    if path.is_dir():
+        return path.resolve()
+    from judge.archive import unpack
+
+    home = cache_folder(RawFile(path).digest())
+    with locked(home.parent):
+        if not home.exists():
+            with tempfile.TemporaryDirectory(dir=home.parent) as draft:
+                unpack(path, Path(draft, "unpacked"))
+                Path(draft, "unpacked").rename(home)
+    found = [*home.glob("problem.yaml")] or [*home.glob("*/problem.yaml")]
+    if len(found) != 1:
+        hint = "For a zip of plain cases, use `judge import`."
+        raise JudgeError("it does not hold one package, with its problem.yaml", Place(path), hint)
+    return found[0].parent.resolve()
+
+
+@dataclass
+class Package:
+    root: Path
+    legacy: bool = True
+    constants: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    ignored: list[IgnoredFile] = field(default_factory=list)
+
+    def warn(self, where: Path | Place, what: str) -> None:
+        self.warnings.append(f"{short_path(where) if isinstance(where, Path) else where}: {what}")
+
+    def miss(self, path: Path, reason: str, intended_as: IntendedAs | None) -> None:
+        """Note something that is not judged."""
+        self.ignored.append(IgnoredFile(path, reason, intended_as))
+
+    def entries(self, folder: Path) -> list[Path]:
+        """In the format's order, without the names that it ignores."""
+        kept = []
+        for path in sorted(folder.iterdir()) if folder.is_dir() else ():
+            if not _NAME.fullmatch(path.name) or path.name == "__pycache__":
+                self.miss(path, "the format ignores such a name", self._intended_by_name(path))
+            elif self.inside(path).is_dir() and folder.resolve().is_relative_to(path.resolve()):
+                raise JudgeError("it is a link to a folder above it", Place(path))
+            else:
+                kept.append(path)
+        return kept
+
+    def _intended_by_name(self, path: Path) -> IntendedAs | None:
+        """What a file that is not hidden would have been, with a name that the format allows."""
+        if path.name.startswith((".", "__")) or path.name.endswith("~"):
+            return None
+        if path.is_relative_to(self.root / "data") and (path.suffix == ".in" or path.is_dir()):
+            return IntendedAs.CASE
+        return IntendedAs.SOLUTION if path.parent.parent == self.root / "submissions" else None
+
+    def inside(self, path: Path) -> Path:
+        if not Path(os.path.realpath(path)).is_relative_to(self.root) or not os.path.exists(path):
+            raise JudgeError("it is a link that leads out of the package, or nowhere", Place(path))
+        return path
+
+    def files(self, path: Path) -> dict[str, Path]:
+        """A file, or all that are in a folder, by relative name."""
+        if not path.is_dir():
+            return {path.name: path} if path.exists() else {}
+        found: dict[str, Path] = {}
+        for entry in self.entries(path):
+            prefix = f"{entry.name}/" if entry.is_dir() else ""
+            found |= {prefix + name: file for name, file in self.files(entry).items()}
+        return found
+
+    def substituted(self, data: bytes) -> bytes:
+        def value(found: re.Match[bytes]) -> bytes:
+            name = found[1].decode().removesuffix(".value")
+            return self.constants[name].encode() if name in self.constants else found[0]
+
+        return _CONSTANT.sub(value, data) if self.constants else data
+
+    def tree(self, path: Path) -> Node | None:
+        if not os.path.lexists(path):
+            return None
+        text = read_text(self.inside(path))
+        return parse_tree(
+            self.substituted(text.encode()).decode() if path.name == "test_group.yaml" else text,
+            path,
+        )
+
+    def settings(
+        self, node: Node | None, shapes: dict[str, Shape], unused: Collection[str] = ()
+    ) -> fields.Record:
+        """Real packages have stray keys, so those are warned of. `unused` do not affect judging."""
+        values = fields.Record()
+        values.nodes = fields.entries_of(node) if node else {}
+        for key, inner in values.nodes.items():
+            if key not in shapes and key not in unused:
+                self.warn(inner.place, f"the key '{key}' is not known here, and is ignored")
+            elif key in shapes and not (isinstance(inner, Scalar) and inner.is_missing):
+                values[key] = shapes[key].read(inner)
+        return values

@@ -1,0 +1,175 @@
+"""problem.yaml."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from judge.documents import fields
+from judge.documents.fields import NUMBER, TEXT, WORDS, Record, Shape
+from judge.documents.nodes import Mapping, Node
+from judge.formats.icpc.domjudge import time_limit_beside
+from judge.formats.icpc.folder import Package
+from judge.model.limits import Limits
+from judge.units import MB
+
+_VERSIONS = (
+    "legacy",
+    "legacy-icpc",
+    "draft",
+    "2023-07-draft",
+    "2023-07",
+    "2025-09-draft",
+    "2025-09",
+)
+_TYPES = {"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"}
+_DESCRIPTIVE = (
+    *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
+    *("embargo_until", "keywords", "allow_file_writing"),
+)
+_NOT_ENFORCED = (
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_memory",
+    "validation_output",
+)
+NODE = Shape(lambda node: node)
+
+
+@dataclass(frozen=True)
+class Metadata:
+    title: str
+    scoring: bool
+    interactive: bool
+    passes: int
+    custom_validator: bool | None  # None where the files decide.
+    validator_flags: tuple[str, ...]
+    minimises: bool
+    languages: tuple[str, ...]
+    limits: Limits
+    explicit_limit: bool
+    strict_margins: bool
+    accepted_factor: float
+    too_slow_factor: float
+    resolution: float
+    validation_seconds: float
+
+
+def _positive(node: Node) -> float:
+    if (number := NUMBER.read(node)) <= 0:
+        raise node.error(f"{node.title} must be above zero")
+    return float(number)
+
+
+def _title(node: Node) -> str:
+    names = (
+        fields.by_name(TEXT).read(node) if isinstance(node, Mapping) else {"en": TEXT.read(node)}
+    )
+    return str(names.get("en") or next(iter(names.values()), ""))
+
+
+def _constants(node: Node) -> dict[str, str]:
+    constants: dict[str, str] = {}
+    for name, inner in fields.entries_of(node).items():
+        variants = (
+            fields.by_name(TEXT).read(inner)
+            if isinstance(inner, Mapping)
+            else {"value": TEXT.read(inner)}
+        )
+        constants |= {
+            f"{name}.{key}".removesuffix(".value"): text for key, text in variants.items()
+        }
+    return constants
+
+
+def read_metadata(package: Package) -> Metadata:
+    """Also tells the package its format and its constants."""
+    root = package.tree(package.root / "problem.yaml")
+    version = fields.entries_of(root).get("problem_format_version") if root else None
+    package.legacy = not version or fields.choice(*_VERSIONS).read(version).startswith("legacy")
+    shapes = {
+        "problem_format_version": TEXT,
+        "name": Shape(_title),
+        "type": WORDS,
+        "limits": NODE,
+        "languages": WORDS,
+    }
+    if package.legacy:
+        shapes |= {"validation": WORDS, "validator_flags": WORDS, "grading": NODE, "scoring": NODE}
+    else:
+        shapes["constants"] = Shape(_constants)
+    settings = package.settings(root, shapes, _DESCRIPTIVE)
+    package.constants = settings.get("constants", {})
+    types = _types(settings)
+    limits = _limits(package, settings.get("limits"))
+    objective = {"objective": fields.choice("min", "max")}
+    grading = package.settings(
+        settings.get("grading") or settings.get("scoring"), objective, ["show_test_data_groups"]
+    )
+    resolution, time = limits.get("time_resolution", 1.0), limits.get("time_limit")
+    if time and not package.legacy and abs(time / resolution - round(time / resolution)) > 1e-6:
+        package.warn(limits.nodes["time_limit"].place, "it is not a multiple of time_resolution")
+    strict_margins = not package.legacy
+    if not time and (time := time_limit_beside(package)):
+        strict_margins = False  # The format's rules for margins are about its own limit.
+    return Metadata(
+        title=" ".join(settings.get("name", "").split()),
+        scoring="scoring" in types,
+        interactive="interactive" in types,
+        passes=int(limits.get("validation_passes", 2)) if "multi-pass" in types else 1,
+        custom_validator="custom" in types if package.legacy else None,
+        validator_flags=settings.get("validator_flags", ()),
+        minimises=grading.get("objective") == "min",
+        languages=settings.get("languages", ("all",)),
+        limits=Limits(
+            time or Limits().time,
+            int(limits.get("memory", 2048) * MB),
+            int(limits.get("output", 8) * MB),
+        ),
+        explicit_limit=bool(time),
+        strict_margins=strict_margins,
+        accepted_factor=limits.get("time_multiplier", 5)
+        if package.legacy
+        else limits.get("ac_to_time_limit", 2),
+        too_slow_factor=limits.get("time_safety_margin", 2)
+        if package.legacy
+        else limits.get("time_limit_to_tle", 1.5),
+        resolution=resolution,
+        validation_seconds=limits.get("validation_time", 60),
+    )
+
+
+def _types(settings: Record) -> set[str]:
+    """The legacy format says part of this under `validation`."""
+    for key, known in (
+        ("type", _TYPES),
+        ("validation", {"default", "custom", "interactive", "score"}),
+    ):
+        if strange := set(settings.get(key, ())) - known:
+            raise settings.nodes[key].error(
+                f"'{min(strange)}' is not one of {', '.join(sorted(known))}"
+            )
+    types = {*settings.get("type", ()), *settings.get("validation", ())}
+    if "submit-answer" in types:
+        raise settings.nodes["type"].error("submit-answer problems are not supported")
+    if {"pass-fail", "scoring"} <= types:
+        raise settings.nodes["type"].error("a problem is pass-fail or scoring, not both")
+    return types
+
+
+def _limits(package: Package, node: Node | None) -> Record:
+    keys = ["memory", "output", "time_limit", "validation_time", *_NOT_ENFORCED]
+    keys += (
+        ["time_multiplier", "time_safety_margin"]
+        if package.legacy
+        else ["time_resolution", "validation_passes"]
+    )
+    shapes = dict.fromkeys(keys, Shape(_positive)) | (
+        {} if package.legacy else {"time_multipliers": NODE}
+    )
+    limits = package.settings(node, shapes)
+    factors = dict.fromkeys(("ac_to_time_limit", "time_limit_to_tle"), Shape(_positive))
+    limits.update(package.settings(limits.get("time_multipliers"), factors))
+    for key in (key for key in _NOT_ENFORCED if key in limits):
+        package.warn(limits.nodes[key].place, f"the limit '{key}' is not supported, and is ignored")
+    return limits

@@ -1,0 +1,120 @@
+"""A package's programs as sources, with its constants and included files worked in."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from judge.content import Content, RawFile
+from judge.files import locked
+from judge.formats.icpc.folder import Package, cache_folder
+from judge.languages.cache import key_of
+from judge.languages.extensions import LANGUAGE_CODES
+from judge.languages.python_source import is_python2
+from judge.languages.table import SCRIPTS, Languages, shebang_of
+from judge.model.problem import Solution, Source
+
+# The format's codes for languages, where the judge's table has another name.
+_OWN_NAMES = {"python3": "python", "python3numpy": "python", "bash": "shell"}
+
+
+class Programs:
+    def __init__(self, package: Package, languages: Languages) -> None:
+        self._package = package
+        self._languages = languages
+
+    def language_code(self, files: Mapping[str, Path]) -> str:
+        """The format's code for the language of these files, or nothing if none is a source."""
+        codes = set(filter(None, map(self._code, files.values())))
+        for python in ("python2", "pypy"):  # Its helper modules do not say so themselves.
+            if python in codes:
+                codes.discard("python3")
+        known = {code for code in codes if _OWN_NAMES.get(code, code) in self._languages.by_name}
+        return " or ".join(sorted(known or codes))
+
+    def can_run(self, source: Source) -> bool:
+        return source.path.suffix == ".ctd" or source.language in (
+            *self._languages.by_name,
+            SCRIPTS.name,
+        )
+
+    def tool(self, path: Path) -> Source:
+        files = self._package.files(path)
+        has_scripts = path.is_dir() and not {"build", "run"}.isdisjoint(files)
+        code = SCRIPTS.name if has_scripts else self.language_code(files) or "unknown"
+        return self._source(path, files, {}, code, None)
+
+    def submission(
+        self, name: str, path: Path, code: str | None = None, entry: str | None = None
+    ) -> Solution:
+        """Always a program that reads standard input, whatever its source looks like."""
+        outside = not path.is_relative_to(self._package.root)
+        files = (Package(path.resolve()) if outside else self._package).files(
+            path.resolve() if outside else path
+        )
+        code = code or self.language_code(files)
+        included_code = "python3" if code == "pypy" else code or "default"
+        folders = [
+            self._package.root / "include" / one
+            for one in (included_code, *["default"] * (not self._package.legacy))
+        ]
+        included = next((self._package.files(folder) for folder in folders if folder.is_dir()), {})
+        drives = any(Path(file).stem.strip("_").lower() == "main" for file in included)
+        if included and not entry and not drives and path.is_file():
+            entry = path.name
+        source = self._source(path, files, included, code, entry)
+        has_folder = source.path.is_dir() or not self._package.legacy
+        present = self.files_of(source) if has_folder else {}
+        return Solution(name, source, files=present, origin=path)
+
+    def files_of(self, source: Source) -> dict[str, Content]:
+        """A program's own files, for its working folder."""
+        path = source.path.resolve()
+        owner = self._package if path.is_relative_to(self._package.root) else Package(path)
+        found = owner.files(path) if path.is_dir() else {source.path.name: path}
+        return {name: RawFile(file) for name, file in found.items()}
+
+    def _code(self, file: Path) -> str:
+        if file.suffix == ".py":
+            return self._python_code(file)
+        known = self._languages.of_file(file)
+        own = known.name if known and known.extensions else ""
+        return LANGUAGE_CODES.get(file.suffix, own) if own in ("", *_OWN_NAMES.values()) else own
+
+    def _python_code(self, file: Path) -> str:
+        """In the legacy format `.py` may be Python 2, and many such files have no `#!` line."""
+        shebang = shebang_of(file)
+        if self._package.legacy and "python3" not in shebang and "pypy3" not in shebang:
+            is_old = "python2" in shebang or "pypy2" in shebang or is_python2(RawFile(file).read())
+            if is_old:
+                return "python2"
+        return "pypy" if "pypy" in shebang else "python3"
+
+    def _source(
+        self,
+        path: Path,
+        own: dict[str, Path],
+        included: dict[str, Path],
+        code: str,
+        entry: str | None,
+    ) -> Source:
+        language = _OWN_NAMES.get(code, code) or None
+        files = own | included
+        raw = {name: RawFile(file).read() for name, file in files.items()}
+        # Constants are for the package's own files, not for a solution from elsewhere.
+        ours = [name for name, file in files.items() if file.is_relative_to(self._package.root)]
+        texts = raw | {name: self._package.substituted(raw[name]) for name in ours}
+        if not included and texts == raw:
+            return Source(path, language, entry)
+        home = cache_folder(key_of(sorted(texts.items()))) / path.name
+        with locked(home.parent):
+            if not home.exists():
+                draft = Path(tempfile.mkdtemp(dir=home.parent))
+                for name, text in texts.items():
+                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                    (draft / name).write_bytes(text)
+                    (draft / name).chmod(0o755 if os.access(files[name], os.X_OK) else 0o644)
+                draft.rename(home)
+        return Source(home, language, entry)

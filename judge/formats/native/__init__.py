@@ -1,0 +1,1 @@
+"""The judge's own format: YAML case files, pairs of files, and a folder of solutions."""

@@ -1,0 +1,195 @@
+"""The case file format. The loader and the JSON Schema both come from this definition."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from judge.checkers.registry import parse_checker
+from judge.content import Bytes, Content, TextFile
+from judge.documents import fields
+from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
+from judge.documents.nodes import Mapping, Node
+from judge.documents.traps import verbatim, warn_of_swallowed_keys
+from judge.languages.table import REGEX
+from judge.model.problem import Checker, Part, Source
+from judge.model.verdict import DECLARABLE, Verdict
+from judge.units import parse_bytes, parse_seconds
+
+MOST_PARTS = 99
+_PART_KEY = re.compile(r"part([1-9][0-9]?)")
+
+
+@fields.once
+def _read_input(node: Node) -> Content:
+    text = verbatim(fields.scalar(node)).replace("\r\n", "\n")
+    return Bytes((text if not text or text.endswith("\n") else text + "\n").encode())
+
+
+@fields.once
+def _read_expected(node: Node) -> Content:
+    """A bare value is a line. Quotes and blocks say for themselves how they end."""
+    value = fields.scalar(node)
+    return Bytes((verbatim(value) + ("" if value.style else "\n")).encode())
+
+
+def _read_file(node: Node) -> Content:
+    if not (path := PATH.read(node)).is_file():
+        raise node.error(f"{node.title} must name a file")
+    return TextFile(path.resolve())
+
+
+def _by_part(read: Callable[[Node], Content]) -> Shape:
+    def read_parts(node: Node) -> dict[Part, Content]:
+        if not isinstance(node, Mapping):
+            return {None: read(node)}
+        parts: dict[Part, Content] = {}
+        hint = "Name the parts part1, part2 and so on. If it is all one answer, quote it."
+        for key, inner in node.entries.items():
+            if not (found := _PART_KEY.fullmatch(key)):
+                raise inner.error(f"'{key}' under {node.title} is not a part", hint)
+            parts[int(found[1])] = read(inner)
+        if not parts:
+            raise node.error(f"{node.title} names no part", hint)
+        return parts
+
+    by_part = {
+        "type": "object",
+        "patternProperties": {f"^{_PART_KEY.pattern}$": fields.ANY_SCALAR},
+        "additionalProperties": False,
+        "minProperties": 1,
+    }
+    return Shape(read_parts, {"anyOf": [fields.ANY_SCALAR, by_part]})
+
+
+def _read_checker(node: Node) -> Checker:
+    parse = partial(parse_checker, locate=partial(fields.existing_path, node))
+    checker: Checker = fields.parsed(parse).read(node)
+    return checker
+
+
+def _read_interactor(node: Node) -> Checker:
+    if TEXT.read(node).split()[:1] not in (["icpc"], ["testlib"]):
+        raise node.error("an interactor is `icpc FILE` or `testlib FILE`")
+    return _read_checker(node)
+
+
+def _read_command(node: Node) -> Source:
+    """It runs in a scratch folder, so words that name files beside this one are made absolute."""
+    folder = node.document.path.parent
+    words = list(WORDS.read(node))
+    if not words:
+        raise node.error("'command' is empty")
+    for at, word in enumerate(words):
+        on_path = at == 0 and "/" not in word and shutil.which(word)
+        if len(word) < 256 and not on_path and (folder / word).is_file():
+            words[at] = str((folder / word).resolve())
+    return Source(node.document.path, command=tuple(words))
+
+
+def _name(text: str) -> str:
+    if not text.strip() or "\n" in text:
+        raise ValueError("a name is one line of text")
+    return text
+
+
+def parse_scratch_path(text: str) -> str:
+    path = os.path.normpath(text.replace("\\", "/"))
+    if os.path.isabs(path) or text.startswith("~") or path.count("../") > 6:
+        raise ValueError(f"'{text}' must be relative to the script, and at most 6 folders above it")
+    if os.path.basename(path) in (".", ".."):
+        raise ValueError(f"'{text}' names no file")
+    return path
+
+
+_FILE_IO = {
+    "input_file": fields.parsed(parse_scratch_path).meaning("Also put the input at this path."),
+    "output_file": fields.parsed(parse_scratch_path).meaning("Take the output from this file."),
+}
+_PROGRAM = Shape(lambda node: Source(PATH.read(node).resolve()), PATH.schema)
+_VERDICT = Shape(
+    lambda node: Verdict(fields.choice(*DECLARABLE).read(node)), {"enum": list(DECLARABLE)}
+)
+LIMIT_KEYS = {"time_limit": "time", "memory_limit": "memory", "output_limit": "output"}
+LIMIT_KEYS["process_limit"] = "processes"
+_JUDGING = {
+    "time_limit": fields.parsed(parse_seconds).meaning("CPU time: 2s, 500ms, or bare seconds."),
+    "memory_limit": fields.parsed(parse_bytes).meaning("Resident memory: 256MB, or bare MB."),
+    "output_limit": fields.parsed(parse_bytes).meaning("Size of the output: 64MB, or bare MB."),
+    "process_limit": fields.whole_number(1, 1024).meaning("Processes at once; threads are free."),
+    "checker": Shape(_read_checker, {"type": "string"}).meaning("How outputs are compared."),
+}
+_CASE_KEYS = fields.record(
+    {
+        "name": fields.parsed(_name).meaning("Left out, the case takes its number."),
+        "input": Shape(_read_input).meaning("What the solution reads."),
+        "input_from": Shape(_read_file, PATH.schema).meaning("A file that holds the input."),
+        "expected": _by_part(_read_expected).meaning("The right output, or one for each part."),
+        "expected_from": _by_part(_read_file).meaning("A file that holds the right output."),
+        **_JUDGING,
+    },
+    mistakes=dict.fromkeys(("output", "out", "answer", "ans", "stdout", "result"), "expected")
+    | dict.fromkeys(("in", "stdin"), "input")
+    | {"input_file": "input_from", "output_from": "expected_from", "timeout": "time_limit"},
+)
+
+
+def _read_case(node: Node) -> Record:
+    case: Record = _CASE_KEYS.read(node)
+    if isinstance(node, Mapping) and not node.complete:
+        return case
+    if "input" not in case and "input_from" not in case:
+        named = f"the case '{case['name']}'" if "name" in case else "this case"
+        raise node.error(f"{named} has no input", 'For none, write `input: ""`.')
+    assert isinstance(node, Mapping)
+    warn_of_swallowed_keys(node, _CASE_KEYS.schema["properties"])
+    return case
+
+
+_CASE = Shape(_read_case, _CASE_KEYS.schema)
+_SOLUTION = fields.record(
+    {
+        "expect": fields.one_or_more(_VERDICT).meaning("Declares it wrong, with these verdicts."),
+        "skip": fields.one_or_more(TEXT).meaning("Globs of the cases that it is not run on."),
+        "language": TEXT.meaning("Its language, where the extension does not say."),
+        "args": WORDS.meaning("Its arguments. {input} is the input's path, and {part} the part."),
+        "part": fields.whole_number(1, MOST_PARTS).meaning("The only part that it answers."),
+        "answer": REGEX.meaning("A pattern whose first group is its answer; it may hold {part}."),
+        **_FILE_IO,
+        "command": Shape(_read_command, WORDS.schema).meaning("Run this in place of a source."),
+    }
+)
+_SUBTASK = fields.record(
+    {
+        "score": fields.NUMBER.meaning("What it is worth."),
+        "cases": fields.one_or_more(TEXT).meaning("Globs. Left out: the folder of its name."),
+        "aggregation": fields.choice("pass-fail", "sum", "min").meaning("How its cases add up."),
+        "requires": fields.one_or_more(TEXT).meaning("Earlier subtasks that must pass."),
+    }
+)
+SETTINGS = {
+    "title": TEXT.meaning("Shown beside the problem's name."),
+    "parts": fields.whole_number(1, MOST_PARTS).meaning("Left out: as many as the cases name."),
+    **_JUDGING,
+    **_FILE_IO,
+    "reference": TEXT.meaning("The trusted solution, for cases without an expected output."),
+    "generator": _PROGRAM.meaning("A program that prints one input, given a seed."),
+    "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
+    "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),
+    "interactor": Shape(_read_interactor, PATH.schema).meaning("icpc FILE, or testlib FILE."),
+    "subtasks": fields.by_name(_SUBTASK).meaning("Groups of cases with scores, by name."),
+    "solutions": fields.by_name(_SOLUTION).meaning("Settings for solutions, by name."),
+}
+CASE_FILE = fields.record(
+    SETTINGS | {"cases": fields.list_of(_CASE).meaning("The cases, in order.")},
+    mistakes={"tests": "cases", "name": "title", "timeout": "time_limit"},
+)
+
+
+def json_schema() -> dict[str, Any]:
+    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "judge case file"}
+    return header | CASE_FILE.schema

@@ -1,0 +1,183 @@
+"""Reading the settings and cases in some files and folders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from judge.content import Bytes, Content, RawFile, TextFile
+from judge.documents.fields import Record
+from judge.documents.nodes import Node, Scalar, Sequence
+from judge.documents.tree import read_tree
+from judge.errors import JudgeError, Place
+from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
+from judge.formats.native.case_format import CASE_FILE, LIMIT_KEYS
+from judge.formats.native.pairs import Pair, pair_up
+from judge.model.limits import Limits
+from judge.model.problem import Case, Checker, IgnoredFile, Part, Source
+from judge.units import doubt_about_seconds
+
+_ANSWER_KEYS = ("expected", "expected_from")
+_SETTINGS_FILES = tuple(f"problem{suffix}" for suffix in YAML_SUFFIXES)
+
+
+@dataclass
+class CaseSet:
+    settings: dict[str, Any] = field(default_factory=dict)
+    setting_nodes: dict[str, Node] = field(default_factory=dict)
+    records: list[Record] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    documents: list[Path] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    ignored: list[IgnoredFile] = field(default_factory=list)
+
+    def named_parts(self) -> int:
+        named = {
+            part for record in self.records for key in _ANSWER_KEYS for part in record.get(key, ())
+        }
+        return max(named - {None}, default=0)
+
+    def answer_files(self) -> list[Path]:
+        named = (c for record in self.records for c in record.get("expected_from", {}).values())
+        paired = (path for pair in self.pairs for path in pair.answers)
+        return [*self.documents, *(content.path for content in named), *paired]
+
+    def cases(self, parts: int, limits: Limits, checker: Checker) -> tuple[Case, ...]:
+        taken = {pair.name for pair in self.pairs} | {
+            r["name"] for r in self.records if "name" in r
+        }
+        cases = []
+        for number, record in enumerate(self.records, start=1):
+            name = record.get("name") or (f"case-{number}" if str(number) in taken else str(number))
+            cases.append(_case(record, name, parts, limits, checker))
+        for name, path, answers in self.pairs:
+            expected = (
+                split_parts(TextFile(answers[0]), parts, Place(answers[0])) if answers else {}
+            )
+            cases.append(Case(name, TextFile(path), expected, limits, checker, Place(path)))
+        seen: dict[str, Case] = {}
+        for case in cases:
+            if (first := seen.setdefault(case.name, case)) is not case:
+                cause = f"the case name '{case.name}' is used twice, here and at {first.place}"
+                raise JudgeError(cause, case.place, "Rename one of them.")
+        return tuple(cases)
+
+
+def read_case_set(paths: Iterable[Path]) -> CaseSet:
+    """Each path is a YAML file, a .in file or a folder."""
+    found = CaseSet()
+    loose: list[Found] = []
+    for path in paths:
+        if path.is_dir():
+            files = list(walk(path, found.ignored))
+            documents = [file for file in files if is_yaml(file.name)]
+            for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
+                _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
+            loose += [file for file in files if not is_yaml(file.name)]
+        elif path.suffix.lower() == ".in":
+            kin = (other for other in path.parent.iterdir() if other.stem == path.stem)
+            loose += [Found(other.name, other.resolve()) for other in kin]
+        else:
+            _read_document(path, found, True)
+    if loose:
+        _add_pairs(found, loose)
+    return found
+
+
+def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
+    """Files that the YAML names are not cases a second time, and are not strays."""
+    readers = {
+        record["input_from"].path: record for record in found.records if "input_from" in record
+    }
+    named = {*readers, *found.answer_files(), *_programs(found)}
+    found.pairs, strays = pair_up(loose, named, bool(found.records))
+    for pair in found.pairs:
+        if pair.answers and pair.input in readers and not _either(readers[pair.input], "expected"):
+            cause = f"this case reads {pair.input.name}, but not {pair.answers[0].name} beside it"
+            raise readers[pair.input].node.error(cause, "Add `expected_from`.")
+    found.pairs = [pair for pair in found.pairs if pair.input not in readers]
+    found.ignored += strays
+
+
+def _read_root(root: Node) -> Record:
+    if isinstance(root, Sequence | Scalar):
+        hint = "Start it with `cases:`, and put the list of cases under that."
+        raise root.error("a case file holds keys and values", hint)
+    record: Record = CASE_FILE.read(root)
+    return record
+
+
+def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
+    found.documents.append(path.resolve())
+    if (root := read_tree(path, _read_root)) is None:
+        return
+    record = _read_root(root)
+    root.document.memo.clear()  # It refers back to the nodes, which could then not be freed.
+    found.warnings += root.document.warnings
+    cases = record.pop("cases", ())
+    found.records += cases
+    for key in record:
+        node = record.nodes[key]
+        if not holds_settings:
+            hint = "Move it to problem.yaml, or onto the cases that need it."
+            raise node.error(f"'{key}' is a setting of the whole problem", hint)
+        if key in found.settings:
+            first = found.setting_nodes[key].place
+            raise node.error(f"'{key}' is set twice, here and at {first}", "Keep one.")
+        found.settings[key], found.setting_nodes[key] = record[key], node
+    for holder in (record, *cases):
+        limit = holder.nodes.get("time_limit")
+        if isinstance(limit, Scalar) and (doubt := doubt_about_seconds(limit.text)):
+            found.warnings.append(f"{limit.place}: {doubt}")
+
+
+def _programs(found: CaseSet) -> Iterable[Path]:
+    own_checkers = (record["checker"] for record in found.records if "checker" in record)
+    for value in (*found.settings.values(), *own_checkers):
+        if isinstance(value, Source):
+            yield value.path
+        elif isinstance(value, Checker):
+            yield from (source.path for source in value.sources)
+
+
+def limits_from(values: Mapping[str, Any], base: Limits) -> Limits:
+    if LIMIT_KEYS.keys().isdisjoint(values):
+        return base
+    return replace(base, **{name: values[key] for key, name in LIMIT_KEYS.items() if key in values})
+
+
+def split_parts(answer: Content, parts: int, place: Place | None) -> dict[Part, Content]:
+    """An answer file of a problem with parts has one line for each."""
+    if parts <= 1:
+        return {parts or None: answer}
+    lines = answer.read().rstrip(b"\n").split(b"\n")
+    if len(lines) != parts or not all(lines):
+        cause = f"the problem has {parts} parts, so this file needs one line for each"
+        raise JudgeError(cause, place, "Or give the case in YAML, with `expected: {part1: ...}`.")
+    return {part: Bytes(line + b"\n") for part, line in enumerate(lines, start=1)}
+
+
+def _either(record: Record, key: str) -> Any:
+    inline, in_a_file = record.get(key), record.get(key + "_from")
+    if inline and in_a_file:
+        raise record.nodes[key].error(f"a case has '{key}' or '{key}_from', not both")
+    return inline or in_a_file
+
+
+def _case(record: Record, name: str, parts: int, limits: Limits, checker: Checker) -> Case:
+    text = _either(record, "input")
+    expected = _either(record, "expected") or {}
+    if parts and expected:
+        node = record.nodes.get("expected") or record.nodes["expected_from"]
+        if None not in expected:
+            if max(expected) > parts:
+                raise node.error(f"there is no part {max(expected)}: the problem has {parts}")
+        elif parts == 1 or isinstance(expected[None], RawFile):
+            expected = split_parts(expected[None], parts, node.place)
+        else:
+            hint = "Write it like `expected: {part1: 325}`."
+            raise node.error("the problem has parts, so say which one this answer is for", hint)
+    own_checker = record.get("checker", checker)
+    return Case(name, text, expected, limits_from(record, limits), own_checker, record.node.place)

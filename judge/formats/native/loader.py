@@ -1,0 +1,145 @@
+"""A problem in the judge's own format: case files, and a folder of solutions."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from judge.documents.fields import Record
+from judge.errors import short_path, suggest
+from judge.formats.discovery import discover
+from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
+from judge.formats.native.subtasks import with_subtasks
+from judge.formats.solutions import make_solution, names_of
+from judge.languages.table import Languages
+from judge.model.limits import Limits
+from judge.model.problem import Checker, Problem, Solution, Source, Validator
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The garbage collector's passes over so many new nodes would double the time to load."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collection()
+def load_problem(
+    name: str,
+    paths: Sequence[Path],
+    solutions_folder: Path | None,
+    languages: Languages,
+    other_cases: Path | None = None,
+) -> Problem:
+    """`other_cases` takes the place of the cases in `paths`, and its settings win."""
+    own = chosen = read_case_set(paths)
+    if other_cases:
+        chosen = read_case_set([other_cases])
+    sets = [own, chosen] if other_cases else [own]
+    solutions, spare = _solutions(sets, solutions_folder, languages)
+    own.settings |= chosen.settings
+    own.setting_nodes |= chosen.setting_nodes
+    settings = own.settings
+    parts = settings.get("parts") or max(own.named_parts(), chosen.named_parts())
+    limits, checker = limits_from(settings, Limits()), settings.get("checker", Checker())
+
+    def admit(name: str, path: Path) -> Solution:
+        entry: Mapping[str, Any] = next(
+            (spare[key] for key in names_of(name, path) if key in spare), {}
+        )
+        return make_solution(name, Source(path), entry, languages)
+
+    folders = [path for path in (*paths, other_cases) if path and path.is_dir()]
+    problem = Problem(
+        name=name,
+        title=" ".join(settings.get("title", "").split()),
+        parts=tuple(range(1, parts + 1)) or (None,),
+        cases=chosen.cases(parts, limits, checker),
+        solutions=tuple(solutions.values()),
+        limits=limits,
+        checker=checker,
+        reference=_reference(own, solutions, languages),
+        generator=settings.get("generator"),
+        validators=(Validator(settings["validator"]),) if "validator" in settings else (),
+        input_file=settings.get("input_file"),
+        output_file=settings.get("output_file"),
+        visualizer=settings.get("visualizer"),
+        answer_folders=tuple(folder.resolve() for folder in folders),
+        answer_files=tuple(path for found in sets for path in found.answer_files()),
+        warnings=tuple(warning for found in sets for warning in found.warnings),
+        ignored=tuple(item for found in sets for item in found.ignored),
+        complete=other_cases is None,
+        interactor=settings.get("interactor"),
+        admit=admit,
+        spare_settings={name: entry.node.place for name, entry in spare.items()},
+    )
+    if problem.interactor:
+        problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
+    if "subtasks" in chosen.settings:
+        groups, cases = with_subtasks(settings["subtasks"], problem.cases)
+        problem = replace(problem, groups=groups, cases=cases)
+    return problem
+
+
+def _solutions(
+    sets: Sequence[CaseSet], folder: Path | None, languages: Languages
+) -> tuple[dict[str, Solution], dict[str, Record]]:
+    """The solutions, and the settings that are left for files on the command line."""
+    paths = discover(folder, languages, sets[0].ignored) if folder else {}
+    sources = {name: Source(path) for name, path in paths.items()}
+    settings: dict[str, dict[str, Any]] = {}
+    spare: dict[str, Record] = {}
+    for found in sets:
+        seen = set()
+        for written, entry in found.settings.get("solutions", {}).items():
+            name = _name_meant(written, paths)
+            if entry.get("language", "c") not in languages.by_name:
+                hint = suggest(entry["language"], languages.by_name)
+                raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", hint)
+            if name in seen:
+                raise entry.node.error(
+                    f"the solution '{name}' has settings twice", "Keep one entry."
+                )
+            seen.add(name)
+            if "command" in entry:
+                sources[name] = entry["command"]
+            if name in sources:
+                settings.setdefault(name, {}).update(entry)
+            elif folder and found is sets[0]:
+                cause = f"there is no solution '{written}' in {short_path(folder)}"
+                raise entry.node.error(cause, suggest(written, sources))
+            else:
+                spare[name] = entry
+    solutions = {
+        name: make_solution(name, source, settings.get(name, {}), languages)
+        for name, source in sources.items()
+    }
+    return solutions, spare
+
+
+def _name_meant(written: str, paths: Mapping[str, Path]) -> str:
+    """A solution also goes by its file's name."""
+    return next((name for name, path in paths.items() if path.name == written), written)
+
+
+def _reference(
+    found: CaseSet, solutions: dict[str, Solution], languages: Languages
+) -> Solution | None:
+    if (written := found.settings.get("reference")) is None:
+        return None
+    node = found.setting_nodes["reference"]
+    name = _name_meant(written, {name: one.source.path for name, one in solutions.items()})
+    if name in solutions:
+        return solutions[name]
+    if written and (path := node.document.path.parent / written).exists():
+        return make_solution(path.name, Source(path.resolve()), {}, languages)
+    raise node.error(f"the reference '{written}' is not a solution", suggest(written, solutions))

@@ -1,0 +1,53 @@
+"""Explaining a doubtful choice of answer: the lines that were seen, and how to decide."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from judge.checkers.streams import is_blank
+from judge.content import Content, decode
+from judge.documents.writing import word
+from judge.judging.answers import Pick, deciding_pattern
+from judge.judging.invocation import Invocation
+from judge.judging.outputs import both_ends
+
+_MOST_LINES = 6
+_WIDEST = 50
+
+
+def ambiguity(invocation: Invocation, output: Content, pick: Pick | None) -> str | None:
+    """Why the choice of answer is in doubt, or None if it is not."""
+    if pick is None and invocation.prints_every_part and not is_blank(output):
+        why = f"no line is plainly part {invocation.part}'s, so the whole output was taken"
+        seen: Sequence[str] = both_ends(output).strip("\n").split("\n")
+    elif pick and pick.doubt:
+        why, seen = pick.doubt, pick.seen
+    else:
+        return None
+    shown = [f"'{_shortened(line)}'" for line in seen[-_MOST_LINES:]]
+    lines = ", ".join(["…", *shown] if len(seen) > _MOST_LINES else shown)
+    advice = _advice(invocation, both_ends(output))
+    return f"the choice of answer is ambiguous: {why}. It printed {lines}.\n{advice}"
+
+
+def _advice(invocation: Invocation, output: str) -> str:
+    def setting(text: str) -> str:
+        return f"`solutions: {{{word(invocation.solution.name)}: {{{text}}}}}`"
+
+    if invocation.solution.answer_pattern:
+        return "To decide, make its `answer` pattern match only the answers."
+    if (
+        pattern := deciding_pattern(output, len(invocation.problem.parts))
+    ) and pattern.isprintable():
+        quoted = pattern.replace("'", "''")
+        return "If the lines taken are the right ones, set " + setting(f"answer: '{quoted}'") + "."
+    return (
+        "To decide, print each answer like `Part 1: 325`, or set "
+        + setting("answer: 'PATTERN'")
+        + f". If it answers only part 1, set {setting('part: 1')}."
+    )
+
+
+def _shortened(line: str) -> str:
+    text = decode(line[:_WIDEST].encode(errors="surrogateescape"))
+    return text + "…" if len(line) > _WIDEST else text

@@ -1,0 +1,129 @@
+"""How a solution is started for one case, and where its answer is afterwards."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from judge.content import Bytes, Content
+from judge.errors import JudgeError
+from judge.judging import answers
+from judge.judging.answers import Pick
+from judge.judging.outputs import both_ends
+from judge.judging.real_inputs import real_inputs
+from judge.judging.staging import ARGUMENT_FILE, Stage, stage
+from judge.languages.program import SHIMS, Program
+from judge.model.problem import Case, Part, Problem, Solution
+from judge.sandbox import reads
+from judge.sandbox.execution import Command, Execution
+from judge.sandbox.sandbox import FilePolicy, Sandbox
+from judge.sandbox.slots import RunSlots
+
+
+@dataclass(frozen=True)
+class Invocation:
+    problem: Problem
+    solution: Solution
+    program: Program
+    case: Case
+    part: Part
+    policy: FilePolicy
+
+    @cached_property
+    def stage(self) -> Stage:
+        return stage(self.solution, self.case, self.policy)
+
+    @property
+    def prints_every_part(self) -> bool:
+        return len(self.problem.parts) > 1 and not self.solution.knows_part
+
+    @property
+    def goes_on_to_other_parts(self) -> bool:
+        return self.prints_every_part and self.part != self.problem.parts[-1]
+
+    @property
+    def later_part_is_judged(self) -> bool:
+        return self.part != self.problem.parts_of(self.case)[-1]
+
+    def execute(
+        self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
+    ) -> Execution:
+        try:
+            sandbox.put({**self.solution.files, **self.stage.files}, self.stage.folder)
+        except (IsADirectoryError, NotADirectoryError, FileExistsError) as clash:
+            name = os.path.relpath(clash.filename, sandbox.scratch / self.stage.folder)
+            hint = "Set `input_file` to the path that it opens."
+            raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
+        sandbox.feed(self.case.input, self.stage.inputs)
+        for name in self.stage.data:
+            reads.mark_unread(sandbox.scratch / name)
+        command = self.command(self._script_copy(sandbox), unbuffered)
+        with slots.hold(alone):
+            sandbox.start(replace(command, folder=self.stage.folder), self.case.limits)
+            return sandbox.finish()
+
+    def other_file_read(self, sandbox: Sandbox) -> str | None:
+        """One of the user's data files that the run read. It may be an input of the author's."""
+        read = (name for name in sorted(self.stage.data) if reads.was_read(sandbox.scratch / name))
+        return next((os.path.relpath(name, self.stage.folder or ".") for name in read), None)
+
+    def _script_copy(self, sandbox: Sandbox) -> Path | None:
+        """A command may need much of its real folder, so it stays there if its input can come."""
+        if self.stage.script is None:
+            return None
+        if self.solution.source.command:
+            real = real_inputs(self.solution)
+            if real and all(map(sandbox.replaces, real)):
+                return None
+        return sandbox.scratch / self.stage.script
+
+    def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:
+        """`script` is a copy to run in the source's place."""
+        solution = self.solution
+        values = {
+            "{input}": next(iter(solution.input_files), ARGUMENT_FILE),
+            "{part}": str(self.part or 1),
+        }
+        arguments = solution.arguments
+        for placeholder, value in values.items():
+            arguments = tuple(argument.replace(placeholder, value) for argument in arguments)
+        driver, arguments = "", arguments + self.case.arguments
+        if solution.functions:
+            driver, arguments = "call_solution.py", self._calls()
+        command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
+        if solution.source.command and str(solution.file_usage.script).endswith(".py"):
+            command = command.extended(PYTHONPATH=str(SHIMS))
+        if script and solution.source.command:
+            original = str(solution.file_usage.script)
+            words = tuple(str(script) if word == original else word for word in command.argv)
+            command = replace(command, argv=words)
+        return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
+
+    def pick(self, output: Content, finished: bool = True) -> Pick | None:
+        """None where the rule chooses no line."""
+        part, parts = self.part or 1, len(self.problem.parts)
+        if pattern := self.solution.answer_pattern:
+            printed = parts if self.prints_every_part else 1
+            return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
+        if self.part is None or self.solution.functions:
+            return None
+        if self.solution.parts == (part,):
+            return answers.pick_alone(both_ends(output), part)
+        if not self.prints_every_part:
+            return answers.pick_labelled(both_ends(output), part, parts)
+        return answers.pick(both_ends(output), part, parts, finished)
+
+    def _calls(self) -> tuple[str, ...]:
+        """How many parts the one function may answer at once, and the functions."""
+        functions = self.solution.functions
+        if f"part{self.part}" in functions:
+            return "0", f"part{self.part}"
+        if "solve" in functions:
+            return str(len(self.problem.parts)), "solve"
+        return "0", *functions
+
+
+def picked_content(pick: Pick) -> Content:
+    return Bytes(pick.answer.encode(errors="surrogateescape") + b"\n")

@@ -1,0 +1,49 @@
+"""Keeping an output after its sandbox has moved on, whole or in brief."""
+
+from __future__ import annotations
+
+import tempfile
+import weakref
+from collections.abc import Iterator
+
+from judge.content import CHUNK, Bytes, Content, OpenFile, decode
+
+SHOWN = 2048
+
+
+class Spooled(Content):
+    """A large output, in a nameless file that goes when this object does."""
+
+    def __init__(self, content: Content) -> None:
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        file.writelines(content.chunks())
+        file.flush()
+        self._content = OpenFile(file.fileno(), file.tell())
+
+    def chunks(self) -> Iterator[bytes]:
+        yield from self._content.chunks()
+
+
+def keep(content: Content) -> Content:
+    start = content.head(CHUNK + 1)
+    return Bytes(start) if len(start) <= CHUNK else Spooled(content)
+
+
+def clip(content: Content, size: int = SHOWN) -> str:
+    start = content.head(size + 1)
+    return decode(start) if len(start) <= size else decode(start[:size]) + "…"
+
+
+def both_ends(content: Content) -> str:
+    """Where a script's answers can be: its first and last chunks, cut at whole lines."""
+    chunks = content.chunks()
+    first, before_last, last = next(chunks, b""), b"", b""
+    skipped = False
+    for chunk in chunks:
+        skipped = skipped or bool(before_last)
+        before_last, last = last, chunk
+    end = before_last + last
+    if skipped:
+        first, end = first[: first.rfind(b"\n") + 1], end.partition(b"\n")[2]
+    return (first + end).decode(errors="surrogateescape")

@@ -1,0 +1,173 @@
+"""How checkers and interactors that are programs are called, and what their endings mean."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from judge.checkers.builtin import NUMBER
+from judge.content import Content
+from judge.judging.outputs import clip, keep
+from judge.judging.ruling import CheckResult
+from judge.judging.session import Session
+from judge.model.limits import TOOL_LIMITS, Limits
+from judge.model.problem import Case, Checker, Part, Source
+from judge.model.scoring import ScorePolicy
+from judge.model.verdict import Verdict
+from judge.sandbox.execution import Command, Execution
+from judge.sandbox.sandbox import Sandbox
+
+INPUT, OUTPUT, ANSWER, FEEDBACK = "input", "output", "answer", "feedback"
+_SOLUTION_FOLDER = "solution"  # A package's validator starts among the solution's files.
+_NEXT_PASS = f"{FEEDBACK}/nextpass.in"
+_ICPC = {42: Verdict.AC, 43: Verdict.WA}
+_TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
+# An uncaught exception also exits with 1.
+_CRASH = re.compile(
+    r"^Traceback \(most recent|^Exception in thread|^Node\.js v|\(\w+Error\)$", re.MULTILINE
+)
+_TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
+_TESTLIB_VERDICT = re.compile(
+    r"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct) ",
+    re.MULTILINE,
+)
+_POINTS = re.compile(
+    r"^points (?:message length exceeds .*?: )?(?:points_info=)?(\S*)", re.MULTILINE
+)
+_LONGEST_MESSAGE = 2000
+
+
+@dataclass(frozen=True)
+class ExternalChecker:
+    """One checker or interactor, on one case."""
+
+    session: Session
+    checker: Checker
+    source: Source
+    role: str
+    case: Case
+    part: Part
+
+    @property
+    def limits(self) -> Limits:
+        seconds = self.checker.seconds
+        return replace(TOOL_LIMITS, time=seconds, wall=seconds + 1)
+
+    def prepare(self, sandbox: Sandbox, expected: Content, kept: Mapping[str, Content]) -> Command:
+        """Lay its files in the sandbox."""
+        program = self.session.tool(self.source, self.role)
+        own = {INPUT: self.case.input, ANSWER: expected, **kept}
+        theirs = {
+            f"{_SOLUTION_FOLDER}/{name}": text for name, text in self.case.checker_files.items()
+        }
+        sandbox.put(own | theirs, FEEDBACK)
+        names = (INPUT, ANSWER, f"{FEEDBACK}/")
+        if self.checker.kind == "testlib":
+            names = (INPUT, OUTPUT, ANSWER)
+        driver = "call_checker.py" if self.checker.kind == "python" else ""
+        arguments = (*(f"{sandbox.scratch}/{name}" for name in names), *self.checker.arguments)
+        env = {"JUDGE_PART": str(self.part)} if self.part else {}
+        command = program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
+        return replace(command, folder=_SOLUTION_FOLDER) if theirs else command
+
+    def ruling(self, sandbox: Sandbox, run: Execution) -> CheckResult:
+        if run.exceeded or run.status < 0:
+            return self._failure(run.ending(), run.stderr)
+        if self.checker.kind == "testlib":
+            return self._testlib(run.stderr.replace(f"{sandbox.scratch}/", ""), run)
+        written = sandbox.left_file(f"{FEEDBACK}/judgemessage.txt") or sandbox.left_file(
+            f"{FEEDBACK}/teammessage.txt"
+        )
+        message = (clip(written, 16_000) if written else "").strip()
+        if run.status not in _ICPC:
+            wanted = "" if self.checker.kind == "python" else ", which is neither 42 nor 43"
+            return self._failure(run.ending() + wanted, f"{message}\n{run.stderr}")
+        verdict = _ICPC[run.status]
+        if verdict is Verdict.WA:
+            message = message or run.stderr.strip()[-500:] or f"the {self.role} rejects it"
+        try:
+            ruling = CheckResult(
+                verdict, message, score=_icpc_score(sandbox, self.case.score_policy, verdict)
+            )
+        except ValueError as fault:
+            return self._failure(str(fault), message)
+        if not (next_input := sandbox.left_file(_NEXT_PASS)):
+            return ruling
+        if verdict is not Verdict.AC:
+            return self._failure("wrote nextpass.in, but did not accept", message)
+        names = (
+            str(path.relative_to(sandbox.scratch))
+            for path in (sandbox.scratch / FEEDBACK).rglob("*")
+        )
+        kept = {
+            name: keep(file)
+            for name in names
+            if name != _NEXT_PASS and (file := sandbox.left_file(name))
+        }
+        return replace(ruling, next_input=keep(next_input), kept=kept)
+
+    def _testlib(self, stderr: str, run: Execution) -> CheckResult:
+        """testlib's message starts with its verdict, after any debugging output."""
+        verdict_line = _TESTLIB_VERDICT.search(stderr)
+        said = (
+            stderr[verdict_line.start() :] if verdict_line else stderr[-_LONGEST_MESSAGE:]
+        ).strip()
+        said = said if len(said) <= _LONGEST_MESSAGE else said[:_LONGEST_MESSAGE] + "…"
+        if run.status == _TESTLIB_POINTS and (points := _POINTS.search(stderr)):
+            if not NUMBER.fullmatch(points[1].encode()):  # quitpi, with words for a score.
+                return CheckResult(Verdict.WA, said)
+            full = float(points[1]) >= (self.case.score_policy.most or 1)
+            score = min(float(points[1]), self.case.score_policy.most or 1e300)
+            return CheckResult(Verdict.AC if full else Verdict.WA, said, score=score)
+        if re.search(
+            "^partially correct", stderr, re.MULTILINE
+        ):  # The status is its number, even 0.
+            return CheckResult(Verdict.WA, said)
+        if run.status not in _TESTLIB or (run.status and _CRASH.search(stderr)):
+            # testlib ends its message with the name of the file that it could not read.
+            may_be_the_answer = run.status == _TESTLIB_FAIL and not said.endswith("input)")
+            failure = self._failure(run.ending(), said)
+            return replace(failure, answer_fault=said if may_be_the_answer else None)
+        return CheckResult(_TESTLIB[run.status], said)
+
+    def _failure(self, what: str, said: str) -> CheckResult:
+        last_lines = said.strip().splitlines()[-8:]
+        return CheckResult(
+            Verdict.JE, "\n".join([f"the {self.role} {self.source.path.name} {what}", *last_lines])
+        )
+
+
+def _icpc_score(sandbox: Sandbox, score_policy: ScorePolicy, verdict: Verdict) -> float | None:
+    """Raises ValueError where the score files break the format's rules."""
+    absolute, multiplier = (
+        sandbox.left_file(f"{FEEDBACK}/score{end}.txt") for end in ("", "_multiplier")
+    )
+    if score_policy.rule == "ignored":
+        return None
+    if not (file := absolute or multiplier):
+        if (
+            score_policy.rule == "unbounded"
+            and verdict is Verdict.AC
+            and not sandbox.left_file(_NEXT_PASS)
+        ):
+            raise ValueError("wrote no score.txt, which an unbounded group needs")
+        return None
+    if not NUMBER.fullmatch(text := file.head(200).strip()) or abs(value := float(text)) > 1e300:
+        raise ValueError(f"wrote no number in {file.path.name}")
+    if score_policy.rule == "any":
+        return value if absolute else None
+    if absolute and multiplier:
+        raise ValueError("wrote both score.txt and score_multiplier.txt")
+    if verdict is not Verdict.AC or score_policy.rule == "forbidden":
+        raise ValueError(
+            f"wrote {file.path.name} for a case that is rejected, or in a pass-fail group"
+        )
+    most = score_policy.most if absolute else 1
+    if (
+        value < 0
+        or (most is not None and value > most + 1e-9)
+        or (multiplier and score_policy.most is None)
+    ):
+        raise ValueError(f"wrote {value:g} in {file.path.name}, which is out of range")
+    return value if absolute else value * (score_policy.most or 0)

@@ -1,0 +1,114 @@
+"""Keeping a solution from its author's own input files, and noticing when that has failed.
+
+A solution must answer the case. One that reads `input.txt` from its real folder, or has it compiled
+in, answers another question, and any verdict on that would be false.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from judge.content import Content, RawFile
+from judge.documents.writing import word
+from judge.errors import short_path
+from judge.judging.staging import DATA_ENDINGS
+from judge.languages.file_names import is_like_an_input
+from judge.model.problem import Case, Problem, Solution, Source
+from judge.sandbox.sandbox import FilePolicy, Sandbox
+
+_INPUT_FOLDERS = ("in", "input", "inputs", "data")
+_FOLDERS_ABOVE = 2
+
+
+def real_inputs(solution: Solution) -> list[Path]:
+    """The user's files that are where the solution looks for its input."""
+    file_usage = solution.file_usage
+    paths = [folder / name for folder in file_usage.folders for name in solution.input_files]
+    paths += map(Path, file_usage.absolute_inputs)
+    return [path.resolve() for path in paths if os.path.isfile(path)]
+
+
+def source_for(solution: Solution, case: Case, policy: FilePolicy) -> Source:
+    """The source to build for a case: with the case's input in place of an embedded input file."""
+    if not solution.file_usage.embedded:
+        return solution.source
+    files: dict[str, Content] = {}
+    for name in solution.file_usage.embedded:
+        if name in solution.input_files:
+            files[name] = case.input
+        elif policy.shows(path := solution.file_usage.folders[0] / name):
+            files[name] = RawFile(path)
+    disposable = solution.embeds_input and case.place is None
+    return replace(solution.source, embedded=tuple(files.items()), disposable=disposable)
+
+
+def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str | None:
+    """For a run that crashed before it read the case: the input file that could not be given."""
+    named = [Path(path) for path in solution.file_usage.absolute_inputs]
+    named += [path for path in real_inputs(solution) if str(path) in stderr]
+    for path in named:
+        if not sandbox.replaces(path.resolve()):
+            return (
+                f"it reads {path}, and the judge cannot put the case's input there.\n"
+                "Make that path relative, or read standard input."
+            )
+    return None
+
+
+def other_input(solution: Solution, problem: Problem) -> str | None:
+    """For a run that never read the case: why its answer is probably for another input."""
+    file_usage = solution.file_usage
+    lead = "it never read the case's input"
+    setting = f"set `solutions: {{{word(solution.name)}: {{input_file: PATH}}}}`"
+    if file_usage.embeds_files:
+        return (
+            f"{lead}, and it has a file compiled in.\nIf its source spells that file's path out,"
+            f" {setting}. If the path is computed, write it out, or read standard input."
+        )
+    if not file_usage.may_open_files:
+        return None
+    other_causes = " If it needs no input, make it read a line all the same."
+    if not file_usage.script:
+        other_causes += " If its input is compiled in, judge its source instead."
+    if paths := [*file_usage.absolute_inputs, *solution.input_files]:
+        return (
+            f"{lead}, although that was on standard input and in {paths[0]}.\n"
+            f"It may read another path.{other_causes}"
+        )
+    if found := next(_inputs_nearby(solution, problem), None):
+        path = os.path.relpath(found, file_usage.folders[0])
+        return (
+            f"{lead}, so it may have read {short_path(found)}.\n"
+            f"If that is its input, {setting.replace('PATH', word(path))}. If not, set that to the"
+            f" path that it opens.{other_causes}"
+        )
+    return None
+
+
+def _inputs_nearby(solution: Solution, problem: Problem) -> Iterator[Path]:
+    file_usage = solution.file_usage
+    folders = (
+        file_usage.script.parents[: _FOLDERS_ABOVE + 1] if file_usage.script else file_usage.folders
+    )
+    cases = {case.place.path.resolve() for case in problem.cases if case.place}
+    for folder in folders:
+        for entry in filter(lambda path: is_like_an_input(path.name), _entries(folder)):
+            for path in (
+                _entries(entry)
+                if entry.name.lower() in _INPUT_FOLDERS and entry.is_dir()
+                else [entry]
+            ):
+                is_data = path.suffix in ("", *DATA_ENDINGS) and path.is_file()
+                is_program = not path.suffix and os.access(path, os.X_OK)
+                if is_data and not is_program and path.resolve() not in cases:
+                    yield path
+
+
+def _entries(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []

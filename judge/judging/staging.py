@@ -1,0 +1,83 @@
+"""A scratch folder for a script that opens its input by name.
+
+The script's real place is mirrored in the scratch folder, and the run starts there. So one copy of
+the input serves a path from the working folder and a path from the script, `../` included, and
+the user's own input file is not where the script looks.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.content import Content, RawFile
+from judge.documents.writing import word
+from judge.model.problem import Case, Solution
+from judge.sandbox.sandbox import FilePolicy
+
+ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
+DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")
+_PADDING = "up/" * 6  # Room for a path that climbs above the root.
+_NOT_FOUND = re.compile(
+    r"No such file or directory: '([^']+)'|ENOENT.*open '([^']+)'|rb_sysopen - (\S+)"
+    r"|(?:NoSuchFileException: |FileNotFoundException: )(\S+)"
+    r"|(\S+): [Nn]o such file or directory"
+)
+
+
+@dataclass(frozen=True)
+class Stage:
+    files: dict[str, Content] = field(default_factory=dict)
+    folder: str = ""  # Where the run starts.
+    script: str | None = None  # The copy to run.
+    inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input,
+    data: tuple[str, ...] = ()  # and those that are copies of the user's data files.
+
+
+def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
+    file_usage = solution.file_usage
+    names = solution.input_files or ((ARGUMENT_FILE,) if solution.takes_input_path else ())
+    climbs = any(".." in name for name in (solution.output_file or "", *file_usage.outputs))
+    if not solution.input_files and not file_usage.hunts_for_input and not climbs:
+        data = {name: file_usage.folders[0] / name for name in file_usage.data}
+        own = {name: RawFile(path) for name, path in data.items() if policy.shows(path)}
+        return Stage(
+            {**own, **case.files, **dict.fromkeys(names, case.input)},
+            inputs=names,
+            data=tuple(own.keys() - names),
+        )
+    folder = _mirrored((file_usage.script or solution.source.path).parent)
+    companions = filter(policy.shows, file_usage.companions)
+    files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
+    script = (
+        _mirrored(file_usage.script)
+        if file_usage.script and _mirrored(file_usage.script) in files
+        else None
+    )
+    inputs = tuple(os.path.normpath(f"{folder}/{name}") for name in names)
+    files |= {os.path.normpath(f"{folder}/{name}"): text for name, text in case.files.items()}
+    others = tuple(name for name in files if name.endswith(DATA_ENDINGS) and name not in inputs)
+    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs, others)
+
+
+def _mirrored(path: Path) -> str:
+    return os.path.normpath(f"{_PADDING}{path}")
+
+
+def input_advice(solution: Solution, stderr: str, started_in: Path) -> str:
+    """The setting to add, if a crash looks like a script that could not find its input."""
+    name = word(solution.name)
+    if found := _NOT_FOUND.findall(stderr):
+        path = next(filter(None, found[-1]))
+        path = os.path.relpath(path, started_in) if os.path.isabs(path) else path
+        setting = f"solutions: {{{name}: {{input_file: {word(path)}}}}}"
+        return f"\nIf {path} is its input, give --input-file {path}, or set `{setting}`."
+    if "No such file or directory" in stderr:  # Rust does not say which.
+        return "\nIf it opens its input by name, give that path with --input-file."
+    if "argv[" in stderr and "IndexError" in stderr:
+        return (
+            f'\nIf it wants its input\'s path, set `solutions: {{{name}: {{args: "{{input}}"}}}}`.'
+        )
+    return ""

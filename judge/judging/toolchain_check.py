@@ -1,0 +1,51 @@
+"""Telling a broken toolchain from a broken solution, by trying the language's test program."""
+
+from __future__ import annotations
+
+from judge.content import Bytes
+from judge.errors import JudgeError
+from judge.files import write_atomically
+from judge.judging.session import TOOL_POLICY, Session
+from judge.languages.builder import BuildFailure
+from judge.languages.cache import key_of
+from judge.languages.table import Language
+from judge.languages.toolchain import MissingToolchain, Toolchain
+from judge.model.problem import Case, Source
+
+HELLO_CASE = Case("hello", Bytes(b"21\n"), {None: Bytes(b"42\n")})
+_SHOWN = 1000
+
+
+def hello_source(session: Session, language: Language) -> Source:
+    name = key_of(language.name, language.hello) + "".join(language.extensions[:1])
+    if not (path := session.state / "hello" / name).exists():
+        write_atomically(path, f"{language.hello}\n".encode())
+    return Source(path, language.name)
+
+
+def toolchain_fault(session: Session, toolchain: Toolchain) -> JudgeError | None:
+    """Why no program in this language can run, if that is so. It is asked after a failure."""
+    if toolchain not in session.toolchain_faults:
+        session.toolchain_faults[toolchain] = _find_fault(session, toolchain)
+    return session.toolchain_faults[toolchain]
+
+
+def _find_fault(session: Session, toolchain: Toolchain) -> JudgeError | None:
+    language = toolchain.language
+    if not language.hello or (failure := _failure_of_hello(session, language)) is None:
+        return None
+    try:
+        _ = toolchain.version
+    except MissingToolchain as missing:  # Such as macOS's `java`, when there is no JDK.
+        return missing
+    cause = f"the tools for {language.title} do not work here: even a tiny test program {failure}"
+    return JudgeError(cause)
+
+
+def _failure_of_hello(session: Session, language: Language) -> str | None:
+    try:
+        program = session.program(hello_source(session, language), TOOL_POLICY)
+    except BuildFailure as failure:
+        return f"does not build\n{failure.cause[:_SHOWN]}"
+    with session.run_tool(program, stdin=HELLO_CASE.input) as run:
+        return None if run.succeeded else f"{run.ending()}\n{run.last_words()[-_SHOWN:]}"

@@ -1,0 +1,205 @@
+"""How a script that was not written for a judge gets its input, as far as its source says."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from glob import glob
+from pathlib import Path
+
+from judge.languages.entry_points import imported_names, source_text
+from judge.languages.file_names import (
+    is_like_an_example,
+    is_like_an_output,
+    is_like_fixed_data,
+    likeliest_inputs,
+)
+from judge.languages.python_paths import PathReader
+from judge.languages.python_source import parse
+from judge.languages.table import SourceFiles
+from judge.model.problem import FileUsage
+
+_MOST_HELPERS = 200
+_FOLDERS_ABOVE = 2
+_PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
+_PATTERN = re.compile(r"[\w*-]+\.(txt|in|dat)")
+_READS_STDIN = re.compile(
+    r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
+    r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read ",
+    re.IGNORECASE | re.MULTILINE,
+)
+_REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
+_OPENS_FILES = re.compile(
+    r"\b(?:f|fre)?open|Open|\bf?read(?!y)|Read(?!y)|File|fstream|Writer|write_text|loadtxt"
+    r"|\bcat\b|< *[\"$/.]"
+)
+# Contest code often switches to local files only if they are there.
+_FALLS_BACK = re.compile(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
+_LOCATES_ITSELF = re.compile(
+    r"__file__|__dirname|__dir__|import\.meta|sys\.path\[0\]|\$0|BASH_SOURCE"
+    r"|runtime\.Caller|__FILE__|file!\(|CARGO_MANIFEST_DIR"
+)
+_COMMENT = re.compile(r"^\s*(//(?!go:)|#(?!\s*(if|define|embed))).*|/\*.*?\*/", re.MULTILINE)
+_LITERALS = re.compile(
+    r"""(__dirname\W{0,5}?|\b[Jj]oin\([^"'`\n]*, *)?((?:["'`][\w./${}-]+["'`],?\s*)+)"""
+)
+# What `require("./input")` names is a source, and not the input.
+_MODULE = re.compile(r"""\b(?:require|require_relative|import|from)\s*\(?\s*["'][^"'\n]*["']""")
+# USACO's idiom: setIO("cow") opens cow.in and cow.out.
+_NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
+_EMBEDS = re.compile(r"\binclude_(?:str|bytes)!|^\s*//go:embed\b|^\s*#\s*embed\b", re.MULTILINE)
+_EMBEDDED_NAME = re.compile(
+    r"""(?:\binclude_(?:str|bytes)!\s*[(\[{]|#\s*embed)\s*r?#*"([^"\n]+)\""""
+)
+_GO_PATTERNS = re.compile(r"^\s*//go:embed\s+(.*)", re.MULTILINE)
+
+
+def file_usage_of(layout: SourceFiles) -> FileUsage:
+    """What can be told from the source of a program, without running it."""
+    layout = layout.resolved()  # A link's helpers and input are beside the real file.
+    helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
+    texts = helpers or {file: source_text(file) for file in layout.files}
+    code, folder = "\n".join(texts.values()), layout.main.parent
+    live_code = _COMMENT.sub("", code)
+    reads_stdin = bool(_READS_STDIN.search(live_code))
+    locates_itself = bool(_LOCATES_ITSELF.search(code))
+    opened, mentioned = _paths(layout, texts)
+    if locates_itself:  # As in `folder + "/input.txt"`.
+        mentioned = [f".{p}" if p[0] == "/" and not _has_real_top(p) else p for p in mentioned]
+    embedded = [_shortened(path, folder) for path in _embedded(texts)]
+    opened = _without_folders([_shortened(path, folder) for path in opened], folder) + embedded
+    named = _without_folders([*opened, *(_shortened(p, folder) for p in mentioned)], folder)
+    uses_real_stdin = reads_stdin and not _REDIRECTS_STDIN.search(code)
+    inputs = likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
+    needs_a_file = bool(inputs) or (not reads_stdin and bool(re.search(r"open|read", code)))
+    absolute = [path for path in inputs if os.path.isabs(path)]
+    if falls_back := reads_stdin and bool(_FALLS_BACK.search(code)):
+        absolute = [path for path in absolute if os.path.exists(path)]
+        inputs = [path for path in inputs if path in embedded]
+    data = [
+        path
+        for path in named
+        if path not in inputs and not os.path.isabs(path) and is_like_fixed_data(path)
+    ]
+    data += [path for path in _computed_examples(layout, texts) if path not in (*inputs, *data)]
+    return FileUsage(
+        script=layout.main,
+        folders=(folder,),
+        inputs=tuple(path for path in inputs if not os.path.isabs(path)),
+        absolute_inputs=tuple(absolute),
+        outputs=_outputs(code),
+        embedded=tuple(dict.fromkeys(path for path in embedded if not os.path.isabs(path))),
+        companions=(*helpers, *(folder / path for path in data)),
+        data=() if falls_back else tuple(path for path in data if not path.startswith("..")),
+        hunts_for_input=needs_a_file and locates_itself,
+        may_open_files=bool(inputs or _OPENS_FILES.search(code)),
+        embeds_files=bool(layout.language.compiler and _EMBEDS.search(live_code)),
+    )
+
+
+def _computed_examples(layout: SourceFiles, texts: dict[Path, str]) -> list[str]:
+    """The example files beside a Python script that it may name in part."""
+    text = texts.get(layout.main, "")
+    module = parse(text.encode()) if layout.language.python and "open" in text else None
+    patterns = PathReader(module, "").patterns() if module else ()
+    examples = [p for p in patterns if _PATTERN.fullmatch(p) and is_like_an_example(p)]
+    folder = layout.main.parent
+    found = {name for pattern in examples for name in glob(pattern, root_dir=folder)}
+    return sorted(name for name in found if (folder / name).is_file())
+
+
+def _has_real_top(path: str) -> bool:
+    return os.path.isdir("/" + path.split("/")[1])
+
+
+def _without_folders(paths: list[str], folder: Path) -> list[str]:
+    """Each path once, leaving out those that are only the start of a longer one."""
+    return [
+        path
+        for path in dict.fromkeys(paths)
+        if not os.path.isdir(folder / path) and not any(p.startswith(f"{path}/") for p in paths)
+    ]
+
+
+def _embedded(texts: dict[Path, str]) -> Iterator[str]:
+    for file, text in texts.items():
+        code = _COMMENT.sub("", text)
+        names = _EMBEDDED_NAME.findall(code)
+        for pattern in " ".join(_GO_PATTERNS.findall(code)).split():
+            pattern = pattern.strip('"`').removeprefix("all:")
+            patterns = (pattern, f"{pattern}/**")
+            found = [n for p in patterns for n in glob(p, root_dir=file.parent, recursive=True)]
+            names += [name for name in found if (file.parent / name).is_file()] or [pattern]
+        yield from (name if os.path.isabs(name) else f"\0{file.parent / name}" for name in names)
+
+
+def _outputs(code: str) -> tuple[str, ...]:
+    literals = re.findall(r"""["']([\w./-]+)["']""", _COMMENT.sub("", code))
+    found = (path for path in literals if is_like_an_output(os.path.basename(path)))
+    return () if _FALLS_BACK.search(code) else tuple(dict.fromkeys(p for p in found if p[0] != "/"))
+
+
+def _shortened(path: str, folder: Path) -> str:
+    """Relative to the script's folder, where it was made from that."""
+    if path.startswith("\0"):
+        return os.path.relpath(path[1:], folder)
+    return os.path.normpath(path)
+
+
+def _paths(layout: SourceFiles, texts: dict[Path, str]) -> tuple[list[str], list[str]]:
+    """Those opened for reading, and others that are only mentioned."""
+    opened: list[tuple[str, bool]] = []
+    mentioned: list[str] = []
+    for file, text in texts.items():
+        if layout.language.python and (module := parse(text.encode())):
+            reader = PathReader(module, f"\0{file}")  # The NUL marks what comes from __file__.
+            opened += reader.opened()
+            mentioned += reader.mentioned()
+        elif layout.language.name == "shell":
+            mentioned += re.findall(r"(?:<|\bcat) *\"?([\w./-]+)", _COMMENT.sub("", text))
+        else:
+            for beside, literals in _LITERALS.findall(_MODULE.sub("", _COMMENT.sub("", text))):
+                words = [
+                    word.replace("${__dirname}", ".")
+                    for word in re.findall(r"[\w./${}-]+", literals)
+                ]
+                joined = ("./" + "/".join(words)).removesuffix("/utf8").removesuffix("/utf-8")
+                mentioned += [joined] if beside else words
+            if '".in"' in text:
+                mentioned += [f"{name}.in" for name in _NAMED_IO.findall(text)]
+    written = {path for path, writes in opened if writes}
+    reading = [
+        p
+        for p, writes in opened
+        if not writes
+        and "\0" not in p[1:]
+        and not p.startswith(("/dev/", "/proc/"))
+        and not p.endswith("/")
+    ]
+    reading = [path for path in reading if path.lstrip("\0") not in map(str, texts)]
+    named = [p for p in mentioned if p not in written and "out" not in os.path.basename(p).lower()]
+    return reading, [
+        p
+        for p in named
+        if not p.endswith("/")
+        and _PATH.fullmatch(os.path.relpath(p[1:]) if p[:1] == "\0" and "\0" not in p[1:] else p)
+    ]
+
+
+def _with_helpers(layout: SourceFiles) -> Iterator[tuple[Path, str]]:
+    """The script, and the sources beside it or a little above that it names, and so on."""
+    main, extensions = layout.main, layout.language.extensions or (layout.main.suffix,)
+    above = (folder for folder in main.parents[: _FOLDERS_ABOVE + 1] if folder != folder.parent)
+    listings = {folder: os.listdir(folder) for folder in above if os.access(folder, os.R_OK)}
+    found = [main]
+    for file in found:
+        yield file, (text := source_text(file))
+        words = imported_names(text)
+        named = (
+            f / n for f, names in listings.items() for n in names if n.partition(".")[0] in words
+        )
+        for path in (path for path in named if path not in main.parents):
+            inside = sorted(path.glob("*")) + sorted(path.glob("*/*")) if path.is_dir() else [path]
+            sources = (one for one in inside if one.suffix in extensions and os.path.isfile(one))
+            found += [one for one in sources if one not in found][: _MOST_HELPERS - len(found)]

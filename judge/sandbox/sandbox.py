@@ -1,0 +1,250 @@
+"""A long-lived sandbox, in which programs run one after another.
+
+The judge shares two files with it, for standard input and output. Files cannot deadlock, and a
+solution may ask for their size. The other end of the socket is in `inside/`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import socket
+import stat
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from judge.content import Bytes, Content, OpenFile, RawFile, decode
+from judge.errors import JudgeError
+from judge.model.limits import Limits
+from judge.sandbox import reads
+from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle
+from judge.sandbox.inside import wire
+from judge.sandbox.inside.folders import empty_folder
+
+_BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.reaper import main; main()"
+_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
+NO_INPUT = Bytes()
+
+
+@dataclass(frozen=True)
+class FilePolicy:
+    """What a sandbox's programs see of the file system, which is otherwise read-only."""
+
+    hidden: frozenset[str] = frozenset()
+    writable: tuple[Path, ...] = ()
+    replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
+
+    def shows(self, path: Path) -> bool:
+        """Whether this is a file that programs may read."""
+        real = path.resolve()
+        return os.path.isfile(real) and self.hidden.isdisjoint(map(str, (real, *real.parents)))
+
+
+class Sandbox:
+    def __init__(self, root: Path, policy: FilePolicy, contained: bool) -> None:
+        """Start it, without waiting. `root` holds each sandbox's folder, hidden from the others."""
+        root.mkdir(mode=0o700, exist_ok=True)
+        self.scratch = Path(tempfile.mkdtemp(dir=root, prefix=""))
+        self.broken = False
+        self._policy = policy
+        self._replacement = self.scratch.with_name(f"{self.scratch.name}.input")
+        if policy.replaced:
+            self._replacement.touch()
+        self._input_files: list[reads.File] = []
+        self._aborted = False
+        self._limits = Limits()
+        self._stdin, self._stdout = _anonymous_file(), _anonymous_file()
+        self._socket, theirs = socket.socketpair()
+        self._env = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        self._env |= {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
+        self._env["LANG"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+        with theirs:
+            self._reaper = subprocess.Popen(
+                [sys.executable, "-S", "-I", "-c", _BOOT, str(Path(__file__).parent)],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                cwd="/",
+                env=self._env,
+                start_new_session=True,
+            )
+        plan = {
+            "contained": contained,
+            "scratch": str(self.scratch),
+            "hidden": [*policy.hidden, str(root)],
+            "writable": [*map(str, policy.writable), str(self.scratch)],
+            "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
+        }
+        self._send(plan, (self._stdin, self._stdout))
+
+    def unenforced(self) -> list[str]:
+        """The guards that this system could not give; see `guards.py`."""
+        return self._sandbox_facts[0]
+
+    def replaces(self, path: Path) -> bool:
+        """Whether a program that opens this file gets the run's input. That needs namespaces."""
+        return str(path) in self._policy.replaced and self._sandbox_facts[1]
+
+    @cached_property
+    def _sandbox_facts(self) -> tuple[list[str], bool]:
+        unenforced, has_namespaces = self._receive()
+        return unenforced, has_namespaces
+
+    def renew(self, files: Mapping[str, Content] | None = None) -> None:
+        """Make the scratch folder fresh, with just these files in it."""
+        empty_folder(str(self.scratch))
+        self.put(files or {})
+
+    def put(self, files: Mapping[str, Content], folder: str = "") -> None:
+        """Add these files, and make this folder."""
+        if folder:
+            (self.scratch / folder).mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            content.write_to(self.scratch / name)
+            if isinstance(content, RawFile) and os.access(content.path, os.X_OK):
+                (self.scratch / name).chmod(0o755)
+
+    def left_file(self, name: str) -> RawFile | None:
+        """A file that a program left. Links are not followed: they could name an answer."""
+        path = Path(os.path.normpath(self.scratch / name))
+        try:
+            plain = stat.S_ISREG(path.lstat().st_mode) and path.resolve() == path
+            plain = plain and path.is_relative_to(self.scratch)
+        except OSError:
+            return None
+        return RawFile(path) if plain and os.access(path, os.R_OK) else None
+
+    def run(self, command: Command, limits: Limits, stdin: Content = NO_INPUT) -> Execution:
+        self.feed(stdin)
+        self.start(command, limits)
+        return self.finish()
+
+    def feed(self, stdin: Content, copies: Iterable[str] = ()) -> None:
+        """Set the next run's input. `copies` are files in the scratch folder that also hold it."""
+        self._input_files = [self.scratch / name for name in copies]
+        if self._policy.replaced:
+            stdin.write_to(self._replacement)
+            self._input_files.append(self._replacement)
+        _rewind(self._stdin)
+        size = 0
+        for chunk in stdin.chunks():
+            while chunk:
+                written = os.pwrite(self._stdin, chunk, size)
+                size, chunk = size + written, chunk[written:]
+        for file in (self._stdin, *self._input_files):
+            reads.mark_unread(file)
+
+    def left_input_unread(self) -> bool:
+        """Whether the last run is known to have read no part of its input, in any of its places."""
+        if os.lseek(self._stdin, 0, os.SEEK_CUR):
+            return False
+        if any(map(reads.was_read, (self._stdin, *self._input_files))):
+            return False
+        return self._stdin_records_reads and (not self._input_files or self._files_record_reads)
+
+    @cached_property
+    def _stdin_records_reads(self) -> bool:
+        with open(_anonymous_file(), "rb") as probe:
+            return reads.records_reads(probe.fileno())
+
+    @cached_property
+    def _files_record_reads(self) -> bool:
+        with tempfile.TemporaryFile(dir=self.scratch.parent) as probe:
+            return reads.records_reads(probe.fileno())
+
+    def start(self, command: Command, limits: Limits, pipes: tuple[int, ...] = ()) -> None:
+        """Begin a run. `pipes` replace its standard input and output."""
+        self.unenforced()
+        _rewind(self._stdout)
+        self._limits = limits
+        request = {
+            "argv": command.argv,
+            "warm_words": command.warm_words,
+            "env": {**self._env, **command.env},
+            "folder": command.folder,
+            "cpu": limits.time * limits.overrun,
+            "wall": limits.wall_time,
+            "memory": limits.memory,
+            "output": limits.output,
+            "processes": limits.processes,
+        }
+        self._send(request, pipes)
+
+    def stop(self) -> None:
+        self._send(wire.STOP)
+
+    def fileno(self) -> int:
+        """Readable once there is an event."""
+        return self._socket.fileno()
+
+    def tell_when_idle(self) -> None:
+        """Ask for an event once nothing in the run has anything to do."""
+        self._send(wire.IDLE)
+
+    def finish(self) -> Execution:
+        execution = self.next_event()
+        assert isinstance(execution, Execution)
+        return execution
+
+    def next_event(self) -> Execution | Idle:
+        if isinstance(message := self._receive(), dict):
+            return Idle(**message)
+        status, exceeded, cpu, wall, memory, stderr = message
+        if not exceeded and cpu > self._limits.time:  # It was allowed to overrun.
+            exceeded = Exceeded.CPU
+        stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
+        over_limit = Exceeded(exceeded) if exceeded else None
+        return Execution(
+            status, over_limit, cpu, wall, memory, stdout, decode(stderr), self._limits
+        )
+
+    def abort(self) -> None:
+        """Tell it to end with all that runs in it. Any thread may call this."""
+        self._aborted = True
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.abort()
+        self._reaper.wait()
+        self._socket.close()
+        os.close(self._stdin)
+        os.close(self._stdout)
+
+    def _send(self, message: object, descriptors: tuple[int, ...] = ()) -> None:
+        with contextlib.suppress(OSError):  # The next receive reports a sandbox that is gone.
+            wire.send(self._socket, message, descriptors)
+
+    def _receive(self) -> Any:
+        message, _ = wire.receive(self._socket)
+        if message is None or isinstance(message, str):
+            self.broken = True
+            if self._aborted:
+                raise Aborted
+            raise SandboxFailure(message or "the sandbox's supervisor was killed")
+        return message
+
+
+class SandboxFailure(JudgeError):
+    """The runner failed, which says nothing about the program."""
+
+
+def _anonymous_file() -> int:
+    try:
+        return os.memfd_create("judge")
+    except (AttributeError, OSError):
+        with tempfile.TemporaryFile() as file:
+            return os.dup(file.fileno())
+
+
+def _rewind(descriptor: int) -> None:
+    os.ftruncate(descriptor, 0)
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    fcntl.fcntl(descriptor, fcntl.F_SETFL, 0)  # The last program may have set O_APPEND.

@@ -1,0 +1,136 @@
+"""Comparing solutions' speeds on the problem's cases."""
+
+from __future__ import annotations
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+from operator import truediv
+
+from judge.errors import JudgeError
+from judge.judging.examiner import Examiner
+from judge.model.measurement import BenchReport, Comparison, Timing
+from judge.model.result import row_title
+from judge.stats.comparison import MOST_ROUNDS, Pairs, compare_all, settled
+from judge.stats.intervals import spread
+from judge.units import count
+from judge.workflows.bench.candidates import Candidates
+from judge.workflows.bench.startup import Startups
+from judge.workflows.bench.stopwatch import FEWEST_ROUNDS, Stopwatch, Workload
+
+_ROUNDS_WANTED = 12
+_NOISY_SPREAD = 0.1
+_NOISY_TIE = 1.1
+
+
+def compare_speeds(
+    examiner: Examiner, candidates: Candidates, seconds: float, pairs: Pairs | None
+) -> BenchReport:
+    """`pairs` are the comparisons wanted; None is all of them."""
+    problem, solutions = examiner.problem, candidates.solutions
+    names = [solution.name for solution in solutions]
+    common = _common_workloads(examiner, candidates)
+    workloads = _affordable(common, candidates, seconds)
+    startups = Startups(examiner)
+    startup_ms = {
+        one.name: statistics.median(startups.of(one)) * len(workloads) for one in solutions
+    }
+    watch = Stopwatch(examiner, workloads)
+    wanted = list(combinations(names, 2)) if pairs is None else pairs
+    comparisons, rounds, interrupted = None, 0, False
+
+    def standing() -> tuple[dict[str, list[float]], Pairs]:
+        samples = {n: watch.cpu_ms[n, None][:rounds] for n in names if n not in watch.left_out()}
+        return samples, [pair for pair in wanted if set(pair) <= samples.keys()]
+
+    try:
+        for rounds in watch.rounds(seconds, MOST_ROUNDS):
+            if (comparisons := settled(*standing(), rounds)) is not None:
+                break
+    except KeyboardInterrupt:
+        if rounds < FEWEST_ROUNDS:
+            raise
+        interrupted = True
+    samples, wanted = standing()
+    timings = [
+        Timing(
+            n, tuple(cpu), tuple(watch.wall_ms[n, None][:rounds]), watch.memory_kib[n], spread(cpu)
+        )
+        for n, cpu in samples.items()
+    ]
+    comparisons = comparisons or compare_all(samples, wanted)
+    _warn(examiner, timings, comparisons, startup_ms)
+    return BenchReport(
+        problem.name,
+        f"{count(rounds, 'round')} on {_workload(workloads, common)}",
+        tuple(sorted(timings, key=lambda timing: timing.median_ms)),
+        tuple(comparisons),
+        left_out=(*candidates.left_out, *watch.left_out().values()),
+        interrupted=interrupted,
+    )
+
+
+def _common_workloads(examiner: Examiner, candidates: Candidates) -> list[Workload]:
+    names = {solution.name for solution in candidates.solutions}
+    ran = Counter((r.case, r.part) for r in candidates.results if r.ran and r.solution in names)
+    workloads = [
+        Workload(None, case, part, candidates.solutions)
+        for case in examiner.problem.cases
+        for part in examiner.problem.parts_of(case)
+        if ran[case.name, part] == len(names)
+    ]
+    if not workloads:
+        raise JudgeError("there is no case that all of the solutions run", hint="Choose with -s.")
+    return workloads
+
+
+def _affordable(
+    workloads: list[Workload], candidates: Candidates, seconds: float
+) -> list[Workload]:
+    """Few rounds tell nothing. If all cases would leave few, take each solution's slowest."""
+    wall_ms = {(r.solution, r.case, r.part): r.wall_ms for r in candidates.results}
+
+    def costs(workload: Workload) -> list[float]:
+        return [wall_ms[one.name, workload.case.name, workload.part] for one in workload.solutions]
+
+    worst = [max(column) for column in zip(*map(costs, workloads), strict=True)]
+    chosen: list[Workload] = []
+    left_ms = 1000 * seconds / _ROUNDS_WANTED
+    for workload in sorted(
+        workloads, key=lambda workload: -max(map(truediv, costs(workload), worst))
+    ):
+        left_ms -= sum(costs(workload))
+        if chosen and left_ms < 0:
+            break
+        chosen.append(workload)
+    return chosen
+
+
+def _workload(workloads: list[Workload], common: list[Workload]) -> str:
+    if len(workloads) == 1:
+        title = row_title(workloads[0].case.name, workloads[0].part)
+        return title + f", the slowest of {len(common):,} rows" * (len(common) > 1)
+    rows = count(len(common), "row")
+    return rows if len(workloads) == len(common) else f"the slowest {len(workloads):,} of {rows}"
+
+
+def _warn(
+    examiner: Examiner,
+    timings: Sequence[Timing],
+    comparisons: Sequence[Comparison],
+    startup_ms: dict[str, float],
+) -> None:
+    warn = examiner.session.warn
+    if brief := [one.solution for one in timings if startup_ms[one.solution] > one.median_ms / 2]:
+        warn(f"start-up is over half of the time of {', '.join(brief)}; use larger inputs")
+    if waiting := [
+        t.solution for t in timings if statistics.median(t.wall_ms) > 1.5 * t.median_ms + 2
+    ]:
+        warn(f"{', '.join(waiting)} spent much time waiting, which CPU time leaves out")
+    widest = max((timing.spread for timing in timings), default=0)
+    vague = any(one.verdict == "tie" and one.high / one.ratio > _NOISY_TIE for one in comparisons)
+    if widest > _NOISY_SPREAD:
+        warn(f"the machine was noisy: times spread by ±{widest:.0%}, which widens the intervals")
+    elif vague:
+        warn("there were too few rounds for this much noise; a longer --time would tell more")
