@@ -9,18 +9,19 @@ from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.formats import project
-from judge.formats.selection import Selection, select
 from judge.judging.session import Observer, Session, Settings
-from judge.model.report import INTERRUPTED, Report
+from judge.model.report import Report
 from judge.model.result import Result
+from judge.model.summary import Stop
 from judge.model.verdict import Verdict
-from judge.workflows.run import RunOptions, run
+from judge.planning.choosing import Criteria, select
+from judge.workflows.run import RunOptions, result_cache, run
 
 __all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
 
 
 class Project:
-    """Made by `load`. Its files are read again for each run."""
+    """A project, as `load` gives it. Its files are read again for each run."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -36,21 +37,24 @@ class Project:
         cases: str | Iterable[str] = (),
         jobs: int | None = None,
     ) -> Report:
-        """As `judge run PROBLEM... -s ... -k ... -j ...`, without printing anything."""
+        """Judge as `judge run PROBLEM... -s ... -k ... -j ...` does, and print nothing."""
         if jobs is not None and jobs < 1:
             raise JudgeError("jobs must be at least 1")
         found, settings = project.ProjectFiles(self._root), Settings()
-        chosen = select(found, Selection(problems, _words(solutions), _words(cases)))
+        chosen = select(found, Criteria(problems, _words(solutions), _words(cases)))
         settings = replace(settings, jobs=jobs or settings.jobs)
-        with Session(self._root, found.languages, settings, Observer()) as session:
-            report = run(session, chosen, RunOptions())
-        if report.stopped == INTERRUPTED:
+        with (
+            Session(self._root, found.languages, settings, Observer()) as session,
+            result_cache(session) as cache,
+        ):
+            report = run(session, cache, chosen, RunOptions())
+        if report.run.stopped is Stop.INTERRUPTED:
             raise KeyboardInterrupt
-        return report
+        return replace(report, results=tuple(report.results))
 
 
 def load(folder: str | os.PathLike[str] = ".") -> Project:
-    """The project at or above this folder."""
+    """Find the project at or above this folder."""
     root = project.ProjectFiles.find(Path(folder)).root
     assert root is not None
     return Project(root)

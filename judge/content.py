@@ -15,8 +15,10 @@ from pathlib import Path
 from judge.errors import JudgeError, Place
 
 CHUNK = 1 << 18
+_SMALL = 1 << 15
 _UTF16_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_BOMS = (codecs.BOM_UTF8, *_UTF16_BOMS, *_UTF32_BOMS)
 
 
 class Content(ABC):
@@ -51,7 +53,7 @@ class Bytes(Content):
     _digest: str = field(default="", init=False, repr=False, compare=False)
 
     def digest(self) -> str:
-        """It is remembered, since aliases can give one long text to many cases."""
+        """Compute the digest once, since many jobs and cases may share one text."""
         self._digest = self._digest or digest_of([self.data])
         return self._digest
 
@@ -60,6 +62,9 @@ class Bytes(Content):
 
     def read(self) -> bytes:
         return self.data
+
+    def head(self, size: int) -> bytes:
+        return self.data[:size]
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,24 @@ class RawFile(Content):
             finally:
                 os.close(descriptor)
         except OSError as error:
-            raise JudgeError(f"cannot read it: {error.strerror}", Place(self.path)) from None
+            raise self._unreadable(error) from None
+
+    def read_if_small(self) -> bytes | None:
+        """Read the file if it is less than one chunk long."""
+        try:
+            descriptor = os.open(self.path, os.O_RDONLY)
+            try:
+                data = os.read(descriptor, _SMALL)
+                while len(data) < CHUNK and (more := os.read(descriptor, _SMALL)):
+                    data += more
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            raise self._unreadable(error) from None
+        return data if len(data) < CHUNK else None
+
+    def _unreadable(self, error: OSError) -> JudgeError:
+        return JudgeError(f"cannot read it: {error.strerror}", Place(self.path))
 
 
 @dataclass(frozen=True)
@@ -100,6 +122,11 @@ class TextFile(RawFile):
         except UnicodeDecodeError as error:
             cause = f"it starts like {error.encoding.upper()} text, but is not: {error.reason}"
             raise JudgeError(cause, Place(self.path), "Save it again as UTF-8.") from None
+
+    def read_if_small(self) -> bytes | None:
+        data = RawFile.read_if_small(self)
+        is_plain = data is None or (b"\r" not in data and not data.startswith(_BOMS))
+        return data if is_plain else self.read()
 
 
 def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -134,9 +161,12 @@ def as_case_text(data: bytes) -> Bytes:
 
 
 def protected(data: bytes) -> bytes:
-    """Reading a file takes away one BOM, and the CR of each CRLF. So give it some to take."""
+    """Prepare bytes for a case's file, so that reading the file gives exactly these bytes.
+
+    Reading takes away one BOM, and the CR of each CRLF. So an extra one of each is added.
+    """
     marked = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"\0\0"))
-    return codecs.BOM_UTF8 * marked + data.replace(b"\r\n", b"\r\r\n")
+    return (codecs.BOM_UTF8 if marked else b"") + data.replace(b"\r\n", b"\r\r\n")
 
 
 def digest_of(chunks: Iterable[bytes]) -> str:

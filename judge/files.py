@@ -3,33 +3,36 @@
 from __future__ import annotations
 
 import atexit
+import errno
 import fcntl
 import os
 import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, short_path
 
 _UNUSED_DAYS = 30
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Readers see the old file or the new one. A link and the file's mode are kept."""
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Write a file so that readers see the old one or the new one. Links and modes are kept."""
+    chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
-            path.write_bytes(data)  # A device or a pipe must not be replaced.
+            with path.open("wb") as device:  # A device or a pipe must not be replaced.
+                device.writelines(chunks)
             return
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as file:
-                file.write(data)
+                file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():
@@ -58,14 +61,16 @@ def user_cache() -> Path:
     return Path(home, "puzzle-judge").absolute()
 
 
-def state_folder(project_root: Path | None) -> Path:
-    """Where the judge keeps its own state: `.judge/`, else the first place that can be written."""
+def state_folder(project_root: Path | None, warn: Callable[[str], None] | None = None) -> Path:
+    """Find a place for the judge's own state: `.judge/`, or else the first that can be written."""
     for folder in [project_root / ".judge", user_cache()] if project_root else [user_cache()]:
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if not (folder / ".gitignore").exists():
-                (folder / ".gitignore").write_text("*\n")
-        except OSError:
+            if not (ignore := folder / ".gitignore").exists() or not ignore.stat().st_size:
+                ignore.write_text("*\n")
+        except OSError as error:
+            if warn and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                warn(f"{short_path(folder)} is not used, because its disk is full")
             continue
         if os.access(folder, os.W_OK):
             return folder
@@ -81,3 +86,12 @@ def prune_unused(cache: Path) -> None:
                 shutil.rmtree(key_folder.path)
         except OSError:
             continue  # Another judge got there first.
+
+
+def file_mark(path: Path | str) -> str:
+    """Describe a file without reading it. Any change to the file gives another mark."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return "missing"
+    return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"

@@ -1,9 +1,9 @@
-"""A project as pytest's nodes: problems, their solutions, and a test for each case and part."""
+"""A project as pytest's nodes: its problems, and a test for each solution, case and part."""
 
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from dataclasses import replace
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,17 +11,21 @@ from typing import Any
 import pytest
 
 from judge.errors import JudgeError
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
 from judge.formats.project import ProjectFiles
-from judge.formats.selection import Selection, select
 from judge.judging.session import Observer, Session, Settings
-from judge.model.problem import Case, Part, Problem, Solution
-from judge.model.report import INTERRUPTED, Report
+from judge.model.problem import Case, Part, Solution
+from judge.model.report import Report
 from judge.model.verdict import Verdict
+from judge.planning.choosing import Criteria, select
+from judge.planning.selection import Selection
 from judge.reports import terminal
 from judge.reports.failure_view import failure_blocks
 from judge.reports.overview import Failure, Overview
 from judge.reports.text import escape, escape_lines
-from judge.workflows.run import RunOptions, run
+from judge.workflows.piecewise import PiecewiseRun
+from judge.workflows.run import result_cache
 
 _WIDTH = 100
 
@@ -31,23 +35,21 @@ class JudgePlugin:
         named = config.getoption("judge_project")
         try:
             self._project = ProjectFiles.find(Path(named) if named else None)
-            self._problems = select(self._project, Selection())
+            self._selections = select(self._project, Criteria())
         except JudgeError as error:
             raise pytest.UsageError(escape_lines(str(error))) from None
-        for problem in self._problems:
-            if problem.solutions and not problem.cases:
-                raise pytest.UsageError(escape(f"{problem.name} has no cases"))
+        for selection in self._selections:
+            if selection.solutions and not selection.cases:
+                raise pytest.UsageError(escape(f"{selection.name} has no cases"))
+        self.warnings = _Warnings()
+        self._resources = ExitStack()
 
     @cached_property
-    def _session(self) -> Session:
-        """One job: xdist is pytest's way to use more cores."""
-        return Session(self._project.root, self._project.languages, Settings(jobs=1), Observer())
-
-    def judge(self, problem: Problem) -> Report:
-        report = run(self._session, [problem], RunOptions())
-        if report.stopped == INTERRUPTED:
-            raise KeyboardInterrupt
-        return report
+    def runner(self) -> Runner:
+        settings = Settings(jobs=1)  # xdist is pytest's way to use more cores.
+        session = Session(self._project.root, self._project.languages, settings, self.warnings)
+        self._resources.enter_context(session)
+        return Runner(Executor(session, self._resources.enter_context(result_cache(session))))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
@@ -55,85 +57,121 @@ class JudgePlugin:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session) and report.passed:
-            for problem in self._problems:
-                name = escape(problem.name)
-                options = {
-                    "name": name,
-                    "nodeid": f"cases/{name}",
-                    "plugin": self,
-                    "problem": problem,
-                }
-                report.result.append(ProblemNode.from_parent(collector, **options))
+            for selection in self._selections:
+                name = escape(selection.name)
+                report.result.append(
+                    ProblemNode.from_parent(
+                        collector, name=name, nodeid=f"cases/{name}", plugin=self, chosen=selection
+                    )
+                )
         return report
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        for warning in self._session.warnings if "_session" in vars(self) else ():
+        for warning in self.warnings.texts:
             terminalreporter.write_line(f"judge: warning: {escape(warning)}")
 
     def pytest_unconfigure(self) -> None:
-        if "_session" in vars(self):
-            self._session.pool.close()
+        self._resources.close()
+
+
+class _Warnings(Observer):
+    def __init__(self) -> None:
+        self.texts: dict[str, None] = {}
+
+    def warn(self, warning: str) -> None:
+        self.texts[warning] = None
 
 
 class ProblemNode(pytest.Collector):
-    def __init__(self, *, plugin: JudgePlugin, problem: Problem, **options: Any) -> None:
+    def __init__(self, *, plugin: JudgePlugin, chosen: Selection, **options: Any) -> None:
         super().__init__(**options)
         self.plugin = plugin
-        self.problem = problem
+        self.selection = chosen
+        self._tests = 0
+
+    @cached_property
+    def run(self) -> PiecewiseRun:
+        return PiecewiseRun(self.plugin.runner, self.selection)
 
     def collect(self) -> Iterator[CaseTest]:
-        rows = [(case, part) for case in self.problem.cases for part in self.problem.parts_of(case)]
-        for solution in self.problem.solutions:
+        selection = self.selection
+        rows = [(case, part) for case in selection.cases for part in selection.parts_of(case)]
+        self._tests = len(rows) * len(selection.solutions)
+        for solution in selection.solutions:
             run_rows = [row for row in rows if not solution.reason_to_skip(*row)]
-            for case, part in rows:
+            for row in rows:
+                case, part = row
                 name = f"{solution.name}[{case.name}{f'-part{part}' if part else ''}]"
-                is_last = bool(run_rows) and run_rows[-1][0] is case and run_rows[-1][1] == part
                 yield CaseTest.from_parent(
-                    self, name=escape(name), run=(solution, case, part), is_last=is_last
+                    self,
+                    name=escape(name),
+                    run=(solution, case, part),
+                    ends_solution=bool(run_rows) and row is run_rows[-1],
+                    ends_problem=solution is selection.solutions[-1] and row is rows[-1],
                 )
+
+    def is_wholly_selected(self) -> bool:
+        return sum(item.parent is self for item in self.session.items) == self._tests
 
 
 class CaseTest(pytest.Item):
     parent: ProblemNode
 
-    def __init__(self, *, run: tuple[Solution, Case, Part], is_last: bool, **options: Any) -> None:
+    def __init__(
+        self,
+        *,
+        run: tuple[Solution, Case, Part],
+        ends_solution: bool,
+        ends_problem: bool,
+        **options: Any,
+    ) -> None:
         super().__init__(**options)
         self._solution, self._case, self._part = run
-        self._is_last = is_last
+        self._ends_solution = ends_solution
+        self._ends_problem = ends_problem
 
     def reportinfo(self) -> tuple[Path, int | None, str]:
         place = self._case.place
         return (place.path if place else self.path), ((place and place.line) or 1) - 1, self.name
 
     def runtest(self) -> None:
-        problem, solution = self.parent.problem, self._solution
-        needs_voters = not self._case.expected and not problem.reference
-        narrowed = replace(
-            problem,
-            cases=(self._case,),
-            chosen_parts=(self._part,),
-            solutions=problem.solutions if needs_voters else (solution,),
-            complete=False,
-        )
-        report = self.parent.plugin.judge(narrowed)
+        try:
+            self._judge()
+        except JudgeError as error:
+            raise pytest.fail.Exception(escape_lines(str(error)), pytrace=False) from None
+
+    def _judge(self) -> None:
+        report = self.parent.run.report_on_run(self._solution, self._case, self._part)
+        self._pass_on_warnings(report)
         overview = Overview(report, report.problems[0])
-        (row,) = overview.rows
-        result = row.cells[solution.name]
-        if overview.is_unexpected(result):
+        (row,) = overview.rows()
+        result = row.cells[self._solution.name]
+        if report.is_unexpected(result):
             blocks = failure_blocks(overview, Failure(row, [result]), _WIDTH)
             pytest.fail(terminal.render(blocks, _WIDTH, colour=False), pytrace=False)
-        if self._is_last and solution.declared_wrong:
-            self._check_declaration()
+        self._check_the_whole()
         if result.verdict is Verdict.SKIP:
             pytest.skip(escape(result.message))
         if result.verdict.failed:
             pytest.xfail(escape(f"{result.verdict}, as declared: {result.message}"))
 
-    def _check_declaration(self) -> None:
-        """That it fails at least once is no one case's business, so its last test sees to it."""
-        problem = self.parent.problem
-        if all(case.expected for case in problem.cases):
-            problem = replace(problem, solutions=(self._solution,))
-        for standing in self.parent.plugin.judge(problem).solutions:
-            if standing.solution == self._solution.name and standing.unmet:
-                pytest.fail(escape(f"{standing.solution} {standing.unmet[0]}"), pytrace=False)
+    def _check_the_whole(self) -> None:
+        """In the last test of a solution or a problem, check what no single case can show."""
+        node, faults = self.parent, []
+        rules = self._solution.expectations
+        if self._ends_solution and any(
+            r.required or r.message or r.score or r.partial for r in rules
+        ):
+            (solution,) = node.run.report_on_solutions([self._solution]).solutions
+            faults += [f"{solution.solution} {unmet}" for unmet in solution.unmet]
+        has_margins = node.selection.problem.time_limit_rules is not None
+        if self._ends_problem and has_margins and node.is_wholly_selected():
+            report = node.run.report_on_solutions(node.selection.solutions)
+            self._pass_on_warnings(report)
+            faults += report.errors
+        if faults:
+            pytest.fail(escape(faults[0]), pytrace=False)
+
+    def _pass_on_warnings(self, report: Report) -> None:
+        for warning in report.warnings:
+            self.parent.plugin.warnings.warn(warning)

@@ -69,7 +69,8 @@ def wait_for(condition, seconds=30):
 
 def environment(**changes):
     """Solutions run on the tests' own Python, which has numpy."""
-    kept = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "FORCE_COLOR")}
+    dropped = "NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"
+    kept = {k: v for k, v in os.environ.items() if k not in dropped}
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     return kept | {"PATH": path, "COLUMNS": "100"} | changes
 

@@ -15,6 +15,10 @@ from judge.formats.project import ProjectFiles
 def load(space, text, **files):
     space.write({"cases/p.yaml": text.encode() if isinstance(text, str) else text})
     space.write({f"cases/{name}": content for name, content in files.items()})
+    return loaded(space).problem
+
+
+def loaded(space):
     return ProjectFiles(space.root).load("p")
 
 
@@ -123,7 +127,8 @@ def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
     ],
 )
 def test_a_file_that_may_be_misread_gets_a_warning(space, text, line, phrase):
-    (warning,) = load(space, f"cases:\n{text}\n").warnings
+    load(space, f"cases:\n{text}\n")
+    (warning,) = loaded(space).warnings
     assert f"p.yaml:{line}: " in warning and phrase in warning
 
 
@@ -137,7 +142,8 @@ def test_a_file_that_may_be_misread_gets_a_warning(space, text, line, phrase):
     ],
 )
 def test_ordinary_files_get_no_warning(space, text):
-    assert load(space, f"cases:\n{text}").warnings == ()
+    load(space, f"cases:\n{text}")
+    assert loaded(space).warnings == ()
 
 
 def test_a_long_text_that_many_cases_alias_is_held_once(space):
@@ -231,7 +237,7 @@ def test_a_large_bare_time_limit_is_seconds_with_a_warning(space):
     )
     assert (problem.limits.time, problem.limits.memory) == (2000, 256 << 20)
     assert problem.cases[0].limits.time == 0.005
-    assert "2000ms" in problem.warnings[0]
+    assert "2000ms" in loaded(space).warnings[0]
 
 
 def test_pairs_and_yaml_files_at_any_depth_in_natural_order(space):
@@ -248,8 +254,11 @@ def test_pairs_and_yaml_files_at_any_depth_in_natural_order(space):
 
 
 def test_an_answer_file_that_would_go_unread_is_pointed_out(space):
-    problem = load(space, "", **{"p/1.in": "x", "p/1.right": "y", "p/2.out": "z", "p/notes.md": ""})
-    assert [one.path.name for one in problem.passed_over if one.missed] == ["1.right", "2.out"]
+    load(space, "", **{"p/1.in": "x", "p/1.right": "y", "p/2.out": "z", "p/notes.md": ""})
+    assert [one.path.name for one in loaded(space).ignored if one.intended_as] == [
+        "1.right",
+        "2.out",
+    ]
     with pytest.raises(JudgeError, match="differs from"):
         load(space, "", **{"p/1.out": "y", "p/1.ans": "n"})
 
@@ -280,6 +289,6 @@ def test_any_text_written_reads_back_the_same(space, text, answer, name):
     case = f"  - name: {word(name)}\n{entry('input', text, 4)}{entry('expected', answer, 4)}"
     problem = load(space, f'cases:\n{case}  - {{name: "\\tlast", input: x}}\n')
     (read, _) = problem.cases
-    assert problem.warnings == ()
+    assert loaded(space).warnings == ()
     assert (read.name, read.expected[None].read()) == (name, answer.encode())
     assert read.input.read() == text.replace("\r\n", "\n").encode()

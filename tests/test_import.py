@@ -53,8 +53,9 @@ def problems(space):
 
 
 def texts(space, name):
-    problem = ProjectFiles(space.root).load(name)
-    assert not problem.warnings
+    loaded = ProjectFiles(space.root).load(name)
+    problem = loaded.problem
+    assert not loaded.warnings
     return {
         case.name: (case.input.read(), *(one.read() for one in case.expected.values()))
         for case in problem.cases

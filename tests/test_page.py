@@ -1,12 +1,13 @@
 """The HTML report, in a real browser."""
 
 import shutil
-from dataclasses import replace
 
 import pytest
 from driver import ROOT, SUM, need
+from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
 
+from judge.reports.assess import assess
 from judge.reports.formats import of_run
 from judge.reports.json_report import read_run
 
@@ -100,13 +101,12 @@ def test_ten_thousand_large_failures_stay_under_5_mb(space, view):
     )
     one = read_run(space.root / "r.json")
     names = [f"a-case-with-a-long-name-{n}" for n in range(10_000)]
-    problem = replace(
-        one.problems[0], cases=tuple(replace(one.problems[0].cases[0], name=n) for n in names)
+    (summary,) = one.run.problems
+    problem = replace(summary, cases=tuple(replace(summary.cases[0], name=n) for n in names))
+    many = assess(
+        replace(one.run, problems=(problem,)), (replace(one.results[0], case=n) for n in names)
     )
-    many = replace(
-        one, problems=(problem,), results=tuple(replace(one.results[0], case=n) for n in names)
-    )
-    space.write({"r.html": (data := of_run(many).as_file(".html").encode())})
+    space.write({"r.html": (data := "".join(of_run(many).as_file(".html")).encode())})
     assert len(data) < 5_000_000
     expect(view().get_by_role("status")).to_have_text("200 of 10,000 rows")
 

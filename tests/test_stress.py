@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from judge.content import Bytes
 from judge.formats.project import ProjectFiles
 from judge.model.problem import Case
+from judge.planning.choosing import Criteria, select
 from judge.workflows.saving import save_case
 
 GENERATOR = "import random\nn = random.randint(1, 30); print(n); print(*(random.randint(-99, 99) for _ in range(n)))"
@@ -204,14 +205,14 @@ def test_judges_that_save_at_once_lose_nothing(space):
     space.problem("").write({f"{n}.txt": f"{n}\n" for n in range(6)})
     judges = [space.start("add", "p", "--input", f"{n % 6}.txt") for n in range(8)]
     assert [judge.communicate() and judge.returncode for judge in judges] == [0] * 8
-    inputs = sorted(case.input.read() for case in ProjectFiles(space.root).load("p").cases)
+    inputs = sorted(case.input.read() for case in ProjectFiles(space.root).load("p").problem.cases)
     assert inputs == [b"%d\n" % n for n in range(6)]
 
 
 def save(space, case):
     project = ProjectFiles(space.root)
-    save_case(project, project.load("p"), case)
-    return {case.name: case for case in ProjectFiles(space.root).load("p").cases}
+    save_case(project, select(project, Criteria(("p",)))[0], case)
+    return {case.name: case for case in ProjectFiles(space.root).load("p").problem.cases}
 
 
 @pytest.mark.parametrize(
@@ -231,7 +232,7 @@ def save(space, case):
 def test_saving_keeps_what_the_file_holds(space, before, encoding):
     data = (before if encoding == "utf-8" else before.lstrip("\ufeff")).encode(encoding)
     space.write({"cases/p/regressions.yaml": data})
-    old = [(case.input, case.expected) for case in ProjectFiles(space.root).load("p").cases]
+    old = [(case.input, case.expected) for case in ProjectFiles(space.root).load("p").problem.cases]
     cases = save(space, Case("new", Bytes(b"#\n #\n")))
     assert cases.pop("new").input.read() == b"#\n #\n"
     assert [(case.input, case.expected) for case in cases.values()] == old

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import io
+import os
 import sys
 from importlib import import_module
 from keyword import iskeyword
@@ -11,6 +12,8 @@ from typing import Annotated
 
 import typer
 
+from judge import interrupts
+from judge.cli import options
 from judge.cli.console import show_error
 from judge.errors import JudgeError
 
@@ -42,6 +45,7 @@ def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
+    log_level: options.Log = None,
 ) -> None:
     """Judge solutions to programming puzzles: verdicts, diffs and timings in one table."""
 
@@ -60,7 +64,20 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     return app
 
 
+def _replace_closed_streams() -> None:
+    """Open /dev/null for each closed stream, so that no other file gets its descriptor."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
 def run_app() -> None:
+    has_stdout = sys.stdout is not None
+    _replace_closed_streams()
+    if not has_stdout:
+        show_error("standard output is closed. To discard the report, send it to /dev/null")
+        sys.exit(2)
+    interrupts.install()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

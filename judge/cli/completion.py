@@ -30,7 +30,7 @@ def _named_problems(context: Context) -> list[Problem]:
     problems = []
     for name in [name for name in project.paths if name in words] or project.paths:
         try:
-            problems.append(project.load(name))
+            problems.append(project.load(name).problem)
         except JudgeError:
             continue
     return problems

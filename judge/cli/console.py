@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self, TextIO
 
+from judge import log
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
 from judge.judging.session import Observer
@@ -40,11 +41,18 @@ def output_width() -> int:
 
 
 def write(text: str) -> None:
+    write_pieces([text])
+
+
+def write_pieces(pieces: Iterable[str]) -> None:
     try:
-        sys.stdout.write(text)
+        sys.stdout.writelines(pieces)
         sys.stdout.flush()
-    except BrokenPipeError:  # As under `| head`. The exit status must still be the verdict.
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # After `| head`, the exit status must still be the verdict.
+        if not isinstance(error, BrokenPipeError):
+            raise JudgeError(f"cannot write to standard output: {error.strerror}") from None
 
 
 def show(blocks: Iterable[Block]) -> None:
@@ -63,13 +71,27 @@ def show_note(message: str) -> None:
     sys.stderr.write(f"{escape(message)}\n")
 
 
+def show_log(level: str) -> None:
+    """Send the judge's log to standard error, from this level up."""
+    import logging
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            label = f"{record.levelname.lower()} {record.relativeCreated / 1000:.3f}s"
+            _labelled(f"{label} [{record.threadName}]", "2", record.getMessage())
+
+    logger = logging.getLogger(log.LOGGER)
+    logger.setLevel(level)
+    logger.handlers = [Handler()]
+
+
 def _labelled(label: str, code: str, message: str) -> None:
     lead = f"\x1b[{code}m{label}:\x1b[0m" if wants_colour(sys.stderr) else f"{label}:"
     sys.stderr.write(f"{lead} {escape_lines(message)}\n")
 
 
 def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
-    """Before the work, so that none of it is wasted."""
+    """Check the report files' names before the work, so that none of it is wasted."""
     for path in paths:
         if path.suffix.lower() not in extensions:
             hint = f"This command writes {', '.join(extensions)}."
@@ -84,13 +106,20 @@ def wants_page(reports: Iterable[Path] | None) -> bool:
 
 
 def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] = ()) -> None:
+    """Write each report file, and print the report. If one fails, the others still happen."""
+    errors = []
+    for path in reports:
+        pieces = renderings.as_file(path.suffix.lower())
+        try:
+            write_atomically(path, (text.encode(errors="backslashreplace") for text in pieces))
+        except JudgeError as error:
+            errors.append(error)
     if output_format == "table":
         show(renderings.blocks(output_width()))
     else:
-        write(renderings.as_file(".json" if output_format == "json" else ".md"))
-    for path in reports:
-        text = renderings.as_file(path.suffix.lower())
-        write_atomically(path, text.encode(errors="backslashreplace"))
+        write_pieces(renderings.as_file(".json" if output_format == "json" else ".md"))
+    if errors:
+        raise errors[0]
 
 
 class Progress(Observer):

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from judge.cli import completion
+from judge.cli.console import show_log
 
 
 class OutputFormat(StrEnum):
@@ -15,11 +16,31 @@ class OutputFormat(StrEnum):
     JSON = "json"
 
 
+class LogLevel(StrEnum):
+    DEBUG = "debug"
+    INFO = "info"
+    WARNING = "warning"
+
+
+def _start_log(level: LogLevel | None) -> None:
+    if level in (LogLevel.DEBUG, LogLevel.INFO):
+        show_log(level.name)
+
+
+Log = Annotated[
+    LogLevel | None,
+    Option(
+        "--log-level",
+        case_sensitive=False,
+        callback=_start_log,
+        help="info shows each build and run; debug adds their commands.",
+    ),
+]
 Targets = Annotated[
     list[str] | None,
     Argument(
         metavar="[PROBLEM or PATH]...",
-        help="Left out: every problem.",
+        help="Default: every problem.",
         autocompletion=completion.problems,
         show_default=False,
     ),

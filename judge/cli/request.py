@@ -1,4 +1,4 @@
-"""Turning the shared options into problems and a session."""
+"""Turning the shared options into selections and a session."""
 
 from __future__ import annotations
 
@@ -16,9 +16,11 @@ from judge.content import Content, RawFile, TextFile, as_case_text
 from judge.errors import JudgeError, Place
 from judge.formats.native.case_format import parse_scratch_path
 from judge.formats.project import ProjectFiles
-from judge.formats.selection import Selection, select, solutions_matching
 from judge.judging.session import Session, Settings
-from judge.model.problem import Case, Problem, Source
+from judge.model.problem import Case, Source
+from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
+from judge.planning.overrides import Overrides
+from judge.planning.selection import Selection
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
 Value = TypeVar("Value")
@@ -74,31 +76,28 @@ class Request:
     def project(self) -> ProjectFiles:
         return ProjectFiles.find(self.folder)
 
-    def problems(self, project: ProjectFiles) -> list[Problem]:
-        problems = select(project, self.selection)
+    def selections(self, project: ProjectFiles) -> list[Selection]:
+        selections = select(project, self.criteria)
         for report in (path for path in self.reports or () if path.exists()):
-            cases = (case for problem in problems for case in problem.cases)
+            cases = (case for one in selections for case in one.cases)
             texts = (text for case in cases for text in (case.input, *case.expected.values()))
             if any(isinstance(text, RawFile) and report.samefile(text.path) for text in texts):
-                raise JudgeError(
-                    "a case reads this file, so no report may replace it", Place(report)
-                )
-        return problems
+                cause = "a case reads this file, so no report may replace it"
+                raise JudgeError(cause, Place(report))
+        return selections
 
-    def one_problem(self, project: ProjectFiles) -> Problem:
-        problems = self.problems(project)
-        if len(problems) > 1:
-            names = ", ".join(problem.name for problem in problems)
-            raise JudgeError("name one problem", hint=f"Choose from: {names}.")
-        return problems[0]
+    def one_selection(self, project: ProjectFiles) -> Selection:
+        if len(selections := self.selections(project)) > 1:
+            raise JudgeError("name one problem", hint=choose_from(selections))
+        return selections[0]
 
-    def named_in(self, problem: Problem) -> frozenset[str]:
+    def named_in(self, selection: Selection) -> frozenset[str]:
         """The solutions that `-s` asked for."""
-        found = (one for text in self.solutions or () for one in solutions_matching(problem, text))
-        return frozenset(one.name for one in found)
+        found = (solutions_matching(selection.solutions, text) for text in self.solutions or ())
+        return frozenset(one.name for matching in found for one in matching)
 
     @cached_property
-    def selection(self) -> Selection:
+    def criteria(self) -> Criteria:
         given = None
         if self.input is not None:
             name = "stdin" if self.input == "-" else Path(self.input).name
@@ -106,21 +105,24 @@ class Request:
             given = Case(name, read_input(self.input), place=place)
         if given and self.other_cases:
             raise JudgeError("give --input or --cases, not both")
-        return Selection(
+        overrides = Overrides(
+            time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
+            memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
+            checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
+            generator=source_at(self.generator) if self.generator else None,
+            input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
+            output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
+        )
+        return Criteria(
             targets=tuple(self.targets or ()),
             solutions=tuple(self.solutions or ()),
             cases=tuple(self.cases or ()),
             parts=tuple(self.parts or ()),
             other_cases=self.other_cases and self.other_cases.absolute(),
             input=given,
-            time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
-            memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
-            checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
-            generator=source_at(self.generator) if self.generator else None,
             reference=self.reference,
-            input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
-            output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
-            echo=self._echo(),
+            overrides=overrides,
+            rerun_options=self._rerun_options(),
         )
 
     @contextmanager
@@ -135,7 +137,7 @@ class Request:
                 session.warn(doubt)
             yield session
 
-    def _echo(self) -> tuple[str, ...]:
+    def _rerun_options(self) -> tuple[str, ...]:
         valued = {
             "-C": self.folder,
             "--cases": self.other_cases,

@@ -10,11 +10,11 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
+from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.languages.entry_points import imported_names, looks_like_code, source_text, starting_file
 from judge.languages.extensions import LANGUAGE_CODES
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import FILE_NAME, Languages
-from judge.model.problem import IgnoredFile, IntendedAs
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
 _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.

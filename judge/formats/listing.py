@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
-from judge.model.problem import IgnoredFile, IntendedAs
+from judge.formats.loaded import IgnoredFile, IntendedAs
 
 YAML_SUFFIXES = (".yaml", ".yml")
 _DIGITS = re.compile(r"([0-9]{1,100})")

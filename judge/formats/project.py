@@ -7,13 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.errors import JudgeError, Place, suggest
-from judge.formats.discovery import discover
-from judge.formats.icpc.folder import is_package
 from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
-from judge.formats.native.case_set import read_case_set
-from judge.formats.native.loader import load_problem
+from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
-from judge.model.problem import IgnoredFile, IntendedAs, Problem
 
 NO_PROJECT_HINT = (
     "Start one with `judge init`, name one with -C, or go without: judge run -s a.py --cases test/"
@@ -72,7 +69,7 @@ class ProjectFiles:
                     self.ignored.append(IgnoredFile(Path(entry), reason, missed))
         return {name: paths[name] for name in sorted(paths, key=natural_key)}
 
-    def load_all(self, other_cases: Path | None = None) -> list[Problem]:
+    def load_all(self, other_cases: Path | None = None) -> list[LoadedProblem]:
         """Every problem. The first one also reports the files that belong to none."""
         problems = [self.load(name, other_cases) for name in self.paths]
         strays = tuple(self.ignored)
@@ -80,7 +77,7 @@ class ProjectFiles:
         return first + problems[1:]
 
     def knows(self, name: str) -> bool:
-        """A folder of solutions is enough for a problem that gets its inputs elsewhere."""
+        """Whether this is a problem. A folder of solutions is enough, if inputs come elsewhere."""
         plain = bool(name) and "/" not in name and name[0] not in "._"
         solutions = self.root and plain and (self.root / "solutions" / name).is_dir()
         return name in self.paths or bool(solutions)
@@ -95,49 +92,18 @@ class ProjectFiles:
                     return name if self.knows(name) else None
         return None
 
-    def load_package(self, path: Path, other_cases: Path | None) -> Problem:
-        from judge.formats.icpc.loader import load_package
-
-        problem = load_package(path, self.languages)
-        if other_cases is None:
-            return problem
-        other = read_case_set([other_cases])
-        for key, node in other.setting_nodes.items():
-            other.warnings.append(f"{node.place}: '{key}' is ignored, since the package decides it")
-        return replace(
-            problem,
-            cases=tuple(map(problem.completed, other.cases(0, problem.limits, problem.checker))),
-            answer_files=(*problem.answer_files, *other.answer_files()),
-            warnings=(*problem.warnings, *other.warnings),
-            ignored=(
-                *(one for one in problem.ignored if one.intended_as is not IntendedAs.CASE),
-                *other.ignored,
-            ),
-            complete=False,
-        )
-
-    def load(self, name: str, other_cases: Path | None = None) -> Problem:
+    def load(self, name: str, other_cases: Path | None = None) -> LoadedProblem:
         if self.root is None:
             raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
         if not self.knows(name):
             raise JudgeError(f"there is no problem '{name}'", hint=suggest(name, self.paths))
         paths, solutions = self.paths.get(name, []), self.root / "solutions" / name
-        if len(paths) == 1 and is_package(paths[0]):
-            package = self.load_package(paths[0], other_cases)
-            assert package.admit
-            strays = list(package.ignored)
-            own = [
-                package.admit(*one) for one in discover(solutions, self.languages, strays).items()
-            ]
-            return replace(
-                package,
-                solutions=(*package.solutions, *own),
-                ignored=tuple(strays),
-                address=(name,),
-            )
-        problem = load_problem(name, paths, solutions, self.languages, other_cases)
-        # The history holds the answers too.
-        secrets = ((self.root / "cases").resolve(), self.root / ".git", *problem.answer_folders)
-        return replace(
-            problem, folder=self.root / "cases" / name, answer_folders=secrets, address=(name,)
-        )
+        problem_format = format_of(*paths)
+        loaded = problem_format.load(Location(name, paths, solutions, other_cases), self.languages)
+        loaded = replace(loaded, rerun_arguments=(name,))
+        if problem_format.self_contained:
+            return loaded
+        # The git history holds the answers too.
+        secret = (self.root / "cases").resolve(), self.root / ".git", *loaded.problem.answer_folders
+        problem = replace(loaded.problem, answer_folders=secret)
+        return replace(loaded, problem=problem, save_folder=self.root / "cases" / name)

@@ -1,1 +1,1 @@
-"""Running solutions, and turning what happened into verdicts."""
+"""From one job to one outcome: running a program, finding its answer, and checking that."""

@@ -17,7 +17,7 @@ _WIDEST = 50
 
 def ambiguity(invocation: Invocation, output: Content, pick: Pick | None) -> str | None:
     """Why the choice of answer is in doubt, or None if it is not."""
-    if pick is None and invocation.prints_every_part and not is_blank(output):
+    if pick is None and invocation.job.prints_every_part and not is_blank(output):
         why = f"no line is plainly part {invocation.part}'s, so the whole output was taken"
         seen: Sequence[str] = both_ends(output).strip("\n").split("\n")
     elif pick and pick.doubt:
@@ -37,7 +37,7 @@ def _advice(invocation: Invocation, output: str) -> str:
     if invocation.solution.answer_pattern:
         return "To decide, make its `answer` pattern match only the answers."
     if (
-        pattern := deciding_pattern(output, len(invocation.problem.parts))
+        pattern := deciding_pattern(output, len(invocation.job.rules.parts))
     ) and pattern.isprintable():
         quoted = pattern.replace("'", "''")
         return "If the lines taken are the right ones, set " + setting(f"answer: '{quoted}'") + "."

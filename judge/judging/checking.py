@@ -9,8 +9,8 @@ from judge.checkers.excerpts import excerpt
 from judge.checkers.registry import compare
 from judge.content import Content
 from judge.errors import JudgeError
+from judge.judging.outcomes import CheckResult
 from judge.judging.protocols import OUTPUT, ExternalChecker
-from judge.judging.ruling import CheckResult
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Part
 from judge.model.result import Difference
@@ -26,24 +26,24 @@ def check(
     output: Content,
     kept: Mapping[str, Content] | None = None,
 ) -> CheckResult:
-    """`kept` is given only where a checker may ask for another pass: its files from the last."""
+    """Check an output. Where the checker may ask for another pass, `kept` has its last files."""
     if not case.checker.sources and (mismatch := compare(case.checker, expected, output)):
         return CheckResult(Verdict.WA, mismatch.message, mismatch.difference)
-    ruling = CheckResult(Verdict.AC)
+    checked = CheckResult(Verdict.AC)
     for source in case.checker.sources:
         external = ExternalChecker(session, case.checker, source, "checker", case, part)
-        ruling = _ask(external, expected, output, kept or {})
-        if ruling.next_input and kept is None:
+        checked = _ask(external, expected, output, kept or {})
+        if checked.next_input and kept is None:
             return CheckResult(
                 Verdict.JE, "the checker asks for another pass, in a problem with one"
             )
-        if ruling.verdict is Verdict.WA:  # There may be many right answers, so nothing is marked.
+        if checked.verdict is Verdict.WA:  # There may be many right answers, so nothing is marked.
             return replace(
-                ruling, difference=Difference(excerpt(expected, None), excerpt(output, None))
+                checked, difference=Difference(excerpt(expected, None), excerpt(output, None))
             )
-        if ruling.verdict is Verdict.JE:
+        if checked.verdict is Verdict.JE:
             break
-    return ruling
+    return checked
 
 
 def _ask(
@@ -56,6 +56,6 @@ def _ask(
         ) as sandbox:
             command = external.prepare(sandbox, expected, kept)
             run = sandbox.run(command, external.limits, NO_INPUT if in_a_file else output)
-            return external.ruling(sandbox, run)
+            return external.result(sandbox, run)
     except JudgeError as error:
         return CheckResult(Verdict.JE, str(error))

@@ -3,49 +3,34 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Bytes, Content
 from judge.errors import JudgeError
 from judge.judging import answers
 from judge.judging.answers import Pick
+from judge.judging.job import Job
 from judge.judging.outputs import both_ends
 from judge.judging.real_inputs import real_inputs
-from judge.judging.staging import ARGUMENT_FILE, Stage, stage
+from judge.judging.staging import ARGUMENT_FILE, stage
 from judge.languages.program import SHIMS, Program
-from judge.model.problem import Case, Part, Problem, Solution
 from judge.sandbox import reads
 from judge.sandbox.execution import Command, Execution
-from judge.sandbox.sandbox import FilePolicy, Sandbox
+from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.slots import RunSlots
 
 
-@dataclass(frozen=True)
 class Invocation:
-    problem: Problem
-    solution: Solution
-    program: Program
-    case: Case
-    part: Part
-    policy: FilePolicy
+    """A job, together with the program that was built for it."""
 
-    @cached_property
-    def stage(self) -> Stage:
-        return stage(self.solution, self.case, self.policy)
-
-    @property
-    def prints_every_part(self) -> bool:
-        return len(self.problem.parts) > 1 and not self.solution.knows_part
-
-    @property
-    def goes_on_to_other_parts(self) -> bool:
-        return self.prints_every_part and self.part != self.problem.parts[-1]
-
-    @property
-    def later_part_is_judged(self) -> bool:
-        return self.part != self.problem.parts_of(self.case)[-1]
+    def __init__(self, job: Job, program: Program) -> None:
+        self.job = job
+        self.program = program
+        self.solution = job.solution
+        self.case = job.case
+        self.part = job.part
+        self.stage = stage(job.solution, job.case, job.rules.policy)
 
     def execute(
         self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
@@ -70,7 +55,7 @@ class Invocation:
         return next((os.path.relpath(name, self.stage.folder or ".") for name in read), None)
 
     def _script_copy(self, sandbox: Sandbox) -> Path | None:
-        """A command may need much of its real folder, so it stays there if its input can come."""
+        """Find the copy to run. A command stays in its own folder if its input can come there."""
         if self.stage.script is None:
             return None
         if self.solution.source.command:
@@ -80,7 +65,7 @@ class Invocation:
         return sandbox.scratch / self.stage.script
 
     def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:
-        """`script` is a copy to run in the source's place."""
+        """Make the command. `script` is a copy to run in the source's place."""
         solution = self.solution
         values = {
             "{input}": next(iter(solution.input_files), ARGUMENT_FILE),
@@ -102,16 +87,16 @@ class Invocation:
         return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
 
     def pick(self, output: Content, finished: bool = True) -> Pick | None:
-        """None where the rule chooses no line."""
-        part, parts = self.part or 1, len(self.problem.parts)
+        """Pick this part's answer from the output. It is None if the rule chooses no line."""
+        part, parts = self.part or 1, len(self.job.rules.parts)
         if pattern := self.solution.answer_pattern:
-            printed = parts if self.prints_every_part else 1
+            printed = parts if self.job.prints_every_part else 1
             return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
         if self.part is None or self.solution.functions:
             return None
         if self.solution.parts == (part,):
             return answers.pick_alone(both_ends(output), part)
-        if not self.prints_every_part:
+        if not self.job.prints_every_part:
             return answers.pick_labelled(both_ends(output), part, parts)
         return answers.pick(both_ends(output), part, parts, finished)
 
@@ -121,7 +106,7 @@ class Invocation:
         if f"part{self.part}" in functions:
             return "0", f"part{self.part}"
         if "solve" in functions:
-            return str(len(self.problem.parts)), "solve"
+            return str(len(self.job.rules.parts)), "solve"
         return "0", *functions
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from judge.checkers.builtin import NUMBER
 from judge.content import Content
+from judge.judging.outcomes import CheckResult
 from judge.judging.outputs import clip, keep
-from judge.judging.ruling import CheckResult
 from judge.judging.session import Session
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Case, Checker, Part, Source
@@ -55,7 +55,7 @@ class ExternalChecker:
         return replace(TOOL_LIMITS, time=seconds, wall=seconds + 1)
 
     def prepare(self, sandbox: Sandbox, expected: Content, kept: Mapping[str, Content]) -> Command:
-        """Lay its files in the sandbox."""
+        """Put its files in the sandbox, and make its command."""
         program = self.session.tool(self.source, self.role)
         own = {INPUT: self.case.input, ANSWER: expected, **kept}
         theirs = {
@@ -71,7 +71,7 @@ class ExternalChecker:
         command = program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
         return replace(command, folder=_SOLUTION_FOLDER) if theirs else command
 
-    def ruling(self, sandbox: Sandbox, run: Execution) -> CheckResult:
+    def result(self, sandbox: Sandbox, run: Execution) -> CheckResult:
         if run.exceeded or run.status < 0:
             return self._failure(run.ending(), run.stderr)
         if self.checker.kind == "testlib":
@@ -87,13 +87,13 @@ class ExternalChecker:
         if verdict is Verdict.WA:
             message = message or run.stderr.strip()[-500:] or f"the {self.role} rejects it"
         try:
-            ruling = CheckResult(
+            checked = CheckResult(
                 verdict, message, score=_icpc_score(sandbox, self.case.score_policy, verdict)
             )
         except ValueError as fault:
             return self._failure(str(fault), message)
         if not (next_input := sandbox.left_file(_NEXT_PASS)):
-            return ruling
+            return checked
         if verdict is not Verdict.AC:
             return self._failure("wrote nextpass.in, but did not accept", message)
         names = (
@@ -105,10 +105,10 @@ class ExternalChecker:
             for name in names
             if name != _NEXT_PASS and (file := sandbox.left_file(name))
         }
-        return replace(ruling, next_input=keep(next_input), kept=kept)
+        return replace(checked, next_input=keep(next_input), kept=kept)
 
     def _testlib(self, stderr: str, run: Execution) -> CheckResult:
-        """testlib's message starts with its verdict, after any debugging output."""
+        """Read a testlib result. Its message starts with its verdict, after any debugging."""
         verdict_line = _TESTLIB_VERDICT.search(stderr)
         said = (
             stderr[verdict_line.start() :] if verdict_line else stderr[-_LONGEST_MESSAGE:]
@@ -139,7 +139,7 @@ class ExternalChecker:
 
 
 def _icpc_score(sandbox: Sandbox, score_policy: ScorePolicy, verdict: Verdict) -> float | None:
-    """Raises ValueError where the score files break the format's rules."""
+    """Read the score files. It raises ValueError where they break the format's rules."""
     absolute, multiplier = (
         sandbox.left_file(f"{FEEDBACK}/score{end}.txt") for end in ("", "_multiplier")
     )

@@ -7,7 +7,7 @@ in, answers another question, and any verdict on that would be false.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from judge.documents.writing import word
 from judge.errors import short_path
 from judge.judging.staging import DATA_ENDINGS
 from judge.languages.file_names import is_like_an_input
-from judge.model.problem import Case, Problem, Solution, Source
+from judge.model.problem import Case, Solution, Source
 from judge.sandbox.sandbox import FilePolicy, Sandbox
 
 _INPUT_FOLDERS = ("in", "input", "inputs", "data")
@@ -58,7 +58,7 @@ def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str 
     return None
 
 
-def other_input(solution: Solution, problem: Problem) -> str | None:
+def other_input(solution: Solution, case_files: Sequence[Path]) -> str | None:
     """For a run that never read the case: why its answer is probably for another input."""
     file_usage = solution.file_usage
     lead = "it never read the case's input"
@@ -78,7 +78,7 @@ def other_input(solution: Solution, problem: Problem) -> str | None:
             f"{lead}, although that was on standard input and in {paths[0]}.\n"
             f"It may read another path.{other_causes}"
         )
-    if found := next(_inputs_nearby(solution, problem), None):
+    if found := next(_inputs_nearby(solution, case_files), None):
         path = os.path.relpath(found, file_usage.folders[0])
         return (
             f"{lead}, so it may have read {short_path(found)}.\n"
@@ -88,12 +88,12 @@ def other_input(solution: Solution, problem: Problem) -> str | None:
     return None
 
 
-def _inputs_nearby(solution: Solution, problem: Problem) -> Iterator[Path]:
+def _inputs_nearby(solution: Solution, case_files: Sequence[Path]) -> Iterator[Path]:
     file_usage = solution.file_usage
     folders = (
         file_usage.script.parents[: _FOLDERS_ABOVE + 1] if file_usage.script else file_usage.folders
     )
-    cases = {case.place.path.resolve() for case in problem.cases if case.place}
+    cases = {path.resolve() for path in set(case_files)}
     for folder in folders:
         for entry in filter(lambda path: is_like_an_input(path.name), _entries(folder)):
             for path in (

@@ -18,8 +18,12 @@ _SHOWN = 1000
 
 def hello_source(session: Session, language: Language) -> Source:
     name = key_of(language.name, language.hello) + "".join(language.extensions[:1])
-    if not (path := session.state / "hello" / name).exists():
-        write_atomically(path, f"{language.hello}\n".encode())
+    text = f"{language.hello}\n".encode()
+    if not (path := session.state / "hello" / name).exists() or path.read_bytes() != text:
+        try:
+            write_atomically(path, text)
+        except JudgeError:
+            write_atomically(path := session.builder.fallback_folder() / name, text)
     return Source(path, language.name)
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
+import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from judge import log
 from judge.content import RawFile, decode
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, short_path
 from judge.files import locked
 from judge.languages import cache
 from judge.languages.build_files import COPIES, MIRROR, java_classes, place_sources
@@ -37,20 +39,39 @@ class BuildFailure(JudgeError):
 
 class Builder:
     def __init__(
-        self, languages: Languages, pool: Pool, state: Path, debug: bool, warm: bool
+        self,
+        languages: Languages,
+        pool: Pool,
+        state: Path,
+        debug: bool,
+        warm: bool,
+        warn: Callable[[str], None],
     ) -> None:
         self._languages = languages
         self._pool = pool
         self._debug = debug
         self._warm = warm
+        self._warn = warn
         self._lock = threading.Lock()
         self._toolchains: dict[str, Toolchain] = {}
         self._cache = state / "build"
-        self._cache.mkdir(exist_ok=True)
+        with contextlib.suppress(OSError):  # The first build then falls back on another folder.
+            self._cache.mkdir(exist_ok=True)
         self._disposable = self._cache / f"disposable-{os.urandom(6).hex()}"
+        self._fallback: Path | None = None
 
     def close(self) -> None:
-        shutil.rmtree(self._disposable, ignore_errors=True)
+        for folder in filter(None, (self._disposable, self._fallback)):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def fallback_folder(self) -> Path:
+        """A folder that lasts for this command, for when the cache cannot be written."""
+        with self._lock:
+            if self._fallback is None:
+                self._fallback = Path(tempfile.mkdtemp(prefix="judge-builds-")).resolve()
+                self._warn(f"builds are not kept, as {short_path(self._cache)} cannot be written")
+                self._pool.close_idle()  # Under Landlock, older sandboxes cannot read it.
+            return self._fallback
 
     def toolchain(self, language: Language) -> Toolchain:
         with self._lock:
@@ -59,11 +80,11 @@ class Builder:
             return self._toolchains[key]
 
     def toolchain_of(self, source: Source) -> Toolchain:
-        """Raises MissingToolchain or UnknownLanguage."""
+        """Find a source's tools. It raises MissingToolchain or UnknownLanguage."""
         return self.toolchain(self._languages.layout(source).language)
 
     def build(self, source: Source, policy: FilePolicy) -> Program:
-        """Raises BuildFailure, MissingToolchain or UnknownLanguage."""
+        """Build a source. It raises BuildFailure, MissingToolchain or UnknownLanguage."""
         layout = self._languages.layout(source)
         language, toolchain = layout.language, self.toolchain(layout.language)
         if source.command and not shutil.which(source.command[0]):
@@ -86,10 +107,14 @@ class Builder:
         ]
         warm = self._warm and language.python and _is_utf8(layout.main)
         if not language.build:
-            return Program(toolchain, layout.main, choices[0], warm)
-        built = self._built(toolchain, layout, source, choices, policy)
+            return Program(toolchain, layout.main, choices[0], warm, layout.files)
+        try:
+            home = self._disposable if source.disposable else self._cache
+            built = self._built(toolchain, layout, source, choices, policy, home)
+        except OSError:
+            built = self._built(toolchain, layout, source, choices, policy, self.fallback_folder())
         values = {**choices[0], "out": str(built.out)}
-        return Program(toolchain, layout.main, values, warm, built.read)
+        return Program(toolchain, layout.main, values, warm, layout.files, built.read, built.inputs)
 
     def _built(
         self,
@@ -98,8 +123,9 @@ class Builder:
         source: Source,
         choices: Sequence[Values],
         policy: FilePolicy,
+        home: Path,
     ) -> cache.Built:
-        """`choices` holds the placeholders' values for each language standard to try."""
+        """Find or make the build. `choices` has the placeholders' values for each standard."""
         choices = [{**values, **memory_values(TOOL_LIMITS.memory)} for values in choices]
         # The real home is there, read-only, for rustup and other version managers.
         env = {"HOME": os.path.expanduser("~"), "CCACHE_DISABLE": "1"}
@@ -110,12 +136,19 @@ class Builder:
         named = sorted({*layout.files, *_named_files(words, folders)})
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
-        recipe = words, language.standards, language.dependencies, language.copy_as, env, embedded
-        home = self._disposable if source.disposable else self._cache
-        key_folder = home / cache.key_of(toolchain.identity, recipe, named, marks)
+        recipe = words, language.standards, language.dependencies, language.copy_as, env
+        key = cache.key_of(toolchain.identity, recipe, named, marks)
+        key_folder = home / cache.key_of(key, embedded)
+
+        def with_named_files(built: cache.Built) -> cache.Built:
+            inputs = built.inputs and cache.key_of(key, built.inputs)
+            return cache.Built(built.out, built.read.union(named), inputs)
+
         with locked(key_folder):
             if found := cache.find(key_folder, folders):
-                return found
+                log.info("%s is already built, in %s", source.path, found.out)
+                return with_named_files(found)
+            log.info("building %s", source.path)
             # A build that names the user's input in a way that the judge missed gets the real file,
             # not some earlier case's input. The run then reads no input, which is reported.
             policy = replace(policy, replaced=frozenset())
@@ -131,7 +164,8 @@ class Builder:
                 steady = marks == [cache.fingerprint(path) for path in named] and all(
                     path.exists() and path.stat().st_ctime_ns < began for path in read - set(named)
                 )
-                return cache.store(key_folder, sandbox.scratch / "out", read, folders, steady)
+                built = cache.store(key_folder, sandbox.scratch / "out", read, folders, steady)
+                return with_named_files(built)
 
 
 def _compile_first(
@@ -198,7 +232,7 @@ def _main_class(source: Source, layout: SourceFiles) -> str:
 
 
 def _is_utf8(file: Path) -> bool:
-    """Python is stricter about a script's encoding than a warm start can be."""
+    """Whether a script may start warm. A warm start cannot check encodings as Python does."""
     try:
         RawFile(file).read().decode()
     except UnicodeDecodeError:

@@ -14,11 +14,10 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.content import RawFile, digest_of
-from judge.files import prune_unused
-from judge.languages.toolchain import file_mark
+from judge.files import file_mark, prune_unused
 
 _MANIFEST = "manifest.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
@@ -29,6 +28,7 @@ _SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
 class Built(NamedTuple):
     out: Path
     read: frozenset[Path]  # The files that the compiler read.
+    inputs: str | None  # A digest of those files, unless one of them changed during the build.
 
 
 def is_system_file(path: Path) -> bool:
@@ -40,7 +40,7 @@ def key_of(*ingredients: object) -> str:
 
 
 def fingerprint(path: Path) -> str:
-    """The system's headers are many and change by being replaced. The rest are read."""
+    """Identify a file's content. System headers are many, so they go by size and time."""
     if is_system_file(path) or not os.access(path, os.R_OK) or not path.is_file():
         return file_mark(path)
     return RawFile(path).digest()
@@ -59,7 +59,8 @@ def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
             recorded = json.loads((entry / _MANIFEST).read_bytes())
             if recorded == _manifest(entry, map(Path, recorded["read"]), search_folders):
                 os.utime(key_folder)
-                return Built(entry / "out", frozenset(map(Path, recorded["read"])))
+                read = frozenset(map(Path, recorded["read"]))
+                return Built(entry / "out", read, _inputs_digest(recorded))
         except (OSError, ValueError, KeyError, TypeError):
             continue
     return None
@@ -71,13 +72,18 @@ def store(
     """Add a build, with `key_folder` locked. Without a manifest, it serves only this run."""
     entry = Path(tempfile.mkdtemp(dir=key_folder, prefix=""))
     shutil.copytree(built, entry / "out", symlinks=True)
-    if reusable:
-        (entry / _MANIFEST).write_text(json.dumps(_manifest(entry, read, search_folders)))
+    manifest = _manifest(entry, read, search_folders) if reusable else None
+    if manifest:
+        (entry / _MANIFEST).write_text(json.dumps(manifest))
     prune_unused(key_folder.parent)
-    return Built(entry / "out", frozenset(read))
+    return Built(entry / "out", frozenset(read), _inputs_digest(manifest) if manifest else None)
 
 
-def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> object:
+def _inputs_digest(manifest: dict[str, Any]) -> str:
+    return key_of(sorted(manifest["read"].items()), manifest["rivals"], manifest["optional"])
+
+
+def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> dict[str, Any]:
     paths = list(read)
     own = [path for path in paths if not is_system_file(path) and os.path.isfile(path)]
     search_folders = list({*search_folders, *(path.parent for path in own)})

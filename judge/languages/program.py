@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shutil
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ SHIMS = SUPPORT / "shims"  # Python modules that stand in for real ones.
 
 
 def memory_values(memory: int) -> dict[str, str]:
-    """A runtime's heap must leave room under the limit for the runtime itself."""
+    """Give the placeholders for a memory limit. The heap leaves room for the runtime itself."""
     stack = min(memory * 3 // 4, 512 * MB)
     return {
         "memory_mb": str(memory // MB),
@@ -34,7 +35,10 @@ class Program:
     main: Path
     values: Values
     warm: bool
+    sources: tuple[Path, ...]
     built_from: frozenset[Path] = frozenset()  # The files that its build read.
+    # A digest of all that its build used, but for embedded files. None if that is not known.
+    build_digest: str | None = ""
 
     @property
     def language(self) -> Language:
@@ -44,7 +48,7 @@ class Program:
     def command(
         self, memory: int, main: Path | None = None, driver: str = "", unbuffered: bool = False
     ) -> Command:
-        """`main` is a copy to run in the source's place. `driver` is a script of `support/`."""
+        """Make its command. `main` is a copy to run instead, and `driver` is in `support/`."""
         values = {**self.values, **memory_values(memory)}
         values["run_flags"] = expand(self.language.run_flags, values)
         source = str(main or self.main)
@@ -59,6 +63,11 @@ class Program:
                 argv = words + argv
         can_be_warm = self.warm and self.language.python and source in argv
         return Command(argv, env, argv.index(source) - bool(driver) if can_be_warm else 0)
+
+    @property
+    def is_deleted(self) -> bool:
+        """Whether its build has gone from the cache, as when the user deletes `.judge/`."""
+        return "out" in self.values and not os.path.isdir(str(self.values["out"]))
 
     def built_files(self) -> dict[str, Content]:
         """What its build made, by relative name."""

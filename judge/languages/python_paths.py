@@ -32,7 +32,8 @@ class PathReader:
             if isinstance(node, ast.Call) and (name := _called(node)) in (*_READERS, "open"):
                 owner = self._value(getattr(node.func, "value", None))
                 given = [*node.args, *(word.value for word in node.keywords if word.arg == "mode")]
-                path, mode, *_ = [owner] * bool(owner) + [*map(self._value, given), None, None]
+                values = [*map(self._value, given), None, None]
+                path, mode, *_ = [owner, *values] if owner else values
                 if path:
                     yield path, name == "open" and not set(mode or "").isdisjoint("wax")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from judge.content import decode
 from judge.errors import JudgeError
-from judge.files import user_cache
+from judge.files import file_mark, user_cache
 from judge.languages.table import PLACEHOLDER, Language, Words
 from judge.sandbox.host import ask
 
@@ -128,11 +128,3 @@ class Toolchain:
 
 def _is_shim(tool: str) -> bool:
     return not {"shims", ".volta"}.isdisjoint(Path(tool).parent.parts[-2:])
-
-
-def file_mark(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError:
-        return "missing"
-    return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"

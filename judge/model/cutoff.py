@@ -1,42 +1,38 @@
 """When to stop running a solution that keeps timing out.
 
-The rule looks only at the order of the cases and at their limits, never at the clock, so it gives
+The rule looks only at the order of the cases and at their limits, never at the clock. So it gives
 the same verdicts with any number of jobs or shards.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
-
 from judge.model.limits import Limits
-from judge.model.result import Reason, Result
+from judge.model.result import Basis, Outcome, Reason, Result
 from judge.model.verdict import Verdict
 
 _FEWEST_TIMEOUTS = 3
 _MOST_SECONDS = 10.0
 _MESSAGE = "it kept timing out; --exhaustive runs every case"
+# Timeouts are counted apart for each problem, solution, part and group of cases.
+Series = tuple[str, str, int | None, str | None]
 
 
 class TimeoutCutoff:
     def __init__(self) -> None:
-        self._timeouts: defaultdict[object, list[tuple[int, float]]] = defaultdict(list)
+        self._timeouts: dict[Series, dict[int, float]] = {}  # Seconds lost, by the case's index.
 
     def note(self, result: Result, group: str | None, index: int, time_limit: float) -> None:
         if result.verdict is Verdict.TLE:
-            cost = Limits(time=time_limit).wall_time
-            self._timeouts[_series(result, group)].append((index, cost))
+            series = result.problem, result.solution, result.part, group
+            self._timeouts.setdefault(series, {})[index] = Limits(time=time_limit).wall_time
 
-    def is_spent(self, result: Result, group: str | None, index: int) -> bool:
-        timeouts = self._timeouts.get(_series(result, group), ())
-        costs = [cost for earlier, cost in timeouts if earlier < index]
-        return len(costs) >= _FEWEST_TIMEOUTS and sum(costs) >= _MOST_SECONDS
-
-
-def given_up(result: Result) -> Result:
-    return Result(
-        *result.key, Verdict.SKIP, message=_MESSAGE, basis=result.basis, reason=Reason.GAVE_UP
-    )
+    def is_reached(self, series: Series, index: int) -> bool:
+        """Whether the cases before this one had so many timeouts that it is skipped."""
+        if series not in self._timeouts:
+            return False
+        lost = [seconds for earlier, seconds in self._timeouts[series].items() if earlier < index]
+        return len(lost) >= _FEWEST_TIMEOUTS and sum(lost) >= _MOST_SECONDS
 
 
-def _series(result: Result, group: str | None) -> object:
-    return result.problem, result.solution, result.part, group
+def given_up(basis: Basis) -> Outcome:
+    return Outcome(Verdict.SKIP, message=_MESSAGE, basis=basis, reason=Reason.GAVE_UP)

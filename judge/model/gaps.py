@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from judge.model.changes import Kind
-from judge.model.report import Report
-from judge.model.result import Reason, Result, uncompared
-from judge.model.verdict import Verdict
+from judge.model.report import Caveat, Report
+from judge.model.result import Reason
 
 UNCOMPARED = "with nothing to compare the output with"
 _MOST_NAMES = 12
@@ -35,27 +34,28 @@ class Gap(NamedTuple):
 
 
 def gaps_of(report: Report) -> list[Gap]:
+    not_run = report.run.not_run
+    problems = {one.summary.name for one in report.problems} | {one.problem for one in not_run}
+
     def names(solutions: Iterable[tuple[str, str]]) -> tuple[str, ...]:
-        several = (
-            len({one.name for one in report.problems} | {one.problem for one in report.not_run}) > 1
-        )
+        several = len(problems) > 1
         return tuple(dict.fromkeys("/".join(pair) if several else pair[1] for pair in solutions))
 
-    def gap(results: Sequence[Result], fate: str, label: str = "") -> Gap:
-        return Gap(len(results), "run", fate, names(one.key[:2] for one in results), label)
+    def gap(cause: Reason | Caveat, fate: str, label: str = "") -> Gap:
+        affected = [one for one in report.solutions if one.unchecked[cause]]
+        runs = sum(one.unchecked[cause] for one in affected)
+        return Gap(runs, "run", fate, names((one.problem, one.solution) for one in affected), label)
 
-    skipped = [result for result in report.results if result.verdict is Verdict.SKIP]
-    passed = [result for result in report.results if result.verdict.passed]
-    missing = names((one.problem, one.solution) for one in report.not_run)
+    missing = names((one.problem, one.solution) for one in not_run)
     gone = [c for c in report.changes.items if c.kind is Kind.GONE] if report.changes else []
     gone_from = names((change.problem, change.solution) for change in gone)
     gaps = [
-        *(gap([r for r in skipped if r.reason is why], fate) for why, fate in _SKIPS.items()),
-        Gap(sum(one.runs for one in report.not_run), "run", "not made", missing, "not run"),
+        *(gap(reason, fate) for reason, fate in _SKIPS.items()),
+        Gap(sum(one.runs for one in not_run), "run", "not made", missing, "not run"),
         Gap(len(gone), "run", "in the baseline and not here", gone_from, "gone"),
-        gap(uncompared(report.results), UNCOMPARED, "not compared"),
-        gap([r for r in passed if r.doubt], "passed with a doubt", "doubtful"),
-        gap([r for r in passed if r.input_unread], "that never read the input", "without reading"),
-        Gap(len(report.ignored), "item", "ignored", report.ignored, "ignored"),
+        gap(Caveat.UNCOMPARED, UNCOMPARED, "not compared"),
+        gap(Caveat.DOUBTFUL, "passed with a doubt", "doubtful"),
+        gap(Caveat.INPUT_UNREAD, "that never read the input", "without reading"),
+        Gap(len(report.run.ignored), "item", "ignored", report.run.ignored, "ignored"),
     ]
     return [one for one in gaps if one.number]

@@ -1,16 +1,15 @@
-"""What every loader gives, whatever it read."""
+"""The definition of a problem: its cases, its solutions and its tools. Every format gives one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
+from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from judge.content import Bytes, Content
-from judge.errors import Place, short_path
+from judge.errors import Place
 from judge.model.limits import Limits
 from judge.model.result import Reason
 from judge.model.scoring import Group, ScorePolicy
@@ -63,6 +62,13 @@ class Case:
     checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     score_policy: ScorePolicy = ScorePolicy()  # noqa: RUF009 (frozen)
 
+    def with_texts(self, text: Content, expected: Mapping[Part, Content]) -> Case:
+        """Copy it with another input and answers. This is much quicker than `replace`."""
+        return Case(self.name, text, expected, *_SETTINGS_OF(self))
+
+
+_SETTINGS_OF = attrgetter(*(one.name for one in fields(Case)[3:]))
+
 
 @dataclass(frozen=True)
 class FileUsage:
@@ -98,7 +104,6 @@ class Solution:
     files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     origin: Path | None = None  # Where its author keeps it, if its source is a prepared copy.
     overrun: float = 1  # See Limits.
-    address: str = ""  # The path that selects it, where its name would not.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
 
     @property
@@ -111,7 +116,7 @@ class Solution:
 
     @property
     def knows_part(self) -> bool:
-        """It answers just the part that it is asked for."""
+        """Whether it answers just the part that it is asked for."""
         is_told = self.mentions_part or any("{part}" in word for word in self.arguments)
         return is_told or bool(self.functions) or len(self.parts or ()) == 1
 
@@ -126,7 +131,7 @@ class Solution:
 
     @property
     def embeds_input(self) -> bool:
-        """It must be built anew for each input."""
+        """Whether it must be built again for each input."""
         return not set(self.input_files).isdisjoint(self.file_usage.embedded)
 
     def reason_to_skip(self, case: Case, part: Part) -> tuple[Reason, str] | None:
@@ -144,7 +149,7 @@ class Solution:
 class Bound:
     """A solution's slowest run on some cases bounds the time limit."""
 
-    solution: Solution
+    solution: str
     cases: frozenset[str] | None
 
     def covers(self, case: str) -> bool:
@@ -162,25 +167,6 @@ class TimeLimitRules:
     strict: bool  # Too narrow a margin is an error, not a warning.
     lower: tuple[Bound, ...]
     upper: tuple[Bound, ...]
-    cases: tuple[Case, ...]
-
-
-class IntendedAs(StrEnum):
-    """What a file that is not used was probably meant to be."""
-
-    SOLUTION = "solution"
-    CASE = "case"
-    VALIDATOR = "validator"
-
-
-class IgnoredFile(NamedTuple):
-    path: Path
-    reason: str
-    intended_as: IntendedAs | None = None  # If set, a run warns of the file and counts it.
-
-    @property
-    def warning(self) -> str:
-        return f"{short_path(self.path)} is ignored: {self.reason}"
 
 
 @dataclass(frozen=True)
@@ -201,26 +187,11 @@ class Problem:
     interactor: Checker | None = None
     passes: int = 1  # At most.
     groups: tuple[Group, ...] = ()
-    timing: TimeLimitRules | None = None
-    admit: Callable[[str, Path], Solution] | None = None  # Its own way to take an outside solution.
-    spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
+    time_limit_rules: TimeLimitRules | None = None
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
-    read_only_folder: Path | None = None  # A folder in which nothing may be written.
-    folder: Path | None = None  # Where new cases are saved; None where they cannot be.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()
     answer_files: tuple[Path, ...] = ()
-    warnings: tuple[str, ...] = ()
-    ignored: tuple[IgnoredFile, ...] = ()
-    # What a selection left of it:
-    complete: bool = True  # These are all of its own cases and parts.
-    chosen_parts: tuple[Part, ...] | None = None
-    address: tuple[str, ...] = ()  # The arguments that select it again.
-
-    def parts_of(self, case: Case) -> list[Part]:
-        """A case that gives only some parts' answers runs only those."""
-        parts = self.chosen_parts or self.parts
-        return [part for part in parts if not case.expected or part in case.expected]
 
     def tools(self) -> list[Source]:
         """The programs that check its inputs and outputs."""
@@ -233,7 +204,7 @@ class Problem:
 
     @property
     def is_interactive(self) -> bool:
-        """A program of its own gives the solution its input, and so needs no expected output."""
+        """Whether a program of the problem's gives the solution its input, or its next one."""
         return bool(self.interactor) or self.passes > 1
 
     def completed(self, case: Case) -> Case:
@@ -246,5 +217,5 @@ class Problem:
 
 
 def matches(name: str, pattern: str) -> bool:
-    """A name matches itself even when it holds brackets."""
+    """Match a name against a glob. A name matches itself even if it holds brackets."""
     return name == pattern or fnmatchcase(name, pattern)

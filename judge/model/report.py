@@ -1,87 +1,108 @@
-"""A finished run. It holds all that a renderer needs, so that a saved one renders the same."""
+"""A run that has been assessed. It holds all that a view needs to show it."""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 from judge.model.changes import Changes, Kind
-from judge.model.result import Result, ResultKey, uncompared
-from judge.model.standing import SolutionResult, hold_against
-from judge.model.summary import ProblemSummary
-from judge.model.verdict import Verdict
-
-INTERRUPTED = "interrupted"
-FAIL_FAST = "stopped at the first failure"
+from judge.model.result import Reason, Result, ResultKey
+from judge.model.scoring import Score
+from judge.model.summary import ProblemSummary, RunSummary, Stop
+from judge.model.verdict import Expectation, Verdict, declared_wrong
 
 
-@dataclass(frozen=True)
-class Shard:
-    index: int  # From 1.
-    total: int
-    plan: str = ""  # The same in all shards of one run.
+class Caveat(Enum):
+    """Why a run that passed proves less than it seems to."""
+
+    UNCOMPARED = auto()
+    DOUBTFUL = auto()
+    INPUT_UNREAD = auto()
 
 
 @dataclass(frozen=True)
-class NotRun:
-    """Runs of one solution that were chosen, and have no result."""
+class SolutionResult:
+    """How one solution did on one problem."""
 
     problem: str
     solution: str
-    runs: int
+    expectations: tuple[Expectation, ...]
+    verdicts: Counter[Verdict]
+    unexpected: Counter[Verdict]  # The verdicts that its declaration does not permit.
+    unmet: tuple[str, ...]  # What its declaration requires, and did not happen.
+    scores: Mapping[str, Score]  # By group. It is empty unless all of the cases ran.
+    unchecked: Counter[Reason | Caveat | None]  # Skipped runs, and passes with a caveat.
+    ran: int
+    reused: int
+
+    @property
+    def ok(self) -> bool:
+        return not self.unexpected and not self.unmet
+
+    @property
+    def declared_wrong(self) -> bool:
+        return declared_wrong(self.expectations)
+
+    @property
+    def judged(self) -> int:
+        return self.verdicts.total() - self.verdicts[Verdict.SKIP]
+
+
+@dataclass(frozen=True)
+class ProblemResult:
+    summary: ProblemSummary
+    solutions: tuple[SolutionResult, ...]
+    notes: tuple[str, ...]
+    span: range  # Where its results are among the report's.
+    rows: int  # Each part of each case is one row.
+    rows_without_answer: int
 
 
 @dataclass(frozen=True)
 class Report:
-    problems: tuple[ProblemSummary, ...]
-    results: tuple[Result, ...]
-    warnings: tuple[str, ...] = ()
-    errors: tuple[str, ...] = ()  # What the judge could not do.
-    stopped: str | None = None  # Why some runs are missing.
-    seconds: float = 0.0
-    shard: Shard | None = None
+    run: RunSummary
+    problems: tuple[ProblemResult, ...]
+    results: Sequence[Result]  # By problem, case, part and solution. Most may be on disk.
+    warnings: tuple[str, ...]
+    errors: tuple[str, ...]
     changes: Changes | None = None
-    not_run: tuple[NotRun, ...] = ()
-    ignored: tuple[str, ...] = ()  # What looked like solutions, cases or validators.
 
     @cached_property
     def solutions(self) -> tuple[SolutionResult, ...]:
-        standings = []
-        for problem in self.problems:
-            own: dict[str, list[Result]] = {solution.name: [] for solution in problem.solutions}
-            for result in self.results_of(problem):
-                own[result.solution].append(result)
-            whole = problem.complete and not self.stopped and not self.shard
-            # An output that nothing has checked earns no points, and loses none.
-            lone = uncompared(self.results_of(problem)) if problem.groups else []
-            unscored = {result.solution for result in lone if result.score is None}
-            standings += [
-                hold_against(problem, one, own[one.name], whole, one.name not in unscored)
-                for one in problem.solutions
-            ]
-        return tuple(standings)
+        return tuple(solution for problem in self.problems for solution in problem.solutions)
+
+    @cached_property
+    def verdicts(self) -> Counter[Verdict]:
+        return sum((solution.verdicts for solution in self.solutions), Counter())
+
+    def results_of(self, problem: ProblemResult) -> Iterator[Result]:
+        return map(self.results.__getitem__, problem.span)
+
+    def is_unexpected(self, result: Result) -> bool:
+        return result.is_unexpected(self._expectations[result.problem, result.solution])
+
+    @cached_property
+    def _expectations(self) -> dict[tuple[str, str], tuple[Expectation, ...]]:
+        return {(one.problem, one.solution): one.expectations for one in self.solutions}
 
     @cached_property
     def failed_runs(self) -> frozenset[ResultKey]:
         """The runs whose verdict is not one that was declared."""
-        return frozenset(result.key for one in self.solutions for result in one.unexpected)
-
-    def results_of(self, problem: ProblemSummary) -> list[Result]:
-        return [result for result in self.results if result.problem == problem.name]
-
-    def standings_of(self, problem: ProblemSummary) -> list[SolutionResult]:
-        return [standing for standing in self.solutions if standing.problem == problem.name]
+        return frozenset(result.key for result in self.results if self.is_unexpected(result))
 
     @property
     def nothing_ran(self) -> bool:
-        """A shard may have nothing to do; whether the whole run had is decided on merging."""
-        return not self.shard and all(result.verdict is Verdict.SKIP for result in self.results)
+        """Whether no run was judged. A shard may have nothing to do, so the merge decides that."""
+        return not self.run.shard and not any(solution.judged for solution in self.solutions)
 
     @property
     def failing(self) -> list[SolutionResult]:
         """The solutions that fail the run. Against a baseline, those that got worse."""
         if (changes := self.changes) is None:
-            return [standing for standing in self.solutions if not standing.ok]
+            return [solution for solution in self.solutions if not solution.ok]
         worse = {(c.problem, c.solution) for c in changes.items if c.kind is Kind.NEWLY_FAILING}
         return [
             one
@@ -92,9 +113,9 @@ class Report:
 
     @property
     def exit_status(self) -> int:
-        if self.stopped == INTERRUPTED:
+        if self.run.stopped is Stop.INTERRUPTED:
             return 130
-        if self.errors or self.nothing_ran or any(r.verdict is Verdict.JE for r in self.results):
+        if self.errors or self.nothing_ran or self.verdicts[Verdict.JE]:
             return 2
         return 1 if self.failing else 0
 

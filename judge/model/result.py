@@ -1,25 +1,24 @@
-"""One solution on one part of one case."""
+"""What came of running one solution on one part of one case."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
-from judge.model.verdict import Verdict
+from msgspec import Struct, structs
 
-NOT_COMPARED = "the run stopped before it was compared"
+from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
+
 ResultKey = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
+_ANSWERED = (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
 
 
 def row_title(case: str, part: int | None) -> str:
     return f"{case} part {part}" if part else case
 
 
-@dataclass(frozen=True)
-class Excerpt:
-    """A window on a text, around a marked place. Lines and columns count from 1."""
+class Excerpt(Struct, frozen=True):
+    """The part of a text around a marked place. Lines and columns count from 1."""
 
     lines: tuple[str, ...]
     first_line: int
@@ -30,14 +29,13 @@ class Excerpt:
     column: int
 
 
-@dataclass(frozen=True)
-class Difference:
+class Difference(Struct, frozen=True):
     expected: Excerpt
     actual: Excerpt
 
 
 class Basis(StrEnum):
-    """What the output was held against."""
+    """What the output was compared with."""
 
     EXPECTED = "expected"
     REFERENCE = "reference"
@@ -45,22 +43,22 @@ class Basis(StrEnum):
 
 
 class Reason(StrEnum):
-    """What lies behind a verdict, where the judge's own rules need to know."""
+    """Why a verdict was given. The judge's rules test this, and never the words of a message."""
 
     SETTINGS = "settings"  # These three are for SKIP.
     NO_FUNCTION = "no function"
     GAVE_UP = "gave up"
     NO_TOOLCHAIN = "no toolchain"  # SKIP if it is missing, and JE if it is broken.
     WALL_CLOCK = "wall clock"  # For TLE: it never finished, however little CPU time it used.
+    NO_OVERRUN = "no overrun"  # For TLE: it was stopped at the limit, though it may run past it.
+    KILLED = "killed"  # For RE: the signal may have come from outside the program.
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
+    NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
 
 
-@dataclass(slots=True)  # Never changed, but not frozen, which would slow down every run.
-class Result:
-    problem: str
-    solution: str
-    case: str
-    part: int | None
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """The verdict on one job, with its figures. It has no names, so any run can reuse it."""
+
     verdict: Verdict
     cpu_ms: float = 0.0
     wall_ms: float = 0.0
@@ -71,8 +69,8 @@ class Result:
     stderr: str = ""
     digest: str = ""  # Of the whole answer, unless it was accepted against an expected output.
     difference: Difference | None = None
-    answer: str | None = None  # Where it was picked out of the output,
-    answer_line: str | None = None  # and the line that it stood on.
+    answer: str | None = None  # Set if the answer was picked out of the output.
+    answer_line: str | None = None  # The line that the picked answer stood on.
     conversation: tuple[str, ...] = ()
     score: float | None = None
     reason: Reason | None = None
@@ -80,6 +78,7 @@ class Result:
     input_unread: bool = False
     other_file: str | None = None  # A data file that it read, which is not the case's input.
     output_file: str | None = None  # Where its output was found, without a setting that says so.
+    reused: bool = False  # It comes from the result store.
 
     @property
     def ran(self) -> bool:
@@ -90,21 +89,33 @@ class Result:
         """Whether there is any sign that its answer is not what it seems."""
         return bool(self.doubt or self.input_unread or self.other_file)
 
+    def named(self, problem: str, solution: str, case: str, part: int | None) -> Result:
+        fields = structs.astuple(self)[: len(Outcome.__struct_fields__)]
+        return Result(*fields, problem=problem, solution=solution, case=case, part=part)
+
+
+class Result(Outcome, frozen=True, kw_only=True):
+    """An outcome, with the names of the run that it belongs to."""
+
+    problem: str
+    solution: str
+    case: str
+    part: int | None
+
     @property
     def key(self) -> ResultKey:
         return self.problem, self.solution, self.case, self.part
 
+    def is_unexpected(self, expectations: tuple[Expectation, ...]) -> bool:
+        """Whether this verdict goes against what is declared of the solution."""
+        if not self.verdict.failed:
+            return self.verdict is Verdict.JE
+        if self.basis is not Basis.EXPECTED and self.verdict is not Verdict.CE:
+            return not declared_wrong(expectations)
+        return not permits(expectations, self.case, self.verdict)
 
-def uncompared(results: Sequence[Result]) -> list[Result]:
-    """The runs with no expected output whose answer was the only one for its case."""
-    open_ended = [result for result in results if result.basis is not Basis.EXPECTED]
-    answers = Counter(
-        (result.problem, result.case, result.part)
-        for result in open_ended
-        if result.verdict in (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
-    )
-    return [
-        result
-        for result in open_ended
-        if result.verdict is Verdict.RAN and answers[result.problem, result.case, result.part] == 1
-    ]
+
+def uncompared(row: Sequence[Result]) -> Result | None:
+    """Among the results for one part of one case, find an answer that nothing could check."""
+    answers = [one for one in row if one.basis is not Basis.EXPECTED and one.verdict in _ANSWERED]
+    return answers[0] if len(answers) == 1 and answers[0].verdict is Verdict.RAN else None

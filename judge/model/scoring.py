@@ -7,8 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from judge.model.result import Result
-
 TOTAL = "total"  # The group whose score is the solution's.
 _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
     "sum": sum,
@@ -51,11 +49,20 @@ class Score(NamedTuple):
     accepted: bool
 
 
-def scores_of(groups: Sequence[Group], results: Sequence[Result]) -> dict[str, Score]:
-    """A group comes after those that it holds or requires."""
-    by_case: dict[str, list[Result]] = {}
-    for result in results:
-        by_case.setdefault(result.case, []).append(result)
+class CaseResult(NamedTuple):
+    """What scoring needs to know of one solution on one case."""
+
+    accepted: bool
+    score: float | None = None  # From its checker.
+
+    def with_part(self, other: CaseResult) -> CaseResult:
+        """Join the results for two parts of a case. The worse one counts."""
+        score = None if self.score is None or other.score is None else min(self.score, other.score)
+        return CaseResult(self.accepted and other.accepted, score)
+
+
+def scores_of(groups: Sequence[Group], by_case: Mapping[str, CaseResult]) -> dict[str, Score]:
+    """Score each group. A group must come after the groups that it holds or requires."""
     scores: dict[str, Score] = {}
     for group in groups:
         allowed = all(scores[name].accepted for name in group.requires)
@@ -63,27 +70,26 @@ def scores_of(groups: Sequence[Group], results: Sequence[Result]) -> dict[str, S
     return scores
 
 
-def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, list[Result]]) -> Score:
+def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, CaseResult]) -> Score:
     earned = []
     for member in group.members:
         earned.append(
             groups[member.name]
             if member.is_group
-            else _case_score(group, member, cases.get(member.name, []))
+            else _case_score(group, member, cases.get(member.name, CaseResult(False)))
         )
         if group.stops_at_reject and not earned[-1].accepted:
             break
     passed = [score.accepted for score in earned]
     accepted = all(passed) or group.accepts == "always" or (group.accepts == "any" and any(passed))
     if group.aggregation == "pass-fail":
-        return Score((group.best or 0) * accepted, accepted)
+        return Score((group.best or 0) if accepted else 0, accepted)
     return Score(
         round(_AGGREGATES[group.aggregation]([s.points for s in earned] or [0]), 9), accepted
     )
 
 
-def _case_score(group: Group, case: Member, parts: list[Result]) -> Score:
-    accepted = bool(parts) and all(result.verdict.passed for result in parts)
-    given = [result.score * case.scale for result in parts if result.score is not None]
-    default = group.accept_score if accepted else group.reject_score
-    return Score(min(given) if given and len(given) == len(parts) else default, accepted)
+def _case_score(group: Group, case: Member, result: CaseResult) -> Score:
+    if result.score is not None:
+        return Score(result.score * case.scale, result.accepted)
+    return Score(group.accept_score if result.accepted else group.reject_score, result.accepted)

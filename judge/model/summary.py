@@ -1,15 +1,17 @@
-"""What a report remembers of the problems that it was made from."""
+"""What a report keeps of a run, apart from its results. All of it is saved in a JSON report."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from enum import StrEnum
 
+from msgspec import Struct, field
+
+from judge.model.problem import TimeLimitRules
 from judge.model.scoring import Group
 from judge.model.verdict import ALL_ACCEPTED, Expectation
 
 
-@dataclass(frozen=True)
-class CaseSummary:
+class CaseSummary(Struct, frozen=True):
     name: str
     index: int
     time_limit: float
@@ -20,22 +22,66 @@ class CaseSummary:
     digest: str = ""  # Of its input.
 
 
-@dataclass(frozen=True)
-class SolutionSummary:
+class SolutionSummary(Struct, frozen=True):
     name: str
-    address: str  # What `-s` takes to select it again.
+    selector: str = field(name="address")  # What `-s` takes to select it again.
     expectations: tuple[Expectation, ...] = ALL_ACCEPTED
     exhaustive: bool = False
 
 
-@dataclass(frozen=True)
-class ProblemSummary:
+class TimeLimitSummary(Struct, frozen=True):
+    rules: TimeLimitRules
+    seconds: float
+    # If the limit was inferred: the time and the solution of the slowest run that set it.
+    inferred_from: tuple[float, str] | None = None
+
+
+class ProblemSummary(Struct, frozen=True):
     name: str
     title: str
-    cases: tuple[CaseSummary, ...]
+    cases: tuple[CaseSummary, ...]  # Those that have a result.
     solutions: tuple[SolutionSummary, ...]
     complete: bool
-    address: tuple[str, ...]
+    rerun_arguments: tuple[str, ...] = field(name="address")
     reference: str | None = None
     notes: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
+    interactive: bool = False
+    time_limit: TimeLimitSummary | None = None
+
+
+class Stop(StrEnum):
+    """Why a run ended early."""
+
+    INTERRUPTED = "interrupted"
+    FAIL_FAST = "stopped at the first failure"
+
+
+class Shard(Struct, frozen=True):
+    index: int  # From 1.
+    total: int
+    plan: str = ""  # A digest that is the same in all shards of one run.
+
+
+class NotRun(Struct, frozen=True):
+    """Runs of one solution that were chosen, and have no result."""
+
+    problem: str
+    solution: str
+    runs: int
+    stale: int = 0  # Those that are known to have no stored result that still holds.
+
+
+class RunSummary(Struct, frozen=True):
+    """The facts of a run. It holds nothing that can be worked out from the results."""
+
+    problems: tuple[ProblemSummary, ...]
+    warnings: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()  # What the judge could not do.
+    stopped: Stop | None = None
+    seconds: float = 0.0
+    shard: Shard | None = None
+    not_run: tuple[NotRun, ...] = ()
+    ignored: tuple[str, ...] = ()  # What looked like solutions, cases or validators.
+    strict: bool = False  # A warning is an error.
+    reuse: bool = False  # Stored results were asked for.

@@ -1,1 +1,4 @@
-"""From results to text. A view says what to show, as blocks; a renderer says how."""
+"""Assessing results, and showing them.
+
+A view turns a report into blocks. A renderer turns blocks into text.
+"""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import statistics
+from collections.abc import Iterator
 
 from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
-from judge.reports.codec import encode
-from judge.reports.json_report import document
+from judge.reports.json_report import document, encode
 from judge.reports.summary_view import gap_counts
 from judge.units import show_bytes, show_limit, show_seconds
 
@@ -21,7 +21,7 @@ _STYLES: dict[str, Style] = {
 }
 
 
-def bench_json(report: BenchReport) -> str:
+def bench_json(report: BenchReport) -> Iterator[str]:
     return document("bench", report.exit_status == 0, encode(report))
 
 
@@ -85,11 +85,11 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
             ["solution", "against", "time", "99% interval", "verdict"], rows, frozenset((2, 3)), 2
         )
     ]
-    tied = any(one.verdict == "tie" for one in pairs)
-    notes = [plain("In a tie, a difference that large could still be hiding.", "faint")] * tied
-    notes += [plain("--verbose shows every pair.", "faint")] * (
-        len(pairs) < len(report.comparisons)
-    )
+    notes = []
+    if any(one.verdict == "tie" for one in pairs):
+        notes.append(plain("In a tie, a difference that large could still be hiding.", "faint"))
+    if len(pairs) < len(report.comparisons):
+        notes.append(plain("--verbose shows every pair.", "faint"))
     return [*blocks, Prose(notes)] if notes else blocks
 
 

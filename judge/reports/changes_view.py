@@ -16,7 +16,8 @@ def changes_blocks(changes: Changes, everything: bool) -> list[Block]:
         if items := [item for item in changes.items if item.kind is kind]:
             shown = items if everything else items[:_MOST_LISTED]
             lines = [plain(_describe(item)) for item in shown]
-            lines += [plain(f"… {len(items) - len(shown):,} more", "faint")] * (items != shown)
+            if left_out := len(items) - len(shown):
+                lines.append(plain(f"… {left_out:,} more", "faint"))
             title = [Span(kind, _STYLES.get(kind, "strong")), Span(f": {len(items):,}")]
             blocks += [Prose([title]), Listing(lines)]
     return blocks if changes.items else [*blocks, say("No verdict or unchecked output changed.")]

@@ -91,7 +91,7 @@ def _row(text: Excerpt, number: int, width: int, column: int) -> tuple[Line, int
     start = 0
     while start < at and width_of(escape(row[start:at])) > (width - 8 if not start else width // 2):
         start += 1
-    before = "…" * (start > 0 or text.first_column > 1) + escape(row[start:at])
+    before = ("…" if start > 0 or text.first_column > 1 else "") + escape(row[start:at])
     after = cut(escape(row[at:]), width - width_of(before))
     if number != text.line:
         return plain(before + after), None

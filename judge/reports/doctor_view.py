@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from judge.model.health import Health
 from judge.reports.blocks import Block, Listing, Style, Table, plain, say
-from judge.reports.codec import encode
 from judge.reports.failure_view import quoted
-from judge.reports.json_report import document
+from judge.reports.json_report import document, encode
 from judge.reports.renderings import Renderings
 
 _STYLES: dict[str, Style] = {"works": "good", "missing": "note", "broken": "bad"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from judge.model.frame import Animations
@@ -21,20 +22,20 @@ RUN_EXTENSIONS = (*EXTENSIONS, ".csv", ".xml")
 def of_run(
     report: Report, everything: bool = False, animations: Animations | None = None
 ) -> Renderings:
-    def as_csv() -> str:
+    def as_csv() -> Iterable[str]:
         from judge.reports.spreadsheet import results_csv
 
         return results_csv(report)
 
-    def as_junit() -> str:
+    def as_junit() -> Iterable[str]:
         from judge.reports.junit import junit_xml
 
-        return junit_xml(report)
+        return [junit_xml(report)]
 
-    def as_page() -> str:
+    def as_page() -> Iterable[str]:
         from judge.reports.page.views import run_page
 
-        return run_page(report, animations or {})
+        return [run_page(report, animations or {})]
 
     others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit, ".html": as_page}
     return Renderings(lambda width: run_blocks(report, width, everything), others)
@@ -46,7 +47,7 @@ def of_stress(report: StressReport, animations: Animations) -> Renderings:
 
     others = {
         ".json": lambda: stress_json(report),
-        ".html": lambda: stress_page(report, animations),
+        ".html": lambda: [stress_page(report, animations)],
     }
     return Renderings(lambda width: stress_blocks(report, width), others)
 
@@ -55,5 +56,5 @@ def of_bench(report: BenchReport, everything: bool) -> Renderings:
     from judge.reports.bench_view import bench_blocks, bench_json
     from judge.reports.page.views import bench_page
 
-    others = {".json": lambda: bench_json(report), ".html": lambda: bench_page(report)}
+    others = {".json": lambda: bench_json(report), ".html": lambda: [bench_page(report)]}
     return Renderings(lambda _: bench_blocks(report, everything), others)

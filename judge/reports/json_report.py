@@ -2,53 +2,73 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
+from judge.model.changes import Changes
 from judge.model.gaps import gaps_of
 from judge.model.report import Report
 from judge.model.result import Reason, Result
 from judge.model.scoring import TOTAL
+from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
-from judge.reports.codec import decoder, encode
+from judge.reports.assess import assess, in_order
 
 FORMAT = 1
 _dump = json.JSONEncoder(allow_nan=False).encode
-_ALWAYS = {"part", "cpu_ms", "wall_ms", "memory_kib", "output", "message"}
-_OLD_SKIPS = {
-    "its settings": Reason.SETTINGS,
-    "it does not define": Reason.NO_FUNCTION,
-    "it kept timing out": Reason.GAVE_UP,
+_ALWAYS = (
+    *("problem", "solution", "case", "part", "verdict", "cpu_ms", "wall_ms", "memory_kib"),
+    *("output", "message", "basis", "reused"),
+)
+# The first release gave these reasons only in the words of a message.
+_OLD_REASONS = {
+    (Verdict.SKIP, "its settings"): Reason.SETTINGS,
+    (Verdict.SKIP, "it does not define"): Reason.NO_FUNCTION,
+    (Verdict.SKIP, "it kept timing out"): Reason.GAVE_UP,
+    (Verdict.SKIP, ""): Reason.NO_TOOLCHAIN,
+    (Verdict.RAN, "the run stopped before"): Reason.NOT_COMPARED,
 }
 
 
-def document(kind: str, ok: bool, fields: dict[str, Any]) -> str:
-    """Each item of a long list has a line of its own, which is compact and greps well."""
-    members = []
+def encode(value: object) -> Any:
+    """Turn a part of a report into lists, dictionaries, strings and numbers."""
+    return msgspec.to_builtins(value, order="deterministic")
+
+
+def document(kind: str, ok: bool, fields: dict[str, Any]) -> Iterator[str]:
+    """Write a report in pieces. Each item of a list or an iterator has a line of its own."""
     whole: dict[str, Any] = {"format": FORMAT, "kind": kind, "ok": ok, **fields}
-    for name, value in whole.items():
-        if value and isinstance(value, list):
-            text = "[\n  " + ",\n  ".join(map(_dump, value)) + "\n ]"
+    for number, (name, value) in enumerate(whole.items()):
+        yield f'{"," if number else "{"}\n "{name}": '
+        if isinstance(value, list | tuple | Iterator):
+            yield from _items(iter(value))
         else:
-            text = _dump(value)
-        members.append(f' "{name}": {text}')
-    return "{\n" + ",\n".join(members) + "\n}\n"
+            yield _dump(value)
+    yield "\n}\n"
+
+
+def _items(values: Iterator[Any]) -> Iterator[str]:
+    lead = "["
+    for value in values:
+        yield f"{lead}\n  {_dump(value)}"
+        lead = ","
+    yield "[]" if lead == "[" else "\n ]"
 
 
 def encode_result(result: Result) -> dict[str, Any]:
-    fields: dict[str, Any] = encode(result)
-    return {k: v for k, v in fields.items() if k in _ALWAYS or not _is_empty(v)}
+    return {name: getattr(result, name) for name in _ALWAYS} | dict(msgspec.to_builtins(result))
 
 
-def _is_empty(value: object) -> bool:
-    return value is False or value in (None, "", [])
-
-
-def run_json(report: Report) -> str:
+def run_json(report: Report) -> Iterator[str]:
+    run = report.run
     solutions = [
         {"problem": one.problem, "solution": one.solution, "ok": one.ok}
         | ({"score": one.scores[TOTAL].points} if one.scores else {})
@@ -56,60 +76,72 @@ def run_json(report: Report) -> str:
     ]
     fields = {
         "solutions": solutions,
-        "results": list(map(encode_result, report.results)),
-        "warnings": list(report.warnings),
-        "errors": list(report.errors),
+        "results": map(encode_result, report.results),
+        "warnings": report.warnings,
+        "errors": report.errors,
         "not_checked": list(map(str, gaps_of(report))),
-        "not_run": encode(report.not_run),
-        "ignored": list(report.ignored),
-        "stopped": report.stopped,
-        "seconds": report.seconds,
-        "shard": encode(report.shard),
+        "not_run": encode(run.not_run),
+        "ignored": run.ignored,
+        "stopped": run.stopped,
+        "seconds": run.seconds,
+        "shard": encode(run.shard),
         "changes": encode(report.changes),
-        "problems": encode(report.problems),
+        # The other warnings, errors and notes follow from the results, and a merge finds them again.
+        "recorded": {
+            "warnings": run.warnings,
+            "errors": run.errors,
+            "strict": run.strict,
+            "reuse": run.reuse,
+            "notes": {one.name: one.notes for one in run.problems},
+        },
+        "problems": (encode(replace(one.summary, notes=one.notes)) for one in report.problems),
     }
     return document("run", report.ok, fields)
 
 
 def read_run(path: Path) -> Report:
-    place = Place(path)
     try:
-        if TextFile(path).head(100).lstrip()[:1] == b"[":  # It could be large, so do not parse it.
-            raise JudgeError("it is not one of the judge's reports", place)
-        data = json.loads(TextFile(path).read(), parse_constant=_refuse_constant)
-        version = data.get("format") if isinstance(data, dict) else None
-        if type(version) is not int or version < 1:
-            raise JudgeError("it is not one of the judge's reports", place)
-        if version > FORMAT:
-            cause = f"it is in format {version}, from a newer judge; this one reads up to {FORMAT}"
-            raise JudgeError(cause, place, "Upgrade the judge.")
-        if data.get("kind", "run") != "run":
-            raise JudgeError(f"it is a report of `judge {data['kind']}`, not of a run", place)
-        report: Report = decoder(Report)(data)
-        _check_references(report)
-        _ = report.solutions  # Scoring follows names too.
-    except (ValueError, LookupError, RecursionError) as error:
-        raise JudgeError(f"the report is corrupt: {error}", place) from None
+        data = _read_document(path)
+        recorded = msgspec.convert(data.get("recorded", {}), dict[str, Any])
+        run = msgspec.convert(data | recorded, RunSummary)
+        notes = msgspec.convert(recorded.get("notes", {}), dict[str, tuple[str, ...]])
+        problems = (replace(one, notes=notes.get(one.name, one.notes)) for one in run.problems)
+        run = replace(run, problems=tuple(problems))
+        results = msgspec.convert(data["results"], list[Result])
+        changes = msgspec.convert(data.get("changes"), Changes | None)
+        report = assess(run, in_order(run.problems, map(_with_reason, results)))
+    except KeyError as error:
+        raise JudgeError(f"the report is corrupt: it lacks {error}", Place(path)) from None
+    except (ValueError, LookupError, RecursionError, msgspec.ValidationError) as error:
+        raise JudgeError(f"the report is corrupt: {error}", Place(path)) from None
     except MemoryError:
-        raise JudgeError("it is too large to read in the memory that is free", place) from None
-    return replace(report, results=tuple(map(_with_reason, report.results)))
+        cause = "it is too large to read in the memory that is free"
+        raise JudgeError(cause, Place(path)) from None
+    return dataclasses.replace(report, changes=changes)
+
+
+def _read_document(path: Path) -> dict[str, Any]:
+    place = Place(path)
+    if TextFile(path).head(100).lstrip()[:1] == b"[":  # It could be large, so do not parse it.
+        raise JudgeError("it is not one of the judge's reports", place)
+    data = json.loads(TextFile(path).read(), parse_constant=_refuse_constant)
+    version = data.get("format") if isinstance(data, dict) else None
+    if type(version) is not int or version < 1:
+        raise JudgeError("it is not one of the judge's reports", place)
+    if version > FORMAT:
+        cause = f"it is in format {version}, from a newer judge; this one reads up to {FORMAT}"
+        raise JudgeError(cause, place, "Upgrade the judge.")
+    if data.get("kind", "run") != "run":
+        raise JudgeError(f"it is a report of `judge {data['kind']}`, not of a run", place)
+    return dict(data)
 
 
 def _with_reason(result: Result) -> Result:
-    """The first release gave the reason for a SKIP only in the words of its message."""
-    if result.verdict is not Verdict.SKIP or result.reason:
-        return result
-    reasons = (why for start, why in _OLD_SKIPS.items() if result.message.startswith(start))
-    return replace(result, reason=next(reasons, Reason.NO_TOOLCHAIN))
+    for (verdict, start), reason in _OLD_REASONS.items():
+        if result.verdict is verdict and not result.reason and result.message.startswith(start):
+            return replace(result, reason=reason)
+    return result
 
 
 def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a number")
-
-
-def _check_references(report: Report) -> None:
-    cases = {(one.name, case.name) for one in report.problems for case in one.cases}
-    solutions = {(one.name, own.name) for one in report.problems for own in one.solutions}
-    for result in report.results:
-        if (result.problem, result.case) not in cases or result.key[:2] not in solutions:
-            raise ValueError(f"the result of {result.solution} on {result.case} belongs nowhere")

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from judge.model.report import Report
+from judge.model.report import Report, SolutionResult
 from judge.model.result import Result, row_title
-from judge.model.standing import SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.blocks import text_of
 from judge.reports.failure_view import evidence
@@ -18,9 +17,12 @@ _TALLIES = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 def junit_xml(report: Report) -> str:
     root = Element("testsuites", name="judge")
-    for standing in report.solutions:
-        _add_suite(root, standing)
-    if troubles := [*report.errors, *filter(None, [report.stopped])]:
+    by_solution: dict[tuple[str, str], list[Result]] = {}
+    for result in report.results:
+        by_solution.setdefault((result.problem, result.solution), []).append(result)
+    for solution in report.solutions:
+        _add_suite(root, solution, by_solution.get((solution.problem, solution.solution), []))
+    if troubles := [*report.errors, *filter(None, [report.run.stopped])]:
         suite = SubElement(root, "testsuite", name="judge")
         for trouble in troubles:
             case = SubElement(suite, "testcase", classname="judge", name=escape(trouble))
@@ -36,18 +38,17 @@ def junit_xml(report: Report) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
 
 
-def _add_suite(root: Element, standing: SolutionResult) -> None:
-    name = escape(f"{standing.problem}.{standing.solution}")
+def _add_suite(root: Element, solution: SolutionResult, results: list[Result]) -> None:
+    name = escape(f"{solution.problem}.{solution.solution}")
     suite = SubElement(root, "testsuite", name=name)
-    unexpected = {result.key for result in standing.unexpected}
-    for result in standing.results:
+    for result in results:
         title = escape(row_title(result.case, result.part))
         seconds = f"{result.cpu_ms / 1000:.3f}"
         case = SubElement(suite, "testcase", classname=name, name=title, time=seconds)
-        _add_outcome(case, result, result.key in unexpected)
-    for unmet in standing.unmet:
+        _add_outcome(case, result, result.is_unexpected(solution.expectations))
+    for unmet in solution.unmet:
         case = SubElement(suite, "testcase", classname=name, name="its declaration")
-        SubElement(case, "failure", message=escape(f"{standing.solution} {unmet}"))
+        SubElement(case, "failure", message=escape(f"{solution.solution} {unmet}"))
 
 
 def _add_outcome(case: Element, result: Result, unexpected: bool) -> None:
@@ -58,4 +59,5 @@ def _add_outcome(case: Element, result: Result, unexpected: bool) -> None:
         outcome = SubElement(case, tag, message=headline, type=result.verdict.value)
         outcome.text = escape_lines("\n".join(details))
     elif not result.verdict.passed:
-        SubElement(case, "skipped", message="as declared, " * result.verdict.failed + headline)
+        message = f"as declared, {headline}" if result.verdict.failed else headline
+        SubElement(case, "skipped", message=message)

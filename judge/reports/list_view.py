@@ -1,12 +1,14 @@
-"""What was found, and what was passed over."""
+"""What was found, and what was ignored."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from judge.errors import short_path
-from judge.model.problem import IgnoredFile, Problem, Solution
+from judge.formats.loaded import IgnoredFile
+from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
+from judge.planning.selection import Selection
 from judge.reports.blocks import Block, Heading, Prose, Span, Table, plain, say
 from judge.reports.json_report import document
 from judge.reports.renderings import Renderings
@@ -17,23 +19,23 @@ LanguageTitles = Mapping[tuple[str, str], str]  # By problem and solution.
 
 
 def of_listing(
-    problems: Sequence[Problem],
+    problems: Sequence[Selection],
     languages: LanguageTitles,
     strays: Sequence[IgnoredFile],
-    all_: bool,
+    everything: bool,
 ) -> Renderings:
     strays = [*strays, *(item for problem in problems for item in problem.ignored)]
 
     def blocks(_: int) -> list[Block]:
-        found = [block for one in problems for block in _problem_blocks(one, languages, all_)]
+        found = [block for one in problems for block in _problem_blocks(one, languages, everything)]
         if not strays:
             return found or [say("There are no problems yet.")]
         lines = [
             [Span(short_path(path)), Span(f": {reason}", "faint")] for path, reason, _ in strays
         ]
-        return [*found, Heading("passed over"), Prose(lines)]
+        return [*found, Heading("ignored"), Prose(lines)]
 
-    def as_json() -> str:
+    def as_json() -> Iterator[str]:
         fields = {
             "problems": [_problem_json(problem, languages) for problem in problems],
             "passed_over": [{"path": str(path), "reason": reason} for path, reason, _ in strays],
@@ -43,12 +45,13 @@ def of_listing(
     return Renderings(blocks, {".json": as_json})
 
 
-def _problem_blocks(problem: Problem, languages: LanguageTitles, all_: bool) -> list[Block]:
-    facts = [count(len(problem.cases), "case")]
+def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bool) -> list[Block]:
+    problem, rules = chosen.problem, chosen.problem.time_limit_rules
+    facts = [count(len(chosen.cases), "case")]
     facts += [count(len(problem.parts), "part")] if problem.parts[0] else []
     facts += [
         "time limit to be inferred"
-        if problem.timing and not problem.timing.explicit
+        if rules and not rules.explicit
         else show_limit(problem.limits.time),
         show_bytes(problem.limits.memory),
     ]
@@ -63,11 +66,11 @@ def _problem_blocks(problem: Problem, languages: LanguageTitles, all_: bool) -> 
     facts += [name for name, present in tools.items() if present]
     solutions = [
         [plain(one.name), plain(languages[problem.name, one.name]), plain(_remarks(problem, one))]
-        for one in problem.solutions
+        for one in chosen.solutions
     ]
-    shown = problem.cases if all_ else problem.cases[:_MOST_CASES]
+    shown = chosen.cases if everything else chosen.cases[:_MOST_CASES]
     names = [case.name + ("" if case.expected else " (no expected output)") for case in shown]
-    if left_out := len(problem.cases) - len(shown):
+    if left_out := len(chosen.cases) - len(shown):
         names.append(f"and {left_out:,} more, which --verbose shows")
     return [
         Heading(problem.name + (f": {problem.title}" if problem.title else "")),
@@ -78,7 +81,7 @@ def _problem_blocks(problem: Problem, languages: LanguageTitles, all_: bool) -> 
 
 
 def _remarks(problem: Problem, solution: Solution) -> str:
-    remarks = ["reference"] * (solution == problem.reference)
+    remarks = ["reference"] if solution == problem.reference else []
     remarks += [" ".join(f"{name}()" for name in solution.functions)]
     if solution.declared_wrong:
         rules = solution.expectations
@@ -96,11 +99,13 @@ def _remarks(problem: Problem, solution: Solution) -> str:
     else:
         remarks += [f"writes {path} (found in its source)" for path in solution.file_usage.outputs]
     remarks += [f"part {part} only" for part in solution.parts or ()]
-    remarks += [f"skips {' '.join(solution.skip)}"] * bool(solution.skip)
+    if solution.skip:
+        remarks.append(f"skips {' '.join(solution.skip)}")
     return ", ".join(filter(None, remarks))
 
 
-def _problem_json(problem: Problem, languages: LanguageTitles) -> dict[str, object]:
+def _problem_json(chosen: Selection, languages: LanguageTitles) -> dict[str, object]:
+    problem = chosen.problem
     return {
         "name": problem.name,
         "title": problem.title,
@@ -112,7 +117,7 @@ def _problem_json(problem: Problem, languages: LanguageTitles) -> dict[str, obje
                 "input_files": one.input_files,
                 "language": languages[problem.name, one.name],
             }
-            for one in problem.solutions
+            for one in chosen.solutions
         ],
-        "cases": [{"name": case.name, "checked": bool(case.expected)} for case in problem.cases],
+        "cases": [{"name": case.name, "checked": bool(case.expected)} for case in chosen.cases],
     }

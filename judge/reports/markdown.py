@@ -47,7 +47,8 @@ def _inline(line: Line) -> str:
         core = _literal(text.strip(" "))
         if core and style in ("bad", "strong"):
             core = f"**{core}**"
-        pieces.append(" " * text.startswith(" ") + core + " " * text.endswith(" "))
+        before, after = " " if text.startswith(" ") else "", " " if text.endswith(" ") else ""
+        pieces.append(before + core + after)
     return "".join(pieces).strip(" ")
 
 

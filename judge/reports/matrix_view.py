@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import islice
+
+from judge.model.report import SolutionResult
 from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
@@ -12,24 +16,25 @@ from judge.reports.blocks import (
     Table,
     plain,
 )
-from judge.reports.overview import Overview, Row
+from judge.reports.overview import Overview, TableRow
 from judge.units import show_seconds
 
 _MOST_ROWS = 40
+_MOST_DECLARED_ROWS = 5
 
 
-def verdict_style(result: Result, unexpected: bool) -> Style:
-    if result.verdict is Verdict.SKIP:
+def verdict_style(verdict: Verdict, unexpected: bool) -> Style:
+    if verdict is Verdict.SKIP:
         return "faint"
-    if result.verdict.passed:
-        return "good" if result.verdict is Verdict.AC else ""
+    if verdict.passed:
+        return "good" if verdict is Verdict.AC else ""
     return "bad" if unexpected else "note"
 
 
 def _cell(overview: Overview, result: Result | None) -> Line:
     if result is None:
         return plain("-", "faint")
-    verdict = Span(result.verdict, verdict_style(result, overview.is_unexpected(result)))
+    verdict = Span(result.verdict, verdict_style(result.verdict, overview.is_unexpected(result)))
     if not result.ran:
         return [verdict]
     time = show_seconds(result.cpu_ms / 1000)
@@ -38,36 +43,54 @@ def _cell(overview: Overview, result: Result | None) -> Line:
 
 def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
     # A solution that ran nothing has its line among the notes.
-    active = [
-        one for one in overview.standings if any(r.verdict is not Verdict.SKIP for r in one.results)
-    ]
-    names = [standing.solution for standing in active or overview.standings]
-    rows, folded = overview.rows, []
-    if len(rows) > _MOST_ROWS and not everything:
-        failing = [row for row in rows if any(map(overview.is_unexpected, row.cells.values()))]
-        declared = [row for row in rows if any(r.verdict.failed for r in row.cells.values())]
-        chosen = set(map(id, failing[: _MOST_ROWS // 2] or declared[:5]))
-        folded = [row for row in rows if id(row) not in chosen]
-        rows = [row for row in rows if id(row) in chosen]
-    has_parts = any(row.part for row in overview.rows)
+    solutions = [one for one in overview.solutions if one.judged] or overview.solutions
+    names = [one.solution for one in solutions]
+    fits = everything or overview.result.rows <= _MOST_ROWS
+    rows = list(overview.rows()) if fits else _rows_worth_showing(overview)
+
+    def labels(case: Line, part: Line) -> list[Line]:
+        return [case, part] if overview.has_parts else [case]
+
     table = []
     for above, row in zip([None, *rows], rows, strict=False):
-        label = plain("" if above and above.case is row.case else row.case.name)
+        case = "" if above and above.case is row.case else row.case.name
         cells = [_cell(overview, row.cells.get(name)) for name in names]
-        table.append([label, *[plain(str(row.part))] * has_parts, *cells])
+        table.append([*labels(plain(case), plain(str(row.part))), *cells])
+    folded = [_folded_tallies(overview, one, rows) for one in solutions] if not fits else []
+    label = plain(f"{overview.result.rows - len(rows):,} {'more' if rows else 'rows'}", "faint")
     for verdict in Verdict:
-        tallies = [_tally(overview, folded, name, verdict) for name in names]
-        if any(tallies):
-            label = plain(f"{len(folded):,} {'more' if rows else 'rows'}", "faint")
-            first = len(table) == len(rows)
-            table.append([label if first else [], *[plain("")] * has_parts, *tallies])
-    headers = ["case", *["part"] * has_parts, *names]
-    return [Table(headers, table, frozenset([1] * has_parts), labels=1 + has_parts)]
+        if any(verdict in tallies for tallies in folded):
+            table.append([*labels(label, []), *(tallies.get(verdict, []) for tallies in folded)])
+            label = []
+    if overview.has_parts:
+        return [Table(["case", "part", *names], table, frozenset([1]), labels=2)]
+    return [Table(["case", *names], table)]
 
 
-def _tally(overview: Overview, rows: list[Row], name: str, verdict: Verdict) -> Line:
-    found = [r for row in rows if (r := row.cells.get(name)) and r.verdict is verdict]
-    if not found:
-        return []
-    style = verdict_style(found[0], any(map(overview.is_unexpected, found)))
-    return [Span(verdict, style), Span(f" ×{len(found):,}", "faint")]
+def _rows_worth_showing(overview: Overview) -> list[TableRow]:
+    """Choose the first rows with an unexpected verdict, or else a few with a declared failure."""
+    if any(one.unexpected for one in overview.solutions):
+        rows = (r for r in overview.rows() if any(map(overview.is_unexpected, r.cells.values())))
+        return list(islice(rows, _MOST_ROWS // 2))
+    if any(verdict.failed for one in overview.solutions for verdict in one.verdicts):
+        rows = (r for r in overview.rows() if any(one.verdict.failed for one in r.cells.values()))
+        return list(islice(rows, _MOST_DECLARED_ROWS))
+    return []
+
+
+def _folded_tallies(
+    overview: Overview, solution: SolutionResult, shown: list[TableRow]
+) -> dict[Verdict, Line]:
+    """Count each verdict in the rows that are not shown."""
+    cells = [row.cells[solution.solution] for row in shown if solution.solution in row.cells]
+    verdicts = solution.verdicts - Counter(one.verdict for one in cells)
+    unexpected = solution.unexpected - Counter(
+        r.verdict for r in cells if overview.is_unexpected(r)
+    )
+    return {
+        verdict: [
+            Span(verdict, verdict_style(verdict, verdict in unexpected)),
+            Span(f" ×{times:,}", "faint"),
+        ]
+        for verdict, times in verdicts.items()
+    }

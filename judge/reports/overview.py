@@ -1,20 +1,25 @@
-"""One problem's results, arranged for reading: rows, a ranking, and failures in groups."""
+"""One problem's results, arranged for reading: rows, a ranking, and failures in groups.
+
+There may be too many results to hold in memory, so rows are made again for each pass over them.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from judge.model.report import Report
+from judge.model.report import ProblemResult, Report, SolutionResult
 from judge.model.result import Basis, Reason, Result, row_title
-from judge.model.standing import SolutionResult
-from judge.model.summary import CaseSummary, ProblemSummary
+from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
+from judge.reports.assess import rows_of
 from judge.reports.text import shell_command
 
 
-@dataclass(frozen=True)
-class Row:
+class TableRow(NamedTuple):
     case: CaseSummary
     part: int | None
     cells: dict[str, Result]
@@ -28,91 +33,114 @@ class Row:
         return any(result.basis is not Basis.EXPECTED for result in self.cells.values())
 
 
-@dataclass(frozen=True)
-class Rank:
-    standing: SolutionResult
-    passed: int
-    judged: int
-    total_ms: float
-    worst_ms: float
-    memory_kib: int
+@dataclass
+class Profile:
+    """What the ranking and its notes say of one solution. Times are over the common rows."""
+
+    result: SolutionResult
+    total_ms: float = 0
+    worst_ms: float = 0
+    memory_kib: int = 0
+    skips: Counter[str] = field(default_factory=Counter)  # By message.
+    first_declared_failure: Result | None = None
+    answer_lines: dict[int | None, str] = field(default_factory=dict)  # The first for each part.
+    output_files: dict[str, None] = field(default_factory=dict)
+    other_files: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def passed(self) -> int:
+        return self.result.verdicts[Verdict.AC] + self.result.verdicts[Verdict.RAN]
 
     @property
     def correct(self) -> bool:
-        return 0 < self.passed == self.judged and not self.standing.declared_wrong
+        return 0 < self.passed == self.result.judged and not self.result.declared_wrong
+
+    def add(self, result: Result, is_timed: bool) -> None:
+        if result.verdict is Verdict.SKIP:
+            self.skips[result.message] += 1
+            return
+        if is_timed:
+            self.total_ms += result.cpu_ms
+            self.worst_ms = max(self.worst_ms, result.cpu_ms)
+        self.memory_kib = max(self.memory_kib, result.memory_kib)
+        if result.verdict.failed and not result.is_unexpected(self.result.expectations):
+            self.first_declared_failure = self.first_declared_failure or result
+        if result.answer_line is not None and result.answer_line != result.answer:
+            self.answer_lines.setdefault(result.part, result.answer_line)
+        if result.output_file:
+            self.output_files[result.output_file] = None
+        if result.other_file:
+            self.other_files[result.other_file] = None
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """Solutions that failed one row in the same way."""
 
-    row: Row
+    row: TableRow
     results: list[Result]
 
 
 class Overview:
-    def __init__(self, report: Report, problem: ProblemSummary) -> None:
-        self.problem = problem
-        self.standings = report.standings_of(problem)
-        cases = {case.name: case for case in problem.cases}
-        rows: dict[tuple[str, int | None], Row] = {}
-        for result in report.results_of(problem):
-            if (key := (result.case, result.part)) not in rows:
-                rows[key] = Row(cases[result.case], result.part, {})
-            rows[key].cells[result.solution] = result
-        self.rows = list(rows.values())
-        self._surprises = {result.key for one in self.standings for result in one.unexpected}
+    def __init__(self, report: Report, problem: ProblemResult) -> None:
+        self.result = problem
+        self.problem = problem.summary
+        self.solutions = problem.solutions
+        self.is_unexpected = report.is_unexpected
+        self.profiles = {one.solution: Profile(one) for one in problem.solutions}
+        self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
+        self.has_parts = False
+        self._report = report
+        active = sum(one.ran > 0 for one in problem.solutions)
+        for row in rows_of(report.results_of(problem)):
+            is_common = sum([result.ran for result in row]) == active
+            self.common_rows += is_common
+            self.has_parts = self.has_parts or bool(row[0].part)
+            for result in row:
+                self.profiles[result.solution].add(result, is_common)
 
-    def is_unexpected(self, result: Result) -> bool:
-        return result.key in self._surprises
+    def rows(self) -> Iterator[TableRow]:
+        cases = {case.name: case for case in self.problem.cases}
+        for row in rows_of(self._report.results_of(self.result)):
+            yield TableRow(cases[row[0].case], row[0].part, {one.solution: one for one in row})
 
     @cached_property
-    def common_rows(self) -> list[Row]:
-        """The rows that every solution ran, leaving aside those that ran none."""
-        names = [one.solution for one in self.standings if any(r.ran for r in one.results)]
-        return [r for r in self.rows if all(n in r.cells and r.cells[n].ran for n in names)]
-
-    @cached_property
-    def ranking(self) -> list[Rank]:
+    def ranking(self) -> list[Profile]:
         """The correct solutions from the fastest, then the rest from the least wrong."""
-        ranks = []
-        for standing in self.standings:
-            judged = [result for result in standing.results if result.verdict is not Verdict.SKIP]
-            cells = (row.cells.get(standing.solution) for row in self.common_rows)
-            times = [cell.cpu_ms for cell in cells if cell and cell.ran]
-            passed = sum(result.verdict.passed for result in judged)
-            memory = max((result.memory_kib for result in judged), default=0)
-            ranks.append(
-                Rank(standing, passed, len(judged), sum(times), max(times, default=0), memory)
-            )
-        return sorted(ranks, key=lambda r: (not r.correct, -r.passed / (r.judged or 1), r.total_ms))
+        return sorted(
+            self.profiles.values(),
+            key=lambda one: (not one.correct, -one.passed / (one.result.judged or 1), one.total_ms),
+        )
 
-    @cached_property
-    def failures(self) -> list[Failure]:
-        groups: dict[object, Failure] = {}
-        for row in self.rows:
+    def failures(self) -> Iterator[Failure]:
+        """Yield the unexpected results, in groups. A cause that many rows share comes only once."""
+        shared_causes: set[object] = set()
+        for row in self.rows() if any(one.unexpected for one in self.solutions) else ():
+            groups: dict[object, list[Result]] = {}
             for result in filter(self.is_unexpected, row.cells.values()):
-                key: object = (row.title, result.verdict, result.digest, result.message)
-                if result.verdict is Verdict.CE:
-                    key = result.solution
-                elif result.reason is Reason.NO_TOOLCHAIN:
-                    key = result.message
-                elif result.verdict is Verdict.JE and not result.ran:
-                    key = (result.case, result.message)
-                elif not result.digest:
-                    key = (key, result.stderr)
-                group = groups.setdefault(key, Failure(row, []))
-                if group.row is row:
-                    group.results.append(result)
-        return list(groups.values())
+                if (cause := _shared_cause(result)) not in shared_causes:
+                    own = result.verdict, result.digest or result.stderr, result.message
+                    groups.setdefault(cause or own, []).append(result)
+            shared_causes.update(filter(None, map(_shared_cause, row.cells.values())))
+            yield from (Failure(row, results) for results in groups.values())
 
-    def rerun_command(self, row: Row, results: list[Result]) -> str:
+    def rerun_command(self, row: TableRow, results: list[Result]) -> str:
         names = [result.solution for result in results]
         if results[0].basis is Basis.VOTE and results[0].digest:
             names = list(row.cells)  # A vote needs its voters.
-        addresses = {one.name: one.address for one in self.problem.solutions}
-        words = ["judge", "run", *self.problem.address]
-        words += [word for name in names for word in ("-s", addresses[name])]
+        selectors = {one.name: one.selector for one in self.problem.solutions}
+        words = ["judge", "run", *self.problem.rerun_arguments]
+        words += [word for name in names for word in ("-s", selectors[name])]
         if "--input" not in words:
             words += ["-k", row.case.name]
         return shell_command(words + (["--part", str(row.part)] if row.part else []))
+
+
+def _shared_cause(result: Result) -> tuple[str, ...] | None:
+    """Identify a failure that is not about one row: of a build, a toolchain or a case's input."""
+    if result.verdict is Verdict.CE:
+        return "build", result.solution
+    if result.reason is Reason.NO_TOOLCHAIN:
+        return "toolchain", result.message
+    if result.verdict is Verdict.JE and not result.ran:
+        return "case", result.case, result.message
+    return None

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 
+from judge.model.report import SolutionResult
 from judge.model.result import row_title
-from judge.model.standing import SolutionResult
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
     Block,
@@ -16,14 +15,15 @@ from judge.reports.blocks import (
     Table,
     plain,
 )
-from judge.reports.overview import Overview
+from judge.reports.overview import Overview, Profile
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
 
 def ranking_blocks(overview: Overview, width: int) -> list[Block]:
     notes = list(_notes(overview, width))
-    return [*_ranking(overview), *_scores(overview), *[Prose(notes)] * bool(notes)]
+    tables = [*_ranking(overview), *_scores(overview)]
+    return [*tables, Prose(notes)] if notes else tables
 
 
 def _ranking(overview: Overview) -> list[Block]:
@@ -32,19 +32,19 @@ def _ranking(overview: Overview) -> list[Block]:
     for rank in overview.ranking:
         timed = rank.total_ms > 0
         figures = [
-            f"{rank.passed:,}/{rank.judged:,}",
+            f"{rank.passed:,}/{rank.result.judged:,}",
             show_seconds(rank.total_ms / 1000) if timed else "-",
             show_seconds(rank.worst_ms / 1000) if timed else "-",
             show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",
             f"{rank.total_ms / fastest:.2f}×" if fastest and timed and rank.correct else "-",
         ]
-        rows.append([plain(rank.standing.solution), _status(rank.standing), *map(plain, figures)])
+        rows.append([plain(rank.result.solution), _status(rank.result), *map(plain, figures)])
     headers = ["solution", "result", "passed", "total", "worst", "memory", "relative"]
     return [Table(headers, rows, frozenset(range(2, len(headers))))]
 
 
 def _scores(overview: Overview) -> list[Block]:
-    scored = [rank.standing for rank in overview.ranking if rank.standing.scores]
+    scored = [rank.result for rank in overview.ranking if rank.result.scores]
     # A group that only wraps another says nothing new, and nor does one that is worth nothing.
     wrapped = {
         g.members[0].name
@@ -73,49 +73,47 @@ def _scores(overview: Overview) -> list[Block]:
     ]
 
 
-def _status(standing: SolutionResult) -> Line:
-    verdicts = {result.verdict for result in standing.results} - {Verdict.SKIP}
-    if not standing.ok:
-        judge_failed = all(r.verdict is Verdict.JE for r in standing.unexpected)
-        return plain("not judged" if judge_failed and not standing.unmet else "FAILED", "bad")
-    if not verdicts:
-        return plain("skipped" if standing.results else "not run", "faint")
-    if standing.declared_wrong:
-        return plain("as declared" if any(v.failed for v in verdicts) else "unrefuted", "note")
-    return plain("correct", "good") if Verdict.AC in verdicts else plain("ran")
+def _status(solution: SolutionResult) -> Line:
+    if not solution.ok:
+        judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
+        return plain("not judged" if judge_failed else "FAILED", "bad")
+    if not solution.judged:
+        return plain("skipped" if solution.verdicts else "not run", "faint")
+    if solution.declared_wrong:
+        has_failed = any(verdict.failed for verdict in solution.verdicts)
+        return plain("as declared" if has_failed else "unrefuted", "note")
+    return plain("correct", "good") if solution.verdicts[Verdict.AC] else plain("ran")
 
 
 def _notes(overview: Overview, width: int) -> Iterator[Line]:
-    if 0 < len(overview.common_rows) < len(overview.rows):
-        shared = f"{len(overview.common_rows):,} of {len(overview.rows):,} rows"
+    if 0 < overview.common_rows < overview.result.rows:
+        shared = f"{overview.common_rows:,} of {overview.result.rows:,} rows"
         yield plain(f"Times are CPU time over the {shared} that every solution ran.", "faint")
-    yield from (plain(note, "faint") for note in overview.problem.notes)
+    yield from (plain(note, "faint") for note in overview.result.notes)
     skips: dict[tuple[str, int], list[str]] = {}
-    for standing in overview.standings:
-        reasons = Counter(r.message for r in standing.results if r.verdict is Verdict.SKIP)
-        for reason in reasons.items():
-            skips.setdefault(reason, []).append(standing.solution)
+    for name, profile in overview.profiles.items():
+        for reason in profile.skips.items():
+            skips.setdefault(reason, []).append(name)
     for (reason_text, times), names in skips.items():
         text = f"  {', '.join(names)} on {count(times, 'row')}: {reason_text}"
         yield [Span("SKIP", "faint"), Span(text)]
-    for standing in overview.standings:
-        name = standing.solution
-        declared = [
-            r for r in standing.results if r.verdict.failed and not overview.is_unexpected(r)
-        ]
-        if declared:
-            tally = ", ".join(f"{v} ×{n}" for v, n in Counter(r.verdict for r in declared).items())
-            first = declared[0]
-            where = row_title(first.case, first.part)
-            detail = cut(" ".join(first.message[:400].split()), 90)
-            yield [Span(tally, "note"), Span(f"  {name}, as declared; on {where}: {detail}")]
-        yield from ([Span("FAILED", "bad"), Span(f"  {name} {unmet}")] for unmet in standing.unmet)
-        picked = [r for r in standing.results if r.answer_line not in (None, r.answer)]
-        for part in dict.fromkeys(result.part for result in picked):
-            line = next(result.answer_line for result in picked if result.part == part) or ""
-            lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
-            yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")
-        for file in dict.fromkeys(filter(None, (r.output_file for r in standing.results))):
-            yield plain(f"{name}: the output is taken from {file}", "faint")
-        for file in dict.fromkeys(filter(None, (r.other_file for r in standing.results))):
-            yield plain(f"{name} also reads {file}, which is the same for every case", "note")
+    for profile in overview.profiles.values():
+        yield from _notes_on_solution(profile, width)
+
+
+def _notes_on_solution(profile: Profile, width: int) -> Iterator[Line]:
+    solution, name = profile.result, profile.result.solution
+    if first := profile.first_declared_failure:
+        declared = (solution.verdicts - solution.unexpected).items()
+        tally = ", ".join(f"{verdict} ×{times}" for verdict, times in declared if verdict.failed)
+        where = row_title(first.case, first.part)
+        detail = cut(" ".join(first.message[:400].split()), 90)
+        yield [Span(tally, "note"), Span(f"  {name}, as declared; on {where}: {detail}")]
+    yield from ([Span("FAILED", "bad"), Span(f"  {name} {unmet}")] for unmet in solution.unmet)
+    for part, line in profile.answer_lines.items():
+        lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
+        yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")
+    for file in profile.output_files:
+        yield plain(f"{name}: the output is taken from {file}", "faint")
+    for file in profile.other_files:
+        yield plain(f"{name} also reads {file}, which is the same for every case", "note")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from judge.reports import markdown
@@ -12,9 +12,9 @@ from judge.reports.blocks import Block
 @dataclass(frozen=True)
 class Renderings:
     blocks: Callable[[int], list[Block]]  # For a width.
-    others: Mapping[str, Callable[[], str]]  # By extension.
+    others: Mapping[str, Callable[[], Iterable[str]]]  # By extension. They give pieces of text.
 
-    def as_file(self, extension: str) -> str:
+    def as_file(self, extension: str) -> Iterable[str]:
         if extension == ".md":
-            return markdown.render(self.blocks(markdown.WIDTH))
+            return [markdown.render(self.blocks(markdown.WIDTH))]
         return self.others[extension]()

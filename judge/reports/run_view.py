@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import islice
+
 from judge.model.report import Report
-from judge.model.result import NOT_COMPARED, Basis
+from judge.model.result import Basis, Reason
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
@@ -28,14 +31,14 @@ _MOST_ANSWERS = 6
 
 
 def run_blocks(report: Report, width: int, everything: bool = False) -> list[Block]:
-    """`everything` folds no rows and leaves out no failures."""
+    """Lay out a report. With `everything`, no rows are folded and no failures are left out."""
     blocks: list[Block] = []
     for problem in report.problems:
-        overview = Overview(report, problem)
-        if not overview.rows:
+        if not problem.rows:
             continue
+        overview = Overview(report, problem)
         blocks += [
-            heading(problem),
+            heading(problem.summary),
             *matrix_blocks(overview, everything),
             *ranking_blocks(overview, width),
         ]
@@ -51,32 +54,39 @@ def heading(problem: ProblemSummary) -> Heading:
 
 
 def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:
-    shown = overview.failures if everything else _sample(overview.failures)
+    shown, left_out = (list(overview.failures()), 0) if everything else _sample(overview.failures())
     blocks = [block for failure in shown for block in failure_blocks(overview, failure, width)]
-    if left_out := len(overview.failures) - len(shown):
+    if left_out:
         blocks.append(say(f"… {count(left_out, 'more failure')}; --verbose shows all.", "faint"))
     return blocks
 
 
-def _sample(failures: list[Failure]) -> list[Failure]:
-    """The first of each solution and verdict, and then the earliest others while there is room."""
+def _sample(failures: Iterable[Failure]) -> tuple[list[Failure], int]:
+    """Choose the failures to show, and count the rest.
+
+    The first of each solution and verdict is shown, and then the earliest others if there is room.
+    """
     seen: set[tuple[str, Verdict]] = set()
-    chosen = set()
-    for at, failure in enumerate(failures):
+    firsts: dict[int, Failure] = {}
+    others: dict[int, Failure] = {}
+    total = 0
+    for total, failure in enumerate(failures, start=1):
         if kinds := {(result.solution, result.verdict) for result in failure.results} - seen:
             seen |= kinds
-            chosen.add(at)
-    others = [at for at in range(len(failures)) if at not in chosen]
-    chosen.update(others[: max(_MOST_FAILURES - len(chosen), 0)])
-    return [failures[at] for at in sorted(chosen)]
+            firsts[total] = failure
+        elif len(others) < _MOST_FAILURES:
+            others[total] = failure
+    chosen = firsts | dict(islice(others.items(), max(_MOST_FAILURES - len(firsts), 0)))
+    return [chosen[number] for number in sorted(chosen)], total - len(chosen)
 
 
 def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Block]:
-    """Where nothing was expected, the output is what the user came for."""
-    wrong = {standing.solution for standing in overview.standings if standing.declared_wrong}
-    rows = [row for row in overview.rows if row.unchecked]
+    """Show the answers to the cases that have no expected output."""
+    wrong = {one.solution for one in overview.solutions if one.declared_wrong}
+    total = overview.result.rows_without_answer
+    shown = total if everything else min(total, _MOST_ANSWERS)
     blocks: list[Block] = []
-    for row in rows if everything else rows[:_MOST_ANSWERS]:
+    for row in islice((row for row in overview.rows() if row.unchecked), shown):
         agreeing = [result for result in row.cells.values() if result.verdict.passed]
         agreeing = [result for result in agreeing if result.solution not in wrong] or agreeing
         if not agreeing:
@@ -91,7 +101,7 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
             support = f"from {names[0]}; the checker also accepts what {', '.join(others)} printed"
         if first.doubt or first.input_unread:
             support += "; but it is in doubt" if first.doubt else "; but it never read the input"
-        if any(result.message == NOT_COMPARED for result in agreeing):
+        if any(result.reason is Reason.NOT_COMPARED for result in agreeing):
             support = f"from {names[0]}, not compared"
         title = [Span(f"Answer for {row.title}: ")]
         if "\n" not in answer and 0 < len(answer) < width - 4:
@@ -99,7 +109,7 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
         else:
             listing = Listing(quoted(support, answer, width - 2, 40))
             blocks += [Prose([title]), listing]
-    if len(rows) > _MOST_ANSWERS and not everything:
-        more = count(len(rows) - _MOST_ANSWERS, "more answer")
+    if total > shown:
+        more = count(total - shown, "more answer")
         blocks.append(say(f"… {more}; --verbose shows all.", "faint"))
     return blocks

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Iterator, Sequence
 
 from judge.model.report import Report
 from judge.reports.text import escape
@@ -15,17 +16,25 @@ _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTHS})[a-z]*[-/. ]*\d", re.IGNORECASE)
 
 
-def results_csv(report: Report) -> str:
-    text = io.StringIO()
-    # Quoting every cell keeps a semicolon from starting a new one where that is the separator.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+def results_csv(report: Report) -> Iterator[str]:
     columns = _COLUMNS.split(",")
-    writer.writerow(columns)
-    for result in report.results:
-        cells = (getattr(result, column) for column in columns)
-        writer.writerow(_as_text(cell) if isinstance(cell, str) else cell for cell in cells)
-    # Without a BOM, Excel reads the file in a legacy code page.
-    return "\ufeff" * (not text.getvalue().isascii()) + text.getvalue()
+
+    def rows() -> Iterator[Sequence[object]]:
+        yield columns
+        for result in report.results:
+            cells = (getattr(result, column) for column in columns)
+            yield [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+
+    if not all(str(cell).isascii() for row in rows() for cell in row):
+        yield "\ufeff"  # Without a BOM, Excel reads the file in a legacy code page.
+    line = io.StringIO()
+    # Quoting every cell keeps a semicolon from starting a new one where that is the separator.
+    writer = csv.writer(line, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows():
+        writer.writerow(row)
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
 
 
 def _as_text(cell: str) -> str:

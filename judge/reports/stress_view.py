@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from judge.content import decode
 from judge.model.finding import Finding, StressReport
 from judge.model.result import Result
@@ -33,12 +35,12 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
         )
     results = finding.report.results
     has_parts = any(result.part for result in results)
-    reference = finding.report.problems[0].reference
+    reference = finding.report.problems[0].summary.reference
     rows = [
         [
-            plain(result.solution + " (reference)" * (result.solution == reference)),
-            *[plain(str(result.part))] * has_parts,
-            plain(result.verdict, verdict_style(result, True)),
+            plain(f"{reference} (reference)" if result.solution == reference else result.solution),
+            *([plain(str(result.part))] if has_parts else []),
+            plain(result.verdict, verdict_style(result.verdict, True)),
             plain(_brief(result, max(width // 2, 20))),
         ]
         for result in results
@@ -48,7 +50,7 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
     return [
         Prose([plain(f"{lead}. {finding.remark}".strip())]),
         Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
-        Table(["solution", *["part"] * has_parts, "verdict", "output"], rows),
+        Table(["solution", *(["part"] if has_parts else []), "verdict", "output"], rows),
         Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
         explanation(first),
         Listing(evidence(first, width - 2)),
@@ -82,7 +84,7 @@ def _conclusion(report: StressReport) -> list[Line]:
     return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
 
 
-def stress_json(report: StressReport) -> str:
+def stress_json(report: StressReport) -> Iterator[str]:
     finding = report.finding
     found = finding and {
         "input": decode(finding.input),

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from judge.model.changes import Kind
 from judge.model.gaps import Gap, gaps_of
-from judge.model.report import Report
-from judge.model.result import uncompared
+from judge.model.report import Caveat, Report
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
 from judge.units import count, show_seconds
@@ -27,21 +25,33 @@ def conclusion(report: Report) -> list[Line]:
     gaps = gaps_of(report)
     errors = [[Span("ERROR", "bad"), Span(f"  {error}")] for error in report.errors]
     lead, text = _outcome(report)
-    if report.shard:
-        text += f" in shard {report.shard.index}/{report.shard.total}"
-    tally = Counter(result.verdict for result in report.results)
+    if shard := report.run.shard:
+        text += f" in shard {shard.index}/{shard.total}"
+    tally = report.verdicts
     figures = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
+    if report.run.reuse:
+        figures.append(f"{sum(one.reused for one in report.solutions):,} reused")
     changes = report.changes.items if report.changes else ()
     if changed := sum(change.kind is Kind.OUTPUT_CHANGED for change in changes):
         figures.append(f"{count(changed, 'output')} changed")
     figures += gap_counts(gaps, report.warnings)
-    summary = f" ({', '.join(figures)}, in {show_seconds(report.seconds)})" if figures else ""
+    summary = f" ({', '.join(figures)}, in {show_seconds(report.run.seconds)})" if figures else ""
     closing = [
         Span(lead, "good" if report.ok else "bad"),
         Span(f"  {text}"),
         Span(summary, "faint"),
     ]
-    return [*gap_lines(gaps), *errors, closing]
+    return [*gap_lines(gaps), *_stale_lines(report), *errors, closing]
+
+
+def _stale_lines(report: Report) -> list[Line]:
+    if not (stale := sum(one.stale for one in report.run.not_run)):
+        return []
+    text = (
+        f"For {stale:,} of the runs not made, something has changed since the last result, or"
+        " there is none. `judge run --reuse` makes those runs."
+    )
+    return [[Span(text, "note")]]
 
 
 def _outcome(report: Report) -> tuple[str, str]:
@@ -49,19 +59,17 @@ def _outcome(report: Report) -> tuple[str, str]:
         return "INTERRUPTED", "these are the runs that had finished"
     if report.exit_status == 2:
         return "NOT JUDGED", "nothing ran" if report.nothing_ran else "see the errors above"
-    verdicts = [{result.verdict for result in one.results} for one in report.solutions]
-    judged = sum(bool(own - {Verdict.SKIP}) for own in verdicts)
-    total = count(judged, "solution")
-    skipped = verdicts.count({Verdict.SKIP})
+    total = count(sum(one.judged > 0 for one in report.solutions), "solution")
+    skipped = sum(one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions)
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
-    rest += f"; {report.stopped}" if report.stopped else ""
+    rest += f"; {report.run.stopped}" if report.run.stopped else ""
     if failed := report.failing:
         several = len(report.problems) > 1
         names = [f"{one.problem}/{one.solution}" if several else one.solution for one in failed]
         return "FAILED", f"{len(failed)} of {total}: {', '.join(names)}{rest}"
     if report.changes:
         return "OK", f"nothing got worse{rest}"
-    ran = sum(result.verdict is not Verdict.SKIP for result in report.results)
-    if ran and len(uncompared(report.results)) == ran:
+    judged = sum(one.judged for one in report.solutions)
+    if judged and judged == sum(one.unchecked[Caveat.UNCOMPARED] for one in report.solutions):
         return "OK", f"{total} ran, with no answer to compare with{rest}"
     return "OK", f"{total} did what is expected{rest}"

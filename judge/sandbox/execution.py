@@ -21,6 +21,13 @@ class Command:
     warm_words: int = 0
     folder: str = ""  # Where it starts, within the scratch folder.
 
+    def __str__(self) -> str:
+        """Write it as a shell would take it."""
+        import shlex
+
+        variables = (f"{name}={shlex.quote(value)}" for name, value in self.env.items())
+        return " ".join([*variables, shlex.join(self.argv)])
+
     def extended(self, *arguments: str, **env: str) -> Command:
         return Command(self.argv + arguments, {**self.env, **env}, self.warm_words, self.folder)
 
@@ -44,6 +51,10 @@ class Execution:
     stdout: Content  # Good until its sandbox runs something else.
     stderr: str  # The end of it.
     limits: Limits
+
+    def __str__(self) -> str:
+        figures = f"{show_seconds(self.cpu)} of CPU time and {show_bytes(self.memory)}"
+        return f"{self.ending()}, after {show_seconds(self.wall)}, with {figures}"
 
     @property
     def succeeded(self) -> bool:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from judge import log
 from judge.content import decode
 
 
@@ -20,6 +22,7 @@ class Reply(NamedTuple):
 def ask(
     argv: Sequence[str], folder: Path | None = None, env: Mapping[str, str] | None = None
 ) -> Reply:
+    log.debug("running outside the sandbox: %s", shlex.join(argv))
     try:
         done = subprocess.run(
             argv,

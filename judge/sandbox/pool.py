@@ -1,11 +1,10 @@
-"""Sandboxes, made when needed and lent to one thread at a time."""
+"""Sandboxes, made when they are needed and lent to one thread at a time."""
 
 from __future__ import annotations
 
 import contextlib
 import tempfile
 import threading
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,41 +13,68 @@ from judge.sandbox.sandbox import FilePolicy, Sandbox
 
 
 class Pool:
-    def __init__(self, contained: bool = True) -> None:
+    def __init__(self, contained: bool, most_idle: int) -> None:
+        self.aborted = False
         self._contained = contained
+        self._most_idle = most_idle
         self._root = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self._lock = threading.Lock()
-        self._sandboxes: list[Sandbox] = []
-        self._idle: defaultdict[FilePolicy, list[Sandbox]] = defaultdict(list)
-        self._aborted = False
+        self._open: set[Sandbox] = set()
+        self._idle: list[Sandbox] = []  # The one that has waited longest is first.
 
     @contextlib.contextmanager
     def sandbox(self, policy: FilePolicy) -> Iterator[Sandbox]:
-        with self._lock:
-            if self._aborted:
-                raise Aborted
-            if self._idle[policy]:
-                sandbox = self._idle[policy].pop()
-            else:
-                sandbox = Sandbox(self._root, policy, self._contained)
-                self._sandboxes.append(sandbox)
+        sandbox = self._take(policy)
         try:
             yield sandbox
         finally:
-            if not sandbox.broken:
-                with self._lock:
-                    self._idle[policy].append(sandbox)
+            with self._lock:
+                if sandbox.broken or self.aborted:
+                    self._close(sandbox)
+                elif sandbox in self._open:
+                    self._idle.append(sandbox)
+                if len(self._idle) > self._most_idle:
+                    self._close(self._idle.pop(0))
+
+    def close_idle(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._close(self._idle.pop())
 
     def abort(self) -> None:
         """End every run now. The threads that wait for them get `Aborted`."""
         with self._lock:
-            self._aborted = True
-            for sandbox in self._sandboxes:
+            self.aborted = True
+            for sandbox in self._open:
                 sandbox.abort()
+
+    def resume(self) -> None:
+        """Allow runs again after `abort`, in new sandboxes."""
+        self.close_idle()
+        self.aborted = False
 
     def close(self) -> None:
         self.abort()
-        while self._sandboxes:
-            self._sandboxes.pop().close()
+        with self._lock:
+            self._idle.clear()
+            for sandbox in list(self._open):
+                self._close(sandbox)
         with contextlib.suppress(OSError):
             self._root.rmdir()
+
+    def _take(self, policy: FilePolicy) -> Sandbox:
+        with self._lock:
+            if self.aborted:
+                raise Aborted
+            for sandbox in reversed(self._idle):
+                if sandbox.policy is policy or sandbox.policy == policy:
+                    self._idle.remove(sandbox)
+                    return sandbox
+            sandbox = Sandbox(self._root, policy, self._contained)
+            self._open.add(sandbox)
+            return sandbox
+
+    def _close(self, sandbox: Sandbox) -> None:
+        if sandbox in self._open:
+            self._open.remove(sandbox)
+            sandbox.close()

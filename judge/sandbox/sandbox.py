@@ -20,6 +20,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from judge import log
 from judge.content import Bytes, Content, OpenFile, RawFile, decode
 from judge.errors import JudgeError
 from judge.model.limits import Limits
@@ -53,7 +54,7 @@ class Sandbox:
         root.mkdir(mode=0o700, exist_ok=True)
         self.scratch = Path(tempfile.mkdtemp(dir=root, prefix=""))
         self.broken = False
-        self._policy = policy
+        self.policy = policy
         self._replacement = self.scratch.with_name(f"{self.scratch.name}.input")
         if policy.replaced:
             self._replacement.touch()
@@ -89,7 +90,7 @@ class Sandbox:
 
     def replaces(self, path: Path) -> bool:
         """Whether a program that opens this file gets the run's input. That needs namespaces."""
-        return str(path) in self._policy.replaced and self._sandbox_facts[1]
+        return str(path) in self.policy.replaced and self._sandbox_facts[1]
 
     @cached_property
     def _sandbox_facts(self) -> tuple[list[str], bool]:
@@ -129,7 +130,7 @@ class Sandbox:
     def feed(self, stdin: Content, copies: Iterable[str] = ()) -> None:
         """Set the next run's input. `copies` are files in the scratch folder that also hold it."""
         self._input_files = [self.scratch / name for name in copies]
-        if self._policy.replaced:
+        if self.policy.replaced:
             stdin.write_to(self._replacement)
             self._input_files.append(self._replacement)
         _rewind(self._stdin)
@@ -175,6 +176,7 @@ class Sandbox:
             "output": limits.output,
             "processes": limits.processes,
         }
+        log.debug("running %s", command)
         self._send(request, pipes)
 
     def stop(self) -> None:
@@ -201,9 +203,9 @@ class Sandbox:
             exceeded = Exceeded.CPU
         stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
         over_limit = Exceeded(exceeded) if exceeded else None
-        return Execution(
-            status, over_limit, cpu, wall, memory, stdout, decode(stderr), self._limits
-        )
+        run = Execution(status, over_limit, cpu, wall, memory, stdout, decode(stderr), self._limits)
+        log.debug("it %s", run)
+        return run
 
     def abort(self) -> None:
         """Tell it to end with all that runs in it. Any thread may call this."""

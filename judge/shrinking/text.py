@@ -18,7 +18,7 @@ def shrink_text(text: bytes, fails: Callable[[bytes], bool]) -> None:
     """`fails` hears of every smaller input that is tried, and keeps the best."""
     # Splitting at single spaces keeps all other whitespace as it was.
     rows = [line.split(b" ") for line in text.removesuffix(b"\n").split(b"\n")]
-    ending = b"\n" * text.endswith(b"\n")
+    ending = b"\n" if text.endswith(b"\n") else b""
 
     def attempt(candidates: Iterator[Rows]) -> bool:
         nonlocal rows, text

@@ -6,29 +6,32 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from judge.errors import JudgeError
+from judge.execution.threads import in_parallel
 from judge.judging.animation import Animation
 from judge.judging.session import Session
 from judge.model.frame import Animations, Frame
 from judge.model.problem import Case, Problem
 from judge.model.report import Report
+from judge.planning.selection import Selection
 
 _MOST_CASES = 20  # Of each problem.
 _MOST_FRAMES = 105
 
 
-def animations_for(session: Session, problems: Sequence[Problem], report: Report) -> Animations:
-    """Failing cases come first."""
+def animations_for(session: Session, selections: Sequence[Selection], report: Report) -> Animations:
+    """Fetch the frames for a page. The cases that failed come first."""
     judged = {(result.problem, result.case) for result in report.results if result.ran}
     failed = {(result.problem, result.case) for result in report.results if result.verdict.failed}
     wanted = []
-    for problem in problems if not report.stopped else ():
-        cases = [case for case in problem.cases if (problem.name, case.name) in judged]
+    for selection in selections if not report.run.stopped else ():
+        problem = selection.problem
+        cases = [case for case in selection.cases if (problem.name, case.name) in judged]
         cases.sort(key=lambda case: (problem.name, case.name) not in failed)
         wanted += [(problem, case) for case in cases[:_MOST_CASES] if problem.visualizer]
     animations: dict[tuple[str, str], list[Frame]] = {}
     broken = set()
 
-    def shoot(job: tuple[Problem, Case]) -> None:
+    def fetch(job: tuple[Problem, Case]) -> None:
         problem, case = job
         if problem.name in broken:
             return
@@ -40,7 +43,7 @@ def animations_for(session: Session, problems: Sequence[Problem], report: Report
             broken.add(problem.name)
             session.warn(f"the page lacks frames for {problem.name}: {error.cause}")
 
-    session.each(shoot, wanted)
+    in_parallel(session, fetch, wanted)
     keys = [(problem.name, case.name) for problem, case in wanted]
     return {
         key: animations[key]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from judge.execution.executor import Executor
+from judge.execution.threads import in_parallel
 from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.table import Language, Languages
 from judge.languages.toolchain import MissingToolchain
@@ -18,7 +20,7 @@ def examine(session: Session, languages: Languages) -> Health:
         found[language.name] = _try(session, language)
         session.observer.progress("trying languages", len(found), len(languages.by_name))
 
-    session.each(try_one, languages.by_name.values())
+    in_parallel(session, try_one, languages.by_name.values())
     with session.pool.sandbox(TOOL_POLICY) as sandbox:
         unenforced = sandbox.unenforced()
     guards = tuple(Guard(text, name not in unenforced) for name, text in GUARDS.items())
@@ -32,7 +34,7 @@ def _try(session: Session, language: Language) -> LanguageHealth:
         return LanguageHealth(language.name, "missing", message=missing.cause)
     if not language.hello:
         return LanguageHealth(language.name, "untested", version, "it has no `hello` program")
-    result = run_hello(session, language)
+    result = run_hello(Executor(session), language)
     if result.verdict is Verdict.AC:
         return LanguageHealth(language.name, "works", version)
     message = f"{result.verdict}: {result.message}\n{result.stderr}".strip()

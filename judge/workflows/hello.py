@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from judge.judging.examiner import Examiner
-from judge.judging.session import Session
+from judge.execution.executor import Executor
+from judge.judging.job import Job
 from judge.judging.toolchain_check import HELLO_CASE, hello_source
 from judge.languages.table import Language
-from judge.model.problem import Problem, Solution
-from judge.model.result import Result
+from judge.model.problem import Solution
+from judge.model.result import Outcome
 
 
-def run_hello(session: Session, language: Language) -> Result:
-    solution = Solution("hello", hello_source(session, language))
-    examiner = Examiner(session, Problem("hello", solutions=(solution,)))
-    return examiner.attempt(solution, HELLO_CASE, None).result
+def run_hello(executor: Executor, language: Language) -> Outcome:
+    solution = Solution("hello", hello_source(executor.session, language))
+    return executor.run(Job(solution, HELLO_CASE)).outcome

@@ -1,25 +1,34 @@
-"""`judge run`: judge the chosen problems."""
+"""`judge run`: plan, execute, store and assess."""
 
 from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from itertools import chain
+from pathlib import Path
 
+from judge import interrupts
 from judge.errors import short_path
-from judge.judging.schedule import Row, Schedule, rows_of
+from judge.execution import shards
+from judge.execution.executor import Executor
+from judge.execution.fingerprints import Fingerprints
+from judge.execution.last_failures import LastFailures
+from judge.execution.reuse import ResultCache, snapshot
+from judge.execution.runner import JudgedRow, Runner
+from judge.execution.time_limit import settle_time_limit
 from judge.judging.session import Session
-from judge.model.problem import Problem
-from judge.model.report import INTERRUPTED, NotRun, Report, Shard
+from judge.model.report import Report
 from judge.model.result import Result, ResultKey
-from judge.workflows.baseline import with_baseline
-from judge.workflows.shards import plan_digest, split
-from judge.workflows.summaries import summarise
-from judge.workflows.suspicions import doubt_warnings, one_answer_notes
-from judge.workflows.time_limit import calibrate, review
-from judge.workflows.toolchain_notes import python_notes
+from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
+from judge.planning.plan import Plan, Row
+from judge.planning.selection import Selection
+from judge.reports.assess import assess
+from judge.reports.baseline import with_baseline
+from judge.reports.recorder import Recorder, summarise
+from judge.store.results import ResultStore
+from judge.workflows.run_notes import python_notes, reuse_notes
 
 
 @dataclass(frozen=True)
@@ -29,134 +38,197 @@ class RunOptions:
     strict: bool = False
     shard: Shard | None = None
     baseline: tuple[str, Report] | None = None  # With its name.
-    last_failures: frozenset[ResultKey] = frozenset()  # These run first,
-    only_failures: bool = False  # or alone.
-    early: Callable[[Result], None] | None = None  # Hears how each of them does now.
-    chosen: Sequence[Problem] = ()  # All that the user chose, where only some of it is to run now.
+    last_failures: frozenset[ResultKey] = frozenset()  # These run first.
+    only_failures: bool = False
+    on_old_failure: Callable[[Result], None] | None = None  # Is told how each of them does now.
+    chosen: Sequence[Selection] = ()  # All that the user chose, if only some of it is to run now.
 
 
-def run(session: Session, problems: Sequence[Problem], options: RunOptions) -> Report:
-    started = time.monotonic()
-    errors = []
-    runnable = []
-    for problem in problems:
-        for warning in problem.warnings:
-            session.warn(warning)
-        if not problem.solutions:
-            session.warn(f"{problem.name} has no solutions; add one, or name one with -s")
-        elif not problem.cases:
-            errors.append(f"{problem.name} has no cases")
-        else:
-            runnable.append(
-                _like_baseline(problem, options.baseline[1]) if options.baseline else problem
-            )
-    calibrations, interrupted = {}, False
-    for problem in runnable:
-        calibrations[problem.name] = calibrate(session, problem)
-        if interrupted := calibrations[problem.name].interrupted:
-            break
-    runnable = [calibration.problem for calibration in calibrations.values()]
-    known = {key: result for one in calibrations.values() for key, result in one.known.items()}
-    rows = [row for problem in runnable for row in rows_of(session, problem)]
-    shard, elsewhere = options.shard, set[ResultKey]()
-    if shard:
-        shard = replace(shard, plan=plan_digest(runnable, rows))
-        rows, elsewhere = split(rows, shard)
-    failed = [row for row in rows if not options.last_failures.isdisjoint(row.run_keys())]
-    if options.only_failures and failed:
-        rows = failed
-        runnable = _narrowed(runnable, rows, options.last_failures)
+@contextmanager
+def result_cache(
+    session: Session, reuse: bool = False, outputs: Collection[Path] = ()
+) -> Iterator[ResultCache]:
+    """Open the result store. `outputs` are the files that the command will write."""
+    with closing(ResultStore(session.state, session.warn)) as store:
+        yield ResultCache(store, Fingerprints(session, outputs), reuse)
 
-    def announce(row: Row) -> None:
-        for attempt in row.attempts.values():
-            if options.early and attempt.result.key in options.last_failures:
-                options.early(attempt.result)
 
-    old_failures = options.baseline[1].failed_runs if options.baseline else frozenset()
-    schedule = Schedule(
-        session, rows, options.fail_fast, options.exhaustive, known, old_failures=old_failures
-    )
-    if interrupted:
-        results = [known[key] for row in rows for key in row.run_keys() if key in known]
-    else:
-        results = schedule.run(failed, announce)
-    summaries = []
-    for problem in runnable:
-        notes, faults = review(replace(calibrations[problem.name], problem=problem), results)
-        for fault in faults if not shard else ():
-            (errors.append if problem.timing and problem.timing.strict else session.warn)(fault)
-        for warning in doubt_warnings(problem, results):
-            session.warn(warning)
-        notes += [*python_notes(session, problem), *one_answer_notes(problem, results)]
-        summaries.append(summarise(problem, results, options.exhaustive, notes))
-    not_run = _not_run(options.chosen or problems, results, elsewhere)
-    failed_before = {key[:2] for key in options.last_failures - {r.key for r in results}}
-    for one in not_run:
-        if (one.problem, one.solution) in failed_before:
-            session.warn(f"{one.problem}: {one.solution} failed last time, and was not run again")
-    if options.strict and session.warnings:
-        errors.append(f"--strict, and there was a warning: {next(iter(session.warnings))}")
-    report = Report(
-        problems=tuple(summaries),
-        results=tuple(results),
-        warnings=tuple(session.warnings),
-        errors=tuple(errors),
-        stopped=INTERRUPTED if interrupted else schedule.stopped,
-        seconds=round(time.monotonic() - started, 3),
-        shard=shard,
-        not_run=not_run,
-        ignored=_ignored(session, problems),
-    )
-    if options.baseline:
-        name, baseline = options.baseline
+def run(
+    session: Session, cache: ResultCache, selections: Sequence[Selection], options: RunOptions
+) -> Report:
+    return _Run(session, cache, options).report_on(selections)
+
+
+class _Run:
+    def __init__(self, session: Session, cache: ResultCache, options: RunOptions) -> None:
+        self._session = session
+        self._cache = cache
+        self._options = options
+        self._runner = Runner(Executor(session, cache))
+        self._recorder = Recorder()
+        self._last_failures = LastFailures(cache.store, session.root)
+        self._made: Counter[tuple[str, str]] = Counter()  # By problem and solution.
+        self._failures_not_run = set(options.last_failures)
+        self._time_limits: dict[str, TimeLimitSummary | None] = {}
+        self._errors: list[str] = []
+        self._plans: list[Plan] = []
+        self._rows: list[Row] = []
+        self._rows_elsewhere: list[Row] = []  # Other shards run these.
+        self._shard = options.shard
+        self._is_narrowed = False  # To what failed last time.
+        self._stale: Counter[tuple[str, str]] = Counter()
+
+    def report_on(self, selections: Sequence[Selection]) -> Report:
+        started = time.monotonic()
+        try:
+            self._plan(selections)
+            self._execute()
+            interrupts.hold()
+        except KeyboardInterrupt:
+            self._runner.stopped = Stop.INTERRUPTED
+        summary = self._summary(selections, round(time.monotonic() - started, 3))
+        report = assess(summary, self._recorder.results(self._rows))
+        for warning in report.warnings:
+            self._session.warn(warning)
+        if self._options.baseline is None:
+            return report
+        name, baseline = self._options.baseline
+        elsewhere = {key for row in self._rows_elsewhere for key in row.result_keys()}
         return with_baseline(report, baseline, name, elsewhere)
-    return report
 
+    def _plan(self, selections: Sequence[Selection]) -> None:
+        runnable = list(filter(self._can_run, selections))
+        for selection in map(self._with_exhaustive_solutions, runnable):
+            if not self._runner.stopped:
+                selection, limit = settle_time_limit(self._runner, selection)
+                self._time_limits[selection.name] = limit
+                self._plans.append(Plan(selection, self._session.state))
+        self._rows = [row for plan in self._plans for row in plan.rows()]
+        if shard := self._shard:
+            self._rows, self._rows_elsewhere = shards.split(self._rows, shard)
+            if not self._runner.stopped:
+                self._runner.build(self._rows + self._rows_elsewhere)
+                digest = shards.plan_digest(self._plans, self._cache.fingerprints)
+                self._shard = Shard(shard.index, shard.total, digest)
 
-def _like_baseline(problem: Problem, baseline: Report) -> Problem:
-    """A solution that the baseline never gave up on is not given up on now, so they compare."""
-    old = (own for one in baseline.problems if one.name == problem.name for own in one.solutions)
-    names = {solution.name for solution in old if solution.exhaustive}
-    solutions = (replace(s, exhaustive=True) if s.name in names else s for s in problem.solutions)
-    return replace(problem, solutions=tuple(solutions))
+    def _execute(self) -> None:
+        options, rows = self._options, self._rows
+        if failures := options.last_failures:
+            failed = {row: None for row in rows if not failures.isdisjoint(row.result_keys())}
+            if options.only_failures and failed:
+                self._execute_only(list(failed))
+                return
+            rows = [*failed, *(row for row in rows if row not in failed)]
+        self._runner.judge_all(rows, self._record, self._stops_at if options.fail_fast else None)
 
+    def _execute_only(self, failed: list[Row]) -> None:
+        """Run only what failed, and count the other runs whose stored result no longer holds."""
+        self._is_narrowed = True
+        failures, all_rows = self._options.last_failures, self._rows
+        self._rows = [
+            replace(row, solutions=[one for one in row.solutions if row.key(one) in failures])
+            if row.case.expected  # Otherwise the others are needed for comparing.
+            else row
+            for row in failed
+        ]
+        stops_at = self._stops_at if self._options.fail_fast else None
+        self._runner.judge_all(self._rows, self._record, stops_at)
+        made = {key for row in self._rows for key in row.result_keys()}
+        for row in all_rows if not self._runner.stopped else ():
+            case = snapshot(row.case)
+            for one in row.solutions:
+                if row.key(one) not in made and not one.reason_to_skip(case, row.part):
+                    job = self._cache.identify(row.plan.job(one, case, row.part))
+                    self._stale[row.key(one)[:2]] += self._cache.find(job) is None
 
-def _not_run(
-    chosen: Sequence[Problem], results: Sequence[Result], elsewhere: Collection[ResultKey]
-) -> tuple[NotRun, ...]:
-    """Count from what was chosen, so that no way of stopping or narrowing can hide a run."""
-    made = Counter(key[:2] for key in chain(elsewhere, (result.key for result in results)))
-    not_run = []
-    for problem in chosen:
-        rows = sum(len(problem.parts_of(case)) for case in problem.cases)
-        for solution in problem.solutions:
-            if missing := rows - made[problem.name, solution.name]:
-                not_run.append(NotRun(problem.name, solution.name, missing))
-    return tuple(not_run)
+    def _can_run(self, selection: Selection) -> bool:
+        for warning in selection.warnings:
+            self._session.warn(warning)
+        if not selection.solutions:
+            self._session.warn(f"{selection.name} has no solutions; add one, or name one with -s")
+        elif not selection.cases:
+            self._errors.append(f"{selection.name} has no cases")
+        return bool(selection.solutions and selection.cases)
 
-
-def _ignored(session: Session, problems: Sequence[Problem]) -> tuple[str, ...]:
-    paths = [one.path for problem in problems for one in problem.ignored if one.intended_as]
-    empty = [f"the problem {problem.name}" for problem in problems if not problem.solutions]
-    return (*map(short_path, [*paths, *sorted(session.validators_not_run)]), *empty)
-
-
-def _narrowed(
-    problems: list[Problem], rows: list[Row], failures: frozenset[ResultKey]
-) -> list[Problem]:
-    """Leave each row its failing solutions, or all of them where they must be compared."""
-    for row in rows:
-        if row.case.expected:
-            row.solutions = [
-                s for s, key in zip(row.solutions, row.run_keys(), strict=True) if key in failures
-            ]
-    kept = {key[:2] for row in rows for key in row.run_keys()}
-    narrowed = (
-        replace(
-            one,
-            solutions=tuple(s for s in one.solutions if (one.name, s.name) in kept),
-            complete=False,
+    def _with_exhaustive_solutions(self, selection: Selection) -> Selection:
+        """Mark the solutions that must run every case. Those that did in the baseline still do."""
+        problems = self._options.baseline[1].run.problems if self._options.baseline else ()
+        before = (own for one in problems if one.name == selection.name for own in one.solutions)
+        names = {solution.name for solution in before if solution.exhaustive}
+        solutions = (
+            replace(one, exhaustive=True) if self._options.exhaustive or one.name in names else one
+            for one in selection.solutions
         )
-        for one in problems
-    )
-    return [problem for problem in narrowed if problem.solutions]
+        return replace(selection, solutions=tuple(solutions))
+
+    def _stops_at(self, row: Row, result: Result) -> bool:
+        """Whether `--fail-fast` stops here. It goes past a failure that the baseline has too."""
+        baseline = self._options.baseline
+        if result.verdict.passed or (baseline and result.key in baseline[1].failed_runs):
+            return False
+        solution = next(one for one in row.solutions if one.name == result.solution)
+        return result.is_unexpected(solution.expectations)
+
+    def _record(self, judged: JudgedRow) -> None:
+        self._recorder.add(judged.row, judged.case, judged.results)
+        self._last_failures.record(judged)
+        for result in judged.results:
+            self._made[result.problem, result.solution] += 1
+            if self._failures_not_run and result.key in self._failures_not_run:
+                self._failures_not_run.remove(result.key)
+                if self._options.on_old_failure:
+                    self._options.on_old_failure(result)
+
+    def _summary(self, selections: Sequence[Selection], seconds: float) -> RunSummary:
+        session, problems = self._session, []
+        for plan in self._plans:
+            selection = plan.selection
+            if self._is_narrowed:
+                selection = self._narrowed(selection)
+            if selection.solutions:
+                notes = [*python_notes(session, selection), *reuse_notes(self._cache, selection)]
+                cases = self._recorder.cases(selection.name)
+                limit = self._time_limits[selection.name]
+                problems.append(summarise(selection, cases, limit, notes))
+        not_run = tuple(self._not_run(self._options.chosen or selections))
+        still_failing = {key[:2] for key in self._failures_not_run}
+        for one in not_run:
+            if (one.problem, one.solution) in still_failing:
+                session.warn(
+                    f"{one.problem}: {one.solution} failed last time, and was not run again"
+                )
+        return RunSummary(
+            problems=tuple(problems),
+            warnings=tuple(session.warnings),
+            errors=tuple(self._errors),
+            stopped=self._runner.stopped,
+            seconds=seconds,
+            shard=self._shard,
+            not_run=not_run,
+            ignored=_ignored(session, selections),
+            strict=self._options.strict,
+            reuse=self._cache.reuses,
+        )
+
+    def _narrowed(self, selection: Selection) -> Selection:
+        """Leave out the solutions that `--failed` did not run."""
+        kept = (one for one in selection.solutions if self._made[selection.name, one.name])
+        return replace(selection, solutions=tuple(kept), complete=False)
+
+    def _not_run(self, chosen: Sequence[Selection]) -> Iterator[NotRun]:
+        """Count from what was chosen, so that no way of stopping or narrowing can hide a run."""
+        elsewhere = Counter(row.plan.problem.name for row in self._rows_elsewhere)
+        for selection in chosen:
+            rows = (
+                sum(map(len, map(selection.parts_of, selection.cases))) - elsewhere[selection.name]
+            )
+            for solution in selection.solutions:
+                names = selection.name, solution.name
+                if missing := rows - self._made[names]:
+                    yield NotRun(*names, missing, self._stale[names])
+
+
+def _ignored(session: Session, selections: Sequence[Selection]) -> tuple[str, ...]:
+    paths = [file.path for one in selections for file in one.ignored if file.intended_as]
+    empty = [f"the problem {one.name}" for one in selections if not one.solutions]
+    return (*map(short_path, [*paths, *sorted(session.validators_not_run)]), *empty)

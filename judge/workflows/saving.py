@@ -20,6 +20,7 @@ from judge.formats.native.loader import load_problem
 from judge.formats.native.pairs import SAVED_TEXTS
 from judge.formats.project import ProjectFiles
 from judge.model.problem import Case, Checker, Problem
+from judge.planning.selection import Selection
 
 FILE_NAME = "regressions.yaml"
 _LARGEST_INLINE = 4096
@@ -32,20 +33,23 @@ class Saved(NamedTuple):
     new: bool
 
 
-def save_case(project: ProjectFiles, problem: Problem, case: Case, named: bool = False) -> Saved:
-    """Into the problem's folder, or the current one. A name that is not the user's may change."""
-    folder = problem.folder or Path.cwd()
+def save_case(
+    project: ProjectFiles, selection: Selection, case: Case, named: bool = False
+) -> Saved:
+    """Save a case in the problem's folder, or else here. Unless `named`, its name may change."""
+    folder = selection.save_folder or Path.cwd()
     path = folder / FILE_NAME
-    if problem.read_only_folder and folder.resolve().is_relative_to(problem.read_only_folder):
+    if selection.read_only_folder and folder.resolve().is_relative_to(selection.read_only_folder):
         raise JudgeError(
             "the judge writes nothing in a package", hint="Run it from another folder."
         )
     with locked(folder):
         # Read again: another judge may have saved since, and the command line may have overridden.
-        if problem.folder:
-            current = ProjectFiles(folder.parent.parent).load(folder.name)
+        if selection.save_folder:
+            current = ProjectFiles(folder.parent.parent).load(folder.name).problem
         else:
-            current = load_problem(problem.name, [path] * path.exists(), None, project.languages)
+            paths = [path] if path.exists() else []
+            current = load_problem(selection.name, paths, None, project.languages).problem
         if twin := _twin(case, current.cases):
             assert twin.place
             return Saved(twin.place.path, twin.name, new=False)

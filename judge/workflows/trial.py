@@ -1,4 +1,4 @@
-"""Some solutions on one generated input."""
+"""Judging some solutions on one generated input."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from judge.content import Bytes, Content
-from judge.judging.consensus import settle
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Result
 from judge.model.verdict import Verdict
+from judge.planning.plan import Plan, Row
 
 CASE_NAME = "generated"
 
@@ -38,7 +38,7 @@ class Trial:
     case: Case
     results: list[Result]
     trusted: dict[Part, Content]
-    fault: str | None = None  # Not a solution's: the input's, the reference's or the checker's.
+    fault: str | None = None  # Of the input, the reference or the checker, and not of a solution.
     failed_reference: bool = False
 
     @property
@@ -48,33 +48,32 @@ class Trial:
 
 
 def try_input(
-    examiner: Examiner,
+    runner: Runner,
+    plan: Plan,
     text: bytes,
     solutions: Sequence[Solution] | None = None,
     parts: Sequence[Part] | None = None,
     time_factor: float = 1,
     reference_may_fail: bool = False,
 ) -> Trial:
-    problem = examiner.problem
+    problem = plan.problem
     case = problem.new_case(CASE_NAME, Bytes(text))
     if time_factor != 1:
         case = replace(case, limits=replace(case.limits, time=case.limits.time * time_factor))
-    if invalidity := examiner.invalidity(case):
+    if invalidity := runner.executor.validate(problem.validators, case):
         return Trial(case, [], {}, invalidity)
     results, trusted, failed_reference = [], {}, False
-    for part in parts or problem.parts_of(case):
-        attempts = [examiner.attempt(one, case, part) for one in solutions or problem.solutions]
-        consensus = settle(examiner, case, part, attempts)
-        results += consensus.results
-        if consensus.trusted is not None:
-            trusted[part] = consensus.trusted
-        if (own := consensus.reference) and (own.verdict.failed or own.verdict is Verdict.JE):
+    for part in parts or plan.selection.parts_of(case):
+        judged = runner.judge(Row(plan, 0, case, part, solutions or plan.selection.solutions))
+        results += judged.results
+        if judged.trusted is not None:
+            trusted[part] = judged.trusted
+        if (own := judged.reference) and (own.verdict.failed or own.verdict is Verdict.JE):
             failed_reference = True
             if reference_may_fail:
                 continue
-            fault = (
-                f"the reference, {own.solution}, gets {own.verdict}: {own.message}\n{own.stderr}"
-            )
+            name = problem.reference and problem.reference.name
+            fault = f"the reference, {name}, gets {own.verdict}: {own.message}\n{own.stderr}"
             return Trial(case, results, {}, fault.strip())
     # A solution that embeds its input is built only now. Not building is no fault of the input.
     faults = (result.message for result in results if result.verdict in (Verdict.JE, Verdict.CE))

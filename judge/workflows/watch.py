@@ -10,14 +10,15 @@ from pathlib import Path
 
 from judge.content import RawFile
 from judge.formats.project import ProjectFiles
-from judge.languages.cache import is_system_file
+from judge.languages.dependencies import Dependencies
 from judge.languages.prebuilt import named_files
 from judge.languages.table import FILE_NAME
-from judge.model.problem import Problem, Solution, Source
+from judge.model.problem import Solution, Source
+from judge.planning.selection import Selection
 
 _QUIET_MS = 100
 _HEADERS = (".h", ".hpp", ".hh", ".inc")
-BuiltFrom = Mapping[Path, Collection[Path]]  # For a source, the files that its compiler read.
+KnownDependencies = Mapping[Source, Dependencies]  # Of each program that has been built.
 
 
 class Watcher:
@@ -76,29 +77,31 @@ def _stamp(path: Path) -> int | None:
 
 
 def watched_folders(project: ProjectFiles, named: Sequence[str | Path]) -> set[Path]:
-    """`named` are the command line's words, some of which are paths."""
+    """Choose the folders to watch. `named` are the command line's words; some are paths."""
     paths = [Path(name).resolve() for name in named if os.path.exists(name)]
     folders = {path if path.is_dir() else path.parent for path in paths}
     return folders | {project.root} if project.root else folders
 
 
-def files_used(problem: Problem, built_from: BuiltFrom) -> set[Path]:
-    """Every file that is known to bear on the problem's verdicts."""
-    solutions = (_solution_files(one, built_from) for one in problem.solutions)
-    return _problem_files(problem, built_from).union(*solutions)
+def files_used(selection: Selection, known: KnownDependencies) -> set[Path]:
+    """List every file that is known to bear on the problem's verdicts."""
+    programs = [*_shared_programs(selection, known), *_solutions(selection, known).values()]
+    return _case_files(selection).union(*(one.sources | one.named for one in programs))
 
 
 def affected(
-    project: ProjectFiles, problems: Sequence[Problem], changed: set[Path], built_from: BuiltFrom
-) -> list[Problem]:
-    """The problems to run again, each with the solutions that the change may affect."""
-    known = set[Path]().union(*(files_used(problem, built_from) for problem in problems))
-    # A source that belongs to no problem may be a helper that is loaded in a way nobody saw.
-    strangers = (path for path in changed - known if project.owner_of(path) is None)
+    project: ProjectFiles,
+    selections: Sequence[Selection],
+    changed: set[Path],
+    known: KnownDependencies,
+) -> list[Selection]:
+    """Give the problems to run again, each with the solutions that the change may affect."""
+    used = set[Path]().union(*(files_used(one, known) for one in selections))
+    # A source that belongs to no problem may be a helper that is new, or that a command loads.
+    strangers = (path for path in changed - used if project.owner_of(path) is None)
     if not changed or any(_may_affect_anything(project, path) for path in strangers):
-        return list(problems)
-    narrowed = (_affected(project, problem, changed, built_from) for problem in problems)
-    return [problem for problem in narrowed if problem]
+        return list(selections)
+    return list(filter(None, (_affected(project, one, changed, known) for one in selections)))
 
 
 def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
@@ -107,52 +110,62 @@ def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
 
 
 def _affected(
-    project: ProjectFiles, problem: Problem, changed: set[Path], built_from: BuiltFrom
-) -> Problem | None:
-    if not changed.isdisjoint(_problem_files(problem, built_from)):
-        return problem
-    files = {one.name: _solution_files(one, built_from) for one in problem.solutions}
+    project: ProjectFiles, selection: Selection, changed: set[Path], known: KnownDependencies
+) -> Selection | None:
+    shared = _shared_programs(selection, known)
+    if changed & _case_files(selection) or any(one.covers(p) for one in shared for p in changed):
+        return selection
+    solutions = _solutions(selection, known)
     touched: set[str] = set()
     for path in changed:
-        users = {
-            solution.name
-            for solution in problem.solutions
-            if path in files[solution.name] or path.is_relative_to(solution.path.resolve())
-        }
+        touched |= {name for name, dependencies in solutions.items() if dependencies.covers(path)}
         owner = project.owner_of(path)
-        if not users and (owner == problem.name or (owner is None and _lies_near(problem, path))):
-            return problem
-        touched |= users
+        is_near = owner == selection.name or (owner is None and _lies_near(selection, path))
+        if is_near and not any(path in one.sources | one.named for one in solutions.values()):
+            return selection
     if not touched:
         return None
-    if not all(case.expected for case in problem.cases):  # The others are needed for comparing.
-        return problem
-    return replace(
-        problem, solutions=tuple(one for one in problem.solutions if one.name in touched)
-    )
+    if not all(case.expected for case in selection.cases):  # The others are needed for comparing.
+        return selection
+    return replace(selection, solutions=tuple(s for s in selection.solutions if s.name in touched))
 
 
-def _problem_files(problem: Problem, built_from: BuiltFrom) -> set[Path]:
-    texts = (text for case in problem.cases for text in (case.input, *case.expected.values()))
+def _case_files(selection: Selection) -> set[Path]:
+    texts = (text for case in selection.cases for text in (case.input, *case.expected.values()))
     files = {text.path.resolve() for text in texts if isinstance(text, RawFile)}
-    files.update(problem.answer_files, *(_source_files(t, built_from) for t in problem.tools()))
-    if problem.reference and not all(case.expected for case in problem.cases):
-        files |= _solution_files(problem.reference, built_from)
-    return files
+    return files.union(selection.problem.answer_files)
 
 
-def _solution_files(solution: Solution, built_from: BuiltFrom) -> set[Path]:
-    own = {path.resolve() for path in (solution.path, *solution.file_usage.companions)}
-    return own | _source_files(solution.source, built_from)
+def _shared_programs(selection: Selection, known: KnownDependencies) -> list[Dependencies]:
+    """Give the dependencies of the programs that bear on every solution's verdicts."""
+    problem = selection.problem
+    programs = [_dependencies(tool, known) for tool in problem.tools()]
+    if problem.reference and not all(case.expected for case in selection.cases):
+        programs.append(_of_solution(problem.reference, known))
+    return programs
 
 
-def _source_files(source: Source, built_from: BuiltFrom) -> set[Path]:
-    files = (*named_files(source), *built_from.get(source.path, ()))
-    return {path.resolve() for path in files if not is_system_file(path)}
+def _solutions(selection: Selection, known: KnownDependencies) -> dict[str, Dependencies]:
+    return {one.name: _of_solution(one, known) for one in selection.solutions}
 
 
-def _lies_near(problem: Problem, path: Path) -> bool:
-    """A new file among the cases, or beside a solution or a tool."""
-    programs = [*(one.path for one in problem.solutions), *(one.path for one in problem.tools())]
+def _of_solution(solution: Solution, known: KnownDependencies) -> Dependencies:
+    return _dependencies(solution.source, known, [solution.path, *solution.file_usage.companions])
+
+
+def _dependencies(
+    source: Source, known: KnownDependencies, more: Iterable[Path] = ()
+) -> Dependencies:
+    """Add a program's own files to what is known, as nothing is known of one that did not build."""
+    found = known.get(source, Dependencies())
+    own = {path.resolve() for path in (*named_files(source), *more)}
+    folders = {path for path in own if path.is_dir()}
+    return replace(found, sources=found.sources | own, folders=found.folders | folders)
+
+
+def _lies_near(selection: Selection, path: Path) -> bool:
+    """Whether a new file is among the cases, or beside a solution or a tool."""
+    problem = selection.problem
+    programs = [*(one.path for one in selection.solutions), *(one.path for one in problem.tools())]
     folders = [*problem.answer_folders, *(program.resolve().parent for program in programs)]
     return any(map(path.is_relative_to, folders))

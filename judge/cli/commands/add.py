@@ -9,7 +9,6 @@ from judge.cli.console import show
 from judge.cli.request import Request, read_input
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
-from judge.formats.selection import find_solution
 from judge.reports.blocks import say
 from judge.workflows.add import checked_case
 from judge.workflows.saving import save_case
@@ -26,6 +25,7 @@ def command(
     parts: options.Parts = None,
     folder: options.ProjectFolder = None,
     no_sandbox: options.NoSandbox = False,
+    log_level: options.Log = None,
 ) -> None:
     """Add a case to a problem's regressions.yaml."""
     if expected and from_:
@@ -34,22 +34,25 @@ def command(
         raise JudgeError("only one of --input and --expected can be standard input")
     if name is not None and (not name.strip() or not name.isprintable()):
         raise JudgeError("--name: a name is one line of text")
-    request = Request(folder=folder, targets=[problem_name], parts=parts, no_sandbox=no_sandbox)
+    request = Request(
+        folder=folder, targets=[problem_name], parts=parts, no_sandbox=no_sandbox, reference=from_
+    )
     project = request.project()
-    problem = request.one_problem(project)
-    if problem.folder is None:
+    selection = request.one_selection(project)
+    problem = selection.problem
+    if selection.save_folder is None:
         raise JudgeError(
             f"{problem_name} is not a project's problem, so nothing can be added to it"
         )
     text = read_input(input_)
     case = problem.new_case(name or f"added-{text.digest()[:8]}", text, Place(Path(input_)))
     if expected:
-        chosen = problem.parts_of(case)
+        chosen = selection.parts_of(case)
         answers = split_parts(read_input(expected), len(chosen), Place(Path(expected)))
         case = replace(case, expected=dict(zip(chosen, answers.values(), strict=True)))
     with request.session(project) as session:
-        answerer = find_solution(problem, from_) if from_ else None
-        case = checked_case(session, problem, case, answerer)
-    saved = save_case(project, problem, case, named=name is not None)
+        answerer = problem.reference if from_ else None
+        case = checked_case(session, selection, case, answerer)
+    saved = save_case(project, selection, case, named=name is not None)
     lead = "Added" if saved.new else "Nothing to add: this is already"
     show([say(f"{lead} {saved.name} in {short_path(saved.path)}.")])

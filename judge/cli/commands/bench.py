@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from judge import interrupts
 from judge.cli import options
 from judge.cli.console import check_reports, publish
 from judge.cli.request import Request, parse_option
@@ -67,6 +68,7 @@ def command(
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
     verbose: options.Verbose = False,
+    log_level: options.Log = None,
 ) -> None:
     """Say which solution is really faster, and how each one grows."""
     check_reports(reports or (), EXTENSIONS)
@@ -93,10 +95,10 @@ def command(
         reference=reference,
     )
     project = request.project()
-    problem = request.one_problem(project)
+    selection = request.one_selection(project)
     plan = BenchOptions(
         seconds=parse_option("--time", time, parse_seconds) or 0,
-        named=request.named_in(problem),
+        named=request.named_in(selection),
         sizes=parse_option("--sizes", sizes, _sizes) or (),
         predict=parse_option("--predict", predict, _size),
         seed=seed,
@@ -104,6 +106,7 @@ def command(
         threshold=parse_option("--threshold", threshold, _percentage) or 0,
     )
     with request.session(project) as session:
-        report = bench(session, project.languages, problem, plan)
+        report = bench(session, project.languages, selection, plan)
+    interrupts.hold()
     publish(of_bench(report, verbose), output_format, reports or ())
     raise Exit(report.exit_status)

@@ -10,6 +10,7 @@ from judge.workflows.doctor import examine
 def command(
     folder: options.ProjectFolder = None,
     output_format: options.Format = options.OutputFormat.TABLE,
+    log_level: options.Log = None,
 ) -> None:
     """Show the languages that work here, and what the sandbox enforces."""
     request = Request(folder=folder)

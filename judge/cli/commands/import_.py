@@ -38,7 +38,7 @@ def command(
     if port is not None and not listen:
         raise JudgeError("--port goes with --listen")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that it clears up.
-    root = ProjectFiles.find(folder).root or Path.cwd()
+    root = _destination(folder)
     if file is not None:
         for imported in import_file(root, file, name):
             _report(imported)
@@ -47,6 +47,18 @@ def command(
         sys.stderr.write(f"Listening on {listener.url} for Competitive Companion. Ctrl-C stops.\n")
         sys.stderr.flush()
         listener.serve_forever()
+
+
+def _destination(folder: Path | None) -> Path:
+    """Find the project to import into. A folder that `-C` names becomes a project if need be."""
+    if folder is None:
+        return ProjectFiles.find().root or Path.cwd()
+    folder = folder.resolve()
+    for inner in (folder, *folder.parents):  # But a project's own folders stand for the project.
+        is_own = inner.name in ("cases", "solutions") and (inner.parent / "cases").is_dir()
+        if is_own and not (folder / "cases").is_dir():
+            return inner.parent
+    return folder
 
 
 def _report(imported: Imported) -> None:

@@ -13,13 +13,13 @@ def command(
     output_format: options.Format = options.OutputFormat.TABLE,
     verbose: options.Verbose = False,
 ) -> None:
-    """Show the problems, solutions and cases found, and what was passed over."""
+    """Show the problems, solutions and cases found, and what was ignored."""
     request = Request(
         folder=folder, targets=targets, solutions=solutions, cases=cases, other_cases=other_cases
     )
     project = request.project()
     is_empty = project.root and not project.paths and not (targets or solutions)
-    problems = [] if is_empty else request.problems(project)
+    problems = [] if is_empty else request.selections(project)
     titles = {
         (problem.name, solution.name): project.languages.title_of(solution.source)
         for problem in problems

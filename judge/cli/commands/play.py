@@ -7,8 +7,8 @@ from judge.cli import completion, options
 from judge.cli.console import is_terminal, write
 from judge.cli.request import Request
 from judge.errors import JudgeError
+from judge.execution.executor import Executor
 from judge.judging.animation import Animation
-from judge.judging.examiner import Examiner
 from judge.reports.text import escape, escape_lines
 
 _PIPED_FRAMES = 21
@@ -18,7 +18,7 @@ def command(
     problem_name: options.ProblemName,
     case_name: Annotated[
         str | None,
-        Argument(metavar="[CASE]", help="Left out: the first.", autocompletion=completion.cases),
+        Argument(metavar="[CASE]", help="Default: the first.", autocompletion=completion.cases),
     ] = None,
     input_: options.Input = None,
     start: Annotated[int, Option(min=0, metavar="N", help="Begin at this frame.")] = 0,
@@ -30,6 +30,7 @@ def command(
     ] = None,
     folder: options.ProjectFolder = None,
     no_sandbox: options.NoSandbox = False,
+    log_level: options.Log = None,
 ) -> None:
     """Step through a case's frames."""
     if case_name and input_:
@@ -39,13 +40,14 @@ def command(
         folder=folder, targets=[problem_name], cases=cases, input=input_, no_sandbox=no_sandbox
     )
     project = request.project()
-    problem = request.one_problem(project)
-    if not problem.cases:
+    selection = request.one_selection(project)
+    problem = selection.problem
+    if not selection.cases:
         raise JudgeError(f"{problem.name} has no cases", hint="Give --input FILE.")
-    case = problem.cases[0]
+    case = selection.cases[0]
     with request.session(project, quiet=True) as session:
         animation = Animation(session, problem, case.input)
-        if invalidity := Examiner(session, problem).invalidity(case):
+        if invalidity := Executor(session).validate(problem.validators, case):
             raise JudgeError(invalidity, case.place)
         if frames or not is_terminal(sys.stdout):
             _print(animation, range(start, start + (frames or _PIPED_FRAMES)))
@@ -63,6 +65,7 @@ def _print(animation: Animation, numbers: range) -> None:
             break
         text = frame.added_to(previous)
         if text is None:
-            write("\n" * bool(previous) + escape(frame.caption or f"frame {number}") + "\n")
+            gap = "\n" if previous else ""
+            write(gap + escape(frame.caption or f"frame {number}") + "\n")
         write(escape_lines(frame.text if text is None else text) + "\n")
         previous = frame

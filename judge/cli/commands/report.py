@@ -4,11 +4,11 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish
+from judge.cli.console import check_reports, publish, show_warning
+from judge.reports.baseline import with_baseline
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
-from judge.workflows.baseline import with_baseline
-from judge.workflows.merge import merge
+from judge.reports.merge import merge
 
 
 def command(
@@ -23,5 +23,7 @@ def command(
     report = merge({path: read_run(path) for path in files})
     if baseline:
         report = with_baseline(report, read_run(baseline), str(baseline))
+    for warning in report.warnings:
+        show_warning(warning)
     publish(of_run(report, verbose), output_format, reports or ())
     raise Exit(report.exit_status)

@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -8,15 +7,17 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_reports, publish, show_note, wants_page
 from judge.cli.request import Request, parse_option
+from judge.execution.last_failures import LastFailures
 from judge.formats.project import ProjectFiles
-from judge.model.problem import Problem
-from judge.model.report import Shard
-from judge.model.result import Result, row_title
+from judge.languages.dependencies import Dependencies
+from judge.model.problem import Source
+from judge.model.result import Result, ResultKey, row_title
+from judge.model.summary import Shard
+from judge.planning.selection import Selection
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
 from judge.workflows.animations import animations_for
-from judge.workflows.failures import LastFailures
-from judge.workflows.run import RunOptions, run
+from judge.workflows.run import RunOptions, result_cache, run
 
 
 def _shard(text: str) -> Shard:
@@ -51,6 +52,9 @@ def command(
     strict: Annotated[
         bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
     ] = False,
+    reuse: Annotated[
+        bool, Option("--reuse", help="Run only what has changed, or has no stored result.")
+    ] = False,
     failed: Annotated[bool, Option("--failed", help="Run only what failed last time.")] = False,
     watching: Annotated[
         bool, Option("--watch", help="Run again what a saved file affects.")
@@ -62,10 +66,13 @@ def command(
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
     verbose: options.Verbose = False,
+    log_level: options.Log = None,
 ) -> None:
     """Judge solutions against their cases, and print the report."""
     check_reports(reports or (), RUN_EXTENSIONS)
-    plan = RunOptions(
+    run_options = RunOptions(
+        only_failures=failed,
+        on_old_failure=_announce if watching else None,
         fail_fast=fail_fast,
         exhaustive=exhaustive,
         strict=strict,
@@ -94,31 +101,31 @@ def command(
     )
 
     def judge(
-        project: ProjectFiles, problems: list[Problem], chosen: list[Problem]
-    ) -> tuple[int, dict[Path, set[Path]]]:
-        with request.session(project) as session:
-            memory = LastFailures(session.state, project.root)
-            last = memory.read(chosen) if failed or watching else frozenset()
+        project: ProjectFiles, selections: list[Selection], chosen: list[Selection]
+    ) -> tuple[int, dict[Source, Dependencies]]:
+        with (
+            request.session(project) as session,
+            result_cache(session, reuse, reports or ()) as cache,
+        ):
+            last: frozenset[ResultKey] = frozenset()
+            if failed or watching:
+                last = LastFailures(cache.store, project.root).read(chosen)
             if failed and not last:
                 show_note("Nothing failed last time, so everything runs.")
-            early = _announce if watching else None
-            report = run(
-                session,
-                problems,
-                replace(plan, last_failures=last, only_failures=failed, early=early, chosen=chosen),
-            )
-            memory.update(report)
-            animations = animations_for(session, problems, report) if wants_page(reports) else {}
+            now = replace(run_options, last_failures=last, chosen=chosen)
+            report = run(session, cache, selections, now)
+            animations = animations_for(session, selections, report) if wants_page(reports) else {}
         publish(of_run(report, verbose, animations), output_format, reports or ())
-        return report.exit_status, session.files_built_from()
+        learned = cache.fingerprints.by_source.items()
+        return report.exit_status, {source: found.dependencies for source, found in learned}
 
     if watching:
         from judge.cli.watching import watch
 
         watch(request, reports or (), judge)
     project = request.project()
-    problems = request.problems(project)
-    status, _ = judge(project, problems, problems)
+    selections = request.selections(project)
+    status, _ = judge(project, selections, selections)
     raise Exit(status)
 
 

@@ -58,6 +58,7 @@ def command(
     debug: options.Debug = False,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
+    log_level: options.Log = None,
 ) -> None:
     """Find an input that breaks a solution, shrink it, and save it as a case."""
     check_reports(reports or (), EXTENSIONS)
@@ -80,9 +81,10 @@ def command(
         reference=reference,
     )
     project = request.project()
-    problem = request.one_problem(project)
+    selection = request.one_selection(project)
     if validator:
-        problem = replace(problem, validators=(Validator(source_at(validator)),))
+        problem = replace(selection.problem, validators=(Validator(source_at(validator)),))
+        selection = replace(selection, problem=problem)
     plan = StressOptions(
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         rounds=rounds,
@@ -91,15 +93,15 @@ def command(
         shrink_seconds=parse_option("--shrink-time", shrink_time, parse_seconds) or 0,
         size=size,
         save=not no_save,
-        named=request.named_in(problem),
+        named=request.named_in(selection),
     )
     with request.session(project) as session:
-        report = stress(session, project, problem, plan)
+        report = stress(session, project, selection, plan)
         animations: Animations = {}
         if wants_page(reports) and report.finding and not report.interrupted:
-            found = problem.new_case(CASE_NAME, Bytes(report.finding.input))
+            found = selection.problem.new_case(CASE_NAME, Bytes(report.finding.input))
             animations = animations_for(
-                session, [replace(problem, cases=(found,))], report.finding.report
+                session, [replace(selection, cases=(found,))], report.finding.report
             )
     publish(of_stress(report, animations), output_format, reports or ())
     raise Exit(report.exit_status)

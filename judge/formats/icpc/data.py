@@ -16,7 +16,8 @@ from judge.documents.nodes import Node
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.icpc.folder import Package
 from judge.formats.icpc.metadata import NODE
-from judge.model.problem import Case, Checker, IntendedAs, Problem
+from judge.formats.loaded import IntendedAs
+from judge.model.problem import Case, Checker, Problem
 
 
 def _validator_words(node: Node) -> Any:
@@ -117,8 +118,8 @@ class DataReader:
                 if entry.is_dir() or entry.suffix == ".in":
                     package.miss(entry, "only data/sample and data/secret are run", IntendedAs.CASE)
             elif entry.is_dir() and entry.suffix != ".files":
-                inner = self._folder(entry, folder.inherited)
-                folder.members += [inner] * bool(inner.members)
+                if (inner := self._folder(entry, folder.inherited)).members:
+                    folder.members.append(inner)
             elif entry.suffix == ".in":
                 folder.members.append(self._case(entry, folder))
             elif entry.suffix == ".ans" and not entry.with_suffix(".in").exists():

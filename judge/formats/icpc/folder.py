@@ -16,18 +16,10 @@ from judge.documents.nodes import Node, Scalar
 from judge.documents.tree import parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path
 from judge.files import locked, prune_unused, state_folder
-from judge.model.problem import IgnoredFile, IntendedAs
+from judge.formats.loaded import IgnoredFile, IntendedAs
 
-ARCHIVES = (".zip", ".kpp")
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
-_SIGNS = ("submissions", "data/secret", "problem_statement", "statement")
-
-
-def is_package(path: Path) -> bool:
-    if path.is_file():
-        return path.suffix.lower() in ARCHIVES
-    return (path / "problem.yaml").is_file() and any((path / sign).is_dir() for sign in _SIGNS)
 
 
 def cache_folder(key: str) -> Path:

@@ -8,18 +8,51 @@ from pathlib import Path
 from judge.checkers import icpc_default
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
+from judge.formats.discovery import discover
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.folder import Package, opened
 from judge.formats.icpc.groups import read_groups
 from judge.formats.icpc.metadata import Metadata, read_metadata
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
+from judge.formats.loaded import IntendedAs, LoadedProblem
+from judge.formats.native.case_set import read_case_set
 from judge.languages.table import Languages
-from judge.model.problem import Checker, IntendedAs, Problem, TimeLimitRules, Validator
+from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
 
 
-def load_package(path: Path, languages: Languages) -> Problem:
+def load_package(
+    path: Path, solutions_folder: Path | None, languages: Languages, other_cases: Path | None
+) -> LoadedProblem:
+    """Load a package. The solutions in `solutions_folder` are judged beside its submissions."""
+    loaded = _load(path, languages)
+    if other_cases:
+        loaded = _with_other_cases(loaded, other_cases)
+    if solutions_folder is None:
+        return loaded
+    ignored = list(loaded.ignored)
+    found = discover(solutions_folder, languages, ignored)
+    added = [loaded.outside_solution(name, file) for name, file in found.items()]
+    problem = replace(loaded.problem, solutions=(*loaded.problem.solutions, *added))
+    return replace(loaded, problem=problem, ignored=tuple(ignored))
+
+
+def _with_other_cases(loaded: LoadedProblem, path: Path) -> LoadedProblem:
+    problem, other = loaded.problem, read_case_set([path])
+    for key, node in other.setting_nodes.items():
+        other.warnings.append(f"{node.place}: '{key}' is ignored, since the package decides it")
+    still_ignored = (one for one in loaded.ignored if one.intended_as is not IntendedAs.CASE)
+    return replace(
+        loaded,
+        problem=replace(problem, answer_files=(*problem.answer_files, *other.answer_files())),
+        other_cases=tuple(map(problem.completed, other.cases(0, problem.limits, problem.checker))),
+        warnings=(*loaded.warnings, *other.warnings),
+        ignored=(*still_ignored, *other.ignored),
+    )
+
+
+def _load(path: Path, languages: Languages) -> LoadedProblem:
     package = Package(opened(path))
     metadata = read_metadata(package)
     programs = Programs(package, languages)
@@ -49,18 +82,20 @@ def load_package(path: Path, languages: Languages) -> Problem:
         package.miss(package.root / "static_validator", reason, IntendedAs.VALIDATOR)
     if metadata.languages != ("all",):
         package.warn(package.root / "problem.yaml", "the restriction on languages is not enforced")
-    answers = (
+    answers = [
         answer.path
         for case in cases
         for answer in case.expected.values()
         if isinstance(answer, RawFile)
-    )
-    return replace(
+    ]
+    if path.is_file():
+        answers.append(path.resolve())
+    problem = replace(
         problem,
         cases=tuple(cases),
         solutions=tuple(submissions.solutions),
         groups=tuple(groups),
-        timing=TimeLimitRules(
+        time_limit_rules=TimeLimitRules(
             explicit=metadata.explicit_limit,
             accepted_factor=metadata.accepted_factor,
             too_slow_factor=metadata.too_slow_factor,
@@ -68,13 +103,15 @@ def load_package(path: Path, languages: Languages) -> Problem:
             strict=metadata.strict_margins,
             lower=tuple(submissions.lower),
             upper=tuple(submissions.upper),
-            cases=tuple(cases),
         ),
-        admit=programs.submission,
         checker_sees_solution=bool(checker.sources) and not package.legacy,
-        read_only_folder=package.root,
         answer_folders=((package.root / "data").resolve(),),
-        answer_files=(*answers, *[path.resolve()] * path.is_file()),
+        answer_files=tuple(answers),
+    )
+    return LoadedProblem(
+        problem,
+        programs.submission,
+        read_only_folder=package.root,
         warnings=tuple(dict.fromkeys(package.warnings)),
         ignored=tuple(dict.fromkeys(package.ignored)),
     )

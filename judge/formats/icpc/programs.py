@@ -58,7 +58,7 @@ class Programs:
         included_code = "python3" if code == "pypy" else code or "default"
         folders = [
             self._package.root / "include" / one
-            for one in (included_code, *["default"] * (not self._package.legacy))
+            for one in ([included_code] if self._package.legacy else [included_code, "default"])
         ]
         included = next((self._package.files(folder) for folder in folders if folder.is_dir()), {})
         drives = any(Path(file).stem.strip("_").lower() == "main" for file in included)

@@ -15,8 +15,9 @@ from judge.errors import suggest
 from judge.formats.icpc.folder import Package
 from judge.formats.icpc.metadata import Metadata
 from judge.formats.icpc.programs import Programs
+from judge.formats.loaded import IntendedAs
 from judge.languages.entry_points import looks_like_code
-from judge.model.problem import Bound, Case, IntendedAs, Solution
+from judge.model.problem import Bound, Case, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
 
@@ -126,8 +127,8 @@ def read_submissions(
                 overrun=overrun,
             )
             found.solutions.append(solution)
-            found.lower += [Bound(solution, scope) for kind, scope in bounds if kind == "lower"]
-            found.upper += [Bound(solution, scope) for kind, scope in bounds if kind == "upper"]
+            found.lower += [Bound(name, scope) for kind, scope in bounds if kind == "lower"]
+            found.upper += [Bound(name, scope) for kind, scope in bounds if kind == "upper"]
     return found
 
 

@@ -36,14 +36,16 @@ def lay_out(draft: Draft, name: str, fingerprint: str) -> ProblemFiles:
     lines.append(f"# import-id: {fingerprint}\n")
     settings = {"title": draft.title or name} | draft.settings
     lines += [f"{key}: {word(value)}\n" for key, value in settings.items()]
-    lines += [_INTERACTIVE] * draft.interactive + ["cases:\n"]
+    if draft.interactive:
+        lines.append(_INTERACTIVE)
+    lines.append("cases:\n")
     files: dict[str, Content] = {}
     case_names = distinct(sample.name for sample in draft.samples)
     stems = distinct(slug(case_name) or "case" for case_name in case_names)
     room = _MOST_INLINE
     for sample, case_name, stem in zip(draft.samples, case_names, stems, strict=True):
         # The loader passes over a name with `_` first, and would take any other for a case.
-        stem = "_" * draft.interactive + stem
+        stem = f"_{stem}" if draft.interactive else stem
         case = f"  - name: {word(case_name)}\n"
         case += _texts(sample, name, stem, _LARGEST_INLINE if room > 0 else 0, files)
         room -= len(case)

@@ -13,10 +13,11 @@ from judge.documents.nodes import Node, Scalar, Sequence
 from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place
 from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
+from judge.formats.loaded import IgnoredFile
 from judge.formats.native.case_format import CASE_FILE, LIMIT_KEYS
 from judge.formats.native.pairs import Pair, pair_up
 from judge.model.limits import Limits
-from judge.model.problem import Case, Checker, IgnoredFile, Part, Source
+from judge.model.problem import Case, Checker, Part, Source
 from judge.units import doubt_about_seconds
 
 _ANSWER_KEYS = ("expected", "expected_from")

@@ -12,6 +12,7 @@ from typing import Any
 from judge.documents.fields import Record
 from judge.errors import short_path, suggest
 from judge.formats.discovery import discover
+from judge.formats.loaded import LoadedProblem
 from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
 from judge.formats.native.subtasks import with_subtasks
 from judge.formats.solutions import make_solution, names_of
@@ -22,7 +23,7 @@ from judge.model.problem import Checker, Problem, Solution, Source, Validator
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """The garbage collector's passes over so many new nodes would double the time to load."""
+    """Pause the garbage collector, whose passes over new nodes would double the time to load."""
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -39,8 +40,8 @@ def load_problem(
     solutions_folder: Path | None,
     languages: Languages,
     other_cases: Path | None = None,
-) -> Problem:
-    """`other_cases` takes the place of the cases in `paths`, and its settings win."""
+) -> LoadedProblem:
+    """Load a problem. `other_cases` replaces the cases in `paths`, and its settings win."""
     own = chosen = read_case_set(paths)
     if other_cases:
         chosen = read_case_set([other_cases])
@@ -52,7 +53,7 @@ def load_problem(
     parts = settings.get("parts") or max(own.named_parts(), chosen.named_parts())
     limits, checker = limits_from(settings, Limits()), settings.get("checker", Checker())
 
-    def admit(name: str, path: Path) -> Solution:
+    def outside_solution(name: str, path: Path) -> Solution:
         entry: Mapping[str, Any] = next(
             (spare[key] for key in names_of(name, path) if key in spare), {}
         )
@@ -75,19 +76,21 @@ def load_problem(
         visualizer=settings.get("visualizer"),
         answer_folders=tuple(folder.resolve() for folder in folders),
         answer_files=tuple(path for found in sets for path in found.answer_files()),
-        warnings=tuple(warning for found in sets for warning in found.warnings),
-        ignored=tuple(item for found in sets for item in found.ignored),
-        complete=other_cases is None,
         interactor=settings.get("interactor"),
-        admit=admit,
-        spare_settings={name: entry.node.place for name, entry in spare.items()},
     )
     if problem.interactor:
         problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
     if "subtasks" in chosen.settings:
         groups, cases = with_subtasks(settings["subtasks"], problem.cases)
         problem = replace(problem, groups=groups, cases=cases)
-    return problem
+    return LoadedProblem(
+        problem,
+        outside_solution,
+        spare_settings={name: entry.node.place for name, entry in spare.items()},
+        other_cases=problem.cases if other_cases else None,
+        warnings=tuple(warning for found in sets for warning in found.warnings),
+        ignored=tuple(item for found in sets for item in found.ignored),
+    )
 
 
 def _solutions(

@@ -14,8 +14,8 @@ from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.listing import Found, misnamed_yaml, natural_key
+from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.languages.extensions import is_program_or_document
-from judge.model.problem import IgnoredFile, IntendedAs
 
 SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.
 _ANSWERS = ("out", "ans")

@@ -9,7 +9,7 @@ from judge.model.frame import Animations, Frame
 from judge.model.result import Basis, Excerpt, Result
 from judge.reports.diff_view import is_grid
 from judge.reports.matrix_view import verdict_style
-from judge.reports.overview import Overview, Row
+from judge.reports.overview import Overview, TableRow
 from judge.reports.page.document import Item, compact
 from judge.reports.text import escape, escape_lines
 
@@ -28,8 +28,9 @@ class _Room:
 
 
 def matrices(overviews: Sequence[Overview], animations: Animations) -> list[Item]:
-    """Failures get the room first: the undeclared ones, and then the declared."""
-    rows = [(overview, row) for overview in overviews for row in overview.rows]
+    """Make each problem's matrix. Unexpected failures get room first, and then declared ones."""
+    rows_of = {overview: list(overview.rows()) for overview in overviews}
+    rows = [(overview, row) for overview in overviews for row in rows_of[overview]]
     room, data = _Room(_DETAIL_BYTES), {}
     for overview, row in sorted(rows, key=lambda pair: _urgency(*pair)):
         full = _row(overview, row, True)
@@ -45,7 +46,7 @@ def matrices(overviews: Sequence[Overview], animations: Animations) -> list[Item
             "type": "matrix",
             "name": escape(overview.problem.name),
             "solutions": [escape(solution.name) for solution in overview.problem.solutions],
-            "rows": [data[id(row)] for row in overview.rows],
+            "rows": [data[id(row)] for row in rows_of[overview]],
             "animations": {
                 escape(case): animation
                 for (problem, case), animation in packed.items()
@@ -56,12 +57,12 @@ def matrices(overviews: Sequence[Overview], animations: Animations) -> list[Item
     ]
 
 
-def _urgency(overview: Overview, row: Row) -> tuple[bool, bool]:
+def _urgency(overview: Overview, row: TableRow) -> tuple[bool, bool]:
     results = row.cells.values()
     return not any(map(overview.is_unexpected, results)), not any(r.verdict.failed for r in results)
 
 
-def _row(overview: Overview, row: Row, full: bool) -> Item:
+def _row(overview: Overview, row: TableRow, full: bool) -> Item:
     results = (row.cells.get(solution.name) for solution in overview.problem.solutions)
     item: Item = {
         "case": escape(row.case.name),
@@ -72,13 +73,13 @@ def _row(overview: Overview, row: Row, full: bool) -> Item:
         item["part"] = row.part
     if not full:
         return item | {"input": _brief(row.case.input), "brief": 1}
-    text = escape_lines(row.case.input) + "…" * row.case.input_clipped
+    text = escape_lines(row.case.input) + ("…" if row.case.input_clipped else "")
     return item | {"input": text, "place": escape(row.case.place)}
 
 
-def _cell(overview: Overview, row: Row, result: Result, full: bool) -> list[object]:
+def _cell(overview: Overview, row: TableRow, result: Result, full: bool) -> list[object]:
     """The verdict, its style, CPU ms, KiB, and the texts."""
-    style = verdict_style(result, overview.is_unexpected(result))
+    style = verdict_style(result.verdict, overview.is_unexpected(result))
     figures = [
         result.verdict,
         style,
@@ -91,7 +92,7 @@ def _cell(overview: Overview, row: Row, result: Result, full: bool) -> list[obje
     texts |= {"stderr": result.stderr, "conversation": "\n".join(result.conversation)}
     if result.answer_line not in (None, result.answer):
         texts["taken"] = result.answer_line or ""
-    if result.verdict.failed and overview.problem.address:
+    if result.verdict.failed and overview.problem.rerun_arguments:
         texts["again"] = overview.rerun_command(row, [result])
     details: Item = {name: escape_lines(text) for name, text in texts.items() if text}
     if difference := result.difference:
@@ -102,7 +103,8 @@ def _cell(overview: Overview, row: Row, result: Result, full: bool) -> list[obje
 
 
 def _side(text: Excerpt, label: str) -> Item:
-    lines = ["…" * (text.first_column > 1) + escape(line) for line in text.lines]
+    lead = "…" if text.first_column > 1 else ""
+    lines = [lead + escape(line) for line in text.lines]
     return {
         "label": label,
         "lines": lines,

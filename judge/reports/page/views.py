@@ -27,11 +27,11 @@ _WIDTH = 120
 def run_page(report: Report, animations: Animations) -> str:
     items = _lead(Prose(conclusion(report)), report.warnings)
     items += items_of(changes_blocks(report.changes, False) if report.changes else ())
-    overviews = [one for problem in report.problems if (one := Overview(report, problem)).rows]
+    overviews = [Overview(report, problem) for problem in report.problems if problem.rows]
     for overview, matrix in zip(overviews, matrices(overviews, animations), strict=True):
         blocks = [heading(overview.problem), *ranking_blocks(overview, _WIDTH)]
         items += [*items_of(blocks + answer_blocks(overview, _WIDTH, False)), matrix]
-    return page("judge run: " + ", ".join(problem.name for problem in report.problems), items)
+    return page("judge run: " + ", ".join(one.name for one in report.run.problems), items)
 
 
 def stress_page(report: StressReport, animations: Animations) -> str:
@@ -61,7 +61,7 @@ def bench_page(report: BenchReport) -> str:
 
 
 def _lead(closing: Block, warnings: Sequence[str]) -> list[Item]:
-    """A page starts with the outcome, which in a terminal comes last."""
+    """Make the top of a page: the outcome, which in a terminal comes last, and the warnings."""
     lines = [[Span("warning", "note"), Span(f"  {warning}")] for warning in warnings]
-    outcome, *rest = items_of([closing, *[Prose(lines)] * bool(lines)])
+    outcome, *rest = items_of([closing, Prose(lines)] if lines else [closing])
     return [outcome | {"type": "outcome"}, *rest]

@@ -82,7 +82,7 @@ def _supervise(
         if plan["contained"]:
             # Without namespaces a file cannot be replaced, but it can be hidden.
             unreadable = [] if isolated else [*hidden, *plan["replaced"]]
-            restrictions = Restrictions(unreadable, writable + [shared] * lend)
+            restrictions = Restrictions(unreadable, [*writable, shared] if lend else writable)
             unenforced += _unenforced(isolated, restrictions, lend)
         supervisor = Supervisor(channel, files, plan["scratch"], restrictions, adopts, isolated)
         wire.send(channel, (unenforced, isolated))

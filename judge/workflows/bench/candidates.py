@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from judge.errors import JudgeError
-from judge.judging.schedule import Schedule, rows_of
-from judge.judging.session import Session
+from judge.execution.runner import Runner
 from judge.model.measurement import LeftOut
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Solution
 from judge.model.result import Result
-from judge.model.standing import is_unexpected
+from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
+from judge.planning.plan import Plan
+from judge.reports.assess import assess
+from judge.reports.recorder import Recorder, summarise
 from judge.workflows.bench.stopwatch import describe
-from judge.workflows.suspicions import doubt_warnings
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,27 @@ class Candidates:
 
 
 def check_candidates(
-    session: Session, problem: Problem, named: frozenset[str], slow_is_fine: bool
+    runner: Runner, plan: Plan, named: frozenset[str], slow_is_fine: bool
 ) -> Candidates:
-    """One that is declared wrong takes part only if it is named, and right on these cases."""
-    schedule = Schedule(session, rows_of(session, problem))
-    results = schedule.run()
-    if schedule.stopped:
+    """Judge the solutions. One that is declared wrong is timed only if it is named, and right."""
+    selection, rows, recorder = plan.selection, plan.rows(), Recorder()
+    runner.judge_all(rows, lambda judged: recorder.add(judged.row, judged.case, judged.results))
+    if runner.stopped:
         raise KeyboardInterrupt
+    summary = summarise(selection, recorder.cases(selection.name))
+    report = assess(RunSummary((summary,), selection.warnings), recorder.results(rows))
+    results = list(report.results)
     if broken := next((result for result in results if result.verdict is Verdict.JE), None):
         raise JudgeError(f"the outputs could not be checked: {describe(broken)}")
-    for warning in (*problem.warnings, *doubt_warnings(problem, results)):
-        session.warn(warning)
+    for warning in report.warnings:
+        runner.session.warn(warning)
     solutions, left_out = [], []
-    for solution in problem.solutions:
+    for solution in selection.solutions:
         own = [result for result in results if result.solution == solution.name]
         failures = [
             r for r in own if r.verdict.failed and not (slow_is_fine and r.verdict is Verdict.TLE)
         ]
-        unexpected = [result for result in failures if is_unexpected(result, solution.expectations)]
+        unexpected = list(filter(report.is_unexpected, failures))
         if failures:
             reason = describe((unexpected or failures)[0])
             left_out.append(LeftOut(solution.name, reason, bool(unexpected)))

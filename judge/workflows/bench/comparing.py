@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from operator import truediv
 
 from judge.errors import JudgeError
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
 from judge.model.measurement import BenchReport, Comparison, Timing
 from judge.model.result import row_title
+from judge.planning.plan import Plan
 from judge.stats.comparison import MOST_ROUNDS, Pairs, compare_all, settled
 from judge.stats.intervals import spread
 from judge.units import count
@@ -25,34 +26,34 @@ _NOISY_TIE = 1.1
 
 
 def compare_speeds(
-    examiner: Examiner, candidates: Candidates, seconds: float, pairs: Pairs | None
+    runner: Runner, plan: Plan, candidates: Candidates, seconds: float, pairs: Pairs | None
 ) -> BenchReport:
-    """`pairs` are the comparisons wanted; None is all of them."""
-    problem, solutions = examiner.problem, candidates.solutions
+    """Time the candidates until the result is clear. `pairs` limits which are compared."""
+    problem, solutions = plan.problem, candidates.solutions
     names = [solution.name for solution in solutions]
-    common = _common_workloads(examiner, candidates)
+    common = _common_workloads(plan, candidates)
     workloads = _affordable(common, candidates, seconds)
-    startups = Startups(examiner)
+    startups = Startups(runner.executor)
     startup_ms = {
         one.name: statistics.median(startups.of(one)) * len(workloads) for one in solutions
     }
-    watch = Stopwatch(examiner, workloads)
+    watch = Stopwatch(runner, plan, workloads)
     wanted = list(combinations(names, 2)) if pairs is None else pairs
     comparisons, rounds, interrupted = None, 0, False
 
-    def standing() -> tuple[dict[str, list[float]], Pairs]:
+    def samples_so_far() -> tuple[dict[str, list[float]], Pairs]:
         samples = {n: watch.cpu_ms[n, None][:rounds] for n in names if n not in watch.left_out()}
         return samples, [pair for pair in wanted if set(pair) <= samples.keys()]
 
     try:
         for rounds in watch.rounds(seconds, MOST_ROUNDS):
-            if (comparisons := settled(*standing(), rounds)) is not None:
+            if (comparisons := settled(*samples_so_far(), rounds)) is not None:
                 break
     except KeyboardInterrupt:
         if rounds < FEWEST_ROUNDS:
             raise
         interrupted = True
-    samples, wanted = standing()
+    samples, wanted = samples_so_far()
     timings = [
         Timing(
             n, tuple(cpu), tuple(watch.wall_ms[n, None][:rounds]), watch.memory_kib[n], spread(cpu)
@@ -60,7 +61,7 @@ def compare_speeds(
         for n, cpu in samples.items()
     ]
     comparisons = comparisons or compare_all(samples, wanted)
-    _warn(examiner, timings, comparisons, startup_ms)
+    _warn(runner.session.warn, timings, comparisons, startup_ms)
     return BenchReport(
         problem.name,
         f"{count(rounds, 'round')} on {_workload(workloads, common)}",
@@ -71,13 +72,13 @@ def compare_speeds(
     )
 
 
-def _common_workloads(examiner: Examiner, candidates: Candidates) -> list[Workload]:
+def _common_workloads(plan: Plan, candidates: Candidates) -> list[Workload]:
     names = {solution.name for solution in candidates.solutions}
     ran = Counter((r.case, r.part) for r in candidates.results if r.ran and r.solution in names)
     workloads = [
         Workload(None, case, part, candidates.solutions)
-        for case in examiner.problem.cases
-        for part in examiner.problem.parts_of(case)
+        for case in plan.selection.cases
+        for part in plan.selection.parts_of(case)
         if ran[case.name, part] == len(names)
     ]
     if not workloads:
@@ -88,7 +89,7 @@ def _common_workloads(examiner: Examiner, candidates: Candidates) -> list[Worklo
 def _affordable(
     workloads: list[Workload], candidates: Candidates, seconds: float
 ) -> list[Workload]:
-    """Few rounds tell nothing. If all cases would leave few, take each solution's slowest."""
+    """Choose the rows to time. If all would leave too few rounds, the slowest are taken."""
     wall_ms = {(r.solution, r.case, r.part): r.wall_ms for r in candidates.results}
 
     def costs(workload: Workload) -> list[float]:
@@ -110,18 +111,17 @@ def _affordable(
 def _workload(workloads: list[Workload], common: list[Workload]) -> str:
     if len(workloads) == 1:
         title = row_title(workloads[0].case.name, workloads[0].part)
-        return title + f", the slowest of {len(common):,} rows" * (len(common) > 1)
+        return f"{title}, the slowest of {len(common):,} rows" if len(common) > 1 else title
     rows = count(len(common), "row")
     return rows if len(workloads) == len(common) else f"the slowest {len(workloads):,} of {rows}"
 
 
 def _warn(
-    examiner: Examiner,
+    warn: Callable[[str], None],
     timings: Sequence[Timing],
     comparisons: Sequence[Comparison],
     startup_ms: dict[str, float],
 ) -> None:
-    warn = examiner.session.warn
     if brief := [one.solution for one in timings if startup_ms[one.solution] > one.median_ms / 2]:
         warn(f"start-up is over half of the time of {', '.join(brief)}; use larger inputs")
     if waiting := [

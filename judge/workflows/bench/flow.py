@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.judging.examiner import Examiner
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
+from judge.execution.time_limit import with_time_limit
 from judge.judging.session import Session
 from judge.languages.table import Languages
 from judge.model.measurement import BenchReport, LeftOut
-from judge.model.problem import Problem
+from judge.planning.plan import Plan
+from judge.planning.selection import Selection
 from judge.workflows.bench.candidates import check_candidates
 from judge.workflows.bench.comparing import compare_speeds
 from judge.workflows.bench.revision import past_solutions
 from judge.workflows.bench.scaling import Scaling
-from judge.workflows.time_limit import with_time_limit
 
 
 @dataclass(frozen=True)
@@ -31,53 +33,57 @@ class BenchOptions:
 
 
 def bench(
-    session: Session, languages: Languages, problem: Problem, options: BenchOptions
+    session: Session, languages: Languages, selection: Selection, options: BenchOptions
 ) -> BenchReport:
-    if not problem.solutions:
-        raise JudgeError(f"{problem.name} has no solutions", hint="Name one with -s.")
-    if not problem.cases and not (options.sizes or options.predict):
-        raise JudgeError(f"{problem.name} has no cases", hint="Give --input, or --sizes.")
+    if not selection.solutions:
+        raise JudgeError(f"{selection.name} has no solutions", hint="Name one with -s.")
+    if not selection.cases and not (options.sizes or options.predict):
+        raise JudgeError(f"{selection.name} has no cases", hint="Give --input, or --sizes.")
     try:
-        problem = with_time_limit(session, problem)
+        runner = Runner(Executor(session))
+        selection = with_time_limit(runner, selection)
         if options.against:
-            report = _against(session, languages, problem, options, options.against)
+            report = _against(runner, languages, selection, options, options.against)
         else:
-            report = _among(session, problem, options)
+            report = _among(runner, selection, options)
     except KeyboardInterrupt:
-        report = BenchReport(problem.name, interrupted=True)
+        report = BenchReport(selection.name, interrupted=True)
     return replace(report, warnings=tuple(session.warnings))
 
 
-def _among(session: Session, problem: Problem, options: BenchOptions) -> BenchReport:
+def _among(runner: Runner, selection: Selection, options: BenchOptions) -> BenchReport:
     growing = bool(options.sizes or options.predict)
-    candidates = check_candidates(session, problem, options.named, slow_is_fine=growing)
+    plan = Plan(selection, runner.session.state)
+    candidates = check_candidates(runner, plan, options.named, slow_is_fine=growing)
     if not candidates.solutions:
-        return BenchReport(problem.name, left_out=tuple(candidates.left_out))
-    examiner = Examiner(session, problem)
+        return BenchReport(selection.name, left_out=tuple(candidates.left_out))
     if growing:
-        scaling = Scaling(examiner, candidates, options.seed)
+        scaling = Scaling(runner, plan, candidates, options.seed)
         return scaling.measure(options.sizes, options.predict, options.seconds)
-    return compare_speeds(examiner, candidates, options.seconds, None)
+    return compare_speeds(runner, plan, candidates, options.seconds, None)
 
 
 def _against(
-    session: Session, languages: Languages, problem: Problem, options: BenchOptions, revision: str
+    runner: Runner, languages: Languages, selection: Selection, options: BenchOptions, revision: str
 ) -> BenchReport:
     with tempfile.TemporaryDirectory(prefix="judge-past-") as copy:
-        past = past_solutions(problem, revision, Path(copy).resolve(), languages)
-        both = replace(problem, solutions=(*problem.solutions, *past.values()))
+        past = past_solutions(selection, revision, Path(copy).resolve(), languages)
+        both = replace(selection, solutions=(*selection.solutions, *past.values()))
+        plan = Plan(both, runner.session.state)
         named = options.named | {old.name for old in past.values()}
-        candidates = check_candidates(session, both, named, slow_is_fine=False)
+        candidates = check_candidates(runner, plan, named, slow_is_fine=False)
         right = {solution.name for solution in candidates.solutions}
         pairs = [(name, old.name) for name, old in past.items() if {name, old.name} <= right]
         paired = [one for one in candidates.solutions if any(one.name in pair for pair in pairs)]
-        new = (one.name for one in problem.solutions if one.name in right and one.name not in past)
+        new = (
+            one.name for one in selection.solutions if one.name in right and one.name not in past
+        )
         left_out = [
             *candidates.left_out,
             *(LeftOut(n, f"it is not in {revision}", False) for n in new),
         ]
         if not pairs:
-            return BenchReport(problem.name, left_out=tuple(left_out))
+            return BenchReport(selection.name, left_out=tuple(left_out))
         candidates = replace(candidates, solutions=paired, left_out=left_out)
-        report = compare_speeds(Examiner(session, both), candidates, options.seconds, pairs)
+        report = compare_speeds(runner, plan, candidates, options.seconds, pairs)
     return replace(report, threshold=options.threshold)

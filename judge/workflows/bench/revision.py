@@ -10,25 +10,26 @@ from pathlib import Path
 from judge.errors import JudgeError
 from judge.formats.solutions import with_source
 from judge.languages.table import Languages
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Solution
 from judge.model.verdict import Expectation
+from judge.planning.selection import Selection
 from judge.sandbox.host import ask
 
 
 def past_solutions(
-    problem: Problem, revision: str, copy: Path, languages: Languages
+    selection: Selection, revision: str, copy: Path, languages: Languages
 ) -> dict[str, Solution]:
-    """By their present names. The whole tree goes into `copy`, so that helpers are old ones too."""
-    sources = [one.source.path.resolve() for one in problem.solutions if not one.source.command]
+    """Give the old solutions by their names. All of the tree goes into `copy`, with the helpers."""
+    sources = [one.source.path.resolve() for one in selection.solutions if not one.source.command]
     if not sources:
-        raise JudgeError(f"{problem.name} has no source files to look up in git")
+        raise JudgeError(f"{selection.name} has no source files to look up in git")
     top = Path(_git(sources[0].parent, "rev-parse", "--show-toplevel"))
     commit = _git(top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
     tree, index = copy / "tree", {"GIT_INDEX_FILE": str(copy / "index")}
     _git(top, "read-tree", commit, **index)
     _git(top, "checkout-index", "--all", f"--prefix={tree}/", **index)
     past = {}
-    for solution in problem.solutions:
+    for solution in selection.solutions:
         path = solution.source.path.resolve()
         if solution.source.command or not path.is_relative_to(top):
             continue
@@ -40,7 +41,7 @@ def past_solutions(
             past[solution.name] = with_source(
                 renamed, replace(solution.source, path=old), languages
             )
-    for folder in problem.answer_folders:
+    for folder in selection.problem.answer_folders:
         if folder.is_relative_to(top) and not any(path.is_relative_to(folder) for path in sources):
             shutil.rmtree(tree / folder.relative_to(top), ignore_errors=True)
     return past

@@ -7,13 +7,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
+from msgspec import structs
+
 from judge.errors import JudgeError
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
 from judge.judging.generator import Generator, GeneratorFailure
 from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction
 from judge.model.problem import Solution
-from judge.model.standing import is_unexpected
 from judge.model.verdict import Verdict
+from judge.planning.plan import Plan
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 from judge.workflows.bench.candidates import Candidates
@@ -27,9 +29,10 @@ _LONG_ENOUGH_MS = 250  # Where sizes are chosen for the user, a solution stops g
 
 
 class Scaling:
-    def __init__(self, examiner: Examiner, candidates: Candidates, seed: int) -> None:
-        self._examiner = examiner
-        self._generator = Generator(examiner.session, examiner.problem)
+    def __init__(self, runner: Runner, plan: Plan, candidates: Candidates, seed: int) -> None:
+        self._runner = runner
+        self._plan = plan
+        self._generator = Generator(runner.session, plan.problem)
         self._seed = seed
         self._solutions = candidates.solutions
         self._left_out = {one.solution: one for one in candidates.left_out}
@@ -41,12 +44,12 @@ class Scaling:
         running = self._solutions
         ladder = sizes or _ladder(target or 1)
         for done, size in enumerate(ladder):
-            self._examiner.session.observer.progress("checking sizes", done, len(ladder))
+            self._runner.session.observer.progress("checking sizes", done, len(ladder))
             running = running and self._check_size(size, running, stop_when_slow=not sizes)
-        watch = Stopwatch(self._examiner, self._workloads)
+        watch = Stopwatch(self._runner, self._plan, self._workloads)
         rounds = max(watch.rounds(seconds, _MOST_ROUNDS))
         self._left_out |= watch.left_out(timeouts_count=False)
-        startups = Startups(self._examiner)
+        startups = Startups(self._runner.executor)
         growth, curves = [], {}
         for solution in self._solutions:
             if (name := solution.name) in self._left_out:
@@ -64,14 +67,14 @@ class Scaling:
                 curves[name] = curve
                 growth[-1] = self._fitted(growth[-1], curve, target)
             else:
-                self._examiner.session.warn(f"start-up hides how {name} grows; use larger sizes")
+                self._runner.session.warn(f"start-up hides how {name} grows; use larger sizes")
         crossovers = (
             Crossover(flat, steep, meeting)
             for steep, flat in permutations(curves, 2)
             if (meeting := crossover(curves[steep], curves[flat]))
         )
         return BenchReport(
-            self._examiner.problem.name,
+            self._plan.problem.name,
             f"{count(rounds, 'round')} on inputs from seed {self._seed}",
             growth=tuple(growth),
             crossovers=tuple(crossovers),
@@ -84,25 +87,25 @@ class Scaling:
             text = self._generator.generate(self._seed, 1).text
         except GeneratorFailure:
             return
-        trial = try_input(self._examiner, text, self._solutions)
+        trial = try_input(self._runner, self._plan, text, self._solutions)
         failed = {result.solution for result in trial.results if not result.verdict.passed}
         able = [one for one in self._solutions if one.name not in failed and not trial.fault]
-        parts = self._examiner.problem.parts_of(trial.case)
+        parts = self._plan.selection.parts_of(trial.case)
         self._workloads += [Workload(_STARTUP, trial.case, part, able) for part in parts]
 
     def _check_size(
         self, size: int, running: list[Solution], stop_when_slow: bool
     ) -> list[Solution]:
         """Returns the solutions that go on to the next size."""
-        problem = self._examiner.problem
         text = self._generator.generate(self._seed, size).text
         if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
             raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
-        trial = try_input(self._examiner, text, running, reference_may_fail=True)
+        trial = try_input(self._runner, self._plan, text, running, reference_may_fail=True)
         if trial.fault:
             raise JudgeError(f"at size {size:,}: {trial.fault}")
         if trial.failed_reference:
-            self._examiner.problem = replace(problem, reference=None)
+            without = self._plan.selection.with_reference(None)
+            self._plan = Plan(without, self._runner.session.state)
         passed, onward = [], []
         for solution in running:
             own = [result for result in trial.results if result.solution == solution.name]
@@ -110,20 +113,21 @@ class Scaling:
             if failure and failure.verdict is Verdict.TLE:
                 self._timed_out_at[solution.name] = size
             elif failure:
-                reason = describe(replace(failure, case=f"size {size:,}"))
-                failed = is_unexpected(failure, solution.expectations)
+                reason = describe(structs.replace(failure, case=f"size {size:,}"))
+                failed = failure.is_unexpected(solution.expectations)
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
                 if not stop_when_slow or sum(result.cpu_ms for result in own) < _LONG_ENOUGH_MS:
                     onward.append(solution)
         self._workloads += [
-            Workload(size, trial.case, part, passed) for part in problem.parts_of(trial.case)
+            Workload(size, trial.case, part, passed)
+            for part in self._plan.selection.parts_of(trial.case)
         ]
         return onward
 
     def _fitted(self, growth: Growth, curve: Curve, target: int | None) -> Growth:
-        problem, prediction = self._examiner.problem, None
+        problem, prediction = self._plan.problem, None
         if target:
             middle, low, high = (curve.predict(target, lean) / 1000 for lean in (0, -1, 1))
             prediction = Prediction(target, middle, low, high, problem.limits.time)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from judge.judging.examiner import Examiner
+from judge.execution.executor import Executor
 from judge.model.problem import Solution
 from judge.workflows.hello import run_hello
 
@@ -10,17 +10,18 @@ _RUNS = 5
 
 
 class Startups:
-    def __init__(self, examiner: Examiner) -> None:
-        self._examiner = examiner
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
         self._by_language: dict[str, list[float]] = {}
 
     def of(self, solution: Solution) -> list[float]:
-        """Some samples, in ms. Zeros for a language that has no test program."""
-        session = self._examiner.session
-        language = session.builder.toolchain_of(solution.source).language
+        """Measure a few start-ups, in ms. They are zero for a language with no test program."""
+        language = self._executor.session.builder.toolchain_of(solution.source).language
         if language.name not in self._by_language:
             runs = (
-                [run_hello(session, language) for _ in range(_RUNS + 1)] if language.hello else []
+                [run_hello(self._executor, language) for _ in range(_RUNS + 1)]
+                if language.hello
+                else []
             )
             self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]
         return self._by_language[language.name]

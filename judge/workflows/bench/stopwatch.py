@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
 from judge.model.measurement import LeftOut
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
+from judge.planning.plan import Plan, Row
 
 FEWEST_ROUNDS = 3
 SampleKey = tuple[str, object]  # A solution's name, and which of its samples.
@@ -34,12 +35,13 @@ def describe(result: Result) -> str:
 
 
 class Stopwatch:
-    def __init__(self, examiner: Examiner, workloads: Sequence[Workload]) -> None:
+    def __init__(self, runner: Runner, plan: Plan, workloads: Sequence[Workload]) -> None:
         self.cpu_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
         self.wall_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
         self.memory_kib: defaultdict[str, int] = defaultdict(int)
         self.failures: dict[SampleKey, Result] = {}
-        self._examiner = examiner
+        self._runner = runner
+        self._plan = plan
         self._workloads = workloads
 
     def rounds(self, seconds: float, most: int) -> Iterator[int]:
@@ -47,12 +49,12 @@ class Stopwatch:
         started = time.monotonic()
         for number in range(1, most + 1):
             self._round()
-            self._examiner.session.observer.progress("timing; rounds:", number, None)
+            self._runner.session.observer.progress("timing; rounds:", number, None)
             yield number
             spent = time.monotonic() - started
             if number >= FEWEST_ROUNDS and spent + spent / number > seconds:
                 if spent > 1.5 * seconds:
-                    self._examiner.session.warn(
+                    self._runner.session.warn(
                         f"{number} rounds, the fewest, took longer than --time"
                     )
                 return
@@ -69,7 +71,8 @@ class Stopwatch:
         for workload in random.sample(self._workloads, len(self._workloads)):
             for solution in random.sample(workload.solutions, len(workload.solutions)):
                 if (key := (solution.name, workload.label)) not in self.failures:
-                    result = self._examiner.attempt(solution, workload.case, workload.part).result
+                    row = Row(self._plan, 0, workload.case, workload.part, [solution])
+                    result = self._runner.attempt(row, solution).outcome.named(*row.key(solution))
                     results[key].append(result)
                     if not result.verdict.passed:
                         self.failures[key] = result

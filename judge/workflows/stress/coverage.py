@@ -6,11 +6,13 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 
+from judge.formats.loaded import IntendedAs
 from judge.model.gaps import UNCOMPARED, Gap
-from judge.model.problem import IntendedAs, Problem
 from judge.model.result import Result, uncompared
 from judge.model.verdict import Verdict
-from judge.workflows.suspicions import doubt_warnings
+from judge.planning.selection import Selection
+from judge.reports.assess import rows_of
+from judge.reports.doubts import doubt_warnings
 from judge.workflows.trial import Trial
 
 
@@ -30,7 +32,8 @@ class Coverage:
                 counter[result.solution] += 1
                 if result.is_suspect:
                     self._doubted.setdefault((result.solution, bool(result.doubt)), result)
-            self._uncompared.update(result.solution for result in uncompared(trial.results))
+            alone = filter(None, map(uncompared, rows_of(trial.results)))
+            self._uncompared.update(result.solution for result in alone)
             if len(self._answers) < 2:
                 self._answers.add(tuple(result.digest for result in trial.results))
 
@@ -38,10 +41,10 @@ class Coverage:
     def has_one_answer(self) -> bool:
         return len(self._answers) == 1 and any(next(iter(self._answers)))
 
-    def doubts(self, problem: Problem) -> Iterator[str]:
-        return doubt_warnings(problem, self._doubted.values())
+    def doubts(self, selection: Selection) -> Iterator[str]:
+        return doubt_warnings(selection.solutions, self._doubted.values(), several_cases=True)
 
-    def gaps(self, chosen: Problem) -> list[Gap]:
+    def gaps(self, chosen: Selection) -> list[Gap]:
         absent = tuple(one.name for one in chosen.solutions if one.name not in self._runs)
         skipped = Counter({name: n for name, n in self._skipped.items() if name not in absent})
         alone = self._uncompared

@@ -7,23 +7,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from judge import interrupts
 from judge.errors import JudgeError, Place, short_path
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
+from judge.execution.threads import in_parallel
+from judge.execution.time_limit import with_time_limit
 from judge.formats.project import ProjectFiles
-from judge.judging.examiner import Examiner
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
 from judge.judging.session import Session
 from judge.model.finding import Finding, StressReport
 from judge.model.gaps import Gap
-from judge.model.problem import Problem
 from judge.model.report import Report
+from judge.model.summary import RunSummary
 from judge.model.verdict import ALL_ACCEPTED, Verdict
+from judge.planning.plan import Plan
+from judge.planning.selection import Selection
+from judge.reports.assess import assess, in_order
+from judge.reports.recorder import summarise, summarise_case
 from judge.units import count
 from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import FailedRound, Search
-from judge.workflows.summaries import summarise
-from judge.workflows.time_limit import with_time_limit
 from judge.workflows.trial import Trial, try_input
 
 _REPEATS = 2
@@ -42,15 +48,16 @@ class StressOptions:
 
 
 def stress(
-    session: Session, project: ProjectFiles, problem: Problem, options: StressOptions
+    session: Session, project: ProjectFiles, selection: Selection, options: StressOptions
 ) -> StressReport:
     started = time.monotonic()
-    for warning in problem.warnings:
+    for warning in selection.warnings:
         session.warn(warning)
-    generator = Generator(session, problem)
-    problem = with_time_limit(session, problem)
-    examiner = _examiner(session, problem, options.named)
-    search = Search(examiner, generator, options.seed, options.size)
+    generator = Generator(session, selection.problem)
+    runner = Runner(Executor(session))
+    selection = with_time_limit(runner, selection)
+    plan = _prepared_plan(runner, selection, options.named)
+    search = Search(runner, plan, generator, options.seed, options.size)
     finding, interrupted = None, False
     try:
         search.run(options.rounds, options.seconds)
@@ -59,35 +66,39 @@ def stress(
     failed_round = search.failed_round
     if failed_round and failed_round.generated and failed_round.trial and not failed_round.fault:
         investigation = _Investigation(
-            examiner, Reduction(examiner, generator, failed_round.generated, failed_round.trial)
+            runner,
+            plan,
+            Reduction(runner, plan, generator, failed_round.generated, failed_round.trial),
         )
         try:
             if not interrupted:
                 investigation.run(options.shrink_seconds)
         except KeyboardInterrupt:
             interrupted = True
+        interrupts.hold()
         trial = investigation.trial
         text = trial.case.input.read()
-        report = _report(examiner.problem, trial)
+        report = _report(plan.selection, trial)
         remark = "It was interrupted while shrinking." if interrupted else investigation.remark
         size = len(failed_round.generated.text)
         finding = Finding(
             text, failed_round.generated.seed, report, size, investigation.flaky, remark
         )
         if options.save and not finding.flaky:
-            finding = _saved(finding, project, problem, trial)
+            finding = _saved(finding, project, selection, trial)
     rounds, distinct = search.tally()
-    for warning in search.coverage.doubts(examiner.problem):
+    for warning in search.coverage.doubts(plan.selection):
         session.warn(warning)
     gaps: list[Gap] = []
     if not failed_round and not interrupted:
-        gaps = search.coverage.gaps(problem)
+        gaps = search.coverage.gaps(selection)
+        interrupts.hold()
         for warning in _weaknesses(search, options):
             session.warn(warning)
-    names = tuple(solution.name for solution in examiner.problem.solutions)
+    names = tuple(solution.name for solution in plan.selection.solutions)
     seconds, error = time.monotonic() - started, _error(failed_round)
     return StressReport(
-        problem.name,
+        selection.name,
         names,
         options.seed,
         rounds,
@@ -124,9 +135,10 @@ def _weaknesses(search: Search, options: StressOptions) -> Iterator[str]:
 class _Investigation:
     """Confirm a failure, shrink it, and confirm the result with every solution."""
 
-    def __init__(self, examiner: Examiner, reduction: Reduction) -> None:
+    def __init__(self, runner: Runner, plan: Plan, reduction: Reduction) -> None:
         self.flaky = False
-        self._examiner = examiner
+        self._runner = runner
+        self._plan = plan
         self._reduction = reduction
         self._confirmed: Trial | None = None
 
@@ -139,7 +151,7 @@ class _Investigation:
         return self._reduction.remark
 
     def run(self, seconds: float) -> None:
-        self._examiner.session.observer.progress("confirming; rounds:", _REPEATS, None)
+        self._runner.session.observer.progress("confirming; rounds:", _REPEATS, None)
         if self._repeated(self._reduction.best):
             self._reduction.run(seconds)
             self._confirmed = self._repeated(self._reduction.best)
@@ -148,53 +160,54 @@ class _Investigation:
         symptoms, again = set(trial.symptoms), trial
         # A timeout is slow to repeat, and has been tried again already if it was borderline.
         for _ in range(1 if trial.symptoms[0].verdict is Verdict.TLE else _REPEATS):
-            again = try_input(self._examiner, trial.case.input.read())
+            again = try_input(self._runner, self._plan, trial.case.input.read())
             if not symptoms.intersection(again.symptoms):
                 self.flaky = True
                 return None
         return again
 
 
-def _examiner(session: Session, problem: Problem, named: frozenset[str]) -> Examiner:
-    """With the solutions that take part. All is built now, outside the search's time."""
-    taking_part = {s.name: s for s in problem.solutions if not s.declared_wrong or s.name in named}
+def _prepared_plan(runner: Runner, selection: Selection, named: frozenset[str]) -> Plan:
+    """Plan for the solutions that take part. All is built now, outside the search's time."""
+    session, problem = runner.session, selection.problem
+    taking_part = {
+        s.name: s for s in selection.solutions if not s.declared_wrong or s.name in named
+    }
     if problem.reference:
         taking_part[problem.reference.name] = problem.reference
-    examiner = Examiner(session, replace(problem, solutions=tuple(taking_part.values())))
-    builds: list[Callable[[], object]] = [
-        partial(examiner.prepare, s) for s in taking_part.values()
-    ]
-    builds += [partial(session.prebuild, tool) for tool in problem.tools()]
-    session.each(lambda build: build(), builds)
+    plan = Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
+    builds: list[Callable[[], object]] = [partial(session.prebuild, one) for one in problem.tools()]
+    builds += [partial(runner.prepare, plan, one) for one in taking_part.values()]
+    in_parallel(session, lambda build: build(), builds)
     for solution in list(taking_part.values()):
-        if obstacle := examiner.prepare(solution):
-            if obstacle.verdict is not Verdict.SKIP or solution == problem.reference:
-                fault = "does not compile" if obstacle.verdict is Verdict.CE else "cannot run"
+        if outcome := runner.prepare(plan, solution):
+            if outcome.verdict is not Verdict.SKIP or solution == problem.reference:
+                fault = "does not compile" if outcome.verdict is Verdict.CE else "cannot run"
                 place = Place(solution.source.path)
-                raise JudgeError(f"{solution.name} {fault}", place, obstacle.message)
+                raise JudgeError(f"{solution.name} {fault}", place, outcome.message)
             del taking_part[solution.name]
     if not taking_part:
         raise JudgeError(f"{problem.name} has no solutions to test", hint="Name one with -s.")
     if len(taking_part) == 1 and not problem.checker.sources and not problem.interactor:
-        session.warn("with one solution, only crashes and broken limits can be found")
-    examiner.problem = replace(problem, solutions=tuple(taking_part.values()))
-    return examiner
+        session.warn("with one solution, only crashes and exceeded limits can be found")
+    return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
 
 
-def _report(problem: Problem, trial: Trial) -> Report:
-    """Here a declared failure is a finding like any other."""
-    solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in problem.solutions)
-    shown = replace(problem, cases=(trial.case,), solutions=solutions, complete=False, address=())
-    return Report((summarise(shown, trial.results),), tuple(trial.results))
+def _report(selection: Selection, trial: Trial) -> Report:
+    """Report on the failing input. Here a declared failure is a finding like any other."""
+    solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in selection.solutions)
+    shown = replace(selection, solutions=solutions, complete=False, rerun_arguments=())
+    summary = summarise(shown, [summarise_case(trial.case, 0, failed=True)])
+    return assess(RunSummary((summary,)), in_order([summary], trial.results))
 
 
-def _saved(finding: Finding, project: ProjectFiles, problem: Problem, trial: Trial) -> Finding:
+def _saved(finding: Finding, project: ProjectFiles, selection: Selection, trial: Trial) -> Finding:
     # A case that gives some parts' answers runs only those, so the failing part must be one.
     expected = trial.trusted if trial.symptoms[0].part in trial.trusted else {}
     name = f"stress-{trial.case.input.digest()[:8]}"
-    case = replace(problem.new_case(name, trial.case.input), expected=expected)
+    case = replace(selection.problem.new_case(name, trial.case.input), expected=expected)
     try:
-        saved = save_case(project, problem, case)
+        saved = save_case(project, selection, case)
     except JudgeError as error:
         return replace(finding, saving_remark=f"It could not be saved: {error}")
     where = short_path(saved.path)

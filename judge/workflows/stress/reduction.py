@@ -6,9 +6,10 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.model.verdict import Verdict
+from judge.planning.plan import Plan
 from judge.shrinking.choices import ChoiceShrinker, Replay
 from judge.shrinking.edits import Choices
 from judge.shrinking.size import size_of
@@ -27,20 +28,23 @@ class _OutOfTime(Exception):
 
 class Reduction:
     def __init__(
-        self, examiner: Examiner, generator: Generator, found: Generated, trial: Trial
+        self, runner: Runner, plan: Plan, generator: Generator, found: Generated, trial: Trial
     ) -> None:
         self.best = trial
         self.remark = ""
-        self._examiner = examiner
+        self._runner = runner
+        self._plan = plan
         self._generator = generator
         self._origin = found
         self._symptom = trial.symptoms[0]
         self._passing: set[int] = set()
         self._deadline = 0.0
-        problem = examiner.problem
+        problem = plan.problem
         # With a reference, the other solutions have no say.
         needed = (self._symptom.solution, problem.reference.name) if problem.reference else None
-        self._solutions = [one for one in problem.solutions if not needed or one.name in needed]
+        self._solutions = [
+            one for one in plan.selection.solutions if not needed or one.name in needed
+        ]
 
     def run(self, seconds: float) -> None:
         self._deadline = time.monotonic() + seconds
@@ -61,12 +65,14 @@ class Reduction:
             return False
         self._spend()
         factor = _TIMEOUT_MARGIN if self._symptom.verdict is Verdict.TLE else 1
-        trial = try_input(self._examiner, text, self._solutions, [self._symptom.part], factor)
+        trial = try_input(
+            self._runner, self._plan, text, self._solutions, [self._symptom.part], factor
+        )
         if self._symptom not in trial.symptoms:
             self._passing.add(hash(text))
             return False
         self.best = trial
-        self._examiner.session.observer.progress("shrinking; bytes left:", len(text), None)
+        self._runner.session.observer.progress("shrinking; bytes left:", len(text), None)
         return True
 
     def _generated(self, seed: int, size: int | None) -> Generated | None:
@@ -117,7 +123,7 @@ class Reduction:
         return True
 
     def _cut_text(self) -> None:
-        if self._examiner.problem.validators:
+        if self._plan.problem.validators:
             shrink_text(self._origin.text, self._fails)
         else:
             self.remark = "With a validator, lines and words could be cut from it too."

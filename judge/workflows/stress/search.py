@@ -7,9 +7,11 @@ import threading
 import time
 from dataclasses import dataclass
 
-from judge.judging.examiner import Examiner
+from judge.execution.runner import Runner
+from judge.execution.threads import in_parallel
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.model.result import Reason
+from judge.planning.plan import Plan
 from judge.workflows.stress.coverage import Coverage
 from judge.workflows.stress.supply import InputSupply
 from judge.workflows.trial import Trial, try_input
@@ -29,10 +31,11 @@ class Search:
     """The earliest round that goes wrong wins, so any number of jobs finds the same one."""
 
     def __init__(
-        self, examiner: Examiner, generator: Generator, seed: int, size: int | None
+        self, runner: Runner, plan: Plan, generator: Generator, seed: int, size: int | None
     ) -> None:
         self.failed_round: FailedRound | None = None
-        self._examiner = examiner
+        self._runner = runner
+        self._plan = plan
         self.coverage = Coverage()
         self._generator = generator
         self._size = size
@@ -47,20 +50,21 @@ class Search:
 
         def goes_on(number: int) -> bool:
             in_time = number == 0 or time.monotonic() < deadline
-            patient = not self._undecided or (
-                len(self._undecided) < _MOST_UNDECIDED and not self._examiner.checker_has_accepted
+            may_wait = not self._undecided or (
+                len(self._undecided) < _MOST_UNDECIDED
+                and not self._runner.consensus.working_checkers
             )
-            return self.failed_round is None and in_time and patient and number != rounds
+            return self.failed_round is None and in_time and may_wait and number != rounds
 
         def play(number: int) -> None:
             self._play(number)
-            self._examiner.session.observer.progress("rounds", len(self._inputs), rounds)
+            self._runner.session.observer.progress("rounds", len(self._inputs), rounds)
 
-        self._examiner.session.each(play, itertools.takewhile(goes_on, itertools.count()))
+        in_parallel(self._runner.session, play, itertools.takewhile(goes_on, itertools.count()))
         # By now the checker has accepted some output, so that it works, or else it never does.
         if self._undecided:
             number, generated = min(self._undecided.items())
-            trial = try_input(self._examiner, generated.text)
+            trial = try_input(self._runner, self._plan, generated.text)
             if trial.fault or trial.symptoms:
                 self._record(FailedRound(number, generated, trial, trial.fault))
 
@@ -86,7 +90,7 @@ class Search:
         except GeneratorFailure as failure:
             self._record(FailedRound(number, None, None, str(failure)))
             return
-        trial = try_input(self._examiner, generated.text)
+        trial = try_input(self._runner, self._plan, generated.text)
         self._inputs[number] = hash(generated.text)
         self.coverage.note(trial)
         if any(result.reason is Reason.CHECKER_UNPROVEN for result in trial.results):

@@ -1,4 +1,4 @@
-"""Telling the formats apart, by what a file holds."""
+"""Reading a file to import, which is a zip of cases or JSON in one of the registered formats."""
 
 from __future__ import annotations
 
@@ -6,18 +6,17 @@ from pathlib import Path
 
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
-from judge.formats.importers.codingame import read_codingame
-from judge.formats.importers.companion import read_companion
 from judge.formats.importers.draft import Draft
 from judge.formats.importers.json_values import Value, parse_json
 from judge.formats.importers.zipped import read_zip
+from judge.formats.registry import import_formats
 from judge.units import MB, show_bytes
 
 LARGEST_JSON = 64 * MB
 
 
 def read_file(path: Path, scratch: Path) -> list[Draft]:
-    """The drafts may refer to files in `scratch`."""
+    """Read the problems in a file. The drafts may refer to files in `scratch`."""
     data = RawFile(path).head(LARGEST_JSON + 1)
     if data.startswith(b"PK") or path.suffix.lower() == ".zip":
         return [read_zip(path, scratch)]
@@ -36,9 +35,10 @@ def read_json(data: bytes, file: Path | None = None) -> list[Draft]:
 
 
 def _read_problem(problem: Value) -> Draft:
-    if problem.field("lastVersion").data is not None:
-        return read_codingame(problem)
-    if problem.field("tests").data is not None:
-        return read_companion(problem)
-    hint = "Import takes Competitive Companion's JSON, a CPH .prob, a CodinGame export or a zip."
-    raise problem.error("is not a problem: it has neither 'tests' nor 'lastVersion'", hint)
+    formats = import_formats()
+    for candidate in formats:
+        if problem.field(candidate.key).data is not None:
+            return candidate.read(problem)
+    keys = " nor ".join(sorted((f"'{one.key}'" for one in formats), reverse=True))
+    hint = f"Import takes {', '.join(one.title for one in formats)}, or a zip."
+    raise problem.error(f"is not a problem: it has neither {keys}", hint)

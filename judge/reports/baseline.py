@@ -1,4 +1,4 @@
-"""What changed since a saved run. Times from different runs are not comparable, so not those."""
+"""What changed since a saved run. Times are left out, since two runs' times are not comparable."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from judge.model.verdict import Verdict
 def with_baseline(
     report: Report, baseline: Report, name: str, elsewhere: Collection[ResultKey] = ()
 ) -> Report:
-    """`elsewhere` are the runs that other shards make."""
+    """Add the changes to a report. `elsewhere` are the runs that other shards make."""
     before, now = (
         {result.key: result for result in one.results if result.verdict is not Verdict.SKIP}
         for one in (baseline, report)
@@ -39,7 +39,7 @@ def with_baseline(
         was_failing = key in failed_before and old is not None and old.verdict is not Verdict.JE
         if kind := _kind(old, was_failing, result, key in failing):
             changes.append(Change(kind, *key, old.verdict if old else None, result.verdict))
-    if not report.stopped and (report.shard is None or report.shard.index == 1):
+    if not report.run.stopped and (report.run.shard is None or report.run.shard.index == 1):
         gone = (old for key, old in before.items() if key not in now and key not in elsewhere)
         changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
     unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
@@ -47,7 +47,7 @@ def with_baseline(
 
 
 def _inputs(report: Report) -> dict[tuple[str, str], str]:
-    return {(one.name, case.name): case.digest for one in report.problems for case in one.cases}
+    return {(one.name, case.name): case.digest for one in report.run.problems for case in one.cases}
 
 
 def _kind(old: Result | None, was_failing: bool, new: Result, is_failing: bool) -> Kind | None:

@@ -1,0 +1,1 @@
+"""Running jobs: threads, reuse, retries, giving up, and comparing answers with each other."""

@@ -1,0 +1,129 @@
+"""The executor. Every job of every command goes through it, and comes back as an attempt."""
+
+from __future__ import annotations
+
+import dataclasses
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from judge import log
+from judge.execution.reuse import ResultCache
+from judge.execution.threads import in_parallel
+from judge.judging.case_runner import judge_job
+from judge.judging.job import Attempt, Job
+from judge.judging.session import Session
+from judge.judging.validation import objection, runnable_validators
+from judge.model.problem import Case, Source, Validator
+from judge.model.result import Outcome, Reason
+from judge.model.verdict import Verdict
+
+Tag = TypeVar("Tag")
+
+
+class Executor:
+    def __init__(self, session: Session, cache: ResultCache | None = None) -> None:
+        """Without a `cache`, no outcome is stored or reused."""
+        self.session = session
+        self.cache = cache
+        self._retrying = threading.Lock()
+        self._slow_when_alone: set[tuple[str, Source]] = set()
+        self._far_too_slow: set[tuple[str, Source]] = set()
+
+    def run(self, job: Job) -> Attempt:
+        """Run one job in the calling thread."""
+        job, stored = self._recall(job)
+        return stored or self._execute(job)
+
+    def run_all(
+        self, jobs: Iterable[tuple[Tag, Job]], deliver: Callable[[Tag, Attempt], None]
+    ) -> None:
+        """Run jobs in parallel. Each is taken from `jobs` only when it is about to start."""
+
+        def not_stored() -> Iterator[tuple[Tag, Job]]:
+            for tag, given in jobs:
+                job, stored = self._recall(given)
+                if stored:
+                    deliver(tag, stored)
+                else:
+                    yield tag, job
+
+        in_parallel(self.session, lambda one: deliver(one[0], self._execute(one[1])), not_stored())
+
+    def validate(self, validators: Sequence[Validator], case: Case) -> str | None:
+        """Say what is wrong with a case's input. It is None for a valid input."""
+        if not (validators := runnable_validators(self.session, validators)):
+            return None
+        cache = self.cache
+        if cache is None or (digest := cache.validation_digest(validators, case)) is None:
+            return objection(self.session, validators, case)
+        if cache.reuses and cache.is_valid(digest):
+            return None
+        if (fault := objection(self.session, validators, case)) is None:
+            cache.save_valid(digest, validators, case)
+        else:
+            cache.store.forget(digest)
+        return fault
+
+    def _recall(self, job: Job) -> tuple[Job, Attempt | None]:
+        if self.cache is None:
+            return job, None
+        job = self.cache.identify(job)
+        if not self.cache.reuses or (stored := self.cache.find(job)) is None:
+            return job, None
+        if stored.outcome.reason is Reason.NO_OVERRUN and _solution(job) not in self._far_too_slow:
+            return job, None
+        self._note_overrun(job, stored.outcome)
+        log.info("%s: %s, reused", job, stored.outcome.verdict)
+        return job, stored
+
+    def _execute(self, job: Job) -> Attempt:
+        log.debug("starting %s", job)
+        attempt = self._with_overrun(job) if job.solution.overrun != 1 else self._confirmed(job)
+        if self.cache:
+            self.cache.save(job, attempt)
+        log.info("%s: %s", job, attempt.outcome.verdict)
+        return attempt
+
+    def _with_overrun(self, job: Job) -> Attempt:
+        """Let a solution that must be too slow run past its limit, to see how slow it is.
+
+        That is needed only until it has once used all of the extra time.
+        """
+        if _solution(job) in self._far_too_slow:
+            attempt = self._confirmed(job)
+            if attempt.outcome.verdict is Verdict.TLE and attempt.outcome.reason is None:
+                return Attempt(replace(attempt.outcome, reason=Reason.NO_OVERRUN))
+            return attempt
+        limits = dataclasses.replace(job.case.limits, overrun=job.solution.overrun)
+        attempt = self._confirmed(replace(job, case=dataclasses.replace(job.case, limits=limits)))
+        self._note_overrun(job, attempt.outcome)
+        return attempt
+
+    def _note_overrun(self, job: Job, outcome: Outcome) -> None:
+        if outcome.cpu_ms > 1000 * job.case.limits.time * job.solution.overrun:
+            requirements = (rule for rule in job.solution.expectations if rule.required)
+            if all(rule.cases is None for rule in requirements):
+                self._far_too_slow.add(_solution(job))
+
+    def _confirmed(self, job: Job) -> Attempt:
+        """Run a job, and again alone if a busy machine may have caused a timeout.
+
+        Once a solution has timed out with the machine to itself, its timeouts are believed.
+        """
+        attempt = judge_job(self.session, job)
+        if not attempt.borderline or job.permits(Verdict.TLE):
+            return attempt
+        with self._retrying:
+            if _solution(job) not in self._slow_when_alone:
+                log.info("%s timed out, so it is run again alone", job)
+                attempt = judge_job(self.session, job, alone=True)
+                if attempt.outcome.verdict is Verdict.TLE:
+                    self._slow_when_alone.add(_solution(job))
+        return attempt
+
+
+def _solution(job: Job) -> tuple[str, Source]:
+    return job.solution.name, job.solution.source

@@ -1,0 +1,154 @@
+"""A digest for each program, which changes whenever anything that the program depends on does."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from judge import log
+from judge.errors import JudgeError, short_path
+from judge.files import file_mark
+from judge.judging.real_inputs import source_for
+from judge.judging.session import TOOL_POLICY, Session
+from judge.judging.staging import stage
+from judge.languages.cache import fingerprint, key_of
+from judge.languages.dependencies import Dependencies, dependencies_of
+from judge.languages.program import Program
+from judge.model.problem import Case, Solution, Source
+from judge.sandbox.sandbox import FilePolicy
+
+_MOST_FILES_IN_A_FOLDER = 20_000
+_NOT_READ = {".git", ".hg", ".svn", ".judge", "__pycache__", ".pytest_cache", ".idea", ".vscode"}
+_LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    digest: str | None  # None if its results cannot be reused.
+    dependencies: Dependencies
+    marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.
+
+    def still_holds(self) -> bool:
+        """Whether those files are unchanged. A script is read again for every run."""
+        return all(file_mark(path) == mark for path, mark in self.marks)
+
+
+class Fingerprints:
+    def __init__(self, session: Session, outputs: Collection[Path] = ()) -> None:
+        """`outputs` are files that this command writes, and that so are no dependencies."""
+        self.by_source: dict[Source, Fingerprint] = {}
+        self._session = session
+        self._outputs = {os.path.realpath(path) for path in outputs}
+        self._lock = threading.Lock()
+        self._of_solutions: dict[object, Fingerprint] = {}
+        self._of_tools: dict[Source, Fingerprint] = {}
+        self._of_folders: dict[tuple[Path, frozenset[str]], str | None] = {}
+
+    def of_solution(self, solution: Solution, case: Case, policy: FilePolicy) -> Fingerprint:
+        """`case` may be any of its cases. It is for a program that has its input compiled in."""
+        key = solution.source, solution.arguments, solution.input_files, solution.output_file
+        if key not in self._of_solutions:
+            self._of_solutions[key] = self._make(solution.source, solution, case, policy)
+        return self._of_solutions[key]
+
+    def of_tool(self, source: Source) -> Fingerprint:
+        if source not in self._of_tools:
+            self._of_tools[source] = self._make(source, None, None, TOOL_POLICY)
+        return self._of_tools[source]
+
+    def _make(
+        self, source: Source, solution: Solution | None, case: Case | None, policy: FilePolicy
+    ) -> Fingerprint:
+        try:
+            if solution and case:
+                program = self._session.program(source_for(solution, case, policy), policy)
+                dependencies = self._dependencies(program, solution, case, policy)
+            else:
+                program = self._session.program(source, policy)
+                dependencies = dependencies_of(program, self._session.root)
+            made = self._digested(program, dependencies, policy)
+        except (JudgeError, OSError):  # The run itself will say what is wrong with it.
+            return Fingerprint(None, Dependencies())
+        self.by_source[source] = made
+        if dependencies.doubt:
+            log.info("results of %s are not stored: %s", source.path, dependencies.doubt)
+        own = sorted({*dependencies.sources, *dependencies.named, *dependencies.folders})
+        log.debug("%s depends on %s", source.path, ", ".join(map(short_path, own)))
+        return made
+
+    def _dependencies(
+        self, program: Program, solution: Solution, case: Case, policy: FilePolicy
+    ) -> Dependencies:
+        usage = solution.file_usage
+        data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
+        companions = [*usage.companions, *(usage.folders[0] / name for name in data)]
+        is_copied = stage(solution, case, policy).script is not None
+        root = self._session.root
+        return dependencies_of(program, root, companions, solution.arguments, is_copied)
+
+    def _digested(self, program: Program, found: Dependencies, policy: FilePolicy) -> Fingerprint:
+        files = sorted({*found.sources, *found.named})
+        marks = tuple((str(path), file_mark(path)) for path in files)
+        hidden = policy.hidden if self._session.settings.sandbox else frozenset()
+        folders = {folder: self._of_folder(folder, hidden) for folder in sorted(found.folders)}
+        if large := next((folder for folder, digest in folders.items() if not digest), None):
+            found.doubt = found.doubt or f"it may read any file in {short_path(large)}"
+        if found.doubt:
+            return Fingerprint(None, found)
+        digest = key_of(
+            self._of_judge,
+            program.language,
+            program.toolchain.identity,
+            sorted(program.toolchain.environment(program.values).items()),
+            program.build_digest,
+            program.warm,
+            [(path, fingerprint(path)) for path in files],
+            folders,
+            sorted(map(file_mark, found.installed)),
+        )
+        return Fingerprint(digest, found, marks)
+
+    @cached_property
+    def _of_judge(self) -> str:
+        """Another version of the judge, or other settings, may give another verdict."""
+        settings = self._session.settings
+        code = self._of_folder(Path(__file__).parent.parent, frozenset())
+        search = os.environ.get("PATH"), os.environ.get("LD_LIBRARY_PATH")
+        return key_of(
+            code, sys.version, os.uname().machine, settings.sandbox, settings.debug, search
+        )
+
+    def _of_folder(self, folder: Path, hidden: frozenset[str]) -> str | None:
+        """Digest the sizes and times of all files in a folder. It is None if they are too many."""
+        with self._lock:
+            if (folder, hidden) not in self._of_folders:
+                files = _files_in(str(folder), hidden | self._outputs, set())
+                some = [
+                    file for _, file in zip(range(_MOST_FILES_IN_A_FOLDER), files, strict=False)
+                ]
+                is_whole = len(some) < _MOST_FILES_IN_A_FOLDER and folder != folder.parent
+                digest = key_of(sorted(map(file_mark, some))) if is_whole else None
+                self._of_folders[folder, hidden] = digest
+            return self._of_folders[folder, hidden]
+
+
+def _files_in(folder: str, left_out: Collection[str], seen: set[str]) -> Iterator[str]:
+    try:
+        entries = list(os.scandir(folder)) if folder != "/" else []
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name in _NOT_READ or entry.path in left_out:
+            continue
+        if not entry.is_dir():
+            yield entry.path
+        elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{entry.path}/{s}")]:
+            yield from signs  # Libraries and build output count only where they are used.
+        elif (real := os.path.realpath(entry) if entry.is_symlink() else entry.path) not in seen:
+            seen.add(real)
+            yield from _files_in(real, left_out, seen)

@@ -1,0 +1,66 @@
+"""Splitting a run into shards, and telling whether two shards belong to one run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from judge.content import RawFile, digest_of
+from judge.execution.fingerprints import Fingerprint, Fingerprints
+from judge.languages.prebuilt import named_files
+from judge.model.problem import Checker, Source
+from judge.model.summary import Shard
+from judge.planning.plan import Plan, Row
+
+
+def split(rows: Sequence[Row], shard: Shard) -> tuple[list[Row], list[Row]]:
+    """Give this shard's rows, and the others.
+
+    The cases are dealt out in turn. A case stays whole, so that its solutions can be compared.
+    """
+    cases = dict.fromkeys((row.plan, row.index) for row in rows)
+    own = set(list(cases)[shard.index - 1 :: shard.total])
+    mine = [row for row in rows if (row.plan, row.index) in own]
+    return mine, [row for row in rows if (row.plan, row.index) not in own]
+
+
+def plan_digest(plans: Sequence[Plan], fingerprints: Fingerprints) -> str:
+    """Compute a digest that is equal only for the same programs, cases, limits and checkers."""
+    return digest_of(ascii(fact).encode() for plan in plans for fact in _facts(plan, fingerprints))
+
+
+def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
+    """List what the verdicts depend on. No fact holds a path, as shards run on other machines."""
+
+    @cache
+    def program(source: Source) -> list[str]:
+        return _contents(source, fingerprints.of_tool(source))
+
+    def checker(one: Checker) -> object:
+        return one.kind, one.arguments, one.seconds, list(map(program, one.sources))
+
+    problem, selection = plan.problem, plan.selection
+    yield problem.name, problem.parts, problem.passes, problem.groups
+    yield problem.interactor and checker(problem.interactor)
+    yield [program(validator.source) for validator in problem.validators]
+    for one in (*selection.solutions, *filter(None, [problem.reference])):
+        found = fingerprints.of_solution(one, selection.cases[0], plan.rules.policy)
+        yield one.name, _contents(one.source, found, one.file_usage.companions)
+        yield one.arguments, one.answer_pattern, one.parts, one.skip
+        yield one.input_file, one.output_file, one.source.language
+        yield [(rule.permitted, rule.required, rule.score) for rule in one.expectations]
+    rules = problem.time_limit_rules
+    is_inferred = rules and not rules.explicit  # Each shard then infers its own.
+    for case in selection.cases:
+        yield case.name, selection.parts_of(case), case.input.digest(), checker(case.checker)
+        yield [text.digest() for text in (*case.expected.values(), *case.files.values())]
+        yield None if is_inferred else case.limits.time, case.limits.memory, case.limits.output
+        yield case.arguments, case.interactor_arguments, list(case.validator_arguments.values())
+
+
+def _contents(source: Source, found: Fingerprint, companions: Iterable[Path] = ()) -> list[str]:
+    """Digest the user's files that a program is made of, even if it could not be built."""
+    own = (file for file in source.path.rglob("*") if "__pycache__" not in file.parts)
+    files = {source.path, *own, *named_files(source), *companions, *found.dependencies.sources}
+    return sorted({RawFile(file).digest() for file in files if file.is_file()})

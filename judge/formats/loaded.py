@@ -1,0 +1,44 @@
+"""What a format gives for a problem: its definition, and what was learned while loading it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.errors import Place, short_path
+from judge.model.problem import Case, Problem, Solution
+
+
+class IntendedAs(StrEnum):
+    """What a file that is not used was probably meant to be."""
+
+    SOLUTION = "solution"
+    CASE = "case"
+    VALIDATOR = "validator"
+
+
+class IgnoredFile(NamedTuple):
+    path: Path
+    reason: str
+    intended_as: IntendedAs | None = None  # If set, a run warns of the file and counts it.
+
+    @property
+    def warning(self) -> str:
+        return f"{short_path(self.path)} is ignored: {self.reason}"
+
+
+@dataclass(frozen=True)
+class LoadedProblem:
+    problem: Problem
+    # Makes a solution from a name and a file that is outside the problem.
+    outside_solution: Callable[[str, Path], Solution]
+    spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
+    other_cases: tuple[Case, ...] | None = None  # To be judged in place of its own.
+    warnings: tuple[str, ...] = ()
+    ignored: tuple[IgnoredFile, ...] = ()
+    rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
+    save_folder: Path | None = None  # Where new cases are saved, if it is in a project.
+    read_only_folder: Path | None = None  # A folder in which nothing may be written.

@@ -1,0 +1,73 @@
+"""A job: one solution on one part of one case, as plain data that can be sent anywhere."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from judge.content import Content
+from judge.model.problem import Case, Checker, Part, Solution
+from judge.model.result import Basis, Outcome
+from judge.model.verdict import Verdict, permits
+from judge.sandbox.sandbox import FilePolicy
+
+
+class Rules(Struct, frozen=True):
+    """What a problem says about judging, apart from its cases and solutions."""
+
+    parts: tuple[Part, ...] = (None,)
+    interactor: Checker | None = None
+    passes: int = 1  # At most.
+    checker_sees_solution: bool = False
+    has_reference: bool = False
+    policy: FilePolicy = FilePolicy()
+    case_files: tuple[
+        Path, ...
+    ] = ()  # They are not a solution's own inputs, even if they are near.
+
+    @property
+    def is_interactive(self) -> bool:
+        return bool(self.interactor) or self.passes > 1
+
+
+class Job(Struct, frozen=True):
+    solution: Solution
+    case: Case  # It holds the input, the answer, the limits and the checker.
+    part: Part = None
+    rules: Rules = Rules()
+    is_last_part: bool = True  # No later part of this case is judged.
+    # Of all that the outcome depends on. A job without one is neither stored nor reused.
+    digest: str | None = None
+
+    def __str__(self) -> str:
+        part = f" part {self.part}" if self.part else ""
+        return f"{self.solution.name} on {self.case.name}{part}"
+
+    @property
+    def basis(self) -> Basis:
+        return basis_of(self.case)
+
+    @property
+    def prints_every_part(self) -> bool:
+        return len(self.rules.parts) > 1 and not self.solution.knows_part
+
+    @property
+    def goes_on_to_other_parts(self) -> bool:
+        return self.prints_every_part and self.part != self.rules.parts[-1]
+
+    def permits(self, verdict: Verdict) -> bool:
+        return permits(self.solution.expectations, self.case.name, verdict)
+
+
+class Attempt(NamedTuple):
+    """A job's outcome, with what the judge needs only while it works."""
+
+    outcome: Outcome
+    answer: Content | None = None  # Kept if there was nothing yet to compare it with.
+    borderline: bool = False  # It timed out, and a busy machine may be the cause.
+
+
+def basis_of(case: Case) -> Basis:
+    return Basis.EXPECTED if case.expected else Basis.VOTE

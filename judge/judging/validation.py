@@ -1,0 +1,44 @@
+"""Asking a problem's validators whether a case's input is valid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from judge.errors import JudgeError, short_path
+from judge.judging.outputs import SHOWN
+from judge.judging.session import TOOL_POLICY, Session
+from judge.languages.toolchain import MissingToolchain
+from judge.model.problem import Case, Validator
+
+
+def runnable_validators(session: Session, validators: Sequence[Validator]) -> list[Validator]:
+    """Leave out, with a warning, each optional validator whose language is not installed."""
+    runnable = []
+    for validator in validators:
+        try:
+            session.program(validator.source, TOOL_POLICY)
+        except MissingToolchain as missing:
+            if validator.optional:
+                session.warn(f"{short_path(validator.source.path)} is not run: {missing.cause}")
+                session.validators_not_run.add(validator.source.path)
+                continue
+        except JudgeError:
+            pass  # It is raised again, with its role, where the validator is used.
+        runnable.append(validator)
+    return runnable
+
+
+def objection(session: Session, validators: Sequence[Validator], case: Case) -> str | None:
+    """Say what a validator has against the case's input. It is None for a valid input."""
+    for validator in validators:
+        program = session.tool(validator.source, "validator")
+        arguments = case.validator_arguments.get(validator.source.path, ())
+        files = {**validator.files, **case.files}
+        with session.run_tool(program, arguments, case.input, files=files) as run:
+            if run.status == validator.valid_status and not run.exceeded:
+                continue
+            name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
+            if run.exceeded or run.status < 0:
+                return f"the validator {name} {run.ending()}"
+            return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
+    return None

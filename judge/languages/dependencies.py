@@ -1,0 +1,196 @@
+"""Everything that a program's behaviour may depend on, apart from its input.
+
+A program starts in an empty folder, with an empty environment. So it can reach a user's file in
+only three ways: it loads the file as code, it spells out an absolute path, or it works out a path
+from its own location. The first two are followed. For the third, every file around it counts.
+A file too many only costs a run, so every guess here errs on that side.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.content import RawFile
+from judge.languages.cache import is_system_file
+from judge.languages.imports import Imports
+from judge.languages.program import Program
+from judge.languages.toolchain import SUPPORT
+
+_MOST_FILES = 500
+_LONGEST_TEXT = 4 << 20
+_UNQUOTED_PATH = re.compile(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
+_QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
+_NOT_FILES = ("dev", "proc", "sys")
+# Ways for a program to learn where it is, or to load code by a name that it computes.
+_LOCATES_ITSELF = {
+    "python": r"__(?:file|import|spec|loader|path)__|\bsys\.(?:path|modules|argv\b(?!\[[1-9]))"
+    r"|\b(?:importlib|inspect|runpy|pkgutil|co_filename|orig_argv|exec|getattr\(sys)\b"
+    r"|from sys import .*(?:path|argv|\*)|import sys as",
+    "javascript": r"__dirname|__filename|import\.meta|process\.(?:argv|mainModule)"
+    r"""|\bmodule\.(?!exports)|\brequire\.|\b(?:require|import)\s*\((?!\s*["'][^"']*["']\s*\))""",
+    "ruby": r"__dir__|__FILE__|\$0|\$PROGRAM_NAME|\bcaller|source_location"
+    r"""|require_relative(?!\s*\(?\s*["'][^"'#]*["']\s*\)?\s*$)""",
+    "shell": r"\$\{?0|BASH_SOURCE|BASH_ARGV|\bcaller\b|\$_\b",
+    "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR",
+}
+_CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
+
+
+@dataclass
+class Dependencies:
+    sources: set[Path] = field(default_factory=set)  # The user's own code, and its data.
+    named: set[Path] = field(default_factory=set)  # Files that it names. They may not exist.
+    folders: set[Path] = field(default_factory=set)  # It may read anything in these.
+    installed: set[Path] = field(default_factory=set)  # Tools, and the folders of libraries.
+    doubt: str = ""  # Why this may not be all.
+
+    def covers(self, path: Path) -> bool:
+        """Whether a change to this file may change what the program does."""
+        is_known = path in self.sources or path in self.named
+        return is_known or any(map(path.is_relative_to, self.folders))
+
+
+def dependencies_of(
+    program: Program,
+    project_root: Path | None,
+    companions: Iterable[Path] = (),
+    arguments: Iterable[str] = (),
+    runs_as_copy: bool = False,
+) -> Dependencies:
+    """Find what a program depends on.
+
+    `companions` are files that are put beside it. With `runs_as_copy`, it is started from a copy in
+    its scratch folder, where nothing but those companions is around it.
+    """
+    language = program.language
+    found = Dependencies(installed=set(_system_files(program)))
+    if language.name in ("command", "executable"):
+        found.doubt = "the judge does not build it, and so cannot know what it loads"
+    elif program.build_digest is None:
+        found.doubt = "one of its files changed while it was being built"
+    search = _Search(program, found)
+    settings = (*language.run, *language.run_flags, *language.flags, *language.env.values())
+    for text in (*settings, *arguments):
+        search.follow_paths(f'"{text}"')
+    search.add_sources([*program.sources, *program.built_from, *companions])
+    search.finish()
+    is_built_in = language.compiler or search.kind in _LOCATES_ITSELF
+    if (search.self_locating or not is_built_in) and not (runs_as_copy and not language.compiler):
+        for file, climbs in (search.self_locating or {program.main.resolve(): 0}).items():
+            found.folders.add(_surroundings(file, climbs, project_root))
+        search.imports.add_everything_installed()
+    return found
+
+
+class _Search:
+    """Follows a program's files to the files that they name, and so on."""
+
+    def __init__(self, program: Program, found: Dependencies) -> None:
+        language = program.language
+        self.kind = "python" if language.python else "compiled" if language.compiler else ""
+        self.kind = self.kind or language.name
+        self.imports = Imports(program, found.installed, found.folders)
+        self.self_locating: dict[Path, int] = {}  # With the number of folders that it may climb.
+        self._found = found
+        self._unread: list[Path] = []
+        self._commands = _users_commands()
+
+    def add_sources(self, paths: Iterable[Path]) -> None:
+        for path in paths:
+            if is_system_file(path) or path.is_relative_to(SUPPORT):
+                continue  # The build's digest and the judge's own version cover these.
+            if (path := path.resolve()) not in self._found.sources:
+                self._found.sources.add(path)
+                self._unread.append(path)
+
+    def finish(self) -> None:
+        while self._unread:
+            if len(self._found.sources) + len(self._found.named) > _MOST_FILES:
+                self._found.doubt = f"it uses more than {_MOST_FILES} files"
+                return
+            file = self._unread.pop()
+            if os.path.isfile(file) and os.access(file, os.R_OK):
+                self._read(file, RawFile(file).head(_LONGEST_TEXT))
+            if not self._unread:
+                self.add_sources(self.imports.find_installed())
+
+    def follow_paths(self, text: str) -> None:
+        quoted = set(_QUOTED_PATH.findall(text))
+        for name in quoted.union(_UNQUOTED_PATH.findall(text)):
+            top = name.split("/")[1]
+            if top and top not in _NOT_FILES and "\0" not in name and os.path.isdir(f"/{top}"):
+                self._add_named(Path(os.path.realpath(name)), is_whole=name in quoted)
+
+    def _read(self, file: Path, data: bytes) -> None:
+        if b"\0" in data[:1000]:  # Object code, or binary data.
+            return
+        text = os.fsdecode(data)
+        self.follow_paths(text)
+        words = self._commands.keys() & re.findall(r"[\w.+-]+", text)
+        self._found.installed.update(self._commands[word] / word for word in words)
+        kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
+        pattern = _LOCATES_ITSELF.get(kind)
+        if "/proc/self" in text or (pattern and re.search(pattern, text, re.MULTILINE)):
+            self.self_locating[file] = _climbs(text)
+        self.add_sources(self.imports.loaded_by(file, text))
+
+    def _add_named(self, path: Path, is_whole: bool) -> None:
+        """Add an absolute path. If nothing is there, it may be the start of a longer one."""
+        if is_system_file(path):
+            self._found.installed.add(path)
+        elif os.path.isdir(path):
+            self._found.folders.add(path)
+            self.imports.search_also(path)
+        elif os.path.exists(path) or (is_whole and path.suffix and not {*"{%$*"} & {*str(path)}):
+            if path not in self._found.named:
+                self._found.named.add(path)
+                self._unread.append(path)
+        elif not any(str(other).startswith(str(path)) for other in self._found.named):
+            self._found.folders.add(next(filter(os.path.isdir, path.parents)))
+
+
+def _climbs(text: str) -> int:
+    """Count how many folders above its own a source may name."""
+    steps = sum(int(levels or 0) + 1 for levels in _CLIMB.findall(text))
+    # The first `dirname` leads only to the file's own folder, but the first `..` leads above it.
+    starts_at_file = bool(re.search(r"\.parents?\b|\bdirname\b", text))
+    return steps - 1 if starts_at_file and "__dir" not in text and "path[0]" not in text else steps
+
+
+def _surroundings(file: Path, climbs: int, project_root: Path | None) -> Path:
+    """Find the highest folder that a program may reach: its project, or higher if it climbs."""
+    highest = file.parents[min(max(climbs, 0), len(file.parents) - 1)]
+    above = (highest, *highest.parents)
+    return next((up for up in above if up == project_root or (up / ".git").exists()), highest)
+
+
+def _system_files(program: Program) -> Iterator[Path]:
+    """The tools, and the places that change when a command or a shared library is installed."""
+    for tool in map(Path, program.toolchain.tools.values()):
+        yield tool
+        if os.access(tool, os.R_OK) and (start := RawFile(tool).head(4096)).startswith(b"#!"):
+            wrapped = _UNQUOTED_PATH.findall(os.fsdecode(start))
+            yield from map(Path, filter(os.path.isfile, wrapped))
+    yield Path("/etc/ld.so.cache")
+    yield from map(Path, filter(os.path.isabs, os.get_exec_path()))
+    for folder in filter(os.path.isdir, os.environ.get("LD_LIBRARY_PATH", "").split(":")):
+        yield from Path(folder).absolute().glob("*.so*")
+
+
+def _users_commands() -> dict[str, Path]:
+    """Find the commands on PATH that a user may edit, and the folder of each."""
+    commands: dict[str, Path] = {}
+    for folder in map(Path, reversed(os.get_exec_path())):
+        is_system = folder.resolve() in (Path("/usr/bin"), Path("/usr/sbin"))
+        if (
+            folder.is_absolute()
+            and not is_system
+            and os.access(folder, os.R_OK)
+            and folder.is_dir()
+        ):
+            commands |= dict.fromkeys(os.listdir(folder), folder)
+    return commands

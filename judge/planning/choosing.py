@@ -1,0 +1,189 @@
+"""Choosing the problems, solutions and cases that the user asked for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from judge.checkers.registry import doubt_about
+from judge.errors import JudgeError, Place, short_path, suggest
+from judge.formats.discovery import name_all
+from judge.formats.loaded import IntendedAs, LoadedProblem
+from judge.formats.project import ProjectFiles
+from judge.formats.solutions import names_of
+from judge.formats.targets import is_path, load_targets, solution_paths
+from judge.model.problem import Case, Solution, matches
+from judge.planning.overrides import Overrides
+from judge.planning.selection import Selection
+
+_MOST_WARNINGS = 10
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """What the user asked for. An empty field means everything."""
+
+    targets: tuple[str, ...] = ()  # Problems' names, or paths.
+    solutions: tuple[str, ...] = ()  # Names, globs or paths.
+    cases: tuple[str, ...] = ()  # Globs.
+    parts: tuple[int, ...] = ()
+    other_cases: Path | None = None
+    input: Case | None = None
+    reference: str | None = None  # A name or a path.
+    overrides: Overrides = field(default_factory=Overrides)
+    rerun_options: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
+
+
+def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
+    if criteria.other_cases and not criteria.other_cases.exists():
+        raise JudgeError("there is no such file or folder", Place(criteria.other_cases))
+    moved = solution_paths(project, criteria.targets)
+    named = tuple(target for target in criteria.targets if target not in moved)
+    criteria = replace(criteria, solutions=criteria.solutions + moved)
+    has_inputs = bool(criteria.input or criteria.overrides.generator)
+    problems = load_targets(project, named, criteria.solutions, criteria.other_cases, has_inputs)
+    loaded = {one.problem.name: one for one in problems}
+    chosen = _choose_solutions(problems, criteria.solutions)
+    if pattern := criteria.reference:
+        chosen = [one.with_reference(_reference(loaded[one.name], one, pattern)) for one in chosen]
+    if (criteria.input or criteria.other_cases) and len(chosen) > 1:
+        raise JudgeError("say which problem these cases are for", hint=choose_from(chosen))
+    if given := criteria.input:
+        case = chosen[0].problem.new_case(given.name, given.input, given.place)
+        chosen = [replace(chosen[0], cases=(case,), complete=False)]
+    chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
+    return [_finished(criteria.overrides.apply(one), loaded[one.name], criteria) for one in chosen]
+
+
+def choose_from(selections: Sequence[Selection]) -> str:
+    return f"Choose from: {', '.join(one.name for one in selections)}."
+
+
+def solutions_matching(solutions: Sequence[Solution], pattern: str) -> list[Solution]:
+    if is_path(pattern):
+        wanted = Path(pattern).resolve()
+        return [one for one in solutions if one.path.resolve() == wanted]
+    exact = [one for one in solutions if one.name == pattern]
+    return exact or [
+        one for one in solutions if matches(one.name, pattern) or matches(one.path.name, pattern)
+    ]
+
+
+def _everything_in(loaded: LoadedProblem) -> Selection:
+    whole = Selection.whole(loaded.problem)
+    if loaded.other_cases is None:
+        return whole
+    return replace(whole, cases=loaded.other_cases, complete=False)
+
+
+def _choose_solutions(problems: list[LoadedProblem], patterns: tuple[str, ...]) -> list[Selection]:
+    selections = list(map(_everything_in, problems))
+    if not patterns:
+        return selections
+    outsiders = []
+    for pattern in patterns:
+        if any(solutions_matching(one.solutions, pattern) for one in selections):
+            continue
+        if not os.path.exists(pattern):
+            names = dict.fromkeys(own.name for one in selections for own in one.solutions)
+            raise JudgeError(f"no solution or file is '{pattern}'", hint=suggest(pattern, names))
+        if len(selections) > 1:
+            raise JudgeError(f"say which problem {pattern} solves", hint=choose_from(selections))
+        outsiders.append(Path(os.path.abspath(pattern)))
+    chosen = []
+    for loaded, selection in zip(problems, selections, strict=True):
+        own = selection.solutions
+        wanted = {one.name for pattern in patterns for one in solutions_matching(own, pattern)}
+        solutions = [one for one in own if one.name in wanted]
+        taken = {one.name for one in (*own, loaded.problem.reference) if one}
+        paths = {}
+        for name, path in name_all(list(dict.fromkeys(outsiders))).items():
+            name, shown = f"./{name}" if name in taken else name, short_path(path)
+            paths[name] = shown if "." in shown else f"./{shown}"
+            solutions.append(loaded.outside_solution(name, path))
+        if solutions:
+            chosen.append(replace(selection, solutions=tuple(solutions), outside_paths=paths))
+    return chosen
+
+
+def _reference(loaded: LoadedProblem, selection: Selection, pattern: str) -> Solution:
+    """Find the reference: among the chosen solutions, among the others, or in a file elsewhere."""
+    others = tuple(one for one in loaded.problem.solutions if one not in selection.solutions)
+    problem = replace(loaded.problem, solutions=selection.solutions + others)
+    found = _choose_solutions([replace(loaded, problem=problem)], (pattern,))[0].solutions
+    if len(found) > 1:
+        raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
+    return found[0]
+
+
+def _choose_cases(selections: list[Selection], patterns: tuple[str, ...]) -> list[Selection]:
+    if not patterns:
+        return selections
+    names = dict.fromkeys(case.name for one in selections for case in one.cases)
+    wanted = set()
+    for pattern in patterns:
+        found = [pattern] if pattern in names else [n for n in names if matches(n, pattern)]
+        if not found:
+            raise JudgeError(f"no case matches '{pattern}'", hint=suggest(pattern, names))
+        wanted.update(found)
+    chosen = []
+    for selection in selections:
+        if cases := tuple(case for case in selection.cases if case.name in wanted):
+            complete = selection.complete and len(cases) == len(selection.cases)
+            chosen.append(replace(selection, cases=cases, complete=complete))
+    return chosen
+
+
+def _choose_parts(selections: list[Selection], parts: tuple[int, ...]) -> list[Selection]:
+    if not parts:
+        return selections
+    for part in parts:
+        if not any(part in one.parts for one in selections):
+            raise JudgeError(f"no problem chosen has a part {part}")
+    chosen = []
+    for selection in selections:
+        if kept := tuple(part for part in selection.parts if part in parts):
+            complete = selection.complete and kept == selection.parts
+            chosen.append(replace(selection, parts=kept, complete=complete))
+    return chosen
+
+
+def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -> Selection:
+    """Add what the loader learned. Warn of each ignored file that the user would have chosen."""
+    narrowed = {
+        IntendedAs.SOLUTION: bool(criteria.solutions),
+        IntendedAs.CASE: bool(criteria.cases or criteria.input),
+    }
+    ignored = tuple(
+        one._replace(intended_as=None) if one.intended_as and narrowed.get(one.intended_as) else one
+        for one in loaded.ignored
+    )
+    missed = [one.warning for one in ignored if one.intended_as]
+    if len(missed) > _MOST_WARNINGS:
+        more = f"{len(missed) - _MOST_WARNINGS:,} more files are ignored; `judge list` shows them"
+        missed[_MOST_WARNINGS:] = [more]
+    own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
+    doubts = filter(None, map(doubt_about, (selection.problem.checker, *own_checkers)))
+    warnings = (*loaded.warnings, *missed, *doubts, *_unused_settings(selection, loaded))
+    return replace(
+        selection,
+        ignored=ignored,
+        warnings=tuple(dict.fromkeys(warnings)),
+        rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,
+        save_folder=loaded.save_folder,
+        read_only_folder=loaded.read_only_folder,
+    )
+
+
+def _unused_settings(selection: Selection, loaded: LoadedProblem) -> list[str]:
+    """Warn of settings that match no solution, while some solution has none. It may be a typo."""
+    spare = loaded.spare_settings
+    everyone = [*selection.solutions, *filter(None, [selection.problem.reference])]
+    used = [spare.keys() & names_of(one.name, one.path) for one in everyone]
+    return [
+        f"{place}: the settings for '{name}' are not used, since no solution has that name"
+        for name, place in spare.items()
+        if not all(used) and not any(name in names for names in used)
+    ]

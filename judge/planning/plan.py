@@ -1,0 +1,83 @@
+"""Turning a selection into rows, and a row into jobs."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.judging.job import Job, Rules
+from judge.judging.real_inputs import real_inputs
+from judge.model.problem import Case, Part, Problem, Solution
+from judge.model.result import ResultKey
+from judge.planning.selection import Selection
+from judge.sandbox.sandbox import FilePolicy
+from judge.store import results
+
+
+class Plan:
+    """The work for one problem. Jobs are made only when they are needed, as there may be many."""
+
+    def __init__(self, selection: Selection, state_folder: Path) -> None:
+        self.selection = selection
+        self.problem = problem = selection.problem
+        solutions = [*selection.solutions, *filter(None, [problem.reference])]
+        self.rules = Rules(
+            parts=problem.parts,
+            interactor=problem.interactor,
+            passes=problem.passes,
+            checker_sees_solution=problem.checker_sees_solution,
+            has_reference=problem.reference is not None,
+            policy=_file_policy(problem, solutions, state_folder),
+            case_files=tuple(case.place.path for case in selection.cases if case.place),
+        )
+
+    def rows(self) -> list[Row]:
+        return [
+            Row(self, index, case, part, self.selection.solutions)
+            for index, case in enumerate(self.selection.cases)
+            for part in self.selection.parts_of(case)
+        ]
+
+    def job(self, solution: Solution, case: Case, part: Part) -> Job:
+        is_last_part = part is None or part == self.selection.parts_of(case)[-1]
+        return Job(solution, case, part, self.rules, is_last_part)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Row:
+    """One part of one case, with the solutions that are to run on it."""
+
+    plan: Plan
+    index: int  # Of the case in its selection.
+    case: Case
+    part: Part
+    solutions: Sequence[Solution]
+
+    def key(self, solution: Solution) -> ResultKey:
+        return self.plan.problem.name, solution.name, self.case.name, self.part
+
+    def result_keys(self) -> list[ResultKey]:
+        return list(map(self.key, self.solutions))
+
+
+def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: Path) -> FilePolicy:
+    """Hide the folders of answers, or just the files where a folder holds something needed."""
+    needed = [one.source.path for one in solutions if not one.source.command]
+    named = (word for one in solutions for word in one.source.command if word[:1] == "/")
+    needed += [state_folder, *map(Path, [*named, tempfile.gettempdir(), *os.get_exec_path()])]
+    needed = [path.resolve() for path in needed]
+    folders: list[Path] = []
+    for folder in problem.answer_folders:
+        inside_another = any(map(folder.is_relative_to, folders))
+        if not inside_another and not any(path.is_relative_to(folder) for path in needed):
+            folders.append(folder)
+    prefixes = tuple(f"{folder}/" for folder in folders)
+    files = [path for path in problem.answer_files if not str(path).startswith(prefixes)]
+    # Stored results hold right answers too.
+    hidden = frozenset(map(str, [*folders, *files, (state_folder / results.FOLDER).resolve()]))
+    # However a solution finds its author's own input file, it reads the case's input there.
+    real = {str(path) for one in solutions for path in real_inputs(one)} - hidden
+    return FilePolicy(hidden, replaced=frozenset(p for p in real if not p.startswith(prefixes)))

@@ -1,0 +1,84 @@
+"""Collecting rows as they finish, in any order, into what `assess` needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from judge.content import decode
+from judge.model.problem import Case
+from judge.model.result import Result
+from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary, TimeLimitSummary
+from judge.planning.plan import Row
+from judge.planning.selection import Selection
+from judge.store.result_list import ResultList
+
+_INPUT_OF_A_PASS = 512
+_INPUT_OF_A_FAILURE = 4096
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self._results = ResultList()
+        self._spans: dict[Row, range] = {}
+        self._cases: dict[str, dict[int, CaseSummary]] = {}  # By problem and index.
+
+    def add(self, row: Row, case: Case, results: Sequence[Result]) -> None:
+        if not results:
+            return
+        start, failed = len(self._results), False
+        for result in results:
+            self._results.append(result)
+            failed = failed or not result.verdict.passed
+        self._spans[row] = range(start, start + len(results))
+        cases = self._cases.setdefault(results[0].problem, {})
+        if failed or row.index not in cases:
+            cases[row.index] = summarise_case(case, row.index, failed)
+
+    def results(self, rows: Iterable[Row]) -> Iterator[Result]:
+        """Give the results of these rows, in their order."""
+        return (self._results[at] for row in rows for at in self._spans.get(row, ()))
+
+    def cases(self, problem: str) -> list[CaseSummary]:
+        return [case for _, case in sorted(self._cases.get(problem, {}).items())]
+
+
+def summarise(
+    selection: Selection,
+    cases: Sequence[CaseSummary],
+    time_limit: TimeLimitSummary | None = None,
+    notes: Sequence[str] = (),
+) -> ProblemSummary:
+    problem, paths = selection.problem, selection.outside_paths
+    return ProblemSummary(
+        name=problem.name,
+        title=problem.title,
+        cases=tuple(cases),
+        solutions=tuple(
+            SolutionSummary(
+                one.name, paths.get(one.name, one.name), one.expectations, one.exhaustive
+            )
+            for one in selection.solutions
+        ),
+        complete=selection.complete,
+        rerun_arguments=selection.rerun_arguments,
+        reference=problem.reference.name if problem.reference else None,
+        notes=tuple(notes),
+        groups=problem.groups,
+        interactive=problem.is_interactive,
+        time_limit=time_limit,
+    )
+
+
+def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
+    size = _INPUT_OF_A_FAILURE if failed else _INPUT_OF_A_PASS
+    start = case.input.head(size + 1)
+    return CaseSummary(
+        case.name,
+        index,
+        case.limits.time,
+        str(case.place or ""),
+        decode(start[:size]),
+        len(start) > size,
+        case.group,
+        case.input.digest(),
+    )

@@ -1,0 +1,1 @@
+"""Keeping results on disk: between commands, and within a run that is too large for memory."""
