@@ -49,5 +49,15 @@ def medians(commands: Sequence[Command], folder: Path, rounds: int) -> list[floa
     return [statistics.median(column) for column in zip(*times[1:], strict=True)]
 
 
+def peak_megabytes(command: Command, folder: Path, status: int = 0) -> float:
+    """Measure a command with GNU time. It must exit with this status."""
+    done = subprocess.run(
+        ["time", "-f", "%M", *command], cwd=folder, capture_output=True, text=True
+    )
+    if done.returncode != status:
+        sys.exit(f"{command} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return int(done.stderr.split()[-1]) / 1024
+
+
 def show(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     print(tabulate(rows, headers, tablefmt="github", disable_numparse=True), end="\n\n", flush=True)

@@ -13,7 +13,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import JUDGE, Command, medians, show, workspace, write
+from harness import JUDGE, Command, medians, peak_megabytes, show, workspace, write
 
 from judge.formats.project import ProjectFiles
 
@@ -57,12 +57,6 @@ def judge(source: str, cases: str, jobs: int = 1) -> Command:
     return [*JUDGE, "run", "-s", source, "--cases", cases, "-j", str(jobs)]
 
 
-def peak_megabytes(command: Command, folder: Path) -> float:
-    timed = ["time", "-f", "%M", *command]
-    done = subprocess.run(timed, cwd=folder, capture_output=True, text=True, check=True)
-    return int(done.stderr.split()[-1]) / 1024
-
-
 def loading_seconds(folder: Path, sizes: list[int]) -> list[float]:
     case = "  - name: case-{0}\n    input: |\n      {0} 0\n    expected: {0}\n"
     for size in sizes:
@@ -85,14 +79,20 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = []
 
-    def oj(command: str, cases: str) -> Command:
-        return [arguments.oj, "test", "-c", command, "-d", cases]
+    def oj(command: str, cases: str, gnu_time: bool = True) -> Command:
+        """Only with GNU time does oj measure memory, as the judge always does."""
+        timer = "time" if gnu_time else "/no/such/program"
+        return [arguments.oj, "test", "-c", command, "-d", cases, "--gnu-time", timer]
 
     def row(work: str, ours: float, name: str, theirs: float, ratio: str, unit: str = "s") -> None:
         rows.append([work, f"{ours:.3g} {unit}", f"{name}: {theirs:.3g} {unit}", ratio])
 
-    def against_oj(work: str, ours: float, theirs: float) -> None:
-        row(work, ours, "oj", theirs, f"{theirs / ours:.2f}x as fast")
+    def against_oj(work: str, ours: float, theirs: float, without_time: float) -> None:
+        row(work, ours, "oj with GNU time", theirs, f"{theirs / ours:.2f}x as fast")
+        row("", ours, "oj without it", without_time, f"{without_time / ours:.2f}x as fast")
+
+    def both_ojs(command: str, cases: str) -> list[Command]:
+        return [oj(command, cases), oj(command, cases, gnu_time=False)]
 
     with workspace() as folder:
         prepare(folder)
@@ -100,19 +100,22 @@ def main() -> None:
         def timed(*commands: Command, rounds: int = arguments.rounds) -> list[float]:
             return medians(commands, folder, rounds)
 
-        many, theirs, bare, one = timed(
-            judge("sum.c", "c1000"), oj("./sum", "c1000"), ["./loop", "1000"], judge("sum.c", "c1")
+        loop = ["./loop", "1000"]
+        many, with_time, without_time, bare, one = timed(
+            judge("sum.c", "c1000"), *both_ojs("./sum", "c1000"), loop, judge("sum.c", "c1")
         )
-        against_oj("1,000 trivial C cases, one job", many, theirs)
+        against_oj("1,000 trivial C cases, one job", many, with_time, without_time)
         row("... for each case", many - one, "bare loop", bare, f"{(many - one) / bare:.2f}x", "ms")
-        pythons = timed(judge("sum.py", "c200"), oj("python3 sum.py", "c200"))
+        pythons = timed(judge("sum.py", "c200"), *both_ojs("python3 sum.py", "c200"))
         against_oj("200 trivial Python cases, one job", *pythons)
         two, single = timed(judge("spin.c", "c40", 2), judge("spin.c", "c40"), rounds=2)
         row("40 CPU-bound cases, two jobs", two, "one job", single, f"{single / two:.2f}x as fast")
-        against_oj("One cached case", *timed(judge("sum.c", "c1"), oj("./sum", "c1"), rounds=15))
-        floods = judge("flood.c", "big"), oj("./flood", "big")
+        against_oj(
+            "One cached case", *timed(judge("sum.c", "c1"), *both_ojs("./sum", "c1"), rounds=15)
+        )
+        floods = judge("flood.c", "big"), *both_ojs("./flood", "big")
         against_oj("One case with 50 MB of output", *timed(*floods))
-        ours, theirs = (peak_megabytes(command, folder) for command in floods)
+        ours, theirs = (peak_megabytes(command, folder) for command in floods[:2])
         row("... peak memory", ours, "oj", theirs, f"{ours / theirs:.2f}x", "MB")
         large, small = timed(judge("sum.c", "c10000"), judge("sum.c", "c1000"), rounds=2)
         row("10,000 trivial C cases", large, "1,000", small, f"{large / small:.1f}x")

@@ -58,6 +58,8 @@ class Bytes(Content):
         return self._digest
 
     def chunks(self) -> Iterator[bytes]:
+        if 0 < len(self.data) <= CHUNK:
+            return iter([self.data])
         return (self.data[at : at + CHUNK] for at in range(0, len(self.data), CHUNK))
 
     def read(self) -> bytes:

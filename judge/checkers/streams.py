@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from judge.content import CHUNK, Content, without_crlf
+from judge.content import CHUNK, Bytes, Content, without_crlf
 
 _TOKEN = re.compile(rb"\S+")
 _SPACES = b" \t\n\r\v\f"
@@ -41,6 +41,8 @@ def first_difference(left: Iterable[bytes], right: Iterable[bytes]) -> Spot | No
 
 def identical(left: Content, right: Content) -> bool:
     """Like `first_difference`, without the cost of counting lines."""
+    if isinstance(left, Bytes) and isinstance(right, Bytes):
+        return left.data == right.data
     lefts, rights = left.chunks(), right.chunks()
     a, b = b"", b""
     while True:

@@ -21,6 +21,8 @@ from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 
 Tag = TypeVar("Tag")
+_QUICK_MS = 20
+_QUICK_IN_A_ROW = 10
 
 
 class Executor:
@@ -38,9 +40,26 @@ class Executor:
         return stored or self._execute(job)
 
     def run_all(
-        self, jobs: Iterable[tuple[Tag, Job]], deliver: Callable[[Tag, Attempt], None]
+        self,
+        jobs: Iterable[tuple[Tag, Job]],
+        deliver: Callable[[Tag, Attempt], None],
+        look_ahead: bool = True,
     ) -> None:
-        """Run jobs in parallel. Each is taken from `jobs` only when it is about to start."""
+        """Run jobs in parallel. Each is taken from `jobs` only when it is about to start.
+
+        With one slot and quick jobs, the judge's own work would take as long as the programs'. So
+        with `look_ahead` it prepares the next job, and checks the last one, while a program runs.
+        """
+        quick_in_a_row = 0
+
+        def execute(tagged: tuple[Tag, Job]) -> None:
+            nonlocal quick_in_a_row
+            attempt = self._execute(tagged[1])
+            quick_in_a_row = quick_in_a_row + 1 if attempt.outcome.wall_ms < _QUICK_MS else 0
+            deliver(tagged[0], attempt)
+
+        def are_quick() -> bool:
+            return quick_in_a_row >= _QUICK_IN_A_ROW
 
         def not_stored() -> Iterator[tuple[Tag, Job]]:
             for tag, given in jobs:
@@ -50,7 +69,8 @@ class Executor:
                 else:
                     yield tag, job
 
-        in_parallel(self.session, lambda one: deliver(one[0], self._execute(one[1])), not_stored())
+        look_ahead = look_ahead and self.session.slots.queues
+        in_parallel(self.session, execute, not_stored(), are_quick if look_ahead else None)
 
     def validate(self, validators: Sequence[Validator], case: Case) -> str | None:
         """Say what is wrong with a case's input. It is None for a valid input."""

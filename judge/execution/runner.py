@@ -31,6 +31,7 @@ from judge.sandbox.sandbox import NO_INPUT
 
 Item = TypeVar("Item")
 _CaseId = tuple[str, str, int]
+_MANY_RUNS = 200
 _NOT_COMPARED = "the run stopped before it was compared"
 
 
@@ -148,10 +149,12 @@ class Runner:
 
         try:
             if not self.stopped:
+                if total >= _MANY_RUNS:
+                    self.session.expect_many_runs()
                 self.build(rows, also_build)
                 self._stage("validating", self._not_validated(rows), self._validate)
                 self.session.observer.progress("running", 0, total)
-                self.executor.run_all(jobs(), receive)
+                self.executor.run_all(jobs(), receive, look_ahead=stops_at is None)
         except KeyboardInterrupt:
             self.stopped = Stop.INTERRUPTED
             self.session.pool.abort()

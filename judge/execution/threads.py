@@ -7,19 +7,36 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from judge.judging.session import Session
+from judge.sandbox import turns
 from judge.sandbox.execution import Aborted
 
 Item = TypeVar("Item")
+_IDLE_SECONDS = 0.02
 
 
-def in_parallel(session: Session, work: Callable[[Item], object], items: Iterable[Item]) -> None:
-    """Call `work` for each item. An error or Ctrl-C ends every run, and is then raised."""
+def in_parallel(
+    session: Session,
+    work: Callable[[Item], object],
+    items: Iterable[Item],
+    wants_extra_thread: Callable[[], bool] | None = None,
+) -> None:
+    """Call `work` for each item. An error or Ctrl-C ends every run, and is then raised.
+
+    There is a thread for each job. One more works for as long as `wants_extra_thread` is true.
+    """
     pending, lock = iter(items), threading.Lock()
     errors: list[BaseException] = []
+    started: list[threading.Event] = []
 
-    def serve(done: threading.Event) -> None:
+    def serve(done: threading.Event, is_wanted: Callable[[], bool]) -> None:
         try:
             while not session.pool.aborted:
+                if not is_wanted():
+                    turns.leave()
+                    if started[0].wait(_IDLE_SECONDS):
+                        break
+                    continue
+                turns.join()
                 with lock:
                     item = next(pending)
                 work(item)
@@ -29,13 +46,14 @@ def in_parallel(session: Session, work: Callable[[Item], object], items: Iterabl
             errors.append(error)
             session.pool.abort()
         finally:
+            turns.leave()
             done.set()
 
-    started = []
+    conditions = [_always] * session.settings.jobs
     try:
-        for number in range(1, 1 + session.settings.jobs):
-            done = threading.Event()
-            threading.Thread(target=serve, args=[done], name=f"job {number}", daemon=True).start()
+        for is_wanted in [*conditions, wants_extra_thread] if wants_extra_thread else conditions:
+            done, name = threading.Event(), f"job {len(started) + 1}"
+            threading.Thread(target=serve, args=[done, is_wanted], name=name, daemon=True).start()
             started.append(done)
         for done in started:
             done.wait()
@@ -48,3 +66,7 @@ def in_parallel(session: Session, work: Callable[[Item], object], items: Iterabl
         session.pool.resume()  # The caller may go on to other work, as pytest does.
     if errors:
         raise errors[0]
+
+
+def _always() -> bool:
+    return True

@@ -96,7 +96,7 @@ def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[At
         outcome = measured(run, job.basis)
         if sandbox.left_input_unread() and _needs_to_read(invocation):
             outcome = replace(outcome, input_unread=True)
-        if other_file := invocation.other_file_read(sandbox):
+        if invocation.stage.data and (other_file := invocation.other_file_read(sandbox)):
             outcome = replace(outcome, other_file=other_file)
         if run.succeeded:
             outcome = with_uncaught_exception(outcome, run, invocation.program)

@@ -35,19 +35,23 @@ class Invocation:
     def execute(
         self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
     ) -> Execution:
+        if self.stage.files or self.stage.folder or self.solution.files:
+            self._put_files(sandbox)
+        sandbox.feed(self.case.input, self.stage.inputs)
+        command = self.command(self._script_copy(sandbox), unbuffered)
+        if self.stage.folder:
+            command = replace(command, folder=self.stage.folder)
+        return sandbox.run_in_slot(command, self.case.limits, slots, alone)
+
+    def _put_files(self, sandbox: Sandbox) -> None:
         try:
             sandbox.put({**self.solution.files, **self.stage.files}, self.stage.folder)
         except (IsADirectoryError, NotADirectoryError, FileExistsError) as clash:
             name = os.path.relpath(clash.filename, sandbox.scratch / self.stage.folder)
             hint = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
-        sandbox.feed(self.case.input, self.stage.inputs)
         for name in self.stage.data:
             reads.mark_unread(sandbox.scratch / name)
-        command = self.command(self._script_copy(sandbox), unbuffered)
-        with slots.hold(alone):
-            sandbox.start(replace(command, folder=self.stage.folder), self.case.limits)
-            return sandbox.finish()
 
     def other_file_read(self, sandbox: Sandbox) -> str | None:
         """One of the user's data files that the run read. It may be an input of the author's."""
@@ -67,14 +71,7 @@ class Invocation:
     def command(self, script: Path | None = None, unbuffered: bool = False) -> Command:
         """Make the command. `script` is a copy to run in the source's place."""
         solution = self.solution
-        values = {
-            "{input}": next(iter(solution.input_files), ARGUMENT_FILE),
-            "{part}": str(self.part or 1),
-        }
-        arguments = solution.arguments
-        for placeholder, value in values.items():
-            arguments = tuple(argument.replace(placeholder, value) for argument in arguments)
-        driver, arguments = "", arguments + self.case.arguments
+        driver, arguments = "", (*map(self._filled_in, solution.arguments), *self.case.arguments)
         if solution.functions:
             driver, arguments = "call_solution.py", self._calls()
         command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
@@ -84,7 +81,13 @@ class Invocation:
             original = str(solution.file_usage.script)
             words = tuple(str(script) if word == original else word for word in command.argv)
             command = replace(command, argv=words)
-        return command.extended(*arguments, **{"JUDGE_PART": str(self.part)} if self.part else {})
+        if self.part:
+            return command.extended(*arguments, JUDGE_PART=str(self.part))
+        return command.extended(*arguments) if arguments else command
+
+    def _filled_in(self, argument: str) -> str:
+        input_file = next(iter(self.solution.input_files), ARGUMENT_FILE)
+        return argument.replace("{input}", input_file).replace("{part}", str(self.part or 1))
 
     def pick(self, output: Content, finished: bool = True) -> Pick | None:
         """Pick this part's answer from the output. It is None if the rule chooses no line."""

@@ -19,6 +19,7 @@ from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
 from judge.sandbox.execution import Execution, usable_cores
 from judge.sandbox.guards import shortfall
+from judge.sandbox.native_launcher import native_launcher
 from judge.sandbox.pool import Pool
 from judge.sandbox.sandbox import NO_INPUT, FilePolicy, Sandbox
 from judge.sandbox.slots import RunSlots
@@ -48,7 +49,7 @@ class Session:
     ) -> None:
         self.settings = settings
         self.observer = observer
-        self.slots = RunSlots(settings.jobs)
+        self.slots = RunSlots(settings.jobs, queues=settings.jobs == 1 and usable_cores() > 1)
         self.root = root
         self.warnings: dict[str, None] = {}
         self.state = state_folder(root, self.warn)
@@ -88,6 +89,10 @@ class Session:
         if isinstance(program := self._programs[source], JudgeError):
             raise program.with_traceback(None)
         return program
+
+    def expect_many_runs(self) -> None:
+        """Get ready for hundreds of runs, in ways that would not pay for a few."""
+        self.pool.launcher = self.pool.launcher or native_launcher()
 
     def prebuild(self, tool: Source) -> None:
         with suppress(JudgeError):  # It is raised again, with its role, where the tool is used.

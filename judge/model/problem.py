@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
@@ -119,6 +120,13 @@ class Solution:
         """Whether it answers just the part that it is asked for."""
         is_told = self.mentions_part or any("{part}" in word for word in self.arguments)
         return is_told or bool(self.functions) or len(self.parts or ()) == 1
+
+    @cached_property
+    def uses_files(self) -> bool:
+        """Whether it may need anything in its working folder."""
+        usage = self.file_usage
+        named = self.input_files or self.output_file or usage.outputs or usage.data
+        return bool(named or usage.hunts_for_input or self.takes_input_path)
 
     @property
     def takes_input_path(self) -> bool:

@@ -86,7 +86,7 @@ def run_json(report: Report) -> Iterator[str]:
         "seconds": run.seconds,
         "shard": encode(run.shard),
         "changes": encode(report.changes),
-        # The other warnings, errors and notes follow from the results, and a merge finds them again.
+        # The other warnings, errors and notes follow from the results, so they are found again.
         "recorded": {
             "warnings": run.warnings,
             "errors": run.errors,

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from judge.sandbox.execution import Aborted
-from judge.sandbox.sandbox import FilePolicy, Sandbox
+from judge.sandbox.sandbox import FilePolicy, Sandbox, anonymous_file
 
 
 class Pool:
     def __init__(self, contained: bool, most_idle: int) -> None:
         self.aborted = False
+        self.launcher: str | None = None  # See `native_launcher.py`.
+        self._queue_lock = anonymous_file()  # See `RunSlots`.
         self._contained = contained
         self._most_idle = most_idle
         self._root = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
@@ -25,6 +28,7 @@ class Pool:
     @contextlib.contextmanager
     def sandbox(self, policy: FilePolicy) -> Iterator[Sandbox]:
         sandbox = self._take(policy)
+        sandbox.launcher = self.launcher
         try:
             yield sandbox
         finally:
@@ -59,6 +63,7 @@ class Pool:
             self._idle.clear()
             for sandbox in list(self._open):
                 self._close(sandbox)
+        os.close(self._queue_lock)
         with contextlib.suppress(OSError):
             self._root.rmdir()
 
@@ -70,7 +75,7 @@ class Pool:
                 if sandbox.policy is policy or sandbox.policy == policy:
                     self._idle.remove(sandbox)
                     return sandbox
-            sandbox = Sandbox(self._root, policy, self._contained)
+            sandbox = Sandbox(self._root, policy, self._contained, self._queue_lock)
             self._open.add(sandbox)
             return sandbox
 

@@ -24,13 +24,15 @@ from judge import log
 from judge.content import Bytes, Content, OpenFile, RawFile, decode
 from judge.errors import JudgeError
 from judge.model.limits import Limits
-from judge.sandbox import reads
+from judge.sandbox import reads, turns
 from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle
 from judge.sandbox.inside import wire
-from judge.sandbox.inside.folders import empty_folder
+from judge.sandbox.inside.folders import empty_folder, remove_attributes
+from judge.sandbox.slots import RunSlots
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.reaper import main; main()"
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
+_SMALL_OUTPUT = 1 << 14
 NO_INPUT = Bytes()
 
 
@@ -49,19 +51,22 @@ class FilePolicy:
 
 
 class Sandbox:
-    def __init__(self, root: Path, policy: FilePolicy, contained: bool) -> None:
+    def __init__(self, root: Path, policy: FilePolicy, contained: bool, queue_lock: int) -> None:
         """Start it, without waiting. `root` holds each sandbox's folder, hidden from the others."""
         root.mkdir(mode=0o700, exist_ok=True)
         self.scratch = Path(tempfile.mkdtemp(dir=root, prefix=""))
         self.broken = False
+        self.launcher: str | None = None  # A native launcher, to use in the shell's place.
         self.policy = policy
         self._replacement = self.scratch.with_name(f"{self.scratch.name}.input")
         if policy.replaced:
             self._replacement.touch()
         self._input_files: list[reads.File] = []
         self._aborted = False
+        self._last_asked: object = None
         self._limits = Limits()
-        self._stdin, self._stdout = _anonymous_file(), _anonymous_file()
+        self._last_request = b""
+        self._stdin, self._stdout = anonymous_file(), anonymous_file()
         self._socket, theirs = socket.socketpair()
         self._env = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         self._env |= {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
@@ -82,7 +87,7 @@ class Sandbox:
             "writable": [*map(str, policy.writable), str(self.scratch)],
             "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
         }
-        self._send(plan, (self._stdin, self._stdout))
+        self._send(wire.pack(plan), (self._stdin, self._stdout, queue_lock))
 
     def unenforced(self) -> list[str]:
         """The guards that this system could not give; see `guards.py`."""
@@ -100,7 +105,8 @@ class Sandbox:
     def renew(self, files: Mapping[str, Content] | None = None) -> None:
         """Make the scratch folder fresh, with just these files in it."""
         empty_folder(str(self.scratch))
-        self.put(files or {})
+        if files:
+            self.put(files)
 
     def put(self, files: Mapping[str, Content], folder: str = "") -> None:
         """Add these files, and make this folder."""
@@ -125,13 +131,28 @@ class Sandbox:
     def run(self, command: Command, limits: Limits, stdin: Content = NO_INPUT) -> Execution:
         self.feed(stdin)
         self.start(command, limits)
-        return self.finish()
+        turns.give_up()
+        try:
+            return self.finish()
+        finally:
+            turns.take()
+
+    def run_in_slot(
+        self, command: Command, limits: Limits, slots: RunSlots, alone: bool
+    ) -> Execution:
+        """Run a solution on the input that was fed. The slot is held for as little as can be."""
+        request = self._request(command, limits, queued=slots.queues)
+        with slots.hold(alone, may_queue=True):
+            self._send(request)
+            message = self._receive()
+        return self._execution(message)
 
     def feed(self, stdin: Content, copies: Iterable[str] = ()) -> None:
         """Set the next run's input. `copies` are files in the scratch folder that also hold it."""
         self._input_files = [self.scratch / name for name in copies]
         if self.policy.replaced:
             stdin.write_to(self._replacement)
+            remove_attributes(str(self._replacement))
             self._input_files.append(self._replacement)
         _rewind(self._stdin)
         size = 0
@@ -152,7 +173,7 @@ class Sandbox:
 
     @cached_property
     def _stdin_records_reads(self) -> bool:
-        with open(_anonymous_file(), "rb") as probe:
+        with open(anonymous_file(), "rb") as probe:
             return reads.records_reads(probe.fileno())
 
     @cached_property
@@ -162,25 +183,33 @@ class Sandbox:
 
     def start(self, command: Command, limits: Limits, pipes: tuple[int, ...] = ()) -> None:
         """Begin a run. `pipes` replace its standard input and output."""
+        self._send(self._request(command, limits), pipes)
+
+    def _request(self, command: Command, limits: Limits, queued: bool = False) -> bytes:
         self.unenforced()
         _rewind(self._stdout)
-        self._limits = limits
-        request = {
-            "argv": command.argv,
-            "warm_words": command.warm_words,
-            "env": {**self._env, **command.env},
-            "folder": command.folder,
-            "cpu": limits.time * limits.overrun,
-            "wall": limits.wall_time,
-            "memory": limits.memory,
-            "output": limits.output,
-            "processes": limits.processes,
-        }
         log.debug("running %s", command)
-        self._send(request, pipes)
+        asked = command, limits, queued, self.launcher
+        if asked != self._last_asked:  # Most runs repeat the last one.
+            self._last_asked, self._limits = asked, limits
+            request = {
+                "argv": command.argv,
+                "warm_words": command.warm_words,
+                "env": {**self._env, **command.env},
+                "folder": command.folder,
+                "cpu": limits.time * limits.overrun,
+                "wall": limits.wall_time,
+                "memory": limits.memory,
+                "output": limits.output,
+                "processes": limits.processes,
+                "queued": queued,
+                "launcher": (self.launcher,) if self.launcher else (),
+            }
+            self._last_request = wire.pack(request)
+        return self._last_request
 
     def stop(self) -> None:
-        self._send(wire.STOP)
+        self._send(wire.pack(wire.STOP))
 
     def fileno(self) -> int:
         """Readable once there is an event."""
@@ -188,20 +217,22 @@ class Sandbox:
 
     def tell_when_idle(self) -> None:
         """Ask for an event once nothing in the run has anything to do."""
-        self._send(wire.IDLE)
+        self._send(wire.pack(wire.IDLE))
 
     def finish(self) -> Execution:
-        execution = self.next_event()
-        assert isinstance(execution, Execution)
-        return execution
+        return self._execution(self._receive())
 
     def next_event(self) -> Execution | Idle:
-        if isinstance(message := self._receive(), dict):
-            return Idle(**message)
+        message = self._receive()
+        return Idle(**message) if isinstance(message, dict) else self._execution(message)
+
+    def _execution(self, message: Any) -> Execution:
         status, exceeded, cpu, wall, memory, stderr = message
         if not exceeded and cpu > self._limits.time:  # It was allowed to overrun.
             exceeded = Exceeded.CPU
-        stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
+        stdout: Content = Bytes(os.pread(self._stdout, _SMALL_OUTPUT, 0))
+        if len(stdout.read()) == _SMALL_OUTPUT:
+            stdout = OpenFile(self._stdout, os.fstat(self._stdout).st_size)
         over_limit = Exceeded(exceeded) if exceeded else None
         run = Execution(status, over_limit, cpu, wall, memory, stdout, decode(stderr), self._limits)
         log.debug("it %s", run)
@@ -220,9 +251,11 @@ class Sandbox:
         os.close(self._stdin)
         os.close(self._stdout)
 
-    def _send(self, message: object, descriptors: tuple[int, ...] = ()) -> None:
-        with contextlib.suppress(OSError):  # The next receive reports a sandbox that is gone.
-            wire.send(self._socket, message, descriptors)
+    def _send(self, packet: bytes, descriptors: tuple[int, ...] = ()) -> None:
+        try:
+            wire.send(self._socket, packet, descriptors)
+        except OSError:
+            return  # The next receive reports a sandbox that is gone.
 
     def _receive(self) -> Any:
         message, _ = wire.receive(self._socket)
@@ -238,7 +271,7 @@ class SandboxFailure(JudgeError):
     """The runner failed, which says nothing about the program."""
 
 
-def _anonymous_file() -> int:
+def anonymous_file() -> int:
     try:
         return os.memfd_create("judge")
     except (AttributeError, OSError):
@@ -248,5 +281,6 @@ def _anonymous_file() -> int:
 
 def _rewind(descriptor: int) -> None:
     os.ftruncate(descriptor, 0)
+    remove_attributes(descriptor)
     os.lseek(descriptor, 0, os.SEEK_SET)
     fcntl.fcntl(descriptor, fcntl.F_SETFL, 0)  # The last program may have set O_APPEND.

@@ -9,6 +9,7 @@ import stat
 def empty_folder(top: str) -> None:
     if stat.S_IMODE(os.lstat(top).st_mode) & 0o700 != 0o700:
         os.chmod(top, 0o700)
+    remove_attributes(top)
     while entries := list(os.scandir(top)):
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
@@ -23,6 +24,16 @@ def empty_folder(top: str) -> None:
                 else:
                     os.unlink(inner.path)
             os.rmdir(entry.path)
+
+
+def remove_attributes(file: str | int) -> None:
+    """Remove the extended attributes that a program may have set, access lists among them."""
+    try:
+        for name in os.listxattr(file):
+            if not name.startswith("security."):
+                os.removexattr(file, name)
+    except (OSError, AttributeError):
+        pass  # This system has none.
 
 
 def is_within(path: str, folder: str) -> bool:

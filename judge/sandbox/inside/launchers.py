@@ -164,10 +164,27 @@ class WarmLauncher(Launcher):
         self._skipped_words = len(interpreter)
 
     def _encode(self, argv: list[str], env: dict[str, str], folder: str) -> bytes:
-        pairs = [f"{name}={value}" for name, value in env.items()]
-        words = [folder or ".", str(len(pairs)), *pairs, *argv[self._skipped_words :]]
-        body = b"\0".join(map(os.fsencode, words))
-        return b"%08d" % len(body) + body
+        return _packed(argv[self._skipped_words :], env, folder)
+
+
+class NativeLauncher(Launcher):
+    """`launcher.c`, which does the shell's job with much less work. It needs no requests."""
+
+    def launch(self, argv: list[str], env: dict[str, str], folder: str) -> int:
+        assert self.preforked is not None
+        program, self.preforked = self.preforked, None
+        os.write(self._commands[0], _packed(argv, env, folder))
+        self._awaited = True
+        return program
+
+    def _request_preforked(self) -> None:
+        self._awaited = True
+
+
+def _packed(argv: list[str], env: dict[str, str], folder: str) -> bytes:
+    pairs = [f"{name}={value}" for name, value in env.items()]
+    body = os.fsencode("\0".join([folder or ".", str(len(pairs)), *pairs, *argv]))
+    return b"%08d" % len(body) + body
 
 
 def launch_directly(

@@ -82,13 +82,15 @@ def _supervise(
         if plan["contained"]:
             # Without namespaces a file cannot be replaced, but it can be hidden.
             unreadable = [] if isolated else [*hidden, *plan["replaced"]]
-            restrictions = Restrictions(unreadable, [*writable, shared] if lend else writable)
+            restrictions = Restrictions(
+                unreadable, [*writable, shared] if lend else writable, isolated
+            )
             unenforced += _unenforced(isolated, restrictions, lend)
         supervisor = Supervisor(channel, files, plan["scratch"], restrictions, adopts, isolated)
-        wire.send(channel, (unenforced, isolated))
+        wire.send(channel, wire.pack((unenforced, isolated)))
         supervisor.serve(own_folder=shared if isolated and lend else None)
     except Exception as error:
-        wire.send(channel, f"the sandbox failed: {error!r}")
+        wire.send(channel, wire.pack(f"the sandbox failed: {error!r}"))
     return 0
 
 

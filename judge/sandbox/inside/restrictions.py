@@ -19,13 +19,21 @@ _SCOPE_SOCKETS_AND_SIGNALS = 3
 _HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/full")
 _CAP_DAC_OVERRIDE = 1 << 1
 
-# For each machine: its audit number, and the number of the `socket` call.
-_MACHINES = {"x86_64": (0xC000003E, 41), "aarch64": (0xC00000B7, 198)}
+# For each machine: its audit number, and the numbers of some calls.
+_MACHINES = {
+    "x86_64": {"audit": 0xC000003E, "socket": 41, "mq_open": 240, "add_key": 248}
+    | {"shmget": 29, "semget": 64, "msgget": 68},
+    "aarch64": {"audit": 0xC00000B7, "socket": 198, "mq_open": 180, "add_key": 217}
+    | {"shmget": 194, "semget": 190, "msgget": 186},
+}
 _IO_URING_SETUP = 425
+_LASTING = ("mq_open", "add_key")  # What these make would outlive the run.
+_SYSTEM_V = ("shmget", "semget", "msgget")  # In a namespace, what these make can be removed.
 
 
 class Restrictions:
-    def __init__(self, unreadable: list[str], writable: list[str]) -> None:
+    def __init__(self, unreadable: list[str], writable: list[str], isolated: bool) -> None:
+        self._refused = _LASTING if isolated else _LASTING + _SYSTEM_V
         self.landlock = _landlock_version()
         self._ruleset = _ruleset(self.landlock, unreadable, writable) if self.landlock else None
         self.seccomp = _seccomp_works()
@@ -36,7 +44,7 @@ class Restrictions:
         _drop_capabilities()
         if self._ruleset is not None:
             linux.call("syscall", _RESTRICT_SELF, self._ruleset, 0)
-        if self.seccomp and not _refuse_sockets():
+        if self.seccomp and not _refuse_calls(self._refused):
             raise OSError("the seccomp filter was refused")
 
 
@@ -92,24 +100,25 @@ def _all_but(hidden: list[str]) -> set[str]:
 def _seccomp_works() -> bool:
     child = os.fork()
     if child == 0:
-        os._exit(0 if linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1) and _refuse_sockets() else 1)
+        os._exit(0 if linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1) and _refuse_calls(()) else 1)
     return os.waitpid(child, 0)[1] == 0
 
 
-def _refuse_sockets() -> bool:
-    """Allow Unix sockets alone, which multiprocessing needs. io_uring could open the others."""
+def _refuse_calls(names: tuple[str, ...]) -> bool:
+    """Refuse these calls, io_uring, and all sockets but Unix ones, which multiprocessing needs."""
     if os.uname().machine not in _MACHINES:
         return False
-    machine, socket_call = _MACHINES[os.uname().machine]
+    numbers = _MACHINES[os.uname().machine]
+    refused = [_IO_URING_SETUP, *(numbers[name] for name in names)]
     load, equal, at_least, answer = 0x20, 0x15, 0x35, 0x06
     allow, refuse = 0x7FFF0000, 0x50000 | errno.EACCES
     steps = [  # An operation, the steps to skip if true and if false, and an operand.
         (load, 0, 0, 4),
-        (equal, 0, 7, machine),
+        (equal, 0, 6 + len(refused), numbers["audit"]),
         (load, 0, 0, 0),
-        (at_least, 5, 0, 0x40000000),  # The x32 numbering.
-        (equal, 4, 0, _IO_URING_SETUP),
-        (equal, 0, 2, socket_call),
+        (at_least, 4 + len(refused), 0, 0x40000000),  # The x32 numbering.
+        *((equal, 3 + len(refused) - at, 0, number) for at, number in enumerate(refused)),
+        (equal, 0, 2, numbers["socket"]),
         (load, 0, 0, 16),
         (equal, 0, 1, 1),  # AF_UNIX.
         (answer, 0, 0, allow),

@@ -12,7 +12,8 @@ import time
 
 from . import tree, wire
 from .folders import empty_folder
-from .launchers import Launcher, LaunchSettings, WarmLauncher, launch_directly
+from .ipc import IpcCleaner
+from .launchers import Launcher, LaunchSettings, NativeLauncher, WarmLauncher, launch_directly
 from .restrictions import Restrictions
 
 TYPE_CHECKING = False
@@ -41,13 +42,13 @@ class Supervisor:
         isolated: bool,
     ) -> None:
         self._channel = channel
-        self._files = files
+        *self._files, self._queue_lock = files
         self._scratch = scratch
         self._restrictions = restrictions
         self._adopts = adopts
         self._isolated = isolated
         self._launchers: dict[object, Launcher] = {}
-        self._never_warm: set[tuple[str, ...]] = set()
+        self._failed_starters: set[tuple[str, ...]] = set()
         self._stderr_tail = b""
         self._stderr, self._their_stderr = os.pipe()
         self._wakeup, alarm = os.pipe()
@@ -60,15 +61,18 @@ class Supervisor:
         _signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
 
     def serve(self, own_folder: str | None) -> None:
-        """Until the judge hangs up, or dies. `own_folder` is emptied after each run."""
+        """Serve runs until the judge hangs up or dies. `own_folder` is emptied after each one."""
+        ipc = IpcCleaner() if self._isolated else None
         while True:
             request, pipes = wire.receive(self._channel)
             if request is None:
                 return
             if request not in (wire.STOP, wire.IDLE):  # Those came too late for their run.
-                wire.send(self._channel, self._run(request, pipes))
+                wire.send(self._channel, wire.pack(self._run(request, pipes)))
                 if own_folder:
                     empty_folder(own_folder)
+                if ipc:
+                    ipc.clean()
 
     def _run(self, request: Request, pipes: list[int]) -> tuple[object, ...]:
         fcntl.fcntl(self._their_stderr, fcntl.F_SETFL, 0)
@@ -85,6 +89,8 @@ class Supervisor:
             tree.kill(usage.leader)
             _, status, reaped = os.wait4(usage.leader, 0)
             usage.add_reaped(reaped)
+        if request["queued"]:
+            fcntl.lockf(self._queue_lock, fcntl.LOCK_UN)
         if self._adopts:
             tree.end_descendants(self._own_processes(), usage)
         while self._drain_stderr():
@@ -108,19 +114,27 @@ class Supervisor:
         command = list(request["argv"]), per_run, request["folder"]
         self._stderr_tail = b""
         if not self._adopts:
+            self._wait_in_queue(request)
             return tree.Usage(launch_directly(setting, *command)), time.monotonic()
-        interpreter = () if pipes else request["argv"][: request["warm_words"]]
-        launcher = self._launcher(setting, interpreter, bool(pipes))
-        started = time.monotonic()
+        # A launcher is known by the command that starts it. With none, it is the shell.
+        starter = () if pipes else request["argv"][: request["warm_words"]] or request["launcher"]
+        launcher = self._launcher(setting, starter, request["warm_words"] > 0, bool(pipes))
         launch = self._launchers.pop("piped").launch_and_end if pipes else launcher.launch
+        self._wait_in_queue(request)
+        started = time.monotonic()
         return tree.TreeUsage(launch(*command)), started
 
+    def _wait_in_queue(self, request: Request) -> None:
+        """Wait until another sandbox's program has ended, if this run was sent ahead of time."""
+        if request["queued"]:
+            fcntl.lockf(self._queue_lock, fcntl.LOCK_EX)
+
     def _launcher(
-        self, setting: LaunchSettings, interpreter: tuple[str, ...], piped: bool
+        self, setting: LaunchSettings, starter: tuple[str, ...], is_python: bool, piped: bool
     ) -> Launcher:
-        if interpreter in self._never_warm:
-            interpreter = ()
-        key = "piped" if piped else (interpreter, *setting.env.items(), *setting.rlimits.values())
+        if starter in self._failed_starters:
+            starter = ()
+        key = "piped" if piped else (starter, *setting.env.items(), *setting.rlimits.values())
         self._reap(None)
         if key in self._launchers and self._launchers[key].ready():
             return self._launchers[key]
@@ -128,17 +142,18 @@ class Supervisor:
         if len(self._launchers) >= _MOST_LAUNCHERS:
             self._retire(next(iter(self._launchers)))
         tree.end_descendants(self._own_processes())
-        launcher = WarmLauncher(setting, list(interpreter)) if interpreter else Launcher(setting)
+        kind = WarmLauncher if is_python else NativeLauncher
+        launcher = kind(setting, list(starter)) if starter else Launcher(setting)
         self._launchers[key] = launcher
         if launcher.ready():
             return launcher
         self._retire(key)
         self._drain_stderr()
-        if not interpreter:
+        if not starter:
             raise OSError(f"cannot start /bin/sh: {self._stderr_tail.decode(errors='replace')}")
         self._stderr_tail = b""
-        self._never_warm.add(interpreter)
-        return self._launcher(setting, (), piped)
+        self._failed_starters.add(starter)
+        return self._launcher(setting, (), is_python, piped)
 
     def _retire(self, key: object) -> None:
         """Drop a launcher. Its processes are no longer spared, so the next sweep ends them."""
@@ -177,7 +192,10 @@ class Supervisor:
                     idle_polls_wanted = _IDLE_POLLS if usage.runnable else idle_polls_wanted - 1
                     if not idle_polls_wanted:
                         progress = usage.cpu if usage.writes is None else usage.writes
-                        wire.send(self._channel, {"reading": usage.reading, "progress": progress})
+                        wire.send(
+                            self._channel,
+                            wire.pack({"reading": usage.reading, "progress": progress}),
+                        )
                 if exceeded := self._exceeded(request, usage):
                     return None, exceeded
                 if overdue >= (_STARVED_FACTOR if usage.runnable else 1):

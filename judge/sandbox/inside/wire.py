@@ -16,9 +16,12 @@ _HEADER = 4
 _INT = 4
 
 
-def send(channel: _socket.socket, message: Any, descriptors: tuple[int, ...] = ()) -> None:
+def pack(message: Any) -> bytes:
     body = marshal.dumps(message)
-    packet = len(body).to_bytes(_HEADER, "little") + body
+    return len(body).to_bytes(_HEADER, "little") + body
+
+
+def send(channel: _socket.socket, packet: bytes, descriptors: tuple[int, ...] = ()) -> None:
     if descriptors:
         rights = b"".join(number.to_bytes(_INT, sys.byteorder) for number in descriptors)
         sent = channel.sendmsg([packet], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, rights)])

@@ -53,6 +53,7 @@ def stress(
     started = time.monotonic()
     for warning in selection.warnings:
         session.warn(warning)
+    session.expect_many_runs()
     generator = Generator(session, selection.problem)
     runner = Runner(Executor(session))
     selection = with_time_limit(runner, selection)

@@ -1,0 +1,34 @@
+"""Compiling `inside/launcher.c`, which starts a program in half the time that the shell takes.
+
+It is only for speed. Without a C compiler, or if anything else fails, the shell does the job.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from judge.content import digest_of
+from judge.files import locked, user_cache
+from judge.sandbox.host import ask
+
+_SOURCE = Path(__file__).parent / "inside" / "launcher.c"
+
+
+def native_launcher() -> str | None:
+    """Give the launcher's path. It is compiled once for each user."""
+    compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
+    if sys.platform != "linux" or compiler is None:
+        return None
+    name = digest_of([_SOURCE.read_bytes(), os.uname().machine.encode()])
+    program = user_cache() / "launchers" / name
+    try:
+        with locked(program.parent):
+            draft = program.with_suffix(".draft")
+            if not program.exists() and ask([compiler, "-O2", str(_SOURCE), "-o", str(draft)]).ok:
+                draft.replace(program)
+    except OSError:
+        return None
+    return str(program) if program.exists() else None
