@@ -53,7 +53,7 @@ static int become_program(void *unused) {
     if (chdir(command) == 0 && getcwd(folder + 4, PATH_MAX))
         execvpe(arguments[0], arguments, variables);
     int error = errno;
-    dprintf(2, "cannot start %s: %s\n", arguments[0], strerror(error));
+    dprintf(2, "cannot start %s: %s\n", arguments[0], error == ENOENT ? "not found" : strerror(error));
     _exit(error == ENOENT ? 127 : 126);
 }
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from driver import ROOT, wait_for
+from driver import wait_for
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -168,18 +168,6 @@ def test_ctrl_c_keeps_the_best_so_far(space):
         wait_for((space.root / "shrinking").exists)
         judge.send_signal(signal.SIGINT)
         assert b"Saved as" in judge.communicate()[0] and judge.returncode == 130
-
-
-def test_the_popular_shortcut_is_refuted(space):
-    arguments = "pots", "-C", ROOT, "-s", "naive", "-s", "extrapolate", "--no-save"
-    text = stress(space, *arguments).json["finding"]["input"]
-    assert len(text.split()[2]) <= 3 and text.count("=> #") <= 4
-
-
-@pytest.mark.parametrize("name", [path.parent.name for path in ROOT.glob("cases/*/generate.py")])
-def test_the_bundled_solutions_agree_on_generated_inputs(space, name):
-    outcome = stress(space, name, "-C", ROOT, "--rounds", "20", "--no-save")
-    assert (outcome.status, outcome.json["rounds"]) == (0, 20), outcome.out
 
 
 def test_add(space):

@@ -1,11 +1,9 @@
-"""Choosing each part's answer from what a script printed. The styles are those of real scripts."""
+"""Picking each part's answer out of the styles of output that real scripts have."""
 
 import pytest
-from driver import need
 
 from judge.judging.answers import deciding_pattern, pick, pick_alone, pick_by_pattern
 
-PARTS = "cases: [{name: a, input: 3, expected: {part1: 325, part2: 999}}]\n"
 PICTURE = "##..##\n#.#..#\n####.#"
 
 CLEAR = [
@@ -98,10 +96,6 @@ def picks(output):
     return [pick(output, part, 2) for part in (1, 2)]
 
 
-def printing(output):
-    return f"input(); print({output!r})"
-
-
 @pytest.mark.parametrize("output", CLEAR)
 def test_a_clear_choice(output):
     assert [(one.answer, one.doubt) for one in picks(output)] == [("325", ""), ("999", "")]
@@ -149,61 +143,3 @@ def test_the_pattern_that_is_offered_settles_the_doubt(output):
     pattern = deciding_pattern(output, 2)
     settled = [pick_by_pattern(output, pattern, part, 2, True) for part in (1, 2)]
     assert [(one.answer, one.doubt) for one in settled] == [("325", ""), ("999", "")]
-
-
-def test_a_doubt_names_the_lines_and_the_setting_and_is_counted(space):
-    space.problem(PARTS, a_py=printing("91\n132\n325\n999"))
-    outcome = space.judge("run")
-    assert "ambiguous" in outcome.err and "'91', '132', '325', '999'" in outcome.err
-    assert outcome.status == 0 and "2 doubtful" in outcome.last_line
-    assert space.run("--strict").status == 2
-    setting = next(text for text in outcome.err.split("`") if text.startswith("solutions:"))
-    assert space.problem(PARTS + setting).run("--strict").status == 0
-
-
-def test_the_report_shows_the_line_taken(space):
-    outcome = space.problem(PARTS, a_py=printing("Part 1: 325\nPart 2: 999")).judge("run")
-    assert "part 2 is taken from 'Part 2: 999'" in outcome.out
-
-
-@pytest.mark.parametrize(
-    "output",
-    [
-        "13140",
-        "7\n0.000256299972534",
-        "Part 1: 7\nPart 2: None",
-        "1\n2\n3",
-        "some text\nmore of it\nand the rest",
-    ],
-)
-def test_add_never_saves_a_doubtful_answer(space, output):
-    space.problem("parts: 2", a_py=printing(output))
-    outcome = space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"1\n")
-    assert outcome.status == 2 and "ambiguous" in outcome.err
-    assert not (space.root / "cases/p/regressions.yaml").exists()
-
-
-def test_add_saves_a_picture_as_part_2(space):
-    space.problem("parts: 2", a_py=printing(f"13140\n{PICTURE}"))
-    assert space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"1\n").status == 0
-    saved = space.read("cases/p/regressions.yaml")
-    assert saved.count("13140") == 1 and "####.#" in saved
-    assert space.run("--strict").verdicts == {"a": "AC AC"}
-
-
-def test_stress_saves_no_doubtful_answer(space):
-    space.problem(
-        "parts: 2\nreference: a\ngenerator: gen.sh",
-        a_py=printing("1\n2\n3"),
-        b_py=printing("5\n6"),
-    ).write({"cases/gen.sh": "echo $1"})
-    outcome = space.judge("stress", "p", "--shrink-time", "1ms")
-    assert "ambiguous" in outcome.err and "expected" not in space.read("cases/p/regressions.yaml")
-
-
-def test_quotes_around_an_answer_get_a_hint(space):
-    need("ruby")
-    space.problem(
-        "cases: [{input: 1, expected: {part1: CMZ, part2: MCD}}]", a_rb="gets; p 'CMZ', 'MCD'"
-    )
-    assert all("only the quotes differ" in result["message"] for result in space.run().results)

@@ -21,7 +21,7 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-SOLUTIONS = Path(__file__).resolve().parents[1] / "solutions"
+SOLUTIONS = Path(__file__).resolve().parents[2] / "solutions"
 LIFE = ["naive", "dictionary_of_notes", "table_lookup", "bitboard"]
 CYCLE_FINDERS = ["naive", "dictionary_of_notes", "table_lookup"]
 EXACT = [*CYCLE_FINDERS, "hashlife"]

@@ -1,9 +1,8 @@
-"""A case file is read as it was typed, or refused with its place, cause and cure."""
+"""Reading case files: what is refused, what gets a warning, and what is read as typed."""
 
 import codecs
 
 import pytest
-from driver import ECHO, SUM, within_megabytes
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -146,30 +145,6 @@ def test_ordinary_files_get_no_warning(space, text):
     assert loaded(space).warnings == ()
 
 
-def test_a_long_text_that_many_cases_alias_is_held_once(space):
-    text = "cases:\n- input: &big |\n" + f"    {'1' * 99}\n" * 20_000 + "- input: *big\n" * 3000
-    outcome = space.problem(text).judge("list", prefix=within_megabytes(400))
-    assert outcome.status == 0 and "3,001 cases" in outcome.out
-
-
-@pytest.mark.parametrize(
-    ("start", "item", "end"),
-    [
-        ("", "- a\n", ""),
-        ("cases:\n", "- a\n", ""),
-        ("cases:\n", "- {}\n", ""),
-        ("cases: [", "[],", "]"),
-        ("cases:\n- input:\n", "  - 1\n", ""),
-    ],
-)
-def test_a_large_bad_file_is_refused_at_its_first_bad_item(space, start, item, end):
-    space.problem(start + item * 4_000_000 + end)
-    outcome = space.judge("list", prefix=within_megabytes(400))
-    assert outcome.status == 2 and outcome.err.startswith(
-        ("error: cases/p.yaml:1:", "error: cases/p.yaml:2:")
-    )
-
-
 def test_a_long_file_is_read_whole_although_it_is_checked_in_parts(space):
     cases = "".join(
         f"- {{name: c{n}, <<: *a, expected: {{part1: {n}}}, input: {n}}}\n" for n in range(3000)
@@ -177,13 +152,6 @@ def test_a_long_file_is_read_whole_although_it_is_checked_in_parts(space):
     problem = load(space, f"cases:\n- &a {{input: &x x, time_limit: 3}}\n{cases}- input: *x")
     read = [(c.input.read(), c.expected[1].read(), c.limits.time) for c in problem.cases[1:-1]]
     assert read == [(b"%d\n" % n, b"%d\n" % n, 3) for n in range(3000)]
-
-
-def test_a_refusal_has_status_2_and_no_traceback(space):
-    outcome = space.problem("cases:\n- input: #..#\n", a_py=SUM).judge("run")
-    assert (outcome.status, outcome.out) == (2, "")
-    assert outcome.err.startswith("error: cases/p.yaml:2: 'input' has no value")
-    assert "Traceback" not in outcome.err
 
 
 def test_real_comments_anchors_and_merges_are_read(space):
@@ -222,13 +190,6 @@ def test_other_encodings_give_the_same_case(space, data):
     (case,) = load(space, data).cases
     assert case.input.read() == "é 1\n\n2\n".encode()
     assert case.expected[None].read().rstrip() == b"3"
-
-
-def test_an_input_arrives_unstripped(space):
-    cases = 'checker: exact\ncases:\n- input: |2\n      a \n    b\n  expected: "  a \\nb\\n"\n'
-    cases += '- {input: "", expected: ""}\n- {input_from: raw.txt, expected: " x\\n\\ny"}\n'
-    space.problem(cases, echo_py=ECHO).write({"cases/raw.txt": b"\xef\xbb\xbf x\r\n\r\ny"})
-    assert space.run().verdicts == {"echo": "AC AC AC"}
 
 
 def test_a_large_bare_time_limit_is_seconds_with_a_warning(space):

@@ -1,0 +1,219 @@
+"""`--reuse` runs whatever has changed, and nothing else."""
+
+import json
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from driver import ONE_CASE, SUM, need, need_sandbox
+
+TWO_CASES = ONE_CASE + "  - {name: b, input: 3 3, expected: 6}\n"
+READ = "a, b = map(int, input().split())\n"
+C_MAIN = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b + V); }'
+JS_MAIN = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number); console.log(a + b + V)"
+
+
+def ran(outcome):
+    """The runs that were really made."""
+    return [f"{one['solution']}/{one['case']}" for one in outcome.results if not one["reused"]]
+
+
+def test_only_what_changed_is_run(space):
+    space.problem(TWO_CASES, x_py=SUM, y_sh="read a b; echo 5")
+    first = space.run()
+    again = space.run("--reuse")
+    assert ran(again) == [] and again.status == first.status == 1
+    assert [one | {"reused": False} for one in again.results] == first.results
+    assert "(3 AC, 1 WA, 4 reused" in space.judge("run", "--reuse").last_line
+    assert ran(space.problem(TWO_CASES, y_sh="read a b; echo $((a + b))").run("--reuse")) == [
+        "y/a",
+        "y/b",
+    ]
+    more = TWO_CASES.replace("name: a", "name: renamed") + "  - {name: c, input: 0 0, expected: 0}"
+    assert ran(space.problem(more).run("--reuse")) == ["x/c", "y/c"]
+    assert len(ran(space.run())) == 6
+
+
+@pytest.mark.parametrize(
+    ("cases", "options"),
+    [
+        (ONE_CASE.replace("2 3", "3 2"), ()),
+        (ONE_CASE.replace("5", "6"), ()),
+        (ONE_CASE + "time_limit: 3s", ()),
+        (ONE_CASE + "solutions: {a: {args: x}}", ()),
+        (ONE_CASE, ("--memory-limit", "500MB")),
+        (ONE_CASE, ("--checker", "exact")),
+        (ONE_CASE, ("--cold",)),
+        (ONE_CASE, ("--no-sandbox",)),
+    ],
+)
+def test_another_case_or_setting_is_another_run(space, cases, options):
+    space.problem(a_py=SUM).run()
+    assert ran(space.problem(cases).run("--reuse", *options)) == ["a/a"]
+
+
+# Each has a tool, a solution that adds V to the sum, and the file that says what V is.
+DEPENDENCIES = {
+    "an import": ("python3", "a.py", f"from _v import V\n{READ}print(a + b + V)", "solutions/p/_v.py", "V = 0"),
+    "a package": ("python3", "a.py", f"from _lib.deep.v import V\n{READ}print(a + b + V)", "solutions/p/_lib/deep/v.py", "V = 0"),
+    "a computed import": ("python3", "a.py", f"import importlib\n{READ}print(a + b + importlib.import_module('_' + 'v').V)", "solutions/p/_v.py", "V = 0"),
+    "a folder put on the path": ("python3", "a.py", f"import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../../lib')\nfrom v import V\n{READ}print(a + b + V)", "lib/v.py", "V = 0"),
+    "a folder outside the project": ("python3", "a.py", f"import sys\nsys.path.append('OUTSIDE')\nfrom v import V\n{READ}print(a + b + V)", "../outside/v.py", "V = 0"),
+    "PYTHONPATH": ("python3", "a.py", f"from v import V\n{READ}print(a + b + V)", "../library/v.py", "V = 0"),
+    "data by an absolute path": ("python3", "a.py", f"{READ}print(a + b + int(open('OUTSIDE/table.csv').read()))", "../outside/table.csv", "0"),
+    "data by a computed path": ("python3", "a.py", f"{READ}print(a + b + int(open(f'OUTSIDE/t{{a}}.csv').read()))", "../outside/t2.csv", "0"),
+    "data beside the script": ("python3", "a.py", f"from pathlib import Path\n{READ}print(a + b + int((Path(__file__).parent / f'_t{{a}}').read_text()))", "solutions/p/_t2", "0"),
+    "a header": ("gcc", "a.c", f'#include "../../v.h"\n{C_MAIN}', "v.h", "#define V 0"),
+    "a compiler's flag": ("gcc", "a.c", C_MAIN, "languages.yaml", "c: {flags: -DV=0}"),
+    "a required file": ("node", "a.js", f"const {{\n V\n}} = require('../../v'); {JS_MAIN}", "v.js", "exports.V = 0"),
+    "an installed package": ("node", "a.js", f"const V = require('v'); {JS_MAIN}", "node_modules/v/index.js", "module.exports = 0"),
+    "a Ruby file": ("ruby", "a.rb", "require_relative '_v'\nputs gets.split.sum(&:to_i) + V", "solutions/p/_v.rb", "V = 0"),
+    "a sourced file": ("bash", "a.sh", '. "$(dirname "$0")/_v.sh"; read a b; echo $((a + b + V))', "solutions/p/_v.sh", "V=0"),
+    "a command on PATH": ("bash", "a.sh", "read a b; echo $((a + b + $(offset)))", "../bin/offset", "#!/bin/sh\necho 0"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", DEPENDENCIES)
+def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
+    tool, name, source, used, text = DEPENDENCIES[kind]
+    need(tool)
+    source = source.replace("OUTSIDE", str(space.root / "outside"))
+    files = {"cases/p.yaml": ONE_CASE, f"solutions/p/{name}": source, used: text}
+    space.write({f"project/{name}": text for name, text in files.items()})
+    path = (space.root / "project" / used).resolve()
+    path.chmod(0o755)
+    search = os.pathsep.join(
+        [os.path.dirname(sys.executable), f"{space.root}/bin", os.environ["PATH"]]
+    )
+
+    def judged():
+        result = space.run(
+            "--reuse", cwd="project", PYTHONPATH=f"{space.root}/library", PATH=search
+        ).only
+        return result["verdict"], result["reused"]
+
+    assert [judged(), judged()] == [("AC", False), ("AC", True)]
+    before = path.stat()
+    path.write_text(text.replace("0", "1"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert judged() == ("WA", False)
+
+
+def test_a_new_file_that_hides_a_standard_module(space):
+    space.problem(a_py=f"import colorsys\n{READ}print(a + b + hasattr(colorsys, 'own'))").run()
+    assert space.problem(colorsys_py="own = 1").run("--reuse").verdicts == {"a": "WA"}
+
+
+def test_another_toolchain(space):
+    tool = space.write({"python": f'#!/bin/sh\nexec {sys.executable} "$@"'}).root / "python"
+    tool.chmod(0o755)
+    space.write({"languages.yaml": "python: {interpreter: ./python}"}).problem(a_py=SUM).run()
+    assert ran(space.run("--reuse")) == []
+    tool.write_text(tool.read_text().replace("$@", "${@}"))
+    assert ran(space.run("--reuse")) == ["a/a"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "program", "verdict"),
+    [
+        ("checker", "def check(*texts): return helper.FINE", "WA"),
+        ("validator", "exit(0 if helper.FINE else 1)", "JE"),
+    ],
+)
+def test_a_change_to_what_a_tool_imports(space, setting, program, verdict):
+    space.write({"tools/tool.py": f"import helper\n{program}", "tools/helper.py": "FINE = True"})
+    space.problem(f"{setting}: ../tools/tool.py\n{ONE_CASE}", a_py=SUM).run()
+    assert "running" not in space.run("--reuse", "--log-level", "debug").err.replace(
+        "running outside", ""
+    )
+    assert (
+        space.write({"tools/helper.py": "FINE = False"}).run("--reuse").only["verdict"] == verdict
+    )
+
+
+def test_a_vote_is_held_again_among_stored_answers(space):
+    space.problem("cases: [{name: a, input: 2 3}]", x_py=SUM, y_py=READ + "print(0)").run()
+    outcome = space.write({"solutions/p/z.py": SUM + "\n"}).run("--reuse")
+    assert ran(outcome) == ["z/a"] and outcome.verdicts == {"x": "RAN", "y": "DIFF", "z": "RAN"}
+
+
+def test_a_command_is_always_run_and_the_report_says_why(space):
+    space.problem(ONE_CASE + "solutions: {a: {command: cat}}").run()
+    outcome = space.judge("run", "--reuse")
+    assert "a is always run again, because" in outcome.out and "0 reused" in outcome.last_line
+
+
+@pytest.mark.parametrize("source", ["import os; os.kill(os.getpid(), 9)", SUM])
+def test_what_may_not_be_the_solutions_doing_is_run_again(space, source):
+    space.write({"c.py": "def check(*texts): 1 / 0"}).problem(
+        "checker: ../c.py\n" + ONE_CASE, a_py=source
+    ).run()
+    assert ran(space.run("--reuse")) == ["a/a"]
+
+
+def test_a_result_is_not_stored_for_a_source_that_changed_during_the_run(space):
+    wrong = "import time\nif input() == '2 3': time.sleep(2)\nprint(0)"
+    space.problem(TWO_CASES, a_py=wrong)
+    with space.start("run", "-j1", "--log-level", "debug", "--format", "json") as judge:
+        assert any(
+            b"running PYTHON" in line and b"check_syntax" not in line for line in judge.stderr
+        )
+        space.problem(TWO_CASES, a_py=SUM)
+        assert json.loads(judge.communicate()[0])["results"][1]["verdict"] == "AC"
+    assert space.problem(TWO_CASES, a_py=wrong).run("--reuse", "-k", "b").verdicts == {"a": "WA"}
+
+
+def test_a_solution_cannot_read_the_stored_answers(space):
+    need_sandbox("landlock")
+    space.problem(a_py=SUM).run()
+    (store,) = space.root.glob(".judge/results/*.sqlite")
+    assert space.problem(a_py=f"open({str(store)!r})").run().only["verdict"] == "RE"
+
+
+def test_a_damaged_or_deleted_store_costs_only_time(space):
+    space.problem(a_py=SUM).run()
+    (store,) = space.root.glob(".judge/results/*.sqlite")
+    store.write_bytes(b"rubbish" * 1000)
+    outcome = space.run("--reuse")
+    assert (outcome.status, ran(outcome)) == (0, ["a/a"]) and "damaged" in outcome.err
+    assert ran(space.run("--reuse", "--strict")) == []
+    shutil.rmtree(space.root / ".judge")
+    assert ran(space.run("--reuse", "--strict")) == ["a/a"]
+
+
+def many(cases):
+    return "cases:\n" + "".join(f"- {{input: {n} 1, expected: {n + 1}}}\n" for n in range(cases))
+
+
+def test_deleting_the_state_during_a_run_changes_no_verdict(space):
+    need("gcc")
+    source = "#include <unistd.h>\n#define V (usleep(30000), 0)\n" + C_MAIN
+    with space.problem(many(40), a_c=source).start("run", "--log-level", "info") as judge:
+        assert any(b": AC" in line for line in judge.stderr)
+        shutil.rmtree(space.root / ".judge", ignore_errors=True)
+        assert b"(40 AC" in judge.communicate()[0]
+
+
+def test_several_judges_share_one_store(space):
+    space.problem(many(60), a_sh="read a b; echo $((a + b))")
+    with ThreadPoolExecutor(4) as pool:
+        outcomes = list(pool.map(lambda _: space.run("--reuse", "--strict"), range(4)))
+    assert [one.status for one in outcomes] == [0] * 4 and ran(space.run("--reuse")) == []
+
+
+def test_failed_says_how_many_of_the_other_runs_are_stale(space):
+    space.problem(TWO_CASES, x_py=SUM, y_py=READ + "print(5)").run()
+    outcome = space.problem(TWO_CASES, y_py=SUM).judge("run", "--failed")
+    assert "3 not run" in outcome.last_line and "For 1 of the runs not made" in outcome.out
+
+
+def test_the_log_shows_builds_runs_and_their_commands(space):
+    need("gcc")
+    space.problem(a_c="#define V 0\n" + C_MAIN)
+    log = space.run("--log-level", "debug").err
+    assert "building" in log and "gcc -x c " in log and "/out/main\n" in log and "a on a: AC" in log
+    brief = space.judge("--log-level", "info", "run", "--reuse").err
+    assert "already built" in brief and "AC, reused" in brief and "gcc" not in brief
+    assert space.run().err == ""

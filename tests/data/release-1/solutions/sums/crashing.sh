@@ -1,0 +1,1 @@
+read a b; [ $a != 2 ] && echo $((a + b))

@@ -1,0 +1,1 @@
+read a b; echo $((a < 100 ? a + b : 0))
