@@ -10,7 +10,7 @@ __all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
 
 
 def __getattr__(name: str) -> object:
-    """Loaded on first use, since the command and the pytest plugin import this package too."""
+    """Load a public name on first use, since the command and the plugin import this package too."""
     if name not in __all__:
         raise AttributeError(f"module 'judge' has no attribute '{name}'")
     return getattr(import_module("judge.api"), name)

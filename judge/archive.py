@@ -23,7 +23,10 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedE
 
 
 def unpack(archive: Path, folder: Path) -> None:
-    """Nothing in `folder` is replaced. After an error, it may hold a part of the archive."""
+    """Unpack a zip into a folder.
+
+    Nothing in `folder` is replaced. After an error, it may hold a part of the archive.
+    """
     try:
         with zipfile.ZipFile(archive) as opened:
             folder.mkdir(parents=True, exist_ok=True)
@@ -102,7 +105,9 @@ class _Unpacker:
         path.symlink_to(target)
 
     def _count(self, data: bytes) -> None:
-        """The sizes that a zip declares may be lies."""
+        """Count the bytes that are really unpacked, since the sizes that a zip declares may be
+        false.
+        """
         self._written += len(data)
         if self._written > MOST_BYTES:
             cause = f"it unpacks to more than the limit of {MOST_BYTES >> 30}GB"

@@ -51,7 +51,10 @@ def members_of(names: Iterable[str]) -> dict[str, Member]:
 
 
 def _member(name: PurePosixPath) -> Member | None:
-    """`1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`."""
+    """Tell a file's role and case from its name.
+
+    `1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`.
+    """
     folders = [part for part in name.parent.parts if part.lower() not in _WORDS]
     marks = [part for part in name.parent.parts if part.lower() in _WORDS]
     if letter := _LETTER_FIRST.fullmatch(name.name):

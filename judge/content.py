@@ -1,4 +1,4 @@
-"""Inputs and outputs, read in chunks so that their size does not become the judge's."""
+"""Inputs and outputs. They are read in chunks, so a large one needs little memory."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class OpenFile(Content):
                 yield chunk
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class RawFile(Content):
     path: Path
 
@@ -114,13 +114,13 @@ class RawFile(Content):
         return JudgeError(f"cannot read it: {error.strerror}", Place(self.path))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class TextFile(RawFile):
-    """A user's file: its bytes, but for a BOM and CRLF."""
+    """A user's text file, read without its BOM and with LF in place of CRLF."""
 
     def chunks(self) -> Iterator[bytes]:
         try:
-            yield from normalised(super().chunks())
+            yield from normalised(RawFile.chunks(self))
         except UnicodeDecodeError as error:
             cause = f"it starts like {error.encoding.upper()} text, but is not: {error.reason}"
             raise JudgeError(cause, Place(self.path), "Save it again as UTF-8.") from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -95,20 +96,25 @@ class ProblemNode(pytest.Collector):
 
     def collect(self) -> Iterator[CaseTest]:
         selection = self.selection
-        rows = [(case, part) for case in selection.cases for part in selection.parts_of(case)]
+        rows = [
+            (case, part) for case in selection.cases for part in case.parts_among(selection.parts)
+        ]
         self._tests = len(rows) * len(selection.solutions)
-        for solution in selection.solutions:
-            run_rows = [row for row in rows if not solution.reason_to_skip(*row)]
-            for row in rows:
-                case, part = row
-                name = f"{solution.name}[{case.name}{f'-part{part}' if part else ''}]"
-                yield CaseTest.from_parent(
-                    self,
-                    name=escape(name),
-                    run=(solution, case, part),
-                    ends_solution=bool(run_rows) and row is run_rows[-1],
-                    ends_problem=solution is selection.solutions[-1] and row is rows[-1],
-                )
+        last_rows = {
+            one.name: next((row for row in reversed(rows) if not one.reason_to_skip(*row)), None)
+            for one in selection.solutions
+        }
+        # This is the order of `judge run`, on which giving up after timeouts depends.
+        for row, solution in product(rows, selection.solutions):
+            case, part = row
+            name = f"{solution.name}[{case.name}{f'-part{part}' if part else ''}]"
+            yield CaseTest.from_parent(
+                self,
+                name=escape(name),
+                run=(solution, case, part),
+                ends_solution=row is last_rows[solution.name],
+                ends_problem=solution is selection.solutions[-1] and row is rows[-1],
+            )
 
     def is_wholly_selected(self) -> bool:
         return sum(item.parent is self for item in self.session.items) == self._tests

@@ -43,7 +43,9 @@ def parse_bytes(text: str) -> int:
         raise ValueError(f"'{text}' is not a size; write it like 256MB or 1GB")
     size = float(match[1]) * _BYTES[match[2].lower()]
     if not 1 <= size <= 4096 * GB:
-        raise ValueError(f"'{text}' is out of range; a size is 1B to 4096GB, and bare means MB")
+        raise ValueError(
+            f"'{text}' is out of range; a size is 1B to 4096GB, and a plain number means MB"
+        )
     return int(size)
 
 

@@ -1,1 +1,1 @@
-"""Comparing an output with the expected one, in bounded memory, and finding where they part."""
+"""Comparing an output with the expected one, in little memory, and finding where they differ."""

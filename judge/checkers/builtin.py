@@ -98,7 +98,10 @@ def compare_each_token(
 
 
 def numbers_agree(wanted: bytes, got: bytes, absolute: float, relative: float) -> bool:
-    """Within either bound, inclusive. The relative one scales with the expected number."""
+    """Whether two numbers differ by at most one of the bounds.
+
+    The relative bound is a share of the expected number.
+    """
     if not (NUMBER.fullmatch(wanted) and NUMBER.fullmatch(got)):
         return False
     a, b = float(wanted), float(got)

@@ -52,7 +52,7 @@ def _show(row: bytes, left: int) -> str:
 
 
 def _collect(content: Content, wanted: set[int], left: int) -> tuple[dict[int, bytes], Spot, int]:
-    """The wanted lines from byte `left` on, where the text ends, and its size."""
+    """Read the wanted lines, from byte `left` on. Also find the text's end and its size."""
     kept: dict[int, bytes] = {}
     spot, size = Spot(0, 0), 0
     for chunk in content.chunks():

@@ -27,7 +27,10 @@ class Flags:
 
 
 def read_flags(words: Sequence[str], strict: bool = False) -> Flags:
-    """`strict` refuses a tolerance that is set twice, as the newer format does."""
+    """Read the validator's flags.
+
+    `strict` refuses a tolerance that is set twice, as the newer format does.
+    """
     switches = dict.fromkeys(("case_sensitive", "space_change_sensitive"), False)
     tolerances: dict[str, float] = {}
     remaining = iter(words)

@@ -28,7 +28,10 @@ _COMPARISONS: dict[str, Comparator] = {
 
 
 def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
-    """`locate` finds a file that the text names. Raises ValueError."""
+    """Read a checker's description, or raise ValueError.
+
+    `locate` finds a file that the text names.
+    """
     kind, *arguments = shlex.split(text) or [""]
     if kind.endswith(".py") and not arguments:
         return Checker("python", (), (Source(locate(kind).resolve()),))
@@ -76,7 +79,7 @@ def doubt_about(checker: Checker) -> str | None:
 
 
 def _near_miss(checker: Checker, expected: Content, output: Content) -> str | None:
-    """The small thing that makes a rejected output wrong, where there is only one."""
+    """Name the one small difference that makes an output wrong, such as its letter case."""
     printed, wanted = output.head(_LONGEST_QUOTED), expected.head(_LONGEST_QUOTED)
     if max(len(printed), len(wanted)) < _LONGEST_QUOTED and printed.split() != wanted.split():
         unquoted = [text.translate(None, b"\"'").split() for text in (printed, wanted)]

@@ -14,7 +14,7 @@ _SPACES = b" \t\n\r\v\f"
 
 
 class Spot(NamedTuple):
-    """Both count from 0; the offset is in bytes from the start of the line."""
+    """A place in a text. Both numbers count from 0, and the offset is in bytes within the line."""
 
     line: int
     offset: int
@@ -40,7 +40,7 @@ def first_difference(left: Iterable[bytes], right: Iterable[bytes]) -> Spot | No
 
 
 def identical(left: Content, right: Content) -> bool:
-    """Like `first_difference`, without the cost of counting lines."""
+    """Whether two texts have the same bytes. It is quicker than `first_difference`."""
     if isinstance(left, Bytes) and isinstance(right, Bytes):
         return left.data == right.data
     lefts, rights = left.chunks(), right.chunks()
@@ -58,7 +58,7 @@ def is_blank(content: Content) -> bool:
 
 
 def tidy_lines(content: Content) -> Iterator[bytes]:
-    """Without CRLF, trailing spaces, or blank lines at the end. Each line ends in LF."""
+    """Yield the text without CRs, trailing spaces, or blank lines at the end."""
     breaks = spaces = 0  # Held back until it is known whether text follows.
     empty = True
     for chunk in without_crlf(content.chunks()):
@@ -100,7 +100,7 @@ def word_blocks(content: Content) -> Iterator[bytes]:
 
 
 def find_token(content: Content, index: int) -> tuple[Spot, bytes | None]:
-    """Where a token is, and its text; or the end, and None."""
+    """Find a token's place and text. Past the last token, give the end of the text and None."""
     spot = Spot(0, 0)
     for block in word_blocks(content):
         held = len(block.split())

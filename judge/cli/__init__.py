@@ -1,1 +1,1 @@
-"""One thin module a command: the only code that prints or exits."""
+"""The command line. It is the only code that prints or exits."""

@@ -95,7 +95,9 @@ def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
     for path in paths:
         if path.suffix.lower() not in extensions:
             hint = f"This command writes {', '.join(extensions)}."
-            raise JudgeError("a report's format goes by its extension", Place(path), hint)
+            raise JudgeError(
+                "the judge has no report format with this extension", Place(path), hint
+            )
         folder = next(up for up in path.absolute().parents if up.exists())
         if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
             raise JudgeError("a report cannot be written there", Place(path))

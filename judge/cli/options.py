@@ -50,14 +50,14 @@ Target = Annotated[
     Argument(metavar="[PROBLEM or PATH]", show_default=False, autocompletion=completion.problems),
 ]
 ProblemName = Annotated[str, Argument(metavar="PROBLEM", autocompletion=completion.problems)]
-ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project.")]
+ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project's folder.")]
 Solutions = Annotated[
     list[str] | None,
     Option(
         "-s",
         "--solution",
         metavar="NAME|GLOB|PATH",
-        help="These solutions; repeatable.",
+        help="Use only these solutions. It can be repeated.",
         autocompletion=completion.solutions,
     ),
 ]
@@ -67,14 +67,16 @@ Cases = Annotated[
         "-k",
         "--case",
         metavar="GLOB",
-        help="These cases; repeatable.",
+        help="Use only these cases. It can be repeated.",
         autocompletion=completion.cases,
     ),
 ]
-Parts = Annotated[list[int] | None, Option("--part", metavar="N", help="This part.")]
+Parts = Annotated[list[int] | None, Option("--part", metavar="N", help="Use only this part.")]
 OtherCases = Annotated[
     Path | None,
-    Option("--cases", metavar="PATH", help="The cases here, in place of the problem's own."),
+    Option(
+        "--cases", metavar="PATH", help="Use the cases at this path, and not the problem's own."
+    ),
 ]
 Input = Annotated[
     str | None,
@@ -82,13 +84,21 @@ Input = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    Option("-j", "--jobs", metavar="N", min=1, max=256, help="Runs at once. Default: all cores."),
+    Option(
+        "-j",
+        "--jobs",
+        metavar="N",
+        min=1,
+        max=256,
+        help="How many runs at once. Default: all cores.",
+    ),
 ]
 TimeLimit = Annotated[
-    str | None, Option("--time-limit", metavar="TIME", help="CPU time a run, like 2s or 500ms.")
+    str | None,
+    Option("--time-limit", metavar="TIME", help="CPU time for each run, like 2s or 500ms."),
 ]
 MemoryLimit = Annotated[
-    str | None, Option("--memory-limit", metavar="SIZE", help="Memory a run, like 256MB.")
+    str | None, Option("--memory-limit", metavar="SIZE", help="Memory for each run, like 256MB.")
 ]
 CheckerText = Annotated[
     str | None,
@@ -99,17 +109,22 @@ CheckerText = Annotated[
         "'testlib FILE' or 'icpc FILE'.",
     ),
 ]
-NoSandbox = Annotated[bool, Option("--no-sandbox", help="Keep the limits, but contain nothing.")]
-Cold = Annotated[bool, Option("--cold", help="Start Python afresh for each run.")]
+NoSandbox = Annotated[
+    bool, Option("--no-sandbox", help="Run without the sandbox. The limits still apply.")
+]
+Cold = Annotated[bool, Option("--cold", help="Start a new Python for each run.")]
 Debug = Annotated[bool, Option("--debug", help="Build C and C++ with sanitizers.")]
 Format = Annotated[OutputFormat, Option("--format", help="What goes to standard output.")]
 Reports = Annotated[
     list[Path] | None,
-    Option("--report", metavar="FILE", help="Also write a report, by extension; repeatable."),
+    Option(
+        "--report", metavar="FILE", help="Also write a report. Its extension chooses the format."
+    ),
 ]
-Verbose = Annotated[bool, Option("-v", "--verbose", help="Fold nothing, and leave nothing out.")]
+Verbose = Annotated[bool, Option("-v", "--verbose", help="Show every row and every failure.")]
 Generator = Annotated[
-    Path | None, Option("--generator", metavar="FILE", help="In place of the problem's generator.")
+    Path | None,
+    Option("--generator", metavar="FILE", help="Use this generator, and not the problem's."),
 ]
 Reference = Annotated[
     str | None,
@@ -123,7 +138,9 @@ Reference = Annotated[
 Baseline = Annotated[
     Path | None,
     Option(
-        "--baseline", metavar="FILE.json", help="List changes since; fail only on what got worse."
+        "--baseline",
+        metavar="FILE.json",
+        help="Compare with this saved run, and fail only on what got worse.",
     ),
 ]
 InputFile = Annotated[

@@ -66,7 +66,7 @@ class _Player:
                 self._type(key, self._typed)
 
     def _go(self, number: int) -> bool:
-        """Whether that frame exists."""
+        """Go to a frame, and say whether it exists."""
         try:
             reached = self._animation.last_before(max(number, 0))
             self._frame, self._number = self._animation.frame(reached) or self._frame, reached

@@ -18,7 +18,10 @@ Plain = str | list["Plain"] | dict[str, "Plain"]
 
 
 def append_item(data: bytes, path: Path, key: str, item: str) -> bytes:
-    """`item` is a mapping in block style. The result is parsed again, to prove nothing changed."""
+    """Add an item to the end of a list.
+
+    `item` is a mapping in block style. The result is parsed again, to prove nothing changed.
+    """
     encoding = _ENCODINGS.get(data[:2], "utf-8")
     text = data.decode(encoding)
     mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)

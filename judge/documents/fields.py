@@ -61,7 +61,7 @@ def text_of(node: Node) -> str:
 
 
 def parsed(parse: Callable[[str], Any], schema: Schema = ANY_SCALAR) -> Shape:
-    """Text that `parse` understands, or refuses with a ValueError."""
+    """Make a shape for text that `parse` reads. `parse` raises ValueError for bad text."""
 
     def read(node: Node) -> Any:
         try:
@@ -137,7 +137,10 @@ class Record(dict[str, Any]):
 
 
 def record(fields: dict[str, Shape], mistakes: dict[str, str] | None = None) -> Shape:
-    """Known keys only. `mistakes` names the right key for wrong ones that are spelled unlike it."""
+    """Make a shape for a mapping with known keys.
+
+    `mistakes` gives the right key for each common wrong one that is not spelled like it.
+    """
 
     def read(node: Node) -> Record:
         values = Record()
@@ -155,7 +158,7 @@ def record(fields: dict[str, Shape], mistakes: dict[str, str] | None = None) -> 
 
 
 def existing_path(node: Node, name: str) -> Path:
-    """Paths are relative to the file that names them."""
+    """Read a path, relative to the file that names it. The path must exist."""
     path = node.document.path.parent / name
     try:
         exists = path.exists()

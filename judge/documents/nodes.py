@@ -27,7 +27,7 @@ class Document:
 
 @dataclass(slots=True)
 class Node:
-    """Marks are the parser's: a line and a column, both from 0."""
+    """One value in a YAML file. Its marks have a line and a column, which count from 0."""
 
     document: Document
     start: Any

@@ -162,7 +162,10 @@ def _comments_below(node: Scalar) -> Iterator[tuple[int, str]]:
 
 
 def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
-    """A skipped line that starts no further right than the key may still be a pasted row."""
+    """Check a skipped line that may be data.
+
+    A skipped line that starts no further right than the key may still be a pasted row.
+    """
     if node.style not in ("", None, "|", ">") or not node.text or _is_real_comment(row):
         return
     has_its_symbols = set(row) <= set(node.text + "#")
@@ -185,7 +188,10 @@ def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
 
 
 def _is_banner(node: Scalar, index: int, row: str) -> bool:
-    """A line of `#` that a blank line sets apart from a value that has no `#` of its own."""
+    """Whether a line of `#` is decoration.
+
+    It is, if a blank line separates it from a value that has no `#` of its own.
+    """
     above = node.document.lines[node.end.line - 1 : index]
     return not row.strip("#") and "#" not in node.text and not all(map(str.strip, above))
 

@@ -1,4 +1,7 @@
-"""From a file to nodes. Parser events keep each value's text, style and place; `load` would not."""
+"""Reading a YAML file into nodes.
+
+It uses the parser's events, because `yaml.load` loses each value's text, style and place.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writing text as YAML that reads back exactly, and is as easy on the eye as it can be."""
+"""Writing text as YAML that is easy to read, and that loads back exactly."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _BARE = re.compile(r"-?[A-Za-z0-9](?:[\w ./+-]*\w)?", re.ASCII)
 
 
 def word(text: str) -> str:
-    """A value on one line."""
+    """Write a value on one line, with quotes if it needs them."""
     return text if _BARE.fullmatch(text) else quoted(text)
 
 
@@ -25,7 +25,7 @@ def quoted(text: str) -> str:
 
 
 def entry(key: str, text: str, indent: int) -> str:
-    """`key: text`, in a block where a block can hold it."""
+    """Write `key: text`, as a block if a block can hold the text."""
     margin, rows = " " * indent, text.split("\n")[:-1]
     ends_once = text.endswith("\n") and rows[-1] != ""
     is_plain = all(row.isprintable() and (row.strip() or not row) for row in rows)

@@ -16,9 +16,8 @@ class LastFailures:
 
     def __init__(self, store: ResultStore, project_root: Path | None) -> None:
         self._store = store
-        # Folders that are not projects share one store.
-        self._owner = "" if project_root else ascii(str(Path.cwd()))
-        self._has_any = store.has_failures(self._owner)
+        self._owner = ascii(str(project_root or Path.cwd()))  # Several folders may share a store.
+        self.has_any = store.has_failures(self._owner)
 
     def read(self, selections: Sequence[Selection]) -> frozenset[ResultKey]:
         """Give the runs that failed. A case whose name has changed is known by its input."""
@@ -35,11 +34,9 @@ class LastFailures:
         return frozenset(keys)
 
     def record(self, judged: JudgedRow) -> None:
-        if not self._has_any and all(result.verdict.passed for result in judged.results):
-            return
         expectations = {one.name: one.expectations for one in judged.row.solutions}
         for result in judged.results:
             if result.is_unexpected(expectations[result.solution]):
                 self._store.add_failure(self._owner, result.key, judged.case.input.digest())
-            elif self._has_any:
+            elif self.has_any:
                 self._store.forget_failure(self._owner, result.key)

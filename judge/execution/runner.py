@@ -5,31 +5,25 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from judge.content import Content
-from judge.errors import short_path
+from judge.execution.building import build_all, warn_if_skipped
 from judge.execution.consensus import Consensus
 from judge.execution.executor import Executor
 from judge.execution.reuse import snapshot
-from judge.execution.threads import in_parallel
-from judge.judging.case_runner import build
+from judge.execution.threads import with_progress
 from judge.judging.job import Attempt, Job, basis_of
-from judge.judging.real_inputs import source_for
-from judge.languages.prebuilt import outdated_program
-from judge.model.cutoff import TimeoutCutoff, given_up
-from judge.model.problem import Case, Solution, Source
+from judge.model.cutoff import Series, TimeoutCutoff, given_up
+from judge.model.problem import Case, Solution
 from judge.model.result import Outcome, Reason, Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
-from judge.planning.plan import Plan, Row
-from judge.sandbox.sandbox import NO_INPUT
+from judge.planning.plan import Row
 
-Item = TypeVar("Item")
 _CaseId = tuple[str, str, int]
 _MANY_RUNS = 200
 _NOT_COMPARED = "the run stopped before it was compared"
@@ -60,33 +54,6 @@ class Runner:
         self._cutoff = TimeoutCutoff()
         self._invalid: dict[_CaseId, str | None] = {}  # For each case that has been validated.
         self._known: dict[tuple[_CaseId, str], Outcome] = {}
-
-    def prepare(self, plan: Plan, solution: Solution) -> Outcome | None:
-        """Build a solution, and warn of what may make its verdicts false.
-
-        If it cannot run, the outcome that all of its jobs will get is returned.
-        """
-        name, usage = solution.name, solution.file_usage
-        for path in usage.absolute_inputs:
-            self.session.warn(
-                f"{name} names {path}. The judge cannot put a case's input there on every system,"
-                " so make it relative"
-            )
-        if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
-            program, newer = map(short_path, outdated)
-            self.session.warn(f"{name}: {program} is older than {newer}. Build it again")
-        if solution.embeds_input:  # There is nothing to build until there is an input.
-            return None
-        policy = plan.rules.policy
-        built = build(self.session, source_for(solution, Case("", NO_INPUT), policy), policy)
-        if isinstance(built, Outcome):
-            self._warn_if_skipped(plan, solution, built)
-            return built
-        return None
-
-    def build(self, rows: Sequence[Row], also: Sequence[Solution] = ()) -> None:
-        """Build all the programs that these rows need, in parallel."""
-        self._stage("building", self._builds(rows, also), lambda build: build())
 
     def remember(self, row: Row, result: Result) -> None:
         """Take this result for the same run later in the command, without running it again."""
@@ -151,8 +118,8 @@ class Runner:
             if not self.stopped:
                 if total >= _MANY_RUNS:
                     self.session.expect_many_runs()
-                self.build(rows, also_build)
-                self._stage("validating", self._not_validated(rows), self._validate)
+                build_all(self.session, rows, also_build)
+                with_progress(self.session, "validating", self._validate, self._not_validated(rows))
                 self.session.observer.progress("running", 0, total)
                 self.executor.run_all(jobs(), receive, look_ahead=stops_at is None)
         except KeyboardInterrupt:
@@ -166,33 +133,6 @@ class Runner:
     def _stop_early(self) -> None:
         self.stopped = self.stopped or Stop.FAIL_FAST
         self.session.pool.abort()
-
-    def _stage(self, activity: str, items: list[Item], work: Callable[[Item], object]) -> None:
-        done = count(1)
-
-        def step(item: Item) -> None:
-            work(item)
-            self.session.observer.progress(activity, next(done), len(items))
-
-        if items:
-            self.session.observer.progress(activity, 0, len(items))
-            in_parallel(self.session, step, items)
-
-    def _builds(self, rows: Sequence[Row], extra: Sequence[Solution]) -> list[Callable[[], object]]:
-        builds: dict[Source, Callable[[], object]] = {}
-        # Most rows need the same programs, so one row of each kind is enough.
-        kinds = {
-            (r.plan, id(r.case.checker), id(r.solutions), not r.case.expected): r for r in rows
-        }
-        for row in kinds.values():
-            problem = row.plan.problem
-            reference = None if row.case.expected else problem.reference
-            tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
-            for tool in (*tools, *(validator.source for validator in problem.validators)):
-                builds.setdefault(tool, partial(self.session.prebuild, tool))
-            for solution in (*row.solutions, *extra, *filter(None, [reference])):
-                builds.setdefault(solution.source, partial(self.prepare, row.plan, solution))
-        return list(builds.values())
 
     def _not_validated(self, rows: Sequence[Row]) -> list[Row]:
         by_case = {_case_id(row): row for row in rows if row.plan.problem.validators}
@@ -213,25 +153,20 @@ class Runner:
             return skipped
         if solution.exhaustive:
             return None
-        series = row.plan.problem.name, solution.name, row.part, case.group
         with self._lock:
-            is_given_up = self._cutoff.is_reached(series, row.index)
+            is_given_up = self._cutoff.is_reached(_series(row, solution), row.index)
         return Attempt(given_up(basis_of(case))) if is_given_up else None
 
     def _add(self, opened: _OpenRow, solution: Solution, attempt: Attempt) -> bool:
         """Add an attempt to its row. It returns whether the row is now whole."""
         row, outcome = opened.row, attempt.outcome
-        self._warn_if_skipped(row.plan, solution, outcome)
+        if outcome.reason is Reason.NO_TOOLCHAIN:
+            warn_if_skipped(self.session, row.plan, solution, outcome)
         with self._lock:
             if outcome.verdict is Verdict.TLE:
-                result = outcome.named(*row.key(solution))
-                self._cutoff.note(result, row.case.group, row.index, row.case.limits.time)
+                self._cutoff.add_timeout(_series(row, solution), row.index, row.case.limits.time)
             opened.attempts[solution.name] = attempt
             return len(opened.attempts) == len(row.solutions)
-
-    def _warn_if_skipped(self, plan: Plan, solution: Solution, outcome: Outcome) -> None:
-        if outcome.reason is Reason.NO_TOOLCHAIN and outcome.verdict is Verdict.SKIP:
-            self.session.warn(f"{plan.problem.name}: {solution.name} is skipped: {outcome.message}")
 
     def _warn_if_reference_failed(self, judged: JudgedRow) -> None:
         problem, own = judged.row.plan.problem, judged.reference
@@ -272,6 +207,10 @@ def _skipped(row: Row, solution: Solution) -> Attempt | None:
         return None
     reason, message = skipped
     return Attempt(Outcome(Verdict.SKIP, message=message, basis=basis_of(row.case), reason=reason))
+
+
+def _series(row: Row, solution: Solution) -> Series:
+    return row.plan.problem.name, solution.name, row.part, row.case.group
 
 
 def _case_id(row: Row) -> _CaseId:

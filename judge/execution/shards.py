@@ -53,7 +53,12 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
     rules = problem.time_limit_rules
     is_inferred = rules and not rules.explicit  # Each shard then infers its own.
     for case in selection.cases:
-        yield case.name, selection.parts_of(case), case.input.digest(), checker(case.checker)
+        yield (
+            case.name,
+            case.parts_among(selection.parts),
+            case.input.digest(),
+            checker(case.checker),
+        )
         yield [text.digest() for text in (*case.expected.values(), *case.files.values())]
         yield None if is_inferred else case.limits.time, case.limits.memory, case.limits.output
         yield case.arguments, case.interactor_arguments, list(case.validator_arguments.values())

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import TypeVar
 
 from judge.judging.session import Session
@@ -66,6 +67,21 @@ def in_parallel(
         session.pool.resume()  # The caller may go on to other work, as pytest does.
     if errors:
         raise errors[0]
+
+
+def with_progress(
+    session: Session, activity: str, work: Callable[[Item], object], items: Sequence[Item]
+) -> None:
+    """Work as `in_parallel` does, and report how many items are done."""
+    done = count(1)
+
+    def step(item: Item) -> None:
+        work(item)
+        session.observer.progress(activity, next(done), len(items))
+
+    if items:
+        session.observer.progress(activity, 0, len(items))
+        in_parallel(session, step, items)
 
 
 def _always() -> bool:

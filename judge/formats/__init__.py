@@ -1,1 +1,1 @@
-"""From files to problems. Every loader gives the same `Problem`."""
+"""Reading problems from files. Every format gives the same `Problem`."""

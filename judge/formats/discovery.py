@@ -54,7 +54,10 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
 
 
 def name_all(paths: list[Path]) -> dict[str, Path]:
-    """A stem; the file's name where two share a stem; and its folder too where they share that."""
+    """Give each solution a name.
+
+    The name is the file's stem. If two share a stem, the ending is added, and then the folder.
+    """
     names = {path: path.name if path.is_dir() else path.stem for path in paths}
     for depth in range(1, max((len(path.parts) for path in paths), default=0)):
         uses = Counter(names.values())

@@ -1,4 +1,4 @@
-"""Walking users' folders: in natural order, and passing over what is not meant to be seen."""
+"""Walking users' folders in natural order, and ignoring hidden files."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Found(NamedTuple):
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
-    """2 comes before 10."""
+    """Give a key for sorting, by which 2 comes before 10."""
     pieces = _DIGITS.split(name.lower())
     return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], name
 
@@ -31,7 +31,7 @@ def is_yaml(name: str) -> bool:
 
 
 def misnamed_yaml(path: Path) -> IgnoredFile | None:
-    """A case file to which an editor has added `.txt`."""
+    """Recognise a case file to which an editor has added `.txt`."""
     if path.suffix.lower() == ".txt" and is_yaml(path.stem):
         return IgnoredFile(path, f"if it is a case file, name it {path.stem}", IntendedAs.CASE)
     return None
@@ -56,7 +56,11 @@ def _walk(
     folder: Path, ignored: list[IgnoredFile], prefix: str, above: tuple[Path, ...]
 ) -> Iterator[Found]:
     if folder in above or len(above) > 100:
-        raise JudgeError("its folders nest without end", Place(folder), "Remove the looping link.")
+        raise JudgeError(
+            "a link in it leads to a folder above, so it has no end",
+            Place(folder),
+            "Remove the looping link.",
+        )
     for entry in visible_entries(folder, ignored):
         path = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
         if entry.is_symlink() and not os.path.exists(path):

@@ -13,12 +13,16 @@ from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
 
 NO_PROJECT_HINT = (
-    "Start one with `judge init`, name one with -C, or go without: judge run -s a.py --cases test/"
+    "Start one with `judge init`, or name one with -C."
+    " Or work without one: judge run -s a.py --cases test/"
 )
 
 
 class ProjectFiles:
-    """`root` is None outside any project, where problems come from the command line alone."""
+    """A project's problems, found by their files.
+
+    `root` is None outside any project, where problems come from the command line alone.
+    """
 
     def __init__(self, root: Path | None) -> None:
         self.root = root
@@ -70,7 +74,7 @@ class ProjectFiles:
         return {name: paths[name] for name in sorted(paths, key=natural_key)}
 
     def load_all(self, other_cases: Path | None = None) -> list[LoadedProblem]:
-        """Every problem. The first one also reports the files that belong to none."""
+        """Load every problem. The first one also reports the files that belong to none."""
         problems = [self.load(name, other_cases) for name in self.paths]
         strays = tuple(self.ignored)
         first = [replace(one, ignored=strays + one.ignored) for one in problems[:1]]

@@ -38,7 +38,7 @@ class Animation:
         self._length = float("inf")
 
     def frame(self, number: int) -> Frame | None:
-        """None past the end."""
+        """Give a frame, or None if the animation has ended before it."""
         if number not in self._frames and number + 1 in self._frames:  # It is being run backward.
             self._fetch(max(number + 1 - self._stretch // 5, 0))
         if number not in self._frames and number < self._length:
@@ -46,7 +46,7 @@ class Animation:
         return self._frames.get(number)
 
     def last_before(self, number: int) -> int:
-        """The number of the frame there, or of the last one if it ends sooner."""
+        """Give `number`, or the number of the last frame if the animation ends sooner."""
         low, high = 0, number + 1
         while low + 1 < high:
             middle = number if high > number else (low + high) // 2

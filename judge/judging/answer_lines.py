@@ -93,7 +93,7 @@ def read_lines(output: str) -> list[Line]:
 
 
 def _read_row(text: str) -> Iterator[Line]:
-    """A row such as `Part 1: 325, Part 2: 999` gives a line for each label."""
+    """Read one row of output. A row such as `Part 1: 325, Part 2: 999` gives two lines."""
     if len(text) > _LONGEST_LINE or text.isdigit():
         yield Line(text, text, Kind.NUMBER if text.isdigit() else Kind.OTHER)
         return
@@ -107,7 +107,7 @@ def _read_row(text: str) -> Iterator[Line]:
 
 
 def _read_piece(piece: str, text: str) -> Line | None:
-    """None for a piece that only gives a timing, or says that the script is at work."""
+    """Read a piece of a row. It is None if the piece only gives a timing or reports progress."""
     is_example = bool(_EXAMPLE.search(text))
     is_answer = _WHOLE_SECONDS.search(piece) and not re.search(_TIME_WORD, piece, re.IGNORECASE)
     untimed = piece if is_answer else _TIMING.sub("", piece)
@@ -165,7 +165,9 @@ def _value_in(text: str, labelled: bool) -> tuple[str, str]:
 
 
 def _ends_in_aside(text: str) -> bool:
-    """As in `325 (12 steps)`, but not in `point: (3, 4)`."""
+    """Whether a text ends with a remark in brackets, as `325 (12 steps)` does and `at: (3, 4)` does
+    not.
+    """
     aside = _ASIDE.search(text)
     return bool(aside and not re.search(r"(?:[:=>)\]]|\bis|\bare)$", text[: aside.start()]))
 

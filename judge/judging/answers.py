@@ -27,7 +27,7 @@ class Pick:
 
 
 def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
-    """The answer to one part, from a script that prints them all. None if no line fits."""
+    """Pick one part's answer from a script that prints all parts. It is None if no line fits."""
     lines = read_lines(output if finished else output[: output.rfind("\n") + 1])
     real = [line for line in lines if not line.is_example]
     if found := _pick_among(real, part, parts, finished):
@@ -37,12 +37,12 @@ def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | No
 
 
 def pick_labelled(output: str, part: int, parts: int) -> Pick | None:
-    """For a script that is told the part. Without a label, its whole output is the answer."""
+    """Pick the answer of a script that is told the part. It is None if no line has a label."""
     return _by_label(_without_examples(read_lines(output)), part, parts)
 
 
 def pick_alone(output: str, part: int) -> Pick | None:
-    """For a script that answers only this part, whatever it calls it."""
+    """Pick the answer of a script that solves only this part, whatever label it uses."""
     lines = _without_examples(read_lines(output))
     return _by_label(lines, part, 1) or _by_order(lines, 1, 1)
 
@@ -50,7 +50,11 @@ def pick_alone(output: str, part: int) -> Pick | None:
 def pick_by_pattern(
     output: str, pattern: str, part: int, parts: int, finished: bool
 ) -> Pick | None:
-    """With `{part}` in it, a pattern finds that part's answer; without, every part's in order."""
+    """Pick an answer with the user's pattern.
+
+    If the pattern has `{part}` in it, it finds that part's answer. If not, its matches are the
+    parts in order.
+    """
     picks, output = [], output if finished else output[: output.rfind("\n") + 1]
     for found in re.finditer(pattern.replace("{part}", str(part)), output, re.MULTILINE):
         start, end = output.rfind("\n", 0, found.start()) + 1, output.find("\n", found.end() - 1)
@@ -88,7 +92,7 @@ def _patterns(picks: Sequence[Pick]) -> Iterator[str]:
 
 
 def _without_examples(lines: list[Line]) -> list[Line]:
-    """Where every line is about an example, they stay, with that doubt."""
+    """Leave out the lines about examples. If every line is one, they stay, with a doubt."""
     doubt = "its line speaks of an example or a test"
     real = [line for line in lines if not line.is_example]
     return real or [replace(line, doubt=doubt) for line in lines]
@@ -176,7 +180,11 @@ def _by_order(lines: list[Line], part: int, parts: int) -> Pick | None:
 
 
 def _among_last(chosen: list[Line], lines: list[Line], part: int) -> Pick:
-    """Sure only if no value follows the first answer, and too few come before to be the answers."""
+    """Pick among the last lines that fit.
+
+    The pick is sure only if no other value follows the first answer, and the values before it are
+    too few to be the answers.
+    """
     taken = set(map(id, chosen))
     first = next(at for at, line in enumerate(lines) if id(line) in taken)
     before = _of_kind(lines[:first], _VALUES)

@@ -1,21 +1,36 @@
-"""Asking a case's checker about an output."""
+"""Asking a case's checker about an output, and adding what it says to an outcome."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
 
+from msgspec import structs
+
 from judge.checkers.excerpts import excerpt
 from judge.checkers.registry import compare
-from judge.content import Content
+from judge.checkers.streams import tidy_lines
+from judge.content import Content, digest_of
 from judge.errors import JudgeError
-from judge.judging.outcomes import CheckResult
-from judge.judging.protocols import OUTPUT, ExternalChecker
+from judge.judging.job import Attempt, Job
+from judge.judging.outputs import keep
+from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Part
-from judge.model.result import Difference
+from judge.model.result import Difference, Outcome
 from judge.model.verdict import Verdict
 from judge.sandbox.sandbox import NO_INPUT
+
+
+def judge_answer(session: Session, job: Job, outcome: Outcome, answer: Content) -> Attempt:
+    """Check an answer against the expected one. If there is none, keep it for comparing."""
+    if (expected := job.case.expected.get(job.part)) is None:
+        digest = digest_of(tidy_lines(answer))
+        return Attempt(structs.replace(outcome, verdict=Verdict.RAN, digest=digest), keep(answer))
+    outcome = with_check(outcome, check(session, job.case, job.part, expected, answer))
+    if outcome.verdict is Verdict.AC:
+        return Attempt(outcome)
+    return Attempt(structs.replace(outcome, digest=digest_of(tidy_lines(answer))))
 
 
 def check(
@@ -35,7 +50,7 @@ def check(
         checked = _ask(external, expected, output, kept or {})
         if checked.next_input and kept is None:
             return CheckResult(
-                Verdict.JE, "the checker asks for another pass, in a problem with one"
+                Verdict.JE, "the checker asks for another pass, but the problem has only one"
             )
         if checked.verdict is Verdict.WA:  # There may be many right answers, so nothing is marked.
             return replace(
@@ -44,6 +59,25 @@ def check(
         if checked.verdict is Verdict.JE:
             break
     return checked
+
+
+def with_check(outcome: Outcome, checked: CheckResult) -> Outcome:
+    message = "\n".join(filter(None, (outcome.message, checked.message)))
+    stderr = "" if checked.verdict is Verdict.AC and not outcome.doubt else outcome.stderr
+    return structs.replace(
+        outcome,
+        verdict=checked.verdict,
+        message=message,
+        difference=checked.difference,
+        score=checked.score,
+        stderr=stderr,
+    )
+
+
+def doubted(outcome: Outcome, doubt: str) -> Outcome:
+    """Add a reason not to trust an outcome. Its message gives that reason first."""
+    message = "\n".join(filter(None, (doubt, outcome.message)))
+    return structs.replace(outcome, message=message, doubt=outcome.doubt or doubt)
 
 
 def _ask(

@@ -10,19 +10,11 @@ from msgspec.structs import replace
 
 from judge.checkers.streams import is_blank, tidy_lines
 from judge.content import Content, digest_of
-from judge.judging.checking import check
-from judge.judging.invocation import Invocation
+from judge.judging.checking import check, doubted, with_check
+from judge.judging.invocation import Invocation, measured, with_failure, with_uncaught_exception
 from judge.judging.job import Attempt
-from judge.judging.outcomes import (
-    CheckResult,
-    doubted,
-    measured,
-    with_check,
-    with_failure,
-    with_uncaught_exception,
-)
 from judge.judging.outputs import clip, keep
-from judge.judging.protocols import OUTPUT, ExternalChecker
+from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Checker
 from judge.model.result import Basis, Outcome

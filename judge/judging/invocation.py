@@ -1,24 +1,36 @@
-"""How a solution is started for one case, and where its answer is afterwards."""
+"""How a solution is started for one case, and what the way that it ended means."""
 
 from __future__ import annotations
 
 import os
+import signal
 from dataclasses import replace
 from pathlib import Path
 
-from judge.content import Bytes, Content
+from msgspec import structs
+
 from judge.errors import JudgeError
-from judge.judging import answers
-from judge.judging.answers import Pick
+from judge.judging.checking import doubted
 from judge.judging.job import Job
-from judge.judging.outputs import both_ends
+from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
-from judge.judging.staging import ARGUMENT_FILE, stage
+from judge.judging.staging import ARGUMENT_FILE, Stage, stage
 from judge.languages.program import SHIMS, Program
+from judge.model.result import Basis, Outcome, Reason
+from judge.model.verdict import Verdict
 from judge.sandbox import reads
-from judge.sandbox.execution import Command, Execution
+from judge.sandbox.execution import Command, Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.slots import RunSlots
+
+_NO_FILES = Stage()
+_OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
+_VERDICTS = {
+    Exceeded.CPU: Verdict.TLE,
+    Exceeded.WALL: Verdict.TLE,
+    Exceeded.MEMORY: Verdict.MLE,
+    Exceeded.OUTPUT: Verdict.OLE,
+}
 
 
 class Invocation:
@@ -30,7 +42,8 @@ class Invocation:
         self.solution = job.solution
         self.case = job.case
         self.part = job.part
-        self.stage = stage(job.solution, job.case, job.rules.policy)
+        needs_files = job.solution.uses_files or job.case.files
+        self.stage = stage(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
 
     def execute(
         self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
@@ -52,11 +65,6 @@ class Invocation:
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
         for name in self.stage.data:
             reads.mark_unread(sandbox.scratch / name)
-
-    def other_file_read(self, sandbox: Sandbox) -> str | None:
-        """One of the user's data files that the run read. It may be an input of the author's."""
-        read = (name for name in sorted(self.stage.data) if reads.was_read(sandbox.scratch / name))
-        return next((os.path.relpath(name, self.stage.folder or ".") for name in read), None)
 
     def _script_copy(self, sandbox: Sandbox) -> Path | None:
         """Find the copy to run. A command stays in its own folder if its input can come there."""
@@ -89,22 +97,8 @@ class Invocation:
         input_file = next(iter(self.solution.input_files), ARGUMENT_FILE)
         return argument.replace("{input}", input_file).replace("{part}", str(self.part or 1))
 
-    def pick(self, output: Content, finished: bool = True) -> Pick | None:
-        """Pick this part's answer from the output. It is None if the rule chooses no line."""
-        part, parts = self.part or 1, len(self.job.rules.parts)
-        if pattern := self.solution.answer_pattern:
-            printed = parts if self.job.prints_every_part else 1
-            return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
-        if self.part is None or self.solution.functions:
-            return None
-        if self.solution.parts == (part,):
-            return answers.pick_alone(both_ends(output), part)
-        if not self.job.prints_every_part:
-            return answers.pick_labelled(both_ends(output), part, parts)
-        return answers.pick(both_ends(output), part, parts, finished)
-
     def _calls(self) -> tuple[str, ...]:
-        """How many parts the one function may answer at once, and the functions."""
+        """Give the driver's arguments: how many parts one call may answer, and the functions."""
         functions = self.solution.functions
         if f"part{self.part}" in functions:
             return "0", f"part{self.part}"
@@ -113,5 +107,30 @@ class Invocation:
         return "0", *functions
 
 
-def picked_content(pick: Pick) -> Content:
-    return Bytes(pick.answer.encode(errors="surrogateescape") + b"\n")
+def measured(run: Execution, basis: Basis) -> Outcome:
+    """Start an outcome, with the run's figures. Its verdict is still to be given."""
+    figures = round(run.cpu * 1000, 3), round(run.wall * 1000, 3), run.memory // 1024
+    return Outcome(Verdict.RAN, *figures, clip(run.stdout), "", basis, run.stderr[-SHOWN:])
+
+
+def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
+    verdict = _VERDICTS.get(run.exceeded, Verdict.RE) if run.exceeded else Verdict.RE
+    if not run.exceeded and program.ran_out_of_memory(run.stderr):
+        return structs.replace(outcome, verdict=Verdict.MLE, message="it ran out of memory")
+    # A sanitizer's report starts with what matters.
+    if (start := run.stderr.find("==ERROR: ")) >= 0:
+        outcome = structs.replace(
+            outcome, stderr=run.stderr[start + 2 :].partition("\n\n")[0][:SHOWN]
+        )
+    reason = Reason.WALL_CLOCK if run.exceeded is Exceeded.WALL else None
+    if not run.exceeded and -run.status in _OUTSIDE_SIGNALS:
+        reason = Reason.KILLED
+    return structs.replace(outcome, verdict=verdict, message=f"it {run.ending()}", reason=reason)
+
+
+def with_uncaught_exception(outcome: Outcome, run: Execution, program: Program) -> Outcome:
+    """Name an exception that ended a thread. The exit status is 0, so the verdict stands."""
+    if not run.succeeded or not (exception := program.uncaught_exception(run.stderr)):
+        return outcome
+    doubt = f"one of its threads ended with an exception: {exception}"
+    return structs.replace(doubted(outcome, doubt), stderr=run.stderr[-SHOWN:])

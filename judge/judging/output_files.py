@@ -47,7 +47,7 @@ def _output_among(written: dict[str, RawFile]) -> str | None:
 def missing_output_advice(
     invocation: Invocation, written: dict[str, RawFile], printed: bool
 ) -> str | None:
-    """For a wrong answer: where the right one may have gone, or why nothing was printed."""
+    """Say where the right answer may have gone, or why nothing was printed."""
     if name := _output_among(written) or (None if printed else next(iter(written), None)):
         return f"It wrote {name}. If that is its output, give --output-file {name}."
     if printed or not invocation.program.language.python:

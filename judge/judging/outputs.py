@@ -1,4 +1,4 @@
-"""Keeping an output after its sandbox has moved on, whole or in brief."""
+"""Keeping an output, whole or clipped, after its sandbox has started another run."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def clip(content: Content, size: int = SHOWN) -> str:
 
 
 def both_ends(content: Content) -> str:
-    """Where a script's answers can be: its first and last chunks, cut at whole lines."""
+    """Read the first and last chunks of an output, which is where a script's answers can be."""
     chunks = content.chunks()
     first, before_last, last = next(chunks, b""), b"", b""
     skipped = False

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from judge.checkers.builtin import NUMBER
 from judge.content import Content
-from judge.judging.outcomes import CheckResult
 from judge.judging.outputs import clip, keep
 from judge.judging.session import Session
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Case, Checker, Part, Source
+from judge.model.result import Difference
 from judge.model.scoring import ScorePolicy
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Command, Execution
@@ -36,6 +36,18 @@ _POINTS = re.compile(
     r"^points (?:message length exceeds .*?: )?(?:points_info=)?(\S*)", re.MULTILINE
 )
 _LONGEST_MESSAGE = 2000
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    verdict: Verdict
+    message: str = ""
+    difference: Difference | None = None
+    score: float | None = None
+    next_input: Content | None = None  # Set if it asks for another pass.
+    kept: Mapping[str, Content] = field(default_factory=dict)  # Its files, for that pass.
+    answer: Content | None = None  # For RAN: what is still to be compared.
+    answer_fault: str | None = None  # For JE: its message, if it may be about the answer file.
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def source_for(solution: Solution, case: Case, policy: FilePolicy) -> Source:
 
 
 def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str | None:
-    """For a run that crashed before it read the case: the input file that could not be given."""
+    """Explain a crash, if the solution wanted an input file that the judge could not give it."""
     named = [Path(path) for path in solution.file_usage.absolute_inputs]
     named += [path for path in real_inputs(solution) if str(path) in stderr]
     for path in named:
@@ -59,7 +59,7 @@ def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str 
 
 
 def other_input(solution: Solution, case_files: Sequence[Path]) -> str | None:
-    """For a run that never read the case: why its answer is probably for another input."""
+    """Say why a run that never read the case has probably answered another input."""
     file_usage = solution.file_usage
     lead = "it never read the case's input"
     setting = f"set `solutions: {{{word(solution.name)}: {{input_file: PATH}}}}`"
@@ -70,7 +70,7 @@ def other_input(solution: Solution, case_files: Sequence[Path]) -> str | None:
         )
     if not file_usage.may_open_files:
         return None
-    other_causes = " If it needs no input, make it read a line all the same."
+    other_causes = " If it needs no input, make it read a line anyway."
     if not file_usage.script:
         other_causes += " If its input is compiled in, judge its source instead."
     if paths := [*file_usage.absolute_inputs, *solution.input_files]:

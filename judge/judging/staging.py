@@ -36,13 +36,8 @@ class Stage:
     data: tuple[str, ...] = ()  # and those that are copies of the user's data files.
 
 
-_NO_FILES = Stage()
-
-
 def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
     file_usage = solution.file_usage
-    if not (solution.uses_files or case.files):
-        return _NO_FILES
     names = solution.input_files or ((ARGUMENT_FILE,) if solution.takes_input_path else ())
     climbs = any(".." in name for name in (solution.output_file or "", *file_usage.outputs))
     if not solution.input_files and not file_usage.hunts_for_input and not climbs:

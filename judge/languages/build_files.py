@@ -49,7 +49,7 @@ def _link_the_rest(mirror: Path, folders: set[Path]) -> None:
 
 
 def _copies(layout: SourceFiles) -> dict[str, Content]:
-    """The sources under names that a fussy compiler accepts."""
+    """Copy the sources under names that the compiler accepts."""
     pattern = layout.language.copy_as
     copies: dict[str, Content] = {}
     for number, file in enumerate(layout.files):

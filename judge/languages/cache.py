@@ -22,6 +22,7 @@ from judge.files import file_mark, prune_unused
 _MANIFEST = "manifest.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _HEADER_NAME = re.compile(rb'["<]([\w./+-]{1,200})[">]')
+_SYSTEM_FILE = re.compile(r"/usr/(?:local/)?(?:include|lib\w*|s?bin|share)(?:/|$)")
 _SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
 
 
@@ -32,7 +33,8 @@ class Built(NamedTuple):
 
 
 def is_system_file(path: Path) -> bool:
-    return str(path).startswith("/usr/")
+    """Whether a file belongs to the system. Projects live in /usr too, as in /usr/src/app."""
+    return bool(_SYSTEM_FILE.match(str(path)))
 
 
 def key_of(*ingredients: object) -> str:

@@ -24,6 +24,9 @@ _MOST_FILES = 500
 _LONGEST_TEXT = 4 << 20
 _UNQUOTED_PATH = re.compile(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
 _QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
+_COMMENT_LINE = re.compile(r"^\s*(?://\s|#\s(?!\s*(?:define|include|embed))).*", re.MULTILINE)
+_OPENS_FILES = re.compile(r"[Oo]pen|fstream|File|\bfs\b|system|exec")
+_TOOLCHAIN_FOLDERS = ("/Applications/Xcode", "/Library/Developer/", "/opt/homebrew/", "/nix/store/")
 _NOT_FILES = ("dev", "proc", "sys")
 # Ways for a program to learn where it is, or to load code by a name that it computes.
 _LOCATES_ITSELF = {
@@ -35,7 +38,8 @@ _LOCATES_ITSELF = {
     "ruby": r"__dir__|__FILE__|\$0|\$PROGRAM_NAME|\bcaller|source_location"
     r"""|require_relative(?!\s*\(?\s*["'][^"'#]*["']\s*\)?\s*$)""",
     "shell": r"\$\{?0|BASH_SOURCE|BASH_ARGV|\bcaller\b|\$_\b",
-    "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR",
+    "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR"
+    r"|runtime\.Caller",
 }
 _CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
@@ -76,14 +80,29 @@ def dependencies_of(
     settings = (*language.run, *language.run_flags, *language.flags, *language.env.values())
     for text in (*settings, *arguments):
         search.follow_paths(f'"{text}"')
-    search.add_sources([*program.sources, *program.built_from, *companions])
+    companions = [path.resolve() for path in companions]
+    # The build's digest covers the toolchain's own headers.
+    installed = _toolchain_folders(program)
+    read = (
+        p for p in program.built_from if not (is_system_file(p) or str(p).startswith(installed))
+    )
+    search.add_sources([*program.sources, *read, *companions])
     search.finish()
-    is_built_in = language.compiler or search.kind in _LOCATES_ITSELF
-    if (search.self_locating or not is_built_in) and not (runs_as_copy and not language.compiler):
-        for file, climbs in (search.self_locating or {program.main.resolve(): 0}).items():
+    self_locating = search.self_locating if search.kind != "compiled" or search.opens_files else {}
+    if search.kind not in _LOCATES_ITSELF:  # Nothing is known of how this language loads files.
+        self_locating = {program.main.resolve(): 0} | self_locating
+    for file, climbs in self_locating.items():
+        if language.compiler or not (runs_as_copy and file in companions):
             found.folders.add(_surroundings(file, climbs, project_root))
-        search.imports.add_everything_installed()
+            search.imports.add_everything_installed()
     return found
+
+
+def _toolchain_folders(program: Program) -> tuple[str, ...]:
+    """List the folders of headers that come with a compiler, where that is not the system's."""
+    prefixes = {Path(tool).resolve().parent.parent for tool in program.toolchain.tools.values()}
+    own = (path for top in prefixes for name in ("lib", "*-linux-*") for path in top.glob(name))
+    return (f"{SUPPORT}/", *_TOOLCHAIN_FOLDERS, *(f"{path}/" for path in own))
 
 
 class _Search:
@@ -95,14 +114,13 @@ class _Search:
         self.kind = self.kind or language.name
         self.imports = Imports(program, found.installed, found.folders)
         self.self_locating: dict[Path, int] = {}  # With the number of folders that it may climb.
+        self.opens_files = False
         self._found = found
         self._unread: list[Path] = []
         self._commands = _users_commands()
 
     def add_sources(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            if is_system_file(path) or path.is_relative_to(SUPPORT):
-                continue  # The build's digest and the judge's own version cover these.
             if (path := path.resolve()) not in self._found.sources:
                 self._found.sources.add(path)
                 self._unread.append(path)
@@ -129,13 +147,15 @@ class _Search:
         if b"\0" in data[:1000]:  # Object code, or binary data.
             return
         text = os.fsdecode(data)
-        self.follow_paths(text)
-        words = self._commands.keys() & re.findall(r"[\w.+-]+", text)
+        code = _COMMENT_LINE.sub("", text)
+        self.follow_paths(code)
+        self.opens_files = self.opens_files or bool(_OPENS_FILES.search(code))
+        words = self._commands.keys() & re.findall(r"[\w.+-]+", code)
         self._found.installed.update(self._commands[word] / word for word in words)
         kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
         pattern = _LOCATES_ITSELF.get(kind)
-        if "/proc/self" in text or (pattern and re.search(pattern, text, re.MULTILINE)):
-            self.self_locating[file] = _climbs(text)
+        if "/proc/self" in code or (pattern and re.search(pattern, code, re.MULTILINE)):
+            self.self_locating[file] = _climbs(code)
         self.add_sources(self.imports.loaded_by(file, text))
 
     def _add_named(self, path: Path, is_whole: bool) -> None:

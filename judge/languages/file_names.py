@@ -26,7 +26,10 @@ def is_like_fixed_data(path: str) -> bool:
 
 
 def likeliest_inputs(named: list[str], opened: list[str], uses_stdin: bool) -> list[str]:
-    """A name such as `input.txt` wins over `data.txt`, and both win over `example.txt`."""
+    """Choose the files that are probably a script's input.
+
+    A name such as `input.txt` wins over `data.txt`, and both win over `example.txt`.
+    """
     plain = [path for path in named if _LIKE_AN_INPUT.search(path)]
     data = [path for path in named if _LIKE_DATA.search(path) and not uses_stdin]
     relative = list(dict.fromkeys(path for path in opened if not os.path.isabs(path)))

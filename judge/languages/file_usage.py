@@ -141,14 +141,14 @@ def _outputs(code: str) -> tuple[str, ...]:
 
 
 def _shortened(path: str, folder: Path) -> str:
-    """Relative to the script's folder, where it was made from that."""
+    """Make a path relative to the script's folder, if the script built it from its own location."""
     if path.startswith("\0"):
         return os.path.relpath(path[1:], folder)
     return os.path.normpath(path)
 
 
 def _paths(layout: SourceFiles, texts: dict[Path, str]) -> tuple[list[str], list[str]]:
-    """Those opened for reading, and others that are only mentioned."""
+    """Find the paths that are opened for reading, and those that are only mentioned."""
     opened: list[tuple[str, bool]] = []
     mentioned: list[str] = []
     for file, text in texts.items():

@@ -68,7 +68,10 @@ def outdated_program(source: Source) -> tuple[Path, Path] | None:
 
 
 def _sources_of(program: Path) -> list[Path]:
-    """Those that its build listed, or else those of its name, or else those of its project."""
+    """Find a compiled program's sources.
+
+    They are those that its build listed, or else those with its name, or else all in its project.
+    """
     if (listed := program.with_suffix(".d")).is_file():
         rules = os.fsdecode(RawFile(listed).read())
         if sources := sorted(prerequisites(rules)):

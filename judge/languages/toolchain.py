@@ -44,7 +44,7 @@ def _joined(value: str | Words) -> str:
 
 
 def shared_cache() -> Path:
-    """For compilers' own caches, which are worth keeping across projects."""
+    """Give the folder for compilers' own caches, which projects share."""
     return user_cache() / "compilers"
 
 
@@ -83,7 +83,10 @@ class Toolchain:
 
     @cached_property
     def identity(self) -> list[object]:
-        """Changes whenever the tools do. A wrapper can change what it runs, so ask it too."""
+        """A value that changes whenever the tools do.
+
+        A wrapper can change what it runs without changing itself, so the version is part of it.
+        """
         marks: list[object] = [file_mark(Path(tool).resolve()) for tool in self.tools.values()]
         compiler = self.tools.get("compiler")
         if compiler and (not self.language.slow_start or _is_shim(compiler)):

@@ -7,7 +7,7 @@ the same verdicts with any number of jobs or shards.
 from __future__ import annotations
 
 from judge.model.limits import Limits
-from judge.model.result import Basis, Outcome, Reason, Result
+from judge.model.result import Basis, Outcome, Reason
 from judge.model.verdict import Verdict
 
 _FEWEST_TIMEOUTS = 3
@@ -21,10 +21,8 @@ class TimeoutCutoff:
     def __init__(self) -> None:
         self._timeouts: dict[Series, dict[int, float]] = {}  # Seconds lost, by the case's index.
 
-    def note(self, result: Result, group: str | None, index: int, time_limit: float) -> None:
-        if result.verdict is Verdict.TLE:
-            series = result.problem, result.solution, result.part, group
-            self._timeouts.setdefault(series, {})[index] = Limits(time=time_limit).wall_time
+    def add_timeout(self, series: Series, index: int, time_limit: float) -> None:
+        self._timeouts.setdefault(series, {})[index] = Limits(time=time_limit).wall_time
 
     def is_reached(self, series: Series, index: int) -> bool:
         """Whether the cases before this one had so many timeouts that it is skipped."""

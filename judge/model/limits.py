@@ -19,7 +19,7 @@ class Limits:
 
     @property
     def wall_time(self) -> float:
-        """The backstop for a program that waits instead of computing."""
+        """The wall-clock limit, which stops a program that waits instead of computing."""
         return self.wall or max(2 * self.time, self.time + 1)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Timing:
-    """One sample a round: the total over the cases timed."""
+    """A solution's times. Each sample is one round's total over the cases that were timed."""
 
     solution: str
     cpu_ms: tuple[float, ...]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -62,6 +62,10 @@ class Case:
     interactor_arguments: tuple[str, ...] = ()
     checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     score_policy: ScorePolicy = ScorePolicy()  # noqa: RUF009 (frozen)
+
+    def parts_among(self, parts: Sequence[Part]) -> list[Part]:
+        """Choose the parts to run. A case that gives only some parts' answers runs only those."""
+        return [part for part in parts if not self.expected or part in self.expected]
 
     def with_texts(self, text: Content, expected: Mapping[Part, Content]) -> Case:
         """Copy it with another input and answers. This is much quicker than `replace`."""
@@ -216,7 +220,7 @@ class Problem:
         return bool(self.interactor) or self.passes > 1
 
     def completed(self, case: Case) -> Case:
-        """The case, with an empty expected output where an ICPC program decides without one."""
+        """Give a case an empty expected output, if an ICPC interactor or checker needs none."""
         # A testlib interactor may only pass the answer on, which must then be compared.
         passes_answer_on = self.interactor is not None and self.interactor.kind == "testlib"
         if case.expected or not self.is_interactive or passes_answer_on:

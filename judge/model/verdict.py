@@ -23,7 +23,7 @@ class Verdict(StrEnum):
 
     @property
     def failed(self) -> bool:
-        """The solution itself did something wrong."""
+        """Whether the solution itself did something wrong."""
         return not self.passed and self is not Verdict.SKIP and self is not Verdict.JE
 
 
@@ -32,7 +32,10 @@ DECLARABLE = (Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Ver
 
 @dataclass(frozen=True)
 class Expectation:
-    """Every case in scope gets a permitted verdict, and at least one gets a required one."""
+    """One thing that is declared of a solution.
+
+    Every case in scope gets a permitted verdict, and at least one gets a required one.
+    """
 
     permitted: tuple[Verdict, ...] = DECLARABLE
     required: tuple[Verdict, ...] = ()

@@ -38,11 +38,11 @@ class Plan:
         return [
             Row(self, index, case, part, self.selection.solutions)
             for index, case in enumerate(self.selection.cases)
-            for part in self.selection.parts_of(case)
+            for part in case.parts_among(self.selection.parts)
         ]
 
     def job(self, solution: Solution, case: Case, part: Part) -> Job:
-        is_last_part = part is None or part == self.selection.parts_of(case)[-1]
+        is_last_part = part is None or part == case.parts_among(self.selection.parts)[-1]
         return Job(solution, case, part, self.rules, is_last_part)
 
 

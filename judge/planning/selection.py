@@ -33,10 +33,6 @@ class Selection:
     def name(self) -> str:
         return self.problem.name
 
-    def parts_of(self, case: Case) -> list[Part]:
-        """The parts to run on a case. One that gives only some parts' answers runs only those."""
-        return [part for part in self.parts if not case.expected or part in case.expected]
-
     def with_reference(self, reference: Solution | None) -> Selection:
         return replace(self, problem=replace(self.problem, reference=reference))
 

@@ -14,6 +14,7 @@ from judge.model.cutoff import TimeoutCutoff, given_up
 from judge.model.report import ProblemResult, Report
 from judge.model.result import Basis, Result, uncompared
 from judge.model.summary import ProblemSummary, RunSummary
+from judge.model.verdict import Verdict
 from judge.reports.doubts import doubt_warnings
 from judge.reports.margins import Margins
 from judge.reports.tally import SolutionTally
@@ -35,7 +36,7 @@ def assess(run: RunSummary, results: Iterable[Result]) -> Report:
         (errors if assessment.margins.is_strict else warnings).extend(faults)
         warnings += assessment.doubts()
     if run.strict and warnings:
-        errors.append(f"--strict, and there was a warning: {warnings[0]}")
+        errors.append(f"with --strict, this warning is an error: {warnings[0]}")
     problems = tuple(assessment.conclusion() for assessment in assessments.values())
     return Report(run, problems, kept, _distinct(warnings), _distinct(errors))
 
@@ -79,9 +80,11 @@ class _Assessment:
                 # The run may have started before the timeouts of earlier cases were known.
                 if cutoff.is_reached(series, case.index) and result.ran and not tally.is_exhaustive:
                     row[at] = result = given_up(result.basis).named(*result.key)
-                cutoff.note(result, case.group, case.index, case.time_limit)
+                if result.verdict is Verdict.TLE:
+                    cutoff.add_timeout(series, case.index, case.time_limit)
                 tally.add(result, case.name)
-                self.margins.add(result)
+                if self._summary.time_limit:
+                    self.margins.add(result)
                 kept.append(result)
             self._rows += 1
             if any(result.basis is not Basis.EXPECTED for result in row):

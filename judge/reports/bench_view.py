@@ -87,7 +87,7 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
     ]
     notes = []
     if any(one.verdict == "tie" for one in pairs):
-        notes.append(plain("In a tie, a difference that large could still be hiding.", "faint"))
+        notes.append(plain("A tie does not rule out a difference within its interval.", "faint"))
     if len(pairs) < len(report.comparisons):
         notes.append(plain("--verbose shows every pair.", "faint"))
     return [*blocks, Prose(notes)] if notes else blocks
@@ -175,7 +175,7 @@ def _conclusion(report: BenchReport) -> Line:
     if report.threshold is not None:
         return [
             Span("OK", "good"),
-            Span(f"  no slowdown past {report.threshold * 100:g}% was shown"),
+            Span(f"  no slowdown of more than {report.threshold * 100:g}% was shown"),
             _left_out(report),
         ]
     return [Span("OK", "good"), Span(f"  {_winner(report)}"), _left_out(report)]

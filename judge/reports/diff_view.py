@@ -35,7 +35,7 @@ def diff_lines(difference: Difference, width: int, labels: tuple[str, str]) -> l
 
 
 def is_grid(difference: Difference) -> bool:
-    """Two whole rectangles of the same shape, drawn in few symbols."""
+    """Whether both texts are whole rectangles of the same shape, drawn with few symbols."""
     texts = difference.expected, difference.actual
     rows = [row for text in texts for row in text.lines]
     return (
@@ -84,7 +84,10 @@ def _panel(text: Excerpt, width: int, label: str) -> list[Line]:
 
 
 def _row(text: Excerpt, number: int, width: int, column: int) -> tuple[Line, int | None]:
-    """One line, slid so that `column` shows, and where the caret goes if it is the marked one."""
+    """Show one line, shifted so that `column` is visible.
+
+    Also give the caret's place, if it has one.
+    """
     if number > text.total_lines:
         return plain("(end of output)" if text.size else "(nothing)", "faint"), None
     row, at = text.lines[number - text.first_line], max(column - text.first_column, 0)

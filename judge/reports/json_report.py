@@ -15,7 +15,7 @@ from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.model.changes import Changes
 from judge.model.gaps import gaps_of
-from judge.model.report import Report
+from judge.model.report import ProblemResult, Report
 from judge.model.result import Reason, Result
 from judge.model.scoring import TOTAL
 from judge.model.summary import RunSummary
@@ -45,22 +45,40 @@ def encode(value: object) -> Any:
 
 def document(kind: str, ok: bool, fields: dict[str, Any]) -> Iterator[str]:
     """Write a report in pieces. Each item of a list or an iterator has a line of its own."""
-    whole: dict[str, Any] = {"format": FORMAT, "kind": kind, "ok": ok, **fields}
-    for number, (name, value) in enumerate(whole.items()):
-        yield f'{"," if number else "{"}\n "{name}": '
+    yield from _members({"format": FORMAT, "kind": kind, "ok": ok, **fields}, depth=1)
+    yield "\n"
+
+
+def _members(fields: dict[str, Any], depth: int) -> Iterator[str]:
+    margin = "\n" + " " * depth
+    for number, (name, value) in enumerate(fields.items()):
+        yield f'{"," if number else "{"}{margin}"{name}": '
         if isinstance(value, list | tuple | Iterator):
-            yield from _items(iter(value))
+            yield from _items(iter(value), depth + 1)
         else:
             yield _dump(value)
-    yield "\n}\n"
+    yield margin[:-1] + "}"
 
 
-def _items(values: Iterator[Any]) -> Iterator[str]:
-    lead = "["
+def _items(values: Iterator[Any], depth: int) -> Iterator[str]:
+    margin, lead = "\n" + " " * depth, "["
     for value in values:
-        yield f"{lead}\n  {_dump(value)}"
+        if isinstance(value, _LongObject):
+            yield lead + margin
+            yield from _members(value, depth + 1)
+        else:
+            yield lead + margin + _dump(value)
         lead = ","
-    yield "[]" if lead == "[" else "\n ]"
+    yield "[]" if lead == "[" else margin[:-1] + "]"
+
+
+class _LongObject(dict[str, Any]):
+    """An item of a list that is too long for one line."""
+
+
+def _encode_problem(problem: ProblemResult) -> _LongObject:
+    fields = encode(replace(problem.summary, notes=problem.notes, cases=()))
+    return _LongObject(fields, cases=map(encode, problem.summary.cases))
 
 
 def encode_result(result: Result) -> dict[str, Any]:
@@ -94,7 +112,7 @@ def run_json(report: Report) -> Iterator[str]:
             "reuse": run.reuse,
             "notes": {one.name: one.notes for one in run.problems},
         },
-        "problems": (encode(replace(one.summary, notes=one.notes)) for one in report.problems),
+        "problems": map(_encode_problem, report.problems),
     }
     return document("run", report.ok, fields)
 

@@ -34,16 +34,19 @@ class Margins:
     def notes(self) -> Iterator[str]:
         if (limit := self._limit) is None:
             return
-        source = f"inferred at {limit.rules.accepted_factor:g}× the slowest that must be in time"
+        source = (
+            f"inferred at {limit.rules.accepted_factor:g}× the slowest run that must be in time"
+        )
         how = "as it is set" if limit.rules.explicit else source
         yield f"Time limit {show_limit(limit.seconds)}, {how}."
         if fine := self._in_time(limit):
-            yield f"Slowest that must be in time: {fine[1]}, {show_seconds(fine[0])}."
+            yield f"Slowest solution that must be in time: {fine[1]}, {show_seconds(fine[0])}."
         if too_slow := self._too_slow(limit):
             stopped_at = limit.seconds * limit.rules.too_slow_factor
             over = "over " if too_slow[0] >= stopped_at else ""
             seconds = min(too_slow[0], stopped_at)
-            yield f"Fastest that must be too slow: {too_slow[1]}, {over}{show_seconds(seconds)}."
+            time = over + show_seconds(seconds)
+            yield f"Fastest solution that must be too slow: {too_slow[1]}, {time}."
             if fine:
                 yield f"The margin between them is {over}{seconds / fine[0]:,.1f}×."
 

@@ -23,5 +23,5 @@ def shortfall(unenforced: list[str]) -> str | None:
         return None
     notice = f"this system cannot keep solutions from: {'; '.join(gaps)}"
     if "escape" in unenforced:
-        notice += ". Limits are checked less often, and small memory figures read high"
+        notice += ". Limits are checked less often, and small memory figures are too high"
     return notice

@@ -69,7 +69,7 @@ class Link(ABC):
 
 
 class RelayedLink(Link):
-    """The judge copies the bytes, so it can record them, and a writer never blocks."""
+    """A link on which the judge copies the bytes. It can record them, and a writer never blocks."""
 
     def __init__(self, record: Callable[[bytes], None]) -> None:
         super().__init__()

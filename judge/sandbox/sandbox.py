@@ -212,7 +212,7 @@ class Sandbox:
         self._send(wire.pack(wire.STOP))
 
     def fileno(self) -> int:
-        """Readable once there is an event."""
+        """Give a descriptor that is readable once there is an event."""
         return self._socket.fileno()
 
     def tell_when_idle(self) -> None:

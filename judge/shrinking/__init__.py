@@ -1,1 +1,1 @@
-"""Making a failing input smaller. These know nothing of processes: they are given a test."""
+"""Making a failing input smaller. These modules start no process; they are given a test."""

@@ -37,7 +37,7 @@ class ChoiceShrinker:
         fails: Callable[[bytes], bool],
         seed: int,
     ) -> None:
-        """`fails` hears of every better input that is tried, and keeps the best."""
+        """`fails` is called for every smaller input that is tried. It must keep the best one."""
         self.best = start
         self._replay = replay
         self._fails = fails
@@ -78,7 +78,11 @@ class ChoiceShrinker:
         return any(map(self._try, candidates))
 
     def _counts(self) -> Iterator[tuple[int, Count]]:
-        """Probe the rarest sites first: a count is drawn less often than what it counts."""
+        """Find the choices that are counts.
+
+        The rarest call sites are tried first, because a count is drawn less often than what it
+        counts.
+        """
         choices = self.best.choices
         sites = sorted(edits.places_by_site(choices).items(), key=lambda site: len(site[1]))
         places = [at for _, own in sites for at in own[:_MOST_PROBES] if choices[at].value]

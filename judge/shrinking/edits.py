@@ -48,7 +48,7 @@ class Count:
         return with_values(self._choices, {self._at: max(self.value - by, 0)}, without)
 
     def removals(self) -> Iterator[Choices]:
-        """Lower it, and remove the draws of just as many items, from anywhere among them."""
+        """Lower a count, and remove the draws of as many items, from anywhere among them."""
         items = max((len(p) // self._each[site] for site, p in self._governed.items()), default=0)
         for start, end in spans(min(items, self.value + 4)):
             if (by := end - start) > self.value:
@@ -64,14 +64,16 @@ class Count:
                 yield self._lowered(by, without)
 
     def _whole_items(self, start: int, end: int) -> list[int]:
-        """For items of unequal length, such as several tests in one input."""
+        """Remove whole items of unequal length, such as the tests in one input."""
         first = next(iter(self._governed.values()))
         bounds = [*first, len(self._choices)]
         span = range(bounds[min(start, len(first))], bounds[min(end, len(first))])
         return [at for at in span if self._choices[at].site in self._governed]
 
     def relabellings(self) -> Iterator[Choices]:
-        """As for a graph's vertices: drop those that are not used, or merge one into the last."""
+        """Renumber values as a graph's vertices: drop those that are unused, or merge one into the
+        last.
+        """
         used = sorted({self._choices[at].value for at in self._labels})
         if not used:
             return
@@ -84,7 +86,7 @@ class Count:
             yield with_values(self._choices, higher | {self._at: self.value - 1})
 
     def extremes(self) -> Iterator[Choices]:
-        """Fewer items may do if they are all as large, or all as small, as they can be."""
+        """Try fewer items that are all as large, or all as small, as they can be."""
         places = [at for own in self._governed.values() for at in own]
         for value in range(min(self.value, 4)) if places else ():
             for drop in (1, 2, None):
@@ -95,7 +97,10 @@ class Count:
 
 
 def deletions(choices: Choices) -> Iterator[Choices]:
-    """For loops that no count governs, and for attempts that the generator threw away."""
+    """Delete choices.
+
+    This helps with loops that have no count, and with draws that were thrown away.
+    """
     for start, end in spans(len(choices)):
         if end - start > len(choices) // 32:
             yield [*choices[:start], *choices[end:]]
@@ -104,7 +109,7 @@ def deletions(choices: Choices) -> Iterator[Choices]:
 
 
 def flattenings(choices: Choices) -> Iterator[Choices]:
-    """Many values at once. A large draw can be the simple one, as in `random() < 0.3`."""
+    """Set many values at once. A large draw can be the simple one, as in `random() < 0.3`."""
     for places in places_by_site(choices).values():
         ranks = {
             value: rank for rank, value in enumerate(sorted({choices[p].value for p in places}))
@@ -121,7 +126,7 @@ def flattenings(choices: Choices) -> Iterator[Choices]:
 
 
 def mutation(choices: Choices, counts: list[int], random: Random) -> Choices:
-    """One count lower and some other values drawn afresh, to get out of a local minimum."""
+    """Lower one count and draw some other values again, to get out of a local minimum."""
     share = random.choice((0.2, 0.5, 1.0))
     values = {
         at: random.randrange(random.choice((choice.bound, choice.bound, min(choice.bound, 4))))

@@ -1,3 +1,3 @@
 def size_of(text: bytes) -> tuple[int, int]:
-    """Fewer words first, and then fewer bytes."""
+    """Measure an input by its words first, and then by its bytes."""
     return len(text.split()), len(text)

@@ -15,7 +15,7 @@ _COUNTS_TRIED = 4
 
 
 def shrink_text(text: bytes, fails: Callable[[bytes], bool]) -> None:
-    """`fails` hears of every smaller input that is tried, and keeps the best."""
+    """Shrink a text. `fails` is called for every smaller text, and must keep the best one."""
     # Splitting at single spaces keeps all other whitespace as it was.
     rows = [line.split(b" ") for line in text.removesuffix(b"\n").split(b"\n")]
     ending = b"\n" if text.endswith(b"\n") else b""
@@ -34,7 +34,7 @@ def shrink_text(text: bytes, fails: Callable[[bytes], bool]) -> None:
 
 
 def spans(length: int) -> Iterator[tuple[int, int]]:
-    """Halves, then quarters, and so on down to single items; later ones first."""
+    """Yield halves, then quarters, and so on down to single items. Later spans come first."""
     size = 1 << max((length - 1).bit_length() - 1, 0)
     while size:
         for start in reversed(range(0, length, size)):
@@ -60,7 +60,7 @@ def _letter_cuts(rows: Rows) -> Iterator[Rows]:
 def _cuts_within(
     rows: Rows, lengths: list[int], cut: Callable[[list[bytes], int, int], list[bytes]]
 ) -> Iterator[Rows]:
-    """The same columns from all rows of one length (a grid, or lists in step), or from one row."""
+    """Cut the same columns from all rows of one length, as in a grid, or cut from one row."""
     for length in sorted(set(lengths) - {0, 1}, reverse=True):
         alike = [at for at, own in enumerate(lengths) if own == length]
         groups = [alike, alike[1:], *([at] for at in alike[:8])]
@@ -73,7 +73,10 @@ def _cuts_within(
 def _with_a_count_lowered(
     rows: Rows, before: int, by: int, could_count: Callable[[int], bool]
 ) -> Iterator[Rows]:
-    """The counts tried are those nearest the top, and nearest the cut. Last, none is lowered."""
+    """Yield a cut text with one count lowered to match, and finally with none lowered.
+
+    The counts that are tried are those nearest the top, and those nearest the cut.
+    """
     lines = dict.fromkeys((*range(min(before, 2)), *range(max(before - 2, 0), before)))
     places = [
         (line, at)

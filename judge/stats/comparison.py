@@ -19,13 +19,17 @@ Pairs = Sequence[tuple[str, str]]
 
 
 def compare_all(samples: Samples, pairs: Pairs, early: bool = False) -> list[Comparison]:
-    """Half of the risk is shared among the early looks, and half kept for the end."""
+    """Compare every pair.
+
+    Half of the risk of a false result is shared among the early checks. The other half is for the
+    last.
+    """
     risk = RISK / 2 / (len(LOOKS) if early else 1) / max(len(pairs), 1)
     return [_compare(a, b, samples[a], samples[b], risk) for a, b in pairs]
 
 
 def settled(samples: Samples, pairs: Pairs, rounds: int) -> list[Comparison] | None:
-    """The comparisons, if this is a look and more rounds would tell little more."""
+    """Give the comparisons, if they are due after this round and more rounds would add little."""
     if rounds not in LOOKS:
         return None
     comparisons = compare_all(samples, pairs, early=True)

@@ -41,7 +41,7 @@ class Curve:
     sizes: tuple[int, ...]  # Those at which the work stood out from start-up.
 
     def predict(self, size: float, lean: float = 0) -> float:
-        """In ms. A lean of -1 or 1 gives an end of the range."""
+        """Predict a time, in ms. A `lean` of -1 or 1 gives the low or the high end of the range."""
         line, x = (self.exponential, size) if self.exponential else (self.power, math.log(size))
         return float((self.startup_ms + line.at(x, lean)) * _MACHINE_SWING**lean)
 
@@ -58,7 +58,7 @@ class Curve:
 
 
 def fit(points: Sequence[Point], startup: Sequence[float]) -> Curve | None:
-    """None if the work stands out from start-up at fewer than two sizes."""
+    """Fit a curve to the times. It is None unless two sizes take clearly longer than start-up."""
     base, base_error, _ = trimmed_mean(startup)
     sizes, times, weights = [], [], []
     for point in points:

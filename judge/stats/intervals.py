@@ -21,7 +21,7 @@ def student_quantile(confidence: float, freedom: int) -> float:
 
 
 def _student_mass(angle: float, freedom: int) -> float:
-    """For whole degrees of freedom it is a finite series in atan(t / sqrt(freedom))."""
+    """Compute P(|T| < t). For whole degrees of freedom, that is a finite series."""
     odd, cosine = freedom % 2, math.cos(angle)
     term, total = cosine if odd else 1.0, 0.0
     for power in range(odd, freedom - 1, 2):

@@ -14,7 +14,7 @@ from typing import overload
 from msgspec import msgpack
 
 from judge.model.result import Result
-from judge.units import KB, MB
+from judge.units import GB, KB, MB
 
 _MEMORY_BUDGET = 8 * MB
 _BUFFER = 64 * KB
@@ -26,7 +26,7 @@ class ResultList(Sequence[Result]):
     def __init__(self, memory_budget: int = _MEMORY_BUDGET) -> None:
         self._room = memory_budget
         self._first: list[Result] = []
-        self._ends = array("q", [0])  # Where each of the later results ends.
+        self._ends = array("I", [0])  # Where each of the later results ends.
         self._descriptor: int | None = None
         self._written = 0
         self._buffer = bytearray()  # What follows the written bytes.
@@ -41,7 +41,9 @@ class ResultList(Sequence[Result]):
             self._buffer += _encode(result)
         except UnicodeEncodeError:
             self._not_encoded[len(self)] = result
-        self._ends.append(self._written + len(self._buffer))
+        if (end := self._written + len(self._buffer)) >= 4 * GB and self._ends.typecode == "I":
+            self._ends = array("Q", self._ends)
+        self._ends.append(end)
         if len(self._buffer) > _BUFFER:
             self._flush()
 

@@ -1,1 +1,1 @@
-"""The jobs that users ask for. Each composes the layers below, and neither prints nor exits."""
+"""What each command does. These modules use the layers below, and never print or exit."""

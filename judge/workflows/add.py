@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from judge.content import Content
 from judge.errors import JudgeError
+from judge.execution.building import prepare
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.judging.session import Session
@@ -28,9 +29,9 @@ def checked_case(
         session.warn(f"{answerer.name} is declared wrong, so check its answer")
     plan = Plan(replace(selection, solutions=(answerer,)), session.state)
     runner = Runner(executor)
-    runner.prepare(plan, answerer)
+    prepare(session, plan, answerer)
     expected: dict[Part, Content] = {}
-    for part in selection.parts_of(case):
+    for part in case.parts_among(selection.parts):
         outcome, answer, _ = runner.attempt(Row(plan, 0, case, part, [answerer]), answerer)
         if answer is None:
             cause = f"{answerer.name} gave no answer: {outcome.verdict}, {outcome.message}"

@@ -1,4 +1,4 @@
-"""`judge import`: adding problems to a project, once each and over nothing."""
+"""`judge import`: adding problems to a project. Nothing is added twice, or overwritten."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Imported(NamedTuple):
 
 
 def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
-    """The whole file is read first, so a bad one adds nothing."""
+    """Import a file's problems. The whole file is read first, so a bad one adds nothing."""
     if name is not None:
         check_chosen_name(name)
     with tempfile.TemporaryDirectory(prefix="judge-import-") as scratch:
@@ -72,7 +72,11 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
 
 
 def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | None:
-    """The mark in a file outlives a rename or a clone; the receipt outlives a rewrite."""
+    """Find this problem, if it was imported before.
+
+    The mark in its case file survives a rename or a clone. The receipt in `.judge/` survives a
+    rewrite.
+    """
     for name, paths in ProjectFiles(root).paths.items():
         files = (path / "problem.yaml" if path.is_dir() else path for path in paths)
         found = next(filter(None, (fingerprint_in(_start_of(file)) for file in files)), None)
@@ -82,7 +86,10 @@ def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | 
 
 
 def _start_of(path: Path) -> bytes:
-    """Another problem's unreadable file is no reason to refuse this one."""
+    """Read the start of a file.
+
+    Another problem's unreadable file is no reason to refuse this one.
+    """
     try:
         return RawFile(path).head(_MARK_WITHIN) if path.is_file() else b""
     except JudgeError:

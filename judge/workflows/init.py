@@ -12,7 +12,7 @@ _FOLDERS = ("cases", "solutions")
 
 
 def init(root: Path, examples: bool) -> tuple[list[Path], list[Path]]:
-    """Returns the files written, and those that were there already and so were kept."""
+    """Start a project. Return the files that were written, and those that were kept."""
     try:
         for name in _FOLDERS:
             (root / name).mkdir(parents=True, exist_ok=True)

@@ -111,10 +111,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._answer(status, status.phrase)
 
     def log_message(self, format: str, *args: object) -> None:
-        """Only the command line prints."""
+        """Log nothing, since only the command line prints."""
 
     def _check_sender(self) -> None:
-        """Any web page can post to loopback, or point a name of its own at it."""
+        """Refuse requests from web pages.
+
+        Any page can post to loopback, or point its own name at it.
+        """
         for header, allowed, fault in (
             ("Origin", _EXTENSION_ORIGIN, "is not a browser extension"),
             ("Host", _OWN_HOST, "is not this machine"),

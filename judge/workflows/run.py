@@ -12,6 +12,7 @@ from pathlib import Path
 from judge import interrupts
 from judge.errors import short_path
 from judge.execution import shards
+from judge.execution.building import build_all
 from judge.execution.executor import Executor
 from judge.execution.fingerprints import Fingerprints
 from judge.execution.last_failures import LastFailures
@@ -107,7 +108,7 @@ class _Run:
         if shard := self._shard:
             self._rows, self._rows_elsewhere = shards.split(self._rows, shard)
             if not self._runner.stopped:
-                self._runner.build(self._rows + self._rows_elsewhere)
+                build_all(self._session, self._rows + self._rows_elsewhere)
                 digest = shards.plan_digest(self._plans, self._cache.fingerprints)
                 self._shard = Shard(shard.index, shard.total, digest)
 
@@ -171,7 +172,8 @@ class _Run:
 
     def _record(self, judged: JudgedRow) -> None:
         self._recorder.add(judged.row, judged.case, judged.results)
-        self._last_failures.record(judged)
+        if self._last_failures.has_any or not all(one.verdict.passed for one in judged.results):
+            self._last_failures.record(judged)
         for result in judged.results:
             self._made[result.problem, result.solution] += 1
             if self._failures_not_run and result.key in self._failures_not_run:
@@ -220,7 +222,8 @@ class _Run:
         elsewhere = Counter(row.plan.problem.name for row in self._rows_elsewhere)
         for selection in chosen:
             rows = (
-                sum(map(len, map(selection.parts_of, selection.cases))) - elsewhere[selection.name]
+                sum(len(case.parts_among(selection.parts)) for case in selection.cases)
+                - elsewhere[selection.name]
             )
             for solution in selection.solutions:
                 names = selection.name, solution.name

@@ -70,7 +70,7 @@ def save_case(
 
 
 def _twin(case: Case, others: Iterable[Case]) -> Case | None:
-    """A case that already tests all that this one would."""
+    """Find a case that already tests all that this one would."""
     for other in others:
         if not identical(case.input, other.input) or other.checker != case.checker:
             continue
@@ -88,7 +88,7 @@ def _twin(case: Case, others: Iterable[Case]) -> Case | None:
 
 
 def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, bytes]) -> str:
-    """The case's keys, not indented. What cannot be inline goes into `files`."""
+    """Write the case's keys as YAML. A text that cannot be inline goes into `files`."""
 
     def in_a_file(content: Content, suffix: str) -> str:
         name = f"{SAVED_TEXTS}/{content.digest()[:12]}.{suffix}"

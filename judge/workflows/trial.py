@@ -63,7 +63,7 @@ def try_input(
     if invalidity := runner.executor.validate(problem.validators, case):
         return Trial(case, [], {}, invalidity)
     results, trusted, failed_reference = [], {}, False
-    for part in parts or plan.selection.parts_of(case):
+    for part in parts or case.parts_among(plan.selection.parts):
         judged = runner.judge(Row(plan, 0, case, part, solutions or plan.selection.solutions))
         results += judged.results
         if judged.trusted is not None:

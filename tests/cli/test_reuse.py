@@ -217,3 +217,20 @@ def test_the_log_shows_builds_runs_and_their_commands(space):
     brief = space.judge("--log-level", "info", "run", "--reuse").err
     assert "already built" in brief and "AC, reused" in brief and "gcc" not in brief
     assert space.run().err == ""
+
+
+def test_a_comment_or_a_debugging_macro_does_not_tie_a_solution_to_other_files(space):
+    need("gcc")
+    source = f"// From {space.root}/old/a.c\n#define WHERE __FILE__\n#define V 0\n{C_MAIN}"
+    space.problem(a_c=source).run()
+    assert ran(space.write({"notes.txt": "new"}).run("--reuse")) == []
+
+
+def test_a_helper_outside_a_script_that_is_run_as_a_copy(space):
+    helper = "from pathlib import Path\nV = int(Path(__file__).with_name('v' + 'alue').read_text())"
+    source = "from v import V\nprint(sum(map(int, open('input.txt').read().split())) + V)"
+    space.problem(a_py=source).write({"x/y/v.py": helper, "x/y/value": "0"})
+    assert space.run(PYTHONPATH=f"{space.root}/x/y").verdicts == {"a": "AC"}
+    assert space.write({"x/y/value": "1"}).run(
+        "--reuse", PYTHONPATH=f"{space.root}/x/y"
+    ).verdicts == {"a": "WA"}

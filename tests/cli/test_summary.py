@@ -190,7 +190,7 @@ def test_a_first_case_without_a_number_is_run_or_named(space):
     assert {r["case"]: r["verdict"] for r in outcome.results} == {"2": "AC", "case": "WA"}
     space.write({"input1.txt": "0 0", "output1.txt": "0"})
     outcome = space.run("-s", "a.py", "--cases", ".", "--strict")
-    assert outcome.status == 2 and "input.txt is ignored: it is taken to be left" in outcome.err
+    assert outcome.status == 2 and "input.txt is ignored: it looks like a leftover" in outcome.err
     space.write({"input.txt": "0 0"})
     assert space.run("-s", "a.py", "--cases", ".", "--strict").status == 0
 

@@ -33,7 +33,9 @@ def choose(space):
 
 
 def runs(selection):
-    return [(case.name, part) for case in selection.cases for part in selection.parts_of(case)]
+    return [
+        (case.name, part) for case in selection.cases for part in case.parts_among(selection.parts)
+    ]
 
 
 def test_everything_is_chosen_by_default(choose):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from judge.content import Bytes
 from judge.execution.consensus import vote
 from judge.judging.job import Attempt
-from judge.judging.outcomes import CheckResult
+from judge.judging.protocols import CheckResult
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
 

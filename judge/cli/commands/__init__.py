@@ -1,1 +1,1 @@
-"""Each module has one `command`. The underscore lets `import` and `list` be module names."""
+"""One module for each command. Each has a function named `command`."""

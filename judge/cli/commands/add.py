@@ -47,7 +47,7 @@ def command(
     text = read_input(input_)
     case = problem.new_case(name or f"added-{text.digest()[:8]}", text, Place(Path(input_)))
     if expected:
-        chosen = selection.parts_of(case)
+        chosen = case.parts_among(selection.parts)
         answers = split_parts(read_input(expected), len(chosen), Place(Path(expected)))
         case = replace(case, expected=dict(zip(chosen, answers.values(), strict=True)))
     with request.session(project) as session:

@@ -40,13 +40,14 @@ def command(
     other_cases: options.OtherCases = None,
     input_: options.Input = None,
     time: Annotated[
-        str, Option("--time", metavar="TIME", help="Time for at most this long.")
+        str, Option("--time", metavar="TIME", help="Measure for at most this long.")
     ] = "8s",
     against: Annotated[
-        str | None, Option(metavar="GIT_REV", help="Compare each solution with its old self.")
+        str | None,
+        Option(metavar="GIT_REV", help="Compare each solution with its version at this revision."),
     ] = None,
     threshold: Annotated[
-        str, Option(metavar="PERCENT", help="With --against: the slowdown that fails.")
+        str, Option(metavar="PERCENT", help="With --against, fail if slower by more than this.")
     ] = "5%",
     sizes: Annotated[
         str | None, Option(metavar="N,N,...", help="Measure growth on generated inputs.")
@@ -54,7 +55,7 @@ def command(
     predict: Annotated[
         str | None, Option(metavar="N", help="Predict the time at this size.")
     ] = None,
-    seed: Annotated[int, Option(min=0, metavar="N", help="For the generator.")] = 1,
+    seed: Annotated[int, Option(min=0, metavar="N", help="The seed for the generator.")] = 1,
     generator: options.Generator = None,
     reference: options.Reference = None,
     jobs: options.Jobs = None,

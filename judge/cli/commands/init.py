@@ -16,7 +16,7 @@ solutions/NAME/mine.py   print(sum(map(int, input().split())))"""
 
 
 def command(
-    folder: Annotated[Path, Argument(metavar="[DIR]", help="Left out: here.")] = Path(),
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="Default: this folder.")] = Path(),
     examples: Annotated[bool, Option("--examples", help="Add the bundled puzzles.")] = False,
 ) -> None:
     """Start a project, empty or with the bundled puzzles."""

@@ -58,7 +58,7 @@ def command(
 
 
 def _print(animation: Animation, numbers: range) -> None:
-    """A frame that only adds lines to the last one prints only those."""
+    """Print these frames. A frame that only adds lines to the last one prints only those."""
     previous = None
     for number in numbers:
         if (frame := animation.frame(number)) is None:

@@ -18,7 +18,7 @@ def command(
     reports: options.Reports = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Render saved runs again, merged."""
+    """Show saved runs again. Several files are merged into one report."""
     check_reports(reports or (), RUN_EXTENSIONS)
     report = merge({path: read_run(path) for path in files})
     if baseline:

@@ -47,7 +47,7 @@ def command(
     debug: options.Debug = False,
     fail_fast: Annotated[bool, Option("--fail-fast", help="Stop at the first failure.")] = False,
     exhaustive: Annotated[
-        bool, Option("--exhaustive", help="Go on with a solution that keeps timing out.")
+        bool, Option("--exhaustive", help="Run every case, even after many timeouts.")
     ] = False,
     strict: Annotated[
         bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
@@ -57,11 +57,11 @@ def command(
     ] = False,
     failed: Annotated[bool, Option("--failed", help="Run only what failed last time.")] = False,
     watching: Annotated[
-        bool, Option("--watch", help="Run again what a saved file affects.")
+        bool, Option("--watch", help="When a file changes, run what it affects.")
     ] = False,
     baseline: options.Baseline = None,
     shard: Annotated[
-        str | None, Option(metavar="I/N", help="Run the Ith of N equal shares.")
+        str | None, Option(metavar="I/N", help="Split the cases into N parts, and run part I.")
     ] = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,

@@ -27,7 +27,7 @@ def command(
     generator: options.Generator = None,
     reference: options.Reference = None,
     validator: Annotated[
-        Path | None, Option(metavar="FILE", help="In place of the problem's validator.")
+        Path | None, Option(metavar="FILE", help="Use this validator, and not the problem's.")
     ] = None,
     seed: Annotated[
         int | None, Option(min=0, metavar="N", help="The first round's seed. Default: random.")
@@ -35,7 +35,9 @@ def command(
     size: Annotated[
         int | None, Option(min=0, metavar="N", help="Pass this size to the generator.")
     ] = None,
-    rounds: Annotated[int | None, Option(min=1, metavar="N", help="Stop after this many.")] = None,
+    rounds: Annotated[
+        int | None, Option(min=1, metavar="N", help="Stop after this many rounds.")
+    ] = None,
     time: Annotated[
         str | None,
         Option("--time", metavar="TIME", help=f"Search this long. Default: {_DEFAULT_SECONDS}s."),
@@ -44,7 +46,7 @@ def command(
         str, Option(metavar="TIME", help="Shrink for at most this long.")
     ] = "30s",
     no_save: Annotated[
-        bool, Option("--no-save", help="Show the finding, but keep no case.")
+        bool, Option("--no-save", help="Show the finding, but do not save it as a case.")
     ] = False,
     parts: options.Parts = None,
     jobs: options.Jobs = None,

@@ -21,7 +21,7 @@ from judge.model.problem import Case, Checker, Problem
 
 
 def _validator_words(node: Node) -> Any:
-    """The same for every validator, or by validator's name."""
+    """Read validators' arguments, which are the same for all or are given by name."""
     if not isinstance(node, MappingNode):
         return WORDS.read(node)
     by_name = fields.by_name(WORDS).read(node)
@@ -77,7 +77,7 @@ class Folder:
     members: list[Folder | Case] = field(default_factory=list)
 
     def folders(self) -> Iterator[Folder]:
-        """Itself last."""
+        """Yield the folders in this one, and then this one."""
         for member in self.members:
             if isinstance(member, Folder):
                 yield from member.folders()
@@ -89,7 +89,10 @@ class Folder:
 
 
 class DataReader:
-    """`problem` has the limits, checker and validators that the cases start from."""
+    """Reads the `data/` folder.
+
+    `problem` has the limits, checker and validators that the cases start from.
+    """
 
     def __init__(self, package: Package, problem: Problem, validator_names: Sequence[str]) -> None:
         self._package = package

@@ -34,7 +34,7 @@ def cache_folder(key: str) -> Path:
 
 
 def opened(path: Path) -> Path:
-    """The folder that has problem.yaml."""
+    """Find the folder that has problem.yaml. An archive is unpacked first."""
     if path.is_dir():
         return path.resolve()
     from judge.archive import unpack
@@ -68,7 +68,7 @@ class Package:
         self.ignored.append(IgnoredFile(path, reason, intended_as))
 
     def entries(self, folder: Path) -> list[Path]:
-        """In the format's order, without the names that it ignores."""
+        """List a folder in the format's order, without the names that the format ignores."""
         kept = []
         for path in sorted(folder.iterdir()) if folder.is_dir() else ():
             if not _NAME.fullmatch(path.name) or path.name == "__pycache__":
@@ -80,7 +80,7 @@ class Package:
         return kept
 
     def _intended_by_name(self, path: Path) -> IntendedAs | None:
-        """What a file that is not hidden would have been, with a name that the format allows."""
+        """Guess what a file was meant to be, if the format does not allow its name."""
         if path.name.startswith((".", "__")) or path.name.endswith("~"):
             return None
         if path.is_relative_to(self.root / "data") and (path.suffix == ".in" or path.is_dir()):
@@ -121,7 +121,11 @@ class Package:
     def settings(
         self, node: Node | None, shapes: dict[str, Shape], unused: Collection[str] = ()
     ) -> fields.Record:
-        """Real packages have stray keys, so those are warned of. `unused` do not affect judging."""
+        """Read some settings.
+
+        An unknown key gets only a warning, since real packages have them. The keys in `unused` are
+        known, but do not affect judging.
+        """
         values = fields.Record()
         values.nodes = fields.entries_of(node) if node else {}
         for key, inner in values.nodes.items():

@@ -1,4 +1,4 @@
-"""problem.yaml."""
+"""Reading a package's problem.yaml."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ def _constants(node: Node) -> dict[str, str]:
 
 
 def read_metadata(package: Package) -> Metadata:
-    """Also tells the package its format and its constants."""
+    """Read problem.yaml, and set the package's format and constants."""
     root = package.tree(package.root / "problem.yaml")
     version = fields.entries_of(root).get("problem_format_version") if root else None
     package.legacy = not version or fields.choice(*_VERSIONS).read(version).startswith("legacy")
@@ -140,7 +140,7 @@ def read_metadata(package: Package) -> Metadata:
 
 
 def _types(settings: Record) -> set[str]:
-    """The legacy format says part of this under `validation`."""
+    """Read the problem's types. The legacy format gives some of them under `validation`."""
     for key, known in (
         ("type", _TYPES),
         ("validation", {"default", "custom", "interactive", "score"}),

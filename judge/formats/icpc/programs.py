@@ -49,7 +49,7 @@ class Programs:
     def submission(
         self, name: str, path: Path, code: str | None = None, entry: str | None = None
     ) -> Solution:
-        """Always a program that reads standard input, whatever its source looks like."""
+        """Make a submission. It is always run as a program that reads standard input."""
         outside = not path.is_relative_to(self._package.root)
         files = (Package(path.resolve()) if outside else self._package).files(
             path.resolve() if outside else path
@@ -84,7 +84,10 @@ class Programs:
         return LANGUAGE_CODES.get(file.suffix, own) if own in ("", *_OWN_NAMES.values()) else own
 
     def _python_code(self, file: Path) -> str:
-        """In the legacy format `.py` may be Python 2, and many such files have no `#!` line."""
+        """Tell which Python a file is for.
+
+        In the legacy format `.py` may be Python 2, and many such files have no `#!` line.
+        """
         shebang = shebang_of(file)
         if self._package.legacy and "python3" not in shebang and "pypy3" not in shebang:
             is_old = "python2" in shebang or "pypy2" in shebang or is_python2(RawFile(file).read())

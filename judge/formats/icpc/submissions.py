@@ -56,7 +56,10 @@ _DESCRIPTIVE = ("authors", "model_solution")
 
 
 def glob_matches(pattern: str, path: str) -> bool:
-    """`*` stays within a name, braces expand, and a match on a folder matches all in it."""
+    """Match a path against one of the format's globs.
+
+    `*` stays within a name, braces expand, and a match on a folder matches all in it.
+    """
     if braces := re.search(r"\{([^{}]*)\}", pattern):
         before, after = pattern[: braces.start()], pattern[braces.end() :]
         return any(glob_matches(before + one.strip() + after, path) for one in braces[1].split(","))

@@ -26,7 +26,10 @@ class Draft:
     titled_by_file: bool = False  # A second download has another name, but is the same problem.
 
     def fingerprint(self) -> str:
-        """The URL alone is not enough: some sites have a whole contest on one page."""
+        """Compute a digest that identifies the problem.
+
+        The URL alone is not enough: some sites have a whole contest on one page.
+        """
         texts = [(s.input.digest(), s.expected and s.expected.digest()) for s in self.samples]
         identity = ["" if self.titled_by_file else self.title, self.url, texts]
         return digest_of([json.dumps(identity).encode()])[:16]

@@ -54,7 +54,7 @@ def lay_out(draft: Draft, name: str, fingerprint: str) -> ProblemFiles:
 
 
 def _texts(sample: Sample, folder: str, stem: str, largest: int, files: dict[str, Content]) -> str:
-    """A case's input and output. What cannot be inline goes into `files`."""
+    """Write a case's input and output as YAML. A text that cannot be inline goes into `files`."""
 
     def in_a_file(key: str, content: Content, suffix: str) -> str:
         files[stem + suffix] = content

@@ -22,7 +22,7 @@ def one_line(text: str) -> str:
 
 
 def slug(text: str) -> str:
-    """Empty if the text has no Latin letters and no digits."""
+    """Make a plain name. It is empty if the text has no Latin letters and no digits."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return "-".join(re.findall("[a-z0-9]+", bare))[:_LONGEST_SLUG].rstrip("-")

@@ -18,7 +18,7 @@ _JUNK = ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def read_zip(archive: Path, scratch: Path) -> Draft:
-    """The draft's texts are files in `scratch`."""
+    """Read a zip of cases. The draft's texts are files in `scratch`."""
     unpack(archive, scratch)
     unpacked = _Unpacked(archive, scratch)
     inputs, answers = unpacked.by_role[Role.INPUT], unpacked.by_role[Role.ANSWER]
@@ -34,10 +34,10 @@ def read_zip(archive: Path, scratch: Path) -> Draft:
         f"{count(len(files), 'file')} {fate}, such as {min(map(unpacked.name_of, files))}"
         for fate, files in {
             "with no answer to check": [inputs[c] for c in inputs.keys() - answers.keys()],
-            "passed over for want of an input": [
+            "ignored, because there is no input for it": [
                 answers[c] for c in answers.keys() - inputs.keys()
             ],
-            "passed over as neither input nor answer": unpacked.others,
+            "ignored, because it is not named like an input or an answer": unpacked.others,
         }.items()
         if files
     ]
@@ -79,7 +79,10 @@ class _Unpacked:
             raise JudgeError(cause, self._place, "Remove one of the two.")
 
     def _digest(self, file: TextFile) -> str:
-        """A broken encoding shows here, where the error can still name the entry."""
+        """Digest an entry.
+
+        A bad encoding is found here, while the error can still name the entry.
+        """
         try:
             return file.digest()
         except JudgeError as error:

@@ -32,7 +32,10 @@ def _read_input(node: Node) -> Content:
 
 @fields.once
 def _read_expected(node: Node) -> Content:
-    """A bare value is a line. Quotes and blocks say for themselves how they end."""
+    """Read an expected output.
+
+    A bare value gets a final newline, but a quoted one or a block does not.
+    """
     value = fields.scalar(node)
     return Bytes((verbatim(value) + ("" if value.style else "\n")).encode())
 
@@ -79,7 +82,10 @@ def _read_interactor(node: Node) -> Checker:
 
 
 def _read_command(node: Node) -> Source:
-    """It runs in a scratch folder, so words that name files beside this one are made absolute."""
+    """Read a command.
+
+    It runs in a scratch folder, so the names of files near the case file are made absolute.
+    """
     folder = node.document.path.parent
     words = list(WORDS.read(node))
     if not words:
@@ -118,14 +124,20 @@ LIMIT_KEYS = {"time_limit": "time", "memory_limit": "memory", "output_limit": "o
 LIMIT_KEYS["process_limit"] = "processes"
 _JUDGING = {
     "time_limit": fields.parsed(parse_seconds).meaning("CPU time: 2s, 500ms, or bare seconds."),
-    "memory_limit": fields.parsed(parse_bytes).meaning("Resident memory: 256MB, or bare MB."),
-    "output_limit": fields.parsed(parse_bytes).meaning("Size of the output: 64MB, or bare MB."),
-    "process_limit": fields.whole_number(1, 1024).meaning("Processes at once; threads are free."),
+    "memory_limit": fields.parsed(parse_bytes).meaning(
+        "Resident memory: 256MB, or a plain number of MB."
+    ),
+    "output_limit": fields.parsed(parse_bytes).meaning(
+        "Size of the output: 64MB, or a plain number of MB."
+    ),
+    "process_limit": fields.whole_number(1, 1024).meaning(
+        "The most processes at once. Threads do not count."
+    ),
     "checker": Shape(_read_checker, {"type": "string"}).meaning("How outputs are compared."),
 }
 _CASE_KEYS = fields.record(
     {
-        "name": fields.parsed(_name).meaning("Left out, the case takes its number."),
+        "name": fields.parsed(_name).meaning("Default: the case's number."),
         "input": Shape(_read_input).meaning("What the solution reads."),
         "input_from": Shape(_read_file, PATH.schema).meaning("A file that holds the input."),
         "expected": _by_part(_read_expected).meaning("The right output, or one for each part."),
@@ -166,14 +178,16 @@ _SOLUTION = fields.record(
 _SUBTASK = fields.record(
     {
         "score": fields.NUMBER.meaning("What it is worth."),
-        "cases": fields.one_or_more(TEXT).meaning("Globs. Left out: the folder of its name."),
+        "cases": fields.one_or_more(TEXT).meaning(
+            "Globs of its cases. Default: the folder with its name."
+        ),
         "aggregation": fields.choice("pass-fail", "sum", "min").meaning("How its cases add up."),
         "requires": fields.one_or_more(TEXT).meaning("Earlier subtasks that must pass."),
     }
 )
 SETTINGS = {
     "title": TEXT.meaning("Shown beside the problem's name."),
-    "parts": fields.whole_number(1, MOST_PARTS).meaning("Left out: as many as the cases name."),
+    "parts": fields.whole_number(1, MOST_PARTS).meaning("Default: as many as the cases name."),
     **_JUDGING,
     **_FILE_IO,
     "reference": TEXT.meaning("The trusted solution, for cases without an expected output."),

@@ -67,7 +67,10 @@ class CaseSet:
 
 
 def read_case_set(paths: Iterable[Path]) -> CaseSet:
-    """Each path is a YAML file, a .in file or a folder."""
+    """Read the settings and cases at these paths.
+
+    Each path is a YAML file, a .in file or a folder.
+    """
     found = CaseSet()
     loose: list[Found] = []
     for path in paths:
@@ -88,7 +91,7 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
 
 
 def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
-    """Files that the YAML names are not cases a second time, and are not strays."""
+    """Add the cases that are pairs of files, except for files that the YAML already names."""
     readers = {
         record["input_from"].path: record for record in found.records if "input_from" in record
     }
@@ -150,7 +153,7 @@ def limits_from(values: Mapping[str, Any], base: Limits) -> Limits:
 
 
 def split_parts(answer: Content, parts: int, place: Place | None) -> dict[Part, Content]:
-    """An answer file of a problem with parts has one line for each."""
+    """Split an answer file into its parts. It must have one line for each."""
     if parts <= 1:
         return {parts or None: answer}
     lines = answer.read().rstrip(b"\n").split(b"\n")

@@ -130,7 +130,7 @@ def _solutions(
 
 
 def _name_meant(written: str, paths: Mapping[str, Path]) -> str:
-    """A solution also goes by its file's name."""
+    """Find the solution that a name means. Its file's name is accepted too."""
     return next((name for name, path in paths.items() if path.name == written), written)
 
 

@@ -22,7 +22,10 @@ _ANSWERS = ("out", "ans")
 # These can only mean the right answer, while a NAME.out beside one may be left from a run by hand.
 _RIGHT_ANSWERS = ("expected", "exp", "correct", "cor", "ok")
 _NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
-_BY_HAND = "it is taken to be left from a run by hand. To make it a case, put a number in its name"
+_BY_HAND = (
+    "it looks like a leftover from running a solution by hand."
+    " To make it a case, put a number in its name"
+)
 
 
 class Pair(NamedTuple):
@@ -87,7 +90,7 @@ def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
 
 
 def _unnamed_starts_a_series(by_case: dict[PurePosixPath, dict[Role, list[str]]]) -> bool:
-    """As with input.txt and output.txt before input2.txt, where there is no input1.txt."""
+    """Whether input.txt is the first case, as it is before input2.txt if there is no input1.txt."""
     has_answer = Role.ANSWER in by_case.get(UNNAMED, {})
     return has_answer and PurePosixPath("2") in by_case and PurePosixPath("1") not in by_case
 
@@ -159,7 +162,10 @@ def _split(name: str) -> tuple[str, str]:
 
 
 def _is_program(path: Path) -> bool:
-    """Such as `a.out`. The mode alone does not tell, since some disks mark every file."""
+    """Whether a file is a compiled program, such as `a.out`.
+
+    Its mode does not tell, since some disks mark every file as executable.
+    """
     return os.access(path, os.X_OK) and TextFile(path).head(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 

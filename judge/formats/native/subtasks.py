@@ -14,7 +14,11 @@ from judge.model.scoring import TOTAL, Group, Member, ScorePolicy
 def with_subtasks(
     subtasks: Mapping[str, Record], cases: Sequence[Case]
 ) -> tuple[tuple[Group, ...], tuple[Case, ...]]:
-    """A case may be in several subtasks. Its checker scores it by the first that takes scores."""
+    """Make the groups, and put each case in its group.
+
+    A case may be in several subtasks. The first one that takes scores sets what its checker may
+    give.
+    """
     groups: dict[str, Group] = {}
     owners: dict[str, str] = {}
     worths: dict[str, float] = {}

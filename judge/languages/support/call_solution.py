@@ -28,7 +28,10 @@ def main() -> None:
 
 
 def one_part(answer: object, parts: int) -> object:
-    """`solve` may return every part's answer: as a tuple, a list, or one on each line."""
+    """Take this part's answer from what `solve` returned.
+
+    `solve` may return every part's answer: as a tuple, a list, or one on each line.
+    """
     each = answer.splitlines() if isinstance(answer, str) else answer
     if isinstance(each, (tuple, list)) and len(each) == parts:
         return each[int(os.environ["JUDGE_PART"]) - 1]

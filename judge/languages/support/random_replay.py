@@ -47,7 +47,10 @@ class Tape:
 
 
 def take_over(seed: int, tape: "Tape | None") -> None:
-    """The draws are those that `random.seed(seed)` would give, with a tape or without."""
+    """Replace the functions of the `random` module.
+
+    The draws are those that `random.seed(seed)` would give, with a tape or without.
+    """
     _seed(seed)
     random._inst.gauss_next = None  # type: ignore[attr-defined]
     methods: Any = {
@@ -94,7 +97,7 @@ def _taped_methods(tape: Tape) -> "dict[str, Any]":
 
 
 def _rank_of(index: int, zero: int, size: int) -> int:
-    """A range's values are ranked by their distance from zero: 0, 1, -1, 2, -2 and so on."""
+    """Rank a value of a range by its distance from zero: 0, 1, -1, 2, -2 and so on."""
     distance, both_sides = abs(index - zero), min(zero, size - 1 - zero)
     return 2 * distance - (index > zero) if distance <= both_sides else distance + both_sides
 

@@ -122,7 +122,7 @@ def _brief(text: str) -> str:
 
 
 def _packed(frames: Sequence[Frame]) -> list[tuple[str, str, bool]]:
-    """A caption, a text, and whether that goes under the previous frame's."""
+    """Pack each frame as a caption, a text, and whether that extends the previous frame."""
     packed = []
     for previous, frame in pairwise([None, *frames]):
         assert frame

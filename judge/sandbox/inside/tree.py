@@ -17,7 +17,10 @@ _MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 class Usage:
-    """What one run's processes have used so far. This kind sees a process group through `ps`."""
+    """What one run's processes have used so far.
+
+    This class measures a process group through `ps`.
+    """
 
     poll_interval = 0.1
 
@@ -50,7 +53,7 @@ class Usage:
 
 
 class TreeUsage(Usage):
-    """This kind sees every descendant, through /proc."""
+    """Measures every descendant, through /proc."""
 
     poll_interval = 0.01
 
@@ -89,7 +92,7 @@ class TreeUsage(Usage):
 
 
 def descendants(spared: set[int]) -> list[int]:
-    """Parents come before their children."""
+    """List the processes below this one, with parents before their children."""
     children_of = _children if _LISTS_CHILDREN else _scan_for_children().__getitem__
     found = [pid for pid in children_of(os.getpid()) if pid not in spared]
     for pid in found:
@@ -131,7 +134,7 @@ def _read(path: str) -> bytes:
 
 
 def _stat(folder: str) -> list[bytes]:
-    """The fields after the name, which may itself hold spaces and brackets."""
+    """Read a process's fields after its name. The name may itself hold spaces and brackets."""
     return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
@@ -162,7 +165,7 @@ def _has_runnable_thread(pid: int) -> bool:
 
 
 def _only_reads(pid: int) -> bool:
-    """It has one thread, which waits on a pipe, and no handler for an alarm."""
+    """Whether only input can wake a process: its one thread reads a pipe, and it has no alarm."""
     fields = _stat(f"/proc/{pid}")
     alone = bool(fields) and fields[17] == b"1" and not int(fields[31]) >> (_signal.SIGALRM - 1) & 1
     return alone and _read(f"/proc/{pid}/wchan").endswith(b"pipe_read")

@@ -78,7 +78,7 @@ def _common_workloads(plan: Plan, candidates: Candidates) -> list[Workload]:
     workloads = [
         Workload(None, case, part, candidates.solutions)
         for case in plan.selection.cases
-        for part in plan.selection.parts_of(case)
+        for part in case.parts_among(plan.selection.parts)
         if ran[case.name, part] == len(names)
     ]
     if not workloads:

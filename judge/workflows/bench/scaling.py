@@ -67,7 +67,9 @@ class Scaling:
                 curves[name] = curve
                 growth[-1] = self._fitted(growth[-1], curve, target)
             else:
-                self._runner.session.warn(f"start-up hides how {name} grows; use larger sizes")
+                self._runner.session.warn(
+                    f"{name} spends nearly all of its time starting; use larger sizes"
+                )
         crossovers = (
             Crossover(flat, steep, meeting)
             for steep, flat in permutations(curves, 2)
@@ -82,7 +84,7 @@ class Scaling:
         )
 
     def _add_startup_workloads(self) -> None:
-        """An input of size 1 costs a solution its imports and tables, and nothing else."""
+        """Add an input of size 1, which measures only a solution's imports and tables."""
         try:
             text = self._generator.generate(self._seed, 1).text
         except GeneratorFailure:
@@ -90,13 +92,13 @@ class Scaling:
         trial = try_input(self._runner, self._plan, text, self._solutions)
         failed = {result.solution for result in trial.results if not result.verdict.passed}
         able = [one for one in self._solutions if one.name not in failed and not trial.fault]
-        parts = self._plan.selection.parts_of(trial.case)
+        parts = trial.case.parts_among(self._plan.selection.parts)
         self._workloads += [Workload(_STARTUP, trial.case, part, able) for part in parts]
 
     def _check_size(
         self, size: int, running: list[Solution], stop_when_slow: bool
     ) -> list[Solution]:
-        """Returns the solutions that go on to the next size."""
+        """Check the solutions at one size, and return those that go on to the next."""
         text = self._generator.generate(self._seed, size).text
         if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
             raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
@@ -122,7 +124,7 @@ class Scaling:
                     onward.append(solution)
         self._workloads += [
             Workload(size, trial.case, part, passed)
-            for part in self._plan.selection.parts_of(trial.case)
+            for part in trial.case.parts_among(self._plan.selection.parts)
         ]
         return onward
 
@@ -143,7 +145,10 @@ class Scaling:
 
 
 def _ladder(top: int) -> list[int]:
-    """Halvings of the size to predict. Small steps where it is small, for explosive growth."""
+    """Choose sizes by halving the one to predict.
+
+    A small top gets small steps, as growth may be steep.
+    """
     if top <= 64:
         return list(range(2, top + 1, 2)) or [top]
     return sorted({size for shift in range(top.bit_length()) if (size := top >> shift) >= 8})

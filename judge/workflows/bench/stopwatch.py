@@ -21,7 +21,7 @@ SampleKey = tuple[str, object]  # A solution's name, and which of its samples.
 
 @dataclass(frozen=True)
 class Workload:
-    """Solutions that run back to back on one input. Heats with one label add up to one sample."""
+    """Solutions that run one after another on one input. Those with one label make one sample."""
 
     label: object
     case: Case
@@ -45,7 +45,7 @@ class Stopwatch:
         self._workloads = workloads
 
     def rounds(self, seconds: float, most: int) -> Iterator[int]:
-        """Yields the count after each round. Checking the outputs was the warm-up."""
+        """Run rounds, and yield their count after each. Checking the outputs was the warm-up."""
         started = time.monotonic()
         for number in range(1, most + 1):
             self._round()
@@ -55,7 +55,7 @@ class Stopwatch:
             if number >= FEWEST_ROUNDS and spent + spent / number > seconds:
                 if spent > 1.5 * seconds:
                     self._runner.session.warn(
-                        f"{number} rounds, the fewest, took longer than --time"
+                        f"it needs at least {number} rounds, and they took longer than --time"
                     )
                 return
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from judge import interrupts
 from judge.errors import JudgeError, Place, short_path
+from judge.execution.building import prepare
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
@@ -57,7 +58,7 @@ def stress(
     generator = Generator(session, selection.problem)
     runner = Runner(Executor(session))
     selection = with_time_limit(runner, selection)
-    plan = _prepared_plan(runner, selection, options.named)
+    plan = _prepared_plan(session, selection, options.named)
     search = Search(runner, plan, generator, options.seed, options.size)
     finding, interrupted = None, False
     try:
@@ -168,9 +169,9 @@ class _Investigation:
         return again
 
 
-def _prepared_plan(runner: Runner, selection: Selection, named: frozenset[str]) -> Plan:
+def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]) -> Plan:
     """Plan for the solutions that take part. All is built now, outside the search's time."""
-    session, problem = runner.session, selection.problem
+    problem = selection.problem
     taking_part = {
         s.name: s for s in selection.solutions if not s.declared_wrong or s.name in named
     }
@@ -178,10 +179,10 @@ def _prepared_plan(runner: Runner, selection: Selection, named: frozenset[str]) 
         taking_part[problem.reference.name] = problem.reference
     plan = Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
     builds: list[Callable[[], object]] = [partial(session.prebuild, one) for one in problem.tools()]
-    builds += [partial(runner.prepare, plan, one) for one in taking_part.values()]
+    builds += [partial(prepare, session, plan, one) for one in taking_part.values()]
     in_parallel(session, lambda build: build(), builds)
     for solution in list(taking_part.values()):
-        if outcome := runner.prepare(plan, solution):
+        if outcome := prepare(session, plan, solution):
             if outcome.verdict is not Verdict.SKIP or solution == problem.reference:
                 fault = "does not compile" if outcome.verdict is Verdict.CE else "cannot run"
                 place = Place(solution.source.path)

@@ -88,7 +88,7 @@ class Reduction:
             any(self._try_seeds(size, _SEEDS_A_SIZE, stop_at_first=True) for size in _sizes(limit))
 
     def _try_seeds(self, size: int | None, seeds: int, stop_at_first: bool) -> bool:
-        """Whether to stop: a smaller input failed, or none at this size was smaller."""
+        """Try other seeds at one size. Return whether to stop: one failed, or none was smaller."""
         first = self._origin.seed
         smaller = made = 0
         for seed in range(first, first + seeds):
@@ -103,7 +103,10 @@ class Reduction:
         return made > 0 and smaller == 0
 
     def _shrink_choices(self) -> bool:
-        """False if the input does not follow from the script's use of `random` alone."""
+        """Shrink the generator's random choices.
+
+        Return False if they alone do not decide the input.
+        """
         try:
             traced = self._generator.trace(self._origin)
         except GeneratorFailure:

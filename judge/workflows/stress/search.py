@@ -28,7 +28,7 @@ class FailedRound:
 
 
 class Search:
-    """The earliest round that goes wrong wins, so any number of jobs finds the same one."""
+    """Looks for a failing round. The earliest one counts, so any number of jobs finds the same."""
 
     def __init__(
         self, runner: Runner, plan: Plan, generator: Generator, seed: int, size: int | None
@@ -76,7 +76,7 @@ class Search:
             return False
 
     def tally(self) -> tuple[int, int]:
-        """Rounds played, and distinct inputs."""
+        """Count the rounds that were played, and their distinct inputs."""
         counted = [
             h
             for number, h in self._inputs.items()

@@ -12,7 +12,7 @@ _QUICK_SECONDS = 0.03
 
 
 class InputSupply:
-    """Makes them in batches, once it has seen that a batch gives what single runs do."""
+    """Makes inputs in batches, once it has seen that a batch gives what single runs give."""
 
     def __init__(self, generator: Generator, first_seed: int, size: int | None) -> None:
         self._generator = generator

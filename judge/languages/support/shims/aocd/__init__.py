@@ -103,7 +103,7 @@ class Puzzle:
         self.answer_a, self.answer_b = both
 
     def view(self) -> None:
-        """The real one opens a browser."""
+        """Do nothing. The real one opens a browser."""
 
 
 class User:
@@ -133,7 +133,7 @@ def _numbers(text: str) -> object:
 
 
 def __getattr__(name: str) -> object:
-    """The input is read only when it is asked for, so that the judge can tell if it never is."""
+    """Read the input only when it is asked for, so that the judge can tell if it never is."""
     readers = {"data": str, "lines": _lines, "numbers": _numbers}
     if name not in readers:
         raise AttributeError(f"the judge's stand-in for aocd has no '{name}'")

@@ -1,0 +1,63 @@
+"""Building the programs that some rows need, before any of them runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from judge.errors import short_path
+from judge.execution.threads import with_progress
+from judge.judging.case_runner import build
+from judge.judging.real_inputs import source_for
+from judge.judging.session import Session
+from judge.languages.prebuilt import outdated_program
+from judge.model.problem import Case, Solution, Source
+from judge.model.result import Outcome, Reason
+from judge.model.verdict import Verdict
+from judge.planning.plan import Plan, Row
+from judge.sandbox.sandbox import NO_INPUT
+
+
+def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = ()) -> None:
+    """Build in parallel. An error is met again, and reported, where the program is used."""
+    builds: dict[Source, Callable[[], object]] = {}
+    # Most rows need the same programs, so one row of each kind is enough.
+    kinds = {(r.plan, id(r.case.checker), id(r.solutions), not r.case.expected): r for r in rows}
+    for row in kinds.values():
+        problem = row.plan.problem
+        reference = None if row.case.expected else problem.reference
+        tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
+        for tool in (*tools, *(validator.source for validator in problem.validators)):
+            builds.setdefault(tool, partial(session.prebuild, tool))
+        for solution in (*row.solutions, *also, *filter(None, [reference])):
+            builds.setdefault(solution.source, partial(prepare, session, row.plan, solution))
+    with_progress(session, "building", lambda one: one(), list(builds.values()))
+
+
+def prepare(session: Session, plan: Plan, solution: Solution) -> Outcome | None:
+    """Build a solution, and warn of what may make its verdicts false.
+
+    If it cannot run, the outcome that all of its jobs will get is returned.
+    """
+    name, usage = solution.name, solution.file_usage
+    for path in usage.absolute_inputs:
+        session.warn(
+            f"{name} names {path}. The judge cannot put a case's input there on every system,"
+            " so make it relative"
+        )
+    if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
+        program, newer = map(short_path, outdated)
+        session.warn(f"{name}: {program} is older than {newer}. Build it again")
+    if solution.embeds_input:  # There is nothing to build until there is an input.
+        return None
+    policy = plan.rules.policy
+    built = build(session, source_for(solution, Case("", NO_INPUT), policy), policy)
+    if not isinstance(built, Outcome):
+        return None
+    warn_if_skipped(session, plan, solution, built)
+    return built
+
+
+def warn_if_skipped(session: Session, plan: Plan, solution: Solution, outcome: Outcome) -> None:
+    if outcome.reason is Reason.NO_TOOLCHAIN and outcome.verdict is Verdict.SKIP:
+        session.warn(f"{plan.problem.name}: {solution.name} is skipped: {outcome.message}")

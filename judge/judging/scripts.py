@@ -1,0 +1,155 @@
+"""Judging a run that did more than read standard input and print its answer.
+
+A script that was not written for a judge may open its input by name, write its output to a file,
+or print all parts among other lines. A run that failed comes here too, to be explained.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+
+from msgspec.structs import replace
+
+from judge.checkers.streams import is_blank
+from judge.content import Bytes, Content, RawFile, decode
+from judge.judging import answers
+from judge.judging.ambiguity import ambiguity
+from judge.judging.answers import Pick
+from judge.judging.checking import doubted, judge_answer, with_check
+from judge.judging.invocation import Invocation, with_failure
+from judge.judging.job import Attempt
+from judge.judging.output_files import found_output_file, missing_output_advice, written_files
+from judge.judging.outputs import SHOWN, both_ends, clip
+from judge.judging.protocols import CheckResult
+from judge.judging.real_inputs import other_input, unreachable_input
+from judge.judging.session import Session
+from judge.judging.staging import input_advice
+from judge.model.result import Outcome
+from judge.model.verdict import Verdict
+from judge.sandbox import reads
+from judge.sandbox.execution import Exceeded, Execution
+from judge.sandbox.sandbox import Sandbox
+
+
+class ScriptRun:
+    """A run that has ended, while its sandbox still holds what it left."""
+
+    def __init__(
+        self, session: Session, sandbox: Sandbox, invocation: Invocation, run: Execution
+    ) -> None:
+        self._session = session
+        self._sandbox = sandbox
+        self._invocation = invocation
+        self._run = run
+        self._job = invocation.job
+        self._solution = invocation.solution
+        self._stage = invocation.stage
+
+    def judge(self, outcome: Outcome) -> Attempt:
+        outcome = replace(outcome, other_file=self._other_file_read())
+        attempt = (
+            self._judge_output(outcome) if self._run.succeeded else self._judge_failure(outcome)
+        )
+        fault = None
+        if outcome.input_unread and attempt.outcome.verdict is Verdict.RE:
+            fault = unreachable_input(self._solution, self._sandbox, self._run.stderr)
+        elif outcome.input_unread and (attempt.outcome.verdict.passed or attempt.outcome.digest):
+            fault = other_input(self._solution, self._job.rules.case_files)
+        return _decided(outcome, Verdict.JE, fault) if fault else attempt
+
+    def _other_file_read(self) -> str | None:
+        """Find a data file of the user's that the run read. It may be the author's own input."""
+        stage = self._stage
+        read = (name for name in sorted(stage.data) if reads.was_read(self._sandbox.scratch / name))
+        return next((os.path.relpath(name, stage.folder or ".") for name in read), None)
+
+    def _judge_failure(self, outcome: Outcome) -> Attempt:
+        failed = with_failure(outcome, self._run, self._invocation.program)
+        if rescued := self._rescue(failed):
+            return rescued
+        if failed.verdict is Verdict.RE:
+            started_in = self._sandbox.scratch / self._stage.folder
+            advice = input_advice(self._solution, self._run.stderr, started_in)
+            failed = replace(failed, message=failed.message + advice)
+        return Attempt(failed)
+
+    def _rescue(self, failed: Outcome) -> Attempt | None:
+        """Judge what a script printed for this part, before it failed on a later one."""
+        if not self._job.goes_on_to_other_parts or self._solution.output_file:
+            return None
+        run, pick = self._run, self._pick(self._run.stdout, finished=False)
+        # If it was killed, its answer may have been lost in a buffer.
+        is_lost = not pick and run.status < 0 and not run.stdout.head(1)
+        if is_lost and self._invocation.program.language.unbuffered:
+            self._sandbox.renew()
+            run = self._invocation.execute(self._sandbox, self._session.slots, unbuffered=True)
+            pick = self._pick(run.stdout, finished=False)
+        if not pick or pick.doubt:
+            return None
+        message = f"after this answer {failed.message}"
+        outcome = replace(failed, output=clip(run.stdout), message=message, reason=None)
+        if self._job.is_last_part:  # No other result will show the failure.
+            last_words = run.stderr.strip().rpartition("\n")[2][:200]
+            doubt = ": ".join(filter(None, (message, last_words)))
+            outcome = doubted(replace(outcome, message=""), doubt)
+        return self._judge_pick(outcome, run.stdout, pick)
+
+    def _judge_output(self, outcome: Outcome) -> Attempt:
+        run, invocation = self._run, self._invocation
+        output, name, printed = run.stdout, self._solution.output_file, not is_blank(run.stdout)
+        if not name and (name := found_output_file(self._sandbox, invocation, printed)):
+            if printed and (written := self._left_file(name)) and is_blank(written):
+                doubt = f"it left {name} empty, so what it printed was judged."
+                outcome, name = doubted(outcome, f"{doubt} A contest may want the file"), None
+            else:
+                outcome = replace(outcome, output_file=name)
+        if name:
+            if (written := self._left_file(name)) is None:
+                return _decided(outcome, Verdict.WA, f"it did not write {name}")
+            output, outcome = written, replace(outcome, output=clip(written))
+            if written.path.stat().st_size > run.limits.output:
+                too_long = dataclasses.replace(run, exceeded=Exceeded.OUTPUT)
+                return Attempt(with_failure(outcome, too_long, invocation.program))
+        pick = self._pick(output)
+        if pick is None and self._solution.answer_pattern:
+            return _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
+        attempt = self._judge_pick(outcome, output, pick)
+        if attempt.outcome.verdict is not Verdict.WA or name:
+            return attempt
+        advice = missing_output_advice(
+            invocation, written_files(self._sandbox, invocation), printed
+        )
+        message = "\n".join(filter(None, (attempt.outcome.message, advice)))
+        return Attempt(replace(attempt.outcome, message=message))
+
+    def _left_file(self, name: str) -> RawFile | None:
+        return self._sandbox.left_file(os.path.join(self._stage.folder, name))
+
+    def _pick(self, output: Content, finished: bool = True) -> Pick | None:
+        """Pick this part's answer from the output. It is None if the rule chooses no line."""
+        job, solution = self._job, self._solution
+        part, parts = job.part or 1, len(job.rules.parts)
+        if pattern := solution.answer_pattern:
+            printed = parts if job.prints_every_part else 1
+            return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
+        if job.part is None or solution.functions:
+            return None
+        if solution.parts == (part,):
+            return answers.pick_alone(both_ends(output), part)
+        if not job.prints_every_part:
+            return answers.pick_labelled(both_ends(output), part, parts)
+        return answers.pick(both_ends(output), part, parts, finished)
+
+    def _judge_pick(self, outcome: Outcome, output: Content, pick: Pick | None) -> Attempt:
+        if doubt := ambiguity(self._invocation, output, pick):
+            outcome = doubted(outcome, doubt)
+        if pick:
+            output = Bytes(pick.answer.encode(errors="surrogateescape") + b"\n")
+            line = decode(pick.line.encode(errors="surrogateescape")[:SHOWN])
+            outcome = replace(outcome, answer=clip(output).removesuffix("\n"), answer_line=line)
+        return judge_answer(self._session, self._job, outcome, output)
+
+
+def _decided(outcome: Outcome, verdict: Verdict, message: str) -> Attempt:
+    return Attempt(with_check(outcome, CheckResult(verdict, message)))
