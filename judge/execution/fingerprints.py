@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -77,8 +77,9 @@ class Fingerprints:
         self.by_source[source] = made
         if dependencies.doubt:
             log.info("results of %s are not stored: %s", source.path, dependencies.doubt)
-        own = sorted({*dependencies.sources, *dependencies.named, *dependencies.folders})
-        log.debug("%s depends on %s", source.path, ", ".join(map(short_path, own)))
+        own = sorted(map(short_path, {*dependencies.sources, *dependencies.named}))
+        own += [f"every file in {folder}" for folder in sorted(dependencies.folders)]
+        log.debug("%s depends on %s", source.path, ", ".join(own))
         return made
 
     def _dependencies(
@@ -86,8 +87,11 @@ class Fingerprints:
     ) -> Dependencies:
         usage = solution.file_usage
         data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
-        companions = [*usage.companions, *(usage.folders[0] / name for name in data)]
-        is_copied = stage(solution, case, policy).script is not None
+        companions = [usage.folders[0] / name for name in data]
+        staged = stage(solution, case, policy)
+        if staged.folder or not program.language.python:  # Python's imports are followed exactly.
+            companions += usage.companions
+        is_copied = staged.script is not None
         root = self._session.root
         return dependencies_of(program, root, companions, solution.arguments, is_copied)
 
@@ -97,7 +101,7 @@ class Fingerprints:
         hidden = policy.hidden if self._session.settings.sandbox else frozenset()
         folders = {folder: self._of_folder(folder, hidden) for folder in sorted(found.folders)}
         if large := next((folder for folder, digest in folders.items() if not digest), None):
-            found.doubt = found.doubt or f"it may read any file in {short_path(large)}"
+            found.doubt = found.doubt or f"it may read any of the many files in the folder {large}"
         if found.doubt:
             return Fingerprint(None, found)
         digest = key_of(
@@ -127,28 +131,34 @@ class Fingerprints:
         """Digest the sizes and times of all files in a folder. It is None if they are too many."""
         with self._lock:
             if (folder, hidden) not in self._of_folders:
-                files = _files_in(str(folder), hidden | self._outputs, set())
-                some = [
-                    file for _, file in zip(range(_MOST_FILES_IN_A_FOLDER), files, strict=False)
-                ]
-                is_whole = len(some) < _MOST_FILES_IN_A_FOLDER and folder != folder.parent
-                digest = key_of(sorted(map(file_mark, some))) if is_whole else None
+                files = _files_in(str(folder), hidden | self._outputs)
+                digest = None if files is None else key_of(sorted(map(file_mark, files)))
                 self._of_folders[folder, hidden] = digest
             return self._of_folders[folder, hidden]
 
 
-def _files_in(folder: str, left_out: Collection[str], seen: set[str]) -> Iterator[str]:
+def _files_in(top: str, left_out: Collection[str]) -> list[str] | None:
+    """List the files in a folder, at any depth and through links. It is None for too many."""
+    files: list[str] = []
+    folders, seen = [top], {top}
+    for folder in folders:
+        if folder == "/" or len(files) + len(folders) > _MOST_FILES_IN_A_FOLDER:
+            return None
+        for entry in _entries(folder):
+            if entry.name in _NOT_READ or entry.path in left_out:
+                continue
+            if not os.path.isdir(entry):
+                files.append(entry.path)
+            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{entry.path}/{s}")]:
+                files += signs  # Libraries and build output count only where they are used.
+            elif (real := os.path.realpath(entry)) not in seen:
+                seen.add(real)
+                folders.append(real)
+    return files if len(files) <= _MOST_FILES_IN_A_FOLDER else None
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
-        entries = list(os.scandir(folder)) if folder != "/" else []
+        return list(os.scandir(folder))
     except OSError:
-        return
-    for entry in entries:
-        if entry.name in _NOT_READ or entry.path in left_out:
-            continue
-        if not entry.is_dir():
-            yield entry.path
-        elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{entry.path}/{s}")]:
-            yield from signs  # Libraries and build output count only where they are used.
-        elif (real := os.path.realpath(entry) if entry.is_symlink() else entry.path) not in seen:
-            seen.add(real)
-            yield from _files_in(real, left_out, seen)
+        return []

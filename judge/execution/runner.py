@@ -98,8 +98,8 @@ class Runner:
                 judged = self._finished(opened)
                 self._warn_if_reference_failed(judged)
                 with self._lock:
-                    del unfinished[opened.row]
-                    deliver(judged)
+                    if unfinished.pop(opened.row, None):
+                        deliver(judged)
                 if stops_at and any(stops_at(opened.row, one) for one in judged.results):
                     self._stop_early()
 
@@ -125,9 +125,12 @@ class Runner:
         except KeyboardInterrupt:
             self.stopped = Stop.INTERRUPTED
             self.session.pool.abort()
+        with self._lock:  # A thread that was left behind must deliver nothing after this.
+            cut_short = list(unfinished.values())
+            unfinished.clear()
         if self._known:
-            unfinished |= {row: _OpenRow(row, row.case) for row in not_started}
-        for opened in list(unfinished.values()):
+            cut_short += [_OpenRow(row, row.case) for row in not_started]
+        for opened in cut_short:
             deliver(self._cut_short(opened))
 
     def _stop_early(self) -> None:

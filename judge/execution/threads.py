@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import TypeVar
@@ -13,6 +14,7 @@ from judge.sandbox.execution import Aborted
 
 Item = TypeVar("Item")
 _IDLE_SECONDS = 0.02
+_WIND_UP_SECONDS = 2  # After Ctrl-C, a thread that is still busy then is left behind.
 
 
 def in_parallel(
@@ -61,8 +63,9 @@ def in_parallel(
     except KeyboardInterrupt as interrupt:
         errors.insert(0, interrupt)
         session.pool.abort()
+        deadline = time.monotonic() + _WIND_UP_SECONDS
         for done in started:
-            done.wait()
+            done.wait(max(deadline - time.monotonic(), 0))
     if errors and not isinstance(errors[0], KeyboardInterrupt):
         session.pool.resume()  # The caller may go on to other work, as pytest does.
     if errors:

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judge import log
 from judge.content import RawFile
 from judge.languages.cache import is_system_file
 from judge.languages.imports import Imports
@@ -27,13 +28,16 @@ _QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
 _COMMENT_LINE = re.compile(r"^\s*(?://\s|#\s(?!\s*(?:define|include|embed))).*", re.MULTILINE)
 _OPENS_FILES = re.compile(r"[Oo]pen|fstream|File|\bfs\b|system|exec")
 _TOOLCHAIN_FOLDERS = ("/Applications/Xcode", "/Library/Developer/", "/opt/homebrew/", "/nix/store/")
+_INCLUDE_FOLDER = re.compile(r"^-(?:I|isystem|iquote|idirafter)\n?.*", re.MULTILINE)
 _NOT_FILES = ("dev", "proc", "sys")
 # Ways for a program to learn where it is, or to load code by a name that it computes.
 _LOCATES_ITSELF = {
-    "python": r"__(?:file|import|spec|loader|path)__|\bsys\.(?:path|modules|argv\b(?!\[[1-9]))"
+    "python": r"__(?:file|import|spec|loader|path)__|\bsys\.(?:path|modules)"
+    r"|(?<!len\()(?<!in )\bsys\.argv\b(?!\[[1-9])|\bin sys\.argv\[0"
     r"|\b(?:importlib|inspect|runpy|pkgutil|co_filename|orig_argv|exec|getattr\(sys)\b"
     r"|from sys import .*(?:path|argv|\*)|import sys as",
-    "javascript": r"__dirname|__filename|import\.meta|process\.(?:argv|mainModule)"
+    "javascript": r"__dirname|__filename|import\.meta|process\.mainModule"
+    r"|process\.argv(?!\[[2-9]|\.slice\([2-9]|\.length|\.includes)"
     r"""|\bmodule\.(?!exports)|\brequire\.|\b(?:require|import)\s*\((?!\s*["'][^"']*["']\s*\))""",
     "ruby": r"__dir__|__FILE__|\$0|\$PROGRAM_NAME|\bcaller|source_location"
     r"""|require_relative(?!\s*\(?\s*["'][^"'#]*["']\s*\)?\s*$)""",
@@ -77,7 +81,8 @@ def dependencies_of(
     elif program.build_digest is None:
         found.doubt = "one of its files changed while it was being built"
     search = _Search(program, found)
-    settings = (*language.run, *language.run_flags, *language.flags, *language.env.values())
+    flags = _INCLUDE_FOLDER.sub("", "\n".join(language.flags))  # The build lists what it includes.
+    settings = (*language.run, *language.run_flags, *flags.split("\n"), *language.env.values())
     for text in (*settings, *arguments):
         search.follow_paths(f'"{text}"')
     companions = [path.resolve() for path in companions]
@@ -140,7 +145,9 @@ class _Search:
         quoted = set(_QUOTED_PATH.findall(text))
         for name in quoted.union(_UNQUOTED_PATH.findall(text)):
             top = name.split("/")[1]
-            if top and top not in _NOT_FILES and "\0" not in name and os.path.isdir(f"/{top}"):
+            # A text such as "/../data" is the end of a longer path.
+            is_absolute = top.strip(".") and "\0" not in name and os.path.isdir(f"/{top}")
+            if is_absolute and top not in _NOT_FILES:
                 self._add_named(Path(os.path.realpath(name)), is_whole=name in quoted)
 
     def _read(self, file: Path, data: bytes) -> None:
@@ -154,7 +161,8 @@ class _Search:
         self._found.installed.update(self._commands[word] / word for word in words)
         kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
         pattern = _LOCATES_ITSELF.get(kind)
-        if "/proc/self" in code or (pattern and re.search(pattern, code, re.MULTILINE)):
+        if sign := re.search("|".join(filter(None, ("/proc/self", pattern))), code, re.MULTILINE):
+            log.debug("%s has `%s`, so it may use any file around it", file, sign[0])
             self.self_locating[file] = _climbs(code)
         self.add_sources(self.imports.loaded_by(file, text))
 

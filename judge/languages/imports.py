@@ -7,7 +7,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from judge.languages.entry_points import imported_names
@@ -19,7 +19,10 @@ from judge.sandbox.host import ask
 _ALWAYS_LOADED = {"sitecustomize", "usercustomize"}
 _LITERAL = re.compile(r"""["'`]([^"'`\s\0]{1,200})["'`]""")
 _LIBRARY_VARIABLES = ("PYTHONPATH", "NODE_PATH", "GEM_HOME", "GEM_PATH")
-_MODULE_ENDINGS = (".py", ".pyc", ".so", "")
+_MODULE_ENDINGS = (".py", ".pyc", ".so")
+_SHIMS = os.listdir(SHIMS)
+_IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[\w., *]|\\\n)+)")
+Module = tuple[str, ...]  # The parts of a dotted name.
 
 
 class Imports:
@@ -33,8 +36,9 @@ class Imports:
         named = (part for name in _LIBRARY_VARIABLES for part in self._env.get(name, "").split(":"))
         self._libraries = [Path(name) for name in named if os.path.isabs(name)]
         self._search = [program.main.parent, program.main.resolve().parent, *self._libraries]
-        self._not_asked: set[str] = set()  # Python modules that may be installed.
-        self._asked: set[str] = set()
+        self._listed: set[Path] = set()
+        self._not_found: set[Module] = set()  # These may be installed.
+        self._places: dict[str, list[Path]] = {}
 
     def search_also(self, folder: Path) -> None:
         self._search.append(folder)
@@ -47,39 +51,43 @@ class Imports:
 
     def find_installed(self) -> Iterator[Path]:
         """Ask the user's Python where the remaining modules are. It yields the editable ones."""
-        names, self._not_asked = self._not_asked - self._asked, set()
-        self._asked |= names
-        for place in self._locate(names) if names else ():
-            if {"site-packages", "dist-packages"}.isdisjoint(place.parts):
-                yield from _files_of_module(place)
-            else:
-                (self._folders if place.is_dir() else self._installed).add(place)
+        modules, self._not_found = self._not_found, set()
+        if new := {module[0] for module in modules} - self._places.keys():
+            self._places |= {name: [] for name in new} | self._locate(new)
+        for name, *inner in modules:
+            for place in self._places[name]:
+                if {"site-packages", "dist-packages"}.isdisjoint(place.parts):
+                    yield from _files_within(place, inner) if place.is_dir() else [place]
+                else:
+                    (self._folders if place.is_dir() else self._installed).add(place)
 
     def add_everything_installed(self) -> None:
         """Allow for a program whose imports cannot all be seen."""
         self._folders.update(self._libraries)
-        if self._program.language.python and not self._asked:
+        if self._program.language.python and not self._places:
             self._locate(())
 
     def _mains(self) -> set[Path]:
         return {file.resolve() for file in self._program.sources}
 
     def _python_modules(self, file: Path, text: str) -> Iterator[Path]:
-        names, relative = _python_imports(text)
-        for levels in relative:
-            yield from _files_of_module(file.parents[min(levels, len(file.parents)) - 1])
+        for levels, module in _python_imports(text):
+            if levels:
+                yield from _files_within(file.parents[min(levels, len(file.parents)) - 1], module)
+                continue
+            own = [found for folder in self._search for found in _files_of(folder, module)]
+            yield from own
+            yield from _files_of(file.parent, module)  # It may have put its folder on the path.
+            if not own and module[0] not in (*sys.stdlib_module_names, *_SHIMS):
+                self._not_found.add(module)
         # A file of the user's with a standard module's name is loaded in that module's place.
-        wanted = names | _ALWAYS_LOADED | sys.stdlib_module_names
-        own = set()
-        for folder in dict.fromkeys([*self._search, file.parent]):
-            for name in _listing(folder):
-                stem = name.partition(".")[0]
-                if stem in wanted and os.path.splitext(name)[1] in _MODULE_ENDINGS:
-                    own |= {stem} if name.endswith(".py") and folder in self._search else set()
-                    yield from _files_of_module(folder / name)
-        self._not_asked |= names - own - sys.stdlib_module_names - set(_listing(SHIMS))
+        for folder in set(self._search) - self._listed:
+            self._listed.add(folder)
+            stems = {name.partition(".")[0] for name in _listing(folder)}
+            for name in stems & (sys.stdlib_module_names | _ALWAYS_LOADED):
+                yield from _files_of(folder, (name,))
 
-    def _locate(self, names: Iterable[str]) -> list[Path]:
+    def _locate(self, names: Iterable[str]) -> dict[str, list[Path]]:
         python = self._program.toolchain.tools.get("interpreter", "")
         python = python if self._program.language.python else "python3"
         script = str(SUPPORT / "locate_modules.py")
@@ -88,9 +96,9 @@ class Imports:
             search_path, places = json.loads(reply.stdout.splitlines()[-1])
         except (ValueError, IndexError):
             self._folders.add(Path("/"))  # They could be anywhere.
-            return []
+            return {}
         self._installed.update(map(Path, search_path))  # Installing anything changes one of these.
-        return list(map(Path, places))
+        return {name: list(map(Path, paths)) for name, paths in places.items()}
 
     def _named_files(self, file: Path, text: str) -> Iterator[Path]:
         """Try each string, and each word on an import line, as the path of a module."""
@@ -116,30 +124,35 @@ class Imports:
             yield from (file.parent / name).glob("index.*")
 
 
-def _python_imports(text: str) -> tuple[set[str], set[int]]:
-    """Find the top-level names that a source imports, and the levels of its relative imports."""
+def _python_imports(text: str) -> Iterator[tuple[int, Module]]:
+    """Yield each module that a source may import, with the number of dots before its name."""
     if "import" not in text:
-        return set(), set()
-    if (module := parse(os.fsencode(text))) is None:  # It is for a newer Python than this one.
-        dots = re.findall(r"from\s+(\.+)", text)
-        return imported_names(text.replace("\\\n", " ")), set(map(len, dots))
-    names, levels = set(), set()
-    for node in ast.walk(module):
+        return
+    if (tree := parse(os.fsencode(text))) is None:  # It is for a newer Python than this one.
+        statements = filter(None, (parse(line.encode()) for line in _IMPORT.findall(text)))
+        tree = ast.Module([node for one in statements for node in one.body], [])
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names |= {alias.name.partition(".")[0] for alias in node.names}
-        elif isinstance(node, ast.ImportFrom) and node.level:
-            levels.add(node.level)
+            yield from ((0, tuple(alias.name.split("."))) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            names.add((node.module or "").partition(".")[0])
-    return names, levels
+            package = node.module.split(".") if node.module else []
+            yield from ((node.level, (*package, alias.name)) for alias in node.names)
 
 
-def _files_of_module(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-    for folder, inner, names in os.walk(path, followlinks=True):
-        inner[:] = [name for name in inner if name != "__pycache__" and name.isidentifier()]
-        yield from (Path(folder, name) for name in names if name.endswith((".py", ".pyc", ".so")))
+def _files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
+    """Yield the files that importing a module from this folder loads, with its packages'."""
+    for entry in _listing(folder):
+        stem = entry.partition(".")[0]
+        if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
+            yield folder / entry
+        elif module[0] in (entry, "*") and os.path.isdir(folder / entry):
+            yield from _files_within(folder / entry, module[1:])
+
+
+def _files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
+    yield from (package / name for name in _listing(package) if name.startswith("__init__."))
+    if module:
+        yield from _files_of(package, module)
 
 
 def _gem_folders(program: Program, libraries: list[Path]) -> Iterator[Path]:

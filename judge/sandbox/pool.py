@@ -59,10 +59,7 @@ class Pool:
 
     def close(self) -> None:
         self.abort()
-        with self._lock:
-            self._idle.clear()
-            for sandbox in list(self._open):
-                self._close(sandbox)
+        self.close_idle()  # One that is still lent is closed when it comes back.
         os.close(self._queue_lock)
         with contextlib.suppress(OSError):
             self._root.rmdir()

@@ -7,6 +7,7 @@ store only saves work. Whatever goes wrong with it gives a warning, and the run 
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 import threading
 import time
@@ -86,6 +87,10 @@ class ResultStore:
         except UnicodeEncodeError:  # Its message names a file whose name is not UTF-8.
             self.forget(digest)
             return
+        if self._writable and not os.access(self.path, os.F_OK):  # The user has deleted it.
+            with self._lock:
+                self._disconnect()
+                self._open()
         row = digest, int(time.time()), _checksum(digest, data), data
         self._make_room(len(data))
         self._write("REPLACE INTO outcomes VALUES (?, ?, ?, ?)", row)
@@ -116,11 +121,13 @@ class ResultStore:
 
     def close(self) -> None:
         self._stamp()
+        self._writable = False
         self._disconnect()
 
     def _open(self) -> None:
         try:
-            with locked(self.path.parent):  # SQLite does not wait for a judge that is creating it.
+            # SQLite does not wait for another judge that is creating the file.
+            with self._lock, locked(self.path.parent):
                 self._database = sqlite3.connect(
                     self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
                 )

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -61,6 +62,8 @@ DEPENDENCIES = {
     "a computed import": ("python3", "a.py", f"import importlib\n{READ}print(a + b + importlib.import_module('_' + 'v').V)", "solutions/p/_v.py", "V = 0"),
     "a folder put on the path": ("python3", "a.py", f"import os, sys\nsys.path.append(os.path.dirname(__file__) + '/../../lib')\nfrom v import V\n{READ}print(a + b + V)", "lib/v.py", "V = 0"),
     "a folder outside the project": ("python3", "a.py", f"import sys\nsys.path.append('OUTSIDE')\nfrom v import V\n{READ}print(a + b + V)", "../outside/v.py", "V = 0"),
+    "a relative import": ("python3", "a.py", f"from _lib import V\n{READ}print(a + b + V)", "solutions/p/_lib/v.py", "V = 0"),
+    "a suffix that climbs": ("python3", "a.py", f"import os, sys\nsys.path.append(os.path.dirname(__file__) + '/..')\nfrom _v import V\n{READ}print(a + b + V)", "solutions/_v.py", "V = 0"),
     "PYTHONPATH": ("python3", "a.py", f"from v import V\n{READ}print(a + b + V)", "../library/v.py", "V = 0"),
     "data by an absolute path": ("python3", "a.py", f"{READ}print(a + b + int(open('OUTSIDE/table.csv').read()))", "../outside/table.csv", "0"),
     "data by a computed path": ("python3", "a.py", f"{READ}print(a + b + int(open(f'OUTSIDE/t{{a}}.csv').read()))", "../outside/t2.csv", "0"),
@@ -81,6 +84,9 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
     need(tool)
     source = source.replace("OUTSIDE", str(space.root / "outside"))
     files = {"cases/p.yaml": ONE_CASE, f"solutions/p/{name}": source, used: text}
+    files["solutions/p/_lib/__init__.py"] = (
+        "from .v import V" if kind == "a relative import" else ""
+    )
     space.write({f"project/{name}": text for name, text in files.items()})
     path = (space.root / "project" / used).resolve()
     path.chmod(0o755)
@@ -194,6 +200,7 @@ def test_deleting_the_state_during_a_run_changes_no_verdict(space):
         assert any(b": AC" in line for line in judge.stderr)
         shutil.rmtree(space.root / ".judge", ignore_errors=True)
         assert b"(40 AC" in judge.communicate()[0]
+    assert len(ran(space.run("--reuse"))) < 20
 
 
 def test_several_judges_share_one_store(space):
@@ -234,3 +241,49 @@ def test_a_helper_outside_a_script_that_is_run_as_a_copy(space):
     assert space.write({"x/y/value": "1"}).run(
         "--reuse", PYTHONPATH=f"{space.root}/x/y"
     ).verdicts == {"a": "WA"}
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.c", f"#include <v.h>\n{C_MAIN}"),
+        ("a.py", f"import sys, _lib.used\nif len(sys.argv) > 1: open(sys.argv[1])\n{SUM}"),
+    ],
+)
+def test_an_include_folder_or_a_package_does_not_count_as_a_whole(space, name, source):
+    need("gcc")
+    files = {
+        "v.h": "#define V 0",
+        "languages.yaml": "c: {flags: -I . -I.}",
+        f"solutions/p/{name}": source,
+    }
+    space.problem().write(
+        {**files, "solutions/p/_lib/used.py": "", "solutions/p/_lib/unused.py": ""}
+    ).run()
+    outcome = space.write({"README": "", "solutions/p/_lib/unused.py": "__file__"}).run("--reuse")
+    assert (outcome.status, ran(outcome)) == (0, [])
+
+
+def test_links_that_loop_end_the_search(space):
+    space.problem(a_py=f"import _lib\nprint(__file__, file=open('/dev/null', 'w'))\n{SUM}")
+    space.write({"solutions/p/_lib/__init__.py": "from . import *"})
+    for name in "xyz":
+        (space.root / "solutions/p/_lib" / name).symlink_to(".")
+    assert space.run().status == 0 and ran(space.run("--reuse")) == []
+
+
+def test_an_editable_install_is_followed(space):
+    venv = space.root / "venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    (site,) = venv.glob("lib/*/site-packages")
+    (site / "mine.pth").write_text(f"{space.root}/library\n")
+    space.write(
+        {"library/mine/__init__.py": "", "library/mine/v.py": "V = 0", site / "theirs.py": "W = 0"}
+    )
+    space.write({"languages.yaml": "python: {interpreter: venv/bin/python}"})
+    space.problem(
+        a_py=f"from mine.v import V\nfrom theirs import W\n{READ}print(a + b + V - W)"
+    ).run()
+    assert ran(space.run("--reuse")) == []
+    assert space.write({"library/mine/v.py": "V = 1"}).run("--reuse").verdicts == {"a": "WA"}
+    assert space.write({site / "theirs.py": "W = 1"}).run("--reuse").verdicts == {"a": "AC"}

@@ -10,16 +10,16 @@ import sys
 
 def main() -> None:
     del sys.path[0]
-    places = []
+    places = {}
     for name in sys.argv[1:]:
         try:
             spec = importlib.util.find_spec(name)
         except (ImportError, ValueError):
             continue
         if spec and spec.submodule_search_locations:
-            places += list(spec.submodule_search_locations)
+            places[name] = list(spec.submodule_search_locations)
         elif spec and spec.has_location and spec.origin:
-            places.append(spec.origin)
+            places[name] = [spec.origin]
     print()
     print(json.dumps([sys.path, places]))
 
