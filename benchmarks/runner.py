@@ -100,11 +100,9 @@ def main() -> None:
         def timed(*commands: Command, rounds: int = arguments.rounds) -> list[float]:
             return medians(commands, folder, rounds)
 
-        loop = ["./loop", "1000"]
-        many, with_time, without_time, bare, one = timed(
-            judge("sum.c", "c1000"), *both_ojs("./sum", "c1000"), loop, judge("sum.c", "c1")
-        )
-        against_oj("1,000 trivial C cases, one job", many, with_time, without_time)
+        thousand = judge("sum.c", "c1000")
+        against_oj("1,000 trivial C cases, one job", *timed(thousand, *both_ojs("./sum", "c1000")))
+        many, bare, one = timed(thousand, ["./loop", "1000"], judge("sum.c", "c1"), rounds=21)
         row("... for each case", many - one, "bare loop", bare, f"{(many - one) / bare:.2f}x", "ms")
         pythons = timed(judge("sum.py", "c200"), *both_ojs("python3 sum.py", "c200"))
         against_oj("200 trivial Python cases, one job", *pythons)

@@ -48,7 +48,9 @@ class ResultCache:
         try:
             if case.arguments or case.files or case.interactor_arguments:
                 rare = key_of(case.arguments, _digests(case.files), case.interactor_arguments)
-            texts = f"{case.input.digest()} {answer and answer.digest()} {bool(case.expected)}"
+            # Reading a large answer once more would take as long as checking it.
+            known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
+            texts = f"{case.input.digest()} {known_by!a} {bool(case.expected)}"
         except JudgeError:  # The run will say that it cannot read a file.
             return job
         # A timeout that is declared is believed at once, and any other is checked.
@@ -131,7 +133,7 @@ class _LargeFile(Content):
 
     def __init__(self, file: RawFile) -> None:
         self._file = file
-        self._mark = file_mark(file.path)
+        self.mark = file_mark(file.path)
         self._digest = ""
 
     def chunks(self) -> Iterator[bytes]:
@@ -142,7 +144,7 @@ class _LargeFile(Content):
         return self._digest
 
     def is_unchanged(self) -> bool:
-        return file_mark(self._file.path) == self._mark
+        return file_mark(self._file.path) == self.mark
 
 
 def _snapshot(text: Content) -> Content:

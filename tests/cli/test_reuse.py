@@ -287,3 +287,13 @@ def test_an_editable_install_is_followed(space):
     assert ran(space.run("--reuse")) == []
     assert space.write({"library/mine/v.py": "V = 1"}).run("--reuse").verdicts == {"a": "WA"}
     assert space.write({site / "theirs.py": "W = 1"}).run("--reuse").verdicts == {"a": "AC"}
+
+
+@pytest.mark.parametrize("changed", ["in", "out"])
+def test_a_change_at_the_end_of_a_large_file(space, changed):
+    text = "1\n" * 200_000
+    space.write({"cases/p/1.in": text, "cases/p/1.out": text, "solutions/p/a.sh": "cat"}).run()
+    assert ran(space.run("--reuse")) == []
+    assert space.write({f"cases/p/1.{changed}": text[:-2] + "2\n"}).run("--reuse").verdicts == {
+        "a": "WA"
+    }
