@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -51,6 +52,8 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
             status, learned = judge(project, problems, chosen)
             if status == 130:
                 raise KeyboardInterrupt
+            if request.no_sandbox:  # A program may then write a file that it names, in every round.
+                learned = {source: replace(one, named=set()) for source, one in learned.items()}
             known |= learned
             for problem in problems:
                 watcher.also_watch(files_used(problem, known), started)

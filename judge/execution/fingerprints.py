@@ -96,13 +96,14 @@ class Fingerprints:
         return dependencies_of(program, root, companions, solution.arguments, is_copied)
 
     def _digested(self, program: Program, found: Dependencies, policy: FilePolicy) -> Fingerprint:
+        if found.doubt:
+            return Fingerprint(None, found)
         files = sorted({*found.sources, *found.named})
         marks = tuple((str(path), file_mark(path)) for path in files)
         hidden = policy.hidden if self._session.settings.sandbox else frozenset()
         folders = {folder: self._of_folder(folder, hidden) for folder in sorted(found.folders)}
         if large := next((folder for folder, digest in folders.items() if not digest), None):
-            found.doubt = found.doubt or f"it may read any of the many files in the folder {large}"
-        if found.doubt:
+            found.doubt = f"it may read any of the many files in the folder {large}"
             return Fingerprint(None, found)
         digest = key_of(
             self._of_judge,

@@ -25,7 +25,10 @@ _MOST_FILES = 500
 _LONGEST_TEXT = 4 << 20
 _UNQUOTED_PATH = re.compile(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
 _QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
-_COMMENT_LINE = re.compile(r"^\s*(?://\s|#\s(?!\s*(?:define|include|embed))).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:// |# (?! *(?:define|include|embed))).*", re.MULTILINE)
+# A file that is only written, such as a log, changes nothing.
+_REDIRECTED_TO = re.compile(r"""(?<!<)>>? *["']?/[^\s;)]+""")
+_OPENED_TO_WRITE = re.compile(r"""(["'])/[^"'\n]+\1, *["'][aw]b?["']""")
 _OPENS_FILES = re.compile(r"[Oo]pen|fstream|File|\bfs\b|system|exec")
 _TOOLCHAIN_FOLDERS = ("/Applications/Xcode", "/Library/Developer/", "/opt/homebrew/", "/nix/store/")
 _INCLUDE_FOLDER = re.compile(r"^-(?:I|isystem|iquote|idirafter)\n?.*", re.MULTILINE)
@@ -143,7 +146,7 @@ class _Search:
 
     def follow_paths(self, text: str) -> None:
         quoted = set(_QUOTED_PATH.findall(text))
-        for name in quoted.union(_UNQUOTED_PATH.findall(text)):
+        for name in [*sorted(quoted), *sorted(set(_UNQUOTED_PATH.findall(text)) - quoted)]:
             top = name.split("/")[1]
             # A text such as "/../data" is the end of a longer path.
             is_absolute = top.strip(".") and "\0" not in name and os.path.isdir(f"/{top}")
@@ -155,11 +158,11 @@ class _Search:
             return
         text = os.fsdecode(data)
         code = _COMMENT_LINE.sub("", text)
-        self.follow_paths(code)
+        kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
+        self.follow_paths((_REDIRECTED_TO if kind == "shell" else _OPENED_TO_WRITE).sub("", code))
         self.opens_files = self.opens_files or bool(_OPENS_FILES.search(code))
         words = self._commands.keys() & re.findall(r"[\w.+-]+", code)
         self._found.installed.update(self._commands[word] / word for word in words)
-        kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
         pattern = _LOCATES_ITSELF.get(kind)
         if sign := re.search("|".join(filter(None, ("/proc/self", pattern))), code, re.MULTILINE):
             log.debug("%s has `%s`, so it may use any file around it", file, sign[0])
@@ -214,11 +217,7 @@ def _users_commands() -> dict[str, Path]:
     commands: dict[str, Path] = {}
     for folder in map(Path, reversed(os.get_exec_path())):
         is_system = folder.resolve() in (Path("/usr/bin"), Path("/usr/sbin"))
-        if (
-            folder.is_absolute()
-            and not is_system
-            and os.access(folder, os.R_OK)
-            and folder.is_dir()
-        ):
+        is_readable = os.access(folder, os.R_OK) and folder.is_dir()
+        if folder.is_absolute() and is_readable and not is_system:
             commands |= dict.fromkeys(os.listdir(folder), folder)
     return commands

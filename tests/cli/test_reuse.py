@@ -297,3 +297,16 @@ def test_a_change_at_the_end_of_a_large_file(space, changed):
     assert space.write({f"cases/p/1.{changed}": text[:-2] + "2\n"}).run("--reuse").verdicts == {
         "a": "WA"
     }
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a_py", f"open('LOG', 'a').write('x')\n{SUM}"),
+        ("a_sh", "printf x >> LOG; read a b; echo 5"),
+    ],
+)
+def test_a_reused_run_is_really_not_made(space, name, source):
+    space.problem(**{name: source.replace("LOG", f"{space.root}/log")})
+    statuses = [space.run("--no-sandbox", "--reuse").status for _ in range(3)]
+    assert (statuses, space.read("log")) == ([0, 0, 0], "x")
