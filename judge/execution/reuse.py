@@ -14,7 +14,7 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.files import file_mark
 from judge.judging.job import Attempt, Job
 from judge.languages.cache import key_of
-from judge.model.problem import Case, Checker, Validator
+from judge.model.problem import Case, Checker, Part, Validator
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.store.results import ResultStore, Stored
@@ -27,6 +27,7 @@ class _Shared(NamedTuple):
 
     digest: str | None
     fingerprints: Sequence[Fingerprint]
+    may_ever_time_out: bool
     owners: object  # They are kept alive, because the part is found by their ids.
 
 
@@ -36,6 +37,7 @@ class ResultCache:
         self.fingerprints = fingerprints
         self.reuses = reuses
         self.store = store
+        self._last_row: tuple[Case, Part, str | None] | None = None
         self._shared: dict[tuple[int, ...], _Shared] = {}
 
     def identify(self, job: Job) -> Job:
@@ -43,20 +45,14 @@ class ResultCache:
         shared, case = self._shared_by(job), job.case
         if shared.digest is None:
             return job
-        answer = case.expected.get(job.part)
-        rare = ""
-        try:
-            if case.arguments or case.files or case.interactor_arguments:
-                rare = key_of(case.arguments, _digests(case.files), case.interactor_arguments)
-            # Reading a large answer once more would take as long as checking it.
-            known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
-            texts = f"{case.input.digest()} {known_by!a} {bool(case.expected)}"
-        except JudgeError:  # The run will say that it cannot read a file.
+        last = self._last_row  # The jobs of a row come one after another.
+        if last is None or last[0] is not case or last[1] != job.part:
+            last = self._last_row = case, job.part, _describe(case, job.part)
+        if last[2] is None:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
-        conditions = f"{job.part} {job.is_last_part} {job.permits(Verdict.TLE)}"
-        score = f"{case.score_policy.rule} {case.score_policy.most}"
-        whole = f"{shared.digest} {texts} {conditions} {score} {rare}"
+        may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
+        whole = f"{shared.digest} {last[2]} {job.is_last_part} {may_time_out}"
         return replace(job, digest=digest_of([whole.encode()]))
 
     def find(self, job: Job) -> Attempt | None:
@@ -93,10 +89,12 @@ class ResultCache:
 
     def _shared_by(self, job: Job) -> _Shared:
         # Hashing these for every job would take longer than all the rest of a reused run.
-        owners = job.solution, job.rules, job.case.checker, job.case.limits
         key = id(job.solution), id(job.rules), id(job.case.checker), id(job.case.limits)
         if key not in self._shared:
-            self._shared[key] = _Shared(*self._make_shared(job), owners)
+            owners = job.solution, job.rules, job.case.checker, job.case.limits
+            rules = (rule for rule in job.solution.expectations if rule.cases is None)
+            may_time_out = all(Verdict.TLE in rule.permitted for rule in rules)
+            self._shared[key] = _Shared(*self._make_shared(job), may_time_out, owners)
         return self._shared[key]
 
     def _make_shared(self, job: Job) -> tuple[str | None, list[Fingerprint]]:
@@ -118,6 +116,20 @@ class ResultCache:
             rules.interactor and (rules.interactor, rules.has_reference),
         )
         return digest, programs
+
+
+def _describe(case: Case, part: Part) -> str | None:
+    """Describe a case's own share of a job. It is None if a file cannot be read."""
+    answer, extras = case.expected.get(part), ""
+    try:
+        if case.arguments or case.files or case.interactor_arguments:
+            extras = key_of(case.arguments, _digests(case.files), case.interactor_arguments)
+        # Reading a large answer once more would take as long as checking it.
+        known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
+        texts = f"{case.input.digest()} {known_by!a} {bool(case.expected)}"
+    except JudgeError:
+        return None
+    return f"{part} {texts} {case.score_policy.rule} {case.score_policy.most} {extras}"
 
 
 def snapshot(case: Case) -> Case:

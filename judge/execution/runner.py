@@ -154,7 +154,7 @@ class Runner:
             return Attempt(known)
         if skipped := _skipped(row, solution):
             return skipped
-        if solution.exhaustive:
+        if solution.exhaustive or not self._cutoff.has_timeouts:
             return None
         with self._lock:
             is_given_up = self._cutoff.is_reached(_series(row, solution), row.index)

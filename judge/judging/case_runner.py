@@ -13,7 +13,6 @@ from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation, measured, with_uncaught_exception
 from judge.judging.job import Attempt, Job
 from judge.judging.real_inputs import source_for
-from judge.judging.scripts import ScriptRun
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
 from judge.languages.builder import BuildFailure
@@ -89,6 +88,8 @@ def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[At
         is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
         if is_plain and _prints_only_its_answer(job):
             return judge_answer(session, job, outcome, run.stdout), run
+        from judge.judging.scripts import ScriptRun  # Its patterns are slow to load.
+
         return ScriptRun(session, sandbox, invocation, run).judge(outcome), run
 
 

@@ -12,10 +12,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from judge import log
 from judge.content import RawFile
+from judge.files import file_mark
 from judge.languages.cache import is_system_file
 from judge.languages.imports import Imports
 from judge.languages.program import Program
@@ -162,7 +164,7 @@ class _Search:
         self.follow_paths((_REDIRECTED_TO if kind == "shell" else _OPENED_TO_WRITE).sub("", code))
         self.opens_files = self.opens_files or bool(_OPENS_FILES.search(code))
         words = self._commands.keys() & re.findall(r"[\w.+-]+", code)
-        self._found.installed.update(self._commands[word] / word for word in words)
+        self._found.installed.update(Path(self._commands[word], word) for word in words)
         pattern = _LOCATES_ITSELF.get(kind)
         if sign := re.search("|".join(filter(None, ("/proc/self", pattern))), code, re.MULTILINE):
             log.debug("%s has `%s`, so it may use any file around it", file, sign[0])
@@ -212,12 +214,17 @@ def _system_files(program: Program) -> Iterator[Path]:
         yield from Path(folder).absolute().glob("*.so*")
 
 
-def _users_commands() -> dict[str, Path]:
+def _users_commands() -> dict[str, str]:
     """Find the commands on PATH that a user may edit, and the folder of each."""
-    commands: dict[str, Path] = {}
-    for folder in map(Path, reversed(os.get_exec_path())):
-        is_system = folder.resolve() in (Path("/usr/bin"), Path("/usr/sbin"))
-        is_readable = os.access(folder, os.R_OK) and folder.is_dir()
-        if folder.is_absolute() and is_readable and not is_system:
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    return _commands_in(tuple((folder, file_mark(folder)) for folder in folders))
+
+
+@lru_cache(maxsize=1)
+def _commands_in(marked_folders: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    commands: dict[str, str] = {}
+    for folder, _ in reversed(marked_folders):
+        is_readable = os.access(folder, os.R_OK) and os.path.isdir(folder)
+        if is_readable and os.path.realpath(folder) not in ("/usr/bin", "/usr/sbin"):
             commands |= dict.fromkeys(os.listdir(folder), folder)
     return commands

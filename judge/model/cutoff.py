@@ -24,6 +24,10 @@ class TimeoutCutoff:
     def add_timeout(self, series: Series, index: int, time_limit: float) -> None:
         self._timeouts.setdefault(series, {})[index] = Limits(time=time_limit).wall_time
 
+    @property
+    def has_timeouts(self) -> bool:
+        return bool(self._timeouts)
+
     def is_reached(self, series: Series, index: int) -> bool:
         """Whether the cases before this one had so many timeouts that it is skipped."""
         if series not in self._timeouts:

@@ -90,8 +90,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         return bool(self.doubt or self.input_unread or self.other_file)
 
     def named(self, problem: str, solution: str, case: str, part: int | None) -> Result:
-        fields = structs.astuple(self)[: len(Outcome.__struct_fields__)]
+        fields = structs.astuple(self)[:_OUTCOME_FIELDS]
         return Result(*fields, problem=problem, solution=solution, case=case, part=part)
+
+
+_OUTCOME_FIELDS = len(Outcome.__struct_fields__)
 
 
 class Result(Outcome, frozen=True, kw_only=True):

@@ -19,14 +19,16 @@ class Verdict(StrEnum):
 
     @property
     def passed(self) -> bool:
-        return self is Verdict.AC or self is Verdict.RAN
+        return self in _PASSES
 
     @property
     def failed(self) -> bool:
         """Whether the solution itself did something wrong."""
-        return not self.passed and self is not Verdict.SKIP and self is not Verdict.JE
+        return self not in _NOT_FAILURES
 
 
+_PASSES = (Verdict.AC, Verdict.RAN)
+_NOT_FAILURES = (*_PASSES, Verdict.SKIP, Verdict.JE)
 DECLARABLE = (Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE, Verdict.CE)
 
 

@@ -67,7 +67,11 @@ class ResultStore:
         self._open()
 
     def get(self, digest: str) -> Stored | None:
-        rows = self._read("SELECT used, checksum, data FROM outcomes WHERE key = ?", [digest])
+        with self._lock:
+            # Starting a transaction costs more than the lookup, so one lasts until the next write.
+            if self._database and not self._database.in_transaction:
+                self._read("BEGIN")
+            rows = self._read("SELECT used, checksum, data FROM outcomes WHERE key = ?", [digest])
         if not rows:
             return None
         used, checksum, data = rows[0]
@@ -153,8 +157,11 @@ class ResultStore:
                 return []
 
     def _write(self, statement: str, values: Sequence[object] = ()) -> None:
-        if self._writable:
-            self._read(statement, values)
+        with self._lock:
+            if self._database and self._database.in_transaction:
+                self._read("COMMIT")
+            if self._writable:
+                self._read(statement, values)
 
     def _on_error(self, error: Exception) -> None:
         # An error with no code comes from text that Python cannot decode.

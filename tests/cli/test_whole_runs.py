@@ -16,6 +16,7 @@ from driver import ROOT, SUM, environment, need, need_sandbox, refusing
 
 ADD = "read a b; echo $((a + b))"
 SLOWLY = f"sleep 0.1; {ADD}"
+FILL = "head -c 64k /dev/zero >.judge/x"
 RELEASED = ROOT / "tests/data/release-1"
 
 
@@ -184,7 +185,8 @@ def test_failed_names_the_runs_that_ctrl_c_prevented(space):
 
 
 @pytest.mark.parametrize(
-    ("kilobytes", "filled"), [(64, "head -c 64k /dev/zero >.judge/x"), (160, "true")]
+    ("kilobytes", "filled"),
+    [(64, FILL), (68, f"echo '*' >.judge/.gitignore; {FILL}"), (160, "true")],
 )
 def test_a_full_disk_costs_only_the_store(space, kilobytes, filled):
     need("gcc", "unshare")
