@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import signal
 import time
 
@@ -16,6 +17,8 @@ def install() -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under `nohup`.
             signal.signal(number, _on_signal)
+            # Python removes its handlers while it exits, and a late signal would then kill it.
+            atexit.register(signal.signal, number, signal.SIG_IGN)
 
 
 def hold() -> None:

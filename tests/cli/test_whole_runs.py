@@ -146,7 +146,7 @@ def test_a_margin_that_is_too_narrow_fails_shards_and_pytest_too(space):
     assert "over 1/2 of the time limit" in run_pytest(space).stdout
 
 
-@pytest.mark.parametrize("signals", [[signal.SIGTERM], [signal.SIGHUP], [signal.SIGINT] * 40])
+@pytest.mark.parametrize("signals", [[signal.SIGTERM], [signal.SIGHUP], [signal.SIGINT] * 400])
 def test_a_signal_however_often_it_comes_gives_the_report(space, signals):
     space.problem(numbered(200), a_sh=SLOWLY)
     with space.start("run", "--log-level", "info", "--report", "r.json") as judge:
