@@ -95,3 +95,11 @@ def file_mark(path: Path | str) -> str:
     except (OSError, ValueError):
         return "missing"
     return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def names_in(folder: Path | str) -> list[str]:
+    """List a folder in sorted order. A folder that cannot be read counts as empty."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []

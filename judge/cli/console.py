@@ -144,6 +144,9 @@ class Progress(Observer):
     def warn(self, warning: str) -> None:
         show_warning(warning)
 
+    def note(self, note: str) -> None:
+        show_note(note)
+
     def progress(self, activity: str, done: int, total: int | None) -> None:
         self._state = activity, done, total
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from judge import log
 from judge.errors import JudgeError, short_path
-from judge.files import file_mark
+from judge.files import file_mark, names_in
 from judge.judging.real_inputs import source_for
 from judge.judging.session import TOOL_POLICY, Session
 from judge.judging.staging import stage
@@ -20,7 +20,7 @@ from judge.languages.cache import fingerprint, key_of
 from judge.languages.dependencies import Dependencies, dependencies_of
 from judge.languages.program import Program
 from judge.model.problem import Case, Solution, Source
-from judge.sandbox.sandbox import FilePolicy
+from judge.sandbox.policy import FilePolicy
 
 _MOST_FILES_IN_A_FOLDER = 20_000
 _NOT_READ = {".git", ".hg", ".svn", ".judge", "__pycache__", ".pytest_cache", ".idea", ".vscode"}
@@ -32,6 +32,11 @@ class Fingerprint:
     digest: str | None  # None if its results cannot be reused.
     dependencies: Dependencies
     marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.
+
+    def __str__(self) -> str:
+        found = self.dependencies
+        files = sorted(map(short_path, {*found.sources, *found.named}))
+        return ", ".join([*files, *(f"every file in {one}" for one in sorted(found.folders))])
 
     def still_holds(self) -> bool:
         """Whether those files are unchanged. A script is read again for every run."""
@@ -53,38 +58,37 @@ class Fingerprints:
         """`case` may be any of its cases. It is for a program that has its input compiled in."""
         key = solution.source, solution.arguments, solution.input_files, solution.output_file
         if key not in self._of_solutions:
-            self._of_solutions[key] = self._make(solution.source, solution, case, policy)
+            find = partial(self._dependencies_of_solution, solution, case, policy)
+            self._of_solutions[key] = self._make(solution.source, find, policy)
         return self._of_solutions[key]
 
     def of_tool(self, source: Source) -> Fingerprint:
         if source not in self._of_tools:
-            self._of_tools[source] = self._make(source, None, None, TOOL_POLICY)
+            find = partial(self._dependencies_of_tool, source)
+            self._of_tools[source] = self._make(source, find, TOOL_POLICY)
         return self._of_tools[source]
 
     def _make(
-        self, source: Source, solution: Solution | None, case: Case | None, policy: FilePolicy
+        self, source: Source, find: Callable[[], tuple[Program, Dependencies]], policy: FilePolicy
     ) -> Fingerprint:
         try:
-            if solution and case:
-                program = self._session.program(source_for(solution, case, policy), policy)
-                dependencies = self._dependencies(program, solution, case, policy)
-            else:
-                program = self._session.program(source, policy)
-                dependencies = dependencies_of(program, self._session.root)
-            made = self._digested(program, dependencies, policy)
+            made = self._digested(*find(), policy)
         except (JudgeError, OSError):  # The run itself will say what is wrong with it.
             return Fingerprint(None, Dependencies())
         self.by_source[source] = made
-        if dependencies.doubt:
-            log.info("results of %s are not stored: %s", source.path, dependencies.doubt)
-        own = sorted(map(short_path, {*dependencies.sources, *dependencies.named}))
-        own += [f"every file in {folder}" for folder in sorted(dependencies.folders)]
-        log.debug("%s depends on %s", source.path, ", ".join(own))
+        if made.dependencies.doubt:
+            log.info("results of %s are not stored: %s", source.path, made.dependencies.doubt)
+        log.debug("%s depends on %s", source.path, made)
         return made
 
-    def _dependencies(
-        self, program: Program, solution: Solution, case: Case, policy: FilePolicy
-    ) -> Dependencies:
+    def _dependencies_of_tool(self, source: Source) -> tuple[Program, Dependencies]:
+        program = self._session.program(source, TOOL_POLICY)
+        return program, dependencies_of(program, self._session.root)
+
+    def _dependencies_of_solution(
+        self, solution: Solution, case: Case, policy: FilePolicy
+    ) -> tuple[Program, Dependencies]:
+        program = self._session.program(source_for(solution, case, policy), policy)
         usage = solution.file_usage
         data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
         companions = [usage.folders[0] / name for name in data]
@@ -93,7 +97,7 @@ class Fingerprints:
             companions += usage.companions
         is_copied = staged.script is not None
         root = self._session.root
-        return dependencies_of(program, root, companions, solution.arguments, is_copied)
+        return program, dependencies_of(program, root, companions, solution.arguments, is_copied)
 
     def _digested(self, program: Program, found: Dependencies, policy: FilePolicy) -> Fingerprint:
         if found.doubt:
@@ -145,21 +149,15 @@ def _files_in(top: str, left_out: Collection[str]) -> list[str] | None:
     for folder in folders:
         if folder == "/" or len(files) + len(folders) > _MOST_FILES_IN_A_FOLDER:
             return None
-        for entry in _entries(folder):
-            if entry.name in _NOT_READ or entry.path in left_out:
+        for name in names_in(folder):
+            path = f"{folder}/{name}"
+            if name in _NOT_READ or path in left_out:
                 continue
-            if not os.path.isdir(entry):
-                files.append(entry.path)
-            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{entry.path}/{s}")]:
+            if not os.path.isdir(path):
+                files.append(path)
+            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{path}/{s}")]:
                 files += signs  # Libraries and build output count only where they are used.
-            elif (real := os.path.realpath(entry)) not in seen:
+            elif (real := os.path.realpath(path)) not in seen:
                 seen.add(real)
                 folders.append(real)
     return files if len(files) <= _MOST_FILES_IN_A_FOLDER else None
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except OSError:
-        return []

@@ -31,13 +31,19 @@ class _Shared(NamedTuple):
     owners: object  # They are kept alive, because the part is found by their ids.
 
 
+class _DescribedRow(NamedTuple):
+    case: Case
+    part: Part
+    description: str | None
+
+
 class ResultCache:
     def __init__(self, store: ResultStore, fingerprints: Fingerprints, reuses: bool) -> None:
         """Without `reuses`, outcomes are only stored."""
         self.fingerprints = fingerprints
         self.reuses = reuses
         self.store = store
-        self._last_row: tuple[Case, Part, str | None] | None = None
+        self._last_row: _DescribedRow | None = None
         self._shared: dict[tuple[int, ...], _Shared] = {}
 
     def identify(self, job: Job) -> Job:
@@ -46,13 +52,13 @@ class ResultCache:
         if shared.digest is None:
             return job
         last = self._last_row  # The jobs of a row come one after another.
-        if last is None or last[0] is not case or last[1] != job.part:
-            last = self._last_row = case, job.part, _describe(case, job.part)
-        if last[2] is None:
+        if last is None or last.case is not case or last.part != job.part:
+            last = self._last_row = _DescribedRow(case, job.part, _describe(case, job.part))
+        if last.description is None:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
         may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
-        whole = f"{shared.digest} {last[2]} {job.is_last_part} {may_time_out}"
+        whole = f"{shared.digest} {last.description} {job.is_last_part} {may_time_out}"
         return replace(job, digest=digest_of([whole.encode()]))
 
     def find(self, job: Job) -> Attempt | None:
@@ -105,10 +111,12 @@ class ResultCache:
         if any(program.digest is None for program in programs):
             return None, programs
         # What is declared of a solution changes what its verdicts mean, but not the verdicts.
-        how_it_runs = dataclasses.replace(solution, expectations=(), skip=(), files={})
+        how_it_runs = dataclasses.replace(
+            solution, expectations=(), skip=(), files={}, exhaustive=False
+        )
         digest = key_of(
             [program.digest for program in programs],
-            dataclasses.replace(how_it_runs, exhaustive=False),
+            how_it_runs,
             _digests(solution.files),
             checker,
             job.case.limits,

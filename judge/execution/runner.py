@@ -6,14 +6,13 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.content import Content
 from judge.execution.building import build_all, warn_if_skipped
 from judge.execution.consensus import Consensus
 from judge.execution.executor import Executor
+from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import snapshot
 from judge.execution.threads import with_progress
 from judge.judging.job import Attempt, Job, basis_of
@@ -22,19 +21,11 @@ from judge.model.problem import Case, Solution
 from judge.model.result import Outcome, Reason, Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
-from judge.planning.plan import Row
+from judge.planning.plan import JudgedRow, Row
 
 _CaseId = tuple[str, str, int]
 _MANY_RUNS = 200
 _NOT_COMPARED = "the run stopped before it was compared"
-
-
-class JudgedRow(NamedTuple):
-    row: Row
-    case: Case  # With the texts that were judged.
-    results: list[Result]  # In the order of the solutions. If the run stopped, some are missing.
-    trusted: Content | None = None  # The reference's answer, or that of a majority of several.
-    reference: Outcome | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -78,15 +69,21 @@ class Runner:
         deliver: Callable[[JudgedRow], None],
         stops_at: Callable[[Row, Result], bool] | None = None,
         also_build: Sequence[Solution] = (),
+        failures: LastFailures | None = None,
     ) -> None:
         """Build, validate and judge in parallel, and deliver each row when it is done.
 
         After Ctrl-C, or a result for which `stops_at` is true, the unfinished rows are delivered
-        with the results that they have.
+        with the results that they have. `failures` is kept up to date as rows are delivered.
         """
         unfinished: dict[Row, _OpenRow] = {}
         not_started, done = iter(rows), count(1)
         total = sum(len(row.solutions) for row in rows)
+
+        def hand_over(judged: JudgedRow) -> None:
+            deliver(judged)
+            if failures and (failures.has_any or any(not r.verdict.passed for r in judged.results)):
+                failures.record(judged)
 
         def receive(run: tuple[_OpenRow, Solution], attempt: Attempt) -> None:
             opened, solution = run
@@ -99,7 +96,7 @@ class Runner:
                 self._warn_if_reference_failed(judged)
                 with self._lock:
                     if unfinished.pop(opened.row, None):
-                        deliver(judged)
+                        hand_over(judged)
                 if stops_at and any(stops_at(opened.row, one) for one in judged.results):
                     self._stop_early()
 
@@ -131,7 +128,7 @@ class Runner:
         if self._known:
             cut_short += [_OpenRow(row, row.case) for row in not_started]
         for opened in cut_short:
-            deliver(self._cut_short(opened))
+            hand_over(self._cut_short(opened))
 
     def _stop_early(self) -> None:
         self.stopped = self.stopped or Stop.FAIL_FAST

@@ -6,12 +6,12 @@ import math
 from dataclasses import replace
 
 from judge.errors import JudgeError
-from judge.execution.runner import JudgedRow, Runner
+from judge.execution.runner import Runner
 from judge.model.problem import TimeLimitRules
 from judge.model.result import Result
 from judge.model.summary import TimeLimitSummary
 from judge.model.verdict import Verdict
-from judge.planning.plan import Plan
+from judge.planning.plan import JudgedRow, Plan
 from judge.planning.selection import Selection
 
 _GENEROUS = 60.0  # The limit while there is none yet.

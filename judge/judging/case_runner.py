@@ -23,7 +23,7 @@ from judge.model.problem import Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Exceeded, Execution
-from judge.sandbox.sandbox import FilePolicy
+from judge.sandbox.policy import FilePolicy
 
 
 def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:

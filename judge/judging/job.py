@@ -11,7 +11,7 @@ from judge.content import Content
 from judge.model.problem import Case, Checker, Part, Solution
 from judge.model.result import Basis, Outcome
 from judge.model.verdict import Verdict, permits
-from judge.sandbox.sandbox import FilePolicy
+from judge.sandbox.policy import FilePolicy
 
 
 class Rules(Struct, frozen=True):
@@ -20,16 +20,12 @@ class Rules(Struct, frozen=True):
     parts: tuple[Part, ...] = (None,)
     interactor: Checker | None = None
     passes: int = 1  # At most.
+    is_interactive: bool = False
     checker_sees_solution: bool = False
     has_reference: bool = False
     policy: FilePolicy = FilePolicy()
-    case_files: tuple[
-        Path, ...
-    ] = ()  # They are not a solution's own inputs, even if they are near.
-
-    @property
-    def is_interactive(self) -> bool:
-        return bool(self.interactor) or self.passes > 1
+    # These are not a solution's own inputs, even if they are near it.
+    case_files: tuple[Path, ...] = ()
 
 
 class Job(Struct, frozen=True):

@@ -14,10 +14,12 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.documents.writing import word
 from judge.errors import short_path
+from judge.files import names_in
 from judge.judging.staging import DATA_ENDINGS
 from judge.languages.file_names import is_like_an_input
 from judge.model.problem import Case, Solution, Source
-from judge.sandbox.sandbox import FilePolicy, Sandbox
+from judge.sandbox.policy import FilePolicy
+from judge.sandbox.sandbox import Sandbox
 
 _INPUT_FOLDERS = ("in", "input", "inputs", "data")
 _FOLDERS_ABOVE = 2
@@ -95,20 +97,11 @@ def _inputs_nearby(solution: Solution, case_files: Sequence[Path]) -> Iterator[P
     )
     cases = {path.resolve() for path in set(case_files)}
     for folder in folders:
-        for entry in filter(lambda path: is_like_an_input(path.name), _entries(folder)):
-            for path in (
-                _entries(entry)
-                if entry.name.lower() in _INPUT_FOLDERS and entry.is_dir()
-                else [entry]
-            ):
+        for name in filter(is_like_an_input, names_in(folder)):
+            entry = folder / name
+            holds_inputs = name.lower() in _INPUT_FOLDERS and entry.is_dir()
+            for path in [entry / inner for inner in names_in(entry)] if holds_inputs else [entry]:
                 is_data = path.suffix in ("", *DATA_ENDINGS) and path.is_file()
                 is_program = not path.suffix and os.access(path, os.X_OK)
                 if is_data and not is_program and path.resolve() not in cases:
                     yield path
-
-
-def _entries(folder: Path) -> list[Path]:
-    try:
-        return sorted(folder.iterdir())
-    except OSError:
-        return []

@@ -20,8 +20,9 @@ from judge.model.problem import Source
 from judge.sandbox.execution import Execution, usable_cores
 from judge.sandbox.guards import shortfall
 from judge.sandbox.native_launcher import native_launcher
+from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
-from judge.sandbox.sandbox import NO_INPUT, FilePolicy, Sandbox
+from judge.sandbox.sandbox import NO_INPUT, Sandbox
 from judge.sandbox.slots import RunSlots
 
 TOOL_POLICY = FilePolicy()  # Checkers and generators live among the cases, and may read them.
@@ -36,9 +37,11 @@ class Settings:
 
 
 class Observer:
-    """Receives warnings and progress. This base class ignores them."""
+    """Receives warnings, notes and progress. This base class ignores them."""
 
     def warn(self, warning: str) -> None: ...
+
+    def note(self, note: str) -> None: ...
 
     def progress(self, activity: str, done: int, total: int | None) -> None: ...
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.documents.writing import word
 from judge.model.problem import Case, Solution
-from judge.sandbox.sandbox import FilePolicy
+from judge.sandbox.policy import FilePolicy
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
 DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")

@@ -24,8 +24,9 @@ from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expan
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.sandbox.execution import Command
+from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
-from judge.sandbox.sandbox import FilePolicy, Sandbox
+from judge.sandbox.sandbox import Sandbox
 
 _LONGEST_MESSAGE = 4000
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")

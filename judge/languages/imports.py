@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from judge.files import names_in
 from judge.languages.entry_points import imported_names
 from judge.languages.program import SHIMS, Program
 from judge.languages.python_source import parse
@@ -83,7 +84,7 @@ class Imports:
         # A file of the user's with a standard module's name is loaded in that module's place.
         for folder in set(self._search) - self._listed:
             self._listed.add(folder)
-            stems = {name.partition(".")[0] for name in _listing(folder)}
+            stems = {name.partition(".")[0] for name in names_in(folder)}
             for name in stems & (sys.stdlib_module_names | _ALWAYS_LOADED):
                 yield from _files_of(folder, (name,))
 
@@ -112,7 +113,7 @@ class Imports:
         for name in loading - {".", "..", "./", "../"}:
             for folder in [file.parent, *packages]:
                 path = Path(os.path.normpath(folder / name))
-                for entry in _listing(path.parent):
+                for entry in names_in(path.parent):
                     if path.name not in (entry, os.path.splitext(entry)[0]):
                         continue
                     if os.path.isdir(path.parent / entry):
@@ -141,7 +142,7 @@ def _python_imports(text: str) -> Iterator[tuple[int, Module]]:
 
 def _files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
     """Yield the files that importing a module from this folder loads, with its packages'."""
-    for entry in _listing(folder):
+    for entry in names_in(folder):
         stem = entry.partition(".")[0]
         if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
             yield folder / entry
@@ -150,7 +151,7 @@ def _files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
 
 
 def _files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
-    yield from (package / name for name in _listing(package) if name.startswith("__init__."))
+    yield from (package / name for name in names_in(package) if name.startswith("__init__."))
     if module:
         yield from _files_of(package, module)
 
@@ -161,10 +162,3 @@ def _gem_folders(program: Program, libraries: list[Path]) -> Iterator[Path]:
         yield from Path("/var/lib/gems").glob("*/gems")
         yield from prefix.glob("lib/ruby/gems/*/gems")
         yield from (folder / "gems" for folder in libraries)
-
-
-def _listing(folder: Path) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []

@@ -7,13 +7,15 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.content import Content
 from judge.judging.job import Job, Rules
 from judge.judging.real_inputs import real_inputs
 from judge.model.problem import Case, Part, Problem, Solution
-from judge.model.result import ResultKey
+from judge.model.result import Outcome, Result, ResultKey
 from judge.planning.selection import Selection
-from judge.sandbox.sandbox import FilePolicy
+from judge.sandbox.policy import FilePolicy
 from judge.store import results
 
 
@@ -28,6 +30,7 @@ class Plan:
             parts=problem.parts,
             interactor=problem.interactor,
             passes=problem.passes,
+            is_interactive=problem.is_interactive,
             checker_sees_solution=problem.checker_sees_solution,
             has_reference=problem.reference is not None,
             policy=_file_policy(problem, solutions, state_folder),
@@ -61,6 +64,14 @@ class Row:
 
     def result_keys(self) -> list[ResultKey]:
         return list(map(self.key, self.solutions))
+
+
+class JudgedRow(NamedTuple):
+    row: Row
+    case: Case  # With the texts that were judged.
+    results: list[Result]  # In the order of the solutions. If the run stopped, some are missing.
+    trusted: Content | None = None  # The reference's answer, or that of a majority of several.
+    reference: Outcome | None = None
 
 
 def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: Path) -> FilePolicy:

@@ -28,17 +28,15 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     for problem in (problem for run in runs for problem in run.problems):
         pieces.setdefault(problem.name, []).append(problem)
     problems = tuple(_joined(own, whole=not missing) for own in pieces.values())
-    stops = _distinct([run.stopped] for run in runs if run.stopped)
+    stops = _union([run.stopped] for run in runs if run.stopped)
     merged = RunSummary(
         problems=problems,
-        warnings=_distinct(
-            [*(run.warnings for run in runs), *map(_unlike_limits, pieces.values())]
-        ),
-        errors=_distinct([*(run.errors for run in runs), missing]),
+        warnings=_union([*(run.warnings for run in runs), *map(_unlike_limits, pieces.values())]),
+        errors=_union([*(run.errors for run in runs), missing]),
         stopped=Stop.INTERRUPTED if Stop.INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(run.seconds for run in runs),
         not_run=tuple(one for run in runs for one in run.not_run),
-        ignored=_distinct(run.ignored for run in runs),
+        ignored=_union(run.ignored for run in runs),
         strict=any(run.strict for run in runs),
         reuse=any(run.reuse for run in runs),
     )
@@ -47,7 +45,7 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     return dataclasses.replace(report, changes=_joined_changes(list(saved.values()), report))
 
 
-def _distinct(groups: Iterable[Iterable[Item]]) -> tuple[Item, ...]:
+def _union(groups: Iterable[Iterable[Item]]) -> tuple[Item, ...]:
     return tuple(dict.fromkeys(item for group in groups for item in group))
 
 
@@ -85,7 +83,7 @@ def _joined(pieces: Sequence[ProblemSummary], whole: bool) -> ProblemSummary:
         cases=tuple(sorted(cases.values(), key=lambda case: case.index)),
         solutions=tuple(solutions.values()),
         complete=whole and all(piece.complete for piece in pieces),
-        notes=_distinct(piece.notes for piece in pieces),
+        notes=_union(piece.notes for piece in pieces),
         time_limit=max(limits, key=lambda limit: limit.seconds, default=None),
     )
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.content import decode
 from judge.model.problem import Case
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary, TimeLimitSummary
-from judge.planning.plan import Row
+from judge.planning.plan import JudgedRow, Row
 from judge.planning.selection import Selection
 from judge.store.result_list import ResultList
 
@@ -18,16 +19,19 @@ _INPUT_OF_A_FAILURE = 4096
 
 class Recorder:
     def __init__(self) -> None:
+        self.counts: Counter[tuple[str, str]] = Counter()  # By problem and solution.
         self._results = ResultList()
         self._spans: dict[Row, range] = {}
         self._cases: dict[str, dict[int, CaseSummary]] = {}  # By problem and index.
 
-    def add(self, row: Row, case: Case, results: Sequence[Result]) -> None:
+    def add(self, judged: JudgedRow) -> None:
+        row, case, results = judged.row, judged.case, judged.results
         if not results:
             return
         start, failed = len(self._results), False
         for result in results:
             self._results.append(result)
+            self.counts[result.problem, result.solution] += 1
             failed = failed or not result.verdict.passed
         self._spans[row] = range(start, start + len(results))
         cases = self._cases.setdefault(results[0].problem, {})

@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from judge.sandbox.execution import Aborted
-from judge.sandbox.sandbox import FilePolicy, Sandbox, anonymous_file
+from judge.sandbox.memory_files import anonymous_file
+from judge.sandbox.policy import FilePolicy
+from judge.sandbox.sandbox import Sandbox
 
 
 class Pool:

@@ -7,7 +7,6 @@ solution may ask for their size. The other end of the socket is in `inside/`.
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import socket
 import stat
@@ -15,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -28,26 +26,14 @@ from judge.sandbox import reads, turns
 from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle
 from judge.sandbox.inside import wire
 from judge.sandbox.inside.folders import empty_folder, remove_attributes
+from judge.sandbox.memory_files import anonymous_file, reset
+from judge.sandbox.policy import FilePolicy
 from judge.sandbox.slots import RunSlots
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.reaper import main; main()"
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
 _SMALL_OUTPUT = 1 << 14
 NO_INPUT = Bytes()
-
-
-@dataclass(frozen=True)
-class FilePolicy:
-    """What a sandbox's programs see of the file system, which is otherwise read-only."""
-
-    hidden: frozenset[str] = frozenset()
-    writable: tuple[Path, ...] = ()
-    replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
-
-    def shows(self, path: Path) -> bool:
-        """Whether this is a file that programs may read."""
-        real = path.resolve()
-        return os.path.isfile(real) and self.hidden.isdisjoint(map(str, (real, *real.parents)))
 
 
 class Sandbox:
@@ -154,7 +140,7 @@ class Sandbox:
             stdin.write_to(self._replacement)
             remove_attributes(str(self._replacement))
             self._input_files.append(self._replacement)
-        _rewind(self._stdin)
+        reset(self._stdin)
         size = 0
         for chunk in stdin.chunks():
             while chunk:
@@ -187,7 +173,7 @@ class Sandbox:
 
     def _request(self, command: Command, limits: Limits, queued: bool = False) -> bytes:
         self.unenforced()
-        _rewind(self._stdout)
+        reset(self._stdout)
         log.debug("running %s", command)
         asked = command, limits, queued, self.launcher
         if asked != self._last_asked:  # Most runs repeat the last one.
@@ -269,18 +255,3 @@ class Sandbox:
 
 class SandboxFailure(JudgeError):
     """The runner failed, which says nothing about the program."""
-
-
-def anonymous_file() -> int:
-    try:
-        return os.memfd_create("judge")
-    except (AttributeError, OSError):
-        with tempfile.TemporaryFile() as file:
-            return os.dup(file.fileno())
-
-
-def _rewind(descriptor: int) -> None:
-    os.ftruncate(descriptor, 0)
-    remove_attributes(descriptor)
-    os.lseek(descriptor, 0, os.SEEK_SET)
-    fcntl.fcntl(descriptor, fcntl.F_SETFL, 0)  # The last program may have set O_APPEND.

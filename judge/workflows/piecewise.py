@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from judge.errors import JudgeError
-from judge.execution.runner import JudgedRow, Runner
+from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
 from judge.model.problem import Case, Part, Solution
 from judge.model.report import Report
 from judge.model.result import Result, ResultKey
 from judge.model.summary import CaseSummary, RunSummary, TimeLimitSummary
-from judge.planning.plan import Plan, Row
+from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
 from judge.reports.assess import assess
 from judge.reports.recorder import summarise, summarise_case

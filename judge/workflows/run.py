@@ -17,11 +17,11 @@ from judge.execution.executor import Executor
 from judge.execution.fingerprints import Fingerprints
 from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import ResultCache, snapshot
-from judge.execution.runner import JudgedRow, Runner
+from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
 from judge.judging.session import Session
 from judge.model.report import Report
-from judge.model.result import Result, ResultKey
+from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
 from judge.planning.plan import Plan, Row
 from judge.planning.selection import Selection
@@ -39,9 +39,9 @@ class RunOptions:
     strict: bool = False
     shard: Shard | None = None
     baseline: tuple[str, Report] | None = None  # With its name.
-    last_failures: frozenset[ResultKey] = frozenset()  # These run first.
-    only_failures: bool = False
-    on_old_failure: Callable[[Result], None] | None = None  # Is told how each of them does now.
+    failures_first: bool = False  # What failed last time runs first,
+    only_failures: bool = False  # or alone.
+    on_old_failure: Callable[[Result], None] | None = None  # Is told how each of those does now.
     chosen: Sequence[Selection] = ()  # All that the user chose, if only some of it is to run now.
 
 
@@ -65,11 +65,10 @@ class _Run:
         self._session = session
         self._cache = cache
         self._options = options
+        self._failures = LastFailures(cache.store, session.root)
+        self._failures.on_rerun = options.on_old_failure
         self._runner = Runner(Executor(session, cache))
         self._recorder = Recorder()
-        self._last_failures = LastFailures(cache.store, session.root)
-        self._made: Counter[tuple[str, str]] = Counter()  # By problem and solution.
-        self._failures_not_run = set(options.last_failures)
         self._time_limits: dict[str, TimeLimitSummary | None] = {}
         self._errors: list[str] = []
         self._plans: list[Plan] = []
@@ -82,6 +81,8 @@ class _Run:
     def report_on(self, selections: Sequence[Selection]) -> Report:
         started = time.monotonic()
         try:
+            if self._options.failures_first or self._options.only_failures:
+                self._failures.load(self._options.chosen or selections)
             self._plan(selections)
             self._execute()
             interrupts.hold()
@@ -113,29 +114,21 @@ class _Run:
                 self._shard = Shard(shard.index, shard.total, digest)
 
     def _execute(self) -> None:
-        options, rows = self._options, self._rows
-        if failures := options.last_failures:
-            failed = {row: None for row in rows if not failures.isdisjoint(row.result_keys())}
-            if options.only_failures and failed:
-                self._execute_only(list(failed))
-                return
-            rows = [*failed, *(row for row in rows if row not in failed)]
-        self._runner.judge_all(rows, self._record, self._stops_at if options.fail_fast else None)
+        options, all_rows = self._options, self._rows
+        if options.only_failures and (failed := self._failures.failed_only(all_rows)):
+            self._rows, self._is_narrowed = failed, True
+        elif options.only_failures:
+            self._session.observer.note("Nothing failed last time, so everything runs.")
+        stops_at = self._stops_at if options.fail_fast else None
+        rows = self._failures.failed_first(self._rows)
+        self._runner.judge_all(rows, self._recorder.add, stops_at, failures=self._failures)
+        if self._is_narrowed and not self._runner.stopped:
+            self._count_stale(all_rows)
 
-    def _execute_only(self, failed: list[Row]) -> None:
-        """Run only what failed, and count the other runs whose stored result no longer holds."""
-        self._is_narrowed = True
-        failures, all_rows = self._options.last_failures, self._rows
-        self._rows = [
-            replace(row, solutions=[one for one in row.solutions if row.key(one) in failures])
-            if row.case.expected  # Otherwise the others are needed for comparing.
-            else row
-            for row in failed
-        ]
-        stops_at = self._stops_at if self._options.fail_fast else None
-        self._runner.judge_all(self._rows, self._record, stops_at)
+    def _count_stale(self, all_rows: Sequence[Row]) -> None:
+        """Count the runs that were left out, and whose stored result no longer holds."""
         made = {key for row in self._rows for key in row.result_keys()}
-        for row in all_rows if not self._runner.stopped else ():
+        for row in all_rows:
             case = snapshot(row.case)
             for one in row.solutions:
                 if row.key(one) not in made and not one.reason_to_skip(case, row.part):
@@ -170,17 +163,6 @@ class _Run:
         solution = next(one for one in row.solutions if one.name == result.solution)
         return result.is_unexpected(solution.expectations)
 
-    def _record(self, judged: JudgedRow) -> None:
-        self._recorder.add(judged.row, judged.case, judged.results)
-        if self._last_failures.has_any or not all(one.verdict.passed for one in judged.results):
-            self._last_failures.record(judged)
-        for result in judged.results:
-            self._made[result.problem, result.solution] += 1
-            if self._failures_not_run and result.key in self._failures_not_run:
-                self._failures_not_run.remove(result.key)
-                if self._options.on_old_failure:
-                    self._options.on_old_failure(result)
-
     def _summary(self, selections: Sequence[Selection], seconds: float) -> RunSummary:
         session, problems = self._session, []
         for plan in self._plans:
@@ -193,7 +175,7 @@ class _Run:
                 limit = self._time_limits[selection.name]
                 problems.append(summarise(selection, cases, limit, notes))
         not_run = tuple(self._not_run(self._options.chosen or selections))
-        still_failing = {key[:2] for key in self._failures_not_run}
+        still_failing = {key[:2] for key in self._failures.awaited}
         for one in not_run:
             if (one.problem, one.solution) in still_failing:
                 session.warn(
@@ -214,7 +196,9 @@ class _Run:
 
     def _narrowed(self, selection: Selection) -> Selection:
         """Leave out the solutions that `--failed` did not run."""
-        kept = (one for one in selection.solutions if self._made[selection.name, one.name])
+        kept = (
+            one for one in selection.solutions if self._recorder.counts[selection.name, one.name]
+        )
         return replace(selection, solutions=tuple(kept), complete=False)
 
     def _not_run(self, chosen: Sequence[Selection]) -> Iterator[NotRun]:
@@ -227,7 +211,7 @@ class _Run:
             )
             for solution in selection.solutions:
                 names = selection.name, solution.name
-                if missing := rows - self._made[names]:
+                if missing := rows - self._recorder.counts[names]:
                     yield NotRun(*names, missing, self._stale[names])
 
 

@@ -7,11 +7,10 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_reports, publish, show_note, wants_page
 from judge.cli.request import Request, parse_option
-from judge.execution.last_failures import LastFailures
 from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
 from judge.model.problem import Source
-from judge.model.result import Result, ResultKey, row_title
+from judge.model.result import Result, row_title
 from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.reports.formats import RUN_EXTENSIONS, of_run
@@ -71,6 +70,7 @@ def command(
     """Judge solutions against their cases, and print the report."""
     check_reports(reports or (), RUN_EXTENSIONS)
     run_options = RunOptions(
+        failures_first=watching,
         only_failures=failed,
         on_old_failure=_announce if watching else None,
         fail_fast=fail_fast,
@@ -107,13 +107,7 @@ def command(
             request.session(project) as session,
             result_cache(session, reuse, reports or ()) as cache,
         ):
-            last: frozenset[ResultKey] = frozenset()
-            if failed or watching:
-                last = LastFailures(cache.store, project.root).read(chosen)
-            if failed and not last:
-                show_note("Nothing failed last time, so everything runs.")
-            now = replace(run_options, last_failures=last, chosen=chosen)
-            report = run(session, cache, selections, now)
+            report = run(session, cache, selections, replace(run_options, chosen=chosen))
             animations = animations_for(session, selections, report) if wants_page(reports) else {}
         publish(of_run(report, verbose, animations), output_format, reports or ())
         learned = cache.fingerprints.by_source.items()

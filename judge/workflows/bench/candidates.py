@@ -29,7 +29,7 @@ def check_candidates(
 ) -> Candidates:
     """Judge the solutions. One that is declared wrong is timed only if it is named, and right."""
     selection, rows, recorder = plan.selection, plan.rows(), Recorder()
-    runner.judge_all(rows, lambda judged: recorder.add(judged.row, judged.case, judged.results))
+    runner.judge_all(rows, recorder.add)
     if runner.stopped:
         raise KeyboardInterrupt
     summary = summarise(selection, recorder.cases(selection.name))
