@@ -61,6 +61,11 @@ def user_cache() -> Path:
     return Path(home, "puzzle-judge").absolute()
 
 
+def user_config() -> Path:
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return Path(home, "puzzle-judge").absolute()
+
+
 def state_folder(project_root: Path | None, warn: Callable[[str], None] | None = None) -> Path:
     """Find a place for the judge's own state: `.judge/`, or else the first that can be written."""
     for folder in [project_root / ".judge", user_cache()] if project_root else [user_cache()]:

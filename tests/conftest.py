@@ -16,10 +16,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache():
-    """Keep the tests out of the user's cache."""
+    """Keep the tests out of the user's cache and settings."""
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         os.chmod(folder, 0o755)
         patch.setenv("XDG_CACHE_HOME", folder)
+        patch.setenv("XDG_CONFIG_HOME", f"{folder}/config")
         yield
 
 

@@ -107,8 +107,13 @@ def wants_page(reports: Iterable[Path] | None) -> bool:
     return any(path.suffix.lower() == ".html" for path in reports or ())
 
 
-def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] = ()) -> None:
-    """Write each report file, and print the report. If one fails, the others still happen."""
+def publish(
+    renderings: Renderings, output_format: str | None, reports: Iterable[Path] = ()
+) -> None:
+    """Write each report file, and print the report if there is a format for that.
+
+    If one of these fails, the others still happen.
+    """
     errors = []
     for path in reports:
         pieces = renderings.as_file(path.suffix.lower())
@@ -118,13 +123,20 @@ def publish(renderings: Renderings, output_format: str, reports: Iterable[Path] 
             errors.append(error)
     if output_format == "table":
         show(renderings.blocks(output_width()))
-    else:
+    elif output_format:
         write_pieces(renderings.as_file(".json" if output_format == "json" else ".md"))
     if errors:
         raise errors[0]
 
 
-class Progress(Observer):
+class Notes(Observer):
+    """Shows notes, and nothing else."""
+
+    def note(self, note: str) -> None:
+        show_note(note)
+
+
+class Progress(Notes):
     """A bar on a terminal, or a line now and then in a log. A short run shows neither."""
 
     def __init__(self, quiet: bool = False) -> None:
@@ -143,9 +155,6 @@ class Progress(Observer):
 
     def warn(self, warning: str) -> None:
         show_warning(warning)
-
-    def note(self, note: str) -> None:
-        show_note(note)
 
     def progress(self, activity: str, done: int, total: int | None) -> None:
         self._state = activity, done, total

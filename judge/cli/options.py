@@ -114,6 +114,18 @@ NoSandbox = Annotated[
 ]
 Cold = Annotated[bool, Option("--cold", help="Start a new Python for each run.")]
 Debug = Annotated[bool, Option("--debug", help="Build C and C++ with sanitizers.")]
+Flags = Annotated[
+    list[str] | None,
+    Option("--flags", metavar="TEXT", help="More flags for the compiler, as in --flags=-DLOCAL."),
+]
+Explain = Annotated[
+    bool | None,
+    Option(
+        "--explain/--no-explain",
+        help="Look for the cause of each failure. Default: only in a terminal.",
+        show_default=False,
+    ),
+]
 Format = Annotated[OutputFormat, Option("--format", help="What goes to standard output.")]
 Reports = Annotated[
     list[Path] | None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,13 +12,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.checkers.registry import parse_checker
-from judge.cli.console import Progress
+from judge.cli.console import Progress, is_terminal, show_note
 from judge.content import Content, RawFile, TextFile, as_case_text
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Session, Settings
+from judge.languages.flags import anchored_flags
 from judge.model.problem import Case, Source
+from judge.model.report import Report
+from judge.model.summary import Stop
 from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
@@ -31,6 +35,10 @@ def parse_option(name: str, text: str | None, parse: Callable[[str], Value]) -> 
         return None if text is None else parse(text)
     except ValueError as error:
         raise JudgeError(f"{name}: {error}") from None
+
+
+def _parse_flags(text: str) -> tuple[str, ...]:
+    return anchored_flags(shlex.split(text), Path.cwd())
 
 
 def existing(name: str) -> Path:
@@ -70,14 +78,16 @@ class Request:
     no_sandbox: bool = False
     cold: bool = False
     debug: bool = False
+    flags: list[str] | None = None
+    explain: bool | None = None
     generator: Path | None = None
     reference: str | None = None
 
     def project(self) -> ProjectFiles:
         return ProjectFiles.find(self.folder)
 
-    def selections(self, project: ProjectFiles) -> list[Selection]:
-        selections = select(project, self.criteria)
+    def selections(self, project: ProjectFiles, as_one: bool = False) -> list[Selection]:
+        selections = select(project, replace(self.criteria, as_one=as_one))
         for report in (path for path in self.reports or () if path.exists()):
             cases = (case for one in selections for case in one.cases)
             texts = (text for case in cases for text in (case.input, *case.expected.values()))
@@ -87,9 +97,15 @@ class Request:
         return selections
 
     def one_selection(self, project: ProjectFiles) -> Selection:
-        if len(selections := self.selections(project)) > 1:
+        if len(selections := self.selections(project, as_one=True)) > 1:
             raise JudgeError("name one problem", hint=choose_from(selections))
         return selections[0]
+
+    def note_generator(self, selection: Selection) -> None:
+        """Say which generator was found beside a source."""
+        found = selection.problem.generator
+        if found and not self.generator and selection.home and selection.home.next_pair:
+            show_note(f"The generator is {short_path(found.path)}.")
 
     def named_in(self, selection: Selection) -> frozenset[str]:
         """The solutions that `-s` asked for."""
@@ -110,6 +126,7 @@ class Request:
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
             checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
             generator=source_at(self.generator) if self.generator else None,
+            flags=parse_option("--flags", " ".join(self.flags or ()), _parse_flags) or (),
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
         )
@@ -125,13 +142,21 @@ class Request:
             rerun_options=self._rerun_options(),
         )
 
+    @property
+    def settings(self) -> Settings:
+        settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
+        return replace(settings, jobs=self.jobs or settings.jobs)
+
+    def explains(self, report: Report) -> bool:
+        """Whether to look for the causes of this report's failures."""
+        is_wanted = is_terminal(sys.stdout) if self.explain is None else self.explain
+        return is_wanted and bool(report.failing) and report.run.stopped is not Stop.INTERRUPTED
+
     @contextmanager
     def session(self, project: ProjectFiles, quiet: bool = False) -> Iterator[Session]:
-        settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
-        settings = replace(settings, jobs=self.jobs or settings.jobs)
         with (
             Progress(quiet) as progress,
-            Session(project.root, project.languages, settings, progress) as session,
+            Session(project.root, project.languages, self.settings, progress) as session,
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
                 session.warn(doubt)
@@ -151,4 +176,5 @@ class Request:
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
         words = [word for name, value in valued.items() if value for word in (name, str(value))]
+        words += [f"--flags={text}" for text in self.flags or ()]
         return (*words, *(flag for flag, given in flags.items() if given))

@@ -21,7 +21,11 @@ from judge.workflows.watch import KnownDependencies, Watcher, affected, files_us
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 # Judges some of the problems that were chosen. It gives the exit status, and what it learned.
-Judge = Callable[[ProjectFiles, list[Selection], list[Selection]], tuple[int, KnownDependencies]]
+# The last argument tells whether a file has changed again.
+Judge = Callable[
+    [ProjectFiles, list[Selection], list[Selection], Callable[[], bool]],
+    tuple[int, KnownDependencies],
+]
 
 
 def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
@@ -49,7 +53,7 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
                     write(_CLEAR_SCREEN)
                 names = ", ".join(sorted(map(short_path, changed)))
                 show_note(f"{time.strftime('%H:%M:%S')} {names}")
-            status, learned = judge(project, problems, chosen)
+            status, learned = judge(project, problems, chosen, watcher.has_change)
             if status == 130:
                 raise KeyboardInterrupt
             if request.no_sandbox:  # A program may then write a file that it names, in every round.

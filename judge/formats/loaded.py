@@ -11,6 +11,8 @@ from typing import NamedTuple
 from judge.errors import Place, short_path
 from judge.model.problem import Case, Problem, Solution
 
+SAVED_CASES = "regressions.yaml"
+
 
 class IntendedAs(StrEnum):
     """What a file that is not used was probably meant to be."""
@@ -31,6 +33,17 @@ class IgnoredFile(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Home:
+    """Where a problem's new cases are saved."""
+
+    folder: Path
+    reload: Callable[[], Problem]  # Reads the problem as it is now on the disk.
+    prefix: str = ""  # Starts each case's name, where several problems share the folder.
+    # Names the input and the answer file of one more case, where cases are pairs of files.
+    next_pair: Callable[[], tuple[Path, Path]] | None = None
+
+
+@dataclass(frozen=True)
 class LoadedProblem:
     problem: Problem
     # Makes a solution from a name and a file that is outside the problem.
@@ -40,5 +53,9 @@ class LoadedProblem:
     warnings: tuple[str, ...] = ()
     ignored: tuple[IgnoredFile, ...] = ()
     rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
-    save_folder: Path | None = None  # Where new cases are saved, if it is in a project.
+    # The paths that `-s` takes, for solutions that their names do not select.
+    solution_paths: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # What was guessed.
+    brute_force: Path | None = None  # A source nearby that is named like a slow, simple solution.
+    home: Home | None = None
     read_only_folder: Path | None = None  # A folder in which nothing may be written.

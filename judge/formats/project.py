@@ -8,13 +8,13 @@ from pathlib import Path
 
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
-from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.loaded import Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
 
 NO_PROJECT_HINT = (
-    "Start one with `judge init`, or name one with -C."
-    " Or work without one: judge run -s a.py --cases test/"
+    "Start a project with `judge init`, or name one with -C."
+    " Or put a source beside its cases, such as a.cpp with a1.in and a1.out."
 )
 
 
@@ -110,4 +110,5 @@ class ProjectFiles:
         # The git history holds the answers too.
         secret = (self.root / "cases").resolve(), self.root / ".git", *loaded.problem.answer_folders
         problem = replace(loaded.problem, answer_folders=secret)
-        return replace(loaded, problem=problem, save_folder=self.root / "cases" / name)
+        home = Home(self.root / "cases" / name, lambda: ProjectFiles(self.root).load(name).problem)
+        return replace(loaded, problem=problem, home=home)

@@ -5,12 +5,22 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import LoadedProblem
 from judge.formats.project import NO_PROJECT_HINT, ProjectFiles
 from judge.formats.registry import Location, format_of, load
+
+
+class Targets(NamedTuple):
+    problems: tuple[str, ...]  # Names or paths.
+    solutions: tuple[str, ...]
+    other_cases: Path | None
+    has_input: bool
+    has_generator: bool
+    as_one: bool  # The command works on one problem.
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:
@@ -27,26 +37,22 @@ def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str
     return tuple(filter(is_solution, targets))
 
 
-def load_targets(
-    project: ProjectFiles,
-    named: tuple[str, ...],
-    solutions: tuple[str, ...],
-    other: Path | None,
-    has_inputs: bool,
-) -> list[LoadedProblem]:
-    """Load the named problems, or all. With `has_inputs`, solutions alone can make a problem."""
+def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]:
+    """Load the named problems, or those that the named solutions solve, or else all."""
+    named, other = targets.problems, targets.other_cases
     if not named and project.root is None and format_of(Path()).self_contained:
         named = (".",)
     if named:
-        return _named_apart([one for target in named for one in _load_all(project, target, other)])
-    paths = [Path(pattern) for pattern in solutions if is_path(pattern)]
-    if paths and len(paths) == len(solutions):
-        if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
-            return [project.load(name, other) for name in owners]
-        if other or has_inputs:
-            name = other.resolve().stem if other else paths[0].resolve().stem
-            return [load(Location(name, [], None, other), project.languages)]
+        return _named_apart([one for name in named for one in _load_all(project, name, targets)])
+    paths = [Path(pattern) for pattern in targets.solutions if is_path(pattern)]
+    only_paths = paths and len(paths) == len(targets.solutions)
+    if only_paths and (problems := _solved_by(project, paths, targets)):
+        return _named_apart(problems)
     if project.root is None:
+        from judge.formats.flat.targets import load_folder
+
+        if not other and (problems := load_folder(project.languages)):
+            return problems
         raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
     if not project.paths:
         hint = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
@@ -54,27 +60,55 @@ def load_targets(
     return project.load_all(other)
 
 
+def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> list[LoadedProblem]:
+    """Find the problems of some source files. It is empty if only the project can tell."""
+    other = targets.other_cases
+    if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
+        return [project.load(name, other) for name in owners]
+    if other or targets.has_input or (targets.has_generator and project.root):
+        name = other.resolve().stem if other else paths[0].resolve().stem
+        return [load(Location(name, [], None, other), project.languages)]
+    from judge.formats.flat.targets import has_own_cases, load_for_sources
+
+    # A project with one problem takes any file as a solution of that.
+    if project.root and (len(project.paths) == 1 or not has_own_cases(paths[0], project.languages)):
+        return []
+    problems = load_for_sources(paths, project.languages, targets.as_one)
+    # Sources from elsewhere that have no cases there get theirs saved in the current folder.
+    first = problems[0]
+    is_elsewhere = first.home and first.home.folder != Path.cwd()
+    if targets.has_generator and is_elsewhere and not first.problem.cases:
+        return [replace(first, home=None)]
+    return problems
+
+
 def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:
     """Drop a problem that was named twice. Two that share a name go by their paths."""
-    distinct = {one.rerun_arguments: one for one in problems}.values()
-    names = [one.problem.name for one in distinct]
+    distinct = {one.rerun_arguments or (*one.solution_paths.values(),): one for one in problems}
+    names = [one.problem.name for one in distinct.values()]
     return [
-        replace(one, problem=replace(one.problem, name=one.rerun_arguments[0]))
+        replace(one, problem=replace(one.problem, name=words[0]))
         if names.count(one.problem.name) > 1
         else one
-        for one in distinct
+        for words, one in distinct.items()
     ]
 
 
-def _load_all(project: ProjectFiles, target: str, other: Path | None) -> list[LoadedProblem]:
+def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[LoadedProblem]:
     """Load one target, which is one problem unless it is a whole project."""
-    path = Path(target)
+    path, other = Path(target), targets.other_cases
     if not project.knows(target) and format_of(path).self_contained:
         loaded = load(Location(path.name, [path], None, other), project.languages)
         return [replace(loaded, rerun_arguments=(target,))]
     if not project.knows(target) and (path / "cases").is_dir() and not project.owner_of(path):
         problems = ProjectFiles(path.resolve()).load_all(other)
         return [replace(one, rerun_arguments=(one.problem.name, "-C", target)) for one in problems]
+    is_case_folder = path.is_dir() and targets.solutions
+    if project.root is None and not other and not is_case_folder:
+        from judge.formats.flat.targets import load_by_name
+
+        if flat := load_by_name(target, project.languages):
+            return [flat]
     return [_load_target(project, target, other)]
 
 

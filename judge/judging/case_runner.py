@@ -15,7 +15,7 @@ from judge.judging.job import Attempt, Job
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
-from judge.languages.builder import BuildFailure
+from judge.languages.compiling import BuildFailure
 from judge.languages.program import Program
 from judge.languages.table import UnknownLanguage
 from judge.languages.toolchain import MissingToolchain, Toolchain
@@ -24,6 +24,7 @@ from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.policy import FilePolicy
+from judge.sandbox.sandbox import Sandbox
 
 
 def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
@@ -78,19 +79,26 @@ def _is_borderline(session: Session, run: Execution) -> bool:
 
 
 def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[Attempt, Execution]:
-    job = invocation.job
-    with session.sandbox(job.rules.policy) as sandbox:
+    with session.sandbox(invocation.job.rules.policy) as sandbox:
         run = invocation.execute(sandbox, session.slots, alone)
-        outcome = measured(run, job.basis)
-        if sandbox.left_input_unread() and _needs_to_read(job):
-            outcome = replace(outcome, input_unread=True)
-        outcome = with_uncaught_exception(outcome, run, invocation.program)
-        is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
-        if is_plain and _prints_only_its_answer(job):
-            return judge_answer(session, job, outcome, run.stdout), run
-        from judge.judging.scripts import ScriptRun  # Its patterns are slow to load.
+        return judge_run(session, sandbox, invocation, run), run
 
-        return ScriptRun(session, sandbox, invocation, run).judge(outcome), run
+
+def judge_run(
+    session: Session, sandbox: Sandbox, invocation: Invocation, run: Execution
+) -> Attempt:
+    """Judge a run that has ended, while its sandbox still holds what it left."""
+    job = invocation.job
+    outcome = measured(run, job.basis)
+    if sandbox.left_input_unread() and _needs_to_read(job):
+        outcome = replace(outcome, input_unread=True)
+    outcome = with_uncaught_exception(outcome, run, invocation.program)
+    is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
+    if is_plain and _prints_only_its_answer(job):
+        return judge_answer(session, job, outcome, run.stdout)
+    from judge.judging.scripts import ScriptRun  # Its patterns are slow to load.
+
+    return ScriptRun(session, sandbox, invocation, run).judge(outcome)
 
 
 def _needs_to_read(job: Job) -> bool:

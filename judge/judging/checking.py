@@ -63,14 +63,12 @@ def check(
 
 def with_check(outcome: Outcome, checked: CheckResult) -> Outcome:
     message = "\n".join(filter(None, (outcome.message, checked.message)))
-    stderr = "" if checked.verdict is Verdict.AC and not outcome.doubt else outcome.stderr
     return structs.replace(
         outcome,
         verdict=checked.verdict,
         message=message,
         difference=checked.difference,
         score=checked.score,
-        stderr=stderr,
     )
 
 

@@ -37,7 +37,10 @@ class Generated:
 class Generator:
     def __init__(self, session: Session, problem: Problem) -> None:
         if problem.generator is None:
-            hint = "Set `generator:` in its settings, or give --generator FILE."
+            hint = (
+                "Set `generator:` in its settings, or give --generator FILE."
+                " With no project, a gen.py or gen.cpp beside the source is found too."
+            )
             raise JudgeError(f"{problem.name} has no generator", hint=hint)
         self._session = session
         self._place = Place(problem.generator.path)

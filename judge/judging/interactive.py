@@ -125,8 +125,7 @@ def _converse(
         if checked.verdict is Verdict.AC and interactor.kind == "testlib":
             passed_on = theirs.left_file(OUTPUT) or NO_INPUT
             outcome, checked = _check_passed_on(session, invocation, outcome, checked, passed_on)
-    shown = () if checked.verdict.passed else talk.transcript
-    return replace(with_check(outcome, checked), conversation=shown), run, checked
+    return replace(with_check(outcome, checked), conversation=talk.transcript), run, checked
 
 
 def _check_passed_on(

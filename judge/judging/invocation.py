@@ -117,6 +117,12 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
     verdict = _VERDICTS.get(run.exceeded, Verdict.RE) if run.exceeded else Verdict.RE
     if not run.exceeded and program.ran_out_of_memory(run.stderr):
         return structs.replace(outcome, verdict=Verdict.MLE, message="it ran out of memory")
+    message = f"it {run.ending()}"
+    if "Sanitizer" in run.stderr or "runtime error: " in run.stderr:
+        from judge.languages.traces import failed_check_in
+
+        if crash := program.language.debug_flags and failed_check_in(run.stderr, program):
+            message += f"\n{crash}"
     # A sanitizer's report starts with what matters.
     if (start := run.stderr.find("==ERROR: ")) >= 0:
         outcome = structs.replace(
@@ -125,7 +131,7 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
     reason = Reason.WALL_CLOCK if run.exceeded is Exceeded.WALL else None
     if not run.exceeded and -run.status in _OUTSIDE_SIGNALS:
         reason = Reason.KILLED
-    return structs.replace(outcome, verdict=verdict, message=f"it {run.ending()}", reason=reason)
+    return structs.replace(outcome, verdict=verdict, message=message, reason=reason)
 
 
 def with_uncaught_exception(outcome: Outcome, run: Execution, program: Program) -> Outcome:
@@ -133,4 +139,4 @@ def with_uncaught_exception(outcome: Outcome, run: Execution, program: Program) 
     if not run.succeeded or not (exception := program.uncaught_exception(run.stderr)):
         return outcome
     doubt = f"one of its threads ended with an exception: {exception}"
-    return structs.replace(doubted(outcome, doubt), stderr=run.stderr[-SHOWN:])
+    return doubted(outcome, doubt)

@@ -11,7 +11,8 @@ from typing import Self
 from judge.content import Content
 from judge.errors import JudgeError, Place
 from judge.files import state_folder
-from judge.languages.builder import Builder, BuildFailure
+from judge.languages.builder import Builder
+from judge.languages.compiling import BuildFailure
 from judge.languages.program import Program
 from judge.languages.table import Languages
 from judge.languages.toolchain import Toolchain
@@ -59,7 +60,13 @@ class Session:
         # Each job may hold a sandbox for a solution and one for a tool, and one more is prepared.
         self.pool = Pool(settings.sandbox, most_idle=2 * settings.jobs + 2)
         self.builder = Builder(
-            languages, self.pool, self.state, settings.debug, settings.warm, self.warn
+            languages,
+            self.pool,
+            self.state,
+            settings.debug,
+            settings.warm,
+            self.warn,
+            observer.note,
         )
         self._programs: dict[Source, Program | JudgeError] = {}
         self.validators_not_run: set[Path] = set()

@@ -6,8 +6,8 @@ from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.files import write_atomically
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.builder import BuildFailure
 from judge.languages.cache import key_of
+from judge.languages.compiling import BuildFailure
 from judge.languages.table import Language
 from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Case, Source

@@ -25,7 +25,9 @@ def place_sources(
 ) -> list[str]:
     """Prepare the scratch folder. Returns the paths to compile, one for each source."""
     if layout.language.copy_as:
-        copies = _copies(layout)
+        copies: dict[str, Content] = {
+            name: TextFile(file) for name, file in names_of_copies(layout).items()
+        }
         sandbox.renew(copies | {f"{COPIES}/{name}": content for name, content in embedded.items()})
         return list(copies)
     if not embedded:
@@ -48,16 +50,16 @@ def _link_the_rest(mirror: Path, folders: set[Path]) -> None:
                 os.symlink(folder / name, f"{mirror}{folder / name}")
 
 
-def _copies(layout: SourceFiles) -> dict[str, Content]:
-    """Copy the sources under names that the compiler accepts."""
+def names_of_copies(layout: SourceFiles) -> dict[str, Path]:
+    """Give the sources under names that the compiler accepts."""
     pattern = layout.language.copy_as
-    copies: dict[str, Content] = {}
+    copies = {}
     for number, file in enumerate(layout.files):
         name = pattern if file == layout.main else f"File{number}{Path(pattern).suffix}"
         if "{public_class}" in pattern:
             public = java_classes(file).public or "Main"
             name = f"{number}/" + pattern.replace("{public_class}", public)
-        copies[f"{COPIES}/{name}"] = TextFile(file)
+        copies[f"{COPIES}/{name}"] = file
     return copies
 
 

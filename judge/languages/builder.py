@@ -9,33 +9,26 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
+from functools import partial
 from pathlib import Path
 
 from judge import log
-from judge.content import RawFile, decode
+from judge.content import RawFile
 from judge.errors import JudgeError, Place, short_path
 from judge.files import locked
 from judge.languages import cache
-from judge.languages.build_files import COPIES, MIRROR, java_classes, place_sources
-from judge.languages.program import Program, memory_values
+from judge.languages.build_files import java_classes
+from judge.languages.compiling import Compilation
+from judge.languages.precompiled import PrecompiledHeaders
+from judge.languages.program import MESSAGES, Program, memory_values
 from judge.languages.table import Language, Languages, SourceFiles, Words
 from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
-from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
-from judge.sandbox.sandbox import Sandbox
 
-_LONGEST_MESSAGE = 4000
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
-# Keeps the start of a compiler's messages, where the first error is. A run keeps only the end.
-_MERGE_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
-
-
-class BuildFailure(JudgeError):
-    """The compiler refused the source; the cause is its message."""
 
 
 class Builder:
@@ -47,12 +40,14 @@ class Builder:
         debug: bool,
         warm: bool,
         warn: Callable[[str], None],
+        note: Callable[[str], None],
     ) -> None:
         self._languages = languages
         self._pool = pool
         self._debug = debug
         self._warm = warm
         self._warn = warn
+        self._headers = PrecompiledHeaders(pool, note)
         self._lock = threading.Lock()
         self._toolchains: dict[str, Toolchain] = {}
         self._cache = state / "build"
@@ -100,7 +95,8 @@ class Builder:
             "sources": tuple(map(str, layout.files)),
             "main_class": _main_class(source, layout),
         }
-        flags = language.flags + (language.debug_flags if self._debug else ())
+        flags = language.flags + language.extra_flags
+        flags += (language.debug_flags if self._debug else ()) + source.flags
         standards = language.standards if "{standard}" in flags else ()
         choices = [
             {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
@@ -137,8 +133,8 @@ class Builder:
         named = sorted({*layout.files, *_named_files(words, folders)})
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
-        recipe = words, language.standards, language.dependencies, language.copy_as, env
-        key = cache.key_of(toolchain.identity, recipe, named, marks)
+        steps = language.standards, language.shortcuts, language.dependencies, language.copy_as
+        key = cache.key_of(toolchain.identity, words, steps, env, named, marks)
         key_folder = home / cache.key_of(key, embedded)
 
         def with_named_files(built: cache.Built) -> cache.Built:
@@ -160,66 +156,17 @@ class Builder:
             with self._pool.sandbox(policy) as sandbox:
                 os.utime(key_folder)
                 began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
-                read = _compile_first(sandbox, layout, source, choices, env)
+                find_header = partial(self._headers.find, toolchain, env, folders[1:])
+                compilation = Compilation(sandbox, source, env, find_header)
+                read, messages = compilation.under_first_standard(layout, choices)
                 # A file saved during the build may be in the program in either version.
                 steady = marks == [cache.fingerprint(path) for path in named] and all(
                     path.exists() and path.stat().st_ctime_ns < began for path in read - set(named)
                 )
                 built = cache.store(key_folder, sandbox.scratch / "out", read, folders, steady)
+                if messages:
+                    (built.out.parent / MESSAGES).write_text(messages, errors="backslashreplace")
                 return with_named_files(built)
-
-
-def _compile_first(
-    sandbox: Sandbox,
-    layout: SourceFiles,
-    source: Source,
-    choices: Sequence[Values],
-    env: dict[str, str],
-) -> set[Path]:
-    """Build under the first standard that accepts the source, or raise the newest one's error."""
-    failures = []
-    # A linked source may have its headers beside the real file, or beside the link.
-    layouts = [layout.resolved(), layout] if layout.main.is_symlink() else [layout]
-    for files, values in product(layouts, choices):
-        try:
-            return _compile(sandbox, files, source, values, env)
-        except BuildFailure as failure:
-            version = str(values["standard"]).rpartition("=")[2]
-            unknown_to_compiler = version in failure.cause.partition("\n")[0]
-            if not unknown_to_compiler or values is choices[-1]:
-                failures.append(failure)
-    raise failures[0]
-
-
-def _compile(
-    sandbox: Sandbox, layout: SourceFiles, source: Source, values: Values, env: dict[str, str]
-) -> set[Path]:
-    """Build into the sandbox's `out`. Returns the files that the compiler read."""
-    sources = place_sources(sandbox, layout, dict(source.embedded))
-    out = sandbox.scratch / "out"
-    out.mkdir()
-    values = {**values, "out": str(out), "copies": str(sandbox.scratch / COPIES)}
-    if layout.main in layout.files:
-        values |= {"sources": tuple(sources), "source": sources[layout.files.index(layout.main)]}
-    done = sandbox.run(
-        Command(_MERGE_STREAMS + expand(layout.language.build, values), env), TOOL_LIMITS
-    )
-    if not done.succeeded:
-        said = decode(done.stdout.head(_LONGEST_MESSAGE)).strip()
-        said = said.replace(str(sandbox.scratch / MIRROR), "")
-        ending = f"the compiler {done.ending()}" if done.exceeded or not said else ""
-        raise BuildFailure("\n".join(filter(None, (ending, said))))
-    rules = [RawFile(path).read() for path in out.glob("*.d")]
-    if layout.language.dependencies:
-        listed = sandbox.run(
-            Command(expand(layout.language.dependencies, values), env), TOOL_LIMITS
-        )
-        if not listed.succeeded:
-            raise BuildFailure(f"listing its dependencies failed: {listed.last_words()}")
-        rules.append(listed.stdout.read())
-    read = cache.prerequisites(os.fsdecode(b"\n".join(rules)))
-    real = (path.resolve() if path.is_relative_to(sandbox.scratch) else path for path in read)
-    return {path for path in real if not path.is_relative_to(sandbox.scratch)}
 
 
 def _main_class(source: Source, layout: SourceFiles) -> str:

@@ -12,7 +12,6 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from judge.files import file_mark, prune_unused
 _MANIFEST = "manifest.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _HEADER_NAME = re.compile(rb'["<]([\w./+-]{1,200})[">]')
+_ASSEMBLED = re.compile(rb'\.(?:incbin|include)\s+\\?"(/[^"\\\n\0]+)')
 _SYSTEM_FILE = re.compile(r"/usr/(?:local/)?(?:include|lib\w*|s?bin|share)(?:/|$)")
 _SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
 
@@ -32,7 +32,7 @@ class Built(NamedTuple):
     inputs: str | None  # A digest of those files, unless one of them changed during the build.
 
 
-def is_system_file(path: Path) -> bool:
+def is_system_file(path: Path | str) -> bool:
     """Whether a file belongs to the system. Projects live in /usr too, as in /usr/src/app."""
     return bool(_SYSTEM_FILE.match(str(path)))
 
@@ -41,11 +41,11 @@ def key_of(*ingredients: object) -> str:
     return digest_of([repr(ingredients).encode(errors="backslashreplace")])
 
 
-def fingerprint(path: Path) -> str:
+def fingerprint(path: Path | str) -> str:
     """Identify a file's content. System headers are many, so they go by size and time."""
-    if is_system_file(path) or not os.access(path, os.R_OK) or not path.is_file():
+    if is_system_file(path) or not os.access(path, os.R_OK) or not os.path.isfile(path):
         return file_mark(path)
-    return RawFile(path).digest()
+    return RawFile(Path(path)).digest()
 
 
 def prerequisites(rules: str) -> set[Path]:
@@ -59,7 +59,7 @@ def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
     for entry in key_folder.iterdir():
         try:
             recorded = json.loads((entry / _MANIFEST).read_bytes())
-            if recorded == _manifest(entry, map(Path, recorded["read"]), search_folders):
+            if recorded == _manifest(entry, list(recorded["read"]), search_folders):
                 os.utime(key_folder)
                 read = frozenset(map(Path, recorded["read"]))
                 return Built(entry / "out", read, _inputs_digest(recorded))
@@ -68,29 +68,41 @@ def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
     return None
 
 
+def new_entry(key_folder: Path) -> Path:
+    """Make a folder for a build, with `key_folder` locked. The build goes in its `out`."""
+    return Path(tempfile.mkdtemp(dir=key_folder, prefix=""))
+
+
 def store(
     key_folder: Path, built: Path, read: set[Path], search_folders: list[Path], reusable: bool
 ) -> Built:
-    """Add a build, with `key_folder` locked. Without a manifest, it serves only this run."""
-    entry = Path(tempfile.mkdtemp(dir=key_folder, prefix=""))
+    entry = new_entry(key_folder)
     shutil.copytree(built, entry / "out", symlinks=True)
-    manifest = _manifest(entry, read, search_folders) if reusable else None
+    return seal(entry, read, search_folders, reusable)
+
+
+def seal(entry: Path, read: set[Path], search_folders: list[Path], reusable: bool) -> Built:
+    """Write an entry's manifest. Without one, it serves only this run."""
+    manifest = _manifest(entry, list(map(str, read)), search_folders) if reusable else None
     if manifest:
         (entry / _MANIFEST).write_text(json.dumps(manifest))
-    prune_unused(key_folder.parent)
+    prune_unused(entry.parent.parent)
     return Built(entry / "out", frozenset(read), _inputs_digest(manifest) if manifest else None)
 
 
 def _inputs_digest(manifest: dict[str, Any]) -> str:
-    return key_of(sorted(manifest["read"].items()), manifest["rivals"], manifest["optional"])
+    return key_of(
+        sorted(manifest["read"].items()),
+        *(manifest[name] for name in ("rivals", "optional", "assembled")),
+    )
 
 
-def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> dict[str, Any]:
-    paths = list(read)
-    own = [path for path in paths if not is_system_file(path) and os.path.isfile(path)]
+def _manifest(entry: Path, read: list[str], search_folders: list[Path]) -> dict[str, Any]:
+    """Describe what a build read. Paths are strings here, as `Path` is too slow for hundreds."""
+    own = [Path(path) for path in read if not is_system_file(path) and os.path.isfile(path)]
     search_folders = list({*search_folders, *(path.parent for path in own)})
     # A new file, earlier on the search path, takes the place of one that was read.
-    endings = {"/".join(path.parts[-depth:]) for path in paths for depth in (1, 2, 3)}
+    endings = {"/".join(path.split("/")[-depth:]) for path in read for depth in (1, 2, 3)}
     endings |= {f"{ending}.gch" for ending in endings}
     rivals = []
     for folder in search_folders:
@@ -99,9 +111,10 @@ def _manifest(entry: Path, read: Iterable[Path], search_folders: list[Path]) -> 
         rivals += [str(path) for path in candidates if path.exists()]
     made = (path for path in (entry / "out").rglob("*") if path.is_file())
     return {
-        "read": {str(path): fingerprint(path) for path in paths},
+        "read": {path: fingerprint(path) for path in read},
         "rivals": sorted(rivals),
         "optional": _optional_headers(own, [*search_folders, *_SYSTEM_FOLDERS]),
+        "assembled": _assembled_files(own),
         "made": {str(path): file_mark(path) for path in made},
     }
 
@@ -117,3 +130,10 @@ def _optional_headers(sources: list[Path], folders: list[Path]) -> list[str]:
     }
     paths = (folder / name for folder in folders for name in names)
     return sorted(str(path) for path in paths if os.path.isfile(path))
+
+
+def _assembled_files(sources: list[Path]) -> dict[str, str]:
+    """The files that inline assembly pulls in. The compiler never sees those."""
+    texts = (RawFile(path).read() for path in sources if os.access(path, os.R_OK))
+    names = (os.fsdecode(name) for text in texts for name in _ASSEMBLED.findall(text))
+    return {name: fingerprint(name) for name in names}

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -39,7 +40,7 @@ _NOT_FILES = ("dev", "proc", "sys")
 _LOCATES_ITSELF = {
     "python": r"__(?:file|import|spec|loader|path)__|\bsys\.(?:path|modules)"
     r"|(?<!len\()(?<!in )\bsys\.argv\b(?!\[[1-9])|\bin sys\.argv\[0"
-    r"|\b(?:importlib|inspect|runpy|pkgutil|co_filename|orig_argv|exec|getattr\(sys)\b"
+    r"|\b(?:importlib|inspect|runpy|pkgutil|co_filename|orig_argv|exec|pickle|joblib|getattr\(sys)\b"
     r"|from sys import .*(?:path|argv|\*)|import sys as",
     "javascript": r"__dirname|__filename|import\.meta|process\.mainModule"
     r"|process\.argv(?!\[[2-9]|\.slice\([2-9]|\.length|\.includes)"
@@ -50,6 +51,12 @@ _LOCATES_ITSELF = {
     "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR"
     r"|runtime\.Caller",
 }
+_HOME_OF_A_USER = re.compile(r"""(?<=["'`])~\w[\w.-]*(?=/)""")
+# A loop that goes up until it finds something can end in any folder.
+_CLIMBS_IN_A_LOOP = re.compile(
+    r"\bin [^\n]*\.parents\b(?!\[)|\.ascend\b|\.ancestors\(|\b(\w+) *= *"
+    r"""(?:\1\.parent\b|[\w.]*(?:dirname|Dir)\(\1\)|[\w.]*(?:join|resolve)\(\1, *["']\.\.)"""
+)
 _CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
 
@@ -147,6 +154,8 @@ class _Search:
                 self.add_sources(self.imports.find_installed())
 
     def follow_paths(self, text: str) -> None:
+        text = _HOME_OF_A_USER.sub(lambda name: os.path.expanduser(name[0]), text)
+        text = text.replace("file://", "")
         quoted = set(_QUOTED_PATH.findall(text))
         for name in [*sorted(quoted), *sorted(set(_UNQUOTED_PATH.findall(text)) - quoted)]:
             top = name.split("/")[1]
@@ -188,6 +197,8 @@ class _Search:
 
 def _climbs(text: str) -> int:
     """Count how many folders above its own a source may name."""
+    if _CLIMBS_IN_A_LOOP.search(text):
+        return sys.maxsize
     steps = sum(int(levels or 0) + 1 for levels in _CLIMB.findall(text))
     # The first `dirname` leads only to the file's own folder, but the first `..` leads above it.
     starts_at_file = bool(re.search(r"\.parents?\b|\bdirname\b", text))

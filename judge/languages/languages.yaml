@@ -17,6 +17,7 @@ python: &python
   unbuffered: [PYTHONUNBUFFERED=1]
   out_of_memory: '^\S*MemoryError\b'
   uncaught: '^(?:Exception in thread .*|Process \S+:)\nTraceback.*\n(?: .*\n)+(.+)'
+  exception: &traceback '^Traceback.*\n(?: .*\n)+(.+)'
   install: Python 3 (apt install python3, or brew install python)
   hello: print(2 * int(input()))
 
@@ -38,6 +39,7 @@ python2:
   build: ["{interpreter}", -S, -c, "import sys; compile(open(sys.argv[1], 'U').read(), sys.argv[1], 'exec')", "{source}"]
   run: "{interpreter} -B {flags} {source}"
   out_of_memory: '^MemoryError\b'
+  exception: *traceback
   install: Python 2.7
   hello: print 2 * input()
 
@@ -48,10 +50,21 @@ c: &c
   standards: [-std=gnu2x, -std=gnu17]
   flags: -O2 {standard} -DONLINE_JUDGE
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
-  build: "{compiler} -x c {sources} -x none {flags} {stack_flags} -pthread -lm -o {out}/main"
+  explain_flags: -O0 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+  warning_flags: -Wall -Wextra -Wno-error
+  bug_warnings: >-
+    (?x) assignment\ (?:used\ as\ truth|as\ a\ condition) | comparisons?\ (?:like|in\ operand)
+    | unsigned\ expression\ in | \[-W (?: return-type | (?:maybe-|sometimes-)?uninitialized | format=?
+    | overflow | integer-overflow | constant-conversion | shift-count-\w+ | shift-overflow=?
+    | div-by-zero | division-by-zero | array-bounds=? | aggressive-loop-optimizations
+    | sequence-point | unsequenced | empty-body | bool-compare | tautological-compare
+    | infinite-recursion | return-local-addr | return-stack-address | sizeof-pointer-memaccess
+    | memset-elt-size | memset-transposed-args | implicit-function-declaration ) \]
+  build: "{compiler} -x c {sources} -x none {shortcuts} {flags} {stack_flags} -pthread -lm -o {out}/main"
+  shortcuts: -pipe -MD -MF {out}/main.d
   dependencies: "{compiler} -x c {sources} {flags} -pthread -M"
   run: "{out}/main"
-  env: {ASAN_OPTIONS: detect_leaks=0}
+  env: {ASAN_OPTIONS: "detect_leaks=0:handle_abort=1", UBSAN_OPTIONS: print_stacktrace=1}
   keep_env: [CPATH, C_INCLUDE_PATH, CPLUS_INCLUDE_PATH, LIBRARY_PATH, SDKROOT]
   unbuffered: [stdbuf, -oL]
   install: gcc (apt install gcc, or xcode-select --install)
@@ -66,8 +79,12 @@ cpp:
   compiler: [g++, clang++, c++]
   standards: [-std=gnu++2b, -std=gnu++2a]
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+  explain_flags: >-
+    -O0 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+    -D_GLIBCXX_DEBUG
   # The judge's own bits/stdc++.h is searched last, so it serves only a compiler that has none.
-  build: "{compiler} -x c++ {sources} -x none {flags} -idirafter {support}/include {stack_flags} -pthread -o {out}/main"
+  build: "{compiler} -x c++ {sources} -x none {shortcuts} {flags} -idirafter {support}/include {stack_flags} -pthread -o {out}/main"
+  precompile: "{compiler} -c -x c++-header {source} -x none {flags} -idirafter {support}/include -pthread -MD -MF {out}/header.d -o {source}.gch"
   dependencies: "{compiler} -x c++ {sources} {flags} -idirafter {support}/include -pthread -M"
   out_of_memory: "^terminate called .*'std::bad_alloc'|uncaught exception of type std::bad_alloc"
   install: g++ (apt install g++, or xcode-select --install)
@@ -83,11 +100,13 @@ rust:
   locate: "{tool} --print sysroot"
   standards: [--edition=2024, --edition=2021]
   flags: -O {standard} --cfg ONLINE_JUDGE
+  explain_flags: -C debuginfo=1 -C overflow-checks=on
   build: "{compiler} {flags} --crate-name main --emit link,dep-info --out-dir {out} {source}"
   run: "{out}/main"
   keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME]
   out_of_memory: '^memory allocation of \d+ bytes failed'
   uncaught: "^thread '.*' .*(panicked at .*(?:\\n.+)?)"
+  exception: "^thread '.*' .*?(?:panicked at '(.*)', .*|panicked at .*\\n(.+)|has (overflowed its stack))"
   install: Rust (rustup, or apt install rustc)
   hello: |
     fn main() {
@@ -115,6 +134,7 @@ java: &java
   keep_env: [JAVA_HOME, CONDA_PREFIX]
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   uncaught: '^Exception in thread ".*?" (.+)'
+  exception: '^(?:Exception in thread ".*?"|Caused by:) (.+)'
   install: a JDK (apt install default-jdk, or brew install openjdk)
   hello: |
     public class Hello {
@@ -145,6 +165,7 @@ javascript:
   run: "{interpreter} {run_flags} {flags} {source}"
   keep_env: [NODE_PATH]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
+  exception: '^(\w*(?:Error|Exception)\b.*)'
   install: Node.js (apt install nodejs, or brew install node)
   hello: console.log(2 * Number(require("fs").readFileSync(0, "utf8")))
 
@@ -162,6 +183,7 @@ go:
   env: {GOCACHE: "{shared_cache}/go", GO111MODULE: "off", GOMEMLIMIT: "{heap_mb}MiB"}
   keep_env: [GOROOT]
   out_of_memory: "^fatal error: (runtime: )?out of memory"
+  exception: '^(?:panic|fatal error): (.+)'
   install: Go (apt install golang-go, or brew install go)
   hello: |
     package main
@@ -179,6 +201,7 @@ ruby:
   keep_env: [GEM_HOME, GEM_PATH]
   uncaught: 'terminated with exception \(report_on_exception is true\):\n(.+)'
   out_of_memory: NoMemoryError
+  exception: "^\\S.*?:\\d+:in .*?': (.+)"
   install: Ruby (apt install ruby, or brew install ruby)
   hello: puts 2 * gets.to_i
 

@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from judge.content import Content, RawFile
+from judge.content import Content, RawFile, decode
 from judge.languages.table import Language
 from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.sandbox.execution import Command
 from judge.units import KB, MB
 
+MESSAGES = "compiler.log"  # Beside a build's `out`, if the compiler said anything.
 SHIMS = SUPPORT / "shims"  # Python modules that stand in for real ones.
 
 
@@ -39,6 +41,8 @@ class Program:
     built_from: frozenset[Path] = frozenset()  # The files that its build read.
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
+    prefix: tuple[str, ...] = ()  # Words before its command.
+    extra_env: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def language(self) -> Language:
@@ -53,7 +57,11 @@ class Program:
         values["run_flags"] = expand(self.language.run_flags, values)
         source = str(main or self.main)
         values["source"] = (str(SUPPORT / driver), source) if driver else source
-        argv, env = expand(self.language.run, values), self.toolchain.environment(values)
+        argv, env = (
+            self.prefix + expand(self.language.run, values),
+            self.toolchain.environment(values),
+        )
+        env |= self.extra_env
         if self.language.python:  # First on the path, so that the real aocd never submits.
             env["PYTHONPATH"] = ":".join(filter(None, (str(SHIMS), env.get("PYTHONPATH"))))
         if unbuffered and (words := self.language.unbuffered):
@@ -68,6 +76,10 @@ class Program:
     def is_deleted(self) -> bool:
         """Whether its build has gone from the cache, as when the user deletes `.judge/`."""
         return "out" in self.values and not os.path.isdir(str(self.values["out"]))
+
+    def compiler_messages(self) -> str:
+        log = Path(str(self.values.get("out", ""))).parent / MESSAGES
+        return decode(RawFile(log).read()) if "out" in self.values and log.exists() else ""
 
     def built_files(self) -> dict[str, Content]:
         """What its build made, by relative name."""

@@ -14,6 +14,7 @@ from judge.documents import fields
 from judge.documents.fields import FLAG, TEXT, WORDS, Record
 from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place, suggest
+from judge.files import user_config
 from judge.languages.entry_points import starting_file
 from judge.languages.flags import anchored_flags
 from judge.model.problem import Source
@@ -24,6 +25,7 @@ _PLACEHOLDERS = (
     *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
     *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
     *("memory_mb", "heap_mb", "stack_kb", "stack_bytes", "standard", "stack_flags", "copies"),
+    "shortcuts",
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
 CHECKTESTDATA = "checktestdata"
@@ -34,6 +36,7 @@ Words = tuple[str, ...]
 class Language:
     name: str
     title: str = ""
+    ancestor: str = ""  # The first language in its chain of `like`.
     extensions: Words = ()
     shebang: str = ""
     compiler: Words = ()  # Candidates; the first that is installed serves.
@@ -42,11 +45,16 @@ class Language:
     version: Words = ()
     slow_start: bool = False
     flags: Words = ()
+    extra_flags: Words = ()  # Those of every file that has been read.
     standards: Words = ()  # The newest first. A source gets the first one that accepts it.
     debug_flags: Words = ()
+    explain_flags: Words = ()
+    warning_flags: Words = ()
     run_flags: Words = ()
     copy_as: str = ""
     build: Words = ()
+    shortcuts: Words = ()  # Flags that make the build of a single source quicker.
+    precompile: Words = ()
     dependencies: Words = ()
     run: Words = ()
     python: bool = False
@@ -55,8 +63,14 @@ class Language:
     unbuffered: Words = ()
     out_of_memory: str = ""
     uncaught: str = ""
+    exception: str = ""
+    bug_warnings: str = ""
     install: str = ""
     hello: str = ""
+
+    @property
+    def family(self) -> str:
+        return self.ancestor or self.name
 
 
 @dataclass(frozen=True)
@@ -112,8 +126,8 @@ def _regex(text: str) -> str:
 
 
 REGEX = fields.parsed(_regex, {"type": "string"})
-_TEMPLATES = ("locate", "version", "build", "dependencies", "run")
-_FLAGS = ("flags", "debug_flags", "run_flags")
+_TEMPLATES = ("locate", "version", "build", "shortcuts", "precompile", "dependencies", "run")
+_FLAGS = ("flags", "extra_flags", "debug_flags", "explain_flags", "warning_flags", "run_flags")
 _TEMPLATES_AND_FLAGS = (*_TEMPLATES, *_FLAGS)
 _TABLE = fields.by_name(
     fields.record(
@@ -121,7 +135,8 @@ _TABLE = fields.by_name(
         | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
         | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello"), TEXT)
         | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
-        | {"slow_start": FLAG, "python": FLAG, "out_of_memory": REGEX, "uncaught": REGEX}
+        | dict.fromkeys(("out_of_memory", "uncaught", "exception", "bug_warnings"), REGEX)
+        | {"slow_start": FLAG, "python": FLAG}
         | {"env": fields.by_name(TEXT), "like": TEXT}
     )
 )
@@ -132,8 +147,9 @@ class Languages:
         self.by_name: dict[str, Language] = {}
         self._by_extension: dict[str, str] = {}
         self._read(Path(__file__).with_name(FILE_NAME))
-        if project_folder and (project_folder / FILE_NAME).is_file():
-            self._read(project_folder / FILE_NAME)
+        for folder in dict.fromkeys(filter(None, (user_config(), project_folder))):
+            if os.path.isfile(folder / FILE_NAME):
+                self._read(folder / FILE_NAME)
 
     def of_file(self, path: Path) -> Language | None:
         suffix = path.suffix if path.suffix in self._by_extension else path.suffix.lower()
@@ -212,10 +228,12 @@ class Languages:
                     hint = suggest(like, self.by_name)
                     raise entry.nodes["like"].error(f"there is no language '{like}'", hint)
                 base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
+                base = replace(base, ancestor=self.by_name[like].family)
             for role in {"compiler", "interpreter"} & set(entry):
                 entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
             for key in set(_FLAGS) & set(entry):
                 entry[key] = anchored_flags(entry[key], path.parent)
+            entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
             if "extensions" in entry:
                 entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
                 self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}

@@ -28,6 +28,7 @@ class Source:
     entry: str | None = None  # In a folder: the file or class to start.
     command: tuple[str, ...] = ()
     embedded: tuple[tuple[str, Content], ...] = ()  # Files to compile in, by relative path.
+    flags: tuple[str, ...] = ()  # For its compiler, after those of its language.
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
 
 

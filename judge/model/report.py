@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
@@ -69,6 +69,7 @@ class Report:
     warnings: tuple[str, ...]
     errors: tuple[str, ...]
     changes: Changes | None = None
+    explanations: Mapping[ResultKey, str] = field(default_factory=dict)  # For some failures.
 
     @cached_property
     def solutions(self) -> tuple[SolutionResult, ...]:

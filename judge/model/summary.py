@@ -20,6 +20,7 @@ class CaseSummary(Struct, frozen=True):
     input_clipped: bool = False
     group: str | None = None
     digest: str = ""  # Of its input.
+    size: int = 0  # Of its input, in bytes. It is known only if a solution failed it.
 
 
 class SolutionSummary(Struct, frozen=True):

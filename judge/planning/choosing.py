@@ -13,9 +13,9 @@ from judge.formats.discovery import name_all
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.project import ProjectFiles
 from judge.formats.solutions import names_of
-from judge.formats.targets import is_path, load_targets, solution_paths
+from judge.formats.targets import Targets, is_path, load_targets, solution_paths
 from judge.model.problem import Case, Solution, matches
-from judge.planning.overrides import Overrides
+from judge.planning.overrides import Overrides, with_flags
 from judge.planning.selection import Selection
 
 _MOST_WARNINGS = 10
@@ -32,6 +32,7 @@ class Criteria:
     other_cases: Path | None = None
     input: Case | None = None
     reference: str | None = None  # A name or a path.
+    as_one: bool = False  # The command works on one problem.
     overrides: Overrides = field(default_factory=Overrides)
     rerun_options: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
 
@@ -42,8 +43,11 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     moved = solution_paths(project, criteria.targets)
     named = tuple(target for target in criteria.targets if target not in moved)
     criteria = replace(criteria, solutions=criteria.solutions + moved)
-    has_inputs = bool(criteria.input or criteria.overrides.generator)
-    problems = load_targets(project, named, criteria.solutions, criteria.other_cases, has_inputs)
+    has_input, has_generator = bool(criteria.input), bool(criteria.overrides.generator)
+    targets = Targets(
+        named, criteria.solutions, criteria.other_cases, has_input, has_generator, criteria.as_one
+    )
+    problems = load_targets(project, targets)
     loaded = {one.problem.name: one for one in problems}
     chosen = _choose_solutions(problems, criteria.solutions)
     if pattern := criteria.reference:
@@ -54,7 +58,11 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         case = chosen[0].problem.new_case(given.name, given.input, given.place)
         chosen = [replace(chosen[0], cases=(case,), complete=False)]
     chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
-    return [_finished(criteria.overrides.apply(one), loaded[one.name], criteria) for one in chosen]
+    chosen = [
+        _finished(criteria.overrides.apply(one), loaded[one.name], criteria) for one in chosen
+    ]
+    flags = criteria.overrides.flags
+    return with_flags(chosen, flags, project.languages) if flags else chosen
 
 
 def choose_from(selections: Sequence[Selection]) -> str:
@@ -172,7 +180,10 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         ignored=ignored,
         warnings=tuple(dict.fromkeys(warnings)),
         rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,
-        save_folder=loaded.save_folder,
+        outside_paths={**loaded.solution_paths, **selection.outside_paths},
+        notes=() if criteria.input or criteria.other_cases else loaded.notes,
+        brute_force=loaded.brute_force,
+        home=loaded.home,
         read_only_folder=loaded.read_only_folder,
     )
 

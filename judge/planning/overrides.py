@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from judge.errors import JudgeError
+from judge.languages.table import Language, Languages
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source
 from judge.planning.selection import Selection
@@ -18,22 +21,21 @@ class Overrides:
     input_file: str | None = None
     output_file: str | None = None
     generator: Source | None = None
+    flags: tuple[str, ...] = ()
 
     def apply(self, selection: Selection) -> Selection:
         old = selection.problem
         problem = replace(
             old,
             cases=self._cases(old.cases),
-            solutions=tuple(self._solution(one, old) for one in old.solutions),
-            reference=old.reference and self._solution(old.reference, old),
             limits=self._limits(old.limits),
             checker=self.checker or old.checker,
             generator=self.generator or old.generator,
             time_limit_rules=None if self.time_limit else old.time_limit_rules,
         )
         cases = problem.cases if selection.cases is old.cases else self._cases(selection.cases)
-        solutions = tuple(self._solution(one, old) for one in selection.solutions)
-        return replace(selection, problem=problem, cases=cases, solutions=solutions)
+        selection = replace(selection, problem=problem, cases=cases)
+        return selection.with_each_solution(lambda one: self._solution(one, old))
 
     def _limits(self, limits: Limits) -> Limits:
         time, memory = self.time_limit or limits.time, self.memory_limit or limits.memory
@@ -55,3 +57,32 @@ class Overrides:
             input_file=self.input_file or solution.input_file or problem.input_file,
             output_file=self.output_file or solution.output_file or problem.output_file,
         )
+
+
+def with_flags(
+    selections: Sequence[Selection], flags: tuple[str, ...], languages: Languages
+) -> list[Selection]:
+    """Give flags to the solutions' compilers.
+
+    Compilers differ in their flags. So if any solution is in C or C++, only those get them.
+    """
+
+    def language_of(solution: Solution) -> Language | None:
+        try:
+            language = languages.layout(solution.source).language
+        except JudgeError:
+            return None
+        return language if language.compiler else None
+
+    compiled = [kind for one in selections for own in one.solutions if (kind := language_of(own))]
+    takers = [kind for kind in compiled if kind.family in ("c", "cpp")] or compiled
+    if not takers:
+        unused = "--flags is not used, because no solution has a compiler"
+        return [replace(one, warnings=(*one.warnings, unused)) for one in selections]
+
+    def flagged(solution: Solution) -> Solution:
+        if language_of(solution) not in takers:
+            return solution
+        return replace(solution, source=replace(solution.source, flags=flags))
+
+    return [one.with_each_solution(flagged) for one in selections]

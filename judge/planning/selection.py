@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.formats.loaded import IgnoredFile
+from judge.formats.loaded import Home, IgnoredFile
 from judge.model.problem import Case, Part, Problem, Solution
 
 
@@ -22,7 +22,9 @@ class Selection:
     rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
     # For each solution from outside the problem, the path that `-s` takes.
     outside_paths: Mapping[str, str] = field(default_factory=dict)
-    save_folder: Path | None = None
+    notes: tuple[str, ...] = ()  # What the loader guessed.
+    brute_force: Path | None = None
+    home: Home | None = None
     read_only_folder: Path | None = None
 
     @classmethod
@@ -35,6 +37,13 @@ class Selection:
 
     def with_reference(self, reference: Solution | None) -> Selection:
         return replace(self, problem=replace(self.problem, reference=reference))
+
+    def with_each_solution(self, change: Callable[[Solution], Solution]) -> Selection:
+        """Change the chosen solutions, the problem's own and its reference alike."""
+        old = self.problem
+        reference = old.reference and change(old.reference)
+        problem = replace(old, solutions=tuple(map(change, old.solutions)), reference=reference)
+        return replace(self, problem=problem, solutions=tuple(map(change, self.solutions)))
 
     def with_time_limit(self, seconds: float) -> Selection:
         cases = tuple(replace(one, limits=replace(one.limits, time=seconds)) for one in self.cases)

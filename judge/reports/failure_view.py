@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from judge.model.result import Basis, Reason, Result
+from collections.abc import Iterable, Mapping
+
+from judge.judging.outputs import SHOWN
+from judge.model.result import Basis, Reason, Result, ResultKey, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.diff_view import diff_lines
+from judge.reports.failure_kinds import FailureKind
 from judge.reports.overview import Failure, Overview
 from judge.reports.text import cut, escape
 from judge.units import count
@@ -13,6 +17,7 @@ from judge.units import count
 _INPUT_LINES = 12
 _STDERR_LINES = 10
 _COMPILER_LINES = 25
+_ALL_LINES = 200
 _STANDARDS = {Basis.EXPECTED: "expected", Basis.REFERENCE: "reference", Basis.VOTE: "majority"}
 
 
@@ -25,7 +30,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
         message = quoted("compiler", first.message, width, _COMPILER_LINES, wrap=True)
         return [Prose([[*title, Span(" does not compile")]]), Listing(message)]
     if first.reason is Reason.NO_TOOLCHAIN:
-        return [Prose([[*title, Span(" could not be judged")]]), explanation(first)]
+        return [Prose([[*title, Span(" could not be judged")]]), message_block(first)]
     title.append(Span(f" on {failure.row.title}"))
     if first.verdict is Verdict.JE and not first.ran:
         title[2:] = [Span(case.name, "strong"), Span(" could not be judged")]
@@ -36,10 +41,59 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     lines.append(
         [Span("again: ", "faint"), Span(overview.rerun_command(failure.row, failure.results))]
     )
-    return [Prose([title]), explanation(first), Listing(lines)]
+    blocks: list[Block] = [Prose([title]), message_block(first), Listing(lines)]
+    if failure.stands_for:
+        blocks.append(Prose(list(map(_other_rows, failure.stands_for)), attached=True))
+    return blocks + explained(failure.results, overview.explanations, width)
 
 
-def explanation(result: Result) -> Prose:
+def explained(
+    results: Iterable[Result], explanations: Mapping[ResultKey, str], width: int
+) -> list[Block]:
+    blocks: list[Block] = []
+    for result in results:
+        if text := explanations.get(result.key):
+            blocks += [explanation_heading(result), *explanation_blocks(text, width)]
+    return blocks
+
+
+def _other_rows(kind: FailureKind) -> Line:
+    first, named, others = kind.smallest, kind.other_rows, kind.total - 1
+    rest = f" and {others - len(named):,} more" if others > len(named) else ""
+    return [
+        Span(f"That is the smallest. {first.solution} also gets {first.verdict} on ", "faint"),
+        Span(f"{', '.join(named)}{rest}"),
+        Span("; --verbose shows all.", "faint"),
+    ]
+
+
+def explanation_heading(result: Result) -> Prose:
+    where = row_title(result.case, result.part)
+    return Prose(
+        [[Span("WHY", "note"), Span(f"  {result.solution} gets {result.verdict} on {where}")]]
+    )
+
+
+def explanation_blocks(text: str, width: int) -> list[Block]:
+    """Lay out an explanation. Its lines that start with a space are quoted from a source."""
+    return [
+        Listing([plain(cut(escape(line.expandtabs(4)), width - 2), "strong")])
+        if line.startswith(" ")
+        else Prose([plain(line)], attached=True)
+        for line in text.split("\n")
+    ]
+
+
+def remark_blocks(result: Result, width: int) -> list[Block]:
+    """Show what a run that passed wrote to standard error, and its conversation."""
+    if not (lines := [*_conversation(result, width - 2), *_stderr(result, width - 2, _ALL_LINES)]):
+        return []
+    where = f" on {row_title(result.case, result.part)}"
+    title = [Span(result.verdict, "good"), Span("  "), Span(result.solution, "strong"), Span(where)]
+    return [Prose([title]), Listing(lines)]
+
+
+def message_block(result: Result) -> Prose:
     lines = result.message.split("\n")[:_STDERR_LINES]
     if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
         lines.append('It never read its input. If it wants a path to that, set `args: "{input}"`.')
@@ -53,17 +107,26 @@ def evidence(result: Result, width: int) -> list[Line]:
         lines.append(
             [Span("taken from: ", "faint"), Span(cut(escape(result.answer_line), width - 12))]
         )
-    if result.conversation:
-        lines += quoted("the end of the conversation", "\n".join(result.conversation), width, 20)
+    lines += _conversation(result, width)
     if result.difference:
         lines += diff_lines(result.difference, width, (_STANDARDS[result.basis], "actual"))
     elif result.output and not result.conversation:
         lines += quoted("output", result.output, width, _INPUT_LINES)
-    if result.stderr.strip():
-        rows = result.stderr.rstrip().split("\n")
-        label = "stderr" if len(rows) <= _STDERR_LINES else "the end of stderr"
-        lines += quoted(label, "\n".join(rows[-_STDERR_LINES:]), width, _STDERR_LINES, wrap=True)
-    return lines
+    return lines + _stderr(result, width, _STDERR_LINES)
+
+
+def _conversation(result: Result, width: int) -> list[Line]:
+    text = "\n".join(result.conversation)
+    return quoted("the end of the conversation", text, width, 20) if text else []
+
+
+def _stderr(result: Result, width: int, most: int) -> list[Line]:
+    if not result.stderr.strip():
+        return []
+    rows = result.stderr.rstrip().split("\n")
+    is_whole = len(rows) <= most and len(result.stderr) < SHOWN
+    label = "stderr" if is_whole else "the end of stderr"
+    return quoted(label, "\n".join(rows[-most:]), width, most, wrap=True)
 
 
 def quoted(

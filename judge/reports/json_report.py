@@ -81,8 +81,10 @@ def _encode_problem(problem: ProblemResult) -> _LongObject:
     return _LongObject(fields, cases=map(encode, problem.summary.cases))
 
 
-def encode_result(result: Result) -> dict[str, Any]:
-    return {name: getattr(result, name) for name in _ALWAYS} | dict(msgspec.to_builtins(result))
+def encode_result(result: Result, report: Report) -> dict[str, Any]:
+    fields = {name: getattr(result, name) for name in _ALWAYS} | dict(msgspec.to_builtins(result))
+    fields["explanation"] = report.explanations.get(result.key)
+    return fields
 
 
 def run_json(report: Report) -> Iterator[str]:
@@ -94,7 +96,7 @@ def run_json(report: Report) -> Iterator[str]:
     ]
     fields = {
         "solutions": solutions,
-        "results": map(encode_result, report.results),
+        "results": (encode_result(one, report) for one in report.results),
         "warnings": report.warnings,
         "errors": report.errors,
         "not_checked": list(map(str, gaps_of(report))),
@@ -126,6 +128,11 @@ def read_run(path: Path) -> Report:
         problems = (replace(one, notes=notes.get(one.name, one.notes)) for one in run.problems)
         run = replace(run, problems=tuple(problems))
         results = msgspec.convert(data["results"], list[Result])
+        explanations = {
+            result.key: msgspec.convert(fields["explanation"], str)
+            for result, fields in zip(results, data["results"], strict=True)
+            if fields.get("explanation")
+        }
         changes = msgspec.convert(data.get("changes"), Changes | None)
         report = assess(run, in_order(run.problems, map(_with_reason, results)))
     except KeyError as error:
@@ -135,7 +142,7 @@ def read_run(path: Path) -> Report:
     except MemoryError:
         cause = "it is too large to read in the memory that is free"
         raise JudgeError(cause, Place(path)) from None
-    return dataclasses.replace(report, changes=changes)
+    return dataclasses.replace(report, changes=changes, explanations=explanations)
 
 
 def _read_document(path: Path) -> dict[str, Any]:

@@ -42,7 +42,9 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     )
     results = [result for report in saved.values() for result in report.results]
     report = assess(merged, in_order(problems, results))
-    return dataclasses.replace(report, changes=_joined_changes(list(saved.values()), report))
+    changes = _joined_changes(list(saved.values()), report)
+    explanations = {key: text for one in saved.values() for key, text in one.explanations.items()}
+    return dataclasses.replace(report, changes=changes, explanations=explanations)
 
 
 def _union(groups: Iterable[Iterable[Item]]) -> tuple[Item, ...]:

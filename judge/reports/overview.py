@@ -16,7 +16,10 @@ from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
 from judge.reports.assess import rows_of
+from judge.reports.failure_kinds import FailureKind, kind_key, kinds_of_failure
 from judge.reports.text import shell_command
+
+_MANY_FAILURES = 3
 
 
 class TableRow(NamedTuple):
@@ -78,6 +81,7 @@ class Failure(NamedTuple):
 
     row: TableRow
     results: list[Result]
+    stands_for: tuple[FailureKind, ...] = ()  # Failures on other rows that are not shown.
 
 
 class Overview:
@@ -86,6 +90,7 @@ class Overview:
         self.problem = problem.summary
         self.solutions = problem.solutions
         self.is_unexpected = report.is_unexpected
+        self.explanations = report.explanations
         self.profiles = {one.solution: Profile(one) for one in problem.solutions}
         self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
         self.has_parts = False
@@ -122,6 +127,26 @@ class Overview:
                     groups.setdefault(cause or own, []).append(result)
             shared_causes.update(filter(None, map(_shared_cause, row.cells.values())))
             yield from (Failure(row, results) for results in groups.values())
+
+    def typical_failures(self) -> Iterator[Failure]:
+        """Yield the failures, but only the smallest where a solution fails many rows alike."""
+        kinds = kinds_of_failure(self._report, self.result)
+        many = {key: kind for key, kind in kinds.items() if kind.total >= _MANY_FAILURES}
+        for row, results, _ in self.failures():
+            shown, stands_for = [], []
+            for result in results:
+                kind = many.get(kind_key(result)) if result.ran else None
+                if kind is None or kind.smallest.key == result.key:
+                    shown.append(result)
+                    stands_for += [kind] if kind else []
+            if shown:
+                yield Failure(row, shown, tuple(stands_for))
+
+    @cached_property
+    def can_rerun(self) -> bool:
+        """Whether a command selects its runs again. None does for a stress test's input."""
+        has_paths = any(one.selector != one.name for one in self.problem.solutions)
+        return bool(self.problem.rerun_arguments) or has_paths
 
     def rerun_command(self, row: TableRow, results: list[Result]) -> str:
         names = [result.solution for result in results]

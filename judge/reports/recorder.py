@@ -85,4 +85,5 @@ def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
         len(start) > size,
         case.group,
         case.input.digest(),
+        sum(map(len, case.input.chunks())) if failed else 0,
     )

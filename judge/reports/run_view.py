@@ -19,7 +19,7 @@ from judge.reports.blocks import (
     say,
 )
 from judge.reports.changes_view import changes_blocks
-from judge.reports.failure_view import failure_blocks, quoted
+from judge.reports.failure_view import failure_blocks, quoted, remark_blocks
 from judge.reports.matrix_view import matrix_blocks
 from judge.reports.overview import Failure, Overview
 from judge.reports.ranking_view import ranking_blocks
@@ -43,6 +43,9 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
             *ranking_blocks(overview, width),
         ]
         blocks += _failures(overview, width, everything)
+        if everything or "--input" in problem.summary.rerun_arguments:
+            passed = (one for one in report.results_of(problem) if one.verdict.passed)
+            blocks += [block for result in passed for block in remark_blocks(result, width)]
         blocks += answer_blocks(overview, width, everything)
     if report.changes:
         blocks += changes_blocks(report.changes, everything)
@@ -54,7 +57,9 @@ def heading(problem: ProblemSummary) -> Heading:
 
 
 def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:
-    shown, left_out = (list(overview.failures()), 0) if everything else _sample(overview.failures())
+    shown, left_out = (
+        (list(overview.failures()), 0) if everything else _sample(overview.typical_failures())
+    )
     blocks = [block for failure in shown for block in failure_blocks(overview, failure, width)]
     if left_out:
         blocks.append(say(f"… {count(left_out, 'more failure')}; --verbose shows all.", "faint"))

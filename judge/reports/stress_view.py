@@ -8,7 +8,7 @@ from judge.content import decode
 from judge.model.finding import Finding, StressReport
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
-from judge.reports.failure_view import evidence, explanation, quoted
+from judge.reports.failure_view import evidence, explained, message_block, quoted
 from judge.reports.json_report import document, encode_result
 from judge.reports.matrix_view import verdict_style
 from judge.reports.summary_view import gap_counts, gap_lines
@@ -52,8 +52,9 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
         Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
         Table(["solution", *(["part"] if has_parts else []), "verdict", "output"], rows),
         Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
-        explanation(first),
+        message_block(first),
         Listing(evidence(first, width - 2)),
+        *explained(results, finding.report.explanations, width),
     ]
 
 
@@ -89,7 +90,7 @@ def stress_json(report: StressReport) -> Iterator[str]:
     found = finding and {
         "input": decode(finding.input),
         "seed": finding.seed,
-        "results": list(map(encode_result, finding.report.results)),
+        "results": [encode_result(one, finding.report) for one in finding.report.results],
         "saved_to": finding.saved_to,
         "flaky": finding.flaky,
     }

@@ -65,7 +65,12 @@ def _outcome(report: Report) -> tuple[str, str]:
     rest += f"; {report.run.stopped}" if report.run.stopped else ""
     if failed := report.failing:
         several = len(report.problems) > 1
-        names = [f"{one.problem}/{one.solution}" if several else one.solution for one in failed]
+        names = [
+            f"{one.problem}/{one.solution}"
+            if several and one.problem != one.solution
+            else one.solution
+            for one in failed
+        ]
         return "FAILED", f"{len(failed)} of {total}: {', '.join(names)}{rest}"
     if report.changes:
         return "OK", f"nothing got worse{rest}"

@@ -1,19 +1,29 @@
-"""`judge add`: save one input as a case."""
+"""`judge add`: save one input as a case, and start its problem if that is new."""
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 from judge.content import Content
 from judge.errors import JudgeError
 from judge.execution.building import prepare
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
+from judge.formats.flat.folder import FlatFolder
+from judge.formats.flat.targets import load_by_name
+from judge.formats.importers.names import check_chosen_name
+from judge.formats.listing import is_yaml
+from judge.formats.project import ProjectFiles
 from judge.judging.session import Session
 from judge.model.problem import Case, Part, Solution
 from judge.planning.plan import Plan, Row
 from judge.planning.selection import Selection
 from judge.reports.doubts import doubt_warnings
+from judge.workflows.init import init
+from judge.workflows.saving import Saved, save_case, save_pair
+from judge.workflows.templates import start_solutions, start_source
 
 
 def checked_case(
@@ -46,3 +56,43 @@ def checked_case(
             session.warn(warning)
         expected[part] = answer
     return replace(case, expected=expected)
+
+
+def is_new_problem(project: ProjectFiles, target: str) -> bool:
+    """Whether `judge add` must first start the problem. A path to cases must already exist."""
+    if project.knows(target) or os.path.lexists(target):
+        return False
+    if project.languages.of_file(Path(target)):
+        return project.root is None
+    is_known = not project.root and load_by_name(target, project.languages)
+    return not is_known and "/" not in target and not is_yaml(target)
+
+
+def check_new_problem(project: ProjectFiles, target: str) -> None:
+    if project.languages.of_file(Path(target)):
+        return
+    check_chosen_name(target, lead="")
+    # A cases/ folder would turn a flat folder into a project, and so hide its problems.
+    sources = [] if project.root else list(FlatFolder(Path.cwd(), project.languages).sources)
+    if sources:
+        hint = f"To start it, name its source: judge add {target}{sources[0].suffix}"
+        raise JudgeError(f"there is no problem '{target}' in this folder", hint=hint)
+
+
+def start_problem(project: ProjectFiles, target: str) -> Path | None:
+    """Start a problem with no cases. Give its first solution, if it gets one."""
+    if project.languages.of_file(Path(target)):
+        start_source(Path(target))
+        return Path(target)
+    root = project.root or Path.cwd()
+    init(root, examples=False)
+    (root / "cases" / target).mkdir(exist_ok=True)
+    return start_solutions(root, target)
+
+
+def save_added(project: ProjectFiles, selection: Selection, case: Case, named: bool) -> Saved:
+    """Save a case as two more files in a flat folder, and else in `regressions.yaml`."""
+    home = selection.home
+    if home and home.next_pair and not named and selection.problem.parts == (None,):
+        return save_pair(home, case, home.next_pair())
+    return save_case(project, selection, case, named)

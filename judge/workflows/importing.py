@@ -21,6 +21,7 @@ from judge.formats.importers.reading import read_file
 from judge.formats.project import ProjectFiles
 from judge.units import KB
 from judge.workflows.init import init
+from judge.workflows.templates import start_solutions
 
 _MARK_WITHIN = 64 * KB
 _DRAFT_FOLDER = ".importing"
@@ -32,6 +33,7 @@ class Imported(NamedTuple):
     new: bool
     cases: int = 0
     warnings: tuple[str, ...] = ()
+    solution: Path | None = None  # A copy of the user's template.
 
 
 def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
@@ -58,7 +60,7 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
         name = _free_name(root, wanted)
         path = root / "cases" / f"{name}.yaml"
         _write(path, lay_out(draft, name, fingerprint))
-        (root / "solutions" / name).mkdir(exist_ok=True)
+        solution = start_solutions(root, name)
         write_atomically(receipts / name, fingerprint.encode())
     warnings = list(draft.warnings)
     if name != wanted:
@@ -68,7 +70,7 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
     elif not draft.samples:
         warnings.append("it came with no samples")
     cases = 0 if draft.interactive else len(draft.samples)
-    return Imported(name, path, new=True, cases=cases, warnings=tuple(warnings))
+    return Imported(name, path, new=True, cases=cases, warnings=tuple(warnings), solution=solution)
 
 
 def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | None:

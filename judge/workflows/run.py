@@ -170,7 +170,8 @@ class _Run:
             if self._is_narrowed:
                 selection = self._narrowed(selection)
             if selection.solutions:
-                notes = [*python_notes(session, selection), *reuse_notes(self._cache, selection)]
+                notes = [*selection.notes, *python_notes(session, selection)]
+                notes += reuse_notes(self._cache, selection)
                 cases = self._recorder.cases(selection.name)
                 limit = self._time_limits[selection.name]
                 problems.append(summarise(selection, cases, limit, notes))

@@ -1,4 +1,4 @@
-"""Adding a case to `regressions.yaml`, losing nothing."""
+"""Adding a case to `regressions.yaml`, or as a pair of files, losing nothing."""
 
 from __future__ import annotations
 
@@ -14,15 +14,15 @@ from judge.checkers.streams import first_difference, identical, tidy_lines
 from judge.content import Content, protected
 from judge.documents.appending import append_item
 from judge.documents.writing import entry, word
-from judge.errors import JudgeError
+from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
+from judge.formats.loaded import SAVED_CASES, Home
 from judge.formats.native.loader import load_problem
 from judge.formats.native.pairs import SAVED_TEXTS
 from judge.formats.project import ProjectFiles
 from judge.model.problem import Case, Checker, Problem
 from judge.planning.selection import Selection
 
-FILE_NAME = "regressions.yaml"
 _LARGEST_INLINE = 4096
 _HEADER = "# Cases saved by `judge stress` and `judge add`. Edit freely: comments are kept.\n"
 
@@ -37,19 +37,13 @@ def save_case(
     project: ProjectFiles, selection: Selection, case: Case, named: bool = False
 ) -> Saved:
     """Save a case in the problem's folder, or else here. Unless `named`, its name may change."""
-    folder = selection.save_folder or Path.cwd()
-    path = folder / FILE_NAME
-    if selection.read_only_folder and folder.resolve().is_relative_to(selection.read_only_folder):
-        raise JudgeError(
-            "the judge writes nothing in a package", hint="Run it from another folder."
-        )
+    home = selection.home or _home_here(project, selection)
+    folder, path = home.folder, home.folder / SAVED_CASES
+    if home.prefix:
+        case = replace(case, name=f"{home.prefix}-{case.name}")
     with locked(folder):
         # Read again: another judge may have saved since, and the command line may have overridden.
-        if selection.save_folder:
-            current = ProjectFiles(folder.parent.parent).load(folder.name).problem
-        else:
-            paths = [path] if path.exists() else []
-            current = load_problem(selection.name, paths, None, project.languages).problem
+        current = home.reload()
         if twin := _twin(case, current.cases):
             assert twin.place
             return Saved(twin.place.path, twin.name, new=False)
@@ -67,6 +61,35 @@ def save_case(
             write_atomically(beside, data)
         write_atomically(path, text)
     return Saved(path, case.name, new=True)
+
+
+def save_pair(home: Home, case: Case, paths: tuple[Path, Path]) -> Saved:
+    """Save a case as an input file and an answer file."""
+    given, answer = paths
+    with locked(home.folder):
+        if twin := _twin(case, home.reload().cases):
+            assert twin.place
+            return Saved(twin.place.path, twin.name, new=False)
+        if taken := next(filter(os.path.lexists, paths), None):
+            raise JudgeError("this file is already there", Place(taken))
+        if case.expected:  # It goes first, since an input without it would be an unchecked case.
+            write_atomically(answer, protected(case.expected[None].read()))
+        write_atomically(given, protected(case.input.read()))
+    return Saved(given, given.stem, new=True)
+
+
+def _home_here(project: ProjectFiles, selection: Selection) -> Home:
+    folder = Path.cwd()
+    if selection.read_only_folder and folder.resolve().is_relative_to(selection.read_only_folder):
+        raise JudgeError(
+            "the judge writes nothing in a package", hint="Run it from another folder."
+        )
+
+    def reload() -> Problem:
+        paths = [path for path in [folder / SAVED_CASES] if path.exists()]
+        return load_problem(selection.name, paths, None, project.languages).problem
+
+    return Home(folder, reload)
 
 
 def _twin(case: Case, others: Iterable[Case]) -> Case | None:

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from judge.content import RawFile
+from judge.formats.flat import cph
 from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
+from judge.languages.entry_points import source_text
 from judge.languages.prebuilt import named_files
 from judge.languages.table import FILE_NAME
 from judge.model.problem import Solution, Source
 from judge.planning.selection import Selection
 
-_QUIET_MS = 100
+_QUIET_MS = 30  # An editor's save may be several changes, which come within this time.
 _HEADERS = (".h", ".hpp", ".hh", ".inc")
+_LOADS = re.compile(r'^ *(?:# *include *"([^"\n\0]+)"|(?:from|import) +(\w+))', re.MULTILINE)
 KnownDependencies = Mapping[Source, Dependencies]  # Of each program that has been built.
 
 
@@ -28,6 +32,7 @@ class Watcher:
         self._folders = folders
         self._ignored = ignored
         self._stamps: dict[Path, int | None] = {}  # The files elsewhere, and when each changed.
+        self._changed: set[Path] = set()
         self._batches = self._watch_folders()
         next(self._batches)  # Watching has begun, so an edit during the first run is not missed.
 
@@ -38,15 +43,20 @@ class Watcher:
                 stamp = _stamp(path)
                 self._stamps[path] = stamp if stamp and stamp < since_ns else None
 
+    def has_change(self) -> bool:
+        """Whether `next_change` has anything to report. It waits a moment to find out."""
+        self._changed |= {Path(name) for _, name in next(self._batches)}
+        for path, old in self._stamps.items():
+            if (new := _stamp(path)) != old and (new or 0) < time.time_ns() - _QUIET_MS * 10**6:
+                self._stamps[path] = new
+                self._changed.add(path)
+        return bool(self._changed)
+
     def next_change(self) -> set[Path]:
-        while True:
-            changed = {Path(name) for _, name in next(self._batches)}
-            for path, old in self._stamps.items():
-                if (new := _stamp(path)) != old and (new or 0) < time.time_ns() - _QUIET_MS * 10**6:
-                    self._stamps[path] = new
-                    changed.add(path)
-            if changed:
-                return changed
+        while not self.has_change():
+            pass
+        changed, self._changed = self._changed, set()
+        return changed
 
     def _watch_folders(self) -> Generator[Collection[tuple[object, str]], None, None]:
         from watchfiles import Change, DefaultFilter, watch
@@ -55,8 +65,10 @@ class Watcher:
 
         def matters(change: Change, name: str) -> bool:
             path = Path(name)
-            hidden = path.name.startswith(".") or ".judge" in path.parts
+            is_dotted = path.name.startswith(".") and path.suffix != cph.SUFFIX
+            hidden = is_dotted or ".judge" in path.parts
             wanted = not hidden and path not in self._ignored and not path.is_dir()
+            wanted = wanted and not _is_own_output(path)
             return wanted and usual(change, name)
 
         return watch(
@@ -67,6 +79,14 @@ class Watcher:
             yield_on_timeout=True,
             ignore_permission_denied=True,
         )
+
+
+def _is_own_output(path: Path) -> bool:
+    """Whether the judge's output goes to this file. Each round would then start another."""
+    try:
+        return any(os.path.samestat(path.stat(), os.fstat(stream)) for stream in (1, 2))
+    except OSError:
+        return False
 
 
 def _stamp(path: Path) -> int | None:
@@ -80,7 +100,7 @@ def watched_folders(project: ProjectFiles, named: Sequence[str | Path]) -> set[P
     """Choose the folders to watch. `named` are the command line's words; some are paths."""
     paths = [Path(name).resolve() for name in named if os.path.exists(name)]
     folders = {path if path.is_dir() else path.parent for path in paths}
-    return folders | {project.root} if project.root else folders
+    return folders | {project.root} if project.root else folders or {Path.cwd()}
 
 
 def files_used(selection: Selection, known: KnownDependencies) -> set[Path]:
@@ -160,7 +180,15 @@ def _dependencies(
     found = known.get(source, Dependencies())
     own = {path.resolve() for path in (*named_files(source), *more)}
     folders = {path for path in own if path.is_dir()}
-    return replace(found, sources=found.sources | own, folders=found.folders | folders)
+    named = found.named.union(*map(_files_it_may_load, own - folders))
+    return replace(found, sources=found.sources | own, named=named, folders=found.folders | folders)
+
+
+def _files_it_may_load(source: Path) -> set[Path]:
+    """Guess at a source's includes and imports, since one that is missing may be written next."""
+    text = source_text(source) if os.path.isfile(source) and os.access(source, os.R_OK) else ""
+    names = [include or f"{module}.py" for include, module in _LOADS.findall(text)]
+    return {Path(os.path.realpath(source.parent / name)) for name in names}
 
 
 def _lies_near(selection: Selection, path: Path) -> bool:

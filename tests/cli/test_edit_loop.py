@@ -117,3 +117,33 @@ def test_the_schema_agrees_with_the_loader(space):
     ):
         assert not validator.is_valid(yaml.safe_load(text))
         assert space.problem(text, a_py=SUM).judge("list").status == 2
+
+
+def test_watch_in_a_flat_folder_sees_new_cases(space, tmp_path_factory):
+    space.write({"a.py": SUM, "a1.in": "2 3\n", "a1.out": "5\n"})
+    prob = json.dumps({"tests": [{"input": "1 1\n", "output": "3\n"}]})
+    space.write({".cph/.keep": ""})
+    with watching(space, tmp_path_factory.mktemp("log") / "log") as round_after:
+        assert "(1 AC," in round_after({})
+        assert "(1 AC, 1 WA," in round_after({".cph/.a.py_00.prob": prob})
+
+
+def test_an_edit_ends_the_search_for_a_cause(space, tmp_path_factory):
+    space.write({"a.py": "while True: pass", "a1.in": "2 3\n", "a1.out": "5\n"})
+    log = tmp_path_factory.mktemp("log") / "log"
+    with watching(space, log, "--explain", "--time-limit", "1s"):
+        wait_for(lambda: "WHY" in log.read_text())
+        space.write({"a.py": SUM})
+        wait_for(lambda: "\nOK" in log.read_text())
+        assert "still running" not in log.read_text()
+
+
+def test_watch_sees_a_missing_header_appear_and_ignores_its_own_log(space):
+    need("gcc")
+    source = '#include <stdio.h>\n#include "../../../v.h"\nint main() { getchar(); puts(V); }'
+    space.write({"project/solutions/p/a.c": source, "project/cases/p.yaml": ONE_CASE})
+    with watching(space, space.root / "project/log", "-C", "project") as round_after:
+        assert "CE" in round_after({})
+        assert "\nOK" in round_after({"v.h": '#define V "5"'})
+        assert "error" in round_after({"project/cases/p.yaml": "cases: ["})
+        assert "log" not in round_after({"project/cases/p.yaml": ONE_CASE}).split("\n")[0]

@@ -1,16 +1,12 @@
 """`judge play`, piped and on a pseudo-terminal."""
 
-import fcntl
 import os
-import pty
-import select
 import signal
-import struct
 import termios
 
-import pyte
 import pytest
 from driver import ONE_CASE, SUM, wait_for
+from terminal import Terminal
 
 COUNTING = "def frames(text):\n    n = 0\n    while True: yield f'step {n}.', '\\x1b[2J' + '#' * (n % 50); n += 1"
 
@@ -35,32 +31,10 @@ def test_a_broken_visualizer_changes_no_verdict(space):
     assert (ran.status, ran.verdicts) == (0, {"a": "AC"}) and "lacks frames" in ran.err
 
 
-class Terminal:
-    def __init__(self, space):
-        self.master, self.slave = pty.openpty()
-        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
-        self.modes = termios.tcgetattr(self.slave)
-        self.screen, self.written = pyte.Screen(100, 24), b""
-        self.stream = pyte.ByteStream(self.screen)
-        self.judge = space.start(
-            "play", "p", stdin=self.slave, stdout=self.slave, stderr=self.slave
-        )
-
-    def text(self):
-        while select.select([self.master], [], [], 0)[0]:
-            self.written += (data := os.read(self.master, 65536))
-            self.stream.feed(data)
-        return "\n".join(self.screen.display)
-
-    def press(self, keys, then):
-        os.write(self.master, keys)
-        wait_for(lambda: then in self.text())
-
-
 @pytest.fixture
 def terminal(space, monkeypatch):
     monkeypatch.setenv("TERM", "linux")
-    terminal = Terminal(with_visualizer(space, COUNTING))
+    terminal = Terminal(with_visualizer(space, COUNTING), "play", "p")
     yield terminal
     terminal.judge.kill()
     terminal.judge.wait()

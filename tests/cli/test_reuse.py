@@ -68,6 +68,9 @@ DEPENDENCIES = {
     "data by an absolute path": ("python3", "a.py", f"{READ}print(a + b + int(open('OUTSIDE/table.csv').read()))", "../outside/table.csv", "0"),
     "data by a computed path": ("python3", "a.py", f"{READ}print(a + b + int(open(f'OUTSIDE/t{{a}}.csv').read()))", "../outside/t2.csv", "0"),
     "data beside the script": ("python3", "a.py", f"from pathlib import Path\n{READ}print(a + b + int((Path(__file__).parent / f'_t{{a}}').read_text()))", "solutions/p/_t2", "0"),
+    "data by a URL": ("python3", "a.py", f"from urllib.request import urlopen\n{READ}print(a + b + int(urlopen('file://OUTSIDE/t.csv').read()))", "../outside/t.csv", "0"),
+    "a module that pickle imports": ("python3", "a.py", f"import pickle\n{READ}print(a + b + pickle.loads(b'c_v\\nV\\n.'))", "solutions/p/_v.py", "V = 0"),
+    "a file that the assembler reads": ("gcc", "a.c", f'asm(".data\\nv: .incbin \\"OUTSIDE/v.bin\\"\\n.text"); extern char v[] asm("v");\n#define V (*v - 48)\n{C_MAIN}', "../outside/v.bin", "0"),
     "a header": ("gcc", "a.c", f'#include "../../v.h"\n{C_MAIN}', "v.h", "#define V 0"),
     "a compiler's flag": ("gcc", "a.c", C_MAIN, "languages.yaml", "c: {flags: -DV=0}"),
     "a required file": ("node", "a.js", f"const {{\n V\n}} = require('../../v'); {JS_MAIN}", "v.js", "exports.V = 0"),
@@ -105,6 +108,14 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
     path.write_text(text.replace("0", "1"))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert judged() == ("WA", False)
+
+
+def test_a_solution_that_climbs_folders_in_a_loop_always_runs_again(space):
+    climb = "p = pathlib.Path(__file__)\nwhile not (p / 'table').exists(): p = p.parent\n"
+    source = f"import pathlib\n{READ}{climb}print(a + b + int((p / 'table').read_text()))"
+    space.write({"project/cases/p.yaml": ONE_CASE, "project/solutions/p/a.py": source})
+    assert space.write({"table": "0"}).run(cwd="project").verdicts == {"a": "AC"}
+    assert space.write({"table": "1"}).run("--reuse", cwd="project").verdicts == {"a": "WA"}
 
 
 def test_a_new_file_that_hides_a_standard_module(space):

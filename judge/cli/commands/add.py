@@ -1,22 +1,36 @@
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from judge.checkers.streams import is_blank
 from judge.cli import options
-from judge.cli.console import show
+from judge.cli.console import show, show_note
+from judge.cli.pasting import ask_for_text
 from judge.cli.request import Request, read_input
+from judge.content import Content
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
+from judge.formats.project import ProjectFiles
+from judge.planning.selection import Selection
 from judge.reports.blocks import say
-from judge.workflows.add import checked_case
-from judge.workflows.saving import save_case
+from judge.workflows.add import (
+    check_new_problem,
+    checked_case,
+    is_new_problem,
+    save_added,
+    start_problem,
+)
 
 
 def command(
     problem_name: options.ProblemName,
-    input_: Annotated[str, Option("--input", metavar="FILE", help="The input; - is stdin.")],
+    input_: Annotated[
+        str | None,
+        Option("--input", metavar="FILE", help="The input; - is stdin. Default: ask for it."),
+    ] = None,
     expected: Annotated[str | None, Option(metavar="FILE", help="The right output.")] = None,
     from_: Annotated[
         str | None, Option("--from", metavar="SOLUTION", help="Take the right output from this.")
@@ -27,10 +41,10 @@ def command(
     no_sandbox: options.NoSandbox = False,
     log_level: options.Log = None,
 ) -> None:
-    """Add a case to a problem's regressions.yaml."""
+    """Add a case to a problem, or to a source such as a.cpp. A new problem is started."""
     if expected and from_:
         raise JudgeError("give --expected or --from, not both")
-    if input_ == expected == "-":
+    if (input_ or "-") == expected == "-":
         raise JudgeError("only one of --input and --expected can be standard input")
     if name is not None and (not name.strip() or not name.isprintable()):
         raise JudgeError("--name: a name is one line of text")
@@ -38,21 +52,61 @@ def command(
         folder=folder, targets=[problem_name], parts=parts, no_sandbox=no_sandbox, reference=from_
     )
     project = request.project()
-    selection = request.one_selection(project)
-    problem = selection.problem
-    if selection.save_folder is None:
-        raise JudgeError(
-            f"{problem_name} is not a project's problem, so nothing can be added to it"
-        )
-    text = read_input(input_)
-    case = problem.new_case(name or f"added-{text.digest()[:8]}", text, Place(Path(input_)))
-    if expected:
+    is_new = not from_ and not parts and is_new_problem(project, problem_name)
+    if is_new:
+        check_new_problem(project, problem_name)
+    selection = None if is_new else _selection(request, project, problem_name)
+    text, answer = _texts(input_, expected, asks_for_answer=not from_)
+    if selection is None:  # It is started only now, so that Ctrl-C at the prompt leaves nothing.
+        _start(project, problem_name)
+        project = request.project()
+        selection = _selection(request, project, problem_name)
+    place = Place(Path(input_ or "-"))
+    case = selection.problem.new_case(name or f"added-{text.digest()[:8]}", text, place)
+    if answer is not None:
         chosen = case.parts_among(selection.parts)
-        answers = split_parts(read_input(expected), len(chosen), Place(Path(expected)))
+        answers = split_parts(answer, len(chosen), Place(Path(expected)) if expected else None)
         case = replace(case, expected=dict(zip(chosen, answers.values(), strict=True)))
     with request.session(project) as session:
-        answerer = problem.reference if from_ else None
+        answerer = selection.problem.reference if from_ else None
         case = checked_case(session, selection, case, answerer)
-    saved = save_case(project, selection, case, named=name is not None)
+    saved = save_added(project, selection, case, named=name is not None)
     lead = "Added" if saved.new else "Nothing to add: this is already"
-    show([say(f"{lead} {saved.name} in {short_path(saved.path)}.")])
+    rest = "" if case.expected or not saved.new else " It has no expected output."
+    show([say(f"{lead} {saved.name} in {short_path(saved.path)}.{rest}")])
+
+
+def _selection(request: Request, project: ProjectFiles, target: str) -> Selection:
+    selection = request.one_selection(project)
+    if selection.home is None:
+        raise JudgeError(f"{target} is not a project's problem, so nothing can be added to it")
+    return selection
+
+
+def _texts(
+    input_name: str | None, answer_name: str | None, asks_for_answer: bool
+) -> tuple[Content, Content | None]:
+    """Read the input and the answer. If no input is named, ask for them."""
+    answer = read_input(answer_name) if answer_name else None
+    if input_name:
+        return read_input(input_name), answer
+    is_pasted = sys.stdin.isatty()
+    text = ask_for_text("Paste the input, and then press Ctrl-D:") if is_pasted else read_input("-")
+    if is_blank(text):
+        hint = "To add an empty input, give --input /dev/null."
+        raise JudgeError("nothing was added, because the input is empty", hint=hint)
+    if is_pasted and asks_for_answer and answer is None:
+        pasted = ask_for_text("Paste the right answer if you know it, and then press Ctrl-D:")
+        answer = None if is_blank(pasted) else pasted
+    return text, answer
+
+
+def _start(project: ProjectFiles, target: str) -> None:
+    if project.paths:  # The name may be a typing mistake.
+        show_note(
+            f"There was no problem '{target}'. The others: {', '.join([*project.paths][:20])}"
+        )
+    if solution := start_problem(project, target):
+        show([say(f"Started {short_path(solution.absolute())}.")])
+    else:
+        show([say(f"Started the problem {target}. Its solutions go in solutions/{target}/.")])

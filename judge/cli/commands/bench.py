@@ -5,7 +5,7 @@ from typer import Exit, Option
 
 from judge import interrupts
 from judge.cli import options
-from judge.cli.console import check_reports, publish
+from judge.cli.console import check_reports, publish, show_note
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
 from judge.reports.formats import EXTENSIONS, of_bench
@@ -66,6 +66,7 @@ def command(
     output_file: options.OutputFile = None,
     no_sandbox: options.NoSandbox = False,
     cold: options.Cold = False,
+    flags: options.Flags = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
     verbose: options.Verbose = False,
@@ -92,11 +93,16 @@ def command(
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,
+        flags=flags,
         generator=generator,
         reference=reference,
     )
     project = request.project()
     selection = request.one_selection(project)
+    for note in selection.notes:
+        show_note(note)
+    if sizes or predict:
+        request.note_generator(selection)
     plan = BenchOptions(
         seconds=parse_option("--time", time, parse_seconds) or 0,
         named=request.named_in(selection),

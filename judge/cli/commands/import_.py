@@ -67,5 +67,7 @@ def _report(imported: Imported) -> None:
     path = short_path(imported.path)
     if imported.new:
         show([say(f"Imported {imported.name} with {count(imported.cases, 'case')}: {path}")])
+        if imported.solution:
+            show([say(f"Its first solution is your template: {short_path(imported.solution)}")])
     else:
         show([say(f"Nothing to import: {imported.name} is already in {path}")])

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
@@ -43,6 +44,8 @@ def command(
     output_file: options.OutputFile = None,
     no_sandbox: options.NoSandbox = False,
     cold: options.Cold = False,
+    flags: options.Flags = None,
+    explain: options.Explain = None,
     debug: options.Debug = False,
     fail_fast: Annotated[bool, Option("--fail-fast", help="Stop at the first failure.")] = False,
     exhaustive: Annotated[
@@ -97,11 +100,16 @@ def command(
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,
+        flags=flags,
+        explain=explain,
         debug=debug,
     )
 
     def judge(
-        project: ProjectFiles, selections: list[Selection], chosen: list[Selection]
+        project: ProjectFiles,
+        selections: list[Selection],
+        chosen: list[Selection],
+        is_outdated: Callable[[], bool] | None = None,
     ) -> tuple[int, dict[Source, Dependencies]]:
         with (
             request.session(project) as session,
@@ -109,7 +117,16 @@ def command(
         ):
             report = run(session, cache, selections, replace(run_options, chosen=chosen))
             animations = animations_for(session, selections, report) if wants_page(reports) else {}
-        publish(of_run(report, verbose, animations), output_format, reports or ())
+        is_shown = False
+        if request.explains(report):
+            if is_shown := output_format is options.OutputFormat.TABLE:
+                publish(of_run(report, verbose), output_format)
+            from judge.cli.explaining import with_explanations
+
+            report = with_explanations(report, selections, request, project, is_shown, is_outdated)
+        publish(
+            of_run(report, verbose, animations), None if is_shown else output_format, reports or ()
+        )
         learned = cache.fingerprints.by_source.items()
         return report.exit_status, {source: found.dependencies for source, found in learned}
 

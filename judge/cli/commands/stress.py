@@ -6,9 +6,11 @@ from typing import Annotated
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish, wants_page
+from judge.cli.console import check_reports, publish, show_note, wants_page
+from judge.cli.explaining import with_explanations
 from judge.cli.request import Request, parse_option, source_at
 from judge.content import Bytes
+from judge.errors import short_path
 from judge.model.frame import Animations
 from judge.model.problem import Validator
 from judge.reports.formats import EXTENSIONS, of_stress
@@ -57,6 +59,8 @@ def command(
     output_file: options.OutputFile = None,
     no_sandbox: options.NoSandbox = False,
     cold: options.Cold = False,
+    flags: options.Flags = None,
+    explain: options.Explain = None,
     debug: options.Debug = False,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
@@ -78,12 +82,20 @@ def command(
         jobs=jobs,
         no_sandbox=no_sandbox,
         cold=cold,
+        flags=flags,
+        explain=explain,
         debug=debug,
         generator=generator,
         reference=reference,
     )
     project = request.project()
     selection = request.one_selection(project)
+    is_alone = len(selection.solutions) == 1 and not selection.problem.reference
+    brute_force = selection.brute_force
+    if is_alone and not generator and brute_force not in (None, selection.solutions[0].path):
+        show_note(f"The reference is {short_path(str(brute_force))}.")
+        selection = replace(request, reference=str(brute_force)).one_selection(project)
+    request.note_generator(selection)
     if validator:
         problem = replace(selection.problem, validators=(Validator(source_at(validator)),))
         selection = replace(selection, problem=problem)
@@ -99,11 +111,18 @@ def command(
     )
     with request.session(project) as session:
         report = stress(session, project, selection, plan)
+        finding = None if report.interrupted else report.finding
         animations: Animations = {}
-        if wants_page(reports) and report.finding and not report.interrupted:
-            found = selection.problem.new_case(CASE_NAME, Bytes(report.finding.input))
-            animations = animations_for(
-                session, [replace(selection, cases=(found,))], report.finding.report
-            )
-    publish(of_stress(report, animations), output_format, reports or ())
+        if finding:
+            found = selection.problem.new_case(CASE_NAME, Bytes(finding.input))
+            selection = replace(selection, cases=(found,))
+            if wants_page(reports):
+                animations = animations_for(session, [selection], finding.report)
+    is_shown = False
+    if finding and request.explains(finding.report):
+        if is_shown := output_format is options.OutputFormat.TABLE:
+            publish(of_stress(report, {}), output_format)
+        explained = with_explanations(finding.report, [selection], request, project, is_shown)
+        report = replace(report, finding=replace(finding, report=explained))
+    publish(of_stress(report, animations), None if is_shown else output_format, reports or ())
     raise Exit(report.exit_status)

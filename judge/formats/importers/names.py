@@ -37,14 +37,14 @@ def problem_name(draft: Draft) -> str:
     return end_of_url or f"{name or 'problem'}-{draft.fingerprint()[:6]}"
 
 
-def check_chosen_name(name: str) -> None:
+def check_chosen_name(name: str, lead: str = "--name: ") -> None:
     is_yaml = name.lower().endswith((".yaml", ".yml"))
     if not _CHOSEN.fullmatch(name) or len(name) > _LONGEST_CHOSEN or is_yaml:
         hint = (
             f"Use up to {_LONGEST_CHOSEN} letters, digits, `-`, `_` and `.`, "
             "with a letter or a digit first, and no .yaml at the end."
         )
-        raise JudgeError(f"--name: '{name}' cannot be a problem's name", hint=hint)
+        raise JudgeError(f"{lead}'{name}' cannot be a problem's name", hint=hint)
 
 
 def variants(name: str) -> Iterator[str]:

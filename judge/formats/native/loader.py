@@ -42,10 +42,21 @@ def load_problem(
     other_cases: Path | None = None,
 ) -> LoadedProblem:
     """Load a problem. `other_cases` replaces the cases in `paths`, and its settings win."""
-    own = chosen = read_case_set(paths)
-    if other_cases:
-        chosen = read_case_set([other_cases])
-    sets = [own, chosen] if other_cases else [own]
+    own, other = read_case_set(paths), read_case_set([other_cases]) if other_cases else None
+    loaded = problem_from(name, own, other, solutions_folder, languages)
+    folders = tuple(path.resolve() for path in (*paths, other_cases) if path and path.is_dir())
+    return replace(loaded, problem=replace(loaded.problem, answer_folders=folders))
+
+
+def problem_from(
+    name: str,
+    own: CaseSet,
+    other: CaseSet | None,
+    solutions_folder: Path | None,
+    languages: Languages,
+) -> LoadedProblem:
+    """Make a problem from the settings and cases that have been read."""
+    chosen, sets = other or own, [own, other] if other else [own]
     solutions, spare = _solutions(sets, solutions_folder, languages)
     own.settings |= chosen.settings
     own.setting_nodes |= chosen.setting_nodes
@@ -59,7 +70,6 @@ def load_problem(
         )
         return make_solution(name, Source(path), entry, languages)
 
-    folders = [path for path in (*paths, other_cases) if path and path.is_dir()]
     problem = Problem(
         name=name,
         title=" ".join(settings.get("title", "").split()),
@@ -74,7 +84,6 @@ def load_problem(
         input_file=settings.get("input_file"),
         output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),
-        answer_folders=tuple(folder.resolve() for folder in folders),
         answer_files=tuple(path for found in sets for path in found.answer_files()),
         interactor=settings.get("interactor"),
     )
@@ -87,7 +96,7 @@ def load_problem(
         problem,
         outside_solution,
         spare_settings={name: entry.node.place for name, entry in spare.items()},
-        other_cases=problem.cases if other_cases else None,
+        other_cases=problem.cases if other else None,
         warnings=tuple(warning for found in sets for warning in found.warnings),
         ignored=tuple(item for found in sets for item in found.ignored),
     )

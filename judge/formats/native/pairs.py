@@ -50,7 +50,7 @@ def pair_up(
     for pair in _other_pairs(free, has_other_cases or bool(answered)):
         if pair.name not in answered:
             pairs[pair.name] = pair
-    found = [_checked(pairs[name]) for name in sorted(pairs, key=natural_key)]
+    found = [checked(pairs[name]) for name in sorted(pairs, key=natural_key)]
     taken = {*used, *(path for pair in found for path in (pair.input, *pair.answers))}
     left_over = [file for file in files if file.path not in taken]
     return found, _ignored(files, left_over, found)
@@ -75,7 +75,7 @@ def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
     paths = dict(files)
     by_case: defaultdict[PurePosixPath, dict[Role, list[str]]] = defaultdict(dict)
     for name, (role, case) in sorted(members_of(paths).items()):
-        if not _is_program(paths[name]):
+        if not is_program(paths[name]):
             by_case[case].setdefault(role, []).append(name)
     # Beside other cases, a plain input.txt and output.txt are the files of a run by hand.
     if (has_other_cases or len(by_case) > 1) and not _unnamed_starts_a_series(by_case):
@@ -106,7 +106,7 @@ def _ignored(
     suspects = {
         name
         for name, path in left_over
-        if not (name.startswith(f"{SAVED_TEXTS}/") or _is_program(path))
+        if not (name.startswith(f"{SAVED_TEXTS}/") or is_program(path))
     }
     numbers = {name: _numbers_in(name) for name in suspects if not is_program_or_document(name)}
     uses = Counter(numbers.values())
@@ -161,15 +161,17 @@ def _split(name: str) -> tuple[str, str]:
     return (stem, ending.lower()) if stem else (name.removesuffix(".txt"), "")
 
 
-def _is_program(path: Path) -> bool:
+def is_program(path: Path) -> bool:
     """Whether a file is a compiled program, such as `a.out`.
 
     Its mode does not tell, since some disks mark every file as executable.
     """
-    return os.access(path, os.X_OK) and TextFile(path).head(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+    may_be = path.name == "a.out" or os.access(path, os.X_OK)
+    return may_be and TextFile(path).head(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
 
 
-def _checked(pair: Pair) -> Pair:
+def checked(pair: Pair) -> Pair:
+    """Refuse a pair whose answer files differ."""
     for other in pair.answers[1:]:
         if not identical(TextFile(pair.answers[0]), TextFile(other)):
             cause = f"it differs from {other.name}, so the expected output is not clear"

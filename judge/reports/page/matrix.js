@@ -23,6 +23,7 @@ function openCell(matrix, row, column) {
     el("h2", {}, verdictView(row.cells[column]), ` ${matrix.solutions[column]} on ${rowTitle(row)}`),
     el("p", { class: "faint" }, facts.filter(Boolean).join(" · ")),
     details.message && (details.message.includes("\n") ? pre(details.message) : el("p", {}, details.message)),
+    section("why", details.why),
     details.diff ? diffView(details.diff) : section("output", details.output),
     section("taken from the line", details.taken),
     section("the end of the conversation", details.conversation),

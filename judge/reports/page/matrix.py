@@ -92,7 +92,8 @@ def _cell(overview: Overview, row: TableRow, result: Result, full: bool) -> list
     texts |= {"stderr": result.stderr, "conversation": "\n".join(result.conversation)}
     if result.answer_line not in (None, result.answer):
         texts["taken"] = result.answer_line or ""
-    if result.verdict.failed and overview.problem.rerun_arguments:
+    texts["why"] = overview.explanations.get(result.key, "")
+    if result.verdict.failed and overview.can_rerun:
         texts["again"] = overview.rerun_command(row, [result])
     details: Item = {name: escape_lines(text) for name, text in texts.items() if text}
     if difference := result.difference:

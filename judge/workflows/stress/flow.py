@@ -198,7 +198,9 @@ def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]
 def _report(selection: Selection, trial: Trial) -> Report:
     """Report on the failing input. Here a declared failure is a finding like any other."""
     solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in selection.solutions)
-    shown = replace(selection, solutions=solutions, complete=False, rerun_arguments=())
+    shown = replace(
+        selection, solutions=solutions, complete=False, rerun_arguments=(), outside_paths={}
+    )
     summary = summarise(shown, [summarise_case(trial.case, 0, failed=True)])
     return assess(RunSummary((summary,)), in_order([summary], trial.results))
 

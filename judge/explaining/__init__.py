@@ -1,0 +1,1 @@
+"""Looking for the cause of a failure. Nothing here can change a verdict."""

@@ -1,0 +1,92 @@
+"""Finding the line that goes wrong: from an exception, or by a build with run-time checks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from judge.explaining.clues import Clue, clues_from
+from judge.explaining.suspect import Suspect
+from judge.languages.compiling import BuildFailure
+from judge.languages.program import Program
+from judge.languages.traces import STACK_OVERFLOW, Crash, exception_in, failed_check_in
+from judge.model.verdict import Verdict
+from judge.units import KB, MB, show_limit
+
+_CRASHES = (Verdict.RE, Verdict.MLE)
+_SLOWDOWN = 30  # Checks, and no optimisation, may make a program this much slower.
+_MOST_SECONDS = 10
+_SECONDS_AFTER_TIMEOUT = 3
+_EXTRA_MEMORY = 512 * MB
+_LARGEST_STACK = 512 * MB
+_JAVA_STACK = 16 * MB  # To report the overflow of a stack, Java takes many times its memory.
+
+
+def exception_clues(suspect: Suspect) -> list[Clue]:
+    """Name the exception. The run is made again, as a result keeps only the end of a trace."""
+    result, program = suspect.result, suspect.program()
+    has_crashed = result.verdict in _CRASHES or result.doubt
+    if not has_crashed or not program.language.exception or program.language.explain_flags:
+        return []
+    again = suspect.rerun(program, suspect.job.case)
+    crash = exception_in(again.stderr, program) or exception_in(result.stderr, program)
+    if crash is None and result.verdict is Verdict.MLE:
+        crash = _exception_for_memory(suspect, program)
+    return clues_from(crash, program) if crash else []
+
+
+def _exception_for_memory(suspect: Suspect, program: Program) -> Crash | None:
+    """Let a program meet an exception of its own, before the judge ends it for its memory."""
+    limits = suspect.job.case.limits
+    if program.language.python:
+        program = _limited(replace(program, warm=False), "-v", limits.memory)
+    program = replace(program, extra_env={"_JAVA_OPTIONS": f"-Xss{_JAVA_STACK // KB}k"})
+    case = suspect.with_limits(limits.time, 2 * limits.memory + _EXTRA_MEMORY)
+    crash = exception_in(suspect.rerun(program, case).stderr, program)
+    if crash and "StackOverflowError" in crash.cause:
+        stack = f"when it is given a stack of {_JAVA_STACK // MB}MB"
+        return crash._replace(cause=f"{crash.cause}, {stack}: the recursion is very deep")
+    return crash
+
+
+def _limited(program: Program, option: str, size: int) -> Program:
+    script = f'ulimit -S {option} {size // KB} 2>/dev/null; exec "$@"'
+    return replace(program, prefix=("/bin/sh", "-c", script, "sh"))
+
+
+def sanitizer_clues(suspect: Suspect) -> list[Clue]:
+    """Run the case again, in a build that stops at an overflow, a bad index and the like."""
+    result = suspect.result
+    if not (flags := suspect.program().language.explain_flags):
+        return []
+    try:
+        program = suspect.program(flags)
+    except BuildFailure as failure:
+        lines = failure.cause.split("\n")
+        cause = next((line for line in lines if "error" in line or "cannot" in line), lines[0])
+        return [Clue(f"It cannot be built with sanitizers: {cause[:200]}", is_aside=True)]
+    memory = suspect.job.case.limits.memory
+    seconds = min(round(2 + _SLOWDOWN * result.cpu_ms / 1000), _MOST_SECONDS)
+    seconds = _SECONDS_AFTER_TIMEOUT if result.verdict is Verdict.TLE else seconds
+    # The stack must end before the memory does, or an endless recursion would leave no report.
+    program = _limited(program, "-s", min(memory, _LARGEST_STACK))
+    program = replace(program, extra_env={"RUST_BACKTRACE": "1"})
+    again = suspect.rerun(program, suspect.with_limits(seconds, 2 * memory + _EXTRA_MEMORY))
+    verdict = again.attempt.outcome.verdict
+    read_report = exception_in if program.language.exception else failed_check_in
+    crash = read_report(again.stderr, program)
+    # The checks make every call take more stack, so only a run that crashed has truly run out.
+    if crash and (crash.cause != STACK_OVERFLOW or result.verdict in _CRASHES):
+        return clues_from(crash, program)
+    if verdict.passed and suspect.job.case.expected and result.verdict is not Verdict.TLE:
+        return [
+            Clue(
+                "It passes when it is built another way. So it may read a variable that has no"
+                " value yet, or depend on chance or on rounding."
+            )
+        ]
+    found = "Sanitizers found no overflow, bad index or division by zero"
+    if verdict is Verdict.TLE:
+        return [Clue(f"{found} in its first {show_limit(seconds)}.", is_aside=True)]
+    if crash or verdict is Verdict.MLE:
+        return [Clue("With sanitizers it needs too much memory to finish.", is_aside=True)]
+    return [Clue(f"{found}.", is_aside=True)]

@@ -1,0 +1,58 @@
+"""A run that failed, and the means to make it again in other ways."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.judging.case_runner import judge_run
+from judge.judging.interactive import play_passes
+from judge.judging.invocation import Invocation
+from judge.judging.job import Attempt, Job
+from judge.judging.real_inputs import source_for
+from judge.judging.session import Session
+from judge.languages.program import Program
+from judge.model.problem import Case
+from judge.model.result import Result
+
+
+class Rerun(NamedTuple):
+    attempt: Attempt
+    stderr: str  # Much more of it than an outcome keeps.
+    left_file: bytes = b""
+
+
+@dataclass(frozen=True)
+class Suspect:
+    session: Session
+    job: Job
+    result: Result
+
+    def program(self, flags: tuple[str, ...] = ()) -> Program:
+        """Build the solution with these flags added. It raises JudgeError if that fails."""
+        policy = self.job.rules.policy
+        source = source_for(self.job.solution, self.job.case, policy)
+        return self.session.program(dataclasses.replace(source, flags=source.flags + flags), policy)
+
+    def with_limits(self, seconds: float, memory: int | None = None) -> Case:
+        case = self.job.case
+        memory = memory or case.limits.memory
+        limits = dataclasses.replace(case.limits, time=seconds, memory=memory, wall=None)
+        return dataclasses.replace(case, limits=limits)
+
+    def rerun(self, program: Program, case: Case, left_file: str | None = None) -> Rerun:
+        """Run a program on a changed case. `left_file` names a file to fetch from its folder."""
+        session, invocation = self.session, Invocation(replace(self.job, case=case), program)
+        if self.job.rules.is_interactive:
+            attempt, run = play_passes(session, invocation, alone=False)
+            return Rerun(attempt, run.stderr)
+        with session.sandbox(self.job.rules.policy) as sandbox:
+            run = invocation.execute(sandbox, session.slots)
+            data = b""
+            if left_file and (file := sandbox.left_file(left_file)):
+                data = file.read()
+                file.path.unlink()  # So that it is not taken for the solution's output.
+            return Rerun(judge_run(session, sandbox, invocation, run), run.stderr, data)

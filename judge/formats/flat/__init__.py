@@ -1,0 +1,1 @@
+"""A folder with no project: sources, with their cases near them."""

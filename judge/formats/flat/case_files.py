@@ -1,0 +1,131 @@
+"""Pairing the inputs and answers in a folder where people also run programs by hand."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from judge.case_names import UNNAMED, Role, members_of
+from judge.formats.flat.names import CASE_FOLDERS, numbered
+from judge.formats.listing import natural_key
+from judge.formats.loaded import IgnoredFile, IntendedAs
+from judge.formats.native.pairs import Pair, checked, is_program
+
+_RIGHT_ANSWER = re.compile("ans|exp|cor|ok", re.IGNORECASE)
+_LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
+
+
+class CaseFiles(NamedTuple):
+    name: str
+    inputs: tuple[Path, ...]  # There should be one.
+    answers: tuple[Path, ...]
+    is_scratch: bool  # It is a plain `input.txt` or `in.txt`, which people overwrite by hand.
+
+    @property
+    def is_in_case_folder(self) -> bool:
+        return self.name.lower().partition("/")[0] in CASE_FOLDERS
+
+    @property
+    def label(self) -> str:
+        """The part of its name that may tell its problem."""
+        name = self.name.lower()
+        return name.partition("/")[2] if self.is_in_case_folder else name
+
+
+def case_files_among(folder: Path, names: Sequence[str]) -> list[CaseFiles]:
+    """Group files by their case. The names are relative to the folder."""
+    by_case: defaultdict[PurePosixPath, dict[Role, list[Path]]] = defaultdict(dict)
+    for name, (role, case) in sorted(members_of(names).items()):
+        if not is_program(folder / name):
+            by_case[case].setdefault(role, []).append(folder / name)
+    found = []
+    for case, files in by_case.items():
+        inputs, answers = files.get(Role.INPUT, []), files.get(Role.ANSWER, [])
+        if len(inputs) > 1 and len({path.suffix == ".txt" for path in inputs}) > 1:
+            # `1.in` with `1.out`, and `in1.txt` with `out1.txt`, are two cases.
+            for name, is_text in ((str(case), False), (f"{case}.txt", True)):
+                own = (
+                    tuple(path for path in paths if (path.suffix == ".txt") == is_text)
+                    for paths in (inputs, answers)
+                )
+                found.append(CaseFiles(name, next(own), next(own), case == UNNAMED))
+        else:
+            found.append(CaseFiles(str(case), tuple(inputs), tuple(answers), case == UNNAMED))
+    return sorted(found, key=lambda one: natural_key(one.name))
+
+
+def pairs_from(
+    cases: Sequence[CaseFiles], written: Collection[str], ignored: list[IgnoredFile]
+) -> list[Pair]:
+    """Choose each case's answer. `written` names the files that the solutions write themselves."""
+    pairs = []
+    for case in cases:
+        answers = tuple(_right_answers(case, written, ignored))
+        if len(case.inputs) == 1:
+            name = case.inputs[0].name if case.is_scratch else case.name
+            if answers or not case.is_scratch or len(cases) == 1:
+                pairs.append(checked(Pair(name, case.inputs[0], answers)))
+        elif case.inputs:
+            reason = f"it and {case.inputs[1].name} both look like the input of one case"
+            ignored.append(IgnoredFile(case.inputs[0], reason, IntendedAs.CASE))
+        elif answers and not case.is_scratch:
+            reason = "the judge found no input that goes with it"
+            ignored.append(IgnoredFile(answers[0], reason, IntendedAs.CASE))
+    return pairs
+
+
+def _right_answers(
+    case: CaseFiles, written: Collection[str], ignored: list[IgnoredFile]
+) -> Iterator[Path]:
+    """Leave out what may be a solution's own output. Judging by that would give a false AC."""
+    sure = [path for path in case.answers if not _says_only_output(path)]
+    for path in sure or case.answers:
+        if path.name in written:
+            reason = "the solution writes this file, so it may not hold the right answer"
+        elif case.is_scratch and not sure:
+            reason = "it may be a solution's own output. If it is right, name it expected.txt"
+        else:
+            yield path
+            continue
+        ignored.append(IgnoredFile(path, reason))
+
+
+def _says_only_output(answer: Path) -> bool:
+    """Whether a file is named like `a.out` or `out1.txt`, and not like `a.ans` or `ans1.txt`."""
+    name = answer.name.lower()
+    is_output = "out" in name and not re.search("expected|correct", name)
+    return is_output and not _RIGHT_ANSWER.match(answer.suffix[1:])
+
+
+def next_pair(folder: Path, problem: str, pairs: Sequence[Pair]) -> tuple[Path, Path]:
+    """Name the files of one more case, in the style of the last pair that has a number."""
+    styles = [
+        (pair.input, pair.answers[0])
+        for pair in pairs
+        if pair.answers and _has_own_number(pair, problem)
+    ]
+    first = numbered(problem, 1)
+    last = styles[-1] if styles else (folder / f"{first}.in", folder / f"{first}.out")
+    taken = {pair.name for pair in pairs}
+    for step in count(1 if styles else 0):
+        given, answer = (path.with_name(_with_number_raised(path.name, step)) for path in last)
+        is_taken = os.path.lexists(given) or os.path.lexists(answer) or given.stem in taken
+        if not is_taken:
+            break
+    return given, answer
+
+
+def _has_own_number(pair: Pair, problem: str) -> bool:
+    names = (
+        path.name.lower().removeprefix(problem.lower()) for path in (pair.input, *pair.answers)
+    )
+    return all(map(_LAST_NUMBER.search, names))
+
+
+def _with_number_raised(name: str, step: int) -> str:
+    return _LAST_NUMBER.sub(lambda old: str(int(old[0]) + step).zfill(len(old[0])), name)

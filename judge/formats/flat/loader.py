@@ -1,0 +1,172 @@
+"""Making a problem from some sources in a flat folder, and from the cases that are theirs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from judge.errors import Place, short_path
+from judge.formats.discovery import name_all
+from judge.formats.flat import cph
+from judge.formats.flat.case_files import CaseFiles, next_pair, pairs_from
+from judge.formats.flat.folder import FlatFolder
+from judge.formats.flat.names import Purpose, owners_of
+from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.native.case_set import CaseSet, read_case_set
+from judge.formats.native.loader import problem_from
+from judge.languages.entry_points import source_text
+from judge.languages.table import Languages
+from judge.model.problem import Case, Problem, Source
+from judge.units import parse_bytes, parse_seconds
+
+_MOST_NAMED = 4
+_CPH_SETTINGS = {"time_limit": parse_seconds, "memory_limit": parse_bytes}
+
+
+def load_flat(
+    folder: FlatFolder, key: str, sources: Sequence[Path], languages: Languages, is_named: bool
+) -> LoadedProblem:
+    """Load the problem `key`. `is_named` says that the user asked for it, and not for all."""
+    ignored: list[IgnoredFile] = []
+    files = _case_files(folder, key, is_named, ignored)
+    found = _read_yaml(folder, key)
+    named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
+    files = [one for one in files if named_in_yaml.isdisjoint(map(Path.resolve, one.inputs))]
+    found.pairs = pairs_from(
+        files, _written_by([*folder.solutions_of(key), *sources], files), ignored
+    )
+    found.ignored += ignored
+    cph_file = folder.cph_file(key)
+    samples = _read_cph(cph_file, found) if cph_file else []
+    title = _spelled(folder, key)
+    loaded = problem_from(title or folder.path.name, found, None, None, languages)
+    paths, problem = name_all(list(sources)), loaded.problem
+    samples = [replace(one, limits=problem.limits, checker=problem.checker) for one in samples]
+    generator = folder.tool_for(key, Purpose.GENERATOR)
+    problem = replace(
+        problem,
+        cases=(*samples, *problem.cases),
+        solutions=tuple(loaded.outside_solution(name, path) for name, path in paths.items()),
+        generator=problem.generator or (Source(generator) if generator else None),
+        answer_files=tuple(p.resolve() for p in (*problem.answer_files, cph_file) if p),
+    )
+
+    def reload() -> Problem:
+        return load_flat(
+            FlatFolder(folder.path, languages, sources), key, (), languages, True
+        ).problem
+
+    home = Home(folder.path, reload, title, partial(next_pair, folder.path, title, found.pairs))
+    return replace(
+        loaded,
+        problem=problem,
+        home=home,
+        notes=_notes(problem, found, ignored),
+        solution_paths={name: _as_argument(path) for name, path in paths.items()},
+        brute_force=folder.tool_for(key, Purpose.BRUTE_FORCE),
+    )
+
+
+def _case_files(
+    folder: FlatFolder, key: str, is_named: bool, ignored: list[IgnoredFile]
+) -> list[CaseFiles]:
+    """Choose the problem's files. A case like `1.in` is taken only if it can be no other's."""
+    for case, owner in folder.lost_cases(key):
+        reason = f"it goes with the source named {owner}, and not with {key}"
+        ignored += [IgnoredFile(path, reason, IntendedAs.CASE) for path in case.inputs]
+    named, anonymous = folder.named_cases(key), folder.anonymous_cases(key)
+    is_only_problem = set(folder.problems) <= {key}
+    if is_only_problem or (is_named and not folder.has_named_cases(key)):
+        return [*named, *anonymous]
+    if is_named:
+        reason = "this folder has several problems, and its name does not say which one it is for"
+        whole = (case for case in anonymous if case.answers and not case.is_scratch)
+        ignored += [IgnoredFile(p, reason, IntendedAs.CASE) for one in whole for p in one.inputs]
+    return named
+
+
+def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
+    """Read the problem's own YAML file, and its share of the cases that `stress` has saved."""
+    saved = folder.path / SAVED_CASES
+    found = read_case_set(
+        path for path in (folder.case_file(key), saved) if path and path.is_file()
+    )
+
+    def is_own(name: str) -> bool:
+        owners = owners_of(name.lower(), folder.claimants - {"stress"})
+        if owners:
+            return owners[0] == key
+        return set(folder.problems) <= {key} and "-stress-" not in name
+
+    found.records = [
+        record
+        for record in found.records
+        if record.node.place.path != saved or is_own(record.get("name", ""))
+    ]
+    return found
+
+
+def _read_cph(file: Path, found: CaseSet) -> list[Case]:
+    """Give CPH's cases, and add its limits to the settings that the user has not given."""
+    draft = cph.read(file)
+    found.warnings += [f"{short_path(file)}: {warning}" for warning in draft.warnings]
+    for name, text in draft.settings.items():
+        found.settings.setdefault(name, _CPH_SETTINGS.get(name, str)(text))
+    if draft.interactive:
+        reason = "its problem is interactive, so its samples are dialogues"
+        found.ignored.append(IgnoredFile(file, reason, IntendedAs.CASE))
+        return []
+    return [
+        Case(f"cph-{number}", text, {None: answer} if answer else {}, place=Place(file))
+        for number, (_, text, answer) in enumerate(draft.samples, start=1)
+    ]
+
+
+def _written_by(sources: Sequence[Path], cases: Sequence[CaseFiles]) -> set[str]:
+    """Find the answer files that a source names, as in `freopen("a.out", "w", stdout)`."""
+    text = "\n".join(source_text(path) for path in sources if path.is_file())
+    names = {path.name for case in cases for path in case.answers}
+    # Many build the name from two pieces, as in `setIO("cow")`.
+    joins = '".out"' in text
+    return {
+        name
+        for name in names
+        if any(f"{start}{name}{end}" in text for start in "\"'/" for end in "\"'")
+        or (joins and f'"{name.removesuffix(".out")}"' in text)
+    }
+
+
+def _spelled(folder: FlatFolder, key: str) -> str:
+    """Give the problem's name in the letter case that the user wrote."""
+    for file, name in folder.sources.items():
+        if name.problem == key and (start := file.stem.lower().find(key)) >= 0:
+            return file.stem[start : start + len(key)]
+    return key
+
+
+def _notes(problem: Problem, found: CaseSet, ignored: Sequence[IgnoredFile]) -> tuple[str, ...]:
+    """Say which files were taken."""
+    taken = [
+        f"{short_path(pair.input)} with {pair.answers[0].name if pair.answers else 'no answer'}"
+        for pair in found.pairs
+    ]
+    if len(taken) > _MOST_NAMED:
+        taken[_MOST_NAMED - 1 :] = [f"{len(taken) - _MOST_NAMED + 1:,} more inputs"]
+    inputs = {pair.input for pair in found.pairs}
+    others = (case.place.path for case in problem.cases if case.place)
+    for path in dict.fromkeys(path for path in others if path not in inputs):
+        taken.append(
+            f"{short_path(path.parent)}/" if path.suffix == cph.SUFFIX else short_path(path)
+        )
+    unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
+    notes = [
+        one.warning for one in ignored if not one.intended_as and one.path.parent in unanswered
+    ]
+    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
+
+
+def _as_argument(path: Path) -> str:
+    shown = short_path(path)
+    return shown if "." in shown else f"./{shown}"

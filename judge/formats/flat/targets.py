@@ -1,0 +1,123 @@
+"""The problems that a command line means in a flat folder: by source, by name, or all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.errors import JudgeError, Place, short_path
+from judge.formats.flat.folder import FlatFolder
+from judge.formats.flat.loader import load_flat
+from judge.formats.flat.names import is_label, numbered, series_of
+from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
+from judge.languages.table import Languages
+
+
+def load_for_sources(
+    paths: Sequence[Path], languages: Languages, as_one: bool
+) -> list[LoadedProblem]:
+    """Load the problems that these sources solve.
+
+    With `as_one` they all solve one problem, and it need not have cases.
+    """
+    sources = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
+    folders = {
+        parent: FlatFolder(parent, languages, [one for one in sources if one.parent == parent])
+        for parent in dict.fromkeys(source.parent for source in sources)
+    }
+
+    def load(group: Sequence[Path], host: Path) -> LoadedProblem:
+        folder = folders[host.parent]
+        loaded = load_flat(folder, folder.problem_of(host), group, languages, is_named=True)
+        # A guest finds these cases again only together with its host.
+        has_guests = any(cases_of[one] != cases_of[host] for one in group if len(group) > 1)
+        return replace(loaded, rerun_arguments=(short_path(host),) if has_guests else ())
+
+    alone = {source: load([source], source) for source in sources}
+    cases_of = {
+        source: tuple(case.place for case in one.problem.cases) for source, one in alone.items()
+    }
+    hosts = {cases: source for source, cases in reversed(cases_of.items()) if cases}
+    if as_one or len(hosts) == 1:
+        host = next((source for source in sources if cases_of[source]), sources[0])
+        for guest in () if as_one else sources:
+            if not cases_of[guest] and _is_other_problem(guest, host):
+                raise no_cases(guest)
+        return [alone[host] if len(sources) == 1 else load(sources, host)]
+    if lacking := [source for source in sources if not cases_of[source]]:
+        raise no_cases(lacking[0])
+    groups = {
+        cases: [one for one in sources if cases_of[one] == cases] for cases in cases_of.values()
+    }
+    return [load(group, group[0]) for group in groups.values()]
+
+
+def has_own_cases(path: Path, languages: Languages) -> bool:
+    source = Path(os.path.abspath(path))
+    folder = FlatFolder(source.parent, languages, [source])
+    return folder.has_named_cases(folder.sources[source].problem)
+
+
+def load_by_name(name: str, languages: Languages) -> LoadedProblem | None:
+    folder = FlatFolder(Path.cwd(), languages)
+    if (key := name.lower()) not in folder.problems:
+        return None
+    return load_flat(folder, key, folder.solutions_of(key), languages, is_named=True)
+
+
+def load_folder(languages: Languages) -> list[LoadedProblem]:
+    """Load each problem in the current folder that has cases. It is empty if no source is here."""
+    folder = FlatFolder(Path.cwd(), languages)
+    problems, without_cases = [], []
+    for key in folder.problems or [""]:
+        if sources := folder.solutions_of(key):
+            loaded = load_flat(folder, key, sources, languages, is_named=False)
+            if loaded.problem.cases:
+                problems.append(loaded)
+            else:
+                without_cases += sources
+    if without_cases and not problems:
+        if any(case.inputs for case in folder.anonymous_cases(folder.problem_of(without_cases[0]))):
+            names = " ".join(map(short_path, without_cases[:3]))
+            hint = f"Name the sources that they are for, as in: judge run {names}"
+            raise JudgeError("the names of the cases here do not say whose they are", hint=hint)
+        raise no_cases(without_cases[0])
+    if problems:
+        left_out = tuple(_left_out(folder, problems, without_cases))
+        problems[0] = replace(problems[0], ignored=problems[0].ignored + left_out)
+    return problems
+
+
+def no_cases(source: Path) -> JudgeError:
+    first, name = numbered(source.stem, 1), source.stem
+    hint = (
+        f"It looks for files like {first}.in with {first}.out, and in test/, {name}/ and .cph/.\n"
+        f"To paste a case, run: judge add {short_path(source)}"
+    )
+    return JudgeError("the judge found no cases for it", Place(source), hint)
+
+
+def _is_other_problem(guest: Path, host: Path) -> bool:
+    """Whether a source is named like another problem of the contest, as `b` is beside `a`."""
+    own, hosts = guest.stem.lower(), host.stem.lower()
+    return is_label(own) and series_of(own) != series_of(hosts)
+
+
+def _left_out(
+    folder: FlatFolder, problems: Sequence[LoadedProblem], without_cases: Sequence[Path]
+) -> Iterator[IgnoredFile]:
+    judged = {solution.path for one in problems for solution in one.problem.solutions}
+    for source, name in folder.sources.items():
+        if source in without_cases:
+            yield IgnoredFile(source, "no case is named after it", IntendedAs.SOLUTION)
+        elif source not in judged:
+            reason = "its name does not say which problem it solves"
+            yield IgnoredFile(source, reason if name.solves else "it is named like a tool")
+    taken = {case.place.path for one in problems for case in one.problem.cases if case.place}
+    for case in folder.unclaimed_cases:
+        if case.inputs and case.inputs[0] not in taken:
+            is_whole = case.answers and not case.is_scratch
+            reason = "it is not named after any source"
+            yield IgnoredFile(case.inputs[0], reason, IntendedAs.CASE if is_whole else None)

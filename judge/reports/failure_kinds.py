@@ -1,0 +1,54 @@
+"""Sorting each solution's failures into kinds, so that one can stand for many."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from judge.model.report import ProblemResult, Report
+from judge.model.result import Result, row_title
+from judge.model.verdict import Verdict
+
+_MOST_NAMED = 12
+_EXCEPTION = re.compile(r"\w*(?:Error|Exception)\b")
+KindKey = tuple[str, Verdict, str]
+
+
+@dataclass
+class FailureKind:
+    smallest: Result  # The one with the shortest input.
+    size: int
+    total: int = 0
+    rows: list[str] = field(default_factory=list)  # The titles of the first few.
+
+    @property
+    def other_rows(self) -> list[str]:
+        own = row_title(self.smallest.case, self.smallest.part)
+        return [title for title in self.rows if title != own]
+
+
+def kind_key(result: Result) -> KindKey:
+    """Two crashes are alike if they end in the same way, with the same type of exception."""
+    detail = ""
+    if result.verdict in (Verdict.RE, Verdict.JE):
+        names = _EXCEPTION.findall(result.stderr)
+        detail = " ".join([re.sub("[0-9]{2,}", "", result.message), *names[-1:]])
+    return result.solution, result.verdict, detail
+
+
+def kinds_of_failure(report: Report, problem: ProblemResult) -> dict[KindKey, FailureKind]:
+    """Sort the unexpected results of the runs that were made."""
+    kinds: dict[KindKey, FailureKind] = {}
+    if not any(one.unexpected for one in problem.solutions):
+        return kinds
+    sizes = {case.name: case.size or len(case.input) for case in problem.summary.cases}
+    for result in report.results_of(problem):
+        if result.ran and report.is_unexpected(result):
+            size = sizes[result.case]
+            kind = kinds.setdefault(kind_key(result), FailureKind(result, size))
+            if size < kind.size:
+                kind.smallest, kind.size = result, size
+            kind.total += 1
+            if len(kind.rows) < _MOST_NAMED:
+                kind.rows.append(row_title(result.case, result.part))
+    return kinds

@@ -1,0 +1,66 @@
+"""`--explain`: choosing the failures to look into, and gathering what each search finds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from judge.errors import JudgeError
+from judge.execution.threads import in_parallel
+from judge.explaining.answers import answer_clues
+from judge.explaining.clues import Clue, written_out
+from judge.explaining.compiler_warnings import warning_clues
+from judge.explaining.crashes import exception_clues, sanitizer_clues
+from judge.explaining.slowness import slowness_clues
+from judge.explaining.suspect import Suspect
+from judge.judging.session import Session
+from judge.model.report import Report
+from judge.model.result import Result
+from judge.planning.plan import Plan
+from judge.planning.selection import Selection
+from judge.reports.failure_kinds import kinds_of_failure
+
+# The clues are shown in this order, so the surest come first.
+_SEARCHES = exception_clues, slowness_clues, sanitizer_clues, answer_clues, warning_clues
+_NOTHING_FOUND = "The judge found no cause."
+
+
+def failures_to_explain(report: Report) -> Iterator[Result]:
+    """Give one result for each way in which each solution fails: that on the smallest case."""
+    for problem in report.problems:
+        for kind in kinds_of_failure(report, problem).values():
+            if kind.smallest.verdict.failed:
+                yield kind.smallest
+
+
+def explain(
+    session: Session, selections: Sequence[Selection], report: Report, result: Result
+) -> str | None:
+    """Look for the cause of one failure. It is None if the search was stopped."""
+    suspect = _suspect(session, selections, report, result)
+    found: dict[object, list[Clue]] = {}
+
+    def search(find: Callable[[Suspect], list[Clue]]) -> None:
+        try:
+            found[find] = find(suspect)
+        except JudgeError as error:  # The source may have been edited since it was judged.
+            cause = error.cause.partition("\n")[0]
+            found[find] = [Clue(f"The search was cut short: {cause}", is_aside=True)]
+
+    in_parallel(session, search, _SEARCHES)
+    if session.pool.aborted:
+        return None
+    clues = [clue for find in _SEARCHES for clue in found[find]]
+    return written_out([clue for clue in clues if not clue.is_aside] or clues) or _NOTHING_FOUND
+
+
+def _suspect(
+    session: Session, selections: Sequence[Selection], report: Report, result: Result
+) -> Suspect:
+    selection = next(one for one in selections if one.name == result.problem)
+    summary = next(one.summary for one in report.problems if one.summary.name == result.problem)
+    if summary.time_limit:  # It may have been inferred.
+        selection = selection.with_time_limit(summary.time_limit.seconds)
+    everyone = (*selection.solutions, *filter(None, [selection.problem.reference]))
+    solution = next(one for one in everyone if one.name == result.solution)
+    case = next(one for one in selection.cases if one.name == result.case)
+    return Suspect(session, Plan(selection, session.state).job(solution, case, result.part), result)

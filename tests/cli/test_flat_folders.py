@@ -1,0 +1,81 @@
+"""The commands, in a folder with no project."""
+
+import json
+
+from driver import ONE_CASE, SUM, need_sandbox
+from terminal import in_terminal
+
+SAMPLES = {"a1.in": "2 3\n", "a1.out": "5\n", "b1.in": "2 3\n", "b1.out": "6\n"}
+PRODUCT = "a, b = map(int, input().split()); print(a * b)"
+
+
+def test_a_run_says_which_cases_it_took_and_how_to_run_one_again(space):
+    space.write({"a.py": SUM, "b.py": SUM, **SAMPLES})
+    outcome = space.judge("run")
+    assert outcome.status == 1 and "The cases are from b1.in with b1.out." in outcome.out
+    again = outcome.out.partition("again: judge run ")[2].splitlines()[0].split()
+    assert space.run(*again).verdicts == {"b": "WA"}
+    assert not (space.root / ".judge").exists()
+
+
+def test_a_solution_cannot_read_the_answer_beside_it(space):
+    need_sandbox("namespaces")
+    space.write(
+        {"a.py": f"input(); print(open('{space.root}/a1' + '.o' + 'ut').read())", **SAMPLES}
+    )
+    assert space.run("a.py").only["verdict"] != "AC"
+
+
+def test_stress_finds_its_tools_and_saves_for_that_problem_alone(space):
+    generator = "import random; print(random.randint(0, 9), random.randint(0, 9))"
+    wrong = "print(min(sum(map(int, input().split())), 7))"
+    space.write({"a.py": wrong, "b.py": PRODUCT, "a_brute.py": SUM, "gen.py": generator, **SAMPLES})
+    outcome = space.judge("stress", "a.py", "--seed", "1")
+    assert outcome.status == 1 and "a_brute.py" in outcome.err and "gen.py" in outcome.err
+    assert space.run().verdicts == {"a": "WA AC", "a_brute": "AC AC", "b": "AC"}
+
+
+def test_bench_takes_the_cases_of_the_first_source(space):
+    space.write({"a.py": SUM, "x.py": SUM, **SAMPLES})
+    outcome = space.judge("bench", "a.py", "-s", "x.py", "--time", "300ms", "--format", "json")
+    assert len(outcome.json["timings"]) == 2 and "a1.in" in outcome.err
+
+
+def test_add_asks_for_a_case_and_keeps_a_very_long_line(space):
+    space.write({"a.py": SUM, "in1.txt": "2 3\n", "ans1.txt": "5\n"})
+    with in_terminal(space, "add", "a.py") as terminal:
+        terminal.press(b"", then="Paste the input")
+        terminal.press(b"1 " * 3000 + b"x\x7f1\r\x04", then="Paste the right answer")
+        terminal.press(b"3001\x04", then="Added")
+        assert terminal.status() == 0
+    assert (space.read("in2.txt"), space.read("ans2.txt")) == ("1 " * 3000 + "1\n", "3001\n")
+    assert space.run("a.py").verdicts == {"a": "AC AC"}
+
+
+def test_add_starts_a_source_from_the_template(space):
+    space.write({"template.py": SUM, "five": "5\n"})
+    assert space.judge("add", "c2.py", "--expected", "five", stdin=b"2 3\n").status == 0
+    assert space.read("c2-1.in") == "2 3\n" and space.run().verdicts == {"c2": "AC"}
+    refused = space.judge("add", "d", stdin=b"1\n")
+    assert refused.status == 2 and "judge add d.py" in refused.err
+    assert space.judge("add", "e.py").status == 2 and not (space.root / "e.py").exists()
+
+
+def test_add_starts_a_problem_in_a_project(space):
+    assert space.judge("add", "p", stdin=b"2 3\n").status == 0
+    space.write({"solutions/p/a.py": SUM, "template.py": PRODUCT})
+    assert space.judge("add", "q", stdin=b"2 3\n").status == 0
+    assert [one["output"] for one in space.run().results] == ["5\n", "6\n"]
+
+
+def test_import_copies_the_template_from_the_configuration_folder(space):
+    problem = {"name": "A", "tests": [{"input": "2 3\n", "output": "5\n"}]}
+    space.write({"config/puzzle-judge/template.py": SUM, "p.json": json.dumps(problem)})
+    outcome = space.judge("import", "p.json", XDG_CONFIG_HOME=str(space.root / "config"))
+    assert "solutions/a/main.py" in outcome.out and space.run().verdicts == {"main": "AC"}
+
+
+def test_import_keeps_a_solution_that_is_already_there(space):
+    space.problem(ONE_CASE).write({"solutions/a/main.py": SUM, "template.py": PRODUCT})
+    space.write({"p.json": json.dumps({"name": "A", "tests": []})}).judge("import", "p.json")
+    assert space.read("solutions/a/main.py") == SUM

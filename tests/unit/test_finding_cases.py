@@ -1,0 +1,156 @@
+"""Which cases a source gets in a folder with no project."""
+
+import json
+
+import pytest
+from driver import SUM
+
+from judge.errors import JudgeError
+from judge.formats.project import ProjectFiles
+from judge.planning.choosing import Criteria, select
+
+PROB = json.dumps({"name": "A", "timeLimit": 1500, "tests": [{"input": "1\n", "output": "2\n"}]})
+
+
+@pytest.fixture
+def chosen(space, monkeypatch):
+    """Writes files, each holding its own name, and selects the targets."""
+    monkeypatch.chdir(space.root)
+
+    def choose(names, *targets, files=(), **criteria):
+        space.write({name: SUM if name.endswith(".py") else name for name in names.split()})
+        space.write(dict(files))
+        return select(ProjectFiles.find(), Criteria(targets, **criteria))
+
+    return choose
+
+
+def texts(selection):
+    pairs = ((case.input, *case.expected.values()) for case in selection.cases)
+    return " ".join(text.read().decode() for pair in pairs for text in pair)
+
+
+def inputs(selections):
+    return {
+        " ".join(solution.path.name for solution in one.solutions): " ".join(
+            case.input.read().decode() for case in one.cases
+        )
+        for one in selections
+    }
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "a1.in a1.out a2.in a2.ans a10.in a10.out",
+        "a.in a.out",
+        "A-1.in A-1.ans",
+        "a_input0.txt a_output0.txt a_input1.txt a_output1.txt",
+        "a.in1 a.ans1",
+        "in1.txt ans1.txt in2.txt out2.txt",
+        "1.in 1.out in1.txt out1.txt",
+        "input.txt expected_output.txt",
+        "test/sample-1.in test/sample-1.out",
+        "tests/a1.in tests/a1.out",
+        "tests/a/1.in tests/a/1.out",
+        "tests/large.in tests/large.out",
+        "in/1.txt out/1.txt",
+        "a/1.in a/1.out",
+        "a/test/sample-1.in a/test/sample-1.out",
+    ],
+)
+@pytest.mark.parametrize("targets", [(), ("a.py",), ("a",)])
+def test_each_layout(chosen, layout, targets):
+    (selection,) = chosen(f"a.py {layout}", *targets)
+    assert texts(selection) == layout and not selection.warnings
+    assert layout.split()[0] in selection.notes[0]
+
+
+def test_cph_gives_cases_and_limits(chosen):
+    other = PROB.replace("1500", "750")
+    files = {".cph/.a.py_0f.prob": PROB, ".cph/.ab.py_0f.prob": other}
+    first, second = chosen("a.py ab.py", files=files)
+    assert texts(first) == "1\n 2\n" and ".cph/" in first.notes[0]
+    assert [one.cases[0].limits.time for one in (first, second)] == [1.5, 0.75]
+
+
+@pytest.mark.parametrize(
+    ("names", "pairing"),
+    [
+        (
+            "a.py b.py ab.py a1.in b1.in ab1.in",
+            {"a.py": "a1.in", "ab.py": "ab1.in", "b.py": "b1.in"},
+        ),
+        ("a.py a1.in b1.in ab1.in ab.in test/b2.in", {"a.py": "a1.in"}),
+        ("a.py a_b.py a_1.in a_b_1.in", {"a.py": "a_1.in", "a_b.py": "a_b_1.in"}),
+        ("c1.py c2.py c11.in c21.in", {"c1.py": "c11.in", "c2.py": "c21.in"}),
+        ("day1.py day1.in day10.in", {"day1.py": "day1.in"}),
+        ("a.py a.cpp a_slow.py a_gen.py template.cpp a1.in", {"a.cpp a.py a_slow.py": "a1.in"}),
+        ("a.py b.py brute.py a1.in 1.in", {"a.py": "a1.in"}),
+        ("a.py main.py a1.in", {"a.py": "a1.in"}),
+        ("main.py brute.py gen.py run.sh hello1.in", {"brute.py main.py": "hello1.in"}),
+    ],
+)
+def test_each_source_gets_only_its_own_cases(chosen, names, pairing):
+    assert inputs(chosen(names)) == pairing
+
+
+@pytest.mark.parametrize(
+    ("names", "targets", "words"),
+    [
+        ("a.py b1.in ab1.in tests/b2.in", ["a.py"], "no cases"),
+        ("a.py b.py a1.in", ["a.py", "b.py"], "b.py: the judge found no cases"),
+        ("a.py b.py 1.in 1.out", [], "do not say whose"),
+    ],
+)
+def test_no_cases_is_an_error(chosen, names, targets, words):
+    with pytest.raises(JudgeError, match=words):
+        chosen(names, *targets)
+
+
+def test_a_named_source_takes_cases_that_have_no_owner(chosen):
+    assert inputs(chosen("a.py b.py a1.in 1.in", "b.py")) == {"b.py": "1.in"}
+
+
+def test_a_named_source_with_no_cases_joins_the_one_that_has_some(chosen):
+    assert inputs(chosen("a.py new.py a1.in", "a.py", "new.py")) == {"a.py new.py": "a1.in"}
+
+
+@pytest.mark.parametrize(
+    ("names", "targets", "ignored"),
+    [
+        ("a.py b.py a1.in", [], "b.py"),
+        ("a.py a1.in b1.in b1.out", [], "b1.in"),
+        ("a.py b.py a1.in 1.in 1.out", ["a.py"], "1.in"),
+        ("a.py a2.py a1.in a2.in", ["a.py"], "a2.in"),
+        ("a.py a1.in a2.out", ["a.py"], "a2.out"),
+    ],
+)
+def test_what_is_left_out_gets_a_warning(chosen, names, targets, ignored):
+    (warning,) = chosen(names, *targets)[0].warnings
+    assert warning.startswith(f"{ignored} is ignored")
+
+
+@pytest.mark.parametrize(
+    ("names", "files", "taken"),
+    [
+        ("a.py input.txt output.txt", {}, "input.txt"),
+        ("a.py a.in1 a.out1 a.ans1", {}, "a.in1 a.ans1"),
+        ("a.in a.out", {"a.c": 'freopen("a.out", "w", stdout);'}, "a.in"),
+        ("cow.in cow.out", {"cow.cpp": 'f(s + ".out"); setIO("cow");'}, "cow.in"),
+        ("a.py a.in", {"a.out": b"\x7fELF"}, "a.in"),
+    ],
+)
+def test_a_leftover_from_a_run_by_hand_is_no_answer(chosen, names, files, taken):
+    assert texts(chosen(names, files=files)[0]) == taken
+
+
+def test_a_yaml_file_gives_settings_and_cases(chosen):
+    files = {"a.yaml": "time_limit: 2s\ncases: [{input: x, expected: y}]"}
+    (selection,) = chosen("a.py a1.in", files=files)
+    assert [(case.name, case.limits.time) for case in selection.cases] == [("1", 2), ("a1", 2)]
+
+
+def test_own_cases_serve_inside_a_project_that_cannot_tell_the_problem(chosen):
+    files = {"cases/p.yaml": "cases: []", "cases/q.yaml": "cases: []"}
+    assert inputs(chosen("x/a.py x/a1.in", "x/a.py", files=files)) == {"a.py": "x/a1.in"}
