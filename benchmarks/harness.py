@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import statistics
 import subprocess
@@ -33,6 +34,13 @@ def write(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+
+
+def keep_oj_offline(folder: Path) -> None:
+    """oj asks the network for its newest version unless it has a recent answer."""
+    known = {"time": int(time.time()), "version": "0.0.0"}
+    answers = dict.fromkeys(("online-judge-tools", "online-judge-api-client"), known)
+    write(folder, {".cache/online-judge-tools/pypi.json": json.dumps(answers)})
 
 
 def seconds(command: Command, folder: Path) -> float:

@@ -6,14 +6,13 @@ pip install online-judge-tools setuptools; python benchmarks/runner.py [--oj PAT
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
-from harness import JUDGE, Command, medians, peak_megabytes, show, workspace, write
+from harness import JUDGE, Command, keep_oj_offline, medians, peak_megabytes, show, workspace, write
 
 from judge.formats.project import ProjectFiles
 
@@ -47,10 +46,7 @@ def prepare(folder: Path) -> None:
         write(folder, {f"c{size}/{n}.out": f"{n + 1}\n" for n in range(size)})
     with (folder / "big/0.out").open("wb") as answer:
         subprocess.run([folder / "flood"], stdout=answer, check=True)
-    # oj asks the network for its newest version unless it has a recent answer.
-    known = {"time": int(time.time()), "version": "0.0.0"}
-    answers = dict.fromkeys(("online-judge-tools", "online-judge-api-client"), known)
-    write(folder, {".cache/online-judge-tools/pypi.json": json.dumps(answers)})
+    keep_oj_offline(folder)
 
 
 def judge(source: str, cases: str, jobs: int = 1) -> Command:

@@ -18,7 +18,6 @@ _MOST_SECONDS = 10
 _SECONDS_AFTER_TIMEOUT = 3
 _EXTRA_MEMORY = 512 * MB
 _LARGEST_STACK = 512 * MB
-_JAVA_STACK = 16 * MB  # To report the overflow of a stack, Java takes many times its memory.
 
 
 def exception_clues(suspect: Suspect) -> list[Clue]:
@@ -39,13 +38,8 @@ def _exception_for_memory(suspect: Suspect, program: Program) -> Crash | None:
     limits = suspect.job.case.limits
     if program.language.python:
         program = _limited(replace(program, warm=False), "-v", limits.memory)
-    program = replace(program, extra_env={"_JAVA_OPTIONS": f"-Xss{_JAVA_STACK // KB}k"})
     case = suspect.with_limits(limits.time, 2 * limits.memory + _EXTRA_MEMORY)
-    crash = exception_in(suspect.rerun(program, case).stderr, program)
-    if crash and "StackOverflowError" in crash.cause:
-        stack = f"when it is given a stack of {_JAVA_STACK // MB}MB"
-        return crash._replace(cause=f"{crash.cause}, {stack}: the recursion is very deep")
-    return crash
+    return exception_in(suspect.rerun(program, case).stderr, program)
 
 
 def _limited(program: Program, option: str, size: int) -> Program:

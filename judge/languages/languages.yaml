@@ -125,10 +125,11 @@ java: &java
   slow_start: true
   copy_as: "{public_class}.java"
   build: "{compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 {flags} -d {out} {sources}"
-  # A small young generation leaves most of the heap for one large array.
+  # A small young generation leaves most of the heap for one large array. With reserved pages,
+  # reporting a stack overflow takes many times the memory of the stack.
   run_flags: >-
     -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData
-    -XX:MaxJavaStackTraceDepth=200
+    -XX:MaxJavaStackTraceDepth=200 -XX:StackReservedPages=0
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
   run: "{interpreter} {run_flags} -cp {out} {main_class}"
   keep_env: [JAVA_HOME, CONDA_PREFIX]
