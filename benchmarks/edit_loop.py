@@ -44,16 +44,17 @@ SOURCES = {
             println!("{}", a.len());
         }""",
 }
-EMPTY_TYPER = "import typer\ntyper.run(lambda: None)\n"
+EMPTY_TYPER = "import typer\napp = typer.Typer()\napp.command('empty')(lambda: None)\napp()\n"
 EDITS = count()
 Wait = Callable[[], float]
 
 
 def prepare(folder: Path) -> None:
-    for name in ("a", "watched/a"):
+    for name in ("test/a", "watched/a"):
         for number in (1, 2, 3):
             write(folder, {f"{name}{number}.in": "3\n7 1 7\n", f"{name}{number}.out": "2\n"})
-    write(folder, {"watched/a.cpp": SOURCES["a.cpp"], "empty.py": EMPTY_TYPER})
+    write(folder, {"watched/a.cpp": SOURCES["a.cpp"], "cached/a.cpp": SOURCES["a.cpp"]})
+    write(folder / "cached", {"a.in": "1\n7\n", "a.out": "1\n", "empty.py": EMPTY_TYPER})
     keep_oj_offline(folder)
 
 
@@ -123,7 +124,7 @@ def main() -> None:
             return [after_edit(folder / name, command) for command in commands]
 
         same_standard = "g++ -O2 -std=gnu++2b a.cpp"
-        oj = f"{shlex.quote(arguments.oj)} test -d . --gnu-time /no/such/program"
+        oj = f"{shlex.quote(arguments.oj)} test --gnu-time /no/such/program"
         others = {"g++ -O2": "g++ -O2 a.cpp", "as C++23": same_standard}
         others["g++ -O2 && oj test"] = f"g++ -O2 a.cpp; {oj}"
         with under_watch(folder / "watched/a.cpp") as watch:
@@ -136,14 +137,19 @@ def main() -> None:
             ("a.java", "javac a.java", "java Main"),
             ("a.rs", "rustc -O --edition=2021 a.rs", "./a"),
         ):
-            by_hand = f"{build}; for case in a?.in; do {run} <$case; done"
+            by_hand = f"{build}; for case in test/*.in; do {run} <$case; done"
             ours, other = in_turn(timed(name, by_hand), arguments.rounds)
             row(f"{name}, judge run", ours, "by hand", other)
-        commands = [*JUDGE, "run", "a.cpp", "-k", "a1"], [sys.executable, "empty.py"]
-        ours, empty = medians(commands, folder, 4 * arguments.rounds)
+        cached = {"judge run a.cpp": [], "judge run a.cpp --jobs 1": ["--jobs", "1"]}
+        commands = [[*JUDGE, "run", "a.cpp", *options] for options in cached.values()]
+        commands.append([sys.executable, "empty.py"])
+        *starts, empty = medians(commands, folder / "cached", 4 * arguments.rounds)
     show(["From an edit to three verdicts", "judge", "Beside it", "As fast"], rows)
-    cached = ["One cached case", f"{ours:.3f} s", f"{empty:.3f} s", f"{ours / empty:.2f}x"]
-    show(["Work", "judge", "An empty typer command", "As long"], [cached])
+    rows = [
+        [name, f"{start:.3f} s", f"{empty:.3f} s", f"{start / empty:.2f}x"]
+        for name, start in zip(cached, starts, strict=True)
+    ]
+    show(["One cached case", "judge", "An empty typer command", "As long"], rows)
 
 
 if __name__ == "__main__":

@@ -71,6 +71,17 @@ def _replace_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
+def _dispatch(words: list[str]) -> None:
+    """Run the command that the words name. It loads only its own modules."""
+    if words[:1] == ["run"] and not any(word.startswith("-") for word in words):
+        # There is no option to parse, and typer's parser takes a quarter of a short run's time.
+        import_module("judge.cli.commands.run").command(words[1:] or None)
+    else:
+        build_app(tuple(name for name in COMMANDS if name in words[:1]) or COMMANDS)(
+            prog_name="judge"
+        )
+
+
 def run_app() -> None:
     has_stdout = sys.stdout is not None
     _replace_closed_streams()
@@ -81,10 +92,10 @@ def run_app() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # A command loads only its own modules.
-    wanted = tuple(name for name in COMMANDS if name in sys.argv[1:2])
     try:
-        build_app(wanted or COMMANDS)(prog_name="judge")
+        _dispatch(sys.argv[1:])
+    except typer.Exit as done:
+        sys.exit(done.exit_code)
     except JudgeError as error:
         show_error(str(error))
         sys.exit(2)

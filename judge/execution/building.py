@@ -31,6 +31,8 @@ def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = 
             builds.setdefault(tool, partial(session.prebuild, tool))
         for solution in (*row.solutions, *also, *filter(None, [reference])):
             builds.setdefault(solution.source, partial(prepare, session, row.plan, solution))
+    if rows and not session.pool.aborted:
+        session.pool.start_early(rows[0].plan.rules.policy)
     with_progress(session, "building", lambda one: one(), list(builds.values()))
 
 

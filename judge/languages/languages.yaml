@@ -124,7 +124,10 @@ java: &java
   locate: [sh, -c, '"${0%/*}/java" -XshowSettings:properties -version 2>&1 | sed -n "s/^ *java.home = //p"', "{tool}"]
   slow_start: true
   copy_as: "{public_class}.java"
-  build: "{compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -encoding UTF-8 {flags} -d {out} {sources}"
+  build: >-
+    sh {support}/quick_javac.sh {compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC
+    -encoding UTF-8 {flags} -d {out} {sources}
+  env: {JAVAC_ARCHIVES: "{shared_cache}/javac"}
   # A small young generation leaves most of the heap for one large array. With reserved pages,
   # reporting a stack overflow takes many times the memory of the stack.
   run_flags: >-

@@ -67,32 +67,30 @@ class _Painter:
         yield margin + self._paint(current)
 
     def _table(self, table: Table) -> Iterator[str]:
-        from tabulate import tabulate
-
         widths = self._column_widths(table)
         for number, columns in enumerate(self._bands(table, widths)):
             if number:
                 yield ""
             headers = [_folded(escape(table.headers[at]), widths[at]) for at in columns]
             depth = max(map(len, headers))
-            # Headers go in as rows, since tabulate would pad them by two columns each.
-            rows = [
-                [
-                    self._paint([Span(([""] * (depth - len(h)) + h)[level], "strong")])
-                    for h in headers
-                ]
-                for level in range(depth)
-            ]
-            rows.append([self._paint([Span("-" * widths[at], "faint")]) for at in columns])
-            rows += [[self._cell(row[at], widths[at]) for at in columns] for row in table.rows]
-            sides = ["right" if at in table.right else "left" for at in columns]
-            yield from tabulate(
-                rows, tablefmt="plain", colalign=sides, disable_numparse=True
-            ).split("\n")
+            levels = zip(*([""] * (depth - len(lines)) + lines for lines in headers), strict=True)
+            rows: list[list[Line]] = [[[Span(text, "strong")] for text in one] for one in levels]
+            rows.append([[Span("-" * widths[at], "faint")] for at in columns])
+            rows += [[row[at] for at in columns] for row in table.rows]
+            for row in rows:
+                cells = zip(row, columns, strict=True)
+                yield (" " * _GAP).join(
+                    self._cell(line, widths[at], at in table.right) for line, at in cells
+                )
 
-    def _cell(self, line: Line, width: int) -> str:
+    def _cell(self, line: Line, width: int, is_right_aligned: bool) -> str:
+        """Pad a cell. tabulate could, but importing it takes a tenth of a short run's time."""
         text = escape(text_of(line))
-        return self._paint(line if width_of(text) <= width else [Span(cut_middle(text, width))])
+        if width_of(text) > width:
+            text = cut_middle(text, width)
+            line = [Span(text)]
+        padding = " " * (width - width_of(text))
+        return padding + self._paint(line) if is_right_aligned else self._paint(line) + padding
 
     def _column_widths(self, table: Table) -> list[int]:
         """As wide as wanted if that fits; else fold the headers, and then shorten the names."""

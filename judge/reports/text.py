@@ -6,6 +6,8 @@ import os
 import shlex
 from collections.abc import Iterable
 
+_FIRST_COMBINING_MARK = "\u0300"
+
 
 def escape(text: str) -> str:
     """Spell out whatever would not show as itself: controls, line breaks, direction marks."""
@@ -25,7 +27,8 @@ def _spelled(letter: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
+    # Latin letters and the judge's own signs are one column wide, and wcwidth is slow to import.
+    if text.isascii() or max(text.replace("…", ".")) < _FIRST_COMBINING_MARK:
         return len(text)
     from wcwidth import wcswidth
 

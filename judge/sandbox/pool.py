@@ -42,6 +42,11 @@ class Pool:
                 if len(self._idle) > self._most_idle:
                     self._close(self._idle.pop(0))
 
+    def start_early(self, policy: FilePolicy) -> None:
+        """Let a sandbox start while the judge does other work."""
+        with self.sandbox(policy):
+            pass
+
     def close_idle(self) -> None:
         with self._lock:
             while self._idle:

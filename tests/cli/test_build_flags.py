@@ -79,3 +79,18 @@ def test_a_macro_above_the_include_takes_effect(space):
     if "clang" in subprocess.getoutput("g++ --version"):
         pytest.skip("only GNU's library has this macro")
     assert space.run().verdicts == {"a": "AC"}
+
+
+def test_javac_keeps_an_archive_of_its_classes_and_survives_damage_to_it(space):
+    need("javac")
+    source = "class A { public static void main(String[] a) throws Exception { System.in.read(); System.out.println(%d); } }"
+    cache = {"XDG_CACHE_HOME": str(space.root / "cache")}
+    assert space.problem(a_java=source % 5).run(**cache).verdicts == {"a": "AC"}
+    (archive,) = (space.root / "cache").rglob("*.jsa*")
+    whole = archive.read_bytes()
+    assert len(whole) > 10**6
+    archive.unlink()
+    archive.write_bytes(whole[: 10**5] + bytes(len(whole) - 10**5))
+    assert space.problem(a_java=source % 6).run(**cache).verdicts == {"a": "WA"}
+    refused = space.problem(a_java="class A { int x = ; }").run(**cache).only
+    assert refused["verdict"] == "CE" and refused["message"].count("illegal start") == 1
