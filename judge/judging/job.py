@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ class Rules(Struct, frozen=True):
     policy: FilePolicy = FilePolicy()
     # These are not a solution's own inputs, even if they are near it.
     case_files: tuple[Path, ...] = ()
+    # By the name of the case. A job's own case may hold only a copy of the text.
+    answer_files: Mapping[str, Path] = {}
 
 
 class Job(Struct, frozen=True):

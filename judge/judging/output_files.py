@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from judge.content import RawFile
 from judge.judging.invocation import Invocation
@@ -54,3 +55,15 @@ def missing_output_advice(
         return None
     why = why_silent(RawFile(invocation.program.main).read())
     return why and f"{why[0].upper()}{why[1:]}."
+
+
+def overwritten_answer(sandbox: Sandbox, invocation: Invocation) -> str | None:
+    """Name the case's answer file, if the solution would overwrite it when it is run by hand."""
+    answer = invocation.job.rules.answer_files.get(invocation.case.name)
+    if answer is None or not invocation.case.expected:
+        return None
+    for name in written_files(sandbox, invocation):
+        paths = (folder / name for folder in invocation.solution.file_usage.folders)
+        if answer.resolve() in map(Path.resolve, paths):
+            return name
+    return None

@@ -19,7 +19,12 @@ from judge.judging.answers import Pick
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
 from judge.judging.job import Attempt
-from judge.judging.output_files import found_output_file, missing_output_advice, written_files
+from judge.judging.output_files import (
+    found_output_file,
+    missing_output_advice,
+    overwritten_answer,
+    written_files,
+)
 from judge.judging.outputs import SHOWN, both_ends, clip
 from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
@@ -48,6 +53,11 @@ class ScriptRun:
 
     def judge(self, outcome: Outcome) -> Attempt:
         outcome = replace(outcome, other_file=self._other_file_read())
+        # The loader leaves such a file out, but only if it can read the name from the source.
+        if self._run.succeeded and (name := overwritten_answer(self._sandbox, self._invocation)):
+            self._job = replace(self._job, case=dataclasses.replace(self._job.case, expected={}))
+            doubt = f"it writes {name} itself, so that file is not taken as the right answer"
+            outcome = doubted(replace(outcome, basis=self._job.basis), doubt)
         attempt = (
             self._judge_output(outcome) if self._run.succeeded else self._judge_failure(outcome)
         )

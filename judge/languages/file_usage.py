@@ -15,6 +15,7 @@ from judge.languages.file_names import (
     is_like_fixed_data,
     likeliest_inputs,
 )
+from judge.languages.named_files import stems_in_macros, without_comments
 from judge.languages.python_paths import PathReader
 from judge.languages.python_source import parse
 from judge.languages.table import SourceFiles
@@ -40,7 +41,6 @@ _LOCATES_ITSELF = re.compile(
     r"__file__|__dirname|__dir__|import\.meta|sys\.path\[0\]|\$0|BASH_SOURCE"
     r"|runtime\.Caller|__FILE__|file!\(|CARGO_MANIFEST_DIR"
 )
-_COMMENT = re.compile(r"^\s*(//(?!go:)|#(?!\s*(if|define|embed))).*|/\*.*?\*/", re.MULTILINE)
 _LITERALS = re.compile(
     r"""(__dirname\W{0,5}?|\b[Jj]oin\([^"'`\n]*, *)?((?:["'`][\w./${}-]+["'`],?\s*)+)"""
 )
@@ -61,7 +61,7 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
     texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
-    live_code = _COMMENT.sub("", code)
+    live_code = without_comments(code)
     reads_stdin = bool(_READS_STDIN.search(live_code))
     locates_itself = bool(_LOCATES_ITSELF.search(code))
     opened, mentioned = _paths(layout, texts)
@@ -124,7 +124,7 @@ def _without_folders(paths: list[str], folder: Path) -> list[str]:
 
 def _embedded(texts: dict[Path, str]) -> Iterator[str]:
     for file, text in texts.items():
-        code = _COMMENT.sub("", text)
+        code = without_comments(text)
         names = _EMBEDDED_NAME.findall(code)
         for pattern in " ".join(_GO_PATTERNS.findall(code)).split():
             pattern = pattern.strip('"`').removeprefix("all:")
@@ -135,7 +135,7 @@ def _embedded(texts: dict[Path, str]) -> Iterator[str]:
 
 
 def _outputs(code: str) -> tuple[str, ...]:
-    literals = re.findall(r"""["']([\w./-]+)["']""", _COMMENT.sub("", code))
+    literals = re.findall(r"""["']([\w./-]+)["']""", without_comments(code))
     found = (path for path in literals if is_like_an_output(os.path.basename(path)))
     return () if _FALLS_BACK.search(code) else tuple(dict.fromkeys(p for p in found if p[0] != "/"))
 
@@ -157,9 +157,9 @@ def _paths(layout: SourceFiles, texts: dict[Path, str]) -> tuple[list[str], list
             opened += reader.opened()
             mentioned += reader.mentioned()
         elif layout.language.name == "shell":
-            mentioned += re.findall(r"(?:<|\bcat) *\"?([\w./-]+)", _COMMENT.sub("", text))
+            mentioned += re.findall(r"(?:<|\bcat) *\"?([\w./-]+)", without_comments(text))
         else:
-            for beside, literals in _LITERALS.findall(_MODULE.sub("", _COMMENT.sub("", text))):
+            for beside, literals in _LITERALS.findall(_MODULE.sub("", without_comments(text))):
                 words = [
                     word.replace("${__dirname}", ".")
                     for word in re.findall(r"[\w./${}-]+", literals)
@@ -167,7 +167,8 @@ def _paths(layout: SourceFiles, texts: dict[Path, str]) -> tuple[list[str], list
                 joined = ("./" + "/".join(words)).removesuffix("/utf8").removesuffix("/utf-8")
                 mentioned += [joined] if beside else words
             if '".in"' in text:
-                mentioned += [f"{name}.in" for name in _NAMED_IO.findall(text)]
+                stems = [*_NAMED_IO.findall(text), *stems_in_macros(without_comments(text))]
+                mentioned += [f"{stem}.in" for stem in stems]
     written = {path for path, writes in opened if writes}
     reading = [
         p

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.content import Content
+from judge.content import Content, RawFile
 from judge.judging.job import Job, Rules
 from judge.judging.real_inputs import real_inputs
 from judge.model.problem import Case, Part, Problem, Solution
@@ -35,6 +35,11 @@ class Plan:
             has_reference=problem.reference is not None,
             policy=_file_policy(problem, solutions, state_folder),
             case_files=tuple(case.place.path for case in selection.cases if case.place),
+            answer_files={
+                case.name: answer.path
+                for case in selection.cases
+                if isinstance(answer := case.expected.get(None), RawFile)
+            },
         )
 
     def rows(self) -> list[Row]:

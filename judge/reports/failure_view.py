@@ -18,6 +18,10 @@ _INPUT_LINES = 12
 _STDERR_LINES = 10
 _COMPILER_LINES = 25
 _ALL_LINES = 200
+_UNREAD_INPUT = (
+    "It never read its input. If it opens a file by name, add --input-file NAME."
+    ' If it takes the name of the file as an argument, set `args: "{input}"`.'
+)
 _STANDARDS = {Basis.EXPECTED: "expected", Basis.REFERENCE: "reference", Basis.VOTE: "majority"}
 
 
@@ -96,7 +100,7 @@ def remark_blocks(result: Result, width: int) -> list[Block]:
 def message_block(result: Result) -> Prose:
     lines = result.message.split("\n")[:_STDERR_LINES]
     if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
-        lines.append('It never read its input. If it wants a path to that, set `args: "{input}"`.')
+        lines.append(_UNREAD_INPUT)
     return Prose(list(map(plain, lines)), True)
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from driver import ONE_CASE, SUM, need_sandbox
+from driver import ONE_CASE, SUM, need, need_sandbox
 from terminal import in_terminal
 
 SAMPLES = {"a1.in": "2 3\n", "a1.out": "5\n", "b1.in": "2 3\n", "b1.out": "6\n"}
@@ -79,3 +79,27 @@ def test_import_keeps_a_solution_that_is_already_there(space):
     space.problem(ONE_CASE).write({"solutions/a/main.py": SUM, "template.py": PRODUCT})
     space.write({"p.json": json.dumps({"name": "A", "tests": []})}).judge("import", "p.json")
     assert space.read("solutions/a/main.py") == SUM
+
+
+def test_an_answer_file_that_the_run_writes_is_not_trusted(space):
+    source = "print(int(input()) * 3, file=open('tuo.woc'[::-1], 'w'))"
+    space.write({"cow.py": source, "cow.in": "1\n", "cow.out": "3\n"})
+    outcome = space.run("cow.py")
+    assert outcome.only["verdict"] == "RAN" and "writes cow.out itself" in outcome.err
+
+
+def test_a_macro_may_name_the_files(space):
+    need("gcc")
+    source = """
+        #include <stdio.h>
+        #define file(x) freopen(#x".in", "r", stdin); freopen(#x".out", "w", stdout);
+        int main() { file(cow); int n = 0; scanf("%d", &n); printf("%d", n * 3); }
+    """
+    space.write({"cow.c": source, "cow.in": "1\n", "cow.ans": "3\n"})
+    assert space.run("cow.c").only["verdict"] == "AC"
+
+
+def test_a_solution_that_reads_nothing_is_told_both_ways_to_get_a_file(space):
+    space.write({"a.py": "print(0)", **SAMPLES})
+    words = " ".join(space.judge("run", "a.py").out.split())
+    assert "--input-file NAME" in words and 'args: "{input}"' in words

@@ -138,7 +138,15 @@ def test_what_is_left_out_gets_a_warning(chosen, names, targets, ignored):
         ("a.py a.in1 a.out1 a.ans1", {}, "a.in1 a.ans1"),
         ("a.in a.out", {"a.c": 'freopen("a.out", "w", stdout);'}, "a.in"),
         ("cow.in cow.out", {"cow.cpp": 'f(s + ".out"); setIO("cow");'}, "cow.in"),
+        ("cow.in cow.out", {"cow.py": 's = "cow"; open(f"{s}.out", "w")'}, "cow.in"),
+        ("cow.in cow.out", {"cow.py": "open('%s.out' % 'cow', 'w')"}, "cow.in"),
+        ("cow.in cow.out", {"cow.py": "open('cow.in'.replace('.in', '.out'), 'w')"}, "cow.in"),
+        ("cow.in cow.out", {"cow.py": "open(__file__[:-3] + '.out', 'w')"}, "cow.in"),
+        ("cow.in cow.out", {"cow.c": '#define file(x) f(#x".out");\nfile(cow);'}, "cow.in"),
+        ("a.in a.out", {"a.c": '#define see(x) f(#x);\nsee(a); g(s + ".out");'}, "a.in a.out"),
         ("a.py a.in", {"a.out": b"\x7fELF"}, "a.in"),
+        ("cow.py cow.in", {"cow.out": b"\xcf\xfa\xed\xfe\x0c"}, "cow.in"),
+        ("cow.py cow.in", {"cow.out": b"MZ\x90\0\3"}, "cow.in"),
     ],
 )
 def test_a_leftover_from_a_run_by_hand_is_no_answer(chosen, names, files, taken):

@@ -17,6 +17,7 @@ from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, Loa
 from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
 from judge.languages.entry_points import source_text
+from judge.languages.named_files import names_file
 from judge.languages.table import Languages
 from judge.model.problem import Case, Problem, Source
 from judge.units import parse_bytes, parse_seconds
@@ -126,15 +127,11 @@ def _read_cph(file: Path, found: CaseSet) -> list[Case]:
 
 def _written_by(sources: Sequence[Path], cases: Sequence[CaseFiles]) -> set[str]:
     """Find the answer files that a source names, as in `freopen("a.out", "w", stdout)`."""
-    text = "\n".join(source_text(path) for path in sources if path.is_file())
+    texts = {path: source_text(path) for path in sources if path.is_file()}
     names = {path.name for case in cases for path in case.answers}
-    # Many build the name from two pieces, as in `setIO("cow")`.
-    joins = '".out"' in text
+    # Comments count too: the file may be left from a run before the line became a comment.
     return {
-        name
-        for name in names
-        if any(f"{start}{name}{end}" in text for start in "\"'/" for end in "\"'")
-        or (joins and f'"{name.removesuffix(".out")}"' in text)
+        name for name in names for path, text in texts.items() if names_file(text, path.stem, name)
     }
 
 

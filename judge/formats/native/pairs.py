@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from judge.case_names import UNNAMED, Member, Role, members_of
 from judge.checkers.streams import identical
-from judge.content import TextFile
+from judge.content import RawFile, TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.listing import Found, misnamed_yaml, natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
@@ -21,6 +21,14 @@ SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases nam
 _ANSWERS = ("out", "ans")
 # These can only mean the right answer, while a NAME.out beside one may be left from a run by hand.
 _RIGHT_ANSWERS = ("expected", "exp", "correct", "cor", "ok")
+# ELF; Mach-O for 64 bits, for 32 bits and for several processors; Windows.
+_PROGRAM_STARTS = (
+    b"\x7fELF",
+    b"\xcf\xfa\xed\xfe",
+    b"\xce\xfa\xed\xfe",
+    b"\xca\xfe\xba\xbe",
+    b"MZ\x90\0",
+)
 _NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
 _BY_HAND = (
     "it looks like a leftover from running a solution by hand."
@@ -164,10 +172,11 @@ def _split(name: str) -> tuple[str, str]:
 def is_program(path: Path) -> bool:
     """Whether a file is a compiled program, such as `a.out`.
 
-    Its mode does not tell, since some disks mark every file as executable.
+    Its mode does not tell, since some disks mark every file as executable, and a copy may lose
+    that mark.
     """
-    may_be = path.name == "a.out" or os.access(path, os.X_OK)
-    return may_be and TextFile(path).head(4) in (b"\x7fELF", b"\xcf\xfa\xed\xfe")
+    may_be = path.suffix in ("", ".out") or os.access(path, os.X_OK)
+    return may_be and RawFile(path).head(4) in _PROGRAM_STARTS
 
 
 def checked(pair: Pair) -> Pair:
