@@ -24,7 +24,7 @@ def of_listing(
     strays: Sequence[IgnoredFile],
     everything: bool,
 ) -> Renderings:
-    strays = [*strays, *(item for problem in problems for item in problem.ignored)]
+    strays = list(dict.fromkeys([*strays, *(item for one in problems for item in one.ignored)]))
 
     def blocks(_: int) -> list[Block]:
         found = [block for one in problems for block in _problem_blocks(one, languages, everything)]

@@ -124,6 +124,14 @@ def test_a_named_source_with_no_cases_joins_the_one_that_has_some(chosen):
         ("a.py b.py a1.in 1.in 1.out", ["a.py"], "1.in"),
         ("a.py a2.py a1.in a2.in", ["a.py"], "a2.in"),
         ("a.py a1.in a2.out", ["a.py"], "a2.out"),
+        ("a.py a1.in big.in big.out", ["a.py"], "big.in"),
+        ("a.py a1.in abig.in abig.out", ["a"], "abig.in"),
+        ("a.py a1.in b1.in b1.out", ["a.py"], "b1.in"),
+        ("a.py b.py a1.in edge1.in edge1.out d1.in d1.out", ["a.py"], "edge1.in"),
+        ("a.py in out in2 out2", ["a.py"], "in"),
+        ("a.py in out in2 out2", [], "in"),
+        ("a.py a1.py a2.in a10.in a1-1.in", ["a.py"], "a10.in"),
+        ("a.py a1.py a2_1.in a1_1.in", ["a.py"], "a1_1.in"),
     ],
 )
 def test_what_is_left_out_gets_a_warning(chosen, names, targets, ignored):
@@ -162,3 +170,31 @@ def test_a_yaml_file_gives_settings_and_cases(chosen):
 def test_own_cases_serve_inside_a_project_that_cannot_tell_the_problem(chosen):
     files = {"cases/p.yaml": "cases: []", "cases/q.yaml": "cases: []"}
     assert inputs(chosen("x/a.py x/a1.in", "x/a.py", files=files)) == {"a.py": "x/a1.in"}
+
+
+@pytest.mark.parametrize("names", ["a.py a1.in input.txt", "a.py b.py a1.in input.txt"])
+def test_a_plain_input_that_is_not_run_gets_a_note(chosen, names):
+    (selection,) = chosen(names, "a.py")
+    assert selection.notes[1].startswith("input.txt is ignored") and not selection.warnings
+
+
+def test_a_pair_that_the_yaml_file_names_gets_no_warning(chosen):
+    files = {"a.yaml": "cases: [{input_from: big.in, expected_from: big.out}]"}
+    assert not chosen("a.py big.in big.out", "a.py", files=files)[0].warnings
+
+
+@pytest.mark.parametrize("targets", [(), ("x.c",)])
+def test_a_source_gets_the_input_that_it_opens(chosen, targets):
+    files = {"x.c": 'freopen("rental.in", "r", stdin);', "y.c": '// freopen("rental.in");'}
+    assert inputs(chosen("rental.in rental.ans", *targets, files=files)) == {"x.c": "rental.in"}
+
+
+def test_an_input_that_every_source_opens_belongs_to_none(chosen):
+    files = dict.fromkeys(("x.c", "y.c"), 'freopen("local.in", "r", stdin);')
+    assert inputs(chosen("x1.in local.in", files=files)) == {"x.c": "x1.in"}
+
+
+@pytest.mark.parametrize("targets", [(), ("a",), ("a.py",)])
+def test_a_source_of_no_problem_is_listed_as_ignored(chosen, targets):
+    selection = chosen("a.py b.py naive.py a1.in b1.in", *targets)[0]
+    assert [one.path.name for one in selection.ignored] == ["naive.py"]

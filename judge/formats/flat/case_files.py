@@ -11,10 +11,12 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.case_names import UNNAMED, Role, members_of
+from judge.checkers.streams import identical
+from judge.content import TextFile
 from judge.formats.flat.names import CASE_FOLDERS, numbered
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
-from judge.formats.native.pairs import Pair, checked, is_program
+from judge.formats.native.pairs import BY_HAND, Pair, checked, is_program
 
 _RIGHT_ANSWER = re.compile("ans|exp|cor|ok", re.IGNORECASE)
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
@@ -29,6 +31,11 @@ class CaseFiles(NamedTuple):
     @property
     def is_in_case_folder(self) -> bool:
         return self.name.lower().partition("/")[0] in CASE_FOLDERS
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has an input and an answer, and is not left from a run by hand."""
+        return bool(self.inputs and self.answers) and not self.is_scratch
 
     @property
     def label(self) -> str:
@@ -70,6 +77,8 @@ def pairs_from(
             name = case.inputs[0].name if case.is_scratch else case.name
             if answers or not case.is_scratch or len(cases) == 1:
                 pairs.append(checked(Pair(name, case.inputs[0], answers)))
+            else:
+                ignored.append(_unused_scratch(case, cases, written))
         elif case.inputs:
             reason = f"it and {case.inputs[1].name} both look like the input of one case"
             ignored.append(IgnoredFile(case.inputs[0], reason, IntendedAs.CASE))
@@ -77,6 +86,17 @@ def pairs_from(
             reason = "the judge found no input that goes with it"
             ignored.append(IgnoredFile(answers[0], reason, IntendedAs.CASE))
     return pairs
+
+
+def _unused_scratch(
+    case: CaseFiles, cases: Sequence[CaseFiles], written: Collection[str]
+) -> IgnoredFile:
+    """Say why a plain `input.txt` is not run. It counts as a missed case if it may be a new one."""
+    given = case.inputs[0]
+    others = (path for other in cases if other is not case for path in other.inputs)
+    may_have_answer = any(path.name not in written for path in case.answers)
+    is_missed = may_have_answer and not any(identical(TextFile(given), TextFile(p)) for p in others)
+    return IgnoredFile(given, BY_HAND, IntendedAs.CASE if is_missed else None)
 
 
 def _right_answers(

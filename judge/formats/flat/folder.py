@@ -17,11 +17,15 @@ from judge.formats.flat.names import (
     SourceName,
     is_anonymous,
     is_label,
+    numbered,
     owners_of,
     series_of,
     source_name,
+    style_of,
 )
 from judge.formats.listing import natural_key, walk
+from judge.languages.entry_points import source_text
+from judge.languages.named_files import names_file, without_comments
 from judge.languages.table import Languages
 
 _SHELLS = ("shell", "script")  # Their files are more often helpers than solutions.
@@ -45,6 +49,7 @@ class FlatFolder:
             name.problem for name in self.sources.values() if name.problem not in CASE_FOLDERS
         }
         self._in_own_folders: dict[str, list[CaseFiles]] = {}
+        self._openers: dict[CaseFiles, set[str]] = {}
 
     @cached_property
     def problems(self) -> list[str]:
@@ -63,6 +68,9 @@ class FlatFolder:
         if not name.is_generic or name.problem in self.problems or len(self.problems) > 1:
             return name.problem
         return self.problems[0] if self.problems else ""
+
+    def has_only(self, problem: str) -> bool:
+        return set(self.problems) <= {problem}
 
     def solutions_of(self, problem: str) -> list[Path]:
         def belongs(file: Path, name: SourceName) -> bool:
@@ -113,14 +121,31 @@ class FlatFolder:
     def unclaimed_cases(self) -> list[CaseFiles]:
         return self._by_owner.get("", [])
 
+    def openers_of(self, case: CaseFiles) -> set[str]:
+        """The problems whose sources name this case's input, as `freopen("cow.in", ...)` does."""
+        if case.is_scratch or is_anonymous(case.label):  # A template may name these everywhere.
+            return set()
+        if case not in self._openers:
+            self._openers[case] = {
+                self.problem_of(file)
+                for path in case.inputs
+                if path.parent == self.path
+                for file, code in self._live_code.items()
+                if names_file(code, file.stem, path.name)
+            }
+        return self._openers[case]
+
     def lost_cases(self, problem: str) -> list[tuple[CaseFiles, str]]:
-        """The cases that fit a problem's name, but go to one with a longer name. Gives that too."""
+        """Find the cases that look like a problem's, and the longer name that each goes to."""
+        own = (case.label for case in self._by_owner.get(problem, ()))
+        styles = {style_of(name) for name in (numbered(problem, 1), *own)}
         return [
             (case, owner)
             for owner, cases in self._by_owner.items()
             if owner != problem and owner.startswith(problem) and owner[len(problem) :].isdigit()
             for case in cases
-            if case.label == owner and problem in owners_of(case.label, self.claimants)
+            if case.label == owner or style_of(case.label) in styles
+            if problem in owners_of(case.label, self.claimants)
         ]
 
     def cph_file(self, problem: str) -> Path | None:
@@ -130,6 +155,12 @@ class FlatFolder:
     def case_file(self, problem: str) -> Path | None:
         """Find a problem's YAML file, which may hold settings and cases."""
         return self._yaml_files.get(problem)
+
+    @cached_property
+    def _live_code(self) -> dict[Path, str]:
+        solving = (f for f, name in self.sources.items() if name.solves and f not in self._scripts)
+        readable = (file for file in solving if file.is_file() and os.access(file, os.R_OK))
+        return {file: without_comments(source_text(file)) for file in readable}
 
     @cached_property
     def _yaml_files(self) -> dict[str, Path]:

@@ -12,7 +12,7 @@ from judge.formats.discovery import name_all
 from judge.formats.flat import cph
 from judge.formats.flat.case_files import CaseFiles, next_pair, pairs_from
 from judge.formats.flat.folder import FlatFolder
-from judge.formats.flat.names import Purpose, owners_of
+from judge.formats.flat.names import Purpose, is_label, owners_of, series_of
 from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
@@ -22,6 +22,7 @@ from judge.languages.table import Languages
 from judge.model.problem import Case, Problem, Source
 from judge.units import parse_bytes, parse_seconds
 
+UNPLACED = "its name does not say which problem it solves"
 _MOST_NAMED = 4
 _CPH_SETTINGS = {"time_limit": parse_seconds, "memory_limit": parse_bytes}
 
@@ -35,10 +36,11 @@ def load_flat(
     found = _read_yaml(folder, key)
     named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
     files = [one for one in files if named_in_yaml.isdisjoint(map(Path.resolve, one.inputs))]
-    found.pairs = pairs_from(
-        files, _written_by([*folder.solutions_of(key), *sources], files), ignored
-    )
-    found.ignored += ignored
+    solutions = [*folder.solutions_of(key), *sources]
+    unused: list[IgnoredFile] = []
+    found.pairs = pairs_from(files, _written_by(solutions, files), unused)
+    found.ignored += [one for one in ignored if one.path.resolve() not in named_in_yaml] + unused
+    found.ignored += _unplaced(folder, solutions) if is_named else ()
     cph_file = folder.cph_file(key)
     samples = _read_cph(cph_file, found) if cph_file else []
     title = _spelled(folder, key)
@@ -64,7 +66,7 @@ def load_flat(
         loaded,
         problem=problem,
         home=home,
-        notes=_notes(problem, found, ignored),
+        notes=_notes(problem, found, unused, folder.unclaimed_cases),
         solution_paths={name: _as_argument(path) for name, path in paths.items()},
         brute_force=folder.tool_for(key, Purpose.BRUTE_FORCE),
     )
@@ -78,14 +80,35 @@ def _case_files(
         reason = f"it goes with the source named {owner}, and not with {key}"
         ignored += [IgnoredFile(path, reason, IntendedAs.CASE) for path in case.inputs]
     named, anonymous = folder.named_cases(key), folder.anonymous_cases(key)
-    is_only_problem = set(folder.problems) <= {key}
-    if is_only_problem or (is_named and not folder.has_named_cases(key)):
-        return [*named, *anonymous]
-    if is_named:
+    takes_unowned = folder.has_only(key) or (is_named and not folder.has_named_cases(key))
+    guessed = dict.fromkeys(anonymous if takes_unowned else ())
+    for case in (one for one in folder.unclaimed_cases if one not in guessed):
+        openers = folder.openers_of(case)
+        if openers == {key} or (key in openers and takes_unowned):
+            guessed[case] = None
+        elif is_named and (key in openers or not openers):
+            ignored += _unowned(folder, key, case)
+    return [*named, *guessed]
+
+
+def _unowned(folder: FlatFolder, key: str, case: CaseFiles) -> list[IgnoredFile]:
+    """Report a case that no source owns, since it may be meant for this problem."""
+    reason = "it is not named after any source"
+    if not folder.has_only(key):
+        if is_label(series_of(case.label)):  # As `d1.in` is, before `d.cpp` has been written.
+            return []
         reason = "this folder has several problems, and its name does not say which one it is for"
-        whole = (case for case in anonymous if case.answers and not case.is_scratch)
-        ignored += [IgnoredFile(p, reason, IntendedAs.CASE) for one in whole for p in one.inputs]
-    return named
+    return [IgnoredFile(p, reason, IntendedAs.CASE if case.is_whole else None) for p in case.inputs]
+
+
+def _unplaced(folder: FlatFolder, solutions: Sequence[Path]) -> list[IgnoredFile]:
+    """Report each source, such as `naive.py`, that may solve any of the folder's problems."""
+    return [
+        IgnoredFile(file, UNPLACED)
+        for file, name in folder.sources.items()
+        if name.is_generic and name.solves and name.problem not in folder.problems
+        if file not in solutions
+    ]
 
 
 def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
@@ -99,7 +122,7 @@ def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
         owners = owners_of(name.lower(), folder.claimants - {"stress"})
         if owners:
             return owners[0] == key
-        return set(folder.problems) <= {key} and "-stress-" not in name
+        return folder.has_only(key) and "-stress-" not in name
 
     found.records = [
         record
@@ -143,8 +166,10 @@ def _spelled(folder: FlatFolder, key: str) -> str:
     return key
 
 
-def _notes(problem: Problem, found: CaseSet, ignored: Sequence[IgnoredFile]) -> tuple[str, ...]:
-    """Say which files were taken."""
+def _notes(
+    problem: Problem, found: CaseSet, unused: Sequence[IgnoredFile], unowned: Sequence[CaseFiles]
+) -> tuple[str, ...]:
+    """Say which files were taken, and which ones the user may miss."""
     taken = [
         f"{short_path(pair.input)} with {pair.answers[0].name if pair.answers else 'no answer'}"
         for pair in found.pairs
@@ -157,10 +182,11 @@ def _notes(problem: Problem, found: CaseSet, ignored: Sequence[IgnoredFile]) -> 
         taken.append(
             f"{short_path(path.parent)}/" if path.suffix == cph.SUFFIX else short_path(path)
         )
+    scratch = {path for case in unowned if case.is_scratch for path in case.inputs}
     unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
-    notes = [
-        one.warning for one in ignored if not one.intended_as and one.path.parent in unanswered
-    ]
+    missed = [one for one in unused if one.path.parent in unanswered]
+    missed += [one for one in found.ignored if one.path in scratch]
+    notes = dict.fromkeys(one.warning for one in missed if not one.intended_as)
     return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
 
 

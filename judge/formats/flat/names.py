@@ -80,6 +80,11 @@ def series_of(case: str) -> str:
     return re.sub(r"[._ -]*[0-9]*$", "", case.partition("/")[0])
 
 
+def style_of(case: str) -> str:
+    """Give what the names in one series share: `a#_#` for both `a1_2` and `a10_3`."""
+    return re.sub("[0-9]+", "#", case)
+
+
 def is_label(name: str) -> bool:
     """Whether a name is like those that contests give to problems: `b`, `c2` or `1934d`."""
     return bool(_LABEL.fullmatch(name))

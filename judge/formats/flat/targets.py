@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.flat.folder import FlatFolder
-from judge.formats.flat.loader import load_flat
+from judge.formats.flat.loader import UNPLACED, load_flat
 from judge.formats.flat.names import is_label, numbered, series_of
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.languages.table import Languages
@@ -113,11 +113,10 @@ def _left_out(
         if source in without_cases:
             yield IgnoredFile(source, "no case is named after it", IntendedAs.SOLUTION)
         elif source not in judged:
-            reason = "its name does not say which problem it solves"
-            yield IgnoredFile(source, reason if name.solves else "it is named like a tool")
+            yield IgnoredFile(source, UNPLACED if name.solves else "it is named like a tool")
     taken = {case.place.path for one in problems for case in one.problem.cases if case.place}
+    reported = {file.path for one in problems for file in one.ignored}
     for case in folder.unclaimed_cases:
-        if case.inputs and case.inputs[0] not in taken:
-            is_whole = case.answers and not case.is_scratch
+        if case.inputs and case.inputs[0] not in taken and case.inputs[0] not in reported:
             reason = "it is not named after any source"
-            yield IgnoredFile(case.inputs[0], reason, IntendedAs.CASE if is_whole else None)
+            yield IgnoredFile(case.inputs[0], reason, IntendedAs.CASE if case.is_whole else None)

@@ -30,7 +30,7 @@ _PROGRAM_STARTS = (
     b"MZ\x90\0",
 )
 _NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
-_BY_HAND = (
+BY_HAND = (
     "it looks like a leftover from running a solution by hand."
     " To make it a case, put a number in its name"
 )
@@ -140,7 +140,7 @@ def _ignored(
         if name in suspects and (reason := concern(name, path)):
             return IgnoredFile(path, reason, IntendedAs.CASE)
         if name in members and members[name].case == UNNAMED:
-            return IgnoredFile(path, _BY_HAND, IntendedAs.CASE if hides_a_case else None)
+            return IgnoredFile(path, BY_HAND, IntendedAs.CASE if hides_a_case else None)
         return misnamed_yaml(path) or IgnoredFile(path, _NOT_A_CASE)
 
     return [explained(name, path) for name, path in left_over]
