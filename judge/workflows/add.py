@@ -23,7 +23,7 @@ from judge.planning.selection import Selection
 from judge.reports.doubts import doubt_warnings
 from judge.workflows.init import init
 from judge.workflows.saving import Saved, save_case, save_pair
-from judge.workflows.templates import start_solutions, start_source
+from judge.workflows.templates import start_solutions
 
 
 def checked_case(
@@ -81,9 +81,6 @@ def check_new_problem(project: ProjectFiles, target: str) -> None:
 
 def start_problem(project: ProjectFiles, target: str) -> Path | None:
     """Start a problem with no cases. Give its first solution, if it gets one."""
-    if project.languages.of_file(Path(target)):
-        start_source(Path(target))
-        return Path(target)
     root = project.root or Path.cwd()
     init(root, examples=False)
     (root / "cases" / target).mkdir(exist_ok=True)

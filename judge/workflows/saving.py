@@ -31,6 +31,7 @@ class Saved(NamedTuple):
     path: Path
     name: str
     new: bool
+    answer_path: Path | None = None  # Where the answer has a file of its own.
 
 
 def save_case(
@@ -75,7 +76,8 @@ def save_pair(home: Home, case: Case, paths: tuple[Path, Path]) -> Saved:
         if case.expected:  # It goes first, since an input without it would be an unchecked case.
             write_atomically(answer, protected(case.expected[None].read()))
         write_atomically(given, protected(case.input.read()))
-    return Saved(given, given.stem, new=True)
+        names = {one.place.path: one.name for one in home.reload().cases if one.place}
+    return Saved(given, names.get(given, given.stem), True, answer if case.expected else None)
 
 
 def _home_here(project: ProjectFiles, selection: Selection) -> Home:

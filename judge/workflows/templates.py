@@ -19,13 +19,17 @@ def start_solutions(root: Path, problem: str) -> Path | None:
     return _copied(template, folder / f"main{template.suffix}")
 
 
-def start_source(source: Path) -> None:
-    """Create a source in a flat folder, from the template in its language, or else empty."""
+def start_source(source: Path) -> Path | None:
+    """Create a source in a flat folder, from the template in its language, or else empty.
+
+    Give the template, if there is one.
+    """
     fitting = (one for one in _templates(source.parent) if one.suffix == source.suffix)
     if template := next(fitting, None):
         _copied(template, source)
     else:
         write_atomically(source, b"")
+    return template
 
 
 def _templates(folder: Path) -> Iterator[Path]:

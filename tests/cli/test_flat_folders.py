@@ -103,3 +103,10 @@ def test_a_solution_that_reads_nothing_is_told_both_ways_to_get_a_file(space):
     space.write({"a.py": "print(0)", **SAMPLES})
     words = " ".join(space.judge("run", "a.py").out.split())
     assert "--input-file NAME" in words and 'args: "{input}"' in words
+
+
+def test_add_says_what_it_wrote(space):
+    space.write({"B.py": SUM, "B.in1": "2 3\n", "B.out1": "5\n"})
+    added = space.judge("add", "B.py", "--from", "B.py", stdin=b"1 1\n")
+    assert f"Added {space.run().results[1]['case']} in B.in2 and B.out2." in added.out
+    assert "found no template.cpp" in space.judge("add", "c.cpp", stdin=b"1\n").out

@@ -198,3 +198,23 @@ def test_an_input_that_every_source_opens_belongs_to_none(chosen):
 def test_a_source_of_no_problem_is_listed_as_ignored(chosen, targets):
     selection = chosen("a.py b.py naive.py a1.in b1.in", *targets)[0]
     assert [one.path.name for one in selection.ignored] == ["naive.py"]
+
+
+@pytest.mark.parametrize(
+    ("names", "target", "new"),
+    [
+        ("c.py c1.py", "c.py", "c-1.in"),
+        ("c.py c1.py c-1.py", "c.py", "c-2.in"),
+        ("a.py a2.py a1.in a1.out", "a.py", "a-1.in"),
+        ("a.py a1.py a9.in a9.out a2.py a1.in", "a.py", "a-1.in"),
+        ("a.py b.py test/sample-1.in test/sample-1.out", "b.py", "b1.in"),
+        ("a.py test/sample-1.in test/sample-1.out", "a.py", "test/sample-2.in"),
+        ("a.py b.py b/1.in b/1.out", "b.py", "b/2.in"),
+        ("main.py hello1.in hello1.out", "main.py", "hello2.in"),
+        ("a.py b.py test.py", "test.py", "test1.in"),
+    ],
+)
+def test_a_new_case_gets_a_name_that_its_source_owns(chosen, space, names, target, new):
+    (selection,) = chosen(names, target, as_one=True)
+    assert selection.home.next_pair()[0] == space.root / new
+    assert new in inputs(chosen(new, target))[target].split()

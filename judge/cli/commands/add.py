@@ -23,6 +23,7 @@ from judge.workflows.add import (
     save_added,
     start_problem,
 )
+from judge.workflows.templates import start_source
 
 
 def command(
@@ -73,7 +74,8 @@ def command(
     saved = save_added(project, selection, case, named=name is not None)
     lead = "Added" if saved.new else "Nothing to add: this is already"
     rest = "" if case.expected or not saved.new else " It has no expected output."
-    show([say(f"{lead} {saved.name} in {short_path(saved.path)}.{rest}")])
+    files = " and ".join(short_path(path) for path in (saved.path, saved.answer_path) if path)
+    show([say(f"{lead} {saved.name} in {files}.{rest}")])
 
 
 def _selection(request: Request, project: ProjectFiles, target: str) -> Selection:
@@ -106,7 +108,12 @@ def _start(project: ProjectFiles, target: str) -> None:
         show_note(
             f"There was no problem '{target}'. The others: {', '.join([*project.paths][:20])}"
         )
-    if solution := start_problem(project, target):
+    if project.languages.of_file(source := Path(target)):
+        origin = f"as an empty file, because the judge found no template{source.suffix}"
+        if template := start_source(source):
+            origin = f"from {short_path(template)}"
+        show([say(f"Started {short_path(source.absolute())} {origin}.")])
+    elif solution := start_problem(project, target):
         show([say(f"Started {short_path(solution.absolute())}.")])
     else:
         show([say(f"Started the problem {target}. Its solutions go in solutions/{target}/.")])

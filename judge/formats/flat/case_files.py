@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.case_names import UNNAMED, Role, members_of
 from judge.checkers.streams import identical
 from judge.content import TextFile
-from judge.formats.flat.names import CASE_FOLDERS, numbered
+from judge.formats.flat.names import CASE_FOLDERS
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native.pairs import BY_HAND, Pair, checked, is_program
 
 _RIGHT_ANSWER = re.compile("ans|exp|cor|ok", re.IGNORECASE)
-_LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
 
 
 class CaseFiles(NamedTuple):
@@ -120,32 +117,3 @@ def _says_only_output(answer: Path) -> bool:
     name = answer.name.lower()
     is_output = "out" in name and not re.search("expected|correct", name)
     return is_output and not _RIGHT_ANSWER.match(answer.suffix[1:])
-
-
-def next_pair(folder: Path, problem: str, pairs: Sequence[Pair]) -> tuple[Path, Path]:
-    """Name the files of one more case, in the style of the last pair that has a number."""
-    styles = [
-        (pair.input, pair.answers[0])
-        for pair in pairs
-        if pair.answers and _has_own_number(pair, problem)
-    ]
-    first = numbered(problem, 1)
-    last = styles[-1] if styles else (folder / f"{first}.in", folder / f"{first}.out")
-    taken = {pair.name for pair in pairs}
-    for step in count(1 if styles else 0):
-        given, answer = (path.with_name(_with_number_raised(path.name, step)) for path in last)
-        is_taken = os.path.lexists(given) or os.path.lexists(answer) or given.stem in taken
-        if not is_taken:
-            break
-    return given, answer
-
-
-def _has_own_number(pair: Pair, problem: str) -> bool:
-    names = (
-        path.name.lower().removeprefix(problem.lower()) for path in (pair.input, *pair.answers)
-    )
-    return all(map(_LAST_NUMBER.search, names))
-
-
-def _with_number_raised(name: str, step: int) -> str:
-    return _LAST_NUMBER.sub(lambda old: str(int(old[0]) + step).zfill(len(old[0])), name)

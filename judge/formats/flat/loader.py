@@ -10,9 +10,10 @@ from pathlib import Path
 from judge.errors import Place, short_path
 from judge.formats.discovery import name_all
 from judge.formats.flat import cph
-from judge.formats.flat.case_files import CaseFiles, next_pair, pairs_from
+from judge.formats.flat.case_files import CaseFiles, pairs_from
 from judge.formats.flat.folder import FlatFolder
 from judge.formats.flat.names import Purpose, is_label, owners_of, series_of
+from judge.formats.flat.new_cases import next_pair
 from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
@@ -61,7 +62,7 @@ def load_flat(
             FlatFolder(folder.path, languages, sources), key, (), languages, True
         ).problem
 
-    home = Home(folder.path, reload, title, partial(next_pair, folder.path, title, found.pairs))
+    home = Home(folder.path, reload, title, partial(next_pair, folder, title, found.pairs))
     return replace(
         loaded,
         problem=problem,
