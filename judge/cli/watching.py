@@ -17,7 +17,14 @@ from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
 from judge.model.problem import Source
 from judge.planning.selection import Selection
-from judge.workflows.watch import KnownDependencies, Watcher, affected, files_used, watched_folders
+from judge.workflows.watch import (
+    KnownDependencies,
+    Watcher,
+    affected,
+    files_used,
+    watched_folders,
+    worth_naming,
+)
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 # Judges some of the problems that were chosen. It gives the exit status, and what it learned.
@@ -51,8 +58,8 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
             if changed:
                 if is_terminal(sys.stdout):
                     write(_CLEAR_SCREEN)
-                names = ", ".join(sorted(map(short_path, changed)))
-                show_note(f"{time.strftime('%H:%M:%S')} {names}")
+                names = sorted(map(short_path, worth_naming(project, chosen, changed, known)))
+                show_note(f"{time.strftime('%H:%M:%S')} {', '.join(names)}".strip())
             status, learned = judge(project, problems, chosen, watcher.has_change)
             if status == 130:
                 raise KeyboardInterrupt

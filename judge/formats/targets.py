@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -49,10 +50,15 @@ def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]
     if only_paths and (problems := _solved_by(project, paths, targets)):
         return _named_apart(problems)
     if project.root is None:
-        from judge.formats.flat.targets import load_folder
+        from judge.formats.flat.targets import folder_with_sources, load_folder
 
-        if not other and (problems := load_folder(project.languages)):
+        if not other and (problems := load_folder(Path(), project.languages)):
             return problems
+        if not other and (folder := folder_with_sources(project.languages)):
+            hint = (
+                f"To judge the sources in a folder, name it, as in: judge run {shlex.quote(folder)}"
+            )
+            raise JudgeError("there is no solution here, and no cases/ folder", hint=hint)
         raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
     if not project.paths:
         hint = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
@@ -105,11 +111,19 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
         return [replace(one, rerun_arguments=(one.problem.name, "-C", target)) for one in problems]
     is_case_folder = path.is_dir() and targets.solutions
     if project.root is None and not other and not is_case_folder:
-        from judge.formats.flat.targets import load_by_name
+        from judge.formats.flat.targets import load_by_name, load_folder
 
         if flat := load_by_name(target, project.languages):
             return [flat]
+        if _may_be_flat(path) and (flats := load_folder(path, project.languages)):
+            return flats
     return [_load_target(project, target, other)]
+
+
+def _may_be_flat(path: Path) -> bool:
+    """Whether the sources in a folder may be solutions. In a problem's folder they are tools."""
+    is_problem = (path / "problem.yaml").exists() or _project_around(path).owner_of(path)
+    return path.is_dir() and not is_problem
 
 
 def _load_target(project: ProjectFiles, target: str, other: Path | None) -> LoadedProblem:

@@ -9,8 +9,10 @@ from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from judge.case_names import members_of
 from judge.content import RawFile
 from judge.formats.flat import cph
+from judge.formats.listing import is_yaml
 from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
 from judge.languages.entry_points import source_text
@@ -122,6 +124,25 @@ def affected(
     if not changed or any(_may_affect_anything(project, path) for path in strangers):
         return list(selections)
     return list(filter(None, (_affected(project, one, changed, known) for one in selections)))
+
+
+def worth_naming(
+    project: ProjectFiles,
+    selections: Sequence[Selection],
+    changed: set[Path],
+    known: KnownDependencies,
+) -> set[Path]:
+    """Keep the changed files that are sources or cases. Editors also write files of their own."""
+    used = set[Path]().union(*(files_used(one, known) for one in selections))
+    like_cases = members_of(path.name for path in changed)  # A deleted case is no longer used.
+    return {
+        path
+        for path in changed
+        if path in used
+        or path.name in like_cases
+        or is_yaml(path.name)
+        or _may_affect_anything(project, path)
+    }
 
 
 def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:

@@ -147,3 +147,11 @@ def test_watch_sees_a_missing_header_appear_and_ignores_its_own_log(space):
         assert "\nOK" in round_after({"v.h": '#define V "5"'})
         assert "error" in round_after({"project/cases/p.yaml": "cases: ["})
         assert "log" not in round_after({"project/cases/p.yaml": ONE_CASE}).split("\n")[0]
+
+
+def test_watch_does_not_name_an_editors_own_files(space, tmp_path_factory):
+    space.write({"a.py": SUM, "a1.in": "2 3\n", "a1.out": "5\n"})
+    with watching(space, tmp_path_factory.mktemp("log") / "log") as round_after:
+        round_after({})
+        text = round_after({"a.py": SUM + "\n", "a.py.bak": SUM, "sedBzH0Xy": SUM})
+        assert text.splitlines()[0].endswith(" a.py") and ".bak" not in text and "sedB" not in text

@@ -88,6 +88,8 @@ def test_cph_gives_cases_and_limits(chosen):
         ("a.py a.cpp a_slow.py a_gen.py template.cpp a1.in", {"a.cpp a.py a_slow.py": "a1.in"}),
         ("a.py b.py brute.py a1.in 1.in", {"a.py": "a1.in"}),
         ("a.py main.py a1.in", {"a.py": "a1.in"}),
+        ("main.py brute_slow.py tester.py 1.in", {"brute_slow.py main.py": "1.in"}),
+        ("code.py code_slow.py b.py code1.in", {"code.py code_slow.py": "code1.in"}),
         ("main.py brute.py gen.py run.sh hello1.in", {"brute.py main.py": "hello1.in"}),
     ],
 )
@@ -101,6 +103,8 @@ def test_each_source_gets_only_its_own_cases(chosen, names, pairing):
         ("a.py b1.in ab1.in tests/b2.in", ["a.py"], "no cases"),
         ("a.py b.py a1.in", ["a.py", "b.py"], "b.py: the judge found no cases"),
         ("a.py b.py 1.in 1.out", [], "do not say whose"),
+        ("a.py b.py c.py test/1.in", [], r"judge run \w\.py$"),
+        ("A/main.py A/1.in B/main.py B/1.in", [], "judge run A$"),
     ],
 )
 def test_no_cases_is_an_error(chosen, names, targets, words):
@@ -218,3 +222,11 @@ def test_a_new_case_gets_a_name_that_its_source_owns(chosen, space, names, targe
     (selection,) = chosen(names, target, as_one=True)
     assert selection.home.next_pair()[0] == space.root / new
     assert new in inputs(chosen(new, target))[target].split()
+
+
+@pytest.mark.parametrize("targets", [["A"], ["A", "B/"]])
+def test_a_named_folder_is_judged_as_the_current_one_is(chosen, targets):
+    selections = chosen("A/main.py A/1.in B/main.py B/1.in", *targets)
+    assert [(one.name, len(one.solutions), texts(one)) for one in selections] == [
+        (target[0], 1, f"{target[0]}/1.in") for target in targets
+    ]

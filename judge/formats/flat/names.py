@@ -27,7 +27,9 @@ _PURPOSE_WORDS = {
     Purpose.SOLUTION: "main|sol|soln|solution|solve|code|program|fast|alt|old|wa|tle|copy|v[0-9]+",
     Purpose.BRUTE_FORCE: "brute|brute[-_]?force|bf|slow|naive",
     Purpose.GENERATOR: "gen|generator",
-    Purpose.OTHER_TOOL: "checker|check|chk|validator|interactor|template|stress|debug|testing_tool",
+    Purpose.OTHER_TOOL: (
+        "checker|check|chk|validator|interactor|template|stress|debug|tester|testing_tool"
+    ),
 }
 _ANONYMOUS = re.compile(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
 _NUMBER = re.compile(r"[0-9]+(?:[._ -].*)?")
@@ -52,7 +54,14 @@ def source_name(stem: str) -> SourceName:
         if re.fullmatch(rf"(?:{words})[_-]?[0-9]*", stem):
             return SourceName(stem, purpose, is_generic=True)
         if found := re.fullmatch(rf"(.+?)[._ -]+(?:{words})[0-9]*|(?:{words})[._-]+(.+)", stem):
-            return SourceName(found[1] or found[2], purpose)
+            name = SourceName(found[1] or found[2], purpose)
+            rest = source_name(name.problem)
+            # In `brute_slow` and `main_v2`, neither word is the name of a problem.
+            if name.solves and rest.solves and rest.is_generic and rest.problem not in CASE_FOLDERS:
+                is_brute = Purpose.BRUTE_FORCE in (purpose, rest.purpose)
+                first_word = re.split("[._ -]", stem)[0]  # As in `code_slow`, beside `code1.in`.
+                return SourceName(first_word, Purpose.BRUTE_FORCE if is_brute else purpose, True)
+            return name
     return SourceName(stem, is_generic=stem in CASE_FOLDERS)
 
 

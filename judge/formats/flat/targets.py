@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path
+from judge.files import names_in
 from judge.formats.flat.folder import FlatFolder
 from judge.formats.flat.loader import UNPLACED, load_flat
 from judge.formats.flat.names import is_label, numbered, series_of
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.languages.table import Languages
+
+_MOST_FOLDERS_TRIED = 50
 
 
 def load_for_sources(
@@ -67,9 +71,9 @@ def load_by_name(name: str, languages: Languages) -> LoadedProblem | None:
     return load_flat(folder, key, folder.solutions_of(key), languages, is_named=True)
 
 
-def load_folder(languages: Languages) -> list[LoadedProblem]:
-    """Load each problem in the current folder that has cases. It is empty if no source is here."""
-    folder = FlatFolder(Path.cwd(), languages)
+def load_folder(path: Path, languages: Languages) -> list[LoadedProblem]:
+    """Load each problem in a folder that has cases. It is empty if no source is there."""
+    folder = FlatFolder(Path(os.path.abspath(path)), languages)
     problems, without_cases = [], []
     for key in folder.problems or [""]:
         if sources := folder.solutions_of(key):
@@ -80,14 +84,23 @@ def load_folder(languages: Languages) -> list[LoadedProblem]:
                 without_cases += sources
     if without_cases and not problems:
         if any(case.inputs for case in folder.anonymous_cases(folder.problem_of(without_cases[0]))):
-            names = " ".join(map(short_path, without_cases[:3]))
-            hint = f"Name the sources that they are for, as in: judge run {names}"
+            newest = short_path(max(without_cases, key=os.path.getmtime))
+            hint = f"Name the source that they are for, as in: judge run {newest}"
             raise JudgeError("the names of the cases here do not say whose they are", hint=hint)
         raise no_cases(without_cases[0])
     if problems:
         left_out = tuple(_left_out(folder, problems, without_cases))
         problems[0] = replace(problems[0], ignored=problems[0].ignored + left_out)
     return problems
+
+
+def folder_with_sources(languages: Languages) -> str | None:
+    """Find a folder in the current one that has a solution in it."""
+    names = (name for name in names_in(Path.cwd()) if name[0] not in "._" and os.path.isdir(name))
+    for name in islice(names, _MOST_FOLDERS_TRIED):
+        if any(one.solves for one in FlatFolder(Path(name).absolute(), languages).sources.values()):
+            return name
+    return None
 
 
 def no_cases(source: Path) -> JudgeError:
