@@ -230,3 +230,9 @@ def test_a_named_folder_is_judged_as_the_current_one_is(chosen, targets):
     assert [(one.name, len(one.solutions), texts(one)) for one in selections] == [
         (target[0], 1, f"{target[0]}/1.in") for target in targets
     ]
+
+
+def test_a_new_case_is_refused_if_its_name_could_not_tell_its_source(chosen):
+    (selection,) = chosen("answer.py b.py", "answer.py", as_one=True)
+    with pytest.raises(JudgeError, match="Give --name"):
+        selection.home.next_pair()

@@ -5,14 +5,18 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 
+from judge.case_names import members_of
+from judge.errors import JudgeError
 from judge.formats.flat.case_files import CaseFiles
 from judge.formats.flat.folder import FlatFolder
 from judge.formats.flat.names import is_anonymous, numbered, owners_of
+from judge.formats.loaded import SAVED_CASES
 from judge.formats.native.pairs import Pair
 
+_MOST_TRIES = 100
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
 
 
@@ -30,13 +34,16 @@ def next_pair(folder: FlatFolder, title: str, pairs: Sequence[Pair]) -> tuple[Pa
                 yield one
 
     def plain(name: str) -> Pair:
-        return Pair(name, folder.path / f"{name}.in", (folder.path / f"{name}.out",))
+        (member,) = members_of([f"{name}.in"]).values()  # `answer1.in` is the case `1`.
+        return Pair(str(member.case), folder.path / f"{name}.in", (folder.path / f"{name}.out",))
 
     styles = [pair for pair in pairs if pair.answers and _has_own_number(pair, problem)][-1:]
     usual = [next(free_after(pair)) for pair in (*styles, plain(numbered(title, 1)))]
-    dashed = free_after(plain(f"{title}-1"))
-    new = next(one for group in (usual, dashed) for one in group if _is_own(folder, problem, one))
-    return new.input, new.answers[0]
+    for new in chain(usual, islice(free_after(plain(f"{title}-1")), _MOST_TRIES)):
+        if _is_own(folder, problem, new):
+            return new.input, new.answers[0]
+    cause = f"nothing was added, because no name of a file would belong only to {title}"
+    raise JudgeError(cause, hint=f"Give --name, which saves the case in {SAVED_CASES}.")
 
 
 def _is_own(folder: FlatFolder, problem: str, pair: Pair) -> bool:
@@ -46,7 +53,9 @@ def _is_own(folder: FlatFolder, problem: str, pair: Pair) -> bool:
     if folder.has_only(problem) and (is_anonymous(case.label) or case.is_in_case_folder):
         return True
     # No case can be named after a source such as `test.py`, so it gets one with no owner.
-    return problem not in folder.claimants and case.label.startswith(problem)
+    return problem not in folder.claimants and (
+        case.label.startswith(problem) or is_anonymous(case.label)
+    )
 
 
 def _has_own_number(pair: Pair, problem: str) -> bool:
