@@ -19,7 +19,9 @@ _LARGEST = 8 * MB
 
 def answer_clues(suspect: Suspect) -> list[Clue]:
     texts = _both_texts(suspect)
-    if not (miss := texts and near_miss(*texts)):
+    # The integers of Python, Ruby and most other interpreted languages grow as needed.
+    may_overflow = bool(suspect.program().language.compiler)
+    if not (miss := texts and near_miss(*texts, may_overflow)):
         return []
     printer = _line_that_prints(miss.extra, suspect)
     return [Clue(miss.text), *([Clue("this line may print it", printer)] if printer else [])]

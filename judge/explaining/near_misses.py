@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from judge.checkers.builtin import NUMBER
@@ -21,7 +22,8 @@ class NearMiss(NamedTuple):
     extra: str = ""  # Something that was printed, and should not have been.
 
 
-def near_miss(expected: str, output: str) -> NearMiss | None:
+def near_miss(expected: str, output: str, may_overflow: bool = True) -> NearMiss | None:
+    """Name the near miss. `may_overflow` says that the language's integers have a fixed size."""
     wanted, got = expected.split(), output.split()
     if not wanted or not got:
         return None
@@ -31,7 +33,7 @@ def near_miss(expected: str, output: str) -> NearMiss | None:
         return _extra_lines(_lines(expected), _lines(output)) or _extra_words(expected, output)
     pairs = [(a, b) for a, b in zip(wanted, got, strict=True) if a != b]
     finders: Sequence[Callable[[list[tuple[str, str]]], str | None]]
-    finders = _letter_case, _integers, _precision
+    finders = _letter_case, partial(_integers, may_overflow=may_overflow), _precision
     text = _order(expected, output) or next(filter(None, (find(pairs) for find in finders)), None)
     return NearMiss(text) if text else None
 
@@ -56,7 +58,7 @@ def _letter_case(pairs: list[tuple[str, str]]) -> str | None:
     return f"Only the letter case differs: it prints '{got[:40]}' for '{wanted[:40]}'."
 
 
-def _integers(pairs: list[tuple[str, str]]) -> str | None:
+def _integers(pairs: list[tuple[str, str]], may_overflow: bool) -> str | None:
     if not all(_INTEGER.fullmatch(word) for pair in pairs for word in pair):
         return None
     numbers = [(int(a), int(b)) for a, b in pairs]
@@ -64,10 +66,8 @@ def _integers(pairs: list[tuple[str, str]]) -> str | None:
     wanted, got = numbers[0]
     if gaps == {0}:
         return f"The values are right, but it writes {pairs[0][1][:40]} for {pairs[0][0][:40]}."
-    for bits in _WIDTHS:
-        if all(gap % 2**bits == 0 for gap in gaps):
-            wider = " Use a 64-bit type, such as long long or long." if bits == 32 else ""
-            return f"The answer is right modulo 2^{bits}, so an integer has overflowed.{wider}"
+    if text := _too_wide(numbers, may_overflow):
+        return text
     for modulus, name in _MODULI.items():
         if all(gap % modulus == 0 for gap in gaps):
             cause = "The last `%` may be missing."
@@ -77,10 +77,29 @@ def _integers(pairs: list[tuple[str, str]]) -> str | None:
                 cause = "It is negative: after a subtraction, add the modulus."
             return f"The answer is right modulo {name}. {cause}"
     if all(abs(a) > _EXACT_IN_A_DOUBLE and abs(a - b) * 10**14 < abs(a) for a, b in numbers):
-        return "Only the last digits are wrong, so a floating-point step has lost precision."
+        return "Only the last digits are wrong, so a floating-point step may have lost precision."
     if len(numbers) > 2 and gaps in ({1}, {-1}):
         side = "large" if got > wanted else "small"
         return f"All {len(numbers):,} wrong values are too {side} by 1."
+    return None
+
+
+def _too_wide(numbers: list[tuple[int, int]], may_overflow: bool) -> str | None:
+    """Recognise what is left of values that do not fit in an integer type."""
+    for bits in _WIDTHS:
+        least, most = -(2 ** (bits - 1)), 2 ** (bits - 1) - 1
+        wider = " Use a 64-bit type, such as long long or long." if bits == 32 else ""
+        if all((got - wanted) % 2**bits == 0 for wanted, got in numbers):
+            # What an overflow leaves fits in the type, whether that is signed or not.
+            fits = may_overflow and all(least <= got < 2**bits for _, got in numbers)
+            cause = f", so an integer has probably overflowed.{wider}" if fits else "."
+            return f"The answer is right modulo 2^{bits}{cause}"
+        if may_overflow and all(got == min(max(wanted, least), most) for wanted, got in numbers):
+            got = numbers[0][1]
+            return (
+                f"It prints {got}, the {'largest' if got > 0 else 'smallest'} {bits}-bit integer."
+                f" It may read or convert a value that does not fit in that type.{wider}"
+            )
     return None
 
 
@@ -109,7 +128,7 @@ def _extra_lines(wanted: list[str], got: list[str]) -> NearMiss | None:
     first = next((at for at in extra if got[at]), extra[0])
     return NearMiss(
         f"All the expected lines are there, with {count(len(extra), 'extra line')}. Line"
-        f" {first + 1:,} is '{got[first][:60]}'. Print debugging lines to standard error.",
+        f" {first + 1:,} is '{got[first][:60]}'.",
         got[first],
     )
 

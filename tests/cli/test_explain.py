@@ -129,3 +129,8 @@ def test_a_conversation_that_passed_shows_under_verbose(space):
     space.problem("interactor: icpc talk.sh\ncases: [input: x]", a_sh="read n; echo pong")
     space.write({"cases/talk.sh": "echo ping; read n; exit 42"})
     assert "pong" not in space.judge("run").out and "pong" in space.judge("run", "-v").out
+
+
+def test_python_is_not_told_of_an_overflow(space):
+    space.write({"a.py": "input(); print(5)", "1.in": "3\n", "1.out": "4294967301\n"})
+    assert space.run("--explain").only["explanation"] == "The answer is right modulo 2^32."

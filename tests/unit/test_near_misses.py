@@ -14,6 +14,8 @@ from judge.explaining.near_misses import near_miss
         ("10000000000", "1410065408", "modulo 2^32"),
         ("3000000000", "-1294967296", "modulo 2^32"),
         (str(2**64 + 5), "5", "modulo 2^64"),
+        ("10000000000", "2147483647", "largest 32-bit integer"),
+        (str(-(10**20)), str(-(2**63)), "smallest 64-bit integer"),
         ("5", "1000000012", "modulo 10^9+7. The last"),
         ("998244352", "-1", "modulo 998244353. It is negative"),
         ("123456789123456789", "123456789123456784", "lost precision"),
@@ -42,3 +44,10 @@ def test_a_near_miss_is_named(expected, output, words):
 )
 def test_other_wrong_answers_get_no_name(expected, output):
     assert near_miss(expected, output) is None
+
+
+def test_a_near_miss_states_no_cause_that_cannot_be_known():
+    only_the_fact = "The answer is right modulo 2^32."
+    assert near_miss("4294967301", "5", may_overflow=False).text == only_the_fact
+    assert near_miss("5", "4294967301").text == only_the_fact
+    assert near_miss("NO", "YES\nNO\nYES").text.endswith("2 extra lines. Line 1 is 'YES'.")
