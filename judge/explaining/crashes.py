@@ -8,7 +8,7 @@ from judge.explaining.clues import Clue, clues_from
 from judge.explaining.suspect import Suspect
 from judge.languages.compiling import BuildFailure
 from judge.languages.program import Program
-from judge.languages.traces import STACK_OVERFLOW, Crash, exception_in, failed_check_in
+from judge.languages.traces import ABORTED, STACK_OVERFLOW, Crash, exception_in, failed_check_in
 from judge.model.verdict import Verdict
 from judge.units import KB, MB, show_limit
 
@@ -18,6 +18,12 @@ _MOST_SECONDS = 10
 _SECONDS_AFTER_TIMEOUT = 3
 _EXTRA_MEMORY = 512 * MB
 _LARGEST_STACK = 512 * MB
+_FOUND_A_FAULT = 86  # An exit status that solutions do not use.
+_STOPPED = "With sanitizers it stops early, and does not say why."
+_REPORT_LOST = (
+    "Sanitizers found a fault, but their report was lost."
+    " To see it, remove the line that closes or redirects standard error."
+)
 
 
 def exception_clues(suspect: Suspect) -> list[Clue]:
@@ -53,7 +59,7 @@ def sanitizer_clues(suspect: Suspect) -> list[Clue]:
     if not (flags := suspect.program().language.explain_flags):
         return []
     try:
-        program = suspect.program(flags)
+        program = suspect.program(_without_false_checks(flags, suspect.program()))
     except BuildFailure as failure:
         lines = failure.cause.split("\n")
         cause = next((line for line in lines if "error" in line or "cannot" in line), lines[0])
@@ -63,14 +69,18 @@ def sanitizer_clues(suspect: Suspect) -> list[Clue]:
     seconds = _SECONDS_AFTER_TIMEOUT if result.verdict is Verdict.TLE else seconds
     # The stack must end before the memory does, or an endless recursion would leave no report.
     program = _limited(program, "-s", min(memory, _LARGEST_STACK))
-    program = replace(program, extra_env={"RUST_BACKTRACE": "1"})
+    program = replace(program, extra_env=_reporting_environment(program))
     again = suspect.rerun(program, suspect.with_limits(seconds, 2 * memory + _EXTRA_MEMORY))
     verdict = again.attempt.outcome.verdict
     read_report = exception_in if program.language.exception else failed_check_in
     crash = read_report(again.stderr, program)
+    if crash and crash.cause == ABORTED and result.verdict not in _CRASHES:
+        return [Clue(_STOPPED, is_aside=True)]  # The judged run did not abort.
     # The checks make every call take more stack, so only a run that crashed has truly run out.
     if crash and (crash.cause != STACK_OVERFLOW or result.verdict in _CRASHES):
         return clues_from(crash, program)
+    if not crash and again.status == _FOUND_A_FAULT:
+        return [Clue(_REPORT_LOST)]
     if verdict.passed and suspect.job.case.expected and result.verdict is not Verdict.TLE:
         return [
             Clue(
@@ -83,4 +93,25 @@ def sanitizer_clues(suspect: Suspect) -> list[Clue]:
         return [Clue(f"{found} in its first {show_limit(seconds)}.", is_aside=True)]
     if crash or verdict is Verdict.MLE:
         return [Clue("With sanitizers it needs too much memory to finish.", is_aside=True)]
+    if verdict is Verdict.RE and result.verdict not in _CRASHES:
+        return [Clue(_STOPPED, is_aside=True)]
     return [Clue(f"{found}.", is_aside=True)]
+
+
+def _without_false_checks(flags: tuple[str, ...], program: Program) -> tuple[str, ...]:
+    """Use lighter checks of containers in a program that includes pb_ds.
+
+    Its own checks refuse the usual multiset with `less_equal`, and walk the whole tree each time.
+    """
+    if not any("pb_ds" in path.parts for path in program.built_from):
+        return flags
+    return tuple("-D_GLIBCXX_ASSERTIONS" if one == "-D_GLIBCXX_DEBUG" else one for one in flags)
+
+
+def _reporting_environment(program: Program) -> dict[str, str]:
+    """Ask for a trace, and for an exit status that shows a finding even if its report is lost."""
+    usual = program.toolchain.environment(program.values)
+    return {"RUST_BACKTRACE": "1"} | {
+        name: f"{usual.get(name, '')}:exitcode={_FOUND_A_FAULT}"
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS")
+    }

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.content import RawFile, decode
 from judge.judging.case_runner import judge_run
 from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation
 from judge.judging.job import Attempt, Job
+from judge.judging.output_files import written_files
+from judge.judging.outputs import both_ends
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.languages.program import Program
@@ -19,9 +22,14 @@ from judge.model.problem import Case
 from judge.model.result import Result
 
 
+def _text_of(file: RawFile) -> str:
+    return decode(both_ends(file).encode(errors="surrogateescape"))
+
+
 class Rerun(NamedTuple):
     attempt: Attempt
     stderr: str  # Much more of it than an outcome keeps.
+    status: int
     left_file: bytes = b""
 
 
@@ -48,11 +56,14 @@ class Suspect:
         session, invocation = self.session, Invocation(replace(self.job, case=case), program)
         if self.job.rules.is_interactive:
             attempt, run = play_passes(session, invocation, alone=False)
-            return Rerun(attempt, run.stderr)
+            return Rerun(attempt, run.stderr, run.status)
         with session.sandbox(self.job.rules.policy) as sandbox:
             run = invocation.execute(sandbox, session.slots)
             data = b""
             if left_file and (file := sandbox.left_file(left_file)):
                 data = file.read()
                 file.path.unlink()  # So that it is not taken for the solution's output.
-            return Rerun(judge_run(session, sandbox, invocation, run), run.stderr, data)
+            # After `freopen("err.txt", "w", stderr)`, the report of a crash is in a file.
+            files = {} if run.succeeded else written_files(sandbox, invocation)
+            stderr = "\n".join([*map(_text_of, files.values()), run.stderr])
+            return Rerun(judge_run(session, sandbox, invocation, run), stderr, run.status, data)

@@ -14,6 +14,8 @@ from judge.languages.program import Program
 from judge.languages.table import SourceFiles
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
+ABORTED = "it aborted"
+_LIBRARY_CHECK = re.compile(r"_Error_formatter|__glibcxx_assert_fail| in std::__debug::")
 _FRAME = re.compile(r"""([^\s/:"'()]+\.[\w+]+)(?::|", line )(\d+)""")
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "node_modules")
 _LONGEST_CAUSE = 300
@@ -36,7 +38,7 @@ _MEMORY_ERRORS = {
     "stack-overflow": STACK_OVERFLOW,
     "SEGV": "it uses an address that is not valid, such as an index far out of range",
     "FPE": "division by zero",
-    "ABRT": "it aborted",
+    "ABRT": ABORTED,
     "requested": "it asks for an impossible amount of memory",
 }
 _LIBRARY_ASSERTIONS = {"size()": "index out of range", "empty()": "the container is empty"}
@@ -102,6 +104,9 @@ def failed_check_in(stderr: str, program: Program) -> Crash | None:
     # Later stacks say where the memory was allocated, and not where it was misused.
     first_stack = re.split(r"\n\n(?=0x|Address )", report)[0]
     places = tuple(OwnFiles(program).places_in(first_stack))
+    if found["memory"] == "ABRT" and _LIBRARY_CHECK.search(first_stack):
+        # The library's own message is lost in a buffer if standard error goes to a file.
+        return Crash("a check in the C++ library failed, as for an index out of range", places)
     return Crash(_in_plain_words(found)[:_LONGEST_CAUSE], places)
 
 

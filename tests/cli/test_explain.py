@@ -8,10 +8,17 @@ from terminal import in_terminal
 
 CPP = '#include <cstdio>\n#include <vector>\n%s\nint main() {\n int n; if (scanf("%%d", &n) != 1) return 1;\n%s\n}'
 JAVA = "import java.util.*;\npublic class Main {\n%s\npublic static void main(String[] a) {\n int n = new Scanner(System.in).nextInt();\n%s\n}}"
+MULTISET = """#include <ext/pb_ds/assoc_container.hpp>
+using namespace __gnu_pbds;
+tree<int, null_type, std::less_equal<int>, rb_tree_tag, tree_order_statistics_node_update> t;"""
+TO_A_FILE = 'freopen("err.txt", "w", stderr);'
 # The line of each bug ends in BUG. Every input is 100000, and every answer is 10000000000.
 BUGS = {
     "overflow.cpp": (CPP % ("", 'long long s = n * n; // BUG\nprintf("%lld", s);'), "signed integer overflow"),
     "index.cpp": (CPP % ("", 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
+    "multiset.cpp": (CPP % (MULTISET, 't.insert(n); t.insert(n); std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
+    "redirected_overflow.cpp": (CPP % ("", TO_A_FILE + '\nprintf("%d", n * n); // BUG'), "signed integer overflow"),
+    "redirected_index.cpp": (CPP % ("", TO_A_FILE + 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
     "division.cpp": (CPP % ("", 'n -= 100000;\nprintf("%d", 7 / n); // BUG'), "division by zero"),
     "recursion.cpp": (CPP % ("int f(int n) { volatile int r = n < 0 ? 0 : f(n ^ 1); return r; } // BUG", 'printf("%d", f(n));'), "stack overflow"),
     "no_return.cpp": (CPP % ("int f(int n) { if (n < 5) return 1; } // BUG", 'printf("%d", f(n));'), "without returning a value"),
@@ -134,3 +141,17 @@ def test_a_conversation_that_passed_shows_under_verbose(space):
 def test_python_is_not_told_of_an_overflow(space):
     space.write({"a.py": "input(); print(5)", "1.in": "3\n", "1.out": "4294967301\n"})
     assert space.run("--explain").only["explanation"] == "The answer is right modulo 2^32."
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ('freopen("/dev/null", "w", stderr); printf("%d", n * n);', "their report was lost"),
+        ('fclose(stderr); std::vector<int> v(n); printf("%d", v[n]);', "their report was lost"),
+        ("#ifdef __SANITIZE_ADDRESS__\n__builtin_abort();\n#endif", "does not say why"),
+    ],
+)
+def test_a_checked_run_that_stops_with_no_report_is_not_called_clean(space, code, words):
+    need("g++")
+    space.write({"a.cpp": CPP % ("", code), "1.in": "100000\n", "1.out": "7\n"})
+    assert words in space.run("--explain").only["explanation"]
