@@ -1,6 +1,6 @@
 """Everyday bugs, each with an ordinary generator, a right solution and a wrong one.
 
-`smallest` is the fewest words in any failing input that the generator can print.
+`in_cpp` is the same generator in C++, after `CPP_START`. `smallest` is the fewest words in any failing input that the generator can print.
 """
 
 from __future__ import annotations
@@ -16,6 +16,10 @@ class Bug(NamedTuple):
     wrong: str
     smallest: int
 
+    @property
+    def in_cpp(self) -> str:
+        return f"{CPP_START}{IN_CPP[self.name]} }}"
+
 
 def a_list(low: int, high: int, shortest: int = 1) -> str:
     return (
@@ -23,6 +27,44 @@ def a_list(low: int, high: int, shortest: int = 1) -> str:
     )
 
 
+CPP_START = """#include <bits/stdc++.h>
+using namespace std;
+mt19937_64 engine;
+long long between(long long low, long long high) { return low + engine() % (high - low + 1); }
+vector<long long> drawn(int n, long long low, long long high) {
+    vector<long long> a(n);
+    for (auto &x : a) x = between(low, high);
+    return a;
+}
+void line(const vector<long long> &a) {
+    for (size_t i = 0; i < a.size(); i++) cout << a[i] << " \\n"[i + 1 == a.size()];
+}
+int a_list(long long low, long long high) {
+    int n = between(1, 50);
+    line({n}), line(drawn(n, low, high));
+    return n;
+}
+int main(int, char **words) { engine.seed(atoll(words[1]));
+"""
+IN_CPP = {
+    "off by one": "a_list(1, 1000);",
+    "overflow": "a_list(1, 1e9);",
+    "duplicates": "a_list(1, 100);",
+    "ties": "a_list(1, 30);",
+    "all negative": "a_list(-1000, 100);",
+    "crash": "a_list(-20, 20);",
+    "empty range": """int n = a_list(1, 100), q = between(1, 20); line({q});
+        while (q--) { int l = between(0, n); line({l, between(l, n)}); }""",
+    "several lists": """auto sizes = drawn(2, 1, 30); line(sizes);
+        for (int n : sizes) { auto a = drawn(n, 1, 200); sort(a.begin(), a.end()); line(a); }""",
+    "graph": """int n = between(2, 15), m = between(1, 25); line({n, m});
+        while (m--) { int u = between(1, n); line({u, (u + between(0, n - 2)) % n + 1}); }""",
+    "several tests": "int t = between(1, 10); line({t}); while (t--) a_list(1, 100);",
+    "permutation": """int n = between(1, 40); vector<long long> a(n); iota(a.begin(), a.end(), 1);
+        shuffle(a.begin(), a.end(), engine); line({n}), line(a);""",
+    "grid": """int h = between(1, 12), w = between(1, 12); line({h, w});
+        while (h--) { auto a = drawn(w, 0, 9); for (auto &x : a) x = x < 3; line(a); }""",
+}
 LIST = "n = int(input()); a = list(map(int, input().split()))"
 BUGS = [
     Bug("off by one", a_list(1, 1000), LIST, "print(max(a))", "print(max(a[:-1] or a))", 3),

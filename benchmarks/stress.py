@@ -18,7 +18,7 @@ from hypothesis.errors import Unsatisfiable
 from planted_bugs import BUGS, a_list
 
 SEEDS = (1, 1001, 2001)
-FILES = ["-s", "wrong.py", "--reference", "right.py", "--generator", "gen.py"]
+FILES = ["-s", "wrong.py", "--reference", "right.py", "--generator"]
 SUM = """#include <stdio.h>
 int main() { long n, x, sum = 0; scanf("%ld", &n);
     while (n-- && scanf("%ld", &x)) sum += x;
@@ -38,15 +38,18 @@ def find(arguments: list[str], folder: Path, seed: int) -> tuple[str, float]:
 def planted_bugs(folder: Path) -> None:
     rows = []
     for bug in BUGS:
-        write(folder, {"gen.py": "from random import *\n" + bug.generator})
+        write(folder, {"gen.py": "from random import *\n" + bug.generator, "gen.cpp": bug.in_cpp})
         write(
             folder,
             {"right.py": f"{bug.reading}\n{bug.right}", "wrong.py": f"{bug.reading}\n{bug.wrong}"},
         )
-        inputs, times = zip(*(find(FILES, folder, seed) for seed in SEEDS), strict=True)
-        sizes = ", ".join(str(len(text.split())) for text in inputs)
-        rows.append([bug.name, bug.smallest, sizes, f"{max(times):.1f} s"])
-    show(["Bug", "Fewest words", f"Reached, from {len(SEEDS)} seeds", "Slowest"], rows)
+        row: list[object] = [bug.name, bug.smallest]
+        for generator in ("gen.py", "gen.cpp"):
+            found = (find([*FILES, generator], folder, seed) for seed in SEEDS)
+            inputs, times = zip(*found, strict=True)
+            row += [", ".join(str(len(text.split())) for text in inputs), f"{max(times):.1f} s"]
+        rows.append(row)
+    show(["Bug", "Fewest words", "Python generator", "Slowest", "C++ generator", "Slowest"], rows)
 
 
 def pots() -> None:

@@ -23,6 +23,7 @@ COMMANDS = (
     "init",
     "add",
     "stress",
+    "describe",
     "bench",
     "play",
     "report",

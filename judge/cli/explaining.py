@@ -18,7 +18,7 @@ from judge.planning.selection import Selection
 from judge.reports.blocks import say
 from judge.reports.failure_view import explanation_blocks, explanation_heading
 from judge.units import count
-from judge.workflows.explain import explain, failures_to_explain
+from judge.workflows.explain import explain, failures_to_explain, name_wrong_test
 
 _MOST_UNASKED = 5
 
@@ -44,17 +44,21 @@ def with_explanations(
         suppress(KeyboardInterrupt),
     ):
         interrupts.release()
+        is_whole = request.explains(report)
         for result in chosen:
+            text = None if is_whole else name_wrong_test(session, selections, report, result)
+            if not is_whole and not text:
+                continue
             if is_shown:
                 write("\n")
                 show([explanation_heading(result)])
-            if (text := explain(session, selections, report, result)) is None:
+            if (text := text or explain(session, selections, report, result)) is None:
                 break
             found[result.key] = text
             if is_shown:
                 show(explanation_blocks(text, output_width()))
         interrupts.hold()
-    if is_shown and (left := len(failures) - len(chosen)):
+    if is_shown and is_whole and (left := len(failures) - len(chosen)):
         write("\n")
         show([say(f"… {count(left, 'more failure')}; --explain looks into all.", "faint")])
     return replace(report, explanations=found)

@@ -138,6 +138,10 @@ Generator = Annotated[
     Path | None,
     Option("--generator", metavar="FILE", help="Use this generator, and not the problem's."),
 ]
+Validator = Annotated[
+    Path | None,
+    Option("--validator", metavar="FILE", help="Use this validator, and not the problem's."),
+]
 Reference = Annotated[
     str | None,
     Option(

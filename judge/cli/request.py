@@ -81,6 +81,7 @@ class Request:
     flags: list[str] | None = None
     explain: bool | None = None
     generator: Path | None = None
+    validator: Path | None = None
     reference: str | None = None
 
     def project(self) -> ProjectFiles:
@@ -126,6 +127,7 @@ class Request:
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
             checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
             generator=source_at(self.generator) if self.generator else None,
+            validator=source_at(self.validator) if self.validator else None,
             flags=parse_option("--flags", " ".join(self.flags or ()), _parse_flags) or (),
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
@@ -151,6 +153,13 @@ class Request:
         """Whether to look for the causes of this report's failures."""
         is_wanted = is_terminal(sys.stdout) if self.explain is None else self.explain
         return is_wanted and bool(report.failing) and report.run.stopped is not Stop.INTERRUPTED
+
+    def names_tests(self, report: Report, selections: list[Selection]) -> bool:
+        """Whether to look for the test that fails. A description with `tests:` asks for that."""
+        has_tests = any(
+            one.problem.description and one.problem.description.tests for one in selections
+        )
+        return has_tests and replace(self, explain=self.explain is not False).explains(report)
 
     @contextmanager
     def session(self, project: ProjectFiles, quiet: bool = False) -> Iterator[Session]:

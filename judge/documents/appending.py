@@ -1,11 +1,11 @@
-"""Adding an item to a list in a YAML file, and leaving every other byte as it was."""
+"""Adding to a YAML file, and leaving every other byte as it was."""
 
 from __future__ import annotations
 
 import codecs
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
 
 from judge.documents.nodes import Mapping, Node, Scalar, Sequence, indent_of
@@ -22,23 +22,48 @@ def append_item(data: bytes, path: Path, key: str, item: str) -> bytes:
 
     `item` is a mapping in block style. The result is parsed again, to prove nothing changed.
     """
-    encoding = _ENCODINGS.get(data[:2], "utf-8")
-    text = data.decode(encoding)
-    mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    text = text.replace("\r\n", "\n")
+    text, encoded = _decoded(data)
     root, added = parse_tree(text, path), _plain(parse_tree(item, path))
     before = _plain(root) or {}
     assert isinstance(before, dict)
     old = list(before.get(key) or [])
     wanted = [before | {key: [*old, added]}, before | {key: [added, *old]}]
-    for candidate in _candidates(text, root, key, item, added):
+    hint = f"Write it as `{key}:` with a `- ` item for each."
+    return encoded(_first_that_holds(_candidates(text, root, key, item, added), wanted, path, hint))
+
+
+def append_entries(data: bytes, path: Path, entries: str) -> bytes:
+    """Add keys with their values, which are given as YAML."""
+    text, encoded = _decoded(data)
+    before, added = _plain(parse_tree(text, path)) or {}, _plain(parse_tree(entries, path))
+    assert isinstance(before, dict) and isinstance(added, dict)
+    ended = text if text.endswith("\n") or not text else text + "\n"
+    hint = "Paste the settings into it yourself."
+    return encoded(
+        _first_that_holds([ended + entries, entries + text], [before | added], path, hint)
+    )
+
+
+def _decoded(data: bytes) -> tuple[str, Callable[[str], bytes]]:
+    """Give a file's text, and a function that encodes another text in the same way."""
+    encoding = _ENCODINGS.get(data[:2], "utf-8")
+    text = data.decode(encoding)
+    mark, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return text.replace("\r\n", "\n"), lambda new: (mark + new.replace("\n", newline)).encode(
+        encoding
+    )
+
+
+def _first_that_holds(
+    candidates: Iterable[str], wanted: Container[Plain], path: Path, hint: str
+) -> str:
+    for candidate in candidates:
         try:
             if _plain(parse_tree(candidate, path)) in wanted:
-                return (mark + candidate.replace("\n", newline)).encode(encoding)
+                return candidate
         except JudgeError:
             continue
-    hint = f"Write it as `{key}:` with a `- ` item for each."
     raise JudgeError("cannot add to this file without changing what it holds", Place(path), hint)
 
 

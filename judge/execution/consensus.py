@@ -44,17 +44,21 @@ class Consensus:
     def settle(self, row: Row, case: Case, attempts: Attempts) -> Settled:
         """Compare the answers to a row. `attempts` includes the reference's, if there is one."""
         ask = partial(check, self._session, case, row.part)
-        if case.checker.sources:
-            attempts = self._vetted(case.checker, ask, attempts)
-        reference = row.plan.problem.reference
-        if reference and attempts[reference.name].answer is not None:
-            return _by_reference(ask, attempts, reference.name)
+        if reference := row.plan.problem.reference:
+            # Only its answer is vetted, as a checker may crash if its answer file is wrong.
+            own = self._vetted(case.checker, ask, {reference.name: attempts[reference.name]})
+            attempts = {**attempts, **own}
+            if attempts[reference.name].answer is not None:
+                return _by_reference(ask, attempts, reference.name)
+        attempts = self._vetted(case.checker, ask, attempts)
         wrong = {one.name for one in row.plan.selection.solutions if one.declared_wrong}
         settled = vote(ask, {one.name: attempts[one.name] for one in row.solutions}, wrong)
         return settled._replace(reference=attempts[reference.name].outcome if reference else None)
 
     def _vetted(self, checker: Checker, ask: Check, attempts: Attempts) -> Attempts:
         """Reject each answer that a checker program rejects even against itself."""
+        if not checker.sources:
+            return attempts
         answers = {name: one.answer for name, one in attempts.items() if one.answer is not None}
         distinct = {answer.digest(): answer for answer in answers.values()}
         checks = {digest: ask(answer, answer) for digest, answer in distinct.items()}

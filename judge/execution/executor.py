@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,8 +15,8 @@ from judge.execution.threads import in_parallel
 from judge.judging.case_runner import judge_job
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
-from judge.judging.validation import objection, runnable_validators
-from judge.model.problem import Case, Source, Validator
+from judge.judging.validation import departure, objection, runnable_validators
+from judge.model.problem import Case, Problem, Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 
@@ -72,9 +72,11 @@ class Executor:
         look_ahead = look_ahead and self.session.slots.queues
         in_parallel(self.session, execute, not_stored(), are_quick if look_ahead else None)
 
-    def validate(self, validators: Sequence[Validator], case: Case) -> str | None:
+    def validate(self, problem: Problem, case: Case) -> str | None:
         """Say what is wrong with a case's input. It is None for a valid input."""
-        if not (validators := runnable_validators(self.session, validators)):
+        if problem.description and (fault := departure(problem.description, case)):
+            return fault
+        if not (validators := runnable_validators(self.session, problem.validators)):
             return None
         cache = self.cache
         if cache is None or (digest := cache.validation_digest(validators, case)) is None:

@@ -135,12 +135,11 @@ class Runner:
         self.session.pool.abort()
 
     def _not_validated(self, rows: Sequence[Row]) -> list[Row]:
-        by_case = {_case_id(row): row for row in rows if row.plan.problem.validators}
+        by_case = {_case_id(row): row for row in rows if row.plan.problem.is_validated}
         return [row for case, row in by_case.items() if case not in self._invalid]
 
     def _validate(self, row: Row) -> None:
-        validators = row.plan.problem.validators
-        self._invalid[_case_id(row)] = self.executor.validate(validators, snapshot(row.case))
+        self._invalid[_case_id(row)] = self.executor.validate(row.plan.problem, snapshot(row.case))
 
     def _decided(self, row: Row, solution: Solution) -> Attempt | None:
         """Give the outcome of a run that needs no job."""

@@ -44,6 +44,8 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
     yield problem.name, problem.parts, problem.passes, problem.groups
     yield problem.interactor and checker(problem.interactor)
     yield [program(validator.source) for validator in problem.validators]
+    if problem.description:
+        yield [problem.description.input_format, problem.description.constraints]
     for one in (*selection.solutions, *filter(None, [problem.reference])):
         found = fingerprints.of_solution(one, selection.cases[0], plan.rules.policy)
         yield one.name, _contents(one.source, found, one.file_usage.companions)

@@ -56,10 +56,10 @@ def _limited(program: Program, option: str, size: int) -> Program:
 def sanitizer_clues(suspect: Suspect) -> list[Clue]:
     """Run the case again, in a build that stops at an overflow, a bad index and the like."""
     result = suspect.result
-    if not (flags := suspect.program().language.explain_flags):
+    if not (flags := checking_flags(suspect.program())):
         return []
     try:
-        program = suspect.program(_without_false_checks(flags, suspect.program()))
+        program = suspect.program(flags)
     except BuildFailure as failure:
         lines = failure.cause.split("\n")
         cause = next((line for line in lines if "error" in line or "cannot" in line), lines[0])
@@ -98,11 +98,13 @@ def sanitizer_clues(suspect: Suspect) -> list[Clue]:
     return [Clue(f"{found}.", is_aside=True)]
 
 
-def _without_false_checks(flags: tuple[str, ...], program: Program) -> tuple[str, ...]:
-    """Use lighter checks of containers in a program that includes pb_ds.
+def checking_flags(program: Program) -> tuple[str, ...]:
+    """Give the flags that add run-time checks to a program.
 
-    Its own checks refuse the usual multiset with `less_equal`, and walk the whole tree each time.
+    With pb_ds the checks of containers are lighter. Its own refuse the usual multiset with
+    `less_equal`, and walk the whole tree each time.
     """
+    flags = program.language.explain_flags
     if not any("pb_ds" in path.parts for path in program.built_from):
         return flags
     return tuple("-D_GLIBCXX_ASSERTIONS" if one == "-D_GLIBCXX_DEBUG" else one for one in flags)

@@ -18,7 +18,7 @@ from judge.judging.outputs import both_ends
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.languages.program import Program
-from judge.model.problem import Case
+from judge.model.problem import Case, Problem
 from judge.model.result import Result
 
 
@@ -38,6 +38,7 @@ class Suspect:
     session: Session
     job: Job
     result: Result
+    problem: Problem
 
     def program(self, flags: tuple[str, ...] = ()) -> Program:
         """Build the solution with these flags added. It raises JudgeError if that fails."""

@@ -41,6 +41,7 @@ class Home:
     prefix: str = ""  # Starts each case's name, where several problems share the folder.
     # Names the input and the answer file of one more case, where cases are pairs of files.
     next_pair: Callable[[], tuple[Path, Path]] | None = None
+    settings_file: Path | None = None  # It need not exist yet.
 
 
 @dataclass(frozen=True)

@@ -110,5 +110,10 @@ class ProjectFiles:
         # The git history holds the answers too.
         secret = (self.root / "cases").resolve(), self.root / ".git", *loaded.problem.answer_folders
         problem = replace(loaded.problem, answer_folders=secret)
-        home = Home(self.root / "cases" / name, lambda: ProjectFiles(self.root).load(name).problem)
+        folder = self.root / "cases" / name
+        inside = (folder / "problem.yml", folder / "problem.yaml")
+        settings = next((path for path in (*paths, *inside) if path.is_file()), inside[-1])
+        home = Home(
+            folder, lambda: ProjectFiles(self.root).load(name).problem, settings_file=settings
+        )
         return replace(loaded, problem=problem, home=home)

@@ -13,7 +13,7 @@ from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.toolchain import SUPPORT
 from judge.model.choices import Choice
 from judge.model.limits import TOOL_LIMITS
-from judge.model.problem import Problem
+from judge.model.problem import Source
 
 _MOST_DRAWS = 2_000_000
 _OLDEST_MARSHAL = 2  # Every Python 3 reads it.
@@ -35,16 +35,10 @@ class Generated:
 
 
 class Generator:
-    def __init__(self, session: Session, problem: Problem) -> None:
-        if problem.generator is None:
-            hint = (
-                "Set `generator:` in its settings, or give --generator FILE."
-                " With no project, a gen.py or gen.cpp beside the source is found too."
-            )
-            raise JudgeError(f"{problem.name} has no generator", hint=hint)
+    def __init__(self, session: Session, source: Source) -> None:
         self._session = session
-        self._place = Place(problem.generator.path)
-        program = session.tool(problem.generator, "generator")
+        self._place = Place(source.path)
+        program = session.tool(source, "generator")
         self.is_replayable = program.language.python
         self._command = program.command(TOOL_LIMITS.memory)
         if self.is_replayable:

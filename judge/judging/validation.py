@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from judge.errors import JudgeError, short_path
 from judge.judging.outputs import SHOWN
 from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.toolchain import MissingToolchain
+from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Case, Validator
+
+if TYPE_CHECKING:
+    from judge.inputs.description import Description
 
 
 def runnable_validators(session: Session, validators: Sequence[Validator]) -> list[Validator]:
@@ -28,13 +33,15 @@ def runnable_validators(session: Session, validators: Sequence[Validator]) -> li
     return runnable
 
 
-def objection(session: Session, validators: Sequence[Validator], case: Case) -> str | None:
+def objection(
+    session: Session, validators: Sequence[Validator], case: Case, limits: Limits = TOOL_LIMITS
+) -> str | None:
     """Say what a validator has against the case's input. It is None for a valid input."""
     for validator in validators:
         program = session.tool(validator.source, "validator")
         arguments = case.validator_arguments.get(validator.source.path, ())
         files = {**validator.files, **case.files}
-        with session.run_tool(program, arguments, case.input, files=files) as run:
+        with session.run_tool(program, arguments, case.input, limits, files=files) as run:
             if run.status == validator.valid_status and not run.exceeded:
                 continue
             name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
@@ -42,3 +49,11 @@ def objection(session: Session, validators: Sequence[Validator], case: Case) -> 
                 return f"the validator {name} {run.ending()}"
             return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
     return None
+
+
+def departure(description: Description, case: Case) -> str | None:
+    """Say how the case's input departs from its description. It is None for a valid input."""
+    from judge.inputs.checking import objection
+
+    fault = objection(description, case.input.read())
+    return fault and f"invalid input, {fault}"

@@ -107,13 +107,22 @@ def _checktestdata() -> Language:
 
     spec = find_spec("checktestdata")
     site = str(Path(spec.origin).parent.parent) if spec and spec.origin else ""
-    start = ("{interpreter}", "-B", "-m", "checktestdata", "{source}")
+    convert = ("{interpreter}", "-B", "-m", "checktestdata", "{source}", "--convert")
     return Language(
         CHECKTESTDATA,
         "Checktestdata",
         interpreter=(sys.executable,),
-        build=(*start, "--convert", "{out}/unused.py"),  # This checks its syntax.
-        run=start,
+        build=(*convert, "{out}/validator.py"),
+        # The converted program exits with 42 for a valid input.
+        run=(
+            "/bin/sh",
+            "-c",
+            '"$@"; [ $? = 42 ]',
+            "sh",
+            "{interpreter}",
+            "-S",
+            "{out}/validator.py",
+        ),
         env={"PYTHONPATH": site},
     )
 

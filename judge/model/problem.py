@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.content import Bytes, Content
 from judge.errors import Place
@@ -15,6 +16,9 @@ from judge.model.limits import Limits
 from judge.model.result import Reason
 from judge.model.scoring import Group, ScorePolicy
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
+
+if TYPE_CHECKING:
+    from judge.inputs.description import Description
 
 Part = int | None  # None in a problem without parts.
 
@@ -194,6 +198,7 @@ class Problem:
     reference: Solution | None = None
     generator: Source | None = None
     validators: tuple[Validator, ...] = ()
+    description: Description | None = None  # Of its input. It is a validator too.
     visualizer: Source | None = None
     input_file: str | None = None  # For solutions that do not have their own.
     output_file: str | None = None
@@ -214,6 +219,11 @@ class Problem:
 
     def new_case(self, name: str, text: Content, place: Place | None = None) -> Case:
         return self.completed(Case(name, text, {}, self.limits, self.checker, place))
+
+    @property
+    def is_validated(self) -> bool:
+        """Whether anything can say that an input is valid."""
+        return bool(self.validators or self.description)
 
     @property
     def is_interactive(self) -> bool:

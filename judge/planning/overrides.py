@@ -9,7 +9,7 @@ from functools import cache
 from judge.errors import JudgeError
 from judge.languages.table import Language, Languages
 from judge.model.limits import Limits
-from judge.model.problem import Case, Checker, Problem, Solution, Source
+from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator
 from judge.planning.selection import Selection
 
 
@@ -21,6 +21,7 @@ class Overrides:
     input_file: str | None = None
     output_file: str | None = None
     generator: Source | None = None
+    validator: Source | None = None
     flags: tuple[str, ...] = ()
 
     def apply(self, selection: Selection) -> Selection:
@@ -31,6 +32,7 @@ class Overrides:
             limits=self._limits(old.limits),
             checker=self.checker or old.checker,
             generator=self.generator or old.generator,
+            validators=(Validator(self.validator),) if self.validator else old.validators,
             time_limit_rules=None if self.time_limit else old.time_limit_rules,
         )
         cases = problem.cases if selection.cases is old.cases else self._cases(selection.cases)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +22,11 @@ from judge.store import results
 class Plan:
     """The work for one problem. Jobs are made only when they are needed, as there may be many."""
 
-    def __init__(self, selection: Selection, state_folder: Path) -> None:
+    def __init__(
+        self, selection: Selection, state_folder: Path, reference_seconds: float | None = None
+    ) -> None:
+        """`reference_seconds` is a time limit for the reference alone."""
+        self._reference_seconds = reference_seconds
         self.selection = selection
         self.problem = problem = selection.problem
         solutions = [*selection.solutions, *filter(None, [problem.reference])]
@@ -51,6 +55,8 @@ class Plan:
 
     def job(self, solution: Solution, case: Case, part: Part) -> Job:
         is_last_part = part is None or part == case.parts_among(self.selection.parts)[-1]
+        if self._reference_seconds and solution == self.problem.reference:
+            case = replace(case, limits=replace(case.limits, time=self._reference_seconds))
         return Job(solution, case, part, self.rules, is_last_part)
 
 

@@ -61,6 +61,7 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         "scores": problem.groups,
         "generator": problem.generator,
         "validator": problem.validators,
+        "input format": problem.description,
         "visualizer": problem.visualizer,
     }
     facts += [name for name, present in tools.items() if present]

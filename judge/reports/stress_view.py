@@ -55,6 +55,33 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
         message_block(first),
         Listing(evidence(first, width - 2)),
         *explained(results, finding.report.explanations, width),
+        *_assumptions(finding, width),
+    ]
+
+
+def _assumptions(finding: Finding, width: int) -> list[Block]:
+    if finding.is_vouched:
+        return []
+    lead = Span("ASSUMED", "note")
+    if finding.assumed is None:
+        return [Prose([[lead, Span("  that a sample stays valid when it is changed a little")]])]
+    input_format, constraints = finding.assumed
+    lines = [
+        *quoted("format", input_format, width - 2, 30),
+        *quoted("constraints", constraints, width - 2, 40),
+    ]
+    return [
+        Prose(
+            [
+                [
+                    lead,
+                    Span(
+                        "  the judge guessed these rules, so check the input against the statement"
+                    ),
+                ]
+            ]
+        ),
+        Listing(lines),
     ]
 
 
@@ -81,7 +108,12 @@ def _conclusion(report: StressReport) -> list[Line]:
         text = "  the failure did not repeat on the same input, so it was not saved"
         return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
     failed = dict.fromkeys(r.solution for r in finding.report.results if r.verdict.failed)
-    closing = [Span("FAILED", "bad"), Span(f"  {', '.join(failed)}"), Span(f"; {effort}", "faint")]
+    doubt = "" if finding.is_vouched else ", if that input is valid"
+    closing = [
+        Span("FAILED", "bad"),
+        Span(f"  {', '.join(failed)}{doubt}"),
+        Span(f"; {effort}", "faint"),
+    ]
     return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
 
 
@@ -93,6 +125,10 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "results": [encode_result(one, finding.report) for one in finding.report.results],
         "saved_to": finding.saved_to,
         "flaky": finding.flaky,
+        "vouched": finding.is_vouched,
+        "assumed": finding.assumed
+        and dict(zip(("input_format", "constraints"), finding.assumed, strict=True)),
+        "remark": finding.remark,
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
     notices = {"warnings": list(report.warnings), "not_checked": list(map(str, report.gaps))}

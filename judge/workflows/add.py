@@ -31,7 +31,7 @@ def checked_case(
 ) -> Case:
     """Validate the case's input, and give it the answers of `answerer` if there is one."""
     executor = Executor(session)
-    if fault := executor.validate(selection.problem.validators, case):
+    if fault := executor.validate(selection.problem, case):
         raise JudgeError(fault, case.place)
     if answerer is None:
         return case

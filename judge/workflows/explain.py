@@ -12,15 +12,24 @@ from judge.explaining.compiler_warnings import warning_clues
 from judge.explaining.crashes import exception_clues, sanitizer_clues
 from judge.explaining.slowness import slowness_clues
 from judge.explaining.suspect import Suspect
+from judge.explaining.wrong_test import wrong_test_clues
 from judge.judging.session import Session
 from judge.model.report import Report
 from judge.model.result import Result
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.reports.failure_kinds import kinds_of_failure
+from judge.sandbox.execution import Aborted
 
 # The clues are shown in this order, so the surest come first.
-_SEARCHES = exception_clues, slowness_clues, sanitizer_clues, answer_clues, warning_clues
+_SEARCHES = (
+    exception_clues,
+    slowness_clues,
+    sanitizer_clues,
+    wrong_test_clues,
+    answer_clues,
+    warning_clues,
+)
 _NOTHING_FOUND = "The judge found no cause."
 
 
@@ -53,6 +62,20 @@ def explain(
     return written_out([clue for clue in clues if not clue.is_aside] or clues) or _NOTHING_FOUND
 
 
+def name_wrong_test(
+    session: Session, selections: Sequence[Selection], report: Report, result: Result
+) -> str | None:
+    """Only say which test of a case fails, where its problem's description has tests."""
+    suspect = _suspect(session, selections, report, result)
+    description = suspect.problem.description
+    try:
+        return written_out(wrong_test_clues(suspect)) if description and description.tests else ""
+    except Aborted:
+        return None
+    except JudgeError:
+        return ""
+
+
 def _suspect(
     session: Session, selections: Sequence[Selection], report: Report, result: Result
 ) -> Suspect:
@@ -63,4 +86,5 @@ def _suspect(
     everyone = (*selection.solutions, *filter(None, [selection.problem.reference]))
     solution = next(one for one in everyone if one.name == result.solution)
     case = next(one for one in selection.cases if one.name == result.case)
-    return Suspect(session, Plan(selection, session.state).job(solution, case, result.part), result)
+    job = Plan(selection, session.state).job(solution, case, result.part)
+    return Suspect(session, job, result, selection.problem)

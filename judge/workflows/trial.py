@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.content import Bytes, Content
 from judge.execution.runner import Runner
 from judge.model.problem import Case, Part, Solution
-from judge.model.result import Result
+from judge.model.result import Outcome, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan, Row
 
@@ -29,7 +29,9 @@ def symptom_of(result: Result) -> Symptom:
     detail = ""
     if result.verdict is Verdict.RE:  # The status or signal, and the kind of exception.
         last = result.stderr.strip().rpartition("\n")[2].partition(":")[0]
-        detail = f"{result.message} {last if last.isidentifier() else ''}"
+        ending, _, finding = result.message.partition("\n")
+        # A sanitizer's finding names its line, and then values, which change while shrinking.
+        detail = f"{ending} {finding.partition(': ')[0]} {last if last.isidentifier() else ''}"
     return Symptom(result.solution, result.part, result.verdict, detail)
 
 
@@ -39,7 +41,7 @@ class Trial:
     results: list[Result]
     trusted: dict[Part, Content]
     fault: str | None = None  # Of the input, the reference or the checker, and not of a solution.
-    failed_reference: bool = False
+    failed_reference: Outcome | None = None
 
     @property
     def symptoms(self) -> list[Symptom]:
@@ -55,21 +57,23 @@ def try_input(
     parts: Sequence[Part] | None = None,
     time_factor: float = 1,
     reference_may_fail: bool = False,
+    is_valid: bool = False,
 ) -> Trial:
+    """Judge an input. With `is_valid`, the caller has already validated it."""
     problem = plan.problem
     case = problem.new_case(CASE_NAME, Bytes(text))
     if time_factor != 1:
         case = replace(case, limits=replace(case.limits, time=case.limits.time * time_factor))
-    if invalidity := runner.executor.validate(problem.validators, case):
+    if invalidity := not is_valid and runner.executor.validate(problem, case):
         return Trial(case, [], {}, invalidity)
-    results, trusted, failed_reference = [], {}, False
+    results, trusted, failed_reference = [], {}, None
     for part in parts or case.parts_among(plan.selection.parts):
         judged = runner.judge(Row(plan, 0, case, part, solutions or plan.selection.solutions))
         results += judged.results
         if judged.trusted is not None:
             trusted[part] = judged.trusted
         if (own := judged.reference) and (own.verdict.failed or own.verdict is Verdict.JE):
-            failed_reference = True
+            failed_reference = own
             if reference_may_fail:
                 continue
             name = problem.reference and problem.reference.name

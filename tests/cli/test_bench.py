@@ -75,7 +75,7 @@ def test_against_a_revision(space):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("--sizes", "5"), ("--sizes", "a,b"), ("--predict", "9"), ("--threshold", "x")]
+    "arguments", [("--sizes", "5"), ("--sizes", "a,b"), ("--predict", "x"), ("--threshold", "x")]
 )
 def test_bad_calls(space, arguments):
     outcome = bench(space.problem(ONE_CASE, a_sh="echo 5"), *arguments)

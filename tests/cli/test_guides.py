@@ -11,7 +11,19 @@ from driver import ROOT, environment, need
     ("guide", "statuses", "phrases"),
     [
         ("advent-of-code", [0, 0, 0, 0], ["part 1: 30\n", "part 2: 20\n", "(4 AC,"]),
-        ("contest", [1, 0, 1, 0], ["expected 3999999999", "  | 1\n  | -1\n", "(2 AC,", "fits"]),
+        (
+            "contest",
+            [1, 0, 1, 1, 0],
+            [
+                "expected 3999999999",
+                "ASSUMED",
+                "Saved as",
+                "in 2s",
+                "  | 1\n  | -1\n",
+                "(2 AC,",
+                "fits",
+            ],
+        ),
     ],
 )
 def test_following_a_guide(space, guide, statuses, phrases):

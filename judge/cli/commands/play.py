@@ -47,7 +47,7 @@ def command(
     case = selection.cases[0]
     with request.session(project, quiet=True) as session:
         animation = Animation(session, problem, case.input)
-        if invalidity := Executor(session).validate(problem.validators, case):
+        if invalidity := Executor(session).validate(problem, case):
             raise JudgeError(invalidity, case.place)
         if frames or not is_terminal(sys.stdout):
             _print(animation, range(start, start + (frames or _PIPED_FRAMES)))

@@ -118,7 +118,7 @@ def command(
             report = run(session, cache, selections, replace(run_options, chosen=chosen))
             animations = animations_for(session, selections, report) if wants_page(reports) else {}
         is_shown = False
-        if request.explains(report):
+        if request.explains(report) or request.names_tests(report, selections):
             if is_shown := output_format is options.OutputFormat.TABLE:
                 publish(of_run(report, verbose), output_format)
             from judge.cli.explaining import with_explanations

@@ -8,11 +8,11 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_reports, publish, show_note, wants_page
 from judge.cli.explaining import with_explanations
-from judge.cli.request import Request, parse_option, source_at
+from judge.cli.request import Request, existing, parse_option
 from judge.content import Bytes
-from judge.errors import short_path
+from judge.errors import JudgeError, short_path
+from judge.formats.native.input_description import read_description
 from judge.model.frame import Animations
-from judge.model.problem import Validator
 from judge.reports.formats import EXTENSIONS, of_stress
 from judge.units import parse_seconds
 from judge.workflows.animations import animations_for
@@ -28,8 +28,10 @@ def command(
     solutions: options.Solutions = None,
     generator: options.Generator = None,
     reference: options.Reference = None,
-    validator: Annotated[
-        Path | None, Option(metavar="FILE", help="Use this validator, and not the problem's.")
+    validator: options.Validator = None,
+    description: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Take input_format and constraints from this YAML file."),
     ] = None,
     seed: Annotated[
         int | None, Option(min=0, metavar="N", help="The first round's seed. Default: random.")
@@ -47,9 +49,14 @@ def command(
     shrink_time: Annotated[
         str, Option(metavar="TIME", help="Shrink for at most this long.")
     ] = "30s",
-    no_save: Annotated[
-        bool, Option("--no-save", help="Show the finding, but do not save it as a case.")
-    ] = False,
+    save: Annotated[
+        bool | None,
+        Option(
+            "--save/--no-save",
+            show_default=False,
+            help="Save the finding as a case. Default: if it is surely valid.",
+        ),
+    ] = None,
     parts: options.Parts = None,
     jobs: options.Jobs = None,
     time_limit: options.TimeLimit = None,
@@ -86,6 +93,7 @@ def command(
         explain=explain,
         debug=debug,
         generator=generator,
+        validator=validator,
         reference=reference,
     )
     project = request.project()
@@ -96,9 +104,13 @@ def command(
         show_note(f"The reference is {short_path(str(brute_force))}.")
         selection = replace(request, reference=str(brute_force)).one_selection(project)
     request.note_generator(selection)
-    if validator:
-        problem = replace(selection.problem, validators=(Validator(source_at(validator)),))
+    if description:
+        problem = replace(
+            selection.problem, description=read_description(existing(str(description)))
+        )
         selection = replace(selection, problem=problem)
+    if size is not None and not selection.problem.generator:
+        raise JudgeError("--size is passed to a generator, but the problem has none")
     plan = StressOptions(
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         rounds=rounds,
@@ -106,7 +118,7 @@ def command(
         or (None if rounds else _DEFAULT_SECONDS),
         shrink_seconds=parse_option("--shrink-time", shrink_time, parse_seconds) or 0,
         size=size,
-        save=not no_save,
+        save=save,
         named=request.named_in(selection),
     )
     with request.session(project) as session:

@@ -62,7 +62,10 @@ def load_flat(
             FlatFolder(folder.path, languages, sources), key, (), languages, True
         ).problem
 
-    home = Home(folder.path, reload, title, partial(next_pair, folder, title, found.pairs))
+    settings = folder.case_file(key) or (folder.path / f"{title}.yaml" if title else None)
+    home = Home(
+        folder.path, reload, title, partial(next_pair, folder, title, found.pairs), settings
+    )
     return replace(
         loaded,
         problem=problem,

@@ -193,6 +193,8 @@ SETTINGS = {
     "reference": TEXT.meaning("The trusted solution, for cases without an expected output."),
     "generator": _PROGRAM.meaning("A program that prints one input, given a seed."),
     "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
+    "input_format": TEXT.meaning("The lines of an input, as in `n` and `a[n]`."),
+    "constraints": TEXT.meaning("What an input must satisfy, as in `1 <= n <= 100`."),
     "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),
     "interactor": Shape(_read_interactor, PATH.schema).meaning("icpc FILE, or testlib FILE."),
     "subtasks": fields.by_name(_SUBTASK).meaning("Groups of cases with scores, by name."),

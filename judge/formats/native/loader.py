@@ -14,6 +14,7 @@ from judge.errors import short_path, suggest
 from judge.formats.discovery import discover
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
+from judge.formats.native.input_description import description_from
 from judge.formats.native.subtasks import with_subtasks
 from judge.formats.solutions import make_solution, names_of
 from judge.languages.table import Languages
@@ -81,6 +82,7 @@ def problem_from(
         reference=_reference(own, solutions, languages),
         generator=settings.get("generator"),
         validators=(Validator(settings["validator"]),) if "validator" in settings else (),
+        description=description_from(own.setting_nodes),
         input_file=settings.get("input_file"),
         output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),

@@ -11,7 +11,7 @@ from msgspec import structs
 
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.judging.generator import Generator, GeneratorFailure
+from judge.judging.generator import GeneratorFailure
 from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
@@ -19,6 +19,7 @@ from judge.planning.plan import Plan
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 from judge.workflows.bench.candidates import Candidates
+from judge.workflows.bench.sized_inputs import DescribedInputs, sized_inputs
 from judge.workflows.bench.startup import Startups
 from judge.workflows.bench.stopwatch import Stopwatch, Workload, describe
 from judge.workflows.trial import try_input
@@ -32,7 +33,7 @@ class Scaling:
     def __init__(self, runner: Runner, plan: Plan, candidates: Candidates, seed: int) -> None:
         self._runner = runner
         self._plan = plan
-        self._generator = Generator(runner.session, plan.problem)
+        self._generator = sized_inputs(runner, plan)
         self._seed = seed
         self._solutions = candidates.solutions
         self._left_out = {one.solution: one for one in candidates.left_out}
@@ -42,7 +43,9 @@ class Scaling:
     def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
         self._add_startup_workloads()
         running = self._solutions
-        ladder = sizes or _ladder(target or 1)
+        ladder = sizes or _ladder(self._largest(target or 1))
+        if (largest := self._largest(max(ladder))) < max(ladder):
+            raise JudgeError(f"the description allows sizes only up to {largest:,}")
         for done, size in enumerate(ladder):
             self._runner.session.observer.progress("checking sizes", done, len(ladder))
             running = running and self._check_size(size, running, stop_when_slow=not sizes)
@@ -83,6 +86,10 @@ class Scaling:
             left_out=tuple(self._left_out.values()),
         )
 
+    def _largest(self, wanted: int) -> int:
+        inputs = self._generator
+        return inputs.largest(wanted) if isinstance(inputs, DescribedInputs) else wanted
+
     def _add_startup_workloads(self) -> None:
         """Add an input of size 1, which measures only a solution's imports and tables."""
         try:
@@ -101,6 +108,8 @@ class Scaling:
         """Check the solutions at one size, and return those that go on to the next."""
         text = self._generator.generate(self._seed, size).text
         if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
+            if isinstance(self._generator, DescribedInputs):  # Nearby sizes may round to one grid.
+                return running
             raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
         trial = try_input(self._runner, self._plan, text, running, reference_may_fail=True)
         if trial.fault:

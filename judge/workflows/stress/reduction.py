@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import cached_property
 
 from judge.execution.runner import Runner
-from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.generating.generator import InputGenerator
+from judge.inference.guess import Boldness
+from judge.inputs.checking import values_of
+from judge.inputs.description import Description
+from judge.judging.generator import Generator
 from judge.model.verdict import Verdict
-from judge.planning.plan import Plan
-from judge.shrinking.choices import ChoiceShrinker, Replay
-from judge.shrinking.edits import Choices
-from judge.shrinking.size import size_of
+from judge.shrinking.described import shrink_described
+from judge.shrinking.tests import STATE_LEFT_OVER, failing_tests, with_tests
 from judge.shrinking.text import shrink_text
+from judge.workflows.describing import Describer
+from judge.workflows.stress.regenerating import Regeneration
+from judge.workflows.stress.search import Round
 from judge.workflows.trial import Trial, try_input
 
-_SEEDS_A_SIZE = 25
-_SEEDS_WITHOUT_SIZE = 200
 # An input that only just times out would make a case that fails now and then.
 _TIMEOUT_MARGIN = 2
 
@@ -27,42 +30,116 @@ class _OutOfTime(Exception):
 
 
 class Reduction:
-    def __init__(
-        self, runner: Runner, plan: Plan, generator: Generator, found: Generated, trial: Trial
-    ) -> None:
-        self.best = trial
-        self.remark = ""
-        self._runner = runner
-        self._plan = plan
-        self._generator = generator
-        self._origin = found
-        self._symptom = trial.symptoms[0]
+    def __init__(self, runner: Runner, found: Round, generator: Generator | None) -> None:
+        assert found.trial and found.generated
+        self.best = found.trial
+        self.vouched = found.trial if found.is_vouched else None  # The best that is surely valid.
+        self.assumed = (
+            found.described.description if found.described and not found.is_vouched else None
+        )
+        self.remarks = [found.remark] if found.remark else []
+        self._runner, self._plan, self._found = runner, found.plan, found
+        self._regeneration = generator and Regeneration(
+            generator, found.generated, self._fails, self._spend
+        )
+        self._symptom = found.trial.symptoms[0]
         self._passing: set[int] = set()
         self._deadline = 0.0
-        problem = plan.problem
+        self._guess: Description | None = None  # What the inputs being tried rest on.
+        problem = found.plan.problem
         # With a reference, the other solutions have no say.
         needed = (self._symptom.solution, problem.reference.name) if problem.reference else None
         self._solutions = [
-            one for one in plan.selection.solutions if not needed or one.name in needed
+            one for one in found.plan.selection.solutions if not needed or one.name in needed
         ]
+
+    @property
+    def _text(self) -> bytes:
+        return self.best.case.input.read()
 
     def run(self, seconds: float) -> None:
         self._deadline = time.monotonic() + seconds
         try:
-            self._try_sizes()
-            if not (self._generator.is_replayable and self._shrink_choices()):
-                self._try_seeds(self._origin.size, _SEEDS_WITHOUT_SIZE, stop_at_first=False)
-                self._cut_text()
+            self._shrink()
         except _OutOfTime:
-            self.remark = "Shrinking used up its time; --shrink-time gives it more."
+            self.remarks.append("Shrinking used up its time; --shrink-time gives it more.")
+
+    def _shrink(self) -> None:
+        declared = self._plan.problem.description
+        described = self._found.described or (declared and InputGenerator(declared))
+        if described:
+            self._name_the_test(described)
+        is_replayed = bool(self._regeneration and self._regeneration.run())
+        has_validator = self._describer.has_validator
+        if described:
+            self._shrink_by(described)
+        if not declared and not is_replayed and (has_validator or self._regeneration):
+            if inferred := self._inferred():
+                self._shrink_by(described := inferred)
+            elif not has_validator:
+                self.remarks.append("With a description of the input, it could be shrunk further.")
+            if has_validator:
+                shrink_text(self._text, self._fails)
+        first_line = self._text.partition(b"\n")[0].strip()
+        if not described and first_line.isdigit() and first_line != b"1":
+            described = self._inferred()
+        if described:
+            self._look_for_state(described)
+
+    @cached_property
+    def _describer(self) -> Describer:
+        outputs = self._regeneration.outputs if self._regeneration else ()
+        return Describer(self._runner, self._plan, [self._text, *outputs])
+
+    def _inferred(self) -> InputGenerator | None:
+        if (guess := self._describer.guess(is_tested=False)) is None:
+            return None
+        if self._describer.has_validator:
+            guess = guess.widened(Boldness.ROUNDER)
+        return InputGenerator(guess.shrinkable().description())
+
+    def _shrink_by(self, described: InputGenerator) -> None:
+        if not self._plan.problem.description and not self._describer.has_validator:
+            self._guess = described.description
+        shrink_described(described, self._text, self._fails)
+
+    def _tests_of(self, described: InputGenerator) -> tuple[int, list[int]] | None:
+        """Give the number of tests in the best input, and the fewest of them that fail."""
+        tests, values = described.description.tests, values_of(described.description, self._text)
+        if (
+            not tests
+            or values is None
+            or len(values[tests.key]) < 2
+            or self._symptom.verdict is Verdict.TLE
+        ):
+            return None
+
+        def fails(chosen: Sequence[int]) -> bool:
+            text = with_tests(described, values, chosen)
+            return text is not None and self._trial(text) is not None
+
+        if with_tests(described, values, [0]) is None:
+            return None
+        return len(values[tests.key]), failing_tests(len(values[tests.key]), fails)
+
+    def _name_the_test(self, described: InputGenerator) -> None:
+        if (found := self._tests_of(described)) and len(found[1]) == 1:
+            self.remarks.append(
+                f"Test {found[1][0] + 1:,} of its {found[0]:,} was wrong, and is also wrong alone."
+            )
+
+    def _look_for_state(self, described: InputGenerator) -> None:
+        if (found := self._tests_of(described)) and len(found[1]) > 1:
+            self.remarks.append(f"Test {found[1][-1] + 1:,} passes alone. {STATE_LEFT_OVER}")
 
     def _spend(self) -> None:
         if time.monotonic() > self._deadline:
             raise _OutOfTime
 
-    def _fails(self, text: bytes) -> bool:
+    def _trial(self, text: bytes) -> Trial | None:
+        """Judge an input. It is None unless that fails in the same way."""
         if hash(text) in self._passing:
-            return False
+            return None
         self._spend()
         factor = _TIMEOUT_MARGIN if self._symptom.verdict is Verdict.TLE else 1
         trial = try_input(
@@ -70,70 +147,13 @@ class Reduction:
         )
         if self._symptom not in trial.symptoms:
             self._passing.add(hash(text))
+            return None
+        return trial
+
+    def _fails(self, text: bytes) -> bool:
+        if (trial := self._trial(text)) is None:
             return False
-        self.best = trial
+        self.best, self.assumed = trial, self._guess
+        self.vouched = self.vouched if self._guess else trial
         self._runner.session.observer.progress("shrinking; bytes left:", len(text), None)
         return True
-
-    def _generated(self, seed: int, size: int | None) -> Generated | None:
-        self._spend()
-        with contextlib.suppress(GeneratorFailure):  # It never promised to take this size.
-            return self._generator.generate(seed, size)
-        return None
-
-    def _try_sizes(self) -> None:
-        small, large = (self._generated(self._origin.seed, size) for size in (2, 5))
-        if large and (small is None or small.text != large.text):
-            limit = self._origin.size or len(self._origin.text)
-            any(self._try_seeds(size, _SEEDS_A_SIZE, stop_at_first=True) for size in _sizes(limit))
-
-    def _try_seeds(self, size: int | None, seeds: int, stop_at_first: bool) -> bool:
-        """Try other seeds at one size. Return whether to stop: one failed, or none was smaller."""
-        first = self._origin.seed
-        smaller = made = 0
-        for seed in range(first, first + seeds):
-            generated = self._generated(seed, size)
-            made += generated is not None
-            if generated and size_of(generated.text) < size_of(self._origin.text):
-                smaller += 1
-                if self._fails(generated.text):
-                    self._origin = generated
-                    if stop_at_first:
-                        return True
-        return made > 0 and smaller == 0
-
-    def _shrink_choices(self) -> bool:
-        """Shrink the generator's random choices.
-
-        Return False if they alone do not decide the input.
-        """
-        try:
-            traced = self._generator.trace(self._origin)
-        except GeneratorFailure:
-            return False
-        if not traced.choices or traced.text != self._origin.text:
-            return False
-
-        def replay(choices: Choices) -> Replay | None:
-            self._spend()
-            try:
-                generated = self._generator.replay(traced, choices)
-            except GeneratorFailure:
-                return None
-            return Replay(generated.text, generated.choices)
-
-        ChoiceShrinker(Replay(traced.text, traced.choices), replay, self._fails, traced.seed).run()
-        return True
-
-    def _cut_text(self) -> None:
-        if self._plan.problem.validators:
-            shrink_text(self._origin.text, self._fails)
-        else:
-            self.remark = "With a validator, lines and words could be cut from it too."
-
-
-def _sizes(limit: int) -> Iterator[int]:
-    size = 1
-    while size < limit:
-        yield size
-        size += 1 + size // 3

@@ -5,43 +5,54 @@ from __future__ import annotations
 import itertools
 import threading
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol
 
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
-from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.generating.generator import InputGenerator
+from judge.judging.generator import Generated
 from judge.model.result import Reason
 from judge.planning.plan import Plan
 from judge.workflows.stress.coverage import Coverage
-from judge.workflows.stress.supply import InputSupply
 from judge.workflows.trial import Trial, try_input
 
 _MOST_UNDECIDED = 30
 
 
 @dataclass(frozen=True)
-class FailedRound:
-    round: int
+class Round:
+    plan: Plan  # It can repeat the trial.
     generated: Generated | None
     trial: Trial | None
-    fault: str | None
+    fault: str | None = None
+    described: InputGenerator | None = None  # What its input may be shrunk by.
+    is_vouched: bool = True  # The input is known to be valid.
+    remark: str = ""
+
+
+class Rounds(Protocol):
+    def play(self, number: int, deadline: float) -> Round | None:
+        """Make an input, and judge it. It is None if there are no more."""
+
+    def stop(self) -> None:
+        """Let the rounds that are being played end early."""
+
+    def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
+        """Say why these rounds, which found nothing, prove less than they seem to."""
 
 
 class Search:
-    """Looks for a failing round. The earliest one counts, so any number of jobs finds the same."""
+    """Looks for a failing round. The earliest one counts, however many jobs there are."""
 
-    def __init__(
-        self, runner: Runner, plan: Plan, generator: Generator, seed: int, size: int | None
-    ) -> None:
-        self.failed_round: FailedRound | None = None
-        self._runner = runner
-        self._plan = plan
+    def __init__(self, runner: Runner, rounds: Rounds) -> None:
+        self.failed_round: Round | None = None
         self.coverage = Coverage()
-        self._generator = generator
-        self._size = size
-        self._supply = InputSupply(generator, seed, size)
-        self._undecided: dict[int, Generated] = {}  # Rounds that a checker failed on, by number.
-        self._seed = seed
+        self.has_run_out = False  # Of inputs, before its time was up.
+        self._runner, self._rounds = runner, rounds
+        self._failed_number = 0
+        self._undecided: dict[int, Round] = {}  # Rounds that a checker failed on, by number.
         self._lock = threading.Lock()
         self._inputs: dict[int, int] = {}  # Each finished round's input, hashed.
 
@@ -54,51 +65,46 @@ class Search:
                 len(self._undecided) < _MOST_UNDECIDED
                 and not self._runner.consensus.working_checkers
             )
-            return self.failed_round is None and in_time and may_wait and number != rounds
+            is_over = self.failed_round or self.has_run_out or number == rounds
+            return in_time and may_wait and not is_over
 
         def play(number: int) -> None:
-            self._play(number)
+            if played := self._rounds.play(number, deadline):
+                self._note(number, played)
+            elif time.monotonic() < deadline:
+                self.has_run_out = True
             self._runner.session.observer.progress("rounds", len(self._inputs), rounds)
 
         in_parallel(self._runner.session, play, itertools.takewhile(goes_on, itertools.count()))
         # By now the checker has accepted some output, so that it works, or else it never does.
         if self._undecided:
-            number, generated = min(self._undecided.items())
-            trial = try_input(self._runner, self._plan, generated.text)
+            number, played = min(self._undecided.items())
+            assert played.generated
+            trial = try_input(self._runner, played.plan, played.generated.text)
             if trial.fault or trial.symptoms:
-                self._record(FailedRound(number, generated, trial, trial.fault))
-
-    def repeats_first_input(self) -> bool:
-        """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
-        try:
-            return hash(self._generator.generate(self._seed, self._size).text) == self._inputs[0]
-        except GeneratorFailure:
-            return False
+                self._record(number, replace(played, trial=trial, fault=trial.fault))
 
     def tally(self) -> tuple[int, int]:
         """Count the rounds that were played, and their distinct inputs."""
         counted = [
             h
             for number, h in self._inputs.items()
-            if not self.failed_round or number <= self.failed_round.round
+            if not self.failed_round or number <= self._failed_number
         ]
         return len(counted), len(set(counted))
 
-    def _play(self, number: int) -> None:
-        try:
-            generated = self._supply.take(self._seed + number)
-        except GeneratorFailure as failure:
-            self._record(FailedRound(number, None, None, str(failure)))
-            return
-        trial = try_input(self._runner, self._plan, generated.text)
-        self._inputs[number] = hash(generated.text)
-        self.coverage.note(trial)
-        if any(result.reason is Reason.CHECKER_UNPROVEN for result in trial.results):
-            self._undecided[number] = generated
-        elif trial.fault or trial.symptoms:
-            self._record(FailedRound(number, generated, trial, trial.fault))
+    def _note(self, number: int, played: Round) -> None:
+        trial = played.trial
+        if trial and played.generated:
+            self._inputs[number] = hash(played.generated.text)
+            self.coverage.note(trial)
+        if trial and any(result.reason is Reason.CHECKER_UNPROVEN for result in trial.results):
+            self._undecided[number] = played
+        elif played.fault or (trial and trial.symptoms):
+            self._record(number, played)
 
-    def _record(self, failed_round: FailedRound) -> None:
+    def _record(self, number: int, played: Round) -> None:
         with self._lock:
-            if self.failed_round is None or failed_round.round < self.failed_round.round:
-                self.failed_round = failed_round
+            if self.failed_round is None or number < self._failed_number:
+                self.failed_round, self._failed_number = played, number
+        self._rounds.stop()

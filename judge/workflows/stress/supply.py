@@ -1,18 +1,68 @@
-"""Inputs for the search. Starting a small Python generator costs far more than running it."""
+"""The rounds of a search with a generator."""
 
 from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Iterator
 
-from judge.judging.generator import Generated, Generator
+from judge.execution.runner import Runner
+from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.planning.plan import Plan
+from judge.units import count
+from judge.workflows.stress.search import Round
+from judge.workflows.trial import try_input
 
 _BATCH = 32
 _QUICK_SECONDS = 0.03
 
 
-class InputSupply:
-    """Makes inputs in batches, once it has seen that a batch gives what single runs give."""
+class GeneratorRounds:
+    def __init__(
+        self, runner: Runner, plan: Plan, generator: Generator, seed: int, size: int | None
+    ) -> None:
+        self._runner, self._plan, self._generator = runner, plan, generator
+        self._seed, self._size = seed, size
+        self._supply = _InputSupply(generator, seed, size)
+        self._first = b""
+
+    def play(self, number: int, deadline: float) -> Round:
+        try:
+            generated = self._supply.take(self._seed + number)
+        except GeneratorFailure as failure:
+            return Round(self._plan, None, None, str(failure))
+        self._first = self._first if number else generated.text
+        trial = try_input(self._runner, self._plan, generated.text)
+        return Round(self._plan, generated, trial, trial.fault)
+
+    def stop(self) -> None:
+        """Do nothing, as an earlier round may still fail, and then that one counts."""
+
+    def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
+        hint = "Seed it with its first argument, as in srand(atoi(argv[1]))"
+        if rounds > 1 and distinct == 1:
+            yield f"the generator ignores its seed: it prints the same input for every seed. {hint}"
+        elif not self._repeats_first_input():
+            yield (
+                "the generator ignores its seed: one seed gave two different inputs."
+                f" {count(rounds, 'round')} had {count(distinct, 'distinct input')}. {hint}"
+            )
+        elif has_one_answer:
+            yield "every input had the same answer, so the generator may miss what matters"
+
+    def _repeats_first_input(self) -> bool:
+        """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
+        try:
+            return self._generator.generate(self._seed, self._size).text == self._first
+        except GeneratorFailure:
+            return False
+
+
+class _InputSupply:
+    """Makes inputs in batches, once it has seen that a batch gives what single runs give.
+
+    Starting a small Python generator costs far more than running it.
+    """
 
     def __init__(self, generator: Generator, first_seed: int, size: int | None) -> None:
         self._generator = generator

@@ -1,0 +1,1 @@
+"""Making inputs from a description, and changing inputs that exist. Nothing here runs a program."""

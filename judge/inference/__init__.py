@@ -1,0 +1,1 @@
+"""Guessing the description of an input, from samples, sources and validators."""

@@ -1,0 +1,87 @@
+"""Guessing descriptions from samples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from judge import log
+from judge.errors import JudgeError
+from judge.generating.mutation import cells
+from judge.inference.guess import Guess, Letters, Range
+from judge.inference.kinds import kind_of
+from judge.inference.naming import Naming
+from judge.inference.rules import RuleFinder
+from judge.inference.shapes import Cursor, Row, Shape, Words, consume
+from judge.inference.source_hints import SourceHints
+from judge.inference.structure import layouts
+from judge.inputs.checking import values_of
+from judge.inputs.reading import Invalid, lines_of, read
+
+_MOST_SEARCHED = 8  # Samples, and their lines, that the search for a layout looks at.
+_MOST_LINES = 1500
+_MOST_LAYOUTS = 12
+
+
+class Sample(NamedTuple):
+    text: bytes
+    answer_lines: int | None = None
+
+
+def guesses(
+    samples: Sequence[Sample], hints: SourceHints, with_rules: bool = True
+) -> Iterator[Guess]:
+    """Yield the guesses that fit every sample, the likeliest first."""
+    split = [[tuple(line.split()) for line in lines_of(one.text)] for one in samples]
+    ordered = sorted(filter(None, split), key=len)
+    searched = [one for one in ordered if len(one) <= _MOST_LINES] or ordered[:1]
+    if not searched:
+        return
+    searched = searched[:: -(-len(searched) // _MOST_SEARCHED)]
+    first_line = hints.first_names[: len(searched[0][0])]
+    likely = {at for at, name in enumerate(first_line) if name in hints.loop_bounds}
+    for shapes in layouts(searched, likely)[:_MOST_LAYOUTS]:
+        ends = (consume(shapes, Cursor(lines)) for lines in split)
+        fits_all = all(end and not end.lines_left for end in ends)
+        if fits_all and (guess := _guess(shapes, samples, split, hints, with_rules)):
+            yield guess
+
+
+def _guess(
+    shapes: Sequence[Shape],
+    samples: Sequence[Sample],
+    split: Sequence[Sequence[Words]],
+    hints: SourceHints,
+    with_rules: bool,
+) -> Guess | None:
+    naming = Naming(shapes, split, hints.first_names, [one.answer_lines for one in samples])
+    kinds = {name: kind_of(name, words, hints.words) for name, words in naming.words.items()}
+    for name in naming.texts:
+        alphabet = frozenset(" " + "".join(naming.words[name]))
+        lengths = list(map(len, naming.words[name]))
+        kinds[name] = Letters(alphabet, Range(min(lengths), max(lengths), is_size=True))
+    guess = Guess(naming.input_format, kinds, longest=_longest(hints.array_size))
+    if hints.reads_64_bits and all(isinstance(one, Row) and not one.tail for one in shapes):
+        guess = replace(guess, largest=10**18)
+    try:
+        values = [read(guess.description(), one.text) for one in samples]
+        for variable in guess.description().variables.values():
+            if variable.slot.is_counter:  # Only reading shows its values.
+                counts = [row[key] for one in values for row, key in cells(one, variable)]
+                guess = guess.with_kind(variable.name, Range(min(counts), max(counts)))
+        finder = RuleFinder(guess, values)
+        guess = finder.run() if with_rules else finder.with_sizes()
+        description = guess.description()
+    except (JudgeError, Invalid) as error:  # The samples hold what a description cannot say.
+        log.debug("a guessed format does not work: %s", error)
+        return None
+    return guess if all(values_of(description, one.text) is not None for one in samples) else None
+
+
+def _longest(array_size: int | None) -> int:
+    """Guess the longest list from the size of an array, which usually has a little to spare."""
+    if array_size is None:
+        return 1000
+    unit: int = 10 ** (len(str(array_size)) - 1)
+    return min(array_size // unit * unit, 10**5)

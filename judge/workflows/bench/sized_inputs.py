@@ -1,0 +1,51 @@
+"""Inputs of a given size, from the problem's generator or else from its description."""
+
+from __future__ import annotations
+
+from random import Random
+
+from judge.execution.runner import Runner
+from judge.generating.generator import InputGenerator
+from judge.generating.style import PLAIN
+from judge.inference.guess import Boldness
+from judge.inputs.layout import write
+from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.planning.plan import Plan
+from judge.workflows.describing import Describer
+
+_LONGEST_GUESSED = 5 * 10**6
+
+
+class DescribedInputs:
+    def __init__(self, runner: Runner, plan: Plan) -> None:
+        if (description := plan.problem.description) is None:
+            describer = Describer(runner, plan)
+            if describer.has_validator or (guess := describer.guess()) is None:
+                description, origin = describer.best()
+            else:
+                description = (
+                    guess.widened(Boldness.ROUNDER).with_longest(_LONGEST_GUESSED).description()
+                )
+                origin = "guessed from the samples"
+            runner.session.warn(
+                f"the format of the inputs is {origin}."
+                " `judge describe` shows it, and can save it for you to correct"
+            )
+        self._generator = InputGenerator(description)
+        self._generator.check_satisfiable()
+
+    def generate(self, seed: int, size: int) -> Generated:
+        values = self._generator.random(Random(seed), size, is_full=True, spreads=PLAIN)
+        if values is None:
+            raise GeneratorFailure(f"the description allows no input of size {size:,}")
+        return Generated(write(self._generator.description.layout, values), seed, size)
+
+    def largest(self, wanted: int) -> int:
+        """Give the wanted size, or else the largest one that the description allows."""
+        return min(wanted, self._generator.sizes.largest())
+
+
+def sized_inputs(runner: Runner, plan: Plan) -> Generator | DescribedInputs:
+    if plan.problem.generator:
+        return Generator(runner.session, plan.problem.generator)
+    return DescribedInputs(runner, plan)

@@ -1,0 +1,201 @@
+"""The rounds of a search with no generator.
+
+The inputs come from a description: the user's, one that a validator corrects, or a guess. A guess
+goes through stages, from the most cautious to the boldest.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+from judge.errors import JudgeError
+from judge.execution.runner import Runner
+from judge.generating.generator import InputGenerator
+from judge.inference.guess import Boldness
+from judge.inference.probing import Prober
+from judge.inputs.description import Description
+from judge.judging.generator import Generated
+from judge.planning.plan import Plan
+from judge.units import count
+from judge.workflows.describing import Describer
+from judge.workflows.stress.oracle import Oracle
+from judge.workflows.stress.schedule import ROUNDS_BEFORE_LARGE, Schedule, Stage
+from judge.workflows.stress.search import Round
+from judge.workflows.stress.strategies import Corpus, Strategy, described_strategies, text_strategy
+
+_MOST_FAILED_TRIES = 3000  # To make one input that is new, valid and answered.
+_TRUSTED_AFTER = 12
+_SPOT_CHECKS = 0.1
+_NO_SAMPLE_HINT = (
+    "Add a sample with `judge add`, or describe the input with `input_format` and `constraints`,"
+    " or give --generator FILE."
+)
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Explorer:
+    def __init__(self, runner: Runner, plan: Plan, seed: int, seconds: float | None) -> None:
+        self._session, self._problem, self._seed = runner.session, plan.problem, seed
+        self._describer = describer = Describer(runner, plan)
+        self._is_vouched = bool(plan.problem.description) or describer.has_validator
+        self._corpus = Corpus(describer.texts)
+        self._known_valid = deque(describer.texts)
+        self._replay = Strategy(
+            "known", lambda _: None, share=1
+        )  # Its counts are for those inputs.
+        self._seen: set[int] = set()
+        self._prober: Prober | None = None
+        self._lessons: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
+        self._learning = threading.Lock()
+        self._deadline = float("inf")
+        self._schedule = Schedule(list(self._stages()), seconds)
+        self._oracle = Oracle(runner, plan, describer.texts)
+
+    def _stages(self) -> Iterator[Stage]:
+        describer, note = self._describer, self._session.observer.note
+        if declared := self._problem.description:
+            InputGenerator(declared).check_satisfiable()
+            yield self._stage(declared)
+        elif found := describer.from_checktestdata():
+            note(f"The inputs follow {found[1].name}.")
+            yield self._stage(found[0])
+        elif not describer.samples:
+            cause = f"{self._problem.name} has no generator, and no sample to learn its input from"
+            raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
+        elif (guess := describer.guess()) is None:
+            note("The input's format is not known, so the judge only changes the samples a little.")
+            yield self._stage(None)
+        else:
+            note(f"The input's format is guessed from {count(len(describer.samples), 'sample')}.")
+            if self._is_vouched:
+                self._prober = prober = describer.prober(guess, self._probe)
+                self._lessons += [
+                    (len(describer.texts), prober.learn),
+                    (ROUNDS_BEFORE_LARGE, prober.learn_sizes),
+                ]
+            for boldness in [Boldness.LONGER] if self._is_vouched else Boldness:
+                wide = guess.widened(boldness)
+                yield self._stage(wide.description(), wide.shrinkable().description())
+
+    def _stage(
+        self, description: Description | None, shrinkable: Description | None = None
+    ) -> Stage:
+        describer, strategies, described = self._describer, [], None
+        if description:
+            vocabulary = describer.vocabulary(description)
+            strategies = described_strategies(InputGenerator(description, vocabulary), self._corpus)
+            described = InputGenerator(shrinkable or description, vocabulary)
+        if not description or (describer.has_validator and not self._problem.description):
+            strategies.append(text_strategy(self._corpus, describer.texts, not self._is_vouched))
+        return Stage(strategies, described)
+
+    def play(self, number: int, deadline: float) -> Round | None:
+        self._deadline = min(self._deadline, deadline)
+        random, failed_tries = Random(f"{self._seed} {number}"), 0
+        while failed_tries < _MOST_FAILED_TRIES and (
+            not self._is_over or not number + failed_tries
+        ):
+            failed_tries += 1
+            if played := self._play_known_input(random):
+                return played
+            with self._schedule.turn() as (stage, strategy):
+                if strategy and (played := self._play_new_input(stage, strategy, random)):
+                    return played
+            if strategy is None and not self._known_valid:
+                if not self._lessons:
+                    break
+                self._learn(is_urgent=True)
+        return None
+
+    def stop(self) -> None:
+        self._deadline = 0
+
+    @property
+    def _is_over(self) -> bool:
+        return self._session.pool.aborted or time.monotonic() > self._deadline
+
+    def _play_known_input(self, random: Random) -> Round | None:
+        self._learn(is_urgent=False)
+        try:
+            text = self._known_valid.popleft()
+        except IndexError:
+            return None
+        if hash(text) in self._seen:
+            return None
+        return self._judge(text, self._schedule.stage, self._replay, random, is_vouched=True)
+
+    def _play_new_input(self, stage: Stage, strategy: Strategy, random: Random) -> Round | None:
+        with strategy.lock:
+            text = strategy.make(random)
+        if text is None or hash(text) in self._seen:
+            strategy.misses += 1
+            return None
+        strategy.misses = 0
+        # A validator often takes longer than the solutions. So where it has accepted many inputs
+        # in a row, it is asked only about a few, and about each one that fails.
+        is_trusted = strategy.valid_in_a_row >= _TRUSTED_AFTER and random.random() > _SPOT_CHECKS
+        if self._is_over or not (is_trusted or self._is_valid(text, strategy)):
+            return None
+        played = self._judge(text, stage, strategy, random, self._is_vouched)
+        has_failed = played and played.trial and played.trial.symptoms
+        return None if is_trusted and has_failed and not self._is_valid(text, strategy) else played
+
+    def _is_valid(self, text: bytes, strategy: Strategy) -> bool:
+        self._seen.add(hash(text))
+        is_valid = self._describer.is_valid(text)
+        strategy.valid_in_a_row = strategy.valid_in_a_row + 1 if is_valid else 0
+        return is_valid
+
+    def _judge(
+        self, text: bytes, stage: Stage, strategy: Strategy, random: Random, is_vouched: bool
+    ) -> Round | None:
+        self._seen.add(hash(text))
+        played = self._oracle.judge(Generated(text, self._seed, None), strategy, is_vouched)
+        if played is None or played.trial is None:
+            return None
+        self._schedule.rounds += 1
+        self._corpus.add(text, played.trial.results, random)
+        return replace(played, described=stage.described)
+
+    def _learn(self, is_urgent: bool) -> None:
+        """Let one thread ask the validator for the true bounds, while the others go on."""
+        if not self._lessons or not self._learning.acquire(blocking=is_urgent):
+            return
+        try:
+            if (
+                self._prober
+                and self._lessons
+                and (is_urgent or self._schedule.rounds >= self._lessons[0][0])
+            ):
+                with suppress(_Stopped):
+                    self._lessons[0][1]()
+                self._schedule.replace(self._stage(self._prober.guess.description()))
+                self._lessons.popleft()
+        finally:
+            self._learning.release()
+
+    def _probe(self, text: bytes) -> bool:
+        if self._is_over:
+            raise _Stopped
+        if is_valid := self._describer.is_valid(text):
+            self._known_valid.append(text)  # An input at a bound is a good test too.
+        return is_valid
+
+    def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
+        yield from self._oracle.weaknesses(rounds)
+        if not self._is_vouched:
+            yield (
+                "the inputs were guessed from the samples, so they may not reach the problem's real"
+                " limits. To give those, run `judge describe --save` and correct what it saves"
+            )
+        if has_one_answer:
+            yield "every input had the same answer, so the inputs may miss what matters"

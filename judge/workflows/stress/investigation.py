@@ -1,0 +1,116 @@
+"""Confirming a failure, shrinking it, and saving it as a case."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from judge.errors import JudgeError, short_path
+from judge.execution.runner import Runner
+from judge.formats.project import ProjectFiles
+from judge.judging.generator import Generator
+from judge.model.finding import Finding
+from judge.model.report import Report
+from judge.model.summary import RunSummary
+from judge.model.verdict import ALL_ACCEPTED, Verdict
+from judge.planning.selection import Selection
+from judge.reports.assess import assess, in_order
+from judge.reports.recorder import summarise, summarise_case
+from judge.units import show_bytes
+from judge.workflows.saving import save_case
+from judge.workflows.stress.reduction import Reduction
+from judge.workflows.stress.search import Round
+from judge.workflows.trial import Trial, try_input
+
+_REPEATS = 2
+_NOT_SAVED = (
+    "It is not saved, because it may break a rule of the problem. If it is valid, add --save."
+    " If it is not, run `judge describe --save`, and correct what that saves."
+)
+
+
+class Investigation:
+    def __init__(self, runner: Runner, found: Round, generator: Generator | None) -> None:
+        self._runner, self._found, self._has_generator = runner, found, generator is not None
+        self._reduction = Reduction(runner, found, generator)
+        self._confirmed: Trial | None = None
+        self._is_flaky = False
+
+    def run(self, seconds: float) -> None:
+        self._runner.session.observer.progress("confirming; rounds:", _REPEATS, None)
+        if self._repeated(self._reduction.best):
+            self._reduction.run(seconds)
+            self._confirmed = self._repeated(self._reduction.best)
+
+    def _repeated(self, trial: Trial) -> Trial | None:
+        symptoms, again = set(trial.symptoms), trial
+        # A timeout is slow to repeat, and has been tried again already if it was borderline.
+        for _ in range(1 if trial.symptoms[0].verdict is Verdict.TLE else _REPEATS):
+            again = try_input(
+                self._runner, self._found.plan, trial.case.input.read(), is_valid=True
+            )
+            if not symptoms.intersection(again.symptoms):
+                self._is_flaky = True
+                return None
+        return again
+
+    def finding(self, interrupted: bool) -> Finding:
+        reduction, generated = self._reduction, self._found.generated
+        assert generated
+        trial, assumed = self._confirmed or reduction.best, reduction.assumed
+        remarks = ["It was interrupted while shrinking."] if interrupted else reduction.remarks
+        return Finding(
+            trial.case.input.read(),
+            generated.seed,
+            _report(self._found.plan.selection, trial),
+            len(generated.text),
+            self._is_flaky,
+            " ".join(remarks),
+            is_vouched=reduction.best is reduction.vouched,
+            assumed=(assumed.input_format, assumed.constraints) if assumed else None,
+        )
+
+    def saved(
+        self, finding: Finding, project: ProjectFiles, selection: Selection, is_asked: bool
+    ) -> Finding:
+        """Save the finding. If only a guess vouches for it, save the generator's own input."""
+        trial = self._confirmed or self._reduction.best
+        if finding.is_vouched or is_asked:
+            return _saved(finding, project, selection, trial)
+        if not self._has_generator or (own := self._reduction.vouched) is None:
+            return replace(finding, saving_remark=_NOT_SAVED)
+        finding = _saved(finding, project, selection, own)
+        size = show_bytes(len(own.case.input.read()))
+        remark = (
+            f" That is the generator's own input of {size}, which is surely valid."
+            " To save the small one, add --save."
+        )
+        return replace(
+            finding, saving_remark=finding.saving_remark + (remark if finding.saved_to else "")
+        )
+
+
+def _report(selection: Selection, trial: Trial) -> Report:
+    """Report on the failing input. Here a declared failure is a finding like any other."""
+    solutions = tuple(replace(one, expectations=ALL_ACCEPTED) for one in selection.solutions)
+    shown = replace(
+        selection, solutions=solutions, complete=False, rerun_arguments=(), outside_paths={}
+    )
+    summary = summarise(shown, [summarise_case(trial.case, 0, failed=True)])
+    return assess(RunSummary((summary,)), in_order([summary], trial.results))
+
+
+def _saved(finding: Finding, project: ProjectFiles, selection: Selection, trial: Trial) -> Finding:
+    # A case that gives some parts' answers runs only those, so the failing part must be one.
+    expected = trial.trusted if trial.symptoms[0].part in trial.trusted else {}
+    name = f"stress-{trial.case.input.digest()[:8]}"
+    case = replace(selection.problem.new_case(name, trial.case.input), expected=expected)
+    try:
+        saved = save_case(project, selection, case)
+    except JudgeError as error:
+        return replace(finding, saving_remark=f"It could not be saved: {error}")
+    where = short_path(saved.path)
+    remark = (
+        f"Saved as {saved.name} in {where}" if saved.new else f"Already {saved.name} in {where}"
+    )
+    remark += "." if expected else ", without an expected output: no answer was trusted."
+    return replace(finding, saved_to=where, saving_remark=remark)

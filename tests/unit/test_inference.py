@@ -1,0 +1,85 @@
+"""Guessing a description from samples, sources and validators."""
+
+import pytest
+
+from judge.inference.checktestdata import translated
+from judge.inference.guess import Boldness
+from judge.inference.probing import Prober
+from judge.inference.samples import Sample, guesses
+from judge.inference.source_hints import hints_from
+
+
+def guess(*samples, source=""):
+    texts = [Sample(sample.replace("|", "\n").encode() + b"\n") for sample in samples]
+    return next(guesses(texts, hints_from([source])))
+
+
+@pytest.mark.parametrize(
+    ("samples", "input_format"),
+    [
+        (["4|7 -1 2 9"], "n|a[n]"),
+        (["3 100|7 1 2|9 8 7"], "n m|a[n]|b[n]"),
+        (["4|1 2|2 3|2 4"], "n|n-1 lines: u v"),
+        (["4 2|1 2 70|3 4 15", "2 1|1 2 9"], "n m|m lines: u v w"),
+        (["2 5|1 2 3 4 5|6 7 8 9 9"], "n m|n lines: a[m]"),
+        (["3|2|5 6|1|7|3|1 2 9"], "t|t tests:|  n|  a[n]"),
+        (["3|7 8 9|2|5 5|0"], 'n tests until "0":|  m|  a[m]'),
+        (["5 4|9 8 7 6 5|add 3 70|get 2|get 1|add 1 40"], 'n m|a[n]|m lines: "add" x y | "get" z'),
+        (["2|pea soup|tea with milk"], "t|t tests: s"),
+    ],
+)
+def test_the_layout_is_found(samples, input_format):
+    assert guess(*samples).input_format.replace("\n", "|") == input_format + "|"
+
+
+def test_a_source_names_the_values_and_says_which_is_the_count():
+    source = "int main() { cin >> towns >> roads; for (int i = 0; i < roads; i++) cin >> a >> b; }"
+    assert "roads lines:" in guess("3 3|1 2|2 3|3 1", source=source).input_format
+
+
+@pytest.mark.parametrize(
+    ("samples", "rules"),
+    [
+        (["6|1 2|2 3|2 4|5 4|6 1"], ["1 <= u, v <= n", "tree(u, v)"]),
+        (["5|3 1 2 5 4"], ["permutation(a)"]),
+        (["7|1 3 3 8 20 21 90"], ["sorted(a)"]),
+        (["2 3|.#.|##.", "1 2|.."], ["s matches [#.]{m}"]),
+    ],
+)
+def test_even_a_bold_guess_keeps_what_is_seldom_chance(samples, rules):
+    assert set(rules) <= set(guess(*samples).widened(Boldness.LARGE).constraints().split("\n"))
+
+
+def test_only_a_cautious_guess_keeps_what_may_be_chance():
+    found = guess("3|70 20 50")
+    assert found.constraints() == "n = 3\n20 <= a <= 70\ndistinct(a)\n"
+    assert found.widened(Boldness.ROUNDER).constraints() == "1 <= n <= 40\n1 <= a <= 100\n"
+
+
+def test_a_validator_corrects_the_bounds_and_the_rules():
+    def accepts(text):
+        (n, k), a = (list(map(int, line.split())) for line in text.decode().split("\n")[:2])
+        return 2 <= n == len(a) <= 5000 and 0 <= k <= n and -47 <= min(a) <= max(a) <= 10**9
+
+    sample = "4 2|10 20 35 70"
+    prober = Prober(guess(sample), [sample.replace("|", "\n").encode()], accepts, [])
+    prober.learn()
+    prober.learn_sizes()
+    lines = set(prober.guess.constraints().split("\n"))
+    assert {"2 <= n <= 5000", "-47 <= a <= 10^9", "n >= m"} <= lines
+    assert not lines & {"sorted(a)", "distinct(a)"}
+
+
+def test_a_checktestdata_file_is_translated():
+    source = b"""INT(1, 10^5, n) SPACE INT(0, n, m) NEWLINE  # A comment.
+        REP(n, SPACE) INT(-5, 5) END NEWLINE
+        REPI(i, m) INT(1, n, x[i]) SPACE FLOATP(0, 1, 2, 2) SPACE REP(n) REGEX("[.#]") END NEWLINE END
+        IF(m > 0) ASSERT(UNIQUE(x)) END
+        EOF"""
+    found = translated(source, [b"2 1\n0 0\n2 0.50 .#\n"])
+    assert found.input_format == "n m\nx[n]\nm lines:\n  x2 x3 s\n"
+    assert found.constraints.split("\n") == [
+        *("1 <= n <= 10^5", "0 <= m <= n", "-5 <= x <= 5", "1 <= x2 <= n", "0 <= x3 <= 1"),
+        *("x3 has 2 decimals", "s matches [.#]{n}", "distinct(x2)", ""),
+    ]
+    assert translated(b"INT(1, 2, k) IF(k == 1) SPACE INT(1, 9) END NEWLINE", [b"2\n"]) is None
