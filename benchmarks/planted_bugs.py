@@ -1,6 +1,7 @@
 """Everyday bugs, each with an ordinary generator, a right solution and a wrong one.
 
-`in_cpp` is the same generator in C++, after `CPP_START`. `smallest` is the fewest words in any failing input that the generator can print.
+`in_cpp` is the same generator in C++.
+`smallest` is the fewest words in any failing input that the generator can print.
 """
 
 from __future__ import annotations

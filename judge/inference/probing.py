@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
+from judge import log
 from judge.errors import JudgeError
 from judge.generating.drawing import as_value
 from judge.generating.generator import InputGenerator
@@ -29,13 +30,13 @@ _ROUND = (
 _LARGE_SIZES = (2000, 5000, 10**4, 5 * 10**4, 10**5, 2 * 10**5, 10**6)
 _TRIES = 3
 _RULE_TRIES = 6
-_MOST_GUESSES = 5
+_MOST_GUESSES = 6
 
 
 def best_guess(guesses: Iterable[Guess], accepts: Accepts) -> Guess | None:
     """Choose the first guess whose inputs are mostly accepted, or else the best of a few."""
     shares: list[tuple[float, Guess]] = []
-    for guess in islice(guesses, _MOST_GUESSES):
+    for guess in islice(_with_variants(guesses), _MOST_GUESSES):
         # Counts must vary for a wrong layout to show, and chance rules would hold them still.
         rules = tuple(rule for rule in guess.rules if rule.kept_until > Boldness.SAMPLES)
         kinds = {name: _with_room(kind) for name, kind in guess.kinds.items()}
@@ -49,6 +50,17 @@ def best_guess(guesses: Iterable[Guess], accepts: Accepts) -> Guess | None:
         if shares[-1][0] >= 0.7:
             break
     return max(shares, key=lambda one: one[0])[1] if shares else None
+
+
+def _with_variants(guesses: Iterable[Guess]) -> Iterator[Guess]:
+    """After each guess, give it again without words whose length equals a number only by chance."""
+    for guess in guesses:
+        yield guess
+        fixed = {
+            n for n, k in guess.kinds.items() if isinstance(k, Letters) and k.length.is_category
+        }
+        if any(rule.bounds in fixed for rule in guess.rules):
+            yield replace(guess, rules=tuple(one for one in guess.rules if one.bounds not in fixed))
 
 
 def _with_room(kind: Range | Letters | str) -> Range | Letters | str:
@@ -73,6 +85,9 @@ class Prober:
         for _ in range(2):  # A rule may hide a range, and a range may hide a rule.
             for rule in self.guess.rules:
                 if rule.text not in settled and (holds := self._is_needed(rule)) is not None:
+                    log.debug(
+                        "the validator %s `%s`", "needs" if holds else "does not need", rule.text
+                    )
                     settled.add(rule.text)
                     self.guess = self.guess if holds else _without(self.guess, rule)
             for name in self.guess.kinds:
@@ -90,12 +105,22 @@ class Prober:
                     if not self._allows(name, size):
                         break
 
+    def hopeful(self) -> Guess:
+        """Allow more sizes than were learned, as an unknown rule may have refused the probes."""
+        guess, quick = self.guess, [number for number in self._named if number <= QUICK_SIZE]
+        for name, kind in self.guess.kinds.items():
+            span = _span(kind)
+            if span and span.is_size and span.high < QUICK_SIZE and span.high not in self._named:
+                guess = _with_span(guess, name, min(span.low, 1), max([4 * span.high, *quick]))
+        return guess
+
     def _is_needed(self, rule: Rule) -> bool | None:
         """Whether inputs that break only this rule are refused. It is None if none can be made."""
         strict, refused = self.guess, 0
         for boldness in (Boldness.SAMPLES, Boldness.LONGER, Boldness.ROUNDER):
             wide = replace(strict.widened(boldness), rules=strict.rules)
-            with_rule = wide.description()
+            bounds = (one for one in strict.rules if one.bounds and one != rule)
+            with_rule = replace(wide, rules=(*bounds, rule)).description()
             broken = (
                 one
                 for one in self._inputs(_without(wide, rule))
@@ -194,6 +219,8 @@ class Prober:
                     yield write(layout, values)
         for spreads in (PLAIN,) if is_large else (PLAIN, LOW_SPREAD):
             values = fixed.random(self._random, 3, spreads=spreads)
+            if values is None and span.is_size:  # Many edges need many vertices.
+                values = fixed.random(self._random, value, is_full=True, spreads=PLAIN)
             if values and cells(values, variable):
                 yield write(layout, values)
 

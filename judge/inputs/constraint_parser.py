@@ -29,7 +29,7 @@ from judge.inputs.expressions import (
 )
 from judge.inputs.format_parser import parse_format
 from judge.inputs.layout import Array, Layout, Line, Repeat, Slot, nodes_of
-from judge.inputs.notation import NAME, QUOTED, Passage, Statement, plain_signs
+from judge.inputs.notation import NAME, QUOTED, Passage, Statement, constraints_in, plain_signs
 from judge.inputs.patterns import one_of, parse_pattern
 
 _NAMES = rf"(?P<names>{NAME}(?: *, *{NAME})*)"
@@ -39,7 +39,6 @@ _DECIMALS = re.compile(
     rf"{_NAMES} +(?:has|have) +(?P<up_to>up to +)?(?P<n>[0-9]{{1,2}}) +decimals?"
 )
 _PROPERTY = re.compile(r"(?P<kind>[a-z]+) *\((?P<arguments>[^()]*)\)")
-_INDEX_RANGE = re.compile(r"\( *[01] *<= *[ijk] *(?:<=?|,)[^()]*\)$")  # As in (1 <= i <= n).
 _NO_NEWS = re.compile(r"all (?:input )?values (?:in (?:the )?input )?are integers", re.IGNORECASE)
 _USUAL_DECIMALS = 3
 _EXAMPLES = "Constraints look like `1 <= n <= 100`, `s matches [a-z]+` and `distinct(a)`."
@@ -52,7 +51,8 @@ def parse_description(input_format: Passage, constraints: Passage) -> Descriptio
     others = [one for one in constraints.statements() if not parser.read_type(one)]
     parser.assume_words(others)
     for statement in others:
-        parser.read_rule(statement)
+        for text in constraints_in(plain_signs(statement.text)):
+            parser.read_rule(text, statement)
     _check_counts(layout, parser.variables)
     description = Description(
         input_format.text,
@@ -114,9 +114,7 @@ class _ConstraintParser:
                     one.rule = statement
                     one.pattern = parse_pattern(r"\S+", statement, lambda _: Constant(1))
 
-    def read_rule(self, statement: Statement) -> None:
-        text = _INDEX_RANGE.sub("", plain_signs(statement.text).rstrip(".,;")).strip()
-        text = re.sub(r"^[-*•] +(?=.)", "", text)  # A bullet.
+    def read_rule(self, text: str, statement: Statement) -> None:
         if found := _PROPERTY.fullmatch(text):
             self._read_property(found["kind"], found["arguments"], statement)
         elif not _NO_NEWS.fullmatch(text):
@@ -176,8 +174,9 @@ class _ConstraintParser:
                 self._note_decimals(left, right)
                 self._note_decimals(right, left)
                 tests.append(Binary(sign, left, right))
-            if len(rights) > 1 and parser.next in COMPARISONS:
-                _refuse_two_chains(rights, statement)
+            if len(rights) > 1 and not all(one.names for one in rights):
+                hint = "Write one constraint on each line, and numbers without commas."
+                raise statement.error("a comma here has no clear meaning", hint)
             lefts = rights
         return tests + self._comparisons(parser, statement) if parser.take("and") else tests
 
@@ -217,12 +216,6 @@ class _ConstraintParser:
         scope = scope if variables[0].slot.array else scope[:-1]
         names = tuple(one.name for one in variables)
         self.properties.append(Property(kind, names, columns, statement, scope))
-
-
-def _refuse_two_chains(middle: list[Expression], statement: Statement) -> None:
-    """Refuse `1 <= k <= n, 1 <= m`, which would be read as one chain."""
-    if not all(one.names for one in middle):
-        raise statement.error("it holds several constraints", "Write one on each line.")
 
 
 def _check_counts(layout: Layout, variables: dict[str, Variable]) -> None:

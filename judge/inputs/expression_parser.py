@@ -70,6 +70,7 @@ class ExpressionParser:
             raise self.unexpected("the end")
 
     def unexpected(self, wanted: str, hint: str = "") -> JudgeError:
+        hint = "Write it without this TeX command." if self.next == "\\" else hint
         found = f"found `{self.next}`" if self.next else "the line ends"
         return self._statement.error(f"expected {wanted}, but {found}", hint)
 
@@ -156,7 +157,7 @@ class ExpressionParser:
             if name == "i":
                 return Name(POSITION)
             known = [name for name in self._slots if re.fullmatch(NAME, name)]
-            hint = suggest(name, [*known, *_FUNCTIONS]) if known else ""
+            hint = suggest(name.swapcase() if name.swapcase() in known else name, known)
             raise self._statement.error(f"`{name}` is not a variable that is known here", hint)
         indexes: list[str] = []
         while self.next in ("_", "["):

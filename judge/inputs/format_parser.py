@@ -19,7 +19,7 @@ _WORD = re.compile(rf"{QUOTED}|{NAME}(?:\[[^\[\]]*\])*(?![^\s|])|\||[^\s|]+")
 _GRID = re.compile(rf"({NAME})\[([^\[\]]+)\](\[[^\[\]]*\])")
 _SUBSCRIPT = r"_(?:\{[^{}]*\}|[^\W_]+)"
 _DOTTED = re.compile(
-    rf"([^\W\d_]+)_\{{?([0-9])\}}?,? *(?:\1{_SUBSCRIPT},? *)*\.\.\.,? *\1({_SUBSCRIPT})"
+    rf"([^\W\d_]+)_\{{?([0-9])\}}?,? *(?:\1{_SUBSCRIPT},? *)*\.\.\. *,? *\1({_SUBSCRIPT})"
 )
 _DEEPEST = 8
 _LIST_HINT = "Write a list on one line as a[n], and repeated lines as `n lines: u v`."

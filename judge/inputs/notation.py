@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
@@ -11,12 +12,15 @@ from judge.errors import JudgeError, Place
 NAME = r"[^\W\d]\w*'?"
 QUOTED = r'"[^"]*"'
 _SIGNS = {
-    r"\\leq?(?:slant)?(?![a-z])|≤|⩽|≦": "<=",
+    r"\\[lc]?dots|\u2026|\u22ef": " ... ",
+    r"\\leq?(?:slant)?(?![a-z])|=<|≤|⩽|≦": "<=",
     r"\\geq?(?:slant)?(?![a-z])|≥|⩾|≧": ">=",
-    r"\\neq?(?![a-z])|≠|<>": "!=",
+    r"\\neq?(?![a-z])|\\not *=|≠|<>": "!=",
+    r"\\(?:text|math)[a-z]*\{([^{}]*)\}": r"\1",
+    r"\\ell(?![a-z])|\u2113": "l",
+    r"\\left|\\right": "",
     r"\\lt(?![a-z])": "<",
     r"\\gt(?![a-z])": ">",
-    r"\\[lc]?dots|\u2026|\u22ef": " ... ",
     r"\\vdots|\u22ee": ":",
     r"\*\*": "^",
     r"\\cdot|\\times|[\u00b7\u22c5\u00d7]": "*",
@@ -28,6 +32,8 @@ _SIGNS = {
     r"\\[,;! ]|\\quad|[\u2009\u202f\u00a0\t]": " ",
     r"\$|\u200b|\\(?=[{}])": "",
 }
+_COMMENT = re.compile(r"^\s*# .*|\s# +[^\W\d]{2}[^\"\]}]*$")
+_COMPARISON = re.compile("[<>!=]=|[<>=]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘ", "0123456789ijnm")
 
@@ -52,11 +58,32 @@ class Passage(NamedTuple):
     def statements(self) -> Iterator[Statement]:
         """Yield each line that is not empty or a comment."""
         for offset, line in enumerate(self.text.expandtabs(4).split("\n")):
-            text, place = line.strip(), self.place
+            text, place = _COMMENT.sub("", line).strip(), self.place
             if place and place.line:
                 place = Place(place.path, place.line + offset)
-            if text and not text.startswith("# "):
+            if text:
                 yield Statement(text, len(line) - len(line.lstrip()), place)
+
+
+def constraints_in(text: str) -> list[str]:
+    """Take the constraints out of a line such as `(1 <= n <= 9, 1 <= a_i <= n for all i).`"""
+    text = re.sub(r"^[-*•] +(?=.)|\bfor (?:all|each|every) .*", "", text).rstrip(".,; ")
+    text = re.sub(r"(?<=.)\( *[01] *<= *[ijk] *(?:<=?|,)[^()]*\)$", "", text).strip()
+    depths = list(accumulate((letter in "({[") - (letter in ")}]") for letter in text))
+    if text[:1] == "(" and text[-1] == ")" and all(depths[:-1]):
+        text, depths = text[1:-1], [depth - 1 for depth in depths[1:-1]]
+    found, start = [], 0
+    for at in (at for at, letter in enumerate(text) if letter in ",;" and not depths[at]):
+        before, after = text[start:at], text[at + 1 :]
+        # In `1 <= u, v <= n`, the comma only lists two variables.
+        signs, is_new = len(_COMPARISON.findall(before)), re.match(r" *-?[0-9][^,]*[<>=]", after)
+        is_ended = is_new or (signs > 1 and re.search(r"[0-9)] *$", before))
+        if '"' not in text and (
+            text[at] == ";" or (signs and _COMPARISON.search(after) and is_ended)
+        ):
+            found.append(before.strip())
+            start = at + 1
+    return [*found, text[start:].strip()]
 
 
 def plain_signs(text: str) -> str:

@@ -110,9 +110,7 @@ class _Reader:
             if isinstance(word, Array):
                 length = _count(word.length, known) if word.length else len(texts) - at
                 if len(texts) - at < length or (word is words[-1] and len(texts) - at > length):
-                    cause = (
-                        f"the length of `{word.name}` is {len(texts) - at:,}, and not {length:,}"
-                    )
+                    cause = f"`{word.name}` needs {length:,} words, but has {len(texts) - at:,}"
                     raise _Mismatch(cause, at)
                 found[whole(word.name)] = _values(variable, texts[at : at + length], known, at)
                 if not word.length:
@@ -127,12 +125,12 @@ class _Reader:
                 if not variable.pattern or not variable.pattern.matcher(known)(""):
                     raise _Mismatch(f"`{word.name}` is missing", at)
                 texts.append("")
-            known[word.name] = found[word.name] = _values(variable, texts[at : at + 1], known, at)[
-                0
-            ]
+            (value,) = _values(variable, texts[at : at + 1], known, at)
+            known[word.name] = found[word.name] = value
             at += 1
         if at < len(texts):
-            raise _Mismatch(f"`{_cut(texts[at])}` is one value too many", at)
+            cause = f"the line should end after {at:,} of its {len(texts):,} words"
+            raise _Mismatch(cause, at)
         return found
 
 

@@ -124,8 +124,10 @@ def test_a_description_validates_cases(space):
     outcome = folder(space, a_yaml=LIST % 3).run("a.py")
     assert outcome.only["verdict"] == "JE"
     assert "line 1: n = 4, which breaks `1 <= n <= 3`" in outcome.only["message"]
-    refused = stress(space)
-    assert refused.status == 2 and "a1.in: the case 'a1' does not fit" in refused.err
+    narrowed = stress(space, "--no-save")
+    assert narrowed.status == 1 and "no input will be like the case 'a1'" in narrowed.err
+    refused = stress(folder(space, a1_in="4\n1.5 1 1 1\n", a_yaml=LIST % 9))
+    assert refused.status == 2 and "a.yaml:2: the case 'a1' does not fit" in refused.err
 
 
 def test_a_bad_description_is_refused_with_its_line(space):

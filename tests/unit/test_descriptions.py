@@ -199,7 +199,7 @@ def test_a_tree_shrinks_to_the_star_that_matters():
             "line 3: a[2] = 6000000000, which breaks `-1e9 <= a <= 1e9`",
         ),
         (trees, "1\n3 2\n5 6 7\n1 2\n2 1\nabc", "line 5: the edge 2 1 closes a cycle"),
-        (trees, "1\n2 1\n5\n", "line 3: the length of `a` is 1, and not 2"),
+        (trees, "1\n2 1\n5\n", "line 3: `a` needs 2 words, but has 1"),
         (trees, "1\n2 1\n5 6\n1 2\nabc", "line 5: s = `abc` breaks `s matches [a-z]{n}`"),
         (trees, "2\n2 1\n5 6\n1 2\nab", "line 6: the input ends too soon"),
         (trees, "1\n2 1\n5 6\n1 2\nab\n0", "line 6: the input should have ended"),
@@ -221,6 +221,32 @@ def test_an_invalid_input_gets_its_line_and_constraint(example, text, message):
     assert message in objection(described(*EXAMPLES[example]), text.encode())
 
 
+@pytest.mark.parametrize(
+    "constraints",
+    [
+        r"($2 \leq n \leq 1\,000$, $1 \leq \ell \leq n(n-1)/2$).;$1 \le a_i \le 6$ for all $i$",
+        "2 <= n <= 1,000, 1 <= l  # how many;1 =< a <= 6;l <= (n^2 - n) / 2",
+        "- 2 ≤ n ≤ 10³;- 1 ≤ l, a[i];- a_i < 7 (1 ≤ i ≤ n);2l <= n*n - n",
+    ],
+)
+def test_constraints_can_be_pasted(constraints):
+    description = described(r"$n$ $\ell$;$a_1, a_2, \ldots, a_n$", constraints)
+    texts = (
+        b"3 3\n1 6 2",
+        b"3 4\n1 6 2",
+        b"3 3\n1 7 2",
+        b"1000 9\n" + b"1 " * 1000,
+        b"1001 9\n" + b"1 " * 1001,
+    )
+    assert [objection(description, text) is None for text in texts] == [
+        True,
+        False,
+        False,
+        True,
+        False,
+    ]
+
+
 def test_line_ends_and_spare_spaces_do_not_matter():
     assert objection(described(*EXAMPLES[parents]), b"3 \r\n1  2\r\n\r\n") is None
 
@@ -240,7 +266,7 @@ def test_line_ends_and_spare_spaces_do_not_matter():
             "a.yaml:21: in `1 <= sise`: `sise` is not a variable that is known here\nDid you mean 'size'?",
         ),
         ("n", "5 <= n;n <= 3", "no value of `n` satisfies this and `5 <= n`"),
-        ("n m", "1 <= n <= 9, 1 <= m <= 9", "Write one"),
+        ("n", "1 <= n <= 250,500", "numbers without commas"),
         ("n;a[n]", "1<=n<=9;a_i != a_j", "Write distinct(a)"),
         ("n;a[n]", "1<=n<=9;a[i] < a[i+1]", "Write distinct(a)"),
         ("n;a[n]", "1<=n<=9;unique(a)", "`unique` is not a property"),

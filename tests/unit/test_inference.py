@@ -70,6 +70,23 @@ def test_a_validator_corrects_the_bounds_and_the_rules():
     assert not lines & {"sorted(a)", "distinct(a)"}
 
 
+def test_a_validator_keeps_the_bounds_of_a_graph_that_need_not_be_connected():
+    def accepts(text):
+        (n, m), *edges = (list(map(int, line.split())) for line in text.decode().splitlines())
+        return (
+            2 <= n <= 50
+            and m == len(edges) <= 99
+            and all(0 <= end < n for edge in edges for end in edge)
+        )
+
+    samples = ["5 4|0 1|0 3|1 2|2 4", "3 3|0 1|0 2|1 2"]
+    prober = Prober(
+        guess(*samples), [one.replace("|", "\n").encode() for one in samples], accepts, []
+    )
+    prober.learn()
+    assert prober.guess.constraints() == "2 <= n <= 50\n0 <= m <= 99\n0 <= u, v < n\n"
+
+
 def test_a_checktestdata_file_is_translated():
     source = b"""INT(1, 10^5, n) SPACE INT(0, n, m) NEWLINE  # A comment.
         REP(n, SPACE) INT(-5, 5) END NEWLINE

@@ -178,7 +178,10 @@ class Explorer:
             ):
                 with suppress(_Stopped):
                     self._lessons[0][1]()
-                self._schedule.replace(self._stage(self._prober.guess.description()))
+                stage = self._stage(self._prober.guess.description())
+                if (hopeful := self._prober.hopeful()) != self._prober.guess:
+                    stage.strategies.extend(self._stage(hopeful.description()).strategies)
+                self._schedule.replace(stage)
                 self._lessons.popleft()
         finally:
             self._learning.release()

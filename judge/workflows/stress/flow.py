@@ -16,11 +16,13 @@ from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit
 from judge.formats.project import ProjectFiles
 from judge.inputs.checking import objection
+from judge.inputs.reading import Invalid, read
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
 from judge.judging.session import Session
 from judge.model.finding import StressReport
 from judge.model.gaps import Gap
+from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
@@ -32,6 +34,10 @@ from judge.workflows.stress.supply import GeneratorRounds
 
 _LARGEST_CHECKED = 100_000
 _FEW_ROUNDS = 20
+_FORMAT_HINT = (
+    "A list on one line is `a[n]`. A decimal needs bounds such as `0.0 <= x <= 1.0`. A word, or a"
+    " row of a grid, needs a constraint such as `s matches [a-z]+`."
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def stress(
     if generator:
         source = GeneratorRounds(runner, plan, generator, options.seed, options.size)
     else:
-        _check_cases(selection)
+        _check_cases(session, selection.problem)
         source = Explorer(runner, plan, options.seed, options.seconds)
     search = Search(runner, source)
     finding, interrupted = None, False
@@ -114,16 +120,21 @@ def stress(
     )
 
 
-def _check_cases(selection: Selection) -> None:
-    """Refuse a description that the problem's own cases do not fit, as one of the two is wrong."""
-    description = selection.problem.description
-    for case in selection.problem.cases if description else ():
-        is_small = len(case.input.head(_LARGEST_CHECKED + 1)) <= _LARGEST_CHECKED
-        if description and is_small and (fault := objection(description, case.input.read())):
-            cause = f"the case '{case.name}' does not fit the description: {fault}"
-            raise JudgeError(
-                cause, case.place, "Correct `input_format` and `constraints`, or the case."
-            )
+def _check_cases(session: Session, problem: Problem) -> None:
+    """Refuse a format that the problem's own cases do not have. Constraints may be narrower."""
+    description = problem.description
+    for case in problem.cases if description else ():
+        text = case.input.head(_LARGEST_CHECKED + 1)
+        if not description or len(text) > _LARGEST_CHECKED:
+            continue
+        try:
+            read(description, text)
+        except Invalid as invalid:
+            cause = f"the case '{case.name}' does not fit this format: {invalid}"
+            raise JudgeError(cause, description.layout[0].statement.place, _FORMAT_HINT) from None
+        if fault := objection(description, text):
+            session.warn(f"no input will be like the case '{case.name}': {fault}")
+            return
 
 
 def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]) -> Plan:

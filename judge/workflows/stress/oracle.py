@@ -16,6 +16,7 @@ from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
+from judge.reports.text import cut, escape
 from judge.units import count
 from judge.workflows.stress.search import Round
 from judge.workflows.stress.strategies import Strategy
@@ -71,9 +72,8 @@ class Oracle:
             is_slow = failure.verdict in _TOO_SLOW
             strategy.unanswered += is_slow
             if is_vouched and not (is_slow or is_large) and not self._crash:
-                self._crash = (
-                    f"gets {failure.verdict} on the valid input {decode(generated.text[:80])!r}"
-                )
+                shown = cut(escape(decode(generated.text[:200])), 80)
+                self._crash = f'gets {failure.verdict} on the input "{shown}"'
             if not is_vouched or not (is_slow or is_large):
                 return self._discard()
             plan, kept = (
@@ -143,6 +143,9 @@ class Oracle:
         if self._fault:
             yield f"some inputs could not be judged: {self._fault}"
         if self._crash:
-            yield f"the reference, {name}, {self._crash}, so such inputs were not judged"
+            yield (
+                f"the reference, {name}, {self._crash}, so such inputs were not judged."
+                " It has a bug, or else the input breaks a rule that the judge does not know"
+            )
         elif self._discarded > rounds:
             yield f"the reference failed on {count(self._discarded, 'input')}, which were left out"

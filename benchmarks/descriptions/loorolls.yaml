@@ -1,0 +1,4 @@
+input_format: |
+  l n
+constraints: |
+  1 <= n <= l <= 10^10

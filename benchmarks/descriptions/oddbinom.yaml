@@ -1,0 +1,4 @@
+input_format: |
+  n
+constraints: |
+  1 <= n <= 10^11
