@@ -22,6 +22,7 @@ import yaml
 from harness import JUDGE, show, workspace
 
 LANGUAGES = (".c", ".cc", ".cpp", ".py")
+TOO_SLOW = "time_limit_exceeded"
 VALIDATORS = ("input_validators", "input_format_validators")
 # So that a wrong submission is refuted for its answers, and not for being in Python.
 GENEROUS_SECONDS = 10
@@ -71,7 +72,11 @@ def attempt(
     package: Path, wrong: str, right: str, options: list[object], given: str, folder: Path
 ) -> Attempt:
     copy = stripped(package, folder / given / package.name, [wrong, right], given == "validator")
-    report = judge("stress", copy, "-s", wrong, "--reference", right, "--no-save", *options)
+    command = ["stress", copy, "-s", wrong, "--no-save", *options]
+    report = judge(*command, "--reference", right)
+    results = (report.get("finding") or {}).get("results", [])
+    if wrong.startswith(TOO_SLOW) and any(one["verdict"] == "WA" for one in results):
+        report = judge(*command)  # A wrong answer ended the search. With no reference, none can.
     if not (finding := report.get("finding")) or finding["flaky"]:
         return Attempt(None, False, report.get("rounds", 0), (report.get("error") or "")[-200:])
     (folder / "found.txt").write_text(finding["input"])
@@ -82,7 +87,7 @@ def attempt(
 
 
 def attempts(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Attempt]]:
-    kind = "time_limit_exceeded" if arguments.too_slow else "wrong_answer"
+    kind = TOO_SLOW if arguments.too_slow else "wrong_answer"
     for package in arguments.packages:
         description = arguments.descriptions / f"{package.name}.yaml"
         if arguments.given == "description" and not description.exists():

@@ -12,7 +12,8 @@ from judge.generating.builder import build
 from judge.generating.chooser import Chooser
 from judge.generating.drawing import DeadEnd
 from judge.generating.sizes import Sizes
-from judge.generating.style import ANY_SPREAD, PLAIN, Spread, Style, Vocabulary
+from judge.generating.style import ANY_SPREAD, PLAIN, Spread, Style
+from judge.generating.word_style import Vocabulary
 from judge.inputs.description import Description
 from judge.inputs.expressions import Values
 from judge.inputs.notation import Statement

@@ -54,7 +54,7 @@ def mutated(generator: InputGenerator, values: Values, random: Random) -> Values
 
 def _nudged(style: Style, variable: Variable, value: Any) -> Any:
     if variable.pattern:
-        return style.changed(value, variable)
+        return style.words.changed(value, variable)
     units, random = as_units(variable, value), style.random
     step = random.choice((1, 1, 2, random.randint(1, 10), abs(units) // 10 + 1))
     options = (

@@ -1,9 +1,8 @@
-"""Random choices that go for bugs: ties, bounds, runs, small alphabets and known words."""
+"""Random choices that go for bugs: ties, bounds, runs and shapes."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from enum import Enum, auto
 from random import Random
 from typing import Any
@@ -11,9 +10,11 @@ from typing import Any
 from judge.generating.chooser import Chooser, nth_simplest
 from judge.generating.graphs import edges
 from judge.generating.sizes import Sizes
+from judge.generating.word_style import Vocabulary, WordStyle
 from judge.inputs.description import Property, Variable
 from judge.inputs.expressions import Values
 
+_SHORT_WORD = 30  # Up to this length, a word does not grow with the input.
 _ALWAYS_ROOM = 6  # A small size bounds each count, and not their product.
 
 
@@ -32,15 +33,6 @@ class Spread(Enum):
 ANY_SPREAD = (*Spread, Spread.UNIFORM)
 LOW_SPREAD = (Spread.TINY, Spread.SMALL)  # Even a slow reference can answer these.
 PLAIN = (Spread.UNIFORM,)  # Also with no ties, runs or other shapes, and with a single test.
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """Values that may mean something to the problem."""
-
-    numbers: Sequence[int] = ()
-    words: Sequence[str] = ()
-    seen: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Each word's sample values.
 
 
 class Style(Chooser):
@@ -65,10 +57,7 @@ class Style(Chooser):
         self._is_greedy = not self._is_plain and random.random() < 0.4
         self._width = random.choice((2, 2, 3, 4, 6))
         self._spreads: dict[str, Spread] = {}
-        self._alphabets: dict[str, tuple[str, list[float]]] = {}
-        self._earlier: dict[str, list[str]] = {}
-        self._reuse = 0 if self._is_plain else random.choice((0, 0, 0.2, 0.5, 0.9))
-        self._borrow = 0 if self._is_plain else random.choice((0, 0.1, 0.5, 0.9))
+        self.words = WordStyle(random, vocabulary, self._is_plain)
 
     def pick(self, options: int) -> int:
         return self.random.randrange(options)
@@ -204,74 +193,11 @@ class Style(Chooser):
         return [None] * count
 
     def word(self, variable: Variable, shortest: int, longest: int, known: Values) -> str:
-        assert variable.pattern
-        random, earlier = self.random, self._earlier.setdefault(variable.name, [])
-        most = self._most(variable, shortest, longest, known)
-        word = None
-        if earlier and random.random() < self._reuse:
-            word = random.choice(earlier)
-            word = self.changed(word, variable) if random.random() < 0.3 else word
-        elif random.random() < self._borrow:
-            word = self._borrowed(variable, most)
-        if (
-            word is None
-            or not shortest <= len(word) <= longest
-            or not variable.pattern.matcher(known)(word)
-        ):
-            length = (
-                self._count(shortest, most) if longest > 30 else random.randint(shortest, longest)
-            )
-            word = self.spell(variable.pattern.piece, length, known)
-        earlier.append(word)
-        return word
-
-    def _borrowed(self, variable: Variable, most: int) -> str | None:
-        """Use a word from the samples or the sources: whole, slightly changed, or among others."""
-        if not (word := self.known_word(variable)):
-            return None
-        while self.random.random() < 0.3:
-            word = self.changed(word, variable)
-        while len(word) < most and self.random.random() < 0.3:
-            word += self.known_word(variable)
-        return word
-
-    def known_word(self, variable: Variable) -> str:
-        assert variable.pattern
-        letters = set(variable.pattern.alphabet)
-        named = [word for word in self._vocabulary.words if letters.issuperset(word)]
-        groups = [group for group in (self._vocabulary.seen.get(variable.name), named) if group]
-        return self.random.choice(self.random.choice(groups)) if groups else ""
-
-    def changed(self, word: str, variable: Variable) -> str:
-        """Insert, remove, replace, swap or repeat a part of a word."""
-        assert variable.pattern
-        random = self.random
-        start = random.choice(
-            (0, len(word), random.randint(0, len(word)), random.randint(0, len(word)))
-        )
-        end = min(start + random.choice((1, 1, 2, random.randint(1, len(word) + 1))), len(word))
-        part, letter = word[start:end], self.letters(variable.pattern.alphabet or " ", 1)
-        known = self.known_word(variable)
-        new = random.choice(("", letter, letter + part, part[::-1], part * 2, known, known + part))
-        return word[:start] + new + word[end:]
+        if longest > _SHORT_WORD:
+            wanted = self._count(shortest, self._most(variable, shortest, longest, known))
+        else:
+            wanted = self.random.randint(shortest, longest)
+        return self.words.of_length(variable, range(shortest, longest + 1), wanted, known)
 
     def letters(self, alphabet: str, length: int) -> str:
-        random = self.random
-        if alphabet not in self._alphabets:
-            few = "".join(random.sample(alphabet, min(random.randint(1, 3), len(alphabet))))
-            chosen = (
-                alphabet
-                if self._is_plain
-                else random.choice((alphabet, alphabet, alphabet[:2], alphabet[:3], few))
-            )
-            skew = 0 if self._is_plain else random.choice((0, 0, 3))
-            self._alphabets[alphabet] = chosen, [random.random() ** skew + 0.001 for _ in chosen]
-        chosen, weights = self._alphabets[alphabet]
-        shape = 1.0 if self._is_plain or length < 4 else random.random()
-        if shape < 0.2:  # It repeats itself.
-            unit = "".join(random.choices(chosen, weights, k=random.randint(1, 4)))
-            return (unit * length)[:length]
-        text = "".join(random.choices(chosen, weights, k=length))
-        if shape < 0.3:
-            return text[: length // 2] + text[: length - length // 2][::-1]
-        return text
+        return self.words.letters(alphabet, length)

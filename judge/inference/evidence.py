@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from judge.generating.mutation import cells
-from judge.generating.style import Vocabulary
+from judge.generating.word_style import Vocabulary
 from judge.inference.samples import Sample
 from judge.inference.source_hints import SourceHints
 from judge.inputs.checking import values_of

@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.generating.style import Vocabulary
+from judge.generating.word_style import Vocabulary
 from judge.inference.checktestdata import translated
 from judge.inference.evidence import samples_of, vocabulary_of
 from judge.inference.guess import Boldness, Guess
@@ -19,16 +19,15 @@ from judge.inference.samples import Sample, guesses
 from judge.inference.source_hints import hints_from
 from judge.inputs.description import Description
 from judge.judging.generator import Generator, GeneratorFailure
-from judge.judging.validation import objection, runnable_validators
+from judge.judging.validation import runnable_validators
 from judge.languages.entry_points import source_text
-from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Problem, Source
 from judge.planning.plan import Plan, Row
 from judge.units import count
+from judge.workflows.trial import is_accepted
 
 _GENERATED = 40
 _MOST_FILES = 10
-_BYTES_A_SECOND = 50_000
 _MOST_BYTES = 300_000
 
 
@@ -51,10 +50,7 @@ class Describer:
         return bool(self._validators)
 
     def is_valid(self, text: bytes) -> bool:
-        """Ask the validators. They get little time, as some never end on an invalid input."""
-        case = self._plan.problem.new_case("probe", Bytes(text))
-        limits = replace(TOOL_LIMITS, time=min(1 + len(text) / _BYTES_A_SECOND, TOOL_LIMITS.time))
-        return not objection(self._runner.session, self._validators, case, limits)
+        return is_accepted(self._runner, self._plan.problem, text)
 
     def from_checktestdata(self) -> tuple[Description, Path] | None:
         for path in (

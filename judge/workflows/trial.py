@@ -8,12 +8,16 @@ from typing import NamedTuple
 
 from judge.content import Bytes, Content
 from judge.execution.runner import Runner
-from judge.model.problem import Case, Part, Solution
+from judge.judging.validation import objection, runnable_validators
+from judge.model.limits import TOOL_LIMITS
+from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Outcome, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan, Row
 
 CASE_NAME = "generated"
+_VALIDATOR_SECONDS = 1.5
+_BYTES_A_SECOND = 50_000
 
 
 class Symptom(NamedTuple):
@@ -82,3 +86,14 @@ def try_input(
     # A solution that embeds its input is built only now. Not building is no fault of the input.
     faults = (result.message for result in results if result.verdict in (Verdict.JE, Verdict.CE))
     return Trial(case, results, trusted, next(faults, None), failed_reference)
+
+
+def is_accepted(runner: Runner, problem: Problem, text: bytes) -> bool:
+    """Ask the validators about an input that may well be invalid.
+
+    They get little time, as some never end on such an input.
+    """
+    session, case = runner.session, problem.new_case(CASE_NAME, Bytes(text))
+    seconds = min(_VALIDATOR_SECONDS + len(text) / _BYTES_A_SECOND, TOOL_LIMITS.time)
+    validators = runnable_validators(session, problem.validators)
+    return not objection(session, validators, case, replace(TOOL_LIMITS, time=seconds))

@@ -164,3 +164,23 @@ def test_bench_predicts_with_no_generator(space):
     assert max(point["size"] for point in growth["points"]) == 10**5
     refused = space.judge("bench", "a.py", "--sizes", "10,100,1e6")
     assert refused.status == 2 and "only up to 100,000" in refused.err
+
+
+def test_a_search_that_judged_nothing_is_not_ok(space):
+    outcome = stress(folder(space, brute_py="raise SystemExit(3)"), "--time", "1s")
+    assert outcome.status == 2 and "no input could be judged" in outcome.json["error"]
+
+
+def test_a_validator_that_hangs_on_an_invalid_input_refuses_it(space):
+    hangs = READ + "while n == 1: pass"
+    finding = stress(folder(space, check_py=hangs), "--validator", "check.py").json["finding"]
+    assert finding["input"] == "2\n-1 -1\n"
+
+
+def test_a_wrong_output_is_never_the_checkers_answer_file_beside_a_reference(space):
+    checker = "import sys; answer = open(sys.argv[2]).read(); assert int(answer); sys.exit(42 if sys.stdin.read() == answer else 43)"
+    files = {"a1_in": "2\n-3 -1\n", "a1_out": "-1\n", "a_yaml": "checker: icpc check.py\n"}
+    finding = stress(folder(space, check_py=checker, **files), "--shrink-time", "0.1s").json[
+        "finding"
+    ]
+    assert finding["results"][0]["verdict"] == "WA"

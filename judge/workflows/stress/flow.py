@@ -94,17 +94,20 @@ def stress(
     if not failed_round and not interrupted:
         gaps = search.coverage.gaps(selection)
         interrupts.hold()
-        if rounds < _FEW_ROUNDS and rounds != options.rounds:
-            reason = "the judge could make" if search.has_run_out else "there was time for"
-            advice = (
-                "" if search.has_run_out else " Give a longer --time, or make the inputs smaller"
+        if 0 < rounds < _FEW_ROUNDS and search.has_run_out:
+            session.warn(f"the judge found only {count(rounds, 'input')} to try")
+        elif 0 < rounds < _FEW_ROUNDS and rounds != options.rounds:
+            session.warn(
+                f"there was time for only {count(rounds, 'round')}, which proves little."
+                " Give a longer --time, or make the inputs smaller"
             )
-            session.warn(f"{reason} only {count(rounds, 'round')}, which proves little.{advice}")
         has_one_answer = distinct >= _FEW_ROUNDS and search.coverage.has_one_answer
         for warning in source.weaknesses(rounds, distinct, has_one_answer):
             session.warn(warning)
     names = tuple(solution.name for solution in plan.selection.solutions)
     seconds, error = time.monotonic() - started, _error(failed_round)
+    if not (rounds or error or interrupted):
+        error = "no input could be judged: the validator or the reference refused all of them"
     return StressReport(
         selection.name,
         names,

@@ -9,7 +9,7 @@ from functools import cached_property
 from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
 from judge.inference.guess import Boldness
-from judge.inputs.checking import values_of
+from judge.inputs.checking import objection, values_of
 from judge.inputs.description import Description
 from judge.judging.generator import Generator
 from judge.model.verdict import Verdict
@@ -19,7 +19,7 @@ from judge.shrinking.text import shrink_text
 from judge.workflows.describing import Describer
 from judge.workflows.stress.regenerating import Regeneration
 from judge.workflows.stress.search import Round
-from judge.workflows.trial import Trial, try_input
+from judge.workflows.trial import Trial, is_accepted, try_input
 
 # An input that only just times out would make a case that fails now and then.
 _TIMEOUT_MARGIN = 2
@@ -142,10 +142,11 @@ class Reduction:
             return None
         self._spend()
         factor = _TIMEOUT_MARGIN if self._symptom.verdict is Verdict.TLE else 1
-        trial = try_input(
-            self._runner, self._plan, text, self._solutions, [self._symptom.part], factor
-        )
-        if self._symptom not in trial.symptoms:
+        runner, plan, parts = self._runner, self._plan, [self._symptom.part]
+        declared, trial = plan.problem.description, None
+        if not (declared and objection(declared, text)) and is_accepted(runner, plan.problem, text):
+            trial = try_input(runner, plan, text, self._solutions, parts, factor, is_valid=True)
+        if trial is None or self._symptom not in trial.symptoms:
             self._passing.add(hash(text))
             return None
         return trial

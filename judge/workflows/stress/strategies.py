@@ -111,7 +111,7 @@ def described_strategies(generator: InputGenerator, corpus: Corpus) -> list[Stra
         strategy("small", 2, sized(2, 16)),
         strategy("changed", 3, changed),
         strategy("medium", 2, sized(16, 2000, full_share=0.5)),
-        strategy("largest", 5, sized(FULL_SIZE, FULL_SIZE, full_share=1)),
+        strategy("largest", 7, sized(FULL_SIZE, FULL_SIZE, full_share=1)),
     ]
 
 
