@@ -76,7 +76,9 @@ def attempt(
     report = judge(*command, "--reference", right)
     results = (report.get("finding") or {}).get("results", [])
     if wrong.startswith(TOO_SLOW) and any(one["verdict"] == "WA" for one in results):
-        report = judge(*command)  # A wrong answer ended the search. With no reference, none can.
+        # A wrong answer ended the search. With no reference, none can.
+        stripped(package, copy, [wrong], given == "validator")
+        report = judge(*command)
     if not (finding := report.get("finding")) or finding["flaky"]:
         return Attempt(None, False, report.get("rounds", 0), (report.get("error") or "")[-200:])
     (folder / "found.txt").write_text(finding["input"])

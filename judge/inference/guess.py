@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
+from judge.inputs.checking import values_of
 from judge.inputs.constraint_parser import parse_description
 from judge.inputs.description import Description
 from judge.inputs.notation import Passage
@@ -142,6 +143,17 @@ class Guess:
                 lines.append(kind.bounds(name))
                 lines += [f"{name} has up to {kind.decimals} decimals"] if kind.decimals else []
         return "".join(f"{line}\n" for line in (*_joined(lines), *rules))
+
+    def rules_broken_by(self, text: bytes, looser: Description) -> list[str]:
+        """List the rules that an input breaks, which fits a looser description."""
+
+        def with_rule(rule: Rule) -> Description:
+            return parse_description(
+                Passage(looser.input_format), Passage(looser.constraints + rule.text)
+            )
+
+        likely = (rule for rule in self.rules if rule.kept_until > Boldness.SAMPLES)
+        return [rule.text for rule in likely if values_of(with_rule(rule), text) is None]
 
     def description(self) -> Description:
         return parse_description(Passage(self.input_format), Passage(self.constraints()))

@@ -112,7 +112,7 @@ class Naming:
                 words.append(_literal(column[0]))
                 known.append("")
                 continue
-            is_pair = len(path) > 1 and row.fields > 1 and len(column) > 1
+            is_pair = len(path) > 1 + self._has_tests and row.fields > 1 and len(column) > 1
             is_count = (path, at) in self._counts or (path == (0,) and at < 2 and self._counts)
             pool = _COUNTS if is_count else _ENDS if is_pair else _FIELDS
             wanted = self._first_names[at] if path == (0,) and self._first_names else ""
@@ -146,7 +146,8 @@ def _literal(word: str) -> str:
 
 
 def _counted(count: Count, known: Sequence[str]) -> str:
-    return count.form.text.format(known[count.source])
+    factor = "" if count.factor is None else f"*{known[count.factor]}"
+    return count.form.text.format(known[count.source]) + factor
 
 
 def _count_places(
@@ -157,6 +158,7 @@ def _count_places(
             known += [((*path, index), at) for at in range(shape.fields)]
             if isinstance(shape.tail, Count):
                 yield known[shape.tail.source]
+                yield known[shape.tail.factor or shape.tail.source]
         elif isinstance(shape, Block):
             if isinstance(shape.count, Count):
                 yield known[shape.count.source]

@@ -30,7 +30,7 @@ class RuleFinder:
 
     def run(self) -> Guess:
         for variable in self._variables:
-            self._tie_length(variable)
+            self.tie_length(variable.name)
         for variable in self._variables:
             self._find_index(variable)
         for variable in self._variables:
@@ -94,15 +94,16 @@ class RuleFinder:
         tests = self._description.tests
         return bool(variable.slot.array) or variable.slot.scope not in ((), (tests and tests.key,))
 
-    def _tie_length(self, variable: Variable) -> None:
-        """Find a number that gives the length of a word."""
-        kind = self.guess.kinds.get(variable.name)
+    def tie_length(self, name: str) -> bool:
+        """Look for a number that gives the length of a word."""
+        variable, kind = self._description.variables[name], self.guess.kinds.get(name)
         if not isinstance(kind, Letters) or " " in kind.alphabet:
-            return
+            return False
         for other in sorted(self._earlier(variable), key=lambda one: one.name in self._sizes):
             if self._keep(f"len({variable.name}) = {other.name}", Boldness.LARGE, variable.name):
                 self._sizes.append(other.name)
-                return
+                return True
+        return False
 
     def _find_index(self, variable: Variable) -> None:
         """Find the numbers that bound a list's values, as in `1 <= u <= n`."""
@@ -126,7 +127,10 @@ class RuleFinder:
             limit = self._range(other)
             if not limit or (2 * own.high + 1 < limit.low and other.name not in shared):
                 continue
-            until = Boldness.LARGE if is_paired else Boldness.ROUNDER
+            # A number that counts no list is probably there to be a bound.
+            until = (
+                Boldness.LARGE if is_paired or other.name not in self._sizes else Boldness.ROUNDER
+            )
             if len(self._values(variable)) < 3 or (len(beside) > 2 and variable not in beside[:2]):
                 until = Boldness.LONGER
             # Values that never come near the number may have a bound of their own.
@@ -139,7 +143,7 @@ class RuleFinder:
             ):
                 kind = replace(own, low=low, is_category=own.is_category and not is_paired)
                 self.guess = self.guess.with_kind(name, kind)
-                if until is Boldness.LARGE:
+                if is_paired and until is Boldness.LARGE:
                     self._indexes[name] = other.name
                     return
 
@@ -180,7 +184,8 @@ class RuleFinder:
             own
             and own.low <= 1
             and self._keep(
-                f"permutation({name})", Boldness.LARGE if surprise > 2 else Boldness.LONGER
+                f"permutation({name})",
+                Boldness.LARGE if surprise > 2 and is_alone else Boldness.LONGER,
             )
         ):
             self.guess = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -41,11 +42,18 @@ def guesses(
     searched = searched[:: -(-len(searched) // _MOST_SEARCHED)]
     first_line = hints.first_names[: len(searched[0][0])]
     likely = {at for at, name in enumerate(first_line) if name in hints.loop_bounds}
-    for shapes in layouts(searched, likely)[:_MOST_LAYOUTS]:
+    answers_each = all(map(_answers_each, samples))
+    for shapes in layouts(searched, likely, answers_each)[:_MOST_LAYOUTS]:
         ends = (consume(shapes, Cursor(lines)) for lines in split)
         fits_all = all(end and not end.lines_left for end in ends)
         if fits_all and (guess := _guess(shapes, samples, split, hints, with_rules)):
             yield guess
+
+
+def _answers_each(sample: Sample) -> bool:
+    """Whether a sample's answer has a line for each item that its first word counts."""
+    count = re.match(rb"[0-9]{1,7}\b", sample.text)
+    return count is not None and (sample.answer_lines or 0) >= int(count[0])
 
 
 def _guess(
@@ -70,6 +78,8 @@ def _guess(
             if variable.slot.is_counter:  # Only reading shows its values.
                 counts = [row[key] for one in values for row, key in cells(one, variable)]
                 guess = guess.with_kind(variable.name, Range(min(counts), max(counts)))
+        guess = _with_digit_strings(guess, naming, samples)
+        values = [read(guess.description(), one.text) for one in samples]
         finder = RuleFinder(guess, values)
         guess = finder.run() if with_rules else finder.with_sizes()
         description = guess.description()
@@ -77,6 +87,25 @@ def _guess(
         log.debug("a guessed format does not work: %s", error)
         return None
     return guess if all(values_of(description, one.text) is not None for one in samples) else None
+
+
+def _with_digit_strings(guess: Guess, naming: Naming, samples: Sequence[Sample]) -> Guess:
+    """Take a number for a word, if another number always gives its length."""
+    for name, words in naming.words.items():
+        lengths = list(map(len, words))
+        if (
+            isinstance(guess.kinds[name], Range)
+            and max(lengths, default=0) > 3
+            and all(map(str.isdigit, words))
+        ):
+            span = Range(min(lengths), max(lengths), is_size=True)
+            as_word = guess.with_kind(name, Letters(frozenset("".join(words)), span))
+            try:
+                values = [read(as_word.description(), one.text) for one in samples]
+            except JudgeError:  # It is a count.
+                continue
+            guess = as_word if RuleFinder(as_word, values).tie_length(name) else guess
+    return guess
 
 
 def _longest(array_size: int | None) -> int:

@@ -33,11 +33,13 @@ FORMS = (
 class Count(NamedTuple):
     source: int  # Its position among the fields that are known.
     form: Form
+    factor: int | None = None  # The position of a second field, which it is multiplied by.
 
     def among(self, known: Sequence[int | None]) -> int:
         """Give the count, or a negative number if there is none."""
         number = known[self.source]
-        return -1 if number is None else self.form.value(number)
+        factor = 1 if self.factor is None else known[self.factor]
+        return -1 if number is None or factor is None else self.form.value(number) * factor
 
 
 class Row(NamedTuple):
@@ -82,6 +84,11 @@ Collector = Callable[[tuple[int, ...], object, Words], None]
 
 def is_number(word: str) -> bool:
     return bool(DECIMAL.fullmatch(word))
+
+
+def is_numeric(word: str) -> bool:
+    """Whether a word is a number, or a string of digits that only a leading zero tells from one."""
+    return word.isdigit() or is_number(word)
 
 
 def numbers_in(words: Words) -> tuple[int | None, ...]:

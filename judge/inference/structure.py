@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from judge.inference.shapes import (
@@ -20,15 +21,19 @@ from judge.inference.shapes import (
     Shape,
     Words,
     consume,
-    is_number,
+    is_numeric,
     numbers_in,
 )
+from judge.inference.test_bounds import splits
 
 _BEAM = (14, 5, 3)  # By depth.
-_MOST_SHAPES = (12, 6, 3)
+_MOST_SHAPES = (12, 8, 3)
 _MOST_FIELDS = 10
 _MOST_KINDS = 8
-_MOST_STEPS = 400_000  # Lines looked at, in all.
+_MOST_STEPS = 40_000  # The lines that one search looks at, besides a few passes over them all.
+_STEPS_A_SHAPE = 60
+_MOST_SPLITS = 6
+_MOST_TESTS = 30
 _MOST_COST = 30
 _MARGIN = 1
 # Lines that these count are taken as two lists, which may each have rules of their own.
@@ -43,17 +48,28 @@ class _Partial(NamedTuple):
     used: frozenset[int]  # The fields that are counts already.
 
 
-def layouts(samples: Sequence[Sequence[Words]], likely_counts: set[int]) -> list[tuple[Shape, ...]]:
-    """`likely_counts` holds the positions of the first line's fields that a program loops over."""
+def layouts(
+    samples: Sequence[Sequence[Words]], likely_counts: set[int], answers_each: bool
+) -> list[tuple[Shape, ...]]:
+    """List the layouts that fit.
+
+    `likely_counts` holds the positions of the first line's fields that a program loops over.
+    `answers_each` says that the answers have a line for each item that the first number counts.
+    """
     cursors = [Cursor(lines) for lines in samples]
     costs: dict[tuple[Shape, ...], float] = {}
+    for split in islice(splits(samples), _MOST_SPLITS):
+        tests = [Cursor(test, known=(None,)) for own in split for test in own][:_MOST_TESTS]
+        odds = 1.3 - 2 * answers_each + 2 * (len(tests) == len(samples))
+        budget = min(costs.values(), default=_MOST_COST) + _MARGIN - odds
+        for body in _Search(set(), nests=False).whole(tests, 1, budget):
+            shapes = Row(1), Block(Count(0, FORMS[0]), body.shapes)
+            costs[shapes] = odds + body.cost + _mixture(body.shapes, tests)
     for nests in (False, True):  # A layout with no nesting is quick to find, and bounds the cost.
-        search = _Search(likely_counts, nests)
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN
-        for one in search.prefixes(cursors, frozenset(), 0, budget):
-            if not any(cursor.lines_left for cursor in one.cursors):
-                unused = 0.8 * len(likely_counts - one.used)
-                costs[one.shapes] = one.cost + unused + _mixture(one.shapes, cursors)
+        for one in _Search(likely_counts, nests).whole(cursors, 0, budget):
+            cost = one.cost + 0.8 * len(likely_counts - one.used) + _mixture(one.shapes, cursors)
+            costs[one.shapes] = min(cost, costs.get(one.shapes, cost))
     return sorted(costs, key=costs.__getitem__)
 
 
@@ -62,7 +78,7 @@ def _mixture(shapes: Sequence[Shape], cursors: Sequence[Cursor]) -> float:
     kinds: dict[object, set[bool]] = defaultdict(set)
     for cursor in cursors:
         consume(
-            shapes, cursor, lambda path, at, words: kinds[path, at].update(map(is_number, words))
+            shapes, cursor, lambda path, at, words: kinds[path, at].update(map(is_numeric, words))
         )
     return 4.0 * sum(len(found) > 1 for found in kinds.values())
 
@@ -70,7 +86,14 @@ def _mixture(shapes: Sequence[Shape], cursors: Sequence[Cursor]) -> float:
 class _Search:
     def __init__(self, likely_counts: set[int], nests: bool) -> None:
         self._likely, self._nests = likely_counts, nests
-        self._steps = 0
+        self._steps = self._top = 0
+
+    def whole(self, cursors: list[Cursor], depth: int, budget: float) -> list[_Partial]:
+        """List the sequences of shapes that take all of the lines at these cursors."""
+        self._steps = -30 * sum(cursor.lines_left for cursor in cursors)
+        self._top = depth
+        found = self.prefixes(cursors, frozenset(), depth, budget)
+        return [one for one in found if not any(cursor.lines_left for cursor in one.cursors)]
 
     def prefixes(
         self, cursors: list[Cursor], used: frozenset[int], depth: int, budget: float
@@ -81,7 +104,7 @@ class _Search:
 
         def promise(one: _Partial) -> float:
             left = sum(cursor.lines_left for cursor in one.cursors)
-            return one.cost + (0 if depth else 5 * left / total)
+            return one.cost + (0 if depth > self._top else 5 * left / total)
 
         for _ in range(_MOST_SHAPES[depth]):
             longer = [step for one in beam for step in self._longer(one, depth, budget - one.cost)]
@@ -90,11 +113,14 @@ class _Search:
             for one in longer:
                 ends[tuple(cursor.at for cursor in one.cursors)].append(one)
             kept = sorted((one for alike in ends.values() for one in alike[:3]), key=promise)
-            found += kept[: 2 * _BEAM[depth]] if depth else kept
+            found += kept[: 2 * _BEAM[depth]] if depth > self._top else kept
             beam = [one for one in kept if any(c.lines_left for c in one.cursors)][: _BEAM[depth]]
         return found
 
     def _longer(self, partial: _Partial, depth: int, budget: float) -> Iterator[_Partial]:
+        self._steps += _STEPS_A_SHAPE
+        if self._steps > _MOST_STEPS:
+            return
         options = [
             *self._rows(partial.cursors, partial.used),
             *self._blocks(partial, depth, budget),
@@ -116,6 +142,8 @@ class _Search:
             # Among equals, the earliest field that counts nothing yet is the likeliest.
             cost = 0.01 * source + 0.28 * (source in used)
             is_likely = source in self._likely and source not in used
+            for factor in range(max(source + 1, known - 3), known):
+                yield cost + 1.2, Count(source, FORMS[0], factor)
             for form in FORMS:
                 yield cost + form.cost - 0.4 * (is_likely and form.cost < 0.8), Count(source, form)
 
@@ -127,7 +155,7 @@ class _Search:
         lengths = {len(line) for line in lines}
         shortest, longest = min(lengths), max(lengths)
         if shortest == longest <= _MOST_FIELDS:
-            words = sum(not is_number(word) for word in lines[0])
+            words = sum(not is_numeric(word) for word in lines[0])
             is_prose = words > 1 and len(lines) < 3  # Such lines may be alike by chance.
             cost = 0.7 + 0.3 * longest + 0.6 * max(longest - 4, 0) + 0.4 * words * is_prose
             yield cost, Row(longest), used
@@ -138,7 +166,7 @@ class _Search:
             known = [
                 c.known + numbers_in(line[:fields]) for c, line in zip(cursors, lines, strict=True)
             ]
-            are_numbers = {is_number(word) for tail in tails for word in tail}
+            are_numbers = {is_numeric(word) for tail in tails for word in tail}
             doubt = (
                 0.6 * fields
                 + (0.3 if max(map(len, tails)) == 1 else 0)
@@ -156,14 +184,14 @@ class _Search:
             if all(tails) and fields < 2:
                 yield 3.6 + doubt + 0.3 * min(len(lines), 20), Row(fields, "words"), used
                 if False in are_numbers:
-                    numbers = sum(is_number(word) for tail in tails for word in tail)
+                    numbers = sum(is_numeric(word) for tail in tails for word in tail)
                     yield 2.6 + doubt + 1.5 * min(numbers, 8), Row(fields, "text"), used
         if counter is not None and all(lines):
             kinds = sorted({(line[0], len(line) - 1) for line in lines})
             is_keyed = len(dict(kinds)) == len(kinds) <= min(_MOST_KINDS, len(lines) - 1)
-            is_keyed &= len({is_number(key) for key, _ in kinds}) == 1
+            is_keyed &= len({is_numeric(key) for key, _ in kinds}) == 1
             if is_keyed and len(lengths) > 1 and longest <= _MOST_FIELDS:
-                has_words = any(not is_number(word) for line in lines for word in line[1:])
+                has_words = any(not is_numeric(word) for line in lines for word in line[1:])
                 yield 1.4 + 0.25 * len(kinds) + 1.2 * has_words, Kinds(tuple(kinds)), used
 
     def _blocks(
@@ -209,7 +237,7 @@ class _Search:
         """Yield the ways in which a repeat may end, with the most items in each sample."""
         cursors = partial.cursors
         for cost, count in self._counts(len(cursors[0].known), partial.used):
-            if count.form in _SPLITTABLE:
+            if count.form in _SPLITTABLE or count.factor is not None:
                 continue
             lengths = [count.among(cursor.known) for cursor in cursors]
             if all(0 <= n <= c.lines_left for n, c in zip(lengths, cursors, strict=True)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from dataclasses import replace
 from pathlib import Path
 
 from judge.documents.appending import append_entries
@@ -13,7 +14,7 @@ from judge.files import locked, write_atomically
 from judge.judging.session import Session
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.describing import Describer, generator_outputs
+from judge.workflows.describing import UNCHECKED, Describer, generator_outputs
 
 
 def describe(session: Session, selection: Selection) -> str:
@@ -25,7 +26,11 @@ def describe(session: Session, selection: Selection) -> str:
             runner, Plan(selection, session.state), generator_outputs(runner, problem)
         )
         description, origin = describer.best()
-        comment = f"# This is {origin}. Correct it from the statement.\n"
+        comment = f"# This is {origin}.\n"
+        if not describer.has_validator:
+            description = replace(
+                description, constraints=f"{UNCHECKED}\n{description.constraints}"
+            )
     settings = {"input_format": description.input_format, "constraints": description.constraints}
     blocks = (
         f"{key}: |\n{textwrap.indent(text.strip(), '  ')}\n" for key, text in settings.items()

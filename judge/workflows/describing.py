@@ -26,6 +26,7 @@ from judge.planning.plan import Plan, Row
 from judge.units import count
 from judge.workflows.trial import is_accepted
 
+UNCHECKED = "# Correct these from the statement, and then delete this line."
 _GENERATED = 40
 _MOST_FILES = 10
 _MOST_BYTES = 300_000
@@ -62,6 +63,9 @@ class Describer:
 
     def guess(self, is_tested: bool = True) -> Guess | None:
         """Guess from the samples. A validator, or else the reference, tests each layout."""
+        self._runner.session.observer.progress(
+            "guessing the format; samples:", len(self.samples), None
+        )
         found = guesses(self.samples, self._hints)
         if not is_tested or not (self._validators or self._plan.problem.reference):
             return next(found, None)
@@ -87,7 +91,7 @@ class Describer:
         inputs = count(len(self.samples), "input")
         if not self._validators:
             return guess.widened(
-                Boldness.LONGER
+                Boldness.ROUNDER
             ).shrinkable().description(), f"guessed from {inputs}"
         prober = self.prober(guess)
         prober.learn()

@@ -91,7 +91,8 @@ def _home_here(project: ProjectFiles, selection: Selection) -> Home:
         paths = [path for path in [folder / SAVED_CASES] if path.exists()]
         return load_problem(selection.name, paths, None, project.languages).problem
 
-    return Home(folder, reload)
+    # Several packages may save here.
+    return Home(folder, reload, selection.name if selection.read_only_folder else "")
 
 
 def _twin(case: Case, others: Iterable[Case]) -> Case | None:

@@ -155,6 +155,7 @@ def test_describe_saves_in_a_project(space):
     assert space.problem(a_py="").judge("describe", "p", "--save").status == 0
     assert "input_format" in yaml.safe_load(space.read("cases/p.yaml"))
     assert [path.name for path in (space.root / "cases").iterdir()] == ["p.yaml"]
+    assert "still the judge's guess" in stress(space, "--rounds", "3", source="p").err
 
 
 def test_bench_predicts_with_no_generator(space):
@@ -173,8 +174,9 @@ def test_a_search_that_judged_nothing_is_not_ok(space):
 
 def test_a_validator_that_hangs_on_an_invalid_input_refuses_it(space):
     hangs = READ + "while n == 1: pass"
-    finding = stress(folder(space, check_py=hangs), "--validator", "check.py").json["finding"]
-    assert finding["input"] == "2\n-1 -1\n"
+    folder(space, READ + "print(0)", check_py=hangs)
+    finding = stress(space, "--validator", "check.py", "--shrink-time", "3s").json["finding"]
+    assert finding["vouched"] and not finding["input"].startswith("1\n")
 
 
 def test_a_wrong_output_is_never_the_checkers_answer_file_beside_a_reference(space):
@@ -184,3 +186,24 @@ def test_a_wrong_output_is_never_the_checkers_answer_file_beside_a_reference(spa
         "finding"
     ]
     assert finding["results"][0]["verdict"] == "WA"
+
+
+def test_a_finding_names_the_rule_of_the_samples_that_it_breaks(space):
+    folder(space, READ + "print(max(a) + (len(set(a)) < n))")
+    assert (
+        "Unlike the samples, it breaks `distinct(a)`"
+        in stress(space, "--time", "4s").json["finding"]["remark"]
+    )
+
+
+def test_a_package_gives_its_reference_and_its_name_to_a_saved_case(space):
+    files = {
+        "problem.yaml": "name: Top",
+        "data/sample/1.in": "2\n-3 4\n",
+        "data/sample/1.ans": "4\n",
+    }
+    files |= {"submissions/accepted/a.py": RIGHT, "submissions/wrong_answer/b.py": WRONG}
+    space.write({f"top/{name}": text for name, text in files.items()})
+    assert stress(space, "-s", "wrong_answer/b.py", "--save", source="top").status == 1
+    outcome = space.run("top", "--cases", "regressions.yaml", "-k", "top-*")
+    assert outcome.verdicts == {"accepted/a.py": "AC", "wrong_answer/b.py": "WA"}

@@ -25,6 +25,13 @@ def guess(*samples, source=""):
         (["3|2|5 6|1|7|3|1 2 9"], "t|t tests:|  n|  a[n]"),
         (["3|7 8 9|2|5 5|0"], 'n tests until "0":|  m|  a[m]'),
         (["5 4|9 8 7 6 5|add 3 70|get 2|get 1|add 1 40"], 'n m|a[n]|m lines: "add" x y | "get" z'),
+        (["3|01|1111|0011"], "t|t tests: s"),
+        (["3|4|2025|4|2026|8|20252026"], "t|t tests:|  x|  y"),
+        (["3|2 2|1 2 3 4|1 3|7 8 9|2 1|5 6"], "t|t tests:|  n m|  a[n*m]"),
+        (
+            ["3|3 1|3 2 1|1 2 3|1 3|1 1|1|2|1 1|3 2|6 7 5|9 6 8|1 2|2 3"],
+            "t|t tests:|  n m|  a[n]|  b[n]|  m lines: u v",
+        ),
         (["2|pea soup|tea with milk"], "t|t tests: s"),
     ],
 )
@@ -48,6 +55,10 @@ def test_a_source_names_the_values_and_says_which_is_the_count():
 )
 def test_even_a_bold_guess_keeps_what_is_seldom_chance(samples, rules):
     assert set(rules) <= set(guess(*samples).widened(Boldness.LARGE).constraints().split("\n"))
+
+
+def test_digits_are_a_word_if_a_number_gives_their_length():
+    assert "y matches [0256]{x}" in guess("3|4|2025|4|2026|8|20252026").constraints()
 
 
 def test_only_a_cautious_guess_keeps_what_may_be_chance():

@@ -13,6 +13,7 @@ from judge.content import Bytes
 from judge.errors import JudgeError, short_path
 from judge.formats.native.input_description import read_description
 from judge.model.frame import Animations
+from judge.planning.selection import Selection
 from judge.reports.formats import EXTENSIONS, of_stress
 from judge.units import parse_seconds
 from judge.workflows.animations import animations_for
@@ -103,6 +104,9 @@ def command(
     if is_alone and not generator and brute_force not in (None, selection.solutions[0].path):
         show_note(f"The reference is {short_path(str(brute_force))}.")
         selection = replace(request, reference=str(brute_force)).one_selection(project)
+    elif accepted := _accepted_submission(selection):
+        show_note(f"The reference is {accepted}.")
+        selection = replace(request, reference=accepted).one_selection(project)
     request.note_generator(selection)
     if description:
         problem = replace(
@@ -138,3 +142,13 @@ def command(
         report = replace(report, finding=replace(finding, report=explained))
     publish(of_stress(report, animations), None if is_shown else output_format, reports or ())
     raise Exit(report.exit_status)
+
+
+def _accepted_submission(selection: Selection) -> str | None:
+    """Choose a reference in a package, if none of the chosen solutions is an accepted one."""
+    problem, chosen = selection.problem, {one.name for one in selection.solutions}
+    accepted = [one for one in problem.solutions if one.name.startswith("accepted/")]
+    is_needed = not problem.reference and chosen.isdisjoint(one.name for one in accepted)
+    if not (selection.read_only_folder and accepted and is_needed):
+        return None
+    return min(accepted, key=lambda one: one.path.suffix not in (".c", ".cc", ".cpp")).name

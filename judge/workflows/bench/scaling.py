@@ -44,6 +44,8 @@ class Scaling:
         self._add_startup_workloads()
         running = self._solutions
         ladder = sizes or _ladder(self._largest(target or 1))
+        if target and (allowed := self._largest(target)) < target:
+            self._runner.session.warn(f"the description allows sizes only up to {allowed:,}")
         if (largest := self._largest(max(ladder))) < max(ladder):
             raise JudgeError(f"the description allows sizes only up to {largest:,}")
         for done, size in enumerate(ladder):
@@ -69,6 +71,8 @@ class Scaling:
             if curve := fit(points, startup):
                 curves[name] = curve
                 growth[-1] = self._fitted(growth[-1], curve, target)
+            elif timed_out_at:
+                self._runner.session.warn(f"{name} timed out too early to show how its time grows")
             else:
                 self._runner.session.warn(
                     f"{name} spends nearly all of its time starting; use larger sizes"

@@ -17,13 +17,13 @@ from random import Random
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
-from judge.inference.guess import Boldness
+from judge.inference.guess import Boldness, Guess
 from judge.inference.probing import Prober
 from judge.inputs.description import Description
 from judge.judging.generator import Generated
 from judge.planning.plan import Plan
 from judge.units import count
-from judge.workflows.describing import Describer
+from judge.workflows.describing import UNCHECKED, Describer
 from judge.workflows.stress.oracle import Oracle
 from judge.workflows.stress.schedule import ROUNDS_BEFORE_LARGE, Schedule, Stage
 from judge.workflows.stress.search import Round
@@ -53,6 +53,7 @@ class Explorer:
             "known", lambda _: None, share=1
         )  # Its counts are for those inputs.
         self._seen: set[int] = set()
+        self._guess: Guess | None = None
         self._prober: Prober | None = None
         self._lessons: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
         self._learning = threading.Lock()
@@ -76,6 +77,7 @@ class Explorer:
             yield self._stage(None)
         else:
             note(f"The input's format is guessed from {count(len(describer.samples), 'sample')}.")
+            self._guess = None if self._is_vouched else guess
             if self._is_vouched:
                 self._prober = prober = describer.prober(guess, self._probe)
                 self._lessons += [
@@ -164,7 +166,7 @@ class Explorer:
             return None
         self._schedule.rounds += 1
         self._corpus.add(text, played.trial.results, random)
-        return replace(played, described=stage.described)
+        return replace(played, described=stage.described, guess=self._guess)
 
     def _learn(self, is_urgent: bool) -> None:
         """Let one thread ask the validator for the true bounds, while the others go on."""
@@ -198,7 +200,12 @@ class Explorer:
         if not self._is_vouched:
             yield (
                 "the inputs were guessed from the samples, so they may not reach the problem's real"
-                " limits. To give those, run `judge describe --save` and correct what it saves"
+                " limits. To give those, use `judge describe` with --save, and correct that"
+            )
+        if self._problem.description and UNCHECKED in self._problem.description.constraints:
+            yield (
+                "the saved description is still the judge's guess, so the inputs may not reach the"
+                " problem's real limits. Correct it from the statement"
             )
         if has_one_answer:
             yield "every input had the same answer, so the inputs may miss what matters"

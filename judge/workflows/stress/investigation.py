@@ -24,7 +24,7 @@ from judge.workflows.trial import Trial, try_input
 _REPEATS = 2
 _NOT_SAVED = (
     "It is not saved, because it may break a rule of the problem. If it is valid, add --save."
-    " If it is not, run `judge describe --save`, and correct what that saves."
+    " If it is not, use `judge describe` with --save, and correct what that saves."
 )
 
 
@@ -58,6 +58,10 @@ class Investigation:
         assert generated
         trial, assumed = self._confirmed or reduction.best, reduction.assumed
         remarks = ["It was interrupted while shrinking."] if interrupted else reduction.remarks
+        if self._found.guess and assumed:
+            broken = self._found.guess.rules_broken_by(trial.case.input.read(), assumed)
+            listed = ", ".join(f"`{rule}`" for rule in broken[:4])
+            remarks = [*remarks, f"Unlike the samples, it breaks {listed}."] if broken else remarks
         return Finding(
             trial.case.input.read(),
             generated.seed,

@@ -17,7 +17,6 @@ from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.reports.text import cut, escape
-from judge.units import count
 from judge.workflows.stress.search import Round
 from judge.workflows.stress.strategies import Strategy
 from judge.workflows.trial import Trial, try_input
@@ -148,4 +147,7 @@ class Oracle:
                 " It has a bug, or else the input breaks a rule that the judge does not know"
             )
         elif self._discarded > rounds:
-            yield f"the reference failed on {count(self._discarded, 'input')}, which were left out"
+            yield (
+                f"the reference failed on most inputs ({self._discarded:,}), so their format is"
+                " probably wrong. `judge describe` shows it"
+            )

@@ -12,6 +12,7 @@ from typing import Protocol
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.generating.generator import InputGenerator
+from judge.inference.guess import Guess
 from judge.judging.generator import Generated
 from judge.model.result import Reason
 from judge.planning.plan import Plan
@@ -29,6 +30,7 @@ class Round:
     fault: str | None = None
     described: InputGenerator | None = None  # What its input may be shrunk by.
     is_vouched: bool = True  # The input is known to be valid.
+    guess: Guess | None = None  # All that held in the samples, if nothing else vouches.
     remark: str = ""
 
 
