@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -99,21 +98,19 @@ class ProblemNode(pytest.Collector):
         rows = [
             (case, part) for case in selection.cases for part in case.parts_among(selection.parts)
         ]
-        self._tests = len(rows) * len(selection.solutions)
-        last_rows = {
-            one.name: next((row for row in reversed(rows) if not one.reason_to_skip(*row)), None)
-            for one in selection.solutions
-        }
         # This is the order of `judge run`, on which giving up after timeouts depends.
-        for row, solution in product(rows, selection.solutions):
+        runs = [(row, one) for row in rows for one in selection.solutions_for(row[1])]
+        self._tests = len(runs)
+        last_rows = {one.name: row for row, one in runs if not one.reason_to_skip(*row)}
+        for row, solution in runs:
             case, part = row
             name = f"{solution.name}[{case.name}{f'-part{part}' if part else ''}]"
             yield CaseTest.from_parent(
                 self,
                 name=escape(name),
                 run=(solution, case, part),
-                ends_solution=row is last_rows[solution.name],
-                ends_problem=solution is selection.solutions[-1] and row is rows[-1],
+                ends_solution=row is last_rows.get(solution.name),
+                ends_problem=row is runs[-1][0] and solution is runs[-1][1],
             )
 
     def is_wholly_selected(self) -> bool:

@@ -21,22 +21,28 @@ from judge.sandbox.sandbox import NO_INPUT
 def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = ()) -> None:
     """Build in parallel. An error is met again, and reported, where the program is used."""
     builds: dict[Source, Callable[[], object]] = {}
+    runnable = [row for row in reversed(rows) if not row.case.obstacle]
     # Most rows need the same programs, so one row of each kind is enough.
-    kinds = {(r.plan, id(r.case.checker), id(r.solutions), not r.case.expected): r for r in rows}
-    for row in kinds.values():
+    kinds = {
+        (r.plan, id(r.case.checker), id(r.solutions), not r.case.expected): r for r in runnable
+    }
+    for row in reversed(kinds.values()):
         problem = row.plan.problem
         reference = None if row.case.expected else problem.reference
         tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
         for tool in (*tools, *(validator.source for validator in problem.validators)):
             builds.setdefault(tool, partial(session.prebuild, tool))
         for solution in (*row.solutions, *also, *filter(None, [reference])):
-            builds.setdefault(solution.source, partial(prepare, session, row.plan, solution))
+            task = partial(prepare, session, row.plan, solution, row.case)
+            builds.setdefault(solution.source, task)
     if rows and not session.pool.aborted:
         session.pool.start_early(rows[0].plan.rules.policy)
     with_progress(session, "building", lambda one: one(), list(builds.values()))
 
 
-def prepare(session: Session, plan: Plan, solution: Solution) -> Outcome | None:
+def prepare(
+    session: Session, plan: Plan, solution: Solution, case: Case | None = None
+) -> Outcome | None:
     """Build a solution, and warn of what may make its verdicts false.
 
     If it cannot run, the outcome that all of its jobs will get is returned.
@@ -50,10 +56,10 @@ def prepare(session: Session, plan: Plan, solution: Solution) -> Outcome | None:
     if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
         program, newer = map(short_path, outdated)
         session.warn(f"{name}: {program} is older than {newer}. Build it again")
-    if solution.embeds_input:  # There is nothing to build until there is an input.
+    if solution.embeds_input and case is None:  # There is nothing to build without an input.
         return None
     policy = plan.rules.policy
-    built = build(session, source_for(solution, Case("", NO_INPUT), policy), policy)
+    built = build(session, source_for(solution, case or Case("", NO_INPUT), policy), policy)
     if not isinstance(built, Outcome):
         return None
     warn_if_skipped(session, plan, solution, built)

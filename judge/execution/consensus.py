@@ -93,7 +93,7 @@ class Consensus:
 
 
 def _by_reference(ask: Check, attempts: Attempts, reference: str) -> Settled:
-    own, standard, _ = attempts[reference]
+    own, standard = attempts[reference].outcome, attempts[reference].answer
     assert standard is not None
     outcomes = {}
     for name, attempt in attempts.items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from itertools import zip_longest
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -93,8 +94,14 @@ class Executor:
         if self.cache is None:
             return job, None
         job = self.cache.identify(job)
+        if job.later:
+            job = replace(job, later=tuple(map(self.cache.identify, job.later)))
         if not self.cache.reuses or (stored := self.cache.find(job)) is None:
             return job, None
+        if job.later:
+            stored = stored._replace(later=tuple(map(self.cache.find, job.later)))
+            if None in stored.later:
+                return job, None
         if stored.outcome.reason is Reason.NO_OVERRUN and _solution(job) not in self._far_too_slow:
             return job, None
         self._note_overrun(job, stored.outcome)
@@ -107,7 +114,18 @@ class Executor:
         if self.cache:
             self.cache.save(job, attempt)
         log.info("%s: %s", job, attempt.outcome.verdict)
-        return attempt
+        if not job.later:
+            return attempt
+        later = [self._settle_later(*pair) for pair in zip_longest(job.later, attempt.later)]
+        return attempt._replace(later=tuple(later))
+
+    def _settle_later(self, job: Job, shared: Attempt | None) -> Attempt:
+        """Store what an earlier part's run says of this part, or else run this part itself."""
+        if shared is None:
+            return self._execute(job)
+        if self.cache:
+            self.cache.save(job, shared)
+        return shared
 
     def _with_overrun(self, job: Job) -> Attempt:
         """Let a solution that must be too slow run past its limit, to see how slow it is.
@@ -142,7 +160,7 @@ class Executor:
             if _solution(job) not in self._slow_when_alone:
                 log.info("%s timed out, so it is run again alone", job)
                 attempt = judge_job(self.session, job, alone=True)
-                if attempt.outcome.verdict is Verdict.TLE:
+                if any(one and one.outcome.verdict is Verdict.TLE for one in attempt.all):
                     self._slow_when_alone.add(_solution(job))
         return attempt
 

@@ -58,7 +58,9 @@ class ResultCache:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
         may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
-        whole = f"{shared.digest} {last.description} {job.is_last_part} {may_time_out}"
+        whole = (
+            f"{shared.digest} {last.description} {job.is_last_part} {job.is_later} {may_time_out}"
+        )
         return replace(job, digest=digest_of([whole.encode()]))
 
     def find(self, job: Job) -> Attempt | None:
@@ -130,8 +132,9 @@ def _describe(case: Case, part: Part) -> str | None:
     """Describe a case's own share of a job. It is None if a file cannot be read."""
     answer, extras = case.expected.get(part), ""
     try:
-        if case.arguments or case.files or case.interactor_arguments:
-            extras = key_of(case.arguments, _digests(case.files), case.interactor_arguments)
+        if case.arguments or case.environment or case.files or case.interactor_arguments:
+            given = case.arguments, case.environment, _digests(case.files)
+            extras = key_of(*given, case.interactor_arguments)
         # Reading a large answer once more would take as long as checking it.
         known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
         texts = f"{case.input.digest()} {known_by!a} {bool(case.expected)}"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -35,6 +36,9 @@ class _OpenRow:
     attempts: dict[str, Attempt] = field(default_factory=dict)
 
 
+_Run = tuple[Sequence[_OpenRow], Solution]  # The rows that one run of a solution answers.
+
+
 class Runner:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
@@ -57,6 +61,14 @@ class Runner:
             self._add(opened, solution, self.attempt(row, solution))
         return self._finished(opened)
 
+    def attempts(self, rows: Sequence[Row], solution: Solution) -> list[Attempt]:
+        """Run one solution on some parts of one case, in as few runs as it needs."""
+        first = rows[0]
+        if not first.plan.answers_at_once(solution) or any(_skipped(r, solution) for r in rows):
+            return [self.attempt(row, solution) for row in rows]
+        job = first.plan.job(solution, first.case, first.part, [row.part for row in rows[1:]])
+        return list(filter(None, self.executor.run(job).all))
+
     def attempt(self, row: Row, solution: Solution) -> Attempt:
         """Run one solution on a row in the calling thread, unless it is to be skipped."""
         return _skipped(row, solution) or self.executor.run(
@@ -77,7 +89,7 @@ class Runner:
         with the results that they have. `failures` is kept up to date as rows are delivered.
         """
         unfinished: dict[Row, _OpenRow] = {}
-        not_started, done = iter(rows), count(1)
+        not_started, done = _by_case(rows), count(1)
         total = sum(len(row.solutions) for row in rows)
 
         def hand_over(judged: JudgedRow) -> None:
@@ -85,8 +97,12 @@ class Runner:
             if failures and (failures.has_any or any(not r.verdict.passed for r in judged.results)):
                 failures.record(judged)
 
-        def receive(run: tuple[_OpenRow, Solution], attempt: Attempt) -> None:
-            opened, solution = run
+        def receive_all(run: _Run, attempt: Attempt) -> None:
+            for opened, own in zip(run[0], attempt.all, strict=True):
+                assert own is not None
+                receive(opened, run[1], own)
+
+        def receive(opened: _OpenRow, solution: Solution, attempt: Attempt) -> None:
             is_last = self._add(opened, solution, attempt)
             self.session.observer.progress("running", next(done), total)
             if stops_at and stops_at(opened.row, attempt.outcome.named(*opened.row.key(solution))):
@@ -100,16 +116,12 @@ class Runner:
                 if stops_at and any(stops_at(opened.row, one) for one in judged.results):
                     self._stop_early()
 
-        def jobs() -> Iterator[tuple[tuple[_OpenRow, Solution], Job]]:
-            for row in not_started:
-                unfinished[row] = opened = _OpenRow(row, snapshot(row.case))
-                for solution in row.solutions:
-                    if self.session.pool.aborted:
-                        return
-                    if decided := self._decided(row, solution):
-                        receive((opened, solution), decided)
-                    else:
-                        yield (opened, solution), row.plan.job(solution, opened.case, row.part)
+        def jobs() -> Iterator[tuple[_Run, Job]]:
+            for own in not_started:
+                case = snapshot(own[0].case)
+                opened_rows = [_OpenRow(row, case) for row in own]
+                unfinished.update(zip(own, opened_rows, strict=True))
+                yield from self._jobs_of_case(opened_rows, receive)
 
         try:
             if not self.stopped:
@@ -118,7 +130,7 @@ class Runner:
                 build_all(self.session, rows, also_build)
                 with_progress(self.session, "validating", self._validate, self._not_validated(rows))
                 self.session.observer.progress("running", 0, total)
-                self.executor.run_all(jobs(), receive, look_ahead=stops_at is None)
+                self.executor.run_all(jobs(), receive_all, look_ahead=stops_at is None)
         except KeyboardInterrupt:
             self.stopped = Stop.INTERRUPTED
             self.session.pool.abort()
@@ -126,16 +138,43 @@ class Runner:
             cut_short = list(unfinished.values())
             unfinished.clear()
         if self._known:
-            cut_short += [_OpenRow(row, row.case) for row in not_started]
+            cut_short += [_OpenRow(row, row.case) for own in not_started for row in own]
         for opened in cut_short:
             hand_over(self._cut_short(opened))
+
+    def _jobs_of_case(
+        self, rows: list[_OpenRow], receive: Callable[[_OpenRow, Solution, Attempt], None]
+    ) -> Iterator[tuple[_Run, Job]]:
+        """Yield the jobs that the rows of one case need. Other outcomes go to `receive`."""
+        plan = rows[0].row.plan
+        covered: set[tuple[_OpenRow, str]] = set()
+        for at, opened in enumerate(rows):
+            for solution in opened.row.solutions:
+                if self.session.pool.aborted:
+                    return
+                if (opened, solution.name) in covered:
+                    continue
+                if decided := self._decided(opened.row, solution):
+                    receive(opened, solution, decided)
+                    continue
+                later = [
+                    one
+                    for one in rows[at + 1 :]
+                    if plan.answers_at_once(solution)
+                    and any(other is solution for other in one.row.solutions)
+                    and not self._decided(one.row, solution)
+                ]
+                covered.update((one, solution.name) for one in later)
+                parts = [one.row.part for one in later]
+                job = plan.job(solution, opened.case, opened.row.part, parts)
+                yield ([opened, *later], solution), job
 
     def _stop_early(self) -> None:
         self.stopped = self.stopped or Stop.FAIL_FAST
         self.session.pool.abort()
 
     def _not_validated(self, rows: Sequence[Row]) -> list[Row]:
-        by_case = {_case_id(row): row for row in rows if row.plan.problem.is_validated}
+        by_case = {_case_id(row): row for row in rows if _needs_validation(row)}
         return [row for case, row in by_case.items() if case not in self._invalid]
 
     def _validate(self, row: Row) -> None:
@@ -201,11 +240,21 @@ class Runner:
         return JudgedRow(row, opened.case, results)
 
 
+def _by_case(rows: Sequence[Row]) -> Iterator[list[Row]]:
+    """Group the neighbouring rows of each case, as one run may answer all of them."""
+    return (list(own) for _, own in groupby(rows, attrgetter("plan", "index")))
+
+
 def _skipped(row: Row, solution: Solution) -> Attempt | None:
     if (skipped := solution.reason_to_skip(row.case, row.part)) is None:
         return None
     reason, message = skipped
-    return Attempt(Outcome(Verdict.SKIP, message=message, basis=basis_of(row.case), reason=reason))
+    verdict = Verdict.JE if reason is Reason.CHANGED_INPUT else Verdict.SKIP
+    return Attempt(Outcome(verdict, message=message, basis=basis_of(row.case), reason=reason))
+
+
+def _needs_validation(row: Row) -> bool:
+    return row.plan.problem.is_validated and not row.case.obstacle
 
 
 def _series(row: Row, solution: Solution) -> Series:

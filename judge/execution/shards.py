@@ -64,6 +64,7 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
         yield [text.digest() for text in (*case.expected.values(), *case.files.values())]
         yield None if is_inferred else case.limits.time, case.limits.memory, case.limits.output
         yield case.arguments, case.interactor_arguments, list(case.validator_arguments.values())
+        yield from case.environment
 
 
 def _contents(source: Source, found: Fingerprint, companions: Iterable[Path] = ()) -> list[str]:

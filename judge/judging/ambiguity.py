@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from judge.answers.picking import Pick, deciding_pattern
 from judge.checkers.streams import is_blank
 from judge.content import Content, decode
 from judge.documents.writing import word
-from judge.judging.answers import Pick, deciding_pattern
 from judge.judging.invocation import Invocation
 from judge.judging.outputs import both_ends
 

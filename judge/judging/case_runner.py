@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -29,10 +30,8 @@ from judge.sandbox.sandbox import Sandbox
 
 def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
     """Judge one job. With `alone`, no other solution runs at the same time."""
-    source, policy = job.solution.source, job.rules.policy
-    if job.solution.file_usage.embedded:
-        source = source_for(job.solution, job.case, policy)
-    program = build(session, source, policy)
+    policy = job.rules.policy
+    program = build(session, source_for(job.solution, job.case, policy), policy)
     if isinstance(program, Outcome):
         return Attempt(replace(program, basis=job.basis))
     if job.rules.checker_sees_solution:
@@ -43,7 +42,7 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
         attempt, run = play(session, Invocation(job, program), alone)
     except JudgeError as failure:
         return Attempt(Outcome(Verdict.JE, message=str(failure), basis=job.basis))
-    if attempt.outcome.verdict is Verdict.TLE:
+    if run.exceeded and any(one and one.outcome.verdict is Verdict.TLE for one in attempt.all):
         return attempt._replace(borderline=_is_borderline(session, run))
     if not run.succeeded and program.is_deleted:
         return judge_job(session, job, alone)
@@ -81,7 +80,30 @@ def _is_borderline(session: Session, run: Execution) -> bool:
 def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[Attempt, Execution]:
     with session.sandbox(invocation.job.rules.policy) as sandbox:
         run = invocation.execute(sandbox, session.slots, alone)
-        return judge_run(session, sandbox, invocation, run), run
+        attempt = judge_run(session, sandbox, invocation, run)
+        if later := invocation.job.later:
+            judge_later = partial(_judge_later, session, sandbox, invocation.program, run)
+            attempt = attempt._replace(later=tuple(judge_later(job, attempt) for job in later))
+        return attempt, run
+
+
+def _judge_later(
+    session: Session, sandbox: Sandbox, program: Program, run: Execution, job: Job, first: Attempt
+) -> Attempt | None:
+    """Judge a later part by the run of the first one. It is None if that run cannot tell.
+
+    A program may read JUDGE_PART in code that the judge has not seen. So the run must show that
+    the program went on to this part, unless all of its code is known.
+    """
+    is_known = job.solution.source.repository is not None
+    if not run.succeeded and not is_known and first.outcome.answer is None:
+        return None
+    attempt = judge_run(session, sandbox, Invocation(job, program), run)
+    if run.succeeded and not is_known and (attempt.outcome.answer is None or attempt.outcome.doubt):
+        return None
+    return attempt._replace(
+        outcome=replace(attempt.outcome, cpu_ms=0.0, wall_ms=0.0, shares_run=True)
+    )
 
 
 def judge_run(
@@ -90,7 +112,7 @@ def judge_run(
     """Judge a run that has ended, while its sandbox still holds what it left."""
     job = invocation.job
     outcome = measured(run, job.basis)
-    if sandbox.left_input_unread() and _needs_to_read(job):
+    if sandbox.left_input_unread() and _needs_to_read(job, invocation.program):
         outcome = replace(outcome, input_unread=True)
     outcome = with_uncaught_exception(outcome, run, invocation.program)
     is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
@@ -101,9 +123,11 @@ def judge_run(
     return ScriptRun(session, sandbox, invocation, run).judge(outcome)
 
 
-def _needs_to_read(job: Job) -> bool:
+def _needs_to_read(job: Job, program: Program) -> bool:
     """Whether the case's input can reach the solution only by being read while it runs."""
-    has_other_ways = job.solution.embeds_input or job.case.arguments or job.case.files
+    is_in_arguments = job.case.arguments and not job.solution.input_files
+    is_compiled_in = job.solution.embeds_input if program.embeds is None else program.embeds
+    has_other_ways = is_compiled_in or is_in_arguments or job.case.files
     return not has_other_ways and not is_blank(job.case.input)
 
 

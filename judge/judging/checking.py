@@ -10,7 +10,7 @@ from msgspec import structs
 from judge.checkers.excerpts import excerpt
 from judge.checkers.registry import compare
 from judge.checkers.streams import tidy_lines
-from judge.content import Content, digest_of
+from judge.content import Bytes, Content, decode, digest_of
 from judge.errors import JudgeError
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import keep
@@ -21,16 +21,36 @@ from judge.model.result import Difference, Outcome
 from judge.model.verdict import Verdict
 from judge.sandbox.sandbox import NO_INPUT
 
+_LARGEST_PICTURE = 1 << 14
+
 
 def judge_answer(session: Session, job: Job, outcome: Outcome, answer: Content) -> Attempt:
     """Check an answer against the expected one. If there is none, keep it for comparing."""
-    if (expected := job.case.expected.get(job.part)) is None:
+    expected = job.case.expected.get(job.part)
+    if job.part and job.case.checker.kind == "lines":
+        if letters := _block_letters(answer):
+            answer, outcome = (
+                Bytes(f"{letters}\n".encode()),
+                structs.replace(outcome, answer=letters),
+            )
+        if expected and (letters := _block_letters(expected)):
+            expected = Bytes(f"{letters}\n".encode())
+    if expected is None:
         digest = digest_of(tidy_lines(answer))
         return Attempt(structs.replace(outcome, verdict=Verdict.RAN, digest=digest), keep(answer))
     outcome = with_check(outcome, check(session, job.case, job.part, expected, answer))
     if outcome.verdict is Verdict.AC:
         return Attempt(outcome)
     return Attempt(structs.replace(outcome, digest=digest_of(tidy_lines(answer))))
+
+
+def _block_letters(answer: Content) -> str | None:
+    start = answer.head(_LARGEST_PICTURE)
+    if start.count(b"\n") < 5 or len(start) == _LARGEST_PICTURE:
+        return None
+    from judge.answers.block_letters import letters_in
+
+    return letters_in(decode(start))
 
 
 def check(

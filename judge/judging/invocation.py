@@ -81,7 +81,7 @@ class Invocation:
         solution = self.solution
         driver, arguments = "", (*map(self._filled_in, solution.arguments), *self.case.arguments)
         if solution.functions:
-            driver, arguments = "call_solution.py", self._calls()
+            driver, arguments = "call_solution.py", (*self._calls(), "--", *arguments)
         command = self.program.command(self.case.limits.memory, script, driver, unbuffered)
         if solution.source.command and str(solution.file_usage.script).endswith(".py"):
             command = command.extended(PYTHONPATH=str(SHIMS))
@@ -89,6 +89,8 @@ class Invocation:
             original = str(solution.file_usage.script)
             words = tuple(str(script) if word == original else word for word in command.argv)
             command = replace(command, argv=words)
+        if self.case.environment:
+            command = command.extended(**dict(self.case.environment))
         if self.part:
             return command.extended(*arguments, JUDGE_PART=str(self.part))
         return command.extended(*arguments) if arguments else command

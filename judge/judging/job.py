@@ -37,6 +37,8 @@ class Job(Struct, frozen=True):
     part: Part = None
     rules: Rules = Rules()
     is_last_part: bool = True  # No later part of this case is judged.
+    later: tuple[Job, ...] = ()  # The jobs for later parts, which its one run may answer too.
+    is_later: bool = False  # It is one of those.
     # Of all that the outcome depends on. A job without one is neither stored nor reused.
     digest: str | None = None
 
@@ -66,6 +68,11 @@ class Attempt(NamedTuple):
     outcome: Outcome
     answer: Content | None = None  # Kept if there was nothing yet to compare it with.
     borderline: bool = False  # It timed out, and a busy machine may be the cause.
+    later: tuple[Attempt | None, ...] = ()  # For the job's later parts. None needs its own run.
+
+    @property
+    def all(self) -> tuple[Attempt | None, ...]:
+        return self, *self.later
 
 
 def basis_of(case: Case) -> Basis:

@@ -11,11 +11,11 @@ import os
 
 from msgspec.structs import replace
 
+from judge.answers import picking
+from judge.answers.picking import Pick
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
-from judge.judging import answers
 from judge.judging.ambiguity import ambiguity
-from judge.judging.answers import Pick
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
 from judge.judging.job import Attempt
@@ -142,14 +142,14 @@ class ScriptRun:
         part, parts = job.part or 1, len(job.rules.parts)
         if pattern := solution.answer_pattern:
             printed = parts if job.prints_every_part else 1
-            return answers.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
+            return picking.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
         if job.part is None or solution.functions:
             return None
         if solution.parts == (part,):
-            return answers.pick_alone(both_ends(output), part)
+            return picking.pick_alone(both_ends(output), part)
         if not job.prints_every_part:
-            return answers.pick_labelled(both_ends(output), part, parts)
-        return answers.pick(both_ends(output), part, parts, finished)
+            return picking.pick_labelled(both_ends(output), part, parts)
+        return picking.pick(both_ends(output), part, parts, finished)
 
     def _judge_pick(self, outcome: Outcome, output: Content, pick: Pick | None) -> Attempt:
         if doubt := ambiguity(self._invocation, output, pick):

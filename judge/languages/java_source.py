@@ -9,7 +9,7 @@ _NOT_CODE = re.compile(
     r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|//[^\n]*|/\*.*?\*/', re.DOTALL
 )
 _LANDMARK = re.compile(
-    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|read_only_folder)\s+)*)?"
+    r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
     r"|(?P<main>\bvoid\s+main\s*\(\s*(?:\)|(?:final\s+)?[\w.]*String))"
     r"|[{}]"

@@ -41,6 +41,7 @@ class Program:
     built_from: frozenset[Path] = frozenset()  # The files that its build read.
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
+    embeds: bool | None = None  # Whether the input is compiled in. None leaves it to its source.
     prefix: tuple[str, ...] = ()  # Words before its command.
     extra_env: Mapping[str, str] = field(default_factory=dict)
 

@@ -13,6 +13,7 @@ UNCOMPARED = "with nothing to compare the output with"
 _MOST_NAMES = 12
 _SKIPS = {
     Reason.SETTINGS: "skipped, as the settings say",
+    Reason.MISSING_INPUT: "skipped, because the input file is missing",
     Reason.NO_FUNCTION: "skipped, because the part's function is missing",
     Reason.NO_TOOLCHAIN: "skipped, because the language cannot run here",
     Reason.GAVE_UP: "given up after too many timeouts",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
 from operator import attrgetter
@@ -33,6 +34,7 @@ class Source:
     command: tuple[str, ...] = ()
     embedded: tuple[tuple[str, Content], ...] = ()  # Files to compile in, by relative path.
     flags: tuple[str, ...] = ()  # For its compiler, after those of its language.
+    repository: Path | None = None  # If `judge.yaml` found it: the folder in which its helpers are.
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
 
 
@@ -52,6 +54,16 @@ class Validator:
     optional: bool = False  # If its language is not installed, the cases run without it.
 
 
+class Role(Enum):
+    """What a case is for."""
+
+    TEST = auto()
+    PERSONAL = auto()  # A person's own puzzle input. Reports do not quote it.
+    EXAMPLE = (
+        auto()
+    )  # It may fit only one part, or need other constants. It runs if it has answers.
+
+
 @dataclass(slots=True)  # Never changed, but not frozen, which would slow down loading.
 class Case:
     name: str
@@ -67,6 +79,9 @@ class Case:
     interactor_arguments: tuple[str, ...] = ()
     checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
     score_policy: ScorePolicy = ScorePolicy()  # noqa: RUF009 (frozen)
+    environment: tuple[tuple[str, str], ...] = ()  # Variables for the solution.
+    role: Role = Role.TEST
+    obstacle: tuple[Reason, str] | None = None  # Why no solution can be judged on it.
 
     def parts_among(self, parts: Sequence[Part]) -> list[Part]:
         """Choose the parts to run. A case that gives only some parts' answers runs only those."""
@@ -104,6 +119,8 @@ class Solution:
     expectations: tuple[Expectation, ...] = ALL_ACCEPTED
     skip: tuple[str, ...] = ()  # Globs of cases.
     parts: tuple[int, ...] | None = None  # None is all of them.
+    is_one_of_a_set: bool = False  # Other files answer the other parts, so it skips nothing.
+    language_title: str = ""
     functions: tuple[str, ...] = ()  # What to call in a Python file that is not a program.
     mentions_part: bool = False  # Its source reads JUDGE_PART.
     file_usage: FileUsage = FileUsage()
@@ -151,7 +168,12 @@ class Solution:
         """Whether it must be built again for each input."""
         return not set(self.input_files).isdisjoint(self.file_usage.embedded)
 
+    def has_result_for(self, part: Part) -> bool:
+        return not self.is_one_of_a_set or part in (self.parts or ())
+
     def reason_to_skip(self, case: Case, part: Part) -> tuple[Reason, str] | None:
+        if case.obstacle:
+            return case.obstacle
         for pattern in self.skip:
             if matches(case.name, pattern):
                 return Reason.SETTINGS, f"its settings skip {pattern}"
@@ -207,6 +229,7 @@ class Problem:
     groups: tuple[Group, ...] = ()
     time_limit_rules: TimeLimitRules | None = None
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
+    in_layout: bool = False  # `judge.yaml` defines it.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()
     answer_files: tuple[Path, ...] = ()

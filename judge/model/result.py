@@ -45,10 +45,13 @@ class Basis(StrEnum):
 class Reason(StrEnum):
     """Why a verdict was given. The judge's rules test this, and never the words of a message."""
 
-    SETTINGS = "settings"  # These three are for SKIP.
+    SETTINGS = "settings"  # These four are for SKIP.
+    MISSING_INPUT = "missing input"
     NO_FUNCTION = "no function"
     GAVE_UP = "gave up"
     NO_TOOLCHAIN = "no toolchain"  # SKIP if it is missing, and JE if it is broken.
+    CHANGED_INPUT = "changed input"  # For JE: its answers were recorded for another input.
+    MISSING_DEPENDENCY = "missing dependency"  # For JE.
     WALL_CLOCK = "wall clock"  # For TLE: it never finished, however little CPU time it used.
     NO_OVERRUN = "no overrun"  # For TLE: it was stopped at the limit, though it may run past it.
     KILLED = "killed"  # For RE: the signal may have come from outside the program.
@@ -79,10 +82,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     other_file: str | None = None  # A data file that it read, which is not the case's input.
     output_file: str | None = None  # Where its output was found, without a setting that says so.
     reused: bool = False  # It comes from the result store.
+    shares_run: bool = False  # The run of an earlier part gave it, and that part has the time.
 
     @property
     def ran(self) -> bool:
-        return self.wall_ms > 0
+        return self.wall_ms > 0 or self.shares_run
 
     @property
     def is_suspect(self) -> bool:

@@ -21,6 +21,7 @@ class CaseSummary(Struct, frozen=True):
     group: str | None = None
     digest: str = ""  # Of its input.
     size: int = 0  # Of its input, in bytes. It is known only if a solution failed it.
+    is_personal: bool = False  # Its input is left out.
 
 
 class SolutionSummary(Struct, frozen=True):
@@ -28,6 +29,8 @@ class SolutionSummary(Struct, frozen=True):
     selector: str = field(name="address")  # What `-s` takes to select it again.
     expectations: tuple[Expectation, ...] = ALL_ACCEPTED
     exhaustive: bool = False
+    language: str = ""
+    only_part: int | None = None  # It has no result for any other part.
 
 
 class TimeLimitSummary(Struct, frozen=True):
@@ -49,6 +52,7 @@ class ProblemSummary(Struct, frozen=True):
     groups: tuple[Group, ...] = ()
     interactive: bool = False
     time_limit: TimeLimitSummary | None = None
+    in_layout: bool = False  # `judge.yaml` defines it.
 
 
 class Stop(StrEnum):

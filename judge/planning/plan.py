@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from judge.content import Content, RawFile
 from judge.judging.job import Job, Rules
 from judge.judging.real_inputs import real_inputs
@@ -47,17 +49,29 @@ class Plan:
         )
 
     def rows(self) -> list[Row]:
+        selection = self.selection
+        solutions = {part: selection.solutions_for(part) for part in selection.parts}
         return [
-            Row(self, index, case, part, self.selection.solutions)
-            for index, case in enumerate(self.selection.cases)
-            for part in case.parts_among(self.selection.parts)
+            Row(self, index, case, part, solutions[part])
+            for index, case in enumerate(selection.cases)
+            for part in case.parts_among(selection.parts)
+            if solutions[part]
         ]
 
-    def job(self, solution: Solution, case: Case, part: Part) -> Job:
+    def job(self, solution: Solution, case: Case, part: Part, later: Sequence[Part] = ()) -> Job:
+        """Make a job. `later` are parts that its run is to answer too, as it prints every part."""
         is_last_part = part is None or part == case.parts_among(self.selection.parts)[-1]
         if self._reference_seconds and solution == self.problem.reference:
             case = replace(case, limits=replace(case.limits, time=self._reference_seconds))
-        return Job(solution, case, part, self.rules, is_last_part)
+        followers = (structs.replace(self.job(solution, case, one), is_later=True) for one in later)
+        return Job(
+            solution, case, part, self.rules, is_last_part, tuple(followers) if later else ()
+        )
+
+    def answers_at_once(self, solution: Solution) -> bool:
+        """Whether one run of this solution gives the answers to all parts."""
+        has_parts = len(self.problem.parts) > 1 and not self.problem.is_interactive
+        return has_parts and not solution.knows_part
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -35,6 +35,9 @@ class Selection:
     def name(self) -> str:
         return self.problem.name
 
+    def solutions_for(self, part: Part) -> tuple[Solution, ...]:
+        return tuple(one for one in self.solutions if one.has_result_for(part))
+
     def with_reference(self, reference: Solution | None) -> Selection:
         return replace(self, problem=replace(self.problem, reference=reference))
 

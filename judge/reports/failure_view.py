@@ -33,7 +33,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     if first.verdict is Verdict.CE:
         message = quoted("compiler", first.message, width, _COMPILER_LINES, wrap=True)
         return [Prose([[*title, Span(" does not compile")]]), Listing(message)]
-    if first.reason is Reason.NO_TOOLCHAIN:
+    if first.reason in (Reason.NO_TOOLCHAIN, Reason.MISSING_DEPENDENCY):
         return [Prose([[*title, Span(" could not be judged")]]), message_block(first)]
     title.append(Span(f" on {failure.row.title}"))
     if first.verdict is Verdict.JE and not first.ran:
@@ -41,7 +41,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     if case.place:
         title.append(Span(f"  {case.place}", "faint"))
     lines = quoted("input", case.input, width, _INPUT_LINES, clipped=case.input_clipped)
-    lines += evidence(first, width)
+    lines = ([] if case.is_personal else lines) + evidence(first, width)
     lines.append(
         [Span("again: ", "faint"), Span(overview.rerun_command(failure.row, failure.results))]
     )

@@ -19,6 +19,7 @@ from judge.reports.blocks import (
 from judge.reports.overview import Overview, TableRow
 from judge.units import show_seconds
 
+_SAME_RUN = "same run"
 _MOST_ROWS = 40
 _MOST_DECLARED_ROWS = 5
 
@@ -37,7 +38,7 @@ def _cell(overview: Overview, result: Result | None) -> Line:
     verdict = Span(result.verdict, verdict_style(result.verdict, overview.is_unexpected(result)))
     if not result.ran:
         return [verdict]
-    time = show_seconds(result.cpu_ms / 1000)
+    time = _SAME_RUN if result.shares_run else show_seconds(result.cpu_ms / 1000)
     return [verdict, Span(" " + time.rjust(7 - len(result.verdict)), "faint")]
 
 

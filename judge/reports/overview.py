@@ -95,9 +95,11 @@ class Overview:
         self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
         self.has_parts = False
         self._report = report
-        active = sum(one.ran > 0 for one in problem.solutions)
+        have_run = {one.solution for one in problem.solutions if one.ran}
+        active = Counter(one.only_part for one in self.problem.solutions if one.name in have_run)
         for row in rows_of(report.results_of(problem)):
-            is_common = sum([result.ran for result in row]) == active
+            answering = active[None] + (active[row[0].part] if row[0].part else 0)
+            is_common = sum([result.ran for result in row]) == answering
             self.common_rows += is_common
             self.has_parts = self.has_parts or bool(row[0].part)
             for result in row:
@@ -164,7 +166,7 @@ def _shared_cause(result: Result) -> tuple[str, ...] | None:
     """Identify a failure that is not about one row: of a build, a toolchain or a case's input."""
     if result.verdict is Verdict.CE:
         return "build", result.solution
-    if result.reason is Reason.NO_TOOLCHAIN:
+    if result.reason in (Reason.NO_TOOLCHAIN, Reason.MISSING_DEPENDENCY):
         return "toolchain", result.message
     if result.verdict is Verdict.JE and not result.ran:
         return "case", result.case, result.message

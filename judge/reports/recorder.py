@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.content import decode
-from judge.model.problem import Case
+from judge.model.problem import Case, Role
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Row
@@ -59,7 +59,12 @@ def summarise(
         cases=tuple(cases),
         solutions=tuple(
             SolutionSummary(
-                one.name, paths.get(one.name, one.name), one.expectations, one.exhaustive
+                one.name,
+                paths.get(one.name, one.name),
+                one.expectations,
+                one.exhaustive,
+                one.language_title,
+                one.parts[0] if one.parts and one.is_one_of_a_set else None,
             )
             for one in selection.solutions
         ),
@@ -70,12 +75,14 @@ def summarise(
         groups=problem.groups,
         interactive=problem.is_interactive,
         time_limit=time_limit,
+        in_layout=problem.in_layout,
     )
 
 
 def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
     size = _INPUT_OF_A_FAILURE if failed else _INPUT_OF_A_PASS
-    start = case.input.head(size + 1)
+    is_personal = case.role is Role.PERSONAL
+    start = b"" if is_personal else case.input.head(size + 1)
     return CaseSummary(
         case.name,
         index,
@@ -86,4 +93,5 @@ def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
         case.group,
         case.input.digest(),
         sum(map(len, case.input.chunks())) if failed else 0,
+        is_personal,
     )

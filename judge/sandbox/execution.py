@@ -28,7 +28,7 @@ class Command:
         variables = (f"{name}={shlex.quote(value)}" for name, value in self.env.items())
         return " ".join([*variables, shlex.join(self.argv)])
 
-    def extended(self, *arguments: str, **env: str) -> Command:
+    def extended(self, /, *arguments: str, **env: str) -> Command:
         return Command(self.argv + arguments, {**self.env, **env}, self.warm_words, self.folder)
 
 

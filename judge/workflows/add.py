@@ -42,7 +42,7 @@ def checked_case(
     prepare(session, plan, answerer)
     expected: dict[Part, Content] = {}
     for part in case.parts_among(selection.parts):
-        outcome, answer, _ = runner.attempt(Row(plan, 0, case, part, [answerer]), answerer)
+        outcome, answer, *_ = runner.attempt(Row(plan, 0, case, part, [answerer]), answerer)
         if answer is None:
             cause = f"{answerer.name} gave no answer: {outcome.verdict}, {outcome.message}"
             raise JudgeError(cause, hint=outcome.stderr.strip())

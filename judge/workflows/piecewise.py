@@ -54,7 +54,7 @@ class PiecewiseRun:
     def _report(self, rows: list[Row], solutions: Sequence[Solution], is_whole: bool) -> Report:
         missing = []
         for row in rows:
-            if absent := [one for one in solutions if row.key(one) not in self._results]:
+            if absent := [one for one in _on(row, solutions) if row.key(one) not in self._results]:
                 # With no expected output, every solution is needed for comparing.
                 missing.append(replace(row, solutions=absent) if row.case.expected else row)
         self._runner.judge_all(missing, self._keep)
@@ -69,7 +69,7 @@ class PiecewiseRun:
         selection = replace(self._selection, solutions=tuple(shown), complete=is_whole)
         cases = [self._cases[index] for index in dict.fromkeys(row.index for row in rows)]
         summary = summarise(selection, cases, self._time_limit if is_whole else None)
-        results = (self._results[row.key(one)] for row in rows for one in shown)
+        results = (self._results[row.key(one)] for row in rows for one in _on(row, shown))
         return assess(RunSummary((summary,)), results)
 
     def _keep(self, judged: JudgedRow) -> None:
@@ -80,3 +80,7 @@ class PiecewiseRun:
     def _raise_if_stopped(self) -> None:
         if self._runner.stopped:
             raise KeyboardInterrupt
+
+
+def _on(row: Row, solutions: Sequence[Solution]) -> list[Solution]:
+    return [one for one in solutions if one.has_result_for(row.part)]

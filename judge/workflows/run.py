@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from judge import interrupts
 from judge.errors import short_path
 from judge.execution import shards
@@ -133,7 +135,9 @@ class _Run:
             for one in row.solutions:
                 if row.key(one) not in made and not one.reason_to_skip(case, row.part):
                     job = self._cache.identify(row.plan.job(one, case, row.part))
-                    self._stale[row.key(one)[:2]] += self._cache.find(job) is None
+                    shared = self._cache.identify(structs.replace(job, is_later=True))
+                    is_stored = self._cache.find(job) or self._cache.find(shared)
+                    self._stale[row.key(one)[:2]] += not is_stored
 
     def _can_run(self, selection: Selection) -> bool:
         for warning in selection.warnings:
@@ -204,15 +208,13 @@ class _Run:
 
     def _not_run(self, chosen: Sequence[Selection]) -> Iterator[NotRun]:
         """Count from what was chosen, so that no way of stopping or narrowing can hide a run."""
-        elsewhere = Counter(row.plan.problem.name for row in self._rows_elsewhere)
+        elsewhere = Counter(key[:2] for row in self._rows_elsewhere for key in row.result_keys())
         for selection in chosen:
-            rows = (
-                sum(len(case.parts_among(selection.parts)) for case in selection.cases)
-                - elsewhere[selection.name]
-            )
+            rows = Counter(p for case in selection.cases for p in case.parts_among(selection.parts))
             for solution in selection.solutions:
                 names = selection.name, solution.name
-                if missing := rows - self._recorder.counts[names]:
+                runs = sum(times for part, times in rows.items() if solution.has_result_for(part))
+                if missing := runs - elsewhere[names] - self._recorder.counts[names]:
                     yield NotRun(*names, missing, self._stale[names])
 
 

@@ -100,6 +100,8 @@ def _twin(case: Case, others: Iterable[Case]) -> Case | None:
     for other in others:
         if not identical(case.input, other.input) or other.checker != case.checker:
             continue
+        if (case.arguments, case.environment) != (other.arguments, other.environment):
+            continue
         shared = case.expected.keys() & other.expected.keys()
         answers = ([tidy_lines(one.expected[part]) for one in (case, other)] for part in shared)
         if case.checker.kind == "lines" and any(first_difference(*pair) for pair in answers):

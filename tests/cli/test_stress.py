@@ -80,14 +80,13 @@ def test_other_ways_to_be_random_shrink_too(space, generator):
     )
 
 
-def test_another_language_is_cut_only_where_a_validator_vouches(space):
+def test_another_language_is_shrunk_by_a_guess_unless_a_validator_vouches(space):
     problem(space).write({"gen.sh": IN_SHELL, "valid.py": VALIDATOR})
-    uncut = (
-        stress(space, "p", "--generator", "gen.sh", "--no-save").json["finding"]["input"].split()
-    )
-    assert len(uncut) == int(uncut[0]) + 1 > 10
+    guessed = stress(space, "p", "--generator", "gen.sh", "--no-save").json["finding"]
+    numbers = guessed["input"].split()
+    assert len(numbers) == int(numbers[0]) + 1 < 10 and not guessed["vouched"]
     cut = stress(space, "p", "--generator", "gen.sh", "--validator", "valid.py").json["finding"]
-    assert cut["input"] == "2\n0 1\n"
+    assert cut["input"] == "2\n0 1\n" and cut["vouched"]
 
 
 def test_the_failure_stays_the_same_one(space):

@@ -112,6 +112,15 @@ def parse_scratch_path(text: str) -> str:
     return path
 
 
+def _read_environment(node: Node) -> tuple[tuple[str, str], ...]:
+    entries = fields.entries_of(node)
+    for name, value in entries.items():
+        if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name):
+            raise value.error(f"'{name}' cannot be the name of a variable")
+    return tuple((name, fields.text_of(value)) for name, value in entries.items())
+
+
+_ENVIRONMENT = Shape(_read_environment, fields.by_name(TEXT).schema)
 _FILE_IO = {
     "input_file": fields.parsed(parse_scratch_path).meaning("Also put the input at this path."),
     "output_file": fields.parsed(parse_scratch_path).meaning("Take the output from this file."),
@@ -142,11 +151,14 @@ _CASE_KEYS = fields.record(
         "input_from": Shape(_read_file, PATH.schema).meaning("A file that holds the input."),
         "expected": _by_part(_read_expected).meaning("The right output, or one for each part."),
         "expected_from": _by_part(_read_file).meaning("A file that holds the right output."),
+        "args": WORDS.meaning("More arguments for the solution, on this case."),
+        "env": _ENVIRONMENT.meaning("Variables for the solution, on this case."),
         **_JUDGING,
     },
     mistakes=dict.fromkeys(("output", "out", "answer", "ans", "stdout", "result"), "expected")
     | dict.fromkeys(("in", "stdin"), "input")
-    | {"input_file": "input_from", "output_from": "expected_from", "timeout": "time_limit"},
+    | {"input_file": "input_from", "output_from": "expected_from", "timeout": "time_limit"}
+    | {"arguments": "args", "environment": "env"},
 )
 
 
@@ -163,18 +175,18 @@ def _read_case(node: Node) -> Record:
 
 
 _CASE = Shape(_read_case, _CASE_KEYS.schema)
-_SOLUTION = fields.record(
-    {
-        "expect": fields.one_or_more(_VERDICT).meaning("Declares it wrong, with these verdicts."),
-        "skip": fields.one_or_more(TEXT).meaning("Globs of the cases that it is not run on."),
-        "language": TEXT.meaning("Its language, where the extension does not say."),
-        "args": WORDS.meaning("Its arguments. {input} is the input's path, and {part} the part."),
-        "part": fields.whole_number(1, MOST_PARTS).meaning("The only part that it answers."),
-        "answer": REGEX.meaning("A pattern whose first group is its answer; it may hold {part}."),
-        **_FILE_IO,
-        "command": Shape(_read_command, WORDS.schema).meaning("Run this in place of a source."),
-    }
-)
+SOLUTION_SETTINGS = {
+    "source": _PROGRAM.meaning("Its file or folder, if that is not in solutions/."),
+    "expect": fields.one_or_more(_VERDICT).meaning("Declares it wrong, with these verdicts."),
+    "skip": fields.one_or_more(TEXT).meaning("Globs of the cases that it is not run on."),
+    "language": TEXT.meaning("Its language, where the extension does not say."),
+    "args": WORDS.meaning("Its arguments. {input} is the input's path, and {part} the part."),
+    "part": fields.whole_number(1, MOST_PARTS).meaning("The only part that it answers."),
+    "answer": REGEX.meaning("A pattern whose first group is its answer; it may hold {part}."),
+    **_FILE_IO,
+    "command": Shape(_read_command, WORDS.schema).meaning("Run this in place of a source."),
+}
+_SOLUTION = fields.record(SOLUTION_SETTINGS)
 _SUBTASK = fields.record(
     {
         "score": fields.NUMBER.meaning("What it is worth."),

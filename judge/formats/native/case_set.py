@@ -184,4 +184,7 @@ def _case(record: Record, name: str, parts: int, limits: Limits, checker: Checke
             hint = "Write it like `expected: {part1: 325}`."
             raise node.error("the problem has parts, so say which one this answer is for", hint)
     own_checker = record.get("checker", checker)
-    return Case(name, text, expected, limits_from(record, limits), own_checker, record.node.place)
+    case = Case(name, text, expected, limits_from(record, limits), own_checker, record.node.place)
+    if "args" in record or "env" in record:
+        return replace(case, arguments=record.get("args", ()), environment=record.get("env", ()))
+    return case

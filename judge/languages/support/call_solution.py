@@ -1,4 +1,7 @@
-"""call_solution.py FILE PARTS FUNCTION...: call each with the input, and print what it returns."""
+"""call_solution.py FILE PARTS FUNCTION... -- ARGUMENT...
+
+It calls each function with the input, and prints what that returns.
+"""
 
 import os
 import sys
@@ -7,8 +10,9 @@ from loading import keep_stdout, load
 
 
 def main() -> None:
-    path, parts, *names = sys.argv[1:]
-    sys.argv = [path]
+    end = sys.argv.index("--")
+    path, parts, *names = sys.argv[1:end]
+    sys.argv = [path, *sys.argv[end + 1 :]]
     with open(keep_stdout(), "wb") as answers:
         module = load(path)
         text = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.judging.answer_lines import Kind, Line, read_lines
+from judge.answers.lines import Kind, Line, read_lines
 
 _VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
 # The kinds of unlabelled line that may be the answers, from the likeliest.
