@@ -83,6 +83,7 @@ class Request:
     generator: Path | None = None
     validator: Path | None = None
     reference: str | None = None
+    all_examples: bool = False
 
     def project(self) -> ProjectFiles:
         return ProjectFiles.find(self.folder)
@@ -140,6 +141,7 @@ class Request:
             other_cases=self.other_cases and self.other_cases.absolute(),
             input=given,
             reference=self.reference,
+            all_examples=self.all_examples,
             overrides=overrides,
             rerun_options=self._rerun_options(),
         )

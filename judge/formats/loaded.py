@@ -12,6 +12,7 @@ from judge.errors import Place, short_path
 from judge.model.problem import Case, Problem, Solution
 
 SAVED_CASES = "regressions.yaml"
+RECORDED_FILE = "judge-answers.yaml"
 
 
 class IntendedAs(StrEnum):

@@ -1,21 +1,42 @@
-"""A project: a folder with `cases/`, and usually `solutions/`."""
+"""A project: a folder with `cases/` and usually `solutions/`, or with `judge.yaml`, or both."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from judge.content import TextFile
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
-from judge.formats.loaded import Home, IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
 
+if TYPE_CHECKING:
+    from judge.formats.layout.matching import Layout
+    from judge.formats.recorded import Recordings
+
+LAYOUT_FILE = "judge.yaml"
 NO_PROJECT_HINT = (
     "Start a project with `judge init`, or name one with -C."
+    " For a repository that is full of solutions, use `judge init --adopt`."
     " Or put a source beside its cases, such as a.cpp with a1.in and a1.out."
 )
+
+
+def is_project(folder: Path) -> bool:
+    return (folder / "cases").is_dir() or has_layout(folder)
+
+
+def has_layout(folder: Path) -> bool:
+    """Whether it has a `judge.yaml`. The case file of a source named `judge.py` is not one."""
+    if not os.path.isfile(path := folder / LAYOUT_FILE):
+        return False
+    return b"problems" in TextFile(path).read() or len(list(folder.glob("judge.*"))) == 1
 
 
 class ProjectFiles:
@@ -33,9 +54,11 @@ class ProjectFiles:
         start = (named or Path.cwd()).resolve()
         if named and not start.is_dir():
             raise JudgeError("there is no such folder", Place(named))
-        root = next((up for up in (start, *start.parents) if (up / "cases").is_dir()), None)
+        root = next((up for up in (start, *start.parents) if is_project(up)), None)
         if named and root is None:
-            raise JudgeError("it has no cases/ folder", Place(named), NO_PROJECT_HINT)
+            raise JudgeError(
+                "it has no cases/ folder, and no judge.yaml", Place(named), NO_PROJECT_HINT
+            )
         return cls(root)
 
     @cached_property
@@ -43,13 +66,37 @@ class ProjectFiles:
         return Languages(self.root or Path.cwd())
 
     @cached_property
+    def layout(self) -> Layout | None:
+        if self.root is None or not has_layout(self.root):
+            return None
+        from judge.formats.layout.definition import read_definition
+        from judge.formats.layout.matching import Layout
+
+        return Layout(self.root, read_definition(self.root / LAYOUT_FILE), self.languages)
+
+    @cached_property
+    def recordings(self) -> Recordings:
+        if self.root is None or not (self.root / RECORDED_FILE).exists():
+            return {}
+        from judge.formats.recorded import read_recordings
+
+        return read_recordings(self.root)
+
+    @cached_property
     def paths(self) -> dict[str, list[Path]]:
         """Each problem's files and folder."""
         if self.root is None:
             return {}
         paths: dict[str, list[Path]] = {}
-        for entry in visible_entries(self.root / "cases", self.ignored):
+        if self.layout:
+            paths |= {name: [] for name in self.layout.problems}
+            self.ignored += self.layout.ignored
+        left_out = self.layout.ignored_problems - paths.keys() if self.layout else ()
+        has_cases = (self.root / "cases").is_dir()
+        for entry in visible_entries(self.root / "cases", self.ignored) if has_cases else ():
             path = Path(entry)
+            if path.stem in left_out or (self._is_the_users("cases") and not is_yaml(path.name)):
+                continue
             if path.is_dir():
                 paths.setdefault(path.name, []).append(path)
             elif is_yaml(path.name):
@@ -63,7 +110,7 @@ class ProjectFiles:
             else:
                 stray = IgnoredFile(path, "it is not a problem's YAML or folder")
                 self.ignored.append(misnamed_yaml(path) or stray)
-        if (self.root / "solutions").is_dir():
+        if (self.root / "solutions").is_dir() and not self._is_the_users("solutions"):
             for entry in visible_entries(self.root / "solutions", self.ignored):
                 if entry.name not in paths:
                     reason = "it is not in a problem's folder"
@@ -73,21 +120,40 @@ class ProjectFiles:
                     self.ignored.append(IgnoredFile(Path(entry), reason, missed))
         return {name: paths[name] for name in sorted(paths, key=natural_key)}
 
+    def _is_the_users(self, folder: str) -> bool:
+        """Whether `cases/` or `solutions/` is a part of the repository's own layout."""
+        return bool(self.layout and self.layout.uses_folder(folder))
+
     def load_all(self, other_cases: Path | None = None) -> list[LoadedProblem]:
         """Load every problem. The first one also reports the files that belong to none."""
         problems = [self.load(name, other_cases) for name in self.paths]
         strays = tuple(self.ignored)
-        first = [replace(one, ignored=strays + one.ignored) for one in problems[:1]]
+        warnings = tuple(self._warnings())
+        first = [
+            replace(one, ignored=strays + one.ignored, warnings=warnings + one.warnings)
+            for one in problems[:1]
+        ]
         return first + problems[1:]
+
+    def _warnings(self) -> Iterator[str]:
+        ignored = self.layout.ignored_problems if self.layout else ()
+        yield from self.layout.warnings if self.layout else ()
+        for name, own in self.recordings.items():
+            if own and name not in self.paths and name not in ignored:
+                from judge.formats.recorded import unused_warning
+
+                yield unused_warning(next(iter(own.values())), f"there is no problem {name}")
 
     def knows(self, name: str) -> bool:
         """Whether this is a problem. A folder of solutions is enough, if inputs come elsewhere."""
         plain = bool(name) and "/" not in name and name[0] not in "._"
         solutions = self.root and plain and (self.root / "solutions" / name).is_dir()
-        return name in self.paths or bool(solutions)
+        return name in self.paths or bool(solutions and not self._is_the_users("solutions"))
 
     def owner_of(self, path: Path) -> str | None:
         """The problem under whose cases or solutions this path lies."""
+        if self.layout and (name := self.layout.owner_of(path.parent.resolve() / path.name)):
+            return name
         for top in (self.root / "cases", self.root / "solutions") if self.root else ():
             for candidate in (path.parent.resolve() / path.name, path.resolve()):
                 if candidate.is_relative_to(top) and candidate != top:
@@ -101,15 +167,31 @@ class ProjectFiles:
             raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
         if not self.knows(name):
             raise JudgeError(f"there is no problem '{name}'", hint=suggest(name, self.paths))
-        paths, solutions = self.paths.get(name, []), self.root / "solutions" / name
-        problem_format = format_of(*paths)
-        loaded = problem_format.load(Location(name, paths, solutions, other_cases), self.languages)
+        paths = self.paths.get(name, [])
+        solutions = None if self._is_the_users("solutions") else self.root / "solutions" / name
+        problem_format, at = (
+            format_of(*paths),
+            Location(name, paths, solutions, other_cases, self.root),
+        )
+        if self.layout and name in self.layout.problems:
+            from judge.formats.layout.loader import load_from_layout
+
+            loaded = load_from_layout(self.layout, at)
+        else:
+            loaded = problem_format.load(at, self.languages)
         loaded = replace(loaded, rerun_arguments=(name,))
         if problem_format.self_contained:
             return loaded
         # The git history holds the answers too.
-        secret = (self.root / "cases").resolve(), self.root / ".git", *loaded.problem.answer_folders
-        problem = replace(loaded.problem, answer_folders=secret)
+        cases = [] if self._is_the_users("cases") else [(self.root / "cases").resolve()]
+        secret = (*cases, self.root / ".git", *loaded.problem.answer_folders)
+        files = (*loaded.problem.answer_files, self.root / RECORDED_FILE)
+        problem = replace(loaded.problem, answer_folders=secret, answer_files=files)
+        if (recordings := self.recordings.get(name)) and not other_cases:
+            from judge.formats.recorded import with_recordings
+
+            problem, unused = with_recordings(problem, recordings, self.root)
+            loaded = replace(loaded, warnings=(*loaded.warnings, *unused))
         folder = self.root / "cases" / name
         inside = (folder / "problem.yml", folder / "problem.yaml")
         settings = next((path for path in (*paths, *inside) if path.is_file()), inside[-1])

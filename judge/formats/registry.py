@@ -30,6 +30,7 @@ class Location(NamedTuple):
     paths: Sequence[Path]
     solutions_folder: Path | None = None
     other_cases: Path | None = None  # To be judged in place of its own.
+    root: Path | None = None  # Of its project.
 
 
 class ProblemFormat(NamedTuple):
@@ -61,7 +62,7 @@ def _load_package(at: Location, languages: Languages) -> LoadedProblem:
 
 
 def _load_native(at: Location, languages: Languages) -> LoadedProblem:
-    return load_problem(at.name, at.paths, at.solutions_folder, languages, at.other_cases)
+    return load_problem(at.name, at.paths, at.solutions_folder, languages, at.other_cases, at.root)
 
 
 PROBLEM_FORMATS = (

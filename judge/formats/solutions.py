@@ -9,23 +9,28 @@ from typing import Any
 
 from judge.content import RawFile
 from judge.languages.file_usage import file_usage_of
+from judge.languages.language import SourceFiles
 from judge.languages.prebuilt import file_usage_of_prebuilt, is_prebuilt
-from judge.languages.python_source import outline
+from judge.languages.python_source import functions_in
 from judge.languages.table import Languages
-from judge.model.problem import Solution, Source
+from judge.model.problem import FileUsage, Solution, Source
 from judge.model.verdict import Expectation
 
 
 def make_solution(
-    name: str, source: Source, settings: Mapping[str, Any], languages: Languages
+    name: str,
+    source: Source,
+    settings: Mapping[str, Any],
+    languages: Languages,
+    placed: Solution | None = None,
 ) -> Solution:
+    """Make a solution. `placed` has what `judge.yaml` knows of it, apart from its settings."""
     # In a command, the words from the first placeholder on are arguments like any others.
     words = source.command
     cut = next((at for at, word in enumerate(words) if "{input}" in word or "{part}" in word), None)
     source = replace(source, command=words[:cut])
-    solution = Solution(
-        name,
-        source,
+    solution = replace(
+        placed or Solution(name, source),
         skip=settings.get("skip", ()),
         parts=(settings["part"],) if "part" in settings else None,
         input_file=settings.get("input_file"),
@@ -47,19 +52,36 @@ def names_of(name: str, path: Path) -> tuple[str, ...]:
 def with_source(solution: Solution, source: Source, languages: Languages) -> Solution:
     """The solution, with all that reading this source tells about it."""
     layout = languages.layout(source)
-    file_usage = (
-        file_usage_of_prebuilt(source, languages) if is_prebuilt(layout) else file_usage_of(layout)
-    )
-    files = {*layout.files, *filter(None, [file_usage.script])}
-    texts = [RawFile(file).head(1 << 22) for file in files]
+    file_usage = _file_usage(solution, source, layout, languages)
+    files = {*layout.files, *layout.helpers, *filter(None, [file_usage.script])}
+    if source.repository:
+        texts = map(languages.repository(source.repository).text, files)
+        mentions_part = any("JUDGE_PART" in text for text in texts)
+    else:
+        mentions_part = any(b"JUDGE_PART" in RawFile(file).head(1 << 22) for file in files)
     functions: tuple[str, ...] = ()
     if layout.language.python:
-        functions = outline(RawFile(layout.main).read()).functions
-    mentions_part = any(b"JUDGE_PART" in text for text in texts)
+        functions = functions_in(RawFile(layout.main).read())
     return replace(
         solution,
         source=source,
+        language_title=layout.language.title,
         functions=functions,
         mentions_part=mentions_part,
         file_usage=file_usage,
     )
+
+
+def _file_usage(
+    solution: Solution, source: Source, layout: SourceFiles, languages: Languages
+) -> FileUsage:
+    if is_prebuilt(layout):
+        return file_usage_of_prebuilt(source, languages)
+    data = [path for path in source.also_loads if path.suffix not in layout.language.extensions]
+    if source.repository and solution.input_places:
+        from judge.languages.placed_usage import placed_usage
+
+        repository = languages.repository(source.repository)
+        return placed_usage(layout, solution.input_places, data, repository)
+    usage = file_usage_of(layout)
+    return replace(usage, companions=(*usage.companions, *data))

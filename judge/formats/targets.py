@@ -8,11 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, suggest
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import LoadedProblem
-from judge.formats.project import NO_PROJECT_HINT, ProjectFiles
+from judge.formats.project import LAYOUT_FILE, NO_PROJECT_HINT, ProjectFiles, is_project
 from judge.formats.registry import Location, format_of, load
+from judge.model.problem import matches
 
 
 class Targets(NamedTuple):
@@ -32,7 +33,8 @@ def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str
         if project.knows(target) or not os.path.exists(path):
             return False
         if path.is_dir():
-            return path.resolve().parent.parent.name == "solutions"
+            is_in_layout = project.layout and project.layout.problems_under(path.resolve())
+            return path.resolve().parent.parent.name == "solutions" and not is_in_layout
         return project.languages.of_file(path) is not None
 
     return tuple(filter(is_solution, targets))
@@ -60,6 +62,9 @@ def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]
             )
             raise JudgeError("there is no solution here, and no cases/ folder", hint=hint)
         raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
+    if not project.paths and project.layout:
+        hint = "\n".join([*project.layout.warnings, *(one.warning for one in project.ignored[:3])])
+        raise JudgeError("it finds no problem", Place(project.root / LAYOUT_FILE), hint)
     if not project.paths:
         hint = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
         raise JudgeError("there are no problems yet", Place(project.root / "cases"), hint)
@@ -103,10 +108,12 @@ def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:
 def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[LoadedProblem]:
     """Load one target, which is one problem unless it is a whole project."""
     path, other = Path(target), targets.other_cases
+    if project.root and not project.knows(target) and (names := _several(project, target)):
+        return [project.load(name, other) for name in names]
     if not project.knows(target) and format_of(path).self_contained:
         loaded = load(Location(path.name, [path], None, other), project.languages)
         return [replace(loaded, rerun_arguments=(target,))]
-    if not project.knows(target) and (path / "cases").is_dir() and not project.owner_of(path):
+    if not project.knows(target) and is_project(path) and not project.owner_of(path):
         problems = ProjectFiles(path.resolve()).load_all(other)
         return [replace(one, rerun_arguments=(one.problem.name, "-C", target)) for one in problems]
     is_case_folder = path.is_dir() and targets.solutions
@@ -118,6 +125,17 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
         if _may_be_flat(path) and (flats := load_folder(path, project.languages)):
             return flats
     return [_load_target(project, target, other)]
+
+
+def _several(project: ProjectFiles, target: str) -> list[str]:
+    """Find the problems that a glob stands for, or those in a folder of the user's own layout."""
+    if os.path.exists(target):
+        return project.layout.problems_under(Path(target).resolve()) if project.layout else []
+    if {*"*?["}.isdisjoint(target):
+        return []
+    if names := [name for name in project.paths if matches(name, target)]:
+        return names
+    raise JudgeError(f"no problem matches '{target}'", hint=suggest(target, project.paths))
 
 
 def _may_be_flat(path: Path) -> bool:

@@ -16,7 +16,7 @@ from judge.judging.job import Attempt, Job
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
-from judge.languages.compiling import BuildFailure
+from judge.languages.compiling import BuildFailure, MissingDependency
 from judge.languages.program import Program
 from judge.languages.table import UnknownLanguage
 from judge.languages.toolchain import MissingToolchain, Toolchain
@@ -59,6 +59,8 @@ def build(session: Session, source: Source, policy: FilePolicy) -> Program | Out
     except BuildFailure as failure:
         toolchain = session.builder.toolchain_of(source)
         return _broken(session, toolchain) or Outcome(Verdict.CE, message=failure.cause)
+    except MissingDependency as missing:
+        return Outcome(Verdict.JE, message=missing.cause, reason=Reason.MISSING_DEPENDENCY)
     except (MissingToolchain, UnknownLanguage) as missing:
         return Outcome(Verdict.SKIP, message=missing.cause, reason=Reason.NO_TOOLCHAIN)
 

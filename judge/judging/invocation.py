@@ -63,6 +63,10 @@ class Invocation:
             name = os.path.relpath(clash.filename, sandbox.scratch / self.stage.folder)
             hint = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
+        for name, target in self.stage.links.items():
+            if not os.path.lexists(link := sandbox.scratch / name):
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(target)
         for name in self.stage.data:
             reads.mark_unread(sandbox.scratch / name)
 

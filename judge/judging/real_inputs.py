@@ -35,6 +35,9 @@ def real_inputs(solution: Solution) -> list[Path]:
 
 def source_for(solution: Solution, case: Case, policy: FilePolicy) -> Source:
     """The source to build for a case: with the case's input in place of an embedded input file."""
+    if places := solution.file_usage.may_embed:
+        given = tuple((str(place), case.input) for place in places)
+        return replace(solution.source, embedded=given, disposable=case.place is None)
     if not solution.file_usage.embedded:
         return solution.source
     files: dict[str, Content] = {}
@@ -60,11 +63,16 @@ def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str 
     return None
 
 
-def other_input(solution: Solution, case_files: Sequence[Path]) -> str | None:
-    """Say why a run that never read the case has probably answered another input."""
+def other_input(solution: Solution, case_files: Sequence[Path], read: str | None) -> str | None:
+    """Say why a run that never read the case has probably answered another input.
+
+    `read` is a data file that the run did read.
+    """
     file_usage = solution.file_usage
     lead = "it never read the case's input"
     setting = f"set `solutions: {{{word(solution.name)}: {{input_file: PATH}}}}`"
+    if file_usage.start and read:
+        return f"{lead}, and read {read} instead.\nMake it open {solution.input_files[0]}."
     if file_usage.embeds_files:
         return (
             f"{lead}, and it has a file compiled in.\nIf its source spells that file's path out,"

@@ -65,7 +65,7 @@ class ScriptRun:
         if outcome.input_unread and attempt.outcome.verdict is Verdict.RE:
             fault = unreachable_input(self._solution, self._sandbox, self._run.stderr)
         elif outcome.input_unread and (attempt.outcome.verdict.passed or attempt.outcome.digest):
-            fault = other_input(self._solution, self._job.rules.case_files)
+            fault = other_input(self._solution, self._job.rules.case_files, outcome.other_file)
         return _decided(outcome, Verdict.JE, fault) if fault else attempt
 
     def _other_file_read(self) -> str | None:

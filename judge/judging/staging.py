@@ -34,6 +34,7 @@ class Stage:
     script: str | None = None  # The copy to run.
     inputs: tuple[str, ...] = ()  # Those of the files that hold the case's input,
     data: tuple[str, ...] = ()  # and those that are copies of the user's data files.
+    links: dict[str, Path] = field(default_factory=dict)
 
 
 def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
@@ -48,7 +49,7 @@ def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
             inputs=names,
             data=tuple(own.keys() - names),
         )
-    folder = _mirrored((file_usage.script or solution.source.path).parent)
+    folder = _mirrored(file_usage.start or (file_usage.script or solution.source.path).parent)
     companions = filter(policy.shows, file_usage.companions)
     files: dict[str, Content] = {_mirrored(path): RawFile(path) for path in companions}
     script = (
@@ -56,10 +57,13 @@ def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
         if file_usage.script and _mirrored(file_usage.script) in files
         else None
     )
+    aliases = ((name, path) for name, path in file_usage.aliases if policy.shows(path))
+    files |= {os.path.normpath(f"{folder}/{name}"): RawFile(path) for name, path in aliases}
+    links = {_mirrored(path): path for path in file_usage.links}
     inputs = tuple(os.path.normpath(f"{folder}/{name}") for name in names)
     files |= {os.path.normpath(f"{folder}/{name}"): text for name, text in case.files.items()}
     others = tuple(name for name in files if name.endswith(DATA_ENDINGS) and name not in inputs)
-    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs, others)
+    return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs, others, links)
 
 
 def _mirrored(path: Path) -> str:

@@ -8,7 +8,7 @@ from judge.files import write_atomically
 from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.cache import key_of
 from judge.languages.compiling import BuildFailure
-from judge.languages.table import Language
+from judge.languages.language import Language
 from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Case, Source
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from judge.content import Content, RawFile, TextFile, decode
 from judge.languages.java_source import Classes, classes_in
-from judge.languages.table import SourceFiles
+from judge.languages.language import SourceFiles
 from judge.sandbox.sandbox import Sandbox
 
 COPIES = "src"

@@ -13,15 +13,16 @@ from functools import partial
 from pathlib import Path
 
 from judge import log
-from judge.content import RawFile
+from judge.content import Content, RawFile
 from judge.errors import JudgeError, Place, short_path
-from judge.files import locked
+from judge.files import locked, user_cache
 from judge.languages import cache
 from judge.languages.build_files import java_classes
 from judge.languages.compiling import Compilation
+from judge.languages.language import Language, SourceFiles, Words
 from judge.languages.precompiled import PrecompiledHeaders
 from judge.languages.program import MESSAGES, Program, memory_values
-from judge.languages.table import Language, Languages, SourceFiles, Words
+from judge.languages.table import Languages
 from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
@@ -96,22 +97,27 @@ class Builder:
             "main_class": _main_class(source, layout),
         }
         flags = language.flags + language.extra_flags
-        flags += (language.debug_flags if self._debug else ()) + source.flags
+        flags += (language.debug_flags if self._debug else ()) + layout.flags + source.flags
         standards = language.standards if "{standard}" in flags else ()
         choices = [
             {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
             for word in standards or [()]
         ]
         warm = self._warm and language.python and _is_utf8(layout.main)
+        program = Program(toolchain, layout.main, choices[0], warm, layout.files)
+        program = replace(program, module_folders=layout.module_folders, package=layout.package)
         if not language.build:
-            return Program(toolchain, layout.main, choices[0], warm, layout.files)
+            return replace(program, built_from=frozenset(layout.helpers))
         try:
             home = self._disposable if source.disposable else self._cache
             built = self._built(toolchain, layout, source, choices, policy, home)
         except OSError:
             built = self._built(toolchain, layout, source, choices, policy, self.fallback_folder())
         values = {**choices[0], "out": str(built.out)}
-        return Program(toolchain, layout.main, values, warm, layout.files, built.read, built.inputs)
+        program = replace(program, values=values, built_from=built.read, build_digest=built.inputs)
+        if layout.project:
+            return replace(program, embeds=not built.read.isdisjoint(_given(source, layout)))
+        return program
 
     def _built(
         self,
@@ -127,10 +133,25 @@ class Builder:
         # The real home is there, read-only, for rustup and other version managers.
         env = {"HOME": os.path.expanduser("~"), "CCACHE_DISABLE": "1"}
         env |= toolchain.environment(choices[0])
+        # A build that names the user's input in a way that the judge missed gets the real file,
+        # not some earlier case's input. The run then reads no input, which is reported.
+        policy = replace(policy, replaced=frozenset())
+        if any(str(shared_cache()) in value for value in env.values()):
+            with contextlib.suppress(OSError):
+                shared_cache().mkdir(parents=True, exist_ok=True)
+                policy = replace(policy, writable=(shared_cache().resolve(),))
+        if layout.project:
+            from judge.languages.project_build import ProjectBuild
+
+            build = ProjectBuild(layout.project, toolchain, choices[0], env, policy, self._pool)
+            # Cargo would take a copy that is inside the user's workspace for a member of it.
+            trees = (home if home == self._fallback else user_cache()) / "projects"
+            lasting = self._cache if home == self._disposable else home
+            return build.find_or_make(lasting, home, trees, _given(source, layout))
         language = layout.language
         words = expand(language.build, choices[0])
         folders = [layout.main.parent, *_search_folders(words, env)]
-        named = sorted({*layout.files, *_named_files(words, folders)})
+        named = sorted({*layout.files, *layout.helpers, *_named_files(words, folders)})
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
         steps = language.standards, language.shortcuts, language.dependencies, language.copy_as
@@ -146,13 +167,6 @@ class Builder:
                 log.info("%s is already built, in %s", source.path, found.out)
                 return with_named_files(found)
             log.info("building %s", source.path)
-            # A build that names the user's input in a way that the judge missed gets the real file,
-            # not some earlier case's input. The run then reads no input, which is reported.
-            policy = replace(policy, replaced=frozenset())
-            if any(str(shared_cache()) in value for value in env.values()):
-                with contextlib.suppress(OSError):
-                    shared_cache().mkdir(parents=True, exist_ok=True)
-                    policy = replace(policy, writable=(shared_cache().resolve(),))
             with self._pool.sandbox(policy) as sandbox:
                 os.utime(key_folder)
                 began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
@@ -167,6 +181,11 @@ class Builder:
                 if messages:
                     (built.out.parent / MESSAGES).write_text(messages, errors="backslashreplace")
                 return with_named_files(built)
+
+
+def _given(source: Source, layout: SourceFiles) -> dict[Path, Content]:
+    folder = layout.main.parent
+    return {Path(os.path.normpath(folder / name)): text for name, text in source.embedded}
 
 
 def _main_class(source: Source, layout: SourceFiles) -> str:

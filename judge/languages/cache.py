@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.content import RawFile, digest_of
-from judge.files import file_mark, prune_unused
+from judge.files import file_mark, names_in, prune_unused
 
 _MANIFEST = "manifest.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
@@ -43,6 +43,8 @@ def key_of(*ingredients: object) -> str:
 
 def fingerprint(path: Path | str) -> str:
     """Identify a file's content. System headers are many, so they go by size and time."""
+    if os.path.isdir(path):  # A Go package, to which a source may be added.
+        return key_of([name for name in names_in(path) if name.endswith(".go")])
     if is_system_file(path) or not os.access(path, os.R_OK) or not os.path.isfile(path):
         return file_mark(path)
     return RawFile(Path(path)).digest()
@@ -100,7 +102,8 @@ def _inputs_digest(manifest: dict[str, Any]) -> str:
 def _manifest(entry: Path, read: list[str], search_folders: list[Path]) -> dict[str, Any]:
     """Describe what a build read. Paths are strings here, as `Path` is too slow for hundreds."""
     own = [Path(path) for path in read if not is_system_file(path) and os.path.isfile(path)]
-    search_folders = list({*search_folders, *(path.parent for path in own)})
+    if search_folders:
+        search_folders = list({*search_folders, *(path.parent for path in own)})
     # A new file, earlier on the search path, takes the place of one that was read.
     endings = {"/".join(path.split("/")[-depth:]) for path in read for depth in (1, 2, 3)}
     endings |= {f"{ending}.gch" for ending in endings}

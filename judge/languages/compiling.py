@@ -13,7 +13,7 @@ from judge.content import RawFile, decode
 from judge.errors import JudgeError
 from judge.languages import cache
 from judge.languages.build_files import COPIES, MIRROR, place_sources
-from judge.languages.table import SourceFiles, Words
+from judge.languages.language import SourceFiles, Words
 from judge.languages.toolchain import Values, expand
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
@@ -29,6 +29,10 @@ _MERGE_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
 
 class BuildFailure(JudgeError):
     """The compiler refused the source; the cause is its message."""
+
+
+class MissingDependency(JudgeError):
+    """A build needs something that the user has not fetched. That says nothing of the solution."""
 
 
 class Compiled(NamedTuple):

@@ -51,6 +51,7 @@ _LOCATES_ITSELF = {
     "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR"
     r"|runtime\.Caller",
 }
+_LOCATES_ITSELF["typescript"] = _LOCATES_ITSELF["javascript"] + r"|\bDeno\.mainModule|\bBun\.main"
 _HOME_OF_A_USER = re.compile(r"""(?<=["'`])~\w[\w.-]*(?=/)""")
 # A loop that goes up until it finds something can end in any folder.
 _CLIMBS_IN_A_LOOP = re.compile(

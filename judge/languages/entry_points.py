@@ -16,6 +16,15 @@ _MAIN_FUNCTION = re.compile(r"\bmain\s*\(")
 _CODE = re.compile(
     rb"\b(?:print|input|main|console\.log)\(|^#include|^def \w+\(|^public class ", re.MULTILINE
 )
+_MAINS = {
+    ".c": r"^[ \t]*(?:(?:int\w*|signed|void|auto) +)?main\s*\(",
+    ".cs": r"^[^/\n]*\bstatic\b.*\bMain\s*\(",
+    ".go": r"^func main\(",
+    ".hs": r"^main\b",
+    ".java": r"^[^/\n]*\bvoid\s+main\s*\(",
+    ".kt": r"^[^/\n]*\bfun main\(",
+    ".rs": r"^[^/\n]*\bfn main\(",
+}
 _SNIFFED_BYTES = 8192
 _NEEDS_MAIN = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".rs", ".go", ".java", ".kt")
 
@@ -36,6 +45,12 @@ def looks_like_code(file: Path) -> bool:
 def imported_names(text: str) -> set[str]:
     """The words on a source's import and include lines, which are what it may load."""
     return set(re.findall(r"[\w-]+", " ".join(_IMPORT_LINE.findall(text))))
+
+
+def defines_main(file: Path, text: str) -> bool:
+    """Whether a source in a compiled language has the function that starts a program."""
+    pattern = _MAINS.get(file.suffix, _MAINS[".c"])
+    return "ain" in text and bool(re.search(pattern, text, re.MULTILINE))
 
 
 def starting_file(files: Collection[Path]) -> Path | None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
+from judge.languages.embedding import EMBEDS, embedded_names
 from judge.languages.entry_points import imported_names, source_text
 from judge.languages.file_names import (
     is_like_an_example,
@@ -15,10 +16,10 @@ from judge.languages.file_names import (
     is_like_fixed_data,
     likeliest_inputs,
 )
+from judge.languages.language import SourceFiles
 from judge.languages.named_files import stems_in_macros, without_comments
 from judge.languages.python_paths import PathReader
 from judge.languages.python_source import parse
-from judge.languages.table import SourceFiles
 from judge.model.problem import FileUsage
 
 _MOST_HELPERS = 200
@@ -48,17 +49,13 @@ _LITERALS = re.compile(
 _MODULE = re.compile(r"""\b(?:require|require_relative|import|from)\s*\(?\s*["'][^"'\n]*["']""")
 # USACO's idiom: setIO("cow") opens cow.in and cow.out.
 _NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
-_EMBEDS = re.compile(r"\binclude_(?:str|bytes)!|^\s*//go:embed\b|^\s*#\s*embed\b", re.MULTILINE)
-_EMBEDDED_NAME = re.compile(
-    r"""(?:\binclude_(?:str|bytes)!\s*[(\[{]|#\s*embed)\s*r?#*"([^"\n]+)\""""
-)
-_GO_PATTERNS = re.compile(r"^\s*//go:embed\s+(.*)", re.MULTILINE)
 
 
 def file_usage_of(layout: SourceFiles) -> FileUsage:
     """What can be told from the source of a program, without running it."""
     layout = layout.resolved()  # A link's helpers and input are beside the real file.
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
+    helpers |= {file: source_text(file) for file in layout.helpers if helpers}
     texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
     live_code = without_comments(code)
@@ -94,7 +91,7 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
         data=() if falls_back else tuple(path for path in data if not path.startswith("..")),
         hunts_for_input=needs_a_file and locates_itself,
         may_open_files=bool(inputs or _OPENS_FILES.search(code)),
-        embeds_files=bool(layout.language.compiler and _EMBEDS.search(live_code)),
+        embeds_files=bool(layout.language.compiler and EMBEDS.search(live_code)),
     )
 
 
@@ -124,14 +121,8 @@ def _without_folders(paths: list[str], folder: Path) -> list[str]:
 
 def _embedded(texts: dict[Path, str]) -> Iterator[str]:
     for file, text in texts.items():
-        code = without_comments(text)
-        names = _EMBEDDED_NAME.findall(code)
-        for pattern in " ".join(_GO_PATTERNS.findall(code)).split():
-            pattern = pattern.strip('"`').removeprefix("all:")
-            patterns = (pattern, f"{pattern}/**")
-            found = [n for p in patterns for n in glob(p, root_dir=file.parent, recursive=True)]
-            names += [name for name in found if (file.parent / name).is_file()] or [pattern]
-        yield from (name if os.path.isabs(name) else f"\0{file.parent / name}" for name in names)
+        for name in embedded_names(file, text):
+            yield name if os.path.isabs(name) else f"\0{file.parent / name}"
 
 
 def _outputs(code: str) -> tuple[str, ...]:

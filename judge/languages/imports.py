@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.files import names_in
 from judge.languages.entry_points import imported_names
 from judge.languages.program import SHIMS, Program
-from judge.languages.python_source import parse
+from judge.languages.python_imports import Module, files_of, files_within, python_imports
 from judge.languages.toolchain import SUPPORT
 from judge.sandbox.host import ask
 
 _ALWAYS_LOADED = {"sitecustomize", "usercustomize"}
 _LITERAL = re.compile(r"""["'`]([^"'`\s\0]{1,200})["'`]""")
 _LIBRARY_VARIABLES = ("PYTHONPATH", "NODE_PATH", "GEM_HOME", "GEM_PATH")
-_MODULE_ENDINGS = (".py", ".pyc", ".so")
 _SHIMS = os.listdir(SHIMS)
-_IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[\w., *]|\\\n)+)")
-Module = tuple[str, ...]  # The parts of a dotted name.
 
 
 class Imports:
@@ -37,6 +33,7 @@ class Imports:
         named = (part for name in _LIBRARY_VARIABLES for part in self._env.get(name, "").split(":"))
         self._libraries = [Path(name) for name in named if os.path.isabs(name)]
         self._search = [program.main.parent, program.main.resolve().parent, *self._libraries]
+        self._search += program.module_folders
         self._listed: set[Path] = set()
         self._not_found: set[Module] = set()  # These may be installed.
         self._places: dict[str, list[Path]] = {}
@@ -58,7 +55,7 @@ class Imports:
         for name, *inner in modules:
             for place in self._places[name]:
                 if {"site-packages", "dist-packages"}.isdisjoint(place.parts):
-                    yield from _files_within(place, inner) if place.is_dir() else [place]
+                    yield from files_within(place, inner) if place.is_dir() else [place]
                 else:
                     (self._folders if place.is_dir() else self._installed).add(place)
 
@@ -72,13 +69,13 @@ class Imports:
         return {file.resolve() for file in self._program.sources}
 
     def _python_modules(self, file: Path, text: str) -> Iterator[Path]:
-        for levels, module in _python_imports(text):
+        for levels, module in python_imports(text):
             if levels:
-                yield from _files_within(file.parents[min(levels, len(file.parents)) - 1], module)
+                yield from files_within(file.parents[min(levels, len(file.parents)) - 1], module)
                 continue
-            own = [found for folder in self._search for found in _files_of(folder, module)]
+            own = [found for folder in self._search for found in files_of(folder, module)]
             yield from own
-            yield from _files_of(file.parent, module)  # It may have put its folder on the path.
+            yield from files_of(file.parent, module)  # It may have put its folder on the path.
             if not own and module[0] not in (*sys.stdlib_module_names, *_SHIMS):
                 self._not_found.add(module)
         # A file of the user's with a standard module's name is loaded in that module's place.
@@ -86,13 +83,16 @@ class Imports:
             self._listed.add(folder)
             stems = {name.partition(".")[0] for name in names_in(folder)}
             for name in stems & (sys.stdlib_module_names | _ALWAYS_LOADED):
-                yield from _files_of(folder, (name,))
+                yield from files_of(folder, (name,))
 
     def _locate(self, names: Iterable[str]) -> dict[str, list[Path]]:
         python = self._program.toolchain.tools.get("interpreter", "")
         python = python if self._program.language.python else "python3"
         script = str(SUPPORT / "locate_modules.py")
-        reply = ask([python, "-B", script, *sorted(names)], Path("/"), self._env)
+        question = (python, "-B", script, *sorted(names))
+        if question not in (replies := self._program.toolchain.replies):
+            replies[question] = ask(question, Path("/"), self._env)
+        reply = replies[question]
         try:
             search_path, places = json.loads(reply.stdout.splitlines()[-1])
         except (ValueError, IndexError):
@@ -123,37 +123,6 @@ class Imports:
                         yield path.parent / entry
         for name in literals & {".", "..", "./", "../"}:
             yield from (file.parent / name).glob("index.*")
-
-
-def _python_imports(text: str) -> Iterator[tuple[int, Module]]:
-    """Yield each module that a source may import, with the number of dots before its name."""
-    if "import" not in text:
-        return
-    if (tree := parse(os.fsencode(text))) is None:  # It is for a newer Python than this one.
-        statements = filter(None, (parse(line.encode()) for line in _IMPORT.findall(text)))
-        tree = ast.Module([node for one in statements for node in one.body], [])
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((0, tuple(alias.name.split("."))) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            package = node.module.split(".") if node.module else []
-            yield from ((node.level, (*package, alias.name)) for alias in node.names)
-
-
-def _files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
-    """Yield the files that importing a module from this folder loads, with its packages'."""
-    for entry in names_in(folder):
-        stem = entry.partition(".")[0]
-        if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
-            yield folder / entry
-        elif module[0] in (entry, "*") and os.path.isdir(folder / entry):
-            yield from _files_within(folder / entry, module[1:])
-
-
-def _files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
-    yield from (package / name for name in names_in(package) if name.startswith("__init__."))
-    if module:
-        yield from _files_of(package, module)
 
 
 def _gem_folders(program: Program, libraries: list[Path]) -> Iterator[Path]:

@@ -22,8 +22,17 @@ class Classes(NamedTuple):
     main: str | None
 
 
+def code_in(text: str) -> str:
+    """Remove the comments and the strings."""
+    return _NOT_CODE.sub(" ", text)
+
+
+def package_of(text: str) -> str:
+    return found[1] if (found := _PACKAGE.search(text)) else ""
+
+
 def classes_in(text: str) -> Classes:
-    code = _NOT_CODE.sub(" ", text)
+    code = code_in(text)
     public, declared = None, None
     scopes: list[str | None] = []
     mains = []
@@ -40,6 +49,6 @@ def classes_in(text: str) -> Classes:
         elif scopes:
             scopes.pop()
     main = next((name for name in (public, "Main", *mains) if name in mains), None)
-    if main and (package := _PACKAGE.search(code)):
-        main = f"{package[1]}.{main}"
+    if main and (package := package_of(code)):
+        main = f"{package}.{main}"
     return Classes(public, main or None)

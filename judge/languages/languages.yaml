@@ -114,6 +114,18 @@ rust:
         std::io::stdin().read_line(&mut line).unwrap();
         println!("{}", 2 * line.trim().parse::<i32>().unwrap());
     }
+  project:
+    compiler: [cargo]
+    standards: []
+    flags: --cfg ONLINE_JUDGE
+    build: "{compiler} rustc --release --offline --quiet --target-dir {tool_output} {target} -- {flags}"
+    # `cargo run` sets the last of these for the program too.
+    env: {RUSTUP_AUTO_INSTALL: "0", CARGO_TERM_COLOR: never, CARGO_MANIFEST_DIR: .}
+    keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME, RUSTFLAGS]
+    missing_dependency: "--offline|offline mode|^error: toolchain '.*' is not installed"
+    fetch: cargo fetch
+    install: Cargo (rustup, or apt install cargo)
+    hello: ""
 
 java: &java
   title: Java
@@ -134,7 +146,7 @@ java: &java
     -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData
     -XX:MaxJavaStackTraceDepth=200 -XX:StackReservedPages=0
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
-  run: "{interpreter} {run_flags} -cp {out} {main_class}"
+  run: "{interpreter} {run_flags} -cp {out}:. {main_class}"
   keep_env: [JAVA_HOME, CONDA_PREFIX]
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   uncaught: '^Exception in thread ".*?" (.+)'
@@ -193,6 +205,33 @@ go:
     package main
     import "fmt"
     func main() { var n int; fmt.Scan(&n); fmt.Println(2 * n) }
+  project:
+    # With these paths, a program that asks where its source is finds the place that it runs in.
+    build: >-
+      {compiler} build -buildvcs=false "-gcflags=-trimpath '{tree}=>{way_up}'"
+      "-gcflags={module}/...=-trimpath '{tree}=>{way_up}'" {flags} -o {out}/main {target}
+    dependencies:
+      - "{compiler}"
+      - list
+      - -buildvcs=false
+      - "{flags}"
+      - -deps
+      - -f
+      - >-
+        {{if not .Standard}}{{if or (not .Module) .Module.Main .Module.Replace}}{{println .Dir}}{{$d := .Dir}}
+        {{- range .GoFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .IgnoredGoFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .CgoFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .CFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .HFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .SFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
+        {{- range .EmbedFiles}}{{printf "%s/%s\n" $d .}}{{ end }}{{ end }}{{ end }}
+      - "{target}"
+    env: {GOCACHE: "{shared_cache}/go", GOPROXY: "off", GOMEMLIMIT: "{heap_mb}MiB"}
+    keep_env: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS]
+    missing_dependency: "GOPROXY=off|missing go.sum entry|toolchain not available|go: could not create module cache|^go: (writing|updates to go.mod)"
+    fetch: go mod download all
+    hello: ""
 
 ruby:
   title: Ruby
@@ -209,6 +248,63 @@ ruby:
   install: Ruby (apt install ruby, or brew install ruby)
   hello: puts 2 * gets.to_i
 
+typescript:
+  title: TypeScript
+  extensions: [.ts, .mts, .cts]
+  interpreter: [tsx, bun, deno, ts-node, tsc, node]
+  version: sh {support}/typescript.sh {interpreter}
+  run: "sh {support}/typescript.sh {interpreter} {source}"
+  env: {NODE_OPTIONS: "--max-old-space-size={heap_mb}", NO_COLOR: "1", DENO_DIR: "{deno_cache}"}
+  keep_env: [NODE_PATH, DENO_DIR]
+  out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
+  exception: '^(\w*(?:Error|Exception)\b.*)'
+  install: a TypeScript runner (npm install -g tsx), or Node.js 22.18 or later
+  hello: |
+    import { readFileSync } from "node:fs";
+    const n: number = Number(readFileSync(0, "utf8"));
+    console.log(String(2 * n));
+haskell:
+  title: Haskell
+  extensions: [.hs]
+  compiler: [ghc]
+  flags: -O
+  build: "{compiler} -v0 {flags} -outputdir objects {sources} -o {out}/main"
+  run: "{out}/main"
+  keep_env: [GHC_PACKAGE_PATH, GHC_ENVIRONMENT]
+  out_of_memory: "^main: (out of memory|Heap exhausted)"
+  exception: '^main: (.+)'
+  install: GHC (ghcup, or apt install ghc)
+  hello: main = readLn >>= print . (2 *)
+csharp:
+  title: C#
+  extensions: [.cs]
+  compiler: [dotnet, mcs]
+  interpreter: [dotnet, mono]
+  slow_start: true
+  flags: -optimize+ -unsafe -define:ONLINE_JUDGE
+  build: "sh {support}/csharp.sh {compiler} {out} {flags} {sources}"
+  run: "{interpreter} {out}/main.exe"
+  env: {DOTNET_EnableDiagnostics: "0", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1", DOTNET_EnableWriteXorExecute: "0", MONO_DISABLE_SHM: "1"}
+  keep_env: [DOTNET_ROOT]
+  out_of_memory: System\.OutOfMemoryException|^Out of memory
+  exception: '(System\.[\w.]*Exception\b.*)'
+  install: the .NET SDK, or Mono (apt install mono-mcs)
+  hello: |
+    class Hello {
+        static void Main() { System.Console.WriteLine(2 * int.Parse(System.Console.ReadLine())); }
+    }
+php:
+  title: PHP
+  extensions: [.php]
+  interpreter: [php]
+  build: "{interpreter} -d display_errors=stdout -d log_errors=0 -l {source}"
+  # Without these, PHP prints its warnings among the answers, and stops at 128 MB.
+  run_flags: -d display_errors=stderr -d log_errors=0 -d memory_limit=-1
+  run: "{interpreter} {run_flags} {flags} {source}"
+  out_of_memory: "Fatal error: +(Allowed memory size|Out of memory)"
+  exception: 'Fatal error: +Uncaught (.+)'
+  install: PHP (apt install php-cli, or brew install php)
+  hello: <?php echo 2 * (int) fgets(STDIN), "\n";
 shell:
   title: Shell
   extensions: [.sh, .bash]

@@ -11,7 +11,8 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.languages.cache import is_system_file, prerequisites
 from judge.languages.file_usage import file_usage_of
-from judge.languages.table import Languages, SourceFiles
+from judge.languages.language import SourceFiles
+from judge.languages.table import Languages
 from judge.model.problem import FileUsage, Source
 
 _FOLDERS_ABOVE = 4  # From target/release/NAME, this reaches a workspace's root.

@@ -19,7 +19,7 @@ from judge.content import RawFile
 from judge.files import locked, names_in, user_cache
 from judge.languages import cache
 from judge.languages.compiling import Header
-from judge.languages.table import SourceFiles
+from judge.languages.language import SourceFiles
 from judge.languages.toolchain import Toolchain, Values, expand
 from judge.model.limits import Limits
 from judge.sandbox.execution import Command

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from judge.content import Content, RawFile, decode
-from judge.languages.table import Language
+from judge.languages.language import Language
 from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.sandbox.execution import Command
 from judge.units import KB, MB
@@ -42,6 +42,8 @@ class Program:
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
     embeds: bool | None = None  # Whether the input is compiled in. None leaves it to its source.
+    module_folders: tuple[Path, ...] = ()
+    package: str = ""
     prefix: tuple[str, ...] = ()  # Words before its command.
     extra_env: Mapping[str, str] = field(default_factory=dict)
 
@@ -57,6 +59,7 @@ class Program:
         values = {**self.values, **memory_values(memory)}
         values["run_flags"] = expand(self.language.run_flags, values)
         source = str(main or self.main)
+        driver = driver or ("run_in_package.py" if self.package else "")
         values["source"] = (str(SUPPORT / driver), source) if driver else source
         argv, env = (
             self.prefix + expand(self.language.run, values),
@@ -64,7 +67,13 @@ class Program:
         )
         env |= self.extra_env
         if self.language.python:  # First on the path, so that the real aocd never submits.
-            env["PYTHONPATH"] = ":".join(filter(None, (str(SHIMS), env.get("PYTHONPATH"))))
+            own = (os.path.relpath(folder, self.main.parent) for folder in self.module_folders)
+            folders = (os.path.normpath(Path(source).parent / name) for name in own)
+            env["PYTHONPATH"] = ":".join(
+                filter(None, (str(SHIMS), *folders, env.get("PYTHONPATH")))
+            )
+        if self.package:
+            env["JUDGE_PACKAGE"] = self.package
         if unbuffered and (words := self.language.unbuffered):
             if "=" in words[0]:
                 env.update(word.partition("=")[::2] for word in words)

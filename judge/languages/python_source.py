@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 _ENTRY = re.compile(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -23,6 +24,7 @@ class Outline:
     imports: frozenset[str]
 
 
+@lru_cache(maxsize=8)  # One source is asked several questions in a row.
 def parse(source: bytes) -> ast.Module | None:
     try:
         with warnings.catch_warnings():
@@ -51,6 +53,11 @@ def outline(source: bytes) -> Outline:
         for name in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
     }
     return Outline(() if runs else entries, runs, frozenset(imports))
+
+
+def functions_in(source: bytes) -> tuple[str, ...]:
+    """List the functions to call. There are none in a program."""
+    return outline(source).functions if _ENTRY.search(source.decode(errors="replace")) else ()
 
 
 def is_python2(source: bytes) -> bool:
@@ -102,6 +109,10 @@ def _runs_something(
             return True
         if _name(node) in ("stdin", "stdout"):
             return True
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            given = [*node.value.args, *(keyword.value for keyword in node.value.keywords)]
+            if any(_ENTRY.fullmatch(_name(one)) for one in given):  # As in `run(part1, part2)`.
+                return True
         if not isinstance(node, ast.Call):
             continue
         called = _name(node.func)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from judge.content import TextFile, decode
+from judge.content import RawFile, TextFile, decode
 from judge.documents import fields
 from judge.documents.fields import FLAG, TEXT, WORDS, Record
 from judge.documents.tree import read_tree
@@ -17,6 +16,8 @@ from judge.errors import JudgeError, Place, suggest
 from judge.files import user_config
 from judge.languages.entry_points import starting_file
 from judge.languages.flags import anchored_flags
+from judge.languages.language import Language, SourceFiles
+from judge.languages.repository import Repository
 from judge.model.problem import Source
 
 FILE_NAME = "languages.yaml"
@@ -25,67 +26,10 @@ _PLACEHOLDERS = (
     *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
     *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
     *("memory_mb", "heap_mb", "stack_kb", "stack_bytes", "standard", "stack_flags", "copies"),
-    "shortcuts",
+    *("shortcuts", "target", "tool_output", "tree", "way_up", "module", "deno_cache"),
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
 CHECKTESTDATA = "checktestdata"
-Words = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Language:
-    name: str
-    title: str = ""
-    ancestor: str = ""  # The first language in its chain of `like`.
-    extensions: Words = ()
-    shebang: str = ""
-    compiler: Words = ()  # Candidates; the first that is installed serves.
-    interpreter: Words = ()
-    locate: Words = ()
-    version: Words = ()
-    slow_start: bool = False
-    flags: Words = ()
-    extra_flags: Words = ()  # Those of every file that has been read.
-    standards: Words = ()  # The newest first. A source gets the first one that accepts it.
-    debug_flags: Words = ()
-    explain_flags: Words = ()
-    warning_flags: Words = ()
-    run_flags: Words = ()
-    copy_as: str = ""
-    build: Words = ()
-    shortcuts: Words = ()  # Flags that make the build of a single source quicker.
-    precompile: Words = ()
-    dependencies: Words = ()
-    run: Words = ()
-    python: bool = False
-    env: Mapping[str, str] = field(default_factory=dict)
-    keep_env: Words = ()
-    unbuffered: Words = ()
-    out_of_memory: str = ""
-    uncaught: str = ""
-    exception: str = ""
-    bug_warnings: str = ""
-    install: str = ""
-    hello: str = ""
-
-    @property
-    def family(self) -> str:
-        return self.ancestor or self.name
-
-
-@dataclass(frozen=True)
-class SourceFiles:
-    """A source's language and files."""
-
-    language: Language
-    main: Path
-    files: tuple[Path, ...]
-
-    def resolved(self) -> SourceFiles:
-        """The same, with the real file in place of a main source that is a link."""
-        real = self.main.resolve() if self.main.is_symlink() else self.main
-        files = tuple(real if file == self.main else file for file in self.files)
-        return SourceFiles(self.language, real, files)
 
 
 # A folder with its own `build` and `run` scripts, as a package's validators may be.
@@ -138,23 +82,24 @@ REGEX = fields.parsed(_regex, {"type": "string"})
 _TEMPLATES = ("locate", "version", "build", "shortcuts", "precompile", "dependencies", "run")
 _FLAGS = ("flags", "extra_flags", "debug_flags", "explain_flags", "warning_flags", "run_flags")
 _TEMPLATES_AND_FLAGS = (*_TEMPLATES, *_FLAGS)
-_TABLE = fields.by_name(
-    fields.record(
-        dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
-        | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
-        | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello"), TEXT)
-        | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
-        | dict.fromkeys(("out_of_memory", "uncaught", "exception", "bug_warnings"), REGEX)
-        | {"slow_start": FLAG, "python": FLAG}
-        | {"env": fields.by_name(TEXT), "like": TEXT}
-    )
+_PATTERNS = ("out_of_memory", "uncaught", "exception", "bug_warnings", "missing_dependency")
+_KEYS = (
+    dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
+    | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
+    | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello", "fetch"), TEXT)
+    | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
+    | dict.fromkeys(_PATTERNS, REGEX)
+    | {"slow_start": FLAG, "python": FLAG, "env": fields.by_name(TEXT)}
 )
+_TABLE = fields.by_name(fields.record(_KEYS | {"like": TEXT, "project": fields.record(_KEYS)}))
 
 
 class Languages:
     def __init__(self, project_folder: Path | None = None) -> None:
         self.by_name: dict[str, Language] = {}
         self._by_extension: dict[str, str] = {}
+        self._repositories: dict[Path, Repository] = {}
+        self._completed: dict[Source, SourceFiles] = {}
         self._read(Path(__file__).with_name(FILE_NAME))
         for folder in dict.fromkeys(filter(None, (user_config(), project_folder))):
             if os.path.isfile(folder / FILE_NAME):
@@ -183,7 +128,29 @@ class Languages:
         """The sources in a folder, at any depth."""
         return {file: kind for file in _files_in(folder, True) if (kind := self.of_file(file))}
 
+    def repository(self, root: Path) -> Repository:
+        if root not in self._repositories:
+            self._repositories[root] = Repository(root)
+        return self._repositories[root]
+
     def layout(self, source: Source) -> SourceFiles:
+        """Find a source's language, and all of its files."""
+        key = replace(source, embedded=(), flags=(), disposable=False)
+        if known := self._completed.get(key):
+            return known
+        layout = self._own_files(source)
+        if not _may_have_helpers(layout, source):
+            return layout
+        from judge.languages.helpers.completing import completed
+
+        layout = completed(layout, source, self.repository)
+        if layout.project:
+            language = replace(layout.language, **layout.language.project, project={})
+            layout = replace(layout, language=language)
+        self._completed[key] = layout
+        return layout
+
+    def _own_files(self, source: Source) -> SourceFiles:
         path = source.path
         if source.command:
             return SourceFiles(Language("command", "a command", run=source.command), path, ())
@@ -198,6 +165,11 @@ class Languages:
         named = self.by_name.get(source.language or "")
         if not path.is_dir():
             return SourceFiles(named or self._of_lone_file(path), path, (path,))
+        if not source.entry and (path / "Cargo.toml").is_file():
+            from judge.languages.helpers.cargo import default_program
+
+            if program := default_program(path):
+                return SourceFiles(named or self.by_name["rust"], program, (program,))
         known = self.sources_in(path)
         mains = [path / source.entry] if source.entry else self.main_files(path)
         main = mains[0] if mains else starting_file(known)
@@ -243,6 +215,9 @@ class Languages:
             for key in set(_FLAGS) & set(entry):
                 entry[key] = anchored_flags(entry[key], path.parent)
             entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
+            if "project" in entry:
+                _check(entry["project"])
+                entry["project"] = {**base.project, **entry["project"]}
             if "extensions" in entry:
                 entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
                 self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}
@@ -251,6 +226,16 @@ class Languages:
             if not self.by_name[name].run:
                 hint = suggest(name, set(self.by_name) - {name})
                 raise entry.node.error(f"the new language '{name}' needs a `run` command", hint)
+
+
+def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:
+    """Rule out a plain script quickly, since looking further would slow down every start."""
+    language = layout.language
+    if not layout.files or not os.access(layout.main, os.R_OK) or language is SCRIPTS:
+        return False
+    if source.repository or language.family in ("go", "java", "rust"):
+        return True
+    return language.python and b"from ." in RawFile(layout.main).read()
 
 
 class UnknownLanguage(JudgeError):

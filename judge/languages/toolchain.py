@@ -13,8 +13,9 @@ from pathlib import Path
 from judge.content import decode
 from judge.errors import JudgeError
 from judge.files import file_mark, user_cache
-from judge.languages.table import PLACEHOLDER, Language, Words
-from judge.sandbox.host import ask
+from judge.languages.language import Language, Words
+from judge.languages.table import PLACEHOLDER
+from judge.sandbox.host import Reply, ask
 
 SUPPORT = Path(__file__).with_name("support")
 Values = Mapping[str, str | Words]
@@ -54,11 +55,13 @@ class Toolchain:
         roles = {"compiler": language.compiler, "interpreter": language.interpreter}
         self._real_folders: list[str] = []  # Of the tools that were found behind shims.
         self.tools = {role: self._find(names) for role, names in roles.items() if names}
+        self.replies: dict[Words, Reply] = {}  # Many programs ask the same of one interpreter.
         self.values: Values = {
             **self.tools,
             "stack_flags": _STACK_FLAGS,
             "support": str(SUPPORT),
             "shared_cache": str(shared_cache()),
+            "deno_cache": str(user_cache().parent / "deno"),
             "python_user_base": site.getuserbase(),
         }
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from judge.errors import Place
 from judge.languages.build_files import names_of_copies
+from judge.languages.language import SourceFiles
 from judge.languages.program import Program
-from judge.languages.table import SourceFiles
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
 ABORTED = "it aborted"

@@ -25,3 +25,5 @@ class Limits:
 
 # For compilers, checkers, validators and generators.
 TOOL_LIMITS = Limits(time=60, memory=2048 * MB, output=256 * MB)
+# For Cargo and the Go tool, which also build a project's dependencies.
+PROJECT_LIMITS = Limits(time=1200, memory=4096 * MB, output=1024 * MB, processes=1024)

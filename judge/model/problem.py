@@ -34,7 +34,8 @@ class Source:
     command: tuple[str, ...] = ()
     embedded: tuple[tuple[str, Content], ...] = ()  # Files to compile in, by relative path.
     flags: tuple[str, ...] = ()  # For its compiler, after those of its language.
-    repository: Path | None = None  # If `judge.yaml` found it: the folder in which its helpers are.
+    repository: Path | None = None  # Where its helpers may be, if it is not in solutions/.
+    also_loads: tuple[Path, ...] = ()  # Files that it uses, though its source may not name them.
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
 
 
@@ -110,6 +111,11 @@ class FileUsage:
     hunts_for_input: bool = False  # It reads something near itself, and not standard input.
     may_open_files: bool = False
     embeds_files: bool = False  # Also where their names are computed.
+    # These are known only where `judge.yaml` says which file is its input.
+    start: Path | None = None  # Its working folder, from which its inputs are then named.
+    aliases: tuple[tuple[str, Path], ...] = ()  # More names for its data files.
+    links: tuple[Path, ...] = ()  # Folders of libraries, which are too large to copy.
+    may_embed: tuple[Path, ...] = ()  # Its real inputs, if only its build can tell that.
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,7 @@ class Solution:
     language_title: str = ""
     functions: tuple[str, ...] = ()  # What to call in a Python file that is not a program.
     mentions_part: bool = False  # Its source reads JUDGE_PART.
+    input_places: tuple[Path, ...] = ()  # Where its author keeps its input, if that is known.
     file_usage: FileUsage = FileUsage()
     input_file: str | None = None
     output_file: str | None = None

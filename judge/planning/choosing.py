@@ -14,7 +14,7 @@ from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.project import ProjectFiles
 from judge.formats.solutions import names_of
 from judge.formats.targets import Targets, is_path, load_targets, solution_paths
-from judge.model.problem import Case, Solution, matches
+from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags
 from judge.planning.selection import Selection
 
@@ -32,6 +32,7 @@ class Criteria:
     other_cases: Path | None = None
     input: Case | None = None
     reference: str | None = None  # A name or a path.
+    all_examples: bool = False  # Also those that have no answer yet.
     as_one: bool = False  # The command works on one problem.
     overrides: Overrides = field(default_factory=Overrides)
     rerun_options: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
@@ -57,6 +58,8 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     if given := criteria.input:
         case = chosen[0].problem.new_case(given.name, given.input, given.place)
         chosen = [replace(chosen[0], cases=(case,), complete=False)]
+    if not criteria.cases and not criteria.all_examples:
+        chosen = list(map(_without_open_examples, chosen))
     chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
     chosen = [
         _finished(criteria.overrides.apply(one), loaded[one.name], criteria) for one in chosen
@@ -124,6 +127,13 @@ def _reference(loaded: LoadedProblem, selection: Selection, pattern: str) -> Sol
     if len(found) > 1:
         raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
     return found[0]
+
+
+def _without_open_examples(selection: Selection) -> Selection:
+    if not selection.problem.in_layout:
+        return selection
+    kept = tuple(case for case in selection.cases if case.role is not Role.EXAMPLE or case.expected)
+    return replace(selection, cases=kept or selection.cases)
 
 
 def _choose_cases(selections: list[Selection], patterns: tuple[str, ...]) -> list[Selection]:

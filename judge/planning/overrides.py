@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from judge.errors import JudgeError
-from judge.languages.table import Language, Languages
+from judge.languages.language import Language
+from judge.languages.table import Languages
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator
 from judge.planning.selection import Selection

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from judge.errors import short_path
 from judge.formats.loaded import IgnoredFile
-from judge.model.problem import Problem, Solution
+from judge.model.problem import Case, Problem, Solution
 from judge.model.verdict import Verdict
 from judge.planning.selection import Selection
 from judge.reports.blocks import Block, Heading, Prose, Span, Table, plain, say
@@ -70,7 +70,7 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         for one in chosen.solutions
     ]
     shown = chosen.cases if everything else chosen.cases[:_MOST_CASES]
-    names = [case.name + ("" if case.expected else " (no expected output)") for case in shown]
+    names = list(map(_case_title, shown))
     if left_out := len(chosen.cases) - len(shown):
         names.append(f"and {left_out:,} more, which --verbose shows")
     return [
@@ -79,6 +79,12 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         Table(["solution", "language", "notes"], solutions) if solutions else say("No solutions."),
         Prose([[Span("cases: ", "strong"), Span(", ".join(names) or "none")]]),
     ]
+
+
+def _case_title(case: Case) -> str:
+    if case.obstacle:
+        return f"{case.name} ({case.obstacle[1].splitlines()[0]})"
+    return case.name + ("" if case.expected else " (no expected output)")
 
 
 def _remarks(problem: Problem, solution: Solution) -> str:
@@ -92,7 +98,10 @@ def _remarks(problem: Problem, solution: Solution) -> str:
             f"expects {'/'.join(required)}" if required else f"may get {'/'.join(allowed)}"
         )
     found = "" if solution.input_file else " (found in its source)"
-    remarks += [f"reads {path}{found}" for path in solution.input_files]
+    if solution.input_places and not solution.input_file:
+        remarks += [f"reads {short_path(path)}" for path in solution.input_places]
+    else:
+        remarks += [f"reads {path}{found}" for path in solution.input_files]
     if solution.embeds_input:
         remarks.append("is built for each case")
     if solution.output_file:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from judge.execution.executor import Executor
 from judge.execution.threads import in_parallel
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.table import Language, Languages
+from judge.languages.language import Language
+from judge.languages.table import Languages
 from judge.languages.toolchain import MissingToolchain
 from judge.model.health import Guard, Health, LanguageHealth
 from judge.model.verdict import Verdict

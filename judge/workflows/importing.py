@@ -82,7 +82,7 @@ def _earlier_import(root: Path, receipts: Path, fingerprint: str) -> Imported | 
     for name, paths in ProjectFiles(root).paths.items():
         files = (path / "problem.yaml" if path.is_dir() else path for path in paths)
         found = next(filter(None, (fingerprint_in(_start_of(file)) for file in files)), None)
-        if (found or _start_of(receipts / name).decode(errors="replace")) == fingerprint:
+        if paths and (found or _start_of(receipts / name).decode(errors="replace")) == fingerprint:
             return Imported(name, paths[0], new=False)
     return None
 

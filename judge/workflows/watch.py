@@ -13,7 +13,7 @@ from judge.case_names import members_of
 from judge.content import RawFile
 from judge.formats.flat import cph
 from judge.formats.listing import is_yaml
-from judge.formats.project import ProjectFiles
+from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.languages.dependencies import Dependencies
 from judge.languages.entry_points import source_text
 from judge.languages.prebuilt import named_files
@@ -147,7 +147,7 @@ def worth_naming(
 
 def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
     is_source = path.suffix in _HEADERS or project.languages.of_file(path) is not None
-    return is_source or path.name == FILE_NAME
+    return is_source or path.name in (FILE_NAME, LAYOUT_FILE)
 
 
 def _affected(

@@ -15,7 +15,12 @@ def command(
 ) -> None:
     """Show the problems, solutions and cases found, and what was ignored."""
     request = Request(
-        folder=folder, targets=targets, solutions=solutions, cases=cases, other_cases=other_cases
+        folder=folder,
+        targets=targets,
+        solutions=solutions,
+        cases=cases,
+        other_cases=other_cases,
+        all_examples=True,
     )
     project = request.project()
     is_empty = project.root and not project.paths and not (targets or solutions)

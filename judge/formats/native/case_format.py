@@ -144,12 +144,13 @@ _JUDGING = {
     ),
     "checker": Shape(_read_checker, {"type": "string"}).meaning("How outputs are compared."),
 }
+EXPECTED = _by_part(_read_expected)
 _CASE_KEYS = fields.record(
     {
         "name": fields.parsed(_name).meaning("Default: the case's number."),
         "input": Shape(_read_input).meaning("What the solution reads."),
         "input_from": Shape(_read_file, PATH.schema).meaning("A file that holds the input."),
-        "expected": _by_part(_read_expected).meaning("The right output, or one for each part."),
+        "expected": EXPECTED.meaning("The right output, or one for each part."),
         "expected_from": _by_part(_read_file).meaning("A file that holds the right output."),
         "args": WORDS.meaning("More arguments for the solution, on this case."),
         "env": _ENVIRONMENT.meaning("Variables for the solution, on this case."),

@@ -17,7 +17,7 @@ from judge.formats.loaded import IgnoredFile
 from judge.formats.native.case_format import CASE_FILE, LIMIT_KEYS
 from judge.formats.native.pairs import Pair, pair_up
 from judge.model.limits import Limits
-from judge.model.problem import Case, Checker, Part, Source
+from judge.model.problem import Case, Checker, Part, Solution, Source
 from judge.units import doubt_about_seconds
 
 _ANSWER_KEYS = ("expected", "expected_from")
@@ -33,6 +33,9 @@ class CaseSet:
     documents: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     ignored: list[IgnoredFile] = field(default_factory=list)
+    # What `judge.yaml` found. The solutions come with their settings, which are not yet applied.
+    placed_cases: list[Case] = field(default_factory=list)
+    placed_solutions: dict[str, tuple[Solution, Record]] = field(default_factory=dict)
 
     def named_parts(self) -> int:
         named = {
@@ -58,6 +61,7 @@ class CaseSet:
                 split_parts(TextFile(answers[0]), parts, Place(answers[0])) if answers else {}
             )
             cases.append(Case(name, TextFile(path), expected, limits, checker, Place(path)))
+        cases += [replace(case, limits=limits, checker=checker) for case in self.placed_cases]
         seen: dict[str, Case] = {}
         for case in cases:
             if (first := seen.setdefault(case.name, case)) is not case:

@@ -41,10 +41,11 @@ def load_problem(
     solutions_folder: Path | None,
     languages: Languages,
     other_cases: Path | None = None,
+    root: Path | None = None,
 ) -> LoadedProblem:
     """Load a problem. `other_cases` replaces the cases in `paths`, and its settings win."""
     own, other = read_case_set(paths), read_case_set([other_cases]) if other_cases else None
-    loaded = problem_from(name, own, other, solutions_folder, languages)
+    loaded = problem_from(name, own, other, solutions_folder, languages, root)
     folders = tuple(path.resolve() for path in (*paths, other_cases) if path and path.is_dir())
     return replace(loaded, problem=replace(loaded.problem, answer_folders=folders))
 
@@ -55,10 +56,11 @@ def problem_from(
     other: CaseSet | None,
     solutions_folder: Path | None,
     languages: Languages,
+    root: Path | None = None,
 ) -> LoadedProblem:
-    """Make a problem from the settings and cases that have been read."""
+    """Make a problem from the settings and cases that have been read. `root` is the project's."""
     chosen, sets = other or own, [own, other] if other else [own]
-    solutions, spare = _solutions(sets, solutions_folder, languages)
+    solutions, spare = _solutions(sets, solutions_folder, languages, root)
     own.settings |= chosen.settings
     own.setting_nodes |= chosen.setting_nodes
     settings = own.settings
@@ -105,39 +107,61 @@ def problem_from(
 
 
 def _solutions(
-    sets: Sequence[CaseSet], folder: Path | None, languages: Languages
+    sets: Sequence[CaseSet], folder: Path | None, languages: Languages, root: Path | None
 ) -> tuple[dict[str, Solution], dict[str, Record]]:
     """The solutions, and the settings that are left for files on the command line."""
     paths = discover(folder, languages, sets[0].ignored) if folder else {}
     sources = {name: Source(path) for name, path in paths.items()}
     settings: dict[str, dict[str, Any]] = {}
+    placed: dict[str, Solution] = {}
+    for name, (solution, entry) in sets[0].placed_solutions.items():
+        name = solution.path.name if name in sources else name
+        _check_language(entry, languages)
+        paths[name], placed[name] = solution.path, replace(solution, name=name)
+        sources[name], settings[name] = entry.get("command", solution.source), dict(entry)
     spare: dict[str, Record] = {}
     for found in sets:
         seen = set()
         for written, entry in found.settings.get("solutions", {}).items():
             name = _name_meant(written, paths)
-            if entry.get("language", "c") not in languages.by_name:
-                hint = suggest(entry["language"], languages.by_name)
-                raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", hint)
+            _check_language(entry, languages)
             if name in seen:
                 raise entry.node.error(
                     f"the solution '{name}' has settings twice", "Keep one entry."
                 )
             seen.add(name)
+            if "command" in entry and "source" in entry:
+                raise entry.node.error("a solution has `source` or `command`, not both")
             if "command" in entry:
                 sources[name] = entry["command"]
+            if source := entry.get("source"):
+                sources[name] = replace(source, repository=_repository_of(source.path, root))
             if name in sources:
                 settings.setdefault(name, {}).update(entry)
-            elif folder and found is sets[0]:
-                cause = f"there is no solution '{written}' in {short_path(folder)}"
+            elif (folder or placed) and found is sets[0]:
+                where = f" in {short_path(folder)}" if folder and not placed else ""
+                cause = f"there is no solution '{written}'{where}"
                 raise entry.node.error(cause, suggest(written, sources))
             else:
                 spare[name] = entry
     solutions = {
-        name: make_solution(name, source, settings.get(name, {}), languages)
+        name: make_solution(name, source, settings.get(name, {}), languages, placed.get(name))
         for name, source in sources.items()
     }
     return solutions, spare
+
+
+def _repository_of(path: Path, root: Path | None) -> Path:
+    """Find the folder in which a source's helpers may be: the project, or its own repository."""
+    if root and path.is_relative_to(root):
+        return root
+    return next((up for up in path.parents if (up / ".git").exists()), path.parent)
+
+
+def _check_language(entry: Record, languages: Languages) -> None:
+    if entry.get("language", "c") not in languages.by_name:
+        hint = suggest(entry["language"], languages.by_name)
+        raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", hint)
 
 
 def _name_meant(written: str, paths: Mapping[str, Path]) -> str:

@@ -14,15 +14,25 @@ def load(path: str, name: str = "__mp_main__") -> "dict[str, Any]":
     The default name passes no `__main__` guard. It is also the name under which multiprocessing's
     workers load the main module, so they find the file's functions.
     """
-    sys.path[0] = os.path.dirname(os.path.realpath(path))
-    sys.modules.pop("loading", None)  # The user may have a module of that name.
+    package = enter_package(path)
     sys.excepthook = _show_only_their_frames
     module = sys.modules[name] = sys.modules["__main__"] = type(sys)(name)
     module.__file__ = path
+    module.__package__ = package or None
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec")
     exec(code, vars(module))
     return vars(module)
+
+
+def enter_package(path: str) -> str:
+    """Let imports start where they would for this file. Returns its package, if it has one."""
+    package = os.environ.pop("JUDGE_PACKAGE", "")
+    sys.path[0] = os.path.dirname(os.path.realpath(path))
+    for _ in filter(None, package.split(".")):
+        sys.path[0] = os.path.dirname(sys.path[0])
+    sys.modules.pop("loading", None)  # The user may have a module of that name.
+    return package
 
 
 def keep_stdout() -> int:

@@ -28,6 +28,10 @@ def past_solutions(
     tree, index = copy / "tree", {"GIT_INDEX_FILE": str(copy / "index")}
     _git(top, "read-tree", commit, **index)
     _git(top, "checkout-index", "--all", f"--prefix={tree}/", **index)
+
+    def in_the_past(path: Path) -> Path:
+        return tree / path.relative_to(top) if path.is_relative_to(top) else path
+
     past = {}
     for solution in selection.solutions:
         path = solution.source.path.resolve()
@@ -38,9 +42,15 @@ def past_solutions(
             renamed = replace(
                 solution, name=f"{solution.name}@{revision}", expectations=(Expectation(),)
             )
-            past[solution.name] = with_source(
-                renamed, replace(solution.source, path=old), languages
+            renamed = replace(renamed, input_places=tuple(map(in_the_past, solution.input_places)))
+            source = solution.source
+            source = replace(
+                source,
+                path=old,
+                repository=source.repository and in_the_past(source.repository),
+                also_loads=tuple(map(in_the_past, source.also_loads)),
             )
+            past[solution.name] = with_source(renamed, source, languages)
     for folder in selection.problem.answer_folders:
         if folder.is_relative_to(top) and not any(path.is_relative_to(folder) for path in sources):
             shutil.rmtree(tree / folder.relative_to(top), ignore_errors=True)

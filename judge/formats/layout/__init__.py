@@ -1,0 +1,1 @@
+"""A repository in its own layout, which `judge.yaml` describes."""

@@ -1,0 +1,114 @@
+"""Finding the inputs, the examples and the answers of one problem in `judge.yaml`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.content import TextFile
+from judge.errors import JudgeError
+from judge.formats.layout.matching import Layout, Match
+from judge.formats.layout.patterns import Fields, Pattern, filled, part_number
+from judge.formats.listing import natural_key
+from judge.model.problem import Part, Role
+
+_ANSWER_ENDINGS = (".out", ".ans", ".expected")
+
+
+class FoundInput(NamedTuple):
+    name: str
+    path: Path  # It may be missing.
+    role: Role
+    answers: dict[Part, Path]
+
+
+def input_places(layout: Layout, match: Match) -> tuple[Path, ...]:
+    """Give the paths at which a solution's author keeps its one input, if there is such a path."""
+    found = list(_inputs(layout, match, match.entry.inputs))
+    settled = [one for one in match.entry.inputs if one.is_settled_by(match.fields)]
+    if "day" in match.fields and len(found) == 1:
+        return (found[0][0],)
+    places = [path for path, _, pattern in found if pattern in settled]
+    return tuple(places or [one.path_for(layout.root, match.fields) for one in settled[:1]])
+
+
+def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
+    found: dict[Path, FoundInput] = {}
+    for match in matches:
+        is_day = "day" in match.fields
+        own = list(_inputs(layout, match, match.entry.inputs))
+        for path, fields, pattern in own:
+            is_only = len(own) == 1 and (is_day or pattern.is_settled_by(match.fields))
+            answers = _answers(layout, match.entry.expected, fields)
+            # The solutions in other languages may each have their own copy.
+            if twin := next((one for one in found if is_only and _are_alike(one, path)), None):
+                found[twin].answers.update(answers | found[twin].answers)
+            elif path not in found:
+                name = "input" if is_only else _name(path, fields, match)
+                found[path] = FoundInput(
+                    name, path, Role.PERSONAL if is_day else Role.TEST, answers
+                )
+    for pattern in matches[0].entry.inputs[:1] if not found else ():
+        path = pattern.path_for(layout.root, matches[0].fields)
+        found[path] = FoundInput("input", path, Role.PERSONAL, {})
+    answer_files = {path for one in found.values() for path in one.answers.values()}
+    for match in matches:
+        for path, _, _ in _inputs(layout, match, match.entry.examples):
+            is_data = path.suffix not in _ANSWER_ENDINGS and not layout.languages.of_file(path)
+            if is_data and path not in answer_files and os.path.getsize(path):
+                beside = filter(os.path.isfile, map(path.with_suffix, _ANSWER_ENDINGS))
+                answers = dict(zip([None], beside, strict=False))
+                found.setdefault(path, FoundInput(_stem(path), path, Role.EXAMPLE, answers))
+    return list(found.values())
+
+
+def _inputs(
+    layout: Layout, match: Match, patterns: Sequence[Pattern]
+) -> Iterator[tuple[Path, Fields, Pattern]]:
+    for pattern in patterns:
+        found = pattern.matches(layout.repository, match.fields)
+        for path, fields in sorted(found, key=lambda one: natural_key(str(one[0]))):
+            if os.path.isfile(path) and not _fits_a_longer_name(layout, match, pattern, path):
+                yield path, fields, pattern
+
+
+def _fits_a_longer_name(layout: Layout, match: Match, pattern: Pattern, path: Path) -> bool:
+    """With `{problem}{case}.in`, the file `ab1.in` belongs to the problem `ab`, and not to `a`."""
+    last = os.path.basename(pattern.text)
+    if "day" in match.fields or Pattern(last).is_settled_by(match.fields):
+        return False
+    own = filled(last, match.fields)
+    return own != last and any(
+        len(filled(last, other.fields)) > len(own)
+        and any(path == file for file, _ in pattern.matches(layout.repository, other.fields))
+        for other in layout.with_longer_fields(match)
+    )
+
+
+def _answers(layout: Layout, patterns: Sequence[Pattern], fields: Fields) -> dict[Part, Path]:
+    known = {name: value for name, value in fields.items() if name != "part"}
+    answers: dict[Part, Path] = {}
+    for pattern in patterns:
+        found = [one for one in pattern.matches(layout.repository, known) if os.path.isfile(one[0])]
+        parts = [part_number(own["part"]) if "part" in own else None for _, own in found]
+        if len(set(parts)) < len(parts):
+            cause = f"several files fit `expected: {pattern.text}` for one input, such as"
+            hint = "Use a field like {case} in both `input` and `expected`, in place of `*`."
+            raise JudgeError(f"{cause} {found[0][0].name} and {found[1][0].name}", hint=hint)
+        answers = {part: path for part, (path, _) in zip(parts, found, strict=True)} | answers
+    return answers
+
+
+def _are_alike(one: Path, other: Path) -> bool:
+    return TextFile(one).digest() == TextFile(other).digest()
+
+
+def _name(path: Path, fields: Fields, match: Match) -> str:
+    free = [value for name, value in fields.items() if name not in match.fields]
+    return "/".join(free) or _stem(path)
+
+
+def _stem(path: Path) -> str:
+    return path.stem if path.suffix in (".txt", ".in", ".dat") else path.name

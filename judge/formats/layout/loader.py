@@ -1,0 +1,127 @@
+"""Loading a problem that `judge.yaml` defines. `cases/NAME.yaml` adds to it, and wins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.content import Bytes, RawFile, TextFile
+from judge.errors import JudgeError, Place
+from judge.formats.discovery import name_all
+from judge.formats.layout.answer_files import answers_in
+from judge.formats.layout.cases import FoundInput, found_inputs, input_places
+from judge.formats.layout.matching import Layout, Match
+from judge.formats.layout.patterns import part_number
+from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
+from judge.formats.native.case_set import CaseSet, read_case_set
+from judge.formats.native.loader import problem_from
+from judge.formats.recorded import missing_input
+from judge.formats.registry import Location
+from judge.languages.extensions import is_program_or_document
+from judge.model.problem import Case, Role, Solution, Source
+
+_PARTS_OF_A_DAY = 2
+_MOST_DATA_FILES = 40
+_LARGEST_DATA = 1 << 20
+
+
+def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
+    matches = layout.problems[at.name]
+    own = read_case_set(at.paths)
+    for match in matches:
+        settings = match.entry.settings_for(match.fields, SETTINGS)
+        own.settings = settings | own.settings
+        own.setting_nodes = settings.nodes | own.setting_nodes
+    has_parts = any({"day", "part"} & {*one.fields, *one.entry.settings} for one in matches)
+    if has_parts and not own.settings.get("parts"):
+        own.settings["parts"] = max(own.named_parts(), _PARTS_OF_A_DAY)
+    inputs = found_inputs(layout, matches)
+    _add_cases(own, inputs, layout.root)
+    _add_solutions(own, layout, matches, inputs)
+    other = read_case_set([at.other_cases]) if at.other_cases else None
+    loaded = problem_from(at.name, own, other, at.solutions_folder, layout.languages, layout.root)
+    folders = (path.resolve() for path in (*at.paths, at.other_cases) if path and path.is_dir())
+    answers = (path.resolve() for one in inputs for path in one.answers.values())
+    files = (*loaded.problem.answer_files, *answers)
+    problem = replace(loaded.problem, answer_folders=tuple(folders), answer_files=files)
+    return replace(loaded, problem=replace(problem, in_layout=True))
+
+
+def _add_cases(own: CaseSet, inputs: Sequence[FoundInput], root: Path) -> None:
+    """Add the inputs as cases. One that a case file also names is left to that file."""
+    named = {record["input_from"].path for record in own.records if "input_from" in record}
+    named |= {pair.input for pair in own.pairs}
+    taken = {record.get("name") for record in own.records} | {pair.name for pair in own.pairs}
+    taken |= {str(number + 1) for number in range(len(own.records))}
+    parts = own.settings.get("parts") or own.named_parts()
+    for name, path, role, answers in inputs:
+        if named and path.resolve() in named:
+            continue
+        taken.add(name := os.path.relpath(path, root) if name in taken else name)
+        case = Case(name, TextFile(path), place=Place(path), role=role)
+        if not os.path.isfile(path):
+            own.placed_cases.append(replace(case, input=Bytes(), obstacle=missing_input(path)))
+            continue
+        try:
+            case = replace(case, expected=answers_in(answers, parts))
+        except JudgeError as error:
+            file, reason = (error.place or Place(path)).path, f"{error.cause}. {error.hint}"
+            own.ignored.append(IgnoredFile(file, reason, IntendedAs.CASE))
+        own.placed_cases.append(case)
+
+
+def _add_solutions(
+    own: CaseSet, layout: Layout, matches: Sequence[Match], inputs: Sequence[FoundInput]
+) -> None:
+    by_path = {match.path: match for match in matches}
+    settings = {one.path: one.entry.settings_for(one.fields, SOLUTION_SETTINGS) for one in matches}
+    for path, match in by_path.items():
+        if "part" in match.fields:
+            settings[path].setdefault("part", part_number(match.fields["part"]))
+    for name, path in name_all(list(by_path)).items():
+        match, record = by_path[path], settings[path]
+        kin = [settings[other].get("part") for other in by_path if other.suffix == path.suffix]
+        if 2 in kin and 1 not in kin:  # As with `04.py` beside `04b.py`.
+            record.setdefault("part", 1)
+        program = record.pop("source", Source(path)).path
+        places = input_places(layout, match)
+        loads = [*_named_files(layout, match, program), *_data_files(layout, match, places, inputs)]
+        source = Source(program, repository=layout.root, also_loads=tuple(dict.fromkeys(loads)))
+        solution = Solution(
+            name, source, is_one_of_a_set="part" in record, input_places=places, origin=path
+        )
+        own.placed_solutions[name] = solution, record
+
+
+def _named_files(layout: Layout, match: Match, program: Path) -> Iterator[Path]:
+    if program != match.path:
+        yield from layout.repository.under(match.path) if match.path.is_dir() else [match.path]
+    for pattern in match.entry.files:
+        for path, _ in pattern.matches(layout.repository, match.fields):
+            yield from layout.repository.under(path) if path.is_dir() else [path]
+
+
+def _data_files(
+    layout: Layout, match: Match, places: Sequence[Path], inputs: Sequence[FoundInput]
+) -> list[Path]:
+    """List the data that belongs to this problem alone. A script may check itself on that."""
+    if not places:
+        return []
+    repository = layout.repository
+    files = [one.path for one in inputs if one.role is Role.EXAMPLE]
+    own = [up for up in repository.folders_above(match.path) if not layout.is_shared(up)]
+    files += repository.under(own[-1]) if own else []
+    for place in places:
+        names = (name for name in repository.listing(place.parent) if name.startswith(place.stem))
+        files += [place.parent / n for n in names if not n[len(place.stem) :][:1].isdigit()]
+    return [file for file in files if _is_data(file, layout)][:_MOST_DATA_FILES]
+
+
+def _is_data(file: Path, layout: Layout) -> bool:
+    is_readable = os.path.isfile(file) and os.access(file, os.R_OK)
+    if not is_readable or is_program_or_document(file.name) or layout.languages.of_file(file):
+        return False
+    return os.path.getsize(file) <= _LARGEST_DATA and b"\0" not in RawFile(file).head(512)

@@ -1,0 +1,133 @@
+"""Finding the solutions that the entries of `judge.yaml` stand for, and so the problems."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.formats.layout.definition import Definition, Entry
+from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
+from judge.formats.listing import natural_key
+from judge.formats.loaded import IgnoredFile, IntendedAs
+from judge.languages.table import Languages
+from judge.model.problem import matches
+
+
+class Match(NamedTuple):
+    """One solution."""
+
+    entry: Entry
+    path: Path
+    fields: Fields
+
+
+class Layout:
+    def __init__(self, root: Path, definition: Definition, languages: Languages) -> None:
+        self.root = root
+        self.definition = definition
+        self.languages = languages
+        self.repository = languages.repository(root)
+        self.ignored: list[IgnoredFile] = []
+        self.ignored_problems: set[str] = set()
+        self.warnings = list(definition.warnings)
+        self.problems: dict[str, list[Match]] = {}
+        self._longer: dict[Path, list[Match]] = {}
+        seen = set()
+        for entry in definition.entries:
+            found = list(self._matches_of(entry))
+            if not found:
+                self.warnings.append(f"{entry.node.place}: no file fits this entry's `solution`")
+            for match in found:
+                if ((name := filled(entry.name, match.fields)), match.path) not in seen:
+                    seen.add((name, match.path))
+                    self._add(name, match)
+
+    def owner_of(self, path: Path) -> str | None:
+        """Find the problem that a solution, or a file in a solution's folder, belongs to."""
+        return next(filter(None, map(self._owners.get, (path, *path.parents))), None)
+
+    def problems_under(self, folder: Path) -> list[str]:
+        return sorted(self._users.get(folder, ()) if folder != self.root else (), key=natural_key)
+
+    def is_shared(self, folder: Path) -> bool:
+        """Whether a folder may hold files of several problems."""
+        return folder == self.root or len(self._users.get(folder, ())) != 1
+
+    def with_longer_fields(self, match: Match) -> list[Match]:
+        """List the solutions of the same entry whose fields hold this one's values, and more."""
+        if match.path not in self._longer:
+            others = (one for found in self.problems.values() for one in found)
+            self._longer[match.path] = [
+                other
+                for other in others
+                if other.entry is match.entry
+                and other.fields != match.fields
+                and all(value in other.fields.get(name, "") for name, value in match.fields.items())
+            ]
+        return self._longer[match.path]
+
+    def uses_folder(self, name: str) -> bool:
+        """Whether its own files are in a folder at the top, such as `solutions/`."""
+        patterns = (p for one in self.definition.entries for p in (*one.solutions, *one.inputs))
+        return any(pattern.text.startswith(f"{name}/") for pattern in patterns)
+
+    def _add(self, name: str, match: Match) -> None:
+        path = os.path.relpath(match.path, self.root)
+        if any(matches(text, glob) for glob in self.definition.ignore for text in (name, path)):
+            self.ignored_problems.add(name)
+            self.ignored.append(IgnoredFile(match.path, "judge.yaml says to ignore it"))
+        elif self._can_run(match):
+            self.problems.setdefault(name, []).append(match)
+        else:
+            reason = "it fits `solution` in judge.yaml, but the judge has no language for it"
+            self.ignored.append(IgnoredFile(match.path, reason, IntendedAs.SOLUTION))
+
+    def _can_run(self, match: Match) -> bool:
+        if not {"source", "command", "language"}.isdisjoint(match.entry.settings):
+            return True
+        if match.path.is_dir():
+            return bool(self.languages.sources_in(match.path))
+        return bool(self.languages.of_file(match.path))
+
+    def _matches_of(self, entry: Entry) -> Iterator[Match]:
+        for pattern in entry.solutions:
+            found = pattern.matches(self.repository, {})
+            found = found or pattern.matches(self.repository, {}, numbers_only=False)
+            is_open = _is_open(pattern) and "source" not in entry.settings
+            for path, fields in found:
+                if not is_open or self._is_program(path):
+                    yield Match(entry, path, fields)
+
+    def _is_program(self, path: Path) -> bool:
+        from judge.languages.programs import is_program
+
+        if path.is_dir():
+            return bool(self.languages.main_files(path) or (path / "Cargo.toml").exists())
+        language = self.languages.of_file(path)
+        return language is not None and is_program(path, language, self.repository)
+
+    @cached_property
+    def _owners(self) -> dict[Path, str]:
+        return {match.path: name for name, found in self.problems.items() for match in found}
+
+    @cached_property
+    def _users(self) -> dict[Path, set[str]]:
+        users = defaultdict(set)
+        for name, found in self.problems.items():
+            for match in found:
+                for folder in self.repository.folders_above(match.path):
+                    users[folder].add(name)
+                if match.path.is_dir():
+                    users[match.path].add(name)
+        return users
+
+
+def _is_open(pattern: Pattern) -> bool:
+    """Whether a pattern takes files of any name, and so may take helpers and tests too."""
+    last = os.path.basename(pattern.text)
+    free = {found[1] for found in FIELD.finditer(last)} - {"year", "day", "part", "number"}
+    return "*" in last or bool(free)

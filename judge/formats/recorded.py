@@ -1,0 +1,150 @@
+"""The answers that `judge record` saved, in `judge-answers.yaml`.
+
+An input is known by its path and its digest, and is never copied: many inputs are private.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge.content import Bytes, Content, RawFile, digest_of
+from judge.documents import fields
+from judge.documents.fields import TEXT
+from judge.documents.tree import read_tree
+from judge.documents.writing import entry, word
+from judge.errors import JudgeError, Place, short_path
+from judge.formats.listing import natural_key
+from judge.formats.loaded import RECORDED_FILE
+from judge.formats.native.case_format import EXPECTED
+from judge.model.problem import Case, Part, Problem
+from judge.model.result import Reason
+
+_FORMAT = 1
+_HEADER = "# Answers saved by `judge record`, which rewrites this file. It holds no input.\n"
+_RECORDING = fields.record({"input": TEXT, "case": TEXT, "digest": TEXT, "expected": EXPECTED})
+_FILE = fields.record(
+    {"format": fields.whole_number(1, 999), "problems": fields.by_name(fields.list_of(_RECORDING))}
+)
+
+Key = tuple[str, str]  # "input" and a path from the project's root, or "case" and a name.
+
+
+@dataclass(frozen=True)
+class Recording:
+    digest: str
+    answers: Mapping[Part, Content]
+    place: Place | None = None
+
+
+Recordings = dict[str, dict[Key, Recording]]  # By problem.
+
+
+def missing_input(path: Path) -> tuple[Reason, str]:
+    return Reason.MISSING_INPUT, f"its input file, {short_path(path)}, is missing"
+
+
+def key_of_case(case: Case, root: Path) -> Key:
+    if case.place is None or case.place.line:  # It is written in a case file.
+        return "case", case.name
+    path, home = case.place.path, os.path.expanduser("~/")
+    if not path.is_relative_to(root) and str(path).startswith(f"{home}."):
+        return "input", f"~/{str(path).removeprefix(home)}"
+    return "input", os.path.relpath(path, root)
+
+
+def digest_of_case(case: Case) -> str:
+    """Digest all that a solution is given."""
+    if not case.arguments and not case.environment:
+        return case.input.digest()
+    return digest_of([ascii((case.input.digest(), case.arguments, case.environment)).encode()])
+
+
+def read_recordings(root: Path) -> Recordings:
+    path = root / RECORDED_FILE
+    if not path.exists() or (tree := read_tree(path, _FILE.read)) is None:
+        return {}
+    record = _FILE.read(tree)
+    if record.get("format", _FORMAT) > _FORMAT:
+        raise JudgeError("it is from a newer judge", Place(path), "Upgrade the judge.")
+    recordings: Recordings = {}
+    for name, entries in record.get("problems", {}).items():
+        own = recordings.setdefault(name, {})
+        for one in entries:
+            kind = "input" if "input" in one else "case"
+            if kind not in one or "digest" not in one:
+                raise one.node.error("this entry needs `input` or `case`, and `digest`")
+            if (key := (kind, one[kind])) in own:
+                raise one.node.error(f"{one[kind]} is recorded twice", "Keep one entry.")
+            own[key] = Recording(one["digest"], one.get("expected", {}), one.node.place)
+    return recordings
+
+
+def recordings_text(recordings: Recordings) -> str:
+    text = f"{_HEADER}format: {_FORMAT}\nproblems:\n"
+    for name in sorted(recordings, key=natural_key):
+        text += f"  {word(name)}:\n" if recordings[name] else ""
+        for (kind, value), recording in recordings[name].items():
+            text += f"    - {kind}: {word(value)}\n      digest: {recording.digest}\n"
+            has_parts = recording.answers and None not in recording.answers
+            text += "      expected:\n" if has_parts else ""
+            for part, answer in sorted(recording.answers.items()):
+                key, indent = (f"part{part}", 8) if part else ("expected", 6)
+                value = answer.read().decode()
+                is_bare = value.endswith("\n") and word(value[:-1]) == value[:-1]
+                text += f"{' ' * indent}{key}: {value}" if is_bare else entry(key, value, indent)
+    return text
+
+
+def keys_by_case(problem: Problem, own: Mapping[Key, Recording], root: Path) -> dict[str, Key]:
+    """Find each case's recording: under its own key, or else by its digest, if it was moved."""
+    found = {case.name: key for case in problem.cases if (key := key_of_case(case, root)) in own}
+    unused = {one.digest: key for key, one in own.items() if key not in found.values()}
+    for case in problem.cases if unused else ():
+        if case.name not in found and (moved := unused.pop(digest_of_case(case), None)):
+            found[case.name] = moved
+    return found
+
+
+def with_recordings(
+    problem: Problem, own: Mapping[Key, Recording], root: Path
+) -> tuple[Problem, list[str]]:
+    """Give cases their recorded answers. It also returns a warning for each that is not used."""
+    keys = keys_by_case(problem, own, root)
+    cases = [
+        _with_answers(case, own[keys[case.name]], problem) if case.name in keys else case
+        for case in problem.cases
+    ]
+    in_use, warnings = {own[key].digest for key in keys.values()}, []
+    for (kind, value), recording in own.items():
+        if recording.digest in in_use:
+            continue
+        path = Path(os.path.normpath(root / os.path.expanduser(value)))
+        if kind == "input" and not path.exists():
+            case = problem.new_case(value, Bytes(), Place(path))
+            cases.append(replace(case, expected=recording.answers, obstacle=missing_input(path)))
+        else:
+            warnings.append(unused_warning(recording, f"{value} is not a case of {problem.name}"))
+    return replace(problem, cases=tuple(cases)), warnings
+
+
+def unused_warning(recording: Recording, cause: str) -> str:
+    return f"{recording.place}: these answers are not checked, because {cause}"
+
+
+def _with_answers(case: Case, recording: Recording, problem: Problem) -> Case:
+    if not recording.answers.keys() <= set(problem.parts):
+        hint = "The problem's `parts` has changed. Remove this entry, and record it again."
+        raise JudgeError("these answers do not fit the problem's parts", recording.place, hint)
+    case = replace(case, expected={**recording.answers, **case.expected})
+    if case.obstacle or recording.digest == digest_of_case(case):
+        return case
+    what = short_path(case.input.path) if isinstance(case.input, RawFile) else case.name
+    command = shlex.join(["judge", "record", "--update", problem.name])
+    message = f"the input {what} has changed since its answers were recorded"
+    return replace(
+        case, obstacle=(Reason.CHANGED_INPUT, f"{message}\nIf that is meant, run: {command}")
+    )
