@@ -21,6 +21,7 @@ COMMANDS = (
     "run",
     "list",
     "init",
+    "record",
     "add",
     "stress",
     "describe",

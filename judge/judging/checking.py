@@ -27,14 +27,10 @@ _LARGEST_PICTURE = 1 << 14
 def judge_answer(session: Session, job: Job, outcome: Outcome, answer: Content) -> Attempt:
     """Check an answer against the expected one. If there is none, keep it for comparing."""
     expected = job.case.expected.get(job.part)
-    if job.part and job.case.checker.kind == "lines":
-        if letters := _block_letters(answer):
-            answer, outcome = (
-                Bytes(f"{letters}\n".encode()),
-                structs.replace(outcome, answer=letters),
-            )
-        if expected and (letters := _block_letters(expected)):
-            expected = Bytes(f"{letters}\n".encode())
+    if job.part and (spelled := in_letters(answer, job.case, job.part)) is not answer:
+        answer, outcome = spelled, structs.replace(outcome, answer=decode(spelled.read()).strip())
+    if job.part and expected:
+        expected = in_letters(expected, job.case, job.part)
     if expected is None:
         digest = digest_of(tidy_lines(answer))
         return Attempt(structs.replace(outcome, verdict=Verdict.RAN, digest=digest), keep(answer))
@@ -44,13 +40,14 @@ def judge_answer(session: Session, job: Job, outcome: Outcome, answer: Content) 
     return Attempt(structs.replace(outcome, digest=digest_of(tidy_lines(answer))))
 
 
-def _block_letters(answer: Content) -> str | None:
-    start = answer.head(_LARGEST_PICTURE)
+def in_letters(answer: Content, case: Case, part: Part) -> Content:
+    """Turn a part's answer that is drawn in block letters into text. Any other stays as it is."""
+    start = answer.head(_LARGEST_PICTURE) if part and case.checker.kind == "lines" else b""
     if start.count(b"\n") < 5 or len(start) == _LARGEST_PICTURE:
-        return None
+        return answer
     from judge.answers.block_letters import letters_in
 
-    return letters_in(decode(start))
+    return Bytes(f"{letters}\n".encode()) if (letters := letters_in(decode(start))) else answer
 
 
 def check(

@@ -145,7 +145,8 @@ class ScriptRun:
             return picking.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
         if job.part is None or solution.functions:
             return None
-        if solution.parts == (part,):
+        is_told = any("{part}" in word for word in solution.arguments)
+        if solution.parts == (part,) or (is_told and solution.source.repository):
             return picking.pick_alone(both_ends(output), part)
         if not job.prints_every_part:
             return picking.pick_labelled(both_ends(output), part, parts)

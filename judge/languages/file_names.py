@@ -9,6 +9,9 @@ _LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.
 _LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
 _LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
 _LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
+_LIKE_AN_ANSWER = re.compile(
+    r"answer|expected|solution|result|output|(?<![a-z])(?:ans|out|sol)(?![a-z])", re.IGNORECASE
+)
 _LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 
 
@@ -18,6 +21,10 @@ def is_like_an_input(path: str) -> bool:
 
 def is_like_an_output(name: str) -> bool:
     return bool(_LIKE_AN_OUTPUT.fullmatch(name) and not _LIKE_A_LOG.search(name))
+
+
+def is_like_an_answer(path: str) -> bool:
+    return bool(_LIKE_AN_ANSWER.search(path))
 
 
 def is_like_fixed_data(path: str) -> bool:

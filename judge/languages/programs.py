@@ -25,8 +25,6 @@ def is_test(file: Path) -> bool:
 
 def is_program(file: Path, language: Language, repository: Repository) -> bool:
     text = repository.text(file)
-    if is_test(file):
-        return False
     if language.family == "rust" and cargo.is_program(file, repository):
         return True
     if language.compiler:

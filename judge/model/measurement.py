@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -93,6 +94,7 @@ class BenchReport:
     threshold: float | None = None  # Against a revision: the slowdown that fails.
     warnings: tuple[str, ...] = ()
     interrupted: bool = False
+    error: str = ""  # Why it could not be measured, where it is one of several problems.
 
     @property
     def slowdowns(self) -> list[Comparison]:
@@ -106,3 +108,9 @@ class BenchReport:
         if self.slowdowns or any(one.failed for one in self.left_out):
             return 1
         return 0 if self.timings or self.growth else 2
+
+
+def exit_status_of(reports: Sequence[BenchReport]) -> int:
+    """Give the status for several problems. One that was only skipped does not count."""
+    statuses = [one.exit_status for one in reports if one.error or one.exit_status != 2]
+    return max(statuses, default=2)

@@ -178,7 +178,7 @@ def _conclusion(report: BenchReport) -> Line:
             Span(f"  no slowdown of more than {report.threshold * 100:g}% was shown"),
             _left_out(report),
         ]
-    return [Span("OK", "good"), Span(f"  {_winner(report)}"), _left_out(report)]
+    return [Span("OK", "good"), Span(f"  {winner_of(report)}"), _left_out(report)]
 
 
 def _left_out(report: BenchReport) -> Span:
@@ -187,8 +187,8 @@ def _left_out(report: BenchReport) -> Span:
     return Span(f" ({', '.join(counts)})" if counts else "", "faint")
 
 
-def _winner(report: BenchReport) -> str:
-    if len(report.timings) < 2:
+def winner_of(report: BenchReport) -> str:
+    if not report.comparisons:
         return "no output failed its check"
     best = report.timings[0].solution
     pairs = (

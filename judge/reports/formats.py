@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from judge.model.frame import Animations
 from judge.model.report import Report
+from judge.reports import markdown
 from judge.reports.json_report import run_json
+from judge.reports.problems_view import has_a_row_each
 from judge.reports.renderings import Renderings
-from judge.reports.run_view import run_blocks
+from judge.reports.run_view import readme_blocks, run_blocks
 
 if TYPE_CHECKING:
     from judge.model.finding import StressReport
@@ -38,6 +40,8 @@ def of_run(
         return [run_page(report, animations or {})]
 
     others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit, ".html": as_page}
+    if has_a_row_each(report, for_readme=True) and not everything:
+        others[".md"] = lambda: [markdown.render(readme_blocks(report))]
     return Renderings(lambda width: run_blocks(report, width, everything), others)
 
 
@@ -58,3 +62,15 @@ def of_bench(report: BenchReport, everything: bool) -> Renderings:
 
     others = {".json": lambda: bench_json(report), ".html": lambda: [bench_page(report)]}
     return Renderings(lambda _: bench_blocks(report, everything), others)
+
+
+def of_benches(reports: Sequence[BenchReport], everything: bool) -> Renderings:
+    from judge.reports.benches_view import benches_blocks, benches_json
+    from judge.reports.page.views import benches_page
+
+    others: dict[str, Callable[[], Iterable[str]]] = {
+        ".json": lambda: benches_json(reports),
+        ".html": lambda: [benches_page(reports)],
+        ".md": lambda: [markdown.render(benches_blocks(reports, everything, everything))],
+    }
+    return Renderings(lambda _: benches_blocks(reports, everything), others)

@@ -15,6 +15,6 @@ class Renderings:
     others: Mapping[str, Callable[[], Iterable[str]]]  # By extension. They give pieces of text.
 
     def as_file(self, extension: str) -> Iterable[str]:
-        if extension == ".md":
+        if extension == ".md" and extension not in self.others:
             return [markdown.render(self.blocks(markdown.WIDTH))]
         return self.others[extension]()

@@ -22,6 +22,7 @@ from judge.reports.changes_view import changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted, remark_blocks
 from judge.reports.matrix_view import matrix_blocks
 from judge.reports.overview import Failure, Overview
+from judge.reports.problems_view import has_a_row_each, problems_table
 from judge.reports.ranking_view import ranking_blocks
 from judge.reports.summary_view import conclusion
 from judge.units import count
@@ -32,6 +33,33 @@ _MOST_ANSWERS = 6
 
 def run_blocks(report: Report, width: int, everything: bool = False) -> list[Block]:
     """Lay out a report. With `everything`, no rows are folded and no failures are left out."""
+    is_brief = has_a_row_each(report) and not everything
+    blocks = _brief(report, width) if is_brief else _in_full(report, width, everything)
+    if report.changes:
+        blocks += changes_blocks(report.changes, everything)
+    return [*blocks, Prose(conclusion(report))]
+
+
+def readme_blocks(report: Report) -> list[Block]:
+    """Lay out the table of problems and the last line. They quote no input and no answer."""
+    return [problems_table(report), Prose(conclusion(report)[-1:])]
+
+
+def _brief(report: Report, width: int) -> list[Block]:
+    blocks: list[Block] = [problems_table(report)]
+    for problem in report.problems:
+        if problem.rows and not all(one.ok for one in problem.solutions):
+            overview = Overview(report, problem)
+            blocks.append(heading(problem.summary))
+            is_unmet = any(one.unmet for one in problem.solutions)
+            blocks += ranking_blocks(overview, width) if is_unmet else []
+            blocks += _failures(overview, width, everything=False)
+    if report.verdicts[Verdict.RAN] and any(one.in_layout for one in report.run.problems):
+        blocks.append(say("RAN means that no answer is saved yet. `judge record` saves them."))
+    return blocks
+
+
+def _in_full(report: Report, width: int, everything: bool) -> list[Block]:
     blocks: list[Block] = []
     for problem in report.problems:
         if not problem.rows:
@@ -47,9 +75,7 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
             passed = (one for one in report.results_of(problem) if one.verdict.passed)
             blocks += [block for result in passed for block in remark_blocks(result, width)]
         blocks += answer_blocks(overview, width, everything)
-    if report.changes:
-        blocks += changes_blocks(report.changes, everything)
-    return [*blocks, Prose(conclusion(report))]
+    return blocks
 
 
 def heading(problem: ProblemSummary) -> Heading:

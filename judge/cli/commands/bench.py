@@ -8,9 +8,10 @@ from judge.cli import options
 from judge.cli.console import check_reports, publish, show_note
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
-from judge.reports.formats import EXTENSIONS, of_bench
+from judge.model.measurement import exit_status_of
+from judge.reports.formats import EXTENSIONS, of_bench, of_benches
 from judge.units import parse_seconds
-from judge.workflows.bench.flow import BenchOptions, bench
+from judge.workflows.bench.flow import BenchOptions, bench, bench_all
 
 
 def _size(text: str) -> int:
@@ -32,7 +33,7 @@ def _percentage(text: str) -> float:
 
 
 def command(
-    target: options.Target = None,
+    targets: options.Targets = None,
     folder: options.ProjectFolder = None,
     solutions: options.Solutions = None,
     cases: options.Cases = None,
@@ -40,7 +41,7 @@ def command(
     other_cases: options.OtherCases = None,
     input_: options.Input = None,
     time: Annotated[
-        str, Option("--time", metavar="TIME", help="Measure for at most this long.")
+        str, Option("--time", metavar="TIME", help="Measure each problem for at most this long.")
     ] = "8s",
     against: Annotated[
         str | None,
@@ -78,7 +79,7 @@ def command(
         raise JudgeError("--against compares on cases, so it cannot go with --sizes or --predict")
     request = Request(
         folder=folder,
-        targets=[target] if target else None,
+        targets=targets,
         solutions=solutions,
         cases=cases,
         parts=parts,
@@ -98,14 +99,15 @@ def command(
         reference=reference,
     )
     project = request.project()
-    selection = request.one_selection(project)
-    for note in selection.notes:
-        show_note(note)
-    if sizes or predict:
-        request.note_generator(selection)
+    selections = request.selections(project, as_one=True)
+    for selection in selections:
+        for note in selection.notes:
+            show_note(note)
+        if sizes or predict:
+            request.note_generator(selection)
     plan = BenchOptions(
         seconds=parse_option("--time", time, parse_seconds) or 0,
-        named=request.named_in(selection),
+        named=frozenset(name for one in selections for name in request.named_in(one)),
         sizes=parse_option("--sizes", sizes, _sizes) or (),
         predict=parse_option("--predict", predict, _size),
         seed=seed,
@@ -113,7 +115,12 @@ def command(
         threshold=parse_option("--threshold", threshold, _percentage) or 0,
     )
     with request.session(project) as session:
-        report = bench(session, project.languages, selection, plan)
+        if len(selections) > 1:
+            measured = bench_all(session, project.languages, selections, plan)
+            renderings, status = of_benches(measured, verbose), exit_status_of(measured)
+        else:
+            report = bench(session, project.languages, selections[0], plan)
+            renderings, status = of_bench(report, verbose), report.exit_status
     interrupts.hold()
-    publish(of_bench(report, verbose), output_format, reports or ())
-    raise Exit(report.exit_status)
+    publish(renderings, output_format, reports or ())
+    raise Exit(status)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import TextFile
-from judge.errors import JudgeError
+from judge.errors import JudgeError, Place, short_path
+from judge.formats.layout.definition import Entry
 from judge.formats.layout.matching import Layout, Match
 from judge.formats.layout.patterns import Fields, Pattern, filled, part_number
 from judge.formats.listing import natural_key
+from judge.languages.file_names import is_like_an_answer
 from judge.model.problem import Part, Role
 
 _ANSWER_ENDINGS = (".out", ".ans", ".expected")
@@ -41,7 +43,7 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
         own = list(_inputs(layout, match, match.entry.inputs))
         for path, fields, pattern in own:
             is_only = len(own) == 1 and (is_day or pattern.is_settled_by(match.fields))
-            answers = _answers(layout, match.entry.expected, fields)
+            answers = _answers(layout, _expected_for(pattern, match.entry), fields)
             # The solutions in other languages may each have their own copy.
             if twin := next((one for one in found if is_only and _are_alike(one, path)), None):
                 found[twin].answers.update(answers | found[twin].answers)
@@ -56,7 +58,7 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
     answer_files = {path for one in found.values() for path in one.answers.values()}
     for match in matches:
         for path, _, _ in _inputs(layout, match, match.entry.examples):
-            is_data = path.suffix not in _ANSWER_ENDINGS and not layout.languages.of_file(path)
+            is_data = not is_like_an_answer(path.name) and not layout.languages.of_file(path)
             if is_data and path not in answer_files and os.path.getsize(path):
                 beside = filter(os.path.isfile, map(path.with_suffix, _ANSWER_ENDINGS))
                 answers = dict(zip([None], beside, strict=False))
@@ -87,22 +89,27 @@ def _fits_a_longer_name(layout: Layout, match: Match, pattern: Pattern, path: Pa
     )
 
 
+def _expected_for(pattern: Pattern, entry: Entry) -> Sequence[Pattern]:
+    """Two lists of the same length go together item by item."""
+    is_paired = len(entry.inputs) == len(entry.expected) > 1
+    return [entry.expected[entry.inputs.index(pattern)]] if is_paired else entry.expected
+
+
 def _answers(layout: Layout, patterns: Sequence[Pattern], fields: Fields) -> dict[Part, Path]:
     known = {name: value for name, value in fields.items() if name != "part"}
     answers: dict[Part, Path] = {}
     for pattern in patterns:
-        found = [one for one in pattern.matches(layout.repository, known) if os.path.isfile(one[0])]
-        parts = [part_number(own["part"]) if "part" in own else None for _, own in found]
-        if len(set(parts)) < len(parts):
-            cause = f"several files fit `expected: {pattern.text}` for one input, such as"
-            hint = "Use a field like {case} in both `input` and `expected`, in place of `*`."
-            raise JudgeError(f"{cause} {found[0][0].name} and {found[1][0].name}", hint=hint)
-        answers = {part: path for part, (path, _) in zip(parts, found, strict=True)} | answers
+        for path, own in pattern.matches(layout.repository, known):
+            part = part_number(own["part"]) if "part" in own else None
+            if os.path.isfile(path) and not _are_alike(answers.setdefault(part, path), path):
+                cause = f"{short_path(answers[part])} also fits `expected` for the same input"
+                hint = "Use a field like {case} in both `input` and `expected`, in place of `*`."
+                raise JudgeError(cause, Place(path), hint)
     return answers
 
 
 def _are_alike(one: Path, other: Path) -> bool:
-    return TextFile(one).digest() == TextFile(other).digest()
+    return one == other or TextFile(one).digest() == TextFile(other).digest()
 
 
 def _name(path: Path, fields: Fields, match: Match) -> str:

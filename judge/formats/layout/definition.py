@@ -19,7 +19,7 @@ _UNREAD = Shape(lambda node: node)  # A setting is read for each problem, with i
 _SETTING_KEYS = dict.fromkeys([*SETTINGS, *SOLUTION_SETTINGS], _UNREAD)
 _WITH_OWN_BRACES = ("input_format", "constraints")
 _ENTRY = fields.record(
-    {"name": TEXT}
+    {"name": TEXT, "only": fields.one_or_more(TEXT)}
     | dict.fromkeys(("solution", "input", "examples", "expected", "files"), _PATTERNS)
     | _SETTING_KEYS,
     mistakes={"inputs": "input", "answers": "expected", "output": "expected"},
@@ -33,6 +33,7 @@ _FILE = fields.record(
 class Entry:
     node: Node
     name: str  # With fields.
+    only: tuple[str, ...]  # Globs of the problems that it is for. With none, it is for all.
     solutions: tuple[Pattern, ...]
     inputs: tuple[Pattern, ...]
     examples: tuple[Pattern, ...]
@@ -84,7 +85,8 @@ def _entry(record: Record, shared: Mapping[str, Node]) -> Entry:
     settings = {**shared, **{key: node for key, node in record.items() if key in _SETTING_KEYS}}
     patterns = (record.get(key, ()) for key in ("input", "examples", "expected", "files"))
     inputs, examples, expected, files = patterns
-    return Entry(record.node, name, solutions, inputs, examples, expected, files, settings)
+    only = record.get("only", ())
+    return Entry(record.node, name, only, solutions, inputs, examples, expected, files, settings)
 
 
 def _filled(node: Node, known: Fields) -> Node:

@@ -42,7 +42,9 @@ class Layout:
             if not found:
                 self.warnings.append(f"{entry.node.place}: no file fits this entry's `solution`")
             for match in found:
-                if ((name := filled(entry.name, match.fields)), match.path) not in seen:
+                name = filled(entry.name, match.fields)
+                is_meant = not entry.only or any(matches(name, glob) for glob in entry.only)
+                if is_meant and (name, match.path) not in seen:  # The first entry that fits wins.
                     seen.add((name, match.path))
                     self._add(name, match)
 
@@ -97,17 +99,19 @@ class Layout:
         for pattern in entry.solutions:
             found = pattern.matches(self.repository, {})
             found = found or pattern.matches(self.repository, {}, numbers_only=False)
-            is_open = _is_open(pattern) and "source" not in entry.settings
+            takes_any = is_open(pattern) and "source" not in entry.settings
             for path, fields in found:
-                if not is_open or self._is_program(path):
+                if not takes_any or self._is_program(path, is_day="day" in fields):
                     yield Match(entry, path, fields)
 
-    def _is_program(self, path: Path) -> bool:
-        from judge.languages.programs import is_program
+    def _is_program(self, path: Path, is_day: bool) -> bool:
+        from judge.languages.programs import is_program, is_test
 
         if path.is_dir():
             return bool(self.languages.main_files(path) or (path / "Cargo.toml").exists())
         language = self.languages.of_file(path)
+        if is_day and is_test(path):  # Elsewhere, a library's tests are what is judged.
+            return False
         return language is not None and is_program(path, language, self.repository)
 
     @cached_property
@@ -126,7 +130,7 @@ class Layout:
         return users
 
 
-def _is_open(pattern: Pattern) -> bool:
+def is_open(pattern: Pattern) -> bool:
     """Whether a pattern takes files of any name, and so may take helpers and tests too."""
     last = os.path.basename(pattern.text)
     free = {found[1] for found in FIELD.finditer(last)} - {"year", "day", "part", "number"}

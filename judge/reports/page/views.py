@@ -10,6 +10,7 @@ from judge.model.frame import Animations
 from judge.model.measurement import BenchReport
 from judge.model.report import Report
 from judge.reports.bench_view import bench_blocks
+from judge.reports.benches_view import benches_blocks
 from judge.reports.blocks import Block, Prose, Span
 from judge.reports.changes_view import changes_blocks
 from judge.reports.overview import Overview
@@ -58,6 +59,12 @@ def bench_page(report: BenchReport) -> str:
     ]
     items += [{"type": "growth", "series": curves}] if curves else []
     return page(f"judge bench: {report.problem}", items + items_of(blocks))
+
+
+def benches_page(reports: Sequence[BenchReport]) -> str:
+    *blocks, closing = benches_blocks(reports, everything=False)
+    warnings = [warning for report in reports for warning in report.warnings]
+    return page("judge bench", _lead(closing, warnings) + items_of(blocks))
 
 
 def _lead(closing: Block, warnings: Sequence[str]) -> list[Item]:

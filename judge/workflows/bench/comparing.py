@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import statistics
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from operator import truediv
@@ -38,7 +37,10 @@ def compare_speeds(
         one.name: statistics.median(startups.of(one)) * len(workloads) for one in solutions
     }
     watch = Stopwatch(runner, plan, workloads)
-    wanted = list(combinations(names, 2)) if pairs is None else pairs
+    # The files for two different parts do different work, so they are not compared.
+    work = {one.name: list(filter(one.has_result_for, problem.parts)) for one in solutions}
+    alike = [(a, b) for a, b in combinations(names, 2) if work[a] == work[b]]
+    wanted = alike if pairs is None else pairs
     comparisons, rounds, interrupted = None, 0, False
 
     def samples_so_far() -> tuple[dict[str, list[float]], Pairs]:
@@ -73,14 +75,22 @@ def compare_speeds(
 
 
 def _common_workloads(plan: Plan, candidates: Candidates) -> list[Workload]:
-    names = {solution.name for solution in candidates.solutions}
-    ran = Counter((r.case, r.part) for r in candidates.results if r.ran and r.solution in names)
-    workloads = [
-        Workload(None, case, part, candidates.solutions)
-        for case in plan.selection.cases
-        for part in case.parts_among(plan.selection.parts)
-        if ran[case.name, part] == len(names)
-    ]
+    solutions = candidates.solutions
+    ran = {(one.solution, one.case, one.part) for one in candidates.results if one.ran}
+    is_by_case = any(plan.answers_at_once(one) or one.is_one_of_a_set for one in solutions)
+    workloads = []
+    for case in plan.selection.cases:
+        parts = [
+            part
+            for part in case.parts_among(plan.selection.parts)
+            if all(
+                (one.name, case.name, part) in ran for one in solutions if one.has_result_for(part)
+            )
+        ]
+        if not is_by_case:
+            workloads += [Workload(None, case, part, solutions) for part in parts]
+        elif all(any(map(one.has_result_for, parts)) for one in solutions):
+            workloads.append(Workload(None, case, parts[0], solutions, tuple(parts[1:])))
     if not workloads:
         raise JudgeError("there is no case that all of the solutions run", hint="Choose with -s.")
     return workloads
@@ -93,7 +103,10 @@ def _affordable(
     wall_ms = {(r.solution, r.case, r.part): r.wall_ms for r in candidates.results}
 
     def costs(workload: Workload) -> list[float]:
-        return [wall_ms[one.name, workload.case.name, workload.part] for one in workload.solutions]
+        return [
+            sum(wall_ms[one.name, workload.case.name, part] for part in workload.parts_of(one))
+            for one in workload.solutions
+        ]
 
     worst = [max(column) for column in zip(*map(costs, workloads), strict=True)]
     chosen: list[Workload] = []
@@ -109,10 +122,12 @@ def _affordable(
 
 
 def _workload(workloads: list[Workload], common: list[Workload]) -> str:
+    rows = count(len(common), "case" if any(one.later_parts for one in common) else "row")
     if len(workloads) == 1:
-        title = row_title(workloads[0].case.name, workloads[0].part)
-        return f"{title}, the slowest of {len(common):,} rows" if len(common) > 1 else title
-    rows = count(len(common), "row")
+        title = row_title(
+            workloads[0].case.name, None if workloads[0].later_parts else workloads[0].part
+        )
+        return f"{title}, the slowest of {rows}" if len(common) > 1 else title
     return rows if len(workloads) == len(common) else f"the slowest {len(workloads):,} of {rows}"
 
 

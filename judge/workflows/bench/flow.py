@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -49,6 +50,24 @@ def bench(
     except KeyboardInterrupt:
         report = BenchReport(selection.name, interrupted=True)
     return replace(report, warnings=tuple(session.warnings))
+
+
+def bench_all(
+    session: Session, languages: Languages, selections: Sequence[Selection], options: BenchOptions
+) -> list[BenchReport]:
+    """Measure problems one after another. One that cannot be measured does not stop the others."""
+    reports = []
+    for selection in selections:
+        earlier = set(session.warnings)
+        try:
+            report = bench(session, languages, selection, options)
+        except JudgeError as error:
+            report = BenchReport(selection.name, error=error.cause)
+        own = tuple(warning for warning in session.warnings if warning not in earlier)
+        reports.append(replace(report, warnings=own))
+        if report.interrupted:
+            break
+    return reports
 
 
 def _among(runner: Runner, selection: Selection, options: BenchOptions) -> BenchReport:

@@ -27,6 +27,10 @@ class Workload:
     case: Case
     part: Part
     solutions: Sequence[Solution]
+    later_parts: tuple[Part, ...] = ()  # These are timed with it, as one run may answer them all.
+
+    def parts_of(self, solution: Solution) -> list[Part]:
+        return list(filter(solution.has_result_for, (self.part, *self.later_parts)))
 
 
 def describe(result: Result) -> str:
@@ -71,13 +75,20 @@ class Stopwatch:
         for workload in random.sample(self._workloads, len(self._workloads)):
             for solution in random.sample(workload.solutions, len(workload.solutions)):
                 if (key := (solution.name, workload.label)) not in self.failures:
-                    row = Row(self._plan, 0, workload.case, workload.part, [solution])
-                    result = self._runner.attempt(row, solution).outcome.named(*row.key(solution))
-                    results[key].append(result)
-                    if not result.verdict.passed:
-                        self.failures[key] = result
+                    for result in self._results(workload, solution):
+                        results[key].append(result)
+                        if not result.verdict.passed:
+                            self.failures.setdefault(key, result)
         for key, own in results.items():
             if key not in self.failures:
                 self.cpu_ms[key].append(max(round(sum(r.cpu_ms for r in own), 3), 0.001))
                 self.wall_ms[key].append(round(sum(r.wall_ms for r in own), 3))
                 self.memory_kib[key[0]] = max(self.memory_kib[key[0]], *(r.memory_kib for r in own))
+
+    def _results(self, workload: Workload, solution: Solution) -> list[Result]:
+        parts = workload.parts_of(solution)
+        rows = [Row(self._plan, 0, workload.case, part, [solution]) for part in parts]
+        attempts = self._runner.attempts(rows, solution) if rows else []
+        return [
+            one.outcome.named(*row.key(solution)) for row, one in zip(rows, attempts, strict=True)
+        ]

@@ -1,0 +1,43 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import show
+from judge.cli.request import Request
+from judge.reports.record_view import record_blocks
+from judge.workflows.record.flow import record
+
+
+def command(
+    targets: options.Targets = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    cases: options.Cases = None,
+    update: Annotated[
+        bool, Option("--update", help="Replace recorded answers that differ from today's.")
+    ] = False,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    no_sandbox: options.NoSandbox = False,
+    log_level: options.Log = None,
+) -> None:
+    """Save today's answers as the expected ones."""
+    request = Request(
+        folder=folder,
+        targets=targets,
+        solutions=solutions,
+        cases=cases,
+        jobs=jobs,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        no_sandbox=no_sandbox,
+        all_examples=True,
+    )
+    project = request.project()
+    selections = request.selections(project)
+    with request.session(project) as session:
+        report = record(session, project, selections, update)
+    show(record_blocks(report, has_layout=project.layout is not None))
+    raise Exit(report.exit_status)

@@ -1,0 +1,1 @@
+"""`judge init --adopt`: guess a repository's layout, and write `judge.yaml`."""

@@ -1,0 +1,139 @@
+"""Finding the arguments that a solution needs, by trying the usual ones in the sandbox."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from judge.errors import JudgeError
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
+from judge.execution.threads import with_progress
+from judge.formats.layout.patterns import filled
+from judge.judging.session import Session
+from judge.model.problem import Problem, Role
+from judge.model.verdict import Expectation, Verdict
+from judge.planning.plan import Plan
+from judge.planning.selection import Selection
+from judge.workflows.adopt.days import TAKES_ARGUMENTS
+from judge.workflows.adopt.draft import Draft, Placement
+from judge.workflows.adopt.survey import Survey
+
+_SECONDS = 2
+_MOST_FAILED_DAYS = 4
+_FOR_A_DAY = ("", "{input}", "{part}", "{input} {part}", "{part} {input}")
+_DAYS = ("{day:d}", "{day:02}", "day{day:02}", "day{day:d}", "{year} {day:d}", "{year} {day:02}")
+_AFTER_THE_DAY = ("", " {part}", " {input}", " {part} {input}", " part{part}")
+_OPTIONS = {"year": "{year}", "day": "{day:d}", "part": "{part}"}
+_OPTIONS |= dict.fromkeys(("input", "file"), "{input}")
+# How well a try went.
+_USELESS, _READ_THE_INPUT, _FINISHED, _ONE_ANSWER, _BOTH_ANSWERS = range(5)
+
+
+def find_arguments(
+    session: Session, survey: Survey, draft: Draft, load: Callable[[str], Problem]
+) -> None:
+    """Give each solution its `args`. A day that no arguments can select is taken out."""
+    groups = defaultdict(list)
+    for one in draft.placements:
+        groups[one.rule.solution, one.rule.source].append(one)
+    tryer = _Tryer(Runner(Executor(session)), survey, load)
+    with_progress(session, "trying the solutions", tryer.settle, list(groups.values()))
+    for one in list(draft.placements):
+        if one.rule.source and not one.rule.args:
+            draft.placements.remove(one)
+            why = (
+                "no usual arguments make it run this day"
+                if one.input
+                else "this day has no input to try it on"
+            )
+            draft.unplaced[one.path] = f"{one.rule.source} may run it, but {why}"
+
+
+class _Tryer:
+    def __init__(self, runner: Runner, survey: Survey, load: Callable[[str], Problem]) -> None:
+        self._runner = runner
+        self._survey = survey
+        self._load = load
+
+    def settle(self, group: list[Placement]) -> None:
+        """Try the solutions of one pattern. What worked for one is tried first for the next."""
+        found: dict[int, str] = {}
+        failures = 0
+        for at, one in enumerate(group):
+            if one.input is None or (failures >= _MOST_FAILED_DAYS and not found):
+                continue
+            if one.rule.source and len(found) >= 3:  # It is the same program for every day.
+                break
+            try:
+                best = self._best(one, [args for args, _ in Counter(found.values()).most_common(1)])
+            except JudgeError:  # A run will say what is wrong with it.
+                best = None
+            failures += best is None
+            found |= {} if best is None else {at: best}
+        usual = next((args for args, _ in Counter(found.values()).most_common(1)), "")
+        for at, one in enumerate(group):
+            one.change(args=usual if one.rule.source else found.get(at, usual))
+
+    def _best(self, one: Placement, likely: list[str]) -> str | None:
+        problem = self._load(one.problem)
+        solution = next(own for own in problem.solutions if own.path == one.path)
+        layout = self._survey.languages.layout(solution.source)
+        code = "\n".join(map(self._survey.repository.text, (*layout.files, *layout.helpers)))
+        if solution.functions or not TAKES_ARGUMENTS.search(code):
+            return ""
+        problem = replace(problem, solutions=(solution,))
+        best, best_merit = None, _FINISHED if one.rule.source else _USELESS
+        for args in dict.fromkeys([*likely, *_candidates(one, code)]):
+            if "{year}" not in args or "year" in one.fields:
+                merit = self._merit(problem, one, args)
+                if merit > best_merit:
+                    best, best_merit = args, merit
+                is_enough = merit >= _FINISHED and (args in likely or not one.rule.source)
+                if merit == _BOTH_ANSWERS or (is_enough and best is not None):
+                    break
+        return best
+
+    def _merit(self, problem: Problem, one: Placement, args: str) -> int:
+        fields = {name: value for name, value in one.fields.items() if name != "part"}
+        words = tuple(shlex.split(filled(args, fields)))
+        # With a timeout allowed, a slow solution is not run again to make sure.
+        solution = replace(problem.solutions[0], arguments=words, expectations=(Expectation(),))
+        case = next(case for case in problem.cases if case.role is Role.PERSONAL)
+        case = replace(case, expected={}, limits=replace(case.limits, time=_SECONDS))
+        plan = Plan(
+            Selection(problem, (solution,), (case,), problem.parts), self._runner.session.state
+        )
+        attempts = self._runner.attempts(plan.rows(), solution)
+        read = [own for own in attempts if own.outcome.ran and not own.outcome.input_unread]
+        sure = {own.answer.digest() for own in read if own.answer and not own.outcome.doubt}
+        if any(own.answer and own.answer.head(100).strip() for own in read) and sure:
+            return _BOTH_ANSWERS if len(sure) == len(attempts) else _ONE_ANSWER
+        if any(own.outcome.verdict in (Verdict.RAN, Verdict.TLE) for own in read):
+            return _FINISHED
+        return _READ_THE_INPUT if read else _USELESS
+
+
+def _candidates(one: Placement, code: str) -> Iterator[str]:
+    options = {}
+    for name, value in _OPTIONS.items():
+        go_flag = re.search(rf'flag\.\w+\((?:&[\w.]+, *)?"({name}|{name[0]})"', code)
+        long_option = re.search(rf"""["' ](--{name}[\w-]*)""", code)
+        if long_option:
+            options[name] = f"{long_option[1]} {value}"
+        elif go_flag:
+            options[name] = f"-{go_flag[1]} {value}"
+    without_part = " ".join(text for name, text in options.items() if name != "part")
+    named = [text for text in (without_part, " ".join(options.values())) if text]
+    if not one.rule.source:
+        yield from (
+            *_FOR_A_DAY[:2],
+            *(text for text in named if "{day" not in text),
+            *_FOR_A_DAY[2:],
+        )
+        return
+    yield from (text for text in named if "{day" in text)
+    yield from (day + rest for rest in _AFTER_THE_DAY for day in _DAYS)

@@ -1,0 +1,237 @@
+"""Guessing each day's input, its examples and the answers that are already there."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from judge.content import TextFile
+from judge.errors import JudgeError
+from judge.formats.layout.answer_files import ACCEPTED, answers_in
+from judge.languages.file_names import is_like_an_answer, is_like_an_input
+from judge.languages.named_files import without_comments
+from judge.languages.repository import shared_depth
+from judge.workflows.adopt.day_patterns import date_of, padded_like, patterns_for
+from judge.workflows.adopt.draft import Draft, Placement
+from judge.workflows.adopt.survey import Survey
+
+_EXAMPLE = re.compile(
+    r"test|example|sample|demo|small|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",
+    re.IGNORECASE,
+)
+_EXAMPLES_FOLDER = re.compile(r"(?:^|/)(?:(?:example|sample)s?|test[-_]?inputs?)/", re.IGNORECASE)
+_QUOTED_NAME = re.compile(r"""["']((?:\.\.?/)*[\w/-]*(?:input[\w-]*|\w\.(?:txt|in)))["']""")
+_IMPORTS_AOCD = re.compile(r"^\s*(?:from|import) aocd\b", re.MULTILINE)
+_AOCD_FILES = "~/.config/aocd/{user}/{year}_{day:02}"
+_MOST_PATTERNS = 3
+
+
+def place_day_files(survey: Survey, draft: Draft) -> None:
+    by_day = defaultdict(list)
+    notes = [file for file in survey.files if file.suffix in (".md", ".html")]
+    for file in (*survey.data, *notes):
+        if date := date_of(survey.name_of(file)):
+            by_day[date.day].append((date.year, file))
+    groups = defaultdict(list)
+    for one in draft.placements:
+        groups[one.rule.solution].append(one)
+    for group in groups.values():
+        files = {}
+        for one in group:
+            year, day = date_of(survey.name_of(one.path)) or (None, 0)
+            own = [(y, file) for y, file in by_day[day] if y == year or None in (y, year)]
+            files[one.path] = [file for y, file in own if y == year] or [file for _, file in own]
+        _Group(survey, group, files).place()
+    _name_other_years_apart(survey, list(groups.values()))
+
+
+class _Group:
+    """The solutions that follow one pattern, each with the files that have its day."""
+
+    def __init__(
+        self, survey: Survey, group: list[Placement], files: dict[Path, list[Path]]
+    ) -> None:
+        self._survey = survey
+        self._group = group
+        self._files = files
+        self._has_year = "year" in group[0].fields
+
+    def place(self) -> None:
+        self._choose_inputs()
+        inputs = self._patterns(one.input for one in self._group if one.input)
+        usual = _by_frequency(inputs.values()) or _by_frequency(
+            map(self._absent_input, self._group)
+        )
+        examples, expected = self._example_patterns(), self._answer_patterns()
+        for one in self._group:
+            one.change(examples=examples, expected=expected)
+            if one.input in inputs:
+                one.change(input=inputs[one.input])
+            elif self._has_year and _IMPORTS_AOCD.search(self._code(one)):
+                one.change(input=f"{_AOCD_FILES}_input.txt")
+                one.change(expected=(f"{_AOCD_FILES}{{part}}_answer.txt",))
+            else:
+                one.change(input=usual[0])
+
+    def _choose_inputs(self) -> None:
+        """Take the file that a source names. Failing that, take the one named like most others."""
+        candidates = {one.path: self._inputs_of(one) for one in self._group}
+        patterns = self._patterns({file for own in candidates.values() for file in own})
+        uses = Counter(patterns.values())
+        for one in self._group:
+            merits = {
+                file: (
+                    self._is_named(file, one),
+                    is_like_an_input(file.name) or "input" in file.parent.name.lower(),
+                    uses[patterns[file]] > 1,
+                    shared_depth(file, one.path),
+                    uses[patterns[file]],
+                    os.path.getsize(file),
+                )
+                for file in candidates[one.path]
+                if file in patterns
+            }
+            one.input = max(merits, key=merits.__getitem__, default=None)
+
+    def _code(self, one: Placement) -> str:
+        return without_comments(self._survey.repository.text(one.path))
+
+    def _is_example(self, file: Path) -> bool:
+        return bool(
+            _EXAMPLE.search(file.name) or _EXAMPLES_FOLDER.search(self._survey.name_of(file))
+        )
+
+    def _is_answer(self, file: Path, one: Placement) -> bool:
+        own_folders = set(one.path.parts)
+        names = [
+            name for name in file.parts[len(self._survey.root.parts) :] if name not in own_folders
+        ]
+        return is_like_an_answer("/".join(names)) and "input" not in file.name.lower()
+
+    def _is_named(self, file: Path, one: Placement) -> bool:
+        return bool(re.search(rf"""["'`/\\]{re.escape(file.name)}["'`]""", self._code(one)))
+
+    def _inputs_of(self, one: Placement) -> list[Path]:
+        data = [file for file in self._files[one.path] if file.suffix not in (".md", ".html")]
+        data = [f for f in data if not self._is_answer(f, one) and os.path.getsize(f)]
+        data = [file for file in data if not _is_prose(file)]
+        if real := [file for file in data if not self._is_example(file)]:
+            return real
+        # A file with a name like `testdata` is the input, if the source opens no other.
+        named = [file for file in data if self._is_named(file, one)]
+        return named if len(named) == 1 and not self._named_input(one) else []
+
+    def _named_input(self, one: Placement) -> str | None:
+        names = _QUOTED_NAME.findall(self._code(one))
+        return next((n for n in names if is_like_an_input(n) and not _EXAMPLE.search(n)), None)
+
+    def _absent_input(self, one: Placement) -> str:
+        """Guess where the inputs would be, in a clone that has none of them."""
+        survey = self._survey
+        if name := self._named_input(one):
+            starts = survey.repository.folders_above(one.path)
+            paths = [Path(os.path.normpath(start / name)) for start in starts]
+            paths = [path for path in paths if path.is_relative_to(survey.root)] or paths
+            path = next((path for path in paths if path.parent.is_dir()), paths[-1])
+            if patterns := patterns_for(survey.name_of(path), self._has_year, with_part=False):
+                return patterns[0]
+        if (survey.root / "data/inputs").is_dir():  # As in a popular template for Rust.
+            return "data/inputs/{day:02}.txt"
+        folder = re.match(r".*\{day\}[^/]*(?=/)", one.rule.solution.replace("{part}", "*"))
+        year = "{year}/" if self._has_year else ""
+        return f"{folder[0]}/input.txt" if folder else f"{year}inputs/day{{day}}.txt"
+
+    def _patterns(self, files: Iterable[Path], with_part: bool = False) -> dict[Path, str]:
+        survey = self._survey
+        choices = {f: patterns_for(survey.name_of(f), self._has_year, with_part) for f in files}
+        if not with_part:  # A title may be anything, but a star in a file's name takes in others.
+            choices = {
+                f: [p for p in own if "*" not in os.path.basename(p)] for f, own in choices.items()
+            }
+        chosen = survey.commonest(choices)
+        names = defaultdict(list)
+        for file, pattern in chosen.items():
+            names[pattern].append(survey.name_of(file))
+        return {file: padded_like(pattern, names[pattern]) for file, pattern in chosen.items()}
+
+    def _example_patterns(self) -> tuple[str, ...]:
+        files = {
+            file
+            for one in self._group
+            for file in self._files[one.path]
+            if file.suffix not in (".md", ".html") and self._is_example(file) and file != one.input
+            if not self._is_answer(file, one) and self._is_nearest_copy(file, one)
+        }
+        patterns = map(_with_any_number, self._patterns(sorted(files)).values())
+        chosen = []
+        for pattern in _by_frequency(patterns):
+            if fitting := files & self._survey.matches(pattern).keys():
+                chosen.append(pattern)
+                files -= fitting
+        return tuple(chosen[:_MOST_PATTERNS])
+
+    def _is_nearest_copy(self, file: Path, one: Placement) -> bool:
+        """Whether it is with this solution's input, and not with another language's."""
+        return one.input is None or shared_depth(file, one.path) >= shared_depth(
+            one.input, one.path
+        )
+
+    def _answer_patterns(self) -> tuple[str, ...]:
+        files = {file for one in self._group for file in self._answers_of(one)}
+        patterns = _by_frequency(self._patterns(sorted(files), with_part=True).values())
+        by_part = [pattern for pattern in patterns if "{part}" in pattern]
+        return tuple(by_part[:1] or patterns[:1])
+
+    def _answers_of(self, one: Placement) -> Iterator[Path]:
+        for file in self._files[one.path]:
+            if file.suffix in (".md", ".html"):
+                yield from [file] if ACCEPTED.search(self._survey.repository.text(file)) else []
+            # A file that the source names is probably one that it writes.
+            elif (
+                self._is_answer(file, one)
+                and not self._is_example(file)
+                and not self._is_named(file, one)
+            ):
+                try:
+                    yield from [file] if answers_in({None: file}, 2) else []
+                except JudgeError:
+                    continue
+
+
+def _is_prose(file: Path) -> bool:
+    """Whether a file is the puzzle's statement, or notes on it."""
+    start = TextFile(file).head(2000)
+    return b"--- Day " in start or (start.count(b" the ") > 5 and b" you" in start.lower())
+
+
+def _by_frequency(patterns: Iterable[str]) -> list[str]:
+    return [pattern for pattern, _ in Counter(patterns).most_common()]
+
+
+def _with_any_number(pattern: str) -> str:
+    """Let a pattern fit all examples of a day: `test2.txt` becomes `test*.txt`."""
+    folder, name = os.path.split(re.sub(r"\{day:\w+\}", "{day}", pattern))
+    stem, ending = os.path.splitext(name)
+    words = [
+        *_EXAMPLE.finditer(stem),
+        *re.finditer(r"\{day\}" if "{day}" not in folder else "$^", stem),
+    ]
+    kept = stem[: max((word.end() for word in words), default=len(stem))]
+    return os.path.join(folder, re.sub(r"[-_]?\d+", "*", f"{kept}*") + ending).replace("**", "*")
+
+
+def _name_other_years_apart(survey: Survey, groups: list[list[Placement]]) -> None:
+    """Folders with no year in their names solve the same days only if they have the same inputs."""
+    digests: dict[str, str] = {}
+    for group in groups:
+        own = {one.problem: TextFile(one.input).digest() for one in group if one.input}
+        differing = sum(digests.get(name, digest) != digest for name, digest in own.items())
+        folder = group[0].rule.solution.partition("{")[0].rpartition("/")[0].replace("/", "-")
+        if folder and "year" not in group[0].fields and 2 * differing > len(own.keys() & digests):
+            for one in group:
+                one.change(name=f"{folder}-{one.rule.name}")
+        else:
+            digests = own | digests

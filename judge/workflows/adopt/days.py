@@ -1,0 +1,127 @@
+"""Guessing which source solves which day, in a repository for Advent of Code."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge.formats.layout.patterns import Fields, part_number
+from judge.languages.programs import is_test
+from judge.languages.repository import nearest
+from judge.workflows.adopt.day_patterns import Date, date_of, patterns_for
+from judge.workflows.adopt.draft import Draft, Placement, Rule
+from judge.workflows.adopt.survey import Survey
+
+TAKES_ARGUMENTS = re.compile(
+    r"\bargv\b|argparse|\bARGV\b|OptionParser|\bos\.Args|\bflag\.|env::args|\bargs\(\)|\bclap\b|structopt"
+    r"|(?:Deno|Bun)\.arg|\bargs ?\[|args\.[lL]ength|getArgs|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
+)
+_TOOL = re.compile(r"template|skeleton|bench|visuali[sz]|^(?:vis|viz|plot|gen|setup|build)\b", re.I)
+_Share = tuple[Date, str, int]  # What a solution covers: a day, in a language, and a part.
+
+
+def place_days(survey: Survey, draft: Draft) -> None:
+    dates = {file: date for file in survey.sources if (date := date_of(survey.name_of(file)))}
+    dates = {f: d for f, d in dates.items() if not _is_aside(survey.name_of(f))}
+    programs = [file for file in dates if survey.is_program(file)]
+    for pattern, found in _cover(survey, programs, dates):
+        draft.placements += [_placed(pattern, file, fields) for file, fields in found.items()]
+        strays = (
+            survey.matches(pattern).keys() - found.keys()
+            if "*" not in os.path.basename(pattern)
+            else ()
+        )
+        draft.ignore += sorted(survey.name_of(file) for file in strays if file not in programs)
+    placed = {one.path for one in draft.placements}
+    covered = {(dates[file], survey.sources[file].name) for file in placed}
+    for file in programs:
+        if file not in placed:
+            draft.unplaced[file] = "another program was taken for this day"
+    rest = [f for f, date in dates.items() if (date, survey.sources[f].name) not in covered]
+    _place_libraries(survey, draft, rest, dates)
+
+
+def _is_aside(path: str) -> bool:
+    *folders, name = path.split("/")
+    in_tests = any(folder.lower() in ("test", "tests", "benches") for folder in folders)
+    return in_tests or is_test(Path(name)) or bool(_TOOL.search(name)) or "template" in path.lower()
+
+
+def _placed(pattern: str, file: Path, fields: Fields) -> Placement:
+    year = {0: "day", 2: "20{year}-", 4: "{year}-"}[len(fields.get("year", ""))]
+    return Placement(file, fields, Rule(year + "{day:02}", pattern))
+
+
+def _cover(
+    survey: Survey, files: list[Path], dates: dict[Path, Date]
+) -> Iterator[tuple[str, dict[Path, Fields]]]:
+    """Choose patterns, the widest first, until each day is solved in each of its languages."""
+    wanted, covered = set(files), set[_Share]()
+
+    def share(file: Path, fields: Fields) -> _Share:
+        return dates[file], survey.sources[file].name, part_number(fields.get("part", "1"))
+
+    def merit(pattern: str) -> tuple[bool, int, bool, int, bool]:
+        shares = [share(f, fields) for f, fields in survey.matches(pattern).items() if f in wanted]
+        new = set(shares) - covered
+        stars = pattern.count("*")
+        if stars and len(new) < len(shares):  # It would take in other versions, and experiments.
+            return False, 0, False, 0, False
+        days = {date for date, _, _ in new}
+        return bool(new), len(days), "{part}" in pattern, -stars, _has_usual_name(pattern)
+
+    candidates = dict.fromkeys(p for file in files for p in _candidates(survey.name_of(file)))
+    while candidates := {
+        pattern: merits for pattern in candidates if (merits := merit(pattern))[0]
+    }:
+        best = max(candidates, key=candidates.__getitem__)
+        found = {file: fields for file, fields in survey.matches(best).items() if file in wanted}
+        covered.update(share(file, fields) for file, fields in found.items())
+        wanted -= found.keys()
+        yield best, found
+
+
+def _candidates(path: str) -> Iterator[str]:
+    for pattern in patterns_for(path):
+        yield pattern
+        folder, name = os.path.split(pattern)
+        if "{day}" in folder and "{" not in name:
+            yield f"{folder}/*{os.path.splitext(name)[1]}"
+
+
+def _has_usual_name(pattern: str) -> bool:
+    return bool(re.search(r"(?:\}|main|index|solution|solve)\.\w+$", pattern, re.IGNORECASE))
+
+
+def _place_libraries(
+    survey: Survey, draft: Draft, files: list[Path], dates: dict[Path, Date]
+) -> None:
+    """Place the days that one program for the whole year runs. Its arguments are found later."""
+    runners: defaultdict[str, list[Path]] = defaultdict(list)
+    for file, language in survey.sources.items():
+        is_tool = is_test(file) or _TOOL.search(file.name) or date_of(survey.name_of(file))
+        if (
+            not is_tool
+            and survey.is_program(file)
+            and TAKES_ARGUMENTS.search(survey.repository.text(file))
+        ):
+            runners[language.name].append(file)
+    done = set()
+    for pattern, found in _cover(survey, files, dates):
+        for file, fields in found.items():
+            own = runners[survey.sources[file].name]
+            runner = nearest(sorted(own, key=_is_not_named_main), file)
+            day = dates[file], survey.sources[file].name
+            if runner and len(found) > 1 and day not in done:
+                draft.placements.append(placed := _placed(pattern, file, fields))
+                placed.change(source=survey.name_of(runner))
+            elif day not in done:
+                draft.unplaced[file] = "it is not a program, and no program was found that runs it"
+        done |= {(dates[file], survey.sources[file].name) for file in found}
+
+
+def _is_not_named_main(file: Path) -> bool:
+    return file.stem.lower().strip("_") not in ("main", "index", "run", "aoc", "program", "app")

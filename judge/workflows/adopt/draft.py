@@ -1,0 +1,104 @@
+"""A guess at a layout, and its text as `judge.yaml`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from judge.documents.writing import quoted
+from judge.formats.layout.patterns import Fields, filled
+from judge.formats.listing import natural_key
+from judge.workflows.adopt.survey import Survey
+
+_MOST_IGNORED = 12
+_HEADER = (
+    "# Where this repository keeps its solutions. `judge list` shows what these patterns find.\n"
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The keys of one entry."""
+
+    name: str
+    solution: str
+    source: str = ""
+    args: str = ""
+    input: str = ""
+    examples: tuple[str, ...] = ()
+    expected: tuple[str, ...] = ()
+
+
+@dataclass
+class Placement:
+    """One solution, with the rule that would find it."""
+
+    path: Path
+    fields: Fields
+    rule: Rule
+    input: Path | None = None
+
+    @property
+    def problem(self) -> str:
+        return filled(self.rule.name, self.fields)
+
+    def change(self, **keys: str | tuple[str, ...]) -> None:
+        self.rule = replace(self.rule, **keys)  # type: ignore[arg-type]
+
+
+@dataclass
+class Draft:
+    survey: Survey
+    placements: list[Placement] = field(default_factory=list)
+    settings: dict[str, str] = field(default_factory=dict)
+    unplaced: dict[Path, str] = field(default_factory=dict)  # With the reason.
+
+    def text(self) -> str:
+        ignored: set[Path] = set()
+        lines = [f"{key}: {value}" for key, value in self.settings.items()]
+        lines += ["problems:", *(line for one in self._entries(ignored) for line in _entry(*one))]
+        if paths := sorted(map(self.survey.name_of, ignored), key=natural_key):
+            lines += ["ignore:", *(f"  - {quoted(path)}" for path in paths)]
+        return _HEADER + "".join(f"{line}\n" for line in lines)
+
+    def _entries(self, ignored: set[Path]) -> Iterator[tuple[Rule, list[str], list[str]]]:
+        """Yield each rule with its solution patterns, and the only problems that it is for.
+
+        The commonest rule for a pattern is for all problems, so it comes after the exceptions.
+        The few files that it would then take by mistake are added to `ignored`.
+        """
+        by_pattern: dict[str, dict[Rule, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for one in self.placements:
+            by_pattern[one.rule.solution][one.rule].add(one.problem)
+        usual: dict[Rule, list[str]] = defaultdict(list)
+        for pattern, rules in by_pattern.items():
+            exceptions = sorted(rules, key=lambda rule: -len(rules[rule]))
+            strays = self.survey.taken_by(pattern) - {one.path for one in self.placements}
+            shares_problem = any(self._is_of_a_problem(file, pattern, rules) for file in strays)
+            if len(strays) <= _MOST_IGNORED or shares_problem:
+                usual[replace(exceptions.pop(0), solution="")].append(pattern)
+                ignored |= strays
+            yield from (
+                (rule, [pattern], sorted(rules[rule], key=natural_key)) for rule in exceptions
+            )
+        yield from ((rule, patterns, []) for rule, patterns in usual.items())
+
+    def _is_of_a_problem(self, file: Path, pattern: str, rules: dict[Rule, set[str]]) -> bool:
+        fields = self.survey.matches(pattern)[file]
+        return any(filled(rule.name, fields) in names for rule, names in rules.items())
+
+
+def _entry(rule: Rule, solutions: list[str], only: list[str]) -> Iterator[str]:
+    yield f"  - name: {quoted(rule.name)}"
+    if only:
+        names = [", ".join(map(quoted, only[at : at + 6])) for at in range(0, len(only), 6)]
+        yield "    only: [" + ",\n           ".join(names) + "]"
+    keys = {"solution": solutions, "source": [rule.source], "args": [rule.args]}
+    keys |= {"input": [rule.input], "examples": [*rule.examples], "expected": [*rule.expected]}
+    for key, values in keys.items():
+        if len(values) > 1:
+            yield from [f"    {key}:", *(f"      - {quoted(value)}" for value in values)]
+        elif any(values):
+            yield f"    {key}: {quoted(values[0])}"

@@ -1,0 +1,96 @@
+"""The steps of adopting a repository, in order."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+
+from judge.documents.tree import parse_tree
+from judge.errors import JudgeError, Place
+from judge.files import write_atomically
+from judge.formats.layout.definition import definition_of
+from judge.formats.layout.loader import load_from_layout
+from judge.formats.layout.matching import Layout
+from judge.formats.listing import natural_key
+from judge.formats.project import LAYOUT_FILE
+from judge.formats.registry import Location
+from judge.judging.session import Observer, Session, Settings
+from judge.languages.extensions import LANGUAGE_CODES
+from judge.languages.programs import is_test
+from judge.languages.table import Languages
+from judge.model.adoption import Adoption
+from judge.model.problem import Problem
+from judge.workflows.adopt.arguments import find_arguments
+from judge.workflows.adopt.contests import place_contests
+from judge.workflows.adopt.day_files import place_day_files
+from judge.workflows.adopt.day_patterns import date_of
+from judge.workflows.adopt.days import place_days
+from judge.workflows.adopt.draft import Draft
+from judge.workflows.adopt.survey import Survey
+
+_ADVENT = re.compile(r"advent|aoc|day[-_ ]?\d|^20\d\d/\d\d?[/.]", re.IGNORECASE)
+# The site sets no limits, and a slow solution is still a solution.
+_LIMITS_OF_A_DAY = {"time_limit": "60s", "memory_limit": "4096MB"}
+
+
+def adopt(folder: Path, observer: Observer) -> Adoption:
+    root = folder.resolve()
+    if not root.is_dir():
+        raise JudgeError("there is no such folder", Place(folder))
+    if os.path.lexists(file := root / LAYOUT_FILE):
+        raise JudgeError("it is already there", Place(file), "To guess again, delete it first.")
+    survey = Survey(root, Languages(root))
+    draft = Draft(survey)
+    names = [survey.name_of(source) for source in survey.sources]
+    if not _ADVENT.search(root.name) and 2 * sum(bool(_ADVENT.search(n)) for n in names) <= len(
+        names
+    ):
+        place_contests(survey, draft)
+    if not draft.placements:
+        draft = _days(survey, observer, draft)
+    if not draft.placements:
+        return Adoption(file, "", (), draft.unplaced)
+    layout = _layout(survey, draft)
+    problems = tuple(_load(layout, name) for name in sorted(layout.problems, key=natural_key))
+    placed = {solution.path for problem in problems for solution in problem.solutions}
+    write_atomically(file, draft.text().encode())
+    for solution in (one for problem in problems for one in problem.solutions):
+        found = survey.languages.layout(solution.source)
+        placed.update(found.files, found.helpers)
+    unplaced = {path: why for path, why in draft.unplaced.items() if path not in placed}
+    return Adoption(file, draft.text(), problems, unplaced)
+
+
+def _days(survey: Survey, observer: Observer, as_contest: Draft) -> Draft:
+    draft = Draft(survey, settings=_LIMITS_OF_A_DAY)
+    place_days(survey, draft)
+    place_day_files(survey, draft)
+    if draft.placements:
+        layout = _layout(survey, draft)
+        with Session(survey.root, survey.languages, Settings(), observer) as session:
+            find_arguments(session, survey, draft, lambda name: _load(layout, name))
+    for file in survey.files:
+        is_foreign = file.suffix in LANGUAGE_CODES and not survey.languages.of_file(file)
+        if is_foreign and file.name != "go.mod" and date_of(survey.name_of(file)):
+            draft.unplaced[file] = f"the judge has no language for {file.suffix} files"
+    dateless = (
+        f
+        for f in survey.sources
+        if not date_of(survey.name_of(f)) and survey.is_program(f) and not is_test(f)
+    )
+    runners = {survey.root / one.rule.source for one in draft.placements}
+    draft.unplaced |= {
+        f: "it is a program, but its path has no day" for f in dateless if f not in runners
+    }
+    draft.unplaced |= {} if draft.placements else as_contest.unplaced
+    return draft
+
+
+def _layout(survey: Survey, draft: Draft) -> Layout:
+    definition = definition_of(parse_tree(draft.text(), survey.root / LAYOUT_FILE))
+    return Layout(survey.root, definition, survey.languages)
+
+
+def _load(layout: Layout, name: str) -> Problem:
+    return load_from_layout(layout, Location(name, [])).problem

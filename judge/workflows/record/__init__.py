@@ -1,0 +1,1 @@
+"""`judge record`: save today's answers as the expected ones."""

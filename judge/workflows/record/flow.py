@@ -1,0 +1,63 @@
+"""Recording several problems, and saving their answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge import interrupts
+from judge.errors import JudgeError
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
+from judge.execution.threads import with_progress
+from judge.files import locked, write_atomically
+from judge.formats.loaded import RECORDED_FILE
+from judge.formats.project import NO_PROJECT_HINT, ProjectFiles
+from judge.formats.recorded import read_recordings, recordings_text
+from judge.judging.session import Session
+from judge.model.recording import RecordReport
+from judge.planning.selection import Selection
+from judge.workflows.record.recorder import ProblemRecorder
+
+
+def record(
+    session: Session, project: ProjectFiles, selections: Sequence[Selection], update: bool
+) -> RecordReport:
+    """With `update`, today's answers replace those that were recorded before."""
+    if (root := project.root) is None or not all(project.knows(one.name) for one in selections):
+        raise JudgeError("only a project's own problems can be recorded", hint=NO_PROJECT_HINT)
+    for warning in (warning for one in selections for warning in one.warnings):
+        session.warn(warning)
+    runner = Runner(Executor(session))
+    recorders = [
+        ProblemRecorder(runner, one, root, project.recordings.get(one.name, {}), update)
+        for one in selections
+        if not one.read_only_folder  # A package has all of its answers.
+    ]
+    done: set[ProblemRecorder] = set()
+
+    def work(recorder: ProblemRecorder) -> None:
+        recorder.record()
+        done.add(recorder)
+
+    interrupted = False
+    try:
+        with_progress(session, "recording", work, recorders)
+        interrupts.hold()
+    except KeyboardInterrupt:
+        interrupted = True
+    finally:
+        finished = [one for one in recorders if one in done]
+        _save(root, finished)
+    return RecordReport(tuple(one.report for one in finished), interrupted)
+
+
+def _save(root: Path, recorders: Sequence[ProblemRecorder]) -> None:
+    with locked(root):
+        recordings = read_recordings(root)  # Another judge may have saved since.
+        before = recordings_text(recordings)
+        for recorder in recorders:
+            changed = recordings.get(recorder.report.name, {}) | recorder.changes
+            recordings[recorder.report.name] = {key: one for key, one in changed.items() if one}
+        if (text := recordings_text(recordings)) != before:
+            write_atomically(root / RECORDED_FILE, text.encode())
