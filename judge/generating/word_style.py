@@ -50,11 +50,21 @@ class WordStyle(Chooser):
         """Use a word from the samples or the sources: whole, slightly changed, or among others."""
         if not (word := self.known_word(variable)):
             return None
+        if self.random.random() < 0.4:
+            word = self._mistyped(word, variable)
         while self.random.random() < 0.3:
             word = self.changed(word, variable)
         while len(word) < most and self.random.random() < 0.3:
             word += self.known_word(variable)
         return word
+
+    def _mistyped(self, word: str, variable: Variable) -> str:
+        """Drop, swap, add or replace one letter, which gives a word that nearly matches."""
+        assert variable.pattern
+        at, letter = self.random.randrange(len(word)), self.letters(variable.pattern.alphabet, 1)
+        pair = word[at : at + 2]
+        new = self.random.choice((pair[1:], pair[::-1], letter + pair, letter + pair[1:]))
+        return word[:at] + new + word[at + 2 :]
 
     def known_word(self, variable: Variable) -> str:
         assert variable.pattern

@@ -106,8 +106,10 @@ class Prober:
                         break
 
     def hopeful(self) -> Guess:
-        """Allow more sizes than were learned, as an unknown rule may have refused the probes."""
-        guess, quick = self.guess, [number for number in self._named if number <= QUICK_SIZE]
+        """Allow more than was learned, as an unknown rule may have refused the probes."""
+        rules = tuple(rule for rule in self.guess.rules if not rule.text.startswith("connected("))
+        guess = replace(self.guess, rules=rules)
+        quick = [number for number in self._named if number <= QUICK_SIZE]
         for name, kind in self.guess.kinds.items():
             span = _span(kind)
             if span and span.is_size and span.high < QUICK_SIZE and span.high not in self._named:
@@ -210,10 +212,11 @@ class Prober:
             return
         variable, layout = edited.description.variables[name], edited.description.layout
         is_large = span.is_size and value > QUICK_SIZE
+        wanted = as_value(variable, value * 10 ** (variable.decimals or 0))
         for sample in [] if is_large or variable.pattern else self._read(edited)[-2:]:
             if found := cells(hints := copied(sample), variable):
                 holder, key = self._random.choice(found)
-                holder[key] = wanted = as_value(variable, value * 10 ** (variable.decimals or 0))
+                holder[key] = wanted
                 values = edited.attempt(edited.style(self._random, 4, spreads=PLAIN), hints)
                 if values and any(row[at] == wanted for row, at in cells(values, variable)):
                     yield write(layout, values)
@@ -221,7 +224,10 @@ class Prober:
             values = fixed.random(self._random, 3, spreads=spreads)
             if values is None and span.is_size:  # Many edges need many vertices.
                 values = fixed.random(self._random, value, is_full=True, spreads=PLAIN)
-            if values and cells(values, variable):
+            # An index keeps the range that its rule gives it, so the value may not be there.
+            if values and any(
+                variable.pattern or row[at] == wanted for row, at in cells(values, variable)
+            ):
                 yield write(layout, values)
 
     def _learn_alphabet(self, name: str) -> None:

@@ -32,7 +32,7 @@ def is_program(file: Path, language: Language, repository: Repository) -> bool:
     if language.python:
         module = outline(os.fsencode(text))
         calls = _CALL_AT_TOP.search(_PYTHON_SETUP.sub("", text))
-        return module.runs or bool(module.functions or calls)
+        return module.runs or bool(module.functions or calls) or "aocd" in module.imports
     code = without_comments(text)
     is_library = re.search(r"\bexports?\b", code) and "main" not in code
     return bool(_CALL_AT_TOP.search(code) or (_PRINTS.search(code) and not is_library))

@@ -98,6 +98,18 @@ def test_a_validator_keeps_the_bounds_of_a_graph_that_need_not_be_connected():
     assert prober.guess.constraints() == "2 <= n <= 50\n0 <= m <= 99\n0 <= u, v < n\n"
 
 
+def test_a_validator_keeps_vertices_counting_from_one():
+    def accepts(text):
+        (n, m), *edges = (list(map(int, line.split())) for line in text.decode().splitlines())
+        return n <= 50 and m == len(edges) and all(1 <= u <= n and 1 <= v <= n for u, v in edges)
+
+    samples = ["5 4|1 2|1 4|2 3|3 5", "3 3|1 2|1 3|2 3"]
+    texts = [one.replace("|", "\n").encode() for one in samples]
+    prober = Prober(guess(*samples), texts, accepts, [])
+    prober.learn()
+    assert "1 <= u, v <= n" in prober.guess.constraints()
+
+
 def test_a_checktestdata_file_is_translated():
     source = b"""INT(1, 10^5, n) SPACE INT(0, n, m) NEWLINE  # A comment.
         REP(n, SPACE) INT(-5, 5) END NEWLINE

@@ -81,8 +81,7 @@ class _Tryer:
     def _best(self, one: Placement, likely: list[str]) -> str | None:
         problem = self._load(one.problem)
         solution = next(own for own in problem.solutions if own.path == one.path)
-        layout = self._survey.languages.layout(solution.source)
-        code = "\n".join(map(self._survey.repository.text, (*layout.files, *layout.helpers)))
+        code = self._survey.code_of(solution.source)
         if solution.functions or not TAKES_ARGUMENTS.search(code):
             return ""
         problem = replace(problem, solutions=(solution,))

@@ -11,13 +11,15 @@ from pathlib import Path
 from judge.formats.layout.patterns import Fields, part_number
 from judge.languages.programs import is_test
 from judge.languages.repository import nearest
+from judge.model.problem import Source
 from judge.workflows.adopt.day_patterns import Date, date_of, patterns_for
 from judge.workflows.adopt.draft import Draft, Placement, Rule
 from judge.workflows.adopt.survey import Survey
 
 TAKES_ARGUMENTS = re.compile(
     r"\bargv\b|argparse|\bARGV\b|OptionParser|\bos\.Args|\bflag\.|env::args|\bargs\(\)|\bclap\b|structopt"
-    r"|(?:Deno|Bun)\.arg|\bargs ?\[|args\.[lL]ength|getArgs|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
+    r"|(?:Deno|Bun)\.arg|\bargs ?\[|args\.[lL]ength|getArgs"
+    r"|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
 )
 _TOOL = re.compile(r"template|skeleton|bench|visuali[sz]|^(?:vis|viz|plot|gen|setup|build)\b", re.I)
 _Share = tuple[Date, str, int]  # What a solution covers: a day, in a language, and a part.
@@ -29,12 +31,6 @@ def place_days(survey: Survey, draft: Draft) -> None:
     programs = [file for file in dates if survey.is_program(file)]
     for pattern, found in _cover(survey, programs, dates):
         draft.placements += [_placed(pattern, file, fields) for file, fields in found.items()]
-        strays = (
-            survey.matches(pattern).keys() - found.keys()
-            if "*" not in os.path.basename(pattern)
-            else ()
-        )
-        draft.ignore += sorted(survey.name_of(file) for file in strays if file not in programs)
     placed = {one.path for one in draft.placements}
     covered = {(dates[file], survey.sources[file].name) for file in placed}
     for file in programs:
@@ -106,7 +102,7 @@ def _place_libraries(
         if (
             not is_tool
             and survey.is_program(file)
-            and TAKES_ARGUMENTS.search(survey.repository.text(file))
+            and TAKES_ARGUMENTS.search(survey.code_of(Source(file, repository=survey.root)))
         ):
             runners[language.name].append(file)
     done = set()

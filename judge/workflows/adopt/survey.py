@@ -13,6 +13,7 @@ from judge.languages.extensions import is_program_or_document
 from judge.languages.language import Language
 from judge.languages.programs import is_program, is_test
 from judge.languages.table import Languages
+from judge.model.problem import Source
 
 _OUTPUT_FOLDERS = {"target", "dist", "build", "out", "obj", "vendor", "third_party", "external"}
 _NOT_DATA = (
@@ -58,6 +59,11 @@ class Survey:
     @cached_property
     def data(self) -> list[Path]:
         return list(filter(self._is_data, self.files))
+
+    def code_of(self, source: Source) -> str:
+        """Join the texts of a program and its helpers."""
+        layout = self.languages.layout(source)
+        return "\n".join(map(self.repository.text, (*layout.files, *layout.helpers)))
 
     def taken_by(self, pattern: str) -> set[Path]:
         """List the files that would be solutions, if this were an entry's `solution`."""

@@ -154,6 +154,10 @@ class Explorer:
     def _is_valid(self, text: bytes, strategy: Strategy) -> bool:
         self._seen.add(hash(text))
         is_valid = self._describer.is_valid(text)
+        strategy.valid, strategy.invalid = (
+            strategy.valid + is_valid,
+            strategy.invalid + (not is_valid),
+        )
         strategy.valid_in_a_row = strategy.valid_in_a_row + 1 if is_valid else 0
         return is_valid
 

@@ -75,4 +75,4 @@ class Schedule:
         # Most bugs show on small inputs, and those are quick to try.
         is_early = self.rounds < ROUNDS_BEFORE_LARGE and now - self._started < self._seconds / 10
         ready = [one for one in live if not (one.is_large and is_early)] or live
-        return min(ready, key=lambda one: one.seconds / one.share, default=None)
+        return min(ready, key=lambda one: one.seconds / one.earned_share, default=None)

@@ -77,8 +77,15 @@ class Strategy:
     lock: Lock = field(default_factory=Lock)  # Held while it makes an input.
     misses: int = 0  # How many times in a row it has made nothing new.
     valid_in_a_row: int = 0
+    valid: int = 0  # By the validator.
+    invalid: int = 0
     answered: float = 0  # By the reference,
     unanswered: int = 0  # or not in time.
+
+    @property
+    def earned_share(self) -> float:
+        """Its share of the time, which shrinks if the validator refuses most of its inputs."""
+        return self.share * max(min(2 * (self.valid + 1) / (self.valid + self.invalid + 1), 1), 0.1)
 
 
 def described_strategies(generator: InputGenerator, corpus: Corpus) -> list[Strategy]:
