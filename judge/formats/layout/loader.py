@@ -14,6 +14,7 @@ from judge.formats.layout.answer_files import answers_in
 from judge.formats.layout.cases import FoundInput, found_inputs, input_places
 from judge.formats.layout.matching import Layout, Match
 from judge.formats.layout.patterns import part_number
+from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
 from judge.formats.native.case_set import CaseSet, read_case_set
@@ -76,7 +77,7 @@ def _add_cases(own: CaseSet, inputs: Sequence[FoundInput], root: Path) -> None:
 def _add_solutions(
     own: CaseSet, layout: Layout, matches: Sequence[Match], inputs: Sequence[FoundInput]
 ) -> None:
-    by_path = {match.path: match for match in matches}
+    by_path = {one.path: one for one in sorted(matches, key=lambda one: natural_key(str(one.path)))}
     settings = {one.path: one.entry.settings_for(one.fields, SOLUTION_SETTINGS) for one in matches}
     for path, match in by_path.items():
         if "part" in match.fields:

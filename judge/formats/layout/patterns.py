@@ -106,8 +106,8 @@ class _Search:
             else:
                 piece = f"(?P={field})" if field in seen else f"(?P<{field}>{self._any(field)})"
             seen.add(field)
-            if field in _NUMBERS:  # So that `day{day}*` does not take day 12 for day 1.
-                piece += r"(?!\d)" if name[token.end() :].startswith("*") else ""
+            if field in _NUMBERS:  # So that `{day}*` and `{day}{part}` never take 12 for day 1.
+                piece += r"(?!\d)" if name[token.end() :].startswith(("*", "{part")) else ""
                 piece = (r"(?<!\d)" if name[: token.start()].endswith("*") else "") + piece
             pieces += [re.escape(name[end : token.start()]), piece]
             end = token.end()

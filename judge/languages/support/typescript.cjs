@@ -6,7 +6,8 @@ const path = require("path");
 const { pathToFileURL } = require("url");
 
 const tool = path.dirname(fs.realpathSync(process.env.JUDGE_TYPESCRIPT_TOOL));
-const ts = require(require.resolve("typescript", { paths: [tool] }));
+const isOwn = fs.existsSync(path.join(tool, "../lib/typescript.js"));
+const ts = require(isOwn ? path.dirname(tool) : require.resolve("typescript", { paths: [tool] }));
 const compilerOptions = { module: "commonjs", target: "es2021", esModuleInterop: true };
 
 function load(module, file) {

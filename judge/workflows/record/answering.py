@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
@@ -19,6 +20,7 @@ from judge.planning.plan import Plan, Row
 
 _LARGEST_ANSWER = 1 << 20
 _SPARE_SECONDS = 2
+_ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*", re.MULTILINE)
 
 
 class Kind(Enum):
@@ -111,8 +113,8 @@ def _reply(attempt: Attempt, all_parts: Iterable[Attempt]) -> Reply:
         cannot_run = outcome.reason is Reason.NO_TOOLCHAIN
         return Reply(Kind.CANNOT_RUN, why=outcome.message) if cannot_run else Reply(Kind.NONE)
     if answer is None:
-        last_words = outcome.stderr.strip().rpartition("\n")[2][:200]
-        lines = [*outcome.message.split("\n")[:3], *filter(None, [last_words])]
+        said = _ERROR_LINE.findall(outcome.stderr) or outcome.stderr.strip().splitlines()
+        lines = [*outcome.message.split("\n")[:3], *(line[:200] for line in said[-1:])]
         return Reply(Kind.FAILED, why=f"it gets {outcome.verdict}: " + "\n".join(lines))
     if outcome.input_unread:
         return Reply(Kind.DOUBTFUL, answer, "it never read the input")

@@ -1,0 +1,146 @@
+"""`judge init --adopt`, on the layouts that people have."""
+
+import pytest
+
+BOTH = "import sys\nnumbers = [int(word) for word in sys.stdin]\nprint(sum(numbers))\nprint(max(numbers))"
+ONE = "print(sum(map(int, open(0))))"
+DATA = "4\n5\n"
+
+
+def found(space, files):
+    done = space.write(files).judge("init", "--adopt")
+    assert done.status == 0, done.err
+    problems = space.judge("list", "--format", "json").json["problems"]
+    return {
+        one["name"]: " ".join(
+            [own["name"] for own in one["solutions"]]
+            + [case["name"] + "!" * case["checked"] for case in one["cases"]]
+        )
+        for one in problems
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            {
+                "2022/day1.py": BOTH,
+                "2023/day1.py": BOTH,
+                "in/2022/01.txt": DATA,
+                "in/2023/01.txt": "1\n",
+            },
+            {"2022-01": "day1 input", "2023-01": "day1 input"},
+        ),
+        (
+            {
+                "01-sonar/a.py": ONE,
+                "01-sonar/b.py": ONE,
+                "01-sonar/input": DATA,
+                "02-dive/a.py": ONE,
+                "02-dive/input": DATA,
+            },
+            {"day01": "a b input", "day02": "a input"},
+        ),
+        (
+            {
+                "day3/main.py": BOTH,
+                "day3/main.sh": "echo 1",
+                "day3/input.txt": DATA,
+                "day3/sample2.txt": "1\n",
+                "day3/answers.txt": "9\n5\n",
+            },
+            {"day03": "main.py main.sh input! sample2"},
+        ),
+        (
+            {
+                "04.py": ONE,
+                "04b.py": ONE,
+                "inputs/04.in": DATA,
+                "answers/04a.txt": "9",
+                "answers/04b.txt": "9",
+            },
+            {"day04": "04 04b input!"},
+        ),
+        (
+            {
+                f"abc{n}/{p}/{name}": text
+                for n in (1, 2)
+                for p in "ab"
+                for name, text in {
+                    "main.py": ONE,
+                    "test/sample-1.in": DATA,
+                    "test/sample-1.out": "9",
+                }.items()
+            },
+            {f"abc{n}-{p}": "main sample-1!" for n in (1, 2) for p in "ab"},
+        ),
+        (
+            {
+                "tests/heap.test.py": ONE,
+                "tests/sort.test.py": ONE,
+                "lib/heap.py": "",
+                **{
+                    f"data/{p}/{n}.{end}": "9"
+                    for p in ("heap", "sort")
+                    for n in (1, 2)
+                    for end in ("in", "ans")
+                },
+            },
+            {"heap": "heap.test 1! 2!", "sort": "sort.test 1! 2!"},
+        ),
+        (
+            {
+                "r1/a.py": ONE,
+                "r1/gen.py": ONE,
+                "r1/a1.in": "9",
+                "r1/a1.out": "9",
+                "r2/b.py": ONE,
+                "r2/b1.in": "9",
+                "r2/b1.out": "9",
+            },
+            {"r1-a": "a 1!", "r2-b": "b 1!"},
+        ),
+    ],
+)
+def test_layouts(space, files, expected):
+    assert found(space, files) == expected
+
+
+def test_arguments_are_found_by_trying_them(space):
+    takes_path = "import sys\nprint(sum(map(int, open(sys.argv[1]))))"
+    runner = "import importlib, sys\nday = int(sys.argv[1])\nprint(importlib.import_module(f'days.d{day}').go(open(f'input/{day}.txt')))"
+    files = {
+        "run.py": runner,
+        "other/day3.py": takes_path,
+        **{f"input/{day}.txt": DATA for day in (1, 2, 3)},
+    }
+    found(
+        space,
+        files
+        | {f"days/d{day}.py": f"def go(f): return {day} * sum(map(int, f))" for day in (1, 2)},
+    )
+    assert [one["output"] for one in space.run("--part", 1).results] == ["9\n", "18\n", "9\n"]
+
+
+def test_what_is_left_out_is_listed_and_nothing_is_overwritten(space):
+    files = {
+        "day1.py": BOTH,
+        "day1_old.py": BOTH,
+        "day2.zig": "",
+        "day3.py": "def f(): pass",
+        "day1.txt": DATA,
+    }
+    shown = " ".join(space.write(files).judge("init", "--adopt").out.split())
+    assert (
+        "day1_old.py: another program was taken" in shown
+        and "day2.zig: the judge has no language" in shown
+    )
+    assert "day3.py: it is not a program" in shown and space.run().status == 0
+    again = space.write({"judge.yaml": "problems: []"}).judge("init", "--adopt")
+    assert again.status == 2 and space.read("judge.yaml") == "problems: []"
+
+
+def test_nothing_is_written_where_nothing_is_found(space):
+    assert space.write({"notes.txt": "hello"}).judge("init", "--adopt").status == 2
+    assert not (space.root / "judge.yaml").exists()

@@ -1,0 +1,301 @@
+"""A repository in its own layout: `judge.yaml`, `judge record` and the table of problems."""
+
+import pytest
+from driver import need_sandbox, refusing
+
+LAYOUT = """
+problems:
+  - name: "{year}-{day}"
+    solution: "{year}/day{day}.py"
+    input: "{year}/inputs/{day}.txt"
+"""
+READ = 'numbers = [int(word) for word in open(f"inputs/{__file__[-5:-3]}.txt")]\n'
+BOTH = READ + 'print("Part 1:", sum(numbers))\nprint("Part 2:", max(numbers))\n'
+ANSWERS = "judge-answers.yaml"
+
+
+def repository(space, script=BOTH, layout=LAYOUT, days=("01",)):
+    for day in days:
+        space.write({f"2023/day{day}.py": script, f"2023/inputs/{day}.txt": "7001\n7002\n"})
+    return space.write({"judge.yaml": layout})
+
+
+def recorded(space, *arguments, **options):
+    done = repository(space, *arguments, **options).judge("record")
+    assert done.status == 0, done.out + done.err
+    return space
+
+
+def verdicts(outcome):
+    return " ".join(result["verdict"] for result in outcome.results)
+
+
+def test_a_changed_answer_fails_the_run_and_is_not_recorded_over(space):
+    recorded(space)
+    saved = space.read(ANSWERS)
+    assert "14003" in saved and "7001" not in saved and "2023/inputs/01.txt" in saved
+    assert verdicts(space.run()) == "AC AC"
+    space.write({"2023/day01.py": BOTH.replace("max", "min")})
+    run, again = space.run(), space.judge("record")
+    assert (run.status, verdicts(run)) == (1, "AC WA")
+    assert again.status == 1 and "--update" in again.out and space.read(ANSWERS) == saved
+    assert space.judge("record", "--update").status == 0
+    assert verdicts(space.run()) == "AC AC"
+
+
+def test_a_missing_input_is_skipped_and_a_changed_one_is_named(space):
+    recorded(space, days=("01", "02"))
+    (space.root / "2023/inputs/01.txt").unlink()
+    run = space.run()
+    assert (run.status, verdicts(run)) == (0, "SKIP SKIP AC AC")
+    assert "2023/inputs/01.txt, is missing" in run.results[0]["message"]
+    assert space.judge("record").status == 0 and "01.txt" in space.read(ANSWERS)
+    space.write({"2023/inputs/02.txt": "5\n"})
+    run = space.run()
+    assert run.status == 2 and "02.txt has changed" in run.results[-1]["message"]
+    assert space.judge("record").status == 1
+    assert space.judge("record", "--update").status == 0
+    assert verdicts(space.run("2023-02")) == "AC AC"
+
+
+def test_answers_follow_an_input_that_moved_or_got_other_line_ends(space):
+    recorded(space, "print(sum(map(int, open(0))))")
+    (space.root / "2023/inputs/01.txt").unlink()
+    space.write(
+        {"judge.yaml": LAYOUT.replace("inputs", "in"), "2023/in/01.txt": b"7001\r\n7002\r\n"}
+    )
+    assert verdicts(space.run()) == "AC"
+
+
+def test_answers_whose_solution_is_gone_are_not_passed_over_in_silence(space):
+    recorded(space, days=("01", "02"))
+    (space.root / "2023/day02.py").unlink()
+    assert "there is no problem 2023-02" in space.run().err
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (READ + "print(1)\nprint(sum(numbers))\nprint(max(numbers))", "ambiguous"),
+        (
+            READ + "import os\nprint(sum(numbers) + int.from_bytes(os.urandom(4), 'big'))",
+            "second run",
+        ),
+        (READ + "print(42)", "same for other inputs"),
+        ("print(42)", "never read"),
+        (READ + "print(sum(numbers) // 0)", "ZeroDivisionError"),
+        (READ, "printed nothing"),
+    ],
+)
+def test_a_doubtful_answer_is_never_saved(space, script, cause):
+    done = repository(space, script).judge("record")
+    assert done.status == 1 and cause in " ".join(done.out.split())
+    assert not (space.root / ANSWERS).exists()
+
+
+def test_solutions_that_disagree_are_reported_and_not_recorded(space):
+    layout = LAYOUT.replace('"{year}/day{day}.py"', '["{year}/day{day}.py", "{year}/b{day}.py"]')
+    repository(space, layout=layout).write({"2023/b01.py": BOTH.replace("max", "min")})
+    done = space.judge("record")
+    assert done.status == 1 and "b01 gives 7001, day01 gives 7002" in " ".join(done.out.split())
+    assert "part1" in space.read(ANSWERS) and "part2" not in space.read(ANSWERS)
+
+
+@pytest.mark.parametrize("line", ["print(sum(numbers))", 'print("Part 1:", sum(numbers))'])
+def test_a_day_with_one_part_has_one_answer(space, line):
+    run = recorded(space, READ + line).run("--strict")
+    assert (run.status, run.only["part"], run.only["verdict"]) == (0, 1, "AC")
+
+
+def test_one_file_for_each_part(space):
+    space.write(
+        {"judge.yaml": 'problems: [{solution: "d{day}/part{part}.py", input: "d{day}/in"}]'}
+    )
+    for part, function in enumerate(["sum", "max"], 1):
+        space.write(
+            {f"d3/part{part}.py": f"print({function}(map(int, open('in'))))", "d3/in": "4\n5\n"}
+        )
+    assert space.judge("record").status == 0
+    assert space.run("--strict").verdicts == {"part1": "AC", "part2": "AC"}
+    assert space.judge("bench", "--time", "0.2s").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("01.txt", "14003\n7002\n", "AC AC"),
+        ("01.txt", "Part 2: 1\nPart 1: 14003\n", "AC WA"),
+        ("01.txt", "14003\n", "AC"),
+        ("01.txt", "Your puzzle answer was `14003`.\n\nYour puzzle answer was 7.\n", "AC WA"),
+        ("01.txt", "1\n2\n3\n", "RAN RAN"),
+        ("01b.txt", "7002\n", "AC"),
+    ],
+)
+def test_answers_that_are_already_there(space, name, text, expected):
+    keys = '    expected: ["answers/{day}.txt", "answers/{day}{part}.txt"]\n'
+    run = repository(space, layout=LAYOUT + keys).write({f"answers/{name}": text}).run()
+    assert verdicts(run) == expected
+    assert ("it is not plain" in run.err) == ("RAN" in expected)
+
+
+@pytest.mark.parametrize("refused", [None, "namespaces"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        '"2023/inputs/01.txt"',
+        '"inputs/01.txt"',
+        '"../inputs/01" + ".txt"',
+        'Path(__file__).resolve().parent / "inputs" / "01.txt"',
+        "helper.ROOT / '2023/inputs/01.txt'",
+    ],
+)
+def test_the_script_reads_the_case_from_whichever_folder_it_expects(space, path, refused):
+    script = f"from pathlib import Path\nfrom lib import helper\nprint(sum(map(int, open({path}))))"
+    helper = "from pathlib import Path\nROOT = Path(__file__).resolve().parent.parent"
+    repository(space, script).write({"lib/helper.py": helper, "decoy.txt": "1\n2\n"})
+    prefix = refusing(refused) if refused else ()
+    assert (
+        space.run("2023-01", "--input", "decoy.txt", "--part", 1, prefix=prefix).only["output"]
+        == "3\n"
+    )
+
+
+def test_a_solution_cannot_read_the_recorded_answers(space):
+    need_sandbox("namespaces")
+    recorded(space).write({"2023/day01.py": READ + f"print(open('{space.root}/{ANSWERS}').read())"})
+    assert "14003" not in space.run().results[0]["output"]
+
+
+def test_examples_run_once_they_have_answers_and_take_arguments(space):
+    script = (
+        READ
+        + "import os, sys\nsize = int((sys.argv + [100])[1]) + int(os.environ.get('MORE', 0))\nprint(sum(numbers) * size)"
+    )
+    repository(space, script, LAYOUT + '    examples: "{year}/inputs/{day}-ex*.txt"\n')
+    space.write({"2023/inputs/01-ex1.txt": "1\n", "2023/inputs/01-ex2.txt": "words\n"})
+    space.write(
+        {
+            "cases/2023-01.yaml": "cases: [{name: small, input: 2, args: 3, env: {MORE: 1}, expected: {part1: 8}}]"
+        }
+    )
+    assert {one["case"] for one in space.run().results} == {"small", "input"}
+    assert space.judge("record").status == 0
+    assert [(r["case"], r["verdict"]) for r in space.run().results] == [
+        ("small", "AC"),
+        ("input", "AC"),
+        ("01-ex1", "AC"),
+    ]
+    space.write(
+        {"cases/2023-01.yaml": space.read("cases/2023-01.yaml").replace("MORE: 1", "MORE: 2")}
+    )
+    assert verdicts(space.run("--reuse", "-k", "small")) == "WA"
+
+
+def test_a_script_that_prints_both_parts_runs_once(space):
+    space.problem(
+        "cases: [{input: 3, expected: {part1: 3, part2: 4}}]",
+        both_py="n = int(input())\nprint(n)\nprint(n + 1)",
+    )
+    run = space.run("--log-level", "debug")
+    first, second = run.results
+    assert run.err.count("running PYTHON") == 1 and verdicts(run) == "AC AC"
+    assert first["cpu_ms"] > 0 == second["cpu_ms"]
+    assert all(result["reused"] for result in space.run("--reuse").results)
+    assert space.run("--reuse", "--part", 2).only["cpu_ms"] > 0
+
+
+def test_a_program_that_learns_the_part_out_of_sight_still_runs_for_each(space):
+    cases = "cases: [{input: 3, expected: {part1: 3, part2: 6}}]"
+    helper = "import os\nPART = int(os.environ['JUDGE_PART'])"
+    space.problem(cases, a_py="from _part import PART\nprint(int(input()) * PART)", _part_py=helper)
+    assert verdicts(space.run()) == "AC AC"
+
+
+def test_block_letters_match_their_text(space):
+    rows = ["#..#.###.", "#..#..#..", "####..#..", "#..#..#..", "#..#..#..", "#..#.###."]
+    script = "print('Part 1:', input())\nprint('Part 2:')\n" + "".join(
+        f"print('{row}')\n" for row in rows
+    )
+    cases = "cases:\n- {input: 1, expected: {part2: HI}}\n- {input: 1, expected: {part2: HL}}"
+    assert verdicts(space.problem(cases, a_py=script).run()) == "AC WA"
+
+
+def test_many_problems_share_one_table_and_markdown_has_no_answers(space):
+    recorded(space, days=("01", "02", "11")).write({"2023/day02.py": BOTH.replace("max", "min")})
+    table, markdown = space.judge("run"), space.judge("run", "--format", "markdown")
+    rows = [line.split() for line in table.out.splitlines()]
+    assert rows[2][:3] == ["2023-01", "2", "AC"] and rows[5][:5] == ["total", "5", "AC,", "1", "WA"]
+    assert (
+        "== 2023-02" in table.out and "== 2023-01" not in table.out and "expected 7002" in table.out
+    )
+    assert "| 2023-11" in markdown.out and "700" not in markdown.out and markdown.status == 1
+    assert {one["problem"] for one in space.run("2023-0*").results} == {"2023-01", "2023-02"}
+    assert len(space.run("2023").results) == 6 and space.run("2023/day11.py").status == 0
+    assert "no problem matches" in space.judge("run", "2024-*").err
+
+
+def test_a_report_does_not_quote_a_personal_input(space):
+    run = recorded(space).write({"2023/day01.py": READ + "print(1)\nprint(2)"}).run()
+    assert run.status == 1 and "7001" not in run.out
+
+
+def test_bench_takes_several_problems(space):
+    report = recorded(space, days=("01", "02")).judge("bench", "--time", "0.1s", "--format", "json")
+    assert [one["problem"] for one in report.json["timings"]] == ["2023-01", "2023-02"]
+    space.write({"2023/day02.py": BOTH.replace("max", "min")})
+    assert space.judge("bench", "2023-*", "--time", "0.1s").last_line.endswith("2023-02 failed")
+
+
+def test_an_edit_runs_again_only_the_days_that_use_the_file(space):
+    recorded(space, days=("01", "02")).write(
+        {"2023/day02.py": "import shared\n" + BOTH, "shared.py": ""}
+    )
+    assert space.run().status == 0
+    space.write({"shared.py": "import builtins\nbuiltins.max = min"})
+    run = space.run("--reuse")
+    assert verdicts(run) == "AC AC AC WA"
+    assert [one["reused"] for one in run.results] == [True, True, False, False]
+
+
+def test_cases_go_to_the_problem_with_the_longest_name(space):
+    layout = 'problems: [{solution: "{problem}.py", input: "{problem}{case}.in", expected: "{problem}{case}.out"}]'
+    space.write({"judge.yaml": layout, "a.py": "print(input())", "a1.in": "1", "a1.out": "1"})
+    space.write({"ab.py": "print(input() * 2)", "ab1.in": "1", "ab1.out": "11"})
+    assert space.run().verdicts == {"a": "AC", "ab": "AC"}
+
+
+def test_lists_of_inputs_and_answers_go_together(space):
+    layout = 'problems: [{name: p, solution: a.py, input: ["x/{case}.in", "y/{case}.in"], expected: ["x/{case}.out", "y/{case}.out"]}]'
+    space.write({"judge.yaml": layout, "a.py": "print(input())"})
+    space.write({f"{folder}/1.{ending}": folder for folder in "xy" for ending in ("in", "out")})
+    assert verdicts(space.run()) == "AC AC"
+
+
+def test_a_plain_project_can_record_and_name_a_source(space):
+    cases = "solutions: {far: {source: ../src/sum.py}}\ncases: [{name: a, input: 2 3}]"
+    space.write({"cases/p.yaml": cases, "src/sum.py": "print(sum(map(int, input().split())))"})
+    assert space.judge("record").status == 0 and space.run().verdicts == {"far": "AC"}
+
+
+@pytest.mark.parametrize(
+    ("layout", "message"),
+    [
+        ("problems:\n  - name: a\n", "judge.yaml:2: this entry has no `solution`"),
+        ('problems:\n  - solution: "d{day.py"\n', "is not a pattern"),
+        (
+            'problems:\n  - solution: "d{day}.py"\n    name: "{dya}"\n',
+            "judge.yaml:3: the name has the field {dya}",
+        ),
+        (LAYOUT + "    inputs: x\n", "Did you mean 'input'?"),
+        (LAYOUT + "    time_limit: soon\n", "judge.yaml:5: 'time_limit'"),
+        (LAYOUT.replace("/day", "/dey"), "no file fits this entry's `solution`"),
+    ],
+)
+def test_a_bad_layout_gets_its_place_and_cause(space, layout, message):
+    run = repository(space, layout=layout).judge("run")
+    assert run.status == 2 and message in run.err
+
+
+def test_format_1_of_the_recorded_answers_opens(space):
+    text = "format: 1\nproblems:\n  2023-01:\n    - input: 2023/inputs/01.txt\n      digest: f4be95a2d930de1443afd51445220570\n      expected:\n        part1: 14003\n"
+    assert verdicts(repository(space).write({ANSWERS: text}).run()) == "AC"
