@@ -42,26 +42,38 @@ def judge(*arguments: object) -> dict[str, Any]:
     return report
 
 
-def survey(package: Path, needs_limit: bool, folder: Path) -> dict[str, Any]:
-    """List the submissions that pass the samples, and find the time limit. Both are kept."""
+def passes_samples(package: Path, submission: str) -> bool:
+    options = ["-s", submission, "-k", "sample/*", "--time-limit", GENEROUS_SECONDS]
+    verdicts = {one["verdict"] for one in judge("run", package, *options).get("results", [])}
+    return verdicts == {"AC"}
+
+
+def submissions(package: Path, kind: str) -> list[str]:
+    return sorted(f"{kind}/{path.name}" for path in package.glob(f"submissions/{kind}/*"))
+
+
+def survey(package: Path, kind: str, folder: Path) -> dict[str, Any]:
+    """Find the wrong submissions that pass the samples, a right one, and the time limit."""
     file = folder / f"{package.name}.json"
     known = json.loads(file.read_text()) if file.exists() else {}
-    if "passing" not in known:
-        report = judge("run", package, "-k", "sample/*", "--time-limit", GENEROUS_SECONDS)
-        results = report.get("results", [])
-        failing = {one["solution"] for one in results if one["verdict"] != "AC"}
-        known["passing"] = sorted({one["solution"] for one in results} - failing)
-    if needs_limit and "limit" not in known:
+    if kind not in known:
+        wrong = (name for name in submissions(package, kind) if name.endswith(LANGUAGES))
+        known[kind] = [name for name in wrong if passes_samples(package, name)]
+    if known[kind] and "right" not in known:
+        accepted = submissions(package, "accepted")
+        accepted.sort(key=lambda name: not name.endswith(LANGUAGES[:3]))
+        known["right"] = next((name for name in accepted if passes_samples(package, name)), None)
+    if known[kind] and kind == TOO_SLOW and "limit" not in known:
         (problem,) = judge("run", package, "-s", "accepted/*")["problems"]
         known["limit"] = problem["cases"][0]["time_limit"]
     file.write_text(json.dumps(known))
     return known
 
 
-def stripped(package: Path, copy: Path, submissions: list[str], validated: bool) -> Path:
+def stripped(package: Path, copy: Path, names: list[str], validated: bool) -> Path:
     shutil.rmtree(copy, ignore_errors=True)
     kept = ["problem.yaml", "data/sample", "output_validators", "output_validator", "include"]
-    kept += [*(f"submissions/{name}" for name in submissions), *(VALIDATORS if validated else ())]
+    kept += [*(f"submissions/{name}" for name in names), *(VALIDATORS if validated else ())]
     for name in (name for name in kept if (package / name).exists()):
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (package / name).is_dir() else shutil.copy)(package / name, copy / name)
@@ -94,12 +106,9 @@ def attempts(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str,
         description = arguments.descriptions / f"{package.name}.yaml"
         if arguments.given == "description" and not description.exists():
             continue
-        if not any(package.glob(f"submissions/{kind}/*")):
+        known = survey(package, kind, folder)
+        if not known[kind] or not (right := known["right"]):
             continue
-        known = survey(package, arguments.too_slow, folder)
-        passing = [name for name in known["passing"] if name.endswith(LANGUAGES)]
-        accepted = [name for name in known["passing"] if name.startswith("accepted/")]
-        right = min(accepted, key=lambda name: not name.endswith(LANGUAGES[:3]), default=None)
         options = [
             "--time",
             arguments.time,
@@ -110,9 +119,9 @@ def attempts(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str,
         ]
         options += ["--time-limit", known["limit"] if arguments.too_slow else GENEROUS_SECONDS]
         options += ["--description", description] if arguments.given == "description" else []
-        for wrong in (name for name in passing if name.startswith(kind)):
+        for wrong in known[kind]:
             title = f"{package.name}/{wrong.partition('/')[2]}"
-            if right and (not arguments.only or any(word in title for word in arguments.only)):
+            if not arguments.only or any(word in title for word in arguments.only):
                 yield title, attempt(package, wrong, right, options, arguments.given, folder)
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import dataclasses
 import os
+import re
+import shlex
 
 from msgspec.structs import replace
 
@@ -81,8 +83,18 @@ class ScriptRun:
         if failed.verdict is Verdict.RE:
             started_in = self._sandbox.scratch / self._stage.folder
             advice = input_advice(self._solution, self._run.stderr, started_in)
-            failed = replace(failed, message=failed.message + advice)
+            failed = replace(failed, message=failed.message + (self._fetch_advice() or advice))
         return Attempt(failed)
+
+    def _fetch_advice(self) -> str:
+        """Name the command that fetches a library, if the script could not load one."""
+        program = self._invocation.program
+        pattern = "" if program.language.compiler else program.language.missing_dependency
+        if not pattern or not (found := re.search(pattern, self._run.stderr, re.MULTILINE)):
+            return ""
+        interpreter = shlex.quote(program.toolchain.tools.get("interpreter", ""))
+        command = program.language.fetch.replace("{interpreter}", interpreter)
+        return f"\nIf {found[found.lastindex or 0]} is a library, fetch it with: {command}"
 
     def _rescue(self, failed: Outcome) -> Attempt | None:
         """Judge what a script printed for this part, before it failed on a later one."""

@@ -47,6 +47,7 @@ _LOCATES_ITSELF = {
     r"""|\bmodule\.(?!exports)|\brequire\.|\b(?:require|import)\s*\((?!\s*["'][^"']*["']\s*\))""",
     "ruby": r"__dir__|__FILE__|\$0|\$PROGRAM_NAME|\bcaller|source_location"
     r"""|require_relative(?!\s*\(?\s*["'][^"'#]*["']\s*\)?\s*$)""",
+    "php": r"__(?:DIR|FILE)__|\$argv\b(?!\[[1-9])|\$_SERVER|\b(?:require|include)(?:_once)?\b",
     "shell": r"\$\{?0|BASH_SOURCE|BASH_ARGV|\bcaller\b|\$_\b",
     "compiled": r"__FILE__|__BASE_FILE__|source_location|\bfile!|CARGO_MANIFEST_DIR"
     r"|runtime\.Caller",

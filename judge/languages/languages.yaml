@@ -18,6 +18,8 @@ python: &python
   out_of_memory: '^\S*MemoryError\b'
   uncaught: '^(?:Exception in thread .*|Process \S+:)\nTraceback.*\n(?: .*\n)+(.+)'
   exception: &traceback '^Traceback.*\n(?: .*\n)+(.+)'
+  missing_dependency: "^ModuleNotFoundError: No module named '(.+)'"
+  fetch: "{interpreter} -m pip install PACKAGE"
   install: Python 3 (apt install python3, or brew install python)
   hello: print(2 * int(input()))
 
@@ -182,6 +184,8 @@ javascript:
   keep_env: [NODE_PATH]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
   exception: '^(\w*(?:Error|Exception)\b.*)'
+  missing_dependency: &missing_package "Cannot find (?:module|package) '([^./].*?)'"
+  fetch: npm install
   install: Node.js (apt install nodejs, or brew install node)
   hello: console.log(2 * Number(require("fs").readFileSync(0, "utf8")))
 
@@ -245,6 +249,8 @@ ruby:
   uncaught: 'terminated with exception \(report_on_exception is true\):\n(.+)'
   out_of_memory: NoMemoryError
   exception: "^\\S.*?:\\d+:in .*?': (.+)"
+  missing_dependency: 'cannot load such file -- ([^./]\S*)'
+  fetch: bundle install
   install: Ruby (apt install ruby, or brew install ruby)
   hello: puts 2 * gets.to_i
 
@@ -258,11 +264,14 @@ typescript:
   keep_env: [NODE_PATH, DENO_DIR]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
   exception: '^(\w*(?:Error|Exception)\b.*)'
+  missing_dependency: *missing_package
+  fetch: npm install
   install: a TypeScript runner (npm install -g tsx), or Node.js 22.18 or later
   hello: |
     import { readFileSync } from "node:fs";
     const n: number = Number(readFileSync(0, "utf8"));
     console.log(String(2 * n));
+
 haskell:
   title: Haskell
   extensions: [.hs]
@@ -275,6 +284,7 @@ haskell:
   exception: '^main: (.+)'
   install: GHC (ghcup, or apt install ghc)
   hello: main = readLn >>= print . (2 *)
+
 csharp:
   title: C#
   extensions: [.cs]
@@ -293,6 +303,7 @@ csharp:
     class Hello {
         static void Main() { System.Console.WriteLine(2 * int.Parse(System.Console.ReadLine())); }
     }
+
 php:
   title: PHP
   extensions: [.php]
@@ -303,8 +314,11 @@ php:
   run: "{interpreter} {run_flags} {flags} {source}"
   out_of_memory: "Fatal error: +(Allowed memory size|Out of memory)"
   exception: 'Fatal error: +Uncaught (.+)'
+  missing_dependency: "Failed opening required '.*(vendor/autoload.php)'"
+  fetch: composer install
   install: PHP (apt install php-cli, or brew install php)
   hello: <?php echo 2 * (int) fgets(STDIN), "\n";
+
 shell:
   title: Shell
   extensions: [.sh, .bash]

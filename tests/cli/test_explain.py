@@ -35,6 +35,9 @@ BUGS = {
     "overflow.rs": ("fn main() {\nlet n: i32 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();\nprint!(\"{}\", n * n); // BUG\n}", "overflow"),
     "index.go": ('package main\nimport "fmt"\nfunc main() { var n int; fmt.Scan(&n)\nfmt.Println([]int{1}[n]) // BUG\n}', "index out of range"),
     "undefined.js": ("let a;\nconsole.log(a.b); // BUG", "TypeError"),
+    "undefined.ts": ("type T = any;\n\nlet a: T;\nconsole.log(a.b); // BUG", "TypeError"),
+    "error.hs": ('main = do\n  n <- readLn\n  print (if n > 5 then error "too large" else n :: Int) -- BUG', "too large"),
+    "division.php": ("<?php\necho intdiv((int) fgets(STDIN), 0); // BUG", "DivisionByZeroError"),
     "division.rb": ("n = gets.to_i\nputs n / 0 # BUG", "ZeroDivisionError"),
 }  # fmt: skip
 TOOLS = {
@@ -44,6 +47,9 @@ TOOLS = {
     "go": ["go"],
     "js": ["node"],
     "rb": ["ruby"],
+    "ts": ["tsc"],
+    "hs": ["ghc"],
+    "php": ["php"],
 }
 
 

@@ -10,7 +10,17 @@ from driver import ROOT, environment, need
 @pytest.mark.parametrize(
     ("guide", "statuses", "phrases"),
     [
-        ("advent-of-code", [0, 0, 0, 0], ["part 1: 30\n", "part 2: 20\n", "(4 AC,"]),
+        (
+            "advent-of-code",
+            [0, 0, 0, 1, 0, 0, 0],
+            [
+                "saved 2 answers",
+                "expected 30, got 32",
+                "part 2: 800\n",
+                "recorded  3       800",
+                "(6 AC,",
+            ],
+        ),
         (
             "contest",
             [1, 0, 1, 1, 0],
@@ -40,7 +50,7 @@ def test_following_a_guide(space, guide, statuses, phrases):
             }
             runs.append(subprocess.run(["sh", "-ec", body], **options))
         else:
-            space.write({re.findall(r"`([\w/]+\.\w+)`", prose)[-1]: body})
+            space.write({re.findall(r"`([\w/-]+\.\w+)`", prose)[-1]: body})
     printed = "".join(run.stdout + run.stderr for run in runs)
     assert [run.returncode for run in runs] == statuses, printed
     assert all(phrase in printed for phrase in phrases), printed

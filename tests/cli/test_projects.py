@@ -217,3 +217,19 @@ def test_a_sealed_java_class_is_found(space):
     need("javac")
     source = "public sealed class Sum { static final class Kind extends Sum {} public static void main(String[] a) { var s = new java.util.Scanner(System.in); System.out.println(s.nextInt() + s.nextInt()); } }"
     assert space.problem(a_java=source).run().only["verdict"] == "AC"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "tool", "command"),
+    [
+        ("a.py", "import not_installed_here", "python3", "-m pip install PACKAGE"),
+        ("a.js", "require('not_installed_here')", "node", "npm install"),
+        ("a.rb", "require 'not_installed_here'", "ruby", "bundle install"),
+    ],
+)
+def test_a_script_that_lacks_a_library_is_told_how_to_fetch_it(space, name, source, tool, command):
+    need(tool)
+    space.write({name: source, "1.in": "1\n", "1.out": "1\n"})
+    result = space.run(name).only
+    assert result["verdict"] == "RE" and result["message"].endswith(command)
+    assert "If not_installed_here is a library" in result["message"]

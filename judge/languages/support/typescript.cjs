@@ -8,12 +8,13 @@ const { pathToFileURL } = require("url");
 const tool = path.dirname(fs.realpathSync(process.env.JUDGE_TYPESCRIPT_TOOL));
 const isOwn = fs.existsSync(path.join(tool, "../lib/typescript.js"));
 const ts = require(isOwn ? path.dirname(tool) : require.resolve("typescript", { paths: [tool] }));
-const compilerOptions = { module: "commonjs", target: "es2021", esModuleInterop: true };
+const compilerOptions = { module: "commonjs", target: "es2021", esModuleInterop: true, inlineSourceMap: true };
+process.setSourceMapsEnabled?.(true); // So that an error names the line of the source.
 
 function load(module, file) {
   const text = fs.readFileSync(file, "utf8").replace(/\bimport\.meta\b/g, "module.meta");
   module.meta = { url: pathToFileURL(file).href, dirname: path.dirname(file), filename: file };
-  module._compile(ts.transpileModule(text, { compilerOptions }).outputText, file);
+  module._compile(ts.transpileModule(text, { compilerOptions, fileName: file }).outputText, file);
 }
 for (const ending of [".ts", ".cts", ".mts"]) require.extensions[ending] = load;
 

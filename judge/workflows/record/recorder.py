@@ -88,7 +88,7 @@ class ProblemRecorder:
             else:
                 saved[part], self.report.new = answer, self.report.new + 1
             confirmed = True
-            if case.role is not Role.EXAMPLE and self._has_one_input():
+            if self._is_main(case):
                 self.report.shown[part] = _shown(answer)
         self.report.open_examples += case.role is Role.EXAMPLE and not saved
         if confirmed:
@@ -162,15 +162,19 @@ class ProblemRecorder:
         expected = Reply(Kind.SURE, in_letters(old, case, part))
         return self._answerers[0].agree(case, part, expected, Reply(Kind.SURE, new))
 
-    def _has_one_input(self) -> bool:
-        return sum(case.role is not Role.EXAMPLE for case in self._selection.cases) == 1
+    def _is_main(self, case: Case) -> bool:
+        """Whether it is the problem's only real input, which needs no name in the report."""
+        cases = self._selection.cases
+        real = [one.name for one in cases if one.role is Role.PERSONAL]
+        return (real or [one.name for one in cases if one.role is not Role.EXAMPLE]) == [case.name]
 
     def _refuse(self, case: Case, part: Part, why: str) -> None:
         self.report.refusals.append(self._about(case, part, why))
 
     def _about(self, case: Case, part: Part, text: str) -> str:
-        is_main = self._has_one_input() and case.role is not Role.EXAMPLE
-        where = " ".join(([] if is_main else [case.name]) + ([f"part {part}"] if part else []))
+        where = " ".join(
+            ([] if self._is_main(case) else [case.name]) + ([f"part {part}"] if part else [])
+        )
         return f"{where}, {text}" if where else text
 
 
