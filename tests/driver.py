@@ -27,6 +27,11 @@ def need(*tools):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{tool} is not installed")
 
 
+def need_one_of(tools):
+    if tools:
+        need(next(filter(shutil.which, tools), tools[0]))
+
+
 def need_sandbox(*features):
     """Skip where the kernel itself refuses `namespaces` or `landlock`. The judge is not asked."""
     for feature in features:

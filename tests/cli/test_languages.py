@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from driver import ONE_CASE, SUM, need
+from driver import ONE_CASE, SUM, need, need_one_of
 
 from judge.languages.java_source import classes_in
 from judge.languages.table import Languages
@@ -16,13 +16,15 @@ PRINTS_N = '#include <stdio.h>\n#include "n.h"\nint main() { printf("%d\\n", N);
 @pytest.mark.parametrize("name", [name for name in LANGUAGES if name not in ("kotlin", "python2")])
 def test_each_language_under_awkward_names_and_256mb(space, name):
     language = LANGUAGES[name]
-    need(*language.compiler[:1], *language.interpreter[:1])
+    need_one_of(language.compiler)
+    # Only a recent Node.js runs TypeScript itself.
+    need_one_of(language.interpreter[:-1] if name == "typescript" else language.interpreter)
     extension, home = language.extensions[0], "my $proj {out}'é"
     space.write(
         {
             f"{home}/cases/p.yaml": DOUBLING,
             f"{home}/solutions/p/-1 a.b_test{extension}": language.hello,
-            f"{home}/solutions/p/broken{extension}": ") ( nonsense",
+            f"{home}/solutions/p/broken{extension}": "<?php " * (name == "php") + ") ( nonsense",
         }
     )
     outcome = space.run("-C", home)

@@ -31,7 +31,7 @@ def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
         "submissions/wrong_answer/big.py": WRONG_ON_BIG,
         "submissions/run_time_error/hog.py": "data = b'x' * (200 << 20)",
         "submissions/time_limit_exceeded/spin.py": f"if (n := input()[0]) == '9': exec({SPIN!r})",
-        "submissions/accepted/other.hs": "main = undefined",
+        "submissions/accepted/other.ml": "let () = ()",
         "input_validators/valid.py": "import sys; sys.exit(42 if len(input().split()) == int(sys.argv[1]) else 43)",
         "input_validators/valid.viva": "",
         "data/testdata.yaml": "input_validator_flags: 2",
@@ -40,15 +40,13 @@ def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
     before = sorted(space.root.rglob("*"))
     outcome = space.run("sums")
     assert outcome.status == 0 and outcome.verdicts == {
-        "accepted/other.hs": "SKIP SKIP SKIP",
+        "accepted/other.ml": "SKIP SKIP SKIP",
         "accepted/sum.py": "AC AC AC",
         "run_time_error/hog.py": "MLE MLE MLE",
         "time_limit_exceeded/spin.py": "WA WA TLE",
         "wrong_answer/big.py": "AC AC WA",
     }
-    assert all(
-        phrase in outcome.err for phrase in ("'stray' is not known", "valid.viva", "haskell")
-    )
+    assert all(phrase in outcome.err for phrase in ("'stray' is not known", "valid.viva", "ocaml"))
     notes = " ".join(outcome.json["problems"][0]["notes"])
     assert "Time limit 1s" in notes and "spin.py, over 2.00s" in notes and "margin" in notes
     assert sorted(space.root.rglob("*")) == before
@@ -365,7 +363,7 @@ def test_legacy_flags_for_one_output_validator(space):
 
 
 def test_the_summary_counts_what_a_package_could_not_judge(space):
-    files = {f"submissions/accepted/{name}": "" for name in ("a.cs", "a.cpp.bin", "README.md")}
+    files = {f"submissions/accepted/{name}": "" for name in ("a.ml", "a.cpp.bin", "README.md")}
     outcome = package(space, NEW, files | {"generators/gen.py": ""}, ["sample/1"]).judge(
         "run", "sums"
     )

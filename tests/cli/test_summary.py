@@ -130,7 +130,7 @@ def test_solutions_in_folders_are_judged_or_named(space):
             "solutions/p/carol.py.txt": SUM,
             "solutions/p/frank/try1.py": SUM,
             "solutions/p/frank/try2.py": SUM,
-            "solutions/p/grace.hs": "",
+            "solutions/p/grace.ml": "",
             "solutions/p/inputs/1.txt": "",
             "solutions/p/notes.txt": "",
             "solutions/q/a.py": SUM,
@@ -138,7 +138,7 @@ def test_solutions_in_folders_are_judged_or_named(space):
     )
     outcome = space.run()
     assert outcome.verdicts == {"a": "AC", "dave": "AC", "eve": "WA"}
-    ignored = ["q", "p/carol.py.txt", "p/frank", "p/grace.hs"]
+    ignored = ["q", "p/carol.py.txt", "p/frank", "p/grace.ml"]
     assert outcome.json["ignored"] == [f"solutions/{name}" for name in ignored]
     assert "save it as carol.py" in outcome.err and "4 ignored" in space.judge("run").last_line
     assert space.run("-s", "a", "--strict").status == 0
@@ -317,7 +317,7 @@ def random_project(space, rng):
         space.write({f"cases/{problem}.yaml": text})
         space.write({f"solutions/{problem}/{file}": kinds[file] for file in files})
         if rng.random() < 0.3:
-            strays.add(stray := f"solutions/{problem}/{rng.choice(['x.py.txt', 'y.hs'])}")
+            strays.add(stray := f"solutions/{problem}/{rng.choice(['x.py.txt', 'y.ml'])}")
             space.write({stray: SUM})
         runs |= {(problem, name, case) for name in names for case in cases}
     return runs, strays
