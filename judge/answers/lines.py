@@ -18,7 +18,8 @@ _PART_NAMES = {
 _NAME = r"\d{1,2}|one|two|three|i{1,3}|[abc]"
 _LABEL = re.compile(
     rf"(?<![a-z])(?:part(?:e|ie)?|teil|pt\.?)[\s_#-]*({_NAME})(?![a-z\d])"
-    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task)[\s_#]*({_NAME})(?=\s*[:=>)]|\s+is\b)"
+    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task|puzzle)[\s_#]*({_NAME})"
+    r"(?=\s*[:=>)]|\s+(?:is|answer|solution|result)\b)"
     rf"|(?<![a-z])p[\s_#]*(?P<variable>{_NAME})(?=\s*[:=>)]|\s+is\b)"
     r"|\b(first|second|third)\s+(?:part|star|answer)\b"
     r"|^(silver|gold)(?=\s*[:=])"

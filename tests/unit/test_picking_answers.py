@@ -21,6 +21,8 @@ CLEAR = [
     "Part 1 325\nPart 2 999",
     "[Part I] 325\n[Part II] 999",
     "Solution 1: 325\nSolution 2: 999",
+    "Puzzle 1: 325\n7\nPuzzle 2: 999",
+    "Task 2 answer: 999\nTask 1 answer: 325",
     "silver: 325\ngold: 999",
     "First star: 325\nSecond star: 999",
     "The answer to part 1 is 325\nThe answer to part 2 is 999",
