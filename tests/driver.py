@@ -1,5 +1,6 @@
 """Drives the real command in a folder of its own."""
 
+import atexit
 import functools
 import json
 import os
@@ -7,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 from pathlib import Path
 
 import pytest
+from preloaded import Preloaded
 
 ROOT = Path(__file__).parent.parent
 JUDGE = [sys.executable, "-m", "judge"]
@@ -74,10 +77,17 @@ def wait_for(condition, seconds=30):
 
 def environment(**changes):
     """Solutions run on the tests' own Python, which has numpy."""
-    dropped = "NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"
+    dropped = "NO_COLOR", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE", "PYTEST_CURRENT_TEST"
     kept = {k: v for k, v in os.environ.items() if k not in dropped}
     path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
     return kept | {"PATH": path, "COLUMNS": "100"} | changes
+
+
+@functools.cache
+def _preloaded(variables):
+    """Python reads some variables as it starts, so each environment needs its own process."""
+    atexit.register((judge := Preloaded(dict(variables))).close)
+    return judge
 
 
 class Outcome:
@@ -118,6 +128,7 @@ class Outcome:
 class Workspace:
     def __init__(self, root):
         self.root = root
+        self.usual = environment()  # A test may change the environment later.
 
     def write(self, files):
         for name, content in files.items():
@@ -137,8 +148,11 @@ class Workspace:
         return (self.root / name).read_text()
 
     def judge(self, *arguments, stdin=b"", cwd="", prefix=(), python=sys.executable, **env):
-        command = [*prefix, python, *JUDGE[1:], *map(str, arguments)]
-        options = {"cwd": self.root / cwd, "env": environment(**env), "timeout": 240}
+        words, options = [*map(str, arguments)], {"cwd": self.root / cwd, "timeout": 240}
+        is_usual = not (prefix or env) and python == sys.executable and environment() == self.usual
+        if is_usual and threading.current_thread() is threading.main_thread():
+            return Outcome(_preloaded(tuple(self.usual.items())).run(words, stdin=stdin, **options))
+        command, options["env"] = [*prefix, python, *JUDGE[1:], *words], environment(**env)
         return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
 
     def run(self, *arguments, **options):
