@@ -64,7 +64,7 @@ def test_with_no_reference_sanitizers_find_an_overflow(space):
 
 def test_any_generators_input_shrinks_but_its_own_is_saved(space):
     need("bash")
-    generator = "RANDOM=$1; n=$((RANDOM % 30 + 1)); echo $n; echo $(for i in $(seq $n); do echo $((RANDOM % 20)); done)"
+    generator = "RANDOM=$1; n=$((RANDOM % 30 + 1)); echo $n; for i in $(seq $n); do a+=($((RANDOM % 20))); done; echo ${a[@]}"
     folder(space, READ + "print(max(a) + (a.count(7) > 2))", gen_sh=generator)
     finding = stress(space, "--generator", "gen.sh", "--reference", "brute.py").json["finding"]
     assert (finding["input"], finding["vouched"]) == ("3\n7 7 7\n", False)

@@ -17,7 +17,8 @@ GENERATOR = "import random\nn = random.randint(1, 30); print(n); print(*(random.
 READ = "input(); a = list(map(int, input().split()))\n"
 RIGHT, WRONG = READ + "print(max(a))", READ + "print(max(a[:-1] or a))"
 VALIDATOR = "n = int(input()); assert n == len(input().split()) > 0, 'miscounted'"
-IN_SHELL = "RANDOM=$1; n=$((RANDOM % 20 + 10)); echo $n; echo $(for i in $(seq $n); do echo $((RANDOM % 999)); done)"
+# Bash seeds RANDOM anew in a subshell, so every number is drawn in the main shell.
+IN_SHELL = "RANDOM=$1; n=$((RANDOM % 20 + 10)); echo $n; for i in $(seq $n); do a+=($((RANDOM % 999))); done; echo ${a[@]}"
 
 
 def problem(space, settings="reference: right", generator=GENERATOR, **solutions):
@@ -86,7 +87,8 @@ def test_another_language_is_shrunk_by_a_guess_unless_a_validator_vouches(space)
     numbers = guessed["input"].split()
     assert len(numbers) == int(numbers[0]) + 1 < 10 and not guessed["vouched"]
     cut = stress(space, "p", "--generator", "gen.sh", "--validator", "valid.py").json["finding"]
-    assert cut["input"] == "2\n0 1\n" and cut["vouched"]
+    count, first, second = map(int, cut["input"].split())
+    assert count == 2 and first < second < 10 and cut["vouched"]
 
 
 def test_the_failure_stays_the_same_one(space):
