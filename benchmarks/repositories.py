@@ -2,8 +2,10 @@
 
 python benchmarks/repositories.py [--keep FOLDER] REPOSITORY...
 
-Each repository is copied first. Each guarded day then gets a decoy: its input with a third cut out.
-A day that gives all of its recorded answers for the decoy too may not be reading its input.
+Each repository is copied first. A day is guarded if all of its solutions that can run here are
+checked by `judge run`, by their answers or by their whole output, and `judge record` had no other
+complaint. Each guarded day then gets two decoys: its input without the middle third, and the first
+half of it. A solution that prints for both what it prints for the real input is listed.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ import json
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,12 +23,14 @@ import yaml
 from harness import JUDGE, show, workspace
 
 Results = list[dict[str, Any]]
+_WHOLLY_RECORDED = ("recorded", "unchanged", "output recorded")
 
 
 class Count(NamedTuple):
-    found: int
-    guarded: list[str]
-    fooled: list[str]  # By a decoy.
+    by_answers: list[str]
+    by_output: list[str]
+    unguarded: list[str]
+    fooled: list[str]  # By the decoys.
 
 
 def judge(folder: Path, *arguments: object) -> str:
@@ -46,49 +51,63 @@ def results_of(folder: Path, *arguments: object) -> Results:
     return [one for one in results if one["verdict"] != "SKIP"]
 
 
-def decoy_of(text: bytes) -> bytes:
+def decoys_of(text: bytes) -> Iterator[bytes]:
     lines = text.splitlines(keepends=True)
-    if len(lines) > 2:
-        return b"".join(lines[: len(lines) // 3] + lines[2 * len(lines) // 3 :])
-    return text[: len(text) // 3] + text[2 * len(text) // 3 :]
+    pieces = lines if len(lines) > 2 else [text[at : at + 1] for at in range(len(text))]
+    yield b"".join(pieces[: len(pieces) // 3] + pieces[2 * len(pieces) // 3 :])
+    yield b"".join(pieces[: len(pieces) // 2])
 
 
 def is_fooled(folder: Path, day: str, path: str, real: Results) -> bool:
     decoy = Path(f"{folder}.decoy")
-    decoy.write_bytes(decoy_of((folder / Path(path).expanduser()).read_bytes()))
     limit = 0.5 + 2 * max(one["cpu_ms"] for one in real) / 1000
-    other = results_of(folder, day, "--input", decoy, "--time-limit", f"{limit:.1f}")
-    outputs = {(one["solution"], one["part"]): one["output"] for one in other}
-    return any(
-        all(
-            outputs.get((name, one["part"])) == one["output"]
+    fooled = {one["solution"] for one in real}
+    for text in decoys_of((folder / Path(path).expanduser()).read_bytes()):
+        decoy.write_bytes(text)
+        other = results_of(folder, day, "--input", decoy, "--time-limit", f"{limit:.1f}")
+        outputs = {
+            (one["solution"], one["part"]): (one["output"], one["stderr"])
+            for one in other
+            if one["verdict"] in ("RAN", "DIFF")
+        }
+        fooled -= {
+            one["solution"]
             for one in real
-            if one["solution"] == name
-        )
-        for name in {one["solution"] for one in real}
-    )
+            if outputs.get((one["solution"], one["part"])) != (one["output"], one["stderr"])
+        }
+        if not fooled:
+            return False
+    return True
+
+
+def is_checked(result: dict[str, Any]) -> bool:
+    return bool(result["verdict"] == "AC" or result.get("reason") == "same output")
 
 
 def guard(folder: Path, time_limit: str) -> Count:
+    count = Count([], [], [], [])
     judge(folder, "init", "--adopt")
     if not (folder / "judge.yaml").exists():
-        return Count(0, [], [])
+        return count
     table = judge(folder, "record", "--time-limit", time_limit).partition("\n\n")[0]
-    rows = [re.split(r"  +", line) for line in table.splitlines()[2:]]
-    whole = [name for name, status, *_ in rows if status in ("recorded", "unchanged")]
+    statuses = dict(re.split(r"  +", line)[:2] for line in table.splitlines()[2:])
+    whole = [name for name, status in statuses.items() if status in _WHOLLY_RECORDED]
     results = results_of(folder, *whole, "--time-limit", time_limit) if whole else []
     answers = folder / "judge-answers.yaml"
     recorded = (
         yaml.load(answers.read_text(), yaml.BaseLoader)["problems"] if answers.exists() else {}
     )
-    guarded, fooled = [], []
-    for day in whole:
+    for day in statuses:
         own = [one for one in results if one["problem"] == day]
-        if day in recorded and {one["verdict"] for one in own} == {"AC"}:
-            guarded.append(day)
-            real = [one for one in own if one["case"] == own[0]["case"]]
-            fooled += [day] if is_fooled(folder, day, recorded[day][0]["input"], real) else []
-    return Count(len(rows), guarded, fooled)
+        if not own or not all(map(is_checked, own)):
+            count.unguarded.append(day)
+            continue
+        has_answers = all(one["verdict"] == "AC" for one in own)
+        (count.by_answers if has_answers else count.by_output).append(day)
+        real = [one for one in own if one["case"] == own[0]["case"]]
+        if (path := recorded[day][0].get("input")) and is_fooled(folder, day, path, real):
+            count.fooled.append(day)
+    return count
 
 
 def main() -> None:
@@ -97,20 +116,15 @@ def main() -> None:
     parser.add_argument("--time-limit", default="3s")
     parser.add_argument("repositories", nargs="+", type=Path)
     arguments = parser.parse_args()
-    counts = []
+    rows = []
     with workspace() as temporary:
         for repository in arguments.repositories:
             copy = (arguments.keep or temporary).absolute() / repository.name
             shutil.copytree(repository, copy, symlinks=True)
-            counts.append(count := guard(copy, arguments.time_limit))
-            same = f"; same answers for a decoy: {count.fooled}" if count.fooled else ""
-            print(f"{repository.name}: {len(count.guarded)} of {count.found}{same}", flush=True)
-    rows = [
-        ["Days found", sum(one.found for one in counts)],
-        ["Days guarded", sum(len(one.guarded) for one in counts)],
-        ["... with the same answers for a decoy", sum(len(one.fooled) for one in counts)],
-    ]
-    show([f"{len(counts)} repositories", ""], rows)
+            count = guard(copy, arguments.time_limit)
+            print(f"{repository.name}: {json.dumps(count._asdict())}", flush=True)
+            rows.append([repository.name, *map(len, count)])
+    show(["", "By answers", "By output", "Not guarded", "Same for the decoys"], rows)
 
 
 if __name__ == "__main__":

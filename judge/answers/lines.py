@@ -18,7 +18,7 @@ _PART_NAMES = {
 _NAME = r"\d{1,2}|one|two|three|i{1,3}|[abc]"
 _LABEL = re.compile(
     rf"(?<![a-z])(?:part(?:e|ie)?|teil|pt\.?)[\s_#-]*({_NAME})(?![a-z\d])"
-    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task|puzzle)[\s_#]*({_NAME})"
+    rf"|(?<![a-z])(?:answer|ans|solution|result|star|task|puzzle|problem|challenge)[\s_#]*({_NAME})"
     r"(?=\s*[:=>)]|\s+(?:is|answer|solution|result)\b)"
     rf"|(?<![a-z])p[\s_#]*(?P<variable>{_NAME})(?=\s*[:=>)]|\s+is\b)"
     r"|\b(first|second|third)\s+(?:part|star|answer)\b"
@@ -42,6 +42,13 @@ _TIMING = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_SECONDS = re.compile(r"[:=]\s*\d+ seconds?\.?$")  # Some puzzles ask for these.
+# What Python's and Go's loggers put before a message.
+_LOG_PREFIX = re.compile(
+    r"^(?:(?:DEBUG|INFO|WARNING):[\w.]+:|\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:\d\d:\d\d[.,\d]* )"
+)
+_CLOCK = re.compile(r"(?:\d{4}[/-]\d\d[/-]\d\d[ T])?\b\d\d?:\d\d:\d\d\b(?:[.,]\d+)?")
+SECONDS = re.compile(r"(?<![\d.])\d{1,3}\.\d{9,}(?:e-\d+)?")  # As `print(time() - start)` gives.
+_NUMBERED = re.compile(r"(\d+)[:.)]\s+(\S+)")
 _ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _SEPARATOR = re.compile(r"(?:[:=>]|\bis|\bare)\s+|(?<=[^\W\d])[:=]")
 _NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:[.,]\d+)*(?!\w)")
@@ -83,6 +90,7 @@ def read_lines(output: str) -> list[Line]:
     """The lines as a terminal would show them, without blank ones and timings."""
     rows = _ESCAPE.sub("", output).split("\n")
     texts = (row.rstrip("\r").rpartition("\r")[2].rstrip(" ") for row in rows)
+    texts = (_LOG_PREFIX.sub("", text) for text in texts)
     lines: list[Line] = []
     for drawn, group in groupby(texts, lambda text: bool(_PICTURE_ROW.fullmatch(text))):
         run = list(group)
@@ -90,6 +98,26 @@ def read_lines(output: str) -> list[Line]:
             lines.append(Line(run[0], "\n".join(run), Kind.PICTURE))
         else:
             lines += [line for text in run if text.strip() for line in _read_row(text)]
+    return _with_numbers_as_labels(lines)
+
+
+def without_timings(text: str) -> str:
+    """Take the timings and the times of day out of one row of output."""
+    text = _CLOCK.sub("", text)
+    return text if _counts_seconds(text) else SECONDS.sub("", _TIMING.sub("", text))
+
+
+def _counts_seconds(text: str) -> bool:
+    return bool(_WHOLE_SECONDS.search(text) and not re.search(_TIME_WORD, text, re.IGNORECASE))
+
+
+def _with_numbers_as_labels(lines: list[Line]) -> list[Line]:
+    """Take `1: 325` and `2: 999` as labelled, unless they are among more items of a list."""
+    numbered = {at: one for at, line in enumerate(lines) if (one := _NUMBERED.fullmatch(line.text))}
+    if [one[1] for one in numbered.values()] == ["1", "2"] and not any(one.part for one in lines):
+        for at, one in numbered.items():
+            value, doubt = _value_in(one[2], labelled=True)
+            lines[at] = Line(one[0], value, Kind.VALUE, int(one[1]), doubt, is_variable=True)
     return lines
 
 
@@ -110,8 +138,7 @@ def _read_row(text: str) -> Iterator[Line]:
 def _read_piece(piece: str, text: str) -> Line | None:
     """Read a piece of a row. It is None if the piece only gives a timing or reports progress."""
     is_example = bool(_EXAMPLE.search(text))
-    is_answer = _WHOLE_SECONDS.search(piece) and not re.search(_TIME_WORD, piece, re.IGNORECASE)
-    untimed = piece if is_answer else _TIMING.sub("", piece)
+    untimed = piece if _counts_seconds(piece) else _TIMING.sub("", piece)
     rest, expectations = _EXPECTATION.subn("", untimed)
     rest = rest.strip(" \t,;" if expectations else None)
     if not rest:

@@ -9,12 +9,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from judge.answers.lines import Kind, Line, read_lines
+from judge.answers.lines import SECONDS, Kind, Line, read_lines
 
 _VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
 # The kinds of unlabelled line that may be the answers, from the likeliest.
 _PREFERENCE = ((Kind.ANSWER,), (Kind.NUMBER,), _VALUES, (*_VALUES, Kind.PICTURE))
-_SECONDS = re.compile(r"\d{1,3}\.\d{9,}(?:e-\d+)?")  # As `print(time() - start)` gives.
 _LISTED = re.compile(r"""[(\[]?((?:['"]?[-+\w.]+['"]?(?:,? +|\t|(?=[)\]]?$)))+)[)\]]?""")
 
 
@@ -146,7 +145,9 @@ def _last_labelled(own: list[Line], lines: list[Line], parts: int) -> Pick:
     last = max(at for at, line in enumerate(lines) if line.part)
     labelled = {line.value for line in lines if line.part}
     others = _of_kind(lines if chosen.is_variable else lines[last + 1 :], _VALUES[:2])
-    others = [line for line in others if line.value not in labelled]
+    others = [
+        one for one in others if one.value not in labelled and not SECONDS.fullmatch(one.value)
+    ]
     # A part that has no label, or only a heading, has its answer among the others.
     room = parts - len({line.part for line in lines if line.part and line.value})
     if len(others) > max(room, 0) and (lines[last].value or chosen.is_variable):
@@ -155,13 +156,13 @@ def _last_labelled(own: list[Line], lines: list[Line], parts: int) -> Pick:
 
 
 def _by_order(lines: list[Line], part: int, parts: int) -> Pick | None:
-    untimed = [line for line in lines if not _SECONDS.fullmatch(line.value)]
+    untimed = [line for line in lines if not SECONDS.fullmatch(line.value)]
     if len(_of_kind(untimed, _PREFERENCE[-1])) >= parts:
         lines = untimed
     elif 0 < len(untimed) < len(lines):
         doubt = "its line could be a timing"
         lines = [
-            replace(one, doubt=doubt) if _SECONDS.fullmatch(one.value) else one for one in lines
+            replace(one, doubt=doubt) if SECONDS.fullmatch(one.value) else one for one in lines
         ]
     for kinds in _PREFERENCE:
         if len(fitting := _of_kind(lines, kinds)) >= parts:

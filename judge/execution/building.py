@@ -23,12 +23,10 @@ def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = 
     builds: dict[Source, Callable[[], object]] = {}
     runnable = [row for row in reversed(rows) if not row.case.obstacle]
     # Most rows need the same programs, so one row of each kind is enough.
-    kinds = {
-        (r.plan, id(r.case.checker), id(r.solutions), not r.case.expected): r for r in runnable
-    }
+    kinds = {(r.plan, id(r.case.checker), id(r.solutions), r.case.is_checked): r for r in runnable}
     for row in reversed(kinds.values()):
         problem = row.plan.problem
-        reference = None if row.case.expected else problem.reference
+        reference = None if row.case.is_checked else problem.reference
         tools = (*row.case.checker.sources, *(problem.interactor or row.case.checker).sources)
         for tool in (*tools, *(validator.source for validator in problem.validators)):
             builds.setdefault(tool, partial(session.prebuild, tool))

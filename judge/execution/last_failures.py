@@ -43,7 +43,7 @@ class LastFailures:
         """Keep the runs that failed. With no expected output, a row needs all of its solutions."""
         return [
             replace(row, solutions=[one for one in row.solutions if row.key(one) in self.awaited])
-            if row.case.expected
+            if row.case.is_checked
             else row
             for row in filter(self._has_failed, rows)
         ]

@@ -137,7 +137,9 @@ def _describe(case: Case, part: Part) -> str | None:
             extras = key_of(*given, case.interactor_arguments)
         # Reading a large answer once more would take as long as checking it.
         known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
-        texts = f"{case.input.digest()} {known_by!a} {bool(case.expected)}"
+        texts = (
+            f"{case.input.digest()} {known_by!a} {case.is_checked} {case.output_digests.get(part)}"
+        )
     except JudgeError:
         return None
     return f"{part} {texts} {case.score_policy.rule} {case.score_policy.most} {extras}"

@@ -216,7 +216,7 @@ class Runner:
 
     def _finished(self, opened: _OpenRow) -> JudgedRow:
         row, attempts = opened.row, opened.attempts
-        if row.case.expected or self._invalid.get(_case_id(row)):
+        if row.case.is_checked or self._invalid.get(_case_id(row)):
             results = [attempts[one.name].outcome.named(*row.key(one)) for one in row.solutions]
             return JudgedRow(row, opened.case, results)
         in_order = {one.name: attempts[one.name] for one in row.solutions}

@@ -65,6 +65,7 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
         yield None if is_inferred else case.limits.time, case.limits.memory, case.limits.output
         yield case.arguments, case.interactor_arguments, list(case.validator_arguments.values())
         yield from case.environment
+        yield from ((part, sorted(own.items())) for part, own in case.output_digests.items())
 
 
 def _contents(source: Source, found: Fingerprint, companions: Iterable[Path] = ()) -> list[str]:

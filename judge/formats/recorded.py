@@ -15,28 +15,34 @@ from judge.content import Bytes, Content, RawFile, digest_of
 from judge.documents import fields
 from judge.documents.fields import TEXT
 from judge.documents.tree import read_tree
-from judge.documents.writing import entry, word
+from judge.documents.writing import entry, quoted, word
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.listing import natural_key
 from judge.formats.loaded import RECORDED_FILE
 from judge.formats.native.case_format import EXPECTED
-from judge.model.problem import Case, Part, Problem
+from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Reason
 
 _FORMAT = 1
 _HEADER = "# Answers saved by `judge record`, which rewrites this file. It holds no input.\n"
-_RECORDING = fields.record({"input": TEXT, "case": TEXT, "digest": TEXT, "expected": EXPECTED})
+_OUTPUT = fields.record({"solution": TEXT, "part": fields.whole_number(1, 99), "digest": TEXT})
+_RECORDING = fields.record(
+    {"input": TEXT, "case": TEXT, "digest": TEXT}
+    | {"expected": EXPECTED, "outputs": fields.list_of(_OUTPUT)}
+)
 _FILE = fields.record(
     {"format": fields.whole_number(1, 999), "problems": fields.by_name(fields.list_of(_RECORDING))}
 )
 
 Key = tuple[str, str]  # "input" and a path from the project's root, or "case" and a name.
+OutputKey = tuple[int, str]  # A part, and a solution's path from the project's root.
 
 
 @dataclass(frozen=True)
 class Recording:
     digest: str
     answers: Mapping[Part, Content]
+    outputs: Mapping[OutputKey, str]  # Digests of whole outputs, for parts with no sure answer.
     place: Place | None = None
 
 
@@ -54,6 +60,11 @@ def key_of_case(case: Case, root: Path) -> Key:
     if not path.is_relative_to(root) and str(path).startswith(f"{home}."):
         return "input", f"~/{str(path).removeprefix(home)}"
     return "input", os.path.relpath(path, root)
+
+
+def path_of_solution(solution: Solution, root: Path) -> str:
+    """Give what identifies a solution in the file. Its name may change when another is added."""
+    return os.path.relpath(solution.path, root)
 
 
 def digest_of_case(case: Case) -> str:
@@ -79,8 +90,15 @@ def read_recordings(root: Path) -> Recordings:
                 raise one.node.error("this entry needs `input` or `case`, and `digest`")
             if (key := (kind, one[kind])) in own:
                 raise one.node.error(f"{one[kind]} is recorded twice", "Keep one entry.")
-            own[key] = Recording(one["digest"], one.get("expected", {}), one.node.place)
+            outputs = dict(map(_read_output, one.get("outputs", ())))
+            own[key] = Recording(one["digest"], one.get("expected", {}), outputs, one.node.place)
     return recordings
+
+
+def _read_output(record: fields.Record) -> tuple[OutputKey, str]:
+    if len(record) < 3:
+        raise record.node.error("this entry needs `solution`, `part` and `digest`")
+    return (record["part"], record["solution"]), record["digest"]
 
 
 def recordings_text(recordings: Recordings) -> str:
@@ -96,6 +114,9 @@ def recordings_text(recordings: Recordings) -> str:
                 value = answer.read().decode()
                 is_bare = value.endswith("\n") and word(value[:-1]) == value[:-1]
                 text += f"{' ' * indent}{key}: {value}" if is_bare else entry(key, value, indent)
+            text += "      outputs:\n" if recording.outputs else ""
+            for (part, path), digest in sorted(recording.outputs.items()):
+                text += f"        - {{solution: {quoted(path)}, part: {part}, digest: {digest}}}\n"
     return text
 
 
@@ -115,7 +136,7 @@ def with_recordings(
     """Give cases their recorded answers. It also returns a warning for each that is not used."""
     keys = keys_by_case(problem, own, root)
     cases = [
-        _with_answers(case, own[keys[case.name]], problem) if case.name in keys else case
+        _with_answers(case, own[keys[case.name]], problem, root) if case.name in keys else case
         for case in problem.cases
     ]
     in_use, warnings = {own[key].digest for key in keys.values()}, []
@@ -125,7 +146,8 @@ def with_recordings(
         path = Path(os.path.normpath(root / os.path.expanduser(value)))
         if kind == "input" and not path.exists():
             case = problem.new_case(value, Bytes(), Place(path))
-            cases.append(replace(case, expected=recording.answers, obstacle=missing_input(path)))
+            case = replace(case, obstacle=missing_input(path))
+            cases.append(_with_answers(case, recording, problem, root))
         else:
             warnings.append(unused_warning(recording, f"{value} is not a case of {problem.name}"))
     return replace(problem, cases=tuple(cases)), warnings
@@ -135,11 +157,14 @@ def unused_warning(recording: Recording, cause: str) -> str:
     return f"{recording.place}: these answers are not checked, because {cause}"
 
 
-def _with_answers(case: Case, recording: Recording, problem: Problem) -> Case:
-    if not recording.answers.keys() <= set(problem.parts):
+def _with_answers(case: Case, recording: Recording, problem: Problem, root: Path) -> Case:
+    if not {*recording.answers, *(part for part, _ in recording.outputs)} <= set(problem.parts):
         hint = "The problem's `parts` has changed. Remove this entry, and record it again."
         raise JudgeError("these answers do not fit the problem's parts", recording.place, hint)
-    case = replace(case, expected={**recording.answers, **case.expected})
+    expected = {**recording.answers, **case.expected}
+    digests = _output_digests(recording, problem, root) if recording.outputs else {}
+    digests = {part: own for part, own in digests.items() if part not in expected}
+    case = replace(case, expected=expected, output_digests=digests)
     if case.obstacle or recording.digest == digest_of_case(case):
         return case
     what = short_path(case.input.path) if isinstance(case.input, RawFile) else case.name
@@ -148,3 +173,13 @@ def _with_answers(case: Case, recording: Recording, problem: Problem) -> Case:
     return replace(
         case, obstacle=(Reason.CHANGED_INPUT, f"{message}\nIf that is meant, run: {command}")
     )
+
+
+def _output_digests(
+    recording: Recording, problem: Problem, root: Path
+) -> dict[Part, dict[str, str]]:
+    names = {path_of_solution(one, root): one.name for one in problem.solutions}
+    digests: dict[Part, dict[str, str]] = {}
+    for (part, path), digest in recording.outputs.items():
+        digests.setdefault(part, {}).update({names[path]: digest} if path in names else {})
+    return digests

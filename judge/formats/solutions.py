@@ -13,7 +13,7 @@ from judge.languages.language import SourceFiles
 from judge.languages.prebuilt import file_usage_of_prebuilt, is_prebuilt
 from judge.languages.python_source import functions_in
 from judge.languages.table import Languages
-from judge.model.problem import FileUsage, Solution, Source
+from judge.model.problem import PART_FIELD, FileUsage, Solution, Source
 from judge.model.verdict import Expectation
 
 
@@ -27,7 +27,9 @@ def make_solution(
     """Make a solution. `placed` has what `judge.yaml` knows of it, apart from its settings."""
     # In a command, the words from the first placeholder on are arguments like any others.
     words = source.command
-    cut = next((at for at, word in enumerate(words) if "{input}" in word or "{part}" in word), None)
+    cut = next(
+        (at for at, word in enumerate(words) if "{input}" in word or PART_FIELD.search(word)), None
+    )
     source = replace(source, command=words[:cut])
     solution = replace(
         placed or Solution(name, source),

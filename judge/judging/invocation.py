@@ -16,6 +16,7 @@ from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
 from judge.judging.staging import ARGUMENT_FILE, Stage, stage
 from judge.languages.program import SHIMS, Program
+from judge.model.problem import PART_FIELD
 from judge.model.result import Basis, Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox import reads
@@ -25,6 +26,7 @@ from judge.sandbox.slots import RunSlots
 
 _NO_FILES = Stage()
 _OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
+_SPELLINGS = {"a": ("a", "b", "c"), "one": ("one", "two", "three")}
 _VERDICTS = {
     Exceeded.CPU: Verdict.TLE,
     Exceeded.WALL: Verdict.TLE,
@@ -101,7 +103,8 @@ class Invocation:
 
     def _filled_in(self, argument: str) -> str:
         input_file = next(iter(self.solution.input_files), ARGUMENT_FILE)
-        return argument.replace("{input}", input_file).replace("{part}", str(self.part or 1))
+        argument = argument.replace("{input}", input_file)
+        return PART_FIELD.sub(lambda field: _spelled(self.part or 1, field[1]), argument)
 
     def _calls(self) -> tuple[str, ...]:
         """Give the driver's arguments: how many parts one call may answer, and the functions."""
@@ -146,3 +149,8 @@ def with_uncaught_exception(outcome: Outcome, run: Execution, program: Program) 
         return outcome
     doubt = f"one of its threads ended with an exception: {exception}"
     return doubted(outcome, doubt)
+
+
+def _spelled(part: int, spelling: str | None) -> str:
+    names = _SPELLINGS.get(spelling or "", ())
+    return names[part - 1] if part <= len(names) else str(part)

@@ -69,6 +69,7 @@ class Attempt(NamedTuple):
     answer: Content | None = None  # Kept if there was nothing yet to compare it with.
     borderline: bool = False  # It timed out, and a busy machine may be the cause.
     later: tuple[Attempt | None, ...] = ()  # For the job's later parts. None needs its own run.
+    output_digest: str | None = None  # Of the whole output, if the choice of answer is doubtful.
 
     @property
     def all(self) -> tuple[Attempt | None, ...]:
@@ -76,4 +77,4 @@ class Attempt(NamedTuple):
 
 
 def basis_of(case: Case) -> Basis:
-    return Basis.EXPECTED if case.expected else Basis.VOTE
+    return Basis.EXPECTED if case.is_checked else Basis.VOTE

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from judge.answers import picking
 from judge.answers.picking import Pick
+from judge.answers.whole_output import output_digest
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
 from judge.judging.ambiguity import ambiguity
@@ -32,7 +33,8 @@ from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
 from judge.judging.session import Session
 from judge.judging.staging import input_advice
-from judge.model.result import Outcome
+from judge.model.problem import Role
+from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox import reads
 from judge.sandbox.execution import Exceeded, Execution
@@ -98,7 +100,9 @@ class ScriptRun:
 
     def _rescue(self, failed: Outcome) -> Attempt | None:
         """Judge what a script printed for this part, before it failed on a later one."""
-        if not self._job.goes_on_to_other_parts or self._solution.output_file:
+        job = self._job
+        needs_whole_output = job.part in job.case.output_digests
+        if not job.goes_on_to_other_parts or self._solution.output_file or needs_whole_output:
             return None
         run, pick = self._run, self._pick(self._run.stdout, finished=False)
         # If it was killed, its answer may have been lost in a buffer.
@@ -133,10 +137,17 @@ class ScriptRun:
             if written.path.stat().st_size > run.limits.output:
                 too_long = dataclasses.replace(run, exceeded=Exceeded.OUTPUT)
                 return Attempt(with_failure(outcome, too_long, invocation.program))
+        elif not printed and self._job.part and self._solution.source.repository:
+            # A site takes only standard output, but a day's author reads the terminal.
+            output = Bytes(run.stderr.encode())
+        if self._job.part in self._job.case.output_digests:
+            return self._compare_with_digest(outcome, output)
         pick = self._pick(output)
         if pick is None and self._solution.answer_pattern:
             return _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
         attempt = self._judge_pick(outcome, output, pick)
+        if attempt.answer and attempt.outcome.doubt and self._job.case.role is Role.PERSONAL:
+            return attempt._replace(output_digest=self._digest(output))
         if attempt.outcome.verdict is not Verdict.WA or name:
             return attempt
         advice = missing_output_advice(
@@ -144,6 +155,24 @@ class ScriptRun:
         )
         message = "\n".join(filter(None, (attempt.outcome.message, advice)))
         return Attempt(replace(attempt.outcome, message=message))
+
+    def _digest(self, output: Content) -> str | None:
+        return output_digest(output, str(self._sandbox.scratch))
+
+    def _compare_with_digest(self, outcome: Outcome, output: Content) -> Attempt:
+        """Judge a part with no recorded answer by whether the whole output is still the same."""
+        recorded = self._job.case.output_digests[self._job.part].get(self._solution.name)
+        outcome = replace(outcome, verdict=Verdict.RAN, digest=self._digest(output) or "")
+        if recorded is None:
+            return Attempt(doubted(outcome, "nothing is recorded for it; run `judge record`"))
+        if outcome.digest == recorded:
+            return Attempt(replace(outcome, reason=Reason.SAME_OUTPUT))
+        message = (
+            "its output has changed since it was recorded. No line was plainly the answer, so the"
+            " judge cannot tell whether the answer has changed.\n"
+            "If the new output is right, run `judge record --update`."
+        )
+        return _decided(outcome, Verdict.DIFF, message)
 
     def _left_file(self, name: str) -> RawFile | None:
         return self._sandbox.left_file(os.path.join(self._stage.folder, name))
@@ -157,8 +186,7 @@ class ScriptRun:
             return picking.pick_by_pattern(both_ends(output), pattern, part, printed, finished)
         if job.part is None or solution.functions:
             return None
-        is_told = any("{part}" in word for word in solution.arguments)
-        if solution.parts == (part,) or (is_told and solution.source.repository):
+        if solution.parts == (part,) or (solution.takes_part and solution.source.repository):
             return picking.pick_alone(both_ends(output), part)
         if not job.prints_every_part:
             return picking.pick_labelled(both_ends(output), part, parts)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from judge.inputs.description import Description
 
 Part = int | None  # None in a problem without parts.
+PART_FIELD = re.compile(
+    r"\{part(?::(a|one))?\}"
+)  # In an argument. It may say how part 1 is spelled.
 
 
 @dataclass(frozen=True)
@@ -83,10 +87,19 @@ class Case:
     environment: tuple[tuple[str, str], ...] = ()  # Variables for the solution.
     role: Role = Role.TEST
     obstacle: tuple[Reason, str] | None = None  # Why no solution can be judged on it.
+    # For a part with no sure answer: the digest of each solution's whole output, by its name.
+    output_digests: Mapping[Part, Mapping[str, str]] = field(default_factory=dict)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether there is something to compare an output with, other than the other solutions."""
+        return bool(self.expected or self.output_digests)
 
     def parts_among(self, parts: Sequence[Part]) -> list[Part]:
         """Choose the parts to run. A case that gives only some parts' answers runs only those."""
-        return [part for part in parts if not self.expected or part in self.expected]
+        if not self.is_checked:
+            return list(parts)
+        return [part for part in parts if part in self.expected or part in self.output_digests]
 
     def with_texts(self, text: Content, expected: Mapping[Part, Content]) -> Case:
         """Copy it with another input and answers. This is much quicker than `replace`."""
@@ -151,7 +164,7 @@ class Solution:
     @property
     def knows_part(self) -> bool:
         """Whether it answers just the part that it is asked for."""
-        is_told = self.mentions_part or any("{part}" in word for word in self.arguments)
+        is_told = self.mentions_part or self.takes_part
         return is_told or bool(self.functions) or len(self.parts or ()) == 1
 
     @cached_property
@@ -160,6 +173,10 @@ class Solution:
         usage = self.file_usage
         named = self.input_files or self.output_file or usage.outputs or usage.data
         return bool(named or usage.hunts_for_input or self.takes_input_path)
+
+    @property
+    def takes_part(self) -> bool:
+        return any(map(PART_FIELD.search, self.arguments))
 
     @property
     def takes_input_path(self) -> bool:

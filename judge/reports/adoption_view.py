@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
+from judge.content import RawFile
 from judge.errors import short_path
 from judge.model.adoption import Adoption
 from judge.model.problem import Role
@@ -44,13 +45,14 @@ def _found(adoption: Adoption) -> list[Line]:
     languages = Counter(one.language_title for problem in problems for one in problem.solutions)
     cases = [case for one in problems for case in one.cases if not case.obstacle]
     examples = sum(case.role is Role.EXAMPLE for case in cases)
+    inputs = sum(isinstance(case.input, RawFile) for case in cases) - examples
     answers = sum(len(case.expected) for case in cases)
     lines = [
         f"Found {count(len(problems), 'problem')}: {_some([one.name for one in problems])}.",
         "Solutions: "
         + ", ".join(f"{number:,} in {name}" for name, number in languages.most_common())
         + ".",
-        f"Files: {count(len(cases) - examples, 'input')}, {count(examples, 'example')}"
+        f"Files: {count(inputs, 'input')}, {count(examples, 'example')}"
         f" and {count(answers, 'answer')}.",
     ]
     if missing := [one.name for one in problems if any(case.obstacle for case in one.cases)]:

@@ -84,7 +84,7 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
 def _case_title(case: Case) -> str:
     if case.obstacle:
         return f"{case.name} ({case.obstacle[1].splitlines()[0]})"
-    return case.name + ("" if case.expected else " (no expected output)")
+    return case.name + ("" if case.is_checked else " (no expected output)")
 
 
 def _remarks(problem: Problem, solution: Solution) -> str:
@@ -129,5 +129,5 @@ def _problem_json(chosen: Selection, languages: LanguageTitles) -> dict[str, obj
             }
             for one in chosen.solutions
         ],
-        "cases": [{"name": case.name, "checked": bool(case.expected)} for case in chosen.cases],
+        "cases": [{"name": case.name, "checked": case.is_checked} for case in chosen.cases],
     }

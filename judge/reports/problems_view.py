@@ -14,11 +14,12 @@ from judge.units import show_bytes, show_seconds
 
 _MANY_PROBLEMS = 5
 _MOST_LANGUAGES = 4
-_SKIPS = {
+_NOTES = {
     Reason.MISSING_INPUT: "input missing",
     Reason.CHANGED_INPUT: "input changed",
     Reason.NO_TOOLCHAIN: "language missing",
     Reason.MISSING_DEPENDENCY: "dependency missing",
+    Reason.SAME_OUTPUT: "same output",
 }
 
 
@@ -41,8 +42,8 @@ class _Totals:
                 language = languages[result.solution]
                 self.cpu_ms[language] = self.cpu_ms.get(language, 0) + result.cpu_ms
                 self.memory_kib = max(self.memory_kib, result.memory_kib)
-            if result.reason in _SKIPS:
-                self.notes[_SKIPS[result.reason]] = None
+            if result.reason in _NOTES:
+                self.notes[_NOTES[result.reason]] = None
             elif result.doubt:
                 self.notes["doubtful"] = None
         return self

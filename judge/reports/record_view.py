@@ -32,6 +32,12 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
     )
     if len(missing) > _MOST_MISSING:
         blocks.append(say(f"… and {len(missing) - _MOST_MISSING:,} more.", "faint"))
+    if guarded := [one.name for one in problems if one.outputs]:
+        text = (
+            "Where no line was plainly the answer, a digest of the whole output was saved."
+            f" So `judge run` still fails if the output changes, for: {', '.join(guarded)}."
+        )
+        blocks.append(say(text))
     if has_layout and (failing := [word(one.name) for one in problems if one.will_fail]):
         lead = (
             "`judge run` fails until those are mended. To leave them out, add them to judge.yaml:"
@@ -41,6 +47,8 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
 
 
 def _status(problem: RecordedProblem) -> Line:
+    if problem.outputs:
+        return plain("output recorded", "note")
     if problem.refusals:
         return plain("partly recorded" if problem.new else "NOT RECORDED", "bad")
     if problem.missing and not problem.shown:

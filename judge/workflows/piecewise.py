@@ -56,7 +56,7 @@ class PiecewiseRun:
         for row in rows:
             if absent := [one for one in _on(row, solutions) if row.key(one) not in self._results]:
                 # With no expected output, every solution is needed for comparing.
-                missing.append(replace(row, solutions=absent) if row.case.expected else row)
+                missing.append(replace(row, solutions=absent) if row.case.is_checked else row)
         self._runner.judge_all(missing, self._keep)
         self._raise_if_stopped()
         names = {one.name for one in solutions}
@@ -64,7 +64,7 @@ class PiecewiseRun:
         shown = [
             one
             for one in self._selection.solutions
-            if one.name in names or not (is_whole or rows[0].case.expected)
+            if one.name in names or not (is_whole or rows[0].case.is_checked)
         ]
         selection = replace(self._selection, solutions=tuple(shown), complete=is_whole)
         cases = [self._cases[index] for index in dict.fromkeys(row.index for row in rows)]

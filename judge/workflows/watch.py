@@ -166,7 +166,7 @@ def _affected(
             return selection
     if not touched:
         return None
-    if not all(case.expected for case in selection.cases):  # The others are needed for comparing.
+    if not all(case.is_checked for case in selection.cases):  # The others are needed for comparing.
         return selection
     return replace(selection, solutions=tuple(s for s in selection.solutions if s.name in touched))
 
@@ -181,7 +181,7 @@ def _shared_programs(selection: Selection, known: KnownDependencies) -> list[Dep
     """Give the dependencies of the programs that bear on every solution's verdicts."""
     problem = selection.problem
     programs = [_dependencies(tool, known) for tool in problem.tools()]
-    if problem.reference and not all(case.expected for case in selection.cases):
+    if problem.reference and not all(case.is_checked for case in selection.cases):
         programs.append(_of_solution(problem.reference, known))
     return programs
 

@@ -144,3 +144,38 @@ def test_what_is_left_out_is_listed_and_nothing_is_overwritten(space):
 def test_nothing_is_written_where_nothing_is_found(space):
     assert space.write({"notes.txt": "hello"}).judge("init", "--adopt").status == 2
     assert not (space.root / "judge.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    ("choice", "arguments"),
+    [
+        ("{'a': sum, 'b': max}[sys.argv[1]](numbers)", "{part:a}"),
+        ("{'one': sum, 'two': max}[sys.argv[1]](numbers)", "{part:one}"),
+        ("*{'input': (sum(numbers), max(numbers))}[sys.argv[1]]", "input"),
+    ],
+)
+def test_words_that_a_source_compares_its_arguments_with_are_tried(space, choice, arguments):
+    script = f"import sys\nnumbers = list(map(int, sys.stdin))\nprint({choice})"
+    found(space, {"day1.py": script, "day1.txt": DATA})
+    assert f'args: "{arguments}"' in space.read("judge.yaml")
+    assert [one["answer"] for one in space.run().results] == ["9", "5"]
+
+
+def test_a_day_whose_input_is_in_its_source_needs_no_file(space):
+    forgiving = "def go():\n    try: return open('elsewhere').read()\n    except OSError: return 0"
+    files = {
+        "day1.py": BOTH,
+        "day1.txt": DATA,
+        "day2.py": "print(6 * 7)",
+        "day3.py": forgiving + "\nprint(go())",
+    }
+    found(space, files)
+    space.judge("record")
+    assert [one["verdict"] for one in space.run().results] == ["AC", "AC", "AC", "SKIP", "SKIP"]
+
+
+def test_a_small_file_that_every_day_has_is_not_taken_for_the_input(space):
+    files = {f"day{day}/main.py": BOTH for day in (1, 2)}
+    files |= {f"day{day}/language": "Python\n" for day in (1, 2)}
+    found(space, files | {"day1/depths.txt": DATA * 300, "day2/moves.txt": DATA * 400})
+    assert [one["answer"] for one in space.run("--part", 1).results] == ["2700", "3600"]

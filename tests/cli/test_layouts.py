@@ -11,6 +11,7 @@ problems:
 """
 READ = 'numbers = [int(word) for word in open(f"inputs/{__file__[-5:-3]}.txt")]\n'
 BOTH = READ + 'print("Part 1:", sum(numbers))\nprint("Part 2:", max(numbers))\n'
+CHATTY = READ + "print(len(numbers))\nprint(sum(numbers))\nprint(max(numbers))\n"
 ANSWERS = "judge-answers.yaml"
 
 
@@ -76,7 +77,9 @@ def test_answers_whose_solution_is_gone_are_not_passed_over_in_silence(space):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        (READ + "print(1)\nprint(sum(numbers))\nprint(max(numbers))", "ambiguous"),
+        (READ + "print(1)\nprint(2)\nprint(3)", "ambiguous"),
+        (CHATTY + "import os\nprint(os.urandom(8).hex())", "ambiguous"),
+        (CHATTY + "print('Time taken: 0')", "ambiguous"),
         (
             READ + "import os\nprint(sum(numbers) + int.from_bytes(os.urandom(4), 'big'))",
             "second run",
@@ -91,6 +94,56 @@ def test_a_doubtful_answer_is_never_saved(space, script, cause):
     done = repository(space, script).judge("record")
     assert done.status == 1 and cause in " ".join(done.out.split())
     assert not (space.root / ANSWERS).exists()
+
+
+def test_with_no_plain_answer_the_whole_output_is_guarded(space):
+    varying = (
+        "import os, time\nprint(time.time() % 1, os.getcwd())\nprint(f'took {os.getpid()}ms')\n"
+    )
+    done = repository(space, CHATTY + varying).judge("record")
+    assert done.status == 1 and "output recorded" in done.out
+    saved = space.read(ANSWERS)
+    assert "14003" not in saved and "expected" not in saved
+    run = space.run("--strict")
+    assert (run.status, verdicts(run)) == (0, "RAN RAN")
+    # The rule for answers would take the last two lines, and miss this change.
+    space.write({"2023/day01.py": CHATTY.replace("len", "min")})
+    run = space.run("--reuse")
+    assert (run.status, verdicts(run)) == (1, "DIFF DIFF")
+    assert "--update" in space.judge("record").out and space.read(ANSWERS) == saved
+    space.judge("record", "--update")
+    assert verdicts(space.run("--reuse")) == "RAN RAN"
+    space.write({"2023/day01.py": BOTH}).judge("record")
+    assert verdicts(space.run()) == "AC AC" and "outputs" not in space.read(ANSWERS)
+
+
+def test_one_part_may_have_an_answer_and_the_other_only_its_output(space):
+    script = READ + "print('Part 1:', sum(numbers))\nprint('Part 2: from', numbers[0], 'to 5')"
+    repository(space, script).judge("record")
+    assert verdicts(space.run()) == "AC RAN"
+    space.write({"2023/day01.py": script.replace("[0]", "[1]")})
+    assert verdicts(space.run()) == "AC DIFF"
+
+
+def test_a_new_solution_is_not_taken_as_checked_by_the_output_of_another(space):
+    layout = LAYOUT.replace('"{year}/day{day}.py"', '["{year}/day{day}.py", "{year}/b{day}.py"]')
+    repository(space, CHATTY, layout).judge("record")
+    run = space.write({"2023/b01.py": BOTH}).run("--strict")
+    assert run.status == 2 and "b01 on input part 1: nothing is recorded" in run.err
+
+
+def test_a_day_may_log_its_answers(space):
+    logged = "import logging\n" + BOTH.replace("print", "logging.warning").replace(':"', ': %s"')
+    assert "part2: 7002" in recorded(space, logged).read(ANSWERS)
+    space.write({"2023/day01.py": logged.replace("max", "min")})
+    assert verdicts(space.run()) == "AC WA"
+
+
+def test_a_day_with_no_input_is_recorded_only_if_it_reads_none(space):
+    layout = LAYOUT.replace('    input: "{year}/inputs/{day}.txt"\n', "")
+    done = repository(space, "print(sum(map(int, open(0))))", layout).judge("record")
+    assert done.status == 1 and "it reads an input" in done.out
+    assert verdicts(recorded(space, "print(6 * 7)", layout).run()) == "AC"
 
 
 def test_solutions_that_disagree_are_reported_and_not_recorded(space):

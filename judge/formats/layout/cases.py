@@ -52,8 +52,9 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
                 found[path] = FoundInput(
                     name, path, Role.PERSONAL if is_day else Role.TEST, answers
                 )
-    for pattern in matches[0].entry.inputs[:1] if not found else ():
-        path = pattern.path_for(layout.root, matches[0].fields)
+    wanted = [(pattern, one.fields) for one in matches for pattern in one.entry.inputs]
+    for pattern, fields in wanted[:1] if not found else ():
+        path = pattern.path_for(layout.root, fields)
         found[path] = FoundInput("input", path, Role.PERSONAL, {})
     answer_files = {path for one in found.values() for path in one.answers.values()}
     for match in matches:

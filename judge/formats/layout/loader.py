@@ -41,6 +41,10 @@ def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
         own.settings["parts"] = max(own.named_parts(), _PARTS_OF_A_DAY)
     inputs = found_inputs(layout, matches)
     _add_cases(own, inputs, layout.root)
+    if "day" in matches[0].fields and not (own.records or own.pairs or _has_input(matches)):
+        # Its input is written in its source.
+        place = matches[0].entry.node.place
+        own.placed_cases.insert(0, Case("input", Bytes(), place=place, role=Role.PERSONAL))
     _add_solutions(own, layout, matches, inputs)
     other = read_case_set([at.other_cases]) if at.other_cases else None
     loaded = problem_from(at.name, own, other, at.solutions_folder, layout.languages, layout.root)
@@ -49,6 +53,10 @@ def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
     files = (*loaded.problem.answer_files, *answers)
     problem = replace(loaded.problem, answer_folders=tuple(folders), answer_files=files)
     return replace(loaded, problem=replace(problem, in_layout=True))
+
+
+def _has_input(matches: Sequence[Match]) -> bool:
+    return any(match.entry.inputs for match in matches)
 
 
 def _add_cases(own: CaseSet, inputs: Sequence[FoundInput], root: Path) -> None:

@@ -9,22 +9,26 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from judge.errors import JudgeError
-from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.formats.layout.patterns import filled
-from judge.judging.session import Session
-from judge.model.problem import Problem, Role
-from judge.model.verdict import Expectation, Verdict
-from judge.planning.plan import Plan
-from judge.planning.selection import Selection
+from judge.model.problem import Problem, Solution
+from judge.model.verdict import Verdict
 from judge.workflows.adopt.days import TAKES_ARGUMENTS
 from judge.workflows.adopt.draft import Draft, Placement
 from judge.workflows.adopt.survey import Survey
+from judge.workflows.adopt.trying import real_case, try_briefly
 
-_SECONDS = 2
 _MOST_FAILED_DAYS = 4
 _FOR_A_DAY = ("", "{input}", "{part}", "{input} {part}", "{part} {input}")
+# A source that has one of these in quotes may want it as an argument.
+_WORDS = {
+    "input": "input",
+    "real": "real",
+    "b": "{part:a}",
+    "two": "{part:one}",
+    "part2": "part{part}",
+}
 _DAYS = ("{day:d}", "{day:02}", "day{day:02}", "day{day:d}", "{year} {day:d}", "{year} {day:02}")
 _AFTER_THE_DAY = ("", " {part}", " {input}", " {part} {input}", " part{part}")
 _OPTIONS = {"year": "{year}", "day": "{day:d}", "part": "{part}"}
@@ -34,14 +38,14 @@ _USELESS, _READ_THE_INPUT, _FINISHED, _ONE_ANSWER, _BOTH_ANSWERS = range(5)
 
 
 def find_arguments(
-    session: Session, survey: Survey, draft: Draft, load: Callable[[str], Problem]
+    runner: Runner, survey: Survey, draft: Draft, load: Callable[[str], Problem]
 ) -> None:
     """Give each solution its `args`. A day that no arguments can select is taken out."""
     groups = defaultdict(list)
     for one in draft.placements:
         groups[one.rule.solution, one.rule.source].append(one)
-    tryer = _Tryer(Runner(Executor(session)), survey, load)
-    with_progress(session, "trying the solutions", tryer.settle, list(groups.values()))
+    tryer = _Tryer(runner, survey, load)
+    with_progress(runner.session, "trying the solutions", tryer.settle, list(groups.values()))
     for one in list(draft.placements):
         if one.rule.source and not one.rule.args:
             draft.placements.remove(one)
@@ -84,11 +88,10 @@ class _Tryer:
         code = self._survey.code_of(solution.source)
         if solution.functions or not TAKES_ARGUMENTS.search(code):
             return ""
-        problem = replace(problem, solutions=(solution,))
         best, best_merit = None, _FINISHED if one.rule.source else _USELESS
         for args in dict.fromkeys([*likely, *_candidates(one, code)]):
             if "{year}" not in args or "year" in one.fields:
-                merit = self._merit(problem, one, args)
+                merit = self._merit(problem, solution, one, args)
                 if merit > best_merit:
                     best, best_merit = args, merit
                 is_enough = merit >= _FINISHED and (args in likely or not one.rule.source)
@@ -96,17 +99,11 @@ class _Tryer:
                     break
         return best
 
-    def _merit(self, problem: Problem, one: Placement, args: str) -> int:
+    def _merit(self, problem: Problem, solution: Solution, one: Placement, args: str) -> int:
         fields = {name: value for name, value in one.fields.items() if name != "part"}
         words = tuple(shlex.split(filled(args, fields)))
-        # With a timeout allowed, a slow solution is not run again to make sure.
-        solution = replace(problem.solutions[0], arguments=words, expectations=(Expectation(),))
-        case = next(case for case in problem.cases if case.role is Role.PERSONAL)
-        case = replace(case, expected={}, limits=replace(case.limits, time=_SECONDS))
-        plan = Plan(
-            Selection(problem, (solution,), (case,), problem.parts), self._runner.session.state
-        )
-        attempts = self._runner.attempts(plan.rows(), solution)
+        solution = replace(solution, arguments=words)
+        attempts = try_briefly(self._runner, problem, solution, real_case(problem))
         read = [own for own in attempts if own.outcome.ran and not own.outcome.input_unread]
         sure = {own.answer.digest() for own in read if own.answer and not own.outcome.doubt}
         if any(own.answer and own.answer.head(100).strip() for own in read) and sure:
@@ -127,12 +124,15 @@ def _candidates(one: Placement, code: str) -> Iterator[str]:
             options[name] = f"-{go_flag[1]} {value}"
     without_part = " ".join(text for name, text in options.items() if name != "part")
     named = [text for text in (without_part, " ".join(options.values())) if text]
+    words = [text for word, text in _WORDS.items() if re.search(rf"[\"']{word}[\"']", code)]
     if not one.rule.source:
         yield from (
             *_FOR_A_DAY[:2],
+            *words,
             *(text for text in named if "{day" not in text),
             *_FOR_A_DAY[2:],
         )
         return
     yield from (text for text in named if "{day" in text)
-    yield from (day + rest for rest in _AFTER_THE_DAY for day in _DAYS)
+    rests = (*_AFTER_THE_DAY[:2], *(f" {word}" for word in words), *_AFTER_THE_DAY[2:])
+    yield from (day + rest for rest in rests for day in _DAYS)

@@ -27,6 +27,7 @@ _QUOTED_NAME = re.compile(r"""["']((?:\.\.?/)*[\w/-]*(?:input[\w-]*|\w\.(?:txt|i
 _IMPORTS_AOCD = re.compile(r"^\s*(?:from|import) aocd\b", re.MULTILINE)
 _AOCD_FILES = "~/.config/aocd/{user}/{year}_{day:02}"
 _MOST_PATTERNS = 3
+_LARGEST_USUAL_EXAMPLE = 1000  # Bytes.
 
 
 def place_day_files(survey: Survey, draft: Draft) -> None:
@@ -86,6 +87,7 @@ class _Group:
                 file: (
                     self._is_named(file, one),
                     is_like_an_input(file.name) or "input" in file.parent.name.lower(),
+                    os.path.getsize(file) > _LARGEST_USUAL_EXAMPLE,
                     uses[patterns[file]] > 1,
                     shared_depth(file, one.path),
                     uses[patterns[file]],
@@ -117,12 +119,14 @@ class _Group:
     def _inputs_of(self, one: Placement) -> list[Path]:
         data = [file for file in self._files[one.path] if file.suffix not in (".md", ".html")]
         data = [f for f in data if not self._is_answer(f, one) and os.path.getsize(f)]
-        data = [file for file in data if not _is_prose(file)]
-        if real := [file for file in data if not self._is_example(file)]:
-            return real
+        data = [file for file in data if not _is_prose_or_script(file)]
+        real = [file for file in data if not self._is_example(file)]
         # A file with a name like `testdata` is the input, if the source opens no other.
         named = [file for file in data if self._is_named(file, one)]
-        return named if len(named) == 1 and not self._named_input(one) else []
+        is_alone = len(named) == 1 and not self._named_input(one)
+        if is_alone and all(os.path.getsize(f) < os.path.getsize(named[0]) for f in real):
+            return named
+        return real
 
     def _named_input(self, one: Placement) -> str | None:
         names = _QUOTED_NAME.findall(self._code(one))
@@ -201,10 +205,12 @@ class _Group:
                     continue
 
 
-def _is_prose(file: Path) -> bool:
-    """Whether a file is the puzzle's statement, or notes on it."""
+def _is_prose_or_script(file: Path) -> bool:
+    """Whether a file is the puzzle's statement, notes on it, or a script."""
     start = TextFile(file).head(2000)
-    return b"--- Day " in start or (start.count(b" the ") > 5 and b" you" in start.lower())
+    if start.startswith((b"#!/", b"#! /")) or b"--- Day " in start or b"--- Part Two" in start:
+        return True
+    return start.count(b" the ") > 5 and b" you" in start.lower()
 
 
 def _by_frequency(patterns: Iterable[str]) -> list[str]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 
 from judge.documents.tree import parse_tree
 from judge.errors import JudgeError, Place
+from judge.execution.executor import Executor
+from judge.execution.runner import Runner
 from judge.files import write_atomically
 from judge.formats.layout.definition import definition_of
 from judge.formats.layout.loader import load_from_layout
@@ -27,6 +30,7 @@ from judge.workflows.adopt.day_files import place_day_files
 from judge.workflows.adopt.day_patterns import date_of
 from judge.workflows.adopt.days import place_days
 from judge.workflows.adopt.draft import Draft
+from judge.workflows.adopt.inputless import drop_unread_inputs
 from judge.workflows.adopt.survey import Survey
 
 _ADVENT = re.compile(r"advent|aoc|day[-_ ]?\d|^20\d\d/\d\d?[/.]", re.IGNORECASE)
@@ -67,9 +71,10 @@ def _days(survey: Survey, observer: Observer, as_contest: Draft) -> Draft:
     place_days(survey, draft)
     place_day_files(survey, draft)
     if draft.placements:
-        layout = _layout(survey, draft)
         with Session(survey.root, survey.languages, Settings(), observer) as session:
-            find_arguments(session, survey, draft, lambda name: _load(layout, name))
+            runner, load = Runner(Executor(session)), partial(_load, _layout(survey, draft))
+            find_arguments(runner, survey, draft, load)
+            drop_unread_inputs(runner, survey, draft, load)
     for file in survey.files:
         is_foreign = file.suffix in LANGUAGE_CODES and not survey.languages.of_file(file)
         if is_foreign and file.name != "go.mod" and date_of(survey.name_of(file)):

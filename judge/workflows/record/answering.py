@@ -35,6 +35,7 @@ class Reply(NamedTuple):
     kind: Kind
     answer: Content | None = None
     why: str = ""  # It is not sure.
+    output_digest: str | None = None  # If only the choice of answer is in doubt.
 
 
 Replies = dict[Part, Reply]
@@ -63,7 +64,10 @@ class Answerer:
         `is_alone` says that no other solution has given the same answers.
         """
         replies = dict(replies)
-        if case.role is not Role.TEST:
+        if self._lacks_input(case):
+            why = "it reads an input, and the case has none. Set `input`, or fill in the empty file"
+            return dict.fromkeys(replies, Reply(Kind.DOUBTFUL, why=why))
+        if case.role is not Role.TEST and not is_blank(case.input):
             for part in self._constant_parts(case, replies):
                 why = "its answer is the same for other inputs, so it may not be for this one"
                 replies[part] = Reply(Kind.NONE, why=why)
@@ -74,6 +78,20 @@ class Answerer:
                     replies[part] = Reply(Kind.DOUBTFUL, why="a second run gave another answer")
         return replies
 
+    def steady_outputs(self, case: Case, replies: Replies) -> dict[Part, str]:
+        """Give the digests of the outputs that depend on the input and do not vary otherwise."""
+        digests = {part: one.output_digest for part, one in replies.items() if one.output_digest}
+        if not digests or self._lacks_input(case):
+            return {}
+        again = self.replies(case)
+        nothing = {} if is_blank(case.input) else self._to_empty_input(case)
+        return {
+            part: digest
+            for part, digest in digests.items()
+            if digest == again[part].output_digest
+            and (part not in nothing or digest != nothing[part].output_digest)
+        }
+
     def agree(self, case: Case, part: Part, one: Reply, other: Reply) -> bool:
         if one.answer is None or other.answer is None:
             return False
@@ -83,18 +101,32 @@ class Answerer:
     def _constant_parts(self, case: Case, replies: Replies) -> list[Part]:
         """Find the parts whose answer stays the same for an empty input, and for a part of this."""
         parts = [part for part, reply in replies.items() if reply.kind is Kind.SURE]
-        if parts and self._to_nothing is None:
-            self._to_nothing = self._decoy(case, b"")
-        nothing = self._to_nothing or {}
+        nothing = self._to_empty_input(case) if parts else {}
         if not (parts := [p for p in parts if self.agree(case, p, replies[p], nothing[p])]):
             return []
         lines = case.input.read().splitlines(keepends=True)
         half = self._decoy(case, b"".join(lines[: len(lines) // 2]))
         return [part for part in parts if self.agree(case, part, replies[part], half[part])]
 
+    def _lacks_input(self, case: Case) -> bool:
+        """Whether a day's input is empty, though the solution would read one if it were there."""
+        if case.role is not Role.PERSONAL or not is_blank(case.input):
+            return False
+        return not all(one.outcome.input_unread for one in self._on(case, b"1\n").values())
+
+    def _to_empty_input(self, case: Case) -> Replies:
+        if self._to_nothing is None:
+            self._to_nothing = self._decoy(case, b"")
+        return self._to_nothing
+
     def _decoy(self, case: Case, text: bytes) -> Replies:
-        attempts = self._attempts(replace(self._hurried(case), input=Bytes(text), place=None))
-        return {part: Reply(Kind.SURE, one.answer) for part, one in attempts.items()}
+        return {
+            part: Reply(Kind.SURE, one.answer, output_digest=one.output_digest)
+            for part, one in self._on(case, text).items()
+        }
+
+    def _on(self, case: Case, text: bytes) -> dict[Part, Attempt]:
+        return self._attempts(replace(self._hurried(case), input=Bytes(text), place=None))
 
     def _hurried(self, case: Case) -> Case:
         seconds = min(2 * (self._seconds or 0) + _SPARE_SECONDS, case.limits.time)
@@ -125,7 +157,7 @@ def _reply(attempt: Attempt, all_parts: Iterable[Attempt]) -> Reply:
         taken = [(one.answer, one.answer_line) for one in sure if one.answer is not None]
         if taken and (outcome.answer is None or (outcome.answer, outcome.answer_line) in taken):
             return Reply(Kind.NONE)  # All that it printed is the answer to another part.
-        return Reply(Kind.DOUBTFUL, answer, outcome.doubt)
+        return Reply(Kind.DOUBTFUL, answer, outcome.doubt, attempt.output_digest)
     if not _is_short_text(answer):
         return Reply(Kind.DOUBTFUL, why="its answer is not text, or is longer than 1 MB")
     return Reply(Kind.SURE, answer)

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Content, decode
 from judge.execution.runner import Runner
-from judge.formats.recorded import Key, Recording, digest_of_case, key_of_case, keys_by_case
+from judge.formats.recorded import (
+    Key,
+    OutputKey,
+    Recording,
+    digest_of_case,
+    key_of_case,
+    keys_by_case,
+    path_of_solution,
+)
 from judge.judging.checking import in_letters
 from judge.model.problem import Case, Part, Role
 from judge.model.recording import RecordedProblem
@@ -62,12 +70,14 @@ class ProblemRecorder:
             self.report.kept += len(written)
             return
         known = {} if case.obstacle else dict(recorded)  # Those for another input are of no use.
-        case = replace(case, expected={}, obstacle=None)
+        old_outputs = self._before[old_key].outputs if old_key and not case.obstacle else {}
+        case = replace(case, expected={}, output_digests={}, obstacle=None)
         if fault := self._runner.executor.validate(self._selection.problem, case):
             self._refuse(case, None, fault)
             return
         saved, confirmed = dict(known), False
-        for part, answer in self._todays_answers(case, {**known, **written}).items():
+        replies = self._replies(case, {**known, **written})
+        for part, answer in self._todays_answers(case, replies, {**known, **written}).items():
             if old := written.get(part) or known.get(part):
                 if self._is_same(case, part, old, answer):
                     self.report.kept += 1
@@ -91,12 +101,41 @@ class ProblemRecorder:
             if self._is_main(case):
                 self.report.shown[part] = _shown(answer)
         self.report.open_examples += case.role is Role.EXAMPLE and not saved
-        if confirmed:
+        outputs = self._outputs(case, replies, old_outputs, answered={*saved, *written})
+        if confirmed or outputs:
             self.changes |= {old_key: None} if old_key else {}
-            self.changes[key_of_case(case, self._root)] = Recording(digest_of_case(case), saved)
+            self.changes[key_of_case(case, self._root)] = Recording(
+                digest_of_case(case), saved, outputs
+            )
 
-    def _todays_answers(self, case: Case, known: Mapping[Part, Content]) -> dict[Part, Content]:
-        """Give the answers that are sure, and that no solution contradicts."""
+    def _outputs(
+        self,
+        case: Case,
+        replies: Mapping[Answerer, Replies],
+        old: Mapping[OutputKey, str],
+        answered: Collection[Part],
+    ) -> dict[OutputKey, str]:
+        """Give the digests of whole outputs, for the parts that no solution answers for sure."""
+        sure = {part for own in replies.values() for part in own if own[part].kind is Kind.SURE}
+        outputs = {key: digest for key, digest in old.items() if key[0] not in answered}
+        for answerer, own in replies.items():
+            name, path = answerer.solution.name, path_of_solution(answerer.solution, self._root)
+            open_parts = {part: own[part] for part in own if part not in {*answered, *sure}}
+            today = answerer.steady_outputs(case, open_parts)
+            digests = {(part, path): digest for part, digest in today.items() if part}
+            if (
+                all(old.get(key, digest) == digest for key, digest in digests.items())
+                or self._update
+            ):
+                outputs |= digests
+                self.report.outputs += bool(digests)
+            else:
+                hint = "If the new one is right, record it with --update"
+                self._refuse(case, None, f"{name}: its output is not as recorded. {hint}")
+        return outputs
+
+    def _replies(self, case: Case, known: Mapping[Part, Content]) -> dict[Answerer, Replies]:
+        """Ask each solution, and check those of its answers that are new."""
         replies = {one: one.replies(case) for one in self._answerers}
         for answerer, own in replies.items():
             sure = {part: reply for part, reply in own.items() if reply.kind is Kind.SURE}
@@ -107,6 +146,12 @@ class ProblemRecorder:
             ]
             is_alone = any(sum(part in other for other in replies.values()) == 1 for part in new)
             replies[answerer] = answerer.verified(case, own, is_alone) if new else own
+        return replies
+
+    def _todays_answers(
+        self, case: Case, replies: Mapping[Answerer, Replies], known: Mapping[Part, Content]
+    ) -> dict[Part, Content]:
+        """Give the answers that are sure, and that no solution contradicts."""
         is_optional = case.role is Role.EXAMPLE and not known
         if is_optional and any(r.why for own in replies.values() for r in own.values()):
             return {}  # Saving a part of it would make the next run fail, or be doubtful.

@@ -1,0 +1,66 @@
+"""Finding the days whose input is written in their source."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+from judge.content import Bytes
+from judge.errors import JudgeError
+from judge.execution.runner import Runner
+from judge.execution.threads import with_progress
+from judge.languages.named_files import without_comments
+from judge.model.problem import Problem
+from judge.model.verdict import Verdict
+from judge.workflows.adopt.draft import Draft, Placement
+from judge.workflows.adopt.survey import Survey
+from judge.workflows.adopt.trying import real_case, try_briefly
+
+# A run alone proves little: a script may catch the error of a missing file, and print 0.
+_MAY_READ = re.compile(
+    r"(?:\b|_)(?:f?open|f?read|f?scan|load|fetch|f?gets\b|cin\b|argv|args\b|aocd|embed)"
+    r"|(?-i:[a-z](?:Read|Open|Load|File))|stdin|System\.in|include_|input\w*\(|\.txt|\bARGF\b",
+    re.IGNORECASE,
+)
+
+
+def drop_unread_inputs(
+    runner: Runner, survey: Survey, draft: Draft, load: Callable[[str], Problem]
+) -> None:
+    """Take `input` away from the days in which no solution reads one."""
+    by_problem = defaultdict(list)
+    for one in draft.placements:
+        by_problem[one.problem].append(one)
+
+    def may_read(one: Placement) -> bool:
+        code = without_comments(survey.repository.text(one.path))
+        return bool(one.rule.source or _MAY_READ.search(code))
+
+    def settle(name: str) -> None:
+        try:
+            if _reads_nothing(runner, load(name)):
+                for one in by_problem[name]:
+                    one.change(input="", examples=())
+        except JudgeError:  # A run will say what is wrong with it.
+            return
+
+    names = [name for name, own in by_problem.items() if not any(map(may_read, own))]
+    with_progress(runner.session, "trying the solutions", settle, names)
+
+
+def _reads_nothing(runner: Runner, problem: Problem) -> bool:
+    case = real_case(problem)
+    if case.expected:  # Its answers are found only through its input.
+        return False
+    case = replace(case, input=Bytes(b"1\n"), obstacle=None)
+    outcomes = [
+        attempt.outcome
+        for solution in problem.solutions
+        for attempt in try_briefly(runner, problem, solution, case)
+    ]
+    return all(
+        one.input_unread and not one.other_file and one.verdict is not Verdict.RE
+        for one in outcomes
+    )
