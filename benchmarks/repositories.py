@@ -58,6 +58,11 @@ def decoys_of(text: bytes) -> Iterator[bytes]:
     yield b"".join(pieces[: len(pieces) // 2])
 
 
+def printed(result: dict[str, Any]) -> tuple[object, ...]:
+    """The output is clipped in a report, so the answer is compared too."""
+    return result["output"], result.get("stderr"), result.get("answer")
+
+
 def is_fooled(folder: Path, day: str, path: str, real: Results) -> bool:
     decoy = Path(f"{folder}.decoy")
     limit = 0.5 + 2 * max(one["cpu_ms"] for one in real) / 1000
@@ -66,14 +71,14 @@ def is_fooled(folder: Path, day: str, path: str, real: Results) -> bool:
         decoy.write_bytes(text)
         other = results_of(folder, day, "--input", decoy, "--time-limit", f"{limit:.1f}")
         outputs = {
-            (one["solution"], one["part"]): (one["output"], one["stderr"])
+            (one["solution"], one["part"]): printed(one)
             for one in other
             if one["verdict"] in ("RAN", "DIFF")
         }
         fooled -= {
             one["solution"]
             for one in real
-            if outputs.get((one["solution"], one["part"])) != (one["output"], one["stderr"])
+            if outputs.get((one["solution"], one["part"])) != printed(one)
         }
         if not fooled:
             return False

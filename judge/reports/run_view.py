@@ -55,8 +55,17 @@ def _brief(report: Report, width: int) -> list[Block]:
             blocks += ranking_blocks(overview, width) if is_unmet else []
             blocks += _failures(overview, width, everything=False)
     if report.verdicts[Verdict.RAN] and any(one.in_layout for one in report.run.problems):
-        blocks.append(say("RAN means that no answer is saved yet. `judge record` saves them."))
+        blocks.append(say(_meaning_of_ran(report)))
     return blocks
+
+
+def _meaning_of_ran(report: Report) -> str:
+    results = (result for one in report.problems for result in report.results_of(one))
+    reasons = {result.reason for result in results if result.verdict is Verdict.RAN}
+    text = "RAN means that no answer is saved."
+    if Reason.SAME_OUTPUT in reasons:
+        text += ' With the note "same output", the whole output is as it was recorded.'
+    return text if reasons == {Reason.SAME_OUTPUT} else f"{text} `judge record` saves answers."
 
 
 def _in_full(report: Report, width: int, everything: bool) -> list[Block]:
