@@ -4,7 +4,7 @@ python benchmarks/repositories.py [--keep FOLDER] REPOSITORY...
 
 Each repository is copied first. A day is guarded if all of its solutions that can run here are
 checked by `judge run`, by their answers or by their whole output, and `judge record` had no other
-complaint. Each guarded day then gets two decoys: its input without the middle third, and the first
+complaint. Each guarded day then gets two decoys: its input without the middle third, and the second
 half of it. A solution that prints for both what it prints for the real input is listed.
 """
 
@@ -55,7 +55,7 @@ def decoys_of(text: bytes) -> Iterator[bytes]:
     lines = text.splitlines(keepends=True)
     pieces = lines if len(lines) > 2 else [text[at : at + 1] for at in range(len(text))]
     yield b"".join(pieces[: len(pieces) // 3] + pieces[2 * len(pieces) // 3 :])
-    yield b"".join(pieces[: len(pieces) // 2])
+    yield b"".join(pieces[len(pieces) // 2 :])
 
 
 def printed(result: dict[str, Any]) -> tuple[object, ...]:

@@ -79,7 +79,7 @@ cpp:
   title: C++
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   compiler: [g++, clang++, c++]
-  standards: [-std=gnu++2b, -std=gnu++2a]
+  standards: [-std=gnu++2b, -std=gnu++2a, -std=gnu++17]
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
   explain_flags: >-
     -O0 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -260,7 +260,13 @@ typescript:
   interpreter: [tsx, bun, deno, ts-node, tsc, node]
   version: sh {support}/typescript.sh {interpreter}
   run: "sh {support}/typescript.sh {interpreter} {source}"
-  env: {NODE_OPTIONS: "--max-old-space-size={heap_mb}", NO_COLOR: "1", DENO_DIR: "{deno_cache}"}
+  env:
+    NODE_OPTIONS: "--max-old-space-size={heap_mb}"
+    NO_COLOR: "1"
+    DENO_DIR: "{deno_cache}"
+    # With these, Deno takes imports that were written for Node.js, such as "fs" and "./util".
+    DENO_UNSTABLE_BARE_NODE_BUILTINS: "1"
+    DENO_UNSTABLE_SLOPPY_IMPORTS: "1"
   keep_env: [NODE_PATH, DENO_DIR]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
   exception: '^(\w*(?:Error|Exception)\b.*)'

@@ -128,6 +128,7 @@ class ProjectBuild:
         said = said.replace(str(tree.top), "")
         if language.missing_dependency and re.search(language.missing_dependency, said, re.M):
             fetch = f"cd {shlex.quote(short_path(folder))} && {language.fetch}"
+            fetch = fetch.removeprefix("cd . && ")
             cause = f"a dependency is missing, and a build has no network. Fetch it with: {fetch}"
             raise MissingDependency(f"{cause}\n{said[:_LONGEST_MESSAGE]}")
         first_error = max(said.find("\nerror"), 0) if not said.startswith("error") else 0

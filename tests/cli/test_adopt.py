@@ -179,3 +179,31 @@ def test_a_small_file_that_every_day_has_is_not_taken_for_the_input(space):
     files |= {f"day{day}/language": "Python\n" for day in (1, 2)}
     found(space, files | {"day1/depths.txt": DATA * 300, "day2/moves.txt": DATA * 400})
     assert [one["answer"] for one in space.run("--part", 1).results] == ["2700", "3600"]
+
+
+def test_each_person_of_a_shared_repository_is_placed(space):
+    files = {f"{who}/0{day}/main.py": BOTH for who in ("a", "b", "old") for day in (1, 2)}
+    files |= {f"a/0{day}/input": DATA for day in (1, 2)}
+    files |= {f"b/0{day}/input": "7\n" for day in (1, 2)}
+    assert {"day01", "day02", "b-day01", "b-day02"} <= found(space, files).keys()
+
+
+@pytest.mark.parametrize(
+    ("parsing", "arguments"),
+    [
+        ("assert sys.argv[1] == 'day'; day = int(sys.argv[2])", "day {day:d}"),
+        ("day, part = map(int, sys.argv[1].split('.'))", "{day:d}.{part}"),
+    ],
+)
+def test_a_program_for_all_days_may_have_a_subcommand_or_one_word(space, parsing, arguments):
+    runner = f"import sys\n{parsing}\nprint(sum(map(int, open(f'input/{{day}}.txt'))))"
+    files = {f"days/d{day}.py": "def go(): pass" for day in (1, 2)}
+    found(space, files | {"run.py": runner} | {f"input/{day}.txt": DATA for day in (1, 2)})
+    assert f'args: "{arguments}"' in space.read("judge.yaml")
+
+
+def test_a_program_for_all_days_that_cannot_be_built_is_named_as_that(space):
+    files = {f"days/d{day}.py": "def go(): pass" for day in (1, 2)}
+    files |= {"run.py": "import sys\nprint(sys.argv[1]", "input/1.txt": DATA}
+    shown = " ".join(space.write(files).judge("init", "--adopt").out.split())
+    assert "run.py may run it, but it gets CE" in shown

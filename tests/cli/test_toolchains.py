@@ -65,12 +65,13 @@ def test_the_newest_standard_and_older_sources(space):
     space.problem(
         new_cpp=start + 'int main() { printf("%d", 4 + std::string("ab").contains("b")); }',
         old_cpp=start + 'std::string unused() { return nullptr; }\nint main() { puts("5"); }',
+        older_cpp=start + 'int main() { int concept = 5; printf("%d", concept); }',
         slip_cpp=start + 'int main() { std::string("ab").contains("b"); oops(); }',
     )
     outcome = space.run()
-    assert outcome.verdicts == {"new": "AC", "old": "AC", "slip": "CE"}
+    assert outcome.verdicts == {"new": "AC", "old": "AC", "older": "AC", "slip": "CE"}
     assert (
-        "oops" in outcome.results[2]["message"] and "no member" not in outcome.results[2]["message"]
+        "oops" in outcome.results[3]["message"] and "no member" not in outcome.results[3]["message"]
     )
 
 

@@ -34,6 +34,8 @@ def command(
         memory_limit=memory_limit,
         no_sandbox=no_sandbox,
         all_examples=True,
+        # Warm runs share their addresses, so an answer that depends on those would look steady.
+        cold=True,
     )
     project = request.project()
     selections = request.selections(project)

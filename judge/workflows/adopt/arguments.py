@@ -31,6 +31,8 @@ _WORDS = {
 }
 _DAYS = ("{day:d}", "{day:02}", "day{day:02}", "day{day:d}", "{year} {day:d}", "{year} {day:02}")
 _AFTER_THE_DAY = ("", " {part}", " {input}", " {part} {input}", " part{part}")
+_JOINED = ("{day:d}{part:a}", "{day:d}.{part}", "{day:d}-{part}", "day{day:d}-{part}")
+_SUBCOMMAND = re.compile(r"""["'](day|run|solve)["' ]""")
 _OPTIONS = {"year": "{year}", "day": "{day:d}", "part": "{part}"}
 _OPTIONS |= dict.fromkeys(("input", "file"), "{input}")
 # How well a try went.
@@ -49,7 +51,7 @@ def find_arguments(
     for one in list(draft.placements):
         if one.rule.source and not one.rule.args:
             draft.placements.remove(one)
-            why = (
+            why = tryer.obstacles.get(one.rule.source) or (
                 "no usual arguments make it run this day"
                 if one.input
                 else "this day has no input to try it on"
@@ -59,6 +61,7 @@ def find_arguments(
 
 class _Tryer:
     def __init__(self, runner: Runner, survey: Survey, load: Callable[[str], Problem]) -> None:
+        self.obstacles: dict[str, str] = {}  # Why a program for all days cannot be started.
         self._runner = runner
         self._survey = survey
         self._load = load
@@ -104,6 +107,9 @@ class _Tryer:
         words = tuple(shlex.split(filled(args, fields)))
         solution = replace(solution, arguments=words)
         attempts = try_briefly(self._runner, problem, solution, real_case(problem))
+        if not (first := attempts[0].outcome).ran:
+            cause = first.message.partition("\n")[0]
+            self.obstacles[one.rule.source] = f"it gets {first.verdict}: {cause}"
         read = [own for own in attempts if own.outcome.ran and not own.outcome.input_unread]
         sure = {own.answer.digest() for own in read if own.answer and not own.outcome.doubt}
         if any(own.answer and own.answer.head(100).strip() for own in read) and sure:
@@ -136,3 +142,6 @@ def _candidates(one: Placement, code: str) -> Iterator[str]:
     yield from (text for text in named if "{day" in text)
     rests = (*_AFTER_THE_DAY[:2], *(f" {word}" for word in words), *_AFTER_THE_DAY[2:])
     yield from (day + rest for rest in rests for day in _DAYS)
+    yield from _JOINED
+    for command in dict.fromkeys(_SUBCOMMAND.findall(code)):
+        yield from (f"{command} {{day:d}}{rest}" for rest in _AFTER_THE_DAY[:2])

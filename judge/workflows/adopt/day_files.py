@@ -179,9 +179,9 @@ class _Group:
 
     def _is_nearest_copy(self, file: Path, one: Placement) -> bool:
         """Whether it is with this solution's input, and not with another language's."""
-        return one.input is None or shared_depth(file, one.path) >= shared_depth(
-            one.input, one.path
-        )
+        if one.input is None:
+            return not any(other.input for other in self._group)
+        return shared_depth(file, one.path) >= shared_depth(one.input, one.path)
 
     def _answer_patterns(self) -> tuple[str, ...]:
         files = {file for one in self._group for file in self._answers_of(one)}

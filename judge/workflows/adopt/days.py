@@ -22,7 +22,8 @@ TAKES_ARGUMENTS = re.compile(
     r"|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
 )
 _TOOL = re.compile(r"template|skeleton|bench|visuali[sz]|^(?:vis|viz|plot|gen|setup|build)\b", re.I)
-_Share = tuple[Date, str, int]  # What a solution covers: a day, in a language, and a part.
+# What a solution covers: a day, in a language, a part, and the folder of its own inputs.
+_Share = tuple[Date, str, int, str]
 
 
 def place_days(survey: Survey, draft: Draft) -> None:
@@ -56,9 +57,12 @@ def _cover(
 ) -> Iterator[tuple[str, dict[Path, Fields]]]:
     """Choose patterns, the widest first, until each day is solved in each of its languages."""
     wanted, covered = set(files), set[_Share]()
+    # Several people may each have a folder. A folder of old versions has no inputs of its own.
+    with_inputs = {_above_day(name) for name in map(survey.name_of, survey.data) if date_of(name)}
 
     def share(file: Path, fields: Fields) -> _Share:
-        return dates[file], survey.sources[file].name, part_number(fields.get("part", "1"))
+        part, top = part_number(fields.get("part", "1")), _above_day(survey.name_of(file))
+        return dates[file], survey.sources[file].name, part, top if top in with_inputs else ""
 
     def merit(pattern: str) -> tuple[bool, int, bool, int, bool]:
         shares = [share(f, fields) for f, fields in survey.matches(pattern).items() if f in wanted]
@@ -66,7 +70,7 @@ def _cover(
         stars = pattern.count("*")
         if stars and len(new) < len(shares):  # It would take in other versions, and experiments.
             return False, 0, False, 0, False
-        days = {date for date, _, _ in new}
+        days = {date for date, *_ in new}
         return bool(new), len(days), "{part}" in pattern, -stars, _has_usual_name(pattern)
 
     candidates = dict.fromkeys(p for file in files for p in _candidates(survey.name_of(file)))
@@ -78,6 +82,12 @@ def _cover(
         covered.update(share(file, fields) for file, fields in found.items())
         wanted -= found.keys()
         yield best, found
+
+
+def _above_day(path: str) -> str:
+    """Give the top folder of a path, unless that already names the day."""
+    top, slash, _ = path.partition("/")
+    return top if slash and not date_of(top) else ""
 
 
 def _candidates(path: str) -> Iterator[str]:
