@@ -352,4 +352,10 @@ def test_a_bad_layout_gets_its_place_and_cause(space, layout, message):
 
 def test_format_1_of_the_recorded_answers_opens(space):
     text = "format: 1\nproblems:\n  2023-01:\n    - input: 2023/inputs/01.txt\n      digest: f4be95a2d930de1443afd51445220570\n      expected:\n        part1: 14003\n"
-    assert verdicts(repository(space).write({ANSWERS: text}).run()) == "AC"
+    text += '      outputs:\n        - {solution: "2023/day01.py", part: 2, digest: cf33c6b33d1e72d6bede4507fd003320}\n'
+    assert verdicts(repository(space).write({ANSWERS: text}).run()) == "AC RAN"
+
+
+def test_an_answer_file_with_old_line_ends_gives_both_parts(space):
+    repository(space, layout=LAYOUT + '    expected: "{year}/{day}.ans"\n')
+    assert verdicts(space.write({"2023/01.ans": b"Part 1: 14003\rPart 2: 7002\r"}).run()) == "AC AC"

@@ -26,7 +26,8 @@ def answers_in(files: Mapping[Part, Path], parts: int) -> dict[Part, Content]:
         return {None: TextFile(files[None])} if None in files else {}
     answers: dict[Part, Content] = {}
     for part, path in files.items():
-        text = decode(TextFile(path).head(_LARGEST))
+        # In a file, unlike in a terminal, a carriage return does not hide what came before it.
+        text = decode(TextFile(path).head(_LARGEST)).replace("\r", "\n")
         if part is None and parts > 1:
             answers = {**_all_parts(text, parts, path), **answers}
         elif text.strip() and (part or 1) <= parts:
