@@ -41,7 +41,8 @@ _TIMING = re.compile(
     rf"|(?:^|[\s,;|]+)(?:in )?{_DURATION}\.?[\s=*-]*$",
     re.IGNORECASE,
 )
-_WHOLE_SECONDS = re.compile(r"[:=]\s*\d+ seconds?\.?$")  # Some puzzles ask for these.
+_WHOLE_SECONDS = re.compile(r"[:=]\s*\d+ seconds?\.?$")
+_MANY_SECONDS = re.compile(r"(?<![\d.,])\d{3,} seconds\b")  # Hardly any run takes that long.
 # What Python's and Go's loggers put before a message.
 _LOG_PREFIX = re.compile(
     r"^(?:(?:DEBUG|INFO|WARNING):[\w.]+:|\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:\d\d:\d\d[.,\d]* )"
@@ -108,6 +109,9 @@ def without_timings(text: str) -> str:
 
 
 def _counts_seconds(text: str) -> bool:
+    """Whether the seconds in a text may be an answer. Some puzzles ask for those."""
+    if _MANY_SECONDS.search(text):
+        return True
     return bool(_WHOLE_SECONDS.search(text) and not re.search(_TIME_WORD, text, re.IGNORECASE))
 
 

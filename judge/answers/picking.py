@@ -218,5 +218,7 @@ def _of_kind(lines: Sequence[Line], kinds: Sequence[Kind]) -> list[Line]:
 
 
 def _taken(line: Line, doubt: str = "", among: Sequence[Line] = ()) -> Pick:
+    if not line.value and (numbers := re.findall(r"\d+", line.text)):  # As in `after 382 steps`.
+        line = replace(line, value=numbers[-1], doubt="its number may only say when, or where")
     seen = among if doubt and among else [line]
     return Pick(line.value, line.text, doubt or line.doubt, tuple(one.text for one in seen))

@@ -136,8 +136,11 @@ class ProjectFiles:
         return first + problems[1:]
 
     def _warnings(self) -> Iterator[str]:
-        ignored = self.layout.ignored_problems if self.layout else ()
         yield from self.layout.warnings if self.layout else ()
+        yield from self._unused_recordings()
+
+    def _unused_recordings(self) -> Iterator[str]:
+        ignored = self.layout.ignored_problems if self.layout else ()
         for name, own in self.recordings.items():
             if own and name not in self.paths and name not in ignored:
                 from judge.formats.recorded import unused_warning
@@ -192,6 +195,8 @@ class ProjectFiles:
 
             problem, unused = with_recordings(problem, recordings, self.root)
             loaded = replace(loaded, warnings=(*loaded.warnings, *unused))
+        elif self.recordings and not other_cases:  # Its answers may be under an older name.
+            loaded = replace(loaded, warnings=(*loaded.warnings, *self._unused_recordings()))
         folder = self.root / "cases" / name
         inside = (folder / "problem.yml", folder / "problem.yaml")
         settings = next((path for path in (*paths, *inside) if path.is_file()), inside[-1])

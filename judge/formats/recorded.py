@@ -181,5 +181,15 @@ def _output_digests(
     names = {path_of_solution(one, root): one.name for one in problem.solutions}
     digests: dict[Part, dict[str, str]] = {}
     for (part, path), digest in recording.outputs.items():
-        digests.setdefault(part, {}).update({names[path]: digest} if path in names else {})
+        own = digests.setdefault(part, {})
+        lacking = [
+            one.name
+            for one in problem.solutions
+            if one.has_result_for(part)
+            and (part, path_of_solution(one, root)) not in recording.outputs
+        ]
+        if path in names:
+            own[names[path]] = digest
+        elif len(lacking) == 1:  # The solution was renamed.
+            own[lacking[0]] = digest
     return digests

@@ -32,7 +32,9 @@ def ambiguity(invocation: Invocation, output: Content, pick: Pick | None) -> str
 
 def _advice(invocation: Invocation, output: str) -> str:
     def setting(text: str) -> str:
-        return f"`solutions: {{{word(invocation.solution.name)}: {{{text}}}}}`"
+        # In judge.yaml it would apply to every day's solution with this name.
+        where = " in cases/PROBLEM.yaml" if invocation.solution.source.repository else ""
+        return f"`solutions: {{{word(invocation.solution.name)}: {{{text}}}}}`{where}"
 
     if invocation.solution.answer_pattern:
         return "To decide, make its `answer` pattern match only the answers."

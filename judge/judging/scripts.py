@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from judge.answers import picking
 from judge.answers.picking import Pick
+from judge.answers.plausibility import implausible
 from judge.answers.whole_output import output_digest
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
@@ -111,7 +112,7 @@ class ScriptRun:
             self._sandbox.renew()
             run = self._invocation.execute(self._sandbox, self._session.slots, unbuffered=True)
             pick = self._pick(run.stdout, finished=False)
-        if not pick or pick.doubt:
+        if not (pick := self._with_plausibility(pick)) or pick.doubt:
             return None
         message = f"after this answer {failed.message}"
         outcome = replace(failed, output=clip(run.stdout), message=message, reason=None)
@@ -145,7 +146,7 @@ class ScriptRun:
         pick = self._pick(output)
         if pick is None and self._solution.answer_pattern:
             return _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
-        attempt = self._judge_pick(outcome, output, pick)
+        attempt = self._judge_pick(outcome, output, self._with_plausibility(pick))
         if attempt.answer and attempt.outcome.doubt and self._job.case.role is Role.PERSONAL:
             return attempt._replace(output_digest=self._digest(output))
         if attempt.outcome.verdict is not Verdict.WA or name:
@@ -155,6 +156,15 @@ class ScriptRun:
         )
         message = "\n".join(filter(None, (attempt.outcome.message, advice)))
         return Attempt(replace(attempt.outcome, message=message))
+
+    def _with_plausibility(self, pick: Pick | None) -> Pick | None:
+        """Doubt what a day's script may have printed for debugging, if nothing else checks it."""
+        case = self._job.case
+        is_open = case.role is not Role.TEST and self._job.part not in case.expected
+        if not pick or pick.doubt or not is_open or self._solution.answer_pattern:
+            return pick
+        why = implausible(pick.answer, decode(case.input.head(SHOWN)))
+        return dataclasses.replace(pick, doubt=why, seen=(pick.line,)) if why else pick
 
     def _digest(self, output: Content) -> str | None:
         return output_digest(output, str(self._sandbox.scratch))

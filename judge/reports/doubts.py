@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from judge.model.problem import Solution
-from judge.model.result import Basis, Result, row_title
+from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.summary import SolutionSummary
 from judge.model.verdict import Verdict, declared_wrong
 
@@ -25,7 +25,11 @@ def doubt_warnings(
         own = [result for result in own if result.verdict.passed or name not in wrong]
         if first := next((result for result in own if result.doubt), None):
             yield f"{who} on {row_title(first.case, first.part)}: {first.doubt}"
-        unchecked = [result for result in own if result.verdict is Verdict.RAN]
+        unchecked = [
+            result
+            for result in own
+            if result.verdict is Verdict.RAN and result.reason is not Reason.SAME_OUTPUT
+        ]
         if file := next(filter(None, (result.other_file for result in unchecked)), None):
             yield f"{who} also read {file}, so its answer may be for that file"
         unread = [result for result in own if result.input_unread and result.verdict.passed]

@@ -207,3 +207,26 @@ def test_a_program_for_all_days_that_cannot_be_built_is_named_as_that(space):
     files |= {"run.py": "import sys\nprint(sys.argv[1]", "input/1.txt": DATA}
     shown = " ".join(space.write(files).judge("init", "--adopt").out.split())
     assert "run.py may run it, but it gets CE" in shown
+
+
+def test_options_for_the_part_and_the_real_input_are_used(space):
+    script = """
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--part", default="2")
+        parser.add_argument("--real", action="store_true")
+        given = parser.parse_args()
+        numbers = list(map(int, open(0)))[: None if given.real else 1]
+        print(sum(numbers) if given.part == "1" else max(numbers))
+    """
+    found(
+        space, {f"day{d}.{e}": t for d in range(1, 6) for e, t in (("py", script), ("txt", DATA))}
+    )
+    assert [one["answer"] for one in space.run().results] == ["9", "5"] * 5
+
+
+def test_what_a_day_writes_or_draws_is_neither_input_nor_answer(space):
+    files = {"day1.py": BOTH + "\nopen('viz1', 'w')", "viz1": "#.#\n" * 400, "input1.txt": DATA}
+    files |= {"day2.py": BOTH + "\nopen('viz2', 'w')", "viz2": "#.#\n" * 400}
+    assert found(space, files | {"output/1.out": "#..#.\n" * 50})["day01"] == "day1 input"
+    assert "viz" not in space.read("judge.yaml")

@@ -133,6 +133,59 @@ def test_a_new_solution_is_not_taken_as_checked_by_the_output_of_another(space):
     assert run.status == 2 and "b01 on input part 1: nothing is recorded" in run.err
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print('Initial state:', ','.join(map(str, numbers)))",
+        "print(numbers)",
+        "print('Part 1: run it again with --all')",
+        "print('Part 1:', str(sum(numbers)) * 50)",
+    ],
+)
+def test_text_that_is_no_answer_is_not_saved_as_one(space, line):
+    repository(space, f"{READ}{line}\nprint('Part 2:', sum(numbers))").judge("record")
+    assert "part1" not in space.read(ANSWERS) and "7001" not in space.read(ANSWERS)
+    assert verdicts(space.run()) == "RAN AC"
+
+
+PART_1 = READ + "print('Part 1:', max(numbers))\n"
+
+
+@pytest.mark.parametrize("start", [PART_1, PART_1 + "print('It began at step 1')\n", CHATTY])
+def test_an_answer_in_seconds_is_not_taken_for_a_timing(space, start):
+    script = start + "print(f'The message appears after {sum(numbers)} seconds')"
+    repository(space, script).judge("record")
+    assert space.run().status == 0
+    assert space.write({"2023/day01.py": script.replace("{sum", "{1 + sum")}).run().status == 1
+
+
+def test_a_renamed_solution_is_still_compared_with_its_output(space):
+    layout = LAYOUT.replace("day{day}.py", "*{day}.py")
+    repository(space, CHATTY, layout).judge("record")
+    (space.root / "2023/day01.py").unlink()
+    assert verdicts(space.write({"2023/new01.py": CHATTY + "print(1)"}).run()) == "DIFF DIFF"
+
+
+def test_a_renamed_problem_warns_of_its_old_answers(space):
+    recorded(space).write({"judge.yaml": LAYOUT.replace("{year}-", "{year}_")})
+    assert space.run("2023_*").err.count("there is no problem 2023-01") == 1
+    assert space.run().err.count("there is no problem 2023-01") == 1
+
+
+def test_an_update_drops_the_answer_to_a_part_that_is_gone(space):
+    recorded(space).write({"2023/day01.py": READ + 'print("Part 1:", sum(numbers))'})
+    assert "nothing answers it" in space.judge("record", "--update").out
+    assert verdicts(space.run()) == "AC"
+
+
+def test_a_new_problem_that_only_leaves_out_gets_a_warning(space):
+    entry = '{solution: "{p}/m.py", only: a, input: "{p}/t{case}", expected: "{p}/t{case}.out"}'
+    files = {"m.py": "print(input())", "t1": "5\n", "t1.out": "5\n"}
+    space.write({f"{p}/{name}": text for p in "ab" for name, text in files.items()})
+    run = space.write({"judge.yaml": f"problems: [{entry}]", "c/m.py": ""}).run()
+    assert verdicts(run) == "AC" and run.err.count("leaves it out") == 1 and "b has" in run.err
+
+
 def test_a_day_may_log_its_answers(space):
     logged = "import logging\n" + BOTH.replace("print", "logging.warning").replace(':"', ': %s"')
     assert "part2: 7002" in recorded(space, logged).read(ANSWERS)

@@ -73,7 +73,13 @@ def _inputs(
     for pattern in patterns:
         found = pattern.matches(layout.repository, match.fields)
         for path, fields in sorted(found, key=lambda one: natural_key(str(one[0]))):
-            if os.path.isfile(path) and not _fits_a_longer_name(layout, match, pattern, path):
+            # With no ending, a pattern also fits the answers and the scripts beside the inputs.
+            is_other = pattern.text.endswith(("}", "*")) and (
+                path.suffix in _ANSWER_ENDINGS or layout.languages.of_file(path)
+            )
+            if is_other or not os.path.isfile(path):
+                continue
+            if not _fits_a_longer_name(layout, match, pattern, path):
                 yield path, fields, pattern
 
 

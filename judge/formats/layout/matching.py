@@ -36,7 +36,7 @@ class Layout:
         self.warnings = list(definition.warnings)
         self.problems: dict[str, list[Match]] = {}
         self._longer: dict[Path, list[Match]] = {}
-        seen = set()
+        seen, passed_over = set(), []
         for entry in definition.entries:
             found = list(self._matches_of(entry))
             if not found:
@@ -47,6 +47,13 @@ class Layout:
                 if is_meant and (name, match.path) not in seen:  # The first entry that fits wins.
                     seen.add((name, match.path))
                     self._add(name, match)
+                passed_over += [] if is_meant else [(name, match)]
+        placed = {path for _, path in seen}
+        self.warnings += [
+            f"{match.entry.node.place}: {name} has cases, but this entry's `only` leaves it out"
+            for name, match in dict(passed_over).items()
+            if match.path not in placed and self._has_cases(name, match)
+        ]
 
     def owner_of(self, path: Path) -> str | None:
         """Find the problem that a solution, or a file in a solution's folder, belongs to."""
@@ -77,9 +84,19 @@ class Layout:
         patterns = (p for one in self.definition.entries for p in (*one.solutions, *one.inputs))
         return any(pattern.text.startswith(f"{name}/") for pattern in patterns)
 
-    def _add(self, name: str, match: Match) -> None:
+    def _has_cases(self, name: str, match: Match) -> bool:
+        """Whether a solution has an input and an answer file, and so may be a new problem."""
+        return not self._is_ignored(name, match) and all(
+            any(pattern.matches(self.repository, match.fields) for pattern in patterns)
+            for patterns in (match.entry.inputs, match.entry.expected)
+        )
+
+    def _is_ignored(self, name: str, match: Match) -> bool:
         path = os.path.relpath(match.path, self.root)
-        if any(matches(text, glob) for glob in self.definition.ignore for text in (name, path)):
+        return any(matches(text, glob) for glob in self.definition.ignore for text in (name, path))
+
+    def _add(self, name: str, match: Match) -> None:
+        if self._is_ignored(name, match):
             self.ignored_problems.add(name)
             self.ignored.append(IgnoredFile(match.path, "judge.yaml says to ignore it"))
         elif self._can_run(match):

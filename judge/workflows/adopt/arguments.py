@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
@@ -19,6 +20,7 @@ from judge.workflows.adopt.draft import Draft, Placement
 from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.trying import real_case, try_briefly
 
+_ENOUGH_DAYS = 3
 _MOST_FAILED_DAYS = 4
 _FOR_A_DAY = ("", "{input}", "{part}", "{input} {part}", "{part} {input}")
 # A source that has one of these in quotes may want it as an argument.
@@ -47,7 +49,8 @@ def find_arguments(
     for one in draft.placements:
         groups[one.rule.solution, one.rule.source].append(one)
     tryer = _Tryer(runner, survey, load)
-    with_progress(runner.session, "trying the solutions", tryer.settle, list(groups.values()))
+    with_progress(runner.session, "finding the arguments", tryer.find_usual, list(groups.values()))
+    with_progress(runner.session, "trying the solutions", tryer.correct, tryer.untried)
     for one in list(draft.placements):
         if one.rule.source and not one.rule.args:
             draft.placements.remove(one)
@@ -62,30 +65,40 @@ def find_arguments(
 class _Tryer:
     def __init__(self, runner: Runner, survey: Survey, load: Callable[[str], Problem]) -> None:
         self.obstacles: dict[str, str] = {}  # Why a program for all days cannot be started.
+        self.untried: list[Placement] = []
         self._runner = runner
         self._survey = survey
         self._load = load
 
-    def settle(self, group: list[Placement]) -> None:
-        """Try the solutions of one pattern. What worked for one is tried first for the next."""
-        found: dict[int, str] = {}
+    def find_usual(self, group: list[Placement]) -> None:
+        """Try the first solutions of one pattern, and give all of them what worked most often."""
+        found: dict[Path, str] = {}
         failures = 0
-        for at, one in enumerate(group):
-            if one.input is None or (failures >= _MOST_FAILED_DAYS and not found):
-                continue
-            if one.rule.source and len(found) >= 3:  # It is the same program for every day.
+        for one in (one for one in group if one.input):
+            if len(found) >= _ENOUGH_DAYS or (failures >= _MOST_FAILED_DAYS and not found):
                 break
-            try:
-                best = self._best(one, [args for args, _ in Counter(found.values()).most_common(1)])
-            except JudgeError:  # A run will say what is wrong with it.
-                best = None
+            best = self._best(one, _commonest(found.values()))
             failures += best is None
-            found |= {} if best is None else {at: best}
-        usual = next((args for args, _ in Counter(found.values()).most_common(1)), "")
-        for at, one in enumerate(group):
-            one.change(args=usual if one.rule.source else found.get(at, usual))
+            found |= {} if best is None else {one.path: best}
+        usual = "".join(_commonest(found.values()))
+        for one in group:
+            one.change(args=usual if one.rule.source else found.get(one.path, usual))
+            # A program for all days is the same for each, and so needs no more tries.
+            if found and one.input and not one.rule.source and one.path not in found:
+                self.untried.append(one)
+
+    def correct(self, one: Placement) -> None:
+        """Find other arguments for a solution, if the usual ones do not work for it."""
+        if (best := self._best(one, [one.rule.args])) is not None:
+            one.change(args=best)
 
     def _best(self, one: Placement, likely: list[str]) -> str | None:
+        try:
+            return self._search(one, likely)
+        except JudgeError:  # A run will say what is wrong with it.
+            return None
+
+    def _search(self, one: Placement, likely: list[str]) -> str | None:
         problem = self._load(one.problem)
         solution = next(own for own in problem.solutions if own.path == one.path)
         code = self._survey.code_of(solution.source)
@@ -128,16 +141,16 @@ def _candidates(one: Placement, code: str) -> Iterator[str]:
             options[name] = f"{long_option[1]} {value}"
         elif go_flag:
             options[name] = f"-{go_flag[1]} {value}"
+    if real := re.search(r"""flag\.Bool\w*\((?:&[\w.]+, *)?"(r|real)"|["'](--real)["']""", code):
+        options["real"] = real[2] or f"-{real[1]}"
     without_part = " ".join(text for name, text in options.items() if name != "part")
     named = [text for text in (without_part, " ".join(options.values())) if text]
     words = [text for word, text in _WORDS.items() if re.search(rf"[\"']{word}[\"']", code)]
     if not one.rule.source:
-        yield from (
-            *_FOR_A_DAY[:2],
-            *words,
-            *(text for text in named if "{day" not in text),
-            *_FOR_A_DAY[2:],
-        )
+        named = [text for text in named if "{day" not in text]
+        # Without these options, it may solve only one part, or only the example.
+        first = named[-1:] if options.keys() & {"part", "real"} else []
+        yield from (*first, *_FOR_A_DAY[:2], *words, *named, *_FOR_A_DAY[2:])
         return
     yield from (text for text in named if "{day" in text)
     rests = (*_AFTER_THE_DAY[:2], *(f" {word}" for word in words), *_AFTER_THE_DAY[2:])
@@ -145,3 +158,7 @@ def _candidates(one: Placement, code: str) -> Iterator[str]:
     yield from _JOINED
     for command in dict.fromkeys(_SUBCOMMAND.findall(code)):
         yield from (f"{command} {{day:d}}{rest}" for rest in _AFTER_THE_DAY[:2])
+
+
+def _commonest(found: Iterable[str]) -> list[str]:
+    return [args for args, _ in Counter(found).most_common(1)]

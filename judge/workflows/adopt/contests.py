@@ -17,7 +17,9 @@ from judge.workflows.adopt.draft import Draft, Placement, Rule
 from judge.workflows.adopt.survey import Survey
 
 _TOOL = re.compile(
-    r"(?:^|[_-])(?:gen|generator|template|checker|validator|interactor|stress|tester)\d*$", re.I
+    r"(?:^|[_-])(?:gen|generator|template|checker|validator|interactor|stress|tester)\d*$"
+    r"|^(?:run|tests?|run[_-]?tests?)$",
+    re.I,
 )
 _NAMELESS = ("main", "sol", "solution", "solve", "index", "program", "code", "answer")
 _FOLDERS_OF_CASES = 2  # How far below its source's folder a case may be.
@@ -66,7 +68,7 @@ def _pairs(survey: Survey, draft: Draft) -> Iterator[tuple[Path, Path]]:
         try:
             pairs, _ = pair_up([Found(str(f.relative_to(folder)), f) for f in files], set(), False)
         except JudgeError as error:
-            draft.unplaced[folder] = error.cause
+            draft.unplaced[error.place.path if error.place else folder] = error.cause
             continue
         for pair in pairs:
             # A plain `output.txt` is usually what the program last printed.

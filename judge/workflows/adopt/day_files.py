@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from judge.content import TextFile
+from judge.answers.plausibility import implausible
+from judge.content import TextFile, decode
 from judge.errors import JudgeError
 from judge.formats.layout.answer_files import ACCEPTED, answers_in
 from judge.languages.file_names import is_like_an_answer, is_like_an_input
@@ -116,10 +117,13 @@ class _Group:
     def _is_named(self, file: Path, one: Placement) -> bool:
         return bool(re.search(rf"""["'`/\\]{re.escape(file.name)}["'`]""", self._code(one)))
 
+    def _is_written(self, file: Path, one: Placement) -> bool:
+        return bool(re.search(rf"""{re.escape(file.name)}["'], *["'][wa]""", self._code(one)))
+
     def _inputs_of(self, one: Placement) -> list[Path]:
         data = [file for file in self._files[one.path] if file.suffix not in (".md", ".html")]
         data = [f for f in data if not self._is_answer(f, one) and os.path.getsize(f)]
-        data = [file for file in data if not _is_prose_or_script(file)]
+        data = [f for f in data if not _is_prose_or_script(f) and not self._is_written(f, one)]
         real = [file for file in data if not self._is_example(file)]
         # A file with a name like `testdata` is the input, if the source opens no other.
         named = [file for file in data if self._is_named(file, one)]
@@ -200,9 +204,10 @@ class _Group:
                 and not self._is_named(file, one)
             ):
                 try:
-                    yield from [file] if answers_in({None: file}, 2) else []
+                    answers = [decode(one.read()) for one in answers_in({None: file}, 2).values()]
                 except JudgeError:
                     continue
+                yield from [file] if answers and not any(map(implausible, answers)) else []
 
 
 def _is_prose_or_script(file: Path) -> bool:

@@ -13,6 +13,9 @@ from judge.formats.listing import natural_key
 from judge.workflows.adopt.survey import Survey
 
 _MOST_IGNORED = 12
+_IGNORE = (
+    "ignore: # These fit a pattern, but could not be placed. Take one out when it can be judged."
+)
 _HEADER = (
     "# Where this repository keeps its solutions. `judge list` shows what these patterns find.\n"
 )
@@ -60,7 +63,7 @@ class Draft:
         lines = [f"{key}: {value}" for key, value in self.settings.items()]
         lines += ["problems:", *(line for one in self._entries(ignored) for line in _entry(*one))]
         if paths := sorted(map(self.survey.name_of, ignored), key=natural_key):
-            lines += ["ignore:", *(f"  - {quoted(path)}" for path in paths)]
+            lines += [_IGNORE, *(f"  - {quoted(path)}" for path in paths)]
         return _HEADER + "".join(f"{line}\n" for line in lines)
 
     def _entries(self, ignored: set[Path]) -> Iterator[tuple[Rule, list[str], list[str]]]:

@@ -8,11 +8,13 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from judge.answers.lines import read_lines
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content
 from judge.execution.runner import Runner
 from judge.judging.checking import check
 from judge.judging.job import Attempt
+from judge.judging.outputs import both_ends
 from judge.model.problem import Case, Part, Role, Solution
 from judge.model.result import Reason
 from judge.model.verdict import Verdict
@@ -155,12 +157,19 @@ def _reply(attempt: Attempt, all_parts: Iterable[Attempt]) -> Reply:
     if outcome.doubt:
         sure = [one.outcome for one in all_parts if one.answer and not one.outcome.doubt]
         taken = [(one.answer, one.answer_line) for one in sure if one.answer is not None]
-        if taken and (outcome.answer is None or (outcome.answer, outcome.answer_line) in taken):
+        is_absent = outcome.answer is None and taken and not _goes_on(answer, taken[-1][1] or "")
+        if is_absent or (outcome.answer, outcome.answer_line) in taken:
             return Reply(Kind.NONE)  # All that it printed is the answer to another part.
         return Reply(Kind.DOUBTFUL, answer, outcome.doubt, attempt.output_digest)
     if not _is_short_text(answer):
         return Reply(Kind.DOUBTFUL, why="its answer is not text, or is longer than 1 MB")
     return Reply(Kind.SURE, answer)
+
+
+def _goes_on(output: Content, line: str) -> bool:
+    """Whether unlabelled numbers follow this line of an output."""
+    rest = both_ends(output).rpartition(line or "\n")[2]
+    return any(not one.part and re.search(r"\d", one.text) for one in read_lines(rest))
 
 
 def _is_short_text(answer: Content) -> bool:

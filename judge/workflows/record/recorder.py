@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,7 +70,7 @@ class ProblemRecorder:
             self.report.kept += len(written)
             return
         known = {} if case.obstacle else dict(recorded)  # Those for another input are of no use.
-        old_outputs = self._before[old_key].outputs if old_key and not case.obstacle else {}
+        old_outputs = {} if case.obstacle else self._recorded_outputs(case)
         case = replace(case, expected={}, output_digests={}, obstacle=None)
         if fault := self._runner.executor.validate(self._selection.problem, case):
             self._refuse(case, None, fault)
@@ -82,9 +82,9 @@ class ProblemRecorder:
                 if self._is_same(case, part, old, answer):
                     self.report.kept += 1
                 elif part in written:
-                    self._refuse(
-                        case, part, f"{_change(old, answer)} in the file of expected answers"
-                    )
+                    where = "in the file that `expected` names"
+                    self._refuse(case, part, f"{_change(old, answer)} {where}")
+                    self.report.will_fail = True
                     continue
                 elif not self._update:
                     hint = "If the new one is right, record it with --update"
@@ -100,6 +100,9 @@ class ProblemRecorder:
             confirmed = True
             if self._is_main(case):
                 self.report.shown[part] = _shown(answer)
+        for part in self._unanswered(replies, saved) if self._update and confirmed else ():
+            del saved[part]
+            self.report.remarks.append(self._about(case, part, "nothing answers it any more"))
         self.report.open_examples += case.role is Role.EXAMPLE and not saved
         outputs = self._outputs(case, replies, old_outputs, answered={*saved, *written})
         if confirmed or outputs:
@@ -107,6 +110,21 @@ class ProblemRecorder:
             self.changes[key_of_case(case, self._root)] = Recording(
                 digest_of_case(case), saved, outputs
             )
+
+    def _unanswered(self, replies: Mapping[Answerer, Replies], parts: Iterable[Part]) -> list[Part]:
+        """Find the parts that no solution prints. It needs all solutions to have been asked."""
+        if len(self._selection.solutions) < len(self._selection.problem.solutions):
+            return []
+        printed = {p for own in replies.values() for p in own if own[p] != Reply(Kind.NONE)}
+        return [part for part in parts if part not in printed]
+
+    def _recorded_outputs(self, case: Case) -> dict[OutputKey, str]:
+        return {
+            (part, path_of_solution(one, self._root)): digests[one.name]
+            for part, digests in case.output_digests.items()
+            for one in self._selection.problem.solutions
+            if part and one.name in digests
+        }
 
     def _outputs(
         self,

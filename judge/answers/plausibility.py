@@ -1,0 +1,25 @@
+"""Telling a text that cannot be a day's answer, which is a number, a word or a short list."""
+
+from __future__ import annotations
+
+import re
+
+from judge.answers.block_letters import letters_in
+
+_LONGEST = 200
+_SENTENCE = re.compile(r"\b[a-z]{2,} +\S+ +\S")
+_SHORTEST_REPEAT = 5  # A shorter answer may be like the input by chance.
+
+
+def implausible(answer: str, given: str = "") -> str | None:
+    """Say why this is probably no answer to the input `given`. It is None if it may be one."""
+    if letters_in(answer):
+        return None
+    if len(answer) > _LONGEST:
+        return "it is too long for an answer"
+    if _SENTENCE.search(answer):
+        return "it is a sentence"
+    words = re.findall(r"\w+", answer)
+    if len("".join(words)) >= _SHORTEST_REPEAT and words == re.findall(r"\w+", given)[: len(words)]:
+        return "it repeats the input"
+    return None
