@@ -103,8 +103,8 @@ def read_lines(output: str) -> list[Line]:
 
 
 def without_timings(text: str) -> str:
-    """Take the timings and the times of day out of one row of output."""
-    text = _CLOCK.sub("", text)
+    """Take the timings, the times of day and the colours out of one row of output."""
+    text = _CLOCK.sub("", _ESCAPE.sub("", text))
     return text if _counts_seconds(text) else SECONDS.sub("", _TIMING.sub("", text))
 
 

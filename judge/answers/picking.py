@@ -14,6 +14,7 @@ from judge.answers.lines import SECONDS, Kind, Line, read_lines
 _VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
 # The kinds of unlabelled line that may be the answers, from the likeliest.
 _PREFERENCE = ((Kind.ANSWER,), (Kind.NUMBER,), _VALUES, (*_VALUES, Kind.PICTURE))
+_LONGEST_SEARCHED = 160
 _LISTED = re.compile(r"""[(\[]?((?:['"]?[-+\w.]+['"]?(?:,? +|\t|(?=[)\]]?$)))+)[)\]]?""")
 
 
@@ -69,6 +70,8 @@ def pick_by_pattern(
 
 def deciding_pattern(output: str, parts: int) -> str | None:
     """An `answer` pattern that takes the same answers as the rule does, and leaves no doubt."""
+    if any(len(line) > _LONGEST_SEARCHED for line in output.split("\n")):
+        return None  # The patterns would take minutes to fail on such lines.
     picks = [one for part in range(1, parts + 1) if (one := pick(output, part, parts))]
     for pattern in _patterns(picks) if len(picks) == parts else ():
         again = (pick_by_pattern(output, pattern, part + 1, parts, True) for part in range(parts))

@@ -9,7 +9,9 @@ from judge.content import Content, digest_of
 
 _LARGEST = 16 << 20
 # As in `Time taken: 2`. It could be a timing, or the answer to a puzzle about time.
-_MAYBE_A_TIMING = re.compile(r"(?:time taken|elapsed|run ?time|duration|execution time)\D*\d", re.I)
+_MAYBE_A_TIMING = re.compile(
+    r"(?:time taken|elapsed|run ?time|duration|execution time)\D*\b\d", re.I
+)
 # Only such a line can hold a timing. Testing this first makes a long output much quicker.
 _HAS_TIME = re.compile(r"time|took|elapsed|duration|\d ?[nuµμm]?s|second|\d\.\d{9}|\d:\d\d", re.I)
 

@@ -150,3 +150,7 @@ def test_the_pattern_that_is_offered_settles_the_doubt(output):
     pattern = deciding_pattern(output, 2)
     settled = [pick_by_pattern(output, pattern, part, 2, True) for part in (1, 2)]
     assert [(one.answer, one.doubt) for one in settled] == [("325", ""), ("999", "")]
+
+
+def test_no_pattern_is_suggested_for_very_long_lines():
+    assert deciding_pattern("1\n2\n3\n", 2) and not deciding_pattern("#" * 500 + "\n1\n2\n3\n", 2)

@@ -190,8 +190,15 @@ class _Group:
     def _answer_patterns(self) -> tuple[str, ...]:
         files = {file for one in self._group for file in self._answers_of(one)}
         patterns = _by_frequency(self._patterns(sorted(files), with_part=True).values())
+        # A folder of outputs may hold mostly drawings, of which one happens to spell a word.
+        patterns = [one for one in patterns if self._holds_mostly(one, files)]
         by_part = [pattern for pattern in patterns if "{part}" in pattern]
         return tuple(by_part[:1] or patterns[:1])
+
+    def _holds_mostly(self, pattern: str, answers: set[Path]) -> bool:
+        filled = [file for file in self._survey.matches(pattern) if os.path.getsize(file)]
+        is_page = pattern.endswith((".md", ".html"))  # One with no answer does no harm.
+        return is_page or 2 * len(answers.intersection(filled)) > len(filled)
 
     def _answers_of(self, one: Placement) -> Iterator[Path]:
         for file in self._files[one.path]:
