@@ -22,7 +22,7 @@ from judge.planning.plan import Plan, Row
 
 _LARGEST_ANSWER = 1 << 20
 _SPARE_SECONDS = 2
-_ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*|.*\(\w+Error\)$", re.MULTILINE)
+_ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*|^.*\(\w+Error\)$", re.MULTILINE)
 
 
 class Kind(Enum):
