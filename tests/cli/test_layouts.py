@@ -84,7 +84,7 @@ def test_answers_whose_solution_is_gone_are_not_passed_over_in_silence(space):
             READ + "import os\nprint(sum(numbers) + int.from_bytes(os.urandom(4), 'big'))",
             "second run",
         ),
-        (READ + "print(sum(numbers) + id(None))", "second run"),
+        (READ + "print(sum(numbers) + id(numbers))", "second run"),
         (READ + "print(42)", "same for other inputs"),
         ("print(42)", "never read"),
         (READ + "print(sum(numbers) // 0)", "ZeroDivisionError"),
