@@ -178,18 +178,18 @@ def _with_answers(case: Case, recording: Recording, problem: Problem, root: Path
 def _output_digests(
     recording: Recording, problem: Problem, root: Path
 ) -> dict[Part, dict[str, str]]:
-    names = {path_of_solution(one, root): one.name for one in problem.solutions}
+    solutions = {path_of_solution(one, root): one for one in problem.solutions}
     digests: dict[Part, dict[str, str]] = {}
     for (part, path), digest in recording.outputs.items():
         own = digests.setdefault(part, {})
+        if path in solutions:
+            own[solutions[path].name] = digest
+            continue
         lacking = [
             one.name
-            for one in problem.solutions
-            if one.has_result_for(part)
-            and (part, path_of_solution(one, root)) not in recording.outputs
+            for other, one in solutions.items()
+            if one.has_result_for(part) and (part, other) not in recording.outputs
         ]
-        if path in names:
-            own[names[path]] = digest
-        elif len(lacking) == 1:  # The solution was renamed.
+        if len(lacking) == 1:  # The solution was renamed.
             own[lacking[0]] = digest
     return digests

@@ -23,9 +23,8 @@ if TYPE_CHECKING:
     from judge.inputs.description import Description
 
 Part = int | None  # None in a problem without parts.
-PART_FIELD = re.compile(
-    r"\{part(?::(a|one))?\}"
-)  # In an argument. It may say how part 1 is spelled.
+# In an argument. It may say how part 1 is spelled.
+PART_FIELD = re.compile(r"\{part(?::(a|one))?\}")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ class RecordedProblem:
     name: str
     new: int = 0  # Answers that were saved now,
     kept: int = 0  # and those that were already known.
-    outputs: int = 0  # Solutions whose whole output is guarded, for lack of a sure answer.
+    has_output_digest: bool = False  # A whole output is guarded, for lack of a sure answer.
     shown: dict[Part, str] = field(default_factory=dict)  # The answers to its main input.
     refusals: list[str] = field(default_factory=list)  # Why an answer was not saved.
     remarks: list[str] = field(default_factory=list)

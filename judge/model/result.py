@@ -57,9 +57,7 @@ class Reason(StrEnum):
     KILLED = "killed"  # For RE: the signal may have come from outside the program.
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
     NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
-    SAME_OUTPUT = (
-        "same output"  # For RAN: it has no recorded answer, but prints what it did before.
-    )
+    SAME_OUTPUT = "same output"  # For RAN: it has no recorded answer, but prints the same.
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):

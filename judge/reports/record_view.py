@@ -32,7 +32,7 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
     )
     if len(missing) > _MOST_MISSING:
         blocks.append(say(f"… and {len(missing) - _MOST_MISSING:,} more.", "faint"))
-    if guarded := [one.name for one in problems if one.outputs]:
+    if guarded := [one.name for one in problems if one.has_output_digest]:
         text = (
             "Where no line was plainly the answer, a digest of the whole output was saved."
             f" So `judge run` still fails if the output changes, for: {', '.join(guarded)}."
@@ -47,7 +47,7 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
 
 
 def _status(problem: RecordedProblem) -> Line:
-    if problem.outputs:
+    if problem.has_output_digest:
         return plain("output recorded", "note")
     if problem.refusals:
         return plain("partly recorded" if problem.new else "NOT RECORDED", "bad")

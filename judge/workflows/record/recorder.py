@@ -141,12 +141,10 @@ class ProblemRecorder:
             open_parts = {part: own[part] for part in own if part not in {*answered, *sure}}
             today = answerer.steady_outputs(case, open_parts)
             digests = {(part, path): digest for part, digest in today.items() if part}
-            if (
-                all(old.get(key, digest) == digest for key, digest in digests.items())
-                or self._update
-            ):
+            is_same = all(old.get(key, digest) == digest for key, digest in digests.items())
+            if is_same or self._update:
                 outputs |= digests
-                self.report.outputs += bool(digests)
+                self.report.has_output_digest |= bool(digests)
             else:
                 hint = "If the new one is right, record it with --update"
                 self._refuse(case, None, f"{name}: its output is not as recorded. {hint}")
