@@ -112,6 +112,9 @@ CheckerText = Annotated[
 NoSandbox = Annotated[
     bool, Option("--no-sandbox", help="Run without the sandbox. The limits still apply.")
 ]
+Untrusted = Annotated[
+    bool, Option("--untrusted", help="Let each solution see only its own files and its toolchain.")
+]
 Cold = Annotated[bool, Option("--cold", help="Start a new Python for each run.")]
 Debug = Annotated[bool, Option("--debug", help="Build C and C++ with sanitizers.")]
 Flags = Annotated[

@@ -25,6 +25,7 @@ from judge.model.summary import Stop
 from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
+from judge.sandbox.guards import isolation_refusal
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
 Value = TypeVar("Value")
@@ -76,6 +77,7 @@ class Request:
     reports: list[Path] | None = None
     jobs: int | None = None
     no_sandbox: bool = False
+    untrusted: bool = False
     cold: bool = False
     debug: bool = False
     flags: list[str] | None = None
@@ -123,6 +125,8 @@ class Request:
             given = Case(name, read_input(self.input), place=place)
         if given and self.other_cases:
             raise JudgeError("give --input or --cases, not both")
+        if self.untrusted and self.no_sandbox:
+            raise JudgeError("--untrusted needs the sandbox, so leave out --no-sandbox")
         overrides = Overrides(
             time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
@@ -132,6 +136,7 @@ class Request:
             flags=parse_option("--flags", " ".join(self.flags or ()), _parse_flags) or (),
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
+            untrusted=self.untrusted,
         )
         return Criteria(
             targets=tuple(self.targets or ()),
@@ -149,7 +154,7 @@ class Request:
     @property
     def settings(self) -> Settings:
         settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
-        return replace(settings, jobs=self.jobs or settings.jobs)
+        return replace(settings, jobs=self.jobs or settings.jobs, private=tuple(self.reports or ()))
 
     def explains(self, report: Report) -> bool:
         """Whether to look for the causes of this report's failures."""
@@ -171,6 +176,10 @@ class Request:
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
                 session.warn(doubt)
+            if self.untrusted and (refusal := isolation_refusal(session.pool)):
+                raise JudgeError(
+                    f"--untrusted cannot work here: {refusal.cause}", hint=refusal.hint
+                )
             yield session
 
     def _rerun_options(self) -> tuple[str, ...]:
@@ -186,6 +195,7 @@ class Request:
             "--reference": self.reference,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
+        flags["--untrusted"] = self.untrusted
         words = [word for name, value in valued.items() if value for word in (name, str(value))]
         words += [f"--flags={text}" for text in self.flags or ()]
         return (*words, *(flag for flag, given in flags.items() if given))

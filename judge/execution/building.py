@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from judge.errors import short_path
 from judge.execution.threads import with_progress
@@ -54,6 +55,8 @@ def prepare(
     if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
         program, newer = map(short_path, outdated)
         session.warn(f"{name}: {program} is older than {newer}. Build it again")
+    if solution.source.untrusted and (hidden := _hidden_helper(solution)):
+        session.warn(f"{name} seems to use {short_path(hidden)}, which --untrusted hides from it")
     if solution.embeds_input and case is None:  # There is nothing to build without an input.
         return None
     policy = plan.rules.policy
@@ -62,6 +65,12 @@ def prepare(
         return None
     warn_if_skipped(session, plan, solution, built)
     return built
+
+
+def _hidden_helper(solution: Solution) -> Path | None:
+    own = solution.source.own_path
+    helpers = (path for path in solution.file_usage.companions if path.is_file())
+    return next((path for path in helpers if not path.resolve().is_relative_to(own)), None)
 
 
 def warn_if_skipped(session: Session, plan: Plan, solution: Solution, outcome: Outcome) -> None:

@@ -6,7 +6,7 @@ import re
 
 from judge.explaining.clues import Clue
 from judge.explaining.suspect import Suspect
-from judge.languages.compiling import BuildFailure
+from judge.languages.build_errors import BuildFailure
 from judge.languages.traces import OwnFiles
 
 _MOST_SHOWN = 4

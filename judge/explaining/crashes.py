@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from judge.explaining.clues import Clue, clues_from
 from judge.explaining.suspect import Suspect
-from judge.languages.compiling import BuildFailure
+from judge.languages.build_errors import BuildFailure
 from judge.languages.program import Program
 from judge.languages.traces import ABORTED, STACK_OVERFLOW, Crash, exception_in, failed_check_in
 from judge.model.verdict import Verdict

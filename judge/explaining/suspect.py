@@ -58,7 +58,7 @@ class Suspect:
         if self.job.rules.is_interactive:
             attempt, run = play_passes(session, invocation, alone=False)
             return Rerun(attempt, run.stderr, run.status)
-        with session.sandbox(self.job.rules.policy) as sandbox:
+        with session.sandbox(invocation.policy) as sandbox:
             run = invocation.execute(sandbox, session.slots)
             data = b""
             if left_file and (file := sandbox.left_file(left_file)):

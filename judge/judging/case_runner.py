@@ -16,7 +16,7 @@ from judge.judging.job import Attempt, Job
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
-from judge.languages.compiling import BuildFailure, MissingDependency
+from judge.languages.build_errors import BuildFailure, MissingDependency
 from judge.languages.program import Program
 from judge.languages.table import UnknownLanguage
 from judge.languages.toolchain import MissingToolchain, Toolchain
@@ -47,7 +47,8 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
     if not run.succeeded and program.is_deleted:
         return judge_job(session, job, alone)
     # A runtime that cannot start looks like a solution that crashed.
-    if attempt.outcome.verdict is Verdict.RE and (broken := _broken(session, program.toolchain)):
+    crashed = attempt.outcome.verdict is Verdict.RE
+    if crashed and (broken := _broken(session, program.toolchain, job.solution.source)):
         return Attempt(replace(broken, basis=job.basis))
     return attempt
 
@@ -58,15 +59,17 @@ def build(session: Session, source: Source, policy: FilePolicy) -> Program | Out
         return session.program(source, policy)
     except BuildFailure as failure:
         toolchain = session.builder.toolchain_of(source)
-        return _broken(session, toolchain) or Outcome(Verdict.CE, message=failure.cause)
+        return _broken(session, toolchain, source) or Outcome(Verdict.CE, message=failure.cause)
     except MissingDependency as missing:
         return Outcome(Verdict.JE, message=missing.cause, reason=Reason.MISSING_DEPENDENCY)
     except (MissingToolchain, UnknownLanguage) as missing:
         return Outcome(Verdict.SKIP, message=missing.cause, reason=Reason.NO_TOOLCHAIN)
+    except JudgeError as error:  # One solution's trouble must not end the others' runs.
+        return Outcome(Verdict.JE, message=str(error), reason=Reason.MISSING_DEPENDENCY)
 
 
-def _broken(session: Session, toolchain: Toolchain) -> Outcome | None:
-    if (fault := toolchain_fault(session, toolchain)) is None:
+def _broken(session: Session, toolchain: Toolchain, source: Source) -> Outcome | None:
+    if (fault := toolchain_fault(session, toolchain, source.untrusted)) is None:
         return None
     verdict = Verdict.SKIP if isinstance(fault, MissingToolchain) else Verdict.JE
     return Outcome(verdict, message=fault.cause, reason=Reason.NO_TOOLCHAIN)
@@ -80,7 +83,7 @@ def _is_borderline(session: Session, run: Execution) -> bool:
 
 
 def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[Attempt, Execution]:
-    with session.sandbox(invocation.job.rules.policy) as sandbox:
+    with session.sandbox(invocation.policy) as sandbox:
         run = invocation.execute(sandbox, session.slots, alone)
         attempt = judge_run(session, sandbox, invocation, run)
         if later := invocation.job.later:

@@ -65,7 +65,7 @@ def _run_and_check(
     session: Session, invocation: Invocation, kept: Kept, alone: bool
 ) -> tuple[Outcome, Execution, CheckResult | None]:
     case, part = invocation.case, invocation.part
-    with session.sandbox(invocation.job.rules.policy) as sandbox:
+    with session.sandbox(invocation.policy) as sandbox:
         run = invocation.execute(sandbox, session.slots, alone)
         if not run.succeeded:
             return with_failure(measured(run, Basis.EXPECTED), run, invocation.program), run, None
@@ -108,7 +108,7 @@ def _converse(
     conversation = Conversation(accepting, case.limits, external.limits, direct, most_turns)
     files = {**invocation.solution.files, **case.files}  # Never the input, which is secret.
     with (
-        session.sandbox(invocation.job.rules.policy, files) as sandbox,
+        session.sandbox(invocation.policy, files) as sandbox,
         session.sandbox(TOOL_POLICY) as theirs,
     ):
         command = external.prepare(theirs, case.expected.get(part, NO_INPUT), kept)

@@ -44,6 +44,7 @@ class Invocation:
         self.solution = job.solution
         self.case = job.case
         self.part = job.part
+        self.policy = job.rules.policy.within(program.isolation)
         needs_files = job.solution.uses_files or job.case.files
         self.stage = stage(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
 
@@ -65,6 +66,8 @@ class Invocation:
             name = os.path.relpath(clash.filename, sandbox.scratch / self.stage.folder)
             hint = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
+        except OSError as error:
+            raise JudgeError(f"cannot put its files in its folder: {error.strerror}") from None
         for name, target in self.stage.links.items():
             if not os.path.lexists(link := sandbox.scratch / name):
                 link.parent.mkdir(parents=True, exist_ok=True)

@@ -41,6 +41,7 @@ def source_for(solution: Solution, case: Case, policy: FilePolicy) -> Source:
     if not solution.file_usage.embedded:
         return solution.source
     files: dict[str, Content] = {}
+    policy = policy.for_source(solution.source)
     for name in solution.file_usage.embedded:
         if name in solution.input_files:
             files[name] = case.input

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -10,9 +12,9 @@ from typing import Self
 
 from judge.content import Content
 from judge.errors import JudgeError, Place
-from judge.files import state_folder
+from judge.files import state_folder, user_cache
+from judge.languages.build_errors import BuildFailure
 from judge.languages.builder import Builder
-from judge.languages.compiling import BuildFailure
 from judge.languages.program import Program
 from judge.languages.table import Languages
 from judge.languages.toolchain import Toolchain
@@ -35,6 +37,7 @@ class Settings:
     sandbox: bool = True
     warm: bool = True
     debug: bool = False
+    private: tuple[Path, ...] = ()  # More files that untrusted solutions must not see.
 
 
 class Observer:
@@ -59,10 +62,13 @@ class Session:
         self.state = state_folder(root, self.warn)
         # Each job may hold a sandbox for a solution and one for a tool, and one more is prepared.
         self.pool = Pool(settings.sandbox, most_idle=2 * settings.jobs + 2)
+        home, temporary = os.path.expanduser("~"), tempfile.gettempdir()
+        private = home, root or ".", ".", self.state, user_cache(), temporary
         self.builder = Builder(
             languages,
             self.pool,
             self.state,
+            [Path(os.path.realpath(path)) for path in (*private, *settings.private)],
             settings.debug,
             settings.warm,
             self.warn,
@@ -70,7 +76,7 @@ class Session:
         )
         self._programs: dict[Source, Program | JudgeError] = {}
         self.validators_not_run: set[Path] = set()
-        self.toolchain_faults: dict[Toolchain, JudgeError | None] = {}
+        self.toolchain_faults: dict[tuple[Toolchain, bool], JudgeError | None] = {}
         self._guards_checked = False
 
     def __enter__(self) -> Self:
@@ -144,5 +150,5 @@ class Session:
         files: Mapping[str, Content] | None = None,
     ) -> Iterator[Execution]:
         command = program.command(limits.memory, driver=driver).extended(*arguments)
-        with self.sandbox(TOOL_POLICY, files) as sandbox:
+        with self.sandbox(TOOL_POLICY.within(program.isolation), files) as sandbox:
             yield sandbox.run(command, limits, stdin)

@@ -38,7 +38,7 @@ class Stage:
 
 
 def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
-    file_usage = solution.file_usage
+    file_usage, policy = solution.file_usage, policy.for_source(solution.source)
     names = solution.input_files or ((ARGUMENT_FILE,) if solution.takes_input_path else ())
     climbs = any(".." in name for name in (solution.output_file or "", *file_usage.outputs))
     if not solution.input_files and not file_usage.hunts_for_input and not climbs:

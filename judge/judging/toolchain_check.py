@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.files import write_atomically
 from judge.judging.session import TOOL_POLICY, Session
+from judge.languages.build_errors import BuildFailure
 from judge.languages.cache import key_of
-from judge.languages.compiling import BuildFailure
 from judge.languages.language import Language
 from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Case, Source
@@ -27,17 +29,25 @@ def hello_source(session: Session, language: Language) -> Source:
     return Source(path, language.name)
 
 
-def toolchain_fault(session: Session, toolchain: Toolchain) -> JudgeError | None:
+def toolchain_fault(session: Session, toolchain: Toolchain, untrusted: bool) -> JudgeError | None:
     """Why no program in this language can run, if that is so. It is asked after a failure."""
-    if toolchain not in session.toolchain_faults:
-        session.toolchain_faults[toolchain] = _find_fault(session, toolchain)
-    return session.toolchain_faults[toolchain]
+    if (key := (toolchain, untrusted)) not in session.toolchain_faults:
+        session.toolchain_faults[key] = _find_fault(session, toolchain, untrusted)
+    return session.toolchain_faults[key]
 
 
-def _find_fault(session: Session, toolchain: Toolchain) -> JudgeError | None:
+def _find_fault(session: Session, toolchain: Toolchain, untrusted: bool) -> JudgeError | None:
     language = toolchain.language
-    if not language.hello or (failure := _failure_of_hello(session, language)) is None:
+    if not language.hello:
         return None
+    source = replace(hello_source(session, language), untrusted=untrusted)
+    if (failure := _failure_of_hello(session, source)) is None:
+        return None
+    if untrusted:
+        return toolchain_fault(session, toolchain, False) or JudgeError(
+            f"the tools for {language.title} do not work with --untrusted. If they need more files,"
+            f" add those to `toolchain_files` in languages.yaml. A tiny test program {failure}"
+        )
     try:
         _ = toolchain.version
     except MissingToolchain as missing:  # Such as macOS's `java`, when there is no JDK.
@@ -46,9 +56,9 @@ def _find_fault(session: Session, toolchain: Toolchain) -> JudgeError | None:
     return JudgeError(cause)
 
 
-def _failure_of_hello(session: Session, language: Language) -> str | None:
+def _failure_of_hello(session: Session, source: Source) -> str | None:
     try:
-        program = session.program(hello_source(session, language), TOOL_POLICY)
+        program = session.program(source, TOOL_POLICY)
     except BuildFailure as failure:
         return f"does not build\n{failure.cause[:_SHOWN]}"
     with session.run_tool(program, stdin=HELLO_CASE.input) as run:

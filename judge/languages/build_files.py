@@ -38,7 +38,10 @@ def place_sources(
     files: dict[Path, Content] = {file: RawFile(file) for file in sources}
     files |= {Path(os.path.normpath(folder / name)): text for name, text in embedded.items()}
     sandbox.renew({f"{MIRROR}{path}": content for path, content in files.items()})
-    _link_the_rest(sandbox.scratch / MIRROR, {parent for path in files for parent in path.parents})
+    folders = {parent for path in files for parent in path.parents}
+    if isolation := sandbox.policy.isolation:
+        folders = {folder for folder in folders if folder.is_relative_to(isolation.own)}
+    _link_the_rest(sandbox.scratch / MIRROR, folders)
     return [f"{sandbox.scratch / MIRROR}{file}" for file in sources]
 
 

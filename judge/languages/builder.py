@@ -15,7 +15,7 @@ from pathlib import Path
 from judge import log
 from judge.content import Content, RawFile
 from judge.errors import JudgeError, Place, short_path
-from judge.files import locked, user_cache
+from judge.files import locked, user_cache, write_atomically
 from judge.languages import cache
 from judge.languages.build_files import java_classes
 from judge.languages.compiling import Compilation
@@ -24,12 +24,15 @@ from judge.languages.precompiled import PrecompiledHeaders
 from judge.languages.program import MESSAGES, Program, memory_values
 from judge.languages.table import Languages
 from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
+from judge.languages.untrusted import check_own_files, files_of
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
-from judge.sandbox.policy import FilePolicy
+from judge.sandbox.policy import FilePolicy, Isolation
 from judge.sandbox.pool import Pool
+from judge.units import GB
 
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
+_BUILD_SCRATCH = GB
 
 
 class Builder:
@@ -38,11 +41,15 @@ class Builder:
         languages: Languages,
         pool: Pool,
         state: Path,
+        private: Sequence[Path],
         debug: bool,
         warm: bool,
         warn: Callable[[str], None],
         note: Callable[[str], None],
     ) -> None:
+        """`private` are folders that an untrusted source must never see."""
+        self._private = tuple(private)
+        self._toolchain_files: dict[Toolchain, tuple[Path, ...]] = {}
         self._languages = languages
         self._pool = pool
         self._debug = debug
@@ -82,6 +89,39 @@ class Builder:
 
     def build(self, source: Source, policy: FilePolicy) -> Program:
         """Build a source. It raises BuildFailure, MissingToolchain or UnknownLanguage."""
+        home = self._disposable if source.disposable else self._cache
+        if not source.untrusted:
+            return self._build(source, policy, home, shared_cache())
+        layout = self._languages.layout(source)
+        check_own_files(source, layout)
+        toolchain = self.toolchain(layout.language)
+        if toolchain not in self._toolchain_files:
+            from judge.languages.installation import toolchain_files
+
+            self._fill_clean_cache(toolchain.language)
+            self._toolchain_files[toolchain] = toolchain_files(toolchain, self._private)
+        running = Isolation(source.own_path, self._toolchain_files[toolchain], self._private)
+        caches = _clean_cache(), self._headers.folder()
+        building = replace(running, tools=(*running.tools, *caches), scratch_bytes=_BUILD_SCRATCH)
+        program = self._build(source, policy.within(building), home, _clean_cache())
+        built = [Path(str(program.values["out"]))] if "out" in program.values else []
+        return replace(program, isolation=replace(running, tools=(*running.tools, *built)))
+
+    def _fill_clean_cache(self, language: Language) -> None:
+        """Build the language's test program, so that its compiler caches the standard library.
+
+        Untrusted builds may only read that cache, since each could spy on or spoil a shared one.
+        """
+        language = self._languages.by_name.get(language.name, language)
+        if any("{shared_cache}" in value for value in language.env.values()):
+            home = _clean_cache() / "hello"
+            with contextlib.suppress(JudgeError, OSError), locked(home):
+                if not (path := home / cache.key_of(language.hello)).exists():
+                    write_atomically(path, language.hello.encode())
+                self._build(Source(path, language.name), FilePolicy(), home / "build", home.parent)
+
+    def _build(self, source: Source, policy: FilePolicy, home: Path, shared: Path) -> Program:
+        """Keep the build in `home`. `shared` is the folder for the compiler's own cache."""
         layout = self._languages.layout(source)
         language, toolchain = layout.language, self.toolchain(layout.language)
         if source.command and not shutil.which(source.command[0]):
@@ -91,6 +131,7 @@ class Builder:
                 raise JudgeError("cannot read it", Place(file))
         values: Values = {
             **toolchain.values,
+            "shared_cache": str(shared),
             "folder": str(source.path if source.path.is_dir() else source.path.parent),
             "source": str(layout.main),
             "sources": tuple(map(str, layout.files)),
@@ -109,7 +150,6 @@ class Builder:
         if not language.build:
             return replace(program, built_from=frozenset(layout.helpers))
         try:
-            home = self._disposable if source.disposable else self._cache
             built = self._built(toolchain, layout, source, choices, policy, home)
         except OSError:
             built = self._built(toolchain, layout, source, choices, policy, self.fallback_folder())
@@ -136,10 +176,11 @@ class Builder:
         # A build that names the user's input in a way that the judge missed gets the real file,
         # not some earlier case's input. The run then reads no input, which is reported.
         policy = replace(policy, replaced=frozenset())
-        if any(str(shared_cache()) in value for value in env.values()):
+        shared = Path(str(choices[0]["shared_cache"]))
+        if not policy.isolation and any(str(shared) in value for value in env.values()):
             with contextlib.suppress(OSError):
-                shared_cache().mkdir(parents=True, exist_ok=True)
-                policy = replace(policy, writable=(shared_cache().resolve(),))
+                shared.mkdir(parents=True, exist_ok=True)
+                policy = replace(policy, writable=(shared.resolve(),))
         if layout.project:
             from judge.languages.project_build import ProjectBuild
 
@@ -151,11 +192,12 @@ class Builder:
         language = layout.language
         words = expand(language.build, choices[0])
         folders = [layout.main.parent, *_search_folders(words, env)]
-        named = sorted({*layout.files, *layout.helpers, *_named_files(words, folders)})
+        own = files_of(source.own_path) if source.untrusted else ()
+        named = sorted({*layout.files, *layout.helpers, *own, *_named_files(words, folders)})
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
         steps = language.standards, language.shortcuts, language.dependencies, language.copy_as
-        key = cache.key_of(toolchain.identity, words, steps, env, named, marks)
+        key = cache.key_of(toolchain.identity, words, steps, env, named, marks, source.untrusted)
         key_folder = home / cache.key_of(key, embedded)
 
         def with_named_files(built: cache.Built) -> cache.Built:
@@ -181,6 +223,11 @@ class Builder:
                 if messages:
                     (built.out.parent / MESSAGES).write_text(messages, errors="backslashreplace")
                 return with_named_files(built)
+
+
+def _clean_cache() -> Path:
+    """Give the folder for compilers' own caches that no user's source has ever reached."""
+    return user_cache() / "clean-compilers"
 
 
 def _given(source: Source, layout: SourceFiles) -> dict[Path, Content]:

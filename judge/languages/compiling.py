@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import RawFile, decode
-from judge.errors import JudgeError
 from judge.languages import cache
+from judge.languages.build_errors import BuildFailure
 from judge.languages.build_files import COPIES, MIRROR, place_sources
 from judge.languages.language import SourceFiles, Words
 from judge.languages.toolchain import Values, expand
+from judge.languages.untrusted import keep_only_plain_files
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.sandbox.execution import Command
@@ -25,14 +26,6 @@ _LONGEST_MESSAGE = 4000
 _LONGEST_LOG = 1 << 18
 # Keeps the start of a compiler's messages, where the first error is. A run keeps only the end.
 _MERGE_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
-
-
-class BuildFailure(JudgeError):
-    """The compiler refused the source; the cause is its message."""
-
-
-class MissingDependency(JudgeError):
-    """A build needs something that the user has not fetched. That says nothing of the solution."""
 
 
 class Compiled(NamedTuple):
@@ -107,6 +100,9 @@ class Compilation:
         if not done.succeeded:
             ending = f"the compiler {done.ending()}" if done.exceeded or not said else ""
             raise BuildFailure("\n".join(filter(None, (ending, said[:_LONGEST_MESSAGE]))))
+        if sandbox.policy.isolation:
+            keep_only_plain_files(sandbox)
+            return Compiled(set(), said)
         rules = [RawFile(path).read() for path in out.glob("*.d")]
         is_listed = bool(rules and shortcuts) and "{shortcuts}" in language.build
         if language.dependencies and not is_listed:

@@ -38,6 +38,7 @@ class Language:
     python: bool = False
     env: Mapping[str, str] = field(default_factory=dict)
     keep_env: Words = ()
+    toolchain_files: Words = ()  # What its tools need, apart from the folders that they are in.
     unbuffered: Words = ()
     out_of_memory: str = ""
     uncaught: str = ""

@@ -14,6 +14,7 @@ python: &python
     PYTHONDONTWRITEBYTECODE: "1"
     PYTHONUSERBASE: "{python_user_base}"
   keep_env: [PYTHONPATH]
+  toolchain_files: ["{python_user_base}/lib/python*", /etc/python3*, /etc/pypy3*]
   unbuffered: [PYTHONUNBUFFERED=1]
   out_of_memory: '^\S*MemoryError\b'
   uncaught: '^(?:Exception in thread .*|Process \S+:)\nTraceback.*\n(?: .*\n)+(.+)'
@@ -106,6 +107,8 @@ rust:
   build: "{compiler} {flags} --crate-name main --emit link,dep-info --out-dir {out} {source}"
   run: "{out}/main"
   keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME]
+  # The rest of Cargo's home may hold a token.
+  toolchain_files: [cc, rustc, ~/.rustup, $RUSTUP_HOME, ~/.cargo/registry, $CARGO_HOME/registry]
   out_of_memory: '^memory allocation of \d+ bytes failed'
   uncaught: "^thread '.*' .*(panicked at .*(?:\\n.+)?)"
   exception: "^thread '.*' .*?(?:panicked at '(.*)', .*|panicked at .*\\n(.+)|has (overflowed its stack))"
@@ -150,6 +153,7 @@ java: &java
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
   run: "{interpreter} {run_flags} -cp {out}:. {main_class}"
   keep_env: [JAVA_HOME, CONDA_PREFIX]
+  toolchain_files: [$JAVA_HOME, /etc/java*, /etc/crypto-policies]
   out_of_memory: 'java\.lang\.OutOfMemoryError'
   uncaught: '^Exception in thread ".*?" (.+)'
   exception: '^(?:Exception in thread ".*?"|Caused by:) (.+)'
@@ -202,6 +206,7 @@ go:
   run: "{out}/main"
   env: {GOCACHE: "{shared_cache}/go", GO111MODULE: "off", GOMEMLIMIT: "{heap_mb}MiB"}
   keep_env: [GOROOT]
+  toolchain_files: [$GOROOT, ~/go/pkg/mod, $GOPATH/pkg/mod, $GOMODCACHE]
   out_of_memory: "^fatal error: (runtime: )?out of memory"
   exception: '^(?:panic|fatal error): (.+)'
   install: Go (apt install golang-go, or brew install go)
@@ -231,7 +236,8 @@ go:
         {{- range .SFiles}}{{printf "%s/%s\n" $d .}}{{ end }}
         {{- range .EmbedFiles}}{{printf "%s/%s\n" $d .}}{{ end }}{{ end }}{{ end }}
       - "{target}"
-    env: {GOCACHE: "{shared_cache}/go", GOPROXY: "off", GOMEMLIMIT: "{heap_mb}MiB"}
+    # Go's index of packages fails with the read-only cache of an untrusted build.
+    env: {GOCACHE: "{shared_cache}/go", GODEBUG: goindex=0, GOPROXY: "off", GOMEMLIMIT: "{heap_mb}MiB"}
     keep_env: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS]
     missing_dependency: "GOPROXY=off|missing go.sum entry|toolchain not available|go: could not create module cache|^go: (writing|updates to go.mod)"
     fetch: go mod download all
@@ -246,6 +252,7 @@ ruby:
   run: "{interpreter} {flags} {source}"
   env: {RUBY_THREAD_VM_STACK_SIZE: "{stack_bytes}"}
   keep_env: [GEM_HOME, GEM_PATH]
+  toolchain_files: [$GEM_HOME, /var/lib/gems]
   uncaught: 'terminated with exception \(report_on_exception is true\):\n(.+)'
   out_of_memory: NoMemoryError
   exception: "^\\S.*?:\\d+:in .*?': (.+)"
@@ -268,6 +275,7 @@ typescript:
     DENO_UNSTABLE_BARE_NODE_BUILTINS: "1"
     DENO_UNSTABLE_SLOPPY_IMPORTS: "1"
   keep_env: [NODE_PATH, DENO_DIR]
+  toolchain_files: [node]
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
   exception: '^(\w*(?:Error|Exception)\b.*)'
   missing_dependency: *missing_package
@@ -286,6 +294,7 @@ haskell:
   build: "{compiler} -v0 {flags} -outputdir objects {sources} -o {out}/main"
   run: "{out}/main"
   keep_env: [GHC_PACKAGE_PATH, GHC_ENVIRONMENT]
+  toolchain_files: [gcc, /var/lib/ghc]
   out_of_memory: "^main: (out of memory|Heap exhausted)"
   exception: '^main: (.+)'
   install: GHC (ghcup, or apt install ghc)
@@ -302,6 +311,7 @@ csharp:
   run: "{interpreter} {out}/main.exe"
   env: {DOTNET_EnableDiagnostics: "0", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1", DOTNET_EnableWriteXorExecute: "0", MONO_DISABLE_SHM: "1"}
   keep_env: [DOTNET_ROOT]
+  toolchain_files: [$DOTNET_ROOT, /etc/mono]
   out_of_memory: System\.OutOfMemoryException|^Out of memory
   exception: '(System\.[\w.]*Exception\b.*)'
   install: the .NET SDK, or Mono (apt install mono-mcs)
@@ -318,6 +328,7 @@ php:
   # Without these, PHP prints its warnings among the answers, and stops at 128 MB.
   run_flags: -d display_errors=stderr -d log_errors=0 -d memory_limit=-1
   run: "{interpreter} {run_flags} {flags} {source}"
+  toolchain_files: [/etc/php*]
   out_of_memory: "Fatal error: +(Allowed memory size|Out of memory)"
   exception: 'Fatal error: +Uncaught (.+)'
   missing_dependency: "Failed opening required '.*(vendor/autoload.php)'"

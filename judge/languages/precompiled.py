@@ -63,6 +63,12 @@ class PrecompiledHeaders:
         self._note = note
         self._folder = user_cache() / "headers"
 
+    def folder(self) -> Path:
+        """Make the folder of headers, so that an isolated sandbox can start with it in view."""
+        with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+        return self._folder
+
     def find(
         self,
         toolchain: Toolchain,

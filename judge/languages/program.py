@@ -14,6 +14,7 @@ from judge.content import Content, RawFile, decode
 from judge.languages.language import Language
 from judge.languages.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.sandbox.execution import Command
+from judge.sandbox.policy import Isolation
 from judge.units import KB, MB
 
 MESSAGES = "compiler.log"  # Beside a build's `out`, if the compiler said anything.
@@ -46,6 +47,7 @@ class Program:
     package: str = ""
     prefix: tuple[str, ...] = ()  # Words before its command.
     extra_env: Mapping[str, str] = field(default_factory=dict)
+    isolation: Isolation | None = None  # Set if its source is untrusted.
 
     @property
     def language(self) -> Language:

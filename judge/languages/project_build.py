@@ -13,13 +13,14 @@ from pathlib import Path
 from judge import log
 from judge.content import Content, RawFile, decode
 from judge.errors import short_path
-from judge.files import locked, prune_unused
+from judge.files import file_mark, locked, prune_unused
 from judge.languages import cache
-from judge.languages.compiling import BuildFailure, MissingDependency
+from judge.languages.build_errors import BuildFailure, MissingDependency
 from judge.languages.language import Project, Words
 from judge.languages.project_tree import ProjectTree
 from judge.languages.repository import own_files
 from judge.languages.toolchain import Toolchain, Values, expand
+from judge.languages.untrusted import files_of, keep_only_plain_files
 from judge.model.limits import PROJECT_LIMITS
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
@@ -49,8 +50,9 @@ class ProjectBuild:
         """
         project, language = self.project, self.toolchain.language
         swapped = {path: text for path, text in given.items() if not _holds(path, text)}
+        is_isolated = self.policy.isolation is not None
         commands = expand((*language.build, *language.dependencies), self.values)
-        key = cache.key_of(self.toolchain.identity, commands, self.env, project)
+        key = cache.key_of(self.toolchain.identity, commands, self.env, project, is_isolated)
         digests = sorted((path, text.digest()) for path, text in swapped.items())
         for_any, for_this = builds / key, case_builds / cache.key_of(key, digests)
         with locked(for_any):
@@ -62,15 +64,18 @@ class ProjectBuild:
             if found:
                 log.info("%s is already built, in %s", project.folder, found.out)
                 return found._replace(inputs=cache.key_of(key, found.inputs))
-            with locked(home := trees / cache.key_of(project.roots[0])):
-                built = self._make(home, swapped, for_any, for_this)
-            prune_unused(trees)
+            log.info("building %s %s", project.folder, " ".join(project.target))
+            if is_isolated:
+                built = self._make_isolated(swapped, for_any, for_this)
+            else:
+                with locked(home := trees / cache.key_of(project.roots[0])):
+                    built = self._make(home, swapped, for_any, for_this)
+                prune_unused(trees)
             return built._replace(inputs=built.inputs and cache.key_of(key, built.inputs))
 
     def _make(
         self, home: Path, swapped: Mapping[Path, Content], for_any: Path, for_this: Path
     ) -> cache.Built:
-        log.info("building %s %s", self.project.folder, " ".join(self.project.target))
         os.utime(home)
         began = home.stat().st_ctime_ns  # By the clock that stamps files.
         tree = ProjectTree(home, self.project, self.policy)
@@ -89,28 +94,57 @@ class ProjectBuild:
             key_folder.mkdir(parents=True, exist_ok=True)
             return cache.store(key_folder, out, read, [], steady)
 
-    def _compile(self, sandbox: Sandbox, tree: ProjectTree, out: Path) -> set[Path]:
-        """Put the program in `out`, and give the user's files that it was made from."""
-        project, language = self.project, self.toolchain.language
-        values = {
+    def _make_isolated(
+        self, swapped: Mapping[Path, Content], for_any: Path, for_this: Path
+    ) -> cache.Built:
+        """Build in a copy that ends with the sandbox. Any of its files may be in the program."""
+        assert self.policy.isolation is not None
+        own = self.policy.isolation.own
+        marks = {path: file_mark(path) for path in files_of(own)}
+        with self.pool.sandbox(self.policy) as sandbox:
+            sandbox.renew()
+            (out := sandbox.scratch / "out").mkdir()
+            tree = ProjectTree(sandbox.scratch / "project", self.project, self.policy)
+            tree.update(swapped)
+            self._run(sandbox, tree, expand(self.toolchain.language.build, self._values(tree, out)))
+            keep_only_plain_files(sandbox)
+            self._collect(tree, out)
+            keep_only_plain_files(sandbox)  # The program now counts toward the size.
+            steady = all(file_mark(path) == mark for path, mark in marks.items())
+            key_folder = for_this if swapped else for_any
+            key_folder.mkdir(parents=True, exist_ok=True)
+            return cache.store(key_folder, out, {*marks, *self.project.settings}, [], steady)
+
+    def _values(self, tree: ProjectTree, out: Path) -> Values:
+        return {
             **self.values,
             "out": str(out),
-            "target": project.target,
-            "module": project.module,
+            "target": self.project.target,
+            "module": self.project.module,
             "tree": str(tree.top),
             "tool_output": str(tree.tool_output),
-            "way_up": os.path.relpath("/", project.folder),
+            "way_up": os.path.relpath("/", self.project.folder),
         }
+
+    def _collect(self, tree: ProjectTree, out: Path) -> Path | None:
+        """Copy the program from the tool's own output folder, if it has one, and give its path."""
+        if not self.project.made:
+            return None
+        places = (tree.tool_output, *tree.tool_output.glob("*"))  # One is for each platform.
+        if not (made := [path for one in places if (path := one / self.project.made).is_file()]):
+            raise BuildFailure("its build made no program")
+        shutil.copy(program := max(made, key=os.path.getmtime), out / "main")
+        return program
+
+    def _compile(self, sandbox: Sandbox, tree: ProjectTree, out: Path) -> set[Path]:
+        """Put the program in `out`, and give the user's files that it was made from."""
+        project, language, values = self.project, self.toolchain.language, self._values(tree, out)
         self._run(sandbox, tree, expand(language.build, values))
         listed: set[Path] = set()
         if language.dependencies:
             lines = self._run(sandbox, tree, expand(language.dependencies, values)).split("\n")
             listed |= {Path(line) for line in lines if line.startswith("/")}
-        if project.made:
-            places = (tree.tool_output, *tree.tool_output.iterdir())  # One is for each platform.
-            made = [path for place in places if (path := place / project.made).is_file()]
-            program = max(made, key=os.path.getmtime)
-            shutil.copy(program, out / "main")
+        if program := self._collect(tree, out):
             rules = os.fsdecode(RawFile(Path(f"{program}.d")).read())
             listed |= cache.prerequisites(rules.partition(": ")[2])
         for root in project.roots:

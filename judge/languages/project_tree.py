@@ -93,6 +93,8 @@ class ProjectTree:
                 (copy / name).symlink_to(path)
 
     def _is_near(self, folder: Path) -> bool:
+        if self._policy.isolation:
+            return folder.is_relative_to(self._policy.isolation.own)
         return any(
             folder.is_relative_to(root) or folder in root.parents[:-1][:_FOLDERS_ABOVE]
             for root in self._project.roots

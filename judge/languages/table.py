@@ -30,6 +30,7 @@ _PLACEHOLDERS = (
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
 CHECKTESTDATA = "checktestdata"
+_SCRIPT = "script"  # A file that only its #! line gives a language.
 
 
 # A folder with its own `build` and `run` scripts, as a package's validators may be.
@@ -86,6 +87,7 @@ _PATTERNS = ("out_of_memory", "uncaught", "exception", "bug_warnings", "missing_
 _KEYS = (
     dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
     | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
+    | {"toolchain_files": WORDS}
     | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello", "fetch"), TEXT)
     | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
     | dict.fromkeys(_PATTERNS, REGEX)
@@ -139,11 +141,16 @@ class Languages:
         if known := self._completed.get(key):
             return known
         layout = self._own_files(source)
+        if source.untrusted and layout.language.name == _SCRIPT:
+            # Its #! line must not choose what it may see, so only a command on the PATH will do.
+            names = tuple(map(os.path.basename, layout.language.interpreter))
+            layout = replace(layout, language=replace(layout.language, interpreter=names))
         if not _may_have_helpers(layout, source):
             return layout
         from judge.languages.helpers.completing import completed
 
-        layout = completed(layout, source, self.repository)
+        whole = completed(layout, source, self.repository)
+        layout = whole if not source.untrusted or _is_within(whole, source.own_path) else layout
         if layout.project:
             language = replace(layout.language, **layout.language.project, project={})
             layout = replace(layout, language=language)
@@ -215,6 +222,8 @@ class Languages:
             for key in set(_FLAGS) & set(entry):
                 entry[key] = anchored_flags(entry[key], path.parent)
             entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
+            added = (_anchored(one, path.parent) for one in entry.get("toolchain_files", ()))
+            entry["toolchain_files"] = (*base.toolchain_files, *added)
             if "project" in entry:
                 _check(entry["project"])
                 entry["project"] = {**base.project, **entry["project"]}
@@ -238,6 +247,11 @@ def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:
     return language.python and b"from ." in RawFile(layout.main).read()
 
 
+def _is_within(layout: SourceFiles, own: Path) -> bool:
+    roots = layout.project.roots if layout.project else ()
+    return all(path.is_relative_to(own) for path in (*layout.files, *layout.helpers, *roots))
+
+
 class UnknownLanguage(JudgeError):
     pass
 
@@ -251,7 +265,7 @@ def _run_by(shebang: str) -> Language:
     words = [word for word in shebang.split() if not word.endswith("/env") and word != "-S"]
     tool, *flags = words or ["sh"]
     run = ("{interpreter}", *flags, "{source}")
-    return Language("script", Path(tool).name, interpreter=(tool,), run=run, install=tool)
+    return Language(_SCRIPT, Path(tool).name, interpreter=(tool,), run=run, install=tool)
 
 
 def _check(entry: Record) -> None:
@@ -263,7 +277,8 @@ def _check(entry: Record) -> None:
 
 
 def _anchored(tool: str, folder: Path) -> str:
-    return str(folder / os.path.expanduser(tool)) if "/" in tool else tool
+    is_relative = "/" in tool and not tool.startswith(("$", "{"))
+    return str(folder / os.path.expanduser(tool)) if is_relative else tool
 
 
 def _files_in(folder: Path, deep: bool) -> list[Path]:

@@ -40,6 +40,12 @@ class Source:
     repository: Path | None = None  # Where its helpers may be, if it is not in solutions/.
     also_loads: tuple[Path, ...] = ()  # Files that it uses, though its source may not name them.
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
+    untrusted: bool = False  # It and its build may see only `own_path` and their toolchain.
+
+    @property
+    def own_path(self) -> Path:
+        """Its file or folder. A link is not followed, as it may lead to somebody else's."""
+        return self.path.parent.resolve() / self.path.name
 
 
 @dataclass(frozen=True)

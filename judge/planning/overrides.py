@@ -24,6 +24,7 @@ class Overrides:
     generator: Source | None = None
     validator: Source | None = None
     flags: tuple[str, ...] = ()
+    untrusted: bool = False
 
     def apply(self, selection: Selection) -> Selection:
         old = selection.problem
@@ -57,6 +58,7 @@ class Overrides:
         """Settle its file names. A solution's own setting wins over the problem's."""
         return replace(
             solution,
+            source=replace(solution.source, untrusted=True) if self.untrusted else solution.source,
             input_file=self.input_file or solution.input_file or problem.input_file,
             output_file=self.output_file or solution.output_file or problem.output_file,
         )

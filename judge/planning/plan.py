@@ -115,5 +115,18 @@ def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: 
     # Stored results hold right answers too.
     hidden = frozenset(map(str, [*folders, *files, (state_folder / results.FOLDER).resolve()]))
     # However a solution finds its author's own input file, it reads the case's input there.
-    real = {str(path) for one in solutions for path in real_inputs(one)} - hidden
-    return FilePolicy(hidden, replaced=frozenset(p for p in real if not p.startswith(prefixes)))
+    trusted = (one for one in solutions if not one.source.untrusted)
+    real = {str(path) for one in trusted for path in real_inputs(one)} - hidden
+    replaced = frozenset(path for path in real if not path.startswith(prefixes))
+    return FilePolicy(hidden, replaced=replaced, private=_private(problem, solutions))
+
+
+def _private(problem: Problem, solutions: Sequence[Solution]) -> frozenset[str]:
+    """List the programs that an untrusted solution must not see, wherever they are."""
+    if not any(one.source.untrusted for one in solutions):
+        return frozenset()
+    others = (
+        path for one in (*problem.solutions, *solutions) for path in (one.path, one.source.path)
+    )
+    tools = (one.path for one in (*problem.tools(), problem.generator) if one)
+    return frozenset(map(os.path.realpath, (*others, *tools)))

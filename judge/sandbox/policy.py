@@ -6,6 +6,19 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.model.problem import Source
+from judge.units import MB
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """All that an untrusted program gets, besides the system's libraries and commands."""
+
+    own: Path  # Its own file or folder.
+    tools: tuple[Path, ...] = ()  # Its toolchain and its build. They need not exist.
+    private: tuple[Path, ...] = ()  # These are hidden, even inside a folder of tools.
+    scratch_bytes: int = 256 * MB
+
 
 @dataclass(frozen=True)
 class FilePolicy:
@@ -14,8 +27,21 @@ class FilePolicy:
     hidden: frozenset[str] = frozenset()
     writable: tuple[Path, ...] = ()
     replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
+    isolation: Isolation | None = None
+    private: frozenset[str] = frozenset()  # These are hidden from isolated programs alone.
+
+    def for_source(self, source: Source) -> FilePolicy:
+        """Narrow it to a source's own files, if that source is untrusted."""
+        return self.within(Isolation(source.own_path)) if source.untrusted else self
+
+    def within(self, isolation: Isolation | None) -> FilePolicy:
+        if isolation is None:
+            return self
+        return FilePolicy(self.hidden, isolation=isolation, private=self.private)
 
     def shows(self, path: Path) -> bool:
-        """Whether this is a file that programs may read."""
+        """Whether this is a file of the user's that programs may read."""
         real = path.resolve()
+        if self.isolation and not real.is_relative_to(self.isolation.own):
+            return False
         return os.path.isfile(real) and self.hidden.isdisjoint(map(str, (real, *real.parents)))

@@ -13,6 +13,7 @@ from judge.sandbox.execution import Aborted
 from judge.sandbox.memory_files import anonymous_file
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
+from judge.sandbox.starter import Starter
 
 
 class Pool:
@@ -21,6 +22,7 @@ class Pool:
         self.launcher: str | None = None  # See `native_launcher.py`.
         self._queue_lock = anonymous_file()  # See `RunSlots`.
         self._contained = contained
+        self._starter = Starter()
         self._most_idle = most_idle
         self._root = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self._lock = threading.Lock()
@@ -30,10 +32,12 @@ class Pool:
     @contextlib.contextmanager
     def sandbox(self, policy: FilePolicy) -> Iterator[Sandbox]:
         sandbox = self._take(policy)
-        sandbox.launcher = self.launcher
+        sandbox.launcher = None if policy.isolation else self.launcher
         try:
             yield sandbox
         finally:
+            if policy.isolation:  # It is used once, so that no run can leave anything for the next.
+                self._discard(sandbox)
             with self._lock:
                 if sandbox.broken or self.aborted:
                     self._close(sandbox)
@@ -67,6 +71,7 @@ class Pool:
     def close(self) -> None:
         self.abort()
         self.close_idle()  # One that is still lent is closed when it comes back.
+        self._starter.close()
         os.close(self._queue_lock)
         with contextlib.suppress(OSError):
             self._root.rmdir()
@@ -79,9 +84,14 @@ class Pool:
                 if sandbox.policy is policy or sandbox.policy == policy:
                     self._idle.remove(sandbox)
                     return sandbox
-            sandbox = Sandbox(self._root, policy, self._contained, self._queue_lock)
+            sandbox = Sandbox(self._root, policy, self._contained, self._queue_lock, self._starter)
             self._open.add(sandbox)
             return sandbox
+
+    def _discard(self, sandbox: Sandbox) -> None:
+        with self._lock:
+            self._open.remove(sandbox)
+        sandbox.close()  # Other threads need not wait for this.
 
     def _close(self, sandbox: Sandbox) -> None:
         if sandbox in self._open:

@@ -10,8 +10,6 @@ import contextlib
 import os
 import socket
 import stat
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -29,18 +27,22 @@ from judge.sandbox.inside.folders import empty_folder, remove_attributes
 from judge.sandbox.memory_files import anonymous_file, reset
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.slots import RunSlots
+from judge.sandbox.starter import Starter, clean_environment
 
-_BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.reaper import main; main()"
-_KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
 _SMALL_OUTPUT = 1 << 14
 NO_INPUT = Bytes()
 
 
 class Sandbox:
-    def __init__(self, root: Path, policy: FilePolicy, contained: bool, queue_lock: int) -> None:
+    def __init__(
+        self, root: Path, policy: FilePolicy, contained: bool, queue_lock: int, starter: Starter
+    ) -> None:
         """Start it, without waiting. `root` holds each sandbox's folder, hidden from the others."""
         root.mkdir(mode=0o700, exist_ok=True)
-        self.scratch = Path(tempfile.mkdtemp(dir=root, prefix=""))
+        folder = Path(tempfile.mkdtemp(dir=root, prefix=""))
+        # An isolated sandbox has its scratch folder in memory. For the judge, this is a link to it.
+        self.scratch = folder / "scratch" if policy.isolation else folder
+        self._scratch_handles: list[int] = []
         self.broken = False
         self.launcher: str | None = None  # A native launcher, to use in the shell's place.
         self.policy = policy
@@ -54,25 +56,23 @@ class Sandbox:
         self._last_request = b""
         self._stdin, self._stdout = anonymous_file(), anonymous_file()
         self._socket, theirs = socket.socketpair()
-        self._env = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-        self._env |= {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
-        self._env["LANG"] = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+        self._env = clean_environment() | {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
         with theirs:
-            self._reaper = subprocess.Popen(
-                [sys.executable, "-S", "-I", "-c", _BOOT, str(Path(__file__).parent)],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                cwd="/",
-                env=self._env,
-                start_new_session=True,
-            )
-        plan = {
+            self._ended = starter.start(theirs)
+        plan: dict[str, object] = {
             "contained": contained,
+            "folder": str(folder),
             "scratch": str(self.scratch),
+            "own_root": None,
             "hidden": [*policy.hidden, str(root)],
             "writable": [*map(str, policy.writable), str(self.scratch)],
             "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
         }
+        if policy.isolation:
+            from judge.sandbox.isolated_root import root_steps
+
+            steps = root_steps(policy, str(root))
+            plan["own_root"] = steps, str(self.scratch), policy.isolation.scratch_bytes
         self._send(wire.pack(plan), (self._stdin, self._stdout, queue_lock))
 
     def unenforced(self) -> list[str]:
@@ -86,11 +86,15 @@ class Sandbox:
     @cached_property
     def _sandbox_facts(self) -> tuple[list[str], bool]:
         unenforced, has_namespaces = self._receive()
+        for handle in self._scratch_handles:
+            self.scratch.symlink_to(f"/proc/self/fd/{handle}")
         return unenforced, has_namespaces
 
     def renew(self, files: Mapping[str, Content] | None = None) -> None:
         """Make the scratch folder fresh, with just these files in it."""
-        empty_folder(str(self.scratch))
+        if self.policy.isolation:
+            self.unenforced()  # Its scratch folder exists only once it has started.
+        empty_folder(f"{self.scratch}/")
         if files:
             self.put(files)
 
@@ -99,6 +103,9 @@ class Sandbox:
         if folder:
             (self.scratch / folder).mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
+            # A name may come from a solution's source.
+            if os.path.normpath(name).split("/")[0] in ("", ".."):
+                raise JudgeError(f"it needs the file {name}, which is outside its scratch folder")
             (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
             content.write_to(self.scratch / name)
             if isinstance(content, RawFile) and os.access(content.path, os.X_OK):
@@ -108,9 +115,9 @@ class Sandbox:
         """A file that a program left. Links are not followed: they could name an answer."""
         path = Path(os.path.normpath(self.scratch / name))
         try:
-            plain = stat.S_ISREG(path.lstat().st_mode) and path.resolve() == path
-            plain = plain and path.is_relative_to(self.scratch)
-        except OSError:
+            folders = (self.scratch / up for up in path.relative_to(self.scratch).parents[:-1])
+            plain = stat.S_ISREG(path.lstat().st_mode) and not any(map(os.path.islink, folders))
+        except (OSError, ValueError):
             return None
         return RawFile(path) if plain and os.access(path, os.R_OK) else None
 
@@ -164,6 +171,8 @@ class Sandbox:
 
     @cached_property
     def _files_record_reads(self) -> bool:
+        if self.policy.isolation:
+            return True
         with tempfile.TemporaryFile(dir=self.scratch.parent) as probe:
             return reads.records_reads(probe.fileno())
 
@@ -232,10 +241,10 @@ class Sandbox:
 
     def close(self) -> None:
         self.abort()
-        self._reaper.wait()
+        os.read(self._ended, 1)
         self._socket.close()
-        os.close(self._stdin)
-        os.close(self._stdout)
+        for descriptor in (self._ended, self._stdin, self._stdout, *self._scratch_handles):
+            os.close(descriptor)
 
     def _send(self, packet: bytes, descriptors: tuple[int, ...] = ()) -> None:
         try:
@@ -244,7 +253,8 @@ class Sandbox:
             return  # The next receive reports a sandbox that is gone.
 
     def _receive(self) -> Any:
-        message, _ = wire.receive(self._socket)
+        message, handles = wire.receive(self._socket)
+        self._scratch_handles += handles
         if message is None or isinstance(message, str):
             self.broken = True
             if self._aborted:

@@ -3,59 +3,18 @@
 Every target is the test's own: its files, its loopback listeners, and the judge that it started.
 """
 
-import os
-import shutil
 import socket
 import sys
-import sysconfig
-import tempfile
-from pathlib import Path
 
 import pytest
-from driver import ONE_CASE, ROOT, SUM, SYSTEM_PYTHON, Workspace, need, need_sandbox, refusing
+from driver import ONE_CASE, SUM, Workspace, need, need_sandbox, refusing
 
-NOBODY = 65534
 TRYING = "try:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
 
 
-class AsNobody(Workspace):
-    """Runs a copy of the judge that an ordinary user can read, on the system's Python."""
-
-    def __init__(self, root, site):
-        super().__init__(root)
-        self.site = site
-
-    def judge(self, *arguments, prefix=(), **options):
-        for path in (self.root, *self.root.rglob("*")):
-            os.lchown(path, NOBODY, NOBODY)
-        become = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-        env = {"PYTHONPATH": self.site, "HOME": str(self.root), "PATH": "/usr/bin:/bin"}
-        python = {"python": SYSTEM_PYTHON, "prefix": [*become, *prefix]}
-        return super().judge(*arguments, **python, **env, **options)
-
-
-@pytest.fixture(scope="module")
-def readable_site():
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(ROOT / "judge", f"{folder}/judge")
-        large = shutil.ignore_patterns("judge", "numpy*", "mypy*", "playwright*", "pip", "*mypyc*")
-        shutil.copytree(sysconfig.get_path("purelib"), folder, ignore=large, dirs_exist_ok=True)
-        os.chmod(folder, 0o755)
-        yield folder
-
-
-@pytest.fixture(params=["as is", "as an ordinary user"])
-def space(request, tmp_path):
-    if request.param == "as is":
-        yield Workspace(tmp_path)
-        return
-    if os.geteuid() != 0:
-        pytest.skip("the tests already run as an ordinary user")
-    need("setpriv", SYSTEM_PYTHON)
-    if Path(SYSTEM_PYTHON).resolve().name != f"python3.{sys.version_info.minor}":
-        pytest.skip("the system's Python cannot load this one's packages")
-    with tempfile.TemporaryDirectory() as folder:
-        yield AsNobody(Path(folder), request.getfixturevalue("readable_site"))
+@pytest.fixture
+def space(any_user):
+    return any_user
 
 
 @pytest.fixture

@@ -58,6 +58,9 @@ class LaunchSettings:
             for kind, wanted in self.rlimits.items():
                 ceiling = resource.getrlimit(kind)[1]
                 value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+                # Many solutions raise their stack limit, and crash if they cannot.
+                if self.restrictions and self.restrictions.untrusted:
+                    ceiling = ceiling if kind == resource.RLIMIT_STACK else value
                 try:
                     resource.setrlimit(kind, (value, ceiling))
                 except (ValueError, OSError):

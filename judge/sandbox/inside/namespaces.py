@@ -10,7 +10,7 @@ from .linux import call
 
 _NEW_MOUNT, _NEW_IPC, _NEW_USER = 0x20000, 0x8000000, 0x10000000
 _NEW_PID, _NEW_NET = 0x20000000, 0x40000000
-_NOSUID_NODEV, _NOEXEC, _BIND, _RECURSIVE, _PRIVATE = 0x6, 0x8, 0x1000, 0x4000, 0x40000
+NOSUID_NODEV, NOEXEC, BIND, RECURSIVE, PRIVATE = 0x6, 0x8, 0x1000, 0x4000, 0x40000
 _MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE = 442, -100, 0x8000
 SHARED_MEMORY = "/dev/shm"
 
@@ -36,32 +36,33 @@ def arrange_files(
     hidden: list[str], writable: list[str], replaced: dict[str, str], own_shared_memory: bool
 ) -> None:
     """`replaced` gives, for some files, another file that programs find in their place."""
-    _mount("none", "/", flags=_RECURSIVE | _PRIVATE)
-    _mount("proc", "/proc", "proc", _NOSUID_NODEV | _NOEXEC)
+    mount("none", "/", flags=RECURSIVE | PRIVATE)
+    mount("proc", "/proc", "proc", NOSUID_NODEV | NOEXEC)
     handles = {path: os.open(path, os.O_PATH) for path in writable}
     handles |= {path: os.open(other, os.O_PATH) for path, other in replaced.items()}
     for path in hidden:
         if os.path.isdir(path):
-            _mount("hidden", path, "tmpfs", _NOSUID_NODEV, "size=64k,mode=755")
+            mount("hidden", path, "tmpfs", NOSUID_NODEV, "size=64k,mode=755")
         elif os.path.exists(path):
-            _mount("/dev/null", path, flags=_BIND)
+            mount("/dev/null", path, flags=BIND)
     for path, handle in handles.items():
         if any(is_within(path, folder) for folder in hidden):
             os.makedirs(path, exist_ok=True)
-        _mount(f"/proc/self/fd/{handle}", path, flags=_BIND)
+        mount(f"/proc/self/fd/{handle}", path, flags=BIND)
         os.close(handle)
-    _set_read_only("/", True, _AT_RECURSIVE)
+    set_read_only("/", True, recursive=True)
     for path in handles:  # A read-only mount would not record that a file was read.
-        _set_read_only(path, False)
+        set_read_only(path, False)
     if own_shared_memory:
-        _mount("shm", SHARED_MEMORY, "tmpfs", _NOSUID_NODEV, "size=1g,mode=1777")
+        mount("shm", SHARED_MEMORY, "tmpfs", NOSUID_NODEV, "size=1g,mode=1777")
 
 
-def _mount(source: str, target: str, kind: str = "", flags: int = 0, options: str = "") -> None:
+def mount(source: str, target: str, kind: str = "", flags: int = 0, options: str = "") -> None:
     paths = os.fsencode(source), os.fsencode(target)
     call("mount", *paths, kind.encode() or None, flags, options.encode() or None)
 
 
-def _set_read_only(path: str, read_only: bool, flags: int = 0) -> None:
+def set_read_only(path: str, read_only: bool, recursive: bool = False) -> None:
+    flags = _AT_RECURSIVE if recursive else 0
     change = struct.pack("4Q", read_only, not read_only, 0, 0)
     call("syscall", _MOUNT_SETATTR, _AT_FDCWD, os.fsencode(path), flags, change, len(change))

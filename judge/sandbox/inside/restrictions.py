@@ -6,11 +6,10 @@ close what a read-only mount leaves open: devices and Unix sockets.
 
 from __future__ import annotations
 
-import errno
 import os
 import struct
 
-from . import linux
+from . import linux, seccomp
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _TRUNCATE = 1 << 1, 1 << 2, 1 << 14
@@ -19,24 +18,28 @@ _SCOPE_SOCKETS_AND_SIGNALS = 3
 _HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/full")
 _CAP_DAC_OVERRIDE = 1 << 1
 
-# For each machine: its audit number, and the numbers of some calls.
-_MACHINES = {
-    "x86_64": {"audit": 0xC000003E, "socket": 41, "mq_open": 240, "add_key": 248}
-    | {"shmget": 29, "semget": 64, "msgget": 68},
-    "aarch64": {"audit": 0xC00000B7, "socket": 198, "mq_open": 180, "add_key": 217}
-    | {"shmget": 194, "semget": 190, "msgget": 186},
-}
-_IO_URING_SETUP = 425
-_LASTING = ("mq_open", "add_key")  # What these make would outlive the run.
-_SYSTEM_V = ("shmget", "semget", "msgget")  # In a namespace, what these make can be removed.
+_AF_UNIX, _THIS_PROCESS = 1, 0
+# multiprocessing needs Unix sockets. What mq_open and add_key make would outlive the run.
+_ALWAYS_REFUSED = {"socket": _AF_UNIX} | dict.fromkeys(("io_uring_setup", "mq_open", "add_key"))
+# In a namespace, what these make can be removed.
+_SYSTEM_V: dict[str, int | None] = dict.fromkeys(("shmget", "semget", "msgget"))
+# These could hold memory that is not counted, read the user's keys or the kernel's log, or change
+# the supervisor's limits.
+_NOT_FOR_UNTRUSTED = {"prlimit64": _THIS_PROCESS} | dict.fromkeys(
+    ("memfd_create", "memfd_secret", "keyctl", "request_key", "syslog", "perf_event_open")
+)
 
 
 class Restrictions:
-    def __init__(self, unreadable: list[str], writable: list[str], isolated: bool) -> None:
-        self._refused = _LASTING if isolated else _LASTING + _SYSTEM_V
+    def __init__(
+        self, unreadable: list[str], writable: list[str], in_namespaces: bool, untrusted: bool
+    ) -> None:
+        self.untrusted = untrusted
+        self._refused = _ALWAYS_REFUSED | (_NOT_FOR_UNTRUSTED if untrusted else {})
+        self._refused |= _SYSTEM_V if untrusted or not in_namespaces else {}
         self.landlock = _landlock_version()
         self._ruleset = _ruleset(self.landlock, unreadable, writable) if self.landlock else None
-        self.seccomp = _seccomp_works()
+        self.seccomp = seccomp.works()
 
     def impose(self) -> None:
         if not linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1):
@@ -44,7 +47,7 @@ class Restrictions:
         _drop_capabilities()
         if self._ruleset is not None:
             linux.call("syscall", _RESTRICT_SELF, self._ruleset, 0)
-        if self.seccomp and not _refuse_calls(self._refused):
+        if self.seccomp and not seccomp.refuse(self._refused):
             raise OSError("the seccomp filter was refused")
 
 
@@ -95,35 +98,3 @@ def _all_but(hidden: list[str]) -> set[str]:
         if os.access(parent, os.R_OK):
             siblings.update(os.path.join(parent, name) for name in os.listdir(parent))
     return siblings - parents - set(hidden)
-
-
-def _seccomp_works() -> bool:
-    child = os.fork()
-    if child == 0:
-        os._exit(0 if linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1) and _refuse_calls(()) else 1)
-    return os.waitpid(child, 0)[1] == 0
-
-
-def _refuse_calls(names: tuple[str, ...]) -> bool:
-    """Refuse these calls, io_uring, and all sockets but Unix ones, which multiprocessing needs."""
-    if os.uname().machine not in _MACHINES:
-        return False
-    numbers = _MACHINES[os.uname().machine]
-    refused = [_IO_URING_SETUP, *(numbers[name] for name in names)]
-    load, equal, at_least, answer = 0x20, 0x15, 0x35, 0x06
-    allow, refuse = 0x7FFF0000, 0x50000 | errno.EACCES
-    steps = [  # An operation, the steps to skip if true and if false, and an operand.
-        (load, 0, 0, 4),
-        (equal, 0, 6 + len(refused), numbers["audit"]),
-        (load, 0, 0, 0),
-        (at_least, 4 + len(refused), 0, 0x40000000),  # The x32 numbering.
-        *((equal, 3 + len(refused) - at, 0, number) for at, number in enumerate(refused)),
-        (equal, 0, 2, numbers["socket"]),
-        (load, 0, 0, 16),
-        (equal, 0, 1, 1),  # AF_UNIX.
-        (answer, 0, 0, allow),
-        (answer, 0, 0, refuse),
-    ]
-    code = b"".join(struct.pack("HBBI", *step) for step in steps)
-    program = struct.pack("HP", len(steps), linux.address_of(code))
-    return linux.prctl(linux.PR_SET_SECCOMP, 2, program)

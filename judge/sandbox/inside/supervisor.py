@@ -29,6 +29,7 @@ _MOST_LAUNCHERS = 12
 _STARVED_FACTOR = 10  # Times the wall-clock limit, for a program that is waiting for a core.
 _IDLE_POLLS = 3
 _PER_RUN_PREFIX = "JUDGE_"
+_USED_ONCE = "once"  # The key of a launcher that ends when its program starts.
 
 
 class Supervisor:
@@ -39,14 +40,14 @@ class Supervisor:
         scratch: str,
         restrictions: Restrictions | None,
         adopts: bool,
-        isolated: bool,
+        in_namespaces: bool,
     ) -> None:
         self._channel = channel
         *self._files, self._queue_lock = files
         self._scratch = scratch
         self._restrictions = restrictions
         self._adopts = adopts
-        self._isolated = isolated
+        self._in_namespaces = in_namespaces
         self._launchers: dict[object, Launcher] = {}
         self._failed_starters: set[tuple[str, ...]] = set()
         self._stderr_tail = b""
@@ -62,7 +63,7 @@ class Supervisor:
 
     def serve(self, own_folder: str | None) -> None:
         """Serve runs until the judge hangs up or dies. `own_folder` is emptied after each one."""
-        ipc = IpcCleaner() if self._isolated else None
+        ipc = IpcCleaner() if self._in_namespaces else None
         while True:
             request, pipes = wire.receive(self._channel)
             if request is None:
@@ -107,7 +108,7 @@ class Supervisor:
             resource.RLIMIT_FSIZE: max(request["output"], _SMALLEST_FILE_LIMIT) + 1,
             resource.RLIMIT_CORE: 0,
         }
-        if self._isolated:  # Elsewhere this would count all of the user's processes.
+        if self._in_namespaces:  # Elsewhere this would count all of the user's processes.
             rlimits[resource.RLIMIT_NPROC] = _TASK_BACKSTOP
         streams = [*(pipes or self._files), self._their_stderr]
         setting = LaunchSettings(streams, fixed, self._scratch, rlimits, self._restrictions)
@@ -118,8 +119,10 @@ class Supervisor:
             return tree.Usage(launch_directly(setting, *command)), time.monotonic()
         # A launcher is known by the command that starts it. With none, it is the shell.
         starter = () if pipes else request["argv"][: request["warm_words"]] or request["launcher"]
-        launcher = self._launcher(setting, starter, request["warm_words"] > 0, bool(pipes))
-        launch = self._launchers.pop("piped").launch_and_end if pipes else launcher.launch
+        # An untrusted program could hand work to a launcher, where no limit would count it.
+        once = bool(pipes or (self._restrictions and self._restrictions.untrusted))
+        launcher = self._launcher(setting, starter, request["warm_words"] > 0, once)
+        launch = self._launchers.pop(_USED_ONCE).launch_and_end if once else launcher.launch
         self._wait_in_queue(request)
         started = time.monotonic()
         return tree.TreeUsage(launch(*command)), started
@@ -130,11 +133,11 @@ class Supervisor:
             fcntl.lockf(self._queue_lock, fcntl.LOCK_EX)
 
     def _launcher(
-        self, setting: LaunchSettings, starter: tuple[str, ...], is_python: bool, piped: bool
+        self, setting: LaunchSettings, starter: tuple[str, ...], is_python: bool, once: bool
     ) -> Launcher:
         if starter in self._failed_starters:
             starter = ()
-        key = "piped" if piped else (starter, *setting.env.items(), *setting.rlimits.values())
+        key = _USED_ONCE if once else (starter, *setting.env.items(), *setting.rlimits.values())
         self._reap(None)
         if key in self._launchers and self._launchers[key].ready():
             return self._launchers[key]
@@ -153,7 +156,7 @@ class Supervisor:
             raise OSError(f"cannot start /bin/sh: {self._stderr_tail.decode(errors='replace')}")
         self._stderr_tail = b""
         self._failed_starters.add(starter)
-        return self._launcher(setting, (), is_python, piped)
+        return self._launcher(setting, (), is_python, once)
 
     def _retire(self, key: object) -> None:
         """Drop a launcher. Its processes are no longer spared, so the next sweep ends them."""

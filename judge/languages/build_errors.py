@@ -1,0 +1,13 @@
+"""The ways in which a build can fail."""
+
+from __future__ import annotations
+
+from judge.errors import JudgeError
+
+
+class BuildFailure(JudgeError):
+    """The compiler refused the source; the cause is its message."""
+
+
+class MissingDependency(JudgeError):
+    """A build needs something that it cannot get. That says nothing of the solution."""
