@@ -1,25 +1,40 @@
-"""Unpacking a zip that somebody else made, within limits and within one folder."""
+"""Unpacking an archive that somebody else made, within limits and within one folder."""
 
 from __future__ import annotations
 
 import os
+import re
 import stat
+import tarfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import dropwhile
 from pathlib import Path
+from typing import IO
 
 from judge.errors import JudgeError, Place
+from judge.units import show_bytes
 
 MOST_BYTES = 2 << 30
 MOST_ENTRIES = 100_000
 DEEPEST = 64
 _CHUNK = 1 << 18
 _LONGEST_LINK = 4096
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_ENDING = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 # Python expands the other methods without a bound on memory, before any bytes can be counted.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ENDING.search(name))
+
+
+def stem_of(name: str) -> str:
+    return _ENDING.sub("", name)
 
 
 def unpack(archive: Path, folder: Path) -> None:
@@ -27,73 +42,118 @@ def unpack(archive: Path, folder: Path) -> None:
 
     Nothing in `folder` is replaced. After an error, it may hold a part of the archive.
     """
+    with _explained(archive, "zip"):
+        _Unpacker(archive, folder, MOST_BYTES).unpack_zip(with_links=True)
+
+
+def unpack_files(archive: Path, folder: Path, most_bytes: int) -> None:
+    """Unpack a zip or a tar, and leave its links out."""
+    unpacker = _Unpacker(archive, folder, most_bytes)
+    is_zip = archive.suffix.lower() == ".zip"
+    with _explained(archive, "zip" if is_zip else "tar"):
+        if is_zip:
+            unpacker.unpack_zip(with_links=False)
+        else:
+            unpacker.unpack_tar()
+
+
+@contextmanager
+def _explained(archive: Path, kind: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(archive) as opened:
-            folder.mkdir(parents=True, exist_ok=True)
-            _Unpacker(opened, Place(archive), folder.resolve()).unpack()
-    except _DAMAGE as error:
-        cause = f"it is not a zip, or it is corrupt: {str(error) or 'it ends too soon'}"
+        yield
+    except (*_DAMAGE, tarfile.TarError) as error:
+        cause = f"it is not a {kind}, or it is corrupt: {str(error) or 'it ends too soon'}"
         raise JudgeError(cause, Place(archive), "Download it again.") from None
     except OSError as error:
         raise JudgeError(f"cannot unpack it: {error.strerror or error}", Place(archive)) from None
 
 
 class _Unpacker:
-    def __init__(self, opened: zipfile.ZipFile, place: Place, folder: Path) -> None:
-        self._zip = opened
-        self._place = place
-        self._folder = folder
+    def __init__(self, archive: Path, folder: Path, most_bytes: int) -> None:
+        self._place = Place(archive)
+        self._folder = folder.resolve()
+        self._most_bytes = most_bytes
         self._written = 0
 
-    def unpack(self) -> None:
-        entries = self._zip.infolist()
-        if len(entries) > MOST_ENTRIES:
+    def unpack_zip(self, with_links: bool) -> None:
+        with zipfile.ZipFile(self._place.path) as opened:
+            self._check_count(len(entries := opened.infolist()))
+            names = [self._checked_zip_name(entry) for entry in entries]
+            self._folder.mkdir(parents=True, exist_ok=True)
+            for entry, name in zip(entries, names, strict=True):
+                mode = entry.external_attr >> 16
+                with self._refusing_a_clash(name):
+                    if name.endswith("/") or not _parts(name):
+                        self._make_folders(name, _parts(name))
+                    elif not stat.S_ISLNK(mode) or with_links:
+                        make = self._make_link if stat.S_ISLNK(mode) else self._make_file
+                        with opened.open(entry) as source:
+                            make(name, mode, source)
+
+    def unpack_tar(self) -> None:
+        is_plain = self._place.path.suffix.lower() == ".tar"
+        with tarfile.open(self._place.path, "r:" if is_plain else "r:gz") as opened:
+            for number, entry in enumerate(opened, start=1):
+                self._check_count(number)
+                self._check_name(entry.name)
+                if entry.isfile() and (source := opened.extractfile(entry)):
+                    with self._refusing_a_clash(entry.name):
+                        self._make_file(entry.name, entry.mode, source)
+
+    @contextmanager
+    def _refusing_a_clash(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except FileExistsError:
+            raise self._error(name, "clashes with another of the same name") from None
+
+    def _check_count(self, entries: int) -> None:
+        if entries > MOST_ENTRIES:
             raise JudgeError(f"it has more than the limit of {MOST_ENTRIES:,} entries", self._place)
-        for entry, parts in [(entry, self._checked_name(entry)) for entry in entries]:
-            try:
-                if entry.filename.endswith(("/", "\\")) or not parts:
-                    self._make_folders(entry, parts)
-                elif stat.S_ISLNK(entry.external_attr >> 16):
-                    self._make_link(entry, self._make_folders(entry, parts[:-1]) / parts[-1])
-                else:
-                    self._make_file(entry, self._make_folders(entry, parts[:-1]) / parts[-1])
-            except FileExistsError:
-                raise self._error(entry, "clashes with another of the same name") from None
 
-    def _checked_name(self, entry: zipfile.ZipInfo) -> list[str]:
+    def _checked_zip_name(self, entry: zipfile.ZipInfo) -> str:
         name = entry.filename.replace("\\", "/")  # As some Windows tools write it.
-        parts = _parts(name)
-        if name.startswith("/") or name[1:3] == ":/" or ".." in parts:
-            raise self._error(entry, "would leave the folder")
-        if len(parts) > DEEPEST:
-            raise self._error(entry, f"is nested deeper than the limit of {DEEPEST}")
+        if not entry.flag_bits & _NAMED_IN_UTF8:
+            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+                name = name.encode("cp437").decode()
+        self._check_name(name)
         if entry.flag_bits & _ENCRYPTED:
-            raise self._error(entry, "is encrypted", "Zip it again without a password.")
+            raise self._error(name, "is encrypted", "Zip it again without a password.")
         if entry.compress_type not in _METHODS:
-            raise self._error(entry, "has an unusual compression", "Zip it again with deflate.")
-        return parts
+            raise self._error(name, "has an unusual compression", "Zip it again with deflate.")
+        return name
 
-    def _make_folders(self, entry: zipfile.ZipInfo, parts: list[str]) -> Path:
+    def _check_name(self, name: str) -> None:
+        parts = _parts(name)
+        if (name.startswith("/") and parts) or name[1:3] == ":/" or ".." in parts:
+            raise self._error(name, "would leave the folder")
+        if len(parts) > DEEPEST:
+            raise self._error(name, f"is nested deeper than the limit of {DEEPEST}")
+
+    def _make_folders(self, name: str, parts: list[str]) -> Path:
         path = self._folder
         for part in parts:
             path /= part
             if path.is_symlink():
-                raise self._error(entry, "would be written through a link")
+                raise self._error(name, "would be written through a link")
             path.mkdir(exist_ok=True)
         return path
 
-    def _make_file(self, entry: zipfile.ZipInfo, path: Path) -> None:
-        mode = 0o777 if entry.external_attr >> 16 & stat.S_IXUSR else 0o666
+    def _path_for(self, name: str) -> Path:
+        *folders, last = _parts(name)
+        return self._make_folders(name, folders) / last
+
+    def _make_file(self, name: str, mode: int, source: IO[bytes]) -> None:
         # O_EXCL also refuses to follow a link.
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-        with open(descriptor, "wb") as file, self._zip.open(entry) as source:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        descriptor = os.open(self._path_for(name), flags, 0o777 if mode & stat.S_IXUSR else 0o666)
+        with open(descriptor, "wb") as file:
             while chunk := source.read(_CHUNK):
                 self._count(chunk)
                 file.write(chunk)
 
-    def _make_link(self, entry: zipfile.ZipInfo, path: Path) -> None:
-        with self._zip.open(entry) as source:
-            data = source.read(_LONGEST_LINK)
+    def _make_link(self, name: str, mode: int, source: IO[bytes]) -> None:
+        path, data = self._path_for(name), source.read(_LONGEST_LINK)
         self._count(data)
         target = os.fsdecode(data)
         # Only leading `..` can be judged now: a later entry could change where any other leads.
@@ -101,7 +161,7 @@ class _Unpacker:
         climbs_out = _parts(target).count("..") > len(path.parent.relative_to(self._folder).parts)
         inside = Path(os.path.realpath(path.parent / target)).is_relative_to(self._folder)
         if target.startswith("/") or ".." in descent or climbs_out or not inside:
-            raise self._error(entry, "is a link that could leave the folder")
+            raise self._error(name, "is a link that could leave the folder")
         path.symlink_to(target)
 
     def _count(self, data: bytes) -> None:
@@ -109,12 +169,12 @@ class _Unpacker:
         false.
         """
         self._written += len(data)
-        if self._written > MOST_BYTES:
-            cause = f"it unpacks to more than the limit of {MOST_BYTES >> 30}GB"
+        if self._written > self._most_bytes:
+            cause = f"it unpacks to more than the limit of {show_bytes(self._most_bytes)}"
             raise JudgeError(cause, self._place)
 
-    def _error(self, entry: zipfile.ZipInfo, fault: str, hint: str = "") -> JudgeError:
-        return JudgeError(f"the entry '{entry.filename[:200]}' {fault}", self._place, hint)
+    def _error(self, name: str, fault: str, hint: str = "") -> JudgeError:
+        return JudgeError(f"the entry '{name[:200]}' {fault}", self._place, hint)
 
 
 def _parts(name: str) -> list[str]:

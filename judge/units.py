@@ -58,6 +58,13 @@ def show_seconds(seconds: float) -> str:
     return f"{seconds:.2f}s" if seconds < 99.995 else f"{seconds:,.0f}s"
 
 
+def show_wait(seconds: float) -> str:
+    """A time still to wait, as roughly as it is known."""
+    if seconds < 90:
+        return f"{max(round(seconds), 1)}s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def show_limit(seconds: float) -> str:
     return f"{seconds * 1000:g}ms" if seconds < 1 else f"{seconds:g}s"
 

@@ -28,6 +28,7 @@ class Mismatch:
 
 
 Comparator = Callable[..., Mismatch | None]  # Of the expected text, the output, and arguments.
+Agreement = Callable[[bytes, bytes], bool]  # Whether a token that differs is still accepted.
 
 
 def is_tolerance(text: str) -> bool:
@@ -79,18 +80,20 @@ def compare_tokens(expected: Content, output: Content) -> Mismatch | None:
 def compare_floats(
     expected: Content, output: Content, tolerance: str = DEFAULT_TOLERANCE
 ) -> Mismatch | None:
+    return compare_each_token(expected, output, float_agreement(tolerance))
+
+
+def float_agreement(tolerance: str = DEFAULT_TOLERANCE) -> Agreement:
     bound = float(tolerance)
 
     def agree(wanted: bytes, got: bytes) -> bool:
         allowed = 0.0 if _INTEGER.fullmatch(wanted) and _INTEGER.fullmatch(got) else bound
         return numbers_agree(wanted, got, allowed, allowed)
 
-    return compare_each_token(expected, output, agree)
+    return agree
 
 
-def compare_each_token(
-    expected: Content, output: Content, agree: Callable[[bytes, bytes], bool]
-) -> Mismatch | None:
+def compare_each_token(expected: Content, output: Content, agree: Agreement) -> Mismatch | None:
     for index, (wanted, got) in enumerate(zip_longest(*map(streams.tokens, (expected, output)))):
         if wanted != got and (wanted is None or got is None or not agree(wanted, got)):
             return _token_mismatch(expected, output, index)

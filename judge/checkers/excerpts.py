@@ -38,6 +38,16 @@ def excerpt(content: Content, mark: Spot | None) -> Excerpt:
     )
 
 
+def is_cut(line: str) -> bool:
+    """Whether a line of an excerpt goes on past what is shown."""
+    return line.endswith("…") and len(line.encode()) >= _WIDEST
+
+
+def is_whole(text: Excerpt) -> bool:
+    has_all_lines = len(text.lines) == text.total_lines and text.first_column == 1
+    return has_all_lines and not any(map(is_cut, text.lines))
+
+
 def _splits(row: bytes, at: int) -> bool:
     return decode(row[:at]) + decode(row[at:]) != decode(row)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from judge.checkers import builtin, streams
-from judge.checkers.builtin import Mismatch
+from judge.checkers.builtin import Agreement, Mismatch
 from judge.content import Content
 
 NAME = "icpc-default"
@@ -48,8 +48,7 @@ def read_flags(words: Sequence[str], strict: bool = False) -> Flags:
     return Flags(**switches, tolerances=tolerances)
 
 
-def compare(expected: Content, output: Content, *words: str) -> Mismatch | None:
-    flags = read_flags(words)
+def agreement(flags: Flags) -> Agreement:
     bounds = flags.tolerances.get("absolute", 0), flags.tolerances.get("relative", 0)
 
     def agree(wanted: bytes, got: bytes) -> bool:
@@ -57,7 +56,12 @@ def compare(expected: Content, output: Content, *words: str) -> Mismatch | None:
             return builtin.numbers_agree(wanted, got, *bounds)
         return not flags.case_sensitive and wanted.lower() == got.lower()
 
-    if mismatch := builtin.compare_each_token(expected, output, agree):
+    return agree
+
+
+def compare(expected: Content, output: Content, *words: str) -> Mismatch | None:
+    flags = read_flags(words)
+    if mismatch := builtin.compare_each_token(expected, output, agreement(flags)):
         return mismatch
     if flags.space_change_sensitive and (
         spot := streams.first_difference(_gaps(expected), _gaps(output))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 import shlex
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from operator import eq
 from pathlib import Path
 
+from msgspec import structs
+
 from judge.checkers import builtin, icpc_default
-from judge.checkers.builtin import Comparator, Mismatch
+from judge.checkers.builtin import Agreement, Comparator, Mismatch
 from judge.checkers.streams import identical
 from judge.content import Content
 from judge.errors import suggest
@@ -56,9 +58,27 @@ def compare(checker: Checker, expected: Content, output: Content) -> Mismatch | 
     if identical(expected, output):
         return None
     mismatch = _COMPARISONS[checker.kind](expected, output, *checker.arguments)
-    if mismatch and (hint := _near_miss(checker, expected, output)):
-        return replace(mismatch, message=f"{mismatch.message}; {hint}")
-    return mismatch
+    if mismatch is None:
+        return None
+    message = "; ".join(filter(None, (mismatch.message, _near_miss(checker, expected, output))))
+    words = checker.kind, *checker.arguments
+    return Mismatch(message, structs.replace(mismatch.difference, checker=words))
+
+
+def is_built_in(kind: str) -> bool:
+    return kind in _COMPARISONS
+
+
+def token_agreement(words: Sequence[str]) -> Agreement | None:
+    """Give a built-in checker's test of two tokens. It is None if it does not go by tokens."""
+    kind, *arguments = words
+    if kind == "float":
+        close = builtin.float_agreement(*arguments)
+    elif kind == icpc_default.NAME:
+        close = icpc_default.agreement(icpc_default.read_flags(arguments))
+    else:
+        return eq if kind == "tokens" else None
+    return lambda wanted, got: wanted == got or close(wanted, got)
 
 
 def doubt_about(checker: Checker) -> str | None:

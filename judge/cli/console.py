@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-import threading
-import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self, TextIO
+from typing import TextIO
 
 from judge import log
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
-from judge.judging.session import Observer
 from judge.reports import terminal
 from judge.reports.blocks import Block
-from judge.reports.renderings import Renderings
+from judge.reports.renderings import GRADE_SHEET, Renderings
 from judge.reports.text import escape, escape_lines
 
-_BAR_DELAY = 0.7
-_LOG_INTERVAL = 10.0
 _PIPED_WIDTH = 100
 
 
@@ -103,20 +98,32 @@ def check_reports(paths: Iterable[Path], extensions: tuple[str, ...]) -> None:
             raise JudgeError("a report cannot be written there", Place(path))
 
 
+def check_grade_sheet(path: Path | None, reports: Iterable[Path]) -> None:
+    if path and path.suffix.lower() != ".csv":
+        raise JudgeError("a grade sheet is a .csv file", Place(path))
+    if path and path.resolve() in map(Path.resolve, reports):
+        raise JudgeError("it cannot be both a report and the grade sheet", Place(path))
+    check_reports(filter(None, [path]), (".csv",))
+
+
 def wants_page(reports: Iterable[Path] | None) -> bool:
     return any(path.suffix.lower() == ".html" for path in reports or ())
 
 
 def publish(
-    renderings: Renderings, output_format: str | None, reports: Iterable[Path] = ()
+    renderings: Renderings,
+    output_format: str | None,
+    reports: Iterable[Path] = (),
+    grade_sheet: Path | None = None,
 ) -> None:
     """Write each report file, and print the report if there is a format for that.
 
     If one of these fails, the others still happen.
     """
     errors = []
-    for path in reports:
-        pieces = renderings.as_file(path.suffix.lower())
+    files = [(path, path.suffix.lower()) for path in reports]
+    for path, kind in [*files, (grade_sheet, GRADE_SHEET)] if grade_sheet else files:
+        pieces = renderings.as_file(kind)
         try:
             write_atomically(path, (text.encode(errors="backslashreplace") for text in pieces))
         except JudgeError as error:
@@ -127,61 +134,3 @@ def publish(
         write_pieces(renderings.as_file(".json" if output_format == "json" else ".md"))
     if errors:
         raise errors[0]
-
-
-class Notes(Observer):
-    """Shows notes, and nothing else."""
-
-    def note(self, note: str) -> None:
-        show_note(note)
-
-
-class Progress(Notes):
-    """A bar on a terminal, or a line now and then in a log. A short run shows neither."""
-
-    def __init__(self, quiet: bool = False) -> None:
-        self._state: tuple[str, int, int | None] = ("starting", 0, None)
-        self._done = threading.Event()
-        painter = self._draw_bar if is_terminal(sys.stderr) else self._log
-        self._thread = threading.Thread(target=None if quiet else painter, daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._done.set()
-        self._thread.join()
-
-    def warn(self, warning: str) -> None:
-        show_warning(warning)
-
-    def progress(self, activity: str, done: int, total: int | None) -> None:
-        self._state = activity, done, total
-
-    def _caption(self) -> str:
-        activity, done, total = self._state
-        return escape(activity) + f" {done:,}" + (f"/{total:,}" if total else "")
-
-    def _log(self) -> None:
-        started = time.monotonic()
-        while not self._done.wait(_LOG_INTERVAL):
-            sys.stderr.write(f"{self._caption()} after {time.monotonic() - started:.0f}s\n")
-
-    def _draw_bar(self) -> None:
-        if self._done.wait(_BAR_DELAY):
-            return
-        from rich import progress
-        from rich.console import Console
-
-        caption = progress.TextColumn("{task.description}", markup=False)
-        columns = progress.BarColumn(20), caption, progress.TimeElapsedColumn()
-        console = Console(file=sys.stderr)
-        with progress.Progress(
-            *columns, console=console, transient=True, auto_refresh=False
-        ) as bar:
-            task = bar.add_task("")
-            while not self._done.wait(0.2):
-                _, done, total = self._state
-                bar.update(task, description=self._caption(), completed=done, total=total or 1e18)
-                bar.refresh()

@@ -57,7 +57,7 @@ Solutions = Annotated[
         "-s",
         "--solution",
         metavar="NAME|GLOB|PATH",
-        help="Use only these solutions. It can be repeated.",
+        help="Use only these solutions, or a folder or zip of submissions. It can be repeated.",
         autocompletion=completion.solutions,
     ),
 ]
@@ -135,6 +135,10 @@ Reports = Annotated[
     Option(
         "--report", metavar="FILE", help="Also write a report. Its extension chooses the format."
     ),
+]
+GradeSheet = Annotated[
+    Path | None,
+    Option("--grade-sheet", metavar="FILE.csv", help="Also write one row for each solution."),
 ]
 Verbose = Annotated[bool, Option("-v", "--verbose", help="Show every row and every failure.")]
 Generator = Annotated[

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.checkers.registry import parse_checker
-from judge.cli.console import Progress, is_terminal, show_note
+from judge.cli.console import is_terminal, show_note, wants_page
+from judge.cli.progress import Progress
 from judge.content import Content, RawFile, TextFile, as_case_text
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path
@@ -25,6 +26,7 @@ from judge.model.summary import Stop
 from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
+from judge.reports.run_view import is_large
 from judge.sandbox.guards import isolation_refusal
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
@@ -154,11 +156,19 @@ class Request:
     @property
     def settings(self) -> Settings:
         settings = Settings(sandbox=not self.no_sandbox, warm=not self.cold, debug=self.debug)
-        return replace(settings, jobs=self.jobs or settings.jobs, private=tuple(self.reports or ()))
+        return replace(
+            settings,
+            jobs=self.jobs or settings.jobs,
+            private=tuple(self.reports or ()),
+            keeps_outputs=wants_page(self.reports),
+        )
 
     def explains(self, report: Report) -> bool:
         """Whether to look for the causes of this report's failures."""
-        is_wanted = is_terminal(sys.stdout) if self.explain is None else self.explain
+        # Among many solutions, explanations would push the summary off the screen.
+        is_wanted = self.explain or (
+            self.explain is None and is_terminal(sys.stdout) and not is_large(report)
+        )
         return is_wanted and bool(report.failing) and report.run.stopped is not Stop.INTERRUPTED
 
     def names_tests(self, report: Report, selections: list[Selection]) -> bool:
@@ -166,12 +176,15 @@ class Request:
         has_tests = any(
             one.problem.description and one.problem.description.tests for one in selections
         )
-        return has_tests and replace(self, explain=self.explain is not False).explains(report)
+        is_wanted = self.explain is not False and not is_large(report)
+        return has_tests and replace(self, explain=is_wanted).explains(report)
 
     @contextmanager
-    def session(self, project: ProjectFiles, quiet: bool = False) -> Iterator[Session]:
+    def session(
+        self, project: ProjectFiles, quiet: bool = False, verbose: bool = True
+    ) -> Iterator[Session]:
         with (
-            Progress(quiet) as progress,
+            Progress(quiet, verbose) as progress,
             Session(project.root, project.languages, self.settings, progress) as session,
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):

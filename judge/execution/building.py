@@ -46,6 +46,8 @@ def prepare(
 
     If it cannot run, the outcome that all of its jobs will get is returned.
     """
+    if solution.obstacle:
+        return Outcome(Verdict.SKIP, message=solution.obstacle, reason=Reason.NOTHING_TO_JUDGE)
     name, usage = solution.name, solution.file_usage
     for path in usage.absolute_inputs:
         session.warn(

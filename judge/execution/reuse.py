@@ -114,7 +114,7 @@ class ResultCache:
             return None, programs
         # What is declared of a solution changes what its verdicts mean, but not the verdicts.
         how_it_runs = dataclasses.replace(
-            solution, expectations=(), skip=(), files={}, exhaustive=False
+            solution, expectations=(), skip=(), files={}, exhaustive=False, submission=None
         )
         digest = key_of(
             [program.digest for program in programs],

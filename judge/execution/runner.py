@@ -105,6 +105,7 @@ class Runner:
         def receive(opened: _OpenRow, solution: Solution, attempt: Attempt) -> None:
             is_last = self._add(opened, solution, attempt)
             self.session.observer.progress("running", next(done), total)
+            self.session.observer.judged(attempt.outcome.verdict)
             if stops_at and stops_at(opened.row, attempt.outcome.named(*opened.row.key(solution))):
                 self._stop_early()
             if is_last:
@@ -216,9 +217,10 @@ class Runner:
 
     def _finished(self, opened: _OpenRow) -> JudgedRow:
         row, attempts = opened.row, opened.attempts
+        outputs = {name: one.output for name, one in attempts.items() if one.output is not None}
         if row.case.is_checked or self._invalid.get(_case_id(row)):
             results = [attempts[one.name].outcome.named(*row.key(one)) for one in row.solutions]
-            return JudgedRow(row, opened.case, results)
+            return JudgedRow(row, opened.case, results, outputs=outputs)
         in_order = {one.name: attempts[one.name] for one in row.solutions}
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
@@ -226,7 +228,7 @@ class Runner:
             in_order[reference.name] = self.attempt(with_texts, reference)
         settled = self.consensus.settle(row, opened.case, in_order)
         results = [settled.outcomes[one.name].named(*row.key(one)) for one in row.solutions]
-        return JudgedRow(row, opened.case, results, settled.trusted, settled.reference)
+        return JudgedRow(row, opened.case, results, settled.trusted, settled.reference, outputs)
 
     def _cut_short(self, opened: _OpenRow) -> JudgedRow:
         row, results = opened.row, []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
+from judge.checkers.excerpts import is_whole
 from judge.content import decode
 from judge.errors import Place
 from judge.explaining.clues import Clue
@@ -45,9 +46,7 @@ def _both_texts(suspect: Suspect) -> tuple[str, str] | None:
 
 
 def _whole(excerpt: Excerpt) -> str | None:
-    text = "\n".join(excerpt.lines)
-    has_all_lines = len(excerpt.lines) == excerpt.total_lines and excerpt.first_column == 1
-    return text if has_all_lines and len(text.encode()) + 1 >= excerpt.size else None
+    return "\n".join(excerpt.lines) if is_whole(excerpt) else None
 
 
 def _line_that_prints(printed: str, suspect: Suspect) -> Place | None:

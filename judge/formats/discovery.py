@@ -45,7 +45,7 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
             reason = f"its folder is one solution, which {mains[0].name} starts"
             ignored += [IgnoredFile(other, reason, IntendedAs.SOLUTION) for other in mains[1:]]
         elif not path.is_dir():
-            ignored.append(_other_file(path, languages))
+            ignored.append(other_file(path, languages))
         elif refusal := _refusal_of_folder(path, files, languages):
             ignored.append(refusal)
         else:
@@ -65,8 +65,9 @@ def name_all(paths: list[Path]) -> dict[str, Path]:
     return {name: path for path, name in names.items()}
 
 
-def _other_file(path: Path, languages: Languages) -> IgnoredFile:
-    inner = path.with_suffix("")
+def other_file(path: Path, languages: Languages, name: str = "") -> IgnoredFile:
+    """Say why a file is not a solution. `name` is what its author called it, if that differs."""
+    inner = path.with_name(name or path.name).with_suffix("")
     if path.suffix.lower() in _WRAPPERS and inner.suffix and languages.of_file(inner):
         reason = f"no language has its extension. If it is a solution, save it as {inner.name}"
     elif looks_like_code(path):
@@ -90,7 +91,7 @@ def _refusal_of_folder(
         return IgnoredFile(folder, "another solution imports it")
     sources = languages.sources_in(folder)
     if not sources:
-        others = (_other_file(path, languages) for path in sorted(folder.rglob("*")))
+        others = (other_file(path, languages) for path in sorted(folder.rglob("*")))
         missed = next((other for other in others if other.intended_as), None)
         # A folder of inputs or notes is harmless. An empty one may be all that an author sent.
         holds_data = any(path.suffix not in _DOCUMENTS for path in folder.rglob("*"))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from judge.errors import Place, short_path
 from judge.model.problem import Case, Problem, Solution
@@ -45,11 +45,15 @@ class Home:
     settings_file: Path | None = None  # It need not exist yet.
 
 
+class OutsideSolution(Protocol):
+    def __call__(self, name: str, path: Path, entry: str | None = None) -> Solution:
+        """Make a solution that is not the problem's own. `entry` starts one that is a folder."""
+
+
 @dataclass(frozen=True)
 class LoadedProblem:
     problem: Problem
-    # Makes a solution from a name and a file that is outside the problem.
-    outside_solution: Callable[[str, Path], Solution]
+    outside_solution: OutsideSolution
     spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
     other_cases: tuple[Case, ...] | None = None  # To be judged in place of its own.
     warnings: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,8 +49,12 @@ def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]
     if named:
         return _named_apart([one for name in named for one in _load_all(project, name, targets)])
     paths = [Path(pattern) for pattern in targets.solutions if is_path(pattern)]
+    if other and project.root is None:
+        paths = paths or [Path(name) for name in targets.solutions if os.path.isdir(name)]
     only_paths = paths and len(paths) == len(targets.solutions)
-    if only_paths and (problems := _solved_by(project, paths, targets)):
+    # Beside a folder or a zip of submissions, a name chooses among its authors.
+    takes_names = paths and other and project.root is None
+    if (only_paths or takes_names) and (problems := _solved_by(project, paths, targets)):
         return _named_apart(problems)
     if project.root is None:
         from judge.formats.flat.targets import folder_with_sources, load_folder
@@ -79,6 +84,11 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
     if other or targets.has_input or (targets.has_generator and project.root):
         name = other.resolve().stem if other else paths[0].resolve().stem
         return [load(Location(name, [], None, other), project.languages)]
+    if any(map(partial(_is_collection, project), paths)):
+        if project.root:
+            return []
+        hint = f"Name them, as in: judge run --cases tests/ -s {shlex.quote(str(paths[0]))}"
+        raise JudgeError("say which cases these submissions are to run on", hint=hint)
     from judge.formats.flat.targets import has_own_cases, load_for_sources
 
     # A project with one problem takes any file as a solution of that.
@@ -91,6 +101,20 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
     if targets.has_generator and is_elsewhere and not first.problem.cases:
         return [replace(first, home=None)]
     return problems
+
+
+def may_be_collection(pattern: str | Path) -> bool:
+    """Rule out most words quickly, since the code for submissions is slow to load."""
+    is_archive = str(pattern).lower().endswith((".zip", ".tar", ".tgz", ".tar.gz"))
+    return os.path.isdir(pattern) or (is_archive and os.path.isfile(pattern))
+
+
+def _is_collection(project: ProjectFiles, path: Path) -> bool:
+    if not may_be_collection(path):
+        return False
+    from judge.formats.submissions.collection import entries_of
+
+    return entries_of(path, project.languages) is not None
 
 
 def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:

@@ -8,11 +8,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from judge.checkers.streams import is_blank
+from judge.content import Content
 from judge.errors import JudgeError
 from judge.judging.checking import judge_answer
 from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation, measured, with_uncaught_exception
 from judge.judging.job import Attempt, Job
+from judge.judging.outputs import whole_output
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
@@ -122,10 +124,18 @@ def judge_run(
     outcome = with_uncaught_exception(outcome, run, invocation.program)
     is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
     if is_plain and _prints_only_its_answer(job):
-        return judge_answer(session, job, outcome, run.stdout)
+        return _with_output(session, judge_answer(session, job, outcome, run.stdout), run.stdout)
     from judge.judging.scripts import ScriptRun  # Its patterns are slow to load.
 
-    return ScriptRun(session, sandbox, invocation, run).judge(outcome)
+    script = ScriptRun(session, sandbox, invocation, run)
+    attempt = script.judge(outcome)
+    return _with_output(session, attempt, script.output)
+
+
+def _with_output(session: Session, attempt: Attempt, output: Content) -> Attempt:
+    if not session.settings.keeps_outputs:
+        return attempt
+    return attempt._replace(output=whole_output(output, attempt.outcome.output))
 
 
 def _needs_to_read(job: Job, program: Program) -> bool:

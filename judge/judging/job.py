@@ -70,6 +70,7 @@ class Attempt(NamedTuple):
     borderline: bool = False  # It timed out, and a busy machine may be the cause.
     later: tuple[Attempt | None, ...] = ()  # For the job's later parts. None needs its own run.
     output_digest: str | None = None  # Of the whole output, if the choice of answer is doubtful.
+    output: Content | None = None  # Kept for a page, if the outcome does not have all of it.
 
     @property
     def all(self) -> tuple[Attempt | None, ...]:

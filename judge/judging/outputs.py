@@ -5,10 +5,13 @@ from __future__ import annotations
 import tempfile
 import weakref
 from collections.abc import Iterator
+from functools import lru_cache
 
 from judge.content import CHUNK, Bytes, Content, OpenFile, decode
+from judge.units import MB
 
 SHOWN = 2048
+_LARGEST_KEPT = 2 * MB
 
 
 class Spooled(Content):
@@ -28,6 +31,19 @@ class Spooled(Content):
 def keep(content: Content) -> Content:
     start = content.head(CHUNK + 1)
     return Bytes(start) if len(start) <= CHUNK else Spooled(content)
+
+
+def whole_output(output: Content, shown: str) -> Content | None:
+    """Copy the output that `shown` was made from, unless that is exact, or it is too large."""
+    data = output.head(_LARGEST_KEPT + 1)
+    is_wanted = len(data) <= _LARGEST_KEPT and data != shown.encode() and clip(output) == shown
+    return _shared(data) if is_wanted else None
+
+
+@lru_cache(maxsize=8)
+def _shared(data: bytes) -> Bytes:
+    """Let equal outputs share their memory, as a whole class may print the same."""
+    return Bytes(data)
 
 
 def clip(content: Content, size: int = SHOWN) -> str:

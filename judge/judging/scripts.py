@@ -55,6 +55,7 @@ class ScriptRun:
         self._job = invocation.job
         self._solution = invocation.solution
         self._stage = invocation.stage
+        self.output: Content = run.stdout  # Or the file that it wrote, once that is found.
 
     def judge(self, outcome: Outcome) -> Attempt:
         outcome = replace(outcome, other_file=self._other_file_read())
@@ -135,6 +136,7 @@ class ScriptRun:
             if (written := self._left_file(name)) is None:
                 return _decided(outcome, Verdict.WA, f"it did not write {name}")
             output, outcome = written, replace(outcome, output=clip(written))
+            self.output = written
             if written.path.stat().st_size > run.limits.output:
                 too_long = dataclasses.replace(run, exceeded=Exceeded.OUTPUT)
                 return Attempt(with_failure(outcome, too_long, invocation.program))

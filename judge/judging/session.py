@@ -20,6 +20,7 @@ from judge.languages.table import Languages
 from judge.languages.toolchain import Toolchain
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
+from judge.model.verdict import Verdict
 from judge.sandbox.execution import Execution, usable_cores
 from judge.sandbox.guards import shortfall
 from judge.sandbox.native_launcher import native_launcher
@@ -38,6 +39,7 @@ class Settings:
     warm: bool = True
     debug: bool = False
     private: tuple[Path, ...] = ()  # More files that untrusted solutions must not see.
+    keeps_outputs: bool = False
 
 
 class Observer:
@@ -48,6 +50,8 @@ class Observer:
     def note(self, note: str) -> None: ...
 
     def progress(self, activity: str, done: int, total: int | None) -> None: ...
+
+    def judged(self, verdict: Verdict) -> None: ...
 
 
 class Session:

@@ -14,7 +14,7 @@ from judge.documents.fields import FLAG, TEXT, WORDS, Record
 from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place, suggest
 from judge.files import user_config
-from judge.languages.entry_points import starting_file
+from judge.languages.entry_points import source_text, starting_file
 from judge.languages.flags import anchored_flags
 from judge.languages.language import Language, SourceFiles
 from judge.languages.repository import Repository
@@ -29,6 +29,7 @@ _PLACEHOLDERS = (
     *("shortcuts", "target", "tool_output", "tree", "way_up", "module", "deno_cache"),
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
+_INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+)"', re.MULTILINE)
 CHECKTESTDATA = "checktestdata"
 _SCRIPT = "script"  # A file that only its #! line gives a language.
 
@@ -188,6 +189,8 @@ class Languages:
                 raise UnknownLanguage(cause, Place(path), "Name that file main.*")
         assert main is not None
         files = tuple(file for file in known if known[file].name == known[main].name)
+        if known[main].family in ("c", "cpp"):
+            files = _without_included(files, main)
         return SourceFiles(named or known[main], main, files)
 
     def title_of(self, source: Source) -> str:
@@ -245,6 +248,12 @@ def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:
     if source.repository or language.family in ("go", "java", "rust"):
         return True
     return language.python and b"from ." in RawFile(layout.main).read()
+
+
+def _without_included(files: tuple[Path, ...], main: Path) -> tuple[Path, ...]:
+    """Leave out each source that another one includes, which would be compiled twice."""
+    names = {name for file in files for name in _INCLUDED.findall(source_text(file))}
+    return tuple(file for file in files if file == main or file.name not in names)
 
 
 def _is_within(layout: SourceFiles, own: Path) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from judge.model.attachments import Attachments
 from judge.model.gaps import Gap
 from judge.model.report import Report
 
@@ -20,6 +21,7 @@ class Finding:
     saving_remark: str = ""
     is_vouched: bool = True  # The input is known to be valid.
     assumed: tuple[str, str] | None = None  # The guessed format and constraints that it fits.
+    attachments: Attachments = field(default_factory=Attachments)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,3 @@
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -11,6 +10,3 @@ class Frame(NamedTuple):
         if previous and self.text.startswith(previous.text + "\n"):
             return self.text[len(previous.text) + 1 :]
         return None
-
-
-Animations = Mapping[tuple[str, str], Sequence[Frame]]  # By problem and case.

@@ -11,8 +11,9 @@ from judge.model.result import Reason
 
 UNCOMPARED = "with nothing to compare the output with"
 _MOST_NAMES = 12
-_SKIPS = {
+SKIP_CAUSES = {
     Reason.SETTINGS: "skipped, as the settings say",
+    Reason.NOTHING_TO_JUDGE: "skipped, because the entry has nothing to judge",
     Reason.MISSING_INPUT: "skipped, because the input file is missing",
     Reason.NO_FUNCTION: "skipped, because the part's function is missing",
     Reason.NO_TOOLCHAIN: "skipped, because the language cannot run here",
@@ -51,7 +52,7 @@ def gaps_of(report: Report) -> list[Gap]:
     gone = [c for c in report.changes.items if c.kind is Kind.GONE] if report.changes else []
     gone_from = names((change.problem, change.solution) for change in gone)
     gaps = [
-        *(gap(reason, fate) for reason, fate in _SKIPS.items()),
+        *(gap(reason, fate) for reason, fate in SKIP_CAUSES.items()),
         Gap(sum(one.runs for one in not_run), "run", "not made", missing, "not run"),
         Gap(len(gone), "run", "in the baseline and not here", gone_from, "gone"),
         gap(Caveat.UNCOMPARED, UNCOMPARED, "not compared"),

@@ -39,6 +39,15 @@ class Point:
 
 
 @dataclass(frozen=True)
+class Work:
+    """The time at one size, without start-up."""
+
+    size: int
+    measured_ms: float
+    fitted_ms: float
+
+
+@dataclass(frozen=True)
 class Prediction:
     size: int
     seconds: float
@@ -64,6 +73,7 @@ class Growth:
     nearest_class: str | None = None
     prediction: Prediction | None = None
     timed_out_at: int | None = None
+    work: tuple[Work, ...] = ()  # At the sizes that the exponent is fitted to.
 
 
 @dataclass(frozen=True)

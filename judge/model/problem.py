@@ -137,6 +137,16 @@ class FileUsage:
 
 
 @dataclass(frozen=True)
+class Submission:
+    """What a folder or a zip of many authors' work says about one entry."""
+
+    collection: str  # Its path, as `-s` takes it.
+    identifier: str = ""  # The author's, in the course system.
+    remark: str = ""
+    obstacle: str = ""  # Why there is nothing to judge.
+
+
+@dataclass(frozen=True)
 class Solution:
     name: str
     source: Source
@@ -157,6 +167,11 @@ class Solution:
     origin: Path | None = None  # Where its author keeps it, if its source is a prepared copy.
     overrun: float = 1  # See Limits.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
+    submission: Submission | None = None
+
+    @property
+    def obstacle(self) -> str:
+        return self.submission.obstacle if self.submission else ""
 
     @property
     def path(self) -> Path:
@@ -201,6 +216,8 @@ class Solution:
         return not self.is_one_of_a_set or part in (self.parts or ())
 
     def reason_to_skip(self, case: Case, part: Part) -> tuple[Reason, str] | None:
+        if self.obstacle:
+            return Reason.NOTHING_TO_JUDGE, self.obstacle
         if case.obstacle:
             return case.obstacle
         for pattern in self.skip:

@@ -79,6 +79,14 @@ class Report:
     def verdicts(self) -> Counter[Verdict]:
         return sum((solution.verdicts for solution in self.solutions), Counter())
 
+    @cached_property
+    def runs_not_made(self) -> dict[str, Counter[str]]:
+        """Count the runs that were chosen and have no result, by problem and solution."""
+        counts: dict[str, Counter[str]] = {}
+        for one in self.run.not_run:
+            counts.setdefault(one.problem, Counter())[one.solution] += one.runs
+        return counts
+
     def results_of(self, problem: ProblemResult) -> Iterator[Result]:
         return map(self.results.__getitem__, problem.span)
 

@@ -32,6 +32,7 @@ class Excerpt(Struct, frozen=True):
 class Difference(Struct, frozen=True):
     expected: Excerpt
     actual: Excerpt
+    checker: tuple[str, ...] = ()  # The built-in one that found it, with its arguments.
 
 
 class Basis(StrEnum):
@@ -45,7 +46,8 @@ class Basis(StrEnum):
 class Reason(StrEnum):
     """Why a verdict was given. The judge's rules test this, and never the words of a message."""
 
-    SETTINGS = "settings"  # These four are for SKIP.
+    SETTINGS = "settings"  # These five are for SKIP.
+    NOTHING_TO_JUDGE = "nothing to judge"
     MISSING_INPUT = "missing input"
     NO_FUNCTION = "no function"
     GAVE_UP = "gave up"

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
-from judge.model.problem import TimeLimitRules
+from judge.model.problem import Submission, TimeLimitRules
 from judge.model.scoring import Group
 from judge.model.verdict import ALL_ACCEPTED, Expectation
 
@@ -31,6 +31,7 @@ class SolutionSummary(Struct, frozen=True):
     exhaustive: bool = False
     language: str = ""
     only_part: int | None = None  # It has no result for any other part.
+    submission: Submission | None = None
 
 
 class TimeLimitSummary(Struct, frozen=True):
@@ -53,6 +54,7 @@ class ProblemSummary(Struct, frozen=True):
     interactive: bool = False
     time_limit: TimeLimitSummary | None = None
     in_layout: bool = False  # `judge.yaml` defines it.
+    has_visualizer: bool = False
 
 
 class Stop(StrEnum):

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from judge.checkers.registry import doubt_about
 from judge.errors import JudgeError, Place, short_path, suggest
@@ -13,10 +14,14 @@ from judge.formats.discovery import name_all
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.project import ProjectFiles
 from judge.formats.solutions import names_of
-from judge.formats.targets import Targets, is_path, load_targets, solution_paths
+from judge.formats.targets import Targets, is_path, load_targets, may_be_collection, solution_paths
+from judge.languages.table import Languages
 from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags
 from judge.planning.selection import Selection
+
+if TYPE_CHECKING:
+    from judge.planning.submissions import Collections
 
 _MOST_WARNINGS = 10
 
@@ -50,9 +55,12 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     )
     problems = load_targets(project, targets)
     loaded = {one.problem.name: one for one in problems}
-    chosen = _choose_solutions(problems, criteria.solutions)
+    chosen = _choose_solutions(problems, criteria.solutions, project.languages)
     if pattern := criteria.reference:
-        chosen = [one.with_reference(_reference(loaded[one.name], one, pattern)) for one in chosen]
+        chosen = [
+            one.with_reference(_reference(loaded[one.name], one, pattern, project.languages))
+            for one in chosen
+        ]
     if (criteria.input or criteria.other_cases) and len(chosen) > 1:
         raise JudgeError("say which problem these cases are for", hint=choose_from(chosen))
     if given := criteria.input:
@@ -89,24 +97,33 @@ def _everything_in(loaded: LoadedProblem) -> Selection:
     return replace(whole, cases=loaded.other_cases, complete=False)
 
 
-def _choose_solutions(problems: list[LoadedProblem], patterns: tuple[str, ...]) -> list[Selection]:
+def _choose_solutions(
+    problems: list[LoadedProblem], patterns: tuple[str, ...], languages: Languages
+) -> list[Selection]:
     selections = list(map(_everything_in, problems))
     if not patterns:
         return selections
+    foreign = [
+        p for p in patterns if not any(solutions_matching(s.solutions, p) for s in selections)
+    ]
+    collections = _collections(foreign, patterns, selections, languages)
     outsiders = []
-    for pattern in patterns:
-        if any(solutions_matching(one.solutions, pattern) for one in selections):
+    for pattern in foreign:
+        if collections and pattern in collections.patterns:
             continue
         if not os.path.exists(pattern):
             names = dict.fromkeys(own.name for one in selections for own in one.solutions)
-            raise JudgeError(f"no solution or file is '{pattern}'", hint=suggest(pattern, names))
+            hint = suggest(pattern, [*(collections.authors if collections else ()), *names])
+            raise JudgeError(f"no solution or file is '{pattern}'", hint=hint)
         if len(selections) > 1:
             raise JudgeError(f"say which problem {pattern} solves", hint=choose_from(selections))
         outsiders.append(Path(os.path.abspath(pattern)))
     chosen = []
     for loaded, selection in zip(problems, selections, strict=True):
         own = selection.solutions
-        wanted = {one.name for pattern in patterns for one in solutions_matching(own, pattern)}
+        submitted = collections.solutions(loaded, len(problems) > 1) if collections else []
+        left = [p for p in patterns if not (collections and p in collections.patterns)]
+        wanted = {one.name for pattern in left for one in solutions_matching(own, pattern)}
         solutions = [one for one in own if one.name in wanted]
         taken = {one.name for one in (*own, loaded.problem.reference) if one}
         paths = {}
@@ -114,17 +131,45 @@ def _choose_solutions(problems: list[LoadedProblem], patterns: tuple[str, ...]) 
             name, shown = f"./{name}" if name in taken else name, short_path(path)
             paths[name] = shown if "." in shown else f"./{shown}"
             solutions.append(loaded.outside_solution(name, path))
+        taken.update(paths)
+        for solution in submitted:
+            name = solution.name
+            while name in taken:
+                name = f"./{name}"
+            taken.add(name)
+            paths[name] = solution.name
+            solutions.append(replace(solution, name=name))
         if solutions:
             chosen.append(replace(selection, solutions=tuple(solutions), outside_paths=paths))
     return chosen
 
 
-def _reference(loaded: LoadedProblem, selection: Selection, pattern: str) -> Solution:
+def _collections(
+    foreign: Sequence[str],
+    patterns: Sequence[str],
+    selections: Sequence[Selection],
+    languages: Languages,
+) -> Collections | None:
+    """Open the folders and zips of submissions, among the patterns that name no solution."""
+    if not (paths := list(filter(may_be_collection, foreign))):
+        return None
+    from judge.planning.submissions import Collections
+
+    found = Collections(paths, patterns, languages)
+    if found.entries and len(selections) > 1 and not found.names_any([s.name for s in selections]):
+        cause = f"say which problem {next(iter(found.entries))} solves"
+        raise JudgeError(cause, hint=choose_from(selections))
+    return found
+
+
+def _reference(
+    loaded: LoadedProblem, selection: Selection, pattern: str, languages: Languages
+) -> Solution:
     """Find the reference: among the chosen solutions, among the others, or in a file elsewhere."""
     others = tuple(one for one in loaded.problem.solutions if one not in selection.solutions)
     problem = replace(loaded.problem, solutions=selection.solutions + others)
-    found = _choose_solutions([replace(loaded, problem=problem)], (pattern,))[0].solutions
-    if len(found) > 1:
+    (chosen,) = _choose_solutions([replace(loaded, problem=problem)], (pattern,), languages)
+    if len(found := chosen.solutions) > 1:
         raise JudgeError(f"'{pattern}' matches {len(found)} solutions; name one")
     return found[0]
 
@@ -185,13 +230,16 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     doubts = filter(None, map(doubt_about, (selection.problem.checker, *own_checkers)))
     warnings = (*loaded.warnings, *missed, *doubts, *_unused_settings(selection, loaded))
+    notes = () if criteria.input or criteria.other_cases else loaded.notes
+    if any(one.submission and not one.source.untrusted for one in selection.solutions):
+        notes += ("These submissions can read each other and your files. --untrusted stops that.",)
     return replace(
         selection,
         ignored=ignored,
         warnings=tuple(dict.fromkeys(warnings)),
         rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,
         outside_paths={**loaded.solution_paths, **selection.outside_paths},
-        notes=() if criteria.input or criteria.other_cases else loaded.notes,
+        notes=notes,
         brute_force=loaded.brute_force,
         home=loaded.home,
         read_only_folder=loaded.read_only_folder,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -97,6 +97,7 @@ class JudgedRow(NamedTuple):
     results: list[Result]  # In the order of the solutions. If the run stopped, some are missing.
     trusted: Content | None = None  # The reference's answer, or that of a majority of several.
     reference: Outcome | None = None
+    outputs: Mapping[str, Content] = {}  # By solution, where an attempt has kept one.
 
 
 def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: Path) -> FilePolicy:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
 from judge.reports.json_report import document, encode
 from judge.reports.summary_view import gap_counts
+from judge.stats.comparison import compare_all
 from judge.units import show_bytes, show_limit, show_seconds
 
 _EVERY_PAIR_UP_TO = 10
@@ -188,13 +189,29 @@ def _left_out(report: BenchReport) -> Span:
 
 
 def winner_of(report: BenchReport) -> str:
-    if not report.comparisons:
-        return "no output failed its check"
-    best = report.timings[0].solution
+    if report.comparisons:
+        return _winner(report.timings[0].solution, report.comparisons)
+    if len(report.growth) > 1 and any(one.points for one in report.growth):
+        return _winner_at_largest_size(report.growth)
+    return "no output failed its check"
+
+
+def _winner_at_largest_size(growth: Sequence[Growth]) -> str:
+    """One that did not get to that size has timed out, or was already slow at a smaller one."""
+    size = max(point.size for one in growth for point in one.points)
+    samples = {one.solution: p.cpu_ms for one in growth for p in one.points if p.size == size}
+    best = min(samples, key=lambda name: statistics.median(samples[name]))
+    if len(samples) == 1:
+        return f"only {best} got as far as size {size:,}"
+    rounds = min(map(len, samples.values()))
+    samples = {name: times[:rounds] for name, times in samples.items()}
+    comparisons = compare_all(samples, [(best, name) for name in samples if name != best])
+    return f"at size {size:,}, {_winner(best, comparisons)}"
+
+
+def _winner(best: str, comparisons: Sequence[Comparison]) -> str:
     pairs = (
-        one if one.a == best else _reversed(one)
-        for one in report.comparisons
-        if best in (one.a, one.b)
+        one if one.a == best else _reversed(one) for one in comparisons if best in (one.a, one.b)
     )
     level = [one.b for one in pairs if one.verdict != "faster"]
     return (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Style = Literal["", "good", "bad", "note", "faint", "strong", "mark"]
+Style = Literal["", "good", "bad", "note", "faint", "strong", "mark", "margin"]
 
 
 class Span(NamedTuple):
@@ -43,6 +43,7 @@ class Table:
     rows: Sequence[Sequence[Line]]
     right: frozenset[int] = frozenset()  # The columns of numbers.
     labels: int = 1  # The leading columns, which are repeated when a wide table is split.
+    flexible: frozenset[int] = frozenset()  # Columns that are shortened rather than split off.
 
 
 Block = Heading | Prose | Listing | Table

@@ -6,15 +6,16 @@ from judge.model.changes import Change, Changes, Kind
 from judge.model.result import row_title
 from judge.reports.blocks import Block, Heading, Listing, Prose, Span, Style, plain, say
 
-_MOST_LISTED = 12
+MOST_CHANGES = 12
 _STYLES: dict[Kind, Style] = {Kind.NEWLY_FAILING: "bad", Kind.FIXED: "good"}
 
 
-def changes_blocks(changes: Changes, everything: bool) -> list[Block]:
+def changes_blocks(changes: Changes, most: int | None = MOST_CHANGES) -> list[Block]:
+    """List up to `most` changes of each kind."""
     blocks: list[Block] = [Heading(f"since {changes.baseline}")]
     for kind in Kind:
         if items := [item for item in changes.items if item.kind is kind]:
-            shown = items if everything else items[:_MOST_LISTED]
+            shown = items[:most]
             lines = [plain(_describe(item)) for item in shown]
             if left_out := len(items) - len(shown):
                 lines.append(plain(f"… {left_out:,} more", "faint"))

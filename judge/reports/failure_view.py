@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from judge.judging.outputs import SHOWN
-from judge.model.result import Basis, Reason, Result, ResultKey, row_title
+from judge.model.result import Reason, Result, ResultKey, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.diff_view import diff_lines
@@ -22,7 +22,6 @@ _UNREAD_INPUT = (
     "It never read its input. If it opens a file by name, add --input-file NAME."
     ' If it takes the name of the file as an argument, set `args: "{input}"`.'
 )
-_STANDARDS = {Basis.EXPECTED: "expected", Basis.REFERENCE: "reference", Basis.VOTE: "majority"}
 
 
 def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Block]:
@@ -98,10 +97,14 @@ def remark_blocks(result: Result, width: int) -> list[Block]:
 
 
 def message_block(result: Result) -> Prose:
-    lines = result.message.split("\n")[:_STDERR_LINES]
+    return Prose(list(map(plain, message_lines(result, _STDERR_LINES))), True)
+
+
+def message_lines(result: Result, most: int | None = None) -> list[str]:
+    lines = result.message.split("\n")[:most]
     if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
         lines.append(_UNREAD_INPUT)
-    return Prose(list(map(plain, lines)), True)
+    return lines
 
 
 def evidence(result: Result, width: int) -> list[Line]:
@@ -113,7 +116,7 @@ def evidence(result: Result, width: int) -> list[Line]:
         )
     lines += _conversation(result, width)
     if result.difference:
-        lines += diff_lines(result.difference, width, (_STANDARDS[result.basis], "actual"))
+        lines += diff_lines(result.difference, result.basis, width)
     elif result.output and not result.conversation:
         lines += quoted("output", result.output, width, _INPUT_LINES)
     return lines + _stderr(result, width, _STDERR_LINES)
@@ -149,7 +152,7 @@ def quoted(
             pieces[-1] = pieces[-1][:-1]
             row = row[len(pieces[-1]) :]
             pieces.append(cut(row, room))
-        lines += [[Span("| ", "faint"), Span(piece)] for piece in pieces]
+        lines += [[Span("| ", "margin"), Span(piece)] for piece in pieces]
     if clipped:
         lines.append(plain("… and more", "faint"))
     elif len(rows) > most:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from judge.model.frame import Animations
+from judge.model.attachments import Attachments
 from judge.model.report import Report
 from judge.reports import markdown
 from judge.reports.json_report import run_json
 from judge.reports.problems_view import has_a_row_each
-from judge.reports.renderings import Renderings
+from judge.reports.renderings import GRADE_SHEET, Renderings
 from judge.reports.run_view import readme_blocks, run_blocks
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ RUN_EXTENSIONS = (*EXTENSIONS, ".csv", ".xml")
 
 
 def of_run(
-    report: Report, everything: bool = False, animations: Animations | None = None
+    report: Report, everything: bool = False, attachments: Attachments | None = None
 ) -> Renderings:
     def as_csv() -> Iterable[str]:
         from judge.reports.spreadsheet import results_csv
@@ -37,21 +37,27 @@ def of_run(
     def as_page() -> Iterable[str]:
         from judge.reports.page.views import run_page
 
-        return [run_page(report, animations or {})]
+        return [run_page(report, attachments or Attachments())]
+
+    def as_grade_sheet() -> Iterable[str]:
+        from judge.reports.grade_sheet import grade_sheet
+
+        return grade_sheet(report)
 
     others = {".json": lambda: run_json(report), ".csv": as_csv, ".xml": as_junit, ".html": as_page}
+    others[GRADE_SHEET] = as_grade_sheet
     if has_a_row_each(report, for_readme=True) and not everything:
         others[".md"] = lambda: [markdown.render(readme_blocks(report))]
     return Renderings(lambda width: run_blocks(report, width, everything), others)
 
 
-def of_stress(report: StressReport, animations: Animations) -> Renderings:
+def of_stress(report: StressReport) -> Renderings:
     from judge.reports.page.views import stress_page
     from judge.reports.stress_view import stress_blocks, stress_json
 
     others = {
         ".json": lambda: stress_json(report),
-        ".html": lambda: [stress_page(report, animations)],
+        ".html": lambda: [stress_page(report)],
     }
     return Renderings(lambda width: stress_blocks(report, width), others)
 

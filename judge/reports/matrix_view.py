@@ -38,8 +38,13 @@ def _cell(overview: Overview, result: Result | None) -> Line:
     verdict = Span(result.verdict, verdict_style(result.verdict, overview.is_unexpected(result)))
     if not result.ran:
         return [verdict]
-    time = _SAME_RUN if result.shares_run else show_seconds(result.cpu_ms / 1000)
-    return [verdict, Span(" " + time.rjust(7 - len(result.verdict)), "faint")]
+    return [verdict, Span(" " + time_of(result).rjust(7 - len(result.verdict)), "faint")]
+
+
+def time_of(result: Result) -> str:
+    if not result.ran:
+        return ""
+    return _SAME_RUN if result.shares_run else show_seconds(result.cpu_ms / 1000)
 
 
 def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:

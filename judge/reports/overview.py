@@ -17,7 +17,7 @@ from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
 from judge.reports.assess import rows_of
 from judge.reports.failure_kinds import FailureKind, kind_key, kinds_of_failure
-from judge.reports.text import shell_command
+from judge.reports.rerun import RerunWords
 
 _MANY_FAILURES = 3
 
@@ -43,6 +43,9 @@ class Profile:
     result: SolutionResult
     total_ms: float = 0
     worst_ms: float = 0
+    own_total_ms: float = 0  # Over all of its runs.
+    slowest: Result | None = None
+    first_failure: Result | None = None  # That is not declared.
     memory_kib: int = 0
     skips: Counter[str] = field(default_factory=Counter)  # By message.
     first_declared_failure: Result | None = None
@@ -66,7 +69,12 @@ class Profile:
             self.total_ms += result.cpu_ms
             self.worst_ms = max(self.worst_ms, result.cpu_ms)
         self.memory_kib = max(self.memory_kib, result.memory_kib)
-        if result.verdict.failed and not result.is_unexpected(self.result.expectations):
+        self.own_total_ms += result.cpu_ms
+        if result.cpu_ms > (self.slowest.cpu_ms if self.slowest else 0):
+            self.slowest = result
+        if not result.verdict.passed and result.is_unexpected(self.result.expectations):
+            self.first_failure = self.first_failure or result
+        elif result.verdict.failed:
             self.first_declared_failure = self.first_declared_failure or result
         if result.answer_line is not None and result.answer_line != result.answer:
             self.answer_lines.setdefault(result.part, result.answer_line)
@@ -92,6 +100,11 @@ class Overview:
         self.is_unexpected = report.is_unexpected
         self.explanations = report.explanations
         self.profiles = {one.solution: Profile(one) for one in problem.solutions}
+        self.summaries = {one.name: one for one in self.problem.solutions}
+        self.cases = {case.name: case for case in self.problem.cases}
+        self.rerun = RerunWords(self.problem)
+        self.runs_not_made = report.runs_not_made.get(self.problem.name, Counter())
+        self.is_shard = report.run.shard is not None
         self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
         self.has_parts = False
         self._report = report
@@ -106,9 +119,8 @@ class Overview:
                 self.profiles[result.solution].add(result, is_common)
 
     def rows(self) -> Iterator[TableRow]:
-        cases = {case.name: case for case in self.problem.cases}
         for row in rows_of(self._report.results_of(self.result)):
-            yield TableRow(cases[row[0].case], row[0].part, {one.solution: one for one in row})
+            yield TableRow(self.cases[row[0].case], row[0].part, {one.solution: one for one in row})
 
     @cached_property
     def ranking(self) -> list[Profile]:
@@ -124,10 +136,10 @@ class Overview:
         for row in self.rows() if any(one.unexpected for one in self.solutions) else ():
             groups: dict[object, list[Result]] = {}
             for result in filter(self.is_unexpected, row.cells.values()):
-                if (cause := _shared_cause(result)) not in shared_causes:
+                if (cause := shared_cause(result)) not in shared_causes:
                     own = result.verdict, result.digest or result.stderr, result.message
                     groups.setdefault(cause or own, []).append(result)
-            shared_causes.update(filter(None, map(_shared_cause, row.cells.values())))
+            shared_causes.update(filter(None, map(shared_cause, row.cells.values())))
             yield from (Failure(row, results) for results in groups.values())
 
     def typical_failures(self) -> Iterator[Failure]:
@@ -144,25 +156,17 @@ class Overview:
             if shown:
                 yield Failure(row, shown, tuple(stands_for))
 
-    @cached_property
-    def can_rerun(self) -> bool:
-        """Whether a command selects its runs again. None does for a stress test's input."""
-        has_paths = any(one.selector != one.name for one in self.problem.solutions)
-        return bool(self.problem.rerun_arguments) or has_paths
-
     def rerun_command(self, row: TableRow, results: list[Result]) -> str:
-        names = [result.solution for result in results]
-        if results[0].basis is Basis.VOTE and results[0].digest:
-            names = list(row.cells)  # A vote needs its voters.
-        selectors = {one.name: one.selector for one in self.problem.solutions}
-        words = ["judge", "run", *self.problem.rerun_arguments]
-        words += [word for name in names for word in ("-s", selectors[name])]
-        if "--input" not in words:
-            words += ["-k", row.case.name]
-        return shell_command(words + (["--part", str(row.part)] if row.part else []))
+        names = list(row.cells) if needs_voters(results[0]) else [one.solution for one in results]
+        return self.rerun.command(names, self.rerun.for_row(row.case.name, row.part))
 
 
-def _shared_cause(result: Result) -> tuple[str, ...] | None:
+def needs_voters(result: Result) -> bool:
+    """Whether a run gets its verdict again only beside the other solutions."""
+    return result.basis is Basis.VOTE and bool(result.digest)
+
+
+def shared_cause(result: Result) -> tuple[str, ...] | None:
     """Identify a failure that is not about one row: of a build, a toolchain or a case's input."""
     if result.verdict is Verdict.CE:
         return "build", result.solution

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from judge.model.report import ProblemResult, Report
-from judge.model.result import Reason
+from judge.model.result import Reason, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span, Table, plain
 from judge.reports.matrix_view import verdict_style
@@ -14,8 +15,10 @@ from judge.units import show_bytes, show_seconds
 
 _MANY_PROBLEMS = 5
 _MOST_LANGUAGES = 4
+_MOST_ROWS = 300  # Every Advent of Code so far fits.
 _NOTES = {
     Reason.MISSING_INPUT: "input missing",
+    Reason.NOTHING_TO_JUDGE: "nothing to judge",
     Reason.CHANGED_INPUT: "input changed",
     Reason.NO_TOOLCHAIN: "language missing",
     Reason.MISSING_DEPENDENCY: "dependency missing",
@@ -30,18 +33,22 @@ class _Totals:
     cpu_ms: dict[str, float] = field(default_factory=dict)  # By language.
     memory_kib: int = 0
     notes: dict[str, None] = field(default_factory=dict)
+    first_failure: str = ""
 
     def add(self, report: Report, problem: ProblemResult) -> _Totals:
         languages = {one.name: one.language for one in problem.summary.solutions}
         for solution in problem.solutions:
             self.verdicts += solution.verdicts
             self.unexpected |= solution.unexpected.keys()
-            self.notes |= {"not as declared": None} if solution.unmet else {}
+            if solution.unmet and solution.judged:
+                self.notes["not as declared"] = None
         for result in report.results_of(problem):
             if result.ran:
                 language = languages[result.solution]
                 self.cpu_ms[language] = self.cpu_ms.get(language, 0) + result.cpu_ms
                 self.memory_kib = max(self.memory_kib, result.memory_kib)
+            if not self.first_failure and result.ran and report.is_unexpected(result):
+                self.first_failure = row_title(result.case, result.part)
             if result.reason in _NOTES:
                 self.notes[_NOTES[result.reason]] = None
             elif result.doubt:
@@ -56,14 +63,33 @@ def has_a_row_each(report: Report, for_readme: bool = False) -> bool:
     return len(problems) >= _MANY_PROBLEMS or (is_in_layout and (for_readme or len(problems) > 1))
 
 
-def problems_table(report: Report) -> Table:
-    problems = [one for one in report.problems if one.rows]
-    each, total = [_Totals().add(report, one) for one in problems], _Totals()
-    for problem in problems:
+def problems_worth_a_row(report: Report) -> Sequence[ProblemResult]:
+    """Choose all of the problems. Among very many, leave out those where every run is AC."""
+    if len(report.problems) <= _MOST_ROWS:
+        return report.problems
+    return [
+        problem
+        for problem in report.problems
+        if any(not one.ok or one.verdicts.keys() != {Verdict.AC} for one in problem.solutions)
+    ]
+
+
+def problems_table(
+    report: Report, shown: Sequence[ProblemResult], with_failures: bool = False
+) -> Table:
+    """Give a row to each problem that is shown, one to all the others, and one to the total."""
+    problems = [one for one in shown if one.rows]
+    names = {one.summary.name for one in problems}
+    others = [one for one in report.problems if one.rows and one.summary.name not in names]
+    each, rest, total = [_Totals().add(report, one) for one in problems], _Totals(), _Totals()
+    for problem in others:
+        rest.add(report, problem)
+    for problem in report.problems:
         total.add(report, problem)
     languages = sorted(total.cpu_ms) if 1 < len(total.cpu_ms) <= _MOST_LANGUAGES else []
     has_notes = bool(total.notes)
     total.notes.clear()
+    total.first_failure = ""
 
     def row(name: Line, totals: _Totals) -> list[Line]:
         times = [totals.cpu_ms.get(language) for language in languages]
@@ -74,13 +100,23 @@ def problems_table(report: Report) -> Table:
             *(plain("-" if ms is None else show_seconds(ms / 1000)) for ms in times),
             plain(show_bytes(totals.memory_kib * 1024) if totals.memory_kib else "-"),
             *([plain(", ".join(totals.notes), "note")] if has_notes else []),
+            *([plain(totals.first_failure)] if with_failures else []),
         ]
 
-    titles = (": ".join(filter(None, (one.summary.name, one.summary.title))) for one in problems)
-    rows = [*map(row, map(plain, titles), each), row(plain("total", "strong"), total)]
+    rows = list(map(row, map(_name, problems), each))
+    if others:
+        rows.append(row(plain(f"{len(others):,} that pass", "faint"), rest))
+    rows.append(row(plain("total", "strong"), total))
     figures = [*(languages or ["time"]), "memory"]
     headers = ["problem", "verdicts", *figures, *(["note"] if has_notes else [])]
-    return Table(headers, rows, frozenset(range(2, 2 + len(figures))))
+    headers += ["first failure"] if with_failures else []
+    numbers = frozenset(range(2, 2 + len(figures)))
+    return Table(headers, rows, numbers, flexible=frozenset(range(len(headers))) - numbers)
+
+
+def _name(problem: ProblemResult) -> Line:
+    name, title = problem.summary.name, problem.summary.title
+    return [Span(name), Span(f": {title}", "faint")] if title else plain(name)
 
 
 def _verdicts(totals: _Totals) -> Line:

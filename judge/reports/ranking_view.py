@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from judge.model.report import SolutionResult
 from judge.model.result import row_title
-from judge.model.verdict import Verdict
 from judge.reports.blocks import (
     Block,
     Line,
     Prose,
     Span,
+    Style,
     Table,
     plain,
 )
+from judge.reports.grades import Status, status_of
 from judge.reports.overview import Overview, Profile
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
+_STYLES: dict[Status, Style] = {
+    Status.CORRECT: "good",
+    Status.FAILED: "bad",
+    Status.AS_DECLARED: "note",
+    Status.UNREFUTED: "note",
+    Status.NOT_JUDGED: "bad",
+    Status.NOTHING_TO_JUDGE: "bad",
+    Status.SKIPPED: "faint",
+    Status.NOT_RUN: "faint",
+}
+
 
 def ranking_blocks(overview: Overview, width: int) -> list[Block]:
+    return [ranking_table(overview), *ranking_details(overview, width)]
+
+
+def ranking_details(overview: Overview, width: int) -> list[Block]:
     notes = list(_notes(overview, width))
-    tables = [*_ranking(overview), *_scores(overview)]
-    return [*tables, Prose(notes)] if notes else tables
+    scores = score_blocks(overview, overview.ranking)
+    return [*scores, Prose(notes)] if notes else scores
 
 
-def _ranking(overview: Overview) -> list[Block]:
+def ranking_table(overview: Overview) -> Table:
     fastest = next((rank.total_ms for rank in overview.ranking if rank.correct), 0)
     rows = []
     for rank in overview.ranking:
@@ -38,13 +53,15 @@ def _ranking(overview: Overview) -> list[Block]:
             show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",
             f"{rank.total_ms / fastest:.2f}×" if fastest and timed and rank.correct else "-",
         ]
-        rows.append([plain(rank.result.solution), _status(rank.result), *map(plain, figures)])
+        rows.append(
+            [plain(rank.result.solution), status_line(status_of(rank.result)), *map(plain, figures)]
+        )
     headers = ["solution", "result", "passed", "total", "worst", "memory", "relative"]
-    return [Table(headers, rows, frozenset(range(2, len(headers))))]
+    return Table(headers, rows, frozenset(range(2, len(headers))))
 
 
-def _scores(overview: Overview) -> list[Block]:
-    scored = [rank.result for rank in overview.ranking if rank.result.scores]
+def score_blocks(overview: Overview, profiles: Sequence[Profile]) -> list[Block]:
+    scored = [one.result for one in profiles if one.result.scores]
     # A group that only wraps another says nothing new, and nor does one that is worth nothing.
     wrapped = {
         g.members[0].name
@@ -73,16 +90,8 @@ def _scores(overview: Overview) -> list[Block]:
     ]
 
 
-def _status(solution: SolutionResult) -> Line:
-    if not solution.ok:
-        judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
-        return plain("not judged" if judge_failed else "FAILED", "bad")
-    if not solution.judged:
-        return plain("skipped" if solution.verdicts else "not run", "faint")
-    if solution.declared_wrong:
-        has_failed = any(verdict.failed for verdict in solution.verdicts)
-        return plain("as declared" if has_failed else "unrefuted", "note")
-    return plain("correct", "good") if solution.verdicts[Verdict.AC] else plain("ran")
+def status_line(status: Status) -> Line:
+    return plain(status, _STYLES.get(status, ""))
 
 
 def _notes(overview: Overview, width: int) -> Iterator[Line]:
@@ -92,17 +101,23 @@ def _notes(overview: Overview, width: int) -> Iterator[Line]:
     yield from (plain(note, "faint") for note in overview.result.notes)
     skips: dict[tuple[str, int], list[str]] = {}
     for name, profile in overview.profiles.items():
-        for reason in profile.skips.items():
+        for reason in profile.skips.items() if not _has_obstacle(overview, name) else ():
             skips.setdefault(reason, []).append(name)
     for (reason_text, times), names in skips.items():
         text = f"  {', '.join(names)} on {count(times, 'row')}: {reason_text}"
         yield [Span("SKIP", "faint"), Span(text)]
     for profile in overview.profiles.values():
-        yield from _notes_on_solution(profile, width)
+        yield from notes_on_solution(overview, profile, width)
 
 
-def _notes_on_solution(profile: Profile, width: int) -> Iterator[Line]:
+def _has_obstacle(overview: Overview, name: str) -> bool:
+    return status_of(overview.profiles[name].result) is Status.NOTHING_TO_JUDGE
+
+
+def notes_on_solution(overview: Overview, profile: Profile, width: int) -> Iterator[Line]:
     solution, name = profile.result, profile.result.solution
+    if (submission := overview.summaries[name].submission) and submission.remark:
+        yield plain(f"{name}: {submission.remark}", "faint")
     if first := profile.first_declared_failure:
         declared = (solution.verdicts - solution.unexpected).items()
         tally = ", ".join(f"{verdict} ×{times}" for verdict, times in declared if verdict.failed)

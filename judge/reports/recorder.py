@@ -65,6 +65,7 @@ def summarise(
                 one.exhaustive,
                 one.language_title,
                 one.parts[0] if one.parts and one.is_one_of_a_set else None,
+                one.submission,
             )
             for one in selection.solutions
         ),
@@ -76,6 +77,7 @@ def summarise(
         interactive=problem.is_interactive,
         time_limit=time_limit,
         in_layout=problem.in_layout,
+        has_visualizer=problem.visualizer is not None,
     )
 
 

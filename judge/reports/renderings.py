@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from judge.reports import markdown
 from judge.reports.blocks import Block
 
+GRADE_SHEET = "grade sheet"  # A format that no extension chooses.
+
 
 @dataclass(frozen=True)
 class Renderings:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from judge.model.report import Report
+from judge.model.report import ProblemResult, Report
 from judge.model.result import Basis, Reason
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
@@ -18,45 +18,124 @@ from judge.reports.blocks import (
     plain,
     say,
 )
-from judge.reports.changes_view import changes_blocks
+from judge.reports.changes_view import MOST_CHANGES, changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted, remark_blocks
 from judge.reports.matrix_view import matrix_blocks
+from judge.reports.next_steps import next_step_blocks
 from judge.reports.overview import Failure, Overview
-from judge.reports.problems_view import has_a_row_each, problems_table
+from judge.reports.problems_view import has_a_row_each, problems_table, problems_worth_a_row
 from judge.reports.ranking_view import ranking_blocks
+from judge.reports.standings_view import (
+    attention_blocks,
+    detail_sections,
+    has_many_solutions,
+    ranked,
+    standings_table,
+)
 from judge.reports.summary_view import conclusion
+from judge.reports.terminal import height
 from judge.units import count
 
 _MOST_FAILURES = 8
 _MOST_ANSWERS = 6
+_FEW_CHANGES = 3
+# A large report has a row for each solution, and about a hundred more lines with its warnings.
+_LINES_FOR_DETAILS = 85
+_TABLE_FRAME = 8  # A heading, a table's header and total, and the count of what is left out.
 
 
 def run_blocks(report: Report, width: int, everything: bool = False) -> list[Block]:
     """Lay out a report. With `everything`, no rows are folded and no failures are left out."""
     is_brief = has_a_row_each(report) and not everything
-    blocks = _brief(report, width) if is_brief else _in_full(report, width, everything)
+    is_crowded = not everything and any(map(_is_crowded, report.problems))
+    is_cut = not everything and is_large(report)
+    ending: list[Block] = []
     if report.changes:
-        blocks += changes_blocks(report.changes, everything)
-    return [*blocks, Prose(conclusion(report))]
+        most = None if everything else _FEW_CHANGES if is_cut else MOST_CHANGES
+        ending += changes_blocks(report.changes, most)
+    ending += [*(next_step_blocks(report) if is_cut else ()), Prose(conclusion(report))]
+    room = _LINES_FOR_DETAILS - height(ending, width) if is_brief or is_crowded else 0
+    if is_brief:
+        return [*_brief(report, width, room), *ending]
+    share = room // max(sum(map(_is_crowded, report.problems)), 1)
+    blocks: list[Block] = []
+    for overview in (Overview(report, one) for one in report.problems if one.rows):
+        if is_crowded and _is_crowded(overview.result):
+            blocks += _standings(overview, width, share)
+        else:
+            blocks += _in_full(report, overview, width, everything)
+    return [*blocks, *ending]
 
 
 def readme_blocks(report: Report) -> list[Block]:
     """Lay out the table of problems and the last line. They quote no input and no answer."""
-    return [problems_table(report), Prose(conclusion(report)[-1:])]
+    return [problems_table(report, report.problems), Prose(conclusion(report)[-1:])]
 
 
-def _brief(report: Report, width: int) -> list[Block]:
-    blocks: list[Block] = [problems_table(report)]
-    for problem in report.problems:
-        if problem.rows and not all(one.ok for one in problem.solutions):
-            overview = Overview(report, problem)
-            blocks.append(heading(problem.summary))
-            is_unmet = any(one.unmet for one in problem.solutions)
-            blocks += ranking_blocks(overview, width) if is_unmet else []
-            blocks += _failures(overview, width, everything=False)
+def is_large(report: Report) -> bool:
+    """Whether a report has too many solutions or failures to show each of them."""
+    has_many_failures = has_a_row_each(report) and len(report.failing) > _MOST_FAILURES
+    return has_many_failures or any(map(_is_crowded, report.problems))
+
+
+def _is_crowded(problem: ProblemResult) -> bool:
+    return has_many_solutions(len(problem.solutions))
+
+
+def _standings(overview: Overview, width: int, room: int) -> list[Block]:
+    """Lay out a problem with many solutions, in `room` lines besides one for each of them."""
+    attention = attention_blocks(overview, width)
+    room -= _TABLE_FRAME + height(attention, width)
+    general, groups = detail_sections(overview, width)
+    details, shown = _as_many_as_fit([*general, *groups], width, room)
+    if (left_out := min(len(general) + len(groups) - shown, len(groups))) > 0:
+        details.append(
+            _more(left_out, "way" if left_out == len(groups) else "other way", " to fail")
+        )
+    table = standings_table(overview, ranked(overview))
+    return [heading(overview.problem), table, *details, *(attention if room > 0 else ())]
+
+
+def _as_many_as_fit(
+    sections: Iterable[list[Block]], width: int, room: int, at_least: int = 0
+) -> tuple[list[Block], int]:
+    """Take the first sections that fit in some lines, and count them."""
+    blocks: list[Block] = []
+    shown = 0
+    for section in sections:
+        if (room := room - height(section, width)) < 0 and shown >= at_least:
+            break
+        blocks += section
+        shown += 1
+    return blocks, shown
+
+
+def _more(number: int, noun: str, tail: str = "") -> Prose:
+    return say(f"… {count(number, noun)}{tail}; --verbose shows all.", "faint")
+
+
+def _brief(report: Report, width: int, room: int) -> list[Block]:
+    failing = [p for p in report.problems if p.rows and not all(one.ok for one in p.solutions)]
+    table = problems_table(report, problems_worth_a_row(report), with_failures=is_large(report))
+    sections = (_problem_failures(Overview(report, one), width, room) for one in failing)
+    details, shown = _as_many_as_fit(sections, width, room - _TABLE_FRAME, at_least=1)
+    if shown < len(failing):
+        details.append(_more(len(failing) - shown, "more problem", " with failures"))
     if report.verdicts[Verdict.RAN] and any(one.in_layout for one in report.run.problems):
-        blocks.append(say(_meaning_of_ran(report)))
-    return blocks
+        details.append(say(_meaning_of_ran(report)))
+    return [table, *details]
+
+
+def _problem_failures(overview: Overview, width: int, room: int) -> list[Block]:
+    title = heading(overview.problem)
+    if _is_crowded(overview.result):
+        groups, _ = _as_many_as_fit(
+            detail_sections(overview, width)[1], width, room // 4, at_least=1
+        )
+        return [title, *groups, *attention_blocks(overview, width)]
+    is_unmet = any(one.unmet for one in overview.solutions)
+    ranking = ranking_blocks(overview, width) if is_unmet else []
+    return [title, *ranking, *_failures(overview, width, everything=False)]
 
 
 def _meaning_of_ran(report: Report) -> str:
@@ -68,23 +147,17 @@ def _meaning_of_ran(report: Report) -> str:
     return text if reasons == {Reason.SAME_OUTPUT} else f"{text} `judge record` saves answers."
 
 
-def _in_full(report: Report, width: int, everything: bool) -> list[Block]:
-    blocks: list[Block] = []
-    for problem in report.problems:
-        if not problem.rows:
-            continue
-        overview = Overview(report, problem)
-        blocks += [
-            heading(problem.summary),
-            *matrix_blocks(overview, everything),
-            *ranking_blocks(overview, width),
-        ]
-        blocks += _failures(overview, width, everything)
-        if everything or "--input" in problem.summary.rerun_arguments:
-            passed = (one for one in report.results_of(problem) if one.verdict.passed)
-            blocks += [block for result in passed for block in remark_blocks(result, width)]
-        blocks += answer_blocks(overview, width, everything)
-    return blocks
+def _in_full(report: Report, overview: Overview, width: int, everything: bool) -> list[Block]:
+    blocks = [
+        heading(overview.problem),
+        *matrix_blocks(overview, everything),
+        *ranking_blocks(overview, width),
+        *_failures(overview, width, everything),
+    ]
+    if everything or "--input" in overview.problem.rerun_arguments:
+        passed = (one for one in report.results_of(overview.result) if one.verdict.passed)
+        blocks += [block for result in passed for block in remark_blocks(result, width)]
+    return blocks + answer_blocks(overview, width, everything)
 
 
 def heading(problem: ProblemSummary) -> Heading:
@@ -97,7 +170,7 @@ def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:
     )
     blocks = [block for failure in shown for block in failure_blocks(overview, failure, width)]
     if left_out:
-        blocks.append(say(f"… {count(left_out, 'more failure')}; --verbose shows all.", "faint"))
+        blocks.append(_more(left_out, "more failure"))
     return blocks
 
 
@@ -150,6 +223,5 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
             listing = Listing(quoted(support, answer, width - 2, 40))
             blocks += [Prose([title]), listing]
     if total > shown:
-        more = count(total - shown, "more answer")
-        blocks.append(say(f"… {more}; --verbose shows all.", "faint"))
+        blocks.append(_more(total - shown, "more answer"))
     return blocks

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from judge.model.report import Report
 from judge.reports.text import escape
@@ -21,9 +21,17 @@ def results_csv(report: Report) -> Iterator[str]:
 
     def rows() -> Iterator[Sequence[object]]:
         yield columns
-        for result in report.results:
-            cells = (getattr(result, column) for column in columns)
-            yield [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+        yield from ([getattr(result, name) for name in columns] for result in report.results)
+
+    return csv_text(rows)
+
+
+def csv_text(raw_rows: Callable[[], Iterable[Sequence[object]]]) -> Iterator[str]:
+    """Write a table. It is read twice, and need not fit in memory."""
+
+    def rows() -> Iterator[Sequence[object]]:
+        for row in raw_rows():
+            yield [_as_text(cell) if isinstance(cell, str) else cell for cell in row]
 
     if not all(str(cell).isascii() for row in rows() for cell in row):
         yield "\ufeff"  # Without a BOM, Excel reads the file in a legacy code page.

@@ -27,12 +27,16 @@ def stress_blocks(report: StressReport, width: int) -> list[Block]:
     return [*blocks, Prose(_conclusion(report))]
 
 
-def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
+def finding_lead(finding: Finding, rounds: int) -> Prose:
     lead = f"Round {rounds:,}, with seed {finding.seed}, failed"
     if len(finding.input) < finding.found_size:
         lead += (
             f". Shrunk from {show_bytes(finding.found_size)} to {show_bytes(len(finding.input))}"
         )
+    return Prose([plain(f"{lead}. {finding.remark}".strip())])
+
+
+def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
     results = finding.report.results
     has_parts = any(result.part for result in results)
     reference = finding.report.problems[0].summary.reference
@@ -48,18 +52,18 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
     first = next(result for result in results if result.verdict.failed)
     title = [Span(first.verdict, "bad"), Span("  "), Span(first.solution, "strong")]
     return [
-        Prose([plain(f"{lead}. {finding.remark}".strip())]),
+        finding_lead(finding, rounds),
         Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
         Table(["solution", *(["part"] if has_parts else []), "verdict", "output"], rows),
         Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
         message_block(first),
         Listing(evidence(first, width - 2)),
         *explained(results, finding.report.explanations, width),
-        *_assumptions(finding, width),
+        *assumption_blocks(finding, width),
     ]
 
 
-def _assumptions(finding: Finding, width: int) -> list[Block]:
+def assumption_blocks(finding: Finding, width: int) -> list[Block]:
     if finding.is_vouched:
         return []
     lead = Span("ASSUMED", "note")

@@ -9,7 +9,10 @@ from judge.model.gaps import Gap, gaps_of
 from judge.model.report import Caveat, Report
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
+from judge.reports.text import names_within
 from judge.units import count, show_seconds
+
+_ROOM_FOR_NAMES = 120
 
 
 def gap_lines(gaps: Sequence[Gap]) -> list[Line]:
@@ -59,8 +62,8 @@ def _outcome(report: Report) -> tuple[str, str]:
         return "INTERRUPTED", "these are the runs that had finished"
     if report.exit_status == 2:
         return "NOT JUDGED", "nothing ran" if report.nothing_ran else "see the errors above"
-    total = count(sum(one.judged > 0 for one in report.solutions), "solution")
-    skipped = sum(one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions)
+    total = count(sum(one.judged > 0 or not one.ok for one in report.solutions), "solution")
+    skipped = sum(one.ok and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions)
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
     rest += f"; {report.run.stopped}" if report.run.stopped else ""
     if failed := report.failing:
@@ -71,7 +74,7 @@ def _outcome(report: Report) -> tuple[str, str]:
             else one.solution
             for one in failed
         ]
-        return "FAILED", f"{len(failed)} of {total}: {', '.join(names)}{rest}"
+        return "FAILED", f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
     if report.changes:
         return "OK", f"nothing got worse{rest}"
     judged = sum(one.judged for one in report.solutions)

@@ -68,6 +68,8 @@ class SolutionTally:
         """`is_whole` says that all of the problem's cases ran. If not, nothing is required."""
         scores: dict[str, Score] = {}
         unmet: list[str] = []
+        if (submission := self._solution.submission) and submission.obstacle:
+            unmet.append(f"has nothing to judge: {submission.obstacle}")
         if is_whole and self._verdicts.keys() - {Verdict.SKIP}:
             groups = self._problem.groups
             scores = scores_of(groups, self._by_case) if self._is_scorable else {}

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, text_of
-from judge.reports.text import cut_middle, escape, width_of
+from judge.reports.text import cut, cut_middle, escape, width_of
 
 _CODES = {"good": "32", "bad": "1;31", "note": "33", "faint": "2", "strong": "1", "mark": "1;7;31"}
+_CODES["margin"] = _CODES["faint"]
 _HEADER_WORD = re.compile(r"[^-_./ ]+[-_./]?")
 _GAP = 2
 _NARROWEST = 8
@@ -23,6 +24,11 @@ def render(blocks: Iterable[Block], width: int, colour: bool) -> str:
             lines.append("")
         lines += painter.block(block)
     return "".join(line.rstrip(" ") + "\n" for line in lines)
+
+
+def height(blocks: Iterable[Block], width: int) -> int:
+    """Count the lines that blocks take, with the blank line above them."""
+    return render(blocks, width, colour=False).count("\n") + 1
 
 
 class _Painter:
@@ -85,11 +91,10 @@ class _Painter:
 
     def _cell(self, line: Line, width: int, is_right_aligned: bool) -> str:
         """Pad a cell. tabulate could, but importing it takes a tenth of a short run's time."""
-        text = escape(text_of(line))
-        if width_of(text) > width:
-            text = cut_middle(text, width)
-            line = [Span(text)]
-        padding = " " * (width - width_of(text))
+        if (used := width_of(escape(text_of(line)))) > width:
+            line = _shortened(line, width)
+            used = width_of(text_of(line))
+        padding = " " * (width - used)
         return padding + self._paint(line) if is_right_aligned else self._paint(line) + padding
 
     def _column_widths(self, table: Table) -> list[int]:
@@ -106,6 +111,11 @@ class _Painter:
             widths = [max(cells[at], heads[at], 1) for at in columns]
             if (excess := sum(widths) + _GAP * (len(widths) - 1) - self._width) <= 0:
                 return widths
+        if table.flexible:
+            for _ in range(excess):
+                widest = max(table.flexible, key=widths.__getitem__)
+                widths[widest] = max(widths[widest] - 1, min(widths[widest], _NARROWEST))
+            return widths
         widest = max(columns, key=widths.__getitem__)
         if widths[widest] - excess >= 2 * _NARROWEST:
             widths[widest] -= excess
@@ -121,6 +131,17 @@ class _Painter:
                 bands.append(labels.copy())
             bands[-1].append(at)
         return bands
+
+
+def _shortened(line: Line, width: int) -> Line:
+    """Fit a cell in a width. A faint remark at its end gives way first."""
+    *start, (remark, style) = (Span(escape(text), style) for text, style in line)
+    if start and style == "faint":
+        room = width - width_of(text_of(start))
+        return [*start, Span(cut(remark, room), style)] if room > 0 else _shortened(start, width)
+    text = cut_middle(text_of(start) + remark, width)
+    lead = start[0] if start and text.startswith(start[0].text) else Span("")
+    return [lead, Span(text.removeprefix(lead.text))]
 
 
 def _folded(header: str, width: int) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _FIRST_COMBINING_MARK = "\u0300"
 
@@ -51,6 +51,21 @@ def cut_middle(text: str, width: int) -> str:
         return text
     end = cut(text[::-1], width // 2 + 1)[-2::-1]
     return cut(text, width - width_of(end)) + end
+
+
+def names_within(names: Sequence[str], width: int) -> str:
+    """List as many names as fit in a width, and count the rest. One is always given."""
+    shown: list[str] = []
+    for name in map(escape, names):
+        rest = len(names) - len(shown) - 1
+        if shown and width_of(", ".join([*shown, name]) + _and_more(rest)) > width:
+            break
+        shown.append(name)
+    return ", ".join(shown) + _and_more(len(names) - len(shown))
+
+
+def _and_more(number: int) -> str:
+    return f" and {number:,} more" if number else ""
 
 
 def shell_command(words: Iterable[str]) -> str:

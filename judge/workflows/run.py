@@ -25,7 +25,7 @@ from judge.judging.session import Session
 from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
-from judge.planning.plan import Plan, Row
+from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
 from judge.reports.assess import assess
 from judge.reports.baseline import with_baseline
@@ -45,6 +45,7 @@ class RunOptions:
     only_failures: bool = False  # or alone.
     on_old_failure: Callable[[Result], None] | None = None  # Is told how each of those does now.
     chosen: Sequence[Selection] = ()  # All that the user chose, if only some of it is to run now.
+    on_row: Callable[[JudgedRow], None] | None = None  # Is given each row, with its texts.
 
 
 @contextmanager
@@ -123,9 +124,14 @@ class _Run:
             self._session.observer.note("Nothing failed last time, so everything runs.")
         stops_at = self._stops_at if options.fail_fast else None
         rows = self._failures.failed_first(self._rows)
-        self._runner.judge_all(rows, self._recorder.add, stops_at, failures=self._failures)
+        self._runner.judge_all(rows, self._record, stops_at, failures=self._failures)
         if self._is_narrowed and not self._runner.stopped:
             self._count_stale(all_rows)
+
+    def _record(self, judged: JudgedRow) -> None:
+        self._recorder.add(judged)
+        if self._options.on_row:
+            self._options.on_row(judged)
 
     def _count_stale(self, all_rows: Sequence[Row]) -> None:
         """Count the runs that were left out, and whose stored result no longer holds."""

@@ -13,7 +13,7 @@ from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Outcome, Result
 from judge.model.verdict import Verdict
-from judge.planning.plan import Plan, Row
+from judge.planning.plan import JudgedRow, Plan, Row
 
 CASE_NAME = "generated"
 _VALIDATOR_SECONDS = 1.5
@@ -46,6 +46,7 @@ class Trial:
     trusted: dict[Part, Content]
     fault: str | None = None  # Of the input, the reference or the checker, and not of a solution.
     failed_reference: Outcome | None = None
+    rows: Sequence[JudgedRow] = ()
 
     @property
     def symptoms(self) -> list[Symptom]:
@@ -70,9 +71,10 @@ def try_input(
         case = replace(case, limits=replace(case.limits, time=case.limits.time * time_factor))
     if invalidity := not is_valid and runner.executor.validate(problem, case):
         return Trial(case, [], {}, invalidity)
-    results, trusted, failed_reference = [], {}, None
+    rows, results, trusted, failed_reference = [], [], {}, None
     for part in parts or case.parts_among(plan.selection.parts):
         judged = runner.judge(Row(plan, 0, case, part, solutions or plan.selection.solutions))
+        rows.append(judged)
         results += judged.results
         if judged.trusted is not None:
             trusted[part] = judged.trusted
@@ -85,7 +87,7 @@ def try_input(
             return Trial(case, results, {}, fault.strip())
     # A solution that embeds its input is built only now. Not building is no fault of the input.
     faults = (result.message for result in results if result.verdict in (Verdict.JE, Verdict.CE))
-    return Trial(case, results, trusted, next(faults, None), failed_reference)
+    return Trial(case, results, trusted, next(faults, None), failed_reference, rows)
 
 
 def is_accepted(runner: Runner, problem: Problem, text: bytes) -> bool:

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from driver import ROOT, environment, need
+from driver import ROOT, environment, need, need_sandbox
 
 
 @pytest.mark.parametrize(
@@ -34,10 +34,11 @@ from driver import ROOT, environment, need
                 "fits",
             ],
         ),
+        ("class", [0, 0, 1, 1, 1], ["expected -3, got 3", "only note.txt", "6 reused"]),
     ],
 )
 def test_following_a_guide(space, guide, statuses, phrases):
-    need("g++")
+    need_sandbox("namespaces") if guide == "class" else need("g++")
     text = (ROOT / f"docs/guide-{guide}.md").read_text()
     runs = []
     for prose, language, body in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):

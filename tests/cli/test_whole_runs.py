@@ -232,7 +232,8 @@ def test_many_packages_keep_few_sandboxes_alive(space):
     most = 0
     with space.start("run", "-j2", "--log-level", "info") as judge:
         for _ in judge.stderr:
-            most = max(most, len(children_of(judge.pid)))
+            sandboxes = [one for starter in children_of(judge.pid) for one in children_of(starter)]
+            most = max(most, len(sandboxes))
     assert judge.returncode == 0 and 2 <= most <= 8
 
 

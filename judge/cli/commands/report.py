@@ -1,29 +1,40 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish, show_warning
+from judge.cli.console import check_grade_sheet, check_reports, publish
+from judge.cli.progress import Warnings
 from judge.reports.baseline import with_baseline
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
 from judge.reports.merge import merge
+from judge.reports.narrowing import narrowed
 
 
 def command(
     files: Annotated[list[Path], Argument(metavar="FILE.json...")],
+    solutions: Annotated[
+        list[str] | None,
+        Option("-s", "--solution", metavar="NAME|GLOB", help="Show only these solutions."),
+    ] = None,
     baseline: options.Baseline = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
+    grade_sheet: options.GradeSheet = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Show saved runs again. Several files are merged into one report."""
     check_reports(reports or (), RUN_EXTENSIONS)
+    check_grade_sheet(grade_sheet, reports or ())
     report = merge({path: read_run(path) for path in files})
+    if solutions:
+        report = narrowed(report, solutions)
     if baseline:
         report = with_baseline(report, read_run(baseline), str(baseline))
+    warnings = Warnings(verbose)
     for warning in report.warnings:
-        show_warning(warning)
-    publish(of_run(report, verbose), output_format, reports or ())
+        warnings.warn(warning)
+    publish(of_run(report, verbose), output_format, reports or (), grade_sheet)
     raise Exit(report.exit_status)

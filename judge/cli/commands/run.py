@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_reports, publish, show_note, wants_page
+from judge.cli.console import check_grade_sheet, check_reports, publish, show_note, wants_page
 from judge.cli.request import Request, parse_option
 from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
@@ -16,7 +16,7 @@ from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
-from judge.workflows.animations import animations_for
+from judge.workflows.attachments import TextCollector, frames_for
 from judge.workflows.run import RunOptions, result_cache, run
 
 
@@ -68,17 +68,20 @@ def command(
     ] = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
+    grade_sheet: options.GradeSheet = None,
     verbose: options.Verbose = False,
     log_level: options.Log = None,
 ) -> None:
     """Judge solutions against their cases, and print the report."""
     check_reports(reports or (), RUN_EXTENSIONS)
+    check_grade_sheet(grade_sheet, reports or ())
+    written = [*(reports or ()), *filter(None, [grade_sheet])]
     run_options = RunOptions(
         failures_first=watching,
         only_failures=failed,
         on_old_failure=_announce if watching else None,
         fail_fast=fail_fast,
-        exhaustive=exhaustive,
+        exhaustive=exhaustive or grade_sheet is not None,  # A skipped case may be worth points.
         strict=strict,
         shard=parse_option("--shard", shard, _shard),
         baseline=(str(baseline), read_run(baseline)) if baseline else None,
@@ -97,7 +100,7 @@ def command(
         input_file=input_file,
         output_file=output_file,
         reference=reference,
-        reports=reports,
+        reports=written,
         jobs=jobs,
         no_sandbox=no_sandbox,
         untrusted=untrusted,
@@ -113,12 +116,17 @@ def command(
         chosen: list[Selection],
         is_outdated: Callable[[], bool] | None = None,
     ) -> tuple[int, dict[Source, Dependencies]]:
+        texts = TextCollector()
+        own_options = replace(
+            run_options, chosen=chosen, on_row=texts.add if wants_page(reports) else None
+        )
         with (
-            request.session(project) as session,
-            result_cache(session, reuse, reports or ()) as cache,
+            request.session(project, verbose=verbose) as session,
+            result_cache(session, reuse, written) as cache,
         ):
-            report = run(session, cache, selections, replace(run_options, chosen=chosen))
-            animations = animations_for(session, selections, report) if wants_page(reports) else {}
+            report = run(session, cache, selections, own_options)
+            if wants_page(reports):
+                texts.attachments.frames = frames_for(session, selections, report)
         is_shown = False
         if request.explains(report) or request.names_tests(report, selections):
             if is_shown := output_format is options.OutputFormat.TABLE:
@@ -127,7 +135,10 @@ def command(
 
             report = with_explanations(report, selections, request, project, is_shown, is_outdated)
         publish(
-            of_run(report, verbose, animations), None if is_shown else output_format, reports or ()
+            of_run(report, verbose, texts.attachments),
+            None if is_shown else output_format,
+            reports or (),
+            grade_sheet,
         )
         learned = cache.fingerprints.by_source.items()
         return report.exit_status, {source: found.dependencies for source, found in learned}
@@ -135,7 +146,7 @@ def command(
     if watching:
         from judge.cli.watching import watch
 
-        watch(request, reports or (), judge)
+        watch(request, written, judge)
     project = request.project()
     selections = request.selections(project)
     status, _ = judge(project, selections, selections)

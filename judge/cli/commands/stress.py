@@ -12,11 +12,10 @@ from judge.cli.request import Request, existing, parse_option
 from judge.content import Bytes
 from judge.errors import JudgeError, short_path
 from judge.formats.native.input_description import read_description
-from judge.model.frame import Animations
 from judge.planning.selection import Selection
 from judge.reports.formats import EXTENSIONS, of_stress
 from judge.units import parse_seconds
-from judge.workflows.animations import animations_for
+from judge.workflows.attachments import frames_for
 from judge.workflows.stress.flow import StressOptions, stress
 from judge.workflows.trial import CASE_NAME
 
@@ -130,19 +129,18 @@ def command(
     with request.session(project) as session:
         report = stress(session, project, selection, plan)
         finding = None if report.interrupted else report.finding
-        animations: Animations = {}
         if finding:
             found = selection.problem.new_case(CASE_NAME, Bytes(finding.input))
             selection = replace(selection, cases=(found,))
             if wants_page(reports):
-                animations = animations_for(session, [selection], finding.report)
+                finding.attachments.frames = frames_for(session, [selection], finding.report)
     is_shown = False
     if finding and request.explains(finding.report):
         if is_shown := output_format is options.OutputFormat.TABLE:
-            publish(of_stress(report, {}), output_format)
+            publish(of_stress(report), output_format)
         explained = with_explanations(finding.report, [selection], request, project, is_shown)
         report = replace(report, finding=replace(finding, report=explained))
-    publish(of_stress(report, animations), None if is_shown else output_format, reports or ())
+    publish(of_stress(report), None if is_shown else output_format, reports or ())
     raise Exit(report.exit_status)
 
 

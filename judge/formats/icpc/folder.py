@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,22 +14,11 @@ from judge.documents.fields import Shape
 from judge.documents.nodes import Node, Scalar
 from judge.documents.tree import parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path
-from judge.files import locked, prune_unused, state_folder
+from judge.formats.cached import cached_folder
 from judge.formats.loaded import IgnoredFile, IntendedAs
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
-
-
-def cache_folder(key: str) -> Path:
-    """A place in the user's cache for something made from a package, which stays unchanged."""
-    cache = state_folder(None) / "packages"
-    cache.mkdir(exist_ok=True)
-    if (cache / key).exists():
-        os.utime(cache / key)
-    else:
-        prune_unused(cache)
-    return cache / key
 
 
 def opened(path: Path) -> Path:
@@ -39,12 +27,7 @@ def opened(path: Path) -> Path:
         return path.resolve()
     from judge.archive import unpack
 
-    home = cache_folder(RawFile(path).digest())
-    with locked(home.parent):
-        if not home.exists():
-            with tempfile.TemporaryDirectory(dir=home.parent) as draft:
-                unpack(path, Path(draft, "unpacked"))
-                Path(draft, "unpacked").rename(home)
+    home = cached_folder(RawFile(path).digest(), lambda folder: unpack(path, folder))
     found = [*home.glob("problem.yaml")] or [*home.glob("*/problem.yaml")]
     if len(found) != 1:
         hint = "For a zip of plain cases, use `judge import`."

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from judge.content import Content, RawFile
-from judge.files import locked
-from judge.formats.icpc.folder import Package, cache_folder
+from judge.formats.cached import cached_folder
+from judge.formats.icpc.folder import Package
 from judge.languages.cache import key_of
 from judge.languages.extensions import LANGUAGE_CODES
 from judge.languages.python_source import is_python2
@@ -47,7 +46,7 @@ class Programs:
         return self._source(path, files, {}, code, None)
 
     def submission(
-        self, name: str, path: Path, code: str | None = None, entry: str | None = None
+        self, name: str, path: Path, entry: str | None = None, code: str | None = None
     ) -> Solution:
         """Make a submission. It is always run as a program that reads standard input."""
         outside = not path.is_relative_to(self._package.root)
@@ -111,13 +110,12 @@ class Programs:
         texts = raw | {name: self._package.substituted(raw[name]) for name in ours}
         if not included and texts == raw:
             return Source(path, language, entry)
-        home = cache_folder(key_of(sorted(texts.items()))) / path.name
-        with locked(home.parent):
-            if not home.exists():
-                draft = Path(tempfile.mkdtemp(dir=home.parent))
-                for name, text in texts.items():
-                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                    (draft / name).write_bytes(text)
-                    (draft / name).chmod(0o755 if os.access(files[name], os.X_OK) else 0o644)
-                draft.rename(home)
-        return Source(home, language, entry)
+
+        def fill(folder: Path) -> None:
+            for name, text in texts.items():
+                (copy := folder / path.name / name).parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(text)
+                copy.chmod(0o755 if os.access(files[name], os.X_OK) else 0o644)
+
+        home = cached_folder(key_of(path.name, sorted(texts.items())), fill)
+        return Source(home / path.name, language, entry)

@@ -109,7 +109,7 @@ def read_submissions(
                 package.miss(path, "it is not source code in any known language", missed)
                 continue
             solution = programs.submission(
-                name, path, merged.get("language"), merged.get("entrypoint")
+                name, path, merged.get("entrypoint"), merged.get("language")
             )
             rules = list(_rules(own, cases, groups))
             if not rules:

@@ -1,23 +1,23 @@
-// Side by side. Lines are paired by their distance from each side's first difference.
-function diffView({ sides, grid }) {
-  const pieces = (line) => (grid ? [...line] : line.match(/\s+|\S+/g) || []);
-  const panel = (own, other, kind) => {
-    const rows = own.lines.map((line, index) => {
-      const number = own.first + index;
-      let cells = line;
-      if (own.at && other.at) {
-        const theirs = pieces(other.lines[number - own.at + other.at - other.first] ?? "");
-        cells = pieces(line).map((piece, at) =>
-          number < own.at || piece === theirs[at] ? piece : el("mark", {}, piece));
-      } else if (number === own.at) cells = el("mark", {}, line);
-      return el("tr", {}, el("td", {}, number), el("td", {}, cells));
-    });
-    if (own.at > own.total) {
-      const note = own.total ? "(end of output)" : "(nothing)";
-      rows.push(el("tr", {}, el("td"), el("td", { class: "faint" }, note)));
-    }
-    const extent = own.lines.length < own.total ? ` (${own.total.toLocaleString()} lines in all)` : "";
-    return el("div", { class: kind }, el("h3", {}, own.label + extent), scrolling(el("table", {}, el("tbody", {}, rows))));
-  };
-  return el("div", { class: "diff" }, panel(sides[0], sides[1], "wanted"), panel(sides[1], sides[0], "got"));
+// Expected and actual, side by side. The judge has chosen the marks, and both open at the first one.
+function diffView(sides) {
+  function panel({ label, first, total, lines, at: [line, column] }, kind) {
+    const rows = lines.map((pieces, index) =>
+      el("tr", {}, el("th", { scope: "row" }, first + index <= total && first + index), el("td", {}, spans(pieces))));
+    const box = scrolling(el("table", {}, el("tbody", {}, rows)));
+    whenLaidOut(box, () => rows[line - first] && scrollTo(box, rows[line - first], column));
+    return el("div", { class: kind }, el("h3", {}, label), box);
+  }
+  function scrollTo(box, row, column) {
+    view.classList.toggle("stacked", view.firstChild.offsetTop !== view.lastChild.offsetTop);
+    const text = document.createRange();
+    text.selectNodeContents(row.lastChild);
+    const line = text.getBoundingClientRect(), frame = box.getBoundingClientRect();
+    const share = Math.min(column / (row.lastChild.textContent.length || 1), 1);
+    const x = (row.querySelector("mark")?.getBoundingClientRect().left ?? line.left + share * line.width) - frame.left + box.scrollLeft;
+    const y = row.getBoundingClientRect().bottom - frame.top + box.scrollTop;
+    box.scrollLeft = x > box.clientWidth - 60 ? x - box.clientWidth / 2 : 0;
+    box.scrollTop = y > box.clientHeight - 20 ? y - box.clientHeight / 2 : 0;
+  }
+  const view = el("div", { class: "diff" }, panel(sides[0], "wanted"), panel(sides[1], "got"));
+  return view;
 }

@@ -1,7 +1,12 @@
-function playerView(packed) {
+const LARGEST_LETTER = 13;
+const SMALLEST_LETTER = 5;
+const LETTER_WIDTH = 0.61; // As a share of its size.
+
+function playerView({ frames: packed, mayGoOn }) {
   const texts = [];
   for (const [, text, stacked] of packed) texts.push(stacked ? `${texts.at(-1)}\n${text}` : text);
   const height = Math.max(...texts.map((text) => text.split("\n").length));
+  const width = longest(texts[0].split("\n")).length;
   const last = packed.length - 1;
   let timer = null;
 
@@ -17,7 +22,9 @@ function playerView(packed) {
     const at = +slider.value;
     caption.textContent = packed[at][0] || `frame ${at}`;
     // A steady height keeps the page from jumping.
-    screen.textContent = texts[at] + "\n".repeat(height + 1 - texts[at].split("\n").length);
+    const lines = texts[at].split("\n").length;
+    screen.textContent = texts[at] + "\n".repeat(height + 1 - lines);
+    if (packed[at][2]) screen.scrollTop = (screen.scrollHeight * lines) / height + 20 - screen.clientHeight;
   }
   function pause() {
     clearTimeout(timer);
@@ -36,5 +43,13 @@ function playerView(packed) {
   const stepper = (label, sign, by) => el("button", { "aria-label": label, onclick: () => step(by) }, sign);
   show(0);
   const tools = [toggle, stepper("Previous frame", "←", -1), stepper("Next frame", "→", 1), slider, speed];
-  return el("div", { class: "player" }, el("h3", {}, "frames"), el("div", { class: "tools" }, tools), caption, screen);
+  // The letters shrink until the first frame fits. If it is still too wide, its middle is shown.
+  whenLaidOut(screen, () => {
+    const fitting = (screen.clientWidth - 26) / (width * LETTER_WIDTH);
+    const size = Math.max(SMALLEST_LETTER, Math.min(fitting, LARGEST_LETTER));
+    screen.style.fontSize = `${size}px`;
+    screen.scrollLeft = ((size - fitting) * width * LETTER_WIDTH) / 2;
+  });
+  const remark = mayGoOn && el("p", { class: "faint" }, `These are the first ${packed.length} frames. \`judge play\` goes on from there.`);
+  return el("div", { class: "player" }, titled("frames", null, el("div", { class: "tools" }, tools), caption, screen, remark));
 }

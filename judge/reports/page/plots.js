@@ -25,52 +25,55 @@ function logScale(values, from, to, gap) {
 function plot(caption, height, draw, legend) {
   const picture = svg("svg", { role: "img", "aria-label": caption, width: "100%", height });
   const figure = el("figure", {}, el("figcaption", {}, caption), picture, legend);
-  new ResizeObserver(([entry]) => picture.replaceChildren(svg("g", {}, draw(entry.contentRect.width)))).observe(figure);
-  return figure;
+  return whenLaidOut(figure, () => put(picture, draw(picture.getBoundingClientRect().width)));
 }
 const label = (x, y, text, anchor, kind = "faint") => svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
+// A label near an edge is moved inward, where it would be clipped.
+const tickLabel = (x, y, text, width) => label(Math.min(Math.max(x, 5 * text.length), width - 5 * text.length), y, text, "middle");
+const roundTime = (ms) => (ms >= 1000 ? `${+(ms / 1000).toPrecision(3)}s` : `${+ms.toPrecision(3)}ms`);
 const stroke = (d, kind) => svg("path", { d, class: kind });
 
+// A median and a limit are each a number and the judge's words for it.
 function stripPlot(caption, series, limits = []) {
   const band = 46, top = 16, bottom = top + band * series.length;
   const all = series.flatMap((one) => one.ms.concat(one.failed ?? []));
   return plot(caption, bottom + 22, (width) => {
-    const x = logScale(all.concat(limits), 8, width - 8, 55);
-    const axis = x.ticks.map((tick) => [stroke(`M${x(tick)} ${top}V${bottom}`, "grid"), label(x(tick), bottom + 15, duration(tick), "middle")]);
-    const lines = limits.map((limit) => stroke(`M${x(limit)} ${top}V${bottom}`, "bad limit"));
-    const most = Math.max(...limits);
-    const strips = series.map(({ name, ms, failed = [] }, index) => {
+    const x = logScale(all.concat(limits.map(([ms]) => ms)), 8, width - 8, 55);
+    const axis = x.ticks.map((tick) => [stroke(`M${x(tick)} ${top}V${bottom}`, "rule"), tickLabel(x(tick), bottom + 15, roundTime(tick), width)]);
+    const lines = limits.map(([limit]) => stroke(`M${x(limit)} ${top}V${bottom}`, "bad limit"));
+    const most = [...limits].sort((a, b) => b[0] - a[0])[0];
+    const strips = series.map(({ name, ms, failed = [], median }, index) => {
       const y = top + band * index + 27;
       const cloud = (times, mark) => [...new Set(times.map((time, at) => mark(Math.round(x(time)), y + ((at * 7) % 11) - 5)))].join("");
-      const sorted = ms.concat(failed).sort((a, b) => a - b);
-      const median = sorted[sorted.length >> 1];
       return [
         stroke(cloud(ms, MARKS[0]), "s0 cloud"),
         stroke(cloud(failed, MARKS[1]), "bad"),
-        stroke(`M${x(median)} ${y - 9}v18`, ""),
-        label(0, y - 13, `${name}, median ${duration(median)}`, "start", ""),
+        stroke(`M${x(median[0])} ${y - 9}v18`, ""),
+        label(0, y - 13, `${name}, median ${median[1]}`, "start", ""),
       ];
     });
-    return [axis, lines, limits.length > 0 && label(x(most), 11, `limit ${duration(most)}`, "end", "bad"), strips];
+    return [axis, lines, most && label(Math.max(x(most[0]), 80), 11, `limit ${most[1]}`, "end", "bad"), strips];
   });
 }
 
 function growthPlot({ series }) {
-  const height = 340, left = 52, bottom = height - 24;
-  const points = series.flatMap((one) => one.points);
+  const height = 340, left = 58, bottom = height - 24;
+  const points = series.flatMap((one) => one.points.concat(one.line));
   const mark = (index) => MARKS[index % MARKS.length];
   const legend = el("div", { class: "tools" }, series.map(({ name }, index) =>
-    svg("svg", { width: 30 + 7.5 * name.length, height: 18, role: "img", "aria-label": name },
-      stroke(`M0 9h20${mark(index)(10, 9)}`, `s${index % 6}`), label(26, 13, name, "start", ""))));
-  return plot("Median CPU time against size, on log-log axes: the slope is the exponent", height, (width) => {
+    el("span", { class: "legend" }, svg("svg", { width: 22, height: 12 }, stroke(`M0 6h20${mark(index)(10, 6)}`, `s${index % 6}`)), " ", name)));
+  return plot("CPU time without start-up, against size, on log-log axes: the slope of each line is the exponent", height, (width) => {
     const x = logScale(points.map(([size]) => size), left, width - 16, 65);
     const y = logScale(points.map(([, ms]) => ms), bottom, 10, 28);
     return [
-      x.ticks.map((tick) => [stroke(`M${x(tick)} 10V${bottom}`, "grid"), label(x(tick), height - 8, tick.toLocaleString(), "middle")]),
-      y.ticks.map((tick) => [stroke(`M${left} ${y(tick)}H${width - 16}`, "grid"), label(left - 6, y(tick) + 4, duration(tick), "end")]),
+      x.ticks.map((tick) => [stroke(`M${x(tick)} 10V${bottom}`, "rule"), tickLabel(x(tick), height - 8, tick.toLocaleString("en"), width)]),
+      y.ticks.map((tick) => [stroke(`M${left} ${y(tick)}H${width - 16}`, "rule"), label(left - 6, y(tick) + 4, roundTime(tick), "end")]),
       series.map((one, index) => {
-        const places = one.points.map(([size, ms]) => [x(size), y(ms)]);
-        return stroke(`M${places.join("L")}${places.map((place) => mark(index)(...place)).join("")}`, `s${index % 6}`);
+        const placed = (pairs) => pairs.map(([size, ms]) => [x(size), y(ms)]);
+        return [
+          stroke(`M${placed(one.line).join("L")}`, `s${index % 6} fitted`),
+          stroke(placed(one.points).map((place) => mark(index)(...place)).join(""), `s${index % 6} measured`),
+        ];
       }),
     ];
   }, legend);

@@ -2,63 +2,70 @@
 
 from __future__ import annotations
 
-import statistics
 from collections.abc import Sequence
 
+from judge.model.attachments import Attachments
 from judge.model.finding import StressReport
-from judge.model.frame import Animations
-from judge.model.measurement import BenchReport
+from judge.model.measurement import BenchReport, Growth, Timing
 from judge.model.report import Report
 from judge.reports.bench_view import bench_blocks
 from judge.reports.benches_view import benches_blocks
 from judge.reports.blocks import Block, Prose, Span
 from judge.reports.changes_view import changes_blocks
-from judge.reports.overview import Overview
-from judge.reports.page.document import Item, items_of, page
-from judge.reports.page.matrix import matrices
-from judge.reports.ranking_view import ranking_blocks
-from judge.reports.run_view import answer_blocks, heading
-from judge.reports.stress_view import stress_blocks
+from judge.reports.page.document import page
+from judge.reports.page.items import Item, items_of
+from judge.reports.page.problems import WIDTH, problems_item
+from judge.reports.page.store import Store
+from judge.reports.stress_view import assumption_blocks, finding_lead, stress_blocks
 from judge.reports.summary_view import conclusion
-from judge.reports.text import escape
+from judge.reports.text import escape, names_within
+from judge.units import show_seconds
 
-_WIDTH = 120
-
-
-def run_page(report: Report, animations: Animations) -> str:
-    items = _lead(Prose(conclusion(report)), report.warnings)
-    items += items_of(changes_blocks(report.changes, False) if report.changes else ())
-    overviews = [Overview(report, problem) for problem in report.problems if problem.rows]
-    for overview, matrix in zip(overviews, matrices(overviews, animations), strict=True):
-        blocks = [heading(overview.problem), *ranking_blocks(overview, _WIDTH)]
-        items += [*items_of(blocks + answer_blocks(overview, _WIDTH, False)), matrix]
-    return page("judge run: " + ", ".join(one.name for one in report.run.problems), items)
+_MOST_WARNINGS = 5
 
 
-def stress_page(report: StressReport, animations: Animations) -> str:
-    *blocks, closing = stress_blocks(report, _WIDTH)
-    items = _lead(closing, ()) + items_of(blocks)
+def run_page(report: Report, attachments: Attachments) -> str:
+    store, items = Store(), _lead(Prose(conclusion(report)), report.warnings)
+    items += items_of(changes_blocks(report.changes) if report.changes else ())
+    items.append(problems_item(report, store, attachments))
+    names = names_within([one.name for one in report.run.problems], WIDTH // 2)
+    return page(f"judge run: {names}", items, store)
+
+
+def stress_page(report: StressReport) -> str:
+    *blocks, closing = stress_blocks(report, WIDTH)
+    store, items = Store(), _lead(closing, report.warnings)
     if finding := report.finding:
-        items += matrices([Overview(finding.report, finding.report.problems[0])], animations)
-    return page(f"judge stress: {report.problem}", items)
+        items += items_of([finding_lead(finding, report.rounds)])
+        items += items_of(assumption_blocks(finding, WIDTH))
+        problems = problems_item(finding.report, store, finding.attachments)
+        items.append(problems | {"showsFailure": True})
+    else:
+        items += items_of(blocks)
+    return page(f"judge stress: {report.problem}", items, store)
 
 
 def bench_page(report: BenchReport) -> str:
     title, *blocks, closing = bench_blocks(report, True)
     items = _lead(closing, report.warnings) + items_of([title])
     if report.timings:
-        series = [{"name": escape(one.solution), "ms": one.cpu_ms} for one in report.timings]
-        items.append({"type": "samples", "series": series})
-    curves = [
-        {
-            "name": escape(one.solution),
-            "points": [(p.size, statistics.median(p.cpu_ms)) for p in one.points],
-        }
-        for one in report.growth
-        if one.points
-    ]
-    items += [{"type": "growth", "series": curves}] if curves else []
+        items.append({"type": "samples", "series": list(map(_samples, report.timings))})
+    if curves := [_curve(one) for one in report.growth if one.work]:
+        items.append({"type": "growth", "series": curves})
     return page(f"judge bench: {report.problem}", items + items_of(blocks))
+
+
+def _samples(timing: Timing) -> Item:
+    median = timing.median_ms, show_seconds(timing.median_ms / 1000)
+    return {"name": escape(timing.solution), "ms": timing.cpu_ms, "median": median}
+
+
+def _curve(growth: Growth) -> Item:
+    """Give the points that the exponent is fitted to, and the ends of the fitted line."""
+    name = f"{escape(growth.solution)}, slope {growth.exponent:.2f}"
+    points = [(one.size, one.measured_ms) for one in growth.work]
+    ends = [(one.size, one.fitted_ms) for one in (growth.work[0], growth.work[-1])]
+    return {"name": name, "points": points, "line": ends}
 
 
 def benches_page(reports: Sequence[BenchReport]) -> str:
@@ -70,5 +77,7 @@ def benches_page(reports: Sequence[BenchReport]) -> str:
 def _lead(closing: Block, warnings: Sequence[str]) -> list[Item]:
     """Make the top of a page: the outcome, which in a terminal comes last, and the warnings."""
     lines = [[Span("warning", "note"), Span(f"  {warning}")] for warning in warnings]
-    outcome, *rest = items_of([closing, Prose(lines)] if lines else [closing])
-    return [outcome | {"type": "outcome"}, *rest]
+    outcome, warned = items_of([closing, Prose(lines)])
+    if len(lines) > _MOST_WARNINGS:
+        warned = {"type": "folded", "title": f"{len(lines):,} warnings", "item": warned}
+    return [outcome | {"type": "outcome"}, *([warned] if lines else [])]

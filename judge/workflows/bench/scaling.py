@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from msgspec import structs
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.judging.generator import GeneratorFailure
-from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction
+from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction, Work
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
@@ -147,8 +148,18 @@ class Scaling:
             middle, low, high = (curve.predict(target, lean) / 1000 for lean in (0, -1, 1))
             prediction = Prediction(target, middle, low, high, problem.limits.time)
         slope, margin = curve.power.slope, curve.power.margin
+        work = (
+            Work(
+                one.size,
+                statistics.median(one.cpu_ms) - curve.startup_ms,
+                curve.power.at(math.log(one.size)),
+            )
+            for one in growth.points
+            if one.size in curve.sizes
+        )
         return replace(
             growth,
+            work=tuple(work),
             exponent=slope,
             low=slope - margin,
             high=slope + margin,

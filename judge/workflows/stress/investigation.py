@@ -16,6 +16,7 @@ from judge.planning.selection import Selection
 from judge.reports.assess import assess, in_order
 from judge.reports.recorder import summarise, summarise_case
 from judge.units import show_bytes
+from judge.workflows.attachments import TextCollector
 from judge.workflows.saving import save_case
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import Round
@@ -62,6 +63,9 @@ class Investigation:
             broken = self._found.guess.rules_broken_by(trial.case.input.read(), assumed)
             listed = ", ".join(f"`{rule}`" for rule in broken[:4])
             remarks = [*remarks, f"Unlike the samples, it breaks {listed}."] if broken else remarks
+        texts = TextCollector()
+        for row in trial.rows:
+            texts.add(row)
         return Finding(
             trial.case.input.read(),
             generated.seed,
@@ -71,6 +75,7 @@ class Investigation:
             " ".join(remarks),
             is_vouched=reduction.best is reduction.vouched,
             assumed=(assumed.input_format, assumed.constraints) if assumed else None,
+            attachments=texts.attachments,
         )
 
     def saved(

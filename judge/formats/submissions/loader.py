@@ -1,0 +1,48 @@
+"""Turning the entries of a collection into solutions. Every entry becomes one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from judge.errors import JudgeError
+from judge.formats.loaded import LoadedProblem
+from judge.formats.submissions.collection import Entry
+from judge.formats.submissions.program import NothingToJudge, is_named_after, program_in
+from judge.languages.table import Languages
+from judge.model.problem import Solution, Source, Submission
+
+
+def solutions_from(
+    collection: str,
+    entries: Sequence[Entry],
+    problem: LoadedProblem,
+    is_one_of_several: bool,
+    languages: Languages,
+) -> Iterator[Solution]:
+    """`collection` is the path as the user wrote it."""
+    for entry in entries:
+        submission = Submission(collection, entry.identifier, entry.remark)
+        try:
+            found = program_in(entry.files(), problem.problem.name, is_one_of_several, languages)
+            solution = problem.outside_solution(entry.name, found.path, found.entry)
+            remark = "; ".join(filter(None, (entry.remark, found.remark)))
+            yield replace(solution, submission=replace(submission, remark=remark))
+        except (NothingToJudge, JudgeError, OSError, RecursionError, MemoryError) as error:
+            submission = replace(submission, obstacle=_cause(error))
+            yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)
+
+
+def has_file_named(entries: Sequence[Entry], problems: Sequence[str]) -> bool:
+    sent = (entry.files() for entry in entries)
+    return any(is_named_after(files, problem) for files in sent for problem in problems)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, NothingToJudge):
+        return str(error)
+    if isinstance(error, JudgeError):
+        return f"{error.place.path.name}: {error.cause}" if error.place else error.cause
+    detail = error.strerror if isinstance(error, OSError) else "it is nested too deeply"
+    return f"the judge cannot read it: {detail}"

@@ -1,0 +1,46 @@
+"""The collections of submissions that `-s` names, and the authors to take from them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from judge.formats.loaded import LoadedProblem
+from judge.formats.submissions.collection import Entry, entries_of
+from judge.formats.submissions.loader import has_file_named, solutions_from
+from judge.languages.table import Languages
+from judge.model.problem import Solution, matches
+
+
+class Collections:
+    def __init__(self, paths: Sequence[str], patterns: Sequence[str], languages: Languages) -> None:
+        """Find the collections among `paths`. Any of `patterns` that names authors narrows them."""
+        self._languages = languages
+        found = {path: entries for path in paths if (entries := entries_of(Path(path), languages))}
+        everyone = [entry.name for entries in found.values() for entry in entries]
+        chosen = {
+            pattern: names
+            for pattern in patterns
+            if pattern not in found and (names := _matching(everyone, pattern))
+        }
+        wanted = {name for names in chosen.values() for name in names} or set(everyone)
+        self.patterns = {*found, *chosen}  # Those that are about a collection.
+        self.authors = everyone
+        self.entries: Mapping[str, list[Entry]] = {
+            path: [entry for entry in entries if entry.name in wanted]
+            for path, entries in found.items()
+        }
+
+    def names_any(self, problems: Sequence[str]) -> bool:
+        """Whether some author named a file or a folder after one of these problems."""
+        return any(has_file_named(entries, problems) for entries in self.entries.values())
+
+    def solutions(self, problem: LoadedProblem, is_one_of_several: bool) -> list[Solution]:
+        solutions: list[Solution] = []
+        for path, entries in self.entries.items():
+            solutions += solutions_from(path, entries, problem, is_one_of_several, self._languages)
+        return solutions
+
+
+def _matching(names: Sequence[str], pattern: str) -> list[str]:
+    return [pattern] if pattern in names else [name for name in names if matches(name, pattern)]

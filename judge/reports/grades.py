@@ -1,0 +1,91 @@
+"""What one solution has earned. The terminal, the page and the grade sheet all show this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from judge.model.gaps import SKIP_CAUSES, UNCOMPARED
+from judge.model.report import Caveat, SolutionResult
+from judge.model.result import Reason
+from judge.model.scoring import TOTAL
+from judge.model.verdict import Verdict
+from judge.reports.overview import Overview, Profile
+from judge.units import count
+
+_NOT_ITS_FAULT = (Reason.GAVE_UP, Reason.NO_TOOLCHAIN, Reason.MISSING_INPUT)
+
+
+class Status(StrEnum):
+    CORRECT = "correct"
+    RAN = "ran"
+    FAILED = "FAILED"
+    AS_DECLARED = "as declared"
+    UNREFUTED = "unrefuted"
+    NOT_JUDGED = "not judged"
+    NOTHING_TO_JUDGE = "nothing to judge"
+    SKIPPED = "skipped"
+    NOT_RUN = "not run"
+
+
+def status_of(solution: SolutionResult) -> Status:
+    if solution.unchecked[Reason.NOTHING_TO_JUDGE]:
+        return Status.NOTHING_TO_JUDGE
+    if not solution.ok:
+        judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
+        return Status.NOT_JUDGED if judge_failed else Status.FAILED
+    if not solution.judged:
+        return Status.SKIPPED if solution.verdicts else Status.NOT_RUN
+    if solution.declared_wrong:
+        has_failed = any(verdict.failed for verdict in solution.verdicts)
+        return Status.AS_DECLARED if has_failed else Status.UNREFUTED
+    return Status.CORRECT if solution.verdicts[Verdict.AC] else Status.RAN
+
+
+@dataclass(frozen=True)
+class Grade:
+    profile: Profile
+    status: Status
+    rows: int  # All that it was to run, also those that it did not.
+    points: float  # By the problem's subtasks. Without those, a row that passed is one point.
+    most_points: float | None
+    doubts: tuple[str, ...]  # Why its points may be wrong. With any, it has no sure score.
+
+    @property
+    def name(self) -> str:
+        return self.profile.result.solution
+
+    @property
+    def percent(self) -> float | None:
+        """Give its share of the points, rounded down, so that only full marks read as 100."""
+        if not self.most_points:
+            return None
+        return int(1000 * self.points / self.most_points + 1e-6) / 10
+
+
+def grades_of(overview: Overview) -> list[Grade]:
+    """Grade each solution, in the order of the solutions."""
+    groups, grades = overview.problem.groups, []
+    for name, profile in overview.profiles.items():
+        result, not_run = profile.result, overview.runs_not_made[name]
+        rows = result.verdicts.total() - result.unchecked[Reason.SETTINGS] + not_run
+        points, most = (profile.passed, rows) if not groups else (0.0, groups[-1].best)
+        doubts = list(_doubts(overview, result, not_run))
+        if groups and result.scores:
+            points = result.scores[TOTAL].points
+        elif groups:
+            doubts = doubts or ["subtasks are scored only when all of the cases run"]
+        grades.append(Grade(profile, status_of(result), rows, points, most, tuple(doubts)))
+    return grades
+
+
+def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
+    if submission := overview.summaries[result.solution].submission:
+        yield from filter(None, [submission.obstacle])
+    runs = {SKIP_CAUSES[reason]: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
+    runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
+    runs[UNCOMPARED] = result.unchecked[Caveat.UNCOMPARED]
+    yield from (f"{count(number, 'run')} {fate}" for fate, number in runs.items() if number)
+    if overview.is_shard:
+        yield "this is only one shard of the run"

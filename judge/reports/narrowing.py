@@ -1,0 +1,37 @@
+"""A saved run, with only some of its solutions."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge.errors import JudgeError, suggest
+from judge.model.problem import matches
+from judge.model.report import Report
+from judge.reports.assess import assess
+
+
+def narrowed(report: Report, patterns: Sequence[str]) -> Report:
+    """Keep the solutions with these names or globs."""
+    everyone, names = dict.fromkeys(one.solution for one in report.solutions), set()
+    for pattern in patterns:
+        found = [pattern] if pattern in everyone else [n for n in everyone if matches(n, pattern)]
+        if not found:
+            raise JudgeError(f"no solution is '{pattern}'", hint=suggest(pattern, everyone))
+        names.update(found)
+    problems = (
+        replace(problem, solutions=tuple(one for one in problem.solutions if one.name in names))
+        for problem in report.run.problems
+    )
+    run = replace(
+        report.run,
+        problems=tuple(problem for problem in problems if problem.solutions),
+        not_run=tuple(one for one in report.run.not_run if one.solution in names),
+    )
+    kept = assess(run, (result for result in report.results if result.solution in names))
+    if changes := report.changes:
+        items = tuple(change for change in changes.items if change.solution in names)
+        changes = dataclasses.replace(changes, items=items)
+    return dataclasses.replace(kept, changes=changes, explanations=report.explanations)

@@ -1,0 +1,199 @@
+"""A folder or a zip with an entry for each author, and the grade sheet."""
+
+import csv
+import io
+import os
+import shlex
+import tarfile
+import zipfile
+
+import pytest
+from driver import ONE_CASE, SUM, need, need_sandbox, wait_for
+from terminal import in_terminal
+
+WRONG = "input(); print(0)\n"
+TWO_CASES = ONE_CASE + "  - {name: b, input: 0 0, expected: 0}\n"
+GRADESCOPE_LIST = """
+submission_11:
+  :submitters:
+  - {":name": Ann Lee, ":sid": "007"}
+submission_12:
+  :submitters:
+  - {":name": Bo Kim, ":email": bo@example.org}
+"""
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(name, text):
+    buffer, entry = io.BytesIO(), tarfile.TarInfo(name)
+    entry.size = len(text)
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(entry, io.BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
+def graded(space, files, *arguments, cases=TWO_CASES):
+    space.problem(cases).write({"class.zip": zipped(files)})
+    outcome = space.run("-s", "class.zip", "--grade-sheet", "g.csv", *arguments)
+    return outcome, sheet_of(space)
+
+
+def sheet_of(space):
+    with open(space.root / "g.csv", encoding="utf-8-sig", newline="") as file:
+        return {row["solution"]: row for row in csv.DictReader(file)}
+
+
+EXPORTS = {  # The entry of one who is right and of one who is not, and their names and ids.
+    "Moodle": (
+        {"Ann Lee_101_assignsubmission_file_/a.py": SUM, "Bö Kim_102_assignsubmission_file/x/b.py": WRONG},
+        {"Ann Lee": "101", "Bö Kim": "102"},
+    ),
+    "Moodle without folders": (
+        {"Ann Lee_101_assignsubmission_file_a.py": SUM, "Bo Kim_102_assignsubmission_file_b.py": WRONG},
+        {"Ann Lee": "101", "Bo Kim": "102"},
+    ),
+    "Canvas": (
+        {"leeann_101_9001_main-1.py": "import adder", "leeann_101_9002_adder.py": SUM, "kimbo_LATE_102_9003_a.py": WRONG},
+        {"leeann": "101", "kimbo": "102"},
+    ),
+    "Blackboard": (
+        {
+            "Lab 1_alee_attempt_2026-01-05-10-00-00_a.py": WRONG,
+            "Lab 1_alee_attempt_2026-01-06-09-00-00_a.py": SUM,
+            "Lab 1_alee_attempt_2026-01-06-09-00-00.txt": "Name: Ann Lee",
+            "Lab 1_bkim_attempt_2026-01-05-10-00-00_a.zip": zipped({"a.py": WRONG}),
+        },
+        {"alee": "", "bkim": ""},
+    ),
+    "Brightspace": (
+        {
+            "101-55 - Ann Lee - Jan 5, 2026 959 AM/a.py": WRONG,
+            "101-55 - Ann Lee - Jan 5, 2026 1001 AM/a.py": SUM,
+            "102-55 - Bo Kim - Jan 5, 2026 200 PM/a.py": WRONG,
+            "index.html": "",
+        },
+        {"Ann Lee": "101", "Bo Kim": "102"},
+    ),
+    "Gradescope": (
+        {"export/submission_11/a.py": SUM, "export/submission_12/a.py": WRONG, "export/submission_metadata.yml": GRADESCOPE_LIST},
+        {"Ann Lee": "'007", "Bo Kim": "bo@example.org"},
+    ),
+    "plain": (
+        {"hw/ann.tar.gz": tarred("src/a.py", SUM), "hw/bo.py": WRONG, "hw/bo.pdf": "", "__MACOSX/hw/._bo.py": "x"},
+        {"ann": "", "bo": ""},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("system", EXPORTS)
+def test_an_export_gives_a_row_for_each_author(space, system):
+    files, ids = EXPORTS[system]
+    outcome, sheet = graded(space, files)
+    assert outcome.verdicts == dict(zip(ids, ["AC AC", "WA AC"], strict=True))
+    assert {name: row["id"] for name, row in sheet.items()} == ids
+    assert [sheet[name]["percent"] for name in ids] == ["100", "50"]
+
+
+def test_a_folder_is_read_like_a_zip_and_needs_no_project(space):
+    space.write({"t/1.in": "2 3\n", "t/1.out": "5\n", "hw/ann/a.py": SUM, "hw/bo/b.py": WRONG})
+    (space.root / "hw/cy").mkdir()
+    expected = {"ann": "AC", "bo": "WA", "cy": "SKIP"}
+    assert space.run("--cases", "t", "-s", "hw").verdicts == expected
+    assert "say which cases" in space.judge("run", "-s", "hw/").err
+
+
+def test_an_entry_with_nothing_to_judge_is_a_row_that_says_why(space):
+    files = {"ann/a.py": SUM, "bo/report.pdf": "", "cy/": "", "di/work.zip": "junk"}
+    files |= {"ed/one.py": SUM, "ed/two.py": WRONG, "flo/a.rar": "x", "gus/a.py.txt": SUM}
+    outcome, sheet = graded(space, files)
+    assert outcome.status == 1 and sheet.pop("ann")["status"] == "correct"
+    causes = ["report.pdf", "empty", "corrupt", "cannot tell which", "a.rar", "a.py.txt"]
+    for row, cause in zip(sheet.values(), causes, strict=True):
+        assert (row["status"], row["score"]) == ("nothing to judge", "") and cause in row["note"]
+
+
+def test_an_entry_cannot_write_or_read_outside_itself(space):
+    space.write({"secret.py": SUM, "hw/ann.py": SUM, "hw/bo.zip": zipped({"../../out.py": SUM})})
+    (space.root / "hw/cy").mkdir()
+    (space.root / "hw/cy/a.py").symlink_to(space.root / "secret.py")
+    verdicts = space.problem().run("-s", "hw").verdicts
+    assert verdicts == {"ann": "AC", "bo": "SKIP", "cy": "SKIP"}
+
+
+def test_authors_with_one_name_stay_apart(space):
+    files = {f"Ann Lee_{n}_assignsubmission_file_/a.py": s for n, s in ((1, SUM), (2, WRONG))}
+    assert graded(space, files)[0].verdicts == {"Ann Lee (1)": "AC AC", "Ann Lee (2)": "WA AC"}
+
+
+def test_a_compiled_program_gets_its_helpers_but_not_a_second_main(space):
+    need("gcc")
+    main = '#include <stdio.h>\n#include "add.h"\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", add(a, b)); }'
+    files = {"ann/hw/main.c": main, "ann/hw/add.h": "int add(int, int);", "bo/a.py": SUM}
+    files |= {"ann/hw/add.c": "int add(int a, int b) { return a + b; }", "ann/hw/old.c": "int main() {}"}  # fmt: skip
+    _, sheet = graded(space, files)
+    assert sheet["ann"]["percent"] == "100" and "not old.c" in sheet["ann"]["note"]
+
+
+def test_several_problems_take_the_files_with_their_names(space):
+    space.write({"cases/q.yaml": "cases: [{input: 1, expected: 0}]"})
+    outcome, _ = graded(space, {"ann/p.py": SUM, "ann/Q/main.py": WRONG, "bo/p.py": SUM})
+    verdicts = {(one["problem"], one["solution"]): one["verdict"] for one in outcome.results}
+    assert verdicts == {("p", "ann"): "AC", ("p", "bo"): "AC", ("q", "ann"): "AC", ("q", "bo"): "SKIP"}  # fmt: skip
+
+
+def test_the_command_for_one_author_runs_only_that_one(space):
+    space.problem().write({"class.zip": zipped({"Ann Lee/a.py": WRONG, "bo/a.py": SUM})})
+    command = space.judge("run", "-s", "class.zip").out.partition("again: ")[2].splitlines()[0]
+    assert space.run(*shlex.split(command)[2:]).verdicts == {"Ann Lee": "WA"}
+    assert "Ann Lee" in space.run("-s", "class.zip", "-s", "Ann Le").err
+
+
+def test_a_new_export_runs_only_the_entries_that_changed(space):
+    graded(space, {"ann/a.py": SUM, "bo/a.py": WRONG})
+    outcome, _ = graded(space, {"ann/a.py": SUM, "bo/a.py": SUM + "# mended"}, "--reuse")
+    assert {one["solution"]: one["reused"] for one in outcome.results} == {"ann": True, "bo": False}
+
+
+def test_untrusted_submissions_cannot_find_each_other(space):
+    need_sandbox("namespaces")
+    search = """
+import glob, os, sys
+top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(sys.argv[0]))))
+found = glob.glob({cache!r} + "/**/right.py", recursive=True) + glob.glob(top + "/*/*/right.py")
+exec(open(found[0]).read())
+"""
+    files = {"ann/right.py": SUM, "bo/a.py": search.format(cache=os.environ["XDG_CACHE_HOME"])}
+    assert graded(space, files)[0].verdicts["bo"] == "AC AC"
+    assert graded(space, files, "--untrusted")[0].verdicts == {"ann": "AC AC", "bo": "RE RE"}
+
+
+def test_a_score_that_is_not_sure_is_left_empty(space):
+    space.write({"languages.yaml": "ruby: {interpreter: no-such-ruby}"})
+    _, sheet = graded(space, {"ann/a.rb": "puts 5", "=bo/a.py": WRONG})
+    assert sheet["ann"]["score"] == "" and "language" in sheet["ann"]["note"]
+    assert (sheet["'=bo"]["verdict"], sheet["'=bo"]["first_failure"]) == ("WA", "a")
+    _, sheet = graded(space, {"ann/a.py": WRONG, "bo/a.py": SUM}, "--fail-fast", "-j1")
+    assert sheet["bo"]["score"] == "" and sheet["bo"]["status"] != "correct"
+
+
+def test_a_saved_run_gives_the_same_sheet_and_one_solutions_report(space):
+    _, sheet = graded(space, {"ann/a.py": SUM, "bo/a.py": WRONG, "cy/": ""}, "--report", "r.json")
+    (space.root / "g.csv").unlink()
+    assert space.judge("report", "r.json", "--grade-sheet", "g.csv").status == 1
+    assert sheet_of(space) == sheet
+    alone = space.judge("report", "r.json", "-s", "ann")
+    assert alone.status == 0 and "bo" not in alone.out
+
+
+def test_a_long_run_shows_its_verdicts_and_the_time_left(space):
+    cases = "cases:\n" + "".join(f"- {{input: {n}, expected: 0}}\n" for n in range(300))
+    space.problem(cases, a_sh="read a; sleep 0.2; echo $a")
+    with in_terminal(space, "run", "-j1") as terminal:
+        wait_for(lambda: " left: 1 AC, " in terminal.text() and " WA" in terminal.text())
