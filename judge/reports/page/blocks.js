@@ -7,7 +7,7 @@ function tableView({ headers, rows, right, links = [] }, label = headers[0]) {
   const columns = headers.map((header, at) => ({
     content: header,
     right: right.includes(at),
-    width: Math.max(widthOf(header), widthOf(longest(rows.map((row) => textOf(row[at]))), at ? 520 : 340)),
+    width: Math.max(widthOf(header), widthOf(longest(rows.map((row) => textOf(row[at]))), at && headers.length > 5 ? 200 : 400)),
   }));
   function cellAt(row, column) {
     const line = rows[row][column], target = links[row]?.[column];
