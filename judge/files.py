@@ -10,13 +10,16 @@ import shutil
 import stat
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path
 
 _UNUSED_DAYS = 30
+_NOT_READ = {".git", ".hg", ".svn", ".judge", "__pycache__", ".pytest_cache", ".idea", ".vscode"}
+_LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
@@ -84,7 +87,27 @@ def state_folder(project_root: Path | None, warn: Callable[[str], None] | None =
     return Path(temporary)
 
 
+def cached_folder(cache: Path, key: str, fill: Callable[[Path], object]) -> Path:
+    """Find the folder with this key. If it is new, `fill` puts its files in an empty one."""
+    with locked(cache):
+        if (cache / key).exists():
+            os.utime(cache / key)
+        else:
+            prune_unused(cache)
+            with tempfile.TemporaryDirectory(dir=cache) as holder:
+                (draft := Path(holder, "draft")).mkdir()
+                fill(draft)
+                draft.rename(cache / key)
+    return (cache / key).resolve()
+
+
 def prune_unused(cache: Path) -> None:
+    """Remove what has not been used for long. A cache is searched once an hour at most."""
+    _prune(cache, int(time.time() / 3600))
+
+
+@lru_cache(maxsize=64)
+def _prune(cache: Path, _hour: int) -> None:
     for key_folder in os.scandir(cache):
         try:
             if time.time() - key_folder.stat().st_mtime > _UNUSED_DAYS * 86400:
@@ -108,3 +131,24 @@ def names_in(folder: Path | str) -> list[str]:
         return sorted(os.listdir(folder))
     except OSError:
         return []
+
+
+def files_under(top: str, left_out: Collection[str], most: int) -> list[str] | None:
+    """List the files in a folder, at any depth and through links. It is None for too many."""
+    files: list[str] = []
+    folders, seen = [top], {top}
+    for folder in folders:
+        if folder == "/" or len(files) + len(folders) > most:
+            return None
+        for name in names_in(folder):
+            path = f"{folder}/{name}"
+            if name in _NOT_READ or path in left_out:
+                continue
+            if not os.path.isdir(path):
+                files.append(path)
+            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{path}/{s}")]:
+                files += signs  # Libraries and build output count only where they are used.
+            elif (real := os.path.realpath(path)) not in seen:
+                seen.add(real)
+                folders.append(real)
+    return files if len(files) <= most else None

@@ -80,6 +80,7 @@ class Request:
     jobs: int | None = None
     no_sandbox: bool = False
     untrusted: bool = False
+    cluster: str | None = None
     cold: bool = False
     debug: bool = False
     flags: list[str] | None = None
@@ -165,10 +166,7 @@ class Request:
 
     def explains(self, report: Report) -> bool:
         """Whether to look for the causes of this report's failures."""
-        # Among many solutions, explanations would push the summary off the screen.
-        is_wanted = self.explain or (
-            self.explain is None and is_terminal(sys.stdout) and not is_large(report)
-        )
+        is_wanted = self.explain or (is_terminal(sys.stdout) and self._may_explain_unasked(report))
         return is_wanted and bool(report.failing) and report.run.stopped is not Stop.INTERRUPTED
 
     def names_tests(self, report: Report, selections: list[Selection]) -> bool:
@@ -176,8 +174,12 @@ class Request:
         has_tests = any(
             one.problem.description and one.problem.description.tests for one in selections
         )
-        is_wanted = self.explain is not False and not is_large(report)
+        is_wanted = bool(self.explain) or self._may_explain_unasked(report)
         return has_tests and replace(self, explain=is_wanted).explains(report)
+
+    def _may_explain_unasked(self, report: Report) -> bool:
+        """Explanations run solutions on this machine, and would push a large summary off screen."""
+        return self.explain is None and not self.cluster and not is_large(report)
 
     @contextmanager
     def session(
@@ -189,7 +191,7 @@ class Request:
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
                 session.warn(doubt)
-            if self.untrusted and (refusal := isolation_refusal(session.pool)):
+            if self.untrusted and not self.cluster and (refusal := isolation_refusal(session.pool)):
                 raise JudgeError(
                     f"--untrusted cannot work here: {refusal.cause}", hint=refusal.hint
                 )
@@ -206,6 +208,7 @@ class Request:
             "--input-file": self.input_file,
             "--output-file": self.output_file,
             "--reference": self.reference,
+            "--cluster": self.cluster,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
         flags["--untrusted"] = self.untrusted

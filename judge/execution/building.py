@@ -39,6 +39,13 @@ def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = 
     with_progress(session, "building", lambda one: one(), list(builds.values()))
 
 
+def warn_of_all(session: Session, rows: Sequence[Row]) -> None:
+    """Give the warnings that `build_all` would, where the programs are built elsewhere."""
+    for solutions in {id(row.solutions): row.solutions for row in rows}.values():
+        for solution in solutions:
+            _warn_of_pitfalls(session, solution)
+
+
 def prepare(
     session: Session, plan: Plan, solution: Solution, case: Case | None = None
 ) -> Outcome | None:
@@ -48,6 +55,18 @@ def prepare(
     """
     if solution.obstacle:
         return Outcome(Verdict.SKIP, message=solution.obstacle, reason=Reason.NOTHING_TO_JUDGE)
+    _warn_of_pitfalls(session, solution)
+    if solution.embeds_input and case is None:  # There is nothing to build without an input.
+        return None
+    policy = plan.rules.policy
+    built = build(session, source_for(solution, case or Case("", NO_INPUT), policy), policy)
+    if not isinstance(built, Outcome):
+        return None
+    warn_if_skipped(session, plan, solution, built)
+    return built
+
+
+def _warn_of_pitfalls(session: Session, solution: Solution) -> None:
     name, usage = solution.name, solution.file_usage
     for path in usage.absolute_inputs:
         session.warn(
@@ -59,14 +78,6 @@ def prepare(
         session.warn(f"{name}: {program} is older than {newer}. Build it again")
     if solution.source.untrusted and (hidden := _hidden_helper(solution)):
         session.warn(f"{name} seems to use {short_path(hidden)}, which --untrusted hides from it")
-    if solution.embeds_input and case is None:  # There is nothing to build without an input.
-        return None
-    policy = plan.rules.policy
-    built = build(session, source_for(solution, case or Case("", NO_INPUT), policy), policy)
-    if not isinstance(built, Outcome):
-        return None
-    warn_if_skipped(session, plan, solution, built)
-    return built
 
 
 def _hidden_helper(solution: Solution) -> Path | None:

@@ -17,16 +17,19 @@ from judge.judging.case_runner import judge_job
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
 from judge.judging.validation import departure, objection, runnable_validators
-from judge.model.problem import Case, Problem, Source
+from judge.model.problem import Case, Problem, Solution, Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 
 Tag = TypeVar("Tag")
+Decide = Callable[[Tag], Attempt | None]  # Gives the outcome of a job that need not run after all.
 _QUICK_MS = 20
 _QUICK_IN_A_ROW = 10
 
 
 class Executor:
+    builds_here = True  # So building ahead of the runs is of use.
+
     def __init__(self, session: Session, cache: ResultCache | None = None) -> None:
         """Without a `cache`, no outcome is stored or reused."""
         self.session = session
@@ -37,7 +40,7 @@ class Executor:
 
     def run(self, job: Job) -> Attempt:
         """Run one job in the calling thread."""
-        job, stored = self._recall(job)
+        job, stored = self.recall(job)
         return stored or self._execute(job)
 
     def run_all(
@@ -45,11 +48,13 @@ class Executor:
         jobs: Iterable[tuple[Tag, Job]],
         deliver: Callable[[Tag, Attempt], None],
         look_ahead: bool = True,
+        decide: Decide[Tag] | None = None,
     ) -> None:
         """Run jobs in parallel. Each is taken from `jobs` only when it is about to start.
 
         With one slot and quick jobs, the judge's own work would take as long as the programs'. So
         with `look_ahead` it prepares the next job, and checks the last one, while a program runs.
+        `decide` is for executors that take jobs long before they start.
         """
         quick_in_a_row = 0
 
@@ -64,7 +69,7 @@ class Executor:
 
         def not_stored() -> Iterator[tuple[Tag, Job]]:
             for tag, given in jobs:
-                job, stored = self._recall(given)
+                job, stored = self.recall(given)
                 if stored:
                     deliver(tag, stored)
                 else:
@@ -72,6 +77,24 @@ class Executor:
 
         look_ahead = look_ahead and self.session.slots.queues
         in_parallel(self.session, execute, not_stored(), are_quick if look_ahead else None)
+
+    def is_stored(self, job: Job) -> bool:
+        """Whether the job has a stored outcome that still holds, of its own or of a shared run."""
+        cache, kinds = self.cache, (job, replace(job, is_later=True))
+        return cache is not None and any(cache.find(cache.identify(one)) for one in kinds)
+
+    def store(self, job: Job, attempt: Attempt) -> None:
+        """Store what was made elsewhere of a job from `recall`."""
+        log.info("%s: %s on %s", job, attempt.outcome.verdict, attempt.outcome.worker)
+        self._note_overrun(job, attempt.outcome)
+        for own, made in zip((job, *job.later), attempt.all, strict=True):
+            if self.cache and made:
+                self.cache.save(own, made)
+
+    def forget(self, solution: Solution) -> None:
+        """Drop what is known of a solution that will not run again."""
+        self._slow_when_alone.discard((solution.name, solution.source))
+        self.session.forget(solution.source)
 
     def validate(self, problem: Problem, case: Case) -> str | None:
         """Say what is wrong with a case's input. It is None for a valid input."""
@@ -90,7 +113,8 @@ class Executor:
             cache.store.forget(digest)
         return fault
 
-    def _recall(self, job: Job) -> tuple[Job, Attempt | None]:
+    def recall(self, job: Job) -> tuple[Job, Attempt | None]:
+        """Give a job its digest, and find its outcome if stored ones are to be reused."""
         if self.cache is None:
             return job, None
         job = self.cache.identify(job)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from judge import log
 from judge.errors import JudgeError, short_path
-from judge.files import file_mark, names_in
+from judge.files import file_mark, files_under
 from judge.judging.real_inputs import source_for
 from judge.judging.session import TOOL_POLICY, Session
 from judge.judging.staging import stage
@@ -23,8 +23,6 @@ from judge.model.problem import Case, Solution, Source
 from judge.sandbox.policy import FilePolicy
 
 _MOST_FILES_IN_A_FOLDER = 20_000
-_NOT_READ = {".git", ".hg", ".svn", ".judge", "__pycache__", ".pytest_cache", ".idea", ".vscode"}
-_LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
 
 
 @dataclass(frozen=True)
@@ -136,28 +134,7 @@ class Fingerprints:
         """Digest the sizes and times of all files in a folder. It is None if they are too many."""
         with self._lock:
             if (folder, hidden) not in self._of_folders:
-                files = _files_in(str(folder), hidden | self._outputs)
+                files = files_under(str(folder), hidden | self._outputs, _MOST_FILES_IN_A_FOLDER)
                 digest = None if files is None else key_of(sorted(map(file_mark, files)))
                 self._of_folders[folder, hidden] = digest
             return self._of_folders[folder, hidden]
-
-
-def _files_in(top: str, left_out: Collection[str]) -> list[str] | None:
-    """List the files in a folder, at any depth and through links. It is None for too many."""
-    files: list[str] = []
-    folders, seen = [top], {top}
-    for folder in folders:
-        if folder == "/" or len(files) + len(folders) > _MOST_FILES_IN_A_FOLDER:
-            return None
-        for name in names_in(folder):
-            path = f"{folder}/{name}"
-            if name in _NOT_READ or path in left_out:
-                continue
-            if not os.path.isdir(path):
-                files.append(path)
-            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{path}/{s}")]:
-                files += signs  # Libraries and build output count only where they are used.
-            elif (real := os.path.realpath(path)) not in seen:
-                seen.add(real)
-                folders.append(real)
-    return files if len(files) <= _MOST_FILES_IN_A_FOLDER else None

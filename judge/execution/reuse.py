@@ -14,7 +14,7 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.files import file_mark
 from judge.judging.job import Attempt, Job
 from judge.languages.cache import key_of
-from judge.model.problem import Case, Checker, Part, Validator
+from judge.model.problem import Case, Part, Validator
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.store.results import ResultStore, Stored
@@ -107,9 +107,8 @@ class ResultCache:
 
     def _make_shared(self, job: Job) -> tuple[str | None, list[Fingerprint]]:
         solution, rules, checker = job.solution, job.rules, job.case.checker
-        tools = (*checker.sources, *(rules.interactor or Checker()).sources)
         programs = [self.fingerprints.of_solution(solution, job.case, rules.policy)]
-        programs += map(self.fingerprints.of_tool, tools)
+        programs += map(self.fingerprints.of_tool, job.tools)
         if any(program.digest is None for program in programs):
             return None, programs
         # What is declared of a solution changes what its verdicts mean, but not the verdicts.

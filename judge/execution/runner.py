@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from judge.execution.building import build_all, warn_if_skipped
+from judge.execution.building import build_all, warn_if_skipped, warn_of_all
 from judge.execution.consensus import Consensus
 from judge.execution.executor import Executor
 from judge.execution.last_failures import LastFailures
@@ -126,12 +126,10 @@ class Runner:
 
         try:
             if not self.stopped:
-                if total >= _MANY_RUNS:
-                    self.session.expect_many_runs()
-                build_all(self.session, rows, also_build)
+                self._prepare(rows, total, also_build)
                 with_progress(self.session, "validating", self._validate, self._not_validated(rows))
                 self.session.observer.progress("running", 0, total)
-                self.executor.run_all(jobs(), receive_all, look_ahead=stops_at is None)
+                self.executor.run_all(jobs(), receive_all, stops_at is None, self._decided_by_now)
         except KeyboardInterrupt:
             self.stopped = Stop.INTERRUPTED
             self.session.pool.abort()
@@ -142,6 +140,21 @@ class Runner:
             cut_short += [_OpenRow(row, row.case) for own in not_started for row in own]
         for opened in cut_short:
             hand_over(self._cut_short(opened))
+
+    def _prepare(self, rows: Sequence[Row], runs: int, also_build: Sequence[Solution]) -> None:
+        if not self.executor.builds_here:
+            warn_of_all(self.session, rows)
+            return
+        if runs >= _MANY_RUNS:
+            self.session.expect_many_runs()
+        build_all(self.session, rows, also_build)
+
+    def _decided_by_now(self, run: _Run) -> Attempt | None:
+        """Give up on a run that was taken before its solution's timeouts were known."""
+        if not self._cutoff.has_timeouts:
+            return None
+        first, *later = (self._decided(opened.row, run[1]) for opened in run[0])
+        return first._replace(later=tuple(later)) if first and all(later) else None
 
     def _jobs_of_case(
         self, rows: list[_OpenRow], receive: Callable[[_OpenRow, Solution, Attempt], None]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from judge.content import Content
-from judge.model.problem import Case, Checker, Part, Solution
+from judge.model.problem import Case, Checker, Part, Solution, Source
 from judge.model.result import Basis, Outcome
 from judge.model.verdict import Verdict, permits
 from judge.sandbox.policy import FilePolicy
@@ -49,6 +49,12 @@ class Job(Struct, frozen=True):
     @property
     def basis(self) -> Basis:
         return basis_of(self.case)
+
+    @property
+    def tools(self) -> tuple[Source, ...]:
+        """The programs that check it, or that talk to it."""
+        interactor = self.rules.interactor
+        return *self.case.checker.sources, *(interactor.sources if interactor else ())
 
     @property
     def prints_every_part(self) -> bool:

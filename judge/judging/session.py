@@ -62,6 +62,7 @@ class Session:
         self.observer = observer
         self.slots = RunSlots(settings.jobs, queues=settings.jobs == 1 and usable_cores() > 1)
         self.root = root
+        self.languages = languages
         self.warnings: dict[str, None] = {}
         self.state = state_folder(root, self.warn)
         # Each job may hold a sandbox for a solution and one for a tool, and one more is prepared.
@@ -109,6 +110,12 @@ class Session:
         if isinstance(program := self._programs[source], JudgeError):
             raise program.with_traceback(None)
         return program
+
+    def forget(self, source: Source) -> None:
+        """Drop a disposable source that will not run again, so that a long stream does not grow."""
+        self.languages.forget(source)
+        if isinstance(program := self._programs.pop(source, None), Program):
+            self.builder.forget(program)
 
     def expect_many_runs(self) -> None:
         """Get ready for hundreds of runs, in ways that would not pay for a few."""

@@ -120,8 +120,18 @@ class Builder:
                     write_atomically(path, language.hello.encode())
                 self._build(Source(path, language.name), FilePolicy(), home / "build", home.parent)
 
-    def _build(self, source: Source, policy: FilePolicy, home: Path, shared: Path) -> Program:
-        """Keep the build in `home`. `shared` is the folder for the compiler's own cache."""
+    def unbuilt(self, source: Source) -> Program:
+        """Give what is known of a program before its build."""
+        return self._planned(source, shared_cache())[0]
+
+    def forget(self, program: Program) -> None:
+        """Remove the build of a disposable source."""
+        out = Path(str(program.values.get("out", "")))
+        if out.is_relative_to(self._disposable):
+            shutil.rmtree(out.parent.parent, ignore_errors=True)
+
+    def _planned(self, source: Source, shared: Path) -> tuple[Program, SourceFiles, list[Values]]:
+        """Plan a build. It also gives the placeholders' values for each standard."""
         layout = self._languages.layout(source)
         language, toolchain = layout.language, self.toolchain(layout.language)
         if source.command and not shutil.which(source.command[0]):
@@ -140,15 +150,21 @@ class Builder:
         flags = language.flags + language.extra_flags
         flags += (language.debug_flags if self._debug else ()) + layout.flags + source.flags
         standards = language.standards if "{standard}" in flags else ()
-        choices = [
+        choices: list[Values] = [
             {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
             for word in standards or [()]
         ]
         warm = self._warm and language.python and _is_utf8(layout.main)
         program = Program(toolchain, layout.main, choices[0], warm, layout.files)
         program = replace(program, module_folders=layout.module_folders, package=layout.package)
-        if not language.build:
-            return replace(program, built_from=frozenset(layout.helpers))
+        return replace(program, built_from=frozenset(layout.helpers)), layout, choices
+
+    def _build(self, source: Source, policy: FilePolicy, home: Path, shared: Path) -> Program:
+        """Keep the build in `home`. `shared` is the folder for the compiler's own cache."""
+        program, layout, choices = self._planned(source, shared)
+        if not layout.language.build:
+            return program
+        toolchain = program.toolchain
         try:
             built = self._built(toolchain, layout, source, choices, policy, home)
         except OSError:

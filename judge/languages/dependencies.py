@@ -68,6 +68,7 @@ class Dependencies:
     named: set[Path] = field(default_factory=set)  # Files that it names. They may not exist.
     folders: set[Path] = field(default_factory=set)  # It may read anything in these.
     installed: set[Path] = field(default_factory=set)  # Tools, and the folders of libraries.
+    absolute: set[Path] = field(default_factory=set)  # What exists of the paths that it spells out.
     doubt: str = ""  # Why this may not be all.
 
     def covers(self, path: Path) -> bool:
@@ -186,7 +187,10 @@ class _Search:
         """Add an absolute path. If nothing is there, it may be the start of a longer one."""
         if is_system_file(path):
             self._found.installed.add(path)
-        elif os.path.isdir(path):
+            return
+        if os.path.exists(path):
+            self._found.absolute.add(path)
+        if os.path.isdir(path):
             self._found.folders.add(path)
             self.imports.search_also(path)
         elif os.path.exists(path) or (is_whole and path.suffix and not {*"{%$*"} & {*str(path)}):
@@ -194,7 +198,8 @@ class _Search:
                 self._found.named.add(path)
                 self._unread.append(path)
         elif not any(str(other).startswith(str(path)) for other in self._found.named):
-            self._found.folders.add(next(filter(os.path.isdir, path.parents)))
+            self._found.folders.add(folder := next(filter(os.path.isdir, path.parents)))
+            self._found.absolute.add(folder)
 
 
 def _climbs(text: str) -> int:

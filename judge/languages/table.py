@@ -108,6 +108,13 @@ class Languages:
             if os.path.isfile(folder / FILE_NAME):
                 self._read(folder / FILE_NAME)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out what is known of this machine's files, when the table is sent to a worker."""
+        return vars(self) | {"_repositories": {}, "_completed": {}}
+
+    def forget(self, source: Source) -> None:
+        self._completed.pop(_without_settings(source), None)
+
     def of_file(self, path: Path) -> Language | None:
         suffix = path.suffix if path.suffix in self._by_extension else path.suffix.lower()
         language = self.by_name.get(self._by_extension.get(suffix, ""))
@@ -138,7 +145,7 @@ class Languages:
 
     def layout(self, source: Source) -> SourceFiles:
         """Find a source's language, and all of its files."""
-        key = replace(source, embedded=(), flags=(), disposable=False)
+        key = _without_settings(source)
         if known := self._completed.get(key):
             return known
         layout = self._own_files(source)
@@ -238,6 +245,10 @@ class Languages:
             if not self.by_name[name].run:
                 hint = suggest(name, set(self.by_name) - {name})
                 raise entry.node.error(f"the new language '{name}' needs a `run` command", hint)
+
+
+def _without_settings(source: Source) -> Source:
+    return replace(source, embedded=(), flags=(), disposable=False)
 
 
 def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:

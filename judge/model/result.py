@@ -86,6 +86,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     output_file: str | None = None  # Where its output was found, without a setting that says so.
     reused: bool = False  # It comes from the result store.
     shares_run: bool = False  # The run of an earlier part gave it, and that part has the time.
+    worker: str = ""  # Set on a cluster,
+    machine: str = ""  # with the kind of its processor.
 
     @property
     def ran(self) -> bool:

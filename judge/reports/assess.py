@@ -66,6 +66,7 @@ class _Assessment:
         self._is_whole = summary.complete and not run.stopped and not run.shard
         self.margins = Margins(summary, self._is_whole, is_shard=run.shard is not None)
         self._tallies = {one.name: SolutionTally(summary, one) for one in summary.solutions}
+        self._machines: set[str] = set()
         self._span = range(0)
         self._rows = self._rows_without_answer = 0
 
@@ -83,6 +84,8 @@ class _Assessment:
                 if result.verdict is Verdict.TLE:
                     cutoff.add_timeout(series, case.index, case.time_limit)
                 tally.add(result, case.name)
+                if result.machine and result.wall_ms:
+                    self._machines.add(result.machine)
                 if self._summary.time_limit:
                     self.margins.add(result)
                 kept.append(result)
@@ -96,7 +99,12 @@ class _Assessment:
     def doubts(self) -> Iterator[str]:
         suspects = [one for tally in self._tallies.values() for one in tally.suspects.values()]
         several_cases = len(self._summary.cases) > 1
-        return doubt_warnings(self._summary.solutions, suspects, several_cases)
+        yield from doubt_warnings(self._summary.solutions, suspects, several_cases)
+        if len(self._machines) > 1:
+            yield (
+                "the times come from unlike machines, so they cannot be compared, and a TLE may"
+                f" depend on the machine: {'; '.join(sorted(self._machines))}"
+            )
 
     def conclusion(self) -> ProblemResult:
         tallies = self._tallies.values()

@@ -39,6 +39,8 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
         title[2:] = [Span(case.name, "strong"), Span(" could not be judged")]
     if case.place:
         title.append(Span(f"  {case.place}", "faint"))
+    if first.worker:
+        title.append(Span(f"  ran on {first.worker}", "faint"))
     lines = quoted("input", case.input, width, _INPUT_LINES, clipped=case.input_clipped)
     lines = ([] if case.is_personal else lines) + evidence(first, width)
     lines.append(

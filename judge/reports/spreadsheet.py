@@ -17,7 +17,7 @@ _CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTHS})[a-z]*[-/. ]*\d", re.IGNO
 
 
 def results_csv(report: Report) -> Iterator[str]:
-    columns = _COLUMNS.split(",")
+    columns = _COLUMNS.split(",") + ["worker"] * any(result.worker for result in report.results)
 
     def rows() -> Iterator[Sequence[object]]:
         yield columns

@@ -9,8 +9,6 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from msgspec import structs
-
 from judge import interrupts
 from judge.errors import short_path
 from judge.execution import shards
@@ -31,6 +29,7 @@ from judge.reports.assess import assess
 from judge.reports.baseline import with_baseline
 from judge.reports.recorder import Recorder, summarise
 from judge.store.results import ResultStore
+from judge.workflows.executors import executor_for
 from judge.workflows.run_notes import python_notes, reuse_notes
 
 
@@ -40,6 +39,7 @@ class RunOptions:
     exhaustive: bool = False
     strict: bool = False
     shard: Shard | None = None
+    cluster: str | None = None  # A Dask scheduler's address.
     baseline: tuple[str, Report] | None = None  # With its name.
     failures_first: bool = False  # What failed last time runs first,
     only_failures: bool = False  # or alone.
@@ -60,17 +60,18 @@ def result_cache(
 def run(
     session: Session, cache: ResultCache, selections: Sequence[Selection], options: RunOptions
 ) -> Report:
-    return _Run(session, cache, options).report_on(selections)
+    with executor_for(options.cluster, session, cache) as executor:
+        return _Run(executor, cache, options).report_on(selections)
 
 
 class _Run:
-    def __init__(self, session: Session, cache: ResultCache, options: RunOptions) -> None:
-        self._session = session
+    def __init__(self, executor: Executor, cache: ResultCache, options: RunOptions) -> None:
+        self._session = session = executor.session
         self._cache = cache
         self._options = options
         self._failures = LastFailures(cache.store, session.root)
         self._failures.on_rerun = options.on_old_failure
-        self._runner = Runner(Executor(session, cache))
+        self._runner = Runner(executor)
         self._recorder = Recorder()
         self._time_limits: dict[str, TimeLimitSummary | None] = {}
         self._errors: list[str] = []
@@ -140,9 +141,7 @@ class _Run:
             case = snapshot(row.case)
             for one in row.solutions:
                 if row.key(one) not in made and not one.reason_to_skip(case, row.part):
-                    job = self._cache.identify(row.plan.job(one, case, row.part))
-                    shared = self._cache.identify(structs.replace(job, is_later=True))
-                    is_stored = self._cache.find(job) or self._cache.find(shared)
+                    is_stored = self._runner.executor.is_stored(row.plan.job(one, case, row.part))
                     self._stale[row.key(one)[:2]] += not is_stored
 
     def _can_run(self, selection: Selection) -> bool:
@@ -180,7 +179,8 @@ class _Run:
             if self._is_narrowed:
                 selection = self._narrowed(selection)
             if selection.solutions:
-                notes = [*selection.notes, *python_notes(session, selection)]
+                notes = [*selection.notes]
+                notes += [] if self._options.cluster else python_notes(session, selection)
                 notes += reuse_notes(self._cache, selection)
                 cases = self._recorder.cases(selection.name)
                 limit = self._time_limits[selection.name]

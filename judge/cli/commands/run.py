@@ -8,6 +8,7 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_grade_sheet, check_reports, publish, show_note, wants_page
 from judge.cli.request import Request, parse_option
+from judge.errors import JudgeError
 from judge.formats.project import ProjectFiles
 from judge.languages.dependencies import Dependencies
 from judge.model.problem import Source
@@ -66,6 +67,10 @@ def command(
     shard: Annotated[
         str | None, Option(metavar="I/N", help="Split the cases into N parts, and run part I.")
     ] = None,
+    cluster: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers. `local` starts one."),
+    ] = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
     grade_sheet: options.GradeSheet = None,
@@ -75,6 +80,8 @@ def command(
     """Judge solutions against their cases, and print the report."""
     check_reports(reports or (), RUN_EXTENSIONS)
     check_grade_sheet(grade_sheet, reports or ())
+    if watching and cluster:
+        raise JudgeError("--watch cannot be used with --cluster")
     written = [*(reports or ()), *filter(None, [grade_sheet])]
     run_options = RunOptions(
         failures_first=watching,
@@ -83,6 +90,7 @@ def command(
         fail_fast=fail_fast,
         exhaustive=exhaustive or grade_sheet is not None,  # A skipped case may be worth points.
         strict=strict,
+        cluster=cluster,
         shard=parse_option("--shard", shard, _shard),
         baseline=(str(baseline), read_run(baseline)) if baseline else None,
     )
@@ -108,6 +116,7 @@ def command(
         flags=flags,
         explain=explain,
         debug=debug,
+        cluster=cluster,
     )
 
     def judge(

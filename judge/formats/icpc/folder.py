@@ -14,7 +14,7 @@ from judge.documents.fields import Shape
 from judge.documents.nodes import Node, Scalar
 from judge.documents.tree import parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path
-from judge.formats.cached import cached_folder
+from judge.formats.cached import prepared_copy
 from judge.formats.loaded import IgnoredFile, IntendedAs
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
@@ -27,7 +27,7 @@ def opened(path: Path) -> Path:
         return path.resolve()
     from judge.archive import unpack
 
-    home = cached_folder(RawFile(path).digest(), lambda folder: unpack(path, folder))
+    home = prepared_copy(RawFile(path).digest(), lambda folder: unpack(path, folder))
     found = [*home.glob("problem.yaml")] or [*home.glob("*/problem.yaml")]
     if len(found) != 1:
         hint = "For a zip of plain cases, use `judge import`."

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from judge.content import Content, RawFile
-from judge.formats.cached import cached_folder
+from judge.formats.cached import prepared_copy
 from judge.formats.icpc.folder import Package
 from judge.languages.cache import key_of
 from judge.languages.extensions import LANGUAGE_CODES
@@ -117,5 +117,5 @@ class Programs:
                 copy.write_bytes(text)
                 copy.chmod(0o755 if os.access(files[name], os.X_OK) else 0o644)
 
-        home = cached_folder(key_of(path.name, sorted(texts.items())), fill)
+        home = prepared_copy(key_of(path.name, sorted(texts.items())), fill)
         return Source(home / path.name, language, entry)

@@ -11,7 +11,7 @@ from judge import archive
 from judge.content import RawFile
 from judge.errors import JudgeError
 from judge.files import names_in
-from judge.formats.cached import cached_folder
+from judge.formats.cached import prepared_copy
 from judge.languages.repository import own_files
 from judge.units import MB
 
@@ -30,7 +30,7 @@ def entries_in(folder: Path) -> list[Path]:
 def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
     """Unpack an archive into the cache. Its links are left out."""
     key = f"{RawFile(path).digest()}-files"
-    return cached_folder(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
+    return prepared_copy(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
 
 
 @dataclass

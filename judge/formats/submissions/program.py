@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.content import RawFile
-from judge.formats.cached import cached_folder
+from judge.formats.cached import prepared_copy
 from judge.formats.discovery import other_file
 from judge.formats.submissions.files import SentFiles
 from judge.languages.cache import key_of
@@ -167,7 +167,7 @@ def _copied(files: Mapping[Name, Path]) -> Path:
             content.write_to(folder / _INNER / name)
 
     key = key_of("submission", [(str(name), one.digest()) for name, one in contents.items()])
-    return cached_folder(key, fill) / _INNER
+    return prepared_copy(key, fill) / _INNER
 
 
 def _why_no_source(sent: SentFiles, languages: Languages) -> str:

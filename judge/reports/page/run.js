@@ -40,7 +40,7 @@ function commandViews(problem, solutions, row, isWhole) {
 async function runView(problem, { solution, row, run }) {
   const stored = await storedValue(run.details), details = stored ?? {}, shared = await rowViews(problem, row);
   const { message, why, diff, taken, conversation, stderr } = details;
-  const facts = [run.style === "note" && "as declared", run.time, run.time && `limit ${row.limit[1]}`, run.memory, row.place];
+  const facts = [run.style === "note" && "as declared", run.time, run.time && `limit ${row.limit[1]}`, run.memory, row.place, details.worker && `ran on ${details.worker}`];
   const output = run.time && !conversation && (await storedTextView("output", run.output));
   const errors = stderr && endView(details.isStderrCut ? "the end of standard error" : "standard error", stderr);
   const isWhole = stored && shared.isWhole && (!output || run.output?.[1]);

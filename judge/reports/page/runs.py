@@ -127,6 +127,7 @@ def _details(overview: Overview, result: Result) -> Item:
         "conversation": "\n".join(result.conversation),
         "stderr": result.stderr,
         "isStderrCut": len(result.stderr) >= SHOWN,
+        "worker": escape(result.worker),
         "needsVoters": needs_voters(result),
     }
     return {name: value for name, value in details.items() if value}

@@ -1,0 +1,1 @@
+"""Running jobs on the workers of a Dask scheduler, which share no files with the judge."""

@@ -1,0 +1,81 @@
+"""Connecting to a Dask scheduler, or starting one. Only this module imports `distributed`."""
+
+from __future__ import annotations
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from judge import log
+from judge.errors import JudgeError
+
+LOCAL = "local"
+_CONNECT_SECONDS = 4
+_CLOSE_SECONDS = 2
+_LOOPBACK = "127.0.0.1"
+_TLS_HINT = "For TLS, set Dask's `distributed.comm.tls`, and start the address with tls://."
+Client = Any
+
+
+@contextmanager
+def connected(address: str, jobs: int) -> Iterator[Client]:
+    """Connect to a scheduler. For `local`, start one, with a worker that has `jobs` threads."""
+    try:
+        import distributed
+    except ImportError:
+        hint = "Install it with: pip install 'puzzle-judge[cluster]'"
+        raise JudgeError("a cluster needs Dask, which is not installed", hint=hint) from None
+    dask: Any = distributed
+    with ExitStack() as stack:
+        stack.enter_context(_quiet())
+        target = stack.enter_context(_local(dask, jobs)) if address == LOCAL else address
+        try:
+            client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = f"no Dask scheduler answers at {address}: {error.__cause__ or error}"
+            hint = f"Start one with `dask scheduler`, or try `--cluster {LOCAL}`. {_TLS_HINT}"
+            raise JudgeError(cause, hint=hint) from None
+        try:
+            yield client
+        finally:
+            with suppress(OSError):  # The scheduler may be gone.
+                client.close(timeout=_CLOSE_SECONDS)
+
+
+@contextmanager
+def _local(dask: Any, jobs: int) -> Iterator[object]:
+    """Start a cluster in this process. Its keys are new, so no other user here can connect."""
+    with (
+        tempfile.TemporaryDirectory(prefix="judge-dask-") as folder,
+        dask.LocalCluster(
+            n_workers=1,
+            threads_per_worker=jobs,
+            processes=False,
+            host=_LOOPBACK,
+            protocol="tls://",
+            security=True,
+            scheduler_port=0,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
+            worker_dashboard_address=f"{_LOOPBACK}:0",
+            memory_limit=0,
+            local_directory=folder,
+            silence_logs=False,
+        ) as cluster,
+    ):
+        yield cluster
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep Dask's own log out of the way. The judge says what has gone wrong."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    if not logging.getLogger(log.LOGGER).isEnabledFor(logging.DEBUG):
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -1,0 +1,104 @@
+"""The programs of a run, as they are sent to workers, and their digests for `--reuse`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from judge.cluster.bundles import Bundle, CannotTravel, bundle_of_solution, bundle_of_tool
+from judge.cluster.machine import judge_version
+from judge.cluster.member import ISOLATION, Need
+from judge.cluster.packing import Part, pack_program, pack_rules
+from judge.cluster.roster import Roster
+from judge.errors import JudgeError
+from judge.execution.fingerprints import Fingerprint, Fingerprints
+from judge.judging.job import Job, Rules
+from judge.judging.session import Session
+from judge.languages.cache import key_of
+from judge.languages.dependencies import Dependencies
+from judge.languages.language import Language
+from judge.model.problem import Case, Solution, Source
+from judge.sandbox.policy import FilePolicy
+
+
+class Packed(NamedTuple):
+    part: Part
+    language: Language
+    needs: frozenset[Need]
+    fingerprint: Fingerprint
+
+
+class Programs(Fingerprints):
+    """A worker's results depend on what it is sent, and not on this machine's tools."""
+
+    def __init__(self, session: Session, roster: Roster) -> None:
+        super().__init__(session)
+        self._roster = roster
+        # By id, which is much quicker than by value. Each is kept alive beside what it gives.
+        self._solutions: dict[int, tuple[Solution, Packed | CannotTravel]] = {}
+        self._rules: dict[int, tuple[Rules, Part]] = {}
+        self._tools: dict[Source, Packed | CannotTravel] = {}
+
+    def needs_of(self, job: Job) -> frozenset[Need]:
+        """Pack all that a job uses, and list what a worker must have. It may raise CannotTravel."""
+        solution, rules = job.solution, job.rules
+        packed = [self.solution(solution, rules.policy), *map(self._tool, job.tools)]
+        usage = solution.file_usage
+        if usage.may_open_files and not solution.source.untrusted:
+            folders = {answer.parent.resolve() for answer in rules.answer_files.values()}
+            if not folders.isdisjoint(folder.resolve() for folder in usage.folders):
+                raise CannotTravel("it may write over the answers, which are in its folder")
+        if id(rules) not in self._rules:
+            self._rules[id(rules)] = rules, pack_rules(rules, self.part_of)
+        return frozenset().union(*(one.needs for one in packed))
+
+    def part_of(self, value: object) -> Part:
+        if isinstance(value, Solution):
+            return self.solution(value, FilePolicy()).part
+        return self._tool(value).part if isinstance(value, Source) else self._rules[id(value)][1]
+
+    def solution(self, solution: Solution, policy: FilePolicy) -> Packed:
+        if id(solution) not in self._solutions:
+            packed = self._pack(
+                solution, lambda: bundle_of_solution(self._session, solution, policy)
+            )
+            self._solutions[id(solution)] = solution, packed
+        return _or_raise(self._solutions[id(solution)][1])
+
+    def forget(self, solution: Solution) -> Part | None:
+        _, packed = self._solutions.pop(id(solution), (None, None))
+        return packed.part if isinstance(packed, Packed) else None
+
+    def of_solution(self, solution: Solution, case: Case, policy: FilePolicy) -> Fingerprint:
+        return self.solution(solution, policy).fingerprint
+
+    def of_tool(self, source: Source) -> Fingerprint:
+        return self._tool(source).fingerprint
+
+    def _tool(self, source: Source) -> Packed:
+        if source not in self._tools:
+            self._tools[source] = self._pack(source, lambda: bundle_of_tool(self._session, source))
+        return _or_raise(self._tools[source])
+
+    def _pack(
+        self, program: Solution | Source, find: Callable[[], Bundle]
+    ) -> Packed | CannotTravel:
+        source = program.source if isinstance(program, Solution) else program
+        try:
+            part = pack_program(program, bundle := find())
+        except (CannotTravel, JudgeError, OSError) as error:
+            return CannotTravel(f"{source.path.name}: {error}" if source is program else str(error))
+        language, settings = bundle.language, self._session.settings
+        needs: dict[Need, Language | None] = {ISOLATION: None} if source.untrusted else {}
+        needs[Need(language.title, (*language.compiler, *language.interpreter))] = language
+        versions = [self._roster.versions(need, asked) for need, asked in needs.items()]
+        how = settings.sandbox, settings.debug, settings.warm
+        digest = key_of("on workers", judge_version(), part.files, language, versions, how)
+        fingerprint = Fingerprint(digest, Dependencies(), bundle.marks)
+        return Packed(part, language, frozenset(needs), fingerprint)
+
+
+def _or_raise(packed: Packed | CannotTravel) -> Packed:
+    if isinstance(packed, CannotTravel):
+        raise packed.with_traceback(None)
+    return packed
