@@ -22,6 +22,7 @@ MOST_ENTRIES = 100_000
 DEEPEST = 64
 _CHUNK = 1 << 18
 _LONGEST_LINK = 4096
+_NOWHERE = "/dev/null/nowhere"
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _ENDING = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 # Python expands the other methods without a bound on memory, before any bytes can be counted.
@@ -47,7 +48,7 @@ def unpack(archive: Path, folder: Path) -> None:
 
 
 def unpack_files(archive: Path, folder: Path, most_bytes: int) -> None:
-    """Unpack a zip or a tar, and leave its links out."""
+    """Unpack a zip or a tar. Each of its links is made to lead nowhere."""
     unpacker = _Unpacker(archive, folder, most_bytes)
     is_zip = archive.suffix.lower() == ".zip"
     with _explained(archive, "zip" if is_zip else "tar"):
@@ -85,7 +86,9 @@ class _Unpacker:
                 with self._refusing_a_clash(name):
                     if name.endswith("/") or not _parts(name):
                         self._make_folders(name, _parts(name))
-                    elif not stat.S_ISLNK(mode) or with_links:
+                    elif stat.S_ISLNK(mode) and not with_links:
+                        self._path_for(name).symlink_to(_NOWHERE)
+                    else:
                         make = self._make_link if stat.S_ISLNK(mode) else self._make_file
                         with opened.open(entry) as source:
                             make(name, mode, source)
@@ -96,9 +99,13 @@ class _Unpacker:
             for number, entry in enumerate(opened, start=1):
                 self._check_count(number)
                 self._check_name(entry.name)
-                if entry.isfile() and (source := opened.extractfile(entry)):
-                    with self._refusing_a_clash(entry.name):
-                        self._make_file(entry.name, entry.mode, source)
+                with self._refusing_a_clash(name := entry.name):
+                    if entry.isdir() or not _parts(name):
+                        self._make_folders(name, _parts(name))
+                    elif entry.isfile() and (source := opened.extractfile(entry)):
+                        self._make_file(name, entry.mode, source)
+                    else:
+                        self._path_for(name).symlink_to(_NOWHERE)
 
     @contextmanager
     def _refusing_a_clash(self, name: str) -> Iterator[None]:

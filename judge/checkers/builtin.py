@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -60,6 +60,8 @@ def _explain(expected: Content, output: Content, spot: Spot) -> Mismatch:
         forgiving = "tokens"
         if not first_difference(streams.tidy_lines(expected), streams.tidy_lines(output)):
             forgiving = "lines"
+        if abs(wanted.size - got.size) == 1 and _ends_line(expected) != _ends_line(output):
+            message += ", where only one of the two ends with a line break"
         message += f"; only whitespace differs, and the checker `{forgiving}` would accept it"
     elif got.line > got.total_lines:
         message = f"it ends after line {got.total_lines:,} of {wanted.total_lines:,}"
@@ -70,6 +72,10 @@ def _explain(expected: Content, output: Content, spot: Spot) -> Mismatch:
         if len(words[0]) == len(words[1]) == 1:
             message = _contrast(words[0][0], words[1][0])
     return Mismatch(message, Difference(wanted, got))
+
+
+def _ends_line(text: Content) -> bool:
+    return any(last.endswith(b"\n") for last in deque(text.chunks(), maxlen=1))
 
 
 def compare_tokens(expected: Content, output: Content) -> Mismatch | None:

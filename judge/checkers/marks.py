@@ -47,6 +47,8 @@ def marks_of(difference: Difference) -> Marks:
         return Marks(_surplus(expected, actual), _surplus(actual, expected))
     if agree := token_agreement(checker):
         pairs = _wrong_tokens(expected, actual, lambda a, b: agree(a.encode(), b.encode()))
+        if not pairs:  # Then it is the whitespace that is wrong.
+            pairs = [(_blank(a), _blank(b)) for a, b in _wrong_words(expected, actual, True)]
     else:
         pairs = list(_wrong_words(expected, actual, is_exact=checker[0] == "exact"))
     if not any(word.startswith("float") for word in checker):  # With a tolerance, digits are moot.
@@ -90,7 +92,9 @@ def _wrong_pairs(
         return by_place
     if not has_ends or len(wanted) * len(got) > _MOST_PAIRS_TO_MATCH:
         compared = sum(not one.text.isspace() for one in wanted[: len(got)])
-        return by_place if 2 * len(by_place) < compared else by_place[:1]
+        if not compared:  # One text has ended.
+            return [(a, None) for a in wanted[:1]] + [(None, b) for b in got[:1]]
+        return by_place if 2 * len(by_place) < compared else list(map(_cause, by_place[:1]))
     from difflib import SequenceMatcher
 
     pairs: list[Pair] = []
@@ -108,6 +112,16 @@ def _wrong_pairs(
             pairs += [(one, None) for one in left[len(right) :]]
             pairs += [(None, one) for one in right[len(left) :]]
     return pairs
+
+
+def _blank(piece: Piece | None) -> Piece | None:
+    return piece if piece and not piece.text.strip() else None
+
+
+def _cause(pair: Pair) -> Pair:
+    """Where a gap stands in the place of a word, the word has only been moved."""
+    a, b = map(_blank, pair)
+    return (a, b) if a or b else pair
 
 
 def _wrong_words(expected: Excerpt, actual: Excerpt, is_exact: bool) -> Iterator[Pair]:
@@ -156,7 +170,9 @@ def _wrong_cells(pair: Pair, is_grid: bool) -> Iterator[Pair]:
         [Piece(one.line, at, cell) for at, cell in enumerate(one.text, one.start)] for one in (a, b)
     )
     is_seen = not (is_cut(a.text) or is_cut(b.text))
-    if not is_seen:
+    if not is_seen and (b.text.startswith(a.text) or a.text.startswith(b.text)):
+        left, right = left[len(right) :], right[len(left) :]  # One ends, and the other goes on.
+    elif not is_seen:
         left, right = left[:-1], right[:-1]
     if len(left) == len(right) or not is_seen:
         yield from _wrong_pairs(left, right, eq, is_seen, has_ends=False)

@@ -106,8 +106,12 @@ def check_grade_sheet(path: Path | None, reports: Iterable[Path]) -> None:
     check_reports(filter(None, [path]), (".csv",))
 
 
+def page_among(reports: Iterable[Path] | None) -> Path | None:
+    return next((path for path in reports or () if path.suffix.lower() == ".html"), None)
+
+
 def wants_page(reports: Iterable[Path] | None) -> bool:
-    return any(path.suffix.lower() == ".html" for path in reports or ())
+    return page_among(reports) is not None
 
 
 def publish(

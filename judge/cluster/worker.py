@@ -185,5 +185,5 @@ class _Service:
                 self._last_stall = now
             self._last_tick = now
             is_forgotten = not self._busy and now - self.last_used > _LEASE_SECONDS
-            if is_forgotten and _services.pop(key, None):
+            if is_forgotten and _services.pop(key, None) is self:
                 self.close()

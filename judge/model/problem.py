@@ -144,6 +144,7 @@ class Submission:
     identifier: str = ""  # The author's, in the course system.
     remark: str = ""
     obstacle: str = ""  # Why there is nothing to judge.
+    doubt: str = ""  # Why, if it fails, the judge may have built the wrong program.
 
 
 @dataclass(frozen=True)

@@ -135,7 +135,7 @@ def _choose_solutions(
         for solution in submitted:
             name = solution.name
             while name in taken:
-                name = f"./{name}"
+                name = f"{name} (submitted)"
             taken.add(name)
             paths[name] = solution.name
             solutions.append(replace(solution, name=name))

@@ -17,11 +17,12 @@ class Collections:
         """Find the collections among `paths`. Any of `patterns` that names authors narrows them."""
         self._languages = languages
         found = {path: entries for path in paths if (entries := entries_of(Path(path), languages))}
-        everyone = [entry.name for entries in found.values() for entry in entries]
+        all_entries = [entry for entries in found.values() for entry in entries]
+        everyone = [entry.name for entry in all_entries]
         chosen = {
             pattern: names
             for pattern in patterns
-            if pattern not in found and (names := _matching(everyone, pattern))
+            if pattern not in found and (names := _matching(all_entries, pattern))
         }
         wanted = {name for names in chosen.values() for name in names} or set(everyone)
         self.patterns = {*found, *chosen}  # Those that are about a collection.
@@ -42,5 +43,13 @@ class Collections:
         return solutions
 
 
-def _matching(names: Sequence[str], pattern: str) -> list[str]:
-    return [pattern] if pattern in names else [name for name in names if matches(name, pattern)]
+def _matching(entries: Sequence[Entry], pattern: str) -> list[str]:
+    """Find the authors with this name, or else with this id, or a name like it."""
+    if any(entry.name == pattern for entry in entries):
+        return [pattern]
+    return [
+        entry.name
+        for entry in entries
+        if pattern == entry.identifier
+        or matches(entry.name.removesuffix(f" ({entry.identifier})").lower(), pattern.lower())
+    ]

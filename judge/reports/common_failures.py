@@ -26,7 +26,7 @@ def hardest_rows(overview: Overview) -> list[HardRow]:
     hard = []
     for row in overview.rows() if any(one.unexpected for one in overview.solutions) else ():
         ran = [result for result in row.cells.values() if result.ran]
-        if failed := [one for one in ran if one.verdict.failed and overview.is_unexpected(one)]:
+        if failed := [one for one in ran if one.verdict.failed]:
             answers = Counter(one.digest for one in failed if one.verdict is Verdict.WA)
             same = max((times for digest, times in answers.items() if digest), default=0)
             is_most = same >= _FEWEST_WHO_AGREE and 2 * same > len(ran)

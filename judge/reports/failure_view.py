@@ -11,7 +11,7 @@ from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.diff_view import diff_lines
 from judge.reports.failure_kinds import FailureKind
 from judge.reports.overview import Failure, Overview
-from judge.reports.text import cut, escape
+from judge.reports.text import cut, escape, own_paths
 from judge.units import count
 
 _INPUT_LINES = 12
@@ -30,7 +30,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     title = [Span(first.verdict, "bad"), Span("  "), Span(names, "strong")]
     width -= 2
     if first.verdict is Verdict.CE:
-        message = quoted("compiler", first.message, width, _COMPILER_LINES, wrap=True)
+        message = quoted("compiler", own_paths(first.message), width, _COMPILER_LINES, wrap=True)
         return [Prose([[*title, Span(" does not compile")]]), Listing(message)]
     if first.reason in (Reason.NO_TOOLCHAIN, Reason.MISSING_DEPENDENCY):
         return [Prose([[*title, Span(" could not be judged")]]), message_block(first)]
@@ -103,7 +103,7 @@ def message_block(result: Result) -> Prose:
 
 
 def message_lines(result: Result, most: int | None = None) -> list[str]:
-    lines = result.message.split("\n")[:most]
+    lines = own_paths(result.message).split("\n")[:most]
     if result.input_unread and result.verdict in (Verdict.WA, Verdict.DIFF):
         lines.append(_UNREAD_INPUT)
     return lines
@@ -132,7 +132,7 @@ def _conversation(result: Result, width: int) -> list[Line]:
 def _stderr(result: Result, width: int, most: int) -> list[Line]:
     if not result.stderr.strip():
         return []
-    rows = result.stderr.rstrip().split("\n")
+    rows = own_paths(result.stderr).rstrip().split("\n")
     is_whole = len(rows) <= most and len(result.stderr) < SHOWN
     label = "stderr" if is_whole else "the end of stderr"
     return quoted(label, "\n".join(rows[-most:]), width, most, wrap=True)

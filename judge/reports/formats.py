@@ -9,6 +9,7 @@ from judge.model.attachments import Attachments
 from judge.model.report import Report
 from judge.reports import markdown
 from judge.reports.json_report import run_json
+from judge.reports.next_steps import NOTHING_WRITTEN, Written
 from judge.reports.problems_view import has_a_row_each
 from judge.reports.renderings import GRADE_SHEET, Renderings
 from judge.reports.run_view import readme_blocks, run_blocks
@@ -22,7 +23,10 @@ RUN_EXTENSIONS = (*EXTENSIONS, ".csv", ".xml")
 
 
 def of_run(
-    report: Report, everything: bool = False, attachments: Attachments | None = None
+    report: Report,
+    everything: bool = False,
+    attachments: Attachments | None = None,
+    written: Written = NOTHING_WRITTEN,
 ) -> Renderings:
     def as_csv() -> Iterable[str]:
         from judge.reports.spreadsheet import results_csv
@@ -48,7 +52,7 @@ def of_run(
     others[GRADE_SHEET] = as_grade_sheet
     if has_a_row_each(report, for_readme=True) and not everything:
         others[".md"] = lambda: [markdown.render(readme_blocks(report))]
-    return Renderings(lambda width: run_blocks(report, width, everything), others)
+    return Renderings(lambda width: run_blocks(report, width, everything, written), others)
 
 
 def of_stress(report: StressReport) -> Renderings:

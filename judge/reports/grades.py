@@ -57,6 +57,10 @@ class Grade:
         return self.profile.result.solution
 
     @property
+    def passed(self) -> str:
+        return f"{self.profile.passed:,}/{self.rows:,}" if self.profile.result.judged else "-"
+
+    @property
     def percent(self) -> float | None:
         """Give its share of the points, rounded down, so that only full marks read as 100."""
         if not self.most_points:
@@ -82,7 +86,7 @@ def grades_of(overview: Overview) -> list[Grade]:
 
 def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
     if submission := overview.summaries[result.solution].submission:
-        yield from filter(None, [submission.obstacle])
+        yield from filter(None, [submission.obstacle, "" if result.ok else submission.doubt])
     runs = {SKIP_CAUSES[reason]: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
     runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
     runs[UNCOMPARED] = result.unchecked[Caveat.UNCOMPARED]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import NamedTuple
+
 from judge.model.report import Report
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
@@ -9,7 +12,17 @@ from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.rerun import RerunWords
 
 
-def next_step_blocks(report: Report) -> list[Block]:
+class Written(NamedTuple):
+    """The files that the command writes."""
+
+    page: Path | None = None
+    grade_sheet: Path | None = None
+
+
+NOTHING_WRITTEN = Written()
+
+
+def next_step_blocks(report: Report, written: Written) -> list[Block]:
     blocks: list[Block] = []
     if report.run.stopped is Stop.INTERRUPTED:
         return [Prose([_step("To go on from here, run the same command with --reuse.")])]
@@ -24,10 +37,13 @@ def next_step_blocks(report: Report) -> list[Block]:
             Prose([_step("To see one solution in full, name it:")]),
             Listing([plain(command)]),
         ]
-    options = "Add --report report.html for a page to explore"
-    if any(one.submission for problem in report.run.problems for one in problem.solutions):
-        options += ", or --grade-sheet grades.csv for the grades"
-    text = f"{options}. With --reuse, nothing runs twice."
+    page, sheet = written
+    steps = [f"Open {page} to explore." if page else "For a page, add --report report.html."]
+    if sheet or any(one.submission for own in report.run.problems for one in own.solutions):
+        steps += [
+            f"The grades are in {sheet}." if sheet else "For grades, add --grade-sheet FILE.csv."
+        ]
+    text = " ".join([*steps, "With --reuse, nothing runs twice."])
     return [*blocks, Prose([plain(text)], attached=True) if blocks else Prose([_step(text)])]
 
 

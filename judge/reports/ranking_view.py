@@ -47,7 +47,7 @@ def ranking_table(overview: Overview) -> Table:
     for rank in overview.ranking:
         timed = rank.total_ms > 0
         figures = [
-            f"{rank.passed:,}/{rank.result.judged:,}",
+            f"{rank.passed:,}/{rank.result.judged:,}" if rank.result.judged else "-",
             show_seconds(rank.total_ms / 1000) if timed else "-",
             show_seconds(rank.worst_ms / 1000) if timed else "-",
             show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",

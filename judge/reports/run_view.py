@@ -21,7 +21,7 @@ from judge.reports.blocks import (
 from judge.reports.changes_view import MOST_CHANGES, changes_blocks
 from judge.reports.failure_view import failure_blocks, quoted, remark_blocks
 from judge.reports.matrix_view import matrix_blocks
-from judge.reports.next_steps import next_step_blocks
+from judge.reports.next_steps import NOTHING_WRITTEN, Written, next_step_blocks
 from judge.reports.overview import Failure, Overview
 from judge.reports.problems_view import has_a_row_each, problems_table, problems_worth_a_row
 from judge.reports.ranking_view import ranking_blocks
@@ -44,7 +44,9 @@ _LINES_FOR_DETAILS = 85
 _TABLE_FRAME = 8  # A heading, a table's header and total, and the count of what is left out.
 
 
-def run_blocks(report: Report, width: int, everything: bool = False) -> list[Block]:
+def run_blocks(
+    report: Report, width: int, everything: bool = False, written: Written = NOTHING_WRITTEN
+) -> list[Block]:
     """Lay out a report. With `everything`, no rows are folded and no failures are left out."""
     is_brief = has_a_row_each(report) and not everything
     is_crowded = not everything and any(map(_is_crowded, report.problems))
@@ -53,7 +55,7 @@ def run_blocks(report: Report, width: int, everything: bool = False) -> list[Blo
     if report.changes:
         most = None if everything else _FEW_CHANGES if is_cut else MOST_CHANGES
         ending += changes_blocks(report.changes, most)
-    ending += [*(next_step_blocks(report) if is_cut else ()), Prose(conclusion(report))]
+    ending += [*(next_step_blocks(report, written) if is_cut else ()), Prose(conclusion(report))]
     room = _LINES_FOR_DETAILS - height(ending, width) if is_brief or is_crowded else 0
     if is_brief:
         return [*_brief(report, width, room), *ending]
@@ -79,7 +81,7 @@ def is_large(report: Report) -> bool:
 
 
 def _is_crowded(problem: ProblemResult) -> bool:
-    return has_many_solutions(len(problem.solutions))
+    return has_many_solutions(problem.summary)
 
 
 def _standings(overview: Overview, width: int, room: int) -> list[Block]:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from judge.model.problem import Submission
 from judge.model.result import Result, row_title
+from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, Table, plain, say
 from judge.reports.common_failures import HardRow, failure_groups, hardest_rows
@@ -14,10 +17,11 @@ from judge.reports.failure_view import quoted
 from judge.reports.grades import Grade, Status, grades_of
 from judge.reports.overview import Overview
 from judge.reports.ranking_view import status_line
-from judge.reports.text import cut, escape, names_within
+from judge.reports.text import cut, escape, names_within, own_paths
 from judge.units import count, show_bytes, show_seconds
 
 _MOST_SIDE_BY_SIDE = 12
+_MOST_AUTHORS = 5
 _MOST_HARD_ROWS = 5
 _MOST_LISTED = 5
 _INPUT_LINES = 3
@@ -25,9 +29,10 @@ _EVIDENCE_LINES = 7
 _COMPILER_ERROR = re.compile(r"^.*\b\w*error\b.*", re.IGNORECASE | re.MULTILINE)
 
 
-def has_many_solutions(solutions: int) -> bool:
-    """Whether they are too many for a column each."""
-    return solutions > _MOST_SIDE_BY_SIDE
+def has_many_solutions(problem: ProblemSummary) -> bool:
+    """Whether they are too many for a column each. People's names need more room."""
+    is_class = any(solution.submission for solution in problem.solutions)
+    return len(problem.solutions) > (_MOST_AUTHORS if is_class else _MOST_SIDE_BY_SIDE)
 
 
 def ranked(overview: Overview) -> list[Grade]:
@@ -47,7 +52,7 @@ def standings_table(overview: Overview, grades: Sequence[Grade]) -> Table:
         rows.append(
             [
                 plain(grade.name),
-                plain(f"{profile.passed:,}/{grade.rows:,}"),
+                plain(grade.passed),
                 plain(_score(overview, grade)),
                 first_failure_line(grade),
                 plain(show_seconds(profile.own_total_ms / 1000) if profile.result.ran else "-"),
@@ -115,7 +120,9 @@ def attention_blocks(overview: Overview, width: int, everything: bool = False) -
     lines = [
         plain(cut(escape(f"{grade.name}: {cause}"), 2 * width - 24))
         for grade in grades_of(overview)
-        if (cause := next(_causes_for_attention(grade), None))
+        for cause in islice(
+            _causes_for_attention(grade, overview.summaries[grade.name].submission), 1
+        )
     ]
     if not lines:
         return []
@@ -123,13 +130,13 @@ def attention_blocks(overview: Overview, width: int, everything: bool = False) -
     return [say(title, "note"), Prose(lines if everything else _listed(lines, "solution"), True)]
 
 
-def _causes_for_attention(grade: Grade) -> Iterator[str]:
+def _causes_for_attention(grade: Grade, submission: Submission | None) -> Iterator[str]:
     if grade.status is Status.SKIPPED:
         yield from grade.profile.skips
     if (first := grade.profile.first_failure) and first.verdict is Verdict.JE:
         yield first.message.partition("\n")[0]
-    if grade.status is Status.NOTHING_TO_JUDGE:
-        yield from grade.doubts
+    if submission and (submission.obstacle or (submission.doubt and not grade.profile.result.ok)):
+        yield submission.obstacle or submission.doubt
     yield from grade.profile.result.unmet
 
 
@@ -166,7 +173,9 @@ def _group_blocks(overview: Overview, group: Sequence[Result], width: int) -> li
 
 def _brief_evidence(result: Result, width: int) -> list[Line]:
     """Give the difference, or the exception."""
-    if result.verdict is Verdict.RE and (rows := result.stderr.strip().split("\n")) != [""]:
+    if result.verdict is Verdict.RE and (rows := own_paths(result.stderr).strip().split("\n")) != [
+        ""
+    ]:
         named = (row for row in reversed(rows) if re.search("Error|Exception|panic|what", row))
         return [[Span("stderr  ", "faint"), Span(cut(escape(next(named, rows[-1])), width - 8))]]
     difference = result.difference

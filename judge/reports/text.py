@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 
 _FIRST_COMBINING_MARK = "\u0300"
+_COPY_OF_A_SUBMISSION = re.compile(r"(?<![^\s\"'(])[^\s\"'(]*/packages/\w{32}/submission/")
 
 
 def escape(text: str) -> str:
@@ -24,6 +26,11 @@ def _spelled(letter: str) -> str:
     if "\udc80" <= letter <= "\udcff":  # A byte of a file's name that is not UTF-8.
         return f"\\x{ord(letter) - 0xDC00:02x}"
     return ascii(letter)[1:-1]
+
+
+def own_paths(text: str) -> str:
+    """Shorten each path in a submission's copy to the name that its author gave the file."""
+    return _COPY_OF_A_SUBMISSION.sub("", text) if "/submission/" in text else text
 
 
 def width_of(text: str) -> int:

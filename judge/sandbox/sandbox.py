@@ -57,6 +57,8 @@ class Sandbox:
         self._stdin, self._stdout = anonymous_file(), anonymous_file()
         self._socket, theirs = socket.socketpair()
         self._env = clean_environment() | {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
+        if policy.isolation:  # It has no /etc/passwd in which to look up its user.
+            self._env["LOGNAME"] = "judge"
         with theirs:
             self._ended = starter.start(theirs)
         plan: dict[str, object] = {

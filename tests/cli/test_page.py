@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import browsers
 import pytest
-from driver import ECHO, ROOT, SUM, Workspace, need
+from driver import ECHO, ONE_CASE, ROOT, SUM, Workspace, need
 from msgspec.structs import replace
 from selenium.webdriver import Keys
 
@@ -122,7 +122,7 @@ def test_reload_keeps_the_view_and_back_closes_the_dialog(page, forty):
     page.one("dialog h2", "s33 on c25")
     page.click("dialog button", "Close")
     page.shows("dialog", [])
-    page.shows("[role=status]", ["1 of 40 solutions, 1 of 30 rows: 1 WA"])
+    page.shows("[role=status]", ["1 of 40 solutions, 1 of 30 cases: 1 WA"])
     assert page.one("[name=cases]").get_property("value") == "c25"
     page.until(lambda: "run=" not in page.driver.current_url)
 
@@ -205,9 +205,9 @@ def test_one_click_opens_a_slowest_case_or_a_first_failure(page, six_hundred):
 
 def test_failures_only_goes_by_solution_and_counts_right(page, six_hundred):
     page.open(six_hundred).click("label", "Failures only")
-    page.shows("[role=status]", ["2 solutions, 3 of 600 rows: 3 WA"])
+    page.shows("[role=status]", ["2 solutions, 3 of 600 cases: 3 WA"])
     page.click(f"{RUNS} [role=columnheader] a", "late")
-    page.shows("[role=status]", ["2 of 600 rows: 2 WA"])
+    page.shows("[role=status]", ["2 of 600 cases: 2 WA"])
     page.shows(f"{RUNS} [role=rowheader]", ["c400", "c590"])
 
 
@@ -227,7 +227,7 @@ def test_a_solution_is_found_by_its_name_and_the_headers_stay_in_view(page, fort
     page.one("[name=solutions]").send_keys("S33")
     page.shows(f"{RUNS} [role=columnheader]", ["case", "s33"])
     page.click("[aria-label=solutions] a", "s33")
-    page.shows("[role=status]", ["30 rows: 29 AC, 1 WA"])
+    page.shows("[role=status]", ["30 cases: 29 AC, 1 WA"])
     page.click(f"{RUNS} a", "c03")
     page.shows("[role=status]", ["40 solutions: 39 AC, 1 WA"])
 
@@ -359,12 +359,25 @@ def test_a_page_from_a_saved_run_says_what_it_lacks(page, space):
     page.open(space.root / "r.html", run_of("a", "a"))
     page.shows("[aria-label=output] button, [aria-label=input] button", ["Copy this part"] * 2)
     page.one("[aria-label=frames]", "left out")
+    page.one("[aria-label=expected]", "left out")
     command = page.one("dialog pre", "--report").text
     space.judge(*shlex.split(command)[1:])
     assert (
         page.open(space.root / "one.html", run_of("a", "a")).copied("output") == "x" * 5000 + "\n"
     )
     page.one(".player pre", "xxx")
+
+
+def test_failures_only_keeps_a_solution_that_should_have_failed(page, space):
+    space.problem("solutions: {b: {expect: WA}}\n" + ONE_CASE, a_py=SUM, b_py=SUM)
+    page.open(judged(space), at(failures=1)).shows("[aria-label=solutions] [role=rowheader]", ["b"])
+
+
+def test_a_link_opens_in_view_and_a_stale_one_says_so(page, bundled):
+    page.open(bundled[0], at(problem="pots", solution="naive"), width=390, height=300)
+    page.sees(".problem h2", "naive")
+    assert not page.one("[role=alert]").is_displayed()
+    page.open(bundled[0], at(solution="gone")).sees("[role=alert]", "does not have")
 
 
 def test_among_many_problems_the_failing_one_is_shown_and_any_can_be_found(page, space):

@@ -85,6 +85,22 @@ EXPORTS = {  # The entry of one who is right and of one who is not, and their na
         {"export/submission_11/a.py": SUM, "export/submission_12/a.py": WRONG, "export/submission_metadata.yml": GRADESCOPE_LIST},
         {"Ann Lee": "'007", "Bo Kim": "bo@example.org"},
     ),
+    "Blackboard, with _ in names": (
+        {f"Lab_1_{name}_smith_attempt_2026-01-05-10-00-00_a.py": text for name, text in (("ann", SUM), ("bo", WRONG))},
+        {"ann_smith": "", "bo_smith": ""},
+    ),
+    "Canvas quiz": (
+        {"leeann101_question_55_9001_a.py": SUM, "kimbo102_question_55_9002_a.py": WRONG},
+        {"leeann": "101", "kimbo": "102"},
+    ),
+    "like Canvas, but numbered by author": (
+        {"lab_1_2041_a.py": SUM, "lab_1_2042_a.py": WRONG},
+        {"lab_1_2041_a": "", "lab_1_2042_a": ""},
+    ),
+    "in groups": (
+        {"Lab/A/Ann_1_assignsubmission_file_/a.py": SUM, "Lab/B/Bo_2_assignsubmission_file_/main.py": WRONG},
+        {"Ann": "1", "Bo": "2"},
+    ),
     "plain": (
         {"hw/ann.tar.gz": tarred("src/a.py", SUM), "hw/bo.py": WRONG, "hw/bo.pdf": "", "__MACOSX/hw/._bo.py": "x"},
         {"ann": "", "bo": ""},
@@ -127,9 +143,63 @@ def test_an_entry_cannot_write_or_read_outside_itself(space):
     assert verdicts == {"ann": "AC", "bo": "SKIP", "cy": "SKIP"}
 
 
+def test_no_author_is_dropped(space):
+    link = zipfile.ZipInfo("Li_2_assignsubmission_file_/a.py")
+    link.external_attr = 0o120777 << 16
+    files = {". Mono_1_assignsubmission_file_/a.py": SUM, link: "/etc/hostname"}
+    assert graded(space, files)[0].verdicts == {". Mono": "AC AC", "Li": "SKIP SKIP"}
+    files = {f"{path}/main.py": SUM for path in ("sec1/ann", "sec1/bo", "sec2/cy", "sec2/di")}
+    assert list(graded(space, files)[1]) == ["ann", "bo", "cy", "di"]
+    files = {f"{path}/main.py": SUM for path in ("ann/p", "ann/q", "bo/p", "bo/q")}
+    assert list(graded(space, files)[1]) == ["ann", "bo"]
+
+
 def test_authors_with_one_name_stay_apart(space):
     files = {f"Ann Lee_{n}_assignsubmission_file_/a.py": s for n, s in ((1, SUM), (2, WRONG))}
     assert graded(space, files)[0].verdicts == {"Ann Lee (1)": "AC AC", "Ann Lee (2)": "WA AC"}
+    assert list(graded(space, files, "-s", "2")[1]) == ["Ann Lee (2)"]
+    assert len(graded(space, files, "-s", "ann lee")[1]) == 2
+
+
+C_SUM = 'int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+JAVA_SUM = "class Main { public static void main(String[] a) { var s = new java.util.Scanner(System.in); System.out.println(s.nextInt() + s.nextInt()); } }"
+
+
+def test_right_programs_among_other_files_get_full_marks(space):
+    need("gcc", "javac")
+    need_sandbox("namespaces")
+    files = {
+        "unrelated/p.c": "#include <stdio.h>\n" + C_SUM, "unrelated/other.c": "not finished",
+        "include/src/main.c": '#include "io.h"\n' + C_SUM, "include/include/io.h": "#include <stdio.h>",
+        "latin/Main.java": f"// Åsa\n{JAVA_SUM}".encode("cp1252"), "latin/Draft.java": "class Draft {",
+        "module/main.py": "import p\np.go()", "module/p.py": f"def go(): {SUM}if __name__ == '__main__': print('test')",
+        "data/main.py": f"import os; open(os.path.dirname(__file__) + '/a.json')\n{SUM}", "data/a.json": "",
+        "user/main.py": f"import getpass; getpass.getuser()\n{SUM}", "user/tempCodeRunnerFile.py": "print(1)",
+    }  # fmt: skip
+    outcome, sheet = graded(space, files, "--untrusted")
+    assert [row["percent"] for row in sheet.values()] == ["100"] * 6, outcome.out
+
+
+def test_a_failure_has_no_score_if_the_judge_may_have_chosen_the_wrong_program(space):
+    files = {
+        "1-5 - Ann - Jan 5, 2026 959 AM/main.py": WRONG,
+        "1-5 - Ann - Jan 5, 2026 959 AM/real.py": SUM,
+    }
+    files |= {
+        "2-5 - Bo - Jan 5, 2026 959 AM - main.py": SUM,
+        "2-5 - Bo - Jan 5, 2026 1000 AM - util.py": "x = 1",
+    }
+    _, sheet = graded(space, files)
+    assert [row["score"] for row in sheet.values()] == ["", ""]
+    assert "not real.py" in sheet["Ann"]["note"] and "has main.py" in sheet["Bo"]["note"]
+
+
+def test_a_report_names_a_file_as_its_author_did_and_leads_to_the_files_written(space):
+    space.problem().write(
+        {"class.zip": zipped({f"s{n}/a.py": "input(); raise OSError(__file__)" for n in range(6)})}
+    )
+    out = space.judge("run", "-s", "class.zip", "--report", "r.html", "--grade-sheet", "g.csv").out
+    assert "OSError: a.py\n" in out and "Open r.html" in out and "grades are in g.csv" in out
 
 
 def test_a_compiled_program_gets_its_helpers_but_not_a_second_main(space):
@@ -152,7 +222,7 @@ def test_the_command_for_one_author_runs_only_that_one(space):
     space.problem().write({"class.zip": zipped({"Ann Lee/a.py": WRONG, "bo/a.py": SUM})})
     command = space.judge("run", "-s", "class.zip").out.partition("again: ")[2].splitlines()[0]
     assert space.run(*shlex.split(command)[2:]).verdicts == {"Ann Lee": "WA"}
-    assert "Ann Lee" in space.run("-s", "class.zip", "-s", "Ann Le").err
+    assert "Ann Lee" in space.run("-s", "class.zip", "-s", "Ann Lea").err
 
 
 def test_a_new_export_runs_only_the_entries_that_changed(space):

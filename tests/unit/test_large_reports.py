@@ -4,7 +4,7 @@ import random
 
 import pytest
 from msgspec.structs import replace
-from reporting import report_of, results_of
+from reporting import declaring, report_of, results_of
 
 from judge.model.measurement import BenchReport, Growth, Point
 from judge.model.verdict import Verdict
@@ -46,6 +46,12 @@ def test_solutions_that_fail_alike_are_shown_once_after_the_hardest_cases():
     assert [text.index(piece) for piece in order] == sorted(map(text.index, order))
     assert text.count("WA  9 solutions") == 1
     assert "again: judge run p -s s09 -s s10 -k c1" in "\n".join(lines_of(report, 80, True))
+
+
+def test_the_hardest_cases_count_declared_failures_too():
+    table = {f"s{n:02}": "WA" if n < 3 else "AC" for n in range(14)}
+    report = report_of(results_of(table), {"s00": declaring("WA"), "s01": declaring("WA")})
+    assert "3 of 14" in "\n".join(lines_of(report, 80))
 
 
 @pytest.mark.parametrize("width", [80, 160])

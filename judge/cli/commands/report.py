@@ -4,13 +4,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_grade_sheet, check_reports, publish
+from judge.cli.console import check_grade_sheet, check_reports, page_among, publish
 from judge.cli.progress import Warnings
 from judge.reports.baseline import with_baseline
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
 from judge.reports.merge import merge
 from judge.reports.narrowing import narrowed
+from judge.reports.next_steps import Written
 
 
 def command(
@@ -36,5 +37,6 @@ def command(
     warnings = Warnings(verbose)
     for warning in report.warnings:
         warnings.warn(warning)
-    publish(of_run(report, verbose), output_format, reports or (), grade_sheet)
+    written = Written(page_among(reports), grade_sheet)
+    publish(of_run(report, verbose, written=written), output_format, reports or (), grade_sheet)
     raise Exit(report.exit_status)

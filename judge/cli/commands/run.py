@@ -6,7 +6,14 @@ from typing import Annotated
 from typer import Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_grade_sheet, check_reports, publish, show_note, wants_page
+from judge.cli.console import (
+    check_grade_sheet,
+    check_reports,
+    page_among,
+    publish,
+    show_note,
+    wants_page,
+)
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
 from judge.formats.project import ProjectFiles
@@ -17,6 +24,7 @@ from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
+from judge.reports.next_steps import Written
 from judge.workflows.attachments import TextCollector, frames_for
 from judge.workflows.run import RunOptions, result_cache, run
 
@@ -83,6 +91,7 @@ def command(
     if watching and cluster:
         raise JudgeError("--watch cannot be used with --cluster")
     written = [*(reports or ()), *filter(None, [grade_sheet])]
+    files = Written(page_among(reports), grade_sheet)
     run_options = RunOptions(
         failures_first=watching,
         only_failures=failed,
@@ -139,12 +148,12 @@ def command(
         is_shown = False
         if request.explains(report) or request.names_tests(report, selections):
             if is_shown := output_format is options.OutputFormat.TABLE:
-                publish(of_run(report, verbose), output_format)
+                publish(of_run(report, verbose, written=files), output_format)
             from judge.cli.explaining import with_explanations
 
             report = with_explanations(report, selections, request, project, is_shown, is_outdated)
         publish(
-            of_run(report, verbose, texts.attachments),
+            of_run(report, verbose, texts.attachments, files),
             None if is_shown else output_format,
             reports or (),
             grade_sheet,

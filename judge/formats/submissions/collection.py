@@ -17,6 +17,7 @@ from judge.formats.submissions.exports import (
     GRADESCOPE_LIST,
     Exported,
     exported,
+    exported_among,
     gradescope_authors,
 )
 from judge.formats.submissions.files import SentFiles, entries_in, unpacked
@@ -41,6 +42,7 @@ class Entry:
     parts: tuple[tuple[str, Path], ...]  # Files and folders, with the names they were sent as.
     identifier: str = ""
     remark: str = ""
+    doubt: str = ""  # See `Submission`.
 
     def files(self) -> SentFiles:
         sent = SentFiles()
@@ -59,7 +61,8 @@ def entries_of(path: Path, languages: Languages) -> list[Entry] | None:
         return _named_apart(list(_entries(top, languages)))
     if is_archive and not entries_in(top):
         raise JudgeError("there is nothing in it", Place(path))
-    return [Entry(archive.stem_of(path.name), (("", top),))] if is_archive else None
+    remark = f"all of {path.name} is taken as one author's work"
+    return [Entry(archive.stem_of(path.name), (("", top),), remark=remark)] if is_archive else None
 
 
 def _unwrapped(folder: Path) -> Path:
@@ -79,7 +82,8 @@ def _is_collection(folder: Path, languages: Languages) -> bool:
     inside = _candidates(folder)
     if any((folder / name).is_file() for name in PROJECT_FILES):
         return False
-    if (folder / GRADESCOPE_LIST).exists() or any(exported(path.name) for path in inside):
+    named = (exported(path.name) for path in _ungrouped(inside))
+    if (folder / GRADESCOPE_LIST).exists() or any(named):
         return True
     loose = sources_among({PurePosixPath(p.name): p for p in inside if p.is_file()}, languages)
     holders = [
@@ -101,12 +105,35 @@ def _is_collection(folder: Path, languages: Languages) -> bool:
     return programs > 1 or (programs == 1 and not loose and archive.is_archive(inside[0].name))
 
 
+def _ungrouped(paths: Sequence[Path], depth: int = 2) -> list[Path]:
+    """Replace each folder of a group or a section with the exported entries in it."""
+    found = []
+    for path in paths:
+        may_group = depth and path.is_dir() and not path.is_symlink() and not exported(path.name)
+        inside = _ungrouped(_candidates(path), depth - 1) if may_group else []
+        found += inside if any(exported(one.name) for one in inside) else [path]
+    return found
+
+
+def _out_of_sections(paths: list[Path], languages: Languages) -> list[Path]:
+    """Go into sec1/ann and sec2/bo, but not into ann/task1 and bo/task1, whose names repeat."""
+    if not all(p.is_dir() and not p.is_symlink() and not exported(p.name) for p in paths):
+        return paths
+    inside = [one for path in paths for one in _candidates(path)]
+    are_authors = len({one.name for one in inside}) == len(inside) and all(
+        one.is_dir() or archive.is_archive(one.name) for one in inside
+    )
+    return inside if are_authors and all(_is_collection(p, languages) for p in paths) else paths
+
+
 def _entries(top: Path, languages: Languages) -> Iterator[Entry]:
     listed = gradescope_authors(top)
     by_author: defaultdict[tuple[str, str], list[tuple[Exported, Path]]] = defaultdict(list)
-    plain = []
-    for path in _candidates(top):
-        if found := listed.pop(path.name, None) or exported(path.name):
+    plain, paths = [], _candidates(top) if listed else _ungrouped(_candidates(top))
+    paths = _out_of_sections(paths, languages)
+    named = exported_among([path.name for path in paths])
+    for path in paths:
+        if found := listed.pop(path.name, None) or named.get(path.name):
             by_author[found.author, found.identifier].append((found, path))
         else:
             plain.append(path)
@@ -131,7 +158,9 @@ def _attempts_to_judge(sent: Sequence[tuple[Exported, Path]]) -> Iterator[Entry]
         if is_ordered and len(times) > 1:
             remarks.append(f"the last of {len(times)} attempts")
         name = first.author if is_ordered else f"{first.author}, {attempt}"
-        yield Entry(name, tuple(parts), first.identifier, "; ".join(remarks))
+        lacking = {one.file for one, _ in sent if one.file} - uses.keys() if is_ordered else ()
+        doubt = f"only an earlier attempt has {min(lacking)}" if lacking else ""
+        yield Entry(name, tuple(parts), first.identifier, "; ".join(remarks), doubt)
 
 
 def _plain_entries(paths: Sequence[Path], languages: Languages) -> Iterator[Entry]:

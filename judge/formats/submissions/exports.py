@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,17 +15,19 @@ from judge.errors import JudgeError
 GRADESCOPE_LIST = "submission_metadata.yml"
 _MOODLE = re.compile(r"(?P<author>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+_?(?P<file>.*)")
 _BLACKBOARD = re.compile(
-    r".*_(?P<author>[^_]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+    r"(?P<author>.*_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<author>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}.*?)(?: - (?P<file>.+))?"
+    r"(?P<id>\d+)-\d+ - (?P<author>.+?) ?- (?P<time>(?=\w+\.? \d|\d)(?:(?! - ).)*\d{4}.*?)"
+    r"(?: - (?P<file>.+))?"
 )
+_CANVAS_QUIZ = re.compile(r"(?P<author>\D*)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
 _CANVAS = re.compile(
-    r"(?P<author>[^\W\d][^ ]*?)(?P<late>_LATE|_late)?_(?P<id>\d{2,})"
+    r"(?:(?P<author>[^\W\d_][^ ]*?)(?P<late>_LATE|_late)?_|_?(?=\d{4}))(?P<id>\d+)"
     r"_(?:\d{3,}_(?P<file>.+)|(?:text|link)\.html)"
 )
 # Canvas turns Main.java into Main-1.java.
-_RESUBMITTED = re.compile(r"(?<=\w\w)-\d{1,2}(?=\.\w+$)")
+_RESUBMITTED = re.compile(r"(?<=\w)-\d{1,2}(?=\.\w+$)")
 _TIME_FORMATS = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%b %d, %Y %I-%M %p", "%d %B %Y %I%M %p")
 
 
@@ -39,7 +43,7 @@ class Exported(NamedTuple):
     @property
     def time(self) -> datetime | None:
         # Without a zero, 1159 PM could also be read as 1:159.
-        text = re.sub(r" (\d{3} [AP]M)$", r" 0\1", self.attempt)
+        text = re.sub(r" (\d{3} [AP]M)$", r" 0\1", self.attempt).replace("Sept ", "Sep ")
         for layout in _TIME_FORMATS:
             try:
                 return datetime.strptime(text, layout)
@@ -50,18 +54,35 @@ class Exported(NamedTuple):
 
 def exported(name: str) -> Exported | None:
     """Read a name from Moodle, Blackboard, Brightspace or Canvas."""
-    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS):
+    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS_QUIZ, _CANVAS):
         if found := pattern.fullmatch(name):
             fields = {key: value or "" for key, value in found.groupdict().items()}
-            file = _RESUBMITTED.sub("", fields["file"]) if pattern is _CANVAS else fields["file"]
+            is_canvas = pattern in (_CANVAS, _CANVAS_QUIZ)
+            file = _RESUBMITTED.sub("", fields["file"]) if is_canvas else fields["file"]
             return Exported(
-                fields["author"].strip(" _") or name,
+                fields["author"].strip(" _") or fields.get("id") or name,
                 fields.get("id", ""),
                 file,
                 fields.get("time", ""),
                 bool(fields.get("late")),
             )
     return None
+
+
+def exported_among(names: Sequence[str]) -> dict[str, Exported]:
+    """Read the names in one export. Some of what a name says shows only beside the others."""
+    found = {name: one for name in names if (one := exported(name))}
+    # Blackboard starts each name with the assignment's title. Both may have a _ in them.
+    titled = {name: one for name, one in found.items() if _BLACKBOARD.fullmatch(name)}
+    columns = zip(*(one.author.split("_")[:-1] for one in titled.values()), strict=False)
+    title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
+    found |= {
+        n: one._replace(author=one.author.removeprefix(f"{title}_")) for n, one in titled.items()
+    }
+    # In lab_1_2041_a.py and lab_1_2042_a.py, it is the last number that tells authors apart.
+    if len(found) > 1 and len({one[:2] for one in found.values()}) == 1:
+        return {name: one for name, one in found.items() if not _CANVAS.fullmatch(name)}
+    return found
 
 
 def gradescope_authors(folder: Path) -> dict[str, Exported]:

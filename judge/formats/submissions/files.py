@@ -12,10 +12,11 @@ from judge.content import RawFile
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.formats.cached import prepared_copy
+from judge.formats.submissions.exports import exported
 from judge.languages.repository import own_files
 from judge.units import MB
 
-_JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__"}
+_JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "tempcoderunnerfile.py"}
 _MOST_NESTED = 3
 _MOST_ARCHIVES = 20
 _LARGEST_UNPACKED = 200 * MB
@@ -23,13 +24,13 @@ _LARGEST_UNPACKED = 200 * MB
 
 def entries_in(folder: Path) -> list[Path]:
     """List a folder, without what operating systems and editors add."""
-    names = (name for name in names_in(folder) if name[0] != "." and name.lower() not in _JUNK)
-    return [folder / name for name in names]
+    names = (name for name in names_in(folder) if name.lower() not in _JUNK)
+    return [folder / n for n in names if n[0] != "." or (n[:2] != "._" and exported(n))]
 
 
 def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
-    """Unpack an archive into the cache. Its links are left out."""
-    key = f"{RawFile(path).digest()}-files"
+    """Unpack an archive into the cache. Its links lead nowhere."""
+    key = f"{RawFile(path).digest()}-sent"
     return prepared_copy(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
 
 
@@ -37,6 +38,7 @@ def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
 class SentFiles:
     by_name: dict[PurePosixPath, Path] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)  # Why some could not be read.
+    has_any: bool = False  # Also counting hidden files and installed libraries.
     _archives: int = 0
 
     def add(self, name: PurePosixPath, path: Path, depth: int = 0) -> None:
@@ -46,6 +48,7 @@ class SentFiles:
         elif not os.access(path, os.R_OK):
             self.faults.append(f"{name} cannot be read")
         elif path.is_dir():
+            self.has_any = self.has_any or any(names for _, _, names in os.walk(path))
             for file in _files_in(path):
                 self.add(name / file.relative_to(path), file, depth)
         elif archive.is_archive(path.name) and path.is_file():

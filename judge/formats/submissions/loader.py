@@ -28,7 +28,9 @@ def solutions_from(
             found = program_in(entry.files(), problem.problem.name, is_one_of_several, languages)
             solution = problem.outside_solution(entry.name, found.path, found.entry)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))
-            yield replace(solution, submission=replace(submission, remark=remark))
+            submission = replace(submission, remark=remark, doubt=found.doubt or entry.doubt)
+            source = replace(solution.source, flags=solution.source.flags + found.flags)
+            yield replace(solution, source=source, submission=submission)
         except (NothingToJudge, JudgeError, OSError, RecursionError, MemoryError) as error:
             submission = replace(submission, obstacle=_cause(error))
             yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)

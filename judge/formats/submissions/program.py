@@ -9,10 +9,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.content import RawFile
+from judge.content import Bytes, Content, RawFile
 from judge.formats.cached import prepared_copy
 from judge.formats.discovery import other_file
 from judge.formats.submissions.files import SentFiles
+from judge.formats.submissions.helpers import HEADERS, include_folders, needed_helpers
 from judge.languages.cache import key_of
 from judge.languages.entry_points import imported_names
 from judge.languages.extensions import is_program_or_document
@@ -24,7 +25,6 @@ from judge.units import MB, show_bytes
 
 PROJECT_FILES = ("Cargo.toml", "go.mod")
 _NOT_CODE = ("module-info.java", "package-info.java", "setup.py", "conftest.py")
-_HEADERS = (".h", ".hpp", ".hh")
 _LARGEST_PROGRAM = 50 * MB
 _MOST_NAMED = 4
 _INNER = "submission"  # A script is searched for helpers a few folders up, and must find none.
@@ -44,6 +44,8 @@ class Found(NamedTuple):
     path: Path  # A file, or a folder.
     entry: str | None = None  # In a folder: the file that starts it.
     remark: str = ""
+    doubt: str = ""  # See `Submission`.
+    flags: tuple[str, ...] = ()
 
 
 def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name, Code]:
@@ -80,22 +82,31 @@ def program_in(sent: SentFiles, problem: str, must_be_named: bool, languages: La
         raise NothingToJudge(_why_no_source(sent, languages))
     named = {name: one for name, one in sources.items() if _folder_named(name, problem) is not None}
     if must_be_named and not named:
-        raise NothingToJudge(f"no file or folder in it is named {problem}")
-    starts = programs_among(named)
+        raise NothingToJudge(f"nothing in it is named {problem}; it has {_some(sources)}")
+    programs = programs_among(sources)
+    # One with the problem's name may be only a module, which another source loads.
+    starts = [name for name in programs_among(named) if must_be_named or name in programs]
     main = _only_start(named, starts, problem) if starts else None
-    main = main or _only_start(sources, programs_among(sources), problem)
-    others = [name for name in programs_among(sources) if name != main]
-    remark = f"{main.name} is judged, and not {_some(others)}" if others and not named else ""
+    main = main or _only_start(sources, programs, problem)
+    others = [name for name in programs if name != main]
+    remark = f"{main.name} is judged" if len(sources) > 1 else ""
+    doubt = ""
+    if others and not starts:
+        uses = Counter(name.name for name in programs)
+        chosen = main if uses[main.name] > 1 else main.name
+        remark = doubt = f"{chosen} is judged, and not {_some(others, uses)}"
     remark = "; ".join(filter(None, (remark, *sent.faults[:1])))
     top = _folder_named(main, problem) or Name()
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
         return Found(_copied(_under(sent.by_name, projects[0])), None, remark)
     kept = _files_for(main, _under(sent.by_name, top, keep_names=True), sources, others)
     top = Name(os.path.commonpath([name.parent for name in kept]))
-    copy = _copied(_under(kept, top))
+    copy = _copied(kept := _under(kept, top))
     if len(kept) == 1:
-        return Found(copy / main.name, None, remark)
-    return Found(copy, str(main.relative_to(top)), remark)
+        return Found(copy / main.name, None, remark, doubt)
+    flags = tuple(f"-I{copy / folder}" for folder in include_folders(kept))
+    is_c = sources[main].language.family in ("c", "cpp")
+    return Found(copy, str(main.relative_to(top)), remark, doubt, flags if is_c else ())
 
 
 def is_named_after(sent: SentFiles, problem: str) -> bool:
@@ -139,7 +150,10 @@ def _files_for(
     if language.compiler:
         homes = {name.parent for name in others} - set(main.parents)
         helpers = [n for n in helpers if n not in others and homes.isdisjoint(n.parents)]
-    data = [n for n in files if n.suffix in _HEADERS or not is_program_or_document(n.name)]
+        helpers = needed_helpers(language.family, main, set(helpers) - {main}, files)
+    data = [
+        n for n in files if n.suffix in (*HEADERS, ".json") or not is_program_or_document(n.name)
+    ]
     data = [
         name for name in data if name not in sources and _size([files[name]]) < _LARGEST_PROGRAM
     ]
@@ -159,7 +173,7 @@ def _copied(files: Mapping[Name, Path]) -> Path:
     """Copy a program. Its place depends only on its content, so a new export needs no new build."""
     if _size(files.values()) > _LARGEST_PROGRAM:
         raise NothingToJudge(f"its files are larger than {show_bytes(_LARGEST_PROGRAM)}")
-    contents = {name: RawFile(path) for name, path in sorted(files.items())}
+    contents = {name: _content(name, path) for name, path in sorted(files.items())}
 
     def fill(folder: Path) -> None:
         for name, content in contents.items():
@@ -170,19 +184,29 @@ def _copied(files: Mapping[Name, Path]) -> Path:
     return prepared_copy(key, fill) / _INNER
 
 
+def _content(name: Name, path: Path) -> Content:
+    """Read a file. Java refuses a letter that is not UTF-8, which an author's Windows accepted."""
+    if name.suffix == ".java":
+        try:
+            RawFile(path).read().decode()
+        except UnicodeDecodeError:
+            return Bytes(RawFile(path).read().decode("cp1252", errors="replace").encode())
+    return RawFile(path)
+
+
 def _why_no_source(sent: SentFiles, languages: Languages) -> str:
     if sent.faults:
         return sent.faults[0]
     for name, path in sent.by_name.items():
         if (ignored := other_file(path, languages, name.name)).intended_as:
             return f"{name.name}: {ignored.reason}"
-    return (
-        f"there is no source in it, only {_some(sent.by_name)}" if sent.by_name else "it is empty"
-    )
+    if sent.by_name:
+        return f"there is no source in it, only {_some(sent.by_name)}"
+    return "it has only hidden files, libraries or build output" if sent.has_any else "it is empty"
 
 
-def _some(names: Collection[Name]) -> str:
-    uses = Counter(name.name for name in names)
+def _some(names: Collection[Name], uses: Counter[str] | None = None) -> str:
+    uses = uses or Counter(name.name for name in names)
     shown = [name.name if uses[name.name] == 1 else str(name) for name in names]
     more = f" and {len(shown) - _MOST_NAMED:,} more" if len(shown) > _MOST_NAMED else ""
     return ", ".join(shown[:_MOST_NAMED]) + more

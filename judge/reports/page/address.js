@@ -31,4 +31,8 @@ function searchBox(key, label) {
   return box;
 }
 
-const matcher = (search = "") => (name) => name.toLowerCase().includes(search.trim().toLowerCase());
+// Finds a text anywhere in a name. A * stands for any letters.
+function matcher(search = "") {
+  const pattern = new RegExp(search.trim().replace(/[.+?^${}()|[\]\\]/g, "\\$&").replace(/\*+/g, ".*"), "i");
+  return (name) => pattern.test(name);
+}

@@ -14,7 +14,9 @@ function chosen(problem, view) {
   let rows = row ? [row] : problem.rows.filter((one) => isCase(rowTitle(one)));
   if (view.failures) {
     rows = rows.filter(({ cells }) => solutions.some(({ column }) => isFailure(cells[column])));
-    solutions = solutions.filter(({ column }) => rows.some(({ cells }) => isFailure(cells[column])));
+    // One that passes every case has still failed, if it is declared to be wrong.
+    const hasFailed = ({ ok, column }) => (!ok && !view.cases && !row) || rows.some(({ cells }) => isFailure(cells[column]));
+    solutions = solutions.filter(hasFailed);
   }
   return { solution, row, solutions, rows };
 }
@@ -28,7 +30,7 @@ function tally(problem, { solution, row, solutions, rows }, failuresOnly) {
     }
   }
   const share = (some, all, noun) => (some.length < all.length ? `${some.length.toLocaleString("en")} of ` : "") + count(all.length, noun);
-  const extent = [!solution && share(solutions, problem.solutions, "solution"), !row && share(rows, problem.rows, "row")];
+  const extent = [!solution && share(solutions, problem.solutions, "solution"), !row && share(rows, problem.rows, problem.rows[0].part ? "part" : "case")];
   const counts = [...verdicts].sort((a, b) => b[1] - a[1]).map(([verdict, times]) => `${times.toLocaleString("en")} ${verdict}`);
   return `${extent.filter(Boolean).join(", ")}: ${counts.join(", ") || "no runs"}`;
 }

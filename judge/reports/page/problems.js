@@ -1,13 +1,25 @@
 // The table of problems, and under it the one that the address names.
 const SEARCHABLE_FROM = 10;
 
-function problemsView({ table, problems, showsFailure }) {
+function hasAll(problem, view) {
+  const lacks = [
+    view.problem && view.problem !== problem.name,
+    view.solution && !solutionNamed(problem, view.solution),
+    view.case && !rowNamed(problem, view.case, view.part),
+    view.run && !findRun(problem, view),
+  ];
+  return !lacks.some(Boolean);
+}
+
+function problemsView({ table, problems, showsFailure, isFullest }) {
   if (!problems.length) return null;
-  for (const { solutions, rows } of problems) {
+  for (const problem of problems) {
+    const { solutions, rows } = Object.assign(problem, { isFullest });
     solutions.forEach((solution, column) => (solution.column = column));
     for (const row of rows) row.cells = row.cells.map((cell) => cell && runOf(cell));
   }
   const [list, place] = [el("div"), el("div")];
+  const notice = el("p", { class: "note prose", role: "alert" }, "This report does not have what the link names.");
   const search = problems.length > SEARCHABLE_FROM && searchBox("problems", "Find a problem");
   let before = null, shown = null;
 
@@ -28,12 +40,15 @@ function problemsView({ table, problems, showsFailure }) {
     if (changed("problem")) put(place, (shown = problemView(problem, showsFailure)).section);
     if (isNewView) shown.draw(view);
     showRun(problem, !isNewView);
-    if (before && isNewPlace) {
-      shown.title.focus({ preventScroll: true });
-      shown.title.scrollIntoView({ block: "start" });
+    notice.hidden = hasAll(problem, view);
+    if (isNewPlace && (before || (notice.hidden && (view.problem || view.solution || view.case)))) {
+      requestAnimationFrame(() => {
+        if (!view.run) shown.title.focus({ preventScroll: true });
+        shown.title.scrollIntoView({ block: "start" });
+      });
     } else if (header) place.querySelector(`[role=columnheader][aria-colindex="${header}"]`)?.focus();
     before = view;
   }
   onAddress(draw);
-  return [search && el("div", { class: "tools" }, search), list, place];
+  return [notice, search && el("div", { class: "tools" }, search), list, place];
 }

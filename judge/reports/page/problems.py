@@ -51,13 +51,15 @@ def problems_item(report: Report, store: Store, attachments: Attachments) -> Ite
     rows = Runs(store, attachments).rows_of(overviews)
     return {
         "type": "problems",
+        # Then no page could show more than this one does.
+        "isFullest": bool(attachments.inputs) and sum(one.rows for one in shown) == 1,
         "table": item_of(problems_table(report, shown)) if len(shown) > 1 else None,
         "problems": list(map(_problem, overviews, rows)),
     }
 
 
 def _problem(overview: Overview, rows: list[Item]) -> Item:
-    is_crowded, rerun = has_many_solutions(len(overview.solutions)), overview.rerun
+    is_crowded, rerun = has_many_solutions(overview.problem), overview.rerun
     grades = {grade.name: grade for grade in grades_of(overview)}
     times: dict[str, list[float]] = {name: [] for name in overview.summaries}
     for result in (one for row in overview.rows() for one in row.cells.values() if one.wall_ms):
@@ -94,6 +96,7 @@ def _solution(overview: Overview, grade: Grade, times: Sequence[float]) -> Item:
     lines += notes_on_solution(overview, profile, WIDTH)
     return {
         "name": escape(grade.name),
+        "ok": profile.result.ok,
         "words": overview.rerun.for_solutions([grade.name]),
         "firstFailure": _run(profile.first_failure or profile.first_declared_failure),
         "slowest": _run(profile.slowest),

@@ -20,7 +20,7 @@ function findRun(problem, { run, runCase, runPart }) {
 async function rowViews(problem, row) {
   const animation = await storedValue(row.frames);
   const input = row.isPersonal
-    ? titled("input", null, el("p", { class: "faint" }, "A personal input is never put in a report."))
+    ? titled("input", null, el("p", { class: "faint" }, "A personal input is left out of reports. What a solution prints may still quote it."))
     : await storedTextView("input", row.input);
   const lacksPlayer = problem.hasVisualizer && !animation && !row.isPersonal;
   return {
@@ -34,7 +34,9 @@ async function rowViews(problem, row) {
 function commandViews(problem, solutions, row, isWhole) {
   if (!problem.command) return null;
   const pieces = [problem.command, solutions, row.words];
-  return [commandView("run it again", ...pieces), !isWhole && commandView("see what is left out, on a page of its own", ...pieces, ONE_PAGE)];
+  const limits = el("p", { class: "faint" }, "No page holds an input of over 4 MB, or an output of over 2 MB.");
+  const more = !problem.isFullest && commandView("see what is left out, on a page of its own", ...pieces, ONE_PAGE);
+  return [commandView("run it again", ...pieces), !isWhole && [more, limits]];
 }
 
 async function runView(problem, { solution, row, run }) {
@@ -51,7 +53,7 @@ async function runView(problem, { solution, row, run }) {
     message && (run.verdict === "CE" ? pre(message) : el("p", {}, message)),
     diff ? diffView(diff) : errors,
     why && titled("why", null, el("pre", { class: "wraps" }, why)),
-    taken && quotedView("the answer is taken from this line", taken),
+    taken && quotedView("the answer starts on this line", taken),
     conversation && endView("the end of the conversation", conversation),
     shared.input,
     output,

@@ -11,6 +11,7 @@ from judge.judging.outputs import SHOWN
 from judge.model.attachments import MOST_FRAMES, Attachments
 from judge.model.frame import Frame
 from judge.model.result import Basis, Difference, Result
+from judge.model.verdict import Verdict
 from judge.reports.blocks import Span
 from judge.reports.diff_view import Side, sides_of, standard_of
 from judge.reports.failure_view import message_lines
@@ -70,6 +71,8 @@ class Runs:
         if (expected := kept.expected.get((problem, case.name, row.part))) is not None:
             start = expected[:SHOWN].decode(errors="ignore")
             texts["expected"] = self._text(expected, start, len(expected) > SHOWN)
+        elif any(one.verdict is Verdict.AC or one.difference for one in row.cells.values()):
+            texts["expected"] = None
         if (frames := kept.frames.get((problem, case.name))) and not self._frames.is_full:
             texts["frames"] = self._frames.add(as_json(_packed(frames)))
         return texts

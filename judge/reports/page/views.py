@@ -10,7 +10,7 @@ from judge.model.measurement import BenchReport, Growth, Timing
 from judge.model.report import Report
 from judge.reports.bench_view import bench_blocks
 from judge.reports.benches_view import benches_blocks
-from judge.reports.blocks import Block, Prose, Span
+from judge.reports.blocks import Block, Prose, Span, say
 from judge.reports.changes_view import changes_blocks
 from judge.reports.page.document import page
 from judge.reports.page.items import Item, items_of
@@ -52,6 +52,8 @@ def bench_page(report: BenchReport) -> str:
         items.append({"type": "samples", "series": list(map(_samples, report.timings))})
     if curves := [_curve(one) for one in report.growth if one.work]:
         items.append({"type": "growth", "series": curves})
+    elif report.growth:
+        items += items_of([say("There is no plot, as no times stand out enough from start-up.")])
     return page(f"judge bench: {report.problem}", items + items_of(blocks))
 
 
