@@ -4,9 +4,9 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.api import JudgeError, Project, Report, Result, Verdict, load
+    from judge.api import JudgeError, Project, Report, Result, Verdict, check, check_many, load
 
-__all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
+__all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "check", "check_many", "load"]
 
 
 def __getattr__(name: str) -> object:

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from judge.checkers.registry import doubt_about, parse_checker
 from judge.errors import JudgeError
 from judge.formats import project
 from judge.judging.session import Observer, Session, Settings
+from judge.languages.table import Languages
+from judge.model.limits import Limits
 from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
 from judge.planning.choosing import Criteria, select
+from judge.sandbox.guards import isolation_refusal
+from judge.units import parse_bytes, parse_seconds
+from judge.workflows.executors import executor_for
 from judge.workflows.run import RunOptions, result_cache, run
+from judge.workflows.source_texts import Submitted, TextJudge, TextOptions
 
-__all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
+__all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "check", "check_many", "load"]
 
 
 class Project:
@@ -38,11 +46,8 @@ class Project:
         jobs: int | None = None,
     ) -> Report:
         """Judge as `judge run PROBLEM... -s ... -k ... -j ...` does, and print nothing."""
-        if jobs is not None and jobs < 1:
-            raise JudgeError("jobs must be at least 1")
-        found, settings = project.ProjectFiles(self._root), Settings()
+        found, settings = project.ProjectFiles(self._root), _settings(jobs)
         chosen = select(found, Criteria(problems, _words(solutions), _words(cases)))
-        settings = replace(settings, jobs=jobs or settings.jobs)
         with (
             Session(self._root, found.languages, settings, Observer()) as session,
             result_cache(session) as cache,
@@ -58,6 +63,89 @@ def load(folder: str | os.PathLike[str] = ".") -> Project:
     root = project.ProjectFiles.find(Path(folder)).root
     assert root is not None
     return Project(root)
+
+
+def check(
+    source: str | bytes,
+    language: str,
+    cases: Iterable[tuple[str | bytes, str | bytes]],
+    *,
+    time_limit: float | str = "10s",
+    memory_limit: float | str = "1024MB",
+    checker: str = "lines",
+    fail_fast: bool = False,
+    untrusted: bool = False,
+    jobs: int | None = None,
+) -> Report:
+    """Judge a source against pairs of an input and its expected output. It needs no project."""
+    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted)
+    ((_, report),) = _judged([(source, language, cases)], options, _settings(jobs), None, False)
+    return report
+
+
+def check_many(
+    submissions: Iterable[tuple[str | bytes, str, Iterable[tuple[str | bytes, str | bytes]]]],
+    *,
+    time_limit: float | str = "10s",
+    memory_limit: float | str = "1024MB",
+    checker: str = "lines",
+    fail_fast: bool = False,
+    untrusted: bool = False,
+    jobs: int | None = None,
+    cluster: str | None = None,
+) -> Generator[tuple[int, Report], None, None]:
+    """Judge each source, language and cases as `check` does, in sandboxes that stay warm.
+
+    It yields each submission's index and report as soon as that is ready.
+    """
+    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted)
+    return _judged(submissions, options, _settings(jobs), cluster, True)
+
+
+def _judged(
+    submissions: Iterable[Submitted],
+    options: TextOptions,
+    settings: Settings,
+    cluster: str | None,
+    are_many: bool,
+) -> Generator[tuple[int, Report], None, None]:
+    with (
+        tempfile.TemporaryDirectory(prefix="judge-sources-", ignore_cleanup_errors=True) as folder,
+        Session(None, Languages(), settings, Observer()) as session,
+    ):
+        if options.untrusted and not cluster and (refusal := isolation_refusal(session.pool)):
+            raise JudgeError(f"untrusted code cannot run here: {refusal.cause}", hint=refusal.hint)
+        if doubt := doubt_about(options.checker):
+            session.warn(doubt)
+        with executor_for(cluster, session) as executor:
+            text_judge = TextJudge(executor, options, Path(folder).resolve())
+            yield from text_judge.reports(submissions, are_many)
+
+
+def _options(
+    time_limit: float | str,
+    memory_limit: float | str,
+    checker: str,
+    fail_fast: bool,
+    untrusted: bool,
+) -> TextOptions:
+    try:
+        limits = Limits(parse_seconds(str(time_limit)), parse_bytes(str(memory_limit)))
+        return TextOptions(limits, parse_checker(checker, _existing), fail_fast, untrusted)
+    except ValueError as error:
+        raise JudgeError(str(error)) from None
+
+
+def _existing(name: str) -> Path:
+    if not os.path.exists(name):
+        raise ValueError(f"there is no file '{name}'")
+    return Path(name)
+
+
+def _settings(jobs: int | None) -> Settings:
+    if jobs is not None and jobs < 1:
+        raise JudgeError("jobs must be at least 1")
+    return Settings() if jobs is None else Settings(jobs=jobs)
 
 
 def _words(given: str | Iterable[str]) -> tuple[str, ...]:

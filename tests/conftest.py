@@ -38,7 +38,9 @@ def space(tmp_path):
 def readable_site():
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "judge", f"{folder}/judge")
-        large = shutil.ignore_patterns("judge", "numpy*", "mypy*", "selenium*", "pip", "*mypyc*")
+        large = shutil.ignore_patterns(
+            "judge", "numpy*", "mypy*", "selenium*", "dask*", "distributed*", "pip", "*mypyc*"
+        )
         shutil.copytree(sysconfig.get_path("purelib"), folder, ignore=large, dirs_exist_ok=True)
         os.chmod(folder, 0o755)
         os.mkdir(f"{folder}/cache")

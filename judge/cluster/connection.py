@@ -50,7 +50,7 @@ def _local(dask: Any, jobs: int) -> Iterator[object]:
     with (
         tempfile.TemporaryDirectory(prefix="judge-dask-") as folder,
         dask.LocalCluster(
-            n_workers=1,
+            n_workers=0,
             threads_per_worker=jobs,
             processes=False,
             host=_LOOPBACK,
@@ -65,6 +65,8 @@ def _local(dask: Any, jobs: int) -> Iterator[object]:
             silence_logs=False,
         ) as cluster,
     ):
+        cluster.worker_spec[LOCAL] = cluster.new_spec
+        cluster.scale(1)
         yield cluster
 
 

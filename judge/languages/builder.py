@@ -229,7 +229,7 @@ class Builder:
                 os.utime(key_folder)
                 began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
                 find_header = partial(self._headers.find, toolchain, env, folders[1:])
-                compilation = Compilation(sandbox, source, env, find_header)
+                compilation = Compilation(sandbox, source, env, find_header, self._warm)
                 read, messages = compilation.under_first_standard(layout, choices)
                 # A file saved during the build may be in the program in either version.
                 steady = marks == [cache.fingerprint(path) for path in named] and all(

@@ -14,7 +14,7 @@ from judge.languages import cache
 from judge.languages.build_errors import BuildFailure
 from judge.languages.build_files import COPIES, MIRROR, place_sources
 from judge.languages.language import SourceFiles, Words
-from judge.languages.toolchain import Values, expand
+from judge.languages.toolchain import SUPPORT, Values, expand
 from judge.languages.untrusted import keep_only_plain_files
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
@@ -26,6 +26,7 @@ _LONGEST_MESSAGE = 4000
 _LONGEST_LOG = 1 << 18
 # Keeps the start of a compiler's messages, where the first error is. A run keeps only the end.
 _MERGE_STREAMS = ("/bin/sh", "-c", 'exec "$@" 2>&1', "sh")
+_SYNTAX_CHECK = str(SUPPORT / "check_syntax.py")  # Starting Python would take most of its time.
 
 
 class Compiled(NamedTuple):
@@ -46,6 +47,7 @@ class Compilation:
     source: Source
     env: dict[str, str]
     find_header: Callable[[SourceFiles, Values], Header | None]
+    warm: bool
 
     def under_first_standard(self, layout: SourceFiles, choices: Sequence[Values]) -> Compiled:
         """Build under the first standard that accepts the source, or raise the newest one's error.
@@ -93,9 +95,8 @@ class Compilation:
         if layout.main in layout.files:
             main = sources[layout.files.index(layout.main)]
             values = {**values, "sources": tuple(sources), "source": main}
-        command = Command(_MERGE_STREAMS + expand(language.build, values), self.env)
-        done = sandbox.run(command, TOOL_LIMITS)
-        said = decode(done.stdout.head(_LONGEST_LOG)).strip()
+        done = sandbox.run(self._command(expand(language.build, values)), TOOL_LIMITS)
+        said = (decode(done.stdout.head(_LONGEST_LOG)) + done.stderr).strip()
         said = said.replace(str(sandbox.scratch / MIRROR), "")
         if not done.succeeded:
             ending = f"the compiler {done.ending()}" if done.exceeded or not said else ""
@@ -114,6 +115,11 @@ class Compilation:
         read = cache.prerequisites(os.fsdecode(b"\n".join(rules)))
         real = (path.resolve() if str(path).startswith(scratch) else path for path in read)
         return Compiled({path for path in real if not str(path).startswith(scratch)}, said)
+
+    def _command(self, words: Words) -> Command:
+        if self.warm and _SYNTAX_CHECK in words:
+            return Command(words, self.env, words.index(_SYNTAX_CHECK))
+        return Command(_MERGE_STREAMS + words, self.env)
 
 
 def _is_source(word: str) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+_PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
 _ENTRY = re.compile(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _PYTHON2_SYNTAX = re.compile(
@@ -27,10 +29,10 @@ class Outline:
 @lru_cache(maxsize=8)  # One source is asked several questions in a row.
 def parse(source: bytes) -> ast.Module | None:
     try:
-        with warnings.catch_warnings():
+        with _PARSING, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
 

@@ -56,4 +56,11 @@ def test_the_api(space, capfd):
     with pytest.raises(judge.JudgeError, match="no problem 'q'"):
         project.run("q")
     assert capfd.readouterr() == ("", "")
-    assert sorted(judge.__all__) == ["JudgeError", "Project", "Report", "Result", "Verdict", "load"]
+    assert set(judge.__all__) == {
+        "JudgeError",
+        "Project",
+        "Report",
+        "Result",
+        "Verdict",
+        "load",
+    } | {"check", "check_many"}

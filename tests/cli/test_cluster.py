@@ -1,0 +1,298 @@
+"""--cluster, on a real scheduler with workers that cannot see the judge's files."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+
+import psutil
+import pytest
+from clusters import Cluster
+from driver import ONE_CASE, ROOT, SUM, need, need_sandbox, refusing, wait_for
+
+import judge
+
+WORKERS = {"w1", "w2"}
+NAPS = "cases:\n" + "".join(f"- {{input: {n}, expected: {n}}}\n" for n in range(60))
+NAP = "read a; sleep 0.1; echo $a"
+ADD_C = (
+    '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+)
+
+
+@pytest.fixture(scope="module")
+def hidden(tmp_path_factory):
+    need("unshare")
+    need_sandbox("namespaces")
+    own = tmp_path_factory.getbasetemp(), os.environ["XDG_CACHE_HOME"]
+    return [*own, ROOT / "cases", ROOT / "solutions"]
+
+
+@pytest.fixture(scope="module")
+def cluster(hidden):
+    with Cluster(hidden) as started:
+        yield started.add(*WORKERS)
+
+
+@pytest.fixture
+def own_cluster(hidden):
+    with Cluster(hidden) as started:
+        yield started
+
+
+def workers_of(outcome, solution=None):
+    ran = (one for one in outcome.results if one["wall_ms"] and solution in (None, one["solution"]))
+    return {one["worker"].replace(f"{socket.gethostname()} (the judge)", "here") for one in ran}
+
+
+def same_as_here(space, cluster, *arguments):
+    here, there = space.run(*arguments), space.run(*arguments, "--cluster", cluster.address)
+    fields = "problem", "solution", "case", "part", "verdict", "score"
+    local, remote = ([list(map(r.get, fields)) for r in one.results] for one in (here, there))
+    assert (remote, there.status) == (local, here.status)
+    return there
+
+
+def start(space, cluster, *arguments):
+    options = "--cluster", cluster.address, "--format", "json", "--log-level", "info"
+    return space.start("run", *options, *arguments, text=True)
+
+
+def read_until(running, text):
+    assert any(text in line for line in running.stderr)
+
+
+def results_of(running):
+    out, err = running.communicate(timeout=120)
+    assert out, err
+    return json.loads(out)["results"]
+
+
+def test_the_bundled_puzzles(space, cluster):
+    outcome = same_as_here(space, cluster, "-C", ROOT)
+    assert outcome.status == 0 and workers_of(outcome) == WORKERS and outcome.err == ""
+
+
+def test_a_package_with_a_checker_and_an_inferred_time_limit(space, cluster):
+    need("gcc")
+    checker = '#include <stdio.h>\n#include "codes.h"\nint main(int n, char **v) { int a, b; fscanf(fopen(v[2], "r"), "%d", &a); return scanf("%d", &b) == 1 && a * a == b * b ? YES : NO; }'
+    files = {
+        "problem.yaml": "name: P\nvalidation: custom",
+        "output_validators/v/v.c": checker,
+        "output_validators/v/codes.h": "enum { YES = 42, NO };",
+        "data/secret/1.in": "2 3\n",
+        "data/secret/1.ans": "5\n",
+        "data/secret/2.in": "1 1" + " " * 5_000_000 + "\n",  # It is sent in pieces.
+        "data/secret/2.ans": "2\n",
+        "submissions/accepted/minus.py": SUM.replace("sum", "-sum"),
+        "submissions/accepted/plain.c": ADD_C,
+        "submissions/wrong_answer/five.py": "input(); print(5)",
+        "submissions/run_time_error/crash.py": "input(); 1 / 0",
+    }
+    outcome = same_as_here(space.write({f"p/{n}": text for n, text in files.items()}), cluster, "p")
+    assert outcome.status == 0 and workers_of(outcome) <= WORKERS
+    crash = next(one for one in outcome.results if one["verdict"] == "RE")
+    assert f'File "{space.root}/p/submissions/run_time_error/crash.py"' in crash["stderr"]
+
+
+def test_an_interactive_problem(space, cluster):
+    interactor = "import sys\nprint(2, 3, flush=True)\nsys.exit(42 if input() == '5' else 43)"
+    space.problem("interactor: icpc i.py\ncases: [input: x]", a_py=SUM, b_py="input(); print(1)")
+    outcome = same_as_here(space.write({"cases/i.py": interactor}), cluster, "p")
+    assert outcome.verdicts == {"a": "AC", "b": "WA"} and workers_of(outcome) <= WORKERS
+
+
+def test_votes_parts_and_giving_up(space, cluster):
+    both = "input(); print('Part 1: 1'); print('Part 2: {}')"
+    space.problem("parts: 2\ncases: [input: 1]", a_py=both.format(2), b_py=both.format(2), c_py=both.format(3))  # fmt: skip
+    assert same_as_here(space, cluster).verdicts["c"] == "RAN DIFF"
+    shutil.rmtree(space.root / "solutions")
+    space.problem("time_limit: 0.05\n" + NAPS, spin_sh="while :; do :; done")
+    assert same_as_here(space, cluster).verdicts["spin"].split().count("SKIP") == 50
+
+
+def test_helpers_headers_and_data_travel(space, cluster):
+    need("gcc")
+    space.problem(
+        imports_py="import _sum",
+        includes_c='#include "../../shared/add.h"',
+        flagged_c="#include <lib.h>",
+        data_py="import pathlib; input(); print((pathlib.Path(__file__).parent / '_five').read_text())",
+    )
+    space.write({"solutions/p/_sum.py": SUM, "solutions/p/_five": "5", "shared/add.h": ADD_C})
+    space.write({"lib/lib.h": ADD_C, "languages.yaml": "c: {extra_flags: -I lib}"})
+    outcome = same_as_here(space, cluster)
+    assert set(outcome.verdicts.values()) == {"AC"} and workers_of(outcome) <= WORKERS
+
+
+def test_what_a_worker_lacks_is_no_verdict(space, cluster):
+    need("gcc")
+    space.write({"five": "5", "library/mine.py": SUM, "macro.h": ADD_C})
+    space.problem(
+        "solutions: {cmd: {command: echo 5}}\n" + ONE_CASE,
+        absolute_sh=f"read a; cat {space.root}/five",
+        library_py="import mine",
+        macro_c='#define NAME "../../macro.h"\n#include NAME',
+        broken_c="int main( {",
+    )
+    outcome = space.run("--cluster", cluster.address, PYTHONPATH=str(space.root / "library"))
+    assert outcome.verdicts.pop("broken") == "CE" and workers_of(outcome) == {"here"}
+    assert Counter(outcome.verdicts.values()) == {"AC": 4, "CE": 1}
+    assert "absolute runs on this machine, because it names" in outcome.err
+
+
+def test_answers_are_hidden_and_untrusted_holds(space, cluster):
+    secret = "secret" * 100
+    search = f"read a; grep -rhs {secret[:-1]}[t] {cluster.folder}/w?/ | head -n 1"
+    space.problem(f"cases: [{{input: a, expected: {secret}}}]", a_sh=search)
+    hiding = space.write({"solutions/p/a.sh": search.replace("/tmp/", "/$(echo tmp)/")})
+    exposed = hiding.run("--cluster", cluster.address, "--no-sandbox")
+    assert exposed.verdicts == {"a": "AC"} and workers_of(exposed) <= WORKERS
+    outcome = hiding.run("--cluster", cluster.address)
+    assert outcome.verdicts == {"a": "WA"} and workers_of(outcome) <= WORKERS
+    assert [cluster.files_on(name, "worker/blobs/*") for name in WORKERS] == [[], []]
+    space.problem(a_sh="read a; [ -e /$(echo etc)/passwd ] || echo 5", b_c="int main( {", c_py="import no_such")  # fmt: skip
+    # The judge's own machine needs no such sandbox, as nothing untrusted runs there.
+    outcome = space.run("--cluster", cluster.address, "--untrusted", prefix=refusing("namespaces"))
+    assert outcome.verdicts == {"a": "AC", "b": "CE", "c": "RE"}
+
+
+def test_each_program_is_built_once_and_mostly_on_one_worker(space, own_cluster):
+    need("gcc")
+    cases = "cases:\n" + "".join(f"- {{input: {n} 0, expected: {n}}}\n" for n in range(10))
+    space.problem(cases, **{f"s{n}_c": f"{ADD_C} // {n}" for n in range(20)})
+    outcome = space.run("--cluster", own_cluster.add(*WORKERS).address)
+    pairs = {(one["solution"], one["worker"]) for one in outcome.results}
+    builds = [one for name in WORKERS for one in own_cluster.files_on(name, "build/*/*/out/main")]
+    assert outcome.status == 0 and len(builds) == len(pairs) < 30
+
+
+def test_a_worker_that_is_killed_and_one_that_joins_cost_no_result(space, own_cluster):
+    with start(space.problem(NAPS, a_sh=NAP), own_cluster.add(*WORKERS)) as running:
+        read_until(running, "AC on w1")
+        own_cluster.kill("w1")
+        own_cluster.workers["w2"].send_signal(signal.SIGSTOP)
+        own_cluster.add("w3")
+        results = results_of(running)
+    assert [one["verdict"] for one in results] == ["AC"] * 60 and running.returncode == 0
+    assert {"w1", "w3"} <= {one["worker"] for one in results}
+
+
+def test_a_worker_that_stands_still_causes_no_timeout(space, own_cluster):
+    space.problem("time_limit: 0.5\n" + ONE_CASE, a_sh="read a; sleep 0.987; echo 5")
+    with start(space, own_cluster.add("w1")) as running:
+        wait_for(lambda: "sleep" in names_on(own_cluster, "w1"))
+        frozen = [psutil.Process(own_cluster.workers["w1"].pid), *own_cluster.processes_on("w1")]
+        for process in frozen:
+            process.suspend()
+        time.sleep(2)
+        for process in sorted(frozen, key=lambda one: one.name() == "sleep"):
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
+            time.sleep(0.03)
+        assert [one["verdict"] for one in results_of(running)] == ["AC"]
+
+
+def names_on(cluster, name):
+    try:
+        return [process.name() for process in cluster.processes_on(name)]
+    except psutil.Error:
+        return ["changing"]
+
+
+def test_ctrl_c_leaves_nothing_running_and_reuse_resumes(space, cluster):
+    space.problem(NAPS, a_sh=NAP.replace("0.1", "0.$((a < 50 ? 0 : 5))"))
+    with start(space, cluster) as running:
+        read_until(running, "a on 30: AC")
+        running.send_signal(signal.SIGINT)
+        finished = len(results_of(running))
+    assert running.returncode == 130 and 0 < finished < 60
+    assert [names_on(cluster, name) for name in WORKERS] == [[], []]
+    again = space.run("--cluster", cluster.address, "--reuse")
+    assert again.status == 0 and finished <= sum(one["reused"] for one in again.results) < 60
+    assert workers_of(again) <= WORKERS
+    space.problem(NAPS, a_sh="read a; echo 0")
+    assert not any(one["reused"] for one in space.run("--cluster", cluster.address, "--reuse").results)  # fmt: skip
+
+
+def test_no_scheduler_no_worker_and_a_scheduler_that_is_lost(space, own_cluster):
+    space.problem(NAPS, a_sh=NAP)
+    assert "has no worker" in space.judge("run", "--cluster", own_cluster.address).err
+    with start(space, own_cluster.add("w1")) as running:
+        read_until(running, "AC on w1")
+        own_cluster.scheduler.kill()
+        assert "no longer answers" in running.communicate(timeout=60)[1]
+    outcome = space.judge("run", "--cluster", own_cluster.address)
+    assert outcome.status == 2 and "no Dask scheduler answers" in outcome.err
+
+
+def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(space, own_cluster):
+    need("gcc")
+    other, tools = own_cluster.folder / "other", own_cluster.folder / "tools"
+    shutil.copytree(ROOT / "judge", other / "judge")
+    (other / "judge/units.py").write_text((ROOT / "judge/units.py").read_text() + "# Changed.\n")
+    tools.mkdir()
+    for name in ("sh", "bash", "unshare", "mount", "sleep"):
+        (tools / name).symlink_to(shutil.which(name))
+    own_cluster.add("old", PYTHONPATH=str(other)).add("bare", PATH=str(tools))
+    space.problem(NAPS, a_sh=NAP.replace("0.1", "0.02"), c_c=ADD_C.replace("a, b;", "a, b = 0;"))
+    outcome = space.run("--cluster", own_cluster.address)
+    assert "the worker old is not used, because its version of the judge is" in outcome.err
+    assert (workers_of(outcome, "a"), workers_of(outcome, "c")) == ({"bare"}, {"here"})
+    outcome = space.run("--cluster", own_cluster.add("full").address)
+    assert outcome.status == 0 and workers_of(outcome, "c") == {"full"}
+
+
+def test_times_from_unlike_machines_get_a_warning(space, cluster):
+    space.problem(a_py=SUM, b_py=SUM).run("--cluster", cluster.address, "--report", "r.json")
+    assert "unlike" not in space.judge("report", "r.json").err
+    space.write({"r.json": space.read("r.json").replace('"machine": "', '"machine": "Other ', 1)})
+    assert "unlike machines" in space.judge("report", "r.json").err
+
+
+def test_tls(space, hidden):
+    from distributed import Security
+
+    keys, prefix = Security.temporary(), "DASK_DISTRIBUTED__COMM__TLS__"
+    with Cluster() as holder:
+        (cert := holder.folder / "cert.pem").write_text(keys.tls_ca_file)
+        (key := holder.folder / "key.pem").write_text(keys.tls_client_key)
+        env = {f"{prefix}CA_FILE": str(cert)}
+        for role in ("CLIENT", "SCHEDULER", "WORKER"):
+            env |= {f"{prefix}{role}__CERT": str(cert), f"{prefix}{role}__KEY": str(key)}
+        with Cluster(hidden, "tls", **env) as secure:
+            arguments = "run", "--cluster", secure.add("w1").address
+            assert space.problem(a_py=SUM).judge(*arguments, **env).status == 0
+            refused = space.judge(*arguments)
+            assert refused.status == 2 and "For TLS" in refused.err
+
+
+def test_a_local_cluster_listens_only_on_loopback(space):
+    options = "--cluster", "local", "--log-level", "info", "--format", "json"
+    with space.problem(NAPS, a_sh=NAP).start("run", *options, "-k", "?", text=True) as running:
+        read_until(running, "AC on local")
+        sockets = psutil.Process(running.pid).net_connections()
+        assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
+        assert {one["worker"] for one in results_of(running)} == {"local"}
+
+
+def test_without_dask_the_error_names_the_extra(space):
+    space.problem(a_py=SUM).write({"stub/distributed.py": "raise ImportError"})
+    outcome = space.judge("run", "--cluster", "local", PYTHONPATH=str(space.root / "stub"))
+    assert outcome.status == 2 and "puzzle-judge[cluster]" in outcome.err
+
+
+def test_a_stream_of_sources(cluster):
+    cases = [(f"{n} 1\n", f"{n + 1}\n") for n in range(5)]
+    sources = [SUM, "input(); print(1)", "print(", "import no_such"] * 5
+    stream = ((source, "python", cases) for source in sources)
+    reports = dict(judge.check_many(stream, cluster=cluster.address, fail_fast=True))
+    verdicts = [" ".join(one.verdict for one in reports[at].results) for at in range(20)]
+    assert verdicts == ["AC AC AC AC AC", "AC WA", "CE", "RE"] * 5
+    assert {one.worker for one in reports[0].results} <= WORKERS
+    assert sys.modules["distributed"].client._get_global_client() is None
