@@ -11,11 +11,17 @@ from itertools import islice
 from judge.cluster.member import Member, Need
 from judge.judging.job import Attempt, Job
 
-_BATCH_SECONDS = 0.3  # Long enough to hide Dask's own cost for each task.
+_BATCHES_A_SECOND = 40  # At most, as each costs the judge and the scheduler a few milliseconds.
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 0.3, 10
 _LARGEST_BATCH = 300
 _FIRST_GUESS_SECONDS = 0.1
 _PATIENCE_SECONDS = 0.2  # A job waits this long for a worker that has built its program.
 _MOST_SEARCHED = 200
+
+
+def batch_seconds(cores: int) -> float:
+    """Say how much work a batch should hold. A larger cluster needs larger batches."""
+    return min(max(cores / _BATCHES_A_SECOND, _SHORTEST_SECONDS), _LONGEST_SECONDS)
 
 
 @dataclass(eq=False)
@@ -33,6 +39,9 @@ class Series:
 
     def fits(self, member: Member) -> bool:
         return member not in self.unfit and member.has(self.needs)
+
+    def believe(self) -> None:
+        self.unfit, self.stays_because, self.is_believed = set(), "", True
 
 
 @dataclass(eq=False, slots=True)
@@ -90,7 +99,7 @@ class Backlog:
     def take(self, member: Member, cores: int, now: float, is_idle: bool) -> list[Item]:
         """Make a batch. Only a worker that `is_idle` gets a program that another one has built."""
         batch: list[Item] = []
-        left, share = _BATCH_SECONDS, min(math.ceil(self.size / cores), _LARGEST_BATCH)
+        left, share = batch_seconds(cores), min(math.ceil(self.size / cores), _LARGEST_BATCH)
         for series in self._candidates(member, now if is_idle else None, batch):
             # Until a program has run, its own share keeps its jobs together for one build.
             room = max(share, len(series.waiting) * (not batch and not series.homes)) - len(batch)

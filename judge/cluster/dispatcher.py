@@ -12,20 +12,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from judge import log
-from judge.cluster.backlog import Backlog, Item, Series
+from judge.cluster.backlog import Backlog, Item, Series, batch_seconds
 from judge.cluster.connection import Client
 from judge.cluster.doubts import Doubt, doubt_about
 from judge.cluster.member import ISOLATION, Member
 from judge.cluster.packing import pack_jobs
 from judge.cluster.programs import Programs
 from judge.cluster.roster import Roster
-from judge.cluster.worker import Lapsed, Reply
+from judge.cluster.worker import Batch, Lapsed, Reply
+from judge.errors import JudgeError
 from judge.judging.job import Attempt
 from judge.judging.session import Session
 from judge.model.verdict import Verdict
 
 _POLL_SECONDS = 0.005
 _GRACE_SECONDS = 5  # A batch that is this late is also given to an idle worker.
+_PATIENCE = 3  # A batch may take this many times as long as was expected.
 _MOST_TRIES = 3
 Finished = list[tuple[Item, Attempt]]
 
@@ -60,14 +62,29 @@ class Dispatcher:
         with self._lock:
             self._enqueue([item], first=False)
 
+    def takes_back(self, item: Item) -> bool:
+        """Send a job again whose program failed on the workers. What they say will now stand."""
+        with self._lock:
+            if not (item.series.unfit or item.series.is_believed) or item.tries >= _MOST_TRIES:
+                return False
+            item.series.believe()
+            item.is_done, item.tries = False, item.tries + 1
+            self._enqueue([item])
+            return True
+
     def review(self) -> None:
         """Return the jobs that none of the present workers can take."""
         with self._lock:
             members = self.roster.ready
             self.cores = sum(member.threads for member in members) or 1
-            for series in self._backlog.series() if members else ():
-                if not any(_may_fit(series, member) for member in members):
-                    self._give_up_on(series, _lack(series, members))
+            # The one worker that could take them may be on its way back.
+            for series in () if self.roster.is_changing else self._backlog.series():
+                if any(_may_fit(series, member) for member in members):
+                    continue
+                if series.unfit:
+                    self._give_up_on(series, "it does not work on the workers")
+                else:
+                    self._return_all(series, _lack(series, members))
 
     def clear(self) -> None:
         with self._lock:
@@ -87,13 +104,16 @@ class Dispatcher:
             item.is_done = True
             self._on_returned(item, reason)
 
+    def _return_all(self, series: Series, reason: str) -> None:
+        for item in self._backlog.remove(series):
+            self._return(item, reason)
+
     def _give_up_on(self, series: Series, reason: str) -> None:
-        if series.unfit and ISOLATION in series.needs:
-            # It must not run on the judge's machine, so what the workers say has to stand.
-            series.unfit, series.is_believed = set(), True
+        if ISOLATION in series.needs:  # It must not run on the judge's machine.
+            series.believe()
         else:
             series.stays_because = reason
-            self._enqueue(self._backlog.remove(series))
+            self._return_all(series, reason)
 
     def _start_lanes(self, member: Member) -> None:
         """One lane more than it has cores keeps a batch ready, so that none waits for the judge."""
@@ -134,7 +154,8 @@ class Dispatcher:
                 return None
             seconds = sum(backlog.seconds_for(item.series) for item in items)
             member.batches += 1
-            self._flights.add(flight := _Flight(member, items, now + _GRACE_SECONDS + 3 * seconds))
+            due = now + _GRACE_SECONDS + _PATIENCE * seconds
+            self._flights.add(flight := _Flight(member, items, due))
             return flight
 
     def _overdue(self, member: Member, now: float) -> list[Item]:
@@ -148,19 +169,27 @@ class Dispatcher:
         return []
 
     def _fly(self, flight: _Flight) -> None:
+        member = flight.member
         decided = [(item, None if item.is_done else item.decide()) for item in flight.items]
-        with self._lock:
-            self._finish([(item, attempt) for item, attempt in decided if attempt])
-            sent = [item for item in flight.items if not item.is_done]
-            packed = pack_jobs([item.job for item in sent], self.programs.part_of)
-        reply = flight.member.judge(*packed, self.stops_at_failure) if sent else Reply([], [])
+        try:
+            with self._lock:
+                self._finish([(item, attempt) for item, attempt in decided if attempt])
+                sent = [item for item in flight.items if not item.is_done]
+                jobs, blobs = pack_jobs([item.job for item in sent], self.programs.part_of)
+            batch = Batch(jobs, _PATIENCE * batch_seconds(self.cores), self.stops_at_failure)
+            reply = member.judge(batch, blobs) if sent else Reply([], [])
+        except JudgeError as error:  # A file cannot be read, which is no fault of the worker's.
+            with self._lock:
+                for item in flight.items:
+                    self._return(item, str(error))
+            sent, reply = [], Reply([], [])
         for warning in reply.warnings:
-            self._session.warn(f"on the worker {flight.member.name}, {warning}")
+            self._session.warn(f"on the worker {member.name}, {warning}")
         with self._lock:
-            flight.member.batches -= 1
+            member.batches -= 1
             if flight in self._flights:
                 self._flights.remove(flight)
-                self._land(flight.member, sent, reply)
+                self._land(member, sent, reply)
 
     def _land(self, member: Member, sent: Sequence[Item], reply: Reply) -> None:
         finished: Finished = []

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 
 from msgspec import structs
 
@@ -21,6 +21,7 @@ from judge.content import Bytes
 from judge.execution.executor import Decide, Executor, Tag
 from judge.execution.reuse import ResultCache
 from judge.execution.threads import in_parallel
+from judge.judging.checking import doubted
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
 from judge.model.problem import Case, Solution
@@ -58,8 +59,9 @@ class ClusterExecutor(Executor):
         programs = self.dispatcher.programs
         # It runs nothing. It finds and stores the workers' results, whose digests differ.
         self._stored = Executor(session, cache and ResultCache(cache.store, programs, cache.reuses))
-        self._series: dict[int, dict[tuple[int, int], tuple[Job, Series]]] = {}  # By ids.
-        self._tasks: SimpleQueue[Task] = SimpleQueue()  # For this machine's threads.
+        self._series: dict[int, dict[object, Series]] = {}  # By solution, and then by tools.
+        # For this machine's threads. With several readers, a SimpleQueue can miss its timeout.
+        self._tasks: Queue[Task] = Queue()
         self._noted: set[str] = set()
         self._lock = threading.Lock()
         self._open_jobs = self._open_weight = 0
@@ -89,7 +91,7 @@ class ClusterExecutor(Executor):
             is_over.set()
             feeder.join(1)
             self.dispatcher.clear()
-            self._tasks, self._open_jobs, self._open_weight = SimpleQueue(), 0, 0
+            self._tasks, self._open_jobs, self._open_weight = Queue(), 0, 0
 
     def is_stored(self, job: Job) -> bool:
         travels = not self._series_of(job).stays_because
@@ -97,7 +99,7 @@ class ClusterExecutor(Executor):
 
     def forget(self, solution: Solution) -> None:
         super().forget(solution)
-        homes = {m for _, one in self._series.pop(id(solution), {}).values() for m in one.homes}
+        homes = {m for one in self._series.pop(id(solution), {}).values() for m in one.homes}
         if part := self.dispatcher.programs.forget(solution):
             for member in homes:
                 member.forgotten.append(part.name)
@@ -139,16 +141,12 @@ class ClusterExecutor(Executor):
 
     def _series_of(self, job: Job) -> Series:
         own = self._series.setdefault(id(job.solution), {})
-        if (key := (id(job.rules), id(job.case.checker))) not in own:
+        if (key := (id(job.rules), job.tools)) not in own:
             try:
-                series = Series(self.dispatcher.programs.needs_of(job))
+                own[key] = Series(self.dispatcher.programs.needs_of(job))
             except CannotTravel as reason:
-                series = Series(frozenset(), stays_because=str(reason))
-            alike = (one for _, one in own.values() if one.needs == series.needs)
-            if not series.stays_because:  # Its other checkers need not make more builds.
-                series = next(alike, series)
-            own[key] = structs.replace(job, case=job.case.with_texts(Bytes(), {}), later=()), series
-        return own[key][1]
+                own[key] = Series(frozenset(), stays_because=str(reason))
+        return own[key]
 
     def _do_next_task(self, _: None) -> None:
         if time.monotonic() - self._reviewed_at > _REVIEW_SECONDS:
@@ -173,24 +171,29 @@ class ClusterExecutor(Executor):
         self._tasks.put(store_and_deliver)
 
     def _on_returned(self, item: Item, reason: str) -> None:
-        self._tasks.put(
-            lambda: self._deliver(item, item.decide() or self._judge_here(item, reason))
-        )
+        def judge_and_deliver() -> None:
+            if attempt := item.decide() or self._judge_here(item, reason):
+                self._deliver(item, attempt)
+
+        self._tasks.put(judge_and_deliver)
 
     def _deliver(self, item: Item, attempt: Attempt) -> None:
         item.deliver(attempt)
         self._count(-1, -item.weight)
 
-    def _judge_here(self, item: Item, reason: str) -> Attempt:
-        job, doubted = item.job, item.doubted
+    def _judge_here(self, item: Item, reason: str) -> Attempt | None:
+        """It is None if this machine cannot do better, and the job has gone back to the workers."""
+        job, remote = item.job, item.doubted
         if job.solution.source.untrusted:
-            return doubted or _not_judged(job, reason)
+            return remote or _not_judged(job, reason)
         attempt = self.run(structs.replace(job, digest=None))
-        if doubted and attempt.outcome.reason is Reason.NO_TOOLCHAIN:
-            return doubted
-        if attempt.outcome.ran and not (
-            doubted and doubted.outcome.verdict is attempt.outcome.verdict
-        ):
+        if attempt.outcome.reason is Reason.NO_TOOLCHAIN and self.dispatcher.takes_back(item):
+            return None
+        if attempt.outcome.reason is Reason.NO_TOOLCHAIN and remote:
+            doubt = f"{reason}, and this machine lacks the tools to check that"
+            return remote._replace(outcome=doubted(remote.outcome, doubt))
+        is_confirmed = remote and remote.outcome.verdict is attempt.outcome.verdict
+        if attempt.outcome.ran and not is_confirmed:
             self._note(f"{job.solution.name} runs on this machine, because {reason}.")
         return _from_here(attempt)
 

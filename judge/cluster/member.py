@@ -50,14 +50,14 @@ class Member:
         """Call a function on the worker at once, even if all of its threads are busy."""
         return self._client.run(function, *arguments, workers=[self.address])[self.address]
 
-    def judge(self, jobs: bytes, blobs: Blobs, stops_at_failure: bool) -> worker.Reply:
+    def judge(self, batch: worker.Batch, blobs: Blobs) -> worker.Reply:
         """Send a batch with the blobs that this worker lacks, and wait for its reply."""
         with self._lock:
             forgotten = [self.forgotten.pop() for _ in range(len(self.forgotten))]
             self._sent.difference_update(forgotten)
             self._deliver({name: text for name, text in blobs.items() if name not in self._sent})
-            batch = pickle.dumps(worker.Batch(jobs, stops_at_failure, forgotten))
-            future = self._submit(worker.judge_batch, batch, *self._deliveries)
+            pickled = pickle.dumps(batch._replace(forgotten=forgotten))
+            future = self._submit(worker.judge_batch, pickled, *self._deliveries)
         reply: worker.Reply = pickle.loads(self._result(future))
         return reply
 

@@ -48,9 +48,8 @@ def pack_program(program: Solution | Source, bundle: Bundle) -> Part:
         program = dataclasses.replace(program, submission=None, origin=None, input_places=())
     pickler = _Pickler(has_tree=True)
     files = [(str(path), pickler.add_text(RawFile(path))) for path in bundle.files]
-    return pickler.part(
-        Contents(pickler.dumps(program), files, [*map(str, bundle.include_folders)])
-    )
+    folders = list(map(str, bundle.include_folders))
+    return pickler.part(Contents(pickler.dumps(program), files, folders))
 
 
 def pack_rules(rules: Rules, part_of: Callable[[Source], Part]) -> Part:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.cluster.bundles import Bundle, CannotTravel, bundle_of_solution, bundle_of_tool
+from judge.cluster.bundles import CannotTravel, bundle_of_solution, bundle_of_tool
 from judge.cluster.machine import judge_version
 from judge.cluster.member import ISOLATION, Need
 from judge.cluster.packing import Part, pack_program, pack_rules
@@ -13,7 +14,7 @@ from judge.cluster.roster import Roster
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.judging.job import Job, Rules
-from judge.judging.session import Session
+from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.cache import key_of
 from judge.languages.dependencies import Dependencies
 from judge.languages.language import Language
@@ -28,6 +29,13 @@ class Packed(NamedTuple):
     fingerprint: Fingerprint
 
 
+@dataclass
+class _KnownRules:
+    rules: Rules
+    answer_folders: set[Path]
+    part: Part | None = None
+
+
 class Programs(Fingerprints):
     """A worker's results depend on what it is sent, and not on this machine's tools."""
 
@@ -36,33 +44,36 @@ class Programs(Fingerprints):
         self._roster = roster
         # By id, which is much quicker than by value. Each is kept alive beside what it gives.
         self._solutions: dict[int, tuple[Solution, Packed | CannotTravel]] = {}
-        self._rules: dict[int, tuple[Rules, Part]] = {}
+        self._rules: dict[int, _KnownRules] = {}
         self._tools: dict[Source, Packed | CannotTravel] = {}
 
     def needs_of(self, job: Job) -> frozenset[Need]:
         """Pack all that a job uses, and list what a worker must have. It may raise CannotTravel."""
         solution, rules = job.solution, job.rules
-        packed = [self.solution(solution, rules.policy), *map(self._tool, job.tools)]
-        usage = solution.file_usage
-        if usage.may_open_files and not solution.source.untrusted:
-            folders = {answer.parent.resolve() for answer in rules.answer_files.values()}
-            if not folders.isdisjoint(folder.resolve() for folder in usage.folders):
-                raise CannotTravel("it may write over the answers, which are in its folder")
         if id(rules) not in self._rules:
-            self._rules[id(rules)] = rules, pack_rules(rules, self.part_of)
+            folders = {
+                path.resolve() for path in {one.parent for one in rules.answer_files.values()}
+            }
+            self._rules[id(rules)] = _KnownRules(rules, folders)
+        sent = self._rules[id(rules)]
+        packed = [self.solution(solution, rules.policy), *map(self._tool, job.tools)]
+        sent.part = sent.part or pack_rules(rules, self.part_of)
+        usage = solution.file_usage
+        is_among_answers = not sent.answer_folders.isdisjoint(map(Path.resolve, usage.folders))
+        if is_among_answers and usage.may_open_files and not solution.source.untrusted:
+            raise CannotTravel("it may write over the answers, which are in its folder")
         return frozenset().union(*(one.needs for one in packed))
 
     def part_of(self, value: object) -> Part:
         if isinstance(value, Solution):
             return self.solution(value, FilePolicy()).part
-        return self._tool(value).part if isinstance(value, Source) else self._rules[id(value)][1]
+        part = self._tool(value).part if isinstance(value, Source) else self._rules[id(value)].part
+        assert part
+        return part
 
     def solution(self, solution: Solution, policy: FilePolicy) -> Packed:
         if id(solution) not in self._solutions:
-            packed = self._pack(
-                solution, lambda: bundle_of_solution(self._session, solution, policy)
-            )
-            self._solutions[id(solution)] = solution, packed
+            self._solutions[id(solution)] = solution, self._pack(solution, policy)
         return _or_raise(self._solutions[id(solution)][1])
 
     def forget(self, solution: Solution) -> Part | None:
@@ -77,15 +88,17 @@ class Programs(Fingerprints):
 
     def _tool(self, source: Source) -> Packed:
         if source not in self._tools:
-            self._tools[source] = self._pack(source, lambda: bundle_of_tool(self._session, source))
+            self._tools[source] = self._pack(source, TOOL_POLICY)
         return _or_raise(self._tools[source])
 
-    def _pack(
-        self, program: Solution | Source, find: Callable[[], Bundle]
-    ) -> Packed | CannotTravel:
+    def _pack(self, program: Solution | Source, policy: FilePolicy) -> Packed | CannotTravel:
         source = program.source if isinstance(program, Solution) else program
         try:
-            part = pack_program(program, bundle := find())
+            if isinstance(program, Solution):
+                bundle = bundle_of_solution(self._session, program, policy)
+            else:
+                bundle = bundle_of_tool(self._session, program)
+            part = pack_program(program, bundle)
         except (CannotTravel, JudgeError, OSError) as error:
             return CannotTravel(f"{source.path.name}: {error}" if source is program else str(error))
         language, settings = bundle.language, self._session.settings

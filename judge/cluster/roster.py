@@ -50,11 +50,17 @@ class Roster:
         self._refusal = ""
         self._closed = threading.Event()
         self._lock = threading.Lock()
-        self._heard_at = self._served_at = time.monotonic()
+        self._heard_at = self._served_at = self._checked_at = time.monotonic()
+        self._lost_at = float("-inf")
 
     @property
     def ready(self) -> list[Member]:
         return [member for member in list(self._members.values()) if member.is_ready]
+
+    @property
+    def is_changing(self) -> bool:
+        """Whether a worker has just been lost, and so may soon be back."""
+        return not self.ready or time.monotonic() - self._lost_at < _RETURN_SECONDS
 
     def open(self) -> None:
         """Wait for the workers that are there. It raises JudgeError if none can serve."""
@@ -63,9 +69,7 @@ class Roster:
         self._wait_for_members(lambda member: member.is_ready)
         if not self.ready:
             hint = f"Start one with: dask worker {self._client.scheduler.address}"
-            cause = "the Dask scheduler has no worker" + (
-                " that the judge can use" * bool(self._refusal)
-            )
+            cause = "the Dask scheduler has no worker that the judge can use"
             raise JudgeError(cause, hint=self._refusal or hint)
 
     def close(self) -> None:
@@ -77,6 +81,11 @@ class Roster:
     def check(self) -> None:
         """Raise JudgeError if the cluster has been lost."""
         now, hint = time.monotonic(), "Finished runs are stored. To go on from there, add --reuse."
+        if (
+            now - self._checked_at > _START_SECONDS
+        ):  # The judge itself stood still, as after Ctrl-Z.
+            self._heard_at = self._served_at = now
+        self._checked_at = now
         if now - self._heard_at > _SILENT_SECONDS or self._client.status != "running":
             raise JudgeError("the Dask scheduler no longer answers", hint=hint)
         if self.ready:
@@ -99,6 +108,7 @@ class Roster:
                 return
             del self._members[member.address]
             self._failures[member.address] += error is not None
+            self._lost_at = time.monotonic()
         member.gone.set()
         self._on_leave(member)
         if self._failures[member.address] >= _MOST_FAILURES:
@@ -120,10 +130,8 @@ class Roster:
         while not self._closed.is_set():
             workers = {}
             with suppress(Exception):  # `check` reports a scheduler that stays silent.
-                workers = self._client.sync(self._client.scheduler.identity, n_workers=-1)[
-                    "workers"
-                ]
-                self._heard_at = time.monotonic()
+                listed = self._client.sync(self._client.scheduler.identity, n_workers=-1)
+                workers, self._heard_at = listed["workers"], time.monotonic()
                 self._update(workers)
             self._closed.wait(_POLL_SECONDS + len(workers) / 100)
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from msgspec import structs
 
-from judge.cluster.packing import EXECUTABLE, PART, TEXT, Contents
+from judge.cluster.packing import EXECUTABLE, PART, PATH, TEXT, Contents
 from judge.content import RawFile
 from judge.errors import JudgeError
 from judge.files import cached_folder, prune_unused
@@ -67,7 +67,8 @@ class Shelf:
             return solution
 
     def trees_of(self, job: Job) -> list[str]:
-        return [str(self._trees[source]) for source in (job.solution.source, *job.tools)]
+        trees = map(self._trees.get, (job.solution.source, *job.tools))
+        return [str(tree) for tree in trees if tree]
 
     def _text(self, name: str) -> RawFile:
         text = RawFile(self._blobs / name)
@@ -80,13 +81,7 @@ class Shelf:
     def _loads(self, pickled: bytes, place: Callable[[str], Path] = Path) -> Any:
         def load(reference: tuple[int, str]) -> object:
             kind, name = reference
-            return (
-                self._text(name)
-                if kind == TEXT
-                else self._part(name)
-                if kind == PART
-                else place(name)
-            )
+            return {TEXT: self._text, PART: self._part, PATH: place}[kind](name)
 
         return _Unpickler(pickled, load).load()
 

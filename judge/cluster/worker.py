@@ -27,7 +27,6 @@ from judge.model.verdict import Verdict
 from judge.sandbox.guards import isolation_refusal
 from judge.units import MB
 
-_BATCH_SECONDS = 1.0  # After this long, a batch is handed back as far as it has got.
 _BATCH_BYTES = 8 * MB
 _TICK_SECONDS = 0.25
 _STALL_SECONDS = 1.0
@@ -37,8 +36,9 @@ _services: dict[str, _Service] = {}
 
 class Batch(NamedTuple):
     jobs: bytes
+    seconds: float  # After this long, the jobs that have not started are handed back.
     stops_at_failure: bool  # A solution's jobs after its first failure are handed back.
-    forgotten: Sequence[str]  # Solutions that have no more jobs.
+    forgotten: Sequence[str] = ()  # Solutions that have no more jobs.
 
 
 class Reply(NamedTuple):
@@ -128,19 +128,18 @@ class _Service:
         try:
             for solution in filter(None, map(self.shelf.forget, batch.forgotten)):
                 self._executor.forget(solution)
-            attempts = self._judge_some(self.shelf.jobs(batch.jobs), batch.stops_at_failure)
+            attempts = self._judge_some(batch)
             return Reply(attempts, list(self._session.warnings))
         finally:
             self.last_used = time.monotonic()
             self._busy.remove(threading.get_ident())
 
-    def _judge_some(
-        self, jobs: Sequence[Job], stops_at_failure: bool
-    ) -> list[tuple[Attempt, float] | None]:
+    def _judge_some(self, batch: Batch) -> list[tuple[Attempt, float] | None]:
+        jobs = self.shelf.jobs(batch.jobs)
         attempts: list[tuple[Attempt, float] | None] = [None] * len(jobs)
-        failed, size, deadline = set(), 0, time.monotonic() + _BATCH_SECONDS
+        failed, size, deadline = set(), 0, time.monotonic() + batch.seconds
         for at, job in enumerate(jobs):
-            if stops_at_failure and id(job.solution) in failed:
+            if batch.stops_at_failure and id(job.solution) in failed:
                 continue
             started = time.monotonic()
             attempt = self._to_send(job, self._unstalled(job))

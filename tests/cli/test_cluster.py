@@ -8,7 +8,7 @@ import socket
 import sys
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -58,9 +58,14 @@ def same_as_here(space, cluster, *arguments):
     return there
 
 
+@contextmanager
 def start(space, cluster, *arguments):
     options = "--cluster", cluster.address, "--format", "json", "--log-level", "info"
-    return space.start("run", *options, *arguments, text=True)
+    with space.start("run", *options, *arguments, text=True) as running:
+        try:
+            yield running
+        finally:
+            running.kill()
 
 
 def read_until(running, text):
@@ -144,6 +149,15 @@ def test_what_a_worker_lacks_is_no_verdict(space, cluster):
     assert outcome.verdicts.pop("broken") == "CE" and workers_of(outcome) == {"here"}
     assert Counter(outcome.verdicts.values()) == {"AC": 4, "CE": 1}
     assert "absolute runs on this machine, because it names" in outcome.err
+
+
+def test_the_judge_itself_needs_no_compiler(space, cluster):
+    need("gcc")
+    cases = ONE_CASE + "  - {input: 1 1, expected: 2}\n"
+    space.problem(cases, a_c='#include "_add.h"', b_c="int main( {")
+    space.write({"solutions/p/_add.h": ADD_C})
+    outcome = space.run("--cluster", cluster.address, PATH=os.path.dirname(sys.executable))
+    assert outcome.verdicts == {"a": "AC AC", "b": "CE CE"}
 
 
 def test_answers_are_hidden_and_untrusted_holds(space, cluster):
