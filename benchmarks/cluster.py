@@ -17,9 +17,9 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from clusters import Cluster
 
 ROUNDS = 3
-START = '#include <stdio.h>\n#include <unistd.h>\nint main() { long n; scanf("%ld", &n); '
+START = '#include <stdio.h>\n#include <unistd.h>\nint main() { long n; unsigned long x = 0; scanf("%ld", &n); '
 WORK = {
-    "busy": "for (volatile long i = 0; i < 400000000; i++);",
+    "busy": "for (long i = 0; i < 500000000; i++) x = x * x + i;",
     "quick": "",
     "asleep": "sleep(1);",
 }
@@ -28,31 +28,33 @@ FEW, MANY = 200, 10_000
 
 def problem(folder: Path, kind: str, cases: int) -> list[str]:
     name, listed = f"{kind}{cases}", (f"- {{input: {n}, expected: {n}}}\n" for n in range(cases))
-    source = f'{START}{WORK[kind]} printf("%ld\\n", n); }}'
+    source = f'{START}{WORK[kind]} printf("%ld\\n", n + (x == 1)); }}'
     write(folder, {f"cases/{name}.yaml": "cases:\n" + "".join(listed)})
     write(folder, {f"solutions/{name}/a.c": source})
     return [*JUDGE, "run", name]
 
 
-def with_workers(cluster: Cluster, cores: int) -> list[str]:
-    for core in range(cores):
-        cluster.add(f"w{core}", prefix=["taskset", "--cpu-list", str(core)])
+def with_worker(cluster: Cluster, core: int) -> list[str]:
+    cluster.add(f"w{core}", prefix=["taskset", "--cpu-list", str(core)])
     return ["--cluster", cluster.address]
 
 
-def busy_cases(folder: Path, on_two: list[str]) -> None:
-    run = problem(folder, "busy", 100)
-    with Cluster() as single:
-        commands = [run + with_workers(single, 1), run + on_two, [*run, "-j2"]]
-        one, two, here = medians(commands, folder, ROUNDS)
-    row = [
-        f"{one:.1f} s",
-        f"{two:.1f} s",
-        f"{here:.1f} s",
-        f"{one / two:.2f}x",
-        f"{two / here:.2f}x",
-    ]
-    show(["One worker", "Two workers", "-j 2", "Two against one", "Two against -j 2"], [row])
+def when_built(command: list[str], folder: Path) -> float:
+    seconds([*command, "-k", "[1-4]"], folder)
+    return seconds(command, folder)
+
+
+def busy_cases(folder: Path) -> None:
+    """Dask uses a little CPU time even when idle, so only what is being timed is running."""
+    run, rounds = problem(folder, "busy", 60), []
+    for _ in range(ROUNDS):
+        with Cluster() as cluster:
+            times = [when_built(run + with_worker(cluster, core), folder) for core in (0, 1)]
+        rounds.append([*times, when_built([*run, "-j2"], folder)])
+    row = [f"{statistics.median(column):.1f} s" for column in zip(*rounds, strict=True)]
+    row += [f"{statistics.median(one / two for one, two, _ in rounds):.2f}x"]
+    row += [f"{statistics.median(two / here for _, two, here in rounds):.2f}x"]
+    show(["One worker", "Two workers", "-j 2", "One / two", "Two / -j 2"], [row])
 
 
 def quick_cases(folder: Path, on_two: list[str]) -> None:
@@ -85,10 +87,10 @@ def own_cost(folder: Path, cluster: Cluster, kind: str, most: int) -> list[str]:
 
 def main() -> None:
     with workspace() as folder:
+        busy_cases(folder)
         with Cluster() as cluster:
-            on_two = with_workers(cluster, 2)
-            busy_cases(folder, on_two)
-            quick_cases(folder, on_two)
+            with_worker(cluster, 0)
+            quick_cases(folder, with_worker(cluster, 1))
             rows = [["Trivial, in batches", *own_cost(folder, cluster, "quick", MANY)]]
         with Cluster() as cluster:  # Programs that only sleep stand in for a large cluster.
             cluster.add("w0", "w1", threads=50)
