@@ -17,7 +17,9 @@ sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from clusters import Cluster
 
 ROUNDS = 3
-START = '#include <stdio.h>\n#include <unistd.h>\nint main() { long n; unsigned long x = 0; scanf("%ld", &n); '
+START = """#include <stdio.h>
+#include <unistd.h>
+int main() { long n; unsigned long x = 0; scanf("%ld", &n); """
 WORK = {
     "busy": "for (long i = 0; i < 500000000; i++) x = x * x + i;",
     "quick": "",

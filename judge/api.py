@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import tempfile
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from judge.checkers.registry import doubt_about, parse_checker
 from judge.errors import JudgeError
@@ -26,6 +27,7 @@ from judge.workflows.run import RunOptions, result_cache, run
 from judge.workflows.source_texts import Submitted, TextJudge, TextOptions
 
 __all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "check", "check_many", "load"]
+Value = TypeVar("Value")
 
 
 class Project:
@@ -129,11 +131,19 @@ def _options(
     fail_fast: bool,
     untrusted: bool,
 ) -> TextOptions:
+    seconds = _parsed("time_limit", str(time_limit), parse_seconds)
+    limits = Limits(seconds, _parsed("memory_limit", str(memory_limit), parse_bytes))
+    chosen = _parsed("checker", checker, lambda text: parse_checker(text, _existing))
+    return TextOptions(limits, chosen, fail_fast, untrusted)
+
+
+def _parsed(keyword: str, text: object, parse: Callable[[str], Value]) -> Value:
+    if not isinstance(text, str):
+        raise JudgeError(f"{keyword} must be a str, and not {type(text).__name__}")
     try:
-        limits = Limits(parse_seconds(str(time_limit)), parse_bytes(str(memory_limit)))
-        return TextOptions(limits, parse_checker(checker, _existing), fail_fast, untrusted)
+        return parse(text)
     except ValueError as error:
-        raise JudgeError(str(error)) from None
+        raise JudgeError(f"{keyword}: {error}") from None
 
 
 def _existing(name: str) -> Path:

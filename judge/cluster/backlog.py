@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from judge.cluster.member import Member, Need
+from judge.cluster.member import Member
+from judge.cluster.needs import Need
 from judge.judging.job import Attempt, Job
 
 _BATCHES_A_SECOND = 40  # At most, as each costs the judge and the scheduler a few milliseconds.

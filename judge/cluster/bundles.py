@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import short_path
-from judge.files import file_mark, files_under
+from judge.files import file_mark, files_under, names_in
 from judge.judging.session import Session
 from judge.languages.cache import is_system_file
 from judge.languages.dependencies import Dependencies, dependencies_of
@@ -52,10 +52,14 @@ def bundle_of_solution(session: Session, solution: Solution, policy: FilePolicy)
     source, usage = solution.source, solution.file_usage
     if source.untrusted:
         check_own_files(source, session.languages.layout(source))
-    if usage.links or usage.may_embed:
-        raise CannotTravel("it needs its whole repository")
+    if usage.may_embed and not source.untrusted:
+        raise CannotTravel("its build needs its whole repository")
     if is_self_contained(solution):
         return _bundle(session, source, (), policy)
+    texts = (source_text(file) for file in usage.companions if file.is_file())
+    names_git = bool(usage.links) and any(re.search(r"\bgit\b(?!hub)", text) for text in texts)
+    if links := [path for path in usage.links if path.name != ".git" or names_git]:
+        raise CannotTravel(f"it may need {short_path(links[0])}")
     data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
     companions = [*usage.companions, *(usage.folders[0] / name for name in data)]
     companions += [path for _, path in usage.aliases]
@@ -89,7 +93,15 @@ def _used(
     for folder in (one for one in folders if _INSTALLED.isdisjoint(one.parts)):
         if (files := files_under(str(folder), (), _MOST_FILES)) is None:
             raise CannotTravel(f"it may read any of the many files in {short_path(folder)}")
+        if empty := _empty_folder({folder, *(Path(file).parent for file in files)}):
+            raise CannotTravel(f"it may look at the empty folder {short_path(empty)}")
         yield from map(Path, files)
+
+
+def _empty_folder(parents: Iterable[Path]) -> Path | None:
+    """Only files travel, so a worker would lack such a folder."""
+    paths = (parent / name for parent in parents for name in names_in(parent) if name[0] != ".")
+    return next((path for path in paths if path.is_dir() and not names_in(path)), None)
 
 
 def _bundle(session: Session, source: Source, used: Iterable[Path], policy: FilePolicy) -> Bundle:

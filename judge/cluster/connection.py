@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,6 +15,7 @@ from judge.errors import JudgeError
 LOCAL = "local"
 _CONNECT_SECONDS = 4
 _CLOSE_SECONDS = 2
+_LOGGERS = ("distributed", "distributed.client", "distributed.gc")
 _LOOPBACK = "127.0.0.1"
 _TLS_HINT = "For TLS, set Dask's `distributed.comm.tls`, and start the address with tls://."
 Client = Any
@@ -22,6 +24,7 @@ Client = Any
 @contextmanager
 def connected(address: str, jobs: int) -> Iterator[Client]:
     """Connect to a scheduler. For `local`, start one, with a worker that has `jobs` threads."""
+    is_callers_too = "distributed" in sys.modules
     try:
         import distributed
     except ImportError:
@@ -29,12 +32,15 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
         raise JudgeError("a cluster needs Dask, which is not installed", hint=hint) from None
     dask: Any = distributed
     with ExitStack() as stack:
-        stack.enter_context(_quiet())
+        stack.enter_context(_quiet(restore=is_callers_too))
         target = stack.enter_context(_local(dask, jobs)) if address == LOCAL else address
         try:
             client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            cause = f"no Dask scheduler answers at {address}: {error.__cause__ or error}"
+            log.info("connecting failed: %r", error.__cause__ or error)
+            cause = f"no Dask scheduler answers at {address}"
+            if isinstance(error, ValueError):
+                cause = f"'{address}' is not an address like tcp://10.0.0.1:8786"
             hint = f"Start one with `dask scheduler`, or try `--cluster {LOCAL}`. {_TLS_HINT}"
             raise JudgeError(cause, hint=hint) from None
         try:
@@ -71,13 +77,14 @@ def _local(dask: Any, jobs: int) -> Iterator[object]:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def _quiet(restore: bool) -> Iterator[None]:
     """Keep Dask's own log out of the way. The judge says what has gone wrong."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
+    levels = {logger: logger.level for logger in map(logging.getLogger, _LOGGERS)}
     if not logging.getLogger(log.LOGGER).isEnabledFor(logging.DEBUG):
-        logger.setLevel(logging.CRITICAL + 1)
+        for logger in levels:
+            logger.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items() if restore else ():  # Else Dask logs as Python exits.
+            logger.setLevel(level)

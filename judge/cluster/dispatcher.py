@@ -15,7 +15,8 @@ from judge import log
 from judge.cluster.backlog import Backlog, Item, Series, batch_seconds
 from judge.cluster.connection import Client
 from judge.cluster.doubts import Doubt, doubt_about
-from judge.cluster.member import ISOLATION, Member
+from judge.cluster.member import Member
+from judge.cluster.needs import ISOLATION
 from judge.cluster.packing import pack_jobs
 from judge.cluster.programs import Programs
 from judge.cluster.roster import Roster
@@ -220,9 +221,9 @@ class Dispatcher:
         if doubt is Doubt.PROGRAM:
             self._doubt_program(member, item, attempt)
         elif doubt is Doubt.FILES:
-            self._return(item, "it may need a file that the workers do not have")
+            self._return(item, f"it may need a file that {member.name} does not have")
         elif item.tries >= _MOST_TRIES:
-            self._return(item, f"it could not be judged on {member.name}")
+            self._return(item, f"on {member.name}, {_cause(attempt)}")
         return False
 
     def _doubt_program(self, member: Member, item: Item, attempt: Attempt) -> None:
@@ -232,13 +233,19 @@ class Dispatcher:
         most = 1 if attempt.outcome.verdict is Verdict.CE else _MOST_TRIES
         is_hopeless = len(series.unfit) >= most and not series.has_run
         if is_hopeless or not any(_may_fit(series, one) for one in self.roster.ready):
-            self._give_up_on(series, f"it does not work on {member.name}")
+            self._give_up_on(series, f"on {member.name}, {_cause(attempt)}")
 
 
 def _may_fit(series: Series, member: Member) -> bool:
     """Whether a worker can take a series, or has yet to say what it has."""
     lacks = any(member.versions.get(need, "") is None for need in series.needs)
     return member not in series.unfit and not lacks
+
+
+def _cause(attempt: Attempt) -> str:
+    outcome = attempt.outcome
+    lines = outcome.stderr.strip().splitlines()[-1:] or outcome.message.splitlines()[:1]
+    return f"it gets {outcome.verdict} ({''.join(lines)[:100]})"
 
 
 def _lack(series: Series, members: Sequence[Member]) -> str:

@@ -18,6 +18,7 @@ from judge.cluster.connection import Client, connected
 from judge.cluster.dispatcher import Dispatcher, Finished
 from judge.cluster.machine import processor
 from judge.content import Bytes
+from judge.errors import short_path
 from judge.execution.executor import Decide, Executor, Tag
 from judge.execution.reuse import ResultCache
 from judge.execution.threads import in_parallel
@@ -194,13 +195,14 @@ class ClusterExecutor(Executor):
             return remote._replace(outcome=doubted(remote.outcome, doubt))
         is_confirmed = remote and remote.outcome.verdict is attempt.outcome.verdict
         if attempt.outcome.ran and not is_confirmed:
-            self._note(f"{job.solution.name} runs on this machine, because {reason}.")
+            self._note(f"{short_path(job.solution.path)} runs on this machine, because {reason}.")
         return _from_here(attempt)
 
     def _note(self, note: str) -> None:
-        if note not in self._noted and len(self._noted) < _MOST_NOTES:
+        if note not in self._noted and len(self._noted) <= _MOST_NOTES:
             self._noted.add(note)
-            self.session.observer.note(note)
+            is_last = len(self._noted) > _MOST_NOTES
+            self.session.observer.note("More solutions run on this machine." if is_last else note)
 
 
 def _not_judged(job: Job, reason: str) -> Attempt:
@@ -211,8 +213,9 @@ def _not_judged(job: Job, reason: str) -> Attempt:
 
 def _from_here(attempt: Attempt) -> Attempt:
     name = f"{socket.gethostname()} (the judge)"
+    origin = {"worker": name, "machine": processor()} if attempt.outcome.ran else {}
     return attempt._replace(
-        outcome=structs.replace(attempt.outcome, worker=name, machine=processor()),
+        outcome=structs.replace(attempt.outcome, **origin),
         later=tuple(one and _from_here(one) for one in attempt.later),
     )
 

@@ -7,25 +7,16 @@ import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from judge.cluster import worker
 from judge.cluster.connection import Client
+from judge.cluster.needs import Need
 from judge.cluster.packing import Blobs
 from judge.cluster.unpacking import Piece
 from judge.units import MB
 
 _DELIVERY_BYTES = 4 * MB
-
-
-class Need(NamedTuple):
-    """Something that a worker must have."""
-
-    title: str
-    tools: tuple[str, ...] = ()
-
-
-ISOLATION = Need("the sandbox for --untrusted")
 
 
 class Member:

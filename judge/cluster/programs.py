@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from judge.cluster.bundles import CannotTravel, bundle_of_solution, bundle_of_tool
 from judge.cluster.machine import judge_version
-from judge.cluster.member import ISOLATION, Need
+from judge.cluster.needs import ISOLATION, Need, module_needs, toolchain_need
 from judge.cluster.packing import Part, pack_program, pack_rules
 from judge.cluster.roster import Roster
 from judge.errors import JudgeError
@@ -45,6 +45,7 @@ class Programs(Fingerprints):
         # By id, which is much quicker than by value. Each is kept alive beside what it gives.
         self._solutions: dict[int, tuple[Solution, Packed | CannotTravel]] = {}
         self._rules: dict[int, _KnownRules] = {}
+        self._installed_here: dict[Need, bool] = {}
         self._tools: dict[Source, Packed | CannotTravel] = {}
 
     def needs_of(self, job: Job) -> frozenset[Need]:
@@ -102,13 +103,20 @@ class Programs(Fingerprints):
         except (CannotTravel, JudgeError, OSError) as error:
             return CannotTravel(f"{source.path.name}: {error}" if source is program else str(error))
         language, settings = bundle.language, self._session.settings
-        needs: dict[Need, Language | None] = {ISOLATION: None} if source.untrusted else {}
-        needs[Need(language.title, (*language.compiler, *language.interpreter))] = language
-        versions = [self._roster.versions(need, asked) for need, asked in needs.items()]
+        needs = [toolchain_need(language), *[ISOLATION] * source.untrusted]
+        needs += [one for one in module_needs(language, bundle.files) if self._counts(one, source)]
+        versions = [(need.title, self._roster.versions(need)) for need in needs]
         how = settings.sandbox, settings.debug, settings.warm
         digest = key_of("on workers", judge_version(), part.files, language, versions, how)
         fingerprint = Fingerprint(digest, Dependencies(), bundle.marks)
         return Packed(part, language, frozenset(needs), fingerprint)
+
+    def _counts(self, module: Need, source: Source) -> bool:
+        """Whether some machine that may run the source has this module. If none does, all agree."""
+        if module not in self._installed_here:
+            self._installed_here[module] = module.version_here(self._session) is not None
+        is_here = self._installed_here[module] and not source.untrusted
+        return is_here or bool(self._roster.versions(module))
 
 
 def _or_raise(packed: Packed | CannotTravel) -> Packed:

@@ -15,10 +15,10 @@ from judge import log
 from judge.cluster import worker
 from judge.cluster.connection import Client
 from judge.cluster.machine import judge_version
-from judge.cluster.member import Member, Need
+from judge.cluster.member import Member
+from judge.cluster.needs import Need
 from judge.errors import JudgeError
 from judge.judging.session import Session
-from judge.languages.language import Language
 
 _POLL_SECONDS = 0.5
 _SILENT_SECONDS = 10  # A worker or a scheduler that says nothing for this long counts as lost.
@@ -44,7 +44,7 @@ class Roster:
         self._set_up = pickle.dumps((session.languages, replace(session.settings, private=())))
         self._members: dict[str, Member] = {}  # By address.
         self._started: list[Member] = []
-        self._needs: dict[Need, Language | None] = {}
+        self._needs: set[Need] = set()
         self._heartbeats: dict[str, tuple[float, float]] = {}  # The last one, and when it was seen.
         self._failures: Counter[str] = Counter()
         self._refusal = ""
@@ -93,10 +93,10 @@ class Roster:
         elif now - self._served_at > _RETURN_SECONDS:
             raise JudgeError("every worker is lost, and none has come back", hint=hint)
 
-    def versions(self, need: Need, language: Language | None) -> list[str]:
+    def versions(self, need: Need) -> list[str]:
         """List the versions that the workers have of some tools. The first call asks them."""
         if need not in self._needs:
-            self._needs[need] = language
+            self._needs.add(need)
             self._wait_for_members(lambda member: need in member.versions)
         found = (member.versions.get(need) for member in self.ready)
         return sorted({version for version in found if version is not None})
@@ -180,11 +180,10 @@ class Roster:
         return bool(theirs == judge_version())
 
     def _ask_about(self, member: Member, needs: Sequence[Need]) -> None:
-        languages = pickle.dumps([self._needs[need] for need in needs])
-        answers = member.ask(worker.versions, member.key, languages)
+        answers = member.ask(worker.versions, member.key, pickle.dumps(needs))
         for need, version in zip(needs, answers, strict=True):
             log.info("%s has, for %s: %s", member.name, need.title, version)
-            others = self.versions(need, None)
+            others = self.versions(need)
             if version and others and version not in others:
                 listed = "; ".join([*others, version])
                 self._session.warn(f"the workers' tools for {need.title} differ: {listed}")

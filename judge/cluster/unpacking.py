@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import fcntl
 import io
 import os
 import pickle
@@ -10,6 +11,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,7 @@ from msgspec import structs
 from judge.cluster.packing import EXECUTABLE, PART, PATH, TEXT, Contents
 from judge.content import RawFile
 from judge.errors import JudgeError
-from judge.files import cached_folder, prune_unused
+from judge.files import cached_folder, locked, prune_unused
 from judge.judging.job import Job, Rules
 from judge.languages.cache import key_of
 from judge.model.problem import Solution, Source
@@ -34,7 +36,11 @@ class Shelf:
         for name in ("blobs", "tools", "solutions"):
             (home / name).mkdir(mode=0o700, parents=True, exist_ok=True)
             prune_unused(home / name)
-        self._blobs = Path(tempfile.mkdtemp(dir=home / "blobs"))
+        with locked(home / "blobs"):
+            _remove_abandoned(home / "blobs")
+            self._blobs = Path(tempfile.mkdtemp(dir=home / "blobs"))
+            self._in_use = os.open(self._blobs, os.O_RDONLY)
+            fcntl.flock(self._in_use, fcntl.LOCK_EX)
         self._disposable = Path(tempfile.mkdtemp(dir=home / "solutions"))
         self._lock = threading.RLock()
         self._parts: dict[str, object] = {}
@@ -45,6 +51,7 @@ class Shelf:
         """Remove the cases. The programs' trees stay, so that their builds serve the next run."""
         for folder in (self._blobs, self._disposable):
             shutil.rmtree(folder, ignore_errors=True)
+        os.close(self._in_use)
 
     def receive(self, pieces: Iterable[Piece]) -> None:
         for name, place, data in pieces:
@@ -113,6 +120,18 @@ class Shelf:
             (target := tree / path.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
             self._text(blob).write_to(target)
             target.chmod(0o755 if blob.endswith(EXECUTABLE) else 0o644)
+
+
+def _remove_abandoned(blobs: Path) -> None:
+    """Remove the cases of workers that were killed. One that lives holds a lock on its folder."""
+    for folder in list(blobs.iterdir()):
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(folder)
+            finally:
+                os.close(descriptor)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from judge.cluster.machine import judge_version, processor
+from judge.cluster.needs import Need
 from judge.cluster.unpacking import Piece, Shelf
 from judge.content import Bytes
 from judge.errors import JudgeError
@@ -21,10 +22,8 @@ from judge.execution.executor import Executor
 from judge.files import state_folder
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Observer, Session, Settings
-from judge.languages.language import Language
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
-from judge.sandbox.guards import isolation_refusal
 from judge.units import MB
 
 _BATCH_BYTES = 8 * MB
@@ -60,12 +59,21 @@ async def start(key: str, set_up: bytes, dask_worker: Any) -> None:
     # Dask may spill a batch to its own folder, and so may the other workers on this machine.
     spilled = Path(dask_worker.local_directory).resolve()
     spilled = spilled.parent if spilled.parent.name.startswith("dask-scratch") else spilled
-    _services[key] = await asyncio.to_thread(_Service, key, set_up, name, threads, spilled)
+    _services[key] = service = await asyncio.to_thread(_Service, set_up, name, threads, spilled)
+    threading.Thread(target=_watch, args=[key, service, dask_worker], daemon=True).start()
+
+
+def _watch(key: str, service: _Service, dask_worker: Any) -> None:
+    """Keep a service's time, and close it if its judge is gone or the worker is stopping."""
+    while _services.get(key) is service:
+        is_stopping = dask_worker.status.name.startswith("clos")
+        if (service.tick() > _LEASE_SECONDS or is_stopping) and _services.pop(key, None) is service:
+            service.close()
+        time.sleep(_TICK_SECONDS)
 
 
 async def versions(key: str, needs: bytes) -> list[str | None]:
-    """Give the version of each language's tools, or None where they are missing."""
-    return await asyncio.to_thread(lambda: list(map(_service(key).version, pickle.loads(needs))))
+    return await asyncio.to_thread(_service(key).versions, pickle.loads(needs))
 
 
 async def stop(key: str) -> None:
@@ -91,7 +99,7 @@ def _service(key: str) -> _Service:
 
 
 class _Service:
-    def __init__(self, key: str, set_up: bytes, name: str, threads: int, spilled: Path) -> None:
+    def __init__(self, set_up: bytes, name: str, threads: int, spilled: Path) -> None:
         languages, settings = pickle.loads(set_up)
         assert isinstance(settings, Settings)
         self._session = Session(None, languages, replace(settings, jobs=threads), Observer())
@@ -100,13 +108,10 @@ class _Service:
         self._executor = Executor(self._session)
         self._origin: Mapping[str, str] = {"worker": name, "machine": processor()}
         self._busy: set[int] = set()
-        self._closed = threading.Event()
         self.last_used = self._last_tick = time.monotonic()
         self._last_stall = 0.0
-        threading.Thread(target=self._keep_time, args=[key], daemon=True).start()
 
     def close(self) -> None:
-        self._closed.set()
         self._session.pool.abort()
         deadline = time.monotonic() + 2
         while self._busy and time.monotonic() < deadline:
@@ -114,14 +119,8 @@ class _Service:
         self._session.close()
         self.shelf.close()
 
-    def version(self, language: Language | None) -> str | None:
-        """None as the language asks whether this machine can run untrusted code."""
-        try:
-            if language is None:
-                return None if isolation_refusal(self._session.pool) else ""
-            return self._session.builder.toolchain(language).version
-        except JudgeError:
-            return None
+    def versions(self, needs: Sequence[Need]) -> list[str | None]:
+        return [need.version_here(self._session) for need in needs]
 
     def judge(self, batch: Batch) -> Reply:
         self._busy.add(threading.get_ident())
@@ -177,12 +176,10 @@ class _Service:
             later=tuple(one and self._to_send(job, one) for one in attempt.later),
         )
 
-    def _keep_time(self, key: str) -> None:
-        while not self._closed.wait(_TICK_SECONDS):
-            now = time.monotonic()
-            if now - self._last_tick > _STALL_SECONDS:
-                self._last_stall = now
-            self._last_tick = now
-            is_forgotten = not self._busy and now - self.last_used > _LEASE_SECONDS
-            if is_forgotten and _services.pop(key, None) is self:
-                self.close()
+    def tick(self) -> float:
+        """Note whether this process has stood still, and say for how long it has been idle."""
+        now = time.monotonic()
+        if now - self._last_tick > _STALL_SECONDS:
+            self._last_stall = now
+        self._last_tick = now
+        return 0 if self._busy else now - self.last_used

@@ -47,7 +47,7 @@ def outline(source: bytes) -> Outline:
     assigned = [t for node in module.body if isinstance(node, ast.Assign) for t in node.targets]
     names = [*defined, *(target.id for target in assigned if isinstance(target, ast.Name))]
     entries = tuple(sorted(set(filter(_ENTRY.fullmatch, names))))
-    runs = _runs_something(module, defined)
+    runs = _runs_something(module)
     imports = {
         name.partition(".")[0]
         for node in ast.walk(module)
@@ -99,11 +99,26 @@ def why_silent(source: bytes) -> str | None:
     return None
 
 
-def _runs_something(
-    module: ast.Module, defined: dict[str, ast.FunctionDef | ast.AsyncFunctionDef]
-) -> bool:
+def _callables(module: ast.Module) -> dict[str, ast.AST]:
+    """Find the code that a call of each name runs: a function, a method, or what is assigned."""
+    found: dict[str, ast.AST] = {}
+    for node in module.body:
+        if isinstance(node, ast.ClassDef):
+            for method in (one for one in node.body if isinstance(one, _FUNCTIONS)):
+                found.setdefault(node.name if method.name == "__init__" else method.name, method)
+        elif isinstance(node, _FUNCTIONS):
+            found[node.name] = node
+        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda | ast.Name):
+            code = (
+                node.value if isinstance(node.value, ast.Lambda) else ast.Call(node.value, [], [])
+            )
+            found |= dict.fromkeys(map(_name, node.targets), code)
+    return found
+
+
+def _runs_something(module: ast.Module) -> bool:
     """Whether loading it reads, prints or solves. Building a table is none of those."""
-    pending = list(_executed(module))
+    pending, defined = list(_executed(module)), _callables(module)
     followed: set[str] = set()
     while pending:
         node = pending.pop()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import tempfile
 import threading
@@ -17,7 +18,6 @@ from judge.content import Bytes
 from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor
 from judge.execution.threads import in_parallel
-from judge.formats.solutions import make_solution
 from judge.judging.job import Attempt, Job, Rules
 from judge.judging.session import Session
 from judge.languages.language import Language
@@ -54,6 +54,7 @@ class TextOptions:
 class _Entry:
     number: int
     solution: Solution
+    language: Language
     cases: Sequence[Case]
     outcomes: dict[int, Outcome] = field(default_factory=dict)
     last_wanted: float = float("inf")  # With `fail_fast`, the first case that is known to fail.
@@ -126,12 +127,12 @@ class TextJudge:
             text, language, pairs = _checked(submitted, languages)
         except JudgeError as error:
             raise JudgeError(place + error.cause, hint=error.hint) from None
-        # A script is searched for helpers a few folders up, and must find none.
-        folder = Path(tempfile.mkdtemp(dir=self._folder, prefix=".")) / "submission"
-        folder.mkdir()
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
         (path := folder / f"{_SOLUTION}{''.join(language.extensions[:1])}").write_bytes(text)
         source = Source(path, language.name, disposable=True, untrusted=options.untrusted)
-        solution = replace(make_solution(_SOLUTION, source, {}, languages), exhaustive=True)
+        # It is run as a plain program. The guesses that suit a person's script could pass code
+        # that fails anywhere else.
+        solution = Solution(_SOLUTION, source, language_title=language.title, exhaustive=True)
         cases = [
             Case(str(at), Bytes(given), {None: Bytes(wanted)}, options.limits, options.checker)
             for at, (given, wanted) in enumerate(pairs, start=1)
@@ -139,7 +140,7 @@ class TextJudge:
         self._runs += len(cases)
         if self._runs >= _MANY_RUNS and self._executor.builds_here and not language.python:
             self._session.expect_many_runs()
-        return _Entry(number, solution, cases)
+        return _Entry(number, solution, language, cases)
 
     def _jobs(self, entry: _Entry) -> Iterator[tuple[_Run, Job]]:
         for at, case in enumerate(entry.cases):
@@ -161,7 +162,7 @@ class TextJudge:
         if is_last:
             report = _report(entry, self._session)
             self._executor.forget(entry.solution)
-            shutil.rmtree(entry.solution.path.parent.parent, ignore_errors=True)
+            shutil.rmtree(entry.solution.path.parent, ignore_errors=True)
             if not self._hand_over((entry.number, report)):
                 raise Aborted
 
@@ -228,5 +229,10 @@ def _result(entry: _Entry, at: int) -> Result:
     """Name a result. Its texts call the source main.py, or the like, as its folder is gone."""
     outcome, folder = entry.outcomes[at], f"{entry.solution.path.parent}/"
     message, stderr = (text.replace(folder, "") for text in (outcome.message, outcome.stderr))
+    if outcome.verdict is Verdict.RE:  # The rest is advice on options that the API does not have.
+        pattern = entry.language.exception
+        found = re.search(pattern, stderr, re.MULTILINE) if pattern else None
+        cause = " ".join(found[found.lastindex or 0].split())[:200] if found else ""
+        message = ": ".join(filter(None, (message.partition("\n")[0], cause)))
     outcome = structs.replace(outcome, message=message, stderr=stderr)
     return outcome.named(_PROBLEM, _SOLUTION, entry.cases[at].name, None)

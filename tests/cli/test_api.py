@@ -24,6 +24,10 @@ def verdicts(report):
         (SUM, {}, "AC AC AC"),
         ("input(); print(5)", {}, "AC WA WA"),
         ("input(); print(5)", {"fail_fast": True}, "AC WA"),
+        ("def solve(text): return sum(map(int, text.split()))", {}, "WA WA WA"),
+        (SUM.replace("input()", "open('input.txt').read()"), {}, "RE RE RE"),
+        ("open('/home/me/input.txt')", {}, "RE RE RE"),
+        (f"open('output.txt', 'w').write(str{SUM[5:-1]})", {}, "WA WA WA"),
         ("print(", {}, "CE CE CE"),
         ("\ud800\0", {"fail_fast": True}, "CE"),
         ("while True: pass", {"time_limit": 0.1, "fail_fast": True}, "TLE"),
@@ -48,6 +52,11 @@ def test_a_compiled_language_and_a_checker_program(space):
     assert judge.check("int main( {", "cpp", CASES).results[0].message.startswith("main.cpp:")
 
 
+def test_a_crash_names_its_exception_and_gives_no_advice_on_options():
+    message = judge.check("open('a.txt')", "python", CASES[:1]).results[0].message
+    assert message.startswith("it exited with status 1: FileNotFoundError") and "--" not in message
+
+
 def test_untrusted():
     need_sandbox("namespaces")
     source = "import os; print(os.path.exists(input()))"
@@ -62,7 +71,8 @@ def test_untrusted():
         ((SUM, "python", []), {}, "no cases"),
         ((SUM, "python", ["12"]), {}, "case 1 must be a pair"),
         ((SUM, "python", [("1", 1)]), {}, "expected output 1 must be str or bytes"),
-        ((SUM, "python", CASES), {"time_limit": -1}, "not a time"),
+        ((SUM, "python", CASES), {"time_limit": -1}, "time_limit: '-1' is not a time"),
+        ((SUM, "python", CASES), {"checker": print}, "checker must be a str"),
         ((SUM, "python", CASES), {"checker": "missing.py"}, "no file"),
     ],
 )

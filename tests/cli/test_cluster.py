@@ -142,13 +142,22 @@ def test_what_a_worker_lacks_is_no_verdict(space, cluster):
         "solutions: {cmd: {command: echo 5}}\n" + ONE_CASE,
         absolute_sh=f"read a; cat {space.root}/five",
         library_py="import mine",
+        quiet_py="try:\n import mine\nexcept ImportError:\n print('install it')",
         macro_c='#define NAME "../../macro.h"\n#include NAME',
         broken_c="int main( {",
     )
     outcome = space.run("--cluster", cluster.address, PYTHONPATH=str(space.root / "library"))
     assert outcome.verdicts.pop("broken") == "CE" and workers_of(outcome) == {"here"}
-    assert Counter(outcome.verdicts.values()) == {"AC": 4, "CE": 1}
-    assert "absolute runs on this machine, because it names" in outcome.err
+    assert Counter(outcome.verdicts.values()) == {"AC": 5, "CE": 1}
+    assert "absolute.sh runs on this machine, because it names" in outcome.err
+
+
+def test_a_repository_in_its_own_layout(space, cluster):
+    entry = {"name": "{day}", "solution": "day{day}/a.py", "input": "day{day}/in.txt"}
+    space.write({"judge.yaml": json.dumps({"problems": [entry]}), ".git/HEAD": ""})
+    space.write({"day1/a.py": "print(open('in.txt').read())", "day1/in.txt": "1234"})
+    for options in (), ("--untrusted",):
+        assert {"w1", "w2"} >= workers_of(same_as_here(space, cluster, *options)) != set()
 
 
 def test_the_judge_itself_needs_no_compiler(space, cluster):
@@ -240,7 +249,9 @@ def test_no_scheduler_no_worker_and_a_scheduler_that_is_lost(space, own_cluster)
     with start(space, own_cluster.add("w1")) as running:
         read_until(running, "AC on w1")
         own_cluster.scheduler.kill()
-        assert "no longer answers" in running.communicate(timeout=60)[1]
+        errors = running.communicate(timeout=60)[1]
+    assert "no longer answers" in errors and "Traceback" not in errors
+    wait_for(lambda: not own_cluster.files_on("w1", "worker/blobs/*"))
     outcome = space.judge("run", "--cluster", own_cluster.address)
     assert outcome.status == 2 and "no Dask scheduler answers" in outcome.err
 

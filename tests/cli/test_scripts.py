@@ -211,3 +211,14 @@ def test_part_1_survives_a_slow_or_broken_part_2(space):
         "torn": "TLE TLE",
     }
     assert space.run().verdicts == verdicts
+
+
+def test_a_program_that_starts_through_a_class_or_another_name_is_not_a_file_of_functions(space):
+    solve, start = "def solve(a, b): return a + b\n", "print(solve(*map(int, input().split())))"
+    space.problem(
+        wrong_py="def solve(text): return 5\nclass M:\n def __init__(self): print(999)\nM()",
+        method_py=f"{solve}class M:\n def run(self): {start}\nM().run()",
+        lambda_py=f"{solve}main = lambda: {start}\nmain()",
+        alias_py=f"{solve}def go(): {start}\nrun = go\nrun()",
+    )
+    assert space.run().verdicts == {"alias": "AC", "lambda": "AC", "method": "AC", "wrong": "WA"}
