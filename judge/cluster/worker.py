@@ -60,13 +60,15 @@ async def start(key: str, set_up: bytes, dask_worker: Any) -> None:
     spilled = Path(dask_worker.local_directory).resolve()
     spilled = spilled.parent if spilled.parent.name.startswith("dask-scratch") else spilled
     _services[key] = service = await asyncio.to_thread(_Service, set_up, name, threads, spilled)
-    threading.Thread(target=_watch, args=[key, service, dask_worker], daemon=True).start()
+    # It is no daemon, so that a worker that exits still deletes the cases.
+    threading.Thread(target=_watch, args=[key, service, dask_worker], daemon=False).start()
 
 
 def _watch(key: str, service: _Service, dask_worker: Any) -> None:
     """Keep a service's time, and close it if its judge is gone or the worker is stopping."""
     while _services.get(key) is service:
-        is_stopping = dask_worker.status.name.startswith("clos")
+        is_exiting = not threading.main_thread().is_alive()
+        is_stopping = is_exiting or dask_worker.status.name.startswith("clos")
         if (service.tick() > _LEASE_SECONDS or is_stopping) and _services.pop(key, None) is service:
             service.close()
         time.sleep(_TICK_SECONDS)

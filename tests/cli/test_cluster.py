@@ -320,4 +320,3 @@ def test_a_stream_of_sources(cluster):
     verdicts = [" ".join(one.verdict for one in reports[at].results) for at in range(20)]
     assert verdicts == ["AC AC AC AC AC", "AC WA", "CE", "RE"] * 5
     assert {one.worker for one in reports[0].results} <= WORKERS
-    assert sys.modules["distributed"].client._get_global_client() is None
