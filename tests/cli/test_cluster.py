@@ -125,11 +125,11 @@ def test_helpers_headers_and_data_travel(space, cluster):
     need("gcc")
     space.problem(
         imports_py="import _sum",
-        includes_c='#include "../../shared/add.h"',
+        includes_c='#include "../../common/add.h"',
         flagged_c="#include <lib.h>",
         data_py="import pathlib; input(); print((pathlib.Path(__file__).parent / '_five').read_text())",
     )
-    space.write({"solutions/p/_sum.py": SUM, "solutions/p/_five": "5", "shared/add.h": ADD_C})
+    space.write({"solutions/p/_sum.py": SUM, "solutions/p/_five": "5", "common/add.h": ADD_C})
     space.write({"lib/lib.h": ADD_C, "languages.yaml": "c: {extra_flags: -I lib}"})
     outcome = same_as_here(space, cluster)
     assert set(outcome.verdicts.values()) == {"AC"} and workers_of(outcome) <= WORKERS
