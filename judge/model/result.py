@@ -29,7 +29,7 @@ class Excerpt(Struct, frozen=True):
     column: int
 
 
-class Difference(Struct, frozen=True):
+class Difference(Struct, frozen=True, omit_defaults=True):
     expected: Excerpt
     actual: Excerpt
     checker: tuple[str, ...] = ()  # The built-in one that found it, with its arguments.

@@ -234,10 +234,8 @@ def test_a_new_export_runs_only_the_entries_that_changed(space):
 def test_untrusted_submissions_cannot_find_each_other(space):
     need_sandbox("namespaces")
     search = """
-import glob, os, sys
-top = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(sys.argv[0]))))
-found = glob.glob({cache!r} + "/**/right.py", recursive=True) + glob.glob(top + "/*/*/right.py")
-exec(open(found[0]).read())
+import glob
+exec(open(glob.glob({cache!r} + "/puzzle-judge/packages/*/*/right.py")[0]).read())
 """
     files = {"ann/right.py": SUM, "bo/a.py": search.format(cache=os.environ["XDG_CACHE_HOME"])}
     assert graded(space, files)[0].verdicts["bo"] == "AC AC"
