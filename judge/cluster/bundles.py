@@ -16,7 +16,7 @@ from judge.files import file_mark, files_under, names_in
 from judge.judging.session import Session
 from judge.languages.cache import is_system_file
 from judge.languages.dependencies import Dependencies, dependencies_of
-from judge.languages.entry_points import source_text
+from judge.languages.entry_points import included_names, source_text
 from judge.languages.language import Language, SourceFiles
 from judge.languages.toolchain import MissingToolchain
 from judge.languages.untrusted import check_own_files, files_of
@@ -26,7 +26,6 @@ from judge.units import MB, show_bytes
 
 _MOST_FILES = 2000
 _MOST_BYTES = 64 * MB
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
 _INCLUDE_FOLDER = re.compile(r"^-(?:I|isystem|iquote|idirafter)\n?(/.*)", re.MULTILINE)
 _INSTALLED = {"site-packages", "dist-packages", "node_modules"}
 
@@ -60,8 +59,7 @@ def bundle_of_solution(session: Session, solution: Solution, policy: FilePolicy)
     names_git = bool(usage.links) and any(re.search(r"\bgit\b(?!hub)", text) for text in texts)
     if links := [path for path in usage.links if path.name != ".git" or names_git]:
         raise CannotTravel(f"it may need {short_path(links[0])}")
-    data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
-    companions = [*usage.companions, *(usage.folders[0] / name for name in data)]
+    companions = [*usage.companions, *solution.data_files]
     companions += [path for _, path in usage.aliases]
     return _bundle(session, source, _used(session, source, companions, solution.arguments), policy)
 
@@ -135,7 +133,7 @@ def _included(sources: Sequence[Path], folders: Sequence[Path]) -> set[Path]:
     found, unread = set(sources), list(sources)
     while unread and len(found) <= _MOST_FILES:
         file = unread.pop()
-        for name in _INCLUDE.findall(source_text(file)):
+        for name in included_names(source_text(file)):
             paths = (Path(os.path.normpath(folder / name)) for folder in (file.parent, *folders))
             new = {path for path in paths if os.path.isfile(path) and not is_system_file(path)}
             unread += new - found

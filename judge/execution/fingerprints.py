@@ -88,8 +88,7 @@ class Fingerprints:
     ) -> tuple[Program, Dependencies]:
         program = self._session.program(source_for(solution, case, policy), policy)
         usage = solution.file_usage
-        data = [name for name in (*usage.embedded, *usage.data) if name not in solution.input_files]
-        companions = [usage.folders[0] / name for name in data]
+        companions = solution.data_files
         staged = stage(solution, case, policy)
         if staged.folder or not program.language.python:  # Python's imports are followed exactly.
             companions += usage.companions

@@ -12,6 +12,7 @@ _LONGEST_SOURCE = 1 << 20
 _IMPORT_LINE = re.compile(
     r"^.*\b(?:import|require\w*|source|load|sys\.path|include|mod)\b.*", re.MULTILINE
 )
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
 _MAIN_FUNCTION = re.compile(r"\bmain\s*\(")
 _CODE = re.compile(
     rb"\b(?:print|input|main|console\.log)\(|^#include|^def \w+\(|^public class ", re.MULTILINE
@@ -45,6 +46,11 @@ def looks_like_code(file: Path) -> bool:
 def imported_names(text: str) -> set[str]:
     """The words on a source's import and include lines, which are what it may load."""
     return set(re.findall(r"[\w-]+", " ".join(_IMPORT_LINE.findall(text))))
+
+
+def included_names(text: str) -> list[str]:
+    """The names in a C source's #include lines, also those that the preprocessor would skip."""
+    return _INCLUDE.findall(text)
 
 
 def defines_main(file: Path, text: str) -> bool:

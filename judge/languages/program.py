@@ -108,6 +108,10 @@ class Program:
 
     def uncaught_exception(self, stderr: str) -> str | None:
         """The exception that ended one of its threads, which leaves the exit status at 0."""
-        pattern = self.language.uncaught
-        found = re.search(pattern, stderr, re.MULTILINE) if pattern and stderr else None
-        return " ".join(found[found.lastindex or 0].split())[:200] if found else None
+        return exception_in(stderr, self.language.uncaught)
+
+
+def exception_in(stderr: str, pattern: str) -> str | None:
+    """Find an exception by one of a language's patterns, and put it on one short line."""
+    found = re.search(pattern, stderr, re.MULTILINE) if pattern and stderr else None
+    return " ".join(found[found.lastindex or 0].split())[:200] if found else None

@@ -209,6 +209,13 @@ class Solution:
         return (self.input_file,) if self.input_file else self.file_usage.inputs
 
     @property
+    def data_files(self) -> list[Path]:
+        """The files that it reads or compiles in, apart from its input."""
+        usage = self.file_usage
+        names = (name for name in (*usage.embedded, *usage.data) if name not in self.input_files)
+        return [usage.folders[0] / name for name in names]
+
+    @property
     def embeds_input(self) -> bool:
         """Whether it must be built again for each input."""
         return not set(self.input_files).isdisjoint(self.file_usage.embedded)

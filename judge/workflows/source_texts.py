@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import tempfile
 import threading
@@ -21,6 +20,7 @@ from judge.execution.threads import in_parallel
 from judge.judging.job import Attempt, Job, Rules
 from judge.judging.session import Session
 from judge.languages.language import Language
+from judge.languages.program import exception_in
 from judge.languages.table import Languages
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source
@@ -230,9 +230,7 @@ def _result(entry: _Entry, at: int) -> Result:
     outcome, folder = entry.outcomes[at], f"{entry.solution.path.parent}/"
     message, stderr = (text.replace(folder, "") for text in (outcome.message, outcome.stderr))
     if outcome.verdict is Verdict.RE:  # The rest is advice on options that the API does not have.
-        pattern = entry.language.exception
-        found = re.search(pattern, stderr, re.MULTILINE) if pattern else None
-        cause = " ".join(found[found.lastindex or 0].split())[:200] if found else ""
+        cause = exception_in(stderr, entry.language.exception)
         message = ": ".join(filter(None, (message.partition("\n")[0], cause)))
     outcome = structs.replace(outcome, message=message, stderr=stderr)
     return outcome.named(_PROBLEM, _SOLUTION, entry.cases[at].name, None)

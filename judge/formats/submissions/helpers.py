@@ -6,11 +6,10 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 
-from judge.languages.entry_points import source_text
+from judge.languages.entry_points import included_names, source_text
 
 Name = PurePosixPath
 HEADERS = (".h", ".hpp", ".hh")
-_OWN_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]', re.MULTILINE)
 _PROTOTYPE = re.compile(r"^\w[\w \t*&:<>,]*?\b(\w+)\s*\([^(){};]*\)\s*;", re.MULTILINE)
 _JAVA_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)")
 _BUILD_OUTPUT = {"obj", "bin"}
@@ -33,7 +32,7 @@ def include_folders(files: Mapping[Name, Path]) -> list[Name]:
     folders: dict[Name, None] = {}
     for name, path in files.items():
         is_code = name.suffix in (".c", ".cc", ".cpp", ".cxx", *HEADERS)
-        for wanted in _OWN_INCLUDE.findall(source_text(path)) if is_code else ():
+        for wanted in included_names(source_text(path)) if is_code else ():
             if name.parent / wanted not in files and (found := _header(wanted, files)):
                 folders[found.parents[len(Name(wanted).parts) - 1]] = None
     return list(folders)
@@ -47,7 +46,7 @@ def _header(wanted: str, files: Collection[Name]) -> Name | None:
 def _linked_with(main: Name, helpers: Collection[Name], files: Mapping[Name, Path]) -> list[Name]:
     """A source with no header of its own needs only the functions that it declares."""
     text = source_text(files[main])
-    included = (Name(name).name for name in _OWN_INCLUDE.findall(text))
+    included = (Name(name).name for name in included_names(text))
     if re.search(r"\bextern\b", text) or any(_header(name, files) for name in included):
         return list(helpers)
     declared = [name for name in _PROTOTYPE.findall(text) if not _defines(text, name)]
