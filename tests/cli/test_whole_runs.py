@@ -222,7 +222,7 @@ def test_in_pytest_a_broken_validator_fails_only_its_problem(space):
     not os.path.exists("/proc/thread-self/children"), reason="it needs Linux's /proc"
 )
 def test_many_packages_keep_few_sandboxes_alive(space):
-    for number in range(15):
+    for number in range(24):
         package(
             space,
             "limits: {time_limit: 2}",
@@ -234,7 +234,8 @@ def test_many_packages_keep_few_sandboxes_alive(space):
         for _ in judge.stderr:
             sandboxes = [one for starter in children_of(judge.pid) for one in children_of(starter)]
             most = max(most, len(sandboxes))
-    assert judge.returncode == 0 and 2 <= most <= 8
+    # Six may be idle, and two jobs borrow four. Some that have ended are not yet collected.
+    assert judge.returncode == 0 and 2 <= most <= 16
 
 
 def children_of(pid):
