@@ -18,7 +18,18 @@ from pathlib import Path
 from judge.errors import JudgeError, Place, short_path
 
 _UNUSED_DAYS = 30
-_NOT_READ = {".git", ".hg", ".svn", ".judge", "__pycache__", ".pytest_cache", ".idea", ".vscode"}
+BEST_SCORES = "best-scores.json"  # A run writes it, so it must not count as a change.
+_NOT_READ = {
+    BEST_SCORES,
+    ".git",
+    ".hg",
+    ".svn",
+    ".judge",
+    "__pycache__",
+    ".pytest_cache",
+    ".idea",
+    ".vscode",
+}
 _LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
 
 

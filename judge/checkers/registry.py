@@ -15,10 +15,10 @@ from judge.checkers.builtin import Agreement, Comparator, Mismatch
 from judge.checkers.streams import identical
 from judge.content import Content
 from judge.errors import suggest
-from judge.model.problem import Checker, Source
+from judge.model.problem import SCORING_TOOL, Checker, Source
 
 _LONGEST_QUOTED = 1000
-_PROGRAM_KINDS = ("testlib", "icpc")
+_PROGRAM_KINDS = ("testlib", "icpc", SCORING_TOOL)
 _COMPARISONS: dict[str, Comparator] = {
     "lines": builtin.compare_lines,
     "exact": builtin.compare_exactly,
@@ -43,7 +43,8 @@ def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
         return Checker(kind, tuple(arguments[1:]), (Source(locate(arguments[0]).resolve()),))
     if kind not in _COMPARISONS:
         choices = [*_COMPARISONS, *_PROGRAM_KINDS, "FILE.py"]
-        raise ValueError(f"'{kind}' is not a checker. {suggest(kind, choices)}")
+        hint = f"For a scoring tool, write `score {text}`." if "/" in kind or "." in kind else ""
+        raise ValueError(f"'{kind}' is not a checker. {hint or suggest(kind, choices)}")
     if kind == icpc_default.NAME:
         icpc_default.read_flags(arguments, strict=True)
     elif kind == "float" and len(arguments) == 1:
@@ -52,6 +53,12 @@ def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
     elif arguments:
         raise ValueError(f"the checker `{kind}` cannot take '{' '.join(arguments)}'")
     return Checker(kind, tuple(arguments))
+
+
+def parse_interactor(text: str, locate: Callable[[str], Path]) -> Checker:
+    if text.split()[:1] not in ([kind] for kind in _PROGRAM_KINDS):
+        raise ValueError("an interactor is `icpc FILE`, `testlib FILE` or `score FILE`")
+    return parse_checker(text, locate)
 
 
 def compare(checker: Checker, expected: Content, output: Content) -> Mismatch | None:

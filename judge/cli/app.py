@@ -29,6 +29,7 @@ COMMANDS = (
     "play",
     "report",
     "import",
+    "export",
     "schema",
     "doctor",
 )

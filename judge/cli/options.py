@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from judge.cli import completion
 from judge.cli.console import show_log
+from judge.model.objective import Objective
 
 
 class OutputFormat(StrEnum):
@@ -106,8 +107,18 @@ CheckerText = Annotated[
         "--checker",
         metavar="CHECKER",
         help="lines, exact, tokens, 'float 1e-6', unordered, FILE.py, "
-        "'testlib FILE' or 'icpc FILE'.",
+        "'testlib FILE', 'icpc FILE' or 'score FILE'.",
     ),
+]
+Interactor = Annotated[
+    str | None,
+    Option(
+        "--interactor", metavar="INTERACTOR", help="'testlib FILE', 'icpc FILE' or 'score FILE'."
+    ),
+]
+ScoreObjective = Annotated[
+    Objective | None,
+    Option("--objective", help="The checker gives each output a score. Which is better?"),
 ]
 NoSandbox = Annotated[
     bool, Option("--no-sandbox", help="Run without the sandbox. The limits still apply.")
@@ -142,8 +153,12 @@ GradeSheet = Annotated[
 ]
 Verbose = Annotated[bool, Option("-v", "--verbose", help="Show every row and every failure.")]
 Generator = Annotated[
-    Path | None,
-    Option("--generator", metavar="FILE", help="Use this generator, and not the problem's."),
+    str | None,
+    Option(
+        "--generator",
+        metavar="'FILE ARGUMENTS'",
+        help="Use this generator, and not the problem's. Arguments may hold {seed} and {size}.",
+    ),
 ]
 Validator = Annotated[
     Path | None,

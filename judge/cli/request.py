@@ -11,15 +11,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from judge.checkers.registry import parse_checker
+from judge.checkers.registry import parse_checker, parse_interactor
 from judge.cli.console import is_terminal, show_note, wants_page
 from judge.cli.progress import Progress
 from judge.content import Content, RawFile, TextFile, as_case_text
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path
+from judge.formats.native.generated_cases import parse_generator
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Session, Settings
 from judge.languages.flags import anchored_flags
+from judge.model.generation import GeneratorCall
+from judge.model.objective import Objective
 from judge.model.problem import Case, Source
 from judge.model.report import Report
 from judge.model.summary import Stop
@@ -42,6 +45,10 @@ def parse_option(name: str, text: str | None, parse: Callable[[str], Value]) -> 
 
 def _parse_flags(text: str) -> tuple[str, ...]:
     return anchored_flags(shlex.split(text), Path.cwd())
+
+
+def _parse_generator(text: str) -> GeneratorCall:
+    return parse_generator(text, Path.cwd(), existing)
 
 
 def existing(name: str) -> Path:
@@ -74,6 +81,8 @@ class Request:
     time_limit: str | None = None
     memory_limit: str | None = None
     checker: str | None = None
+    interactor: str | None = None
+    objective: Objective | None = None
     input_file: str | None = None
     output_file: str | None = None
     reports: list[Path] | None = None
@@ -85,7 +94,7 @@ class Request:
     debug: bool = False
     flags: list[str] | None = None
     explain: bool | None = None
-    generator: Path | None = None
+    generator: str | None = None
     validator: Path | None = None
     reference: str | None = None
     all_examples: bool = False
@@ -112,7 +121,7 @@ class Request:
         """Say which generator was found beside a source."""
         found = selection.problem.generator
         if found and not self.generator and selection.home and selection.home.next_pair:
-            show_note(f"The generator is {short_path(found.path)}.")
+            show_note(f"The generator is {short_path(found.source.path)}.")
 
     def named_in(self, selection: Selection) -> frozenset[str]:
         """The solutions that `-s` asked for."""
@@ -134,7 +143,11 @@ class Request:
             time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
             checker=parse_option("--checker", self.checker, lambda t: parse_checker(t, existing)),
-            generator=source_at(self.generator) if self.generator else None,
+            interactor=parse_option(
+                "--interactor", self.interactor, lambda t: parse_interactor(t, existing)
+            ),
+            objective=self.objective,
+            generator=parse_option("--generator", self.generator, _parse_generator),
             validator=source_at(self.validator) if self.validator else None,
             flags=parse_option("--flags", " ".join(self.flags or ()), _parse_flags) or (),
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
@@ -205,6 +218,8 @@ class Request:
             "--time-limit": self.time_limit,
             "--memory-limit": self.memory_limit,
             "--checker": self.checker,
+            "--interactor": self.interactor,
+            "--objective": self.objective,
             "--input-file": self.input_file,
             "--output-file": self.output_file,
             "--reference": self.reference,

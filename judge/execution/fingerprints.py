@@ -30,6 +30,7 @@ class Fingerprint:
     digest: str | None  # None if its results cannot be reused.
     dependencies: Dependencies
     marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.
+    own_digest: str | None = None  # Of the program alone, without the judge and its settings.
 
     def __str__(self) -> str:
         found = self.dependencies
@@ -106,21 +107,21 @@ class Fingerprints:
         if large := next((folder for folder, digest in folders.items() if not digest), None):
             found.doubt = f"it may read any of the many files in the folder {large}"
             return Fingerprint(None, found)
-        digest = key_of(
-            self._of_judge,
+        own_digest = key_of(
             program.language,
             program.toolchain.identity,
             sorted(program.toolchain.environment(program.values).items()),
             program.build_digest,
-            program.warm,
             [(path, fingerprint(path)) for path in files],
             folders,
             sorted(map(file_mark, found.installed)),
         )
-        return Fingerprint(digest, found, marks)
+        return Fingerprint(
+            key_of(self.of_judge, program.warm, own_digest), found, marks, own_digest
+        )
 
     @cached_property
-    def _of_judge(self) -> str:
+    def of_judge(self) -> str:
         """Another version of the judge, or other settings, may give another verdict."""
         settings = self._session.settings
         code = self._of_folder(Path(__file__).parent.parent, frozenset())

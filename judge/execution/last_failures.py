@@ -26,6 +26,7 @@ class LastFailures:
         """Await the runs that failed. A case whose name has changed is known by its input."""
         failures = self._store.failures(self._owner)
         cases = {(one.name, case.name): case for one in selections for case in one.cases}
+        cases = {key: case for key, case in cases.items() if case.has_input}
         self.awaited = set(failures)
         names_by_digest: dict[tuple[str, str], str] = {}
         for (problem, solution, name, part), digest in failures.items():

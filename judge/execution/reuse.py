@@ -14,12 +14,14 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.files import file_mark
 from judge.judging.job import Attempt, Job
 from judge.languages.cache import key_of
+from judge.model.generation import GeneratedInput
 from judge.model.problem import Case, Part, Validator
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.store.results import ResultStore, Stored
 
 _LARGEST_ANSWER = 4 * CHUNK
+_ON_DISK = RawFile, GeneratedInput
 
 
 class _Shared(NamedTuple):
@@ -129,7 +131,7 @@ class ResultCache:
 
 def _describe(case: Case, part: Part) -> str | None:
     """Describe a case's own share of a job. It is None if a file cannot be read."""
-    answer, extras = case.expected.get(part), ""
+    answer, extras, policy = case.expected.get(part), "", case.score_policy
     try:
         if case.arguments or case.environment or case.files or case.interactor_arguments:
             given = case.arguments, case.environment, _digests(case.files)
@@ -141,12 +143,12 @@ def _describe(case: Case, part: Part) -> str | None:
         )
     except JudgeError:
         return None
-    return f"{part} {texts} {case.score_policy.rule} {case.score_policy.most} {extras}"
+    return f"{part} {texts} {policy.rule} {policy.most} {policy.least} {extras}"
 
 
 def snapshot(case: Case) -> Case:
     """Read a case's files once, so that its digest, its runs and its report see the same text."""
-    if not any(isinstance(text, RawFile) for text in (case.input, *case.expected.values())):
+    if not any(isinstance(text, _ON_DISK) for text in (case.input, *case.expected.values())):
         return case
     expected = {part: _snapshot(text) for part, text in case.expected.items()}
     return case.with_texts(_snapshot(case.input), expected)
@@ -172,6 +174,8 @@ class _LargeFile(Content):
 
 
 def _snapshot(text: Content) -> Content:
+    if isinstance(text, GeneratedInput):
+        text = text.text or text
     if not isinstance(text, RawFile):
         return text
     try:

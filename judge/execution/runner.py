@@ -5,8 +5,10 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, groupby
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,13 +18,17 @@ from judge.execution.executor import Executor
 from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import snapshot
 from judge.execution.threads import with_progress
+from judge.formats.recorded import changed_input
 from judge.judging.job import Attempt, Job, basis_of
 from judge.model.cutoff import Series, TimeoutCutoff, given_up
-from judge.model.problem import Case, Solution
+from judge.model.problem import Case, Problem, Solution
 from judge.model.result import Outcome, Reason, Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Row
+
+if TYPE_CHECKING:
+    from judge.execution.generated import GeneratedCases
 
 _CaseId = tuple[str, str, int]
 _MANY_RUNS = 200
@@ -49,6 +55,18 @@ class Runner:
         self._cutoff = TimeoutCutoff()
         self._invalid: dict[_CaseId, str | None] = {}  # For each case that has been validated.
         self._known: dict[tuple[_CaseId, str], Outcome] = {}
+
+    @cached_property
+    def generated(self) -> GeneratedCases:
+        from judge.execution.generated import GeneratedCases  # Most problems have none.
+
+        return GeneratedCases(self.executor)
+
+    def fault_of(self, problem: Problem, case: Case) -> str | None:
+        """Say why a case cannot be judged. A generated one must have been made."""
+        if not case.recipe:
+            return self.executor.validate(problem, snapshot(case))
+        return self.generated.fault(problem, case) or changed_input(problem, case)
 
     def remember(self, row: Row, result: Result) -> None:
         """Take this result for the same run later in the command, without running it again."""
@@ -142,6 +160,8 @@ class Runner:
             hand_over(self._cut_short(opened))
 
     def _prepare(self, rows: Sequence[Row], runs: int, also_build: Sequence[Solution]) -> None:
+        for plan, own in groupby((row for row in rows if row.case.recipe), attrgetter("plan")):
+            self.generated.make_inputs(plan.problem, (row.case for row in own))
         if not self.executor.builds_here:
             warn_of_all(self.session, rows)
             return
@@ -192,7 +212,7 @@ class Runner:
         return [row for case, row in by_case.items() if case not in self._invalid]
 
     def _validate(self, row: Row) -> None:
-        self._invalid[_case_id(row)] = self.executor.validate(row.plan.problem, snapshot(row.case))
+        self._invalid[_case_id(row)] = self.fault_of(row.plan.problem, row.case)
 
     def _decided(self, row: Row, solution: Solution) -> Attempt | None:
         """Give the outcome of a run that needs no job."""
@@ -203,6 +223,8 @@ class Runner:
             return Attempt(known)
         if skipped := _skipped(row, solution):
             return skipped
+        if _keeps_answer(row, solution) and (kept := self.generated.kept_answer(row, solution)):
+            return kept
         if solution.exhaustive or not self._cutoff.has_timeouts:
             return None
         with self._lock:
@@ -238,7 +260,10 @@ class Runner:
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
             with_texts = Row(row.plan, row.index, opened.case, row.part, [reference])
-            in_order[reference.name] = self.attempt(with_texts, reference)
+            kept = _keeps_answer(row, reference) and self.generated.kept_answer(row, reference)
+            in_order[reference.name] = kept or self.attempt(with_texts, reference)
+        if reference and _keeps_answer(row, reference):
+            self.generated.keep_answer(row, reference, in_order[reference.name])
         settled = self.consensus.settle(row, opened.case, in_order)
         results = [settled.outcomes[one.name].named(*row.key(one)) for one in row.solutions]
         return JudgedRow(row, opened.case, results, settled.trusted, settled.reference, outputs)
@@ -269,7 +294,15 @@ def _skipped(row: Row, solution: Solution) -> Attempt | None:
 
 
 def _needs_validation(row: Row) -> bool:
-    return row.plan.problem.is_validated and not row.case.obstacle
+    return (row.plan.problem.is_validated or bool(row.case.recipe)) and not row.case.obstacle
+
+
+def _keeps_answer(row: Row, solution: Solution) -> bool:
+    """Whether this run is the reference's on a generated case, which is made only once."""
+    reference, case = row.plan.problem.reference, row.case
+    if not reference or reference.name != solution.name or not case.recipe:
+        return False
+    return not case.is_checked and not reference.reason_to_skip(case, row.part)
 
 
 def _series(row: Row, solution: Solution) -> Series:

@@ -9,6 +9,7 @@ from pathlib import Path
 from judge.content import RawFile, digest_of
 from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.languages.prebuilt import named_files
+from judge.model.generation import Recipe
 from judge.model.problem import Checker, Source
 from judge.model.summary import Shard
 from judge.planning.plan import Plan, Row
@@ -40,8 +41,15 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
     def checker(one: Checker) -> object:
         return one.kind, one.arguments, one.seconds, list(map(program, one.sources))
 
+    def recipe(one: Recipe) -> object:
+        if (call := one.generator) is None:
+            return one.seed, one.size
+        files = [RawFile(path).digest() for _, path in call.files]
+        return program(call.source), call.arguments_for(one.seed, one.size), one.seed, files
+
     problem, selection = plan.problem, plan.selection
     yield problem.name, problem.parts, problem.passes, problem.groups
+    yield from [(problem.objective, problem.lowest_score)] if problem.objective else ()
     yield problem.interactor and checker(problem.interactor)
     yield [program(validator.source) for validator in problem.validators]
     if problem.description:
@@ -58,7 +66,7 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
         yield (
             case.name,
             case.parts_among(selection.parts),
-            case.input.digest(),
+            recipe(case.recipe) if case.recipe else case.input.digest(),
             checker(case.checker),
         )
         yield [text.digest() for text in (*case.expected.values(), *case.files.values())]

@@ -44,6 +44,11 @@ class Home:
     next_pair: Callable[[], tuple[Path, Path]] | None = None
     settings_file: Path | None = None  # It need not exist yet.
 
+    @property
+    def settings_place(self) -> Place | None:
+        path = self.settings_file
+        return Place(path) if path and path.exists() else None
+
 
 class OutsideSolution(Protocol):
     def __call__(self, name: str, path: Path, entry: str | None = None) -> Solution:

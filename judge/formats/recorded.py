@@ -125,7 +125,8 @@ def keys_by_case(problem: Problem, own: Mapping[Key, Recording], root: Path) -> 
     found = {case.name: key for case in problem.cases if (key := key_of_case(case, root)) in own}
     unused = {one.digest: key for key, one in own.items() if key not in found.values()}
     for case in problem.cases if unused else ():
-        if case.name not in found and (moved := unused.pop(digest_of_case(case), None)):
+        is_unknown = case.name not in found and not case.recipe
+        if is_unknown and (moved := unused.pop(digest_of_case(case), None)):
             found[case.name] = moved
     return found
 
@@ -164,15 +165,25 @@ def _with_answers(case: Case, recording: Recording, problem: Problem, root: Path
     expected = {**recording.answers, **case.expected}
     digests = _output_digests(recording, problem, root) if recording.outputs else {}
     digests = {part: own for part, own in digests.items() if part not in expected}
-    case = replace(case, expected=expected, output_digests=digests)
-    if case.obstacle or recording.digest == digest_of_case(case):
-        return case
+    case = replace(
+        case, expected=expected, output_digests=digests, recorded_digest=recording.digest
+    )
+    return with_input_checked(problem, case) if case.has_input else case
+
+
+def with_input_checked(problem: Problem, case: Case) -> Case:
+    """Give a case an obstacle, if its answers were recorded for another input."""
+    change = None if case.obstacle else changed_input(problem, case)
+    return replace(case, obstacle=(Reason.CHANGED_INPUT, change)) if change else case
+
+
+def changed_input(problem: Problem, case: Case) -> str | None:
+    if not case.recorded_digest or case.recorded_digest == digest_of_case(case):
+        return None
     what = short_path(case.input.path) if isinstance(case.input, RawFile) else case.name
     command = shlex.join(["judge", "record", "--update", problem.name])
     message = f"the input {what} has changed since its answers were recorded"
-    return replace(
-        case, obstacle=(Reason.CHANGED_INPUT, f"{message}\nIf that is meant, run: {command}")
-    )
+    return f"{message}\nIf that is meant, run: {command}"
 
 
 def _output_digests(

@@ -20,7 +20,7 @@ _MOST_WORDS = 200
 
 def samples_of(cases: Iterable[Case]) -> list[Sample]:
     """Choose the smaller cases, as each guess is checked against all of them."""
-    heads = ((case.input.head(_LARGEST + 1), case) for case in cases)
+    heads = ((case.input.head(_LARGEST + 1), case) for case in cases if case.has_input)
     samples: dict[bytes, Sample] = {}
     total = 0
     for text, case in sorted(heads, key=lambda one: len(one[0])):

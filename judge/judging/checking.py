@@ -12,9 +12,10 @@ from judge.checkers.registry import compare
 from judge.checkers.streams import tidy_lines
 from judge.content import Bytes, Content, decode, digest_of
 from judge.errors import JudgeError
+from judge.judging.check_result import CheckResult, with_required_score
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import keep
-from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker
+from judge.judging.protocols import OUTPUT, ExternalChecker
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Part
 from judge.model.result import Difference, Outcome
@@ -70,12 +71,14 @@ def check(
                 Verdict.JE, "the checker asks for another pass, but the problem has only one"
             )
         if checked.verdict is Verdict.WA:  # There may be many right answers, so nothing is marked.
+            if case.score_policy.rule == "required" and not expected.head(1):
+                return checked
             return replace(
                 checked, difference=Difference(excerpt(expected, None), excerpt(output, None))
             )
         if checked.verdict is Verdict.JE:
             break
-    return checked
+    return with_required_score(case, checked, "checker")
 
 
 def with_check(outcome: Outcome, checked: CheckResult) -> Outcome:
@@ -98,7 +101,7 @@ def doubted(outcome: Outcome, doubt: str) -> Outcome:
 def _ask(
     external: ExternalChecker, expected: Content, output: Content, kept: Mapping[str, Content]
 ) -> CheckResult:
-    in_a_file = external.checker.kind == "testlib"
+    in_a_file = external.reads_output_from_file
     try:
         with external.session.sandbox(
             TOOL_POLICY, {OUTPUT: output} if in_a_file else {}

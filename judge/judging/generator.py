@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import marshal
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from random import Random
 
-from judge.content import Bytes, as_case_text
+from judge.content import Bytes, Content, RawFile, as_case_text
 from judge.errors import JudgeError, Place
 from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.toolchain import SUPPORT
 from judge.model.choices import Choice
+from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, GeneratorCall
 from judge.model.limits import TOOL_LIMITS
-from judge.model.problem import Source
+from judge.sandbox.sandbox import Sandbox
 
 _MOST_DRAWS = 2_000_000
+_LARGEST_CHOSEN_SIZE = 100
 _OLDEST_MARSHAL = 2  # Every Python 3 reads it.
 # Changed choices, or a second go, may send a generator into a loop that it never meets otherwise.
 _TENTATIVE_LIMITS = replace(TOOL_LIMITS, time=5, wall=5)
@@ -35,33 +39,37 @@ class Generated:
 
 
 class Generator:
-    def __init__(self, session: Session, source: Source) -> None:
+    def __init__(self, session: Session, call: GeneratorCall, may_seed: bool = True) -> None:
+        """With `may_seed`, the judge seeds and can replay a Python script's `random` module."""
+        self.call = call
         self._session = session
-        self._place = Place(source.path)
-        program = session.tool(source, "generator")
-        self.is_replayable = program.language.python
+        self._place = Place(call.source.path)
+        program = session.tool(call.source, "generator")
+        self.is_replayable = program.language.python and may_seed
         self._command = program.command(TOOL_LIMITS.memory)
         if self.is_replayable:
             replaying = program.command(TOOL_LIMITS.memory, driver="call_generator.py")
             self._command = replaying.extended(WARM_PRELOAD=str(SUPPORT / "call_generator.py"))
 
     def generate(self, seed: int, size: int | None = None) -> Generated:
-        return self._run(seed, size, None)
+        return self._run(seed, self._size_for(seed, size), None)
 
     def batch(self, seeds: range, size: int | None) -> list[Generated] | None:
         """Several inputs from one process, or None if the script cannot be run over again."""
-        command = self._command.extended(
-            *_arguments(seeds.start, size), JUDGE_BATCH=str(len(seeds))
-        )
-        with self._session.sandbox(TOOL_POLICY) as sandbox:
-            run = sandbox.run(command, _TENTATIVE_LIMITS)
+        if self.call.has(SEED_FILE):
+            return None
+        sizes = {seed: self._size_for(seed, size) for seed in seeds}
+        calls = [(seed, self.call.arguments_for(seed, sizes[seed])) for seed in seeds]
+        files = self._files(seeds.start) | {"batch": Bytes(marshal.dumps(calls, _OLDEST_MARSHAL))}
+        with self._session.sandbox(TOOL_POLICY, files) as sandbox:
+            run = sandbox.run(self._command.extended(JUDGE_BATCH="batch"), _TENTATIVE_LIMITS)
             if not run.succeeded or not (record := sandbox.left_file("ends")):
                 return None
             printed, ends = run.stdout.read(), list(map(int, record.read().split()))
         texts = [as_case_text(printed[start:end]).data for start, end in pairwise([0, *ends])]
         if len(texts) != len(seeds) or not all(texts) or ends[-1] != len(printed):
             return None
-        return [Generated(text, seed, size) for seed, text in zip(seeds, texts, strict=True)]
+        return [Generated(text, seed, sizes[seed]) for seed, text in zip(seeds, texts, strict=True)]
 
     def trace(self, original: Generated) -> Generated:
         """The same input again, with the choices that made it."""
@@ -76,12 +84,14 @@ class Generator:
     def _run(
         self, seed: int, size: int | None, tape: tuple[dict[int, list[int]] | None, int] | None
     ) -> Generated:
-        arguments = _arguments(seed, size)
-        files = {"tape": Bytes(marshal.dumps(tape, _OLDEST_MARSHAL))} if tape else {}
+        arguments, files = self.call.arguments_for(seed, size), self._files(seed)
+        if tape:
+            files["tape"] = Bytes(marshal.dumps(tape, _OLDEST_MARSHAL))
+        command = self._command.extended(*arguments, JUDGE_SEED=str(seed))
         limits = _TENTATIVE_LIMITS if tape and tape[0] is not None else _LIMITS
         with self._session.sandbox(TOOL_POLICY, files) as sandbox:
-            run = sandbox.run(self._command.extended(*arguments), limits)
-            text = as_case_text(run.stdout.read()).data
+            run = sandbox.run(command, limits)
+            text = as_case_text(run.stdout.read() or _written(sandbox, {*files, "draws"})).data
             if not run.succeeded or not text:
                 ending = "printed nothing" if run.succeeded else run.ending()
                 cause = f"the generator, given {' '.join(arguments)}, {ending}"
@@ -91,6 +101,21 @@ class Generator:
         choices = tuple(Choice(*(int(word, 16) for word in row.split())) for row in rows)
         return Generated(text, seed, size, choices)
 
+    def _size_for(self, seed: int, size: int | None) -> int | None:
+        """Choose a size if the arguments need one. Most are small, as those find bugs sooner."""
+        if size is None and self.call.has(SIZE):
+            return round(2 * math.pow(_LARGEST_CHOSEN_SIZE / 2, Random(seed).random() ** 2))
+        return size
 
-def _arguments(seed: int, size: int | None) -> list[str]:
-    return [str(seed)] if size is None else [str(seed), str(size)]
+    def _files(self, seed: int) -> dict[str, Content]:
+        files: dict[str, Content] = {name: RawFile(path) for name, path in self.call.files}
+        if self.call.has(SEED_FILE):
+            files[SEED_FILE_NAME] = Bytes(f"{seed}\n".encode())
+        return files
+
+
+def _written(sandbox: Sandbox, given: set[str]) -> bytes:
+    """Read the file that a generator wrote, if it wrote just one."""
+    names = {str(path.relative_to(sandbox.scratch)) for path in sandbox.scratch.rglob("*")}
+    files = list(filter(None, map(sandbox.left_file, names - given)))
+    return files[0].read() if len(files) == 1 else b""

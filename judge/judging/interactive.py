@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from judge.checkers.streams import is_blank, tidy_lines
 from judge.content import Content, digest_of
+from judge.judging.check_result import CheckResult, with_required_score
 from judge.judging.checking import check, doubted, with_check
 from judge.judging.invocation import Invocation, measured, with_failure, with_uncaught_exception
 from judge.judging.job import Attempt
 from judge.judging.outputs import clip, keep
-from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker
+from judge.judging.protocols import OUTPUT, ExternalChecker
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Checker
 from judge.model.result import Basis, Outcome
@@ -104,7 +105,7 @@ def _converse(
         interactor, arguments=interactor.arguments + case.interactor_arguments
     )
     external = ExternalChecker(session, interactor, interactor.sources[0], "interactor", case, part)
-    accepting = 0 if interactor.kind == "testlib" else 42
+    accepting = 42 if interactor.kind == "icpc" else 0
     conversation = Conversation(accepting, case.limits, external.limits, direct, most_turns)
     files = {**invocation.solution.files, **case.files}  # Never the input, which is secret.
     with (
@@ -125,6 +126,7 @@ def _converse(
         if checked.verdict is Verdict.AC and interactor.kind == "testlib":
             passed_on = theirs.left_file(OUTPUT) or NO_INPUT
             outcome, checked = _check_passed_on(session, invocation, outcome, checked, passed_on)
+    checked = with_required_score(case, checked, "interactor")
     return replace(with_check(outcome, checked), conversation=talk.transcript), run, checked
 
 

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from judge.checkers.builtin import NUMBER
-from judge.content import Content
+from judge.content import Content, decode
+from judge.judging.check_result import CRASH, LONGEST_MESSAGE, CheckResult, failure_of
 from judge.judging.outputs import clip, keep
+from judge.judging.scoring_tools import ScoringTool, number_in, printed_score
 from judge.judging.session import Session
 from judge.model.limits import TOOL_LIMITS, Limits
-from judge.model.problem import Case, Checker, Part, Source
-from judge.model.result import Difference
+from judge.model.problem import SCORING_TOOL, Case, Checker, Part, Source
 from judge.model.scoring import ScorePolicy
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Command, Execution
@@ -23,10 +24,6 @@ _SOLUTION_FOLDER = "solution"  # A package's validator starts among the solution
 _NEXT_PASS = f"{FEEDBACK}/nextpass.in"
 _ICPC = {42: Verdict.AC, 43: Verdict.WA}
 _TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
-# An uncaught exception also exits with 1.
-_CRASH = re.compile(
-    r"^Traceback \(most recent|^Exception in thread|^Node\.js v|\(\w+Error\)$", re.MULTILINE
-)
 _TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
 _TESTLIB_VERDICT = re.compile(
     r"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct) ",
@@ -35,19 +32,6 @@ _TESTLIB_VERDICT = re.compile(
 _POINTS = re.compile(
     r"^points (?:message length exceeds .*?: )?(?:points_info=)?(\S*)", re.MULTILINE
 )
-_LONGEST_MESSAGE = 2000
-
-
-@dataclass(frozen=True)
-class CheckResult:
-    verdict: Verdict
-    message: str = ""
-    difference: Difference | None = None
-    score: float | None = None
-    next_input: Content | None = None  # Set if it asks for another pass.
-    kept: Mapping[str, Content] = field(default_factory=dict)  # Its files, for that pass.
-    answer: Content | None = None  # For RAN: what is still to be compared.
-    answer_fault: str | None = None  # For JE: its message, if it may be about the answer file.
 
 
 @dataclass(frozen=True)
@@ -66,6 +50,14 @@ class ExternalChecker:
         seconds = self.checker.seconds
         return replace(TOOL_LIMITS, time=seconds, wall=seconds + 1)
 
+    @property
+    def reads_output_from_file(self) -> bool:
+        return self.checker.kind in ("testlib", SCORING_TOOL)
+
+    @property
+    def _is_scored(self) -> bool:
+        return self.case.score_policy.rule == "required"
+
     def prepare(self, sandbox: Sandbox, expected: Content, kept: Mapping[str, Content]) -> Command:
         """Put its files in the sandbox, and make its command."""
         program = self.session.tool(self.source, self.role)
@@ -74,12 +66,16 @@ class ExternalChecker:
             f"{_SOLUTION_FOLDER}/{name}": text for name, text in self.case.checker_files.items()
         }
         sandbox.put(own | theirs, FEEDBACK)
+        if self.checker.kind == SCORING_TOOL:
+            paths = {name: f"{sandbox.scratch}/{name}" for name in (INPUT, OUTPUT, ANSWER)}
+            return self._tool(sandbox).command(program.command(self.limits.memory), paths)
         names = (INPUT, ANSWER, f"{FEEDBACK}/")
         if self.checker.kind == "testlib":
             names = (INPUT, OUTPUT, ANSWER)
         driver = "call_checker.py" if self.checker.kind == "python" else ""
         arguments = (*(f"{sandbox.scratch}/{name}" for name in names), *self.checker.arguments)
         env = {"JUDGE_PART": str(self.part)} if self.part else {}
+        env |= {"JUDGE_SCORED": "1"} if driver and self._is_scored else {}
         command = program.command(self.limits.memory, driver=driver).extended(*arguments, **env)
         return replace(command, folder=_SOLUTION_FOLDER) if theirs else command
 
@@ -88,6 +84,8 @@ class ExternalChecker:
             return self._failure(run.ending(), run.stderr)
         if self.checker.kind == "testlib":
             return self._testlib(run.stderr.replace(f"{sandbox.scratch}/", ""), run)
+        if self.checker.kind == SCORING_TOOL:
+            return self._tool(sandbox).result(run, self.case.score_policy.least)
         written = sandbox.left_file(f"{FEEDBACK}/judgemessage.txt") or sandbox.left_file(
             f"{FEEDBACK}/teammessage.txt"
         )
@@ -104,6 +102,8 @@ class ExternalChecker:
             )
         except ValueError as fault:
             return self._failure(str(fault), message)
+        if self._is_scored and verdict is Verdict.AC and checked.score is None:
+            checked = replace(checked, score=printed_score(message, run.stderr))
         if not (next_input := sandbox.left_file(_NEXT_PASS)):
             return checked
         if verdict is not Verdict.AC:
@@ -119,16 +119,21 @@ class ExternalChecker:
         }
         return replace(checked, next_input=keep(next_input), kept=kept)
 
+    def _tool(self, sandbox: Sandbox) -> ScoringTool:
+        return ScoringTool(self.source, self.checker.arguments, self.role, sandbox)
+
     def _testlib(self, stderr: str, run: Execution) -> CheckResult:
         """Read a testlib result. Its message starts with its verdict, after any debugging."""
         verdict_line = _TESTLIB_VERDICT.search(stderr)
         said = (
-            stderr[verdict_line.start() :] if verdict_line else stderr[-_LONGEST_MESSAGE:]
+            stderr[verdict_line.start() :] if verdict_line else stderr[-LONGEST_MESSAGE:]
         ).strip()
-        said = said if len(said) <= _LONGEST_MESSAGE else said[:_LONGEST_MESSAGE] + "…"
+        said = said if len(said) <= LONGEST_MESSAGE else said[:LONGEST_MESSAGE] + "…"
         if run.status == _TESTLIB_POINTS and (points := _POINTS.search(stderr)):
             if not NUMBER.fullmatch(points[1].encode()):  # quitpi, with words for a score.
                 return CheckResult(Verdict.WA, said)
+            if self._is_scored:
+                return CheckResult(Verdict.AC, said, score=number_in(points[1]))
             full = float(points[1]) >= (self.case.score_policy.most or 1)
             score = min(float(points[1]), self.case.score_policy.most or 1e300)
             return CheckResult(Verdict.AC if full else Verdict.WA, said, score=score)
@@ -136,18 +141,21 @@ class ExternalChecker:
             "^partially correct", stderr, re.MULTILINE
         ):  # The status is its number, even 0.
             return CheckResult(Verdict.WA, said)
-        if run.status not in _TESTLIB or (run.status and _CRASH.search(stderr)):
+        if run.status not in _TESTLIB or (run.status and CRASH.search(stderr)):
             # testlib ends its message with the name of the file that it could not read.
             may_be_the_answer = run.status == _TESTLIB_FAIL and not said.endswith("input)")
             failure = self._failure(run.ending(), said)
             return replace(failure, answer_fault=said if may_be_the_answer else None)
+        if self._is_scored and not run.status:
+            words = said.removeprefix("ok ")
+            given = number_in(words)
+            return CheckResult(
+                Verdict.AC, said, score=printed_score(words, stderr) if given is None else given
+            )
         return CheckResult(_TESTLIB[run.status], said)
 
     def _failure(self, what: str, said: str) -> CheckResult:
-        last_lines = said.strip().splitlines()[-8:]
-        return CheckResult(
-            Verdict.JE, "\n".join([f"the {self.role} {self.source.path.name} {what}", *last_lines])
-        )
+        return failure_of(self.role, self.source, what, said)
 
 
 def _icpc_score(sandbox: Sandbox, score_policy: ScorePolicy, verdict: Verdict) -> float | None:
@@ -155,7 +163,7 @@ def _icpc_score(sandbox: Sandbox, score_policy: ScorePolicy, verdict: Verdict) -
     absolute, multiplier = (
         sandbox.left_file(f"{FEEDBACK}/score{end}.txt") for end in ("", "_multiplier")
     )
-    if score_policy.rule == "ignored":
+    if score_policy.rule == "ignored" or (score_policy.rule == "required" and verdict.failed):
         return None
     if not (file := absolute or multiplier):
         if (
@@ -166,8 +174,13 @@ def _icpc_score(sandbox: Sandbox, score_policy: ScorePolicy, verdict: Verdict) -
             raise ValueError("wrote no score.txt, which an unbounded group needs")
         return None
     if not NUMBER.fullmatch(text := file.head(200).strip()) or abs(value := float(text)) > 1e300:
-        raise ValueError(f"wrote no number in {file.path.name}")
-    if score_policy.rule == "any":
+        is_score = score_policy.rule == "required"
+        raise ValueError(
+            f"gave the score '{decode(text)}', which is not a finite number"
+            if is_score
+            else f"wrote no number in {file.path.name}"
+        )
+    if score_policy.rule in ("any", "required"):
         return value if absolute else None
     if absolute and multiplier:
         raise ValueError("wrote both score.txt and score_multiplier.txt")

@@ -20,6 +20,7 @@ from judge.answers.whole_output import output_digest
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
 from judge.judging.ambiguity import ambiguity
+from judge.judging.check_result import CheckResult
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
 from judge.judging.job import Attempt
@@ -30,7 +31,6 @@ from judge.judging.output_files import (
     written_files,
 )
 from judge.judging.outputs import SHOWN, both_ends, clip
-from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
 from judge.judging.session import Session
 from judge.judging.staging import input_advice

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from judge.model.objective import Lead
 from judge.model.verdict import Verdict
 
 
@@ -29,7 +30,16 @@ class Change:
 
 
 @dataclass(frozen=True)
+class ScoreChange:
+    problem: str
+    solution: str
+    lead: Lead  # Over the same solution in the baseline.
+    leads: dict[str, float]  # By input, so that shards can be joined.
+
+
+@dataclass(frozen=True)
 class Changes:
     baseline: str
     items: tuple[Change, ...]
     already_unmet: tuple[str, ...]  # problem/solution, where a declaration did not hold then.
+    scores: tuple[ScoreChange, ...] = ()

@@ -14,7 +14,9 @@ from typing import TYPE_CHECKING
 
 from judge.content import Bytes, Content
 from judge.errors import Place
+from judge.model.generation import GeneratedInput, GeneratorCall, Recipe
 from judge.model.limits import Limits
+from judge.model.objective import Objective
 from judge.model.result import Reason
 from judge.model.scoring import Group, ScorePolicy
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 Part = int | None  # None in a problem without parts.
 # In an argument. It may say how part 1 is spelled.
 PART_FIELD = re.compile(r"\{part(?::(a|one))?\}")
+SCORING_TOOL = "score"  # The kind of checker that prints a line like `Score = 1234`.
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,16 @@ class Case:
     obstacle: tuple[Reason, str] | None = None  # Why no solution can be judged on it.
     # For a part with no sure answer: the digest of each solution's whole output, by its name.
     output_digests: Mapping[Part, Mapping[str, str]] = field(default_factory=dict)
+    recorded_digest: str = ""  # Of the input that its recorded answers are for.
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self.input.recipe if isinstance(self.input, GeneratedInput) else None
+
+    @property
+    def has_input(self) -> bool:
+        """Whether its input can be read now. A generated one must be made first."""
+        return not isinstance(self.input, GeneratedInput) or self.input.text is not None
 
     @property
     def is_checked(self) -> bool:
@@ -272,7 +285,7 @@ class Problem:
     limits: Limits = Limits()  # noqa: RUF009 (for inputs that are not among its cases)
     checker: Checker = Checker()
     reference: Solution | None = None
-    generator: Source | None = None
+    generator: GeneratorCall | None = None
     validators: tuple[Validator, ...] = ()
     description: Description | None = None  # Of its input. It is a validator too.
     visualizer: Source | None = None
@@ -281,6 +294,8 @@ class Problem:
     interactor: Checker | None = None
     passes: int = 1  # At most.
     groups: tuple[Group, ...] = ()
+    objective: Objective | None = None
+    lowest_score: float | None = None  # That a valid output can have.
     time_limit_rules: TimeLimitRules | None = None
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
     in_layout: bool = False  # `judge.yaml` defines it.
@@ -293,6 +308,10 @@ class Problem:
         checkers = (self.checker, self.interactor, *(case.checker for case in self.cases))
         sources = [source for checker in checkers if checker for source in checker.sources]
         return list(dict.fromkeys([*sources, *(one.source for one in self.validators)]))
+
+    def generators(self) -> list[GeneratorCall]:
+        calls = (case.recipe.generator for case in self.cases if case.recipe)
+        return list(dict.fromkeys(filter(None, (self.generator, *calls))))
 
     def new_case(self, name: str, text: Content, place: Place | None = None) -> Case:
         return self.completed(Case(name, text, {}, self.limits, self.checker, place))
@@ -308,10 +327,13 @@ class Problem:
         return bool(self.interactor) or self.passes > 1
 
     def completed(self, case: Case) -> Case:
-        """Give a case an empty expected output, if an ICPC interactor or checker needs none."""
+        """Give a case an empty expected output, if its interactor or checker needs none."""
+        if self.objective:
+            case = replace(case, score_policy=ScorePolicy("required", least=self.lowest_score))
         # A testlib interactor may only pass the answer on, which must then be compared.
         passes_answer_on = self.interactor is not None and self.interactor.kind == "testlib"
-        if case.expected or not self.is_interactive or passes_answer_on:
+        needs_none = self.is_interactive and not passes_answer_on
+        if case.expected or not (needs_none or (self.objective and not self.reference)):
             return case
         return replace(case, expected=dict.fromkeys(self.parts, Bytes()))
 

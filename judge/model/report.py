@@ -9,6 +9,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from judge.model.changes import Changes, Kind
+from judge.model.objective import Advantage, Standings
 from judge.model.result import Reason, Result, ResultKey
 from judge.model.scoring import Score
 from judge.model.summary import ProblemSummary, RunSummary, Stop
@@ -59,6 +60,7 @@ class ProblemResult:
     span: range  # Where its results are among the report's.
     rows: int  # Each part of each case is one row.
     rows_without_answer: int
+    standings: Standings | None = None  # If it has an objective.
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ class Report:
             counts.setdefault(one.problem, Counter())[one.solution] += one.runs
         return counts
 
+    @cached_property
+    def problems_with_objective(self) -> frozenset[str]:
+        return frozenset(one.name for one in self.run.problems if one.objective)
+
     def results_of(self, problem: ProblemResult) -> Iterator[Result]:
         return map(self.results.__getitem__, problem.span)
 
@@ -113,6 +119,9 @@ class Report:
         if (changes := self.changes) is None:
             return [solution for solution in self.solutions if not solution.ok]
         worse = {(c.problem, c.solution) for c in changes.items if c.kind is Kind.NEWLY_FAILING}
+        worse |= {
+            (c.problem, c.solution) for c in changes.scores if c.lead.verdict is Advantage.WORSE
+        }
         return [
             one
             for one in self.solutions

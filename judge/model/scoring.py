@@ -20,8 +20,9 @@ _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
 class ScorePolicy:
     """What a checker may say of a case's score."""
 
-    rule: Literal["ignored", "any", "forbidden", "bounded", "unbounded"] = "ignored"
+    rule: Literal["ignored", "any", "forbidden", "bounded", "unbounded", "required"] = "ignored"
     most: float | None = None
+    least: float | None = None  # Where a score is required, a lower one rejects the output.
 
 
 @dataclass(frozen=True)

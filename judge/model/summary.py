@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
+from judge.model.objective import Objective
 from judge.model.problem import Submission, TimeLimitRules
 from judge.model.scoring import Group
 from judge.model.verdict import ALL_ACCEPTED, Expectation
@@ -22,6 +23,13 @@ class CaseSummary(Struct, frozen=True):
     digest: str = ""  # Of its input.
     size: int = 0  # Of its input, in bytes. It is known only if a solution failed it.
     is_personal: bool = False  # Its input is left out.
+    given: str = ""  # A digest of its input with its arguments and variables, if it has any.
+    best_score: float | None = None  # Of all earlier runs.
+
+    @property
+    def score_key(self) -> str:
+        """What must be equal for two scores to be comparable."""
+        return self.given or self.digest
 
 
 class SolutionSummary(Struct, frozen=True):
@@ -55,6 +63,7 @@ class ProblemSummary(Struct, frozen=True):
     time_limit: TimeLimitSummary | None = None
     in_layout: bool = False  # `judge.yaml` defines it.
     has_visualizer: bool = False
+    objective: Objective | None = None
 
 
 class Stop(StrEnum):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from judge.checkers.registry import doubt_about
 from judge.errors import JudgeError, Place, short_path, suggest
+from judge.files import BEST_SCORES
 from judge.formats.discovery import name_all
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.project import ProjectFiles
@@ -69,9 +70,8 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     if not criteria.cases and not criteria.all_examples:
         chosen = list(map(_without_open_examples, chosen))
     chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
-    chosen = [
-        _finished(criteria.overrides.apply(one), loaded[one.name], criteria) for one in chosen
-    ]
+    chosen = [criteria.overrides.apply(replace(one, home=loaded[one.name].home)) for one in chosen]
+    chosen = [_finished(one, loaded[one.name], criteria) for one in chosen]
     flags = criteria.overrides.flags
     return with_flags(chosen, flags, project.languages) if flags else chosen
 
@@ -241,9 +241,15 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         outside_paths={**loaded.solution_paths, **selection.outside_paths},
         notes=notes,
         brute_force=loaded.brute_force,
-        home=loaded.home,
         read_only_folder=loaded.read_only_folder,
+        best_scores=_best_scores_file(loaded, criteria) if selection.problem.objective else None,
     )
+
+
+def _best_scores_file(loaded: LoadedProblem, criteria: Criteria) -> Path | None:
+    if loaded.read_only_folder or criteria.overrides.changes_scoring(loaded.problem):
+        return None
+    return (loaded.home.folder if loaded.home else Path.cwd()) / BEST_SCORES
 
 
 def _unused_settings(selection: Selection, loaded: LoadedProblem) -> list[str]:

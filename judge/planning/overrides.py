@@ -9,8 +9,11 @@ from functools import cache
 from judge.errors import JudgeError
 from judge.languages.language import Language
 from judge.languages.table import Languages
+from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
+from judge.model.objective import Objective
 from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator
+from judge.planning.objectives import with_scored_cases
 from judge.planning.selection import Selection
 
 
@@ -19,9 +22,11 @@ class Overrides:
     time_limit: float | None = None
     memory_limit: int | None = None
     checker: Checker | None = None
+    interactor: Checker | None = None
+    objective: Objective | None = None
     input_file: str | None = None
     output_file: str | None = None
-    generator: Source | None = None
+    generator: GeneratorCall | None = None
     validator: Source | None = None
     flags: tuple[str, ...] = ()
     untrusted: bool = False
@@ -33,13 +38,22 @@ class Overrides:
             cases=self._cases(old.cases),
             limits=self._limits(old.limits),
             checker=self.checker or old.checker,
+            interactor=self.interactor or old.interactor,
+            objective=self.objective or old.objective,
             generator=self.generator or old.generator,
             validators=(Validator(self.validator),) if self.validator else old.validators,
             time_limit_rules=None if self.time_limit else old.time_limit_rules,
         )
         cases = problem.cases if selection.cases is old.cases else self._cases(selection.cases)
-        selection = replace(selection, problem=problem, cases=cases)
+        if self.interactor:
+            cases = tuple(map(problem.completed, cases))
+        selection = with_scored_cases(replace(selection, problem=problem, cases=cases))
         return selection.with_each_solution(lambda one: self._solution(one, old))
+
+    def changes_scoring(self, problem: Problem) -> bool:
+        """Whether the scores will not be comparable with those of the problem's own settings."""
+        changes = self.checker or self.interactor or self.objective not in (None, problem.objective)
+        return bool(problem.objective and changes)
 
     def _limits(self, limits: Limits) -> Limits:
         time, memory = self.time_limit or limits.time, self.memory_limit or limits.memory

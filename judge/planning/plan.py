@@ -129,5 +129,7 @@ def _private(problem: Problem, solutions: Sequence[Solution]) -> frozenset[str]:
     others = (
         path for one in (*problem.solutions, *solutions) for path in (one.path, one.source.path)
     )
-    tools = (one.path for one in (*problem.tools(), problem.generator) if one)
+    tools = (
+        one.path for one in (*problem.tools(), *(call.source for call in problem.generators()))
+    )
     return frozenset(map(os.path.realpath, (*others, *tools)))

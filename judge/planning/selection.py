@@ -26,6 +26,7 @@ class Selection:
     brute_force: Path | None = None
     home: Home | None = None
     read_only_folder: Path | None = None
+    best_scores: Path | None = None  # The file that remembers them.
 
     @classmethod
     def whole(cls, problem: Problem) -> Selection:

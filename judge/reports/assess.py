@@ -17,6 +17,7 @@ from judge.model.summary import ProblemSummary, RunSummary
 from judge.model.verdict import Verdict
 from judge.reports.doubts import doubt_warnings
 from judge.reports.margins import Margins
+from judge.reports.scoreboard import Scoreboard
 from judge.reports.tally import SolutionTally
 from judge.store.result_list import ResultList
 
@@ -66,6 +67,9 @@ class _Assessment:
         self._is_whole = summary.complete and not run.stopped and not run.shard
         self.margins = Margins(summary, self._is_whole, is_shard=run.shard is not None)
         self._tallies = {one.name: SolutionTally(summary, one) for one in summary.solutions}
+        self._scoreboard = None
+        if summary.objective:
+            self._scoreboard = Scoreboard(summary.objective, list(self._tallies))
         self._machines: set[str] = set()
         self._span = range(0)
         self._rows = self._rows_without_answer = 0
@@ -90,6 +94,8 @@ class _Assessment:
                     self.margins.add(result)
                 kept.append(result)
             self._rows += 1
+            if self._scoreboard:
+                self._scoreboard.add(case, row)
             if any(result.basis is not Basis.EXPECTED for result in row):
                 self._rows_without_answer += 1
                 if alone := uncompared(row):
@@ -117,6 +123,7 @@ class _Assessment:
             self._span,
             self._rows,
             self._rows_without_answer,
+            self._scoreboard.standings() if self._scoreboard else None,
         )
 
 

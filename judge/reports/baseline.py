@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from judge.model.changes import Change, Changes, Kind
-from judge.model.report import Report
+from judge.model.changes import Change, Changes, Kind, ScoreChange
+from judge.model.report import ProblemResult, Report
 from judge.model.result import Basis, Reason, Result, ResultKey
 from judge.model.verdict import Verdict
+from judge.stats.scores import mean_lead
 
 
 def with_baseline(
@@ -43,7 +44,38 @@ def with_baseline(
         gone = (old for key, old in before.items() if key not in now and key not in elsewhere)
         changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
     unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
-    return replace(report, changes=Changes(name, tuple(changes), unmet))
+    scores = score_changes(dict(_leads(report, baseline)))
+    return replace(report, changes=Changes(name, tuple(changes), unmet, scores))
+
+
+def score_changes(leads: Mapping[tuple[str, str], dict[str, float]]) -> tuple[ScoreChange, ...]:
+    """Judge each solution's leads over its baseline. They are by problem and solution."""
+    return tuple(
+        ScoreChange(*names, mean_lead(list(own.values()), len(leads)), own)
+        for names, own in leads.items()
+    )
+
+
+def _leads(report: Report, baseline: Report) -> Iterator[tuple[tuple[str, str], dict[str, float]]]:
+    """Compare the inputs that have a score in both. A failure is a change of its own."""
+    earlier = {(one.summary.name, one.summary.objective): one for one in baseline.problems}
+    for problem in report.problems:
+        if objective := problem.summary.objective:
+            then = earlier.get((problem.summary.name, objective))
+            before = _scores(baseline, then) if then else {}
+            for name, now in _scores(report, problem).items():
+                old = before.get(name, {})
+                leads = {key: objective.lead(now[key], old[key]) for key in now if key in old}
+                yield (problem.summary.name, name), leads
+
+
+def _scores(report: Report, problem: ProblemResult) -> dict[str, dict[str, float]]:
+    keys = {case.name: case.score_key for case in problem.summary.cases}
+    scores: dict[str, dict[str, float]] = {one.solution: {} for one in problem.solutions}
+    for result in report.results_of(problem):
+        if result.score is not None:
+            scores[result.solution].setdefault(keys[result.case], result.score)
+    return scores
 
 
 def _inputs(report: Report) -> dict[tuple[str, str], str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from judge.model.changes import Change, Changes, Kind
 from judge.model.result import row_title
 from judge.reports.blocks import Block, Heading, Listing, Prose, Span, Style, plain, say
+from judge.reports.scores_view import lead_line
 
 MOST_CHANGES = 12
 _STYLES: dict[Kind, Style] = {Kind.NEWLY_FAILING: "bad", Kind.FIXED: "good"}
@@ -21,7 +22,17 @@ def changes_blocks(changes: Changes, most: int | None = MOST_CHANGES) -> list[Bl
                 lines.append(plain(f"… {left_out:,} more", "faint"))
             title = [Span(kind, _STYLES.get(kind, "strong")), Span(f": {len(items):,}")]
             blocks += [Prose([title]), Listing(lines)]
-    return blocks if changes.items else [*blocks, say("No verdict or unchecked output changed.")]
+    if not changes.items:
+        blocks.append(say("No verdict or unchecked output changed."))
+    if changes.scores:
+        worst_first = sorted(changes.scores, key=lambda one: one.lead.high)
+        leads = [
+            lead_line(f"{c.problem}/{c.solution}", "its baseline", c.lead) for c in worst_first
+        ]
+        if left_out := len(leads) - len(leads[:most]):
+            leads[-left_out:] = [plain(f"… {left_out:,} more", "faint")]
+        blocks.append(Prose(leads))
+    return blocks
 
 
 def _describe(change: Change) -> str:

@@ -9,7 +9,7 @@ from judge.model.result import row_title
 from judge.model.verdict import Verdict
 from judge.reports.grades import Grade, grades_of
 from judge.reports.overview import Overview
-from judge.reports.spreadsheet import csv_text
+from judge.reports.spreadsheet import csv_text, number
 
 _COLUMNS = (
     *("problem", "solution", "id", "status", "score", "max_score", "percent", "passed", "cases"),
@@ -41,9 +41,9 @@ def _row(overview: Overview, grade: Grade) -> Sequence[object]:
         grade.name,
         submission.identifier if submission else "",
         grade.status.lower() if is_sure or not profile.correct else "not finished",
-        _number(grade.points if is_sure else None),
-        _number(grade.most_points),
-        _number(grade.percent if is_sure else None),
+        number(grade.points if is_sure else None),
+        number(grade.most_points),
+        number(grade.percent if is_sure else None),
         profile.passed,
         grade.rows,
         first.verdict.value if first else "",
@@ -53,10 +53,3 @@ def _row(overview: Overview, grade: Grade) -> Sequence[object]:
         summary.language,
         "; ".join(filter(None, notes)),
     )
-
-
-def _number(value: float | None) -> object:
-    """Write a whole number without a point, which a spreadsheet in some countries would misread."""
-    if value is None:
-        return ""
-    return int(value) if value == int(value) else value

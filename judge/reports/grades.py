@@ -76,7 +76,10 @@ def grades_of(overview: Overview) -> list[Grade]:
         rows = result.verdicts.total() - result.unchecked[Reason.SETTINGS] + not_run
         points, most = (profile.passed, rows) if not groups else (0.0, groups[-1].best)
         doubts = list(_doubts(overview, result, not_run))
-        if groups and result.scores:
+        if standings := overview.result.standings:
+            points = round(standings.of(name).relative * standings.cases, 4)
+            most = standings.cases
+        elif groups and result.scores:
             points = result.scores[TOTAL].points
         elif groups:
             doubts = doubts or ["subtasks are scored only when all of the cases run"]

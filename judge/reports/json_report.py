@@ -15,6 +15,7 @@ from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.model.changes import Changes
 from judge.model.gaps import gaps_of
+from judge.model.objective import Standing
 from judge.model.report import ProblemResult, Report
 from judge.model.result import Reason, Result
 from judge.model.scoring import TOTAL
@@ -83,8 +84,19 @@ def _encode_problem(problem: ProblemResult) -> _LongObject:
 
 def encode_result(result: Result, report: Report) -> dict[str, Any]:
     fields = {name: getattr(result, name) for name in _ALWAYS} | dict(msgspec.to_builtins(result))
+    if result.problem in report.problems_with_objective:
+        fields["score"] = result.score
     fields["explanation"] = report.explanations.get(result.key)
     return fields
+
+
+def _encode_standing(standing: Standing) -> dict[str, Any]:
+    return {"score": standing.total, "relative": standing.relative, "wins": standing.wins}
+
+
+def _comparisons(problem: ProblemResult) -> Iterator[dict[str, Any]]:
+    for (a, b), lead in problem.standings.leads.items() if problem.standings else ():
+        yield {"problem": problem.summary.name, "a": a, "b": b, **encode(lead)}
 
 
 def run_json(report: Report) -> Iterator[str]:
@@ -92,10 +104,13 @@ def run_json(report: Report) -> Iterator[str]:
     solutions = [
         {"problem": one.problem, "solution": one.solution, "ok": one.ok}
         | ({"score": one.scores[TOTAL].points} if one.scores else {})
-        for one in report.solutions
+        | (_encode_standing(problem.standings.of(one.solution)) if problem.standings else {})
+        for problem in report.problems
+        for one in problem.solutions
     ]
     fields = {
         "solutions": solutions,
+        "comparisons": [one for problem in report.problems for one in _comparisons(problem)],
         "results": (encode_result(one, report) for one in report.results),
         "warnings": report.warnings,
         "errors": report.errors,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from judge.errors import short_path
 from judge.formats.loaded import IgnoredFile
@@ -56,6 +57,7 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         show_bytes(problem.limits.memory),
     ]
     facts.append("checker " + " ".join((problem.checker.kind, *problem.checker.arguments)))
+    facts += [f"{problem.objective} the score"] if problem.objective else []
     tools = {
         "interactor": problem.interactor,
         "scores": problem.groups,
@@ -69,9 +71,9 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         [plain(one.name), plain(languages[problem.name, one.name]), plain(_remarks(problem, one))]
         for one in chosen.solutions
     ]
-    shown = chosen.cases if everything else chosen.cases[:_MOST_CASES]
-    names = list(map(_case_title, shown))
-    if left_out := len(chosen.cases) - len(shown):
+    titles = list(_case_titles(chosen.cases))
+    names = titles if everything else titles[:_MOST_CASES]
+    if left_out := len(titles) - len(names):
         names.append(f"and {left_out:,} more, which --verbose shows")
     return [
         Heading(problem.name + (f": {problem.title}" if problem.title else "")),
@@ -79,6 +81,17 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         Table(["solution", "language", "notes"], solutions) if solutions else say("No solutions."),
         Prose([[Span("cases: ", "strong"), Span(", ".join(names) or "none")]]),
     ]
+
+
+def _case_titles(cases: Sequence[Case]) -> Iterator[str]:
+    """Name the cases. All the seeds of a generated one share a title."""
+    for place, group in groupby(cases, lambda case: case.place if case.recipe else None):
+        if place is None:
+            yield from map(_case_title, group)
+        else:
+            first, *rest = group
+            series = f" to {rest[-1].name} ({len(rest) + 1:,} " if rest else " ("
+            yield f"{first.name}{series}generated)"
 
 
 def _case_title(case: Case) -> str:

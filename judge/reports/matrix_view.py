@@ -17,6 +17,7 @@ from judge.reports.blocks import (
     plain,
 )
 from judge.reports.overview import Overview, TableRow
+from judge.reports.scores_view import show_score
 from judge.units import show_seconds
 
 _SAME_RUN = "same run"
@@ -41,6 +42,23 @@ def _cell(overview: Overview, result: Result | None) -> Line:
     return [verdict, Span(" " + time_of(result).rjust(7 - len(result.verdict)), "faint")]
 
 
+def _scored_cell(overview: Overview, result: Result | None, best: float | None, width: int) -> Line:
+    if result is None or result.score is None:
+        return _cell(overview, result)
+    is_best = result.score == best
+    score = f" {show_score(result.score).rjust(width)}{'*' if is_best else ' '}"
+    verdict, time = _cell(overview, result)
+    return [verdict, Span(score, "strong" if is_best else ""), time]
+
+
+def _cells(overview: Overview, row: TableRow, names: list[str], score_width: int) -> list[Line]:
+    if not overview.problem.objective:
+        return [_cell(overview, row.cells.get(name)) for name in names]
+    best = overview.best_score(row)
+    cells = [_scored_cell(overview, row.cells.get(name), best, score_width) for name in names]
+    return [*cells, plain(show_score(best), "faint")]
+
+
 def time_of(result: Result) -> str:
     if not result.ran:
         return ""
@@ -58,26 +76,32 @@ def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
         return [case, part] if overview.has_parts else [case]
 
     table = []
+    scores = (one.score for row in rows for one in row.cells.values())
+    score_width = max(map(len, map(show_score, scores)), default=0)
+    best = ["best (*)"] if overview.problem.objective else []
     for above, row in zip([None, *rows], rows, strict=False):
         case = "" if above and above.case is row.case else row.case.name
-        cells = [_cell(overview, row.cells.get(name)) for name in names]
+        cells = _cells(overview, row, names, score_width)
         table.append([*labels(plain(case), plain(str(row.part))), *cells])
     folded = [_folded_tallies(overview, one, rows) for one in solutions] if not fits else []
     label = plain(f"{overview.result.rows - len(rows):,} {'more' if rows else 'rows'}", "faint")
     for verdict in Verdict:
         if any(verdict in tallies for tallies in folded):
-            table.append([*labels(label, []), *(tallies.get(verdict, []) for tallies in folded)])
+            cells = [*(tallies.get(verdict, []) for tallies in folded), *([] for _ in best)]
+            table.append([*labels(label, []), *cells])
             label = []
     if overview.has_parts:
         return [Table(["case", "part", *names], table, frozenset([1]), labels=2)]
-    return [Table(["case", *names], table)]
+    return [Table(["case", *names, *best], table, frozenset([len(names) + 1] if best else []))]
 
 
 def _rows_worth_showing(overview: Overview) -> list[TableRow]:
-    """Choose the first rows with an unexpected verdict, or else a few with a declared failure."""
+    """Choose the first rows with an unexpected verdict, or else with a score or any failure."""
     if any(one.unexpected for one in overview.solutions):
         rows = (r for r in overview.rows() if any(map(overview.is_unexpected, r.cells.values())))
         return list(islice(rows, _MOST_ROWS // 2))
+    if overview.problem.objective:
+        return list(islice(overview.rows(), _MOST_ROWS // 2))
     if any(verdict.failed for one in overview.solutions for verdict in one.verdicts):
         rows = (r for r in overview.rows() if any(one.verdict.failed for one in r.cells.values()))
         return list(islice(rows, _MOST_DECLARED_ROWS))

@@ -15,6 +15,7 @@ from judge.model.report import Report
 from judge.model.result import Reason
 from judge.model.summary import ProblemSummary, RunSummary, Stop
 from judge.reports.assess import assess, in_order
+from judge.reports.baseline import score_changes
 from judge.units import show_limit
 
 Item = TypeVar("Item")
@@ -114,4 +115,7 @@ def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None
                 items[made.key] = Change(Kind.NEWLY_FAILING, *made.key, before, given_up[made.key])
             elif before:
                 items[made.key] = Change(Kind.GONE, *made.key, before, None)
-    return dataclasses.replace(changes[0], items=tuple(items.values()))
+    leads: dict[tuple[str, str], dict[str, float]] = {}
+    for change in (change for one in changes for change in one.scores):
+        leads.setdefault((change.problem, change.solution), {}).update(change.leads)
+    return dataclasses.replace(changes[0], items=tuple(items.values()), scores=score_changes(leads))

@@ -33,5 +33,6 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
     kept = assess(run, (result for result in report.results if result.solution in names))
     if changes := report.changes:
         items = tuple(change for change in changes.items if change.solution in names)
-        changes = dataclasses.replace(changes, items=items)
+        scores = tuple(change for change in changes.scores if change.solution in names)
+        changes = dataclasses.replace(changes, items=items, scores=scores)
     return dataclasses.replace(kept, changes=changes, explanations=report.explanations)

@@ -18,6 +18,7 @@ from judge.model.verdict import Verdict
 from judge.reports.assess import rows_of
 from judge.reports.failure_kinds import FailureKind, kind_key, kinds_of_failure
 from judge.reports.rerun import RerunWords
+from judge.reports.scoreboard import best_known
 
 _MANY_FAILURES = 3
 
@@ -125,6 +126,8 @@ class Overview:
     @cached_property
     def ranking(self) -> list[Profile]:
         """The correct solutions from the fastest, then the rest from the least wrong."""
+        if standings := self.result.standings:
+            return [self.profiles[one.solution] for one in standings.ranking]
         return sorted(
             self.profiles.values(),
             key=lambda one: (not one.correct, -one.passed / (one.result.judged or 1), one.total_ms),
@@ -155,6 +158,11 @@ class Overview:
                     stands_for += [kind] if kind else []
             if shown:
                 yield Failure(row, shown, tuple(stands_for))
+
+    def best_score(self, row: TableRow) -> float | None:
+        """Give the best score that is known on a row, from this run or an earlier one."""
+        objective = self.problem.objective
+        return best_known(objective, row.case, row.cells.values()) if objective else None
 
     def rerun_command(self, row: TableRow, results: list[Result]) -> str:
         names = list(row.cells) if needs_voters(results[0]) else [one.solution for one in results]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from judge.model.objective import Standings
 from judge.model.result import row_title
 from judge.reports.blocks import (
     Block,
@@ -15,7 +16,9 @@ from judge.reports.blocks import (
     plain,
 )
 from judge.reports.grades import Status, status_of
+from judge.reports.matrix_view import time_of
 from judge.reports.overview import Overview, Profile
+from judge.reports.scores_view import comparison_blocks, show_score, show_share
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
@@ -37,11 +40,40 @@ def ranking_blocks(overview: Overview, width: int) -> list[Block]:
 
 def ranking_details(overview: Overview, width: int) -> list[Block]:
     notes = list(_notes(overview, width))
-    scores = score_blocks(overview, overview.ranking)
+    scores = [*score_blocks(overview, overview.ranking), *comparisons(overview)]
     return [*scores, Prose(notes)] if notes else scores
 
 
+def comparisons(overview: Overview) -> list[Block]:
+    objective, standings = overview.problem.objective, overview.result.standings
+    return comparison_blocks(objective, standings) if objective and standings else []
+
+
 def ranking_table(overview: Overview) -> Table:
+    standings = overview.result.standings
+    return _by_score(overview, standings) if standings else _by_speed(overview)
+
+
+def _by_score(overview: Overview, standings: Standings) -> Table:
+    rows = []
+    for rank, standing in zip(overview.ranking, standings.ranking, strict=True):
+        judged = rank.result.judged
+        figures = [
+            f"{rank.passed:,}/{judged:,}" if judged else "-",
+            show_share(standing.relative) if judged else "-",
+            show_score(standing.total),
+            f"{standing.wins:,}",
+            time_of(rank.slowest) if rank.slowest else "-",
+            show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",
+        ]
+        status = status_of(rank.result)
+        result = plain("valid", "good") if status is Status.CORRECT else status_line(status)
+        rows.append([plain(standing.solution), result, *map(plain, figures)])
+    headers = ["solution", "result", "passed", "relative", "total", "wins", "worst", "memory"]
+    return Table(headers, rows, frozenset(range(2, len(headers))))
+
+
+def _by_speed(overview: Overview) -> Table:
     fastest = next((rank.total_ms for rank in overview.ranking if rank.correct), 0)
     rows = []
     for rank in overview.ranking:
@@ -95,7 +127,7 @@ def status_line(status: Status) -> Line:
 
 
 def _notes(overview: Overview, width: int) -> Iterator[Line]:
-    if 0 < overview.common_rows < overview.result.rows:
+    if 0 < overview.common_rows < overview.result.rows and not overview.result.standings:
         shared = f"{overview.common_rows:,} of {overview.result.rows:,} rows"
         yield plain(f"Times are CPU time over the {shared} that every solution ran.", "faint")
     yield from (plain(note, "faint") for note in overview.result.notes)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from judge.content import decode
+from judge.formats.recorded import digest_of_case
 from judge.model.problem import Case, Role
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary, TimeLimitSummary
@@ -78,6 +79,7 @@ def summarise(
         time_limit=time_limit,
         in_layout=problem.in_layout,
         has_visualizer=problem.visualizer is not None,
+        objective=problem.objective,
     )
 
 
@@ -96,4 +98,5 @@ def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:
         case.input.digest(),
         sum(map(len, case.input.chunks())) if failed else 0,
         is_personal,
+        digest_of_case(case) if case.arguments or case.environment else "",
     )

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from judge.model.report import Report
+from judge.reports.assess import rows_of
+from judge.reports.scoreboard import best_known
 from judge.reports.text import escape
 
 _COLUMNS = "problem,solution,case,part,verdict,cpu_ms,wall_ms,memory_kib,output,message"
@@ -18,12 +20,26 @@ _CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTHS})[a-z]*[-/. ]*\d", re.IGNO
 
 def results_csv(report: Report) -> Iterator[str]:
     columns = _COLUMNS.split(",") + ["worker"] * any(result.worker for result in report.results)
+    has_scores = bool(report.problems_with_objective)
 
     def rows() -> Iterator[Sequence[object]]:
-        yield columns
-        yield from ([getattr(result, name) for name in columns] for result in report.results)
+        yield [*columns, "score", "best_score"] if has_scores else columns
+        for problem in report.problems:
+            objective, cases = problem.summary.objective, {c.name: c for c in problem.summary.cases}
+            for row in rows_of(report.results_of(problem)):
+                best = best_known(objective, cases[row[0].case], row) if objective else None
+                for result in row:
+                    scores = [number(result.score), number(best)] if has_scores else []
+                    yield [*(getattr(result, name) for name in columns), *scores]
 
     return csv_text(rows)
+
+
+def number(value: float | None) -> object:
+    """Write a whole number without a point, which a spreadsheet in some countries would misread."""
+    if value is None:
+        return ""
+    return int(value) if value == int(value) else value
 
 
 def csv_text(raw_rows: Callable[[], Iterable[Sequence[object]]]) -> Iterator[str]:

@@ -16,7 +16,8 @@ from judge.reports.diff_view import diff_lines
 from judge.reports.failure_view import quoted
 from judge.reports.grades import Grade, Status, grades_of
 from judge.reports.overview import Overview
-from judge.reports.ranking_view import status_line
+from judge.reports.ranking_view import comparisons, status_line
+from judge.reports.scores_view import show_share
 from judge.reports.text import cut, escape, names_within, own_paths
 from judge.units import count, show_bytes, show_seconds
 
@@ -66,6 +67,8 @@ def standings_table(overview: Overview, grades: Sequence[Grade]) -> Table:
 def _score(overview: Overview, grade: Grade) -> str:
     if grade.doubts:
         return "?"
+    if standings := overview.result.standings:
+        return show_share(standings.of(grade.name).relative)
     if not overview.problem.groups:
         return "-" if grade.percent is None else f"{int(grade.percent)}%"
     return f"{grade.points:g}" + (f"/{grade.most_points:g}" if grade.most_points else "")
@@ -108,6 +111,8 @@ def suspect_answer_blocks(rows: Sequence[HardRow], width: int) -> list[Block]:
 def detail_sections(overview: Overview, width: int) -> tuple[list[list[Block]], list[list[Block]]]:
     """Make the sections under the table: those that must be shown, and the groups of failures."""
     first: list[list[Block]] = []
+    if compared := comparisons(overview):
+        first.append(compared)
     if hard := hardest_rows(overview):
         first.append([hard_rows_table(hard[:_MOST_HARD_ROWS]), *suspect_answer_blocks(hard, width)])
     if notes := overview.result.notes:

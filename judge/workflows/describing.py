@@ -28,6 +28,7 @@ from judge.workflows.trial import is_accepted
 
 UNCHECKED = "# Correct these from the statement, and then delete this line."
 _GENERATED = 40
+_GENERATED_SAMPLES = 5
 _MOST_FILES = 10
 _MOST_BYTES = 300_000
 
@@ -37,6 +38,8 @@ class Describer:
         """`generated` are more inputs to learn from, besides the problem's cases."""
         self._runner, self._plan = runner, plan
         problem = plan.problem
+        if not any(case.has_input for case in problem.cases):
+            runner.generated.make_inputs(problem, problem.cases[:_GENERATED_SAMPLES])
         self.samples = [*samples_of(problem.cases), *_spread(generated)]
         self.texts = [one.text for one in self.samples]
         self._validators = runnable_validators(runner.session, problem.validators)

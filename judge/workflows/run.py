@@ -29,6 +29,7 @@ from judge.reports.assess import assess
 from judge.reports.baseline import with_baseline
 from judge.reports.recorder import Recorder, summarise
 from judge.store.results import ResultStore
+from judge.workflows.best_scores import BestScores
 from judge.workflows.executors import executor_for
 from judge.workflows.run_notes import python_notes, reuse_notes
 
@@ -74,6 +75,7 @@ class _Run:
         self._runner = Runner(executor)
         self._recorder = Recorder()
         self._time_limits: dict[str, TimeLimitSummary | None] = {}
+        self._bests: dict[str, BestScores] = {}
         self._errors: list[str] = []
         self._plans: list[Plan] = []
         self._rows: list[Row] = []
@@ -105,6 +107,10 @@ class _Run:
     def _plan(self, selections: Sequence[Selection]) -> None:
         runnable = list(filter(self._can_run, selections))
         for selection in map(self._with_exhaustive_solutions, runnable):
+            if (objective := selection.problem.objective) and (path := selection.best_scores):
+                self._bests[selection.name] = BestScores(
+                    self._session, selection.problem, objective, path
+                )
             if not self._runner.stopped:
                 selection, limit = settle_time_limit(self._runner, selection)
                 self._time_limits[selection.name] = limit
@@ -131,6 +137,8 @@ class _Run:
 
     def _record(self, judged: JudgedRow) -> None:
         self._recorder.add(judged)
+        if bests := self._bests.get(judged.row.plan.problem.name):
+            bests.add(judged)
         if self._options.on_row:
             self._options.on_row(judged)
 
@@ -183,6 +191,9 @@ class _Run:
                 notes += [] if self._options.cluster else python_notes(session, selection)
                 notes += reuse_notes(self._cache, selection)
                 cases = self._recorder.cases(selection.name)
+                if bests := self._bests.get(selection.name):
+                    cases = bests.with_earlier_bests(cases)
+                    notes += bests.save(cases)
                 limit = self._time_limits[selection.name]
                 problems.append(summarise(selection, cases, limit, notes))
         not_run = tuple(self._not_run(self._options.chosen or selections))

@@ -98,7 +98,7 @@ def _home_here(project: ProjectFiles, selection: Selection) -> Home:
 def _twin(case: Case, others: Iterable[Case]) -> Case | None:
     """Find a case that already tests all that this one would."""
     for other in others:
-        if not identical(case.input, other.input) or other.checker != case.checker:
+        if other.recipe or not identical(case.input, other.input) or other.checker != case.checker:
             continue
         if (case.arguments, case.environment) != (other.arguments, other.environment):
             continue

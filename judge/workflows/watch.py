@@ -11,6 +11,7 @@ from pathlib import Path
 
 from judge.case_names import members_of
 from judge.content import RawFile
+from judge.files import BEST_SCORES
 from judge.formats.flat import cph
 from judge.formats.listing import is_yaml
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
@@ -68,7 +69,7 @@ class Watcher:
         def matters(change: Change, name: str) -> bool:
             path = Path(name)
             is_dotted = path.name.startswith(".") and path.suffix != cph.SUFFIX
-            hidden = is_dotted or ".judge" in path.parts
+            hidden = is_dotted or ".judge" in path.parts or path.name == BEST_SCORES
             wanted = not hidden and path not in self._ignored and not path.is_dir()
             wanted = wanted and not _is_own_output(path)
             return wanted and usual(change, name)
@@ -174,13 +175,16 @@ def _affected(
 def _case_files(selection: Selection) -> set[Path]:
     texts = (text for case in selection.cases for text in (case.input, *case.expected.values()))
     files = {text.path.resolve() for text in texts if isinstance(text, RawFile)}
-    return files.union(selection.problem.answer_files)
+    given = (path for call in selection.problem.generators() for _, path in call.files)
+    return files.union(selection.problem.answer_files, given)
 
 
 def _shared_programs(selection: Selection, known: KnownDependencies) -> list[Dependencies]:
     """Give the dependencies of the programs that bear on every solution's verdicts."""
     problem = selection.problem
     programs = [_dependencies(tool, known) for tool in problem.tools()]
+    generators = {case.recipe.generator for case in selection.cases if case.recipe}
+    programs += [_dependencies(call.source, known) for call in generators if call]
     if problem.reference and not all(case.is_checked for case in selection.cases):
         programs.append(_of_solution(problem.reference, known))
     return programs

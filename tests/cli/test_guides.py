@@ -35,13 +35,14 @@ from driver import ROOT, environment, need, need_sandbox
             ],
         ),
         ("class", [0, 0, 1, 1, 1], ["expected -3, got 3", "only note.txt", "6 reused"]),
+        ("heuristic", [0, 0, 1], ["BETTER  heavy_first", "30 reused", "NEW BEST", "WORSE"]),
     ],
 )
 def test_following_a_guide(space, guide, statuses, phrases):
     need_sandbox("namespaces") if guide == "class" else need("g++")
     text = (ROOT / f"docs/guide-{guide}.md").read_text()
     runs = []
-    for prose, language, body in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):
+    for prose, language, body in re.findall(r"(.*?)```(\w*)\n(.*?)```", text, re.DOTALL):
         if language == "sh":
             options = {
                 "cwd": space.root,
@@ -50,7 +51,7 @@ def test_following_a_guide(space, guide, statuses, phrases):
                 "text": True,
             }
             runs.append(subprocess.run(["sh", "-ec", body], **options))
-        else:
+        elif language:
             space.write({re.findall(r"`([\w/-]+\.\w+)`", prose)[-1]: body})
     printed = "".join(run.stdout + run.stderr for run in runs)
     assert [run.returncode for run in runs] == statuses, printed

@@ -57,7 +57,20 @@ def saved(space, renderings):
 @pytest.fixture(scope="module")
 def bundled(tmp_path_factory):
     space = Workspace(tmp_path_factory.mktemp("bundled"))
-    report = space.run("-C", ROOT, "-s", "naive", "-s", "hashlife", "--report", "r.html").json
+    report = space.run(
+        "-C",
+        ROOT,
+        "-s",
+        "naive",
+        "-s",
+        "hashlife",
+        "-s",
+        "annealing",
+        "-s",
+        "beam_search",
+        "--report",
+        "r.html",
+    ).json
     return space.root / "r.html", report
 
 
@@ -93,6 +106,19 @@ def test_every_bundled_case_has_its_player(page, bundled):
         )
         page.one(".problem h2", case)
         assert page.one(".player pre").text.strip()
+
+
+def test_scores_are_marked_and_plotted_by_case(page, bundled):
+    path, report = bundled
+    scores = [one["score"] for one in report["results"] if one["case"] == "heart"]
+    page.open(path, at(problem="picture", cases="heart"))
+    page.shows(f"{RUNS} strong", [f" {min(scores):g}*"])
+    page.open(path, at(problem="picture")).one("figure", "Score on each case")
+    marks = page.until(lambda: [one.get_attribute("d") for one in page.all("path.scores")])
+    heights = {height for height in re.findall(r"M\S+ (\d+)l6", marks[1])}
+    assert marks[0].count("M") == 12 and len(heights) == 1  # beam_search is best on every case.
+    page.open(path, run_of("annealing", "heart", problem="picture"))
+    page.one("dialog", f"score {scores[0]:g}, best known {min(scores):g}")
 
 
 def test_the_player_steps_and_plays(page, bundled):

@@ -8,6 +8,7 @@ from judge.cli.console import is_terminal, write
 from judge.cli.request import Request
 from judge.errors import JudgeError
 from judge.execution.executor import Executor
+from judge.execution.runner import Runner
 from judge.judging.animation import Animation
 from judge.reports.text import escape, escape_lines
 
@@ -46,8 +47,10 @@ def command(
         raise JudgeError(f"{problem.name} has no cases", hint="Give --input FILE.")
     case = selection.cases[0]
     with request.session(project, quiet=True) as session:
+        runner = Runner(Executor(session))
+        runner.generated.make_inputs(problem, [case])
         animation = Animation(session, problem, case.input)
-        if invalidity := Executor(session).validate(problem, case):
+        if invalidity := runner.fault_of(problem, case):
             raise JudgeError(invalidity, case.place)
         if frames or not is_terminal(sys.stdout):
             _print(animation, range(start, start + (frames or _PIPED_FRAMES)))

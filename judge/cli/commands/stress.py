@@ -116,6 +116,8 @@ def command(
         selection = replace(selection, problem=problem)
     if size is not None and not selection.problem.generator:
         raise JudgeError("--size is passed to a generator, but the problem has none")
+    if size is not None and (call := selection.problem.generator) and not call.takes_size:
+        raise JudgeError("--size is given, but the generator's arguments have no {size}")
     plan = StressOptions(
         seed=int.from_bytes(os.urandom(3)) if seed is None else seed,
         rounds=rounds,

@@ -20,6 +20,7 @@ from judge.formats.native.loader import problem_from
 from judge.languages.entry_points import source_text
 from judge.languages.named_files import names_file
 from judge.languages.table import Languages
+from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Problem, Source
 from judge.units import parse_bytes, parse_seconds
 
@@ -53,7 +54,7 @@ def load_flat(
         problem,
         cases=(*samples, *problem.cases),
         solutions=tuple(loaded.outside_solution(name, path) for name, path in paths.items()),
-        generator=problem.generator or (Source(generator) if generator else None),
+        generator=problem.generator or (GeneratorCall(Source(generator)) if generator else None),
         answer_files=tuple(p.resolve() for p in (*problem.answer_files, cph_file) if p),
     )
 

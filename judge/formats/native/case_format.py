@@ -9,13 +9,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from judge.checkers.registry import parse_checker
+from judge.checkers.registry import parse_checker, parse_interactor
 from judge.content import Bytes, Content, TextFile
 from judge.documents import fields
 from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
 from judge.documents.nodes import Mapping, Node
 from judge.documents.traps import verbatim, warn_of_swallowed_keys
+from judge.formats.native import generated_cases
 from judge.languages.table import REGEX
+from judge.model.objective import Objective
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict
 from judge.units import parse_bytes, parse_seconds
@@ -76,9 +78,9 @@ def _read_checker(node: Node) -> Checker:
 
 
 def _read_interactor(node: Node) -> Checker:
-    if TEXT.read(node).split()[:1] not in (["icpc"], ["testlib"]):
-        raise node.error("an interactor is `icpc FILE` or `testlib FILE`")
-    return _read_checker(node)
+    parse = partial(parse_interactor, locate=partial(fields.existing_path, node))
+    interactor: Checker = fields.parsed(parse).read(node)
+    return interactor
 
 
 def _read_command(node: Node) -> Source:
@@ -129,6 +131,9 @@ _PROGRAM = Shape(lambda node: Source(PATH.read(node).resolve()), PATH.schema)
 _VERDICT = Shape(
     lambda node: Verdict(fields.choice(*DECLARABLE).read(node)), {"enum": list(DECLARABLE)}
 )
+_OBJECTIVE = Shape(
+    lambda node: Objective(fields.choice(*Objective).read(node)), {"enum": list(Objective)}
+)
 LIMIT_KEYS = {"time_limit": "time", "memory_limit": "memory", "output_limit": "output"}
 LIMIT_KEYS["process_limit"] = "processes"
 _JUDGING = {
@@ -150,6 +155,7 @@ _CASE_KEYS = fields.record(
         "name": fields.parsed(_name).meaning("Default: the case's number."),
         "input": Shape(_read_input).meaning("What the solution reads."),
         "input_from": Shape(_read_file, PATH.schema).meaning("A file that holds the input."),
+        **generated_cases.SHAPES,
         "expected": EXPECTED.meaning("The right output, or one for each part."),
         "expected_from": _by_part(_read_file).meaning("A file that holds the right output."),
         "args": WORDS.meaning("More arguments for the solution, on this case."),
@@ -159,6 +165,7 @@ _CASE_KEYS = fields.record(
     mistakes=dict.fromkeys(("output", "out", "answer", "ans", "stdout", "result"), "expected")
     | dict.fromkeys(("in", "stdin"), "input")
     | {"input_file": "input_from", "output_from": "expected_from", "timeout": "time_limit"}
+    | {"generator": "generate", "gen": "generate", "seed": "seeds"}
     | {"arguments": "args", "environment": "env"},
 )
 
@@ -167,7 +174,12 @@ def _read_case(node: Node) -> Record:
     case: Record = _CASE_KEYS.read(node)
     if isinstance(node, Mapping) and not node.complete:
         return case
-    if "input" not in case and "input_from" not in case:
+    given = [key for key in ("input", "input_from") if key in case]
+    generating = [key for key in generated_cases.KEYS if key in case]
+    if given and generating:
+        cause = f"a case has '{given[0]}' or '{generating[0]}', not both"
+        raise case.nodes[generating[0]].error(cause)
+    if not given and generating in ([], ["size"]):
         named = f"the case '{case['name']}'" if "name" in case else "this case"
         raise node.error(f"{named} has no input", 'For none, write `input: ""`.')
     assert isinstance(node, Mapping)
@@ -204,12 +216,18 @@ SETTINGS = {
     **_JUDGING,
     **_FILE_IO,
     "reference": TEXT.meaning("The trusted solution, for cases without an expected output."),
-    "generator": _PROGRAM.meaning("A program that prints one input, given a seed."),
+    "generator": generated_cases.GENERATOR.meaning(
+        "A program that prints one input. Its arguments may hold {seed} and {size}."
+    ),
     "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
     "input_format": TEXT.meaning("The lines of an input, as in `n` and `a[n]`."),
     "constraints": TEXT.meaning("What an input must satisfy, as in `1 <= n <= 100`."),
     "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),
-    "interactor": Shape(_read_interactor, PATH.schema).meaning("icpc FILE, or testlib FILE."),
+    "interactor": Shape(_read_interactor, PATH.schema).meaning(
+        "icpc, testlib or score, and a file."
+    ),
+    "objective": _OBJECTIVE.meaning("The checker gives each output a score. Which is better?"),
+    "lowest_score": fields.NUMBER.meaning("A lower score means that the output is rejected."),
     "subtasks": fields.by_name(_SUBTASK).meaning("Groups of cases with scores, by name."),
     "solutions": fields.by_name(_SOLUTION).meaning("Settings for solutions, by name."),
 }

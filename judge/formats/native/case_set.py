@@ -7,20 +7,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from judge.case_names import members_of
 from judge.content import Bytes, Content, RawFile, TextFile
 from judge.documents.fields import Record
 from judge.documents.nodes import Node, Scalar, Sequence
 from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place
+from judge.files import BEST_SCORES
 from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
 from judge.formats.loaded import IgnoredFile
 from judge.formats.native.case_format import CASE_FILE, LIMIT_KEYS
+from judge.formats.native.generated_cases import generated_inputs
 from judge.formats.native.pairs import Pair, pair_up
+from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
 from judge.units import doubt_about_seconds
 
 _ANSWER_KEYS = ("expected", "expected_from")
+_PROGRAM_KEYS = ("checker", "generate")
 _SETTINGS_FILES = tuple(f"problem{suffix}" for suffix in YAML_SUFFIXES)
 
 
@@ -48,14 +53,26 @@ class CaseSet:
         paired = (path for pair in self.pairs for path in pair.answers)
         return [*self.documents, *(content.path for content in named), *paired]
 
-    def cases(self, parts: int, limits: Limits, checker: Checker) -> tuple[Case, ...]:
+    def cases(
+        self,
+        parts: int,
+        limits: Limits,
+        checker: Checker,
+        generator: GeneratorCall | None = None,
+        is_described: bool = False,
+    ) -> tuple[Case, ...]:
         taken = {pair.name for pair in self.pairs} | {
             r["name"] for r in self.records if "name" in r
         }
         cases = []
         for number, record in enumerate(self.records, start=1):
             name = record.get("name") or (f"case-{number}" if str(number) in taken else str(number))
-            cases.append(_case(record, name, parts, limits, checker))
+            case = _case(record, name, parts, limits, checker)
+            if "input" in record or "input_from" in record:
+                cases.append(case)
+            else:
+                inputs = generated_inputs(record, name, generator, is_described)
+                cases += [replace(case, name=own, input=text) for own, text in inputs.items()]
         for name, path, answers in self.pairs:
             expected = (
                 split_parts(TextFile(answers[0]), parts, Place(answers[0])) if answers else {}
@@ -79,11 +96,11 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     loose: list[Found] = []
     for path in paths:
         if path.is_dir():
-            files = list(walk(path, found.ignored))
+            files = [one for one in walk(path, found.ignored) if one.name != BEST_SCORES]
             documents = [file for file in files if is_yaml(file.name)]
             for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
                 _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
-            loose += [file for file in files if not is_yaml(file.name)]
+            loose += _with_role([file for file in files if not is_yaml(file.name)], path)
         elif path.suffix.lower() == ".in":
             kin = (other for other in path.parent.iterdir() if other.stem == path.stem)
             loose += [Found(other.name, other.resolve()) for other in kin]
@@ -92,6 +109,14 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     if loose:
         _add_pairs(found, loose)
     return found
+
+
+def _with_role(files: list[Found], folder: Path) -> list[Found]:
+    """In a folder like `tools/in`, only the folder's name says that `0001.txt` is an input."""
+    named = [Found(f"{folder.name}/{file.name}", file.path) for file in files]
+    are_plain = all(file.path.suffix == ".txt" for file in files)
+    is_needed = are_plain and not members_of(file.name for file in files)
+    return named if is_needed and folder.name.lower() in ("in", "input", "inputs") else files
 
 
 def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
@@ -142,10 +167,12 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
 
 
 def _programs(found: CaseSet) -> Iterable[Path]:
-    own_checkers = (record["checker"] for record in found.records if "checker" in record)
-    for value in (*found.settings.values(), *own_checkers):
+    own = (record[key] for record in found.records for key in _PROGRAM_KEYS if key in record)
+    for value in (*found.settings.values(), *own):
         if isinstance(value, Source):
             yield value.path
+        elif isinstance(value, GeneratorCall):
+            yield from (value.source.path, *(path for _, path in value.files))
         elif isinstance(value, Checker):
             yield from (source.path for source in value.sources)
 

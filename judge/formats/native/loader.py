@@ -73,25 +73,28 @@ def problem_from(
         )
         return make_solution(name, Source(path, entry=entry), own_settings, languages)
 
+    generator, description = settings.get("generator"), description_from(own.setting_nodes)
     problem = Problem(
         name=name,
         title=" ".join(settings.get("title", "").split()),
         parts=tuple(range(1, parts + 1)) or (None,),
-        cases=chosen.cases(parts, limits, checker),
+        cases=chosen.cases(parts, limits, checker, generator, bool(description)),
         solutions=tuple(solutions.values()),
         limits=limits,
         checker=checker,
         reference=_reference(own, solutions, languages),
-        generator=settings.get("generator"),
+        generator=generator,
         validators=(Validator(settings["validator"]),) if "validator" in settings else (),
-        description=description_from(own.setting_nodes),
+        description=description,
         input_file=settings.get("input_file"),
         output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),
         answer_files=tuple(path for found in sets for path in found.answer_files()),
         interactor=settings.get("interactor"),
+        objective=settings.get("objective"),
+        lowest_score=settings.get("lowest_score"),
     )
-    if problem.interactor:
+    if problem.interactor and not problem.objective:
         problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
     if "subtasks" in chosen.settings:
         groups, cases = with_subtasks(settings["subtasks"], problem.cases)

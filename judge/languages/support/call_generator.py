@@ -1,7 +1,8 @@
-"""call_generator.py FILE SEED [SIZE]: run a generator, and record or replay its random choices.
+"""call_generator.py FILE ARGUMENTS: run a generator, and record or replay its random choices.
 
 If the working folder has a file `tape`, its queues are replayed, and the draws go to `draws`.
-With JUDGE_BATCH=N, it runs for N seeds in a row, and `ends` says where each input ends.
+The seed is JUDGE_SEED. JUDGE_BATCH may name a file of many seeds and their arguments instead. It
+then runs for each of those, and `ends` says where each input ends.
 """
 
 import marshal
@@ -12,11 +13,11 @@ from loading import load
 from random_replay import Tape, take_over
 
 
-def run_batch(count: int) -> None:
-    script, first, *rest = sys.argv
-    with open("ends", "w") as ends:
-        for seed in range(int(first), int(first) + count):
-            sys.argv = [script, str(seed), *rest]
+def run_batch(path: str) -> None:
+    script = sys.argv[0]
+    with open(path, "rb") as calls, open("ends", "w") as ends:
+        for seed, arguments in marshal.loads(calls.read()):
+            sys.argv = [script, *arguments]
             take_over(seed, None)
             load(script, "__main__")
             sys.stdout.flush()
@@ -26,13 +27,13 @@ def run_batch(count: int) -> None:
 def main() -> None:
     del sys.argv[0]
     if "JUDGE_BATCH" in os.environ:
-        run_batch(int(os.environ.pop("JUDGE_BATCH")))
+        run_batch(os.environ.pop("JUDGE_BATCH"))
         return
     tape, record = None, os.path.abspath("draws")
     if os.path.exists("tape"):
         with open("tape", "rb") as file:
             tape = Tape(*marshal.loads(file.read()))
-    take_over(int(sys.argv[1]), tape)
+    take_over(int(os.environ.pop("JUDGE_SEED")), tape)
     try:
         load(sys.argv[0], "__main__")
     finally:

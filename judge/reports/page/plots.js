@@ -33,6 +33,10 @@ const tickLabel = (x, y, text, width) => label(Math.min(Math.max(x, 5 * text.len
 const roundTime = (ms) => (ms >= 1000 ? `${+(ms / 1000).toPrecision(3)}s` : `${+ms.toPrecision(3)}ms`);
 const stroke = (d, kind) => svg("path", { d, class: kind });
 
+const mark = (index) => MARKS[index % MARKS.length];
+const legendOf = (series) => el("div", { class: "tools" }, series.map(({ name }, index) =>
+  el("span", { class: "legend" }, svg("svg", { width: 22, height: 12 }, stroke(`M0 6h20${mark(index)(10, 6)}`, `s${index % 6}`)), " ", name)));
+
 // A median and a limit are each a number and the judge's words for it.
 function stripPlot(caption, series, limits = []) {
   const band = 46, top = 16, bottom = top + band * series.length;
@@ -59,9 +63,6 @@ function stripPlot(caption, series, limits = []) {
 function growthPlot({ series }) {
   const height = 340, left = 58, bottom = height - 24;
   const points = series.flatMap((one) => one.points.concat(one.line));
-  const mark = (index) => MARKS[index % MARKS.length];
-  const legend = el("div", { class: "tools" }, series.map(({ name }, index) =>
-    el("span", { class: "legend" }, svg("svg", { width: 22, height: 12 }, stroke(`M0 6h20${mark(index)(10, 6)}`, `s${index % 6}`)), " ", name)));
   return plot("CPU time without start-up, against size, on log-log axes: the slope of each line is the exponent", height, (width) => {
     const x = logScale(points.map(([size]) => size), left, width - 16, 65);
     const y = logScale(points.map(([, ms]) => ms), bottom, 10, 28);
@@ -76,5 +77,25 @@ function growthPlot({ series }) {
         ];
       }),
     ];
-  }, legend);
+  }, legendOf(series));
+}
+
+// Each series has a share of the best known score for each case. It has none where it failed.
+function scoresPlot(series, cases) {
+  const height = 280, left = 58, top = 10, bottom = height - 24;
+  const lowest = series.flatMap(({ shares }) => shares.filter(isContent)).reduce((a, b) => Math.min(a, b));
+  const step = [0.0002, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2].find((one) => 5 * one >= 1 - lowest);
+  const steps = Math.max(Math.ceil((1 - lowest) / step), 1);
+  const y = (share) => Math.round(top + ((bottom - top - 6) * (1 - share)) / (steps * step));
+  return plot("Score on each case, where 100% is the best known. A run with no score has no mark.", height, (width) => {
+    const x = (at) => Math.round(10 * (left + ((width - left) * (at + 0.5)) / cases.length)) / 10;
+    const every = Math.ceil((cases.length * Math.min(9 * longest(cases).length + 20, 160)) / (width - left));
+    return [
+      between(0, steps).map((at) => 1 - at * step).map((tick) =>
+        [stroke(`M${left} ${y(tick)}H${width}`, "rule"), label(left - 6, y(tick) + 4, `${+(100 * tick).toFixed(2)}%`, "end")]),
+      cases.map((name, at) => at % every === Math.floor((every - 1) / 2) && tickLabel(x(at), height - 6, name.length > 16 ? `…${name.slice(-15)}` : name, width)),
+      series.map(({ shares }, index) =>
+        stroke(shares.map((share, at) => (isContent(share) ? mark(index)(x(at), y(share)) : "")).join(""), `s${index % 6} scores`)),
+    ];
+  }, legendOf(series));
 }

@@ -2,6 +2,7 @@
 const MOST_PLOTTED = 12;
 const SORT_KEYS = {
   verdict: (run) => (run.style === "bad" ? 2 : +isFailure(run)),
+  score: (run) => run.share ?? -1,
   time: (run) => run.ms ?? -1,
   memory: (run) => run.kib,
 };
@@ -45,13 +46,14 @@ function runCell(solution, row, ...extra) {
 
 function matrixView({ solutions, rows }) {
   const first = { content: "case", width: widthOf(longest(["case", ...rows.map(rowTitle)]), 300) };
-  const width = widthOf(rows.some(({ part }) => part) ? "✓ RAN same run" : "✓ RAN 0.0ms");
+  const scores = longest(rows.flatMap(({ cells }) => cells.map((run) => (run?.score ? ` ${run.score}*` : ""))));
+  const width = widthOf(rows.some(({ part }) => part) ? "✓ RAN same run" : `✓ RAN${scores} 0.0ms`);
   const columns = [first, ...solutions.map((one) => ({ ...solutionCell(one), width: Math.max(width, widthOf(one.name, 190)) }))];
   function cellAt(at, column) {
     const row = rows[at], solution = solutions[column - 1];
     if (!solution) return caseCell(row);
     const run = row.cells[solution.column];
-    return run ? runCell(solution, row, el("small", {}, ` ${run.time}`)) : {};
+    return run ? runCell(solution, row, scoreView(run), el("small", {}, ` ${run.time}`)) : {};
   }
   return gridView({ label: "runs", columns, rowCount: rows.length, cellAt });
 }
@@ -67,10 +69,12 @@ function runList({ solution, solutions, rows }, sort) {
     header(solution ? "case" : "solution", null, longest(["solution", ...names])),
     header("verdict", "verdict", "verdict▼"), header("time", "time", "same run"), header("memory", "memory", "memory▼"),
   ];
+  const scores = pairs.map(({ run }) => (run.score ? `${run.score} (${run.percent})` : ""));
+  if (scores.some(Boolean)) columns.push(header("score", "score", longest(scores)));
   function cellAt(at, column) {
     const pair = pairs[at], cell = runCell(pair.solution, pair.row);
     if (!column) return solution ? caseCell(pair.row) : solutionCell(pair.solution);
-    return column === 1 ? cell : { ...cell, content: column === 2 ? pair.run.time : pair.run.memory };
+    return column === 1 ? cell : { ...cell, content: [pair.run.time, pair.run.memory, scores[at]][column - 2] };
   }
   return gridView({ label: "runs", columns, rowCount: pairs.length, cellAt });
 }
@@ -83,6 +87,12 @@ function timesPlot({ solutions }, rows) {
   });
   const limits = [...new Map(rows.map(({ limit }) => limit))];
   return series.length > 0 && series.length <= MOST_PLOTTED && stripPlot("CPU time of each run: ○ passed, × failed, | the median", series, limits);
+}
+
+function scoresView({ objective }, { solutions, rows }) {
+  const series = solutions.map(({ name, column }) => ({ name, shares: rows.map(({ cells }) => cells[column]?.share) }));
+  const hasAny = series.some(({ shares }) => shares.some(isContent));
+  return objective && hasAny && series.length <= MOST_PLOTTED && scoresPlot(series, rows.map(rowTitle));
 }
 
 function rankingView({ ranking }, { solutions }) {
@@ -134,6 +144,7 @@ function problemView(problem, showsFailure) {
     put(lead, solution ? solutionLead(problem, solution) : isAll && showsFailure && failureView(problem));
     put(body,
       isAll && [rankingView(problem, shown), problem.notes.map(blockView)],
+      !row && scoresView(problem, shown),
       hasRuns && (isAll ? matrixView(shown) : runList(shown, view.sort)),
       isAll && problem.patterns.map(blockView),
       row ? later(() => caseTexts(problem, row)) : timesPlot(shown, problem.rows));

@@ -16,7 +16,7 @@ function problemsView({ table, problems, showsFailure, isFullest }) {
   for (const problem of problems) {
     const { solutions, rows } = Object.assign(problem, { isFullest });
     solutions.forEach((solution, column) => (solution.column = column));
-    for (const row of rows) row.cells = row.cells.map((cell) => cell && runOf(cell));
+    for (const row of rows) row.cells = row.cells.map((cell, at) => cell && { ...runOf(cell), ...scoreOf(row.scores?.[at]) });
   }
   const [list, place] = [el("div"), el("div")];
   const notice = el("p", { class: "note prose", role: "alert" }, "This report does not have what the link names.");

@@ -18,6 +18,7 @@ from judge.reports.page.runs import Runs
 from judge.reports.page.store import Store
 from judge.reports.problems_view import problems_table
 from judge.reports.ranking_view import (
+    comparisons,
     notes_on_solution,
     ranking_details,
     ranking_table,
@@ -69,6 +70,7 @@ def _problem(overview: Overview, rows: list[Item]) -> Item:
         "name": escape(overview.problem.name),
         "heading": escape(heading(overview.problem).text),
         "ok": all(one.ok for one in overview.solutions),
+        "objective": overview.problem.objective,
         "hasVisualizer": overview.problem.has_visualizer,
         "command": rerun.start if rerun.exists else None,
         "everyone": rerun.for_solutions(list(overview.summaries)),
@@ -83,6 +85,7 @@ def _problem(overview: Overview, rows: list[Item]) -> Item:
 def _crowd_notes(overview: Overview) -> list[Block]:
     notes = [plain(note, "faint") for note in overview.result.notes]
     return [
+        *comparisons(overview),
         *attention_blocks(overview, WIDTH, everything=True),
         *suspect_answer_blocks(hardest_rows(overview), WIDTH),
         *([Prose(notes)] if notes else []),

@@ -3,6 +3,8 @@ const SIGNS = { good: "✓", bad: "✗", note: "!", faint: "–", "": "=" };
 const ONE_PAGE = "--report one.html";
 
 const runOf = ([verdict, style, ms, time, kib, memory, details, output]) => ({ verdict, style, ms, time, kib, memory, details, output });
+const scoreOf = (found) => found && { score: found[0], share: found[1], percent: found[2] };
+const scoreView = ({ score, share }) => score && el(share === 1 ? "strong" : "span", {}, ` ${score}${share === 1 ? "*" : ""}`);
 const isFailure = (run) => run?.style === "bad" || run?.style === "note";
 const partTitle = (row) => (row.part ? ` part ${row.part}` : "");
 const rowTitle = (row) => row.case + partTitle(row);
@@ -42,7 +44,7 @@ function commandViews(problem, solutions, row, isWhole) {
 async function runView(problem, { solution, row, run }) {
   const stored = await storedValue(run.details), details = stored ?? {}, shared = await rowViews(problem, row);
   const { message, why, diff, taken, conversation, stderr } = details;
-  const facts = [run.style === "note" && "as declared", run.time, run.time && `limit ${row.limit[1]}`, run.memory, row.place, details.worker && `ran on ${details.worker}`];
+  const facts = [run.style === "note" && "as declared", run.score && `score ${run.score}, best known ${row.best}`, run.time, run.time && `limit ${row.limit[1]}`, run.memory, row.place, details.worker && `ran on ${details.worker}`];
   const output = run.time && !conversation && (await storedTextView("output", run.output));
   const errors = stderr && endView(details.isStderrCut ? "the end of standard error" : "standard error", stderr);
   const isWhole = stored && shared.isWhole && (!output || run.output?.[1]);

@@ -19,6 +19,7 @@ from judge.reports.matrix_view import time_of, verdict_style
 from judge.reports.overview import Overview, TableRow, needs_voters
 from judge.reports.page.items import Item, spans_of
 from judge.reports.page.store import Store, as_json
+from judge.reports.scores_view import show_score, show_share
 from judge.reports.text import escape, escape_lines
 from judge.units import MB, count, show_bytes, show_limit
 
@@ -62,16 +63,20 @@ class Runs:
                     self._text(whole, result.output, is_cut),
                 ]
                 if "input" not in item:
-                    item |= self._texts_of_row(overview.problem.name, row)
+                    item |= self._texts_of_row(overview, row)
 
-    def _texts_of_row(self, problem: str, row: TableRow) -> Item:
-        kept, case = self._attachments, row.case
+    def _texts_of_row(self, overview: Overview, row: TableRow) -> Item:
+        kept, problem, case = self._attachments, overview.problem.name, row.case
         whole = kept.inputs.get((problem, case.name))
         texts: Item = {"input": self._text(whole, case.input, case.input_clipped)}
-        if (expected := kept.expected.get((problem, case.name, row.part))) is not None:
+        expected = kept.expected.get((problem, case.name, row.part))
+        has_only_scores = overview.problem.objective and not expected
+        if expected is not None and not has_only_scores:
             start = expected[:SHOWN].decode(errors="ignore")
             texts["expected"] = self._text(expected, start, len(expected) > SHOWN)
-        elif any(one.verdict is Verdict.AC or one.difference for one in row.cells.values()):
+        elif not has_only_scores and any(
+            one.verdict is Verdict.AC or one.difference for one in row.cells.values()
+        ):
             texts["expected"] = None
         if (frames := kept.frames.get((problem, case.name))) and not self._frames.is_full:
             texts["frames"] = self._frames.add(as_json(_packed(frames)))
@@ -110,7 +115,21 @@ def _bare_row(overview: Overview, row: TableRow) -> Item:
         "isPersonal": case.is_personal,
         "standard": standard_of(Basis.REFERENCE if Basis.REFERENCE in bases else bases[0]),
         "cells": [result and _bare_cell(overview, result) for result in _in_columns(overview, row)],
-    }
+    } | _scores(overview, row)
+
+
+def _scores(overview: Overview, row: TableRow) -> Item:
+    """Give each solution's score as words, and its relative score as a number and as words."""
+    if not (objective := overview.problem.objective):
+        return {}
+    best = overview.best_score(row)
+
+    def described(score: float | None) -> tuple[str, float, str] | None:
+        share = objective.relative(score, best)
+        return None if score is None else (show_score(score), share, show_share(share))
+
+    scores = [result and described(result.score) for result in _in_columns(overview, row)]
+    return {"best": show_score(best), "scores": scores}
 
 
 def _bare_cell(overview: Overview, result: Result) -> list[object]:

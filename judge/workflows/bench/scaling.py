@@ -115,7 +115,7 @@ class Scaling:
         if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
             if isinstance(self._generator, DescribedInputs):  # Nearby sizes may round to one grid.
                 return running
-            raise JudgeError(f"the generator ignores its second argument, the size (at {size:,})")
+            raise JudgeError(f"the generator ignores the size that it is given (at {size:,})")
         trial = try_input(self._runner, self._plan, text, running, reference_may_fail=True)
         if trial.fault:
             raise JudgeError(f"at size {size:,}: {trial.fault}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
+from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
 from judge.generating.style import PLAIN
@@ -46,6 +47,8 @@ class DescribedInputs:
 
 
 def sized_inputs(runner: Runner, plan: Plan) -> Generator | DescribedInputs:
-    if plan.problem.generator:
-        return Generator(runner.session, plan.problem.generator)
+    if call := plan.problem.generator:
+        if not call.takes_size:
+            raise JudgeError("the generator's arguments have no {size}, so its inputs cannot grow")
+        return Generator(runner.session, call)
     return DescribedInputs(runner, plan)

@@ -16,6 +16,7 @@ from judge.formats.recorded import (
     key_of_case,
     keys_by_case,
     path_of_solution,
+    with_input_checked,
 )
 from judge.judging.checking import in_letters
 from judge.model.problem import Case, Part, Role
@@ -50,8 +51,11 @@ class ProblemRecorder:
         self._answerers = [Answerer(runner, plan, solution) for solution in trusted]
 
     def record(self) -> None:
+        problem = self._selection.problem
+        self._runner.generated.make_inputs(problem, self._selection.cases)
+        cases = (with_input_checked(problem, case) for case in self._selection.cases)
         # The real input goes first, as it shows how long an example may take.
-        for case in sorted(self._selection.cases, key=lambda case: case.role is Role.EXAMPLE):
+        for case in sorted(cases, key=lambda case: case.role is Role.EXAMPLE):
             reason, message = case.obstacle or (None, "")
             if reason is Reason.MISSING_INPUT:
                 self.report.missing.append(message)
@@ -71,8 +75,8 @@ class ProblemRecorder:
             return
         known = {} if case.obstacle else dict(recorded)  # Those for another input are of no use.
         old_outputs = {} if case.obstacle else self._recorded_outputs(case)
-        case = replace(case, expected={}, output_digests={}, obstacle=None)
-        if fault := self._runner.executor.validate(self._selection.problem, case):
+        case = replace(case, expected={}, output_digests={}, obstacle=None, recorded_digest="")
+        if fault := self._runner.fault_of(self._selection.problem, case):
             self._refuse(case, None, fault)
             return
         saved, confirmed = dict(known), False

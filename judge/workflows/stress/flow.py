@@ -127,8 +127,8 @@ def _check_cases(session: Session, problem: Problem) -> None:
     """Refuse a format that the problem's own cases do not have. Constraints may be narrower."""
     description = problem.description
     for case in problem.cases if description else ():
-        text = case.input.head(_LARGEST_CHECKED + 1)
-        if not description or len(text) > _LARGEST_CHECKED:
+        text = b"" if case.recipe else case.input.head(_LARGEST_CHECKED + 1)
+        if not description or case.recipe or len(text) > _LARGEST_CHECKED:
             continue
         try:
             read(description, text)

@@ -40,6 +40,10 @@ class GeneratorRounds:
 
     def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
         hint = "Seed it with its first argument, as in srand(atoi(argv[1]))"
+        if not self._generator.call.takes_seed:
+            hint = "Add {seed} to its arguments. For a testlib generator, put it last"
+        elif self._generator.call.arguments:
+            hint = "Seed it with the argument that has {seed}"
         if rounds > 1 and distinct == 1:
             yield f"the generator ignores its seed: it prints the same input for every seed. {hint}"
         elif not self._repeats_first_input():

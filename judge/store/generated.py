@@ -1,0 +1,37 @@
+"""The files that are kept for a generated case: its input, and what is known of that input.
+
+Each case has a folder. A file's name says what it is, and has a digest of what it was made from.
+A new file replaces the older ones of its kind, so editing a generator does not fill the disk.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from judge.files import names_in, prune_unused, write_atomically
+from judge.store import results
+
+
+class CaseFolder:
+    def __init__(self, state_folder: Path, key: str) -> None:
+        # Solutions cannot see the folder of results.
+        self._path = state_folder / results.FOLDER / "generated" / key
+
+    def find(self, kind: str, stamp: str) -> Path | None:
+        path = self._path / f"{kind}-{stamp}"
+        return path if path.is_file() else None
+
+    def put(self, kind: str, stamp: str, chunks: Iterable[bytes]) -> Path:
+        write_atomically(path := self._path / f"{kind}-{stamp}", chunks)
+        for name in names_in(self._path):
+            if name.startswith(f"{kind}-") and name != path.name:
+                (self._path / name).unlink(missing_ok=True)
+        prune_unused(self._path.parent)
+        return path
+
+    def mark_used(self) -> None:
+        with suppress(OSError):
+            os.utime(self._path)

@@ -1,0 +1,78 @@
+"""Giving a run the best scores of earlier runs, and remembering those that it improves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.content import RawFile, digest_of
+from judge.errors import JudgeError, short_path
+from judge.formats.best_scores import Best, ProblemBests, by_input, read_bests, save_bests
+from judge.judging.session import Session
+from judge.model.objective import Objective
+from judge.model.problem import Problem
+from judge.model.summary import CaseSummary
+from judge.planning.plan import JudgedRow
+
+
+class BestScores:
+    """The best scores of one problem."""
+
+    def __init__(self, session: Session, problem: Problem, objective: Objective, path: Path):
+        self._session, self._name, self._objective = session, problem.name, objective
+        self._path = path
+        self._checker = _digest_of_checkers(problem)
+        self._saved = read_bests(path, problem.name, objective)
+        self._before = by_input(self._saved)
+        self._today: dict[str, tuple[float, str]] = {}  # A score and a solution, by case.
+        if self._saved and self._saved.checker != self._checker:
+            session.warn(
+                f"{problem.name}: the checker has changed since the best scores were saved."
+                f" If it now gives other scores, delete {short_path(path)}"
+            )
+
+    def add(self, judged: JudgedRow) -> None:
+        sure = [one for one in judged.results if not one.doubt]
+        if (best := self._objective.best(*(one.score for one in sure))) is not None:
+            solution = next(one.solution for one in sure if one.score == best)
+            self._today[judged.case.name] = best, solution
+
+    def with_earlier_bests(self, cases: Sequence[CaseSummary]) -> list[CaseSummary]:
+        known = self._before
+        return [
+            replace(case, best_score=known[case.score_key].score)
+            if case.score_key in known
+            else case
+            for case in cases
+        ]
+
+    def save(self, cases: Sequence[CaseSummary]) -> Iterator[str]:
+        """Save the scores that are better than all before, and yield a note on that."""
+        improved = tuple(self._improved(cases))
+        if not improved and (not self._saved or self._saved.checker == self._checker):
+            return
+        try:
+            save_bests(
+                self._path, self._name, ProblemBests(self._objective, self._checker, improved)
+            )
+        except (JudgeError, OSError) as error:
+            self._session.warn(f"the best scores are not saved: {error}")
+        else:
+            yield f"The best scores are saved in {short_path(self._path)}, which you can commit."
+
+    def _improved(self, cases: Sequence[CaseSummary]) -> Iterator[Best]:
+        for case in (one for one in cases if one.name in self._today):
+            score, solution = self._today[case.name]
+            old = self._before.get(case.score_key)
+            if old is None or self._objective.lead(score, old.score) > 0:
+                yield Best(case.name, score, solution, case.score_key)
+
+
+def _digest_of_checkers(problem: Problem) -> str:
+    """Digest the scoring programs' sources. A built program differs between machines."""
+    validators = {one.source for one in problem.validators}
+    paths = (one.path for one in problem.tools() if one not in validators and one.path.is_file())
+    texts = (RawFile(path).read().replace(b"\r\n", b"\n") for path in paths)
+    return digest_of(text for text in texts if b"\0" not in text)[:12]
