@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import shlex
 from collections.abc import Callable, Sequence
 from operator import eq
@@ -19,6 +20,7 @@ from judge.model.problem import SCORING_TOOL, Checker, Source
 
 _LONGEST_QUOTED = 1000
 _PROGRAM_KINDS = ("testlib", "icpc", SCORING_TOOL)
+_TOOL_FIELDS = ("{input}", "{output}", "{answer}", "{solution}")
 _COMPARISONS: dict[str, Comparator] = {
     "lines": builtin.compare_lines,
     "exact": builtin.compare_exactly,
@@ -40,6 +42,11 @@ def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
     if kind in _PROGRAM_KINDS:
         if not arguments:
             raise ValueError(f"name the program, like `{kind} checker.cpp`")
+        fields = (
+            set(re.findall(r"\{\w+\}", " ".join(arguments[1:]))) if kind == SCORING_TOOL else set()
+        )
+        if unknown := fields.difference(_TOOL_FIELDS):
+            raise ValueError(f"{min(unknown)} is not one of {', '.join(_TOOL_FIELDS)}")
         return Checker(kind, tuple(arguments[1:]), (Source(locate(arguments[0]).resolve()),))
     if kind not in _COMPARISONS:
         choices = [*_COMPARISONS, *_PROGRAM_KINDS, "FILE.py"]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
+from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, as_case_text
 from judge.errors import JudgeError, Place
 from judge.judging.session import TOOL_POLICY, Session
@@ -91,15 +92,29 @@ class Generator:
         limits = _TENTATIVE_LIMITS if tape and tape[0] is not None else _LIMITS
         with self._session.sandbox(TOOL_POLICY, files) as sandbox:
             run = sandbox.run(command, limits)
-            text = as_case_text(run.stdout.read() or _written(sandbox, {*files, "draws"})).data
+            written = _written(sandbox, {*files, "draws"})
+            text = as_case_text(self._input(run.stdout, written).read()).data
             if not run.succeeded or not text:
                 ending = "printed nothing" if run.succeeded else run.ending()
+                if run.succeeded and len(written) > 1:
+                    ending += f", and wrote {len(written):,} files where one is needed"
                 cause = f"the generator, given {' '.join(arguments)}, {ending}"
                 raise GeneratorFailure(cause, self._place, run.stderr[-2000:].strip())
             record = sandbox.left_file("draws") if tape else None
             rows = record.read().splitlines() if record else []
         choices = tuple(Choice(*(int(word, 16) for word in row.split())) for row in rows)
         return Generated(text, seed, size, choices)
+
+    def _input(self, printed: Content, written: dict[str, Content]) -> Content:
+        """Choose between what a generator printed and the file that it wrote."""
+        if len(written) == 1 and (is_blank(printed) or self.call.has(SEED_FILE)):
+            return next(iter(written.values()))
+        if written and not is_blank(printed):
+            self._session.warn(
+                f"{self.call.source.path.name} also writes {min(written)}, but the judge takes"
+                " what it prints as the input"
+            )
+        return printed
 
     def _size_for(self, seed: int, size: int | None) -> int | None:
         """Choose a size if the arguments need one. Most are small, as those find bugs sooner."""
@@ -114,8 +129,7 @@ class Generator:
         return files
 
 
-def _written(sandbox: Sandbox, given: set[str]) -> bytes:
-    """Read the file that a generator wrote, if it wrote just one."""
+def _written(sandbox: Sandbox, given: set[str]) -> dict[str, Content]:
+    """Find the files that a generator wrote, by name."""
     names = {str(path.relative_to(sandbox.scratch)) for path in sandbox.scratch.rglob("*")}
-    files = list(filter(None, map(sandbox.left_file, names - given)))
-    return files[0].read() if len(files) == 1 else b""
+    return {name: file for name in names - given if (file := sandbox.left_file(name))}

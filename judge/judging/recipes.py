@@ -18,6 +18,7 @@ _READS_THE_CLOCK = re.compile(
     r"\btime\s*\(\s*(0|NULL|nullptr)?\s*\)|Unix\(\)|as_secs\(\)|date \+%s"
 )
 _USUAL_SIZES = 2, 2000
+_TINY_BYTES = 12
 
 
 class InputMaker:
@@ -30,16 +31,18 @@ class InputMaker:
         if recipe.generator is None:
             return _from_description(problem, recipe)
         call, seed, size = recipe.generator, recipe.seed, recipe.size
-        # With its own arguments, a script must print here just what it prints in a terminal.
-        generator = Generator(self._session, call, may_seed=not call.arguments)
-        text = generator.generate(seed, size).text
-        self._let_the_clock_move(call)
-        if generator.generate(seed, size).text != text:
-            raise GeneratorFailure(
-                f"`{call.command_for(seed, size)}` gave two different inputs in two runs",
-                hint="Take all of its random numbers from a seed in its arguments.",
-            )
-        return text
+        # A script must print here what it prints in a terminal. But one that was written for stress
+        # tests may leave its seeding to the judge.
+        for may_seed in [False] if call.arguments else [False, True]:
+            generator = Generator(self._session, call, may_seed)
+            text = generator.generate(seed, size).text
+            self._let_the_clock_move(call)
+            if all(generator.generate(seed, size).text == text for _ in range(_repeats(text))):
+                return text
+        raise GeneratorFailure(
+            f"`{call.command_for(seed, size)}` gave two different inputs in two runs",
+            hint="Take all of its random numbers from a seed in its arguments.",
+        )
 
     def _let_the_clock_move(self, call: GeneratorCall) -> None:
         """Wait once for a generator that may take the current second as its seed."""
@@ -47,6 +50,11 @@ class InputMaker:
             if path.is_file() and _READS_THE_CLOCK.search(source_text(path)):
                 time.sleep(1.05 - time.time() % 1)
             self._clock_checked.add(path)
+
+
+def _repeats(text: bytes) -> int:
+    """Count the runs that must agree. A tiny input may be the same twice by chance."""
+    return 4 if len(text) < _TINY_BYTES else 1
 
 
 def _from_description(problem: Problem, recipe: Recipe) -> bytes:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import codecs
 import re
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -49,7 +51,9 @@ class ScoringTool:
         """Make its command. `paths` has the input, the output and the answer."""
         paths = {**paths, "solution": f"{self.sandbox.scratch}/{_STAND_IN}"}
         needed = ["{input}", "{output}"] if self.role == "checker" else ["{solution}"]
-        words = [*self.arguments, *([] if needed[-1] in " ".join(self.arguments) else needed)]
+        given = " ".join(self.arguments)
+        lacking = [] if needed[-1] in given else [one for one in needed if one not in given]
+        words = [*self.arguments, *lacking]
         field = re.compile(rf"\{{({'|'.join(paths)})\}}")
         command = program.extended(*(field.sub(lambda one: paths[one[1]], word) for word in words))
         if self.role == "checker":
@@ -73,8 +77,12 @@ class ScoringTool:
         if score is None:
             if run.status == 1 and said and not (CRASH.search(said) or _MISUSE.search(said)):
                 return CheckResult(Verdict.WA, said)
+            if run.status and self._has_undecodable_output():
+                return CheckResult(
+                    Verdict.WA, "its output is not UTF-8, so the tool cannot read it"
+                )
             what = run.ending() if run.status else "printed no line like `Score = 1234`"
-            return self._failure(what, said)
+            return self._failure(what, f"{printed}\n{run.stderr}"[-LONGEST_MESSAGE:])
         if score <= 0 and (run.status or least is None):
             usual = (
                 f"the score {score:g} means an invalid output. If it does not, set `lowest_score`"
@@ -83,6 +91,14 @@ class ScoringTool:
         if run.status:
             return self._failure(run.ending(), said)
         return CheckResult(Verdict.AC, said, score=score)
+
+    def _has_undecodable_output(self) -> bool:
+        output = self.sandbox.left_file("output")
+        try:
+            deque(codecs.iterdecode(output.chunks() if output else (), "utf-8"), maxlen=0)
+        except UnicodeDecodeError:
+            return True
+        return False
 
     def _failure(self, what: str, said: str) -> CheckResult:
         return failure_of(self.role, self.source, what, said)

@@ -43,3 +43,4 @@ class Changes:
     items: tuple[Change, ...]
     already_unmet: tuple[str, ...]  # problem/solution, where a declaration did not hold then.
     scores: tuple[ScoreChange, ...] = ()
+    other_scorers: tuple[str, ...] = ()  # The problems whose checker has changed since.

@@ -11,6 +11,7 @@ from judge.model.result import Reason
 
 UNCOMPARED = "with nothing to compare the output with"
 _MOST_NAMES = 12
+_RESCORED = "whose checker has changed since the baseline, so its scores may not be comparable"
 SKIP_CAUSES = {
     Reason.SETTINGS: "skipped, as the settings say",
     Reason.NOTHING_TO_JUDGE: "skipped, because the entry has nothing to judge",
@@ -51,10 +52,25 @@ def gaps_of(report: Report) -> list[Gap]:
     missing = names((one.problem, one.solution) for one in not_run)
     gone = [c for c in report.changes.items if c.kind is Kind.GONE] if report.changes else []
     gone_from = names((change.problem, change.solution) for change in gone)
+    changes = report.changes
+    alone = (
+        names((c.problem, c.solution) for c in changes.scores if not c.lead.cases)
+        if changes
+        else ()
+    )
+    rescored = changes.other_scorers if changes else ()
     gaps = [
         *(gap(reason, fate) for reason, fate in SKIP_CAUSES.items()),
         Gap(sum(one.runs for one in not_run), "run", "not made", missing, "not run"),
         Gap(len(gone), "run", "in the baseline and not here", gone_from, "gone"),
+        Gap(
+            len(alone),
+            "solution",
+            "with no score in the baseline to compare with",
+            alone,
+            "without a baseline",
+        ),
+        Gap(len(rescored), "problem", _RESCORED, rescored, "with a changed checker"),
         gap(Caveat.UNCOMPARED, UNCOMPARED, "not compared"),
         gap(Caveat.DOUBTFUL, "passed with a doubt", "doubtful"),
         gap(Caveat.INPUT_UNREAD, "that never read the input", "without reading"),

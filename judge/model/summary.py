@@ -64,6 +64,7 @@ class ProblemSummary(Struct, frozen=True):
     in_layout: bool = False  # `judge.yaml` defines it.
     has_visualizer: bool = False
     objective: Objective | None = None
+    scorer: str = ""  # With an objective: a digest of the programs that gave the scores.
 
 
 class Stop(StrEnum):

@@ -45,7 +45,11 @@ def with_baseline(
         changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
     unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
     scores = score_changes(dict(_leads(report, baseline)))
-    return replace(report, changes=Changes(name, tuple(changes), unmet, scores))
+    scorers = {one.name: one.scorer for one in baseline.run.problems if one.objective}
+    changed = tuple(
+        p.name for p in report.run.problems if scorers.get(p.name, p.scorer) != p.scorer
+    )
+    return replace(report, changes=Changes(name, tuple(changes), unmet, scores, changed))
 
 
 def score_changes(leads: Mapping[tuple[str, str], dict[str, float]]) -> tuple[ScoreChange, ...]:

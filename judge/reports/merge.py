@@ -32,7 +32,13 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     stops = _union([run.stopped] for run in runs if run.stopped)
     merged = RunSummary(
         problems=problems,
-        warnings=_union([*(run.warnings for run in runs), *map(_unlike_limits, pieces.values())]),
+        warnings=_union(
+            [
+                *(run.warnings for run in runs),
+                *map(_unlike_limits, pieces.values()),
+                *map(_unlike_scorers, pieces.values()),
+            ]
+        ),
         errors=_union([*(run.errors for run in runs), missing]),
         stopped=Stop.INTERRUPTED if Stop.INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(run.seconds for run in runs),
@@ -99,6 +105,11 @@ def _unlike_limits(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
             f" ({', '.join(map(show_limit, limits))}), so their timeouts may not be comparable."
             " Give each of them the same --time-limit"
         )
+
+
+def _unlike_scorers(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
+    if len({(piece.objective, piece.scorer) for piece in pieces}) > 1:
+        yield f"{pieces[0].name}: these runs had different checkers, so their scores may not be comparable"
 
 
 def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None:

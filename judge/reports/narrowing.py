@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, suggest
 from judge.model.problem import matches
-from judge.model.report import Report
+from judge.model.report import ProblemResult, Report
+from judge.model.summary import CaseSummary
 from judge.reports.assess import assess
 
 
@@ -22,8 +23,12 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
             raise JudgeError(f"no solution is '{pattern}'", hint=suggest(pattern, everyone))
         names.update(found)
     problems = (
-        replace(problem, solutions=tuple(one for one in problem.solutions if one.name in names))
-        for problem in report.run.problems
+        replace(
+            problem.summary,
+            solutions=tuple(one for one in problem.summary.solutions if one.name in names),
+            cases=_with_bests_of_others(report, problem, names),
+        )
+        for problem in report.problems
     )
     run = replace(
         report.run,
@@ -36,3 +41,17 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
         scores = tuple(change for change in changes.scores if change.solution in names)
         changes = dataclasses.replace(changes, items=items, scores=scores)
     return dataclasses.replace(kept, changes=changes, explanations=report.explanations)
+
+
+def _with_bests_of_others(
+    report: Report, problem: ProblemResult, kept: Collection[str]
+) -> tuple[CaseSummary, ...]:
+    """Count the scores of the solutions that are left out among the best known ones."""
+    objective, cases = problem.summary.objective, {one.name: one for one in problem.summary.cases}
+    for result in report.results_of(problem):
+        if objective and result.solution not in kept:
+            case = cases[result.case]
+            cases[case.name] = replace(
+                case, best_score=objective.best(case.best_score, result.score)
+            )
+    return tuple(cases.values())

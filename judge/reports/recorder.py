@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.content import decode
+from judge.content import RawFile, decode, digest_of, without_crlf
 from judge.formats.recorded import digest_of_case
-from judge.model.problem import Case, Role
+from judge.model.problem import Case, Problem, Role
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Row
@@ -80,7 +80,15 @@ def summarise(
         in_layout=problem.in_layout,
         has_visualizer=problem.visualizer is not None,
         objective=problem.objective,
+        scorer=digest_of_scorers(problem) if problem.objective else "",
     )
+
+
+def digest_of_scorers(problem: Problem) -> str:
+    """Digest the main files of the programs that give a problem's scores."""
+    validators = {one.source for one in problem.validators}
+    paths = (one.path for one in problem.tools() if one not in validators and one.path.is_file())
+    return digest_of(chunk for path in paths for chunk in without_crlf(RawFile(path).chunks()))[:12]
 
 
 def summarise_case(case: Case, index: int, failed: bool) -> CaseSummary:

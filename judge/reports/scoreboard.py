@@ -48,7 +48,9 @@ class Scoreboard:
         names = [one.solution for one in ranking if self._scores[one.solution]]
         pairs = combinations(names, 2) if len(names) <= _MOST_IN_ALL_PAIRS else pairwise(names)
         # The scores chose which are neighbours, so the risk is shared among all pairs.
-        leads = {pair: self._lead(*pair, math.comb(len(names), 2)) for pair in pairs}
+        scoring = {name for name in names if set(self._scores[name].values()) != {None}}
+        compared = (pair for pair in pairs if not scoring.isdisjoint(pair))
+        leads = {pair: self._lead(*pair, math.comb(len(names), 2)) for pair in compared}
         return Standings(tuple(ranking), leads, len(self._bests))
 
     def _standing(self, name: str) -> Standing:

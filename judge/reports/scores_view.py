@@ -11,6 +11,10 @@ from judge.stats.scores import FEWEST_CASES, RISK
 from judge.units import count
 
 _MOST_COMPARISONS = 5
+_CONFLICT = (
+    "The ranking measures each solution against the best known scores. Measured against each"
+    " other, some come in another order."
+)
 _STYLES: dict[Advantage, Style] = {
     Advantage.BETTER: "good",
     Advantage.WORSE: "bad",
@@ -33,7 +37,7 @@ def lead_line(who: str, whom: str, lead: Lead) -> Line:
     """Say whether `who` is really better than `whom`."""
     title = Span(lead.verdict.upper(), _STYLES[lead.verdict])
     if not lead.cases:
-        return [Span("NOT COMPARED", "note"), Span(f"  {who} and {whom} have no case in common")]
+        return [Span("NOT COMPARED", "note"), Span(f"  {who} and {whom} have no scores to compare")]
     if not (lead.mean or lead.low or lead.high):
         return [title, Span(f"  {who} and {whom} have equal scores on {count(lead.cases, 'case')}")]
     text = f"{who} is {_percent(abs(lead.mean))} {'behind' if lead.mean < 0 else 'ahead of'} {whom}"
@@ -52,10 +56,14 @@ def _percent(share: float) -> str:
 def comparison_blocks(objective: Objective, standings: Standings) -> list[Block]:
     """Compare each of the best solutions with the next one, and explain the figures."""
     names = (one.solution for one in standings.ranking)
-    pairs = [pair for pair in pairwise(names) if pair in standings.leads][:_MOST_COMPARISONS]
-    lines = [lead_line(*pair, standings.leads[pair]) for pair in pairs]
+    pairs = [pair for pair in pairwise(names) if pair in standings.leads]
+    lines = [lead_line(*pair, standings.leads[pair]) for pair in pairs[:_MOST_COMPARISONS]]
+    if left_out := len(pairs) - len(lines):
+        lines.append(plain(f"… {count(left_out, 'more comparison')}, in a JSON report.", "faint"))
+    if any(standings.leads[pair].mean < 0 for pair in pairs[:_MOST_COMPARISONS]):
+        lines.append(plain(_CONFLICT, "note"))
     legend = f"{'Lower' if objective is Objective.MINIMIZE else 'Higher'} scores are better."
-    legend += " 100% is the best known score on every case."
+    legend += " A relative score of 100% is the best known on every case."
     legend += f" The intervals are {1 - RISK:.0%} sure." if lines else ""
     return [Prose([*lines, *_records(standings), plain(legend, "faint")])]
 

@@ -60,7 +60,14 @@ def standings_table(overview: Overview, grades: Sequence[Grade]) -> Table:
                 plain(show_bytes(profile.memory_kib * 1024) if profile.memory_kib else "-"),
             ]
         )
-    headers = ["solution", "passed", "score", "first failure", "time", "memory"]
+    headers = [
+        "solution",
+        "passed",
+        "relative" if overview.result.standings else "score",
+        "first failure",
+        "time",
+        "memory",
+    ]
     return Table(headers, rows, frozenset((1, 2, 4, 5)), flexible=frozenset((0, 3)))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.content import RawFile, digest_of
 from judge.errors import JudgeError, short_path
 from judge.formats.best_scores import Best, ProblemBests, by_input, read_bests, save_bests
 from judge.judging.session import Session
@@ -15,6 +14,7 @@ from judge.model.objective import Objective
 from judge.model.problem import Problem
 from judge.model.summary import CaseSummary
 from judge.planning.plan import JudgedRow
+from judge.reports.recorder import digest_of_scorers
 
 
 class BestScores:
@@ -23,7 +23,7 @@ class BestScores:
     def __init__(self, session: Session, problem: Problem, objective: Objective, path: Path):
         self._session, self._name, self._objective = session, problem.name, objective
         self._path = path
-        self._checker = _digest_of_checkers(problem)
+        self._checker = digest_of_scorers(problem)
         self._saved = read_bests(path, problem.name, objective)
         self._before = by_input(self._saved)
         self._today: dict[str, tuple[float, str]] = {}  # A score and a solution, by case.
@@ -68,11 +68,3 @@ class BestScores:
             old = self._before.get(case.score_key)
             if old is None or self._objective.lead(score, old.score) > 0:
                 yield Best(case.name, score, solution, case.score_key)
-
-
-def _digest_of_checkers(problem: Problem) -> str:
-    """Digest the scoring programs' sources. A built program differs between machines."""
-    validators = {one.source for one in problem.validators}
-    paths = (one.path for one in problem.tools() if one not in validators and one.path.is_file())
-    texts = (RawFile(path).read().replace(b"\r\n", b"\n") for path in paths)
-    return digest_of(text for text in texts if b"\0" not in text)[:12]

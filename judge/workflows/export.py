@@ -13,6 +13,7 @@ from judge.checkers.streams import identical
 from judge.content import Bytes, Content, RawFile
 from judge.errors import JudgeError, Place
 from judge.execution.runner import Runner
+from judge.execution.threads import with_progress
 from judge.execution.time_limit import with_time_limit
 from judge.files import write_atomically
 from judge.model.problem import Case, Part
@@ -71,10 +72,12 @@ def _valid_cases(runner: Runner, selection: Selection) -> tuple[Case, ...]:
     if not selection.cases:
         raise JudgeError(f"{selection.name} has no cases")
     runner.generated.make_inputs(selection.problem, selection.cases)
-    for case in selection.cases:
-        fault = case.obstacle[1] if case.obstacle else runner.fault_of(selection.problem, case)
-        if fault:
+
+    def validate(case: Case) -> None:
+        if fault := case.obstacle[1] if case.obstacle else runner.fault_of(selection.problem, case):
             raise JudgeError(f"the case '{case.name}' cannot be exported", case.place, fault)
+
+    with_progress(runner.session, "validating", validate, selection.cases)
     return selection.cases
 
 

@@ -119,6 +119,8 @@ def test_a_generator_that_ignores_its_seed_is_named(space):
         ("generate: gen.py, seeds: []", "is not a seed"),
         ("generate: gen.py, seeds: [1..3, 2]", "the seed 2 is given twice"),
         ("generate: gen.py, seeds: 1..99999999999", "at most 100,000"),
+        ("generate: gen.py 3 > 1.in", "no shell runs it"),
+        ("generate: 'gen.py {seed:04}'", "is not one of"),
         ("seeds: 1..3", "nothing here can generate"),
         ("size: 3", "has no input"),
     ],
@@ -141,6 +143,20 @@ def test_a_generator_may_take_a_file_of_seeds_and_write_a_file(space):
     cases = "cases:\n  - {generate: 'gen.sh {seed_file}', seeds: 8..9}\n"
     space.problem(cases, a_sh="cat").write({"cases/gen.sh": 'mkdir in; cp "$1" in/0000.txt'})
     assert [one["output"] for one in space.run().results] == ["8\n", "9\n"]
+
+
+def test_a_script_with_no_arguments_is_seeded_only_if_it_needs_that(space):
+    for seeding, seed in (("random.seed(7 * int(sys.argv[1]))", 14), ("", 2)):
+        generator = f"import random, sys\n{seeding}\nprint(random.random())"
+        project(space, "cases: [{generate: gen.py, seeds: 2}]", generator, a_sh="cat")
+        assert float(space.run().only["output"]) == random.Random(seed).random()
+
+
+def test_a_generators_log_is_not_taken_for_its_input_in_silence(space):
+    space.write({"cases/gen.sh": "echo 5 >in.txt; echo done"})
+    cases = "cases: [{generate: gen.sh 1}, {generate: 'gen.sh {seed_file}'}]"
+    done = space.problem(cases, a_sh="cat").run()
+    assert "also writes in.txt" in done.err and done.results[1]["output"] == "5\n"
 
 
 def test_a_compiled_generator_keeps_its_own_arguments(space):

@@ -104,6 +104,32 @@ def test_only_a_score_that_is_really_worse_fails_against_a_baseline(space):
     assert space.judge("report", "1.json", "2.json").status == 1
 
 
+def test_a_saved_run_keeps_the_bests_of_solutions_that_are_not_shown(space):
+    scored(space, 1, a_sh=plus(0), b_sh=plus(100)).run("--report", "r.json")
+    (shown,) = space.judge("report", "r.json", "-s", "b", "--format", "json").json["solutions"]
+    assert shown["relative"] == 0.5
+
+
+def test_scores_from_another_checker_are_not_compared_in_silence(space):
+    scored(space, 1, a_sh=plus(0), b_sh=plus(0)).run("-s", "a", "--report", "a.json")
+    space.write({"cases/check.py": CHECK.replace("int(output)", "10 * int(output)")})
+    gaps = space.run("--baseline", "a.json").json["not_checked"]
+    assert (
+        "no score in the baseline to compare with: b" in gaps[0]
+        and "checker has changed" in gaps[1]
+    )
+    space.run("-s", "b", "--report", "b.json")
+    assert "different checkers" in space.judge("report", "a.json", "b.json").err
+
+
+def test_a_tool_gets_each_file_once_and_may_refuse_bytes(space):
+    settings = "objective: maximize\nchecker: score t.py {input}\ncases: [{input: 5}]"
+    space.problem(settings, a_sh="echo 20", b_sh=r"printf '\377'")
+    tool = "import sys; print('Score =', open(sys.argv[2], encoding='utf-8').read())"
+    results = space.write({"cases/t.py": tool}).run().results
+    assert list(map(outcome, results)) == [("AC", 20), ("WA", None)]
+
+
 def test_a_repeated_case_is_no_new_evidence(space):
     scored(space, a_sh=plus(0), b_sh=plus(9))
     space.problem("objective: minimize\nchecker: check.py\ncases:\n" + "  - {input: 1}\n" * 9)
@@ -213,8 +239,13 @@ def test_one_command_scores_a_contests_folder(space):
     need("gcc")
     tool = '#include <stdio.h>\nint main(int n, char **a) { int s; fscanf(fopen(a[2], "r"), "%d", &s); printf("Score = %d\\n", s); }'
     files = {f"tools/in/000{n}.txt": f"{n + 1}\n" for n in range(3)}
-    space.write(files | {"tools/vis.c": tool, "main.sh": "cat"})
+    space.write(
+        files | {"tools/vis.c": tool, "main.sh": "cat", "tools/in/0000.txt:Zone.Identifier": ""}
+    )
     options = "--cases", "tools/in", "--checker", "score tools/vis.c", "--objective", "maximize"
     done = space.run("main.sh", *options)
     assert done.json["solutions"][0]["score"] == 6 and (space.root / "best-scores.json").exists()
     assert space.run("main.sh", *options).err == ""
+    for change in (b"\0old", b"\0new"):  # A built program has NUL bytes too.
+        space.write({"tools/vis.c": f"{tool}\n//".encode() + change})
+        assert "the checker has changed" in space.run("main.sh", *options).err

@@ -96,7 +96,7 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     loose: list[Found] = []
     for path in paths:
         if path.is_dir():
-            files = [one for one in walk(path, found.ignored) if one.name != BEST_SCORES]
+            files = [one for one in walk(path, found.ignored) if _may_be_a_case(one)]
             documents = [file for file in files if is_yaml(file.name)]
             for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
                 _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
@@ -111,12 +111,19 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     return found
 
 
+def _may_be_a_case(file: Found) -> bool:
+    """Windows leaves a Zone.Identifier beside each file that was downloaded."""
+    return file.name != BEST_SCORES and not file.name.endswith(":Zone.Identifier")
+
+
 def _with_role(files: list[Found], folder: Path) -> list[Found]:
     """In a folder like `tools/in`, only the folder's name says that `0001.txt` is an input."""
-    named = [Found(f"{folder.name}/{file.name}", file.path) for file in files]
-    are_plain = all(file.path.suffix == ".txt" for file in files)
-    is_needed = are_plain and not members_of(file.name for file in files)
-    return named if is_needed and folder.name.lower() in ("in", "input", "inputs") else files
+    if folder.name.lower() not in ("in", "input", "inputs") or members_of(f.name for f in files):
+        return files
+    return [
+        Found(f"{folder.name}/{file.name}", file.path) if file.path.suffix == ".txt" else file
+        for file in files
+    ]
 
 
 def _add_pairs(found: CaseSet, loose: list[Found]) -> None:

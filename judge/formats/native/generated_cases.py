@@ -19,7 +19,7 @@ KEYS = ("generate", "seeds", "size")
 _DESCRIBED = "input_format"
 _MOST_SEEDS = 100_000
 _SEEDS = re.compile(r"([0-9]{1,20})(?: *\.\. *([0-9]{1,20}))?")
-_FIELD = re.compile(r"\{[A-Za-z_]+\}")
+_FIELD = re.compile(r"\{[A-Za-z_]+(?::\w*)?\}")
 
 
 def parse_generator(text: str, folder: Path, locate: Callable[[str], Path]) -> GeneratorCall:
@@ -36,6 +36,8 @@ def _call(words: Sequence[str], folder: Path, locate: Callable[[str], Path]) -> 
     for at, word in enumerate(arguments):
         if unknown := set(_FIELD.findall(word)) - {SEED, SIZE, SEED_FILE}:
             raise ValueError(f"{min(unknown)} is not one of {SEED}, {SIZE} and {SEED_FILE}")
+        if word in ("<", ">", "|"):
+            raise ValueError(f"no shell runs it, so leave out '{word}' and what follows it")
         if os.path.isfile(folder / word):
             if os.path.isabs(word) or ".." in Path(word).parts:
                 arguments[at] = f"file-{at}{Path(word).suffix}"

@@ -161,6 +161,8 @@ def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]
             del taking_part[solution.name]
     if not taking_part:
         raise JudgeError(f"{problem.name} has no solutions to test", hint="Name one with -s.")
+    if problem.objective:
+        session.warn("a stress test looks for invalid outputs, and does not compare scores")
     if len(taking_part) == 1 and not problem.checker.sources and not problem.interactor:
         session.warn("with one solution, only crashes and exceeded limits can be found")
     return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
