@@ -24,6 +24,7 @@ COMMANDS = (
     "record",
     "add",
     "stress",
+    "audit",
     "describe",
     "bench",
     "play",

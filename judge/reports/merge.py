@@ -109,7 +109,10 @@ def _unlike_limits(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
 
 def _unlike_scorers(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
     if len({(piece.objective, piece.scorer) for piece in pieces}) > 1:
-        yield f"{pieces[0].name}: these runs had different checkers, so their scores may not be comparable"
+        yield (
+            f"{pieces[0].name}: these runs had different checkers, so their scores may not be"
+            " comparable"
+        )
 
 
 def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None:

@@ -43,11 +43,23 @@ class _Stopped(Exception):
 
 
 class Explorer:
-    def __init__(self, runner: Runner, plan: Plan, seed: int, seconds: float | None) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        plan: Plan,
+        seed: int,
+        seconds: float | None,
+        receive: Callable[[Round], None] | None = None,
+    ) -> None:
+        """`receive` may do more with each input, in the time of the strategy that made it.
+
+        It takes the inputs for right, so a guess that nothing vouches for then stays cautious.
+        """
+        self._receive = receive
         self._session, self._problem, self._seed = runner.session, plan.problem, seed
         self._describer = describer = Describer(runner, plan)
         self._is_vouched = bool(plan.problem.description) or describer.has_validator
-        self._corpus = Corpus(describer.texts)
+        self.corpus = Corpus(describer.texts)
         self._known_valid = deque(describer.texts)
         self._replay = Strategy(
             "known", lambda _: None, share=1
@@ -60,6 +72,11 @@ class Explorer:
         self._deadline = float("inf")
         self._schedule = Schedule(list(self._stages()), seconds)
         self._oracle = Oracle(runner, plan, describer.texts)
+
+    @property
+    def described(self) -> InputGenerator | None:
+        """The best description so far."""
+        return self._schedule.stage.described
 
     def _stages(self) -> Iterator[Stage]:
         describer, note = self._describer, self._session.observer.note
@@ -84,9 +101,11 @@ class Explorer:
                     (len(describer.texts), prober.learn),
                     (ROUNDS_BEFORE_LARGE, prober.learn_sizes),
                 ]
-            for boldness in [Boldness.LONGER] if self._is_vouched else Boldness:
+            for boldness in [Boldness.LONGER] if self._is_vouched or self._receive else Boldness:
                 wide = guess.widened(boldness)
-                yield self._stage(wide.description(), wide.shrinkable().description())
+                is_cautious = self._receive and not self._is_vouched
+                small = wide if is_cautious else wide.shrinkable()
+                yield self._stage(wide.description(), small.description())
 
     def _stage(
         self, description: Description | None, shrinkable: Description | None = None
@@ -94,10 +113,10 @@ class Explorer:
         describer, strategies, described = self._describer, [], None
         if description:
             vocabulary = describer.vocabulary(description)
-            strategies = described_strategies(InputGenerator(description, vocabulary), self._corpus)
+            strategies = described_strategies(InputGenerator(description, vocabulary), self.corpus)
             described = InputGenerator(shrinkable or description, vocabulary)
         if not description or (describer.has_validator and not self._problem.description):
-            strategies.append(text_strategy(self._corpus, describer.texts, not self._is_vouched))
+            strategies.append(text_strategy(self.corpus, describer.texts, not self._is_vouched))
         return Stage(strategies, described)
 
     def play(self, number: int, deadline: float) -> Round | None:
@@ -169,7 +188,9 @@ class Explorer:
         if played is None or played.trial is None:
             return None
         self._schedule.rounds += 1
-        self._corpus.add(text, played.trial.results, random)
+        self.corpus.add(text, played.trial.results, random)
+        if self._receive:
+            self._receive(played)
         return replace(played, described=stage.described, guess=self._guess)
 
     def _learn(self, is_urgent: bool) -> None:

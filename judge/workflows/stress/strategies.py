@@ -30,12 +30,17 @@ class Corpus:
         self._kept: dict[object, list[bytes]] = {}
 
     def add(self, text: bytes, results: Sequence[Result], random: Random) -> None:
-        behaviour = len(text).bit_length() // 2, tuple(map(_behaviour, results))
+        behaviour = behaviour_of(text, results)
         if len(text) <= _LARGEST_KEPT and (
             behaviour in self._kept or len(self._kept) < _MOST_BEHAVIOURS
         ):
             alike = self._kept.get(behaviour, [])
             self._kept[behaviour] = [text, *random.sample(alike, min(len(alike), _KEPT_ALIKE - 1))]
+
+    def favour(self, text: bytes) -> None:
+        """Give an input as much attention as a whole behaviour gets."""
+        if len(text) <= _LARGEST_KEPT:
+            self._kept[text] = [text]
 
     def choose(self, random: Random) -> bytes | None:
         """Every behaviour is as likely as any other, so the rare ones get explored."""
@@ -43,6 +48,11 @@ class Corpus:
         if self._samples and (not groups or random.random() < 0.15):
             return random.choice(self._samples)
         return random.choice(random.choice(groups)) if groups else None
+
+
+def behaviour_of(text: bytes, results: Sequence[Result]) -> object:
+    """Give what is equal for inputs of a like size, on which the solutions do alike."""
+    return len(text).bit_length() // 2, tuple(map(_behaviour, results))
 
 
 def _behaviour(result: Result) -> object:

@@ -1,0 +1,66 @@
+from typing import Annotated
+
+from typer import Exit, Option
+
+from judge.cli import options
+from judge.cli.console import check_reports, publish
+from judge.cli.request import Request, parse_option
+from judge.reports.audit_view import of_audit
+from judge.units import parse_seconds
+from judge.workflows.audit.flow import AuditOptions, audit
+
+
+def command(
+    target: options.Target = None,
+    folder: options.ProjectFolder = None,
+    solutions: options.Solutions = None,
+    fix: Annotated[
+        bool, Option("--fix", help="Save cases that catch the survivors and reach the bounds.")
+    ] = False,
+    time: Annotated[
+        str, Option("--time", metavar="TIME", help="Work for about this long.")
+    ] = "60s",
+    seed: Annotated[int, Option(min=0, metavar="N", help="The seed for new inputs.")] = 1,
+    other_cases: options.OtherCases = None,
+    generator: options.Generator = None,
+    reference: options.Reference = None,
+    validator: options.Validator = None,
+    jobs: options.Jobs = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    checker: options.CheckerText = None,
+    no_sandbox: options.NoSandbox = False,
+    flags: options.Flags = None,
+    output_format: options.Format = options.OutputFormat.TABLE,
+    reports: options.Reports = None,
+    verbose: options.Verbose = False,
+    log_level: options.Log = None,
+) -> None:
+    """Say which bugs the cases would miss, by making mistakes in a solution that passes."""
+    check_reports(reports or (), (".json", ".md"))
+    request = Request(
+        folder=folder,
+        targets=[target] if target else None,
+        solutions=solutions,
+        other_cases=other_cases,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        checker=checker,
+        reports=reports,
+        jobs=jobs,
+        no_sandbox=no_sandbox,
+        flags=flags,
+        generator=generator,
+        validator=validator,
+        reference=reference,
+    )
+    seconds = parse_option("--time", time, parse_seconds) or 0
+    project = request.project()
+    selection = request.one_selection(project)
+    request.note_generator(selection)
+    with request.session(project) as session:
+        report = audit(
+            session, project, selection, AuditOptions(seconds, seed, fix, bool(solutions))
+        )
+    publish(of_audit(report, verbose), output_format, reports or ())
+    raise Exit(report.exit_status)

@@ -1,0 +1,176 @@
+"""The report of an audit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from judge.content import decode
+from judge.model.audit import AuditReport, MutantResult, Proof, Status
+from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
+from judge.reports.failure_view import quoted
+from judge.reports.json_report import document
+from judge.reports.renderings import Renderings
+from judge.reports.text import cut, escape, names_within
+from judge.units import count, show_bytes, show_seconds
+
+_MOST_LINES = 8  # Of the source, that are shown with their survivors.
+_MOST_ON_A_LINE = 3
+_MOST_LISTED = 8
+_INPUT_LINES = 6
+_LARGEST_IN_JSON = 1 << 16
+
+
+def of_audit(report: AuditReport, everything: bool) -> Renderings:
+    return Renderings(
+        lambda width: audit_blocks(report, width, everything), {".json": lambda: audit_json(report)}
+    )
+
+
+def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
+    blocks: list[Block] = [Heading(f"{report.problem}: changes to {report.source}")]
+    blocks += _survivor_blocks(report, width, everything)
+    if everything and (unknown := _having(report, Status.UNKNOWN)):
+        lines = [plain(cut(escape(f"line {m.line}: {m.change}"), width - 2)) for m in unknown]
+        title = "  no case catches these, and no input has shown them to be bugs"
+        blocks += [Prose([[Span("UNKNOWN", "faint"), Span(title)]]), Listing(lines)]
+    if proof := report.own_failure:
+        text = f"  {report.solution} itself differs from the reference, and no case shows it"
+        blocks += [Prose([[Span("WRONG", "bad"), Span(text)]]), Listing(_proof_lines(proof, width))]
+    if weaknesses := list(_weaknesses(report, None if everything else _MOST_LISTED)):
+        blocks.append(Prose(weaknesses))
+    return [*blocks, Prose([*_advice(report), _closing(report)])]
+
+
+def _having(report: AuditReport, status: Status) -> list[MutantResult]:
+    return [one for one in report.mutants if one.status is status]
+
+
+def _survivor_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
+    by_line: dict[int, list[MutantResult]] = {}
+    for mutant in (survivors := _having(report, Status.SURVIVED)):
+        by_line.setdefault(mutant.line, []).append(mutant)
+    blocks: list[Block] = []
+    shown = 0
+    for number, own in list(by_line.items())[: None if everything else _MOST_LINES]:
+        code = cut(escape(" ".join(report.lines[number - 1].split())), max(width - 24, 20))
+        blocks.append(
+            Prose([[Span("SURVIVED", "bad"), Span(f"  line {number}: "), Span(code, "strong")]])
+        )
+        own = own if everything else own[:_MOST_ON_A_LINE]
+        shown += len(own)
+        for mutant in own:
+            assert mutant.proof
+            title = [Span(mutant.change), Span(f" ({mutant.kind})", "faint")]
+            lines = [[Span("  "), *line] for line in _proof_lines(mutant.proof, width - 2)]
+            blocks += [Prose([title], attached=True), Listing(lines)]
+    if left_out := len(survivors) - shown:
+        blocks.append(say(f"… {count(left_out, 'more survivor')}; --verbose shows all.", "faint"))
+    return blocks
+
+
+def _proof_lines(proof: Proof, width: int) -> list[Line]:
+    outcome, text = proof.outcome, decode(proof.input[:2000])
+    where = f" in part {proof.part}" if proof.part else ""
+    what = escape(outcome.message.partition("\n")[0])
+    label = "input" if len(proof.input) <= 2000 else f"input of {show_bytes(len(proof.input))}"
+    lines = quoted(label, text, width - 2, _INPUT_LINES, clipped=len(proof.input) > 2000)
+    return [*lines, [Span(outcome.verdict, "bad"), Span(cut(f"{where}: {what}", width - 8))]]
+
+
+def _weaknesses(report: AuditReport, most: int | None) -> Iterator[Line]:
+    left = report.still_unreached
+    bounds = [
+        f"no case reaches {title}"
+        if left is None or title in left
+        else f"a new case reaches {title}"
+        for title in report.unreached_bounds
+    ]
+    duplicates = [f"these cases have one input: {names_within(g, 70)}" for g in report.duplicates]
+    groups = {"BOUND": bounds, "DUPLICATE": duplicates, "CHECKER": report.checker_faults}
+    for label, texts in groups.items():
+        yield from _listed(label, texts, most)
+
+
+def _listed(label: str, texts: Sequence[str], most: int | None) -> Iterator[Line]:
+    yield from ([Span(label, "note"), Span(f"  {text}")] for text in texts[:most])
+    if left_out := len(texts) - len(texts[:most]):
+        yield plain(f"… {left_out:,} more; --verbose shows all.", "faint")
+
+
+def _advice(report: AuditReport) -> Iterator[Line]:
+    survivors = _having(report, Status.SURVIVED)
+    if untried := sum(not one.is_tried for one in report.mutants):
+        text = f"  {count(untried, 'change')} did not run on every case. Give a longer --time."
+        yield [Span("NOT CHECKED", "note"), Span(text)]
+    if not report.inputs and report.counts[Status.UNKNOWN] > untried:
+        yield [
+            Span("NOT CHECKED", "note"),
+            Span("  no new input could be tried, so nothing could survive."),
+        ]
+    if report.saved:
+        caught = sum(one.case is not None for one in survivors)
+        which = (
+            f" They catch {caught:,} of {count(len(survivors), 'survivor')}." if survivors else ""
+        )
+        yield plain(f"Saved {count(len(report.saved), 'case')} in {report.saved_to}.{which}")
+    yield from map(plain, report.notes)
+    if any(one.proof and not one.proof.is_vouched for one in survivors):
+        yield plain(
+            "The inputs are guessed from the samples, so they may be invalid, and --fix saves none"
+            " of them. Use `judge describe` with --save, and correct what that saves."
+        )
+    elif report.still_unreached is None and (survivors or report.unreached_bounds):
+        yield plain("--fix saves cases for these.")
+
+
+def _closing(report: AuditReport) -> Line:
+    counts, total = report.counts, count(len(report.mutants), "change")
+    lead = {0: "OK", 1: "FAILED", 2: "NOT JUDGED", 130: "INTERRUPTED"}[report.exit_status]
+    text = f"{counts[Status.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
+    if any(one.proof and not one.proof.is_vouched for one in report.mutants):
+        text += ", if those inputs are valid"
+    if report.own_failure:
+        text = f"{report.solution} is wrong, and {text}"
+    figures = [f"{counts[one]:,} {one}" for one in (Status.KILLED, Status.UNKNOWN)]
+    figures += [count(len(report.warnings), "warning")] if report.warnings else []
+    effort = f"{count(report.inputs, 'new input')}, in {show_seconds(report.seconds)}"
+    return [
+        Span(lead, "bad" if report.exit_status else "good"),
+        Span(f"  {text}"),
+        Span(f" ({', '.join(figures)}; {effort})", "faint"),
+    ]
+
+
+def audit_json(report: AuditReport) -> Iterator[str]:
+    fields = {
+        "problem": report.problem,
+        "solution": report.solution,
+        "source": report.source,
+        "mutants": [
+            {"line": one.line, "change": one.change, "status": one.status, "kind": one.kind}
+            | {"tried": one.is_tried, "case": one.case, **_proof_fields(one.proof)}
+            for one in report.mutants
+        ],
+        "unreached_bounds": report.unreached_bounds,
+        "duplicates": report.duplicates,
+        "checker": report.checker_faults,
+        "own_failure": report.own_failure and _proof_fields(report.own_failure),
+        "saved": report.saved,
+        "saved_to": report.saved_to,
+        "inputs": report.inputs,
+        "warnings": report.warnings,
+    }
+    return document("audit", report.exit_status == 0, fields)
+
+
+def _proof_fields(proof: Proof | None) -> dict[str, object]:
+    if proof is None:
+        return {"input": None}
+    return {
+        "input": decode(proof.input[:_LARGEST_IN_JSON]),
+        "input_clipped": len(proof.input) > _LARGEST_IN_JSON,
+        "vouched": proof.is_vouched,
+        "part": proof.part,
+        "verdict": proof.outcome.verdict,
+        "message": proof.outcome.message,
+    }

@@ -1,0 +1,1 @@
+"""`judge audit`: which bugs the cases would miss."""

@@ -1,0 +1,195 @@
+"""Sharing an audit's time between building changes, running the cases, and trying new inputs."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count
+
+from judge.execution.runner import Runner
+from judge.execution.threads import in_parallel
+from judge.mutating.change import Kind
+from judge.shrinking.size import size_of
+from judge.workflows.audit.inputs import Inputs, Probe
+from judge.workflows.audit.mutants import Mutant, Mutants
+from judge.workflows.audit.pool import ProbePool
+from judge.workflows.audit.proofs import Prover, Witness
+from judge.workflows.audit.screening import Screening
+from judge.workflows.audit.subject import Subject
+
+_LARGEST_BATCH = 200
+_FIRST_SLICE_SECONDS = 0.3  # For one change on the cases. Each further slice is twice as long.
+_CASES_FIRST = 0.3  # Of the time, after which new inputs get at least half.
+_SAMPLED = 10  # An ordinary input is tried on this many changes, and on all if it catches one.
+_SAMPLE_SECONDS, _ALL_SECONDS = 0.3, 1.5
+_FIRST_INPUTS = 15  # These are the smallest, so every change is tried on them.
+_SHRINK_SECONDS, _MOST_SHRINKING = 0.4, 0.2  # For each survivor, and as a share of the time.
+_IDLE_SECONDS = 0.02
+_NEED_LARGE = (Kind.NARROWER_TYPE, Kind.MISSING_MODULO)
+Task = Callable[[], None]
+
+
+class Hunt:
+    def __init__(
+        self,
+        runner: Runner,
+        subject: Subject,
+        mutants: Mutants,
+        all_: Sequence[Mutant],
+        seed: int,
+        seconds: float,
+    ) -> None:
+        self._session, self._mutants, self._all = runner.session, mutants, all_
+        self.screening = Screening(mutants, subject.suite)
+        self.inputs = Inputs(runner, subject, seed, seconds, self._try_input)
+        self.prover = Prover(mutants, self.inputs, bool(subject.plan.problem.validators))
+        self.pool = ProbePool(seed)
+        self.witnesses: dict[Mutant, Witness] = {}
+        self._open: dict[Mutant, None] = {}  # Nothing has caught these so far.
+        self._first_inputs: list[Probe] = []
+        self._lock = threading.Lock()
+        self._tasks: deque[Task] = deque()
+        self._running = 0  # Tasks, which may add more.
+        self._seconds = {True: 0.0, False: 0.0}  # On tasks, and on new inputs.
+        self._has_inputs = True
+        self._deadline = self._budget = 0.0
+
+    def run(self, deadline: float) -> None:
+        """Work until the deadline."""
+        self._deadline, self._budget = deadline, deadline - time.monotonic()
+        by_promise = sorted(self._all, key=lambda one: list(Kind).index(one.change.kind))
+        shared = [one for one in self._all if one.change.switch]
+        batches = (shared[at : at + _LARGEST_BATCH] for at in range(0, len(shared), _LARGEST_BATCH))
+        self._tasks += (partial(self._build, batch) for batch in batches)
+        self._tasks += (partial(self._build, [one]) for one in by_promise if not one.change.switch)
+        in_parallel(self._session, self._step, self._steps())
+        self._shrink_all()
+
+    def survivors(self) -> dict[Mutant, Witness]:
+        found = self.witnesses.items()
+        return {m: w for m, w in found if m.killed_by is None and self.screening.is_done(m)}
+
+    @property
+    def _search_ends(self) -> float:
+        reserve = min(_SHRINK_SECONDS * len(self.witnesses), _MOST_SHRINKING * self._budget)
+        return self._deadline - reserve
+
+    def _steps(self) -> Iterator[int]:
+        for number in count():
+            is_done = not (self._tasks or self._running or (self._has_inputs and self._open))
+            if is_done or time.monotonic() > self._search_ends:
+                return
+            yield number
+
+    def _step(self, _: int) -> None:
+        started, task = time.monotonic(), None
+        with self._lock:
+            head_start = _CASES_FIRST * self._budget * self._session.settings.jobs
+            is_its_turn = self._seconds[True] < max(head_start, self._seconds[False])
+            if self._tasks and (is_its_turn or not self._open or not self._has_inputs):
+                task, self._running = self._tasks.popleft(), self._running + 1
+        if task:
+            task()
+        elif self._has_inputs:
+            self._has_inputs &= self.inputs.make_one(self._search_ends)
+        else:
+            time.sleep(_IDLE_SECONDS)
+        with self._lock:
+            self._seconds[task is not None] += time.monotonic() - started
+            self._running -= task is not None
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        caught = sum(one.killed_by is not None for one in self._all)
+        activity = (
+            f"{len(self._all):,} changes: {caught:,} caught, {len(self.survivors()):,} survived;"
+        )
+        self._session.observer.progress(f"{activity} new inputs:", self.pool.seen, None)
+
+    def _build(self, group: Sequence[Mutant]) -> None:
+        if len(group) == 1:
+            self._mutants.build_alone(group[0])
+        else:
+            for left in filter(None, self._mutants.build_together(group)):
+                add = self._tasks.append if len(left) == 1 else self._tasks.appendleft
+                add(partial(self._build, left))
+        built = [one for one in group if one.program]
+        self._tasks.extendleft(partial(self._screen, one, _FIRST_SLICE_SECONDS) for one in built)
+
+    def _screen(self, mutant: Mutant, seconds: float) -> None:
+        if not self.screening.is_done(mutant):
+            self.screening.run(mutant, min(time.monotonic() + seconds, self._deadline))
+        if mutant.killed_by is not None:
+            self._open.pop(mutant, None)
+            return
+        if not self.screening.is_done(mutant):
+            self._tasks.append(partial(self._screen, mutant, 2 * seconds))
+        if seconds == _FIRST_SLICE_SECONDS:
+            self._catch_up(mutant)
+
+    def _catch_up(self, mutant: Mutant) -> None:
+        """Try the inputs that came before a change was built, and have been of use."""
+        useful = dict.fromkeys(
+            (*self._first_inputs, *(w.probe for w in [*self.witnesses.values()]))
+        )
+        self._open[mutant], deadline = None, time.monotonic() + _SAMPLE_SECONDS
+        for probe in sorted(useful, key=lambda one: len(one.text)):
+            if time.monotonic() > deadline or self._catches(probe, mutant):
+                return
+
+    def _try_input(self, probe: Probe) -> None:
+        is_new = self.pool.add(probe)
+        if is_first := not probe.is_large and len(self._first_inputs) < _FIRST_INPUTS:
+            self._first_inputs.append(probe)
+
+        def turn(mutant: Mutant) -> float:
+            if not probe.is_large:
+                return mutant.tries
+            return (mutant.large_tries + 1) / (6 if mutant.change.kind in _NEED_LARGE else 1)
+
+        started, tries_all = time.monotonic(), is_first or (is_new and not probe.is_large)
+        for at, mutant in enumerate(sorted([*self._open], key=turn)):
+            now = time.monotonic()
+            is_enough = at >= _SAMPLED or now > started + _SAMPLE_SECONDS
+            if now > min(started + _ALL_SECONDS, self._search_ends) or (
+                is_enough and not tries_all
+            ):
+                return
+            tries_all |= self._catches(probe, mutant)
+
+    def _catches(self, probe: Probe, mutant: Mutant) -> bool:
+        if mutant not in self._open:
+            return False
+        mutant.tries += 1
+        mutant.large_tries += probe.is_large
+        if not (witness := self.prover.witness(mutant, probe)):
+            return False
+        self._open.pop(mutant, None)
+        if not self.screening.is_done(mutant):
+            self.screening.run(mutant, self._deadline)
+        if mutant.killed_by is None:
+            self.witnesses.setdefault(mutant, witness)
+            self.inputs.favour(probe)
+        return True
+
+    def _shrink_all(self) -> None:
+        """Shrink the smallest proofs first. What comes of one often serves for the next."""
+        waiting = sorted(self.survivors(), key=lambda one: len(self.witnesses[one].probe.text))
+        small: dict[bytes, Probe] = {}
+
+        def shrink(at: int) -> None:
+            self._session.observer.progress("shrinking", at, len(waiting))
+            mutant, now = waiting[at], time.monotonic()
+            share = (self._deadline - now) * self._session.settings.jobs / (len(waiting) - at + 1)
+            witness = self.witnesses[mutant]
+            for probe in sorted([*small.values()], key=lambda one: size_of(one.text)):
+                if len(probe.text) >= len(witness.probe.text) or time.monotonic() > now + share / 2:
+                    break
+                witness = self.prover.witness(mutant, probe) or witness
+            self.witnesses[mutant] = witness = self.prover.shrunk(mutant, witness, now + share)
+            small[witness.probe.text] = witness.probe
+
+        in_parallel(self._session, shrink, range(len(waiting)))

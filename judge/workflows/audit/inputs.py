@@ -1,0 +1,144 @@
+"""New inputs for an audit, each with an answer that the solution and the reference agree on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from random import Random
+
+from judge.execution.runner import Runner
+from judge.generating.generator import InputGenerator
+from judge.inputs.checking import objection
+from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.model.audit import Proof
+from judge.model.verdict import Verdict
+from judge.planning.plan import Plan
+from judge.workflows.audit.subject import Check, Subject
+from judge.workflows.stress.explorer import Explorer
+from judge.workflows.stress.search import Round
+from judge.workflows.stress.strategies import behaviour_of
+from judge.workflows.trial import Trial, is_accepted, try_input
+
+_LARGE_BYTES = 3000
+_REFERENCE_SECONDS = 3
+_MOST_REPEATS = 300  # Inputs in a row that are not new, after which a generator has no more.
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    text: bytes
+    checks: tuple[Check, ...]  # One for each part.
+    behaviour: object
+    is_vouched: bool  # If the validators accept it too.
+    generated: Generated | None = None  # Set if it is from the problem's generator.
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.text) > _LARGE_BYTES
+
+    @property
+    def seconds(self) -> float:
+        return sum(check.seconds for check in self.checks)
+
+
+class Inputs:
+    def __init__(
+        self,
+        runner: Runner,
+        subject: Subject,
+        seed: int,
+        seconds: float,
+        receive: Callable[[Probe], None],
+    ) -> None:
+        self._runner, self._subject, self._seed, self.receive = runner, subject, seed, receive
+        problem = subject.plan.problem
+        patience = min(problem.limits.time, _REFERENCE_SECONDS)
+        self._plan = Plan(subject.plan.selection, runner.session.state, patience)
+        self._numbers = count()
+        self._validity: dict[int, bool] = {}
+        self._seen: set[int] = set()
+        self._repeats = 0
+        self._generator_fault = ""
+        self.own_failure: Proof | None = None
+        self.generator = Generator(runner.session, problem.generator) if problem.generator else None
+        self.explorer: Explorer | None = None
+        if problem.is_validated or not self.generator:
+            self.explorer = Explorer(runner, subject.plan, seed, seconds, self._on_round)
+
+    @property
+    def described(self) -> InputGenerator | None:
+        return self.explorer.described if self.explorer else None
+
+    def make_one(self, deadline: float) -> bool:
+        """Make an input, and hand it over. It returns whether there may be more."""
+        number = next(self._numbers)
+        generator = self.generator if self._repeats < _MOST_REPEATS else None
+        explorer = self.explorer if number % 2 or not generator else None
+        if explorer and explorer.play(number, deadline):
+            return True
+        if generator:
+            self._generate(generator, self._seed + number)
+        return generator is not None
+
+    def favour(self, probe: Probe) -> None:
+        """Make more inputs like one that has caught a bug."""
+        if self.explorer:
+            self.explorer.corpus.favour(probe.text)
+
+    def answered(self, text: bytes, is_vouched: bool) -> Probe | None:
+        """Get an input's answers. It is not shown to the validators."""
+        trial = try_input(self._runner, self._plan, text, reference_may_fail=True, is_valid=True)
+        return self._probe(trial, is_vouched)
+
+    def is_valid(self, text: bytes) -> bool:
+        if (key := hash(text)) not in self._validity:
+            problem = self._plan.problem
+            is_broken = problem.description and objection(problem.description, text)
+            self._validity[key] = not is_broken and is_accepted(self._runner, problem, text)
+        return self._validity[key]
+
+    def weaknesses(self, rounds: int) -> Iterator[str]:
+        if self._generator_fault:
+            yield self._generator_fault
+        if self.explorer:
+            yield from self.explorer.weaknesses(rounds, rounds, has_one_answer=False)
+
+    def _generate(self, generator: Generator, seed: int) -> None:
+        # Small inputs are quick to try. But a generator need not take a size at all.
+        random = Random(seed)
+        size = (
+            random.randint(1, 12) if generator.call.takes_size and random.random() < 0.4 else None
+        )
+        self._repeats += 1
+        try:
+            generated = generator.generate(seed, size)
+        except GeneratorFailure as failure:
+            self._generator_fault = self._generator_fault or ("" if size else failure.cause)
+            return
+        if hash(generated.text) not in self._seen:
+            self._seen.add(hash(generated.text))
+            if probe := self.answered(generated.text, is_vouched=True):
+                self._repeats = 0
+                self.receive(replace(probe, generated=generated))
+
+    def _on_round(self, played: Round) -> None:
+        if played.trial and (probe := self._probe(played.trial, played.is_vouched)):
+            self.receive(probe)
+
+    def _probe(self, trial: Trial, is_vouched: bool) -> Probe | None:
+        text, case = trial.case.input.read(), trial.case
+        results = [one for one in trial.results if one.verdict is not Verdict.SKIP]
+        if trial.fault or trial.failed_reference or not results:
+            return None
+        for wrong in (one for one in results if one.verdict is Verdict.WA and is_vouched):
+            known = self.own_failure
+            if (not known or len(text) < len(known.input)) and self.is_valid(text):
+                self.own_failure = Proof(text, wrong.part, wrong, is_vouched)
+        if not all(one.verdict.passed and not one.is_suspect for one in results):
+            return None
+        case = replace(case, expected={**case.expected, **trial.trusted})
+        if not all(one.part in case.expected for one in results):
+            return None
+        checks = tuple(Check(case, one.part, one.cpu_ms / 1000) for one in results)
+        return Probe(text, checks, behaviour_of(text, results), is_vouched)

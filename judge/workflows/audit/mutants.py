@@ -1,0 +1,150 @@
+"""Changed programs: building them, alone or many in one, and running them."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from judge.errors import JudgeError, Place
+from judge.execution.executor import Executor
+from judge.execution.fingerprints import Fingerprints
+from judge.formats.solutions import with_source
+from judge.judging.case_runner import build
+from judge.judging.real_inputs import source_for
+from judge.model.problem import Solution
+from judge.model.result import Outcome
+from judge.model.verdict import Expectation, Verdict
+from judge.mutating.batches import VARIABLE, batch_of
+from judge.mutating.change import Change, edited
+from judge.units import MB
+from judge.workflows.audit.subject import Check, Subject
+
+# A changed program that is this much slower than the original is taken for an endless loop.
+_SPARE_SECONDS, _SLOWDOWN = 0.1, 5
+_ERROR = re.compile(r"^(?![^\n]*\b(?:warning|note)\b)[^\n]*?\.\w+:(\d+)[:,]", re.MULTILINE)
+_RUST_WARNING = re.compile(r"^warning\b.*?\n\n", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(eq=False)
+class Mutant:
+    number: int
+    change: Change
+    program: Solution | None = None  # It is None until it is built.
+    shares_build: bool = False
+    is_broken: bool = False  # It does not compile.
+    killed_by: str | None = None
+    timed_out: bool = False  # On that case.
+    passed: set[int] = field(default_factory=set)  # Positions in the suite.
+    tries: int = 0  # On new inputs,
+    large_tries: int = 0  # and on large ones.
+
+
+class Mutants:
+    def __init__(self, executor: Executor, subject: Subject, folder: Path) -> None:
+        """The changed sources are written in `folder`."""
+        self._executor, self._session, self._subject = executor, executor.session, subject
+        self._folder, self._copies = folder, count()
+        solution, self._policy = subject.solution, subject.plan.rules.policy
+        layout = self._session.languages.layout(solution.source)
+        self.main = layout.main.resolve()
+        self.source = self.main.read_bytes()
+        self._quickest = min(subject.suite, key=lambda check: check.seconds)
+        found = Fingerprints(self._session).of_solution(solution, self._quickest.case, self._policy)
+        used = {*found.dependencies.sources, *found.dependencies.named, *layout.files}
+        used |= {*layout.helpers, *solution.file_usage.companions}
+        used |= set(layout.project.settings if layout.project else ())
+        used |= set(solution.source.path.rglob("*") if not layout.project else ())
+        self._files = [path for path in used if path.is_file() and self._policy.shows(path)]
+
+    def check_copy(self) -> None:
+        """Make sure that a copy with no change passes, or else every change would seem caught."""
+        copy = self._built(self.source + b"\n")
+        failure = copy if isinstance(copy, Outcome) else self._failure(copy, 0, self._quickest)
+        if failure:
+            cause = f"an unchanged copy of it, in another folder, gets {failure.verdict}"
+            hint = f"{failure.message}\n{failure.stderr}".strip()
+            raise JudgeError(cause, Place(self.main), hint)
+
+    def build_alone(self, mutant: Mutant) -> None:
+        built = self._built(edited(self.source, mutant.change.edits))
+        if isinstance(built, Outcome):
+            mutant.is_broken = True
+        else:
+            mutant.program = built
+
+    def build_together(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
+        """Build one program with these changes. It returns the groups that are left to try."""
+        changes = {one.number: one.change for one in mutants}
+        batch = batch_of(self._subject.grammar, self.source, changes)
+        built = self._built(batch.source)
+        if isinstance(built, Solution) and not self._failure(built, 0, self._quickest):
+            for mutant in mutants:
+                mutant.program, mutant.shares_build = built, True
+            return []
+        message = _RUST_WARNING.sub("", built.message) if isinstance(built, Outcome) else ""
+        blamed = {batch.owners.get(int(line)) for line in _ERROR.findall(message)} - {None}
+        if not blamed:
+            return [list(mutants[: len(mutants) // 2]), list(mutants[len(mutants) // 2 :])]
+        rest = [one for one in mutants if one.number not in blamed]
+        return [rest, *([one] for one in mutants if one.number in blamed)]
+
+    def failure(self, mutant: Mutant, check: Check, seconds: float | None = None) -> Outcome | None:
+        """Run a changed program. It is None if that passes. `seconds` replaces its short limit."""
+        assert mutant.program
+        seconds = seconds or _SPARE_SECONDS + _SLOWDOWN * check.seconds
+        return self._failure(mutant.program, mutant.number, _limited(check, seconds))
+
+    def is_original_right(self, mutant: Mutant, check: Check) -> bool:
+        """Whether the same build passes with no change chosen, so that only the change can fail."""
+        program = mutant.program if mutant.shares_build else None
+        return not self._failure(program or self._subject.solution, 0, check)
+
+    def _failure(self, program: Solution, number: int, check: Check) -> Outcome | None:
+        environment = (*check.case.environment, (VARIABLE, str(number)))
+        case = replace(check.case, environment=environment)
+        outcome = self._executor.run(self._subject.plan.job(program, case, check.part)).outcome
+        return None if outcome.verdict.passed else outcome
+
+    def _built(self, text: bytes) -> Solution | Outcome:
+        """Build a copy of the solution, with its helpers, in which the main file has this text."""
+        top = self._folder / str(next(self._copies))
+
+        def mirrored(path: Path) -> Path:
+            return top / path.resolve().relative_to("/")
+
+        for path in (*self._files, self.main):
+            mirrored(path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, mirrored(path))
+            mirrored(path).chmod(path.stat().st_mode | 0o200)
+        mirrored(self.main).write_bytes(text)
+        old = self._subject.solution
+        source = replace(
+            old.source,
+            path=mirrored(old.source.path),
+            repository=old.source.repository and mirrored(old.source.repository),
+            also_loads=tuple(map(mirrored, old.source.also_loads)),
+            disposable=True,
+        )
+        # Any verdict is permitted, so a timeout is not tried again alone.
+        places = tuple(map(mirrored, old.input_places))
+        copy = replace(old, expectations=(Expectation(),), overrun=1, input_places=places)
+        try:
+            copy = with_source(copy, source, self._session.languages)
+        except JudgeError as error:
+            return Outcome(Verdict.CE, message=str(error))
+        built = build(
+            self._session, source_for(copy, self._quickest.case, self._policy), self._policy
+        )
+        return built if isinstance(built, Outcome) else copy
+
+
+def _limited(check: Check, seconds: float) -> Check:
+    limits, answer = check.case.limits, check.case.expected.get(check.part)
+    is_short = answer is not None and 0 < len(answer.head(MB)) < MB
+    output = min(limits.output, 8 * MB) if is_short else limits.output
+    limits = replace(limits, time=min(limits.time, round(seconds, 2)), output=output)
+    return check._replace(case=replace(check.case, limits=limits))

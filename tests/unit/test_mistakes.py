@@ -1,0 +1,100 @@
+"""The changes that an audit makes, and the bounds that it looks for."""
+
+import subprocess
+
+import pytest
+from driver import need
+
+from judge.formats.native.input_description import read_description
+from judge.mutating.batches import VARIABLE, batch_of
+from judge.mutating.change import edited
+from judge.mutating.mistakes import changes_in
+from judge.mutating.syntax import Syntax
+from judge.workflows.audit.bounds import unreached
+
+FRAMES = {
+    "python": "{}",
+    "javascript": "{}",
+    "c": "int main() {{ {} }}",
+    "cpp": "int main() {{ {} }}",
+    "java": "class A {{ void f() {{ {} }} }}",
+    "rust": "fn main() {{ {} }}",
+    "go": "package main\nfunc main() {{ {} }}",
+}
+
+
+def changed_sources(grammar, code):
+    source = FRAMES[grammar].format(code).encode()
+    return [edited(source, one.edits).decode() for one in changes_in(Syntax(grammar, source))]
+
+
+@pytest.mark.parametrize(
+    ("grammar", "code", "mistakes"),
+    [
+        ("python", "for i in range(n): x = min(x, a[i]) % m", ["range(n - 1)", "max(", "a[i - 1]", "a[i]))"]),
+        ("python", "best = -10**18\nif 0 < a <= b or c: x %= 7", ["best = 0", "0 <= a", "a < b", "or False", ": pass", "if False:"]),
+        ("c", "long long s = 0; s = (s + 1LL * a) % M;", ["int s", "s = 1;", "1 * a", "a));"]),
+        ("cpp", "double best = a[0]; v.clear(); x = std::max<int>(x, abs(y));", ["float best", "best = 0", "; {} x", "min<int>", "(x, (y))"]),
+        ("java", "long s = in.nextLong(); for (int i = 0; i < n; i++) s = Math.max(s, 2) % 5;", ["int s = in.nextInt()", "i <= n", "i < n - 1", "Math.min", "2));"]),
+        ("rust", 'let mut s: i64 = i64::MIN; for i in 0..n { println!("{}", s.max(i) % m); }', ["i32 = i32::MIN", "i64 = 0", "0..n - 1", "s.min(", "(i)));"]),
+        ("go", "var s int64 = 0; for i := 0; i <= n; i++ { s += a * b % m }", ["int32", "i < n", "i := 1", "<< 32 >> 32", "(a * b) }"]),
+        ("javascript", "let s = BigInt(x) + 1n; if (a >= b) t += Math.min(a, b) % m;", ["Number(x) + 1;", "a > b", "if (false)", "Math.max", "t = Math"]),
+    ],
+)  # fmt: skip
+def test_the_usual_mistakes_are_made(grammar, code, mistakes):
+    made = changed_sources(grammar, code)
+    assert [text for text in mistakes if not any(text in source for source in made)] == []
+    assert len(set(made)) == len(made)
+
+
+@pytest.mark.parametrize(
+    ("grammar", "code"),
+    [
+        ("python", 'assert a < 3\nprint("%d" % x, "a < b")  # 1 + 2\ndef unused(): return 1 + 2'),
+        ("python", 'if __name__ == "__main__": raise SystemExit(2)'),
+        ("cpp", "assert(n <= 100); cerr << n + 1; return 0;"),
+    ],
+)
+def test_checks_texts_and_unused_code_are_left_alone(grammar, code):
+    assert changed_sources(grammar, code) == []
+
+
+def test_one_build_of_many_changes_does_what_a_build_of_each_would(tmp_path):
+    need("gcc")
+    source = b"""#include <stdio.h>
+        #define rep(i, n) for (int i = 0; i < (n); i++)
+        int main() { int a = 50000, n = 3; unsigned u = 9; long long s = 1LL * a * a % 77777;
+          rep(i, n) if (i == 1 || s < 0) continue; else s += (long long)u % 4 - i;
+          s %= 1000; if (!n) s = 0;
+          printf("%lld\\n", s); }"""
+    changes = dict(enumerate((one for one in changes_in(Syntax("c", source)) if one.switch), 1))
+
+    def built(text, name):
+        command = ["gcc", "-w", "-fwrapv", "-xc", "-", "-o", tmp_path / name]
+        subprocess.run(command, input=text, check=True)
+        return tmp_path / name
+
+    def printed(program, number):
+        return subprocess.run(program, env={VARIABLE: str(number)}, capture_output=True).stdout
+
+    together = built(batch_of("c", source, changes).source, "all")
+    alone = {0: printed(built(source, "one"), 0)}
+    alone |= {n: printed(built(edited(source, one.edits), "one"), 0) for n, one in changes.items()}
+    assert {number: printed(together, number) for number in alone} == alone
+    assert len(set(alone.values())) > 12
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("1\n0 4\nab\n", ["largest n", "upper bound", "smallest length of s", "largest length of s"]),
+        ("3\n1 1\n2 3\n3 3\nabc\n", ["smallest n", "smallest l", "largest r", "smallest length of s"]),
+    ],
+)  # fmt: skip
+def test_each_bound_is_reached_only_by_a_value_at_it(tmp_path, text, left):
+    constraints = "1 <= n <= 3\\n0 <= l <= r < 5\\nsum(r) <= 7\\ns matches [a-z]{1,3}"
+    path = tmp_path / "p.yaml"
+    path.write_text(f'input_format: "n\\nn lines: l r\\ns"\nconstraints: "{constraints}"')
+    titles = [edge.title for edge in unreached(read_description(path), [text.encode()])]
+    found = [title.removeprefix("the ").partition(" in `")[0] for title in titles if "next to" not in title]  # fmt: skip
+    assert found == left and any("next to" in title for title in titles) == (text[0] == "1")
