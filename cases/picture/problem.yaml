@@ -21,5 +21,12 @@ cases:
       ..OOOOO..
       ...OOO...
       ....O....
+  - name: dot
+    input: |
+      1 1
+      O
+  - name: largest
+    seeds: 1
+    size: 144
   - name: blots
-    seeds: 1..11
+    seeds: 2..10

@@ -150,6 +150,7 @@ class Builder:
         flags = language.flags + language.extra_flags
         flags += (language.debug_flags if self._debug else ()) + layout.flags + source.flags
         standards = language.standards if "{standard}" in flags else ()
+        standards = standards[:1] if source.newest_standard_only else standards
         choices: list[Values] = [
             {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
             for word in standards or [()]

@@ -100,7 +100,9 @@ class Compilation:
         said = said.replace(str(sandbox.scratch / MIRROR), "")
         if not done.succeeded:
             ending = f"the compiler {done.ending()}" if done.exceeded or not said else ""
-            raise BuildFailure("\n".join(filter(None, (ending, said[:_LONGEST_MESSAGE]))))
+            failure = BuildFailure("\n".join(filter(None, (ending, said[:_LONGEST_MESSAGE]))))
+            failure.log = said
+            raise failure
         if sandbox.policy.isolation:
             keep_only_plain_files(sandbox)
             return Compiled(set(), said)

@@ -43,6 +43,7 @@ class Source:
     repository: Path | None = None  # Where its helpers may be, if it is not in solutions/.
     also_loads: tuple[Path, ...] = ()  # Files that it uses, though its source may not name them.
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
+    newest_standard_only: bool = False  # If that refuses it, older ones are not tried.
     untrusted: bool = False  # It and its build may see only `own_path` and their toolchain.
 
     @property

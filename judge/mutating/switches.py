@@ -6,7 +6,15 @@ import re
 from typing import TYPE_CHECKING
 
 from judge.mutating.change import Form, Switch
-from judge.mutating.syntax import FUNCTIONS, Syntax, ancestors, condition_of, field, operands
+from judge.mutating.syntax import (
+    FUNCTIONS,
+    SCRIPTS,
+    Syntax,
+    ancestors,
+    condition_of,
+    field,
+    operands,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -31,7 +39,7 @@ _NUMBER_TYPE = re.compile(
 
 def switch_for(syntax: Syntax, node: Node, keeps_type: bool) -> Switch | None:
     """Find the switch for a change to an expression or a statement."""
-    if syntax.grammar in ("python", "javascript") or not _is_run(syntax, node):
+    if syntax.grammar in SCRIPTS or not _is_run(syntax, node):
         return None
     for around in (node, *ancestors(node)):
         parent, span = around.parent, (around.start_byte, around.end_byte)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # By the family of a language.
 GRAMMARS = {name: name for name in ("c", "cpp", "java", "rust", "go", "javascript", "python")}
 GRAMMARS |= {"pypy": "python", "python2": "python"}
+SCRIPTS = ("python", "javascript")  # These have no build to share.
 NUMBERS = {
     *("number_literal", "decimal_integer_literal", "decimal_floating_point_literal", "number"),
     *("integer_literal", "float_literal", "int_literal", "integer", "float"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from judge.content import decode
 from judge.model.audit import AuditReport, MutantResult, Proof, Status
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
-from judge.reports.failure_view import quoted
+from judge.reports.failure_view import brief_evidence, quoted
 from judge.reports.json_report import document
 from judge.reports.renderings import Renderings
 from judge.reports.text import cut, escape, names_within
@@ -74,7 +74,8 @@ def _proof_lines(proof: Proof, width: int) -> list[Line]:
     what = escape(outcome.message.partition("\n")[0])
     label = "input" if len(proof.input) <= 2000 else f"input of {show_bytes(len(proof.input))}"
     lines = quoted(label, text, width - 2, _INPUT_LINES, clipped=len(proof.input) > 2000)
-    return [*lines, [Span(outcome.verdict, "bad"), Span(cut(f"{where}: {what}", width - 8))]]
+    lines.append([Span(outcome.verdict, "bad"), Span(cut(f"{where}: {what}", width - 8))])
+    return lines + brief_evidence(outcome, width - 2)
 
 
 def _weaknesses(report: AuditReport, most: int | None) -> Iterator[Line]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 from judge.judging.outputs import SHOWN
-from judge.model.result import Reason, Result, ResultKey, row_title
+from judge.model.result import Outcome, Reason, Result, ResultKey, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.diff_view import diff_lines
@@ -14,6 +15,7 @@ from judge.reports.overview import Failure, Overview
 from judge.reports.text import cut, escape, own_paths
 from judge.units import count
 
+_BRIEF_LINES = 7
 _INPUT_LINES = 12
 _STDERR_LINES = 10
 _COMPILER_LINES = 25
@@ -122,6 +124,16 @@ def evidence(result: Result, width: int) -> list[Line]:
     elif result.output and not result.conversation:
         lines += quoted("output", result.output, width, _INPUT_LINES)
     return lines + _stderr(result, width, _STDERR_LINES)
+
+
+def brief_evidence(outcome: Outcome, width: int) -> list[Line]:
+    """Give the difference, or the exception."""
+    if outcome.verdict is Verdict.RE and (stderr := own_paths(outcome.stderr).strip()):
+        rows = stderr.split("\n")
+        named = (row for row in reversed(rows) if re.search("Error|Exception|panic|what", row))
+        return [[Span("stderr  ", "faint"), Span(cut(escape(next(named, rows[-1])), width - 8))]]
+    difference = outcome.difference
+    return diff_lines(difference, outcome.basis, width, _BRIEF_LINES) if difference else []
 
 
 def _conversation(result: Result, width: int) -> list[Line]:

@@ -12,13 +12,12 @@ from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, Table, plain, say
 from judge.reports.common_failures import HardRow, failure_groups, hardest_rows
-from judge.reports.diff_view import diff_lines
-from judge.reports.failure_view import quoted
+from judge.reports.failure_view import brief_evidence, quoted
 from judge.reports.grades import Grade, Status, grades_of
 from judge.reports.overview import Overview
 from judge.reports.ranking_view import comparisons, status_line
 from judge.reports.scores_view import show_share
-from judge.reports.text import cut, escape, names_within, own_paths
+from judge.reports.text import cut, escape, names_within
 from judge.units import count, show_bytes, show_seconds
 
 _MOST_SIDE_BY_SIDE = 12
@@ -26,7 +25,6 @@ _MOST_AUTHORS = 5
 _MOST_HARD_ROWS = 5
 _MOST_LISTED = 5
 _INPUT_LINES = 3
-_EVIDENCE_LINES = 7
 _COMPILER_ERROR = re.compile(r"^.*\b\w*error\b.*", re.IGNORECASE | re.MULTILINE)
 
 
@@ -180,18 +178,7 @@ def _group_blocks(overview: Overview, group: Sequence[Result], width: int) -> li
     case = overview.cases[first.case]
     if first.ran and not case.is_personal:
         lines += quoted("input", case.input, room, _INPUT_LINES, clipped=case.input_clipped)
-    return [Prose([title]), Listing(lines + _brief_evidence(first, room))]
-
-
-def _brief_evidence(result: Result, width: int) -> list[Line]:
-    """Give the difference, or the exception."""
-    if result.verdict is Verdict.RE and (rows := own_paths(result.stderr).strip().split("\n")) != [
-        ""
-    ]:
-        named = (row for row in reversed(rows) if re.search("Error|Exception|panic|what", row))
-        return [[Span("stderr  ", "faint"), Span(cut(escape(next(named, rows[-1])), width - 8))]]
-    difference = result.difference
-    return diff_lines(difference, result.basis, width, _EVIDENCE_LINES) if difference else []
+    return [Prose([title]), Listing(lines + brief_evidence(first, room))]
 
 
 def _first_error(result: Result) -> str:

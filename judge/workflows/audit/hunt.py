@@ -6,12 +6,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
 from functools import partial
 from itertools import count
 
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.mutating.change import Kind
+from judge.mutating.syntax import SCRIPTS
 from judge.shrinking.size import size_of
 from judge.workflows.audit.inputs import Inputs, Probe
 from judge.workflows.audit.mutants import Mutant, Mutants
@@ -22,14 +24,22 @@ from judge.workflows.audit.subject import Subject
 
 _LARGEST_BATCH = 200
 _FIRST_SLICE_SECONDS = 0.3  # For one change on the cases. Each further slice is twice as long.
-_CASES_FIRST = 0.3  # Of the time, after which new inputs get at least half.
 _SAMPLED = 10  # An ordinary input is tried on this many changes, and on all if it catches one.
 _SAMPLE_SECONDS, _ALL_SECONDS = 0.3, 1.5
-_FIRST_INPUTS = 15  # These are the smallest, so every change is tried on them.
+_FIRST_INPUTS = 8  # These are the smallest, so every change is tried on them.
 _SHRINK_SECONDS, _MOST_SHRINKING = 0.4, 0.2  # For each survivor, and as a share of the time.
 _IDLE_SECONDS = 0.02
 _NEED_LARGE = (Kind.NARROWER_TYPE, Kind.MISSING_MODULO)
 Task = Callable[[], None]
+
+
+class _Work(Enum):
+    CASES = auto()  # With the builds that hold many changes.
+    LONE_BUILDS = auto()
+    INPUTS = auto()
+
+
+_SHARES = {_Work.CASES: 8, _Work.LONE_BUILDS: 1, _Work.INPUTS: 3}
 
 
 class Hunt:
@@ -50,10 +60,11 @@ class Hunt:
         self.witnesses: dict[Mutant, Witness] = {}
         self._open: dict[Mutant, None] = {}  # Nothing has caught these so far.
         self._first_inputs: list[Probe] = []
+        self._is_script = subject.grammar in SCRIPTS
         self._lock = threading.Lock()
-        self._tasks: deque[Task] = deque()
+        self._tasks: dict[_Work, deque[Task]] = {work: deque() for work in _Work}
         self._running = 0  # Tasks, which may add more.
-        self._seconds = {True: 0.0, False: 0.0}  # On tasks, and on new inputs.
+        self._seconds = dict.fromkeys(_Work, 0.0)
         self._has_inputs = True
         self._deadline = self._budget = 0.0
 
@@ -63,8 +74,9 @@ class Hunt:
         by_promise = sorted(self._all, key=lambda one: list(Kind).index(one.change.kind))
         shared = [one for one in self._all if one.change.switch]
         batches = (shared[at : at + _LARGEST_BATCH] for at in range(0, len(shared), _LARGEST_BATCH))
-        self._tasks += (partial(self._build, batch) for batch in batches)
-        self._tasks += (partial(self._build, [one]) for one in by_promise if not one.change.switch)
+        self._tasks[_Work.CASES] += (partial(self._build, batch) for batch in batches)
+        lone = (partial(self._build, [one]) for one in by_promise if not one.change.switch)
+        self._tasks[_Work.CASES if self._is_script else _Work.LONE_BUILDS] += lone
         in_parallel(self._session, self._step, self._steps())
         self._shrink_all()
 
@@ -79,18 +91,24 @@ class Hunt:
 
     def _steps(self) -> Iterator[int]:
         for number in count():
-            is_done = not (self._tasks or self._running or (self._has_inputs and self._open))
-            if is_done or time.monotonic() > self._search_ends:
+            has_tasks = self._running or any(self._tasks.values())
+            if time.monotonic() > self._search_ends or not (has_tasks or self._wants_inputs):
                 return
             yield number
 
+    @property
+    def _wants_inputs(self) -> bool:
+        return self._has_inputs and bool(self._open)
+
     def _step(self, _: int) -> None:
-        started, task = time.monotonic(), None
+        """Do a piece of the work that is furthest behind its share of the time."""
+        started = time.monotonic()
         with self._lock:
-            head_start = _CASES_FIRST * self._budget * self._session.settings.jobs
-            is_its_turn = self._seconds[True] < max(head_start, self._seconds[False])
-            if self._tasks and (is_its_turn or not self._open or not self._has_inputs):
-                task, self._running = self._tasks.popleft(), self._running + 1
+            ready = [work for work in _Work if self._tasks[work]]
+            ready += [_Work.INPUTS] if self._wants_inputs or not ready else []
+            work = min(ready, key=lambda one: self._seconds[one] / _SHARES[one])
+            task = self._tasks[work].popleft() if self._tasks[work] else None
+            self._running += task is not None
         if task:
             task()
         elif self._has_inputs:
@@ -98,7 +116,7 @@ class Hunt:
         else:
             time.sleep(_IDLE_SECONDS)
         with self._lock:
-            self._seconds[task is not None] += time.monotonic() - started
+            self._seconds[work] += time.monotonic() - started
             self._running -= task is not None
         self._show_progress()
 
@@ -114,10 +132,11 @@ class Hunt:
             self._mutants.build_alone(group[0])
         else:
             for left in filter(None, self._mutants.build_together(group)):
-                add = self._tasks.append if len(left) == 1 else self._tasks.appendleft
-                add(partial(self._build, left))
+                work = _Work.CASES if len(left) > 1 else _Work.LONE_BUILDS
+                self._tasks[work].append(partial(self._build, left))
         built = [one for one in group if one.program]
-        self._tasks.extendleft(partial(self._screen, one, _FIRST_SLICE_SECONDS) for one in built)
+        screenings = [partial(self._screen, one, _FIRST_SLICE_SECONDS) for one in built]
+        self._tasks[_Work.CASES].extendleft(screenings)
 
     def _screen(self, mutant: Mutant, seconds: float) -> None:
         if not self.screening.is_done(mutant):
@@ -126,7 +145,7 @@ class Hunt:
             self._open.pop(mutant, None)
             return
         if not self.screening.is_done(mutant):
-            self._tasks.append(partial(self._screen, mutant, 2 * seconds))
+            self._tasks[_Work.CASES].append(partial(self._screen, mutant, 2 * seconds))
         if seconds == _FIRST_SLICE_SECONDS:
             self._catch_up(mutant)
 

@@ -13,8 +13,8 @@ from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.fingerprints import Fingerprints
 from judge.formats.solutions import with_source
-from judge.judging.case_runner import build
 from judge.judging.real_inputs import source_for
+from judge.languages.build_errors import BuildFailure
 from judge.model.problem import Solution
 from judge.model.result import Outcome
 from judge.model.verdict import Expectation, Verdict
@@ -25,6 +25,7 @@ from judge.workflows.audit.subject import Check, Subject
 
 # A changed program that is this much slower than the original is taken for an endless loop.
 _SPARE_SECONDS, _SLOWDOWN = 0.1, 5
+_LONGEST_HINT = 2000
 _ERROR = re.compile(r"^(?![^\n]*\b(?:warning|note)\b)[^\n]*?\.\w+:(\d+)[:,]", re.MULTILINE)
 _RUST_WARNING = re.compile(r"^warning\b.*?\n\n", re.MULTILINE | re.DOTALL)
 
@@ -48,6 +49,7 @@ class Mutants:
         """The changed sources are written in `folder`."""
         self._executor, self._session, self._subject = executor, executor.session, subject
         self._folder, self._copies = folder, count()
+        self._newest_standard_only = True  # A change that does not compile then fails only once.
         solution, self._policy = subject.solution, subject.plan.rules.policy
         layout = self._session.languages.layout(solution.source)
         self.main = layout.main.resolve()
@@ -62,11 +64,13 @@ class Mutants:
 
     def check_copy(self) -> None:
         """Make sure that a copy with no change passes, or else every change would seem caught."""
-        copy = self._built(self.source + b"\n")
-        failure = copy if isinstance(copy, Outcome) else self._failure(copy, 0, self._quickest)
+        if isinstance(copy := self._built(self.source), Outcome):
+            self._newest_standard_only = False
+            copy = self._built(self.source)
+        failure = copy if isinstance(copy, Outcome) else self._failure(copy, None, self._quickest)
         if failure:
             cause = f"an unchanged copy of it, in another folder, gets {failure.verdict}"
-            hint = f"{failure.message}\n{failure.stderr}".strip()
+            hint = f"{failure.message[:_LONGEST_HINT]}\n{failure.stderr}".strip()
             raise JudgeError(cause, Place(self.main), hint)
 
     def build_alone(self, mutant: Mutant) -> None:
@@ -96,16 +100,20 @@ class Mutants:
         """Run a changed program. It is None if that passes. `seconds` replaces its short limit."""
         assert mutant.program
         seconds = seconds or _SPARE_SECONDS + _SLOWDOWN * check.seconds
-        return self._failure(mutant.program, mutant.number, _limited(check, seconds))
+        number = mutant.number if mutant.shares_build else None
+        return self._failure(mutant.program, number, _limited(check, seconds))
 
     def is_original_right(self, mutant: Mutant, check: Check) -> bool:
         """Whether the same build passes with no change chosen, so that only the change can fail."""
-        program = mutant.program if mutant.shares_build else None
-        return not self._failure(program or self._subject.solution, 0, check)
+        if mutant.program and mutant.shares_build:
+            return not self._failure(mutant.program, 0, check)
+        return not self._failure(self._subject.solution, None, check)
 
-    def _failure(self, program: Solution, number: int, check: Check) -> Outcome | None:
-        environment = (*check.case.environment, (VARIABLE, str(number)))
-        case = replace(check.case, environment=environment)
+    def _failure(self, program: Solution, number: int | None, check: Check) -> Outcome | None:
+        """Run a program. `number` chooses a change, in a build that holds many."""
+        case = check.case
+        if number is not None:
+            case = replace(case, environment=(*case.environment, (VARIABLE, str(number))))
         outcome = self._executor.run(self._subject.plan.job(program, case, check.part)).outcome
         return None if outcome.verdict.passed else outcome
 
@@ -128,18 +136,18 @@ class Mutants:
             repository=old.source.repository and mirrored(old.source.repository),
             also_loads=tuple(map(mirrored, old.source.also_loads)),
             disposable=True,
+            newest_standard_only=self._newest_standard_only,
         )
         # Any verdict is permitted, so a timeout is not tried again alone.
         places = tuple(map(mirrored, old.input_places))
         copy = replace(old, expectations=(Expectation(),), overrun=1, input_places=places)
         try:
             copy = with_source(copy, source, self._session.languages)
+            self._session.program(source_for(copy, self._quickest.case, self._policy), self._policy)
         except JudgeError as error:
-            return Outcome(Verdict.CE, message=str(error))
-        built = build(
-            self._session, source_for(copy, self._quickest.case, self._policy), self._policy
-        )
-        return built if isinstance(built, Outcome) else copy
+            log = error.log if isinstance(error, BuildFailure) else ""
+            return Outcome(Verdict.CE, message=log or error.cause)
+        return copy
 
 
 def _limited(check: Check, seconds: float) -> Check:
