@@ -117,6 +117,15 @@ class Request:
             raise JudgeError("name one problem", hint=choose_from(selections))
         return selections[0]
 
+    def with_brute_force(self, project: ProjectFiles, selection: Selection) -> Selection:
+        """Take a slow, simple solution beside a lone source as its reference."""
+        found = selection.brute_force
+        is_alone = len(selection.solutions) == 1 and not selection.problem.reference
+        if not is_alone or self.generator or found in (None, selection.solutions[0].path):
+            return selection
+        show_note(f"The reference is {short_path(str(found))}.")
+        return replace(self, reference=str(found)).one_selection(project)
+
     def note_generator(self, selection: Selection) -> None:
         """Say which generator was found beside a source."""
         found = selection.problem.generator

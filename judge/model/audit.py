@@ -60,9 +60,18 @@ class AuditReport:
         return Counter(one.status for one in self.mutants)
 
     @property
+    def untried(self) -> int:
+        return sum(not one.is_tried for one in self.mutants)
+
+    @property
+    def lacks_inputs(self) -> bool:
+        """Whether some changes passed the cases, and then met no new input."""
+        return not self.inputs and self.counts[Status.UNKNOWN] > self.untried
+
+    @property
     def exit_status(self) -> int:
         if self.interrupted:
             return 130
         if self.counts[Status.SURVIVED] or self.own_failure:
             return 1
-        return 0 if any(one.is_tried for one in self.mutants) else 2
+        return 2 if 2 * self.untried >= len(self.mutants) or self.lacks_inputs else 0

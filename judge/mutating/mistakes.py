@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from judge.mutating.change import Change, Kind, edited
@@ -56,7 +57,20 @@ def changes_in(syntax: Syntax, entries: Collection[str] = ()) -> list[Change]:
     distinct: dict[int, Change | None] = {hash(syntax.source): None}
     for change in found:
         distinct.setdefault(hash(edited(syntax.source, change.edits)), change)
-    return sorted(filter(None, distinct.values()), key=lambda change: change.edits[0].start)
+    changes = sorted(filter(None, distinct.values()), key=lambda change: change.edits[0].start)
+    alike = Counter((one.line, one.description) for one in changes)
+    return [
+        _with_column(syntax, one) if alike[one.line, one.description] > 1 else one
+        for one in changes
+    ]
+
+
+def _with_column(syntax: Syntax, change: Change) -> Change:
+    start = change.edits[0].start
+    before = syntax.source[syntax.source.rfind(b"\n", 0, start) + 1 : start].decode(
+        errors="replace"
+    )
+    return replace(change, description=f"{change.description}, at column {len(before) + 1}")
 
 
 def _live_nodes(syntax: Syntax, entries: set[str]) -> Iterator[Node]:

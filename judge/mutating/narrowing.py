@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _C_TYPES = {
-    r"(signed )?(long long|long)( int)?|int64_t": "int",
+    r"(signed )?(long long|long)( int)?|int64_t|ll|i64": "int",
     r"(unsigned long long|unsigned long|long long unsigned)( int)?|uint64_t": "unsigned",
     r"__int128(_t)?": "long long",
     r"long double": "double",

@@ -18,6 +18,10 @@ _MOST_ON_A_LINE = 3
 _MOST_LISTED = 8
 _INPUT_LINES = 6
 _LARGEST_IN_JSON = 1 << 16
+_UNKNOWN = {
+    True: "no case catches these, and no input has shown them to be bugs",
+    False: "there was no time to run all of the cases on these",
+}
 
 
 def of_audit(report: AuditReport, everything: bool) -> Renderings:
@@ -29,10 +33,10 @@ def of_audit(report: AuditReport, everything: bool) -> Renderings:
 def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
     blocks: list[Block] = [Heading(f"{report.problem}: changes to {report.source}")]
     blocks += _survivor_blocks(report, width, everything)
-    if everything and (unknown := _having(report, Status.UNKNOWN)):
-        lines = [plain(cut(escape(f"line {m.line}: {m.change}"), width - 2)) for m in unknown]
-        title = "  no case catches these, and no input has shown them to be bugs"
-        blocks += [Prose([[Span("UNKNOWN", "faint"), Span(title)]]), Listing(lines)]
+    for is_tried, title in _UNKNOWN.items() if everything else ():
+        if unknown := [one for one in _having(report, Status.UNKNOWN) if one.is_tried == is_tried]:
+            lines = [plain(cut(escape(f"line {m.line}: {m.change}"), width - 2)) for m in unknown]
+            blocks += [Prose([[Span("UNKNOWN", "faint"), Span(f"  {title}")]]), Listing(lines)]
     if proof := report.own_failure:
         text = f"  {report.solution} itself differs from the reference, and no case shows it"
         blocks += [Prose([[Span("WRONG", "bad"), Span(text)]]), Listing(_proof_lines(proof, width))]
@@ -100,10 +104,10 @@ def _listed(label: str, texts: Sequence[str], most: int | None) -> Iterator[Line
 
 def _advice(report: AuditReport) -> Iterator[Line]:
     survivors = _having(report, Status.SURVIVED)
-    if untried := sum(not one.is_tried for one in report.mutants):
+    if untried := report.untried:
         text = f"  {count(untried, 'change')} did not run on every case. Give a longer --time."
         yield [Span("NOT CHECKED", "note"), Span(text)]
-    if not report.inputs and report.counts[Status.UNKNOWN] > untried:
+    if report.lacks_inputs:
         yield [
             Span("NOT CHECKED", "note"),
             Span("  no new input could be tried, so nothing could survive."),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
@@ -64,15 +66,20 @@ class Describer:
                 return description, path
         return None
 
-    def guess(self, is_tested: bool = True) -> Guess | None:
-        """Guess from the samples. A validator, or else the reference, tests each layout."""
+    def guess(self, is_tested: bool = True, seconds: float = math.inf) -> Guess | None:
+        """Guess from the samples. A validator, or else the reference, tests each layout.
+
+        After `seconds`, every test passes, so the likeliest layout that is left is taken.
+        """
         self._runner.session.observer.progress(
             "guessing the format; samples:", len(self.samples), None
         )
         found = guesses(self.samples, self._hints)
         if not is_tested or not (self._validators or self._plan.problem.reference):
             return next(found, None)
-        return best_guess(found, self.is_valid if self._validators else self._is_answered)
+        accepts = self.is_valid if self._validators else self._is_answered
+        deadline = time.monotonic() + seconds
+        return best_guess(found, lambda text: time.monotonic() > deadline or accepts(text))
 
     def prober(self, guess: Guess, accepts: Accepts | None = None) -> Prober:
         return Prober(guess, self.texts, accepts or self.is_valid, self._validator_hints.numbers)

@@ -135,9 +135,10 @@ def test_a_generator_vouches_and_the_reference_answers(space):
     space.write({"cases/r.sh": "read a b; [ $a = 0 ] && echo 7 || echo $((a > b ? a : b))"})
     done = audit(space, "--fix", "--time", "6s")
     assert done.status == 1 and done.json["own_failure"]["input"] == "0 3\n"
-    assert [(case["input"].strip(), case["expected"]) for case in saved_cases(space)] == [
-        ("4 3", "4")
-    ]
+    assert {case["input"][0]: case["expected"] for case in saved_cases(space)} == {
+        "0": "7",
+        "4": "4",
+    }
 
 
 def test_an_answer_that_the_solutions_dispute_is_not_saved(space):
@@ -182,6 +183,43 @@ def test_a_function_with_a_helper_and_parts_is_changed_in_a_copy(space):
 def test_what_cannot_be_audited_is_never_ok(space, solutions, phrase):
     done = audit(space.problem(FEW, **solutions))
     assert done.status == 2 and phrase in done.err
+
+
+def test_a_brute_force_beside_the_source_gives_the_answers(space):
+    wrong = "a, b = map(int, input().split())\nprint(a if a > b else b)"
+    space.write({"a.py": wrong, "a_brute.py": SOURCES["py"], "a.yaml": FEW})
+    assert space.judge("audit", "a.py", "--fix").status == 1
+    assert (
+        "WA" in space.run("a.py").verdicts["a"]
+        and space.run("a").verdicts["a_brute"].count("WA") == 0
+    )
+
+
+def test_a_solution_whose_answer_varies_proves_nothing(space):
+    source = (
+        "import os\na, b = map(int, input().split())\nprint(b if a == 2 else os.urandom(4).hex())"
+    )
+    done = audit(space.problem(FEW, a_py=source), "--fix")
+    assert done.status == 2 and "does not always give the same answer" in done.err
+    assert not (space.root / "cases/p").exists()
+
+
+def test_an_audit_with_no_time_for_most_changes_is_not_ok(space):
+    slow = "import time\ninput()\ntime.sleep(0.3)\nx = " + str(list(range(2, 40))) + "\nprint(3)"
+    done = space.problem(FEW, a_py=slow).judge("audit", "p", "--time", "1s")
+    assert done.status == 2 and "did not run on every case" in done.out
+
+
+def test_a_member_of_a_cargo_workspace_can_be_audited(space):
+    need("cargo")
+    manifest = '[package]\nname = "{}"\nversion = "0.1.0"\nedition = "2021"'
+    space.write({"Cargo.toml": '[workspace]\nmembers = ["a", "b"]', "p.yaml": FEW})
+    for name in "ab":
+        space.write(
+            {f"{name}/Cargo.toml": manifest.format(name), f"{name}/src/main.rs": SOURCES["rs"]}
+        )
+    done = space.judge("audit", "a/src/main.rs", "--cases", "p.yaml", "--format", "json")
+    assert done.status == 1 and having(done, "survived")
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(space):

@@ -56,7 +56,7 @@ def command(
     )
     seconds = parse_option("--time", time, parse_seconds) or 0
     project = request.project()
-    selection = request.one_selection(project)
+    selection = request.with_brute_force(project, request.one_selection(project))
     request.note_generator(selection)
     with request.session(project) as session:
         report = audit(

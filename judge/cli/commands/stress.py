@@ -10,7 +10,7 @@ from judge.cli.console import check_reports, publish, show_note, wants_page
 from judge.cli.explaining import with_explanations
 from judge.cli.request import Request, existing, parse_option
 from judge.content import Bytes
-from judge.errors import JudgeError, short_path
+from judge.errors import JudgeError
 from judge.formats.native.input_description import read_description
 from judge.planning.selection import Selection
 from judge.reports.formats import EXTENSIONS, of_stress
@@ -99,13 +99,8 @@ def command(
         reference=reference,
     )
     project = request.project()
-    selection = request.one_selection(project)
-    is_alone = len(selection.solutions) == 1 and not selection.problem.reference
-    brute_force = selection.brute_force
-    if is_alone and not generator and brute_force not in (None, selection.solutions[0].path):
-        show_note(f"The reference is {short_path(str(brute_force))}.")
-        selection = replace(request, reference=str(brute_force)).one_selection(project)
-    elif accepted := _accepted_submission(selection):
+    selection = request.with_brute_force(project, request.one_selection(project))
+    if accepted := _accepted_submission(selection):
         show_note(f"The reference is {accepted}.")
         selection = replace(request, reference=accepted).one_selection(project)
     request.note_generator(selection)

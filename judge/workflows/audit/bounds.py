@@ -38,16 +38,17 @@ class BoundSeeker:
         self._description = generator.description
         self._counts = {*generator.sizes.names, *generator.sizes.tests}
 
-    def inputs_at(self, edges: list[Edge], deadline: float) -> Iterator[Probe]:
-        """Yield inputs that reach these edges. Each edge that is reached leaves the list."""
+    def inputs_at(self, edges: list[Edge], deadline: float, insists: bool) -> Iterator[Probe]:
+        """Yield inputs that reach these edges. With `insists`, each gets one try, however late."""
+        edges = list(edges)
         # A long list may reach the bounds of its items too, so the long ones come first.
         for tried, edge in product(range(_TRIES), sorted(edges, key=self._is_long, reverse=True)):
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline and (tried or not insists):
                 return
             if edge in edges and (values := self._at(edge, edges, tried)):
                 found = set(reached(self._description, values, edges))
                 if edge in found and (probe := self._probe(values)):
-                    edges[:] = [one for one in edges if one not in found]
+                    edges = [one for one in edges if one not in found]
                     yield probe
 
     def corners(self, deadline: float) -> Iterator[Probe]:

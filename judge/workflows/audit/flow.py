@@ -15,6 +15,7 @@ from judge.errors import JudgeError, Place, short_path
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.execution.time_limit import with_time_limit
+from judge.formats.loaded import SAVED_CASES
 from judge.formats.project import ProjectFiles
 from judge.generating.generator import InputGenerator
 from judge.inputs.description import Description
@@ -25,6 +26,7 @@ from judge.model.problem import Case
 from judge.mutating.mistakes import changes_in
 from judge.mutating.syntax import Syntax
 from judge.planning.selection import Selection
+from judge.reports.text import shell_command
 from judge.workflows.audit.bounds import BoundSeeker, unreached
 from judge.workflows.audit.hunt import Hunt
 from judge.workflows.audit.mending import Mending
@@ -75,7 +77,7 @@ class _Audit:
         mutants.check_copy()
         self._all = [Mutant(number, change) for number, change in enumerate(changes, start=1)]
         self._hunt = Hunt(runner, subject, mutants, self._all, options.seed, options.seconds)
-        self._mending = Mending(runner, selection, subject, self._hunt)
+        self._mending = Mending(runner, selection, subject, self._hunt, mutants)
 
     def report(self, project: ProjectFiles) -> AuditReport:
         subject, hunt, fix = self._subject, self._hunt, self._options.fix
@@ -97,17 +99,18 @@ class _Audit:
                 self._mend(edges)
                 interrupts.hold()
                 self._mending.save(project)
-                report = replace(report, still_unreached=tuple(edge.title for edge in edges))
+                report = replace(report, still_unreached=self._still_unreached(titles))
             interrupts.hold()
         except KeyboardInterrupt:
             report = replace(report, interrupted=True)
         for warning in hunt.inputs.weaknesses(hunt.pool.seen):
             self._session.warn(warning)
+        own = hunt.inputs.own_failure
         return replace(
             report,
             mutants=tuple(self._result(one) for one in self._all if not one.is_broken),
             inputs=hunt.pool.seen,
-            own_failure=hunt.inputs.own_failure,
+            own_failure=own and Proof(own[0].text, own[1].part, own[1], is_vouched=True),
             saved=tuple(self._mending.names.values()),
             saved_to=self._mending.saved_to,
             notes=tuple(self._notes()),
@@ -125,7 +128,7 @@ class _Audit:
         return unreached(description, texts) if description else []
 
     def _mend(self, edges: list[Edge]) -> None:
-        """Choose the new cases. The edges that they reach leave the list."""
+        """Choose the new cases. `edges` are the declared bounds that no case reaches."""
         mending, hunt, seed = self._mending, self._hunt, self._options.seed
         mending.cover_survivors(self._after(_COVER_ENDS))
         declared = self._selection.problem.description
@@ -136,8 +139,8 @@ class _Audit:
             # What was learned from a validator is not reported, but its bounds are worth reaching.
             edges = edges if declared else self._unreached_edges(described.description)
             left = {edge.title for edge in unreached(described.description, mending.chosen)}
-            edges[:] = [edge for edge in edges if edge.title in left]
-            for probe in seeker.inputs_at(edges, self._after(_BOUNDS_END)):
+            edges = [edge for edge in edges if edge.title in left]
+            for probe in seeker.inputs_at(edges, self._after(_BOUNDS_END), bool(declared)):
                 mending.add(probe)
         most = min(
             _FULL_SUITE - len(self._selection.cases), int(self._options.seconds / _SECONDS_A_CASE)
@@ -149,6 +152,13 @@ class _Audit:
             chosen = [*mending.chosen.values()]
             mending.fill(variety.choices(chosen, most - len(chosen)), most)
         mending.ask_other_solutions(self._after(1))
+        if own := hunt.inputs.own_failure:
+            mending.chosen[own[0].text] = own[0]
+
+    def _still_unreached(self, titles: Sequence[str]) -> tuple[str, ...]:
+        description = self._selection.problem.description
+        edges = unreached(description, self._mending.chosen) if description and titles else []
+        return tuple(edge.title for edge in edges if edge.title in titles)
 
     def _result(self, mutant: Mutant) -> MutantResult:
         change, is_done = mutant.change, self._hunt.screening.is_done(mutant)
@@ -168,6 +178,14 @@ class _Audit:
             problem.reference or problem.objective or problem.interactor
         ):
             yield f"The answers are those of {name}, since the problem has no `reference`."
+        if self._mending.names and self._selection.read_only_folder:
+            words = ["judge", "run", *self._selection.rerun_arguments[:1], "--cases", SAVED_CASES]
+            command = shell_command([*words, "-k", f"{problem.name}-*"])
+            yield f"The judge writes nothing in a package. To run the new cases: {command}"
+        if self._mending.names and not (
+            problem.description or self._hunt.survivors() or self._hunt.inputs.own_failure
+        ):
+            yield "Nothing survived, but no case reached some bounds that the validator allows."
 
 
 def _duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 from random import Random
 
+from judge.content import decode
 from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
 from judge.inputs.checking import objection
 from judge.judging.generator import Generated, Generator, GeneratorFailure
-from judge.model.audit import Proof
+from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
+from judge.reports.text import cut, escape
 from judge.workflows.audit.subject import Check, Subject
 from judge.workflows.stress.explorer import Explorer
 from judge.workflows.stress.search import Round
@@ -59,8 +61,8 @@ class Inputs:
         self._validity: dict[int, bool] = {}
         self._seen: set[int] = set()
         self._repeats = 0
-        self._generator_fault = ""
-        self.own_failure: Proof | None = None
+        self._faults: dict[str, str] = {}  # The first of each kind.
+        self.own_failure: tuple[Probe, Result] | None = None  # Against the reference.
         self.generator = Generator(runner.session, problem.generator) if problem.generator else None
         self.explorer: Explorer | None = None
         if problem.is_validated or not self.generator:
@@ -99,8 +101,7 @@ class Inputs:
         return self._validity[key]
 
     def weaknesses(self, rounds: int) -> Iterator[str]:
-        if self._generator_fault:
-            yield self._generator_fault
+        yield from self._faults.values()
         if self.explorer:
             yield from self.explorer.weaknesses(rounds, rounds, has_one_answer=False)
 
@@ -114,7 +115,8 @@ class Inputs:
         try:
             generated = generator.generate(seed, size)
         except GeneratorFailure as failure:
-            self._generator_fault = self._generator_fault or ("" if size else failure.cause)
+            if size is None:
+                self._faults.setdefault("generator", failure.cause)
             return
         if hash(generated.text) not in self._seen:
             self._seen.add(hash(generated.text))
@@ -131,14 +133,25 @@ class Inputs:
         results = [one for one in trial.results if one.verdict is not Verdict.SKIP]
         if trial.fault or trial.failed_reference or not results:
             return None
-        for wrong in (one for one in results if one.verdict is Verdict.WA and is_vouched):
-            known = self.own_failure
-            if (not known or len(text) < len(known.input)) and self.is_valid(text):
-                self.own_failure = Proof(text, wrong.part, wrong, is_vouched)
-        if not all(one.verdict.passed and not one.is_suspect for one in results):
-            return None
         case = replace(case, expected={**case.expected, **trial.trusted})
         if not all(one.part in case.expected for one in results):
             return None
         checks = tuple(Check(case, one.part, one.cpu_ms / 1000) for one in results)
-        return Probe(text, checks, behaviour_of(text, results), is_vouched)
+        probe = Probe(text, checks, behaviour_of(text, results), is_vouched)
+        for wrong in (one for one in results if one.verdict is Verdict.WA and is_vouched):
+            self._note_own_failure(probe, wrong)
+        return probe if all(one.verdict.passed and not one.is_suspect for one in results) else None
+
+    def _note_own_failure(self, probe: Probe, wrong: Result) -> None:
+        is_smaller = not self.own_failure or len(probe.text) < len(self.own_failure[0].text)
+        if not is_smaller or not self.is_valid(probe.text):
+            return
+        if wrong.basis is Basis.REFERENCE:
+            self.own_failure = probe, wrong
+        else:
+            shown = cut(escape(decode(probe.text[:200])), 80)
+            self._faults.setdefault(
+                "rejected",
+                f'{wrong.solution} gets WA on the input "{shown}", so such inputs are not used.'
+                " It has a bug, or else the input breaks a rule that the judge does not know",
+            )

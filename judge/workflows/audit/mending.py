@@ -16,7 +16,7 @@ from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.workflows.audit.hunt import Hunt
 from judge.workflows.audit.inputs import Probe
-from judge.workflows.audit.mutants import Mutant
+from judge.workflows.audit.mutants import Mutant, Mutants
 from judge.workflows.audit.subject import Check, Subject
 from judge.workflows.saving import save_case
 
@@ -24,7 +24,10 @@ _LEAST_SECONDS = 0.5  # For another solution on a new case, however late it is.
 
 
 class Mending:
-    def __init__(self, runner: Runner, selection: Selection, subject: Subject, hunt: Hunt) -> None:
+    def __init__(
+        self, runner: Runner, selection: Selection, subject: Subject, hunt: Hunt, mutants: Mutants
+    ) -> None:
+        self._mutants = mutants
         self._runner, self._selection, self._subject, self._hunt = runner, selection, subject, hunt
         self._own_inputs = {check.case.input.digest() for check in subject.suite}
         self.chosen: dict[bytes, Probe] = {}
@@ -33,8 +36,12 @@ class Mending:
         self.saved_to: str | None = None
 
     def add(self, probe: Probe) -> None:
-        if probe.is_vouched and self._hunt.inputs.is_valid(probe.text):
-            self.chosen.setdefault(probe.text, probe)
+        is_sure = probe.is_vouched and probe.text not in self.chosen
+        is_sure = is_sure and self._hunt.inputs.is_valid(probe.text)
+        if is_sure and (
+            probe.seconds > _LEAST_SECONDS or all(map(self._mutants.is_steady, probe.checks))
+        ):
+            self.chosen[probe.text] = probe
 
     def fill(self, probes: Iterable[Probe], most: int) -> None:
         """Add new inputs until this many are chosen."""

@@ -9,10 +9,14 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
+from msgspec import structs
+
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.fingerprints import Fingerprints
+from judge.files import files_under
 from judge.formats.solutions import with_source
+from judge.judging.outputs import clip
 from judge.judging.real_inputs import source_for
 from judge.languages.build_errors import BuildFailure
 from judge.model.problem import Solution
@@ -26,6 +30,8 @@ from judge.workflows.audit.subject import Check, Subject
 # A changed program that is this much slower than the original is taken for an endless loop.
 _SPARE_SECONDS, _SLOWDOWN = 0.1, 5
 _LONGEST_HINT = 2000
+_REPEATS = 2
+_MOST_PROJECT_FILES = 20_000
 _ERROR = re.compile(r"^(?![^\n]*\b(?:warning|note)\b)[^\n]*?\.\w+:(\d+)[:,]", re.MULTILINE)
 _RUST_WARNING = re.compile(r"^warning\b.*?\n\n", re.MULTILINE | re.DOTALL)
 
@@ -49,6 +55,7 @@ class Mutants:
         """The changed sources are written in `folder`."""
         self._executor, self._session, self._subject = executor, executor.session, subject
         self._folder, self._copies = folder, count()
+        self._path_of_a_copy = re.compile(rf"{re.escape(str(folder))}/[^\s\"']*/")
         self._newest_standard_only = True  # A change that does not compile then fails only once.
         solution, self._policy = subject.solution, subject.plan.rules.policy
         layout = self._session.languages.layout(solution.source)
@@ -58,7 +65,14 @@ class Mutants:
         found = Fingerprints(self._session).of_solution(solution, self._quickest.case, self._policy)
         used = {*found.dependencies.sources, *found.dependencies.named, *layout.files}
         used |= {*layout.helpers, *solution.file_usage.companions}
-        used |= set(layout.project.settings if layout.project else ())
+        if layout.project:  # Cargo reads every member of a workspace, whichever it builds.
+            names = (
+                n
+                for root in layout.project.roots
+                for n in files_under(str(root), (), _MOST_PROJECT_FILES) or ()
+            )
+            used |= {Path(name) for name in names if name.endswith((".rs", "Cargo.toml"))}
+            used |= set(layout.project.settings)
         used |= set(solution.source.path.rglob("*") if not layout.project else ())
         self._files = [path for path in used if path.is_file() and self._policy.shows(path)]
 
@@ -105,9 +119,20 @@ class Mutants:
 
     def is_original_right(self, mutant: Mutant, check: Check) -> bool:
         """Whether the same build passes with no change chosen, so that only the change can fail."""
-        if mutant.program and mutant.shares_build:
-            return not self._failure(mutant.program, 0, check)
-        return not self._failure(self._subject.solution, None, check)
+        program = mutant.program if mutant.shares_build else None
+        return self.is_steady(check) and not (program and self._failure(program, 0, check))
+
+    def is_steady(self, check: Check) -> bool:
+        """Whether the solution passes again. If its answer varies, a difference is no proof."""
+        solution = self._subject.solution
+        failures = (self._failure(solution, None, check) for _ in range(_REPEATS))
+        failure = next(filter(None, failures), None)
+        if failure and failure.verdict is Verdict.WA:
+            cause = f"{solution.name} does not always give the same answer to one input"
+            shown = clip(check.case.input, 300)
+            hint = f"If several answers are right, set a `checker`. The input:\n{shown}"
+            raise JudgeError(cause, Place(self.main), hint.rstrip())
+        return failure is None
 
     def _failure(self, program: Solution, number: int | None, check: Check) -> Outcome | None:
         """Run a program. `number` chooses a change, in a build that holds many."""
@@ -115,7 +140,9 @@ class Mutants:
         if number is not None:
             case = replace(case, environment=(*case.environment, (VARIABLE, str(number))))
         outcome = self._executor.run(self._subject.plan.job(program, case, check.part)).outcome
-        return None if outcome.verdict.passed else outcome
+        if outcome.verdict.passed:
+            return None
+        return structs.replace(outcome, stderr=self._path_of_a_copy.sub("", outcome.stderr))
 
     def _built(self, text: bytes) -> Solution | Outcome:
         """Build a copy of the solution, with its helpers, in which the main file has this text."""

@@ -56,6 +56,7 @@ class Explorer:
         It takes the inputs for right, so a guess that nothing vouches for then stays cautious.
         """
         self._receive = receive
+        self._seconds_to_guess = seconds / 4 if receive and seconds else float("inf")
         self._session, self._problem, self._seed = runner.session, plan.problem, seed
         self._describer = describer = Describer(runner, plan)
         self._is_vouched = bool(plan.problem.description) or describer.has_validator
@@ -89,7 +90,7 @@ class Explorer:
         elif not describer.samples:
             cause = f"{self._problem.name} has no generator, and no sample to learn its input from"
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
-        elif (guess := describer.guess()) is None:
+        elif (guess := describer.guess(seconds=self._seconds_to_guess)) is None:
             note("The input's format is not known, so the judge only changes the samples a little.")
             yield self._stage(None)
         else:
