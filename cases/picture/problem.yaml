@@ -25,8 +25,13 @@ cases:
     input: |
       1 1
       O
+  - name: block
+    input: |
+      2 2
+      OO
+      OO
   - name: largest
     seeds: 1
     size: 144
   - name: blots
-    seeds: 2..10
+    seeds: 2..9

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -27,6 +28,7 @@ _ROUND = (
     *(factor * 10**power for power in range(3, 7) for factor in (1, 2, 3, 5)),
     *(10**power for power in (7, 8, 9, 10, 11, 12, 15, 18)),
 )
+_SLOW_PROBE_SECONDS = 5  # The next size would take several times as long.
 _LARGE_SIZES = (2000, 5000, 10**4, 5 * 10**4, 10**5, 2 * 10**5, 10**6)
 _TRIES = 3
 _RULE_TRIES = 6
@@ -102,7 +104,8 @@ class Prober:
             if span and span.is_size and span.high == QUICK_SIZE:
                 named = sorted(n for n in self._named if QUICK_SIZE < n <= _LARGE_SIZES[-1])
                 for size in named or _LARGE_SIZES:
-                    if not self._allows(name, size):
+                    deadline = time.monotonic() + _SLOW_PROBE_SECONDS
+                    if not self._allows(name, size) or time.monotonic() > deadline:
                         break
 
     def hopeful(self) -> Guess:
