@@ -52,7 +52,7 @@ def test_growth_with_a_solution_that_drops_out(space):
 
 def test_a_generator_that_ignores_the_size_is_refused(space):
     space.problem("generator: ../gen.sh", a_sh="echo 5").write({"gen.sh": "echo 1"})
-    assert "ignores its second argument" in bench(space, "--sizes", "10,20").err
+    assert "ignores the size that it is given" in bench(space, "--sizes", "10,20").err
 
 
 def test_against_a_revision(space):

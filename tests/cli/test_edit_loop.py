@@ -92,7 +92,7 @@ def test_failed_follows_a_case_whose_number_changed(space):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("run p", ["patterns", "pots"]),
+        ("run p", ["patterns", "picture", "pots"]),
         ("run pots -s ha", ["hashlife"]),
         ("run life -s ha", []),
         ("run pots -k growth-si", ["growth-sierpinski"]),
