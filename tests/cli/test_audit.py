@@ -67,6 +67,7 @@ def test_a_weak_suite_is_found_out_and_mended(space, ending):
         assert int(case["expected"]) == (max(a, b) if a else 7)
     again = audit(space, "--fix")
     assert (again.status, again.json["saved"], again.json["unreached_bounds"]) == (0, [], [])
+    assert dropped[0]["change"] in {one["change"] for one in having(again, "killed")}
     assert before == (space.read(f"solutions/p/a.{ending}"), space.read("cases/p.yaml"))
 
 
@@ -149,6 +150,20 @@ def test_an_answer_that_the_solutions_dispute_is_not_saved(space):
     assert all(case["input"][0] != "0" for case in saved_cases(space))
 
 
+@pytest.mark.parametrize("spelling", ["nan", "-nan", "NaN"])
+def test_an_answer_that_is_not_a_number_is_not_saved(space, spelling):
+    done = audit(space.problem(FEW, a_py=SOURCES["py"].replace("7", repr(spelling))), "--fix")
+    assert 'the answer to the input "0 3\\n" is not a number' in done.err
+    assert all(case["input"][0] != "0" for case in saved_cases(space))
+
+
+def test_nan_is_an_answer_where_a_case_expects_it(space):
+    cases = FEW.replace("}]", "}, {input: 0 3, expected: nan}]")
+    source = SOURCES["py"].replace("7", "'nan'").replace("a == 0", "a == 0 or a == 4")
+    audit(space.problem(cases, a_py=source), "--fix")
+    assert ("4", "nan") in {(case["input"][0], case["expected"]) for case in saved_cases(space)}
+
+
 def test_bounds_duplicates_and_a_lax_checker_are_reported(space):
     cases = FEW.replace(
         "}]", "}, {name: twin, input: '2 3 ', expected: 3}, {input: 0 3, expected: 7}]"
@@ -202,6 +217,13 @@ def test_a_solution_whose_answer_varies_proves_nothing(space):
     done = audit(space.problem(FEW, a_py=source), "--fix")
     assert done.status == 2 and "does not always give the same answer" in done.err
     assert not (space.root / "cases/p").exists()
+
+
+def test_a_change_that_fails_at_random_does_not_survive_on_the_input_of_a_case(space):
+    lines = ["import os", "a, b = map(int, input().split())", "x = 0"]
+    lines += ["x += a - 2"] * 20 + ["print(b + (x and os.urandom(1)[0] % 3))"]
+    done = audit(space.problem(FEW.replace("0 <= a <= 4", "a = 2"), a_py="\n".join(lines)))
+    assert having(done, "killed") and not having(done, "survived")
 
 
 def test_an_audit_with_no_time_for_most_changes_is_not_ok(space):

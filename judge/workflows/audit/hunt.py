@@ -55,7 +55,7 @@ class Hunt:
         self._session, self._mutants, self._all = runner.session, mutants, all_
         self.screening = Screening(mutants, subject.suite)
         self.inputs = Inputs(runner, subject, seed, seconds, self._try_input)
-        self.prover = Prover(mutants, self.inputs, bool(subject.plan.problem.validators))
+        self.prover = Prover(mutants, self.inputs, subject)
         self.pool = ProbePool(seed)
         self.witnesses: dict[Mutant, Witness] = {}
         self._open: dict[Mutant, None] = {}  # Nothing has caught these so far.

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count
 from random import Random
 
@@ -16,6 +18,7 @@ from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.reports.text import cut, escape
+from judge.units import MB
 from judge.workflows.audit.subject import Check, Subject
 from judge.workflows.stress.explorer import Explorer
 from judge.workflows.stress.search import Round
@@ -25,6 +28,7 @@ from judge.workflows.trial import Trial, is_accepted, try_input
 _LARGE_BYTES = 3000
 _REFERENCE_SECONDS = 3
 _MOST_REPEATS = 300  # Inputs in a row that are not new, after which a generator has no more.
+_NAN = re.compile(rb"\b(?:nan|NaN)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,10 @@ class Probe:
     @property
     def seconds(self) -> float:
         return sum(check.seconds for check in self.checks)
+
+    @cached_property
+    def answer_digests(self) -> tuple[str, ...]:
+        return tuple(check.case.expected[check.part].digest() for check in self.checks)
 
 
 class Inputs:
@@ -61,6 +69,7 @@ class Inputs:
         self._validity: dict[int, bool] = {}
         self._seen: set[int] = set()
         self._repeats = 0
+        self._expects_nan = _has_nan(subject.suite)
         self._faults: dict[str, str] = {}  # The first of each kind.
         self.own_failure: tuple[Probe, Result] | None = None  # Against the reference.
         self.generator = Generator(runner.session, problem.generator) if problem.generator else None
@@ -138,6 +147,10 @@ class Inputs:
             return None
         checks = tuple(Check(case, one.part, one.cpu_ms / 1000) for one in results)
         probe = Probe(text, checks, behaviour_of(text, results), is_vouched)
+        if not self._expects_nan and _has_nan(checks) and not _NAN.search(text):
+            if "nan" not in self._faults and self.is_valid(text):
+                self._note_fault("nan", f"the answer to the input {_quoted(text)} is not a number")
+            return None
         for wrong in (one for one in results if one.verdict is Verdict.WA and is_vouched):
             self._note_own_failure(probe, wrong)
         return probe if all(one.verdict.passed and not one.is_suspect for one in results) else None
@@ -149,9 +162,21 @@ class Inputs:
         if wrong.basis is Basis.REFERENCE:
             self.own_failure = probe, wrong
         else:
-            shown = cut(escape(decode(probe.text[:200])), 80)
-            self._faults.setdefault(
-                "rejected",
-                f'{wrong.solution} gets WA on the input "{shown}", so such inputs are not used.'
-                " It has a bug, or else the input breaks a rule that the judge does not know",
-            )
+            what = f"{wrong.solution} gets WA on the input {_quoted(probe.text)}"
+            self._note_fault("rejected", what)
+
+    def _note_fault(self, kind: str, what: str) -> None:
+        self._faults.setdefault(
+            kind,
+            f"{what}, so such inputs are not used. The solution has a bug, or else the input"
+            " breaks a rule that the judge does not know",
+        )
+
+
+def _has_nan(checks: Iterable[Check]) -> bool:
+    answers = (check.case.expected.get(check.part) for check in checks)
+    return any(answer is not None and _NAN.search(answer.head(MB)) for answer in answers)
+
+
+def _quoted(text: bytes) -> str:
+    return f'"{cut(escape(decode(text[:200])), 80)}"'

@@ -29,7 +29,6 @@ class Mending:
     ) -> None:
         self._mutants = mutants
         self._runner, self._selection, self._subject, self._hunt = runner, selection, subject, hunt
-        self._own_inputs = {check.case.input.digest() for check in subject.suite}
         self.chosen: dict[bytes, Probe] = {}
         self.catchers: dict[Mutant, Probe] = {}
         self.names: dict[bytes, str] = {}  # Of the cases that are saved, by their input.
@@ -46,7 +45,7 @@ class Mending:
     def fill(self, probes: Iterable[Probe], most: int) -> None:
         """Add new inputs until this many are chosen."""
         for probe in probes if len(self.chosen) < most else ():
-            if probe.checks[0].case.input.digest() not in self._own_inputs:
+            if not any(map(self._subject.has_case_like, probe.checks)):
                 self.add(probe)
             if len(self.chosen) >= most:
                 return

@@ -13,7 +13,7 @@ from judge.shrinking.size import size_of
 from judge.shrinking.text import shrink_text
 from judge.workflows.audit.inputs import Inputs, Probe
 from judge.workflows.audit.mutants import Mutant, Mutants
-from judge.workflows.audit.subject import Check
+from judge.workflows.audit.subject import Check, Subject
 from judge.workflows.stress.regenerating import Regeneration
 
 # A timeout proves a bug only after this long, or at the problem's own limit.
@@ -37,8 +37,8 @@ class _OutOfTime(Exception):
 
 
 class Prover:
-    def __init__(self, mutants: Mutants, inputs: Inputs, has_validator: bool) -> None:
-        self._mutants, self._inputs, self._has_validator = mutants, inputs, has_validator
+    def __init__(self, mutants: Mutants, inputs: Inputs, subject: Subject) -> None:
+        self._mutants, self._inputs, self._subject = mutants, inputs, subject
         self._only_slow: set[Mutant] = set()
         self._answered: dict[bytes, Probe | None] = {}
 
@@ -58,6 +58,8 @@ class Prover:
     def _confirmed(self, mutant: Mutant, found: Witness) -> Witness | None:
         """Make sure that the input is valid, the original passes, and the change fails again."""
         check = found.check
+        if self._subject.has_case_like(check):  # If that case misses it, it fails at random.
+            return None
         seconds = max(_PATIENT_SECONDS, _PATIENT_SLOWDOWN * check.seconds)
         if found.is_timeout and min(seconds, check.case.limits.time) > _MOST_SECONDS:
             return None
@@ -97,7 +99,7 @@ class Prover:
                 shrink_described(inputs.described, best.probe.text, fails)
             elif inputs.generator and found.probe.generated:
                 Regeneration(inputs.generator, found.probe.generated, fails, spend).run()
-            if self._has_validator:
+            if self._subject.plan.problem.validators:
                 shrink_text(best.probe.text, fails)
         return (best is not found and self._confirmed(mutant, best)) or found
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
@@ -34,6 +35,18 @@ class Subject:
     grammar: str
     plan: Plan  # Of it alone. Its reference is the solution itself, if the problem has none.
     suite: Sequence[Check]
+
+    def has_case_like(self, check: Check) -> bool:
+        """Whether a case already gives the solution the same input."""
+        return _given(check) in self._all_given
+
+    @cached_property
+    def _all_given(self) -> set[object]:
+        return set(map(_given, self.suite))
+
+
+def _given(check: Check) -> object:
+    return check.case.input.digest(), check.part, check.case.arguments, check.case.environment
 
 
 def choose_subject(runner: Runner, selection: Selection, is_named: bool) -> Subject:

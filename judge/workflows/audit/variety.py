@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
 from random import Random
 
@@ -22,6 +22,7 @@ from judge.workflows.audit.mutants import Mutant
 
 _PANEL = 16
 _MOST_CANDIDATES = 600
+_FEW_ALIKE = 3
 _LARGE_SHARE = 0.2
 _MOST_BYTES = 20 * MB
 Traits = frozenset[object]
@@ -31,6 +32,7 @@ class Variety:
     def __init__(self, session: Session, hunt: Hunt, mutants: Sequence[Mutant], seed: int) -> None:
         self._session, self._hunt = session, hunt
         self._traits: dict[Probe, Traits] = {}
+        self._studied: Counter[object] = Counter()  # By answer.
         random = Random(seed)
         # The bugs that the cases miss say the most about an input. An endless loop is slow to try.
         survivors = [m for m, w in hunt.survivors().items() if not w.is_timeout]
@@ -57,15 +59,20 @@ class Variety:
         in_parallel(self._session, step, takewhile(goes_on, count()))
 
     def _study(self, probe: Probe) -> None:
-        panel = () if probe.is_large else self._panel
+        # Most inputs may have one dull answer, such as "impossible". It gets half of the time.
+        alike = self._studied[probe.answer_digests]
+        is_common = alike >= _FEW_ALIKE + sum([*self._studied.values()]) - alike
+        panel = () if probe.is_large or is_common else self._panel
+        self._studied[probe.answer_digests] += bool(panel)
         caught = (mutant for mutant in panel if self._hunt.prover.difference(mutant, probe))
         self._traits[probe] = frozenset([*caught, *_plain_traits(probe)])
 
-    def choices(self, chosen: Iterable[Probe], wanted: int) -> Iterator[Probe]:
+    def choices(self, chosen: Sequence[Probe], wanted: int) -> Iterator[Probe]:
         """Yield inputs, the most useful first. Each is taken to join the chosen ones."""
         traits = {probe: _plain_traits(probe) for probe in self._hunt.pool.varied()} | self._traits
         often = Counter(trait for own in traits.values() for trait in own)
         covered = Counter(trait for probe in chosen for trait in _plain_traits(probe))
+        answers = Counter(probe.answer_digests for probe in chosen)
         large, room = max(round(_LARGE_SHARE * wanted), 1), _MOST_BYTES
 
         def gain(probe: Probe) -> float:
@@ -73,7 +80,7 @@ class Variety:
                 (1 + math.log(len(traits) / often[t] + 1)) / (1 + covered[t]) ** 2
                 for t in traits[probe]
             )
-            return sum(worths)
+            return sum(worths) / (1 + answers[probe.answer_digests])
 
         waiting = [probe for probe in traits if probe.is_vouched]
         while waiting := [probe for probe in waiting if len(probe.text) <= room]:
@@ -82,13 +89,15 @@ class Variety:
             best = max(fitting, key=lambda probe: (gain(probe), len(probe.text)))
             waiting.remove(best)
             covered.update(traits[best])
+            answers[best.answer_digests] += 1
             large, room = large - 1, room - len(best.text)
             yield best
 
 
 def _plain_traits(probe: Probe) -> Traits:
     size = len(probe.text).bit_length()
-    return frozenset([probe.behaviour, ("size", size), ("behaviour", probe.behaviour, size)])
+    behaviours = probe.behaviour, ("behaviour", probe.behaviour, size)
+    return frozenset([*behaviours, ("size", size), ("answer", probe.answer_digests)])
 
 
 def _spread(mutants: Sequence[Mutant]) -> list[Mutant]:
