@@ -109,6 +109,9 @@ def run_app() -> None:
     except Exception as error:  # Python would exit with 1, which means that a solution failed.
         if isinstance(error, OSError) and (error.filename or error.errno in _MACHINE_IS_FULL):
             show_error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        elif isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
+            cause = f"the encoding of this locale, {error.encoding}, cannot spell {error.object!r}"
+            show_error(f"{cause}\nUse a UTF-8 locale, or set PYTHONUTF8=1.")
         else:
             import traceback
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-import re
+import sys
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from judge.planning.selection import Selection
 from judge.reports.text import names_within
 
 Answers = dict[Part, Content]
+_LONGEST_NAME_BYTES = 200  # Most file systems allow 255, and a number and a suffix may follow.
 
 
 class Exported(NamedTuple):
@@ -115,9 +117,7 @@ def _stems(cases: Sequence[Case]) -> list[str]:
     """Make a distinct path of each name. It stays in the folder, and no piece of it is hidden."""
     stems: dict[str, str] = {}
     for case in cases:
-        pieces = (
-            re.sub(r"[^\w.+ -]", "-", one).lstrip("._ ")[:100] for one in case.name.split("/")
-        )
+        pieces = map(_file_name, case.name.split("/"))
         stem = wanted = "/".join(filter(None, pieces)) or "case"
         number = 1
         while stem.casefold() in stems:
@@ -125,6 +125,17 @@ def _stems(cases: Sequence[Case]) -> list[str]:
             stem = f"{wanted}-{number}"
         stems[stem.casefold()] = stem
     return list(stems.values())
+
+
+def _file_name(text: str) -> str:
+    """Keep the letters, their accents and the digits, as far as a file name has room for them."""
+    name = "".join(
+        sign if sign in "_.+ " or unicodedata.category(sign)[0] in "LMN" else "-"
+        for sign in unicodedata.normalize("NFC", text)
+    )
+    # Encoding it as the system does also raises, before any write, if the locale cannot spell it.
+    kept = os.fsencode(name.lstrip("._ "))[:_LONGEST_NAME_BYTES]
+    return kept.decode(sys.getfilesystemencoding(), "ignore")
 
 
 def _holds(path: Path, text: Content) -> bool:

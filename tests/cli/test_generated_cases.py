@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 
 import pytest
 from driver import need, need_sandbox
@@ -234,3 +235,19 @@ def test_export_writes_no_answer_that_nothing_vouches_for(space):
     assert sorted(path.name for path in space.root.glob("out/b*")) == ["b.in"]
     space.problem("input_format: n\nconstraints: n >= 1\ncases: [{input: 1}, {input: x}]")
     assert space.judge("export", "p", "new").status == 2 and not (space.root / "new").exists()
+
+
+def test_export_keeps_the_letters_of_any_language_in_a_name(space):
+    names = {"Zoe\u0308": "Zo\u00eb", "हिंदी": "हिंदी", "大" * 100: "大" * 66}
+    cases = "".join(f"  - {{name: {name}, input: 1, expected: 1}}\n" for name in names)
+    assert space.problem("cases:\n" + cases).judge("export", "p", "out").status == 0
+    assert {path.stem for path in space.root.glob("out/*")} == set(names.values())
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="file names are always UTF-8 there")
+def test_a_name_that_the_locale_cannot_spell_is_explained_before_any_export(space):
+    space.problem("cases: [{name: a, input: 1, expected: 1}, {name: Zoë, input: 2, expected: 2}]")
+    done = space.judge("export", "p", "out", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert done.status == 2 and "PYTHONUTF8=1" in done.err and "Traceback" not in done.err
+    assert not (space.root / "out").exists()
+    assert space.judge("export", "p", "out", LC_ALL="C", PYTHONUTF8="1").status == 0
