@@ -23,16 +23,27 @@ ECHO = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())\n"
 ONE_CASE = "cases:\n  - {name: a, input: 2 3, expected: 5}\n"
 
 
-def need(*tools):
+def need(*tools, path=None):
     """CI installs every tool, so there a missing one is a failure."""
     for tool in tools:
-        if not shutil.which(tool):
+        if not _is_installed(tool, path):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{tool} is not installed")
 
 
-def need_one_of(tools):
-    if tools:
-        need(next(filter(shutil.which, tools), tools[0]))
+def need_one_of(tools, path=None):
+    if tools and not any(_is_installed(tool, path) for tool in tools):
+        need(tools[0], path=path)
+
+
+def _is_installed(tool, path):
+    for folder in (path or os.environ["PATH"]).split(os.pathsep):
+        if not (found := shutil.which(tool, path=folder)):
+            continue
+        # A version manager such as pyenv keeps shims of the versions that are switched off too.
+        is_shim = Path(found).parent.name == "shims"
+        if not is_shim or subprocess.run([found, "--version"], capture_output=True).returncode == 0:
+            return True
+    return False
 
 
 def need_sandbox(*features):
@@ -129,6 +140,7 @@ class Workspace:
     def __init__(self, root):
         self.root = root
         self.usual = environment()  # A test may change the environment later.
+        self.tool_path = self.usual["PATH"]
 
     def write(self, files):
         for name, content in files.items():

@@ -15,12 +15,13 @@ class AsNobody(Workspace):
     def __init__(self, root, site):
         super().__init__(root)
         self.site = site
+        self.tool_path = public_path()
 
     def judge(self, *arguments, prefix=(), **options):
         for path in (self.root, *self.root.rglob("*")):
             os.lchown(path, NOBODY, NOBODY)
         become = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
-        env = {"PYTHONPATH": self.site, "HOME": str(self.root), "PATH": public_path()}
+        env = {"PYTHONPATH": self.site, "HOME": str(self.root), "PATH": self.tool_path}
         env["XDG_CACHE_HOME"] = f"{self.site}/cache"
         python = {"python": SYSTEM_PYTHON, "prefix": [*become, *prefix]}
         return super().judge(*arguments, **python, **env | options)

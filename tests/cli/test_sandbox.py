@@ -103,7 +103,7 @@ def test_answers_beside_the_solution_are_hidden_too(space):
 
 
 def test_a_build_cannot_read_the_answers(space):
-    need("gcc")
+    need("gcc", path=space.tool_path)
     need_sandbox("namespaces")
     source = '#include <stdio.h>\nint main() { printf("%d",\n#include "../../cases/p/1.out"\n); }'
     outcome = space.problem("", a_c=source).write({"cases/p/1.in": "", "cases/p/1.out": "5"}).run()
@@ -117,7 +117,7 @@ def test_killing_its_own_group_harms_no_other_run(space):
 
 
 def test_without_any_of_linux_the_judge_still_judges(space):
-    need("ps")
+    need("ps", path=space.tool_path)
     space.problem(
         "time_limit: 500ms\nmemory_limit: 64MB\n" + ONE_CASE,
         fine_py=SUM,

@@ -45,8 +45,9 @@ def seeking(seen, unseen):
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_each_language_works_and_sees_no_neighbour(space, name):
     language = LANGUAGES[name]
-    need_one_of(language.compiler)
-    need_one_of(language.interpreter[:-1] if name == "typescript" else language.interpreter)
+    need_one_of(language.compiler, path=space.tool_path)
+    interpreters = language.interpreter[:-1] if name == "typescript" else language.interpreter
+    need_one_of(interpreters, path=space.tool_path)
     cases = seeking(["/bin/sh"], [space.root / "solutions/p/other.sh", space.root / "cases/p.yaml"])
     space.problem(cases, other_sh="").write({f"solutions/p/a{language.extensions[0]}": OPENS[name]})
     outcome = space.run("--untrusted", "-s", "a")
@@ -54,7 +55,7 @@ def test_each_language_works_and_sees_no_neighbour(space, name):
 
 
 def test_no_home_project_report_store_or_other_build(space):
-    need("gcc")
+    need("gcc", path=space.tool_path)
     root = space.root
     space.problem(built_c="int main() {}").write({"old.json": "{}", "notes": ""}).run()
     (other_build,) = (root / ".judge/build").glob("*/*/out/main")
@@ -66,7 +67,7 @@ def test_no_home_project_report_store_or_other_build(space):
 
 
 def test_neither_a_build_nor_the_judge_fetches_a_neighbours_code(space):
-    need("gcc", "javac", "rustc")
+    need("gcc", "javac", "rustc", path=space.tool_path)
     space.problem().write(
         {
             "solutions/p/_sum.py": "def main(): print(5)",
@@ -92,7 +93,7 @@ def test_neither_a_build_nor_the_judge_fetches_a_neighbours_code(space):
 
 
 def test_a_cargo_build_script_is_isolated_and_cannot_trick_the_judge(space):
-    need("cargo")
+    need("cargo", path=space.tool_path)
     secret, victim = space.root / "secret", space.root / "victim"
     script = f"""fn main() {{
         let is_seen = std::path::Path::new("{secret}").exists();
@@ -115,7 +116,7 @@ def test_a_cargo_build_script_is_isolated_and_cannot_trick_the_judge(space):
 
 
 def test_a_go_module_builds_and_leaves_nothing_in_a_shared_cache(space):
-    need("go")
+    need("go", path=space.tool_path)
     main = 'package main\nimport ("fmt"; "m/lib")\nfunc main() { fmt.Println(len(lib.Word)) }'
     files = {"go.mod": "module m\n", "main.go": main, "lib/l.go": 'package lib\nvar Word = "xyzzy"'}
     space.problem().write({f"solutions/p/a/{name}": text for name, text in files.items()})
