@@ -114,6 +114,26 @@ def test_an_endless_loop_is_cut_short(space):
     assert (loop["verdict"], loop["input"]) == ("TLE", "4 3\n")
 
 
+def test_one_timeout_does_not_kill_a_change(space):
+    # Each program without the special case stalls in its first run, as on a busy machine.
+    stall = f"""import os, sys
+mark = {str(space.root / "ran")!r} + sys.argv[0].replace("/", "-")[-100:]
+if "a == 0" not in open(sys.argv[0]).read() and not os.path.exists(mark):
+    open(mark, "w").close()
+    while True: pass"""
+    space.problem(FEW, a_py="import _stall\n" + SOURCES["py"])
+    done = audit(space.write({"solutions/p/_stall.py": stall}), "--no-sandbox")
+    assert list(space.root.glob("ran*"))
+    assert "`a == 0` is never true" in {one["change"] for one in having(done, "survived")}
+
+
+def test_a_slow_solution_meets_every_input_while_there_is_time(space):
+    source = "import _slow\na, b = map(int, input().split())\nprint(7 if a == 4 else b)"
+    space.problem(FEW, a_py=source)
+    done = audit(space.write({"solutions/p/_slow.py": "import time; time.sleep(0.3)"}))
+    assert [one["change"] for one in having(done, "unknown")] == ["`a == 4` becomes `a >= 4`"]
+
+
 def test_an_input_that_the_validator_refuses_proves_nothing(space):
     space.problem("validator: v.py\n" + FEW, a_py=SOURCES["py"])
     done = audit(space.write({"cases/v.py": "assert input()[0] != '0'"}), "--fix")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
@@ -15,6 +15,7 @@ from judge.execution.threads import in_parallel
 from judge.mutating.change import Kind
 from judge.mutating.syntax import SCRIPTS
 from judge.shrinking.size import size_of
+from judge.workflows.audit.backlog import Backlog
 from judge.workflows.audit.inputs import Inputs, Probe
 from judge.workflows.audit.mutants import Mutant, Mutants
 from judge.workflows.audit.pool import ProbePool
@@ -30,7 +31,7 @@ _FIRST_INPUTS = 8  # These are the smallest, so every change is tried on them.
 _SHRINK_SECONDS, _MOST_SHRINKING = 0.4, 0.2  # For each survivor, and as a share of the time.
 _IDLE_SECONDS = 0.02
 _NEED_LARGE = (Kind.NARROWER_TYPE, Kind.MISSING_MODULO)
-Task = Callable[[], None]
+Task = Callable[[], object]
 
 
 class _Work(Enum):
@@ -59,11 +60,13 @@ class Hunt:
         self.pool = ProbePool(seed)
         self.witnesses: dict[Mutant, Witness] = {}
         self._open: dict[Mutant, None] = {}  # Nothing has caught these so far.
+        self._caught_up: set[Mutant] = set()
         self._first_inputs: list[Probe] = []
+        self._backlog = Backlog()
         self._is_script = subject.grammar in SCRIPTS
         self._lock = threading.Lock()
         self._tasks: dict[_Work, deque[Task]] = {work: deque() for work in _Work}
-        self._running = 0  # Tasks, which may add more.
+        self._running: Counter[_Work] = Counter()  # Tasks, which may add more.
         self._seconds = dict.fromkeys(_Work, 0.0)
         self._has_inputs = True
         self._deadline = self._budget = 0.0
@@ -91,14 +94,20 @@ class Hunt:
 
     def _steps(self) -> Iterator[int]:
         for number in count():
-            has_tasks = self._running or any(self._tasks.values())
-            if time.monotonic() > self._search_ends or not (has_tasks or self._wants_inputs):
+            if time.monotonic() > self._search_ends or not self._has_work:
                 return
             yield number
 
     @property
+    def _has_work(self) -> bool:
+        with self._lock:
+            busy = {work for work in _Work if self._running[work] or self._tasks[work]}
+            # An input that is still being made matters only if a change is left to try it on.
+            return bool(busy - {_Work.INPUTS} or (busy and self._open) or self._wants_inputs)
+
+    @property
     def _wants_inputs(self) -> bool:
-        return self._has_inputs and bool(self._open)
+        return bool(self._open) if self._has_inputs else self._backlog.has_any([*self._open])
 
     def _step(self, _: int) -> None:
         """Do a piece of the work that is furthest behind its share of the time."""
@@ -107,18 +116,26 @@ class Hunt:
             ready = [work for work in _Work if self._tasks[work]]
             ready += [_Work.INPUTS] if self._wants_inputs or not ready else []
             work = min(ready, key=lambda one: self._seconds[one] / _SHARES[one])
-            task = self._tasks[work].popleft() if self._tasks[work] else None
-            self._running += task is not None
+            task = self._tasks[work].popleft() if self._tasks[work] else self._input_task()
+            self._running[work] += task is not None
         if task:
             task()
-        elif self._has_inputs:
-            self._has_inputs &= self.inputs.make_one(self._search_ends)
         else:
             time.sleep(_IDLE_SECONDS)
         with self._lock:
             self._seconds[work] += time.monotonic() - started
-            self._running -= task is not None
+            self._running[work] -= task is not None
         self._show_progress()
+
+    def _input_task(self) -> Task | None:
+        if self._has_inputs:
+            return self._make_input
+        pair = self._backlog.take([*self._open])
+        return partial(self._catches, *pair) if pair else None
+
+    def _make_input(self) -> None:
+        if not self.inputs.make_one(self._search_ends):
+            self._has_inputs = False
 
     def _show_progress(self) -> None:
         caught = sum(one.killed_by is not None for one in self._all)
@@ -146,7 +163,7 @@ class Hunt:
             return
         if not self.screening.is_done(mutant):
             self._tasks[_Work.CASES].append(partial(self._screen, mutant, 2 * seconds))
-        if seconds == _FIRST_SLICE_SECONDS:
+        if mutant.timed_out_at is None and mutant not in self._caught_up:
             self._catch_up(mutant)
 
     def _catch_up(self, mutant: Mutant) -> None:
@@ -154,6 +171,7 @@ class Hunt:
         useful = dict.fromkeys(
             (*self._first_inputs, *(w.probe for w in [*self.witnesses.values()]))
         )
+        self._caught_up.add(mutant)
         self._open[mutant], deadline = None, time.monotonic() + _SAMPLE_SECONDS
         for probe in sorted(useful, key=lambda one: len(one.text)):
             if time.monotonic() > deadline or self._catches(probe, mutant):
@@ -161,6 +179,7 @@ class Hunt:
 
     def _try_input(self, probe: Probe) -> None:
         is_new = self.pool.add(probe)
+        self._backlog.add(probe)
         if is_first := not probe.is_large and len(self._first_inputs) < _FIRST_INPUTS:
             self._first_inputs.append(probe)
 
@@ -182,6 +201,7 @@ class Hunt:
     def _catches(self, probe: Probe, mutant: Mutant) -> bool:
         if mutant not in self._open:
             return False
+        self._backlog.remove(probe, mutant)
         mutant.tries += 1
         mutant.large_tries += probe.is_large
         if not (witness := self.prover.witness(mutant, probe)):

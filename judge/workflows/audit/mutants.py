@@ -44,8 +44,8 @@ class Mutant:
     shares_build: bool = False
     is_broken: bool = False  # It does not compile.
     killed_by: str | None = None
-    timed_out: bool = False  # On that case.
     passed: set[int] = field(default_factory=set)  # Positions in the suite.
+    timed_out_at: int | None = None  # The position of its last run, if that was a timeout.
     tries: int = 0  # On new inputs,
     large_tries: int = 0  # and on large ones.
 

@@ -36,7 +36,7 @@ class Variety:
         random = Random(seed)
         # The bugs that the cases miss say the most about an input. An endless loop is slow to try.
         survivors = [m for m, w in hunt.survivors().items() if not w.is_timeout]
-        caught = [one for one in mutants if one.killed_by and not one.timed_out]
+        caught = [one for one in mutants if one.killed_by and one.timed_out_at is None]
         groups = (_spread(random.sample(group, len(group))) for group in (survivors, caught))
         self._panel = [mutant for group in groups for mutant in group][:_PANEL]
 
