@@ -30,6 +30,31 @@ cases:
       2 2
       OO
       OO
+  # On these two, a climb that looks at the wrong neighbours never ends.
+  - name: bands
+    input: |
+      10 12
+      OOOOOOOOOOOO
+      OOOOOOOOOOOO
+      OO.O.OOOOO..
+      OOOOOOOOOOOO
+      O.....OOO.O.
+      OO.O.OOOOO..
+      ..O......O..
+      OO.O.OOOOO..
+      OOOO..O.O.O.
+      OOOOOOOOOOOO
+  - name: pillars
+    input: |
+      8 7
+      OOO..OO
+      OOO..OO
+      OOO..OO
+      OOO..OO
+      OOO..OO
+      .OOO.O.
+      OOO..OO
+      OOO..OO
   - name: largest
     seeds: 1
     size: 144
