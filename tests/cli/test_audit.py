@@ -1,5 +1,6 @@
 """`judge audit`: weak cases are found out and mended, and nothing is claimed without a proof."""
 
+import re
 import signal
 
 import pytest
@@ -274,7 +275,8 @@ def test_an_interrupted_audit_reports_and_saves_nothing(space):
     space.problem(WEAK.replace("9", "999999"), a_py=SOURCES["py"])
     with (space.root / "log").open("wb") as log:
         judge = space.start("audit", "p", "--fix", "--log-level", "info", stderr=log)
-        wait_for(lambda: "on generated" in space.read("log"))
+        # The main thread runs such an input too, before there is anything to report.
+        wait_for(lambda: re.search(r"\[job \d+\]: a on generated", space.read("log")))
         judge.send_signal(signal.SIGINT)
         out, _ = judge.communicate(timeout=30)
     assert (
