@@ -102,8 +102,9 @@ class Hunt:
     def _has_work(self) -> bool:
         with self._lock:
             busy = {work for work in _Work if self._running[work] or self._tasks[work]}
-            # An input that is still being made matters only if a change is left to try it on.
-            return bool(busy - {_Work.INPUTS} or (busy and self._open) or self._wants_inputs)
+            if not self._open:
+                busy.discard(_Work.INPUTS)  # No change is left to try a new input on.
+            return bool(busy) or self._wants_inputs
 
     @property
     def _wants_inputs(self) -> bool:
