@@ -85,8 +85,8 @@ class ScriptRun:
         if rescued := self._rescue(failed):
             return rescued
         if failed.verdict is Verdict.RE:
-            started_in = self._sandbox.scratch / self._stage.folder
-            advice = input_advice(self._solution, self._run.stderr, started_in)
+            scratch, folder = self._sandbox.scratch, self._stage.folder
+            advice = input_advice(self._solution, self._run.stderr, scratch, folder)
             failed = replace(failed, message=failed.message + (self._fetch_advice() or advice))
         return Attempt(failed)
 

@@ -20,6 +20,7 @@ from judge.sandbox.policy import FilePolicy
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
 DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")
 _PADDING = "up/" * 6  # Room for a path that climbs above the root.
+_HIDDEN = "\nWith --untrusted, it can open only its own files."
 _NOT_FOUND = re.compile(
     r"No such file or directory: '([^']+)'|ENOENT.*open '([^']+)'|rb_sysopen - (\S+)"
     r"|(?:NoSuchFileException: |FileNotFoundException: )(\S+)"
@@ -70,12 +71,17 @@ def _mirrored(path: Path) -> str:
     return os.path.normpath(f"{_PADDING}{path}")
 
 
-def input_advice(solution: Solution, stderr: str, started_in: Path) -> str:
-    """The setting to add, if a crash looks like a script that could not find its input."""
+def input_advice(solution: Solution, stderr: str, scratch: Path, folder: str) -> str:
+    """The setting to add, if a crash looks like a script that could not find its input.
+
+    The run started in `folder`, which is inside `scratch`.
+    """
     name = word(solution.name)
     if found := _NOT_FOUND.findall(stderr):
         path = next(filter(None, found[-1]))
-        path = os.path.relpath(path, started_in) if os.path.isabs(path) else path
+        if os.path.isabs(path) and not Path(path).is_relative_to(scratch):
+            return _HIDDEN if solution.source.untrusted else ""  # No input can be put there.
+        path = os.path.relpath(path, scratch / folder) if os.path.isabs(path) else path
         setting = f"solutions: {{{name}: {{input_file: {word(path)}}}}}"
         return f"\nIf {path} is its input, give --input-file {path}, or set `{setting}`."
     if "No such file or directory" in stderr:  # Rust does not say which.
