@@ -51,7 +51,9 @@ class Home:
 
 
 class OutsideSolution(Protocol):
-    def __call__(self, name: str, path: Path, entry: str | None = None) -> Solution:
+    def __call__(
+        self, name: str, path: Path, entry: str | None = None, language: str | None = None
+    ) -> Solution:
         """Make a solution that is not the problem's own. `entry` starts one that is a folder."""
 
 

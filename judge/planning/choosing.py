@@ -121,7 +121,7 @@ def _choose_solutions(
     chosen = []
     for loaded, selection in zip(problems, selections, strict=True):
         own = selection.solutions
-        submitted = collections.solutions(loaded, len(problems) > 1) if collections else []
+        submitted = collections.solutions(loaded) if collections else []
         left = [p for p in patterns if not (collections and p in collections.patterns)]
         wanted = {one.name for pattern in left for one in solutions_matching(own, pattern)}
         solutions = [one for one in own if one.name in wanted]
@@ -155,8 +155,8 @@ def _collections(
         return None
     from judge.planning.submissions import Collections
 
-    found = Collections(paths, patterns, languages)
-    if found.entries and len(selections) > 1 and not found.names_any([s.name for s in selections]):
+    found = Collections(paths, patterns, [one.name for one in selections], languages)
+    if found.entries and len(selections) > 1 and not found.names_any_problem():
         cause = f"say which problem {next(iter(found.entries))} solves"
         raise JudgeError(cause, hint=choose_from(selections))
     return found

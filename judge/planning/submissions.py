@@ -13,10 +13,18 @@ from judge.model.problem import Solution, matches
 
 
 class Collections:
-    def __init__(self, paths: Sequence[str], patterns: Sequence[str], languages: Languages) -> None:
+    def __init__(
+        self,
+        paths: Sequence[str],
+        patterns: Sequence[str],
+        problems: Sequence[str],
+        languages: Languages,
+    ) -> None:
         """Find the collections among `paths`. Any of `patterns` that names authors narrows them."""
-        self._languages = languages
-        found = {path: entries for path in paths if (entries := entries_of(Path(path), languages))}
+        self._problems, self._languages = problems, languages
+        found = {
+            path: own for path in paths if (own := entries_of(Path(path), languages, problems))
+        }
         all_entries = [entry for entries in found.values() for entry in entries]
         everyone = [entry.name for entry in all_entries]
         chosen = {
@@ -32,14 +40,14 @@ class Collections:
             for path, entries in found.items()
         }
 
-    def names_any(self, problems: Sequence[str]) -> bool:
-        """Whether some author named a file or a folder after one of these problems."""
-        return any(has_file_named(entries, problems) for entries in self.entries.values())
+    def names_any_problem(self) -> bool:
+        """Whether some author named a file or a folder after one of the problems."""
+        return any(has_file_named(entries, self._problems) for entries in self.entries.values())
 
-    def solutions(self, problem: LoadedProblem, is_one_of_several: bool) -> list[Solution]:
+    def solutions(self, problem: LoadedProblem) -> list[Solution]:
         solutions: list[Solution] = []
         for path, entries in self.entries.items():
-            solutions += solutions_from(path, entries, problem, is_one_of_several, self._languages)
+            solutions += solutions_from(path, entries, problem, self._problems, self._languages)
         return solutions
 
 
@@ -51,5 +59,5 @@ def _matching(entries: Sequence[Entry], pattern: str) -> list[str]:
         entry.name
         for entry in entries
         if pattern == entry.identifier
-        or matches(entry.name.removesuffix(f" ({entry.identifier})").lower(), pattern.lower())
+        or matches(entry.name.removesuffix(f" ({entry.label})").lower(), pattern.lower())
     ]

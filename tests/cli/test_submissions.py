@@ -1,6 +1,5 @@
 """A folder or a zip with an entry for each author, and the grade sheet."""
 
-import csv
 import io
 import os
 import shlex
@@ -8,27 +7,9 @@ import tarfile
 import zipfile
 
 import pytest
-from driver import ONE_CASE, SUM, need, need_sandbox, wait_for
+from driver import SUM, need, need_sandbox, wait_for
+from grading import GRADESCOPE_LIST, WRONG, graded, sheet_of, zipped
 from terminal import in_terminal
-
-WRONG = "input(); print(0)\n"
-TWO_CASES = ONE_CASE + "  - {name: b, input: 0 0, expected: 0}\n"
-GRADESCOPE_LIST = """
-submission_11:
-  :submitters:
-  - {":name": Ann Lee, ":sid": "007"}
-submission_12:
-  :submitters:
-  - {":name": Bo Kim, ":email": bo@example.org}
-"""
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def tarred(name, text):
@@ -37,17 +18,6 @@ def tarred(name, text):
     with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
         archive.addfile(entry, io.BytesIO(text.encode()))
     return buffer.getvalue()
-
-
-def graded(space, files, *arguments, cases=TWO_CASES):
-    space.problem(cases).write({"class.zip": zipped(files)})
-    outcome = space.run("-s", "class.zip", "--grade-sheet", "g.csv", *arguments)
-    return outcome, sheet_of(space)
-
-
-def sheet_of(space):
-    with open(space.root / "g.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["solution"]: row for row in csv.DictReader(file)}
 
 
 EXPORTS = {  # The entry of one who is right and of one who is not, and their names and ids.
@@ -96,6 +66,14 @@ EXPORTS = {  # The entry of one who is right and of one who is not, and their na
     "like Canvas, but numbered by author": (
         {"lab_1_2041_a.py": SUM, "lab_1_2042_a.py": WRONG},
         {"lab_1_2041_a": "", "lab_1_2042_a": ""},
+    ),
+    "Canvas, with short ids": (
+        {"leeann_3_52_main.py": "import adder", "leeann_3_53_adder.py": SUM, "kimbo_4_54_a.py": WRONG},
+        {"leeann": "3", "kimbo": "4"},
+    ),
+    "like Canvas, but numbered by task": (
+        {"ann_1_2_a.py": SUM, "bo_1_2_a.py": WRONG},
+        {"ann_1_2_a": "", "bo_1_2_a": ""},
     ),
     "in groups": (
         {"Lab/A/Ann_1_assignsubmission_file_/a.py": SUM, "Lab/B/Bo_2_assignsubmission_file_/main.py": WRONG},
@@ -154,6 +132,11 @@ def test_no_author_is_dropped(space):
     assert list(graded(space, files)[1]) == ["ann", "bo"]
 
 
+def test_a_dot_in_a_name_does_not_join_authors(space):
+    files = {"ann.lee.py": SUM, "ann.lee.pdf": "", "bo.py": SUM, "cy.kim.pdf": "", "cy.wu.pdf": ""}
+    assert list(graded(space, files)[1]) == ["ann.lee", "bo", "cy.kim", "cy.wu"]
+
+
 def test_authors_with_one_name_stay_apart(space):
     files = {f"Ann Lee_{n}_assignsubmission_file_/a.py": s for n, s in ((1, SUM), (2, WRONG))}
     assert graded(space, files)[0].verdicts == {"Ann Lee (1)": "AC AC", "Ann Lee (2)": "WA AC"}
@@ -192,6 +175,51 @@ def test_a_failure_has_no_score_if_the_judge_may_have_chosen_the_wrong_program(s
     _, sheet = graded(space, files)
     assert [row["score"] for row in sheet.values()] == ["", ""]
     assert "not real.py" in sheet["Ann"]["note"] and "has main.py" in sheet["Bo"]["note"]
+
+
+@pytest.mark.parametrize(
+    ("other", "score"),
+    [("p_final.py", ""), ("p (1).py", ""), ("p2.py", ""), ("main.py", ""), ("primes.py", "1")],
+)
+def test_a_program_that_is_passed_over_is_named_and_may_put_a_failure_in_doubt(space, other, score):
+    ann = graded(space, {"ann/p.py": WRONG, f"ann/{other}": SUM, "bo/a.py": SUM})[1]["ann"]
+    assert (ann["score"], ann["note"]) == (score, f"p.py is judged, and not {other}")
+
+
+def test_another_problems_program_is_no_reason_for_doubt(space):
+    space.write({"cases/p2.yaml": "cases: [{input: 1, expected: 0}]"})
+    graded(space, {"ann/p.py": WRONG, "ann/p2.py": WRONG + "#", "bo/p.py": SUM})
+    assert '"p","ann","","failed",1,2,' in (space.root / "g.csv").read_text()
+
+
+def test_python_2_is_used_if_the_first_line_asks_for_it_and_is_else_a_doubt(space):
+    space.write({"languages.yaml": "python2: {interpreter: no-such-python}"})
+    old = "print sum(map(int, raw_input().split()))\n"
+    sheet = graded(space, {"ann/a.py": "#!/usr/bin/env python2\n" + old, "bo/a.py": old})[1]
+    assert (sheet["ann"]["language"], sheet["ann"]["score"]) == ("Python 2", "")
+    assert (sheet["bo"]["verdict"], sheet["bo"]["score"]) == ("CE", "")
+    assert "Python 2" in sheet["bo"]["note"]
+
+
+def test_a_python_2_program_gets_its_helpers(space):
+    need("python2")
+    files = {"ann/a.py": "#!/usr/bin/python2.7\nimport old\nold.go()", "bo/a.py": SUM}
+    files["ann/old.py"] = "def go(): print sum(map(int, raw_input().split()))"
+    assert graded(space, files)[0].verdicts["ann"] == "AC AC"
+
+
+def test_the_sheet_for_a_package_names_the_language(space):
+    space.write({"k/problem.yaml": "name: Sum", "hw/ann.py": SUM, "hw/bo.py": WRONG})
+    space.write({"k/data/secret/1.in": "2 3\n", "k/data/secret/1.ans": "5\n"})
+    space.run("k", "-s", "hw", "--time-limit", "5s", "--grade-sheet", "g.csv")
+    assert [row["language"] for row in sheet_of(space).values()] == ["Python", "Python"]
+
+
+def test_a_file_that_untrusted_hides_is_not_taken_for_an_input(space):
+    need_sandbox("namespaces")
+    files = {"ann/a.py": f"open({str(space.root / 'class.zip')!r})", "bo/a.py": "open('/no/x.txt')"}
+    ann, _, bo, _ = (one["message"] for one in graded(space, files, "--untrusted")[0].results)
+    assert "--untrusted" in ann and "--input-file" not in ann + bo
 
 
 def test_a_report_names_a_file_as_its_author_did_and_leads_to_the_files_written(space):

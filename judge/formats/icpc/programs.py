@@ -46,14 +46,14 @@ class Programs:
         return self._source(path, files, {}, code, None)
 
     def submission(
-        self, name: str, path: Path, entry: str | None = None, code: str | None = None
+        self, name: str, path: Path, entry: str | None = None, language: str | None = None
     ) -> Solution:
         """Make a submission. It is always run as a program that reads standard input."""
         outside = not path.is_relative_to(self._package.root)
         files = (Package(path.resolve()) if outside else self._package).files(
             path.resolve() if outside else path
         )
-        code = code or self.language_code(files)
+        code = language or self.language_code(files)
         included_code = "python3" if code == "pypy" else code or "default"
         folders = [
             self._package.root / "include" / one
@@ -66,7 +66,8 @@ class Programs:
         source = self._source(path, files, included, code, entry)
         has_folder = source.path.is_dir() or not self._package.legacy
         present = self.files_of(source) if has_folder else {}
-        return Solution(name, source, files=present, origin=path)
+        title = self._languages.title_of(source)
+        return Solution(name, source, language_title=title, files=present, origin=path)
 
     def files_of(self, source: Source) -> dict[str, Content]:
         """A program's own files, for its working folder."""

@@ -67,11 +67,13 @@ def problem_from(
     parts = settings.get("parts") or max(own.named_parts(), chosen.named_parts())
     limits, checker = limits_from(settings, Limits()), settings.get("checker", Checker())
 
-    def outside_solution(name: str, path: Path, entry: str | None = None) -> Solution:
+    def outside_solution(
+        name: str, path: Path, entry: str | None = None, language: str | None = None
+    ) -> Solution:
         own_settings: Mapping[str, Any] = next(
             (spare[key] for key in names_of(name, path) if key in spare), {}
         )
-        return make_solution(name, Source(path, entry=entry), own_settings, languages)
+        return make_solution(name, Source(path, language, entry), own_settings, languages)
 
     generator, description = settings.get("generator"), description_from(own.setting_nodes)
     problem = Problem(

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -13,27 +12,22 @@ from judge import archive
 from judge.errors import JudgeError, Place
 from judge.formats.discovery import name_all
 from judge.formats.listing import natural_key
-from judge.formats.submissions.exports import (
-    GRADESCOPE_LIST,
-    Exported,
-    exported,
-    exported_among,
-    gradescope_authors,
-)
+from judge.formats.submissions.exports import Exported, exported_among, gradescope_authors
 from judge.formats.submissions.files import SentFiles, entries_in, unpacked
+from judge.formats.submissions.folders import (
+    candidates,
+    is_export,
+    is_holder,
+    stem_of,
+    ungrouped,
+    unwrapped,
+)
+from judge.formats.submissions.names import is_folder_of_a_program, names_section
 from judge.formats.submissions.program import PROJECT_FILES, programs_among, sources_among
+from judge.formats.submissions.sections import MOST_BESIDE_MAIN, Section, sections_among
 from judge.languages.table import Languages
 
-# An export's own lists, and what a teacher keeps beside the entries.
-_NOT_AN_ENTRY = re.compile(
-    rf"index\.html|grades\.(csv|xlsx?)|{GRADESCOPE_LIST}|(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE
-)
-_MOST_BESIDE_MAIN = 8
-_FOLDERS_OF_A_PROGRAM = re.compile(
-    r"src|source|libs?|include|bin|build|out|obj|target|dist|tests?|examples?|samples?|data|inputs?"
-    r"|docs?|res|resources|scripts|tools|utils?|vendor|v?env|node_modules|old|backup",
-    re.IGNORECASE,
-)
+_DEEPEST_SECTION = 3
 
 
 @dataclass(frozen=True)
@@ -43,6 +37,12 @@ class Entry:
     identifier: str = ""
     remark: str = ""
     doubt: str = ""  # See `Submission`.
+    section: str = ""
+
+    @property
+    def label(self) -> str:
+        """What tells it from another entry with its name."""
+        return self.identifier or self.section
 
     def files(self) -> SentFiles:
         sent = SentFiles()
@@ -51,50 +51,34 @@ class Entry:
         return sent
 
 
-def entries_of(path: Path, languages: Languages) -> list[Entry] | None:
+def entries_of(
+    path: Path, languages: Languages, problems: Collection[str] = ()
+) -> list[Entry] | None:
     """List the entries of a collection. It is None for a file or a folder that is one solution."""
     is_archive = archive.is_archive(path.name) and path.is_file()
     if not is_archive and not path.is_dir():
         return None
-    top = _unwrapped(unpacked(path) if is_archive else path.resolve())
+    top = unwrapped(unpacked(path) if is_archive else path.resolve())
     if _is_collection(top, languages):
-        return _named_apart(list(_entries(top, languages)))
+        return _named_apart(list(_entries(top, problems, languages)))
     if is_archive and not entries_in(top):
         raise JudgeError("there is nothing in it", Place(path))
     remark = f"all of {path.name} is taken as one author's work"
     return [Entry(archive.stem_of(path.name), (("", top),), remark=remark)] if is_archive else None
 
 
-def _unwrapped(folder: Path) -> Path:
-    """Go down through the folders that only hold another, as the top of a zip often does."""
-    while len(inside := _candidates(folder)) == 1 and not (folder / GRADESCOPE_LIST).exists():
-        if inside[0].is_symlink() or not inside[0].is_dir() or exported(inside[0].name):
-            break
-        folder = inside[0]
-    return folder
-
-
-def _candidates(folder: Path) -> list[Path]:
-    return [path for path in entries_in(folder) if not _NOT_AN_ENTRY.fullmatch(path.name)]
-
-
 def _is_collection(folder: Path, languages: Languages) -> bool:
-    inside = _candidates(folder)
+    inside = candidates(folder)
     if any((folder / name).is_file() for name in PROJECT_FILES):
         return False
-    named = (exported(path.name) for path in _ungrouped(inside))
-    if (folder / GRADESCOPE_LIST).exists() or any(named):
+    named_sections = [path for path in inside if names_section(stem_of(path))]
+    if is_export(folder) or sections_among(named_sections, (), languages):
         return True
     loose = sources_among({PurePosixPath(p.name): p for p in inside if p.is_file()}, languages)
-    holders = [
-        path
-        for path in inside
-        if archive.is_archive(path.name)
-        or (path.is_dir() and not _FOLDERS_OF_A_PROGRAM.fullmatch(path.name))
-    ]
+    holders = [path for path in inside if is_holder(path) and not is_folder_of_a_program(path.name)]
     programs = len(programs_among(loose))
-    if languages.main_files(folder):  # Among many, that is just one author's name for a file.
-        return programs + len(holders) > _MOST_BESIDE_MAIN
+    if languages.main_files(folder):
+        return programs + len(holders) > MOST_BESIDE_MAIN
     for path in holders:
         sent = Entry("", (("x", path),)).files()
         sources, is_damaged = sources_among(sent.by_name, languages), sent.faults and path.is_file()
@@ -105,32 +89,12 @@ def _is_collection(folder: Path, languages: Languages) -> bool:
     return programs > 1 or (programs == 1 and not loose and archive.is_archive(inside[0].name))
 
 
-def _ungrouped(paths: Sequence[Path], depth: int = 2) -> list[Path]:
-    """Replace each folder of a group or a section with the exported entries in it."""
-    found = []
-    for path in paths:
-        may_group = depth and path.is_dir() and not path.is_symlink() and not exported(path.name)
-        inside = _ungrouped(_candidates(path), depth - 1) if may_group else []
-        found += inside if any(exported(one.name) for one in inside) else [path]
-    return found
-
-
-def _out_of_sections(paths: list[Path], languages: Languages) -> list[Path]:
-    """Go into sec1/ann and sec2/bo, but not into ann/task1 and bo/task1, whose names repeat."""
-    if not all(p.is_dir() and not p.is_symlink() and not exported(p.name) for p in paths):
-        return paths
-    inside = [one for path in paths for one in _candidates(path)]
-    are_authors = len({one.name for one in inside}) == len(inside) and all(
-        one.is_dir() or archive.is_archive(one.name) for one in inside
-    )
-    return inside if are_authors and all(_is_collection(p, languages) for p in paths) else paths
-
-
-def _entries(top: Path, languages: Languages) -> Iterator[Entry]:
+def _entries(
+    top: Path, problems: Collection[str], languages: Languages, depth: int = 0
+) -> Iterator[Entry]:
     listed = gradescope_authors(top)
     by_author: defaultdict[tuple[str, str], list[tuple[Exported, Path]]] = defaultdict(list)
-    plain, paths = [], _candidates(top) if listed else _ungrouped(_candidates(top))
-    paths = _out_of_sections(paths, languages)
+    plain, paths = [], candidates(top) if listed else ungrouped(candidates(top))
     named = exported_among([path.name for path in paths])
     for path in paths:
         if found := listed.pop(path.name, None) or named.get(path.name):
@@ -140,7 +104,23 @@ def _entries(top: Path, languages: Languages) -> Iterator[Entry]:
     for sent in by_author.values():
         yield from _attempts_to_judge(sent)
     yield from (Entry(one.author, (), one.identifier) for one in listed.values())
-    yield from _plain_entries(plain, languages)
+    sections = sections_among(plain, problems, languages) if depth < _DEEPEST_SECTION else {}
+    for section in sections.values():
+        inside = _entries(section.folder, problems, languages, depth + 1)
+        yield from (_in_section(entry, section) for entry in inside)
+    yield from _plain_entries([path for path in plain if path not in sections], languages)
+
+
+def _in_section(entry: Entry, section: Section) -> Entry:
+    if section.is_sure:
+        remark = "; ".join(filter(None, (f"in {section.name}", entry.remark)))
+        return replace(entry, remark=remark, section=entry.section or section.name)
+    doubt = (
+        f"{section.name} may be one author or several, so each part of it has a row."
+        " If it is several, give that folder to -s"
+    )
+    remark = "; ".join(filter(None, (doubt, entry.remark)))
+    return replace(entry, name=f"{section.name}/{entry.name}", remark=remark, doubt=doubt)
 
 
 def _attempts_to_judge(sent: Sequence[tuple[Exported, Path]]) -> Iterator[Entry]:
@@ -165,15 +145,13 @@ def _attempts_to_judge(sent: Sequence[tuple[Exported, Path]]) -> Iterator[Entry]
 
 def _plain_entries(paths: Sequence[Path], languages: Languages) -> Iterator[Entry]:
     """Make an entry of each file and folder. A file such as ann.pdf goes with ann.py."""
-    works = [
-        p for p in paths if p.is_dir() or archive.is_archive(p.name) or _is_source(p, languages)
-    ]
+    named = name_all([path for path in paths if is_holder(path) or _is_source(path, languages)])
+    works = {path: stem_of(path) if name.endswith(".tar") else name for name, path in named.items()}
     extras: defaultdict[str, list[Path]] = defaultdict(list)
-    for path in paths:
-        if path not in works:
-            extras[path.name.partition(".")[0]].append(path)
-    for name, path in name_all(works).items():
-        name = archive.stem_of(path.name) if name.endswith(".tar") else name
+    for path in sorted(set(paths) - works.keys()):
+        owners = [name for name in works.values() if path.name.startswith(f"{name}.")]
+        extras[max(owners, key=len, default=path.stem)].append(path)
+    for path, name in works.items():
         parts = [(one.name, one) for one in extras.pop(name, ())]
         yield Entry(name, (("" if path.is_dir() else path.name, path), *parts))
     for name, own in extras.items():
@@ -185,13 +163,13 @@ def _is_source(path: Path, languages: Languages) -> bool:
 
 
 def _named_apart(entries: list[Entry]) -> list[Entry]:
-    """Sort the entries, and tell authors who share a name apart by their ids."""
+    """Sort the entries, and tell authors who share a name apart by their ids or sections."""
     uses = Counter(entry.name for entry in entries)
     named: dict[str, Entry] = {}
-    for entry in sorted(entries, key=lambda one: (natural_key(one.name), one.identifier)):
+    for entry in sorted(entries, key=lambda one: (natural_key(one.name), one.label)):
         name = entry.name
-        if uses[name] > 1 and entry.identifier:
-            name += f" ({entry.identifier})"
+        if uses[name] > 1 and entry.label:
+            name += f" ({entry.label})"
         while name in named:
             name += "+"
         named[name] = replace(entry, name=name)

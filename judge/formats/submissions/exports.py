@@ -22,10 +22,14 @@ _BRIGHTSPACE = re.compile(
     r"(?: - (?P<file>.+))?"
 )
 _CANVAS_QUIZ = re.compile(r"(?P<author>\D*)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
-_CANVAS = re.compile(
+_CANVAS_LAYOUT = (
     r"(?:(?P<author>[^\W\d_][^ ]*?)(?P<late>_LATE|_late)?_|_?(?=\d{4}))(?P<id>\d+)"
-    r"_(?:\d{3,}_(?P<file>.+)|(?:text|link)\.html)"
+    r"_(?:(?P<upload>%s)_(?P<file>.+)|(?:text|link)\.html)"
 )
+_CANVAS = re.compile(_CANVAS_LAYOUT % r"\d{3,}")
+_NEW_CANVAS = re.compile(
+    _CANVAS_LAYOUT % r"\d+"
+)  # A new server's first uploads have short numbers.
 # Canvas turns Main.java into Main-1.java.
 _RESUBMITTED = re.compile(r"(?<=\w)-\d{1,2}(?=\.\w+$)")
 _TIME_FORMATS = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%b %d, %Y %I-%M %p", "%d %B %Y %I%M %p")
@@ -56,22 +60,35 @@ def exported(name: str) -> Exported | None:
     """Read a name from Moodle, Blackboard, Brightspace or Canvas."""
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS_QUIZ, _CANVAS):
         if found := pattern.fullmatch(name):
-            fields = {key: value or "" for key, value in found.groupdict().items()}
-            is_canvas = pattern in (_CANVAS, _CANVAS_QUIZ)
-            file = _RESUBMITTED.sub("", fields["file"]) if is_canvas else fields["file"]
-            return Exported(
-                fields["author"].strip(" _") or fields.get("id") or name,
-                fields.get("id", ""),
-                file,
-                fields.get("time", ""),
-                bool(fields.get("late")),
-            )
+            return _read(found)
     return None
+
+
+def _read(found: re.Match[str]) -> Exported:
+    fields = {key: value or "" for key, value in found.groupdict().items()}
+    is_canvas = found.re in (_CANVAS, _NEW_CANVAS, _CANVAS_QUIZ)
+    return Exported(
+        fields["author"].strip(" _") or fields.get("id") or found.string,
+        fields.get("id", ""),
+        _RESUBMITTED.sub("", fields["file"]) if is_canvas else fields["file"],
+        fields.get("time", ""),
+        bool(fields.get("late")),
+    )
+
+
+def _with_short_numbers(names: Sequence[str]) -> dict[str, Exported]:
+    """Read names such as ann_3_52_a.py, if their numbers can be those of authors and uploads."""
+    found = list(filter(None, map(_NEW_CANVAS.fullmatch, names)))
+    uploads = [one["upload"] for one in found if one["upload"]]
+    authors, identifiers = ({one[field] for one in found} for field in ("author", "id"))
+    pairs = {(one["author"], one["id"]) for one in found}
+    fits = len(set(uploads)) == len(uploads) and len(pairs) == len(identifiers) and len(authors) > 1
+    return {one.string: _read(one) for one in found} if fits else {}
 
 
 def exported_among(names: Sequence[str]) -> dict[str, Exported]:
     """Read the names in one export. Some of what a name says shows only beside the others."""
-    found = {name: one for name in names if (one := exported(name))}
+    found = _with_short_numbers(names) | {name: one for name in names if (one := exported(name))}
     # Blackboard starts each name with the assignment's title. Both may have a _ in them.
     titled = {name: one for name, one in found.items() if _BLACKBOARD.fullmatch(name)}
     columns = zip(*(one.author.split("_")[:-1] for one in titled.values()), strict=False)

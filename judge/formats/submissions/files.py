@@ -19,7 +19,7 @@ from judge.units import MB
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "tempcoderunnerfile.py"}
 _MOST_NESTED = 3
 _MOST_ARCHIVES = 20
-_LARGEST_UNPACKED = 200 * MB
+LARGEST_UNPACKED = 200 * MB
 
 
 def entries_in(folder: Path) -> list[Path]:
@@ -62,7 +62,7 @@ class SentFiles:
             self.faults.append(f"{name} is not unpacked, because there are too many archives")
             return
         try:
-            self.add(name, unpacked(path, _LARGEST_UNPACKED), depth + 1)
+            self.add(name, unpacked(path, LARGEST_UNPACKED), depth + 1)
         except JudgeError as error:
             self.faults.append(f"{name}: {error.cause}")
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from judge.content import RawFile
 from judge.errors import JudgeError
 from judge.formats.loaded import LoadedProblem
 from judge.formats.submissions.collection import Entry
 from judge.formats.submissions.program import NothingToJudge, is_named_after, program_in
+from judge.languages.python_source import is_python2
 from judge.languages.table import Languages
 from judge.model.problem import Solution, Source, Submission
 
@@ -18,17 +20,18 @@ def solutions_from(
     collection: str,
     entries: Sequence[Entry],
     problem: LoadedProblem,
-    is_one_of_several: bool,
+    problems: Sequence[str],
     languages: Languages,
 ) -> Iterator[Solution]:
-    """`collection` is the path as the user wrote it."""
+    """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
     for entry in entries:
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
-            found = program_in(entry.files(), problem.problem.name, is_one_of_several, languages)
-            solution = problem.outside_solution(entry.name, found.path, found.entry)
+            found = program_in(entry.files(), problem.problem.name, problems, languages)
+            solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))
-            submission = replace(submission, remark=remark, doubt=found.doubt or entry.doubt)
+            doubt = found.doubt or entry.doubt or _python_doubt(solution.source, languages)
+            submission = replace(submission, remark=remark, doubt=doubt)
             source = replace(solution.source, flags=solution.source.flags + found.flags)
             yield replace(solution, source=source, submission=submission)
         except (NothingToJudge, JudgeError, OSError, RecursionError, MemoryError) as error:
@@ -39,6 +42,15 @@ def solutions_from(
 def has_file_named(entries: Sequence[Entry], problems: Sequence[str]) -> bool:
     sent = (entry.files() for entry in entries)
     return any(is_named_after(files, problem) for files in sent for problem in problems)
+
+
+def _python_doubt(source: Source, languages: Languages) -> str:
+    layout = languages.layout(source)
+    if layout.language.python and is_python2(RawFile(layout.main).read()):
+        return (
+            "it looks like Python 2, but ran as Python 3. To allow it, add #!/usr/bin/env python2"
+        )
+    return ""
 
 
 def _cause(error: Exception) -> str:

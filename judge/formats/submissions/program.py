@@ -14,19 +14,21 @@ from judge.formats.cached import prepared_copy
 from judge.formats.discovery import other_file
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.helpers import HEADERS, include_folders, needed_helpers
+from judge.formats.submissions.names import is_called, may_be_version
 from judge.languages.cache import key_of
 from judge.languages.entry_points import imported_names
 from judge.languages.extensions import is_program_or_document
 from judge.languages.language import Language
 from judge.languages.programs import is_program, is_test
 from judge.languages.repository import Repository
-from judge.languages.table import Languages
+from judge.languages.table import Languages, shebang_of
 from judge.units import MB, show_bytes
 
 PROJECT_FILES = ("Cargo.toml", "go.mod")
 _NOT_CODE = ("module-info.java", "package-info.java", "setup.py", "conftest.py")
 _LARGEST_PROGRAM = 50 * MB
 _MOST_NAMED = 4
+_PYTHON2 = re.compile(r"(python|pypy)2")
 _INNER = "submission"  # A script is searched for helpers a few folders up, and must find none.
 Name = PurePosixPath
 
@@ -46,6 +48,7 @@ class Found(NamedTuple):
     remark: str = ""
     doubt: str = ""  # See `Submission`.
     flags: tuple[str, ...] = ()
+    language: str | None = None  # If its ending does not tell.
 
 
 def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name, Code]:
@@ -76,8 +79,11 @@ def programs_among(sources: Mapping[Name, Code]) -> list[Name]:
     return [n for n in starts if (n.stem, sources[n].language.family) not in loaded] or starts
 
 
-def program_in(sent: SentFiles, problem: str, must_be_named: bool, languages: Languages) -> Found:
-    """Find the program for a problem. With `must_be_named`, its file or folder has that name."""
+def program_in(
+    sent: SentFiles, problem: str, problems: Collection[str], languages: Languages
+) -> Found:
+    """Find the program for a problem. Among several, its file or folder must have that name."""
+    must_be_named = len(problems) > 1
     if not (sources := sources_among(sent.by_name, languages)):
         raise NothingToJudge(_why_no_source(sent, languages))
     named = {name: one for name, one in sources.items() if _folder_named(name, problem) is not None}
@@ -89,24 +95,26 @@ def program_in(sent: SentFiles, problem: str, must_be_named: bool, languages: La
     main = _only_start(named, starts, problem) if starts else None
     main = main or _only_start(sources, programs, problem)
     others = [name for name in programs if name != main]
+    rivals = _rivals(others, problem, problems) if starts else others
     remark = f"{main.name} is judged" if len(sources) > 1 else ""
-    doubt = ""
-    if others and not starts:
+    if passed_over := rivals if must_be_named else [*dict.fromkeys(rivals + others)]:
         uses = Counter(name.name for name in programs)
         chosen = main if uses[main.name] > 1 else main.name
-        remark = doubt = f"{chosen} is judged, and not {_some(others, uses)}"
+        remark = f"{chosen} is judged, and not {_some(passed_over, uses)}"
+    doubt = remark if rivals else ""
     remark = "; ".join(filter(None, (remark, *sent.faults[:1])))
     top = _folder_named(main, problem) or Name()
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
-        return Found(_copied(_under(sent.by_name, projects[0])), None, remark)
+        return Found(_copied(_under(sent.by_name, projects[0])), None, remark, doubt)
     kept = _files_for(main, _under(sent.by_name, top, keep_names=True), sources, others)
     top = Name(os.path.commonpath([name.parent for name in kept]))
     copy = _copied(kept := _under(kept, top))
+    language = "python2" if _asks_for_python2(sources[main]) else None
     if len(kept) == 1:
-        return Found(copy / main.name, None, remark, doubt)
+        return Found(copy / main.name, None, remark, doubt, (), language)
     flags = tuple(f"-I{copy / folder}" for folder in include_folders(kept))
     is_c = sources[main].language.family in ("c", "cpp")
-    return Found(copy, str(main.relative_to(top)), remark, doubt, flags if is_c else ())
+    return Found(copy, str(main.relative_to(top)), remark, doubt, flags if is_c else (), language)
 
 
 def is_named_after(sent: SentFiles, problem: str) -> bool:
@@ -115,16 +123,23 @@ def is_named_after(sent: SentFiles, problem: str) -> bool:
 
 def _folder_named(name: Name, problem: str) -> Name | None:
     """Find the folder on a path that has the problem's name. It is the top if only the file has."""
-    folder = next((up for up in name.parents if _is_called(up.name, problem)), None)
-    return folder or (Name() if _is_called(name.stem, problem) else None)
+    folder = next((up for up in name.parents if is_called(up.name, problem)), None)
+    return folder or (Name() if is_called(name.stem, problem) else None)
 
 
-def _is_called(name: str, problem: str) -> bool:
-    return bool(name) and _letters_of(name) == _letters_of(problem)
+def _rivals(others: Collection[Name], problem: str, problems: Collection[str]) -> list[Name]:
+    """Find the programs that their author may have meant, though another has the problem's name."""
+    free = [n for n in others if not any(_folder_named(n, p) is not None for p in problems)]
+    beside = [name for name in others if _folder_named(name, problem) is not None]
+    return beside + [
+        name
+        for name in free
+        if may_be_version(name.stem, problem) or may_be_version(name.parent.name, problem)
+    ]
 
 
-def _letters_of(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+def _asks_for_python2(code: Code) -> bool:
+    return code.language.python and bool(_PYTHON2.search(shebang_of(code.path)))
 
 
 def _only_start(sources: Mapping[Name, Code], starts: list[Name], problem: str) -> Name:
@@ -132,7 +147,7 @@ def _only_start(sources: Mapping[Name, Code], starts: list[Name], problem: str) 
     if not starts and len({one.language.family for one in sources.values()}) == 1:
         starts = list(sources)  # A missing `main` is for its compiler to report.
     for wanted in (problem, "main"):
-        starts = [name for name in starts if _is_called(name.stem, wanted)] or starts
+        starts = [name for name in starts if is_called(name.stem, wanted)] or starts
     if len({RawFile(sources[name].path).digest() for name in starts}) == 1:
         return min(starts, key=lambda name: len(name.parts))
     raise NothingToJudge(

@@ -1,0 +1,70 @@
+"""Looking into the folders of a collection."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from judge import archive
+from judge.errors import JudgeError
+from judge.formats.submissions.exports import GRADESCOPE_LIST, exported
+from judge.formats.submissions.files import LARGEST_UNPACKED, entries_in, unpacked
+
+# An export's own lists, and what a teacher keeps beside the entries.
+_NOT_AN_ENTRY = re.compile(
+    rf"index\.html|grades\.(csv|xlsx?)|{GRADESCOPE_LIST}|(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE
+)
+
+
+def candidates(folder: Path) -> list[Path]:
+    """List what may be an entry."""
+    return [path for path in entries_in(folder) if not _NOT_AN_ENTRY.fullmatch(path.name)]
+
+
+def is_holder(path: Path) -> bool:
+    return path.is_dir() or archive.is_archive(path.name)
+
+
+def stem_of(path: Path) -> str:
+    """Give a name without its ending. A folder has none."""
+    if path.is_dir():
+        return path.name
+    return archive.stem_of(path.name) if archive.is_archive(path.name) else path.stem
+
+
+def opened(path: Path) -> Path | None:
+    """Give a folder, or an archive as a folder. It is None for all else, and for a link."""
+    if path.is_symlink() or not is_holder(path):
+        return None
+    try:
+        folder = path if path.is_dir() else unpacked(path, LARGEST_UNPACKED)
+        entries_in(folder)
+    except (JudgeError, OSError):
+        return None  # Its row says why.
+    return folder
+
+
+def unwrapped(folder: Path, may_wrap: Callable[[str], bool] = lambda _: True) -> Path:
+    """Go down through the folders that only hold another, as the top of a zip often does."""
+    while len(inside := candidates(folder)) == 1 and not (folder / GRADESCOPE_LIST).exists():
+        (only,) = inside
+        if not only.is_dir() or not opened(only) or exported(only.name) or not may_wrap(only.name):
+            break
+        folder = only
+    return folder
+
+
+def ungrouped(paths: Sequence[Path], depth: int = 2) -> list[Path]:
+    """Replace each folder of a group or a section with the exported entries in it."""
+    found = []
+    for path in paths:
+        may_group = depth and path.is_dir() and opened(path) and not exported(path.name)
+        inside = ungrouped(candidates(path), depth - 1) if may_group else []
+        found += inside if any(exported(one.name) for one in inside) else [path]
+    return found
+
+
+def is_export(folder: Path) -> bool:
+    named = (exported(path.name) for path in ungrouped(candidates(folder)))
+    return (folder / GRADESCOPE_LIST).exists() or any(named)

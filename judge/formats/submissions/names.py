@@ -1,0 +1,67 @@
+"""What the name that a person gave to a file or a folder says about it."""
+
+from __future__ import annotations
+
+import re
+
+_FOLDER_OF_A_PROGRAM = re.compile(
+    r"src|source|libs?|include|bin|build|out|obj|target|dist|tests?|examples?|samples?|data|inputs?"
+    r"|docs?|res|resources|scripts|tools|utils?|vendor|v?env|node_modules|old|backup",
+    re.IGNORECASE,
+)
+# These patterns are for names as `_words_of` writes them.
+_ANY_PROBLEM = r"main|solution|final|fixed|new"
+_WORK = re.compile(
+    rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
+    r"|task|problem|question|exercise|part|hw|homework|lab|assignment|version|attempt)"
+    r"( \d+)*( [a-z])?|(ex|q|p|v|day|week)( \d+)+"
+)
+_LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
+_SECTION = re.compile(
+    r"([a-z]{2,4} \d{3,4} )?"  # A course's code.
+    rf"(section|sec|sect|period|cohort|class|recitation|tutorial) {_LABEL}"
+    r"|(late|(late |on time |student )?submissions|students)"
+)
+_GROUP = re.compile(rf"(group|grp|team|room) {_LABEL}|(mon|tues|wednes|thurs|fri|satur|sun)day\b.*")
+
+
+def is_called(name: str, problem: str) -> bool:
+    return bool(name) and _letters_of(name) == _letters_of(problem)
+
+
+def may_be_version(name: str, problem: str) -> bool:
+    """Whether a program with this name, such as sum_final or main, may also be for the problem."""
+    words, wanted = _words_of(name), _letters_of(problem)
+    if re.search(rf"\b({_ANY_PROBLEM})\b", words):
+        return True
+    # A short name such as p is part of many words, and task1 is part of task10.
+    if len(wanted) < 3 or wanted[-1].isdigit():
+        return f" {_words_of(problem)} " in f" {words} "
+    return wanted in _letters_of(name)
+
+
+def is_folder_of_a_program(name: str) -> bool:
+    return bool(_FOLDER_OF_A_PROGRAM.fullmatch(name))
+
+
+def names_work(name: str) -> bool:
+    """Whether it is a name such as src, report or task2, which no author has."""
+    return is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name)))
+
+
+def names_section(name: str) -> bool:
+    return bool(_SECTION.fullmatch(_words_of(name)))
+
+
+def names_group(name: str) -> bool:
+    """Whether it names several people, who may have worked together or each alone."""
+    return bool(_GROUP.fullmatch(_words_of(name)))
+
+
+def _letters_of(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _words_of(name: str) -> str:
+    """Write CS101_SectionA as cs 101 section a."""
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"([a-z])([A-Z])", r"\1 \2", name))).lower()

@@ -1,0 +1,106 @@
+"""A folder of a collection may hold one author's work, or that of a whole section."""
+
+import pytest
+from driver import SUM
+from grading import GRADESCOPE_LIST, WRONG, graded, zipped
+
+
+def percents(space, files, *arguments):
+    sheet = graded(space, files, *arguments)[1]
+    return {name: row["percent"] for name, row in sheet.items()}
+
+
+SECTIONS = {
+    "a name in two sections": (
+        {"Section A/ann/p.py": SUM, "Section A/cy/hw.py": WRONG, "Section B/bo/p.py": SUM, "Section B/ann/hw.py": WRONG},
+        {"ann (Section A)": "100", "ann (Section B)": "50", "bo": "100", "cy": "50"},
+    ),
+    "a file for each author": (
+        {"Section A/ann.py": SUM, "Section A/bo.pdf": "", "Section B/cy.py": WRONG, "Section B/di.docx": ""},
+        {"ann": "100", "bo": "", "cy": "50", "di": ""},
+    ),
+    "a section of one, and an author outside": (
+        {"sec1/ann/p.py": SUM, "sec1/bo/a.py": WRONG, "CS101 Section 2/cy/main.py": SUM, "di/a.py": WRONG},
+        {"ann": "100", "bo": "50", "cy": "100", "di": "50"},
+    ),
+    "late work": (
+        {"ann.py": SUM, "bo.py": SUM, "late/cy/p.py": SUM, "late/di/a.py": WRONG},
+        {"ann": "100", "bo": "100", "cy": "100", "di": "50"},
+    ),
+    "groups": (
+        {"Group 1/ann/p.py": SUM, "Group 1/bo/a.py": WRONG, "Group 2/cy/p.py": SUM, "Group 2/di/a.pdf": "", "Group 3/ed/a.py": SUM},
+        {"ann": "100", "bo": "50", "cy": "100", "di": "", "ed": "100"},
+    ),
+    "a zip for each section": (
+        {"Section A.zip": zipped({"hw1/ann/p.py": SUM, "hw1/bo/a.py": WRONG}), "Section B.zip": zipped({"cy.py": SUM})},
+        {"ann": "100", "bo": "50", "cy": "100"},
+    ),
+    "an export for each section": (
+        {
+            "red.zip": zipped({"Cy_1_assignsubmission_file_/p.py": SUM, "Di_2_assignsubmission_file_/a.py": WRONG}),
+            "blue/submission_11/p.py": SUM, "blue/submission_12/a.py": WRONG, "blue/submission_metadata.yml": GRADESCOPE_LIST,
+        },
+        {"Ann Lee": "100", "Bo Kim": "50", "Cy": "100", "Di": "50"},
+    ),
+    "beside the teacher's program": (
+        {"main.py": SUM, "Section A/ann/a.py": SUM, "Section A/bo/a.py": WRONG},
+        {"ann": "100", "bo": "50", "main": "100"},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", SECTIONS)
+def test_each_author_in_a_section_has_a_row(space, layout):
+    files, expected = SECTIONS[layout]
+    assert percents(space, files) == expected
+
+
+UNCLEAR = {
+    "folders": (
+        {"red/ann/p.py": SUM, "red/bo/a.py": WRONG, "cy.py": SUM, "di.py": SUM},
+        {"cy": "100", "di": "100", "red/ann": "100", "red/bo": ""},
+    ),
+    "files": (
+        {"red/ann.py": SUM, "red/bo.py": WRONG, "blue/cy.py": SUM, "blue/di.pdf": ""},
+        {"blue/cy": "100", "blue/di": "", "red/ann": "100", "red/bo": ""},
+    ),
+    "the same authors in each": (
+        {f"week{n}/{name}": text for n in (1, 2, 3) for name, text in (("ann/p.py", SUM), ("bo/a.py", WRONG))},
+        {f"week{n}/{name}": percent for n in (1, 2, 3) for name, percent in (("ann", "100"), ("bo", ""))},
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", UNCLEAR)
+def test_a_folder_that_may_hold_several_authors_has_a_row_for_each_part(space, layout):
+    files, expected = UNCLEAR[layout]
+    sheet = graded(space, files)[1]
+    assert {name: row["percent"] for name, row in sheet.items()} == expected
+    assert all("or several" in row["note"] for name, row in sheet.items() if "/" in name)
+
+
+OWN_WORK = {
+    "numbered tasks": {"task1/p.py": SUM, "task2/a.py": WRONG},
+    "a folder for the problem": {"p/a.py": SUM, "sorting/a.py": WRONG, "graphs/a.py": WRONG},
+    "folders that use each other": {"calc/p.py": f"if 0: from maths import x\n{SUM}", "maths/y.py": WRONG},
+    "a program and its report": {"calc.py": SUM, "thoughts.pdf": ""},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", OWN_WORK)
+def test_an_authors_own_folders_are_not_authors(space, layout):
+    authors = ("Group 1", "ann_section2")
+    files = {f"{one}/{name}": text for one in authors for name, text in OWN_WORK[layout].items()}
+    assert percents(space, files) == dict.fromkeys(authors, "100")
+
+
+def test_folders_that_every_author_has_are_tasks(space):
+    own = {"adding/p.py": SUM, "sorting/a.py": WRONG}
+    files = {f"{one}/{name}": text for one in ("ann", "bo", "cy") for name, text in own.items()}
+    assert percents(space, files) == {"ann": "100", "bo": "100", "cy": "100"}
+
+
+def test_an_author_in_a_section_can_be_named(space):
+    files = SECTIONS["a name in two sections"][0] | {"red/di/p.py": SUM, "red/ed/a.py": SUM}
+    assert list(percents(space, files, "-s", "ann")) == ["ann (Section A)", "ann (Section B)"]
+    assert list(percents(space, files, "-s", "red/di")) == ["red/di"]
