@@ -145,8 +145,9 @@ def _paths(layout: SourceFiles, texts: dict[Path, str]) -> tuple[list[str], list
     for file, text in texts.items():
         if layout.language.python and (module := parse(text.encode())):
             reader = PathReader(module, f"\0{file}")  # The NUL marks what comes from __file__.
-            opened += reader.opened()
-            mentioned += reader.mentioned()
+            # The mark alone is left of a path that climbs above the root.
+            opened += (found for found in reader.opened() if found[0] != "\0")
+            mentioned += (path for path in reader.mentioned() if path != "\0")
         elif layout.language.name == "shell":
             mentioned += re.findall(r"(?:<|\bcat) *\"?([\w./-]+)", without_comments(text))
         else:

@@ -61,8 +61,10 @@ class PathReader:
             return [] if None in found else [one or "" for one in found]
 
         match node if depth < _DEEPEST else None:
-            case ast.Constant(str() | int() as constant):
-                return str(constant) if depth or isinstance(constant, str) else None
+            case ast.Constant(str() as text) if "\0" not in text:
+                return text
+            case ast.Constant(int() as number) if depth and number.bit_length() < 64:
+                return str(number)
             case ast.Name("__file__"):
                 return self._script
             case ast.Name(name, ast.Load()):
@@ -83,7 +85,7 @@ class PathReader:
             ):
                 return (
                     os.path.normpath(texts[0] + "/.." * (int(texts[1]) + 1))
-                    if texts[1].isdigit()
+                    if texts[1].isdecimal() and len(texts[1]) < 3
                     else None
                 )
             case ast.Subscript(ast.Attribute(ast.Name("sys"), "path"), ast.Constant(0)):
