@@ -140,7 +140,14 @@ def _choose_solutions(
             paths[name] = solution.name
             solutions.append(replace(solution, name=name))
         if solutions:
-            chosen.append(replace(selection, solutions=tuple(solutions), outside_paths=paths))
+            chosen.append(
+                replace(
+                    selection,
+                    solutions=tuple(solutions),
+                    outside_paths=paths,
+                    warnings=collections.warnings if collections else (),
+                )
+            )
     return chosen
 
 
@@ -229,7 +236,8 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         missed[_MOST_WARNINGS:] = [more]
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     doubts = filter(None, map(doubt_about, (selection.problem.checker, *own_checkers)))
-    warnings = (*loaded.warnings, *missed, *doubts, *_unused_settings(selection, loaded))
+    unused = _unused_settings(selection, loaded)
+    warnings = (*loaded.warnings, *selection.warnings, *missed, *doubts, *unused)
     notes = () if criteria.input or criteria.other_cases else loaded.notes
     if any(one.submission and not one.source.untrusted for one in selection.solutions):
         notes += ("These submissions can read each other and your files. --untrusted stops that.",)

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.formats.loaded import LoadedProblem
-from judge.formats.submissions.collection import Entry, entries_of
+from judge.formats.submissions.collection import Entry, entries_of, warning_about
+from judge.formats.submissions.folders import stem_of
 from judge.formats.submissions.loader import has_file_named, solutions_from
 from judge.languages.table import Languages
 from judge.model.problem import Solution, matches
+
+
+class _Author(NamedTuple):
+    collection: str
+    entry: Entry  # It has the full name if another collection has its own name too.
+    own_name: str
+    full_name: str  # With the name of the collection.
 
 
 class Collections:
@@ -25,20 +36,21 @@ class Collections:
         found = {
             path: own for path in paths if (own := entries_of(Path(path), languages, problems))
         }
-        all_entries = [entry for entries in found.values() for entry in entries]
-        everyone = [entry.name for entry in all_entries]
+        lone = (Path(path) for path in paths if len(found.get(path, ())) < 2)
+        self.warnings = tuple(filter(None, (warning_about(path, languages) for path in lone)))
+        authors = _authors_in(found)
         chosen = {
-            pattern: names
+            pattern: matching
             for pattern in patterns
-            if pattern not in found and (names := _matching(all_entries, pattern))
+            if pattern not in found and (matching := _matching(authors, pattern))
         }
-        wanted = {name for names in chosen.values() for name in names} or set(everyone)
+        wanted = {one.full_name for own in chosen.values() for one in own}
         self.patterns = {*found, *chosen}  # Those that are about a collection.
-        self.authors = everyone
-        self.entries: Mapping[str, list[Entry]] = {
-            path: [entry for entry in entries if entry.name in wanted]
-            for path, entries in found.items()
-        }
+        self.authors = [one.entry.name for one in authors]
+        self.entries: dict[str, list[Entry]] = {path: [] for path in found}
+        for one in authors:
+            if one.full_name in wanted or not wanted:
+                self.entries[one.collection].append(one.entry)
 
     def names_any_problem(self) -> bool:
         """Whether some author named a file or a folder after one of the problems."""
@@ -51,13 +63,25 @@ class Collections:
         return solutions
 
 
-def _matching(entries: Sequence[Entry], pattern: str) -> list[str]:
+def _authors_in(collections: Mapping[str, Sequence[Entry]]) -> list[_Author]:
+    uses = Counter(entry.name for entries in collections.values() for entry in entries)
+    stems = {path: stem_of(Path(path).absolute()) for path in collections}
+    authors = []
+    for path, entries in collections.items():
+        label = stems[path] if [*stems.values()].count(stems[path]) == 1 else path
+        for entry in entries:
+            full_name = f"{entry.name} ({label})"
+            shown = replace(entry, name=full_name) if uses[entry.name] > 1 else entry
+            authors.append(_Author(path, shown, entry.name, full_name))
+    return authors
+
+
+def _matching(authors: Sequence[_Author], pattern: str) -> list[_Author]:
     """Find the authors with this name, or else with this id, or a name like it."""
-    if any(entry.name == pattern for entry in entries):
-        return [pattern]
-    return [
-        entry.name
-        for entry in entries
-        if pattern == entry.identifier
-        or matches(entry.name.removesuffix(f" ({entry.label})").lower(), pattern.lower())
+    exact = [one for one in authors if pattern in (one.own_name, one.full_name)]
+    return exact or [
+        one
+        for one in authors
+        if pattern == one.entry.identifier
+        or matches(one.own_name.removesuffix(f" ({one.entry.label})").lower(), pattern.lower())
     ]

@@ -18,7 +18,7 @@ _MOST_LANGUAGES = 4
 _MOST_ROWS = 300  # Every Advent of Code so far fits.
 _NOTES = {
     Reason.MISSING_INPUT: "input missing",
-    Reason.NOTHING_TO_JUDGE: "nothing to judge",
+    Reason.NOTHING_TO_JUDGE: "entry with nothing to judge",
     Reason.CHANGED_INPUT: "input changed",
     Reason.NO_TOOLCHAIN: "language missing",
     Reason.MISSING_DEPENDENCY: "dependency missing",

@@ -64,6 +64,10 @@ UNCLEAR = {
         {"red/ann.py": SUM, "red/bo.py": WRONG, "blue/cy.py": SUM, "blue/di.pdf": ""},
         {"blue/cy": "100", "blue/di": "", "red/ann": "100", "red/bo": ""},
     ),
+    "one file has the problem's name": (
+        {"red/p.py": SUM, "red/bo.py": WRONG, "blue/cy.py": SUM, "blue/di.py": SUM + "#"},
+        {"blue/cy": "100", "blue/di": "100", "red/p": "100", "red/bo": ""},
+    ),
     "the same authors in each": (
         {f"week{n}/{name}": text for n in (1, 2, 3) for name, text in (("ann/p.py", SUM), ("bo/a.py", WRONG))},
         {f"week{n}/{name}": percent for n in (1, 2, 3) for name, percent in (("ann", "100"), ("bo", ""))},
@@ -83,6 +87,9 @@ OWN_WORK = {
     "numbered tasks": {"task1/p.py": SUM, "task2/a.py": WRONG},
     "a folder for the problem": {"p/a.py": SUM, "sorting/a.py": WRONG, "graphs/a.py": WRONG},
     "folders that use each other": {"calc/p.py": f"if 0: from maths import x\n{SUM}", "maths/y.py": WRONG},
+    "a name like Canvas's": {"cs_101_2026_a.py": SUM},
+    "photos with names like Canvas's": {"main.py": SUM, "x/1216_8371_n.jpg": "", "1216_8371_n.jpg": "", "1217_8372_n.jpg": ""},
+    "notes with a name like Canvas's": {"w1/p.py": SUM, "w1/boj_2750_2751_review.md": "", "w2/a.py": WRONG},
     "a program and its report": {"calc.py": SUM, "thoughts.pdf": ""},
 }  # fmt: skip
 
@@ -98,6 +105,37 @@ def test_folders_that_every_author_has_are_tasks(space):
     own = {"adding/p.py": SUM, "sorting/a.py": WRONG}
     files = {f"{one}/{name}": text for one in ("ann", "bo", "cy") for name, text in own.items()}
     assert percents(space, files) == {"ann": "100", "bo": "100", "cy": "100"}
+
+
+SMALL_CLASSES = {
+    "unfinished folders": {"ann/main.py": SUM, "bo/main.py": "", "cy/a.py": "# TODO"},
+    "an empty file": {"ann.py": SUM, "bo.py": ""},
+    "notebooks": {"ann.py": SUM, "bo.ipynb": "{}", "cy.ipynb": "{}", "di.pdf": ""},
+    "the code to start from": {"main.py": SUM, "ann/main.py": WRONG, "bo/main.py": WRONG, "cy/a.py": WRONG},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("layout", SMALL_CLASSES)
+def test_a_class_with_few_programs_is_not_one_solution(space, layout):
+    files = SMALL_CLASSES[layout]
+    space.problem().write({f"hw/{name}": text for name, text in files.items()})
+    outcome = space.run("-s", "hw")
+    assert outcome.status == 1
+    assert set(outcome.verdicts) == {name.partition("/")[0].partition(".")[0] for name in files}
+
+
+def test_a_folder_that_is_one_solution_names_what_might_be_authors(space):
+    space.problem().write({"hw/main.py": SUM, "hw/ann/main.py": WRONG, "hw/bo.pdf": ""})
+    outcome = space.run("-s", "hw")
+    assert outcome.verdicts == {"hw": "AC"} and "also has ann and bo" in outcome.err
+
+
+def test_two_collections_may_have_authors_with_one_name(space):
+    space.problem().write({"G/10.py": SUM, "G/11.py": SUM, "V/10.py": WRONG, "V/12.py": SUM})
+    both = ("-s", "G", "-s", "V")
+    assert space.run(*both).verdicts == {"10 (G)": "AC", "11": "AC", "10 (V)": "WA", "12": "AC"}
+    assert space.run(*both, "-s", "10 (V)").verdicts == {"10 (V)": "WA"}
+    assert space.run("-s", "V", "-s", "10 (V)").verdicts == {"10": "WA"}
 
 
 def test_an_author_in_a_section_can_be_named(space):

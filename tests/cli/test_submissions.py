@@ -75,6 +75,10 @@ EXPORTS = {  # The entry of one who is right and of one who is not, and their na
         {"ann_1_2_a.py": SUM, "bo_1_2_a.py": WRONG},
         {"ann_1_2_a": "", "bo_1_2_a": ""},
     ),
+    "Canvas, sent many times": (
+        {"leeann_1_901_a.py": "import b", "leeann_1_902_b-3f2504e0-4f89-41d3-9a0c-0305e82c3301.py": SUM, "kimbo_2_903_a.py": WRONG},
+        {"leeann": "1", "kimbo": "2"},
+    ),
     "in groups": (
         {"Lab/A/Ann_1_assignsubmission_file_/a.py": SUM, "Lab/B/Bo_2_assignsubmission_file_/main.py": WRONG},
         {"Ann": "1", "Bo": "2"},
@@ -190,6 +194,57 @@ def test_another_problems_program_is_no_reason_for_doubt(space):
     space.write({"cases/p2.yaml": "cases: [{input: 1, expected: 0}]"})
     graded(space, {"ann/p.py": WRONG, "ann/p2.py": WRONG + "#", "bo/p.py": SUM})
     assert '"p","ann","","failed",1,2,' in (space.root / "g.csv").read_text()
+
+
+def test_a_file_is_found_by_a_part_of_its_name(space):
+    space.write({"cases/q.yaml": "cases: [{input: 1, expected: 0}]"})
+    files = {"ann/w1/p_adding.py": SUM, "ann/w1/p_gen.py": "print(1)", "ann/w2/ann_q.py": WRONG}
+    outcome, sheet = graded(space, files | {"bo/p.py": SUM, "bo/q.py": WRONG})
+    assert outcome.status == 0 and sheet["ann"]["note"] == "w2/ann_q.py is judged"
+
+
+def test_main_in_another_tasks_folder_is_no_rival(space):
+    files = {"ann/w1/p_adding.py": WRONG, "ann/w2/main.py": SUM, "bo/w1/a.py": WRONG}
+    files |= {"cy/w1/p_adding.py": WRONG, "cy/w1/main.py": SUM}
+    sheet = graded(space, files)[1]
+    assert [row["score"] for row in sheet.values()] == ["1", "1", "2"]
+    assert sheet["bo"]["note"] == "w1/a.py is judged"
+
+
+def test_another_problems_program_does_not_stand_in_for_an_unwritten_one(space):
+    space.write({"cases/q.yaml": "cases: [{input: 2 3, expected: 5}]"})
+    sheet = graded(space, {"ann/p.py": SUM, "ann/q.py": "# TODO", "bo/p.py": SUM})[1]
+    assert (sheet["ann"]["problem"], sheet["ann"]["score"]) == ("q", "0")
+
+
+def test_a_failure_has_no_score_if_the_file_is_named_for_another_problem(space):
+    space.write({"cases/2231.yaml": "cases: [{input: 2 3, expected: 5}]"})
+    files = {"boj2231_ann.py": WRONG, "boj1198_ann.py": WRONG, "bo.py": WRONG}
+    scores = {name: row["score"] for name, row in graded(space, files, "2231")[1].items()}
+    assert scores == {"bo": "0", "boj1198_ann": "", "boj2231_ann": "0"}
+
+
+def test_the_terminal_says_that_a_passing_entry_had_other_programs(space):
+    space.problem().write({"hw/ann/p.py": SUM, "hw/ann/p_final.py": WRONG})
+    space.write({f"hw/s{n}.py": SUM for n in range(5)})
+    assert "not sure what to run for ann." in space.judge("run", "-s", "hw").out
+
+
+def test_a_string_that_cannot_be_a_path_stops_nothing(space):
+    odd = [
+        "'\\0'",
+        "'\\0a.txt'",
+        "Path(__file__).parents['²']",
+        "dirname(" * 11 + "__file__" + ")" * 11,
+    ]
+    files = {f"s{n}.py": f"{SUM}if 0: s = {text}; open(s)" for n, text in enumerate(odd)}
+    assert list(graded(space, files)[0].verdicts.values()) == ["AC AC"] * 4
+
+
+def test_a_note_says_why_an_entry_has_no_author_or_no_source(space):
+    files = {"submission_1/a.py": SUM, "submission_2/setup.py": SUM, "submission_metadata.yml": "["}
+    first, second = graded(space, files)[1].values()
+    assert "submission_metadata.yml" in first["note"] and "only setup.py" in second["note"]
 
 
 def test_python_2_is_used_if_the_first_line_asks_for_it_and_is_else_a_doubt(space):

@@ -12,19 +12,17 @@ from judge import archive
 from judge.errors import JudgeError, Place
 from judge.formats.discovery import name_all
 from judge.formats.listing import natural_key
-from judge.formats.submissions.exports import Exported, exported_among, gradescope_authors
-from judge.formats.submissions.files import SentFiles, entries_in, unpacked
-from judge.formats.submissions.folders import (
-    candidates,
-    is_export,
-    is_holder,
-    stem_of,
-    ungrouped,
-    unwrapped,
+from judge.formats.submissions.exports import (
+    GRADESCOPE_LIST,
+    Exported,
+    exported_among,
+    gradescope_authors,
 )
-from judge.formats.submissions.names import is_folder_of_a_program, names_section
-from judge.formats.submissions.program import PROJECT_FILES, programs_among, sources_among
-from judge.formats.submissions.sections import MOST_BESIDE_MAIN, Section, sections_among
+from judge.formats.submissions.files import SentFiles, entries_in, unpacked
+from judge.formats.submissions.folders import candidates, is_holder, stem_of, unwrapped
+from judge.formats.submissions.recognition import is_collection, strays_in
+from judge.formats.submissions.sections import Section, sections_among
+from judge.formats.submissions.sources import sources_among
 from judge.languages.table import Languages
 
 _DEEPEST_SECTION = 3
@@ -55,38 +53,34 @@ def entries_of(
     path: Path, languages: Languages, problems: Collection[str] = ()
 ) -> list[Entry] | None:
     """List the entries of a collection. It is None for a file or a folder that is one solution."""
-    is_archive = archive.is_archive(path.name) and path.is_file()
-    if not is_archive and not path.is_dir():
+    if not (top := _top_of(path)):
         return None
-    top = unwrapped(unpacked(path) if is_archive else path.resolve())
-    if _is_collection(top, languages):
+    if is_collection(top, languages):
         return _named_apart(list(_entries(top, problems, languages)))
-    if is_archive and not entries_in(top):
+    if path.is_dir():
+        return None
+    if not entries_in(top):
         raise JudgeError("there is nothing in it", Place(path))
     remark = f"all of {path.name} is taken as one author's work"
-    return [Entry(archive.stem_of(path.name), (("", top),), remark=remark)] if is_archive else None
+    return [Entry(archive.stem_of(path.name), (("", top),), remark=remark)]
 
 
-def _is_collection(folder: Path, languages: Languages) -> bool:
-    inside = candidates(folder)
-    if any((folder / name).is_file() for name in PROJECT_FILES):
-        return False
-    named_sections = [path for path in inside if names_section(stem_of(path))]
-    if is_export(folder) or sections_among(named_sections, (), languages):
-        return True
-    loose = sources_among({PurePosixPath(p.name): p for p in inside if p.is_file()}, languages)
-    holders = [path for path in inside if is_holder(path) and not is_folder_of_a_program(path.name)]
-    programs = len(programs_among(loose))
-    if languages.main_files(folder):
-        return programs + len(holders) > MOST_BESIDE_MAIN
-    for path in holders:
-        sent = Entry("", (("x", path),)).files()
-        sources, is_damaged = sources_among(sent.by_name, languages), sent.faults and path.is_file()
-        # A folder with no source may be all that an author sent. One of helpers is not.
-        programs += bool(programs_among(sources) or is_damaged or not (sources or loose))
-        if programs > 1:
-            break
-    return programs > 1 or (programs == 1 and not loose and archive.is_archive(inside[0].name))
+def warning_about(path: Path, languages: Languages) -> str | None:
+    """Warn of a folder or a zip that is taken as one solution, but might be a small class."""
+    if not (top := _top_of(path)) or is_collection(top, languages):
+        return None
+    if len(strays := strays_in(top, languages)) < 2:
+        return None
+    return (
+        f"{path} is taken as one solution, but it also has {' and '.join(strays)}."
+        " If those are authors, put each author's work in its own folder, with no file beside them"
+    )
+
+
+def _top_of(path: Path) -> Path | None:
+    if archive.is_archive(path.name) and path.is_file():
+        return unwrapped(unpacked(path))
+    return unwrapped(path.resolve()) if path.is_dir() else None
 
 
 def _entries(
@@ -94,7 +88,7 @@ def _entries(
 ) -> Iterator[Entry]:
     listed = gradescope_authors(top)
     by_author: defaultdict[tuple[str, str], list[tuple[Exported, Path]]] = defaultdict(list)
-    plain, paths = [], candidates(top) if listed else ungrouped(candidates(top))
+    plain, paths = [], candidates(top)
     named = exported_among([path.name for path in paths])
     for path in paths:
         if found := listed.pop(path.name, None) or named.get(path.name):
@@ -108,7 +102,9 @@ def _entries(
     for section in sections.values():
         inside = _entries(section.folder, problems, languages, depth + 1)
         yield from (_in_section(entry, section) for entry in inside)
-    yield from _plain_entries([path for path in plain if path not in sections], languages)
+    remark = f"{GRADESCOPE_LIST} names no author for it" if (top / GRADESCOPE_LIST).exists() else ""
+    for entry in _plain_entries([path for path in plain if path not in sections], languages):
+        yield replace(entry, remark=remark)
 
 
 def _in_section(entry: Entry, section: Section) -> Entry:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import takewhile
@@ -22,16 +23,13 @@ _BRIGHTSPACE = re.compile(
     r"(?: - (?P<file>.+))?"
 )
 _CANVAS_QUIZ = re.compile(r"(?P<author>\D*)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
-_CANVAS_LAYOUT = (
-    r"(?:(?P<author>[^\W\d_][^ ]*?)(?P<late>_LATE|_late)?_|_?(?=\d{4}))(?P<id>\d+)"
-    r"_(?:(?P<upload>%s)_(?P<file>.+)|(?:text|link)\.html)"
+_CANVAS = re.compile(  # It writes an author's name in small letters.
+    r"(?:(?P<author>[^\W\d_A-Z][^ A-Z]*?)(?P<late>_LATE|_late)?_|_?(?=\d{4}))(?P<id>\d+)"
+    r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
-_CANVAS = re.compile(_CANVAS_LAYOUT % r"\d{3,}")
-_NEW_CANVAS = re.compile(
-    _CANVAS_LAYOUT % r"\d+"
-)  # A new server's first uploads have short numbers.
-# Canvas turns Main.java into Main-1.java.
-_RESUBMITTED = re.compile(r"(?<=\w)-\d{1,2}(?=\.\w+$)")
+# Canvas turns Main.java into Main-1.java, and after many uploads it adds a UUID.
+_RESUBMITTED = re.compile(r"(?<=\w)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
+_PICTURES = (".jpg", ".jpeg", ".png", ".heic")  # Cameras give names such as 1216_8371_n.jpg.
 _TIME_FORMATS = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%b %d, %Y %I-%M %p", "%d %B %Y %I%M %p")
 
 
@@ -57,8 +55,8 @@ class Exported(NamedTuple):
 
 
 def exported(name: str) -> Exported | None:
-    """Read a name from Moodle, Blackboard, Brightspace or Canvas."""
-    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS_QUIZ, _CANVAS):
+    """Read a name that can only be from Moodle, Blackboard, Brightspace or a Canvas quiz."""
+    for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS_QUIZ):
         if found := pattern.fullmatch(name):
             return _read(found)
     return None
@@ -66,7 +64,7 @@ def exported(name: str) -> Exported | None:
 
 def _read(found: re.Match[str]) -> Exported:
     fields = {key: value or "" for key, value in found.groupdict().items()}
-    is_canvas = found.re in (_CANVAS, _NEW_CANVAS, _CANVAS_QUIZ)
+    is_canvas = found.re in (_CANVAS, _CANVAS_QUIZ)
     return Exported(
         fields["author"].strip(" _") or fields.get("id") or found.string,
         fields.get("id", ""),
@@ -76,30 +74,30 @@ def _read(found: re.Match[str]) -> Exported:
     )
 
 
-def _with_short_numbers(names: Sequence[str]) -> dict[str, Exported]:
-    """Read names such as ann_3_52_a.py, if their numbers can be those of authors and uploads."""
-    found = list(filter(None, map(_NEW_CANVAS.fullmatch, names)))
-    uploads = [one["upload"] for one in found if one["upload"]]
-    authors, identifiers = ({one[field] for one in found} for field in ("author", "id"))
-    pairs = {(one["author"], one["id"]) for one in found}
-    fits = len(set(uploads)) == len(uploads) and len(pairs) == len(identifiers) and len(authors) > 1
-    return {one.string: _read(one) for one in found} if fits else {}
+def _from_canvas(names: Sequence[str]) -> dict[str, Exported]:
+    """Read names such as ann_3_52_a.py. People write such names too, so the numbers must fit."""
+    found = list(filter(None, map(_CANVAS.fullmatch, names)))
+    short = Counter(one["upload"] for one in found if one["upload"] and len(one["upload"]) < 3)
+    if any(uses > 1 for uses in short.values()):  # Each upload has its own number.
+        found = [one for one in found if one["upload"] not in short]
+    uses = Counter(one.group("author", "id", "upload") for one in found if one["upload"])
+    found = [one for one in found if uses[one.group("author", "id", "upload")] < 2]
+    # In lab_1_2041_a.py and lab_1_2042_a.py, it is the last number that tells authors apart.
+    works = (one for one in found if not one.string.lower().endswith(_PICTURES))
+    has_authors = len({one["author"] or one["id"] for one in works}) > 1
+    return {one.string: _read(one) for one in found} if has_authors else {}
 
 
 def exported_among(names: Sequence[str]) -> dict[str, Exported]:
     """Read the names in one export. Some of what a name says shows only beside the others."""
-    found = _with_short_numbers(names) | {name: one for name in names if (one := exported(name))}
+    found = _from_canvas(names) | {name: one for name in names if (one := exported(name))}
     # Blackboard starts each name with the assignment's title. Both may have a _ in them.
     titled = {name: one for name, one in found.items() if _BLACKBOARD.fullmatch(name)}
     columns = zip(*(one.author.split("_")[:-1] for one in titled.values()), strict=False)
     title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
-    found |= {
+    return found | {
         n: one._replace(author=one.author.removeprefix(f"{title}_")) for n, one in titled.items()
     }
-    # In lab_1_2041_a.py and lab_1_2042_a.py, it is the last number that tells authors apart.
-    if len(found) > 1 and len({one[:2] for one in found.values()}) == 1:
-        return {name: one for name, one in found.items() if not _CANVAS.fullmatch(name)}
-    return found
 
 
 def gradescope_authors(folder: Path) -> dict[str, Exported]:

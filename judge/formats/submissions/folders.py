@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from judge import archive
 from judge.errors import JudgeError
-from judge.formats.submissions.exports import GRADESCOPE_LIST, exported
+from judge.formats.submissions.exports import GRADESCOPE_LIST, exported, exported_among
 from judge.formats.submissions.files import LARGEST_UNPACKED, entries_in, unpacked
 
 # An export's own lists, and what a teacher keeps beside the entries.
@@ -55,16 +55,12 @@ def unwrapped(folder: Path, may_wrap: Callable[[str], bool] = lambda _: True) ->
     return folder
 
 
-def ungrouped(paths: Sequence[Path], depth: int = 2) -> list[Path]:
-    """Replace each folder of a group or a section with the exported entries in it."""
-    found = []
-    for path in paths:
-        may_group = depth and path.is_dir() and opened(path) and not exported(path.name)
-        inside = ungrouped(candidates(path), depth - 1) if may_group else []
-        found += inside if any(exported(one.name) for one in inside) else [path]
-    return found
-
-
-def is_export(folder: Path) -> bool:
-    named = (exported(path.name) for path in ungrouped(candidates(folder)))
-    return (folder / GRADESCOPE_LIST).exists() or any(named)
+def is_export(folder: Path, depth: int = 2) -> bool:
+    """Whether a course system named most of what is in it. One such name may be chance."""
+    if (folder / GRADESCOPE_LIST).exists():
+        return True
+    inside = candidates(folder)
+    named = exported_among([path.name for path in inside])
+    groups = (path for path in inside if depth and path.name not in named and path.is_dir())
+    exports = sum(is_export(path, depth - 1) for path in groups if opened(path))
+    return 2 * (len(named) + exports) > len(inside)

@@ -9,8 +9,11 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.errors import JudgeError
 from judge.formats.loaded import LoadedProblem
+from judge.formats.submissions.choice import says_problem
 from judge.formats.submissions.collection import Entry
-from judge.formats.submissions.program import NothingToJudge, is_named_after, program_in
+from judge.formats.submissions.names import numbers_another_problem
+from judge.formats.submissions.program import program_in
+from judge.formats.submissions.sources import Name, NothingToJudge
 from judge.languages.python_source import is_python2
 from judge.languages.table import Languages
 from judge.model.problem import Solution, Source, Submission
@@ -24,24 +27,32 @@ def solutions_from(
     languages: Languages,
 ) -> Iterator[Solution]:
     """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
+    name = problem.problem.name
+    is_usually_named = has_file_named(entries, [name])
     for entry in entries:
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
-            found = program_in(entry.files(), problem.problem.name, problems, languages)
+            found = program_in(entry.files(), name, problems, languages)
             solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))
             doubt = found.doubt or entry.doubt or _python_doubt(solution.source, languages)
+            if is_usually_named and _is_for_another(found.name, name):
+                doubt = f"{found.name.name} may be for another problem"
             submission = replace(submission, remark=remark, doubt=doubt)
             source = replace(solution.source, flags=solution.source.flags + found.flags)
             yield replace(solution, source=source, submission=submission)
-        except (NothingToJudge, JudgeError, OSError, RecursionError, MemoryError) as error:
+        except Exception as error:  # Whatever one entry holds, the others are still judged.
             submission = replace(submission, obstacle=_cause(error))
             yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)
 
 
 def has_file_named(entries: Sequence[Entry], problems: Sequence[str]) -> bool:
-    sent = (entry.files() for entry in entries)
-    return any(is_named_after(files, problem) for files in sent for problem in problems)
+    names = (name for entry in entries for name in entry.files().by_name)
+    return any(says_problem(name, problem) for name in names for problem in problems)
+
+
+def _is_for_another(name: Name, problem: str) -> bool:
+    return numbers_another_problem(name.stem, problem) and not says_problem(name, problem)
 
 
 def _python_doubt(source: Source, languages: Languages) -> str:
@@ -58,5 +69,7 @@ def _cause(error: Exception) -> str:
         return str(error)
     if isinstance(error, JudgeError):
         return f"{error.place.path.name}: {error.cause}" if error.place else error.cause
-    detail = error.strerror if isinstance(error, OSError) else "it is nested too deeply"
+    if isinstance(error, (RecursionError, MemoryError)):
+        return "the judge cannot read it: it is nested too deeply"
+    detail = error.strerror if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
     return f"the judge cannot read it: {detail}"

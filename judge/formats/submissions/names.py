@@ -14,8 +14,9 @@ _ANY_PROBLEM = r"main|solution|final|fixed|new"
 _WORK = re.compile(
     rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
     r"|task|problem|question|exercise|part|hw|homework|lab|assignment|version|attempt)"
-    r"( \d+)*( [a-z])?|(ex|q|p|v|day|week)( \d+)+"
+    r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week)( \d+)+"
 )
+_TOOL = re.compile(r"\b(gen|generator|brute|check|checker|validator|stress|utils?|helpers?)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
 _SECTION = re.compile(
     r"([a-z]{2,4} \d{3,4} )?"  # A course's code.
@@ -29,6 +30,22 @@ def is_called(name: str, problem: str) -> bool:
     return bool(name) and _letters_of(name) == _letters_of(problem)
 
 
+def mentions(name: str, problem: str) -> bool:
+    """Whether a name such as boj2231_ann has the problem's name, and is not that of a tool."""
+    return _has_words(name, problem) and not _TOOL.search(
+        _words_of(name).replace(_words_of(problem), "")
+    )
+
+
+def numbers_another_problem(name: str, problem: str) -> bool:
+    """Whether a name is like task2 where the problem is task1, or like boj1198 where it is 2231."""
+    pattern, numbers = re.subn(
+        r"\d+", r"\\d{3,}" if problem.isdigit() else r"\\d+", _words_of(problem)
+    )
+    is_alike = numbers and re.search(rf"\b{pattern}\b", _words_of(name))
+    return bool(is_alike) and not _has_words(name, problem)
+
+
 def may_be_version(name: str, problem: str) -> bool:
     """Whether a program with this name, such as sum_final or main, may also be for the problem."""
     words, wanted = _words_of(name), _letters_of(problem)
@@ -36,7 +53,7 @@ def may_be_version(name: str, problem: str) -> bool:
         return True
     # A short name such as p is part of many words, and task1 is part of task10.
     if len(wanted) < 3 or wanted[-1].isdigit():
-        return f" {_words_of(problem)} " in f" {words} "
+        return _has_words(name, problem)
     return wanted in _letters_of(name)
 
 
@@ -56,6 +73,10 @@ def names_section(name: str) -> bool:
 def names_group(name: str) -> bool:
     """Whether it names several people, who may have worked together or each alone."""
     return bool(_GROUP.fullmatch(_words_of(name)))
+
+
+def _has_words(name: str, words: str) -> bool:
+    return f" {_words_of(words)} " in f" {_words_of(name)} "
 
 
 def _letters_of(name: str) -> str:

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.folders import (
     candidates,
     is_export,
@@ -21,12 +19,10 @@ from judge.formats.submissions.folders import (
     stem_of,
     unwrapped,
 )
-from judge.formats.submissions.names import is_called, names_group, names_section, names_work
-from judge.formats.submissions.program import PROJECT_FILES, Code, programs_among, sources_among
-from judge.languages.entry_points import imported_names, source_text
+from judge.formats.submissions.holder import MOST_BESIDE_MAIN, Holder
+from judge.formats.submissions.names import names_group, names_section
 from judge.languages.table import Languages
 
-MOST_BESIDE_MAIN = 8  # Among more programs than this, `main` is just one author's name for a file.
 _FEWEST_WITH_A_TASK = 3
 
 
@@ -41,118 +37,73 @@ def sections_among(
 ) -> dict[Path, Section]:
     """Find the folders and archives that hold, or may hold, the work of several authors."""
     holders = [
-        _Holder(path, folder, problems, languages) for path in paths if (folder := opened(path))
+        Holder(path, folder, problems, languages) for path in paths if (folder := opened(path))
     ]
-    uses = Counter(name for one in holders for name in one.members)
-    for one in holders:
-        one.forget_tasks(uses)
-    sure = [one for one in holders if one.is_section()]
+    _forget_tasks(holders)
+    sure = list(filter(_is_section, holders))
     if any(names_group(one.name) for one in sure):
-        sure += [one for one in holders if one not in sure and one.is_group_of_folders()]
-    rest = [one for one in holders if one not in sure and one.may_be_section()]
-    crowded = [one for one in rest if one.is_crowded()]
+        sure += [one for one in holders if one not in sure and _is_group_of_folders(one)]
+    rest = [one for one in holders if one not in sure and _can_be_opened(one)]
+    crowded = list(filter(_is_crowded, rest))
     # An author with two stray programs is rare, but where half look like that, they are sections.
     is_usual = 2 * len(sure + crowded) >= len(paths)
     unsure = [
         one
         for one in rest
-        if is_usual or one.has_separate_programs() or (one in crowded and names_group(one.name))
+        if (is_usual and (one.with_programs & one.members or not one.with_programs))
+        or (names_group(one.name) and len(one.with_programs & one.members) > 1)
+        or (one in crowded and len(one.member_folders_with_programs) > 1)
     ]
-    return {one.path: Section(one.name, one.entries_folder(), True) for one in sure} | {
+    return {one.path: Section(one.name, _entries_folder(one), True) for one in sure} | {
         one.path: Section(one.name, one.top, False) for one in unsure
     }
 
 
-class _Holder:
-    """A folder or an archive. Its members are the things in it whose names may be authors'."""
+def _forget_tasks(holders: Sequence[Holder]) -> None:
+    """Drop the members that many folders have. A class has more authors than tasks."""
+    uses = Counter(name for one in holders for name in one.members)
+    for one in holders:
+        if not (names_section(one.name) or names_group(one.name) or one.is_work(one.name)):
+            least = max(_FEWEST_WITH_A_TASK, len(one.members) + 1)
+            one.members = {name for name in one.members if uses[name] < least}
 
-    def __init__(
-        self, path: Path, folder: Path, problems: Collection[str], languages: Languages
-    ) -> None:
-        self.path, self.name, self.top = path, stem_of(path), unwrapped(folder)
-        self._folder, self._problems, self._languages = folder, problems, languages
-        self._inside = candidates(self.top)
-        self.members = {stem_of(one) for one in self._inside if not self._is_work(stem_of(one))}
 
-    def forget_tasks(self, uses: Counter[str]) -> None:
-        """Drop the names that many folders have. A class has more authors than tasks."""
-        if not (names_section(self.name) or names_group(self.name) or self._is_work(self.name)):
-            least = max(_FEWEST_WITH_A_TASK, len(self.members) + 1)
-            self.members = {name for name in self.members if uses[name] < least}
+def _is_section(holder: Holder) -> bool:
+    if is_export(holder.top):
+        return True
+    if names_section(holder.name):
+        folder = _entries_folder(holder)
+        has_author = any(not holder.is_work(stem_of(one)) for one in candidates(folder))
+        programs = holder.with_programs if folder == holder.top else set()
+        return has_author and not (programs and programs.isdisjoint(holder.members))
+    is_group = names_group(holder.name) and len(holder.member_folders_with_programs) > 1
+    return is_group and _can_be_opened(holder)
 
-    def is_section(self) -> bool:
-        if is_export(self.top):
-            return True
-        if names_section(self.name):
-            folder = self.entries_folder()
-            has_author = any(not self._is_work(stem_of(one)) for one in candidates(folder))
-            return has_author and not (folder == self.top and self._has_only_own_programs())
-        return names_group(self.name) and self.has_separate_programs() and self.may_be_section()
 
-    def is_group_of_folders(self) -> bool:
-        inside = candidates(self.entries_folder())
-        are_authors = all(is_holder(one) and not self._is_work(stem_of(one)) for one in inside)
-        is_tied = len(inside) > 1 and self._is_tied()
-        return names_group(self.name) and bool(inside) and are_authors and not is_tied
+def _is_group_of_folders(holder: Holder) -> bool:
+    inside = candidates(_entries_folder(holder))
+    are_authors = all(is_holder(one) and not holder.is_work(stem_of(one)) for one in inside)
+    is_tied = len(inside) > 1 and holder.is_tied
+    return names_group(holder.name) and bool(inside) and are_authors and not is_tied
 
-    def may_be_section(self) -> bool:
-        folders = (stem_of(one) for one in self._inside if is_holder(one))
-        if len(self.members) < 2 or any(map(self._is_problem, folders)):
-            return False
-        if len(self._with_programs & self.members) > MOST_BESIDE_MAIN:
-            return True
-        is_group = names_group(self.name) and self.has_separate_programs()
-        return (is_group or self._with_programs <= self.members) and not self._is_tied()
 
-    def is_crowded(self) -> bool:
-        has_loose_program = bool(self._with_programs - self._member_folders)
-        has_folders = len(self._member_folders) > 1 and not has_loose_program
-        return has_folders or len(self._with_programs) > 1
+def _can_be_opened(holder: Holder) -> bool:
+    """Whether its parts can stand alone, and some of them may be authors."""
+    has_parts = bool(holder.members) and len(set(map(stem_of, holder.inside))) > 1
+    return has_parts and not holder.has_folder_for_a_problem and not holder.is_tied
 
-    def has_separate_programs(self) -> bool:
-        return len(self._member_folders & self._with_programs) > 1
 
-    def entries_folder(self) -> Path:
-        """Find the entries of a section. It may have only one, so not every folder is a wrapper."""
-        if is_export(self.top):
-            return self.top
-        return unwrapped(self._folder, lambda name: name == self.name or self._is_work(name))
+def _is_crowded(holder: Holder) -> bool:
+    """Whether it has several members, and no program that is plainly its own."""
+    programs, folders = holder.with_programs, holder.folders & holder.members
+    if len(programs & holder.members) > MOST_BESIDE_MAIN:
+        return True
+    has_several = len(programs) > 1 or (len(folders) > 1 and programs <= folders)
+    return has_several and programs <= holder.members
 
-    def _has_only_own_programs(self) -> bool:
-        return bool(self._with_programs) and self._with_programs.isdisjoint(self.members)
 
-    def _is_problem(self, name: str) -> bool:
-        return any(is_called(name, problem) for problem in self._problems)
-
-    def _is_work(self, name: str) -> bool:
-        return names_work(name) or self._is_problem(name)
-
-    def _is_tied(self) -> bool:
-        """Whether one part loads another, or a project file builds them together."""
-        if any((self.top / name).is_file() for name in PROJECT_FILES):
-            return True
-        if len(self._with_programs) > MOST_BESIDE_MAIN:
-            return False  # Among so many, some author's name is also a word of an import.
-        parts = {name.parts[0] for name in self._sources}
-        return any(
-            imported_names(source_text(code.path)) & (parts - {name.parts[0]})
-            for name, code in self._sources.items()
-        )
-
-    @property
-    def _member_folders(self) -> set[str]:
-        return {stem_of(one) for one in self._inside if is_holder(one)} & self.members
-
-    @cached_property
-    def _sources(self) -> dict[PurePosixPath, Code]:
-        """Find the sources. Each name starts with the stem of the part that has the source."""
-        files: dict[PurePosixPath, Path] = {}
-        for one in self._inside:
-            sent = SentFiles()
-            sent.add(PurePosixPath(stem_of(one), one.name), one)
-            files |= sent.by_name
-        return sources_among(files, self._languages)
-
-    @cached_property
-    def _with_programs(self) -> set[str]:
-        return {name.parts[0] for name in programs_among(self._sources)}
+def _entries_folder(section: Holder) -> Path:
+    """Find the entries of a section. It may have only one, so not every folder is a wrapper."""
+    if is_export(section.top):
+        return section.top
+    return unwrapped(section.folder, lambda name: name == section.name or section.is_work(name))

@@ -1,0 +1,70 @@
+"""Telling the work of a class from a folder that is one solution."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from judge import archive
+from judge.formats.submissions.files import SentFiles
+from judge.formats.submissions.folders import candidates, is_export, is_holder, stem_of
+from judge.formats.submissions.holder import MOST_BESIDE_MAIN, Holder
+from judge.formats.submissions.names import is_folder_of_a_program, names_section
+from judge.formats.submissions.sections import sections_among
+from judge.formats.submissions.sources import PROJECT_FILES, Code, programs_among, sources_among
+from judge.languages.entry_points import source_text
+from judge.languages.named_files import without_comments
+from judge.languages.table import Languages
+
+_SENT_INSTEAD_OF_CODE = (".ipynb", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".rar", ".7z")
+_MOST_STRAYS = 2  # A solution's folder may also have a generator and a statement, say.
+
+
+def is_collection(folder: Path, languages: Languages) -> bool:
+    inside = candidates(folder)
+    if any((folder / name).is_file() for name in PROJECT_FILES):
+        return False
+    named_sections = [path for path in inside if names_section(stem_of(path))]
+    if is_export(folder) or sections_among(named_sections, (), languages):
+        return True
+    loose = sources_among({PurePosixPath(p.name): p for p in inside if p.is_file()}, languages)
+    holders = [path for path in inside if is_holder(path) and not is_folder_of_a_program(path.name)]
+    programs = _count_programs(loose)
+    if languages.main_files(folder):
+        is_large = programs + len(holders) > MOST_BESIDE_MAIN
+        return is_large or len(_folders_with_programs(folder, languages)) > _MOST_STRAYS
+    for path in holders:
+        sent = SentFiles()
+        sent.add(PurePosixPath("x"), path)
+        sources, is_damaged = sources_among(sent.by_name, languages), sent.faults and path.is_file()
+        # A folder with no source may be all that an author sent. One of helpers is not.
+        programs += bool(_count_programs(sources) or is_damaged or not (sources or loose))
+        if programs > 1:
+            return True
+    is_lone_archive = programs == 1 and not loose and archive.is_archive(inside[0].name)
+    return programs > 1 or is_lone_archive or len(strays_in(folder, languages)) > _MOST_STRAYS
+
+
+def strays_in(folder: Path, languages: Languages) -> list[str]:
+    """Name what might be other authors' work, in a folder that is taken as one solution."""
+    holder = Holder(folder, folder, (), languages)
+    sent = {stem_of(one) for one in holder.inside if one.suffix.lower() in _SENT_INSTEAD_OF_CODE}
+    documents = (sent & holder.members) - holder.with_programs
+    folders = _folders_with_programs(folder, languages) if len(holder.with_programs) > 1 else set()
+    return sorted(documents | folders)
+
+
+def _folders_with_programs(folder: Path, languages: Languages) -> set[str]:
+    holder = Holder(folder, folder, (), languages)
+    found = holder.member_folders_with_programs
+    return found if found and not holder.is_tied else set()
+
+
+def _count_programs(sources: Mapping[PurePosixPath, Code]) -> int:
+    """Count the programs, with those that their authors have not written yet."""
+    unwritten = [
+        name
+        for name, code in sources.items()
+        if not name.stem.startswith("_") and not without_comments(source_text(code.path)).strip()
+    ]
+    return len({*programs_among(sources), *unwritten})
