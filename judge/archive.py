@@ -24,6 +24,7 @@ _CHUNK = 1 << 18
 _LONGEST_LINK = 4096
 _NOWHERE = "/dev/null/nowhere"
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_ENTRY_MARK = b"PK\3\4"
 _ENDING = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 # Python expands the other methods without a bound on memory, before any bytes can be counted.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -79,6 +80,7 @@ class _Unpacker:
     def unpack_zip(self, with_links: bool) -> None:
         with zipfile.ZipFile(self._place.path) as opened:
             self._check_count(len(entries := opened.infolist()))
+            self._check_start(entries)
             names = [self._checked_zip_name(entry) for entry in entries]
             self._folder.mkdir(parents=True, exist_ok=True)
             for entry, name in zip(entries, names, strict=True):
@@ -106,6 +108,17 @@ class _Unpacker:
                         self._make_file(name, entry.mode, source)
                     else:
                         self._path_for(name).symlink_to(_NOWHERE)
+            # Python stops in silence at a damaged header, as if it were the closing block of zeros.
+            opened.fileobj.seek(opened.offset)
+            if opened.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise EOFError
+
+    def _check_start(self, entries: list[zipfile.ZipInfo]) -> None:
+        """Refuse a zip that was cut short. Python reads the last zip inside it in its place."""
+        with self._place.path.open("rb") as file:
+            starts_with_entry = file.read(len(_ENTRY_MARK)) == _ENTRY_MARK
+        if starts_with_entry and all(entry.header_offset for entry in entries):
+            raise EOFError
 
     @contextmanager
     def _refusing_a_clash(self, name: str) -> Iterator[None]:
