@@ -12,13 +12,12 @@ from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.languages.entry_points import imported_names, looks_like_code, source_text, starting_file
-from judge.languages.extensions import LANGUAGE_CODES
+from judge.languages.extensions import ARCHIVES, LANGUAGE_CODES
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import FILE_NAME, Languages
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
 _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.
-_ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".rar", ".7z")
 _REQUIRING = (".js", ".mjs", ".cjs", ".rb")
 _REQUIRED = re.compile(r"""(?:require_relative\s*\(?\s*["']|["']\./)([\w.-]+)["']""")
 _PRINTS = re.compile(r"console\.log|stdout|\b(?:print|puts|pp?)[ (]")
@@ -74,7 +73,7 @@ def other_file(path: Path, languages: Languages, name: str = "") -> IgnoredFile:
         reason = "it looks like a program, but no language has its extension"
     elif path.suffix in LANGUAGE_CODES and path.name != "go.mod":
         reason = f"the judge has no language for {path.suffix} files; {FILE_NAME} can add one"
-    elif path.suffix.lower() in _ARCHIVES:
+    elif path.suffix.lower() in ARCHIVES:
         reason = "it is an archive. If it holds a solution, unpack it"
     else:
         return IgnoredFile(path, "no language has its extension")

@@ -15,6 +15,7 @@ from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place, suggest
 from judge.files import user_config
 from judge.languages.entry_points import source_text, starting_file
+from judge.languages.extensions import ARCHIVES
 from judge.languages.flags import anchored_flags
 from judge.languages.language import Language, SourceFiles
 from judge.languages.repository import Repository
@@ -214,6 +215,7 @@ class Languages:
         if os.access(path, os.X_OK):
             return Language("executable", "an executable", run=("{source}",))
         hint = f"Add one to {FILE_NAME}, or start the file with a #! line."
+        hint = "If it is an archive, unpack it first." if path.suffix in ARCHIVES else hint
         raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), hint)
 
     def _read(self, path: Path) -> None:

@@ -82,6 +82,6 @@ def _matching(authors: Sequence[_Author], pattern: str) -> list[_Author]:
     return exact or [
         one
         for one in authors
-        if pattern == one.entry.identifier
+        if pattern in (one.entry.identifier, one.own_name.partition("/")[0])
         or matches(one.own_name.removesuffix(f" ({one.entry.label})").lower(), pattern.lower())
     ]

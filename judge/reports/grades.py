@@ -83,7 +83,12 @@ def grades_of(overview: Overview) -> list[Grade]:
             points = result.scores[TOTAL].points
         elif groups:
             doubts = doubts or ["subtasks are scored only when all of the cases run"]
-        grades.append(Grade(profile, status_of(result), rows, points, most, tuple(doubts)))
+        submission = overview.summaries[name].submission
+        # A run that was stopped may not have come to the entry.
+        status = (
+            Status.NOTHING_TO_JUDGE if submission and submission.obstacle else status_of(result)
+        )
+        grades.append(Grade(profile, status, rows, points, most, tuple(doubts)))
     return grades
 
 

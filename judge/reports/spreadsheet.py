@@ -14,8 +14,9 @@ from judge.reports.text import escape
 
 _COLUMNS = "problem,solution,case,part,verdict,cpu_ms,wall_ms,memory_kib,output,message"
 _SURVIVES = re.compile(r"0|[1-9][0-9]{0,10}|[^\W\d_].*|", re.DOTALL)
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTHS})[a-z]*[-/. ]*\d", re.IGNORECASE)
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = "|".join(name[:end] for name in _MONTHS.split() for end in range(3, len(name) + 1))
+_CONVERTED = re.compile(rf"(true|false)\s*$|({_MONTH})[-/. ]*\d", re.IGNORECASE)
 
 
 def results_csv(report: Report) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A folder of a collection may hold one author's work, or that of a whole section."""
 
 import pytest
-from driver import SUM
+from driver import SUM, need
 from grading import GRADESCOPE_LIST, WRONG, graded, zipped
 
 
@@ -101,6 +101,12 @@ def test_an_authors_own_folders_are_not_authors(space, layout):
     assert percents(space, files) == dict.fromkeys(authors, "100")
 
 
+def test_folders_with_programs_for_many_problems_are_not_authors(space):
+    files = {f"ann/{site}/{n}.py": WRONG for site in ("swea", "uva", "cses") for n in "abc"}
+    files |= {"ann/cses/p.py": SUM, "bo/a.py": SUM}
+    assert percents(space, files) == {"ann": "100", "bo": "100"}
+
+
 def test_folders_that_every_author_has_are_tasks(space):
     own = {"adding/p.py": SUM, "sorting/a.py": WRONG}
     files = {f"{one}/{name}": text for one in ("ann", "bo", "cy") for name, text in own.items()}
@@ -109,6 +115,7 @@ def test_folders_that_every_author_has_are_tasks(space):
 
 SMALL_CLASSES = {
     "unfinished folders": {"ann/main.py": SUM, "bo/main.py": "", "cy/a.py": "# TODO"},
+    "only one has a program": {"ann/a.py": SUM, "bo/a.py": "def add(a, b): return a + b"},
     "an empty file": {"ann.py": SUM, "bo.py": ""},
     "notebooks": {"ann.py": SUM, "bo.ipynb": "{}", "cy.ipynb": "{}", "di.pdf": ""},
     "the code to start from": {"main.py": SUM, "ann/main.py": WRONG, "bo/main.py": WRONG, "cy/a.py": WRONG},
@@ -142,3 +149,26 @@ def test_an_author_in_a_section_can_be_named(space):
     files = SECTIONS["a name in two sections"][0] | {"red/di/p.py": SUM, "red/ed/a.py": SUM}
     assert list(percents(space, files, "-s", "ann")) == ["ann (Section A)", "ann (Section B)"]
     assert list(percents(space, files, "-s", "red/di")) == ["red/di"]
+    assert list(percents(space, files, "-s", "red")) == ["red/di", "red/ed"]
+
+
+def test_folders_with_the_numbers_of_problems_are_not_authors(space):
+    space.write({"cases/2606.yaml": "cases: [{input: 2 3, expected: 5}]"})
+    files = {"ann/S3_2606/main.py": SUM, "ann/G1_1260/main.py": WRONG, "ann/G2_1261/main.py": ""}
+    files |= {"bo/boj1000/main.py": WRONG, "bo/boj1001/main.py": SUM}
+    assert percents(space, files, "2606") == {"ann": "100", "bo": ""}
+
+
+def test_compiled_parts_are_one_solution_only_if_one_uses_another(space):
+    need("gcc", "javac")
+    main = 'int add(int, int);\nint main() { __builtin_printf("%d", add(2, 3)); }'
+    add = "int add(int a, int b) { return a + b; }"
+    java = "package {}; public class {} {{ public static int f() {{ return 5; }} public static void main(String[] a) {{ System.out.println({}); }} }}"
+    space.problem().write({
+        "c/first/a.c": main, "c/second/b.c": add,
+        "java/first/Main.java": java.format("first", "Main", "second.Add.f()"),
+        "java/second/Add.java": java.format("second", "Add", "0"),
+        "hw/ann/a.c": main + add, "hw/bo/a.c": add,
+    })  # fmt: skip
+    verdicts = space.run("-s", "c", "-s", "java", "-s", "hw").verdicts
+    assert verdicts == {"c": "AC", "java": "AC", "ann": "AC", "bo": "CE"}

@@ -1,5 +1,6 @@
 """A folder or a zip with an entry for each author, and the grade sheet."""
 
+import gzip
 import io
 import os
 import shlex
@@ -215,6 +216,46 @@ def test_another_problems_program_does_not_stand_in_for_an_unwritten_one(space):
     space.write({"cases/q.yaml": "cases: [{input: 2 3, expected: 5}]"})
     sheet = graded(space, {"ann/p.py": SUM, "ann/q.py": "# TODO", "bo/p.py": SUM})[1]
     assert (sheet["ann"]["problem"], sheet["ann"]["score"]) == ("q", "0")
+
+
+def test_a_failure_has_no_score_if_something_that_may_be_the_work_was_not_run(space):
+    files = {"ann/test.py": SUM, "bo/p.py.txt": SUM, "cy/p.rar": "x", "di/fixed.zip": "junk"}
+    files |= {f"{name}/hello.py": WRONG for name in ("ann", "bo", "cy", "di", "flo")}
+    files |= {
+        "ed/p/main.py": "import lib.add\nprint()",
+        "ed/lib/add.py": SUM,
+        "flo/notes.txt": "Sorry.",
+    }
+    sheet = graded(space, files)[1]
+    assert sheet.pop("flo")["score"] == "1"
+    for row, name in zip(
+        sheet.values(), ["test.py", "p.py.txt", "p.rar", "fixed.zip", "lib"], strict=True
+    ):
+        assert row["score"] == "" and name in row["note"]
+
+
+def test_a_copy_of_a_helper_is_not_linked(space):
+    need("gcc")
+    add = "int add(int a, int b) { return a + b; }"
+    main = 'int add(int, int);\nint main() { __builtin_printf("%d", add(2, 3)); }'
+    files = {"ann/main.c": main, "ann/add.c": add, "ann/add - Copy.c": add, "bo/a.py": SUM}
+    assert graded(space, files)[0].verdicts["ann"] == "AC WA"
+
+
+def test_an_archive_that_is_cut_short_is_refused(space):
+    whole = zipped({"ann.zip": zipped({"a.py": SUM}), "bo.py": WRONG * 50})
+    space.problem().write({"a.zip": whole[: len(whole) // 2]})
+    space.write({"b.tar": gzip.decompress(tarred("ann.py", SUM))[:1024], "c.tar.xz": "x"})
+    for name, cause in (("a.zip", "corrupt"), ("b.tar", "corrupt"), ("c.tar.xz", "unpack it")):
+        outcome = space.judge("run", "-s", name)
+        assert outcome.status == 2 and cause in outcome.err
+
+
+def test_the_sheet_of_a_stopped_run_keeps_names_and_says_who_has_nothing_to_judge(space):
+    files = {"ann.py": WRONG, "junpyo0920.py": SUM, "june5.py": SUM, "zed.pdf": ""}
+    sheet = graded(space, files, "--fail-fast", "-j1")[1]
+    assert list(sheet) == ["ann", "'june5", "junpyo0920", "zed"]
+    assert sheet["zed"]["status"] == "nothing to judge"
 
 
 def test_a_failure_has_no_score_if_the_file_is_named_for_another_problem(space):

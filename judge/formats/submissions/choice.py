@@ -49,19 +49,24 @@ def _named(
     if not names:
         likely = _mentioning(programs, problem, problems)
         mains = [name for name in programs if is_called(name.stem, "main") and len(problems) == 1]
+        mains = [name for name in mains if name not in likely]
         names = [] if any(_is_near(main, name) for main in mains for name in likely) else likely
     return {name: sources[name] for name in names}
 
 
 def says_problem(name: Name, problem: str) -> bool:
-    return folder_named(name, problem) is not None or mentions(name.stem, problem)
+    return folder_named(name, problem) is not None or _is_mentioned(name, problem)
+
+
+def _is_mentioned(name: Name, problem: str) -> bool:
+    return any(mentions(part, problem) for part in (*name.parent.parts, name.stem))
 
 
 def _mentioning(programs: Collection[Name], problem: str, problems: Collection[str]) -> list[Name]:
     """Find the programs with the problem's name in theirs. sum2_ann is for sum2, if that exists."""
     longer = [other for other in problems if other != problem and mentions(other, problem)]
-    own = [name for name in programs if mentions(name.stem, problem)]
-    return [name for name in own if not any(mentions(name.stem, other) for other in longer)]
+    own = [name for name in programs if _is_mentioned(name, problem)]
+    return [name for name in own if not any(_is_mentioned(name, other) for other in longer)]
 
 
 def folder_named(name: Name, problem: str) -> Name | None:

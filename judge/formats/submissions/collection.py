@@ -113,7 +113,8 @@ def _in_section(entry: Entry, section: Section) -> Entry:
         return replace(entry, remark=remark, section=entry.section or section.name)
     doubt = (
         f"{section.name} may be one author or several, so each part of it has a row."
-        " If it is several, give that folder to -s"
+        " If it is several, give that folder to -s."
+        " If it is one, put the program in a folder that is named after the problem"
     )
     remark = "; ".join(filter(None, (doubt, entry.remark)))
     return replace(entry, name=f"{section.name}/{entry.name}", remark=remark, doubt=doubt)

@@ -63,5 +63,7 @@ def _classes_named(main: Name, helpers: Collection[Name], files: Mapping[Name, P
     kept, known = [main], set(_JAVA_TYPE.findall(source_text(files[main])))
     for name in kept:
         words = set(re.findall(r"\w+", source_text(files[name]))) - known
-        kept += [one for one in helpers if one not in kept and not words.isdisjoint(types[one])]
+        for one in [one for one, own in types.items() if not words.isdisjoint(own)]:
+            kept.append(one)
+            del types[one]
     return kept[1:]

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from judge.formats.submissions.choice import says_problem
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.folders import candidates, is_holder, stem_of, unwrapped
-from judge.formats.submissions.names import is_called, names_work
+from judge.formats.submissions.names import is_called, names_work, numbers_another_problem
 from judge.formats.submissions.sources import PROJECT_FILES, Code, programs_among, sources_among
 from judge.languages.entry_points import imported_names, source_text
+from judge.languages.named_files import without_comments
 from judge.languages.table import Languages
 
 MOST_BESIDE_MAIN = 8  # Among more programs than this, `main` is just one author's name for a file.
+_MOST_FOR_ONE_PROBLEM = 2
+_QUALIFIED = re.compile(r"\b(\w+)[./](?=(\w+))")
 
 
 class Holder:
@@ -33,7 +39,8 @@ class Holder:
         self.members = {name for name in map(stem_of, self.inside) if not self.is_work(name)}
 
     def is_work(self, name: str) -> bool:
-        return names_work(name) or self._is_problem(name)
+        is_another = any(numbers_another_problem(name, problem) for problem in self._problems)
+        return names_work(name) or self._is_problem(name) or is_another
 
     @property
     def folders(self) -> set[str]:
@@ -54,8 +61,20 @@ class Holder:
         return sources_among(files, self._languages)
 
     @cached_property
+    def programs(self) -> list[PurePosixPath]:
+        return programs_among(self.sources)
+
+    @cached_property
     def with_programs(self) -> set[str]:
-        return {name.parts[0] for name in programs_among(self.sources)}
+        return {name.parts[0] for name in self.programs}
+
+    @property
+    def is_for_many_problems(self) -> bool:
+        """Whether most members have many programs, and none for the problems that are judged."""
+        sizes = Counter(name.parts[0] for name in self.programs if name.parts[0] in self.members)
+        named = {n.parts[0] for n in self.programs for p in self._problems if says_problem(n, p)}
+        large = [name for name, size in sizes.items() if size > _MOST_FOR_ONE_PROBLEM]
+        return 2 * len(large) >= len(sizes) > 2 * len(named & sizes.keys())
 
     @property
     def member_folders_with_programs(self) -> set[str]:
@@ -70,9 +89,20 @@ class Holder:
         if len(self.with_programs) > MOST_BESIDE_MAIN:
             return False  # Among so many, some author's name is also a word of an import.
         parts = {name.parts[0] for name in self.sources}
-        return any(
+        return self.names_another_parts_source or any(
             imported_names(source_text(code.path)) & (parts - {name.parts[0]})
             for name, code in self.sources.items()
+        )
+
+    @cached_property
+    def names_another_parts_source(self) -> bool:
+        """Whether a source names one in another folder in full, as in calc.Add or calc/add.h."""
+        in_folders = (name for name in self.sources if len(name.parts) > 2)
+        paths = {(name.parent.name, name.stem): name.parts[0] for name in in_folders}
+        return len(self.with_programs) <= MOST_BESIDE_MAIN and any(
+            paths.get(pair, name.parts[0]) != name.parts[0]
+            for name, code in self.sources.items()
+            for pair in _QUALIFIED.findall(without_comments(source_text(code.path)))
         )
 
     def _is_problem(self, name: str) -> bool:

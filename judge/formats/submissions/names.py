@@ -13,7 +13,8 @@ _FOLDER_OF_A_PROGRAM = re.compile(
 _ANY_PROBLEM = r"main|solution|final|fixed|new"
 _WORK = re.compile(
     rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
-    r"|task|problem|question|exercise|part|hw|homework|lab|assignment|version|attempt)"
+    r"|java|python|cpp"
+    r"|task|problem|question|exercise|part|hw|homework|lab|assignment|milestone|version|attempt)"
     r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week)( \d+)+"
 )
 _TOOL = re.compile(r"\b(gen|generator|brute|check|checker|validator|stress|utils?|helpers?)\b")
@@ -40,7 +41,7 @@ def mentions(name: str, problem: str) -> bool:
 def numbers_another_problem(name: str, problem: str) -> bool:
     """Whether a name is like task2 where the problem is task1, or like boj1198 where it is 2231."""
     pattern, numbers = re.subn(
-        r"\d+", r"\\d{3,}" if problem.isdigit() else r"\\d+", _words_of(problem)
+        r"\d+", r"\\d{3,5}" if problem.isdigit() else r"\\d+", _words_of(problem)
     )
     is_alike = numbers and re.search(rf"\b{pattern}\b", _words_of(name))
     return bool(is_alike) and not _has_words(name, problem)
@@ -55,6 +56,11 @@ def may_be_version(name: str, problem: str) -> bool:
     if len(wanted) < 3 or wanted[-1].isdigit():
         return _has_words(name, problem)
     return wanted in _letters_of(name)
+
+
+def original_of(stem: str) -> str:
+    """Take off what a file manager adds to a copy, as in add - Copy or add (1)."""
+    return re.sub(r"( - Copy| copy| ?\(\d+\))+$", "", stem)
 
 
 def is_folder_of_a_program(name: str) -> bool:

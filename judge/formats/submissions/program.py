@@ -13,6 +13,8 @@ from judge.formats.cached import prepared_copy
 from judge.formats.submissions.choice import choose, folder_named
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.helpers import HEADERS, include_folders, needed_helpers
+from judge.formats.submissions.left_out import what_is_left_out
+from judge.formats.submissions.names import original_of
 from judge.formats.submissions.sources import (
     PROJECT_FILES,
     Code,
@@ -48,9 +50,10 @@ def program_in(
     if not (sources := sources_among(sent.by_name, languages)):
         raise NothingToJudge(why_no_source(sent, languages))
     main, others, remark, is_sure = choose(sources, problem, problems)
-    doubt = "" if is_sure else remark
-    remark = "; ".join(filter(None, (remark, *sent.faults[:1])))
     top = folder_named(main, problem) or Name()
+    left_out = next(what_is_left_out(sent, sources, main, problem, languages), "")
+    doubt = left_out if is_sure else remark
+    remark = "; ".join(filter(None, (remark, left_out)))
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
         return Found(main, _copied(_under(sent.by_name, projects[0])), None, remark, doubt)
     kept = _files_for(main, _under(sent.by_name, top, keep_names=True), sources, others)
@@ -79,6 +82,7 @@ def _files_for(
     if language.compiler:
         homes = {name.parent for name in others} - set(main.parents)
         helpers = [n for n in helpers if n not in others and homes.isdisjoint(n.parents)]
+        helpers = [n for n in helpers if not _is_a_copy(n, helpers)]
         helpers = needed_helpers(language.family, main, set(helpers) - {main}, files)
     data = [
         n for n in files if n.suffix in (*HEADERS, ".json") or not is_program_or_document(n.name)
@@ -87,6 +91,11 @@ def _files_for(
         name for name in data if name not in sources and _size([files[name]]) < _LARGEST_PROGRAM
     ]
     return {name: files[name] for name in (main, *helpers, *data)}
+
+
+def _is_a_copy(name: Name, names: Collection[Name]) -> bool:
+    original = original_of(name.stem)
+    return original not in ("", name.stem) and name.with_stem(original) in names
 
 
 def _under(files: Mapping[Name, Path], top: Name, keep_names: bool = False) -> dict[Name, Path]:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from judge import archive
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.folders import candidates, is_export, is_holder, stem_of
+from judge.formats.submissions.helpers import needed_helpers
 from judge.formats.submissions.holder import MOST_BESIDE_MAIN, Holder
 from judge.formats.submissions.names import is_folder_of_a_program, names_section
 from judge.formats.submissions.sections import sections_among
@@ -33,6 +34,9 @@ def is_collection(folder: Path, languages: Languages) -> bool:
     if languages.main_files(folder):
         is_large = programs + len(holders) > MOST_BESIDE_MAIN
         return is_large or len(_folders_with_programs(folder, languages)) > _MOST_STRAYS
+    holder = Holder(folder, folder, (), languages)
+    if not loose and len(holders) <= MOST_BESIDE_MAIN and holder.names_another_parts_source:
+        return False
     for path in holders:
         sent = SentFiles()
         sent.add(PurePosixPath("x"), path)
@@ -41,6 +45,8 @@ def is_collection(folder: Path, languages: Languages) -> bool:
         programs += bool(_count_programs(sources) or is_damaged or not (sources or loose))
         if programs > 1:
             return True
+    if not loose and _has_separate_folders(holder):
+        return True
     is_lone_archive = programs == 1 and not loose and archive.is_archive(inside[0].name)
     return programs > 1 or is_lone_archive or len(strays_in(folder, languages)) > _MOST_STRAYS
 
@@ -52,6 +58,20 @@ def strays_in(folder: Path, languages: Languages) -> list[str]:
     documents = (sent & holder.members) - holder.with_programs
     folders = _folders_with_programs(folder, languages) if len(holder.with_programs) > 1 else set()
     return sorted(documents | folders)
+
+
+def _has_separate_folders(holder: Holder) -> bool:
+    """Whether its sources are in several folders that may be authors', and that stand alone."""
+    parts = {name.parts[0] for name in holder.sources}
+    if len(parts) < 2 or not parts <= holder.members or holder.is_tied:
+        return False
+    files = {name: code.path for name, code in holder.sources.items()}
+    for main in holder.programs[:1]:
+        language = holder.sources[main].language
+        others = [name for name in files if name.parts[0] != main.parts[0]]
+        if language.compiler and needed_helpers(language.family, main, others, files):
+            return False
+    return True
 
 
 def _folders_with_programs(folder: Path, languages: Languages) -> set[str]:

@@ -44,13 +44,14 @@ def sections_among(
     if any(names_group(one.name) for one in sure):
         sure += [one for one in holders if one not in sure and _is_group_of_folders(one)]
     rest = [one for one in holders if one not in sure and _can_be_opened(one)]
+    rest = [one for one in rest if not one.is_for_many_problems]
     crowded = list(filter(_is_crowded, rest))
     # An author with two stray programs is rare, but where half look like that, they are sections.
     is_usual = 2 * len(sure + crowded) >= len(paths)
     unsure = [
         one
         for one in rest
-        if (is_usual and (one.with_programs & one.members or not one.with_programs))
+        if (is_usual and one.with_programs & one.members)
         or (names_group(one.name) and len(one.with_programs & one.members) > 1)
         or (one in crowded and len(one.member_folders_with_programs) > 1)
     ]

@@ -1,0 +1,44 @@
+"""What an author sent that the judge does not run, and that may be the real work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from judge.formats.discovery import other_file
+from judge.formats.submissions.choice import folder_named, says_problem
+from judge.formats.submissions.files import SentFiles
+from judge.formats.submissions.helpers import HEADERS
+from judge.formats.submissions.names import is_called, may_be_version
+from judge.formats.submissions.sources import Code, Name
+from judge.languages.entry_points import imported_names, source_text
+from judge.languages.programs import is_test
+from judge.languages.table import Languages
+
+
+def what_is_left_out(
+    sent: SentFiles, sources: Mapping[Name, Code], main: Name, problem: str, languages: Languages
+) -> Iterator[str]:
+    """Say what is left out, if `main` is judged."""
+    yield from sent.faults
+    is_named = says_problem(main, problem) or is_called(main.stem, "main")
+    for name, path in sent.by_name.items():
+        if name in sources or name.suffix in HEADERS:
+            continue
+        if languages.of_file(path):
+            if is_test(Path(name)) and not is_named:
+                yield f"{name} is taken for a test, and is not judged"
+        elif not is_named or may_be_version(name.stem, problem):
+            ignored = other_file(path, languages, name.name)
+            if ignored.intended_as:
+                yield f"{name} is not judged: {ignored.reason}"
+    top = folder_named(main, problem) or Name()
+    inside = {word for name in sources if name.is_relative_to(top) for word in _words(name)}
+    missing = imported_names(source_text(sources[main].path)) - inside
+    for name in sources:
+        if not missing.isdisjoint(_words(name)):
+            yield f"it may need {name}, which is outside {top}/"
+
+
+def _words(name: Name) -> tuple[str, ...]:
+    return name.with_suffix("").parts
