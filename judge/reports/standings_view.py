@@ -136,17 +136,19 @@ def _unsure_passes(overview: Overview, width: int) -> Iterator[str]:
 
 def attention_blocks(overview: Overview, width: int, everything: bool = False) -> list[Block]:
     """List the solutions that have no sure score, or that are not as declared."""
-    lines = [
-        plain(cut(escape(f"{grade.name}: {cause}"), 2 * width - 24))
-        for grade in grades_of(overview)
-        for cause in islice(
-            _causes_for_attention(grade, overview.summaries[grade.name].submission), 1
-        )
-    ]
-    if not lines:
+    by_cause: dict[str, list[str]] = {}
+    for grade in grades_of(overview):
+        causes = _causes_for_attention(grade, overview.summaries[grade.name].submission)
+        for cause in islice(causes, 1):
+            by_cause.setdefault(cause, []).append(grade.name)
+    if not by_cause:
         return []
-    title = f"{count(len(lines), 'solution')} to look at yourself"
-    return [say(title, "note"), Prose(lines if everything else _listed(lines, "solution"), True)]
+    lines = []
+    for cause, names in by_cause.items():
+        who = escape(", ".join(names)) if everything else names_within(names, width // 2)
+        lines.append(plain(f"{who}: {cut(escape(cause), 2 * width - 16)}"))
+    title = f"{count(sum(map(len, by_cause.values())), 'solution')} to look at yourself"
+    return [say(title, "note"), Prose(lines if everything else _listed(lines, "reason"), True)]
 
 
 def _causes_for_attention(grade: Grade, submission: Submission | None) -> Iterator[str]:

@@ -83,6 +83,13 @@ def test_a_folder_that_may_hold_several_authors_has_a_row_for_each_part(space, l
     assert all("or several" in row["note"] for name, row in sheet.items() if "/" in name)
 
 
+def test_the_advice_about_an_unclear_folder_is_given_once_and_whole(space):
+    space.problem().write({f"hw/red/s{n}/a.py": WRONG for n in range(7)} | {"hw/ann.py": SUM})
+    out = " ".join(space.judge("run", "-s", "hw").out.split())
+    assert "7 solutions to look at yourself" in out
+    assert out.count("red may be one author") == out.count("with the problem's name") == 1
+
+
 OWN_WORK = {
     "numbered tasks": {"task1/p.py": SUM, "task2/a.py": WRONG},
     "a folder for the problem": {"p/a.py": SUM, "sorting/a.py": WRONG, "graphs/a.py": WRONG},

@@ -112,9 +112,8 @@ def _in_section(entry: Entry, section: Section) -> Entry:
         remark = "; ".join(filter(None, (f"in {section.name}", entry.remark)))
         return replace(entry, remark=remark, section=entry.section or section.name)
     doubt = (
-        f"{section.name} may be one author or several, so each part of it has a row."
-        " If it is several, give that folder to -s."
-        " If it is one, put the program in a folder that is named after the problem"
+        f"{section.name} may be one author or several. If several, give that folder to -s."
+        " If one, put the program in a folder with the problem's name"
     )
     remark = "; ".join(filter(None, (doubt, entry.remark)))
     return replace(entry, name=f"{section.name}/{entry.name}", remark=remark, doubt=doubt)
