@@ -62,6 +62,10 @@ def functions_in(source: bytes) -> tuple[str, ...]:
     return outline(source).functions if _ENTRY.search(source.decode(errors="replace")) else ()
 
 
+def names_python2(shebang: str) -> bool:
+    return "python2" in shebang or "pypy2" in shebang
+
+
 def is_python2(source: bytes) -> bool:
     """Whether a source is plainly Python 2, by its syntax or by a function that 3 lacks."""
     if (module := parse(source)) is None:

@@ -11,7 +11,7 @@ from judge.formats.cached import prepared_copy
 from judge.formats.icpc.folder import Package
 from judge.languages.cache import key_of
 from judge.languages.extensions import LANGUAGE_CODES
-from judge.languages.python_source import is_python2
+from judge.languages.python_source import is_python2, names_python2
 from judge.languages.table import SCRIPTS, Languages, shebang_of
 from judge.model.problem import Solution, Source
 
@@ -90,7 +90,7 @@ class Programs:
         """
         shebang = shebang_of(file)
         if self._package.legacy and "python3" not in shebang and "pypy3" not in shebang:
-            is_old = "python2" in shebang or "pypy2" in shebang or is_python2(RawFile(file).read())
+            is_old = names_python2(shebang) or is_python2(RawFile(file).read())
             if is_old:
                 return "python2"
         return "pypy" if "pypy" in shebang else "python3"

@@ -13,6 +13,7 @@ from judge.formats.submissions.sources import Code, Name, NothingToJudge, progra
 
 class Choice(NamedTuple):
     main: Name
+    top: Name  # Its folder with the problem's name, or else all of the entry.
     others: list[Name]  # The entry's other programs.
     remark: str
     is_sure: bool
@@ -38,14 +39,14 @@ def choose(sources: Mapping[Name, Code], problem: str, problems: Collection[str]
     remark = f"{main} is judged" if len(sources) > 1 or len(main.parts) > 1 else ""
     if passed_over := rivals if is_one_of_several else [*dict.fromkeys(rivals + others)]:
         remark += f", and not {some_of(passed_over, Counter(name.name for name in programs))}"
-    return Choice(main, others, remark, not rivals)
+    return Choice(main, _folder_named(main, problem) or Name(), others, remark, not rivals)
 
 
 def _named(
     sources: Mapping[Name, Code], programs: list[Name], problem: str, problems: Collection[str]
 ) -> dict[Name, Code]:
     """Find the sources with the problem's name, or else the programs that have it in theirs."""
-    names = [name for name in sources if folder_named(name, problem) is not None]
+    names = [name for name in sources if _folder_named(name, problem) is not None]
     if not names:
         likely = _mentioning(programs, problem, problems)
         mains = [name for name in programs if is_called(name.stem, "main") and len(problems) == 1]
@@ -55,7 +56,7 @@ def _named(
 
 
 def says_problem(name: Name, problem: str) -> bool:
-    return folder_named(name, problem) is not None or _is_mentioned(name, problem)
+    return _folder_named(name, problem) is not None or _is_mentioned(name, problem)
 
 
 def _is_mentioned(name: Name, problem: str) -> bool:
@@ -69,7 +70,7 @@ def _mentioning(programs: Collection[Name], problem: str, problems: Collection[s
     return [name for name in own if not any(_is_mentioned(name, other) for other in longer)]
 
 
-def folder_named(name: Name, problem: str) -> Name | None:
+def _folder_named(name: Name, problem: str) -> Name | None:
     """Find the folder on a path that has the problem's name. It is the top if only the file has."""
     folder = next((up for up in name.parents if is_called(up.name, problem)), None)
     return folder or (Name() if is_called(name.stem, problem) else None)

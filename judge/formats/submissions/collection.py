@@ -19,7 +19,8 @@ from judge.formats.submissions.exports import (
     gradescope_authors,
 )
 from judge.formats.submissions.files import SentFiles, entries_in, unpacked
-from judge.formats.submissions.folders import candidates, is_holder, stem_of, unwrapped
+from judge.formats.submissions.folders import candidates, is_holder, stem_of
+from judge.formats.submissions.holder import Holder
 from judge.formats.submissions.recognition import is_collection, strays_in
 from judge.formats.submissions.sections import Section, sections_among
 from judge.formats.submissions.sources import sources_among
@@ -53,23 +54,23 @@ def entries_of(
     path: Path, languages: Languages, problems: Collection[str] = ()
 ) -> list[Entry] | None:
     """List the entries of a collection. It is None for a file or a folder that is one solution."""
-    if not (top := _top_of(path)):
+    if not (holder := _holder_at(path, languages)):
         return None
-    if is_collection(top, languages):
-        return _named_apart(list(_entries(top, problems, languages)))
+    if is_collection(holder, languages):
+        return _named_apart(list(_entries(holder.top, problems, languages)))
     if path.is_dir():
         return None
-    if not entries_in(top):
+    if not entries_in(holder.top):
         raise JudgeError("there is nothing in it", Place(path))
     remark = f"all of {path.name} is taken as one author's work"
-    return [Entry(archive.stem_of(path.name), (("", top),), remark=remark)]
+    return [Entry(archive.stem_of(path.name), (("", holder.top),), remark=remark)]
 
 
 def warning_about(path: Path, languages: Languages) -> str | None:
     """Warn of a folder or a zip that is taken as one solution, but might be a small class."""
-    if not (top := _top_of(path)) or is_collection(top, languages):
+    if not (holder := _holder_at(path, languages)):
         return None
-    if len(strays := strays_in(top, languages)) < 2:
+    if len(strays := strays_in(holder)) < 2 or is_collection(holder, languages):
         return None
     return (
         f"{path} is taken as one solution, but it also has {' and '.join(strays)}."
@@ -77,10 +78,10 @@ def warning_about(path: Path, languages: Languages) -> str | None:
     )
 
 
-def _top_of(path: Path) -> Path | None:
+def _holder_at(path: Path, languages: Languages) -> Holder | None:
     if archive.is_archive(path.name) and path.is_file():
-        return unwrapped(unpacked(path))
-    return unwrapped(path.resolve()) if path.is_dir() else None
+        return Holder(path, unpacked(path), (), languages)
+    return Holder(path, path.resolve(), (), languages) if path.is_dir() else None
 
 
 def _entries(

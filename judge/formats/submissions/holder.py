@@ -47,6 +47,10 @@ class Holder:
         return {stem_of(one) for one in self.inside if is_holder(one)}
 
     @property
+    def has_project_file(self) -> bool:
+        return any((self.top / name).is_file() for name in PROJECT_FILES)
+
+    @property
     def has_folder_for_a_problem(self) -> bool:
         return any(map(self._is_problem, self.folders))
 
@@ -79,12 +83,12 @@ class Holder:
     @property
     def member_folders_with_programs(self) -> set[str]:
         folders = self.folders & self.members
-        return folders and folders & self.with_programs
+        return folders & self.with_programs if folders else set()  # Else no source need be read.
 
     @cached_property
     def is_tied(self) -> bool:
         """Whether one part loads another, or a project file builds them together."""
-        if any((self.top / name).is_file() for name in PROJECT_FILES):
+        if self.has_project_file:
             return True
         if len(self.with_programs) > MOST_BESIDE_MAIN:
             return False  # Among so many, some author's name is also a word of an import.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.formats.discovery import other_file
-from judge.formats.submissions.choice import folder_named, says_problem
+from judge.formats.submissions.choice import Choice, says_problem
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.helpers import HEADERS
 from judge.formats.submissions.names import is_called, may_be_version
@@ -17,9 +17,14 @@ from judge.languages.table import Languages
 
 
 def what_is_left_out(
-    sent: SentFiles, sources: Mapping[Name, Code], main: Name, problem: str, languages: Languages
+    sent: SentFiles,
+    sources: Mapping[Name, Code],
+    choice: Choice,
+    problem: str,
+    languages: Languages,
 ) -> Iterator[str]:
-    """Say what is left out, if `main` is judged."""
+    """Say what is left out, if the chosen program is judged."""
+    main, top = choice.main, choice.top
     yield from sent.faults
     is_named = says_problem(main, problem) or is_called(main.stem, "main")
     for name, path in sent.by_name.items():
@@ -32,7 +37,6 @@ def what_is_left_out(
             ignored = other_file(path, languages, name.name)
             if ignored.intended_as:
                 yield f"{name} is not judged: {ignored.reason}"
-    top = folder_named(main, problem) or Name()
     inside = {word for name in sources if name.is_relative_to(top) for word in _words(name)}
     missing = imported_names(source_text(sources[main].path)) - inside
     for name in sources:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from judge.content import RawFile
@@ -28,7 +29,8 @@ def solutions_from(
 ) -> Iterator[Solution]:
     """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
     name = problem.problem.name
-    is_usually_named = has_file_named(entries, [name])
+    # This reads every entry again, and few runs need it.
+    is_named_by_anyone = cache(lambda: has_file_named(entries, [name]))
     for entry in entries:
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
@@ -36,7 +38,7 @@ def solutions_from(
             solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))
             doubt = found.doubt or entry.doubt or _python_doubt(solution.source, languages)
-            if is_usually_named and _is_for_another(found.name, name):
+            if _is_for_another(found.name, name) and is_named_by_anyone():
                 doubt = f"{found.name.name} may be for another problem"
             submission = replace(submission, remark=remark, doubt=doubt)
             source = replace(solution.source, flags=solution.source.flags + found.flags)

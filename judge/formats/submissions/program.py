@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import Bytes, Content, RawFile
 from judge.formats.cached import prepared_copy
-from judge.formats.submissions.choice import choose, folder_named
+from judge.formats.submissions.choice import choose
 from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.helpers import HEADERS, include_folders, needed_helpers
 from judge.formats.submissions.left_out import what_is_left_out
@@ -25,11 +24,11 @@ from judge.formats.submissions.sources import (
 )
 from judge.languages.cache import key_of
 from judge.languages.extensions import is_program_or_document
+from judge.languages.python_source import names_python2
 from judge.languages.table import Languages, shebang_of
 from judge.units import MB, show_bytes
 
 _LARGEST_PROGRAM = 50 * MB
-_PYTHON2 = re.compile(r"(python|pypy)2")
 _INNER = "submission"  # A script is searched for helpers a few folders up, and must find none.
 
 
@@ -49,9 +48,9 @@ def program_in(
     """Find the program for one of the `problems`, and copy it."""
     if not (sources := sources_among(sent.by_name, languages)):
         raise NothingToJudge(why_no_source(sent, languages))
-    main, others, remark, is_sure = choose(sources, problem, problems)
-    top = folder_named(main, problem) or Name()
-    left_out = next(what_is_left_out(sent, sources, main, problem, languages), "")
+    choice = choose(sources, problem, problems)
+    main, top, others, remark, is_sure = choice
+    left_out = next(what_is_left_out(sent, sources, choice, problem, languages), "")
     doubt = left_out if is_sure else remark
     remark = "; ".join(filter(None, (remark, left_out)))
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
@@ -70,7 +69,7 @@ def program_in(
 
 
 def _asks_for_python2(code: Code) -> bool:
-    return code.language.python and bool(_PYTHON2.search(shebang_of(code.path)))
+    return code.language.python and names_python2(shebang_of(code.path))
 
 
 def _files_for(

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from judge import archive
 from judge.formats.submissions.files import SentFiles
-from judge.formats.submissions.folders import candidates, is_export, is_holder, stem_of
+from judge.formats.submissions.folders import is_export, is_holder, stem_of
 from judge.formats.submissions.helpers import needed_helpers
 from judge.formats.submissions.holder import MOST_BESIDE_MAIN, Holder
 from judge.formats.submissions.names import is_folder_of_a_program, names_section
 from judge.formats.submissions.sections import sections_among
-from judge.formats.submissions.sources import PROJECT_FILES, Code, programs_among, sources_among
+from judge.formats.submissions.sources import Code, programs_among, sources_among
 from judge.languages.entry_points import source_text
 from judge.languages.named_files import without_comments
 from judge.languages.table import Languages
@@ -21,9 +21,9 @@ _SENT_INSTEAD_OF_CODE = (".ipynb", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ra
 _MOST_STRAYS = 2  # A solution's folder may also have a generator and a statement, say.
 
 
-def is_collection(folder: Path, languages: Languages) -> bool:
-    inside = candidates(folder)
-    if any((folder / name).is_file() for name in PROJECT_FILES):
+def is_collection(holder: Holder, languages: Languages) -> bool:
+    folder, inside = holder.top, holder.inside
+    if holder.has_project_file:
         return False
     named_sections = [path for path in inside if names_section(stem_of(path))]
     if is_export(folder) or sections_among(named_sections, (), languages):
@@ -33,8 +33,7 @@ def is_collection(folder: Path, languages: Languages) -> bool:
     programs = _count_programs(loose)
     if languages.main_files(folder):
         is_large = programs + len(holders) > MOST_BESIDE_MAIN
-        return is_large or len(_folders_with_programs(folder, languages)) > _MOST_STRAYS
-    holder = Holder(folder, folder, (), languages)
+        return is_large or len(_folders_with_programs(holder)) > _MOST_STRAYS
     if not loose and len(holders) <= MOST_BESIDE_MAIN and holder.names_another_parts_source:
         return False
     for path in holders:
@@ -48,15 +47,14 @@ def is_collection(folder: Path, languages: Languages) -> bool:
     if not loose and _has_separate_folders(holder):
         return True
     is_lone_archive = programs == 1 and not loose and archive.is_archive(inside[0].name)
-    return programs > 1 or is_lone_archive or len(strays_in(folder, languages)) > _MOST_STRAYS
+    return programs > 1 or is_lone_archive or len(strays_in(holder)) > _MOST_STRAYS
 
 
-def strays_in(folder: Path, languages: Languages) -> list[str]:
+def strays_in(holder: Holder) -> list[str]:
     """Name what might be other authors' work, in a folder that is taken as one solution."""
-    holder = Holder(folder, folder, (), languages)
     sent = {stem_of(one) for one in holder.inside if one.suffix.lower() in _SENT_INSTEAD_OF_CODE}
     documents = (sent & holder.members) - holder.with_programs
-    folders = _folders_with_programs(folder, languages) if len(holder.with_programs) > 1 else set()
+    folders = _folders_with_programs(holder) if len(holder.with_programs) > 1 else set()
     return sorted(documents | folders)
 
 
@@ -65,17 +63,16 @@ def _has_separate_folders(holder: Holder) -> bool:
     parts = {name.parts[0] for name in holder.sources}
     if len(parts) < 2 or not parts <= holder.members or holder.is_tied:
         return False
+    if not holder.programs:
+        return True
+    main = holder.programs[0]
+    language = holder.sources[main].language
     files = {name: code.path for name, code in holder.sources.items()}
-    for main in holder.programs[:1]:
-        language = holder.sources[main].language
-        others = [name for name in files if name.parts[0] != main.parts[0]]
-        if language.compiler and needed_helpers(language.family, main, others, files):
-            return False
-    return True
+    others = [name for name in files if name.parts[0] != main.parts[0]]
+    return not (language.compiler and needed_helpers(language.family, main, others, files))
 
 
-def _folders_with_programs(folder: Path, languages: Languages) -> set[str]:
-    holder = Holder(folder, folder, (), languages)
+def _folders_with_programs(holder: Holder) -> set[str]:
     found = holder.member_folders_with_programs
     return found if found and not holder.is_tied else set()
 
