@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from judge.cli import completion
 from judge.cli.console import show_log
+from judge.model.gaps import GapKind
 from judge.model.objective import Objective
 
 
@@ -125,6 +126,15 @@ NoSandbox = Annotated[
 ]
 Untrusted = Annotated[
     bool, Option("--untrusted", help="Let each solution see only its own files and its toolchain.")
+]
+Trusted = Annotated[bool, Option("--trusted", help="Do not isolate submissions.")]
+Allow = Annotated[
+    list[GapKind] | None,
+    Option(
+        "--allow",
+        metavar="KIND",
+        help="Accept one kind of gap, such as missing-input, so that it does not give UNSURE.",
+    ),
 ]
 Cold = Annotated[bool, Option("--cold", help="Start a new Python for each run.")]
 Debug = Annotated[bool, Option("--debug", help="Build C and C++ with sanitizers.")]

@@ -21,6 +21,7 @@ from judge.formats.native.generated_cases import parse_generator
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Session, Settings
 from judge.languages.flags import anchored_flags
+from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.objective import Objective
 from judge.model.problem import Case, Source
@@ -89,6 +90,8 @@ class Request:
     jobs: int | None = None
     no_sandbox: bool = False
     untrusted: bool = False
+    trusted: bool = False
+    allow: list[GapKind] | None = None
     cluster: str | None = None
     cold: bool = False
     debug: bool = False
@@ -162,6 +165,7 @@ class Request:
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
             untrusted=self.untrusted,
+            allow=frozenset(self.allow or ()),
         )
         return Criteria(
             targets=tuple(self.targets or ()),
@@ -235,7 +239,8 @@ class Request:
             "--cluster": self.cluster,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
-        flags["--untrusted"] = self.untrusted
+        flags |= {"--untrusted": self.untrusted, "--trusted": self.trusted}
         words = [word for name, value in valued.items() if value for word in (name, str(value))]
         words += [f"--flags={text}" for text in self.flags or ()]
+        words += [word for kind in self.allow or () for word in ("--allow", kind)]
         return (*words, *(flag for flag, given in flags.items() if given))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from judge.errors import Place, short_path
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Problem, Solution
 
 SAVED_CASES = "regressions.yaml"
@@ -26,11 +27,16 @@ class IntendedAs(StrEnum):
 class IgnoredFile(NamedTuple):
     path: Path
     reason: str
-    intended_as: IntendedAs | None = None  # If set, a run warns of the file and counts it.
+    intended_as: IntendedAs | None = None  # If set, the file is a gap.
 
     @property
     def warning(self) -> str:
         return f"{short_path(self.path)} is ignored: {self.reason}"
+
+    @property
+    def gap(self) -> Gap:
+        step = "Correct the file, or move it away."
+        return Gap(GapKind.IGNORED_FILE, self.warning, step, label="ignored")
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,7 @@ class LoadedProblem:
     spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.
     other_cases: tuple[Case, ...] | None = None  # To be judged in place of its own.
     warnings: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()  # What its files promise, and no run will check.
     ignored: tuple[IgnoredFile, ...] = ()
     rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
     # The paths that `-s` takes, for solutions that their names do not select.

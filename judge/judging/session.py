@@ -18,6 +18,7 @@ from judge.languages.builder import Builder
 from judge.languages.program import Program
 from judge.languages.table import Languages
 from judge.languages.toolchain import Toolchain
+from judge.model.gaps import Gap
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
 from judge.model.verdict import Verdict
@@ -64,6 +65,7 @@ class Session:
         self.root = root
         self.languages = languages
         self.warnings: dict[str, None] = {}
+        self.gaps: dict[Gap, None] = {}  # Those that were found while programs ran.
         self.state = state_folder(root, self.warn)
         # Each job may hold a sandbox for a solution and one for a tool, and one more is prepared.
         self.pool = Pool(settings.sandbox, most_idle=2 * settings.jobs + 2)
@@ -80,7 +82,6 @@ class Session:
             observer.note,
         )
         self._programs: dict[Source, Program | JudgeError] = {}
-        self.validators_not_run: set[Path] = set()
         self.toolchain_faults: dict[tuple[Toolchain, bool], JudgeError | None] = {}
         self._guards_checked = False
 
@@ -98,6 +99,10 @@ class Session:
         if warning not in self.warnings:
             self.warnings[warning] = None
             self.observer.warn(warning)
+
+    def leave_open(self, gap: Gap) -> None:
+        """Note a gap for the command's report, which applies `allow` to it."""
+        self.gaps[gap] = None
 
     def program(self, source: Source, policy: FilePolicy) -> Program:
         """Build a source, once. If that failed, the same error is raised every time."""

@@ -9,6 +9,7 @@ from judge.errors import JudgeError, short_path
 from judge.judging.outputs import SHOWN
 from judge.judging.session import TOOL_POLICY, Session
 from judge.languages.toolchain import MissingToolchain
+from judge.model.gaps import Gap, GapKind
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Case, Validator
 
@@ -24,8 +25,11 @@ def runnable_validators(session: Session, validators: Sequence[Validator]) -> li
             session.program(validator.source, TOOL_POLICY)
         except MissingToolchain as missing:
             if validator.optional:
-                session.warn(f"{short_path(validator.source.path)} is not run: {missing.cause}")
-                session.validators_not_run.add(validator.source.path)
+                session.warn(
+                    text := f"{short_path(validator.source.path)} is not run: {missing.cause}"
+                )
+                step = "Install its language."
+                session.leave_open(Gap(GapKind.MISSING_LANGUAGE, text, step, label="ignored"))
                 continue
         except JudgeError:
             pass  # It is raised again, with its role, where the validator is used.

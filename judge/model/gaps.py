@@ -1,79 +1,92 @@
-"""All that a run left unchecked. OK says nothing about these, so the summary names them."""
+"""What a command left unchecked, and the exit status that follows. Every command shares these."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from enum import IntEnum, StrEnum
 
-from judge.model.changes import Kind
-from judge.model.report import Caveat, Report
-from judge.model.result import Reason
+from msgspec import Struct, structs
 
-UNCOMPARED = "with nothing to compare the output with"
 _MOST_NAMES = 12
-_RESCORED = "whose checker has changed since the baseline, so its scores may not be comparable"
-SKIP_CAUSES = {
-    Reason.SETTINGS: "skipped, as the settings say",
-    Reason.NOTHING_TO_JUDGE: "skipped, because the entry has nothing to judge",
-    Reason.MISSING_INPUT: "skipped, because the input file is missing",
-    Reason.NO_FUNCTION: "skipped, because the part's function is missing",
-    Reason.NO_TOOLCHAIN: "skipped, because the language cannot run here",
-    Reason.GAVE_UP: "given up after too many timeouts",
-}
 
 
-class Gap(NamedTuple):
-    number: int
-    noun: str
-    fate: str  # What happened to them.
-    names: tuple[str, ...]
-    label: str = ""  # Its word among the last line's counts, unless a verdict counts it already.
+class GapKind(StrEnum):
+    """The words that `--allow` and `allow:` take."""
 
-    def __str__(self) -> str:
-        names = ", ".join(self.names[:_MOST_NAMES])
-        if len(self.names) > _MOST_NAMES:
-            names += f" and {len(self.names) - _MOST_NAMES:,} more"
-        return f"{self.number:,} {self.noun}{'s' if self.number > 1 else ''} {self.fate}: {names}"
+    MISSING_INPUT = "missing-input"
+    MISSING_LANGUAGE = "missing-language"
+    MISSING_SOLUTION = "missing-solution"  # Nothing is run for an answer, a part or a declaration.
+    MISSING_ANSWER = "missing-answer"  # Nothing could say whether an output is right.
+    DOUBTFUL_ANSWER = "doubtful-answer"
+    IGNORED_FILE = "ignored-file"
+    DOUBTFUL_FILE = "doubtful-file"  # It was read, but may not say what its author meant.
+    LOOSE_CHECKER = "loose-checker"
+    UNSUPPORTED = "unsupported"  # A package asks for something that the judge does not do.
+    UNLIKE_RUNS = "unlike-runs"  # Runs are compared or merged, though their settings differ.
+    WEAK_SEARCH = "weak-search"
+    WEAK_TIMING = "weak-timing"
 
 
-def gaps_of(report: Report) -> list[Gap]:
-    not_run = report.run.not_run
-    problems = {one.summary.name for one in report.problems} | {one.problem for one in not_run}
+class Gap(Struct, frozen=True, omit_defaults=True):
+    """Something that was not checked, or that rests on a guess."""
 
-    def names(solutions: Iterable[tuple[str, str]]) -> tuple[str, ...]:
-        several = len(problems) > 1
-        return tuple(dict.fromkeys("/".join(pair) if several else pair[1] for pair in solutions))
+    kind: GapKind | None  # None if the user's own choice left it out, as `skip` does.
+    text: str
+    step: str = ""  # A sentence with the one step that would settle it.
+    allowed: bool = False
+    label: str = ""  # Its word among the counts in a report's last line, if it has one.
+    number: int = 1  # What it adds to that count.
 
-    def gap(cause: Reason | Caveat, fate: str, label: str = "") -> Gap:
-        affected = [one for one in report.solutions if one.unchecked[cause]]
-        runs = sum(one.unchecked[cause] for one in affected)
-        return Gap(runs, "run", fate, names((one.problem, one.solution) for one in affected), label)
+    @property
+    def is_open(self) -> bool:
+        return self.kind is not None and not self.allowed
 
-    missing = names((one.problem, one.solution) for one in not_run)
-    gone = [c for c in report.changes.items if c.kind is Kind.GONE] if report.changes else []
-    gone_from = names((change.problem, change.solution) for change in gone)
-    changes = report.changes
-    alone = (
-        names((c.problem, c.solution) for c in changes.scores if not c.lead.cases)
-        if changes
-        else ()
-    )
-    rescored = changes.other_scorers if changes else ()
-    gaps = [
-        *(gap(reason, fate) for reason, fate in SKIP_CAUSES.items()),
-        Gap(sum(one.runs for one in not_run), "run", "not made", missing, "not run"),
-        Gap(len(gone), "run", "in the baseline and not here", gone_from, "gone"),
-        Gap(
-            len(alone),
-            "solution",
-            "with no score in the baseline to compare with",
-            alone,
-            "without a baseline",
-        ),
-        Gap(len(rescored), "problem", _RESCORED, rescored, "with a changed checker"),
-        gap(Caveat.UNCOMPARED, UNCOMPARED, "not compared"),
-        gap(Caveat.DOUBTFUL, "passed with a doubt", "doubtful"),
-        gap(Caveat.INPUT_UNREAD, "that never read the input", "without reading"),
-        Gap(len(report.run.ignored), "item", "ignored", report.run.ignored, "ignored"),
-    ]
-    return [one for one in gaps if one.number]
+
+def counted_gap(
+    kind: GapKind | None,
+    number: int,
+    noun: str,
+    fate: str,
+    names: Sequence[str],
+    step: str = "",
+    label: str = "",
+) -> Gap:
+    """Make a gap with a text like "2 runs skipped: a, b"."""
+    listed = ", ".join(names[:_MOST_NAMES])
+    if len(names) > _MOST_NAMES:
+        listed += f" and {len(names) - _MOST_NAMES:,} more"
+    text = f"{number:,} {noun}{'s' if number > 1 else ''} {fate}: {listed}"
+    return Gap(kind, text, step, label=label, number=number)
+
+
+def allowing(gaps: Iterable[Gap], kinds: Collection[GapKind]) -> tuple[Gap, ...]:
+    """Mark the gaps of these kinds as accepted by the user."""
+    marked = (structs.replace(gap, allowed=True) if gap.kind in kinds else gap for gap in gaps)
+    return tuple(dict.fromkeys(marked))
+
+
+class Status(IntEnum):
+    """A command's outcome. Its value is the exit status."""
+
+    OK = 0
+    FAILED = 1
+    NOT_JUDGED = 2
+    UNSURE = 3
+    INTERRUPTED = 130
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ")
+
+
+def status_of(
+    gaps: Iterable[Gap], *, interrupted: bool = False, broken: bool = False, failed: bool = False
+) -> Status:
+    """Decide an outcome. `broken` says that the judge could not do its work."""
+    if interrupted:
+        return Status.INTERRUPTED
+    if broken:
+        return Status.NOT_JUDGED
+    if failed:
+        return Status.FAILED
+    return Status.UNSURE if any(gap.is_open for gap in gaps) else Status.OK

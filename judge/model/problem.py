@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from judge.content import Bytes, Content
 from judge.errors import Place
+from judge.model.gaps import GapKind
 from judge.model.generation import GeneratedInput, GeneratorCall, Recipe
 from judge.model.limits import Limits
 from judge.model.objective import Objective
@@ -300,6 +301,7 @@ class Problem:
     time_limit_rules: TimeLimitRules | None = None
     checker_sees_solution: bool = False  # The solution's files are in the checker's folder.
     in_layout: bool = False  # `judge.yaml` defines it.
+    allow: frozenset[GapKind] = frozenset()  # The gaps that the user accepts.
     # Where its answers are, with links resolved. The files matter when a folder cannot be hidden.
     answer_folders: tuple[Path, ...] = ()
     answer_files: tuple[Path, ...] = ()

@@ -5,23 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from functools import cached_property
 
+from judge.model.account import gaps_of
 from judge.model.changes import Changes, Kind
+from judge.model.gaps import Gap, Status, status_of
 from judge.model.objective import Advantage, Standings
-from judge.model.result import Reason, Result, ResultKey
+from judge.model.result import Caveat, Reason, Result, ResultKey
 from judge.model.scoring import Score
 from judge.model.summary import ProblemSummary, RunSummary, Stop
 from judge.model.verdict import Expectation, Verdict, declared_wrong
-
-
-class Caveat(Enum):
-    """Why a run that passed proves less than it seems to."""
-
-    UNCOMPARED = auto()
-    DOUBTFUL = auto()
-    INPUT_UNREAD = auto()
 
 
 @dataclass(frozen=True)
@@ -129,14 +122,24 @@ class Report:
             or (one.unmet and f"{one.problem}/{one.solution}" not in changes.already_unmet)
         ]
 
+    @cached_property
+    def gaps(self) -> tuple[Gap, ...]:
+        return gaps_of(self)
+
     @property
-    def exit_status(self) -> int:
-        if self.run.stopped is Stop.INTERRUPTED:
-            return 130
-        if self.errors or self.nothing_ran or self.verdicts[Verdict.JE]:
-            return 2
-        return 1 if self.failing else 0
+    def unsure(self) -> tuple[Gap, ...]:
+        """The gaps that the user has not accepted."""
+        return tuple(gap for gap in self.gaps if gap.is_open)
+
+    @property
+    def exit_status(self) -> Status:
+        return status_of(
+            self.gaps,
+            interrupted=self.run.stopped is Stop.INTERRUPTED,
+            broken=bool(self.errors or self.nothing_ran or self.verdicts[Verdict.JE]),
+            failed=bool(self.failing),
+        )
 
     @property
     def ok(self) -> bool:
-        return self.exit_status == 0
+        return self.exit_status is Status.OK

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from msgspec import Struct, structs
 
@@ -60,6 +60,14 @@ class Reason(StrEnum):
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
     NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
     SAME_OUTPUT = "same output"  # For RAN: it has no recorded answer, but prints the same.
+
+
+class Caveat(Enum):
+    """Why a run that passed proves less than it seems to."""
+
+    UNCOMPARED = auto()
+    DOUBTFUL = auto()
+    INPUT_UNREAD = auto()
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct, field
 
+from judge.model.gaps import Gap, GapKind
 from judge.model.objective import Objective
 from judge.model.problem import Submission, TimeLimitRules
 from judge.model.scoring import Group
@@ -65,6 +66,7 @@ class ProblemSummary(Struct, frozen=True):
     has_visualizer: bool = False
     objective: Objective | None = None
     scorer: str = ""  # With an objective: a digest of the programs that gave the scores.
+    allow: frozenset[GapKind] = frozenset()
 
 
 class Stop(StrEnum):
@@ -99,6 +101,6 @@ class RunSummary(Struct, frozen=True):
     seconds: float = 0.0
     shard: Shard | None = None
     not_run: tuple[NotRun, ...] = ()
-    ignored: tuple[str, ...] = ()  # What looked like solutions, cases or validators.
+    gaps: tuple[Gap, ...] = ()  # Those that no result shows.
     strict: bool = False  # A warning is an error.
     reuse: bool = False  # Stored results were asked for.

@@ -17,6 +17,7 @@ from judge.formats.project import ProjectFiles
 from judge.formats.solutions import names_of
 from judge.formats.targets import Targets, is_path, load_targets, may_be_collection, solution_paths
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags
 from judge.planning.selection import Selection
@@ -230,19 +231,23 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         one._replace(intended_as=None) if one.intended_as and narrowed.get(one.intended_as) else one
         for one in loaded.ignored
     )
-    missed = [one.warning for one in ignored if one.intended_as]
-    if len(missed) > _MOST_WARNINGS:
-        more = f"{len(missed) - _MOST_WARNINGS:,} more files are ignored; `judge list` shows them"
-        missed[_MOST_WARNINGS:] = [more]
+    missed = [one.gap for one in ignored if one.intended_as]
+    if (more := len(missed) - _MOST_WARNINGS) > 0:
+        text = f"{more:,} more files are ignored; `judge list` shows them"
+        missed[_MOST_WARNINGS:] = [Gap(GapKind.IGNORED_FILE, text, label="ignored", number=more)]
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     doubts = filter(None, map(doubt_about, (selection.problem.checker, *own_checkers)))
     unused = _unused_settings(selection, loaded)
-    warnings = (*loaded.warnings, *selection.warnings, *missed, *doubts, *unused)
+    loose = (Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.") for doubt in doubts)
+    gaps = allowing((*loaded.gaps, *selection.gaps, *missed, *loose), selection.problem.allow)
+    open_gaps = (gap.text for gap in gaps if gap.is_open)
+    warnings = (*loaded.warnings, *selection.warnings, *open_gaps, *unused)
     notes = () if criteria.input or criteria.other_cases else loaded.notes
     if any(one.submission and not one.source.untrusted for one in selection.solutions):
         notes += ("These submissions can read each other and your files. --untrusted stops that.",)
     return replace(
         selection,
+        gaps=gaps,
         ignored=ignored,
         warnings=tuple(dict.fromkeys(warnings)),
         rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,

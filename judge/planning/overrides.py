@@ -9,6 +9,7 @@ from functools import cache
 from judge.errors import JudgeError
 from judge.languages.language import Language
 from judge.languages.table import Languages
+from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.objective import Objective
@@ -30,6 +31,7 @@ class Overrides:
     validator: Source | None = None
     flags: tuple[str, ...] = ()
     untrusted: bool = False
+    allow: frozenset[GapKind] = frozenset()
 
     def apply(self, selection: Selection) -> Selection:
         old = selection.problem
@@ -43,6 +45,7 @@ class Overrides:
             generator=self.generator or old.generator,
             validators=(Validator(self.validator),) if self.validator else old.validators,
             time_limit_rules=None if self.time_limit else old.time_limit_rules,
+            allow=old.allow | self.allow,
         )
         cases = problem.cases if selection.cases is old.cases else self._cases(selection.cases)
         if self.interactor:

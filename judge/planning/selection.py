@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judge.formats.loaded import Home, IgnoredFile
+from judge.model.gaps import Gap
 from judge.model.problem import Case, Part, Problem, Solution
 
 
@@ -18,6 +19,7 @@ class Selection:
     parts: tuple[Part, ...]
     complete: bool = True  # These are all of the problem's own cases and parts.
     warnings: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()  # What is known, before anything runs, to stay unchecked.
     ignored: tuple[IgnoredFile, ...] = ()
     rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
     # For each solution from outside the problem, the path that `-s` takes.

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
+from judge.reports.gaps_view import gap_counts
 from judge.reports.json_report import document, encode
-from judge.reports.summary_view import gap_counts
 from judge.stats.comparison import compare_all
 from judge.units import show_bytes, show_limit, show_seconds
 

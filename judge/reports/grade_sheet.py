@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from judge.model.report import Caveat, Report
-from judge.model.result import row_title
+from judge.model.report import Report
+from judge.model.result import Caveat, row_title
 from judge.model.verdict import Verdict
 from judge.reports.grades import Grade, grades_of
 from judge.reports.overview import Overview

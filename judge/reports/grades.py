@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from judge.model.gaps import SKIP_CAUSES, UNCOMPARED
-from judge.model.report import Caveat, SolutionResult
-from judge.model.result import Reason
+from judge.model.account import SHORTFALLS
+from judge.model.report import SolutionResult
+from judge.model.result import Caveat, Reason
 from judge.model.scoring import TOTAL
 from judge.model.verdict import Verdict
 from judge.reports.overview import Overview, Profile
@@ -95,9 +95,9 @@ def grades_of(overview: Overview) -> list[Grade]:
 def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
     if submission := overview.summaries[result.solution].submission:
         yield from filter(None, [submission.obstacle, "" if result.ok else submission.doubt])
-    runs = {SKIP_CAUSES[reason]: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
+    runs = {SHORTFALLS[reason].fate: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
     runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
-    runs[UNCOMPARED] = result.unchecked[Caveat.UNCOMPARED]
+    runs[SHORTFALLS[Caveat.UNCOMPARED].fate] = result.unchecked[Caveat.UNCOMPARED]
     yield from (f"{count(number, 'run')} {fate}" for fate, number in runs.items() if number)
     if overview.is_shard:
         yield "this is only one shard of the run"

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.model.changes import Changes
-from judge.model.gaps import gaps_of
+from judge.model.gaps import GapKind, counted_gap
 from judge.model.objective import Standing
 from judge.model.report import ProblemResult, Report
 from judge.model.result import Reason, Result
@@ -22,6 +22,7 @@ from judge.model.scoring import TOTAL
 from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
 from judge.reports.assess import assess, in_order
+from judge.reports.gaps_view import gap_fields
 
 FORMAT = 1
 _dump = json.JSONEncoder(allow_nan=False).encode
@@ -114,9 +115,8 @@ def run_json(report: Report) -> Iterator[str]:
         "results": (encode_result(one, report) for one in report.results),
         "warnings": report.warnings,
         "errors": report.errors,
-        "not_checked": list(map(str, gaps_of(report))),
+        **gap_fields(report.gaps),
         "not_run": encode(run.not_run),
-        "ignored": run.ignored,
         "stopped": run.stopped,
         "seconds": run.seconds,
         "shard": encode(run.shard),
@@ -125,6 +125,7 @@ def run_json(report: Report) -> Iterator[str]:
         "recorded": {
             "warnings": run.warnings,
             "errors": run.errors,
+            "gaps": encode(run.gaps),
             "strict": run.strict,
             "reuse": run.reuse,
             "notes": {one.name: one.notes for one in run.problems},
@@ -142,6 +143,11 @@ def read_run(path: Path) -> Report:
         notes = msgspec.convert(recorded.get("notes", {}), dict[str, tuple[str, ...]])
         problems = (replace(one, notes=notes.get(one.name, one.notes)) for one in run.problems)
         run = replace(run, problems=tuple(problems))
+        # Earlier releases saved only the names of the files that they ignored.
+        if ignored := msgspec.convert(data.get("ignored", []), list[str]):
+            kind, number = GapKind.IGNORED_FILE, len(ignored)
+            gap = counted_gap(kind, number, "item", "ignored", ignored, label="ignored")
+            run = replace(run, gaps=(*run.gaps, gap))
         results = msgspec.convert(data["results"], list[Result])
         explanations = {
             result.key: msgspec.convert(fields["explanation"], str)

@@ -43,7 +43,7 @@ def merge(saved: Mapping[Path, Report]) -> Report:
         stopped=Stop.INTERRUPTED if Stop.INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(run.seconds for run in runs),
         not_run=tuple(one for run in runs for one in run.not_run),
-        ignored=_union(run.ignored for run in runs),
+        gaps=_union(run.gaps for run in runs),
         strict=any(run.strict for run in runs),
         reuse=any(run.reuse for run in runs),
     )

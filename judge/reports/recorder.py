@@ -81,6 +81,7 @@ def summarise(
         has_visualizer=problem.visualizer is not None,
         objective=problem.objective,
         scorer=digest_of_scorers(problem) if problem.objective else "",
+        allow=problem.allow,
     )
 
 

@@ -9,9 +9,9 @@ from judge.model.finding import Finding, StressReport
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
 from judge.reports.failure_view import evidence, explained, message_block, quoted
+from judge.reports.gaps_view import gap_counts, gap_fields, gap_lines
 from judge.reports.json_report import document, encode_result
 from judge.reports.matrix_view import verdict_style
-from judge.reports.summary_view import gap_counts, gap_lines
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
@@ -135,5 +135,5 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "remark": finding.remark,
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
-    notices = {"warnings": list(report.warnings), "not_checked": list(map(str, report.gaps))}
+    notices = {"warnings": list(report.warnings), **gap_fields(report.gaps)}
     return document("stress", report.exit_status == 0, {**fields, "error": report.error, **notices})

@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from judge.model.changes import Kind
-from judge.model.gaps import Gap, gaps_of
-from judge.model.report import Caveat, Report
+from judge.model.gaps import Status
+from judge.model.report import Report
+from judge.model.result import Caveat
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
+from judge.reports.gaps_view import gap_counts, gap_lines, open_kinds, status_span
 from judge.reports.text import names_within
 from judge.units import count, show_seconds
 
 _ROOM_FOR_NAMES = 120
 
 
-def gap_lines(gaps: Sequence[Gap]) -> list[Line]:
-    return [[Span("NOT CHECKED", "note"), Span(f"  {gap}")] for gap in gaps]
-
-
-def gap_counts(gaps: Sequence[Gap], warnings: Sequence[str]) -> list[str]:
-    counts = [f"{gap.number:,} {gap.label}" for gap in gaps if gap.label]
-    return [*counts, count(len(warnings), "warning")] if warnings else counts
-
-
 def conclusion(report: Report) -> list[Line]:
-    gaps = gaps_of(report)
+    gaps = report.gaps
     errors = [[Span("ERROR", "bad"), Span(f"  {error}")] for error in report.errors]
-    lead, text = _outcome(report)
+    text = _outcome(report)
     if shard := report.run.shard:
         text += f" in shard {shard.index}/{shard.total}"
     tally = report.verdicts
@@ -40,7 +31,7 @@ def conclusion(report: Report) -> list[Line]:
     figures += gap_counts(gaps, report.warnings)
     summary = f" ({', '.join(figures)}, in {show_seconds(report.run.seconds)})" if figures else ""
     closing = [
-        Span(lead, "good" if report.ok else "bad"),
+        status_span(report.exit_status),
         Span(f"  {text}"),
         Span(summary, "faint"),
     ]
@@ -57,11 +48,11 @@ def _stale_lines(report: Report) -> list[Line]:
     return [[Span(text, "note")]]
 
 
-def _outcome(report: Report) -> tuple[str, str]:
-    if report.exit_status == 130:
-        return "INTERRUPTED", "these are the runs that had finished"
-    if report.exit_status == 2:
-        return "NOT JUDGED", "nothing ran" if report.nothing_ran else "see the errors above"
+def _outcome(report: Report) -> str:
+    if report.exit_status is Status.INTERRUPTED:
+        return "these are the runs that had finished"
+    if report.exit_status is Status.NOT_JUDGED:
+        return "nothing ran" if report.nothing_ran else "see the errors above"
     total = count(sum(one.judged > 0 or not one.ok for one in report.solutions), "solution")
     skipped = sum(one.ok and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions)
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
@@ -74,10 +65,12 @@ def _outcome(report: Report) -> tuple[str, str]:
             else one.solution
             for one in failed
         ]
-        return "FAILED", f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
+        return f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
+    if report.unsure:
+        return f"nothing failed, but not all was checked: {open_kinds(report.gaps)}{rest}"
     if report.changes:
-        return "OK", f"nothing got worse{rest}"
+        return f"nothing got worse{rest}"
     judged = sum(one.judged for one in report.solutions)
     if judged and judged == sum(one.unchecked[Caveat.UNCOMPARED] for one in report.solutions):
-        return "OK", f"{total} ran, with no answer to compare with{rest}"
-    return "OK", f"{total} did what is expected{rest}"
+        return f"{total} ran, with no answer to compare with{rest}"
+    return f"{total} did what is expected{rest}"

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.model.report import Caveat, SolutionResult
-from judge.model.result import Basis, Reason, Result
+from judge.model.report import SolutionResult
+from judge.model.result import Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of
 from judge.model.summary import ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import interrupts
-from judge.errors import short_path
 from judge.execution import shards
 from judge.execution.building import build_all
 from judge.execution.executor import Executor
@@ -20,6 +19,7 @@ from judge.execution.reuse import ResultCache, snapshot
 from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
 from judge.judging.session import Session
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
@@ -211,7 +211,7 @@ class _Run:
             seconds=seconds,
             shard=self._shard,
             not_run=not_run,
-            ignored=_ignored(session, selections),
+            gaps=_gaps(session, self._options.chosen or selections),
             strict=self._options.strict,
             reuse=self._cache.reuses,
         )
@@ -235,7 +235,7 @@ class _Run:
                     yield NotRun(*names, missing, self._stale[names])
 
 
-def _ignored(session: Session, selections: Sequence[Selection]) -> tuple[str, ...]:
-    paths = [file.path for one in selections for file in one.ignored if file.intended_as]
-    empty = [f"the problem {one.name}" for one in selections if not one.solutions]
-    return (*map(short_path, [*paths, *sorted(session.validators_not_run)]), *empty)
+def _gaps(session: Session, selections: Sequence[Selection]) -> tuple[Gap, ...]:
+    planned = (gap for selection in selections for gap in selection.gaps)
+    allowed = [kind for kind in GapKind if all(kind in one.problem.allow for one in selections)]
+    return allowing((*planned, *session.gaps), allowed)

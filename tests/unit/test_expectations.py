@@ -53,7 +53,7 @@ def test_losing_a_vote_counts_as_the_declared_wrong_answer():
 def test_strict_makes_a_warning_that_follows_from_the_results_an_error():
     results = results_of({"a": "AC"}, doubt="it is odd")
     assert report_of(results).warnings == ("p: a on c0: it is odd",)
-    assert [report_of(results, strict=strict).exit_status for strict in (False, True)] == [0, 2]
+    assert [report_of(results, strict=strict).exit_status for strict in (False, True)] == [3, 2]
 
 
 def test_runs_after_too_many_timeouts_are_given_up_even_if_they_were_made():

@@ -20,6 +20,7 @@ def command(
     jobs: options.Jobs = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
+    allow: options.Allow = None,
     no_sandbox: options.NoSandbox = False,
     log_level: options.Log = None,
 ) -> None:
@@ -32,6 +33,7 @@ def command(
         jobs=jobs,
         time_limit=time_limit,
         memory_limit=memory_limit,
+        allow=allow,
         no_sandbox=no_sandbox,
         all_examples=True,
         # Warm runs share their addresses, so an answer that depends on those would look steady.

@@ -17,6 +17,7 @@ from judge.documents.nodes import Mapping, Node
 from judge.documents.traps import verbatim, warn_of_swallowed_keys
 from judge.formats.native import generated_cases
 from judge.languages.table import REGEX
+from judge.model.gaps import GapKind
 from judge.model.objective import Objective
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict
@@ -228,6 +229,9 @@ SETTINGS = {
     ),
     "objective": _OBJECTIVE.meaning("The checker gives each output a score. Which is better?"),
     "lowest_score": fields.NUMBER.meaning("A lower score means that the output is rejected."),
+    "allow": fields.one_or_more(fields.choice(*GapKind)).meaning(
+        "Kinds of gap that are accepted, so that they do not make a run UNSURE."
+    ),
     "subtasks": fields.by_name(_SUBTASK).meaning("Groups of cases with scores, by name."),
     "solutions": fields.by_name(_SOLUTION).meaning("Settings for solutions, by name."),
 }

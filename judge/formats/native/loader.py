@@ -18,6 +18,7 @@ from judge.formats.native.input_description import description_from
 from judge.formats.native.subtasks import with_subtasks
 from judge.formats.solutions import make_solution, names_of
 from judge.languages.table import Languages
+from judge.model.gaps import GapKind
 from judge.model.limits import Limits
 from judge.model.problem import Checker, Problem, Solution, Source, Validator
 
@@ -95,6 +96,7 @@ def problem_from(
         interactor=settings.get("interactor"),
         objective=settings.get("objective"),
         lowest_score=settings.get("lowest_score"),
+        allow=frozenset(map(GapKind, settings.get("allow", ()))),
     )
     if problem.interactor and not problem.objective:
         problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from judge.formats.loaded import IntendedAs
-from judge.model.gaps import UNCOMPARED, Gap
-from judge.model.result import Result, uncompared
+from judge.model.account import SHORTFALLS
+from judge.model.gaps import Gap, counted_gap
+from judge.model.result import Caveat, Result, uncompared
 from judge.model.verdict import Verdict
 from judge.planning.selection import Selection
 from judge.reports.assess import rows_of
@@ -52,9 +53,16 @@ class Coverage:
             one.path.name for one in chosen.ignored if one.intended_as is IntendedAs.SOLUTION
         )
         gaps = [
-            Gap(len(absent), "solution", "left out", absent, "left out"),
-            Gap(skipped.total(), "run", "skipped", tuple(skipped), "skipped"),
-            Gap(alone.total(), "run", UNCOMPARED, tuple(alone), "not compared"),
-            Gap(len(ignored), "item", "ignored", ignored, "ignored"),
+            counted_gap(None, len(absent), "solution", "left out", absent, label="left out"),
+            counted_gap(None, skipped.total(), "run", "skipped", tuple(skipped), label="skipped"),
+            counted_gap(
+                None,
+                alone.total(),
+                "run",
+                SHORTFALLS[Caveat.UNCOMPARED].fate,
+                tuple(alone),
+                label="not compared",
+            ),
+            counted_gap(None, len(ignored), "item", "ignored", ignored, label="ignored"),
         ]
         return [gap for gap in gaps if gap.number]

@@ -1,0 +1,115 @@
+"""Holding a run's results against all that the user's files promise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from judge.model.changes import Changes, Kind
+from judge.model.gaps import Gap, GapKind, allowing, counted_gap
+from judge.model.result import Caveat, Reason
+
+if TYPE_CHECKING:
+    from judge.model.report import Report
+
+
+class Shortfall(NamedTuple):
+    """One way in which a run can prove less than was asked of it."""
+
+    kind: GapKind | None
+    fate: str  # What happened to such runs.
+    step: str = ""
+    label: str = ""
+
+
+SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
+    Reason.SETTINGS: Shortfall(None, "skipped, as the settings say"),
+    # These two come after a failure: one that fails the run, or one that the user declared.
+    Reason.NOTHING_TO_JUDGE: Shortfall(None, "skipped, because the entry has nothing to judge"),
+    Reason.GAVE_UP: Shortfall(None, "given up after too many timeouts"),
+    Reason.MISSING_INPUT: Shortfall(
+        GapKind.MISSING_INPUT,
+        "skipped, because the input file is missing",
+        "Put the input where `judge list` says that it is missing.",
+    ),
+    Reason.NO_FUNCTION: Shortfall(
+        GapKind.MISSING_SOLUTION,
+        "skipped, because the part's function is missing",
+        "Define the function, or give the solution the setting `part`.",
+    ),
+    Reason.NO_TOOLCHAIN: Shortfall(
+        GapKind.MISSING_LANGUAGE,
+        "skipped, because the language cannot run here",
+        "Install the language. `judge doctor` shows what is missing.",
+    ),
+    Caveat.UNCOMPARED: Shortfall(
+        GapKind.MISSING_ANSWER,
+        "with nothing to compare the output with",
+        "Add the expected output, or save today's answer with `judge record`.",
+        "not compared",
+    ),
+    Caveat.DOUBTFUL: Shortfall(
+        GapKind.DOUBTFUL_ANSWER,
+        "passed with a doubt",
+        "The warning says what the doubt is. `judge run -v` shows the output.",
+        "doubtful",
+    ),
+    Caveat.INPUT_UNREAD: Shortfall(None, "that never read the input", label="without reading"),
+}
+
+
+def gaps_of(report: Report) -> tuple[Gap, ...]:
+    """List all that a run left unchecked."""
+    return tuple(dict.fromkeys(_Account(report).gaps()))
+
+
+class _Account:
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._allowed = {problem.name: problem.allow for problem in report.run.problems}
+        self._has_several = len({*self._allowed, *(one.problem for one in report.run.not_run)}) > 1
+
+    def gaps(self) -> Iterator[Gap]:
+        run = self._report.run
+        for cause, shortfall in SHORTFALLS.items():
+            yield from self._runs_with(cause, shortfall)
+        # Ctrl-C and --fail-fast give another status. --failed and --watch are the user's choice.
+        if runs := sum(one.runs for one in run.not_run):
+            names = self._names((one.problem, one.solution) for one in run.not_run)
+            yield counted_gap(None, runs, "run", "not made", names, label="not run")
+        if changes := self._report.changes:
+            yield from self._against_baseline(changes)
+        yield from run.gaps
+
+    def _runs_with(self, cause: Reason | Caveat, shortfall: Shortfall) -> Iterator[Gap]:
+        kind, fate, step, label = shortfall
+        for is_allowed in (False, True):
+            affected = [
+                one
+                for one in self._report.solutions
+                if one.unchecked[cause] and (kind in self._allowed[one.problem]) == is_allowed
+            ]
+            if runs := sum(one.unchecked[cause] for one in affected):
+                names = self._names((one.problem, one.solution) for one in affected)
+                gap = counted_gap(kind, runs, "run", fate, names, step, label)
+                yield from allowing([gap], self._allowed[affected[0].problem])
+
+    def _against_baseline(self, changes: Changes) -> Iterator[Gap]:
+        if gone := [(one.problem, one.solution) for one in changes.items if one.kind is Kind.GONE]:
+            fate = "in the baseline and not here"
+            yield counted_gap(None, len(gone), "run", fate, self._names(gone), label="gone")
+        if new := [(one.problem, one.solution) for one in changes.scores if not one.lead.cases]:
+            fate, label = "with no score in the baseline to compare with", "without a baseline"
+            yield counted_gap(None, len(new), "solution", fate, self._names(new), label=label)
+        for problem in changes.other_scorers:
+            text = (
+                f"the checker of {problem} has changed since the baseline,"
+                " so its scores may not be comparable"
+            )
+            step = "Make the baseline again with today's checker."
+            gap = Gap(GapKind.UNLIKE_RUNS, text, step, label="with a changed checker")
+            yield from allowing([gap], self._allowed.get(problem, ()))
+
+    def _names(self, solutions: Iterable[tuple[str, str]]) -> list[str]:
+        named = ("/".join(pair) if self._has_several else pair[1] for pair in solutions)
+        return list(dict.fromkeys(named))
