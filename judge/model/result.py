@@ -52,6 +52,8 @@ class Reason(StrEnum):
     NO_FUNCTION = "no function"
     GAVE_UP = "gave up"
     NO_TOOLCHAIN = "no toolchain"  # SKIP if it is missing, and JE if it is broken.
+    # For SKIP: the part has no known answer, and the solution gives none. No report has this run.
+    NO_ANSWER = "no answer"
     CHANGED_INPUT = "changed input"  # For JE: its answers were recorded for another input.
     MISSING_DEPENDENCY = "missing dependency"  # For JE.
     WALL_CLOCK = "wall clock"  # For TLE: it never finished, however little CPU time it used.
@@ -60,6 +62,7 @@ class Reason(StrEnum):
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
     NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
     SAME_OUTPUT = "same output"  # For RAN: it has no recorded answer, but prints the same.
+    NOT_RECORDED = "not recorded"  # For RAN: it answers a part for which nothing is recorded.
 
 
 class Caveat(Enum):
