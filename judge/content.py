@@ -131,6 +131,18 @@ class TextFile(RawFile):
         return data if is_plain else self.read()
 
 
+def text_of_file_bytes(data: bytes) -> str:
+    """Turn a person's file into text, whatever encoding it was saved in. Line ends stay.
+
+    The encoding is a guess, so a letter outside ASCII may come out as another one.
+    """
+    from charset_normalizer import from_bytes
+
+    if (match := from_bytes(data).best()) is None:
+        raise JudgeError("it is not text in any known encoding", hint="Save it again as UTF-8.")
+    return str(match)
+
+
 def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Undo what Windows editors and shells add: a BOM, UTF-16 and CRLF."""
     first = next(chunks, b"")
