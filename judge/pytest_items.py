@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +10,17 @@ from typing import Any
 
 import pytest
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Observer, Session, Settings
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.problem import Case, Part, Solution
 from judge.model.report import Report
 from judge.model.verdict import Verdict
 from judge.planning.choosing import Criteria, select
+from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
 from judge.reports import terminal
 from judge.reports.failure_view import failure_blocks
@@ -34,8 +36,9 @@ class JudgePlugin:
     def __init__(self, config: pytest.Config) -> None:
         named = config.getoption("judge_project")
         try:
+            allow = frozenset(map(_gap_kind, config.getoption("judge_allow")))
             self._project = ProjectFiles.find(Path(named) if named else None)
-            self._selections = select(self._project, Criteria())
+            self._selections = select(self._project, Criteria(overrides=Overrides(allow=allow)))
         except JudgeError as error:
             raise pytest.UsageError(escape_lines(str(error))) from None
         for selection in self._selections:
@@ -74,6 +77,21 @@ class JudgePlugin:
         self._resources.close()
 
 
+def _gap_kind(word: str) -> GapKind:
+    if word not in set(GapKind):
+        raise JudgeError(f"--judge-allow: '{word}' is no kind of gap", hint=suggest(word, GapKind))
+    return GapKind(word)
+
+
+def _fail_if_unsure(gaps: Sequence[Gap]) -> None:
+    if open_gaps := [gap for gap in gaps if gap.is_open]:
+        lines = (
+            f"UNSURE: {gap.text}\n{gap.step} To accept that, add --judge-allow {gap.kind}."
+            for gap in open_gaps
+        )
+        pytest.fail(escape_lines("\n".join(lines)), pytrace=False)
+
+
 class _Warnings(Observer):
     def __init__(self) -> None:
         self.texts: dict[str, None] = {}
@@ -93,8 +111,10 @@ class ProblemNode(pytest.Collector):
     def run(self) -> PiecewiseRun:
         return PiecewiseRun(self.plugin.runner, self.selection)
 
-    def collect(self) -> Iterator[CaseTest]:
+    def collect(self) -> Iterator[pytest.Item]:
         selection = self.selection
+        if any(gap.is_open for gap in selection.gaps):
+            yield GapsTest.from_parent(self, name="everything is checked")
         rows = [
             (case, part) for case in selection.cases for part in case.parts_among(selection.parts)
         ]
@@ -114,7 +134,20 @@ class ProblemNode(pytest.Collector):
             )
 
     def is_wholly_selected(self) -> bool:
-        return sum(item.parent is self for item in self.session.items) == self._tests
+        tests = (item for item in self.session.items if isinstance(item, CaseTest))
+        return sum(item.parent is self for item in tests) == self._tests
+
+
+class GapsTest(pytest.Item):
+    """Stands for what the problem's files promise, and no other test checks."""
+
+    parent: ProblemNode
+
+    def reportinfo(self) -> tuple[Path, int | None, str]:
+        return self.path, 0, self.name
+
+    def runtest(self) -> None:
+        _fail_if_unsure(self.parent.selection.gaps)
 
 
 class CaseTest(pytest.Item):
@@ -147,12 +180,19 @@ class CaseTest(pytest.Item):
         report = self.parent.run.report_on_run(self._solution, self._case, self._part)
         self._pass_on_warnings(report)
         overview = Overview(report, report.problems[0])
-        (row,) = overview.rows()
-        result = row.cells[self._solution.name]
+        row = next(iter(overview.rows()), None)
+        if row is None or (result := row.cells.get(self._solution.name)) is None:
+            self._check_the_whole()
+            pytest.skip("the part has no known answer, and the solution gives none")
         if report.is_unexpected(result):
             blocks = failure_blocks(overview, Failure(row, [result]), _WIDTH)
             pytest.fail(terminal.render(blocks, _WIDTH, colour=False), pytrace=False)
         self._check_the_whole()
+        (own,) = (one for one in report.solutions if one.solution == self._solution.name)
+        found = allowing(
+            self.parent.plugin.runner.session.gaps, self.parent.selection.problem.allow
+        )
+        _fail_if_unsure((*found, *(() if report.is_sure_of(own) or not own.ok else report.gaps)))
         if result.verdict is Verdict.SKIP:
             pytest.skip(escape(result.message))
         if result.verdict.failed:

@@ -11,6 +11,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--judge-project", metavar="DIR", help="Default: at or above the current folder."
     )
+    group.addoption(
+        "--judge-allow",
+        metavar="KIND",
+        action="append",
+        default=[],
+        help="Accept one kind of gap, as `judge run --allow` does.",
+    )
 
 
 def pytest_configure(config: pytest.Config) -> None:

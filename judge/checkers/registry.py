@@ -96,11 +96,13 @@ def token_agreement(words: Sequence[str]) -> Agreement | None:
 
 
 def doubt_about(checker: Checker) -> str | None:
-    """A warning where a tolerance is so large that it accepts nearly any number."""
+    """A doubt where a tolerance is so large that it accepts nearly any number."""
     if checker.kind == "float" and checker.arguments:
         tolerance = float(checker.arguments[0])
     elif checker.kind == icpc_default.NAME:
-        tolerance = icpc_default.read_flags(checker.arguments).tolerances.get("relative", 0)
+        tolerances = icpc_default.read_flags(checker.arguments).tolerances
+        absolute = tolerances.get("absolute", 0)  # Some problems do accept an answer within 1.
+        tolerance = max(tolerances.get("relative", 0), absolute if absolute > 1 else 0)
     else:
         return None
     if tolerance < 1:

@@ -11,6 +11,7 @@ from typing import TextIO
 from judge import log
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
+from judge.model.report import Report
 from judge.reports import terminal
 from judge.reports.blocks import Block
 from judge.reports.renderings import GRADE_SHEET, Renderings
@@ -104,6 +105,15 @@ def check_grade_sheet(path: Path | None, reports: Iterable[Path]) -> None:
     if path and path.resolve() in map(Path.resolve, reports):
         raise JudgeError("it cannot be both a report and the grade sheet", Place(path))
     check_reports(filter(None, [path]), (".csv",))
+
+
+def place_for_grade_sheet(path: Path | None, report: Report) -> Path | None:
+    """Keep a run that ended early from replacing the scores of an earlier one."""
+    if path is None or not path.exists() or not (report.run.stopped or report.nothing_ran):
+        return path
+    beside = path.with_name(f"{path.stem}.unfinished{path.suffix}")
+    show_note(f"The run did not finish, so {path} is kept. The new sheet is {beside}.")
+    return beside
 
 
 def page_among(reports: Iterable[Path] | None) -> Path | None:

@@ -12,6 +12,7 @@ from judge.judging.case_runner import build
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
 from judge.languages.prebuilt import outdated_program
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Solution, Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
@@ -75,9 +76,12 @@ def _warn_of_pitfalls(session: Session, solution: Solution) -> None:
         )
     if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
         program, newer = map(short_path, outdated)
-        session.warn(f"{name}: {program} is older than {newer}. Build it again")
+        session.warn(text := f"{name}: {program} is older than {newer}")
+        session.leave_open(Gap(GapKind.DOUBTFUL_FILE, text, "Build it again."))
     if solution.source.untrusted and (hidden := _hidden_helper(solution)):
-        session.warn(f"{name} seems to use {short_path(hidden)}, which --untrusted hides from it")
+        session.warn(
+            f"{name} seems to use {short_path(hidden)}, which is hidden from isolated code"
+        )
 
 
 def _hidden_helper(solution: Solution) -> Path | None:
@@ -87,5 +91,6 @@ def _hidden_helper(solution: Solution) -> Path | None:
 
 
 def warn_if_skipped(session: Session, plan: Plan, solution: Solution, outcome: Outcome) -> None:
-    if outcome.reason is Reason.NO_TOOLCHAIN and outcome.verdict is Verdict.SKIP:
+    is_missing = outcome.reason is Reason.NO_TOOLCHAIN and outcome.verdict is Verdict.SKIP
+    if is_missing and GapKind.MISSING_LANGUAGE not in plan.problem.allow:
         session.warn(f"{plan.problem.name}: {solution.name} is skipped: {outcome.message}")

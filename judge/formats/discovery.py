@@ -12,7 +12,7 @@ from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.languages.entry_points import imported_names, looks_like_code, source_text, starting_file
-from judge.languages.extensions import ARCHIVES, LANGUAGE_CODES
+from judge.languages.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import FILE_NAME, Languages
 
@@ -21,6 +21,7 @@ _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.
 _REQUIRING = (".js", ".mjs", ".cjs", ".rb")
 _REQUIRED = re.compile(r"""(?:require_relative\s*\(?\s*["']|["']\./)([\w.-]+)["']""")
 _PRINTS = re.compile(r"console\.log|stdout|\b(?:print|puts|pp?)[ (]")
+_SNIFFED_BYTES = 8192
 _TOOLS_FOLDERS = ("node_modules", "target", "build", "venv", "env", "vendor", "dist")
 
 
@@ -44,7 +45,7 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
             reason = f"its folder is one solution, which {mains[0].name} starts"
             ignored += [IgnoredFile(other, reason, IntendedAs.SOLUTION) for other in mains[1:]]
         elif not path.is_dir():
-            ignored.append(other_file(path, languages))
+            ignored.append(_among_solutions(path, languages))
         elif refusal := _refusal_of_folder(path, files, languages):
             ignored.append(refusal)
         else:
@@ -78,6 +79,28 @@ def other_file(path: Path, languages: Languages, name: str = "") -> IgnoredFile:
     else:
         return IgnoredFile(path, "no language has its extension")
     return IgnoredFile(path, reason, IntendedAs.SOLUTION)
+
+
+def _among_solutions(path: Path, languages: Languages) -> IgnoredFile:
+    """Say why a file in a folder of solutions is none. There, any unknown text may be one."""
+    file = other_file(path, languages)
+    if file.intended_as or not _may_be_source(path, languages):
+        return file
+    reason = f"no language has its extension. If it is a solution, {FILE_NAME} can add one"
+    return IgnoredFile(path, reason, IntendedAs.SOLUTION)
+
+
+def _may_be_source(path: Path, languages: Languages) -> bool:
+    """Whether a file is text whose ending does not show that it is something else."""
+    original = (
+        path.with_name(path.name.rstrip("~")) if path.name[-1] == "~" else path.with_suffix("")
+    )
+    if original != path and original.is_file() and languages.of_file(original):
+        return False  # An editor's or a person's copy, such as `a.py.bak`.
+    if not path.suffix or is_data_or_document(path.name) or not path.is_file():
+        return False
+    start = RawFile(path).head(_SNIFFED_BYTES)
+    return bool(start.strip()) and b"\0" not in start
 
 
 def _refusal_of_folder(

@@ -71,6 +71,8 @@ class LoadedProblem:
     other_cases: tuple[Case, ...] | None = None  # To be judged in place of its own.
     warnings: tuple[str, ...] = ()
     gaps: tuple[Gap, ...] = ()  # What its files promise, and no run will check.
+    # Answers that belong to no case or solution. They count only if the user chose everything.
+    strays: tuple[Gap, ...] = ()
     ignored: tuple[IgnoredFile, ...] = ()
     rerun_arguments: tuple[str, ...] = ()  # The words of a command that select it again.
     # The paths that `-s` takes, for solutions that their names do not select.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,9 +15,11 @@ from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_e
 from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
+from judge.model.gaps import Gap
 
 if TYPE_CHECKING:
     from judge.formats.layout.matching import Layout
+    from judge.formats.layout.unused_answers import UnusedAnswer
     from judge.formats.recorded import Recordings
 
 LAYOUT_FILE = "judge.yaml"
@@ -125,27 +127,39 @@ class ProjectFiles:
         return bool(self.layout and self.layout.uses_folder(folder))
 
     def load_all(self, other_cases: Path | None = None) -> list[LoadedProblem]:
-        """Load every problem. The first one also reports the files that belong to none."""
+        """Load every problem. One of them also reports the files that belong to none."""
         problems = [self.load(name, other_cases) for name in self.paths]
-        strays = tuple(self.ignored)
-        warnings = tuple(self._warnings())
-        first = [
-            replace(one, ignored=strays + one.ignored, warnings=warnings + one.warnings)
-            for one in problems[:1]
-        ]
-        return first + problems[1:]
+        if not problems:
+            return []
+        # A problem of the layout has the `allow` from the top of judge.yaml.
+        at = next((at for at, loaded in enumerate(problems) if loaded.problem.in_layout), 0)
+        first, layout = problems[at], self.layout
+        unused = () if other_cases else self.unused_answers(problems)
+        strays = (*self._unused_recordings(), *(answer.gap for answer in unused))
+        problems[at] = replace(
+            first,
+            ignored=(*self.ignored, *first.ignored),
+            warnings=(*(layout.warnings if layout else ()), *first.warnings),
+            strays=(*(getattr(layout, "gaps", ())), *strays, *first.strays),
+        )
+        return problems
 
-    def _warnings(self) -> Iterator[str]:
-        yield from self.layout.warnings if self.layout else ()
-        yield from self._unused_recordings()
+    def unused_answers(self, problems: Iterable[LoadedProblem]) -> list[UnusedAnswer]:
+        """Find the answer files of the layout that belong to none of these problems."""
+        if self.layout is None:
+            return []
+        from judge.formats.layout.unused_answers import unused_answers
 
-    def _unused_recordings(self) -> Iterator[str]:
+        used = {path for loaded in problems for path in loaded.problem.answer_files}
+        return list(unused_answers(self.layout, used))
+
+    def _unused_recordings(self) -> Iterator[Gap]:
         ignored = self.layout.ignored_problems if self.layout else ()
         for name, own in self.recordings.items():
             if own and name not in self.paths and name not in ignored:
-                from judge.formats.recorded import unused_warning
+                from judge.formats.recorded import unused_record
 
-                yield unused_warning(next(iter(own.values())), f"there is no problem {name}")
+                yield unused_record(next(iter(own.values())), f"there is no problem {name}")
 
     def knows(self, name: str) -> bool:
         """Whether this is a problem. A folder of solutions is enough, if inputs come elsewhere."""
@@ -194,9 +208,7 @@ class ProjectFiles:
             from judge.formats.recorded import with_recordings
 
             problem, unused = with_recordings(problem, recordings, self.root)
-            loaded = replace(loaded, warnings=(*loaded.warnings, *unused))
-        elif self.recordings and not other_cases:  # Its answers may be under an older name.
-            loaded = replace(loaded, warnings=(*loaded.warnings, *self._unused_recordings()))
+            loaded = replace(loaded, strays=(*loaded.strays, *unused))
         folder = self.root / "cases" / name
         inside = (folder / "problem.yml", folder / "problem.yaml")
         settings = next((path for path in (*paths, *inside) if path.is_file()), inside[-1])

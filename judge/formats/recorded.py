@@ -20,6 +20,7 @@ from judge.errors import JudgeError, Place, short_path
 from judge.formats.listing import natural_key
 from judge.formats.loaded import RECORDED_FILE
 from judge.formats.native.case_format import EXPECTED
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Reason
 
@@ -133,14 +134,17 @@ def keys_by_case(problem: Problem, own: Mapping[Key, Recording], root: Path) -> 
 
 def with_recordings(
     problem: Problem, own: Mapping[Key, Recording], root: Path
-) -> tuple[Problem, list[str]]:
-    """Give cases their recorded answers. It also returns a warning for each that is not used."""
+) -> tuple[Problem, list[Gap]]:
+    """Give cases their recorded answers. It also returns a gap for each that is not used."""
     keys = keys_by_case(problem, own, root)
     cases = [
         _with_answers(case, own[keys[case.name]], problem, root) if case.name in keys else case
         for case in problem.cases
     ]
-    in_use, warnings = {own[key].digest for key in keys.values()}, []
+    in_use = {own[key].digest for key in keys.values()}
+    gaps = [
+        gap for key in keys.values() for gap in _outputs_without_solution(own[key], problem, root)
+    ]
     for (kind, value), recording in own.items():
         if recording.digest in in_use:
             continue
@@ -150,12 +154,20 @@ def with_recordings(
             case = replace(case, obstacle=missing_input(path))
             cases.append(_with_answers(case, recording, problem, root))
         else:
-            warnings.append(unused_warning(recording, f"{value} is not a case of {problem.name}"))
-    return replace(problem, cases=tuple(cases)), warnings
+            gaps.append(unused_record(recording, f"{value} is not a case of {problem.name}"))
+    return replace(problem, cases=tuple(cases)), gaps
 
 
-def unused_warning(recording: Recording, cause: str) -> str:
-    return f"{recording.place}: these answers are not checked, because {cause}"
+def unused_record(recording: Recording, cause: str) -> Gap:
+    text = f"{recording.place}: these answers are not checked, because {cause}"
+    step = f"Put back what is missing, or remove that entry from {RECORDED_FILE}."
+    return Gap(GapKind.UNUSED_RECORD, text, step)
+
+
+def _outputs_without_solution(recording: Recording, problem: Problem, root: Path) -> list[Gap]:
+    owners = _owners_of_outputs(recording, problem, root)
+    lost = dict.fromkeys(path for part, path in recording.outputs if (part, path) not in owners)
+    return [unused_record(recording, f"there is no solution {path}") for path in lost]
 
 
 def _with_answers(case: Case, recording: Recording, problem: Problem, root: Path) -> Case:
@@ -189,18 +201,24 @@ def changed_input(problem: Problem, case: Case) -> str | None:
 def _output_digests(
     recording: Recording, problem: Problem, root: Path
 ) -> dict[Part, dict[str, str]]:
+    digests: dict[Part, dict[str, str]] = {part: {} for part, _ in recording.outputs}
+    for key, owner in _owners_of_outputs(recording, problem, root).items():
+        digests[key[0]][owner] = recording.outputs[key]
+    return digests
+
+
+def _owners_of_outputs(recording: Recording, problem: Problem, root: Path) -> dict[OutputKey, str]:
+    """Name the solution that each recorded output belongs to, if it is still there."""
     solutions = {path_of_solution(one, root): one for one in problem.solutions}
-    digests: dict[Part, dict[str, str]] = {}
-    for (part, path), digest in recording.outputs.items():
-        own = digests.setdefault(part, {})
-        if path in solutions:
-            own[solutions[path].name] = digest
-            continue
+    owners = {}
+    for part, path in recording.outputs:
         lacking = [
             one.name
             for other, one in solutions.items()
             if one.has_result_for(part) and (part, other) not in recording.outputs
         ]
-        if len(lacking) == 1:  # The solution was renamed.
-            own[lacking[0]] = digest
-    return digests
+        if path in solutions:
+            owners[part, path] = solutions[path].name
+        elif len(lacking) == 1:  # The solution was renamed.
+            owners[part, path] = lacking[0]
+    return owners

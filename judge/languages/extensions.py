@@ -55,6 +55,15 @@ LANGUAGE_CODES = {ending: code for code, endings in _ENDINGS.items() for ending 
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".rar", ".7z")
 _IN_THE_TABLE = ".c .h .cc .cpp .cxx .hpp .rs .java .class .kt .js .go .rb .exe .o .pyc"
 _DOCUMENTS = ".md .tex .pdf .html .png .jpg .svg .gif .desc .hint .interaction .log .json"
+_DATA = (
+    ".txt .in .out .ans .dat .input .output .expected .csv .tsv .yaml .yml .toml .ini .cfg .conf"
+    " .xml .lock .mod .sum .rst .org .adoc .dot .css .h .hh .hpp .inc .pyi .iml .csproj .sln"
+)
+
+
+def is_data_or_document(name: str) -> bool:
+    """Whether a file's ending shows that it is not a program by itself."""
+    return PurePath(name).suffix.lower() in (*_DATA.split(), *_DOCUMENTS.split())
 
 
 def is_program_or_document(name: str) -> bool:

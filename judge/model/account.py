@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.model.changes import Changes, Kind
@@ -10,7 +10,7 @@ from judge.model.gaps import Gap, GapKind, allowing, counted_gap
 from judge.model.result import Caveat, Reason
 
 if TYPE_CHECKING:
-    from judge.model.report import Report
+    from judge.model.report import Report, SolutionResult
 
 
 class Shortfall(NamedTuple):
@@ -30,7 +30,7 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
     Reason.MISSING_INPUT: Shortfall(
         GapKind.MISSING_INPUT,
         "skipped, because the input file is missing",
-        "Put the input where `judge list` says that it is missing.",
+        "Put the input in its place. `judge run -v` names the file.",
     ),
     Reason.NO_FUNCTION: Shortfall(
         GapKind.MISSING_SOLUTION,
@@ -42,10 +42,22 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
         "skipped, because the language cannot run here",
         "Install the language. `judge doctor` shows what is missing.",
     ),
+    Caveat.UNWRITTEN_PART: Shortfall(None, "skipped, because the part has no function or answer"),
+    Caveat.UNRECORDED: Shortfall(
+        GapKind.MISSING_ANSWER,
+        "with no recorded answer",
+        "If today's answers are right, save them with `judge record`.",
+        "not recorded",
+    ),
+    Caveat.OTHER_INPUT: Shortfall(
+        GapKind.DOUBTFUL_ANSWER,
+        "whose answer may be for another input",
+        "Make the solution read the case's input, or set `input_file`.",
+    ),
     Caveat.UNCOMPARED: Shortfall(
         GapKind.MISSING_ANSWER,
         "with nothing to compare the output with",
-        "Add the expected output, or save today's answer with `judge record`.",
+        "Add the expected output, or name a trusted solution with --reference.",
         "not compared",
     ),
     Caveat.DOUBTFUL: Shortfall(
@@ -58,6 +70,12 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
 }
 
 
+def is_settled(solution: SolutionResult, allowed: Collection[GapKind]) -> bool:
+    """Whether none of a solution's own runs leaves a gap open."""
+    kinds = (SHORTFALLS[cause].kind for cause in SHORTFALLS if solution.unchecked[cause])
+    return all(kind is None or kind in allowed for kind in kinds)
+
+
 def gaps_of(report: Report) -> tuple[Gap, ...]:
     """List all that a run left unchecked."""
     return tuple(dict.fromkeys(_Account(report).gaps()))
@@ -66,7 +84,7 @@ def gaps_of(report: Report) -> tuple[Gap, ...]:
 class _Account:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._allowed = {problem.name: problem.allow for problem in report.run.problems}
+        self._allowed = report.allowed
         self._has_several = len({*self._allowed, *(one.problem for one in report.run.not_run)}) > 1
 
     def gaps(self) -> Iterator[Gap]:

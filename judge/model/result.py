@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
 
 ResultKey = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
-_ANSWERED = (Verdict.RAN, Verdict.AC, Verdict.WA, Verdict.DIFF)
+_ANSWERED = (Verdict.RAN, Verdict.AC, Verdict.WA)
 
 
 def row_title(case: str, part: int | None) -> str:
@@ -66,9 +66,12 @@ class Reason(StrEnum):
 
 
 class Caveat(Enum):
-    """Why a run that passed proves less than it seems to."""
+    """Why a run that did not fail proves less than it seems to."""
 
     UNCOMPARED = auto()
+    UNRECORDED = auto()  # A person's own input has no known answer.
+    OTHER_INPUT = auto()  # It may have answered another input, and no answer can show that.
+    UNWRITTEN_PART = auto()  # It lacks the function for a part that has no known answer either.
     DOUBTFUL = auto()
     INPUT_UNREAD = auto()
 
@@ -140,5 +143,6 @@ class Result(Outcome, frozen=True, kw_only=True):
 
 def uncompared(row: Sequence[Result]) -> Result | None:
     """Among the results for one part of one case, find an answer that nothing could check."""
+    # An answer that lost a vote to a single one is from a solution that is declared wrong.
     answers = [one for one in row if one.basis is not Basis.EXPECTED and one.verdict in _ANSWERED]
     return answers[0] if len(answers) == 1 and answers[0].verdict is Verdict.RAN else None

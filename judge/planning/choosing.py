@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.checkers.registry import doubt_about
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.files import BEST_SCORES
 from judge.formats.discovery import name_all
@@ -17,15 +16,14 @@ from judge.formats.project import ProjectFiles
 from judge.formats.solutions import names_of
 from judge.formats.targets import Targets, is_path, load_targets, may_be_collection, solution_paths
 from judge.languages.table import Languages
-from judge.model.gaps import Gap, GapKind, allowing
+from judge.model.gaps import GapKind, allowing
 from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags
+from judge.planning.promises import gaps_of_files, gaps_of_solutions, with_promised_runs
 from judge.planning.selection import Selection
 
 if TYPE_CHECKING:
     from judge.planning.submissions import Collections
-
-_MOST_WARNINGS = 10
 
 
 @dataclass(frozen=True)
@@ -222,7 +220,7 @@ def _choose_parts(selections: list[Selection], parts: tuple[int, ...]) -> list[S
 
 
 def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -> Selection:
-    """Add what the loader learned. Warn of each ignored file that the user would have chosen."""
+    """Add what the loader learned, and the gaps in what the user chose."""
     narrowed = {
         IntendedAs.SOLUTION: bool(criteria.solutions),
         IntendedAs.CASE: bool(criteria.cases or criteria.input),
@@ -231,24 +229,25 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         one._replace(intended_as=None) if one.intended_as and narrowed.get(one.intended_as) else one
         for one in loaded.ignored
     )
-    missed = [one.gap for one in ignored if one.intended_as]
-    if (more := len(missed) - _MOST_WARNINGS) > 0:
-        text = f"{more:,} more files are ignored; `judge list` shows them"
-        missed[_MOST_WARNINGS:] = [Gap(GapKind.IGNORED_FILE, text, label="ignored", number=more)]
-    own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
-    doubts = filter(None, map(doubt_about, (selection.problem.checker, *own_checkers)))
-    unused = _unused_settings(selection, loaded)
-    loose = (Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.") for doubt in doubts)
-    gaps = allowing((*loaded.gaps, *selection.gaps, *missed, *loose), selection.problem.allow)
-    open_gaps = (gap.text for gap in gaps if gap.is_open)
+    selection = with_promised_runs(replace(selection, ignored=ignored))
+    if criteria.input:  # The user chose an input that has no answer.
+        allow = selection.problem.allow | {GapKind.MISSING_ANSWER}
+        selection = replace(selection, problem=replace(selection.problem, allow=allow))
+    is_narrowed = any(narrowed.values()) or bool(criteria.parts or criteria.other_cases)
+    of_loader = (*loaded.gaps, *(() if is_narrowed else loaded.strays))
+    found = allowing(
+        (*of_loader, *selection.gaps, *gaps_of_files(selection)), selection.problem.allow
+    )
+    unsolved = () if criteria.solutions else gaps_of_solutions(selection, loaded)
+    gaps = allowing((*found, *unsolved), selection.problem.allow)
+    # What a reader of files finds is shown at once, as the runs may take long.
+    open_gaps = (gap.text for gap in found if gap.is_open)
+    unused = _unused_settings(selection, loaded) if criteria.solutions else ()
     warnings = (*loaded.warnings, *selection.warnings, *open_gaps, *unused)
     notes = () if criteria.input or criteria.other_cases else loaded.notes
-    if any(one.submission and not one.source.untrusted for one in selection.solutions):
-        notes += ("These submissions can read each other and your files. --untrusted stops that.",)
     return replace(
         selection,
         gaps=gaps,
-        ignored=ignored,
         warnings=tuple(dict.fromkeys(warnings)),
         rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,
         outside_paths={**loaded.solution_paths, **selection.outside_paths},

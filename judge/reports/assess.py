@@ -11,8 +11,9 @@ from itertools import groupby
 from operator import attrgetter
 
 from judge.model.cutoff import TimeoutCutoff, given_up
+from judge.model.gaps import GapKind
 from judge.model.report import ProblemResult, Report
-from judge.model.result import Basis, Result, uncompared
+from judge.model.result import Basis, Reason, Result, uncompared
 from judge.model.summary import ProblemSummary, RunSummary
 from judge.model.verdict import Verdict
 from judge.reports.doubts import doubt_warnings
@@ -30,7 +31,7 @@ def assess(run: RunSummary, results: Iterable[Result]) -> Report:
     kept = ResultList()
     assessments = {summary.name: _Assessment(summary, run) for summary in run.problems}
     for name, own in groupby(results, attrgetter("problem")):
-        assessments[name].read(own, kept)
+        assessments[name].read((one for one in own if one.reason is not Reason.NO_ANSWER), kept)
     warnings, errors = list(run.warnings), list(run.errors)
     for assessment in assessments.values():
         faults = assessment.margins.faults()
@@ -87,7 +88,7 @@ class _Assessment:
                     row[at] = result = given_up(result.basis).named(*result.key)
                 if result.verdict is Verdict.TLE:
                     cutoff.add_timeout(series, case.index, case.time_limit)
-                tally.add(result, case.name)
+                tally.add(result, case)
                 if result.machine and result.wall_ms:
                     self._machines.add(result.machine)
                 if self._summary.time_limit:
@@ -99,13 +100,14 @@ class _Assessment:
             if any(result.basis is not Basis.EXPECTED for result in row):
                 self._rows_without_answer += 1
                 if alone := uncompared(row):
-                    self._tallies[alone.solution].add_uncompared(alone)
+                    self._tallies[alone.solution].add_uncompared(alone, case)
         self._span = range(start, len(kept))
 
     def doubts(self) -> Iterator[str]:
         suspects = [one for tally in self._tallies.values() for one in tally.suspects.values()]
         several_cases = len(self._summary.cases) > 1
-        yield from doubt_warnings(self._summary.solutions, suspects, several_cases)
+        if GapKind.DOUBTFUL_ANSWER not in self._summary.allow:
+            yield from doubt_warnings(self._summary.solutions, suspects, several_cases)
         if len(self._machines) > 1:
             yield (
                 "the times come from unlike machines, so they cannot be compared, and a TLE may"

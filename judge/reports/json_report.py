@@ -103,7 +103,7 @@ def _comparisons(problem: ProblemResult) -> Iterator[dict[str, Any]]:
 def run_json(report: Report) -> Iterator[str]:
     run = report.run
     solutions = [
-        {"problem": one.problem, "solution": one.solution, "ok": one.ok}
+        {"problem": one.problem, "solution": one.solution, "ok": report.is_sure_of(one)}
         | ({"score": one.scores[TOTAL].points} if one.scores else {})
         | (_encode_standing(problem.standings.of(one.solution)) if problem.standings else {})
         for problem in report.problems

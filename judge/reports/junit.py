@@ -22,8 +22,14 @@ def junit_xml(report: Report) -> str:
         by_solution.setdefault((result.problem, result.solution), []).append(result)
     for solution in report.solutions:
         _add_suite(root, solution, by_solution.get((solution.problem, solution.solution), []))
-    if troubles := [*report.errors, *filter(None, [report.run.stopped])]:
+    if (troubles := [*report.errors, *filter(None, [report.run.stopped])]) or report.unsure:
         suite = SubElement(root, "testsuite", name="judge")
+        for gap in report.unsure:
+            case = SubElement(suite, "testcase", classname="judge", name=escape(gap.text))
+            error = SubElement(
+                case, "error", message=escape(f"{gap.kind}: {gap.text}"), type="UNSURE"
+            )
+            error.text = escape(gap.step)
         for trouble in troubles:
             case = SubElement(suite, "testcase", classname="judge", name=escape(trouble))
             SubElement(case, "error", message=escape(trouble))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError, Place, short_path
 from judge.model.changes import Change, Changes, Kind
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.report import Report
 from judge.model.result import Reason
 from judge.model.summary import ProblemSummary, RunSummary, Stop
@@ -32,18 +33,12 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     stops = _union([run.stopped] for run in runs if run.stopped)
     merged = RunSummary(
         problems=problems,
-        warnings=_union(
-            [
-                *(run.warnings for run in runs),
-                *map(_unlike_limits, pieces.values()),
-                *map(_unlike_scorers, pieces.values()),
-            ]
-        ),
+        warnings=_union([*(run.warnings for run in runs), *map(_unlike_limits, pieces.values())]),
         errors=_union([*(run.errors for run in runs), missing]),
         stopped=Stop.INTERRUPTED if Stop.INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(run.seconds for run in runs),
         not_run=tuple(one for run in runs for one in run.not_run),
-        gaps=_union(run.gaps for run in runs),
+        gaps=_union([*(run.gaps for run in runs), *map(_unlike_scorers, pieces.values())]),
         strict=any(run.strict for run in runs),
         reuse=any(run.reuse for run in runs),
     )
@@ -92,6 +87,7 @@ def _joined(pieces: Sequence[ProblemSummary], whole: bool) -> ProblemSummary:
         cases=tuple(sorted(cases.values(), key=lambda case: case.index)),
         solutions=tuple(solutions.values()),
         complete=whole and all(piece.complete for piece in pieces),
+        allow=frozenset.intersection(*(piece.allow for piece in pieces)),
         notes=_union(piece.notes for piece in pieces),
         time_limit=max(limits, key=lambda limit: limit.seconds, default=None),
     )
@@ -107,12 +103,14 @@ def _unlike_limits(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
         )
 
 
-def _unlike_scorers(pieces: Sequence[ProblemSummary]) -> Iterator[str]:
+def _unlike_scorers(pieces: Sequence[ProblemSummary]) -> Iterator[Gap]:
     if len({(piece.objective, piece.scorer) for piece in pieces}) > 1:
-        yield (
+        text = (
             f"{pieces[0].name}: these runs had different checkers, so their scores may not be"
             " comparable"
         )
+        gap = Gap(GapKind.UNLIKE_RUNS, text, "Make them again with one checker.")
+        yield from allowing([gap], pieces[0].allow)
 
 
 def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None:

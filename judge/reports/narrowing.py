@@ -1,4 +1,4 @@
-"""A saved run, with only some of its solutions."""
+"""A saved run, seen with other choices: only some of its solutions, or more gaps allowed."""
 
 from __future__ import annotations
 
@@ -8,8 +8,10 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, suggest
+from judge.model.gaps import GapKind, allowing
 from judge.model.problem import matches
 from judge.model.report import ProblemResult, Report
+from judge.model.result import Caveat
 from judge.model.summary import CaseSummary
 from judge.reports.assess import assess
 
@@ -27,6 +29,7 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
             problem.summary,
             solutions=tuple(one for one in problem.summary.solutions if one.name in names),
             cases=_with_bests_of_others(report, problem, names),
+            allow=problem.summary.allow | _lost_votes(problem, names),
         )
         for problem in report.problems
     )
@@ -41,6 +44,21 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
         scores = tuple(change for change in changes.scores if change.solution in names)
         changes = dataclasses.replace(changes, items=items, scores=scores)
     return dataclasses.replace(kept, changes=changes, explanations=report.explanations)
+
+
+def _lost_votes(problem: ProblemResult, kept: Collection[str]) -> set[GapKind]:
+    """Allow the gap that comes only from leaving out the solutions that took part in a vote."""
+    own = (solution for solution in problem.solutions if solution.solution in kept)
+    causes = Caveat.UNCOMPARED, Caveat.UNRECORDED
+    was_open = any(solution.unchecked[cause] for solution in own for cause in causes)
+    return set() if was_open else {GapKind.MISSING_ANSWER}
+
+
+def with_allowed(report: Report, kinds: Collection[GapKind]) -> Report:
+    problems = (replace(own, allow=own.allow.union(kinds)) for own in report.run.problems)
+    run = replace(report.run, problems=tuple(problems), gaps=allowing(report.run.gaps, kinds))
+    again = assess(run, report.results)
+    return dataclasses.replace(again, changes=report.changes, explanations=report.explanations)
 
 
 def _with_bests_of_others(

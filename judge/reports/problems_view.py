@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from judge.model.report import ProblemResult, Report
-from judge.model.result import Reason, row_title
+from judge.model.result import Caveat, Reason, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span, Table, plain
 from judge.reports.matrix_view import verdict_style
@@ -42,6 +42,8 @@ class _Totals:
             self.unexpected |= solution.unexpected.keys()
             if solution.unmet and solution.judged:
                 self.notes["not as declared"] = None
+            if solution.unchecked[Caveat.UNRECORDED]:
+                self.notes["not recorded"] = None
         for result in report.results_of(problem):
             if result.ran:
                 language = languages[result.solution]

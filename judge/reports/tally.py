@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from judge.model.report import SolutionResult
 from judge.model.result import Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of
-from judge.model.summary import ProblemSummary, SolutionSummary
+from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong
 
 _LONGEST_CONSTANT_ANSWER = 2048
@@ -35,17 +35,20 @@ class SolutionTally:
         self._is_scorable = True
         self._answers: dict[int | None, _Answers] = {}  # By part.
 
-    def add(self, result: Result, case: str) -> None:
-        """Count a result. `case` is its case's name, as one string that all solutions share."""
+    def add(self, result: Result, case: CaseSummary) -> None:
         verdict = result.verdict
         passed = verdict.passed
         self._verdicts[verdict] += 1
         self._reused += result.reused
         if self._problem.groups:
-            self._score(result, case, passed)
+            self._score(result, case.name, passed)
         if verdict is Verdict.SKIP:
-            self._unchecked[result.reason] += 1
+            is_unwritten = result.reason is Reason.NO_FUNCTION and result.basis is Basis.VOTE
+            self._unchecked[Caveat.UNWRITTEN_PART if is_unwritten else result.reason] += 1
             return
+        if verdict is Verdict.RAN:
+            is_open = case.is_personal and result.basis is Basis.VOTE
+            self._unchecked[Caveat.UNRECORDED] += is_open or result.reason is Reason.NOT_RECORDED
         if not passed and result.is_unexpected(self._solution.expectations):
             self._unexpected[verdict] += 1
         for awaited in self._awaited:
@@ -59,10 +62,13 @@ class SolutionTally:
                     self._answers[result.part] = _Answers()
                 self._answers[result.part].add(result)
 
-    def add_uncompared(self, result: Result) -> None:
-        self._unchecked[Caveat.UNCOMPARED] += 1
-        if result.score is None:  # An output that nothing has checked earns no points.
-            self._is_scorable = False
+    def add_uncompared(self, result: Result, case: CaseSummary) -> None:
+        if result.score is not None:  # The checker has read it.
+            return
+        self._is_scorable = False  # An output that nothing has checked earns no points.
+        # The user trusts the reference, and a person's own input is counted as unrecorded.
+        if result.basis is Basis.VOTE and not case.is_personal:
+            self._unchecked[Caveat.UNCOMPARED] += 1
 
     def conclusion(self, is_whole: bool) -> SolutionResult:
         """`is_whole` says that all of the problem's cases ran. If not, nothing is required."""
@@ -112,6 +118,8 @@ class SolutionTally:
         if result.verdict.passed:
             self._unchecked[Caveat.DOUBTFUL] += bool(result.doubt)
             self._unchecked[Caveat.INPUT_UNREAD] += result.input_unread
+        if result.verdict is Verdict.RAN and result.reason is not Reason.SAME_OUTPUT:
+            self._unchecked[Caveat.OTHER_INPUT] += bool(result.input_unread or result.other_file)
 
 
 @dataclass

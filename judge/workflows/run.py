@@ -155,9 +155,9 @@ class _Run:
     def _can_run(self, selection: Selection) -> bool:
         for warning in selection.warnings:
             self._session.warn(warning)
-        if not selection.solutions:
-            self._session.warn(f"{selection.name} has no solutions; add one, or name one with -s")
-        elif not selection.cases:
+        if not selection.solutions and GapKind.MISSING_SOLUTION not in selection.problem.allow:
+            self._session.warn(f"{selection.name} has no solutions")
+        elif selection.solutions and not selection.cases:
             self._errors.append(f"{selection.name} has no cases")
         return bool(selection.solutions and selection.cases)
 

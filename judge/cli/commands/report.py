@@ -4,13 +4,19 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from judge.cli import options
-from judge.cli.console import check_grade_sheet, check_reports, page_among, publish
+from judge.cli.console import (
+    check_grade_sheet,
+    check_reports,
+    page_among,
+    place_for_grade_sheet,
+    publish,
+)
 from judge.cli.progress import Warnings
 from judge.reports.baseline import with_baseline
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.json_report import read_run
 from judge.reports.merge import merge
-from judge.reports.narrowing import narrowed
+from judge.reports.narrowing import narrowed, with_allowed
 from judge.reports.next_steps import Written
 
 
@@ -20,6 +26,7 @@ def command(
         list[str] | None,
         Option("-s", "--solution", metavar="NAME|GLOB", help="Show only these solutions."),
     ] = None,
+    allow: options.Allow = None,
     baseline: options.Baseline = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     reports: options.Reports = None,
@@ -32,11 +39,14 @@ def command(
     report = merge({path: read_run(path) for path in files})
     if solutions:
         report = narrowed(report, solutions)
+    if allow:
+        report = with_allowed(report, allow)
     if baseline:
         report = with_baseline(report, read_run(baseline), str(baseline))
     warnings = Warnings(verbose)
     for warning in report.warnings:
         warnings.warn(warning)
+    grade_sheet = place_for_grade_sheet(grade_sheet, report)
     written = Written(page_among(reports), grade_sheet)
     publish(of_run(report, verbose, written=written), output_format, reports or (), grade_sheet)
     raise Exit(report.exit_status)

@@ -10,6 +10,7 @@ from judge.cli.console import (
     check_grade_sheet,
     check_reports,
     page_among,
+    place_for_grade_sheet,
     publish,
     show_note,
     wants_page,
@@ -95,7 +96,6 @@ def command(
     if watching and cluster:
         raise JudgeError("--watch cannot be used with --cluster")
     written = [*(reports or ()), *filter(None, [grade_sheet])]
-    files = Written(page_among(reports), grade_sheet)
     run_options = RunOptions(
         failures_first=watching,
         only_failures=failed,
@@ -153,7 +153,8 @@ def command(
             report = run(session, cache, selections, own_options)
             if wants_page(reports):
                 texts.attachments.frames = frames_for(session, selections, report)
-        is_shown = False
+        sheet = place_for_grade_sheet(grade_sheet, report)
+        files, is_shown = Written(page_among(reports), sheet), False
         if request.explains(report) or request.names_tests(report, selections):
             if is_shown := output_format is options.OutputFormat.TABLE:
                 publish(of_run(report, verbose, written=files), output_format)
@@ -164,7 +165,7 @@ def command(
             of_run(report, verbose, texts.attachments, files),
             None if is_shown else output_format,
             reports or (),
-            grade_sheet,
+            sheet,
         )
         learned = cache.fingerprints.by_source.items()
         return report.exit_status, {source: found.dependencies for source, found in learned}

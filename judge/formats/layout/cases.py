@@ -52,10 +52,12 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
                 found[path] = FoundInput(
                     name, path, Role.PERSONAL if is_day else Role.TEST, answers
                 )
-    wanted = [(pattern, one.fields) for one in matches for pattern in one.entry.inputs]
-    for pattern, fields in wanted[:1] if not found else ():
-        path = pattern.path_for(layout.root, fields)
-        found[path] = FoundInput("input", path, Role.PERSONAL, {})
+    wanted = [(pattern, match) for match in matches for pattern in match.entry.inputs]
+    for pattern, match in wanted[:1] if not found else ():
+        path = pattern.path_for(layout.root, match.fields)
+        settled = [own for own in match.entry.expected if pattern.is_settled_by(match.fields)]
+        answers = _answers(layout, settled, match.fields)
+        found[path] = FoundInput("input", path, Role.PERSONAL, answers)
     answer_files = {path for one in found.values() for path in one.answers.values()}
     for match in matches:
         for path, _, _ in _inputs(layout, match, match.entry.examples):

@@ -47,7 +47,7 @@ _FIRST_FAILURE = "first failure"
 def problems_item(report: Report, store: Store, attachments: Attachments) -> Item:
     shown = [problem for problem in report.problems if problem.rows]
     if len(shown) > _FEW_PROBLEMS:
-        shown.sort(key=lambda problem: all(one.ok for one in problem.solutions))
+        shown.sort(key=lambda problem: all(map(report.is_sure_of, problem.solutions)))
     overviews = [Overview(report, problem) for problem in shown]
     rows = Runs(store, attachments).rows_of(overviews)
     return {

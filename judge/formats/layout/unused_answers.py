@@ -1,0 +1,61 @@
+"""Finding the answer files that fit `judge.yaml`, but that no case uses."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from judge.content import TextFile
+from judge.errors import short_path
+from judge.formats.layout.answer_files import ACCEPTED
+from judge.formats.layout.matching import Layout
+from judge.formats.layout.patterns import filled
+from judge.model.gaps import Gap, GapKind
+from judge.model.problem import matches
+
+_PAGES = (".md", ".html")
+_LARGEST_PAGE = 1 << 18
+
+
+class UnusedAnswer(NamedTuple):
+    path: Path
+    problem: str  # The name that its path suggests.
+    has_solution: bool
+
+    @property
+    def gap(self) -> Gap:
+        lacking = "input" if self.has_solution else "solution"
+        return Gap(
+            GapKind.MISSING_INPUT if self.has_solution else GapKind.MISSING_SOLUTION,
+            f"the answers in {short_path(self.path)} are not checked, as they have no {lacking}",
+            f"Put the {lacking} back, or name the file under `ignore` in judge.yaml.",
+        )
+
+
+def unused_answers(layout: Layout, used: Collection[Path]) -> Iterator[UnusedAnswer]:
+    """`used` are the answer files of all problems, with links resolved."""
+    seen = set(used)
+    for entry in layout.definition.entries:
+        for pattern in entry.expected:
+            for path, fields in pattern.matches(layout.repository, {}):
+                name = filled(entry.name, fields)
+                is_meant = not entry.only or any(matches(name, glob) for glob in entry.only)
+                if not is_meant or path.resolve() in seen or _is_ignored(layout, name, path):
+                    continue
+                seen.add(path.resolve())
+                if _holds_answers(path) and not layout.languages.of_file(path):
+                    yield UnusedAnswer(path, name, name in layout.problems)
+
+
+def _is_ignored(layout: Layout, name: str, path: Path) -> bool:
+    texts = name, os.path.relpath(path, layout.root)
+    is_named = any(matches(text, glob) for glob in layout.definition.ignore for text in texts)
+    return is_named or (name in layout.ignored_problems and name not in layout.problems)
+
+
+def _holds_answers(path: Path) -> bool:
+    start = TextFile(path).head(_LARGEST_PAGE) if os.path.isfile(path) else b""
+    is_page = path.suffix in _PAGES
+    return bool(ACCEPTED.search(start.decode(errors="replace")) if is_page else start.strip())

@@ -1,0 +1,95 @@
+"""What the user's files promise of one problem, taken stock of before anything runs.
+
+Each promise becomes a run to make, or a gap. `model/account` then holds the results against them.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+
+from judge.checkers.registry import doubt_about
+from judge.content import RawFile
+from judge.errors import short_path
+from judge.formats.loaded import LoadedProblem
+from judge.model.gaps import Gap, GapKind
+from judge.model.problem import Case, Part, Role
+from judge.model.result import Reason
+from judge.planning.selection import Selection
+
+_MOST_IGNORED = 10
+# How a file starts when git has checked out something else in place of its content.
+_STAND_INS = {
+    b"\0GITCRYPT\0": "is locked by git-crypt",
+    b"version https://git-lfs.github.com/spec/": "is only a pointer to a file in Git LFS",
+}
+_STAND_IN_STARTS = tuple(_STAND_INS)
+
+
+def with_promised_runs(selection: Selection) -> Selection:
+    """Add the runs that no known answer asks for, and stop those whose files are not real."""
+    cases = (_with_open_parts(_with_stand_in_found(case), selection) for case in selection.cases)
+    return replace(selection, cases=tuple(cases))
+
+
+def _with_stand_in_found(case: Case) -> Case:
+    for text in (case.input, *case.expected.values()):
+        if isinstance(text, RawFile) and (start := _start_of(text)).startswith(_STAND_IN_STARTS):
+            state = next(state for mark, state in _STAND_INS.items() if start.startswith(mark))
+            cause = f"{short_path(text.path)} {state}"
+            return replace(case, obstacle=(Reason.MISSING_INPUT, cause))
+    return case
+
+
+def _start_of(file: RawFile) -> bytes:
+    try:
+        descriptor = os.open(file.path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            return os.pread(descriptor, 64, 0)
+        finally:
+            os.close(descriptor)
+    except OSError:  # That is reported where the case is read.
+        return b""
+
+
+def _with_open_parts(case: Case, selection: Selection) -> Case:
+    """Run a person's own input in every part, also in one for which nothing was recorded."""
+    if case.role is not Role.PERSONAL or not case.is_checked or case.obstacle:
+        return case
+    known = case.parts_among(selection.parts)
+    open_parts: dict[Part, dict[str, str]] = {
+        part: {}
+        for part in selection.parts
+        if part not in known
+        and any(not own.reason_to_skip(case, part) for own in selection.solutions_for(part))
+    }
+    return replace(case, output_digests={**case.output_digests, **open_parts})
+
+
+def gaps_of_files(selection: Selection) -> Iterator[Gap]:
+    ignored = [file.gap for file in selection.ignored if file.intended_as]
+    yield from ignored[:_MOST_IGNORED]
+    if (more := len(ignored) - _MOST_IGNORED) > 0:
+        text = f"{more:,} more files are ignored; `judge list` shows them"
+        yield Gap(GapKind.IGNORED_FILE, text, ignored[0].step, label="ignored", number=more)
+    own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
+    for doubt in filter(None, map(doubt_about, (selection.problem.checker, *own_checkers))):
+        yield Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.")
+
+
+def gaps_of_solutions(selection: Selection, loaded: LoadedProblem) -> Iterator[Gap]:
+    """Find the answers and declarations that have no solution, when all solutions are chosen."""
+    name, kind = selection.name, GapKind.MISSING_SOLUTION
+    if not selection.solutions:
+        yield Gap(kind, f"{name} has no solutions", "Add one, or name one with -s.")
+        return
+    for part in (part for part in selection.parts if not selection.solutions_for(part)):
+        if any(part in case.expected or part in case.output_digests for case in selection.cases):
+            text = f"{name} has an answer to part {part}, but no solution for that part"
+            yield Gap(kind, text, "Put the solution back, or remove that answer.")
+    for written, place in loaded.spare_settings.items():
+        files = list(place.path.parent.iterdir())
+        if not any(written in (file.name, file.stem) for file in files):
+            text = f"{place}: there are settings for '{written}', but no solution has that name"
+            yield Gap(kind, text, "Put the solution back, or remove its settings.")
