@@ -17,7 +17,7 @@ from judge.units import count
 _NOT_ITS_FAULT = (Reason.GAVE_UP, Reason.NO_TOOLCHAIN, Reason.MISSING_INPUT)
 
 
-class Status(StrEnum):
+class SolutionStatus(StrEnum):
     CORRECT = "correct"
     RAN = "ran"
     FAILED = "FAILED"
@@ -29,24 +29,24 @@ class Status(StrEnum):
     NOT_RUN = "not run"
 
 
-def status_of(solution: SolutionResult) -> Status:
+def solution_status(solution: SolutionResult) -> SolutionStatus:
     if solution.unchecked[Reason.NOTHING_TO_JUDGE]:
-        return Status.NOTHING_TO_JUDGE
+        return SolutionStatus.NOTHING_TO_JUDGE
     if not solution.ok:
         judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
-        return Status.NOT_JUDGED if judge_failed else Status.FAILED
+        return SolutionStatus.NOT_JUDGED if judge_failed else SolutionStatus.FAILED
     if not solution.judged:
-        return Status.SKIPPED if solution.verdicts else Status.NOT_RUN
+        return SolutionStatus.SKIPPED if solution.verdicts else SolutionStatus.NOT_RUN
     if solution.declared_wrong:
         has_failed = any(verdict.failed for verdict in solution.verdicts)
-        return Status.AS_DECLARED if has_failed else Status.UNREFUTED
-    return Status.CORRECT if solution.verdicts[Verdict.AC] else Status.RAN
+        return SolutionStatus.AS_DECLARED if has_failed else SolutionStatus.UNREFUTED
+    return SolutionStatus.CORRECT if solution.verdicts[Verdict.AC] else SolutionStatus.RAN
 
 
 @dataclass(frozen=True)
 class Grade:
     profile: Profile
-    status: Status
+    status: SolutionStatus
     rows: int  # All that it was to run, also those that it did not.
     points: float  # By the problem's subtasks. Without those, a row that passed is one point.
     most_points: float | None
@@ -86,7 +86,9 @@ def grades_of(overview: Overview) -> list[Grade]:
         submission = overview.summaries[name].submission
         # A run that was stopped may not have come to the entry.
         status = (
-            Status.NOTHING_TO_JUDGE if submission and submission.obstacle else status_of(result)
+            SolutionStatus.NOTHING_TO_JUDGE
+            if submission and submission.obstacle
+            else solution_status(result)
         )
         grades.append(Grade(profile, status, rows, points, most, tuple(doubts)))
     return grades

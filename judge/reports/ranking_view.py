@@ -15,22 +15,22 @@ from judge.reports.blocks import (
     Table,
     plain,
 )
-from judge.reports.grades import Status, status_of
+from judge.reports.grades import SolutionStatus, solution_status
 from judge.reports.matrix_view import time_of
 from judge.reports.overview import Overview, Profile
 from judge.reports.scores_view import comparison_blocks, show_score, show_share
 from judge.reports.text import cut, escape
 from judge.units import count, show_bytes, show_seconds
 
-_STYLES: dict[Status, Style] = {
-    Status.CORRECT: "good",
-    Status.FAILED: "bad",
-    Status.AS_DECLARED: "note",
-    Status.UNREFUTED: "note",
-    Status.NOT_JUDGED: "bad",
-    Status.NOTHING_TO_JUDGE: "bad",
-    Status.SKIPPED: "faint",
-    Status.NOT_RUN: "faint",
+_STYLES: dict[SolutionStatus, Style] = {
+    SolutionStatus.CORRECT: "good",
+    SolutionStatus.FAILED: "bad",
+    SolutionStatus.AS_DECLARED: "note",
+    SolutionStatus.UNREFUTED: "note",
+    SolutionStatus.NOT_JUDGED: "bad",
+    SolutionStatus.NOTHING_TO_JUDGE: "bad",
+    SolutionStatus.SKIPPED: "faint",
+    SolutionStatus.NOT_RUN: "faint",
 }
 
 
@@ -66,8 +66,8 @@ def _by_score(overview: Overview, standings: Standings) -> Table:
             time_of(rank.slowest) if rank.slowest else "-",
             show_bytes(rank.memory_kib * 1024) if rank.memory_kib else "-",
         ]
-        status = status_of(rank.result)
-        result = plain("valid", "good") if status is Status.CORRECT else status_line(status)
+        status = solution_status(rank.result)
+        result = plain("valid", "good") if status is SolutionStatus.CORRECT else status_line(status)
         rows.append([plain(standing.solution), result, *map(plain, figures)])
     headers = ["solution", "result", "passed", "relative", "total", "wins", "worst", "memory"]
     return Table(headers, rows, frozenset(range(2, len(headers))))
@@ -86,7 +86,11 @@ def _by_speed(overview: Overview) -> Table:
             f"{rank.total_ms / fastest:.2f}×" if fastest and timed and rank.correct else "-",
         ]
         rows.append(
-            [plain(rank.result.solution), status_line(status_of(rank.result)), *map(plain, figures)]
+            [
+                plain(rank.result.solution),
+                status_line(solution_status(rank.result)),
+                *map(plain, figures),
+            ]
         )
     headers = ["solution", "result", "passed", "total", "worst", "memory", "relative"]
     return Table(headers, rows, frozenset(range(2, len(headers))))
@@ -122,7 +126,7 @@ def score_blocks(overview: Overview, profiles: Sequence[Profile]) -> list[Block]
     ]
 
 
-def status_line(status: Status) -> Line:
+def status_line(status: SolutionStatus) -> Line:
     return plain(status, _STYLES.get(status, ""))
 
 
@@ -143,7 +147,7 @@ def _notes(overview: Overview, width: int) -> Iterator[Line]:
 
 
 def _has_obstacle(overview: Overview, name: str) -> bool:
-    return status_of(overview.profiles[name].result) is Status.NOTHING_TO_JUDGE
+    return solution_status(overview.profiles[name].result) is SolutionStatus.NOTHING_TO_JUDGE
 
 
 def notes_on_solution(overview: Overview, profile: Profile, width: int) -> Iterator[Line]:

@@ -13,7 +13,7 @@ from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, Table, plain, say
 from judge.reports.common_failures import HardRow, failure_groups, hardest_rows
 from judge.reports.failure_view import brief_evidence, quoted
-from judge.reports.grades import Grade, Status, grades_of
+from judge.reports.grades import Grade, SolutionStatus, grades_of
 from judge.reports.overview import Overview
 from judge.reports.ranking_view import comparisons, status_line
 from judge.reports.scores_view import show_share
@@ -87,9 +87,9 @@ def first_failure_line(grade: Grade) -> Line:
             return [Span(first.verdict, "bad"), Span(where)]
         if profile.result.ok:
             return [Span(first.verdict, "note"), Span(f"{where}, as declared")]
-    if grade.status is Status.FAILED:
+    if grade.status is SolutionStatus.FAILED:
         return plain("not as declared", "bad")
-    is_fine = grade.status in (Status.CORRECT, Status.RAN)
+    is_fine = grade.status in (SolutionStatus.CORRECT, SolutionStatus.RAN)
     return plain("-", "faint") if is_fine else status_line(grade.status)
 
 
@@ -152,7 +152,7 @@ def attention_blocks(overview: Overview, width: int, everything: bool = False) -
 
 
 def _causes_for_attention(grade: Grade, submission: Submission | None) -> Iterator[str]:
-    if grade.status is Status.SKIPPED:
+    if grade.status is SolutionStatus.SKIPPED:
         yield from grade.profile.skips
     if (first := grade.profile.first_failure) and first.verdict is Verdict.JE:
         yield first.message.partition("\n")[0]
