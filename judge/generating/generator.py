@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from itertools import count
 from random import Random
 
@@ -64,10 +64,10 @@ class InputGenerator:
                 size = size // 4 + 1
         return None
 
-    def smallest(self) -> Iterator[Values]:
-        """Yield all inputs, the simplest first. It ends early if valid ones are too rare."""
-        dead_ends = 0
-        for effort in count():
+    def smallest(self) -> Generator[Values, None, bool]:
+        """Yield all inputs, the simplest first. It returns False if valid ones are too rare."""
+        dead_ends = effort = 0
+        while True:
             picks: list[int] | None = []
             was_limited = False
             while picks is not None and dead_ends < _MOST_DEAD_ENDS:
@@ -81,7 +81,8 @@ class InputGenerator:
                 was_limited |= sum(chooser.options) - len(chooser.options) > sum(picks)
                 picks = chooser.next_picks(effort)
             if not was_limited or dead_ends >= _MOST_DEAD_ENDS:
-                return
+                return dead_ends < _MOST_DEAD_ENDS
+            effort += 1
 
     def check_satisfiable(self) -> None:
         """Raise JudgeError if no input can be found that satisfies the constraints."""
