@@ -14,6 +14,7 @@ from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
 
 
@@ -34,13 +35,16 @@ class Layout:
         self.ignored: list[IgnoredFile] = []
         self.ignored_problems: set[str] = set()
         self.warnings = list(definition.warnings)
+        self.gaps: list[Gap] = []
         self.problems: dict[str, list[Match]] = {}
         self._longer: dict[Path, list[Match]] = {}
         seen, passed_over = set(), []
         for entry in definition.entries:
             found = list(self._matches_of(entry))
             if not found:
-                self.warnings.append(f"{entry.node.place}: no file fits this entry's `solution`")
+                text = f"{entry.node.place}: no file fits this entry's `solution`"
+                step = "Correct the pattern, or remove the entry."
+                self.gaps.append(Gap(GapKind.MISSING_SOLUTION, text, step))
             for match in found:
                 name = filled(entry.name, match.fields)
                 is_meant = not entry.only or any(matches(name, glob) for glob in entry.only)
@@ -49,11 +53,12 @@ class Layout:
                     self._add(name, match)
                 passed_over += [] if is_meant else [(name, match)]
         placed = {path for _, path in seen}
-        self.warnings += [
-            f"{match.entry.node.place}: {name} has cases, but this entry's `only` leaves it out"
-            for name, match in dict(passed_over).items()
-            if match.path not in placed and self._has_cases(name, match)
-        ]
+        for name, match in dict(passed_over).items():
+            if match.path not in placed and self._has_cases(name, match):
+                place = match.entry.node.place
+                text = f"{place}: {name} has cases, but this entry's `only` leaves it out"
+                step = "Add its name to `only`, or to `ignore`."
+                self.gaps.append(Gap(GapKind.MISSING_SOLUTION, text, step))
 
     def owner_of(self, path: Path) -> str | None:
         """Find the problem that a solution, or a file in a solution's folder, belongs to."""

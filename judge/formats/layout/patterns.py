@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from judge.errors import JudgeError
 from judge.languages.repository import Repository
+from judge.user_patterns import SlowPattern, UserPattern
 
 Fields = Mapping[str, str]
 FIELD = re.compile(r"\{([a-z_][a-z_0-9]*)(?::(0\d|d))?\}")
@@ -18,6 +20,8 @@ _PARTS = {"a": 1, "b": 2, "c": 3, "one": 1, "two": 2, "three": 3, "i": 1, "ii": 
 _NUMBERS = {"year": r"\d{4}|\d{2}", "day": r"\d+", "number": r"\d+"}
 _PART = rf"0?[1-9]|(?i:{'|'.join(_PARTS)})"
 _DEEPEST = 12
+_MOST_PATHS = 100_000
+_MOST_UNTIMED_TOKENS = 3
 
 
 def part_number(text: str) -> int:
@@ -66,7 +70,15 @@ class Pattern:
         whole = Path(os.path.expanduser(self.text))
         top = Path(whole.anchor) if whole.is_absolute() else repository.root
         names = whole.parts[whole.is_absolute() :]
-        return list(_Search(repository, numbers_only).below(top, names, known))
+        try:
+            return _Search(repository, numbers_only).below(top, names, known)
+        except (_TooManyWays, SlowPattern):
+            cause = f"the pattern '{self.text}' can fit in too many ways to try them all"
+            raise JudgeError(cause, hint="Give it fewer fields and stars.") from None
+
+
+class _TooManyWays(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -74,26 +86,48 @@ class _Search:
     repository: Repository
     numbers_only: bool
 
-    def below(
-        self, path: Path, names: tuple[str, ...], known: Fields, depth: int = 0
-    ) -> Iterator[tuple[Path, Fields]]:
-        if not names:
-            yield path, known
-        elif names[0] == "..":
-            yield from self.below(path.parent, names[1:], known)
-        elif names[0] == "**":
-            yield from self.below(path, names[1:], known)
-            for name in self.repository.listing(path) if depth < _DEEPEST else ():
-                if name[0] != "." and self.repository.is_own_folder(path / name):
-                    yield from self.below(path / name, names, known, depth + 1)
-        elif not _TOKEN.search(names[0]):
-            if self.repository.has(path, names[0]):
-                yield from self.below(path / names[0], names[1:], known)
+    def below(self, top: Path, names: tuple[str, ...], known: Fields) -> list[tuple[Path, Fields]]:
+        """Go down one name at a time. A place that is reached in several ways is kept once."""
+        places = [(top, known)]
+        for name in names:
+            reached = {}
+            for place in places:
+                for path, fields in self._next(name, *place):
+                    reached[path, *fields.items()] = path, fields
+                    if len(reached) > _MOST_PATHS:
+                        raise _TooManyWays
+            places = list(reached.values())
+        return places
+
+    def _next(self, name: str, path: Path, known: Fields) -> Iterator[tuple[Path, Fields]]:
+        if name == "..":
+            yield path.parent, known
+        elif name == "**":
+            yield from ((folder, known) for folder in self._folders(path, [_real(path)]))
+        elif not _TOKEN.search(name):
+            if self.repository.has(path, name):
+                yield path / name, known
         else:
-            fits = re.compile(self._expression(names[0], known)).fullmatch
-            for name in self.repository.listing(path):
-                if (found := fits(name)) and (name[0] != "." or names[0][0] == "."):
-                    yield from self.below(path / name, names[1:], {**known, **found.groupdict()})
+            expression = self._expression(name, known)
+            # A time limit needs a library that is slow to load, and few stars cannot take long.
+            is_simple = len(_TOKEN.findall(name)) <= _MOST_UNTIMED_TOKENS
+            pattern = re.compile(expression) if is_simple else UserPattern(expression)
+            for entry in self.repository.listing(path):
+                if (found := pattern.fullmatch(entry)) and (entry[0] != "." or name[0] == "."):
+                    yield path / entry, {**known, **found.groupdict()}
+
+    def _folders(self, folder: Path, entered: list[Path], depth: int = 0) -> Iterator[Path]:
+        """Yield a folder and those in it. A link is followed only to a tree that is not entered."""
+        yield folder
+        for name in self.repository.listing(folder) if depth < _DEEPEST else ():
+            if name[0] == "." or not self.repository.is_own_folder(inner := folder / name):
+                continue
+            if inner.is_symlink():
+                target = _real(inner)
+                if any(target.is_relative_to(top) or top.is_relative_to(target) for top in entered):
+                    continue
+                entered.append(target)
+            yield from self._folders(inner, entered, depth + 1)
 
     def _expression(self, name: str, known: Fields) -> str:
         pieces, end, seen = [], 0, set()
@@ -117,6 +151,10 @@ class _Search:
         if field == "part":
             return _PART
         return _NUMBERS.get(field, ".+") if self.numbers_only else ".+"
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike `resolve`, it accepts a loop of links.
 
 
 def _same_as(field: str, value: str) -> str:
