@@ -11,6 +11,7 @@ from typing import Any
 
 from judge import log
 from judge.errors import JudgeError
+from judge.extras import install_hint
 
 LOCAL = "local"
 _CONNECT_SECONDS = 4
@@ -27,9 +28,12 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
     is_callers_too = "distributed" in sys.modules
     try:
         import distributed
+
+        if address == LOCAL:
+            import cryptography  # noqa: F401  Dask makes the keys with it.
     except ImportError:
-        hint = "Install it with: pip install 'puzzle-judge[cluster]'"
-        raise JudgeError("a cluster needs Dask, which is not installed", hint=hint) from None
+        cause = "a cluster needs Dask and cryptography, which are not both installed"
+        raise JudgeError(cause, hint=install_hint("cluster")) from None
     dask: Any = distributed
     with ExitStack() as stack:
         stack.enter_context(_quiet(restore=is_callers_too))

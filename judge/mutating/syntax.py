@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from judge.errors import JudgeError
+from judge.extras import install_hint
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,8 +42,7 @@ class Syntax:
 
             language = Language(import_module(f"tree_sitter_{grammar}").language())
         except ImportError:
-            hint = "Install it with: pip install 'puzzle-judge[audit]'"
-            raise JudgeError("an audit needs tree-sitter", hint=hint) from None
+            raise JudgeError("an audit needs tree-sitter", hint=install_hint("audit")) from None
         self.root = Parser(language).parse(self._without_macros()).root_node
 
     def _without_macros(self) -> bytes:

@@ -268,7 +268,7 @@ def test_a_member_of_a_cargo_workspace_can_be_audited(space):
 def test_without_the_extra_the_error_says_how_to_get_it(space):
     space.problem(FEW, a_py=SOURCES["py"]).write({"hidden/tree_sitter.py": "raise ImportError"})
     done = space.judge("audit", "p", PYTHONPATH=str(space.root / "hidden"))
-    assert done.status == 2 and "puzzle-judge[audit]" in done.err
+    assert done.status == 2 and "'tree-sitter-c>=" in done.err and "puzzle-judge[" not in done.err
 
 
 def test_an_interrupted_audit_reports_and_saves_nothing(space):

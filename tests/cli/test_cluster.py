@@ -306,10 +306,12 @@ def test_a_local_cluster_listens_only_on_loopback(space):
         assert {one["worker"] for one in results_of(running)} == {"local"}
 
 
-def test_without_dask_the_error_names_the_extra(space):
-    space.problem(a_py=SUM).write({"stub/distributed.py": "raise ImportError"})
+@pytest.mark.parametrize("library", ["distributed", "cryptography"])
+def test_without_the_extra_the_error_says_how_to_get_it(space, library):
+    space.problem(a_py=SUM).write({f"stub/{library}.py": "raise ImportError"})
     outcome = space.judge("run", "--cluster", "local", PYTHONPATH=str(space.root / "stub"))
-    assert outcome.status == 2 and "puzzle-judge[cluster]" in outcome.err
+    assert outcome.status == 2 and "'distributed>=" in outcome.err
+    assert "puzzle-judge[" not in outcome.err
 
 
 def test_a_stream_of_sources(cluster):
