@@ -50,7 +50,7 @@ c: &c
   title: C
   extensions: [.c]
   compiler: [gcc, clang, cc]
-  standards: [-std=gnu2x, -std=gnu17]
+  standards: [-std=gnu2x, -std=gnu17, -std=gnu99]
   flags: -O2 {standard} -DONLINE_JUDGE
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
   explain_flags: -O0 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -80,7 +80,7 @@ cpp:
   title: C++
   extensions: [.cpp, .cc, .cxx, .c++, .C]
   compiler: [g++, clang++, c++]
-  standards: [-std=gnu++2b, -std=gnu++2a, -std=gnu++17]
+  standards: [-std=gnu++2b, -std=gnu++2a, -std=gnu++17, -std=gnu++14, -std=gnu++11]
   debug_flags: -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
   explain_flags: >-
     -O0 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

@@ -18,6 +18,7 @@ from judge.languages.entry_points import source_text, starting_file
 from judge.languages.extensions import ARCHIVES
 from judge.languages.flags import anchored_flags
 from judge.languages.language import Language, SourceFiles
+from judge.languages.python_source import names_python2
 from judge.languages.repository import Repository
 from judge.model.problem import Source
 
@@ -150,6 +151,13 @@ class Languages:
         if known := self._completed.get(key):
             return known
         layout = self._own_files(source)
+        if (
+            layout.language.python
+            and not source.language
+            and names_python2(shebang_of(layout.main))
+        ):
+            old = self.by_name["python2"]  # Its modules end in .py, as those of Python 3 do.
+            layout = replace(layout, language=replace(old, extensions=(*old.extensions, ".py")))
         if source.untrusted and layout.language.name == _SCRIPT:
             # Its #! line must not choose what it may see, so only a command on the PATH will do.
             names = tuple(map(os.path.basename, layout.language.interpreter))

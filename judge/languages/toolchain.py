@@ -55,6 +55,9 @@ class Toolchain:
         roles = {"compiler": language.compiler, "interpreter": language.interpreter}
         self._real_folders: list[str] = []  # Of the tools that were found behind shims.
         self.tools = {role: self._find(names) for role, names in roles.items() if names}
+        for command in (*language.build[:1], *language.run[:1]):
+            if _is_fixed(command) and not shutil.which(command, path=language.env.get("PATH")):
+                raise self._missing(f"{command} is not installed")
         self.replies: dict[Words, Reply] = {}  # Many programs ask the same of one interpreter.
         self.values: Values = {
             **self.tools,
@@ -130,6 +133,11 @@ class Toolchain:
     def _missing(self, cause: str) -> MissingToolchain:
         advice = f"; install {self.language.install}" if self.language.install else ""
         return MissingToolchain(cause + advice)
+
+
+def _is_fixed(command: str) -> bool:
+    """Whether it names the same tool for every source, and in every working folder."""
+    return not PLACEHOLDER.search(command) and ("/" not in command or os.path.isabs(command))
 
 
 def _is_shim(tool: str) -> bool:

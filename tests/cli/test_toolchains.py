@@ -175,3 +175,10 @@ def test_an_exception_in_the_thread_that_runs_main_is_named_first(space):
     names = ("IndexError", "IndexError", "StackOverflowError")
     assert all(name in line for name, line in zip(names, first_lines, strict=True))
     assert "IndexError" in outcome.err and "Traceback" in outcome.results[1]["stderr"]
+
+
+@pytest.mark.parametrize("commands", ["run: 'absent {source}'", "run: 'true', build: absent"])
+def test_a_command_in_the_table_that_is_not_installed(space, commands):
+    table = f"odd: {{extensions: [.odd], {commands}}}"
+    result = space.problem(a_odd="").write({"languages.yaml": table}).run().only
+    assert (result["verdict"], result["message"]) == ("SKIP", "absent is not installed")
