@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import TypeVar
 
 from judge.checkers.registry import doubt_about, parse_checker
-from judge.errors import JudgeError
+from judge.errors import JudgeError, suggest
 from judge.formats import project
 from judge.judging.session import Observer, Session, Settings
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
 from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
 from judge.planning.choosing import Criteria, select
-from judge.sandbox.guards import isolation_refusal
+from judge.planning.isolating import with_submissions_isolated
+from judge.planning.overrides import Overrides
 from judge.units import parse_bytes, parse_seconds
 from judge.workflows.executors import executor_for
 from judge.workflows.run import RunOptions, result_cache, run
@@ -46,10 +48,19 @@ class Project:
         solutions: str | Iterable[str] = (),
         cases: str | Iterable[str] = (),
         jobs: int | None = None,
+        untrusted: bool | None = None,
+        allow: str | Iterable[str] = (),
     ) -> Report:
-        """Judge as `judge run PROBLEM... -s ... -k ... -j ...` does, and print nothing."""
+        """Judge as `judge run PROBLEM... -s ... -k ... -j ...` does, and print nothing.
+
+        By default only submissions are isolated. `untrusted` isolates every solution, or none.
+        """
         found, settings = project.ProjectFiles(self._root), _settings(jobs)
-        chosen = select(found, Criteria(problems, _words(solutions), _words(cases)))
+        overrides = Overrides(untrusted=bool(untrusted), allow=_gap_kinds(allow))
+        criteria = Criteria(problems, _words(solutions), _words(cases), overrides=overrides)
+        chosen = select(found, criteria)
+        if untrusted is None:
+            chosen = [with_submissions_isolated(selection, found.languages) for selection in chosen]
         with (
             Session(self._root, found.languages, settings, Observer()) as session,
             result_cache(session) as cache,
@@ -76,11 +87,12 @@ def check(
     memory_limit: float | str = "1024MB",
     checker: str = "lines",
     fail_fast: bool = False,
-    untrusted: bool = False,
+    untrusted: bool = True,
+    allow: str | Iterable[str] = (),
     jobs: int | None = None,
 ) -> Report:
     """Judge a source against pairs of an input and its expected output. It needs no project."""
-    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted)
+    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted, allow)
     ((_, report),) = _judged([(source, language, cases)], options, _settings(jobs), None, False)
     return report
 
@@ -92,7 +104,8 @@ def check_many(
     memory_limit: float | str = "1024MB",
     checker: str = "lines",
     fail_fast: bool = False,
-    untrusted: bool = False,
+    untrusted: bool = True,
+    allow: str | Iterable[str] = (),
     jobs: int | None = None,
     cluster: str | None = None,
 ) -> Generator[tuple[int, Report], None, None]:
@@ -100,7 +113,7 @@ def check_many(
 
     It yields each submission's index and report as soon as that is ready.
     """
-    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted)
+    options = _options(time_limit, memory_limit, checker, fail_fast, untrusted, allow)
     return _judged(submissions, options, _settings(jobs), cluster, True)
 
 
@@ -115,10 +128,9 @@ def _judged(
         tempfile.TemporaryDirectory(prefix="judge-sources-", ignore_cleanup_errors=True) as folder,
         Session(None, Languages(), settings, Observer()) as session,
     ):
-        if options.untrusted and not cluster and (refusal := isolation_refusal(session.pool)):
-            raise JudgeError(f"untrusted code cannot run here: {refusal.cause}", hint=refusal.hint)
-        if doubt := doubt_about(options.checker):
-            session.warn(doubt)
+        for gap in options.gaps:
+            if gap.is_open:
+                session.warn(gap.text)
         with executor_for(cluster, session) as executor:
             text_judge = TextJudge(executor, options, Path(folder).resolve())
             yield from text_judge.reports(submissions, are_many)
@@ -130,11 +142,23 @@ def _options(
     checker: str,
     fail_fast: bool,
     untrusted: bool,
+    allow: str | Iterable[str],
 ) -> TextOptions:
     seconds = _parsed("time_limit", str(time_limit), parse_seconds)
     limits = Limits(seconds, _parsed("memory_limit", str(memory_limit), parse_bytes))
     chosen = _parsed("checker", checker, lambda text: parse_checker(text, _existing))
-    return TextOptions(limits, chosen, fail_fast, untrusted)
+    doubt = doubt_about(chosen)
+    gaps = [Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.")] if doubt else []
+    kinds = _gap_kinds(allow)
+    return TextOptions(limits, chosen, fail_fast, untrusted, kinds, allowing(gaps, kinds))
+
+
+def _gap_kinds(allow: str | Iterable[str]) -> frozenset[GapKind]:
+    words = _words(allow)
+    for word in words:
+        if word not in tuple(GapKind):
+            raise JudgeError(f"allow: there is no kind '{word}'", hint=suggest(str(word), GapKind))
+    return frozenset(map(GapKind, words))
 
 
 def _parsed(keyword: str, text: object, parse: Callable[[str], Value]) -> Value:

@@ -28,10 +28,10 @@ from judge.model.problem import Case, Source
 from judge.model.report import Report
 from judge.model.summary import Stop
 from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
+from judge.planning.isolating import with_submissions_isolated
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
 from judge.reports.run_view import is_large
-from judge.sandbox.guards import isolation_refusal
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
 Value = TypeVar("Value")
@@ -113,7 +113,9 @@ class Request:
             if any(isinstance(text, RawFile) and report.samefile(text.path) for text in texts):
                 cause = "a case reads this file, so no report may replace it"
                 raise JudgeError(cause, Place(report))
-        return selections
+        if self.trusted or self.no_sandbox:
+            return selections
+        return [with_submissions_isolated(chosen, project.languages) for chosen in selections]
 
     def one_selection(self, project: ProjectFiles) -> Selection:
         if len(selections := self.selections(project, as_one=True)) > 1:
@@ -151,6 +153,8 @@ class Request:
             raise JudgeError("give --input or --cases, not both")
         if self.untrusted and self.no_sandbox:
             raise JudgeError("--untrusted needs the sandbox, so leave out --no-sandbox")
+        if self.untrusted and self.trusted:
+            raise JudgeError("give --trusted or --untrusted, not both")
         overrides = Overrides(
             time_limit=parse_option("--time-limit", self.time_limit, parse_seconds),
             memory_limit=parse_option("--memory-limit", self.memory_limit, parse_bytes),
@@ -217,10 +221,6 @@ class Request:
         ):
             if self.time_limit and (doubt := doubt_about_seconds(self.time_limit)):
                 session.warn(doubt)
-            if self.untrusted and not self.cluster and (refusal := isolation_refusal(session.pool)):
-                raise JudgeError(
-                    f"--untrusted cannot work here: {refusal.cause}", hint=refusal.hint
-                )
             yield session
 
     def _rerun_options(self) -> tuple[str, ...]:

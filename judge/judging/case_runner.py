@@ -27,7 +27,7 @@ from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.policy import FilePolicy
-from judge.sandbox.sandbox import Sandbox
+from judge.sandbox.sandbox import CannotIsolate, Sandbox
 
 
 def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
@@ -42,6 +42,8 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
     play = play_passes if job.rules.is_interactive else _run_once
     try:
         attempt, run = play(session, Invocation(job, program), alone)
+    except CannotIsolate:
+        raise
     except JudgeError as failure:
         return Attempt(Outcome(Verdict.JE, message=str(failure), basis=job.basis))
     if run.exceeded and any(one and one.outcome.verdict is Verdict.TLE for one in attempt.all):
@@ -59,6 +61,8 @@ def build(session: Session, source: Source, policy: FilePolicy) -> Program | Out
     """Build a solution. If it cannot run, give the outcome that all of its jobs get."""
     try:
         return session.program(source, policy)
+    except CannotIsolate:
+        raise
     except BuildFailure as failure:
         toolchain = session.builder.toolchain_of(source)
         return _broken(session, toolchain, source) or Outcome(Verdict.CE, message=failure.cause)

@@ -45,7 +45,7 @@ def _find_fault(session: Session, toolchain: Toolchain, untrusted: bool) -> Judg
         return None
     if untrusted:
         return toolchain_fault(session, toolchain, False) or JudgeError(
-            f"the tools for {language.title} do not work with --untrusted. If they need more files,"
+            f"the tools for {language.title} do not work in isolation. If they need more files,"
             f" add those to `toolchain_files` in languages.yaml. A tiny test program {failure}"
         )
     try:

@@ -21,11 +21,11 @@ def check_own_files(source: Source, layout: SourceFiles) -> None:
     """Refuse a source for which the judge itself would read files that are not its own."""
     if source.command:
         raise MissingDependency(
-            "--untrusted cannot tell which files are a command's own. Give its source instead"
+            "a command cannot be isolated, as its own files are not known. Give its source instead"
         )
     for file in (layout.main, *layout.files):
         if not file.resolve().is_relative_to(source.own_path):
-            cause = f"{short_path(file)} leads out of the solution, and --untrusted follows no link"
+            cause = f"{short_path(file)} leads out of the solution, and isolation follows no link"
             raise MissingDependency(cause)
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 from judge.errors import JudgeError
 from judge.sandbox.policy import FilePolicy, Isolation
 from judge.sandbox.pool import Pool
-from judge.sandbox.sandbox import SandboxFailure
+from judge.sandbox.sandbox import CannotIsolate
 
 GUARDS = {
     "write": "writing outside the scratch folder",
@@ -22,12 +21,6 @@ GUARDS = {
 }
 # Most kernels lack this guard, and `judge doctor` shows it: a notice on each run would be noise.
 _RARELY_GIVEN = {"sockets"}
-_WHAT_WOULD_HELP = """\
-It needs Linux 5.12 or later on x86-64 or arm64, and the right to make namespaces.
-- On Ubuntu 24.04 or later: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-- On other systems: sudo sysctl user.max_user_namespaces=10000 kernel.unprivileged_userns_clone=1
-- In Docker: add --cap-add SYS_ADMIN --security-opt apparmor=unconfined to `docker run`
-- Or run the judge as root, or in a Linux virtual machine."""
 
 
 def isolation_refusal(pool: Pool) -> JudgeError | None:
@@ -35,9 +28,8 @@ def isolation_refusal(pool: Pool) -> JudgeError | None:
     try:
         with pool.sandbox(FilePolicy(isolation=Isolation(Path(__file__).resolve()))) as sandbox:
             sandbox.renew()
-    except (SandboxFailure, OSError) as failure:
-        cause = str(failure) if sys.platform == "linux" else "this system is not Linux"
-        return JudgeError(cause, hint=_WHAT_WOULD_HELP)
+    except CannotIsolate as refusal:
+        return refusal
     return None
 
 

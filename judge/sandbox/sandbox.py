@@ -10,6 +10,7 @@ import contextlib
 import os
 import socket
 import stat
+import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -31,6 +32,10 @@ from judge.sandbox.starter import Starter, clean_environment
 
 _SMALL_OUTPUT = 1 << 14
 NO_INPUT = Bytes()
+_WHAT_WOULD_HELP = """\
+It needs Linux 5.13 or later on x86-64 or arm64, with Landlock or with user namespaces.
+A Linux virtual machine or container will do. If you trust this code with all of your files,
+give --trusted and not --untrusted. In Python, that is untrusted=False."""
 
 
 class Sandbox:
@@ -87,7 +92,14 @@ class Sandbox:
 
     @cached_property
     def _sandbox_facts(self) -> tuple[list[str], bool]:
-        unenforced, has_namespaces = self._receive()
+        try:
+            unenforced, has_namespaces = self._receive()
+        except SandboxFailure as failure:
+            if not self.policy.isolation:
+                raise
+            cause = failure.cause if sys.platform == "linux" else "this system is not Linux"
+            cause = f"other people's code cannot be isolated here: {cause}"
+            raise CannotIsolate(cause, hint=_WHAT_WOULD_HELP) from None
         for handle in self._scratch_handles:
             self.scratch.symlink_to(f"/proc/self/fd/{handle}")
         return unenforced, has_namespaces
@@ -267,3 +279,7 @@ class Sandbox:
 
 class SandboxFailure(JudgeError):
     """The runner failed, which says nothing about the program."""
+
+
+class CannotIsolate(JudgeError):
+    """This system has no way to isolate a program. It ends the command, and is no verdict."""

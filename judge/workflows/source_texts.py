@@ -22,6 +22,7 @@ from judge.judging.session import Session
 from judge.languages.language import Language
 from judge.languages.program import exception_in
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source
 from judge.model.report import Report
@@ -48,6 +49,8 @@ class TextOptions:
     checker: Checker
     fail_fast: bool
     untrusted: bool
+    allow: frozenset[GapKind]
+    gaps: tuple[Gap, ...]  # Those that every report has.
 
 
 @dataclass(eq=False)
@@ -160,7 +163,7 @@ class TextJudge:
                 entry.last_wanted = min(entry.last_wanted, at)
             is_last = len(entry.outcomes) == len(entry.cases)
         if is_last:
-            report = _report(entry, self._session)
+            report = _report(entry, self._session, self._options)
             self._executor.forget(entry.solution)
             shutil.rmtree(entry.solution.path.parent, ignore_errors=True)
             if not self._hand_over((entry.number, report)):
@@ -208,15 +211,18 @@ def _language(name: str, languages: Languages) -> Language:
     raise JudgeError(f"there is no language '{name}'", hint=suggest(name, languages.by_name))
 
 
-def _report(entry: _Entry, session: Session) -> Report:
+def _report(entry: _Entry, session: Session, options: TextOptions) -> Report:
     made = int(min(entry.last_wanted + 1, len(entry.cases)))
     results = [_result(entry, at) for at in range(made)]
     cases = [summarise_case(entry.cases[at], at, failed=False) for at in range(made)]
-    problem = Problem(_PROBLEM, cases=tuple(entry.cases), solutions=(entry.solution,))
+    problem = Problem(
+        _PROBLEM, cases=tuple(entry.cases), solutions=(entry.solution,), allow=options.allow
+    )
     left = len(entry.cases) - made
     run = RunSummary(
         (summarise(Selection.whole(problem), cases),),
         warnings=tuple(session.warnings),
+        gaps=allowing((*options.gaps, *session.gaps), options.allow),
         stopped=Stop.FAIL_FAST if left else None,
         seconds=round(monotonic() - entry.started, 3),
         not_run=(NotRun(_PROBLEM, _SOLUTION, left),) if left else (),

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from driver import SUM, need, need_sandbox, wait_for
+from driver import SUM, need, wait_for
 
 import judge
 
@@ -57,11 +57,13 @@ def test_a_crash_names_its_exception_and_gives_no_advice_on_options():
     assert message.startswith("it exited with status 1: FileNotFoundError") and "--" not in message
 
 
-def test_untrusted():
-    need_sandbox("namespaces")
-    source = "import os; print(os.path.exists(input()))"
-    assert judge.check(source, "py", [(__file__, "True")]).ok
-    assert judge.check(source, "py", [(__file__, "False")], untrusted=True).ok
+def test_a_loose_checker_is_unsure_unless_it_is_allowed():
+    report = judge.check(SUM, "python", CASES, checker="float 1e9")
+    assert (report.ok, report.exit_status) == (False, 3)
+    assert [gap.kind for gap in report.unsure] == ["loose-checker"]
+    assert judge.check(SUM, "python", CASES, checker="float 1e9", allow="loose-checker").ok
+    with pytest.raises(judge.JudgeError, match="loose-checker"):
+        judge.check(SUM, "python", CASES, allow=["lose-checker"])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from driver import SUM, need, need_one_of, need_sandbox, refusing
+from driver import SUM, need, need_one_of, need_sandbox
 
 from judge.languages.table import Languages
 
@@ -195,14 +195,6 @@ def test_a_toolchain_that_needs_more_files_is_no_verdict_on_the_solution(space):
     assert result["verdict"] == "JE" and "toolchain_files" in result["message"]
     space.write({"languages.yaml": "shell: {interpreter: ./run, toolchain_files: [./setup]}"})
     assert space.run("--untrusted").verdicts == {"a": "AC"}
-
-
-def test_without_namespaces_nothing_runs(space):
-    space.problem(a_py=SUM)
-    outcome = space.judge("run", "--untrusted", prefix=refusing("namespaces"))
-    assert (outcome.status, outcome.out) == (2, "")
-    assert "--untrusted cannot work here" in outcome.err and "sysctl" in outcome.err
-    assert "leave out --no-sandbox" in space.judge("run", "--untrusted", "--no-sandbox").err
 
 
 def test_a_name_in_a_source_cannot_make_the_judge_write_elsewhere(space):
