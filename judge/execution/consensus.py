@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from judge.content import Content
+from judge.execution.known_cases import KnownCases, UnreliableReference
 from judge.judging.check_result import CheckResult
 from judge.judging.checking import check, doubted, with_check
 from judge.judging.job import Attempt
@@ -23,6 +24,7 @@ from judge.sandbox.sandbox import NO_INPUT
 
 # Trying every answer as the standard would take the square of their number in checks.
 _MOST_CANDIDATES = 5
+_DISPUTED = (Verdict.WA, Verdict.DIFF)
 _IDENTICAL = CheckResult(Verdict.AC)
 Attempts = Mapping[str, Attempt]  # By solution.
 Check = Callable[[Content, Content], CheckResult]  # Of an expected output and an output.
@@ -32,11 +34,17 @@ class Settled(NamedTuple):
     outcomes: dict[str, Outcome]
     trusted: Content | None = None  # The reference's answer, or that of a majority of several.
     reference: Outcome | None = None
+    majority: Sequence[str] = ()
+    refusal: UnreliableReference | None = None  # Why the reference's answer was not used.
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(outcome.verdict in _DISPUTED for outcome in self.outcomes.values())
 
 
 class Consensus:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, known_cases: KnownCases) -> None:
+        self._session, self._known_cases = session, known_cases
         self.working_checkers: set[Checker] = (
             set()
         )  # Each has accepted an output as its own answer.
@@ -49,11 +57,35 @@ class Consensus:
             own = self._vetted(case.checker, ask, {reference.name: attempts[reference.name]})
             attempts = {**attempts, **own}
             if attempts[reference.name].answer is not None:
-                return _by_reference(ask, attempts, reference.name)
+                settled = _by_reference(ask, attempts, reference.name)
+                try:
+                    self._known_cases.require(row.plan, row.part, case.input, settled.is_disputed)
+                except UnreliableReference as refusal:
+                    return _refused(attempts, reference.name, refusal)
+                return settled
         attempts = self._vetted(case.checker, ask, attempts)
-        wrong = {one.name for one in row.plan.selection.solutions if one.declared_wrong}
-        settled = vote(ask, {one.name: attempts[one.name] for one in row.solutions}, wrong)
+        settled = self._vote(ask, row, {one.name: attempts[one.name] for one in row.solutions})
         return settled._replace(reference=attempts[reference.name].outcome if reference else None)
+
+    def _vote(self, ask: Check, row: Row, attempts: Attempts) -> Settled:
+        """Vote. If some are outvoted, the winners that fail a known case lose their votes."""
+        wrong = {one.name for one in row.plan.selection.solutions if one.declared_wrong}
+        while (settled := vote(ask, attempts, wrong)).is_disputed:
+            failing = self.failing_among(row, settled.majority)
+            if failing <= wrong:  # No voter is left, so all have voted.
+                return settled._replace(trusted=None) if failing else settled
+            wrong |= failing
+        return settled
+
+    def failing_among(self, row: Row, names: Collection[str]) -> set[str]:
+        """Find those of these solutions that fail a known case. It stops once two have passed."""
+        failing, passing = set(), 0
+        for solution in (solution for solution in row.solutions if solution.name in names):
+            if self._known_cases.failure(row.plan, solution, row.part, row.case.input):
+                failing.add(solution.name)
+            elif (passing := passing + 1) == 2:
+                break
+        return failing
 
     def _vetted(self, checker: Checker, ask: Check, attempts: Attempts) -> Attempts:
         """Reject each answer that a checker program rejects even against itself."""
@@ -106,6 +138,18 @@ def _by_reference(ask: Check, attempts: Attempts, reference: str) -> Settled:
     return Settled(outcomes, None if own.doubt else standard, own)
 
 
+def _refused(attempts: Attempts, reference: str, refusal: UnreliableReference) -> Settled:
+    """Give JE to each answer that the reference's would have judged."""
+    unjudged = CheckResult(Verdict.JE, str(refusal))
+    outcomes = {
+        name: attempt.outcome
+        if attempt.answer is None or name == reference
+        else with_check(attempt.outcome, unjudged)
+        for name, attempt in attempts.items()
+    }
+    return Settled(outcomes, None, outcomes[reference], refusal=refusal)
+
+
 def vote(ask: Check, attempts: Attempts, declared_wrong: set[str]) -> Settled:
     """Hold every answer against one that more than half of the voters agree with."""
     answers = {name: one.answer for name, one in attempts.items() if one.answer is not None}
@@ -141,7 +185,7 @@ def vote(ask: Check, attempts: Attempts, declared_wrong: set[str]) -> Settled:
         elif digest != winner:
             outcomes[name] = replace(outcomes[name], score=checked(winner, digest).score)
     sure = [name for name in majority if not outcomes[name].doubt]
-    return Settled(outcomes, answers[sure[0]] if len(sure) > 1 else None)
+    return Settled(outcomes, answers[sure[0]] if len(sure) > 1 else None, majority=majority)
 
 
 def _candidates(ballots: Sequence[str], agrees: Callable[[str, str], bool]) -> Iterator[str]:

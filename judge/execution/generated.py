@@ -89,7 +89,9 @@ class GeneratedCases:
 
     def keep_answer(self, row: Row, reference: Solution, attempt: Attempt) -> None:
         folder, stamp = self._place_of_answer(row, reference)
-        if attempt.answer is None or not stamp or folder.find(f"run{row.part or ''}", stamp):
+        if attempt.answer is None or not stamp:
+            return
+        if all(folder.find(f"{kind}{row.part or ''}", stamp) for kind in ("run", "answer")):
             return
         if self._of_reference(row, reference).still_holds():
             with suppress(UnicodeEncodeError):  # Its message names a file that is not UTF-8.
@@ -138,12 +140,12 @@ class GeneratedCases:
             return
         # An input that cannot be used again still goes to the disk, as all may not fit in memory.
         is_reusable = stamp and all(one.still_holds() for one in programs)
-        name = stamp if stamp and is_reusable else made.digest()
+        name = stamp if stamp and is_reusable else "once"
         text.text, self._faults[text] = self._keep(folder, "input", name, made) or made, None
 
     def _keep(self, folder: CaseFolder, kind: str, stamp: str, text: Content) -> Content | None:
         try:
-            return RawFile(folder.put(kind, stamp, text.chunks()))
+            return RawFile(folder.put(kind, stamp, text))
         except JudgeError as error:
             self._session.warn(f"generated cases are not being kept: {error.cause}")
             return None

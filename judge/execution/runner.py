@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from judge.execution.building import build_all, warn_if_skipped, warn_of_all
-from judge.execution.consensus import Consensus
+from judge.execution.consensus import Consensus, Settled
 from judge.execution.executor import Executor
+from judge.execution.known_cases import KnownCases
 from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import snapshot
 from judge.execution.threads import with_progress
@@ -49,7 +50,8 @@ class Runner:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
         self.session = executor.session
-        self.consensus = Consensus(executor.session)
+        self.known_cases = KnownCases(executor)
+        self.consensus = Consensus(executor.session, self.known_cases)
         self.stopped: Stop | None = None
         self._lock = threading.Lock()
         self._cutoff = TimeoutCutoff()
@@ -72,12 +74,23 @@ class Runner:
         """Take this result for the same run later in the command, without running it again."""
         self._known[_case_id(row), result.solution] = result
 
-    def judge(self, row: Row) -> JudgedRow:
-        """Judge one row in the calling thread. Its input must be known to be valid."""
-        opened = _OpenRow(row, row.case)
-        for solution in row.solutions:
-            self._add(opened, solution, self.attempt(row, solution))
-        return self._finished(opened)
+    def judge(self, row: Row, needs_reference: bool = False) -> JudgedRow:
+        """Judge one row in the calling thread. Its input must be known to be valid.
+
+        With `needs_reference`, the others do not run if the reference fails. A reference that fails
+        a known case raises UnreliableReference.
+        """
+        opened, reference = _OpenRow(row, row.case), row.plan.problem.reference
+        is_first = needs_reference and not row.case.is_checked
+        for solution in sorted(row.solutions, key=lambda own: is_first and own != reference):
+            self._add(opened, solution, attempt := self.attempt(row, solution))
+            if is_first and solution == reference and attempt.outcome.verdict.failed:
+                result = attempt.outcome.named(*row.key(solution))
+                return JudgedRow(row, row.case, [result], reference=attempt.outcome)
+        settled = self._settled(opened)
+        if settled.refusal:
+            raise settled.refusal
+        return _judged(opened, settled)
 
     def attempts(self, rows: Sequence[Row], solution: Solution) -> list[Attempt]:
         """Run one solution on some parts of one case, in as few runs as it needs."""
@@ -127,7 +140,7 @@ class Runner:
             if stops_at and stops_at(opened.row, attempt.outcome.named(*opened.row.key(solution))):
                 self._stop_early()
             if is_last:
-                judged = self._finished(opened)
+                judged = _judged(opened, self._settled(opened))
                 self._warn_if_reference_failed(judged)
                 with self._lock:
                     if unfinished.pop(opened.row, None):
@@ -250,23 +263,20 @@ class Runner:
                 f" {judged.case.name}, so the others are only compared with each other"
             )
 
-    def _finished(self, opened: _OpenRow) -> JudgedRow:
+    def _settled(self, opened: _OpenRow) -> Settled:
         row, attempts = opened.row, opened.attempts
-        outputs = {name: one.output for name, one in attempts.items() if one.output is not None}
         if row.case.is_checked or self._invalid.get(_case_id(row)):
-            results = [attempts[one.name].outcome.named(*row.key(one)) for one in row.solutions]
-            return JudgedRow(row, opened.case, results, outputs=outputs)
+            return Settled({name: attempt.outcome for name, attempt in attempts.items()})
         in_order = {one.name: attempts[one.name] for one in row.solutions}
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
             with_texts = Row(row.plan, row.index, opened.case, row.part, [reference])
             kept = _keeps_answer(row, reference) and self.generated.kept_answer(row, reference)
             in_order[reference.name] = kept or self.attempt(with_texts, reference)
-        if reference and _keeps_answer(row, reference):
-            self.generated.keep_answer(row, reference, in_order[reference.name])
         settled = self.consensus.settle(row, opened.case, in_order)
-        results = [settled.outcomes[one.name].named(*row.key(one)) for one in row.solutions]
-        return JudgedRow(row, opened.case, results, settled.trusted, settled.reference, outputs)
+        if reference and _keeps_answer(row, reference) and not settled.refusal:
+            self.generated.keep_answer(row, reference, in_order[reference.name])
+        return settled
 
     def _cut_short(self, opened: _OpenRow) -> JudgedRow:
         row, results = opened.row, []
@@ -278,6 +288,13 @@ class Runner:
                     outcome = replace(outcome, message=_NOT_COMPARED, reason=Reason.NOT_COMPARED)
                 results.append(outcome.named(*row.key(solution)))
         return JudgedRow(row, opened.case, results)
+
+
+def _judged(opened: _OpenRow, settled: Settled) -> JudgedRow:
+    row, attempts = opened.row, opened.attempts
+    outputs = {name: one.output for name, one in attempts.items() if one.output is not None}
+    results = [settled.outcomes[one.name].named(*row.key(one)) for one in row.solutions]
+    return JudgedRow(row, opened.case, results, settled.trusted, settled.reference, outputs)
 
 
 def _by_case(rows: Sequence[Row]) -> Iterator[list[Row]]:

@@ -37,7 +37,7 @@ def checked_case(
         return case
     if answerer.declared_wrong:
         session.warn(f"{answerer.name} is declared wrong, so check its answer")
-    plan = Plan(replace(selection, solutions=(answerer,)), session.state)
+    plan = Plan(replace(selection.with_reference(answerer), solutions=(answerer,)), session.state)
     runner = Runner(executor)
     prepare(session, plan, answerer)
     expected: dict[Part, Content] = {}
@@ -51,6 +51,7 @@ def checked_case(
         if outcome.input_unread and answerer.file_usage.may_open_files:
             cause = f"nothing was added, because {answerer.name} never read this input"
             raise JudgeError(cause, hint='Set `input_file`, or `args: "{input}"`, in its settings.')
+        runner.known_cases.require(plan, part, case.input, is_thorough=True)
         result = outcome.named(selection.name, answerer.name, case.name, part)
         for warning in doubt_warnings([answerer], [result], several_cases=True):
             session.warn(warning)

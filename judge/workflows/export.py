@@ -93,13 +93,22 @@ def _trusted_answers(runner: Runner, selection: Selection) -> dict[str, Answers]
     selection = with_time_limit(runner, replace(selection, cases=open_cases, solutions=solutions))
 
     def keep(judged: JudgedRow) -> None:
-        if judged.trusted is not None:
-            answers.setdefault(judged.case.name, {})[judged.row.part] = judged.trusted
+        row, text = judged.row, judged.case.input
+        if judged.reference and judged.reference.verdict.passed:
+            runner.known_cases.require(row.plan, row.part, text, is_thorough=True)
+        if judged.trusted is not None and (reference or _is_backed(runner, judged)):
+            answers.setdefault(judged.case.name, {})[row.part] = judged.trusted
 
     runner.judge_all(Plan(selection, runner.session.state).rows(), keep)
     if runner.stopped:
         raise KeyboardInterrupt
     return answers
+
+
+def _is_backed(runner: Runner, judged: JudgedRow) -> bool:
+    """Whether several solutions of the majority pass the known cases."""
+    majority = {result.solution for result in judged.results if result.verdict.passed}
+    return len(majority - runner.consensus.failing_among(judged.row, majority)) > 1
 
 
 def _as_one_text(answers: Mapping[Part, Content], parts: Sequence[Part]) -> Content | None:

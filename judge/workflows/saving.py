@@ -106,7 +106,8 @@ def _twin(case: Case, others: Iterable[Case]) -> Case | None:
         answers = ([tidy_lines(one.expected[part]) for one in (case, other)] for part in shared)
         if case.checker.kind == "lines" and any(first_difference(*pair) for pair in answers):
             cause = f"the case '{other.name}' has this input, with another expected output"
-            raise JudgeError(cause, other.place, "One of the two is wrong.")
+            hint = "If both are right, the problem needs a checker. Otherwise correct one of them."
+            raise JudgeError(cause, other.place, hint)
         as_strict = (
             other.limits.time <= case.limits.time and other.limits.memory <= case.limits.memory
         )

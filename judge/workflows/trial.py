@@ -63,8 +63,12 @@ def try_input(
     time_factor: float = 1,
     reference_may_fail: bool = False,
     is_valid: bool = False,
+    needs_reference: bool = False,
 ) -> Trial:
-    """Judge an input. With `is_valid`, the caller has already validated it."""
+    """Judge an input. With `is_valid`, the caller has already validated it.
+
+    With `needs_reference`, the other solutions do not run on an input that the reference fails on.
+    """
     problem = plan.problem
     case = problem.new_case(CASE_NAME, Bytes(text))
     if time_factor != 1:
@@ -73,7 +77,8 @@ def try_input(
         return Trial(case, [], {}, invalidity)
     rows, results, trusted, failed_reference = [], [], {}, None
     for part in parts or case.parts_among(plan.selection.parts):
-        judged = runner.judge(Row(plan, 0, case, part, solutions or plan.selection.solutions))
+        row = Row(plan, 0, case, part, solutions or plan.selection.solutions)
+        judged = runner.judge(row, needs_reference or not reference_may_fail)
         rows.append(judged)
         results += judged.results
         if judged.trusted is not None:

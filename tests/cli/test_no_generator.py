@@ -76,7 +76,7 @@ def test_samples_with_no_known_layout_are_changed_as_text(space):
     sample = "".join(f'{"[" * n}{n}{"]" * n} "{"x " * (n % 3)}\n\n' for n in range(1, 9))
     count = "import sys; print(len(sys.stdin.read().split(%s)))"
     wrong = "import sys; print(min(len(sys.stdin.read().split()), 24))"
-    folder(space, wrong, brute_py=count % "", a1_in=sample, a1_out="25\n")
+    folder(space, wrong, brute_py=count % "", a1_in=sample, a1_out="19\n")
     assert stress(space).json["finding"]["results"][0]["verdict"] == "WA"
 
 

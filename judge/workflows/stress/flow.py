@@ -11,6 +11,7 @@ from judge import interrupts
 from judge.errors import JudgeError, Place
 from judge.execution.building import prepare
 from judge.execution.executor import Executor
+from judge.execution.known_cases import UnreliableReference
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit
@@ -63,6 +64,12 @@ def stress(
     runner = Runner(Executor(session))
     selection = with_time_limit(runner, selection)
     plan = _prepared_plan(session, selection, options.named)
+    try:
+        for part in plan.selection.parts:
+            runner.known_cases.require(plan, part)
+    except UnreliableReference as refusal:
+        names = tuple(solution.name for solution in plan.selection.solutions)
+        return StressReport(selection.name, names, options.seed, 0, 0, 0, error=str(refusal))
     source: Rounds
     if generator:
         source = GeneratorRounds(runner, plan, generator, options.seed, options.size)
