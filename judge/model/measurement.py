@@ -6,6 +6,8 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from judge.model.gaps import Gap, Status, status_of
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -16,6 +18,7 @@ class Timing:
     wall_ms: tuple[float, ...]
     memory_kib: int
     spread: float
+    skipped_rows: int  # Those that only the solutions that it is compared with run.
 
     @property
     def median_ms(self) -> float:
@@ -30,6 +33,9 @@ class Comparison:
     low: float
     high: float
     verdict: str  # faster, slower or tie.
+
+    def is_slowdown(self, threshold: float) -> bool:
+        return self.verdict == "slower" and self.ratio > 1 + threshold
 
 
 @dataclass(frozen=True)
@@ -54,12 +60,13 @@ class Prediction:
     low: float
     high: float
     limit: float
+    timed_out: bool = False  # It did so at this size, or at a smaller one.
 
     @property
     def outlook(self) -> str:
-        return (
-            "fits" if self.high <= self.limit else "too slow" if self.low > self.limit else "close"
-        )
+        if self.timed_out or self.low > self.limit:
+            return "too slow"
+        return "fits" if self.high <= self.limit else "close"
 
 
 @dataclass(frozen=True)
@@ -103,24 +110,38 @@ class BenchReport:
     left_out: tuple[LeftOut, ...] = ()
     threshold: float | None = None  # Against a revision: the slowdown that fails.
     warnings: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     interrupted: bool = False
     error: str = ""  # Why it could not be measured, where it is one of several problems.
 
     @property
     def slowdowns(self) -> list[Comparison]:
-        slower = (one for one in self.comparisons if one.verdict == "slower")
-        return [] if self.threshold is None else [c for c in slower if c.ratio > 1 + self.threshold]
+        threshold = self.threshold
+        return [c for c in self.comparisons if threshold is not None and c.is_slowdown(threshold)]
 
     @property
-    def exit_status(self) -> int:
-        if self.interrupted:
-            return 130
-        if self.slowdowns or any(one.failed for one in self.left_out):
-            return 1
-        return 0 if self.timings or self.growth else 2
+    def has_failed(self) -> bool:
+        return bool(self.slowdowns) or any(entry.failed for entry in self.left_out)
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.timings or self.growth)
+
+    @property
+    def exit_status(self) -> Status:
+        return exit_status_of([self])
 
 
-def exit_status_of(reports: Sequence[BenchReport]) -> int:
-    """Give the status for several problems. One that was only skipped does not count."""
-    statuses = [one.exit_status for one in reports if one.error or one.exit_status != 2]
-    return max(statuses, default=2)
+def gaps_of_all(reports: Sequence[BenchReport]) -> tuple[Gap, ...]:
+    return tuple(dict.fromkeys(gap for report in reports for gap in report.gaps))
+
+
+def exit_status_of(reports: Sequence[BenchReport]) -> Status:
+    failed = any(report.has_failed for report in reports)
+    has_result = failed or any(report.is_timed for report in reports)
+    return status_of(
+        gaps_of_all(reports),
+        interrupted=any(report.interrupted for report in reports),
+        broken=not has_result or any(report.error for report in reports),
+        failed=failed,
+    )

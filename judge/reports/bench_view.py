@@ -5,9 +5,10 @@ from __future__ import annotations
 import statistics
 from collections.abc import Iterator, Sequence
 
-from judge.model.measurement import BenchReport, Comparison, Growth, Prediction
+from judge.model.gaps import Status
+from judge.model.measurement import BenchReport, Comparison, Growth, Prediction, Timing
 from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
-from judge.reports.gaps_view import gap_counts
+from judge.reports.gaps_view import gap_counts, gap_fields, gap_lines, open_kinds, status_span
 from judge.reports.json_report import document, encode
 from judge.stats.comparison import compare_all
 from judge.units import show_bytes, show_limit, show_seconds
@@ -23,7 +24,9 @@ _STYLES: dict[str, Style] = {
 
 
 def bench_json(report: BenchReport) -> Iterator[str]:
-    return document("bench", report.exit_status == 0, encode(report))
+    fields = encode(report)
+    del fields["gaps"]
+    return document("bench", report.exit_status is Status.OK, fields | gap_fields(report.gaps))
 
 
 def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
@@ -43,7 +46,7 @@ def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
             for one in report.left_out
         ]
         blocks.append(Prose(lines))
-    return [*blocks, Prose([_conclusion(report)])]
+    return [*blocks, Prose([*gap_lines(report.gaps), _conclusion(report)])]
 
 
 def _timings(report: BenchReport) -> Table:
@@ -53,11 +56,14 @@ def _timings(report: BenchReport) -> Table:
             show_seconds(one.median_ms / 1000),
             f"±{one.spread:.1%}",
             show_bytes(one.memory_kib * 1024),
+            f"{one.skipped_rows:,}",
         )
         for one in report.timings
     ]
-    cells = [list(map(plain, row)) for row in rows]
-    return Table(["solution", "median CPU", "spread", "memory"], cells, frozenset((1, 2, 3)))
+    headers = ["solution", "median CPU", "spread", "memory"]
+    headers += ["rows skipped"] if any(timing.skipped_rows for timing in report.timings) else []
+    cells = [list(map(plain, row[: len(headers)])) for row in rows]
+    return Table(headers, cells, frozenset(range(1, len(headers))))
 
 
 def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
@@ -89,6 +95,8 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
     notes = []
     if any(one.verdict == "tie" for one in pairs):
         notes.append(plain("A tie does not rule out a difference within its interval.", "faint"))
+    if any(timing.skipped_rows for timing in report.timings):
+        notes.append(plain("Two solutions are compared on the rows that both run.", "faint"))
     if len(pairs) < len(report.comparisons):
         notes.append(plain("--verbose shows every pair.", "faint"))
     return [*blocks, Prose(notes)] if notes else blocks
@@ -160,40 +168,67 @@ def _predicted(one: Prediction) -> list[Line]:
     middle, low, high = (
         show_seconds(s) if s < 1e6 else f"{s:.0e}s" for s in (one.seconds, one.low, one.high)
     )
-    return [plain(middle), plain(f"{low} to {high}"), plain(one.outlook, _STYLES[one.outlook])]
+    times = [middle, f"{low} to {high}"]
+    if one.timed_out and one.seconds <= one.limit:
+        times = [f"over {show_limit(one.limit)}", "-"]
+    return [*map(plain, times), plain(one.outlook, _STYLES[one.outlook])]
 
 
 def _conclusion(report: BenchReport) -> Line:
     status = report.exit_status
-    if status == 130:
-        return [Span("INTERRUPTED", "bad"), Span("  these are the rounds that had finished")]
-    if status == 2:
-        return [Span("NOT JUDGED", "bad"), Span("  there was nothing to time")]
-    faults = [f"{one.solution} is not right" for one in report.left_out if one.failed]
-    faults += [f"{one.a} is {one.ratio - 1:.0%} slower than it was" for one in report.slowdowns]
-    if faults:
-        return [Span("FAILED", "bad"), Span("  " + "; ".join(faults))]
-    if report.threshold is not None:
-        return [
-            Span("OK", "good"),
-            Span(f"  no slowdown of more than {report.threshold * 100:g}% was shown"),
-            _left_out(report),
-        ]
-    return [Span("OK", "good"), Span(f"  {winner_of(report)}"), _left_out(report)]
+    lead = status_span(status)
+    if status is Status.INTERRUPTED:
+        return [lead, Span("  these are the rounds that had finished")]
+    if status is Status.NOT_JUDGED:
+        return [lead, Span("  there was nothing to time")]
+    if status is Status.FAILED:
+        faults = [f"{one.solution} is not right" for one in report.left_out if one.failed]
+        faults += [f"{c.a} is {c.ratio - 1:.0%} slower than it was" for c in report.slowdowns]
+        return [lead, Span("  " + "; ".join(faults))]
+    if status is Status.UNSURE:
+        text = f"not all was measured: {open_kinds(report.gaps)}"
+    elif report.threshold is not None:
+        text = f"no slowdown of more than {report.threshold * 100:g}% was shown"
+    else:
+        text = winner_of(report)
+    return [lead, Span(f"  {text}"), _left_out(report)]
 
 
 def _left_out(report: BenchReport) -> Span:
     counts = [f"{len(report.left_out):,} not ranked"] if report.left_out else []
-    counts += gap_counts((), report.warnings)
+    counts += gap_counts(report.gaps, report.warnings)
     return Span(f" ({', '.join(counts)})" if counts else "", "faint")
 
 
 def winner_of(report: BenchReport) -> str:
     if report.comparisons:
-        return _winner(report.timings[0].solution, report.comparisons)
+        return "; ".join(_winner_among(group, report.comparisons) for group in _groups(report))
     if len(report.growth) > 1 and any(one.points for one in report.growth):
         return _winner_at_largest_size(report.growth)
     return "no output failed its check"
+
+
+def _groups(report: BenchReport) -> Iterator[list[Timing]]:
+    """Group the solutions that were compared, as the files for different parts were not."""
+    groups: list[set[str]] = []
+    for pair in report.comparisons:
+        joined = {pair.a, pair.b}.union(*(group for group in groups if group & {pair.a, pair.b}))
+        groups = [*(group for group in groups if not group & joined), joined]
+    return ([t for t in report.timings if t.solution in group] for group in groups)
+
+
+def _winner_among(timings: Sequence[Timing], comparisons: Sequence[Comparison]) -> str:
+    """A solution that skips a row cannot win, as that row may be the one that costs most."""
+    whole = [timing.solution for timing in timings if not timing.skipped_rows]
+    if not whole:
+        return f"none of {', '.join(timing.solution for timing in timings)} runs every row"
+    level = _level_with(whole[0], comparisons)
+    if not level or any(name in whole for name in level):
+        return _winner(whole[0], [name for name in level if name in whole])
+    if len(whole) == 1:
+        fastest = _winner(timings[1].solution, _level_with(timings[1].solution, comparisons))
+        return f"only {whole[0]} runs every row; on fewer rows, {fastest}"
+    return f"{whole[0]} is the fastest of those that run every row"
 
 
 def _winner_at_largest_size(growth: Sequence[Growth]) -> str:
@@ -204,16 +239,20 @@ def _winner_at_largest_size(growth: Sequence[Growth]) -> str:
     if len(samples) == 1:
         return f"only {best} got as far as size {size:,}"
     rounds = min(map(len, samples.values()))
-    samples = {name: times[:rounds] for name, times in samples.items()}
-    comparisons = compare_all(samples, [(best, name) for name in samples if name != best])
-    return f"at size {size:,}, {_winner(best, comparisons)}"
+    pairs = {
+        (best, name): (samples[best][:rounds], times[:rounds])
+        for name, times in samples.items()
+        if name != best
+    }
+    return f"at size {size:,}, {_winner(best, _level_with(best, compare_all(pairs)))}"
 
 
-def _winner(best: str, comparisons: Sequence[Comparison]) -> str:
-    pairs = (
-        one if one.a == best else _reversed(one) for one in comparisons if best in (one.a, one.b)
-    )
-    level = [one.b for one in pairs if one.verdict != "faster"]
+def _level_with(best: str, comparisons: Sequence[Comparison]) -> list[str]:
+    pairs = (c if c.a == best else _reversed(c) for c in comparisons if best in (c.a, c.b))
+    return [pair.b for pair in pairs if pair.verdict != "faster"]
+
+
+def _winner(best: str, level: Sequence[str]) -> str:
     return (
         f"no clear winner among {', '.join([best, *level])}" if level else f"{best} is the fastest"
     )

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from judge.model.measurement import BenchReport, exit_status_of
+from judge.model.gaps import Status
+from judge.model.measurement import BenchReport, exit_status_of, gaps_of_all
 from judge.reports.bench_view import bench_blocks, winner_of
 from judge.reports.blocks import Block, Line, Prose, Span, Table, plain
+from judge.reports.gaps_view import gap_fields, gap_lines, open_kinds, status_span
 from judge.reports.json_report import document, encode
 from judge.units import count, show_bytes, show_seconds
 
@@ -22,7 +24,8 @@ def benches_json(reports: Sequence[BenchReport]) -> Iterator[str]:
     }
     fields["warnings"] = [warning for one in reports for warning in one.warnings]
     fields["errors"] = [f"{one.problem}: {one.error}" for one in reports if one.error]
-    return document("bench", exit_status_of(reports) == 0, fields)
+    fields |= gap_fields(gaps_of_all(reports))
+    return document("bench", exit_status_of(reports) is Status.OK, fields)
 
 
 def benches_blocks(
@@ -34,7 +37,7 @@ def benches_blocks(
     else:
         blocks = [_table(reports)]
     causes = [line for one in reports for line in _causes(one)] if with_causes else []
-    return [*blocks, Prose([*causes, _conclusion(reports)])]
+    return [*blocks, Prose([*causes, *gap_lines(gaps_of_all(reports)), _conclusion(reports)])]
 
 
 def _table(reports: Sequence[BenchReport]) -> Table:
@@ -42,7 +45,9 @@ def _table(reports: Sequence[BenchReport]) -> Table:
     for report in reports:
         for at, one in enumerate(report.timings):
             figures = show_seconds(one.median_ms / 1000), f"±{one.spread:.1%}"
-            result = winner_of(report) if report.comparisons and not at else ""
+            result = _result(report) if not at else ""
+            if one.skipped_rows and not result:
+                result = f"skips {count(one.skipped_rows, 'row')}"
             name = "" if at else report.problem
             rows.append([name, one.solution, *figures, show_bytes(one.memory_kib * 1024), result])
         rows += [] if report.timings else [[report.problem, "-", "-", "-", "-", "not timed"]]
@@ -51,6 +56,12 @@ def _table(reports: Sequence[BenchReport]) -> Table:
     width = 6 if any(row[-1] for row in rows) else 5
     headers = ["problem", "solution", "median", "spread", "memory", "result"][:width]
     return Table(headers, [list(map(plain, row[:width])) for row in rows], frozenset([2, 3, 4]))
+
+
+def _result(report: BenchReport) -> str:
+    if report.exit_status is Status.UNSURE:
+        return f"unsure: {open_kinds(report.gaps)}"
+    return winner_of(report) if report.comparisons else ""
 
 
 def _causes(report: BenchReport) -> Iterator[Line]:
@@ -66,9 +77,10 @@ def _causes(report: BenchReport) -> Iterator[Line]:
 
 def _conclusion(reports: Sequence[BenchReport]) -> Line:
     status = exit_status_of(reports)
-    lead = {0: "OK", 1: "FAILED", 2: "NOT JUDGED", 130: "INTERRUPTED"}[status]
-    timed = sum(bool(one.timings or one.growth) for one in reports)
-    failed = [one.problem for one in reports if one.exit_status == 1]
+    timed = sum(report.is_timed for report in reports)
+    failed = [report.problem for report in reports if report.has_failed]
     text = f"  timed {timed:,} of {count(len(reports), 'problem')}"
     text += f"; {', '.join(failed)} failed" if failed else ""
-    return [Span(lead, "bad" if status else "good"), Span(text)]
+    if status is Status.UNSURE:
+        text += f"; not all was measured: {open_kinds(gaps_of_all(reports))}"
+    return [status_span(status), Span(text)]

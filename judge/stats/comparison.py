@@ -14,25 +14,26 @@ MOST_ROUNDS = 1000
 # Copies of one program differ by this much for good, with where they land in memory.
 _LAYOUT_BIAS = 0.01
 _CLOSE_ENOUGH = 0.03
-Samples = Mapping[str, Sequence[float]]
 Pairs = Sequence[tuple[str, str]]
+# For two solutions, the time of each in every round.
+PairedSamples = Mapping[tuple[str, str], tuple[Sequence[float], Sequence[float]]]
 
 
-def compare_all(samples: Samples, pairs: Pairs, early: bool = False) -> list[Comparison]:
+def compare_all(samples: PairedSamples, early: bool = False) -> list[Comparison]:
     """Compare every pair.
 
     Half of the risk of a false result is shared among the early checks. The other half is for the
     last.
     """
-    risk = RISK / 2 / (len(LOOKS) if early else 1) / max(len(pairs), 1)
-    return [_compare(a, b, samples[a], samples[b], risk) for a, b in pairs]
+    risk = RISK / 2 / (len(LOOKS) if early else 1) / max(len(samples), 1)
+    return [_compare(*pair, *times, risk) for pair, times in samples.items()]
 
 
-def settled(samples: Samples, pairs: Pairs, rounds: int) -> list[Comparison] | None:
+def settled(samples: PairedSamples, rounds: int) -> list[Comparison] | None:
     """Give the comparisons, if they are due after this round and more rounds would add little."""
     if rounds not in LOOKS:
         return None
-    comparisons = compare_all(samples, pairs, early=True)
+    comparisons = compare_all(samples, early=True)
     return comparisons if all(map(_is_precise, comparisons)) else None
 
 

@@ -69,7 +69,8 @@ def test_against_a_revision(space):
     outcome = bench(space, "--against", "HEAD")
     (comparison,) = outcome.json["comparisons"]
     assert (outcome.status, comparison["b"], comparison["verdict"]) == (1, "a@HEAD", "slower")
-    assert bench(space, "--against", "HEAD", "--threshold", "2000%", "--time", "1s").status == 0
+    lenient = "--threshold", "2000%", "--time", "1ms", "-s", "a"
+    assert bench(space, "--against", "HEAD", *lenient).status == 0
     assert git("status", "--porcelain") == before
     assert bench(space, "--against", "nowhere").status == 2
 

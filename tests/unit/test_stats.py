@@ -27,14 +27,14 @@ def noisy(random, cost):
 def race(seed, costs, rounds):
     """The machine slows by half and recovers, and one run in twenty is hit. It may stop early."""
     random, samples, runs = Random(seed), {name: [] for name in costs}, 0
-    pairs = list(combinations(costs, 2))
+    pairs = {(a, b): (samples[a], samples[b]) for a, b in combinations(costs, 2)}
     for number in range(1, rounds + 1):
         for name in random.sample(list(costs), len(costs)):
             runs += 1
             samples[name].append(noisy(random, costs[name]) * (1.25 + 0.25 * math.sin(runs / 40)))
-        if early := settled(samples, pairs, number):
+        if early := settled(pairs, number):
             return early, number
-    return compare_all(samples, pairs), rounds
+    return compare_all(pairs), rounds
 
 
 @pytest.mark.parametrize(("solutions", "rounds"), [(2, 3), (2, 8), (2, 140), (6, 20)])

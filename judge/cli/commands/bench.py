@@ -41,7 +41,7 @@ def command(
     other_cases: options.OtherCases = None,
     input_: options.Input = None,
     time: Annotated[
-        str, Option("--time", metavar="TIME", help="Measure each problem for at most this long.")
+        str, Option("--time", metavar="TIME", help="Measure each problem for about this long.")
     ] = "8s",
     against: Annotated[
         str | None,

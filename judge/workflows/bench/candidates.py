@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
+from judge.model.gaps import Gap, GapKind
 from judge.model.measurement import LeftOut
 from judge.model.problem import Solution
 from judge.model.result import Result
@@ -22,10 +24,11 @@ class Candidates:
     solutions: list[Solution]
     left_out: list[LeftOut]
     results: list[Result]
+    gaps: list[Gap]
 
 
 def check_candidates(
-    runner: Runner, plan: Plan, named: frozenset[str], slow_is_fine: bool
+    runner: Runner, plan: Plan, named: Collection[str], may_time_out: Collection[str] = ()
 ) -> Candidates:
     """Judge the solutions. One that is declared wrong is timed only if it is named, and right."""
     selection, rows, recorder = plan.selection, plan.rows(), Recorder()
@@ -33,7 +36,9 @@ def check_candidates(
     if runner.stopped:
         raise KeyboardInterrupt
     summary = summarise(selection, recorder.cases(selection.name))
-    report = assess(RunSummary((summary,), selection.warnings), recorder.results(rows))
+    report = assess(
+        RunSummary((summary,), selection.warnings, gaps=selection.gaps), recorder.results(rows)
+    )
     results = list(report.results)
     if broken := next((result for result in results if result.verdict is Verdict.JE), None):
         raise JudgeError(f"the outputs could not be checked: {describe(broken)}")
@@ -42,9 +47,8 @@ def check_candidates(
     solutions, left_out = [], []
     for solution in selection.solutions:
         own = [result for result in results if result.solution == solution.name]
-        failures = [
-            r for r in own if r.verdict.failed and not (slow_is_fine and r.verdict is Verdict.TLE)
-        ]
+        excused = Verdict.TLE if solution.name in may_time_out else None
+        failures = [r for r in own if r.verdict.failed and r.verdict is not excused]
         unexpected = list(filter(report.is_unexpected, failures))
         if failures:
             reason = describe((unexpected or failures)[0])
@@ -55,4 +59,6 @@ def check_candidates(
             left_out.append(LeftOut(solution.name, describe(own[0]), False))
         else:
             solutions.append(solution)
-    return Candidates(solutions, left_out, results)
+    # An output that nothing checks is one that only one solution gives, so no ranking rests on it.
+    gaps = [gap for gap in report.gaps if gap.kind is not GapKind.MISSING_ANSWER]
+    return Candidates(solutions, left_out, results, gaps)

@@ -3,149 +3,164 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
-from operator import truediv
 
-from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.model.measurement import BenchReport, Comparison, Timing
+from judge.model.problem import Part, Role
 from judge.model.result import row_title
 from judge.planning.plan import Plan
-from judge.stats.comparison import MOST_ROUNDS, Pairs, compare_all, settled
+from judge.stats.comparison import LOOKS, MOST_ROUNDS, PairedSamples, Pairs, compare_all, settled
 from judge.stats.intervals import spread
 from judge.units import count
+from judge.workflows.bench import doubts
 from judge.workflows.bench.candidates import Candidates
 from judge.workflows.bench.startup import Startups
-from judge.workflows.bench.stopwatch import FEWEST_ROUNDS, Stopwatch, Workload
+from judge.workflows.bench.stopwatch import FEWEST_ROUNDS, Samples, Stopwatch, Workload
+from judge.workflows.bench.workloads import all_workloads, choose
 
-_ROUNDS_WANTED = 12
-_NOISY_SPREAD = 0.1
-_NOISY_TIE = 1.1
+# A slowdown that is not yet shown gets this many rounds, even if the time is up.
+_ROUNDS_OF_A_SUSPECT = (8, 16)
 
 
-def compare_speeds(
-    runner: Runner, plan: Plan, candidates: Candidates, seconds: float, pairs: Pairs | None
-) -> BenchReport:
-    """Time the candidates until the result is clear. `pairs` limits which are compared."""
-    problem, solutions = plan.problem, candidates.solutions
-    names = [solution.name for solution in solutions]
-    common = _common_workloads(plan, candidates)
-    workloads = _affordable(common, candidates, seconds)
-    startups = Startups(runner.executor)
-    startup_ms = {
-        one.name: statistics.median(startups.of(one)) * len(workloads) for one in solutions
-    }
-    watch = Stopwatch(runner, plan, workloads)
-    # The files for two different parts do different work, so they are not compared.
-    work = {one.name: list(filter(one.has_result_for, problem.parts)) for one in solutions}
-    alike = [(a, b) for a, b in combinations(names, 2) if work[a] == work[b]]
-    wanted = alike if pairs is None else pairs
-    comparisons, rounds, interrupted = None, 0, False
+class Race:
+    def __init__(
+        self,
+        runner: Runner,
+        plan: Plan,
+        candidates: Candidates,
+        seconds: float,
+        pairs: Pairs | None = None,
+        threshold: float | None = None,
+    ) -> None:
+        """Against a revision, `pairs` has each solution with its old version."""
+        self._runner, self._plan, self._candidates = runner, plan, candidates
+        self._seconds, self._threshold = seconds, threshold
+        # The files for two different parts do different work, so they are not compared.
+        work = {
+            solution.name: list(filter(solution.has_result_for, plan.problem.parts))
+            for solution in candidates.solutions
+        }
+        if pairs is None:
+            pairs = [(a, b) for a, b in combinations(work, 2) if work[a] == work[b]]
+        self._all, costs = all_workloads(plan, candidates)
+        self._timed = [self._all[at] for at in choose(costs, pairs, seconds)]
+        self._names = list(filter(self._run_by, work))
+        self._shared = {pair: shared for pair in pairs if (shared := self._run_by(*pair))}
+        self._watch = Stopwatch(runner, plan, self._timed)
+        self._rounds = 0
 
-    def samples_so_far() -> tuple[dict[str, list[float]], Pairs]:
-        samples = {n: watch.cpu_ms[n, None][:rounds] for n in names if n not in watch.left_out()}
-        return samples, [pair for pair in wanted if set(pair) <= samples.keys()]
-
-    try:
-        for rounds in watch.rounds(seconds, MOST_ROUNDS):
-            if (comparisons := settled(*samples_so_far(), rounds)) is not None:
-                break
-    except KeyboardInterrupt:
-        if rounds < FEWEST_ROUNDS:
-            raise
-        interrupted = True
-    samples, wanted = samples_so_far()
-    timings = [
-        Timing(
-            n, tuple(cpu), tuple(watch.wall_ms[n, None][:rounds]), watch.memory_kib[n], spread(cpu)
+    def measure(self) -> BenchReport:
+        """Time the candidates until the result is clear."""
+        watch, session, startups = (
+            self._watch,
+            self._runner.session,
+            Startups(self._runner.executor),
         )
-        for n, cpu in samples.items()
-    ]
-    comparisons = comparisons or compare_all(samples, wanted)
-    _warn(runner.session.warn, timings, comparisons, startup_ms)
-    return BenchReport(
-        problem.name,
-        f"{count(rounds, 'round')} on {_workload(workloads, common)}",
-        tuple(sorted(timings, key=lambda timing: timing.median_ms)),
-        tuple(comparisons),
-        left_out=(*candidates.left_out, *watch.left_out().values()),
-        interrupted=interrupted,
-    )
+        startup_ms = {s.name: statistics.median(startups.of(s)) for s in self._candidates.solutions}
+        comparisons, interrupted = None, False
+        try:
+            for rounds in watch.rounds(self._seconds, MOST_ROUNDS, self._rounds_needed):
+                self._rounds = rounds
+                if rounds in LOOKS:
+                    comparisons = settled(self._paired(watch.cpu_ms), rounds)
+                    if comparisons is not None:
+                        break
+        except KeyboardInterrupt:
+            if self._rounds < FEWEST_ROUNDS:
+                raise
+            interrupted = True
+        left_out = watch.left_out()
+        timings = [self._timing(name) for name in self._names if name not in left_out]
+        cpu_ms, wall_ms = self._paired(watch.cpu_ms), self._paired(watch.wall_ms)
+        comparisons = comparisons or compare_all(cpu_ms)
+        total_startup_ms = {name: ms * len(self._run_by(name)) for name, ms in startup_ms.items()}
+        for warning in doubts.warnings_about(timings, comparisons, total_startup_ms):
+            session.warn(warning)
+        gaps = [
+            *doubts.of_waiting(comparisons, cpu_ms, wall_ms, self._threshold),
+            *doubts.of_startup(self._only_starting(comparisons, startup_ms), self._threshold),
+            *doubts.of_noise(comparisons, self._threshold),
+        ]
+        return BenchReport(
+            self._plan.problem.name,
+            f"{count(self._rounds, 'round')} on {_title(self._timed, self._all)}",
+            tuple(sorted(timings, key=lambda timing: (timing.skipped_rows, timing.median_ms))),
+            tuple(comparisons),
+            left_out=tuple(left_out.values()),
+            threshold=self._threshold,
+            gaps=tuple(gaps),
+            interrupted=interrupted,
+        )
 
+    def _rounds_needed(self) -> int:
+        """Say how many rounds there must be, now that the time is up."""
+        comparisons = compare_all(self._paired(self._watch.cpu_ms))
+        if not any(doubts.is_suspect(pair, self._threshold) for pair in comparisons):
+            return 0
+        return next((rounds for rounds in _ROUNDS_OF_A_SUSPECT if rounds > self._rounds), 0)
 
-def _common_workloads(plan: Plan, candidates: Candidates) -> list[Workload]:
-    solutions = candidates.solutions
-    ran = {(one.solution, one.case, one.part) for one in candidates.results if one.ran}
-    is_by_case = any(plan.answers_at_once(one) or one.is_one_of_a_set for one in solutions)
-    workloads = []
-    for case in plan.selection.cases:
-        parts = [
-            part
-            for part in case.parts_among(plan.selection.parts)
-            if all(
-                (one.name, case.name, part) in ran for one in solutions if one.has_result_for(part)
+    def _run_by(self, *names: str) -> list[Workload]:
+        return [load for load in self._timed if set(names) <= {s.name for s in load.solutions}]
+
+    def _totals(self, samples: Samples, name: str, workloads: Sequence[Workload]) -> list[float]:
+        columns = (samples[name, load.label][: self._rounds] for load in workloads)
+        return [round(sum(times), 3) for times in zip(*columns, strict=True)]
+
+    def _paired(self, samples: Samples) -> PairedSamples:
+        """Give each pair's times on the cases that both run."""
+        failed = self._watch.left_out().keys()
+        return {
+            (a, b): (self._totals(samples, a, shared), self._totals(samples, b, shared))
+            for (a, b), shared in self._shared.items()
+            if failed.isdisjoint((a, b))
+        }
+
+    def _timing(self, name: str) -> Timing:
+        watch, own = self._watch, self._run_by(name)
+        cpu, wall = (tuple(self._totals(ms, name, own)) for ms in (watch.cpu_ms, watch.wall_ms))
+        rivals = {other for pair in self._shared if name in pair for other in pair}
+        skipped = _rows(self._all, rivals) - _rows(self._all, {name})
+        return Timing(name, cpu, wall, watch.memory_kib[name], spread(cpu), len(skipped))
+
+    def _only_starting(
+        self, comparisons: Sequence[Comparison], startup_ms: dict[str, float]
+    ) -> list[Comparison]:
+        """Find the comparisons in which no case gave either solution real work."""
+
+        def has_work(name: str, workload: Workload) -> bool:
+            median_ms = statistics.median(self._watch.cpu_ms[name, workload.label])
+            return median_ms > 2 * startup_ms[name]
+
+        # A person's own input is all that a solution is for, however quickly that is done.
+        if any(load.case.role is Role.PERSONAL for load in self._all):
+            return []
+        return [
+            pair
+            for pair in comparisons
+            if not any(
+                has_work(name, load)
+                for load in self._shared[pair.a, pair.b]
+                for name in (pair.a, pair.b)
             )
         ]
-        if not is_by_case:
-            workloads += [Workload(None, case, part, solutions) for part in parts]
-        elif all(any(map(one.has_result_for, parts)) for one in solutions):
-            workloads.append(Workload(None, case, parts[0], solutions, tuple(parts[1:])))
-    if not workloads:
-        raise JudgeError("there is no case that all of the solutions run", hint="Choose with -s.")
-    return workloads
 
 
-def _affordable(
-    workloads: list[Workload], candidates: Candidates, seconds: float
-) -> list[Workload]:
-    """Choose the rows to time. If all would leave too few rounds, the slowest are taken."""
-    wall_ms = {(r.solution, r.case, r.part): r.wall_ms for r in candidates.results}
-
-    def costs(workload: Workload) -> list[float]:
-        return [
-            sum(wall_ms[one.name, workload.case.name, part] for part in workload.parts_of(one))
-            for one in workload.solutions
-        ]
-
-    worst = [max(column) for column in zip(*map(costs, workloads), strict=True)]
-    chosen: list[Workload] = []
-    left_ms = 1000 * seconds / _ROUNDS_WANTED
-    for workload in sorted(
-        workloads, key=lambda workload: -max(map(truediv, costs(workload), worst))
-    ):
-        left_ms -= sum(costs(workload))
-        if chosen and left_ms < 0:
-            break
-        chosen.append(workload)
-    return chosen
+def _rows(workloads: Iterable[Workload], names: set[str]) -> set[tuple[str, Part]]:
+    """Give the rows that any of these solutions runs."""
+    own = (load for load in workloads if any(s.name in names for s in load.solutions))
+    return {(load.case.name, part) for load in own for part in load.parts}
 
 
-def _workload(workloads: list[Workload], common: list[Workload]) -> str:
-    rows = count(len(common), "case" if any(one.later_parts for one in common) else "row")
-    if len(workloads) == 1:
-        title = row_title(
-            workloads[0].case.name, None if workloads[0].later_parts else workloads[0].part
-        )
-        return f"{title}, the slowest of {rows}" if len(common) > 1 else title
-    return rows if len(workloads) == len(common) else f"the slowest {len(workloads):,} of {rows}"
-
-
-def _warn(
-    warn: Callable[[str], None],
-    timings: Sequence[Timing],
-    comparisons: Sequence[Comparison],
-    startup_ms: dict[str, float],
-) -> None:
-    if brief := [one.solution for one in timings if startup_ms[one.solution] > one.median_ms / 2]:
-        warn(f"start-up is over half of the time of {', '.join(brief)}; use larger inputs")
-    if waiting := [
-        t.solution for t in timings if statistics.median(t.wall_ms) > 1.5 * t.median_ms + 2
-    ]:
-        warn(f"{', '.join(waiting)} spent much time waiting, which CPU time leaves out")
-    widest = max((timing.spread for timing in timings), default=0)
-    vague = any(one.verdict == "tie" and one.high / one.ratio > _NOISY_TIE for one in comparisons)
-    if widest > _NOISY_SPREAD:
-        warn(f"the machine was noisy: times spread by ±{widest:.0%}, which widens the intervals")
-    elif vague:
-        warn("there were too few rounds for this much noise; a longer --time would tell more")
+def _title(timed: Sequence[Workload], workloads: Sequence[Workload]) -> str:
+    is_by_case = any(load.later_parts for load in workloads)
+    chosen, every = (
+        {(load.case.name, None if is_by_case else load.part) for load in own}
+        for own in (timed, workloads)
+    )
+    rows = count(len(every), "case" if is_by_case else "row")
+    if len(chosen) == 1:
+        title = row_title(*next(iter(chosen)))
+        return f"{title}, the slowest of {rows}" if len(every) > 1 else title
+    return rows if chosen == every else f"{len(chosen):,} of {rows}, with the slowest"

@@ -7,18 +7,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.errors import JudgeError
+from msgspec import structs
+
+from judge.errors import JudgeError, short_path
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.execution.time_limit import with_time_limit
 from judge.judging.session import Session
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.measurement import BenchReport, LeftOut
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.bench.candidates import check_candidates
-from judge.workflows.bench.comparing import compare_speeds
-from judge.workflows.bench.revision import past_solutions
+from judge.workflows.bench.candidates import Candidates, check_candidates
+from judge.workflows.bench.comparing import Race
+from judge.workflows.bench.revision import past_solutions, todays_files_in_use
 from judge.workflows.bench.scaling import Scaling
 
 
@@ -49,7 +52,8 @@ def bench(
             report = _among(runner, selection, options)
     except KeyboardInterrupt:
         report = BenchReport(selection.name, interrupted=True)
-    return replace(report, warnings=tuple(session.warnings))
+    gaps = allowing((*report.gaps, *session.gaps), selection.problem.allow)
+    return replace(report, warnings=tuple(session.warnings), gaps=gaps)
 
 
 def bench_all(
@@ -59,50 +63,75 @@ def bench_all(
     reports = []
     for selection in selections:
         earlier = set(session.warnings)
+        session.gaps.clear()
         try:
             report = bench(session, languages, selection, options)
         except JudgeError as error:
             report = BenchReport(selection.name, error=error.cause)
         own = tuple(warning for warning in session.warnings if warning not in earlier)
-        reports.append(replace(report, warnings=own))
+        gaps = tuple(_naming(selection.name, gap) for gap in report.gaps)
+        reports.append(replace(report, warnings=own, gaps=gaps))
         if report.interrupted:
             break
     return reports
 
 
+def _naming(problem: str, gap: Gap) -> Gap:
+    return structs.replace(gap, text=f"{problem}: {gap.text}")
+
+
 def _among(runner: Runner, selection: Selection, options: BenchOptions) -> BenchReport:
     growing = bool(options.sizes or options.predict)
     plan = Plan(selection, runner.session.state)
-    candidates = check_candidates(runner, plan, options.named, slow_is_fine=growing)
+    everyone = [solution.name for solution in selection.solutions]
+    candidates = check_candidates(runner, plan, options.named, everyone if growing else ())
     if not candidates.solutions:
-        return BenchReport(selection.name, left_out=tuple(candidates.left_out))
-    if growing:
+        report = BenchReport(selection.name)
+    elif growing:
         scaling = Scaling(runner, plan, candidates, options.seed)
-        return scaling.measure(options.sizes, options.predict, options.seconds)
-    return compare_speeds(runner, plan, candidates, options.seconds, None)
+        report = scaling.measure(options.sizes, options.predict, options.seconds)
+    else:
+        report = Race(runner, plan, candidates, options.seconds).measure()
+    return _with_checks(report, candidates)
 
 
 def _against(
     runner: Runner, languages: Languages, selection: Selection, options: BenchOptions, revision: str
 ) -> BenchReport:
-    with tempfile.TemporaryDirectory(prefix="judge-past-") as copy:
-        past = past_solutions(selection, revision, Path(copy).resolve(), languages)
-        both = replace(selection, solutions=(*selection.solutions, *past.values()))
-        plan = Plan(both, runner.session.state)
-        named = options.named | {old.name for old in past.values()}
-        candidates = check_candidates(runner, plan, named, slow_is_fine=False)
+    session = runner.session
+    with tempfile.TemporaryDirectory(prefix="judge-past-") as folder:
+        past = past_solutions(selection, revision, Path(folder).resolve(), languages)
+        both = replace(selection, solutions=(*selection.solutions, *past.solutions.values()))
+        plan = Plan(both, session.state)
+        old_names = {name: old.name for name, old in past.solutions.items()}
+        named = {*options.named, *old_names.values()}
+        candidates = check_candidates(runner, plan, named, old_names.values())
         right = {solution.name for solution in candidates.solutions}
-        pairs = [(name, old.name) for name, old in past.items() if {name, old.name} <= right]
-        paired = [one for one in candidates.solutions if any(one.name in pair for pair in pairs)]
-        new = (
-            one.name for one in selection.solutions if one.name in right and one.name not in past
-        )
-        left_out = [
-            *candidates.left_out,
-            *(LeftOut(n, f"it is not in {revision}", False) for n in new),
-        ]
-        if not pairs:
-            return BenchReport(selection.name, left_out=tuple(left_out))
-        candidates = replace(candidates, solutions=paired, left_out=left_out)
-        report = compare_speeds(runner, plan, candidates, options.seconds, pairs)
-    return replace(report, threshold=options.threshold)
+        right &= {result.solution for result in candidates.results if result.verdict.passed}
+        pairs = [pair for pair in old_names.items() if right.issuperset(pair)]
+        todays = [solution.name for solution in selection.solutions if solution.name in right]
+        new = [LeftOut(n, f"it is not in {revision}", False) for n in todays if n not in old_names]
+        paired = [s for s in candidates.solutions if any(s.name in pair for pair in pairs)]
+        candidates = replace(candidates, solutions=paired, left_out=[*candidates.left_out, *new])
+        for name, old_name in pairs:
+            if used := todays_files_in_use(session, plan, past, name):
+                text = f"{old_name} loads today's {', '.join(map(short_path, used))}"
+                step = "Load the file by a path that is relative to the solution."
+                session.leave_open(Gap(GapKind.WEAK_TIMING, text, step))
+        report = BenchReport(selection.name)
+        if pairs:
+            race = Race(runner, plan, candidates, options.seconds, pairs, options.threshold)
+            report = race.measure()
+    compared = {comparison.a for comparison in report.comparisons}
+    compared |= {entry.solution for entry in report.left_out if entry.failed}
+    for name in (name for name in todays if name not in compared):
+        text = f"{name} has no version in {revision} that passes, to compare with"
+        step = "Name a revision that has one, or choose the other solutions with -s."
+        session.leave_open(Gap(GapKind.MISSING_SOLUTION, text, step))
+    return _with_checks(report, candidates)
+
+
+def _with_checks(report: BenchReport, candidates: Candidates) -> BenchReport:
+    """Add what the first check of the outputs has found."""
+    left_out = (*candidates.left_out, *report.left_out)
+    return replace(report, left_out=left_out, gaps=(*candidates.gaps, *report.gaps))

@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.errors import JudgeError
+from judge.execution.fingerprints import Fingerprints
 from judge.formats.solutions import with_source
+from judge.judging.session import Session
 from judge.languages.table import Languages
 from judge.model.problem import Solution
 from judge.model.verdict import Expectation
+from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.sandbox.host import ask
 
 
-def past_solutions(
-    selection: Selection, revision: str, copy: Path, languages: Languages
-) -> dict[str, Solution]:
-    """Give the old solutions by their names. All of the tree goes into `copy`, with the helpers."""
+class Past(NamedTuple):
+    top: Path  # Of the repository.
+    tree: Path  # Its copy at the revision.
+    solutions: dict[str, Solution]  # By today's names.
+
+
+def past_solutions(selection: Selection, revision: str, copy: Path, languages: Languages) -> Past:
+    """Give the old solutions. All of the tree goes into `copy`, with the helpers."""
     sources = [one.source.path.resolve() for one in selection.solutions if not one.source.command]
     if not sources:
         raise JudgeError(f"{selection.name} has no source files to look up in git")
@@ -54,7 +63,22 @@ def past_solutions(
     for folder in selection.problem.answer_folders:
         if folder.is_relative_to(top) and not any(path.is_relative_to(folder) for path in sources):
             shutil.rmtree(tree / folder.relative_to(top), ignore_errors=True)
-    return past
+    return Past(top, tree, past)
+
+
+def todays_files_in_use(session: Session, plan: Plan, past: Past, name: str) -> list[Path]:
+    """Find changed files that an old solution loads from the working tree, as by a full path."""
+    case = next(case for case in plan.selection.cases if not case.obstacle)
+    fingerprint = Fingerprints(session).of_solution(past.solutions[name], case, plan.rules.policy)
+    found = fingerprint.dependencies
+    return sorted(
+        path
+        for path in {*found.sources, *found.named}
+        if path.is_relative_to(past.top)
+        and path.is_file()
+        and (old := past.tree / path.relative_to(past.top)).is_file()
+        and not filecmp.cmp(path, old, shallow=False)
+    )
 
 
 def _git(folder: Path, *arguments: str, **env: str) -> str:

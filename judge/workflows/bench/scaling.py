@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
@@ -13,6 +13,7 @@ from msgspec import structs
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.judging.generator import GeneratorFailure
+from judge.model.gaps import Gap, GapKind
 from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction, Work
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
@@ -37,7 +38,10 @@ class Scaling:
         self._generator = sized_inputs(runner, plan)
         self._seed = seed
         self._solutions = candidates.solutions
-        self._left_out = {one.solution: one for one in candidates.left_out}
+        self._left_out: dict[str, LeftOut] = {}
+        self._is_guessed = (
+            isinstance(self._generator, DescribedInputs) and self._generator.is_guessed
+        )
         self._timed_out_at: dict[str, int] = {}
         self._workloads: list[Workload] = []
 
@@ -66,12 +70,13 @@ class Scaling:
             startup = watch.cpu_ms[name, _STARTUP]
             startup = startup if len(startup) == rounds else startups.of(solution)
             timed_out_at = late[0] if late else self._timed_out_at.get(name)
-            growth.append(
-                Growth(name, points, statistics.median(startup), timed_out_at=timed_out_at)
-            )
-            if curve := fit(points, startup):
+            measured = Growth(name, points, statistics.median(startup), timed_out_at=timed_out_at)
+            curve = fit(points, startup)
+            prediction = self._prediction(measured, curve, target) if target else None
+            growth.append(replace(measured, prediction=prediction))
+            if curve:
                 curves[name] = curve
-                growth[-1] = self._fitted(growth[-1], curve, target)
+                growth[-1] = _fitted(growth[-1], curve)
             elif timed_out_at:
                 self._runner.session.warn(f"{name} timed out too early to show how its time grows")
             else:
@@ -89,7 +94,19 @@ class Scaling:
             growth=tuple(growth),
             crossovers=tuple(crossovers),
             left_out=tuple(self._left_out.values()),
+            gaps=tuple(self._gaps(growth, target)),
         )
+
+    def _gaps(self, growth: Sequence[Growth], target: int | None) -> Iterator[Gap]:
+        kind, step = GapKind.WEAK_TIMING, "Give larger --sizes."
+        if self._is_guessed:
+            text = "the inputs are guessed from the samples, so they may be invalid or too easy"
+            yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
+        if target:
+            for name in (own.solution for own in growth if not own.prediction):
+                yield Gap(kind, f"the times of {name} predict nothing for size {target:,}", step)
+        elif growth and not any(own.work or own.timed_out_at for own in growth):
+            yield Gap(kind, "these sizes show no solution's growth, only its start-up", step)
 
     def _largest(self, wanted: int) -> int:
         inputs = self._generator
@@ -130,7 +147,7 @@ class Scaling:
                 self._timed_out_at[solution.name] = size
             elif failure:
                 reason = describe(structs.replace(failure, case=f"size {size:,}"))
-                failed = failure.is_unexpected(solution.expectations)
+                failed = failure.is_unexpected(solution.expectations) and not self._is_guessed
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
@@ -142,30 +159,39 @@ class Scaling:
         ]
         return onward
 
-    def _fitted(self, growth: Growth, curve: Curve, target: int | None) -> Growth:
-        problem, prediction = self._plan.problem, None
-        if target:
-            middle, low, high = (curve.predict(target, lean) / 1000 for lean in (0, -1, 1))
-            prediction = Prediction(target, middle, low, high, problem.limits.time)
-        slope, margin = curve.power.slope, curve.power.margin
-        work = (
-            Work(
-                one.size,
-                statistics.median(one.cpu_ms) - curve.startup_ms,
-                curve.power.at(math.log(one.size)),
-            )
-            for one in growth.points
-            if one.size in curve.sizes
+    def _prediction(self, growth: Growth, curve: Curve | None, target: int) -> Prediction | None:
+        """Predict from the curve. A timeout or a time that was really seen comes first."""
+        limit = self._plan.problem.limits.time
+        seconds = [curve.predict(target, lean) / 1000 for lean in (0, -1, 1)] if curve else []
+        if growth.timed_out_at and growth.timed_out_at <= target:
+            middle, low, high = (max(value, limit) for value in seconds or [limit] * 3)
+            return Prediction(target, middle, low, high, limit, timed_out=True)
+        if point := next((point for point in growth.points if point.size >= target), None):
+            times = [ms / 1000 for ms in point.cpu_ms]
+            if point.size == target or not curve:
+                seconds = [statistics.median(times), min(times), max(times)]
+        return Prediction(target, seconds[0], seconds[1], seconds[2], limit) if seconds else None
+
+
+def _fitted(growth: Growth, curve: Curve) -> Growth:
+    slope, margin = curve.power.slope, curve.power.margin
+    work = (
+        Work(
+            point.size,
+            statistics.median(point.cpu_ms) - curve.startup_ms,
+            curve.power.at(math.log(point.size)),
         )
-        return replace(
-            growth,
-            work=tuple(work),
-            exponent=slope,
-            low=slope - margin,
-            high=slope + margin,
-            nearest_class=curve.nearest_class,
-            prediction=prediction,
-        )
+        for point in growth.points
+        if point.size in curve.sizes
+    )
+    return replace(
+        growth,
+        work=tuple(work),
+        exponent=slope,
+        low=slope - margin,
+        high=slope + margin,
+        nearest_class=curve.nearest_class,
+    )
 
 
 def _ladder(top: int) -> list[int]:

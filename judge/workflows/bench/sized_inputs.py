@@ -12,13 +12,14 @@ from judge.inference.guess import Boldness
 from judge.inputs.layout import write
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.planning.plan import Plan
-from judge.workflows.describing import Describer
+from judge.workflows.describing import UNCHECKED, Describer
 
 _LONGEST_GUESSED = 5 * 10**6
 
 
 class DescribedInputs:
     def __init__(self, runner: Runner, plan: Plan) -> None:
+        self.is_guessed = False  # Nothing but the samples says that its inputs are valid.
         if (description := plan.problem.description) is None:
             describer = Describer(runner, plan)
             if describer.has_validator or (guess := describer.guess()) is None:
@@ -28,10 +29,13 @@ class DescribedInputs:
                     guess.widened(Boldness.ROUNDER).with_longest(_LONGEST_GUESSED).description()
                 )
                 origin = "guessed from the samples"
+                self.is_guessed = True
             runner.session.warn(
                 f"the format of the inputs is {origin}."
                 " `judge describe` shows it, and can save it for you to correct"
             )
+        else:
+            self.is_guessed = UNCHECKED in description.constraints
         self._generator = InputGenerator(description)
         self._generator.check_satisfiable()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judge.execution.runner import Runner
@@ -17,6 +17,7 @@ from judge.planning.plan import Plan, Row
 
 FEWEST_ROUNDS = 3
 SampleKey = tuple[str, object]  # A solution's name, and which of its samples.
+Samples = defaultdict[SampleKey, list[float]]
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,12 @@ class Workload:
     solutions: Sequence[Solution]
     later_parts: tuple[Part, ...] = ()  # These are timed with it, as one run may answer them all.
 
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.part, *self.later_parts
+
     def parts_of(self, solution: Solution) -> list[Part]:
-        return list(filter(solution.has_result_for, (self.part, *self.later_parts)))
+        return list(filter(solution.has_result_for, self.parts))
 
 
 def describe(result: Result) -> str:
@@ -40,23 +45,30 @@ def describe(result: Result) -> str:
 
 class Stopwatch:
     def __init__(self, runner: Runner, plan: Plan, workloads: Sequence[Workload]) -> None:
-        self.cpu_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
-        self.wall_ms: defaultdict[SampleKey, list[float]] = defaultdict(list)
+        self.cpu_ms: Samples = defaultdict(list)
+        self.wall_ms: Samples = defaultdict(list)
         self.memory_kib: defaultdict[str, int] = defaultdict(int)
         self.failures: dict[SampleKey, Result] = {}
         self._runner = runner
         self._plan = plan
         self._workloads = workloads
 
-    def rounds(self, seconds: float, most: int) -> Iterator[int]:
-        """Run rounds, and yield their count after each. Checking the outputs was the warm-up."""
-        started = time.monotonic()
+    def rounds(
+        self, seconds: float, most: int, rounds_needed: Callable[[], int] = lambda: 0
+    ) -> Iterator[int]:
+        """Run rounds, and yield their count after each. Checking the outputs was the warm-up.
+
+        When the time is up, `rounds_needed` may ask for a larger number of rounds.
+        """
+        started, fewest = time.monotonic(), FEWEST_ROUNDS
         for number in range(1, most + 1):
             self._round()
             self._runner.session.observer.progress("timing; rounds:", number, None)
             yield number
             spent = time.monotonic() - started
-            if number >= FEWEST_ROUNDS and spent + spent / number > seconds:
+            if number < fewest or spent + spent / number <= seconds:
+                continue
+            if (fewest := rounds_needed()) <= number:
                 if spent > 1.5 * seconds:
                     self._runner.session.warn(
                         f"it needs at least {number} rounds, and they took longer than --time"
@@ -64,8 +76,11 @@ class Stopwatch:
                 return
 
     def left_out(self, timeouts_count: bool = True) -> dict[str, LeftOut]:
+        declared = {s.name: s.expectations for s in self._plan.selection.solutions}
         return {
-            name: LeftOut(name, f"while being timed, {describe(result)}", True)
+            name: LeftOut(
+                name, f"while being timed, {describe(result)}", result.is_unexpected(declared[name])
+            )
             for (name, _), result in self.failures.items()
             if timeouts_count or result.verdict is not Verdict.TLE
         }
