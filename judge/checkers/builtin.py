@@ -1,11 +1,11 @@
-"""The checkers that need no program: lines, exact, tokens, float and unordered."""
+"""The checkers that need no program: lines, trimmed, exact, tokens, float and unordered."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -19,6 +19,8 @@ from judge.model.result import Difference
 NUMBER = re.compile(rb"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _INTEGER = re.compile(rb"[-+]?[0-9]+")
 DEFAULT_TOLERANCE = "1e-6"
+TRIMMED = "trimmed"
+UNKNOWN = "unknown"  # Stands for a checker program that the judge cannot call. It names that file.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,37 @@ def compare_exactly(expected: Content, output: Content) -> Mismatch | None:
 def compare_lines(expected: Content, output: Content) -> Mismatch | None:
     spot = first_difference(streams.tidy_lines(expected), streams.tidy_lines(output))
     return None if spot is None else _explain(expected, output, spot)
+
+
+def compare_trimmed(expected: Content, output: Content) -> Mismatch | None:
+    """Ignore the whitespace at both ends of each line, and of the whole text."""
+    ends = Spot(0, 0), Spot(0, 0)
+    for wanted, got in zip_longest(_trimmed_lines(expected), _trimmed_lines(output)):
+        if wanted is None or got is None:
+            spots = (
+                line[0] if line else end for line, end in zip((wanted, got), ends, strict=True)
+            )
+            message = (
+                "it ends too early" if wanted else "it goes on after the expected output's end"
+            )
+            return mismatch_at(message, expected, next(spots), output, next(spots))
+        if spot := first_difference([wanted[1]], [got[1]]):
+            left, right = (Spot(at.line, at.offset + spot.offset) for at, _ in (wanted, got))
+            message = f"first difference at line {right.line + 1:,}"
+            return mismatch_at(message, expected, left, output, right)
+        ends = Spot(wanted[0].line + 1, 0), Spot(got[0].line + 1, 0)
+    return None
+
+
+def _trimmed_lines(content: Content) -> Iterator[tuple[Spot, bytes]]:
+    """Yield each trimmed line with its place, from the first that has text to the last."""
+    last = None
+    for number, line in enumerate(streams.whole_lines(content.chunks())):
+        if text := line.strip():
+            for blank in range(number if last is None else last + 1, number):
+                yield Spot(blank, 0), b""
+            yield Spot(number, len(line) - len(line.lstrip())), text
+            last = number
 
 
 def _explain(expected: Content, output: Content, spot: Spot) -> Mismatch:

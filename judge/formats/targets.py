@@ -14,7 +14,7 @@ from judge.formats.listing import is_yaml
 from judge.formats.loaded import LoadedProblem
 from judge.formats.project import LAYOUT_FILE, NO_PROJECT_HINT, ProjectFiles, is_project
 from judge.formats.registry import Location, format_of, load
-from judge.model.problem import matches
+from judge.model.problem import Checker, matches
 
 
 class Targets(NamedTuple):
@@ -24,6 +24,8 @@ class Targets(NamedTuple):
     has_input: bool
     has_generator: bool
     as_one: bool  # The command works on one problem.
+    checker: Checker | None = None  # From the command line.
+    interactor: Checker | None = None
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -43,6 +43,12 @@ class Group:
     requires: tuple[str, ...] = ()  # Groups that must pass for this one to score.
     stops_at_reject: bool = False
     accepts: str = "all"  # It counts as accepted if all members do, or any, or always.
+    takes_first_error: bool = False  # Its verdict is that of its first failure, not of its worst.
+    least: float | None = None  # A lower score is a fault in the problem.
+    most: float | None = None  # So is a higher one.
+
+    def is_accepted(self, passed: Sequence[bool]) -> bool:
+        return all(passed) or self.accepts == "always" or (self.accepts == "any" and any(passed))
 
 
 class Score(NamedTuple):
@@ -71,6 +77,17 @@ def scores_of(groups: Sequence[Group], by_case: Mapping[str, CaseResult]) -> dic
     return scores
 
 
+def scores_out_of_range(groups: Sequence[Group], scores: Mapping[str, Score]) -> Iterator[str]:
+    """Describe each score that its group does not allow."""
+    for group in groups if scores else ():
+        points, accepted = scores[group.name]
+        for bound, sign, side in ((group.most, 1, "above"), (group.least, -1, "below")):
+            # A rejected group may score worse than its range, but never better.
+            applies = accepted or bound == group.best
+            if bound is not None and applies and sign * (points - bound) > 1e-6:
+                yield f"{points:g} in {group.name}, which is {side} that group's limit of {bound:g}"
+
+
 def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, CaseResult]) -> Score:
     earned = []
     for member in group.members:
@@ -81,8 +98,7 @@ def _score(group: Group, groups: Mapping[str, Score], cases: Mapping[str, CaseRe
         )
         if group.stops_at_reject and not earned[-1].accepted:
             break
-    passed = [score.accepted for score in earned]
-    accepted = all(passed) or group.accepts == "always" or (group.accepts == "any" and any(passed))
+    accepted = group.is_accepted([score.accepted for score in earned])
     if group.aggregation == "pass-fail":
         return Score((group.best or 0) if accepted else 0, accepted)
     return Score(

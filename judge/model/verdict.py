@@ -43,9 +43,11 @@ class Expectation:
     required: tuple[Verdict, ...] = ()
     cases: frozenset[str] | None = None  # None is all of them.
     message: str | None = None  # Some checker's message holds this.
-    score: tuple[float, float] | None = None  # The least and the most,
-    group: str | None = None  # in this group.
+    score: tuple[float, float] | None = None  # The least and the most.
+    group: str | None = None  # Whose `score` or `grade` is declared.
     partial: bool = False  # It is accepted, with less than the best score.
+    grade: tuple[Verdict, ...] = ()  # The group's own verdict is one of these.
+    until_break: bool = False  # `permitted` does not hold where a failure has stopped the group.
 
     def covers(self, case: str) -> bool:
         return self.cases is None or case in self.cases
@@ -61,6 +63,12 @@ ALL_ACCEPTED = (Expectation(permitted=(Verdict.AC,)),)
 
 def permits(expectations: tuple[Expectation, ...], case: str, verdict: Verdict) -> bool:
     return all(verdict in rule.permitted for rule in expectations if rule.covers(case))
+
+
+def rules_out(expectations: tuple[Expectation, ...], case: str, verdict: Verdict) -> bool:
+    """Whether a verdict breaks a declaration, whatever the other cases get."""
+    rules = (rule for rule in expectations if not rule.until_break or verdict is Verdict.CE)
+    return not permits(tuple(rules), case, verdict)
 
 
 def declared_wrong(expectations: tuple[Expectation, ...]) -> bool:
