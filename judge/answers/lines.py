@@ -29,18 +29,24 @@ _LABEL = re.compile(
 _ANSWER = re.compile(r"(?<![a-z])(?:answer|ans|solution|result)s?\s*(?:[:=]|is\b|are\b)", re.I)
 _EXAMPLE = re.compile(r"(?<![a-z])(?:example|sample|test|demo)s?(?![a-z])", re.IGNORECASE)
 _EXPECTATION = re.compile(
-    r"[\s,;(\[]*\b(?:expect(?:ed|ing)?|should (?:be|equal)|want(?:ed)?|instead of)\b(?! value)"
-    r"(?: answer| result)?[\s:=]*[^\s;)\]]*\w[\"']?[)\]]?",
+    r"(?:(?<![\s,;(\[])[\s,;(\[]*)?"
+    r"\b(?:expect(?:ed|ing)?|should (?:be|equal)|want(?:ed)?|instead of)\b(?! value)"
+    r"(?: answer| result)?[\s:=]*+[^\s;)\]]*\w[\"']?[)\]]?",
     re.IGNORECASE,
 )
 _DURATION = r"\d+(?:\.\d+)?(?:e-?\d+)? ?(?:[nuµμm]?s|secs?|(?:milli|micro|nano)?seconds?)(?![\w-])"
 _TIME_WORD = r"\b(?:(?:total|execution|run|cpu) )?(?:time|took|elapsed|duration|runtime)\b"
+# Recorded digests depend on what this takes out. Each look-behind lets a run of separators be
+# tried only from its start, which keeps the time linear.
 _TIMING = re.compile(
-    rf"[\s,;|(\[-]*{_TIME_WORD}[^,;\d]*(?:{_DURATION}|[\d:]*\d\.\d[\de-]*)[)\].]?"
-    rf"|\s*[(\[](?:in )?{_DURATION}[)\]]"
-    rf"|(?:^|[\s,;|]+)(?:in )?{_DURATION}\.?[\s=*-]*$",
+    rf"(?:(?<![\s,;|(\[-])[\s,;|(\[-]*)?{_TIME_WORD}[^,;\d]{{0,200}}+"
+    rf"(?:{_DURATION}|[\d:]*\d\.\d[\de-]*)[)\].]?"
+    rf"|(?:(?<!\s)\s*)?[(\[](?:in )?{_DURATION}(?: @ \d+ \w+)?[)\]]"
+    rf"|(?:^|(?<![\s,;|])[\s,;|]+)(?:in )?{_DURATION}\.?[\s=*-]*$",
     re.IGNORECASE,
 )
+_AMOUNT = re.compile(r"(?<![\d.])(\d+(?:\.\d+)?(?:e-?\d+)?) ?(milli|micro|nano|[nuµμm]?)s", re.I)
+_UNITS = {"": 1, "m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9}  # The others are millionths.
 _WHOLE_SECONDS = re.compile(r"[:=]\s*\d+ seconds?\.?$")
 _MANY_SECONDS = re.compile(r"(?<![\d.,])\d{3,} seconds\b")  # Hardly any run takes that long.
 # What Python's and Go's loggers put before a message.
@@ -64,7 +70,7 @@ _FAILURE = re.compile(r"\b(?:none|null|nil|undefined|nan|error|fail\w*|wrong|not
 _NO_VALUE = re.compile("None|null|nil|undefined|NaN")
 _CHATTER = re.compile(r"(?:done|finished|start(?:ing|ed)?|end|ok|bye)[.!]?|.*\w\.\.\.", re.I)
 _PICTURE_ROW = re.compile(r"[^A-NP-WYZa-np-wyz1-9:=-]{3,}")
-_INK = re.compile(r"[^\w\s.,()\[\]]|[OXox].*[ .]|[ .].*[OXox]")
+_INK = re.compile(r"[^\w\s.,()\[\]]|^(?=.*[OXox]).*[ .]")
 _LONGEST_LINE = 1000
 
 
@@ -87,11 +93,16 @@ class Line:
     is_variable: bool = False  # Its label, such as `p1`, may be just the name of a variable.
 
 
-def read_lines(output: str) -> list[Line]:
-    """The lines as a terminal would show them, without blank ones and timings."""
+def shown_rows(output: str) -> list[str]:
+    """Split an output into its rows as a terminal would show them, without a logger's prefix."""
     rows = _ESCAPE.sub("", output).split("\n")
     texts = (row.rstrip("\r").rpartition("\r")[2].rstrip(" ") for row in rows)
-    texts = (_LOG_PREFIX.sub("", text) for text in texts)
+    return [_LOG_PREFIX.sub("", text) for text in texts]
+
+
+def read_lines(output: str) -> list[Line]:
+    """Read the lines of an output, without blank ones and timings."""
+    texts = shown_rows(output)
     lines: list[Line] = []
     for drawn, group in groupby(texts, lambda text: bool(_PICTURE_ROW.fullmatch(text))):
         run = list(group)
@@ -106,6 +117,14 @@ def without_timings(text: str) -> str:
     """Take the timings, the times of day and the colours out of one row of output."""
     text = _CLOCK.sub("", _ESCAPE.sub("", text))
     return text if _counts_seconds(text) else SECONDS.sub("", _TIMING.sub("", text))
+
+
+def durations_in(text: str) -> list[float]:
+    """Give the seconds of each timing with a unit that `without_timings` takes out of a row."""
+    text = _CLOCK.sub("", _ESCAPE.sub("", text))
+    timings = [] if _counts_seconds(text) else _TIMING.findall(text)
+    amounts = filter(None, map(_AMOUNT.search, timings))
+    return [float(amount[1]) * _UNITS.get(amount[2].lower(), 1e-6) for amount in amounts]
 
 
 def _counts_seconds(text: str) -> bool:
@@ -132,16 +151,16 @@ def _read_row(text: str) -> Iterator[Line]:
         return
     starts = [0, *(label.start() for label in _LABEL.finditer(text))]
     pieces = [text[a:b].rstrip(",;|/ \t") for a, b in pairwise([0, *starts[2:], len(text)])]
-    several = [_read_piece(piece, text) for piece in pieces] if len(pieces) > 1 else []
+    is_example = bool(_EXAMPLE.search(text) and _EXAMPLE.search(_TIMING.sub(" ", text)))
+    several = [_read_piece(piece, text, is_example) for piece in pieces] if len(pieces) > 1 else []
     if several and all(line and line.part and _WORD.fullmatch(line.value) for line in several):
         yield from filter(None, several)
-    elif line := _read_piece(text, text):
+    elif line := _read_piece(text, text, is_example):
         yield line
 
 
-def _read_piece(piece: str, text: str) -> Line | None:
+def _read_piece(piece: str, text: str, is_example: bool) -> Line | None:
     """Read a piece of a row. It is None if the piece only gives a timing or reports progress."""
-    is_example = bool(_EXAMPLE.search(text))
     untimed = piece if _counts_seconds(piece) else _TIMING.sub("", piece)
     rest, expectations = _EXPECTATION.subn("", untimed)
     rest = rest.strip(" \t,;" if expectations else None)
@@ -200,7 +219,7 @@ def _ends_in_aside(text: str) -> bool:
     """Whether a text ends with a remark in brackets, as `325 (12 steps)` does and `at: (3, 4)` does
     not.
     """
-    aside = _ASIDE.search(text)
+    aside = _ASIDE.search(text) if text.endswith((")", "]")) else None
     return bool(aside and not re.search(r"(?:[:=>)\]]|\bis|\bare)$", text[: aside.start()]))
 
 

@@ -6,15 +6,17 @@ The rule is in docs/solutions.md. It sees the output and the part, never the exp
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from judge.answers.lines import SECONDS, Kind, Line, read_lines
+from judge.answers.lines import SECONDS, Kind, Line, read_lines, shown_rows, without_timings
+from judge.user_patterns import SlowPattern, UserPattern
 
 _VALUES = (Kind.ANSWER, Kind.NUMBER, Kind.VALUE)
 # The kinds of unlabelled line that may be the answers, from the likeliest.
 _PREFERENCE = ((Kind.ANSWER,), (Kind.NUMBER,), _VALUES, (*_VALUES, Kind.PICTURE))
 _LONGEST_SEARCHED = 160
+_MOST_SEEN = 10
 _LISTED = re.compile(r"""[(\[]?((?:['"]?[-+\w.]+['"]?(?:,? +|\t|(?=[)\]]?$)))+)[)\]]?""")
 
 
@@ -24,6 +26,7 @@ class Pick:
     line: str
     doubt: str = ""  # Why another choice might have been meant,
     seen: tuple[str, ...] = ()  # and the lines that it was made among.
+    is_labelled: bool = False  # A label told its part, in the output of all parts.
 
 
 def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
@@ -55,17 +58,32 @@ def pick_by_pattern(
     If the pattern has `{part}` in it, it finds that part's answer. If not, its matches are the
     parts in order.
     """
-    picks, output = [], output if finished else output[: output.rfind("\n") + 1]
-    for found in re.finditer(pattern.replace("{part}", str(part)), output, re.MULTILINE):
+    output = output if finished else output[: output.rfind("\n") + 1]
+    compiled = UserPattern(pattern.replace("{part}", str(part)), re.MULTILINE)
+    matches, picks = list(compiled.finditer(output)), []
+    for found in matches[-max(parts, _MOST_SEEN) :]:
         start, end = output.rfind("\n", 0, found.start()) + 1, output.find("\n", found.end() - 1)
         answer = next((group for group in found.groups() if group is not None), found[0])
         picks.append(Pick(answer, output[start : end if end >= 0 else None]))
     if "{part}" in pattern:
         return picks[-1] if picks else None
-    if len(picks) <= parts:
+    if len(matches) <= parts:
         return picks[min(part, parts) - 1] if min(part, parts) <= len(picks) else None
     chosen, seen = picks[-parts:][min(part, parts) - 1], tuple(one.line for one in picks)
-    return replace(chosen, doubt=f"the pattern matches {len(picks)} times", seen=seen)
+    return replace(chosen, doubt=f"the pattern matches {len(matches)} times", seen=seen)
+
+
+def prints_nothing_for(output: str, part: int, others: Mapping[int, Pick]) -> bool:
+    """Whether nothing is printed in a part's place among the answers to the other parts."""
+    rows = shown_rows(output)
+    places = {row: at for at, row in enumerate(rows)}
+    taken = {other: places[found.line] for other, found in others.items()}
+    start = max((at + 1 for other, at in taken.items() if other < part), default=0)
+    end = min((at for other, at in taken.items() if other > part), default=len(rows))
+    if any(re.search(r"\d", without_timings(row)) for row in rows[start:end]):
+        return False
+    lines = read_lines("\n".join(rows[start:end]))
+    return not any(line.kind is Kind.PICTURE or re.search(r"\w", line.text) for line in lines)
 
 
 def deciding_pattern(output: str, parts: int) -> str | None:
@@ -75,7 +93,11 @@ def deciding_pattern(output: str, parts: int) -> str | None:
     picks = [one for part in range(1, parts + 1) if (one := pick(output, part, parts))]
     for pattern in _patterns(picks) if len(picks) == parts else ():
         again = (pick_by_pattern(output, pattern, part + 1, parts, True) for part in range(parts))
-        if [one and (one.answer, one.doubt) for one in again] == [(p.answer, "") for p in picks]:
+        try:
+            settled = [found and (found.answer, found.doubt) for found in again]
+        except SlowPattern:
+            return None
+        if settled == [(found.answer, "") for found in picks]:
             return pattern
     return None
 
@@ -102,7 +124,7 @@ def _without_examples(lines: list[Line]) -> list[Line]:
 
 def _pick_among(lines: list[Line], part: int, parts: int, finished: bool) -> Pick | None:
     if labelled := _by_label(lines, part, parts, finished):
-        return labelled
+        return replace(labelled, is_labelled=True)
     if labels := [(at, line.part) for at, line in enumerate(lines) if line.part]:
         start = max((at + 1 for at, other in labels if other < part), default=0)
         end = min((at for at, other in labels if other > part), default=len(lines))

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from judge.answers.block_letters import letters_in
+from judge.answers.lines import without_timings
+from judge.answers.picking import Pick
 
 _LONGEST = 200
 _SENTENCE = re.compile(r"\b[a-z]{2,} +\S+ +\S")
@@ -23,3 +26,17 @@ def implausible(answer: str, given: str = "") -> str | None:
     if len("".join(words)) >= _SHORTEST_REPEAT and words == re.findall(r"\w+", given)[: len(words)]:
         return "it repeats the input"
     return None
+
+
+def stands_apart(found: Pick, others: Iterable[Pick]) -> bool:
+    """Whether a line without a label is printed in another style than the other parts' answers.
+
+    A script prints its answers alike, so one of these lines may be a remark.
+    """
+    texts = [other for other in (found, *others) if "\n" not in other.answer]  # No pictures.
+    return not found.is_labelled and found in texts and len(set(map(_is_in_words, texts))) > 1
+
+
+def _is_in_words(found: Pick) -> bool:
+    around = without_timings(found.line).replace(found.answer, "")
+    return not found.is_labelled and any(map(str.isalpha, around))

@@ -68,6 +68,15 @@ class Job(Struct, frozen=True):
         return permits(self.solution.expectations, self.case.name, verdict)
 
 
+class Evidence(NamedTuple):
+    """What a script's run shows about a part with no known answer, for `judge record`."""
+
+    run_failed: bool = False  # The run failed after it had printed this answer.
+    is_absent: bool = False  # It printed nothing for this part.
+    objection: str = ""  # Why the answer may be no answer, though the choice of its line is clear.
+    output_digest: str | None = None  # Of the whole output, on a day's real input.
+
+
 class Attempt(NamedTuple):
     """A job's outcome, with what the judge needs only while it works."""
 
@@ -75,7 +84,7 @@ class Attempt(NamedTuple):
     answer: Content | None = None  # Kept if there was nothing yet to compare it with.
     borderline: bool = False  # It timed out, and a busy machine may be the cause.
     later: tuple[Attempt | None, ...] = ()  # For the job's later parts. None needs its own run.
-    output_digest: str | None = None  # Of the whole output, if the choice of answer is doubtful.
+    evidence: Evidence = Evidence()
     output: Content | None = None  # Kept for a page, if the outcome does not have all of it.
 
     @property

@@ -15,15 +15,15 @@ from msgspec.structs import replace
 
 from judge.answers import picking
 from judge.answers.picking import Pick
-from judge.answers.plausibility import implausible
-from judge.answers.whole_output import output_digest
+from judge.answers.plausibility import implausible, stands_apart
+from judge.answers.whole_output import output_digest, rows_with_durations, still_holds
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
 from judge.judging.ambiguity import ambiguity
 from judge.judging.check_result import CheckResult
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
-from judge.judging.job import Attempt
+from judge.judging.job import Attempt, Evidence
 from judge.judging.output_files import (
     found_output_file,
     missing_output_advice,
@@ -54,6 +54,7 @@ class ScriptRun:
         self._run = run
         self._job = invocation.job
         self._solution = invocation.solution
+        self._part = invocation.job.part or 1
         self._stage = invocation.stage
         self.output: Content = run.stdout  # Or the file that it wrote, once that is found.
 
@@ -93,8 +94,9 @@ class ScriptRun:
     def _fetch_advice(self) -> str:
         """Name the command that fetches a library, if the script could not load one."""
         program = self._invocation.program
+        last_words = self._run.stderr[-2 * SHOWN :]
         pattern = "" if program.language.compiler else program.language.missing_dependency
-        if not pattern or not (found := re.search(pattern, self._run.stderr, re.MULTILINE)):
+        if not pattern or not (found := re.search(pattern, last_words, re.MULTILINE)):
             return ""
         interpreter = shlex.quote(program.toolchain.tools.get("interpreter", ""))
         command = program.language.fetch.replace("{interpreter}", interpreter)
@@ -113,7 +115,7 @@ class ScriptRun:
             self._sandbox.renew()
             run = self._invocation.execute(self._sandbox, self._session.slots, unbuffered=True)
             pick = self._pick(run.stdout, finished=False)
-        if not (pick := self._with_plausibility(pick)) or pick.doubt:
+        if not pick or pick.doubt or self._implausibility(pick.answer):
             return None
         message = f"after this answer {failed.message}"
         outcome = replace(failed, output=clip(run.stdout), message=message, reason=None)
@@ -121,7 +123,8 @@ class ScriptRun:
             last_words = run.stderr.strip().rpartition("\n")[2][:200]
             doubt = ": ".join(filter(None, (message, last_words)))
             outcome = doubted(replace(outcome, message=""), doubt)
-        return self._judge_pick(outcome, run.stdout, pick)
+        attempt = self._judge_pick(outcome, run.stdout, pick)
+        return attempt._replace(evidence=Evidence(run_failed=True))
 
     def _judge_output(self, outcome: Outcome) -> Attempt:
         run, invocation = self._run, self._invocation
@@ -147,10 +150,17 @@ class ScriptRun:
             return self._compare_with_digest(outcome, output)
         pick = self._pick(output)
         if pick is None and self._solution.answer_pattern:
-            return _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
-        attempt = self._judge_pick(outcome, output, self._with_plausibility(pick))
-        if attempt.answer and attempt.outcome.doubt and self._job.case.role is Role.PERSONAL:
-            return attempt._replace(output_digest=self._digest(output))
+            attempt = _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
+            return attempt._replace(evidence=Evidence(is_absent=self._is_absent(output, pick)))
+        attempt = self._judge_pick(outcome, output, pick)
+        if attempt.answer and self._job.part and not outcome.doubt:
+            is_real = self._job.case.role is Role.PERSONAL
+            evidence = Evidence(
+                is_absent=self._is_absent(output, pick),
+                objection=self._objection(output, pick, attempt.answer),
+                output_digest=self._digest(output, self._longest_timing) if is_real else None,
+            )
+            return attempt._replace(evidence=evidence)
         if attempt.outcome.verdict is not Verdict.WA or name:
             return attempt
         advice = missing_output_advice(
@@ -159,25 +169,69 @@ class ScriptRun:
         message = "\n".join(filter(None, (attempt.outcome.message, advice)))
         return Attempt(replace(attempt.outcome, message=message))
 
-    def _with_plausibility(self, pick: Pick | None) -> Pick | None:
-        """Doubt what a day's script may have printed for debugging, if nothing else checks it."""
+    @property
+    def _longest_timing(self) -> float:
+        """A duration of more seconds than this is no timing of this run, and may be an answer."""
+        return 2 * max(self._run.wall, self._run.cpu)
+
+    def _other_picks(self, output: Content) -> dict[int, Pick]:
+        """Give the clear answers to the other parts, if this run was to print them too."""
+        parts = self._job.rules.parts if self._job.prints_every_part else ()
+        picks = {part: self._pick(output, part) for part in parts if part and part != self._part}
+        return {part: pick for part, pick in picks.items() if pick and not pick.doubt}
+
+    def _is_absent(self, output: Content, pick: Pick | None) -> bool:
+        """Whether the script leaves this part unanswered, as on a day with only one part."""
+        if pick and not pick.doubt:
+            return False
+        if not self._job.prints_every_part:
+            return self._part > 1 and self._solution.parts != (self._part,) and is_blank(output)
+        others = self._other_picks(output)
+        if not others or (pick and all(pick.line != other.line for other in others.values())):
+            return False
+        if self._solution.answer_pattern:
+            return pick is None
+        text = both_ends(output)
+        may_be_answers = rows_with_durations(text, self._longest_timing)
+        return not may_be_answers and picking.prints_nothing_for(text, self._part, others)
+
+    def _objection(self, output: Content, pick: Pick | None, answer: Content) -> str:
+        """Say why a day's script may have printed this for debugging, if nothing else checks it."""
+        if self._job.case.role is Role.TEST or self._solution.answer_pattern:
+            return ""
+        why = self._implausibility(decode(answer.head(SHOWN)).rstrip("\n"))
+        if pick is None or pick.doubt:
+            return f"what it printed may be no answer: {why}" if why else ""
+        others = self._other_picks(output).values()
+        seen = [pick.line]
+        if not why and stands_apart(pick, others):
+            why, seen = "its lines are not printed alike", [*seen, *(o.line for o in others)]
+        searched = pick.line if pick.is_labelled else both_ends(output)
+        if not why and (rows := rows_with_durations(searched, self._longest_timing)):
+            why, seen = "what looks like a timing is longer than the run", [*seen, *rows]
+        doubtful = dataclasses.replace(pick, doubt=why or "", seen=tuple(dict.fromkeys(seen)))
+        return ambiguity(self._invocation, output, doubtful) or ""
+
+    def _implausibility(self, answer: str) -> str | None:
         case = self._job.case
         is_open = case.role is not Role.TEST and self._job.part not in case.expected
-        if not pick or pick.doubt or not is_open or self._solution.answer_pattern:
-            return pick
-        why = implausible(pick.answer, decode(case.input.head(SHOWN)))
-        return dataclasses.replace(pick, doubt=why, seen=(pick.line,)) if why else pick
+        if not is_open or self._solution.answer_pattern:
+            return None
+        return implausible(answer, decode(case.input.head(SHOWN)))
 
-    def _digest(self, output: Content) -> str | None:
-        return output_digest(output, str(self._sandbox.scratch))
+    def _digest(self, output: Content, marks_above: float) -> str | None:
+        return output_digest(output, str(self._sandbox.scratch), marks_above)
 
     def _compare_with_digest(self, outcome: Outcome, output: Content) -> Attempt:
         """Judge a part with no recorded answer by whether the whole output is still the same."""
         recorded = self._job.case.output_digests[self._job.part].get(self._solution.name)
-        outcome = replace(outcome, verdict=Verdict.RAN, digest=self._digest(output) or "")
+        if recorded is None and self._is_absent(output, self._pick(output)):
+            return Attempt(replace(outcome, verdict=Verdict.SKIP, reason=Reason.NO_ANSWER))
+        today = self._digest(output, marks_above=0)
+        outcome = replace(outcome, verdict=Verdict.RAN, digest=(today or "").partition("-")[0])
         if recorded is None:
-            return Attempt(doubted(outcome, "nothing is recorded for it; run `judge record`"))
-        if outcome.digest == recorded:
+            return Attempt(replace(outcome, reason=Reason.NOT_RECORDED))
+        if still_holds(recorded, today):
             return Attempt(replace(outcome, reason=Reason.SAME_OUTPUT))
         message = (
             "its output has changed since it was recorded. No line was plainly the answer, so the"
@@ -189,10 +243,10 @@ class ScriptRun:
     def _left_file(self, name: str) -> RawFile | None:
         return self._sandbox.left_file(os.path.join(self._stage.folder, name))
 
-    def _pick(self, output: Content, finished: bool = True) -> Pick | None:
-        """Pick this part's answer from the output. It is None if the rule chooses no line."""
+    def _pick(self, output: Content, part: int = 0, finished: bool = True) -> Pick | None:
+        """Pick the answer to this part, or to another. It is None if the rule chooses no line."""
         job, solution = self._job, self._solution
-        part, parts = job.part or 1, len(job.rules.parts)
+        part, parts = part or self._part, len(job.rules.parts)
         if pattern := solution.answer_pattern:
             printed = parts if job.prints_every_part else 1
             return picking.pick_by_pattern(both_ends(output), pattern, part, printed, finished)

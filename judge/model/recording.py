@@ -2,34 +2,79 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
+from judge.model.gaps import Gap, GapKind, Status, allowing, counted_gap, status_of
 from judge.model.problem import Part
+
+# What happened to the problems with each kind of gap, and the step that would settle it.
+_FATES = {
+    GapKind.MISSING_INPUT: (
+        "with a missing input",
+        "Put the input where it is missing, and record again.",
+    ),
+    GapKind.MISSING_LANGUAGE: (
+        "with a solution whose language cannot run here",
+        "Install the language. `judge doctor` shows what is missing.",
+    ),
+    GapKind.MISSING_ANSWER: (
+        "with a part that nothing guards",
+        "Mend the cause that is named above, and record again.",
+    ),
+    GapKind.DOUBTFUL_ANSWER: (
+        "with a solution that will pass with a doubt",
+        "Mend the cause that is named above.",
+    ),
+}
 
 
 @dataclass
 class RecordedProblem:
     name: str
-    new: int = 0  # Answers that were saved now,
-    kept: int = 0  # and those that were already known.
+    allow: frozenset[GapKind] = frozenset()
+    new: int = 0  # Answers that were saved now.
+    kept: int = 0  # Answers that were already known.
+    new_outputs: int = 0
+    deleted: int = 0
     has_output_digest: bool = False  # A whole output is guarded, for lack of a sure answer.
     shown: dict[Part, str] = field(default_factory=dict)  # The answers to its main input.
-    refusals: list[str] = field(default_factory=list)  # Why an answer was not saved.
+    refusals: list[str] = field(default_factory=list)  # What failed, or conflicts.
     remarks: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)  # Why a case or a solution could not be run.
+    # The causes of all that stays unguarded.
+    open: defaultdict[GapKind, list[str]] = field(default_factory=lambda: defaultdict(list))
     open_examples: int = 0  # Those that got no answer.
     will_fail: bool = False  # A run will fail on it, until a solution is mended.
+
+    @property
+    def is_guarded_at_all(self) -> bool:
+        return bool(self.new or self.kept or self.has_output_digest)
 
 
 @dataclass(frozen=True)
 class RecordReport:
     problems: tuple[RecordedProblem, ...]
+    other_gaps: tuple[Gap, ...] = ()  # Those of the project's files, with `allow` applied.
     interrupted: bool = False
 
     @property
-    def exit_status(self) -> int:
-        if self.interrupted:
-            return 130
-        if any(one.refusals for one in self.problems):
-            return 1
-        return 0 if any(one.new or one.kept for one in self.problems) else 2
+    def gaps(self) -> list[Gap]:
+        gaps = list(self.other_gaps)
+        for kind, (fate, step) in _FATES.items():
+            affected = [problem for problem in self.problems if kind in problem.open]
+            for allowed in ((), (kind,)):
+                names = [one.name for one in affected if (kind in one.allow) == bool(allowed)]
+                gap = counted_gap(kind, len(names), "problem", fate, names, step)
+                gaps += allowing([gap], allowed) if names else ()
+        return gaps
+
+    @property
+    def status(self) -> Status:
+        failed = any(problem.refusals for problem in self.problems)
+        had_work = failed or any(
+            problem.is_guarded_at_all or problem.deleted or GapKind.MISSING_ANSWER in problem.open
+            for problem in self.problems
+        )
+        return status_of(
+            self.gaps, interrupted=self.interrupted, broken=not had_work, failed=failed
+        )

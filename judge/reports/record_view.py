@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from judge.documents.writing import word
 from judge.formats.loaded import RECORDED_FILE
+from judge.model.gaps import GapKind, Status
 from judge.model.recording import RecordedProblem, RecordReport
 from judge.reports.blocks import Block, Line, Prose, Span, Style, Table, plain, say
+from judge.reports.gaps_view import gap_lines, open_kinds, status_span
 from judge.reports.text import cut, escape
 from judge.units import count
 
 _WIDEST_ANSWER = 28
 _MOST_MISSING = 5
+_SKIPS = (GapKind.MISSING_INPUT, GapKind.MISSING_LANGUAGE)
+_LEADS = {GapKind.MISSING_ANSWER: "NOT RECORDED", GapKind.DOUBTFUL_ANSWER: "DOUBTFUL"}
 
 
 def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
@@ -25,8 +29,10 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
     blocks: list[Block] = [Table(headers, rows)] if rows else []
     for one in problems:
         blocks += [_entry("NOT RECORDED", "bad", one, text) for text in one.refusals]
+        for kind, lead in _LEADS.items():
+            blocks += [_entry(lead, "note", one, text) for text in one.open.get(kind, ())]
         blocks += [_entry("NOTE", "note", one, text) for text in one.remarks]
-    missing = [_entry("SKIP", "faint", one, text) for one in problems for text in one.missing]
+    missing = [_entry("SKIP", "faint", one, text) for one in problems for text in _skips(one)]
     blocks += (
         [Prose([line for one in missing[:_MOST_MISSING] for line in one.lines])] if missing else []
     )
@@ -43,15 +49,22 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
             "`judge run` fails until those are mended. To leave them out, add them to judge.yaml:"
         )
         blocks.append(Prose([plain(lead), plain(f"ignore: [{', '.join(failing)}]", "strong")]))
-    return [*blocks, Prose([_conclusion(report)])]
+    return [*blocks, Prose([*gap_lines(report.gaps), _conclusion(report)])]
+
+
+def _skips(problem: RecordedProblem) -> list[str]:
+    return [text for kind in _SKIPS for text in problem.open.get(kind, ())]
 
 
 def _status(problem: RecordedProblem) -> Line:
+    if problem.refusals or GapKind.MISSING_ANSWER in problem.open:
+        text = "partly recorded" if problem.new or problem.new_outputs else "NOT RECORDED"
+        return plain(text, "bad" if problem.refusals else "note")
     if problem.has_output_digest:
         return plain("output recorded", "note")
-    if problem.refusals:
-        return plain("partly recorded" if problem.new else "NOT RECORDED", "bad")
-    if problem.missing and not problem.shown:
+    if problem.deleted:
+        return plain("answer deleted", "note")
+    if _skips(problem) and not problem.shown:
         return plain("only examples" if problem.new or problem.kept else "skipped", "faint")
     if problem.new:
         return plain("recorded", "good")
@@ -65,22 +78,21 @@ def _entry(lead: str, style: Style, problem: RecordedProblem, text: str) -> Pros
 
 
 def _conclusion(report: RecordReport) -> Line:
-    new, kept = sum(one.new for one in report.problems), sum(one.kept for one in report.problems)
-    text = (
-        f"  saved {count(new, 'answer')} in {RECORDED_FILE}" if new else "  no new answer was saved"
-    )
-    figures = {
-        "already known": kept,
-        "with an answer that was not recorded": sum(bool(one.refusals) for one in report.problems),
-        "skipped": sum(bool(one.missing) for one in report.problems),
-        "without a sure answer": sum(one.open_examples for one in report.problems),
+    problems, status = report.problems, report.status
+    saved = {
+        "answer": sum(problem.new for problem in problems),
+        "output": sum(problem.new_outputs for problem in problems),
     }
-    nouns = ("answer", "problem", "problem", "example")
-    counts = [
-        f"{count(number, noun)} {fate}"
-        for noun, (fate, number) in zip(nouns, figures.items(), strict=True)
-        if number
+    amounts = " and ".join(count(number, noun) for noun, number in saved.items() if number)
+    text = f"  saved {amounts} in {RECORDED_FILE}" if amounts else "  no new answer was saved"
+    if deleted := sum(problem.deleted for problem in problems):
+        text += f"; deleted {count(deleted, 'answer')}"
+    figures = [
+        (sum(problem.kept for problem in problems), "answer", "already known"),
+        (sum(bool(problem.refusals) for problem in problems), "problem", "failed"),
+        (sum(problem.open_examples for problem in problems), "example", "without a sure answer"),
     ]
-    lead = {0: "OK", 1: "INCOMPLETE", 2: "NOTHING RECORDED", 130: "INTERRUPTED"}[report.exit_status]
-    summary = Span(f" ({', '.join(counts)})" if counts else "", "faint")
-    return [Span(lead, "bad" if report.exit_status else "good"), Span(text), summary]
+    counts = [f"{count(number, noun)} {fate}" for number, noun, fate in figures if number]
+    counts += [open_kinds(report.gaps)] if status is Status.UNSURE else []
+    lead = Span("NOTHING RECORDED", "bad") if status is Status.NOT_JUDGED else status_span(status)
+    return [lead, Span(text), Span(f" ({', '.join(counts)})" if counts else "", "faint")]

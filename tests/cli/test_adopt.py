@@ -45,7 +45,7 @@ def found(space, files):
         (
             {
                 "day3/main.py": BOTH,
-                "day3/main.sh": "echo 1",
+                "day3/main.sh": "sort",
                 "day3/input.txt": DATA,
                 "day3/sample2.txt": "1\n",
                 "day3/answers.txt": "9\n5\n",
@@ -136,7 +136,7 @@ def test_what_is_left_out_is_listed_and_nothing_is_overwritten(space):
         "day1_old.py: another program was taken" in shown
         and "day2.zig: the judge has no language" in shown
     )
-    assert "day3.py: it is not a program" in shown and space.run().status == 0
+    assert "day3.py: it is not a program" in shown and space.run().verdicts == {"day1": "RAN RAN"}
     again = space.write({"judge.yaml": "problems: []"}).judge("init", "--adopt")
     assert again.status == 2 and space.read("judge.yaml") == "problems: []"
 
@@ -230,3 +230,21 @@ def test_what_a_day_writes_or_draws_is_neither_input_nor_answer(space):
     files |= {"day2.py": BOTH + "\nopen('viz2', 'w')", "viz2": "#.#\n" * 400}
     assert found(space, files | {"output/1.out": "#..#.\n" * 50})["day01"] == "day1 input"
     assert "viz" not in space.read("judge.yaml")
+
+
+def test_an_option_for_the_part_is_not_used_if_the_script_ignores_it(space):
+    script = (
+        "import argparse\np = argparse.ArgumentParser()\np.add_argument('--part')\np.parse_args()\n"
+    )
+    found(space, {"day1.py": script + ONE, "day1.txt": DATA})
+    assert "args" not in space.read("judge.yaml")
+
+
+def test_a_second_solution_with_its_input_in_its_source_is_not_placed(space):
+    inline = "import pathlib\n# It was read from day1.txt.\nloaded = [4, 5]\nprint(sum(loaded))\nprint(5)"
+    space.write({"py/day1.py": BOTH, "day1.txt": DATA, "sh/day1.sh": "echo 9; echo 5"})
+    space.write({"py/day2.py": inline, "day2.txt": DATA, "sh/day2.sh": "read a; echo $a"})
+    shown = " ".join(space.judge("init", "--adopt").out.split())
+    assert "py/day2.py, sh/day1.sh: it does not read the day's input" in shown
+    assert space.judge("record").status == 0
+    assert space.run().verdicts == {"day1": "AC AC", "day2": "AC"}

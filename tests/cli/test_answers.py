@@ -15,10 +15,9 @@ def test_a_doubt_names_the_lines_and_the_setting_and_is_counted(space):
     space.problem(PARTS, a_py=printing("91\n132\n325\n999"))
     outcome = space.judge("run")
     assert "ambiguous" in outcome.err and "'91', '132', '325', '999'" in outcome.err
-    assert outcome.status == 0 and "2 doubtful" in outcome.last_line
-    assert space.run("--strict").status == 2
+    assert outcome.status == 3 and "2 doubtful" in outcome.last_line
     setting = next(text for text in outcome.err.split("`") if text.startswith("solutions:"))
-    assert space.problem(PARTS + setting).run("--strict").status == 0
+    assert space.problem(PARTS + setting).run().status == 0
 
 
 def test_the_report_shows_the_line_taken(space):
@@ -67,3 +66,9 @@ def test_quotes_around_an_answer_get_a_hint(space):
         "cases: [{input: 1, expected: {part1: CMZ, part2: MCD}}]", a_rb="gets; p 'CMZ', 'MCD'"
     )
     assert all("only the quotes differ" in result["message"] for result in space.run().results)
+
+
+def test_a_slow_pattern_is_stopped(space):
+    cases = "cases: [{input: 1, expected: 5}]\nsolutions: {a: {answer: '(\\d+)\\d* steps'}}"
+    result = space.problem(cases, a_py="input(); print('1' * 200_000, 'x steps')").run().only
+    assert result["verdict"] == "JE" and "takes too long" in result["message"]

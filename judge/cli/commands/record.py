@@ -15,7 +15,7 @@ def command(
     solutions: options.Solutions = None,
     cases: options.Cases = None,
     update: Annotated[
-        bool, Option("--update", help="Replace recorded answers that differ from today's.")
+        bool, Option("--update", help="Replace or delete recorded answers that are outdated.")
     ] = False,
     jobs: options.Jobs = None,
     time_limit: options.TimeLimit = None,
@@ -42,6 +42,8 @@ def command(
     project = request.project()
     selections = request.selections(project)
     with request.session(project) as session:
-        report = record(session, project, selections, update)
+        report = record(
+            session, project, selections, update, lambda: request.selections(request.project())
+        )
     show(record_blocks(report, has_layout=project.layout is not None))
-    raise Exit(report.exit_status)
+    raise Exit(report.status)

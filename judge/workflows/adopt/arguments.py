@@ -8,11 +8,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.answers.plausibility import implausible
+from judge.checkers.streams import is_blank
+from judge.content import decode
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.formats.layout.patterns import filled
+from judge.judging.outputs import SHOWN
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
 from judge.workflows.adopt.days import TAKES_ARGUMENTS
@@ -39,6 +44,11 @@ _OPTIONS = {"year": "{year}", "day": "{day:d}", "part": "{part}"}
 _OPTIONS |= dict.fromkeys(("input", "file"), "{input}")
 # How well a try went.
 _USELESS, _READ_THE_INPUT, _FINISHED, _ONE_ANSWER, _BOTH_ANSWERS = range(5)
+
+
+class _Merit(NamedTuple):
+    level: int
+    heeds_part: bool = True  # False if it is told the part, and gives one answer for all.
 
 
 def find_arguments(
@@ -104,18 +114,19 @@ class _Tryer:
         code = self._survey.code_of(solution.source)
         if solution.functions or not TAKES_ARGUMENTS.search(code):
             return ""
-        best, best_merit = None, _FINISHED if one.rule.source else _USELESS
+        best, best_merit = None, _Merit(_FINISHED if one.rule.source else _USELESS)
         for args in dict.fromkeys([*likely, *_candidates(one, code)]):
             if "{year}" not in args or "year" in one.fields:
                 merit = self._merit(problem, solution, one, args)
                 if merit > best_merit:
                     best, best_merit = args, merit
-                is_enough = merit >= _FINISHED and (args in likely or not one.rule.source)
-                if merit == _BOTH_ANSWERS or (is_enough and best is not None):
+                works = merit.level >= _FINISHED and merit.heeds_part
+                is_enough = works and (args in likely or not one.rule.source)
+                if merit.level == _BOTH_ANSWERS or (is_enough and best is not None):
                     break
         return best
 
-    def _merit(self, problem: Problem, solution: Solution, one: Placement, args: str) -> int:
+    def _merit(self, problem: Problem, solution: Solution, one: Placement, args: str) -> _Merit:
         fields = {name: value for name, value in one.fields.items() if name != "part"}
         words = tuple(shlex.split(filled(args, fields)))
         solution = replace(solution, arguments=words)
@@ -124,12 +135,21 @@ class _Tryer:
             cause = first.message.partition("\n")[0]
             self.obstacles[one.rule.source] = f"it gets {first.verdict}: {cause}"
         read = [own for own in attempts if own.outcome.ran and not own.outcome.input_unread]
-        sure = {own.answer.digest() for own in read if own.answer and not own.outcome.doubt}
-        if any(own.answer and own.answer.head(100).strip() for own in read) and sure:
-            return _BOTH_ANSWERS if len(sure) == len(attempts) else _ONE_ANSWER
+        answers = [own.answer.digest() for own in read if own.answer and not is_blank(own.answer)]
+        heeds_part = not solution.takes_part or len(set(answers)) == len(answers)
+        given = decode(real_case(problem).input.head(SHOWN))
+        sure = {
+            own.answer.digest()
+            for own in read
+            if own.answer
+            and not own.outcome.doubt
+            and not implausible(own.outcome.answer or "", given)
+        }
+        if answers and sure:
+            return _Merit(_BOTH_ANSWERS if len(sure) == len(attempts) else _ONE_ANSWER, heeds_part)
         if any(own.outcome.verdict in (Verdict.RAN, Verdict.TLE) for own in read):
-            return _FINISHED
-        return _READ_THE_INPUT if read else _USELESS
+            return _Merit(_FINISHED, heeds_part)
+        return _Merit(_READ_THE_INPUT if read else _USELESS)
 
 
 def _candidates(one: Placement, code: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Finding the days whose input is written in their source."""
+"""Finding the solutions whose input is written in their source."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from judge.content import Bytes
 from judge.errors import JudgeError
@@ -29,7 +30,10 @@ _MAY_READ = re.compile(
 def drop_unread_inputs(
     runner: Runner, survey: Survey, draft: Draft, load: Callable[[str], Problem]
 ) -> None:
-    """Take `input` away from the days in which no solution reads one."""
+    """Take `input` away from a day in which no solution reads one.
+
+    If only some solutions of a day read it, the others may answer another input, and are left out.
+    """
     by_problem = defaultdict(list)
     for one in draft.placements:
         by_problem[one.problem].append(one)
@@ -39,15 +43,32 @@ def drop_unread_inputs(
         return bool(one.rule.source or _MAY_READ.search(code))
 
     def settle(name: str) -> None:
+        own = by_problem[name]
         try:
-            if _reads_nothing(runner, load(name)):
-                for one in by_problem[name]:
+            if not any(map(may_read, own)) and _reads_nothing(runner, load(name)):
+                for one in own:
                     one.change(input="", examples=())
+            elif len(own) > 1:
+                inputless.update(_only_some_read(runner, load(name)))
         except JudgeError:  # A run will say what is wrong with it.
             return
 
-    names = [name for name, own in by_problem.items() if not any(map(may_read, own))]
-    with_progress(runner.session, "trying the solutions", settle, names)
+    inputless: set[Path] = set()
+    with_progress(runner.session, "trying the solutions", settle, list(by_problem))
+    why = "it does not read the day's input, as the day's other solutions do"
+    draft.unplaced |= {one.path: why for one in draft.placements if one.path in inputless}
+    draft.placements = [one for one in draft.placements if one.path not in inputless]
+
+
+def _only_some_read(runner: Runner, problem: Problem) -> list[Path]:
+    """Find the solutions that finish without reading the real input, if another one reads it."""
+    case, inputless, is_read = real_case(problem), [], False
+    for solution in () if case.obstacle else problem.solutions:
+        outcomes = [attempt.outcome for attempt in try_briefly(runner, problem, solution, case)]
+        is_read |= any(outcome.ran and not outcome.input_unread for outcome in outcomes)
+        if all(outcome.input_unread and not outcome.verdict.failed for outcome in outcomes):
+            inputless.append(solution.path)
+    return inputless if is_read else []
 
 
 def _reads_nothing(runner: Runner, problem: Problem) -> bool:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from judge.answers.lines import read_lines
+from judge.answers.whole_output import steady_digest, still_holds
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content
 from judge.execution.runner import Runner
 from judge.judging.checking import check
 from judge.judging.job import Attempt
-from judge.judging.outputs import both_ends
 from judge.model.problem import Case, Part, Role, Solution
 from judge.model.result import Reason
 from judge.model.verdict import Verdict
@@ -27,17 +28,25 @@ _ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*|^.*\(\w+Error
 
 class Kind(Enum):
     SURE = auto()
+    UNPROVEN = auto()  # A run would take this answer with no doubt, but it is not fit to be saved.
+    CONSTANT = auto()  # The same, because other inputs give it too.
     DOUBTFUL = auto()
     FAILED = auto()
-    NONE = auto()  # It does not answer this part.
+    ABSENT = auto()  # It printed nothing for this part.
+    SKIPPED = auto()
     CANNOT_RUN = auto()
 
 
 class Reply(NamedTuple):
     kind: Kind
     answer: Content | None = None
-    why: str = ""  # It is not sure.
-    output_digest: str | None = None  # If only the choice of answer is in doubt.
+    why: str = ""  # Why the answer is not sure.
+    output_digest: str | None = None
+
+
+class SteadyOutput(NamedTuple):
+    digest: str
+    is_constant: bool  # An empty input gives it too.
 
 
 Replies = dict[Part, Reply]
@@ -52,13 +61,32 @@ class Answerer:
         self._plan = plan
         self._seconds: float | None = None
         self._to_nothing: Replies | None = None
+        self._failures: dict[str, Verdict | None] = {}  # By the name of a known case.
 
     def replies(self, case: Case) -> Replies:
         attempts = self._attempts(self._hurried(case) if case.role is Role.EXAMPLE else case)
         if case.role is Role.PERSONAL:
             finished = (one.outcome for one in attempts.values() if one.answer is not None)
             self._seconds = sum(one.cpu_ms for one in finished if not one.message) / 1000
-        return {part: _reply(one, attempts.values()) for part, one in attempts.items()}
+        replies = {part: _reply(attempt) for part, attempt in attempts.items()}
+        is_told_part = self.solution.takes_part or self.solution.mentions_part
+        if is_told_part and case.role is not Role.TEST:
+            why = "it gives this answer for another part too, so it may ignore which part is asked"
+            for part in _repeating_parts(attempts):
+                if replies[part].kind is Kind.SURE:
+                    replies[part] = replies[part]._replace(kind=Kind.UNPROVEN, why=why)
+        return replies
+
+    def failure_among(self, known_cases: Iterable[Case]) -> str | None:
+        """Say which case with a known answer this solution fails, if there is one."""
+        for case in known_cases:
+            if case.name not in self._failures:
+                attempts = self._attempts(case).values()
+                verdicts = (attempt.outcome.verdict for attempt in attempts)
+                self._failures[case.name] = next((v for v in verdicts if v.failed), None)
+            if verdict := self._failures[case.name]:
+                return f"it gets {verdict} on the case {case.name}, whose answer is known"
+        return None
 
     def verified(self, case: Case, replies: Replies, is_alone: bool) -> Replies:
         """Withdraw an answer that does not depend on the input, or that another run does not give.
@@ -72,7 +100,7 @@ class Answerer:
         if case.role is not Role.TEST and not is_blank(case.input):
             for part in self._constant_parts(case, replies):
                 why = "its answer is the same for other inputs, so it may not be for this one"
-                replies[part] = Reply(Kind.NONE, why=why)
+                replies[part] = replies[part]._replace(kind=Kind.CONSTANT, why=why)
         if is_alone and any(reply.kind is Kind.SURE for reply in replies.values()):
             again = self.replies(case)
             for part, reply in replies.items():
@@ -80,18 +108,19 @@ class Answerer:
                     replies[part] = Reply(Kind.DOUBTFUL, why="a second run gave another answer")
         return replies
 
-    def steady_outputs(self, case: Case, replies: Replies) -> dict[Part, str]:
-        """Give the digests of the outputs that depend on the input and do not vary otherwise."""
+    def steady_outputs(self, case: Case, replies: Replies) -> dict[Part, SteadyOutput]:
+        """Give the digests of the outputs that a second run gives too."""
         digests = {part: one.output_digest for part, one in replies.items() if one.output_digest}
         if not digests or self._lacks_input(case):
             return {}
         again = self.replies(case)
         nothing = {} if is_blank(case.input) else self._to_empty_input(case)
         return {
-            part: digest
+            part: SteadyOutput(
+                steady, part in nothing and still_holds(steady, nothing[part].output_digest)
+            )
             for part, digest in digests.items()
-            if digest == again[part].output_digest
-            and (part not in nothing or digest != nothing[part].output_digest)
+            if (steady := steady_digest(digest, again[part].output_digest or ""))
         }
 
     def agree(self, case: Case, part: Part, one: Reply, other: Reply) -> bool:
@@ -123,7 +152,7 @@ class Answerer:
 
     def _decoy(self, case: Case, text: bytes) -> Replies:
         return {
-            part: Reply(Kind.SURE, one.answer, output_digest=one.output_digest)
+            part: Reply(Kind.SURE, one.answer, output_digest=one.evidence.output_digest)
             for part, one in self._on(case, text).items()
         }
 
@@ -135,41 +164,50 @@ class Answerer:
         return replace(case, limits=replace(case.limits, time=seconds))
 
     def _attempts(self, case: Case) -> dict[Part, Attempt]:
-        parts = list(filter(self.solution.has_result_for, self._plan.selection.parts))
+        parts = list(
+            filter(self.solution.has_result_for, case.parts_among(self._plan.selection.parts))
+        )
         rows = [Row(self._plan, 0, case, part, [self.solution]) for part in parts]
         attempts = self._runner.attempts(rows, self.solution) if rows else []
         return dict(zip(parts, attempts, strict=True))
 
 
-def _reply(attempt: Attempt, all_parts: Iterable[Attempt]) -> Reply:
-    outcome, answer = attempt.outcome, attempt.answer
+def _reply(attempt: Attempt) -> Reply:
+    outcome, answer, evidence = attempt.outcome, attempt.answer, attempt.evidence
+    digest = evidence.output_digest
     if outcome.verdict is Verdict.SKIP:
         cannot_run = outcome.reason is Reason.NO_TOOLCHAIN
-        return Reply(Kind.CANNOT_RUN, why=outcome.message) if cannot_run else Reply(Kind.NONE)
-    if answer is None:
+        return Reply(Kind.CANNOT_RUN, why=outcome.message) if cannot_run else Reply(Kind.SKIPPED)
+    if evidence.is_absent:
+        return Reply(Kind.ABSENT, output_digest=digest)
+    if answer is None or evidence.run_failed:
         said = _ERROR_LINE.findall(outcome.stderr) or outcome.stderr.strip().splitlines()
         lines = [*outcome.message.split("\n")[:3], *(line[:200] for line in said[-1:])]
-        return Reply(Kind.FAILED, why=f"it gets {outcome.verdict}: " + "\n".join(lines))
-    if outcome.input_unread:
-        return Reply(Kind.DOUBTFUL, answer, "it never read the input")
+        lead = "its run fails" if evidence.run_failed else f"it gets {outcome.verdict}"
+        return Reply(Kind.FAILED, why=f"{lead}: " + "\n".join(lines))
     if is_blank(answer):
         return Reply(Kind.DOUBTFUL, why="it printed nothing")
     if outcome.doubt:
-        sure = [one.outcome for one in all_parts if one.answer and not one.outcome.doubt]
-        taken = [(one.answer, one.answer_line) for one in sure if one.answer is not None]
-        is_absent = outcome.answer is None and taken and not _goes_on(answer, taken[-1][1] or "")
-        if is_absent or (outcome.answer, outcome.answer_line) in taken:
-            return Reply(Kind.NONE)  # All that it printed is the answer to another part.
-        return Reply(Kind.DOUBTFUL, answer, outcome.doubt, attempt.output_digest)
+        return Reply(Kind.DOUBTFUL, answer, outcome.doubt, digest)
+    if outcome.input_unread:
+        return Reply(Kind.CONSTANT, answer, "it never read the input", digest)
+    if evidence.objection:
+        return Reply(Kind.UNPROVEN, answer, evidence.objection, digest)
     if not _is_short_text(answer):
-        return Reply(Kind.DOUBTFUL, why="its answer is not text, or is longer than 1 MB")
-    return Reply(Kind.SURE, answer)
+        return Reply(Kind.UNPROVEN, answer, "its answer is not text, or is over 1 MB", digest)
+    return Reply(Kind.SURE, answer, output_digest=digest)
 
 
-def _goes_on(output: Content, line: str) -> bool:
-    """Whether unlabelled numbers follow this line of an output."""
-    rest = both_ends(output).rpartition(line or "\n")[2]
-    return any(not one.part and re.search(r"\d", one.text) for one in read_lines(rest))
+def _repeating_parts(attempts: Mapping[Part, Attempt]) -> Iterator[Part]:
+    """Of the parts with one answer, yield all but the one that its label names, or the first."""
+    by_answer = defaultdict(list)
+    for part, attempt in attempts.items():
+        if attempt.answer:
+            by_answer[attempt.answer.digest()].append(part)
+    for parts in by_answer.values():
+        lines = read_lines(attempts[parts[0]].outcome.answer_line or "")
+        owner = next((line.part for line in lines if line.part in parts), parts[0])
+        yield from (part for part in parts if part != owner)
 
 
 def _is_short_text(answer: Content) -> bool:

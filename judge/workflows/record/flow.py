@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge import interrupts
@@ -15,19 +15,26 @@ from judge.formats.loaded import RECORDED_FILE
 from judge.formats.project import NO_PROJECT_HINT, ProjectFiles
 from judge.formats.recorded import read_recordings, recordings_text
 from judge.judging.session import Session
+from judge.model.gaps import allowing
 from judge.model.recording import RecordReport
 from judge.planning.selection import Selection
 from judge.workflows.record.recorder import ProblemRecorder
 
 
 def record(
-    session: Session, project: ProjectFiles, selections: Sequence[Selection], update: bool
+    session: Session,
+    project: ProjectFiles,
+    selections: Sequence[Selection],
+    update: bool,
+    select_again: Callable[[], Sequence[Selection]],
 ) -> RecordReport:
     """With `update`, today's answers replace those that were recorded before."""
     if (root := project.root) is None or not all(project.knows(one.name) for one in selections):
         raise JudgeError("only a project's own problems can be recorded", hint=NO_PROJECT_HINT)
+    in_report = {gap.text for selection in selections for gap in selection.gaps}
     for warning in (warning for one in selections for warning in one.warnings):
-        session.warn(warning)
+        if warning not in in_report:
+            session.warn(warning)
     runner = Runner(Executor(session))
     recorders = [
         ProblemRecorder(runner, one, root, project.recordings.get(one.name, {}), update)
@@ -49,7 +56,13 @@ def record(
     finally:
         finished = [one for one in recorders if one in done]
         _save(root, finished)
-    return RecordReport(tuple(one.report for one in finished), interrupted)
+    if not interrupted and any(selection.gaps for selection in selections):
+        selections = select_again()  # Saving may have closed some.
+    allowed = {kind for selection in selections for kind in selection.problem.allow}
+    gaps = [gap for one in selections for gap in allowing(one.gaps, one.problem.allow)]
+    gaps += allowing(session.gaps, allowed)
+    reports = tuple(recorder.report for recorder in finished)
+    return RecordReport(reports, tuple(dict.fromkeys(gaps)), interrupted)
 
 
 def _save(root: Path, recorders: Sequence[ProblemRecorder]) -> None:

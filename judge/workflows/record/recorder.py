@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
+from judge.answers.whole_output import still_holds
 from judge.content import Content, decode
 from judge.execution.runner import Runner
 from judge.formats.recorded import (
@@ -19,14 +22,32 @@ from judge.formats.recorded import (
     with_input_checked,
 )
 from judge.judging.checking import in_letters
+from judge.model.gaps import GapKind
 from judge.model.problem import Case, Part, Role
 from judge.model.recording import RecordedProblem
 from judge.model.result import Reason
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.record.answering import Answerer, Kind, Replies, Reply
+from judge.workflows.record.answering import Answerer, Kind, Replies, Reply, SteadyOutput
 
 _SHOWN = 60
+_UPDATE_HINT = "If the new one is right, record it with --update"
+_SILENT = (Kind.ABSENT, Kind.SKIPPED)
+_UNSURE = (Kind.UNPROVEN, Kind.CONSTANT, Kind.DOUBTFUL)
+_ABSENT = (
+    "it prints no answer for this part, which has one.\nIf that is meant, give this solution the"
+    " setting `part`. If no solution answers the part, --update deletes its recorded answer."
+)
+
+
+class _Closed(Enum):
+    """What a run makes of a reply that is not sure, if that leaves no gap."""
+
+    GUARDED = auto()  # By a digest of the output.
+    FAILS = auto()
+
+
+_Fate = _Closed | GapKind
 
 
 class ProblemRecorder:
@@ -38,7 +59,7 @@ class ProblemRecorder:
         before: Mapping[Key, Recording],
         update: bool,
     ) -> None:
-        self.report = RecordedProblem(selection.name)
+        self.report = RecordedProblem(selection.name, selection.problem.allow)
         self.changes: dict[Key, Recording | None] = {}  # None removes one.
         self._runner = runner
         self._selection = selection
@@ -58,77 +79,119 @@ class ProblemRecorder:
         for case in sorted(cases, key=lambda case: case.role is Role.EXAMPLE):
             reason, message = case.obstacle or (None, "")
             if reason is Reason.MISSING_INPUT:
-                self.report.missing.append(message)
+                self.report.open[GapKind.MISSING_INPUT].append(message)
             elif reason and not self._update:
                 self.report.refusals.append(message)
             else:
                 self._record_case(case)
 
+    def _written_answers(self, case: Case) -> dict[Part, Content]:
+        """Give a case's answers that the user wrote, without those that were recorded."""
+        recorded = self._before[self._keys[case.name]].answers if case.name in self._keys else {}
+        return {part: one for part, one in case.expected.items() if one is not recorded.get(part)}
+
+    @cached_property
+    def _known_cases(self) -> list[Case]:
+        """The cases that a solution must pass before it is believed, also those not selected."""
+        return [
+            replace(case, expected=written, output_digests={})
+            for case in self._selection.problem.cases
+            if case.has_input and not case.obstacle and (written := self._written_answers(case))
+        ]
+
     def _record_case(self, case: Case) -> None:
-        old_key = self._keys.get(case.name)
-        recorded = self._before[old_key].answers if old_key else {}
-        written = {
-            part: one for part, one in case.expected.items() if one is not recorded.get(part)
-        }
+        old_key, written = self._keys.get(case.name), self._written_answers(case)
         if written and case.role is not Role.PERSONAL:
             self.report.kept += len(written)
             return
-        known = {} if case.obstacle else dict(recorded)  # Those for another input are of no use.
-        old_outputs = {} if case.obstacle else self._recorded_outputs(case)
+        # What was recorded for another input is of no use.
+        old = self._before[old_key] if old_key and not case.obstacle else None
+        saved = dict(old.answers) if old else {}
+        outputs = self._recorded_outputs(case, old) if old else {}
         case = replace(case, expected={}, output_digests={}, obstacle=None, recorded_digest="")
         if fault := self._runner.fault_of(self._selection.problem, case):
             self._refuse(case, None, fault)
             return
-        saved, confirmed = dict(known), False
-        replies = self._replies(case, {**known, **written})
-        for part, answer in self._todays_answers(case, replies, {**known, **written}).items():
-            if old := written.get(part) or known.get(part):
-                if self._is_same(case, part, old, answer):
-                    self.report.kept += 1
-                elif part in written:
-                    where = "in the file that `expected` names"
-                    self._refuse(case, part, f"{_change(old, answer)} {where}")
-                    self.report.will_fail = True
-                    continue
-                elif not self._update:
-                    hint = "If the new one is right, record it with --update"
-                    self._refuse(case, part, f"{_change(old, answer)} as recorded. {hint}")
-                    continue
-                else:
-                    saved[part], self.report.new = answer, self.report.new + 1
-                    self.report.remarks.append(
-                        self._about(case, part, f"{_change(old, answer)} as before")
-                    )
-            else:
-                saved[part], self.report.new = answer, self.report.new + 1
-            confirmed = True
-            if self._is_main(case):
-                self.report.shown[part] = _shown(answer)
-        for part in self._unanswered(replies, saved) if self._update and confirmed else ():
-            del saved[part]
-            self.report.remarks.append(self._about(case, part, "nothing answers it any more"))
+        replies = self._replies(case, saved | written)
+        confirmed = False
+        for part, answer in self._todays_answers(case, replies, saved | written).items():
+            if self._accepts(case, part, answer, written, saved):
+                confirmed = True
+                if self._is_main(case):
+                    self.report.shown[part] = _shown(answer)
+        outdated = self._outdated_parts(case, replies, saved) if self._update else []
+        answered = (saved.keys() - outdated) | written.keys()
+        outputs = self._outputs(case, replies, outputs, answered)
+        for part in outdated if confirmed or outputs else ():
+            has_digest = any(key[0] == part for key in outputs)
+            if has_digest or all(reply.kind in _SILENT for reply in _to_part(replies, part)):
+                self._delete(case, part, f"the recorded answer {_shown(saved.pop(part))}")
+        self._explain(case, replies, saved | written, outputs)
         self.report.open_examples += case.role is Role.EXAMPLE and not saved
-        outputs = self._outputs(case, replies, old_outputs, answered={*saved, *written})
-        if confirmed or outputs:
+        if confirmed or outputs or (old and not saved):
             self.changes |= {old_key: None} if old_key else {}
-            self.changes[key_of_case(case, self._root)] = Recording(
-                digest_of_case(case), saved, outputs
-            )
+            recording = Recording(digest_of_case(case), saved, outputs)
+            self.changes[key_of_case(case, self._root)] = recording if saved or outputs else None
 
-    def _unanswered(self, replies: Mapping[Answerer, Replies], parts: Iterable[Part]) -> list[Part]:
-        """Find the parts that no solution prints. It needs all solutions to have been asked."""
+    def _accepts(
+        self,
+        case: Case,
+        part: Part,
+        answer: Content,
+        written: Mapping[Part, Content],
+        saved: dict[Part, Content],
+    ) -> bool:
+        """Hold a sure answer against the known one. A new one is put in `saved`."""
+        old = written.get(part) or saved.get(part)
+        if old and self._is_same(case, part, old, answer):
+            self.report.kept += 1
+            return True
+        if old and part in written:
+            self._refuse(case, part, f"{_change(old, answer)} in the file that `expected` names")
+            self.report.will_fail = True
+            return False
+        if old and not self._update:
+            self._refuse(case, part, f"{_change(old, answer)} as recorded. {_UPDATE_HINT}")
+            return False
+        if old:
+            self._remark(case, part, f"{_change(old, answer)} as before")
+        saved[part] = answer
+        self.report.new += 1
+        return True
+
+    def _outdated_parts(
+        self, case: Case, replies: Mapping[Answerer, Replies], saved: Mapping[Part, Content]
+    ) -> list[Part]:
+        """Find the recorded answers that no solution gives. All solutions must have been asked."""
         if len(self._selection.solutions) < len(self._selection.problem.solutions):
             return []
-        printed = {p for own in replies.values() for p in own if own[p] != Reply(Kind.NONE)}
-        return [part for part in parts if part not in printed]
+        return [
+            part
+            for part, old in saved.items()
+            if all(
+                reply.kind in (*_SILENT, *_UNSURE)
+                and not self._is_same(case, part, old, reply.answer)
+                for reply in _to_part(replies, part)
+            )
+        ]
 
-    def _recorded_outputs(self, case: Case) -> dict[OutputKey, str]:
-        return {
-            (part, path_of_solution(one, self._root)): digests[one.name]
+    def _recorded_outputs(self, case: Case, old: Recording) -> dict[OutputKey, str]:
+        """Give the recorded digests by today's paths. An update deletes those of no solution."""
+        outputs = {
+            (part, path_of_solution(solution, self._root)): digests[solution.name]
             for part, digests in case.output_digests.items()
-            for one in self._selection.problem.solutions
-            if part and one.name in digests
+            for solution in self._selection.problem.solutions
+            if part and solution.name in digests
         }
+        in_use = {(part, digest) for (part, _), digest in outputs.items()}
+        for (part, path), digest in old.outputs.items():
+            if (part, digest) in in_use or part in case.expected:
+                continue
+            if self._update:
+                self._delete(case, part, f"the recorded output of {path}")
+            else:
+                outputs[part, path] = digest
+        return outputs
 
     def _outputs(
         self,
@@ -138,33 +201,57 @@ class ProblemRecorder:
         answered: Collection[Part],
     ) -> dict[OutputKey, str]:
         """Give the digests of whole outputs, for the parts that no solution answers for sure."""
-        sure = {part for own in replies.values() for part in own if own[part].kind is Kind.SURE}
         outputs = {key: digest for key, digest in old.items() if key[0] not in answered}
+        settled = {*answered, *_sure_parts(replies)}
+        steady: dict[OutputKey, SteadyOutput] = {}
         for answerer, own in replies.items():
             name, path = answerer.solution.name, path_of_solution(answerer.solution, self._root)
-            open_parts = {part: own[part] for part in own if part not in {*answered, *sure}}
-            today = answerer.steady_outputs(case, open_parts)
-            digests = {(part, path): digest for part, digest in today.items() if part}
-            is_same = all(old.get(key, digest) == digest for key, digest in digests.items())
-            if is_same or self._update:
-                outputs |= digests
-                self.report.has_output_digest |= bool(digests)
-            else:
-                hint = "If the new one is right, record it with --update"
-                self._refuse(case, None, f"{name}: its output is not as recorded. {hint}")
+            changed = [
+                (part, path)
+                for part, reply in own.items()
+                if part
+                and (part, path) in outputs
+                and reply.kind in (Kind.ABSENT, *_UNSURE)
+                and not still_holds(outputs[part, path], reply.output_digest)
+            ]
+            if changed and not self._update:
+                self._refuse(case, None, f"{name}: its output is not as recorded. {_UPDATE_HINT}")
+                continue
+            unsure = {p: own[p] for p in own if p not in settled and own[p].kind in _UNSURE}
+            today = answerer.steady_outputs(case, unsure)
+            steady |= {(part, path): output for part, output in today.items() if part}
+            for key in changed:
+                del outputs[key]
+                if key not in steady:
+                    self._delete(case, key[0], f"the recorded output of {path}")
+        # An output that ignores the input may be an error message. Beside a part that works, it is
+        # rather a part that is not solved yet.
+        if answered or not all(output.is_constant for output in steady.values()):
+            outputs |= {key: output.digest for key, output in steady.items()}
+        self.report.has_output_digest |= bool(outputs)
+        self.report.new_outputs += len({key[1] for key in outputs if outputs[key] != old.get(key)})
         return outputs
 
     def _replies(self, case: Case, known: Mapping[Part, Content]) -> dict[Answerer, Replies]:
         """Ask each solution, and check those of its answers that are new."""
-        replies = {one: one.replies(case) for one in self._answerers}
-        for answerer, own in replies.items():
-            sure = {part: reply for part, reply in own.items() if reply.kind is Kind.SURE}
-            new = [
+        replies = {answerer: answerer.replies(case) for answerer in self._answerers}
+        new_parts = {
+            answerer: [
                 part
-                for part, reply in sure.items()
-                if not answerer.agree(case, part, Reply(Kind.SURE, known.get(part)), reply)
+                for part, reply in own.items()
+                if reply.answer and not self._is_same(case, part, known.get(part), reply.answer)
             ]
-            is_alone = any(sum(part in other for other in replies.values()) == 1 for part in new)
+            for answerer, own in replies.items()
+        }
+        for answerer in filter(new_parts.get, self._answerers):
+            others = (other for other in self._known_cases if other.name != case.name)
+            if failure := answerer.failure_among(others):
+                replies[answerer] = dict.fromkeys(
+                    replies[answerer], Reply(Kind.FAILED, why=failure)
+                )
+        for answerer, own in replies.items():
+            new = [part for part in new_parts[answerer] if own[part].kind is Kind.SURE]
+            is_alone = any(_sure_parts(replies).count(part) == 1 for part in new)
             replies[answerer] = answerer.verified(case, own, is_alone) if new else own
         return replies
 
@@ -173,18 +260,25 @@ class ProblemRecorder:
     ) -> dict[Part, Content]:
         """Give the answers that are sure, and that no solution contradicts."""
         is_optional = case.role is Role.EXAMPLE and not known
-        if is_optional and any(r.why for own in replies.values() for r in own.values()):
+        if is_optional and any(
+            reply.why or (reply.kind is Kind.ABSENT and part in _sure_parts(replies))
+            for own in replies.values()
+            for part, reply in own.items()
+        ):
             return {}  # Saving a part of it would make the next run fail, or be doubtful.
         answers = {
             part: self._agreed(case, part, replies, is_optional) for part in self._selection.parts
         }
-        self._explain(case, replies, known, has_answer=any(answers.values()))
         return {part: answer for part, answer in answers.items() if answer}
 
     def _agreed(
         self, case: Case, part: Part, replies: Mapping[Answerer, Replies], is_optional: bool
     ) -> Content | None:
-        given = {one: own[part] for one, own in replies.items() if part in own and own[part].answer}
+        given = {
+            answerer: own[part]
+            for answerer, own in replies.items()
+            if part in own and own[part].answer and own[part].kind is not Kind.CONSTANT
+        }
         first = next((reply for reply in given.values() if reply.kind is Kind.SURE), None)
         if first is None or all(
             one.agree(case, part, first, reply) for one, reply in given.items()
@@ -200,30 +294,51 @@ class ProblemRecorder:
         self,
         case: Case,
         replies: Mapping[Answerer, Replies],
-        known: Mapping[Part, Content],
-        has_answer: bool,
+        answers: Mapping[Part, Content],
+        outputs: Mapping[OutputKey, str],
     ) -> None:
         """Say, once for each solution and cause, why it has no sure answer."""
         for answerer, own in replies.items():
-            causes: dict[tuple[Kind, str], list[Part]] = {}
+            path = path_of_solution(answerer.solution, self._root)
+            causes: dict[tuple[Kind, str, _Fate], list[Part]] = {}
             for part, reply in own.items():
-                is_unwanted = case.role is Role.EXAMPLE and part not in known
-                if reply.why and not is_unwanted:
-                    causes.setdefault((reply.kind, reply.why), []).append(part)
-            for (kind, why), parts in causes.items():
-                part, text = (
-                    parts[0] if len(parts) == 1 else None,
-                    f"{answerer.solution.name}: {why}",
-                )
-                if kind is Kind.CANNOT_RUN:
-                    self.report.missing.append(text)
-                elif kind is Kind.NONE and has_answer:
-                    self.report.remarks.append(self._about(case, part, text))
+                if fate := self._fate(
+                    case, part, reply, answers.get(part), (part, path) in outputs
+                ):
+                    causes.setdefault((reply.kind, reply.why or _ABSENT, fate), []).append(part)
+            for (kind, why, fate), parts in causes.items():
+                part = parts[0] if len(parts) == 1 else None
+                text = self._about(case, part, f"{answerer.solution.name}: {why}")
+                if isinstance(fate, GapKind):
+                    self.report.open[fate].append(text)
+                elif fate is _Closed.GUARDED:
+                    self.report.remarks.append(text)
                 else:
-                    self._refuse(case, part, text)
+                    self.report.refusals.append(text)
                     self.report.will_fail |= kind is Kind.FAILED
 
-    def _is_same(self, case: Case, part: Part, old: Content, new: Content) -> bool:
+    def _fate(
+        self, case: Case, part: Part, reply: Reply, answer: Content | None, has_digest: bool
+    ) -> _Fate | None:
+        """Tell what a run will make of a reply that is not sure. It is None if nothing is amiss."""
+        is_unwanted = case.role is Role.EXAMPLE and answer is None
+        if is_unwanted or reply.kind in (Kind.SURE, Kind.SKIPPED):
+            return None
+        if reply.kind is Kind.CANNOT_RUN:
+            return GapKind.MISSING_LANGUAGE
+        if reply.kind is Kind.FAILED:
+            return _Closed.FAILS
+        if answer is None:
+            if reply.kind is Kind.ABSENT:
+                return None
+            return _Closed.GUARDED if has_digest else GapKind.MISSING_ANSWER
+        if not self._is_same(case, part, answer, reply.answer):
+            return _Closed.FAILS
+        return GapKind.DOUBTFUL_ANSWER if reply.kind is Kind.DOUBTFUL else None
+
+    def _is_same(self, case: Case, part: Part, old: Content | None, new: Content | None) -> bool:
+        if old is None or new is None:
+            return False
         expected = Reply(Kind.SURE, in_letters(old, case, part))
         return self._answerers[0].agree(case, part, expected, Reply(Kind.SURE, new))
 
@@ -236,11 +351,27 @@ class ProblemRecorder:
     def _refuse(self, case: Case, part: Part, why: str) -> None:
         self.report.refusals.append(self._about(case, part, why))
 
+    def _remark(self, case: Case, part: Part, text: str) -> None:
+        self.report.remarks.append(self._about(case, part, text))
+
+    def _delete(self, case: Case, part: Part, what: str) -> None:
+        self._remark(case, part, f"{what} was deleted, because no solution gives it any more")
+        self.report.deleted += 1
+
     def _about(self, case: Case, part: Part, text: str) -> str:
         where = " ".join(
             ([] if self._is_main(case) else [case.name]) + ([f"part {part}"] if part else [])
         )
         return f"{where}, {text}" if where else text
+
+
+def _to_part(replies: Mapping[Answerer, Replies], part: Part) -> list[Reply]:
+    return [own[part] for own in replies.values() if part in own]
+
+
+def _sure_parts(replies: Mapping[Answerer, Replies]) -> list[Part]:
+    """List each part as often as a solution answers it for sure."""
+    return [part for own in replies.values() for part in own if own[part].kind is Kind.SURE]
 
 
 def _change(old: Content, new: Content) -> str:
