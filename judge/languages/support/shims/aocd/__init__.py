@@ -10,6 +10,44 @@ class AocdError(Exception):
     pass
 
 
+class CoercionError(AocdError):
+    pass
+
+
+class _SiteError(AocdError):
+    """Stands for each error that only the site or a token can cause, and is never raised."""
+
+
+def get_day_and_year() -> "tuple[int, int | None]":
+    """Read them from the script's path. They choose no input, so day 1 serves if it has none."""
+    import re
+
+    path = os.path.abspath(getattr(sys.modules["__main__"], "__file__", ""))
+    years = re.findall(r"20(?:1[5-9]|2[0-9])", path)
+    for name in reversed(path.split("/")[-3:]):
+        numbers = re.findall(r"[0-9]+", re.sub(r"20[12][0-9]|part.*", " ", name))
+        days = [day for day in map(int, numbers) if 1 <= day <= 25]
+        if days:
+            break
+    return days[0] if days else 1, int(years[-1]) if years else None
+
+
+def _now() -> "tuple[int, ...]":
+    import time
+
+    return time.gmtime(time.time() - 5 * 3600)  # Puzzles open at midnight in New York.
+
+
+def most_recent_year() -> int:
+    year, month = _now()[:2]
+    return year if month == 12 else year - 1
+
+
+def current_day() -> int:
+    month, day = _now()[1:3]
+    return min(day, 12) if month == 12 else 1
+
+
 def get_data(*_: object, **__: object) -> str:
     """Read without moving standard input, which the script may want as well."""
     return os.pread(0, os.fstat(0).st_size, 0).decode("utf-8", "replace").rstrip("\r\n")
@@ -38,7 +76,7 @@ def _as_text(answer: object) -> str:
         return str(answer)
     if hasattr(answer, "as_integer_ratio") and answer.as_integer_ratio()[1] == 1:
         return str(answer.as_integer_ratio()[0])
-    raise AocdError(f"cannot submit {answer!r}: an answer is text or a whole number")
+    raise CoercionError(f"cannot submit {answer!r}: an answer is text or a whole number")
 
 
 class _AnyAnswer(str):
@@ -52,22 +90,31 @@ class _AnyAnswer(str):
 
 
 class Example:
+    def __init__(
+        self,
+        input_data: str,
+        answer_a: object = None,
+        answer_b: object = None,
+        extra: object = None,
+    ) -> None:
+        self.input_data, self.extra = input_data, extra
+        self.answers = self.answer_a, self.answer_b = answer_a, answer_b
+
+
+class _StatementExample:
     """The statement's example cannot be fetched. This has the case's input, and any answer fits."""
 
     answer_a = answer_b = _AnyAnswer()
     answers = answer_a, answer_b
     extra = None
-
-    @property
-    def input_data(self) -> str:
-        return get_data()
+    input_data = property(get_data)
 
 
 class _Examples(list):  # type: ignore[type-arg]
     """A loop over the examples does nothing, and `examples[0]` does not fail."""
 
     def __getitem__(self, index: object) -> object:  # type: ignore[override]
-        return [] if isinstance(index, slice) else Example()
+        return [] if isinstance(index, slice) else _StatementExample()
 
 
 def _answer_property(part: str) -> property:
@@ -82,6 +129,7 @@ def _answer_property(part: str) -> property:
 class Puzzle:
     title = url = ""
     examples = _Examples()
+    easter_eggs = submit_results = ()
     answer_a = _answer_property("a")
     answer_b = _answer_property("b")
     answered_a = property(lambda _: "a" in _answers)
@@ -107,8 +155,14 @@ class Puzzle:
 
 
 class User:
+    id = "unknown.unknown.0"
+
     def __init__(self, token: object = None) -> None:
         self.token = token
+
+    @classmethod
+    def from_id(cls, id: str) -> "User":
+        return cls()
 
 
 def get_puzzle(
@@ -134,19 +188,28 @@ def _numbers(text: str) -> object:
 
 def __getattr__(name: str) -> object:
     """Read the input only when it is asked for, so that the judge can tell if it never is."""
+    if name in ("types", "utils"):  # They are slow to load.
+        __import__(f"{__name__}.{name}")
+        return globals()[name]
+    if name == "puzzle":
+        day, year = get_day_and_year()
+        return Puzzle(year or most_recent_year(), day)
     readers = {"data": str, "lines": _lines, "numbers": _numbers}
     if name not in readers:
         raise AttributeError(f"the judge's stand-in for aocd has no '{name}'")
     return readers[name](get_data())  # type: ignore[operator]
 
 
-puzzle = Puzzle()
 extra: "dict[str, object]" = {}
 default_user = User
-PuzzleLockedError = PuzzleUnsolvedError = DeadTokenError = CoercionError = AocdError
+PuzzleLockedError = PuzzleUnsolvedError = DeadTokenError = _SiteError
+UnknownUserError = ExampleParserError = _SiteError
 transforms = type(sys)(__name__ + ".transforms")
 vars(transforms).update(lines=_lines, numbers=_numbers)
 models = get = post = examples = exceptions = sys.modules[__name__]
 for _name in ("models", "get", "post", "examples", "exceptions", "transforms"):
     sys.modules[f"{__name__}.{_name}"] = globals()[_name]
-__all__ = ["AocdError", "data", "extra", "get_data", "models", "puzzle", "submit"]
+__all__ = [
+    *("AocdError", "data", "examples", "exceptions", "extra", "get", "get_data", "models"),
+    *("post", "puzzle", "submit", "types", "utils"),
+]

@@ -1,0 +1,7 @@
+"""The names that scripts use in their type annotations."""
+
+from typing import Any, Literal
+
+AnswerValue = Any
+PuzzlePart = Literal["a", "b"]
+PuzzleStats = Submission = dict
