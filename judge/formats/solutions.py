@@ -13,6 +13,7 @@ from judge.languages.language import SourceFiles
 from judge.languages.prebuilt import file_usage_of_prebuilt, is_prebuilt
 from judge.languages.python_source import functions_in
 from judge.languages.table import Languages
+from judge.languages.wide_text import narrowed
 from judge.model.problem import PART_FIELD, FileUsage, Solution, Source
 from judge.model.verdict import Expectation
 
@@ -60,7 +61,7 @@ def with_source(solution: Solution, source: Source, languages: Languages) -> Sol
         texts = map(languages.repository(source.repository).text, files)
         mentions_part = any("JUDGE_PART" in text for text in texts)
     else:
-        mentions_part = any(b"JUDGE_PART" in RawFile(file).head(1 << 22) for file in files)
+        mentions_part = any(b"JUDGE_PART" in narrowed(RawFile(f).head(1 << 22)) for f in files)
     functions: tuple[str, ...] = ()
     if layout.language.python:
         functions = functions_in(RawFile(layout.main).read())

@@ -13,17 +13,26 @@ from functools import partial
 from pathlib import Path
 
 from judge import log
-from judge.content import Content, RawFile
+from judge.content import Content
 from judge.errors import JudgeError, Place, short_path
-from judge.files import locked, user_cache, write_atomically
+from judge.files import file_mark, files_under, locked, user_cache, write_atomically
 from judge.languages import cache
 from judge.languages.build_files import java_classes
+from judge.languages.command_files import library_folders, named_files, search_folders, spelled_out
 from judge.languages.compiling import Compilation
-from judge.languages.language import Language, SourceFiles, Words
+from judge.languages.converting import converted_files, python_table
+from judge.languages.language import Language, SourceFiles
 from judge.languages.precompiled import PrecompiledHeaders
-from judge.languages.program import MESSAGES, Program, memory_values
+from judge.languages.program import CONVERTED, MESSAGES, OLDER_STANDARD, Program, memory_values
 from judge.languages.table import Languages
-from judge.languages.toolchain import MissingToolchain, Toolchain, Values, expand, shared_cache
+from judge.languages.toolchain import (
+    SUPPORT,
+    MissingToolchain,
+    Toolchain,
+    Values,
+    expand,
+    shared_cache,
+)
 from judge.languages.untrusted import check_own_files, files_of
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
@@ -31,7 +40,8 @@ from judge.sandbox.policy import FilePolicy, Isolation
 from judge.sandbox.pool import Pool
 from judge.units import GB
 
-_SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
+_LOCAL_HEADERS = Path("/usr/local/include")
+_MOST_HEADERS = 100_000
 _BUILD_SCRATCH = GB
 
 
@@ -48,8 +58,12 @@ class Builder:
         note: Callable[[str], None],
     ) -> None:
         """`private` are folders that an untrusted source must never see."""
+        # For a report's notes, by each source's path.
+        self.converted: set[Path] = set()
+        self.older_standards: dict[Path, str] = {}
         self._private = tuple(private)
         self._toolchain_files: dict[Toolchain, tuple[Path, ...]] = {}
+        self._shared_folders: dict[Path, str] = {}
         self._languages = languages
         self._pool = pool
         self._debug = debug
@@ -155,7 +169,7 @@ class Builder:
             {**values, "flags": expand(flags, {**values, "standard": word}), "standard": word}
             for word in standards or [()]
         ]
-        warm = self._warm and language.python and _is_utf8(layout.main)
+        warm = self._warm and language.python
         program = Program(toolchain, layout.main, choices[0], warm, layout.files)
         program = replace(program, module_folders=layout.module_folders, package=layout.package)
         return replace(program, built_from=frozenset(layout.helpers)), layout, choices
@@ -165,20 +179,24 @@ class Builder:
         program, layout, choices = self._planned(source, shared)
         if not layout.language.build:
             return program
-        toolchain = program.toolchain
+        if converted := converted_files(source, layout):
+            program = replace(program, converted=converted, warm=False)
+            self.converted.add(source.path)
         try:
-            built = self._built(toolchain, layout, source, choices, policy, home)
+            built = self._built(program, layout, source, choices, policy, home)
         except OSError:
-            built = self._built(toolchain, layout, source, choices, policy, self.fallback_folder())
+            built = self._built(program, layout, source, choices, policy, self.fallback_folder())
         values = {**choices[0], "out": str(built.out)}
         program = replace(program, values=values, built_from=built.read, build_digest=built.inputs)
+        if len(choices) > 1 and (standard := program.older_standard()):
+            self.older_standards[source.path] = standard
         if layout.project:
             return replace(program, embeds=not built.read.isdisjoint(_given(source, layout)))
         return program
 
     def _built(
         self,
-        toolchain: Toolchain,
+        program: Program,
         layout: SourceFiles,
         source: Source,
         choices: Sequence[Values],
@@ -186,6 +204,7 @@ class Builder:
         home: Path,
     ) -> cache.Built:
         """Find or make the build. `choices` has the placeholders' values for each standard."""
+        toolchain, converted = program.toolchain, program.converted
         choices = [{**values, **memory_values(TOOL_LIMITS.memory)} for values in choices]
         # The real home is there, read-only, for rustup and other version managers.
         env = {"HOME": os.path.expanduser("~"), "CCACHE_DISABLE": "1"}
@@ -207,14 +226,19 @@ class Builder:
             lasting = self._cache if home == self._disposable else home
             return build.find_or_make(lasting, home, trees, _given(source, layout))
         language = layout.language
-        words = expand(language.build, choices[0])
-        folders = [layout.main.parent, *_search_folders(words, env)]
+        words = spelled_out(expand(language.build, choices[0]))
+        if libraries := library_folders(words):  # The program loads the libraries that it links to.
+            env.setdefault("LD_RUN_PATH", ":".join(libraries))
+        folders = [layout.main.parent, *search_folders(words, env)]
         own = files_of(source.own_path) if source.untrusted else ()
-        named = sorted({*layout.files, *layout.helpers, *own, *_named_files(words, folders)})
+        named = sorted(
+            {*layout.files, *layout.helpers, *own, *converted, *named_files(words, folders)}
+        )
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
         steps = language.standards, language.shortcuts, language.dependencies, language.copy_as
-        key = cache.key_of(toolchain.identity, words, steps, env, named, marks, source.untrusted)
+        unlisted = source.untrusted and self._marks_of_shared(source, language, folders[1:])
+        key = cache.key_of(toolchain.identity, words, steps, env, named, marks, unlisted, converted)
         key_folder = home / cache.key_of(key, embedded)
 
         def with_named_files(built: cache.Built) -> cache.Built:
@@ -229,9 +253,14 @@ class Builder:
             with self._pool.sandbox(policy) as sandbox:
                 os.utime(key_folder)
                 began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
-                find_header = partial(self._headers.find, toolchain, env, folders[1:])
-                compilation = Compilation(sandbox, source, env, find_header, self._warm)
-                read, messages = compilation.under_first_standard(layout, choices)
+                find = partial(self._headers.find, toolchain, env, folders[1:])
+                prepare = partial(self._headers.prepare, toolchain, env, folders[1:])
+                compilation = Compilation(
+                    sandbox, source, env, find, prepare, converted, self._warm
+                )
+                read, messages, older = compilation.under_newest_standard(layout, choices)
+                if converted and language.python:
+                    (sandbox.scratch / "out" / CONVERTED).write_bytes(python_table(converted))
                 # A file saved during the build may be in the program in either version.
                 steady = marks == [cache.fingerprint(path) for path in named] and all(
                     path.exists() and path.stat().st_ctime_ns < began for path in read - set(named)
@@ -239,7 +268,20 @@ class Builder:
                 built = cache.store(key_folder, sandbox.scratch / "out", read, folders, steady)
                 if messages:
                     (built.out.parent / MESSAGES).write_text(messages, errors="backslashreplace")
+                if older:
+                    (built.out.parent / OLDER_STANDARD).write_text(older)
                 return with_named_files(built)
+
+    def _marks_of_shared(self, source: Source, language: Language, folders: list[Path]) -> str:
+        """Digest the folders of headers that an isolated build may read, as it lists no files."""
+        others = source.own_path, SUPPORT, _clean_cache()
+        shared = [path for path in folders if not any(map(path.is_relative_to, others))]
+        shared += [_LOCAL_HEADERS] if language.family in ("c", "cpp") else []
+        for folder in set(shared) - self._shared_folders.keys():
+            files = files_under(str(folder), (), _MOST_HEADERS)
+            marks = os.urandom(8) if files is None else list(map(file_mark, files))
+            self._shared_folders[folder] = cache.key_of(marks)
+        return cache.key_of([self._shared_folders[folder] for folder in shared])
 
 
 def _clean_cache() -> Path:
@@ -260,25 +302,3 @@ def _main_class(source: Source, layout: SourceFiles) -> str:
     return next(
         filter(None, (java_classes(file).main for file in (layout.main, *layout.files))), "Main"
     )
-
-
-def _is_utf8(file: Path) -> bool:
-    """Whether a script may start warm. A warm start cannot check encodings as Python does."""
-    try:
-        RawFile(file).read().decode()
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _search_folders(words: Words, env: dict[str, str]) -> list[Path]:
-    named = [word[2:] if word[:2] in ("-I", "-L") else word for word in words]
-    named += [folder for name in _SEARCH_VARIABLES for folder in env.get(name, "").split(":")]
-    return [Path(name) for name in named if name.startswith("/") and os.path.isdir(name)]
-
-
-def _named_files(words: Words, folders: list[Path]) -> list[Path]:
-    """Files on the command line, such as objects and static libraries."""
-    names = [word for word in words[1:] if word.startswith("/")]
-    names += [f"{path}/lib{word[2:]}.a" for word in words if word[:2] == "-l" for path in folders]
-    return [Path(name) for name in names if os.path.isfile(name)]

@@ -20,6 +20,7 @@ from judge import log
 from judge.content import RawFile
 from judge.files import file_mark
 from judge.languages.cache import is_system_file
+from judge.languages.command_files import spelled_out
 from judge.languages.imports import Imports
 from judge.languages.program import Program
 from judge.languages.toolchain import SUPPORT
@@ -28,6 +29,9 @@ _MOST_FILES = 500
 _LONGEST_TEXT = 4 << 20
 _UNQUOTED_PATH = re.compile(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
 _QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
+# What stands between the pieces of a path, as in `join("/", "srv")` or `Path("/") / "srv"`.
+_BETWEEN_PIECES = re.compile(r"""["'](?:,|\) ?/| /) ?["']""")
+_ADDED_PIECES = re.compile(r"""["'] ?\+ ?["']""")
 _COMMENT_LINE = re.compile(r"^[ \t]*(?:// |# (?! *(?:define|include|embed))).*", re.MULTILINE)
 # A file that is only written, such as a log, changes nothing.
 _REDIRECTED_TO = re.compile(r"""(?<!<)>>? *["']?/[^\s;)]+""")
@@ -96,7 +100,8 @@ def dependencies_of(
     elif program.build_digest is None:
         found.doubt = "one of its files changed while it was being built"
     search = _Search(program, found)
-    flags = _INCLUDE_FOLDER.sub("", "\n".join(language.flags))  # The build lists what it includes.
+    flags = "\n".join(spelled_out(program.values["flags"]))
+    flags = _INCLUDE_FOLDER.sub("", flags)  # The build lists what it includes.
     settings = (*language.run, *language.run_flags, *flags.split("\n"), *language.env.values())
     for text in (*settings, *arguments):
         search.follow_paths(f'"{text}"')
@@ -137,6 +142,7 @@ class _Search:
         self.opens_files = False
         self._found = found
         self._unread: list[Path] = []
+        self._converted = program.converted
         self._commands = _users_commands()
 
     def add_sources(self, paths: Iterable[Path]) -> None:
@@ -152,7 +158,7 @@ class _Search:
                 return
             file = self._unread.pop()
             if os.path.isfile(file) and os.access(file, os.R_OK):
-                self._read(file, RawFile(file).head(_LONGEST_TEXT))
+                self._read(file, self._converted.get(file) or RawFile(file).head(_LONGEST_TEXT))
             if not self._unread:
                 self.add_sources(self.imports.find_installed())
 
@@ -173,7 +179,10 @@ class _Search:
         text = os.fsdecode(data)
         code = _COMMENT_LINE.sub("", text)
         kind = {".py": "python", ".sh": "shell"}.get(file.suffix, self.kind)
-        self.follow_paths((_REDIRECTED_TO if kind == "shell" else _OPENED_TO_WRITE).sub("", code))
+        reading = (_REDIRECTED_TO if kind == "shell" else _OPENED_TO_WRITE).sub("", code)
+        self.follow_paths(reading)
+        joined = re.sub("/+", "/", _BETWEEN_PIECES.sub("/", _ADDED_PIECES.sub("", reading)))
+        self.follow_paths(" ".join(f'"{path}"' for path in _QUOTED_PATH.findall(joined)))
         self.opens_files = self.opens_files or bool(_OPENS_FILES.search(code))
         words = self._commands.keys() & re.findall(r"[\w.+-]+", code)
         self._found.installed.update(Path(self._commands[word], word) for word in words)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from judge.content import RawFile, decode
+from judge.languages.wide_text import narrowed
 
 _LONGEST_SOURCE = 1 << 20
 _IMPORT_LINE = re.compile(
@@ -32,7 +33,7 @@ _NEEDS_MAIN = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".rs", ".go", ".java",
 
 def source_text(file: Path) -> str:
     """The text of a source, or the start of a very large one."""
-    return decode(RawFile(file).head(_LONGEST_SOURCE))
+    return decode(narrowed(RawFile(file).head(_LONGEST_SOURCE)))
 
 
 def looks_like_code(file: Path) -> bool:

@@ -13,6 +13,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from judge import log
 from judge.content import RawFile
@@ -32,13 +33,17 @@ _MOST_KEPT = 6  # Each takes over 100 MB.
 _LEAST_FREE_SPACE = 2 * GB
 _LIMITS = Limits(time=120, memory=4 * GB, output=GB)
 _BLANK = re.compile(rb"(?:\s|//[^\n\\]*(?:\\+(?![ \t]*\r?\n)[^\n\\]*)*\n|/\*.*?\*/)*+", re.DOTALL)
-# These pragmas do the same when they are given twice.
-_PRAGMA = re.compile(rb'#[ \t]*pragma[ \t]+GCC[ \t]+(?:optimize|target)[\w \t(),"=.-]+')
+# Other options, and every `target`, set macros if they come from a precompiled header, and leave
+# them unset if they come from the source. So do these, in a build that is not optimised already.
+_PRAGMA = re.compile(
+    rb'#[ \t]*pragma[ \t]+GCC[ \t]+optimize[ \t]*\((?:[ \t",]|O[23]|unroll-loops)+\)'
+)
+_OPTIMISED = ("-O2", "-O3")
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(?:<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")')
 
 
-def header_text(source: bytes) -> bytes | None:
-    """Give the lines to precompile: the include, and the pragmas above it.
+def header_text(source: bytes, is_optimised: bool = True) -> bytes | None:
+    """Give the lines to precompile: the include, and the harmless pragmas above it.
 
     It is None if anything else comes before the include, apart from comments.
     """
@@ -49,10 +54,16 @@ def header_text(source: bytes) -> bytes | None:
         rest = rest[blank.end() if blank else 0 :]
         if _INCLUDE.match(rest):
             return b"\n".join([*lines, b"#include <bits/stdc++.h>\n"])
-        if not (pragma := _PRAGMA.match(rest)):
+        if not is_optimised or not (pragma := _PRAGMA.match(rest)):
             return None
         lines.append(pragma[0].strip())
         rest = rest[pragma.end() :]
+
+
+class _Recipe(NamedTuple):
+    key_folder: Path
+    words: tuple[str, ...]  # The command that precompiles.
+    text: bytes
 
 
 class PrecompiledHeaders:
@@ -77,41 +88,54 @@ class PrecompiledHeaders:
         layout: SourceFiles,
         values: Values,
     ) -> Header | None:
-        """Find or make the header for a source. It is None if the source cannot use one."""
-        template = layout.language.precompile
-        text = header_text(RawFile(layout.main).head(64 * KB)) if template else None
+        """Find the header for a source. It is None if there is none yet, or none can serve."""
+        if recipe := self._recipe(toolchain, env, layout, values):
+            with suppress(OSError):
+                built = cache.find(recipe.key_folder, search_folders)
+                if built and (built.out / _NAME).exists():
+                    return Header(built.out / _NAME, built.read)
+        return None
+
+    def prepare(
+        self,
+        toolchain: Toolchain,
+        env: dict[str, str],
+        search_folders: list[Path],
+        layout: SourceFiles,
+        values: Values,
+    ) -> None:
+        """Make the header for later builds like this one, unless it is there."""
+        if (recipe := self._recipe(toolchain, env, layout, values)) is None:
+            return
+        is_new = not self._folder.exists()
+        with suppress(OSError), locked(recipe.key_folder):
+            if is_new:
+                self._pool.close_idle()  # Under Landlock, older sandboxes cannot read it.
+            if not cache.find(recipe.key_folder, search_folders):
+                self._make(recipe, env, search_folders)
+
+    def _recipe(
+        self, toolchain: Toolchain, env: dict[str, str], layout: SourceFiles, values: Values
+    ) -> _Recipe | None:
+        if not (template := layout.language.precompile):
+            return None
         # Warnings do not change the header, so builds that differ only in them share it.
         flags = tuple(word for word in values["flags"] if not re.match("-W(?!p,)", word))
+        level = next((word for word in reversed(flags) if word.startswith("-O")), "")
+        text = header_text(RawFile(layout.main).head(64 * KB), level in _OPTIMISED)
         comes_first = not any(word.startswith(("-include", "-imacros", "@")) for word in flags)
         if text is None or not comes_first or (layout.main.parent / "bits").exists():
             return None
         words = expand(template, {**toolchain.values, "flags": flags})
-        key_folder = self._folder / cache.key_of(toolchain.identity, words, env, text)
-        is_new = not self._folder.exists()
-        try:
-            with locked(key_folder):
-                if is_new:
-                    self._pool.close_idle()  # Under Landlock, older sandboxes cannot read it.
-                built = cache.find(key_folder, search_folders)
-                built = built or self._make(key_folder, words, env, text, search_folders)
-        except OSError:
-            return None
-        if built is None or not (built.out / _NAME).exists():
-            return None
-        return Header(built.out / _NAME, built.read)
+        key = cache.key_of(toolchain.identity, words, env, text)
+        return _Recipe(self._folder / key, words, text)
 
-    def _make(
-        self,
-        key_folder: Path,
-        words: tuple[str, ...],
-        env: dict[str, str],
-        text: bytes,
-        search_folders: list[Path],
-    ) -> cache.Built | None:
+    def _make(self, recipe: _Recipe, env: dict[str, str], search_folders: list[Path]) -> None:
         """Precompile. If these flags can never work, an empty entry says so to later builds."""
+        key_folder, words, text = recipe
         self._make_room(key_folder)
         if shutil.disk_usage(key_folder).free < _LEAST_FREE_SPACE:
-            return None
+            return
         self._note("Precompiling bits/stdc++.h. This makes later builds with these flags quicker.")
         out = cache.new_entry(key_folder) / "out"
         out.mkdir()
@@ -126,9 +150,9 @@ class PrecompiledHeaders:
             log.info("precompiling failed: the compiler %s: %s", done.ending(), done.stderr)
             shutil.rmtree(out)
             if read and not done.exceeded:  # The cause may pass, as a full disk does.
-                return None
+                return
             out.mkdir()
-        return cache.seal(out.parent, read, search_folders, reusable=True)
+        cache.seal(out.parent, read, search_folders, reusable=True)
 
     def _make_room(self, key_folder: Path) -> None:
         """Remove this key's stale entries, and the headers that were used longest ago."""

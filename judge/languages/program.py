@@ -18,6 +18,8 @@ from judge.sandbox.policy import Isolation
 from judge.units import KB, MB
 
 MESSAGES = "compiler.log"  # Beside a build's `out`, if the compiler said anything.
+OLDER_STANDARD = "standard"  # There too, if the newest standard refused the source.
+CONVERTED = "converted"  # In the `out` of a Python program that has converted files.
 SHIMS = SUPPORT / "shims"  # Python modules that stand in for real ones.
 
 
@@ -42,6 +44,7 @@ class Program:
     built_from: frozenset[Path] = frozenset()  # The files that its build read.
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
+    converted: Mapping[Path, bytes] = field(default_factory=dict)  # Texts that replace its files'.
     embeds: bool | None = None  # Whether the input is compiled in. None leaves it to its source.
     module_folders: tuple[Path, ...] = ()
     package: str = ""
@@ -62,18 +65,22 @@ class Program:
         values["run_flags"] = expand(self.language.run_flags, values)
         source = str(main or self.main)
         driver = driver or ("run_in_package.py" if self.package else "")
+        is_converted = self.language.python and bool(self.converted)
+        driver = driver or ("run_script.py" if is_converted else "")
         values["source"] = (str(SUPPORT / driver), source) if driver else source
         argv, env = (
             self.prefix + expand(self.language.run, values),
             self.toolchain.environment(values),
         )
         env |= self.extra_env
-        if self.language.python:  # First on the path, so that the real aocd never submits.
+        if self.language.python or self.module_folders:
             own = (os.path.relpath(folder, self.main.parent) for folder in self.module_folders)
             folders = (os.path.normpath(Path(source).parent / name) for name in own)
-            env["PYTHONPATH"] = ":".join(
-                filter(None, (str(SHIMS), *folders, env.get("PYTHONPATH")))
-            )
+            # The shims are first, so that the real aocd never submits. Python 2 cannot read them.
+            shims = str(SHIMS) if self.language.python else ""
+            env["PYTHONPATH"] = ":".join(filter(None, (shims, *folders, env.get("PYTHONPATH"))))
+        if is_converted:
+            env["JUDGE_CONVERTED"] = f"{values['out']}/{CONVERTED}"
         if self.package:
             env["JUDGE_PACKAGE"] = self.package
         if unbuffered and (words := self.language.unbuffered):
@@ -90,8 +97,15 @@ class Program:
         return "out" in self.values and not os.path.isdir(str(self.values["out"]))
 
     def compiler_messages(self) -> str:
-        log = Path(str(self.values.get("out", ""))).parent / MESSAGES
-        return decode(RawFile(log).read()) if "out" in self.values and log.exists() else ""
+        return self._beside_build(MESSAGES)
+
+    def older_standard(self) -> str:
+        """Give the flag of the standard that it was built with, unless that is the newest."""
+        return self._beside_build(OLDER_STANDARD)
+
+    def _beside_build(self, name: str) -> str:
+        file = Path(str(self.values.get("out", ""))).parent / name
+        return decode(RawFile(file).read()) if "out" in self.values and file.exists() else ""
 
     def built_files(self) -> dict[str, Content]:
         """What its build made, by relative name."""

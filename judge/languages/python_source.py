@@ -1,4 +1,4 @@
-"""Telling a Python program from a file of functions, without running it."""
+"""Reading a Python source, and telling a program from a file of functions without running it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,18 @@ import re
 import threading
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+
+from judge.content import text_of_file_bytes
+from judge.errors import JudgeError
+from judge.languages.wide_text import narrowed
 
 _PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
 _ENTRY = re.compile(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DECLARATION = re.compile(rb"\A((?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
 _PYTHON2_SYNTAX = re.compile(
     rb"(?:^|[:;])[ \t]*print(?:[ \t]+[^\s=(]|[ \t]*\(.*\) *[-+*/%]|[\"'])|^\s*except [\w.]+, *\w+:",
     re.MULTILINE,
@@ -36,8 +42,33 @@ def parse(source: bytes) -> ast.Module | None:
         return None
 
 
+def readable_python(source: bytes) -> bytes:
+    """Convert a source to UTF-8, unless Python can read it as it is."""
+    text = narrowed(source) if b"\0" in source else _in_utf8(source)
+    return source if text == source else _DECLARATION.sub(rb"\1utf-8", text)
+
+
+def _in_utf8(source: bytes) -> bytes:
+    declared = _DECLARATION.match(source)
+    encoding = declared[2].decode() if declared else "utf-8"
+    try:
+        source.decode(encoding)
+    except UnicodeDecodeError:
+        # If only comments have the wrong bytes, nothing needs a guess, and no literal can change.
+        text = source.decode(encoding, "replace").encode()
+        if module := parse(_DECLARATION.sub(rb"\1utf-8", text)):
+            values = (node.value for node in ast.walk(module) if isinstance(node, ast.Constant))
+            if not any(isinstance(value, str) and "\ufffd" in value for value in values):
+                return text
+        with suppress(JudgeError):
+            return text_of_file_bytes(source).encode()
+    except (LookupError, ValueError):  # Python will say what is wrong with the declaration.
+        pass
+    return source
+
+
 def outline(source: bytes) -> Outline:
-    module = parse(source)
+    module = parse(source := readable_python(source))
     if module is None:  # Broken, or newer than this Python. The user's Python has the last word.
         text = source.decode(errors="replace")
         runs = bool(re.search(r"__main__|^(print|main|solve)\(", text, re.MULTILINE))
@@ -59,6 +90,7 @@ def outline(source: bytes) -> Outline:
 
 def functions_in(source: bytes) -> tuple[str, ...]:
     """List the functions to call. There are none in a program."""
+    source = readable_python(source)
     return outline(source).functions if _ENTRY.search(source.decode(errors="replace")) else ()
 
 
@@ -68,6 +100,7 @@ def names_python2(shebang: str) -> bool:
 
 def is_python2(source: bytes) -> bool:
     """Whether a source is plainly Python 2, by its syntax or by a function that 3 lacks."""
+    source = readable_python(source)
     if (module := parse(source)) is None:
         return bool(_PYTHON2_SYNTAX.search(source))
     names = [node for node in ast.walk(module) if isinstance(node, ast.Name)]
@@ -80,7 +113,7 @@ def is_python2(source: bytes) -> bool:
 
 def why_silent(source: bytes) -> str | None:
     """Why a program printed nothing, where its source makes that plain."""
-    if (module := parse(source)) is None:
+    if (module := parse(readable_python(source))) is None:
         return None
     calls = [node.value for node in _executed(module) if isinstance(node, ast.Expr)]
     called = [_name(call.func) for call in calls if isinstance(call, ast.Call)]

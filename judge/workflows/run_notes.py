@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from judge.errors import JudgeError
 from judge.execution.reuse import ResultCache
 from judge.judging.session import Session
 from judge.planning.selection import Selection
+
+_CONVERTED = "Converted to UTF-8 from a guessed encoding, which may change letters outside ASCII"
 
 
 def python_notes(session: Session, selection: Selection) -> list[str]:
@@ -25,6 +29,17 @@ def python_notes(session: Session, selection: Selection) -> list[str]:
     return [
         f"{note} Only those with pypy in their #! line get PyPy; languages.yaml can change that."
     ]
+
+
+def build_notes(session: Session, selection: Selection) -> list[str]:
+    """Say which solutions were built in another way than their language usually is."""
+    builder, names = session.builder, defaultdict(list)
+    for solution in selection.solutions:
+        if standard := builder.older_standards.get(solution.source.path):
+            names[f"Built with {standard}, because newer standards refuse it"].append(solution.name)
+        if solution.source.path in builder.converted:
+            names[_CONVERTED].append(solution.name)
+    return [f"{note}: {', '.join(alike)}." for note, alike in names.items()]
 
 
 def reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:

@@ -36,7 +36,9 @@ def test_flags_with_no_compiler_get_a_warning(space):
     ("above", "is_usable"),
     [
         ("\ufeff// a \\ b\r\n/* #define X\n */\n", True),
-        ('#pragma GCC optimize("O3")\n#pragma GCC target("sse2") // fast\n', True),
+        ('#pragma GCC optimize("O3")\n#pragma GCC optimize ("unroll-loops") // fast\n', True),
+        ('#pragma GCC target("avx2")\n', False),  # It would set __AVX2__.
+        ('#pragma GCC optimize("O3,Ofast")\n', False),
         ("#define NDEBUG\n", False),
         ("#pragma pack(1)\n", False),
         ('#include "mine.h"\n', False),

@@ -1,0 +1,22 @@
+"""Sources in UTF-16 or UTF-32, which compilers and interpreters refuse."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import lru_cache
+
+from judge.content import text_of_file_bytes
+from judge.errors import JudgeError
+
+
+def narrowed(source: bytes) -> bytes:
+    """Convert such a source to UTF-8. Any other keeps its bytes, and so do its string literals."""
+    return _without_zeros(source) if b"\0" in source else source
+
+
+@lru_cache(maxsize=16)
+def _without_zeros(source: bytes) -> bytes:
+    with suppress(JudgeError):
+        if "\0" not in (text := text_of_file_bytes(source)):
+            return text.encode()
+    return source
