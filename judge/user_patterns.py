@@ -27,8 +27,9 @@ class SlowPattern(JudgeError):
 class UserPattern:
     """A pattern in the syntax of `re`. `flags` are `re.MULTILINE`, `re.IGNORECASE` and the like."""
 
-    def __init__(self, source: str, flags: int = 0) -> None:
-        self.source = source
+    def __init__(self, source: str, flags: int = 0, title: str = "") -> None:
+        """`title` is what the user wrote, if `source` was made from that."""
+        self._title = title or source
         self._compiled = _compiled(source, flags)
 
     def search(self, text: str) -> regex.Match[str] | None:
@@ -51,7 +52,7 @@ class UserPattern:
             raise self._too_slow(text) from None
 
     def _too_slow(self, text: str) -> SlowPattern:
-        shown = self.source[:_LONGEST_SHOWN] + "..." * (len(self.source) > _LONGEST_SHOWN)
+        shown = self._title[:_LONGEST_SHOWN] + "..." * (len(self._title) > _LONGEST_SHOWN)
         return SlowPattern(
             f"the pattern `{shown}` takes too long on a text of {len(text):,} characters",
             hint="Write it so that a text can match in only one way. A repeat inside a repeat,"

@@ -14,10 +14,13 @@ from judge.generating.chooser import Chooser
 from judge.generating.drawing import DeadEnd, draw, range_of
 from judge.generating.plans import needs_no_check, plan_lists
 from judge.generating.sums import Sums
+from judge.inputs.bounds import span
 from judge.inputs.checking import violation
 from judge.inputs.description import Condition, Description, Property, Variable
 from judge.inputs.expressions import (
     POSITION,
+    Expression,
+    Name,
     Values,
     whole,
 )
@@ -25,6 +28,10 @@ from judge.inputs.layout import Array, Field, Layout, Line, Repeat
 from judge.inputs.notation import Statement
 
 MOST_VALUES = 5_000_000
+
+
+class TooLarge(DeadEnd):
+    """The counts so far need more than `MOST_VALUES` values."""
 
 
 def build(
@@ -84,9 +91,31 @@ class _Builder:
 
     def _counted(self, count: Any, statement: Statement) -> int:
         self._values_left -= count
-        if count < 0 or count != int(count) or self._values_left < 0:
+        if count < 0 or count != int(count):
             raise DeadEnd(statement)
+        if self._values_left < 0:
+            raise TooLarge(statement)
         return int(count)
+
+    def _fewest_values(self, layout: Layout, known: Values) -> int:
+        """Count the rows and items that a layout must have, as far as the known values tell."""
+        total = 0
+        for node in layout:
+            if isinstance(node, Repeat):
+                total += self._least(node.count, known) * (
+                    1 + self._fewest_values(node.body, known)
+                )
+            elif len(node.kinds) == 1:
+                arrays = (word for word in node.kinds[0] if isinstance(word, Array))
+                total += sum(self._least(word.length, known) for word in arrays if word.length)
+        return total
+
+    def _least(self, count: Expression, known: Values) -> int:
+        if count.names <= known.keys() - {POSITION}:
+            return max(int(count.value(known)), 0)
+        if isinstance(count, Name) and count.name in self._variables:
+            return max(span(self._variables[count.name], {})[0] or 0, 0)
+        return 0
 
     def _resized(self, items: list[Any], count: int) -> list[Any]:
         start, extra = min(self._edit_at, count, len(items)), len(items) - count
@@ -129,6 +158,8 @@ class _Builder:
 
     def _rows(self, repeat: Repeat, hints: list[Values] | None, known: Values) -> list[Values]:
         count = self._counted(repeat.count.value(known), repeat.statement)
+        if count and count * self._fewest_values(repeat.body, known) > self._values_left:
+            raise TooLarge(repeat.statement)
         rules = self._rules(repeat.key)
         sums = Sums(self._description, repeat.key, known, hints is None)
         if hints is None:

@@ -8,7 +8,7 @@ from collections.abc import Generator, Sequence
 from itertools import count
 from random import Random
 
-from judge.generating.builder import build
+from judge.generating.builder import MOST_VALUES, TooLarge, build
 from judge.generating.chooser import Chooser
 from judge.generating.drawing import DeadEnd
 from judge.generating.sizes import Sizes
@@ -29,7 +29,7 @@ class InputGenerator:
         self.description = description
         self.sizes = Sizes(description)
         self.vocabulary = vocabulary or Vocabulary()
-        self._dead_ends: Counter[Statement] = Counter()
+        self._dead_ends: Counter[tuple[Statement, bool]] = Counter()
 
     def style(
         self,
@@ -46,7 +46,7 @@ class InputGenerator:
         try:
             return build(self.description, chooser, hints, edit_at)
         except DeadEnd as dead_end:
-            self._dead_ends[dead_end.statement] += 1
+            self._dead_ends[dead_end.statement, isinstance(dead_end, TooLarge)] += 1
             return None
 
     def random(
@@ -78,7 +78,7 @@ class InputGenerator:
                     yield values
                 else:
                     dead_ends += 1
-                was_limited |= sum(chooser.options) - len(chooser.options) > sum(picks)
+                was_limited |= sum(chooser.options) - len(chooser.options) > effort
                 picks = chooser.next_picks(effort)
             if not was_limited or dead_ends >= _MOST_DEAD_ENDS:
                 return dead_ends < _MOST_DEAD_ENDS
@@ -92,7 +92,10 @@ class InputGenerator:
                 return
             if tried > 200 or time.monotonic() > deadline:
                 break
-        ((statement, _),) = self._dead_ends.most_common(1)
+        (statement, is_too_large), _ = self._dead_ends.most_common(1)[0]
+        if is_too_large:
+            cause = f"an input would have more than the limit of {MOST_VALUES:,} values"
+            raise statement.error(cause, "Allow smaller counts, or write a generator.")
         hint = "Check it against the other constraints. If it is right, write a generator."
         raise statement.error("the judge finds no input that satisfies this", hint) from None
 

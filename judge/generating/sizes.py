@@ -73,6 +73,10 @@ class Sizes:
             most = min(most, (size / taken) ** (1 / sharing))
         return max(round(most), 1)
 
+    def depth(self, name: str) -> int:
+        """Give the most counts that multiply where this one does, with itself."""
+        return max((len(c) for c in self._chains if any(name in names for names in c)), default=1)
+
     def largest(self) -> int:
         """Give the size of the largest input with one test, as far as fixed bounds tell."""
 

@@ -83,7 +83,9 @@ class Style(Chooser):
 
     def _most(self, variable: Variable, low: int, high: int, known: Values) -> int:
         share = self._sizes.share(variable.name, self._size, known, self._is_greedy)
-        return min(high, max(low + (not self._is_full), share, min(self._size, _ALWAYS_ROOM)))
+        # Counts multiply, so deep lists get no more room in all than four levels would.
+        room = int(_ALWAYS_ROOM ** min(1, 4 / self._sizes.depth(variable.name)))
+        return min(high, max(low + (not self._is_full), share, min(self._size, room)))
 
     def _count(self, low: int, most: int) -> int:
         if self._is_plain or (self._is_full and self.random.random() < 0.85):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from judge.errors import JudgeError
 from judge.generating.mutation import cells
 from judge.generating.word_style import Vocabulary
 from judge.inference.samples import Sample
 from judge.inference.source_hints import SourceHints
 from judge.inputs.checking import values_of
 from judge.inputs.description import Description
-from judge.model.problem import Case
+from judge.model.problem import Case, Problem
 
 _LARGEST = 64_000
 _MOST_BYTES = 100_000  # In all.
@@ -31,6 +32,17 @@ def samples_of(cases: Iterable[Case]) -> list[Sample]:
         if text.strip():
             samples[text] = Sample(text, min(answers, default=None))
     return list(samples.values())
+
+
+def refuse_large_samples(problem: Problem) -> None:
+    """Say why `samples_of` found nothing, if that is because of the size of the cases."""
+    inputs = (case.input for case in problem.cases if case.has_input)
+    if any(len(text.head(_LARGEST + 1)) > _LARGEST for text in inputs):
+        raise JudgeError(
+            f"the inputs of {problem.name} are too large to learn their format from:"
+            f" each is larger than {_LARGEST:,} bytes",
+            hint="Add a small one with `judge add`, or write `input_format` and `constraints`.",
+        )
 
 
 def vocabulary_of(

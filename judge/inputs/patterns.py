@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 import string
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from judge.inputs.expressions import Constant, Expression, Values
 from judge.inputs.notation import Statement
+from judge.user_patterns import SlowPattern, UserPattern
 
 UNBOUNDED = 10**9
 _PRINTABLE = string.ascii_lowercase + string.ascii_uppercase + string.digits + string.punctuation
@@ -53,15 +54,36 @@ Piece = Letters | Either | Repeated
 class Pattern:
     piece: Piece
     names: frozenset[str]  # The variables in its counts.
+    statement: Statement | None = field(default=None, compare=False)
+    text: str = ""  # As the user wrote it.
 
     def matcher(self, known: Values) -> Callable[[str], object]:
-        if not self.names:
-            return self._fixed
-        return _compiled(_source(self.piece, known)).fullmatch
+        return self._matcher(known) if self.names else self._fixed
 
     @cached_property
     def _fixed(self) -> Callable[[str], object]:
-        return _compiled(_source(self.piece, {})).fullmatch
+        return self._matcher({})
+
+    def _matcher(self, known: Values) -> Callable[[str], object]:
+        source = _source(self.piece, known)
+        # `regex` has a time limit, but it makes a copy of a piece for each repeat that must be
+        # there: 270 MB for [a-z]{1000000}. So a pattern that cannot be slow is left to `re`.
+        if self._has_one_choice:
+            return _compiled(source).fullmatch
+        shortest, _ = lengths(self.piece, known)
+        return lambda word: len(word) >= shortest and self._match_in_time(source, word)
+
+    def _match_in_time(self, source: str, word: str) -> object:
+        try:
+            return UserPattern(source, re.ASCII, self.text).fullmatch(word)
+        except SlowPattern as error:
+            raise (
+                self.statement.error(error.cause, error.hint) if self.statement else error
+            ) from None
+
+    @cached_property
+    def _has_one_choice(self) -> bool:
+        return _choices(self.piece) <= 1
 
     @cached_property
     def alphabet(self) -> str:
@@ -80,6 +102,18 @@ def lengths(piece: Piece, known: Values) -> tuple[int, int]:
         min(sum(short for short, _ in option) for option in spans),
         max(sum(long for _, long in option) for option in spans),
     )
+
+
+def _choices(piece: Piece) -> int:
+    """Count the places at which a match may have to go back and try another way."""
+    if isinstance(piece, Letters):
+        return 0
+    if isinstance(piece, Repeated):
+        return UNBOUNDED if _choices(piece.piece) else int(piece.least != piece.most)
+    starts = (option[0] for option in piece.options if option)
+    letters = {s for s in starts if isinstance(s, Letters) and s.source == re.escape(s.alphabet)}
+    is_choice = len(piece.options) > max(len(letters), 1)  # Else the first letter decides.
+    return is_choice + max(sum(map(_choices, option)) for option in piece.options)
 
 
 @lru_cache(256)
@@ -151,7 +185,7 @@ def parse_pattern(text: str, statement: Statement, count: Callable[[str], Expres
     piece = either(0)
     if tokens:
         raise statement.error("a `)` has no `(`", "For the sign itself, write \\).")
-    return Pattern(piece, frozenset(names))
+    return Pattern(piece, frozenset(names), statement, text)
 
 
 def _letters(token: str, statement: Statement) -> Letters:

@@ -13,6 +13,7 @@ from judge.inputs.layout import Array, Layout, Line, Literal, Repeat, Word
 INTEGER = re.compile("0|-?[1-9][0-9]{0,3999}")
 DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.([0-9]{1,999}))?")
 _WORD = re.compile(r"[^ \t]+")
+_MOST_ABSENT_ROWS = 1_000_000  # In all. A row with no words needs no line at the end of an input.
 
 
 class Invalid(Exception):
@@ -47,6 +48,7 @@ class _Reader:
         self._variables = description.variables
         self.lines = lines
         self.at = 0
+        self._absent_rows = 0
 
     def block(self, layout: Layout, known: Values) -> Values:
         values: Values = {}
@@ -65,9 +67,16 @@ class _Reader:
             raise Invalid(self.at, f"for `{repeat.statement.text}`, {mismatch.cause}") from None
         while len(rows) != count and not (repeat.counter and self._ends(repeat)):
             local[POSITION] = len(rows) + 1
+            start, absent_before = self.at, self._absent_rows
             rows.append(self.block(repeat.body, local))
-            if len(rows) > len(self.lines) + 10**6:  # Each was an empty line, or nothing.
-                raise Invalid(len(self.lines) + 1, "the input ends too soon")
+            if start == self.at or start >= len(self.lines):
+                self._absent_rows += 1
+                # The rows that are still to come will be like this one.
+                to_come = (self._absent_rows - absent_before) * ((count or len(rows)) - len(rows))
+                if self._absent_rows + to_come > _MOST_ABSENT_ROWS:
+                    cause = f"it needs more than the limit of {_MOST_ABSENT_ROWS:,} empty rows"
+                    line = min(start, len(self.lines)) + 1
+                    raise Invalid(line, f"for `{repeat.statement.text}`, {cause}")
         return {repeat.key: rows} | ({repeat.counter: len(rows)} if repeat.counter else {})
 
     def _ends(self, repeat: Repeat) -> bool:

@@ -14,7 +14,7 @@ from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.generating.word_style import Vocabulary
 from judge.inference.checktestdata import translated
-from judge.inference.evidence import samples_of, vocabulary_of
+from judge.inference.evidence import refuse_large_samples, samples_of, vocabulary_of
 from judge.inference.guess import Boldness, Guess
 from judge.inference.probing import Accepts, Prober, best_guess
 from judge.inference.samples import Sample, guesses
@@ -93,6 +93,7 @@ class Describer:
             return found[0], f"translated from {found[1].name}"
         name, hint = self._plan.problem.name, "Write `input_format` and `constraints` yourself."
         if not self.samples:
+            refuse_large_samples(self._plan.problem)
             raise JudgeError(
                 f"{name} has no sample to learn its input from", hint="Add one with `judge add`."
             )
