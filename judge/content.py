@@ -143,6 +143,20 @@ def text_of_file_bytes(data: bytes) -> str:
     return str(match)
 
 
+def odd_saving(start: bytes) -> str | None:
+    """Say how a text was saved, if `normalised` cannot undo that, as in "in UTF-16"."""
+    if b"\0" in start:
+        try:
+            text = text_of_file_bytes(start[:_SMALL])
+        except JudgeError:
+            return None
+        is_wide = "\0" not in text and (text.isascii() or "\n" in text)
+        return "in UTF-16 with no byte order mark" if is_wide else None
+    if start.find(b"\n", 0, -1) < 0 and b"\r" in start.removesuffix(b"\r\n"):
+        return "with CR alone as the line end"
+    return None
+
+
 def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Undo what Windows editors and shells add: a BOM, UTF-16 and CRLF."""
     first = next(chunks, b"")

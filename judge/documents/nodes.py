@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import JudgeError, Place
+from judge.model.gaps import Gap, GapKind
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Document:
     path: Path
     text: str
     warnings: dict[str, None] = field(default_factory=dict)  # In the order found.
+    gaps: dict[Gap, None] = field(default_factory=dict)
     memo: dict[object, Any] = field(default_factory=dict)  # What was read from its nodes.
 
     @cached_property
@@ -23,6 +25,11 @@ class Document:
 
     def warn(self, line_index: int, warning: str) -> None:
         self.warnings[f"{Place(self.path, line_index + 1)}: {warning}"] = None
+
+    def doubt(self, line_index: int, text: str, step: str) -> None:
+        """Note a line that may be misread, so that a verdict could be false."""
+        place = Place(self.path, line_index + 1)
+        self.gaps[Gap(GapKind.DOUBTFUL_FILE, f"{place}: {text}", step)] = None
 
 
 @dataclass(slots=True)

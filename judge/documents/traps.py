@@ -1,7 +1,7 @@
 """Places where valid YAML means something other than what was typed.
 
 Grids are made of `#`, and inputs of several lines, so YAML's comments and line folding would
-change a case in silence. What is surely a slip is refused, and what may be one gets a warning.
+change a case in silence. What is surely a slip is refused, and what may be one is a gap.
 Both give the line, and the form that works.
 """
 
@@ -42,11 +42,11 @@ def verbatim(node: Scalar) -> str:
     if node.style in ("|", ">") and not node.text.strip("\n"):
         _check_empty_block(node)
     if node.style == '"':
-        _warn_of_lost_backslash(node)
+        _doubt_lost_backslash(node)
     return node.text
 
 
-def warn_of_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
+def doubt_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
     """Find a key, or a whole case, that is indented so far that it became a row of a block."""
     given = case.entries.keys()
     for node, siblings in _blocks(case):
@@ -57,10 +57,11 @@ def warn_of_swallowed_keys(case: Mapping, keys: Collection[str]) -> None:
             is_missing = key in keys and key != "name" and given.isdisjoint((key, f"{key}_from"))
             if (starts_case and key in keys) or is_missing or is_part:
                 index = node.start.line + 1 + node.text.count("\n", 0, found.start())
-                node.document.warn(
+                node.document.doubt(
                     index,
-                    f"YAML takes '{found[0].strip()}' for a row of {node.title}. If it is a key,"
-                    f" indent it no further than '{node.key}:'. If it is data, quote the text",
+                    f"YAML takes '{found[0].strip()}' for a row of {node.title}",
+                    f"If it is a key, indent it no further than '{node.key}:'."
+                    " If it is data, quote the text.",
                 )
                 break
 
@@ -77,23 +78,26 @@ def _blocks(mapping: Mapping) -> Iterator[tuple[Scalar, Mapping]]:
 
 def _check_empty_block(node: Scalar) -> None:
     hint = f"Indent its rows further than '{node.key}:'. To say that it is empty, write \"\""
-    for index, row in _comments_below(node):
+    comments = list(_comments_below(node))
+    for index, row in comments:
         if not _is_real_comment(row):
             cause = f"YAML takes '{row[:40]}' for a comment, so {node.title} is empty"
             raise JudgeError(cause, Place(node.document.path, index + 1), f"{hint}.")
-    node.document.warn(node.start.line, f"the block under {node.title} is empty. {hint}")
+    text = f"the block under {node.title} is empty"
+    if comments:  # They may be its rows.
+        node.document.doubt(node.start.line, text, f"{hint}.")
+    else:
+        node.document.warn(node.start.line, f"{text}. {hint}")
 
 
-def _warn_of_lost_backslash(node: Scalar) -> None:
+def _doubt_lost_backslash(node: Scalar) -> None:
     lines = node.document.lines[node.start.line : node.end.line + 1]
     lines[-1] = lines[-1][: node.end.column]
     lines[0] = lines[0][node.start.column :]
     found = next(filter(None, (_ODD_ESCAPE.search(line) for line in lines if "\\" in line)), None)
     if found and not re.match(r"\s*\{", node.document.text):  # In JSON, \/ is meant.
-        warning = (
-            f"in double quotes YAML drops the backslash of '{found[1]}'. Put {node.title} under `|`"
-        )
-        node.document.warn(node.start.line, warning)
+        text = f"in double quotes YAML drops the backslash of '{found[1]}'"
+        node.document.doubt(node.start.line, text, f"Put {node.title} under `|`.")
 
 
 def missing_value(node: Scalar) -> JudgeError:
@@ -179,12 +183,15 @@ def _check_row_in_margin(node: Scalar, index: int, row: str) -> None:
     else:
         is_ruler = not row.strip("#") and bool(_NUMBER.fullmatch(node.text))
         is_harmless = is_ruler or (row.startswith(("# ", "...", "---")) and not has_its_symbols)
-    if not is_harmless:
-        node.document.warn(
-            index,
-            f"YAML skips '{row[:40]}'. If it is a row of {node.title}, indent it like the others,"
-            " in a block under `|`. If it is a comment, put a space and a word after its `#`",
-        )
+    if is_harmless:
+        return
+    text = f"YAML skips '{row[:40]}'"
+    step = f"If it is a row of {node.title}, indent it like the others, in a block under `|`"
+    if row == "..." and not has_its_symbols and not "".join(node.document.lines[index + 1 :]):
+        node.document.warn(index, f"{text}. {step}")  # It is the usual end of a document.
+    else:
+        step += ". If it is a comment, put a space and a word after its `#`."
+        node.document.doubt(index, text, step)
 
 
 def _is_banner(node: Scalar, index: int, row: str) -> bool:

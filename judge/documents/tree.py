@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from judge.content import TextFile
+from judge.content import TextFile, odd_saving
 from judge.documents.nodes import Document, Mapping, Node, Scalar, Sequence
 from judge.documents.syntax_errors import DEEPEST, QUOTE_IT, TOO_DEEP, bad_character, syntax_error
 from judge.errors import JudgeError, Place
@@ -43,6 +43,8 @@ def read_text(path: Path) -> str:
     if len(data) > LARGEST_FILE:
         hint = "Keep large inputs in files of their own, with `input_from` or as NAME.in."
         raise JudgeError(f"larger than the limit of {show_bytes(LARGEST_FILE)}", Place(path), hint)
+    if b"\0" in data and (how := odd_saving(data)):
+        raise JudgeError(f"it is saved {how}", Place(path, 1), "Save the file as UTF-8.")
     try:
         return data.decode()
     except UnicodeDecodeError as error:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from judge.documents.writing import entry, word
 from judge.errors import JudgeError
+from judge.formats.odd_files import gaps_in_files
 from judge.formats.project import ProjectFiles
 
 
@@ -31,6 +32,14 @@ def test_a_value_is_the_text_that_was_typed(space, value):
     ("text", "line", "phrase"),
     [
         ("cases:\n- input: #..#\n", 2, "comment"),
+        ("title:\xa0Sum\ncases:\n- input: a\n", 1, "no-break space"),
+        ("cases:\n-\xa0input: a\n  expected: b\n", 2, "no-break space"),
+        ("cases:\n- input: a\n  expected:\u202fb\n", 3, "no-break space"),
+        ("cases:\n- input: |\xa0\n    a\n", 2, "no-break space"),
+        ("```yaml\ncases:\n- input: a\n```\n", 1, "Markdown"),
+        ("Here it is:\n\n~~~\ncases:\n- input: a\n~~~\n", 3, "Markdown"),
+        ("cases:\n- input: |\n    ```\n```\n", 4, "Markdown"),
+        ("cases:\n- input: a\n".encode("utf-16-le"), 1, "UTF-16"),
         ("cases:\n- input:\n  expected: 1\n", 2, 'write ""'),
         ("cases:\n- input: a\n  expected:\n", 3, "has no value"),
         ("cases:\n- input:\n    1 2\n    3 4\n", 2, "input: |"),
@@ -120,15 +129,20 @@ def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
         ("- input: |\n    1\n    Expected:5", 4, "'Expected:'"),
         ("- input: |\n    1\n    output: 5", 4, "'output:'"),
         ('- input: "/\\_/"', 2, "backslash"),
-        ("- input: a\n  expected: |\n", 3, "is empty"),
         ("- input: a\n  expected: |\n  # A title", 3, "is empty"),
         ('- input: "/\\/"', 2, "backslash"),
     ],
 )
-def test_a_file_that_may_be_misread_gets_a_warning(space, text, line, phrase):
+def test_a_file_that_may_be_misread_is_a_gap(space, text, line, phrase):
     load(space, f"cases:\n{text}\n")
-    (warning,) = loaded(space).warnings
-    assert f"p.yaml:{line}: " in warning and phrase in warning
+    (gap,) = loaded(space).gaps
+    assert gap.kind == "doubtful-file" and f"p.yaml:{line}: " in gap.text and phrase in gap.text
+
+
+@pytest.mark.parametrize("text", ["- input: a\n  expected: |\n", "- input: |\n    3 1\n...\n"])
+def test_a_file_that_is_odd_but_loses_nothing_gets_only_a_warning(space, text):
+    load(space, f"cases:\n{text}")
+    assert len(loaded(space).warnings) == 1 and not loaded(space).gaps
 
 
 @pytest.mark.parametrize(
@@ -138,11 +152,12 @@ def test_a_file_that_may_be_misread_gets_a_warning(space, text, line, phrase):
         "- input: |\n    a\n#- input: b\n#  expected: 2\n",
         "- input: |\n    a\n# ------\n- input: 1\n#########\n- input: b\n...\n",
         '- {input: "a/b\\\\/", expected: ""}\n',
+        "- input: |\n    seeds: 79 14\n    size: 3\n  expected: 35\n",
     ],
 )
 def test_ordinary_files_get_no_warning(space, text):
     load(space, f"cases:\n{text}")
-    assert loaded(space).warnings == ()
+    assert loaded(space).warnings == loaded(space).gaps == ()
 
 
 def test_a_long_file_is_read_whole_although_it_is_checked_in_parts(space):
@@ -192,13 +207,46 @@ def test_other_encodings_give_the_same_case(space, data):
     assert case.expected[None].read().rstrip() == b"3"
 
 
-def test_a_large_bare_time_limit_is_seconds_with_a_warning(space):
+def test_a_large_bare_time_limit_is_seconds_and_a_gap(space):
     problem = load(
         space, "time_limit: 2000\nmemory_limit: 256\ncases: [{input: a, time_limit: 5ms}]"
     )
     assert (problem.limits.time, problem.limits.memory) == (2000, 256 << 20)
     assert problem.cases[0].limits.time == 0.005
-    assert "2000ms" in loaded(space).warnings[0]
+    assert "2000ms" in loaded(space).gaps[0].text
+
+
+def test_a_large_bare_time_limit_in_judge_yaml_is_a_gap(space):
+    space.write({"judge.yaml": "time_limit: 2000\nproblems: [{name: p, solution: a.py}]", "a.py": ""})  # fmt: skip
+    assert "judge.yaml:1: a time limit of 2000" in loaded(space).gaps[0].text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"1\r2\r", "CR alone"),
+        (b"1\r2\n", "CR alone"),
+        ("1\r2\r".encode("utf-16"), "CR alone"),
+        ("1 2\r\n".encode("utf-16-le"), "UTF-16"),
+        ("5".encode("utf-16-be"), "UTF-16"),
+        (b"1\r\r\n", None),
+        (b"a\rb\nc\n", None),
+        (b"a\0b\n", None),
+        (bytes(range(256)), None),
+        (bytes(64), None),
+    ],
+)
+@pytest.mark.parametrize("name", ["1.in", "1.out"])
+def test_a_file_that_no_program_would_read_as_meant_is_a_gap(space, data, cause, name):
+    space.write({"cases/p/1.in": "1\n", "cases/p/1.out": "1\n"} | {f"cases/p/{name}": data})
+    gaps = gaps_in_files(loaded(space).problem.cases)
+    assert [cause in gap.text and name in gap.text for gap in gaps] == [True] * bool(cause)
+
+
+def test_the_seeds_of_all_cases_have_one_limit(space):
+    with pytest.raises(JudgeError, match="100,000 seeds in all") as refusal:
+        load(space, "generator: g.py {seed}\ncases:\n" + "- seeds: 1..99999\n" * 100, **{"g.py": ""})  # fmt: skip
+    assert refusal.value.place.line == 4
 
 
 def test_pairs_and_yaml_files_at_any_depth_in_natural_order(space):

@@ -14,7 +14,7 @@ from judge.content import Bytes, Content, TextFile
 from judge.documents import fields
 from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
 from judge.documents.nodes import Mapping, Node
-from judge.documents.traps import verbatim, warn_of_swallowed_keys
+from judge.documents.traps import doubt_swallowed_keys, verbatim
 from judge.formats.native import generated_cases
 from judge.languages.table import REGEX
 from judge.model.gaps import GapKind
@@ -169,6 +169,7 @@ _CASE_KEYS = fields.record(
     | {"generator": "generate", "gen": "generate", "seed": "seeds"}
     | {"arguments": "args", "environment": "env"},
 )
+_KEYS_BESIDE_INPUT = _CASE_KEYS.schema["properties"].keys() - generated_cases.KEYS
 
 
 def _read_case(node: Node) -> Record:
@@ -184,7 +185,7 @@ def _read_case(node: Node) -> Record:
         named = f"the case '{case['name']}'" if "name" in case else "this case"
         raise node.error(f"{named} has no input", 'For none, write `input: ""`.')
     assert isinstance(node, Mapping)
-    warn_of_swallowed_keys(node, _CASE_KEYS.schema["properties"])
+    doubt_swallowed_keys(node, _KEYS_BESIDE_INPUT if given else _CASE_KEYS.schema["properties"])
     return case
 
 

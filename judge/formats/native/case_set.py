@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from judge.case_names import members_of
-from judge.content import Bytes, Content, RawFile, TextFile
+from judge.content import Bytes, Content, RawFile, TextFile, odd_saving
 from judge.documents.fields import Record
 from judge.documents.nodes import Node, Scalar, Sequence
 from judge.documents.tree import read_tree
@@ -17,8 +17,9 @@ from judge.files import BEST_SCORES
 from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
 from judge.formats.loaded import IgnoredFile
 from judge.formats.native.case_format import CASE_FILE, LIMIT_KEYS
-from judge.formats.native.generated_cases import generated_inputs
+from judge.formats.native.generated_cases import check_seed_total, generated_inputs
 from judge.formats.native.pairs import Pair, pair_up
+from judge.model.gaps import Gap, GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
@@ -37,10 +38,19 @@ class CaseSet:
     pairs: list[Pair] = field(default_factory=list)
     documents: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    misread: list[Gap] = field(default_factory=list)  # Lines that YAML may have misread.
     ignored: list[IgnoredFile] = field(default_factory=list)
     # What `judge.yaml` found. The solutions come with their settings, which are not yet applied.
     placed_cases: list[Case] = field(default_factory=list)
     placed_solutions: dict[str, tuple[Solution, Record]] = field(default_factory=dict)
+
+    def gaps(self) -> Iterator[Gap]:
+        yield from self.misread
+        for nodes in (self.setting_nodes, *(record.nodes for record in self.records)):
+            limit = nodes.get("time_limit")
+            if isinstance(limit, Scalar) and (doubt := doubt_about_seconds(limit.text)):
+                step = f"If you mean seconds, write {limit.text}s."
+                yield Gap(GapKind.DOUBTFUL_FILE, f"{limit.place}: {doubt}", step)
 
     def named_parts(self) -> int:
         named = {
@@ -64,6 +74,7 @@ class CaseSet:
         taken = {pair.name for pair in self.pairs} | {
             r["name"] for r in self.records if "name" in r
         }
+        check_seed_total(self.records)
         cases = []
         for number, record in enumerate(self.records, start=1):
             name = record.get("name") or (f"case-{number}" if str(number) in taken else str(number))
@@ -156,6 +167,7 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
     record = _read_root(root)
     root.document.memo.clear()  # It refers back to the nodes, which could then not be freed.
     found.warnings += root.document.warnings
+    found.misread += root.document.gaps
     cases = record.pop("cases", ())
     found.records += cases
     for key in record:
@@ -167,10 +179,6 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
             first = found.setting_nodes[key].place
             raise node.error(f"'{key}' is set twice, here and at {first}", "Keep one.")
         found.settings[key], found.setting_nodes[key] = record[key], node
-    for holder in (record, *cases):
-        limit = holder.nodes.get("time_limit")
-        if isinstance(limit, Scalar) and (doubt := doubt_about_seconds(limit.text)):
-            found.warnings.append(f"{limit.place}: {doubt}")
 
 
 def _programs(found: CaseSet) -> Iterable[Path]:
@@ -197,6 +205,8 @@ def split_parts(answer: Content, parts: int, place: Place | None) -> dict[Part, 
     lines = answer.read().rstrip(b"\n").split(b"\n")
     if len(lines) != parts or not all(lines):
         cause = f"the problem has {parts} parts, so this file needs one line for each"
+        if how := odd_saving(answer.read()):
+            raise JudgeError(f"{cause}, but it is saved {how}", place, "Save it again.")
         raise JudgeError(cause, place, "Or give the case in YAML, with `expected: {part1: ...}`.")
     return {part: Bytes(line + b"\n") for part, line in enumerate(lines, start=1)}
 

@@ -6,7 +6,8 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
 from pathlib import Path
 
 from judge.documents import fields
@@ -63,20 +64,29 @@ def _read_generate(node: Node) -> GeneratorCall | None:
     return None if isinstance(node, Scalar) and node.text == _DESCRIBED else _read_generator(node)
 
 
-def _read_seeds(node: Node) -> tuple[int, ...]:
-    seeds: dict[int, None] = {}
+def _read_seeds(node: Node) -> list[range]:
+    spans = []
     for piece in ",".join(fields.one_or_more(fields.TEXT).read(node)).split(","):
         if not (found := _SEEDS.fullmatch(piece.strip())):
             raise node.error(f"'{piece.strip()}' is not a seed", "Write 7, or 1..20, or 1, 5, 9.")
         first, last = int(found[1]), int(found[2] or found[1])
         if last < first:
             raise node.error(f"{found[0]} has no seeds", "Put the smaller number first.")
-        if len(seeds) + last - first >= _MOST_SEEDS:
-            raise node.error(f"a case may have at most {_MOST_SEEDS:,} seeds")
-        if repeated := seeds.keys() & range(first, last + 1):
-            raise node.error(f"the seed {min(repeated)} is given twice")
-        seeds |= dict.fromkeys(range(first, last + 1))
-    return tuple(seeds)
+        spans.append(range(first, last + 1))
+    for lower, higher in pairwise(sorted(spans, key=lambda span: span.start)):
+        if higher.start in lower:
+            raise node.error(f"the seed {higher.start} is given twice")
+    return spans
+
+
+def check_seed_total(records: Iterable[Record]) -> None:
+    """Refuse too many seeds before a case is made for any of them."""
+    total = 0
+    for record in records:
+        total += sum(span.stop - span.start for span in record.get("seeds", ()))
+        if total > _MOST_SEEDS:
+            cause = f"a problem may have at most {_MOST_SEEDS:,} seeds in all"
+            raise record.nodes["seeds"].error(cause, "To try more inputs, use `judge stress`.")
 
 
 GENERATOR = Shape(_read_generator, fields.WORDS.schema)
@@ -107,4 +117,5 @@ def generated_inputs(
         raise node.error(f"this case has a `size`, but its generator's arguments have no {SIZE}")
     if "seeds" not in record:
         return {name: GeneratedInput(Recipe(call, 1, size))}
-    return {f"{name}-{seed}": GeneratedInput(Recipe(call, seed, size)) for seed in record["seeds"]}
+    seeds = chain.from_iterable(record["seeds"])
+    return {f"{name}-{seed}": GeneratedInput(Recipe(call, seed, size)) for seed in seeds}

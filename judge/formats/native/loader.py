@@ -109,6 +109,7 @@ def problem_from(
         spare_settings={name: entry.node.place for name, entry in spare.items()},
         other_cases=problem.cases if other else None,
         warnings=tuple(warning for found in sets for warning in found.warnings),
+        gaps=tuple(gap for found in sets for gap in found.gaps()),
         ignored=tuple(item for found in sets for item in found.ignored),
     )
 
