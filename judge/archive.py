@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import dropwhile
 from pathlib import Path
 from typing import IO
@@ -24,6 +24,8 @@ _CHUNK = 1 << 18
 _LONGEST_LINK = 4096
 _NOWHERE = "/dev/null/nowhere"
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+# The code pages in which Windows writes names, by its language. The first is the zip standard's.
+_CODE_PAGES = ["cp437", "cp850", "cp852", "cp866", "cp932", "cp949", "big5", "gbk"]
 _ENTRY_MARK = b"PK\3\4"
 _ENDING = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 # Python expands the other methods without a bound on memory, before any bytes can be counted.
@@ -59,6 +61,43 @@ def unpack_files(archive: Path, folder: Path, most_bytes: int) -> None:
             unpacker.unpack_tar()
 
 
+def guessed_encoding(archive: Path) -> str | None:
+    """Name the encoding that `unpack_files` guesses for a zip whose names are not UTF-8."""
+    if archive.suffix.lower() != ".zip" or not archive.is_file():
+        return None
+    with _explained(archive, "zip"), zipfile.ZipFile(archive) as opened:
+        return _encoding_of_names(opened.infolist())
+
+
+def _encoding_of_names(entries: list[zipfile.ZipInfo]) -> str | None:
+    unmarked = filter(None, map(_unmarked_name, entries))
+    # Endings and slashes would hide the few letters that tell the encoding.
+    words = dict.fromkeys(
+        word
+        for name in unmarked
+        if not _is_utf8(name)
+        for word in re.split(rb"[/.]", name)
+        if not word.isascii()
+    )
+    if not words:
+        return None
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(b"\n".join(words), cp_isolation=_CODE_PAGES).best()
+    return match.encoding if match else _CODE_PAGES[0]
+
+
+def _unmarked_name(entry: zipfile.ZipInfo) -> bytes | None:
+    """Give the bytes of a name, if the zip does not say how they are encoded."""
+    if entry.flag_bits & _NAMED_IN_UTF8 or entry.filename != entry.orig_filename:
+        return None
+    return entry.filename.encode("cp437")
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.decode(errors="ignore").encode() == name
+
+
 @contextmanager
 def _explained(archive: Path, kind: str) -> Iterator[None]:
     try:
@@ -81,7 +120,8 @@ class _Unpacker:
         with zipfile.ZipFile(self._place.path) as opened:
             self._check_count(len(entries := opened.infolist()))
             self._check_start(entries)
-            names = [self._checked_zip_name(entry) for entry in entries]
+            encoding = _encoding_of_names(entries)
+            names = [self._checked_zip_name(entry, encoding) for entry in entries]
             self._folder.mkdir(parents=True, exist_ok=True)
             for entry, name in zip(entries, names, strict=True):
                 mode = entry.external_attr >> 16
@@ -131,11 +171,11 @@ class _Unpacker:
         if entries > MOST_ENTRIES:
             raise JudgeError(f"it has more than the limit of {MOST_ENTRIES:,} entries", self._place)
 
-    def _checked_zip_name(self, entry: zipfile.ZipInfo) -> str:
-        name = entry.filename.replace("\\", "/")  # As some Windows tools write it.
-        if not entry.flag_bits & _NAMED_IN_UTF8:
-            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
-                name = name.encode("cp437").decode()
+    def _checked_zip_name(self, entry: zipfile.ZipInfo, encoding: str | None) -> str:
+        name = entry.filename
+        if raw := _unmarked_name(entry):  # macOS writes UTF-8 without saying so.
+            name = raw.decode(encoding if encoding and not _is_utf8(raw) else "utf-8", "replace")
+        name = name.replace("\\", "/")  # As some Windows tools write it.
         self._check_name(name)
         if entry.flag_bits & _ENCRYPTED:
             raise self._error(name, "is encrypted", "Zip it again without a password.")

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.archive import guessed_encoding
 from judge.formats.loaded import LoadedProblem
-from judge.formats.submissions.collection import Entry, entries_of, warning_about
+from judge.formats.submissions.collection import Entry, entries_of, gap_in_one_solution
 from judge.formats.submissions.folders import stem_of
 from judge.formats.submissions.loader import has_file_named, solutions_from
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.problem import Solution, matches
 
 
@@ -37,7 +40,8 @@ class Collections:
             path: own for path in paths if (own := entries_of(Path(path), languages, problems))
         }
         lone = (Path(path) for path in paths if len(found.get(path, ())) < 2)
-        self.warnings = tuple(filter(None, (warning_about(path, languages) for path in lone)))
+        self._gaps = [gap for p in lone if (gap := gap_in_one_solution(p, languages, problems))]
+        self.warnings = tuple(filter(None, map(_warning_about_names, found)))
         authors = _authors_in(found)
         chosen = {
             pattern: matching
@@ -61,6 +65,29 @@ class Collections:
         for path, entries in self.entries.items():
             solutions += solutions_from(path, entries, problem, self._problems, self._languages)
         return solutions
+
+    def gaps(self, solutions: Sequence[Solution]) -> tuple[Gap, ...]:
+        """List the guesses that may have left work out. `solutions` are those for one problem."""
+        sent = {solution.name: solution.submission for solution in solutions}
+        doubts = {name: entry.doubt for name, entry in sent.items() if entry and entry.doubt}
+        if not doubts:
+            return tuple(self._gaps)
+        (first, why), *others = doubts.items()
+        fate = "where the judge was not sure what to run"
+        step = "The grade sheet's note says why. Correct the entries, and judge them again."
+        names = [f"{first} ({why})", *(name for name, _ in others)]
+        left_out = counted_gap(GapKind.IGNORED_FILE, len(names), "submission", fate, names, step)
+        return (*self._gaps, left_out)
+
+
+def _warning_about_names(path: str) -> str | None:
+    if not (encoding := guessed_encoding(Path(path))):
+        return None
+    return (
+        f"the names in {path} are not UTF-8, and the judge guessed {encoding}. If they look wrong,"
+        " unpack it with their encoding, and give -s the folder:"
+        f" python3 -m zipfile --metadata-encoding ENCODING -e {shlex.quote(path)} FOLDER"
+    )
 
 
 def _authors_in(collections: Mapping[str, Sequence[Entry]]) -> list[_Author]:

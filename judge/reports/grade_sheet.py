@@ -31,7 +31,7 @@ def _row(overview: Overview, grade: Grade) -> Sequence[object]:
     profile, summary = grade.profile, overview.summaries[grade.name]
     first = profile.first_failure or profile.first_declared_failure
     submission, is_sure = summary.submission, not grade.doubts
-    remarks = submission.remark.split("; ") if submission else []
+    remarks = [*submission.remark.split("; "), submission.doubt] if submission else []
     notes = list(dict.fromkeys([*grade.doubts, *remarks]))
     notes += [text for caveat, text in _CAVEATS.items() if profile.result.unchecked[caveat]]
     if first and first.verdict is Verdict.JE:

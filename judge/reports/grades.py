@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 
 from judge.model.account import SHORTFALLS
+from judge.model.gaps import GapKind
 from judge.model.report import SolutionResult
 from judge.model.result import Caveat, Reason
 from judge.model.scoring import TOTAL
@@ -97,6 +99,9 @@ def grades_of(overview: Overview) -> list[Grade]:
 def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
     if submission := overview.summaries[result.solution].submission:
         yield from filter(None, [submission.obstacle, "" if result.ok else submission.doubt])
+    if not result.ok:
+        doubted = (gap for gap in overview.gaps if gap.kind is GapKind.DOUBTFUL_FILE)
+        yield from islice((gap.text for gap in doubted if gap.is_open), 1)
     runs = {SHORTFALLS[reason].fate: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
     runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
     runs[SHORTFALLS[Caveat.UNCOMPARED].fate] = result.unchecked[Caveat.UNCOMPARED]

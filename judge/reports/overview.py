@@ -106,6 +106,7 @@ class Overview:
         self.rerun = RerunWords(self.problem)
         self.runs_not_made = report.runs_not_made.get(self.problem.name, Counter())
         self.is_shard = report.run.shard is not None
+        self.gaps = report.run.gaps
         self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
         self.has_parts = False
         self._report = report

@@ -120,18 +120,9 @@ def detail_sections(overview: Overview, width: int) -> tuple[list[list[Block]], 
         first.append(compared)
     if hard := hardest_rows(overview):
         first.append([hard_rows_table(hard[:_MOST_HARD_ROWS]), *suspect_answer_blocks(hard, width)])
-    if notes := [*_unsure_passes(overview, width), *overview.result.notes]:
+    if notes := overview.result.notes:
         first.append([Prose(_listed([plain(note, "faint") for note in notes], "note"))])
     return first, [_group_blocks(overview, group, width) for group in failure_groups(overview)]
-
-
-def _unsure_passes(overview: Overview, width: int) -> Iterator[str]:
-    """Name the entries that passed, though they might have been read in another way."""
-    submissions = {name: one.submission for name, one in overview.summaries.items()}
-    doubted = (name for name, one in submissions.items() if one and one.doubt)
-    if names := [name for name in doubted if overview.profiles[name].result.ok]:
-        who = names_within(names, width // 2)
-        yield f"The judge was not sure what to run for {who}. The grade sheet's note says why."
 
 
 def attention_blocks(overview: Overview, width: int, everything: bool = False) -> list[Block]:

@@ -141,7 +141,7 @@ def test_a_class_with_few_programs_is_not_one_solution(space, layout):
 def test_a_folder_that_is_one_solution_names_what_might_be_authors(space):
     space.problem().write({"hw/main.py": SUM, "hw/ann/main.py": WRONG, "hw/bo.pdf": ""})
     outcome = space.run("-s", "hw")
-    assert outcome.verdicts == {"hw": "AC"} and "also has ann and bo" in outcome.err
+    assert outcome.verdicts == {"hw": "AC"} and "may be authors: ann, bo" in outcome.err
 
 
 def test_two_collections_may_have_authors_with_one_name(space):

@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
-from driver import SUM, need, need_sandbox, wait_for
+from driver import ONE_CASE, SUM, need, need_sandbox, wait_for
 from grading import GRADESCOPE_LIST, WRONG, graded, sheet_of, zipped
 from terminal import in_terminal
 
@@ -80,6 +80,38 @@ EXPORTS = {  # The entry of one who is right and of one who is not, and their na
         {"leeann_1_901_a.py": "import b", "leeann_1_902_b-3f2504e0-4f89-41d3-9a0c-0305e82c3301.py": SUM, "kimbo_2_903_a.py": WRONG},
         {"leeann": "1", "kimbo": "2"},
     ),
+    "Canvas, anonymous": (
+        {"anon_a1B2c_505_main.py": "import adder", "anon_a1B2c_506_adder.py": SUM, "LATE_anon_x9Y8z_507_a.py": WRONG},
+        {"anon_a1B2c": "a1B2c", "anon_x9Y8z": "x9Y8z"},
+    ),
+    "Canvas, with groups": (
+        {"3musketeers_101_9001_main.py": "import adder", "3musketeers_101_9002_adder.py": SUM, "12_102_9003_a.py": WRONG},
+        {"3musketeers": "101", "12": "102"},
+    ),
+    "Blackboard, in Dutch": (
+        {
+            "Lab 1_alee_poging_2026-01-05-10-00-00_main.py": "import adder",
+            "Lab 1_alee_poging_2026-01-05-10-00-00_adder.py": SUM,
+            "Lab 1_alee_poging_2026-01-05-10-00-00.txt": "Naam: Ann Lee",
+            "Lab 1_bkim_poging_2026-01-05-10-00-00_a.py": WRONG,
+        },
+        {"alee": "", "bkim": ""},
+    ),
+    "like Blackboard, but with surnames": (
+        {"hw_ann_lee_2026-01-05-10-00-00_a.py": SUM, "hw_ann_kim_2026-01-05-11-00-00_a.py": WRONG},
+        {"hw_ann_lee_2026-01-05-10-00-00_a": "", "hw_ann_kim_2026-01-05-11-00-00_a": ""},
+    ),
+    "Moodle VPL": (
+        {
+            "Lee Ann 101 alee/2026-01-05-10-00-00/sol.py": WRONG,
+            "Lee Ann 101 alee/2026-01-05-10-00-00.ceg/execution.txt": "",
+            "Lee Ann 101 alee/2026-01-06-09-00-00/sol.py": SUM,
+            "Bo/2026-01-05-10-00-00/sol.py": WRONG,
+            "Bo/2026-01-05-10-00-00.ceg/grade.txt": "",
+            "Report.txt": "Number of users: 2",
+        },
+        {"Lee Ann": "101", "Bo": ""},
+    ),
     "in groups": (
         {"Lab/A/Ann_1_assignsubmission_file_/a.py": SUM, "Lab/B/Bo_2_assignsubmission_file_/main.py": WRONG},
         {"Ann": "1", "Bo": "2"},
@@ -96,8 +128,40 @@ def test_an_export_gives_a_row_for_each_author(space, system):
     files, ids = EXPORTS[system]
     outcome, sheet = graded(space, files)
     assert outcome.verdicts == dict(zip(ids, ["AC AC", "WA AC"], strict=True))
+    sheet = {name.removeprefix("'"): row for name, row in sheet.items()}
     assert {name: row["id"] for name, row in sheet.items()} == ids
     assert [sheet[name]["percent"] for name in ids] == ["100", "50"]
+
+
+@pytest.mark.parametrize("problems", [("task-1", "task-2"), ("task-1",)])
+def test_canvas_keeps_the_number_that_is_part_of_a_problems_name(space, problems):
+    space.write({"cases/task-1.yaml": ONE_CASE, "cases/task-2.yaml": "cases: [{input: 1, expected: 0}]"})  # fmt: skip
+    files = {"ann_1_901_task-1.py": SUM, "bo_2_902_task-1-3.py": SUM, "bo_2_903_task-2.py": WRONG}
+    files |= {"ann_1_904_task-2-1.py": WRONG}
+    outcome = space.write({"class.zip": zipped(files)}).run(*problems, "-s", "class.zip")
+    assert outcome.status == 0 and len(outcome.results) == 2 * len(problems)
+
+
+def test_a_vpl_export_may_have_one_author(space):
+    files = {"Bo/2026-01-05-10-00-00/a.py": WRONG, "Bo/2026-01-06-10-00-00/a.py": SUM}
+    assert graded(space, files | {"Report.txt": ""})[0].verdicts == {"Bo": "AC AC"}
+
+
+def test_the_sheet_says_that_moodles_number_is_no_user_id(space):
+    sheet = graded(space, EXPORTS["Moodle"][0])[1]
+    assert all("participant number" in row["note"] for row in sheet.values())
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"), [("cp932", ["能登", "山田"]), ("gbk", ["张三", "李四", "王五", "赵六"])]
+)
+def test_names_that_are_not_utf8_are_read_and_called_a_guess(space, encoding, names):
+    data = zipped({f"@@@{n}/main.py": SUM for n in range(len(names))})
+    for n, name in enumerate(names):
+        data = data.replace(b"@@@%d" % n, name.encode(encoding))
+    outcome = space.problem().write({"class.zip": data}).run("-s", "class.zip")
+    assert outcome.verdicts == dict.fromkeys(names, "AC")
+    assert "not UTF-8" in outcome.err and encoding in outcome.err
 
 
 def test_a_folder_is_read_like_a_zip_and_needs_no_project(space):
@@ -268,7 +332,7 @@ def test_a_failure_has_no_score_if_the_file_is_named_for_another_problem(space):
 def test_the_terminal_says_that_a_passing_entry_had_other_programs(space):
     space.problem().write({"hw/ann/p.py": SUM, "hw/ann/p_final.py": WRONG})
     space.write({f"hw/s{n}.py": SUM for n in range(5)})
-    assert "not sure what to run for ann." in space.judge("run", "-s", "hw").out
+    assert "not sure what to run: ann (p.py" in space.judge("run", "-s", "hw").out
 
 
 def test_a_string_that_cannot_be_a_path_stops_nothing(space):

@@ -17,14 +17,17 @@ from judge.formats.submissions.exports import (
     Exported,
     exported_among,
     gradescope_authors,
+    vpl_attempts,
 )
 from judge.formats.submissions.files import SentFiles, entries_in, unpacked
 from judge.formats.submissions.folders import candidates, is_holder, stem_of
 from judge.formats.submissions.holder import Holder
-from judge.formats.submissions.recognition import is_collection, strays_in
+from judge.formats.submissions.left_out import split_programs
+from judge.formats.submissions.recognition import is_collection, possible_authors
 from judge.formats.submissions.sections import Section, sections_among
-from judge.formats.submissions.sources import sources_among
+from judge.formats.submissions.sources import some_of, sources_among
 from judge.languages.table import Languages
+from judge.model.gaps import Gap, GapKind
 
 _DEEPEST_SECTION = 3
 
@@ -66,15 +69,17 @@ def entries_of(
     return [Entry(archive.stem_of(path.name), (("", holder.top),), remark=remark)]
 
 
-def warning_about(path: Path, languages: Languages) -> str | None:
-    """Warn of a folder or a zip that is taken as one solution, but might be a small class."""
-    if not (holder := _holder_at(path, languages)):
+def gap_in_one_solution(path: Path, languages: Languages, problems: Collection[str]) -> Gap | None:
+    """Doubt a folder or a zip that is taken as one solution, but might be a small class."""
+    if not (holder := _holder_at(path, languages)) or is_collection(holder, languages):
         return None
-    if len(strays := strays_in(holder)) < 2 or is_collection(holder, languages):
+    if not (names := possible_authors(Holder(path, holder.folder, problems, languages))):
         return None
-    return (
-        f"{path} is taken as one solution, but it also has {' and '.join(strays)}."
-        " If those are authors, put each author's work in its own folder, with no file beside them"
+    listed = some_of(list(map(PurePosixPath, names)))
+    return Gap(
+        GapKind.DOUBTFUL_FILE,
+        f"{path} is taken as one solution, but these in it may be authors: {listed}",
+        "If they are, give -s a folder that has only a folder for each author, or name each.",
     )
 
 
@@ -90,10 +95,12 @@ def _entries(
     listed = gradescope_authors(top)
     by_author: defaultdict[tuple[str, str], list[tuple[Exported, Path]]] = defaultdict(list)
     plain, paths = [], candidates(top)
-    named = exported_among([path.name for path in paths])
+    named = exported_among([path.name for path in paths], problems)
     for path in paths:
         if found := listed.pop(path.name, None) or named.get(path.name):
             by_author[found.author, found.identifier].append((found, path))
+        elif attempts := vpl_attempts(path):
+            by_author[path.name, ""] += attempts
         else:
             plain.append(path)
     for sent in by_author.values():
@@ -134,6 +141,7 @@ def _attempts_to_judge(sent: Sequence[tuple[Exported, Path]]) -> Iterator[Entry]
         remarks = ["late"] if any(one.is_late for one, _ in own) else []
         if is_ordered and len(times) > 1:
             remarks.append(f"the last of {len(times)} attempts")
+        remarks += filter(None, [first.remark])
         name = first.author if is_ordered else f"{first.author}, {attempt}"
         lacking = {one.file for one, _ in sent if one.file} - uses.keys() if is_ordered else ()
         doubt = f"only an earlier attempt has {min(lacking)}" if lacking else ""
@@ -148,9 +156,12 @@ def _plain_entries(paths: Sequence[Path], languages: Languages) -> Iterator[Entr
     for path in sorted(set(paths) - works.keys()):
         owners = [name for name in works.values() if path.name.startswith(f"{name}.")]
         extras[max(owners, key=len, default=path.stem)].append(path)
+    doubts = split_programs([path for path in works if not is_holder(path)])
     for path, name in works.items():
         parts = [(one.name, one) for one in extras.pop(name, ())]
-        yield Entry(name, (("" if path.is_dir() else path.name, path), *parts))
+        yield Entry(
+            name, (("" if path.is_dir() else path.name, path), *parts), doubt=doubts.get(path, "")
+        )
     for name, own in extras.items():
         yield Entry(name, tuple((path.name, path) for path in own))
 

@@ -30,7 +30,7 @@ def entries_in(folder: Path) -> list[Path]:
 
 def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
     """Unpack an archive into the cache. Its links lead nowhere."""
-    key = f"{RawFile(path).digest()}-sent"
+    key = f"{RawFile(path).digest()}-sent-2"
     return prepared_copy(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
 
 

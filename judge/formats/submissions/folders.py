@@ -8,18 +8,26 @@ from pathlib import Path
 
 from judge import archive
 from judge.errors import JudgeError
-from judge.formats.submissions.exports import GRADESCOPE_LIST, exported, exported_among
+from judge.formats.submissions.exports import (
+    GRADESCOPE_LIST,
+    exported,
+    exported_among,
+    vpl_attempts,
+)
 from judge.formats.submissions.files import LARGEST_UNPACKED, entries_in, unpacked
 
 # An export's own lists, and what a teacher keeps beside the entries.
 _NOT_AN_ENTRY = re.compile(
     rf"index\.html|grades\.(csv|xlsx?)|{GRADESCOPE_LIST}|(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE
 )
+_VPL_LISTS = ("report.txt", "errors.txt")
 
 
 def candidates(folder: Path) -> list[Path]:
     """List what may be an entry."""
-    return [path for path in entries_in(folder) if not _NOT_AN_ENTRY.fullmatch(path.name)]
+    paths = [path for path in entries_in(folder) if not _NOT_AN_ENTRY.fullmatch(path.name)]
+    others = [path for path in paths if path.name.lower() not in _VPL_LISTS]
+    return others if len(others) < len(paths) and any(map(vpl_attempts, others)) else paths
 
 
 def is_holder(path: Path) -> bool:
@@ -49,7 +57,8 @@ def unwrapped(folder: Path, may_wrap: Callable[[str], bool] = lambda _: True) ->
     """Go down through the folders that only hold another, as the top of a zip often does."""
     while len(inside := candidates(folder)) == 1 and not (folder / GRADESCOPE_LIST).exists():
         (only,) = inside
-        if not only.is_dir() or not opened(only) or exported(only.name) or not may_wrap(only.name):
+        is_entry = exported(only.name) or vpl_attempts(only)
+        if not only.is_dir() or not opened(only) or is_entry or not may_wrap(only.name):
             break
         folder = only
     return folder
@@ -62,5 +71,5 @@ def is_export(folder: Path, depth: int = 2) -> bool:
     inside = candidates(folder)
     named = exported_among([path.name for path in inside])
     groups = (path for path in inside if depth and path.name not in named and path.is_dir())
-    exports = sum(is_export(path, depth - 1) for path in groups if opened(path))
+    exports = sum(bool(vpl_attempts(p)) or is_export(p, depth - 1) for p in groups if opened(p))
     return 2 * (len(named) + exports) > len(inside)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from judge.formats.discovery import other_file
@@ -42,6 +44,28 @@ def what_is_left_out(
     for name in sources:
         if not missing.isdisjoint(_words(name)):
             yield f"it may need {name}, which is outside {top}/"
+
+
+def split_programs(files: Sequence[Path]) -> dict[Path, str]:
+    """Doubt the loose sources that may be parts of one program, such as ann_main.py and ann_add.py.
+
+    A course system that the judge does not know may have put its own words before each name.
+    """
+    words = {file: re.findall(r"[^\W_]+", file.stem) for file in files}
+    by_ends = {(own[0], own[-1]): file for file, own in words.items() if len(own) > 1}
+    starts = Counter(start for start, _ in by_ends)
+    doubts = {}
+    for file, own in words.items():
+        if len(own) < 2 or starts[own[0]] < 2:
+            continue
+        text = source_text(file)
+        # Java needs no import for a class beside it.
+        used = set(re.findall(r"\w+", text)) if file.suffix == ".java" else imported_names(text)
+        for name in sorted({name.rpartition("_")[2] for name in used} - {own[-1]}):
+            if helper := by_ends.get((own[0], name)):
+                doubts[file] = f"it may need {helper.name}, which is taken as another author's"
+                doubts[helper] = f"it may be a part of {file.name}"
+    return doubts
 
 
 def _words(name: Name) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ _WORK = re.compile(
     r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week)( \d+)+"
 )
 _TOOL = re.compile(r"\b(gen|generator|brute|check|checker|validator|stress|utils?|helpers?)\b")
+_AID = re.compile(r"\b(statement|editorial|generate|naive|slow|correct|interactor)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
 _SECTION = re.compile(
     r"([a-z]{2,4} \d{3,4} )?"  # A course's code.
@@ -70,6 +71,11 @@ def is_folder_of_a_program(name: str) -> bool:
 def names_work(name: str) -> bool:
     """Whether it is a name such as src, report or task2, which no author has."""
     return is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name)))
+
+
+def names_aid(name: str) -> bool:
+    """Whether it is a name such as gen or statement, for what is often kept beside a solution."""
+    return bool(_TOOL.search(words := _words_of(name)) or _AID.search(words))
 
 
 def names_section(name: str) -> bool:

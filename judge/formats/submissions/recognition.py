@@ -10,7 +10,7 @@ from judge.formats.submissions.files import SentFiles
 from judge.formats.submissions.folders import is_export, is_holder, stem_of
 from judge.formats.submissions.helpers import needed_helpers
 from judge.formats.submissions.holder import MOST_BESIDE_MAIN, Holder
-from judge.formats.submissions.names import is_folder_of_a_program, names_section
+from judge.formats.submissions.names import is_folder_of_a_program, names_aid, names_section
 from judge.formats.submissions.sections import sections_among
 from judge.formats.submissions.sources import Code, programs_among, sources_among
 from judge.languages.entry_points import source_text
@@ -47,15 +47,23 @@ def is_collection(holder: Holder, languages: Languages) -> bool:
     if not loose and _has_separate_folders(holder):
         return True
     is_lone_archive = programs == 1 and not loose and archive.is_archive(inside[0].name)
-    return programs > 1 or is_lone_archive or len(strays_in(holder)) > _MOST_STRAYS
+    return programs > 1 or is_lone_archive or len(_strays_in(holder)) > _MOST_STRAYS
 
 
-def strays_in(holder: Holder) -> list[str]:
-    """Name what might be other authors' work, in a folder that is taken as one solution."""
+def possible_authors(holder: Holder) -> list[str]:
+    """Name the parts of a folder that is taken as one solution, if it may be a class."""
+    names = (holder.with_programs & holder.members) | _strays_in(holder)
+    names = {name for name in names if not names_aid(name)}
+    has_second_program = len(holder.with_programs) > 1 and names & _folders_with_programs(holder)
+    return sorted(names) if len(names) > 1 or has_second_program else []
+
+
+def _strays_in(holder: Holder) -> set[str]:
+    """Name the documents and the folders with programs that might be other authors' work."""
     sent = {stem_of(one) for one in holder.inside if one.suffix.lower() in _SENT_INSTEAD_OF_CODE}
     documents = (sent & holder.members) - holder.with_programs
     folders = _folders_with_programs(holder) if len(holder.with_programs) > 1 else set()
-    return sorted(documents | folders)
+    return documents | folders
 
 
 def _has_separate_folders(holder: Holder) -> bool:

@@ -1,0 +1,73 @@
+"""A class is OK only if all of its work was judged, and no score rests on a guess."""
+
+import pytest
+from driver import SUM
+from grading import TWO_CASES, WRONG, graded, sheet_of, zipped
+
+MAY_BE_CLASSES = {
+    "loose files": {"main.py": SUM, "ann.py": WRONG, "bo.py": WRONG},
+    "one folder": {"main.py": SUM, "ann/main.py": WRONG},
+    "a document": {"ann.py": SUM, "bo.pdf": ""},
+    "an import": {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")} | {"main.py": f"if 0: import ann.main\n{SUM}"},
+}  # fmt: skip
+SOLUTIONS = {
+    "tools": {"main.py": SUM, "gen.py": WRONG, "brute.py": SUM},
+    "helpers": {"main.py": "import add, show", "add.py": SUM, "show.py": "print()"},
+    "a statement": {"adding.py": SUM, "statement.pdf": ""},
+    "the problem's name": {"p.py": SUM, "thoughts.pdf": ""},
+}
+
+
+def run_on(space, files, name, *arguments):
+    in_folder = {f"hw/{file}": text for file, text in files.items()}
+    space.problem().write(in_folder | {"hw.zip": zipped(files)})
+    return space.run("-s", name, *arguments)
+
+
+@pytest.mark.parametrize("name", ["hw", "hw.zip"])
+@pytest.mark.parametrize("layout", MAY_BE_CLASSES)
+def test_one_solution_that_may_be_a_class_is_unsure(space, layout, name):
+    outcome = run_on(space, MAY_BE_CLASSES[layout], name)
+    (gap,) = outcome.json["unsure"]
+    assert outcome.status == 3 and "ann" in gap["text"]
+
+
+@pytest.mark.parametrize("layout", SOLUTIONS)
+def test_a_folder_that_is_plainly_one_solution_is_ok(space, layout):
+    assert run_on(space, SOLUTIONS[layout], "hw").status == 0
+
+
+@pytest.mark.parametrize(("allow", "score"), [((), ""), (("--allow", "doubtful-file"), "0")])
+def test_one_solution_that_may_be_a_class_gets_no_zero(space, allow, score):
+    files = {"main.py": WRONG, "ann.py": SUM, "bo.py": SUM}
+    run_on(space, files, "hw", "--grade-sheet", "g.csv", *allow)
+    assert sheet_of(space)["hw"]["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("other", "status"), [("p_final.py", 3), ("fixed.zip", 3), ("p.py.txt", 3), ("primes.py", 0)]
+)
+def test_a_pass_is_unsure_if_the_real_work_may_be_left_out(space, other, status):
+    outcome, _ = graded(space, {"ann/p.py": SUM, f"ann/{other}": WRONG, "bo/a.py": SUM})
+    assert outcome.status == status
+    assert all(other in gap["text"] for gap in outcome.json["unsure"])
+
+
+def test_files_of_an_unknown_system_that_need_each_other_get_no_zero(space):
+    files = {"Ann #1 main.py": "import adder", "Ann #2 adder.py": "x = 1", "Bo #3 main.py": WRONG}
+    sheet = graded(space, files | {"Cy #4 main.py": SUM})[1]
+    assert [row["score"] for row in sheet.values()] == ["", "", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"cases/p.yaml": TWO_CASES + "  - input: |\n      1 1\n#.\n    expected: 2\n"},
+        {"cases/p/1.in": b"1 1\r", "cases/p/1.out": b"2\r"},
+    ],
+)
+def test_a_case_that_may_be_misread_leaves_no_ok_and_no_zero(space, damage):
+    space.problem().write({"hw/ann.py": SUM, "hw/bo.py": WRONG} | damage)
+    assert space.run("-s", "hw", "-s", "ann").status == 3
+    space.run("-s", "hw", "--grade-sheet", "g.csv")
+    assert [row["percent"] for row in sheet_of(space).values()] == ["100", ""]
