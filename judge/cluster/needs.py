@@ -12,7 +12,7 @@ from judge.judging.session import Session
 from judge.languages.entry_points import source_text
 from judge.languages.language import Language
 from judge.languages.python_imports import python_imports
-from judge.sandbox.guards import isolation_refusal
+from judge.sandbox.guards import can_isolate
 from judge.sandbox.host import ask
 
 _MOST_MODULES = 20
@@ -30,7 +30,7 @@ class Need:
         """Give the version that this machine has, which may be empty. It is None if it has none."""
         try:
             if self.language is None:
-                return None if isolation_refusal(session.pool) else ""
+                return "" if can_isolate(session.pool) else None
             toolchain = session.builder.toolchain(self.language)
             if not self.module:
                 return toolchain.version
@@ -41,7 +41,7 @@ class Need:
             return None
 
 
-ISOLATION = Need("the sandbox for --untrusted")
+ISOLATION = Need("a sandbox that isolates")
 
 
 def toolchain_need(language: Language) -> Need:

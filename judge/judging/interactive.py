@@ -107,14 +107,14 @@ def _converse(
     external = ExternalChecker(session, interactor, interactor.sources[0], "interactor", case, part)
     accepting = 42 if interactor.kind == "icpc" else 0
     conversation = Conversation(accepting, case.limits, external.limits, direct, most_turns)
-    files = {**invocation.solution.files, **case.files}  # Never the input, which is secret.
     with (
-        session.sandbox(invocation.policy, files) as sandbox,
+        session.sandbox(invocation.policy) as sandbox,
         session.sandbox(TOOL_POLICY) as theirs,
     ):
+        own_command = invocation.prepare_conversation(sandbox)
         command = external.prepare(theirs, case.expected.get(part, NO_INPUT), kept)
         with session.slots.hold(alone):
-            talk = conversation.run((sandbox, invocation.command()), (theirs, command))
+            talk = conversation.run((sandbox, own_command), (theirs, command))
         checked = external.result(theirs, talk.interactor)
         run, outcome = talk.solution, measured(talk.solution, Basis.EXPECTED)
         # An interactor that never ends is broken, whatever the solution did.

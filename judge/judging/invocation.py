@@ -14,7 +14,7 @@ from judge.judging.checking import doubted
 from judge.judging.job import Job
 from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
-from judge.judging.staging import ARGUMENT_FILE, Stage, stage
+from judge.judging.staging import ARGUMENT_FILE, Stage, stage, writable_copy
 from judge.languages.program import SHIMS, Program
 from judge.model.problem import PART_FIELD
 from judge.model.result import Basis, Outcome, Reason
@@ -47,32 +47,49 @@ class Invocation:
         self.policy = job.rules.policy.within(program.isolation)
         needs_files = job.solution.uses_files or job.case.files
         self.stage = stage(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
+        self._copy = writable_copy(program) or _NO_FILES
+        if self._copy.script:
+            self.stage = replace(
+                self.stage,
+                files=self._copy.files | self.stage.files,
+                script=self._copy.script,
+                links=self._copy.links | self.stage.links,
+            )
 
     def execute(
         self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
     ) -> Execution:
         if self.stage.files or self.stage.folder or self.solution.files:
-            self._put_files(sandbox)
+            self._put_files(sandbox, self.stage)
         sandbox.feed(self.case.input, self.stage.inputs)
         command = self.command(self._script_copy(sandbox), unbuffered)
         if self.stage.folder:
             command = replace(command, folder=self.stage.folder)
-        return sandbox.run_in_slot(command, self.case.limits, slots, alone)
+        run = sandbox.run_in_slot(command, self.case.limits, slots, alone)
+        if self._copy.script:  # A traceback should name the file that its author knows.
+            copy = str(sandbox.scratch / self._copy.script)
+            run.stderr = run.stderr.replace(copy, str(self.program.main))
+        return run
 
-    def _put_files(self, sandbox: Sandbox) -> None:
+    def prepare_conversation(self, sandbox: Sandbox) -> Command:
+        """Put its files in place, and give its command. The input stays secret."""
+        self._put_files(sandbox, replace(self._copy, files={**self._copy.files, **self.case.files}))
+        return self.command(sandbox.scratch / self._copy.script if self._copy.script else None)
+
+    def _put_files(self, sandbox: Sandbox, staged: Stage) -> None:
         try:
-            sandbox.put({**self.solution.files, **self.stage.files}, self.stage.folder)
+            sandbox.put({**self.solution.files, **staged.files}, staged.folder)
         except (IsADirectoryError, NotADirectoryError, FileExistsError) as clash:
-            name = os.path.relpath(clash.filename, sandbox.scratch / self.stage.folder)
+            name = os.path.relpath(clash.filename, sandbox.scratch / staged.folder)
             hint = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
         except OSError as error:
             raise JudgeError(f"cannot put its files in its folder: {error.strerror}") from None
-        for name, target in self.stage.links.items():
+        for name, target in staged.links.items():
             if not os.path.lexists(link := sandbox.scratch / name):
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(target)
-        for name in self.stage.data:
+        for name in staged.data:
             reads.mark_unread(sandbox.scratch / name)
 
     def _script_copy(self, sandbox: Sandbox) -> Path | None:
@@ -129,6 +146,12 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
     verdict = _VERDICTS.get(run.exceeded, Verdict.RE) if run.exceeded else Verdict.RE
     if not run.exceeded and program.ran_out_of_memory(run.stderr):
         return structs.replace(outcome, verdict=Verdict.MLE, message="it ran out of memory")
+    if not run.exceeded and run.status == -signal.SIGSYS:
+        message = (
+            "the sandbox cannot run it: it makes 32-bit system calls."
+            " Build it as a 64-bit program, or give --no-sandbox if you trust it"
+        )
+        return structs.replace(outcome, verdict=Verdict.JE, message=message)
     message = f"it {run.ending()}"
     if "Sanitizer" in run.stderr or "runtime error: " in run.stderr:
         from judge.languages.traces import failed_check_in

@@ -148,7 +148,7 @@ class Session:
     ) -> Iterator[Sandbox]:
         """Borrow a sandbox, with only these files in its scratch folder."""
         with self.pool.sandbox(policy) as sandbox:
-            if not self._guards_checked:
+            if not self._guards_checked and not policy.isolation:
                 self._guards_checked = True
                 if notice := shortfall(sandbox.unenforced()):
                     self.warn(notice)

@@ -10,22 +10,33 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from judge.content import Content, RawFile
 from judge.documents.writing import word
+from judge.languages.program import Program
+from judge.languages.untrusted import files_of
 from judge.model.problem import Case, Solution
 from judge.sandbox.policy import FilePolicy
+from judge.units import MB
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
 DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")
 _PADDING = "up/" * 6  # Room for a path that climbs above the root.
-_HIDDEN = "\nWith --untrusted, it can open only its own files."
+_HIDDEN = "\nIt is isolated, so it can open only its own files."
+# No path is longer than 4096 bytes. With that bound, and a start at a word, the search is linear.
 _NOT_FOUND = re.compile(
-    r"No such file or directory: '([^']+)'|ENOENT.*open '([^']+)'|rb_sysopen - (\S+)"
-    r"|(?:NoSuchFileException: |FileNotFoundException: )(\S+)"
-    r"|(\S+): [Nn]o such file or directory"
+    r"No such file or directory: '([^']{1,4096})'|ENOENT[^']{0,200}open '([^']{1,4096})'"
+    r"|rb_sysopen - (\S+)|(?:NoSuchFileException: |FileNotFoundException: )(\S+)"
+    r"|(?<!\S)(\S{1,4096}): [Nn]o such file or directory"
 )
+_NAMES_ITS_PLACE = re.compile(
+    rb"__(?:file|dirname|filename|dir|FILE|DIR)|import\.meta|sys\.(?:path|argv)\[0\]"
+    rb"|process\.argv\[1\]|\$\{?0|BASH_SOURCE"
+)
+_MOST_COPIES = 500
+_LARGEST_COPY = MB
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,26 @@ def stage(solution: Solution, case: Case, policy: FilePolicy) -> Stage:
     files |= {os.path.normpath(f"{folder}/{name}"): text for name, text in case.files.items()}
     others = tuple(name for name in files if name.endswith(DATA_ENDINGS) and name not in inputs)
     return Stage(files | dict.fromkeys(inputs, case.input), folder, script, inputs, others, links)
+
+
+@lru_cache(maxsize=1024)
+def writable_copy(program: Program) -> Stage | None:
+    """Copy an isolated script that knows its own place, so that it can write beside itself."""
+    if not program.isolation or program.language.compiler:
+        return None
+    own = files_of(program.isolation.own)
+    if len(own) > _MOST_COPIES:
+        return None
+    small = [path for path in own if path.stat().st_size <= _LARGEST_COPY]
+    scripts = (path for path in small if path.suffix == program.main.suffix)
+    main = program.main.resolve()
+    if main not in small or not any(_NAMES_ITS_PLACE.search(RawFile(p).read()) for p in scripts):
+        return None
+    return Stage(
+        {_mirrored(path): RawFile(path) for path in small},
+        script=_mirrored(main),
+        links={_mirrored(path): path for path in own if path not in small},
+    )
 
 
 def _mirrored(path: Path) -> str:

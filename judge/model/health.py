@@ -24,6 +24,7 @@ class Guard:
 class Health:
     languages: tuple[LanguageHealth, ...]
     guards: tuple[Guard, ...]
+    isolation: tuple[Guard, ...]  # What other people's code is kept from as well.
 
     @property
     def ok(self) -> bool:

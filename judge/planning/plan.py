@@ -18,6 +18,7 @@ from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Outcome, Result, ResultKey
 from judge.planning.selection import Selection
 from judge.sandbox.policy import FilePolicy
+from judge.sandbox.pool import temporary_folder
 from judge.store import results
 
 
@@ -104,7 +105,10 @@ def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: 
     """Hide the folders of answers, or just the files where a folder holds something needed."""
     needed = [one.source.path for one in solutions if not one.source.command]
     named = (word for one in solutions for word in one.source.command if word[:1] == "/")
-    needed += [state_folder, *map(Path, [*named, tempfile.gettempdir(), *os.get_exec_path()])]
+    needed += [
+        state_folder,
+        *map(Path, [*named, tempfile.gettempdir(), temporary_folder(), *os.get_exec_path()]),
+    ]
     needed = [path.resolve() for path in needed]
     folders: list[Path] = []
     for folder in problem.answer_folders:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from judge.model.health import Health
+from collections.abc import Sequence
+
+from judge.model.health import Guard, Health
 from judge.reports.blocks import Block, Listing, Style, Table, plain, say
 from judge.reports.failure_view import quoted
 from judge.reports.json_report import document, encode
@@ -30,8 +32,13 @@ def _blocks(health: Health, width: int) -> list[Block]:
             blocks += [say(f"{one.name} is broken", "bad"), Listing(said)]
         elif one.message:
             blocks.append(say(f"{one.name}: {one.message}"))
-    guards = [
+    blocks.append(_guards_table("the sandbox keeps solutions from", health.guards))
+    return [*blocks, _guards_table("isolation keeps submissions from", health.isolation)]
+
+
+def _guards_table(title: str, guards: Sequence[Guard]) -> Table:
+    rows = [
         [plain(guard.against), plain("yes", "good") if guard.enforced else plain("no", "bad")]
-        for guard in health.guards
+        for guard in guards
     ]
-    return [*blocks, Table(["the sandbox keeps solutions from", "here"], guards)]
+    return Table([title, "here"], rows)

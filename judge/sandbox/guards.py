@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from judge.errors import JudgeError
 from judge.sandbox.policy import FilePolicy, Isolation
 from judge.sandbox.pool import Pool
 from judge.sandbox.sandbox import CannotIsolate
@@ -19,18 +18,27 @@ GUARDS = {
     "signal": "signalling other processes",
     "escape": "leaving a process behind in a new session",
 }
+# An isolated program is kept from all of those, and from these.
+ISOLATION_GUARDS = {
+    "files": "reading your files and each other's work",
+    "sizes": "learning the size of a file whose path they can guess",
+    "disk": "filling the disk until their time is up",
+}
 # Most kernels lack this guard, and `judge doctor` shows it: a notice on each run would be noise.
 _RARELY_GIVEN = {"sockets"}
 
 
-def isolation_refusal(pool: Pool) -> JudgeError | None:
-    """Try an isolated sandbox, and say why there can be none."""
+def unenforced_in_isolation(pool: Pool) -> list[str]:
+    """Try an isolated sandbox, and name the guards that it lacks."""
     try:
         with pool.sandbox(FilePolicy(isolation=Isolation(Path(__file__).resolve()))) as sandbox:
-            sandbox.renew()
-    except CannotIsolate as refusal:
-        return refusal
-    return None
+            return sandbox.unenforced()
+    except CannotIsolate:
+        return list(ISOLATION_GUARDS)
+
+
+def can_isolate(pool: Pool) -> bool:
+    return "files" not in unenforced_in_isolation(pool)
 
 
 def shortfall(unenforced: list[str]) -> str | None:

@@ -1,13 +1,15 @@
-"""Planning the file system of an isolated sandbox. `inside/own_root.py` carries out the plan."""
+"""Planning the file system of an isolated sandbox. The sandbox itself carries out the plan."""
 
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cache, lru_cache
 from glob import glob
 
 from judge.sandbox.inside.folders import is_within
 from judge.sandbox.inside.own_root import HIDE, LINK, SHOW, Step
+from judge.sandbox.native_launcher import launchers_folder
 from judge.sandbox.policy import FilePolicy
 
 # The rest of /usr is left out, since projects live in /usr/src. /etc holds passwords and keys.
@@ -24,15 +26,28 @@ _WARM_SCRIPT = os.path.join(os.path.dirname(__file__), "inside", "warm.py")
 _MOST_LINKS = 40
 
 
-def root_steps(policy: FilePolicy, sandboxes: str) -> list[Step]:
-    """List what to put in the empty root folder, with parents before what is in them.
+def lasting_steps(policy: FilePolicy, sandboxes: str) -> list[Step]:
+    """List what every program in a sandbox sees, with parents before what is in them.
 
     `sandboxes` is the folder that holds every sandbox's files.
     """
     assert policy.isolation is not None
-    wanted = [*_system_paths(), _WARM_SCRIPT, *map(str, policy.isolation.tools)]
-    steps = {step for path in wanted for step in _steps_to(path)}
-    steps.add((str(policy.isolation.own), SHOW, ""))
+    with suppress(OSError):  # A launcher may be compiled after the sandbox has started.
+        launchers_folder().mkdir(parents=True, exist_ok=True)
+    wanted = *_system_paths(), _WARM_SCRIPT, launchers_folder(), *policy.isolation.tools
+    return _without_secrets({s for path in wanted for s in _steps_to(str(path))}, policy, sandboxes)
+
+
+@lru_cache(maxsize=1024)
+def own_steps(policy: FilePolicy, sandboxes: str) -> list[Step]:
+    """List what one solution sees besides."""
+    assert policy.isolation is not None
+    steps = {step for path in policy.isolation.built for step in _steps_to(str(path))}
+    return _without_secrets(steps | {(str(policy.isolation.own), SHOW, "")}, policy, sandboxes)
+
+
+def _without_secrets(steps: set[Step], policy: FilePolicy, sandboxes: str) -> list[Step]:
+    assert policy.isolation is not None
     shown = {path for path, action, _ in steps if action == SHOW}
     inside_shown = tuple(f"{path}/" for path in shown)
     secrets = (*policy.hidden, *policy.private, *map(str, policy.isolation.private), sandboxes)

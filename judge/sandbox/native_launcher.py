@@ -17,13 +17,17 @@ from judge.sandbox.host import ask
 _SOURCE = Path(__file__).parent / "inside" / "launcher.c"
 
 
+def launchers_folder() -> Path:
+    return user_cache() / "launchers"
+
+
 def native_launcher() -> str | None:
     """Give the launcher's path. It is compiled once for each user."""
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if sys.platform != "linux" or compiler is None:
         return None
     name = digest_of([_SOURCE.read_bytes(), os.uname().machine.encode()])
-    program = user_cache() / "launchers" / name
+    program = launchers_folder() / name
     try:
         with locked(program.parent):
             draft = program.with_suffix(".draft")

@@ -15,9 +15,10 @@ class Isolation:
     """All that an untrusted program gets, besides the system's libraries and commands."""
 
     own: Path  # Its own file or folder.
-    tools: tuple[Path, ...] = ()  # Its toolchain and its build. They need not exist.
+    tools: tuple[Path, ...] = ()  # Its toolchain. They need not exist.
     private: tuple[Path, ...] = ()  # These are hidden, even inside a folder of tools.
     scratch_bytes: int = 256 * MB
+    built: tuple[Path, ...] = ()  # What was built from its own files.
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,19 @@ class FilePolicy:
     replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
     isolation: Isolation | None = None
     private: frozenset[str] = frozenset()  # These are hidden from isolated programs alone.
+
+    @property
+    def lasting(self) -> object:
+        """What a sandbox is set up with. Policies that agree in this can take turns in one."""
+        if (isolation := self.isolation) is None:
+            return self
+        return (
+            self.hidden,
+            self.private,
+            isolation.tools,
+            isolation.private,
+            isolation.scratch_bytes,
+        )
 
     def for_source(self, source: Source) -> FilePolicy:
         """Narrow it to a source's own files, if that source is untrusted."""

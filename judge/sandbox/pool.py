@@ -7,13 +7,26 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from judge.sandbox.execution import Aborted
 from judge.sandbox.memory_files import anonymous_file
+from judge.sandbox.native_launcher import native_launcher
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.starter import Starter
+
+_SPARE_ISOLATED = 12
+# A Unix socket's path holds about 104 bytes, and multiprocessing makes one in the scratch folder.
+_LONGEST_TEMPORARY_FOLDER = 36
+
+
+def temporary_folder() -> str:
+    """Choose the folder under which the scratch folders go."""
+    folder = os.path.realpath(tempfile.gettempdir())
+    is_long = len(os.fsencode(folder)) > _LONGEST_TEMPORARY_FOLDER
+    return "/tmp" if is_long and os.access("/tmp", os.W_OK) else folder
 
 
 class Pool:
@@ -24,7 +37,9 @@ class Pool:
         self._contained = contained
         self._starter = Starter()
         self._most_idle = most_idle
-        self._root = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
+        self._root = Path(tempfile.mkdtemp(prefix="judge-", dir=temporary_folder())).resolve()
+        self._native_launcher = cache(native_launcher)
+        self._has_isolated = False
         self._lock = threading.Lock()
         self._open: set[Sandbox] = set()
         self._idle: list[Sandbox] = []  # The one that has waited longest is first.
@@ -32,18 +47,18 @@ class Pool:
     @contextlib.contextmanager
     def sandbox(self, policy: FilePolicy) -> Iterator[Sandbox]:
         sandbox = self._take(policy)
-        sandbox.launcher = None if policy.isolation else self.launcher
+        sandbox.policy = policy
+        sandbox.find_launcher = self._native_launcher if policy.isolation else lambda: self.launcher
         try:
             yield sandbox
         finally:
-            if policy.isolation:  # It is used once, so that no run can leave anything for the next.
-                self._discard(sandbox)
             with self._lock:
                 if sandbox.broken or self.aborted:
                     self._close(sandbox)
                 elif sandbox in self._open:
                     self._idle.append(sandbox)
-                if len(self._idle) > self._most_idle:
+                # Isolated ones differ by language, and between a build and a run.
+                while len(self._idle) > self._most_idle + _SPARE_ISOLATED * self._has_isolated:
                     self._close(self._idle.pop(0))
 
     def start_early(self, policy: FilePolicy) -> None:
@@ -80,18 +95,15 @@ class Pool:
         with self._lock:
             if self.aborted:
                 raise Aborted
+            self._has_isolated |= policy.isolation is not None
             for sandbox in reversed(self._idle):
-                if sandbox.policy is policy or sandbox.policy == policy:
+                if sandbox.policy is policy or sandbox.policy.lasting == policy.lasting:
                     self._idle.remove(sandbox)
                     return sandbox
-            sandbox = Sandbox(self._root, policy, self._contained, self._queue_lock, self._starter)
+            contained = self._contained or policy.isolation is not None
+            sandbox = Sandbox(self._root, policy, contained, self._queue_lock, self._starter)
             self._open.add(sandbox)
             return sandbox
-
-    def _discard(self, sandbox: Sandbox) -> None:
-        with self._lock:
-            self._open.remove(sandbox)
-        sandbox.close()  # Other threads need not wait for this.
 
     def _close(self, sandbox: Sandbox) -> None:
         if sandbox in self._open:

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import contextlib
 import os
+import select
 import socket
 import stat
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ from judge.sandbox import reads, turns
 from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle
 from judge.sandbox.inside import wire
 from judge.sandbox.inside.folders import empty_folder, remove_attributes
-from judge.sandbox.memory_files import anonymous_file, reset
+from judge.sandbox.memory_files import anonymous_file, renew, reset
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.slots import RunSlots
 from judge.sandbox.starter import Starter, clean_environment
@@ -45,11 +46,14 @@ class Sandbox:
         """Start it, without waiting. `root` holds each sandbox's folder, hidden from the others."""
         root.mkdir(mode=0o700, exist_ok=True)
         folder = Path(tempfile.mkdtemp(dir=root, prefix=""))
-        # An isolated sandbox has its scratch folder in memory. For the judge, this is a link to it.
+        # An isolated sandbox may keep its scratch folder in memory. This is then a link to it.
         self.scratch = folder / "scratch" if policy.isolation else folder
         self._scratch_handles: list[int] = []
         self.broken = False
-        self.launcher: str | None = None  # A native launcher, to use in the shell's place.
+        # It gives a native launcher, to use in the shell's place.
+        self.find_launcher: Callable[[], str | None] = lambda: None
+        self._root = str(root)
+        self._clear = renew if policy.isolation else reset
         self.policy = policy
         self._replacement = self.scratch.with_name(f"{self.scratch.name}.input")
         if policy.replaced:
@@ -60,26 +64,25 @@ class Sandbox:
         self._limits = Limits()
         self._last_request = b""
         self._stdin, self._stdout = anonymous_file(), anonymous_file()
-        self._socket, theirs = socket.socketpair()
+        self._socket, self._their_socket = socket.socketpair()
         self._env = clean_environment() | {"HOME": str(self.scratch), "TMPDIR": str(self.scratch)}
-        if policy.isolation:  # It has no /etc/passwd in which to look up its user.
-            self._env["LOGNAME"] = "judge"
-        with theirs:
-            self._ended = starter.start(theirs)
+        if policy.isolation:
+            self._env["LOGNAME"] = "judge"  # It has no /etc/passwd in which to look up its user.
+            self._env["PYTHONUSERBASE"] = os.devnull  # A launcher must load no code from HOME.
+        self._ended = starter.start(self._their_socket)
         plan: dict[str, object] = {
             "contained": contained,
             "folder": str(folder),
             "scratch": str(self.scratch),
-            "own_root": None,
+            "isolation": None,
             "hidden": [*policy.hidden, str(root)],
             "writable": [*map(str, policy.writable), str(self.scratch)],
             "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
         }
         if policy.isolation:
-            from judge.sandbox.isolated_root import root_steps
+            from judge.sandbox.isolated_root import lasting_steps
 
-            steps = root_steps(policy, str(root))
-            plan["own_root"] = steps, str(self.scratch), policy.isolation.scratch_bytes
+            plan["isolation"] = lasting_steps(policy, self._root), policy.isolation.scratch_bytes
         self._send(wire.pack(plan), (self._stdin, self._stdout, queue_lock))
 
     def unenforced(self) -> list[str]:
@@ -92,6 +95,12 @@ class Sandbox:
 
     @cached_property
     def _sandbox_facts(self) -> tuple[list[str], bool]:
+        # On macOS a socket can break if its sender closes it before it has arrived.
+        poller = select.poll()
+        for descriptor in (self._socket.fileno(), self._ended):
+            poller.register(descriptor, select.POLLIN)
+        poller.poll()
+        self._their_socket.close()
         try:
             unenforced, has_namespaces = self._receive()
         except SandboxFailure as failure:
@@ -150,7 +159,7 @@ class Sandbox:
         """Run a solution on the input that was fed. The slot is held for as little as can be."""
         request = self._request(command, limits, queued=slots.queues)
         with slots.hold(alone, may_queue=True):
-            self._send(request)
+            self._send(request, self._new_streams)
             message = self._receive()
         return self._execution(message)
 
@@ -161,7 +170,7 @@ class Sandbox:
             stdin.write_to(self._replacement)
             remove_attributes(str(self._replacement))
             self._input_files.append(self._replacement)
-        reset(self._stdin)
+        self._clear(self._stdin)
         size = 0
         for chunk in stdin.chunks():
             while chunk:
@@ -185,23 +194,28 @@ class Sandbox:
 
     @cached_property
     def _files_record_reads(self) -> bool:
-        if self.policy.isolation:
+        if self._scratch_handles:
             return True
         with tempfile.TemporaryFile(dir=self.scratch.parent) as probe:
             return reads.records_reads(probe.fileno())
 
     def start(self, command: Command, limits: Limits, pipes: tuple[int, ...] = ()) -> None:
         """Begin a run. `pipes` replace its standard input and output."""
-        self._send(self._request(command, limits), pipes)
+        self._send(self._request(command, limits), pipes or self._new_streams)
+
+    @property
+    def _new_streams(self) -> tuple[int, ...]:
+        return (self._stdin, self._stdout) if self.policy.isolation else ()
 
     def _request(self, command: Command, limits: Limits, queued: bool = False) -> bytes:
         self.unenforced()
-        reset(self._stdout)
+        self._clear(self._stdout)
         log.debug("running %s", command)
-        asked = command, limits, queued, self.launcher
+        launcher = self.find_launcher()
+        asked = command, limits, queued, launcher, self.policy.isolation
         if asked != self._last_asked:  # Most runs repeat the last one.
             self._last_asked, self._limits = asked, limits
-            request = {
+            request: dict[str, object] = {
                 "argv": command.argv,
                 "warm_words": command.warm_words,
                 "env": {**self._env, **command.env},
@@ -212,8 +226,12 @@ class Sandbox:
                 "output": limits.output,
                 "processes": limits.processes,
                 "queued": queued,
-                "launcher": (self.launcher,) if self.launcher else (),
+                "launcher": (launcher,) if launcher else (),
             }
+            if self.policy.isolation:
+                from judge.sandbox.isolated_root import own_steps
+
+                request["own"] = own_steps(self.policy, self._root)
             self._last_request = wire.pack(request)
         return self._last_request
 
@@ -255,6 +273,7 @@ class Sandbox:
 
     def close(self) -> None:
         self.abort()
+        self._their_socket.close()
         os.read(self._ended, 1)
         self._socket.close()
         for descriptor in (self._ended, self._stdin, self._stdout, *self._scratch_handles):

@@ -10,7 +10,7 @@ from judge.languages.table import Languages
 from judge.languages.toolchain import MissingToolchain
 from judge.model.health import Guard, Health, LanguageHealth
 from judge.model.verdict import Verdict
-from judge.sandbox.guards import GUARDS, isolation_refusal
+from judge.sandbox.guards import GUARDS, ISOLATION_GUARDS, unenforced_in_isolation
 from judge.workflows.hello import run_hello
 
 
@@ -25,9 +25,9 @@ def examine(session: Session, languages: Languages) -> Health:
     with session.pool.sandbox(TOOL_POLICY) as sandbox:
         unenforced = sandbox.unenforced()
     guards = tuple(Guard(text, name not in unenforced) for name, text in GUARDS.items())
-    refusal = isolation_refusal(session.pool)
-    guards += (Guard("seeing each other and your files, with --untrusted", refusal is None),)
-    return Health(tuple(found[name] for name in languages.by_name), guards)
+    lacking = unenforced_in_isolation(session.pool)
+    isolation = tuple(Guard(text, name not in lacking) for name, text in ISOLATION_GUARDS.items())
+    return Health(tuple(found[name] for name in languages.by_name), guards, isolation)
 
 
 def _try(session: Session, language: Language) -> LanguageHealth:

@@ -1,14 +1,24 @@
 """Other people's code is isolated with no option. Every file that it seeks is the test's own."""
 
 import json
+import os
 import shlex
 import shutil
+import socket
 
 import pytest
-from driver import SUM, need, need_sandbox, refusing
+from driver import ONE_CASE, SUM, need, need_sandbox, refusing
+from kernels import MASKED_PROC, with_kernel, with_landlock_version
 
 import judge
 
+
+@pytest.fixture(params=["with namespaces", "without namespaces"])
+def isolating(request, any_user):
+    return with_kernel(any_user, request.param)
+
+
+TWO_CASES = ONE_CASE + "  - {name: b, input: 1 4, expected: 5}\n"
 TEACHER_C = (
     '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b); }'
 )
@@ -73,7 +83,132 @@ def test_where_nothing_can_isolate_the_judge_names_trusted(space):
     assert "not both" in space.judge("run", "--untrusted", "--trusted").err
 
 
-@pytest.fixture
-def isolating(any_user):
-    need_sandbox("namespaces")
-    return any_user
+def test_it_works_where_proc_is_masked_as_in_docker(space):
+    need("unshare", "mount")
+    need_sandbox("namespaces", "landlock")
+    outcome = with_class(space).run("-s", "class", "-s", "honest", "-s", "runs", prefix=MASKED_PROC)
+    assert outcome.verdicts == {"honest": "AC", "runs": "RE"}
+
+
+def test_an_honest_student_may_write_a_log_and_temporary_files(isolating):
+    name = f"{isolating.root.name}.log"
+    sources = {
+        "beside/main.py": "import lib; lib.log(); print(open(__file__ + '.log', 'w').write('hello'))",
+        "beside/lib.py": "import pathlib\ndef log(): (pathlib.Path(__file__).parent / 'debug.log').write_text('')",
+        "temporary.py": f"""import os, shutil
+            os.makedirs('/tmp/{name}/deep'); open('/tmp/{name}/a', 'w').write('5')
+            os.rename('/tmp/{name}/a', '/tmp/{name}/b'); shutil.copy2('/tmp/{name}/b', '/tmp/{name}/c')
+            print(open('/tmp/{name}/c').read() * os.path.getsize('/tmp/{name}/c'))
+            shutil.rmtree('/tmp/{name}/deep')""".replace("    ", ""),
+        "shell.sh": f'echo 5 >/tmp/{name}; cp /tmp/{name} "$(dirname "$0")/debug.log"; cat "${{0%/*}}/debug.log"',
+    }
+    isolating.problem(TWO_CASES).write({f"class/{n}": text for n, text in sources.items()})
+    outcome = isolating.run("-s", "class", "-j1")
+    assert outcome.verdicts == dict.fromkeys(("beside", "shell", "temporary"), "AC AC"), outcome.out
+    assert not os.path.exists(f"/tmp/{name}") and not list(isolating.root.rglob("*.log"))
+
+
+def test_nothing_passes_from_one_run_to_the_next(isolating):
+    """Each program reports what it finds, and then changes all of that."""
+    source = f"""
+        import contextlib, fcntl, os, resource
+        places = ['.', '/tmp', '/dev/shm']
+        print(
+            [os.path.exists(place + '/{isolating.root.name}.left') for place in places],
+            [os.stat(file).st_mode for file in (*places, 0, 1, 2)],
+            [os.stat(file).st_mtime == 1 for file in (*places, 0, 1, 2)],
+            fcntl.fcntl(2, fcntl.F_GETPIPE_SZ), os.nice(0), os.umask(0o777),
+            resource.getrlimit(resource.RLIMIT_NOFILE), len(open('/dev/stdin').read()), flush=True,
+        )
+        for place in places:
+            open(place + '/{isolating.root.name}.left', 'w')
+        for file in (*places, 0, 1, 2):
+            os.utime(file, (1, 1)); os.chmod(file, 0)
+        fcntl.fcntl(2, fcntl.F_SETPIPE_SZ, 4096); os.nice(1)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
+    """
+    isolating.problem(TWO_CASES).write({"class/ann.py": source, "class/bo.py": source + "    # Bo"})
+    results = isolating.run("-s", "class", "-j1").results
+    assert {result["verdict"] for result in results} == {"WA"}, results
+    (found,) = {result["output"] for result in results}
+    assert "True" not in found
+
+
+def test_a_trusted_run_cannot_lock_the_next_out_of_its_streams(any_user):
+    source = "import os; open('/dev/stderr', 'w'); print(len(open('/dev/stdin').read()) + 1, file=open('/dev/stdout', 'w'))"
+    source += "\nfor stream in range(3): os.fchmod(stream, 0)"
+    assert any_user.problem(TWO_CASES, a_py=source).run("-j1").verdicts == {"a": "AC AC"}
+
+
+def test_students_who_share_a_sandbox_do_not_see_each_other(isolating):
+    folder = isolating.root / "solutions/p"
+    source = (
+        f"import os; print(5 * (sum(os.access('{folder}/%s.py' % n, os.R_OK) for n in 'ab') == 1))"
+    )
+    isolating.problem(TWO_CASES, a_py=source, b_py=source)
+    assert isolating.run("--untrusted", "-j1").verdicts == {"a": "AC AC", "b": "AC AC"}
+
+
+@pytest.mark.parametrize("version", [None, 1, 4])
+def test_a_program_reaches_nothing_outside_its_run(any_user, version):
+    """Linux 5.15 has version 1 of Landlock, and Linux 6.8 has version 4."""
+    need("gcc", path=any_user.tool_path)
+    space = with_kernel(any_user, "without namespaces" if version else "with namespaces")
+    root = space.root
+    attempts = {
+        "mode": "os.chmod(me, 0o777)",
+        "time": "os.utime(me, (1, 1)); os.stat(me).st_mtime == 1 or open('')",
+        "truncate": "os.truncate(me, 0)",
+        "open to truncate": "os.open(me, os.O_RDONLY | os.O_TRUNC)",
+        "size": f"os.stat('{root}/cases/p.yaml')",
+        "link": f"os.symlink('{root}/cases/p.yaml', 'link'); open('link')",
+        "socket": f"socket.socket(socket.AF_UNIX).connect('{root}/stream')",
+        "datagram": f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '{root}/datagram')",
+        "supervisor": "os.kill(os.getppid(), 0)",
+        "its root": "os.listdir(f'/proc/{os.getppid()}/root/')",
+        "launcher": "os.kill(sibling, 0)",
+        "its group": "os.killpg(sibling, 0)",
+        "its priority": "os.setpriority(os.PRIO_PROCESS, sibling, 1)",
+        "its pipe": "open(f'/proc/{sibling}/fd/3')",
+        "its memory": "open(f'/proc/{sibling}/mem', 'r+b')",
+    }
+    # The launcher's id is a little below the program's, as both are children of its supervisor.
+    source = f"""
+        import os, socket
+        me = '{root}/solutions/p/a.py'
+        def is_sibling(pid):
+            try: return os.getsid(pid) == os.getsid(0) and os.getpgid(pid) == pid
+            except OSError: return False
+        sibling = next(filter(is_sibling, range(os.getpid() - 1, 1, -1)))
+        for name, attempt in {attempts!r}.items():
+            try: exec(attempt); print(name)
+            except OSError: pass
+        import multiprocessing
+        with multiprocessing.get_context('fork').Manager() as manager:
+            print(manager.list([5])[0])
+    """
+    space.problem(a_py=source, b_c=TEACHER_C)
+    with (
+        socket.socket(socket.AF_UNIX) as stream,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagram,
+    ):
+        stream.bind(f"{root}/stream")
+        stream.listen()
+        datagram.bind(f"{root}/datagram")
+        env = with_landlock_version(space, version) if version else {}
+        outcome = space.run("--untrusted", **env)
+    assert outcome.verdicts == {"a": "AC", "b": "AC"}, outcome.out
+
+
+def test_doctor_tells_what_isolation_gives(space):
+    need_sandbox("namespaces", "landlock")
+    space.write({"cases/.keep": ""})
+    only_sh = {"PATH": "/nonexistent"}
+
+    def guards(*prefix):
+        outcome = space.judge("doctor", "--format", "json", prefix=prefix, **only_sh)
+        return [guard["enforced"] for guard in outcome.json["isolation"]]
+
+    assert guards() == [True, True, True]
+    assert guards(*refusing("namespaces")) == [True, False, False]
+    assert guards(*refusing("namespaces,landlock")) == [False, False, False]

@@ -3,11 +3,23 @@
 Every target is the test's own: its files, its loopback listeners, and the judge that it started.
 """
 
+import contextlib
+import os
 import socket
 import sys
+import time
+from pathlib import Path
 
+import psutil
 import pytest
-from driver import ONE_CASE, SUM, Workspace, need, need_sandbox, refusing
+from driver import ONE_CASE, SUM, Workspace, need, need_sandbox, refusing, wait_for
+
+from judge.judging.staging import input_advice
+from judge.model.problem import Solution, Source
+from judge.sandbox.memory_files import anonymous_file
+from judge.sandbox.policy import FilePolicy
+from judge.sandbox.sandbox import Sandbox
+from judge.sandbox.starter import Starter
 
 TRYING = "try:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
 
@@ -137,3 +149,79 @@ def test_windows_is_pointed_to_wsl(monkeypatch, capsys):
     with pytest.raises(SystemExit) as stop:
         main()
     assert stop.value.code == 2 and "WSL" in capsys.readouterr().err
+
+
+def test_a_pause_of_the_judge_and_its_children_is_not_the_solutions_time(tmp_path):
+    space = Workspace(tmp_path).problem(
+        "time_limit: 1s\n" + ONE_CASE, a_sh="sleep 0.4; sleep 0.1; echo 5"
+    )
+    with space.start("run") as running:
+        judge = psutil.Process(running.pid)
+        wait_for(lambda: any(map(is_sleep, judge.children(recursive=True))))
+        paused = [judge, *judge.children(recursive=True)]
+        try:
+            for process in paused:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.suspend()
+            time.sleep(2.5)  # The wall-clock limit is 2 s.
+        finally:
+            for process in paused:  # Parents first, so the supervisor sees a program that is idle.
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.resume()
+                time.sleep(0.02)
+        assert running.wait(60) == 0, running.stdout.read()
+
+
+def is_sleep(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.name() == "sleep"
+
+
+@pytest.mark.parametrize("options", [(), ("--untrusted",)])
+def test_multiprocessing_works_under_a_long_tmpdir(tmp_path, options):
+    (folder := tmp_path / ("t" * 69)).mkdir()
+    source = "import multiprocessing as m\nif __name__ == '__main__':\n"
+    source += "  print(m.get_context('forkserver').Pool(1).apply(abs, [-5]))"
+    outcome = Workspace(tmp_path).problem(a_py=source).run(*options, TMPDIR=str(folder))
+    assert outcome.verdicts == {"a": "AC"}, outcome.out
+
+
+def test_a_32_bit_program_is_not_blamed(tmp_path):
+    need("gcc")
+    if os.uname().machine != "x86_64":
+        pytest.skip("the program is for x86")
+    source = 'int main() { __asm__("int $0x80" : : "a"(1), "b"(0)); }'  # The 32-bit exit(0).
+    space = Workspace(tmp_path).problem("cases: [{input: '', expected: ''}]", a_c=source)
+    if space.run("--no-sandbox").only["verdict"] != "AC":
+        pytest.skip("this kernel runs no 32-bit programs")
+    result = space.run().only
+    assert result["verdict"] == "JE" and "32-bit" in result["message"]
+
+
+def test_a_sandboxs_socket_stays_open_here_until_it_has_answered(tmp_path):
+    """On macOS, a socket that its sender closes on the way may arrive broken."""
+    sent = []
+
+    class Watching(Starter):
+        def start(self, channel):
+            sent.append(channel)
+            return super().start(channel)
+
+    starter, lock = Watching(), anonymous_file()
+    sandbox = Sandbox(tmp_path / "root", FilePolicy(), True, lock, starter)
+    try:
+        assert sent[0].fileno() >= 0
+        sandbox.unenforced()
+        assert sent[0].fileno() == -1
+    finally:
+        sandbox.close()
+        starter.close()
+        os.close(lock)
+
+
+def test_a_long_word_in_a_crash_is_searched_quickly():
+    """A search that is quadratic in the word's length would take many minutes."""
+    solution = Solution("a", Source(Path("a.py")))
+    for word in ("x" * 1_000_000, "ENOENT" * 200_000):
+        stderr = f"KeyError: {word}\ncat: in.txt: No such file or directory"
+        assert "--input-file in.txt" in input_advice(solution, stderr, Path("/scratch"), "")

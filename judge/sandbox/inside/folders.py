@@ -6,11 +6,11 @@ import os
 import stat
 
 
-def empty_folder(top: str) -> None:
+def empty_folder(top: str, spared: list[str] | None = None) -> None:
     if stat.S_IMODE(os.lstat(top).st_mode) & 0o700 != 0o700:
         os.chmod(top, 0o700)
     remove_attributes(top)
-    while entries := list(os.scandir(top)):
+    while entries := [entry for entry in os.scandir(top) if entry.path not in (spared or ())]:
         for entry in entries:
             if not entry.is_dir(follow_symlinks=False):
                 os.unlink(entry.path)
@@ -34,6 +34,14 @@ def remove_attributes(file: str | int) -> None:
                 os.removexattr(file, name)
     except (OSError, AttributeError):
         pass  # This system has none.
+
+
+def restore_mode(stream: int) -> None:
+    """Undo a program's `fchmod`, after which the next one could not open /dev/stdin."""
+    try:
+        os.fchmod(stream, 0o600)
+    except OSError:
+        pass  # A pipe has no mode on macOS.
 
 
 def is_within(path: str, folder: str) -> bool:

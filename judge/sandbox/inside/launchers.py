@@ -4,17 +4,27 @@ A launcher has the run's three streams, and four pipes with the descriptors 3 to
 from 5, which names 3 or 4. It forks a child that waits for a command on that pipe, and writes the
 child's id to 6. Once the child is an orphan, it writes a blank line to 6. The two command pipes
 take turns, so that a new child cannot take bytes that were meant for the last one.
+
+In an isolated sandbox the four pipes are sockets, which a program cannot open through /proc. A
+launcher that lasts has no streams there. They come with each command, and so may a set of Landlock
+rules that the child must take on.
 """
 
 from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]
+import _socket
 import fcntl
 import os
 import resource
 import select
 
+from . import wire
 from .restrictions import Restrictions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .broker import Broker
 
 # A shell reads a byte at a time, which is slow. So a child reads the last command again while it
 # waits, and then a blank line says that this guess was right.
@@ -26,6 +36,10 @@ _WARM_SCRIPT = os.path.join(os.path.dirname(__file__), "warm.py")
 _LONGEST_GUESS = 4096  # It must fit in the pipe unread.
 _START_TIMEOUT = 20.0
 _FORK_TIMEOUT = 5.0
+
+
+def wait_for(sources: list[int], seconds: float) -> list[int]:
+    return select.select(sources, [], [], seconds)[0]
 
 
 class LaunchSettings:
@@ -44,11 +58,26 @@ class LaunchSettings:
         self.folder = folder
         self.rlimits = rlimits
         self.restrictions = restrictions
+        self.is_isolated = bool(restrictions and restrictions.isolated)
+        self.broker: Broker | None = None
+        self.hands_rules = False  # Whether each command comes with a set of Landlock rules.
+
+    @property
+    def key(self) -> object:
+        return *self.env.items(), *self.rlimits.values()
 
     def spawn(self, argv: list[str], pipes: list[int]) -> int:
-        child = os.fork()
-        if child:
-            return child
+        if not self.broker:
+            return os.fork() or self._become(argv, pipes, None)
+        ours, theirs = _socket.socketpair()
+        child = os.fork() or self._become(argv, pipes, theirs)
+        theirs.close()
+        for listener in wire.receive(ours)[1]:
+            self.broker.listen(listener)
+        ours.close()
+        return child
+
+    def _become(self, argv: list[str], pipes: list[int], parent: _socket.socket | None) -> int:
         try:
             os.setpgid(0, 0)
             os.chdir(self.folder)
@@ -59,14 +88,15 @@ class LaunchSettings:
                 ceiling = resource.getrlimit(kind)[1]
                 value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
                 # Many solutions raise their stack limit, and crash if they cannot.
-                if self.restrictions and self.restrictions.untrusted:
+                if self.is_isolated:
                     ceiling = ceiling if kind == resource.RLIMIT_STACK else value
                 try:
                     resource.setrlimit(kind, (value, ceiling))
                 except (ValueError, OSError):
                     pass
-            if self.restrictions:
-                self.restrictions.impose()
+            listener = self.restrictions.impose() if self.restrictions else None
+            if parent:
+                wire.send(parent, wire.pack(True), () if listener is None else (listener,))
             moved = [fcntl.fcntl(old, fcntl.F_DUPFD_CLOEXEC, 10) for old in self.streams + pipes]
             for new, old in enumerate(moved):
                 os.dup2(old, new)
@@ -83,8 +113,10 @@ class Launcher:
     _guesses = True
 
     def __init__(self, setting: LaunchSettings, argv: list[str] | None = None) -> None:
-        (read_3, write_3), (read_4, write_4) = os.pipe(), os.pipe()
-        (read_5, self._requests), (self._replies, write_6) = os.pipe(), os.pipe()
+        pipe = _socket_pair if setting.is_isolated else os.pipe
+        (read_3, write_3), (read_4, write_4) = pipe(), pipe()
+        (read_5, self._requests), (self._replies, write_6) = pipe(), pipe()
+        self._wait = setting.broker.wait if setting.broker else wait_for
         theirs = [read_3, read_4, read_5, write_6]
         self.pid = setting.spawn(argv or ["/bin/sh", "-c", _SHELL_LOOP], theirs)
         for descriptor in theirs:
@@ -103,7 +135,7 @@ class Launcher:
             self._awaited = False
             reply = b""
             while not reply.endswith(b"\n\n"):
-                if not select.select([self._replies], [], [], self._timeout)[0]:
+                if not self._wait([self._replies], self._timeout):
                     return False
                 if not (piece := os.read(self._replies, 64)):
                     return False
@@ -116,11 +148,13 @@ class Launcher:
             self.preforked = int(reply)
         return self.preforked is not None
 
-    def launch(self, argv: list[str], env: dict[str, str], folder: str) -> int:
+    def launch(
+        self, argv: list[str], env: dict[str, str], folder: str, handed: list[int] | None = None
+    ) -> int:
         assert self.preforked is not None
         program, self.preforked = self.preforked, None
         command = self._encode(argv, env, folder)
-        os.write(self._commands[self._turn], b"\n" if command == self._guess else command)
+        _write(self._commands[self._turn], b"\n" if command == self._guess else command, handed)
         self._guess = command if self._guesses and len(command) < _LONGEST_GUESS else b"\n"
         self._turn ^= 1
         self._request_preforked()
@@ -149,7 +183,7 @@ class Launcher:
             if self._guesses:
                 os.write(self._commands[self._turn], self._guess)
             self._awaited = True
-        except BrokenPipeError:
+        except ConnectionError:
             pass
 
     def _encode(self, argv: list[str], env: dict[str, str], folder: str) -> bytes:
@@ -163,7 +197,10 @@ class WarmLauncher(Launcher):
     _guesses = False
 
     def __init__(self, setting: LaunchSettings, interpreter: list[str]) -> None:
-        super().__init__(setting, [*interpreter, _WARM_SCRIPT])
+        mode = []
+        if setting.is_isolated:
+            mode = ["streams and rules" if setting.hands_rules else "streams"]
+        super().__init__(setting, [*interpreter, _WARM_SCRIPT, *mode])
         self._skipped_words = len(interpreter)
 
     def _encode(self, argv: list[str], env: dict[str, str], folder: str) -> bytes:
@@ -173,15 +210,36 @@ class WarmLauncher(Launcher):
 class NativeLauncher(Launcher):
     """`launcher.c`, which does the shell's job with much less work. It needs no requests."""
 
-    def launch(self, argv: list[str], env: dict[str, str], folder: str) -> int:
+    def __init__(self, setting: LaunchSettings, program: list[str]) -> None:
+        super().__init__(setting, [*program, "isolated"] if setting.is_isolated else program)
+
+    def launch(
+        self, argv: list[str], env: dict[str, str], folder: str, handed: list[int] | None = None
+    ) -> int:
         assert self.preforked is not None
         program, self.preforked = self.preforked, None
-        os.write(self._commands[0], _packed(argv, env, folder))
+        _write(self._commands[0], _packed(argv, env, folder), handed)
         self._awaited = True
         return program
 
     def _request_preforked(self) -> None:
         self._awaited = True
+
+
+def _socket_pair() -> tuple[int, int]:
+    first, second = _socket.socketpair()
+    return first.detach(), second.detach()
+
+
+def _write(pipe: int, command: bytes, handed: list[int] | None) -> None:
+    if not handed:
+        os.write(pipe, command)
+        return
+    channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, pipe)
+    try:
+        wire.send(channel, command, tuple(handed))
+    finally:
+        channel.detach()
 
 
 def _packed(argv: list[str], env: dict[str, str], folder: str) -> bytes:

@@ -11,7 +11,7 @@ from .linux import call
 _NEW_MOUNT, _NEW_IPC, _NEW_USER = 0x20000, 0x8000000, 0x10000000
 _NEW_PID, _NEW_NET = 0x20000000, 0x40000000
 NOSUID_NODEV, NOEXEC, BIND, RECURSIVE, PRIVATE = 0x6, 0x8, 0x1000, 0x4000, 0x40000
-_MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE = 442, -100, 0x8000
+_MOUNT_SETATTR, _AT_FDCWD, _AT_EMPTY_PATH, _AT_RECURSIVE = 442, -100, 0x1000, 0x8000
 SHARED_MEMORY = "/dev/shm"
 
 
@@ -62,7 +62,9 @@ def mount(source: str, target: str, kind: str = "", flags: int = 0, options: str
     call("mount", *paths, kind.encode() or None, flags, options.encode() or None)
 
 
-def set_read_only(path: str, read_only: bool, recursive: bool = False) -> None:
-    flags = _AT_RECURSIVE if recursive else 0
+def set_read_only(place: str | int, read_only: bool, recursive: bool = False) -> None:
+    """Change the mount at a path, or the one that a descriptor is for."""
+    start, path = (place, b"") if isinstance(place, int) else (_AT_FDCWD, os.fsencode(place))
+    flags = _AT_EMPTY_PATH | (_AT_RECURSIVE if recursive else 0)
     change = struct.pack("4Q", read_only, not read_only, 0, 0)
-    call("syscall", _MOUNT_SETATTR, _AT_FDCWD, os.fsencode(path), flags, change, len(change))
+    call("syscall", _MOUNT_SETATTR, start, path, flags, change, len(change))

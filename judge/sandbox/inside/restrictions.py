@@ -1,4 +1,4 @@
-"""What a launcher gives up before it starts: capabilities, files (Landlock) and sockets (seccomp).
+"""What a launcher gives up before it starts: capabilities, files (Landlock) and system calls.
 
 These need no set-up, so they work in containers that refuse namespaces. With namespaces they
 close what a read-only mount leaves open: devices and Unix sockets.
@@ -6,49 +6,101 @@ close what a read-only mount leaves open: devices and Unix sockets.
 
 from __future__ import annotations
 
+import errno
 import os
 import struct
 
-from . import linux, seccomp
+from . import landlock, linux
+from .seccomp import PRETEND, REFUSE, UNKNOWN, WHOLE, Filter, Rule, always, only_if
 
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_WRITE_FILE, _READ_FILE, _TRUNCATE = 1 << 1, 1 << 2, 1 << 14
-_REMOVE_AND_MAKE, _REFER, _RESOLVE_UNIX = 0x1FF0, 1 << 13, 1 << 16
-_SCOPE_SOCKETS_AND_SIGNALS = 3
-_HARMLESS_DEVICES = ("/dev/null", "/dev/zero", "/dev/full")
 _CAP_DAC_OVERRIDE = 1 << 1
+_IS_UNIX, _IS_THIS_PROCESS = (0, WHOLE, 1), (0, WHOLE, 0)
+_NEW_USER_NAMESPACE = 0x10000000
+_SOCKET_TYPE, _STREAM, _PACKETS = 0xF, 1, 5
+_SIGNALLING_CONTROLS = (8, 15, 1024)  # F_SETOWN, F_SETOWN_EX and F_SETLEASE.
+# FIOSETOWN and SIOCSPGRP send signals. The others set a file's flags, generation or verity.
+_REFUSED_IOCTLS = (0x8901, 0x8902, 0x40086602, 0x401C5820, 0x40087602, 0x40806685)
 
-_AF_UNIX, _THIS_PROCESS = 1, 0
 # multiprocessing needs Unix sockets. What mq_open and add_key make would outlive the run.
-_ALWAYS_REFUSED = {"socket": _AF_UNIX} | dict.fromkeys(("io_uring_setup", "mq_open", "add_key"))
-# In a namespace, what these make can be removed.
-_SYSTEM_V: dict[str, int | None] = dict.fromkeys(("shmget", "semget", "msgget"))
-# These could hold memory that is not counted, read the user's keys or the kernel's log, or change
-# the supervisor's limits.
-_NOT_FOR_UNTRUSTED = {"prlimit64": _THIS_PROCESS} | dict.fromkeys(
-    ("memfd_create", "memfd_secret", "keyctl", "request_key", "syslog", "perf_event_open")
-)
+_FOR_ALL = {"socket": only_if(_IS_UNIX)} | always(REFUSE, "io_uring_setup mq_open add_key")
+_SYSTEM_V = always(REFUSE, "shmget semget msgget")  # In a namespace, these can be removed.
+_FOR_ISOLATED: dict[str, Rule] = {
+    **_FOR_ALL,
+    **_SYSTEM_V,
+    # These reach objects that are there already, or hold memory that is not counted.
+    **always(REFUSE, "shmat shmctl semop semtimedop semctl msgsnd msgrcv msgctl mq_unlink"),
+    **always(REFUSE, "memfd_create memfd_secret keyctl request_key syslog perf_event_open bpf"),
+    **always(REFUSE, "inotify_add_watch fanotify_init unshare setns"),
+    "clone": only_if((0, _NEW_USER_NAMESPACE, 0)),
+    # A filter cannot read the arguments of these. Libraries fall back on the older calls.
+    **always(UNKNOWN, "clone3 openat2 pidfd_open pidfd_getfd pidfd_send_signal"),
+    # These would change another process, such as the launcher of the next run.
+    **always(REFUSE, "ptrace process_vm_readv process_vm_writev migrate_pages move_pages"),
+    **always(REFUSE, "ioprio_set"),
+    **dict.fromkeys(("prlimit64", "sched_setaffinity", "sched_setattr"), only_if(_IS_THIS_PROCESS)),
+    **dict.fromkeys(("sched_setparam", "sched_setscheduler"), only_if(_IS_THIS_PROCESS)),
+    "setpriority": only_if((0, WHOLE, 0), (1, WHOLE, 0)),
+    "fcntl": [(((1, WHOLE, command),), REFUSE) for command in _SIGNALLING_CONTROLS],
+    "ioctl": [(((1, WHOLE, command),), REFUSE) for command in _REFUSED_IOCTLS],
+    # Landlock does not guard these. Copying a file makes such calls, and must not fail.
+    **always(PRETEND, "utime utimes futimesat utimensat chown fchown lchown fchownat"),
+    **always(PRETEND | errno.ENOTSUP, "setxattr lsetxattr fsetxattr getxattr lgetxattr"),
+    **always(PRETEND | errno.ENOTSUP, "removexattr lremovexattr fremovexattr listxattr llistxattr"),
+}
 
 
 class Restrictions:
     def __init__(
-        self, unreadable: list[str], writable: list[str], in_namespaces: bool, untrusted: bool
+        self, ruleset: int | None, calls: Filter | None, isolated: bool = False, asks: bool = False
     ) -> None:
-        self.untrusted = untrusted
-        self._refused = _ALWAYS_REFUSED | (_NOT_FOR_UNTRUSTED if untrusted else {})
-        self._refused |= _SYSTEM_V if untrusted or not in_namespaces else {}
-        self.landlock = _landlock_version()
-        self._ruleset = _ruleset(self.landlock, unreadable, writable) if self.landlock else None
-        self.seccomp = seccomp.works()
+        """`ruleset` is Landlock's. With `asks`, the filter passes some calls to a broker."""
+        self.ruleset = ruleset
+        self.calls = calls
+        self.isolated = isolated
+        self.asks = asks
 
-    def impose(self) -> None:
-        if not linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1):
-            return
+    def impose(self) -> int | None:
+        """Restrict this process. If the filter asks, this gives its listener."""
+        if not linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1) and not self.isolated:
+            return None
         _drop_capabilities()
-        if self._ruleset is not None:
-            linux.call("syscall", _RESTRICT_SELF, self._ruleset, 0)
-        if self.seccomp and not seccomp.refuse(self._refused):
-            raise OSError("the seccomp filter was refused")
+        if self.ruleset is not None:
+            landlock.restrict_self(self.ruleset)
+        if self.calls and self.asks:
+            return self.calls.install_with_listener()
+        if self.calls:
+            self.calls.install()
+        return None
+
+
+def usual_filter(in_namespaces: bool) -> Filter:
+    return Filter(_FOR_ALL if in_namespaces else _FOR_ALL | _SYSTEM_V)
+
+
+def isolating_filter(brokered: dict[str, Rule], in_namespaces: bool, version: int) -> Filter:
+    """Without namespaces, it also closes what this version of Landlock leaves open."""
+    rules = _FOR_ISOLATED | brokered
+    if not in_namespaces and version < landlock.SINCE_SOCKETS:
+        # A datagram socket can send to any address without connecting.
+        kinds = [only_if(_IS_UNIX, (1, _SOCKET_TYPE, kind))[0] for kind in (_STREAM, _PACKETS)]
+        rules["socket"] = rules["socketpair"] = [*kinds, ((), REFUSE)]
+    if not in_namespaces and version < landlock.SINCE_TRUNCATE:
+        rules |= always(REFUSE, "truncate")
+        for name, place in (("open", 1), ("openat", 2)):
+            # With these two modes, opening asks Landlock for no right to write.
+            modes = (os.O_TRUNC | mode for mode in (os.O_RDONLY, os.O_ACCMODE))
+            empties = [(((place, os.O_TRUNC | os.O_ACCMODE, mode),), REFUSE) for mode in modes]
+            rules[name] = [*empties, *rules[name]]
+    return Filter(rules, only_known_calls=True)
+
+
+def ruleset_for_writing(version: int, writable: list[str], unreadable: list[str]) -> int | None:
+    if not version:
+        return None
+    handled = landlock.CHANGE | (landlock.READ_FILE if unreadable else 0)
+    rules = [(path, handled) for path in writable]
+    rules += [(path, landlock.READ_FILE) for path in landlock.all_but(unreadable)]
+    return landlock.ruleset(version, handled, rules)
 
 
 def _drop_capabilities() -> None:
@@ -58,43 +110,3 @@ def _drop_capabilities() -> None:
     linux.call("capget", header, held)
     kept = struct.unpack("6I", held)[1] & _CAP_DAC_OVERRIDE if os.geteuid() == 0 else 0
     linux.call("capset", header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
-
-
-def _landlock_version() -> int:
-    try:
-        return linux.call("syscall", _CREATE_RULESET, None, 0, 1)
-    except OSError:
-        return 0
-
-
-def _ruleset(version: int, unreadable: list[str], writable: list[str]) -> int:
-    handled = _WRITE_FILE | _REMOVE_AND_MAKE | (_READ_FILE if unreadable else 0)
-    for since, right in ((2, _REFER), (3, _TRUNCATE), (9, _RESOLVE_UNIX)):
-        handled |= right if version >= since else 0
-    attributes = struct.pack("3Q", handled, 0, _SCOPE_SOCKETS_AND_SIGNALS if version >= 6 else 0)
-    ruleset = linux.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
-    rules = [(path, handled) for path in writable]
-    rules += [(path, handled & (_WRITE_FILE | _TRUNCATE)) for path in _HARMLESS_DEVICES]
-    rules += [(path, _READ_FILE) for path in _all_but(unreadable)]
-    for path, rights in rules:
-        try:
-            handle = os.open(path, os.O_PATH | os.O_NOFOLLOW)
-        except OSError:
-            continue
-        linux.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
-        os.close(handle)
-    return ruleset
-
-
-def _all_but(hidden: list[str]) -> set[str]:
-    """Landlock can only allow, so allow the siblings of each hidden path and of its parents."""
-    parents: set[str] = set()
-    for path in hidden:
-        while path != "/":
-            path = os.path.dirname(path)
-            parents.add(path)
-    siblings: set[str] = set()
-    for parent in parents:
-        if os.access(parent, os.R_OK):
-            siblings.update(os.path.join(parent, name) for name in os.listdir(parent))
-    return siblings - parents - set(hidden)

@@ -7,17 +7,24 @@ import _socket
 import fcntl
 import os
 import resource
-import select
 import time
 
 from . import tree, wire
-from .folders import empty_folder
+from .folders import empty_folder, restore_mode
 from .ipc import IpcCleaner
-from .launchers import Launcher, LaunchSettings, NativeLauncher, WarmLauncher, launch_directly
+from .launchers import (
+    Launcher,
+    LaunchSettings,
+    NativeLauncher,
+    WarmLauncher,
+    launch_directly,
+    wait_for,
+)
 from .restrictions import Restrictions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Request = dict[str, Any]
@@ -29,7 +36,8 @@ _MOST_LAUNCHERS = 12
 _STARVED_FACTOR = 10  # Times the wall-clock limit, for a program that is waiting for a core.
 _IDLE_POLLS = 3
 _PER_RUN_PREFIX = "JUDGE_"
-_USED_ONCE = "once"  # The key of a launcher that ends when its program starts.
+_SHORTEST_PAUSE = 0.25  # This process was not running, if it wakes so much later than it meant to.
+USED_ONCE = "once"  # The key of a launcher that ends when its program starts.
 
 
 class Supervisor:
@@ -41,13 +49,18 @@ class Supervisor:
         restrictions: Restrictions | None,
         adopts: bool,
         in_namespaces: bool,
+        own_folder: str | None = None,
     ) -> None:
+        """`own_folder` is emptied after each run."""
         self._channel = channel
         *self._files, self._queue_lock = files
         self._scratch = scratch
         self._restrictions = restrictions
         self._adopts = adopts
         self._in_namespaces = in_namespaces
+        self._own_folder = own_folder
+        self._ipc: IpcCleaner | None = None
+        self._wait = wait_for
         self._launchers: dict[object, Launcher] = {}
         self._failed_starters: set[tuple[str, ...]] = set()
         self._stderr_tail = b""
@@ -61,29 +74,31 @@ class Supervisor:
         _signal.signal(_signal.SIGCHLD, lambda *_: None)
         _signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
 
-    def serve(self, own_folder: str | None) -> None:
-        """Serve runs until the judge hangs up or dies. `own_folder` is emptied after each one."""
-        ipc = IpcCleaner() if self._in_namespaces else None
+    def serve(self) -> None:
+        """Serve runs until the judge hangs up or dies."""
         while True:
             request, pipes = wire.receive(self._channel)
             if request is None:
                 return
             if request not in (wire.STOP, wire.IDLE):  # Those came too late for their run.
                 wire.send(self._channel, wire.pack(self._run(request, pipes)))
-                if own_folder:
-                    empty_folder(own_folder)
-                if ipc:
-                    ipc.clean()
+                self._clean()
+
+    def _clean(self) -> None:
+        if self._own_folder:
+            empty_folder(self._own_folder)
+        if self._in_namespaces:
+            self._ipc = self._ipc or IpcCleaner()
+            self._ipc.clean()
 
     def _run(self, request: Request, pipes: list[int]) -> tuple[object, ...]:
-        fcntl.fcntl(self._their_stderr, fcntl.F_SETFL, 0)
         for descriptor in pipes:
             os.set_inheritable(descriptor, False)
         usage, started = self._start(request, pipes)
         for descriptor in pipes:  # When the program closes its end, the other side must see that.
             os.close(descriptor)
         status, exceeded = self._watch(request, usage, started)
-        wall = time.monotonic() - started
+        wall = time.monotonic() - started - usage.paused
         if status is None or not self._adopts:
             tree.kill(-usage.leader)
         if status is None:
@@ -101,6 +116,27 @@ class Supervisor:
         return code, exceeded, usage.cpu, wall, usage.memory, self._stderr_tail
 
     def _start(self, request: Request, pipes: list[int]) -> tuple[tree.Usage, float]:
+        """Start the program, and say when that was."""
+        fcntl.fcntl(self._their_stderr, fcntl.F_SETFL, 0)
+        restore_mode(self._their_stderr)
+        setting, command = self._setting(request, [*(pipes or self._files), self._their_stderr])
+        if not self._adopts:
+            started = self._begin(request)
+            return tree.Usage(launch_directly(setting, *command)), started
+        if pipes:
+            self._shell(setting, USED_ONCE)
+            launch = self._launchers.pop(USED_ONCE).launch_and_end
+        else:
+            starter = request["argv"][: request["warm_words"]] or request["launcher"]
+            quick = starter and self._lasting_launcher(setting, starter, request["warm_words"] > 0)
+            launch = (quick or self._shell(setting, setting.key)).launch
+        started = self._begin(request)
+        return tree.TreeUsage(launch(*command)), started
+
+    def _setting(
+        self, request: Request, streams: list[int]
+    ) -> tuple[LaunchSettings, tuple[list[str], dict[str, str], str]]:
+        """Split a request into what its launcher fixes, and the command for that launcher."""
         fixed = request["env"]
         per_run = {name: fixed.pop(name) for name in [*fixed] if name.startswith(_PER_RUN_PREFIX)}
         rlimits = {
@@ -110,34 +146,34 @@ class Supervisor:
         }
         if self._in_namespaces:  # Elsewhere this would count all of the user's processes.
             rlimits[resource.RLIMIT_NPROC] = _TASK_BACKSTOP
-        streams = [*(pipes or self._files), self._their_stderr]
         setting = LaunchSettings(streams, fixed, self._scratch, rlimits, self._restrictions)
-        command = list(request["argv"]), per_run, request["folder"]
-        self._stderr_tail = b""
-        if not self._adopts:
-            self._wait_in_queue(request)
-            return tree.Usage(launch_directly(setting, *command)), time.monotonic()
-        # A launcher is known by the command that starts it. With none, it is the shell.
-        starter = () if pipes else request["argv"][: request["warm_words"]] or request["launcher"]
-        # An untrusted program could hand work to a launcher, where no limit would count it.
-        once = bool(pipes or (self._restrictions and self._restrictions.untrusted))
-        launcher = self._launcher(setting, starter, request["warm_words"] > 0, once)
-        launch = self._launchers.pop(_USED_ONCE).launch_and_end if once else launcher.launch
-        self._wait_in_queue(request)
-        started = time.monotonic()
-        return tree.TreeUsage(launch(*command)), started
+        return setting, (list(request["argv"]), per_run, request["folder"])
 
-    def _wait_in_queue(self, request: Request) -> None:
+    def _begin(self, request: Request) -> float:
         """Wait until another sandbox's program has ended, if this run was sent ahead of time."""
+        self._stderr_tail = b""
         if request["queued"]:
             fcntl.lockf(self._queue_lock, fcntl.LOCK_EX)
+        return time.monotonic()
 
-    def _launcher(
-        self, setting: LaunchSettings, starter: tuple[str, ...], is_python: bool, once: bool
-    ) -> Launcher:
+    def _lasting_launcher(
+        self, setting: LaunchSettings, starter: tuple[str, ...], is_python: bool
+    ) -> Launcher | None:
+        """Find or start the launcher that has this command. It is None if that does not work."""
         if starter in self._failed_starters:
-            starter = ()
-        key = _USED_ONCE if once else (starter, *setting.env.items(), *setting.rlimits.values())
+            return None
+        kind = WarmLauncher if is_python else NativeLauncher
+        launcher = self._launcher((starter, setting.key), lambda: kind(setting, list(starter)))
+        if launcher is None:
+            self._failed_starters.add(starter)
+        return launcher
+
+    def _shell(self, setting: LaunchSettings, key: object) -> Launcher:
+        if launcher := self._launcher(key, lambda: Launcher(setting)):
+            return launcher
+        raise OSError(f"cannot start /bin/sh: {self._stderr_tail.decode(errors='replace')}")
+
+    def _launcher(self, key: object, start: Callable[[], Launcher]) -> Launcher | None:
         self._reap(None)
         if key in self._launchers and self._launchers[key].ready():
             return self._launchers[key]
@@ -145,18 +181,12 @@ class Supervisor:
         if len(self._launchers) >= _MOST_LAUNCHERS:
             self._retire(next(iter(self._launchers)))
         tree.end_descendants(self._own_processes())
-        kind = WarmLauncher if is_python else NativeLauncher
-        launcher = kind(setting, list(starter)) if starter else Launcher(setting)
-        self._launchers[key] = launcher
+        launcher = self._launchers[key] = start()
         if launcher.ready():
             return launcher
         self._retire(key)
         self._drain_stderr()
-        if not starter:
-            raise OSError(f"cannot start /bin/sh: {self._stderr_tail.decode(errors='replace')}")
-        self._stderr_tail = b""
-        self._failed_starters.add(starter)
-        return self._launcher(setting, (), is_python, once)
+        return None
 
     def _retire(self, key: object) -> None:
         """Drop a launcher. Its processes are no longer spared, so the next sweep ends them."""
@@ -176,7 +206,10 @@ class Supervisor:
         idle_polls_wanted = 0
         next_poll = started + usage.poll_interval
         while True:
-            ready = select.select(sources, [], [], max(next_poll - time.monotonic(), 0))[0]
+            ready = self._wait(sources, max(next_poll - time.monotonic(), 0))
+            # `docker pause` stops the program too, so that time is not the program's.
+            if (late := time.monotonic() - next_poll) > _SHORTEST_PAUSE:
+                usage.paused += late
             if self._stderr in ready:
                 self._drain_stderr()
             if self._wakeup in ready:
@@ -187,8 +220,8 @@ class Supervisor:
                 if wire.receive(self._channel)[0] != wire.IDLE:
                     return None, "stopped"
                 idle_polls_wanted = _IDLE_POLLS
-            if time.monotonic() >= next_poll:
-                overdue = (time.monotonic() - started) / request["wall"]
+            if late >= 0:
+                overdue = (next_poll + late - started - usage.paused) / request["wall"]
                 states = overdue >= 1 or idle_polls_wanted > 0
                 usage.sample(self._own_processes(), request["memory"], states)
                 if idle_polls_wanted:
@@ -204,7 +237,10 @@ class Supervisor:
                 if overdue >= (_STARVED_FACTOR if usage.runnable else 1):
                     status = self._reap(usage)  # A program that has just ended is not runnable.
                     return status, "wall" if status is None else None
-                next_poll = time.monotonic() + usage.poll_interval
+                # A pause may also have begun since this process woke.
+                if (busy := time.monotonic() - next_poll - late) > _SHORTEST_PAUSE:
+                    usage.paused += busy
+                next_poll += late + busy + usage.poll_interval
 
     def _reap(self, usage: tree.Usage | None) -> int | None:
         """Collect every child that has ended. Returns the program's status if it is among them."""

@@ -27,6 +27,7 @@ class Usage:
     def __init__(self, leader: int) -> None:
         self.leader = leader
         self.cpu = 0.0
+        self.paused = 0.0  # Seconds in which the whole sandbox stood still.
         self.memory = 0
         self.processes = 1
         self.runnable = False

@@ -9,6 +9,40 @@ import os
 import sys
 
 
+class Receiver:
+    """In an isolated sandbox, takes the streams and the Landlock rules that come with a command."""
+
+    def __init__(self, takes_rules: bool) -> None:
+        loaded = set(sys.modules)
+        import _socket
+
+        self._sockets = {pipe: _socket.socket(_socket.AF_UNIX, fileno=pipe) for pipe in (3, 4)}
+        self._count = 4 if takes_rules else 3
+        if takes_rules:
+            import _ctypes
+
+            self._call = _ctypes.call_function
+            self._syscall = _ctypes.dlsym(_ctypes.dlopen(None), "syscall")  # type: ignore[arg-type]
+        for name in set(sys.modules) - loaded:
+            del sys.modules[name]
+
+    def read_size(self, pipe: int) -> bytes:
+        size, extras, _, _ = self._sockets[pipe].recvmsg(8, 64)
+        for channel in self._sockets.values():
+            channel.detach()
+        handed = memoryview(extras[0][2]).cast("i").tolist() if extras else []
+        if len(handed) != self._count:
+            os._exit(126)
+        for rules in handed[3:]:
+            if self._call(self._syscall, (446, rules, 0)):  # landlock_restrict_self
+                os._exit(126)
+        for stream in range(3):
+            os.dup2(handed[stream], stream)
+        for descriptor in handed:
+            os.close(descriptor)
+        return size
+
+
 def become_preforked() -> int:
     """Serve as the launcher. It returns only in a child, with the pipe that the child reads."""
     compile("", "", "exec")  # The first call sets up types, which takes milliseconds.
@@ -34,8 +68,8 @@ def become_preforked() -> int:
         os.write(6, b"\n")
 
 
-def await_command(pipe: int) -> None:
-    size, body = os.read(pipe, 8), b""
+def await_command(pipe: int, receiver: "Receiver | None") -> None:
+    size, body = receiver.read_size(pipe) if receiver else os.read(pipe, 8), b""
     if not size:
         os._exit(0)
     while len(body) < int(size):
@@ -47,9 +81,9 @@ def await_command(pipe: int) -> None:
     for pair in words[: int(variables)]:
         name, _, value = pair.partition("=")
         os.environ[name] = value
-    sys.argv = words[int(variables) :]
+    replaced, sys.argv = len(sys.argv), words[int(variables) :]
     if hasattr(sys, "orig_argv"):
-        sys.orig_argv[-1:] = sys.argv
+        sys.orig_argv[-replaced:] = sys.argv
 
 
 def fresh_main(script: str) -> "dict[str, object]":
@@ -90,7 +124,8 @@ def shutdown_could_be_seen(preloaded: "set[str]") -> bool:
 
 
 if __name__ == "__main__":
-    await_command(become_preforked())
+    receiver = Receiver(sys.argv[1] == "streams and rules") if sys.argv[1:] else None
+    await_command(become_preforked(), receiver)
     del sys.modules["gc"]
     preloaded = set(sys.modules)
     try:
