@@ -79,9 +79,7 @@ def _warn_of_pitfalls(session: Session, solution: Solution) -> None:
         session.warn(text := f"{name}: {program} is older than {newer}")
         session.leave_open(Gap(GapKind.DOUBTFUL_FILE, text, "Build it again."))
     if solution.source.untrusted and (hidden := _hidden_helper(solution)):
-        session.warn(
-            f"{name} seems to use {short_path(hidden)}, which is hidden from isolated code"
-        )
+        session.warn(f"{name} seems to use {short_path(hidden)}, which isolation hides from it")
 
 
 def _hidden_helper(solution: Solution) -> Path | None:

@@ -140,7 +140,7 @@ class ProjectFiles:
             first,
             ignored=(*self.ignored, *first.ignored),
             warnings=(*(layout.warnings if layout else ()), *first.warnings),
-            strays=(*(getattr(layout, "gaps", ())), *strays, *first.strays),
+            strays=(*(layout.gaps if layout else ()), *strays, *first.strays),
         )
         return problems
 

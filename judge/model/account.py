@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import structs
 
 from judge.model.changes import Changes, Kind
 from judge.model.gaps import Gap, GapKind, allowing, counted_gap
 from judge.model.result import Caveat, Reason
+from judge.model.verdict import Verdict
 
 if TYPE_CHECKING:
     from judge.model.report import Report, SolutionResult
@@ -70,22 +73,31 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
 }
 
 
-def is_settled(solution: SolutionResult, allowed: Collection[GapKind]) -> bool:
-    """Whether none of a solution's own runs leaves a gap open."""
-    kinds = (SHORTFALLS[cause].kind for cause in SHORTFALLS if solution.unchecked[cause])
-    return all(kind is None or kind in allowed for kind in kinds)
+class Account:
+    """What a run left unchecked."""
 
-
-def gaps_of(report: Report) -> tuple[Gap, ...]:
-    """List all that a run left unchecked."""
-    return tuple(dict.fromkeys(_Account(report).gaps()))
-
-
-class _Account:
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._allowed = report.allowed
+        self._allowed = {problem.name: problem.allow for problem in report.run.problems}
+        changes = report.changes.items if report.changes else ()
+        self._with_new_outputs = {
+            (change.problem, change.solution)
+            for change in changes
+            if change.kind is not Kind.GONE and change.after is Verdict.RAN
+        }
         self._has_several = len({*self._allowed, *(one.problem for one in report.run.not_run)}) > 1
+
+    def is_settled(self, solution: SolutionResult) -> bool:
+        """Whether none of a solution's own runs leaves a gap open."""
+        kinds = (SHORTFALLS[cause].kind for cause in SHORTFALLS if solution.unchecked[cause])
+        return all(kind is None or self._accepts(kind, solution) for kind in kinds)
+
+    def _accepts(self, kind: GapKind | None, solution: SolutionResult) -> bool:
+        if kind in self._allowed[solution.problem]:
+            return True
+        # A baseline stands in for the expected outputs, as long as the outputs stay the same.
+        has_baseline = kind is GapKind.MISSING_ANSWER and self._report.changes is not None
+        return has_baseline and (solution.problem, solution.solution) not in self._with_new_outputs
 
     def gaps(self) -> Iterator[Gap]:
         run = self._report.run
@@ -105,12 +117,12 @@ class _Account:
             affected = [
                 one
                 for one in self._report.solutions
-                if one.unchecked[cause] and (kind in self._allowed[one.problem]) == is_allowed
+                if one.unchecked[cause] and self._accepts(kind, one) == is_allowed
             ]
             if runs := sum(one.unchecked[cause] for one in affected):
                 names = self._names((one.problem, one.solution) for one in affected)
                 gap = counted_gap(kind, runs, "run", fate, names, step, label)
-                yield from allowing([gap], self._allowed[affected[0].problem])
+                yield structs.replace(gap, allowed=is_allowed)
 
     def _against_baseline(self, changes: Changes) -> Iterator[Gap]:
         if gone := [(one.problem, one.solution) for one in changes.items if one.kind is Kind.GONE]:

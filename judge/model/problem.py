@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Part = int | None  # None in a problem without parts.
 # In an argument. It may say how part 1 is spelled.
 PART_FIELD = re.compile(r"\{part(?::(a|one))?\}")
+STDIN = "-"  # As `input_file`: the solution reads only standard input.
 SCORING_TOOL = "score"  # The kind of checker that prints a line like `Score = 1234`.
 
 
@@ -46,11 +47,13 @@ class Source:
     disposable: bool = False  # It is built for one generated input, so the build is not kept.
     newest_standard_only: bool = False  # If that refuses it, older ones are not tried.
     untrusted: bool = False  # It and its build may see only `own_path` and their toolchain.
+    home: Path | None = None  # A folder that is all its author's, if it is one file in that.
 
     @property
     def own_path(self) -> Path:
         """Its file or folder. A link is not followed, as it may lead to somebody else's."""
-        return self.path.parent.resolve() / self.path.name
+        path = self.home or self.path
+        return path.parent.resolve() / path.name
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,7 @@ class FileUsage:
     hunts_for_input: bool = False  # It reads something near itself, and not standard input.
     may_open_files: bool = False
     embeds_files: bool = False  # Also where their names are computed.
+    may_be_data: tuple[str, ...] = ()  # Those of its inputs that are a guess, and may be tables.
     # These are known only where `judge.yaml` says which file is its input.
     start: Path | None = None  # Its working folder, from which its inputs are then named.
     aliases: tuple[tuple[str, Path], ...] = ()  # More names for its data files.
@@ -221,6 +225,8 @@ class Solution:
     @property
     def input_files(self) -> tuple[str, ...]:
         """Where it finds its input, besides on standard input. A setting beats what was found."""
+        if self.input_file == STDIN:
+            return ()
         return (self.input_file,) if self.input_file else self.file_usage.inputs
 
     @property

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from judge.model.account import gaps_of, is_settled
+from judge.model.account import Account
 from judge.model.changes import Changes, Kind
-from judge.model.gaps import Gap, GapKind, Status, status_of
+from judge.model.gaps import Gap, Status, status_of
 from judge.model.objective import Advantage, Standings
 from judge.model.result import Caveat, Reason, Result, ResultKey
 from judge.model.scoring import Score
@@ -124,15 +124,15 @@ class Report:
 
     def is_sure_of(self, solution: SolutionResult) -> bool:
         """Whether a solution did what is expected, in all that was asked of it."""
-        return solution.ok and is_settled(solution, self.allowed[solution.problem])
+        return solution.ok and self._account.is_settled(solution)
 
     @cached_property
-    def allowed(self) -> dict[str, frozenset[GapKind]]:
-        return {problem.name: problem.allow for problem in self.run.problems}
+    def _account(self) -> Account:
+        return Account(self)
 
     @cached_property
     def gaps(self) -> tuple[Gap, ...]:
-        return gaps_of(self)
+        return tuple(dict.fromkeys(self._account.gaps()))
 
     @property
     def unsure(self) -> tuple[Gap, ...]:

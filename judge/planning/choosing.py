@@ -19,7 +19,12 @@ from judge.languages.table import Languages
 from judge.model.gaps import GapKind, allowing
 from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags
-from judge.planning.promises import gaps_of_files, gaps_of_solutions, with_promised_runs
+from judge.planning.promises import (
+    asks_for_answers,
+    gaps_of_files,
+    gaps_of_solutions,
+    with_promised_runs,
+)
 from judge.planning.selection import Selection
 
 if TYPE_CHECKING:
@@ -70,7 +75,7 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         chosen = list(map(_without_open_examples, chosen))
     chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
     chosen = [criteria.overrides.apply(replace(one, home=loaded[one.name].home)) for one in chosen]
-    chosen = [_finished(one, loaded[one.name], criteria) for one in chosen]
+    chosen = [_finished(one, loaded[one.name], criteria, len(problems) == 1) for one in chosen]
     flags = criteria.overrides.flags
     return with_flags(chosen, flags, project.languages) if flags else chosen
 
@@ -145,6 +150,7 @@ def _choose_solutions(
                     solutions=tuple(solutions),
                     outside_paths=paths,
                     warnings=collections.warnings if collections else (),
+                    gaps=collections.gaps(submitted) if collections else (),
                 )
             )
     return chosen
@@ -219,7 +225,9 @@ def _choose_parts(selections: list[Selection], parts: tuple[int, ...]) -> list[S
     return chosen
 
 
-def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -> Selection:
+def _finished(
+    selection: Selection, loaded: LoadedProblem, criteria: Criteria, is_alone: bool
+) -> Selection:
     """Add what the loader learned, and the gaps in what the user chose."""
     narrowed = {
         IntendedAs.SOLUTION: bool(criteria.solutions),
@@ -230,7 +238,9 @@ def _finished(selection: Selection, loaded: LoadedProblem, criteria: Criteria) -
         for one in loaded.ignored
     )
     selection = with_promised_runs(replace(selection, ignored=ignored))
-    if criteria.input:  # The user chose an input that has no answer.
+    is_named = len(criteria.targets or criteria.solutions) == 1 and is_alone
+    if criteria.input or (is_named and asks_for_answers(selection)):
+        # The user wants to see an answer that nobody knows yet.
         allow = selection.problem.allow | {GapKind.MISSING_ANSWER}
         selection = replace(selection, problem=replace(selection.problem, allow=allow))
     is_narrowed = any(narrowed.values()) or bool(criteria.parts or criteria.other_cases)

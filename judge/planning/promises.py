@@ -13,6 +13,7 @@ from judge.checkers.registry import doubt_about
 from judge.content import RawFile
 from judge.errors import short_path
 from judge.formats.loaded import LoadedProblem
+from judge.formats.odd_files import gaps_in_files
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Role
 from judge.model.result import Reason
@@ -67,12 +68,25 @@ def _with_open_parts(case: Case, selection: Selection) -> Case:
     return replace(case, output_digests={**case.output_digests, **open_parts})
 
 
+def asks_for_answers(selection: Selection) -> bool:
+    """Whether only a person's own input lacks answers, and examples check each such part."""
+    answered = {part for case in selection.cases for part in case.expected}
+    lacking = [
+        (case.role, part)
+        for case in selection.cases
+        for part in case.parts_among(selection.parts)
+        if part not in case.expected and not case.output_digests.get(part)
+    ]
+    return all(role is Role.PERSONAL and part in answered for role, part in lacking)
+
+
 def gaps_of_files(selection: Selection) -> Iterator[Gap]:
     ignored = [file.gap for file in selection.ignored if file.intended_as]
     yield from ignored[:_MOST_IGNORED]
     if (more := len(ignored) - _MOST_IGNORED) > 0:
         text = f"{more:,} more files are ignored; `judge list` shows them"
         yield Gap(GapKind.IGNORED_FILE, text, ignored[0].step, label="ignored", number=more)
+    yield from gaps_in_files(selection.cases)
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     for doubt in filter(None, map(doubt_about, (selection.problem.checker, *own_checkers))):
         yield Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.")

@@ -101,6 +101,11 @@ class _Assessment:
                 self._rows_without_answer += 1
                 if alone := uncompared(row):
                     self._tallies[alone.solution].add_uncompared(alone, case)
+                # One solution that surely answered this input confirms those that agree with it.
+                agreeing = [result for result in row if result.verdict.passed]
+                if all(result.input_unread or result.other_file for result in agreeing):
+                    for result in agreeing:
+                        self._tallies[result.solution].add_unfounded()
         self._span = range(start, len(kept))
 
     def doubts(self) -> Iterator[str]:

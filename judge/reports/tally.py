@@ -70,6 +70,9 @@ class SolutionTally:
         if result.basis is Basis.VOTE and not case.is_personal:
             self._unchecked[Caveat.UNCOMPARED] += 1
 
+    def add_unfounded(self) -> None:
+        self._unchecked[Caveat.OTHER_INPUT] += 1
+
     def conclusion(self, is_whole: bool) -> SolutionResult:
         """`is_whole` says that all of the problem's cases ran. If not, nothing is required."""
         scores: dict[str, Score] = {}
@@ -118,8 +121,6 @@ class SolutionTally:
         if result.verdict.passed:
             self._unchecked[Caveat.DOUBTFUL] += bool(result.doubt)
             self._unchecked[Caveat.INPUT_UNREAD] += result.input_unread
-        if result.verdict is Verdict.RAN and result.reason is not Reason.SAME_OUTPUT:
-            self._unchecked[Caveat.OTHER_INPUT] += bool(result.input_unread or result.other_file)
 
 
 @dataclass

@@ -31,7 +31,7 @@ from judge.reports.recorder import Recorder, summarise
 from judge.store.results import ResultStore
 from judge.workflows.best_scores import BestScores
 from judge.workflows.executors import executor_for
-from judge.workflows.run_notes import python_notes, reuse_notes
+from judge.workflows.run_notes import build_notes, python_notes, reuse_notes
 
 
 @dataclass(frozen=True)
@@ -189,6 +189,7 @@ class _Run:
             if selection.solutions:
                 notes = [*selection.notes]
                 notes += [] if self._options.cluster else python_notes(session, selection)
+                notes += build_notes(session, selection)
                 notes += reuse_notes(self._cache, selection)
                 cases = self._recorder.cases(selection.name)
                 if bests := self._bests.get(selection.name):

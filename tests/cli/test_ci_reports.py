@@ -23,7 +23,9 @@ def test_only_what_got_worse_fails_against_a_baseline(space):
         CASES + "- {name: open, input: 9 9}\n- {name: added, input: 8 8}", a_py=wrong_on(1, 9)
     )
     better = space.run("--baseline", "old.json")
-    assert better.status == 0
+    assert better.status == 3  # Nothing can tell whether its new outputs are right.
+    space.run("--report", "new.json")
+    assert space.run("--baseline", "new.json").status == 0
     assert [(item["kind"], item["case"]) for item in better.json["changes"]["items"]] == [
         ("fixed", "1"),
         ("still failing", "2"),

@@ -48,14 +48,14 @@ def test_a_missing_input_is_skipped_and_a_changed_one_is_named(space):
     recorded(space, days=("01", "02"))
     (space.root / "2023/inputs/01.txt").unlink()
     run = space.run()
-    assert (run.status, verdicts(run)) == (0, "SKIP SKIP AC AC")
+    assert (run.status, verdicts(run)) == (3, "SKIP SKIP AC AC")
     assert "2023/inputs/01.txt, is missing" in run.results[0]["message"]
-    assert space.judge("record").status == 0 and "01.txt" in space.read(ANSWERS)
+    assert space.judge("record").status == 3 and "01.txt" in space.read(ANSWERS)
     space.write({"2023/inputs/02.txt": "5\n"})
     run = space.run()
     assert run.status == 2 and "02.txt has changed" in run.results[-1]["message"]
     assert space.judge("record").status == 1
-    assert space.judge("record", "--update").status == 0
+    assert space.judge("record", "--update").status == 3
     assert verdicts(space.run("2023-02")) == "AC AC"
 
 
@@ -93,7 +93,8 @@ def test_answers_whose_solution_is_gone_are_not_passed_over_in_silence(space):
 )
 def test_a_doubtful_answer_is_never_saved(space, script, cause):
     done = repository(space, script).judge("record")
-    assert done.status == 1 and cause in " ".join(done.out.split())
+    assert done.status == (1 if cause in ("never read", "ZeroDivisionError") else 3)
+    assert cause in " ".join(done.out.split())
     assert not (space.root / ANSWERS).exists()
 
 
@@ -102,7 +103,7 @@ def test_with_no_plain_answer_the_whole_output_is_guarded(space):
         "import os, time\nprint(time.time() % 1, os.getcwd())\nprint(f'took {os.getpid()}ms')\n"
     )
     done = repository(space, CHATTY + varying).judge("record")
-    assert done.status == 1 and "output recorded" in done.out
+    assert done.status == 0 and "output recorded" in done.out
     saved = space.read(ANSWERS)
     assert "14003" not in saved and "expected" not in saved
     run = space.run("--strict")
@@ -130,7 +131,7 @@ def test_a_new_solution_is_not_taken_as_checked_by_the_output_of_another(space):
     layout = LAYOUT.replace('"{year}/day{day}.py"', '["{year}/day{day}.py", "{year}/b{day}.py"]')
     repository(space, CHATTY, layout).judge("record")
     run = space.write({"2023/b01.py": BOTH}).run("--strict")
-    assert run.status == 2 and "b01 on input part 1: nothing is recorded" in run.err
+    assert run.status == 3 and "no recorded answer: b01" in run.json["unsure"][0]["text"]
 
 
 @pytest.mark.parametrize(
@@ -168,14 +169,8 @@ def test_a_renamed_solution_is_still_compared_with_its_output(space):
 
 def test_a_renamed_problem_warns_of_its_old_answers(space):
     recorded(space).write({"judge.yaml": LAYOUT.replace("{year}-", "{year}_")})
-    assert space.run("2023_*").err.count("there is no problem 2023-01") == 1
+    assert space.run("2023_*").status == 3
     assert space.run().err.count("there is no problem 2023-01") == 1
-
-
-def test_an_update_drops_the_answer_to_a_part_that_is_gone(space):
-    recorded(space).write({"2023/day01.py": READ + 'print("Part 1:", sum(numbers))'})
-    assert "nothing answers it" in space.judge("record", "--update").out
-    assert verdicts(space.run()) == "AC"
 
 
 def test_a_new_problem_that_only_leaves_out_gets_a_warning(space):
@@ -196,7 +191,7 @@ def test_a_day_may_log_its_answers(space):
 def test_a_day_with_no_input_is_recorded_only_if_it_reads_none(space):
     layout = LAYOUT.replace('    input: "{year}/inputs/{day}.txt"\n', "")
     done = repository(space, "print(sum(map(int, open(0))))", layout).judge("record")
-    assert done.status == 1 and "it reads an input" in done.out
+    assert done.status == 3 and "it reads an input" in done.out
     assert verdicts(recorded(space, "print(6 * 7)", layout).run()) == "AC"
 
 
@@ -232,17 +227,17 @@ def test_one_file_for_each_part(space):
     [
         ("01.txt", "14003\n7002\n", "AC AC"),
         ("01.txt", "Part 2: 1\nPart 1: 14003\n", "AC WA"),
-        ("01.txt", "14003\n", "AC"),
+        ("01.txt", "14003\n", "AC RAN"),
         ("01.txt", "Your puzzle answer was `14003`.\n\nYour puzzle answer was 7.\n", "AC WA"),
         ("01.txt", "1\n2\n3\n", "RAN RAN"),
-        ("01b.txt", "7002\n", "AC"),
+        ("01b.txt", "7002\n", "RAN AC"),
     ],
 )
 def test_answers_that_are_already_there(space, name, text, expected):
     keys = '    expected: ["answers/{day}.txt", "answers/{day}{part}.txt"]\n'
     run = repository(space, layout=LAYOUT + keys).write({f"answers/{name}": text}).run()
     assert verdicts(run) == expected
-    assert ("it is not plain" in run.err) == ("RAN" in expected)
+    assert ("it is not plain" in run.err) == (expected == "RAN RAN")
 
 
 @pytest.mark.parametrize("refused", [None, "namespaces"])

@@ -132,15 +132,16 @@ def test_declared_verdicts(space, expect, source, arguments, status):
 @pytest.mark.parametrize(
     ("settings", "sources", "verdicts", "status"),
     [
-        ("", [SUM], "RAN", 0),
+        ("", [SUM], "RAN", 3),
         ("", [SUM, "print('5 ')"], "RAN RAN", 0),
         ("", [SUM, WRONG], "DIFF DIFF", 1),
         ("", [SUM, WRONG, SUM], "RAN DIFF RAN", 1),
         ("", [SUM, "1 / 0"], "RAN RE", 1),
-        ("solutions: {b: {expect: WA}, c: {expect: WA}}", [SUM, WRONG, WRONG], "RAN DIFF DIFF", 0),
+        ("solutions: {b: {expect: WA}, c: {expect: WA}}", [SUM, WRONG, WRONG], "RAN DIFF DIFF", 3),
         ("reference: a", [SUM, WRONG, WRONG, SUM], "RAN WA WA AC", 1),
         ("reference: a", ["1 / 0", SUM, SUM], "RE RAN RAN", 1),
-        ("checker: float", ["print(0.5)", "print(0.5000001)"], "RAN RAN", 0),
+        ("checker: float", [SUM, "print(5.0000001)"], "RAN RAN", 0),
+        ("", ["print(5)", "print(5)"], "RAN RAN", 3),
     ],
 )
 def test_cases_without_an_expected_output(space, settings, sources, verdicts, status):

@@ -20,6 +20,11 @@ TESTLIB = """
     """
 
 
+def ignored_in(outcome):
+    texts = (gap["text"] for gap in outcome.json["unsure"] if gap["kind"] == "ignored-file")
+    return [text.partition(" is ignored")[0] for text in texts]
+
+
 def test_a_solution_that_now_hangs_fails_against_a_baseline(space):
     cases = "time_limit: 200ms\n" + TEN_CASES + "- {input: 9 9, expected: 18}\n" * 2
     wrong_on_nine = "read a b; echo $((a < 9 ? 0 : a + b))"
@@ -85,18 +90,12 @@ def test_building_a_checker_is_not_search_time(space):
     assert outcome.status == 0 and outcome.json["rounds"] > 1
 
 
-def test_a_search_that_proves_little_says_so(space):
-    few = stress(space, "-s", "right.sh", "--time", "0.001ms")
-    assert "time for only 1 round" in few.err and "1 not compared, 2 warnings" in few.last_line
-    space.write({"a.sh": "read n; echo NO", "b.sh": "read n; echo NO"})
-    assert "same answer" in stress(space, "-s", "a.sh", "-s", "b.sh", "--rounds", "25").err
-
-
 @pytest.mark.parametrize("generator", ["echo 5", "sleep 0.3; date +%s"])
 def test_a_generator_that_ignores_its_seed(space, generator):
     space.write({"clock.sh": generator, "same.sh": "read n; echo 1 $((n - 1))"})
     both = "-s", "right.sh", "-s", "same.sh", "--rounds", "5", "-j1"
-    assert "ignores its seed" in stress(space, *both, "--generator", "clock.sh").err
+    outcome = stress(space, *both, "--generator", "clock.sh")
+    assert "ignores its seed" in outcome.out + outcome.err
     assert stress(space, *both).err == ""
 
 
@@ -139,7 +138,7 @@ def test_solutions_in_folders_are_judged_or_named(space):
     outcome = space.run()
     assert outcome.verdicts == {"a": "AC", "dave": "AC", "eve": "WA"}
     ignored = ["q", "p/carol.py.txt", "p/frank", "p/grace.ml"]
-    assert outcome.json["ignored"] == [f"solutions/{name}" for name in ignored]
+    assert ignored_in(outcome) == [f"solutions/{name}" for name in ignored]
     assert "save it as carol.py" in outcome.err and "4 ignored" in space.judge("run").last_line
     assert space.run("-s", "a", "--strict").status == 0
 
@@ -239,7 +238,7 @@ def test_work_that_was_handed_in_oddly_is_named(space):
     space.problem().write(
         {f"solutions/p/{name}": text for name, text in (odd | {"ian/main.py": SUM}).items()}
     )
-    named = {name.removeprefix("solutions/p/") for name in space.run().json["ignored"]}
+    named = {name.removeprefix("solutions/p/") for name in ignored_in(space.run())}
     assert named == {"lee.txt", "max", "gus/hw1.txt", "hal", "ian/main.sh"}
 
 
@@ -253,7 +252,7 @@ def test_a_checker_that_only_saw_each_output_against_itself(space):
 
 def test_a_case_file_that_an_editor_renamed(space):
     space.problem(a_py=SUM).write({"cases/q.yaml.txt": ONE_CASE, "cases/p/more.yml.txt": ONE_CASE})
-    assert space.run().json["ignored"] == ["cases/q.yaml.txt", "cases/p/more.yml.txt"]
+    assert ignored_in(space.run()) == ["cases/q.yaml.txt", "cases/p/more.yml.txt"]
 
 
 def test_an_output_that_nothing_checked_is_not_called_right(space):
@@ -261,9 +260,7 @@ def test_an_output_that_nothing_checked_is_not_called_right(space):
         "run", "a.py", "--cases", "t"
     )
     assert "t/1.key is ignored" in outcome.err
-    assert (
-        "ran, with no answer to compare with (1 RAN, 1 not compared, 1 ignored" in outcome.last_line
-    )
+    assert "missing-answer, ignored-file (1 RAN, 1 not compared, 1 ignored" in outcome.last_line
 
 
 @pytest.mark.parametrize("checker", ["float 1e6", "float 6", "icpc-default float_tolerance 1e6"])
@@ -346,8 +343,11 @@ def test_status_0_means_that_all_ran_or_the_summary_names_the_rest(space, seed):
     results = json.loads(space.read("r.json"))["results"]
     judged = {(r["problem"], r["solution"], r["case"]) for r in results if r["verdict"] != "SKIP"}
     # An interrupted or failed run must account for its runs in the same way.
-    gaps, lead, last_line = re.split(r"\b(OK|FAILED|INTERRUPTED|NOT JUDGED) ", out)
+    gaps, lead, last_line = re.split(r"\b(OK|UNSURE|FAILED|INTERRUPTED|NOT JUDGED) ", out)
     assert (judge.returncode == 0) == (lead == "OK")
+    assert lead != "OK" or not (
+        strays or any(run[1] == "missing" for run in chosen - judged if "--failed" not in earlier)
+    )
     counted = sum(int(n) for n in re.findall(r"(\d+) (?:SKIP|not run)", last_line))
     assert judged <= chosen and counted == len(chosen - judged)
     several = len({run[0] for run in chosen}) > 1

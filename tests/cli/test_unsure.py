@@ -1,11 +1,14 @@
 """OK means that all that the user's files promise was checked. Anything less is UNSURE."""
 
+import base64
 import csv
 import random
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from xml.etree import ElementTree
 
 import pytest
@@ -57,6 +60,13 @@ def test_a_part_that_is_solved_after_recording_is_open_until_it_is_recorded(spac
     assert "judge record" in space.judge("run").out
     space.judge("record")
     assert space.run().status == 0
+
+
+def test_asking_for_the_answers_of_a_new_day_is_ok_once_its_examples_pass(space):
+    recorded(space).write({"day04.py": DAYS["day01.py"].replace("01", "04"), "inputs/04.txt": "44"})
+    assert space.run("day04").status == 3
+    space.write({"cases/day04.yaml": "cases: [{input: 2, expected: {part1: 2, part2: 22}}]"})
+    assert (space.run("day04").status, space.run().status) == (0, 3)
 
 
 def test_a_recorded_part_whose_solution_is_gone_is_open(space):
@@ -165,7 +175,9 @@ def test_every_way_to_ask_gives_the_same_outcome(space):
     outcome = space.judge("run", *reports)
     assert outcome.status == 3 and outcome.last_line.startswith("UNSURE nothing failed")
     assert "`judge doctor`" in outcome.out and "--allow missing-language" in outcome.out
-    assert "UNSURE" in space.read("r.html") and "UNSURE" in space.read("r.md")
+    chunks = re.findall(r'id="chunk-[^"]*">([^<]*)<', space.read("r.html"))
+    assert b"UNSURE" in b"".join(zlib.decompress(base64.b64decode(chunk)) for chunk in chunks)
+    assert "UNSURE" in space.read("r.md")
     (error,) = ElementTree.parse(space.root / "r.xml").iter("error")
     assert error.get("type") == "UNSURE"
     again = space.judge("report", "r.json", "--format", "json")
@@ -246,7 +258,7 @@ def damage(path, action, rng):
 
 
 @pytest.mark.parametrize(
-    "files", [DAYS, CONTEST, PAIRS, FLAT], ids="days contest pairs flat".split()
+    "files", [DAYS, CONTEST, PAIRS, FLAT], ids=["days", "contest", "pairs", "flat"]
 )
 def test_no_single_damage_to_a_project_leaves_it_ok(space, files, tmp_path_factory):
     recorded(space) if files is DAYS else space.write(files)

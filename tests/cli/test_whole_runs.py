@@ -116,7 +116,7 @@ def test_a_whole_run_shards_a_resumed_run_and_pytest_agree(space, seed):
     files = [f"{index}.json" for index in rng.sample(range(1, total + 1), total)]
     assert essence(space.judge("report", *files, "--format", "json")) == whole
 
-    assert run_pytest(space, "--junitxml", "r.xml").returncode == status
+    assert run_pytest(space, "--junitxml", "r.xml").returncode == {3: 1}.get(status, status)
     passing = {key: verdict.replace("RAN", "AC") for key, verdict in verdicts.items()}
     assert verdicts_in_pytest(space.root / "r.xml") == passing
 

@@ -31,6 +31,7 @@ def command(
     ] = None,
     folder: options.ProjectFolder = None,
     no_sandbox: options.NoSandbox = False,
+    trusted: options.Trusted = False,
     log_level: options.Log = None,
 ) -> None:
     """Step through a case's frames."""
@@ -38,7 +39,12 @@ def command(
         raise JudgeError("give a case or --input, not both")
     cases = [case_name] if case_name else None
     request = Request(
-        folder=folder, targets=[problem_name], cases=cases, input=input_, no_sandbox=no_sandbox
+        folder=folder,
+        targets=[problem_name],
+        cases=cases,
+        input=input_,
+        no_sandbox=no_sandbox,
+        trusted=trusted,
     )
     project = request.project()
     selection = request.one_selection(project)
