@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from judge.model.attachments import Attachments
-from judge.model.gaps import Gap
+from judge.model.gaps import Gap, Status, status_of
 from judge.model.report import Report
 
 
@@ -29,9 +29,9 @@ class StressReport:
     problem: str
     solutions: tuple[str, ...]
     first_seed: int
-    rounds: int
-    distinct: int
-    seconds: float
+    rounds: int = 0
+    distinct: int = 0
+    seconds: float = 0
     finding: Finding | None = None
     error: str | None = None  # The generator, the validator or the reference is at fault.
     interrupted: bool = False
@@ -39,5 +39,6 @@ class StressReport:
     warnings: tuple[str, ...] = ()
 
     @property
-    def exit_status(self) -> int:
-        return 130 if self.interrupted else 2 if self.error else 1 if self.finding else 0
+    def status(self) -> Status:
+        broken, failed = bool(self.error), bool(self.finding)
+        return status_of(self.gaps, interrupted=self.interrupted, broken=broken, failed=failed)

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from judge.content import decode
 from judge.model.finding import Finding, StressReport
+from judge.model.gaps import Status
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
 from judge.reports.failure_view import evidence, explained, message_block, quoted
-from judge.reports.gaps_view import gap_counts, gap_fields, gap_lines
+from judge.reports.gaps_view import gap_counts, gap_fields, gap_lines, open_kinds, status_span
 from judge.reports.json_report import document, encode_result
 from judge.reports.matrix_view import verdict_style
 from judge.reports.text import cut, escape
@@ -100,10 +101,11 @@ def _conclusion(report: StressReport) -> list[Line]:
     )
     finding = report.finding
     if finding is None:
-        lead = "INTERRUPTED" if report.interrupted else "NOT JUDGED" if report.error else "OK"
         outcome = "stopped after" if report.error else "no failure in"
         counts = ", ".join(gap_counts(report.gaps, report.warnings))
-        closing = [Span(lead, "good" if lead == "OK" else "bad"), Span(f"  {outcome} {effort}")]
+        closing = [status_span(report.status), Span(f"  {outcome} {effort}")]
+        if report.status is Status.UNSURE:
+            closing.append(Span(f"; {open_kinds(report.gaps)}"))
         return [
             *gap_lines(report.gaps),
             [*closing, Span(f" ({counts})" if counts else "", "faint")],
@@ -136,4 +138,6 @@ def stress_json(report: StressReport) -> Iterator[str]:
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
     notices = {"warnings": list(report.warnings), **gap_fields(report.gaps)}
-    return document("stress", report.exit_status == 0, {**fields, "error": report.error, **notices})
+    return document(
+        "stress", report.status is Status.OK, {**fields, "error": report.error, **notices}
+    )

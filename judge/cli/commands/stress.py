@@ -142,7 +142,7 @@ def command(
         explained = with_explanations(finding.report, [selection], request, project, is_shown)
         report = replace(report, finding=replace(finding, report=explained))
     publish(of_stress(report), None if is_shown else output_format, reports or ())
-    raise Exit(report.exit_status)
+    raise Exit(int(report.status))
 
 
 def _accepted_submission(selection: Selection) -> str | None:

@@ -20,7 +20,9 @@ from judge.generating.generator import InputGenerator
 from judge.inference.guess import Boldness, Guess
 from judge.inference.probing import Prober
 from judge.inputs.description import Description
+from judge.inputs.layout import write
 from judge.judging.generator import Generated
+from judge.model.gaps import Gap
 from judge.planning.plan import Plan
 from judge.units import count
 from judge.workflows.describing import UNCHECKED, Describer
@@ -56,7 +58,7 @@ class Explorer:
         It takes the inputs for right, so a guess that nothing vouches for then stays cautious.
         """
         self._receive = receive
-        self._seconds_to_guess = seconds / 4 if receive and seconds else float("inf")
+        self._seconds_to_guess = seconds / (4 if receive else 2) if seconds else float("inf")
         self._session, self._problem, self._seed = runner.session, plan.problem, seed
         self._describer = describer = Describer(runner, plan)
         self._is_vouched = bool(plan.problem.description) or describer.has_validator
@@ -222,16 +224,34 @@ class Explorer:
         return is_valid
 
     def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
-        yield from self._oracle.weaknesses(rounds)
         if not self._is_vouched:
             yield (
                 "the inputs were guessed from the samples, so they may not reach the problem's real"
                 " limits. To give those, use `judge describe` with --save, and correct that"
             )
-        if self._problem.description and UNCHECKED in self._problem.description.constraints:
+        if self._is_saved_guess:
             yield (
                 "the saved description is still the judge's guess, so the inputs may not reach the"
                 " problem's real limits. Correct it from the statement"
             )
-        if has_one_answer:
-            yield "every input had the same answer, so the inputs may miss what matters"
+
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        return self._oracle.gaps(rounds)
+
+    def has_tried_everything(self) -> bool:
+        """Whether each input was tried that the user's description, or the validator, allows."""
+        is_unlearned = self._prober and len(self._lessons) > 1
+        if not self._is_vouched or self._is_saved_guess or is_unlearned or not self.described:
+            return False
+        inputs, layout = self.described.smallest(), self.described.description.layout
+        try:
+            while hash(write(layout, next(inputs))) in self._seen:
+                pass
+        except StopIteration as end:
+            return bool(end.value)
+        return False
+
+    @property
+    def _is_saved_guess(self) -> bool:
+        description = self._problem.description
+        return description is not None and UNCHECKED in description.constraints

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,7 +11,7 @@ from judge import interrupts
 from judge.errors import JudgeError, Place
 from judge.execution.building import prepare
 from judge.execution.executor import Executor
-from judge.execution.known_cases import UnreliableReference
+from judge.execution.known_cases import Failure, UnreliableReference
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit
@@ -21,20 +21,25 @@ from judge.inputs.reading import Invalid, read
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
 from judge.judging.session import Session
+from judge.model.account import SHORTFALLS
 from judge.model.finding import StressReport
-from judge.model.gaps import Gap
+from judge.model.gaps import Gap, GapKind, allowing, counted_gap
 from judge.model.problem import Problem
+from judge.model.result import Reason
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.units import count
+from judge.workflows.stress.coverage import FEW_ROUNDS
+from judge.workflows.stress.deadlines import WatchedRunner, after, finishes
 from judge.workflows.stress.explorer import Explorer
 from judge.workflows.stress.investigation import Investigation
 from judge.workflows.stress.search import Round, Rounds, Search
 from judge.workflows.stress.supply import GeneratorRounds
 
 _LARGEST_CHECKED = 100_000
-_FEW_ROUNDS = 20
+_CHECKER_SECONDS, _KNOWN_CASES_SECONDS = 5, 2
+_ONLY_FOR_CASES = (GapKind.MISSING_INPUT, GapKind.MISSING_ANSWER, GapKind.UNUSED_RECORD)
 _FORMAT_HINT = (
     "A list on one line is `a[n]`. A decimal needs bounds such as `0.0 <= x <= 1.0`. A word, or a"
     " row of a grid, needs a constraint such as `s matches [a-z]+`."
@@ -61,25 +66,49 @@ def stress(
     session.expect_many_runs()
     program = selection.problem.generator
     generator = Generator(session, program) if program else None
-    runner = Runner(Executor(session))
+    runner = WatchedRunner(Executor(session))
     selection = with_time_limit(runner, selection)
-    plan = _prepared_plan(session, selection, options.named)
+    plan, left_out = _prepared_plan(session, selection, options.named)
+    if not generator:
+        _check_cases(session, selection.problem)
+    names = tuple(solution.name for solution in plan.selection.solutions)
+    report = StressReport(selection.name, names, options.seed)
     try:
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
+        report = _searched(report, runner, plan, generator, project, selection, options)
     except UnreliableReference as refusal:
-        names = tuple(solution.name for solution in plan.selection.solutions)
-        return StressReport(selection.name, names, options.seed, 0, 0, 0, error=str(refusal))
+        report = replace(report, error=str(refusal))
+    interrupts.hold()
+    gaps: tuple[Gap, ...] = ()
+    if not (report.finding or report.error):
+        planned = (gap for gap in selection.gaps if gap.kind not in _ONLY_FOR_CASES)
+        gaps = allowing((*planned, *left_out, *session.gaps, *report.gaps), plan.problem.allow)
+    seconds = time.monotonic() - started
+    return replace(report, seconds=seconds, gaps=gaps, warnings=tuple(session.warnings))
+
+
+def _searched(
+    report: StressReport,
+    runner: WatchedRunner,
+    plan: Plan,
+    generator: Generator | None,
+    project: ProjectFiles,
+    selection: Selection,
+    options: StressOptions,
+) -> StressReport:
+    """Search, and fill in the report with what came of that."""
     source: Rounds
     if generator:
         source = GeneratorRounds(runner, plan, generator, options.seed, options.size)
     else:
-        _check_cases(session, selection.problem)
         source = Explorer(runner, plan, options.seed, options.seconds)
     search = Search(runner, source)
-    finding, interrupted = None, False
+    finding, interrupted, gaps = None, False, []
     try:
         search.run(options.rounds, options.seconds)
+        if not search.failed_round:
+            gaps = list(_gaps(runner, plan, search, source, options))
     except KeyboardInterrupt:
         interrupted = True
     failed_round = search.failed_round
@@ -94,40 +123,65 @@ def stress(
         finding = investigation.finding(interrupted)
         if options.save is not False and not finding.flaky:
             finding = investigation.saved(finding, project, selection, bool(options.save))
-    rounds, distinct = search.tally()
     for warning in search.coverage.doubts(plan.selection):
-        session.warn(warning)
-    gaps: list[Gap] = []
-    if not failed_round and not interrupted:
-        gaps = search.coverage.gaps(selection)
-        interrupts.hold()
-        if 0 < rounds < _FEW_ROUNDS and search.has_run_out:
-            session.warn(f"the judge found only {count(rounds, 'input')} to try")
-        elif 0 < rounds < _FEW_ROUNDS and rounds != options.rounds:
-            session.warn(
-                f"there was time for only {count(rounds, 'round')}, which proves little."
-                " Give a longer --time, or make the inputs smaller"
-            )
-        has_one_answer = distinct >= _FEW_ROUNDS and search.coverage.has_one_answer
-        for warning in source.weaknesses(rounds, distinct, has_one_answer):
-            session.warn(warning)
-    names = tuple(solution.name for solution in plan.selection.solutions)
-    seconds, error = time.monotonic() - started, _error(failed_round)
-    if not (rounds or error or interrupted):
+        runner.session.warn(warning)
+    rounds, distinct = search.tally()
+    error = _error(failed_round)
+    if search.has_run_out and not (rounds or error or interrupted):
         error = "no input could be judged: the validator or the reference refused all of them"
-    return StressReport(
-        selection.name,
-        names,
-        options.seed,
-        rounds,
-        distinct,
-        seconds,
-        finding,
-        error,
-        interrupted,
-        tuple(gaps),
-        tuple(session.warnings),
+    return replace(
+        report,
+        rounds=rounds,
+        distinct=distinct,
+        finding=finding,
+        error=error,
+        interrupted=interrupted,
+        gaps=tuple(gaps),
     )
+
+
+def _gaps(
+    runner: Runner, plan: Plan, search: Search, source: Rounds, options: StressOptions
+) -> Iterator[Gap]:
+    """Say why a search that found nothing proves less than it seems to."""
+    session, coverage, weak = runner.session, search.coverage, GapKind.WEAK_SEARCH
+    rounds, distinct = search.tally()
+    if plan.problem.checker.sources:
+        finishes(session, partial(coverage.credit_checker, runner, plan), after(_CHECKER_SECONDS))
+    yield from coverage.gaps(plan)
+    yield from search.cut_short
+    yield from (of_source := list(source.gaps(rounds)))
+    for failure in _known_failures(runner, plan):
+        text = f"{failure}, and the search did not find such a failure"
+        yield Gap(weak, text, "Correct that first. `judge run` shows it.")
+    has_one_answer = distinct >= FEW_ROUNDS and coverage.has_one_answer
+    for warning in source.weaknesses(rounds, distinct, has_one_answer):
+        session.warn(warning)
+    if of_source or not (rounds < FEW_ROUNDS or has_one_answer) or source.has_tried_everything():
+        return
+    wider = "Allow more kinds of input, in the generator or the description."
+    if has_one_answer:
+        yield Gap(weak, "every input had the same answer", wider)
+    elif search.has_run_out:
+        yield Gap(weak, f"the judge found only {count(rounds, 'input')} to try", wider)
+    else:
+        step = "Give a longer --time, or make the inputs smaller."
+        step = f"Give --rounds {FEW_ROUNDS} or more." if rounds == options.rounds else step
+        yield Gap(weak, f"the search had only {count(rounds, 'round')}, which proves little", step)
+
+
+def _known_failures(runner: Runner, plan: Plan) -> list[Failure]:
+    """Try the solutions on the known cases, as all of them may be wrong in the same way."""
+    failures: list[Failure] = []
+
+    def examine() -> None:
+        for part in plan.selection.parts:
+            for solution in plan.selection.solutions_for(part):
+                if failure := runner.known_cases.failure(plan, solution, part):
+                    failures.append(failure)
+
+    finishes(runner.session, examine, after(_KNOWN_CASES_SECONDS))
+    return failures
 
 
 def _check_cases(session: Session, problem: Problem) -> None:
@@ -147,14 +201,21 @@ def _check_cases(session: Session, problem: Problem) -> None:
             return
 
 
-def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]) -> Plan:
-    """Plan for the solutions that take part. All is built now, outside the search's time."""
+def _prepared_plan(
+    session: Session, selection: Selection, named: frozenset[str]
+) -> tuple[Plan, list[Gap]]:
+    """Plan for the solutions that take part, and name the others. All is built now."""
     problem = selection.problem
     taking_part = {
         s.name: s for s in selection.solutions if not s.declared_wrong or s.name in named
     }
     if problem.reference:
         taking_part[problem.reference.name] = problem.reference
+    wrong = [s.name for s in selection.solutions if s.name not in taking_part]
+    fate, label = "left out, as declared wrong", "left out"
+    left_out = (
+        [counted_gap(None, len(wrong), "solution", fate, wrong, label=label)] if wrong else []
+    )
     plan = Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
     builds: list[Callable[[], object]] = [partial(session.prebuild, one) for one in problem.tools()]
     builds += [partial(prepare, session, plan, one) for one in taking_part.values()]
@@ -166,13 +227,13 @@ def _prepared_plan(session: Session, selection: Selection, named: frozenset[str]
                 place = Place(solution.source.path)
                 raise JudgeError(f"{solution.name} {fault}", place, outcome.message)
             del taking_part[solution.name]
+            kind, fate, step, _ = SHORTFALLS[outcome.reason or Reason.NO_TOOLCHAIN]
+            left_out.append(counted_gap(kind, 1, "solution", fate, [solution.name], step, label))
     if not taking_part:
         raise JudgeError(f"{problem.name} has no solutions to test", hint="Name one with -s.")
     if problem.objective:
         session.warn("a stress test looks for invalid outputs, and does not compare scores")
-    if len(taking_part) == 1 and not problem.checker.sources and not problem.interactor:
-        session.warn("with one solution, only crashes and exceeded limits can be found")
-    return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
+    return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state), left_out
 
 
 def _error(failed_round: Round | None) -> str | None:

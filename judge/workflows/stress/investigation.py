@@ -18,6 +18,7 @@ from judge.reports.recorder import summarise, summarise_case
 from judge.units import show_bytes
 from judge.workflows.attachments import TextCollector
 from judge.workflows.saving import save_case
+from judge.workflows.stress.deadlines import CONFIRMING_SECONDS, after, finishes
 from judge.workflows.stress.reduction import Reduction
 from judge.workflows.stress.search import Round
 from judge.workflows.trial import Trial, try_input
@@ -33,16 +34,24 @@ class Investigation:
     def __init__(self, runner: Runner, found: Round, generator: Generator | None) -> None:
         self._runner, self._found, self._has_generator = runner, found, generator is not None
         self._reduction = Reduction(runner, found, generator)
-        self._confirmed: Trial | None = None
+        self._confirmed: tuple[Trial, Trial] | None = None  # A trial, and its repetition.
         self._is_flaky = False
 
     def run(self, seconds: float) -> None:
         self._runner.session.observer.progress("confirming; rounds:", _REPEATS, None)
-        if self._repeated(self._reduction.best):
-            self._reduction.run(seconds)
-            self._confirmed = self._repeated(self._reduction.best)
+        reduction, found = self._reduction, self._reduction.best
+        if finishes(self._runner.session, self._confirm, after(CONFIRMING_SECONDS)):
+            if self._is_flaky:
+                return
+            reduction.run(seconds)
+            if reduction.best is found:
+                return
+            if finishes(self._runner.session, self._confirm, after(CONFIRMING_SECONDS)):
+                return
+        reduction.remarks.append("It is too slow to try again on all solutions.")
 
-    def _repeated(self, trial: Trial) -> Trial | None:
+    def _confirm(self) -> None:
+        trial = self._reduction.best
         symptoms, again = set(trial.symptoms), trial
         # A timeout is slow to repeat, and has been tried again already if it was borderline.
         for _ in range(1 if trial.symptoms[0].verdict is Verdict.TLE else _REPEATS):
@@ -51,13 +60,19 @@ class Investigation:
             )
             if not symptoms.intersection(again.symptoms):
                 self._is_flaky = True
-                return None
-        return again
+                return
+        self._confirmed = trial, again
+
+    @property
+    def _best(self) -> Trial:
+        """The smallest failing input, with the runs of all solutions if it has been confirmed."""
+        best = self._reduction.best
+        return self._confirmed[1] if self._confirmed and self._confirmed[0] is best else best
 
     def finding(self, interrupted: bool) -> Finding:
         reduction, generated = self._reduction, self._found.generated
         assert generated
-        trial, assumed = self._confirmed or reduction.best, reduction.assumed
+        trial, assumed = self._best, reduction.assumed
         remarks = ["It was interrupted while shrinking."] if interrupted else reduction.remarks
         if self._found.guess and assumed:
             broken = self._found.guess.rules_broken_by(trial.case.input.read(), assumed)
@@ -82,7 +97,7 @@ class Investigation:
         self, finding: Finding, project: ProjectFiles, selection: Selection, is_asked: bool
     ) -> Finding:
         """Save the finding. If only a guess vouches for it, save the generator's own input."""
-        trial = self._confirmed or self._reduction.best
+        trial = self._best
         if finding.is_vouched or is_asked:
             return _saved(finding, project, selection, trial)
         if not self._has_generator or (own := self._reduction.vouched) is None:

@@ -9,9 +9,11 @@ from functools import cached_property
 
 from judge.content import decode
 from judge.errors import JudgeError
+from judge.execution.known_cases import Scale
 from judge.execution.runner import Runner
 from judge.explaining.crashes import checking_flags
 from judge.judging.generator import Generated
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
@@ -23,6 +25,7 @@ from judge.workflows.trial import Trial, try_input
 
 _LEAST_SECONDS = 0.4
 _SECONDS_WHEN_LARGE = 3
+_SECONDS_A_SAMPLE = 1
 _PATIENCE = 5  # Times what the reference needs for a sample.
 _LARGE_BYTES = 3000
 _TOO_SLOW = (Verdict.TLE, Verdict.MLE)
@@ -35,25 +38,49 @@ class Oracle:
         self._reference = reference = plan.problem.reference
         self._lock = threading.Lock()
         self._discarded = 0
-        self._crash = self._fault = ""
+        self._fault = ""
+        self._crashes: dict[Scale, str] = {}  # The reference's, on small inputs that are valid.
+        self._answered = Scale(0, 0)  # It covers each small input that the reference answered.
         others = tuple(one for one in plan.selection.solutions if one != reference)
         self._uncompared = self._plan(
             replace(plan.selection, solutions=others).with_reference(None)
         )
-        trials = (self._try(plan, text, [reference]) for text in self._samples) if reference else ()
-        needed = max((one.cpu_ms / 1000 for trial in trials for one in trial.results), default=0)
-        limit, patience = plan.problem.limits.time, max(_LEAST_SECONDS, _PATIENCE * needed)
+        limit = plan.problem.limits.time
+        patience = self._patience(reference, limit) if reference else limit
         self._large = self._plan(plan.selection, min(limit, max(patience, _SECONDS_WHEN_LARGE)))
         self._small = self._plan(plan.selection, min(limit, patience))
         if not reference and len(others) == 1:
             self._small = self._plan(plan.selection.with_each_solution(self._sanitized))
 
+    def _patience(self, reference: Solution, limit: float) -> float:
+        """Decide how long the reference may take on a small input, from its time on the samples."""
+        plan, needed = self._plan(self._selection, min(limit, _SECONDS_A_SAMPLE)), []
+        for text in self._samples:
+            if (trial := self._try(plan, text, [reference])).failed_reference:
+                break
+            needed += [result.cpu_ms / 1000 for result in trial.results]
+        if self._samples and not needed:
+            return _SECONDS_WHEN_LARGE
+        return max(_LEAST_SECONDS, _PATIENCE * max(needed, default=0))
+
     def _plan(self, selection: Selection, reference_seconds: float | None = None) -> Plan:
         return Plan(selection, self._runner.session.state, reference_seconds)
 
-    def _try(self, plan: Plan, text: bytes, solutions: Sequence[Solution] | None = None) -> Trial:
+    def _try(
+        self,
+        plan: Plan,
+        text: bytes,
+        solutions: Sequence[Solution] | None = None,
+        needs_reference: bool = False,
+    ) -> Trial:
         return try_input(
-            self._runner, plan, text, solutions, reference_may_fail=True, is_valid=True
+            self._runner,
+            plan,
+            text,
+            solutions,
+            reference_may_fail=True,
+            is_valid=True,
+            needs_reference=needs_reference,
         )
 
     def judge(self, generated: Generated, strategy: Strategy, is_vouched: bool) -> Round | None:
@@ -66,13 +93,14 @@ class Oracle:
                 strategy.seconds += _LEAST_SECONDS
                 return None
             plan = self._uncompared
-        trial = self._try(plan, generated.text)
+        trial = self._try(plan, generated.text, needs_reference=not is_vouched)
         if failure := trial.failed_reference:
             is_slow = failure.verdict in _TOO_SLOW
             strategy.unanswered += is_slow
-            if is_vouched and not (is_slow or is_large) and not self._crash:
+            if is_vouched and not (is_slow or is_large):
                 shown = cut(escape(decode(generated.text[:200])), 80)
-                self._crash = f'gets {failure.verdict} on the input "{shown}"'
+                crash = f'gets {failure.verdict} on the input "{shown}"'
+                self._crashes.setdefault(Scale.of(trial.case.input), crash)
             if not is_vouched or not (is_slow or is_large):
                 return self._discard()
             plan, kept = (
@@ -82,6 +110,8 @@ class Oracle:
             trial = replace(trial, results=[one for one in trial.results if one.solution in kept])
         elif plan is not self._uncompared:
             strategy.answered += 1
+            if not is_large:
+                self._answered = Scale(*map(max, self._answered, Scale.of(trial.case.input)))
         return self._confirmed(Round(plan, generated, trial, trial.fault, is_vouched=is_vouched))
 
     def _confirmed(self, played: Round) -> Round | None:
@@ -98,7 +128,8 @@ class Oracle:
                 return replace(played, plan=self._large, trial=trial, fault=trial.fault)
             return replace(played, remark=_SANITIZED)
         if played.fault and self._samples and played.generated.text not in self._samples:
-            self._fault = self._fault or played.fault.partition("\n")[0]
+            if played.is_vouched:
+                self._fault = self._fault or played.fault.partition("\n")[0]
             return self._discard()
         if played.is_vouched or not verdicts:
             return played
@@ -137,17 +168,18 @@ class Oracle:
             return solution
         return replace(solution, source=source)
 
-    def weaknesses(self, rounds: int) -> Iterator[str]:
-        name = self._reference and self._reference.name
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        name, kind = self._reference and self._reference.name, GapKind.MISSING_ANSWER
         if self._fault:
-            yield f"some inputs could not be judged: {self._fault}"
-        if self._crash:
-            yield (
-                f"the reference, {name}, {self._crash}, so such inputs were not judged."
-                " It has a bug, or else the input breaks a rule that the judge does not know"
-            )
-        elif self._discarded > rounds:
-            yield (
-                f"the reference failed on most inputs ({self._discarded:,}), so their format is"
-                " probably wrong. `judge describe` shows it"
-            )
+            text = f"some inputs could not be judged: {self._fault}"
+            yield Gap(kind, text, "Correct that, or describe the input's rules more closely.")
+        # A brute force may refuse what is too large for it.
+        crashes = [text for scale, text in self._crashes.items() if self._answered.covers(scale)]
+        if crashes:
+            text = f"the reference, {name}, {crashes[0]}, so such inputs were not judged"
+            yield Gap(kind, text, "Correct the reference, or describe the rule that this breaks.")
+        elif self._discarded > rounds and not self._fault:
+            who = f"the reference, {name}," if name else "the checker"
+            text = f"{who} failed on most inputs ({self._discarded:,})"
+            step = "Give their format and limits. `judge describe` with --save starts that."
+            yield Gap(kind, text, step)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from judge.execution.runner import Runner
@@ -17,6 +17,7 @@ from judge.shrinking.described import shrink_described
 from judge.shrinking.tests import STATE_LEFT_OVER, failing_tests, with_tests
 from judge.shrinking.text import shrink_text
 from judge.workflows.describing import Describer
+from judge.workflows.stress.deadlines import after, finishes
 from judge.workflows.stress.regenerating import Regeneration
 from judge.workflows.stress.search import Round
 from judge.workflows.trial import Trial, is_accepted, try_input
@@ -44,7 +45,7 @@ class Reduction:
         )
         self._symptom = found.trial.symptoms[0]
         self._passing: set[int] = set()
-        self._deadline = 0.0
+        self._is_late = after(0)
         self._guess: Description | None = None  # What the inputs being tried rest on.
         problem = found.plan.problem
         # With a reference, the other solutions have no say.
@@ -58,10 +59,16 @@ class Reduction:
         return self.best.case.input.read()
 
     def run(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
-        try:
-            self._shrink()
-        except _OutOfTime:
+        self._is_late = after(seconds)
+        is_done = False
+
+        def shrink() -> None:
+            nonlocal is_done
+            with suppress(_OutOfTime):
+                self._shrink()
+                is_done = True
+
+        if not (finishes(self._runner.session, shrink, self._is_late) and is_done):
             self.remarks.append("Shrinking used up its time; --shrink-time gives it more.")
 
     def _shrink(self) -> None:
@@ -133,7 +140,7 @@ class Reduction:
             self.remarks.append(f"Test {found[1][-1] + 1:,} passes alone. {STATE_LEFT_OVER}")
 
     def _spend(self) -> None:
-        if time.monotonic() > self._deadline:
+        if self._is_late():
             raise _OutOfTime
 
     def _trial(self, text: bytes) -> Trial | None:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from judge.execution.runner import Runner
 from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.model.gaps import Gap, GapKind
 from judge.planning.plan import Plan
 from judge.units import count
 from judge.workflows.stress.search import Round
@@ -15,6 +18,8 @@ from judge.workflows.trial import try_input
 
 _BATCH = 32
 _QUICK_SECONDS = 0.03
+_MANY_INPUTS = 100
+_REPEATS_OF_ALL = 3
 
 
 class GeneratorRounds:
@@ -24,7 +29,8 @@ class GeneratorRounds:
         self._runner, self._plan, self._generator = runner, plan, generator
         self._seed, self._size = seed, size
         self._supply = _InputSupply(generator, seed, size)
-        self._first = b""
+        self._first: bytes | None = None
+        self._inputs: Counter[int] = Counter()  # The judged ones, hashed.
 
     def play(self, number: int, deadline: float) -> Round:
         try:
@@ -33,31 +39,42 @@ class GeneratorRounds:
             return Round(self._plan, None, None, str(failure))
         self._first = self._first if number else generated.text
         trial = try_input(self._runner, self._plan, generated.text)
+        self._inputs[hash(generated.text)] += 1
         return Round(self._plan, generated, trial, trial.fault)
 
     def stop(self) -> None:
         """Do nothing, as an earlier round may still fail, and then that one counts."""
 
     def weaknesses(self, rounds: int, distinct: int, has_one_answer: bool) -> Iterator[str]:
-        hint = "Seed it with its first argument, as in srand(atoi(argv[1]))"
-        if not self._generator.call.takes_seed:
-            hint = "Add {seed} to its arguments. For a testlib generator, put it last"
-        elif self._generator.call.arguments:
-            hint = "Seed it with the argument that has {seed}"
-        if rounds > 1 and distinct == 1:
-            yield f"the generator ignores its seed: it prints the same input for every seed. {hint}"
-        elif not self._repeats_first_input():
-            yield (
-                "the generator ignores its seed: one seed gave two different inputs."
-                f" {count(rounds, 'round')} had {count(distinct, 'distinct input')}. {hint}"
-            )
-        elif has_one_answer:
-            yield "every input had the same answer, so the generator may miss what matters"
+        if rounds and not self._repeats_first_input and not any(self.gaps(rounds)):
+            yield f"the generator ignores its seed: one seed gave two inputs. {self._hint}"
 
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        distinct, lead = len(self._inputs), "the generator ignores its seed"
+        if rounds > 1 and distinct == 1 and self._repeats_first_input:
+            text = f"{lead}: it prints the same input for every seed"
+            yield Gap(GapKind.WEAK_SEARCH, text, self._hint)
+        elif distinct < min(rounds / 2, _MANY_INPUTS) and not self._repeats_first_input:
+            text = f"{lead}: {count(rounds, 'round')} had {count(distinct, 'distinct input')}"
+            yield Gap(GapKind.WEAK_SEARCH, text, self._hint)
+
+    def has_tried_everything(self) -> bool:
+        """Whether the generator has nothing more to give, as each input has come many times."""
+        return bool(self._inputs) and min(self._inputs.values()) >= _REPEATS_OF_ALL
+
+    @property
+    def _hint(self) -> str:
+        if not self._generator.call.takes_seed:
+            return "Add {seed} to its arguments. For a testlib generator, put it last."
+        if self._generator.call.arguments:
+            return "Seed it with the argument that has {seed}."
+        return "Seed it with its first argument, as in srand(atoi(argv[1]))."
+
+    @cached_property
     def _repeats_first_input(self) -> bool:
         """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
         try:
-            return self._generator.generate(self._seed, self._size).text == self._first
+            return self._first in (None, self._generator.generate(self._seed, self._size).text)
         except GeneratorFailure:
             return False
 

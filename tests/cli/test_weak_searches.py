@@ -1,0 +1,92 @@
+"""A stress test is OK only if it proved something, and it ends on time."""
+
+import signal
+
+import pytest
+from driver import need, wait_for
+
+DOUBLE = "print(2 * int(input()))"
+NUMBER = "input_format: n\nconstraints: 1 <= n <= %d\n"
+QUADRATIC = """#include <stdio.h>
+int main() { long n; volatile long s = 0; scanf("%ld", &n);
+  for (long i = 0; i < n; i++) for (long j = 0; j < n; j++) s++;
+  printf("%ld\\n", s); }"""
+
+
+def folder(space, **changes):
+    files = {"a_py": DOUBLE, "brute_py": DOUBLE, "a_yaml": NUMBER % 1000}
+    files |= {"a1_in": "1\n", "a1_out": "2\n"} | changes
+    return space.write({name.replace("_", "."): text for name, text in files.items() if text})
+
+
+def stress(space, *arguments):
+    return space.judge("stress", "--seed", "1", "--format", "json", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("changes", "rounds", "kind", "phrase"),
+    [
+        ({}, 3, "weak-search", "only 3 rounds"),
+        ({"brute_py": ""}, 25, "missing-answer", "nothing to compare"),
+        ({"brute_py": "n = int(input()); assert n % 4 == 1; print(2 * n)"}, 25, "missing-answer", "gets RE"),
+        ({"brute_py": "n = int(input()); assert n < 22; print(2 * n)"}, 21, "missing-answer", "most inputs"),
+        ({"gen_py": "print(7)"}, 25, "weak-search", "ignores its seed"),
+        ({"a_py": "input(); print(2)", "brute_py": "input(); print(2)"}, 25, "weak-search", "same answer"),
+        ({"a_py": "n = int(input()); print(n * 2 * (n > 1))", "gen_py": "import sys; print(sys.argv[1] + '0')"}, 25, "weak-search", "a.py fails a1"),
+    ],
+)  # fmt: skip
+def test_a_search_that_proves_little_is_unsure(space, changes, rounds, kind, phrase):
+    done = stress(folder(space, **changes), "a.py", "--rounds", rounds)
+    (gap,) = done.json["unsure"]
+    assert (done.status, done.json["ok"], gap["kind"]) == (3, False, kind)
+    assert phrase in gap["text"]
+
+
+def test_every_report_says_unsure_until_the_gap_is_allowed(space):
+    words = "stress", "a.py", "--rounds", "3"
+    done = folder(space).judge(*words, "--report", "r.md", "--report", "r.html")
+    assert done.last_line.startswith("UNSURE") and "--allow weak-search" in done.out
+    assert "UNSURE" in space.read("r.md") and "only 3 rounds" in space.read("r.html")
+    assert space.judge(*words, "--allow", "weak-search").status == 0
+
+
+def test_a_search_of_every_input_is_not_weak(space):
+    done = stress(folder(space, a_yaml=NUMBER % 5), "a.py")
+    assert (done.status, done.json["rounds"]) == (0, 5)
+
+
+def test_a_brute_force_may_refuse_large_inputs(space):
+    folder(space, brute_py="n = int(input()); assert n < 900; print(2 * n)")
+    assert stress(space, "a.py", "--rounds", "40").status == 0
+
+
+@pytest.mark.parametrize(("right", "status"), [("2 * int(input)", 0), ("int(expected)", 3)])
+def test_a_checker_is_enough_only_if_it_needs_no_answer(space, right, status):
+    checker = f"def check(input, output, expected): return int(output) == {right}"
+    folder(space, brute_py="", check_py=checker)
+    assert stress(space, "a.py", "--checker", "check.py", "--rounds", "25").status == status
+
+
+def test_a_run_that_outlasts_the_search_is_stopped_and_named(space):
+    need("gcc")
+    files = {"a.c": QUADRATIC, "b.c": QUADRATIC, "p.yaml": "cases: [{input: 5, expected: 25}]"}
+    arguments = "-s", "a.c", "-s", "b.c", "--time", "2s", "--time-limit", "100s"
+    space.write({"cases/p.yaml": NUMBER % 10**9 + files.pop("p.yaml")} | files)
+    done = stress(space, "p", *arguments)
+    assert done.status == 3 and "when time was up" in done.json["unsure"][0]["text"]
+
+
+def test_shrinking_ends_in_the_middle_of_a_run(space):
+    hangs = "n = int(input())\nwhile n < 1000: pass\nprint(0)"
+    folder(space, a_py=hangs, a_yaml="time_limit: 300s\n" + NUMBER % 1000, gen_py="print(1000)")
+    finding = stress(space, "a.py", "--shrink-time", "1s").json["finding"]
+    assert finding["input"] == "1000\n" and "used up its time" in finding["remark"]
+
+
+def test_ctrl_c_ends_the_checks_after_the_search(space):
+    again = f"import os, time\nif os.path.exists(m := '{space.root}/once'):\n    open(m + 'more', 'w'); time.sleep(9)\n"
+    folder(space, gen_py=again + "open(m, 'w'); print(3)")
+    with space.start("stress", "a.py", "--rounds", "1", "--no-sandbox") as judge:
+        wait_for((space.root / "oncemore").exists)
+        judge.send_signal(signal.SIGINT)
+        assert b"INTERRUPTED" in judge.communicate()[0] and judge.returncode == 130
