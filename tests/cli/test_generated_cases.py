@@ -174,9 +174,9 @@ def test_stress_passes_arguments_and_shrinks_by_the_size(space):
     found = space.judge(*words, "cases/gen.py --count {size} {seed}", "--seed", "1").json["finding"]
     assert len(found["input"].split()) <= 5
     fine = space.judge(*words, "cases/gen.py --count 3 {seed}", "--rounds", "70")
-    assert (fine.status, fine.json["rounds"]) == (0, 70) and "seed" not in fine.err
+    assert (fine.json["finding"], fine.json["rounds"]) == (None, 70) and "seed" not in fine.out
     space.write({"fixed.sh": "echo $1"})
-    assert "Add {seed} to its arguments" in space.judge(*words, "fixed.sh 5", "--rounds", "3").err
+    assert "Add {seed} to its arguments" in space.judge(*words, "fixed.sh 5", "--rounds", "3").out
     assert "have no {size}" in space.judge(*words, "fixed.sh 5", "--size", "3").err
 
 
@@ -186,7 +186,7 @@ def test_a_generator_whose_name_has_a_space_is_still_one_file(space):
 
 
 def test_each_shard_makes_only_its_own_inputs(space):
-    project(space)
+    project(space, a_py=COUNT, b_py=COUNT)
     assert work_done(space, "--shard", "1/2", "--report", "1.json")[0] == 2
     assert work_done(space, "--shard", "2/2", "--report", "2.json")[0] == 1
     assert space.judge("report", "1.json", "2.json").status == 0

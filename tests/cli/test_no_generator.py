@@ -168,7 +168,9 @@ def test_bench_predicts_with_no_generator(space):
 
 
 def test_a_search_that_judged_nothing_is_not_ok(space):
-    outcome = stress(folder(space, brute_py="raise SystemExit(3)"), "--time", "1s")
+    outcome = stress(
+        folder(space, brute_py="raise SystemExit(3)", a1_in="2\n70 -1\n"), "--time", "1s"
+    )
     assert outcome.status == 2 and "no input could be judged" in outcome.json["error"]
 
 

@@ -1,6 +1,9 @@
 """A stress test is OK only if it proved something, and it ends on time."""
 
+import base64
+import re
 import signal
+import zlib
 
 import pytest
 from driver import need, wait_for
@@ -46,7 +49,9 @@ def test_every_report_says_unsure_until_the_gap_is_allowed(space):
     words = "stress", "a.py", "--rounds", "3"
     done = folder(space).judge(*words, "--report", "r.md", "--report", "r.html")
     assert done.last_line.startswith("UNSURE") and "--allow weak-search" in done.out
-    assert "UNSURE" in space.read("r.md") and "only 3 rounds" in space.read("r.html")
+    index = re.search(r'id="chunk-index">([^<]*)', space.read("r.html"))[1]
+    for text in (space.read("r.md"), zlib.decompress(base64.b64decode(index)).decode()):
+        assert "UNSURE" in text and "only 3 rounds" in text
     assert space.judge(*words, "--allow", "weak-search").status == 0
 
 
@@ -69,11 +74,9 @@ def test_a_checker_is_enough_only_if_it_needs_no_answer(space, right, status):
 
 def test_a_run_that_outlasts_the_search_is_stopped_and_named(space):
     need("gcc")
-    files = {"a.c": QUADRATIC, "b.c": QUADRATIC, "p.yaml": "cases: [{input: 5, expected: 25}]"}
-    arguments = "-s", "a.c", "-s", "b.c", "--time", "2s", "--time-limit", "100s"
-    space.write({"cases/p.yaml": NUMBER % 10**9 + files.pop("p.yaml")} | files)
-    done = stress(space, "p", *arguments)
-    assert done.status == 3 and "when time was up" in done.json["unsure"][0]["text"]
+    cases = NUMBER % 10**9 + "time_limit: 300s\ncases: [{input: 5, expected: 25}]"
+    done = stress(space.problem(cases, a_c=QUADRATIC, b_c=QUADRATIC), "p", "--time", "2s")
+    assert done.status == 3 and "on an input when time was up" in done.out
 
 
 def test_shrinking_ends_in_the_middle_of_a_run(space):

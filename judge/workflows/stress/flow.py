@@ -127,7 +127,7 @@ def _searched(
         runner.session.warn(warning)
     rounds, distinct = search.tally()
     error = _error(failed_round)
-    if search.has_run_out and not (rounds or error or interrupted):
+    if not (rounds or error or interrupted or search.is_cut_short):
         error = "no input could be judged: the validator or the reference refused all of them"
     return replace(
         report,
@@ -149,7 +149,7 @@ def _gaps(
     if plan.problem.checker.sources:
         finishes(session, partial(coverage.credit_checker, runner, plan), after(_CHECKER_SECONDS))
     yield from coverage.gaps(plan)
-    yield from search.cut_short
+    yield from search.unfinished
     yield from (of_source := list(source.gaps(rounds)))
     for failure in _known_failures(runner, plan):
         text = f"{failure}, and the search did not find such a failure"

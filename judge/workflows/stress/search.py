@@ -62,7 +62,8 @@ class Search:
         self.failed_round: Round | None = None
         self.coverage = Coverage()
         self.has_run_out = False  # Of inputs, before its time was up.
-        self.cut_short: list[Gap] = []  # Rounds that might have failed, had they been finished.
+        self.is_cut_short = False  # Some rounds were stopped at the end of the time.
+        self.unfinished: list[Gap] = []  # For those of them that might have failed.
         self._runner, self._rounds = runner, rounds
         self._failed_number = 0
         self._undecided: dict[int, Round] = {}  # Rounds that a checker failed on, by number.
@@ -78,7 +79,7 @@ class Search:
             is_confirming = any(own.may_be_finding for own in self._runner.open_rounds)
             if time.monotonic() < cutoff + (CONFIRMING_SECONDS if is_confirming else 0):
                 return False
-            self.cut_short = list(self._unfinished())
+            self.is_cut_short, self.unfinished = True, list(self._unfinished())
             return True
 
         try:
