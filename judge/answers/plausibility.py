@@ -28,6 +28,10 @@ def implausible(answer: str, given: str = "") -> str | None:
     return None
 
 
+def is_several_values(answer: str) -> bool:
+    return "\n" not in answer.strip() and len(answer.split()) > 1
+
+
 def stands_apart(found: Pick, others: Iterable[Pick]) -> bool:
     """Whether a line without a label is printed in another style than the other parts' answers.
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from judge.answers import picking
 from judge.answers.picking import Pick
-from judge.answers.plausibility import implausible, stands_apart
+from judge.answers.plausibility import implausible, is_several_values, stands_apart
 from judge.answers.whole_output import output_digest, rows_with_durations, still_holds
 from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
@@ -202,10 +202,13 @@ class ScriptRun:
         why = self._implausibility(decode(answer.head(SHOWN)).rstrip("\n"))
         if pick is None or pick.doubt:
             return f"what it printed may be no answer: {why}" if why else ""
-        others = self._other_picks(output).values()
+        others = self._other_picks(output)
         seen = [pick.line]
-        if not why and stands_apart(pick, others):
-            why, seen = "its lines are not printed alike", [*seen, *(o.line for o in others)]
+        if not why and is_several_values(pick.answer):
+            why = "it is several values, and a day's answer has no spaces"
+        if not why and stands_apart(pick, others.values()):
+            in_order = sorted({**others, self._part: pick}.items())
+            why, seen = "its lines are not printed alike", [found.line for _, found in in_order]
         searched = pick.line if pick.is_labelled else both_ends(output)
         if not why and (rows := rows_with_durations(searched, self._longest_timing)):
             why, seen = "what looks like a timing is longer than the run", [*seen, *rows]

@@ -45,7 +45,7 @@ def found(space, files):
         (
             {
                 "day3/main.py": BOTH,
-                "day3/main.sh": "sort",
+                "day3/main.sh": "read a; echo $a",
                 "day3/input.txt": DATA,
                 "day3/sample2.txt": "1\n",
                 "day3/answers.txt": "9\n5\n",

@@ -69,6 +69,11 @@ def test_a_remark_is_not_saved_as_the_missing_part(space, last):
     assert day(space, a=f"print('We got stability', 5)\n{last}").run().status == 1
 
 
+def test_several_values_are_not_saved_as_an_answer(space):
+    assert day(space, a="print(len(n), 7, sum(n))\nprint(max(n))").judge("record").status == 0
+    assert "part1" not in space.read(ANSWERS) and verdicts(space) == (0, "RAN AC")
+
+
 @pytest.mark.parametrize(("label", "saved"), [("", "part1"), ("Part 2:", "part2")])
 def test_one_answer_is_not_saved_for_both_parts(space, label, saved):
     day(space, LAYOUT + '    args: "--part {part}"\n', a=f"print('{label}', sum(n))")

@@ -69,6 +69,10 @@ class Answerer:
             finished = (one.outcome for one in attempts.values() if one.answer is not None)
             self._seconds = sum(one.cpu_ms for one in finished if not one.message) / 1000
         replies = {part: _reply(attempt) for part, attempt in attempts.items()}
+        failures = [reply for reply in replies.values() if reply.kind is Kind.FAILED]
+        for part, attempt in attempts.items():
+            if attempt.evidence.run_failed:  # The last part tells the failure best.
+                replies[part] = failures[-1]
         is_told_part = self.solution.takes_part or self.solution.mentions_part
         if is_told_part and case.role is not Role.TEST:
             why = "it gives this answer for another part too, so it may ignore which part is asked"
@@ -183,7 +187,7 @@ def _reply(attempt: Attempt) -> Reply:
     if answer is None or evidence.run_failed:
         said = _ERROR_LINE.findall(outcome.stderr) or outcome.stderr.strip().splitlines()
         lines = [*outcome.message.split("\n")[:3], *(line[:200] for line in said[-1:])]
-        lead = "its run fails" if evidence.run_failed else f"it gets {outcome.verdict}"
+        lead = "its run fails" if answer else f"it gets {outcome.verdict}"
         return Reply(Kind.FAILED, why=f"{lead}: " + "\n".join(lines))
     if is_blank(answer):
         return Reply(Kind.DOUBTFUL, why="it printed nothing")

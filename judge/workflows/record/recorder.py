@@ -38,6 +38,10 @@ _ABSENT = (
     "it prints no answer for this part, which has one.\nIf that is meant, give this solution the"
     " setting `part`. If no solution answers the part, --update deletes its recorded answer."
 )
+_NO_DIGEST = (
+    "\nIts whole output cannot be guarded either: it differs between two runs, or an empty input"
+    " gives it too."
+)
 
 
 class _Closed(Enum):
@@ -305,14 +309,17 @@ class ProblemRecorder:
                 if fate := self._fate(
                     case, part, reply, answers.get(part), (part, path) in outputs
                 ):
-                    causes.setdefault((reply.kind, reply.why or _ABSENT, fate), []).append(part)
+                    why = reply.why or _ABSENT
+                    if fate is GapKind.MISSING_ANSWER and reply.output_digest:
+                        why += _NO_DIGEST
+                    causes.setdefault((reply.kind, why, fate), []).append(part)
             for (kind, why, fate), parts in causes.items():
                 part = parts[0] if len(parts) == 1 else None
                 text = self._about(case, part, f"{answerer.solution.name}: {why}")
                 if isinstance(fate, GapKind):
                     self.report.open[fate].append(text)
                 elif fate is _Closed.GUARDED:
-                    self.report.remarks.append(text)
+                    self.report.remarks += [text] if self.report.new_outputs else []
                 else:
                     self.report.refusals.append(text)
                     self.report.will_fail |= kind is Kind.FAILED
