@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from glob import glob
 from pathlib import Path
 
+from judge.languages.command_files import search_folders, spelled_out
 from judge.languages.table import shebang_of
 from judge.languages.toolchain import SUPPORT, Toolchain, expand
 
@@ -27,6 +28,9 @@ def toolchain_files(toolchain: Toolchain, private: Collection[Path]) -> tuple[Pa
             paths += glob(entry)
         else:
             commands.append(entry)
+    # The user's own flags may name a library for the whole class.
+    flags = spelled_out(expand(language.flags + language.extra_flags, toolchain.values))
+    paths += map(str, search_folders(flags, toolchain.environment(toolchain.values)))
     paths += os.environ.get("LD_LIBRARY_PATH", "").split(":")
     shared = {os.path.realpath(os.path.expanduser(path)) for path in _SHARED_PREFIXES}
     shared |= {str(up) for path in private for up in (path, *path.parents)}

@@ -23,16 +23,19 @@ def with_submissions_isolated(selection: Selection, languages: Languages) -> Sel
     def isolated(solution: Solution) -> Solution:
         if solution.source.untrusted:
             return solution
+        home = None
         if not solution.submission:
             if solution.name in own or solution.name not in selection.outside_paths:
                 return solution
             if not (folder := _class_around(solution.path, languages)):
                 return solution
+            if solution.path.is_file() and solution.path.absolute().parent != folder:
+                home = solution.path.absolute().parent  # Its author's helpers are there.
             notes.append(
                 f"{short_path(solution.path)} is isolated, because {short_path(folder)} looks like"
                 " a folder of submissions. If it is your own, add --trusted."
             )
-        return replace(solution, source=replace(solution.source, untrusted=True))
+        return replace(solution, source=replace(solution.source, untrusted=True, home=home))
 
     changed = selection.with_each_solution(isolated)
     return replace(changed, notes=(*selection.notes, *dict.fromkeys(notes)))

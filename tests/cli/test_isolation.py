@@ -52,6 +52,10 @@ def test_one_student_stays_isolated_however_named(space):
     with_class(space)
     for path in ("class/runs", "class/runs/main.py"):
         assert space.run("-s", path).only["verdict"] == "RE"
+    space.write(
+        {"class/two/main.py": "import lib; lib.main()", "class/two/lib.py": f"def main(): {SUM}"}
+    )
+    assert space.run("-s", "class/two/main.py").only["verdict"] == "AC"
     assert space.run("-s", "class/runs", "--no-sandbox").only["verdict"] == "AC"
     shown = space.judge("run", "-s", "class", "-s", "runs").out
     rerun = next(line for line in shown.splitlines() if "judge run" in line)
@@ -63,6 +67,16 @@ def test_one_student_stays_isolated_however_named(space):
     assert (
         not project.run(solutions=chosen).ok and project.run(solutions=chosen, untrusted=False).ok
     )
+
+
+def test_a_library_in_the_teachers_flags_is_there_for_the_class(space):
+    need("gcc")
+    need_sandbox("namespaces")
+    space.problem().write(
+        {"library/sum.h": TEACHER_C, "languages.yaml": "c: {extra_flags: -Ilibrary}"}
+    )
+    space.write({f"class/{name}/main.c": "#include <sum.h>\n" for name in ("ann", "bo")})
+    assert space.run("-s", "class").verdicts == {"ann": "AC", "bo": "AC"}
 
 
 def test_a_checked_source_cannot_read_the_calling_script():
@@ -168,7 +182,7 @@ def test_a_program_reaches_nothing_outside_its_run(any_user, version):
         "its root": "os.listdir(f'/proc/{os.getppid()}/root/')",
         "launcher": "os.kill(sibling, 0)",
         "its group": "os.killpg(sibling, 0)",
-        "its priority": "os.setpriority(os.PRIO_PROCESS, sibling, 1)",
+        "its priority": "os.setpriority(0, sibling, 19); os.getpriority(0, sibling) == 19 or open('')",
         "its pipe": "open(f'/proc/{sibling}/fd/3')",
         "its memory": "open(f'/proc/{sibling}/mem', 'r+b')",
     }

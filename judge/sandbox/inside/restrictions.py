@@ -11,10 +11,11 @@ import os
 import struct
 
 from . import landlock, linux
-from .seccomp import PRETEND, REFUSE, UNKNOWN, WHOLE, Filter, Rule, always, only_if
+from .seccomp import ALLOW, PRETEND, REFUSE, UNKNOWN, WHOLE, Filter, Rule, always, only_if
 
 _CAP_DAC_OVERRIDE = 1 << 1
 _IS_UNIX, _IS_THIS_PROCESS = (0, WHOLE, 1), (0, WHOLE, 0)
+_ONLY_FOR_ITSELF: Rule = [((_IS_THIS_PROCESS,), ALLOW), ((), PRETEND)]
 _NEW_USER_NAMESPACE = 0x10000000
 _SOCKET_TYPE, _STREAM, _PACKETS = 0xF, 1, 5
 _SIGNALLING_CONTROLS = (8, 15, 1024)  # F_SETOWN, F_SETOWN_EX and F_SETLEASE.
@@ -36,10 +37,12 @@ _FOR_ISOLATED: dict[str, Rule] = {
     **always(UNKNOWN, "clone3 openat2 pidfd_open pidfd_getfd pidfd_send_signal"),
     # These would change another process, such as the launcher of the next run.
     **always(REFUSE, "ptrace process_vm_readv process_vm_writev migrate_pages move_pages"),
-    **always(REFUSE, "ioprio_set"),
-    **dict.fromkeys(("prlimit64", "sched_setaffinity", "sched_setattr"), only_if(_IS_THIS_PROCESS)),
-    **dict.fromkeys(("sched_setparam", "sched_setscheduler"), only_if(_IS_THIS_PROCESS)),
-    "setpriority": only_if((0, WHOLE, 0), (1, WHOLE, 0)),
+    "prlimit64": only_if(_IS_THIS_PROCESS),
+    # Runtimes make these calls for their own threads, and Mono stops if one fails.
+    **dict.fromkeys(("sched_setaffinity", "sched_setattr"), _ONLY_FOR_ITSELF),
+    **dict.fromkeys(("sched_setparam", "sched_setscheduler"), _ONLY_FOR_ITSELF),
+    "setpriority": [(((0, WHOLE, 0), (1, WHOLE, 0)), ALLOW), ((), PRETEND)],
+    **always(PRETEND, "ioprio_set"),
     "fcntl": [(((1, WHOLE, command),), REFUSE) for command in _SIGNALLING_CONTROLS],
     "ioctl": [(((1, WHOLE, command),), REFUSE) for command in _REFUSED_IOCTLS],
     # Landlock does not guard these. Copying a file makes such calls, and must not fail.
