@@ -426,8 +426,8 @@ import glob
 exec(open(glob.glob({cache!r} + "/puzzle-judge/packages/*/*/right.py")[0]).read())
 """
     files = {"ann/right.py": SUM, "bo/a.py": search.format(cache=os.environ["XDG_CACHE_HOME"])}
-    assert graded(space, files)[0].verdicts["bo"] == "AC AC"
-    assert graded(space, files, "--untrusted")[0].verdicts == {"ann": "AC AC", "bo": "RE RE"}
+    assert graded(space, files, "--trusted")[0].verdicts["bo"] == "AC AC"
+    assert graded(space, files)[0].verdicts == {"ann": "AC AC", "bo": "RE RE"}
 
 
 def test_a_score_that_is_not_sure_is_left_empty(space):
@@ -435,6 +435,7 @@ def test_a_score_that_is_not_sure_is_left_empty(space):
     _, sheet = graded(space, {"ann/a.rb": "puts 5", "=bo/a.py": WRONG})
     assert sheet["ann"]["score"] == "" and "language" in sheet["ann"]["note"]
     assert (sheet["'=bo"]["verdict"], sheet["'=bo"]["first_failure"]) == ("WA", "a")
+    (space.root / "g.csv").unlink()  # A stopped run does not replace a sheet.
     _, sheet = graded(space, {"ann/a.py": WRONG, "bo/a.py": SUM}, "--fail-fast", "-j1")
     assert sheet["bo"]["score"] == "" and sheet["bo"]["status"] != "correct"
 

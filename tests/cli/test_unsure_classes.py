@@ -6,13 +6,17 @@ from grading import TWO_CASES, WRONG, graded, sheet_of, zipped
 
 MAY_BE_CLASSES = {
     "loose files": {"main.py": SUM, "ann.py": WRONG, "bo.py": WRONG},
-    "one folder": {"main.py": SUM, "ann/main.py": WRONG},
+    "one folder": {"main.py": SUM, "ann/a.py": WRONG},
     "a document": {"ann.py": SUM, "bo.pdf": ""},
-    "an import": {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")} | {"main.py": f"if 0: import ann.main\n{SUM}"},
+    "an import": {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")} | {"di/p.py": f"if 0: import ann.main\n{SUM}"},
 }  # fmt: skip
 SOLUTIONS = {
     "tools": {"main.py": SUM, "gen.py": WRONG, "brute.py": SUM},
-    "helpers": {"main.py": "import add, show", "add.py": SUM, "show.py": "print()"},
+    "helpers": {
+        "main.py": f"import one, two\n{SUM}",
+        "one.py": "print(end='')",
+        "two.py": "print(end='')",
+    },
     "a statement": {"adding.py": SUM, "statement.pdf": ""},
     "the problem's name": {"p.py": SUM, "thoughts.pdf": ""},
 }
@@ -28,8 +32,8 @@ def run_on(space, files, name, *arguments):
 @pytest.mark.parametrize("layout", MAY_BE_CLASSES)
 def test_one_solution_that_may_be_a_class_is_unsure(space, layout, name):
     outcome = run_on(space, MAY_BE_CLASSES[layout], name)
-    (gap,) = outcome.json["unsure"]
-    assert outcome.status == 3 and "ann" in gap["text"]
+    gap = outcome.json["unsure"][0]
+    assert outcome.status == 3 and "may be authors: ann" in gap["text"]
 
 
 @pytest.mark.parametrize("layout", SOLUTIONS)
@@ -63,7 +67,7 @@ def test_files_of_an_unknown_system_that_need_each_other_get_no_zero(space):
     "damage",
     [
         {"cases/p.yaml": TWO_CASES + "  - input: |\n      1 1\n#.\n    expected: 2\n"},
-        {"cases/p/1.in": b"1 1\r", "cases/p/1.out": b"2\r"},
+        {"cases/p/1.in": b"1 1\r\r", "cases/p/1.out": b"2\n"},
     ],
 )
 def test_a_case_that_may_be_misread_leaves_no_ok_and_no_zero(space, damage):

@@ -52,7 +52,12 @@ def is_collection(holder: Holder, languages: Languages) -> bool:
 
 def possible_authors(holder: Holder) -> list[str]:
     """Name the parts of a folder that is taken as one solution, if it may be a class."""
-    names = (holder.with_programs & holder.members) | _strays_in(holder)
+    # One author's `import ann.main` makes every main.py look like a helper, so each is asked alone.
+    starts = {
+        name.parts[0] for name, code in holder.sources.items() if programs_among({name: code})
+    }
+    with_programs = holder.with_programs | (starts & holder.folders)
+    names = (with_programs & holder.members) | _strays_in(holder)
     names = {name for name in names if not names_aid(name)}
     has_second_program = len(holder.with_programs) > 1 and names & _folders_with_programs(holder)
     return sorted(names) if len(names) > 1 or has_second_program else []
