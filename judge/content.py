@@ -157,6 +157,11 @@ def odd_saving(start: bytes) -> str | None:
     return None
 
 
+def has_pasted_spaces(data: bytes) -> bool:
+    """Whether a text is ASCII but for no-break spaces, as a sample from a web page may be."""
+    return not data.isascii() and data.replace("\xa0".encode(), b"").isascii()
+
+
 def normalised(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Undo what Windows editors and shells add: a BOM, UTF-16 and CRLF."""
     first = next(chunks, b"")

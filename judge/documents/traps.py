@@ -11,6 +11,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
+from judge.content import has_pasted_spaces
 from judge.documents.nodes import Mapping, Scalar, indent_of
 from judge.documents.syntax_errors import INDENTATION_HINT
 from judge.documents.writing import KEY_IN_TEXT
@@ -43,6 +44,8 @@ def verbatim(node: Scalar) -> str:
         _check_empty_block(node)
     if node.style == '"':
         _doubt_lost_backslash(node)
+    if "\xa0" in node.text and has_pasted_spaces(node.text.encode()):
+        _doubt_no_break_space(node)
     return node.text
 
 
@@ -98,6 +101,15 @@ def _doubt_lost_backslash(node: Scalar) -> None:
     if found and not re.match(r"\s*\{", node.document.text):  # In JSON, \/ is meant.
         text = f"in double quotes YAML drops the backslash of '{found[1]}'"
         node.document.doubt(node.start.line, text, f"Put {node.title} under `|`.")
+
+
+def _doubt_no_break_space(node: Scalar) -> None:
+    lines = node.document.lines[node.start.line : node.end.line + 1]
+    # One that is written as an escape is meant.
+    if typed := [at for at, line in enumerate(lines, node.start.line) if "\xa0" in line]:
+        text = f"{node.title} has a no-break space, which most programs do not take for a space"
+        step = 'Type the space again. If it is meant, write "\\u00a0" in double quotes.'
+        node.document.doubt(typed[0], text, step)
 
 
 def missing_value(node: Scalar) -> JudgeError:

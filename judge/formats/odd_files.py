@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from judge.content import TextFile, odd_saving
+from judge.content import TextFile, has_pasted_spaces, odd_saving
 from judge.errors import JudgeError, short_path
 from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.problem import Case
 
-_STEP = "Save such a file again as UTF-8, with LF or CRLF at the end of each line."
+_STEP = "Save such a file again as UTF-8, with ordinary spaces, and LF or CRLF line ends."
 
 
 def gaps_in_files(cases: Iterable[Case]) -> list[Gap]:
@@ -20,9 +20,10 @@ def gaps_in_files(cases: Iterable[Case]) -> list[Gap]:
     by_cause: dict[str, list[str]] = {}
     for file in dict.fromkeys(text for text in texts if isinstance(text, TextFile)):
         try:
-            cause = odd_saving(next(file.chunks(), b""))
+            start = next(file.chunks(), b"")
         except JudgeError:
             continue  # The run that needs the file says why it cannot be read.
+        cause = "with no-break spaces" if has_pasted_spaces(start) else odd_saving(start)
         if cause:
             by_cause.setdefault(cause, []).append(short_path(file.path))
     return [

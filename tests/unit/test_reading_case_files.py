@@ -131,6 +131,7 @@ def test_a_file_that_would_be_misread_is_refused(space, text, line, phrase):
         ('- input: "/\\_/"', 2, "backslash"),
         ("- input: a\n  expected: |\n  # A title", 3, "is empty"),
         ('- input: "/\\/"', 2, "backslash"),
+        ("- input: |\n    1\n    2\xa03", 4, "no-break space"),
     ],
 )
 def test_a_file_that_may_be_misread_is_a_gap(space, text, line, phrase):
@@ -152,6 +153,7 @@ def test_a_file_that_is_odd_but_loses_nothing_gets_only_a_warning(space, text):
         "- input: |\n    a\n#- input: b\n#  expected: 2\n",
         "- input: |\n    a\n# ------\n- input: 1\n#########\n- input: b\n...\n",
         '- {input: "a/b\\\\/", expected: ""}\n',
+        '- input: "2\\u00a03"\n',
         "- input: |\n    seeds: 79 14\n    size: 3\n  expected: 35\n",
     ],
 )
@@ -232,6 +234,8 @@ def test_a_large_bare_time_limit_in_judge_yaml_is_a_gap(space):
         (b"1\r\r\n", None),
         (b"a\rb\nc\n", None),
         (b"a\0b\n", None),
+        ("2\xa03\n".encode(), "no-break"),
+        ("é\xa0!\n".encode(), None),
         (bytes(range(256)), None),
         (bytes(64), None),
     ],
