@@ -118,8 +118,8 @@ class Builder:
         caches = _clean_cache(), self._headers.folder()
         building = replace(running, tools=(*running.tools, *caches), scratch_bytes=_BUILD_SCRATCH)
         program = self._build(source, policy.within(building), home, _clean_cache())
-        built = [Path(str(program.values["out"]))] if "out" in program.values else []
-        return replace(program, isolation=replace(running, tools=(*running.tools, *built)))
+        built = (Path(str(program.values["out"])),) if "out" in program.values else ()
+        return replace(program, isolation=replace(running, built=built))
 
     def _fill_clean_cache(self, language: Language) -> None:
         """Build the language's test program, so that its compiler caches the standard library.
