@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import count
 from typing import NamedTuple
 
 _NOT_CODE = re.compile(
@@ -35,10 +36,10 @@ def classes_in(text: str) -> Classes:
     code = code_in(text)
     public, declared = None, None
     scopes: list[str | None] = []
-    mains = []
+    mains, types = [], set()
     for found in _LANDMARK.finditer(code):
         if found["type"]:
-            declared = found["type"]
+            types.add(declared := found["type"])
             if found["public"] and not scopes:
                 public = declared
         elif found["main"]:
@@ -48,7 +49,10 @@ def classes_in(text: str) -> Classes:
             declared = None
         elif scopes:
             scopes.pop()
+    if "" in mains:  # With a method at the top, the whole file is one class, named after the file.
+        name = next(name for name in ("Main" + "_" * n for n in count()) if name not in types)
+        return Classes(name, name)
     main = next((name for name in (public, "Main", *mains) if name in mains), None)
     if main and (package := package_of(code)):
         main = f"{package}.{main}"
-    return Classes(public, main or None)
+    return Classes(public, main)
