@@ -6,11 +6,13 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from judge.languages.embedding import embedded_files
-from judge.languages.entry_points import defines_main, source_text
+from judge.languages.entry_points import source_text
 from judge.languages.helpers.following import reached_from
+from judge.languages.helpers.go_source import Names, names_in_source, needed_by
 from judge.languages.language import Project, SourceFiles
 from judge.languages.repository import Repository
 
@@ -19,25 +21,34 @@ _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _LOCAL_MODULE = re.compile(r"(?:=>|^use|^)[ \t]*(\.\.?(?:/\S*)?)[ \t]*\r?$", re.MULTILINE)
 _MAIN_PACKAGE = re.compile(r"^package main\b", re.MULTILINE)
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
+_CONSTRAINED = re.compile(r"^//(?:go:build| \+build) ", re.MULTILINE)
+_IMPORT_PATH_PART = re.compile(r"[\w~+-][\w.~+-]*", re.ASCII)
+_CGO_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".m", ".f", ".f90")  # Refused in any other package.
 
 
 def implied_root(layout: SourceFiles) -> Path | None:
-    """Find its module, if the source cannot be built alone."""
-    if (root := _above(layout.main, "go.mod")) is None or not os.access(layout.main, os.R_OK):
+    """Find its module, or else its folder, unless the source is built alone."""
+    main = layout.main
+    if not os.access(main, os.R_OK):
         return None
+    if (root := _above(main, "go.mod")) is None:
+        return main.parent if len(layout.files) == 1 else None
     repository = Repository(root)
     imported = (name for file in layout.files for name in _imported(source_text(file)))
     module = "".join(_MODULE.findall(repository.text(root / "go.mod"))[:1])
     needs_module = any("." in name.split("/")[0] or _is_in(name, module) for name in imported)
-    return root if needs_module or _library_siblings(layout.main, repository) else None
+    files = (main, *_helpers(main, root, repository))
+    # Only a whole package gets the language version in go.mod.
+    return root if needs_module or files[1:] or _is_package(files, root, repository) else None
 
 
 def with_package(
     layout: SourceFiles, also: tuple[Path, ...], repository: Repository
 ) -> SourceFiles:
     main, folder = layout.main, layout.main.parent
-    files = (main, *_library_siblings(main, repository))
-    if (root := _above(main, "go.mod")) is None:
+    root = _above(main, "go.mod")
+    files = (main, *_helpers(main, root, repository))
+    if root is None:
         return replace(layout, files=files)
     workspace = _above(main, "go.work")
     tops = [root, *filter(None, [workspace])]
@@ -51,13 +62,12 @@ def with_package(
                     yield from _sources_in(top / name.removeprefix(names[0]).lstrip("/"))
 
     sources = reached_from(files, imported_by)
-    # A folder may hold several programs, which `go run part1.go` allows.
-    is_alone = len(files) == len(_sources_in(folder)) and not _IGNORED.search(repository.text(main))
+    is_package = _is_package(files, root, repository)
     names = ("go.mod", "go.sum", "go.work", "vendor/modules.txt")
     project = Project(
         folder,
         tuple(roots),
-        target=(".",) if is_alone else tuple(f"./{file.name}" for file in files),
+        target=(".",) if is_package else tuple(f"./{file.name}" for file in files),
         settings=tuple(top / name for top in roots for name in names),
         module="".join(modules[root][:1]),
         embedded=tuple(embedded_files({file: repository.text(file) for file in sources})),
@@ -84,13 +94,35 @@ def _sources_in(folder: Path) -> list[Path]:
     ]
 
 
-def _library_siblings(main: Path, repository: Repository) -> list[Path]:
-    texts = {file: repository.text(file) for file in _sources_in(main.parent) if file != main}
-    return [
-        file
+def _is_package(files: tuple[Path, ...], root: Path, repository: Repository) -> bool:
+    """Whether `go run .` builds just these files. If not, their author names them to `go run`."""
+    folder, texts = files[0].parent, [repository.text(file) for file in files]
+    sources = [file for file in _sources_in(folder) if not _IGNORED.search(repository.text(file))]
+    has_cgo = any("C" in _imported(text) for text in texts)
+    return (
+        set(files) == set(sources)
+        and not _CONSTRAINED.search(texts[0])
+        and all(map(_IMPORT_PATH_PART.fullmatch, folder.relative_to(root).parts))
+        and (has_cgo or not any(name.endswith(_CGO_ENDINGS) for name in repository.listing(folder)))
+    )
+
+
+def _helpers(main: Path, module: Path | None, repository: Repository) -> list[Path]:
+    names = _main_package(main.parent, repository)
+    others = [file for file in names if file != main]
+    if module and not any("main" in names[file].declared for file in others):
+        return others
+    return needed_by(main, {**names, main: names_in_source(repository.text(main))})
+
+
+@lru_cache(maxsize=64)
+def _main_package(folder: Path, repository: Repository) -> dict[Path, Names]:
+    texts = {file: repository.text(file) for file in _sources_in(folder)}
+    return {
+        file: names_in_source(text)
         for file, text in texts.items()
-        if _MAIN_PACKAGE.search(text) and not defines_main(file, text) and not _IGNORED.search(text)
-    ]
+        if _MAIN_PACKAGE.search(text) and not _IGNORED.search(text)
+    }
 
 
 def _local_modules(top: Path, repository: Repository) -> Iterator[Path]:
