@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import tomllib
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 from judge.languages.helpers.following import reached_from
 from judge.languages.language import Project, SourceFiles
 from judge.languages.repository import Repository
+from judge.sandbox.host import ask
 
 MANIFEST = "Cargo.toml"
 _SETTINGS = (
@@ -114,15 +116,40 @@ def _package_of(file: Path) -> Path | None:
 
 
 def _manifest(folder: Path, repository: Repository) -> dict[str, Any]:
-    return _parsed(repository.text(folder / MANIFEST))
+    return _parsed(folder, repository.text(folder / MANIFEST))
 
 
 @lru_cache(maxsize=64)
-def _parsed(text: str) -> dict[str, Any]:
+def _parsed(folder: Path, text: str) -> dict[str, Any]:
+    """Cargo takes a newer TOML than Python. It is asked only then, since it is slower, or absent."""
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
-    except tomllib.TOMLDecodeError:  # Cargo will say what is wrong.
+    except tomllib.TOMLDecodeError:
+        return _as_cargo_reads(folder)
+
+
+def _as_cargo_reads(folder: Path) -> dict[str, Any]:
+    """Make the parts of a manifest that the judge needs from `cargo metadata`."""
+    question = ("cargo", "metadata", "--no-deps", "--offline", "--format-version=1")
+    # From the root, because settings in the project's folder could make Cargo run a program.
+    reply = ask((*question, f"--manifest-path={folder / MANIFEST}"), Path("/"))
+    if not reply.ok:  # The build will say what is wrong.
         return {"package": {}}
+    metadata = json.loads(reply.stdout)
+    manifest: dict[str, Any] = {"workspace": {}} if metadata["workspace_root"] == str(folder) else {}
+    for package in metadata["packages"]:
+        is_own = package["manifest_path"] == str(folder / MANIFEST)
+        if is_own or "workspace" in manifest:
+            paths = {used["path"]: used for used in package["dependencies"] if "path" in used}
+            manifest.setdefault("dependencies", {}).update(paths)
+        if is_own:
+            manifest["package"] = {"name": package["name"], "default-run": package["default_run"]}
+            for target in package["targets"]:
+                if (kind := target["kind"][0]) in _PROGRAM_FOLDERS:
+                    manifest.setdefault(kind, []).append({**target, "path": target["src_path"]})
+                elif kind.endswith("lib"):
+                    manifest["lib"] = target
+    return manifest
 
 
 def _table(holder: dict[str, Any], key: str) -> dict[str, Any]:
