@@ -48,6 +48,7 @@ class Language:
     hello: str = ""
     missing_dependency: str = ""
     fetch: str = ""
+    unsupported: str = ""
     project: Mapping[str, Any] = field(default_factory=dict)  # The keys that differ in a project.
 
     @property

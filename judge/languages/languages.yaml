@@ -123,12 +123,18 @@ rust:
     compiler: [cargo]
     standards: []
     flags: --cfg ONLINE_JUDGE
-    build: "{compiler} rustc --release --offline --quiet --target-dir {tool_output} {target} -- {flags}"
+    # Cargo gives the flags to the program alone. RUSTFLAGS would replace the user's own settings.
+    build: >-
+      env RUSTC_WRAPPER={cfg_wrapper} {compiler} rustc --release --offline --quiet
+      --target-dir {tool_output} {target} -- {flags}
     # `cargo run` sets the last of these for the program too.
     env: {RUSTUP_AUTO_INSTALL: "0", CARGO_TERM_COLOR: never, CARGO_MANIFEST_DIR: .}
     keep_env: [RUSTUP_HOME, RUSTUP_TOOLCHAIN, CARGO_HOME, RUSTFLAGS]
     missing_dependency: "--offline|offline mode|^error: toolchain '.*' is not installed"
     fetch: cargo fetch
+    unsupported: >-
+      (?x) ^error:.*\ (?:requires\ rustc|is\ not\ supported\ by\ the\ following).*(?:\n\ .*)?
+      | ^\ *(?:this\ version\ of\ Cargo\ is\ older|feature\ `edition\d+`\ is\ required|lock\ file\ version).*
     install: Cargo (rustup, or apt install cargo)
     hello: ""
 
@@ -191,7 +197,8 @@ javascript:
   missing_dependency: &missing_package "Cannot find (?:module|package) '([^./].*?)'"
   fetch: npm install
   install: Node.js (apt install nodejs, or brew install node)
-  hello: console.log(2 * Number(require("fs").readFileSync(0, "utf8")))
+  # Below a package.json of the type "module", there is no `require`.
+  hello: import("fs").then((fs) => console.log(String(2 * fs.readFileSync(0, "utf8"))))
 
 go:
   title: Go
@@ -241,6 +248,7 @@ go:
     keep_env: [GOROOT, GOPATH, GOMODCACHE, GOFLAGS]
     missing_dependency: "GOPROXY=off|missing go.sum entry|toolchain not available|go: could not create module cache|^go: (writing|updates to go.mod)"
     fetch: go mod download all
+    unsupported: 'invalid go version ''1\.\d+\..*|unknown directive: toolchain|(?:module|go\.mod) requires [gG]o .*'
     hello: ""
 
 ruby:
@@ -266,7 +274,7 @@ typescript:
   extensions: [.ts, .mts, .cts]
   interpreter: [tsx, bun, deno, ts-node, tsc, node]
   version: sh {support}/typescript.sh {interpreter}
-  run: "sh {support}/typescript.sh {interpreter} {source}"
+  run: "sh {support}/typescript.sh {interpreter} {stack_kb} {source}"
   env:
     NODE_OPTIONS: "--max-old-space-size={heap_mb}"
     NO_COLOR: "1"
@@ -279,6 +287,7 @@ typescript:
   out_of_memory: JavaScript heap out of memory|Array buffer allocation failed
   exception: '^(\w*(?:Error|Exception)\b.*)'
   missing_dependency: *missing_package
+  unsupported: '^Node\.js needs tsx for this .*'
   fetch: npm install
   install: a TypeScript runner (npm install -g tsx), or Node.js 22.18 or later
   hello: |

@@ -8,6 +8,7 @@ import shlex
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 from judge import log
@@ -78,7 +79,7 @@ class ProjectBuild:
     ) -> cache.Built:
         os.utime(home)
         began = home.stat().st_ctime_ns  # By the clock that stamps files.
-        tree = ProjectTree(home, self.project, self.policy)
+        tree = ProjectTree(home, self.project, self.policy, self._cfg_flags())
         tree.update(swapped)
         policy = replace(self.policy, writable=(*self.policy.writable, home.resolve()))
         with self.pool.sandbox(policy) as sandbox:
@@ -104,7 +105,7 @@ class ProjectBuild:
         with self.pool.sandbox(self.policy) as sandbox:
             sandbox.renew()
             (out := sandbox.scratch / "out").mkdir()
-            tree = ProjectTree(sandbox.scratch / "project", self.project, self.policy)
+            tree = ProjectTree(sandbox.scratch / "project", self.project, self.policy, self._cfg_flags())
             tree.update(swapped)
             self._run(sandbox, tree, expand(self.toolchain.language.build, self._values(tree, out)))
             keep_only_plain_files(sandbox)
@@ -115,6 +116,12 @@ class ProjectBuild:
             key_folder.mkdir(parents=True, exist_ok=True)
             return cache.store(key_folder, out, {*marks, *self.project.settings}, [], steady)
 
+    def _cfg_flags(self) -> Words:
+        """Pick Rust's `--cfg` flags, which must be the same for a program and its libraries."""
+        pairs = pairwise(("", *self.values["flags"]))
+        words = (f"--cfg={word}" if before == "--cfg" else word for before, word in pairs)
+        return tuple(word for word in words if word.startswith("--cfg="))
+
     def _values(self, tree: ProjectTree, out: Path) -> Values:
         return {
             **self.values,
@@ -123,6 +130,7 @@ class ProjectBuild:
             "module": self.project.module,
             "tree": str(tree.top),
             "tool_output": str(tree.tool_output),
+            "cfg_wrapper": str(tree.cfg_wrapper),
             "way_up": os.path.relpath("/", self.project.folder),
         }
 
@@ -165,6 +173,8 @@ class ProjectBuild:
             fetch = fetch.removeprefix("cd . && ")
             cause = f"a dependency is missing, and a build has no network. Fetch it with: {fetch}"
             raise MissingDependency(f"{cause}\n{said[:_LONGEST_MESSAGE]}")
+        if limitation := self.toolchain.limitation_in(said):
+            raise MissingDependency(limitation)
         first_error = max(said.find("\nerror"), 0) if not said.startswith("error") else 0
         ending = f"the build {done.ending()}" if done.exceeded or not said else ""
         message = said[first_error:].lstrip()[:_LONGEST_MESSAGE]

@@ -9,13 +9,15 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from judge.content import Bytes, Content, RawFile
 from judge.files import names_in, write_atomically
-from judge.languages.language import Project
+from judge.languages.cache import key_of
+from judge.languages.language import Project, Words
 from judge.languages.repository import own_files
 from judge.sandbox.policy import FilePolicy
 
@@ -28,9 +30,12 @@ _FOLDERS_ABOVE = 4  # A source may name a file that is this far above its projec
 class ProjectTree:
     """Use it only while `home` is locked."""
 
-    def __init__(self, home: Path, project: Project, policy: FilePolicy) -> None:
+    def __init__(self, home: Path, project: Project, policy: FilePolicy, cfg_flags: Words) -> None:
         self.top = home / "tree"
-        self.tool_output = home / "output"
+        # Cargo does not know what a wrapper adds, so each set of flags has its own folder.
+        self.tool_output = home / f"output-{key_of(cfg_flags)[:12]}"
+        self.cfg_wrapper = home / "with-cfg"
+        self._wrapper_text = os.fsencode(f'#!/bin/sh\nexec "$@" {shlex.join(cfg_flags)}\n')
         self._project = project
         self._policy = policy
         self._data_list = home / "compiled-in.json"
@@ -59,6 +64,8 @@ class ProjectTree:
             for inner, folder in zip([path, *path.parents], path.parents, strict=False):
                 children.setdefault(folder, set()).add(inner.name)
         self._update_folder(Path("/"), children, copies)
+        _write_if_changed(self.cfg_wrapper, self._wrapper_text)
+        self.cfg_wrapper.chmod(0o755)
 
     def note_compiled_in(self, read: Collection[Path]) -> None:
         """Have the data files that a build read copied from now on, as sources are."""

@@ -29,6 +29,7 @@ _PLACEHOLDERS = (
     *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
     *("memory_mb", "heap_mb", "stack_kb", "stack_bytes", "standard", "stack_flags", "copies"),
     *("shortcuts", "target", "tool_output", "tree", "way_up", "module", "deno_cache"),
+    "cfg_wrapper",
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
 _INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+)"', re.MULTILINE)
@@ -86,7 +87,10 @@ REGEX = fields.parsed(_regex, {"type": "string"})
 _TEMPLATES = ("locate", "version", "build", "shortcuts", "precompile", "dependencies", "run")
 _FLAGS = ("flags", "extra_flags", "debug_flags", "explain_flags", "warning_flags", "run_flags")
 _TEMPLATES_AND_FLAGS = (*_TEMPLATES, *_FLAGS)
-_PATTERNS = ("out_of_memory", "uncaught", "exception", "bug_warnings", "missing_dependency")
+_PATTERNS = (
+    *("out_of_memory", "uncaught", "exception", "bug_warnings", "missing_dependency"),
+    "unsupported",
+)
 _KEYS = (
     dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
     | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)

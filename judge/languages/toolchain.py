@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import site
 import sys
@@ -19,6 +20,7 @@ from judge.sandbox.host import Reply, ask
 
 SUPPORT = Path(__file__).with_name("support")
 Values = Mapping[str, str | Words]
+_LONGEST_QUOTE = 400
 _MANAGERS = ("mise", "asdf", "volta")  # Each has a `which` command.
 # On macOS the linker sets the size of the stack, and 512 MB is the most that it allows.
 _STACK_FLAGS = ("-Wl,-stack_size,0x20000000",) if sys.platform == "darwin" else ()
@@ -98,6 +100,13 @@ class Toolchain:
         if compiler and (not self.language.slow_start or _is_shim(compiler)):
             marks.append(self.version)
         return marks
+
+    def limitation_in(self, errors: str) -> str | None:
+        """Explain a failure that is the fault of these tools, such as their being too old."""
+        pattern = self.language.unsupported
+        found = re.search(pattern, errors, re.MULTILINE) if pattern else None
+        said = " ".join(found[0].split())[:_LONGEST_QUOTE] if found else ""
+        return f"the installed tools do not support it: {said}" if found else None
 
     def _find(self, names: Words) -> str:
         for name in names:

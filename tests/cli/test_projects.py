@@ -233,3 +233,47 @@ def test_a_script_that_lacks_a_library_is_told_how_to_fetch_it(space, name, sour
     result = space.run(name).only
     assert result["verdict"] == "RE" and result["message"].endswith(command)
     assert "If not_installed_here is a library" in result["message"]
+
+
+@pytest.mark.parametrize("module", [{}, {"go.mod": "module a\ngo 1.18"}])
+def test_go_programs_that_share_a_folder_each_get_their_own_helper(space, module):
+    need("go")
+    main = 'package main\nimport "fmt"\nfunc main() { fmt.Println(solve() + one) }'
+    helpers = {f"help{n}.go": f"package main\nfunc solve() int {{ return {n} }}" for n in (1, 2)}
+    space.write({"main1.go": main, "main2.go": main, "util.go": "package main\nconst one = 1"})
+    space.write({"t/a.in": "", "t/a.out": "2", **helpers, **module})
+    verdicts = space.run("main1.go", "main2.go", "--cases", "t").verdicts
+    assert verdicts == {"main1": "AC", "main2": "WA"}
+
+
+def test_a_crates_library_gets_each_cfg_beside_the_users_own_flags(space):
+    need("cargo")
+    files = {
+        "Cargo.toml": CARGO.format("a"),
+        ".cargo/config.toml": '[build]\nrustflags = "--cfg own"',
+        "src/lib.rs": "pub const SET: [bool; 3] = [cfg!(ONLINE_JUDGE), cfg!(own), cfg!(more)];",
+        "src/main.rs": 'fn main() { print!("{:?}", a::SET) }',
+    }
+    space.problem().write({f"solutions/p/a/{name}": text for name, text in files.items()})
+    assert space.run().only["output"] == "[true, true, false]"
+    assert space.run("--flags=--cfg more").only["output"] == "[true, true, true]"
+
+
+def test_a_crate_that_is_too_new_for_cargo_gets_no_verdict(space):
+    need("cargo")
+    files = {"Cargo.toml": CARGO.format("a") + 'rust-version = "1.999"', "src/main.rs": "fn main() {}"}
+    space.problem().write({f"solutions/p/a/{name}": text for name, text in files.items()})
+    result = space.run().only
+    assert result["verdict"] == "JE" and "1.999" in result["message"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "files", "verdict"),
+    [
+        ("node", {"package.json": '{"type": "module"}', "solutions/p/a.js": "throw 1"}, "RE"),
+        ("go", {"go.mod": "nonsense", "solutions/p/a.go": "package main\nfunc main() {}"}, "CE"),
+    ],
+)
+def test_the_users_project_does_not_break_the_test_program(space, tool, files, verdict):
+    need(tool)
+    assert space.problem().write(files).run().verdicts == {"a": verdict}
