@@ -105,7 +105,9 @@ class ProjectBuild:
         with self.pool.sandbox(self.policy) as sandbox:
             sandbox.renew()
             (out := sandbox.scratch / "out").mkdir()
-            tree = ProjectTree(sandbox.scratch / "project", self.project, self.policy, self._cfg_flags())
+            tree = ProjectTree(
+                sandbox.scratch / "project", self.project, self.policy, self._cfg_flags()
+            )
             tree.update(swapped)
             self._run(sandbox, tree, expand(self.toolchain.language.build, self._values(tree, out)))
             keep_only_plain_files(sandbox)

@@ -261,7 +261,10 @@ def test_a_crates_library_gets_each_cfg_beside_the_users_own_flags(space):
 
 def test_a_crate_that_is_too_new_for_cargo_gets_no_verdict(space):
     need("cargo")
-    files = {"Cargo.toml": CARGO.format("a") + 'rust-version = "1.999"', "src/main.rs": "fn main() {}"}
+    files = {
+        "Cargo.toml": CARGO.format("a") + 'rust-version = "1.999"',
+        "src/main.rs": "fn main() {}",
+    }
     space.problem().write({f"solutions/p/a/{name}": text for name, text in files.items()})
     result = space.run().only
     assert result["verdict"] == "JE" and "1.999" in result["message"]

@@ -121,7 +121,7 @@ def _manifest(folder: Path, repository: Repository) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _parsed(folder: Path, text: str) -> dict[str, Any]:
-    """Cargo takes a newer TOML than Python. It is asked only then, since it is slower, or absent."""
+    """Cargo takes a newer TOML than Python. It is slower, so it is asked only then."""
     try:
         return tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError:
@@ -136,7 +136,9 @@ def _as_cargo_reads(folder: Path) -> dict[str, Any]:
     if not reply.ok:  # The build will say what is wrong.
         return {"package": {}}
     metadata = json.loads(reply.stdout)
-    manifest: dict[str, Any] = {"workspace": {}} if metadata["workspace_root"] == str(folder) else {}
+    manifest: dict[str, Any] = (
+        {"workspace": {}} if metadata["workspace_root"] == str(folder) else {}
+    )
     for package in metadata["packages"]:
         is_own = package["manifest_path"] == str(folder / MANIFEST)
         if is_own or "workspace" in manifest:
