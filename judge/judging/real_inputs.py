@@ -13,11 +13,12 @@ from pathlib import Path
 
 from judge.content import Content, RawFile
 from judge.documents.writing import word
-from judge.errors import short_path
+from judge.errors import JudgeError, short_path
 from judge.files import names_in
-from judge.judging.staging import DATA_ENDINGS
+from judge.judging.staging import DATA_ENDINGS, Stage
 from judge.languages.file_names import is_like_an_input
-from judge.model.problem import Case, Solution, Source
+from judge.model.problem import STDIN, Case, Solution, Source
+from judge.sandbox import reads
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
 
@@ -62,6 +63,24 @@ def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str 
                 "Make that path relative, or read standard input."
             )
     return None
+
+
+def check_guessed_input(solution: Solution, staged: Stage, sandbox: Sandbox) -> None:
+    """Refuse a run that read standard input, and also a file that was only guessed to be its input.
+
+    That file may be a table, in whose place the run found the case's input.
+    """
+    usage = solution.file_usage
+    if solution.input_file or not usage.may_be_data or not sandbox.read_stdin():
+        return
+    for path in usage.may_be_data:
+        if path in usage.embedded or reads.was_read(sandbox.scratch / staged.folder / path):
+            raise JudgeError(
+                f"it reads both standard input and {path}, so the judge cannot tell which is its"
+                f" input.\nIf {path} is fixed data, set"
+                f" `solutions: {{{word(solution.name)}: {{input_file: '{STDIN}'}}}}`, or give"
+                f" --input-file {STDIN}. If it is the input, write its path in place of {STDIN}."
+            )
 
 
 def other_input(solution: Solution, case_files: Sequence[Path], read: str | None) -> str | None:

@@ -28,9 +28,13 @@ _PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+
 _PATTERN = re.compile(r"[\w*-]+\.(txt|in|dat)")
 _READS_STDIN = re.compile(
     r"(?<![\w.])(input|readline)\(|stdin|System\.in|\bcin\b"
-    r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read ",
+    r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read "
+    r"|(?-i:\bfmt\.Scan|\bConsole\.(?:Read(?:Line)?|In|OpenStandardInput)\b|\bread[lL]n|\bARGF\b"
+    r"|\bgetchar|\binput!|\b(?:getLine|getContents|interact)\b|FileDescriptor\.in\b)",
     re.IGNORECASE | re.MULTILINE,
 )
+# It keeps a window open until Enter is pressed, and drops what it reads.
+_PAUSE = re.compile(r"(?:^|[;{}])[ \t]*(?:getchar|Console\.Read\w*|fmt\.Scanln)\(\)", re.MULTILINE)
 _REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
 _OPENS_FILES = re.compile(
     r"\b(?:f|fre)?open|Open|\bf?read(?!y)|Read(?!y)|File|fstream|Writer|write_text|loadtxt"
@@ -52,14 +56,18 @@ _NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
 
 
 def file_usage_of(layout: SourceFiles) -> FileUsage:
-    """What can be told from the source of a program, without running it."""
+    """What can be told from the source of a program, without running it.
+
+    No pattern knows every way to read standard input, so each run checks `may_be_data`.
+    """
     layout = layout.resolved()  # A link's helpers and input are beside the real file.
     helpers = {} if layout.language.compiler else dict(_with_helpers(layout))
     helpers |= {file: source_text(file) for file in layout.helpers if helpers}
     texts = helpers or {file: source_text(file) for file in layout.files}
     code, folder = "\n".join(texts.values()), layout.main.parent
     live_code = without_comments(code)
-    reads_stdin = bool(_READS_STDIN.search(live_code))
+    unpaused_code, pauses = _PAUSE.subn(";", live_code)
+    reads_stdin = bool(_READS_STDIN.search(unpaused_code))
     locates_itself = bool(_LOCATES_ITSELF.search(code))
     opened, mentioned = _paths(layout, texts)
     if locates_itself:  # As in `folder + "/input.txt"`.
@@ -80,6 +88,14 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
         if path not in inputs and not os.path.isabs(path) and is_like_fixed_data(path)
     ]
     data += [path for path in _computed_examples(layout, texts) if path not in (*inputs, *data)]
+    may_be_data = [
+        path
+        for path in inputs
+        if not (pauses or os.path.isabs(path) or "input" in path.lower())
+        and os.path.isfile(folder / path)
+    ]
+    # These are needed if a setting names another input. If not, the input takes their place.
+    data += may_be_data
     return FileUsage(
         script=layout.main,
         folders=(folder,),
@@ -87,11 +103,12 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
         absolute_inputs=tuple(absolute),
         outputs=_outputs(code),
         embedded=tuple(dict.fromkeys(path for path in embedded if not os.path.isabs(path))),
-        companions=(*helpers, *(folder / path for path in data)),
+        companions=(*helpers, *(folder / p for p in data if locates_itself or p not in inputs)),
         data=() if falls_back else tuple(path for path in data if not path.startswith("..")),
         hunts_for_input=needs_a_file and locates_itself,
         may_open_files=bool(inputs or _OPENS_FILES.search(code)),
         embeds_files=bool(layout.language.compiler and EMBEDS.search(live_code)),
+        may_be_data=tuple(may_be_data),
     )
 
 

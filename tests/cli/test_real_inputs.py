@@ -265,3 +265,35 @@ def test_a_comment_does_not_hide_the_input_file(space):
     need("gcc")
     space.problem(CASES, a_c="// read it from the file, not from stdin\n" + C_READER % "data.dat")
     assert space.run().verdicts == {"a": TRUE_VERDICTS}
+
+
+def go_with_a_table(space, reading, setting=""):
+    need("go")
+    source = f"""
+        package main
+        import (_ "embed"; f "fmt")
+        //go:embed tables/t.dat
+        var table string
+        func main() {{ var n int; {reading}(&n); f.Println(table[n:n+1]) }}
+        """
+    source = source.replace("f.", "fmt.").replace('f "', '"') if "fmt" in reading else source
+    space.problem(CASES + setting, a_go=source).write({"solutions/p/tables/t.dat": "0123456"})
+    return space.run()
+
+
+def test_an_embedded_table_is_not_taken_for_the_input(space):
+    assert go_with_a_table(space, "fmt.Scan").verdicts == {"a": TRUE_VERDICTS}
+
+
+def test_a_guessed_input_file_gives_no_verdict_if_the_run_reads_standard_input_too(space):
+    outcome = go_with_a_table(space, "f.Scan")
+    assert outcome.verdicts == {"a": "JE JE"}
+    setting = outcome.results[0]["message"].split("`")[1]
+    assert go_with_a_table(space, "f.Scan", setting).verdicts == {"a": TRUE_VERDICTS}
+
+
+def test_an_opened_table_is_guarded_as_an_embedded_one_is(space):
+    source = "import os\nprint(open('t.dat').read()[int(os.fdopen(1 - 1).read()):][:1])"
+    outcome = space.problem(CASES, a_py=source, t_dat="0123456").run()
+    assert outcome.verdicts == {"a": "JE JE"}
+    assert space.run("--input-file", "-").verdicts == {"a": TRUE_VERDICTS}
