@@ -55,7 +55,7 @@ def test_stress_builds_for_each_input_and_keeps_none_of_those_builds(space):
         input_txt="7",
     )
     outcome = space.write({"gen.sh": "echo $1"}).judge(
-        "stress", "p", "--generator", "gen.sh", "--rounds", "2"
+        "stress", "p", "--generator", "gen.sh", "--rounds", "2", "--allow", "weak-search"
     )
     assert outcome.status == 0 and not list(space.root.glob(".judge/build/**/main"))
 
