@@ -67,7 +67,7 @@ def command(
         bool, Option("--exhaustive", help="Run every case, even after many timeouts.")
     ] = False,
     strict: Annotated[
-        bool, Option("--strict", help="Fail on a warning, or a language that is not installed.")
+        bool, Option("--strict", help="Exit with status 2 if there is any warning.")
     ] = False,
     reuse: Annotated[
         bool, Option("--reuse", help="Run only what has changed, or has no stored result.")
