@@ -26,6 +26,7 @@ class Targets(NamedTuple):
     as_one: bool  # The command works on one problem.
     checker: Checker | None = None  # From the command line.
     interactor: Checker | None = None
+    untrusted: bool = False
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:

@@ -32,14 +32,14 @@ def of_listing(
         if not strays:
             return found or [say("There are no problems yet.")]
         lines = [
-            [Span(short_path(path)), Span(f": {reason}", "faint")] for path, reason, _ in strays
+            [Span(short_path(file.path)), Span(f": {file.reason}", "faint")] for file in strays
         ]
         return [*found, Heading("ignored"), Prose(lines)]
 
     def as_json() -> Iterator[str]:
         fields = {
             "problems": [_problem_json(problem, languages) for problem in problems],
-            "passed_over": [{"path": str(path), "reason": reason} for path, reason, _ in strays],
+            "passed_over": [{"path": str(file.path), "reason": file.reason} for file in strays],
         }
         return document("list", True, fields)
 
