@@ -101,7 +101,7 @@ rust:
   compiler: [rustc]
   version: "{compiler} --version"
   locate: "{tool} --print sysroot"
-  standards: [--edition=2024, --edition=2021]
+  standards: [--edition=2024, --edition=2021, --edition=2018]
   flags: -O {standard} --cfg ONLINE_JUDGE
   explain_flags: -C debuginfo=1 -C overflow-checks=on
   build: "{compiler} {flags} --crate-name main --emit link,dep-info --out-dir {out} {source}"

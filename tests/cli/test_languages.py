@@ -133,7 +133,7 @@ def test_judges_share_one_build(space):
 def test_a_missing_toolchain_is_a_skip_that_says_what_to_install(space):
     space.problem(a_py=SUM, b_go="").write({"languages.yaml": "go: {compiler: no-such-go}"})
     outcome = space.run()
-    assert (outcome.verdicts, outcome.status) == ({"a": "AC", "b": "SKIP"}, 0)
+    assert (outcome.verdicts, outcome.status) == ({"a": "AC", "b": "SKIP"}, 3)
     assert "install Go" in outcome.results[1]["message"] and "no-such-go" in outcome.err
     assert space.run("--strict").status == space.run("-s", "b").status == 2
 

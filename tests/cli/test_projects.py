@@ -238,12 +238,11 @@ def test_a_script_that_lacks_a_library_is_told_how_to_fetch_it(space, name, sour
 @pytest.mark.parametrize("module", [{}, {"go.mod": "module a\ngo 1.18"}])
 def test_go_programs_that_share_a_folder_each_get_their_own_helper(space, module):
     need("go")
-    main = 'package main\nimport "fmt"\nfunc main() { fmt.Println(solve() + one) }'
+    main = 'package main\nimport "fmt"\nfunc main() { fmt.Println(solve() + three) }'
     helpers = {f"help{n}.go": f"package main\nfunc solve() int {{ return {n} }}" for n in (1, 2)}
-    space.write({"main1.go": main, "main2.go": main, "util.go": "package main\nconst one = 1"})
-    space.write({"t/a.in": "", "t/a.out": "2", **helpers, **module})
-    verdicts = space.run("main1.go", "main2.go", "--cases", "t").verdicts
-    assert verdicts == {"main1": "AC", "main2": "WA"}
+    files = {"main1.go": main, "main2.go": main, "util.go": "package main\nconst three = 3"}
+    space.write({f"solutions/p/{name}": text for name, text in (files | helpers | module).items()})
+    assert space.problem().run().verdicts == {"main1": "WA", "main2": "AC"}
 
 
 def test_a_crates_library_gets_each_cfg_beside_the_users_own_flags(space):

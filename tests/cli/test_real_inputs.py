@@ -267,29 +267,29 @@ def test_a_comment_does_not_hide_the_input_file(space):
     assert space.run().verdicts == {"a": TRUE_VERDICTS}
 
 
-def go_with_a_table(space, reading, setting=""):
+def go_with_a_table(space, fmt, setting=""):
+    """Under another name than `fmt`, nothing in the source says that it reads standard input."""
     need("go")
     source = f"""
         package main
-        import (_ "embed"; f "fmt")
+        import (_ "embed"; {fmt} "fmt")
         //go:embed tables/t.dat
         var table string
-        func main() {{ var n int; {reading}(&n); f.Println(table[n:n+1]) }}
+        func main() {{ var n int; {fmt}.Scan(&n); {fmt}.Println(table[n:n+1]) }}
         """
-    source = source.replace("f.", "fmt.").replace('f "', '"') if "fmt" in reading else source
     space.problem(CASES + setting, a_go=source).write({"solutions/p/tables/t.dat": "0123456"})
     return space.run()
 
 
 def test_an_embedded_table_is_not_taken_for_the_input(space):
-    assert go_with_a_table(space, "fmt.Scan").verdicts == {"a": TRUE_VERDICTS}
+    assert go_with_a_table(space, "fmt").verdicts == {"a": TRUE_VERDICTS}
 
 
 def test_a_guessed_input_file_gives_no_verdict_if_the_run_reads_standard_input_too(space):
-    outcome = go_with_a_table(space, "f.Scan")
+    outcome = go_with_a_table(space, "f")
     assert outcome.verdicts == {"a": "JE JE"}
     setting = outcome.results[0]["message"].split("`")[1]
-    assert go_with_a_table(space, "f.Scan", setting).verdicts == {"a": TRUE_VERDICTS}
+    assert go_with_a_table(space, "f", setting).verdicts == {"a": TRUE_VERDICTS}
 
 
 def test_an_opened_table_is_guarded_as_an_embedded_one_is(space):

@@ -79,9 +79,10 @@ def test_rusts_newest_edition_and_older_sources(space):
     need("rustc")
     chain = 'fn main() { if let Some(n) = Some(5) && n > 0 { print!("{}", n) } }'
     space.problem(new_rs=chain, old_rs='fn main() { let gen = 5; print!("{}", gen) }')
+    space.problem(older_rs='fn main() { if let 0...9 = 1 { print!("5") } }')
     by_hand = ["rustc", "--edition=2024", "--emit=metadata", "solutions/p/new.rs"]
     has_chains = subprocess.run(by_hand, cwd=space.root, capture_output=True).returncode == 0
-    assert space.run().verdicts == {"new": "AC" if has_chains else "CE", "old": "AC"}
+    assert space.run().verdicts == {"new": "AC" if has_chains else "CE", "old": "AC", "older": "AC"}
 
 
 def test_online_judge_is_set_in_every_language(space):
