@@ -111,12 +111,12 @@ class _Exam:
 
     def __init__(self, executor: Executor, plan: Plan, solution: Solution, part: Part) -> None:
         self._executor, self._solution, self._part = executor, solution, part
-        self._plan = Plan(plan.selection.with_reference(None), executor.session.state)
+        self._plan = Plan(plan.selection, executor.session.state)  # With the cases' own limits.
         cases = {case.name: case for case in (*plan.problem.cases, *plan.selection.cases)}
         known = (
             case
             for case in cases.values()
-            if part in case.expected and case.has_input and not solution.reason_to_skip(case, part)
+            if part in case.expected and not case.recipe and not solution.reason_to_skip(case, part)
         )
         self._waiting = deque(sorted(known, key=_size))
         self._lock = threading.Lock()

@@ -1,6 +1,10 @@
 """A solution whose answers judge others must first pass the cases with known answers."""
 
+import subprocess
+import sys
+
 import pytest
+from driver import environment
 
 READ = "n = int(input()); a = list(map(int, input().split()))\n"
 RIGHT, WRONG = READ + "print(max(a))", READ + "print(min(a))"
@@ -43,6 +47,13 @@ def test_an_audit_does_not_hold_such_a_reference_against_the_solution(space):
     done = space.judge("audit", "p", "--fix", "--time", "5s")
     assert done.status == 2 and "brute.py fails a1" in done.out + done.err
     assert users_files(space) == before
+
+
+def test_pytest_does_not_believe_it_either(space):
+    project(space, SAMPLE + OPEN)
+    command = [sys.executable, "-m", "pytest", "--judge", "-k", "open"]
+    done = subprocess.run(command, cwd=space.root, env=environment(), capture_output=True)
+    assert done.returncode == 1 and b"brute.py fails a1" in done.stdout
 
 
 def test_a_reference_with_another_right_answer_calls_for_a_checker(space):

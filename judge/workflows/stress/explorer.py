@@ -17,6 +17,7 @@ from random import Random
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
+from judge.inference.evidence import refuse_large_samples
 from judge.inference.guess import Boldness, Guess
 from judge.inference.probing import Prober
 from judge.inputs.description import Description
@@ -90,6 +91,7 @@ class Explorer:
             note(f"The inputs follow {found[1].name}.")
             yield self._stage(found[0])
         elif not describer.samples:
+            refuse_large_samples(self._problem)
             cause = f"{self._problem.name} has no generator, and no sample to learn its input from"
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
         elif (guess := describer.guess(seconds=self._seconds_to_guess)) is None:
