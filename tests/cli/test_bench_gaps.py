@@ -1,6 +1,9 @@
 """A benchmark names no winner, and passes no revision, without timing what matters."""
 
+import base64
+import re
 import subprocess
+import zlib
 
 import pytest
 from driver import need
@@ -105,8 +108,9 @@ def test_a_missing_language_is_unsure_in_every_format_and_among_several_problems
     )
     done = bench(space, "--format", "json", "--report", "r.md", "--report", "r.html")
     assert kinds(done) == (3, ["missing-language"])
-    for name in ("r.md", "r.html"):
-        assert "UNSURE" in space.read(name) and "cannot run here" in space.read(name)
+    (packed,) = re.findall(r'id="chunk-index">([^<]*)', space.read("r.html"))
+    for text in (space.read("r.md"), zlib.decompress(base64.b64decode(packed)).decode()):
+        assert "UNSURE" in text and "cannot run here" in text
 
 
 def test_a_solution_that_timed_out_is_never_predicted_to_fit(space):
