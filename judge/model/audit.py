@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from judge.model.gaps import Gap, Status, status_of
 from judge.model.result import Outcome
 
 
-class Status(StrEnum):
+class MutantStatus(StrEnum):
     KILLED = "killed"  # A case catches it.
     SURVIVED = "survived"  # No case does, and an input shows that it is a bug.
     UNKNOWN = "unknown"
@@ -25,10 +27,11 @@ class Proof:
 
 @dataclass(frozen=True)
 class MutantResult:
+    file: str
     line: int
     change: str
     kind: str
-    status: Status
+    status: MutantStatus
     is_tried: bool = True  # It ran until a case caught it, or on all of them.
     case: str | None = None  # That catches it. For a survivor, it is a new one.
     proof: Proof | None = None
@@ -38,8 +41,8 @@ class MutantResult:
 class AuditReport:
     problem: str
     solution: str
-    source: str = ""  # The file that was changed.
-    lines: tuple[str, ...] = ()  # Of that file.
+    source: str = ""  # The main file.
+    lines: Mapping[str, Sequence[str]] = field(default_factory=dict)  # Of each changed file.
     mutants: tuple[MutantResult, ...] = ()
     cases: int = 0
     inputs: int = 0  # That the search tried.
@@ -52,11 +55,12 @@ class AuditReport:
     still_unreached: tuple[str, ...] | None = None  # It is None without `--fix`.
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     seconds: float = 0
     interrupted: bool = False
 
     @property
-    def counts(self) -> Counter[Status]:
+    def counts(self) -> Counter[MutantStatus]:
         return Counter(one.status for one in self.mutants)
 
     @property
@@ -66,12 +70,13 @@ class AuditReport:
     @property
     def lacks_inputs(self) -> bool:
         """Whether some changes passed the cases, and then met no new input."""
-        return not self.inputs and self.counts[Status.UNKNOWN] > self.untried
+        return not self.inputs and self.counts[MutantStatus.UNKNOWN] > self.untried
 
     @property
-    def exit_status(self) -> int:
-        if self.interrupted:
-            return 130
-        if self.counts[Status.SURVIVED] or self.own_failure:
-            return 1
-        return 2 if 2 * self.untried >= len(self.mutants) or self.lacks_inputs else 0
+    def exit_status(self) -> Status:
+        failed = bool(self.counts[MutantStatus.SURVIVED] or self.own_failure)
+        # A helper may be a large library, of which the solution uses little.
+        own = [mutant for mutant in self.mutants if mutant.file == self.source] or self.mutants
+        is_too_little = 2 * sum(mutant.is_tried for mutant in own) <= len(own) or self.lacks_inputs
+        broken = is_too_little and not failed
+        return status_of(self.gaps, interrupted=self.interrupted, broken=broken, failed=failed)

@@ -11,6 +11,8 @@ from judge.mutating.change import Change, Edit, Form, Switch, edited
 VARIABLE = "JUDGE_CHANGE"  # The number of a change. With 0, the program is the original.
 # It calls no library, so that it cannot clash with any name in the source.
 _C_SETUP = b"""
+#ifndef JUDGE_CHANGE_SETUP
+#define JUDGE_CHANGE_SETUP
 #ifdef __cplusplus
 extern "C" char **environ;
 #else
@@ -23,6 +25,7 @@ __attribute__((constructor)) static void judge_choose(void) {
       for (char *digit = *entry + 13; *digit; digit++)
         judge_change = judge_change * 10 + *digit - '0';
 }
+#endif
 """
 _ENDINGS = {
     "java": b"""class JudgeChange {
@@ -39,11 +42,12 @@ _ENDINGS = {
     "go": b'var judgeChange, _ = judgeStrconv.Atoi(judgeOS.Getenv("JUDGE_CHANGE"))',
 }
 _GO_IMPORTS = b'; import judgeOS "os"; import judgeStrconv "strconv"'
-_CHOSEN = {"java": b"JudgeChange.N", "rust": b"crate::judge_change()", "go": b"judgeChange"}
+_CHOSEN = {"java": b"JudgeChange.N", "rust": b"judge_change()", "go": b"judgeChange"}
 # A header that can be precompiled must stay first.
 _FIRST_HEADER = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:(?:\s|//.*|/\*(?s:.*?)\*/|#\s*pragma.*)*+#\s*include\s*.bits/stdc\+\+\.h.)?"
 )
+_RUST_MODULE = re.compile(rb"\bmod \w+\s*\{(?:\s*(?:#!\[[^\n]*\]|//![^\n]*\n))*")
 _MARK = re.compile(rb"/\*change (\d+)\*/(.*?)/\*end\*/", re.DOTALL)
 
 
@@ -96,6 +100,8 @@ def _either(grammar: str, switch: Switch, number: int, new: bytes, old: bytes) -
 def _with_setup(grammar: str, source: bytes) -> bytes:
     if grammar == "go":
         source = re.sub(rb"(?m)^package \w+", lambda one: one[0] + _GO_IMPORTS, source, count=1)
+    if grammar == "rust":  # A module that is written inside the file needs the name too.
+        source = _RUST_MODULE.sub(rb"\g<0> use super::judge_change;", source)
     if grammar in _ENDINGS:
         return b"%s\n%s\n" % (source, _ENDINGS[grammar])
     return _FIRST_HEADER.sub(lambda found: found[0] + _C_SETUP, source, count=1)

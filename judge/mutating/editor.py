@@ -29,7 +29,8 @@ class Editor:
     ) -> Change:
         """Replace a node. If it is not an expression itself, it is `within` one."""
         whole = within or node
-        edit = Edit(node.start_byte, node.end_byte, text.encode(errors="surrogateescape"))
+        end = min(node.end_byte, len(self.syntax.source))  # A fragment's last `;` is not there.
+        edit = Edit(node.start_byte, end, text.encode(errors="surrogateescape"))
         if not description:
             shown = whole if len(self.syntax.text(whole)) <= _LONGEST_QUOTED else node
             new = edited(self.syntax.source, [edit], shown.start_byte, shown.end_byte)

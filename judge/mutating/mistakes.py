@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import re
+import time
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from judge.mutating.change import Change, Kind, edited
 from judge.mutating.editor import Editor
+from judge.mutating.macros import DEFINITIONS, code_in
 from judge.mutating.narrowing import Narrowing
 from judge.mutating.numbers import Numbers
 from judge.mutating.syntax import (
@@ -44,16 +47,35 @@ _ASIDES = re.compile(
 )
 _NO_NUMBER = re.compile(r'"|\b(?:begin|end)\(')
 _TYPE_HINTS = ("type", "attribute_item", "array_declarator")
+_TABLES = re.compile(
+    r"initializer_list|array(_expression|_initializer)?|literal_value|list|tuple|set|dictionary"
+)
+_LARGEST_TABLE = 1000  # In nodes. A larger one is data.
+_MOST_CHANGES, _MOST_BYTES = 5000, 1_000_000
 
 
-def changes_in(syntax: Syntax, entries: Collection[str] = ()) -> list[Change]:
-    """List the changes, each of which gives another program. `entries` are called from outside."""
-    editor = Editor(syntax)
-    narrowing = Narrowing(editor)
-    finders = _Mistakes(editor), Numbers(editor), narrowing
-    found = list(narrowing.everywhere())
-    for node in _live_nodes(syntax, {"main", "init", *entries}):
-        found += [change for finder in finders for change in finder.changes_at(node)]
+class TooLarge(Exception):
+    """A source has too many changes, or they take too long to find."""
+
+
+def changes_in(
+    syntax: Syntax, entries: Collection[str] = (), deadline: float = math.inf
+) -> list[Change]:
+    """List the changes, each of which gives another program. `entries` are used from outside."""
+    if len(syntax.source) > _MOST_BYTES:
+        raise TooLarge
+    uses = Counter(re.findall(r"\w+", syntax.text(syntax.root)))
+    unused = {name for name, times in uses.items() if times == 1} - {"main", "init", *entries}
+    found = list(Narrowing(Editor(syntax)).everywhere())
+    waiting = [syntax]
+    while waiting:
+        editor = Editor(code := waiting.pop())
+        finders = _Mistakes(editor), Numbers(editor), Narrowing(editor)
+        for node in _live_nodes(code, unused):
+            found += [change for finder in finders for change in finder.changes_at(node)]
+            waiting += filter(None, [code_in(code, node)])
+            if len(found) > _MOST_CHANGES or time.monotonic() > deadline:
+                raise TooLarge
     distinct: dict[int, Change | None] = {hash(syntax.source): None}
     for change in found:
         distinct.setdefault(hash(edited(syntax.source, change.edits)), change)
@@ -73,20 +95,23 @@ def _with_column(syntax: Syntax, change: Change) -> Change:
     return replace(change, description=f"{change.description}, at column {len(before) + 1}")
 
 
-def _live_nodes(syntax: Syntax, entries: set[str]) -> Iterator[Node]:
-    """Walk the tree, but not its checks, its messages, or functions that nothing calls."""
-    uses = Counter(re.findall(r"\w+", syntax.text(syntax.root)))
+def _live_nodes(syntax: Syntax, unused: set[str]) -> Iterator[Node]:
+    """Walk the tree, but not its checks, messages and data, or what nothing uses."""
     waiting = [syntax.root]
     while waiting:
         node = waiting.pop()
         start = syntax.source[node.start_byte : node.start_byte + 40].decode(errors="replace")
-        if node.type in _TYPE_HINTS or node.is_error:
+        if node.type in _TYPE_HINTS:
             continue
-        if node.type.endswith(("statement", "declaration")) and _ASIDES.match(start):
+        if _TABLES.fullmatch(node.type) and node.descendant_count > _LARGEST_TABLE:
             continue
-        if node.type in FUNCTIONS and node.parent == syntax.root:
+        if node.type.endswith(("statement", "declaration", "macro_invocation")) and _ASIDES.match(
+            start
+        ):
+            continue
+        if node.type in DEFINITIONS or (node.type in FUNCTIONS and node.parent == syntax.root):
             name = syntax.text(field(node, "name") or field(node, "declarator")).partition("(")[0]
-            if name.isidentifier() and uses[name] == 1 and name not in entries:
+            if name in unused:
                 continue
         if "__name__" in start and node.type == "comparison_operator":
             continue
@@ -104,7 +129,9 @@ class _Mistakes:
         )
 
     def changes_at(self, node: Node) -> Iterator[Change]:
-        if _OPERATIONS.fullmatch(node.type):
+        if node.is_error:
+            yield from self._loose_signs(node)
+        elif _OPERATIONS.fullmatch(node.type):
             yield from self._operation(node)
         elif _BRANCHES.fullmatch(node.type) and not self._syntax.is_loop_macro(node):
             yield from self._branch(node)
@@ -112,6 +139,14 @@ class _Mistakes:
             yield from self._call(node)
         elif re.fullmatch("(break|continue)_(statement|expression)", node.type):
             yield from self._dropped(node, Kind.DROPPED_CASE)
+
+    def _loose_signs(self, node: Node) -> Iterator[Change]:
+        """Change the signs in code that did not parse. The compiler says which changes are code."""
+        for sign in (child for child in node.children if not child.is_named):
+            if new := _COMPARISONS.get(sign.type):
+                yield self._replace(Kind.COMPARISON, sign, new, node)
+            elif new := _SIGNS.get(sign.type):
+                yield self._replace(Kind.ARITHMETIC, sign, new, node)
 
     def _operation(self, node: Node) -> Iterator[Change]:
         text, sides = self._syntax.text, [unwrapped(one) for one in operands(node)]

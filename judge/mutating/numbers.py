@@ -30,7 +30,7 @@ _EXTREME = re.compile(
 )
 _STARTS = {
     *("init_declarator", "variable_declarator", "let_declaration", "var_spec"),
-    *("short_var_declaration", "assignment"),
+    *("short_var_declaration", "assignment", "preproc_def"),
 }
 _TRUTHS = {"true": "false", "false": "true", "True": "False", "False": "True"}
 _COUNTERS = ("i", "j", "k")
@@ -57,7 +57,7 @@ class Numbers:
 
     def _start(self, declaration: Node, value: Node) -> Iterator[Change]:
         text, name = (
-            self._syntax.text(value),
+            self._syntax.text(value).partition("//")[0].strip(),
             field(declaration, "declarator", "name", "pattern", "left"),
         )
         is_first_item = value.type in SUBSCRIPTS and text.endswith("[0]")

@@ -39,7 +39,7 @@ _NUMBER_TYPE = re.compile(
 
 def switch_for(syntax: Syntax, node: Node, keeps_type: bool) -> Switch | None:
     """Find the switch for a change to an expression or a statement."""
-    if syntax.grammar in SCRIPTS or not _is_run(syntax, node):
+    if syntax.grammar in SCRIPTS or syntax.is_fragment or not _is_run(syntax, node):
         return None
     for around in (node, *ancestors(node)):
         parent, span = around.parent, (around.start_byte, around.end_byte)

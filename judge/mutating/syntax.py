@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterator
 from importlib import import_module
@@ -43,7 +44,18 @@ class Syntax:
             language = Language(import_module(f"tree_sitter_{grammar}").language())
         except ImportError:
             raise JudgeError("an audit needs tree-sitter", hint=install_hint("audit")) from None
-        self.root = Parser(language).parse(self._without_macros()).root_node
+        self._parser = Parser(language)
+        self.parsed = self._without_macros()  # Every byte keeps its position.
+        self.root = self._parser.parse(self.parsed).root_node
+        self.is_fragment = False
+
+    def fragment(self, start: int, code: bytes) -> Syntax:
+        """Parse some code by itself, as if it stood at this position in the source."""
+        part, lines = copy.copy(self), self.source.count(b"\n", 0, start)
+        part.source, part.is_fragment = self.source[: start + len(code)], True
+        part.parsed = (b"\n" * lines).ljust(start) + code + b";"
+        part.root = self._parser.parse(part.parsed).root_node
+        return part
 
     def _without_macros(self) -> bytes:
         """Turn common macros into code of the same length, which the parser can see into."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from judge.content import decode
-from judge.model.audit import AuditReport, MutantResult, Proof, Status
+from judge.model.audit import AuditReport, MutantResult, MutantStatus, Proof
+from judge.model.gaps import Status
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
 from judge.reports.failure_view import brief_evidence, quoted
+from judge.reports.gaps_view import gap_fields, gap_lines, open_kinds, status_span
 from judge.reports.json_report import document
 from judge.reports.renderings import Renderings
 from judge.reports.text import cut, escape, names_within
@@ -31,34 +33,45 @@ def of_audit(report: AuditReport, everything: bool) -> Renderings:
 
 
 def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
-    blocks: list[Block] = [Heading(f"{report.problem}: changes to {report.source}")]
+    helpers = {mutant.file for mutant in report.mutants} - {report.source}
+    files = report.source + (f" and {count(len(helpers), 'helper file')}" if helpers else "")
+    blocks: list[Block] = [Heading(f"{report.problem}: changes to {files}")]
     blocks += _survivor_blocks(report, width, everything)
     for is_tried, title in _UNKNOWN.items() if everything else ():
-        if unknown := [one for one in _having(report, Status.UNKNOWN) if one.is_tried == is_tried]:
-            lines = [plain(cut(escape(f"line {m.line}: {m.change}"), width - 2)) for m in unknown]
+        if unknown := [
+            one for one in _having(report, MutantStatus.UNKNOWN) if one.is_tried == is_tried
+        ]:
+            lines = [
+                plain(cut(escape(f"{_place(report, m)}: {m.change}"), width - 2)) for m in unknown
+            ]
             blocks += [Prose([[Span("UNKNOWN", "faint"), Span(f"  {title}")]]), Listing(lines)]
     if proof := report.own_failure:
         text = f"  {report.solution} itself differs from the reference, and no case shows it"
         blocks += [Prose([[Span("WRONG", "bad"), Span(text)]]), Listing(_proof_lines(proof, width))]
     if weaknesses := list(_weaknesses(report, None if everything else _MOST_LISTED)):
         blocks.append(Prose(weaknesses))
-    return [*blocks, Prose([*_advice(report), _closing(report)])]
+    return [*blocks, Prose([*_advice(report), *gap_lines(report.gaps), _closing(report)])]
 
 
-def _having(report: AuditReport, status: Status) -> list[MutantResult]:
+def _place(report: AuditReport, mutant: MutantResult) -> str:
+    return f"line {mutant.line}" + (f" of {mutant.file}" if mutant.file != report.source else "")
+
+
+def _having(report: AuditReport, status: MutantStatus) -> list[MutantResult]:
     return [one for one in report.mutants if one.status is status]
 
 
 def _survivor_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
-    by_line: dict[int, list[MutantResult]] = {}
-    for mutant in (survivors := _having(report, Status.SURVIVED)):
-        by_line.setdefault(mutant.line, []).append(mutant)
+    by_line: dict[str, list[MutantResult]] = {}
+    for mutant in (survivors := _having(report, MutantStatus.SURVIVED)):
+        by_line.setdefault(_place(report, mutant), []).append(mutant)
     blocks: list[Block] = []
     shown = 0
-    for number, own in list(by_line.items())[: None if everything else _MOST_LINES]:
-        code = cut(escape(" ".join(report.lines[number - 1].split())), max(width - 24, 20))
+    for place, own in list(by_line.items())[: None if everything else _MOST_LINES]:
+        line = report.lines[own[0].file][own[0].line - 1]
+        code = cut(escape(" ".join(line.split())), max(width - len(place) - 16, 20))
         blocks.append(
-            Prose([[Span("SURVIVED", "bad"), Span(f"  line {number}: "), Span(code, "strong")]])
+            Prose([[Span("SURVIVED", "bad"), Span(f"  {place}: "), Span(code, "strong")]])
         )
         own = own if everything else own[:_MOST_ON_A_LINE]
         shown += len(own)
@@ -103,15 +116,7 @@ def _listed(label: str, texts: Sequence[str], most: int | None) -> Iterator[Line
 
 
 def _advice(report: AuditReport) -> Iterator[Line]:
-    survivors = _having(report, Status.SURVIVED)
-    if untried := report.untried:
-        text = f"  {count(untried, 'change')} did not run on every case. Give a longer --time."
-        yield [Span("NOT CHECKED", "note"), Span(text)]
-    if report.lacks_inputs:
-        yield [
-            Span("NOT CHECKED", "note"),
-            Span("  no new input could be tried, so nothing could survive."),
-        ]
+    survivors = _having(report, MutantStatus.SURVIVED)
     if report.saved:
         caught = sum(one.case is not None for one in survivors)
         which = (
@@ -130,17 +135,18 @@ def _advice(report: AuditReport) -> Iterator[Line]:
 
 def _closing(report: AuditReport) -> Line:
     counts, total = report.counts, count(len(report.mutants), "change")
-    lead = {0: "OK", 1: "FAILED", 2: "NOT JUDGED", 130: "INTERRUPTED"}[report.exit_status]
-    text = f"{counts[Status.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
+    text = f"{counts[MutantStatus.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
     if any(one.proof and not one.proof.is_vouched for one in report.mutants):
         text += ", if those inputs are valid"
     if report.own_failure:
         text = f"{report.solution} is wrong, and {text}"
-    figures = [f"{counts[one]:,} {one}" for one in (Status.KILLED, Status.UNKNOWN)]
+    if report.exit_status is Status.UNSURE:
+        text += f", but not all was checked: {open_kinds(report.gaps)}"
+    figures = [f"{counts[one]:,} {one}" for one in (MutantStatus.KILLED, MutantStatus.UNKNOWN)]
     figures += [count(len(report.warnings), "warning")] if report.warnings else []
     effort = f"{count(report.inputs, 'new input')}, in {show_seconds(report.seconds)}"
     return [
-        Span(lead, "bad" if report.exit_status else "good"),
+        status_span(report.exit_status),
         Span(f"  {text}"),
         Span(f" ({', '.join(figures)}; {effort})", "faint"),
     ]
@@ -153,7 +159,12 @@ def audit_json(report: AuditReport) -> Iterator[str]:
         "source": report.source,
         "mutants": [
             {"line": one.line, "change": one.change, "status": one.status, "kind": one.kind}
-            | {"tried": one.is_tried, "case": one.case, **_proof_fields(one.proof)}
+            | {
+                "file": one.file,
+                "tried": one.is_tried,
+                "case": one.case,
+                **_proof_fields(one.proof),
+            }
             for one in report.mutants
         ],
         "unreached_bounds": report.unreached_bounds,
@@ -165,7 +176,7 @@ def audit_json(report: AuditReport) -> Iterator[str]:
         "inputs": report.inputs,
         "warnings": report.warnings,
     }
-    return document("audit", report.exit_status == 0, fields)
+    return document("audit", report.exit_status is Status.OK, fields | gap_fields(report.gaps))
 
 
 def _proof_fields(proof: Proof | None) -> dict[str, object]:

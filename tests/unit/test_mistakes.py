@@ -59,6 +59,40 @@ def test_checks_texts_and_unused_code_are_left_alone(grammar, code):
     assert changed_sources(grammar, code) == []
 
 
+@pytest.mark.parametrize(
+    ("grammar", "source", "mistakes"),
+    [
+        ("c", "#define F(n) ((n) == 7 ? 70 : (n) + 1) // f\nint main() { F(x); }", ["(n) <= 7", "71", "(0 ? 70", "+ 2) // f"]),
+        ("c", "#define R(x) /* r */ if (x < y) \\\r\n  x = 0\r\nint main() { R(a); }", ["x <= y", "{}\r\nint main"]),
+        ("cpp", "#define INF 1e18\n#define N 5\nint main() { f(INF, N); }", ["INF 0", "N 6"]),
+        ("cpp", "#define rep(i, n) for (int i = 0; i < (n); i++)\nint main() { rep(j, m) f(); }", ["i <= (n)", "i = 1"]),
+        ("cpp", "#define G(a) x##a < y + z\nint main() { G(b); }", ["<= y", "y - z"]),
+        ("cpp", "int main() { each(x : v) when(x >= y, {) }", ["x > y"]),
+        ("rust", "macro_rules! f { ($a:expr) => { if $a < b { $a.max(c) } else { d } }; }\nfn main() { f!(x); }", ["$a <= b", "$a.min(c)", "if false"]),
+        ("rust", "macro_rules! f { ($($a:expr),*) => { $( s += $a % m; )* }; }\nfn main() { f!(x); }", ["s = $a", "+= ($a);"]),
+        ("rust", "fn main() { chmax!(best, a[i] + vec![x % m; n].len()); }", ["a[i] - vec", "a[i - 1]", "vec![(x); n]"]),
+        ("rust", "fn main() { query! { from a where b <= c => d } }", ["b < c"]),
+    ],
+)  # fmt: skip
+def test_macros_and_code_that_does_not_parse_are_changed_too(grammar, source, mistakes):
+    changes = changes_in(Syntax(grammar, source.encode()))
+    made = [edited(source.encode(), change.edits).decode() for change in changes]
+    assert [text for text in mistakes if not any(text in changed for changed in made)] == []
+
+
+@pytest.mark.parametrize(
+    ("grammar", "source"),
+    [
+        ("cpp", "#define UNUSED(n) n + 2\n#define LOG(n) cerr << n + 2\nint main() { LOG(a); }"),
+        ("rust", "macro_rules! f { ($a:expr) => { $a + 2 }; }\nfn main() { assert!(a < 2) }"),
+        ("python", f"table = {[*range(20_000)]}"),
+    ],
+    ids=["cpp", "rust", "table"],
+)
+def test_unused_macros_and_large_tables_are_left_alone(grammar, source):
+    assert changes_in(Syntax(grammar, source.encode())) == []
+
+
 def test_one_build_of_many_changes_does_what_a_build_of_each_would(tmp_path):
     need("gcc")
     source = b"""#include <stdio.h>

@@ -21,16 +21,17 @@ from judge.generating.generator import InputGenerator
 from judge.inputs.description import Description
 from judge.inputs.edges import Edge
 from judge.judging.session import Session
-from judge.model.audit import AuditReport, MutantResult, Proof, Status
+from judge.model.audit import AuditReport, MutantResult, MutantStatus, Proof
+from judge.model.gaps import allowing
 from judge.model.problem import Case
-from judge.mutating.mistakes import changes_in
-from judge.mutating.syntax import Syntax
 from judge.planning.selection import Selection
 from judge.reports.text import shell_command
 from judge.workflows.audit.bounds import BoundSeeker, unreached
+from judge.workflows.audit.doubts import gaps_of_problem, gaps_of_search
 from judge.workflows.audit.hunt import Hunt
 from judge.workflows.audit.mending import Mending
 from judge.workflows.audit.mutants import Mutant, Mutants
+from judge.workflows.audit.sources import changes_by_file
 from judge.workflows.audit.subject import choose_subject
 from judge.workflows.audit.variety import Variety
 from judge.workflows.audit.weak_checker import checker_faults
@@ -70,12 +71,15 @@ class _Audit:
         self._selection = selection = with_time_limit(runner, selection)
         self._subject = subject = choose_subject(runner, selection, options.is_named)
         self._mutants = mutants = Mutants(runner.executor, subject, folder)
-        changes = changes_in(Syntax(subject.grammar, mutants.source), subject.solution.functions)
-        if not changes:
-            cause = "the judge finds nothing in it to change"
-            raise JudgeError(cause, Place(mutants.main), "Only a solution's main file is changed.")
-        mutants.check_copy()
-        self._all = [Mutant(number, change) for number, change in enumerate(changes, start=1)]
+        changes = changes_by_file(subject, mutants.texts, options.seconds)
+        if mutants.main not in changes:
+            cause = "it is too large to audit"
+            raise JudgeError(cause, Place(mutants.main), "Name another solution with -s.")
+        if not any(changes.values()):
+            raise JudgeError("the judge finds nothing in it to change", Place(mutants.main))
+        self._unchanged = [file for file in mutants.code_files if file not in changes]
+        placed = ((file, change) for file, own in changes.items() for change in own)
+        self._all = [Mutant(number, *pair) for number, pair in enumerate(placed, start=1)]
         self._hunt = Hunt(runner, subject, mutants, self._all, options.seed, options.seconds)
         self._mending = Mending(runner, selection, subject, self._hunt, mutants)
 
@@ -85,7 +89,10 @@ class _Audit:
             self._selection.name,
             subject.solution.name,
             short_path(self._mutants.main),
-            tuple(decode(self._mutants.source).split("\n")),
+            {
+                short_path(file): decode(text).split("\n")
+                for file, text in self._mutants.texts.items()
+            },
             cases=len({check.case.name for check in subject.suite}),
             duplicates=_duplicates(self._selection.cases),
         )
@@ -106,7 +113,7 @@ class _Audit:
         for warning in hunt.inputs.weaknesses(hunt.pool.seen):
             self._session.warn(warning)
         own = hunt.inputs.own_failure
-        return replace(
+        report = replace(
             report,
             mutants=tuple(self._result(one) for one in self._all if not one.is_broken),
             inputs=hunt.pool.seen,
@@ -117,6 +124,12 @@ class _Audit:
             warnings=tuple(self._session.warnings),
             seconds=time.monotonic() - self._started,
         )
+        gaps = (
+            *gaps_of_problem(self._selection, report.checker_faults),
+            *gaps_of_search(report, hunt, self._unchanged),
+            *self._session.gaps,
+        )
+        return replace(report, gaps=allowing(gaps, self._selection.problem.allow))
 
     def _after(self, share: float) -> float:
         ends = self._started + share * self._options.seconds
@@ -162,15 +175,22 @@ class _Audit:
 
     def _result(self, mutant: Mutant) -> MutantResult:
         change, is_done = mutant.change, self._hunt.screening.is_done(mutant)
-        result = MutantResult(change.line, change.description, change.kind, Status.UNKNOWN, is_done)
+        result = MutantResult(
+            short_path(mutant.file),
+            change.line,
+            change.description,
+            change.kind,
+            MutantStatus.UNKNOWN,
+            is_done,
+        )
         if mutant.killed_by is not None:
-            return replace(result, status=Status.KILLED, case=mutant.killed_by)
+            return replace(result, status=MutantStatus.KILLED, case=mutant.killed_by)
         if not is_done or (witness := self._hunt.witnesses.get(mutant)) is None:
             return result
         probe, catcher = witness.probe, self._mending.catchers.get(mutant)
         proof = Proof(probe.text, witness.check.part, witness.outcome, probe.is_vouched)
         case = self._mending.names.get(catcher.text) if catcher else None
-        return replace(result, status=Status.SURVIVED, case=case, proof=proof)
+        return replace(result, status=MutantStatus.SURVIVED, case=case, proof=proof)
 
     def _notes(self) -> Iterator[str]:
         problem, name = self._selection.problem, self._subject.solution.name

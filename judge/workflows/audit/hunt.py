@@ -8,7 +8,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
-from itertools import count
+from itertools import count, groupby
+from operator import attrgetter
 
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
@@ -66,26 +67,36 @@ class Hunt:
         self._is_script = subject.grammar in SCRIPTS
         self._lock = threading.Lock()
         self._tasks: dict[_Work, deque[Task]] = {work: deque() for work in _Work}
+        self._waiting_files: deque[list[Mutant]] = deque()  # The main file comes first.
         self._running: Counter[_Work] = Counter()  # Tasks, which may add more.
         self._seconds = dict.fromkeys(_Work, 0.0)
         self._has_inputs = True
+        self._is_exhausted = False  # The inputs ran out before the time did.
         self._deadline = self._budget = 0.0
 
     def run(self, deadline: float) -> None:
         """Work until the deadline."""
         self._deadline, self._budget = deadline, deadline - time.monotonic()
-        by_promise = sorted(self._all, key=lambda one: list(Kind).index(one.change.kind))
-        shared = [one for one in self._all if one.change.switch]
+        self._waiting_files += (list(own) for _, own in groupby(self._all, attrgetter("file")))
+        in_parallel(self._session, self._step, self._steps())
+        self._shrink_all()
+
+    def _queue_builds(self, of_one_file: Sequence[Mutant]) -> None:
+        by_promise = sorted(of_one_file, key=lambda one: list(Kind).index(one.change.kind))
+        shared = [one for one in of_one_file if one.change.switch]
         batches = (shared[at : at + _LARGEST_BATCH] for at in range(0, len(shared), _LARGEST_BATCH))
         self._tasks[_Work.CASES] += (partial(self._build, batch) for batch in batches)
         lone = (partial(self._build, [one]) for one in by_promise if not one.change.switch)
         self._tasks[_Work.CASES if self._is_script else _Work.LONE_BUILDS] += lone
-        in_parallel(self._session, self._step, self._steps())
-        self._shrink_all()
 
     def survivors(self) -> dict[Mutant, Witness]:
         found = self.witnesses.items()
         return {m: w for m, w in found if m.killed_by is None and self.screening.is_done(m)}
+
+    def barely_tried(self) -> int:
+        """Count the changes that nothing caught, and that met few of the inputs there could be."""
+        wanted = min(_FIRST_INPUTS, self.pool.seen) if self._is_exhausted else _FIRST_INPUTS
+        return sum(self.screening.is_done(m) and m.tries < wanted for m in [*self._open])
 
     @property
     def _search_ends(self) -> float:
@@ -104,7 +115,7 @@ class Hunt:
             busy = {work for work in _Work if self._running[work] or self._tasks[work]}
             if not self._open:
                 busy.discard(_Work.INPUTS)  # No change is left to try a new input on.
-            return bool(busy) or self._wants_inputs
+            return bool(busy or self._waiting_files) or self._wants_inputs
 
     @property
     def _wants_inputs(self) -> bool:
@@ -114,6 +125,8 @@ class Hunt:
         """Do a piece of the work that is furthest behind its share of the time."""
         started = time.monotonic()
         with self._lock:
+            if self._waiting_files and not (self._tasks[_Work.CASES] or self._running[_Work.CASES]):
+                self._queue_builds(self._waiting_files.popleft())
             ready = [work for work in _Work if self._tasks[work]]
             ready += [_Work.INPUTS] if self._wants_inputs or not ready else []
             work = min(ready, key=lambda one: self._seconds[one] / _SHARES[one])
@@ -137,6 +150,7 @@ class Hunt:
     def _make_input(self) -> None:
         if not self.inputs.make_one(self._search_ends):
             self._has_inputs = False
+            self._is_exhausted |= time.monotonic() < self._search_ends
 
     def _show_progress(self) -> None:
         caught = sum(one.killed_by is not None for one in self._all)

@@ -14,12 +14,14 @@ from judge.execution.runner import Runner
 from judge.generating.generator import InputGenerator
 from judge.inputs.checking import objection
 from judge.judging.generator import Generated, Generator, GeneratorFailure
+from judge.model.gaps import Gap, GapKind
 from judge.model.result import Basis, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.reports.text import cut, escape
 from judge.units import MB
 from judge.workflows.audit.subject import Check, Subject
+from judge.workflows.describing import UNCHECKED
 from judge.workflows.stress.explorer import Explorer
 from judge.workflows.stress.search import Round
 from judge.workflows.stress.strategies import behaviour_of
@@ -28,6 +30,8 @@ from judge.workflows.trial import Trial, is_accepted, try_input
 _LARGE_BYTES = 3000
 _REFERENCE_SECONDS = 3
 _MOST_REPEATS = 300  # Inputs in a row that are not new, after which a generator has no more.
+_ENOUGH_INPUTS = 100
+_WRONG = (Verdict.WA, Verdict.RE)
 _NAN = re.compile(rb"\b(?:nan|NaN)\b")
 
 
@@ -71,6 +75,7 @@ class Inputs:
         self._repeats = 0
         self._expects_nan = _has_nan(subject.suite)
         self._faults: dict[str, str] = {}  # The first of each kind.
+        self._generator_fault = ""
         self.own_failure: tuple[Probe, Result] | None = None  # Against the reference.
         self.generator = Generator(runner.session, problem.generator) if problem.generator else None
         self.explorer: Explorer | None = None
@@ -110,9 +115,25 @@ class Inputs:
         return self._validity[key]
 
     def weaknesses(self, rounds: int) -> Iterator[str]:
-        yield from self._faults.values()
+        yield from filter(None, (*self._faults.values(), self._generator_fault))
         if self.explorer:
             yield from self.explorer.weaknesses(rounds, rounds, has_one_answer=False)
+
+    @property
+    def suspicions(self) -> list[Gap]:
+        """The signs that the solution itself is wrong."""
+        step = "Fix the solution, or add the rule to `constraints`."
+        return [Gap(GapKind.DOUBTFUL_ANSWER, text, step) for text in self._faults.values()]
+
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        """Say why the new inputs may have missed a bug."""
+        kind, problem = GapKind.WEAK_SEARCH, self._plan.problem
+        is_described = problem.description and UNCHECKED not in problem.description.constraints
+        if not (is_described or problem.validators or problem.generator):
+            text = "the inputs are guessed from the samples, so they may miss what matters"
+            yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
+        if self._generator_fault and rounds < _ENOUGH_INPUTS:
+            yield Gap(kind, self._generator_fault, "Fix the generator.")
 
     def _generate(self, generator: Generator, seed: int) -> None:
         # Small inputs are quick to try. But a generator need not take a size at all.
@@ -125,7 +146,7 @@ class Inputs:
             generated = generator.generate(seed, size)
         except GeneratorFailure as failure:
             if size is None:
-                self._faults.setdefault("generator", failure.cause)
+                self._generator_fault = self._generator_fault or failure.cause
             return
         if hash(generated.text) not in self._seen:
             self._seen.add(hash(generated.text))
@@ -151,7 +172,7 @@ class Inputs:
             if "nan" not in self._faults and self.is_valid(text):
                 self._note_fault("nan", f"the answer to the input {_quoted(text)} is not a number")
             return None
-        for wrong in (one for one in results if one.verdict is Verdict.WA and is_vouched):
+        for wrong in (one for one in results if one.verdict in _WRONG and is_vouched):
             self._note_own_failure(probe, wrong)
         return probe if all(one.verdict.passed and not one.is_suspect for one in results) else None
 
@@ -162,7 +183,7 @@ class Inputs:
         if wrong.basis is Basis.REFERENCE:
             self.own_failure = probe, wrong
         else:
-            what = f"{wrong.solution} gets WA on the input {_quoted(probe.text)}"
+            what = f"{wrong.solution} gets {wrong.verdict} on the input {_quoted(probe.text)}"
             self._note_fault("rejected", what)
 
     def _note_fault(self, kind: str, what: str) -> None:

@@ -10,6 +10,7 @@ from judge.errors import short_path
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.formats.project import ProjectFiles
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
@@ -100,12 +101,14 @@ class Mending:
         )
         for name, (probe, verdict) in failures.items():
             if probe.text in self.chosen:
-                session.warn(f"{name} gets {verdict} on the new case {_name(probe)}")
+                text = f"{name} gets {verdict} on the new case {_name(probe)}"
+                step = "Run it. Then fix the solution, or the validator if the input is not valid."
             else:
-                session.warn(
-                    f"{name} and {self._subject.solution.name} disagree on a new input, so it is"
-                    " not saved. `judge stress` shows such an input. Then set a `reference`"
-                )
+                own = self._subject.solution.name
+                text = f"{name} and {own} disagree on a new input, so it is not saved"
+                step = "`judge stress` shows such an input. Then set a `reference`."
+            session.warn(text)
+            session.leave_open(Gap(GapKind.DOUBTFUL_ANSWER, text, step))
         if unasked and self.chosen:
             session.warn(f"there was no time to try {', '.join(sorted(unasked))} on all new cases")
 

@@ -13,7 +13,6 @@ from msgspec import structs
 
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
-from judge.execution.fingerprints import Fingerprints
 from judge.files import files_under
 from judge.formats.solutions import with_source
 from judge.judging.outputs import clip
@@ -25,6 +24,7 @@ from judge.model.verdict import Expectation, Verdict
 from judge.mutating.batches import VARIABLE, batch_of
 from judge.mutating.change import Change, edited
 from judge.units import MB
+from judge.workflows.audit.sources import code_files, used_files
 from judge.workflows.audit.subject import Check, Subject
 
 # A changed program that is this much slower than the original is taken for an endless loop.
@@ -39,6 +39,7 @@ _RUST_WARNING = re.compile(r"^warning\b.*?\n\n", re.MULTILINE | re.DOTALL)
 @dataclass(eq=False)
 class Mutant:
     number: int
+    file: Path
     change: Change
     program: Solution | None = None  # It is None until it is built.
     shares_build: bool = False
@@ -60,11 +61,10 @@ class Mutants:
         solution, self._policy = subject.solution, subject.plan.rules.policy
         layout = self._session.languages.layout(solution.source)
         self.main = layout.main.resolve()
-        self.source = self.main.read_bytes()
-        self._quickest = min(subject.suite, key=lambda check: check.seconds)
-        found = Fingerprints(self._session).of_solution(solution, self._quickest.case, self._policy)
-        used = {*found.dependencies.sources, *found.dependencies.named, *layout.files}
-        used |= {*layout.helpers, *solution.file_usage.companions}
+        self._quickest = subject.quickest
+        used = used_files(self._session, subject, solution)
+        code = code_files(self._session, subject, used)
+        used |= set(solution.file_usage.companions)
         if layout.project:  # Cargo reads every member of a workspace, whichever it builds.
             names = (
                 n
@@ -75,30 +75,40 @@ class Mutants:
             used |= set(layout.project.settings)
         used |= set(solution.source.path.rglob("*") if not layout.project else ())
         self._files = [path for path in used if path.is_file() and self._policy.shows(path)]
+        self.code_files = [*code.own_language, *code.other_language]
+        self.texts = self._changeable_texts(code.own_language)
 
-    def check_copy(self) -> None:
+    def _changeable_texts(self, files: Sequence[Path]) -> dict[Path, bytes]:
+        """Read the files whose changes take effect. A copy may still load one by its full path."""
+        shared = used_files(self._session, self._subject, self._checked_copy()) - {self.main}
+        return {path: path.read_bytes() for path in files if path not in shared}
+
+    def _checked_copy(self) -> Solution:
         """Make sure that a copy with no change passes, or else every change would seem caught."""
-        if isinstance(copy := self._built(self.source), Outcome):
+        if isinstance(copy := self._built(self.main, self.main.read_bytes()), Outcome):
             self._newest_standard_only = False
-            copy = self._built(self.source)
+            copy = self._built(self.main, self.main.read_bytes())
         failure = copy if isinstance(copy, Outcome) else self._failure(copy, None, self._quickest)
         if failure:
             cause = f"an unchanged copy of it, in another folder, gets {failure.verdict}"
             hint = f"{failure.message[:_LONGEST_HINT]}\n{failure.stderr}".strip()
             raise JudgeError(cause, Place(self.main), hint)
+        assert isinstance(copy, Solution)
+        return copy
 
     def build_alone(self, mutant: Mutant) -> None:
-        built = self._built(edited(self.source, mutant.change.edits))
+        built = self._built(mutant.file, edited(self.texts[mutant.file], mutant.change.edits))
         if isinstance(built, Outcome):
             mutant.is_broken = True
         else:
             mutant.program = built
 
     def build_together(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
-        """Build one program with these changes. It returns the groups that are left to try."""
+        """Build one program with these changes to one file. It returns the groups left to try."""
+        file = mutants[0].file
         changes = {one.number: one.change for one in mutants}
-        batch = batch_of(self._subject.grammar, self.source, changes)
-        built = self._built(batch.source)
+        batch = batch_of(self._subject.grammar, self.texts[file], changes)
+        built = self._built(file, batch.source)
         if isinstance(built, Solution) and not self._failure(built, 0, self._quickest):
             for mutant in mutants:
                 mutant.program, mutant.shares_build = built, True
@@ -144,18 +154,18 @@ class Mutants:
             return None
         return structs.replace(outcome, stderr=self._path_of_a_copy.sub("", outcome.stderr))
 
-    def _built(self, text: bytes) -> Solution | Outcome:
-        """Build a copy of the solution, with its helpers, in which the main file has this text."""
+    def _built(self, file: Path, text: bytes) -> Solution | Outcome:
+        """Build a copy of the solution, with its helpers, in which one file has this text."""
         top = self._folder / str(next(self._copies))
 
         def mirrored(path: Path) -> Path:
             return top / path.resolve().relative_to("/")
 
-        for path in (*self._files, self.main):
+        for path in (*self._files, self.main, file):
             mirrored(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, mirrored(path))
             mirrored(path).chmod(path.stat().st_mode | 0o200)
-        mirrored(self.main).write_bytes(text)
+        mirrored(file).write_bytes(text)
         old = self._subject.solution
         source = replace(
             old.source,

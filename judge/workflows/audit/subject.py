@@ -36,6 +36,10 @@ class Subject:
     plan: Plan  # Of it alone. Its reference is the solution itself, if the problem has none.
     suite: Sequence[Check]
 
+    @cached_property
+    def quickest(self) -> Check:
+        return min(self.suite, key=lambda check: check.seconds)
+
     def has_case_like(self, check: Check) -> bool:
         """Whether a case already gives the solution the same input."""
         return _given(check) in self._all_given
