@@ -105,9 +105,8 @@ def _live_nodes(syntax: Syntax, unused: set[str]) -> Iterator[Node]:
             continue
         if _TABLES.fullmatch(node.type) and node.descendant_count > _LARGEST_TABLE:
             continue
-        if node.type.endswith(("statement", "declaration", "macro_invocation")) and _ASIDES.match(
-            start
-        ):
+        is_step = node.type.endswith(("statement", "declaration", "macro_invocation"))
+        if (is_step or syntax.is_fragment) and _ASIDES.match(start):
             continue
         if node.type in DEFINITIONS or (node.type in FUNCTIONS and node.parent == syntax.root):
             name = syntax.text(field(node, "name") or field(node, "declarator")).partition("(")[0]

@@ -49,12 +49,14 @@ class Syntax:
         self.root = self._parser.parse(self.parsed).root_node
         self.is_fragment = False
 
-    def fragment(self, start: int, code: bytes) -> Syntax:
-        """Parse some code by itself, as if it stood at this position in the source."""
+    def fragment(self, start: int, code: bytes, before: bytes = b"", after: bytes = b";") -> Syntax:
+        """Parse some code at its position in the source, with nothing but these texts around it."""
         part, lines = copy.copy(self), self.source.count(b"\n", 0, start)
         part.source, part.is_fragment = self.source[: start + len(code)], True
-        part.parsed = (b"\n" * lines).ljust(start) + code + b";"
+        part.parsed = (b"\n" * lines).ljust(start - len(before)) + before + code + after
         part.root = self._parser.parse(part.parsed).root_node
+        if before and (body := field(part.root.children[0], "body")):
+            part.root = body
         return part
 
     def _without_macros(self) -> bytes:

@@ -64,6 +64,7 @@ def test_checks_texts_and_unused_code_are_left_alone(grammar, code):
     [
         ("c", "#define F(n) ((n) == 7 ? 70 : (n) + 1) // f\nint main() { F(x); }", ["(n) <= 7", "71", "(0 ? 70", "+ 2) // f"]),
         ("c", "#define R(x) /* r */ if (x < y) \\\r\n  x = 0\r\nint main() { R(a); }", ["x <= y", "{}\r\nint main"]),
+        ("cpp", "#define F(a, b) ((a) - (b) * 2 < f(a))\nint main() { F(x, y); }", ["(a) + (b)", "2 <= f(a)"]),
         ("cpp", "#define INF 1e18\n#define N 5\nint main() { f(INF, N); }", ["INF 0", "N 6"]),
         ("cpp", "#define rep(i, n) for (int i = 0; i < (n); i++)\nint main() { rep(j, m) f(); }", ["i <= (n)", "i = 1"]),
         ("cpp", "#define G(a) x##a < y + z\nint main() { G(b); }", ["<= y", "y - z"]),

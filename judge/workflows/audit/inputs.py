@@ -134,6 +134,8 @@ class Inputs:
             yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
         if self._generator_fault and rounds < _ENOUGH_INPUTS:
             yield Gap(kind, self._generator_fault, "Fix the generator.")
+        if self.explorer:
+            yield from self.explorer.gaps(rounds)
 
     def _generate(self, generator: Generator, seed: int) -> None:
         # Small inputs are quick to try. But a generator need not take a size at all.

@@ -18,6 +18,7 @@ from judge.formats.solutions import with_source
 from judge.judging.outputs import clip
 from judge.judging.real_inputs import source_for
 from judge.languages.build_errors import BuildFailure
+from judge.languages.wide_text import narrowed
 from judge.model.problem import Solution
 from judge.model.result import Outcome
 from judge.model.verdict import Expectation, Verdict
@@ -81,7 +82,7 @@ class Mutants:
     def _changeable_texts(self, files: Sequence[Path]) -> dict[Path, bytes]:
         """Read the files whose changes take effect. A copy may still load one by its full path."""
         shared = used_files(self._session, self._subject, self._checked_copy()) - {self.main}
-        return {path: path.read_bytes() for path in files if path not in shared}
+        return {path: narrowed(path.read_bytes()) for path in files if path not in shared}
 
     def _checked_copy(self) -> Solution:
         """Make sure that a copy with no change passes, or else every change would seem caught."""
