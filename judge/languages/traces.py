@@ -16,7 +16,8 @@ from judge.languages.program import Program
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
 ABORTED = "it aborted"
 _LIBRARY_CHECK = re.compile(r"_Error_formatter|__glibcxx_assert_fail| in std::__debug::")
-_FRAME = re.compile(r"""([^\s/:"'()]+\.[\w+]+)(?::|", line |\(|:line )(\d+)""")
+# It starts only where a name starts, or a long word would take the square of its length.
+_FRAME = re.compile(r"""(?<![^\s/:"'()])([^\s/:"'()]+\.[\w+]+)(?::|", line |\(|:line )(\d+)""")
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "node_modules")
 _LONGEST_CAUSE = 300
 _CHECK_FAILED = re.compile(

@@ -10,7 +10,7 @@ from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 
 _MOST_NAMED = 12
-_EXCEPTION = re.compile(r"\w*(?:Error|Exception)\b")
+_EXCEPTION = re.compile(r"\b\w*(?:Error|Exception)\b")
 KindKey = tuple[str, Verdict, str]
 
 

@@ -186,4 +186,4 @@ def _group_blocks(overview: Overview, group: Sequence[Result], width: int) -> li
 def _first_error(result: Result) -> str:
     found = _COMPILER_ERROR.search(result.message)
     line = found[0] if found else result.message.strip().partition("\n")[0]
-    return re.sub(r"\S*/", "", line.strip(), count=1)
+    return re.sub(r"(?<!\S)\S*/", "", line.strip(), count=1)
