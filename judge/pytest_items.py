@@ -13,6 +13,7 @@ import pytest
 from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
+from judge.execution.validator_faults import validator_faults
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Observer, Session, Settings
 from judge.model.gaps import Gap, GapKind, allowing
@@ -203,7 +204,7 @@ class CaseTest(pytest.Item):
         node, faults = self.parent, []
         rules = self._solution.expectations
         if self._ends_solution and any(
-            r.required or r.message or r.score or r.partial for r in rules
+            r.required or r.message or r.score or r.partial or r.grade for r in rules
         ):
             (solution,) = node.run.report_on_solutions([self._solution]).solutions
             faults += [f"{solution.solution} {unmet}" for unmet in solution.unmet]
@@ -211,7 +212,10 @@ class CaseTest(pytest.Item):
         if self._ends_problem and has_margins and node.is_wholly_selected():
             report = node.run.report_on_solutions(node.selection.solutions)
             self._pass_on_warnings(report)
-            faults += report.errors
+            faults += [
+                *report.errors,
+                *validator_faults(node.plugin.runner.session, node.selection),
+            ]
         if faults:
             pytest.fail(escape(faults[0]), pytrace=False)
 

@@ -23,6 +23,8 @@ _PROGRAM_KINDS = ("testlib", "icpc", SCORING_TOOL)
 _TOOL_FIELDS = ("{input}", "{output}", "{answer}", "{solution}")
 _COMPARISONS: dict[str, Comparator] = {
     "lines": builtin.compare_lines,
+    builtin.TRIMMED: builtin.compare_trimmed,
+    builtin.UNKNOWN: lambda expected, output, _: builtin.compare_trimmed(expected, output),
     "exact": builtin.compare_exactly,
     "tokens": builtin.compare_tokens,
     "float": builtin.compare_floats,
@@ -48,6 +50,8 @@ def parse_checker(text: str, locate: Callable[[str], Path]) -> Checker:
         if unknown := fields.difference(_TOOL_FIELDS):
             raise ValueError(f"{min(unknown)} is not one of {', '.join(_TOOL_FIELDS)}")
         return Checker(kind, tuple(arguments[1:]), (Source(locate(arguments[0]).resolve()),))
+    if kind == builtin.UNKNOWN:
+        return Checker(kind, (" ".join(arguments) or "of this problem",))
     if kind not in _COMPARISONS:
         choices = [*_COMPARISONS, *_PROGRAM_KINDS, "FILE.py"]
         hint = f"For a scoring tool, write `score {text}`." if "/" in kind or "." in kind else ""

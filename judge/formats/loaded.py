@@ -28,6 +28,7 @@ class IgnoredFile(NamedTuple):
     path: Path
     reason: str
     intended_as: IntendedAs | None = None  # If set, the file is a gap.
+    step: str = "Correct the file, or move it away."
 
     @property
     def warning(self) -> str:
@@ -35,8 +36,7 @@ class IgnoredFile(NamedTuple):
 
     @property
     def gap(self) -> Gap:
-        step = "Correct the file, or move it away."
-        return Gap(GapKind.IGNORED_FILE, self.warning, step, label="ignored")
+        return Gap(GapKind.IGNORED_FILE, self.warning, self.step, label="ignored")
 
 
 @dataclass(frozen=True)

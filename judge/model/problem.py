@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from judge.content import Bytes, Content
 from judge.errors import Place
-from judge.model.gaps import GapKind
+from judge.model.gaps import Gap, GapKind
 from judge.model.generation import GeneratedInput, GeneratorCall, Recipe
 from judge.model.limits import Limits
 from judge.model.objective import Objective
@@ -133,6 +133,17 @@ _SETTINGS_OF = attrgetter(*(one.name for one in fields(Case)[3:]))
 
 
 @dataclass(frozen=True)
+class ValidatorTest:
+    """A file that a problem's own tools must accept, or that one of them must reject."""
+
+    path: Path
+    is_valid: bool
+    validators: tuple[Validator, ...] = ()
+    validated: Case | None = None  # The validators get its input.
+    checked: Case | None = None  # Its checker gets the file as an output.
+
+
+@dataclass(frozen=True)
 class FileUsage:
     """What a source says about the files that it uses."""
 
@@ -188,6 +199,7 @@ class Solution:
     overrun: float = 1  # See Limits.
     exhaustive: bool = False  # Its declaration can be verified only by running every case.
     submission: Submission | None = None
+    gaps: tuple[Gap, ...] = ()  # What is declared of it, and no run will check.
 
     @property
     def obstacle(self) -> str:
@@ -302,6 +314,8 @@ class Problem:
     interactor: Checker | None = None
     passes: int = 1  # At most.
     groups: tuple[Group, ...] = ()
+    grading: tuple[Group, ...] = ()  # A package's folders, if a declaration needs their verdicts.
+    validator_tests: tuple[ValidatorTest, ...] = ()
     objective: Objective | None = None
     lowest_score: float | None = None  # That a valid output can have.
     time_limit_rules: TimeLimitRules | None = None

@@ -7,7 +7,7 @@ from enum import Enum, StrEnum, auto
 
 from msgspec import Struct, structs
 
-from judge.model.verdict import Expectation, Verdict, declared_wrong, permits
+from judge.model.verdict import Expectation, Verdict, declared_wrong, rules_out
 
 ResultKey = tuple[str, str, str, int | None]  # A problem, a solution, a case and a part.
 _ANSWERED = (Verdict.RAN, Verdict.AC, Verdict.WA)
@@ -138,7 +138,7 @@ class Result(Outcome, frozen=True, kw_only=True):
             return self.verdict is Verdict.JE
         if self.basis is not Basis.EXPECTED and self.verdict is not Verdict.CE:
             return not declared_wrong(expectations)
-        return not permits(expectations, self.case, self.verdict)
+        return rules_out(expectations, self.case, self.verdict)
 
 
 def uncompared(row: Sequence[Result]) -> Result | None:

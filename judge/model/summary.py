@@ -60,6 +60,7 @@ class ProblemSummary(Struct, frozen=True):
     reference: str | None = None
     notes: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
+    grading: tuple[Group, ...] = ()
     interactive: bool = False
     time_limit: TimeLimitSummary | None = None
     in_layout: bool = False  # `judge.yaml` defines it.

@@ -56,7 +56,15 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     criteria = replace(criteria, solutions=criteria.solutions + moved)
     has_input, has_generator = bool(criteria.input), bool(criteria.overrides.generator)
     targets = Targets(
-        named, criteria.solutions, criteria.other_cases, has_input, has_generator, criteria.as_one
+        named,
+        criteria.solutions,
+        criteria.other_cases,
+        has_input,
+        has_generator,
+        criteria.as_one,
+        criteria.overrides.checker,
+        criteria.overrides.interactor,
+        criteria.overrides.untrusted,
     )
     problems = load_targets(project, targets)
     loaded = {one.problem.name: one for one in problems}

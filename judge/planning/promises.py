@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 
+from judge.checkers.builtin import UNKNOWN
 from judge.checkers.registry import doubt_about
 from judge.content import RawFile
 from judge.errors import short_path
@@ -81,7 +82,10 @@ def asks_for_answers(selection: Selection) -> bool:
 
 
 def gaps_of_files(selection: Selection) -> Iterator[Gap]:
-    ignored = [file.gap for file in selection.ignored if file.intended_as]
+    yield from (gap for solution in selection.solutions for gap in solution.gaps)
+    missed = [file for file in selection.ignored if file.intended_as]
+    tools = {source.path for source in selection.problem.tools()} if missed else ()
+    ignored = [file.gap for file in missed if file.path not in tools]
     yield from ignored[:_MOST_IGNORED]
     if (more := len(ignored) - _MOST_IGNORED) > 0:
         text = f"{more:,} more files are ignored; `judge list` shows them"
@@ -90,6 +94,10 @@ def gaps_of_files(selection: Selection) -> Iterator[Gap]:
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     for doubt in filter(None, map(doubt_about, (selection.problem.checker, *own_checkers))):
         yield Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.")
+    for checker in (checker for checker in own_checkers if checker.kind == UNKNOWN):
+        text = f"the checker {checker.arguments[0]} is not used: no setting says how to call it"
+        step = "Name it with --checker or `checker:`. If it is not needed, name `lines` there."
+        yield Gap(GapKind.IGNORED_FILE, text, step, label="ignored")
 
 
 def gaps_of_solutions(selection: Selection, loaded: LoadedProblem) -> Iterator[Gap]:

@@ -14,6 +14,7 @@ from judge.model.cutoff import TimeoutCutoff, given_up
 from judge.model.gaps import GapKind
 from judge.model.report import ProblemResult, Report
 from judge.model.result import Basis, Reason, Result, uncompared
+from judge.model.scoring import scores_out_of_range
 from judge.model.summary import ProblemSummary, RunSummary
 from judge.model.verdict import Verdict
 from judge.reports.doubts import doubt_warnings
@@ -40,6 +41,7 @@ def assess(run: RunSummary, results: Iterable[Result]) -> Report:
     if run.strict and warnings:
         errors.append(f"with --strict, this warning is an error: {warnings[0]}")
     problems = tuple(assessment.conclusion() for assessment in assessments.values())
+    errors += (fault for problem in problems for fault in _score_faults(problem))
     return Report(run, problems, kept, _distinct(warnings), _distinct(errors))
 
 
@@ -132,6 +134,14 @@ class _Assessment:
             self._rows_without_answer,
             self._scoreboard.standings() if self._scoreboard else None,
         )
+
+
+def _score_faults(problem: ProblemResult) -> Iterator[str]:
+    """Name the first solution whose scores the groups do not allow. The others would repeat it."""
+    for solution in problem.solutions:
+        if fault := next(scores_out_of_range(problem.summary.groups, solution.scores), None):
+            yield f"{solution.problem} has a fault in its scoring: {solution.solution} gets {fault}"
+            return
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from judge.model.grading import unmet_grades
 from judge.model.report import SolutionResult
 from judge.model.result import Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of
@@ -32,6 +33,7 @@ class SolutionTally:
             _Awaited(one) for one in solution.expectations if one.required or one.message
         ]
         self._by_case: dict[str, CaseResult] = {}
+        self._verdict_by_case: dict[str, Verdict] = {}
         self._is_scorable = True
         self._answers: dict[int | None, _Answers] = {}  # By part.
 
@@ -40,6 +42,8 @@ class SolutionTally:
         passed = verdict.passed
         self._verdicts[verdict] += 1
         self._reused += result.reused
+        if self._problem.grading:
+            self._verdict_by_case[case.name] = verdict
         if self._problem.groups:
             self._score(result, case.name, passed)
         if verdict is Verdict.SKIP:
@@ -85,6 +89,8 @@ class SolutionTally:
             for rule in self._solution.expectations if scores else ():
                 unmet += _unmet_score(rule, scores, groups)
             unmet += [text for awaited in self._awaited for text in awaited.unmet()]
+        if grading := self._problem.grading:
+            unmet += unmet_grades(self._solution.expectations, grading, self._verdict_by_case)
         return SolutionResult(
             self._problem.name,
             self._solution.name,

@@ -18,6 +18,7 @@ from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import ResultCache, snapshot
 from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
+from judge.execution.validator_faults import validator_faults
 from judge.judging.session import Session
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.report import Report
@@ -115,6 +116,8 @@ class _Run:
                 selection, limit = settle_time_limit(self._runner, selection)
                 self._time_limits[selection.name] = limit
                 self._plans.append(Plan(selection, self._session.state))
+                if not self._shard or self._shard.index == 1:
+                    self._errors += validator_faults(self._session, selection)
         self._rows = [row for plan in self._plans for row in plan.rows()]
         if shard := self._shard:
             self._rows, self._rows_elsewhere = shards.split(self._rows, shard)
