@@ -11,10 +11,17 @@ from judge.content import RawFile
 from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
 from judge.formats.loaded import IgnoredFile, IntendedAs
-from judge.languages.entry_points import imported_names, looks_like_code, source_text, starting_file
+from judge.languages.entry_points import (
+    defines_main,
+    imported_names,
+    looks_like_code,
+    source_text,
+    starting_file,
+)
 from judge.languages.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
 from judge.languages.python_source import Outline, outline
 from judge.languages.table import FILE_NAME, Languages
+from judge.model.problem import Source
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
 _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.
@@ -33,7 +40,7 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
         if not path.exists():
             raise JudgeError("it is a link to nothing", Place(path))
     files = [path for path in paths if path.is_file() and languages.of_file(path)]
-    helpers = [*_python_helpers(files), *_required_helpers(files)]
+    helpers = [*_python_helpers(files), *_required_helpers(files), *_go_helpers(files, languages)]
     solutions = []
     for path in paths:
         if path in helpers:
@@ -135,6 +142,16 @@ def _required_helpers(paths: list[Path]) -> list[Path]:
     return [
         path for path, text in texts.items() if path.stem in loaded and not _PRINTS.search(text)
     ]
+
+
+def _go_helpers(paths: list[Path], languages: Languages) -> set[Path]:
+    """Go files with no `main` that are built into another one's program."""
+    sources = [path for path in paths if path.suffix == ".go"]
+    mains = [path for path in sources if defines_main(path, source_text(path))]
+    if len(mains) == len(sources):
+        return set()
+    built = {file for main in mains for file in languages.layout(Source(main)).files}
+    return {path for path in sources if path not in mains and path.resolve() in built}
 
 
 def _python_helpers(paths: list[Path]) -> list[Path]:
