@@ -107,7 +107,7 @@ CheckerText = Annotated[
     Option(
         "--checker",
         metavar="CHECKER",
-        help="lines, exact, tokens, 'float 1e-6', unordered, FILE.py, "
+        help="lines, trimmed, exact, tokens, 'float 1e-6', unordered, FILE.py, "
         "'testlib FILE', 'icpc FILE' or 'score FILE'.",
     ),
 ]
