@@ -253,11 +253,9 @@ class Builder:
             with self._pool.sandbox(policy) as sandbox:
                 os.utime(key_folder)
                 began = key_folder.stat().st_ctime_ns  # By the clock that stamps files.
-                find = partial(self._headers.find, toolchain, env, folders[1:])
-                prepare = partial(self._headers.prepare, toolchain, env, folders[1:])
-                compilation = Compilation(
-                    sandbox, source, env, find, prepare, converted, self._warm
-                )
+                header = partial(self._headers.find, toolchain, env, folders[1:])
+                find, make = partial(header, may_make=False), partial(header, may_make=True)
+                compilation = Compilation(sandbox, source, env, find, make, converted, self._warm)
                 read, messages, older = compilation.under_newest_standard(layout, choices)
                 if converted and language.python:
                     (sandbox.scratch / "out" / CONVERTED).write_bytes(python_table(converted))

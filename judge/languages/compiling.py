@@ -16,6 +16,7 @@ from judge.languages.build_files import COPIES, MIRROR, place_sources
 from judge.languages.language import SourceFiles, Words
 from judge.languages.toolchain import SUPPORT, Values, expand
 from judge.languages.untrusted import keep_only_plain_files
+from judge.languages.wide_text import narrowed
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.sandbox.execution import Command
@@ -49,7 +50,7 @@ class Compilation:
     source: Source
     env: dict[str, str]
     find_header: Callable[[SourceFiles, Values], Header | None]
-    prepare_header: Callable[[SourceFiles, Values], None]
+    make_header: Callable[[SourceFiles, Values], object]
     converted: Mapping[Path, bytes]
     warm: bool
 
@@ -67,8 +68,11 @@ class Compilation:
                 failures.append(failure)
                 continue
             if _can_use_header(files, values):  # Only now, so that no error waits for it.
-                self.prepare_header(files, values)
+                self.make_header(files, values)
             return compiled
+        saved = RawFile(layout.main).read()
+        if not self.converted and not layout.language.copy_as and narrowed(saved) != saved:
+            raise BuildFailure("it is saved as UTF-16 or UTF-32. Save it again as UTF-8")
         raise failures[0]
 
     def _first_accepted(

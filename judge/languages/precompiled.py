@@ -87,32 +87,23 @@ class PrecompiledHeaders:
         search_folders: list[Path],
         layout: SourceFiles,
         values: Values,
+        may_make: bool,
     ) -> Header | None:
         """Find the header for a source. It is None if there is none yet, or none can serve."""
-        if recipe := self._recipe(toolchain, env, layout, values):
-            with suppress(OSError):
-                built = cache.find(recipe.key_folder, search_folders)
-                if built and (built.out / _NAME).exists():
-                    return Header(built.out / _NAME, built.read)
-        return None
-
-    def prepare(
-        self,
-        toolchain: Toolchain,
-        env: dict[str, str],
-        search_folders: list[Path],
-        layout: SourceFiles,
-        values: Values,
-    ) -> None:
-        """Make the header for later builds like this one, unless it is there."""
         if (recipe := self._recipe(toolchain, env, layout, values)) is None:
-            return
+            return None
         is_new = not self._folder.exists()
-        with suppress(OSError), locked(recipe.key_folder):
-            if is_new:
-                self._pool.close_idle()  # Under Landlock, older sandboxes cannot read it.
-            if not cache.find(recipe.key_folder, search_folders):
-                self._make(recipe, env, search_folders)
+        with suppress(OSError):
+            if may_make:
+                with locked(recipe.key_folder):
+                    if is_new:
+                        self._pool.close_idle()  # Under Landlock, older sandboxes cannot read it.
+                    if not cache.find(recipe.key_folder, search_folders):
+                        self._make(recipe, env, search_folders)
+            built = cache.find(recipe.key_folder, search_folders)
+            if built and (built.out / _NAME).exists():
+                return Header(built.out / _NAME, built.read)
+        return None
 
     def _recipe(
         self, toolchain: Toolchain, env: dict[str, str], layout: SourceFiles, values: Values

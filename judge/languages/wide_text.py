@@ -8,10 +8,12 @@ from functools import lru_cache
 from judge.content import text_of_file_bytes
 from judge.errors import JudgeError
 
+_MOST_STRAY_ZEROS = 2  # They do not stop a compiler, so a source that has them may work as it is.
+
 
 def narrowed(source: bytes) -> bytes:
     """Convert such a source to UTF-8. Any other keeps its bytes, and so do its string literals."""
-    return _without_zeros(source) if b"\0" in source else source
+    return _without_zeros(source) if source.count(0) > _MOST_STRAY_ZEROS else source
 
 
 @lru_cache(maxsize=16)

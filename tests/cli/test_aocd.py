@@ -1,7 +1,5 @@
 """The less common parts of advent-of-code-data, which the judge stands in for."""
 
-from driver import ONE_CASE
-
 ANSWER = "\nimport aocd; print(sum(map(int, aocd.data.split())))"
 USES = {
     "utils": "from aocd.utils import blocker, coerce, colored, AOC_TZ\nblocker(until=(2999, 1))\n"
@@ -20,5 +18,5 @@ USES = {
 
 
 def test_the_rest_of_the_library(space):
-    space.problem(ONE_CASE, **{f"{name}_py": code + ANSWER for name, code in USES.items()})
+    space.problem(**{f"{name}_py": code + ANSWER for name, code in USES.items()})
     assert space.run().verdicts == dict.fromkeys(USES, "AC")

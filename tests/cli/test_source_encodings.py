@@ -4,6 +4,7 @@ import pytest
 from driver import ONE_CASE, SUM, need
 
 import judge
+from judge.languages.wide_text import narrowed
 
 C = '#include <stdio.h>\r\n// 求和\r\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b); }\r\n'
 SOURCES = {
@@ -51,7 +52,17 @@ def test_the_literals_of_a_program_that_works_as_it_is_do_not_change(space):
         declared_py=b"# coding: latin-1\ninput(); print(ord('\xe9') - 228)",
         mixed_py=b"# coding: utf-8\n# caf\xe9\ninput(); print(ord('\xc3\xa9') - 228)",
     )
-    assert space.run().verdicts == {"bytes": "AC", "declared": "AC", "mixed": "AC"}
+    assert space.run().verdicts == dict.fromkeys(("bytes", "declared", "mixed"), "AC")
+
+
+def test_a_stray_zero_does_not_make_a_source_utf_16():
+    assert narrowed(source := b"input()\nprint(5)\0\n") == source
+
+
+def test_the_cause_is_named_where_nothing_is_converted(space):
+    need("node")
+    result = space.problem(a_js="console.log(5)".encode("utf-16")).run().only
+    assert result["verdict"] == "CE" and "Save it again as UTF-8" in result["message"]
 
 
 def test_a_converted_script_keeps_its_files_and_its_line_numbers(space):
