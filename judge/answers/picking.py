@@ -86,13 +86,18 @@ def prints_nothing_for(output: str, part: int, others: Mapping[int, Pick]) -> bo
     return not any(line.kind is Kind.PICTURE or re.search(r"\w", line.text) for line in lines)
 
 
-def deciding_pattern(output: str, parts: int) -> str | None:
-    """An `answer` pattern that takes the same answers as the rule does, and leaves no doubt."""
+def deciding_pattern(output: str, parts: int, only_part: int | None = None) -> str | None:
+    """An `answer` pattern that takes the same answers as the rule does, and leaves no doubt.
+
+    `only_part` is given for a script that prints just that part.
+    """
     if any(len(line) > _LONGEST_SEARCHED for line in output.split("\n")):
         return None  # The patterns would take minutes to fail on such lines.
-    picks = [one for part in range(1, parts + 1) if (one := pick(output, part, parts))]
-    for pattern in _patterns(picks) if len(picks) == parts else ():
-        again = (pick_by_pattern(output, pattern, part + 1, parts, True) for part in range(parts))
+    printed = [only_part] if only_part else range(1, parts + 1)
+    chosen = (pick_alone(output, n) if only_part else pick(output, n, parts) for n in printed)
+    picks = list(filter(None, chosen))
+    for pattern in _patterns(picks) if len(picks) == len(printed) else ():
+        again = (pick_by_pattern(output, pattern, part, len(printed), True) for part in printed)
         try:
             settled = [found and (found.answer, found.doubt) for found in again]
         except SlowPattern:

@@ -38,16 +38,19 @@ def _advice(invocation: Invocation, output: str) -> str:
 
     if invocation.solution.answer_pattern:
         return "To decide, make its `answer` pattern match only the answers."
-    if (
-        pattern := deciding_pattern(output, len(invocation.job.rules.parts))
-    ) and pattern.isprintable():
+    job = invocation.job
+    pattern = deciding_pattern(
+        output, len(job.rules.parts), None if job.prints_every_part else job.part
+    )
+    if pattern and pattern.isprintable():
         quoted = pattern.replace("'", "''")
         return "If the lines taken are the right ones, set " + setting(f"answer: '{quoted}'") + "."
-    return (
-        "To decide, print each answer like `Part 1: 325`, or set "
-        + setting("answer: 'PATTERN'")
-        + f". If it answers only part 1, set {setting('part: 1')}."
+    advice = "To decide, print each answer like `Part 1: 325`, or set " + setting(
+        "answer: 'PATTERN'"
     )
+    if job.prints_every_part:
+        advice += f". If it answers only part 1, set {setting('part: 1')}"
+    return f"{advice}."
 
 
 def _shortened(line: str) -> str:

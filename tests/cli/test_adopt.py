@@ -54,6 +54,14 @@ def found(space, files):
         ),
         (
             {
+                f"2018/12/{day}/{name}": text
+                for day in ("01", "12")
+                for name, text in {"main.py": BOTH, "input.txt": DATA}.items()
+            },
+            {"2018-01": "main input", "2018-12": "main input"},
+        ),
+        (
+            {
                 "04.py": ONE,
                 "04b.py": ONE,
                 "inputs/04.in": DATA,
@@ -248,3 +256,9 @@ def test_a_second_solution_with_its_input_in_its_source_is_not_placed(space):
     assert "py/day2.py, sh/day1.sh: it does not read the day's input" in shown
     assert space.judge("record").status == 0
     assert space.run().verdicts == {"day1": "AC AC", "day2": "AC"}
+
+
+def test_numbered_answer_files_are_the_parts(space):
+    files = {"day3/main.py": BOTH, "day3/input.txt": DATA}
+    found(space, files | {"day3/answer_1.txt": "9", "day3/answer_2.txt": "5"})
+    assert space.run().verdicts == {"main": "AC AC"}

@@ -98,6 +98,13 @@ def test_an_update_replaces_an_answer_that_is_no_longer_plain(space):
     assert verdicts(space) == (0, "RAN RAN")
 
 
+def test_a_known_answer_that_would_not_be_saved_today_is_kept(space):
+    day(space, a=PART_1).judge("record")
+    space.write({ANSWERS: space.read(ANSWERS).replace("4409", "2 4409")})
+    done = day(space, a="print(len(n), sum(n))\nprint(n[0], n[1])").judge("record", "--update")
+    assert done.status == 0 and "1 answer already known" in done.last_line
+
+
 def test_a_timing_with_a_count_of_samples_is_no_example(space):
     script = "print(f'Part 1: {sum(n)} (41.0us @ 900 samples)')"
     assert day(space, a=script).judge("record").status == 0

@@ -152,5 +152,11 @@ def test_the_pattern_that_is_offered_settles_the_doubt(output):
     assert [(one.answer, one.doubt) for one in settled] == [("325", ""), ("999", "")]
 
 
+def test_the_pattern_that_is_offered_fits_a_script_for_one_part():
+    output = "12\n999\n"
+    settled = pick_by_pattern(output, deciding_pattern(output, 2, only_part=2), 2, 1, True)
+    assert (settled.answer, settled.doubt) == ("999", "")
+
+
 def test_no_pattern_is_suggested_for_very_long_lines():
     assert deciding_pattern("1\n2\n3\n", 2) and not deciding_pattern("#" * 500 + "\n1\n2\n3\n", 2)

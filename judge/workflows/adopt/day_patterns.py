@@ -14,11 +14,12 @@ _YEAR = re.compile(
 )
 _NUMBER = re.compile(r"(?<!\d)\d{1,2}(?!\d)")
 _BEFORE_A_DAY = re.compile(r"(?:da[yg]|tag|jour|dia|(?<![a-z])d)[-_ .]?$|20\d\d[-_]12[-_]$", re.I)
+_DATE_AS_FOLDERS = re.compile(r"20\d\d/(?P<month>12)/[0-2]\d/")
 _BEFORE_NO_DAY = re.compile(
     r"(?:part|pt|star|python|py|\bv|utf-?|int|base|md|vec|point)[-_ ]?$", re.I
 )
 _BEFORE_A_PART = re.compile(
-    r"(?:part|pt|star|task|puzzle|problem|sol(?:ution|ve)?|main"
+    r"(?:part|pt|star|task|puzzle|problem|sol(?:ution|ve)?|answer|main"
     r"|(?<![a-z])[pq]|/|\d|\d[-_. ])[-_ ]?$",
     re.I,
 )
@@ -82,6 +83,8 @@ def _numbers_in(path: str) -> list[re.Match[str]]:
 
 def _day_in(path: str) -> re.Match[str] | None:
     numbers = [found for found in _numbers_in(path) if 1 <= int(found[0]) <= _LAST_DAY]
+    if date := _DATE_AS_FOLDERS.search(path):
+        numbers = [found for found in numbers if found.start() != date.start("month")]
     named = (found for found in numbers if _BEFORE_A_DAY.search(path, 0, found.start()))
     plain = (found for found in numbers if not _BEFORE_NO_DAY.search(path, 0, found.start()))
     return next(named, None) or next(plain, None)

@@ -172,11 +172,8 @@ class ProblemRecorder:
         return [
             part
             for part, old in saved.items()
-            if all(
-                reply.kind in (*_SILENT, *_UNSURE)
-                and not self._is_same(case, part, old, reply.answer)
-                for reply in _to_part(replies, part)
-            )
+            if all(reply.kind in (*_SILENT, *_UNSURE) for reply in _to_part(replies, part))
+            and not self._is_given(case, part, old, replies)
         ]
 
     def _recorded_outputs(self, case: Case, old: Recording) -> dict[OutputKey, str]:
@@ -262,7 +259,7 @@ class ProblemRecorder:
     def _todays_answers(
         self, case: Case, replies: Mapping[Answerer, Replies], known: Mapping[Part, Content]
     ) -> dict[Part, Content]:
-        """Give the answers that are sure, and that no solution contradicts."""
+        """Give the answers that no solution contradicts, and that are sure or already known."""
         is_optional = case.role is Role.EXAMPLE and not known
         if is_optional and any(
             reply.why or (reply.kind is Kind.ABSENT and part in _sure_parts(replies))
@@ -273,7 +270,16 @@ class ProblemRecorder:
         answers = {
             part: self._agreed(case, part, replies, is_optional) for part in self._selection.parts
         }
+        for part, old in known.items():
+            if not answers.get(part) and self._is_given(case, part, old, replies):
+                answers[part] = old
         return {part: answer for part, answer in answers.items() if answer}
+
+    def _is_given(
+        self, case: Case, part: Part, answer: Content, replies: Mapping[Answerer, Replies]
+    ) -> bool:
+        given = (reply.answer for reply in _to_part(replies, part))
+        return any(self._is_same(case, part, answer, other) for other in given)
 
     def _agreed(
         self, case: Case, part: Part, replies: Mapping[Answerer, Replies], is_optional: bool
@@ -346,6 +352,8 @@ class ProblemRecorder:
     def _is_same(self, case: Case, part: Part, old: Content | None, new: Content | None) -> bool:
         if old is None or new is None:
             return False
+        if old is new:
+            return True
         expected = Reply(Kind.SURE, in_letters(old, case, part))
         return self._answerers[0].agree(case, part, expected, Reply(Kind.SURE, new))
 
