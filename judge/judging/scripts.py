@@ -41,6 +41,8 @@ from judge.sandbox import reads
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox
 
+_LAST_WORDS = 1 << 14  # Of standard error. A search in more could take long.
+
 
 class ScriptRun:
     """A run that has ended, while its sandbox still holds what it left."""
@@ -94,7 +96,7 @@ class ScriptRun:
     def _fetch_advice(self) -> str:
         """Name the command that fetches a library, if the script could not load one."""
         program = self._invocation.program
-        last_words = self._run.stderr[-2 * SHOWN :]
+        last_words = self._run.stderr[-_LAST_WORDS:]
         pattern = "" if program.language.compiler else program.language.missing_dependency
         if not pattern or not (found := re.search(pattern, last_words, re.MULTILINE)):
             return ""
