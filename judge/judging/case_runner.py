@@ -15,7 +15,7 @@ from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation, measured, with_uncaught_exception
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import whole_output
-from judge.judging.real_inputs import source_for
+from judge.judging.real_inputs import check_guessed_input, source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
 from judge.languages.build_errors import BuildFailure, MissingDependency
@@ -52,6 +52,8 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
         return judge_job(session, job, alone)
     # A runtime that cannot start looks like a solution that crashed.
     crashed = attempt.outcome.verdict is Verdict.RE
+    if crashed and (limitation := program.toolchain.limitation_in(run.stderr)):
+        return Attempt(replace(attempt.outcome, verdict=Verdict.JE, message=limitation))
     if crashed and (broken := _broken(session, program.toolchain, job.solution.source)):
         return Attempt(replace(broken, basis=job.basis))
     return attempt
@@ -92,6 +94,8 @@ def _run_once(session: Session, invocation: Invocation, alone: bool) -> tuple[At
     with session.sandbox(invocation.policy) as sandbox:
         run = invocation.execute(sandbox, session.slots, alone)
         attempt = judge_run(session, sandbox, invocation, run)
+        if attempt.outcome.verdict is not Verdict.AC:
+            check_guessed_input(invocation.solution, invocation.stage, sandbox)
         if later := invocation.job.later:
             judge_later = partial(_judge_later, session, sandbox, invocation.program, run)
             attempt = attempt._replace(later=tuple(judge_later(job, attempt) for job in later))

@@ -179,11 +179,13 @@ class Sandbox:
         for file in (self._stdin, *self._input_files):
             reads.mark_unread(file)
 
+    def read_stdin(self) -> bool:
+        """Whether the last run is known to have read from its standard input."""
+        return bool(os.lseek(self._stdin, 0, os.SEEK_CUR)) or reads.was_read(self._stdin)
+
     def left_input_unread(self) -> bool:
         """Whether the last run is known to have read no part of its input, in any of its places."""
-        if os.lseek(self._stdin, 0, os.SEEK_CUR):
-            return False
-        if any(map(reads.was_read, (self._stdin, *self._input_files))):
+        if self.read_stdin() or any(map(reads.was_read, self._input_files)):
             return False
         return self._stdin_records_reads and (not self._input_files or self._files_record_reads)
 
