@@ -20,7 +20,12 @@ from judge.sandbox.sandbox import Sandbox
 
 # These three files are made by `support/tester.sh`.
 _STAND_IN, _TESTER_OUTPUT, _SECOND_START = "stand-in", "tester-output", "started-again"
-_SCORE_LINE = re.compile(r"(?im)^[ \t]*score[ \t]*[=:][ \t]*(\S+)[ \t\r]*$")
+# After the score there may be other figures, as in `, RunTime = 12 ms`, or a remark in brackets.
+_OTHER_FIGURES = r"(?:[,;][ \t]*|[ \t]+)(?:[a-z][\w ]{0,40}[=:]|\().*"
+_SCORE_LINE = re.compile(
+    rf"(?im)^[ \t]*score[ \t]*[=:][ \t]*(\S{{1,400}}?)(?:{_OTHER_FIGURES}|[ \t\r]*)$"
+)
+_IN_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _MISUSE = re.compile(r"(?im)panicked at|^usage:|no such file|failed to execute|not found$")
 
 
@@ -34,7 +39,8 @@ def printed_score(*texts: str) -> float | None:
     """Read the last line like `Score = 1234`, in the first of the texts that has one."""
     for text in texts:
         if found := _SCORE_LINE.findall(text):
-            return number_in(found[-1])
+            score = found[-1]
+            return number_in(score.replace(",", "") if _IN_THOUSANDS.fullmatch(score) else score)
     return None
 
 

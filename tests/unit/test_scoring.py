@@ -3,6 +3,7 @@
 import pytest
 from reporting import report_of, results_of
 
+from judge.judging.scoring_tools import printed_score
 from judge.model.scoring import TOTAL, CaseResult, Group, Member, scores_of
 from judge.model.verdict import Expectation
 
@@ -52,3 +53,20 @@ def test_a_declared_score_is_checked_only_in_a_whole_run():
     )
     assert whole.unmet == ("is declared to score 30 in total, but scores 20",)
     assert (part.unmet, part.scores) == ((), {})
+
+
+@pytest.mark.parametrize(
+    ("line", "score"),
+    [
+        ("Score = 7.0, RunTime = 12 ms", 7),
+        ("Score = 1,234,567", 1234567),
+        ("score: 1,234.5; turns: 3\r", 1234.5),
+        ("Score = 12 (best 20)", 12),
+        ("Score = 7,5", None),
+        ("Score = 0,125", None),
+        ("Score = 1 234", None),
+        ("Score = 2 million", None),
+    ],
+)
+def test_the_score_that_a_tool_prints(line, score):
+    assert printed_score(f"turn 1\n{line}\n") == score
