@@ -75,6 +75,7 @@ def summarise(
         reference=problem.reference.name if problem.reference else None,
         notes=tuple(notes),
         groups=problem.groups,
+        grading=problem.grading,
         interactive=problem.is_interactive,
         time_limit=time_limit,
         in_layout=problem.in_layout,

@@ -1,4 +1,4 @@
-"""The time limit that DOMjudge and BAPCtools keep outside problem.yaml."""
+"""The settings that DOMjudge and BAPCtools keep outside problem.yaml."""
 
 from __future__ import annotations
 
@@ -15,6 +15,14 @@ _FILES = {
         r"""^[ \t]*timelimit[ \t]*=[ \t]*['"]?([^'";#\n]*)""", re.MULTILINE
     ),
 }
+_SPECIAL = re.compile(r"""^[ \t]*(special_\w+)[ \t]*=[ \t'"]*[^\s'";#]""", re.MULTILINE)
+
+
+def note_special_programs(package: Package) -> None:
+    """DOMjudge's own keys name programs that only its server has."""
+    path = package.root / "domjudge-problem.ini"
+    for key in _SPECIAL.findall(read_text(package.inside(path)) if path.is_file() else ""):
+        package.unsupported(path, f"'{key}' is not supported")
 
 
 def time_limit_beside(package: Package) -> float | None:

@@ -13,9 +13,11 @@ from judge.documents import fields
 from judge.documents.fields import Shape
 from judge.documents.nodes import Node, Scalar
 from judge.documents.tree import parse_tree, read_text
-from judge.errors import JudgeError, Place, short_path
+from judge.errors import JudgeError, Place, short_path, suggest
 from judge.formats.cached import prepared_copy
 from judge.formats.loaded import IgnoredFile, IntendedAs
+from judge.languages.extensions import is_data_or_document
+from judge.model.gaps import Gap, GapKind
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")
@@ -35,6 +37,19 @@ def opened(path: Path) -> Path:
     return found[0].parent.resolve()
 
 
+def unsupported(where: Path | Place, what: str) -> Gap:
+    step = "Check that with the contest's own tools."
+    return Gap(GapKind.UNSUPPORTED, _at(where, what), step)
+
+
+def doubtful(where: Path | Place, what: str, step: str) -> Gap:
+    return Gap(GapKind.DOUBTFUL_FILE, _at(where, what), step.strip())
+
+
+def _at(where: Path | Place, what: str) -> str:
+    return f"{short_path(where) if isinstance(where, Path) else where}: {what}"
+
+
 @dataclass
 class Package:
     root: Path
@@ -42,13 +57,23 @@ class Package:
     constants: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     ignored: list[IgnoredFile] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    strays: list[Gap] = field(default_factory=list)  # They bear on no chosen solution's verdict.
 
     def warn(self, where: Path | Place, what: str) -> None:
-        self.warnings.append(f"{short_path(where) if isinstance(where, Path) else where}: {what}")
+        """Note something that cannot change a verdict."""
+        self.warnings.append(_at(where, what))
 
-    def miss(self, path: Path, reason: str, intended_as: IntendedAs | None) -> None:
+    def unsupported(self, where: Path | Place, what: str) -> None:
+        self.gaps.append(unsupported(where, what))
+
+    def doubt(self, where: Path | Place, what: str, step: str) -> None:
+        self.gaps.append(doubtful(where, what, step))
+
+    def miss(self, path: Path, reason: str, intended_as: IntendedAs | None, step: str = "") -> None:
         """Note something that is not judged."""
-        self.ignored.append(IgnoredFile(path, reason, intended_as))
+        file = IgnoredFile(path, reason, intended_as)
+        self.ignored.append(file._replace(step=step) if step else file)
 
     def entries(self, folder: Path) -> list[Path]:
         """List a folder in the format's order, without the names that the format ignores."""
@@ -68,7 +93,14 @@ class Package:
             return None
         if path.is_relative_to(self.root / "data") and (path.suffix == ".in" or path.is_dir()):
             return IntendedAs.CASE
-        return IntendedAs.SOLUTION if path.parent.parent == self.root / "submissions" else None
+        if path.parent.parent == self.root and "_validator" in path.parent.name:
+            return None if is_data_or_document(path.name) else IntendedAs.VALIDATOR
+        owner = path.parent if path.is_dir() else None
+        return (
+            IntendedAs.SOLUTION
+            if self.root / "submissions" in (owner, path.parent.parent)
+            else None
+        )
 
     def inside(self, path: Path) -> Path:
         if not Path(os.path.realpath(path)).is_relative_to(self.root) or not os.path.exists(path):
@@ -106,14 +138,15 @@ class Package:
     ) -> fields.Record:
         """Read some settings.
 
-        An unknown key gets only a warning, since real packages have them. The keys in `unused` are
-        known, but do not affect judging.
+        An unknown key is a gap and no error, since tools add keys of their own. The keys in
+        `unused` are known, but do not affect judging.
         """
         values = fields.Record()
         values.nodes = fields.entries_of(node) if node else {}
         for key, inner in values.nodes.items():
             if key not in shapes and key not in unused:
-                self.warn(inner.place, f"the key '{key}' is not known here, and is ignored")
+                step = f"Correct or remove the key. {suggest(key, [*shapes, *unused])}"
+                self.doubt(inner.place, f"the key '{key}' is not known here, and is ignored", step)
             elif key in shapes and not (isinstance(inner, Scalar) and inner.is_missing):
                 values[key] = shapes[key].read(inner)
         return values

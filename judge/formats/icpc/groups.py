@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from judge.errors import JudgeError
-from judge.formats.icpc.data import LEGACY_SCORING, Folder
+from judge.formats.icpc.data import LEGACY_SCORING, SCORING, Folder
 from judge.formats.icpc.folder import Package
 from judge.model.problem import Case
 from judge.model.scoring import TOTAL, Group, Member, ScorePolicy
 
-_ACCEPTS = {"worst_error": "all", "first_error": "all", "always_accept": "always"}
+_ACCEPTS = {
+    "worst_error": "all",
+    "no_errors": "all",
+    "first_error": "all",
+    "always_accept": "always",
+}
 _AGGREGATIONS = ("sum", "avg", "min", "max")
 Scoring = tuple[list[Group], list[Case]]
 
@@ -22,16 +28,47 @@ def read_groups(package: Package, data: Folder, minimises: bool) -> Scoring:
     # Packages from the time of the draft keep the legacy keys.
     if package.legacy or any(LEGACY_SCORING.keys() & folder.own.keys() for folder in folders):
         cases = [replace(case, score_policy=ScorePolicy("any")) for case in data.cases()]
-        if custom := next((f for f in folders if f.inherited.get("grading") == "custom"), None):
-            package.warn(custom.place, "custom graders are not supported, so there are no scores")
-            return [], cases
-        return [_legacy_group(folder, minimises) for folder in folders], cases
+        _note_unused(package, folders, SCORING, "other groups have the legacy format's keys")
+        return [] if has_custom_grader(data) else graded_groups(data, minimises), cases
+    if any("static_validation_score" in folder.own for folder in folders):
+        return [], list(data.cases())
     return _groups(package, data)
+
+
+def has_custom_grader(data: Folder) -> bool:
+    return any(folder.own.get("grading") == "custom" for folder in data.folders())
+
+
+def graded_groups(data: Folder, minimises: bool) -> list[Group]:
+    """Give every folder as the legacy format's default grader sees it."""
+    return [_legacy_group(folder, minimises) for folder in data.folders()]
+
+
+def note_unused_scores(package: Package, data: Folder) -> None:
+    """Note the settings of a pass-fail problem that only a scoring problem can have."""
+    keys = (
+        "accept_score",
+        "reject_score",
+        "range",
+        "max_score",
+        "score_aggregation",
+        "require_pass",
+    )
+    _note_unused(package, data.folders(), keys, "problem.yaml does not say `type: scoring`")
+
+
+def _note_unused(
+    package: Package, folders: Iterable[Folder], keys: Collection[str], reason: str
+) -> None:
+    for folder in folders:
+        if key := next((key for key in folder.own if key in keys), None):
+            what = f"'{key}' is not used, because {reason}"
+            package.doubt(folder.place, what, "Correct that, or remove the key.")
 
 
 def _legacy_group(folder: Folder, minimises: bool) -> Group:
     settings = folder.inherited
-    flags = settings.get("grader_flags", ())
+    flags = () if settings.get("grading") == "custom" else settings.get("grader_flags", ())
     if strange := set(flags) - {
         *_ACCEPTS,
         *_AGGREGATIONS,
@@ -46,7 +83,8 @@ def _legacy_group(folder: Folder, minimises: bool) -> Group:
     members = [Member(member.name, isinstance(member, Folder)) for member in folder.members]
     if "ignore_sample" in flags and not folder.name:
         members = [member for member in members if member.name != "sample"]
-    accepts = ["all", *(_ACCEPTS[flag] for flag in flags if flag in _ACCEPTS)][-1]
+    mode = ["worst_error", *(flag for flag in flags if flag in _ACCEPTS)][-1]
+    accepts = _ACCEPTS[mode]
     best = low if minimises else high
     return Group(
         name=folder.name or TOTAL,
@@ -57,6 +95,9 @@ def _legacy_group(folder: Folder, minimises: bool) -> Group:
         reject_score=settings.get("reject_score", 0),
         stops_at_reject=settings.get("on_reject", "break") == "break",
         accepts="any" if accepts == "all" and "accept_if_any_accepted" in flags else accepts,
+        takes_first_error=mode == "first_error",
+        least=low if math.isfinite(low) else None,
+        most=high if math.isfinite(high) else None,
     )
 
 
@@ -72,6 +113,9 @@ def _groups(package: Package, data: Folder) -> Scoring:
     ]
     if inner and len(inner) < len(secret.members):
         raise JudgeError("data/secret holds groups or cases, not both", secret.place)
+    scored = {folder.name for folder in (*inner, secret)}
+    others = (folder for folder in data.folders() if folder.name not in scored)
+    _note_unused(package, others, SCORING, "only data/secret and the groups in it have scores")
     for folder in (*inner, secret):
         is_secret = folder is secret
         best = folder.own.get("max_score", 100 if is_secret else None)
@@ -85,9 +129,6 @@ def _groups(package: Package, data: Folder) -> Scoring:
             raise JudgeError(
                 f"require_pass names '{min(unknown)}', which is no earlier group", folder.place
             )
-        if "static_validation_score" in folder.own:
-            package.warn(folder.place, "static validation is not supported, so there are no scores")
-            return [], list(data.cases())
         own = [] if is_secret and inner else list(folder.cases())
         each = None if best is None else best / len(own) if aggregation == "sum" and own else best
         worth = ScorePolicy(
@@ -101,7 +142,15 @@ def _groups(package: Package, data: Folder) -> Scoring:
         cases += [replace(case, group=folder.name, score_policy=worth) for case in own]
         members = [Member(case.name) for case in own] or [Member(one.name, True) for one in inner]
         groups.append(
-            Group(folder.name, tuple(members), aggregation, best, each or 0, requires=requires)
+            Group(
+                folder.name,
+                tuple(members),
+                aggregation,
+                best,
+                each or 0,
+                requires=requires,
+                most=best,
+            )
         )
     whole = groups[-1]
     if (

@@ -10,14 +10,22 @@ from judge.content import RawFile
 from judge.errors import JudgeError, Place
 from judge.formats.discovery import discover
 from judge.formats.icpc.data import DataReader
-from judge.formats.icpc.folder import Package, opened
-from judge.formats.icpc.groups import read_groups
+from judge.formats.icpc.folder import Package, opened, unsupported
+from judge.formats.icpc.groups import (
+    graded_groups,
+    has_custom_grader,
+    note_unused_scores,
+    read_groups,
+)
+from judge.formats.icpc.layout import note_unread_folders
 from judge.formats.icpc.metadata import Metadata, read_metadata
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
+from judge.languages.entry_points import looks_like_code
 from judge.languages.table import Languages
+from judge.model.gaps import Gap
 from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
 
@@ -48,6 +56,7 @@ def _with_other_cases(loaded: LoadedProblem, path: Path) -> LoadedProblem:
         problem=replace(problem, answer_files=(*problem.answer_files, *other.answer_files())),
         other_cases=tuple(map(problem.completed, other.cases(0, problem.limits, problem.checker))),
         warnings=(*loaded.warnings, *other.warnings),
+        gaps=(*loaded.gaps, *other.gaps()),
         ignored=(*still_ignored, *other.ignored),
     )
 
@@ -55,8 +64,14 @@ def _with_other_cases(loaded: LoadedProblem, path: Path) -> LoadedProblem:
 def _load(path: Path, languages: Languages) -> LoadedProblem:
     package = Package(opened(path))
     metadata = read_metadata(package)
-    programs = Programs(package, languages)
-    checker, validators = _checker(package, metadata, programs), _validators(package, programs)
+    programs = Programs(package, metadata, languages)
+    checker = _checker(package, metadata, programs)
+    validators, unrun = _validators(
+        package, programs, "input_validators", "input_format_validators"
+    )
+    answer_validators, unrun_on_answers = _validators(package, programs, "answer_validators")
+    package.gaps += unrun
+    package.strays += unrun_on_answers
     problem = Problem(
         name=path.resolve().name if path.is_dir() else path.stem,
         title=metadata.title,
@@ -66,22 +81,27 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
         passes=metadata.passes,
         validators=tuple(validators.values()),
     )
-    data = DataReader(package, problem, list(validators)).read()
+    reader = DataReader(package, problem, validators, answer_validators)
+    data = reader.read()
     groups: list[Group] = []
     cases = list(data.cases())
     if not any(case.name.startswith("secret/") for case in cases):
         generated = (package.root / "generators").is_dir()
-        advice = ". Run the package's generators first" if generated else ""
-        reason = f"it has no cases, so only the samples are judged{advice}"
-        package.miss(package.root / "data/secret", reason, IntendedAs.CASE)
+        step = "Run the package's generators." if generated else "Put the secret cases there."
+        reason = "it has no cases, so only the samples are judged"
+        package.miss(package.root / "data/secret", reason, IntendedAs.CASE, step)
+    if has_custom_grader(data):
+        package.unsupported(package.root, "its custom grader is not run, so there are no scores")
     if metadata.scoring:
         groups, cases = read_groups(package, data, metadata.minimises)
-    submissions = read_submissions(package, metadata, programs, cases, groups)
-    if (package.root / "static_validator").exists():
-        reason = "static validators are not supported"
-        package.miss(package.root / "static_validator", reason, IntendedAs.VALIDATOR)
-    if metadata.languages != ("all",):
-        package.warn(package.root / "problem.yaml", "the restriction on languages is not enforced")
+    else:
+        note_unused_scores(package, data)
+    submissions = read_submissions(package, metadata, programs, data, groups)
+    note_unread_folders(package, languages)
+    rules = (rule for solution in submissions.solutions for rule in solution.expectations)
+    needs_grades = any(rule.grade or rule.until_break for rule in rules)
+    # A validator that the judge cannot run may be the one that rejects a file.
+    lacks_validator = unrun or unrun_on_answers
     answers = [
         answer.path
         for case in cases
@@ -95,6 +115,10 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
         cases=tuple(cases),
         solutions=tuple(submissions.solutions),
         groups=tuple(groups),
+        grading=tuple(graded_groups(data, metadata.minimises)) if needs_grades else (),
+        validator_tests=tuple(
+            test for test in reader.tests if test.is_valid or not lacks_validator
+        ),
         time_limit_rules=TimeLimitRules(
             explicit=metadata.explicit_limit,
             accepted_factor=metadata.accepted_factor,
@@ -113,6 +137,8 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
         programs.submission,
         read_only_folder=package.root,
         warnings=tuple(dict.fromkeys(package.warnings)),
+        gaps=tuple(dict.fromkeys(package.gaps)),
+        strays=tuple(dict.fromkeys(package.strays)),
         ignored=tuple(dict.fromkeys(package.ignored)),
     )
 
@@ -124,10 +150,14 @@ def _checker(package: Package, metadata: Metadata, programs: Programs) -> Checke
         if one.is_dir()
         else package.entries(several)
     )
+    if one.is_dir() and paths != [one]:
+        package.miss(one, f"{several.name} is used in its place", IntendedAs.VALIDATOR)
     if metadata.custom_validator is False and paths:
-        package.warn(
-            paths[0], "it is not used, since problem.yaml does not say `validation: custom`"
-        )
+        what = "it is not used, since problem.yaml does not say `validation: custom`"
+        if metadata.names_validation:  # BAPCtools's template had one beside `validation: default`.
+            package.warn(paths[0], what)
+        else:
+            package.doubt(paths[0], what, "Write that there, or else `validation: default`.")
         paths = []
     if not paths and (metadata.custom_validator or metadata.interactive or metadata.passes > 1):
         raise JudgeError(
@@ -139,19 +169,21 @@ def _checker(package: Package, metadata: Metadata, programs: Programs) -> Checke
     return Checker(kind, metadata.validator_flags, sources, metadata.validation_seconds)
 
 
-def _validators(package: Package, programs: Programs) -> dict[str, Validator]:
-    validators = {}
-    for folder in ("input_validators", "input_format_validators"):
-        for path in package.entries(package.root / folder):
-            source = programs.tool(path)
-            if programs.can_run(source):
-                # Checktestdata is not a program of the format, and exits with 0 for a valid input.
-                status = 0 if path.suffix == ".ctd" else 42
-                files = programs.files_of(source)
-                validators[path.name] = Validator(source, status, files, optional=True)
-            elif path.suffix == ".viva" or path.is_dir() or source.language != "unknown":
-                reason = "validators in this language are not supported"
-                package.miss(path, reason, IntendedAs.VALIDATOR)
-            else:
-                package.miss(path, "it is not source code in any known language", None)
-    return validators
+def _validators(
+    package: Package, programs: Programs, *folders: str
+) -> tuple[dict[str, Validator], list[Gap]]:
+    """Find the validators by name, and a gap for each that cannot be run."""
+    validators, gaps = {}, []
+    for path in (path for folder in folders for path in package.entries(package.root / folder)):
+        source = programs.tool(path)
+        is_program = path.is_dir() or source.language != "unknown" or looks_like_code(path)
+        if programs.can_run(source):
+            # Checktestdata is not a program of the format, and exits with 0 for a valid input.
+            status = 0 if path.suffix == ".ctd" else 42
+            files = programs.files_of(source)
+            validators[path.name] = Validator(source, status, files, optional=True)
+        elif is_program or path.suffix == ".viva":
+            gaps.append(unsupported(path, "validators in this language are not supported"))
+        else:
+            package.miss(path, "it is not source code in any known language", None)
+    return validators, gaps

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from judge.documents import fields
 from judge.documents.fields import NUMBER, TEXT, WORDS, Record, Shape
 from judge.documents.nodes import Mapping, Node
-from judge.formats.icpc.domjudge import time_limit_beside
+from judge.formats.icpc.domjudge import note_special_programs, time_limit_beside
 from judge.formats.icpc.folder import Package
-from judge.model.limits import Limits
-from judge.units import MB
+from judge.model.limits import TOOL_LIMITS, Limits
+from judge.units import KB, MB
 
 _VERSIONS = (
     "legacy",
@@ -24,15 +24,15 @@ _VERSIONS = (
 _TYPES = {"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"}
 _DESCRIPTIVE = (
     *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
-    *("embargo_until", "keywords", "allow_file_writing"),
+    *("embargo_until", "keywords", "allow_file_writing", "ans_is_output"),
 )
-_NOT_ENFORCED = (
-    "code",
-    "compilation_time",
-    "compilation_memory",
-    "validation_memory",
-    "validation_output",
-)
+# A package may ask for at least this much. These are the amounts that the judge gives.
+_GUARANTEES = {
+    "compilation_time": TOOL_LIMITS.time,
+    "compilation_memory": TOOL_LIMITS.memory / MB,
+    "validation_memory": TOOL_LIMITS.memory / MB,
+    "validation_output": TOOL_LIMITS.output / MB,
+}
 NODE = Shape(lambda node: node)
 
 
@@ -43,9 +43,11 @@ class Metadata:
     interactive: bool
     passes: int
     custom_validator: bool | None  # None where the files decide.
+    names_validation: bool  # It has the legacy key `validation`.
     validator_flags: tuple[str, ...]
     minimises: bool
     languages: tuple[str, ...]
+    code_bytes: float | None
     limits: Limits
     explicit_limit: bool
     strict_margins: bool
@@ -109,6 +111,10 @@ def read_metadata(package: Package) -> Metadata:
     resolution, time = limits.get("time_resolution", 1.0), limits.get("time_limit")
     if time and not package.legacy and abs(time / resolution - round(time / resolution)) > 1e-6:
         package.warn(limits.nodes["time_limit"].place, "it is not a multiple of time_resolution")
+    if "score" in types and "scoring" not in types:
+        what = "the output validator's scores are not used"
+        package.doubt(settings.nodes["validation"].place, what, "Add `type: scoring`.")
+    note_special_programs(package)
     strict_margins = not package.legacy
     if not time and (time := time_limit_beside(package)):
         strict_margins = False  # The format's rules for margins are about its own limit.
@@ -118,9 +124,11 @@ def read_metadata(package: Package) -> Metadata:
         interactive="interactive" in types,
         passes=int(limits.get("validation_passes", 2)) if "multi-pass" in types else 1,
         custom_validator="custom" in types if package.legacy else None,
+        names_validation="validation" in settings,
         validator_flags=settings.get("validator_flags", ()),
         minimises=grading.get("objective") == "min",
         languages=settings.get("languages", ("all",)),
+        code_bytes=limits["code"] * KB if "code" in limits else None,
         limits=Limits(
             time or Limits().time,
             int(limits.get("memory", 2048) * MB),
@@ -158,7 +166,7 @@ def _types(settings: Record) -> set[str]:
 
 
 def _limits(package: Package, node: Node | None) -> Record:
-    keys = ["memory", "output", "time_limit", "validation_time", *_NOT_ENFORCED]
+    keys = ["memory", "output", "time_limit", "validation_time", "code", *_GUARANTEES]
     keys += (
         ["time_multiplier", "time_safety_margin"]
         if package.legacy
@@ -170,6 +178,9 @@ def _limits(package: Package, node: Node | None) -> Record:
     limits = package.settings(node, shapes)
     factors = dict.fromkeys(("ac_to_time_limit", "time_limit_to_tle"), Shape(_positive))
     limits.update(package.settings(limits.get("time_multipliers"), factors))
-    for key in (key for key in _NOT_ENFORCED if key in limits):
-        package.warn(limits.nodes[key].place, f"the limit '{key}' is not supported, and is ignored")
+    for key, given in _GUARANTEES.items():
+        if limits.get(key, 0) > given:
+            package.unsupported(
+                limits.nodes[key].place, f"a '{key}' above {given:g} is not supported"
+            )
     return limits

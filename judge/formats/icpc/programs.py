@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge.content import Content, RawFile
 from judge.formats.cached import prepared_copy
-from judge.formats.icpc.folder import Package
+from judge.formats.icpc.folder import Package, unsupported
+from judge.formats.icpc.metadata import Metadata
 from judge.languages.cache import key_of
 from judge.languages.extensions import LANGUAGE_CODES
 from judge.languages.python_source import is_python2, names_python2
 from judge.languages.table import SCRIPTS, Languages, shebang_of
+from judge.model.gaps import Gap
 from judge.model.problem import Solution, Source
 
 # The format's codes for languages, where the judge's table has another name.
@@ -20,8 +22,9 @@ _OWN_NAMES = {"python3": "python", "python3numpy": "python", "bash": "shell"}
 
 
 class Programs:
-    def __init__(self, package: Package, languages: Languages) -> None:
+    def __init__(self, package: Package, metadata: Metadata, languages: Languages) -> None:
         self._package = package
+        self._metadata = metadata
         self._languages = languages
 
     def language_code(self, files: Mapping[str, Path]) -> str:
@@ -67,7 +70,20 @@ class Programs:
         has_folder = source.path.is_dir() or not self._package.legacy
         present = self.files_of(source) if has_folder else {}
         title = self._languages.title_of(source)
-        return Solution(name, source, language_title=title, files=present, origin=path)
+        gaps = tuple(self._broken_rules(path, included_code, files))
+        return Solution(name, source, language_title=title, files=present, origin=path, gaps=gaps)
+
+    def _broken_rules(self, path: Path, code: str, files: Mapping[str, Path]) -> Iterator[Gap]:
+        """Find why a contest would refuse a submission without running it."""
+        allowed, most = self._metadata.languages, self._metadata.code_bytes
+        if {"all", _OWN_NAMES.get(code, code)}.isdisjoint(_OWN_NAMES.get(c, c) for c in allowed):
+            yield unsupported(
+                path, f"it is judged, but the problem allows only {', '.join(allowed)}"
+            )
+        if most and sum(file.stat().st_size for file in files.values()) > most:
+            yield unsupported(
+                path, "it is judged, but it is larger than the problem's limit on code"
+            )
 
     def files_of(self, source: Source) -> dict[str, Content]:
         """A program's own files, for its working folder."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from judge.documents import fields
@@ -12,23 +13,21 @@ from judge.documents.fields import NUMBER, TEXT
 from judge.documents.nodes import Mapping as MappingNode
 from judge.documents.nodes import Node
 from judge.errors import suggest
-from judge.formats.icpc.folder import Package
+from judge.formats.icpc.data import Folder
+from judge.formats.icpc.folder import Package, doubtful, unsupported
+from judge.formats.icpc.groups import has_custom_grader
 from judge.formats.icpc.metadata import Metadata
 from judge.formats.icpc.programs import Programs
+from judge.formats.icpc.tags import MEANS, RESULTS, rules_of, tags_in
+from judge.formats.listing import is_yaml, natural_key
 from judge.formats.loaded import IntendedAs
 from judge.languages.entry_points import looks_like_code
+from judge.model.gaps import Gap
 from judge.model.problem import Bound, Case, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
 
-# The format knows four verdicts.
-_MEANS = {
-    "AC": (Verdict.AC,),
-    "WA": (Verdict.WA,),
-    "TLE": (Verdict.TLE,),
-    "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),
-}
-_ANY = tuple(_MEANS)
+_ANY = tuple(MEANS)
 _FOLDERS: dict[str, dict[str, Any]] = {
     "accepted": {"permitted": ("AC",)},
     "wrong_answer": {"permitted": ("AC", "WA"), "required": ("WA",)},
@@ -44,7 +43,7 @@ _LEGACY_FOLDERS: dict[str, dict[str, Any]] = {
     "run_time_error": {"required": ("RTE",)},
     "partially_accepted": {},
 }
-_VERDICTS = fields.one_or_more(fields.choice(*_MEANS))
+_VERDICTS = fields.one_or_more(fields.choice(*MEANS))
 _RULE = {
     "permitted": _VERDICTS,
     "required": _VERDICTS,
@@ -53,6 +52,8 @@ _RULE = {
     "use_for_time_limit": fields.choice("true", "false", "lower", "upper"),
 }
 _DESCRIPTIVE = ("authors", "model_solution")
+# A rule's values, its cases, and the group whose score it speaks of.
+_Rule = tuple[Mapping[str, Any], frozenset[str] | None, str | None]
 
 
 def glob_matches(pattern: str, path: str) -> bool:
@@ -85,54 +86,87 @@ def read_submissions(
     package: Package,
     metadata: Metadata,
     programs: Programs,
-    cases: Sequence[Case],
+    data: Folder,
     groups: Sequence[Group],
 ) -> Submissions:
+    cases = list(data.cases())
     entries = _entries(package, cases)
     found = Submissions()
-    for folder in package.entries(package.root / "submissions"):
-        if not folder.is_dir():
-            if programs.language_code({folder.name: folder}):
-                package.miss(
-                    folder, "it belongs in a folder such as accepted/", IntendedAs.SOLUTION
-                )
+    for path in _candidates(package, programs):
+        name, files = f"{path.parent.name}/{path.name}", package.files(path)
+        own = [entry for pattern, entry in entries.items() if glob_matches(pattern, name)]
+        merged = {key: value for entry in own for key, value in entry.values.items()}
+        if "language" not in merged and not programs.language_code(files):
+            missed = IntendedAs.SOLUTION if path.is_dir() or looks_like_code(path) else None
+            package.miss(path, "it is not source code in any known language", missed)
             continue
-        if package.legacy and folder.name not in _LEGACY_FOLDERS:
-            package.miss(folder, "the legacy format has no such folder", IntendedAs.SOLUTION)
+        tags = tags_in(files.values())
+        if package.legacy and not own and RESULTS not in tags:
+            reason = f"the legacy format has no folder {path.parent.name}"
+            step = f"Rename the folder. {suggest(path.parent.name, _LEGACY_FOLDERS)}"
+            package.miss(path, reason, IntendedAs.SOLUTION, step)
             continue
-        for path in package.entries(folder):
-            name = f"{folder.name}/{path.name}"
-            own = [entry for pattern, entry in entries.items() if glob_matches(pattern, name)]
-            merged = {key: value for entry in own for key, value in entry.values.items()}
-            if "language" not in merged and not programs.language_code(package.files(path)):
-                missed = IntendedAs.SOLUTION if path.is_dir() or looks_like_code(path) else None
-                package.miss(path, "it is not source code in any known language", missed)
-                continue
-            solution = programs.submission(
-                name, path, merged.get("entrypoint"), merged.get("language")
-            )
-            rules = list(_rules(own, cases, groups))
-            if not rules:
-                advice = suggest(folder.name, _FOLDERS)
-                package.warn(path, f"nothing is declared for it, so any verdict passes. {advice}")
-            expectations = [_expectation(values, scope, group) for values, scope, group in rules]
-            if package.legacy and folder.name == "partially_accepted":
-                expectations = [replace(expectations[0], partial=True)]
-            if not groups and any(rule.score or rule.partial for rule in expectations):
-                package.warn(path, "its declared score is not checked, since there are no scores")
-            bounds = [(_bound_kind(values), scope) for values, scope, _ in rules]
-            overrun = metadata.too_slow_factor if any(kind == "upper" for kind, _ in bounds) else 1
-            anything = [_expectation({}, None, None)]
-            solution = replace(
-                solution,
-                expectations=tuple(expectations or anything),
-                exhaustive=True,
-                overrun=overrun,
-            )
-            found.solutions.append(solution)
-            found.lower += [Bound(name, scope) for kind, scope in bounds if kind == "lower"]
-            found.upper += [Bound(name, scope) for kind, scope in bounds if kind == "upper"]
+        solution = programs.submission(name, path, merged.get("entrypoint"), merged.get("language"))
+        rules = list(_rules(own, cases, groups))
+        expectations, gaps = _declared(package, path, rules, bool(groups))
+        for tag, words in tags.items():
+            try:
+                expectations += rules_of(tag, words, _secret_groups(data))
+            except ValueError as error:
+                gaps.append(doubtful(path, f"its {tag} is not checked: {error}", "Correct it."))
+        if has_custom_grader(data):  # Only that can tell a group's verdict.
+            expectations = [rule for rule in expectations if not rule.grade]
+        if not (tags or gaps) and all(
+            rule == _expectation({}, None, None) for rule in expectations
+        ):
+            step = f"Declare its verdicts. {suggest(path.parent.name, _FOLDERS)}"
+            gaps.append(doubtful(path, "nothing is declared for it, so any verdict passes", step))
+        bounds = [(_bound_kind(values), scope) for values, scope, _ in rules]
+        overrun = metadata.too_slow_factor if any(kind == "upper" for kind, _ in bounds) else 1
+        solution = replace(
+            solution,
+            expectations=tuple(expectations or [_expectation({}, None, None)]),
+            exhaustive=True,
+            overrun=overrun,
+            gaps=(*solution.gaps, *gaps),
+        )
+        found.solutions.append(solution)
+        found.lower += [Bound(name, scope) for kind, scope in bounds if kind == "lower"]
+        found.upper += [Bound(name, scope) for kind, scope in bounds if kind == "upper"]
     return found
+
+
+def _candidates(package: Package, programs: Programs) -> Iterator[Path]:
+    for entry in package.entries(package.root / "submissions"):
+        if entry.is_dir():
+            yield from package.entries(entry)
+        elif programs.language_code({entry.name: entry}):
+            package.miss(entry, "it belongs in a folder such as accepted/", IntendedAs.SOLUTION)
+        elif is_yaml(entry.name) and (package.legacy or entry.name != "submissions.yaml"):
+            step = "Check its name, and problem_format_version in problem.yaml."
+            reason = "this version of the format does not read it"
+            package.miss(entry, reason, IntendedAs.SOLUTION, step)
+
+
+def _declared(
+    package: Package, path: Path, rules: Sequence[_Rule], has_scores: bool
+) -> tuple[list[Expectation], list[Gap]]:
+    """Give a submission's declarations, and a gap if a score among them cannot be checked."""
+    expectations = [_expectation(*rule) for rule in rules]
+    if package.legacy and path.parent.name == "partially_accepted":
+        expectations = [replace(expectations[0], partial=True)]
+    elif package.legacy and path.parent.name in ("wrong_answer", "time_limit_exceeded"):
+        expectations = [replace(expectations[0], until_break=True)]
+    is_lost = any("score" in values and not group for values, _, group in rules)
+    if is_lost or (not has_scores and any(rule.partial for rule in expectations)):
+        reason = "it is for no group that has one" if has_scores else "there are no scores"
+        return expectations, [unsupported(path, f"its declared score is not checked: {reason}")]
+    return expectations, []
+
+
+def _secret_groups(data: Folder) -> list[str]:
+    names = (folder.name for folder in data.folders())
+    return sorted((name for name in names if name.rpartition("/")[0] == "secret"), key=natural_key)
 
 
 def _entries(package: Package, cases: Sequence[Case]) -> dict[str, _Entry]:
@@ -146,7 +180,8 @@ def _entries(package: Package, cases: Sequence[Case]) -> dict[str, _Entry]:
             for key, inner in fields.entries_of(node).items()
             if isinstance(inner, MappingNode) and key not in _DESCRIPTIVE
         }
-        _check_glob(package, node, pattern, names)
+        if pattern not in defaults:  # A project's template may redefine a folder that is empty.
+            _check_glob(package, node, pattern, names)
         for key, inner in nested.items():
             _check_glob(package, inner, key, [case.name for case in cases])
         shapes = _RULE | {"language": TEXT, "entrypoint": TEXT}
@@ -160,13 +195,13 @@ def _check_glob(package: Package, node: Node, pattern: str, names: list[str]) ->
     if "**" in pattern or "[" in pattern:
         raise node.error(f"the format's globs have no ** and no [...], as in '{pattern}'")
     if not any(glob_matches(pattern, name) for name in names):
-        package.warn(node.place, f"'{pattern}' matches nothing")
+        step = "Correct the pattern, or remove it."
+        package.strays.append(doubtful(node.place, f"'{pattern}' matches nothing", step))
 
 
 def _rules(
     entries: Sequence[_Entry], cases: Sequence[Case], groups: Sequence[Group]
-) -> Iterator[tuple[Mapping[str, Any], frozenset[str] | None, str | None]]:
-    """Each rule's values, its cases, and the group whose score it speaks of."""
+) -> Iterator[_Rule]:
     for entry in entries:
         yield entry.values, None, TOTAL if groups else None
         for pattern, values in entry.scoped.items():
@@ -181,7 +216,7 @@ def _expectation(
     values: Mapping[str, Any], scope: frozenset[str] | None, group: str | None
 ) -> Expectation:
     def verdicts(names: Sequence[str]) -> tuple[Verdict, ...]:
-        return tuple(verdict for name in names for verdict in _MEANS[name])
+        return tuple(verdict for name in names for verdict in MEANS[name])
 
     permitted, required = set(values.get("permitted", _ANY)), values.get("required", ())
     if values.get("use_for_time_limit") == "lower":
