@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import eq
 from typing import NamedTuple
 
+from judge.checkers.builtin import TRIMMED, UNKNOWN
 from judge.checkers.excerpts import is_cut, is_whole
 from judge.checkers.registry import is_built_in, token_agreement
 from judge.model.result import Difference, Excerpt
@@ -45,7 +46,7 @@ def marks_of(difference: Difference) -> Marks:
         return Marks([], [])
     if checker[0] == "unordered":
         return Marks(_surplus(expected, actual), _surplus(actual, expected))
-    if agree := token_agreement(checker):
+    if agree := token_agreement(["tokens"] if checker[0] in (TRIMMED, UNKNOWN) else checker):
         pairs = _wrong_tokens(expected, actual, lambda a, b: agree(a.encode(), b.encode()))
         if not pairs:  # Then it is the whitespace that is wrong.
             pairs = [(_blank(a), _blank(b)) for a, b in _wrong_words(expected, actual, True)]

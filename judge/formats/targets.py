@@ -46,6 +46,22 @@ def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str
 
 def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]:
     """Load the named problems, or those that the named solutions solve, or else all."""
+    return [_as_polygon_says(loaded, targets) for loaded in _load_targets(project, targets)]
+
+
+def _as_polygon_says(loaded: LoadedProblem, targets: Targets) -> LoadedProblem:
+    """Look for a problem.xml beside the cases' folder, as it may name their checker."""
+    places = (case.place for case in loaded.problem.cases if case.place)
+    folders = {os.path.dirname(place.path) for place in places}
+    files = (Path(up, "problem.xml") for own in sorted(folders) for up in (own, Path(own).parent))
+    if loaded.read_only_folder or not (file := next(filter(os.path.isfile, files), None)):
+        return loaded
+    from judge.formats.polygon import with_description
+
+    return with_description(loaded, file, targets.checker, targets.interactor)
+
+
+def _load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]:
     named, other = targets.problems, targets.other_cases
     if not named and project.root is None and format_of(Path()).self_contained:
         named = (".",)
@@ -71,7 +87,8 @@ def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]
             raise JudgeError("there is no solution here, and no cases/ folder", hint=hint)
         raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
     if not project.paths and project.layout:
-        hint = "\n".join([*project.layout.warnings, *(one.warning for one in project.ignored[:3])])
+        causes = [*project.layout.warnings, *(gap.text for gap in project.layout.gaps)]
+        hint = "\n".join([*causes, *(file.warning for file in project.ignored[:3])])
         raise JudgeError("it finds no problem", Place(project.root / LAYOUT_FILE), hint)
     if not project.paths:
         hint = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
@@ -85,7 +102,14 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
     if owners := dict.fromkeys(filter(None, map(project.owner_of, paths))):
         return [project.load(name, other) for name in owners]
     if other or targets.has_input or (targets.has_generator and project.root):
+        from judge.formats.flat.targets import load_settings
+
         name = other.resolve().stem if other else paths[0].resolve().stem
+        # Somebody else's source must not choose its own limits and checker.
+        if not targets.untrusted and (
+            loaded := load_settings(name, paths, other, project.languages)
+        ):
+            return [loaded]
         return [load(Location(name, [], None, other), project.languages)]
     if any(map(partial(_is_collection, project), paths)):
         if project.root:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from judge.checkers.builtin import UNKNOWN
 from judge.checkers.excerpts import excerpt
 from judge.checkers.registry import compare
 from judge.checkers.streams import tidy_lines
@@ -61,7 +62,13 @@ def check(
 ) -> CheckResult:
     """Check an output. Where the checker may ask for another pass, `kept` has its last files."""
     if not case.checker.sources and (mismatch := compare(case.checker, expected, output)):
-        return CheckResult(Verdict.WA, mismatch.message, mismatch.difference)
+        if case.checker.kind != UNKNOWN:
+            return CheckResult(Verdict.WA, mismatch.message, mismatch.difference)
+        message = (
+            f"the output differs from the answer, but the checker {case.checker.arguments[0]} may"
+            " accept it. Name that with --checker, or give `--checker lines` to judge without it"
+        )
+        return CheckResult(Verdict.JE, message, mismatch.difference)
     checked = CheckResult(Verdict.AC)
     for source in case.checker.sources:
         external = ExternalChecker(session, case.checker, source, "checker", case, part)

@@ -63,6 +63,8 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
         solution = start_solutions(root, name)
         write_atomically(receipts / name, fingerprint.encode())
     warnings = list(draft.warnings)
+    if program := draft.unknown_checker:
+        warnings.append(f"its checker, {program}, is not imported. Name yours with `checker:`")
     if name != wanted:
         warnings.append(f"the name '{wanted}' is taken")
     if draft.interactive:

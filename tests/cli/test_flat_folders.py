@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from driver import ONE_CASE, SUM, need, need_sandbox
 from terminal import in_terminal
 
@@ -110,3 +111,37 @@ def test_add_says_what_it_wrote(space):
     added = space.judge("add", "B.py", "--from", "B.py", stdin=b"1 1\n")
     assert f"Added {space.run().results[1]['case']} in B.in2 and B.out2." in added.out
     assert "found no template.cpp" in space.judge("add", "c.cpp", stdin=b"1\n").out
+
+
+def cph(answer, **fields):
+    tests = [{"input": "2 3\n", "output": answer}]
+    return {
+        ".cph/.a.py_0f.prob": json.dumps({"name": "A", "tests": tests, "srcPath": "a.py", **fields})
+    }
+
+
+def test_cph_cases_are_compared_as_cph_does(space):
+    assert space.write({"a.py": SUM, **cph("\n  5\t\n")}).run("a.py").status == 0
+    space.judge("import", ".cph/.a.py_0f.prob")
+    assert space.run("a", "-s", "a.py").status == 0
+
+
+@pytest.mark.parametrize("is_cph", [False, True])
+def test_a_checker_that_is_not_used_gives_neither_ok_nor_wa(space, is_cph):
+    def case(answer):
+        pair = {"a1.in": "2 3\n", "a1.out": answer, "checker.py": "def check(*texts): return True"}
+        return cph(answer, customCheckerPath="/my/checker.py") if is_cph else pair
+
+    assert space.write({"a.py": SUM, **case("5\n")}).run("a.py").status == 3
+    result = space.write(case("five\n")).run("a.py").only
+    assert result["verdict"] == "JE" and "checker.py" in result["message"]
+    assert space.run("a.py", "--checker", "lines").status == 1
+    space.write({"a.yaml": "checker: any.py", "any.py": "def check(*texts): return True"})
+    assert space.run("a.py").status == 0
+
+
+@pytest.mark.parametrize("words", [("--input", "big/1.in"), ("--cases", "big")])
+def test_a_source_keeps_its_settings_on_other_inputs(space, words):
+    slow = "import time\nwhile time.process_time() < 3: pass\nprint(5)"
+    space.write({"a.py": slow, "a.yaml": "time_limit: 100ms", "big/1.in": "2 3", "big/1.out": "5"})
+    assert space.run("a.py", *words).only["verdict"] == "TLE"

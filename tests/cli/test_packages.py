@@ -26,6 +26,10 @@ def standing(outcome):
     return {one["solution"]: (one["ok"], one.get("score")) for one in outcome.json["solutions"]}
 
 
+def open_texts(outcome):
+    return " ".join(gap["text"] for gap in outcome.json["unsure"])
+
+
 def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
     files = {
         "submissions/wrong_answer/big.py": WRONG_ON_BIG,
@@ -39,7 +43,7 @@ def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
     package(space, "name: Sums\nlimits: {memory: 64}\nstray: 1", files)
     before = sorted(space.root.rglob("*"))
     outcome = space.run("sums")
-    assert outcome.status == 0 and outcome.verdicts == {
+    assert outcome.status == 3 and outcome.verdicts == {
         "accepted/other.ml": "SKIP SKIP SKIP",
         "accepted/sum.py": "AC AC AC",
         "run_time_error/hog.py": "MLE MLE MLE",
@@ -306,9 +310,7 @@ def test_python_2_runs_where_there_is_one_and_is_skipped_where_not(space):
     package(space, "", files).write({"languages.yaml": "python2: {interpreter: ./two}"})
     outcome = space.run("sums")
     assert list(outcome.verdicts.values()) == ["SKIP SKIP SKIP"] * 3 + ["AC AC AC"]
-    assert "install Python 2" in outcome.err and outcome.json["ignored"] == [
-        "sums/input_validators/old.py"
-    ]
+    assert "install Python 2" in outcome.err and "old.py is not run" in open_texts(outcome)
     stand_in = '#!/bin/sh\ncase "$*" in -S*) ;; *validators*) exit 42;; *) read a b; echo $((a + b));; esac'
     (space.write({"two": stand_in}).root / "two").chmod(0o755)
     assert set(space.run("sums", "--strict").verdicts.values()) == {"AC AC AC"}
@@ -367,11 +369,8 @@ def test_the_summary_counts_what_a_package_could_not_judge(space):
     outcome = package(space, NEW, files | {"generators/gen.py": ""}, ["sample/1"]).judge(
         "run", "sums"
     )
-    assert (
-        "OK 1 solution did what is expected; 1 was skipped (1 AC, 1 SKIP, 1 ignored"
-        in outcome.last_line
-    )
-    assert "data/secret is ignored: it has no cases" in outcome.err and "generators" in outcome.err
+    assert outcome.status == 3 and "(1 AC, 1 SKIP, 1 ignored" in outcome.last_line
+    assert "data/secret is ignored: it has no cases" in outcome.err and "generators" in outcome.out
 
 
 def test_submissions_that_nothing_is_declared_for_are_named(space):
@@ -380,8 +379,132 @@ def test_submissions_that_nothing_is_declared_for_are_named(space):
         for name in ("acepted/a.py", "b.py", "accepted/c.py.txt")
     }
     outcome = package(space, NEW, files).run("sums")
-    assert "any verdict passes. Did you mean 'accepted'?" in outcome.err
-    assert outcome.json["ignored"] == [
-        "sums/submissions/accepted/c.py.txt",
-        "sums/submissions/b.py",
+    assert outcome.status == 3 and "Did you mean 'accepted'?" in outcome.json["unsure"][0]["step"]
+    assert all(words in open_texts(outcome) for words in ("any verdict", "c.py.txt", "/b.py"))
+
+
+GROUPS = ("sample/1", "secret/g1/2", "secret/g2/8", "secret/g2/9")
+GRADED = {
+    "data/testdata.yaml": "{on_reject: continue, grader_flags: ignore_sample}",
+    "data/secret/testdata.yaml": "grader_flags: accept_if_any_accepted",
+    "data/secret/g1/testdata.yaml": "{on_reject: break, grader_flags: min, accept_score: 40}",
+    "data/secret/g2/testdata.yaml": "{on_reject: break, grader_flags: min, accept_score: 60}",
+}
+
+
+def failing(wrong=0, crash=0):
+    return f"a, b = map(int, input().split()); assert a != {crash}; print(a + b * (a != {wrong}))"
+
+
+def test_a_custom_grader_makes_a_package_unsure(space):
+    files = {
+        "data/secret/testdata.yaml": "grading: custom",
+        "graders/grader.py": "print('AC 1')",
+        "submissions/partially_accepted/zero.py": "print(0)",
+    }
+    outcome = package(space, "type: scoring", files).run("sums")
+    assert outcome.status == 3 and {gap["kind"] for gap in outcome.json["unsure"]} == {
+        "unsupported"
+    }
+    assert space.run("sums", "--allow", "unsupported").status == 0
+
+
+def test_what_a_submission_declares_in_its_source_is_checked(space):
+    sources = {
+        "partially_accepted/true.py": "# @EXPECTED_GRADES@ AC WA\n" + failing(wrong=8, crash=9),
+        "partially_accepted/false.py": "# @EXPECTED_GRADES@ AC WA\n" + failing(wrong=2),
+        "mixed/true.py": "# @EXPECTED_RESULTS@: WRONG-ANSWER, run-error\n" + failing(crash=9),
+        "mixed/false.py": "# @EXPECTED_RESULTS@: TIMELIMIT\n" + SUM,
+    }
+    files = {f"submissions/{name}": source for name, source in sources.items()}
+    outcome = package(space, "type: scoring", GRADED | files, GROUPS).run("sums")
+    assert {name: ok for name, (ok, _) in standing(outcome).items() if name in sources} == {
+        name: "true" in name for name in sources
+    }
+    shown = space.judge("run", "sums", "-s", "partially_accepted/false.py", "--time-limit", "5").out
+    assert "is declared to get AC in secret/g1, but gets WA" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(
+    ("settings", "source", "status"),
+    [
+        ({}, failing(wrong=8, crash=9), 0),
+        ({}, failing(wrong=9, crash=8), 1),
+        ({}, "(", 1),
+        (GRADED, failing(wrong=8, crash=9), 0),
+        (GRADED, failing(wrong=2, crash=9), 1),
+    ],
+)
+def test_a_crash_counts_only_before_its_group_stops(space, settings, source, status):
+    files = settings | {"submissions/wrong_answer/a.py": source}
+    package(space, "type: scoring" if settings else "", files, GROUPS)
+    assert space.run("sums", "--time-limit", "5").status == status
+
+
+@pytest.mark.parametrize(
+    ("metadata", "files", "words"),
+    [
+        (
+            "",
+            GRADED | {"data/secret/g2/testdata.yaml": "{range: 0 60, accept_score: 35}"},
+            "70 in secret/g2",
+        ),
+        (
+            NEW,
+            {
+                "data/secret/test_group.yaml": "{max_score: 50, score_aggregation: min}",
+                **{f"data/secret/g{n}/test_group.yaml": "max_score: 80" for n in (1, 2)},
+            },
+            "80 in secret,",
+        ),
+    ],
+)
+def test_a_score_out_of_its_range_is_an_error(space, metadata, files, words):
+    outcome = package(space, metadata + "type: scoring", files, GROUPS).run("sums")
+    assert outcome.status == 2 and words in outcome.json["errors"][0]
+
+
+def test_a_package_tests_its_answers_and_its_validators(space):
+    files = {
+        "input_validators/v.sh": "read a b; [ $b = 1 ] && exit 42",
+        "answer_validators/v.sh": 'read a b < "$1"; read sum; [ $sum -gt $a ] && exit 42',
+        "data/invalid_input/1.in": "1 2",
+        **{
+            f"data/{kind}/1.in": "2 1\n"
+            for kind in ("invalid_answer", "invalid_output", "valid_output")
+        },
+        **{f"data/{kind}/1.ans": "3" for kind in ("invalid_output", "valid_output")},
+        "data/invalid_answer/1.ans": "0",
+        "data/invalid_output/1.out": "4",
+        "data/valid_output/1.out": " 3",
+    }
+    assert package(space, NEW, files, ["secret/2"]).run("sums").status == 0
+    broken = {
+        "invalid_answer/1.ans": "3",
+        "invalid_input/1.in": "1 1",
+        "invalid_output/1.out": "3",
+        "secret/2.ans": "0",
+        "valid_output/1.out": "4",
+    }
+    outcome = space.write({f"sums/data/{name}": text for name, text in broken.items()}).run("sums")
+    assert [error.split()[0] for error in outcome.json["errors"]] == [
+        f"sums/data/{name}" for name in broken
     ]
+
+
+POLYGON = """<problem><judging><testset name="tests">
+<time-limit>1500</time-limit><test-count>1</test-count><input-path-pattern>tests/%02d</input-path-pattern>
+</testset></judging><assets><checker><source path="files/check.py"/></checker></assets></problem>"""
+
+
+def test_a_polygon_folder_needs_its_checker(space):
+    files = {"tests/01": "2 3\n", "tests/01.a": "five\n", "files/check.py": "", "sol.py": SUM}
+    space.write({"problem.xml": POLYGON, **files})
+    for words in ([".", "-s", "sol.py"], ["--cases", "tests", "-s", "sol.py"], ["sol.py"]):
+        outcome = space.judge("run", *words)
+        assert outcome.status == 2 and "--checker 'testlib files/check.py'" in outcome.err
+    words = ".", "-s", "sol.py", "--checker", "testlib files/check.py"
+    outcome = space.run(*words)
+    assert (outcome.status, outcome.json["problems"][0]["cases"][0]["time_limit"]) == (0, 1.5)
+    outcome = space.write({"problem.xml": POLYGON.replace(">1<", ">2<")}).run(*words)
+    assert outcome.status == 3 and "lists 2 tests" in outcome.json["unsure"][0]["text"]

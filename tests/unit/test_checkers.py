@@ -121,3 +121,19 @@ def test_one_wrong_token_in_a_long_line_gets_a_small_window(kind):
     (line,) = actual.lines
     assert (actual.line, actual.column) == (1, 800_001)
     assert len(line) < 300 and line[actual.column - actual.first_column] == "2"
+
+
+@pytest.mark.parametrize(
+    ("expected", "output", "line"),
+    [
+        (b"\n  a b\t\r\n\n c\n\n", b"a b\n \nc", None),
+        (b"", b" \n", None),
+        (b"a b\n", b"\n a  b\n", 2),
+        (b"a\n\nb\n", b"a\nb\n", 2),
+        (b"a\nb\n", b"a\n", 2),
+        (b"a\n", b"a\nb\n", 2),
+    ],
+)
+def test_trimmed_ignores_only_the_ends_of_lines_and_of_the_text(expected, output, line):
+    mismatch = compare(parse_checker("trimmed", None), Bytes(expected), Bytes(output))
+    assert (mismatch and mismatch.difference.actual.line) == line

@@ -6,6 +6,7 @@ import pytest
 from driver import SUM
 
 from judge.errors import JudgeError
+from judge.formats.flat.names import source_name
 from judge.formats.project import ProjectFiles
 from judge.planning.choosing import Criteria, select
 
@@ -236,3 +237,65 @@ def test_a_new_case_is_refused_if_its_name_could_not_tell_its_source(chosen):
     (selection,) = chosen("answer.py b.py", "answer.py", as_one=True)
     with pytest.raises(JudgeError, match="Give --name"):
         selection.home.next_pair()
+
+
+@pytest.mark.parametrize(
+    ("names", "files", "missed"),
+    [
+        ("a.py a1.in a1.out a2.out", {"a2.out": "a1.out"}, "a2.out"),
+        ("a.py a1.in a1.out a.out", {}, "a.out"),
+        ("a.py a1.in a1.out big.ans", {}, "big.ans"),
+        ("a.py a1.in a1.out edge2.out", {}, "edge2.out"),
+        ("a.py a1.in a1.out expected.txt", {}, "expected.txt"),
+        ("a.py a_slow.py a1.in a1.out a2.in a2.otu", {}, "a2.otu"),
+        ("a.py a1.in a1.out a2.inn a2.out", {}, "a2.out"),
+        ("a.py a1.in a1.out interactor.cpp", {}, "interactor.cpp"),
+        ("a.py a1.in a1.out checker.cpp", {}, "checker.cpp"),
+        ("a.py a1.in a1.out", {"check.cpp": '#include "testlib.h"'}, "check.cpp"),
+    ],
+)
+@pytest.mark.parametrize("targets", [(), ("a.py",)])
+def test_a_likely_promise_that_is_not_run_is_a_gap(chosen, names, files, missed, targets):
+    (gap,) = chosen(names, *targets, files=files)[0].gaps
+    assert missed in gap.text and gap.is_open
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("main.py", "print(1)"), ("b.py", "print(1)"), ("b.yaml", "cases: []")]
+)
+def test_a_whole_folder_accounts_for_every_solution_and_case_file(chosen, name, text):
+    (gap,) = chosen("a.py a1.in a1.out", files={name: text})[0].gaps
+    assert gap.text.startswith(f"{name} is ignored")
+
+
+@pytest.mark.parametrize(
+    ("names", "files"),
+    [
+        ("in.txt out1.txt out2.txt my.out", {}),
+        ("a.out", {"a.out": "a1.out"}),
+        ("a2.out a2.in a2.in.bak a1.png", {}),
+        ("gen.py template.cpp stress.sh check.sh validator.py", {}),
+        ("", {"checker.py": "import subprocess", "check.py": "print(2**61 % 7)"}),
+        ("", {"e.cpp": "", "f.cpp": "int main() {}", "template.cpp": "int main() {}"}),
+        ("", {"a.py": "import utils", "utils.py": "def read(): pass"}),
+        ("dsu.cpp", {"a.cpp": '#include "dsu.cpp"'}),
+        ("checker.py", {"a.yml": "checker: lines"}),
+        ("b.py b1.in b1.out checker.py", {"b.yaml": "checker: checker.py"}),
+    ],
+)
+def test_an_ordinary_contest_folder_has_no_gap(chosen, names, files):
+    selections = chosen(f"a.py a1.in a1.out {names}", files=files)
+    assert [gap.text for selection in selections for gap in selection.gaps] == []
+
+
+def test_a_module_that_the_solution_imports_is_no_solution(chosen):
+    files = {"main.py": "import utils", "utils.py": "def read(): pass"}
+    assert inputs(chosen("1.in 1.out", files=files)) == {"main.py": "1.in"}
+
+
+def test_the_generator_and_the_reference_by_their_other_names(chosen):
+    (selection,) = chosen("main.py generate.py correct.py 1.in 1.out")
+    assert selection.problem.generator.source.path.name == "generate.py"
+    assert selection.brute_force.name == "correct.py"
+    assert inputs([selection]) == {"correct.py main.py": "1.in"}
+    assert source_name("generate_parentheses").solves

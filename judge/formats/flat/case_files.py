@@ -9,14 +9,17 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from judge.case_names import UNNAMED, Role, members_of
-from judge.checkers.streams import identical
+from judge.checkers.streams import identical, is_blank
 from judge.content import TextFile
-from judge.formats.flat.names import CASE_FOLDERS
-from judge.formats.listing import natural_key
+from judge.files import names_in
+from judge.formats.flat.names import CASE_FOLDERS, is_anonymous, style_of
+from judge.formats.listing import is_yaml, natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native.pairs import BY_HAND, Pair, checked, is_program
+from judge.languages.extensions import is_program_or_document
 
 _RIGHT_ANSWER = re.compile("ans|exp|cor|ok", re.IGNORECASE)
+NO_INPUT = "the judge found no input that goes with it"
 
 
 class CaseFiles(NamedTuple):
@@ -33,6 +36,14 @@ class CaseFiles(NamedTuple):
     def is_whole(self) -> bool:
         """Whether it has an input and an answer, and is not left from a run by hand."""
         return bool(self.inputs and self.answers) and not self.is_scratch
+
+    @property
+    def is_promise(self) -> bool:
+        """Whether it looks like a case that someone means to run, or like the answer of one."""
+        if self.inputs:
+            return self.is_whole
+        is_numbered = "#" in style_of(self.label) and not is_anonymous(self.label)
+        return is_numbered or any(map(_says_right_answer, self.answers))
 
     @property
     def label(self) -> str:
@@ -79,10 +90,39 @@ def pairs_from(
         elif case.inputs:
             reason = f"it and {case.inputs[1].name} both look like the input of one case"
             ignored.append(IgnoredFile(case.inputs[0], reason, IntendedAs.CASE))
-        elif answers and not case.is_scratch:
-            reason = "the judge found no input that goes with it"
-            ignored.append(IgnoredFile(answers[0], reason, IntendedAs.CASE))
+        elif answers:
+            meant = None if _is_leftover(answers[0], case, cases) else IntendedAs.CASE
+            ignored.append(IgnoredFile(answers[0], NO_INPUT, meant))
+    ignored += _misnamed_answers([pair.input for pair in pairs if not pair.answers])
     return pairs
+
+
+def _is_leftover(answer: Path, case: CaseFiles, cases: Sequence[CaseFiles]) -> bool:
+    """Whether an answer with no input is rather the output of a run by hand."""
+    others = [path for other in cases if other.inputs for path in other.answers]
+    is_in_series = style_of(answer.name) in {style_of(path.name) for path in others}
+    if is_in_series or case.is_in_case_folder or _says_right_answer(answer):
+        return False
+    if is_anonymous(case.label) and any(other.is_scratch and other.inputs for other in cases):
+        return True  # As a stress script leaves in.txt, out1.txt and out2.txt.
+    text = TextFile(answer)
+    return is_blank(text) or any(identical(text, TextFile(path)) for path in others)
+
+
+def _misnamed_answers(inputs: Sequence[Path]) -> Iterator[IgnoredFile]:
+    """Find files such as `a2.otu`, beside inputs that have no answer."""
+    by_stem = {(path.parent, path.stem): path for path in inputs}
+    for folder in dict.fromkeys(path.parent for path in inputs):
+        names = names_in(folder)
+        for name in sorted(set(names) - members_of(names).keys()):
+            path = folder / name
+            given = by_stem.get((folder, path.stem)) or by_stem.get((folder, Path(path.stem).stem))
+            is_other = is_program_or_document(name) or is_yaml(name) or name.endswith("~")
+            if not given or is_other or name.startswith(given.name) or not path.is_file():
+                continue
+            if not is_program(path):
+                reason = f"to be the answer for {given.name}, it must end in .out or .ans"
+                yield IgnoredFile(path, reason, IntendedAs.CASE)
 
 
 def _unused_scratch(
@@ -110,6 +150,12 @@ def _right_answers(
             yield path
             continue
         ignored.append(IgnoredFile(path, reason))
+
+
+def _says_right_answer(answer: Path) -> bool:
+    return bool(
+        re.search(r"(?<![a-z])(?:ans|answer|exp|expected|correct)(?![a-z])", answer.name.lower())
+    )
 
 
 def _says_only_output(answer: Path) -> bool:

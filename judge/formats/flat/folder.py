@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from judge.content import RawFile
 from judge.files import names_in
 from judge.formats.flat import cph
 from judge.formats.flat.case_files import CaseFiles, case_files_among
@@ -23,12 +25,15 @@ from judge.formats.flat.names import (
     source_name,
     style_of,
 )
-from judge.formats.listing import natural_key, walk
+from judge.formats.listing import is_yaml, natural_key, walk
+from judge.formats.loaded import SAVED_CASES
 from judge.languages.entry_points import source_text
 from judge.languages.named_files import names_file, without_comments
+from judge.languages.python_source import outline
 from judge.languages.table import Languages
 
 _SHELLS = ("shell", "script")  # Their files are more often helpers than solutions.
+_LOADED = re.compile(r'^[ \t]*(?:(?:from|import) +(\w+)|#[ \t]*include *"([^"\n]+)")', re.MULTILINE)
 
 
 class FlatFolder:
@@ -38,7 +43,7 @@ class FlatFolder:
         self._names = sorted((n for n in names_in(path) if n[0] != "."), key=natural_key)
         self._files = [name for name in self._names if os.path.isfile(f"{path}/{name}")]
         self.sources: dict[Path, SourceName] = {}
-        self._scripts = set()
+        self._scripts, self._named = set(), set(named)
         for file in (path / name for name in self._files):
             if language := languages.of_file(file):
                 self.sources[file] = source_name(file.stem)
@@ -57,10 +62,24 @@ class FlatFolder:
         names = (
             name.problem
             for file, name in self.sources.items()
-            if (name.solves and not name.is_generic and file not in self._scripts)
-            or self.has_named_cases(name.problem)
+            if self.has_named_cases(name.problem)
+            or (name.solves and not name.is_generic and not self.is_helper(file))
         )
         return list(dict.fromkeys(names))
+
+    def is_script(self, file: Path) -> bool:
+        return file in self._scripts
+
+    def is_helper(self, file: Path) -> bool:
+        """Whether a source is a shell script, or a library that another source loads."""
+        if file in self._scripts or file in self._named:
+            return file in self._scripts
+        if file.suffix != ".py":
+            return file.name in self._loaded
+        if file.stem not in self._loaded or file not in self._texts:
+            return False
+        module = outline(RawFile(file).read())
+        return not module.runs and not module.functions
 
     def problem_of(self, source: Path) -> str:
         """Name a source's problem. It is empty where the folder's one problem has no name."""
@@ -84,11 +103,14 @@ class FlatFolder:
         return [file for file, name in self.sources.items() if belongs(file, name)]
 
     def tool_for(self, problem: str, purpose: Purpose) -> Path | None:
-        """Find a tool. One that is named after the problem wins over a plain `gen.py`."""
+        found = self.tools_for(problem, purpose)
+        return found[0] if len(found) == 1 else None
+
+    def tools_for(self, problem: str, purpose: Purpose) -> list[Path]:
+        """Find tools. Those that are named after the problem win over a plain `gen.py`."""
         tools = {file: name for file, name in self.sources.items() if name.purpose is purpose}
         own = [file for file, name in tools.items() if name.problem == problem]
-        found = own or [file for file, name in tools.items() if name.is_generic]
-        return found[0] if len(found) == 1 else None
+        return own or [file for file, name in tools.items() if name.is_generic]
 
     def has_named_cases(self, problem: str) -> bool:
         is_in_files = any(case.inputs for case in self.named_cases(problem))
@@ -156,16 +178,35 @@ class FlatFolder:
         """Find a problem's YAML file, which may hold settings and cases."""
         return self._yaml_files.get(problem)
 
+    def is_named_in_settings(self, file: Path) -> bool:
+        return any(file.name in source_text(settings) for settings in self._yaml_files.values())
+
+    def unclaimed_case_files(self) -> list[Path]:
+        """Find the YAML files that have cases, and are named after no source."""
+        files = (file for name, file in self._yaml_files.items() if name not in self.claimants)
+        others = (file for file in files if file.name != SAVED_CASES)
+        return [file for file in others if re.search("(?m)^cases:", source_text(file))]
+
+    @cached_property
+    def _loaded(self) -> set[str]:
+        """The modules and files that the sources import or include."""
+        found = (pair for text in self._texts.values() for pair in _LOADED.findall(text))
+        return {module or file for module, file in found}
+
     @cached_property
     def _live_code(self) -> dict[Path, str]:
+        return {file: without_comments(text) for file, text in self._texts.items()}
+
+    @cached_property
+    def _texts(self) -> dict[Path, str]:
         solving = (f for f, name in self.sources.items() if name.solves and f not in self._scripts)
         readable = (file for file in solving if file.is_file() and os.access(file, os.R_OK))
-        return {file: without_comments(source_text(file)) for file in readable}
+        return {file: source_text(file) for file in readable}
 
     @cached_property
     def _yaml_files(self) -> dict[str, Path]:
-        names = (name for name in self._files if name.endswith(".yaml"))
-        return {name.removesuffix(".yaml").lower(): self.path / name for name in names}
+        names = reversed([name for name in self._files if is_yaml(name)])  # So that .yaml wins.
+        return {Path(name).stem.lower(): self.path / name for name in names}
 
     @cached_property
     def _cph_files(self) -> dict[Path, Path]:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from judge.checkers.builtin import TRIMMED, UNKNOWN
+from judge.checkers.registry import parse_checker
 from judge.errors import Place, short_path
 from judge.formats.discovery import name_all
 from judge.formats.flat import cph
-from judge.formats.flat.case_files import CaseFiles, pairs_from
+from judge.formats.flat.case_files import NO_INPUT, CaseFiles, pairs_from
+from judge.formats.flat.checkers import unnamed_tool
 from judge.formats.flat.folder import FlatFolder
 from judge.formats.flat.names import Purpose, is_label, owners_of, series_of
 from judge.formats.flat.new_cases import next_pair
@@ -21,12 +24,16 @@ from judge.languages.entry_points import source_text
 from judge.languages.named_files import names_file
 from judge.languages.table import Languages
 from judge.model.generation import GeneratorCall
-from judge.model.problem import Case, Problem, Source
+from judge.model.problem import Case, Checker, Problem, Source
 from judge.units import parse_bytes, parse_seconds
 
 UNPLACED = "its name does not say which problem it solves"
 _MOST_NAMED = 4
-_CPH_SETTINGS = {"time_limit": parse_seconds, "memory_limit": parse_bytes}
+_CPH_SETTINGS: dict[str, Callable[[str], object]] = {
+    "time_limit": parse_seconds,
+    "memory_limit": parse_bytes,
+    "checker": partial(parse_checker, locate=Path),
+}
 
 
 def load_flat(
@@ -45,10 +52,12 @@ def load_flat(
     found.ignored += _unplaced(folder, solutions) if is_named else ()
     cph_file = folder.cph_file(key)
     samples = _read_cph(cph_file, found) if cph_file else []
+    _note_unnamed_tools(folder, key, solutions, found)
     title = _spelled(folder, key)
     loaded = problem_from(title or folder.path.name, found, None, None, languages)
     paths, problem = name_all(list(sources)), loaded.problem
-    samples = [replace(one, limits=problem.limits, checker=problem.checker) for one in samples]
+    checker = found.settings.get("checker", Checker(TRIMMED))  # CPH compares in that way.
+    samples = [replace(case, limits=problem.limits, checker=checker) for case in samples]
     generator = folder.tool_for(key, Purpose.GENERATOR)
     problem = replace(
         problem,
@@ -77,6 +86,31 @@ def load_flat(
     )
 
 
+def settings_of(folder: FlatFolder, key: str, sources: Sequence[Path]) -> CaseSet:
+    """Read a problem's settings, without its cases."""
+    found = read_case_set(filter(None, [folder.case_file(key)]))
+    if cph_file := folder.cph_file(key):
+        _read_cph(cph_file, found)
+    _note_unnamed_tools(folder, key, sources, found)
+    found.records = []
+    found.settings.pop("subtasks", None)
+    return found
+
+
+def _note_unnamed_tools(
+    folder: FlatFolder, key: str, solutions: Sequence[Path], found: CaseSet
+) -> None:
+    if "interactor" in found.settings:
+        return
+    if "checker" not in found.settings and (
+        file := unnamed_tool(folder, key, Purpose.CHECKER, solutions)
+    ):
+        found.settings["checker"] = Checker(UNKNOWN, (short_path(file),))
+    if file := unnamed_tool(folder, key, Purpose.INTERACTOR, solutions):
+        reason, step = "no setting names it", "Name it with --interactor, or move it away."
+        found.ignored.append(IgnoredFile(file.resolve(), reason, IntendedAs.VALIDATOR, step))
+
+
 def _case_files(
     folder: FlatFolder, key: str, is_named: bool, ignored: list[IgnoredFile]
 ) -> list[CaseFiles]:
@@ -103,7 +137,14 @@ def _unowned(folder: FlatFolder, key: str, case: CaseFiles) -> list[IgnoredFile]
         if is_label(series_of(case.label)):  # As `d1.in` is, before `d.cpp` has been written.
             return []
         reason = "this folder has several problems, and its name does not say which one it is for"
-    return [IgnoredFile(p, reason, IntendedAs.CASE if case.is_whole else None) for p in case.inputs]
+    return [unowned_file(case, reason)]
+
+
+def unowned_file(case: CaseFiles, reason: str) -> IgnoredFile:
+    meant = IntendedAs.CASE if case.is_promise else None
+    if case.inputs:
+        return IgnoredFile(case.inputs[0], reason, meant)
+    return IgnoredFile(case.answers[0], NO_INPUT, meant)
 
 
 def _unplaced(folder: FlatFolder, solutions: Sequence[Path]) -> list[IgnoredFile]:
@@ -141,7 +182,9 @@ def _read_cph(file: Path, found: CaseSet) -> list[Case]:
     """Give CPH's cases, and add its limits to the settings that the user has not given."""
     draft = cph.read(file)
     found.warnings += [f"{short_path(file)}: {warning}" for warning in draft.warnings]
-    for name, text in draft.settings.items():
+    for name, text in draft.all_settings.items():
+        if (name, text) == ("checker", TRIMMED):  # That is only for CPH's own cases.
+            continue
         found.settings.setdefault(name, _CPH_SETTINGS.get(name, str)(text))
     if draft.interactive:
         reason = "its problem is interactive, so its samples are dialogues"

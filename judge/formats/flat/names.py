@@ -20,6 +20,8 @@ class Purpose(Enum):
     SOLUTION = auto()
     BRUTE_FORCE = auto()
     GENERATOR = auto()
+    CHECKER = auto()
+    INTERACTOR = auto()
     OTHER_TOOL = auto()
 
 
@@ -27,10 +29,12 @@ _PURPOSE_WORDS = {
     Purpose.SOLUTION: "main|sol|soln|solution|solve|code|program|fast|alt|old|wa|tle|copy|v[0-9]+",
     Purpose.BRUTE_FORCE: "brute|brute[-_]?force|bf|slow|naive",
     Purpose.GENERATOR: "gen|generator",
-    Purpose.OTHER_TOOL: (
-        "checker|check|chk|validator|interactor|template|stress|debug|tester|testing_tool"
-    ),
+    Purpose.CHECKER: "checker|check|chk",
+    Purpose.INTERACTOR: "interactor",
+    Purpose.OTHER_TOOL: "validator|template|stress|debug|tester|testing_tool",
 }
+# A problem's own name may start with one of these, as `generate_parentheses` does.
+_LAST_WORDS = {Purpose.BRUTE_FORCE: "|correct|reference|stupid", Purpose.GENERATOR: "|generate"}
 _ANONYMOUS = re.compile(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
 _NUMBER = re.compile(r"[0-9]+(?:[._ -].*)?")
 _LABEL = re.compile(r"(?:[a-z]{3})?[0-9]{2,}_?[a-z][0-9]?|[0-9]*[a-z]{1,2}[0-9]?")
@@ -51,9 +55,10 @@ def source_name(stem: str) -> SourceName:
     """Read a source's name. `a`, `a_fast` and `brute-a` all belong to the problem `a`."""
     stem = stem.lower()
     for purpose, words in _PURPOSE_WORDS.items():
-        if re.fullmatch(rf"(?:{words})[_-]?[0-9]*", stem):
+        last = words + _LAST_WORDS.get(purpose, "")
+        if re.fullmatch(rf"(?:{last})[_-]?[0-9]*", stem):
             return SourceName(stem, purpose, is_generic=True)
-        if found := re.fullmatch(rf"(.+?)[._ -]+(?:{words})[0-9]*|(?:{words})[._-]+(.+)", stem):
+        if found := re.fullmatch(rf"(.+?)[._ -]+(?:{last})[0-9]*|(?:{words})[._-]+(.+)", stem):
             name = SourceName(found[1] or found[2], purpose)
             rest = source_name(name.problem)
             # In `brute_slow` and `main_v2`, neither word is the name of a problem.

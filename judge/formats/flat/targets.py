@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -11,9 +12,12 @@ from pathlib import Path
 from judge.errors import JudgeError, Place, short_path
 from judge.files import names_in
 from judge.formats.flat.folder import FlatFolder
-from judge.formats.flat.loader import UNPLACED, load_flat
-from judge.formats.flat.names import is_label, numbered, series_of
+from judge.formats.flat.loader import UNPLACED, load_flat, settings_of, unowned_file
+from judge.formats.flat.names import Purpose, is_label, numbered, series_of
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.native.case_set import read_case_set
+from judge.formats.native.loader import problem_from
+from judge.languages.entry_points import source_text
 from judge.languages.table import Languages
 
 _MOST_FOLDERS_TRIED = 50
@@ -56,6 +60,25 @@ def load_for_sources(
         cases: [one for one in sources if cases_of[one] == cases] for cases in cases_of.values()
     }
     return [load(group, group[0]) for group in groups.values()]
+
+
+def load_settings(
+    name: str, paths: Sequence[Path], other_cases: Path | None, languages: Languages
+) -> LoadedProblem | None:
+    """Load the settings beside the first source that has some, for cases from elsewhere."""
+    sources = [Path(os.path.abspath(path)) for path in paths]
+    if not all(source.is_file() and languages.of_file(source) for source in sources):
+        return None
+    for parent in dict.fromkeys(source.parent for source in sources):
+        own = [source for source in sources if source.parent == parent]
+        folder = FlatFolder(parent, languages, own)
+        for key in dict.fromkeys(map(folder.problem_of, own)):
+            if (found := settings_of(folder, key, sources)).settings:
+                other = read_case_set([other_cases]) if other_cases else None
+                loaded = problem_from(name, found, other, None, languages)
+                folders = (other_cases.resolve(),) if other_cases and other_cases.is_dir() else ()
+                return replace(loaded, problem=replace(loaded.problem, answer_folders=folders))
+    return None
 
 
 def has_own_cases(path: Path, languages: Languages) -> bool:
@@ -122,14 +145,31 @@ def _left_out(
     folder: FlatFolder, problems: Sequence[LoadedProblem], without_cases: Sequence[Path]
 ) -> Iterator[IgnoredFile]:
     judged = {solution.path for one in problems for solution in one.problem.solutions}
-    for source, name in folder.sources.items():
-        if source in without_cases:
-            yield IgnoredFile(source, "no case is named after it", IntendedAs.SOLUTION)
-        elif source not in judged:
-            yield IgnoredFile(source, UNPLACED if name.solves else "it is named like a tool")
+    unjudged = {source: name for source, name in folder.sources.items() if source not in judged}
+    texts = {source: _start_of(source) for source in unjudged}
+    copies = Counter(texts.values())
+    for source, name in unjudged.items():
+        if not name.solves:
+            yield IgnoredFile(source, "it is named like a tool")
+        elif source not in without_cases and folder.is_helper(source):
+            yield IgnoredFile(source, "it looks like a helper of the other sources")
+        elif not texts[source] or copies[texts[source]] > 1:
+            yield IgnoredFile(source, "it is empty, or a copy of a template")
+        elif source in without_cases:
+            step = f"Add a case with `judge add {short_path(source)}`, or name the sources to run."
+            yield IgnoredFile(source, "no case is named after it", IntendedAs.SOLUTION, step)
+        else:
+            meant = IntendedAs.SOLUTION if name.purpose is Purpose.SOLUTION else None
+            yield IgnoredFile(source, UNPLACED, meant, "Name it after its problem, as in a_v2.cpp.")
+    reason = "it is not named after any source"
+    for file in folder.unclaimed_case_files():
+        yield IgnoredFile(file, reason, IntendedAs.CASE)
     taken = {case.place.path for one in problems for case in one.problem.cases if case.place}
     reported = {file.path for one in problems for file in one.ignored}
     for case in folder.unclaimed_cases:
-        if case.inputs and case.inputs[0] not in taken and case.inputs[0] not in reported:
-            reason = "it is not named after any source"
-            yield IgnoredFile(case.inputs[0], reason, IntendedAs.CASE if case.is_whole else None)
+        if (left := unowned_file(case, reason)).path not in taken and left.path not in reported:
+            yield left
+
+
+def _start_of(source: Path) -> str:
+    return source_text(source).strip() if os.access(source, os.R_OK) else source.name

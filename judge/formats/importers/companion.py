@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from judge.checkers.builtin import TRIMMED
 from judge.formats.importers.draft import Draft, Sample
 from judge.formats.importers.json_values import Value
 from judge.formats.importers.names import one_line
@@ -25,11 +26,6 @@ def read_companion(problem: Value) -> Draft:
     # For a problem made by hand, CPH puts a local path here.
     url = one_line(problem.field("url").text(""))
     warnings: list[str] = []
-    if checker := one_line(problem.field("customCheckerPath").text("")):
-        warnings.append(
-            f"its custom checker, {checker[:200]}, is not imported, so outputs must match exactly."
-            " Set `checker:` to a program of your own"
-        )
     unanswered = sum(sample.expected is None for sample in samples)
     if unanswered and not problem.field("interactive").flag():
         warnings.append(f"{count(unanswered, 'sample')} came with no expected output")
@@ -37,10 +33,18 @@ def read_companion(problem: Value) -> Draft:
         title=one_line(problem.field("name").text("")),
         samples=samples,
         url=url if url.startswith(("http://", "https://")) else "",
-        settings=_limits(problem, warnings) | _file_io(problem, warnings),
+        settings=_limits(problem, warnings) | _file_io(problem, warnings) | _checker(problem),
         interactive=problem.field("interactive").flag(),
         warnings=warnings,
+        unknown_checker=one_line(problem.field("customCheckerPath").text(""))[:200],
     )
+
+
+def _checker(problem: Value) -> dict[str, str]:
+    """CPH trims each line before it compares, so people save untidy answers."""
+    answers = (test.field("output").text("") for test in problem.field("tests").items())
+    is_untidy = any(re.search(r"\A\s|\n[ \t]|\t\r?$", text, re.MULTILINE) for text in answers)
+    return {"checker": TRIMMED} if is_untidy and problem.field("srcPath").text("") else {}
 
 
 def _limits(problem: Value, warnings: list[str]) -> dict[str, str]:

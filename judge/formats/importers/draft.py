@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import shlex
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from judge.checkers.builtin import UNKNOWN
 from judge.content import Content, digest_of
 
 
@@ -24,6 +26,12 @@ class Draft:
     interactive: bool = False
     warnings: list[str] = field(default_factory=list)
     titled_by_file: bool = False  # A second download has another name, but is the same problem.
+    unknown_checker: str = ""  # A program that judges its outputs, and that did not come with it.
+
+    @property
+    def all_settings(self) -> dict[str, str]:
+        checker = shlex.join((UNKNOWN, self.unknown_checker))
+        return self.settings | ({"checker": checker} if self.unknown_checker else {})
 
     def fingerprint(self) -> str:
         """Compute a digest that identifies the problem.

@@ -34,7 +34,7 @@ def fingerprint_in(case_file: bytes) -> str | None:
 def lay_out(draft: Draft, name: str, fingerprint: str) -> ProblemFiles:
     lines = [f"# {draft.url}\n"] if draft.url else []
     lines.append(f"# import-id: {fingerprint}\n")
-    settings = {"title": draft.title or name} | draft.settings
+    settings = {"title": draft.title or name} | draft.all_settings
     lines += [f"{key}: {word(value)}\n" for key, value in settings.items()]
     if draft.interactive:
         lines.append(_INTERACTIVE)

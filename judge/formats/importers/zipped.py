@@ -15,6 +15,9 @@ from judge.formats.importers.names import one_line
 from judge.units import count, show_bytes
 
 _JUNK = ("__macosx", "thumbs.db", "desktop.ini")
+_CHECKER = re.compile(
+    r"(?:check|checker|chk|scorer|spj)\.(?:cpp|cc|c|py|java|pas|dpr)", re.IGNORECASE
+)
 
 
 def read_zip(archive: Path, scratch: Path) -> Draft:
@@ -41,7 +44,14 @@ def read_zip(archive: Path, scratch: Path) -> Draft:
         }.items()
         if files
     ]
-    return Draft(one_line(archive.stem), samples, warnings=warnings, titled_by_file=True)
+    checkers = [name for file in unpacked.others if _CHECKER.fullmatch(name := file.path.name)]
+    return Draft(
+        one_line(archive.stem),
+        samples,
+        unknown_checker=min(checkers, default=""),
+        warnings=warnings,
+        titled_by_file=True,
+    )
 
 
 class _Unpacked:
