@@ -139,6 +139,7 @@ class ProjectFiles:
         problems[at] = replace(
             first,
             ignored=(*self.ignored, *first.ignored),
+            gaps=(*(layout.definition.gaps if layout else ()), *first.gaps),
             warnings=(*(layout.warnings if layout else ()), *first.warnings),
             strays=(*(layout.gaps if layout else ()), *strays, *first.strays),
         )

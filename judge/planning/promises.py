@@ -5,54 +5,25 @@ Each promise becomes a run to make, or a gap. `model/account` then holds the res
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 
 from judge.checkers.builtin import UNKNOWN
 from judge.checkers.registry import doubt_about
-from judge.content import RawFile
-from judge.errors import short_path
 from judge.formats.loaded import LoadedProblem
-from judge.formats.odd_files import gaps_in_files
+from judge.formats.odd_files import with_files_checked
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Role
-from judge.model.result import Reason
 from judge.planning.selection import Selection
 
 _MOST_IGNORED = 10
-# How a file starts when git has checked out something else in place of its content.
-_STAND_INS = {
-    b"\0GITCRYPT\0": "is locked by git-crypt",
-    b"version https://git-lfs.github.com/spec/": "is only a pointer to a file in Git LFS",
-}
-_STAND_IN_STARTS = tuple(_STAND_INS)
 
 
 def with_promised_runs(selection: Selection) -> Selection:
     """Add the runs that no known answer asks for, and stop those whose files are not real."""
-    cases = (_with_open_parts(_with_stand_in_found(case), selection) for case in selection.cases)
-    return replace(selection, cases=tuple(cases))
-
-
-def _with_stand_in_found(case: Case) -> Case:
-    for text in (case.input, *case.expected.values()):
-        if isinstance(text, RawFile) and (start := _start_of(text)).startswith(_STAND_IN_STARTS):
-            state = next(state for mark, state in _STAND_INS.items() if start.startswith(mark))
-            cause = f"{short_path(text.path)} {state}"
-            return replace(case, obstacle=(Reason.MISSING_INPUT, cause))
-    return case
-
-
-def _start_of(file: RawFile) -> bytes:
-    try:
-        descriptor = os.open(file.path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            return os.pread(descriptor, 64, 0)
-        finally:
-            os.close(descriptor)
-    except OSError:  # That is reported where the case is read.
-        return b""
+    cases, gaps = with_files_checked(selection.cases)
+    opened = tuple(_with_open_parts(case, selection) for case in cases)
+    return replace(selection, cases=opened, gaps=(*selection.gaps, *gaps))
 
 
 def _with_open_parts(case: Case, selection: Selection) -> Case:
@@ -90,7 +61,6 @@ def gaps_of_files(selection: Selection) -> Iterator[Gap]:
     if (more := len(ignored) - _MOST_IGNORED) > 0:
         text = f"{more:,} more files are ignored; `judge list` shows them"
         yield Gap(GapKind.IGNORED_FILE, text, ignored[0].step, label="ignored", number=more)
-    yield from gaps_in_files(selection.cases)
     own_checkers = {id(case.checker): case.checker for case in selection.cases}.values()
     for doubt in filter(None, map(doubt_about, (selection.problem.checker, *own_checkers))):
         yield Gap(GapKind.LOOSE_CHECKER, doubt, "Correct the tolerance.")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judge.documents.writing import entry, word
 from judge.errors import JudgeError
-from judge.formats.odd_files import gaps_in_files
+from judge.formats.odd_files import with_files_checked
 from judge.formats.project import ProjectFiles
 
 
@@ -243,7 +243,7 @@ def test_a_large_bare_time_limit_in_judge_yaml_is_a_gap(space):
 @pytest.mark.parametrize("name", ["1.in", "1.out"])
 def test_a_file_that_no_program_would_read_as_meant_is_a_gap(space, data, cause, name):
     space.write({"cases/p/1.in": "1\n", "cases/p/1.out": "1\n"} | {f"cases/p/{name}": data})
-    gaps = gaps_in_files(loaded(space).problem.cases)
+    _, gaps = with_files_checked(loaded(space).problem.cases)
     assert [cause in gap.text and name in gap.text for gap in gaps] == [True] * bool(cause)
 
 

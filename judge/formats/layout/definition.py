@@ -13,6 +13,7 @@ from judge.documents.tree import read_tree
 from judge.errors import suggest
 from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
+from judge.model.gaps import Gap
 
 _PATTERNS = fields.one_or_more(fields.parsed(Pattern.parse))
 _UNREAD = Shape(lambda node: node)  # A setting is read for each problem, with its fields put in.
@@ -56,6 +57,7 @@ class Definition:
     entries: tuple[Entry, ...] = ()
     ignore: tuple[str, ...] = ()  # Globs of problems' names, or of solutions' paths.
     warnings: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
 
 
 def read_definition(path: Path) -> Definition:
@@ -68,7 +70,8 @@ def definition_of(root: Node | None) -> Definition:
     record = _FILE.read(root)
     shared = {key: node for key, node in record.items() if key in _SETTING_KEYS}
     entries = tuple(_entry(one, shared) for one in record.get("problems", ()))
-    return Definition(entries, record.get("ignore", ()), tuple(root.document.warnings))
+    warnings, gaps = tuple(root.document.warnings), tuple(root.document.gaps)
+    return Definition(entries, record.get("ignore", ()), warnings, gaps)
 
 
 def _entry(record: Record, shared: Mapping[str, Node]) -> Entry:
