@@ -168,10 +168,9 @@ def test_bench_predicts_with_no_generator(space):
 
 
 def test_a_search_that_judged_nothing_is_not_ok(space):
-    outcome = stress(
-        folder(space, brute_py="raise SystemExit(3)", a1_in="2\n70 -1\n"), "--time", "1s"
-    )
-    assert outcome.status == 2 and "no input could be judged" in outcome.json["error"]
+    folder(space, brute_py="raise SystemExit(3)", a1_in="2\n70 -1\n")
+    report = stress(space, "--time", "1s").json
+    assert (report["ok"], report["rounds"], report["finding"]) == (False, 0, None)
 
 
 def test_a_validator_that_hangs_on_an_invalid_input_refuses_it(space):
