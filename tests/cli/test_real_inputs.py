@@ -233,6 +233,7 @@ def test_a_second_file_that_may_be_an_input_is_pointed_out(space):
     source = "text = open('input.txt').read()\ntext = open('example.txt').read()\nprint(text)"
     space.problem(CASES, a_py=source, example_txt="7")
     assert "a also reads example.txt" in space.judge("run").out
+    space.problem("cases: [{input: 7, expected: 7}]")  # A reference must pass the known cases.
     assert (
         "also read example.txt"
         in space.judge("add", "p", "--input", "-", "--from", "a", stdin=b"5").err
