@@ -262,3 +262,11 @@ def test_numbered_answer_files_are_the_parts(space):
     files = {"day3/main.py": BOTH, "day3/input.txt": DATA}
     found(space, files | {"day3/answer_1.txt": "9", "day3/answer_2.txt": "5"})
     assert space.run().verdicts == {"main": "AC AC"}
+
+
+def test_answers_with_no_solution_are_listed_and_ignored_until_they_have_one(space):
+    files = {f"{p}/tests/{n}.{end}": "9" for p in "abc" for n in (1, 2) for end in ("in", "out")}
+    done = space.write(files | {"a/main.py": ONE, "b/main.py": ONE}).judge("init", "--adopt")
+    assert "c/tests/2.out: it holds answers" in " ".join(done.out.split())
+    assert '"c/tests/*.out"' in space.read("judge.yaml") and space.run().status == 0
+    assert space.write({"c/main.py": "print(input() * 2)"}).run().status == 1

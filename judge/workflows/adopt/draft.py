@@ -57,14 +57,29 @@ class Draft:
     placements: list[Placement] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
     unplaced: dict[Path, str] = field(default_factory=dict)  # With the reason.
+    spare_answers: list[Path] = field(default_factory=list)  # They fit `expected` in vain.
 
     def text(self) -> str:
         ignored: set[Path] = set()
         lines = [f"{key}: {value}" for key, value in self.settings.items()]
         lines += ["problems:", *(line for one in self._entries(ignored) for line in _entry(*one))]
-        if paths := sorted(map(self.survey.name_of, ignored), key=natural_key):
+        names = map(self.survey.name_of, (*ignored, *self._spare_answer_globs()))
+        if paths := sorted(names, key=natural_key):
             lines += [_IGNORE, *(f"  - {quoted(path)}" for path in paths)]
         return _HEADER + "".join(f"{line}\n" for line in lines)
+
+    def _spare_answer_globs(self) -> Iterator[Path]:
+        """Name files, and not their problem, so that a solution which is added later is judged."""
+        alike = defaultdict(set)
+        for path in self.spare_answers:
+            alike[path.parent, path.suffix].add(path)
+        for (folder, suffix), paths in alike.items():
+            fitting = {
+                file for file in self.survey.repository.under(folder) if file.suffix == suffix
+            }
+            is_plain = suffix and {*"[]?*"}.isdisjoint(self.survey.name_of(folder))
+            is_whole = is_plain and len(paths) > 1 and fitting == paths
+            yield from [folder / f"*{suffix}"] if is_whole else paths
 
     def _entries(self, ignored: set[Path]) -> Iterator[tuple[Rule, list[str], list[str]]]:
         """Yield each rule with its solution patterns, and the only problems that it is for.

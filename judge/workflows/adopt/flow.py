@@ -15,6 +15,7 @@ from judge.files import write_atomically
 from judge.formats.layout.definition import definition_of
 from judge.formats.layout.loader import load_from_layout
 from judge.formats.layout.matching import Layout
+from judge.formats.layout.unused_answers import unused_answers
 from judge.formats.listing import natural_key
 from judge.formats.project import LAYOUT_FILE
 from judge.formats.registry import Location
@@ -58,6 +59,12 @@ def adopt(folder: Path, observer: Observer) -> Adoption:
     layout = _layout(survey, draft)
     problems = tuple(_load(layout, name) for name in sorted(layout.problems, key=natural_key))
     placed = {solution.path for problem in problems for solution in problem.solutions}
+    used = {path for problem in problems for path in problem.answer_files}
+    draft.spare_answers = [
+        answer.path for answer in unused_answers(layout, used) if not answer.has_solution
+    ]
+    why = "it holds answers, but no solution was placed for them"
+    draft.unplaced |= dict.fromkeys(draft.spare_answers, why)
     write_atomically(file, draft.text().encode())
     for solution in (one for problem in problems for one in problem.solutions):
         found = survey.languages.layout(solution.source)
