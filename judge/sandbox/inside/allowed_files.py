@@ -11,6 +11,7 @@ from .own_root import DEVICES, HIDE, SHOW, Step
 
 _READ = EXECUTE | READ_FILE | READ_FOLDER
 _PLAIN_CHANGES = landlock.WRITE_FILE | landlock.TRUNCATE | landlock.REMOVE_AND_MAKE_PLAIN
+_MOST_RULESETS = 400  # Each holds a descriptor.
 # The rest of /proc tells of other processes. The broker gives a program its own part.
 _OF_THE_MACHINE = ("cpuinfo", "meminfo", "stat", "loadavg", "uptime", "version", "sys/vm")
 
@@ -32,6 +33,7 @@ class AllowedFiles:
         self._rules += _rules_for(steps)
         self._lasting = _Paths([*steps, (scratch, SHOW, ""), (self.temporary, SHOW, "")])
         self._own = _Paths([])
+        self._known: dict[object, tuple[int, _Paths]] = {}  # A class takes turns on each case.
 
     def identity(self, path: str) -> int | None:
         try:
@@ -41,11 +43,13 @@ class AllowedFiles:
 
     def show(self, steps: list[Step]) -> None:
         """Allow these files in place of those of the last call."""
-        if self.ruleset is not None:
-            os.close(self.ruleset)
-        rules = (*self._rules, *_rules_for(steps))
-        self.ruleset = landlock.ruleset(self._version, _READ | CHANGE, rules)
-        self._own = _Paths(steps)
+        key = *steps, *(self.identity(step[0]) for step in steps)
+        if key not in self._known:
+            if len(self._known) >= _MOST_RULESETS:
+                os.close(self._known.pop(next(iter(self._known)))[0])
+            rules = (*self._rules, *_rules_for(steps))
+            self._known[key] = landlock.ruleset(self._version, _READ | CHANGE, rules), _Paths(steps)
+        self.ruleset, self._own = self._known[key]
 
     def clean(self) -> None:
         for folder in (self.scratch, self.temporary):

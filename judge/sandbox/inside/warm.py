@@ -8,6 +8,8 @@ import gc
 import os
 import sys
 
+OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
+
 
 class Receiver:
     """In an isolated sandbox, takes the streams and the Landlock rules that come with a command."""
@@ -86,9 +88,9 @@ def await_command(pipe: int, receiver: "Receiver | None") -> None:
         sys.orig_argv[-replaced:] = sys.argv
 
 
-def fresh_main(script: str) -> "dict[str, object]":
-    if sys.path[0] == os.path.dirname(os.path.realpath(__file__)):
-        sys.path[0] = os.path.dirname(os.path.realpath(script))
+def fresh_main(script: str, real_path: str) -> "dict[str, object]":
+    if sys.path[0] == OWN_FOLDER:
+        sys.path[0] = os.path.dirname(real_path)
     launcher, main = vars(sys.modules["__main__"]), type(sys)("__main__")
     vars(main).update(
         {name: launcher[name] for name in ("__builtins__", "__cached__") if name in launcher},
@@ -131,8 +133,10 @@ if __name__ == "__main__":
     try:
         with open(sys.argv[0], "rb") as source:
             code = compile(source.read(), sys.argv[0], "exec")
+            # realpath would make a system call for each folder.
+            real_path = os.readlink("/proc/self/fd/" + str(source.fileno()))
         del source
-        exec(code, fresh_main(sys.argv[0]))
+        exec(code, fresh_main(sys.argv[0], real_path))
     except SystemExit:
         raise
     except BaseException as error:
