@@ -116,7 +116,7 @@ def test_scores_from_another_checker_are_not_compared_in_silence(space):
     gaps = space.run("--baseline", "a.json").json["not_checked"]
     assert (
         "no score in the baseline to compare with: b" in gaps[0]
-        and "checker has changed" in gaps[1]
+        and "checker of p has changed" in gaps[1]
     )
     space.run("-s", "b", "--report", "b.json")
     assert "different checkers" in space.judge("report", "a.json", "b.json").err
@@ -160,7 +160,7 @@ def test_a_repeated_case_is_no_new_evidence(space):
         ("score", "echo too long; exit 1", ("WA", None)),
         ("score", "echo 'no such file: x' >&2; exit 1", ("JE", None)),
         ("score", "echo Score = 5; exit 101", ("JE", None)),
-        ("score", "echo Score = 1,234", ("JE", None)),
+        ("score", "echo Score = 1,5", ("JE", None)),
         ("score", "echo fine", ("JE", None)),
     ],
 )
