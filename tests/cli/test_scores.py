@@ -119,7 +119,8 @@ def test_scores_from_another_checker_are_not_compared_in_silence(space):
         and "checker of p has changed" in gaps[1]
     )
     space.run("-s", "b", "--report", "b.json")
-    assert "different checkers" in space.judge("report", "a.json", "b.json").err
+    merged = space.judge("report", "a.json", "b.json", "--format", "json")
+    assert merged.status == 3 and "different checkers" in merged.json["unsure"][0]["text"]
 
 
 def test_a_tool_gets_each_file_once_and_may_refuse_bytes(space):
