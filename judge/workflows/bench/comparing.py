@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from judge.execution.runner import Runner
-from judge.model.measurement import BenchReport, Comparison, Timing
+from judge.model.measurement import BenchReport, Timing
 from judge.model.problem import Part, Role
 from judge.model.result import row_title
 from judge.planning.plan import Plan
@@ -58,7 +58,7 @@ class Race:
             self._runner.session,
             Startups(self._runner.executor),
         )
-        startup_ms = {s.name: statistics.median(startups.of(s)) for s in self._candidates.solutions}
+        startup_ms = {s.name: min(startups.of(s)) for s in self._candidates.solutions}
         comparisons, interrupted = None, False
         try:
             for rounds in watch.rounds(self._seconds, MOST_ROUNDS, self._rounds_needed):
@@ -80,9 +80,10 @@ class Race:
             session.warn(warning)
         gaps = [
             *doubts.of_waiting(comparisons, cpu_ms, wall_ms, self._threshold),
-            *doubts.of_startup(self._only_starting(comparisons, startup_ms), self._threshold),
             *doubts.of_noise(comparisons, self._threshold),
         ]
+        if not self._has_real_work(timings, startup_ms):
+            gaps += doubts.of_startup(comparisons, startup_ms, self._threshold)
         return BenchReport(
             self._plan.problem.name,
             f"{count(self._rounds, 'round')} on {_title(self._timed, self._all)}",
@@ -124,27 +125,16 @@ class Race:
         skipped = _rows(self._all, rivals) - _rows(self._all, {name})
         return Timing(name, cpu, wall, watch.memory_kib[name], spread(cpu), len(skipped))
 
-    def _only_starting(
-        self, comparisons: Sequence[Comparison], startup_ms: dict[str, float]
-    ) -> list[Comparison]:
-        """Find the comparisons in which no case gave either solution real work."""
-
-        def has_work(name: str, workload: Workload) -> bool:
-            median_ms = statistics.median(self._watch.cpu_ms[name, workload.label])
-            return median_ms > 2 * startup_ms[name]
-
+    def _has_real_work(self, timings: Sequence[Timing], startup_ms: dict[str, float]) -> bool:
+        """Whether any case takes some solution clearly longer than its start-up."""
         # A person's own input is all that a solution is for, however quickly that is done.
-        if any(load.case.role is Role.PERSONAL for load in self._all):
-            return []
-        return [
-            pair
-            for pair in comparisons
-            if not any(
-                has_work(name, load)
-                for load in self._shared[pair.a, pair.b]
-                for name in (pair.a, pair.b)
+        return any(load.case.role is Role.PERSONAL for load in self._all) or any(
+            doubts.is_clearly_longer(
+                statistics.median(self._watch.cpu_ms[name, load.label]), startup_ms[name]
             )
-        ]
+            for name in (timing.solution for timing in timings)
+            for load in self._run_by(name)
+        )
 
 
 def _rows(workloads: Iterable[Workload], names: set[str]) -> set[tuple[str, Part]]:

@@ -12,7 +12,7 @@ from judge.stats.comparison import PairedSamples, compare_all
 _NOISY_SPREAD = 0.1
 _NOISY_TIE = 1.1
 _BEYOND_NOISE = 1.2  # Equal programs seldom differ by this much in 16 rounds, on a busy machine.
-_WAITING_FACTOR, _WAITING_MS = 1.5, 2
+_CLEAR_FACTOR, _CLEAR_MS = 1.5, 2
 
 
 def warnings_about(
@@ -20,7 +20,7 @@ def warnings_about(
 ) -> Iterator[str]:
     if brief := [t.solution for t in timings if startup_ms[t.solution] > t.median_ms / 2]:
         yield f"start-up is over half of the time of {', '.join(brief)}; use larger inputs"
-    if waiting := [t.solution for t in timings if _is_longer(min(t.wall_ms), t.median_ms)]:
+    if waiting := [t.solution for t in timings if is_clearly_longer(min(t.wall_ms), t.median_ms)]:
         yield f"{', '.join(waiting)} spent much time waiting, which CPU time leaves out"
     widest = max((timing.spread for timing in timings), default=0)
     if widest > _NOISY_SPREAD:
@@ -45,17 +45,25 @@ def of_waiting(
         if side is None:
             continue
         own, other = wall_ms[pair][side], wall_ms[pair][1 - side]
-        waits = _is_longer(min(own), statistics.median(cpu_ms[pair][side]))
+        waits = is_clearly_longer(min(own), statistics.median(cpu_ms[pair][side]))
         # In a few rounds no test is sure, but a delay that is this large in every one is no noise.
         is_later = by_clock.verdict == ("slower", "faster")[side] or min(own) > 3 * max(other)
-        if waits and is_later and _is_longer(min(own) / (1 + (threshold or 0)), min(other)):
+        if waits and is_later and is_clearly_longer(min(own) / (1 + (threshold or 0)), min(other)):
             text = f"{pair[side]} waits, so it ends later than {pair[1 - side]} by the clock"
             yield Gap(GapKind.WEAK_TIMING, text, "Remove the waiting, such as a `sleep`.")
 
 
-def of_startup(only_starting: Sequence[Comparison], threshold: float | None) -> Iterator[Gap]:
-    """A tie names no winner. But against a revision, it claims that nothing got slower."""
-    claims = [pair for pair in only_starting if threshold is not None or pair.verdict != "tie"]
+def of_startup(
+    comparisons: Sequence[Comparison], startup_ms: Mapping[str, float], threshold: float | None
+) -> Iterator[Gap]:
+    """Find the claims that tiny cases cannot carry: no slowdown, or a win by a quicker language."""
+    claims = [
+        pair
+        for pair in comparisons
+        if threshold is not None
+        or (pair.verdict == "faster" and is_clearly_longer(startup_ms[pair.b], startup_ms[pair.a]))
+        or (pair.verdict == "slower" and is_clearly_longer(startup_ms[pair.a], startup_ms[pair.b]))
+    ]
     if names := dict.fromkeys(name for pair in claims for name in (pair.a, pair.b)):
         text = f"the cases are so small that start-up is most of the time of {', '.join(names)}"
         yield Gap(GapKind.WEAK_TIMING, text, "Add a large case, or give one with --input.")
@@ -75,5 +83,5 @@ def is_suspect(pair: Comparison, threshold: float | None) -> bool:
     return threshold is not None and pair.verdict == "tie" and pair.ratio > 1 + threshold
 
 
-def _is_longer(ms: float, other_ms: float) -> bool:
-    return ms > _WAITING_FACTOR * other_ms + _WAITING_MS
+def is_clearly_longer(ms: float, other_ms: float) -> bool:
+    return ms > _CLEAR_FACTOR * other_ms + _CLEAR_MS
