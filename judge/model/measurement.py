@@ -106,6 +106,7 @@ class BenchReport:
     timings: tuple[Timing, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     growth: tuple[Growth, ...] = ()
+    largest_size: int = 0  # That was meant for all. A quick solution may go further.
     crossovers: tuple[Crossover, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     threshold: float | None = None  # Against a revision: the slowdown that fails.

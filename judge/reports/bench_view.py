@@ -204,7 +204,7 @@ def winner_of(report: BenchReport) -> str:
     if report.comparisons:
         return "; ".join(_winner_among(group, report.comparisons) for group in _groups(report))
     if len(report.growth) > 1 and any(one.points for one in report.growth):
-        return _winner_at_largest_size(report.growth)
+        return _winner_at_largest_size(report.growth, report.largest_size)
     return "no output failed its check"
 
 
@@ -231,9 +231,9 @@ def _winner_among(timings: Sequence[Timing], comparisons: Sequence[Comparison]) 
     return f"{whole[0]} is the fastest of those that run every row"
 
 
-def _winner_at_largest_size(growth: Sequence[Growth]) -> str:
+def _winner_at_largest_size(growth: Sequence[Growth], largest: int) -> str:
     """One that did not get to that size has timed out, or was already slow at a smaller one."""
-    size = max(point.size for one in growth for point in one.points)
+    size = max(point.size for one in growth for point in one.points if point.size <= largest)
     samples = {one.solution: p.cpu_ms for one in growth for p in one.points if p.size == size}
     best = min(samples, key=lambda name: statistics.median(samples[name]))
     if len(samples) == 1:

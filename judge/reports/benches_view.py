@@ -61,7 +61,7 @@ def _table(reports: Sequence[BenchReport]) -> Table:
 def _result(report: BenchReport) -> str:
     if report.exit_status is Status.UNSURE:
         return f"unsure: {open_kinds(report.gaps)}"
-    return winner_of(report) if report.comparisons else ""
+    return winner_of(report) if report.comparisons and report.threshold is None else ""
 
 
 def _causes(report: BenchReport) -> Iterator[Line]:

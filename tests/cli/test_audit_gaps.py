@@ -1,7 +1,11 @@
 """An audit changes all of a solution's code, and is UNSURE of what it could not try."""
 
+import json
+import subprocess
+import sys
+
 import pytest
-from driver import need
+from driver import environment, need
 
 # These inputs are so few that an audit ends when it has tried them all.
 DESCRIBED = 'input_format: n\nconstraints: "n in {1, 7}"\n'
@@ -67,6 +71,15 @@ def test_changes_that_there_was_no_time_for_are_unsure(space):
     settings = WEAK.replace("{1, 7}", "{1}")
     done = audit(space.problem(settings, a_py=source, _slow_py=slow), "--time", "6s")
     assert kinds(done) == (3, ["weak-search"]) and "did not run on every" in done.out
+
+
+def test_with_no_time_given_an_audit_goes_on_until_each_change_is_tried(space):
+    start = "import judge.cli.commands.audit as a, judge.__main__ as m; a._USUAL_SECONDS = 0.1; m.main()"
+    space.problem(STRONG, a_py="import time; time.sleep(0.2)\n" + PYTHON)
+    command = [sys.executable, "-c", start, "audit", "p", "--format", "json"]
+    done = subprocess.run(command, cwd=space.root, env=environment(), capture_output=True)
+    mutants = json.loads(done.stdout)["mutants"]
+    assert len(mutants) > 8 and all(mutant["tried"] for mutant in mutants)
 
 
 def test_guessed_inputs_cannot_clear_a_change(space):

@@ -138,6 +138,12 @@ def test_a_prediction_is_measured_or_else_unsure(space):
     assert kinds(done) == (0, []) and done.json["growth"][0]["prediction"]["seconds"] >= 0.1
 
 
+def test_a_quick_solution_gets_larger_sizes_for_its_prediction(space):
+    space.problem(GROWING + cases(1), a_py=SPIN.format(cost="n / 4")).write({"gen.sh": "echo $2"})
+    done = bench(space, "--sizes", "2,4", "--predict", "1000", "--format", "json")
+    assert kinds(done) == (0, []) and done.json["growth"][0]["prediction"]["seconds"] > 0.1
+
+
 def test_guessed_inputs_carry_no_prediction_and_blame_no_solution(space):
     sample = "cases: [{input: '3', expected: 3}, {input: '5', expected: 5}]"
     space.problem(sample, a_py=STEADY)

@@ -9,6 +9,8 @@ from judge.reports.audit_view import of_audit
 from judge.units import parse_seconds
 from judge.workflows.audit.flow import AuditOptions, audit
 
+_USUAL_SECONDS, _OVERTIME_SECONDS = 60, 240
+
 
 def command(
     target: options.Target = None,
@@ -18,8 +20,13 @@ def command(
         bool, Option("--fix", help="Save cases that catch the survivors and reach the bounds.")
     ] = False,
     time: Annotated[
-        str, Option("--time", metavar="TIME", help="Work for about this long.")
-    ] = "60s",
+        str | None,
+        Option(
+            "--time",
+            metavar="TIME",
+            help="Work for about this long. The default is 60s, or up to 5 minutes if needed.",
+        ),
+    ] = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="The seed for new inputs.")] = 1,
     other_cases: options.OtherCases = None,
     generator: options.Generator = None,
@@ -56,13 +63,18 @@ def command(
         validator=validator,
         reference=reference,
     )
-    seconds = parse_option("--time", time, parse_seconds) or 0
+    seconds = parse_option("--time", time, parse_seconds)
+    plan = AuditOptions(
+        _USUAL_SECONDS if seconds is None else seconds,
+        seed,
+        fix,
+        is_named=bool(solutions),
+        overtime=_OVERTIME_SECONDS if seconds is None else 0,
+    )
     project = request.project()
     selection = request.with_brute_force(project, request.one_selection(project))
     request.note_generator(selection)
     with request.session(project) as session:
-        report = audit(
-            session, project, selection, AuditOptions(seconds, seed, fix, bool(solutions))
-        )
+        report = audit(session, project, selection, plan)
     publish(of_audit(report, verbose), output_format, reports or ())
     raise Exit(report.exit_status)

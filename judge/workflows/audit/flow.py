@@ -49,6 +49,7 @@ class AuditOptions:
     seed: int
     fix: bool = False
     is_named: bool = False  # The user chose the solution.
+    overtime: float = 0  # More seconds that it may take, so that every change is tried.
 
 
 def audit(
@@ -67,6 +68,7 @@ class _Audit:
         self, session: Session, selection: Selection, options: AuditOptions, folder: Path
     ) -> None:
         self._started, self._session, self._options = time.monotonic(), session, options
+        self._late = 0.0  # The overtime that was used. The later steps keep their own time.
         self._runner = runner = Runner(Executor(session))
         self._selection = selection = with_time_limit(runner, selection)
         self._subject = subject = choose_subject(runner, selection, options.is_named)
@@ -101,7 +103,9 @@ class _Audit:
             edges = self._unreached_edges(self._selection.problem.description)
             titles = tuple(edge.title for edge in edges)
             report = replace(report, checker_faults=faults, unreached_bounds=titles)
-            hunt.run(self._after(_HUNT_ENDS if fix else 1))
+            deadline = self._after(_HUNT_ENDS if fix else 1)
+            hunt.run(deadline, self._options.overtime)
+            self._late = max(time.monotonic() - deadline, 0) if self._options.overtime else 0
             if fix:
                 self._mend(edges)
                 interrupts.hold()
@@ -132,7 +136,7 @@ class _Audit:
         return replace(report, gaps=allowing(gaps, self._selection.problem.allow))
 
     def _after(self, share: float) -> float:
-        ends = self._started + share * self._options.seconds
+        ends = self._started + self._late + share * self._options.seconds
         return max(ends, time.monotonic() + _LEAST_SECONDS_A_STEP)
 
     def _unreached_edges(self, description: Description | None) -> list[Edge]:

@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from functools import partial
-from itertools import count, groupby
+from itertools import count, groupby, takewhile
 from operator import attrgetter
 
 from judge.execution.runner import Runner
@@ -74,11 +74,17 @@ class Hunt:
         self._is_exhausted = False  # The inputs ran out before the time did.
         self._deadline = self._budget = 0.0
 
-    def run(self, deadline: float) -> None:
-        """Work until the deadline."""
+    def run(self, deadline: float, overtime: float) -> None:
+        """Work until the deadline, and up to `overtime` seconds more on untried changes."""
         self._deadline, self._budget = deadline, deadline - time.monotonic()
         self._waiting_files += (list(own) for _, own in groupby(self._all, attrgetter("file")))
         in_parallel(self._session, self._step, self._steps())
+        if overtime and self._is_behind():
+            self._deadline += overtime
+            self._has_inputs = False  # The inputs so far will do.
+            steps = takewhile(lambda _: self._is_behind(), self._steps())
+            in_parallel(self._session, self._step, steps)
+            self._deadline = min(self._deadline, time.monotonic() + self._shrinking_seconds)
         self._shrink_all()
 
     def _queue_builds(self, of_one_file: Sequence[Mutant]) -> None:
@@ -98,10 +104,17 @@ class Hunt:
         wanted = min(_FIRST_INPUTS, self.pool.seen) if self._is_exhausted else _FIRST_INPUTS
         return sum(self.screening.is_done(m) and m.tries < wanted for m in [*self._open])
 
+    def _is_behind(self) -> bool:
+        untried = (m for m in self._all if not m.is_broken and not self.screening.is_done(m))
+        return any(untried) or (self.barely_tried() > 0 and self.pool.seen >= _FIRST_INPUTS)
+
+    @property
+    def _shrinking_seconds(self) -> float:
+        return min(_SHRINK_SECONDS * len(self.witnesses), _MOST_SHRINKING * self._budget)
+
     @property
     def _search_ends(self) -> float:
-        reserve = min(_SHRINK_SECONDS * len(self.witnesses), _MOST_SHRINKING * self._budget)
-        return self._deadline - reserve
+        return self._deadline - self._shrinking_seconds
 
     def _steps(self) -> Iterator[int]:
         for number in count():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import statistics
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -43,6 +44,8 @@ class Scaling:
             isinstance(self._generator, DescribedInputs) and self._generator.is_guessed
         )
         self._timed_out_at: dict[str, int] = {}
+        self._checked_ms: defaultdict[str, list[float]] = defaultdict(list)  # At each size.
+        self._startups = Startups(runner.executor)
         self._workloads: list[Workload] = []
 
     def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
@@ -56,10 +59,12 @@ class Scaling:
         for done, size in enumerate(ladder):
             self._runner.session.observer.progress("checking sizes", done, len(ladder))
             running = running and self._check_size(size, running, stop_when_slow=not sizes)
+        largest_for_all = max(ladder)
+        if sizes and target:
+            ladder = [*ladder, *self._check_larger_sizes(largest_for_all, target, running)]
         watch = Stopwatch(self._runner, self._plan, self._workloads)
         rounds = max(watch.rounds(seconds, _MOST_ROUNDS))
         self._left_out |= watch.left_out(timeouts_count=False)
-        startups = Startups(self._runner.executor)
         growth, curves = [], {}
         for solution in self._solutions:
             if (name := solution.name) in self._left_out:
@@ -68,7 +73,7 @@ class Scaling:
             timed = [size for size in ladder if watch.cpu_ms[name, size] and size not in late]
             points = tuple(Point(size, tuple(watch.cpu_ms[name, size])) for size in timed)
             startup = watch.cpu_ms[name, _STARTUP]
-            startup = startup if len(startup) == rounds else startups.of(solution)
+            startup = startup if len(startup) == rounds else self._startups.of(solution)
             timed_out_at = late[0] if late else self._timed_out_at.get(name)
             measured = Growth(name, points, statistics.median(startup), timed_out_at=timed_out_at)
             curve = fit(points, startup)
@@ -92,6 +97,7 @@ class Scaling:
             self._plan.problem.name,
             f"{count(rounds, 'round')} on inputs from seed {self._seed}",
             growth=tuple(growth),
+            largest_size=largest_for_all,
             crossovers=tuple(crossovers),
             left_out=tuple(self._left_out.values()),
             gaps=tuple(self._gaps(growth, target)),
@@ -107,6 +113,22 @@ class Scaling:
                 yield Gap(kind, f"the times of {name} predict nothing for size {target:,}", step)
         elif growth and not any(own.work or own.timed_out_at for own in growth):
             yield Gap(kind, "these sizes show no solution's growth, only its start-up", step)
+
+    def _check_larger_sizes(self, size: int, target: int, running: list[Solution]) -> Iterator[int]:
+        """Go on with the solutions that are too quick for a prediction, and yield their sizes."""
+
+        def is_too_quick(solution: Solution) -> bool:
+            last_two = self._checked_ms[solution.name][-2:]
+            return min(last_two, default=0) < 2 * statistics.median(self._startups.of(solution))
+
+        top = self._largest(target)
+        while size < top and (running := list(filter(is_too_quick, running))):
+            size = min(4 * size, top)
+            try:
+                running = self._check_size(size, running, stop_when_slow=True)
+            except GeneratorFailure:
+                return
+            yield size
 
     def _largest(self, wanted: int) -> int:
         inputs = self._generator
@@ -151,7 +173,8 @@ class Scaling:
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
-                if not stop_when_slow or sum(result.cpu_ms for result in own) < _LONG_ENOUGH_MS:
+                self._checked_ms[solution.name].append(ms := sum(result.cpu_ms for result in own))
+                if not stop_when_slow or ms < _LONG_ENOUGH_MS:
                     onward.append(solution)
         self._workloads += [
             Workload(size, trial.case, part, passed)
