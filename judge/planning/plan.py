@@ -131,7 +131,9 @@ def _private(problem: Problem, solutions: Sequence[Solution]) -> frozenset[str]:
     if not any(one.source.untrusted for one in solutions):
         return frozenset()
     others = (
-        path for one in (*problem.solutions, *solutions) for path in (one.path, one.source.path)
+        path
+        for one in (*problem.solutions, *solutions)
+        for path in ([one.source.home] if one.source.home else [one.path, one.source.path])
     )
     tools = (
         one.path for one in (*problem.tools(), *(call.source for call in problem.generators()))

@@ -379,7 +379,7 @@ def test_a_file_that_untrusted_hides_is_not_taken_for_an_input(space):
     need_sandbox("namespaces")
     files = {"ann/a.py": f"open({str(space.root / 'class.zip')!r})", "bo/a.py": "open('/no/x.txt')"}
     ann, _, bo, _ = (one["message"] for one in graded(space, files, "--untrusted")[0].results)
-    assert "--untrusted" in ann and "--input-file" not in ann + bo
+    assert "isolated" in ann and "--input-file" not in ann + bo
 
 
 def test_a_report_names_a_file_as_its_author_did_and_leads_to_the_files_written(space):

@@ -105,6 +105,7 @@ def test_a_cargo_build_script_is_isolated_and_cannot_trick_the_judge(space):
     space.problem().write(
         {
             "secret": "",
+            ".cargo/.package-cache": "",  # For the ordinary user, this is the home folder.
             "victim": "kept",
             "solutions/p/a/Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n',
             "solutions/p/a/build.rs": script,

@@ -15,7 +15,7 @@ from . import landlock, linux
 from .allowed_files import AllowedFiles
 from .broker import Call, process_of
 from .folders import is_within
-from .own_root import TEMPORARY_FOLDERS, is_temporary
+from .own_root import TEMPORARY_FOLDERS
 from .seccomp import ALLOW, ASK, Rule, always
 
 TYPE_CHECKING = False
@@ -75,9 +75,11 @@ class FileCalls:
             return None
         real = _path_of(handle)
         os.close(handle)
-        if not self._files.has(real):
-            raise OSError(errno.ENOENT, "it is hidden")
-        return None
+        if self._files.has(real):
+            return None
+        # Cargo does without its lock file only if the reason is that it may not write.
+        would_create = call.name in _OPENING and _flags(call) & os.O_CREAT
+        raise OSError(errno.EROFS if would_create else errno.ENOENT, "it is hidden")
 
     def _change(self, call: Call) -> int | None:
         paths = {place: _path_if_readable(call, place) for place in _CHANGING[call.name]}
@@ -130,7 +132,10 @@ class FileCalls:
 
     def _stand_in(self, path: str) -> str:
         """Give the place in the run's own folder for a path in /tmp. It is empty for any other."""
-        if path not in TEMPORARY_FOLDERS and (not is_temporary(path) or self._files.has(path)):
+        if not (start := next((top for top in TEMPORARY_FOLDERS if is_within(path, top)), "")):
+            return ""
+        # A folder that holds some of the program's own files stays the real one.
+        if path != start and self._files.has(f"{start}/{path[len(start) :].split('/')[1]}"):
             return ""
         for folder in TEMPORARY_FOLDERS:
             os.makedirs(self._files.temporary + folder, exist_ok=True)
@@ -158,7 +163,11 @@ def _path_of(handle: int) -> str:
 
 
 def _flags(call: Call) -> int:
-    return os.O_WRONLY if call.name == "creat" else call.integer(_OPENING[call.name][1] + 1)
+    return (
+        os.O_WRONLY | os.O_CREAT
+        if call.name == "creat"
+        else call.integer(_OPENING[call.name][1] + 1)
+    )
 
 
 def _made_instead(call: Call, paths: dict[Place, str]) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import os
 
-from .folders import empty_folder, is_within
+from .folders import empty_folder
 from .linux import call
 from .namespaces import (
     BIND,
@@ -140,10 +140,6 @@ class OwnRoot:
         self._made.append(path)
         if os.path.dirname(path) in TEMPORARY_FOLDERS:
             self._kept[path] = target
-
-
-def is_temporary(path: str) -> bool:
-    return any(is_within(path, folder) for folder in TEMPORARY_FOLDERS)
 
 
 def _mount_frame(folder: str) -> int:
