@@ -2,11 +2,12 @@
 
 import base64
 import re
+import signal
 import subprocess
 import zlib
 
 import pytest
-from driver import need
+from driver import need, wait_for
 
 from judge.model.measurement import Comparison
 from judge.workflows.bench.doubts import of_noise
@@ -142,6 +143,16 @@ def test_a_quick_solution_gets_larger_sizes_for_its_prediction(space):
     space.problem(GROWING + cases(1), a_py=SPIN.format(cost="n / 4")).write({"gen.sh": "echo $2"})
     done = bench(space, "--sizes", "2,4", "--predict", "1000", "--format", "json")
     assert kinds(done) == (0, []) and done.json["growth"][0]["prediction"]["seconds"] > 0.1
+
+
+def test_ctrl_c_ends_a_benchmark(space):
+    space.problem("time_limit: 200s\n" + cases(1), a_py=SPIN.format(cost=200))
+    with (space.root / "log").open("wb") as log:
+        judge = space.start("bench", "--time", "200s", "--log-level", "info", stderr=log)
+        wait_for(lambda: space.read("log").count("a on n1") > 2)
+        judge.send_signal(signal.SIGINT)
+        out, _ = judge.communicate(timeout=30)
+    assert judge.returncode == 130 and b"INTERRUPTED" in out
 
 
 def test_guessed_inputs_carry_no_prediction_and_blame_no_solution(space):

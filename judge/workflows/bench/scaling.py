@@ -58,7 +58,12 @@ class Scaling:
             raise JudgeError(f"the description allows sizes only up to {largest:,}")
         for done, size in enumerate(ladder):
             self._runner.session.observer.progress("checking sizes", done, len(ladder))
-            running = running and self._check_size(size, running, stop_when_slow=not sizes)
+            try:
+                running = running and self._check_size(size, running, stop_when_slow=not sizes)
+            except GeneratorFailure:
+                if sizes or not done or not isinstance(self._generator, DescribedInputs):
+                    raise
+                break  # The input would be too large. The smaller sizes still give a prediction.
         largest_for_all = max(ladder)
         if sizes and target:
             ladder = [*ladder, *self._check_larger_sizes(largest_for_all, target, running)]

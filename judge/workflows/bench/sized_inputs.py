@@ -42,7 +42,7 @@ class DescribedInputs:
     def generate(self, seed: int, size: int) -> Generated:
         values = self._generator.random(Random(seed), size, is_full=True, spreads=PLAIN)
         if values is None:
-            raise GeneratorFailure(f"the description allows no input of size {size:,}")
+            raise GeneratorFailure(f"no input of size {size:,} can be made from the description")
         return Generated(write(self._generator.description.layout, values), seed, size)
 
     def largest(self, wanted: int) -> int:
