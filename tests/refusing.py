@@ -10,8 +10,8 @@ import struct
 import sys
 
 CALLS = {
-    "x86_64": {"namespaces": 272, "landlock": 444, "memfd": 319, "prctl": 157},
-    "aarch64": {"namespaces": 97, "landlock": 444, "memfd": 279, "prctl": 167},
+    "x86_64": {"namespaces": 272, "landlock": 444, "memfd": 319, "prctl": 157, "listener": 317},
+    "aarch64": {"namespaces": 97, "landlock": 444, "memfd": 279, "prctl": 167, "listener": 277},
 }
 
 if __name__ == "__main__":

@@ -104,6 +104,17 @@ def test_it_works_where_proc_is_masked_as_in_docker(space):
     assert outcome.verdicts == {"honest": "AC", "runs": "RE"}
 
 
+@pytest.mark.parametrize("lacking", ["listener", "namespaces"])
+def test_it_works_with_no_c_compiler_or_no_broker(space, lacking):
+    """Each run then gets a launcher of its own."""
+    need_sandbox("namespaces", "landlock")
+    space.problem(TWO_CASES, a_sh="read a b; echo $((a + b))", b_sh=f". {space.root}/solutions/p/a.sh")
+    (tools := space.root / "tools/bin").mkdir(parents=True)
+    (tools / "bash").symlink_to(shutil.which("bash"))
+    outcome = space.run("--untrusted", prefix=refusing(lacking), PATH=str(tools))
+    assert outcome.verdicts == {"a": "AC AC", "b": "RE RE"}
+
+
 def test_an_honest_student_may_write_a_log_and_temporary_files(isolating):
     name = f"{isolating.root.name}.log"
     sources = {
