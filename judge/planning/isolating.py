@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.errors import JudgeError, short_path
+from judge.files import names_in
 from judge.languages.table import Languages
 from judge.model.problem import Solution
 from judge.planning.selection import Selection
@@ -23,11 +24,14 @@ def with_submissions_isolated(selection: Selection, languages: Languages) -> Sel
     def isolated(solution: Solution) -> Solution:
         if solution.source.untrusted:
             return solution
-        home = None
+        home: Path | None = None
+        folder: Path | None
         if not solution.submission:
             if solution.name in own or solution.name not in selection.outside_paths:
                 return solution
-            if not (folder := _class_around(solution.path, languages)):
+            if _has_only_authors(solution.path, languages):
+                folder = solution.path
+            elif not (folder := _class_around(solution.path, languages)):
                 return solution
             if solution.path.is_file() and solution.path.absolute().parent != folder:
                 home = solution.path.absolute().parent  # Its author's helpers are there.
@@ -39,6 +43,21 @@ def with_submissions_isolated(selection: Selection, languages: Languages) -> Sel
 
     changed = selection.with_each_solution(isolated)
     return replace(changed, notes=(*selection.notes, *dict.fromkeys(notes)))
+
+
+def _has_only_authors(path: Path, languages: Languages) -> bool:
+    """Whether a folder that is judged as one solution may be a class all the same.
+
+    A class may have one author, or authors whose files name each other. Nothing that an author
+    sends may turn isolation off, so this looks only at the top of the folder.
+    """
+    from judge.formats.submissions.names import is_folder_of_a_program
+    from judge.formats.submissions.sources import PROJECT_FILES
+
+    inside = [path / name for name in names_in(path) if not name.startswith(".")]
+    if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):
+        return False
+    return any(entry.is_dir() and not is_folder_of_a_program(entry.name) for entry in inside)
 
 
 def _class_around(path: Path, languages: Languages) -> Path | None:

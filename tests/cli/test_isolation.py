@@ -69,6 +69,13 @@ def test_one_student_stays_isolated_however_named(space):
     )
 
 
+def test_a_class_that_is_judged_as_one_solution_is_isolated_too(space):
+    need_sandbox("namespaces")
+    with_class(space).write({"small/ann/main.py": space.read("class/runs/main.py")})
+    assert space.run("-s", "small/").only["verdict"] == "RE"
+    assert space.run("-s", "small/", "--trusted").only["verdict"] == "AC"
+
+
 def test_a_library_in_the_teachers_flags_is_there_for_the_class(space):
     need("gcc")
     need_sandbox("namespaces")
@@ -108,7 +115,9 @@ def test_it_works_where_proc_is_masked_as_in_docker(space):
 def test_it_works_with_no_c_compiler_or_no_broker(space, lacking):
     """Each run then gets a launcher of its own."""
     need_sandbox("namespaces", "landlock")
-    space.problem(TWO_CASES, a_sh="read a b; echo $((a + b))", b_sh=f". {space.root}/solutions/p/a.sh")
+    space.problem(
+        TWO_CASES, a_sh="read a b; echo $((a + b))", b_sh=f". {space.root}/solutions/p/a.sh"
+    )
     (tools := space.root / "tools/bin").mkdir(parents=True)
     (tools / "bash").symlink_to(shutil.which("bash"))
     outcome = space.run("--untrusted", prefix=refusing(lacking), PATH=str(tools))

@@ -8,4 +8,7 @@
 A process inherits the peak memory of the one that forked it, so programs must come from a small
 launcher. The launcher forks twice, so that the supervisor adopts the child and gets its resource
 usage. The next child is forked while the program runs.
+
+`isolated.py` is the supervisor for other people's code. It hides files with `own_root.py`, or
+without namespaces with `allowed_files.py` and `file_calls.py`.
 """
