@@ -172,6 +172,7 @@ class Mutants:
             old.source,
             path=mirrored(old.source.path),
             repository=old.source.repository and mirrored(old.source.repository),
+            home=old.source.home and mirrored(old.source.home),
             also_loads=tuple(map(mirrored, old.source.also_loads)),
             disposable=True,
             newest_standard_only=self._newest_standard_only,
