@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from judge.errors import JudgeError, short_path
 from judge.formats.best_scores import Best, ProblemBests, by_input, read_bests, save_bests
 from judge.judging.session import Session
+from judge.model.gaps import Gap, GapKind
 from judge.model.objective import Objective
 from judge.model.problem import Problem
 from judge.model.summary import CaseSummary
@@ -27,11 +28,12 @@ class BestScores:
         self._saved = read_bests(path, problem.name, objective)
         self._before = by_input(self._saved)
         self._today: dict[str, tuple[float, str]] = {}  # A score and a solution, by case.
-        if self._saved and self._saved.checker != self._checker:
-            session.warn(
-                f"{problem.name}: the checker has changed since the best scores were saved."
-                f" If it now gives other scores, delete {short_path(path)}"
-            )
+        has_changed = bool(self._saved and self._saved.checker != self._checker)
+        self._is_in_doubt = has_changed and GapKind.UNLIKE_RUNS not in problem.allow
+        if self._is_in_doubt:
+            text = f"{problem.name}: the checker has changed since the best scores were saved"
+            step = f"If it now gives other scores, delete {short_path(path)}."
+            session.leave_open(Gap(GapKind.UNLIKE_RUNS, text, step))
 
     def add(self, judged: JudgedRow) -> None:
         sure = [one for one in judged.results if not one.doubt]
@@ -50,6 +52,8 @@ class BestScores:
 
     def save(self, cases: Sequence[CaseSummary]) -> Iterator[str]:
         """Save the scores that are better than all before, and yield a note on that."""
+        if self._is_in_doubt:  # The file must not mix the scores of two checkers.
+            return
         improved = tuple(self._improved(cases))
         if not improved and (not self._saved or self._saved.checker == self._checker):
             return

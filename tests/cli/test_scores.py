@@ -83,7 +83,8 @@ def test_best_scores_are_remembered_by_input(space):
 def test_best_scores_that_may_not_fit_are_not_used_in_silence(space):
     scored(space, 1, a_sh=plus(0)).run()
     space.write({"cases/check.py": CHECK + "    # Another rule.\n"})
-    assert "the checker has changed" in space.run().err and space.run().err == ""
+    assert "the checker has changed" in space.run().json["unsure"][0]["text"]
+    assert [space.run(*words).status for words in ((), ("--allow", "unlike-runs"), ())] == [3, 0, 0]
     assert "are for `minimize`" in scored(space, 1, "maximize").run().err
     space.write({"cases/p/best-scores.json": '{"format": 1,\n<<<<<<< HEAD'})
     assert "best-scores.json:2" in space.run().err and "HEAD" in space.read("cases/p/best-scores.json")  # fmt: skip
@@ -249,4 +250,5 @@ def test_one_command_scores_a_contests_folder(space):
     assert space.run("main.sh", *options).err == ""
     for change in (b"\0old", b"\0new"):  # A built program has NUL bytes too.
         space.write({"tools/vis.c": f"{tool}\n//".encode() + change})
-        assert "the checker has changed" in space.run("main.sh", *options).err
+        assert "the checker has changed" in space.run("main.sh", *options).out
+        space.run("main.sh", *options, "--allow", "unlike-runs")
