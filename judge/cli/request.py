@@ -91,6 +91,7 @@ class Request:
     no_sandbox: bool = False
     untrusted: bool = False
     trusted: bool = False
+    is_grading: bool = False
     allow: list[GapKind] | None = None
     cluster: str | None = None
     cold: bool = False
@@ -115,7 +116,10 @@ class Request:
                 raise JudgeError(cause, Place(report))
         if self.trusted or self.no_sandbox:
             return selections
-        return [with_submissions_isolated(chosen, project.languages) for chosen in selections]
+        return [
+            with_submissions_isolated(chosen, project.languages, self.is_grading)
+            for chosen in selections
+        ]
 
     def one_selection(self, project: ProjectFiles) -> Selection:
         if len(selections := self.selections(project, as_one=True)) > 1:

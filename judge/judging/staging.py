@@ -32,7 +32,7 @@ _NOT_FOUND = re.compile(
     r"|(?<!\S)(\S{1,4096}): [Nn]o such file or directory"
 )
 _NAMES_ITS_PLACE = re.compile(
-    rb"__(?:file|dirname|filename|dir|FILE|DIR)|import\.meta|sys\.(?:path|argv)\[0\]"
+    rb"__(?:file|dirname|filename|dir|FILE|DIR)|import\.meta|\b(?:path|argv)\[0\]"
     rb"|process\.argv\[1\]|\$\{?0|BASH_SOURCE"
 )
 _MOST_COPIES = 500

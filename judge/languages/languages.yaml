@@ -154,7 +154,7 @@ java: &java
   # A small young generation leaves most of the heap for one large array. With reserved pages,
   # reporting a stack overflow takes many times the memory of the stack.
   run_flags: >-
-    -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData
+    -Xmx{heap_mb}m -Xss256m -XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData -Duser.home=.
     -XX:MaxJavaStackTraceDepth=200 -XX:StackReservedPages=0
     -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true
   run: "{interpreter} {run_flags} -cp {out}:. {main_class}"

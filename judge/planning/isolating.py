@@ -1,4 +1,8 @@
-"""Deciding which solutions are other people's work, and so run isolated."""
+"""Deciding which solutions are other people's work, and so run isolated.
+
+The entries of a folder or a zip always are. For a solution that is named by its own path, it is a
+guess, which a note shows. Nothing that an author sends may turn isolation off.
+"""
 
 from __future__ import annotations
 
@@ -9,35 +13,36 @@ from pathlib import Path
 
 from judge.errors import JudgeError, short_path
 from judge.files import names_in
+from judge.languages.entry_points import included_names, source_text
 from judge.languages.table import Languages
 from judge.model.problem import Solution
 from judge.planning.selection import Selection
 
-_DEEPEST_IN_A_CLASS = 2  # As in class/ann/main.py.
 
-
-def with_submissions_isolated(selection: Selection, languages: Languages) -> Selection:
-    """Isolate each submission, also one that was named by its path inside a folder of them."""
+def with_submissions_isolated(
+    selection: Selection, languages: Languages, is_grading: bool = False
+) -> Selection:
+    """Isolate each submission. `is_grading` says that any solution from outside is one."""
     own = {solution.name for solution in selection.problem.solutions}
     notes = []
 
     def isolated(solution: Solution) -> Solution:
         if solution.source.untrusted:
             return solution
-        home: Path | None = None
-        folder: Path | None
+        home = None
         if not solution.submission:
             if solution.name in own or solution.name not in selection.outside_paths:
                 return solution
-            if _has_only_authors(solution.path, languages):
-                folder = solution.path
-            elif not (folder := _class_around(solution.path, languages)):
+            path = Path(os.path.abspath(solution.path))
+            folder = _class_of(path, selection, languages)
+            if not folder and not is_grading:
                 return solution
-            if solution.path.is_file() and solution.path.absolute().parent != folder:
-                home = solution.path.absolute().parent  # Its author's helpers are there.
+            why = "it is being graded"
+            if folder:
+                why = f"{short_path(folder)} looks like a folder of submissions"
+            home = _home_of(solution, path, folder, why, languages)
             notes.append(
-                f"{short_path(solution.path)} is isolated, because {short_path(folder)} looks like"
-                " a folder of submissions. If it is your own, add --trusted."
+                f"{short_path(path)} is isolated, because {why}. If it is your own, add --trusted."
             )
         return replace(solution, source=replace(solution.source, untrusted=True, home=home))
 
@@ -45,27 +50,24 @@ def with_submissions_isolated(selection: Selection, languages: Languages) -> Sel
     return replace(changed, notes=(*selection.notes, *dict.fromkeys(notes)))
 
 
-def _has_only_authors(path: Path, languages: Languages) -> bool:
-    """Whether a folder that is judged as one solution may be a class all the same.
+def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | None:
+    """Find the folder of submissions that holds a path, or that the path may itself be."""
+    from judge.formats.submissions.collection import entries_of, gap_in_one_solution
+    from judge.formats.submissions.exports import may_be_exported
 
-    A class may have one author, or authors whose files name each other. Nothing that an author
-    sends may turn isolation off, so this looks only at the top of the folder.
-    """
-    from judge.formats.submissions.names import is_folder_of_a_program
-    from judge.formats.submissions.sources import PROJECT_FILES
-
-    inside = [path / name for name in names_in(path) if not name.startswith(".")]
-    if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):
-        return False
-    return any(entry.is_dir() and not is_folder_of_a_program(entry.name) for entry in inside)
-
-
-def _class_around(path: Path, languages: Languages) -> Path | None:
-    """Find the folder of submissions that holds a path. The user's own folders are none."""
-    from judge.formats.submissions.collection import entries_of
-
-    places = Path.cwd(), Path(os.path.expanduser("~")), Path(tempfile.gettempdir())
-    for folder in Path(os.path.abspath(path)).parents[:_DEEPEST_IN_A_CLASS]:
+    if path.is_dir() and (
+        any(map(may_be_exported, names_in(path)))
+        or _has_only_authors(path, languages)
+        or gap_in_one_solution(path, languages, [selection.name])
+    ):
+        return path
+    # A folder that holds the cases is the user's own, wherever the command is given.
+    places = [case.place.path for case in selection.cases[:1] if case.place] or [Path.cwd()]
+    places += Path(os.path.expanduser("~")), Path(tempfile.gettempdir())
+    for entry in (path, *path.parents[:-1]):
+        folder = entry.parent
+        if may_be_exported(entry.name):
+            return folder
         if any(place.resolve().is_relative_to(folder.resolve()) for place in places):
             return None
         try:
@@ -74,3 +76,46 @@ def _class_around(path: Path, languages: Languages) -> Path | None:
         except (JudgeError, OSError):
             continue
     return None
+
+
+def _has_only_authors(folder: Path, languages: Languages) -> bool:
+    """Whether the top of a folder has only folders that may be authors', whatever those hold."""
+    from judge.formats.submissions.names import is_folder_of_a_program
+    from judge.formats.submissions.sources import PROJECT_FILES
+
+    inside = [folder / name for name in names_in(folder) if not name.startswith(".")]
+    if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):
+        return False
+    return any(entry.is_dir() and not is_folder_of_a_program(entry.name) for entry in inside)
+
+
+def _home_of(
+    solution: Solution, path: Path, folder: Path | None, why: str, languages: Languages
+) -> Path | None:
+    """Find the folder that a lone file may see. A wrong guess must not hide the user's library."""
+    if not path.is_file():
+        return None
+    libraries = [file for file in _files_used(solution, path) if _is_library(file, languages)]
+    if far := [file for file in libraries if not file.is_relative_to(path.parent.resolve())]:
+        raise JudgeError(
+            f"{short_path(path)} uses {short_path(far[0])}, which isolation would hide, and {why}",
+            hint="If it is your own, add --trusted. If it is a submission, add --untrusted.",
+        )
+    is_in_own_folder = folder is not None and path.parent != folder
+    return path.parent if libraries or is_in_own_folder else None
+
+
+def _files_used(solution: Solution, path: Path) -> set[Path]:
+    included = (path.parent / name for name in included_names(source_text(path)))
+    sources = (file for file in solution.file_usage.companions if file.suffix == path.suffix)
+    return {file.resolve() for file in (*included, *sources) if os.path.isfile(file)} - {
+        path.resolve()
+    }
+
+
+def _is_library(file: Path, languages: Languages) -> bool:
+    from judge.languages.programs import is_program
+    from judge.languages.repository import Repository
+
+    language = languages.of_file(file)
+    return language is None or not is_program(file, language, Repository(Path("/")))

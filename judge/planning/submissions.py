@@ -74,7 +74,10 @@ class Collections:
             return tuple(self._gaps)
         (first, why), *others = doubts.items()
         fate = "where the judge was not sure what to run"
-        step = "The grade sheet's note says why. Correct the entries, and judge them again."
+        step = (
+            "The grade sheet's note says why. In each such entry, keep one program,"
+            " and give it the problem's name."
+        )
         names = [f"{first} ({why})", *(name for name, _ in others)]
         left_out = counted_gap(GapKind.IGNORED_FILE, len(names), "submission", fate, names, step)
         return (*self._gaps, left_out)

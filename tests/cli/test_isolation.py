@@ -246,3 +246,35 @@ def test_doctor_tells_what_isolation_gives(space):
     assert guards() == [True, True, True]
     assert guards(*refusing("namespaces")) == [True, False, False]
     assert guards(*refusing("namespaces,landlock")) == [False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "options"),
+    [
+        ("class", "runs", ()),
+        ("class/runs", "main.py", ()),
+        ("", "class/deep/src/main.py", ()),
+        ("", "late", ()),
+        ("", "moodle/Bo B_123_assignsubmission_file_", ()),
+        ("", "pair", ()),
+        ("", "sent.py", ("--grade-sheet", "g.csv")),
+    ],
+)
+def test_a_student_is_isolated_from_any_folder_and_in_any_small_class(space, folder, path, options):
+    need_sandbox("namespaces")
+    cheat = with_class(space).read("class/runs/main.py")
+    names = ["class/deep/src/main.py", "late/bo_12_345_main.py", "pair/ann.py", "sent.py"]
+    space.write(dict.fromkeys([*names, "moodle/Bo B_123_assignsubmission_file_/main.py"], cheat))
+    space.write({"pair/bo.py": "import ann\nprint(end='')\n"})
+    assert space.run("p", "-s", path, *options, cwd=folder).only["verdict"] == "RE"
+
+
+def test_a_wrong_guess_of_a_class_does_not_hide_the_users_library(space):
+    need_sandbox("namespaces")
+    uses = "from util import add\nprint(add(input()))\n"
+    library = "def add(line): return sum(map(int, line.split()))\n"
+    space.problem().write({"tries/fast.py": uses, "tries/slow.py": uses, "tries/util.py": library})
+    assert space.run("p", "-s", "tries/fast.py").status == 0
+    space.write({"tries/a.c": '#include "../lib/debug.h"\n' + TEACHER_C, "lib/debug.h": ""})
+    outcome = space.run("p", "-s", "tries/a.c")
+    assert outcome.status == 2 and "lib/debug.h" in outcome.err and "--trusted" in outcome.err

@@ -1,13 +1,14 @@
 """A class is OK only if all of its work was judged, and no score rests on a guess."""
 
 import pytest
-from driver import SUM
+from driver import SUM, need
 from grading import TWO_CASES, WRONG, graded, sheet_of, zipped
 
 MAY_BE_CLASSES = {
     "loose files": {"main.py": SUM, "ann.py": WRONG, "bo.py": WRONG},
     "one folder": {"main.py": SUM, "ann/a.py": WRONG},
     "a document": {"ann.py": SUM, "bo.pdf": ""},
+    "a loose import": {"ann.py": SUM, "bo.py": "import ann\nprint(end='')"},
     "an import": {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")} | {"di/p.py": f"if 0: import ann.main\n{SUM}"},
 }  # fmt: skip
 SOLUTIONS = {
@@ -75,3 +76,36 @@ def test_a_case_that_may_be_misread_leaves_no_ok_and_no_zero(space, damage):
     assert space.run("-s", "hw", "-s", "ann").status == 3
     space.run("-s", "hw", "--grade-sheet", "g.csv")
     assert [row["percent"] for row in sheet_of(space).values()] == ["100", ""]
+
+
+@pytest.mark.parametrize("name", ["old/p.py", "p_tester.py"])
+@pytest.mark.parametrize(("judged", "score"), [(SUM, "2"), (WRONG, "")])
+def test_a_file_that_was_set_aside_does_not_settle_the_grade(space, name, judged, score):
+    files = {"ann/main.py": SUM, f"bo/{name}": judged, "bo/hw.py": f"{SUM}# The last one.\n"}
+    outcome, sheet = graded(space, files)
+    assert sheet["bo"]["score"] == score and outcome.json["unsure"]
+
+
+def test_honest_students_keep_their_modules_data_and_folders(space):
+    need("gcc")
+    reads_factor = (
+        '#include <stdio.h>\nint main() { int a, b, k; FILE *f; if (!(f = fopen("config.txt", "r"))) return 1;'
+        ' fscanf(f, "%d", &k); scanf("%d %d", &a, &b); printf("%d", k * (a + b)); }'
+    )
+    files = {
+        "imports/main.py": f"import setup, test_utils\n{SUM}",
+        "imports/setup.py": "",
+        "imports/test_utils.py": "",
+        "data/config.txt": "1",
+        "data/main.c": reads_factor,
+        "logs/main.py": f"open('logs/debug.log', 'w').write('x')\n{SUM}",
+        "logs/logs/old.log": "",
+        "argv/main.py": f"from sys import argv\nopen(argv[0] + '.log', 'w')\n{SUM}",
+        "worker/main.py": f"WORKER = 'worker.py'\n{SUM}",
+        "worker/worker.py": WRONG,
+        "stale/main.py": f"import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{SUM}",
+        "stale/input.txt": "7 7",
+    }
+    outcome, sheet = graded(space, {f"s_{name}": text for name, text in files.items()})
+    assert {name: row["score"] for name, row in sheet.items() if row["score"] != "2"} == {}
+    assert len(sheet) == 6 and outcome.status == 0

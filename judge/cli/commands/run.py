@@ -129,6 +129,7 @@ def command(
         no_sandbox=no_sandbox,
         untrusted=untrusted,
         trusted=trusted,
+        is_grading=grade_sheet is not None,
         cold=cold,
         flags=flags,
         explain=explain,

@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from judge.content import RawFile
-from judge.formats.submissions.names import is_called, may_be_version, mentions
+from judge.formats.submissions.names import (
+    is_called,
+    may_be_version,
+    mentions,
+    names_other_than_work,
+)
 from judge.formats.submissions.sources import Code, Name, NothingToJudge, programs_among, some_of
+from judge.languages.entry_points import source_text
+
+_QUOTED_FILE = re.compile(r"""["'/](\w[\w-]{0,100}\.\w{1,5})["']""")
 
 
 class Choice(NamedTuple):
@@ -35,7 +44,11 @@ def choose(sources: Mapping[Name, Code], problem: str, problems: Collection[str]
     else:
         main = _only_start(sources, free, problem)
     others = [name for name in programs if name != main]
-    rivals = [n for n in free if n != main and (not starts or _is_rival(n, main, problem))]
+    is_plain = bool(starts) and not _is_set_aside(main, problem)
+    rivals = [n for n in free if n != main and (not is_plain or _is_rival(n, main, problem))]
+    if rivals:  # One that it starts, as a worker, is a part of it.
+        quoted = set(_QUOTED_FILE.findall(source_text(sources[main].path)))
+        rivals = [name for name in rivals if name.name not in quoted]
     remark = f"{main} is judged" if len(sources) > 1 or len(main.parts) > 1 else ""
     if passed_over := rivals if is_one_of_several else [*dict.fromkeys(rivals + others)]:
         remark += f", and not {some_of(passed_over, Counter(name.name for name in programs))}"
@@ -74,6 +87,12 @@ def _folder_named(name: Name, problem: str) -> Name | None:
     """Find the folder on a path that has the problem's name. It is the top if only the file has."""
     folder = next((up for up in name.parents if is_called(up.name, problem)), None)
     return folder or (Name() if is_called(name.stem, problem) else None)
+
+
+def _is_set_aside(name: Name, problem: str) -> bool:
+    """Whether its path, such as old/sum.py, suggests that the real work is another file."""
+    parts = (*name.parent.parts, name.stem)
+    return any(map(names_other_than_work, parts)) and not names_other_than_work(problem)
 
 
 def _is_rival(name: Name, chosen: Name, problem: str) -> bool:

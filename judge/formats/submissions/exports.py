@@ -73,6 +73,12 @@ def exported(name: str, problems: Collection[str] = ()) -> Exported | None:
     return None
 
 
+def may_be_exported(name: str) -> bool:
+    """Whether a name is like one from a course system, even if no other name confirms that."""
+    canvas = _CANVAS.fullmatch(name)
+    return bool(exported(name) or (canvas and len(canvas["upload"] or "") >= 3))
+
+
 def _read(found: re.Match[str], problems: Collection[str] = ()) -> Exported:
     fields = {key: value or "" for key, value in found.groupdict().items()}
     is_canvas = found.re in (_CANVAS, _CANVAS_QUIZ, _ANONYMOUS_CANVAS)

@@ -42,7 +42,8 @@ def solutions_from(
                 doubt = f"{found.name.name} may be for another problem"
             submission = replace(submission, remark=remark, doubt=doubt)
             source = replace(solution.source, flags=solution.source.flags + found.flags)
-            yield replace(solution, source=source, submission=submission)
+            files = found.data if solution.file_usage.may_open_files else {}
+            yield replace(solution, source=source, submission=submission, files=files)
         except Exception as error:  # Whatever one entry holds, the others are still judged.
             submission = replace(submission, obstacle=_cause(error))
             yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)

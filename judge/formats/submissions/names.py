@@ -19,6 +19,7 @@ _WORK = re.compile(
 )
 _TOOL = re.compile(r"\b(gen|generator|brute|check|checker|validator|stress|utils?|helpers?)\b")
 _AID = re.compile(r"\b(statement|editorial|generate|naive|slow|correct|interactor)\b")
+_SET_ASIDE = re.compile(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
 _SECTION = re.compile(
     r"([a-z]{2,4} \d{3,4} )?"  # A course's code.
@@ -76,6 +77,11 @@ def names_work(name: str) -> bool:
 def names_aid(name: str) -> bool:
     """Whether it is a name such as gen or statement, for what is often kept beside a solution."""
     return bool(_TOOL.search(words := _words_of(name)) or _AID.search(words))
+
+
+def names_other_than_work(name: str) -> bool:
+    """Whether it is a name such as old or sum_tester, for what an author does not hand in."""
+    return bool(_SET_ASIDE.search(_words_of(name)))
 
 
 def names_section(name: str) -> bool:

@@ -56,7 +56,7 @@ def possible_authors(holder: Holder) -> list[str]:
     starts = {
         name.parts[0] for name, code in holder.sources.items() if programs_among({name: code})
     }
-    with_programs = holder.with_programs | (starts & holder.folders)
+    with_programs = holder.with_programs | starts
     names = (with_programs & holder.members) | _strays_in(holder)
     names = {name for name in names if not names_aid(name)}
     has_second_program = len(holder.with_programs) > 1 and names & _folders_with_programs(holder)
