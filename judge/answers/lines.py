@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import partial
 from itertools import groupby, pairwise
 
 _PART_NAMES = {
@@ -100,17 +101,52 @@ def shown_rows(output: str) -> list[str]:
     return [_LOG_PREFIX.sub("", text) for text in texts]
 
 
-def read_lines(output: str) -> list[Line]:
-    """Read the lines of an output, without blank ones and timings."""
+def read_lines(output: str, mixed_rows: bool = True) -> list[Line]:
+    """Read the lines of an output, without blank ones and timings.
+
+    A mixed row has a value beside a timing, or a row of a picture beside a text. Some recorded
+    answers were picked without such rows.
+    """
     texts = shown_rows(output)
-    lines: list[Line] = []
+    unread = list(texts)
+    pictures: dict[int, Line] = {}
+    end = 0
     for drawn, group in groupby(texts, lambda text: bool(_PICTURE_ROW.fullmatch(text))):
         run = list(group)
+        start, end = end, end + len(run)
         if drawn and len(run) > 1 and any(map(_INK.search, run)):
-            lines.append(Line(run[0], "\n".join(run), Kind.PICTURE))
-        else:
-            lines += [line for text in run if text.strip() for line in _read_row(text)]
+            unread[start:end] = [""] * len(run)
+            first = last = ""
+            if mixed_rows and start:
+                unread[start - 1], first = _split_first_row(unread[start - 1], run)
+            if mixed_rows and end < len(texts):
+                last, unread[end] = _split_last_row(unread[end], run)
+            value = "\n".join(filter(None, (first, *run, last)))
+            pictures[start] = Line(run[0], value, Kind.PICTURE)
+    lines: list[Line] = []
+    for at, (text, rest) in enumerate(zip(texts, unread, strict=True)):
+        if at in pictures:
+            lines.append(pictures[at])
+        elif rest.strip():
+            read = _read_row(rest, mixed_rows)
+            lines += read if rest == text else (replace(line, text=text) for line in read)
     return _with_numbers_as_labels(lines)
+
+
+def _split_first_row(text: str, picture: list[str]) -> tuple[str, str]:
+    """Split the row above a picture into a label, and the picture's row that may follow it."""
+    head = text.rstrip("".join({" ", *"".join(picture)}))
+    row = text[len(head) :].removeprefix(" ")
+    return (head, row) if head.endswith((":", "=", ">")) and row else (text, "")
+
+
+def _split_last_row(text: str, picture: list[str]) -> tuple[str, str]:
+    """Split the row below a picture into the picture's row that it may start with, and a remark."""
+    remark = text.lstrip("".join({" ", *"".join(picture)}))
+    row = text.removesuffix(remark)
+    is_wide = len(row) >= min(map(len, picture))
+    is_row = is_wide or (row.endswith(" ") and not without_timings(remark))
+    return (row.rstrip(), remark) if is_row and row.strip() else ("", text)
 
 
 def without_timings(text: str) -> str:
@@ -144,7 +180,7 @@ def _with_numbers_as_labels(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _read_row(text: str) -> Iterator[Line]:
+def _read_row(text: str, mixed_rows: bool) -> Iterator[Line]:
     """Read one row of output. A row such as `Part 1: 325, Part 2: 999` gives two lines."""
     if len(text) > _LONGEST_LINE or text.isdigit():
         yield Line(text, text, Kind.NUMBER if text.isdigit() else Kind.OTHER)
@@ -152,14 +188,15 @@ def _read_row(text: str) -> Iterator[Line]:
     starts = [0, *(label.start() for label in _LABEL.finditer(text))]
     pieces = [text[a:b].rstrip(",;|/ \t") for a, b in pairwise([0, *starts[2:], len(text)])]
     is_example = bool(_EXAMPLE.search(text) and _EXAMPLE.search(_TIMING.sub(" ", text)))
-    several = [_read_piece(piece, text, is_example) for piece in pieces] if len(pieces) > 1 else []
+    read = partial(_read_piece, text=text, is_example=is_example, mixed_rows=mixed_rows)
+    several = list(map(read, pieces)) if len(pieces) > 1 else []
     if several and all(line and line.part and _WORD.fullmatch(line.value) for line in several):
         yield from filter(None, several)
-    elif line := _read_piece(text, text, is_example):
+    elif line := read(text):
         yield line
 
 
-def _read_piece(piece: str, text: str, is_example: bool) -> Line | None:
+def _read_piece(piece: str, text: str, is_example: bool, mixed_rows: bool) -> Line | None:
     """Read a piece of a row. It is None if the piece only gives a timing or reports progress."""
     untimed = piece if _counts_seconds(piece) else _TIMING.sub("", piece)
     rest, expectations = _EXPECTATION.subn("", untimed)
@@ -169,14 +206,29 @@ def _read_piece(piece: str, text: str, is_example: bool) -> Line | None:
     label = _LABEL.search(rest)
     if label and (line := _read_labelled(text, rest, label, is_example)):
         was_timing = untimed != piece and not re.search(r"\d|[:=]\s*\w", rest[label.end() :])
-        return None if was_timing and not piece.endswith(":") else line
+        is_value = mixed_rows and not _names_what_was_timed(line.value, is_aside=False)
+        return None if was_timing and not is_value and not piece.endswith(":") else line
     value, doubt = _value_in(rest, labelled=False)
     kind = _kind_of(rest, value)
     if _CHATTER.fullmatch(rest) and not rest.isupper():
         return None
     if untimed != piece and kind is not Kind.ANSWER and not _NUMBER.fullmatch(rest):
-        return None
+        is_aside = piece.endswith((")", "]"))
+        if not mixed_rows or kind is Kind.OTHER or _names_what_was_timed(value, is_aside):
+            return None
     return Line(text, value, kind, None, doubt, is_example)
+
+
+def _names_what_was_timed(value: str, is_aside: bool) -> bool:
+    """Whether the value beside a timing is its caption, as in `Total (3ms)` or `solve took 3ms`.
+
+    `is_aside` says that the timing is in brackets, so that the two are not one sentence.
+    """
+    if not _WORD.fullmatch(value) or _CHATTER.fullmatch(value):
+        return True
+    if value.isupper():
+        return False
+    return value[0].isalpha() and (value.istitle() or not is_aside)
 
 
 def _read_labelled(text: str, whole: str, label: re.Match[str], is_example: bool) -> Line | None:

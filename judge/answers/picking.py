@@ -29,9 +29,11 @@ class Pick:
     is_labelled: bool = False  # A label told its part, in the output of all parts.
 
 
-def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | None:
+def pick(
+    output: str, part: int, parts: int, finished: bool = True, mixed_rows: bool = True
+) -> Pick | None:
     """Pick one part's answer from a script that prints all parts. It is None if no line fits."""
-    lines = read_lines(output if finished else output[: output.rfind("\n") + 1])
+    lines = read_lines(output if finished else output[: output.rfind("\n") + 1], mixed_rows)
     real = [line for line in lines if not line.is_example]
     if found := _pick_among(real, part, parts, finished):
         return found
@@ -39,14 +41,14 @@ def pick(output: str, part: int, parts: int, finished: bool = True) -> Pick | No
     return found and replace(found, doubt="its line speaks of an example or a test")
 
 
-def pick_labelled(output: str, part: int, parts: int) -> Pick | None:
+def pick_labelled(output: str, part: int, parts: int, mixed_rows: bool = True) -> Pick | None:
     """Pick the answer of a script that is told the part. It is None if no line has a label."""
-    return _by_label(_without_examples(read_lines(output)), part, parts)
+    return _by_label(_without_examples(read_lines(output, mixed_rows)), part, parts)
 
 
-def pick_alone(output: str, part: int) -> Pick | None:
+def pick_alone(output: str, part: int, mixed_rows: bool = True) -> Pick | None:
     """Pick the answer of a script that solves only this part, whatever label it uses."""
-    lines = _without_examples(read_lines(output))
+    lines = _without_examples(read_lines(output, mixed_rows))
     return _by_label(lines, part, 1) or _by_order(lines, 1, 1)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from judge.answers.picking import Pick, deciding_pattern
 from judge.checkers.streams import is_blank
@@ -10,6 +11,7 @@ from judge.content import Content, decode
 from judge.documents.writing import word
 from judge.judging.invocation import Invocation
 from judge.judging.outputs import both_ends
+from judge.model.problem import Solution
 
 _MOST_LINES = 6
 _WIDEST = 50
@@ -30,12 +32,15 @@ def ambiguity(invocation: Invocation, output: Content, pick: Pick | None) -> str
     return f"the choice of answer is ambiguous: {why}. It printed {lines}.\n{advice}"
 
 
-def _advice(invocation: Invocation, output: str) -> str:
-    def setting(text: str) -> str:
-        # In judge.yaml it would apply to every day's solution with this name.
-        where = " in cases/PROBLEM.yaml" if invocation.solution.source.repository else ""
-        return f"`solutions: {{{word(invocation.solution.name)}: {{{text}}}}}`{where}"
+def solution_setting(solution: Solution, text: str) -> str:
+    """Say how and where a solution is given a setting."""
+    # In judge.yaml it would apply to every day's solution with this name.
+    where = " in cases/PROBLEM.yaml" if solution.source.repository else ""
+    return f"`solutions: {{{word(solution.name)}: {{{text}}}}}`{where}"
 
+
+def _advice(invocation: Invocation, output: str) -> str:
+    setting = partial(solution_setting, invocation.solution)
     if invocation.solution.answer_pattern:
         return "To decide, make its `answer` pattern match only the answers."
     job = invocation.job

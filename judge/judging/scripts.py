@@ -155,6 +155,8 @@ class ScriptRun:
             attempt = _decided(outcome, Verdict.WA, "its `answer` pattern found no answer")
             return attempt._replace(evidence=Evidence(is_absent=self._is_absent(output, pick)))
         attempt = self._judge_pick(outcome, output, pick)
+        if attempt.outcome.verdict is Verdict.WA and self._job.case.recorded_digest:
+            attempt = self._pass_without_mixed_rows(outcome, output, pick) or attempt
         if attempt.answer and self._job.part and not outcome.doubt:
             is_real = self._job.case.role is Role.PERSONAL
             evidence = Evidence(
@@ -170,6 +172,20 @@ class ScriptRun:
         )
         message = "\n".join(filter(None, (attempt.outcome.message, advice)))
         return Attempt(replace(attempt.outcome, message=message))
+
+    def _pass_without_mixed_rows(
+        self, outcome: Outcome, output: Content, pick: Pick | None
+    ) -> Attempt | None:
+        """Pass with a doubt, if the answer was recorded by a release that overlooked some rows."""
+        narrower = self._pick(output, mixed_rows=False)
+        if not pick or narrower == pick or (narrower and narrower.doubt):
+            return None
+        doubt = (
+            "the recorded answer fits only if a line with a timing or a label is left out.\n"
+            "If today's output is right, run `judge record --update`."
+        )
+        attempt = self._judge_pick(doubted(outcome, doubt), output, narrower)
+        return attempt if attempt.outcome.verdict is Verdict.AC else None
 
     @property
     def _longest_timing(self) -> float:
@@ -248,7 +264,9 @@ class ScriptRun:
     def _left_file(self, name: str) -> RawFile | None:
         return self._sandbox.left_file(os.path.join(self._stage.folder, name))
 
-    def _pick(self, output: Content, part: int = 0, finished: bool = True) -> Pick | None:
+    def _pick(
+        self, output: Content, part: int = 0, finished: bool = True, mixed_rows: bool = True
+    ) -> Pick | None:
         """Pick the answer to this part, or to another. It is None if the rule chooses no line."""
         job, solution = self._job, self._solution
         part, parts = part or self._part, len(job.rules.parts)
@@ -258,10 +276,10 @@ class ScriptRun:
         if job.part is None or solution.functions:
             return None
         if solution.parts == (part,) or (solution.takes_part and solution.source.repository):
-            return picking.pick_alone(both_ends(output), part)
+            return picking.pick_alone(both_ends(output), part, mixed_rows)
         if not job.prints_every_part:
-            return picking.pick_labelled(both_ends(output), part, parts)
-        return picking.pick(both_ends(output), part, parts, finished)
+            return picking.pick_labelled(both_ends(output), part, parts, mixed_rows)
+        return picking.pick(both_ends(output), part, parts, finished, mixed_rows)
 
     def _judge_pick(self, outcome: Outcome, output: Content, pick: Pick | None) -> Attempt:
         if doubt := ambiguity(self._invocation, output, pick):

@@ -147,3 +147,23 @@ def test_a_second_solution_that_will_not_pass_is_named(space, second, status):
 def test_a_pattern_may_find_only_part_1(space):
     day(space, LAYOUT + "    answer: 'Part {part}: (\\d+)'\n", a=PART_1)
     assert space.judge("record").status == 0 and verdicts(space) == (0, "AC")
+
+
+def test_an_answer_that_was_recorded_without_its_timed_row_is_not_blamed(space):
+    script = PART_1 + "print('Part 2:\\n' + '#' * (n[0] % 7 + 3) + '\\n#..#' + {!r})"
+    assert day(space, a=script.format("")).judge("record").status == 0
+    run = day(space, a=script.format("\n.##. (3.1 ms)")).judge("run")
+    assert run.status == 3 and "judge record --update" in " ".join((run.out + run.err).split())
+    assert space.judge("record", "--update").status == 0
+    assert verdicts(space) == (0, "AC AC")
+    assert verdicts(day(space, a=script.format("\n.#.. (3.1 ms)"))) == (1, "AC WA")
+
+
+def test_each_step_for_an_unsteady_answer_settles_it(space):
+    day(space, a=PART_1 + "import os; print(f'Part 2: {max(n)}/{os.urandom(8).hex()}')")
+    done = space.judge("record")
+    assert done.status == 3 and "'2209/" in said(done) and "{a: {answer: 'PATTERN'}}" in said(done)
+    assert space.judge("run", "--allow", "missing-answer").status == 0
+    space.write({"cases/1.yaml": r"solutions: {a: {answer: 'Part {part}: (\d+)'}}"})
+    assert space.judge("record").status == 0
+    assert verdicts(space) == (0, "AC AC")

@@ -160,3 +160,53 @@ def test_the_pattern_that_is_offered_fits_a_script_for_one_part():
 
 def test_no_pattern_is_suggested_for_very_long_lines():
     assert deciding_pattern("1\n2\n3\n", 2) and not deciding_pattern("#" * 500 + "\n1\n2\n3\n", 2)
+
+
+@pytest.mark.parametrize("remark", [" (406.76 µs)", " took 3ms", " (expected AB)", " <- read it"])
+def test_a_remark_does_not_hide_the_last_row_of_a_picture(remark):
+    assert pick_alone(f"read:\n{PICTURE}{remark}\n", 2).answer == PICTURE
+    assert pick(f"Part 1: 7\nPart 2:\n{PICTURE}{remark}\n", 2, 2).answer == PICTURE
+
+
+@pytest.mark.parametrize("label", ["Part 2: ", "Answer: ", "screen = "])
+def test_a_label_does_not_hide_the_first_row_of_a_picture(label):
+    assert pick_alone(f"{label}{PICTURE}\n", 2).answer == PICTURE
+
+
+def test_a_banner_is_no_row_of_a_picture():
+    assert pick_alone(f"### Part 2 ###\n{PICTURE}\n### bye ###\n", 2).answer == PICTURE
+
+
+@pytest.mark.parametrize(
+    ("output", "answer"),
+    [
+        ("WCZTHTMPS (840.15 µs)", "WCZTHTMPS"),
+        ("fgij [3ms]", "fgij"),
+        ("CMZ in 3ms", "CMZ"),
+        ("sum = 325, took 3ms", "325"),
+        ("There are 325 plants (3ms)", "325"),
+        ("part_two -- CMZ -- took 0 ms", "CMZ"),
+    ],
+)
+def test_only_the_timing_is_dropped_from_a_line(output, answer):
+    found = pick_alone(output, 2)
+    assert found and (found.answer, found.doubt) == (answer, "")
+    assert pick_alone(f"7\n{output}", 2).doubt or found.line.startswith("part")
+
+
+@pytest.mark.parametrize(
+    "timing",
+    [
+        "Total (3ms)",
+        "solve2 took 3ms",
+        "Day 5 took 3ms",
+        "parse: 3ms",
+        "DONE in 3ms",
+        "Parsed input in 3ms",
+        "Parsing: done in 3ms",
+        "Part 2 solved (3ms)",
+    ],
+)
+def test_what_a_timing_is_of_is_no_answer(timing):
+    found = pick_alone(f"CMZ\n{timing}", 2)
+    assert (found.answer, found.doubt) == ("CMZ", "")

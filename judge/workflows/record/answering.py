@@ -12,8 +12,9 @@ from typing import NamedTuple
 from judge.answers.lines import read_lines
 from judge.answers.whole_output import steady_digest, still_holds
 from judge.checkers.streams import is_blank
-from judge.content import Bytes, Content
+from judge.content import Bytes, Content, decode
 from judge.execution.runner import Runner
+from judge.judging.ambiguity import solution_setting
 from judge.judging.checking import check
 from judge.judging.job import Attempt
 from judge.model.problem import Case, Part, Role, Solution
@@ -23,6 +24,7 @@ from judge.planning.plan import Plan, Row
 
 _LARGEST_ANSWER = 1 << 20
 _SPARE_SECONDS = 2
+_SHOWN = 60
 _ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*|^.*\(\w+Error\)$", re.MULTILINE)
 
 
@@ -109,8 +111,15 @@ class Answerer:
             again = self.replies(case)
             for part, reply in replies.items():
                 if reply.kind is Kind.SURE and not self.agree(case, part, reply, again[part]):
-                    replies[part] = Reply(Kind.DOUBTFUL, why="a second run gave another answer")
+                    replies[part] = Reply(Kind.DOUBTFUL, why=self._unsteady(reply, again[part]))
         return replies
+
+    def _unsteady(self, first: Reply, second: Reply) -> str:
+        setting = solution_setting(self.solution, "answer: 'PATTERN'")
+        return (
+            f"a second run gave another answer: '{shown(first.answer)}', and then"
+            f" '{shown(second.answer)}'.\nIf only a part of that is the answer, set {setting}."
+        )
 
     def steady_outputs(self, case: Case, replies: Replies) -> dict[Part, SteadyOutput]:
         """Give the digests of the outputs that a second run gives too."""
@@ -174,6 +183,11 @@ class Answerer:
         rows = [Row(self._plan, 0, case, part, [self.solution]) for part in parts]
         attempts = self._runner.attempts(rows, self.solution) if rows else []
         return dict(zip(parts, attempts, strict=True))
+
+
+def shown(answer: Content | None) -> str:
+    lines = decode(answer.head(_SHOWN)).strip("\n").split("\n") if answer else [""]
+    return lines[0] + (" …" if lines[1:] else "")
 
 
 def _reply(attempt: Attempt) -> Reply:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.answers.whole_output import still_holds
-from judge.content import Content, decode
+from judge.content import Content
 from judge.execution.runner import Runner
 from judge.formats.recorded import (
     Key,
@@ -28,9 +28,8 @@ from judge.model.recording import RecordedProblem
 from judge.model.result import Reason
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.record.answering import Answerer, Kind, Replies, Reply, SteadyOutput
+from judge.workflows.record.answering import Answerer, Kind, Replies, Reply, SteadyOutput, shown
 
-_SHOWN = 60
 _UPDATE_HINT = "If the new one is right, record it with --update"
 _SILENT = (Kind.ABSENT, Kind.SKIPPED)
 _UNSURE = (Kind.UNPROVEN, Kind.CONSTANT, Kind.DOUBTFUL)
@@ -122,14 +121,14 @@ class ProblemRecorder:
             if self._accepts(case, part, answer, written, saved):
                 confirmed = True
                 if self._is_main(case):
-                    self.report.shown[part] = _shown(answer)
+                    self.report.shown[part] = shown(answer)
         outdated = self._outdated_parts(case, replies, saved) if self._update else []
         answered = (saved.keys() - outdated) | written.keys()
         outputs = self._outputs(case, replies, outputs, answered)
         for part in outdated if confirmed or outputs else ():
             has_digest = any(key[0] == part for key in outputs)
             if has_digest or all(reply.kind in _SILENT for reply in _to_part(replies, part)):
-                self._delete(case, part, f"the recorded answer {_shown(saved.pop(part))}")
+                self._delete(case, part, f"the recorded answer {shown(saved.pop(part))}")
         self._explain(case, replies, saved | written, outputs)
         self.report.open_examples += case.role is Role.EXAMPLE and not saved
         if confirmed or outputs or (old and not saved):
@@ -295,7 +294,7 @@ class ProblemRecorder:
         ):
             return first and first.answer
         if not is_optional:
-            sides = (f"{one.solution.name} gives {_shown(r.answer)}" for one, r in given.items())
+            sides = (f"{one.solution.name} gives {shown(r.answer)}" for one, r in given.items())
             self._refuse(case, part, f"the solutions disagree: {', '.join(sides)}")
             self.report.will_fail = True
         return None
@@ -390,9 +389,4 @@ def _sure_parts(replies: Mapping[Answerer, Replies]) -> list[Part]:
 
 
 def _change(old: Content, new: Content) -> str:
-    return f"the answer is {_shown(new)}, and not {_shown(old)}"
-
-
-def _shown(answer: Content | None) -> str:
-    lines = decode(answer.head(_SHOWN)).strip("\n").split("\n") if answer else [""]
-    return lines[0] + (" …" if lines[1:] else "")
+    return f"the answer is {shown(new)}, and not {shown(old)}"
