@@ -131,12 +131,19 @@ class FlatFolder:
         series = {series_of(case.label) for case in unclaimed if not is_anonymous(case.label)}
         if not problem and len(series) == 1:  # As with `main.cpp`, `hello1.in` and `hello2.in`.
             return unclaimed
+        # `a1.in` and `day2.in` are for other problems, but `base.in` only describes a case.
+        names_others = any(is_label(name) or name == series_of(problem) for name in series)
+        takes_any_pair = (
+            not names_others and self.has_only(problem) and not self.has_named_cases(problem)
+        )
         # Where no case is named after a source, `test/large.in` is not for a problem `large`.
         are_descriptions = not any(self._by_owner) and not any(map(is_label, series))
         return [
             case
             for case in unclaimed
-            if is_anonymous(case.label) or (case.is_in_case_folder and are_descriptions)
+            if is_anonymous(case.label)
+            or (case.is_in_case_folder and are_descriptions)
+            or (case.is_whole and takes_any_pair)
         ]
 
     @property

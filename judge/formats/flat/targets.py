@@ -21,6 +21,7 @@ from judge.languages.entry_points import source_text
 from judge.languages.table import Languages
 
 _MOST_FOLDERS_TRIED = 50
+_MOST_NAMED = 6
 
 
 def load_for_sources(
@@ -52,10 +53,10 @@ def load_for_sources(
         host = next((source for source in sources if cases_of[source]), sources[0])
         for guest in () if as_one else sources:
             if not cases_of[guest] and _is_other_problem(guest, host):
-                raise no_cases(guest)
+                raise no_cases(guest, folders[guest.parent])
         return [alone[host] if len(sources) == 1 else load(sources, host)]
     if lacking := [source for source in sources if not cases_of[source]]:
-        raise no_cases(lacking[0])
+        raise no_cases(lacking[0], folders[lacking[0].parent])
     groups = {
         cases: [one for one in sources if cases_of[one] == cases] for cases in cases_of.values()
     }
@@ -110,7 +111,7 @@ def load_folder(path: Path, languages: Languages) -> list[LoadedProblem]:
             newest = short_path(max(without_cases, key=os.path.getmtime))
             hint = f"Name the source that they are for, as in: judge run {newest}"
             raise JudgeError("the names of the cases here do not say whose they are", hint=hint)
-        raise no_cases(without_cases[0])
+        raise no_cases(without_cases[0], folder)
     if problems:
         left_out = tuple(_left_out(folder, problems, without_cases))
         problems[0] = replace(problems[0], ignored=problems[0].ignored + left_out)
@@ -126,12 +127,17 @@ def folder_with_sources(languages: Languages) -> str | None:
     return None
 
 
-def no_cases(source: Path) -> JudgeError:
+def no_cases(source: Path, folder: FlatFolder) -> JudgeError:
     first, name = numbered(source.stem, 1), source.stem
     hint = (
         f"It looks for files like {first}.in with {first}.out, and in test/, {name}/ and .cph/.\n"
         f"To paste a case, run: judge add {short_path(source)}"
     )
+    if unused := [short_path(case.inputs[0]) for case in folder.unclaimed_cases if case.inputs]:
+        listed = ", ".join(unused[:_MOST_NAMED])
+        if len(unused) > _MOST_NAMED:
+            listed += f" and {len(unused) - _MOST_NAMED:,} more"
+        hint = f"These inputs may be for other problems, by their names: {listed}.\n{hint}"
     return JudgeError("the judge found no cases for it", Place(source), hint)
 
 
