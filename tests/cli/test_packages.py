@@ -508,3 +508,21 @@ def test_a_polygon_folder_needs_its_checker(space):
     assert (outcome.status, outcome.json["problems"][0]["cases"][0]["time_limit"]) == (0, 1.5)
     outcome = space.write({"problem.xml": POLYGON.replace(">1<", ">2<")}).run(*words)
     assert outcome.status == 3 and "lists 2 tests" in outcome.json["unsure"][0]["text"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "status"),
+    [
+        ("[{a: gen 1}, {b: gen 2}]", 0),
+        ("[{a: gen 1}, {b: gen 2}, {b: gen 3}]", 3),
+        ("{a: {in: '1'}, group: {data: {b: gen 2, c: {copy: c}}}}", 3),
+        ("{a: {generate: gen, count: 3}}", 3),
+        ("{a: {generate: gen, count: [4, 5, 6]}}", 3),
+        ("{a: gen, b: gen, empty: {data: }, other: {include: [a]}}", 0),
+    ],
+)
+def test_cases_that_are_listed_and_not_generated_are_a_gap(space, listed, status):
+    files = {"generators/generators.yaml": f"data: {{secret: {{data: {listed}}}}}"}
+    outcome = package(space, NEW, files, ["sample/1", "secret/1", "secret/2"]).run("sums")
+    assert outcome.status == status
+    assert ("at least 3 secret cases" in open_texts(outcome)) == bool(status)

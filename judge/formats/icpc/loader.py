@@ -11,6 +11,7 @@ from judge.errors import JudgeError, Place
 from judge.formats.discovery import discover
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.folder import Package, opened, unsupported
+from judge.formats.icpc.generators import note_ungenerated_cases
 from judge.formats.icpc.groups import (
     graded_groups,
     has_custom_grader,
@@ -85,7 +86,9 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
     data = reader.read()
     groups: list[Group] = []
     cases = list(data.cases())
-    if not any(case.name.startswith("secret/") for case in cases):
+    if secret_cases := sum(case.name.startswith("secret/") for case in cases):
+        note_ungenerated_cases(package, secret_cases)
+    else:
         generated = (package.root / "generators").is_dir()
         step = "Run the package's generators." if generated else "Put the secret cases there."
         reason = "it has no cases, so only the samples are judged"
