@@ -19,6 +19,7 @@ from judge.formats.importers.layout import ProblemFiles, fingerprint_in, lay_out
 from judge.formats.importers.names import check_chosen_name, problem_name, variants
 from judge.formats.importers.reading import read_file
 from judge.formats.project import ProjectFiles
+from judge.model.gaps import Gap
 from judge.units import KB
 from judge.workflows.init import init
 from judge.workflows.templates import start_solutions
@@ -34,6 +35,7 @@ class Imported(NamedTuple):
     cases: int = 0
     warnings: tuple[str, ...] = ()
     solution: Path | None = None  # A copy of the user's template.
+    gaps: tuple[Gap, ...] = ()
 
 
 def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
@@ -46,7 +48,7 @@ def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
             cause = f"--name is for one problem, and this holds {len(drafts)}"
             raise JudgeError(cause, Place(file))
         for draft in drafts:
-            yield import_draft(root, draft, name)
+            yield import_draft(root, draft, name)._replace(gaps=draft.gaps)
 
 
 def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Imported:

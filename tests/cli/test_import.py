@@ -205,8 +205,11 @@ def test_zip_layouts(space, given, wanted):
 
 def test_a_zip_says_what_it_could_not_pair(space):
     done = space.judge("import", write_zip(space.root / "z.zip", {"_a.in": "1", "b.out": "2"}))
-    assert "_a.in" in done.err and "b.out" in done.err
+    assert "_a.in" in done.err and "b.out" in done.out
+    assert done.status == 3 and done.last_line.startswith("UNSURE")
     assert texts(space, "z") == {"_a": (b"1",)}
+    assert space.judge("import", "z.zip").status == 3
+    assert space.judge("import", "z.zip", "--allow", "ignored-file").status == 0
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,15 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from judge.cli import options
 from judge.cli.console import show, show_warning
 from judge.errors import JudgeError, short_path
 from judge.formats.project import ProjectFiles
-from judge.reports.blocks import say
+from judge.model.gaps import Gap, allowing, status_of
+from judge.reports.blocks import Prose, Span, say
+from judge.reports.gaps_view import gap_lines, open_kinds, status_span
 from judge.units import count
 from judge.workflows.importing import Imported, import_file
 from judge.workflows.listener import DEFAULT_PORT, Listener
@@ -29,6 +31,7 @@ def command(
     ] = None,
     name: Annotated[str | None, Option("--name", help="Default: made from the title.")] = None,
     folder: options.ProjectFolder = None,
+    allow: options.Allow = None,
 ) -> None:
     """Add problems from the browser, or from another tool's file."""
     if listen == (file is not None):
@@ -40,9 +43,15 @@ def command(
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that it clears up.
     root = _destination(folder)
     if file is not None:
+        gaps: list[Gap] = []
         for imported in import_file(root, file, name):
             _report(imported)
-        return
+            gaps += allowing(imported.gaps, allow or ())
+        status = status_of(gaps)
+        if gaps:
+            last = [status_span(status), Span(f"  {open_kinds(gaps)}".rstrip(), "faint")]
+            show([Prose([*gap_lines(gaps), last])])
+        raise Exit(status)
     with Listener(root, DEFAULT_PORT if port is None else port, _report, show_warning) as listener:
         sys.stderr.write(f"Listening on {listener.url} for Competitive Companion. Ctrl-C stops.\n")
         sys.stderr.flush()

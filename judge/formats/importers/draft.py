@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from judge.checkers.builtin import UNKNOWN
 from judge.content import Content, digest_of
+from judge.model.gaps import Gap
 
 
 class Sample(NamedTuple):
@@ -25,6 +26,7 @@ class Draft:
     settings: dict[str, str] = field(default_factory=dict)  # As a case file spells them.
     interactive: bool = False
     warnings: list[str] = field(default_factory=list)
+    gaps: tuple[Gap, ...] = ()
     titled_by_file: bool = False  # A second download has another name, but is the same problem.
     unknown_checker: str = ""  # A program that judges its outputs, and that did not come with it.
 

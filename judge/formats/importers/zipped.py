@@ -12,6 +12,7 @@ from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.importers.draft import Draft, Sample
 from judge.formats.importers.names import one_line
+from judge.model.gaps import GapKind, counted_gap
 from judge.units import count, show_bytes
 
 _JUNK = ("__macosx", "thumbs.db", "desktop.ini")
@@ -37,19 +38,20 @@ def read_zip(archive: Path, scratch: Path) -> Draft:
         f"{count(len(files), 'file')} {fate}, such as {min(map(unpacked.name_of, files))}"
         for fate, files in {
             "with no answer to check": [inputs[c] for c in inputs.keys() - answers.keys()],
-            "ignored, because there is no input for it": [
-                answers[c] for c in answers.keys() - inputs.keys()
-            ],
             "ignored, because it is not named like an input or an answer": unpacked.others,
         }.items()
         if files
     ]
+    lone = sorted(unpacked.name_of(answers[case]) for case in answers.keys() - inputs.keys())
+    fate, step = "with no input", "Put each input in the zip, and import it again."
+    gap = counted_gap(GapKind.IGNORED_FILE, len(lone), "answer", fate, lone, step)
     checkers = [name for file in unpacked.others if _CHECKER.fullmatch(name := file.path.name)]
     return Draft(
         one_line(archive.stem),
         samples,
         unknown_checker=min(checkers, default=""),
         warnings=warnings,
+        gaps=(gap,) if lone else (),
         titled_by_file=True,
     )
 
