@@ -18,7 +18,7 @@ class Timing:
     wall_ms: tuple[float, ...]
     memory_kib: int
     spread: float
-    skipped_rows: int  # Those that only the solutions that it is compared with run.
+    skipped_rows: int = 0  # Those that only the solutions that it is compared with run.
 
     @property
     def median_ms(self) -> float:

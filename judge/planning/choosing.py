@@ -246,7 +246,7 @@ def _finished(
         for one in loaded.ignored
     )
     selection = with_promised_runs(replace(selection, ignored=ignored))
-    is_named = len(criteria.targets or criteria.solutions) == 1 and is_alone
+    is_named = len(criteria.targets or criteria.solutions) == 1 and is_alone and not criteria.as_one
     if criteria.input or (is_named and asks_for_answers(selection)):
         # The user wants to see an answer that nobody knows yet.
         allow = selection.problem.allow | {GapKind.MISSING_ANSWER}

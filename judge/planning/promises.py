@@ -49,7 +49,9 @@ def asks_for_answers(selection: Selection) -> bool:
         for part in case.parts_among(selection.parts)
         if part not in case.expected and not case.output_digests.get(part)
     ]
-    return all(role is Role.PERSONAL and part in answered for role, part in lacking)
+    return bool(lacking) and all(
+        role is Role.PERSONAL and part in answered for role, part in lacking
+    )
 
 
 def gaps_of_files(selection: Selection) -> Iterator[Gap]:

@@ -76,9 +76,9 @@ class Collections:
         fate = "where the judge was not sure what to run"
         step = (
             "The grade sheet's note says why. In each such entry, keep one program,"
-            " and give it the problem's name."
+            " and name it after the problem."
         )
-        names = [f"{first} ({why})", *(name for name, _ in others)]
+        names = [f"{first} ({why.partition('. ')[0]})", *(name for name, _ in others)]
         left_out = counted_gap(GapKind.IGNORED_FILE, len(names), "submission", fate, names, step)
         return (*self._gaps, left_out)
 

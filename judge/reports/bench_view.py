@@ -233,7 +233,8 @@ def _winner_among(timings: Sequence[Timing], comparisons: Sequence[Comparison]) 
 
 def _winner_at_largest_size(growth: Sequence[Growth], largest: int) -> str:
     """One that did not get to that size has timed out, or was already slow at a smaller one."""
-    size = max(point.size for one in growth for point in one.points if point.size <= largest)
+    sizes = {point.size for one in growth for point in one.points}
+    size = max((size for size in sizes if size <= largest), default=max(sizes))
     samples = {one.solution: p.cpu_ms for one in growth for p in one.points if p.size == size}
     best = min(samples, key=lambda name: statistics.median(samples[name]))
     if len(samples) == 1:

@@ -87,7 +87,7 @@ def test_the_advice_about_an_unclear_folder_is_given_once_and_whole(space):
     space.problem().write({f"hw/red/s{n}/a.py": WRONG for n in range(7)} | {"hw/ann.py": SUM})
     out = " ".join(space.judge("run", "-s", "hw").out.split())
     assert "7 solutions to look at yourself" in out
-    assert out.count("red may be one author") == out.count("with the problem's name") == 1
+    assert out.count("If several, give that folder") == out.count("with the problem's name") == 1
 
 
 OWN_WORK = {

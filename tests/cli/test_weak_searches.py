@@ -32,7 +32,7 @@ def stress(space, *arguments):
         ({}, 3, "weak-search", "only 3 rounds"),
         ({"brute_py": ""}, 25, "missing-answer", "nothing to compare"),
         ({"brute_py": "n = int(input()); assert n % 4 == 1; print(2 * n)"}, 25, "missing-answer", "gets RE"),
-        ({"brute_py": "n = int(input()); assert n < 22; print(2 * n)"}, 21, "missing-answer", "most inputs"),
+        ({"brute_py": "n = int(input()); assert n < 22; print(2 * n)", "a_yaml": NUMBER % 60}, 25, "missing-answer", "most inputs"),
         ({"gen_py": "print(7)"}, 25, "weak-search", "ignores its seed"),
         ({"a_py": "input(); print(2)", "brute_py": "input(); print(2)"}, 25, "weak-search", "same answer"),
         ({"a_py": "n = int(input()); print(n * 2 * (n > 1))", "gen_py": "import sys; print(sys.argv[1] + '0')"}, 25, "weak-search", "a.py fails a1"),

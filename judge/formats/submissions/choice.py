@@ -13,6 +13,7 @@ from judge.formats.submissions.names import (
     may_be_version,
     mentions,
     names_other_than_work,
+    names_tool,
 )
 from judge.formats.submissions.sources import Code, Name, NothingToJudge, programs_among, some_of
 from judge.languages.entry_points import source_text
@@ -101,7 +102,7 @@ def _is_rival(name: Name, chosen: Name, problem: str) -> bool:
         return True
     if is_called(name.stem, "main"):
         return _is_near(name, chosen)
-    return may_be_version(name.stem, problem)
+    return may_be_version(name.stem, problem) and not names_tool(name.stem)
 
 
 def _is_near(one: Name, other: Name) -> bool:

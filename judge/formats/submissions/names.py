@@ -74,9 +74,13 @@ def names_work(name: str) -> bool:
     return is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name)))
 
 
+def names_tool(name: str) -> bool:
+    return bool(_TOOL.search(_words_of(name)))
+
+
 def names_aid(name: str) -> bool:
     """Whether it is a name such as gen or statement, for what is often kept beside a solution."""
-    return bool(_TOOL.search(words := _words_of(name)) or _AID.search(words))
+    return names_tool(name) or bool(_AID.search(_words_of(name)))
 
 
 def names_other_than_work(name: str) -> bool:

@@ -56,6 +56,8 @@ def possible_authors(holder: Holder) -> list[str]:
     starts = {
         name.parts[0] for name, code in holder.sources.items() if programs_among({name: code})
     }
+    if not holder.with_programs <= holder.members:  # What main.py imports is its helper.
+        starts &= holder.folders
     with_programs = holder.with_programs | starts
     names = (with_programs & holder.members) | _strays_in(holder)
     names = {name for name in names if not names_aid(name)}
