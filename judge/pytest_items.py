@@ -193,7 +193,9 @@ class CaseTest(pytest.Item):
         found = allowing(
             self.parent.plugin.runner.session.gaps, self.parent.selection.problem.allow
         )
-        _fail_if_unsure((*found, *(() if report.is_sure_of(own) or not own.ok else report.gaps)))
+        _fail_if_unsure(
+            (*found, *(() if report.is_sure_of(own) or not own.as_declared else report.gaps))
+        )
         if result.verdict is Verdict.SKIP:
             pytest.skip(escape(result.message))
         if result.verdict.failed:

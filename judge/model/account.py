@@ -89,11 +89,10 @@ class Account:
 
     def is_settled(self, solution: SolutionResult) -> bool:
         """Whether none of a solution's own runs leaves a gap open."""
-        kinds = (SHORTFALLS[cause].kind for cause in SHORTFALLS if solution.unchecked[cause])
-        return all(kind is None or self._accepts(kind, solution) for kind in kinds)
+        return all(self._accepts(kind, solution) for kind in solution.open_kinds)
 
     def _accepts(self, kind: GapKind | None, solution: SolutionResult) -> bool:
-        if kind in self._allowed[solution.problem]:
+        if kind in solution.allow:
             return True
         # A baseline stands in for the expected outputs, as long as the outputs stay the same.
         has_baseline = kind is GapKind.MISSING_ANSWER and self._report.changes is not None

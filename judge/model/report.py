@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from judge.model.account import Account
+from judge.model.account import SHORTFALLS, Account
 from judge.model.changes import Changes, Kind
-from judge.model.gaps import Gap, Status, status_of
+from judge.model.gaps import Gap, GapKind, Status, status_of
 from judge.model.objective import Advantage, Standings
 from judge.model.result import Caveat, Reason, Result, ResultKey
 from judge.model.scoring import Score
@@ -31,10 +31,22 @@ class SolutionResult:
     unchecked: Counter[Reason | Caveat | None]  # Skipped runs, and passes with a caveat.
     ran: int
     reused: int
+    allow: frozenset[GapKind]  # The gaps that the user accepts in its problem.
+
+    @property
+    def as_declared(self) -> bool:
+        """Whether nothing that it did goes against what is expected of it."""
+        return not self.unexpected and not self.unmet
+
+    @property
+    def open_kinds(self) -> set[GapKind]:
+        """The gaps that its own runs leave, and that the user has not accepted."""
+        kinds = (SHORTFALLS[cause].kind for cause in SHORTFALLS if self.unchecked[cause])
+        return {kind for kind in kinds if kind and kind not in self.allow}
 
     @property
     def ok(self) -> bool:
-        return not self.unexpected and not self.unmet
+        return self.as_declared and not self.open_kinds
 
     @property
     def declared_wrong(self) -> bool:
@@ -110,7 +122,7 @@ class Report:
     def failing(self) -> list[SolutionResult]:
         """The solutions that fail the run. Against a baseline, those that got worse."""
         if (changes := self.changes) is None:
-            return [solution for solution in self.solutions if not solution.ok]
+            return [solution for solution in self.solutions if not solution.as_declared]
         worse = {(c.problem, c.solution) for c in changes.items if c.kind is Kind.NEWLY_FAILING}
         worse |= {
             (c.problem, c.solution) for c in changes.scores if c.lead.verdict is Advantage.WORSE
@@ -124,7 +136,7 @@ class Report:
 
     def is_sure_of(self, solution: SolutionResult) -> bool:
         """Whether a solution did what is expected, in all that was asked of it."""
-        return solution.ok and self._account.is_settled(solution)
+        return solution.as_declared and self._account.is_settled(solution)
 
     @cached_property
     def _account(self) -> Account:

@@ -34,7 +34,7 @@ class SolutionStatus(StrEnum):
 def solution_status(solution: SolutionResult) -> SolutionStatus:
     if solution.unchecked[Reason.NOTHING_TO_JUDGE]:
         return SolutionStatus.NOTHING_TO_JUDGE
-    if not solution.ok:
+    if not solution.as_declared:
         judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
         return SolutionStatus.NOT_JUDGED if judge_failed else SolutionStatus.FAILED
     if not solution.judged:
@@ -98,8 +98,10 @@ def grades_of(overview: Overview) -> list[Grade]:
 
 def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
     if submission := overview.summaries[result.solution].submission:
-        yield from filter(None, [submission.obstacle, "" if result.ok else submission.doubt])
-    if not result.ok:
+        yield from filter(
+            None, [submission.obstacle, "" if result.as_declared else submission.doubt]
+        )
+    if not result.as_declared:
         doubted = (gap for gap in overview.gaps if gap.kind is GapKind.DOUBTFUL_FILE)
         yield from islice((gap.text for gap in doubted if gap.is_open), 1)
     runs = {SHORTFALLS[reason].fate: result.unchecked[reason] for reason in _NOT_ITS_FAULT}

@@ -72,7 +72,9 @@ def problems_worth_a_row(report: Report) -> Sequence[ProblemResult]:
     return [
         problem
         for problem in report.problems
-        if any(not one.ok or one.verdicts.keys() != {Verdict.AC} for one in problem.solutions)
+        if any(
+            not one.as_declared or one.verdicts.keys() != {Verdict.AC} for one in problem.solutions
+        )
     ]
 
 

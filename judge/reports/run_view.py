@@ -117,7 +117,9 @@ def _more(number: int, noun: str, tail: str = "") -> Prose:
 
 
 def _brief(report: Report, width: int, room: int) -> list[Block]:
-    failing = [p for p in report.problems if p.rows and not all(one.ok for one in p.solutions)]
+    failing = [
+        p for p in report.problems if p.rows and not all(one.as_declared for one in p.solutions)
+    ]
     table = problems_table(report, problems_worth_a_row(report), with_failures=is_large(report))
     sections = (_problem_failures(Overview(report, one), width, room) for one in failing)
     details, shown = _as_many_as_fit(sections, width, room - _TABLE_FRAME, at_least=1)

@@ -85,7 +85,7 @@ def first_failure_line(grade: Grade) -> Line:
         where = f" on {row_title(first.case, first.part)}" if first.ran else ""
         if first is profile.first_failure:
             return [Span(first.verdict, "bad"), Span(where)]
-        if profile.result.ok:
+        if profile.result.as_declared:
             return [Span(first.verdict, "note"), Span(f"{where}, as declared")]
     if grade.status is SolutionStatus.FAILED:
         return plain("not as declared", "bad")
@@ -147,7 +147,9 @@ def _causes_for_attention(grade: Grade, submission: Submission | None) -> Iterat
         yield from grade.profile.skips
     if (first := grade.profile.first_failure) and first.verdict is Verdict.JE:
         yield first.message.partition("\n")[0]
-    if submission and (submission.obstacle or (submission.doubt and not grade.profile.result.ok)):
+    if submission and (
+        submission.obstacle or (submission.doubt and not grade.profile.result.as_declared)
+    ):
         yield submission.obstacle or submission.doubt
     yield from grade.profile.result.unmet
 

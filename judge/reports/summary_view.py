@@ -53,8 +53,12 @@ def _outcome(report: Report) -> str:
         return "these are the runs that had finished"
     if report.exit_status is Status.NOT_JUDGED:
         return "nothing ran" if report.nothing_ran else "see the errors above"
-    total = count(sum(one.judged > 0 or not one.ok for one in report.solutions), "solution")
-    skipped = sum(one.ok and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions)
+    total = count(
+        sum(one.judged > 0 or not one.as_declared for one in report.solutions), "solution"
+    )
+    skipped = sum(
+        one.as_declared and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions
+    )
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
     rest += f"; {report.run.stopped}" if report.run.stopped else ""
     if failed := report.failing:

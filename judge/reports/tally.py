@@ -102,6 +102,7 @@ class SolutionTally:
             self._unchecked,
             self._ran,
             self._reused,
+            self._problem.allow,
         )
 
     def one_answer_notes(self) -> Iterator[str]:

@@ -189,8 +189,8 @@ def test_every_way_to_ask_gives_the_same_outcome(space):
         options = {"cwd": space.root, "env": environment(), "capture_output": True, "text": True}
         return subprocess.run([sys.executable, *words], **options)
 
-    script = "import judge; r = judge.load().run(); print(r.ok, r.exit_status, r.unsure[0].kind)"
-    assert python("-c", script).stdout == "False 3 missing-language\n"
+    script = "import judge; r = judge.load().run(); print(r.ok, r.exit_status, r.unsure[0].kind, r.solutions[1].ok)"
+    assert python("-c", script).stdout == "False 3 missing-language False\n"
     space.write({"solutions/p/c.xyz": "say 5\n"})
     tested = python("-m", "pytest", "--judge", "-q")
     assert tested.returncode == 1 and "2 failed, 1 passed" in tested.stdout

@@ -69,7 +69,7 @@ def _problem(overview: Overview, rows: list[Item]) -> Item:
     return {
         "name": escape(overview.problem.name),
         "heading": escape(heading(overview.problem).text),
-        "ok": all(one.ok for one in overview.solutions),
+        "ok": all(one.as_declared for one in overview.solutions),
         "objective": overview.problem.objective,
         "hasVisualizer": overview.problem.has_visualizer,
         "command": rerun.start if rerun.exists else None,
@@ -99,7 +99,7 @@ def _solution(overview: Overview, grade: Grade, times: Sequence[float]) -> Item:
     lines += notes_on_solution(overview, profile, WIDTH)
     return {
         "name": escape(grade.name),
-        "ok": profile.result.ok,
+        "ok": profile.result.as_declared,
         "words": overview.rerun.for_solutions([grade.name]),
         "firstFailure": _run(profile.first_failure or profile.first_declared_failure),
         "slowest": _run(profile.slowest),
