@@ -20,11 +20,12 @@ _FATES = {
     ),
     GapKind.MISSING_ANSWER: (
         "with a part that nothing guards",
-        "Mend the cause that is named above, and record again.",
+        "If a line holds the answer, point to it with the solution's `answer` setting, and record"
+        " again. To leave a problem out, add it to `ignore` in judge.yaml.",
     ),
     GapKind.DOUBTFUL_ANSWER: (
         "with a solution that will pass with a doubt",
-        "Mend the cause that is named above.",
+        "Give the solution an `answer` setting that matches only its answers.",
     ),
 }
 
