@@ -135,10 +135,11 @@ class ProjectFiles:
         at = next((at for at, loaded in enumerate(problems) if loaded.problem.in_layout), 0)
         first, layout = problems[at], self.layout
         unused = () if other_cases else self.unused_answers(problems)
+        unplaced = () if other_cases else self._unplaced_files(problems, unused)
         strays = (*self._unused_recordings(), *(answer.gap for answer in unused))
         problems[at] = replace(
             first,
-            ignored=(*self.ignored, *first.ignored),
+            ignored=(*self.ignored, *unplaced, *first.ignored),
             gaps=(*(layout.definition.gaps if layout else ()), *first.gaps),
             warnings=(*(layout.warnings if layout else ()), *first.warnings),
             strays=(*(layout.gaps if layout else ()), *strays, *first.strays),
@@ -153,6 +154,16 @@ class ProjectFiles:
 
         used = {path for loaded in problems for path in loaded.problem.answer_files}
         return list(unused_answers(self.layout, used))
+
+    def _unplaced_files(
+        self, problems: Iterable[LoadedProblem], unused: Iterable[UnusedAnswer]
+    ) -> list[IgnoredFile]:
+        if self.layout is None:
+            return []
+        from judge.formats.layout.unplaced import unplaced_files
+
+        reported = {answer.path for answer in unused}
+        return unplaced_files(self.layout, [loaded.problem for loaded in problems], reported)
 
     def _unused_recordings(self) -> Iterator[Gap]:
         ignored = self.layout.ignored_problems if self.layout else ()

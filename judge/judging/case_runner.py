@@ -130,6 +130,12 @@ def judge_run(
     if sandbox.left_input_unread() and _needs_to_read(job, invocation.program):
         outcome = replace(outcome, input_unread=True)
     outcome = with_uncaught_exception(outcome, run, invocation.program)
+    if job.solution.is_one_of_a_set and len(job.solution.parts or ()) > 1:
+        from judge.judging.presumed_parts import job_for_printed_part
+
+        if (printed := job_for_printed_part(job, run)) is None:
+            return Attempt(Outcome(Verdict.SKIP, reason=Reason.NO_ANSWER, basis=job.basis))
+        job, invocation = printed, Invocation(printed, invocation.program)
     is_plain = run.succeeded and not outcome.input_unread and not is_blank(run.stdout)
     if is_plain and _prints_only_its_answer(job):
         return _with_output(session, judge_answer(session, job, outcome, run.stdout), run.stdout)

@@ -19,7 +19,7 @@ _CODE = re.compile(
     rb"\b(?:print|input|main|console\.log)\(|^#include|^def \w+\(|^public class ", re.MULTILINE
 )
 _MAINS = {
-    ".c": r"^[ \t]*(?:(?:int\w*|signed|void|auto) +)?main\s*\(",
+    ".c": r'^(?![ \t]*[#*])[^/"\n]*(?<![\w.:>])main\s*\(',  # Its type may have any name.
     ".cs": r"^[^/\n]*\bstatic\b.*\bMain\s*\(",
     ".go": r"^func main\(",
     ".hs": r"^main\b",

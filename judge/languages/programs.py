@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from judge.languages.entry_points import defines_main
 from judge.languages.helpers import cargo
@@ -19,7 +19,7 @@ _CALL_AT_TOP = re.compile(r"^(?:await )?(?!(?:if|for|while)\b)[a-zA-Z_][\w.]*\("
 _PYTHON_SETUP = re.compile(r"^(?:sys|logging|os)\..*", re.MULTILINE)
 
 
-def is_test(file: Path) -> bool:
+def is_test(file: PurePath) -> bool:
     return bool(_TEST.search(file.stem))
 
 

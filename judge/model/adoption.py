@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.model.gaps import Gap
 from judge.model.problem import Problem
 
 
@@ -15,3 +16,4 @@ class Adoption:
     text: str  # Of that file. It is empty if nothing was found, and nothing was written.
     problems: tuple[Problem, ...]
     unplaced: Mapping[Path, str]  # With the reason.
+    gaps: tuple[Gap, ...] = ()  # What the file still leaves open.

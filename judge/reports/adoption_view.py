@@ -9,9 +9,11 @@ from judge.errors import short_path
 from judge.model.adoption import Adoption
 from judge.model.problem import Role
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
+from judge.reports.gaps_view import gap_lines
 from judge.units import count
 
 _MOST_NAMES = 8
+_IGNORED = "These are not judged. Those that lie among the placed files are now under `ignore`."
 
 
 def adoption_blocks(adoption: Adoption, option: str) -> list[Block]:
@@ -24,12 +26,14 @@ def adoption_blocks(adoption: Adoption, option: str) -> list[Block]:
         by_reason = defaultdict(list)
         for path, reason in adoption.unplaced.items():
             by_reason[reason].append(short_path(path))
-        lines = [
+        lines: list[Line] = [
             [Span(_some(paths)), Span(f": {why}", "faint")] for why, paths in by_reason.items()
         ]
+        lines += [plain(_IGNORED)] if adoption.text else []
         blocks += [Heading("not placed"), Prose(lines)]
     if not adoption.text:
         return blocks
+    blocks += [Prose(gap_lines(adoption.gaps))] if adoption.gaps else []
     cases = [
         case for one in adoption.problems for case in one.cases if case.role is not Role.EXAMPLE
     ]

@@ -121,7 +121,8 @@ def _remarks(problem: Problem, solution: Solution) -> str:
         remarks.append(f"writes {solution.output_file}")
     else:
         remarks += [f"writes {path} (found in its source)" for path in solution.file_usage.outputs]
-    remarks += [f"part {part} only" for part in solution.parts or ()]
+    if parts := solution.parts:
+        remarks += [f"part {parts[0]}" + (", and others if printed" if parts[1:] else " only")]
     if solution.skip:
         remarks.append(f"skips {' '.join(solution.skip)}")
     return ", ".join(filter(None, remarks))

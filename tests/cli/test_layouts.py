@@ -178,7 +178,7 @@ def test_a_new_problem_that_only_leaves_out_gets_a_warning(space):
     files = {"m.py": "print(input())", "t1": "5\n", "t1.out": "5\n"}
     space.write({f"{p}/{name}": text for p in "ab" for name, text in files.items()})
     run = space.write({"judge.yaml": f"problems: [{entry}]", "c/m.py": ""}).run()
-    assert verdicts(run) == "AC" and run.err.count("leaves it out") == 1 and "b has" in run.err
+    assert verdicts(run) == "AC" and run.status == 3 and "b/m.py is ignored" in run.err
 
 
 def test_a_day_may_log_its_answers(space):

@@ -24,7 +24,7 @@ from judge.formats.registry import Location
 from judge.languages.extensions import is_program_or_document
 from judge.model.problem import Case, Role, Solution, Source
 
-_PARTS_OF_A_DAY = 2
+PARTS_OF_A_DAY = 2
 _MOST_DATA_FILES = 40
 _LARGEST_DATA = 1 << 20
 
@@ -38,21 +38,33 @@ def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
         own.setting_nodes = settings.nodes | own.setting_nodes
     has_parts = any({"day", "part"} & {*one.fields, *one.entry.settings} for one in matches)
     if has_parts and not own.settings.get("parts"):
-        own.settings["parts"] = max(own.named_parts(), _PARTS_OF_A_DAY)
+        own.settings["parts"] = max(own.named_parts(), PARTS_OF_A_DAY)
     inputs = found_inputs(layout, matches)
     _add_cases(own, inputs, layout.root)
     if "day" in matches[0].fields and not (own.records or own.pairs or _has_input(matches)):
         # Its input is written in its source.
         place = matches[0].entry.node.place
         own.placed_cases.insert(0, Case("input", Bytes(), place=place, role=Role.PERSONAL))
-    _add_solutions(own, layout, matches, inputs)
+    presumed = _add_solutions(own, layout, matches, inputs)
     other = read_case_set([at.other_cases]) if at.other_cases else None
     loaded = problem_from(at.name, own, other, at.solutions_folder, layout.languages, layout.root)
     folders = (path.resolve() for path in (*at.paths, at.other_cases) if path and path.is_dir())
     answers = (path.resolve() for one in inputs for path in one.answers.values())
     files = (*loaded.problem.answer_files, *answers)
     problem = replace(loaded.problem, answer_folders=tuple(folders), answer_files=files)
-    return replace(loaded, problem=replace(problem, in_layout=True))
+    solutions = tuple(
+        _open_to_more_parts(solution, len(problem.parts)) if solution.path in presumed else solution
+        for solution in problem.solutions
+    )
+    return replace(loaded, problem=replace(problem, solutions=solutions, in_layout=True))
+
+
+def _open_to_more_parts(solution: Solution, parts: int) -> Solution:
+    """Let a file that is only presumed to be for part 1 be judged on the others that it prints."""
+    lacks_function = solution.functions and "part2" not in solution.functions
+    if solution.answer_pattern or lacks_function or solution.parts != (1,):
+        return solution
+    return replace(solution, parts=tuple(range(1, parts + 1)))
 
 
 def _has_input(matches: Sequence[Match]) -> bool:
@@ -84,17 +96,26 @@ def _add_cases(own: CaseSet, inputs: Sequence[FoundInput], root: Path) -> None:
 
 def _add_solutions(
     own: CaseSet, layout: Layout, matches: Sequence[Match], inputs: Sequence[FoundInput]
-) -> None:
+) -> set[Path]:
+    """Add the solutions. It returns those whose part is only presumed."""
+    presumed = set()
     by_path = {one.path: one for one in sorted(matches, key=lambda one: natural_key(str(one.path)))}
     settings = {one.path: one.entry.settings_for(one.fields, SOLUTION_SETTINGS) for one in matches}
-    for path, match in by_path.items():
+    for path, match in list(by_path.items()):
         if "part" in match.fields:
             settings[path].setdefault("part", part_number(match.fields["part"]))
+        if (part := settings[path].get("part", 0)) > own.settings.get("parts", part):
+            reason = f"it would answer part {part}, which its problem does not have"
+            step = "Give it a pattern without {part} in judge.yaml, or name it under `ignore`."
+            own.ignored.append(IgnoredFile(path, reason, IntendedAs.SOLUTION, step))
+            del by_path[path]
+    parts = {path: settings[path].get("part") for path in by_path}
     for name, path in name_all(list(by_path)).items():
         match, record = by_path[path], settings[path]
-        kin = [settings[other].get("part") for other in by_path if other.suffix == path.suffix]
-        if 2 in kin and 1 not in kin:  # As with `04.py` beside `04b.py`.
-            record.setdefault("part", 1)
+        kin = [parts[other] for other in by_path if other.suffix == path.suffix]
+        if 2 in kin and 1 not in kin and "part" not in record:  # As `04.py` beside `04b.py`.
+            record["part"] = 1
+            presumed.add(path)
         program = record.pop("source", Source(path)).path
         places = input_places(layout, match)
         loads = [*_named_files(layout, match, program), *_data_files(layout, match, places, inputs)]
@@ -103,6 +124,7 @@ def _add_solutions(
             name, source, is_one_of_a_set="part" in record, input_places=places, origin=path
         )
         own.placed_solutions[name] = solution, record
+    return presumed
 
 
 def _named_files(layout: Layout, match: Match, program: Path) -> Iterator[Path]:

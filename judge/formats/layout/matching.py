@@ -34,11 +34,14 @@ class Layout:
         self.repository = languages.repository(root)
         self.ignored: list[IgnoredFile] = []
         self.ignored_problems: set[str] = set()
+        self.ignored_matches: list[Match] = []
         self.warnings = list(definition.warnings)
         self.gaps: list[Gap] = []
         self.problems: dict[str, list[Match]] = {}
         self._longer: dict[Path, list[Match]] = {}
-        seen, passed_over = set(), []
+        self._ignored_names = set(definition.ignore)
+        self._ignored_globs = [glob for glob in definition.ignore if {*glob} & {*"*?["}]
+        seen = set()
         for entry in definition.entries:
             found = list(self._matches_of(entry))
             if not found:
@@ -51,14 +54,6 @@ class Layout:
                 if is_meant and (name, match.path) not in seen:  # The first entry that fits wins.
                     seen.add((name, match.path))
                     self._add(name, match)
-                passed_over += [] if is_meant else [(name, match)]
-        placed = {path for _, path in seen}
-        for name, match in dict(passed_over).items():
-            if match.path not in placed and self._has_cases(name, match):
-                place = match.entry.node.place
-                text = f"{place}: {name} has cases, but this entry's `only` leaves it out"
-                step = "Add its name to `only`, or to `ignore`."
-                self.gaps.append(Gap(GapKind.MISSING_SOLUTION, text, step))
 
     def owner_of(self, path: Path) -> str | None:
         """Find the problem that a solution, or a file in a solution's folder, belongs to."""
@@ -89,19 +84,22 @@ class Layout:
         patterns = (p for one in self.definition.entries for p in (*one.solutions, *one.inputs))
         return any(pattern.text.startswith(f"{name}/") for pattern in patterns)
 
-    def _has_cases(self, name: str, match: Match) -> bool:
-        """Whether a solution has an input and an answer file, and so may be a new problem."""
-        return not self._is_ignored(name, match) and all(
-            any(pattern.matches(self.repository, match.fields) for pattern in patterns)
-            for patterns in (match.entry.inputs, match.entry.expected)
-        )
+    def ignores(self, text: str) -> bool:
+        """Whether `ignore` has this name of a problem, or this path from the root."""
+        return text in self._ignored_names or any(matches(text, g) for g in self._ignored_globs)
 
-    def _is_ignored(self, name: str, match: Match) -> bool:
-        path = os.path.relpath(match.path, self.root)
-        return any(matches(text, glob) for glob in self.definition.ignore for text in (name, path))
+    def ignores_file(self, path: Path) -> bool:
+        return self.ignores(os.path.relpath(path, self.root))
+
+    @cached_property
+    def ignored_folders(self) -> set[Path]:
+        """The folders that hold solutions only of problems that are ignored by name."""
+        named = (m for m in self.ignored_matches if self.ignores(filled(m.entry.name, m.fields)))
+        return {match.path.parent for match in named} - self._users.keys()
 
     def _add(self, name: str, match: Match) -> None:
-        if self._is_ignored(name, match):
+        if self.ignores(name) or self.ignores_file(match.path):
+            self.ignored_matches.append(match)
             self.ignored_problems.add(name)
             self.ignored.append(IgnoredFile(match.path, "judge.yaml says to ignore it"))
         elif self._can_run(match):

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import short_path
 from judge.formats.layout.answer_files import ACCEPTED
 from judge.formats.layout.matching import Layout
 from judge.formats.layout.patterns import filled
+from judge.formats.loaded import IgnoredFile
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
 
@@ -23,9 +25,14 @@ class UnusedAnswer(NamedTuple):
     path: Path
     problem: str  # The name that its path suggests.
     has_solution: bool
+    rival: Path | None = None  # The answer file that its case uses.
 
     @property
     def gap(self) -> Gap:
+        if self.rival:
+            reason = f"it differs from {self.rival.name}, which is taken as the answer"
+            step = "Remove one of the two, or name this one under `ignore` in judge.yaml."
+            return IgnoredFile(self.path, reason, step=step).gap
         lacking = "input" if self.has_solution else "solution"
         return Gap(
             GapKind.MISSING_INPUT if self.has_solution else GapKind.MISSING_SOLUTION,
@@ -37,6 +44,7 @@ class UnusedAnswer(NamedTuple):
 def unused_answers(layout: Layout, used: Collection[Path]) -> Iterator[UnusedAnswer]:
     """`used` are the answer files of all problems, with links resolved."""
     seen = set(used)
+    by_stem = {path.with_suffix(""): path for path in used if path.suffix in (".out", ".ans")}
     for entry in layout.definition.entries:
         for pattern in entry.expected:
             for path, fields in pattern.matches(layout.repository, {}):
@@ -46,12 +54,13 @@ def unused_answers(layout: Layout, used: Collection[Path]) -> Iterator[UnusedAns
                     continue
                 seen.add(path.resolve())
                 if _holds_answers(path) and not layout.languages.of_file(path):
-                    yield UnusedAnswer(path, name, name in layout.problems)
+                    rival = by_stem.get(path.resolve().with_suffix(""))
+                    if not rival or not identical(TextFile(rival), TextFile(path)):
+                        yield UnusedAnswer(path, name, name in layout.problems, rival)
 
 
 def _is_ignored(layout: Layout, name: str, path: Path) -> bool:
-    texts = name, os.path.relpath(path, layout.root)
-    is_named = any(matches(text, glob) for glob in layout.definition.ignore for text in texts)
+    is_named = layout.ignores(name) or layout.ignores_file(path)
     return is_named or (name in layout.ignored_problems and name not in layout.problems)
 
 

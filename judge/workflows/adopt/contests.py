@@ -10,18 +10,15 @@ from typing import NamedTuple
 
 from judge.errors import JudgeError
 from judge.formats.layout.patterns import FIELD, filled
+from judge.formats.layout.tools import is_contest_tool
 from judge.formats.listing import Found
 from judge.formats.native.pairs import pair_up
 from judge.languages.repository import shared_depth
 from judge.workflows.adopt.draft import Draft, Placement, Rule
 from judge.workflows.adopt.survey import Survey
 
-_TOOL = re.compile(
-    r"(?:^|[_-])(?:gen|generator|template|checker|validator|interactor|stress|tester)\d*$"
-    r"|^(?:run|tests?|run[_-]?tests?)$",
-    re.I,
-)
 _NAMELESS = ("main", "sol", "solution", "solve", "index", "program", "code", "answer")
+_SHORTEST_NAME = 4  # A shorter one may be in a folder's name by chance.
 _FOLDERS_OF_CASES = 2  # How far below its source's folder a case may be.
 
 
@@ -30,11 +27,11 @@ class _Shape(NamedTuple):
 
     solution: str
     input: str
-    expected: str
+    expected: tuple[str, ...]
 
 
 def place_contests(survey: Survey, draft: Draft) -> None:
-    programs = [f for f in survey.sources if survey.is_program(f) and not _TOOL.search(f.stem)]
+    programs = [f for f in survey.sources if survey.is_program(f) and not is_contest_tool(f)]
     by_key, by_folder = defaultdict(list), defaultdict(list)
     for file in programs:
         by_key[_key(file)].append(file)
@@ -64,7 +61,10 @@ def _pairs(survey: Survey, draft: Draft) -> Iterator[tuple[Path, Path]]:
             "(?:in|out)(?:puts?)?|ans(?:wers?)?|expected", file.parent.name, re.I
         )
         groups[file.parent.parent if is_split else file.parent].append(file)
-    for folder, files in groups.items():
+    for folder, found in groups.items():
+        # Beside `1.ans`, a `1.out` is what a run by hand printed.
+        answered = {file.with_suffix(".out") for file in found if file.suffix == ".ans"}
+        files = [file for file in found if file not in answered]
         try:
             pairs, _ = pair_up([Found(str(f.relative_to(folder)), f) for f in files], set(), False)
         except JudgeError as error:
@@ -108,8 +108,15 @@ def _owners_by_place(survey: Survey, given: Path, by_folder: dict[Path, list[Pat
     for folder in survey.repository.folders_above(given)[: _FOLDERS_OF_CASES + 1]:
         if sources := by_folder.get(folder) or by_folder.get(folder / "src"):
             main = [file for file in sources if file.stem.lower() in _NAMELESS]
-            return main or (sources if len({file.stem for file in sources}) == 1 else [])
+            named = [file for file in sources if _is_short_for(file.stem, folder.name)]
+            return main or (sources if len({file.stem for file in sources}) == 1 else named)
     return []
+
+
+def _is_short_for(stem: str, folder: str) -> bool:
+    """Whether a source is named after its folder, as `sieve.c` in `prime-sieve/` is."""
+    short, whole = (re.sub(r"[\W_]", "", name.lower()) for name in (stem, folder))
+    return len(short) >= _SHORTEST_NAME and short in whole
 
 
 def _shape(source: str, given: str, answer: str, key: str) -> tuple[_Shape, dict[str, str]]:
@@ -137,7 +144,8 @@ def _shape(source: str, given: str, answer: str, key: str) -> tuple[_Shape, dict
         [*(tokens.get(f, f) for f in own), lead + last]
         for own, last in ((in_folders, in_name), (out_folders, out_name))
     )
-    return _Shape(solution, *map("/".join, paths)), fields
+    given, answer = map("/".join, paths)
+    return _Shape(solution, given, (answer,)), fields
 
 
 def _case_names(given: str, answer: str) -> tuple[str, str]:
@@ -159,9 +167,15 @@ def _place(
     chosen: dict[_Shape, dict[Path, list[dict[str, str]]]] = defaultdict(lambda: defaultdict(list))
     for source, own in shapes.items():
         usual = Counter(shape for shape, _, _ in own).most_common(1)[0][0]
+        alike = [shape for shape, _, _ in own if shape._replace(expected=usual.expected) == usual]
+        expected = sorted({pattern for shape in alike for pattern in shape.expected})
+        # Each case must have one answer, so two patterns will not do if both fit a case.
+        known = next(fields for shape, fields, _ in own if shape == usual)
+        is_plain = len(expected) == 1 or not _share_a_case(survey, expected, known)
+        merged = usual._replace(expected=tuple(expected)) if is_plain else usual
         for shape, fields, given in own:
-            if shape == usual:
-                chosen[shape][source].append(fields)
+            if shape == usual or (is_plain and shape in alike):
+                chosen[merged][source].append(fields)
             else:
                 draft.unplaced[given] = "its name is unlike those of its source's other cases"
     for shape, by_source in chosen.items():
@@ -172,6 +186,12 @@ def _place(
         ]
 
 
+def _share_a_case(survey: Survey, patterns: list[str], known: dict[str, str]) -> bool:
+    found = [survey.matches(filled(pattern, known)).values() for pattern in patterns]
+    cases = [fields.get("case") for own in found for fields in own]
+    return len(set(cases)) < len(cases)
+
+
 def _rule(survey: Survey, shape: _Shape, values: list[dict[str, str]]) -> Rule:
     """Write out the fields that never vary, and name a problem by those that are left."""
     varying = [field for field in values[0] if len({own[field] for own in values}) > 1]
@@ -180,6 +200,7 @@ def _rule(survey: Survey, shape: _Shape, values: list[dict[str, str]]) -> Rule:
     constant = {
         field: value for field, value in values[0].items() if field not in (*kept, *varying)
     }
-    solution, given, expected = (filled(pattern, constant) for pattern in shape)
+    solution, given = filled(shape.solution, constant), filled(shape.input, constant)
+    expected = tuple(filled(pattern, constant) for pattern in shape.expected)
     name = "-".join(f"{{{field}}}" for field in kept) or survey.root.name
-    return Rule(name, solution, input=given, expected=(expected,))
+    return Rule(name, solution, input=given, expected=expected)

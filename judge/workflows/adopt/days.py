@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.formats.layout.loader import PARTS_OF_A_DAY
 from judge.formats.layout.patterns import Fields, part_number
+from judge.formats.layout.tools import is_aside, is_day_tool
 from judge.languages.programs import is_test
 from judge.languages.repository import nearest
 from judge.model.problem import Source
@@ -21,17 +23,20 @@ TAKES_ARGUMENTS = re.compile(
     r"|(?:Deno|Bun)\.arg|\bargs ?\[|args\.[lL]ength|getArgs"
     r"|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
 )
-_TOOL = re.compile(r"template|skeleton|bench|visuali[sz]|^(?:vis|viz|plot|gen|setup|build)\b", re.I)
 # What a solution covers: a day, in a language, a part, and the folder of its own inputs.
 _Share = tuple[Date, str, int, str]
 
 
 def place_days(survey: Survey, draft: Draft) -> None:
     dates = {file: date for file in survey.sources if (date := date_of(survey.name_of(file)))}
-    dates = {f: d for f, d in dates.items() if not _is_aside(survey.name_of(f))}
+    dates = {f: d for f, d in dates.items() if not is_aside(survey.name_of(f))}
     programs = [file for file in dates if survey.is_program(file)]
     for pattern, found in _cover(survey, programs, dates):
         draft.placements += [_placed(pattern, file, fields) for file, fields in found.items()]
+    for placement in draft.placements:
+        if part_number(placement.fields.get("part", "1")) > PARTS_OF_A_DAY:
+            placement.drop_part()
+            draft.versions.append(placement)
     placed = {one.path for one in draft.placements}
     covered = {(dates[file], survey.sources[file].name) for file in placed}
     for file in programs:
@@ -39,12 +44,6 @@ def place_days(survey: Survey, draft: Draft) -> None:
             draft.unplaced[file] = "another program was taken for this day"
     rest = [f for f, date in dates.items() if (date, survey.sources[f].name) not in covered]
     _place_libraries(survey, draft, rest, dates)
-
-
-def _is_aside(path: str) -> bool:
-    *folders, name = path.split("/")
-    in_tests = any(folder.lower() in ("test", "tests", "benches") for folder in folders)
-    return in_tests or is_test(Path(name)) or bool(_TOOL.search(name)) or "template" in path.lower()
 
 
 def _placed(pattern: str, file: Path, fields: Fields) -> Placement:
@@ -108,7 +107,7 @@ def _place_libraries(
     """Place the days that one program for the whole year runs. Its arguments are found later."""
     runners: defaultdict[str, list[Path]] = defaultdict(list)
     for file, language in survey.sources.items():
-        is_tool = is_test(file) or _TOOL.search(file.name) or date_of(survey.name_of(file))
+        is_tool = is_test(file) or is_day_tool(file) or date_of(survey.name_of(file))
         if (
             not is_tool
             and survey.is_program(file)

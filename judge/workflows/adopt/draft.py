@@ -13,9 +13,7 @@ from judge.formats.listing import natural_key
 from judge.workflows.adopt.survey import Survey
 
 _MOST_IGNORED = 12
-_IGNORE = (
-    "ignore: # These fit a pattern, but could not be placed. Take one out when it can be judged."
-)
+_IGNORE = "ignore: # These could not be placed. Take one out when a pattern fits it."
 _HEADER = (
     "# Where this repository keeps its solutions. `judge list` shows what these patterns find.\n"
 )
@@ -50,6 +48,11 @@ class Placement:
     def change(self, **keys: str | tuple[str, ...]) -> None:
         self.rule = replace(self.rule, **keys)  # type: ignore[arg-type]
 
+    def drop_part(self) -> None:
+        """Take it for a solution of the whole day, whose name only looks as if it had a part."""
+        self.change(solution=filled(self.rule.solution, {"part": self.fields["part"]}))
+        self.fields = {name: value for name, value in self.fields.items() if name != "part"}
+
 
 @dataclass
 class Draft:
@@ -58,9 +61,12 @@ class Draft:
     settings: dict[str, str] = field(default_factory=dict)
     unplaced: dict[Path, str] = field(default_factory=dict)  # With the reason.
     spare_answers: list[Path] = field(default_factory=list)  # They fit `expected` in vain.
+    missed: set[Path] = field(default_factory=set)  # Other files that would leave a run UNSURE.
+    # Files like `day02c.py`. They stay only if they are seen to answer the whole day.
+    versions: list[Placement] = field(default_factory=list)
 
     def text(self) -> str:
-        ignored: set[Path] = set()
+        ignored = set(self.missed)
         lines = [f"{key}: {value}" for key, value in self.settings.items()]
         lines += ["problems:", *(line for one in self._entries(ignored) for line in _entry(*one))]
         names = map(self.survey.name_of, (*ignored, *self._spare_answer_globs()))
@@ -91,21 +97,31 @@ class Draft:
         for one in self.placements:
             by_pattern[one.rule.solution][one.rule].add(one.problem)
         usual: dict[Rule, list[str]] = defaultdict(list)
+        placed = {one.path for one in self.placements}
+        for_a_part = {one.path for one in self.placements if "part" in one.fields}
         for pattern, rules in by_pattern.items():
             exceptions = sorted(rules, key=lambda rule: -len(rules[rule]))
-            strays = self.survey.taken_by(pattern) - {one.path for one in self.placements}
+            strays = self.survey.taken_by(pattern) - placed
             shares_problem = any(self._is_of_a_problem(file, pattern, rules) for file in strays)
+            takes_parts = not _has_part(pattern) and for_a_part & self.survey.taken_by(pattern)
             if len(strays) <= _MOST_IGNORED or shares_problem:
-                usual[replace(exceptions.pop(0), solution="")].append(pattern)
+                if not takes_parts:
+                    usual[replace(exceptions.pop(0), solution="")].append(pattern)
                 ignored |= strays
             yield from (
                 (rule, [pattern], sorted(rules[rule], key=natural_key)) for rule in exceptions
             )
-        yield from ((rule, patterns, []) for rule, patterns in usual.items())
+        # `day{day}{part}.py` would also take the files of `day{day}b.py`, so it comes later.
+        for rule, patterns in sorted(usual.items(), key=lambda item: all(map(_has_part, item[1]))):
+            yield rule, sorted(patterns, key=_has_part), []
 
     def _is_of_a_problem(self, file: Path, pattern: str, rules: dict[Rule, set[str]]) -> bool:
         fields = self.survey.matches(pattern)[file]
         return any(filled(rule.name, fields) in names for rule, names in rules.items())
+
+
+def _has_part(pattern: str) -> bool:
+    return "{part}" in pattern
 
 
 def _entry(rule: Rule, solutions: list[str], only: list[str]) -> Iterator[str]:

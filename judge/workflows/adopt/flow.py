@@ -15,15 +15,17 @@ from judge.files import write_atomically
 from judge.formats.layout.definition import definition_of
 from judge.formats.layout.loader import load_from_layout
 from judge.formats.layout.matching import Layout
+from judge.formats.layout.unplaced import unplaced_files
 from judge.formats.layout.unused_answers import unused_answers
 from judge.formats.listing import natural_key
-from judge.formats.project import LAYOUT_FILE
+from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.formats.registry import Location
 from judge.judging.session import Observer, Session, Settings
 from judge.languages.extensions import LANGUAGE_CODES
 from judge.languages.programs import is_test
 from judge.languages.table import Languages
 from judge.model.adoption import Adoption
+from judge.model.gaps import Gap
 from judge.model.problem import Problem
 from judge.workflows.adopt.arguments import find_arguments
 from judge.workflows.adopt.contests import place_contests
@@ -33,6 +35,7 @@ from judge.workflows.adopt.days import place_days
 from judge.workflows.adopt.draft import Draft
 from judge.workflows.adopt.inputless import drop_unread_inputs
 from judge.workflows.adopt.survey import Survey
+from judge.workflows.adopt.versions import find_versions
 
 _ADVENT = re.compile(r"advent|aoc|day[-_ ]?\d|^20\d\d/\d\d?[/.]", re.IGNORECASE)
 # The site sets no limits, and a slow solution is still a solution.
@@ -56,21 +59,41 @@ def adopt(folder: Path, observer: Observer) -> Adoption:
         draft = _days(survey, observer, draft)
     if not draft.placements:
         return Adoption(file, "", (), draft.unplaced)
-    layout = _layout(survey, draft)
-    problems = tuple(_load(layout, name) for name in sorted(layout.problems, key=natural_key))
+    problems = tuple(_ignore_the_rest(survey, draft))
     placed = {solution.path for problem in problems for solution in problem.solutions}
-    used = {path for problem in problems for path in problem.answer_files}
-    draft.spare_answers = [
-        answer.path for answer in unused_answers(layout, used) if not answer.has_solution
-    ]
-    why = "it holds answers, but no solution was placed for them"
-    draft.unplaced |= dict.fromkeys(draft.spare_answers, why)
     write_atomically(file, draft.text().encode())
     for solution in (one for problem in problems for one in problem.solutions):
         found = survey.languages.layout(solution.source)
         placed.update(found.files, found.helpers)
     unplaced = {path: why for path, why in draft.unplaced.items() if path not in placed}
-    return Adoption(file, draft.text(), problems, unplaced)
+    return Adoption(file, draft.text(), problems, unplaced, _open_gaps(root))
+
+
+def _ignore_the_rest(survey: Survey, draft: Draft) -> list[Problem]:
+    """Put under `ignore` the files that a run would miss. It returns the layout's problems."""
+    layout = _layout(survey, draft)
+    problems = [_load(layout, name) for name in sorted(layout.problems, key=natural_key)]
+    used = {path for problem in problems for path in problem.answer_files}
+    unused = list(unused_answers(layout, used))
+    draft.spare_answers = [answer.path for answer in unused if not answer.has_solution]
+    why = "it holds answers, but no solution was placed for them"
+    draft.unplaced |= dict.fromkeys(draft.spare_answers, why)
+    why = "it holds answers, but no case uses it"
+    missed = {answer.path: why for answer in unused if answer.has_solution}
+    for file in unplaced_files(layout, problems, {answer.path for answer in unused}):
+        missed[file.path] = f"it looks like a {file.intended_as}, but no pattern was found for it"
+    draft.missed = set(missed)
+    draft.unplaced |= {path: why for path, why in missed.items() if path not in draft.unplaced}
+    return problems
+
+
+def _open_gaps(root: Path) -> tuple[Gap, ...]:
+    """Read the written layout as a run does, and give what that leaves open."""
+    gaps: list[Gap] = []
+    for loaded in ProjectFiles(root).load_all():
+        gaps += (*loaded.gaps, *loaded.strays)
+        gaps += (file.gap for file in loaded.ignored if file.intended_as)
+    return tuple(gap for gap in gaps if gap.is_open)
 
 
 def _days(survey: Survey, observer: Observer, as_contest: Draft) -> Draft:
@@ -82,6 +105,7 @@ def _days(survey: Survey, observer: Observer, as_contest: Draft) -> Draft:
             runner, load = Runner(Executor(session)), partial(_load, _layout(survey, draft))
             find_arguments(runner, survey, draft, load)
             drop_unread_inputs(runner, survey, draft, load)
+            find_versions(runner, draft, partial(_load, _layout(survey, draft)))
     for file in survey.files:
         is_foreign = file.suffix in LANGUAGE_CODES and not survey.languages.of_file(file)
         if is_foreign and file.name != "go.mod" and date_of(survey.name_of(file)):
