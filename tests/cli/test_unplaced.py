@@ -122,3 +122,10 @@ def test_a_file_with_no_part_need_not_answer_part_2(space, script):
     second = READ + "print(max(numbers))"
     space.write({"day02.py": script, "day02b.py": second, "2.in": DATA, "judge.yaml": DAYS})
     assert space.judge("record").status == 0 and space.run("--strict").status == 0
+
+
+def test_a_numbered_solver_is_placed_as_that_part(space):
+    files = {"day1/solver.py": BARE, "day2/solver.py": SUM}
+    files |= {"day2/solver_2.py": READ + "print(max(numbers))", "day2/answer.txt": "900\n500\n"}
+    adopted(space, files | {"day1/input.txt": DATA, "day2/input.txt": DATA})
+    assert space.run("day02").verdicts == {"solver": "AC", "solver_2": "AC"}

@@ -19,7 +19,7 @@ _BEFORE_NO_DAY = re.compile(
     r"(?:part|pt|star|python|py|\bv|utf-?|int|base|md|vec|point)[-_ ]?$", re.I
 )
 _BEFORE_A_PART = re.compile(
-    r"(?:part|pt|star|task|puzzle|problem|sol(?:ution|ve)?|answer|main"
+    r"(?:part|pt|star|task|puzzle|problem|sol(?:ution|ver?)?|answer|main"
     r"|(?<![a-z])[pq]|/|\d|\d[-_. ])[-_ ]?$",
     re.I,
 )
