@@ -7,6 +7,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from judge.answers import picking
+from judge.answers.lines import read_lines
 from judge.checkers.streams import is_blank
 from judge.judging.job import Job
 from judge.judging.outputs import both_ends
@@ -21,7 +22,15 @@ def job_for_printed_part(job: Job, run: Execution) -> Job | None:
     if part > 1:
         text = run.stderr if is_blank(run.stdout) else both_ends(run.stdout)
         is_called = bool(job.solution.functions)
-        pick = picking.pick_alone(text, part) if is_called else picking.pick_labelled(text, part, 1)
+        pick = picking.pick_alone(text, part) if is_called else _labelled(text, part)
         if not pick or pick.answer.lower().strip("?.") in _PLACEHOLDERS:
             return None
     return replace(job, solution=dataclasses.replace(job.solution, parts=(part,)))
+
+
+def _labelled(text: str, part: int) -> picking.Pick | None:
+    """Pick an answer that has this part's label, and is not the one taken for part 1."""
+    if all(line.part != part for line in read_lines(text)):
+        return None
+    pick, first = picking.pick_labelled(text, part, 1), picking.pick_alone(text, 1)
+    return None if pick and first and pick.line == first.line else pick

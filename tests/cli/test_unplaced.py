@@ -116,7 +116,13 @@ def test_a_file_with_no_part_is_judged_on_part_2_if_it_prints_that(space):
 
 @pytest.mark.parametrize(
     "script",
-    [SUM, BARE.replace("sum", "len").replace("max", "sum"), LABELLED.replace("max(numbers)", "0")],
+    [
+        SUM,
+        READ + "print('Part 1:', sum(numbers))",
+        READ + "print('Part 2:', sum(numbers))",
+        BARE.replace("sum", "len").replace("max", "sum"),
+        LABELLED.replace("max(numbers)", "0"),
+    ],
 )
 def test_a_file_with_no_part_need_not_answer_part_2(space, script):
     second = READ + "print(max(numbers))"
