@@ -21,6 +21,7 @@ _NOT_ITS_FAULT = (Reason.GAVE_UP, Reason.NO_TOOLCHAIN, Reason.MISSING_INPUT)
 
 class SolutionStatus(StrEnum):
     CORRECT = "correct"
+    UNSURE = "unsure"
     RAN = "ran"
     FAILED = "FAILED"
     AS_DECLARED = "as declared"
@@ -42,7 +43,9 @@ def solution_status(solution: SolutionResult) -> SolutionStatus:
     if solution.declared_wrong:
         has_failed = any(verdict.failed for verdict in solution.verdicts)
         return SolutionStatus.AS_DECLARED if has_failed else SolutionStatus.UNREFUTED
-    return SolutionStatus.CORRECT if solution.verdicts[Verdict.AC] else SolutionStatus.RAN
+    if not solution.verdicts[Verdict.AC]:
+        return SolutionStatus.RAN
+    return SolutionStatus.UNSURE if solution.open_kinds else SolutionStatus.CORRECT
 
 
 @dataclass(frozen=True)

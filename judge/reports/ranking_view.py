@@ -24,6 +24,7 @@ from judge.units import count, show_bytes, show_seconds
 
 _STYLES: dict[SolutionStatus, Style] = {
     SolutionStatus.CORRECT: "good",
+    SolutionStatus.UNSURE: "note",
     SolutionStatus.FAILED: "bad",
     SolutionStatus.AS_DECLARED: "note",
     SolutionStatus.UNREFUTED: "note",

@@ -76,7 +76,7 @@ def test_a_recorded_part_whose_solution_is_gone_is_open(space):
 
 
 def test_a_recorded_day_that_is_gone_is_open_until_its_record_is_removed(space):
-    (recorded(space).root / "day03.py").rename(space.root / "old.py")
+    (recorded(space).root / "day03.py").unlink()
     assert open_kinds(space.run()) == {"unused-record"}
     assert (
         space.run("day01").status == space.run("--allow", "unused-record", "--strict").status == 0
@@ -121,6 +121,7 @@ def test_a_script_that_crashes_after_the_only_part_with_an_answer_is_open(space)
     cases = "parts: 2\ncases:\n  - {input: 2, expected: {part1: 4}}\n"
     space.problem(cases, a_py="print('Part 1:', int(input()) * 2, flush=True); 1 // 0\n")
     assert open_kinds(space.run()) == {"doubtful-answer"}
+    assert re.search(r"^a +unsure ", space.judge("run").out, re.MULTILINE)
 
 
 @pytest.mark.parametrize(
