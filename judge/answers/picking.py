@@ -88,6 +88,13 @@ def prints_nothing_for(output: str, part: int, others: Mapping[int, Pick]) -> bo
     return not any(line.kind is Kind.PICTURE or re.search(r"\w", line.text) for line in lines)
 
 
+def picks_of(output: str, parts: int, only_part: int | None = None) -> dict[int, Pick | None]:
+    """Give what the rule takes for each part that a script prints."""
+    if only_part:
+        return {only_part: pick_alone(output, only_part)}
+    return {part: pick(output, part, parts) for part in range(1, parts + 1)}
+
+
 def deciding_pattern(output: str, parts: int, only_part: int | None = None) -> str | None:
     """An `answer` pattern that takes the same answers as the rule does, and leaves no doubt.
 
@@ -95,9 +102,8 @@ def deciding_pattern(output: str, parts: int, only_part: int | None = None) -> s
     """
     if any(len(line) > _LONGEST_SEARCHED for line in output.split("\n")):
         return None  # The patterns would take minutes to fail on such lines.
-    printed = [only_part] if only_part else range(1, parts + 1)
-    chosen = (pick_alone(output, n) if only_part else pick(output, n, parts) for n in printed)
-    picks = list(filter(None, chosen))
+    printed = picks_of(output, parts, only_part)
+    picks = list(filter(None, printed.values()))
     for pattern in _patterns(picks) if len(picks) == len(printed) else ():
         again = (pick_by_pattern(output, pattern, part, len(printed), True) for part in printed)
         try:

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.content import TextFile
-from judge.errors import JudgeError, Place, suggest
+from judge.errors import JudgeError, Place, short_path, suggest
 from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
 from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.languages.table import Languages
-from judge.model.gaps import Gap
+from judge.model.gaps import Gap, counted_gap
 
 if TYPE_CHECKING:
     from judge.formats.layout.matching import Layout
@@ -137,6 +137,9 @@ class ProjectFiles:
         unused = () if other_cases else self.unused_answers(problems)
         unplaced = () if other_cases else self._unplaced_files(problems, unused)
         strays = (*self._unused_recordings(), *(answer.gap for answer in unused))
+        if layout and (left_out := [short_path(match.path) for match in layout.ignored_matches]):
+            fate = f"left out, as `ignore` in {LAYOUT_FILE} says"
+            strays = (*strays, counted_gap(None, len(left_out), "solution", fate, left_out))
         problems[at] = replace(
             first,
             ignored=(*self.ignored, *unplaced, *first.ignored),

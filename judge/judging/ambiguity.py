@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from judge.answers.picking import Pick, deciding_pattern
+from judge.answers.picking import Pick, deciding_pattern, picks_of
 from judge.checkers.streams import is_blank
 from judge.content import Content, decode
 from judge.documents.writing import word
@@ -44,12 +44,17 @@ def _advice(invocation: Invocation, output: str) -> str:
     if invocation.solution.answer_pattern:
         return "To decide, make its `answer` pattern match only the answers."
     job = invocation.job
-    pattern = deciding_pattern(
-        output, len(job.rules.parts), None if job.prints_every_part else job.part
-    )
+    printed = len(job.rules.parts), None if job.prints_every_part else job.part
+    pattern = deciding_pattern(output, *printed)
     if pattern and pattern.isprintable():
         quoted = pattern.replace("'", "''")
-        return "If the lines taken are the right ones, set " + setting(f"answer: '{quoted}'") + "."
+        taken = " and ".join(
+            f"part {part} is in '{_shortened(found.line)}'"
+            for part, found in picks_of(output, *printed).items()
+            if found
+        )
+        chosen = setting(f"answer: '{quoted}'")
+        return f"Only if {taken}, set {chosen}. If not, label the answers like `Part 1: 325`."
     advice = "To decide, print each answer like `Part 1: 325`, or set " + setting(
         "answer: 'PATTERN'"
     )

@@ -6,6 +6,7 @@ import os
 import re
 
 _LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
+_PLAIN_INPUT = re.compile(r"(inputs?|(^|/)in)[\W\d_]*(/|(\.\w+)?$)", re.IGNORECASE)
 _LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
 _LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
 _LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
@@ -17,6 +18,16 @@ _LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 
 def is_like_an_input(path: str) -> bool:
     return bool(_LIKE_AN_INPUT.search(path) or _LIKE_DATA.search(path))
+
+
+def is_plain_input(path: str) -> bool:
+    """Whether a name such as day1_input.txt can mean nothing else, as input_prompt.txt can."""
+    return bool(_PLAIN_INPUT.search(path))
+
+
+def is_about_input(path: str) -> bool:
+    name = os.path.basename(path).lower()
+    return "input" in name and not is_plain_input(path) and not re.search(r"\d|real|full", name)
 
 
 def is_like_an_output(name: str) -> bool:

@@ -11,9 +11,11 @@ from pathlib import Path
 from judge.languages.embedding import EMBEDS, embedded_names
 from judge.languages.entry_points import imported_names, source_text
 from judge.languages.file_names import (
+    is_about_input,
     is_like_an_example,
     is_like_an_output,
     is_like_fixed_data,
+    is_plain_input,
     likeliest_inputs,
 )
 from judge.languages.language import SourceFiles
@@ -76,6 +78,9 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
     opened = _without_folders([_shortened(path, folder) for path in opened], folder) + embedded
     named = _without_folders([*opened, *(_shortened(p, folder) for p in mentioned)], folder)
     uses_real_stdin = reads_stdin and not _REDIRECTS_STDIN.search(code)
+    # Beside standard input, a file such as input_prompt.txt is about the input, and is not it.
+    tables = [p for p in named if uses_real_stdin and is_about_input(p) and (folder / p).is_file()]
+    named = [path for path in named if path not in tables]
     inputs = likeliest_inputs(named, [] if reads_stdin else opened, uses_real_stdin)
     needs_a_file = bool(inputs) or (not reads_stdin and bool(re.search(r"open|read", code)))
     absolute = [path for path in inputs if os.path.isabs(path)]
@@ -87,11 +92,12 @@ def file_usage_of(layout: SourceFiles) -> FileUsage:
         for path in named
         if path not in inputs and not os.path.isabs(path) and is_like_fixed_data(path)
     ]
+    data += [path for path in tables if not os.path.isabs(path)]
     data += [path for path in _computed_examples(layout, texts) if path not in (*inputs, *data)]
     may_be_data = [
         path
         for path in inputs
-        if not (pauses or os.path.isabs(path) or "input" in path.lower())
+        if not (pauses or os.path.isabs(path) or is_plain_input(path))
         and os.path.isfile(folder / path)
     ]
     # These are needed if a setting names another input. If not, the input takes their place.

@@ -285,3 +285,22 @@ def test_no_single_damage_to_a_project_leaves_it_ok(space, files, tmp_path_facto
             left.unlink()
         shutil.copytree(whole, space.root, dirs_exist_ok=True, copy_function=shutil.copyfile)
     assert passed == []
+
+
+def test_recording_is_not_ok_for_a_solution_that_fails_its_written_answers(space):
+    assert space.write(CONTEST).judge("record").status == 0
+    outcome = space.write({"b/sol.py": "input(); print(0)"}).judge("record")
+    assert outcome.status == 1 and "gets WA on the case 1" in outcome.out
+
+
+def test_a_solution_under_ignore_is_named_in_each_run(space):
+    space.write(CONTEST).write({"judge.yaml": space.read("judge.yaml") + "ignore: [b]\n"})
+    outcome = space.judge("run")
+    assert outcome.status == 0 and "as `ignore` in judge.yaml says: b/sol.py" in outcome.out
+
+
+def test_a_suggested_pattern_says_which_lines_it_takes(space):
+    script = "print('max id =', max(numbers))\nprint('min id =', min(numbers))\nprint('free:', 7 * sum(numbers))"
+    space.write(DAYS | {"day01.py": NUMBERS.format(day="01") + script}).judge("init", "--adopt")
+    advice = " ".join(space.judge("record").out.split())
+    assert "Only if part 1 is in 'min id = 101' and part 2 is in 'free: 4242', set" in advice

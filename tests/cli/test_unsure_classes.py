@@ -105,7 +105,22 @@ def test_honest_students_keep_their_modules_data_and_folders(space):
         "worker/worker.py": WRONG,
         "stale/main.py": f"import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{SUM}",
         "stale/input.txt": "7 7",
+        "empty/main.py": f"open('logs/run.log', 'w')\n{SUM}",
+        "empty/logs/": "",
+        "nested/src/main.py": f"open('data/label.txt').read()\n{SUM}",
+        "nested/data/label.txt": "",
+        "hidden/main.py": f"open('.config'), open('label.md')\n{SUM}",
+        "hidden/.config": "",
+        "hidden/label.md": "",
     }
     outcome, sheet = graded(space, {f"s_{name}": text for name, text in files.items()})
     assert {name: row["score"] for name, row in sheet.items() if row["score"] != "2"} == {}
-    assert len(sheet) == 6 and outcome.status == 0
+    assert len(sheet) == 9 and outcome.status == 0
+
+
+def test_a_data_file_with_input_in_its_name_is_not_swapped_for_the_case(space):
+    source = (
+        "zero = int(open('input_offset.txt').read())\nprint(zero + sum(map(int, input().split())))"
+    )
+    sheet = graded(space, {"ann/a.py": SUM, "bo/a.py": source, "bo/input_offset.txt": "0"})[1]
+    assert (sheet["bo"]["score"], sheet["bo"]["verdict"]) == ("2", "")

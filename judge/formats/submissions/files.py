@@ -40,6 +40,7 @@ class SentFiles:
     faults: list[str] = field(default_factory=list)  # Why some could not be read.
     has_any: bool = False  # Also counting hidden files and installed libraries.
     _archives: int = 0
+    _folders: list[tuple[PurePosixPath, Path]] = field(default_factory=list)
 
     def add(self, name: PurePosixPath, path: Path, depth: int = 0) -> None:
         """Add a file under this name, or the files of a folder or an archive in its place."""
@@ -48,6 +49,7 @@ class SentFiles:
         elif not os.access(path, os.R_OK):
             self.faults.append(f"{name} cannot be read")
         elif path.is_dir():
+            self._folders.append((name, path.resolve()))
             self.has_any = self.has_any or any(names for _, _, names in os.walk(path))
             for file in _files_in(path):
                 self.add(name / file.relative_to(path), file, depth)
@@ -55,6 +57,14 @@ class SentFiles:
             self._add_archive(name, path, depth)
         elif path.is_file():
             self.by_name[name] = path
+
+    def find(self, name: PurePosixPath) -> Path | None:
+        """Find a file or a folder by its name, also a hidden or an empty one. No link counts."""
+        for top, folder in self._folders:
+            path = folder / name.relative_to(top) if name.is_relative_to(top) else None
+            if path and os.path.realpath(path) == str(path) and os.access(path, os.R_OK):
+                return path
+        return self.by_name.get(name)
 
     def _add_archive(self, name: PurePosixPath, path: Path, depth: int) -> None:
         self._archives += 1

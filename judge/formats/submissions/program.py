@@ -22,15 +22,14 @@ from judge.formats.submissions.sources import (
     sources_among,
     why_no_source,
 )
+from judge.formats.submissions.working_files import working_files
 from judge.languages.cache import key_of
 from judge.languages.extensions import is_program_or_document
-from judge.languages.file_names import is_like_an_answer, is_like_an_example, is_like_fixed_data
 from judge.languages.python_source import names_python2
 from judge.languages.table import Languages, shebang_of
 from judge.units import MB, show_bytes
 
 _LARGEST_PROGRAM = 50 * MB
-_MOST_WORKING_FILES, _LARGEST_WORKING_FILES = 100, 5 * MB  # They are copied for each run.
 _INNER = "submission"  # A script is searched for helpers a few folders up, and must find none.
 
 
@@ -59,7 +58,7 @@ def program_in(
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
         return Found(main, _copied(_under(sent.by_name, projects[0])), None, remark, doubt)
     kept = _files_for(main, _under(sent.by_name, top, keep_names=True), sources, others)
-    data = _working_files(sent.by_name, kept, main, sources)
+    data = working_files(sent, kept, main, sources)
     top = Name(os.path.commonpath([name.parent for name in kept]))
     copy = _copied(kept := _under(kept, top))
     language = "python2" if _asks_for_python2(sources[main]) else None
@@ -69,30 +68,6 @@ def program_in(
     is_c = sources[main].language.family in ("c", "cpp")
     entry = str(main.relative_to(top))
     return Found(main, copy, entry, remark, doubt, flags if is_c else (), language, data)
-
-
-def _working_files(
-    sent: Mapping[Name, Path], kept: Collection[Name], main: Name, sources: Collection[Name]
-) -> dict[str, Content]:
-    """Give a program the data and the folders that lie beside it, as when its author runs it.
-
-    An old input or output is left out, since a program may prefer that to the case's own.
-    """
-    files: dict[str, Content] = {}
-    for name, path in _under(sent, main.parent).items():
-        is_data = main.parent / name in kept and not is_program_or_document(name.name)
-        is_data = is_data and main.parent / name not in sources
-        if is_data and not _may_be_of_a_case(name):
-            files[str(name)] = RawFile(path)
-        elif len(name.parts) > 1 and main.parent / name not in sources:
-            files[str(name.parent / ".keep")] = Bytes()
-    size = _size([text.path for text in files.values() if isinstance(text, RawFile)])
-    return files if len(files) <= _MOST_WORKING_FILES and size <= _LARGEST_WORKING_FILES else {}
-
-
-def _may_be_of_a_case(name: Name) -> bool:
-    text = name.name
-    return is_like_an_example(text) or not is_like_fixed_data(text) or is_like_an_answer(text)
 
 
 def _asks_for_python2(code: Code) -> bool:

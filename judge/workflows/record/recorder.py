@@ -70,6 +70,7 @@ class ProblemRecorder:
         self._before = before
         self._keys = keys_by_case(selection.problem, before, root)
         self._update = update
+        self._has_asked = False  # Whether any case had answers to record.
         plan = Plan(selection, runner.session.state)
         trusted = (one for one in selection.solutions if not one.declared_wrong)
         self._answerers = [Answerer(runner, plan, solution) for solution in trusted]
@@ -87,6 +88,16 @@ class ProblemRecorder:
                 self.report.refusals.append(message)
             else:
                 self._record_case(case)
+        if not self._has_asked:
+            self._check_written_answers()
+
+    def _check_written_answers(self) -> None:
+        """With nothing to record, OK still means that the solutions give the known answers."""
+        chosen = {case.name for case in self._selection.cases}
+        for answerer in self._answerers:
+            if failure := answerer.failure_among(c for c in self._known_cases if c.name in chosen):
+                self.report.refusals.append(f"{answerer.solution.name}: {failure}")
+                self.report.will_fail = True
 
     def _written_answers(self, case: Case) -> dict[Part, Content]:
         """Give a case's answers that the user wrote, without those that were recorded."""
@@ -107,6 +118,7 @@ class ProblemRecorder:
         if written and case.role is not Role.PERSONAL:
             self.report.kept += len(written)
             return
+        self._has_asked = True
         # What was recorded for another input is of no use.
         old = self._before[old_key] if old_key and not case.obstacle else None
         saved = dict(old.answers) if old else {}
