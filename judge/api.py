@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from judge.checkers.registry import doubt_about, parse_checker
+from judge.building.table import Languages
 from judge.errors import JudgeError, suggest
 from judge.formats import project
+from judge.judging.checkers.registry import doubt_about, parse_checker
 from judge.judging.session import Observer, Session, Settings
-from judge.languages.table import Languages
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
 from judge.model.report import Report

@@ -32,6 +32,8 @@ _NOT_READ = {
 }
 _LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
 
+RESULTS_FOLDER = "results"  # In the judge's state folder.
+
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write a file so that readers see the old one or the new one. Links and modes are kept."""

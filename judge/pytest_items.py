@@ -23,10 +23,10 @@ from judge.model.verdict import Verdict
 from judge.planning.choosing import Criteria, select
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
-from judge.reports import terminal
-from judge.reports.failure_view import failure_blocks
 from judge.reports.overview import Failure, Overview
+from judge.reports.renderers import terminal
 from judge.reports.text import escape, escape_lines
+from judge.reports.views.failure import failure_blocks
 from judge.workflows.piecewise import PiecewiseRun
 from judge.workflows.run import result_cache
 

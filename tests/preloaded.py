@@ -13,7 +13,12 @@ import socket
 import subprocess
 import sys
 
-_MODULES = ("judge.cli.app", "judge.cli.commands.run", "judge.reports.json_report", "typer.main")
+_MODULES = (
+    "judge.cli.app",
+    "judge.cli.commands.run",
+    "judge.reports.renderers.json_report",
+    "typer.main",
+)
 
 
 class Preloaded:

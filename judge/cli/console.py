@@ -12,8 +12,8 @@ from judge import log
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
 from judge.model.report import Report
-from judge.reports import terminal
 from judge.reports.blocks import Block
+from judge.reports.renderers import terminal
 from judge.reports.renderings import GRADE_SHEET, Renderings
 from judge.reports.text import escape, escape_lines
 

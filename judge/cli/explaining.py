@@ -17,7 +17,7 @@ from judge.model.report import Report
 from judge.model.result import ResultKey
 from judge.planning.selection import Selection
 from judge.reports.blocks import say
-from judge.reports.failure_view import explanation_blocks, explanation_heading
+from judge.reports.views.failure import explanation_blocks, explanation_heading
 from judge.units import count
 from judge.workflows.explain import explain, failures_to_explain, name_wrong_test
 

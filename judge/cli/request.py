@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from judge.checkers.registry import parse_checker, parse_interactor
+from judge.building.flags import anchored_flags
 from judge.cli.console import is_terminal, show_note, wants_page
 from judge.cli.progress import Progress
 from judge.content import Content, RawFile, TextFile, as_case_text
@@ -19,8 +19,8 @@ from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path
 from judge.formats.native.generated_cases import parse_generator
 from judge.formats.project import ProjectFiles
+from judge.judging.checkers.registry import parse_checker, parse_interactor
 from judge.judging.session import Session, Settings
-from judge.languages.flags import anchored_flags
 from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.objective import Objective
@@ -31,7 +31,7 @@ from judge.planning.choosing import Criteria, choose_from, select, solutions_mat
 from judge.planning.isolating import with_submissions_isolated
 from judge.planning.overrides import Overrides
 from judge.planning.selection import Selection
-from judge.reports.run_view import is_large
+from judge.reports.views.run import is_large
 from judge.units import doubt_about_seconds, parse_bytes, parse_seconds
 
 Value = TypeVar("Value")

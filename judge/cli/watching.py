@@ -10,11 +10,11 @@ from itertools import chain
 from pathlib import Path
 
 from judge import interrupts
+from judge.building.dependencies import Dependencies
 from judge.cli.console import is_terminal, show_error, show_note, write
 from judge.cli.request import Request
 from judge.errors import JudgeError, short_path
 from judge.formats.project import ProjectFiles
-from judge.languages.dependencies import Dependencies
 from judge.model.problem import Source
 from judge.planning.selection import Selection
 from judge.workflows.watch import (

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from judge.building.prebuilt import outdated_program
 from judge.errors import short_path
 from judge.execution.threads import with_progress
 from judge.judging.case_runner import build
 from judge.judging.real_inputs import source_for
 from judge.judging.session import Session
-from judge.languages.prebuilt import outdated_program
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Solution, Source
 from judge.model.result import Outcome, Reason

@@ -11,14 +11,14 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from judge import log
+from judge.building.cache import fingerprint, key_of
+from judge.building.dependencies import Dependencies, dependencies_of
+from judge.building.program import Program
 from judge.errors import JudgeError, short_path
 from judge.files import file_mark, files_under
 from judge.judging.real_inputs import source_for
 from judge.judging.session import TOOL_POLICY, Session
 from judge.judging.staging import stage
-from judge.languages.cache import fingerprint, key_of
-from judge.languages.dependencies import Dependencies, dependencies_of
-from judge.languages.program import Program
 from judge.model.problem import Case, Solution, Source
 from judge.sandbox.policy import FilePolicy
 

@@ -12,21 +12,21 @@ import msgspec
 from msgspec.structs import replace
 
 from judge import log
+from judge.building.cache import key_of
 from judge.content import Bytes, Content, RawFile
 from judge.errors import JudgeError
 from judge.execution.executor import Executor
 from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.execution.reuse import snapshot
+from judge.execution.store.generated import CaseFolder
 from judge.execution.threads import with_progress
 from judge.judging.generator import GeneratorFailure
 from judge.judging.job import Attempt
 from judge.judging.recipes import InputMaker
-from judge.languages.cache import key_of
 from judge.model.generation import GeneratedInput, Recipe
 from judge.model.problem import Case, Problem, Solution
 from judge.model.result import Outcome
 from judge.planning.plan import Row
-from judge.store.generated import CaseFolder
 
 _SEEDS_COMPARED = 5
 

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.building.cache import key_of
 from judge.content import CHUNK, Bytes, Content, RawFile, digest_of
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprint, Fingerprints
+from judge.execution.store.results import ResultStore, Stored
 from judge.files import file_mark
 from judge.judging.job import Attempt, Job
-from judge.languages.cache import key_of
 from judge.model.generation import GeneratedInput
 from judge.model.problem import Case, Part, Validator
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
-from judge.store.results import ResultStore, Stored
 
 _LARGEST_ANSWER = 4 * CHUNK
 _ON_DISK = RawFile, GeneratedInput

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from judge.building.prebuilt import named_files
 from judge.content import RawFile, digest_of
 from judge.execution.fingerprints import Fingerprint, Fingerprints
-from judge.languages.prebuilt import named_files
 from judge.model.generation import Recipe
 from judge.model.problem import Checker, Source
 from judge.model.summary import Shard

@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judge.building.table import Languages
 from judge.content import TextFile
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
 from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
-from judge.languages.table import Languages
 from judge.model.gaps import Gap, counted_gap
 
 if TYPE_CHECKING:

@@ -12,10 +12,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.content import Bytes, Content, RawFile, digest_of
-from judge.documents import fields
-from judge.documents.fields import TEXT
-from judge.documents.tree import read_tree
-from judge.documents.writing import entry, quoted, word
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.listing import natural_key
 from judge.formats.loaded import RECORDED_FILE
@@ -23,6 +19,10 @@ from judge.formats.native.case_format import EXPECTED
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Reason
+from judge.yaml_io import fields
+from judge.yaml_io.fields import TEXT
+from judge.yaml_io.tree import read_tree
+from judge.yaml_io.writing import entry, quoted, word
 
 _FORMAT = 1
 _HEADER = "# Answers saved by `judge record`, which rewrites this file. It holds no input.\n"

@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from judge.building.table import Languages
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.loader import load_problem
-from judge.languages.table import Languages
 
 if TYPE_CHECKING:
     from judge.formats.importers.draft import Draft

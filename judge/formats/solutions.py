@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from judge.building.prebuilt import file_usage_of_prebuilt, is_prebuilt
+from judge.building.table import Languages
 from judge.content import RawFile
-from judge.languages.file_usage import file_usage_of
-from judge.languages.language import SourceFiles
-from judge.languages.prebuilt import file_usage_of_prebuilt, is_prebuilt
-from judge.languages.python_source import functions_in
-from judge.languages.table import Languages
-from judge.languages.wide_text import narrowed
 from judge.model.problem import PART_FIELD, FileUsage, Solution, Source
 from judge.model.verdict import Expectation
+from judge.programs.file_usage import file_usage_of
+from judge.programs.language import SourceFiles
+from judge.programs.python_source import functions_in
+from judge.programs.wide_text import narrowed
 
 
 def make_solution(
@@ -82,7 +82,7 @@ def _file_usage(
         return file_usage_of_prebuilt(source, languages)
     data = [path for path in source.also_loads if path.suffix not in layout.language.extensions]
     if source.repository and solution.input_places:
-        from judge.languages.placed_usage import placed_usage
+        from judge.programs.placed_usage import placed_usage
 
         repository = languages.repository(source.repository)
         return placed_usage(layout, solution.input_places, data, repository)

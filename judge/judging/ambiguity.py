@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from judge.answers.picking import Pick, deciding_pattern, picks_of
-from judge.checkers.streams import is_blank
 from judge.content import Content, decode
-from judge.documents.writing import word
+from judge.judging.answers.picking import Pick, deciding_pattern, picks_of
+from judge.judging.checkers.streams import is_blank
 from judge.judging.invocation import Invocation
 from judge.judging.outputs import both_ends
 from judge.model.problem import Solution
+from judge.yaml_io.writing import word
 
 _MOST_LINES = 6
 _WIDEST = 50

@@ -7,9 +7,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from judge.checkers.streams import is_blank
+from judge.building.build_errors import BuildFailure, MissingDependency
+from judge.building.program import Program
+from judge.building.table import UnknownLanguage
+from judge.building.toolchain import MissingToolchain, Toolchain
 from judge.content import Content
 from judge.errors import JudgeError
+from judge.judging.checkers.streams import is_blank
 from judge.judging.checking import judge_answer
 from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation, measured, with_uncaught_exception
@@ -18,10 +22,6 @@ from judge.judging.outputs import whole_output
 from judge.judging.real_inputs import check_guessed_input, source_for
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
-from judge.languages.build_errors import BuildFailure, MissingDependency
-from judge.languages.program import Program
-from judge.languages.table import UnknownLanguage
-from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict

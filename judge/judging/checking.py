@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from judge.checkers.builtin import UNKNOWN
-from judge.checkers.excerpts import excerpt
-from judge.checkers.registry import compare
-from judge.checkers.streams import tidy_lines
 from judge.content import Bytes, Content, decode, digest_of
 from judge.errors import JudgeError
 from judge.judging.check_result import CheckResult, with_required_score
+from judge.judging.checkers.builtin import UNKNOWN
+from judge.judging.checkers.excerpts import excerpt
+from judge.judging.checkers.registry import compare
+from judge.judging.checkers.streams import tidy_lines
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import keep
 from judge.judging.protocols import OUTPUT, ExternalChecker
@@ -47,7 +47,7 @@ def in_letters(answer: Content, case: Case, part: Part) -> Content:
     start = answer.head(_LARGEST_PICTURE) if part and case.checker.kind == "lines" else b""
     if start.count(b"\n") < 5 or len(start) == _LARGEST_PICTURE:
         return answer
-    from judge.answers.block_letters import letters_in
+    from judge.judging.answers.block_letters import letters_in
 
     return Bytes(f"{letters}\n".encode()) if (letters := letters_in(decode(start))) else answer
 

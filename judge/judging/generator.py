@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
 
-from judge.checkers.streams import is_blank
+from judge.building.toolchain import SUPPORT
 from judge.content import Bytes, Content, RawFile, as_case_text
 from judge.errors import JudgeError, Place
+from judge.judging.checkers.streams import is_blank
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.toolchain import SUPPORT
 from judge.model.choices import Choice
 from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, GeneratorCall
 from judge.model.limits import TOOL_LIMITS

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from msgspec import structs
 
+from judge.building.program import SHIMS, Program
 from judge.errors import JudgeError
 from judge.judging.checking import doubted
 from judge.judging.job import Job
 from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
 from judge.judging.staging import ARGUMENT_FILE, Stage, stage, writable_copy
-from judge.languages.program import SHIMS, Program
 from judge.model.problem import PART_FIELD
 from judge.model.result import Basis, Outcome, Reason
 from judge.model.verdict import Verdict
@@ -154,7 +154,7 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
         return structs.replace(outcome, verdict=Verdict.JE, message=message)
     message = f"it {run.ending()}"
     if "Sanitizer" in run.stderr or "runtime error: " in run.stderr:
-        from judge.languages.traces import failed_check_in
+        from judge.building.traces import failed_check_in
 
         if crash := program.language.debug_flags and failed_check_in(run.stderr, program):
             message += f"\n{crash}"

@@ -6,9 +6,9 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from judge.answers import picking
-from judge.answers.lines import read_lines
-from judge.checkers.streams import is_blank
+from judge.judging.answers import picking
+from judge.judging.answers.lines import read_lines
+from judge.judging.checkers.streams import is_blank
 from judge.judging.job import Job
 from judge.judging.outputs import both_ends
 from judge.sandbox.execution import Execution

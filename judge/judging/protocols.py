@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from judge.checkers.builtin import NUMBER
 from judge.content import Content, decode
 from judge.judging.check_result import CRASH, LONGEST_MESSAGE, CheckResult, failure_of
+from judge.judging.checkers.builtin import NUMBER
 from judge.judging.outputs import clip, keep
 from judge.judging.scoring_tools import ScoringTool, number_in, printed_score
 from judge.judging.session import Session

@@ -12,15 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Content, RawFile
-from judge.documents.writing import word
 from judge.errors import JudgeError, short_path
 from judge.files import names_in
 from judge.judging.staging import DATA_ENDINGS, Stage
-from judge.languages.file_names import is_like_an_input
 from judge.model.problem import STDIN, Case, Solution, Source
+from judge.programs.file_names import is_like_an_input
 from judge.sandbox import reads
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
+from judge.yaml_io.writing import word
 
 _INPUT_FOLDERS = ("in", "input", "inputs", "data")
 _FOLDERS_ABOVE = 2

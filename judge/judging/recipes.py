@@ -10,9 +10,9 @@ from random import Random
 from judge.errors import JudgeError
 from judge.judging.generator import Generator, GeneratorFailure
 from judge.judging.session import Session
-from judge.languages.entry_points import source_text
 from judge.model.generation import GeneratorCall, Recipe
 from judge.model.problem import Problem
+from judge.programs.entry_points import source_text
 
 _READS_THE_CLOCK = re.compile(
     r"\btime\s*\(\s*(0|NULL|nullptr)?\s*\)|Unix\(\)|as_secs\(\)|date \+%s"
@@ -58,9 +58,9 @@ def _repeats(text: bytes) -> int:
 
 
 def _from_description(problem: Problem, recipe: Recipe) -> bytes:
-    from judge.generating.generator import InputGenerator
-    from judge.generating.style import ANY_SPREAD, PLAIN
-    from judge.inputs.layout import write
+    from judge.input_spec.generate.generator import InputGenerator
+    from judge.input_spec.generate.style import ANY_SPREAD, PLAIN
+    from judge.input_spec.language.layout import write
 
     if problem.description is None:
         raise JudgeError(f"{problem.name} has no `input_format` to generate a case from")

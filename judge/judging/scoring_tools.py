@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from judge.checkers.builtin import NUMBER
+from judge.building.toolchain import SUPPORT
 from judge.content import decode
 from judge.judging.check_result import CRASH, LONGEST_MESSAGE, CheckResult, failure_of
+from judge.judging.checkers.builtin import NUMBER
 from judge.judging.outputs import both_ends
-from judge.languages.toolchain import SUPPORT
 from judge.model.problem import Source
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Command, Execution

@@ -13,14 +13,14 @@ import shlex
 
 from msgspec.structs import replace
 
-from judge.answers import picking
-from judge.answers.picking import Pick
-from judge.answers.plausibility import implausible, is_several_values, stands_apart
-from judge.answers.whole_output import output_digest, rows_with_durations, still_holds
-from judge.checkers.streams import is_blank
 from judge.content import Bytes, Content, RawFile, decode
 from judge.judging.ambiguity import ambiguity
+from judge.judging.answers import picking
+from judge.judging.answers.picking import Pick
+from judge.judging.answers.plausibility import implausible, is_several_values, stands_apart
+from judge.judging.answers.whole_output import output_digest, rows_with_durations, still_holds
 from judge.judging.check_result import CheckResult
+from judge.judging.checkers.streams import is_blank
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
 from judge.judging.job import Attempt, Evidence

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from judge.building.build_errors import BuildFailure
+from judge.building.builder import Builder
+from judge.building.program import Program
+from judge.building.table import Languages
+from judge.building.toolchain import Toolchain
 from judge.content import Content
 from judge.errors import JudgeError, Place
 from judge.files import state_folder, user_cache
-from judge.languages.build_errors import BuildFailure
-from judge.languages.builder import Builder
-from judge.languages.program import Program
-from judge.languages.table import Languages
-from judge.languages.toolchain import Toolchain
 from judge.model.gaps import Gap
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source

@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
+from judge.building.program import Program
+from judge.building.untrusted import files_of
 from judge.content import Content, RawFile
-from judge.documents.writing import word
-from judge.languages.program import Program
-from judge.languages.untrusted import files_of
 from judge.model.problem import Case, Solution
 from judge.sandbox.policy import FilePolicy
 from judge.units import MB
+from judge.yaml_io.writing import word
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
 DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")

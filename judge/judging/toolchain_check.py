@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from judge.building.build_errors import BuildFailure
+from judge.building.cache import key_of
+from judge.building.toolchain import MissingToolchain, Toolchain
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.files import write_atomically
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.build_errors import BuildFailure
-from judge.languages.cache import key_of
-from judge.languages.language import Language
-from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Case, Source
+from judge.programs.language import Language
 
 HELLO_CASE = Case("hello", Bytes(b"21\n"), {None: Bytes(b"42\n")})
 _SHOWN = 1000

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from judge.building.toolchain import MissingToolchain
 from judge.errors import JudgeError, short_path
 from judge.judging.outputs import SHOWN
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.toolchain import MissingToolchain
 from judge.model.gaps import Gap, GapKind
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Case, Validator
 
 if TYPE_CHECKING:
-    from judge.inputs.description import Description
+    from judge.input_spec.language.description import Description
 
 
 def runnable_validators(session: Session, validators: Sequence[Validator]) -> list[Validator]:
@@ -57,7 +57,7 @@ def objection(
 
 def departure(description: Description, case: Case) -> str | None:
     """Say how the case's input departs from its description. It is None for a valid input."""
-    from judge.inputs.checking import objection
+    from judge.input_spec.language.checking import objection
 
     fault = objection(description, case.input.read())
     return fault and f"invalid input, {fault}"

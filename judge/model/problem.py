@@ -23,7 +23,7 @@ from judge.model.scoring import Group, ScorePolicy
 from judge.model.verdict import ALL_ACCEPTED, Expectation, declared_wrong
 
 if TYPE_CHECKING:
-    from judge.inputs.description import Description
+    from judge.input_spec.language.description import Description
 
 Part = int | None  # None in a problem without parts.
 # In an argument. It may say how part 1 is spelled.

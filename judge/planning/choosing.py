@@ -8,14 +8,20 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from judge.building.table import Languages
+from judge.discovery.targets import (
+    Targets,
+    is_path,
+    load_targets,
+    may_be_collection,
+    solution_paths,
+)
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.files import BEST_SCORES
-from judge.formats.discovery import name_all
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.project import ProjectFiles
+from judge.formats.solution_folder import name_all
 from judge.formats.solutions import names_of
-from judge.formats.targets import Targets, is_path, load_targets, may_be_collection, solution_paths
-from judge.languages.table import Languages
 from judge.model.gaps import GapKind, allowing
 from judge.model.problem import Case, Role, Solution, matches
 from judge.planning.overrides import Overrides, with_flags

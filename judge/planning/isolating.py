@@ -11,12 +11,12 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from judge.building.table import Languages
 from judge.errors import JudgeError, short_path
 from judge.files import names_in
-from judge.languages.entry_points import included_names, source_text
-from judge.languages.table import Languages
 from judge.model.problem import Solution
 from judge.planning.selection import Selection
+from judge.programs.entry_points import included_names, source_text
 
 
 def with_submissions_isolated(
@@ -52,8 +52,8 @@ def with_submissions_isolated(
 
 def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | None:
     """Find the folder of submissions that holds a path, or that the path may itself be."""
-    from judge.formats.submissions.collection import entries_of, gap_in_one_solution
-    from judge.formats.submissions.exports import may_be_exported
+    from judge.discovery.submissions.collection import entries_of, gap_in_one_solution
+    from judge.discovery.submissions.exports import may_be_exported
 
     if path.is_dir() and (
         any(map(may_be_exported, names_in(path)))
@@ -80,8 +80,8 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
 
 def _has_only_authors(folder: Path, languages: Languages) -> bool:
     """Whether the top of a folder has only folders that may be authors', whatever those hold."""
-    from judge.formats.submissions.names import is_folder_of_a_program
-    from judge.formats.submissions.sources import PROJECT_FILES
+    from judge.discovery.submissions.names import is_folder_of_a_program
+    from judge.discovery.submissions.sources import PROJECT_FILES
 
     inside = [folder / name for name in names_in(folder) if not name.startswith(".")]
     if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):
@@ -114,8 +114,8 @@ def _files_used(solution: Solution, path: Path) -> set[Path]:
 
 
 def _is_library(file: Path, languages: Languages) -> bool:
-    from judge.languages.programs import is_program
-    from judge.languages.repository import Repository
+    from judge.programs.repository import Repository
+    from judge.programs.runnable import is_program
 
     language = languages.of_file(file)
     return language is None or not is_program(file, language, Repository(Path("/")))

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from judge.building.table import Languages
 from judge.errors import JudgeError
-from judge.languages.language import Language
-from judge.languages.table import Languages
 from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
@@ -16,6 +15,7 @@ from judge.model.objective import Objective
 from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator
 from judge.planning.objectives import with_scored_cases
 from judge.planning.selection import Selection
+from judge.programs.language import Language
 
 
 @dataclass(frozen=True)

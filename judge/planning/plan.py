@@ -12,6 +12,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from judge.content import Content, RawFile
+from judge.files import RESULTS_FOLDER
 from judge.judging.job import Job, Rules
 from judge.judging.real_inputs import real_inputs
 from judge.model.problem import Case, Part, Problem, Solution
@@ -19,7 +20,6 @@ from judge.model.result import Outcome, Result, ResultKey
 from judge.planning.selection import Selection
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import temporary_folder
-from judge.store import results
 
 
 class Plan:
@@ -118,7 +118,7 @@ def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: 
     prefixes = tuple(f"{folder}/" for folder in folders)
     files = [path for path in problem.answer_files if not str(path).startswith(prefixes)]
     # Stored results hold right answers too.
-    hidden = frozenset(map(str, [*folders, *files, (state_folder / results.FOLDER).resolve()]))
+    hidden = frozenset(map(str, [*folders, *files, (state_folder / RESULTS_FOLDER).resolve()]))
     # However a solution finds its author's own input file, it reads the case's input there.
     trusted = (one for one in solutions if not one.source.untrusted)
     real = {str(path) for one in trusted for path in real_inputs(one)} - hidden

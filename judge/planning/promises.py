@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from judge.checkers.builtin import UNKNOWN
-from judge.checkers.registry import doubt_about
 from judge.formats.loaded import LoadedProblem
 from judge.formats.odd_files import with_files_checked
+from judge.judging.checkers.builtin import UNKNOWN
+from judge.judging.checkers.registry import doubt_about
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Role
 from judge.planning.selection import Selection

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from judge.model.attachments import Attachments
 from judge.model.report import Report
-from judge.reports import markdown
-from judge.reports.json_report import run_json
 from judge.reports.next_steps import NOTHING_WRITTEN, Written
-from judge.reports.problems_view import has_a_row_each
+from judge.reports.renderers import markdown
+from judge.reports.renderers.json_report import run_json
 from judge.reports.renderings import GRADE_SHEET, Renderings
-from judge.reports.run_view import readme_blocks, run_blocks
+from judge.reports.views.problems import has_a_row_each
+from judge.reports.views.run import readme_blocks, run_blocks
 
 if TYPE_CHECKING:
     from judge.model.finding import StressReport
@@ -29,22 +29,22 @@ def of_run(
     written: Written = NOTHING_WRITTEN,
 ) -> Renderings:
     def as_csv() -> Iterable[str]:
-        from judge.reports.spreadsheet import results_csv
+        from judge.reports.renderers.spreadsheet import results_csv
 
         return results_csv(report)
 
     def as_junit() -> Iterable[str]:
-        from judge.reports.junit import junit_xml
+        from judge.reports.renderers.junit import junit_xml
 
         return [junit_xml(report)]
 
     def as_page() -> Iterable[str]:
-        from judge.reports.page.views import run_page
+        from judge.reports.html.views import run_page
 
         return [run_page(report, attachments or Attachments())]
 
     def as_grade_sheet() -> Iterable[str]:
-        from judge.reports.grade_sheet import grade_sheet
+        from judge.reports.renderers.grade_sheet import grade_sheet
 
         return grade_sheet(report)
 
@@ -56,8 +56,8 @@ def of_run(
 
 
 def of_stress(report: StressReport) -> Renderings:
-    from judge.reports.page.views import stress_page
-    from judge.reports.stress_view import stress_blocks, stress_json
+    from judge.reports.html.views import stress_page
+    from judge.reports.views.stress import stress_blocks, stress_json
 
     others = {
         ".json": lambda: stress_json(report),
@@ -67,16 +67,16 @@ def of_stress(report: StressReport) -> Renderings:
 
 
 def of_bench(report: BenchReport, everything: bool) -> Renderings:
-    from judge.reports.bench_view import bench_blocks, bench_json
-    from judge.reports.page.views import bench_page
+    from judge.reports.html.views import bench_page
+    from judge.reports.views.bench import bench_blocks, bench_json
 
     others = {".json": lambda: bench_json(report), ".html": lambda: [bench_page(report)]}
     return Renderings(lambda _: bench_blocks(report, everything), others)
 
 
 def of_benches(reports: Sequence[BenchReport], everything: bool) -> Renderings:
-    from judge.reports.benches_view import benches_blocks, benches_json
-    from judge.reports.page.views import benches_page
+    from judge.reports.html.views import benches_page
+    from judge.reports.views.benches import benches_blocks, benches_json
 
     others: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: benches_json(reports),

@@ -11,14 +11,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from judge.assessment.assess import rows_of
+from judge.assessment.scoreboard import best_known
 from judge.model.report import ProblemResult, Report, SolutionResult
 from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
-from judge.reports.assess import rows_of
 from judge.reports.failure_kinds import FailureKind, kind_key, kinds_of_failure
 from judge.reports.rerun import RerunWords
-from judge.reports.scoreboard import best_known
 
 _MANY_FAILURES = 3
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from judge.reports import markdown
 from judge.reports.blocks import Block
+from judge.reports.renderers import markdown
 
 GRADE_SHEET = "grade sheet"  # A format that no extension chooses.
 

@@ -6,13 +6,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from judge.assessment.doubts import doubt_warnings
 from judge.content import Content
+from judge.discovery.flat.folder import FlatFolder
+from judge.discovery.flat.targets import load_by_name
 from judge.errors import JudgeError
 from judge.execution.building import prepare
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
-from judge.formats.flat.folder import FlatFolder
-from judge.formats.flat.targets import load_by_name
 from judge.formats.importers.names import check_chosen_name
 from judge.formats.listing import is_yaml
 from judge.formats.project import ProjectFiles
@@ -20,7 +21,6 @@ from judge.judging.session import Session
 from judge.model.problem import Case, Part, Solution
 from judge.planning.plan import Plan, Row
 from judge.planning.selection import Selection
-from judge.reports.doubts import doubt_warnings
 from judge.workflows.init import init
 from judge.workflows.saving import Saved, save_case, save_pair
 from judge.workflows.templates import start_solutions

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.assessment.recorder import digest_of_scorers
 from judge.errors import JudgeError, short_path
 from judge.formats.best_scores import Best, ProblemBests, by_input, read_bests, save_bests
 from judge.judging.session import Session
@@ -15,7 +16,6 @@ from judge.model.objective import Objective
 from judge.model.problem import Problem
 from judge.model.summary import CaseSummary
 from judge.planning.plan import JudgedRow
-from judge.reports.recorder import digest_of_scorers
 
 
 class BestScores:

@@ -6,7 +6,6 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
-from judge.documents.appending import append_entries
 from judge.errors import JudgeError
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
@@ -14,7 +13,8 @@ from judge.files import locked, write_atomically
 from judge.judging.session import Session
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.describing import UNCHECKED, Describer, generator_outputs
+from judge.search.describing import UNCHECKED, Describer, generator_outputs
+from judge.yaml_io.appending import append_entries
 
 
 def describe(session: Session, selection: Selection) -> str:

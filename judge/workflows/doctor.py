@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from judge.building.table import Languages
+from judge.building.toolchain import MissingToolchain
 from judge.execution.executor import Executor
 from judge.execution.threads import in_parallel
 from judge.judging.session import TOOL_POLICY, Session
-from judge.languages.language import Language
-from judge.languages.table import Languages
-from judge.languages.toolchain import MissingToolchain
 from judge.model.health import Guard, Health, LanguageHealth
 from judge.model.verdict import Verdict
+from judge.programs.language import Language
 from judge.sandbox.guards import GUARDS, ISOLATION_GUARDS, unenforced_in_isolation
 from judge.workflows.hello import run_hello
 

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from judge.errors import JudgeError
 from judge.execution.threads import in_parallel
-from judge.explaining.answers import answer_clues
-from judge.explaining.clues import Clue, written_out
-from judge.explaining.compiler_warnings import warning_clues
-from judge.explaining.crashes import exception_clues, sanitizer_clues
-from judge.explaining.slowness import slowness_clues
-from judge.explaining.suspect import Suspect
-from judge.explaining.wrong_test import wrong_test_clues
+from judge.judging.explain.answers import answer_clues
+from judge.judging.explain.clues import Clue, written_out
+from judge.judging.explain.compiler_warnings import warning_clues
+from judge.judging.explain.crashes import exception_clues, sanitizer_clues
+from judge.judging.explain.slowness import slowness_clues
+from judge.judging.explain.suspect import Suspect
+from judge.judging.explain.wrong_test import wrong_test_clues
 from judge.judging.session import Session
 from judge.model.report import Report
 from judge.model.result import Result

@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.checkers.streams import identical
 from judge.content import Bytes, Content, RawFile
 from judge.errors import JudgeError, Place
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.execution.time_limit import with_time_limit
 from judge.files import write_atomically
+from judge.judging.checkers.streams import identical
 from judge.model.problem import Case, Part
 from judge.planning.plan import JudgedRow, Plan
 from judge.planning.selection import Selection

@@ -5,9 +5,9 @@ from __future__ import annotations
 from judge.execution.executor import Executor
 from judge.judging.job import Job
 from judge.judging.toolchain_check import HELLO_CASE, hello_source
-from judge.languages.language import Language
 from judge.model.problem import Solution
 from judge.model.result import Outcome
+from judge.programs.language import Language
 
 
 def run_hello(executor: Executor, language: Language) -> Outcome:

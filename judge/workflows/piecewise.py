@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from judge.assessment.assess import assess
+from judge.assessment.recorder import summarise, summarise_case
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
@@ -15,8 +17,6 @@ from judge.model.result import Result, ResultKey
 from judge.model.summary import CaseSummary, RunSummary, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
-from judge.reports.assess import assess
-from judge.reports.recorder import summarise, summarise_case
 
 
 class PiecewiseRun:

@@ -10,6 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge import interrupts
+from judge.assessment.assess import assess
+from judge.assessment.baseline import with_baseline
+from judge.assessment.recorder import Recorder, summarise
 from judge.execution import shards
 from judge.execution.building import build_all
 from judge.execution.executor import Executor
@@ -17,6 +20,7 @@ from judge.execution.fingerprints import Fingerprints
 from judge.execution.last_failures import LastFailures
 from judge.execution.reuse import ResultCache, snapshot
 from judge.execution.runner import Runner
+from judge.execution.store.results import ResultStore
 from judge.execution.time_limit import settle_time_limit
 from judge.execution.validator_faults import validator_faults
 from judge.judging.session import Session
@@ -26,10 +30,6 @@ from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
-from judge.reports.assess import assess
-from judge.reports.baseline import with_baseline
-from judge.reports.recorder import Recorder, summarise
-from judge.store.results import ResultStore
 from judge.workflows.best_scores import BestScores
 from judge.workflows.executors import executor_for
 from judge.workflows.run_notes import build_notes, python_notes, reuse_notes

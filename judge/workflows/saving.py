@@ -10,18 +10,18 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.checkers.streams import first_difference, identical, tidy_lines
 from judge.content import Content, protected
-from judge.documents.appending import append_item
-from judge.documents.writing import entry, word
 from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
 from judge.formats.loaded import SAVED_CASES, Home
 from judge.formats.native.loader import load_problem
 from judge.formats.native.pairs import SAVED_TEXTS
 from judge.formats.project import ProjectFiles
+from judge.judging.checkers.streams import first_difference, identical, tidy_lines
 from judge.model.problem import Case, Checker, Problem
 from judge.planning.selection import Selection
+from judge.yaml_io.appending import append_item
+from judge.yaml_io.writing import entry, word
 
 _LARGEST_INLINE = 4096
 _HEADER = "# Cases saved by `judge stress` and `judge add`. Edit freely: comments are kept.\n"

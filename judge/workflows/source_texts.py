@@ -13,15 +13,16 @@ from time import monotonic
 
 from msgspec import structs
 
+from judge.assessment.assess import assess
+from judge.assessment.recorder import summarise, summarise_case
+from judge.building.program import exception_in
+from judge.building.table import Languages
 from judge.content import Bytes
 from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor
 from judge.execution.threads import in_parallel
 from judge.judging.job import Attempt, Job, Rules
 from judge.judging.session import Session
-from judge.languages.language import Language
-from judge.languages.program import exception_in
-from judge.languages.table import Languages
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source
@@ -30,8 +31,7 @@ from judge.model.result import Outcome, Result
 from judge.model.summary import NotRun, RunSummary, Stop
 from judge.model.verdict import Verdict
 from judge.planning.selection import Selection
-from judge.reports.assess import assess
-from judge.reports.recorder import summarise, summarise_case
+from judge.programs.language import Language
 from judge.sandbox.execution import Aborted
 
 Text = str | bytes

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.building.table import Languages
 from judge.content import RawFile
 from judge.files import names_in, user_config, write_atomically
-from judge.languages.table import Languages
 
 
 def start_solutions(root: Path, problem: str) -> Path | None:

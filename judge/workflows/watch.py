@@ -9,18 +9,18 @@ from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from judge.building.dependencies import Dependencies
+from judge.building.prebuilt import named_files
+from judge.building.table import FILE_NAME
 from judge.case_names import members_of
 from judge.content import RawFile
+from judge.discovery.flat import cph
 from judge.files import BEST_SCORES
-from judge.formats.flat import cph
 from judge.formats.listing import is_yaml
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
-from judge.languages.dependencies import Dependencies
-from judge.languages.entry_points import source_text
-from judge.languages.prebuilt import named_files
-from judge.languages.table import FILE_NAME
 from judge.model.problem import Solution, Source
 from judge.planning.selection import Selection
+from judge.programs.entry_points import source_text
 
 _QUIET_MS = 30  # An editor's save may be several changes, which come within this time.
 _HEADERS = (".h", ".hpp", ".hh", ".inc")

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from driver import ONE_CASE, SUM, need
 
-from judge.languages.precompiled import header_text
+from judge.building.precompiled import header_text
 
 INCLUDE = "#include <bits/stdc++.h>\n"
 MAIN = "int main() { long a, b; std::cin >> a >> b; std::cout << a + b %s; }"

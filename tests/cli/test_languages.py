@@ -5,8 +5,8 @@ import os
 import pytest
 from driver import ONE_CASE, SUM, need, need_one_of
 
-from judge.languages.java_source import classes_in
-from judge.languages.table import Languages
+from judge.building.table import Languages
+from judge.programs.java_source import classes_in
 
 LANGUAGES = Languages().by_name
 DOUBLING = "memory_limit: 256MB\ncases: [{input: 21, expected: 42}]"

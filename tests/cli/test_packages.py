@@ -6,9 +6,9 @@ import signal
 import pytest
 from driver import SUM, need, wait_for
 
-from judge.checkers.registry import compare, parse_checker
 from judge.content import Bytes
 from judge.formats.icpc.submissions import glob_matches
+from judge.judging.checkers.registry import compare, parse_checker
 
 NEW = "problem_format_version: 2025-09\nname: Sums\n"
 SPIN = "import time\nwhile time.process_time() < 20: pass"

@@ -12,10 +12,10 @@ from driver import ECHO, ONE_CASE, ROOT, SUM, Workspace, need
 from msgspec.structs import replace
 from selenium.webdriver import Keys
 
+from judge.assessment.assess import assess
 from judge.model.measurement import BenchReport, Timing
-from judge.reports.assess import assess
 from judge.reports.formats import of_bench, of_run
-from judge.reports.json_report import read_run
+from judge.reports.renderers.json_report import read_run
 
 RUNS = "[aria-label=runs]"
 PHONE = {"width": 390, "height": 760}

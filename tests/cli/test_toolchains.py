@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from driver import ONE_CASE, ROOT, SUM, environment, need, refusing
 
-from judge.languages.flags import anchored_flags
-from judge.languages.table import Languages
+from judge.building.flags import anchored_flags
+from judge.building.table import Languages
 
 LANGUAGES = Languages().by_name
 DOUBLING = "cases: [{input: 21, expected: 42}]"
@@ -125,7 +125,7 @@ def test_a_flag_that_is_no_path_is_left_alone(space):
 
 def test_the_judges_own_bits_header_has_the_usual_library(space):
     need("g++")
-    header = ROOT / "judge/languages/support/include/bits/stdc++.h"
+    header = ROOT / "judge/building/support/include/bits/stdc++.h"
     source = "int main() { std::map<int, std::vector<std::optional<int>>> m; std::cout << std::gcd(5, std::popcount(1023u)); }"
     assert space.problem(a_cpp=f'#include "{header}"\n{source}').run().verdicts == {"a": "AC"}
 

@@ -7,7 +7,7 @@ import pytest
 from driver import SUM, need, need_one_of
 from kernels import with_kernel
 
-from judge.languages.table import Languages
+from judge.building.table import Languages
 
 LANGUAGES = Languages().by_name
 # Each says whether it can open the file that its input names.

@@ -1,9 +1,9 @@
 """Small made-up runs, for testing the rules that need no program."""
 
+from judge.assessment.assess import assess, in_order
 from judge.model.result import Result
 from judge.model.summary import CaseSummary, ProblemSummary, RunSummary, SolutionSummary
 from judge.model.verdict import ALL_ACCEPTED, Expectation, Verdict
-from judge.reports.assess import assess, in_order
 
 
 def results_of(table, **fields):

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.answers.block_letters import letters_in
+from judge.judging.answers.block_letters import letters_in
 
 ZYP = """\
 ####.#...####..

@@ -7,9 +7,9 @@ from test_descriptions import described
 
 from judge import user_patterns
 from judge.errors import JudgeError
-from judge.generating.generator import InputGenerator
-from judge.inputs.checking import objection
-from judge.inputs.layout import write
+from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.language.checking import objection
+from judge.input_spec.language.layout import write
 
 SENTENCE = b"the quick brown fox jumps over the lazy dog again and again and again"
 NESTED = "n;" + "".join(f"{'  ' * depth}n lines:;" for depth in range(7)) + "  " * 7

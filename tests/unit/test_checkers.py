@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.checkers.registry import compare, parse_checker
 from judge.content import Bytes, Content
+from judge.judging.checkers.registry import compare, parse_checker
 
 
 class Chopped(Content):

@@ -11,15 +11,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge.errors import JudgeError, Place
-from judge.generating.generator import FULL_SIZE, InputGenerator
-from judge.generating.mutation import mutated
-from judge.generating.style import PLAIN
-from judge.inputs.checking import objection
-from judge.inputs.constraint_parser import parse_description
-from judge.inputs.layout import write
-from judge.inputs.notation import Passage
-from judge.shrinking.described import shrink_described
-from judge.shrinking.tests import failing_tests
+from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
+from judge.input_spec.generate.mutation import mutated
+from judge.input_spec.generate.style import PLAIN
+from judge.input_spec.language.checking import objection
+from judge.input_spec.language.constraint_parser import parse_description
+from judge.input_spec.language.layout import write
+from judge.input_spec.language.notation import Passage
+from judge.input_spec.shrink.described import shrink_described
+from judge.input_spec.shrink.tests import failing_tests
 
 
 def described(input_format, constraints):

@@ -5,8 +5,8 @@ import json
 import pytest
 from driver import SUM
 
+from judge.discovery.flat.names import source_name
 from judge.errors import JudgeError
-from judge.formats.flat.names import source_name
 from judge.formats.project import ProjectFiles
 from judge.planning.choosing import Criteria, select
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from judge.inference.checktestdata import translated
-from judge.inference.guess import Boldness
-from judge.inference.probing import Prober
-from judge.inference.samples import Sample, guesses
-from judge.inference.source_hints import hints_from
+from judge.input_spec.infer.checktestdata import translated
+from judge.input_spec.infer.guess import Boldness
+from judge.input_spec.infer.probing import Prober
+from judge.input_spec.infer.samples import Sample, guesses
+from judge.input_spec.infer.source_hints import hints_from
 
 
 def guess(*samples, source=""):

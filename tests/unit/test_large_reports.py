@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 from reporting import declaring, report_of, results_of
 
+from judge.assessment.assess import assess
 from judge.model.measurement import BenchReport, Growth, Point
 from judge.model.verdict import Verdict
-from judge.reports import terminal
-from judge.reports.assess import assess
-from judge.reports.bench_view import winner_of
-from judge.reports.run_view import run_blocks
+from judge.reports.renderers import terminal
+from judge.reports.views.bench import winner_of
+from judge.reports.views.run import run_blocks
 
 
 def lines_of(report, width, everything=False):

@@ -4,7 +4,7 @@ import pytest
 
 from judge.errors import JudgeError
 from judge.formats.layout.patterns import Pattern
-from judge.languages.repository import Repository
+from judge.programs.repository import Repository
 
 TEN_FIELDS = [f"{{{letter}}}" for letter in "abcdefghij"]
 

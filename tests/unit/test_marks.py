@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from judge.checkers.marks import marks_of
-from judge.checkers.registry import compare, parse_checker
 from judge.content import Bytes
+from judge.judging.checkers.marks import marks_of
+from judge.judging.checkers.registry import compare, parse_checker
 from judge.model.result import Basis
 from judge.reports.blocks import text_of
-from judge.reports.diff_view import diff_lines
+from judge.reports.views.diff import diff_lines
 
 
 def difference_of(checker, expected, output):

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from reporting import declaring, report_of, results_of
 
+from judge.assessment.baseline import with_baseline
+from judge.assessment.merge import merge
 from judge.errors import JudgeError
 from judge.model.problem import Bound, TimeLimitRules
 from judge.model.summary import Shard, TimeLimitSummary
-from judge.reports.baseline import with_baseline
-from judge.reports.json_report import read_run, run_json
-from judge.reports.merge import merge
+from judge.reports.renderers.json_report import read_run, run_json
 
 VERDICTS = st.lists(
     st.sampled_from(["AC"] * 3 + ["TLE"] * 2 + ["WA", "RE"]), min_size=8, max_size=8

@@ -6,11 +6,11 @@ import pytest
 from driver import need
 
 from judge.formats.native.input_description import read_description
-from judge.mutating.batches import VARIABLE, batch_of
-from judge.mutating.change import edited
-from judge.mutating.mistakes import changes_in
-from judge.mutating.syntax import Syntax
-from judge.workflows.audit.bounds import unreached
+from judge.search.audit.bounds import unreached
+from judge.search.mutants.batches import VARIABLE, batch_of
+from judge.search.mutants.change import edited
+from judge.search.mutants.mistakes import changes_in
+from judge.search.mutants.syntax import Syntax
 
 FRAMES = {
     "python": "{}",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.answers.picking import deciding_pattern, pick, pick_alone, pick_by_pattern
+from judge.judging.answers.picking import deciding_pattern, pick, pick_alone, pick_by_pattern
 
 PICTURE = "##..##\n#.#..#\n####.#"
 

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from judge.documents.writing import entry, word
 from judge.errors import JudgeError
 from judge.formats.odd_files import with_files_checked
 from judge.formats.project import ProjectFiles
+from judge.yaml_io.writing import entry, word
 
 
 def load(space, text, **files):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from judge.languages.file_usage import file_usage_of
-from judge.languages.table import Languages
+from judge.building.table import Languages
 from judge.model.problem import Source
+from judge.programs.file_usage import file_usage_of
 
 LANGUAGES = Languages()
 

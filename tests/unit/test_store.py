@@ -7,10 +7,10 @@ import tracemalloc
 import pytest
 from reporting import results_of
 
+from judge.assessment.result_list import ResultList
+from judge.execution.store.results import ResultStore, Stored
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
-from judge.store.result_list import ResultList
-from judge.store.results import ResultStore, Stored
 
 WRONG = Stored(Outcome(Verdict.WA, message="expected 6, got 5"), b"5\n")
 

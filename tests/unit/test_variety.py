@@ -4,10 +4,10 @@ from itertools import islice
 from types import SimpleNamespace
 
 from judge.content import Bytes
-from judge.workflows.audit.inputs import Probe
-from judge.workflows.audit.pool import ProbePool
-from judge.workflows.audit.subject import Check
-from judge.workflows.audit.variety import Variety
+from judge.search.audit.inputs import Probe
+from judge.search.audit.pool import ProbePool
+from judge.search.audit.subject import Check
+from judge.search.audit.variety import Variety
 
 
 def probe(text, answer, behaviour):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from judge.answers.lines import read_lines
-from judge.answers.whole_output import output_digest, steady_digest, still_holds
 from judge.content import Bytes
+from judge.judging.answers.lines import read_lines
+from judge.judging.answers.whole_output import output_digest, steady_digest, still_holds
 
 
 def digests(line):

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Option
 
-from judge.checkers.streams import is_blank
 from judge.cli import options
 from judge.cli.console import show, show_note
 from judge.cli.pasting import ask_for_text
@@ -14,6 +13,7 @@ from judge.content import Content
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
 from judge.formats.project import ProjectFiles
+from judge.judging.checkers.streams import is_blank
 from judge.planning.selection import Selection
 from judge.reports.blocks import say
 from judge.workflows.add import (

@@ -5,9 +5,9 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import check_reports, publish
 from judge.cli.request import Request, parse_option
-from judge.reports.audit_view import of_audit
+from judge.reports.views.audit import of_audit
 from judge.units import parse_seconds
-from judge.workflows.audit.flow import AuditOptions, audit
+from judge.workflows.audit import AuditOptions, audit
 
 _USUAL_SECONDS, _OVERTIME_SECONDS = 60, 240
 

@@ -3,7 +3,7 @@ from typer import Exit
 from judge.cli import options
 from judge.cli.console import publish
 from judge.cli.request import Request
-from judge.reports.doctor_view import of_health
+from judge.reports.views.doctor import of_health
 from judge.workflows.doctor import examine
 
 

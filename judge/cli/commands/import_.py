@@ -11,7 +11,7 @@ from judge.errors import JudgeError, short_path
 from judge.formats.project import ProjectFiles
 from judge.model.gaps import Gap, allowing, status_of
 from judge.reports.blocks import Prose, Span, say
-from judge.reports.gaps_view import gap_lines, open_kinds, status_span
+from judge.reports.views.gaps import gap_lines, open_kinds, status_span
 from judge.units import count
 from judge.workflows.importing import Imported, import_file
 from judge.workflows.listener import DEFAULT_PORT, Listener

@@ -47,7 +47,7 @@ def command(
 
 
 def _adopt(folder: Path) -> None:
-    from judge.reports.adoption_view import adoption_blocks
+    from judge.reports.views.adoption import adoption_blocks
     from judge.workflows.adopt.flow import adopt
 
     with Progress() as progress:

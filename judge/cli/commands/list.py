@@ -1,7 +1,7 @@
 from judge.cli import options
 from judge.cli.console import publish, show_warning
 from judge.cli.request import Request
-from judge.reports.list_view import of_listing
+from judge.reports.views.list import of_listing
 
 
 def command(

@@ -5,7 +5,7 @@ from typer import Exit, Option
 from judge.cli import options
 from judge.cli.console import show
 from judge.cli.request import Request
-from judge.reports.record_view import record_blocks
+from judge.reports.views.record import record_blocks
 from judge.workflows.record.flow import record
 
 

@@ -3,6 +3,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from judge.assessment.baseline import with_baseline
+from judge.assessment.merge import merge
+from judge.assessment.narrowing import narrowed, with_allowed
 from judge.cli import options
 from judge.cli.console import (
     check_grade_sheet,
@@ -12,12 +15,9 @@ from judge.cli.console import (
     publish,
 )
 from judge.cli.progress import Warnings
-from judge.reports.baseline import with_baseline
 from judge.reports.formats import RUN_EXTENSIONS, of_run
-from judge.reports.json_report import read_run
-from judge.reports.merge import merge
-from judge.reports.narrowing import narrowed, with_allowed
 from judge.reports.next_steps import Written
+from judge.reports.renderers.json_report import read_run
 
 
 def command(

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
+from judge.building.dependencies import Dependencies
 from judge.cli import options
 from judge.cli.console import (
     check_grade_sheet,
@@ -18,14 +19,13 @@ from judge.cli.console import (
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
 from judge.formats.project import ProjectFiles
-from judge.languages.dependencies import Dependencies
 from judge.model.problem import Source
 from judge.model.result import Result, row_title
 from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.reports.formats import RUN_EXTENSIONS, of_run
-from judge.reports.json_report import read_run
 from judge.reports.next_steps import Written
+from judge.reports.renderers.json_report import read_run
 from judge.workflows.attachments import TextCollector, frames_for
 from judge.workflows.run import RunOptions, result_cache, run
 

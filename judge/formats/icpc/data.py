@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from judge.case_names import members_of
-from judge.checkers import icpc_default
 from judge.content import RawFile
-from judge.documents import fields
-from judge.documents.fields import NUMBER, TEXT, WORDS, Shape
-from judge.documents.nodes import Mapping as MappingNode
-from judge.documents.nodes import Node
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.icpc.folder import Package, unsupported
 from judge.formats.icpc.metadata import NODE
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import IntendedAs
+from judge.judging.checkers import icpc_default
 from judge.model.problem import Case, Checker, Problem, Validator, ValidatorTest
+from judge.yaml_io import fields
+from judge.yaml_io.fields import NUMBER, TEXT, WORDS, Shape
+from judge.yaml_io.nodes import Mapping as MappingNode
+from judge.yaml_io.nodes import Node
 
 
 def _validator_words(node: Node) -> Any:

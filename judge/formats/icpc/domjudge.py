@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from judge.documents.tree import read_text
 from judge.errors import JudgeError, Place
 from judge.formats.icpc.folder import Package
 from judge.units import parse_seconds
+from judge.yaml_io.tree import read_text
 
 _FILES = {
     ".timelimit": re.compile(r"^\s*(\S.*?)\s*$", re.MULTILINE),

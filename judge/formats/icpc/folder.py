@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.content import RawFile
-from judge.documents import fields
-from judge.documents.fields import Shape
-from judge.documents.nodes import Node, Scalar
-from judge.documents.tree import parse_tree, read_text
 from judge.errors import JudgeError, Place, short_path, suggest
 from judge.formats.cached import prepared_copy
 from judge.formats.loaded import IgnoredFile, IntendedAs
-from judge.languages.extensions import is_data_or_document
 from judge.model.gaps import Gap, GapKind
+from judge.programs.extensions import is_data_or_document
+from judge.yaml_io import fields
+from judge.yaml_io.fields import Shape
+from judge.yaml_io.nodes import Node, Scalar
+from judge.yaml_io.tree import parse_tree, read_text
 
 _NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*|.*\.c\+\+")
 _CONSTANT = re.compile(rb"\{\{([a-zA-Z_]\w*(?:\.\w+)?)\}\}")

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from judge.documents.nodes import Mapping, Node, Scalar, Sequence
 from judge.errors import JudgeError
 from judge.formats.icpc.folder import Package
 from judge.model.gaps import Gap, GapKind
+from judge.yaml_io.nodes import Mapping, Node, Scalar, Sequence
 
 _MAKES_AN_INPUT = ("generate", "copy", "in", "input")
 

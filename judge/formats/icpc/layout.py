@@ -5,11 +5,11 @@ from __future__ import annotations
 import difflib
 import re
 
+from judge.building.table import Languages
 from judge.errors import suggest
 from judge.formats.icpc.folder import Package
 from judge.formats.loaded import IntendedAs
-from judge.languages.extensions import LANGUAGE_CODES
-from judge.languages.table import Languages
+from judge.programs.extensions import LANGUAGE_CODES
 
 _READ = (
     *("data", "submissions", "include", "answer_validators"),

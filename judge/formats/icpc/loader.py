@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from pathlib import Path
 
-from judge.checkers import icpc_default
+from judge.building.table import Languages
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
-from judge.formats.discovery import discover
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.folder import Package, opened, unsupported
 from judge.formats.icpc.generators import note_ungenerated_cases
@@ -24,11 +23,12 @@ from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
-from judge.languages.entry_points import looks_like_code
-from judge.languages.table import Languages
+from judge.formats.solution_folder import discover
+from judge.judging.checkers import icpc_default
 from judge.model.gaps import Gap
 from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
+from judge.programs.entry_points import looks_like_code
 
 
 def load_package(

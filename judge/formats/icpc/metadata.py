@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from judge.documents import fields
-from judge.documents.fields import NUMBER, TEXT, WORDS, Record, Shape
-from judge.documents.nodes import Mapping, Node
 from judge.formats.icpc.domjudge import note_special_programs, time_limit_beside
 from judge.formats.icpc.folder import Package
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.units import KB, MB
+from judge.yaml_io import fields
+from judge.yaml_io.fields import NUMBER, TEXT, WORDS, Record, Shape
+from judge.yaml_io.nodes import Mapping, Node
 
 _VERSIONS = (
     "legacy",

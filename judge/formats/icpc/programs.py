@@ -6,16 +6,16 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from judge.building.cache import key_of
+from judge.building.table import SCRIPTS, Languages, shebang_of
 from judge.content import Content, RawFile
 from judge.formats.cached import prepared_copy
 from judge.formats.icpc.folder import Package, unsupported
 from judge.formats.icpc.metadata import Metadata
-from judge.languages.cache import key_of
-from judge.languages.extensions import LANGUAGE_CODES
-from judge.languages.python_source import is_python2, names_python2
-from judge.languages.table import SCRIPTS, Languages, shebang_of
 from judge.model.gaps import Gap
 from judge.model.problem import Solution, Source
+from judge.programs.extensions import LANGUAGE_CODES
+from judge.programs.python_source import is_python2, names_python2
 
 # The format's codes for languages, where the judge's table has another name.
 _OWN_NAMES = {"python3": "python", "python3numpy": "python", "bash": "shell"}

@@ -8,10 +8,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.documents import fields
-from judge.documents.fields import NUMBER, TEXT
-from judge.documents.nodes import Mapping as MappingNode
-from judge.documents.nodes import Node
 from judge.errors import suggest
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.folder import Package, doubtful, unsupported
@@ -21,11 +17,15 @@ from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.tags import MEANS, RESULTS, rules_of, tags_in
 from judge.formats.listing import is_yaml, natural_key
 from judge.formats.loaded import IntendedAs
-from judge.languages.entry_points import looks_like_code
 from judge.model.gaps import Gap
 from judge.model.problem import Bound, Case, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
+from judge.programs.entry_points import looks_like_code
+from judge.yaml_io import fields
+from judge.yaml_io.fields import NUMBER, TEXT
+from judge.yaml_io.nodes import Mapping as MappingNode
+from judge.yaml_io.nodes import Node
 
 _ANY = tuple(MEANS)
 _FOLDERS: dict[str, dict[str, Any]] = {

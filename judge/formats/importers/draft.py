@@ -7,8 +7,8 @@ import shlex
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from judge.checkers.builtin import UNKNOWN
 from judge.content import Content, digest_of
+from judge.judging.checkers.builtin import UNKNOWN
 from judge.model.gaps import Gap
 
 

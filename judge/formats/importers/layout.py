@@ -7,10 +7,10 @@ import textwrap
 from typing import NamedTuple
 
 from judge.content import Content
-from judge.documents.writing import entry, word
 from judge.formats.importers.draft import Draft, Sample
 from judge.formats.importers.names import distinct, slug
 from judge.units import KB, MB
+from judge.yaml_io.writing import entry, word
 
 _LARGEST_INLINE = 4 * KB
 _MOST_INLINE = MB  # In all, so that a zip of many small cases still gives a file that loads.

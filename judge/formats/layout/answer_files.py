@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from judge.answers.lines import read_lines
-from judge.answers.picking import pick, pick_labelled
 from judge.content import Bytes, Content, TextFile, decode
 from judge.errors import JudgeError, Place
+from judge.judging.answers.lines import read_lines
+from judge.judging.answers.picking import pick, pick_labelled
 from judge.model.problem import Part
 
 # The sentence that the site adds to a solved puzzle, which download tools save with its text.

@@ -13,8 +13,8 @@ from judge.formats.layout.definition import Entry
 from judge.formats.layout.matching import Layout, Match
 from judge.formats.layout.patterns import Fields, Pattern, filled, part_number
 from judge.formats.listing import natural_key
-from judge.languages.file_names import is_like_an_answer
 from judge.model.problem import Part, Role
+from judge.programs.file_names import is_like_an_answer
 
 _ANSWER_ENDINGS = (".out", ".ans", ".expected")
 

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.documents import fields, nodes
-from judge.documents.fields import TEXT, Record, Shape
-from judge.documents.nodes import Node
-from judge.documents.tree import read_tree
 from judge.errors import suggest
 from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
 from judge.model.gaps import Gap
+from judge.yaml_io import fields, nodes
+from judge.yaml_io.fields import TEXT, Record, Shape
+from judge.yaml_io.nodes import Node
+from judge.yaml_io.tree import read_tree
 
 _PATTERNS = fields.one_or_more(fields.parsed(Pattern.parse))
 _UNREAD = Shape(lambda node: node)  # A setting is read for each problem, with its fields put in.

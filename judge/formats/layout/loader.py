@@ -9,7 +9,6 @@ from pathlib import Path
 
 from judge.content import Bytes, RawFile, TextFile
 from judge.errors import JudgeError, Place
-from judge.formats.discovery import name_all
 from judge.formats.layout.answer_files import answers_in
 from judge.formats.layout.cases import FoundInput, found_inputs, input_places
 from judge.formats.layout.matching import Layout, Match
@@ -21,8 +20,9 @@ from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
 from judge.formats.recorded import missing_input
 from judge.formats.registry import Location
-from judge.languages.extensions import is_program_or_document
+from judge.formats.solution_folder import name_all
 from judge.model.problem import Case, Role, Solution, Source
+from judge.programs.extensions import is_program_or_document
 
 PARTS_OF_A_DAY = 2
 _MOST_DATA_FILES = 40

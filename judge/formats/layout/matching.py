@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.building.table import Languages
 from judge.formats.layout.definition import Definition, Entry
 from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
-from judge.languages.table import Languages
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
 
@@ -125,7 +125,7 @@ class Layout:
                     yield Match(entry, path, fields)
 
     def _is_program(self, path: Path, is_day: bool) -> bool:
-        from judge.languages.programs import is_program, is_test
+        from judge.programs.runnable import is_program, is_test
 
         if path.is_dir():
             return bool(self.languages.main_files(path) or (path / "Cargo.toml").exists())

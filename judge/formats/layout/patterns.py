@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from judge.errors import JudgeError
-from judge.languages.repository import Repository
+from judge.programs.repository import Repository
 from judge.user_patterns import SlowPattern, UserPattern
 
 Fields = Mapping[str, str]

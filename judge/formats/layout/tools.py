@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import PurePath
 
-from judge.languages.programs import is_test
+from judge.programs.runnable import is_test
 
 _CONTEST_TOOL = re.compile(
     r"(?:^|[_-])(?:gen|generator|template|checker|validator|interactor|stress|tester)\d*$"

@@ -16,10 +16,10 @@ from judge.formats.layout.patterns import Pattern
 from judge.formats.layout.tools import is_aside, is_contest_tool
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native import pairs
-from judge.languages.extensions import is_program_or_document
-from judge.languages.named_files import without_comments
-from judge.languages.programs import is_program
 from judge.model.problem import Problem, Solution, Source
+from judge.programs.extensions import is_program_or_document
+from judge.programs.named_files import without_comments
+from judge.programs.runnable import is_program
 
 _DEFINES = re.compile(r"\b(?:def|class|function|module|exports?|sub)\b")
 _STEP = "Add a pattern for it to judge.yaml, or name it under `ignore` there."

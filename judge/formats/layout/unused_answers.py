@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.checkers.streams import identical
 from judge.content import TextFile
 from judge.errors import short_path
 from judge.formats.layout.answer_files import ACCEPTED
 from judge.formats.layout.matching import Layout
 from judge.formats.layout.patterns import filled
 from judge.formats.loaded import IgnoredFile
+from judge.judging.checkers.streams import identical
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
 

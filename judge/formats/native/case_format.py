@@ -9,19 +9,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from judge.checkers.registry import parse_checker, parse_interactor
+from judge.building.table import REGEX
 from judge.content import Bytes, Content, TextFile
-from judge.documents import fields
-from judge.documents.fields import PATH, TEXT, WORDS, Record, Shape
-from judge.documents.nodes import Mapping, Node
-from judge.documents.traps import doubt_swallowed_keys, verbatim
 from judge.formats.native import generated_cases
-from judge.languages.table import REGEX
+from judge.judging.checkers.registry import parse_checker, parse_interactor
 from judge.model.gaps import GapKind
 from judge.model.objective import Objective
 from judge.model.problem import Checker, Part, Source
 from judge.model.verdict import DECLARABLE, Verdict
 from judge.units import parse_bytes, parse_seconds
+from judge.yaml_io import fields
+from judge.yaml_io.fields import PATH, TEXT, WORDS, Record, Shape
+from judge.yaml_io.nodes import Mapping, Node
+from judge.yaml_io.traps import doubt_swallowed_keys, verbatim
 
 MOST_PARTS = 99
 _PART_KEY = re.compile(r"part([1-9][0-9]?)")

@@ -9,9 +9,6 @@ from typing import Any
 
 from judge.case_names import members_of
 from judge.content import Bytes, Content, RawFile, TextFile, odd_saving
-from judge.documents.fields import Record
-from judge.documents.nodes import Node, Scalar, Sequence
-from judge.documents.tree import read_tree
 from judge.errors import JudgeError, Place
 from judge.files import BEST_SCORES
 from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
@@ -24,6 +21,9 @@ from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
 from judge.units import doubt_about_seconds
+from judge.yaml_io.fields import Record
+from judge.yaml_io.nodes import Node, Scalar, Sequence
+from judge.yaml_io.tree import read_tree
 
 _ANSWER_KEYS = ("expected", "expected_from")
 _PROGRAM_KEYS = ("checker", "generate")

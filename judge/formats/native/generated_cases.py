@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, pairwise
 from pathlib import Path
 
-from judge.documents import fields
-from judge.documents.fields import Record, Shape
-from judge.documents.nodes import Node, Scalar
 from judge.model.generation import SEED, SEED_FILE, SIZE, GeneratedInput, GeneratorCall, Recipe
 from judge.model.problem import Source
+from judge.yaml_io import fields
+from judge.yaml_io.fields import Record, Shape
+from judge.yaml_io.nodes import Node, Scalar
 
 KEYS = ("generate", "seeds", "size")
 _DESCRIBED = "input_format"

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.documents.fields import scalar
-from judge.documents.nodes import Node
 from judge.errors import JudgeError, Place
 from judge.formats.native.case_set import read_case_set
+from judge.yaml_io.fields import scalar
+from judge.yaml_io.nodes import Node
 
 if TYPE_CHECKING:
-    from judge.inputs.description import Description
+    from judge.input_spec.language.description import Description
 
 KEYS = ("input_format", "constraints")
 
@@ -24,8 +24,8 @@ def description_from(settings: Mapping[str, Node]) -> Description | None:
         other = next(key for key in KEYS if key not in settings)
         hint = "`judge describe` suggests both, if you first remove this setting."
         raise nodes[0].error(f"{nodes[0].title} needs '{other}' too", hint)
-    from judge.inputs.constraint_parser import parse_description
-    from judge.inputs.notation import Passage
+    from judge.input_spec.language.constraint_parser import parse_description
+    from judge.input_spec.language.notation import Passage
 
     passages = []
     for node in map(scalar, nodes):

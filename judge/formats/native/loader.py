@@ -9,18 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.documents.fields import Record
+from judge.building.table import Languages
 from judge.errors import short_path, suggest
-from judge.formats.discovery import discover
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
 from judge.formats.native.input_description import description_from
 from judge.formats.native.subtasks import with_subtasks
+from judge.formats.solution_folder import discover
 from judge.formats.solutions import make_solution, names_of
-from judge.languages.table import Languages
 from judge.model.gaps import GapKind
 from judge.model.limits import Limits
 from judge.model.problem import Checker, Problem, Solution, Source, Validator
+from judge.yaml_io.fields import Record
 
 
 @contextmanager

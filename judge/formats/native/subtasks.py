@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from judge.documents.fields import Record
 from judge.errors import suggest
 from judge.model.problem import Case, matches
 from judge.model.scoring import TOTAL, Group, Member, ScorePolicy
+from judge.yaml_io.fields import Record
 
 
 def with_subtasks(

@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.answers.plausibility import implausible
-from judge.checkers.streams import is_blank
 from judge.content import decode
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.formats.layout.patterns import filled
+from judge.judging.answers.plausibility import implausible
+from judge.judging.checkers.streams import is_blank
 from judge.judging.outputs import SHOWN
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict

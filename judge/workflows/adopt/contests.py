@@ -13,7 +13,7 @@ from judge.formats.layout.patterns import FIELD, filled
 from judge.formats.layout.tools import is_contest_tool
 from judge.formats.listing import Found
 from judge.formats.native.pairs import pair_up
-from judge.languages.repository import shared_depth
+from judge.programs.repository import shared_depth
 from judge.workflows.adopt.draft import Draft, Placement, Rule
 from judge.workflows.adopt.survey import Survey
 

@@ -8,13 +8,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from judge.answers.plausibility import implausible
 from judge.content import TextFile, decode
 from judge.errors import JudgeError
 from judge.formats.layout.answer_files import ACCEPTED, answers_in
-from judge.languages.file_names import is_like_an_answer, is_like_an_input
-from judge.languages.named_files import without_comments
-from judge.languages.repository import shared_depth
+from judge.judging.answers.plausibility import implausible
+from judge.programs.file_names import is_like_an_answer, is_like_an_input
+from judge.programs.named_files import without_comments
+from judge.programs.repository import shared_depth
 from judge.workflows.adopt.day_patterns import date_of, padded_like, patterns_for
 from judge.workflows.adopt.draft import Draft, Placement
 from judge.workflows.adopt.survey import Survey

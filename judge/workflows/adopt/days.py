@@ -11,9 +11,9 @@ from pathlib import Path
 from judge.formats.layout.loader import PARTS_OF_A_DAY
 from judge.formats.layout.patterns import Fields, part_number
 from judge.formats.layout.tools import is_aside, is_day_tool
-from judge.languages.programs import is_test
-from judge.languages.repository import nearest
 from judge.model.problem import Source
+from judge.programs.repository import nearest
+from judge.programs.runnable import is_test
 from judge.workflows.adopt.day_patterns import Date, date_of, patterns_for
 from judge.workflows.adopt.draft import Draft, Placement, Rule
 from judge.workflows.adopt.survey import Survey

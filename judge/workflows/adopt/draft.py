@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.documents.writing import quoted
 from judge.formats.layout.patterns import Fields, filled
 from judge.formats.listing import natural_key
 from judge.workflows.adopt.survey import Survey
+from judge.yaml_io.writing import quoted
 
 _MOST_IGNORED = 12
 _IGNORE = "ignore: # These could not be placed. Take one out when a pattern fits it."

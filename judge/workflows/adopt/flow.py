@@ -7,7 +7,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from judge.documents.tree import parse_tree
+from judge.building.table import Languages
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
@@ -21,12 +21,11 @@ from judge.formats.listing import natural_key
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.formats.registry import Location
 from judge.judging.session import Observer, Session, Settings
-from judge.languages.extensions import LANGUAGE_CODES
-from judge.languages.programs import is_test
-from judge.languages.table import Languages
 from judge.model.adoption import Adoption
 from judge.model.gaps import Gap
 from judge.model.problem import Problem
+from judge.programs.extensions import LANGUAGE_CODES
+from judge.programs.runnable import is_test
 from judge.workflows.adopt.arguments import find_arguments
 from judge.workflows.adopt.contests import place_contests
 from judge.workflows.adopt.day_files import place_day_files
@@ -36,6 +35,7 @@ from judge.workflows.adopt.draft import Draft
 from judge.workflows.adopt.inputless import drop_unread_inputs
 from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.versions import find_versions
+from judge.yaml_io.tree import parse_tree
 
 _ADVENT = re.compile(r"advent|aoc|day[-_ ]?\d|^20\d\d/\d\d?[/.]", re.IGNORECASE)
 # The site sets no limits, and a slow solution is still a solution.

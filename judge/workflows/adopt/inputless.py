@@ -12,9 +12,9 @@ from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
-from judge.languages.named_files import without_comments
 from judge.model.problem import Problem
 from judge.model.verdict import Verdict
+from judge.programs.named_files import without_comments
 from judge.workflows.adopt.draft import Draft, Placement
 from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.trying import real_case, try_briefly

@@ -6,14 +6,14 @@ import os
 from functools import cache, cached_property
 from pathlib import Path
 
+from judge.building.table import Languages
 from judge.content import RawFile
 from judge.formats.layout.matching import is_open
 from judge.formats.layout.patterns import Fields, Pattern
-from judge.languages.extensions import is_program_or_document
-from judge.languages.language import Language
-from judge.languages.programs import is_program, is_test
-from judge.languages.table import Languages
 from judge.model.problem import Source
+from judge.programs.extensions import is_program_or_document
+from judge.programs.language import Language
+from judge.programs.runnable import is_program, is_test
 
 _OUTPUT_FOLDERS = {"target", "dist", "build", "out", "obj", "vendor", "third_party", "external"}
 _NOT_DATA = (

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from judge.assessment.assess import assess
+from judge.assessment.recorder import Recorder, summarise
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.model.gaps import Gap, GapKind
@@ -14,8 +16,6 @@ from judge.model.result import Result
 from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
-from judge.reports.assess import assess
-from judge.reports.recorder import Recorder, summarise
 from judge.workflows.bench.stopwatch import describe
 
 

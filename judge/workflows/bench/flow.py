@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec import structs
 
+from judge.building.table import Languages
 from judge.errors import JudgeError, short_path
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.execution.time_limit import with_time_limit
 from judge.judging.session import Session
-from judge.languages.table import Languages
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.measurement import BenchReport, LeftOut
 from judge.planning.plan import Plan

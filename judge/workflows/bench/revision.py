@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.building.table import Languages
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprints
 from judge.formats.solutions import with_source
 from judge.judging.session import Session
-from judge.languages.table import Languages
 from judge.model.problem import Solution
 from judge.model.verdict import Expectation
 from judge.planning.plan import Plan

@@ -19,13 +19,13 @@ from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Poi
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
+from judge.search.trial import try_input
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 from judge.workflows.bench.candidates import Candidates
 from judge.workflows.bench.sized_inputs import DescribedInputs, sized_inputs
 from judge.workflows.bench.startup import Startups
 from judge.workflows.bench.stopwatch import Stopwatch, Workload, describe
-from judge.workflows.trial import try_input
 
 _MOST_ROUNDS = 40
 _STARTUP = "start-up"

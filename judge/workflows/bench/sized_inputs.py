@@ -6,13 +6,13 @@ from random import Random
 
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.generating.generator import InputGenerator
-from judge.generating.style import PLAIN
-from judge.inference.guess import Boldness
-from judge.inputs.layout import write
+from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.style import PLAIN
+from judge.input_spec.infer.guess import Boldness
+from judge.input_spec.language.layout import write
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.planning.plan import Plan
-from judge.workflows.describing import UNCHECKED, Describer
+from judge.search.describing import UNCHECKED, Describer
 
 _LONGEST_GUESSED = 5 * 10**6
 

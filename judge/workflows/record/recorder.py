@@ -8,7 +8,6 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 
-from judge.answers.whole_output import still_holds
 from judge.content import Content
 from judge.execution.runner import Runner
 from judge.formats.recorded import (
@@ -21,6 +20,7 @@ from judge.formats.recorded import (
     path_of_solution,
     with_input_checked,
 )
+from judge.judging.answers.whole_output import still_holds
 from judge.judging.checking import in_letters
 from judge.model.gaps import GapKind
 from judge.model.problem import Case, Part, Role

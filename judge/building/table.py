@@ -1,0 +1,321 @@
+"""The table of languages, and which of them a source is written in."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from judge.building.flags import anchored_flags
+from judge.content import RawFile, TextFile, decode
+from judge.errors import JudgeError, Place, suggest
+from judge.files import user_config
+from judge.model.problem import Source
+from judge.programs.entry_points import source_text, starting_file
+from judge.programs.extensions import ARCHIVES
+from judge.programs.language import Language, SourceFiles
+from judge.programs.python_source import names_python2
+from judge.programs.repository import Repository
+from judge.yaml_io import fields
+from judge.yaml_io.fields import FLAG, TEXT, WORDS, Record
+from judge.yaml_io.tree import read_tree
+
+FILE_NAME = "languages.yaml"
+PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
+_PLACEHOLDERS = (
+    *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
+    *("out", "support", "shared_cache", "main_class", "public_class", "python_user_base"),
+    *("memory_mb", "heap_mb", "stack_kb", "stack_bytes", "standard", "stack_flags", "copies"),
+    *("shortcuts", "target", "tool_output", "tree", "way_up", "module", "deno_cache"),
+    "cfg_wrapper",
+)
+_LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
+_INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+)"', re.MULTILINE)
+CHECKTESTDATA = "checktestdata"
+_SCRIPT = "script"  # A file that only its #! line gives a language.
+
+
+# A folder with its own `build` and `run` scripts, as a package's validators may be.
+_BUILD_SCRIPT = (
+    'cp -RL "$0"/. "$1" && cd "$1" && chmod -R u+w . && '
+    "{ [ ! -e build ] || { chmod +x build && ./build; }; } && chmod +x run"
+)
+SCRIPTS = Language(
+    "scripts",
+    "build and run scripts",
+    build=("sh", "-c", _BUILD_SCRIPT, "{folder}", "{out}"),
+    run=("{out}/run",),
+)
+
+
+def _checktestdata() -> Language:
+    """The language of `.ctd` validators, which the judge's own Python runs."""
+    from importlib.util import find_spec
+
+    spec = find_spec("checktestdata")
+    site = str(Path(spec.origin).parent.parent) if spec and spec.origin else ""
+    convert = ("{interpreter}", "-B", "-m", "checktestdata", "{source}", "--convert")
+    return Language(
+        CHECKTESTDATA,
+        "Checktestdata",
+        interpreter=(sys.executable,),
+        build=(*convert, "{out}/validator.py"),
+        # The converted program exits with 42 for a valid input.
+        run=(
+            "/bin/sh",
+            "-c",
+            '"$@"; [ $? = 42 ]',
+            "sh",
+            "{interpreter}",
+            "-S",
+            "{out}/validator.py",
+        ),
+        env={"PYTHONPATH": site},
+    )
+
+
+def _regex(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+
+
+REGEX = fields.parsed(_regex, {"type": "string"})
+_TEMPLATES = ("locate", "version", "build", "shortcuts", "precompile", "dependencies", "run")
+_FLAGS = ("flags", "extra_flags", "debug_flags", "explain_flags", "warning_flags", "run_flags")
+_TEMPLATES_AND_FLAGS = (*_TEMPLATES, *_FLAGS)
+_PATTERNS = (
+    *("out_of_memory", "uncaught", "exception", "bug_warnings", "missing_dependency"),
+    "unsupported",
+)
+_KEYS = (
+    dict.fromkeys(_TEMPLATES_AND_FLAGS, WORDS)
+    | dict.fromkeys(("extensions", "standards", "keep_env", "unbuffered"), WORDS)
+    | {"toolchain_files": WORDS}
+    | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello", "fetch"), TEXT)
+    | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
+    | dict.fromkeys(_PATTERNS, REGEX)
+    | {"slow_start": FLAG, "python": FLAG, "env": fields.by_name(TEXT)}
+)
+_TABLE = fields.by_name(fields.record(_KEYS | {"like": TEXT, "project": fields.record(_KEYS)}))
+
+
+class Languages:
+    def __init__(self, project_folder: Path | None = None) -> None:
+        self.by_name: dict[str, Language] = {}
+        self._by_extension: dict[str, str] = {}
+        self._repositories: dict[Path, Repository] = {}
+        self._completed: dict[Source, SourceFiles] = {}
+        self._read(Path(__file__).with_name(FILE_NAME))
+        for folder in dict.fromkeys(filter(None, (user_config(), project_folder))):
+            if os.path.isfile(folder / FILE_NAME):
+                self._read(folder / FILE_NAME)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out what is known of this machine's files, when the table is sent to a worker."""
+        return vars(self) | {"_repositories": {}, "_completed": {}}
+
+    def forget(self, source: Source) -> None:
+        self._completed.pop(_without_settings(source), None)
+
+    def of_file(self, path: Path) -> Language | None:
+        suffix = path.suffix if path.suffix in self._by_extension else path.suffix.lower()
+        language = self.by_name.get(self._by_extension.get(suffix, ""))
+        if language is None or language.python:
+            first_line = shebang_of(path)
+            for other in self.by_name.values():
+                if other.shebang and other.shebang in first_line:
+                    return other
+            if language is None and first_line and not _LEFTOVER.search(path.name):
+                return _run_by(first_line)
+        return language
+
+    def main_files(self, folder: Path) -> list[Path]:
+        """The sources named `main` at the top of a folder. The first one starts the program."""
+        mains = [
+            path for path in _files_in(folder, False) if path.stem.lower().strip("_") == "main"
+        ]
+        return [path for path in mains if path.suffix and self.of_file(path)]
+
+    def sources_in(self, folder: Path) -> dict[Path, Language]:
+        """The sources in a folder, at any depth."""
+        return {file: kind for file in _files_in(folder, True) if (kind := self.of_file(file))}
+
+    def repository(self, root: Path) -> Repository:
+        if root not in self._repositories:
+            self._repositories[root] = Repository(root)
+        return self._repositories[root]
+
+    def layout(self, source: Source) -> SourceFiles:
+        """Find a source's language, and all of its files."""
+        key = _without_settings(source)
+        if known := self._completed.get(key):
+            return known
+        layout = self._own_files(source)
+        if (
+            layout.language.python
+            and not source.language
+            and names_python2(shebang_of(layout.main))
+        ):
+            old = self.by_name["python2"]  # Its modules end in .py, as those of Python 3 do.
+            layout = replace(layout, language=replace(old, extensions=(*old.extensions, ".py")))
+        if source.untrusted and layout.language.name == _SCRIPT:
+            # Its #! line must not choose what it may see, so only a command on the PATH will do.
+            names = tuple(map(os.path.basename, layout.language.interpreter))
+            layout = replace(layout, language=replace(layout.language, interpreter=names))
+        if not _may_have_helpers(layout, source):
+            return layout
+        from judge.programs.scan.completing import completed
+
+        whole = completed(layout, source, self.repository)
+        layout = whole if not source.untrusted or _is_within(whole, source.own_path) else layout
+        if layout.project:
+            language = replace(layout.language, **layout.language.project, project={})
+            layout = replace(layout, language=language)
+        self._completed[key] = layout
+        return layout
+
+    def _own_files(self, source: Source) -> SourceFiles:
+        path = source.path
+        if source.command:
+            return SourceFiles(Language("command", "a command", run=source.command), path, ())
+        if source.language == SCRIPTS.name:
+            return SourceFiles(SCRIPTS, path / "run", tuple(_files_in(path, True)))
+        if path.suffix == ".ctd" and ".ctd" not in self._by_extension:
+            file = path / path.name if path.is_dir() else path  # A prepared copy is in a folder.
+            return SourceFiles(_checktestdata(), file, (file,))
+        if source.language and source.language not in self.by_name:
+            cause = f"the judge has no language '{source.language}'; {FILE_NAME} can add it"
+            raise UnknownLanguage(cause, Place(path))
+        named = self.by_name.get(source.language or "")
+        if not path.is_dir():
+            return SourceFiles(named or self._of_lone_file(path), path, (path,))
+        if not source.entry and (path / "Cargo.toml").is_file():
+            from judge.programs.scan.cargo import default_program
+
+            if program := default_program(path):
+                return SourceFiles(named or self.by_name["rust"], program, (program,))
+        known = self.sources_in(path)
+        mains = [path / source.entry] if source.entry else self.main_files(path)
+        main = mains[0] if mains else starting_file(known)
+        if main not in known:  # A class was named, or the compiler finds the start by itself.
+            kinds = {kind.name: kind for kind in known.values() if not named or kind is named}
+            main = next((file for file in known if known[file].name in kinds), None)
+            if main is None or len(kinds) > 1 or (len(known) > 1 and not known[main].compiler):
+                cause = "cannot tell this folder's language, or which file starts it"
+                raise UnknownLanguage(cause, Place(path), "Name that file main.*")
+        assert main is not None
+        files = tuple(file for file in known if known[file].name == known[main].name)
+        if known[main].family in ("c", "cpp"):
+            files = _without_included(files, main)
+        return SourceFiles(named or known[main], main, files)
+
+    def title_of(self, source: Source) -> str:
+        try:
+            return self.layout(source).language.title
+        except UnknownLanguage:
+            return f"{source.language or 'unknown'} (not supported)"
+
+    def _of_lone_file(self, path: Path) -> Language:
+        if language := self.of_file(path):
+            return language
+        if first_line := shebang_of(path):
+            return _run_by(first_line)
+        if os.access(path, os.X_OK):
+            return Language("executable", "an executable", run=("{source}",))
+        hint = f"Add one to {FILE_NAME}, or start the file with a #! line."
+        hint = "If it is an archive, unpack it first." if path.suffix in ARCHIVES else hint
+        raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), hint)
+
+    def _read(self, path: Path) -> None:
+        root = read_tree(path, _TABLE.read)
+        for name, entry in _TABLE.read(root).items() if root else ():
+            _check(entry)
+            base = self.by_name.get(name, Language(name, name))
+            if like := entry.pop("like", None):
+                if like not in self.by_name:
+                    hint = suggest(like, self.by_name)
+                    raise entry.nodes["like"].error(f"there is no language '{like}'", hint)
+                base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
+                base = replace(base, ancestor=self.by_name[like].family)
+            for role in {"compiler", "interpreter"} & set(entry):
+                entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
+            for key in set(_FLAGS) & set(entry):
+                entry[key] = anchored_flags(entry[key], path.parent)
+            entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
+            added = (_anchored(one, path.parent) for one in entry.get("toolchain_files", ()))
+            entry["toolchain_files"] = (*base.toolchain_files, *added)
+            if "project" in entry:
+                _check(entry["project"])
+                entry["project"] = {**base.project, **entry["project"]}
+            if "extensions" in entry:
+                entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
+                self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}
+                self._by_extension |= dict.fromkeys(entry["extensions"], name)
+            self.by_name[name] = replace(base, **entry)
+            if not self.by_name[name].run:
+                hint = suggest(name, set(self.by_name) - {name})
+                raise entry.node.error(f"the new language '{name}' needs a `run` command", hint)
+
+
+def _without_settings(source: Source) -> Source:
+    return replace(source, embedded=(), flags=(), disposable=False)
+
+
+def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:
+    """Rule out a plain script quickly, since looking further would slow down every start."""
+    language = layout.language
+    if not layout.files or not os.access(layout.main, os.R_OK) or language is SCRIPTS:
+        return False
+    if source.repository or language.family in ("go", "java", "rust"):
+        return True
+    return language.python and b"from ." in RawFile(layout.main).read()
+
+
+def _without_included(files: tuple[Path, ...], main: Path) -> tuple[Path, ...]:
+    """Leave out each source that another one includes, which would be compiled twice."""
+    names = {name for file in files for name in _INCLUDED.findall(source_text(file))}
+    return tuple(file for file in files if file == main or file.name not in names)
+
+
+def _is_within(layout: SourceFiles, own: Path) -> bool:
+    roots = layout.project.roots if layout.project else ()
+    return all(path.is_relative_to(own) for path in (*layout.files, *layout.helpers, *roots))
+
+
+class UnknownLanguage(JudgeError):
+    pass
+
+
+def shebang_of(path: Path) -> str:
+    start = TextFile(path).head(256) if os.access(path, os.R_OK) else b""
+    return decode(start[2:].partition(b"\n")[0]).strip() if start.startswith(b"#!") else ""
+
+
+def _run_by(shebang: str) -> Language:
+    words = [word for word in shebang.split() if not word.endswith("/env") and word != "-S"]
+    tool, *flags = words or ["sh"]
+    run = ("{interpreter}", *flags, "{source}")
+    return Language(_SCRIPT, Path(tool).name, interpreter=(tool,), run=run, install=tool)
+
+
+def _check(entry: Record) -> None:
+    for key in set(_TEMPLATES_AND_FLAGS) & set(entry):
+        for name in PLACEHOLDER.findall(" ".join(entry[key])):
+            if name not in _PLACEHOLDERS:
+                hint = suggest(name, _PLACEHOLDERS)
+                raise entry.nodes[key].error(f"unknown placeholder {{{name}}}", hint)
+
+
+def _anchored(tool: str, folder: Path) -> str:
+    is_relative = "/" in tool and not tool.startswith(("$", "{"))
+    return str(folder / os.path.expanduser(tool)) if is_relative else tool
+
+
+def _files_in(folder: Path, deep: bool) -> list[Path]:
+    found = folder.rglob("*") if deep else folder.iterdir()
+    visible = (p for p in found if not any(n.startswith(".") for n in p.relative_to(folder).parts))
+    return sorted(path for path in visible if path.is_file())

@@ -1,0 +1,1 @@
+"""Guessing what the files that people already have are for."""

@@ -1,0 +1,243 @@
+"""Making a problem from some sources in a flat folder, and from the cases that are theirs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from judge.building.table import Languages
+from judge.discovery.flat import cph
+from judge.discovery.flat.case_files import NO_INPUT, CaseFiles, pairs_from
+from judge.discovery.flat.checkers import unnamed_tool
+from judge.discovery.flat.folder import FlatFolder
+from judge.discovery.flat.names import Purpose, is_label, owners_of, series_of
+from judge.discovery.flat.new_cases import next_pair
+from judge.errors import Place, short_path
+from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
+from judge.formats.native.case_set import CaseSet, read_case_set
+from judge.formats.native.loader import problem_from
+from judge.formats.solution_folder import name_all
+from judge.judging.checkers.builtin import TRIMMED, UNKNOWN
+from judge.judging.checkers.registry import parse_checker
+from judge.model.generation import GeneratorCall
+from judge.model.problem import Case, Checker, Problem, Source
+from judge.programs.entry_points import source_text
+from judge.programs.named_files import names_file
+from judge.units import parse_bytes, parse_seconds
+
+UNPLACED = "its name does not say which problem it solves"
+_MOST_NAMED = 4
+_CPH_SETTINGS: dict[str, Callable[[str], object]] = {
+    "time_limit": parse_seconds,
+    "memory_limit": parse_bytes,
+    "checker": partial(parse_checker, locate=Path),
+}
+
+
+def load_flat(
+    folder: FlatFolder, key: str, sources: Sequence[Path], languages: Languages, is_named: bool
+) -> LoadedProblem:
+    """Load the problem `key`. `is_named` says that the user asked for it, and not for all."""
+    ignored: list[IgnoredFile] = []
+    files = _case_files(folder, key, is_named, ignored)
+    found = _read_yaml(folder, key)
+    named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
+    files = [one for one in files if named_in_yaml.isdisjoint(map(Path.resolve, one.inputs))]
+    solutions = [*folder.solutions_of(key), *sources]
+    unused: list[IgnoredFile] = []
+    found.pairs = pairs_from(files, _written_by(solutions, files), unused)
+    found.ignored += [one for one in ignored if one.path.resolve() not in named_in_yaml] + unused
+    found.ignored += _unplaced(folder, solutions) if is_named else ()
+    cph_file = folder.cph_file(key)
+    samples = _read_cph(cph_file, found) if cph_file else []
+    _note_unnamed_tools(folder, key, solutions, found)
+    title = _spelled(folder, key)
+    loaded = problem_from(title or folder.path.name, found, None, None, languages)
+    paths, problem = name_all(list(sources)), loaded.problem
+    checker = found.settings.get("checker", Checker(TRIMMED))  # CPH compares in that way.
+    samples = [replace(case, limits=problem.limits, checker=checker) for case in samples]
+    generator = folder.tool_for(key, Purpose.GENERATOR)
+    problem = replace(
+        problem,
+        cases=(*samples, *problem.cases),
+        solutions=tuple(loaded.outside_solution(name, path) for name, path in paths.items()),
+        generator=problem.generator or (GeneratorCall(Source(generator)) if generator else None),
+        answer_files=tuple(p.resolve() for p in (*problem.answer_files, cph_file) if p),
+    )
+
+    def reload() -> Problem:
+        return load_flat(
+            FlatFolder(folder.path, languages, sources), key, (), languages, True
+        ).problem
+
+    settings = folder.case_file(key) or (folder.path / f"{title}.yaml" if title else None)
+    home = Home(
+        folder.path, reload, title, partial(next_pair, folder, title, found.pairs), settings
+    )
+    return replace(
+        loaded,
+        problem=problem,
+        home=home,
+        notes=_notes(problem, found, unused, folder.unclaimed_cases),
+        solution_paths={name: _as_argument(path) for name, path in paths.items()},
+        brute_force=folder.tool_for(key, Purpose.BRUTE_FORCE),
+    )
+
+
+def settings_of(folder: FlatFolder, key: str, sources: Sequence[Path]) -> CaseSet:
+    """Read a problem's settings, without its cases."""
+    found = read_case_set(filter(None, [folder.case_file(key)]))
+    if cph_file := folder.cph_file(key):
+        _read_cph(cph_file, found)
+    _note_unnamed_tools(folder, key, sources, found)
+    found.records = []
+    found.settings.pop("subtasks", None)
+    return found
+
+
+def _note_unnamed_tools(
+    folder: FlatFolder, key: str, solutions: Sequence[Path], found: CaseSet
+) -> None:
+    if "interactor" in found.settings:
+        return
+    if "checker" not in found.settings and (
+        file := unnamed_tool(folder, key, Purpose.CHECKER, solutions)
+    ):
+        found.settings["checker"] = Checker(UNKNOWN, (short_path(file),))
+    if file := unnamed_tool(folder, key, Purpose.INTERACTOR, solutions):
+        reason, step = "no setting names it", "Name it with --interactor, or move it away."
+        found.ignored.append(IgnoredFile(file.resolve(), reason, IntendedAs.VALIDATOR, step))
+
+
+def _case_files(
+    folder: FlatFolder, key: str, is_named: bool, ignored: list[IgnoredFile]
+) -> list[CaseFiles]:
+    """Choose the problem's files. A case like `1.in` is taken only if it can be no other's."""
+    for case, owner in folder.lost_cases(key):
+        reason = f"it goes with the source named {owner}, and not with {key}"
+        ignored += [IgnoredFile(path, reason, IntendedAs.CASE) for path in case.inputs]
+    named, anonymous = folder.named_cases(key), folder.anonymous_cases(key)
+    takes_unowned = folder.has_only(key) or (is_named and not folder.has_named_cases(key))
+    guessed = dict.fromkeys(anonymous if takes_unowned else ())
+    for case in (one for one in folder.unclaimed_cases if one not in guessed):
+        openers = folder.openers_of(case)
+        if openers == {key} or (key in openers and takes_unowned):
+            guessed[case] = None
+        elif is_named and (key in openers or not openers):
+            ignored += _unowned(folder, key, case)
+    return [*named, *guessed]
+
+
+def _unowned(folder: FlatFolder, key: str, case: CaseFiles) -> list[IgnoredFile]:
+    """Report a case that no source owns, since it may be meant for this problem."""
+    reason = "it is not named after any source"
+    if not folder.has_only(key):
+        if is_label(series_of(case.label)):  # As `d1.in` is, before `d.cpp` has been written.
+            return []
+        reason = "this folder has several problems, and its name does not say which one it is for"
+    return [unowned_file(case, reason)]
+
+
+def unowned_file(case: CaseFiles, reason: str) -> IgnoredFile:
+    meant = IntendedAs.CASE if case.is_promise else None
+    if case.inputs:
+        return IgnoredFile(case.inputs[0], reason, meant)
+    return IgnoredFile(case.answers[0], NO_INPUT, meant)
+
+
+def _unplaced(folder: FlatFolder, solutions: Sequence[Path]) -> list[IgnoredFile]:
+    """Report each source, such as `naive.py`, that may solve any of the folder's problems."""
+    return [
+        IgnoredFile(file, UNPLACED)
+        for file, name in folder.sources.items()
+        if name.is_generic and name.solves and name.problem not in folder.problems
+        if file not in solutions
+    ]
+
+
+def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
+    """Read the problem's own YAML file, and its share of the cases that `stress` has saved."""
+    saved = folder.path / SAVED_CASES
+    found = read_case_set(
+        path for path in (folder.case_file(key), saved) if path and path.is_file()
+    )
+
+    def is_own(name: str) -> bool:
+        owners = owners_of(name.lower(), folder.claimants - {"stress"})
+        if owners:
+            return owners[0] == key
+        return folder.has_only(key) and "-stress-" not in name
+
+    found.records = [
+        record
+        for record in found.records
+        if record.node.place.path != saved or is_own(record.get("name", ""))
+    ]
+    return found
+
+
+def _read_cph(file: Path, found: CaseSet) -> list[Case]:
+    """Give CPH's cases, and add its limits to the settings that the user has not given."""
+    draft = cph.read(file)
+    found.warnings += [f"{short_path(file)}: {warning}" for warning in draft.warnings]
+    for name, text in draft.all_settings.items():
+        if (name, text) == ("checker", TRIMMED):  # That is only for CPH's own cases.
+            continue
+        found.settings.setdefault(name, _CPH_SETTINGS.get(name, str)(text))
+    if draft.interactive:
+        reason = "its problem is interactive, so its samples are dialogues"
+        found.ignored.append(IgnoredFile(file, reason, IntendedAs.CASE))
+        return []
+    return [
+        Case(f"cph-{number}", text, {None: answer} if answer else {}, place=Place(file))
+        for number, (_, text, answer) in enumerate(draft.samples, start=1)
+    ]
+
+
+def _written_by(sources: Sequence[Path], cases: Sequence[CaseFiles]) -> set[str]:
+    """Find the answer files that a source names, as in `freopen("a.out", "w", stdout)`."""
+    texts = {path: source_text(path) for path in sources if path.is_file()}
+    names = {path.name for case in cases for path in case.answers}
+    # Comments count too: the file may be left from a run before the line became a comment.
+    return {
+        name for name in names for path, text in texts.items() if names_file(text, path.stem, name)
+    }
+
+
+def _spelled(folder: FlatFolder, key: str) -> str:
+    """Give the problem's name in the letter case that the user wrote."""
+    for file, name in folder.sources.items():
+        if name.problem == key and (start := file.stem.lower().find(key)) >= 0:
+            return file.stem[start : start + len(key)]
+    return key
+
+
+def _notes(
+    problem: Problem, found: CaseSet, unused: Sequence[IgnoredFile], unowned: Sequence[CaseFiles]
+) -> tuple[str, ...]:
+    """Say which files were taken, and which ones the user may miss."""
+    taken = [
+        f"{short_path(pair.input)} with {pair.answers[0].name if pair.answers else 'no answer'}"
+        for pair in found.pairs
+    ]
+    if len(taken) > _MOST_NAMED:
+        taken[_MOST_NAMED - 1 :] = [f"{len(taken) - _MOST_NAMED + 1:,} more inputs"]
+    inputs = {pair.input for pair in found.pairs}
+    others = (case.place.path for case in problem.cases if case.place)
+    for path in dict.fromkeys(path for path in others if path not in inputs):
+        taken.append(
+            f"{short_path(path.parent)}/" if path.suffix == cph.SUFFIX else short_path(path)
+        )
+    scratch = {path for case in unowned if case.is_scratch for path in case.inputs}
+    unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
+    missed = [one for one in unused if one.path.parent in unanswered]
+    missed += [one for one in found.ignored if one.path in scratch]
+    notes = dict.fromkeys(one.warning for one in missed if not one.intended_as)
+    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
+
+
+def _as_argument(path: Path) -> str:
+    shown = short_path(path)
+    return shown if "." in shown else f"./{shown}"

@@ -1,0 +1,73 @@
+"""Naming the files of a case that is added to a flat folder."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
+from pathlib import Path
+
+from judge.case_names import members_of
+from judge.discovery.flat.case_files import CaseFiles
+from judge.discovery.flat.folder import FlatFolder
+from judge.discovery.flat.names import is_anonymous, numbered, owners_of
+from judge.errors import JudgeError
+from judge.formats.loaded import SAVED_CASES
+from judge.formats.native.pairs import Pair
+
+_MOST_TRIES = 100
+_LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
+
+
+def next_pair(folder: FlatFolder, title: str, pairs: Sequence[Pair]) -> tuple[Path, Path]:
+    """Name the files of one more case, so that this problem gets it and no other does.
+
+    The style is that of the last pair that has a number, if such a name belongs to the problem.
+    """
+    problem, taken = title.lower(), {pair.name for pair in pairs}
+
+    def free_after(pair: Pair) -> Iterator[Pair]:
+        for step in count():
+            one = _raised(pair, step)
+            if one.name not in taken and not any(map(os.path.lexists, (one.input, *one.answers))):
+                yield one
+
+    def plain(name: str) -> Pair:
+        (member,) = members_of([f"{name}.in"]).values()  # `answer1.in` is the case `1`.
+        return Pair(str(member.case), folder.path / f"{name}.in", (folder.path / f"{name}.out",))
+
+    styles = [pair for pair in pairs if pair.answers and _has_own_number(pair, problem)][-1:]
+    usual = [next(free_after(pair)) for pair in (*styles, plain(numbered(title, 1)))]
+    for new in chain(usual, islice(free_after(plain(f"{title}-1")), _MOST_TRIES)):
+        if _is_own(folder, problem, new):
+            return new.input, new.answers[0]
+    cause = f"nothing was added, because no name of a file would belong only to {title}"
+    raise JudgeError(cause, hint=f"Give --name, which saves the case in {SAVED_CASES}.")
+
+
+def _is_own(folder: FlatFolder, problem: str, pair: Pair) -> bool:
+    case = CaseFiles(pair.name, (pair.input,), pair.answers, is_scratch=False)
+    if owners := owners_of(case.label, folder.claimants):
+        return owners[0] == problem
+    if folder.has_only(problem) and (is_anonymous(case.label) or case.is_in_case_folder):
+        return True
+    # No case can be named after a source such as `test.py`, so it gets one with no owner.
+    return problem not in folder.claimants and (
+        case.label.startswith(problem) or is_anonymous(case.label)
+    )
+
+
+def _has_own_number(pair: Pair, problem: str) -> bool:
+    names = (path.name.lower().removeprefix(problem) for path in (pair.input, *pair.answers))
+    return all(map(_LAST_NUMBER.search, names))
+
+
+def _raised(pair: Pair, step: int) -> Pair:
+    """Raise the last number in a pair's names."""
+
+    def raised(name: str) -> str:
+        return _LAST_NUMBER.sub(lambda old: str(int(old[0]) + step).zfill(len(old[0])), name)
+
+    given, answer = (path.with_name(raised(path.name)) for path in (pair.input, pair.answers[0]))
+    return Pair(raised(pair.name), given, (answer,))

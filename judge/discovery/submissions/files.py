@@ -1,0 +1,83 @@
+"""The files that one author sent, with the archives among them unpacked."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from judge import archive
+from judge.content import RawFile
+from judge.discovery.submissions.exports import exported
+from judge.errors import JudgeError
+from judge.files import names_in
+from judge.formats.cached import prepared_copy
+from judge.programs.repository import own_files
+from judge.units import MB
+
+_JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "tempcoderunnerfile.py"}
+_MOST_NESTED = 3
+_MOST_ARCHIVES = 20
+LARGEST_UNPACKED = 200 * MB
+
+
+def entries_in(folder: Path) -> list[Path]:
+    """List a folder, without what operating systems and editors add."""
+    names = (name for name in names_in(folder) if name.lower() not in _JUNK)
+    return [folder / n for n in names if n[0] != "." or (n[:2] != "._" and exported(n))]
+
+
+def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
+    """Unpack an archive into the cache. Its links lead nowhere."""
+    key = f"{RawFile(path).digest()}-sent-2"
+    return prepared_copy(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
+
+
+@dataclass
+class SentFiles:
+    by_name: dict[PurePosixPath, Path] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)  # Why some could not be read.
+    has_any: bool = False  # Also counting hidden files and installed libraries.
+    _archives: int = 0
+    _folders: list[tuple[PurePosixPath, Path]] = field(default_factory=list)
+
+    def add(self, name: PurePosixPath, path: Path, depth: int = 0) -> None:
+        """Add a file under this name, or the files of a folder or an archive in its place."""
+        if path.is_symlink():
+            self.faults.append(f"{name} is a link, which the judge does not follow")
+        elif not os.access(path, os.R_OK):
+            self.faults.append(f"{name} cannot be read")
+        elif path.is_dir():
+            self._folders.append((name, path.resolve()))
+            self.has_any = self.has_any or any(names for _, _, names in os.walk(path))
+            for file in _files_in(path):
+                self.add(name / file.relative_to(path), file, depth)
+        elif archive.is_archive(path.name) and path.is_file():
+            self._add_archive(name, path, depth)
+        elif path.is_file():
+            self.by_name[name] = path
+
+    def find(self, name: PurePosixPath) -> Path | None:
+        """Find a file or a folder by its name, also a hidden or an empty one. No link counts."""
+        for top, folder in self._folders:
+            path = folder / name.relative_to(top) if name.is_relative_to(top) else None
+            if path and os.path.realpath(path) == str(path) and os.access(path, os.R_OK):
+                return path
+        return self.by_name.get(name)
+
+    def _add_archive(self, name: PurePosixPath, path: Path, depth: int) -> None:
+        self._archives += 1
+        if depth == _MOST_NESTED or self._archives > _MOST_ARCHIVES:
+            self.faults.append(f"{name} is not unpacked, because there are too many archives")
+            return
+        try:
+            self.add(name, unpacked(path, LARGEST_UNPACKED), depth + 1)
+        except JudgeError as error:
+            self.faults.append(f"{name}: {error.cause}")
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for file in own_files(folder):
+        if _JUNK.isdisjoint(part.lower() for part in file.relative_to(folder).parts):
+            yield file

@@ -1,0 +1,78 @@
+"""Turning the entries of a collection into solutions. Every entry becomes one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from judge.building.table import Languages
+from judge.content import RawFile
+from judge.discovery.submissions.choice import says_problem
+from judge.discovery.submissions.collection import Entry
+from judge.discovery.submissions.names import numbers_another_problem
+from judge.discovery.submissions.program import program_in
+from judge.discovery.submissions.sources import Name, NothingToJudge
+from judge.errors import JudgeError
+from judge.formats.loaded import LoadedProblem
+from judge.model.problem import Solution, Source, Submission
+from judge.programs.python_source import is_python2
+
+
+def solutions_from(
+    collection: str,
+    entries: Sequence[Entry],
+    problem: LoadedProblem,
+    problems: Sequence[str],
+    languages: Languages,
+) -> Iterator[Solution]:
+    """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
+    name = problem.problem.name
+    # This reads every entry again, and few runs need it.
+    is_named_by_anyone = cache(lambda: has_file_named(entries, [name]))
+    for entry in entries:
+        submission = Submission(collection, entry.identifier, entry.remark)
+        try:
+            found = program_in(entry.files(), name, problems, languages)
+            solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
+            remark = "; ".join(filter(None, (entry.remark, found.remark)))
+            doubt = found.doubt or entry.doubt or _python_doubt(solution.source, languages)
+            if _is_for_another(found.name, name) and is_named_by_anyone():
+                doubt = f"{found.name.name} may be for another problem"
+            submission = replace(submission, remark=remark, doubt=doubt)
+            source = replace(solution.source, flags=solution.source.flags + found.flags)
+            files = found.data if solution.file_usage.may_open_files else {}
+            yield replace(solution, source=source, submission=submission, files=files)
+        except Exception as error:  # Whatever one entry holds, the others are still judged.
+            submission = replace(submission, obstacle=_cause(error))
+            yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)
+
+
+def has_file_named(entries: Sequence[Entry], problems: Sequence[str]) -> bool:
+    names = (name for entry in entries for name in entry.files().by_name)
+    return any(says_problem(name, problem) for name in names for problem in problems)
+
+
+def _is_for_another(name: Name, problem: str) -> bool:
+    return numbers_another_problem(name.stem, problem) and not says_problem(name, problem)
+
+
+def _python_doubt(source: Source, languages: Languages) -> str:
+    layout = languages.layout(source)
+    if layout.language.python and is_python2(RawFile(layout.main).read()):
+        return (
+            "it looks like Python 2, but ran as Python 3. To allow it, add #!/usr/bin/env python2"
+        )
+    return ""
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, NothingToJudge):
+        return str(error)
+    if isinstance(error, JudgeError):
+        return f"{error.place.path.name}: {error.cause}" if error.place else error.cause
+    if isinstance(error, (RecursionError, MemoryError)):
+        return "the judge cannot read it: it is nested too deeply"
+    detail = error.strerror if isinstance(error, OSError) else f"{type(error).__name__}: {error}"
+    return f"the judge cannot read it: {detail}"

@@ -1,0 +1,1 @@
+"""Descriptions of inputs: their language, and inferring, generating and shrinking by them."""

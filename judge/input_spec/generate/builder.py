@@ -1,0 +1,235 @@
+"""Building an input's values in the order of its layout.
+
+A builder may be given hints: the values of an input that has been edited. It keeps each hint that
+still fits. So one piece of code generates inputs, and keeps counts and indexes consistent for
+mutation and shrinking.
+"""
+
+from __future__ import annotations
+
+from operator import itemgetter
+from typing import Any
+
+from judge.input_spec.generate.chooser import Chooser
+from judge.input_spec.generate.drawing import DeadEnd, draw, range_of
+from judge.input_spec.generate.plans import needs_no_check, plan_lists
+from judge.input_spec.generate.sums import Sums
+from judge.input_spec.language.bounds import span
+from judge.input_spec.language.checking import violation
+from judge.input_spec.language.description import Condition, Description, Property, Variable
+from judge.input_spec.language.expressions import POSITION, Expression, Name, Values, whole
+from judge.input_spec.language.layout import Array, Field, Layout, Line, Repeat
+from judge.input_spec.language.notation import Statement
+
+MOST_VALUES = 5_000_000
+
+
+class TooLarge(DeadEnd):
+    """The counts so far need more than `MOST_VALUES` values."""
+
+
+def build(
+    description: Description, chooser: Chooser, hints: Values | None = None, edit_at: int = 0
+) -> Values:
+    """Give the values of a valid input, or raise DeadEnd.
+
+    A hinted list of the wrong length loses or gains its items at the position `edit_at`.
+    """
+    try:
+        values = _Builder(description, chooser, edit_at).block(description.layout, hints or {}, {})
+    except ArithmeticError:
+        raise DeadEnd(description.layout[0].statement) from None
+    if found := violation(description, values):
+        raise DeadEnd(found.statement)
+    return values
+
+
+class _Builder:
+    def __init__(self, description: Description, chooser: Chooser, edit_at: int) -> None:
+        self._description, self._chooser, self._edit_at = description, chooser, edit_at
+        self._variables = description.variables
+        self._values_left = MOST_VALUES
+        self._shares: dict[str, Condition] = {}  # For each variable, what is left of a sum.
+        self._planned: dict[str, list[Any]] = {}
+
+    def block(self, layout: Layout, hints: Values, known: Values) -> Values:
+        values: Values = {}
+        for node in layout:
+            if isinstance(node, Line):
+                self._line(node, hints, known, values)
+                continue
+            if node.counter:
+                values[node.counter] = self._draw(self._variables[node.counter], hints, known)
+            values[node.key] = known[node.key] = self._rows(node, hints.get(node.key), known)
+        return values
+
+    def _draw(self, variable: Variable, hints: Values, known: Values) -> Any:
+        name = variable.name
+        extra = [self._shares[name]] if name in self._shares else ()
+        return draw(self._chooser, variable, known, hints.get(name), extra, self._edit_at)
+
+    def _line(self, line: Line, hints: Values, known: Values, values: Values) -> None:
+        if len(line.kinds) > 1:
+            hinted = hints.get(line.key)
+            values[line.key] = self._chooser.pick(len(line.kinds)) if hinted is None else hinted
+        for word in line.words(values):
+            if isinstance(word, Field):
+                values[word.name] = self._draw(self._variables[word.name], hints, known)
+            elif isinstance(word, Array):
+                if word.length is None:
+                    counter = self._variables[f"len({word.name})"]
+                    values[counter.name] = self._draw(counter, hints, known)
+                length = word.length.value(known) if word.length else values[counter.name]
+                key, count = whole(word.name), self._counted(length, line.statement)
+                values[key] = known[key] = self._array(word.name, count, hints.get(key), known)
+
+    def _counted(self, count: Any, statement: Statement) -> int:
+        self._values_left -= count
+        if count < 0 or count != int(count):
+            raise DeadEnd(statement)
+        if self._values_left < 0:
+            raise TooLarge(statement)
+        return int(count)
+
+    def _fewest_values(self, layout: Layout, known: Values) -> int:
+        """Count the rows and items that a layout must have, as far as the known values tell."""
+        total = 0
+        for node in layout:
+            if isinstance(node, Repeat):
+                total += self._least(node.count, known) * (
+                    1 + self._fewest_values(node.body, known)
+                )
+            elif len(node.kinds) == 1:
+                arrays = (word for word in node.kinds[0] if isinstance(word, Array))
+                total += sum(self._least(word.length, known) for word in arrays if word.length)
+        return total
+
+    def _least(self, count: Expression, known: Values) -> int:
+        if count.names <= known.keys() - {POSITION}:
+            return max(int(count.value(known)), 0)
+        if isinstance(count, Name) and count.name in self._variables:
+            return max(span(self._variables[count.name], {})[0] or 0, 0)
+        return 0
+
+    def _resized(self, items: list[Any], count: int) -> list[Any]:
+        start, extra = min(self._edit_at, count, len(items)), len(items) - count
+        added = self._chooser.new_items(items, -extra) if extra < 0 else []
+        return [*items[:start], *added, *items[start + max(extra, 0) :]]
+
+    def _array(self, name: str, count: int, hints: list[Any] | None, known: Values) -> list[Any]:
+        variable, key = self._variables[name], whole(name)
+        rules, sums = self._rules(key), Sums(self._description, key, known, hints is None)
+        if hints is None:
+            if name not in self._planned:
+                self._planned |= plan_lists(
+                    self._description, self._chooser, [variable], rules, count, known
+                )
+            hints = self._planned.pop(name, None)
+            if hints and not sums and needs_no_check([variable], rules, known):
+                return _ordered(hints, rules)
+        hints = self._resized(hints or [], count)
+        if any(rule.kind == "permutation" for rule in rules) and None not in hints:
+            hints = _as_ranks(hints, range_of(variable, known)[0])
+        beside = {k[:-2]: v for k, v in known.items() if k.endswith("[]") and len(v) == count}
+        beside = {other: items for other, items in beside.items() if other in variable.needs}
+        items, local, seen = [], dict(known), set()
+        is_unique = any(rule.kind != "sorted" and rule.names == (name,) for rule in rules)
+        for at, hint in enumerate(hints):
+            local[POSITION] = at + 1
+            self._shares |= sums.shares(count - at - 1, count)
+            local.update({other: others[at] for other, others in beside.items()})
+            for _ in range(self._chooser.retries + 1):
+                item, hint = self._draw(variable, {name: hint}, local), None
+                if not is_unique or item not in seen:
+                    break
+            else:
+                raise DeadEnd(rules[0].statement)
+            seen.add(item)
+            items.append(item)
+            sums.spend(local)
+        sums.forget(self._shares)
+        return _ordered(items, rules)
+
+    def _rows(self, repeat: Repeat, hints: list[Values] | None, known: Values) -> list[Values]:
+        count = self._counted(repeat.count.value(known), repeat.statement)
+        if count and count * self._fewest_values(repeat.body, known) > self._values_left:
+            raise TooLarge(repeat.statement)
+        rules = self._rules(repeat.key)
+        sums = Sums(self._description, repeat.key, known, hints is None)
+        if hints is None:
+            line = repeat.body[0]
+            is_plain = len(repeat.body) == 1 and isinstance(line, Line) and len(line.kinds) == 1
+            scope = (*self._description.slots[repeat.key].scope, repeat.key)
+            own = [one for one in self._variables.values() if one.slot.scope == scope]
+            fields = [one for one in own if not one.slot.array]
+            plan = plan_lists(self._description, self._chooser, fields, rules, count, known)
+            hints = [dict(zip(plan, row, strict=True)) for row in zip(*plan.values(), strict=True)]
+            if (
+                is_plain
+                and hints
+                and len(plan) == len(own)
+                and not sums
+                and needs_no_check(own, rules, known)
+            ):
+                return _ordered(hints, rules)
+        hints = self._resized(hints, count)
+        for rule in rules:
+            if rule.kind == "permutation" and all(
+                row and row.get(rule.names[0]) is not None for row in hints
+            ):
+                name, low = rule.names[0], range_of(self._variables[rule.names[0]], known)[0]
+                ranks = _as_ranks([row[name] for row in hints], low)
+                hints = [row | {name: rank} for row, rank in zip(hints, ranks, strict=True)]
+        unique = [rule for rule in rules if rule.kind in ("distinct", "simple", "permutation")]
+        rows: list[Values] = []
+        seen: set[object] = set()
+        for at, hint in enumerate(hints):
+            self._shares |= sums.shares(count - at - 1, count)
+            for tries_left in reversed(range(self._chooser.retries + 1)):
+                local = {**known, POSITION: at + 1}
+                try:
+                    row = self.block(repeat.body, hint or {}, local)
+                    keys = [_identity(rule, row, seen) for rule in unique]
+                    break
+                except DeadEnd:
+                    if not tries_left or len(repeat.body) > 1:
+                        raise
+                    hint = {}
+            seen.update(keys)
+            rows.append(row)
+            sums.spend(local)
+        sums.forget(self._shares)
+        return _ordered(rows, rules)
+
+    def _rules(self, key: str) -> list[Property]:
+        properties = self._description.properties
+        return [one for one in properties if any(key in c.lists for c in one.columns)]
+
+
+def _ordered(items: list[Any], rules: list[Property]) -> list[Any]:
+    """Sort an array's items, or a repeat's rows, if a rule says that they are sorted."""
+    for names in (rule.names for rule in rules if rule.kind == "sorted"):
+        if not any(isinstance(item, dict) for item in items[:1]):
+            if len(names) == 1:
+                items.sort()
+        elif all(name in row for row in items for name in names):
+            items.sort(key=itemgetter(*names))
+    return items
+
+
+def _identity(rule: Property, row: Values, seen: set[object]) -> object:
+    """Give what must differ between rows. It raises DeadEnd if this row is not new."""
+    if not all(name in row for name in rule.names):
+        return None
+    items = [row[name] for name in rule.names]
+    key = rule.statement, frozenset(items) if rule.kind == "simple" else tuple(items)
+    if key in seen or (rule.kind == "simple" and items[0] == items[1]):
+        raise DeadEnd(rule.statement)
+    return key
+
+
+def _as_ranks(items: list[Any], low: int) -> list[int]:
+    ranks = [0] * len(items)
+    for rank, at in enumerate(sorted(range(len(items)), key=items.__getitem__), start=low):
+        ranks[at] = rank
+    return ranks

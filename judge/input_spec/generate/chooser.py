@@ -1,0 +1,85 @@
+"""The choices that a builder needs, and the simplest way to make them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from judge.input_spec.language.description import Property, Variable
+from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.patterns import Either, Letters, Piece, lengths
+
+
+class Chooser:
+    """Makes every choice through `pick`, where 0 is the simplest. This base class picks 0."""
+
+    retries = 0  # How often to choose again, when a value breaks a constraint.
+
+    def pick(self, options: int) -> int:
+        return 0
+
+    def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
+        return nth_simplest(self.pick(high - low + 1), low, high)
+
+    def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
+        """Replace a value that is out of range."""
+        return min(max(wanted, low), high)
+
+    def word(self, variable: Variable, shortest: int, longest: int, known: Values) -> str:
+        assert variable.pattern
+        length = shortest + self.pick(longest - shortest + 1)
+        return self.spell(variable.pattern.piece, length, known)
+
+    def letters(self, alphabet: str, length: int) -> str:
+        return "".join(alphabet[self.pick(len(alphabet))] for _ in range(length))
+
+    def column(self, variable: Variable, low: int, high: int, count: int) -> list[int] | None:
+        """Plan a whole list of numbers. With None, they are chosen one by one."""
+        return None
+
+    def columns(
+        self, rules: list[Property], low: int, high: int, count: int
+    ) -> list[list[int]] | None:
+        """Plan the lists of a graph, of a permutation, or of distinct values."""
+        return None
+
+    def new_items(self, items: list[Any], count: int) -> list[Any]:
+        """Give the items that make a list longer. Each None is chosen afresh."""
+        return [None] * count
+
+    def spell(self, piece: Piece, length: int, known: Values) -> str:
+        """Make a text that matches a pattern, and is as near to this length as it easily can be."""
+        if isinstance(piece, Letters):
+            return self.letters(piece.alphabet, 1)
+        if isinstance(piece, Either):
+            spans = [(option, lengths(Either((option,)), known)) for option in piece.options]
+            fitting = [option for option, (low, high) in spans if low <= length <= high]
+            options = fitting or piece.options
+            return self._spell_all(options[self.pick(len(options))], length, known)
+        (least, most), (short, long) = piece.counts(known), lengths(piece.piece, known)
+        fewest = min(max(least, -(-length // max(long, 1))), most)
+        count = fewest + self.pick(max(min(most, length // max(short, 1)) - fewest, 0) + 1)
+        if isinstance(piece.piece, Letters):
+            return self.letters(piece.piece.alphabet, count)
+        return self._spell_all((piece.piece,) * count, length, known)
+
+    def _spell_all(self, pieces: tuple[Piece, ...], length: int, known: Values) -> str:
+        spans = [lengths(piece, known) for piece in pieces]
+        least, most = sum(low for low, _ in spans), sum(high for _, high in spans)
+        texts = []
+        for piece, (short, long) in zip(pieces, spans, strict=True):
+            least, most = least - short, most - long
+            low, high = max(short, length - most), min(long, length - least)
+            own = min(low, long) + self.pick(max(high - low, 0) + 1)
+            texts.append(self.spell(piece, own, known))
+            length -= len(texts[-1])
+        return "".join(texts)
+
+
+def nth_simplest(rank: int, low: int, high: int) -> int:
+    """Count through a range outwards from zero: 0, 1, -1, 2, -2 and so on."""
+    if low >= 0 or high <= 0:
+        return low + rank if low >= 0 else high - rank
+    both = min(-low, high)
+    if rank <= 2 * both:
+        return (rank + 1) // 2 if rank % 2 else -(rank // 2)
+    return rank - both if high > both else both - rank

@@ -1,0 +1,172 @@
+"""Choosing one value that fits its constraints, or keeping one that is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any
+
+from judge.input_spec.generate.chooser import Chooser
+from judge.input_spec.language.bounds import span
+from judge.input_spec.language.description import Condition, Variable
+from judge.input_spec.language.expressions import COMPARISONS, Binary, Values, holds
+from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.patterns import lengths
+
+_UNSTATED_HIGH = 1000
+_LONGEST_WORD = 10**7
+
+
+class DeadEnd(Exception):
+    """The choices so far leave no way to satisfy a constraint."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+
+
+def range_of(variable: Variable, known: Values) -> tuple[int, int]:
+    """Give the values or lengths to choose from. A bound that is not stated is kept modest."""
+    low, high = span(variable, known)
+    if variable.pattern:
+        shortest, longest = lengths(variable.pattern.piece, known)
+        low, high = max(low or 0, shortest), min(longest, _LONGEST_WORD if high is None else high)
+        return low, high if high < _LONGEST_WORD else max(min(low, high), _UNSTATED_HIGH)
+    if variable.choices:
+        low = variable.choices[0] if low is None else low
+        high = variable.choices[-1] if high is None else high
+    low = min(1, 1 if high is None else high) if low is None else low
+    return low, max(2 * low, _UNSTATED_HIGH) if high is None else high
+
+
+def as_value(variable: Variable, units: int) -> int | Decimal:
+    return units if variable.decimals is None else Decimal(f"{units}e-{variable.decimals}")
+
+
+def as_units(variable: Variable, value: int | Decimal) -> int:
+    return int(value * 10 ** (variable.decimals or 0))
+
+
+def draw(
+    chooser: Chooser,
+    variable: Variable,
+    known: Values,
+    hint: Any = None,
+    extra: Sequence[Condition] = (),
+    cut_at: int = 0,
+) -> Any:
+    """Give a value for a variable, and note it in `known`. `extra` are more filters."""
+    known.pop(variable.name, None)
+    low, high = range_of(variable, known)
+    filters = [*variable.filters, *extra]
+    if low > high:
+        raise DeadEnd(
+            [*variable.lower, *variable.upper][-1].statement
+            if variable.upper or variable.lower
+            else variable.rule or variable.slot.statement
+        )
+
+    def broken(value: Any) -> Condition | None:
+        known[variable.name] = value
+        return next((one for one in filters if not _passes(one, known)), None)
+
+    value: str | int | Decimal
+    if variable.pattern:
+        value = _word(chooser, variable, (low, high), known, hint, broken, cut_at)
+    else:
+        value = _number(chooser, variable, (low, high), known, hint, broken)
+    known[variable.name] = value
+    return value
+
+
+def _passes(condition: Condition, known: Values) -> bool:
+    try:
+        return holds(condition.test, known)
+    except KeyError:
+        return True
+
+
+def _number(
+    chooser: Chooser,
+    variable: Variable,
+    allowed: tuple[int, int],
+    known: Values,
+    hint: int | Decimal | None,
+    broken: Callable[[Any], Condition | None],
+) -> int | Decimal:
+    low, high = allowed
+    if variable.choices:
+        options = [one for one in variable.choices if low <= one <= high and not broken(one)]
+        if not options:
+            raise DeadEnd(variable.rule or variable.slot.statement)
+        return hint if hint is not None and hint in options else options[chooser.pick(len(options))]
+    if hint is None:
+        units = chooser.number(variable, low, high, known)
+    elif not low <= (units := as_units(variable, hint)) <= high:
+        units = chooser.mend(variable, units, low, high, known)
+    elif not broken(hint):
+        return hint
+    for tries_left in reversed(range(chooser.retries + 1)):
+        if (condition := broken(as_value(variable, units))) is None:
+            return as_value(variable, units)
+        for near in (units + 1, units - 1) if tries_left else ():
+            if low <= near <= high and not broken(as_value(variable, near)):
+                return as_value(variable, near)
+        if tries_left:
+            low, high = _narrowed(variable, condition, low, high, known)
+            units = chooser.number(variable, low, high, known)
+    raise DeadEnd(condition.statement if condition else variable.slot.statement)
+
+
+def _narrowed(
+    variable: Variable, condition: Condition, low: int, high: int, known: Values
+) -> tuple[int, int]:
+    """Find the part of a range where a comparison such as `n * m <= 10^6` holds, by bisection."""
+    test = condition.test
+    if not isinstance(test, Binary) or test.function not in COMPARISONS or test.function == "!=":
+        return low, high
+    side = Binary("<=", test.left, test.right) if test.function == "=" else test
+
+    def at(units: int, asked: Binary = side) -> bool:
+        return holds(asked, known | {variable.name: as_value(variable, units)})
+
+    if (first := at(low)) == at(high):
+        return low, high
+    before, after = low, high
+    while after - before > 1:
+        middle = (before + after) // 2
+        before, after = (middle, after) if at(middle) == first else (before, middle)
+    if test.function == "=":
+        return (before, before) if first else (after, after)
+    return (low, before) if first else (after, high)
+
+
+def _word(
+    chooser: Chooser,
+    variable: Variable,
+    allowed: tuple[int, int],
+    known: Values,
+    hint: str | None,
+    broken: Callable[[Any], Condition | None],
+    cut_at: int,
+) -> str:
+    assert variable.pattern and variable.rule
+    (shortest, longest), matches = allowed, variable.pattern.matcher(known)
+    if hint is not None and len(hint) > longest and span(variable, known)[1] is None:
+        longest = lengths(variable.pattern.piece, known)[1]
+    if hint is not None:
+        start = min(cut_at, longest, len(hint))
+        added = chooser.letters(variable.pattern.alphabet or " ", max(shortest - len(hint), 0))
+        hint = hint[:start] + added + hint[start + max(len(hint) - longest, 0) :]
+    blamed = variable.rule
+    for _ in range(chooser.retries + 1):
+        word = chooser.word(variable, shortest, longest, known) if hint is None else hint
+        hint = None
+        is_readable = word == word.strip() and (variable.takes_spaces or " " not in word)
+        if shortest <= len(word) <= longest and is_readable and matches(word):
+            if (condition := broken(word)) is None and (word or not variable.slot.array):
+                return word
+            blamed = condition.statement if condition else blamed
+        elif condition := broken(word):
+            blamed = condition.statement
+        longest = max(shortest, (shortest + longest) // 2) if blamed != variable.rule else longest
+    raise DeadEnd(blamed)

@@ -1,0 +1,123 @@
+"""Generating valid inputs from a description."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Generator, Sequence
+from itertools import count
+from random import Random
+
+from judge.input_spec.generate.builder import MOST_VALUES, TooLarge, build
+from judge.input_spec.generate.chooser import Chooser
+from judge.input_spec.generate.drawing import DeadEnd
+from judge.input_spec.generate.sizes import Sizes
+from judge.input_spec.generate.style import ANY_SPREAD, PLAIN, Spread, Style
+from judge.input_spec.generate.word_style import Vocabulary
+from judge.input_spec.language.description import Description
+from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.notation import Statement
+
+FULL_SIZE = 10**6
+_TRIES = 8
+_MOST_DEAD_ENDS = 2000  # In a row, while listing the smallest inputs.
+_SECONDS_TO_SATISFY = 2
+
+
+class InputGenerator:
+    def __init__(self, description: Description, vocabulary: Vocabulary | None = None) -> None:
+        self.description = description
+        self.sizes = Sizes(description)
+        self.vocabulary = vocabulary or Vocabulary()
+        self._dead_ends: Counter[tuple[Statement, bool]] = Counter()
+
+    def style(
+        self,
+        random: Random,
+        size: int,
+        is_full: bool = False,
+        spreads: Sequence[Spread] = ANY_SPREAD,
+    ) -> Style:
+        return Style(random, self.sizes, size, self.vocabulary, is_full, spreads)
+
+    def attempt(
+        self, chooser: Chooser, hints: Values | None = None, edit_at: int = 0
+    ) -> Values | None:
+        try:
+            return build(self.description, chooser, hints, edit_at)
+        except DeadEnd as dead_end:
+            self._dead_ends[dead_end.statement, isinstance(dead_end, TooLarge)] += 1
+            return None
+
+    def random(
+        self,
+        random: Random,
+        size: int,
+        is_full: bool = False,
+        spreads: Sequence[Spread] = ANY_SPREAD,
+    ) -> Values | None:
+        """Make an input with about `size` values at most. It is None if a few tries all fail."""
+        for tried in range(_TRIES):
+            if (values := self.attempt(self.style(random, size, is_full, spreads))) is not None:
+                return values
+            if is_full and tried % 2 and spreads is not PLAIN:
+                size = size // 4 + 1
+        return None
+
+    def smallest(self) -> Generator[Values, None, bool]:
+        """Yield all inputs, the simplest first. It returns False if valid ones are too rare."""
+        dead_ends = effort = 0
+        while True:
+            picks: list[int] | None = []
+            was_limited = False
+            while picks is not None and dead_ends < _MOST_DEAD_ENDS:
+                chooser = _Replay(picks)
+                values = self.attempt(chooser)
+                if values is not None and sum(picks) == effort:
+                    dead_ends = 0
+                    yield values
+                else:
+                    dead_ends += 1
+                was_limited |= sum(chooser.options) - len(chooser.options) > effort
+                picks = chooser.next_picks(effort)
+            if not was_limited or dead_ends >= _MOST_DEAD_ENDS:
+                return dead_ends < _MOST_DEAD_ENDS
+            effort += 1
+
+    def check_satisfiable(self) -> None:
+        """Raise JudgeError if no input can be found that satisfies the constraints."""
+        random, deadline = Random(0), time.monotonic() + _SECONDS_TO_SATISFY
+        for tried in count():
+            if self.random(random, 2 ** (tried % 8)) is not None:
+                return
+            if tried > 200 or time.monotonic() > deadline:
+                break
+        (statement, is_too_large), _ = self._dead_ends.most_common(1)[0]
+        if is_too_large:
+            cause = f"an input would have more than the limit of {MOST_VALUES:,} values"
+            raise statement.error(cause, "Allow smaller counts, or write a generator.")
+        hint = "Check it against the other constraints. If it is right, write a generator."
+        raise statement.error("the judge finds no input that satisfies this", hint) from None
+
+
+class _Replay(Chooser):
+    """Makes the given picks, and then the simplest ones."""
+
+    def __init__(self, picks: list[int]) -> None:
+        self._picks = picks
+        self.options: list[int] = []
+
+    def pick(self, options: int) -> int:
+        at = len(self.options)
+        self.options.append(options)
+        return self._picks[at] if at < len(self._picks) else 0
+
+    def next_picks(self, effort: int) -> list[int] | None:
+        """Give the next picks in order whose sum is at most `effort`."""
+        picks = self._picks + [0] * (len(self.options) - len(self._picks))
+        total = sum(picks)
+        for at in reversed(range(len(self.options))):
+            if total < effort and picks[at] + 1 < self.options[at]:
+                return [*picks[:at], picks[at] + 1]
+            total -= picks[at]
+        return None

@@ -1,0 +1,205 @@
+"""Random choices that go for bugs: ties, bounds, runs and shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from random import Random
+from typing import Any
+
+from judge.input_spec.generate.chooser import Chooser, nth_simplest
+from judge.input_spec.generate.graphs import edges
+from judge.input_spec.generate.sizes import Sizes
+from judge.input_spec.generate.word_style import Vocabulary, WordStyle
+from judge.input_spec.language.description import Property, Variable
+from judge.input_spec.language.expressions import Values
+
+_SHORT_WORD = 30  # Up to this length, a word does not grow with the input.
+_ALWAYS_ROOM = 6  # A small size bounds each count, and not their product.
+
+
+class Spread(Enum):
+    """Where in its range a variable's values lie."""
+
+    TINY = auto()
+    SMALL = auto()
+    UNIFORM = auto()
+    ANY_MAGNITUDE = auto()
+    BOUNDS = auto()
+    NEAR_THE_TOP = auto()
+    SPECIAL = auto()  # Near a power of 2 or 10, or a number that the sources name.
+
+
+ANY_SPREAD = (*Spread, Spread.UNIFORM)
+LOW_SPREAD = (Spread.TINY, Spread.SMALL)  # Even a slow reference can answer these.
+PLAIN = (Spread.UNIFORM,)  # Also with no ties, runs or other shapes, and with a single test.
+
+
+class Style(Chooser):
+    """The habits of one input. Each variable keeps its habit throughout."""
+
+    retries = 12
+
+    def __init__(
+        self,
+        random: Random,
+        sizes: Sizes,
+        size: int,
+        vocabulary: Vocabulary,
+        is_full: bool = False,
+        spreads: Sequence[Spread] = ANY_SPREAD,
+    ) -> None:
+        """With `is_full`, counts are as large as the size allows."""
+        self.random, self._sizes, self._size, self._is_full = random, sizes, size, is_full
+        self._vocabulary, self._options, self._is_plain = vocabulary, spreads, spreads is PLAIN
+        self._usual = random.choice(spreads)
+        self._is_mixed = random.random() < 0.6
+        self._is_greedy = not self._is_plain and random.random() < 0.4
+        self._width = random.choice((2, 2, 3, 4, 6))
+        self._spreads: dict[str, Spread] = {}
+        self.words = WordStyle(random, vocabulary, self._is_plain)
+
+    def pick(self, options: int) -> int:
+        return self.random.randrange(options)
+
+    def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
+        if variable.name in self._sizes.tests:
+            many = min(
+                high, max(low, self._size if self._is_full else self.random.choice((3, 3, 12)))
+            )
+            is_single = self._is_plain or self.random.random() < (0.6 if self._is_full else 0.3)
+            return max(low, min(1, high)) if is_single else self._count(low, many)
+        if variable.name in self._sizes.names:
+            is_dense = not self._is_plain and high <= 4 * self._size and self.random.random() < 0.2
+            return high if is_dense else self._count(low, self._most(variable, low, high, known))
+        if self._is_plain and self._is_full and self._sizes.are_numbers:
+            return min(max(self._size, low), high)  # With no list, a number is the size.
+        return self._value(self._spread(variable), variable, low, high)
+
+    def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
+        if variable.name in self._sizes.names:
+            return super().mend(variable, wanted, low, high, known)
+        return self.number(variable, low, high, known)
+
+    def _most(self, variable: Variable, low: int, high: int, known: Values) -> int:
+        share = self._sizes.share(variable.name, self._size, known, self._is_greedy)
+        # Counts multiply, so deep lists get no more room in all than four levels would.
+        room = int(_ALWAYS_ROOM ** min(1, 4 / self._sizes.depth(variable.name)))
+        return min(high, max(low + (not self._is_full), share, min(self._size, room)))
+
+    def _count(self, low: int, most: int) -> int:
+        if self._is_plain or (self._is_full and self.random.random() < 0.85):
+            return most
+        return max(self.random.randint(low, most), self.random.randint(low, most))
+
+    def _spread(self, variable: Variable) -> Spread:
+        if variable.name not in self._spreads:
+            is_own = self._is_mixed and self.random.random() < 0.7
+            self._spreads[variable.name] = (
+                self.random.choice(self._options) if is_own else self._usual
+            )
+        return self._spreads[variable.name]
+
+    def _value(self, spread: Spread, variable: Variable, low: int, high: int) -> int:
+        random, options = self.random, high - low + 1
+        unit: int = 10 ** (variable.decimals or 0)
+        if spread in (Spread.TINY, Spread.SMALL):
+            step = 1 if unit == 1 else unit if high - low > 4 * unit else max(unit // 4, 1)
+            first, last = -(-low // step), high // step
+            width = self._width * (1 if spread is Spread.TINY else 5) + (low < 0)
+            if first <= last:
+                return step * nth_simplest(
+                    random.randrange(min(last - first + 1, width)), first, last
+                )
+        if spread is Spread.ANY_MAGNITUDE:
+            rank = random.getrandbits(random.randint(1, options.bit_length()))
+            return nth_simplest(min(rank, options - 1), low, high)
+        if spread is Spread.BOUNDS:
+            wanted = random.choice((low, low, low + 1, 0, high - 1, high, high))
+        elif spread is Spread.NEAR_THE_TOP:
+            wanted = high - random.randrange(self._width) * (self._width > 2)
+        elif spread is Spread.SPECIAL:
+            base, digits = random.choice(((2, 1), (2, 1), (10, 3)))
+            wanted = base ** random.randint(0, max(max(high, -low).bit_length() // digits, 1))
+            if self._vocabulary.numbers and random.random() < 0.4:
+                wanted = random.choice(self._vocabulary.numbers) * unit
+            wanted = (wanted + random.randint(-1, 1)) * (random.choice((1, -1)) if low < 0 else 1)
+        else:
+            return random.randint(low, high)
+        return wanted if low <= wanted <= high else random.randint(low, high)
+
+    def column(self, variable: Variable, low: int, high: int, count: int) -> list[int] | None:
+        if variable.name in self._sizes.names:
+            return None
+        random, spread = self.random, self._spread(variable)
+        shape = 1.0 if self._is_plain else random.random()
+        if shape < 0.25:  # All equal, or a few values.
+            pool = [self._value(spread, variable, low, high) for _ in range(random.randint(1, 3))]
+            items = random.choices(pool, k=count)
+        elif shape < 0.35:  # Counting up, once or again and again.
+            period = min(high - low + 1, random.choice((count, count, count // 2, 2, 3)) or 1)
+            start = min(self._value(spread, variable, low, high), high - period + 1)
+            items = [start + at % period for at in range(count)]
+        elif spread is Spread.UNIFORM:
+            items = [random.randint(low, high) for _ in range(count)]
+        else:
+            pool = [self._value(spread, variable, low, high) for _ in range(min(count, 5000))]
+            items = pool if count == len(pool) else random.choices(pool, k=count)
+        return self._arranged(items, low, high)
+
+    def _arranged(
+        self, items: list[int], low: int, high: int, are_distinct: bool = False
+    ) -> list[int]:
+        order = 1.0 if self._is_plain else self.random.random()
+        if order < 0.25:
+            items.sort(reverse=order < 0.1)
+        elif order < 0.3:  # Up, and then down.
+            items.sort()
+            items = items[::2] + items[1::2][::-1]
+        if (
+            items
+            and not are_distinct
+            and self._options is ANY_SPREAD
+            and self.random.random() < 0.15
+        ):
+            at = self.random.choice((0, -1, self.pick(len(items))))
+            items[at] = self.random.choice((low, high, self.random.randint(low, high)))
+        return items
+
+    def columns(
+        self, rules: list[Property], low: int, high: int, count: int
+    ) -> list[list[int]] | None:
+        random, options = self.random, high - low + 1
+        if len(rules[0].names) == 2:
+            found = edges(random, options, count, [rule.kind for rule in rules])
+            if found is None:
+                return None
+            if random.random() < 0.5:
+                found = [edge if random.random() < 0.5 else edge[::-1] for edge in found]
+            return [[low + edge[end] for edge in found] for end in (0, 1)]
+        if count > options:
+            return None
+        width = (
+            options if self._is_plain else min(options, random.choice((count, 2 * count, options)))
+        )
+        start = random.choice((min(max(low, 0), high - width + 1), high - width + 1))
+        chosen = dict.fromkeys(random.sample(range(width), count) if width < 10**18 else ())
+        while len(chosen) < count:
+            chosen[random.randrange(width)] = None
+        return [self._arranged([start + one for one in chosen], low, high, are_distinct=True)]
+
+    def new_items(self, items: list[Any], count: int) -> list[Any]:
+        if items and self.random.random() < 0.5:
+            start = self.pick(len(items))
+            return [items[(start + at) % len(items)] for at in range(count)]
+        return [None] * count
+
+    def word(self, variable: Variable, shortest: int, longest: int, known: Values) -> str:
+        if longest > _SHORT_WORD:
+            wanted = self._count(shortest, self._most(variable, shortest, longest, known))
+        else:
+            wanted = self.random.randint(shortest, longest)
+        return self.words.of_length(variable, range(shortest, longest + 1), wanted, known)
+
+    def letters(self, alphabet: str, length: int) -> str:
+        return self.words.letters(alphabet, length)

@@ -1,0 +1,250 @@
+"""Searching for the layouts that fit all of the samples. The simplest comes first.
+
+Each shape has a cost, which is lower for the shapes that are usual in contests. A beam search adds
+one shape at a time.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from judge.input_spec.infer.shapes import (
+    FORMS,
+    Block,
+    Count,
+    Cursor,
+    Kinds,
+    Row,
+    Shape,
+    Words,
+    consume,
+    is_numeric,
+    numbers_in,
+)
+from judge.input_spec.infer.test_bounds import splits
+
+_BEAM = (14, 5, 3)  # By depth.
+_MOST_SHAPES = (12, 8, 3)
+_MOST_FIELDS = 10
+_MOST_KINDS = 8
+_MOST_STEPS = 40_000  # The lines that one search looks at, besides a few passes over them all.
+_STEPS_A_SHAPE = 60
+_MOST_SPLITS = 6
+_MOST_TESTS = 30
+_MOST_COST = 30
+_MARGIN = 1
+# Lines that these count are taken as two lists, which may each have rules of their own.
+_SPLITTABLE = [form for form in FORMS if form.text in ("{0}+1", "2*{0}")]
+_SENTINELS = {"0", "-1", "END", "end", "*", "#", "."}
+
+
+class _Partial(NamedTuple):
+    cost: float
+    shapes: tuple[Shape, ...]
+    cursors: list[Cursor]
+    used: frozenset[int]  # The fields that are counts already.
+
+
+def layouts(
+    samples: Sequence[Sequence[Words]], likely_counts: set[int], answers_each: bool
+) -> list[tuple[Shape, ...]]:
+    """List the layouts that fit.
+
+    `likely_counts` holds the positions of the first line's fields that a program loops over.
+    `answers_each` says that the answers have a line for each item that the first number counts.
+    """
+    cursors = [Cursor(lines) for lines in samples]
+    costs: dict[tuple[Shape, ...], float] = {}
+    for split in islice(splits(samples), _MOST_SPLITS):
+        tests = [Cursor(test, known=(None,)) for own in split for test in own][:_MOST_TESTS]
+        odds = 1.3 - 2 * answers_each + 2 * (len(tests) == len(samples))
+        budget = min(costs.values(), default=_MOST_COST) + _MARGIN - odds
+        for body in _Search(set(), nests=False).whole(tests, 1, budget):
+            shapes = Row(1), Block(Count(0, FORMS[0]), body.shapes)
+            costs[shapes] = odds + body.cost + _mixture(body.shapes, tests)
+    for nests in (False, True):  # A layout with no nesting is quick to find, and bounds the cost.
+        budget = min(costs.values(), default=_MOST_COST) + _MARGIN
+        for one in _Search(likely_counts, nests).whole(cursors, 0, budget):
+            cost = one.cost + 0.8 * len(likely_counts - one.used) + _mixture(one.shapes, cursors)
+            costs[one.shapes] = min(cost, costs.get(one.shapes, cost))
+    return sorted(costs, key=costs.__getitem__)
+
+
+def _mixture(shapes: Sequence[Shape], cursors: Sequence[Cursor]) -> float:
+    """Give a cost for each variable that is sometimes a number and sometimes a word."""
+    kinds: dict[object, set[bool]] = defaultdict(set)
+    for cursor in cursors:
+        consume(
+            shapes, cursor, lambda path, at, words: kinds[path, at].update(map(is_numeric, words))
+        )
+    return 4.0 * sum(len(found) > 1 for found in kinds.values())
+
+
+class _Search:
+    def __init__(self, likely_counts: set[int], nests: bool) -> None:
+        self._likely, self._nests = likely_counts, nests
+        self._steps = self._top = 0
+
+    def whole(self, cursors: list[Cursor], depth: int, budget: float) -> list[_Partial]:
+        """List the sequences of shapes that take all of the lines at these cursors."""
+        self._steps = -30 * sum(cursor.lines_left for cursor in cursors)
+        self._top = depth
+        found = self.prefixes(cursors, frozenset(), depth, budget)
+        return [one for one in found if not any(cursor.lines_left for cursor in one.cursors)]
+
+    def prefixes(
+        self, cursors: list[Cursor], used: frozenset[int], depth: int, budget: float
+    ) -> list[_Partial]:
+        """List the sequences of shapes that fit at these cursors, wherever they end."""
+        total = sum(cursor.lines_left for cursor in cursors) or 1
+        beam, found = [_Partial(0, (), cursors, used)], []
+
+        def promise(one: _Partial) -> float:
+            left = sum(cursor.lines_left for cursor in one.cursors)
+            return one.cost + (0 if depth > self._top else 5 * left / total)
+
+        for _ in range(_MOST_SHAPES[depth]):
+            longer = [step for one in beam for step in self._longer(one, depth, budget - one.cost)]
+            longer.sort(key=promise)
+            ends: dict[object, list[_Partial]] = defaultdict(list)
+            for one in longer:
+                ends[tuple(cursor.at for cursor in one.cursors)].append(one)
+            kept = sorted((one for alike in ends.values() for one in alike[:3]), key=promise)
+            found += kept[: 2 * _BEAM[depth]] if depth > self._top else kept
+            beam = [one for one in kept if any(c.lines_left for c in one.cursors)][: _BEAM[depth]]
+        return found
+
+    def _longer(self, partial: _Partial, depth: int, budget: float) -> Iterator[_Partial]:
+        self._steps += _STEPS_A_SHAPE
+        if self._steps > _MOST_STEPS:
+            return
+        options = [
+            *self._rows(partial.cursors, partial.used),
+            *self._blocks(partial, depth, budget),
+        ]
+        for cost, shape, used in (option for option in options if option[0] <= budget):
+            moved = []
+            for cursor in partial.cursors:
+                if self._steps > _MOST_STEPS or (past := consume([shape], cursor)) is None:
+                    break
+                self._steps += past.at - cursor.at
+                moved.append(past)
+            else:
+                known = len(moved[0].known)
+                counts = frozenset(source for source in used if source < known)
+                yield _Partial(partial.cost + cost, (*partial.shapes, shape), moved, counts)
+
+    def _counts(self, known: int, used: frozenset[int]) -> Iterator[tuple[float, Count]]:
+        for source in range(known):
+            # Among equals, the earliest field that counts nothing yet is the likeliest.
+            cost = 0.01 * source + 0.28 * (source in used)
+            is_likely = source in self._likely and source not in used
+            for factor in range(max(source + 1, known - 3), known):
+                yield cost + 1.2, Count(source, FORMS[0], factor)
+            for form in FORMS:
+                yield cost + form.cost - 0.4 * (is_likely and form.cost < 0.8), Count(source, form)
+
+    def _rows(
+        self, cursors: Sequence[Cursor], used: frozenset[int], counter: int | None = None
+    ) -> Iterator[tuple[float, Shape, frozenset[int]]]:
+        """Yield the shapes that fit the line at every cursor. `counter` counts those lines."""
+        lines = [cursor.line for cursor in cursors]
+        lengths = {len(line) for line in lines}
+        shortest, longest = min(lengths), max(lengths)
+        if shortest == longest <= _MOST_FIELDS:
+            words = sum(not is_numeric(word) for word in lines[0])
+            is_prose = words > 1 and len(lines) < 3  # Such lines may be alike by chance.
+            cost = 0.7 + 0.3 * longest + 0.6 * max(longest - 4, 0) + 0.4 * words * is_prose
+            yield cost, Row(longest), used
+        for fields in range(min(shortest, 3) + 1):
+            tails = [line[fields:] for line in lines]
+            if not any(tails):
+                break
+            known = [
+                c.known + numbers_in(line[:fields]) for c, line in zip(cursors, lines, strict=True)
+            ]
+            are_numbers = {is_numeric(word) for tail in tails for word in tail}
+            doubt = (
+                0.6 * fields
+                + (0.3 if max(map(len, tails)) == 1 else 0)
+                + (not any(are_numbers)) * 0.3
+            )
+            for cost, count in self._counts(len(known[0]), used):
+                if all(
+                    count.among(own) == len(tail) for own, tail in zip(known, tails, strict=True)
+                ):
+                    # Short repeated lines of one length are usually fields, such as edges.
+                    is_odd = counter is not None and (count.source in used or longest <= 3)
+                    odds = 0.5 * is_odd + (0.5 if fields and shortest == longest else 0)
+                    odds += 0.5 if fields and count.source < len(cursors[0].known) else 0
+                    yield 1 + cost + doubt + odds, Row(fields, count), used | {count.source}
+            if all(tails) and fields < 2:
+                yield 3.6 + doubt + 0.3 * min(len(lines), 20), Row(fields, "words"), used
+                if False in are_numbers:
+                    numbers = sum(is_numeric(word) for tail in tails for word in tail)
+                    yield 2.6 + doubt + 1.5 * min(numbers, 8), Row(fields, "text"), used
+        if counter is not None and all(lines):
+            kinds = sorted({(line[0], len(line) - 1) for line in lines})
+            is_keyed = len(dict(kinds)) == len(kinds) <= min(_MOST_KINDS, len(lines) - 1)
+            is_keyed &= len({is_numeric(key) for key, _ in kinds}) == 1
+            if is_keyed and len(lengths) > 1 and longest <= _MOST_FIELDS:
+                has_words = any(not is_numeric(word) for line in lines for word in line[1:])
+                yield 1.4 + 0.25 * len(kinds) + 1.2 * has_words, Kinds(tuple(kinds)), used
+
+    def _blocks(
+        self, partial: _Partial, depth: int, budget: float
+    ) -> Iterator[tuple[float, Shape, frozenset[int]]]:
+        if depth + 1 >= len(_BEAM) or budget < 1:
+            return
+        bodies: dict[tuple[bool, ...], list[_Partial]] = {}
+        for cost, count, lengths in self._extents(partial, depth):
+            source = count.source if isinstance(count, Count) else -1
+            used = partial.used | {source}
+            each = [
+                cursor._replace(at=cursor.at + offset)
+                for cursor, length in zip(partial.cursors, lengths, strict=True)
+                for offset in range(min(length, 60))
+            ]
+            self._steps += len(each)
+            if not each or self._steps > _MOST_STEPS:
+                continue
+            cost += 0.5 if max(lengths) == 1 else 0
+            for own, row, inner in self._rows(each, used, source):
+                yield cost + own, Block(count, (row,)), inner
+            present = tuple(map(bool, lengths))
+            if (
+                not self._nests
+                or budget - cost < 2
+                or (isinstance(count, Count) and count.form.cost)
+            ):
+                continue
+            if present not in bodies:
+                firsts = [one for one, has in zip(partial.cursors, present, strict=True) if has]
+                bodies[present] = self.prefixes(firsts, partial.used, depth + 1, budget)
+            for body in bodies[present]:
+                if len(set(body.shapes)) > 1:
+                    # Groups of lines usually follow a lone count of tests.
+                    odds = 0.9 * (len(partial.cursors[0].known) > 1)
+                    odds += 0.5 * (source in body.used and source not in partial.used)
+                    yield cost + body.cost + odds, Block(count, body.shapes), used | body.used
+
+    def _extents(
+        self, partial: _Partial, depth: int
+    ) -> Iterator[tuple[float, Count | Words | None, list[int]]]:
+        """Yield the ways in which a repeat may end, with the most items in each sample."""
+        cursors = partial.cursors
+        for cost, count in self._counts(len(cursors[0].known), partial.used):
+            if count.form in _SPLITTABLE or count.factor is not None:
+                continue
+            lengths = [count.among(cursor.known) for cursor in cursors]
+            if all(0 <= n <= c.lines_left for n, c in zip(lengths, cursors, strict=True)):
+                yield 0.3 + cost, count, lengths
+        if not depth:
+            left = [cursor.lines_left for cursor in cursors]
+            yield 4.5, None, left
+            lasts = {cursor.lines[-1] if cursor.lines_left else () for cursor in cursors}
+            if len(lasts) == 1 and (last := lasts.pop()) and _SENTINELS.issuperset(last):
+                yield 2, last, [n - 1 for n in left]

@@ -1,0 +1,190 @@
+"""Finding each variable's range from the constraints, so that values need not be guessed."""
+
+from __future__ import annotations
+
+import math
+from decimal import Decimal
+
+from judge.input_spec.language.description import (
+    GRAPH_PROPERTIES,
+    Bound,
+    Description,
+    Property,
+    Variable,
+)
+from judge.input_spec.language.expressions import (
+    POSITION,
+    Aggregate,
+    Binary,
+    Column,
+    Constant,
+    Expression,
+    Name,
+    Unary,
+    Values,
+    whole,
+)
+from judge.input_spec.language.layout import Repeat, nodes_of
+
+_MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "="}
+
+
+def derive_bounds(description: Description) -> None:
+    """Fill in the variables' bounds and filters. It raises JudgeError if a range is empty."""
+    variables = description.variables
+    for condition in description.conditions:
+        test = condition.test
+        assert isinstance(test, Binary)
+        bounded = []
+        if test.function in _MIRRORED:
+            sides = (
+                (test.left, test.function, test.right),
+                (
+                    test.right,
+                    _MIRRORED[test.function],
+                    test.left,
+                ),
+            )
+            for side, sign, limit in sides:
+                bound = Bound(limit, sign in ("<", ">"), condition.statement)
+                bounded.append(_add_bound(description, side, sign, bound))
+        named = (name for name in test.names if name != POSITION)
+        last = variables.get(max(named, key=lambda name: description.slots[name].order, default=""))
+        if last and last not in bounded:
+            last.filters.append(condition)
+    for _ in variables:
+        if not any([_inherit(variable, description) for variable in variables.values()]):
+            break
+    for rule in description.properties:
+        _bound_count(rule, description)
+    for variable in variables.values():
+        _check_range(variable, description)
+
+
+def _add_bound(
+    description: Description, side: Expression, sign: str, bound: Bound
+) -> Variable | None:
+    """Add a bound if `side` is a number, a word's length or an absolute value, all by itself."""
+    function, inner = (side.function, side.operand) if isinstance(side, Unary) else ("", side)
+    variable = description.variables.get(inner.name) if isinstance(inner, Name) else None
+    if variable is None or variable.name in bound.limit.names:
+        return None
+    if bool(variable.pattern) != (function == "len") or (function == "abs" and sign[0] != "<"):
+        return None
+    if sign[0] != ">":
+        variable.upper.append(_over_list(bound, "min", variable, description))
+    if sign[0] != "<":
+        variable.lower.append(_over_list(bound, "max", variable, description))
+    if function == "abs":
+        variable.lower.append(bound._replace(limit=Binary("-", Constant(0), bound.limit)))
+    return variable
+
+
+def _over_list(bound: Bound, function: str, variable: Variable, description: Description) -> Bound:
+    """From `a <= k`, where `k` follows the list `a`, learn `max(a) <= k`."""
+    limit, own = bound.limit, variable.slot
+    other = description.slots.get(limit.name) if isinstance(limit, Name) else None
+    if not isinstance(limit, Name) or other is None or other.order > own.order:
+        return bound
+    if other.array and not own.array:
+        key = whole(limit.name)
+    elif other.scope and other.scope[:-1] == own.scope:
+        key = other.scope[-1]
+    else:
+        return bound
+    return bound._replace(limit=Aggregate(function, Column(limit, (key,), limit.names)))
+
+
+def _bound_count(rule: Property, description: Description) -> None:
+    """Bound the length of a list by the number of vertices, or of distinct values."""
+    first = description.variables[rule.names[0]]
+    repeats = (one for one in nodes_of(description.layout) if isinstance(one, Repeat))
+    counts = (repeat.count for repeat in repeats if repeat.key == rule.list_key)
+    count = first.slot.array.length if first.slot.array else next(counts)
+    # With `u < v`, the first vertex is among the values of u, and the last among those of v.
+    ends = [description.variables[name] for name in rule.names]
+    bottom = min(ends, key=lambda one: any(b.limit.names & {*rule.names} for b in one.lower))
+    top = min(ends, key=lambda one: any(b.limit.names & {*rule.names} for b in one.upper))
+    lows = [one for one in bottom.lower if not one.limit.names]
+    if not isinstance(count, Name) or count.name == POSITION or not lows:
+        return
+    length, one = description.variables[count.name], Constant(1)
+    for high in (bound for bound in top.upper if bound.limit.names.isdisjoint(rule.names)):
+        if length.name in high.limit.names:
+            continue
+        gap = Binary("-", high.limit, lows[0].limit)
+        steps = Binary("-", gap, Constant(high.is_strict + lows[0].is_strict))
+        values = Binary("+", steps, one)
+        if rule.kind in ("tree", "connected") and high.limit.names:
+            length.lower.append(Bound(steps, False, rule.statement))
+        is_integer = not first.pattern and first.decimals is None and len(rule.names) == 1
+        most = {
+            "tree": steps,
+            "simple": Binary("/", Binary("*", values, steps), Constant(2)),
+            "distinct": values if is_integer else None,
+        }
+        if limit := most.get(rule.kind):
+            length.upper.append(Bound(limit, False, rule.statement))
+
+
+def _inherit(variable: Variable, description: Description) -> bool:
+    """From `l <= r <= n`, learn `l <= n`, since `l` is chosen before `r`."""
+    has_learned = False
+    for side in ("lower", "upper"):
+        own: list[Bound] = getattr(variable, side)
+        for limit, is_strict, _ in list(own):
+            other = description.variables.get(limit.name) if isinstance(limit, Name) else None
+            if other is None or other.slot.order < variable.slot.order:
+                continue
+            for bound in list(getattr(other, side)):
+                new = bound._replace(is_strict=bound.is_strict or is_strict)
+                if new.limit.names.isdisjoint((variable.name, POSITION)) and new not in own:
+                    own.append(new)
+                    has_learned = True
+    return has_learned
+
+
+def _check_range(variable: Variable, description: Description) -> None:
+    name, statement = variable.name, variable.slot.statement
+    is_permuted = any(p.kind == "permutation" and name in p.names for p in description.properties)
+    has_type = variable.pattern or variable.choices or variable.slot.is_counter or is_permuted
+    is_named = any(name in one.test.names for one in description.conditions)
+    if not has_type and not is_named:
+        hint = f"Add a constraint such as `1 <= {name} <= 100` or `{name} matches [a-z]+`."
+        raise statement.error(f"no constraint says what `{name}` may be", hint)
+    for one in description.properties:
+        is_end = one.kind in GRAPH_PROPERTIES and name in one.names
+        if is_end and not (variable.lower and variable.upper):
+            hint = f"Add `1 <= {', '.join(one.names)} <= n`."
+            raise one.statement.error("no constraint says which vertices there are", hint)
+    low, high = span(variable, {})
+    if low is not None and high is not None and low > high:
+        fixed = [one.statement for one in variable.lower + variable.upper if not one.limit.names]
+        others = "".join(f" and `{one.text}`" for one in dict.fromkeys(fixed) if one != fixed[-1])
+        raise fixed[-1].error(f"no value of `{name}` satisfies this{others}")
+
+
+def span(variable: Variable, known: Values) -> tuple[int | None, int | None]:
+    """Give the least and the greatest value that the known values allow.
+
+    A decimal is counted in units of its last digit, and a word by its length.
+    """
+    scale = 10 ** (variable.decimals or 0)
+    low = high = None
+    for limit, is_strict, _ in variable.lower:
+        if (value := _value(limit, known)) is not None:
+            least = math.floor(value * scale) + 1 if is_strict else math.ceil(value * scale)
+            low = least if low is None or least > low else low
+    for limit, is_strict, _ in variable.upper:
+        if (value := _value(limit, known)) is not None:
+            most = math.ceil(value * scale) - 1 if is_strict else math.floor(value * scale)
+            high = most if high is None or most < high else high
+    return low, high
+
+
+def _value(limit: Expression, known: Values) -> int | Decimal | None:
+    try:
+        value: int | Decimal = limit.value(known)
+    except (KeyError, ArithmeticError):
+        return None
+    return value

@@ -1,0 +1,239 @@
+"""Checking an input against the constraints of its description."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from judge.input_spec.language.bounds import span
+from judge.input_spec.language.description import Condition, Description, Property
+from judge.input_spec.language.expressions import (
+    POSITION,
+    Binary,
+    Name,
+    Values,
+    along,
+    holds,
+    whole,
+)
+from judge.input_spec.language.layout import Layout, Line, Literal, Repeat, Scope, show
+from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.reading import Invalid, read
+
+_FEW_ROWS = 20
+
+
+class Violation(NamedTuple):
+    statement: Statement
+    detail: str
+    holder: Values  # The dictionary in which it was found,
+    key: str  # and the variable or the list there.
+
+
+def objection(description: Description, text: bytes) -> str | None:
+    """Say which line of an input breaks which constraint. It is None for a valid input."""
+    try:
+        values = read(description, text)
+    except Invalid as invalid:
+        return str(invalid)
+    if (found := violation(description, values)) is None:
+        return None
+    lines = enumerate(_lines(description.layout, values), start=1)
+    key = found.key.removesuffix("[]")
+    line = next((n for n, (holder, keys) in lines if holder is found.holder and key in keys), 1)
+    return f"line {line}: {found.detail}, which breaks `{found.statement.text}`"
+
+
+def values_of(description: Description, text: bytes) -> Values | None:
+    """Read an input, if it is valid."""
+    try:
+        values = read(description, text)
+    except Invalid:
+        return None
+    return None if violation(description, values) else values
+
+
+def violation(description: Description, values: Values) -> Violation | None:
+    return next(_violations(description, description.layout, (), [values], {}), None)
+
+
+def _violations(
+    description: Description, layout: Layout, scope: Scope, rows: list[Values], outer: Values
+) -> Iterator[Violation]:
+    conditions = [one for one in description.conditions if one.scope == scope]
+    properties = [one for one in description.properties if one.scope == scope]
+    listed = [v for v in description.variables.values() if v.choices and v.slot.scope == scope]
+    repeats = [node for node in layout if isinstance(node, Repeat)]
+    if len(rows) > _FEW_ROWS:
+        conditions = [one for one in conditions if not _holds_on_rows(one, rows, outer)]
+    for position, row in enumerate(
+        rows if conditions or properties or listed or repeats else (), 1
+    ):
+        known = {**outer, **row, POSITION: position}
+        for variable in listed:
+            name = variable.name
+            for value in row.get(whole(name), [row[name]] if name in row else ()):
+                if value not in variable.choices and variable.rule:
+                    yield Violation(variable.rule, f"{name} = {value}", row, name)
+        for condition in conditions:
+            try:
+                if condition.arrays or not holds(condition.test, known):
+                    yield from _broken(description, condition, known, row)
+            except KeyError:
+                continue  # It is about another kind of line.
+        for one in properties:
+            if all(key in row for column in one.columns for key in column.lists):
+                yield from _without_property(description, one, known, row)
+        for repeat in repeats:
+            inner = (*scope, repeat.key)
+            yield from _violations(description, repeat.body, inner, row[repeat.key], known)
+
+
+def _broken(
+    description: Description, condition: Condition, known: Values, row: Values
+) -> Iterator[Violation]:
+    if len(condition.arrays) == 1:
+        name, items = condition.arrays[0].removesuffix("[]"), known[condition.arrays[0]]
+        if _holds_at_extremes(condition, name, items, known):
+            return
+    for local in along(condition.arrays, frozenset(), known) if condition.arrays else [known]:
+        if holds(condition.test, local):
+            continue
+        names = sorted(condition.test.names - {POSITION}, key=lambda n: description.slots[n].order)
+        shown = [
+            f"{name}[{local[POSITION]}]" if whole(name) in condition.arrays else name
+            for name in names
+        ]
+        details = [
+            f"{title} = {show(local[name])[:40]}"
+            for name, title in zip(names, shown, strict=True)
+            if not isinstance(local[name], list)
+        ]
+        own = [name for name in names if name in row or whole(name) in row] or names or [""]
+        yield Violation(
+            condition.statement, " and ".join(details) or _total(condition, local), row, own[-1]
+        )
+
+
+def _total(condition: Condition, known: Values) -> str:
+    assert isinstance(condition.test, Binary)
+    side = condition.test.left if condition.test.left.names else condition.test.right
+    try:
+        return f"the list gives {show(side.value(known))}"
+    except ArithmeticError:
+        return "the list gives no value"
+
+
+def _holds_on_rows(condition: Condition, rows: list[Values], outer: Values) -> bool:
+    own = [name for name in condition.test.names if name not in outer]
+    if len(own) != 1 or condition.arrays or own[0].startswith("#") or own[0].endswith("[]"):
+        return False
+    items = [row[own[0]] for row in rows if own[0] in row]
+    return _holds_at_extremes(condition, own[0], items, outer)
+
+
+def _holds_at_extremes(condition: Condition, name: str, items: list[Any], known: Values) -> bool:
+    """Check a plain bound on a list by its least and greatest items, which is much quicker."""
+    test = condition.test
+    assert isinstance(test, Binary)
+    limit = test.right if test.left == Name(name) else test.left
+    is_plain = test.function[0] in "<>" and Name(name) in (test.left, test.right)
+    if not is_plain or limit.names & {name, POSITION}:
+        return False
+    return not items or all(holds(test, known | {name: end(items)}) for end in (min, max))
+
+
+def _without_property(
+    description: Description, rule: Property, known: Values, holder: Values
+) -> Iterator[Violation]:
+    rows = holder[rule.list_key]
+    if in_lines := not rule.list_key.endswith("[]"):
+        rows = [row for row in rows if all(name in row for name in rule.names)]
+        items = [tuple(row[name] for name in rule.names) for row in rows]
+    else:
+        items = list(zip(*(holder[whole(name)] for name in rule.names), strict=True))
+    low, high = vertex_range(description, rule, known, len(items))
+    if fault := _fault(rule.kind, items, low, high):
+        at, detail = fault
+        if in_lines and at is not None:
+            yield Violation(rule.statement, detail, rows[at], rule.names[0])
+        else:
+            yield Violation(rule.statement, detail, holder, rule.list_key)
+
+
+def vertex_range(
+    description: Description, rule: Property, known: Values, length: int
+) -> tuple[int, int]:
+    """Give the first and the last vertex of a graph, or value of a permutation."""
+    spans = [span(description.variables[name], known) for name in rule.names]
+    low = min((low for low, _ in spans if low is not None), default=1)
+    highs = [high for _, high in spans if high is not None]
+    return low, low + length - 1 if rule.kind == "permutation" else max(highs, default=low + length)
+
+
+def _fault(
+    kind: str, items: Sequence[tuple[Any, ...]], low: int, high: int
+) -> tuple[int | None, str] | None:
+    """Give the position of the item that breaks a property, if one does, and say how."""
+
+    def shown(at: int) -> str:
+        return " ".join(map(show, items[at]))[:40]
+
+    if kind == "sorted":
+        falls = (at for at, (one, other) in enumerate(pairwise(items), 1) if one > other)
+        return next(((at, f"{shown(at)} comes after {shown(at - 1)}") for at in falls), None)
+    if kind in ("tree", "connected"):
+        groups = Groups()
+        for at, (one, other) in enumerate(items):
+            if not groups.join(one, other) and kind == "tree":
+                return at, f"the edge {shown(at)} closes a cycle"
+        parts = high - low + 1 - groups.joins
+        return (None, f"the graph has {parts:,} separate parts") if parts > 1 else None
+    seen = set()
+    for at, item in enumerate(items):
+        if kind == "simple" and item[0] == item[1]:
+            return at, f"the edge {shown(at)} is a loop"
+        if kind == "permutation" and not low <= item[0] <= high:
+            return at, f"{shown(at)} is not from {low} to {high}"
+        if (key := frozenset(item) if kind == "simple" else item) in seen:
+            return at, f"{shown(at)} occurs twice"
+        seen.add(key)
+    return None
+
+
+class Groups:
+    """Disjoint sets of vertices."""
+
+    def __init__(self) -> None:
+        self._parents: dict[int, int] = {}
+        self.joins = 0
+
+    def leader(self, vertex: int) -> int:
+        while (parent := self._parents.get(vertex, vertex)) != vertex:
+            self._parents[vertex] = self._parents.get(parent, parent)
+            vertex = self._parents[vertex]
+        return vertex
+
+    def join(self, one: int, other: int) -> bool:
+        """Join two sets under the lower leader. It returns whether they were apart."""
+        first, second = sorted((self.leader(one), self.leader(other)))
+        if first != second:
+            self._parents[second] = first
+            self.joins += 1
+        return first != second
+
+
+def _lines(layout: Layout, values: Values) -> Iterator[tuple[Values, set[str]]]:
+    """Yield each line's dictionary, and the keys there that a message may blame on the line."""
+    for at, node in enumerate(layout):
+        if isinstance(node, Line):
+            names = {word.name for word in node.words(values) if not isinstance(word, Literal)}
+            following = [one for one in layout[at + 1 : at + 2] if isinstance(one, Repeat)]
+            lists = {key for one in following for key in (one.key, one.counter or "")}
+            yield values, names | lists | {f"len({name})" for name in names}
+            continue
+        for row in values[node.key]:
+            yield from _lines(node.body, row)
+        if node.sentinel is not None:
+            yield values, set()

@@ -1,0 +1,236 @@
+"""Parsing `constraints`, which completes a description."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from functools import partial, reduce
+from itertools import product
+
+from judge.errors import suggest
+from judge.input_spec.language.bounds import derive_bounds
+from judge.input_spec.language.description import (
+    GRAPH_PROPERTIES,
+    LIST_PROPERTIES,
+    Condition,
+    Description,
+    Property,
+    Variable,
+)
+from judge.input_spec.language.expression_parser import ExpressionParser, innermost
+from judge.input_spec.language.expressions import (
+    COMPARISONS,
+    POSITION,
+    Binary,
+    Constant,
+    Expression,
+    Name,
+    whole,
+)
+from judge.input_spec.language.format_parser import parse_format
+from judge.input_spec.language.layout import Array, Layout, Line, Repeat, Slot, nodes_of
+from judge.input_spec.language.notation import (
+    NAME,
+    QUOTED,
+    Passage,
+    Statement,
+    constraints_in,
+    plain_signs,
+)
+from judge.input_spec.language.patterns import one_of, parse_pattern
+
+_NAMES = rf"(?P<names>{NAME}(?: *, *{NAME})*)"
+_MATCHES = re.compile(rf"{_NAMES} +match(?:es)? +(?P<pattern>.+)")
+_IN = re.compile(rf"{_NAMES} +in *\{{(?P<words>.*)\}}")
+_DECIMALS = re.compile(
+    rf"{_NAMES} +(?:has|have) +(?P<up_to>up to +)?(?P<n>[0-9]{{1,2}}) +decimals?"
+)
+_PROPERTY = re.compile(r"(?P<kind>[a-z]+) *\((?P<arguments>[^()]*)\)")
+_NO_NEWS = re.compile(r"all (?:input )?values (?:in (?:the )?input )?are integers", re.IGNORECASE)
+_USUAL_DECIMALS = 3
+_EXAMPLES = "Constraints look like `1 <= n <= 100`, `s matches [a-z]+` and `distinct(a)`."
+
+
+def parse_description(input_format: Passage, constraints: Passage) -> Description:
+    """Parse a description. It raises JudgeError, with the line and the cause, if it is bad."""
+    layout, slots = parse_format(input_format)
+    parser = _ConstraintParser(slots)
+    others = [one for one in constraints.statements() if not parser.read_type(one)]
+    parser.assume_words(others)
+    for statement in others:
+        for text in constraints_in(plain_signs(statement.text)):
+            parser.read_rule(text, statement)
+    _check_counts(layout, parser.variables)
+    description = Description(
+        input_format.text,
+        constraints.text,
+        layout,
+        slots,
+        parser.variables,
+        tuple(parser.conditions),
+        tuple(parser.properties),
+    )
+    derive_bounds(description)
+    return description
+
+
+class _ConstraintParser:
+    def __init__(self, slots: dict[str, Slot]) -> None:
+        self._slots = slots
+        self.variables = {
+            name: Variable(name, slot)
+            for name, slot in slots.items()
+            if name[0] != "#" and not name.endswith("[]")
+        }
+        self.conditions: list[Condition] = []
+        self.properties: list[Property] = []
+
+    def read_type(self, statement: Statement) -> bool:
+        """Read a constraint that says what kind of value a variable is, if it is one."""
+        text = plain_signs(statement.text)
+        found = (
+            _MATCHES.fullmatch(statement.text) or _IN.fullmatch(text) or _DECIMALS.fullmatch(text)
+        )
+        for variable in self._named(found["names"], statement) if found else ():
+            assert found
+            if variable.rule or variable.slot.is_counter:
+                raise statement.error(f"it is already known what `{variable.name}` is")
+            variable.rule = statement
+            if found.re is _MATCHES:
+                count = partial(self._length, statement, variable)
+                variable.pattern = parse_pattern(found["pattern"], statement, count)
+            elif found.re is _DECIMALS:
+                variable.decimals = int(found["n"])
+                variable.fewest_decimals = 0 if found["up_to"] else variable.decimals
+            elif not (words := re.findall(rf"{QUOTED}|[^\s,]+", found["words"])):
+                raise statement.error("the list is empty")
+            elif all(re.fullmatch("0|-?[1-9][0-9]{0,99}", word) for word in words):
+                variable.choices = tuple(sorted(set(map(int, words))))
+            elif "..." in words:
+                raise statement.error("the dots do not say which values there are", _EXAMPLES)
+            else:
+                variable.pattern = one_of([word.strip('"') or word for word in words])
+        return bool(found)
+
+    def assume_words(self, statements: list[Statement]) -> None:
+        """Take a variable for a word if a constraint bounds its length."""
+        for statement in statements:
+            for name in re.findall(rf"\blen *\( *({NAME}) *\)", statement.text):
+                one = self.variables.get(name)
+                if one and not (one.rule or one.slot.array or one.slot.is_counter):
+                    one.rule = statement
+                    one.pattern = parse_pattern(r"\S+", statement, lambda _: Constant(1))
+
+    def read_rule(self, text: str, statement: Statement) -> None:
+        if found := _PROPERTY.fullmatch(text):
+            self._read_property(found["kind"], found["arguments"], statement)
+        elif not _NO_NEWS.fullmatch(text):
+            parser = self._parser(text, statement)
+            options = [self._comparisons(parser, statement)]
+            while parser.take("or"):
+                options.append(self._comparisons(parser, statement))
+            parser.finish()
+            joined = (reduce(partial(Binary, "and"), tests) for tests in options)
+            for test in (
+                options[0] if len(options) == 1 else [reduce(partial(Binary, "or"), joined)]
+            ):
+                self._add_condition(test, statement)
+
+    def _parser(self, text: str, statement: Statement) -> ExpressionParser:
+        texts = {name for name, variable in self.variables.items() if variable.pattern}
+        return ExpressionParser(text, statement, self._slots, texts)
+
+    def _named(self, names: str, statement: Statement) -> list[Variable]:
+        found = []
+        for written in re.split(" *, *", names.strip()):
+            name = written if written in self.variables else re.sub("_[ijk]+$", "", written)
+            if name not in self.variables:
+                hint = suggest(name, [one for one in self.variables if re.fullmatch(NAME, one)])
+                raise statement.error(f"`{name}` is not in the input_format", hint)
+            found.append(self.variables[name])
+        return found
+
+    def _length(self, statement: Statement, word: Variable, text: str) -> Expression:
+        parser = self._parser(plain_signs(text), statement)
+        length = parser.expression()
+        parser.finish()
+        for name in length.names - {POSITION}:
+            slot = self._slots[name]
+            is_visible = slot.scope == word.slot.scope[: len(slot.scope)] and not slot.array
+            if slot.order >= word.slot.order or not is_visible or parser.is_text(Name(name)):
+                raise statement.error(f"`{name}` is not one number that comes before `{word.name}`")
+        if parser.is_text(length) or (POSITION in length.names and not word.slot.scope):
+            raise statement.error(f"`{text}` is not a length")
+        return length
+
+    def _comparisons(self, parser: ExpressionParser, statement: Statement) -> list[Expression]:
+        """Read chains such as `1 <= u, v <= n`, as one test for each pair."""
+        tests: list[Expression] = []
+        lefts = parser.expressions()
+        if parser.next not in COMPARISONS:
+            raise parser.unexpected("a comparison such as `<=`", _EXAMPLES)
+        while sign := parser.take(*COMPARISONS):
+            rights = parser.expressions()
+            for left, right in product(lefts, rights):
+                if parser.is_text(left) != parser.is_text(right):
+                    hint = "Put a word in double quotes. For its length, use len(s)."
+                    raise statement.error("it compares a word with a number", hint)
+                if not left.names and not right.names:
+                    hint = "Write one constraint on each line."
+                    raise statement.error("it compares two fixed values", hint)
+                self._note_decimals(left, right)
+                self._note_decimals(right, left)
+                tests.append(Binary(sign, left, right))
+            if len(rights) > 1 and not all(one.names for one in rights):
+                hint = "Write one constraint on each line, and numbers without commas."
+                raise statement.error("a comma here has no clear meaning", hint)
+            lefts = rights
+        return tests + self._comparisons(parser, statement) if parser.take("and") else tests
+
+    def _note_decimals(self, side: Expression, bound: Expression) -> None:
+        """Take a variable for a decimal if one of its bounds has a decimal point."""
+        if isinstance(bound, Constant) and isinstance(bound.constant, Decimal):
+            digits = min(-int(bound.constant.as_tuple().exponent), 18)
+            one = self.variables.get(side.name) if isinstance(side, Name) else None
+            if one and not one.rule and not one.slot.is_counter:
+                one.decimals = max(one.decimals or _USUAL_DECIMALS, digits)
+                one.has_any_decimals = True
+
+    def _add_condition(self, test: Expression, statement: Statement) -> None:
+        slots = {name: self._slots[name] for name in sorted(test.names - {POSITION})}
+        scope = innermost(slots, statement)
+        arrays = tuple(whole(name) for name, slot in slots.items() if slot.array)
+        if POSITION in test.names and not scope and not arrays:
+            raise statement.error("`i` is a position in a list, but no list is named here")
+        self.conditions.append(Condition(test, statement, scope, arrays))
+
+    def _read_property(self, kind: str, arguments: str, statement: Statement) -> None:
+        if kind not in LIST_PROPERTIES + GRAPH_PROPERTIES:
+            hint = suggest(kind, LIST_PROPERTIES + GRAPH_PROPERTIES)
+            raise statement.error(f"`{kind}` is not a property of a list", hint)
+        variables = self._named(arguments, statement)
+        are_integers = not any(one.pattern or one.decimals is not None for one in variables)
+        if kind in GRAPH_PROPERTIES and (len(set(variables)) != 2 or not are_integers):
+            hint = f"Write {kind}(u, v)."
+            raise statement.error(f"`{kind}` takes the two integers at an edge's ends", hint)
+        if kind == "permutation" and (len(variables) != 1 or not are_integers):
+            raise statement.error("`permutation` takes one list of integers")
+        parser = self._parser("", statement)
+        columns = tuple(parser.column(Name(one.name)) for one in variables)
+        scope = innermost({one.name: one.slot for one in variables}, statement)
+        if len({(one.slot.scope, bool(one.slot.array)) for one in variables}) > 1:
+            raise statement.error("its variables are in different lists")
+        scope = scope if variables[0].slot.array else scope[:-1]
+        names = tuple(one.name for one in variables)
+        self.properties.append(Property(kind, names, columns, statement, scope))
+
+
+def _check_counts(layout: Layout, variables: dict[str, Variable]) -> None:
+    for node in nodes_of(layout):
+        counts = [node.count] if isinstance(node, Repeat) else []
+        for words in node.kinds if isinstance(node, Line) else ():
+            counts += [word.length for word in words if isinstance(word, Array) and word.length]
+        for name in (name for count in counts for name in count.names):
+            one = variables.get(name.removesuffix("[]"))
+            if one and (one.pattern or one.decimals is not None):
+                raise node.statement.error(f"`{one.name}` is a count, so it must be an integer")

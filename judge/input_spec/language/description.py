@@ -1,0 +1,87 @@
+"""A description of an input, after it has been parsed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from judge.input_spec.language.expressions import Column, Expression
+from judge.input_spec.language.layout import Layout, Repeat, Scope, Slot
+from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.patterns import Pattern
+
+LIST_PROPERTIES = ("distinct", "sorted", "permutation")
+GRAPH_PROPERTIES = ("tree", "connected", "simple")
+
+
+class Bound(NamedTuple):
+    limit: Expression
+    is_strict: bool
+    statement: Statement
+
+
+@dataclass(eq=False)
+class Variable:
+    name: str
+    slot: Slot
+    pattern: Pattern | None = None  # A word has one, and a number has none.
+    rule: Statement | None = None  # The constraint that gave its pattern, values or decimals.
+    choices: tuple[int, ...] = ()  # The only values that it may have.
+    decimals: int | None = None  # The most digits after its point. An integer has None.
+    fewest_decimals: int = 0
+    has_any_decimals: bool = False  # Then `decimals` is only how many are generated.
+    # For a word, these bound its length.
+    lower: list[Bound] = field(default_factory=list)
+    upper: list[Bound] = field(default_factory=list)
+    filters: list[Condition] = field(default_factory=list)  # What the bounds do not cover.
+
+    @cached_property
+    def needs(self) -> frozenset[str]:
+        """The other names that its bounds and filters use."""
+        parts = [bound.limit for bound in (*self.lower, *self.upper)]
+        parts += [condition.test for condition in self.filters]
+        return frozenset(name for part in parts for name in part.names) - {self.name}
+
+    @property
+    def takes_spaces(self) -> bool:
+        return bool(self.pattern and " " in self.pattern.alphabet and not self.slot.array)
+
+
+class Condition(NamedTuple):
+    test: Expression
+    statement: Statement
+    scope: Scope
+    arrays: tuple[str, ...] = ()  # It must hold at each item of these.
+
+
+class Property(NamedTuple):
+    """A rule about a whole list, such as `distinct(a)` or `tree(u, v)`."""
+
+    kind: str
+    names: tuple[str, ...]
+    columns: tuple[Column, ...]
+    statement: Statement
+    scope: Scope  # That holds the list.
+
+    @property
+    def list_key(self) -> str:
+        return self.columns[0].lists[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    input_format: str
+    constraints: str
+    layout: Layout
+    slots: Mapping[str, Slot]
+    variables: Mapping[str, Variable]
+    conditions: tuple[Condition, ...]
+    properties: tuple[Property, ...]
+
+    @cached_property
+    def tests(self) -> Repeat | None:
+        """The repeat that holds the input's independent tests."""
+        repeats = (node for node in self.layout if isinstance(node, Repeat))
+        return next((repeat for repeat in repeats if repeat.are_tests), None)

@@ -1,0 +1,182 @@
+"""Parsing `input_format`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from judge.errors import JudgeError
+from judge.input_spec.language.expression_parser import ExpressionParser
+from judge.input_spec.language.expressions import POSITION, Expression, Name, whole
+from judge.input_spec.language.layout import (
+    Array,
+    Field,
+    Layout,
+    Line,
+    Literal,
+    Repeat,
+    Scope,
+    Slot,
+    Word,
+)
+from judge.input_spec.language.notation import NAME, QUOTED, Passage, Statement, plain_signs
+
+_REPEAT = re.compile(
+    r"(?P<count>[^\":]*?) *\b(?P<noun>lines?|tests?)"
+    rf"(?: +until +(?P<end>{QUOTED}|[^\":]+?))? *:(?P<body>.*)"
+)
+_WORD = re.compile(rf"{QUOTED}|{NAME}(?:\[[^\[\]]*\])*(?![^\s|])|\||[^\s|]+")
+_GRID = re.compile(rf"({NAME})\[([^\[\]]+)\](\[[^\[\]]*\])")
+_SUBSCRIPT = r"_(?:\{[^{}]*\}|[^\W_]+)"
+_DOTTED = re.compile(
+    rf"([^\W\d_]+)_\{{?([0-9])\}}?,? *(?:\1{_SUBSCRIPT},? *)*\.\.\. *,? *\1({_SUBSCRIPT})"
+)
+_DEEPEST = 8
+_LIST_HINT = "Write a list on one line as a[n], and repeated lines as `n lines: u v`."
+
+
+def parse_format(passage: Passage) -> tuple[Layout, dict[str, Slot]]:
+    """Give the layout, and the place of each name in it."""
+    parser = _FormatParser(list(passage.statements()))
+    if not parser.pending:
+        raise JudgeError("input_format is empty", passage.place, "Write a line such as `n m`.")
+    layout = parser.block((), parser.pending[0].indent)
+    if parser.pending:
+        raise parser.pending[0].error("it is indented less than the first line")
+    return layout, parser.slots
+
+
+class _FormatParser:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.pending = statements
+        self.slots: dict[str, Slot] = {}
+        self._lines = 0
+        self._partial: set[str] = set()  # Names that only some kinds of a line have.
+        self._has_ended = False
+
+    def block(self, scope: Scope, indent: int) -> Layout:
+        nodes = []
+        while self.pending and self.pending[0].indent >= indent:
+            statement = self.pending.pop(0)
+            if statement.indent > indent:
+                hint = "Indent only below a line such as `n lines:` or `t tests:`."
+                raise statement.error("this line is indented, but nothing repeats it", hint)
+            nodes.append(self._node(plain_signs(statement.text), statement, scope))
+        return tuple(nodes)
+
+    def _node(self, text: str, statement: Statement, scope: Scope) -> Line | Repeat:
+        if self._has_ended:
+            raise statement.error("nothing can follow lines that go on until the end")
+        if grid := _GRID.fullmatch(text):
+            text = f"{grid[2]} lines: {grid[1]}{grid[3]}"
+        if header := _REPEAT.fullmatch(text):
+            return self._repeat(header, statement, scope)
+        while self.pending and self.pending[0].text.startswith("|"):
+            text += " " + plain_signs(self.pending.pop(0).text)
+        return self._line(_DOTTED.sub(_as_array, text), statement, scope)
+
+    def _repeat(self, header: re.Match[str], statement: Statement, scope: Scope) -> Repeat:
+        key, end = f"#{len(self.slots)}", header["end"]
+        is_to_the_end = end in ("end", "the end", "EOF")
+        if len(scope) >= _DEEPEST:
+            raise statement.error("it is inside too many repeats")
+        if scope and is_to_the_end:
+            raise statement.error("lines that go on until the end cannot be inside a repeat")
+        counter = None
+        if end:
+            counter = header["count"] or f"the number of {header['noun']} ({key})"
+            if header["count"] and not re.fullmatch(NAME, counter):
+                raise statement.error("before `until`, only a new name may count the lines")
+            self._define(counter, Slot(scope, len(self.slots), statement, is_counter=True))
+        count = Name(counter) if counter else self._count(header["count"], statement, scope)
+        self._define(key, Slot(scope, len(self.slots), statement))
+        if inline := header["body"].strip():
+            body: Layout = (self._node(inline, statement, (*scope, key)),)
+        elif self.pending and self.pending[0].indent > statement.indent:
+            body = self.block((*scope, key), self.pending[0].indent)
+        else:
+            hint = "Write it after the colon, or indent it below."
+            raise statement.error("it does not say what is repeated", hint)
+        self._has_ended = is_to_the_end
+        sentinel = " ".join(end.strip('"').split()) if end and not is_to_the_end else None
+        are_tests = header["noun"].startswith("test")
+        return Repeat(key, count, body, statement, are_tests, counter, sentinel)
+
+    def _count(self, text: str, statement: Statement, scope: Scope) -> Expression:
+        if not text.strip():
+            hint = 'Write `n lines:`, `lines until end:` or `lines until "0 0":`.'
+            raise statement.error("it does not say how many there are", hint)
+        visible = {
+            name: slot
+            for name, slot in self.slots.items()
+            if slot.scope == scope[: len(slot.scope)] and name not in self._partial
+        }
+        parser = ExpressionParser(text, statement, visible)
+        count = parser.expression()
+        parser.finish()
+        if any(name in visible and visible[name].array for name in count.names):
+            raise statement.error("a count must be one number, and not an array", "Try sum(a).")
+        if POSITION in count.names and not scope:
+            raise statement.error("`i` has a value only on repeated lines")
+        return count
+
+    def _line(self, text: str, statement: Statement, scope: Scope) -> Line:
+        kinds: list[list[str]] = [[]]
+        for word in _WORD.findall(text):
+            if word == "|":
+                kinds.append([])
+            else:
+                kinds[-1].append(word)
+        if not all(kinds):
+            raise statement.error("a kind of line is empty", 'Write an empty line as "".')
+        before, parsed, own_slots = dict(self.slots), [], []
+        for words in kinds:  # Several kinds may use one name.
+            self.slots = dict(before)
+            parsed.append(tuple(self._words(words, statement, scope)))
+            own_slots.append(self.slots)
+        self.slots = {}
+        for name, slot in (entry for slots in own_slots for entry in slots.items()):
+            if self.slots.setdefault(name, slot).array != slot.array:
+                raise statement.error(f"`{name}` has two shapes", "Give one of them another name.")
+            if not all(name in slots for slots in own_slots):
+                self._partial.add(name)
+        self._lines += 1
+        return Line(f"#kind{self._lines}", tuple(parsed), statement)
+
+    def _words(self, words: list[str], statement: Statement, scope: Scope) -> Iterator[Word]:
+        for at, word in enumerate(words, start=1):
+            if re.fullmatch(QUOTED, word):
+                yield from map(Literal, word[1:-1].split())
+            elif re.fullmatch(NAME, word):
+                self._define(word, Slot(scope, len(self.slots), statement))
+                yield Field(word)
+            elif found := re.fullmatch(rf"({NAME})\[([^\[\]]*)\]", word):
+                if not found[2].strip() and at < len(words):
+                    raise statement.error(f"{word} takes the rest of the line, so it must be last")
+                yield self._array(found[1], found[2].strip(), statement, scope)
+            elif word in ("...", ":") and (word == "..." or len(words) == 1):
+                raise statement.error("the dots do not say how many there are", _LIST_HINT)
+            elif re.fullmatch(r"-?[0-9]+|[^\w\s\"\[\]]+", word):
+                yield Literal(word)
+            else:
+                hint = f"Put fixed text in double quotes. {_LIST_HINT}"
+                raise statement.error(f"`{word}` is not a name", hint)
+
+    def _array(self, name: str, length: str, statement: Statement, scope: Scope) -> Array:
+        array = Array(name, self._count(length, statement, scope) if length else None)
+        if not length:
+            self._define(f"len({name})", Slot(scope, len(self.slots), statement, is_counter=True))
+        self._define(name, Slot(scope, len(self.slots), statement, array))
+        self._define(whole(name), Slot(scope, len(self.slots), statement))
+        return array
+
+    def _define(self, name: str, slot: Slot) -> None:
+        if name in self.slots:
+            raise slot.statement.error(f"`{name}` is used twice", "Give one of them another name.")
+        self.slots[name] = slot
+
+
+def _as_array(dotted: re.Match[str]) -> str:
+    """Rewrite `a_1 a_2 ... a_n` as `a[n]`."""
+    name, first, last = dotted[1], int(dotted[2]), dotted[3].strip("_{}")
+    return f"{name}[{last}]" if first == 1 else f"{name}[{last}+{1 - first}]"

@@ -1,0 +1,182 @@
+"""Reading an input into values, by its description."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from judge.input_spec.language.description import Description, Variable
+from judge.input_spec.language.expressions import POSITION, Expression, Values, whole
+from judge.input_spec.language.layout import Array, Layout, Line, Literal, Repeat, Word
+
+INTEGER = re.compile("0|-?[1-9][0-9]{0,3999}")
+DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.([0-9]{1,999}))?")
+_WORD = re.compile(r"[^ \t]+")
+_MOST_ABSENT_ROWS = 1_000_000  # In all. A row with no words needs no line at the end of an input.
+
+
+class Invalid(Exception):
+    """An input does not fit its description."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+class _Mismatch(Exception):
+    def __init__(self, cause: str, words_read: int) -> None:
+        self.cause, self.words_read = cause, words_read
+
+
+def lines_of(text: bytes) -> list[str]:
+    """Split an input into lines, without the spaces at their ends or the last empty lines."""
+    decoded = text.decode(errors="surrogateescape").rstrip(" \t\r\n")
+    return [line.rstrip(" \t\r") for line in decoded.split("\n")] if decoded else []
+
+
+def read(description: Description, text: bytes) -> Values:
+    """Read an input. It checks the layout and each value's kind, and not the other constraints."""
+    reader = _Reader(description, lines_of(text))
+    values = reader.block(description.layout, {})
+    if reader.at < len(reader.lines):
+        raise Invalid(reader.at + 1, "the input should have ended before this line")
+    return values
+
+
+class _Reader:
+    def __init__(self, description: Description, lines: list[str]) -> None:
+        self._variables = description.variables
+        self.lines = lines
+        self.at = 0
+        self._absent_rows = 0
+
+    def block(self, layout: Layout, known: Values) -> Values:
+        values: Values = {}
+        for node in layout:
+            found = self._line(node, known) if isinstance(node, Line) else self._rows(node, known)
+            values.update(found)
+            known.update(found)
+        return values
+
+    def _rows(self, repeat: Repeat, known: Values) -> Values:
+        rows: list[Values] = []
+        local = dict(known)
+        try:
+            count = None if repeat.counter else _count(repeat.count, known)
+        except _Mismatch as mismatch:
+            raise Invalid(self.at, f"for `{repeat.statement.text}`, {mismatch.cause}") from None
+        while len(rows) != count and not (repeat.counter and self._ends(repeat)):
+            local[POSITION] = len(rows) + 1
+            start, absent_before = self.at, self._absent_rows
+            rows.append(self.block(repeat.body, local))
+            if start == self.at or start >= len(self.lines):
+                self._absent_rows += 1
+                # The rows that are still to come will be like this one.
+                to_come = (self._absent_rows - absent_before) * ((count or len(rows)) - len(rows))
+                if self._absent_rows + to_come > _MOST_ABSENT_ROWS:
+                    cause = f"it needs more than the limit of {_MOST_ABSENT_ROWS:,} empty rows"
+                    line = min(start, len(self.lines)) + 1
+                    raise Invalid(line, f"for `{repeat.statement.text}`, {cause}")
+        return {repeat.key: rows} | ({repeat.counter: len(rows)} if repeat.counter else {})
+
+    def _ends(self, repeat: Repeat) -> bool:
+        if self.at >= len(self.lines):
+            if repeat.sentinel:
+                raise Invalid(self.at + 1, f"the input ends without the line `{repeat.sentinel}`")
+            return True
+        is_sentinel = " ".join(self.lines[self.at].split()) == repeat.sentinel
+        self.at += is_sentinel
+        return is_sentinel
+
+    def _line(self, line: Line, known: Values) -> Values:
+        has_ended = self.at >= len(self.lines)
+        text = "" if has_ended else self.lines[self.at]
+        self.at += 1
+        mismatches = []
+        for kind, words in enumerate(line.kinds):
+            try:
+                found = self._words(words, text, known)
+            except _Mismatch as mismatch:
+                mismatches.append(mismatch)
+            else:
+                return found | {line.key: kind} if len(line.kinds) > 1 else found
+        nearest = max(mismatches, key=lambda one: one.words_read)
+        cause = "the input ends too soon" if has_ended else nearest.cause
+        if len(line.kinds) > 1 and not nearest.words_read and not has_ended:
+            cause = "it is none of the kinds of line"
+        raise Invalid(self.at, f"{cause}; the format is `{line.statement.text}`")
+
+    def _words(self, words: tuple[Word, ...], line: str, known: Values) -> Values:
+        texts, at = _WORD.findall(line), 0
+        found: Values = {}
+        for word in words:
+            if isinstance(word, Literal):
+                if texts[at : at + 1] != [word.text]:
+                    raise _Mismatch(f"expected `{word.text}`", at)
+                at += 1
+                continue
+            variable = self._variables[word.name]
+            if isinstance(word, Array):
+                length = _count(word.length, known) if word.length else len(texts) - at
+                if len(texts) - at < length or (word is words[-1] and len(texts) - at > length):
+                    cause = f"`{word.name}` needs {length:,} words, but has {len(texts) - at:,}"
+                    raise _Mismatch(cause, at)
+                found[whole(word.name)] = _values(variable, texts[at : at + length], known, at)
+                if not word.length:
+                    found[f"len({word.name})"] = length
+                known.update(found)
+                at += length
+                continue
+            if word is words[-1] and variable.takes_spaces:
+                starts = [one.start() for one in _WORD.finditer(line)]
+                texts[at:] = [line[starts[at] if at else 0 :] if at < len(starts) else ""]
+            elif at >= len(texts):
+                if not variable.pattern or not variable.pattern.matcher(known)(""):
+                    raise _Mismatch(f"`{word.name}` is missing", at)
+                texts.append("")
+            (value,) = _values(variable, texts[at : at + 1], known, at)
+            known[word.name] = found[word.name] = value
+            at += 1
+        if at < len(texts):
+            cause = f"the line should end after {at:,} of its {len(texts):,} words"
+            raise _Mismatch(cause, at)
+        return found
+
+
+def _count(count: Expression, known: Values) -> int:
+    try:
+        value = count.value(known)
+    except (ArithmeticError, TypeError):
+        raise _Mismatch("the count has no value", 0) from None
+    if value < 0 or value != int(value):
+        raise _Mismatch(f"the count is {value}", 0)
+    return int(value)
+
+
+def _values(variable: Variable, texts: list[str], known: Values, at: int) -> list[Any]:
+    if variable.pattern:
+        try:
+            fits = variable.pattern.matcher(known)
+        except (ArithmeticError, KeyError, TypeError):
+            raise _Mismatch(f"the length of `{variable.name}` has no value", at) from None
+    elif variable.decimals is None:
+        fits = INTEGER.fullmatch
+    else:
+
+        def fits(text: str) -> bool:
+            found = DECIMAL.fullmatch(text)
+            most = 999 if variable.has_any_decimals else variable.decimals or 0
+            return found is not None and variable.fewest_decimals <= len(found[1] or "") <= most
+
+    if all(map(fits, texts)):
+        kind = str if variable.pattern else int if variable.decimals is None else Decimal
+        return list(map(kind, texts))
+    bad = next(text for text in texts if not fits(text))
+    plain = "an integer" if variable.decimals is None else "a decimal number"
+    is_ruled = variable.rule and not variable.choices
+    rule = f"breaks `{variable.rule.text}`" if variable.rule and is_ruled else f"is not {plain}"
+    raise _Mismatch(f"{variable.name} = `{_cut(bad)}` {rule}", at)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= 40 else f"{text[:30]}…"

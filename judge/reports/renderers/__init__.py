@@ -1,0 +1,1 @@
+"""Blocks and results as text in one format."""

@@ -1,0 +1,192 @@
+"""The report of an audit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from judge.content import decode
+from judge.model.audit import AuditReport, MutantResult, MutantStatus, Proof
+from judge.model.gaps import Status
+from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
+from judge.reports.renderers.json_report import document
+from judge.reports.renderings import Renderings
+from judge.reports.text import cut, escape, names_within
+from judge.reports.views.failure import brief_evidence, quoted
+from judge.reports.views.gaps import gap_fields, gap_lines, open_kinds, status_span
+from judge.units import count, show_bytes, show_seconds
+
+_MOST_LINES = 8  # Of the source, that are shown with their survivors.
+_MOST_ON_A_LINE = 3
+_MOST_LISTED = 8
+_INPUT_LINES = 6
+_LARGEST_IN_JSON = 1 << 16
+_UNKNOWN = {
+    True: "no case catches these, and no input has shown them to be bugs",
+    False: "there was no time to run all of the cases on these",
+}
+
+
+def of_audit(report: AuditReport, everything: bool) -> Renderings:
+    return Renderings(
+        lambda width: audit_blocks(report, width, everything), {".json": lambda: audit_json(report)}
+    )
+
+
+def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
+    helpers = {mutant.file for mutant in report.mutants} - {report.source}
+    files = report.source + (f" and {count(len(helpers), 'helper file')}" if helpers else "")
+    blocks: list[Block] = [Heading(f"{report.problem}: changes to {files}")]
+    blocks += _survivor_blocks(report, width, everything)
+    for is_tried, title in _UNKNOWN.items() if everything else ():
+        if unknown := [
+            one for one in _having(report, MutantStatus.UNKNOWN) if one.is_tried == is_tried
+        ]:
+            lines = [
+                plain(cut(escape(f"{_place(report, m)}: {m.change}"), width - 2)) for m in unknown
+            ]
+            blocks += [Prose([[Span("UNKNOWN", "faint"), Span(f"  {title}")]]), Listing(lines)]
+    if proof := report.own_failure:
+        text = f"  {report.solution} itself differs from the reference, and no case shows it"
+        blocks += [Prose([[Span("WRONG", "bad"), Span(text)]]), Listing(_proof_lines(proof, width))]
+    if weaknesses := list(_weaknesses(report, None if everything else _MOST_LISTED)):
+        blocks.append(Prose(weaknesses))
+    return [*blocks, Prose([*_advice(report), *gap_lines(report.gaps), _closing(report)])]
+
+
+def _place(report: AuditReport, mutant: MutantResult) -> str:
+    return f"line {mutant.line}" + (f" of {mutant.file}" if mutant.file != report.source else "")
+
+
+def _having(report: AuditReport, status: MutantStatus) -> list[MutantResult]:
+    return [one for one in report.mutants if one.status is status]
+
+
+def _survivor_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
+    by_line: dict[str, list[MutantResult]] = {}
+    for mutant in (survivors := _having(report, MutantStatus.SURVIVED)):
+        by_line.setdefault(_place(report, mutant), []).append(mutant)
+    blocks: list[Block] = []
+    shown = 0
+    for place, own in list(by_line.items())[: None if everything else _MOST_LINES]:
+        line = report.lines[own[0].file][own[0].line - 1]
+        code = cut(escape(" ".join(line.split())), max(width - len(place) - 16, 20))
+        blocks.append(
+            Prose([[Span("SURVIVED", "bad"), Span(f"  {place}: "), Span(code, "strong")]])
+        )
+        own = own if everything else own[:_MOST_ON_A_LINE]
+        shown += len(own)
+        for mutant in own:
+            assert mutant.proof
+            title = [Span(mutant.change), Span(f" ({mutant.kind})", "faint")]
+            lines = [[Span("  "), *line] for line in _proof_lines(mutant.proof, width - 2)]
+            blocks += [Prose([title], attached=True), Listing(lines)]
+    if left_out := len(survivors) - shown:
+        blocks.append(say(f"… {count(left_out, 'more survivor')}; --verbose shows all.", "faint"))
+    return blocks
+
+
+def _proof_lines(proof: Proof, width: int) -> list[Line]:
+    outcome, text = proof.outcome, decode(proof.input[:2000])
+    where = f" in part {proof.part}" if proof.part else ""
+    what = escape(outcome.message.partition("\n")[0])
+    label = "input" if len(proof.input) <= 2000 else f"input of {show_bytes(len(proof.input))}"
+    lines = quoted(label, text, width - 2, _INPUT_LINES, clipped=len(proof.input) > 2000)
+    lines.append([Span(outcome.verdict, "bad"), Span(cut(f"{where}: {what}", width - 8))])
+    return lines + brief_evidence(outcome, width - 2)
+
+
+def _weaknesses(report: AuditReport, most: int | None) -> Iterator[Line]:
+    left = report.still_unreached
+    bounds = [
+        f"no case reaches {title}"
+        if left is None or title in left
+        else f"a new case reaches {title}"
+        for title in report.unreached_bounds
+    ]
+    duplicates = [f"these cases have one input: {names_within(g, 70)}" for g in report.duplicates]
+    groups = {"BOUND": bounds, "DUPLICATE": duplicates, "CHECKER": report.checker_faults}
+    for label, texts in groups.items():
+        yield from _listed(label, texts, most)
+
+
+def _listed(label: str, texts: Sequence[str], most: int | None) -> Iterator[Line]:
+    yield from ([Span(label, "note"), Span(f"  {text}")] for text in texts[:most])
+    if left_out := len(texts) - len(texts[:most]):
+        yield plain(f"… {left_out:,} more; --verbose shows all.", "faint")
+
+
+def _advice(report: AuditReport) -> Iterator[Line]:
+    survivors = _having(report, MutantStatus.SURVIVED)
+    if report.saved:
+        caught = sum(one.case is not None for one in survivors)
+        which = (
+            f" They catch {caught:,} of {count(len(survivors), 'survivor')}." if survivors else ""
+        )
+        yield plain(f"Saved {count(len(report.saved), 'case')} in {report.saved_to}.{which}")
+    yield from map(plain, report.notes)
+    if any(one.proof and not one.proof.is_vouched for one in survivors):
+        yield plain(
+            "The inputs are guessed from the samples, so they may be invalid, and --fix saves none"
+            " of them. Use `judge describe` with --save, and correct what that saves."
+        )
+    elif report.still_unreached is None and (survivors or report.unreached_bounds):
+        yield plain("--fix saves cases for these.")
+
+
+def _closing(report: AuditReport) -> Line:
+    counts, total = report.counts, count(len(report.mutants), "change")
+    text = f"{counts[MutantStatus.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
+    if any(one.proof and not one.proof.is_vouched for one in report.mutants):
+        text += ", if those inputs are valid"
+    if report.own_failure:
+        text = f"{report.solution} is wrong, and {text}"
+    if report.exit_status is Status.UNSURE:
+        text += f", but not all was checked: {open_kinds(report.gaps)}"
+    figures = [f"{counts[one]:,} {one}" for one in (MutantStatus.KILLED, MutantStatus.UNKNOWN)]
+    figures += [count(len(report.warnings), "warning")] if report.warnings else []
+    effort = f"{count(report.inputs, 'new input')}, in {show_seconds(report.seconds)}"
+    return [
+        status_span(report.exit_status),
+        Span(f"  {text}"),
+        Span(f" ({', '.join(figures)}; {effort})", "faint"),
+    ]
+
+
+def audit_json(report: AuditReport) -> Iterator[str]:
+    fields = {
+        "problem": report.problem,
+        "solution": report.solution,
+        "source": report.source,
+        "mutants": [
+            {"line": one.line, "change": one.change, "status": one.status, "kind": one.kind}
+            | {
+                "file": one.file,
+                "tried": one.is_tried,
+                "case": one.case,
+                **_proof_fields(one.proof),
+            }
+            for one in report.mutants
+        ],
+        "unreached_bounds": report.unreached_bounds,
+        "duplicates": report.duplicates,
+        "checker": report.checker_faults,
+        "own_failure": report.own_failure and _proof_fields(report.own_failure),
+        "saved": report.saved,
+        "saved_to": report.saved_to,
+        "inputs": report.inputs,
+        "warnings": report.warnings,
+    }
+    return document("audit", report.exit_status is Status.OK, fields | gap_fields(report.gaps))
+
+
+def _proof_fields(proof: Proof | None) -> dict[str, object]:
+    if proof is None:
+        return {"input": None}
+    return {
+        "input": decode(proof.input[:_LARGEST_IN_JSON]),
+        "input_clipped": len(proof.input) > _LARGEST_IN_JSON,
+        "vouched": proof.is_vouched,
+        "part": proof.part,
+        "verdict": proof.outcome.verdict,
+        "message": proof.outcome.message,
+    }

@@ -1,0 +1,259 @@
+"""The report of a benchmark."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Iterator, Sequence
+
+from judge.model.gaps import Status
+from judge.model.measurement import BenchReport, Comparison, Growth, Prediction, Timing
+from judge.reports.blocks import Block, Heading, Line, Prose, Span, Style, Table, plain
+from judge.reports.renderers.json_report import document, encode
+from judge.reports.views.gaps import gap_counts, gap_fields, gap_lines, open_kinds, status_span
+from judge.stats.comparison import compare_all
+from judge.units import show_bytes, show_limit, show_seconds
+
+_EVERY_PAIR_UP_TO = 10
+_STYLES: dict[str, Style] = {
+    "faster": "good",
+    "slower": "note",
+    "fits": "good",
+    "close": "note",
+    "too slow": "bad",
+}
+
+
+def bench_json(report: BenchReport) -> Iterator[str]:
+    fields = encode(report)
+    del fields["gaps"]
+    return document("bench", report.exit_status is Status.OK, fields | gap_fields(report.gaps))
+
+
+def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
+    blocks: list[Block] = [Heading(": ".join(filter(None, (report.problem, report.workload))))]
+    if report.timings:
+        blocks.append(_timings(report))
+    if report.comparisons:
+        blocks += _comparisons(report, everything)
+    if report.growth:
+        blocks += _growth(report)
+    if report.left_out:
+        lines = [
+            [
+                Span("not ranked", "bad" if one.failed else "faint"),
+                Span(f"  {one.solution}: {one.reason}"),
+            ]
+            for one in report.left_out
+        ]
+        blocks.append(Prose(lines))
+    return [*blocks, Prose([*gap_lines(report.gaps), _conclusion(report)])]
+
+
+def _timings(report: BenchReport) -> Table:
+    rows = [
+        (
+            one.solution,
+            show_seconds(one.median_ms / 1000),
+            f"±{one.spread:.1%}",
+            show_bytes(one.memory_kib * 1024),
+            f"{one.skipped_rows:,}",
+        )
+        for one in report.timings
+    ]
+    headers = ["solution", "median CPU", "spread", "memory"]
+    headers += ["rows skipped"] if any(timing.skipped_rows for timing in report.timings) else []
+    cells = [list(map(plain, row[: len(headers)])) for row in rows]
+    return Table(headers, cells, frozenset(range(1, len(headers))))
+
+
+def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
+    ranks = {timing.solution: rank for rank, timing in enumerate(report.timings)}
+    pairs = list(report.comparisons)
+    if report.threshold is None:
+        pairs = [one if ranks[one.a] > ranks[one.b] else _reversed(one) for one in pairs]
+        pairs.sort(key=lambda one: (ranks[one.b], ranks[one.a]))
+        if len(pairs) > _EVERY_PAIR_UP_TO and not everything:
+            pairs = [one for one in pairs if ranks[one.b] in (0, ranks[one.a] - 1)]
+    rows = [
+        [
+            plain(one.a),
+            plain(one.b),
+            plain(_times(one.ratio) + "×"),
+            plain(f"{_times(one.low)} to {_times(one.high)}"),
+            plain(
+                f"tie, within {_hidden(one)}" if one.verdict == "tie" else one.verdict,
+                _STYLES.get(one.verdict, ""),
+            ),
+        ]
+        for one in pairs
+    ]
+    blocks: list[Block] = [
+        Table(
+            ["solution", "against", "time", "99% interval", "verdict"], rows, frozenset((2, 3)), 2
+        )
+    ]
+    notes = []
+    if any(one.verdict == "tie" for one in pairs):
+        notes.append(plain("A tie does not rule out a difference within its interval.", "faint"))
+    if any(timing.skipped_rows for timing in report.timings):
+        notes.append(plain("Two solutions are compared on the rows that both run.", "faint"))
+    if len(pairs) < len(report.comparisons):
+        notes.append(plain("--verbose shows every pair.", "faint"))
+    return [*blocks, Prose(notes)] if notes else blocks
+
+
+def _reversed(one: Comparison) -> Comparison:
+    verdict = {"faster": "slower", "slower": "faster"}.get(one.verdict, one.verdict)
+    return Comparison(one.b, one.a, 1 / one.ratio, 1 / one.high, 1 / one.low, verdict)
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.2f}" if 0.1 <= ratio < 10 else f"{ratio:.3g}"
+
+
+def _hidden(one: Comparison) -> str:
+    most = max(one.high, 1 / one.low)
+    return f"{most - 1:.1%}" if most < 2 else f"{_times(most)}×"
+
+
+def _growth(report: BenchReport) -> list[Block]:
+    sizes = {point.size for one in report.growth for point in one.points}
+    sizes |= {one.timed_out_at for one in report.growth if one.timed_out_at}
+    times = [
+        [plain("start-up"), *(plain(show_seconds(g.startup_ms / 1000)) for g in report.growth)]
+    ]
+    times += [
+        [plain(f"{n:,}"), *(_time_at(one, n) for one in report.growth)] for n in sorted(sizes)
+    ]
+    names = [one.solution for one in report.growth]
+    fits = [[plain(one.solution), *_fit(one)] for one in report.growth]
+    blocks: list[Block] = [
+        Table(["size", *names], times, frozenset(range(len(names) + 1))),
+        Table(["solution", "exponent", "interval", "nearest class"], fits, frozenset((1, 2))),
+    ]
+    if report.crossovers:
+        sentences = (
+            f"{c.faster} overtakes {c.slower} at about size {c.size:,}." for c in report.crossovers
+        )
+        blocks.append(Prose(list(map(plain, sentences))))
+    if predictions := {one.solution: one.prediction for one in report.growth if one.prediction}:
+        first = next(iter(predictions.values()))
+        headers = ["solution", f"at size {first.size:,}", "range", f"in {show_limit(first.limit)}"]
+        rows = [[plain(name), *_predicted(one)] for name, one in predictions.items()]
+        blocks.append(Table(headers, rows, frozenset((1, 2))))
+    return blocks
+
+
+def _time_at(growth: Growth, size: int) -> Line:
+    for point in growth.points:
+        if point.size == size:
+            return plain(show_seconds(statistics.median(point.cpu_ms) / 1000))
+    return plain("TLE", "note") if size == growth.timed_out_at else plain("-", "faint")
+
+
+def _fit(growth: Growth) -> list[Line]:
+    nearest = (
+        plain(growth.nearest_class, "strong") if growth.nearest_class else plain("cannot tell")
+    )
+    if growth.exponent is None:
+        return [plain("-"), plain("-"), nearest]
+    return [
+        plain(f"{growth.exponent:.2f}"),
+        plain(f"{growth.low:.2f} to {growth.high:.2f}"),
+        nearest,
+    ]
+
+
+def _predicted(one: Prediction) -> list[Line]:
+    middle, low, high = (
+        show_seconds(s) if s < 1e6 else f"{s:.0e}s" for s in (one.seconds, one.low, one.high)
+    )
+    times = [middle, f"{low} to {high}"]
+    if one.timed_out and one.seconds <= one.limit:
+        times = [f"over {show_limit(one.limit)}", "-"]
+    return [*map(plain, times), plain(one.outlook, _STYLES[one.outlook])]
+
+
+def _conclusion(report: BenchReport) -> Line:
+    status = report.exit_status
+    lead = status_span(status)
+    if status is Status.INTERRUPTED:
+        return [lead, Span("  these are the rounds that had finished")]
+    if status is Status.NOT_JUDGED:
+        return [lead, Span("  there was nothing to time")]
+    if status is Status.FAILED:
+        faults = [f"{one.solution} is not right" for one in report.left_out if one.failed]
+        faults += [f"{c.a} is {c.ratio - 1:.0%} slower than it was" for c in report.slowdowns]
+        return [lead, Span("  " + "; ".join(faults))]
+    if status is Status.UNSURE:
+        text = f"not all was measured: {open_kinds(report.gaps)}"
+    elif report.threshold is not None:
+        text = f"no slowdown of more than {report.threshold * 100:g}% was shown"
+    else:
+        text = winner_of(report)
+    return [lead, Span(f"  {text}"), _left_out(report)]
+
+
+def _left_out(report: BenchReport) -> Span:
+    counts = [f"{len(report.left_out):,} not ranked"] if report.left_out else []
+    counts += gap_counts(report.gaps, report.warnings)
+    return Span(f" ({', '.join(counts)})" if counts else "", "faint")
+
+
+def winner_of(report: BenchReport) -> str:
+    if report.comparisons:
+        return "; ".join(_winner_among(group, report.comparisons) for group in _groups(report))
+    if len(report.growth) > 1 and any(one.points for one in report.growth):
+        return _winner_at_largest_size(report.growth, report.largest_size)
+    return "no output failed its check"
+
+
+def _groups(report: BenchReport) -> Iterator[list[Timing]]:
+    """Group the solutions that were compared, as the files for different parts were not."""
+    groups: list[set[str]] = []
+    for pair in report.comparisons:
+        joined = {pair.a, pair.b}.union(*(group for group in groups if group & {pair.a, pair.b}))
+        groups = [*(group for group in groups if not group & joined), joined]
+    return ([t for t in report.timings if t.solution in group] for group in groups)
+
+
+def _winner_among(timings: Sequence[Timing], comparisons: Sequence[Comparison]) -> str:
+    """A solution that skips a row cannot win, as that row may be the one that costs most."""
+    whole = [timing.solution for timing in timings if not timing.skipped_rows]
+    if not whole:
+        return f"none of {', '.join(timing.solution for timing in timings)} runs every row"
+    level = _level_with(whole[0], comparisons)
+    if not level or any(name in whole for name in level):
+        return _winner(whole[0], [name for name in level if name in whole])
+    if len(whole) == 1:
+        fastest = _winner(timings[1].solution, _level_with(timings[1].solution, comparisons))
+        return f"only {whole[0]} runs every row; on fewer rows, {fastest}"
+    return f"{whole[0]} is the fastest of those that run every row"
+
+
+def _winner_at_largest_size(growth: Sequence[Growth], largest: int) -> str:
+    """One that did not get to that size has timed out, or was already slow at a smaller one."""
+    sizes = {point.size for one in growth for point in one.points}
+    size = max((size for size in sizes if size <= largest), default=max(sizes))
+    samples = {one.solution: p.cpu_ms for one in growth for p in one.points if p.size == size}
+    best = min(samples, key=lambda name: statistics.median(samples[name]))
+    if len(samples) == 1:
+        return f"only {best} got as far as size {size:,}"
+    rounds = min(map(len, samples.values()))
+    pairs = {
+        (best, name): (samples[best][:rounds], times[:rounds])
+        for name, times in samples.items()
+        if name != best
+    }
+    return f"at size {size:,}, {_winner(best, _level_with(best, compare_all(pairs)))}"
+
+
+def _level_with(best: str, comparisons: Sequence[Comparison]) -> list[str]:
+    pairs = (c if c.a == best else _reversed(c) for c in comparisons if best in (c.a, c.b))
+    return [pair.b for pair in pairs if pair.verdict != "faster"]
+
+
+def _winner(best: str, level: Sequence[str]) -> str:
+    return (
+        f"no clear winner among {', '.join([best, *level])}" if level else f"{best} is the fastest"
+    )

@@ -1,0 +1,143 @@
+"""The report of a stress test."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from judge.content import decode
+from judge.model.finding import Finding, StressReport
+from judge.model.gaps import Status
+from judge.model.result import Result
+from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
+from judge.reports.renderers.json_report import document, encode_result
+from judge.reports.text import cut, escape
+from judge.reports.views.failure import evidence, explained, message_block, quoted
+from judge.reports.views.gaps import gap_counts, gap_fields, gap_lines, open_kinds, status_span
+from judge.reports.views.matrix import verdict_style
+from judge.units import count, show_bytes, show_seconds
+
+
+def stress_blocks(report: StressReport, width: int) -> list[Block]:
+    blocks: list[Block] = [Heading(f"{report.problem}: {', '.join(report.solutions)}")]
+    if report.finding:
+        blocks += _finding(report.finding, report.rounds, width)
+    elif report.error:
+        first, _, rest = report.error.partition("\n")
+        blocks.append(Prose([[Span("ERROR", "bad"), Span(f"  {first}")]]))
+        blocks += [Listing([plain(line) for line in rest.split("\n")])] if rest else []
+    return [*blocks, Prose(_conclusion(report))]
+
+
+def finding_lead(finding: Finding, rounds: int) -> Prose:
+    lead = f"Round {rounds:,}, with seed {finding.seed}, failed"
+    if len(finding.input) < finding.found_size:
+        lead += (
+            f". Shrunk from {show_bytes(finding.found_size)} to {show_bytes(len(finding.input))}"
+        )
+    return Prose([plain(f"{lead}. {finding.remark}".strip())])
+
+
+def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
+    results = finding.report.results
+    has_parts = any(result.part for result in results)
+    reference = finding.report.problems[0].summary.reference
+    rows = [
+        [
+            plain(f"{reference} (reference)" if result.solution == reference else result.solution),
+            *([plain(str(result.part))] if has_parts else []),
+            plain(result.verdict, verdict_style(result.verdict, True)),
+            plain(_brief(result, max(width // 2, 20))),
+        ]
+        for result in results
+    ]
+    first = next(result for result in results if result.verdict.failed)
+    title = [Span(first.verdict, "bad"), Span("  "), Span(first.solution, "strong")]
+    return [
+        finding_lead(finding, rounds),
+        Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
+        Table(["solution", *(["part"] if has_parts else []), "verdict", "output"], rows),
+        Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
+        message_block(first),
+        Listing(evidence(first, width - 2)),
+        *explained(results, finding.report.explanations, width),
+        *assumption_blocks(finding, width),
+    ]
+
+
+def assumption_blocks(finding: Finding, width: int) -> list[Block]:
+    if finding.is_vouched:
+        return []
+    lead = Span("ASSUMED", "note")
+    if finding.assumed is None:
+        return [Prose([[lead, Span("  that a sample stays valid when it is changed a little")]])]
+    input_format, constraints = finding.assumed
+    lines = [
+        *quoted("format", input_format, width - 2, 30),
+        *quoted("constraints", constraints, width - 2, 40),
+    ]
+    return [
+        Prose(
+            [
+                [
+                    lead,
+                    Span(
+                        "  the judge guessed these rules, so check the input against the statement"
+                    ),
+                ]
+            ]
+        ),
+        Listing(lines),
+    ]
+
+
+def _brief(result: Result, width: int) -> str:
+    return cut(escape((result.output if result.answer is None else result.answer).strip()), width)
+
+
+def _conclusion(report: StressReport) -> list[Line]:
+    effort = (
+        f"{count(report.rounds, 'round')} ({count(report.distinct, 'distinct input')}) from seed"
+        f" {report.first_seed}, in {show_seconds(report.seconds)}"
+    )
+    finding = report.finding
+    if finding is None:
+        outcome = "stopped after" if report.error else "no failure in"
+        counts = ", ".join(gap_counts(report.gaps, report.warnings))
+        closing = [status_span(report.status), Span(f"  {outcome} {effort}")]
+        if report.status is Status.UNSURE:
+            closing.append(Span(f"; {open_kinds(report.gaps)}"))
+        return [
+            *gap_lines(report.gaps),
+            [*closing, Span(f" ({counts})" if counts else "", "faint")],
+        ]
+    if finding.flaky:
+        text = "  the failure did not repeat on the same input, so it was not saved"
+        return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
+    failed = dict.fromkeys(r.solution for r in finding.report.results if r.verdict.failed)
+    doubt = "" if finding.is_vouched else ", if that input is valid"
+    closing = [
+        Span("FAILED", "bad"),
+        Span(f"  {', '.join(failed)}{doubt}"),
+        Span(f"; {effort}", "faint"),
+    ]
+    return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
+
+
+def stress_json(report: StressReport) -> Iterator[str]:
+    finding = report.finding
+    found = finding and {
+        "input": decode(finding.input),
+        "seed": finding.seed,
+        "results": [encode_result(one, finding.report) for one in finding.report.results],
+        "saved_to": finding.saved_to,
+        "flaky": finding.flaky,
+        "vouched": finding.is_vouched,
+        "assumed": finding.assumed
+        and dict(zip(("input_format", "constraints"), finding.assumed, strict=True)),
+        "remark": finding.remark,
+    }
+    fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
+    notices = {"warnings": list(report.warnings), **gap_fields(report.gaps)}
+    return document(
+        "stress", report.status is Status.OK, {**fields, "error": report.error, **notices}
+    )

@@ -1,0 +1,80 @@
+"""The end of a run's report: what was not checked, and one last line that counts everything."""
+
+from __future__ import annotations
+
+from judge.model.changes import Kind
+from judge.model.gaps import Status
+from judge.model.report import Report
+from judge.model.result import Caveat
+from judge.model.verdict import Verdict
+from judge.reports.blocks import Line, Span
+from judge.reports.text import names_within
+from judge.reports.views.gaps import gap_counts, gap_lines, open_kinds, status_span
+from judge.units import count, show_seconds
+
+_ROOM_FOR_NAMES = 120
+
+
+def conclusion(report: Report) -> list[Line]:
+    gaps = report.gaps
+    errors = [[Span("ERROR", "bad"), Span(f"  {error}")] for error in report.errors]
+    text = _outcome(report)
+    if shard := report.run.shard:
+        text += f" in shard {shard.index}/{shard.total}"
+    tally = report.verdicts
+    figures = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
+    if report.run.reuse:
+        figures.append(f"{sum(one.reused for one in report.solutions):,} reused")
+    changes = report.changes.items if report.changes else ()
+    if changed := sum(change.kind is Kind.OUTPUT_CHANGED for change in changes):
+        figures.append(f"{count(changed, 'output')} changed")
+    figures += gap_counts(gaps, report.warnings)
+    summary = f" ({', '.join(figures)}, in {show_seconds(report.run.seconds)})" if figures else ""
+    closing = [
+        status_span(report.exit_status),
+        Span(f"  {text}"),
+        Span(summary, "faint"),
+    ]
+    return [*gap_lines(gaps), *_stale_lines(report), *errors, closing]
+
+
+def _stale_lines(report: Report) -> list[Line]:
+    if not (stale := sum(one.stale for one in report.run.not_run)):
+        return []
+    text = (
+        f"For {stale:,} of the runs not made, something has changed since the last result, or"
+        " there is none. `judge run --reuse` makes those runs."
+    )
+    return [[Span(text, "note")]]
+
+
+def _outcome(report: Report) -> str:
+    if report.exit_status is Status.INTERRUPTED:
+        return "these are the runs that had finished"
+    if report.exit_status is Status.NOT_JUDGED:
+        return "nothing ran" if report.nothing_ran else "see the errors above"
+    total = count(
+        sum(one.judged > 0 or not one.as_declared for one in report.solutions), "solution"
+    )
+    skipped = sum(
+        one.as_declared and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions
+    )
+    rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
+    rest += f"; {report.run.stopped}" if report.run.stopped else ""
+    if failed := report.failing:
+        several = len(report.problems) > 1
+        names = [
+            f"{one.problem}/{one.solution}"
+            if several and one.problem != one.solution
+            else one.solution
+            for one in failed
+        ]
+        return f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
+    if report.unsure:
+        return f"nothing failed, but not all was checked: {open_kinds(report.gaps)}{rest}"
+    if report.changes:
+        return f"nothing got worse{rest}"
+    judged = sum(one.judged for one in report.solutions)
+    if judged and judged == sum(one.unchecked[Caveat.UNCOMPARED] for one in report.solutions):
+        return f"{total} ran, with no answer to compare with{rest}"
+    return f"{total} did what is expected{rest}"

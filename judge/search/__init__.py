@@ -1,0 +1,1 @@
+"""Searching for inputs: the engine, stress tests, audits and mutants."""

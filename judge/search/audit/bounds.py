@@ -1,0 +1,83 @@
+"""The bounds that the cases do not reach, and inputs that do."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from itertools import product
+from random import Random
+
+from judge.input_spec.generate.extremes import with_extremes
+from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
+from judge.input_spec.generate.style import ANY_SPREAD, PLAIN
+from judge.input_spec.language.checking import values_of
+from judge.input_spec.language.description import Description
+from judge.input_spec.language.edges import Edge, edges_of, reached
+from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.layout import write
+from judge.search.audit.inputs import Inputs, Probe
+from judge.units import MB
+
+_TRIES = 6
+_SMALL_SIZE = 12
+_LARGEST_CASE = 20 * MB
+
+
+def unreached(description: Description, texts: Iterable[bytes]) -> list[Edge]:
+    edges = edges_of(description)
+    for text in texts:
+        if edges and (values := values_of(description, text)) is not None:
+            found = set(reached(description, values, edges))
+            edges = [edge for edge in edges if edge not in found]
+    return edges
+
+
+class BoundSeeker:
+    def __init__(self, inputs: Inputs, generator: InputGenerator, seed: int) -> None:
+        self._inputs, self._generator, self._random = inputs, generator, Random(seed)
+        self._description = generator.description
+        self._counts = {*generator.sizes.names, *generator.sizes.tests}
+
+    def inputs_at(self, edges: list[Edge], deadline: float, insists: bool) -> Iterator[Probe]:
+        """Yield inputs that reach these edges. With `insists`, each gets one try, however late."""
+        edges = list(edges)
+        # A long list may reach the bounds of its items too, so the long ones come first.
+        for tried, edge in product(range(_TRIES), sorted(edges, key=self._is_long, reverse=True)):
+            if time.monotonic() > deadline and (tried or not insists):
+                return
+            if edge in edges and (values := self._at(edge, edges, tried)):
+                found = set(reached(self._description, values, edges))
+                if edge in found and (probe := self._probe(values)):
+                    edges = [one for one in edges if one not in found]
+                    yield probe
+
+    def corners(self, deadline: float) -> Iterator[Probe]:
+        """Yield inputs in which every value is at one end of its range, in short and long lists."""
+        variables = self._description.variables.values()
+        names = [one.name for one in variables if one.name not in self._counts and not one.pattern]
+        for size, is_upper in product((_SMALL_SIZE, FULL_SIZE), (True, False)):
+            if names and time.monotonic() < deadline:
+                ends = dict.fromkeys(names, is_upper)
+                values = with_extremes(self._generator, ends, self._random, size, PLAIN, True)
+                if values and (probe := self._probe(values)):
+                    yield probe
+
+    def _is_long(self, edge: Edge) -> bool:
+        own = edge.variable
+        return edge.is_upper and (own is None or own.name in self._counts or bool(own.pattern))
+
+    def _at(self, edge: Edge, others: Iterable[Edge], tried: int) -> Values | None:
+        ends = {edge.variable.name: edge.is_upper} if edge.variable else {}
+        if not tried:  # One input may serve for several bounds.
+            alike = (one.variable for one in others if one.is_upper == edge.is_upper)
+            ends |= {
+                one.name: edge.is_upper for one in alike if one and one.name not in self._counts
+            }
+        is_long = self._is_long(edge) != (tried % 3 == 2)  # Now and then, the other size.
+        size, spreads = FULL_SIZE if is_long else _SMALL_SIZE, ANY_SPREAD if tried else PLAIN
+        return with_extremes(self._generator, ends, self._random, size, spreads)
+
+    def _probe(self, values: Values) -> Probe | None:
+        text = write(self._description.layout, values)
+        is_fit = len(text) <= _LARGEST_CASE and self._inputs.is_valid(text)
+        return self._inputs.answered(text, is_vouched=True) if is_fit else None

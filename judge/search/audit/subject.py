@@ -1,0 +1,129 @@
+"""Choosing the solution to change, and learning what the cases expect of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from judge.errors import JudgeError, Place
+from judge.execution.runner import Runner
+from judge.judging.session import Session
+from judge.model.problem import Case, Part, Solution
+from judge.model.result import Result, row_title
+from judge.model.verdict import Verdict
+from judge.planning.plan import JudgedRow, Plan
+from judge.planning.selection import Selection
+from judge.search.mutants.syntax import GRAMMARS
+
+# The sooner a program starts and builds, the more changes there is time for.
+_PREFERRED = ("c", "cpp", "rust", "go", "python", "javascript", "java")
+
+
+class Check(NamedTuple):
+    """One part of one input, with its answer, and the time that the solution needs for it."""
+
+    case: Case
+    part: Part
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Subject:
+    solution: Solution
+    grammar: str
+    plan: Plan  # Of it alone. Its reference is the solution itself, if the problem has none.
+    suite: Sequence[Check]
+
+    @cached_property
+    def quickest(self) -> Check:
+        return min(self.suite, key=lambda check: check.seconds)
+
+    def has_case_like(self, check: Check) -> bool:
+        """Whether a case already gives the solution the same input."""
+        return _given(check) in self._all_given
+
+    @cached_property
+    def _all_given(self) -> set[object]:
+        return set(map(_given, self.suite))
+
+
+def _given(check: Check) -> object:
+    return check.case.input.digest(), check.part, check.case.arguments, check.case.environment
+
+
+def choose_subject(runner: Runner, selection: Selection, is_named: bool) -> Subject:
+    """Take the first solution that passes. `is_named` says that the user chose the solutions."""
+    session, problem = runner.session, selection.problem
+    if not selection.cases:
+        raise JudgeError(f"{problem.name} has no cases", hint="Add one with `judge add`.")
+    if is_named and len(selection.solutions) > 1:
+        raise JudgeError("an audit changes one solution; name one with -s")
+    grammars = {one.name: _grammar(session, one) for one in selection.solutions}
+    candidates = [
+        one
+        for one in selection.solutions
+        if grammars[one.name] and (is_named or not one.declared_wrong)
+    ]
+    if not candidates:
+        cause = f"{problem.name} has no solution that the judge can change"
+        hint = "It needs one that passes, in Python, C, C++, Java, Rust, Go or JavaScript."
+        raise JudgeError(cause, hint=hint)
+    candidates.sort(
+        key=lambda one: (one != problem.reference, _PREFERRED.index(grammars[one.name]))
+    )
+    failures = []
+    for solution in candidates:
+        suite, failure = _suite(runner, selection, solution)
+        if failure is None and suite:
+            own = replace(selection, solutions=(solution,))
+            plan = Plan(own.with_reference(problem.reference or solution), session.state)
+            return Subject(solution, grammars[solution.name], plan, suite)
+        failures.append((solution, failure))
+    solution, failure = failures[0]
+    what = (
+        f"gets {failure.verdict} on {row_title(failure.case, failure.part)}"
+        if failure
+        else "runs no case"
+    )
+    cause = f"an audit needs a solution that passes, but {solution.name} {what}"
+    raise JudgeError(cause, Place(solution.path), failure.message if failure else "")
+
+
+def _grammar(session: Session, solution: Solution) -> str:
+    try:
+        return GRAMMARS.get(session.languages.layout(solution.source).language.family, "")
+    except JudgeError:
+        return ""
+
+
+def _suite(
+    runner: Runner, selection: Selection, solution: Solution
+) -> tuple[list[Check], Result | None]:
+    """Run a solution on the cases. It gives those that it passes, and a failure if there is one."""
+    voters = [one for one in selection.problem.solutions if not one.declared_wrong]
+    voters = [
+        one for one in voters if one.name != solution.name and not selection.problem.reference
+    ]
+    plan = Plan(replace(selection, solutions=(solution, *voters)), runner.session.state)
+    rows = [row for row in plan.rows() if solution in row.solutions]
+    rows = [replace(row, solutions=[solution]) if row.case.is_checked else row for row in rows]
+    suite: list[tuple[int, Check]] = []
+    failures: list[Result] = []
+
+    def keep(judged: JudgedRow) -> None:
+        case, part = judged.case, judged.row.part
+        for result in (one for one in judged.results if one.solution == solution.name):
+            if result.verdict.passed:
+                if judged.trusted is not None:
+                    case = replace(case, expected={part: judged.trusted})
+                suite.append((judged.row.index, Check(case, part, result.cpu_ms / 1000)))
+            elif result.verdict is not Verdict.SKIP:
+                failures.append(result)
+
+    runner.judge_all(rows, keep)
+    if runner.stopped:
+        raise KeyboardInterrupt
+    suite.sort(key=lambda one: (one[0], one[1].part or 0))
+    return [check for _, check in suite], next(iter(failures), None)
