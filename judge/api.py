@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from judge.assessment.report import Report
 from judge.building.table import Languages
 from judge.errors import JudgeError, suggest
 from judge.formats import project
@@ -16,7 +17,6 @@ from judge.judging.checkers.registry import doubt_about, parse_checker
 from judge.judging.session import Observer, Session, Settings
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
-from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict

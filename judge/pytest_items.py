@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from judge.assessment.report import Report
 from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
@@ -18,7 +19,6 @@ from judge.formats.project import ProjectFiles
 from judge.judging.session import Observer, Session, Settings
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.problem import Case, Part, Solution
-from judge.model.report import Report
 from judge.model.verdict import Verdict
 from judge.planning.choosing import Criteria, select
 from judge.planning.overrides import Overrides

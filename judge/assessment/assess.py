@@ -12,12 +12,12 @@ from operator import attrgetter
 
 from judge.assessment.doubts import doubt_warnings
 from judge.assessment.margins import Margins
+from judge.assessment.report import ProblemResult, Report
 from judge.assessment.result_list import ResultList
 from judge.assessment.scoreboard import Scoreboard
 from judge.assessment.tally import SolutionTally
 from judge.model.cutoff import TimeoutCutoff, given_up
 from judge.model.gaps import GapKind
-from judge.model.report import ProblemResult, Report
 from judge.model.result import Basis, Reason, Result, uncompared
 from judge.model.scoring import scores_out_of_range
 from judge.model.summary import ProblemSummary, RunSummary

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from judge.model.changes import Change, Changes, Kind, ScoreChange
-from judge.model.report import ProblemResult, Report
+from judge.assessment.report import ProblemResult, Report
+from judge.model.changes import Change, ChangeKind, Changes, ScoreChange
 from judge.model.result import Basis, Reason, Result, ResultKey
 from judge.model.verdict import Verdict
-from judge.stats.scores import mean_lead
+from judge.stats.comparison import mean_lead
 
 
 def with_baseline(
@@ -30,7 +30,12 @@ def with_baseline(
             and old.verdict.passed
         ):
             changes.append(
-                Change(Kind.NEWLY_FAILING, *before.pop(result.key).key, old.verdict, result.verdict)
+                Change(
+                    ChangeKind.NEWLY_FAILING,
+                    *before.pop(result.key).key,
+                    old.verdict,
+                    result.verdict,
+                )
             )
     old_inputs, inputs = _inputs(baseline), _inputs(report)
     for key, result in now.items():
@@ -42,7 +47,7 @@ def with_baseline(
             changes.append(Change(kind, *key, old.verdict if old else None, result.verdict))
     if not report.run.stopped and (report.run.shard is None or report.run.shard.index == 1):
         gone = (old for key, old in before.items() if key not in now and key not in elsewhere)
-        changes += [Change(Kind.GONE, *old.key, old.verdict, None) for old in gone]
+        changes += [Change(ChangeKind.GONE, *old.key, old.verdict, None) for old in gone]
     unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
     scores = score_changes(dict(_leads(report, baseline)))
     scorers = {one.name: one.scorer for one in baseline.run.problems if one.objective}
@@ -86,12 +91,14 @@ def _inputs(report: Report) -> dict[tuple[str, str], str]:
     return {(one.name, case.name): case.digest for one in report.run.problems for case in one.cases}
 
 
-def _kind(old: Result | None, was_failing: bool, new: Result, is_failing: bool) -> Kind | None:
+def _kind(
+    old: Result | None, was_failing: bool, new: Result, is_failing: bool
+) -> ChangeKind | None:
     if is_failing:
-        return Kind.STILL_FAILING if was_failing else Kind.NEWLY_FAILING
+        return ChangeKind.STILL_FAILING if was_failing else ChangeKind.NEWLY_FAILING
     if old is None:
-        return Kind.NEW
+        return ChangeKind.NEW
     if old.verdict.failed and new.verdict.passed:
-        return Kind.FIXED
+        return ChangeKind.FIXED
     unchecked = Basis.EXPECTED not in (old.basis, new.basis)
-    return Kind.OUTPUT_CHANGED if unchecked and old.digest != new.digest else None
+    return ChangeKind.OUTPUT_CHANGED if unchecked and old.digest != new.digest else None

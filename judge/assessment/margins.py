@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from judge.model.problem import Bound
+from judge.model.problem import LimitBound
 from judge.model.result import Reason, Result
 from judge.model.summary import ProblemSummary, TimeLimitSummary
 from judge.units import show_limit, show_seconds
@@ -20,8 +20,8 @@ class Margins:
         self._is_whole = is_whole
         self._is_shard = is_shard
         self.is_strict = bool(limit and limit.rules.strict)
-        self._seconds: dict[Bound, float] = {}  # The slowest run of each.
-        self._bounds: dict[str, list[Bound]] = {}  # By solution.
+        self._seconds: dict[LimitBound, float] = {}  # The slowest run of each.
+        self._bounds: dict[str, list[LimitBound]] = {}  # By solution.
         for bound in (*limit.rules.lower, *limit.rules.upper) if limit else ():
             self._bounds.setdefault(bound.solution, []).append(bound)
 
@@ -73,5 +73,5 @@ class Margins:
         """Find the fastest solution that must be too slow. That needs all of its runs."""
         return min(self._slowest(limit.rules.upper), default=None) if self._is_whole else None
 
-    def _slowest(self, bounds: Sequence[Bound]) -> list[_Slowest]:
+    def _slowest(self, bounds: Sequence[LimitBound]) -> list[_Slowest]:
         return [(self._seconds[one], one.solution) for one in bounds if self._seconds.get(one)]

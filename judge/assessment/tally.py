@@ -6,10 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from judge.model.grading import unmet_grades
-from judge.model.report import SolutionResult
+from judge.assessment.report import SolutionResult
 from judge.model.result import Basis, Caveat, Reason, Result
-from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of
+from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of, unmet_group_verdicts
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong
 
@@ -90,7 +89,9 @@ class SolutionTally:
                 unmet += _unmet_score(rule, scores, groups)
             unmet += [text for awaited in self._awaited for text in awaited.unmet()]
         if grading := self._problem.grading:
-            unmet += unmet_grades(self._solution.expectations, grading, self._verdict_by_case)
+            unmet += unmet_group_verdicts(
+                self._solution.expectations, grading, self._verdict_by_case
+            )
         return SolutionResult(
             self._problem.name,
             self._solution.name,

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TextIO
 
 from judge import log
+from judge.assessment.report import Report
 from judge.errors import JudgeError, Place
 from judge.files import write_atomically
-from judge.model.report import Report
 from judge.reports.blocks import Block
 from judge.reports.renderers import terminal
 from judge.reports.renderings import GRADE_SHEET, Renderings

@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from judge import interrupts
+from judge.assessment.report import Report
 from judge.cli.console import output_width, show, write
 from judge.cli.progress import Notes
 from judge.cli.request import Request
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Session
-from judge.model.report import Report
 from judge.model.result import ResultKey
 from judge.planning.selection import Selection
 from judge.reports.blocks import say

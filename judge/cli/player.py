@@ -10,7 +10,7 @@ import sys
 
 from judge.errors import JudgeError
 from judge.judging.animation import Animation, VisualizerFailure
-from judge.model.frame import Frame
+from judge.model.attachments import Frame
 from judge.reports.text import cut, escape
 
 _SPEEDS = (1, 2, 4, 8, 15, 30, 60)  # Frames a second.

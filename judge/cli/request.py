@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from judge.assessment.report import Report
 from judge.building.flags import anchored_flags
 from judge.cli.console import is_terminal, show_note, wants_page
 from judge.cli.progress import Progress
@@ -25,7 +26,6 @@ from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.objective import Objective
 from judge.model.problem import Case, Source
-from judge.model.report import Report
 from judge.model.summary import Stop
 from judge.planning.choosing import Criteria, choose_from, select, solutions_matching
 from judge.planning.isolating import with_submissions_isolated

@@ -8,7 +8,7 @@ from dataclasses import replace
 from judge.content import Content
 from judge.errors import JudgeError, Place
 from judge.judging.session import Session
-from judge.model.frame import Frame
+from judge.model.attachments import Frame
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Problem
 

@@ -14,8 +14,7 @@ from judge.content import Bytes, Content, RawFile, as_case_text
 from judge.errors import JudgeError, Place
 from judge.judging.checkers.streams import is_blank
 from judge.judging.session import TOOL_POLICY, Session
-from judge.model.choices import Choice
-from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, GeneratorCall
+from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, Choice, GeneratorCall
 from judge.model.limits import TOOL_LIMITS
 from judge.sandbox.sandbox import Sandbox
 

@@ -60,7 +60,7 @@ def _repeats(text: bytes) -> int:
 def _from_description(problem: Problem, recipe: Recipe) -> bytes:
     from judge.input_spec.generate.generator import InputGenerator
     from judge.input_spec.generate.style import ANY_SPREAD, PLAIN
-    from judge.input_spec.language.layout import write
+    from judge.input_spec.language.format_tree import write
 
     if problem.description is None:
         raise JudgeError(f"{problem.name} has no `input_format` to generate a case from")
@@ -71,7 +71,7 @@ def _from_description(problem: Problem, recipe: Recipe) -> bytes:
     spreads = PLAIN if problem.objective or recipe.size else ANY_SPREAD
     for _ in range(3):
         if values := generator.random(random, size, recipe.size is not None, spreads):
-            return write(problem.description.layout, values)
+            return write(problem.description.format_tree, values)
     generator.check_satisfiable()
     raise GeneratorFailure(
         f"with the seed {recipe.seed}, the judge found no input of size {size:,}"

@@ -4,9 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from judge.model.frame import Frame
 from judge.model.result import ResultKey
+
+
+class Frame(NamedTuple):
+    caption: str
+    text: str
+
+    def added_to(self, previous: Frame | None) -> str | None:
+        """The new lines, if it is the previous frame with more lines under it."""
+        if previous and self.text.startswith(previous.text + "\n"):
+            return self.text[len(previous.text) + 1 :]
+        return None
+
 
 MOST_FRAMES = 105
 

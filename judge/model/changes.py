@@ -9,7 +9,7 @@ from judge.model.objective import Lead
 from judge.model.verdict import Verdict
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     NEWLY_FAILING = "newly failing"
     STILL_FAILING = "still failing"
     FIXED = "fixed"
@@ -20,7 +20,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: ChangeKind
     problem: str
     solution: str
     case: str

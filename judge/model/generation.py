@@ -6,10 +6,22 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from judge.content import Content
 from judge.errors import JudgeError
+
+
+class Choice(NamedTuple):
+    """One random draw of a generator: a value below a bound, where 0 is the simplest."""
+
+    site: int  # The place in the script that asked for it.
+    value: int
+    bound: int
+
+    def at(self, value: int) -> Choice:
+        return Choice(self.site, value, self.bound)
+
 
 if TYPE_CHECKING:
     from judge.model.problem import Source

@@ -272,7 +272,7 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class Bound:
+class LimitBound:
     """A solution's slowest run on some cases bounds the time limit."""
 
     solution: str
@@ -291,8 +291,8 @@ class TimeLimitRules:
     too_slow_factor: float
     resolution: float
     strict: bool  # Too narrow a margin is an error, not a warning.
-    lower: tuple[Bound, ...]
-    upper: tuple[Bound, ...]
+    lower: tuple[LimitBound, ...]
+    upper: tuple[LimitBound, ...]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,1 @@
-"""Assessing results, and showing them.
-
-A view turns a report into blocks. A renderer turns blocks into text.
-"""
+"""Showing results. A view turns a report into blocks, and a renderer turns blocks into text."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from judge.model.report import ProblemResult, Report
+from judge.assessment.report import ProblemResult, Report
 from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 

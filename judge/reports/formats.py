@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from judge.assessment.report import Report
 from judge.model.attachments import Attachments
-from judge.model.report import Report
 from judge.reports.next_steps import NOTHING_WRITTEN, Written
 from judge.reports.renderers import markdown
 from judge.reports.renderers.json_report import run_json
@@ -15,7 +15,7 @@ from judge.reports.views.problems import has_a_row_each
 from judge.reports.views.run import readme_blocks, run_blocks
 
 if TYPE_CHECKING:
-    from judge.model.finding import StressReport
+    from judge.assessment.finding import StressReport
     from judge.model.measurement import BenchReport
 
 EXTENSIONS = (".json", ".md", ".html")
@@ -44,7 +44,7 @@ def of_run(
         return [run_page(report, attachments or Attachments())]
 
     def as_grade_sheet() -> Iterable[str]:
-        from judge.reports.renderers.grade_sheet import grade_sheet
+        from judge.reports.renderers.spreadsheet import grade_sheet
 
         return grade_sheet(report)
 
@@ -76,7 +76,7 @@ def of_bench(report: BenchReport, everything: bool) -> Renderings:
 
 def of_benches(reports: Sequence[BenchReport], everything: bool) -> Renderings:
     from judge.reports.html.views import benches_page
-    from judge.reports.views.benches import benches_blocks, benches_json
+    from judge.reports.views.bench import benches_blocks, benches_json
 
     others: dict[str, Callable[[], Iterable[str]]] = {
         ".json": lambda: benches_json(reports),

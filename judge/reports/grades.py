@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from judge.model.account import SHORTFALLS
+from judge.assessment.account import SHORTFALLS
+from judge.assessment.report import SolutionResult
 from judge.model.gaps import GapKind
-from judge.model.report import SolutionResult
 from judge.model.result import Caveat, Reason
 from judge.model.scoring import TOTAL
 from judge.model.verdict import Verdict

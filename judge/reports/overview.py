@@ -12,13 +12,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge.assessment.assess import rows_of
+from judge.assessment.report import ProblemResult, Report, SolutionResult
 from judge.assessment.scoreboard import best_known
-from judge.model.report import ProblemResult, Report, SolutionResult
 from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
 from judge.reports.failure_kinds import FailureKind, kind_key, kinds_of_failure
-from judge.reports.rerun import RerunWords
+from judge.reports.next_steps import RerunWords
 
 _MANY_FAILURES = 3
 
@@ -184,3 +184,42 @@ def shared_cause(result: Result) -> tuple[str, ...] | None:
     if result.verdict is Verdict.JE and not result.ran:
         return "case", result.case, result.message
     return None
+
+
+_FEWEST_WHO_AGREE = 3
+
+
+class HardRow(NamedTuple):
+    case: str
+    part: int | None
+    ran: int
+    verdicts: Counter[Verdict]  # Of the solutions that failed it.
+    agreeing: int  # How many gave one and the same wrong answer, if that is most of them. Else 0.
+
+
+def hardest_rows(overview: Overview) -> list[HardRow]:
+    """List the rows that some solution failed, from the one that most of them did."""
+    hard = []
+    for row in overview.rows() if any(one.unexpected for one in overview.solutions) else ():
+        ran = [result for result in row.cells.values() if result.ran]
+        if failed := [one for one in ran if one.verdict.failed]:
+            answers = Counter(one.digest for one in failed if one.verdict is Verdict.WA)
+            same = max((times for digest, times in answers.items() if digest), default=0)
+            is_most = same >= _FEWEST_WHO_AGREE and 2 * same > len(ran)
+            verdicts = Counter(result.verdict for result in failed)
+            hard.append(HardRow(row.case.name, row.part, len(ran), verdicts, same * is_most))
+    return sorted(hard, key=lambda row: -row.verdicts.total())
+
+
+def failure_groups(overview: Overview) -> list[list[Result]]:
+    """Group the solutions' first failures, from the largest group.
+
+    Two are alike if they are on the same row, and have the same answer or the same kind of crash.
+    """
+    groups: dict[object, list[Result]] = {}
+    for profile in overview.profiles.values():
+        if first := profile.first_failure:
+            way = first.case, first.part, first.digest, kind_key(first)[1:]
+            key = Verdict.CE if first.verdict is Verdict.CE else shared_cause(first) or way
+            groups.setdefault(key, []).append(first)
+    return sorted(groups.values(), key=lambda group: -len(group))

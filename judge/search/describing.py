@@ -12,12 +12,17 @@ from pathlib import Path
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.input_spec.generate.word_style import Vocabulary
+from judge.input_spec.generate.style import Vocabulary
 from judge.input_spec.infer.checktestdata import translated
-from judge.input_spec.infer.evidence import refuse_large_samples, samples_of, vocabulary_of
-from judge.input_spec.infer.guess import Boldness, Guess
+from judge.input_spec.infer.guess import Guess, Widening
 from judge.input_spec.infer.probing import Accepts, Prober, best_guess
-from judge.input_spec.infer.samples import Sample, guesses
+from judge.input_spec.infer.samples import (
+    Sample,
+    guesses,
+    refuse_large_samples,
+    samples_of,
+    vocabulary_of,
+)
 from judge.input_spec.infer.source_hints import hints_from
 from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator, GeneratorFailure
@@ -102,7 +107,7 @@ class Describer:
         inputs = count(len(self.samples), "input")
         if not self._validators:
             return guess.widened(
-                Boldness.ROUNDER
+                Widening.ROUNDER
             ).shrinkable().description(), f"guessed from {inputs}"
         prober = self.prober(guess)
         prober.learn()

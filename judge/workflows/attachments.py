@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
+from judge.assessment.report import Report
 from judge.content import Content
 from judge.errors import JudgeError
 from judge.execution.threads import in_parallel
 from judge.judging.animation import Animation
 from judge.judging.session import Session
-from judge.model.attachments import MOST_FRAMES, Attachments
-from judge.model.frame import Frame
+from judge.model.attachments import MOST_FRAMES, Attachments, Frame
 from judge.model.problem import Case, Problem, Role
-from judge.model.report import Report
 from judge.planning.plan import JudgedRow
 from judge.planning.selection import Selection
 from judge.units import MB

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from judge.assessment.report import Report
 from judge.errors import JudgeError
 from judge.execution.threads import in_parallel
 from judge.judging.explain.answers import answer_clues
@@ -14,7 +15,6 @@ from judge.judging.explain.slowness import slowness_clues
 from judge.judging.explain.suspect import Suspect
 from judge.judging.explain.wrong_test import wrong_test_clues
 from judge.judging.session import Session
-from judge.model.report import Report
 from judge.model.result import Result
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection

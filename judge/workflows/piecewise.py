@@ -8,11 +8,11 @@ from functools import cached_property
 
 from judge.assessment.assess import assess
 from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.report import Report
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.time_limit import settle_time_limit
 from judge.model.problem import Case, Part, Solution
-from judge.model.report import Report
 from judge.model.result import Result, ResultKey
 from judge.model.summary import CaseSummary, RunSummary, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Plan, Row

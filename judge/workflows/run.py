@@ -13,6 +13,7 @@ from judge import interrupts
 from judge.assessment.assess import assess
 from judge.assessment.baseline import with_baseline
 from judge.assessment.recorder import Recorder, summarise
+from judge.assessment.report import Report
 from judge.execution import shards
 from judge.execution.building import build_all
 from judge.execution.executor import Executor
@@ -25,7 +26,6 @@ from judge.execution.time_limit import settle_time_limit
 from judge.execution.validator_faults import validator_faults
 from judge.judging.session import Session
 from judge.model.gaps import Gap, GapKind, allowing
-from judge.model.report import Report
 from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Plan, Row

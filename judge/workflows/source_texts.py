@@ -15,6 +15,7 @@ from msgspec import structs
 
 from judge.assessment.assess import assess
 from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.report import Report
 from judge.building.program import exception_in
 from judge.building.table import Languages
 from judge.content import Bytes
@@ -26,7 +27,6 @@ from judge.judging.session import Session
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source
-from judge.model.report import Report
 from judge.model.result import Outcome, Result
 from judge.model.summary import NotRun, RunSummary, Stop
 from judge.model.verdict import Verdict

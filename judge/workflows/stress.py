@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from judge import interrupts
+from judge.assessment.account import SHORTFALLS
+from judge.assessment.finding import StressReport
 from judge.errors import JudgeError, Place
 from judge.execution.building import prepare
 from judge.execution.executor import Executor
@@ -21,8 +23,6 @@ from judge.input_spec.language.reading import Invalid, read
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
 from judge.judging.session import Session
-from judge.model.account import SHORTFALLS
-from judge.model.finding import StressReport
 from judge.model.gaps import Gap, GapKind, allowing, counted_gap
 from judge.model.problem import Problem
 from judge.model.result import Reason
@@ -195,7 +195,9 @@ def _check_cases(session: Session, problem: Problem) -> None:
             read(description, text)
         except Invalid as invalid:
             cause = f"the case '{case.name}' does not fit this format: {invalid}"
-            raise JudgeError(cause, description.layout[0].statement.place, _FORMAT_HINT) from None
+            raise JudgeError(
+                cause, description.format_tree[0].statement.place, _FORMAT_HINT
+            ) from None
         if fault := objection(description, text):
             session.warn(f"no input will be like the case '{case.name}': {fault}")
             return

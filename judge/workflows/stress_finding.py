@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from judge.assessment.assess import assess, in_order
+from judge.assessment.finding import Finding
 from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.report import Report
 from judge.errors import JudgeError, short_path
 from judge.execution.runner import Runner
 from judge.formats.project import ProjectFiles
 from judge.judging.generator import Generator
-from judge.model.finding import Finding
-from judge.model.report import Report
 from judge.model.summary import RunSummary
 from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.planning.selection import Selection

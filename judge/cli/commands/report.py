@@ -4,8 +4,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from judge.assessment.baseline import with_baseline
-from judge.assessment.merge import merge
-from judge.assessment.narrowing import narrowed, with_allowed
+from judge.assessment.saved_runs import merge, narrowed, with_allowed
 from judge.cli import options
 from judge.cli.console import (
     check_grade_sheet,

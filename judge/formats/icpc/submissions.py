@@ -18,7 +18,7 @@ from judge.formats.icpc.tags import MEANS, RESULTS, rules_of, tags_in
 from judge.formats.listing import is_yaml, natural_key
 from judge.formats.loaded import IntendedAs
 from judge.model.gaps import Gap
-from judge.model.problem import Bound, Case, Solution
+from judge.model.problem import Case, LimitBound, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
 from judge.programs.entry_points import looks_like_code
@@ -72,8 +72,8 @@ def glob_matches(pattern: str, path: str) -> bool:
 @dataclass
 class Submissions:
     solutions: list[Solution] = field(default_factory=list)
-    lower: list[Bound] = field(default_factory=list)
-    upper: list[Bound] = field(default_factory=list)
+    lower: list[LimitBound] = field(default_factory=list)
+    upper: list[LimitBound] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,8 @@ def read_submissions(
             gaps=(*solution.gaps, *gaps),
         )
         found.solutions.append(solution)
-        found.lower += [Bound(name, scope) for kind, scope in bounds if kind == "lower"]
-        found.upper += [Bound(name, scope) for kind, scope in bounds if kind == "upper"]
+        found.lower += [LimitBound(name, scope) for kind, scope in bounds if kind == "lower"]
+        found.upper += [LimitBound(name, scope) for kind, scope in bounds if kind == "upper"]
     return found
 
 

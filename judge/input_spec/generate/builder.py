@@ -1,4 +1,4 @@
-"""Building an input's values in the order of its layout.
+"""Building an input's values in the order of its format.
 
 A builder may be given hints: the values of an input that has been edited. It keeps each hint that
 still fits. So one piece of code generates inputs, and keeps counts and indexes consistent for
@@ -7,19 +7,140 @@ mutation and shrinking.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser
-from judge.input_spec.generate.drawing import DeadEnd, draw, range_of
-from judge.input_spec.generate.plans import needs_no_check, plan_lists
-from judge.input_spec.generate.sums import Sums
+from judge.input_spec.generate.drawing import DeadEnd, as_value, draw, range_of
 from judge.input_spec.language.bounds import span
-from judge.input_spec.language.checking import violation
+from judge.input_spec.language.checking import vertex_range, violation
 from judge.input_spec.language.description import Condition, Description, Property, Variable
-from judge.input_spec.language.expressions import POSITION, Expression, Name, Values, whole
-from judge.input_spec.language.layout import Array, Field, Layout, Line, Repeat
+from judge.input_spec.language.expressions import (
+    POSITION,
+    Aggregate,
+    Binary,
+    Column,
+    Constant,
+    Expression,
+    Name,
+    Number,
+    Values,
+    whole,
+)
+from judge.input_spec.language.format_tree import Array, Field, FormatTree, Line, Repeat
 from judge.input_spec.language.notation import Statement
+
+
+def plan_lists(
+    description: Description,
+    chooser: Chooser,
+    variables: Sequence[Variable],
+    rules: Sequence[Property],
+    count: int,
+    known: Values,
+) -> dict[str, list[Any]]:
+    """Give a list of `count` values for each variable that the chooser has a plan for."""
+    outer = {name: value for name, value in known.items() if name != POSITION}
+    shaping = [rule for rule in rules if rule.kind != "sorted" and not _is_of_tuples(rule)]
+    plan: dict[str, list[int]] = {}
+    for names in dict.fromkeys(rule.names for rule in shaping):
+        own = [rule for rule in shaping if rule.names == names]
+        if (first := description.variables[names[0]]).pattern or first.choices:
+            continue
+        leader = next((rule for rule in own if rule.kind != "distinct"), None)
+        ends = vertex_range(description, leader, outer, count) if leader else range_of(first, outer)
+        columns = chooser.columns(own, *ends, count) or []
+        for bounds, is_falling in ((first.upper, False), (first.lower, True)):
+            if len(columns) == 2 and any(bound.limit == Name(names[1]) for bound in bounds):
+                edges = [sorted(edge, reverse=is_falling) for edge in zip(*columns, strict=True)]
+                columns = [[edge[end] for edge in edges] for end in (0, 1)]
+        plan.update(zip(names, columns, strict=False))
+    ruled = {name for rule in shaping for name in rule.names}
+    for variable in variables:
+        low, high = range_of(variable, outer)
+        if variable.name in ruled or variable.pattern or variable.choices or low > high:
+            continue
+        if (column := chooser.column(variable, low, high, count)) is not None:
+            plan[variable.name] = column
+    return {name: _as_values(description.variables[name], units) for name, units in plan.items()}
+
+
+def needs_no_check(variables: Sequence[Variable], rules: Sequence[Property], known: Values) -> bool:
+    """Whether planned lists can be used as they are, since every item has the same bounds."""
+    needs = {name for variable in variables for name in variable.needs}
+    has_more = any(variable.filters for variable in variables) or any(map(_is_of_tuples, rules))
+    return not has_more and needs <= known.keys() - {POSITION}
+
+
+def _is_of_tuples(rule: Property) -> bool:
+    return rule.kind == "distinct" and len(rule.names) > 1
+
+
+def _as_values(variable: Variable, units: list[int]) -> list[Any]:
+    return units if variable.decimals is None else [as_value(variable, one) for one in units]
+
+
+_FEW = 4  # Among this many items, the first may take nearly all of a sum.
+
+
+@dataclass
+class _Budget:
+    condition: Condition
+    column: Column
+    name: str  # The variable that is chosen last for an item.
+    least: int
+    left: Number
+    is_exact: bool
+
+
+class Sums:
+    """Shares a bound such as `sum(n) <= 10^5` among the items of a new list."""
+
+    def __init__(self, description: Description, key: str, known: Values, is_new: bool) -> None:
+        """Find the sums along the list `key`. A list that is not new keeps its own shares."""
+        self._budgets: list[_Budget] = []
+        for condition in description.conditions if is_new else ():
+            test = condition.test
+            assert isinstance(test, Binary)
+            sign, total, limit = test.function, test.left, test.right
+            if sign[0] == ">" or (sign == "=" and not isinstance(total, Aggregate)):
+                total, limit = limit, total
+            if not isinstance(total, Aggregate) or total.function != "sum" or sign[0] not in "<>=":
+                continue
+            name = max(total.column.own, key=lambda name: description.slots[name].order)
+            variable = description.variables.get(name)
+            if key in total.column.lists and limit.names <= known.keys() and variable:
+                least = range_of(variable, known)[0] if variable.decimals is None else 0
+                left = limit.value(known) - (sign in ("<", ">"))
+                self._budgets.append(
+                    _Budget(condition, total.column, name, least, left, sign == "=")
+                )
+
+    def __bool__(self) -> bool:
+        return bool(self._budgets)
+
+    def shares(self, later: int, count: int) -> dict[str, Condition]:
+        """Give the filters for one of `count` items, which has `later` items after it."""
+        shares = {}
+        for one in self._budgets:
+            share = one.left - later * one.least if count <= _FEW else one.left // (later + 1)
+            test = Binary(
+                "=" if one.is_exact and not later else "<=", one.column.item, Constant(share)
+            )
+            shares[one.name] = one.condition._replace(test=test)
+        return shares
+
+    def spend(self, item: Values) -> None:
+        for one in self._budgets:
+            if one.column.item.names <= item.keys():
+                one.left -= one.column.item.value(item)
+
+    def forget(self, shares: dict[str, Condition]) -> None:
+        for one in self._budgets:
+            shares.pop(one.name, None)
+
 
 MOST_VALUES = 5_000_000
 
@@ -36,9 +157,11 @@ def build(
     A hinted list of the wrong length loses or gains its items at the position `edit_at`.
     """
     try:
-        values = _Builder(description, chooser, edit_at).block(description.layout, hints or {}, {})
+        values = _Builder(description, chooser, edit_at).block(
+            description.format_tree, hints or {}, {}
+        )
     except ArithmeticError:
-        raise DeadEnd(description.layout[0].statement) from None
+        raise DeadEnd(description.format_tree[0].statement) from None
     if found := violation(description, values):
         raise DeadEnd(found.statement)
     return values
@@ -52,9 +175,9 @@ class _Builder:
         self._shares: dict[str, Condition] = {}  # For each variable, what is left of a sum.
         self._planned: dict[str, list[Any]] = {}
 
-    def block(self, layout: Layout, hints: Values, known: Values) -> Values:
+    def block(self, format_tree: FormatTree, hints: Values, known: Values) -> Values:
         values: Values = {}
-        for node in layout:
+        for node in format_tree:
             if isinstance(node, Line):
                 self._line(node, hints, known, values)
                 continue
@@ -91,10 +214,10 @@ class _Builder:
             raise TooLarge(statement)
         return int(count)
 
-    def _fewest_values(self, layout: Layout, known: Values) -> int:
-        """Count the rows and items that a layout must have, as far as the known values tell."""
+    def _fewest_values(self, format_tree: FormatTree, known: Values) -> int:
+        """Count the rows and items that a format must have, as far as the known values tell."""
         total = 0
-        for node in layout:
+        for node in format_tree:
             if isinstance(node, Repeat):
                 total += self._least(node.count, known) * (
                     1 + self._fewest_values(node.body, known)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from judge.input_spec.language.bounds import span
 from judge.input_spec.language.description import GRAPH_PROPERTIES, Description
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.layout import Array, Layout, Line, Literal
+from judge.input_spec.language.format_tree import Array, FormatTree, Line, Literal
 from judge.input_spec.language.patterns import lengths
 
 _UNBOUNDED = 10**18
@@ -18,7 +18,7 @@ Chain = tuple[frozenset[str], ...]  # The names in each count around a value, fr
 class Sizes:
     def __init__(self, description: Description) -> None:
         self._variables = variables = description.variables
-        self._chains = list(self._find_chains(description.layout, ()))
+        self._chains = list(self._find_chains(description.format_tree, ()))
         self.tests = description.tests.count.names if description.tests else frozenset()
         counts = {name for chain in self._chains for names in chain for name in names}
         ends = (one.names[0] for one in description.properties if one.kind in GRAPH_PROPERTIES)
@@ -32,15 +32,15 @@ class Sizes:
             for name in one.names
             if one.kind in GRAPH_PROPERTIES
         }
-        # In the order of the layout.
+        # In the order of the format.
         self.names = [
             one.name
             for one in own
             if one.decimals is None and one.name not in is_vertex and not one.slot.array
         ]
 
-    def _find_chains(self, layout: Layout, outer: Chain) -> Iterator[Chain]:
-        for node in layout:
+    def _find_chains(self, format_tree: FormatTree, outer: Chain) -> Iterator[Chain]:
+        for node in format_tree:
             if not isinstance(node, Line):
                 yield from self._find_chains(node.body, (*outer, node.count.names))
                 continue

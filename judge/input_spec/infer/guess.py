@@ -1,4 +1,4 @@
-"""A guessed description, which can be written out more or less boldly."""
+"""A guessed description, which can be widened beyond the samples."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from judge.input_spec.language.notation import Passage
 CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
 
 
-class Boldness(IntEnum):
+class Widening(IntEnum):
     """How far inputs go beyond the samples."""
 
     SAMPLES = 0  # The ranges of the samples, and all that held in them.
@@ -35,17 +35,17 @@ class Range:
     is_size: bool = False
     is_category: bool = False  # It has a few values, and the samples seem to show them all.
 
-    def widened(self, boldness: Boldness, longest: int, largest: int) -> Range:
+    def widened(self, widening: Widening, longest: int, largest: int) -> Range:
         low, high = self.low, self.high
-        if boldness is Boldness.SAMPLES or self.is_category:
+        if widening is Widening.SAMPLES or self.is_category:
             return self
         if self.is_size:
-            most = (0, 10, 40, longest)[boldness]
-            low = min(low, 2 if boldness is Boldness.LONGER else 1)
+            most = (0, 10, 40, longest)[widening]
+            low = min(low, 2 if widening is Widening.LONGER else 1)
             return replace(self, low=low, high=max(min(2 * high, longest), high, most))
-        if boldness >= Boldness.ROUNDER:
+        if widening >= Widening.ROUNDER:
             high = 10 ** len(str(max(high, -low, 2) - 1))
-            high = max(high, largest) if boldness is Boldness.LARGE else high
+            high = max(high, largest) if widening is Widening.LARGE else high
         return replace(self, low=-max(-low, high) if low < 0 else min(low, 1), high=high)
 
     def bounds(self, subject: str) -> str:
@@ -60,15 +60,15 @@ class Letters:
     alphabet: frozenset[str]
     length: Range
 
-    def widened(self, boldness: Boldness, longest: int, largest: int) -> Letters:
+    def widened(self, widening: Widening, longest: int, largest: int) -> Letters:
         alphabet = set(self.alphabet)
         for members in CLASSES.values():
             if (
                 len(alphabet.intersection(members))
-                >= (99, 7, 3, 3)[boldness] + (members[0] != "a") * 2
+                >= (99, 7, 3, 3)[widening] + (members[0] != "a") * 2
             ):
                 alphabet.update(members)
-        return Letters(frozenset(alphabet), self.length.widened(boldness, longest, largest))
+        return Letters(frozenset(alphabet), self.length.widened(widening, longest, largest))
 
     def constraints(self, name: str, count: str | None) -> list[str]:
         """`count` is the variable that gives its length, if one does."""
@@ -82,7 +82,7 @@ class Letters:
 
 class Rule(NamedTuple):
     text: str
-    kept_until: Boldness  # The boldest guess that still keeps it.
+    kept_until: Widening  # The widest guess that still keeps it.
     bounds: str | None = None  # The variable whose upper bound, or length, this rule replaces.
 
 
@@ -92,23 +92,23 @@ class Guess:
     # For each variable: a range, letters, or a ready constraint.
     kinds: dict[str, Range | Letters | str]
     rules: tuple[Rule, ...] = ()
-    longest: int = 1000  # The longest list in a bold guess,
-    largest: int = 10**9  # and the largest number.
+    longest: int = 1000  # The longest list in the widest guess.
+    largest: int = 10**9  # The largest number in the widest guess.
 
-    def widened(self, boldness: Boldness) -> Guess:
+    def widened(self, widening: Widening) -> Guess:
         kinds = {
             name: kind
             if isinstance(kind, str)
-            else kind.widened(boldness, self.longest, self.largest)
+            else kind.widened(widening, self.longest, self.largest)
             for name, kind in self.kinds.items()
         }
-        rules = tuple(rule for rule in self.rules if rule.kept_until >= boldness)
+        rules = tuple(rule for rule in self.rules if rule.kept_until >= widening)
         return replace(self, kinds=kinds, rules=rules)
 
     def shrinkable(self) -> Guess:
         """Allow what a shrunk input needs: short lists and small values, in any proportion."""
         kinds = {name: _down_to_one(kind) for name, kind in self.kinds.items()}
-        rules = tuple(rule for rule in self.rules if rule.kept_until > Boldness.SAMPLES)
+        rules = tuple(rule for rule in self.rules if rule.kept_until > Widening.SAMPLES)
         return replace(self, kinds=kinds, rules=rules)
 
     def with_longest(self, longest: int) -> Guess:
@@ -152,7 +152,7 @@ class Guess:
                 Passage(looser.input_format), Passage(looser.constraints + rule.text)
             )
 
-        likely = (rule for rule in self.rules if rule.kept_until > Boldness.SAMPLES)
+        likely = (rule for rule in self.rules if rule.kept_until > Widening.SAMPLES)
         return [rule.text for rule in likely if values_of(with_rule(rule), text) is None]
 
     def description(self) -> Description:

@@ -1,4 +1,4 @@
-"""Writing a guessed layout as an `input_format`, with a name for each variable."""
+"""Writing a guessed format as an `input_format`, with a name for each variable."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from judge.input_spec.infer.shapes import (
     Block,
     Count,
     Cursor,
-    Kinds,
-    Row,
+    LineShape,
     Shape,
+    TaggedLine,
     Words,
     consume,
     is_number,
@@ -57,21 +57,21 @@ class Naming:
             )
         self._counts = set(_count_places(shapes, (), []))
         head = shapes[0]
-        is_named = isinstance(head, Row) and len(first_names) >= head.fields
+        is_named = isinstance(head, LineShape) and len(first_names) >= head.fields
         self._first_names = (
-            list(first_names[: head.fields]) if is_named and isinstance(head, Row) else []
+            list(first_names[: head.fields]) if is_named and isinstance(head, LineShape) else []
         )
         self._has_tests = _has_tests(shapes, samples, self._first_names, answer_lines)
-        if self._has_tests and isinstance(head, Row):
+        if self._has_tests and isinstance(head, LineShape):
             self._first_names = ["t"]
         self.input_format = "".join(f"{line}\n" for line in self._lines(shapes, (), []))
 
     def _lines(self, shapes: Sequence[Shape], path: Path, known: list[str]) -> Iterator[str]:
         for index, shape in enumerate(shapes):
             own = (*path, index)
-            if isinstance(shape, Row):
+            if isinstance(shape, LineShape):
                 yield self._row(shape, own, known)
-            elif isinstance(shape, Kinds):
+            elif isinstance(shape, TaggedLine):
                 yield " | ".join(
                     " ".join(
                         [
@@ -95,7 +95,7 @@ class Naming:
                     else [header, *(f"  {one}" for one in body)]
                 )
 
-    def _row(self, row: Row, path: Path, known: list[str]) -> str:
+    def _row(self, row: LineShape, path: Path, known: list[str]) -> str:
         columns = [self._found[path, at] for at in range(row.fields)]
         words = []
         for at, column in enumerate(columns):
@@ -154,7 +154,7 @@ def _count_places(
     shapes: Sequence[Shape], path: Path, known: list[tuple[Path, int]]
 ) -> Iterator[tuple[Path, int]]:
     for index, shape in enumerate(shapes):
-        if isinstance(shape, Row):
+        if isinstance(shape, LineShape):
             known += [((*path, index), at) for at in range(shape.fields)]
             if isinstance(shape.tail, Count):
                 yield known[shape.tail.source]
@@ -173,10 +173,10 @@ def _has_tests(
 ) -> bool:
     """Whether the input is only a list of items, and each has an answer of its own."""
     block = shapes[-1]
-    if not isinstance(block, Block) or tuple(shapes[:-1]) not in ((), (Row(1),)):
+    if not isinstance(block, Block) or tuple(shapes[:-1]) not in ((), (LineShape(1),)):
         return False
     if len(shapes) == 1 or not isinstance(block.count, Count):
-        return len(shapes) == 1 and len(block.body) > 1 and block.body[-1] != Row(0)
+        return len(shapes) == 1 and len(block.body) > 1 and block.body[-1] != LineShape(0)
     counts = [int(lines[0][0]) for lines in samples]
     if block.count.form.cost or any(0 in _sources(shape) for shape in block.body):
         return False
@@ -187,7 +187,11 @@ def _has_tests(
 
 def _sources(shape: Shape) -> Iterator[int]:
     count = (
-        shape.tail if isinstance(shape, Row) else shape.count if isinstance(shape, Block) else None
+        shape.tail
+        if isinstance(shape, LineShape)
+        else shape.count
+        if isinstance(shape, Block)
+        else None
     )
     if isinstance(count, Count):
         yield count.source

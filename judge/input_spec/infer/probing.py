@@ -15,10 +15,10 @@ from judge.input_spec.generate.drawing import as_value
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.mutation import cells, mutated
 from judge.input_spec.generate.style import ANY_SPREAD, LOW_SPREAD, PLAIN
-from judge.input_spec.infer.guess import CLASSES, Boldness, Guess, Letters, Range, Rule
+from judge.input_spec.infer.guess import CLASSES, Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.layout import copied, write
+from judge.input_spec.language.format_tree import copied, write
 from judge.input_spec.language.reading import Invalid, read
 
 Accepts = Callable[[bytes], bool]
@@ -39,15 +39,15 @@ def best_guess(guesses: Iterable[Guess], accepts: Accepts) -> Guess | None:
     """Choose the first guess whose inputs are mostly accepted, or else the best of a few."""
     shares: list[tuple[float, Guess]] = []
     for guess in islice(_with_variants(guesses), _MOST_GUESSES):
-        # Counts must vary for a wrong layout to show, and chance rules would hold them still.
-        rules = tuple(rule for rule in guess.rules if rule.kept_until > Boldness.SAMPLES)
+        # Counts must vary for a wrong format to show, and chance rules would hold them still.
+        rules = tuple(rule for rule in guess.rules if rule.kept_until > Widening.SAMPLES)
         kinds = {name: _with_room(kind) for name, kind in guess.kinds.items()}
         generator, random = (
             InputGenerator(replace(guess, kinds=kinds, rules=rules).description()),
             Random(0),
         )
         made = (generator.random(random, 12, spreads=LOW_SPREAD) for _ in range(8))
-        answers = [accepts(write(generator.description.layout, one)) for one in made if one]
+        answers = [accepts(write(generator.description.format_tree, one)) for one in made if one]
         shares.append((sum(answers) / 8, guess))
         if shares[-1][0] >= 0.7:
             break
@@ -122,8 +122,8 @@ class Prober:
     def _is_needed(self, rule: Rule) -> bool | None:
         """Whether inputs that break only this rule are refused. It is None if none can be made."""
         strict, refused = self.guess, 0
-        for boldness in (Boldness.SAMPLES, Boldness.LONGER, Boldness.ROUNDER):
-            wide = replace(strict.widened(boldness), rules=strict.rules)
+        for widening in (Widening.SAMPLES, Widening.LONGER, Widening.ROUNDER):
+            wide = replace(strict.widened(widening), rules=strict.rules)
             bounds = (one for one in strict.rules if one.bounds and one != rule)
             with_rule = replace(wide, rules=(*bounds, rule)).description()
             broken = (
@@ -131,7 +131,7 @@ class Prober:
                 for one in self._inputs(_without(wide, rule))
                 if values_of(with_rule, one) is None
             )
-            for text in islice(broken, _RULE_TRIES - refused if boldness else _RULE_TRIES // 2):
+            for text in islice(broken, _RULE_TRIES - refused if widening else _RULE_TRIES // 2):
                 if self._accepts(text):
                     return False
                 refused += 1
@@ -146,7 +146,7 @@ class Prober:
             else:
                 values = generator.random(self._random, 8, spreads=ANY_SPREAD)
             if values is not None:
-                yield write(generator.description.layout, values)
+                yield write(generator.description.format_tree, values)
 
     def _read(self, generator: InputGenerator) -> list[Values]:
         try:
@@ -213,7 +213,7 @@ class Prober:
             fixed = InputGenerator(_with_span(wider, name, value, value).description())
         except JudgeError:
             return
-        variable, layout = edited.description.variables[name], edited.description.layout
+        variable, format_tree = edited.description.variables[name], edited.description.format_tree
         is_large = span.is_size and value > QUICK_SIZE
         wanted = as_value(variable, value * 10 ** (variable.decimals or 0))
         for sample in [] if is_large or variable.pattern else self._read(edited)[-2:]:
@@ -222,7 +222,7 @@ class Prober:
                 holder[key] = wanted
                 values = edited.attempt(edited.style(self._random, 4, spreads=PLAIN), hints)
                 if values and any(row[at] == wanted for row, at in cells(values, variable)):
-                    yield write(layout, values)
+                    yield write(format_tree, values)
         for spreads in (PLAIN,) if is_large else (PLAIN, LOW_SPREAD):
             values = fixed.random(self._random, 3, spreads=spreads)
             if values is None and span.is_size:  # Many edges need many vertices.
@@ -231,7 +231,7 @@ class Prober:
             if values and any(
                 variable.pattern or row[at] == wanted for row, at in cells(values, variable)
             ):
-                yield write(layout, values)
+                yield write(format_tree, values)
 
     def _learn_alphabet(self, name: str) -> None:
         generator = InputGenerator(self.guess.description())
@@ -244,7 +244,7 @@ class Prober:
             values = copied(samples[0])
             holder, key = next((row, at) for row, at in cells(values, variable) if row[at])
             holder[key] = holder[key][:-1] + letter
-            return self._accepts(write(generator.description.layout, values))
+            return self._accepts(write(generator.description.format_tree, values))
 
         for members in CLASSES.values() if samples else ():
             kind = self.guess.kinds[name]

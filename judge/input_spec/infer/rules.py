@@ -10,11 +10,11 @@ from itertools import combinations
 from judge.errors import JudgeError
 from judge.input_spec.generate.mutation import cells
 from judge.input_spec.generate.sizes import Sizes
-from judge.input_spec.infer.guess import Boldness, Guess, Letters, Range, Rule
+from judge.input_spec.infer.guess import Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import violation
 from judge.input_spec.language.description import Variable
 from judge.input_spec.language.expressions import Binary, Constant, Name, Values, whole
-from judge.input_spec.language.layout import Field, Line, Repeat, holders, nodes_of
+from judge.input_spec.language.format_tree import Field, Line, Repeat, holders, nodes_of
 
 _STRONG = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
@@ -37,8 +37,8 @@ class RuleFinder:
             self._compare_with_earlier(variable)
             self._find_properties(variable)
             if (own := self._range(variable)) and own.low < 0:
-                self._keep(f"{variable.name} != 0", Boldness.LONGER)
-        for node in nodes_of(self._description.layout):
+                self._keep(f"{variable.name} != 0", Widening.LONGER)
+        for node in nodes_of(self._description.format_tree):
             for words in node.kinds if isinstance(node, Line) else ():
                 names = [word.name for word in words if isinstance(word, Field)]
                 self._relate([one for one in self._variables if one.name in names])
@@ -55,14 +55,14 @@ class RuleFinder:
 
     def _holds(self, text: str) -> bool:
         """Whether a rule holds in every sample."""
-        stricter = replace(self.guess, rules=(*self.guess.rules, Rule(text, Boldness.SAMPLES)))
+        stricter = replace(self.guess, rules=(*self.guess.rules, Rule(text, Widening.SAMPLES)))
         try:
             description = stricter.description()
         except JudgeError:  # The variables are not in one list.
             return False
         return not any(violation(description, sample) for sample in self._samples)
 
-    def _keep(self, text: str, until: Boldness, bounds: str | None = None) -> bool:
+    def _keep(self, text: str, until: Widening, bounds: str | None = None) -> bool:
         if holds := self._holds(text):
             self.guess = replace(self.guess, rules=(*self.guess.rules, Rule(text, until, bounds)))
         return holds
@@ -100,7 +100,7 @@ class RuleFinder:
         if not isinstance(kind, Letters) or " " in kind.alphabet:
             return False
         for other in sorted(self._earlier(variable), key=lambda one: one.name in self._sizes):
-            if self._keep(f"len({variable.name}) = {other.name}", Boldness.LARGE, variable.name):
+            if self._keep(f"len({variable.name}) = {other.name}", Widening.LARGE, variable.name):
                 self._sizes.append(other.name)
                 return True
         return False
@@ -129,10 +129,10 @@ class RuleFinder:
                 continue
             # A number that counts no list is probably there to be a bound.
             until = (
-                Boldness.LARGE if is_paired or other.name not in self._sizes else Boldness.ROUNDER
+                Widening.LARGE if is_paired or other.name not in self._sizes else Widening.ROUNDER
             )
             if len(self._values(variable)) < 3 or (len(beside) > 2 and variable not in beside[:2]):
-                until = Boldness.LONGER
+                until = Widening.LONGER
             # Values that never come near the number may have a bound of their own.
             is_index = is_paired or not self._holds(f"{name} < {other.name} - 1")
             signs = ("<", "<=") if low == 0 else ("<=",)
@@ -143,7 +143,7 @@ class RuleFinder:
             ):
                 kind = replace(own, low=low, is_category=own.is_category and not is_paired)
                 self.guess = self.guess.with_kind(name, kind)
-                if is_paired and until is Boldness.LARGE:
+                if is_paired and until is Widening.LARGE:
                     self._indexes[name] = other.name
                     return
 
@@ -154,9 +154,9 @@ class RuleFinder:
         for other in list(self._earlier(variable))[:4]:
             are_sizes = [one.name in self._sizes for one in (other, variable)]
             if other.slot.statement == variable.slot.statement or any(are_sizes):
-                until = Boldness.SAMPLES if all(are_sizes) else Boldness.LARGE
+                until = Widening.SAMPLES if all(are_sizes) else Widening.LARGE
                 if not any(are_sizes) and self._holds(f"{other.name} = {variable.name}"):
-                    until = Boldness.LONGER
+                    until = Widening.LONGER
                 for sign in (
                     ("<=", ">=") if not any(are_sizes) else (">=",) if are_sizes[0] else ("<=",)
                 ):
@@ -185,7 +185,7 @@ class RuleFinder:
             and own.low <= 1
             and self._keep(
                 f"permutation({name})",
-                Boldness.LARGE if surprise > 2 and is_alone else Boldness.LONGER,
+                Widening.LARGE if surprise > 2 and is_alone else Widening.LONGER,
             )
         ):
             self.guess = (
@@ -197,17 +197,17 @@ class RuleFinder:
         is_index = any(rule.bounds == name for rule in self.guess.rules)
         self._keep(
             f"distinct({name})",
-            Boldness.ROUNDER
+            Widening.ROUNDER
             if is_index and is_alone
-            else Boldness.LONGER
+            else Widening.LONGER
             if is_alone
-            else Boldness.SAMPLES,
+            else Widening.SAMPLES,
         )
         if own and len(set(self._values(variable))) > 1:
             is_sure = surprise > 4 and is_alone
             self._keep(
                 f"sorted({name})",
-                Boldness.LARGE if is_sure else Boldness.LONGER if is_alone else Boldness.SAMPLES,
+                Widening.LARGE if is_sure else Widening.LONGER if is_alone else Widening.SAMPLES,
             )
 
     def _relate(self, fields: list[Variable]) -> None:
@@ -218,31 +218,33 @@ class RuleFinder:
         for one, other in combinations([one for one in fields[:4] if self._range(one)], 2):
             are_alike = self._indexes.get(one.name, 0) == self._indexes.get(other.name, 1)
             until = (
-                Boldness.SAMPLES
+                Widening.SAMPLES
                 if not are_alike
-                else Boldness.LARGE
+                else Widening.LARGE
                 if seen >= _STRONG
-                else Boldness.ROUNDER
+                else Widening.ROUNDER
             )
             if not are_alike and (one, other) == tuple(fields[:2]) and seen >= _STRONG:
-                until = Boldness.LONGER
+                until = Widening.LONGER
             any(
                 self._keep(f"{one.name} {sign} {other.name}", until)
                 for sign in ("<", ">", "<=", ">=")
             )
         ends = f"{fields[0].name}, {fields[1].name}"
         if self._indexes.get(fields[0].name, 0) != self._indexes.get(fields[1].name, 1):
-            self._keep(f"distinct({ends})", Boldness.ROUNDER)
+            self._keep(f"distinct({ends})", Widening.ROUNDER)
             return
-        repeats = (node for node in nodes_of(self._description.layout) if isinstance(node, Repeat))
+        repeats = (
+            node for node in nodes_of(self._description.format_tree) if isinstance(node, Repeat)
+        )
         count = next(one.count for one in repeats if one.key == fields[0].slot.scope[-1])
         is_tree_by_format = count == Binary("-", Name(self._indexes[fields[0].name]), Constant(1))
         if (
-            self._keep(f"tree({ends})", Boldness.LARGE if is_tree_by_format else Boldness.LONGER)
+            self._keep(f"tree({ends})", Widening.LARGE if is_tree_by_format else Widening.LONGER)
             and is_tree_by_format
         ):
             return
-        self._keep(f"connected({ends})", Boldness.ROUNDER)
-        if not self._keep(f"simple({ends})", Boldness.LARGE):
-            self._keep(f"{fields[0].name} != {fields[1].name}", Boldness.LARGE)
-            self._keep(f"distinct({ends})", Boldness.LARGE)
+        self._keep(f"connected({ends})", Widening.ROUNDER)
+        if not self._keep(f"simple({ends})", Widening.LARGE):
+            self._keep(f"{fields[0].name} != {fields[1].name}", Widening.LARGE)
+            self._keep(f"distinct({ends})", Widening.LARGE)

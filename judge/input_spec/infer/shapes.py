@@ -1,4 +1,4 @@
-"""The shapes that a guessed layout is made of, and how they consume the lines of a sample."""
+"""The shapes that a guessed format is made of, and how they consume the lines of a sample."""
 
 from __future__ import annotations
 
@@ -42,14 +42,14 @@ class Count(NamedTuple):
         return -1 if number is None or factor is None else self.form.value(number) * factor
 
 
-class Row(NamedTuple):
+class LineShape(NamedTuple):
     """One line: some fields, and then perhaps an array, all other words, or free text."""
 
     fields: int
     tail: Count | Literal["words", "text"] | None = None
 
 
-class Kinds(NamedTuple):
+class TaggedLine(NamedTuple):
     """One line, whose first word says how many fields follow."""
 
     fields: tuple[tuple[str, int], ...]
@@ -58,10 +58,10 @@ class Kinds(NamedTuple):
 @dataclass(frozen=True)
 class Block:
     count: Count | Words | None  # Or else a sentinel line, or None for the end of the input.
-    body: tuple[Row | Kinds | Block, ...]
+    body: tuple[LineShape | TaggedLine | Block, ...]
 
 
-Shape = Row | Kinds | Block
+Shape = LineShape | TaggedLine | Block
 
 
 class Cursor(NamedTuple):
@@ -114,10 +114,10 @@ def consume(
 
 
 def _past_line(
-    shape: Row | Kinds, cursor: Cursor, collect: Collector | None, path: tuple[int, ...]
+    shape: LineShape | TaggedLine, cursor: Cursor, collect: Collector | None, path: tuple[int, ...]
 ) -> Cursor | None:
     line, known = cursor.line, cursor.known
-    if isinstance(shape, Kinds):
+    if isinstance(shape, TaggedLine):
         if not line or (line[0], len(line) - 1) not in shape.fields:
             return None
         cells: Iterator[tuple[object, Words]] = (

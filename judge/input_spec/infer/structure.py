@@ -1,4 +1,4 @@
-"""Searching for the layouts that fit all of the samples. The simplest comes first.
+"""Searching for the formats that fit all of the samples. The simplest comes first.
 
 Each shape has a cost, which is lower for the shapes that are usual in contests. A beam search adds
 one shape at a time.
@@ -16,15 +16,99 @@ from judge.input_spec.infer.shapes import (
     Block,
     Count,
     Cursor,
-    Kinds,
-    Row,
+    LineShape,
     Shape,
+    TaggedLine,
     Words,
     consume,
     is_numeric,
     numbers_in,
 )
-from judge.input_spec.infer.test_bounds import splits
+
+_LONGEST_OUTLINE = 8
+_MOST_REPEATS = 3
+_MOST_OUTLINES = 20_000
+_COUNTS_ON_A_LINE = 4
+
+
+class _Repeat(NamedTuple):
+    """As many lines as a word says, plus `offset`. The word is on an earlier single line."""
+
+    line: int
+    word: int
+    offset: int
+
+
+Outline = tuple[_Repeat | None, ...]  # None is a single line.
+Split = list[list[Sequence[Words]]]  # The tests of each sample.
+
+
+def splits(samples: Sequence[Sequence[Words]]) -> Iterator[Split]:
+    """Yield each way to cut all of the samples into their tests, the simplest first.
+
+    This looks only at how many lines a test has. What is on the lines is found afterwards, from all
+    of the tests at once, which leaves much less to chance than the first test alone.
+    """
+    if not all(len(lines[0]) == 1 and _count(lines[0][0]) for lines in samples):
+        return
+    outlines: list[Outline] = [(None,)]
+    seen = set()
+    for outline in outlines:  # It grows meanwhile, so that short outlines come first.
+        split = [_tests(outline, lines) for lines in samples]
+        if (
+            all(split)
+            and (key := tuple(len(test) for tests in split for test in tests)) not in seen
+        ):
+            seen.add(key)
+            yield split
+        if len(outline) < _LONGEST_OUTLINE and len(outlines) < _MOST_OUTLINES:
+            outlines += _longer(outline, samples)
+
+
+def _longer(outline: Outline, samples: Sequence[Sequence[Words]]) -> Iterator[Outline]:
+    firsts = [_follow(outline, lines, 1) for lines in samples]
+    if not all(firsts):
+        return
+    yield (*outline, None)
+    singles = firsts[0][1] if firsts[0] and sum(map(bool, outline)) < _MOST_REPEATS else []
+    for line, words in enumerate(singles):
+        # Counts are on the first line, or else alone just before what they count.
+        if not line or (len(words) == 1 and line == len(singles) - 1):
+            for word in range(min(len(words), _COUNTS_ON_A_LINE)):
+                yield from ((*outline, _Repeat(line, word, offset)) for offset in (0, -1))
+
+
+def _tests(outline: Outline, lines: Sequence[Words]) -> list[Sequence[Words]]:
+    tests, start = [], 1
+    for _ in range(_count(lines[0][0]) or 0):
+        if (followed := _follow(outline, lines, start)) is None:
+            return []
+        tests.append(lines[start : followed[0]])
+        start = followed[0]
+    return tests if start == len(lines) else []
+
+
+def _follow(outline: Outline, lines: Sequence[Words], at: int) -> tuple[int, list[Words]] | None:
+    """Give the end of the test that starts at a line, and its single lines."""
+    singles: list[Words] = []
+    for step in outline:
+        if step is None:
+            singles += lines[at : at + 1]
+            at += 1
+        else:
+            words = singles[step.line]
+            count = _count(words[step.word]) if step.word < len(words) else None
+            if count is None or count + step.offset < 0:
+                return None
+            at += count + step.offset
+        if at > len(lines):
+            return None
+    return at, singles
+
+
+def _count(word: str) -> int | None:
+    return int(word) if word.isascii() and word.isdigit() and len(word) < 8 else None
+
 
 _BEAM = (14, 5, 3)  # By depth.
 _MOST_SHAPES = (12, 8, 3)
@@ -48,10 +132,10 @@ class _Partial(NamedTuple):
     used: frozenset[int]  # The fields that are counts already.
 
 
-def layouts(
+def formats_that_fit(
     samples: Sequence[Sequence[Words]], likely_counts: set[int], answers_each: bool
 ) -> list[tuple[Shape, ...]]:
-    """List the layouts that fit.
+    """List the formats that fit.
 
     `likely_counts` holds the positions of the first line's fields that a program loops over.
     `answers_each` says that the answers have a line for each item that the first number counts.
@@ -63,9 +147,9 @@ def layouts(
         odds = 1.3 - 2 * answers_each + 2 * (len(tests) == len(samples))
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN - odds
         for body in _Search(set(), nests=False).whole(tests, 1, budget):
-            shapes = Row(1), Block(Count(0, FORMS[0]), body.shapes)
+            shapes = LineShape(1), Block(Count(0, FORMS[0]), body.shapes)
             costs[shapes] = odds + body.cost + _mixture(body.shapes, tests)
-    for nests in (False, True):  # A layout with no nesting is quick to find, and bounds the cost.
+    for nests in (False, True):  # A format with no nesting is quick to find, and bounds the cost.
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN
         for one in _Search(likely_counts, nests).whole(cursors, 0, budget):
             cost = one.cost + 0.8 * len(likely_counts - one.used) + _mixture(one.shapes, cursors)
@@ -158,7 +242,7 @@ class _Search:
             words = sum(not is_numeric(word) for word in lines[0])
             is_prose = words > 1 and len(lines) < 3  # Such lines may be alike by chance.
             cost = 0.7 + 0.3 * longest + 0.6 * max(longest - 4, 0) + 0.4 * words * is_prose
-            yield cost, Row(longest), used
+            yield cost, LineShape(longest), used
         for fields in range(min(shortest, 3) + 1):
             tails = [line[fields:] for line in lines]
             if not any(tails):
@@ -180,19 +264,19 @@ class _Search:
                     is_odd = counter is not None and (count.source in used or longest <= 3)
                     odds = 0.5 * is_odd + (0.5 if fields and shortest == longest else 0)
                     odds += 0.5 if fields and count.source < len(cursors[0].known) else 0
-                    yield 1 + cost + doubt + odds, Row(fields, count), used | {count.source}
+                    yield 1 + cost + doubt + odds, LineShape(fields, count), used | {count.source}
             if all(tails) and fields < 2:
-                yield 3.6 + doubt + 0.3 * min(len(lines), 20), Row(fields, "words"), used
+                yield 3.6 + doubt + 0.3 * min(len(lines), 20), LineShape(fields, "words"), used
                 if False in are_numbers:
                     numbers = sum(is_numeric(word) for tail in tails for word in tail)
-                    yield 2.6 + doubt + 1.5 * min(numbers, 8), Row(fields, "text"), used
+                    yield 2.6 + doubt + 1.5 * min(numbers, 8), LineShape(fields, "text"), used
         if counter is not None and all(lines):
             kinds = sorted({(line[0], len(line) - 1) for line in lines})
             is_keyed = len(dict(kinds)) == len(kinds) <= min(_MOST_KINDS, len(lines) - 1)
             is_keyed &= len({is_numeric(key) for key, _ in kinds}) == 1
             if is_keyed and len(lengths) > 1 and longest <= _MOST_FIELDS:
                 has_words = any(not is_numeric(word) for line in lines for word in line[1:])
-                yield 1.4 + 0.25 * len(kinds) + 1.2 * has_words, Kinds(tuple(kinds)), used
+                yield 1.4 + 0.25 * len(kinds) + 1.2 * has_words, TaggedLine(tuple(kinds)), used
 
     def _blocks(
         self, partial: _Partial, depth: int, budget: float

@@ -24,7 +24,7 @@ from judge.input_spec.language.expressions import (
     Values,
     whole,
 )
-from judge.input_spec.language.layout import Repeat, nodes_of
+from judge.input_spec.language.format_tree import Repeat, nodes_of
 
 _MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "="}
 
@@ -98,7 +98,7 @@ def _over_list(bound: Bound, function: str, variable: Variable, description: Des
 def _bound_count(rule: Property, description: Description) -> None:
     """Bound the length of a list by the number of vertices, or of distinct values."""
     first = description.variables[rule.names[0]]
-    repeats = (one for one in nodes_of(description.layout) if isinstance(one, Repeat))
+    repeats = (one for one in nodes_of(description.format_tree) if isinstance(one, Repeat))
     counts = (repeat.count for repeat in repeats if repeat.key == rule.list_key)
     count = first.slot.array.length if first.slot.array else next(counts)
     # With `u < v`, the first vertex is among the values of u, and the last among those of v.

@@ -17,7 +17,7 @@ from judge.input_spec.language.expressions import (
     holds,
     whole,
 )
-from judge.input_spec.language.layout import Layout, Line, Literal, Repeat, Scope, show
+from judge.input_spec.language.format_tree import FormatTree, Line, Literal, Repeat, Scope, show
 from judge.input_spec.language.notation import Statement
 from judge.input_spec.language.reading import Invalid, read
 
@@ -39,7 +39,7 @@ def objection(description: Description, text: bytes) -> str | None:
         return str(invalid)
     if (found := violation(description, values)) is None:
         return None
-    lines = enumerate(_lines(description.layout, values), start=1)
+    lines = enumerate(_lines(description.format_tree, values), start=1)
     key = found.key.removesuffix("[]")
     line = next((n for n, (holder, keys) in lines if holder is found.holder and key in keys), 1)
     return f"line {line}: {found.detail}, which breaks `{found.statement.text}`"
@@ -55,16 +55,20 @@ def values_of(description: Description, text: bytes) -> Values | None:
 
 
 def violation(description: Description, values: Values) -> Violation | None:
-    return next(_violations(description, description.layout, (), [values], {}), None)
+    return next(_violations(description, description.format_tree, (), [values], {}), None)
 
 
 def _violations(
-    description: Description, layout: Layout, scope: Scope, rows: list[Values], outer: Values
+    description: Description,
+    format_tree: FormatTree,
+    scope: Scope,
+    rows: list[Values],
+    outer: Values,
 ) -> Iterator[Violation]:
     conditions = [one for one in description.conditions if one.scope == scope]
     properties = [one for one in description.properties if one.scope == scope]
     listed = [v for v in description.variables.values() if v.choices and v.slot.scope == scope]
-    repeats = [node for node in layout if isinstance(node, Repeat)]
+    repeats = [node for node in format_tree if isinstance(node, Repeat)]
     if len(rows) > _FEW_ROWS:
         conditions = [one for one in conditions if not _holds_on_rows(one, rows, outer)]
     for position, row in enumerate(
@@ -224,12 +228,12 @@ class Groups:
         return first != second
 
 
-def _lines(layout: Layout, values: Values) -> Iterator[tuple[Values, set[str]]]:
+def _lines(format_tree: FormatTree, values: Values) -> Iterator[tuple[Values, set[str]]]:
     """Yield each line's dictionary, and the keys there that a message may blame on the line."""
-    for at, node in enumerate(layout):
+    for at, node in enumerate(format_tree):
         if isinstance(node, Line):
             names = {word.name for word in node.words(values) if not isinstance(word, Literal)}
-            following = [one for one in layout[at + 1 : at + 2] if isinstance(one, Repeat)]
+            following = [one for one in format_tree[at + 1 : at + 2] if isinstance(one, Repeat)]
             lists = {key for one in following for key in (one.key, one.counter or "")}
             yield values, names | lists | {f"len({name})" for name in names}
             continue

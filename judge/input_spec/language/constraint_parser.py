@@ -28,7 +28,7 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_parser import parse_format
-from judge.input_spec.language.layout import Array, Layout, Line, Repeat, Slot, nodes_of
+from judge.input_spec.language.format_tree import Array, FormatTree, Line, Repeat, Slot, nodes_of
 from judge.input_spec.language.notation import (
     NAME,
     QUOTED,
@@ -53,18 +53,18 @@ _EXAMPLES = "Constraints look like `1 <= n <= 100`, `s matches [a-z]+` and `dist
 
 def parse_description(input_format: Passage, constraints: Passage) -> Description:
     """Parse a description. It raises JudgeError, with the line and the cause, if it is bad."""
-    layout, slots = parse_format(input_format)
+    format_tree, slots = parse_format(input_format)
     parser = _ConstraintParser(slots)
     others = [one for one in constraints.statements() if not parser.read_type(one)]
     parser.assume_words(others)
     for statement in others:
         for text in constraints_in(plain_signs(statement.text)):
             parser.read_rule(text, statement)
-    _check_counts(layout, parser.variables)
+    _check_counts(format_tree, parser.variables)
     description = Description(
         input_format.text,
         constraints.text,
-        layout,
+        format_tree,
         slots,
         parser.variables,
         tuple(parser.conditions),
@@ -225,8 +225,8 @@ class _ConstraintParser:
         self.properties.append(Property(kind, names, columns, statement, scope))
 
 
-def _check_counts(layout: Layout, variables: dict[str, Variable]) -> None:
-    for node in nodes_of(layout):
+def _check_counts(format_tree: FormatTree, variables: dict[str, Variable]) -> None:
+    for node in nodes_of(format_tree):
         counts = [node.count] if isinstance(node, Repeat) else []
         for words in node.kinds if isinstance(node, Line) else ():
             counts += [word.length for word in words if isinstance(word, Array) and word.length]

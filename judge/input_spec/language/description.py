@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge.input_spec.language.expressions import Column, Expression
-from judge.input_spec.language.layout import Layout, Repeat, Scope, Slot
+from judge.input_spec.language.format_tree import FormatTree, Repeat, Scope, Slot
 from judge.input_spec.language.notation import Statement
 from judge.input_spec.language.patterns import Pattern
 
@@ -74,7 +74,7 @@ class Property(NamedTuple):
 class Description:
     input_format: str
     constraints: str
-    layout: Layout
+    format_tree: FormatTree
     slots: Mapping[str, Slot]
     variables: Mapping[str, Variable]
     conditions: tuple[Condition, ...]
@@ -83,5 +83,5 @@ class Description:
     @cached_property
     def tests(self) -> Repeat | None:
         """The repeat that holds the input's independent tests."""
-        repeats = (node for node in self.layout if isinstance(node, Repeat))
+        repeats = (node for node in self.format_tree if isinstance(node, Repeat))
         return next((repeat for repeat in repeats if repeat.are_tests), None)

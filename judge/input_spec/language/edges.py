@@ -16,7 +16,7 @@ from judge.input_spec.language.expressions import (
     Values,
     whole,
 )
-from judge.input_spec.language.layout import holders
+from judge.input_spec.language.format_tree import holders
 from judge.input_spec.language.notation import Statement
 from judge.input_spec.language.patterns import UNBOUNDED, lengths
 

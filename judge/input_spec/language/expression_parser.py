@@ -20,7 +20,7 @@ from judge.input_spec.language.expressions import (
     Unary,
     whole,
 )
-from judge.input_spec.language.layout import Slot
+from judge.input_spec.language.format_tree import Slot
 from judge.input_spec.language.notation import NAME, QUOTED, Statement
 
 _NUMBER = r"[0-9]+(?:_[0-9]{3})*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?"

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 Number = int | Decimal
-Values = dict[str, Any]  # By name. See `layout` for the keys of lists.
+Values = dict[str, Any]  # By name. See `format_tree` for the keys of lists.
 POSITION = "#i"  # The key of an item's position in its list, from 1.
 _MOST_BITS = 13_000  # Python does not print a longer integer.
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from judge.errors import JudgeError
 from judge.input_spec.language.expression_parser import ExpressionParser
 from judge.input_spec.language.expressions import POSITION, Expression, Name, whole
-from judge.input_spec.language.layout import (
+from judge.input_spec.language.format_tree import (
     Array,
     Field,
-    Layout,
+    FormatTree,
     Line,
     Literal,
     Repeat,
@@ -35,15 +35,15 @@ _DEEPEST = 8
 _LIST_HINT = "Write a list on one line as a[n], and repeated lines as `n lines: u v`."
 
 
-def parse_format(passage: Passage) -> tuple[Layout, dict[str, Slot]]:
-    """Give the layout, and the place of each name in it."""
+def parse_format(passage: Passage) -> tuple[FormatTree, dict[str, Slot]]:
+    """Give the format, and the place of each name in it."""
     parser = _FormatParser(list(passage.statements()))
     if not parser.pending:
         raise JudgeError("input_format is empty", passage.place, "Write a line such as `n m`.")
-    layout = parser.block((), parser.pending[0].indent)
+    format_tree = parser.block((), parser.pending[0].indent)
     if parser.pending:
         raise parser.pending[0].error("it is indented less than the first line")
-    return layout, parser.slots
+    return format_tree, parser.slots
 
 
 class _FormatParser:
@@ -54,7 +54,7 @@ class _FormatParser:
         self._partial: set[str] = set()  # Names that only some kinds of a line have.
         self._has_ended = False
 
-    def block(self, scope: Scope, indent: int) -> Layout:
+    def block(self, scope: Scope, indent: int) -> FormatTree:
         nodes = []
         while self.pending and self.pending[0].indent >= indent:
             statement = self.pending.pop(0)
@@ -91,7 +91,7 @@ class _FormatParser:
         count = Name(counter) if counter else self._count(header["count"], statement, scope)
         self._define(key, Slot(scope, len(self.slots), statement))
         if inline := header["body"].strip():
-            body: Layout = (self._node(inline, statement, (*scope, key)),)
+            body: FormatTree = (self._node(inline, statement, (*scope, key)),)
         elif self.pending and self.pending[0].indent > statement.indent:
             body = self.block((*scope, key), self.pending[0].indent)
         else:

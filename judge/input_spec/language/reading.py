@@ -8,7 +8,7 @@ from typing import Any
 
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import POSITION, Expression, Values, whole
-from judge.input_spec.language.layout import Array, Layout, Line, Literal, Repeat, Word
+from judge.input_spec.language.format_tree import Array, FormatTree, Line, Literal, Repeat, Word
 
 INTEGER = re.compile("0|-?[1-9][0-9]{0,3999}")
 DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.([0-9]{1,999}))?")
@@ -35,9 +35,9 @@ def lines_of(text: bytes) -> list[str]:
 
 
 def read(description: Description, text: bytes) -> Values:
-    """Read an input. It checks the layout and each value's kind, and not the other constraints."""
+    """Read an input. It checks the format and each value's kind, and not the other constraints."""
     reader = _Reader(description, lines_of(text))
-    values = reader.block(description.layout, {})
+    values = reader.block(description.format_tree, {})
     if reader.at < len(reader.lines):
         raise Invalid(reader.at + 1, "the input should have ended before this line")
     return values
@@ -50,9 +50,9 @@ class _Reader:
         self.at = 0
         self._absent_rows = 0
 
-    def block(self, layout: Layout, known: Values) -> Values:
+    def block(self, format_tree: FormatTree, known: Values) -> Values:
         values: Values = {}
-        for node in layout:
+        for node in format_tree:
             found = self._line(node, known) if isinstance(node, Line) else self._rows(node, known)
             values.update(found)
             known.update(found)

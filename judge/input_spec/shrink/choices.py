@@ -6,14 +6,143 @@ its list. A candidate is kept if its text is smaller, or as small with simpler c
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from judge.input_spec.shrink import edits
-from judge.input_spec.shrink.edits import Choices, Count, with_values
-from judge.input_spec.shrink.size import size_of
+from judge.input_spec.shrink import choices as edits
+from judge.input_spec.shrink.text import size_of, spans
+from judge.model.generation import Choice
+
+Choices = Sequence[Choice]
+
+
+def places_by_site(choices: Choices, start: int = 0) -> dict[int, list[int]]:
+    places = defaultdict(list)
+    for at in range(start, len(choices)):
+        places[choices[at].site].append(at)
+    return places
+
+
+def with_values(choices: Choices, values: dict[int, int], without: Iterable[int] = ()) -> Choices:
+    gone = set(without)
+    kept = ((at, choice) for at, choice in enumerate(choices) if at not in gone)
+    return [choice.at(values[at]) if at in values else choice for at, choice in kept]
+
+
+class Count:
+    """A choice that decides how many others are drawn, or how large they may be.
+
+    What it governs is learned from `probe`: the choices drawn when it is one lower.
+    """
+
+    def __init__(self, choices: Choices, at: int, probe: Choices) -> None:
+        self._choices, self._at, self.value = choices, at, choices[at].value
+        lost = Counter(c.site for c in choices[at + 1 :]) - Counter(c.site for c in probe[at + 1 :])
+        later = places_by_site(choices, at + 1)
+        self._governed = {site: places for site, places in later.items() if site in lost}
+        self._each = lost
+        bounds = {(choice.site, choice.bound) for choice in choices}
+        narrowed = {choice.site for choice in probe if (choice.site, choice.bound) not in bounds}
+        self._labels = [place for site in narrowed for place in later.get(site, ())]
+
+    def __bool__(self) -> bool:
+        return bool(self._governed or self._labels)
+
+    def _lowered(self, by: int, without: Iterable[int] = ()) -> Choices:
+        return with_values(self._choices, {self._at: max(self.value - by, 0)}, without)
+
+    def removals(self) -> Iterator[Choices]:
+        """Lower a count, and remove the draws of as many items, from anywhere among them."""
+        items = max((len(p) // self._each[site] for site, p in self._governed.items()), default=0)
+        for start, end in spans(min(items, self.value + 4)):
+            if (by := end - start) > self.value:
+                continue
+            rows, columns = [], []
+            for site, places in self._governed.items():
+                each = self._each[site]
+                rows += places[start * each : end * each]
+                width = max(len(places) // each, 1)
+                columns += [p for at, p in enumerate(places) if start <= at % width < end]
+            ways = [rows, self._whole_items(start, end), columns]
+            for without in dict.fromkeys(map(frozenset, ways)):
+                yield self._lowered(by, without)
+
+    def _whole_items(self, start: int, end: int) -> list[int]:
+        """Remove whole items of unequal length, such as the tests in one input."""
+        first = next(iter(self._governed.values()))
+        bounds = [*first, len(self._choices)]
+        span = range(bounds[min(start, len(first))], bounds[min(end, len(first))])
+        return [at for at in span if self._choices[at].site in self._governed]
+
+    def relabellings(self) -> Iterator[Choices]:
+        """Renumber values as a graph's vertices: drop those that are unused, or merge one into the
+        last.
+        """
+        used = sorted({self._choices[at].value for at in self._labels})
+        if not used:
+            return
+        ranks = {at: used.index(self._choices[at].value) for at in self._labels[:2000]}
+        unused = min(self._choices[at].bound for at in self._labels) - len(used)
+        if unused > 0:
+            yield with_values(self._choices, ranks | {self._at: max(self.value - unused, 0)})
+        for label in range(min(used[-1], 12)):
+            higher = {at: v - 1 for at in self._labels if (v := self._choices[at].value) > label}
+            yield with_values(self._choices, higher | {self._at: self.value - 1})
+
+    def extremes(self) -> Iterator[Choices]:
+        """Try fewer items that are all as large, or all as small, as they can be."""
+        places = [at for own in self._governed.values() for at in own]
+        for value in range(min(self.value, 4)) if places else ():
+            for drop in (1, 2, None):
+                values = {
+                    at: max(self._choices[at].bound - drop, 0) if drop else 0 for at in places
+                }
+                yield with_values(self._choices, values | {self._at: value})
+
+
+def deletions(choices: Choices) -> Iterator[Choices]:
+    """Delete choices.
+
+    This helps with loops that have no count, and with draws that were thrown away.
+    """
+    for start, end in spans(len(choices)):
+        if end - start > len(choices) // 32:
+            yield [*choices[:start], *choices[end:]]
+    for size in (2, 3) if len(choices) <= 24 else ():
+        yield from ([*choices[:at], *choices[at + size :]] for at in range(len(choices) - size))
+
+
+def flattenings(choices: Choices) -> Iterator[Choices]:
+    """Set many values at once. A large draw can be the simple one, as in `random() < 0.3`."""
+    for places in places_by_site(choices).values():
+        ranks = {
+            value: rank for rank, value in enumerate(sorted({choices[p].value for p in places}))
+        }
+        yield with_values(choices, dict.fromkeys(places, 0))
+        yield with_values(choices, {at: ranks[choices[at].value] for at in places})
+        for order in (places, places[::-1]):
+            yield with_values(choices, {at: rank for rank, at in enumerate(order)})
+        for start, end in spans(len(places)):
+            if end - start > len(places) // 32:
+                yield with_values(choices, dict.fromkeys(places[start:end], 0))
+                if choices[places[start]].bound == 1 << 53:
+                    yield with_values(choices, dict.fromkeys(places[start:end], (1 << 53) - 1))
+
+
+def mutation(choices: Choices, counts: list[int], random: Random) -> Choices:
+    """Lower one count and draw some other values again, to get out of a local minimum."""
+    share = random.choice((0.2, 0.5, 1.0))
+    values = {
+        at: random.randrange(random.choice((choice.bound, choice.bound, min(choice.bound, 4))))
+        for at, choice in enumerate(choices)
+        if at not in counts and random.random() < share
+    }
+    lowered = random.choice(counts)
+    values[lowered] = random.choice((choices[lowered].value - 1, choices[lowered].value // 2))
+    return with_values(choices, values)
+
 
 _MUTATIONS = 120
 _MOST_PROBES = 40

@@ -2,22 +2,115 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
 from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser
-from judge.input_spec.generate.drawing import as_units, as_value
+from judge.input_spec.generate.drawing import as_units, as_value, range_of
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.mutation import cells, mutated
-from judge.input_spec.language.checking import values_of
-from judge.input_spec.language.description import Variable
-from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.layout import copied, holders, write
-from judge.input_spec.shrink.indexes import with_items_removed
-from judge.input_spec.shrink.size import size_of
-from judge.input_spec.shrink.text import spans
+from judge.input_spec.language.checking import Groups, values_of
+from judge.input_spec.language.description import GRAPH_PROPERTIES, Description, Variable
+from judge.input_spec.language.expressions import Name, Values, whole
+from judge.input_spec.language.format_tree import Repeat, copied, holders, nodes_of, write
+from judge.input_spec.shrink.text import size_of, spans
+
+
+def with_items_removed(
+    description: Description, values: Values, name: str, at: int, start: int, end: int
+) -> Iterator[Values]:
+    """Yield edits of an input in which the `at`th value of a count has lost these items.
+
+    The builder then cuts the lists themselves.
+    """
+    scope = description.slots[name].scope
+    permuted = {one.names[0] for one in description.properties if one.kind == "permutation"}
+    indexes = [
+        one
+        for one in description.variables.values()
+        if one.slot.scope[: len(scope)] == scope
+        and (one.slot.array or one.slot.scope != scope)
+        and not one.pattern
+        and one.decimals is None
+        and one.name not in permuted
+        and any(name in bound.limit.names for bound in one.upper)
+    ]
+    for way in ("merge", "drop", "keep") if indexes else ("keep",):
+        edited = copied(values)
+        holder = holders(edited, scope)[at]
+        holder[name] -= end - start
+        if way != "keep":
+            first = range_of(indexes[0], {})[0]
+            gone = range(first + start, first + end)
+            _renumber(description, holder, len(scope), indexes, gone, way == "merge")
+        yield edited
+
+
+def _renumber(
+    description: Description,
+    holder: Values,
+    depth: int,
+    indexes: list[Variable],
+    gone: range,
+    merges: bool,
+) -> None:
+    """Merge each removed vertex into a neighbour, or else drop the lines that name one."""
+    graphs = [one for one in description.properties if one.kind in GRAPH_PROPERTIES]
+    heirs: dict[int, int] = {}
+    for repeat in (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat)):
+        names = [one.name for one in indexes if one.slot.scope[depth:] == (repeat.key,)]
+        if not names or repeat.key not in holder:
+            continue
+        rows: list[Values] = holder[repeat.key]
+        if not merges:
+            rows = [row for row in rows if not any(row.get(name) in gone for name in names)]
+        for rule in (one for one in graphs if one.list_key == repeat.key and merges):
+            rows = _contracted(rows, rule.names, gone, heirs)
+        holder[repeat.key] = rows
+        if isinstance(repeat.count, Name) and repeat.count.name in holder:
+            is_lowered = any(repeat.count.name in b.limit.names for b in indexes[0].upper)
+            holder[repeat.count.name] = holder[repeat.count.name] if is_lowered else len(rows)
+
+    def renumbered(index: int) -> int:
+        index = heirs.get(index, index)
+        return index - len(gone) if index >= gone.stop else min(index, gone.start)
+
+    for variable in indexes:
+        for row in holders(holder, variable.slot.scope[depth:]):
+            if whole(variable.name) in row:
+                row[whole(variable.name)] = list(map(renumbered, row[whole(variable.name)]))
+            elif variable.name in row:
+                row[variable.name] = renumbered(row[variable.name])
+
+
+def _contracted(
+    rows: list[Values], ends: tuple[str, ...], gone: range, heirs: dict[int, int]
+) -> list[Values]:
+    """Remove one edge for each removed vertex, and note which vertex takes its place."""
+    groups, kept = Groups(), []
+    survivors: dict[int, int] = {}  # For each group that holds a vertex which stays.
+    for row in rows:
+        if not all(end in row for end in ends):
+            kept.append(row)
+            continue
+        leaders = [groups.leader(row[end]) for end in ends]
+        staying = [
+            survivors.get(leader, leader)
+            for leader in leaders
+            if leader in survivors or leader not in gone
+        ]
+        if len(staying) == 2 and (staying[0] != staying[1] or row[ends[0]] == row[ends[1]]):
+            kept.append(row)
+        elif groups.join(*leaders) and staying:
+            survivors[groups.leader(leaders[0])] = staying[0]
+    for vertex in gone:
+        if (leader := groups.leader(vertex)) in survivors:
+            heirs[vertex] = survivors[leader]
+    return kept
+
 
 _FRESH_TRIES = 120
 _MANY_WORDS = 200
@@ -54,7 +147,7 @@ class _Shrinker:
     def _accept(self, values: Values | None) -> bool:
         if values is None:
             return False
-        text = write(self._description.layout, values)
+        text = write(self._description.format_tree, values)
         if (size_of(text), text) < (size_of(self._text), self._text) and self._fails(text):
             self._values, self._text = values, text
             return True
@@ -81,8 +174,10 @@ class _Shrinker:
                 yield generator.random(random, random.randint(1, min(words, 12)))
                 yield mutated(generator, self._values, random)
 
-        layout = self._description.layout
-        found = (one for one in candidates() if one and len(write(layout, one).split()) < words)
+        format_tree = self._description.format_tree
+        found = (
+            one for one in candidates() if one and len(write(format_tree, one).split()) < words
+        )
         return islice(found, _FRESH_TRIES if words <= _MANY_WORDS else 0)
 
     def _remove_items(self) -> bool:
@@ -176,3 +271,34 @@ class _Shrinker:
             self._set(
                 variable, dict.fromkeys(group, word[:start] + plainest * (end - start) + word[end:])
             )
+
+
+STATE_LEFT_OVER = "So state that is left over from an earlier test is the likely bug."
+
+
+def with_tests(generator: InputGenerator, values: Values, tests: Sequence[int]) -> bytes | None:
+    """Write an input with only these of its tests. It is None if that would be invalid."""
+    repeat = generator.description.tests
+    assert repeat
+    rows = values[repeat.key]
+    hints = values | {repeat.key: [rows[at] for at in tests]}
+    hints |= {name: values[name] - len(rows) + len(tests) for name in repeat.count.names}
+    built = generator.attempt(Chooser(), hints)
+    is_whole = built is not None and built[repeat.key] == hints[repeat.key]
+    return write(generator.description.format_tree, built) if built and is_whole else None
+
+
+def failing_tests(count: int, fails: Callable[[Sequence[int]], bool]) -> list[int]:
+    """Give the first test that fails, after the fewest earlier ones that it needs to fail.
+
+    All `count` tests together must fail.
+    """
+    last = bisect_left(range(1, count), True, key=lambda length: fails(range(length)))
+    if not last or fails([last]):
+        return [last]
+    before = list(range(last))
+    for start, end in spans(last):
+        fewer = [test for test in before if not start <= test < end]
+        if fewer and fewer != before and fails([*fewer, last]):
+            before = fewer
+    return [*before, last]

@@ -8,7 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from judge.input_spec.shrink.size import size_of
+
+def size_of(text: bytes) -> tuple[int, int]:
+    """Measure an input by its words first, and then by its bytes."""
+    return len(text.split()), len(text)
+
 
 Rows = list[list[bytes]]
 _COUNTS_TRIED = 4

@@ -11,14 +11,13 @@ from itertools import count
 
 from judge.content import Bytes, decode
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.infer.evidence import samples_of
-from judge.input_spec.infer.guess import Boldness
-from judge.input_spec.infer.samples import Sample, guesses
+from judge.input_spec.infer.guess import Widening
+from judge.input_spec.infer.samples import Sample, guesses, samples_of
 from judge.input_spec.infer.source_hints import hints_from
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.shrink.tests import STATE_LEFT_OVER, failing_tests, with_tests
+from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, with_tests
 from judge.judging.explain.clues import Clue
 from judge.judging.explain.suspect import Suspect
 from judge.judging.job import Attempt
@@ -66,7 +65,7 @@ def _guessed(suspect: Suspect, failing: Sample) -> Description | None:
     hints = hints_from(map(source_text, suspect.program().sources))
     samples = [*samples_of(suspect.problem.cases)[:3], failing]
     guess = next(guesses(samples, hints, with_rules=False), None)
-    return guess.widened(Boldness.LONGER).shrinkable().description() if guess else None
+    return guess.widened(Widening.LONGER).shrinkable().description() if guess else None
 
 
 class _Tests:

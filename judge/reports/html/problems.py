@@ -5,16 +5,15 @@ from __future__ import annotations
 import statistics
 from collections.abc import Sequence
 
+from judge.assessment.report import Report
 from judge.model.attachments import Attachments
-from judge.model.report import Report
 from judge.model.result import Result, row_title
 from judge.reports.blocks import Block, Prose, Span, Table, plain
-from judge.reports.common_failures import failure_groups, hardest_rows
 from judge.reports.grades import Grade, grades_of
-from judge.reports.html.items import Item, item_of, items_of
+from judge.reports.html.document import Item, item_of, items_of
 from judge.reports.html.runs import Runs
 from judge.reports.html.store import Store
-from judge.reports.overview import Overview
+from judge.reports.overview import Overview, failure_groups, hardest_rows
 from judge.reports.text import escape, names_within
 from judge.reports.views.matrix import time_of
 from judge.reports.views.problems import problems_table

@@ -8,12 +8,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from judge.judging.outputs import SHOWN
-from judge.model.attachments import MOST_FRAMES, Attachments
-from judge.model.frame import Frame
+from judge.model.attachments import MOST_FRAMES, Attachments, Frame
 from judge.model.result import Basis, Difference, Result
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Span
-from judge.reports.html.items import Item, spans_of
+from judge.reports.html.document import Item, spans_of
 from judge.reports.html.store import Store, as_json
 from judge.reports.overview import Overview, TableRow, needs_voters
 from judge.reports.text import escape, escape_lines

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from judge.assessment.finding import StressReport
+from judge.assessment.report import Report
 from judge.model.attachments import Attachments
-from judge.model.finding import StressReport
 from judge.model.measurement import BenchReport, Growth, Timing
-from judge.model.report import Report
 from judge.reports.blocks import Block, Prose, Span, say
-from judge.reports.html.document import page
-from judge.reports.html.items import Item, items_of
+from judge.reports.html.document import Item, items_of, page
 from judge.reports.html.problems import WIDTH, problems_item
 from judge.reports.html.store import Store
 from judge.reports.text import escape, names_within
-from judge.reports.views.bench import bench_blocks
-from judge.reports.views.benches import benches_blocks
+from judge.reports.views.bench import bench_blocks, benches_blocks
 from judge.reports.views.changes import changes_blocks
 from judge.reports.views.stress import assumption_blocks, finding_lead, stress_blocks
 from judge.reports.views.summary import conclusion

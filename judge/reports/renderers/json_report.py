@@ -12,12 +12,12 @@ import msgspec
 from msgspec.structs import replace
 
 from judge.assessment.assess import assess, in_order
+from judge.assessment.report import ProblemResult, Report
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.model.changes import Changes
 from judge.model.gaps import GapKind, counted_gap
 from judge.model.objective import Standing
-from judge.model.report import ProblemResult, Report
 from judge.model.result import Reason, Result
 from judge.model.scoring import TOTAL
 from judge.model.summary import RunSummary

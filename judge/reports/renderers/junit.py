@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from judge.model.report import Report, SolutionResult
+from judge.assessment.report import Report, SolutionResult
 from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import text_of

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from judge.model.changes import Change, Changes, Kind
+from judge.model.changes import Change, ChangeKind, Changes
 from judge.model.result import row_title
 from judge.reports.blocks import Block, Heading, Listing, Prose, Span, Style, plain, say
 from judge.reports.views.scores import lead_line
 
 MOST_CHANGES = 12
-_STYLES: dict[Kind, Style] = {Kind.NEWLY_FAILING: "bad", Kind.FIXED: "good"}
+_STYLES: dict[ChangeKind, Style] = {ChangeKind.NEWLY_FAILING: "bad", ChangeKind.FIXED: "good"}
 
 
 def changes_blocks(changes: Changes, most: int | None = MOST_CHANGES) -> list[Block]:
     """List up to `most` changes of each kind."""
     blocks: list[Block] = [Heading(f"since {changes.baseline}")]
-    for kind in Kind:
+    for kind in ChangeKind:
         if items := [item for item in changes.items if item.kind is kind]:
             shown = items[:most]
             lines = [plain(_describe(item)) for item in shown]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from itertools import islice
 
-from judge.model.report import SolutionResult
+from judge.assessment.report import SolutionResult
 from judge.model.result import Result
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (

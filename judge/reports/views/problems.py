@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from judge.model.report import ProblemResult, Report
+from judge.assessment.report import ProblemResult, Report
 from judge.model.result import Caveat, Reason, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span, Table, plain

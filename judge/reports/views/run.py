@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
-from judge.model.report import ProblemResult, Report
+from judge.assessment.report import ProblemResult, Report
 from judge.model.result import Basis, Reason
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict

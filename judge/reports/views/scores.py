@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from judge.model.objective import Advantage, Lead, Objective, Standings
 from judge.reports.blocks import Block, Line, Prose, Span, Style, plain
-from judge.stats.scores import FEWEST_CASES, RISK
+from judge.stats.comparison import FEWEST_CASES, SCORE_RISK
 from judge.units import count
 
 _MOST_COMPARISONS = 5
@@ -64,7 +64,7 @@ def comparison_blocks(objective: Objective, standings: Standings) -> list[Block]
         lines.append(plain(_CONFLICT, "note"))
     legend = f"{'Lower' if objective is Objective.MINIMIZE else 'Higher'} scores are better."
     legend += " A relative score of 100% is the best known on every case."
-    legend += f" The intervals are {1 - RISK:.0%} sure." if lines else ""
+    legend += f" The intervals are {1 - SCORE_RISK:.0%} sure." if lines else ""
     return [Prose([*lines, *_records(standings), plain(legend, "faint")])]
 
 

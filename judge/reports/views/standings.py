@@ -11,9 +11,8 @@ from judge.model.result import Result, row_title
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, Table, plain, say
-from judge.reports.common_failures import HardRow, failure_groups, hardest_rows
 from judge.reports.grades import Grade, SolutionStatus, grades_of
-from judge.reports.overview import Overview
+from judge.reports.overview import HardRow, Overview, failure_groups, hardest_rows
 from judge.reports.text import cut, escape, names_within
 from judge.reports.views.failure import brief_evidence, quoted
 from judge.reports.views.ranking import comparisons, status_line

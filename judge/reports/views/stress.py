@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from judge.assessment.finding import Finding, StressReport
 from judge.content import decode
-from judge.model.finding import Finding, StressReport
 from judge.model.gaps import Status
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain

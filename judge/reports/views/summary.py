@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from judge.model.changes import Kind
+from judge.assessment.report import Report
+from judge.model.changes import ChangeKind
 from judge.model.gaps import Status
-from judge.model.report import Report
 from judge.model.result import Caveat
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
@@ -26,7 +26,7 @@ def conclusion(report: Report) -> list[Line]:
     if report.run.reuse:
         figures.append(f"{sum(one.reused for one in report.solutions):,} reused")
     changes = report.changes.items if report.changes else ()
-    if changed := sum(change.kind is Kind.OUTPUT_CHANGED for change in changes):
+    if changed := sum(change.kind is ChangeKind.OUTPUT_CHANGED for change in changes):
         figures.append(f"{count(changed, 'output')} changed")
     figures += gap_counts(gaps, report.warnings)
     summary = f" ({', '.join(figures)}, in {show_seconds(report.run.seconds)})" if figures else ""

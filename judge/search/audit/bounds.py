@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from random import Random
 
-from judge.input_spec.generate.extremes import with_extremes
-from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
+from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator, with_extremes
 from judge.input_spec.generate.style import ANY_SPREAD, PLAIN
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.edges import Edge, edges_of, reached
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.layout import write
+from judge.input_spec.language.format_tree import write
 from judge.search.audit.inputs import Inputs, Probe
 from judge.units import MB
 
@@ -78,6 +77,6 @@ class BoundSeeker:
         return with_extremes(self._generator, ends, self._random, size, spreads)
 
     def _probe(self, values: Values) -> Probe | None:
-        text = write(self._description.layout, values)
+        text = write(self._description.format_tree, values)
         is_fit = len(text) <= _LARGEST_CASE and self._inputs.is_valid(text)
         return self._inputs.answered(text, is_vouched=True) if is_fit else None

@@ -13,7 +13,7 @@ from operator import attrgetter
 
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
-from judge.input_spec.shrink.size import size_of
+from judge.input_spec.shrink.text import size_of
 from judge.search.audit.backlog import Backlog
 from judge.search.audit.inputs import Inputs, Probe
 from judge.search.audit.mutants import Mutant, Mutants

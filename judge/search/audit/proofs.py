@@ -7,8 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from judge.input_spec.shrink.described import shrink_described
-from judge.input_spec.shrink.size import size_of
-from judge.input_spec.shrink.text import shrink_text
+from judge.input_spec.shrink.text import shrink_text, size_of
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
 from judge.search.audit.inputs import Inputs, Probe

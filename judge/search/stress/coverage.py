@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from judge.assessment.account import SHORTFALLS
 from judge.assessment.assess import rows_of
 from judge.assessment.doubts import doubt_warnings
 from judge.content import Bytes
 from judge.execution.runner import Runner
-from judge.model.account import SHORTFALLS
 from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.problem import Case, Part
 from judge.model.result import Caveat, Reason, Result, uncompared

@@ -17,11 +17,11 @@ from random import Random
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.infer.evidence import refuse_large_samples
-from judge.input_spec.infer.guess import Boldness, Guess
+from judge.input_spec.infer.guess import Guess, Widening
 from judge.input_spec.infer.probing import Prober
+from judge.input_spec.infer.samples import refuse_large_samples
 from judge.input_spec.language.description import Description
-from judge.input_spec.language.layout import write
+from judge.input_spec.language.format_tree import write
 from judge.judging.generator import Generated
 from judge.model.gaps import Gap
 from judge.planning.plan import Plan
@@ -106,8 +106,8 @@ class Explorer:
                     (len(describer.texts), prober.learn),
                     (ROUNDS_BEFORE_LARGE, prober.learn_sizes),
                 ]
-            for boldness in [Boldness.LONGER] if self._is_vouched or self._receive else Boldness:
-                wide = guess.widened(boldness)
+            for widening in [Widening.LONGER] if self._is_vouched or self._receive else Widening:
+                wide = guess.widened(widening)
                 is_cautious = self._receive and not self._is_vouched
                 small = wide if is_cautious else wide.shrinkable()
                 yield self._stage(wide.description(), small.description())
@@ -245,9 +245,9 @@ class Explorer:
         is_unlearned = self._prober and len(self._lessons) > 1
         if not self._is_vouched or self._is_saved_guess or is_unlearned or not self.described:
             return False
-        inputs, layout = self.described.smallest(), self.described.description.layout
+        inputs, format_tree = self.described.smallest(), self.described.description.format_tree
         try:
-            while hash(write(layout, next(inputs))) in self._seen:
+            while hash(write(format_tree, next(inputs))) in self._seen:
                 pass
         except StopIteration as end:
             return bool(end.value)

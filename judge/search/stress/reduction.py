@@ -8,11 +8,15 @@ from functools import cached_property
 
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.infer.guess import Boldness
+from judge.input_spec.infer.guess import Widening
 from judge.input_spec.language.checking import objection, values_of
 from judge.input_spec.language.description import Description
-from judge.input_spec.shrink.described import shrink_described
-from judge.input_spec.shrink.tests import STATE_LEFT_OVER, failing_tests, with_tests
+from judge.input_spec.shrink.described import (
+    STATE_LEFT_OVER,
+    failing_tests,
+    shrink_described,
+    with_tests,
+)
 from judge.input_spec.shrink.text import shrink_text
 from judge.judging.generator import Generator
 from judge.model.verdict import Verdict
@@ -102,7 +106,7 @@ class Reduction:
         if (guess := self._describer.guess(is_tested=False)) is None:
             return None
         if self._describer.has_validator:
-            guess = guess.widened(Boldness.ROUNDER)
+            guess = guess.widened(Widening.ROUNDER)
         return InputGenerator(guess.shrinkable().description())
 
     def _shrink_by(self, described: InputGenerator) -> None:

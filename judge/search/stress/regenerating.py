@@ -5,9 +5,8 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Iterator
 
-from judge.input_spec.shrink.choices import ChoiceShrinker, Replay
-from judge.input_spec.shrink.edits import Choices
-from judge.input_spec.shrink.size import size_of
+from judge.input_spec.shrink.choices import Choices, ChoiceShrinker, Replay
+from judge.input_spec.shrink.text import size_of
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 
 _SEEDS_A_SIZE = 25

@@ -9,12 +9,11 @@ from random import Random
 from threading import Lock
 
 from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
-from judge.input_spec.generate.mutation import mutated
+from judge.input_spec.generate.mutation import mutated, mutated_text
 from judge.input_spec.generate.style import ANY_SPREAD, LOW_SPREAD, Spread
-from judge.input_spec.generate.text_mutation import mutated_text
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.layout import write
+from judge.input_spec.language.format_tree import write
 from judge.model.result import Result
 
 _KEPT_ALIKE = 4
@@ -104,7 +103,7 @@ def described_strategies(generator: InputGenerator, corpus: Corpus) -> list[Stra
     def strategy(name: str, share: float, make: Callable[[Random], Values | None]) -> Strategy:
         def as_text(random: Random) -> bytes | None:
             values = make(random)
-            return None if values is None else write(generator.description.layout, values)
+            return None if values is None else write(generator.description.format_tree, values)
 
         return Strategy(name, as_text, share, is_large=name == "largest")
 

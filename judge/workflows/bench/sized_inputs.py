@@ -8,8 +8,8 @@ from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.style import PLAIN
-from judge.input_spec.infer.guess import Boldness
-from judge.input_spec.language.layout import write
+from judge.input_spec.infer.guess import Widening
+from judge.input_spec.language.format_tree import write
 from judge.judging.generator import Generated, Generator, GeneratorFailure
 from judge.planning.plan import Plan
 from judge.search.describing import UNCHECKED, Describer
@@ -26,7 +26,7 @@ class DescribedInputs:
                 description, origin = describer.best()
             else:
                 description = (
-                    guess.widened(Boldness.ROUNDER).with_longest(_LONGEST_GUESSED).description()
+                    guess.widened(Widening.ROUNDER).with_longest(_LONGEST_GUESSED).description()
                 )
                 origin = "guessed from the samples"
                 self.is_guessed = True
@@ -43,7 +43,7 @@ class DescribedInputs:
         values = self._generator.random(Random(seed), size, is_full=True, spreads=PLAIN)
         if values is None:
             raise GeneratorFailure(f"no input of size {size:,} can be made from the description")
-        return Generated(write(self._generator.description.layout, values), seed, size)
+        return Generated(write(self._generator.description.format_tree, values), seed, size)
 
     def largest(self, wanted: int) -> int:
         """Give the wanted size, or else the largest one that the description allows."""

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from reporting import declaring, report_of, results_of
 
 from judge.assessment.baseline import with_baseline
-from judge.assessment.merge import merge
+from judge.assessment.saved_runs import merge
 from judge.errors import JudgeError
-from judge.model.problem import Bound, TimeLimitRules
+from judge.model.problem import LimitBound, TimeLimitRules
 from judge.model.summary import Shard, TimeLimitSummary
 from judge.reports.renderers.json_report import read_run, run_json
 
@@ -69,7 +69,9 @@ def test_shards_get_worse_just_where_the_whole_does(before, now, owners):
 
 @pytest.mark.parametrize(("strict", "status"), [(True, 2), (False, 0)])
 def test_a_narrow_margin_is_found_by_the_merge(strict, status):
-    rules = TimeLimitRules(True, 2, 1.5, 1, strict, (Bound("a", None),), (Bound("b", None),))
+    rules = TimeLimitRules(
+        True, 2, 1.5, 1, strict, (LimitBound("a", None),), (LimitBound("b", None),)
+    )
     results = (
         results_of({"a": "AC AC"})
         + results_of({"b": "AC -"})

@@ -9,7 +9,7 @@ from judge import user_patterns
 from judge.errors import JudgeError
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.language.checking import objection
-from judge.input_spec.language.layout import write
+from judge.input_spec.language.format_tree import write
 
 SENTENCE = b"the quick brown fox jumps over the lazy dog again and again and again"
 NESTED = "n;" + "".join(f"{'  ' * depth}n lines:;" for depth in range(7)) + "  " * 7
@@ -56,7 +56,7 @@ def test_a_description_whose_inputs_are_all_too_large_is_refused():
 def test_deeply_nested_lists_keep_near_the_size_that_is_asked_for():
     description = described(f"{NESTED}x", "1 <= n <= 100;1 <= x <= 9")
     values = InputGenerator(description).random(Random(1), 1000, is_full=True)
-    assert 100 < write(description.layout, values).count(b"\n") < 10_000
+    assert 100 < write(description.format_tree, values).count(b"\n") < 10_000
 
 
 def test_a_sample_that_is_too_large_to_learn_from_is_called_so(space):

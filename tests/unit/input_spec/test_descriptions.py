@@ -16,10 +16,9 @@ from judge.input_spec.generate.mutation import mutated
 from judge.input_spec.generate.style import PLAIN
 from judge.input_spec.language.checking import objection
 from judge.input_spec.language.constraint_parser import parse_description
-from judge.input_spec.language.layout import write
+from judge.input_spec.language.format_tree import write
 from judge.input_spec.language.notation import Passage
-from judge.input_spec.shrink.described import shrink_described
-from judge.input_spec.shrink.tests import failing_tests
+from judge.input_spec.shrink.described import failing_tests, shrink_described
 
 
 def described(input_format, constraints):
@@ -121,7 +120,7 @@ def test_all_that_is_generated_changed_or_shrunk_is_valid(is_valid, seed):
     generator = InputGenerator(description)
     made = [generator.random(random, size, size > 9) for size in (1, 3, 9, 40)]
     made += [mutated(generator, one, random) for one in made if one]
-    texts = [write(description.layout, one) for one in made if one]
+    texts = [write(description.format_tree, one) for one in made if one]
     assert len(texts) > 2
 
     def fails(text):
@@ -138,13 +137,15 @@ def test_all_that_is_generated_changed_or_shrunk_is_valid(is_valid, seed):
 @pytest.mark.parametrize("is_valid", EXAMPLES)
 def test_the_smallest_inputs_are_valid(is_valid):
     generator = InputGenerator(described(*EXAMPLES[is_valid]))
-    texts = [write(generator.description.layout, one) for one in islice(generator.smallest(), 20)]
+    texts = [
+        write(generator.description.format_tree, one) for one in islice(generator.smallest(), 20)
+    ]
     assert len(texts) == 20 and all(map(is_valid, texts))
 
 
 def test_a_small_space_is_listed_whole_and_in_order():
     generator = InputGenerator(described("n;a[n]", "1 <= n <= 3;0 <= a <= 2"))
-    texts = [write(generator.description.layout, one) for one in generator.smallest()]
+    texts = [write(generator.description.format_tree, one) for one in generator.smallest()]
     assert texts[0] == b"1\n0\n" and len(set(texts)) == len(texts) == 3 + 9 + 27
 
 
@@ -152,7 +153,9 @@ def test_inputs_have_the_shapes_that_break_solutions():
     description = described("n;a[n];n-1 lines: u v", "2<=n<=50;-99<=a<=99;1<=u,v<=n;tree(u,v)")
     generator, random, seen = InputGenerator(description), Random(1), set()
     for _ in range(150):
-        (n,), a, *edges = rows(write(description.layout, generator.random(random, FULL_SIZE, True)))
+        (n,), a, *edges = rows(
+            write(description.format_tree, generator.random(random, FULL_SIZE, True))
+        )
         degree = max(sum(edges, []).count(vertex) for vertex in range(1, n + 1))  # noqa: RUF017
         shapes = {"path": degree == 2, "star": degree == n - 1, "equal": len(set(a)) == 1}
         shapes |= {"top": set(a) == {99}, "sorted": a == sorted(a) and len(set(a)) > 9}
@@ -171,7 +174,7 @@ def test_inputs_have_the_shapes_that_break_solutions():
 def test_a_size_counts_the_values(example, start):
     generator = InputGenerator(described(*example))
     values = generator.random(Random(1), 400, is_full=True, spreads=PLAIN)
-    assert write(generator.description.layout, values).decode().startswith(start)
+    assert write(generator.description.format_tree, values).decode().startswith(start)
 
 
 def test_a_tree_shrinks_to_the_star_that_matters():
@@ -310,7 +313,7 @@ def test_any_description_is_refused_with_a_place_or_works(example, random):
     generator = InputGenerator(description)
     objection(description, b"2 1\n1 2\n1 2\nab\n")
     if values := generator.attempt(generator.style(random, 4)):
-        text = write(description.layout, values)
+        text = write(description.format_tree, values)
         assert objection(description, text) is None, text
 
 

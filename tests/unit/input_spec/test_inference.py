@@ -3,7 +3,7 @@
 import pytest
 
 from judge.input_spec.infer.checktestdata import translated
-from judge.input_spec.infer.guess import Boldness
+from judge.input_spec.infer.guess import Widening
 from judge.input_spec.infer.probing import Prober
 from judge.input_spec.infer.samples import Sample, guesses
 from judge.input_spec.infer.source_hints import hints_from
@@ -54,7 +54,7 @@ def test_a_source_names_the_values_and_says_which_is_the_count():
     ],
 )
 def test_even_a_bold_guess_keeps_what_is_seldom_chance(samples, rules):
-    assert set(rules) <= set(guess(*samples).widened(Boldness.LARGE).constraints().split("\n"))
+    assert set(rules) <= set(guess(*samples).widened(Widening.LARGE).constraints().split("\n"))
 
 
 def test_digits_are_a_word_if_a_number_gives_their_length():
@@ -64,7 +64,7 @@ def test_digits_are_a_word_if_a_number_gives_their_length():
 def test_only_a_cautious_guess_keeps_what_may_be_chance():
     found = guess("3|70 20 50")
     assert found.constraints() == "n = 3\n20 <= a <= 70\ndistinct(a)\n"
-    assert found.widened(Boldness.ROUNDER).constraints() == "1 <= n <= 40\n1 <= a <= 100\n"
+    assert found.widened(Widening.ROUNDER).constraints() == "1 <= n <= 40\n1 <= a <= 100\n"
 
 
 def test_a_validator_corrects_the_bounds_and_the_rules():

@@ -2,8 +2,7 @@
 
 import pytest
 
-from judge.model.grading import grades_of
-from judge.model.scoring import Group, Member, Score, scores_out_of_range
+from judge.model.scoring import Group, Member, Score, group_verdicts, scores_out_of_range
 from judge.model.verdict import Verdict
 
 
@@ -20,7 +19,7 @@ from judge.model.verdict import Verdict
 def test_a_groups_verdict(settings, verdicts, grade, reached):
     group = Group("g", tuple(map(Member, "abc")), **settings)
     by_case = dict(zip("abc", map(Verdict, verdicts.split()), strict=True))
-    assert grades_of([group], by_case)["g"] == (grade, tuple("abc"[:reached]))
+    assert group_verdicts([group], by_case)["g"] == (grade, tuple("abc"[:reached]))
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from judge.model.account import SHORTFALLS, Account
-from judge.model.changes import Changes, Kind
+from judge.assessment.account import SHORTFALLS, Account
+from judge.model.changes import ChangeKind, Changes
 from judge.model.gaps import Gap, GapKind, Status, status_of
 from judge.model.objective import Advantage, Standings
 from judge.model.result import Caveat, Reason, Result, ResultKey
@@ -123,7 +123,9 @@ class Report:
         """The solutions that fail the run. Against a baseline, those that got worse."""
         if (changes := self.changes) is None:
             return [solution for solution in self.solutions if not solution.as_declared]
-        worse = {(c.problem, c.solution) for c in changes.items if c.kind is Kind.NEWLY_FAILING}
+        worse = {
+            (c.problem, c.solution) for c in changes.items if c.kind is ChangeKind.NEWLY_FAILING
+        }
         worse |= {
             (c.problem, c.solution) for c in changes.scores if c.lead.verdict is Advantage.WORSE
         }

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from judge.model.changes import Changes, Kind
+from judge.model.changes import ChangeKind, Changes
 from judge.model.gaps import Gap, GapKind, allowing, counted_gap
 from judge.model.result import Caveat, Reason
 from judge.model.verdict import Verdict
 
 if TYPE_CHECKING:
-    from judge.model.report import Report, SolutionResult
+    from judge.assessment.report import Report, SolutionResult
 
 
 class Shortfall(NamedTuple):
@@ -83,7 +83,7 @@ class Account:
         self._with_new_outputs = {
             (change.problem, change.solution)
             for change in changes
-            if change.kind is not Kind.GONE and change.after is Verdict.RAN
+            if change.kind is not ChangeKind.GONE and change.after is Verdict.RAN
         }
         self._has_several = len({*self._allowed, *(one.problem for one in report.run.not_run)}) > 1
 
@@ -124,7 +124,9 @@ class Account:
                 yield structs.replace(gap, allowed=is_allowed)
 
     def _against_baseline(self, changes: Changes) -> Iterator[Gap]:
-        if gone := [(one.problem, one.solution) for one in changes.items if one.kind is Kind.GONE]:
+        if gone := [
+            (one.problem, one.solution) for one in changes.items if one.kind is ChangeKind.GONE
+        ]:
             fate = "in the baseline and not here"
             yield counted_gap(None, len(gone), "run", fate, self._names(gone), label="gone")
         if new := [(one.problem, one.solution) for one in changes.scores if not one.lead.cases]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from judge.assessment.report import Report
 from judge.model.attachments import Attachments
 from judge.model.gaps import Gap, Status, status_of
-from judge.model.report import Report
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,4 @@
-"""The shape of an input: its lines, and the variables on them.
-
-An input is held as a `Values` dictionary. A field is under its name, an array is under
-`whole(name)`, and repeated lines are a list of such dictionaries under the repeat's key.
-"""
+"""A parsed `input_format`: its lines, and the variables on them."""
 
 from __future__ import annotations
 
@@ -58,12 +54,12 @@ class Repeat:
     sentinel: str | None = None
 
 
-Layout = tuple[Line | Repeat, ...]
+FormatTree = tuple[Line | Repeat, ...]
 
 
 @dataclass(frozen=True)
 class Slot:
-    """Where a name is in the layout."""
+    """Where a name is in the format."""
 
     scope: Scope
     order: int
@@ -76,12 +72,12 @@ def show(value: object) -> str:
     return format(value, "f") if isinstance(value, Decimal) else str(value)
 
 
-def write(layout: Layout, values: Values) -> bytes:
-    return "".join(_lines(layout, values)).encode(errors="surrogateescape")
+def write(format_tree: FormatTree, values: Values) -> bytes:
+    return "".join(_lines(format_tree, values)).encode(errors="surrogateescape")
 
 
-def _lines(layout: Layout, values: Values) -> Iterator[str]:
-    for node in layout:
+def _lines(format_tree: FormatTree, values: Values) -> Iterator[str]:
+    for node in format_tree:
         if isinstance(node, Line):
             texts = [_text(word, values) for word in node.words(values)]
             yield " ".join(filter(None, texts)) + "\n"
@@ -101,17 +97,17 @@ def _text(word: Word, values: Values) -> str:
     return " ".join(map(show if items and isinstance(items[0], Decimal) else str, items))
 
 
-def walk(layout: Layout, values: Values) -> Iterator[tuple[Line | Repeat, Values]]:
+def walk(format_tree: FormatTree, values: Values) -> Iterator[tuple[Line | Repeat, Values]]:
     """Yield each line and repeat of an input in order, with the dictionary that holds it."""
-    for node in layout:
+    for node in format_tree:
         yield node, values
         if isinstance(node, Repeat):
             for row in values[node.key]:
                 yield from walk(node.body, row)
 
 
-def nodes_of(layout: Layout) -> Iterator[Line | Repeat]:
-    for node in layout:
+def nodes_of(format_tree: FormatTree) -> Iterator[Line | Repeat]:
+    for node in format_tree:
         yield node
         if isinstance(node, Repeat):
             yield from nodes_of(node.body)
