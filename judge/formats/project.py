@@ -18,8 +18,8 @@ from judge.formats.registry import Location, format_of
 from judge.model.gaps import Gap, counted_gap
 
 if TYPE_CHECKING:
-    from judge.formats.layout.matching import Layout
-    from judge.formats.layout.unused_answers import UnusedAnswer
+    from judge.formats.judge_yaml.matching import Layout
+    from judge.formats.judge_yaml.unused_answers import UnusedAnswer
     from judge.formats.recorded import Recordings
 
 LAYOUT_FILE = "judge.yaml"
@@ -71,8 +71,8 @@ class ProjectFiles:
     def layout(self) -> Layout | None:
         if self.root is None or not has_layout(self.root):
             return None
-        from judge.formats.layout.definition import read_definition
-        from judge.formats.layout.matching import Layout
+        from judge.formats.judge_yaml.definition import read_definition
+        from judge.formats.judge_yaml.matching import Layout
 
         return Layout(self.root, read_definition(self.root / LAYOUT_FILE), self.languages)
 
@@ -153,7 +153,7 @@ class ProjectFiles:
         """Find the answer files of the layout that belong to none of these problems."""
         if self.layout is None:
             return []
-        from judge.formats.layout.unused_answers import unused_answers
+        from judge.formats.judge_yaml.unused_answers import unused_answers
 
         used = {path for loaded in problems for path in loaded.problem.answer_files}
         return list(unused_answers(self.layout, used))
@@ -163,7 +163,7 @@ class ProjectFiles:
     ) -> list[IgnoredFile]:
         if self.layout is None:
             return []
-        from judge.formats.layout.unplaced import unplaced_files
+        from judge.formats.judge_yaml.unplaced import unplaced_files
 
         reported = {answer.path for answer in unused}
         return unplaced_files(self.layout, [loaded.problem for loaded in problems], reported)
@@ -206,7 +206,7 @@ class ProjectFiles:
             Location(name, paths, solutions, other_cases, self.root),
         )
         if self.layout and name in self.layout.problems:
-            from judge.formats.layout.loader import load_from_layout
+            from judge.formats.judge_yaml.loader import load_from_layout
 
             loaded = load_from_layout(self.layout, at)
         else:

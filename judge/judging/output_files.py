@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.content import RawFile
 from judge.judging.invocation import Invocation
-from judge.programs.file_names import is_like_an_output
+from judge.names.data_files import is_like_an_output
 from judge.programs.python_source import why_silent
 from judge.sandbox.sandbox import Sandbox
 

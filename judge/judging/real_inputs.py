@@ -16,7 +16,7 @@ from judge.errors import JudgeError, short_path
 from judge.files import names_in
 from judge.judging.staging import DATA_ENDINGS, Stage
 from judge.model.problem import STDIN, Case, Solution, Source
-from judge.programs.file_names import is_like_an_input
+from judge.names.data_files import is_like_an_input
 from judge.sandbox import reads
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox

@@ -9,9 +9,7 @@ from glob import glob
 from pathlib import Path
 
 from judge.model.problem import FileUsage
-from judge.programs.embedding import EMBEDS, embedded_names
-from judge.programs.entry_points import imported_names, source_text
-from judge.programs.file_names import (
+from judge.names.data_files import (
     is_about_input,
     is_like_an_example,
     is_like_an_output,
@@ -19,6 +17,8 @@ from judge.programs.file_names import (
     is_plain_input,
     likeliest_inputs,
 )
+from judge.programs.embedding import EMBEDS, embedded_names
+from judge.programs.entry_points import imported_names, source_text
 from judge.programs.language import SourceFiles
 from judge.programs.named_files import stems_in_macros, without_comments
 from judge.programs.python_paths import PathReader

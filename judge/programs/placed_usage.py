@@ -13,8 +13,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from judge.model.problem import FileUsage
+from judge.names.data_files import is_like_an_example, is_like_an_input
 from judge.programs.embedding import EMBEDS, embedded_names
-from judge.programs.file_names import is_like_an_example, is_like_an_input
 from judge.programs.language import SourceFiles
 from judge.programs.repository import Repository, nearest
 

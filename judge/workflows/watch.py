@@ -12,13 +12,13 @@ from pathlib import Path
 from judge.building.dependencies import Dependencies
 from judge.building.prebuilt import named_files
 from judge.building.table import FILE_NAME
-from judge.case_names import members_of
 from judge.content import RawFile
 from judge.discovery.flat import cph
 from judge.files import BEST_SCORES
 from judge.formats.listing import is_yaml
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.model.problem import Solution, Source
+from judge.names.cases import members_of
 from judge.planning.selection import Selection
 from judge.programs.entry_points import source_text
 

@@ -8,14 +8,14 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.case_names import UNNAMED, Role, members_of
 from judge.content import TextFile
-from judge.discovery.flat.names import CASE_FOLDERS, is_anonymous, style_of
 from judge.files import names_in
 from judge.formats.listing import is_yaml, natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native.pairs import BY_HAND, Pair, checked, is_program
 from judge.judging.checkers.streams import identical, is_blank
+from judge.names.cases import UNNAMED, Role, members_of
+from judge.names.sources import CASE_FOLDERS, is_anonymous, style_of
 from judge.programs.extensions import is_program_or_document
 
 _RIGHT_ANSWER = re.compile("ans|exp|cor|ok", re.IGNORECASE)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from judge.discovery.flat.folder import FlatFolder
-from judge.discovery.flat.names import Purpose
+from judge.names.sources import Purpose
 from judge.programs.entry_points import source_text
 
 _STARTS_PROGRAMS = re.compile(r"subprocess|\bsystem\(|[pP]open\(")

@@ -13,7 +13,10 @@ from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.flat import cph
 from judge.discovery.flat.case_files import CaseFiles, case_files_among
-from judge.discovery.flat.names import (
+from judge.files import names_in
+from judge.formats.listing import is_yaml, natural_key, walk
+from judge.formats.loaded import SAVED_CASES
+from judge.names.sources import (
     CASE_FOLDERS,
     Purpose,
     SourceName,
@@ -25,9 +28,6 @@ from judge.discovery.flat.names import (
     source_name,
     style_of,
 )
-from judge.files import names_in
-from judge.formats.listing import is_yaml, natural_key, walk
-from judge.formats.loaded import SAVED_CASES
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import names_file, without_comments
 from judge.programs.python_source import outline

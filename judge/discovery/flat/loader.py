@@ -12,7 +12,6 @@ from judge.discovery.flat import cph
 from judge.discovery.flat.case_files import NO_INPUT, CaseFiles, pairs_from
 from judge.discovery.flat.checkers import unnamed_tool
 from judge.discovery.flat.folder import FlatFolder
-from judge.discovery.flat.names import Purpose, is_label, owners_of, series_of
 from judge.discovery.flat.new_cases import next_pair
 from judge.errors import Place, short_path
 from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
@@ -23,6 +22,7 @@ from judge.judging.checkers.builtin import TRIMMED, UNKNOWN
 from judge.judging.checkers.registry import parse_checker
 from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem, Source
+from judge.names.sources import Purpose, is_label, owners_of, series_of
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import names_file
 from judge.units import parse_bytes, parse_seconds

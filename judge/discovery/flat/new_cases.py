@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 
-from judge.case_names import members_of
 from judge.discovery.flat.case_files import CaseFiles
 from judge.discovery.flat.folder import FlatFolder
-from judge.discovery.flat.names import is_anonymous, numbered, owners_of
 from judge.errors import JudgeError
 from judge.formats.loaded import SAVED_CASES
 from judge.formats.native.pairs import Pair
+from judge.names.cases import members_of
+from judge.names.sources import is_anonymous, numbered, owners_of
 
 _MOST_TRIES = 100
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")

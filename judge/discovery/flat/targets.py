@@ -12,12 +12,12 @@ from pathlib import Path
 from judge.building.table import Languages
 from judge.discovery.flat.folder import FlatFolder
 from judge.discovery.flat.loader import UNPLACED, load_flat, settings_of, unowned_file
-from judge.discovery.flat.names import Purpose, is_label, numbered, series_of
 from judge.errors import JudgeError, Place, short_path
 from judge.files import names_in
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.native.loader import problem_from
+from judge.names.sources import Purpose, is_label, numbered, series_of
 from judge.programs.entry_points import source_text
 
 _MOST_FOLDERS_TRIED = 50

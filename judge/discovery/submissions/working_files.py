@@ -9,9 +9,9 @@ from pathlib import Path
 from judge.content import Bytes, Content, RawFile
 from judge.discovery.submissions.files import SentFiles
 from judge.discovery.submissions.sources import Name
+from judge.names.data_files import is_like_an_answer, is_like_an_example, is_plain_input
 from judge.programs.entry_points import source_text
 from judge.programs.extensions import is_program_or_document
-from judge.programs.file_names import is_like_an_answer, is_like_an_example, is_plain_input
 from judge.units import MB
 
 _MOST_FILES, _LARGEST = 100, 5 * MB  # They are copied for each run.

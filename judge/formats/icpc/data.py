@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.case_names import members_of
 from judge.content import RawFile
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.icpc.folder import Package, unsupported
@@ -16,6 +15,7 @@ from judge.formats.listing import is_yaml
 from judge.formats.loaded import IntendedAs
 from judge.judging.checkers import icpc_default
 from judge.model.problem import Case, Checker, Problem, Validator, ValidatorTest
+from judge.names.cases import members_of
 from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT, WORDS, Shape
 from judge.yaml_io.nodes import Mapping as MappingNode

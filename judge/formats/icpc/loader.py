@@ -17,10 +17,10 @@ from judge.formats.icpc.groups import (
     note_unused_scores,
     read_groups,
 )
-from judge.formats.icpc.layout import note_unread_folders
 from judge.formats.icpc.metadata import Metadata, read_metadata
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
+from judge.formats.icpc.unread_folders import note_unread_folders
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.solution_folder import discover

@@ -7,12 +7,12 @@ import re
 from pathlib import Path, PurePosixPath
 
 from judge.archive import MOST_BYTES, unpack
-from judge.case_names import Member, Role, members_of
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.importers.draft import Draft, Sample
 from judge.formats.importers.names import one_line
 from judge.model.gaps import GapKind, counted_gap
+from judge.names.cases import Member, Role, members_of
 from judge.units import count, show_bytes
 
 _JUNK = ("__macosx", "thumbs.db", "desktop.ini")

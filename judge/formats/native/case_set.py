@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.case_names import members_of
 from judge.content import Bytes, Content, RawFile, TextFile, odd_saving
 from judge.errors import JudgeError, Place
 from judge.files import BEST_SCORES
@@ -20,6 +19,7 @@ from judge.model.gaps import Gap, GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
+from judge.names.cases import members_of
 from judge.units import doubt_about_seconds
 from judge.yaml_io.fields import Record
 from judge.yaml_io.nodes import Node, Scalar, Sequence

@@ -9,12 +9,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from judge.case_names import UNNAMED, Member, Role, members_of
 from judge.content import RawFile, TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.listing import Found, misnamed_yaml, natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.judging.checkers.streams import identical
+from judge.names.cases import UNNAMED, Member, Role, members_of
 from judge.programs.extensions import is_program_or_document
 
 SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.

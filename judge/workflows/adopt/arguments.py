@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import decode
+from judge.discovery.adopt.days import TAKES_ARGUMENTS
+from judge.discovery.adopt.draft import Draft, Placement
+from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
-from judge.formats.layout.patterns import filled
+from judge.formats.judge_yaml.patterns import filled
 from judge.judging.answers.plausibility import implausible
 from judge.judging.checkers.streams import is_blank
 from judge.judging.outputs import SHOWN
 from judge.model.problem import Problem, Solution
 from judge.model.verdict import Verdict
-from judge.workflows.adopt.days import TAKES_ARGUMENTS
-from judge.workflows.adopt.draft import Draft, Placement
-from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.trying import real_case, try_briefly
 
 _ENOUGH_DAYS = 3

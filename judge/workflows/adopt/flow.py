@@ -8,15 +8,21 @@ from functools import partial
 from pathlib import Path
 
 from judge.building.table import Languages
+from judge.discovery.adopt.contests import place_contests
+from judge.discovery.adopt.day_files import place_day_files
+from judge.discovery.adopt.day_patterns import date_of
+from judge.discovery.adopt.days import place_days
+from judge.discovery.adopt.draft import Draft
+from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.files import write_atomically
-from judge.formats.layout.definition import definition_of
-from judge.formats.layout.loader import load_from_layout
-from judge.formats.layout.matching import Layout
-from judge.formats.layout.unplaced import unplaced_files
-from judge.formats.layout.unused_answers import unused_answers
+from judge.formats.judge_yaml.definition import definition_of
+from judge.formats.judge_yaml.loader import load_from_layout
+from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.unplaced import unplaced_files
+from judge.formats.judge_yaml.unused_answers import unused_answers
 from judge.formats.listing import natural_key
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.formats.registry import Location
@@ -27,13 +33,7 @@ from judge.model.problem import Problem
 from judge.programs.extensions import LANGUAGE_CODES
 from judge.programs.runnable import is_test
 from judge.workflows.adopt.arguments import find_arguments
-from judge.workflows.adopt.contests import place_contests
-from judge.workflows.adopt.day_files import place_day_files
-from judge.workflows.adopt.day_patterns import date_of
-from judge.workflows.adopt.days import place_days
-from judge.workflows.adopt.draft import Draft
 from judge.workflows.adopt.inputless import drop_unread_inputs
-from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.versions import find_versions
 from judge.yaml_io.tree import parse_tree
 

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Bytes
+from judge.discovery.adopt.draft import Draft, Placement
+from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.model.problem import Problem
 from judge.model.verdict import Verdict
 from judge.programs.named_files import without_comments
-from judge.workflows.adopt.draft import Draft, Placement
-from judge.workflows.adopt.survey import Survey
 from judge.workflows.adopt.trying import real_case, try_briefly
 
 # A run alone proves little: a script may catch the error of a missing file, and print 0.

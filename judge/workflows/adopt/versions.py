@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from judge.discovery.adopt.draft import Draft, Placement
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.execution.threads import with_progress
 from judge.judging.answers.plausibility import implausible
 from judge.model.problem import Problem
-from judge.workflows.adopt.draft import Draft, Placement
 from judge.workflows.adopt.trying import real_case, try_briefly
 
 

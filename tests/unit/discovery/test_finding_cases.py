@@ -5,9 +5,9 @@ import json
 import pytest
 from driver import SUM
 
-from judge.discovery.flat.names import source_name
 from judge.errors import JudgeError
 from judge.formats.project import ProjectFiles
+from judge.names.sources import source_name
 from judge.planning.choosing import Criteria, select
 
 PROB = json.dumps({"name": "A", "timeLimit": 1500, "tests": [{"input": "1\n", "output": "2\n"}]})

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.errors import JudgeError
-from judge.formats.layout.patterns import Pattern
+from judge.formats.judge_yaml.patterns import Pattern
 from judge.programs.repository import Repository
 
 TEN_FIELDS = [f"{{{letter}}}" for letter in "abcdefghij"]
@@ -40,7 +40,7 @@ def test_many_fields_in_one_name_give_a_result_or_a_refusal(tmp_path):
 
 
 def test_a_path_that_fits_in_too_many_ways_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("judge.formats.layout.patterns._MOST_PATHS", 5000)
+    monkeypatch.setattr("judge.formats.judge_yaml.patterns._MOST_PATHS", 5000)
     for number in range(10):
         (tmp_path / f"link{number}").symlink_to(".")
     with pytest.raises(JudgeError, match="too many ways"):

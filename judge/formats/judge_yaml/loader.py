@@ -9,10 +9,10 @@ from pathlib import Path
 
 from judge.content import Bytes, RawFile, TextFile
 from judge.errors import JudgeError, Place
-from judge.formats.layout.answer_files import answers_in
-from judge.formats.layout.cases import FoundInput, found_inputs, input_places
-from judge.formats.layout.matching import Layout, Match
-from judge.formats.layout.patterns import part_number
+from judge.formats.judge_yaml.answer_files import answers_in
+from judge.formats.judge_yaml.cases import FoundInput, found_inputs, input_places
+from judge.formats.judge_yaml.matching import Layout, Match
+from judge.formats.judge_yaml.patterns import part_number
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS

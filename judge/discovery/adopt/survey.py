@@ -8,8 +8,8 @@ from pathlib import Path
 
 from judge.building.table import Languages
 from judge.content import RawFile
-from judge.formats.layout.matching import is_open
-from judge.formats.layout.patterns import Fields, Pattern
+from judge.formats.judge_yaml.matching import is_open
+from judge.formats.judge_yaml.patterns import Fields, Pattern
 from judge.model.problem import Source
 from judge.programs.extensions import is_program_or_document
 from judge.programs.language import Language

@@ -9,14 +9,14 @@ from collections.abc import Collection, Iterator, Sequence, Set
 from functools import cache
 from pathlib import Path
 
-from judge import case_names
 from judge.content import RawFile
-from judge.formats.layout.matching import Layout
-from judge.formats.layout.patterns import Pattern
-from judge.formats.layout.tools import is_aside, is_contest_tool
+from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.patterns import Pattern
+from judge.formats.judge_yaml.tools import is_aside, is_contest_tool
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native import pairs
 from judge.model.problem import Problem, Solution, Source
+from judge.names import cases as case_names
 from judge.programs.extensions import is_program_or_document
 from judge.programs.named_files import without_comments
 from judge.programs.runnable import is_program

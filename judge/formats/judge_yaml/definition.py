@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.errors import suggest
-from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
+from judge.formats.judge_yaml.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
 from judge.model.gaps import Gap
 from judge.yaml_io import fields, nodes

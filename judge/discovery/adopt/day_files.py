@@ -9,15 +9,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from judge.content import TextFile, decode
+from judge.discovery.adopt.day_patterns import date_of, padded_like, patterns_for
+from judge.discovery.adopt.draft import Draft, Placement
+from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
-from judge.formats.layout.answer_files import ACCEPTED, answers_in
+from judge.formats.judge_yaml.answer_files import ACCEPTED, answers_in
 from judge.judging.answers.plausibility import implausible
-from judge.programs.file_names import is_like_an_answer, is_like_an_input
+from judge.names.data_files import is_like_an_answer, is_like_an_input
 from judge.programs.named_files import without_comments
 from judge.programs.repository import shared_depth
-from judge.workflows.adopt.day_patterns import date_of, padded_like, patterns_for
-from judge.workflows.adopt.draft import Draft, Placement
-from judge.workflows.adopt.survey import Survey
 
 _EXAMPLE = re.compile(
     r"test|example|sample|demo|small|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.building.table import Languages
-from judge.formats.layout.definition import Definition, Entry
-from judge.formats.layout.patterns import FIELD, Fields, Pattern, filled
+from judge.formats.judge_yaml.definition import Definition, Entry
+from judge.formats.judge_yaml.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.gaps import Gap, GapKind

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.formats.layout.patterns import Fields, filled
+from judge.discovery.adopt.survey import Survey
+from judge.formats.judge_yaml.patterns import Fields, filled
 from judge.formats.listing import natural_key
-from judge.workflows.adopt.survey import Survey
 from judge.yaml_io.writing import quoted
 
 _MOST_IGNORED = 12

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from judge.content import TextFile
 from judge.errors import JudgeError, Place, short_path
-from judge.formats.layout.definition import Entry
-from judge.formats.layout.matching import Layout, Match
-from judge.formats.layout.patterns import Fields, Pattern, filled, part_number
+from judge.formats.judge_yaml.definition import Entry
+from judge.formats.judge_yaml.matching import Layout, Match
+from judge.formats.judge_yaml.patterns import Fields, Pattern, filled, part_number
 from judge.formats.listing import natural_key
 from judge.model.problem import Part, Role
-from judge.programs.file_names import is_like_an_answer
+from judge.names.data_files import is_like_an_answer
 
 _ANSWER_ENDINGS = (".out", ".ans", ".expected")
 

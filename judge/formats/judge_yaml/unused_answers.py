@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from judge.content import TextFile
 from judge.errors import short_path
-from judge.formats.layout.answer_files import ACCEPTED
-from judge.formats.layout.matching import Layout
-from judge.formats.layout.patterns import filled
+from judge.formats.judge_yaml.answer_files import ACCEPTED
+from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.patterns import filled
 from judge.formats.loaded import IgnoredFile
 from judge.judging.checkers.streams import identical
 from judge.model.gaps import Gap, GapKind

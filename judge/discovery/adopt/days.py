@@ -8,15 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.formats.layout.loader import PARTS_OF_A_DAY
-from judge.formats.layout.patterns import Fields, part_number
-from judge.formats.layout.tools import is_aside, is_day_tool
+from judge.discovery.adopt.day_patterns import Date, date_of, patterns_for
+from judge.discovery.adopt.draft import Draft, Placement, Rule
+from judge.discovery.adopt.survey import Survey
+from judge.formats.judge_yaml.loader import PARTS_OF_A_DAY
+from judge.formats.judge_yaml.patterns import Fields, part_number
+from judge.formats.judge_yaml.tools import is_aside, is_day_tool
 from judge.model.problem import Source
 from judge.programs.repository import nearest
 from judge.programs.runnable import is_test
-from judge.workflows.adopt.day_patterns import Date, date_of, patterns_for
-from judge.workflows.adopt.draft import Draft, Placement, Rule
-from judge.workflows.adopt.survey import Survey
 
 TAKES_ARGUMENTS = re.compile(
     r"\bargv\b|argparse|\bARGV\b|OptionParser|\bos\.Args|\bflag\.|env::args|\bargs\(\)|\bclap\b|structopt"

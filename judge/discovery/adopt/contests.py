@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.discovery.adopt.draft import Draft, Placement, Rule
+from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
-from judge.formats.layout.patterns import FIELD, filled
-from judge.formats.layout.tools import is_contest_tool
+from judge.formats.judge_yaml.patterns import FIELD, filled
+from judge.formats.judge_yaml.tools import is_contest_tool
 from judge.formats.listing import Found
 from judge.formats.native.pairs import pair_up
 from judge.programs.repository import shared_depth
-from judge.workflows.adopt.draft import Draft, Placement, Rule
-from judge.workflows.adopt.survey import Survey
 
 _NAMELESS = ("main", "sol", "solution", "solve", "index", "program", "code", "answer")
 _SHORTEST_NAME = 4  # A shorter one may be in a folder's name by chance.

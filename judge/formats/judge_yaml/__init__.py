@@ -1,0 +1,1 @@
+"""A repository whose own folders and names `judge.yaml` describes with patterns."""

@@ -1,1 +1,0 @@
-"""A repository in its own layout, which `judge.yaml` describes."""
