@@ -1,0 +1,2 @@
+def numbers(path):
+    return [int(line) for line in open(path)]
