@@ -80,8 +80,8 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
 
 def _has_only_authors(folder: Path, languages: Languages) -> bool:
     """Whether the top of a folder has only folders that may be authors', whatever those hold."""
+    from judge.discovery.submissions.choice import PROJECT_FILES
     from judge.discovery.submissions.names import is_folder_of_a_program
-    from judge.discovery.submissions.sources import PROJECT_FILES
 
     inside = [folder / name for name in names_in(folder) if not name.startswith(".")]
     if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):

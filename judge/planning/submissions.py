@@ -12,7 +12,7 @@ from typing import NamedTuple
 from judge.archive import guessed_encoding
 from judge.building.table import Languages
 from judge.discovery.submissions.collection import Entry, entries_of, gap_in_one_solution
-from judge.discovery.submissions.folders import stem_of
+from judge.discovery.submissions.files import stem_of
 from judge.discovery.submissions.loader import has_file_named, solutions_from
 from judge.formats.loaded import LoadedProblem
 from judge.model.gaps import Gap, GapKind, counted_gap

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.building.table import Languages
 from judge.content import RawFile
+from judge.discovery.submissions.files import SentFiles
+from judge.discovery.submissions.helpers import HEADERS
 from judge.discovery.submissions.names import (
     is_called,
     may_be_version,
@@ -15,8 +19,74 @@ from judge.discovery.submissions.names import (
     names_other_than_work,
     names_tool,
 )
-from judge.discovery.submissions.sources import Code, Name, NothingToJudge, programs_among, some_of
-from judge.programs.entry_points import source_text
+from judge.formats.solution_folder import other_file
+from judge.programs.entry_points import imported_names, source_text
+from judge.programs.language import Language
+from judge.programs.repository import Repository
+from judge.programs.runnable import is_program, is_test
+
+PROJECT_FILES = ("Cargo.toml", "go.mod")
+_NOT_CODE = ("module-info.java", "package-info.java", "setup.py", "conftest.py")
+_MOST_NAMED = 4
+Name = PurePosixPath
+
+
+class NothingToJudge(Exception):
+    """The message says why."""
+
+
+class Code(NamedTuple):
+    path: Path
+    language: Language
+
+
+def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name, Code]:
+    """Keep the sources. Tests and shell scripts count only if there is nothing else."""
+    found = {
+        name: Code(path, language)
+        for name, path in files.items()
+        if name.name not in _NOT_CODE and (language := languages.of_file(path))
+        if language.extensions
+    }
+    found = {n: one for n, one in found.items() if not is_test(Path(n))} or found
+    others = {name: one for name, one in found.items() if one.language.name != "shell"}
+    return others if programs_among(others) else found
+
+
+def programs_among(sources: Mapping[Name, Code]) -> list[Name]:
+    """Find the sources that can start a program, and that no other one loads."""
+    texts = Repository(Path("/"))
+    starts = [name for name, one in sources.items() if is_program(*one, texts)]
+    if len(starts) < 2:
+        return starts
+    loaded = {
+        (word, one.language.family)
+        for name, one in sources.items()
+        if not one.language.compiler
+        for word in imported_names(texts.text(one.path)) - {name.stem}
+    }
+    return [n for n in starts if (n.stem, sources[n].language.family) not in loaded] or starts
+
+
+def why_no_source(sent: SentFiles, languages: Languages) -> str:
+    if sent.faults:
+        return sent.faults[0]
+    for name, path in sent.by_name.items():
+        ignored = other_file(path, languages, name.name)
+        if ignored.intended_as and name.name not in _NOT_CODE:
+            return f"{name.name}: {ignored.reason}"
+    if sent.by_name:
+        return f"there is no source in it, only {some_of(sent.by_name)}"
+    return "it has only hidden files, libraries or build output" if sent.has_any else "it is empty"
+
+
+def some_of(names: Collection[Name], uses: Counter[str] | None = None) -> str:
+    """List a few names. One whose last part is not unique is given in full."""
+    uses = uses or Counter(name.name for name in names)
+    shown = [name.name if uses[name.name] == 1 else str(name) for name in names]
+    more = f" and {len(shown) - _MOST_NAMED:,} more" if len(shown) > _MOST_NAMED else ""
+    return ", ".join(shown[:_MOST_NAMED]) + more
+
 
 _QUOTED_FILE = re.compile(r"""["'/](\w[\w-]{0,100}\.\w{1,5})["']""")
 
@@ -124,3 +194,57 @@ def _only_start(sources: Mapping[Name, Code], starts: list[Name], problem: str) 
     raise NothingToJudge(
         f"the judge cannot tell which file starts the program: {choices}. {advice}"
     )
+
+
+def what_is_left_out(
+    sent: SentFiles,
+    sources: Mapping[Name, Code],
+    choice: Choice,
+    problem: str,
+    languages: Languages,
+) -> Iterator[str]:
+    """Say what is left out, if the chosen program is judged."""
+    main, top = choice.main, choice.top
+    yield from sent.faults
+    is_named = says_problem(main, problem) or is_called(main.stem, "main")
+    for name, path in sent.by_name.items():
+        if name in sources or name.suffix in HEADERS:
+            continue
+        if languages.of_file(path):
+            if is_test(Path(name)) and not is_named:
+                yield f"{name} is taken for a test, and is not judged"
+        elif not is_named or may_be_version(name.stem, problem):
+            ignored = other_file(path, languages, name.name)
+            if ignored.intended_as:
+                yield f"{name} is not judged: {ignored.reason}"
+    inside = {word for name in sources if name.is_relative_to(top) for word in _words(name)}
+    missing = imported_names(source_text(sources[main].path)) - inside
+    for name in sources:
+        if not missing.isdisjoint(_words(name)):
+            yield f"it may need {name}, which is outside {top}/"
+
+
+def split_programs(files: Sequence[Path]) -> dict[Path, str]:
+    """Doubt the loose sources that may be parts of one program, such as ann_main.py and ann_add.py.
+
+    A course system that the judge does not know may have put its own words before each name.
+    """
+    words = {file: re.findall(r"[^\W_]+", file.stem) for file in files}
+    by_ends = {(own[0], own[-1]): file for file, own in words.items() if len(own) > 1}
+    starts = Counter(start for start, _ in by_ends)
+    doubts = {}
+    for file, own in words.items():
+        if len(own) < 2 or starts[own[0]] < 2:
+            continue
+        text = source_text(file)
+        # Java needs no import for a class beside it.
+        used = set(re.findall(r"\w+", text)) if file.suffix == ".java" else imported_names(text)
+        for name in sorted({name.rpartition("_")[2] for name in used} - {own[-1]}):
+            if helper := by_ends.get((own[0], name)):
+                doubts[file] = f"it may need {helper.name}, which is taken as another author's"
+                doubts[helper] = f"it may be a part of {file.name}"
+    return doubts
+
+
+def _words(name: Name) -> tuple[str, ...]:
+    return name.with_suffix("").parts

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from judge import archive
 from judge.building.table import Languages
+from judge.discovery.submissions.choice import some_of, sources_among, split_programs
 from judge.discovery.submissions.exports import (
     GRADESCOPE_LIST,
     Exported,
@@ -17,13 +18,17 @@ from judge.discovery.submissions.exports import (
     gradescope_authors,
     vpl_attempts,
 )
-from judge.discovery.submissions.files import SentFiles, entries_in, unpacked
-from judge.discovery.submissions.folders import candidates, is_holder, stem_of
+from judge.discovery.submissions.files import (
+    SentFiles,
+    candidates,
+    entries_in,
+    is_holder,
+    stem_of,
+    unpacked,
+)
 from judge.discovery.submissions.holder import Holder
-from judge.discovery.submissions.left_out import split_programs
 from judge.discovery.submissions.recognition import is_collection, possible_authors
 from judge.discovery.submissions.sections import Section, sections_among
-from judge.discovery.submissions.sources import some_of, sources_among
 from judge.errors import JudgeError, Place
 from judge.formats.listing import natural_key
 from judge.formats.solution_folder import name_all

@@ -9,11 +9,15 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from judge.building.table import Languages
-from judge.discovery.submissions.choice import says_problem
-from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.folders import candidates, is_holder, stem_of, unwrapped
+from judge.discovery.submissions.choice import (
+    PROJECT_FILES,
+    Code,
+    programs_among,
+    says_problem,
+    sources_among,
+)
+from judge.discovery.submissions.files import SentFiles, candidates, is_holder, stem_of, unwrapped
 from judge.discovery.submissions.names import is_called, names_work, numbers_another_problem
-from judge.discovery.submissions.sources import PROJECT_FILES, Code, programs_among, sources_among
 from judge.programs.entry_points import imported_names, source_text
 from judge.programs.named_files import without_comments
 

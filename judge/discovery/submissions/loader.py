@@ -9,11 +9,10 @@ from pathlib import Path
 
 from judge.building.table import Languages
 from judge.content import RawFile
-from judge.discovery.submissions.choice import says_problem
+from judge.discovery.submissions.choice import Name, NothingToJudge, says_problem
 from judge.discovery.submissions.collection import Entry
 from judge.discovery.submissions.names import numbers_another_problem
 from judge.discovery.submissions.program import program_in
-from judge.discovery.submissions.sources import Name, NothingToJudge
 from judge.errors import JudgeError
 from judge.formats.loaded import LoadedProblem
 from judge.model.problem import Solution, Source, Submission

@@ -10,19 +10,19 @@ from typing import NamedTuple
 from judge.building.cache import key_of
 from judge.building.table import Languages, shebang_of
 from judge.content import Bytes, Content, RawFile
-from judge.discovery.submissions.choice import choose
-from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.helpers import HEADERS, include_folders, needed_helpers
-from judge.discovery.submissions.left_out import what_is_left_out
-from judge.discovery.submissions.names import original_of
-from judge.discovery.submissions.sources import (
+from judge.discovery.submissions.choice import (
     PROJECT_FILES,
     Code,
     Name,
     NothingToJudge,
+    choose,
     sources_among,
+    what_is_left_out,
     why_no_source,
 )
+from judge.discovery.submissions.files import SentFiles
+from judge.discovery.submissions.helpers import HEADERS, include_folders, needed_helpers
+from judge.discovery.submissions.names import original_of
 from judge.discovery.submissions.working_files import working_files
 from judge.formats.cached import prepared_copy
 from judge.programs.extensions import is_program_or_document

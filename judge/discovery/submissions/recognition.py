@@ -7,13 +7,12 @@ from pathlib import PurePosixPath
 
 from judge import archive
 from judge.building.table import Languages
-from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.folders import is_export, is_holder, stem_of
+from judge.discovery.submissions.choice import Code, programs_among, sources_among
+from judge.discovery.submissions.files import SentFiles, is_export, is_holder, stem_of
 from judge.discovery.submissions.helpers import needed_helpers
 from judge.discovery.submissions.holder import MOST_BESIDE_MAIN, Holder
 from judge.discovery.submissions.names import is_folder_of_a_program, names_aid, names_section
 from judge.discovery.submissions.sections import sections_among
-from judge.discovery.submissions.sources import Code, programs_among, sources_among
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import without_comments
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.building.table import Languages
-from judge.discovery.submissions.folders import (
+from judge.discovery.submissions.files import (
     candidates,
     is_export,
     is_holder,

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from judge.content import Bytes, Content, RawFile
+from judge.discovery.submissions.choice import Name
 from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.sources import Name
 from judge.names.data_files import is_like_an_answer, is_like_an_example, is_plain_input
 from judge.programs.entry_points import source_text
 from judge.programs.extensions import is_program_or_document
