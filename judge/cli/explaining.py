@@ -9,8 +9,7 @@ from dataclasses import replace
 
 from judge import interrupts
 from judge.assessment.report import Report
-from judge.cli.console import output_width, show, write
-from judge.cli.progress import Notes
+from judge.cli.console import Notes, output_width, show, write
 from judge.cli.request import Request
 from judge.formats.project import ProjectFiles
 from judge.judging.session import Session

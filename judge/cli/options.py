@@ -1,15 +1,64 @@
-"""Options mean the same in every command, so each is declared once."""
+"""The options that commands share, and how a shell completes their values."""
+
+from __future__ import annotations
 
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
-from judge.cli import completion
 from judge.cli.console import show_log
+from judge.errors import JudgeError
+from judge.formats.project import ProjectFiles
 from judge.model.gaps import GapKind
 from judge.model.objective import Objective
+from judge.model.problem import Problem
+
+
+def _project(context: Context) -> ProjectFiles:
+    folder = context.params.get("folder")
+    try:
+        return ProjectFiles.find(Path(folder) if folder else None)
+    except JudgeError:  # Completion offers nothing, and shows no error.
+        return ProjectFiles(None)
+
+
+def _named_problems(context: Context) -> list[Problem]:
+    project, given = _project(context), context.params
+    words = [
+        *context.args,
+        *(given.get("targets") or ()),
+        given.get("target"),
+        given.get("problem_name"),
+    ]
+    problems = []
+    for name in [name for name in project.paths if name in words] or project.paths:
+        try:
+            problems.append(project.load(name).problem)
+        except JudgeError:
+            continue
+    return problems
+
+
+def _starting(names: list[str], incomplete: str) -> list[str]:
+    return [
+        name for name in dict.fromkeys(names) if name.startswith(incomplete) and name.isprintable()
+    ]
+
+
+def _complete_problem(context: Context, incomplete: str) -> list[str]:
+    return _starting(list(_project(context).paths), incomplete)
+
+
+def _complete_solution(context: Context, incomplete: str) -> list[str]:
+    return _starting(
+        [s.name for one in _named_problems(context) for s in one.solutions], incomplete
+    )
+
+
+def _complete_case(context: Context, incomplete: str) -> list[str]:
+    return _starting([c.name for one in _named_problems(context) for c in one.cases], incomplete)
 
 
 class OutputFormat(StrEnum):
@@ -43,15 +92,15 @@ Targets = Annotated[
     Argument(
         metavar="[PROBLEM or PATH]...",
         help="Default: every problem.",
-        autocompletion=completion.problems,
+        autocompletion=_complete_problem,
         show_default=False,
     ),
 ]
 Target = Annotated[
     str | None,
-    Argument(metavar="[PROBLEM or PATH]", show_default=False, autocompletion=completion.problems),
+    Argument(metavar="[PROBLEM or PATH]", show_default=False, autocompletion=_complete_problem),
 ]
-ProblemName = Annotated[str, Argument(metavar="PROBLEM", autocompletion=completion.problems)]
+ProblemName = Annotated[str, Argument(metavar="PROBLEM", autocompletion=_complete_problem)]
 ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project's folder.")]
 Solutions = Annotated[
     list[str] | None,
@@ -60,7 +109,7 @@ Solutions = Annotated[
         "--solution",
         metavar="NAME|GLOB|PATH",
         help="Use only these solutions, or a folder or zip of submissions. It can be repeated.",
-        autocompletion=completion.solutions,
+        autocompletion=_complete_solution,
     ),
 ]
 Cases = Annotated[
@@ -70,7 +119,7 @@ Cases = Annotated[
         "--case",
         metavar="GLOB",
         help="Use only these cases. It can be repeated.",
-        autocompletion=completion.cases,
+        autocompletion=_complete_case,
     ),
 ]
 Parts = Annotated[list[int] | None, Option("--part", metavar="N", help="Use only this part.")]
@@ -180,7 +229,7 @@ Reference = Annotated[
         "--reference",
         metavar="NAME|PATH",
         help="The trusted solution.",
-        autocompletion=completion.solutions,
+        autocompletion=_complete_solution,
     ),
 ]
 Baseline = Annotated[

@@ -13,8 +13,7 @@ from typing import TypeVar
 
 from judge.assessment.report import Report
 from judge.building.flags import anchored_flags
-from judge.cli.console import is_terminal, show_note, wants_page
-from judge.cli.progress import Progress
+from judge.cli.console import Progress, is_terminal, show_note, wants_page
 from judge.content import Content, RawFile, TextFile, as_case_text
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path

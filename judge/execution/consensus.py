@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from judge.content import Content
 from judge.execution.known_cases import KnownCases, UnreliableReference
-from judge.judging.check_result import CheckResult
 from judge.judging.checking import check, doubted, with_check
 from judge.judging.job import Attempt
+from judge.judging.protocols import CheckResult
 from judge.judging.session import Session
 from judge.model.problem import Case, Checker
 from judge.model.result import Basis, Outcome, Reason

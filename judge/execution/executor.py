@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -191,3 +192,13 @@ class Executor:
 
 def _solution(job: Job) -> tuple[str, Source]:
     return job.solution.name, job.solution.source
+
+
+def executor_for(
+    cluster: str | None, session: Session, cache: ResultCache | None = None
+) -> AbstractContextManager[Executor]:
+    if cluster is None:
+        return nullcontext(Executor(session, cache))
+    from judge.execution.cluster.executor import on_cluster
+
+    return on_cluster(cluster, session, cache)

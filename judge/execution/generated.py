@@ -20,9 +20,8 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.execution.reuse import snapshot
 from judge.execution.store.generated import CaseFolder
 from judge.execution.threads import with_progress
-from judge.judging.generator import GeneratorFailure
+from judge.judging.generator import GeneratorFailure, InputMaker
 from judge.judging.job import Attempt
-from judge.judging.recipes import InputMaker
 from judge.model.generation import GeneratedInput, Recipe
 from judge.model.problem import Case, Problem, Solution
 from judge.model.result import Outcome

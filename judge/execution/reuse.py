@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +17,7 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.execution.store.results import ResultStore, Stored
 from judge.files import file_mark
 from judge.judging.job import Attempt, Job
+from judge.judging.session import Session
 from judge.model.generation import GeneratedInput
 from judge.model.problem import Case, Part, Validator
 from judge.model.result import Outcome, Reason
@@ -127,6 +130,15 @@ class ResultCache:
             rules.interactor and (rules.interactor, rules.has_reference),
         )
         return digest, programs
+
+
+@contextmanager
+def result_cache(
+    session: Session, reuse: bool = False, outputs: Collection[Path] = ()
+) -> Iterator[ResultCache]:
+    """Open the result store. `outputs` are the files that the command will write."""
+    with closing(ResultStore(session.state, session.warn)) as store:
+        yield ResultCache(store, Fingerprints(session, outputs), reuse)
 
 
 def _describe(case: Case, part: Part) -> str | None:

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from judge.execution.building import build_all, warn_if_skipped, warn_of_all
 from judge.execution.consensus import Consensus, Settled
 from judge.execution.executor import Executor
 from judge.execution.known_cases import KnownCases
 from judge.execution.last_failures import LastFailures
+from judge.execution.prebuild import build_all, warn_if_skipped, warn_of_all
 from judge.execution.reuse import snapshot
 from judge.execution.threads import with_progress
 from judge.formats.recorded import changed_input

@@ -131,7 +131,7 @@ def judge_run(
         outcome = replace(outcome, input_unread=True)
     outcome = with_uncaught_exception(outcome, run, invocation.program)
     if job.solution.is_one_of_a_set and len(job.solution.parts or ()) > 1:
-        from judge.judging.presumed_parts import job_for_printed_part
+        from judge.judging.scripts import job_for_printed_part
 
         if (printed := job_for_printed_part(job, run)) is None:
             return Attempt(Outcome(Verdict.SKIP, reason=Reason.NO_ANSWER, basis=job.basis))

@@ -9,14 +9,13 @@ from msgspec import structs
 
 from judge.content import Bytes, Content, decode, digest_of
 from judge.errors import JudgeError
-from judge.judging.check_result import CheckResult, with_required_score
 from judge.judging.checkers.builtin import UNKNOWN
 from judge.judging.checkers.excerpts import excerpt
 from judge.judging.checkers.registry import compare
 from judge.judging.checkers.streams import tidy_lines
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import keep
-from judge.judging.protocols import OUTPUT, ExternalChecker
+from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker, with_required_score
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Part
 from judge.model.result import Difference, Outcome

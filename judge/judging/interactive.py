@@ -9,13 +9,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from judge.content import Content, digest_of
-from judge.judging.check_result import CheckResult, with_required_score
 from judge.judging.checkers.streams import is_blank, tidy_lines
 from judge.judging.checking import check, doubted, with_check
 from judge.judging.invocation import Invocation, measured, with_failure, with_uncaught_exception
 from judge.judging.job import Attempt
 from judge.judging.outputs import clip, keep
-from judge.judging.protocols import OUTPUT, ExternalChecker
+from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker, with_required_score
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Checker
 from judge.model.result import Basis, Outcome

@@ -10,38 +10,41 @@ import dataclasses
 import os
 import re
 import shlex
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge.content import Bytes, Content, RawFile, decode
-from judge.judging.ambiguity import ambiguity
 from judge.judging.answers import picking
-from judge.judging.answers.picking import Pick
+from judge.judging.answers.lines import read_lines
+from judge.judging.answers.picking import Pick, deciding_pattern, picks_of
 from judge.judging.answers.plausibility import implausible, is_several_values, stands_apart
 from judge.judging.answers.whole_output import output_digest, rows_with_durations, still_holds
-from judge.judging.check_result import CheckResult
 from judge.judging.checkers.streams import is_blank
 from judge.judging.checking import doubted, judge_answer, with_check
 from judge.judging.invocation import Invocation, with_failure
-from judge.judging.job import Attempt, Evidence
-from judge.judging.output_files import (
-    found_output_file,
-    missing_output_advice,
-    overwritten_answer,
-    written_files,
-)
+from judge.judging.job import Attempt, Evidence, Job
 from judge.judging.outputs import SHOWN, both_ends, clip
+from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
 from judge.judging.session import Session
 from judge.judging.staging import input_advice
-from judge.model.problem import Role
+from judge.model.problem import Role, Solution
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
+from judge.names.data_files import is_like_an_output
+from judge.programs.python_source import why_silent
 from judge.sandbox import reads
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox
+from judge.yaml_io.writing import word
 
 _LAST_WORDS = 1 << 14  # Of standard error. A search in more could take long.
+_MOST_LINES = 6
+_WIDEST = 50
+_PLACEHOLDERS = {"", "0", "-1", "none", "nil", "null", "undefined", "todo"}
 
 
 class ScriptRun:
@@ -293,3 +296,131 @@ class ScriptRun:
 
 def _decided(outcome: Outcome, verdict: Verdict, message: str) -> Attempt:
     return Attempt(with_check(outcome, CheckResult(verdict, message)))
+
+
+def ambiguity(invocation: Invocation, output: Content, pick: Pick | None) -> str | None:
+    """Why the choice of answer is in doubt, or None if it is not."""
+    if pick is None and invocation.job.prints_every_part and not is_blank(output):
+        why = f"no line is plainly part {invocation.part}'s, so the whole output was taken"
+        seen: Sequence[str] = both_ends(output).strip("\n").split("\n")
+    elif pick and pick.doubt:
+        why, seen = pick.doubt, pick.seen
+    else:
+        return None
+    shown = [f"'{_shortened(line)}'" for line in seen[-_MOST_LINES:]]
+    lines = ", ".join(["…", *shown] if len(seen) > _MOST_LINES else shown)
+    advice = _advice(invocation, both_ends(output))
+    return f"the choice of answer is ambiguous: {why}. It printed {lines}.\n{advice}"
+
+
+def solution_setting(solution: Solution, text: str) -> str:
+    """Say how and where a solution is given a setting."""
+    # In judge.yaml it would apply to every day's solution with this name.
+    where = " in cases/PROBLEM.yaml" if solution.source.repository else ""
+    return f"`solutions: {{{word(solution.name)}: {{{text}}}}}`{where}"
+
+
+def _advice(invocation: Invocation, output: str) -> str:
+    setting = partial(solution_setting, invocation.solution)
+    if invocation.solution.answer_pattern:
+        return "To decide, make its `answer` pattern match only the answers."
+    job = invocation.job
+    printed = len(job.rules.parts), None if job.prints_every_part else job.part
+    pattern = deciding_pattern(output, *printed)
+    if pattern and pattern.isprintable():
+        quoted = pattern.replace("'", "''")
+        taken = " and ".join(
+            f"part {part} is in '{_shortened(found.line)}'"
+            for part, found in picks_of(output, *printed).items()
+            if found
+        )
+        chosen = setting(f"answer: '{quoted}'")
+        return f"Only if {taken}, set {chosen}. If not, label the answers like `Part 1: 325`."
+    advice = "To decide, print each answer like `Part 1: 325`, or set " + setting(
+        "answer: 'PATTERN'"
+    )
+    if job.prints_every_part:
+        advice += f". If it answers only part 1, set {setting('part: 1')}"
+    return f"{advice}."
+
+
+def _shortened(line: str) -> str:
+    text = decode(line[:_WIDEST].encode(errors="surrogateescape"))
+    return text + "…" if len(line) > _WIDEST else text
+
+
+def found_output_file(sandbox: Sandbox, invocation: Invocation, printed: bool) -> str | None:
+    """The file that holds the output: `cow.out` after `cow.in`, or any if nothing was printed."""
+    inputs = invocation.solution.input_files
+    partners = [name.removesuffix(".in") + ".out" for name in inputs if name.endswith(".in")]
+    if printed and not partners:
+        return None
+    name = _output_among(written_files(sandbox, invocation))
+    return name if not printed or name in partners else None
+
+
+def written_files(sandbox: Sandbox, invocation: Invocation) -> dict[str, RawFile]:
+    """The files that the run left where it started, or at a path that its source names."""
+    stage, file_usage = invocation.stage, invocation.solution.file_usage
+    start = sandbox.scratch / stage.folder
+    if not file_usage.may_open_files or not os.access(start, os.R_OK | os.X_OK):
+        return {}
+    paths = {
+        name: os.path.normpath(os.path.join(stage.folder, name))
+        for name in sorted({*os.listdir(start), *file_usage.outputs})
+    }
+    return {
+        name: file
+        for name, path in paths.items()
+        if path not in stage.files and (file := sandbox.left_file(path))
+    }
+
+
+def _output_among(written: dict[str, RawFile]) -> str | None:
+    """The one file with a name such as `cow.out` or `output.txt`."""
+    names = [name for name in written if is_like_an_output(os.path.basename(name))]
+    return names[0] if len(names) == 1 else None
+
+
+def missing_output_advice(
+    invocation: Invocation, written: dict[str, RawFile], printed: bool
+) -> str | None:
+    """Say where the right answer may have gone, or why nothing was printed."""
+    if name := _output_among(written) or (None if printed else next(iter(written), None)):
+        return f"It wrote {name}. If that is its output, give --output-file {name}."
+    if printed or not invocation.program.language.python:
+        return None
+    why = why_silent(RawFile(invocation.program.main).read())
+    return why and f"{why[0].upper()}{why[1:]}."
+
+
+def overwritten_answer(sandbox: Sandbox, invocation: Invocation) -> str | None:
+    """Name the case's answer file, if the solution would overwrite it when it is run by hand."""
+    answer = invocation.job.rules.answer_files.get(invocation.case.name)
+    if answer is None or not invocation.case.expected:
+        return None
+    for name in written_files(sandbox, invocation):
+        paths = (folder / name for folder in invocation.solution.file_usage.folders)
+        if answer.resolve() in map(Path.resolve, paths):
+            return name
+    return None
+
+
+def job_for_printed_part(job: Job, run: Execution) -> Job | None:
+    """Limit the job's solution to the job's part. It is None if the run did not answer that."""
+    part = job.part or 1
+    if part > 1:
+        text = run.stderr if is_blank(run.stdout) else both_ends(run.stdout)
+        is_called = bool(job.solution.functions)
+        pick = picking.pick_alone(text, part) if is_called else _labelled(text, part)
+        if not pick or pick.answer.lower().strip("?.") in _PLACEHOLDERS:
+            return None
+    return replace(job, solution=dataclasses.replace(job.solution, parts=(part,)))
+
+
+def _labelled(text: str, part: int) -> picking.Pick | None:
+    """Pick an answer that has this part's label, and is not the one taken for part 1."""
+    if all(line.part != part for line in read_lines(text)):
+        return None
+    pick, first = picking.pick_labelled(text, part, 1), picking.pick_alone(text, 1)
+    return None if pick and first and pick.line == first.line else pick

@@ -100,7 +100,7 @@ class Session:
             self.warnings[warning] = None
             self.observer.warn(warning)
 
-    def leave_open(self, gap: Gap) -> None:
+    def add_gap(self, gap: Gap) -> None:
         """Note a gap for the command's report, which applies `allow` to it."""
         self.gaps[gap] = None
 

@@ -10,15 +10,21 @@ from judge.building.toolchain import MissingToolchain, Toolchain
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.files import write_atomically
+from judge.judging.job import Job
 from judge.judging.session import TOOL_POLICY, Session
-from judge.model.problem import Case, Source
+from judge.model.problem import Case, Solution, Source
 from judge.programs.language import Language
 
-HELLO_CASE = Case("hello", Bytes(b"21\n"), {None: Bytes(b"42\n")})
+_HELLO_CASE = Case("hello", Bytes(b"21\n"), {None: Bytes(b"42\n")})
 _SHOWN = 1000
 
 
-def hello_source(session: Session, language: Language) -> Source:
+def hello_job(session: Session, language: Language) -> Job:
+    """Make the job that judges a language's test program the way any solution would be."""
+    return Job(Solution("hello", _hello_source(session, language)), _HELLO_CASE)
+
+
+def _hello_source(session: Session, language: Language) -> Source:
     name = key_of(language.name, language.hello) + "".join(language.extensions[:1])
     text = f"{language.hello}\n".encode()
     if not (path := session.state / "hello" / name).exists() or path.read_bytes() != text:
@@ -40,7 +46,7 @@ def _find_fault(session: Session, toolchain: Toolchain, untrusted: bool) -> Judg
     language = toolchain.language
     if not language.hello:
         return None
-    source = replace(hello_source(session, language), untrusted=untrusted)
+    source = replace(_hello_source(session, language), untrusted=untrusted)
     if (failure := _failure_of_hello(session, source)) is None:
         return None
     if untrusted:
@@ -61,5 +67,5 @@ def _failure_of_hello(session: Session, source: Source) -> str | None:
         program = session.program(source, TOOL_POLICY)
     except BuildFailure as failure:
         return f"does not build\n{failure.cause[:_SHOWN]}"
-    with session.run_tool(program, stdin=HELLO_CASE.input) as run:
+    with session.run_tool(program, stdin=_HELLO_CASE.input) as run:
         return None if run.succeeded else f"{run.ending()}\n{run.last_words()[-_SHOWN:]}"

@@ -29,7 +29,7 @@ def runnable_validators(session: Session, validators: Sequence[Validator]) -> li
                     text := f"{short_path(validator.source.path)} is not run: {missing.cause}"
                 )
                 step = "Install its language."
-                session.leave_open(Gap(GapKind.MISSING_LANGUAGE, text, step, label="ignored"))
+                session.add_gap(Gap(GapKind.MISSING_LANGUAGE, text, step, label="ignored"))
                 continue
         except JudgeError:
             pass  # It is raised again, with its role, where the validator is used.

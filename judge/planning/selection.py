@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from judge.formats.loaded import Home, IgnoredFile
+from judge.errors import JudgeError
+from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile
+from judge.formats.project import ProjectFiles
 from judge.model.gaps import Gap
 from judge.model.problem import Case, Part, Problem, Solution
 
@@ -40,6 +42,23 @@ class Selection:
 
     def solutions_for(self, part: Part) -> tuple[Solution, ...]:
         return tuple(one for one in self.solutions if one.has_result_for(part))
+
+    def home_for_saving(self, project: ProjectFiles) -> Home:
+        """Say where new cases go: to the problem's own folder, or else to the current one."""
+        if self.home:
+            return self.home
+        from judge.formats.native.loader import load_problem
+
+        folder, package = Path.cwd(), self.read_only_folder
+        if package and folder.resolve().is_relative_to(package):
+            hint = "Run it from another folder."
+            raise JudgeError("the judge writes nothing in a package", hint=hint)
+
+        def reload() -> Problem:
+            paths = [path for path in [folder / SAVED_CASES] if path.exists()]
+            return load_problem(self.name, paths, None, project.languages).problem
+
+        return Home(folder, reload, self.name if package else "")  # Several packages may save here.
 
     def with_reference(self, reference: Solution | None) -> Selection:
         return replace(self, problem=replace(self.problem, reference=reference))

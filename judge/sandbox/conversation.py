@@ -24,7 +24,7 @@ _LONGEST_IDLE_STEP = 0.2  # A longer gap between two looks was spent on work, or
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Ending:
     solution: Execution
     interactor: Execution
     interactor_first: bool  # It ended before it could know of the solution's end.
@@ -69,9 +69,7 @@ class Conversation:
         self._last_look: tuple[object, float] = (None, 0.0)
         self._idle_seconds = 0.0
 
-    def run(
-        self, solution: tuple[Sandbox, Command], interactor: tuple[Sandbox, Command]
-    ) -> Outcome:
+    def run(self, solution: tuple[Sandbox, Command], interactor: tuple[Sandbox, Command]) -> Ending:
         questions, replies = self._links()
         self._solution = _Side(solution[0], replies, questions)
         self._interactor = _Side(interactor[0], questions, replies)
@@ -94,7 +92,7 @@ class Conversation:
         )
         if theirs.exceeded is Exceeded.STOPPED:
             theirs = replace(theirs, exceeded=Exceeded.WALL)
-        return Outcome(run, theirs, first, self._stalled, self._transcript.last_lines())
+        return Ending(run, theirs, first, self._stalled, self._transcript.last_lines())
 
     def _links(self) -> tuple[Link, Link]:
         """From the solution to the interactor, and back."""

@@ -11,19 +11,19 @@ from judge.content import Content
 from judge.discovery.flat.folder import FlatFolder
 from judge.discovery.flat.targets import load_by_name
 from judge.errors import JudgeError
-from judge.execution.building import prepare
 from judge.execution.executor import Executor
+from judge.execution.prebuild import prepare
 from judge.execution.runner import Runner
 from judge.formats.importers.names import check_chosen_name
 from judge.formats.listing import is_yaml
 from judge.formats.project import ProjectFiles
+from judge.formats.saving import Saved, save_case, save_pair
+from judge.formats.templates import start_solutions
 from judge.judging.session import Session
 from judge.model.problem import Case, Part, Solution
 from judge.planning.plan import Plan, Row
 from judge.planning.selection import Selection
 from judge.workflows.init import init
-from judge.workflows.saving import Saved, save_case, save_pair
-from judge.workflows.templates import start_solutions
 
 
 def checked_case(
@@ -93,4 +93,4 @@ def save_added(project: ProjectFiles, selection: Selection, case: Case, named: b
     home = selection.home
     if home and home.next_pair and not named and selection.problem.parts == (None,):
         return save_pair(home, case, home.next_pair())
-    return save_case(project, selection, case, named)
+    return save_case(selection.home_for_saving(project), case, named)

@@ -10,6 +10,7 @@ from judge.errors import short_path
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.formats.project import ProjectFiles
+from judge.formats.saving import save_case
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
@@ -19,7 +20,6 @@ from judge.search.audit.hunt import Hunt
 from judge.search.audit.inputs import Probe
 from judge.search.audit.mutants import Mutant, Mutants
 from judge.search.audit.subject import Check, Subject
-from judge.workflows.saving import save_case
 
 _LEAST_SECONDS = 0.5  # For another solution on a new case, however late it is.
 
@@ -108,7 +108,7 @@ class Mending:
                 text = f"{name} and {own} disagree on a new input, so it is not saved"
                 step = "`judge stress` shows such an input. Then set a `reference`."
             session.warn(text)
-            session.leave_open(Gap(GapKind.DOUBTFUL_ANSWER, text, step))
+            session.add_gap(Gap(GapKind.DOUBTFUL_ANSWER, text, step))
         if unasked and self.chosen:
             session.warn(f"there was no time to try {', '.join(sorted(unasked))} on all new cases")
 
@@ -118,7 +118,7 @@ class Mending:
             case = probe.checks[0].case
             needs_answer = problem.reference or not problem.objective
             case = replace(case, name=_name(probe), expected=case.expected if needs_answer else {})
-            saved = save_case(project, self._selection, case)
+            saved = save_case(self._selection.home_for_saving(project), case)
             if saved.new:
                 self.names[probe.text], self.saved_to = saved.name, short_path(saved.path)
 

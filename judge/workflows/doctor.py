@@ -7,11 +7,11 @@ from judge.building.toolchain import MissingToolchain
 from judge.execution.executor import Executor
 from judge.execution.threads import in_parallel
 from judge.judging.session import TOOL_POLICY, Session
+from judge.judging.toolchain_check import hello_job
 from judge.model.health import Guard, Health, LanguageHealth
 from judge.model.verdict import Verdict
 from judge.programs.language import Language
 from judge.sandbox.guards import GUARDS, ISOLATION_GUARDS, unenforced_in_isolation
-from judge.workflows.hello import run_hello
 
 
 def examine(session: Session, languages: Languages) -> Health:
@@ -37,7 +37,7 @@ def _try(session: Session, language: Language) -> LanguageHealth:
         return LanguageHealth(language.name, "missing", message=missing.cause)
     if not language.hello:
         return LanguageHealth(language.name, "untested", version, "it has no `hello` program")
-    result = run_hello(Executor(session), language)
+    result = Executor(session).run(hello_job(session, language)).outcome
     if result.verdict is Verdict.AC:
         return LanguageHealth(language.name, "works", version)
     message = f"{result.verdict}: {result.message}\n{result.stderr}".strip()

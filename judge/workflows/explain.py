@@ -8,11 +8,10 @@ from judge.assessment.report import Report
 from judge.errors import JudgeError
 from judge.execution.threads import in_parallel
 from judge.judging.explain.answers import answer_clues
-from judge.judging.explain.clues import Clue, written_out
 from judge.judging.explain.compiler_warnings import warning_clues
 from judge.judging.explain.crashes import exception_clues, sanitizer_clues
 from judge.judging.explain.slowness import slowness_clues
-from judge.judging.explain.suspect import Suspect
+from judge.judging.explain.suspect import Clue, Suspect, written_out
 from judge.judging.explain.wrong_test import wrong_test_clues
 from judge.judging.session import Session
 from judge.model.result import Result

@@ -19,10 +19,10 @@ from judge.formats.importers.draft import Draft
 from judge.formats.importers.names import check_chosen_name, problem_name, variants
 from judge.formats.importers.reading import read_file
 from judge.formats.project import ProjectFiles
+from judge.formats.templates import start_solutions
 from judge.model.gaps import Gap
 from judge.units import KB
 from judge.workflows.init import init
-from judge.workflows.templates import start_solutions
 
 _MARK_WITHIN = 64 * KB
 _DRAFT_FOLDER = ".importing"

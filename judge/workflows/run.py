@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from judge import interrupts
 from judge.assessment.assess import assess
 from judge.assessment.baseline import with_baseline
+from judge.assessment.best_scores import BestScores
 from judge.assessment.recorder import Recorder, summarise
 from judge.assessment.report import Report
+from judge.errors import JudgeError
 from judge.execution import shards
-from judge.execution.building import build_all
-from judge.execution.executor import Executor
-from judge.execution.fingerprints import Fingerprints
+from judge.execution.executor import Executor, executor_for
 from judge.execution.last_failures import LastFailures
+from judge.execution.prebuild import build_all
 from judge.execution.reuse import ResultCache, snapshot
 from judge.execution.runner import Runner
-from judge.execution.store.results import ResultStore
 from judge.execution.time_limit import settle_time_limit
-from judge.execution.validator_faults import validator_faults
+from judge.execution.validator_tests import validator_faults
 from judge.judging.session import Session
 from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.result import Result
 from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummary
 from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
-from judge.workflows.best_scores import BestScores
-from judge.workflows.executors import executor_for
-from judge.workflows.run_notes import build_notes, python_notes, reuse_notes
+
+_CONVERTED = "Converted to UTF-8 from a guessed encoding, which may change letters outside ASCII"
 
 
 @dataclass(frozen=True)
@@ -48,15 +45,6 @@ class RunOptions:
     on_old_failure: Callable[[Result], None] | None = None  # Is told how each of those does now.
     chosen: Sequence[Selection] = ()  # All that the user chose, if only some of it is to run now.
     on_row: Callable[[JudgedRow], None] | None = None  # Is given each row, with its texts.
-
-
-@contextmanager
-def result_cache(
-    session: Session, reuse: bool = False, outputs: Collection[Path] = ()
-) -> Iterator[ResultCache]:
-    """Open the result store. `outputs` are the files that the command will write."""
-    with closing(ResultStore(session.state, session.warn)) as store:
-        yield ResultCache(store, Fingerprints(session, outputs), reuse)
 
 
 def run(
@@ -191,9 +179,9 @@ class _Run:
                 selection = self._narrowed(selection)
             if selection.solutions:
                 notes = [*selection.notes]
-                notes += [] if self._options.cluster else python_notes(session, selection)
-                notes += build_notes(session, selection)
-                notes += reuse_notes(self._cache, selection)
+                notes += [] if self._options.cluster else _python_notes(session, selection)
+                notes += _build_notes(session, selection)
+                notes += _reuse_notes(self._cache, selection)
                 cases = self._recorder.cases(selection.name)
                 if bests := self._bests.get(selection.name):
                     cases = bests.with_earlier_bests(cases)
@@ -243,3 +231,45 @@ def _gaps(session: Session, selections: Sequence[Selection]) -> tuple[Gap, ...]:
     planned = (gap for selection in selections for gap in selection.gaps)
     allowed = [kind for kind in GapKind if all(kind in one.problem.allow for one in selections)]
     return allowing((*planned, *session.gaps), allowed)
+
+
+def _python_notes(session: Session, selection: Selection) -> list[str]:
+    """Say which Python a package's submissions get, since contests differ in that."""
+    sources = (solution.source for solution in selection.solutions if selection.read_only_folder)
+    source = next((source for source in sources if source.language == "python"), None)
+    if source is None:
+        return []
+    try:
+        toolchain = session.builder.toolchain_of(source)
+        version, tool = toolchain.version, toolchain.tools.get("interpreter", "")
+    except JudgeError:  # The submissions are skipped, which says why.
+        return []
+    note = f"Python submissions run on {' '.join(version.split()[:2])} ({tool})."
+    if "pypy" in tool:
+        return [note]
+    return [
+        f"{note} Only those with pypy in their #! line get PyPy; languages.yaml can change that."
+    ]
+
+
+def _build_notes(session: Session, selection: Selection) -> list[str]:
+    """Say which solutions were built in another way than their language usually is."""
+    builder, names = session.builder, defaultdict(list)
+    for solution in selection.solutions:
+        if standard := builder.older_standards.get(solution.source.path):
+            names[f"Built with {standard}, because newer standards refuse it"].append(solution.name)
+        if solution.source.path in builder.converted:
+            names[_CONVERTED].append(solution.name)
+    return [f"{note}: {', '.join(alike)}." for note, alike in names.items()]
+
+
+def _reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:
+    """Say which programs `--reuse` can never skip, and why."""
+    names = {tool: tool.path.name for tool in selection.problem.tools()} if cache.reuses else {}
+    names |= {one.source: one.name for one in selection.solutions if cache.reuses}
+    known = cache.fingerprints.by_source
+    return [
+        f"{name} is always run again, because {known[source].dependencies.doubt}."
+        for source, name in names.items()
+        if source in known and known[source].dependencies.doubt
+    ]

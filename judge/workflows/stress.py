@@ -11,9 +11,9 @@ from judge import interrupts
 from judge.assessment.account import SHORTFALLS
 from judge.assessment.finding import StressReport
 from judge.errors import JudgeError, Place
-from judge.execution.building import prepare
 from judge.execution.executor import Executor
 from judge.execution.known_cases import Failure, UnreliableReference
+from judge.execution.prebuild import prepare
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit

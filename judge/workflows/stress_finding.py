@@ -11,17 +11,17 @@ from judge.assessment.report import Report
 from judge.errors import JudgeError, short_path
 from judge.execution.runner import Runner
 from judge.formats.project import ProjectFiles
+from judge.formats.saving import save_case
 from judge.judging.generator import Generator
 from judge.model.summary import RunSummary
 from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.planning.selection import Selection
+from judge.reports.attachments import TextCollector
 from judge.search.stress.deadlines import CONFIRMING_SECONDS, after, finishes
 from judge.search.stress.reduction import Reduction
 from judge.search.stress.search import Round
 from judge.search.trial import Trial, try_input
 from judge.units import show_bytes
-from judge.workflows.attachments import TextCollector
-from judge.workflows.saving import save_case
 
 _REPEATS = 2
 _NOT_SAVED = (
@@ -129,7 +129,7 @@ def _saved(finding: Finding, project: ProjectFiles, selection: Selection, trial:
     name = f"stress-{trial.case.input.digest()[:8]}"
     case = replace(selection.problem.new_case(name, trial.case.input), expected=expected)
     try:
-        saved = save_case(project, selection, case)
+        saved = save_case(selection.home_for_saving(project), case)
     except JudgeError as error:
         return replace(finding, saving_remark=f"It could not be saved: {error}")
     where = short_path(saved.path)

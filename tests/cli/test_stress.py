@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from judge.content import Bytes
 from judge.formats.project import ProjectFiles
+from judge.formats.saving import save_case
 from judge.model.problem import Case
 from judge.planning.choosing import Criteria, select
-from judge.workflows.saving import save_case
 
 GENERATOR = "import random\nn = random.randint(1, 30); print(n); print(*(random.randint(-99, 99) for _ in range(n)))"
 READ = "input(); a = list(map(int, input().split()))\n"
@@ -200,7 +200,7 @@ def test_judges_that_save_at_once_lose_nothing(space):
 
 def save(space, case):
     project = ProjectFiles(space.root)
-    save_case(project, select(project, Criteria(("p",)))[0], case)
+    save_case(select(project, Criteria(("p",)))[0].home_for_saving(project), case)
     return {case.name: case for case in ProjectFiles(space.root).load("p").problem.cases}
 
 

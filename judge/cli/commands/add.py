@@ -1,4 +1,8 @@
+from __future__ import annotations
+
+import os
 import sys
+import termios
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -7,15 +11,16 @@ from typer import Option
 
 from judge.cli import options
 from judge.cli.console import show, show_note
-from judge.cli.pasting import ask_for_text
 from judge.cli.request import Request, read_input
-from judge.content import Content
+from judge.content import Bytes, Content
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
 from judge.formats.project import ProjectFiles
+from judge.formats.templates import start_source
 from judge.judging.checkers.streams import is_blank
 from judge.planning.selection import Selection
 from judge.reports.blocks import say
+from judge.reports.text import escape, width_of
 from judge.workflows.add import (
     check_new_problem,
     checked_case,
@@ -23,7 +28,9 @@ from judge.workflows.add import (
     save_added,
     start_problem,
 )
-from judge.workflows.templates import start_source
+
+_END = "\x04"
+_BACKSPACES = "\x7f\b"
 
 
 def command(
@@ -117,3 +124,41 @@ def _start(project: ProjectFiles, target: str) -> None:
         show([say(f"Started {short_path(solution.absolute())}.")])
     else:
         show([say(f"Started the problem {target}. Its solutions go in solutions/{target}/.")])
+
+
+def ask_for_text(prompt: str) -> Bytes:
+    """Read a text up to Ctrl-D.
+
+    The terminal's own line editing is switched off, since it drops all of a line after 4,095 bytes.
+    """
+    descriptor = sys.stdin.fileno()
+    before, plain = termios.tcgetattr(descriptor), termios.tcgetattr(descriptor)
+    plain[3] &= ~(termios.ICANON | termios.ECHO)
+    plain[6][termios.VMIN], plain[6][termios.VTIME] = 1, 0
+    termios.tcsetattr(descriptor, termios.TCSANOW, plain)
+    try:
+        _echo(f"{prompt}\n")
+        text = _read_letters()
+    finally:
+        termios.tcsetattr(descriptor, termios.TCSANOW, before)
+    if text and not text.endswith("\n"):
+        text += "\n"
+        _echo("\n")
+    return Bytes(os.fsencode(text))
+
+
+def _read_letters() -> str:
+    letters: list[str] = []
+    # A zero byte is how Linux passes on a Ctrl-D that was typed before the editing was off.
+    while (letter := sys.stdin.read(1)) not in ("", _END, "\0"):
+        if letter not in _BACKSPACES:
+            letters.append(letter)
+            _echo(letter if letter == "\n" else escape(letter))
+        elif letters and letters[-1] != "\n":
+            _echo("\b \b" * width_of(escape(letters.pop())))
+    return "".join(letters)
+
+
+def _echo(text: str) -> None:
+    sys.stderr.write(text)
+    sys.stderr.flush()

@@ -3,8 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from judge.cli.console import show
-from judge.cli.progress import Progress
+from judge.cli.console import Progress, show
 from judge.errors import JudgeError
 from judge.reports.blocks import Block, Listing, plain, say
 from judge.reports.text import shell_command

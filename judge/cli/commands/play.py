@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from judge.cli import completion, options
+from judge.cli import options
+from judge.cli import options as completion
 from judge.cli.console import is_terminal, write
 from judge.cli.request import Request
 from judge.errors import JudgeError

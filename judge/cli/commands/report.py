@@ -7,13 +7,13 @@ from judge.assessment.baseline import with_baseline
 from judge.assessment.saved_runs import merge, narrowed, with_allowed
 from judge.cli import options
 from judge.cli.console import (
+    Warnings,
     check_grade_sheet,
     check_reports,
     page_among,
     place_for_grade_sheet,
     publish,
 )
-from judge.cli.progress import Warnings
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
 from judge.reports.renderers.json_report import read_run

@@ -18,16 +18,17 @@ from judge.cli.console import (
 )
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
+from judge.execution.reuse import result_cache
 from judge.formats.project import ProjectFiles
 from judge.model.problem import Source
 from judge.model.result import Result, row_title
 from judge.model.summary import Shard
 from judge.planning.selection import Selection
+from judge.reports.attachments import TextCollector, frames_for
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
 from judge.reports.renderers.json_report import read_run
-from judge.workflows.attachments import TextCollector, frames_for
-from judge.workflows.run import RunOptions, result_cache, run
+from judge.workflows.run import RunOptions, run
 
 
 def _shard(text: str) -> Shard:

@@ -6,8 +6,7 @@ import re
 
 from judge.building.build_errors import BuildFailure
 from judge.building.traces import OwnFiles
-from judge.judging.explain.clues import Clue
-from judge.judging.explain.suspect import Suspect
+from judge.judging.explain.suspect import Clue, Suspect
 
 _MOST_SHOWN = 4
 

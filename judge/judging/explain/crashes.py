@@ -7,8 +7,7 @@ from dataclasses import replace
 from judge.building.build_errors import BuildFailure
 from judge.building.program import Program
 from judge.building.traces import ABORTED, STACK_OVERFLOW, Crash, exception_in, failed_check_in
-from judge.judging.explain.clues import Clue, clues_from
-from judge.judging.explain.suspect import Suspect
+from judge.judging.explain.suspect import Clue, Suspect, clues_from
 from judge.model.verdict import Verdict
 from judge.units import KB, MB, show_limit
 

@@ -12,8 +12,7 @@ from judge.building.toolchain import SUPPORT
 from judge.building.traces import OwnFiles
 from judge.content import decode
 from judge.errors import Place
-from judge.judging.explain.clues import Clue
-from judge.judging.explain.suspect import Rerun, Suspect
+from judge.judging.explain.suspect import Clue, Rerun, Suspect
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.units import show_limit, show_seconds

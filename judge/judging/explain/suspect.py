@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from judge.building.program import Program
-from judge.content import RawFile, decode
+from judge.building.traces import Crash
+from judge.content import RawFile, TextFile, decode
+from judge.errors import JudgeError, Place
 from judge.judging.case_runner import judge_run
 from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation
 from judge.judging.job import Attempt, Job
-from judge.judging.output_files import written_files
 from judge.judging.outputs import both_ends
 from judge.judging.real_inputs import source_for
+from judge.judging.scripts import written_files
 from judge.judging.session import Session
 from judge.model.problem import Case, Problem
 from judge.model.result import Result
+from judge.units import MB
+
+_LONGEST_LINE = 200
 
 
 def _text_of(file: RawFile) -> str:
@@ -68,3 +74,40 @@ class Suspect:
             files = {} if run.succeeded else written_files(sandbox, invocation)
             stderr = "\n".join([*map(_text_of, files.values()), run.stderr])
             return Rerun(judge_run(session, sandbox, invocation, run), stderr, run.status, data)
+
+
+class Clue(NamedTuple):
+    text: str
+    place: Place | None = None
+    is_aside: bool = False  # It says only where the cause was not found.
+
+
+def clues_from(crash: Crash, program: Program) -> list[Clue]:
+    """Give a crash's line. If that is in a helper, also give the line that called the helper."""
+    sources = {source.resolve() for source in program.sources}
+    first = crash.places[0] if crash.places else None
+    caller = next((place for place in crash.places if place.path.resolve() in sources), first)
+    callers = [Clue("that is called from here", caller)] if caller != first else []
+    return [Clue(crash.cause, first), *callers]
+
+
+def written_out(clues: Iterable[Clue]) -> str:
+    """Write the clues as lines of text. Only a quoted line of source starts with a space."""
+    return "\n".join(line for clue in dict.fromkeys(clues) for line in _lines(clue))
+
+
+def _lines(clue: Clue) -> Iterator[str]:
+    if clue.place is None:
+        yield clue.text
+        return
+    yield f"{clue.place}: {clue.text}"
+    if code := _source_line(clue.place):
+        yield f"  {clue.place.line} | {code[:_LONGEST_LINE]}"
+
+
+def _source_line(place: Place) -> str:
+    try:
+        lines = TextFile(place.path).head(4 * MB).split(b"\n")
+    except JudgeError:
+        return ""
+    return decode(lines[place.line - 1]).strip() if place.line and place.line <= len(lines) else ""

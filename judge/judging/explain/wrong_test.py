@@ -18,8 +18,7 @@ from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.expressions import Values
 from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, with_tests
-from judge.judging.explain.clues import Clue
-from judge.judging.explain.suspect import Suspect
+from judge.judging.explain.suspect import Clue, Suspect
 from judge.judging.job import Attempt
 from judge.model.verdict import Verdict
 from judge.programs.entry_points import source_text

@@ -117,7 +117,7 @@ def _against(
             if used := todays_files_in_use(session, plan, past, name):
                 text = f"{old_name} loads today's {', '.join(map(short_path, used))}"
                 step = "Load the file by a path that is relative to the solution."
-                session.leave_open(Gap(GapKind.WEAK_TIMING, text, step))
+                session.add_gap(Gap(GapKind.WEAK_TIMING, text, step))
         report = BenchReport(selection.name)
         if pairs:
             race = Race(runner, plan, candidates, options.seconds, pairs, options.threshold)
@@ -127,7 +127,7 @@ def _against(
     for name in (name for name in todays if name not in compared):
         text = f"{name} has no version in {revision} that passes, to compare with"
         step = "Name a revision that has one, or choose the other solutions with -s."
-        session.leave_open(Gap(GapKind.MISSING_SOLUTION, text, step))
+        session.add_gap(Gap(GapKind.MISSING_SOLUTION, text, step))
     return _with_checks(report, candidates)
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from judge.execution.executor import Executor
+from judge.judging.toolchain_check import hello_job
 from judge.model.problem import Solution
-from judge.workflows.hello import run_hello
 
 _RUNS = 5
 
@@ -18,10 +18,7 @@ class Startups:
         """Measure a few start-ups, in ms. They are zero for a language with no test program."""
         language = self._executor.session.builder.toolchain_of(solution.source).language
         if language.name not in self._by_language:
-            runs = (
-                [run_hello(self._executor, language) for _ in range(_RUNS + 1)]
-                if language.hello
-                else []
-            )
+            jobs = [hello_job(self._executor.session, language)] if language.hello else []
+            runs = [self._executor.run(job).outcome for job in jobs * (_RUNS + 1)]
             self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]
         return self._by_language[language.name]

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from judge.content import Bytes, Content, decode
 from judge.execution.runner import Runner
-from judge.judging.ambiguity import solution_setting
 from judge.judging.answers.lines import read_lines
 from judge.judging.answers.whole_output import steady_digest, still_holds
 from judge.judging.checkers.streams import is_blank
 from judge.judging.checking import check
 from judge.judging.job import Attempt
+from judge.judging.scripts import solution_setting
 from judge.model.problem import Case, Part, Role, Solution
 from judge.model.result import Reason
 from judge.model.verdict import Verdict

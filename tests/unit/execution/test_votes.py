@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from judge.content import Bytes
 from judge.execution.consensus import vote
-from judge.judging.check_result import CheckResult
 from judge.judging.job import Attempt
+from judge.judging.protocols import CheckResult
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
 

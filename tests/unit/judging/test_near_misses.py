@@ -1,6 +1,6 @@
 import pytest
 
-from judge.judging.explain.near_misses import near_miss
+from judge.judging.explain.answers import near_miss
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 from reporting import report_of, results_of
 
-from judge.judging.scoring_tools import printed_score
+from judge.judging.protocols import printed_score
 from judge.model.scoring import TOTAL, CaseResult, Group, Member, scores_of
 from judge.model.verdict import Expectation
 

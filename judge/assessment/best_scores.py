@@ -33,7 +33,7 @@ class BestScores:
         if self._is_in_doubt:
             text = f"{problem.name}: the checker has changed since the best scores were saved"
             step = f"If it now gives other scores, delete {short_path(path)}."
-            session.leave_open(Gap(GapKind.UNLIKE_RUNS, text, step))
+            session.add_gap(Gap(GapKind.UNLIKE_RUNS, text, step))
 
     def add(self, judged: JudgedRow) -> None:
         sure = [one for one in judged.results if not one.doubt]

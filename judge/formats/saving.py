@@ -14,12 +14,9 @@ from judge.content import Content, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
 from judge.formats.loaded import SAVED_CASES, Home
-from judge.formats.native.loader import load_problem
 from judge.formats.native.pairs import SAVED_TEXTS
-from judge.formats.project import ProjectFiles
 from judge.judging.checkers.streams import first_difference, identical, tidy_lines
 from judge.model.problem import Case, Checker, Problem
-from judge.planning.selection import Selection
 from judge.yaml_io.appending import append_item
 from judge.yaml_io.writing import entry, word
 
@@ -34,11 +31,8 @@ class Saved(NamedTuple):
     answer_path: Path | None = None  # Where the answer has a file of its own.
 
 
-def save_case(
-    project: ProjectFiles, selection: Selection, case: Case, named: bool = False
-) -> Saved:
-    """Save a case in the problem's folder, or else here. Unless `named`, its name may change."""
-    home = selection.home or _home_here(project, selection)
+def save_case(home: Home, case: Case, named: bool = False) -> Saved:
+    """Add a case to the saved cases. Unless `named`, its name may change."""
     folder, path = home.folder, home.folder / SAVED_CASES
     if home.prefix:
         case = replace(case, name=f"{home.prefix}-{case.name}")
@@ -78,21 +72,6 @@ def save_pair(home: Home, case: Case, paths: tuple[Path, Path]) -> Saved:
         write_atomically(given, protected(case.input.read()))
         names = {one.place.path: one.name for one in home.reload().cases if one.place}
     return Saved(given, names.get(given, given.stem), True, answer if case.expected else None)
-
-
-def _home_here(project: ProjectFiles, selection: Selection) -> Home:
-    folder = Path.cwd()
-    if selection.read_only_folder and folder.resolve().is_relative_to(selection.read_only_folder):
-        raise JudgeError(
-            "the judge writes nothing in a package", hint="Run it from another folder."
-        )
-
-    def reload() -> Problem:
-        paths = [path for path in [folder / SAVED_CASES] if path.exists()]
-        return load_problem(selection.name, paths, None, project.languages).problem
-
-    # Several packages may save here.
-    return Home(folder, reload, selection.name if selection.read_only_folder else "")
 
 
 def _twin(case: Case, others: Iterable[Case]) -> Case | None:

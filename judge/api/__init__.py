@@ -9,9 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from judge.api.source_texts import Submitted, TextJudge, TextOptions
 from judge.assessment.report import Report
 from judge.building.table import Languages
 from judge.errors import JudgeError, suggest
+from judge.execution.executor import executor_for
+from judge.execution.reuse import result_cache
 from judge.formats import project
 from judge.judging.checkers.registry import doubt_about, parse_checker
 from judge.judging.session import Observer, Session, Settings
@@ -24,9 +27,7 @@ from judge.planning.choosing import Criteria, select
 from judge.planning.isolating import with_submissions_isolated
 from judge.planning.overrides import Overrides
 from judge.units import parse_bytes, parse_seconds
-from judge.workflows.executors import executor_for
-from judge.workflows.run import RunOptions, result_cache, run
-from judge.workflows.source_texts import Submitted, TextJudge, TextOptions
+from judge.workflows.run import RunOptions, run
 
 __all__ = ["JudgeError", "Project", "Report", "Result", "Verdict", "check", "check_many", "load"]
 Value = TypeVar("Value")

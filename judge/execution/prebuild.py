@@ -77,7 +77,7 @@ def _warn_of_pitfalls(session: Session, solution: Solution) -> None:
     if usage.folders and not usage.script and (outdated := outdated_program(solution.source)):
         program, newer = map(short_path, outdated)
         session.warn(text := f"{name}: {program} is older than {newer}")
-        session.leave_open(Gap(GapKind.DOUBTFUL_FILE, text, "Build it again."))
+        session.add_gap(Gap(GapKind.DOUBTFUL_FILE, text, "Build it again."))
     if solution.source.untrusted and (hidden := _hidden_helper(solution)):
         session.warn(f"{name} seems to use {short_path(hidden)}, which isolation hides from it")
 
