@@ -11,6 +11,13 @@ from driver import ROOT, SYSTEM_PYTHON, Workspace, need
 from hypothesis import HealthCheck, settings
 from ordinary_user import NOBODY, AsNobody
 
+from judge.files import locked
+
+_NOT_FOR_THE_JUDGE = (
+    *("numpy*", "mypy*", "selenium*", "dask*", "distributed*", "pip", "*mypyc*"),
+    *("cryptography*", "hypothesis*", "setuptools*", "tornado*", "trio*"),
+)
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
@@ -19,14 +26,20 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _own_cache():
-    """Keep the tests out of the user's cache and settings."""
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        os.chmod(folder, 0o755)
-        patch.setenv("XDG_CACHE_HOME", folder)
-        patch.setenv("XDG_CONFIG_HOME", f"{folder}/config")
-        yield
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    """Keep the tests out of the user's cache and settings.
+
+    xdist's workers inherit these folders, so that they fill the compilers' caches only once.
+    """
+    if hasattr(config, "workerinput"):
+        return
+    folder = tempfile.TemporaryDirectory(prefix="judge-tests-")
+    config.add_cleanup(folder.cleanup)
+    os.chmod(folder.name, 0o755)
+    os.environ["XDG_CACHE_HOME"] = f"{folder.name}/cache"
+    os.environ["XDG_CONFIG_HOME"] = f"{folder.name}/config"
+    os.mkdir(os.environ["XDG_CACHE_HOME"])
 
 
 @pytest.fixture
@@ -36,16 +49,18 @@ def space(tmp_path):
 
 @pytest.fixture(scope="session")
 def readable_site():
-    with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(ROOT / "judge", f"{folder}/judge")
-        large = shutil.ignore_patterns(
-            "judge", "numpy*", "mypy*", "selenium*", "dask*", "distributed*", "pip", "*mypyc*"
-        )
-        shutil.copytree(sysconfig.get_path("purelib"), folder, ignore=large, dirs_exist_ok=True)
-        os.chmod(folder, 0o755)
-        os.mkdir(f"{folder}/cache")
-        os.chown(f"{folder}/cache", NOBODY, NOBODY)
-        yield folder
+    """A copy of the judge and its libraries, and a cache, for an ordinary user."""
+    folder = Path(os.environ["XDG_CACHE_HOME"]).with_name("site")
+    with locked(folder):
+        if not (folder / "cache").exists():
+            shutil.copytree(ROOT / "judge", folder / "judge")
+            unused = shutil.ignore_patterns("judge", *_NOT_FOR_THE_JUDGE)
+            libraries = sysconfig.get_path("purelib")
+            shutil.copytree(libraries, folder, ignore=unused, dirs_exist_ok=True)
+            os.chmod(folder, 0o755)
+            os.mkdir(folder / "cache")
+            os.chown(folder / "cache", NOBODY, NOBODY)
+    return str(folder)
 
 
 @pytest.fixture(params=["as is", "as an ordinary user"])

@@ -21,6 +21,13 @@ SYSTEM_PYTHON = "/usr/bin/python3"
 SUM = "print(sum(map(int, input().split())))\n"
 ECHO = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read())\n"
 ONE_CASE = "cases:\n  - {name: a, input: 2 3, expected: 5}\n"
+# Python or the system's loader reads these as it starts, so a fork cannot be given other values.
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_", "TZ")
+
+
+def fixture(name):
+    """The text of a file in tests/fixtures."""
+    return (ROOT / "tests/fixtures" / name).read_text()
 
 
 def need(*tools, path=None):
@@ -65,12 +72,16 @@ def _kernel_has(feature):
     return subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0
 
 
+class Inherited(tuple):
+    """A prefix that has the same effect on the forks of the command that it starts."""
+
+
 def refusing(features):
     """A prefix that runs the judge on a kernel that seems to lack these features."""
     if sys.platform != "linux":
         pytest.skip("features can be refused only on Linux")
     python = SYSTEM_PYTHON if os.path.exists(SYSTEM_PYTHON) else sys.executable
-    return [python, "-c", Path(__file__).with_name("refusing.py").read_text(), features]
+    return Inherited([python, "-c", Path(__file__).with_name("refusing.py").read_text(), features])
 
 
 def within_megabytes(size):
@@ -94,10 +105,13 @@ def environment(**changes):
     return kept | {"PATH": path, "COLUMNS": "100"} | changes
 
 
+def _read_at_start(env):
+    return tuple((name, env[name]) for name in sorted(env) if name.startswith(_READ_AT_START))
+
+
 @functools.cache
-def _preloaded(variables):
-    """Python reads some variables as it starts, so each environment needs its own process."""
-    atexit.register((judge := Preloaded(dict(variables))).close)
+def _preloaded(python, variables):
+    atexit.register((judge := Preloaded(python, environment(**dict(variables)))).close)
     return judge
 
 
@@ -159,12 +173,21 @@ class Workspace:
     def read(self, name):
         return (self.root / name).read_text()
 
-    def judge(self, *arguments, stdin=b"", cwd="", prefix=(), python=sys.executable, **env):
-        words, options = [*map(str, arguments)], {"cwd": self.root / cwd, "timeout": 240}
-        is_usual = not (prefix or env) and python == sys.executable and environment() == self.usual
-        if is_usual and threading.current_thread() is threading.main_thread():
-            return Outcome(_preloaded(tuple(self.usual.items())).run(words, stdin=stdin, **options))
-        command, options["env"] = [*prefix, python, *JUDGE[1:], *words], environment(**env)
+    def judge(
+        self, *arguments, stdin=b"", cwd="", prefix=(), python=sys.executable, cold=False, **env
+    ):
+        """Run a command. With `cold`, it is sure to start in a new Python, as a user's does."""
+        words, env = [*map(str, arguments)], environment(**env)
+        options = {"cwd": self.root / cwd, "env": env, "timeout": 240}
+        can_fork = (
+            (not prefix or isinstance(prefix, Inherited))
+            and _read_at_start(env) == _read_at_start(self.usual)
+            and threading.current_thread() is threading.main_thread()
+        )
+        if can_fork and not cold:
+            preloaded = _preloaded((*prefix, python), _read_at_start(env))
+            return Outcome(preloaded.run(words, stdin=stdin, **options))
+        command = [*prefix, python, *JUDGE[1:], *words]
         return Outcome(subprocess.run(command, input=stdin, capture_output=True, **options))
 
     def run(self, *arguments, **options):

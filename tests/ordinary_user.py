@@ -4,7 +4,7 @@ import os
 import stat
 from pathlib import Path
 
-from driver import SYSTEM_PYTHON, Workspace
+from driver import SYSTEM_PYTHON, Inherited, Workspace
 
 NOBODY = 65534
 
@@ -15,6 +15,7 @@ class AsNobody(Workspace):
     def __init__(self, root, site):
         super().__init__(root)
         self.site = site
+        self.usual["PYTHONPATH"] = site
         self.tool_path = public_path()
 
     def judge(self, *arguments, prefix=(), **options):
@@ -23,7 +24,8 @@ class AsNobody(Workspace):
         become = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
         env = {"PYTHONPATH": self.site, "HOME": str(self.root), "PATH": self.tool_path}
         env["XDG_CACHE_HOME"] = f"{self.site}/cache"
-        python = {"python": SYSTEM_PYTHON, "prefix": [*become, *prefix]}
+        kind = type(prefix) if prefix else Inherited
+        python = {"python": SYSTEM_PYTHON, "prefix": kind([*become, *prefix])}
         return super().judge(*arguments, **python, **env | options)
 
 

@@ -4,30 +4,37 @@ Importing takes most of a short command's time, and the tests run thousands of c
 is still a real process, with its own folder, pipes and exit status.
 """
 
+import atexit
 import contextlib
+import gc
 import json
 import os
 import runpy
 import signal
+import site
 import socket
 import subprocess
 import sys
+import tempfile
+import threading
+from pathlib import Path
 
-_MODULES = (
-    "judge.cli.app",
-    "judge.cli.commands.run",
-    "judge.reports.renderers.json_report",
-    "typer.main",
-)
+# These are no part of a usual command, or are scripts that run in other processes.
+_NOT_PRELOADED = ("__main__", "pytest_", "cluster", "support", "inside", "_examples")
+_LIBRARIES = ("charset_normalizer", "decimal", "difflib", "regex", "tabulate", "wcwidth")
 
 
 class Preloaded:
-    def __init__(self, env):
+    def __init__(self, python, env):
+        """`python` is the command that starts Python, with any prefix."""
         self._channel, theirs = socket.socketpair()
-        command = [sys.executable, "-P", __file__, str(theirs.fileno())]
+        # An ordinary user may be unable to read this file, so it goes as text.
+        command = [*python, "-P", "-c", Path(__file__).read_text(), str(theirs.fileno())]
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with theirs:
-            self._server = subprocess.Popen(command, env=env, pass_fds=[theirs.fileno()], **streams)
+            self._server = subprocess.Popen(
+                command, cwd="/", env=env, pass_fds=[theirs.fileno()], **streams
+            )
         self._replies = self._channel.makefile()
 
     def close(self):
@@ -35,15 +42,20 @@ class Preloaded:
         self._channel.close()
         self._server.communicate()
 
-    def run(self, arguments, cwd, stdin, timeout):
+    def run(self, arguments, cwd, env, stdin, timeout):
         from concurrent.futures import ThreadPoolExecutor
 
         (their_in, our_in), (our_out, their_out), (our_err, their_err) = (os.pipe() for _ in "ioe")
         theirs = [their_in, their_out, their_err]
-        socket.send_fds(self._channel, [json.dumps([str(cwd), arguments]).encode()], theirs)
+        request = json.dumps([str(cwd), env, arguments]).encode()
+        with contextlib.suppress(ConnectionError):
+            socket.send_fds(self._channel, [request], theirs)
         for descriptor in theirs:
             os.close(descriptor)
-        pid = int(self._replies.readline())
+        try:
+            pid = int(self._replies.readline())
+        except (ConnectionError, ValueError):
+            raise RuntimeError(self._server.communicate()[1].decode()) from None
         with ThreadPoolExecutor(4) as pool:
             pool.submit(_write, our_in, stdin)
             out, err = pool.submit(_read, our_out), pool.submit(_read, our_err)
@@ -66,6 +78,29 @@ def _read(descriptor):
         return pipe.read()
 
 
+def _preload():
+    import typer
+
+    import judge
+    from judge.building.table import Languages
+
+    package = Path(judge.__file__).parent
+    for path in sorted(package.rglob("*.py")):
+        parts = path.relative_to(package).with_suffix("").parts
+        if not any(part.startswith(_NOT_PRELOADED) for part in parts):
+            __import__(".".join(("judge", *parts)).removesuffix(".__init__"))
+    for name in _LIBRARIES:
+        __import__(name)
+
+    def with_an_option(number: int = 0):
+        """typer loads most of its code only when it first parses an option."""
+
+    (app := typer.Typer()).command()(with_an_option)
+    app(["--number=1"], standalone_mode=False)
+    Languages()  # The `re` module keeps the table's patterns.
+    gc.freeze()
+
+
 def _serve(channel):
     """Fork for each request. It returns only in a fork, which is then ready to be the judge."""
     while True:
@@ -81,13 +116,32 @@ def _serve(channel):
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
         os.close(descriptor)
-    cwd, sys.argv[1:] = json.loads(request)
+    cwd, env, sys.argv[1:] = json.loads(request)
     os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    # These were worked out from the server's environment.
+    tempfile.tempdir = site.USER_BASE = site.USER_SITE = None
+
+
+def _be_the_judge():
+    """End as Python does, but free no modules: that would copy all of the server's memory."""
+    status = 0
+    try:
+        runpy.run_module("judge", run_name="__main__")
+    except SystemExit as stop:
+        status = stop.code or 0
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 if __name__ == "__main__":
-    for name in _MODULES:
-        __import__(name)
+    gc.disable()
+    _preload()
+    gc.enable()
     with socket.socket(fileno=int(sys.argv[1])) as channel:
         _serve(channel)
-    runpy.run_module("judge", run_name="__main__")
+    _be_the_judge()
