@@ -30,7 +30,7 @@ _INCLUDE_FOLDER = re.compile(r"^-(?:I|isystem|iquote|idirafter)\n?(/.*)", re.MUL
 _INSTALLED = {"site-packages", "dist-packages", "node_modules"}
 
 
-class CannotTravel(Exception):
+class NotPortable(Exception):
     """The message says why a program can run only on this machine."""
 
 
@@ -52,13 +52,13 @@ def bundle_of_solution(session: Session, solution: Solution, policy: FilePolicy)
     if source.untrusted:
         check_own_files(source, session.languages.layout(source))
     if usage.may_embed and not source.untrusted:
-        raise CannotTravel("its build needs its whole repository")
+        raise NotPortable("its build needs its whole repository")
     if is_self_contained(solution):
         return _bundle(session, source, (), policy)
     texts = (source_text(file) for file in usage.companions if file.is_file())
     names_git = bool(usage.links) and any(re.search(r"\bgit\b(?!hub)", text) for text in texts)
     if links := [path for path in usage.links if path.name != ".git" or names_git]:
-        raise CannotTravel(f"it may need {short_path(links[0])}")
+        raise NotPortable(f"it may need {short_path(links[0])}")
     companions = [*usage.companions, *solution.data_files]
     companions += [path for _, path in usage.aliases]
     return _bundle(session, source, _used(session, source, companions, solution.arguments), policy)
@@ -74,25 +74,25 @@ def _used(
     """Yield the user's files that a program may load."""
     layout = session.languages.layout(source)
     if source.command or layout.language.name == "executable":
-        raise CannotTravel("the judge does not build it, and so cannot know what it loads")
+        raise NotPortable("the judge does not build it, and so cannot know what it loads")
     if source.path.is_symlink():
-        raise CannotTravel("it is a link")
+        raise NotPortable("it is a link")
     try:
         program = session.builder.unbuilt(source)
         found = dependencies_of(program, session.root, companions, arguments)
     except MissingToolchain:  # A worker may have it.
         found = Dependencies(sources={*layout.helpers, *companions})
     if found.doubt:
-        raise CannotTravel(found.doubt)
+        raise NotPortable(found.doubt)
     if named := sorted(found.absolute):
-        raise CannotTravel(f"it names {named[0]}, or a path in it")
+        raise NotPortable(f"it names {named[0]}, or a path in it")
     yield from (*layout.files, *found.sources)
     folders = [*found.folders, *(layout.project.roots if layout.project else ())]
     for folder in (one for one in folders if _INSTALLED.isdisjoint(one.parts)):
         if (files := files_under(str(folder), (), _MOST_FILES)) is None:
-            raise CannotTravel(f"it may read any of the many files in {short_path(folder)}")
+            raise NotPortable(f"it may read any of the many files in {short_path(folder)}")
         if empty := _empty_folder({folder, *(Path(file).parent for file in files)}):
-            raise CannotTravel(f"it may look at the empty folder {short_path(empty)}")
+            raise NotPortable(f"it may look at the empty folder {short_path(empty)}")
         yield from map(Path, files)
 
 
@@ -113,7 +113,7 @@ def _bundle(session: Session, source: Source, used: Iterable[Path], policy: File
     paths = sorted({p for p in shown if str(p) not in policy.replaced and not is_system_file(p)})
     marks = tuple((str(path), file_mark(path)) for path in paths)
     if len(paths) > _MOST_FILES or sum(path.stat().st_size for path in paths) > _MOST_BYTES:
-        raise CannotTravel(f"it has more than {_MOST_FILES:,} files or {show_bytes(_MOST_BYTES)}")
+        raise NotPortable(f"it has more than {_MOST_FILES:,} files or {show_bytes(_MOST_BYTES)}")
     folders = [one for one in folders if any(path.is_relative_to(one) for path in paths)]
     return Bundle(layout.language, paths, marks, folders)
 

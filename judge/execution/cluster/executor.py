@@ -15,7 +15,7 @@ from msgspec import structs
 from judge.content import Bytes
 from judge.errors import short_path
 from judge.execution.cluster.backlog import Item, Series
-from judge.execution.cluster.bundles import CannotTravel
+from judge.execution.cluster.bundles import NotPortable
 from judge.execution.cluster.connection import Client, connected
 from judge.execution.cluster.dispatcher import Dispatcher, Finished
 from judge.execution.cluster.machine import processor
@@ -145,7 +145,7 @@ class ClusterExecutor(Executor):
         if (key := (id(job.rules), job.tools)) not in own:
             try:
                 own[key] = Series(self.dispatcher.programs.needs_of(job))
-            except CannotTravel as reason:
+            except NotPortable as reason:
                 own[key] = Series(frozenset(), stays_because=str(reason))
         return own[key]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.building.cache import key_of
 from judge.building.dependencies import Dependencies
 from judge.errors import JudgeError
-from judge.execution.cluster.bundles import CannotTravel, bundle_of_solution, bundle_of_tool
+from judge.execution.cluster.bundles import NotPortable, bundle_of_solution, bundle_of_tool
 from judge.execution.cluster.machine import judge_version
 from judge.execution.cluster.needs import ISOLATION, Need, module_needs, toolchain_need
 from judge.execution.cluster.packing import Part, pack_program, pack_rules
@@ -43,13 +43,13 @@ class Programs(Fingerprints):
         super().__init__(session)
         self._roster = roster
         # By id, which is much quicker than by value. Each is kept alive beside what it gives.
-        self._solutions: dict[int, tuple[Solution, Packed | CannotTravel]] = {}
+        self._solutions: dict[int, tuple[Solution, Packed | NotPortable]] = {}
         self._rules: dict[int, _KnownRules] = {}
         self._installed_here: dict[Need, bool] = {}
-        self._tools: dict[Source, Packed | CannotTravel] = {}
+        self._tools: dict[Source, Packed | NotPortable] = {}
 
     def needs_of(self, job: Job) -> frozenset[Need]:
-        """Pack all that a job uses, and list what a worker must have. It may raise CannotTravel."""
+        """Pack all that a job uses, and list what a worker must have. It may raise NotPortable."""
         solution, rules = job.solution, job.rules
         if id(rules) not in self._rules:
             folders = {
@@ -62,7 +62,7 @@ class Programs(Fingerprints):
         usage = solution.file_usage
         is_among_answers = not sent.answer_folders.isdisjoint(map(Path.resolve, usage.folders))
         if is_among_answers and usage.may_open_files and not solution.source.untrusted:
-            raise CannotTravel("it may write over the answers, which are in its folder")
+            raise NotPortable("it may write over the answers, which are in its folder")
         return frozenset().union(*(one.needs for one in packed))
 
     def part_of(self, value: object) -> Part:
@@ -92,7 +92,7 @@ class Programs(Fingerprints):
             self._tools[source] = self._pack(source, TOOL_POLICY)
         return _or_raise(self._tools[source])
 
-    def _pack(self, program: Solution | Source, policy: FilePolicy) -> Packed | CannotTravel:
+    def _pack(self, program: Solution | Source, policy: FilePolicy) -> Packed | NotPortable:
         source = program.source if isinstance(program, Solution) else program
         try:
             if isinstance(program, Solution):
@@ -100,8 +100,8 @@ class Programs(Fingerprints):
             else:
                 bundle = bundle_of_tool(self._session, program)
             part = pack_program(program, bundle)
-        except (CannotTravel, JudgeError, OSError) as error:
-            return CannotTravel(f"{source.path.name}: {error}" if source is program else str(error))
+        except (NotPortable, JudgeError, OSError) as error:
+            return NotPortable(f"{source.path.name}: {error}" if source is program else str(error))
         language, settings = bundle.language, self._session.settings
         needs = [toolchain_need(language), *[ISOLATION] * source.untrusted]
         needs += [one for one in module_needs(language, bundle.files) if self._counts(one, source)]
@@ -119,7 +119,7 @@ class Programs(Fingerprints):
         return is_here or bool(self._roster.versions(module))
 
 
-def _or_raise(packed: Packed | CannotTravel) -> Packed:
-    if isinstance(packed, CannotTravel):
+def _or_raise(packed: Packed | NotPortable) -> Packed:
+    if isinstance(packed, NotPortable):
         raise packed.with_traceback(None)
     return packed
