@@ -16,22 +16,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from judge.errors import JudgeError, Place, short_path
+from judge.names.folders import TOOL_MARKERS, is_junk
 
 _UNUSED_DAYS = 30
 BEST_SCORES = "best-scores.json"  # A run writes it, so it must not count as a change.
-_NOT_READ = {
-    BEST_SCORES,
-    ".git",
-    ".hg",
-    ".svn",
-    ".judge",
-    "__pycache__",
-    ".pytest_cache",
-    ".idea",
-    ".vscode",
-}
-_LIBRARY_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", ".package-lock.json")
-
 RESULTS_FOLDER = "results"  # In the judge's state folder.
 
 
@@ -155,11 +143,11 @@ def files_under(top: str, left_out: Collection[str], most: int) -> list[str] | N
             return None
         for name in names_in(folder):
             path = f"{folder}/{name}"
-            if name in _NOT_READ or path in left_out:
+            if name == BEST_SCORES or is_junk(name) or path in left_out:
                 continue
             if not os.path.isdir(path):
                 files.append(path)
-            elif signs := [p for s in _LIBRARY_SIGNS if os.path.exists(p := f"{path}/{s}")]:
+            elif signs := [p for s in TOOL_MARKERS if os.path.exists(p := f"{path}/{s}")]:
                 files += signs  # Libraries and build output count only where they are used.
             elif (real := os.path.realpath(path)) not in seen:
                 seen.add(real)

@@ -12,6 +12,7 @@ from judge.building.cache import is_system_file, prerequisites
 from judge.building.table import Languages
 from judge.content import RawFile
 from judge.model.problem import FileUsage, Source
+from judge.names.folders import is_build_folder
 from judge.programs.file_usage import file_usage_of
 from judge.programs.language import SourceFiles
 
@@ -20,7 +21,6 @@ _INPUT_ARGUMENT = re.compile(r"input[\w-]*(\.txt)?|.*\.(in|inp|input)", re.IGNOR
 _BINARY_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"PK\x03\x04")
 _BUILD_FILES = ("Cargo.toml", "go.mod", "Makefile", "CMakeLists.txt", "pom.xml", "build.gradle")
 _COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".rs", ".go", ".java", ".kt", ".hs", ".zig", ".cs")
-_NOT_SOURCE_FOLDERS = {"target", "build", "node_modules", "CMakeFiles", "cases"}
 _MOST_FOLDERS = 500
 
 
@@ -90,5 +90,5 @@ def _sources_of(program: Path) -> list[Path]:
 
 def _compiled_sources(top: Path) -> Iterator[Path]:
     for _, (folder, inner, names) in zip(range(_MOST_FOLDERS), os.walk(top), strict=False):
-        inner[:] = [name for name in inner if name[0] != "." and name not in _NOT_SOURCE_FOLDERS]
+        inner[:] = [name for name in inner if name != "cases" and not is_build_folder(name)]
         yield from (Path(folder, name) for name in names if name.endswith(_COMPILED))

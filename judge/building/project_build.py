@@ -21,8 +21,8 @@ from judge.content import Content, RawFile, decode
 from judge.errors import short_path
 from judge.files import file_mark, locked, prune_unused
 from judge.model.limits import PROJECT_LIMITS
+from judge.names.folders import own_files
 from judge.programs.language import Project, Words
-from judge.programs.repository import own_files
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool

@@ -17,8 +17,8 @@ from pathlib import Path
 from judge.building.cache import key_of
 from judge.content import Bytes, Content, RawFile
 from judge.files import names_in, write_atomically
+from judge.names.folders import own_files
 from judge.programs.language import Project, Words
-from judge.programs.repository import own_files
 from judge.sandbox.policy import FilePolicy
 
 _SOURCE_ENDINGS = (".rs", ".go", ".toml", ".lock", ".mod", ".sum", ".work", ".c", ".h", ".s")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from judge.building.build_files import names_of_copies
 from judge.building.program import Program
 from judge.errors import Place
+from judge.names.folders import is_installed
 from judge.programs.language import SourceFiles
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
@@ -18,7 +19,6 @@ ABORTED = "it aborted"
 _LIBRARY_CHECK = re.compile(r"_Error_formatter|__glibcxx_assert_fail| in std::__debug::")
 # It starts only where a name starts, or a long word would take the square of its length.
 _FRAME = re.compile(r"""(?<![^\s/:"'()])([^\s/:"'()]+\.[\w+]+)(?::|", line |\(|:line )(\d+)""")
-_LIBRARY_FOLDERS = ("site-packages", "dist-packages", "node_modules")
 _LONGEST_CAUSE = 300
 _CHECK_FAILED = re.compile(
     r":\d+: runtime error: (?P<undefined>.+)"
@@ -76,7 +76,7 @@ class OwnFiles:
         written = before + name_end
         for folder in self._folders:
             path = Path(written[written.rfind(folder) :]) if folder in written else None
-            if path and os.path.isfile(path) and set(_LIBRARY_FOLDERS).isdisjoint(path.parts):
+            if path and os.path.isfile(path) and not is_installed(path.parts):
                 return path
         # A copy was compiled or run. It is gone now, but a library's file would still be there.
         is_elsewhere = "/" in before and os.path.isfile(written[written.index("/") :])

@@ -12,8 +12,8 @@ from msgspec import Struct
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
-from judge.formats.listing import natural_key
 from judge.model.objective import Objective
+from judge.names.folders import natural_key
 
 _FORMAT = 1
 

@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.errors import JudgeError, Place
 from judge.formats.loaded import IgnoredFile, IntendedAs
+from judge.names.folders import is_junk, natural_key
 
 YAML_SUFFIXES = (".yaml", ".yml")
-_DIGITS = re.compile(r"([0-9]{1,100})")
 
 
 class Found(NamedTuple):
     name: str  # Relative to the top folder, with slashes.
     path: Path  # With links resolved.
-
-
-def natural_key(name: str) -> tuple[list[str | int], str]:
-    """Give a key for sorting, by which 2 comes before 10."""
-    pieces = _DIGITS.split(name.lower())
-    return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], name
+    link: Path  # As the user sees it.
 
 
 def is_yaml(name: str) -> bool:
@@ -42,32 +36,28 @@ def visible_entries(folder: Path, ignored: list[IgnoredFile]) -> list[os.DirEntr
         entries = sorted(os.scandir(folder), key=lambda entry: natural_key(entry.name))
     except OSError as error:
         raise JudgeError(f"cannot read it: {error.strerror}", Place(folder)) from None
+    entries = [entry for entry in entries if not is_junk(entry.name)]
     for entry in entries:
-        if entry.name[0] in "_." and entry.name != "__pycache__":
+        if entry.name[0] in "_.":
             ignored.append(IgnoredFile(Path(entry), f"its name starts with '{entry.name[0]}'"))
     return [entry for entry in entries if entry.name[0] not in "_."]
 
 
-def walk(folder: Path, ignored: list[IgnoredFile], prefix: str = "") -> Iterator[Found]:
-    return _walk(folder.resolve(), ignored, prefix, ())
+def walk(top: Path, ignored: list[IgnoredFile]) -> Iterator[Found]:
+    def below(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[Found]:
+        if folder in above or len(above) > 100:
+            cause = "a link in it leads to a folder above, so it has no end"
+            raise JudgeError(cause, Place(folder), "Remove the looping link.")
+        for entry in visible_entries(folder, ignored):
+            name = prefix + entry.name
+            path = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
+            if entry.is_symlink() and not os.path.exists(path):
+                raise JudgeError("it is a link to nothing", Place(Path(entry)))
+            if entry.is_dir():
+                yield from below(path, f"{name}/", (*above, folder))
+            elif entry.is_file():
+                yield Found(name, path, top / name)
+            else:
+                ignored.append(IgnoredFile(path, "it is not a regular file"))
 
-
-def _walk(
-    folder: Path, ignored: list[IgnoredFile], prefix: str, above: tuple[Path, ...]
-) -> Iterator[Found]:
-    if folder in above or len(above) > 100:
-        raise JudgeError(
-            "a link in it leads to a folder above, so it has no end",
-            Place(folder),
-            "Remove the looping link.",
-        )
-    for entry in visible_entries(folder, ignored):
-        path = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
-        if entry.is_symlink() and not os.path.exists(path):
-            raise JudgeError("it is a link to nothing", Place(Path(entry)))
-        if entry.is_dir():
-            yield from _walk(path, ignored, f"{prefix}{entry.name}/", (*above, folder))
-        elif entry.is_file():
-            yield Found(prefix + entry.name, path)
-        else:
-            ignored.append(IgnoredFile(path, "it is not a regular file"))
+    return below(top.resolve(), "", ())

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 from judge.building.table import Languages
 from judge.content import TextFile
 from judge.errors import JudgeError, Place, short_path, suggest
-from judge.formats.listing import is_yaml, misnamed_yaml, natural_key, visible_entries
+from judge.formats.listing import is_yaml, misnamed_yaml, visible_entries
 from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.model.gaps import Gap, counted_gap
+from judge.names.folders import natural_key
 
 if TYPE_CHECKING:
     from judge.formats.judge_yaml.matching import Layout

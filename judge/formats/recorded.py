@@ -13,12 +13,12 @@ from pathlib import Path
 
 from judge.content import Bytes, Content, RawFile, digest_of
 from judge.errors import JudgeError, Place, short_path
-from judge.formats.listing import natural_key
 from judge.formats.loaded import RECORDED_FILE
 from judge.formats.native.case_format import EXPECTED
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Part, Problem, Solution
 from judge.model.result import Reason
+from judge.names.folders import natural_key
 from judge.yaml_io import fields
 from judge.yaml_io.fields import TEXT
 from judge.yaml_io.tree import read_tree

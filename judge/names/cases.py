@@ -1,57 +1,199 @@
-"""Telling inputs from answers by their file names, in the layouts that sites and tools use."""
+"""Pairing inputs with answers by their file names, and telling whose case a pair is."""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import StrEnum
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.names.folders import CASE_FOLDERS, natural_key
 
-class Role(StrEnum):
+
+class Side(StrEnum):
     INPUT = "input"
     ANSWER = "answer"
 
 
-class Member(NamedTuple):
-    role: Role
+class _Half(NamedTuple):
+    side: Side
     case: PurePosixPath
 
 
-UNNAMED = PurePosixPath("case")  # The case of a plain `input.txt`.
-_WORDS = dict.fromkeys(("in", "input", "inputs", "stdin"), Role.INPUT) | dict.fromkeys(
+UNNAMED = "case"  # The case of a plain `input.txt`.
+_WORDS = dict.fromkeys(("in", "input", "inputs", "stdin"), Side.INPUT) | dict.fromkeys(
     ("out", "output", "outputs", "ans", "answer", "answers", "expected", "correct", "stdout"),
-    Role.ANSWER,
+    Side.ANSWER,
 )
-_ENDINGS = (
-    _WORDS
-    | {"inp": Role.INPUT}
-    | dict.fromkeys(("a", "sol", "ok", "res", "exp", "cor"), Role.ANSWER)
-)
+# These can only mean the right answer, while a NAME.out may be left from a run by hand.
+RIGHT_ENDINGS = ("ans", "expected", "exp", "correct", "cor", "ok", "ref")
+ANSWER_ENDINGS = (*RIGHT_ENDINGS, "out", "output", "answer", "sol", "res")
+_ENDINGS = _WORDS | {"inp": Side.INPUT} | dict.fromkeys(("a", *ANSWER_ENDINGS), Side.ANSWER)
 _ANY_WORD = "|".join(_WORDS)
 _WORD_FIRST = re.compile(rf"()({_ANY_WORD})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
 _WORD_LAST = re.compile(rf"(.*?[._-]|.*?[0-9])({_ANY_WORD})[._-]*([0-9]\w*|)", re.I | re.A)
 _LETTER_FIRST = re.compile(r"([IO])\.([0-9]+)")  # As USACO's older archives have it.
 _DESCRIPTIONS = ("format", "description", "spec", "specification")  # As in `input_format.txt`.
 _PLAIN_ENDINGS = ("", ".txt", ".dat")
+_RIGHT_WORD = re.compile(rf"(?<![a-z])(?:answer|{'|'.join(RIGHT_ENDINGS)})(?![a-z])", re.I)
+# ELF; Mach-O for 64 bits, for 32 bits and for several processors; Windows.
+_PROGRAM_STARTS = (
+    *(b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe"),
+    b"MZ\x90\0",
+)
+_ANONYMOUS = re.compile(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
+_NUMBER = re.compile(r"[0-9]+(?:[._ -].*)?")
+_LABEL = re.compile(r"(?:[a-z]{3})?[0-9]{2,}_?[a-z][0-9]?|[0-9]*[a-z]{1,2}[0-9]?")
+_VERSION_LABEL = re.compile(r"[0-9]*[a-h][0-9]")  # As in c1 and c2, an easy and a hard version.
 
 
-def members_of(names: Iterable[str]) -> dict[str, Member]:
-    """Each name's role and case. Names that are no part of a case are left out."""
-    found = {name: _member(PurePosixPath(name)) for name in names}
-    members = {name: member for name, member in found.items() if member}
-    cases = {role: {m.case for m in members.values() if m.role is role} for role in Role}
-    lacking_input = cases[Role.ANSWER] - cases[Role.INPUT]
-    for name in found.keys() - members.keys():  # As Polygon's `01`, beside `01.a`.
+class CaseFiles(NamedTuple):
+    """The files whose names say that they are one case."""
+
+    name: str
+    inputs: tuple[Path, ...]  # There should be one.
+    answers: tuple[Path, ...]
+    is_scratch: bool = False  # It is a plain `input.txt` or `in.txt`, which people overwrite.
+
+    @property
+    def likely_answers(self) -> tuple[Path, ...]:
+        """Its answers, without those that may be left from a run by hand.
+
+        That is `1.out` beside `1.ans`, and a plain `output.txt`.
+        """
+        sure = tuple(path for path in self.answers if not _says_only_output(path))
+        return sure if sure or self.is_scratch else self.answers
+
+    @property
+    def is_in_case_folder(self) -> bool:
+        return self.name.lower().partition("/")[0] in CASE_FOLDERS
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has an input and an answer, and is not left from a run by hand."""
+        return bool(self.inputs and self.answers) and not self.is_scratch
+
+    @property
+    def is_promise(self) -> bool:
+        """Whether it looks like a case that someone means to run, or like the answer of one."""
+        if self.inputs:
+            return self.is_whole
+        is_numbered = "#" in style_of(self.label) and not is_anonymous(self.label)
+        return is_numbered or any(map(says_right_answer, self.answers))
+
+    @property
+    def label(self) -> str:
+        """The part of its name that may tell its problem, in lower case."""
+        name = self.name.lower()
+        return name.partition("/")[2] if self.is_in_case_folder else name
+
+
+def find_cases(files: Mapping[str, Path]) -> list[CaseFiles]:
+    """Pair inputs with answers. The keys are the files' paths from some folder, with slashes.
+
+    The cases come in natural order. A case may lack a side, and a file may be in no case.
+    """
+    halves = _halves(files)
+    groups = defaultdict(list)
+    for name in sorted(halves):
+        if not is_compiled(files[name]):
+            groups[halves[name].case].append(name)
+
+    def on(side: Side, names: Iterable[str]) -> list[str]:
+        return [name for name in names if halves[name].side is side]
+
+    def split(title: str, names: list[str], *ways: _Naming) -> Iterator[tuple[str, list[str]]]:
+        if not ways or len(inputs := on(Side.INPUT, names)) < 2:
+            yield title, names
+            return
+        is_telling = len({ways[0](title, name) for name in inputs}) > 1
+        parts = defaultdict(list)
+        for name in names:
+            parts[ways[0](title, name) if is_telling else title].append(name)
+        for part in parts.items():
+            yield from split(*part, *ways[1:])
+
+    found = []
+    for case, group in groups.items():
+        for title, names in split(str(case), group, _by_text_ending, _by_stem):
+            inputs, answers = (tuple(files[name] for name in on(side, names)) for side in Side)
+            found.append(CaseFiles(title, inputs, answers, str(case) == UNNAMED))
+    return sorted(found, key=lambda case: natural_key(case.name))
+
+
+def sides_of(names: Iterable[str]) -> dict[str, Side]:
+    """Tell which names are those of inputs or answers. The others are left out."""
+    return {name: half.side for name, half in _halves(names).items()}
+
+
+def is_side_folder(name: str) -> bool:
+    """Whether a folder is named like `in` or `output`, so that its partners are beside it."""
+    return name.lower() in _WORDS
+
+
+def stem_and_ending(name: str) -> tuple[str, str]:
+    """Split `1.in` into `1` and `in`. A `.txt` that an editor has added does not count."""
+    stem, _, ending = name.removesuffix(".txt").rpartition(".")
+    return (stem, ending.lower()) if stem else (name.removesuffix(".txt"), "")
+
+
+def says_right_answer(answer: Path) -> bool:
+    return bool(_RIGHT_WORD.search(answer.name))
+
+
+def is_compiled(path: Path) -> bool:
+    """Whether a file is a compiled program, such as `a.out`.
+
+    Its mode does not tell, since some disks mark every file as executable, and a copy may lose
+    that mark.
+    """
+    if path.suffix not in ("", ".out") and (path.suffix == ".in" or not os.access(path, os.X_OK)):
+        return False
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(4) in _PROGRAM_STARTS
+    except OSError:
+        return False  # Whoever needs the file says why it cannot be read.
+
+
+def _says_only_output(answer: Path) -> bool:
+    """Whether a file is named like `a.out` or `out1.txt`, and not like `a.ans` or `ans1.txt`."""
+    name = answer.name.lower()
+    is_output = "out" in name and not re.search("expected|correct", name)
+    return is_output and not answer.suffix[1:].lower().startswith(RIGHT_ENDINGS)
+
+
+_Naming = Callable[[str, str], str]
+
+
+def _by_text_ending(case: str, name: str) -> str:
+    """`1.in` with `1.out`, and `in1.txt` with `out1.txt`, are two cases."""
+    return f"{case}.txt" if name.endswith(".txt") else case
+
+
+def _by_stem(case: str, name: str) -> str:
+    """`1.in` with `1.out`, and `input1.in` with `input1.out`, are two cases."""
+    stem, ending = stem_and_ending(name)
+    return stem if ending in _ENDINGS else case
+
+
+def _halves(names: Iterable[str]) -> dict[str, _Half]:
+    found = {name: _half(PurePosixPath(name)) for name in names}
+    halves = {name: half for name, half in found.items() if half}
+    cases = {side: {half.case for half in halves.values() if half.side is side} for side in Side}
+    lacking_input = cases[Side.ANSWER] - cases[Side.INPUT]
+    for name in found.keys() - halves.keys():  # As Polygon's `01`, beside `01.a`.
         path = PurePosixPath(name)
         if path.suffix.lower() in _PLAIN_ENDINGS and path.with_suffix("") in lacking_input:
-            members[name] = Member(Role.INPUT, path.with_suffix(""))
-    return members
+            halves[name] = _Half(Side.INPUT, path.with_suffix(""))
+    return halves
 
 
-def _member(name: PurePosixPath) -> Member | None:
-    """Tell a file's role and case from its name.
+def _half(name: PurePosixPath) -> _Half | None:
+    """Tell a file's side and case from its name.
 
     `1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`.
     """
@@ -75,4 +217,42 @@ def _member(name: PurePosixPath) -> Member | None:
         marks.append(ending)
     if not marks or (stem.lower() in _DESCRIPTIONS and ending not in _ENDINGS):
         return None
-    return Member(_ENDINGS[marks[-1].lower()], PurePosixPath(*folders, stem or UNNAMED))
+    return _Half(_ENDINGS[marks[-1].lower()], PurePosixPath(*folders, stem or UNNAMED))
+
+
+def owners_of(case: str, problems: Collection[str]) -> list[str]:
+    """Find the problems that a case may be named after. The longest name, which wins, is first."""
+    splits = ((case[:end], case[end:]) for end in range(len(case), 0, -1))
+    return [name for name, rest in splits if name in problems and _may_follow(name, rest)]
+
+
+def _may_follow(problem: str, rest: str) -> bool:
+    if not rest or rest[0] in "._ -/":
+        return True
+    # `day10` is not a case of `day1`, but `c12` is one of `c1`.
+    takes_number = not problem[-1].isdigit() or _VERSION_LABEL.fullmatch(problem)
+    return bool(takes_number and _NUMBER.fullmatch(rest))
+
+
+def is_anonymous(case: str) -> bool:
+    """Whether a case's name, such as `1` or `sample-2`, says nothing of its problem."""
+    return bool(_ANONYMOUS.fullmatch(case))
+
+
+def series_of(case: str) -> str:
+    """Give a case's name without its number: `b` for `b1`, and `hello` for `hello.02`."""
+    return re.sub(r"[._ -]*[0-9]*$", "", case.partition("/")[0])
+
+
+def style_of(case: str) -> str:
+    """Give what the names in one series share: `a#_#` for both `a1_2` and `a10_3`."""
+    return re.sub("[0-9]+", "#", case)
+
+
+def is_label(name: str) -> bool:
+    """Whether a name is like those that contests give to problems: `b`, `c2` or `1934d`."""
+    return bool(_LABEL.fullmatch(name))
+
+
+def numbered(problem: str, number: int) -> str:
+    return f"{problem}-{number}" if problem[-1:].isdigit() else f"{problem}{number}"

@@ -1,19 +1,14 @@
-"""What the names of sources and cases say about the problem that they belong to.
-
-Letter case never matters, so every name here is in lower case.
-"""
+"""What a source's name says: the problem that it belongs to, and what it is for."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
 from enum import Enum, auto
+from functools import cache
+from pathlib import PurePath
 from typing import NamedTuple
 
-CASE_FOLDERS = (
-    *("test", "tests", "testcases", "test_cases", "sample", "samples", "examples", "data"),
-    *("in", "input", "inputs", "out", "output", "outputs"),
-)
+from judge.names.folders import CASE_FOLDERS
 
 
 class Purpose(Enum):
@@ -21,88 +16,101 @@ class Purpose(Enum):
     BRUTE_FORCE = auto()
     GENERATOR = auto()
     CHECKER = auto()
+    VALIDATOR = auto()
     INTERACTOR = auto()
-    OTHER_TOOL = auto()
+    DEVELOPMENT = auto()  # A template, or a script that tests or debugs a solution.
+    UTILITY = auto()  # Such as `run` or `plot`, which a folder's only solution may be called too.
 
 
-_PURPOSE_WORDS = {
-    Purpose.SOLUTION: "main|sol|soln|solution|solve|code|program|fast|alt|old|wa|tle|copy|v[0-9]+",
-    Purpose.BRUTE_FORCE: "brute|brute[-_]?force|bf|slow|naive",
-    Purpose.GENERATOR: "gen|generator",
-    Purpose.CHECKER: "checker|check|chk",
-    Purpose.INTERACTOR: "interactor",
-    Purpose.OTHER_TOOL: "validator|template|stress|debug|tester|testing_tool",
+class _Words(NamedTuple):
+    """The words for one purpose. Each may also be a whole name, with or without a number."""
+
+    at_either_end: str = ""
+    at_the_end: str = ""  # A problem's name may start with these, as `generate_parentheses` does.
+    alone: str = ""
+
+
+_WORDS = {
+    Purpose.SOLUTION: _Words(
+        "main|sol|soln|solution|solve|code|program|fast|alt|old|wa|tle|copy|v[0-9]+", alone="index"
+    ),
+    Purpose.BRUTE_FORCE: _Words("brute|brute[-_]?force|bf|slow|naive", "correct|reference|stupid"),
+    Purpose.GENERATOR: _Words(
+        "gen|generator", "generate", "generate[-_]?(?:test|input|case|data|random)[a-z_-]*"
+    ),
+    Purpose.CHECKER: _Words("checker|check|chk", alone="scorer|spj"),
+    Purpose.VALIDATOR: _Words("validator"),
+    Purpose.INTERACTOR: _Words("interactor"),
+    Purpose.DEVELOPMENT: _Words(
+        "template|stress|debug|tester|testing[-_]tool", "skeleton", "run[-_]?tests?"
+    ),
+    Purpose.UTILITY: _Words(
+        "visuali[sz](?:e|er|ation)|benchmarks?",
+        "bench|vis|viz|utils?",
+        "run|build|setup|plot|helpers?",
+    ),
 }
-# A problem's own name may start with one of these, as `generate_parentheses` does.
-_LAST_WORDS = {Purpose.BRUTE_FORCE: "|correct|reference|stupid", Purpose.GENERATOR: "|generate"}
-_ANONYMOUS = re.compile(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
-_NUMBER = re.compile(r"[0-9]+(?:[._ -].*)?")
-_LABEL = re.compile(r"(?:[a-z]{3})?[0-9]{2,}_?[a-z][0-9]?|[0-9]*[a-z]{1,2}[0-9]?")
-_VERSION_LABEL = re.compile(r"[0-9]*[a-h][0-9]")  # As in c1 and c2, an easy and a hard version.
+_SOLVING = (Purpose.SOLUTION, Purpose.BRUTE_FORCE)
+_AIDS = (Purpose.DEVELOPMENT, Purpose.UTILITY)
+_TEST = re.compile(r"^(?:conf)?tests?(?:$|[_.-])|[_.-](?:tests?|spec)$|[a-z\d](?:Tests?|Spec)$")
+_NOTHING = "(?!)"
 
 
 class SourceName(NamedTuple):
-    problem: str
+    problem: str  # In lower case.
     purpose: Purpose = Purpose.SOLUTION
     is_generic: bool = False  # Such as `main` or `brute`, which name no problem.
 
     @property
     def solves(self) -> bool:
-        return self.purpose in (Purpose.SOLUTION, Purpose.BRUTE_FORCE)
+        return self.purpose in _SOLVING
 
 
 def source_name(stem: str) -> SourceName:
     """Read a source's name. `a`, `a_fast` and `brute-a` all belong to the problem `a`."""
-    stem = stem.lower()
-    for purpose, words in _PURPOSE_WORDS.items():
-        last = words + _LAST_WORDS.get(purpose, "")
-        if re.fullmatch(rf"(?:{last})[_-]?[0-9]*", stem):
-            return SourceName(stem, purpose, is_generic=True)
-        if found := re.fullmatch(rf"(.+?)[._ -]+(?:{last})[0-9]*|(?:{words})[._-]+(.+)", stem):
-            name = SourceName(found[1] or found[2], purpose)
+    for purpose in _WORDS:
+        generic, of_a_problem = _patterns(purpose)
+        if generic.fullmatch(stem):
+            return SourceName(stem.lower(), purpose, is_generic=True)
+        if found := of_a_problem.fullmatch(stem):
+            name = SourceName((found[1] or found[2]).lower(), purpose)
             rest = source_name(name.problem)
             # In `brute_slow` and `main_v2`, neither word is the name of a problem.
             if name.solves and rest.solves and rest.is_generic and rest.problem not in CASE_FOLDERS:
                 is_brute = Purpose.BRUTE_FORCE in (purpose, rest.purpose)
-                first_word = re.split("[._ -]", stem)[0]  # As in `code_slow`, beside `code1.in`.
+                first_word = re.split("[._ -]", stem.lower())[0]  # Its cases may be `code1.in`.
                 return SourceName(first_word, Purpose.BRUTE_FORCE if is_brute else purpose, True)
             return name
-    return SourceName(stem, is_generic=stem in CASE_FOLDERS)
+    return SourceName(stem.lower(), is_generic=stem.lower() in CASE_FOLDERS)
 
 
-def owners_of(case: str, problems: Collection[str]) -> list[str]:
-    """Find the problems that a case may be named after. The longest name, which wins, is first."""
-    splits = ((case[:end], case[end:]) for end in range(len(case), 0, -1))
-    return [name for name, rest in splits if name in problems and _may_follow(name, rest)]
+def is_tool(stem: str) -> bool:
+    """Whether a source is named like `gen`, `a_checker` or `template`. A brute force is no tool."""
+    return not source_name(stem).solves
 
 
-def _may_follow(problem: str, rest: str) -> bool:
-    if not rest or rest[0] in "._ -/":
-        return True
-    # `day10` is not a case of `day1`, but `c12` is one of `c1`.
-    takes_number = not problem[-1].isdigit() or _VERSION_LABEL.fullmatch(problem)
-    return bool(takes_number and _NUMBER.fullmatch(rest))
+def is_test(file: PurePath) -> bool:
+    return bool(_TEST.search(file.stem))
 
 
-def is_anonymous(case: str) -> bool:
-    """Whether a case's name, such as `1` or `sample-2`, says nothing of its problem."""
-    return bool(_ANONYMOUS.fullmatch(case))
+def is_aside(path: str) -> bool:
+    """Whether a path from a repository's root is that of a test, a template or a plain tool.
+
+    A name such as `day4_validator` is not enough, since puzzles have titles like that.
+    """
+    file, name = PurePath(path), source_name(PurePath(path).stem)
+    in_tests = any(folder.lower() in ("test", "tests", "benches") for folder in file.parts[:-1])
+    is_plain_tool = name.purpose in _AIDS or (name.is_generic and not name.solves)
+    return in_tests or is_test(file) or is_plain_tool or "template" in path.lower()
 
 
-def series_of(case: str) -> str:
-    """Give a case's name without its number: `b` for `b1`, and `hello` for `hello.02`."""
-    return re.sub(r"[._ -]*[0-9]*$", "", case.partition("/")[0])
-
-
-def style_of(case: str) -> str:
-    """Give what the names in one series share: `a#_#` for both `a1_2` and `a10_3`."""
-    return re.sub("[0-9]+", "#", case)
-
-
-def is_label(name: str) -> bool:
-    """Whether a name is like those that contests give to problems: `b`, `c2` or `1934d`."""
-    return bool(_LABEL.fullmatch(name))
-
-
-def numbered(problem: str, number: int) -> str:
-    return f"{problem}-{number}" if problem[-1:].isdigit() else f"{problem}{number}"
+@cache
+def _patterns(purpose: Purpose) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Give the patterns for a name that is only such a word, and for one that has a problem too."""
+    first, last, alone = (words or _NOTHING for words in _WORDS[purpose])
+    # `DayTemplate` and `day10viz` have two words, but `HeapSlow` and `CheckSum` may name problems.
+    gap = r"[._ -]+|(?<=[0-9])|(?-i:(?<=[a-z])(?=[A-Z]))" if purpose in _AIDS else "[._ -]+"
+    return (
+        re.compile(rf"(?:{first}|{last}|{alone})[_-]?[0-9]*", re.IGNORECASE),
+        re.compile(rf"(.+?)(?:{gap})(?:{first}|{last})[0-9]*|(?:{first})[._-]+(.+)", re.IGNORECASE),
+    )

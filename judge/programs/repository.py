@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
 from judge.files import names_in
+from judge.names.folders import is_filled_by_a_tool, is_skipped, own_files
 from judge.programs.entry_points import source_text
-
-_TOOL_FOLDERS = {"node_modules", "__pycache__", "CMakeFiles", "dist-newstyle", "site-packages"}
-_SIGNS_OF_TOOL_FOLDERS = {"pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt", "project.assets.json"}
 
 
 class Repository:
@@ -49,8 +47,8 @@ class Repository:
 
     def is_own_folder(self, path: Path) -> bool:
         """Whether this is a folder, and not one of libraries or of build output."""
-        is_a_tools = path.name in _TOOL_FOLDERS or _SIGNS_OF_TOOL_FOLDERS & {*self.listing(path)}
-        return not is_a_tools and os.path.isdir(path)
+        is_others = is_skipped(path.name) or is_filled_by_a_tool(self.listing(path))
+        return not is_others and os.path.isdir(path)
 
     def text(self, file: Path) -> str:
         if file not in self._texts:
@@ -76,16 +74,6 @@ class Repository:
         for file in self.files:
             found[file.parent].append(file)
         return found
-
-
-def own_files(top: Path) -> Iterator[Path]:
-    """Yield the files under a folder, without hidden ones, installed libraries and build output."""
-    for folder, inner, names in os.walk(top):
-        if folder != str(top) and not _SIGNS_OF_TOOL_FOLDERS.isdisjoint(names):
-            inner.clear()
-            continue
-        inner[:] = sorted(name for name in inner if name[0] != "." and name not in _TOOL_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
 
 
 def nearest(files: Iterable[Path], start: Path) -> Path | None:

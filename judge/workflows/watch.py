@@ -18,7 +18,7 @@ from judge.files import BEST_SCORES
 from judge.formats.listing import is_yaml
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.model.problem import Solution, Source
-from judge.names.cases import members_of
+from judge.names.cases import sides_of
 from judge.planning.selection import Selection
 from judge.programs.entry_points import source_text
 
@@ -135,7 +135,7 @@ def worth_naming(
 ) -> set[Path]:
     """Keep the changed files that are sources or cases. Editors also write files of their own."""
     used = set[Path]().union(*(files_used(one, known) for one in selections))
-    like_cases = members_of(path.name for path in changed)  # A deleted case is no longer used.
+    like_cases = sides_of(path.name for path in changed)  # A deleted case is no longer used.
     return {
         path
         for path in changed

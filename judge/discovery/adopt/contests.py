@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 from judge.discovery.adopt.draft import Draft, Placement, Rule
 from judge.discovery.adopt.survey import Survey
-from judge.errors import JudgeError
 from judge.formats.judge_yaml.patterns import FIELD, filled
-from judge.formats.judge_yaml.tools import is_contest_tool
-from judge.formats.listing import Found
-from judge.formats.native.pairs import pair_up
+from judge.names.cases import find_cases
+from judge.names.sources import is_tool
 from judge.programs.repository import shared_depth
 
 _NAMELESS = ("main", "sol", "solution", "solve", "index", "program", "code", "answer")
@@ -31,13 +29,13 @@ class _Shape(NamedTuple):
 
 
 def place_contests(survey: Survey, draft: Draft) -> None:
-    programs = [f for f in survey.sources if survey.is_program(f) and not is_contest_tool(f)]
+    programs = [f for f in survey.sources if survey.is_program(f) and not is_tool(f.stem)]
     by_key, by_folder = defaultdict(list), defaultdict(list)
     for file in programs:
         by_key[_key(file)].append(file)
         by_folder[file.parent].append(file)
     shapes: dict[Path, list[tuple[_Shape, dict[str, str], Path]]] = defaultdict(list)
-    for given, answer in _pairs(survey, draft):
+    for given, answer in _pairs(survey):
         owners = _owners_by_name(survey, given, by_key) or _owners_by_place(
             survey, given, by_folder
         )
@@ -53,27 +51,10 @@ def place_contests(survey: Survey, draft: Draft) -> None:
     }
 
 
-def _pairs(survey: Survey, draft: Draft) -> Iterator[tuple[Path, Path]]:
-    """Pair the files of each folder apart, as the usual names depend on what else is there."""
-    groups = defaultdict(list)
-    for file in survey.data:
-        is_split = re.fullmatch(
-            "(?:in|out)(?:puts?)?|ans(?:wers?)?|expected", file.parent.name, re.I
-        )
-        groups[file.parent.parent if is_split else file.parent].append(file)
-    for folder, found in groups.items():
-        # Beside `1.ans`, a `1.out` is what a run by hand printed.
-        answered = {file.with_suffix(".out") for file in found if file.suffix == ".ans"}
-        files = [file for file in found if file not in answered]
-        try:
-            pairs, _ = pair_up([Found(str(f.relative_to(folder)), f) for f in files], set(), False)
-        except JudgeError as error:
-            draft.unplaced[error.place.path if error.place else folder] = error.cause
-            continue
-        for pair in pairs:
-            # A plain `output.txt` is usually what the program last printed.
-            if pair.answers and pair.answers[0].name not in ("output.txt", "out.txt"):
-                yield pair.input, pair.answers[0]
+def _pairs(survey: Survey) -> Iterator[tuple[Path, Path]]:
+    for case in find_cases({survey.name_of(file): file for file in survey.data}):
+        if len(case.inputs) == 1 and case.likely_answers:
+            yield case.inputs[0], case.likely_answers[0]
 
 
 def _key(source: Path) -> str:

@@ -13,10 +13,9 @@ from judge.discovery.adopt.draft import Draft, Placement, Rule
 from judge.discovery.adopt.survey import Survey
 from judge.formats.judge_yaml.loader import PARTS_OF_A_DAY
 from judge.formats.judge_yaml.patterns import Fields, part_number
-from judge.formats.judge_yaml.tools import is_aside, is_day_tool
 from judge.model.problem import Source
+from judge.names.sources import is_aside, is_test
 from judge.programs.repository import nearest
-from judge.programs.runnable import is_test
 
 TAKES_ARGUMENTS = re.compile(
     r"\bargv\b|argparse|\bARGV\b|OptionParser|\bos\.Args|\bflag\.|env::args|\bargs\(\)|\bclap\b|structopt"
@@ -107,7 +106,7 @@ def _place_libraries(
     """Place the days that one program for the whole year runs. Its arguments are found later."""
     runners: defaultdict[str, list[Path]] = defaultdict(list)
     for file, language in survey.sources.items():
-        is_tool = is_test(file) or is_day_tool(file) or date_of(survey.name_of(file))
+        is_tool = is_test(file) or _is_tool_of_a_year(file) or date_of(survey.name_of(file))
         if (
             not is_tool
             and survey.is_program(file)
@@ -126,6 +125,11 @@ def _place_libraries(
             elif day not in done:
                 draft.unplaced[file] = "it is not a program, and no program was found that runs it"
         done |= {(dates[file], survey.sources[file].name) for file in found}
+
+
+def _is_tool_of_a_year(file: Path) -> bool:
+    """Whether a program with no day in its path is a tool. `run.py` may well run the days."""
+    return is_aside(file.name) and _is_not_named_main(file)
 
 
 def _is_not_named_main(file: Path) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.discovery.adopt.survey import Survey
 from judge.formats.judge_yaml.patterns import Fields, filled
-from judge.formats.listing import natural_key
+from judge.names.folders import natural_key
 from judge.yaml_io.writing import quoted
 
 _MOST_IGNORED = 12

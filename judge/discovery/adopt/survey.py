@@ -11,11 +11,12 @@ from judge.content import RawFile
 from judge.formats.judge_yaml.matching import is_open
 from judge.formats.judge_yaml.patterns import Fields, Pattern
 from judge.model.problem import Source
+from judge.names.folders import is_build_folder
+from judge.names.sources import is_test
 from judge.programs.extensions import is_program_or_document
 from judge.programs.language import Language
-from judge.programs.runnable import is_program, is_test
+from judge.programs.runnable import is_program
 
-_OUTPUT_FOLDERS = {"target", "dist", "build", "out", "obj", "vendor", "third_party", "external"}
 _NOT_DATA = (
     *(".toml", ".lock", ".mod", ".sum", ".yaml", ".yml", ".xml", ".csproj", ".sln", ".cabal"),
     *(".css", ".map", ".dot", ".mjs", ".iml", ".config"),
@@ -52,7 +53,9 @@ class Survey:
     @cached_property
     def sources(self) -> dict[Path, Language]:
         depth = len(self.root.parts)
-        own = (f for f in self.files if f.suffix and _OUTPUT_FOLDERS.isdisjoint(f.parts[depth:-1]))
+        own = (
+            f for f in self.files if f.suffix and not any(map(is_build_folder, f.parts[depth:-1]))
+        )
         own = (file for file in own if not file.parent.name.endswith("_files"))  # A saved page.
         return {file: language for file in own if (language := self.languages.of_file(file))}
 

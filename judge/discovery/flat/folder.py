@@ -12,22 +12,21 @@ from pathlib import Path
 from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.flat import cph
-from judge.discovery.flat.case_files import CaseFiles, case_files_among
 from judge.files import names_in
-from judge.formats.listing import is_yaml, natural_key, walk
+from judge.formats.listing import is_yaml, walk
 from judge.formats.loaded import SAVED_CASES
-from judge.names.sources import (
-    CASE_FOLDERS,
-    Purpose,
-    SourceName,
+from judge.names.cases import (
+    CaseFiles,
+    find_cases,
     is_anonymous,
     is_label,
     numbered,
     owners_of,
     series_of,
-    source_name,
     style_of,
 )
+from judge.names.folders import CASE_FOLDERS, natural_key
+from judge.names.sources import Purpose, SourceName, source_name
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import names_file, without_comments
 from judge.programs.python_source import outline
@@ -122,7 +121,7 @@ class FlatFolder:
             return []
         if problem not in self._in_own_folders:
             folders = self._folders.get(problem, [])
-            self._in_own_folders[problem] = case_files_among(self.path, self._files_in(folders))
+            self._in_own_folders[problem] = find_cases(self._files_in(folders))
         return [*self._by_owner.get(problem, ()), *self._in_own_folders[problem]]
 
     def anonymous_cases(self, problem: str) -> list[CaseFiles]:
@@ -231,11 +230,14 @@ class FlatFolder:
     def _by_owner(self) -> dict[str, list[CaseFiles]]:
         """The cases here and in `test/` and the like, by problem. "" has those of no problem."""
         folders = [one for name in CASE_FOLDERS for one in self._folders.get(name, ())]
-        loose = [name for name in self._files if self.path / name not in self.sources]
+        loose = {
+            name: file for name in self._files if (file := self.path / name) not in self.sources
+        }
         by_owner = defaultdict(list)
-        for case in case_files_among(self.path, [*loose, *self._files_in(folders)]):
+        for case in find_cases(loose | self._files_in(folders)):
             by_owner[next(iter(owners_of(case.label, self.claimants)), "")].append(case)
         return dict(by_owner)
 
-    def _files_in(self, folders: Sequence[str]) -> list[str]:
-        return [file.name for name in folders for file in walk(self.path / name, [], f"{name}/")]
+    def _files_in(self, folders: Sequence[str]) -> dict[str, Path]:
+        found = ((name, file) for name in folders for file in walk(self.path / name, []))
+        return {f"{name}/{file.name}": file.link for name, file in found}

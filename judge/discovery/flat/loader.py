@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.building.table import Languages
 from judge.discovery.flat import cph
-from judge.discovery.flat.case_files import NO_INPUT, CaseFiles, pairs_from
+from judge.discovery.flat.case_files import pairs_from
 from judge.discovery.flat.checkers import unnamed_tool
 from judge.discovery.flat.folder import FlatFolder
 from judge.discovery.flat.new_cases import next_pair
@@ -17,12 +17,14 @@ from judge.errors import Place, short_path
 from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
+from judge.formats.native.pairs import NO_INPUT
 from judge.formats.solution_folder import name_all
 from judge.judging.checkers.builtin import TRIMMED, UNKNOWN
 from judge.judging.checkers.registry import parse_checker
 from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem, Source
-from judge.names.sources import Purpose, is_label, owners_of, series_of
+from judge.names.cases import CaseFiles, is_label, owners_of, series_of
+from judge.names.sources import Purpose
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import names_file
 from judge.units import parse_bytes, parse_seconds

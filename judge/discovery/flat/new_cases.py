@@ -8,13 +8,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 
-from judge.discovery.flat.case_files import CaseFiles
 from judge.discovery.flat.folder import FlatFolder
 from judge.errors import JudgeError
 from judge.formats.loaded import SAVED_CASES
 from judge.formats.native.pairs import Pair
-from judge.names.cases import members_of
-from judge.names.sources import is_anonymous, numbered, owners_of
+from judge.names.cases import CaseFiles, find_cases, is_anonymous, numbered, owners_of
 
 _MOST_TRIES = 100
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
@@ -34,8 +32,9 @@ def next_pair(folder: FlatFolder, title: str, pairs: Sequence[Pair]) -> tuple[Pa
                 yield one
 
     def plain(name: str) -> Pair:
-        (member,) = members_of([f"{name}.in"]).values()  # `answer1.in` is the case `1`.
-        return Pair(str(member.case), folder.path / f"{name}.in", (folder.path / f"{name}.out",))
+        given = folder.path / f"{name}.in"
+        (case,) = find_cases({given.name: given})  # `answer1.in` is the case `1`.
+        return Pair(case.name, given, (given.with_suffix(".out"),))
 
     styles = [pair for pair in pairs if pair.answers and _has_own_number(pair, problem)][-1:]
     usual = [next(free_after(pair)) for pair in (*styles, plain(numbered(title, 1)))]
@@ -47,7 +46,7 @@ def next_pair(folder: FlatFolder, title: str, pairs: Sequence[Pair]) -> tuple[Pa
 
 
 def _is_own(folder: FlatFolder, problem: str, pair: Pair) -> bool:
-    case = CaseFiles(pair.name, (pair.input,), pair.answers, is_scratch=False)
+    case = CaseFiles(pair.name, (pair.input,), pair.answers)
     if owners := owners_of(case.label, folder.claimants):
         return owners[0] == problem
     if folder.has_only(problem) and (is_anonymous(case.label) or case.is_in_case_folder):

@@ -17,7 +17,8 @@ from judge.files import names_in
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.native.loader import problem_from
-from judge.names.sources import Purpose, is_label, numbered, series_of
+from judge.names.cases import is_label, numbered, series_of
+from judge.names.sources import Purpose
 from judge.programs.entry_points import source_text
 
 _MOST_FOLDERS_TRIED = 50

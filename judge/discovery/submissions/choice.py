@@ -20,10 +20,11 @@ from judge.discovery.submissions.names import (
     names_tool,
 )
 from judge.formats.solution_folder import other_file
+from judge.names.sources import is_test
 from judge.programs.entry_points import imported_names, source_text
 from judge.programs.language import Language
 from judge.programs.repository import Repository
-from judge.programs.runnable import is_program, is_test
+from judge.programs.runnable import is_program
 
 PROJECT_FILES = ("Cargo.toml", "go.mod")
 _NOT_CODE = ("module-info.java", "package-info.java", "setup.py", "conftest.py")

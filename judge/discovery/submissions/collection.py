@@ -30,9 +30,9 @@ from judge.discovery.submissions.holder import Holder
 from judge.discovery.submissions.recognition import is_collection, possible_authors
 from judge.discovery.submissions.sections import Section, sections_among
 from judge.errors import JudgeError, Place
-from judge.formats.listing import natural_key
 from judge.formats.solution_folder import name_all
 from judge.model.gaps import Gap, GapKind
+from judge.names.folders import natural_key
 
 _DEEPEST_SECTION = 3
 

@@ -19,7 +19,7 @@ from judge.discovery.submissions.exports import (
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.formats.cached import prepared_copy
-from judge.programs.repository import own_files
+from judge.names.folders import own_files
 from judge.units import MB
 
 _JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "tempcoderunnerfile.py"}

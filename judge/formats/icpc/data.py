@@ -15,7 +15,7 @@ from judge.formats.listing import is_yaml
 from judge.formats.loaded import IntendedAs
 from judge.judging.checkers import icpc_default
 from judge.model.problem import Case, Checker, Problem, Validator, ValidatorTest
-from judge.names.cases import members_of
+from judge.names.cases import sides_of
 from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT, WORDS, Shape
 from judge.yaml_io.nodes import Mapping as MappingNode
@@ -166,7 +166,7 @@ class DataReader:
 
     def _note_unread(self, paths: list[Path]) -> None:
         """Find settings and halves of cases, among the files that are no input."""
-        package, halves = self._package, members_of(path.name for path in paths)
+        package, halves = self._package, sides_of(path.name for path in paths)
         for path in paths:
             has_input = path.with_suffix(".in").exists()
             if is_yaml(path.name) or path.suffix == ".files":

@@ -15,12 +15,13 @@ from judge.formats.icpc.groups import has_custom_grader
 from judge.formats.icpc.metadata import Metadata
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.tags import MEANS, RESULTS, rules_of, tags_in
-from judge.formats.listing import is_yaml, natural_key
+from judge.formats.listing import is_yaml
 from judge.formats.loaded import IntendedAs
 from judge.model.gaps import Gap
 from judge.model.problem import Case, LimitBound, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
+from judge.names.folders import natural_key
 from judge.programs.entry_points import looks_like_code
 from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import re
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from judge.archive import MOST_BYTES, unpack
@@ -12,98 +12,71 @@ from judge.errors import JudgeError, Place
 from judge.formats.importers.draft import Draft, Sample
 from judge.formats.importers.names import one_line
 from judge.model.gaps import GapKind, counted_gap
-from judge.names.cases import Member, Role, members_of
+from judge.names.cases import Side, find_cases
+from judge.names.folders import own_files
+from judge.names.sources import Purpose, source_name
+from judge.programs.extensions import is_data_or_document
 from judge.units import count, show_bytes
-
-_JUNK = ("__macosx", "thumbs.db", "desktop.ini")
-_CHECKER = re.compile(
-    r"(?:check|checker|chk|scorer|spj)\.(?:cpp|cc|c|py|java|pas|dpr)", re.IGNORECASE
-)
 
 
 def read_zip(archive: Path, scratch: Path) -> Draft:
     """Read a zip of cases. The draft's texts are files in `scratch`."""
     unpack(archive, scratch)
-    unpacked = _Unpacked(archive, scratch)
-    inputs, answers = unpacked.by_role[Role.INPUT], unpacked.by_role[Role.ANSWER]
-    if not inputs:
+    files = {
+        file: file.relative_to(scratch).as_posix() for file in own_files(scratch) if file.is_file()
+    }
+    # A link takes no room in the zip, but becomes a copy in the project.
+    if sum(file.stat().st_size for file in files) > MOST_BYTES:
+        cause = f"it holds more than the limit of {show_bytes(MOST_BYTES)}"
+        raise JudgeError(cause, Place(archive))
+
+    def digest(file: Path) -> str:
+        try:
+            return TextFile(file).digest()
+        except JudgeError as error:  # Only here can a bad encoding be blamed on the zip's entry.
+            raise JudgeError(f"{files[file]}: {error.cause}", Place(archive)) from None
+
+    def only(side: Side, copies: Sequence[Path]) -> TextFile:
+        if len(distinct := list({digest(file): files[file] for file in copies}.values())) > 1:
+            cause = f"{distinct[0]} and {distinct[1]} differ, but are the {side} of one case"
+            raise JudgeError(cause, Place(archive), "Remove one of the two.")
+        return TextFile(copies[0])
+
+    found = find_cases({name: file for file, name in files.items()})
+    if not (cases := [case for case in found if case.inputs]):
         hint = "It needs NAME.in beside NAME.out or NAME.ans, or input/ and output/ folders."
         raise JudgeError("there are no cases in it", Place(archive), hint)
-    shared = len(Path(os.path.commonpath([case.parent for case in inputs])).parts)
+    shared = len(Path(os.path.commonpath([os.path.dirname(case.name) for case in cases])).parts)
     samples = [
-        Sample(one_line("-".join(case.parts[shared:])) or "case", inputs[case], answers.get(case))
-        for case in sorted(inputs, key=_natural_order)
+        Sample(
+            one_line("-".join(PurePosixPath(case.name).parts[shared:])) or "case",
+            only(Side.INPUT, case.inputs),
+            only(Side.ANSWER, case.answers) if case.answers else None,
+        )
+        for case in cases
     ]
+    others = files.keys() - {file for case in found for file in (*case.inputs, *case.answers)}
     warnings = [
-        f"{count(len(files), 'file')} {fate}, such as {min(map(unpacked.name_of, files))}"
-        for fate, files in {
-            "with no answer to check": [inputs[c] for c in inputs.keys() - answers.keys()],
-            "ignored, because it is not named like an input or an answer": unpacked.others,
-        }.items()
-        if files
+        f"{count(len(own), 'file')} {fate}, such as {min(files[file] for file in own)}"
+        for fate, own in (
+            ("with no answer to check", {case.inputs[0] for case in cases if not case.answers}),
+            ("ignored, because it is not named like an input or an answer", others),
+        )
+        if own
     ]
-    lone = sorted(unpacked.name_of(answers[case]) for case in answers.keys() - inputs.keys())
+    lone = sorted(files[case.answers[0]] for case in found if not case.inputs)
     fate, step = "with no input", "Put each input in the zip, and import it again."
     gap = counted_gap(GapKind.IGNORED_FILE, len(lone), "answer", fate, lone, step)
-    checkers = [name for file in unpacked.others if _CHECKER.fullmatch(name := file.path.name)]
     return Draft(
         one_line(archive.stem),
         samples,
-        unknown_checker=min(checkers, default=""),
+        unknown_checker=min((file.name for file in others if _is_checker(file)), default=""),
         warnings=warnings,
         gaps=(gap,) if lone else (),
         titled_by_file=True,
     )
 
 
-class _Unpacked:
-    """The files of a zip, sorted by what they are for."""
-
-    def __init__(self, archive: Path, folder: Path) -> None:
-        self._place, self._folder = Place(archive), folder
-        self.by_role: dict[Role, dict[PurePosixPath, TextFile]] = {role: {} for role in Role}
-        self.others: list[TextFile] = []
-        paths = sorted(Path(top, name) for top, _, names in os.walk(folder) for name in names)
-        files = [TextFile(path) for path in paths if path.is_file()]
-        # A link takes no room in the zip, but becomes a copy in the project.
-        if sum(file.path.stat().st_size for file in files) > MOST_BYTES:
-            raise JudgeError(
-                f"it holds more than the limit of {show_bytes(MOST_BYTES)}", self._place
-            )
-        named = {name: file for file in files if not _is_junk(name := self.name_of(file))}
-        members = members_of(named)
-        for name, file in named.items():
-            if name in members:
-                self._sort(file, members[name])
-            else:
-                self.others.append(file)
-
-    def name_of(self, file: TextFile) -> str:
-        return file.path.relative_to(self._folder).as_posix()
-
-    def _sort(self, file: TextFile, member: Member) -> None:
-        role, case = member
-        digest = self._digest(file)
-        first = self.by_role[role].setdefault(case, file)
-        if first is not file and self._digest(first) != digest:
-            both = f"{self.name_of(first)} and {self.name_of(file)}"
-            cause = f"{both} differ, but are the {role} of one case"
-            raise JudgeError(cause, self._place, "Remove one of the two.")
-
-    def _digest(self, file: TextFile) -> str:
-        """Digest an entry.
-
-        A bad encoding is found here, while the error can still name the entry.
-        """
-        try:
-            return file.digest()
-        except JudgeError as error:
-            raise JudgeError(f"{self.name_of(file)}: {error.cause}", self._place) from None
-
-
-def _is_junk(name: str) -> bool:
-    return any(part.startswith(".") or part.lower() in _JUNK for part in name.split("/"))
-
-
-def _natural_order(case: PurePosixPath) -> str:
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(case))
+def _is_checker(file: Path) -> bool:
+    is_source = bool(file.suffix) and not is_data_or_document(file.name)
+    return is_source and source_name(file.stem).purpose is Purpose.CHECKER

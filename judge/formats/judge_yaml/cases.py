@@ -12,11 +12,12 @@ from judge.errors import JudgeError, Place, short_path
 from judge.formats.judge_yaml.definition import Entry
 from judge.formats.judge_yaml.matching import Layout, Match
 from judge.formats.judge_yaml.patterns import Fields, Pattern, filled, part_number
-from judge.formats.listing import natural_key
 from judge.model.problem import Part, Role
+from judge.names.cases import ANSWER_ENDINGS
 from judge.names.data_files import is_like_an_answer
+from judge.names.folders import natural_key
 
-_ANSWER_ENDINGS = (".out", ".ans", ".expected")
+_ANSWER_SUFFIXES = tuple(f".{ending}" for ending in ANSWER_ENDINGS)
 
 
 class FoundInput(NamedTuple):
@@ -63,7 +64,7 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
         for path, _, _ in _inputs(layout, match, match.entry.examples):
             is_data = not is_like_an_answer(path.name) and not layout.languages.of_file(path)
             if is_data and path not in answer_files and os.path.getsize(path):
-                beside = filter(os.path.isfile, map(path.with_suffix, _ANSWER_ENDINGS))
+                beside = filter(os.path.isfile, map(path.with_suffix, _ANSWER_SUFFIXES))
                 answers = dict(zip([None], beside, strict=False))
                 found.setdefault(path, FoundInput(_stem(path), path, Role.EXAMPLE, answers))
     return list(found.values())
@@ -77,7 +78,7 @@ def _inputs(
         for path, fields in sorted(found, key=lambda one: natural_key(str(one[0]))):
             # With no ending, a pattern also fits the answers and the scripts beside the inputs.
             is_other = pattern.text.endswith(("}", "*")) and (
-                path.suffix in _ANSWER_ENDINGS or layout.languages.of_file(path)
+                path.suffix in _ANSWER_SUFFIXES or layout.languages.of_file(path)
             )
             if is_other or not os.path.isfile(path):
                 continue

@@ -13,7 +13,6 @@ from judge.formats.judge_yaml.answer_files import answers_in
 from judge.formats.judge_yaml.cases import FoundInput, found_inputs, input_places
 from judge.formats.judge_yaml.matching import Layout, Match
 from judge.formats.judge_yaml.patterns import part_number
-from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
 from judge.formats.native.case_set import CaseSet, read_case_set
@@ -22,6 +21,7 @@ from judge.formats.recorded import missing_input
 from judge.formats.registry import Location
 from judge.formats.solution_folder import name_all
 from judge.model.problem import Case, Role, Solution, Source
+from judge.names.folders import natural_key
 from judge.programs.extensions import is_program_or_document
 
 PARTS_OF_A_DAY = 2

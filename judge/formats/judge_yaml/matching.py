@@ -12,10 +12,10 @@ from typing import NamedTuple
 from judge.building.table import Languages
 from judge.formats.judge_yaml.definition import Definition, Entry
 from judge.formats.judge_yaml.patterns import FIELD, Fields, Pattern, filled
-from judge.formats.listing import natural_key
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
+from judge.names.folders import natural_key
 
 
 class Match(NamedTuple):
@@ -125,7 +125,8 @@ class Layout:
                     yield Match(entry, path, fields)
 
     def _is_program(self, path: Path, is_day: bool) -> bool:
-        from judge.programs.runnable import is_program, is_test
+        from judge.names.sources import is_test
+        from judge.programs.runnable import is_program
 
         if path.is_dir():
             return bool(self.languages.main_files(path) or (path / "Cargo.toml").exists())

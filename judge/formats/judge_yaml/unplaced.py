@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence, Set
 from functools import cache
 from pathlib import Path
@@ -12,11 +11,10 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.formats.judge_yaml.matching import Layout
 from judge.formats.judge_yaml.patterns import Pattern
-from judge.formats.judge_yaml.tools import is_aside, is_contest_tool
 from judge.formats.loaded import IgnoredFile, IntendedAs
-from judge.formats.native import pairs
 from judge.model.problem import Problem, Solution, Source
-from judge.names import cases as case_names
+from judge.names.cases import UNNAMED, find_cases
+from judge.names.sources import is_aside, is_tool
 from judge.programs.extensions import is_program_or_document
 from judge.programs.named_files import without_comments
 from judge.programs.runnable import is_program
@@ -83,7 +81,7 @@ def _folders_of_patterns(layout: Layout) -> set[Path]:
 def _is_program(layout: Layout, file: Path) -> bool:
     if file.suffix.lower() in (".in", ".out", ".ans", ".txt") or layout.ignores_file(file):
         return False
-    if is_contest_tool(file) or is_aside(os.path.relpath(file, layout.root)):
+    if is_tool(file.stem) or is_aside(os.path.relpath(file, layout.root)):
         return False
     language = layout.languages.of_file(file) if _is_readable(file) else None
     if language is None or file.stem == "__init__":
@@ -120,20 +118,15 @@ def _pairs(
         for file in repository.files
         if file not in known and is_near(file.parent) and not is_program_or_document(file.name)
     }
-    by_case: dict[object, dict[case_names.Role, list[Path]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
-    for name, (role, case) in sorted(case_names.members_of(files).items()):
+    for case in find_cases(files):
+        answers = [file for file in case.answers if _is_readable(file) and os.path.getsize(file)]
         # A plain `input.txt` and `output.txt` are the files of a run by hand.
-        if case.name != case_names.UNNAMED.name and "template" not in name.lower():
-            by_case[case][role].append(files[name])
-    for found in by_case.values():
-        answers = [file for file in found[case_names.Role.ANSWER] if _is_answer(file)]
-        yield from ((given, answers) for given in found[case_names.Role.INPUT] if answers)
-
-
-def _is_answer(file: Path) -> bool:
-    return _is_readable(file) and os.path.getsize(file) > 0 and not pairs.is_program(file)
+        if (
+            answers
+            and os.path.basename(case.name) != UNNAMED
+            and "template" not in case.name.lower()
+        ):
+            yield from ((given, answers) for given in case.inputs)
 
 
 def _is_readable(file: Path) -> bool:

@@ -19,7 +19,7 @@ from judge.model.gaps import Gap, GapKind
 from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
-from judge.names.cases import members_of
+from judge.names.cases import sides_of
 from judge.units import doubt_about_seconds
 from judge.yaml_io.fields import Record
 from judge.yaml_io.nodes import Node, Scalar, Sequence
@@ -107,14 +107,14 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     loose: list[Found] = []
     for path in paths:
         if path.is_dir():
-            files = [one for one in walk(path, found.ignored) if _may_be_a_case(one)]
+            files = [file for file in walk(path, found.ignored) if file.name != BEST_SCORES]
             documents = [file for file in files if is_yaml(file.name)]
             for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
                 _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
-            loose += _with_role([file for file in files if not is_yaml(file.name)], path)
+            loose += _with_side([file for file in files if not is_yaml(file.name)], path)
         elif path.suffix.lower() == ".in":
             kin = (other for other in path.parent.iterdir() if other.stem == path.stem)
-            loose += [Found(other.name, other.resolve()) for other in kin]
+            loose += [Found(other.name, other.resolve(), other) for other in kin]
         else:
             _read_document(path, found, True)
     if loose:
@@ -122,17 +122,12 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     return found
 
 
-def _may_be_a_case(file: Found) -> bool:
-    """Windows leaves a Zone.Identifier beside each file that was downloaded."""
-    return file.name != BEST_SCORES and not file.name.endswith(":Zone.Identifier")
-
-
-def _with_role(files: list[Found], folder: Path) -> list[Found]:
+def _with_side(files: list[Found], folder: Path) -> list[Found]:
     """In a folder like `tools/in`, only the folder's name says that `0001.txt` is an input."""
-    if folder.name.lower() not in ("in", "input", "inputs") or members_of(f.name for f in files):
+    if folder.name.lower() not in ("in", "input", "inputs") or sides_of(f.name for f in files):
         return files
     return [
-        Found(f"{folder.name}/{file.name}", file.path) if file.path.suffix == ".txt" else file
+        file._replace(name=f"{folder.name}/{file.name}") if file.path.suffix == ".txt" else file
         for file in files
     ]
 

@@ -1,35 +1,26 @@
-"""Cases kept as two files: NAME.in beside NAME.out or NAME.ans, or in another usual layout."""
+"""The pairs of files in a folder that is meant for cases, where any doubt is reported."""
 
 from __future__ import annotations
 
-import os
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from pathlib import Path, PurePosixPath
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from judge.content import RawFile, TextFile
+from judge.content import TextFile
 from judge.errors import JudgeError, Place
-from judge.formats.listing import Found, misnamed_yaml, natural_key
+from judge.formats.listing import Found, misnamed_yaml
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.judging.checkers.streams import identical
-from judge.names.cases import UNNAMED, Member, Role, members_of
+from judge.names.cases import RIGHT_ENDINGS, CaseFiles, find_cases, is_compiled, stem_and_ending
+from judge.names.folders import natural_key
 from judge.programs.extensions import is_program_or_document
 
 SAVED_TEXTS = "regressions"  # The folder of the long texts that saved cases name.
-_ANSWERS = ("out", "ans")
-# These can only mean the right answer, while a NAME.out beside one may be left from a run by hand.
-_RIGHT_ANSWERS = ("expected", "exp", "correct", "cor", "ok")
-# ELF; Mach-O for 64 bits, for 32 bits and for several processors; Windows.
-_PROGRAM_STARTS = (
-    b"\x7fELF",
-    b"\xcf\xfa\xed\xfe",
-    b"\xce\xfa\xed\xfe",
-    b"\xca\xfe\xba\xbe",
-    b"MZ\x90\0",
-)
+_USUAL_ANSWERS = ("out", "ans")
 _NOT_A_CASE = "it is not YAML, nor the input or the answer of a case"
+NO_INPUT = "the judge found no input that goes with it"
 BY_HAND = (
     "it looks like a leftover from running a solution by hand."
     " To make it a case, put a number in its name"
@@ -46,137 +37,27 @@ def pair_up(
     files: Sequence[Found], used: Collection[Path], has_other_cases: bool
 ) -> tuple[list[Pair], list[IgnoredFile]]:
     """The pairs, and the files left over. `used` are files that a YAML file names."""
-    pairs = {pair.name: pair for pair in _plain_pairs(files)}
-    answered = {name for name, pair in pairs.items() if pair.answers}
-    free = [
-        file
-        for file in files
-        if _split(file.name)[0] not in answered
-        and file.path not in used
-        and not file.name.startswith(f"{SAVED_TEXTS}/")
+    # Links are resolved last, since their own names count, and several may lead to one file.
+    real = {file.link: file.path for file in files}
+    names = {file.link: file.name for file in files}
+    cases = find_cases(
+        {
+            file.name: file.link
+            for file in files
+            if _ending(file.link) in ("in", *_USUAL_ANSWERS)
+            or not (file.path in used or file.name.startswith(f"{SAVED_TEXTS}/"))
+        }
+    )
+    pairs = {case: pair for case in cases if (pair := _plain_pair(case, names, len(cases) == 1))}
+    has_other_cases = has_other_cases or any(pair.answers for pair in pairs.values())
+    pairs |= _other_pairs([case for case in cases if case not in pairs], cases, has_other_cases)
+    taken = {link for pair in pairs.values() for link in (pair.input, *pair.answers)}
+    left_over = [file for file in files if file.link not in taken and file.path not in used]
+    found = [
+        checked(Pair(name, real[given], tuple(real[answer] for answer in answers)))
+        for name, given, answers in sorted(pairs.values(), key=lambda pair: natural_key(pair.name))
     ]
-    for pair in _other_pairs(free, has_other_cases or bool(answered)):
-        if pair.name not in answered:
-            pairs[pair.name] = pair
-    found = [checked(pairs[name]) for name in sorted(pairs, key=natural_key)]
-    taken = {*used, *(path for pair in found for path in (pair.input, *pair.answers))}
-    left_over = [file for file in files if file.path not in taken]
-    return found, _ignored(files, left_over, found)
-
-
-def _plain_pairs(files: Sequence[Found]) -> list[Pair]:
-    """Every NAME.in, with its NAME.out and NAME.ans, and what they must agree with."""
-    by_stem: defaultdict[str, dict[str, Path]] = defaultdict(dict)
-    for name, path in files:
-        stem, ending = _split(name)
-        by_stem[stem].setdefault(ending, path)
-    pairs = []
-    for stem, found in by_stem.items():
-        if stem and "in" in found:
-            endings = _ANSWERS + _RIGHT_ANSWERS if found.keys() & _ANSWERS else ()
-            answers = tuple(found[ending] for ending in endings if ending in found)
-            pairs.append(Pair(stem, found["in"], answers))
-    return pairs
-
-
-def _other_pairs(files: Sequence[Found], has_other_cases: bool) -> list[Pair]:
-    paths = dict(files)
-    by_case: defaultdict[PurePosixPath, dict[Role, list[str]]] = defaultdict(dict)
-    for name, (role, case) in sorted(members_of(paths).items()):
-        if not is_program(paths[name]):
-            by_case[case].setdefault(role, []).append(name)
-    # Beside other cases, a plain input.txt and output.txt are the files of a run by hand.
-    if (has_other_cases or len(by_case) > 1) and not _unnamed_starts_a_series(by_case):
-        by_case.pop(UNNAMED, None)
-    pairs = []
-    for case, found in by_case.items():
-        if len(inputs := found.get(Role.INPUT, [])) == 1:
-            stem, ending = _split(inputs[0])
-            answers = tuple(paths[name] for name in found.get(Role.ANSWER, ()))
-            pairs.append(Pair(stem if ending == "in" else str(case), paths[inputs[0]], answers))
-    return pairs if any(pair.answers for pair in pairs) or not has_other_cases else []
-
-
-def _unnamed_starts_a_series(by_case: dict[PurePosixPath, dict[Role, list[str]]]) -> bool:
-    """Whether input.txt is the first case, as it is before input2.txt if there is no input1.txt."""
-    has_answer = Role.ANSWER in by_case.get(UNNAMED, {})
-    return has_answer and PurePosixPath("2") in by_case and PurePosixPath("1") not in by_case
-
-
-def _ignored(
-    files: Sequence[Found], left_over: Sequence[Found], pairs: Sequence[Pair]
-) -> list[IgnoredFile]:
-    """Say of each unused file why it is not used, and whether it looks like part of a case."""
-    members = members_of(name for name, _ in files) if left_over else {}
-    by_input = {pair.input: pair for pair in pairs}
-    by_case = {members[n].case: by_input[p] for n, p in files if p in by_input and n in members}
-    unanswered = {pair.name for pair in pairs if not pair.answers}
-    suspects = {
-        name
-        for name, path in left_over
-        if not (name.startswith(f"{SAVED_TEXTS}/") or is_program(path))
-    }
-    numbers = {name: _numbers_in(name) for name in suspects if not is_program_or_document(name)}
-    uses = Counter(numbers.values())
-    hides_a_case = _is_unnamed_case(left_over, members, pairs)
-
-    def concern(name: str, path: Path) -> str | None:
-        (stem, ending), member = _split(name), members.get(name)
-        if member and member.role is Role.ANSWER and (pair := by_case.get(member.case)):
-            if pair.answers and identical(TextFile(pair.answers[0]), TextFile(path)):
-                return None
-            if pair.answers:
-                return f"it differs from {pair.answers[0].name}, which is taken as the answer"
-        if stem in unanswered:
-            return f"to be the answer of the case {stem}, it must end in .out or .ans"
-        if ending in _ANSWERS or (member and member.case != UNNAMED and ending != "a"):
-            lacking = "answer" if member and member.role is Role.INPUT else "input"
-            return f"the judge found no {lacking} that goes with it"
-        if numbers.get(name) and uses[numbers[name]] > 1:
-            return "it looks like half of a case, but is not named like NAME.in or NAME.out"
-        return None
-
-    def explained(name: str, path: Path) -> IgnoredFile:
-        if name in suspects and (reason := concern(name, path)):
-            return IgnoredFile(path, reason, IntendedAs.CASE)
-        if name in members and members[name].case == UNNAMED:
-            return IgnoredFile(path, BY_HAND, IntendedAs.CASE if hides_a_case else None)
-        return misnamed_yaml(path) or IgnoredFile(path, _NOT_A_CASE)
-
-    return [explained(name, path) for name, path in left_over]
-
-
-def _is_unnamed_case(
-    left_over: Sequence[Found], members: dict[str, Member], pairs: Sequence[Pair]
-) -> bool:
-    """Whether input.txt has an answer, is named like the other inputs, and is a copy of none."""
-    unnamed = {
-        members[n].role: p for n, p in left_over if n in members and members[n].case == UNNAMED
-    }
-    if len(unnamed) < len(Role):
-        return False
-    given = unnamed[Role.INPUT]
-    alike = [pair.input for pair in pairs if pair.input.name.startswith(given.stem)]
-    return bool(alike) and not any(identical(TextFile(given), TextFile(one)) for one in alike)
-
-
-def _numbers_in(name: str) -> tuple[str, ...]:
-    return tuple(re.findall("[0-9]+", name))
-
-
-def _split(name: str) -> tuple[str, str]:
-    stem, _, ending = name.removesuffix(".txt").rpartition(".")
-    return (stem, ending.lower()) if stem else (name.removesuffix(".txt"), "")
-
-
-def is_program(path: Path) -> bool:
-    """Whether a file is a compiled program, such as `a.out`.
-
-    Its mode does not tell, since some disks mark every file as executable, and a copy may lose
-    that mark.
-    """
-    may_be = path.suffix in ("", ".out") or os.access(path, os.X_OK)
-    return may_be and RawFile(path).head(4) in _PROGRAM_STARTS
+    return found, _ignored(left_over, cases, pairs)
 
 
 def checked(pair: Pair) -> Pair:
@@ -186,3 +67,90 @@ def checked(pair: Pair) -> Pair:
             cause = f"it differs from {other.name}, so the expected output is not clear"
             raise JudgeError(cause, Place(pair.answers[0]), "Remove one of the two.")
     return pair
+
+
+def _plain_pair(case: CaseFiles, names: Mapping[Path, str], is_alone: bool) -> Pair | None:
+    """A NAME.in is always a case, and is called NAME. NAME.out and NAME.ans are its answer."""
+    if not (given := next((path for path in case.inputs if _ending(path) == "in"), None)):
+        return None
+    stem = stem_and_ending(names[given])[0]
+    own = {_ending(p): p for p in case.answers if stem_and_ending(names[p])[0] == stem}
+    answers = tuple(own[ending] for ending in ("out", *RIGHT_ENDINGS) if ending in own)
+    name = case.name if case.name == f"{stem}.txt" else stem
+    if own.keys() & _USUAL_ANSWERS:
+        return Pair(name, given, answers)
+    return Pair(
+        name, given, case.likely_answers if case.is_scratch and not is_alone else case.answers
+    )
+
+
+def _other_pairs(
+    others: Sequence[CaseFiles], cases: Sequence[CaseFiles], has_other_cases: bool
+) -> dict[CaseFiles, Pair]:
+    # Beside other cases, input.txt is from a run by hand, unless it stands for input1.txt.
+    is_alone = not has_other_cases and len(cases) == 1
+    is_first = any(case.name == "2" for case in others) and all(case.name != "1" for case in cases)
+    pairs = {
+        case: Pair(case.name, case.inputs[0], case.answers)
+        for case in others
+        if len(case.inputs) == 1
+        if not case.is_scratch or is_alone or (is_first and case.answers)
+    }
+    return pairs if any(pair.answers for pair in pairs.values()) or not has_other_cases else {}
+
+
+def _ignored(
+    left_over: Sequence[Found], cases: Sequence[CaseFiles], pairs: Mapping[CaseFiles, Pair]
+) -> list[IgnoredFile]:
+    """Say of each unused file why it is not used, and whether it looks like part of a case."""
+    case_of = {link: case for case in cases for link in (*case.inputs, *case.answers)}
+    unanswered = {pair.name for pair in pairs.values() if not pair.answers}
+    suspects = {
+        file
+        for file in left_over
+        if not (file.name.startswith(f"{SAVED_TEXTS}/") or is_compiled(file.path))
+    }
+    numbers = {
+        file: tuple(re.findall("[0-9]+", file.name))
+        for file in suspects
+        if not is_program_or_document(file.name)
+    }
+    uses = Counter(numbers.values())
+
+    def concern(file: Found) -> str | None:
+        (stem, ending), case = stem_and_ending(file.name), case_of.get(file.link)
+        if case and file.link in case.answers and case in pairs and pairs[case].answers:
+            if identical(TextFile(answer := pairs[case].answers[0]), TextFile(file.path)):
+                return None
+            return f"it differs from {answer.name}, which is taken as the answer"
+        if stem in unanswered:
+            return f"to be the answer of the case {stem}, it must end in .out or .ans"
+        if ending in _USUAL_ANSWERS or (case and not case.is_scratch and ending != "a"):
+            is_input = case and file.link in case.inputs
+            return "the judge found no answer that goes with it" if is_input else NO_INPUT
+        if numbers.get(file) and uses[numbers[file]] > 1:
+            return "it looks like half of a case, but is not named like NAME.in or NAME.out"
+        return None
+
+    def explained(file: Found) -> IgnoredFile:
+        if file in suspects and (reason := concern(file)):
+            return IgnoredFile(file.path, reason, IntendedAs.CASE)
+        if (case := case_of.get(file.link)) and case.is_scratch:
+            is_missed = _may_be_new_case(case, pairs.values())
+            return IgnoredFile(file.path, BY_HAND, IntendedAs.CASE if is_missed else None)
+        return misnamed_yaml(file.path) or IgnoredFile(file.path, _NOT_A_CASE)
+
+    return list(map(explained, left_over))
+
+
+def _may_be_new_case(scratch: CaseFiles, pairs: Collection[Pair]) -> bool:
+    """Whether input.txt has an answer, is named like the other inputs, and is a copy of none."""
+    if not (scratch.inputs and scratch.answers):
+        return False
+    given = scratch.inputs[0]
+    alike = [pair.input for pair in pairs if pair.input.name.startswith(given.stem)]
+    return bool(alike) and not any(identical(TextFile(given), TextFile(path)) for path in alike)
+
+
+def _ending(path: Path) -> str:
+    return stem_and_ending(path.name)[1]

@@ -14,13 +14,14 @@ from judge.execution.fingerprints import Fingerprints
 from judge.files import user_cache
 from judge.judging.session import Session
 from judge.model.problem import Solution
+from judge.names.folders import is_installed
 from judge.search.audit.subject import Subject
 from judge.search.mutants.change import Change
 from judge.search.mutants.mistakes import TooLarge, changes_in
 from judge.search.mutants.syntax import GRAMMARS, Syntax
 
 _LEAST_SECONDS = 10  # To find the changes, however short the audit is.
-_LIBRARIES = {"site-packages", "dist-packages", "node_modules", "vendor", ".cargo", ".rustup"}
+
 _C_FAMILY = {"c", "cpp"}
 _HEADERS = {".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"}
 
@@ -45,7 +46,8 @@ def code_files(session: Session, subject: Subject, used: Iterable[Path]) -> Code
     files = CodeFiles([main], [])
     for path in sorted({path.resolve() for path in used if path.is_file()} - {main}):
         is_the_judges = any(map(path.is_relative_to, (session.state, user_cache(), SUPPORT)))
-        is_library = not _LIBRARIES.isdisjoint(set(path.parts) - set(main.parts))
+        own_parts = set(path.parts) - set(main.parts)
+        is_library = is_installed(own_parts) or "vendor" in own_parts
         if is_library or (is_the_judges and path not in known and path not in layout.files):
             continue
         language = session.languages.of_file(path)

@@ -23,15 +23,15 @@ from judge.formats.judge_yaml.loader import load_from_layout
 from judge.formats.judge_yaml.matching import Layout
 from judge.formats.judge_yaml.unplaced import unplaced_files
 from judge.formats.judge_yaml.unused_answers import unused_answers
-from judge.formats.listing import natural_key
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.formats.registry import Location
 from judge.judging.session import Observer, Session, Settings
 from judge.model.adoption import Adoption
 from judge.model.gaps import Gap
 from judge.model.problem import Problem
+from judge.names.folders import natural_key
+from judge.names.sources import is_test
 from judge.programs.extensions import LANGUAGE_CODES
-from judge.programs.runnable import is_test
 from judge.workflows.adopt.arguments import find_arguments
 from judge.workflows.adopt.inputless import drop_unread_inputs
 from judge.workflows.adopt.versions import find_versions
