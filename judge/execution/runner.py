@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, groupby
@@ -74,19 +74,12 @@ class Runner:
         """Take this result for the same run later in the command, without running it again."""
         self._known[_case_id(row), result.solution] = result
 
-    def judge(self, row: Row, needs_reference: bool = False) -> JudgedRow:
-        """Judge one row in the calling thread. Its input must be known to be valid.
+    def compare(self, row: Row, attempts: Mapping[str, Attempt]) -> JudgedRow:
+        """Judge a row whose runs the caller has made. Its input must be known to be valid.
 
-        With `needs_reference`, the others do not run if the reference fails. A reference that fails
-        a known case raises UnreliableReference.
+        A reference that fails a known case raises UnreliableReference.
         """
-        opened, reference = _OpenRow(row, row.case), row.plan.problem.reference
-        is_first = needs_reference and not row.case.is_checked
-        for solution in sorted(row.solutions, key=lambda own: is_first and own != reference):
-            self._add(opened, solution, attempt := self.attempt(row, solution))
-            if is_first and solution == reference and attempt.outcome.verdict.failed:
-                result = attempt.outcome.named(*row.key(solution))
-                return JudgedRow(row, row.case, [result], reference=attempt.outcome)
+        opened = _OpenRow(row, row.case, dict(attempts))
         settled = self._settled(opened)
         if settled.refusal:
             raise settled.refusal
@@ -272,7 +265,8 @@ class Runner:
         if reference and reference.name not in in_order:
             with_texts = Row(row.plan, row.index, opened.case, row.part, [reference])
             kept = _keeps_answer(row, reference) and self.generated.kept_answer(row, reference)
-            in_order[reference.name] = kept or self.attempt(with_texts, reference)
+            made = kept or attempts.get(reference.name)
+            in_order[reference.name] = made or self.attempt(with_texts, reference)
         settled = self.consensus.settle(row, opened.case, in_order)
         if reference and _keeps_answer(row, reference) and not settled.refusal:
             self.generated.keep_answer(row, reference, in_order[reference.name])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import signal
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
 from judge.judging.staging import ARGUMENT_FILE, Stage, stage, writable_copy
 from judge.model.problem import PART_FIELD
-from judge.model.result import Basis, Outcome, Reason
+from judge.model.result import Basis, CrashKind, Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox import reads
 from judge.sandbox.execution import Command, Exceeded, Execution
@@ -27,6 +28,7 @@ from judge.sandbox.slots import RunSlots
 _NO_FILES = Stage()
 _OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
 _SPELLINGS = {"a": ("a", "b", "c"), "one": ("one", "two", "three")}
+_EXCEPTION = re.compile(r"\b\w*(?:Error|Exception)\b")
 _VERDICTS = {
     Exceeded.CPU: Verdict.TLE,
     Exceeded.WALL: Verdict.TLE,
@@ -152,12 +154,13 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
             " Build it as a 64-bit program, or give --no-sandbox if you trust it"
         )
         return structs.replace(outcome, verdict=Verdict.JE, message=message)
-    message = f"it {run.ending()}"
+    message, check = f"it {run.ending()}", ""
     if "Sanitizer" in run.stderr or "runtime error: " in run.stderr:
         from judge.building.traces import failed_check_in
 
-        if crash := program.language.debug_flags and failed_check_in(run.stderr, program):
-            message += f"\n{crash}"
+        if found := program.language.debug_flags and failed_check_in(run.stderr, program):
+            message += f"\n{found}"
+            check = str(found.places[0]) if found.places else found.cause.partition(": ")[0]
     # A sanitizer's report starts with what matters.
     if (start := run.stderr.find("==ERROR: ")) >= 0:
         outcome = structs.replace(
@@ -166,7 +169,15 @@ def with_failure(outcome: Outcome, run: Execution, program: Program) -> Outcome:
     reason = Reason.WALL_CLOCK if run.exceeded is Exceeded.WALL else None
     if not run.exceeded and -run.status in _OUTSIDE_SIGNALS:
         reason = Reason.KILLED
+    crash = CrashKind(run.status, _exception_name(outcome.stderr), check)
+    outcome = structs.replace(outcome, crash=crash) if verdict is Verdict.RE else outcome
     return structs.replace(outcome, verdict=verdict, message=message, reason=reason)
+
+
+def _exception_name(stderr: str) -> str:
+    """Name the last exception in a program's standard error. Python puts it on the last line."""
+    last = stderr.strip().rpartition("\n")[2].partition(":")[0]
+    return last if last.isidentifier() else "".join(_EXCEPTION.findall(stderr)[-1:])
 
 
 def with_uncaught_exception(outcome: Outcome, run: Execution, program: Program) -> Outcome:

@@ -76,6 +76,14 @@ class Caveat(Enum):
     INPUT_UNREAD = auto()
 
 
+class CrashKind(Struct, frozen=True, omit_defaults=True):
+    """What two crashes with one cause have in common, whatever values they had."""
+
+    status: int  # Negative for a signal.
+    exception: str = ""  # The name of its type.
+    check: str = ""  # Where a sanitizer stopped it, or else what that found.
+
+
 class Outcome(Struct, frozen=True, omit_defaults=True):
     """The verdict on one job, with its figures. It has no names, so any run can reuse it."""
 
@@ -94,6 +102,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     conversation: tuple[str, ...] = ()
     score: float | None = None
     reason: Reason | None = None
+    crash: CrashKind | None = None  # Set for RE.
     doubt: str = ""  # Why the verdict may not mean what it seems to.
     input_unread: bool = False
     other_file: str | None = None  # A data file that it read, which is not the case's input.

@@ -11,7 +11,7 @@ from judge.execution.runner import Runner
 from judge.judging.validation import objection, runnable_validators
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Case, Part, Problem, Solution
-from judge.model.result import Outcome, Result
+from judge.model.result import CrashKind, Outcome, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Plan, Row
 
@@ -26,17 +26,11 @@ class Symptom(NamedTuple):
     solution: str
     part: Part
     verdict: Verdict
-    detail: str
+    crash: CrashKind | None
 
 
 def symptom_of(result: Result) -> Symptom:
-    detail = ""
-    if result.verdict is Verdict.RE:  # The status or signal, and the kind of exception.
-        last = result.stderr.strip().rpartition("\n")[2].partition(":")[0]
-        ending, _, finding = result.message.partition("\n")
-        # A sanitizer's finding names its line, and then values, which change while shrinking.
-        detail = f"{ending} {finding.partition(': ')[0]} {last if last.isidentifier() else ''}"
-    return Symptom(result.solution, result.part, result.verdict, detail)
+    return Symptom(result.solution, result.part, result.verdict, result.crash)
 
 
 @dataclass(frozen=True)
@@ -78,7 +72,8 @@ def try_input(
     rows, results, trusted, failed_reference = [], [], {}, None
     for part in parts or case.parts_among(plan.selection.parts):
         row = Row(plan, 0, case, part, solutions or plan.selection.solutions)
-        judged = runner.judge(row, needs_reference or not reference_may_fail)
+        attempts = {solution.name: runner.attempt(row, solution) for solution in row.solutions}
+        judged = runner.compare(row, attempts)
         rows.append(judged)
         results += judged.results
         if judged.trusted is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -90,8 +90,8 @@ class WatchedRunner(Runner):
         finally:
             del self._open[threading.get_ident()]
 
-    def judge(self, row: Row, needs_reference: bool = False) -> JudgedRow:
-        judged, reference = super().judge(row, needs_reference), row.plan.problem.reference
+    def compare(self, row: Row, attempts: Mapping[str, Attempt]) -> JudgedRow:
+        judged, reference = super().compare(row, attempts), row.plan.problem.reference
         failed = {result.solution for result in judged.results if result.verdict.failed}
         self._round_of(row).has_failure |= bool(failed - {reference and reference.name})
         return judged
