@@ -1,3 +1,12 @@
+# CodinGame's "Custom Game of Life": apply a Life-like rule to a grid for some turns, and print it.
+#
+# Digit k of `survival`, counted from 0, is 1 if a live cell with k live neighbours survives. Digit
+# k of `birth` is 1 if a dead cell with k live neighbours becomes alive. Conway's rule is 001100000
+# and 000100000. O is alive and . is dead. A cell has eight neighbours, and cells outside the grid
+# are always dead.
+#
+# Every solution reads standard input, so you can paste any of them into CodinGame.
+
 title: Custom Game of Life
 generator: generate.py
 visualizer: frames.py

@@ -1,3 +1,6 @@
+# Print a grid of the picture's size that comes closest to the picture after one turn of Conway's
+# Life. Cells outside the grid are dead. The score is the number of cells that differ.
+
 title: Grow a picture with Life
 objective: minimize
 checker: score.py

@@ -1,5 +1,58 @@
-# The built-in languages. A project's own languages.yaml overrides them key by key; the keys and
-# the {placeholders} are in docs/languages.md.
+# The built-in languages. Your own languages.yaml overrides them key by key (docs/languages.md).
+# A command is a list of words, or a text that is split as a shell would split it. No shell runs it.
+# A path is relative to the file that it is written in, and may start with ~.
+#
+# Which language
+#   like                Another language, whose keys are copied as a start.
+#   title, extensions   The name to show, and the endings of its files.
+#   shebang             A text that marks the language in a #! line.
+#   python              It is a kind of Python: it can start warm, and its functions can be called.
+#   project             For Rust and Go: the keys that replace the others in a crate or a module.
+# Tools
+#   compiler, interpreter   A tool, or a list of which the first that is installed is used.
+#   version             A command that prints the tool's version.
+#   slow_start          The tool starts too slowly to ask for its version on every run.
+#   locate              A command that finds the real tool behind a version manager's shim.
+#   toolchain_files     More paths, globs or commands that an isolated program and its build may
+#                       read. An entry may have $VARIABLE in it.
+#   install             What to tell a user who lacks the language.
+#   hello               The test program of `judge doctor`. It reads a number, and prints twice that.
+# Building and running
+#   build, run          The commands.
+#   flags, run_flags    The values of {flags} and {run_flags}.
+#   extra_flags         Flags after `flags`. Those of all your files are added.
+#   debug_flags         Flags that --debug adds.
+#   standards           The values of {standard}, from the newest to the oldest.
+#   shortcuts           The value of {shortcuts} if there is only one source.
+#   precompile          The command that precompiles a header.
+#   dependencies        A command that lists the files that the build read, as Makefile rules.
+#                       Any *.d files in {out} are read too.
+#   copy_as             The source is copied to this name first, for a compiler that needs it.
+#   env, keep_env       Variables to set, and variables to copy from your environment.
+#   unbuffered          Variables, or a prefix of the command, that make each line be written at once.
+#   explain_flags, warning_flags   For --explain: run-time checks, and the compiler's warnings.
+#   fetch               The command that fetches a missing dependency.
+# Regular expressions, for standard error
+#   out_of_memory       A crash that is MLE.
+#   exception           The exception that ended a program.
+#   uncaught            An exception that ended only a thread.
+#   bug_warnings        The warnings that --explain shows.
+#   missing_dependency  A library that is not installed.
+#   unsupported         The tools cannot handle the source, which is JE.
+#
+# Placeholders
+#   {compiler} {interpreter} {flags} {run_flags} {shortcuts} {standard}   From the keys above.
+#   {source} {sources} {folder}   The main source, all the sources of a solution, and their folder.
+#   {out} {shared_cache}          Where a build puts its results, and a folder that all builds share.
+#   {memory_mb} {heap_mb} {stack_kb} {stack_bytes}   From the memory limit.
+#   {stack_flags}                 The stack's size, for the linker of macOS.
+#   {main_class} {public_class}   Java's class with `main`, and its public class, for `copy_as`.
+#   {copies}                      The folder of the copies that `copy_as` makes.
+#   {tool}                        The tool that was found, for `locate`.
+#   {target} {tree}               Under `project`: the arguments that name the program, and the
+#                                 copy of the project.
+#   {tool_output} {cfg_wrapper}   Under `project`: a folder that is kept between builds, and a
+#                                 script that adds the --cfg flags to each rustc command.
 
 python: &python
   title: Python

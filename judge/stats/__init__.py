@@ -1,1 +1,1 @@
-"""Statistics on timings, as pure functions. The methods are in docs/bench.md."""
+"""Statistics on timings and scores, as pure functions."""

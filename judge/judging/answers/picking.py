@@ -1,6 +1,8 @@
 """Picking one part's answer out of all that a script printed.
 
-The rule is in docs/solutions.md. It sees the output and the part, never the expected value.
+Timings, lines about an example and remarks are left out. A label such as `Part 1:` decides. With no
+labels, the answers are taken in order. Of several possible answers the last is taken, with a doubt.
+The choice sees the output and the part, never the expected value.
 """
 
 from __future__ import annotations
