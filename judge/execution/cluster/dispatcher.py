@@ -13,14 +13,13 @@ from dataclasses import dataclass
 
 from judge import log
 from judge.errors import JudgeError
-from judge.execution.cluster.backlog import Backlog, Item, Series, batch_seconds
+from judge.execution.cluster.batching import Backlog, Item, Series, batch_seconds
 from judge.execution.cluster.connection import Client
 from judge.execution.cluster.doubts import Doubt, doubt_about
-from judge.execution.cluster.member import Member
-from judge.execution.cluster.needs import ISOLATION
+from judge.execution.cluster.membership import Member, Roster
 from judge.execution.cluster.packing import pack_jobs
 from judge.execution.cluster.programs import Programs
-from judge.execution.cluster.roster import Roster
+from judge.execution.cluster.requirements import ISOLATION
 from judge.execution.cluster.worker import Batch, Lapsed, Reply
 from judge.judging.job import Attempt
 from judge.judging.session import Session

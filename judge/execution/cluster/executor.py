@@ -14,11 +14,11 @@ from msgspec import structs
 
 from judge.content import Bytes
 from judge.errors import short_path
-from judge.execution.cluster.backlog import Item, Series
+from judge.execution.cluster.batching import Item, Series
 from judge.execution.cluster.bundles import NotPortable
 from judge.execution.cluster.connection import Client, connected
 from judge.execution.cluster.dispatcher import Dispatcher, Finished
-from judge.execution.cluster.machine import processor
+from judge.execution.cluster.requirements import processor
 from judge.execution.executor import Decide, Executor, Tag
 from judge.execution.reuse import ResultCache
 from judge.execution.threads import in_parallel

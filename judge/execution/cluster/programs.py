@@ -10,10 +10,15 @@ from judge.building.cache import key_of
 from judge.building.dependencies import Dependencies
 from judge.errors import JudgeError
 from judge.execution.cluster.bundles import NotPortable, bundle_of_solution, bundle_of_tool
-from judge.execution.cluster.machine import judge_version
-from judge.execution.cluster.needs import ISOLATION, Need, module_needs, toolchain_need
+from judge.execution.cluster.membership import Roster
 from judge.execution.cluster.packing import Part, pack_program, pack_rules
-from judge.execution.cluster.roster import Roster
+from judge.execution.cluster.requirements import (
+    ISOLATION,
+    Requirement,
+    judge_version,
+    module_requirements,
+    toolchain_requirement,
+)
 from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.judging.job import Job, Rules
 from judge.judging.session import TOOL_POLICY, Session
@@ -25,7 +30,7 @@ from judge.sandbox.policy import FilePolicy
 class Packed(NamedTuple):
     part: Part
     language: Language
-    needs: frozenset[Need]
+    needs: frozenset[Requirement]
     fingerprint: Fingerprint
 
 
@@ -45,10 +50,10 @@ class Programs(Fingerprints):
         # By id, which is much quicker than by value. Each is kept alive beside what it gives.
         self._solutions: dict[int, tuple[Solution, Packed | NotPortable]] = {}
         self._rules: dict[int, _KnownRules] = {}
-        self._installed_here: dict[Need, bool] = {}
+        self._installed_here: dict[Requirement, bool] = {}
         self._tools: dict[Source, Packed | NotPortable] = {}
 
-    def needs_of(self, job: Job) -> frozenset[Need]:
+    def needs_of(self, job: Job) -> frozenset[Requirement]:
         """Pack all that a job uses, and list what a worker must have. It may raise NotPortable."""
         solution, rules = job.solution, job.rules
         if id(rules) not in self._rules:
@@ -103,15 +108,17 @@ class Programs(Fingerprints):
         except (NotPortable, JudgeError, OSError) as error:
             return NotPortable(f"{source.path.name}: {error}" if source is program else str(error))
         language, settings = bundle.language, self._session.settings
-        needs = [toolchain_need(language), *[ISOLATION] * source.untrusted]
-        needs += [one for one in module_needs(language, bundle.files) if self._counts(one, source)]
+        needs = [toolchain_requirement(language), *[ISOLATION] * source.untrusted]
+        needs += [
+            one for one in module_requirements(language, bundle.files) if self._counts(one, source)
+        ]
         versions = [(need.title, self._roster.versions(need)) for need in needs]
         how = settings.sandbox, settings.debug, settings.warm
         digest = key_of("on workers", judge_version(), part.files, language, versions, how)
         fingerprint = Fingerprint(digest, Dependencies(), bundle.marks)
         return Packed(part, language, frozenset(needs), fingerprint)
 
-    def _counts(self, module: Need, source: Source) -> bool:
+    def _counts(self, module: Requirement, source: Source) -> bool:
         """Whether some machine that may run the source has this module. If none does, all agree."""
         if module not in self._installed_here:
             self._installed_here[module] = module.version_here(self._session) is not None

@@ -15,8 +15,7 @@ from msgspec import structs
 
 from judge.content import Bytes
 from judge.errors import JudgeError
-from judge.execution.cluster.machine import judge_version, processor
-from judge.execution.cluster.needs import Need
+from judge.execution.cluster.requirements import Requirement, judge_version, processor
 from judge.execution.cluster.unpacking import Piece, Shelf
 from judge.execution.executor import Executor
 from judge.files import state_folder
@@ -121,7 +120,7 @@ class _Service:
         self._session.close()
         self.shelf.close()
 
-    def versions(self, needs: Sequence[Need]) -> list[str | None]:
+    def versions(self, needs: Sequence[Requirement]) -> list[str | None]:
         return [need.version_here(self._session) for need in needs]
 
     def judge(self, batch: Batch) -> Reply:

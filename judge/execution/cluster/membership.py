@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -15,10 +16,11 @@ from judge import log
 from judge.errors import JudgeError
 from judge.execution.cluster import worker
 from judge.execution.cluster.connection import Client
-from judge.execution.cluster.machine import judge_version
-from judge.execution.cluster.member import Member
-from judge.execution.cluster.needs import Need
+from judge.execution.cluster.packing import Blobs
+from judge.execution.cluster.requirements import Requirement, judge_version
+from judge.execution.cluster.unpacking import Piece
 from judge.judging.session import Session
+from judge.units import MB
 
 _POLL_SECONDS = 0.5
 _SILENT_SECONDS = 10  # A worker or a scheduler that says nothing for this long counts as lost.
@@ -44,7 +46,7 @@ class Roster:
         self._set_up = pickle.dumps((session.languages, replace(session.settings, private=())))
         self._members: dict[str, Member] = {}  # By address.
         self._started: list[Member] = []
-        self._needs: set[Need] = set()
+        self._needs: set[Requirement] = set()
         self._heartbeats: dict[str, tuple[float, float]] = {}  # The last one, and when it was seen.
         self._failures: Counter[str] = Counter()
         self._refusal = ""
@@ -93,7 +95,7 @@ class Roster:
         elif now - self._served_at > _RETURN_SECONDS:
             raise JudgeError("every worker is lost, and none has come back", hint=hint)
 
-    def versions(self, need: Need) -> list[str]:
+    def versions(self, need: Requirement) -> list[str]:
         """List the versions that the workers have of some tools. The first call asks them."""
         if need not in self._needs:
             self._needs.add(need)
@@ -179,7 +181,7 @@ class Roster:
             self._members.pop(member.address, None)
         return bool(theirs == judge_version())
 
-    def _ask_about(self, member: Member, needs: Sequence[Need]) -> None:
+    def _ask_about(self, member: Member, needs: Sequence[Requirement]) -> None:
         answers = member.ask(worker.versions, member.key, pickle.dumps(needs))
         for need, version in zip(needs, answers, strict=True):
             log.info("%s has, for %s: %s", member.name, need.title, version)
@@ -211,3 +213,82 @@ def _wait_until(condition: Callable[[], bool], seconds: float) -> None:
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.01)
+
+
+_DELIVERY_BYTES = 4 * MB
+
+
+class Member:
+    def __init__(self, client: Client, address: str, name: str, threads: int) -> None:
+        self.address, self.name, self.threads = address, name, threads
+        self.key = os.urandom(8).hex()
+        self.versions: dict[Requirement, str | None] = {}
+        self.is_ready = False
+        self.batches = 0  # That it has now.
+        self.gone = threading.Event()
+        self.forgotten: list[str] = []
+        self._client = client
+        self._lock = threading.Lock()
+        self._sent: set[str] = set()
+        self._deliveries: list[Any] = []
+        self._futures: set[Any] = set()
+
+    def has(self, needs: Iterable[Requirement]) -> bool:
+        return all(self.versions.get(need) is not None for need in needs)
+
+    def ask(self, function: Callable[..., object], *arguments: object) -> Any:
+        """Call a function on the worker at once, even if all of its threads are busy."""
+        return self._client.run(function, *arguments, workers=[self.address])[self.address]
+
+    def judge(self, batch: worker.Batch, blobs: Blobs) -> worker.Reply:
+        """Send a batch with the blobs that this worker lacks, and wait for its reply."""
+        with self._lock:
+            forgotten = [self.forgotten.pop() for _ in range(len(self.forgotten))]
+            self._sent.difference_update(forgotten)
+            self._deliver({name: text for name, text in blobs.items() if name not in self._sent})
+            pickled = pickle.dumps(batch._replace(forgotten=forgotten))
+            future = self._submit(worker.judge_batch, pickled, *self._deliveries)
+        reply: worker.Reply = pickle.loads(self._result(future))
+        return reply
+
+    def leave(self) -> None:
+        self.gone.set()
+        with suppress(Exception):
+            self._client.cancel(list(self._futures))
+
+    def _deliver(self, blobs: Blobs) -> None:
+        self._deliveries = [one for one in self._deliveries if one.status != "finished"]
+        for pieces in _in_loads(blobs):
+            if len(self._deliveries) > 2:  # This keeps large files out of everybody's memory.
+                self._result(self._deliveries.pop(0))
+            self._deliveries.append(self._submit(worker.receive, pickle.dumps(pieces)))
+        self._sent.update(blobs)
+
+    def _submit(self, function: Callable[..., object], *arguments: object) -> Any:
+        key = f"{function.__name__}-{os.urandom(8).hex()}"
+        return self._client.submit(function, self.key, *arguments, key=key, workers=[self.address])
+
+    def _result(self, future: Any) -> Any:
+        self._futures.add(future)
+        try:
+            if self.gone.is_set():
+                raise worker.Lapsed
+            return future.result()
+        finally:
+            self._futures.discard(future)
+
+
+def _in_loads(blobs: Blobs) -> Iterator[list[Piece]]:
+    pieces: list[Piece] = []
+    size = 0
+    for name, text in blobs.items():
+        pieces.append((name, 0, b""))
+        place = 0
+        for chunk in text.chunks():
+            pieces.append((name, place, chunk))
+            place, size = place + len(chunk), size + len(chunk)
+            if size >= _DELIVERY_BYTES:
+                yield pieces
+                pieces, size = [], 0
+    if pieces:
+        yield pieces

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from judge.execution.cluster.member import Member
-from judge.execution.cluster.needs import Need
+from judge.execution.cluster.membership import Member
+from judge.execution.cluster.requirements import Requirement
 from judge.judging.job import Attempt, Job
 
 _BATCHES_A_SECOND = 40  # At most, as each costs the judge and the scheduler a few milliseconds.
@@ -29,7 +29,7 @@ def batch_seconds(cores: int) -> float:
 class Series:
     """The jobs of one program, with the same tools."""
 
-    needs: frozenset[Need]
+    needs: frozenset[Requirement]
     waiting: deque[Item] = field(default_factory=deque)
     homes: set[Member] = field(default_factory=set)  # The workers that have built it.
     unfit: set[Member] = field(default_factory=set)  # Those on which it does not work.

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
+import platform
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+from judge.content import digest_of
 from judge.errors import JudgeError
 from judge.judging.session import Session
 from judge.programs.entry_points import source_text
@@ -20,7 +26,7 @@ _FINDS_MODULE = "import importlib.util as util, sys; sys.exit(not util.find_spec
 
 
 @dataclass(frozen=True)
-class Need:
+class Requirement:
     title: str
     tools: tuple[str, ...] = ()
     module: str = ""
@@ -41,14 +47,14 @@ class Need:
             return None
 
 
-ISOLATION = Need("a sandbox that isolates")
+ISOLATION = Requirement("a sandbox that isolates")
 
 
-def toolchain_need(language: Language) -> Need:
-    return Need(language.title, (*language.compiler, *language.interpreter), "", language)
+def toolchain_requirement(language: Language) -> Requirement:
+    return Requirement(language.title, (*language.compiler, *language.interpreter), "", language)
 
 
-def module_needs(language: Language, files: Iterable[Path]) -> list[Need]:
+def module_requirements(language: Language, files: Iterable[Path]) -> list[Requirement]:
     """List the libraries that a Python program imports. It may hide the lack of one, and go on."""
     scripts = [
         file for file in files if language.python and file.suffix in (".py", *language.extensions)
@@ -56,6 +62,30 @@ def module_needs(language: Language, files: Iterable[Path]) -> list[Need]:
     imports = (one for file in scripts for one in python_imports(source_text(file)))
     names = {module[0] for levels, module in imports if module and not levels}
     return [
-        Need(f"the module {name}", language.interpreter, name, language)
+        Requirement(f"the module {name}", language.interpreter, name, language)
         for name in sorted(names - sys.stdlib_module_names)[:_MOST_MODULES]
     ]
+
+
+_NOT_CODE = {"__pycache__", "_examples"}
+
+
+@cache
+def judge_version() -> str:
+    """Digest the judge's own code. Two installations with one version number may still differ."""
+    top, pieces = Path(__file__).parents[2], []
+    for folder, inner, names in os.walk(top):
+        inner[:] = sorted(set(inner) - _NOT_CODE)
+        for path in (Path(folder, name) for name in sorted(names) if name[0] != "."):
+            pieces += [os.fsencode(path.relative_to(top)), path.read_bytes()]
+    return digest_of(pieces)[:12]
+
+
+@cache
+def processor() -> str:
+    """Name this machine's processor. Times from two different ones cannot be compared."""
+    model = None
+    with contextlib.suppress(OSError):
+        text = Path("/proc/cpuinfo").read_text(errors="replace")
+        model = re.search(r"^(?:model name|CPU part)\s*:(.*)", text, re.MULTILINE)
+    return " ".join([*(model[1] if model else platform.processor()).split(), platform.machine()])
