@@ -101,6 +101,10 @@ Target = Annotated[
     Argument(metavar="[PROBLEM or PATH]", show_default=False, autocompletion=_complete_problem),
 ]
 ProblemName = Annotated[str, Argument(metavar="PROBLEM", autocompletion=_complete_problem)]
+CaseName = Annotated[
+    str | None,
+    Argument(metavar="[CASE]", help="Default: the first.", autocompletion=_complete_case),
+]
 ProjectFolder = Annotated[Path | None, Option("-C", metavar="DIR", help="The project's folder.")]
 Solutions = Annotated[
     list[str] | None,

@@ -1,10 +1,9 @@
 import sys
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from judge.cli import options
-from judge.cli import options as completion
 from judge.cli.console import is_terminal, write
 from judge.cli.request import Request
 from judge.errors import JudgeError
@@ -18,10 +17,7 @@ _PIPED_FRAMES = 21
 
 def command(
     problem_name: options.ProblemName,
-    case_name: Annotated[
-        str | None,
-        Argument(metavar="[CASE]", help="Default: the first.", autocompletion=completion.cases),
-    ] = None,
+    case_name: options.CaseName = None,
     input_: options.Input = None,
     start: Annotated[int, Option(min=0, metavar="N", help="Begin at this frame.")] = 0,
     frames: Annotated[
