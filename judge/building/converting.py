@@ -15,8 +15,8 @@ from judge.content import RawFile
 from judge.model.problem import Source
 from judge.programs.entry_points import imported_names, included_names, source_text
 from judge.programs.language import SourceFiles
+from judge.programs.manifest.following import reached_from
 from judge.programs.python_source import readable_python
-from judge.programs.scan.following import reached_from
 from judge.programs.wide_text import narrowed
 
 _OLDEST_FORMAT = 2  # The user's Python may be older than the judge's.

@@ -168,7 +168,7 @@ class Languages:
             layout = replace(layout, language=replace(layout.language, interpreter=names))
         if not _may_have_helpers(layout, source):
             return layout
-        from judge.programs.scan.completing import completed
+        from judge.programs.manifest.completing import completed
 
         whole = completed(layout, source, self.repository)
         layout = whole if not source.untrusted or _is_within(whole, source.own_path) else layout
@@ -194,7 +194,7 @@ class Languages:
         if not path.is_dir():
             return SourceFiles(named or self._of_lone_file(path), path, (path,))
         if not source.entry and (path / "Cargo.toml").is_file():
-            from judge.programs.scan.cargo import default_program
+            from judge.programs.manifest.cargo import default_program
 
             if program := default_program(path):
                 return SourceFiles(named or self.by_name["rust"], program, (program,))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge.model.problem import Source
 from judge.programs.language import SourceFiles
+from judge.programs.manifest import cargo, compiled, go, java, python, scripts
 from judge.programs.repository import Repository
-from judge.programs.scan import cargo, compiled, go, java, python, scripts
 
 # Each takes a source, the other sources that it is known to load, and its repository.
 Completion = Callable[[SourceFiles, tuple[Path, ...], Repository], SourceFiles]

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from judge.programs.entry_points import defines_main
 from judge.programs.language import SourceFiles
+from judge.programs.manifest.following import reached_from
 from judge.programs.repository import Repository, nearest
-from judge.programs.scan.following import reached_from
 
 _INCLUDE = re.compile(r'^\s*#\s*include\s*(?:"([^"\n]+)"|<([^>\n]+)>)', re.MULTILINE)
 _HASKELL_IMPORT = re.compile(r"^import\s+(?:qualified\s+)?([\w.]+)", re.MULTILINE)

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from judge.programs.language import Language, SourceFiles
+from judge.programs.manifest.following import reached_from
 from judge.programs.repository import Repository, nearest
-from judge.programs.scan.following import reached_from
 
 _LOADING_LINE = re.compile(
     r"^(?:.*\b(?:import|from|require\w*|include\w*|load|source)\b| *\. ).*", re.MULTILINE

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.programs.language import Project, SourceFiles
+from judge.programs.manifest.following import reached_from
 from judge.programs.repository import Repository
-from judge.programs.scan.following import reached_from
 from judge.sandbox.host import ask
 
 MANIFEST = "Cargo.toml"
