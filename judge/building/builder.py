@@ -14,10 +14,9 @@ from pathlib import Path
 
 from judge import log
 from judge.building import cache
-from judge.building.build_files import java_classes
-from judge.building.command_files import library_folders, named_files, search_folders, spelled_out
+from judge.building.build_files import converted_files, java_classes, python_table
 from judge.building.compiling import Compilation
-from judge.building.converting import converted_files, python_table
+from judge.building.flags import library_folders, named_files, search_folders, spelled_out
 from judge.building.precompiled import PrecompiledHeaders
 from judge.building.program import CONVERTED, MESSAGES, OLDER_STANDARD, Program, memory_values
 from judge.building.table import Languages
@@ -218,7 +217,7 @@ class Builder:
                 shared.mkdir(parents=True, exist_ok=True)
                 policy = replace(policy, writable=(shared.resolve(),))
         if layout.project:
-            from judge.building.project_build import ProjectBuild
+            from judge.building.projects import ProjectBuild
 
             build = ProjectBuild(layout.project, toolchain, choices[0], env, policy, self._pool)
             # Cargo would take a copy that is inside the user's workspace for a member of it.

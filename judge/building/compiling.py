@@ -18,7 +18,7 @@ from judge.content import Bytes, RawFile, decode
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.programs.language import SourceFiles, Words
-from judge.programs.wide_text import narrowed
+from judge.programs.scan.text import narrowed
 from judge.sandbox.execution import Command
 from judge.sandbox.sandbox import Sandbox
 

@@ -3,8 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from glob import glob
 from pathlib import Path
+
+from judge.content import RawFile
+from judge.programs.language import Words
 
 # Options whose value is a path, in the same word or in the next one.
 _PATH_OPTIONS = ("-I", "-L", "-B", "-isystem", "-iquote", "-idirafter", "@")
@@ -42,3 +50,60 @@ def _absolute(path: str, folder: Path) -> str:
 def _absolute_if_present(path: str, folder: Path) -> str:
     absolute = _absolute(path, folder)
     return absolute if os.path.exists(absolute.removesuffix("*")) else path
+
+
+_SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
+_FOLDER_OPTION = re.compile(r"^-(?:[ILB]|isystem|iquote|idirafter)")
+_LIBRARY_ENDINGS = (".a", ".so", ".dylib")
+
+
+def spelled_out(words: Sequence[str]) -> Words:
+    """Give the words, followed by those in each `@file` among them."""
+    found = list(words)
+    for word in found:
+        if word.startswith("@/") and os.path.isfile(word[1:]):
+            with suppress(ValueError):  # The compiler will report the open quote.
+                inner = shlex.split(os.fsdecode(RawFile(Path(word[1:])).read()))
+                found += [new for new in inner if new[:1] != "@" or new not in found]
+    return tuple(found)
+
+
+def search_folders(words: Words, env: Mapping[str, str]) -> list[Path]:
+    """List the folders in which the build may look for headers and libraries."""
+    named = [_FOLDER_OPTION.sub("", piece) for piece in _pieces(words)]
+    named += [folder for name in _SEARCH_VARIABLES for folder in env.get(name, "").split(":")]
+    return [Path(name) for name in dict.fromkeys(named) if name[:1] == "/" and os.path.isdir(name)]
+
+
+def library_folders(words: Words) -> list[str]:
+    """List the folders that are given with `-L`."""
+    return [folder for folder in _values_of("-L", words) if folder.startswith("/")]
+
+
+def named_files(words: Words, folders: Sequence[Path]) -> list[Path]:
+    """List the files on the command line, and each library that a `-l` may mean."""
+    names = [piece.removeprefix("@") for piece in _pieces(words[1:])]
+    for library in _values_of("-l", list(_pieces(words, ","))):
+        stem = library.rpartition("=")[2]  # As in rustc's `-l static=k`.
+        files = [stem[1:]] if stem[:1] == ":" else [f"lib{stem}{end}" for end in _LIBRARY_ENDINGS]
+        names += [f"{folder}/{file}" for folder in (*folders, *_system_folders()) for file in files]
+    return [Path(name) for name in names if name.startswith("/") and os.path.isfile(name)]
+
+
+def _pieces(words: Words, separators: str = ",=:") -> Iterator[str]:
+    """Yield each word, and the parts of one such as `-Wl,/a/libk.a` or `/a.jar:/b.jar`."""
+    for word in words:
+        yield word
+        if word not in (parts := re.split(f"[{separators}]", word)) and not os.path.exists(word):
+            yield from parts
+
+
+def _values_of(option: str, words: Sequence[str]) -> Iterator[str]:
+    for word, following in zip(words, (*words[1:], ""), strict=True):
+        if word.startswith(option):
+            yield word.removeprefix(option) or following
+
+
+@cache
+def _system_folders() -> list[str]:
+    return [*glob("/usr/local/lib*"), *glob("/usr/lib*"), *glob("/usr/lib/*-linux-*")]

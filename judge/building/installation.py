@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from glob import glob
 from pathlib import Path
 
-from judge.building.command_files import search_folders, spelled_out
+from judge.building.flags import search_folders, spelled_out
 from judge.building.table import shebang_of
 from judge.building.toolchain import SUPPORT, Toolchain, expand
 

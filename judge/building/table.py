@@ -16,8 +16,8 @@ from judge.model.problem import Source
 from judge.programs.entry_points import source_text, starting_file
 from judge.programs.extensions import ARCHIVES
 from judge.programs.language import Language, SourceFiles
-from judge.programs.python_source import names_python2
 from judge.programs.repository import Repository
+from judge.programs.scan.python import names_python2
 from judge.yaml_io import fields
 from judge.yaml_io.fields import FLAG, TEXT, WORDS, Record
 from judge.yaml_io.tree import read_tree

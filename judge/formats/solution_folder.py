@@ -21,7 +21,7 @@ from judge.programs.entry_points import (
     starting_file,
 )
 from judge.programs.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
-from judge.programs.python_source import Outline, outline
+from judge.programs.scan.python import Outline, outline
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
 _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.

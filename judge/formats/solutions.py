@@ -14,8 +14,8 @@ from judge.model.problem import PART_FIELD, FileUsage, Solution, Source
 from judge.model.verdict import Expectation
 from judge.programs.file_usage import file_usage_of
 from judge.programs.language import SourceFiles
-from judge.programs.python_source import functions_in
-from judge.programs.wide_text import narrowed
+from judge.programs.scan.python import functions_in
+from judge.programs.scan.text import narrowed
 
 
 def make_solution(

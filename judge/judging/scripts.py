@@ -35,7 +35,7 @@ from judge.model.problem import Role, Solution
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.names.data_files import is_like_an_output
-from judge.programs.python_source import why_silent
+from judge.programs.scan.python import why_silent
 from judge.sandbox import reads
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox

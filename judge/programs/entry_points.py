@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from judge.content import RawFile, decode
-from judge.programs.wide_text import narrowed
+from judge.programs.scan.text import narrowed
 
 _LONGEST_SOURCE = 1 << 20
 _IMPORT_LINE = re.compile(

@@ -21,8 +21,7 @@ from judge.programs.embedding import EMBEDS, embedded_names
 from judge.programs.entry_points import imported_names, source_text
 from judge.programs.language import SourceFiles
 from judge.programs.named_files import stems_in_macros, without_comments
-from judge.programs.python_paths import PathReader
-from judge.programs.python_source import parse
+from judge.programs.scan.python import PathReader, parse
 
 _MOST_HELPERS = 200
 _FOLDERS_ABOVE = 2

@@ -10,8 +10,8 @@ from judge.programs.entry_points import defines_main
 from judge.programs.language import Language
 from judge.programs.manifest import cargo
 from judge.programs.named_files import without_comments
-from judge.programs.python_source import outline
 from judge.programs.repository import Repository
+from judge.programs.scan.python import outline
 
 _TEST = re.compile(r"^(?:conf)?tests?(?:$|[_.-])|[_.-](?:tests?|spec)$|[a-z\d](?:Tests?|Spec)$")
 _PRINTS = re.compile(r"console\.(?:log|info)|stdout|\b(?:print[fl]?|puts|pp?|echo)\b[ (]")

@@ -6,7 +6,7 @@ import pytest
 from driver import ONE_CASE, SUM, need, need_one_of
 
 from judge.building.table import Languages
-from judge.programs.java_source import classes_in
+from judge.programs.scan.java import classes_in
 
 LANGUAGES = Languages().by_name
 DOUBLING = "memory_limit: 256MB\ncases: [{input: 21, expected: 42}]"

@@ -29,7 +29,7 @@ from judge.names.folders import CASE_FOLDERS, natural_key
 from judge.names.sources import Purpose, SourceName, source_name
 from judge.programs.entry_points import source_text
 from judge.programs.named_files import names_file, without_comments
-from judge.programs.python_source import outline
+from judge.programs.scan.python import outline
 
 _SHELLS = ("shell", "script")  # Their files are more often helpers than solutions.
 _LOADED = re.compile(r'^[ \t]*(?:(?:from|import) +(\w+)|#[ \t]*include *"([^"\n]+)")', re.MULTILINE)

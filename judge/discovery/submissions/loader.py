@@ -16,7 +16,7 @@ from judge.discovery.submissions.program import program_in
 from judge.errors import JudgeError
 from judge.formats.loaded import LoadedProblem
 from judge.model.problem import Solution, Source, Submission
-from judge.programs.python_source import is_python2
+from judge.programs.scan.python import is_python2
 
 
 def solutions_from(

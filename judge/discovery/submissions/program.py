@@ -26,7 +26,7 @@ from judge.discovery.submissions.names import original_of
 from judge.discovery.submissions.working_files import working_files
 from judge.formats.cached import prepared_copy
 from judge.programs.extensions import is_program_or_document
-from judge.programs.python_source import names_python2
+from judge.programs.scan.python import names_python2
 from judge.units import MB, show_bytes
 
 _LARGEST_PROGRAM = 50 * MB

@@ -17,7 +17,7 @@ from judge.errors import JudgeError
 from judge.judging.session import Session
 from judge.programs.entry_points import source_text
 from judge.programs.language import Language
-from judge.programs.python_imports import python_imports
+from judge.programs.scan.python import python_imports
 from judge.sandbox.guards import can_isolate
 from judge.sandbox.host import ask
 

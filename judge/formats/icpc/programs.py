@@ -15,7 +15,7 @@ from judge.formats.icpc.metadata import Metadata
 from judge.model.gaps import Gap
 from judge.model.problem import Solution, Source
 from judge.programs.extensions import LANGUAGE_CODES
-from judge.programs.python_source import is_python2, names_python2
+from judge.programs.scan.python import is_python2, names_python2
 
 # The format's codes for languages, where the judge's table has another name.
 _OWN_NAMES = {"python3": "python", "python3numpy": "python", "bash": "shell"}

@@ -13,8 +13,8 @@ from judge.programs.embedding import embedded_files
 from judge.programs.entry_points import source_text
 from judge.programs.language import Project, SourceFiles
 from judge.programs.manifest.following import reached_from
-from judge.programs.manifest.go_source import Names, names_in_source, needed_by
 from judge.programs.repository import Repository
+from judge.programs.scan.go import Names, names_in_source, needed_by
 
 _IMPORTS = re.compile(r"^import\s*(?:\([^)]*\)|.*)", re.MULTILINE)
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)

@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 
 from judge.programs.entry_points import source_text
-from judge.programs.java_source import code_in, package_of
 from judge.programs.language import SourceFiles
 from judge.programs.manifest.following import reached_from
 from judge.programs.repository import Repository, nearest
+from judge.programs.scan.java import code_in, package_of
 
 _DECLARED = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)")
 _AT_TOP_LEVEL = re.compile(r"^(?:[a-z]+ +)*(?:class|interface|enum|record)\s+(\w+)", re.MULTILINE)

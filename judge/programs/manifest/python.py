@@ -12,8 +12,8 @@ from pathlib import Path
 from judge.programs.entry_points import source_text
 from judge.programs.language import Language, SourceFiles
 from judge.programs.manifest.following import reached_from
-from judge.programs.python_imports import Module, files_of, files_within, python_imports
 from judge.programs.repository import Repository, nearest
+from judge.programs.scan.python import Module, files_of, files_within, python_imports
 
 _RELATIVE_IMPORT = re.compile(r"^\s*from +(\.+)[\w.]* +import\b", re.MULTILINE)
 _ENVIRONMENTS = (".venv", "venv", "env", ".env")

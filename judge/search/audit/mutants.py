@@ -21,7 +21,7 @@ from judge.judging.real_inputs import source_for
 from judge.model.problem import Solution
 from judge.model.result import Outcome
 from judge.model.verdict import Expectation, Verdict
-from judge.programs.wide_text import narrowed
+from judge.programs.scan.text import narrowed
 from judge.search.audit.sources import code_files, used_files
 from judge.search.audit.subject import Check, Subject
 from judge.search.mutants.batches import VARIABLE, batch_of
