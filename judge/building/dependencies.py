@@ -25,7 +25,9 @@ from judge.building.toolchain import SUPPORT
 from judge.content import RawFile
 from judge.files import file_mark, names_in
 from judge.programs.entry_points import imported_names
-from judge.programs.scan.python import Module, files_of, files_within, python_imports
+from judge.programs.manifest.python import files_of, files_within
+from judge.programs.scan import scan
+from judge.programs.scan.python import Module
 from judge.sandbox.host import ask
 
 _MOST_FILES = 500
@@ -313,7 +315,7 @@ class Imports:
         return {file.resolve() for file in self._program.sources}
 
     def _python_modules(self, file: Path, text: str) -> Iterator[Path]:
-        for levels, module in python_imports(text):
+        for levels, module in scan(file).python_imports:
             if levels:
                 yield from files_within(file.parents[min(levels, len(file.parents)) - 1], module)
                 continue

@@ -194,7 +194,7 @@ class Languages:
         if not path.is_dir():
             return SourceFiles(named or self._of_lone_file(path), path, (path,))
         if not source.entry and (path / "Cargo.toml").is_file():
-            from judge.programs.manifest.cargo import default_program
+            from judge.programs.scan.cargo import default_program
 
             if program := default_program(path):
                 return SourceFiles(named or self.by_name["rust"], program, (program,))

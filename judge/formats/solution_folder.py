@@ -13,14 +13,9 @@ from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.problem import Source
-from judge.programs.entry_points import (
-    defines_main,
-    imported_names,
-    looks_like_code,
-    source_text,
-    starting_file,
-)
+from judge.programs.entry_points import defines_main, imported_names, source_text, starting_file
 from judge.programs.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
+from judge.programs.scan import looks_like_code, scan
 from judge.programs.scan.python import Outline, outline
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
@@ -159,8 +154,12 @@ def _python_helpers(paths: list[Path]) -> list[Path]:
     helpers = []
     for path in texts:
         stem = os.fsencode(path.stem)
-        users = (outline(text) for other, text in texts.items() if other != path and stem in text)
-        if any(path.stem in user.imports for user in users) and _is_inert(outline(texts[path])):
+        users = (
+            scan(other).imported_names
+            for other, text in texts.items()
+            if other != path and stem in text
+        )
+        if any(path.stem in user for user in users) and _is_inert(outline(texts[path])):
             helpers.append(path)
     return helpers
 

@@ -15,9 +15,6 @@ _IMPORT_LINE = re.compile(
 )
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
 _MAIN_FUNCTION = re.compile(r"\bmain\s*\(")
-_CODE = re.compile(
-    rb"\b(?:print|input|main|console\.log)\(|^#include|^def \w+\(|^public class ", re.MULTILINE
-)
 _MAINS = {
     ".c": r'^(?![ \t]*[#*])[^/"\n]*(?<![\w.:>])main\s*\(',  # Its type may have any name.
     ".cs": r"^[^/\n]*\bstatic\b.*\bMain\s*\(",
@@ -27,21 +24,12 @@ _MAINS = {
     ".kt": r"^[^/\n]*\bfun main\(",
     ".rs": r"^[^/\n]*\bfn main\(",
 }
-_SNIFFED_BYTES = 8192
 _NEEDS_MAIN = (".c", ".cpp", ".cc", ".cxx", ".c++", ".C", ".rs", ".go", ".java", ".kt")
 
 
 def source_text(file: Path) -> str:
     """The text of a source, or the start of a very large one."""
     return decode(narrowed(RawFile(file).head(_LONGEST_SOURCE)))
-
-
-def looks_like_code(file: Path) -> bool:
-    """Whether a `.txt` file, or one with no ending, seems to hold a program."""
-    if file.suffix.lower() not in ("", ".txt") or not file.is_file():
-        return False
-    start = RawFile(file).head(_SNIFFED_BYTES)
-    return b"\0" not in start and bool(_CODE.search(start))
 
 
 def imported_names(text: str) -> set[str]:

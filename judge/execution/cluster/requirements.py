@@ -15,9 +15,8 @@ from pathlib import Path
 from judge.content import digest_of
 from judge.errors import JudgeError
 from judge.judging.session import Session
-from judge.programs.entry_points import source_text
 from judge.programs.language import Language
-from judge.programs.scan.python import python_imports
+from judge.programs.scan import scan
 from judge.sandbox.guards import can_isolate
 from judge.sandbox.host import ask
 
@@ -59,7 +58,7 @@ def module_requirements(language: Language, files: Iterable[Path]) -> list[Requi
     scripts = [
         file for file in files if language.python and file.suffix in (".py", *language.extensions)
     ]
-    imports = (one for file in scripts for one in python_imports(source_text(file)))
+    imports = (one for file in scripts for one in scan(file).python_imports)
     names = {module[0] for levels, module in imports if module and not levels}
     return [
         Requirement(f"the module {name}", language.interpreter, name, language)

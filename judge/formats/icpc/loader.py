@@ -28,7 +28,7 @@ from judge.judging.checkers import icpc_default
 from judge.model.gaps import Gap
 from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
-from judge.programs.entry_points import looks_like_code
+from judge.programs.scan import looks_like_code
 
 
 def load_package(

@@ -22,7 +22,7 @@ from judge.model.problem import Case, LimitBound, Solution
 from judge.model.scoring import TOTAL, Group
 from judge.model.verdict import Expectation, Verdict
 from judge.names.folders import natural_key
-from judge.programs.entry_points import looks_like_code
+from judge.programs.scan import looks_like_code
 from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT
 from judge.yaml_io.nodes import Mapping as MappingNode

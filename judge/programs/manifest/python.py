@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from judge.files import names_in
 from judge.programs.entry_points import source_text
 from judge.programs.language import Language, SourceFiles
 from judge.programs.manifest.following import reached_from
 from judge.programs.repository import Repository, nearest
-from judge.programs.scan.python import Module, files_of, files_within, python_imports
+from judge.programs.scan import scan
+from judge.programs.scan.python import Module
 
 _RELATIVE_IMPORT = re.compile(r"^\s*from +(\.+)[\w.]* +import\b", re.MULTILINE)
+_MODULE_ENDINGS = (".py", ".pyc", ".so")
 _ENVIRONMENTS = (".venv", "venv", "env", ".env")
 _DEFAULT_INTERPRETERS = ("python3", "python")
 
@@ -47,7 +50,7 @@ def with_modules(
 def _package_root(script: Path, text: str) -> Path | None:
     if not _RELATIVE_IMPORT.search(text):
         return None
-    if not (dots := max((levels for levels, _ in python_imports(text)), default=0)):
+    if not (dots := max((levels for levels, _ in scan(script).python_imports), default=0)):
         return None
     above = script.parents[dots:]
     root = next((up for up in above if not os.path.isfile(up / "__init__.py")), None)
@@ -84,7 +87,7 @@ class _Search:
             return
         markers = (folder / "__init__.py" for folder in self._repository.folders_above(file))
         yield from filter(os.path.isfile, markers)
-        for levels, module in python_imports(self._repository.text(file)):
+        for levels, module in scan(file).python_imports:
             if levels:
                 yield from files_within(file.parents[min(levels, len(file.parents)) - 1], module)
             else:
@@ -111,3 +114,19 @@ class _Search:
         named = [file for file, folder in places.items() if folder.name in text]
         if found := nearest(named or places, importer):
             yield places[found]
+
+
+def files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
+    """Yield the files that importing a module from this folder loads, with its packages'."""
+    for entry in names_in(folder):
+        stem = entry.partition(".")[0]
+        if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
+            yield folder / entry
+        elif module[0] in (entry, "*") and os.path.isdir(folder / entry):
+            yield from files_within(folder / entry, module[1:])
+
+
+def files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
+    yield from (package / name for name in names_in(package) if name.startswith("__init__."))
+    if module:
+        yield from files_of(package, module)

@@ -1,4 +1,4 @@
-"""Reading a Python source, and telling a program from a file of functions without running it."""
+"""Reading a Python source without running it: what it does, imports and opens."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ import os
 import re
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from judge.content import text_of_file_bytes
 from judge.errors import JudgeError
-from judge.files import names_in
 from judge.programs.scan.text import narrowed
 
 _PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
@@ -33,7 +33,6 @@ _PYTHON2_SYNTAX = re.compile(
 class Outline:
     functions: tuple[str, ...]  # Those to call; none in a program.
     runs: bool
-    imports: frozenset[str]
 
 
 @lru_cache(maxsize=8)  # One source is asked several questions in a row.
@@ -77,19 +76,13 @@ def outline(source: bytes) -> Outline:
         text = source.decode(errors="replace")
         runs = bool(re.search(r"__main__|^(print|main|solve)\(", text, re.MULTILINE))
         found = re.findall(rf"^def ({_ENTRY.pattern})\(", text, re.MULTILINE)
-        return Outline(() if runs else tuple(found), runs or not found, frozenset())
+        return Outline(() if runs else tuple(found), runs or not found)
     defined = {node.name: node for node in module.body if isinstance(node, _FUNCTIONS)}
     assigned = [t for node in module.body if isinstance(node, ast.Assign) for t in node.targets]
     names = [*defined, *(target.id for target in assigned if isinstance(target, ast.Name))]
     entries = tuple(sorted(set(filter(_ENTRY.fullmatch, names))))
     runs = _runs_something(module)
-    imports = {
-        name.partition(".")[0]
-        for node in ast.walk(module)
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for name in [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
-    }
-    return Outline(() if runs else entries, runs, frozenset(imports))
+    return Outline(() if runs else entries, runs)
 
 
 def functions_in(source: bytes) -> tuple[str, ...]:
@@ -202,27 +195,27 @@ def _name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 
-_MODULE_ENDINGS = (".py", ".pyc", ".so")
 _IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[\w., *]|\\\n)+)")
 Module = tuple[str, ...]  # The parts of a dotted name.
 
 
-@lru_cache(maxsize=1024)
-def python_imports(text: str) -> tuple[tuple[int, Module], ...]:
-    """List each module that a source may import, with the number of dots before its name."""
-    return tuple(_imports(text)) if "import" in text else ()
+class Import(NamedTuple):
+    levels: int  # The dots before its name.
+    module: Module
 
 
-def _imports(text: str) -> Iterator[tuple[int, Module]]:
-    if (tree := parse(os.fsencode(text))) is None:  # It is for a newer Python than this one.
-        statements = filter(None, (parse(line.encode()) for line in _IMPORT.findall(text)))
-        tree = ast.Module([node for one in statements for node in one.body], [])
+def imports_in(source: bytes) -> Iterator[Import]:
+    """Yield each module that a source may import."""
+    if (tree := parse(source := readable_python(source))) is None:  # It is for a newer Python.
+        lines = _IMPORT.findall(source.decode(errors="replace"))
+        modules = filter(None, (parse(line.encode()) for line in lines))
+        tree = ast.Module([node for module in modules for node in module.body], [])
     for node in _statements(tree):
         if isinstance(node, ast.Import):
-            yield from ((0, tuple(alias.name.split("."))) for alias in node.names)
+            yield from (Import(0, tuple(alias.name.split("."))) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             package = node.module.split(".") if node.module else []
-            yield from ((node.level, (*package, alias.name)) for alias in node.names)
+            yield from (Import(node.level, (*package, alias.name)) for alias in node.names)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -231,22 +224,6 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
         for inner in getattr(node, name, ()):
             yield inner
             yield from _statements(inner)
-
-
-def files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
-    """Yield the files that importing a module from this folder loads, with its packages'."""
-    for entry in names_in(folder):
-        stem = entry.partition(".")[0]
-        if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
-            yield folder / entry
-        elif module[0] in (entry, "*") and os.path.isdir(folder / entry):
-            yield from files_within(folder / entry, module[1:])
-
-
-def files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
-    yield from (package / name for name in names_in(package) if name.startswith("__init__."))
-    if module:
-        yield from files_of(package, module)
 
 
 _UNCHANGED = {"abspath", "realpath", "resolve", "absolute", "normpath", "str", "expanduser"}
