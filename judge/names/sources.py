@@ -54,6 +54,7 @@ _SOLVING = (Purpose.SOLUTION, Purpose.BRUTE_FORCE)
 _AIDS = (Purpose.DEVELOPMENT, Purpose.UTILITY)
 _TEST = re.compile(r"^(?:conf)?tests?(?:$|[_.-])|[_.-](?:tests?|spec)$|[a-z\d](?:Tests?|Spec)$")
 _NOTHING = "(?!)"
+_SHORTEST_PART = 4  # A shorter name may be in a folder's name by chance.
 
 
 class SourceName(NamedTuple):
@@ -87,6 +88,12 @@ def source_name(stem: str) -> SourceName:
 def is_tool(stem: str) -> bool:
     """Whether a source is named like `gen`, `a_checker` or `template`. A brute force is no tool."""
     return not source_name(stem).solves
+
+
+def is_named_after(problem: str, folder: str) -> bool:
+    """Whether a source has its folder's name, or a part of it, as `sieve.c` in `prime-sieve/`."""
+    short, whole = (re.sub(r"[\W_]", "", name.lower()) for name in (problem, folder))
+    return short == whole or (len(short) >= _SHORTEST_PART and short in whole)
 
 
 def is_test(file: PurePath) -> bool:

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from judge.content import TextFile, decode
 from judge.discovery.adopt.day_patterns import date_of, padded_like, patterns_for
-from judge.discovery.adopt.draft import Draft, Placement
+from judge.discovery.adopt.proposal import Placement, Proposal
 from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
 from judge.formats.judge_yaml.answer_files import ACCEPTED, answers_in
 from judge.judging.answers.plausibility import implausible
+from judge.judging.checkers.streams import identical
+from judge.names.cases import ANSWER_ENDINGS
 from judge.names.data_files import is_like_an_answer, is_like_an_input
-from judge.programs.named_files import without_comments
 from judge.programs.repository import shared_depth
+from judge.programs.scan import scan
 
 _EXAMPLE = re.compile(
     r"test|example|sample|demo|small|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",
@@ -31,14 +33,14 @@ _MOST_PATTERNS = 3
 _LARGEST_USUAL_EXAMPLE = 1000  # Bytes.
 
 
-def place_day_files(survey: Survey, draft: Draft) -> None:
+def place_day_files(survey: Survey, proposal: Proposal) -> None:
     by_day = defaultdict(list)
     notes = [file for file in survey.files if file.suffix in (".md", ".html")]
     for file in (*survey.data, *notes):
         if date := date_of(survey.name_of(file)):
             by_day[date.day].append((date.year, file))
     groups = defaultdict(list)
-    for one in draft.placements:
+    for one in proposal.placements:
         groups[one.rule.solution].append(one)
     for group in groups.values():
         files = {}
@@ -100,7 +102,7 @@ class _Group:
             one.input = max(merits, key=merits.__getitem__, default=None)
 
     def _code(self, one: Placement) -> str:
-        return without_comments(self._survey.repository.text(one.path))
+        return scan(one.path).code
 
     def _is_example(self, file: Path) -> bool:
         return bool(
@@ -112,7 +114,17 @@ class _Group:
         names = [
             name for name in file.parts[len(self._survey.root.parts) :] if name not in own_folders
         ]
-        return is_like_an_answer("/".join(names)) and "input" not in file.name.lower()
+        is_named_so = is_like_an_answer("/".join(names)) and "input" not in file.name.lower()
+        return is_named_so or file.suffix[1:] in ANSWER_ENDINGS
+
+    def _answers_another_input(self, file: Path, placement: Placement) -> bool:
+        """Whether it pairs with an input elsewhere, as one among a port's test data does."""
+        own, partners = placement.input, self._survey.inputs_by_answer.get(file)
+        if not own or not partners:
+            return False
+        return all(
+            p.parent != own.parent and not identical(TextFile(p), TextFile(own)) for p in partners
+        )
 
     def _is_named(self, file: Path, one: Placement) -> bool:
         return bool(re.search(rf"""["'`/\\]{re.escape(file.name)}["'`]""", self._code(one)))
@@ -196,19 +208,21 @@ class _Group:
         return tuple(by_part[:1] or patterns[:1])
 
     def _holds_mostly(self, pattern: str, answers: set[Path]) -> bool:
-        filled = [file for file in self._survey.matches(pattern) if os.path.getsize(file)]
+        of_its_days = {file for own in self._files.values() for file in own}
+        filled = list(filter(os.path.getsize, of_its_days & self._survey.matches(pattern).keys()))
         is_page = pattern.endswith((".md", ".html"))  # One with no answer does no harm.
         return is_page or 2 * len(answers.intersection(filled)) > len(filled)
 
     def _answers_of(self, one: Placement) -> Iterator[Path]:
         for file in self._files[one.path]:
             if file.suffix in (".md", ".html"):
-                yield from [file] if ACCEPTED.search(self._survey.repository.text(file)) else []
+                yield from [file] if ACCEPTED.search(scan(file).text) else []
             # A file that the source names is probably one that it writes.
             elif (
                 self._is_answer(file, one)
                 and not self._is_example(file)
                 and not self._is_named(file, one)
+                and not self._answers_another_input(file, one)
             ):
                 try:
                     answers = [decode(one.read()) for one in answers_in({None: file}, 2).values()]

@@ -49,6 +49,15 @@ def date_of(path: str) -> Date | None:
     return Date(2000 + int(year[0]) % 100 if year else None, int(day[0])) if day else None
 
 
+def is_plainly_a_day(path: str) -> bool:
+    """Whether a path's day is a number by itself or follows a word for a day, unlike `round2`."""
+    if (day := _day_in(path)) is None:
+        return False
+    return not path[: day.start()][-1:].isalpha() or bool(
+        _BEFORE_A_DAY.search(path, 0, day.start())
+    )
+
+
 def patterns_for(path: str, with_year: bool = True, with_part: bool = True) -> list[str]:
     """List the patterns that a path with a day in it may follow. Plainer ones come first."""
     if (day := _day_in(path)) is None or {*"{}*"} & {*path}:

@@ -8,41 +8,52 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.discovery.adopt.arguments import TAKES_ARGUMENTS
+from judge.discovery.adopt.day_files import place_day_files
 from judge.discovery.adopt.day_patterns import Date, date_of, patterns_for
-from judge.discovery.adopt.draft import Draft, Placement, Rule
+from judge.discovery.adopt.proposal import Placement, Proposal, Rule
 from judge.discovery.adopt.survey import Survey
 from judge.formats.judge_yaml.loader import PARTS_OF_A_DAY
 from judge.formats.judge_yaml.patterns import Fields, part_number
 from judge.model.problem import Source
 from judge.names.sources import is_aside, is_test
+from judge.programs.extensions import LANGUAGE_CODES
 from judge.programs.repository import nearest
 
-TAKES_ARGUMENTS = re.compile(
-    r"\bargv\b|argparse|\bARGV\b|OptionParser|\bos\.Args|\bflag\.|env::args|\bargs\(\)|\bclap\b|structopt"
-    r"|(?:Deno|Bun)\.arg|\bargs ?\[|args\.[lL]ength|getArgs"
-    r"|\bclick\.|\byargs\b|commander|minimist|\btyper\b|\$\{?1\b"
-)
+# The site sets no limits, and a slow solution is still a solution.
+_LIMITS_OF_A_DAY = {"time_limit": "60s", "memory_limit": "4096MB"}
 # What a solution covers: a day, in a language, a part, and the folder of its own inputs.
 _Share = tuple[Date, str, int, str]
 
 
-def place_days(survey: Survey, draft: Draft) -> None:
+def place_days(survey: Survey) -> Proposal:
+    proposal = Proposal(survey, settings=_LIMITS_OF_A_DAY, is_of_days=True)
     dates = {file: date for file in survey.sources if (date := date_of(survey.name_of(file)))}
     dates = {f: d for f, d in dates.items() if not is_aside(survey.name_of(f))}
     programs = [file for file in dates if survey.is_program(file)]
     for pattern, found in _cover(survey, programs, dates):
-        draft.placements += [_placed(pattern, file, fields) for file, fields in found.items()]
-    for placement in draft.placements:
+        proposal.placements += [_placed(pattern, file, fields) for file, fields in found.items()]
+    for placement in proposal.placements:
         if part_number(placement.fields.get("part", "1")) > PARTS_OF_A_DAY:
             placement.drop_part()
-            draft.versions.append(placement)
-    placed = {one.path for one in draft.placements}
+            proposal.versions.append(placement)
+    placed = {one.path for one in proposal.placements}
     covered = {(dates[file], survey.sources[file].name) for file in placed}
     for file in programs:
         if file not in placed:
-            draft.unplaced[file] = "another program was taken for this day"
+            proposal.unplaced[file] = "another program was taken for this day"
     rest = [f for f, date in dates.items() if (date, survey.sources[f].name) not in covered]
-    _place_libraries(survey, draft, rest, dates)
+    _place_libraries(survey, proposal, rest, dates)
+    place_day_files(survey, proposal)
+    for file in survey.files:
+        is_foreign = file.suffix in LANGUAGE_CODES and not survey.languages.of_file(file)
+        if is_foreign and file.name != "go.mod" and date_of(survey.name_of(file)):
+            proposal.unplaced[file] = f"the judge has no language for {file.suffix} files"
+    runners = {survey.root / placement.rule.source for placement in proposal.placements}
+    for file in (file for file in survey.sources if file not in runners):
+        if not date_of(survey.name_of(file)) and survey.is_program(file) and not is_test(file):
+            proposal.unplaced[file] = "it is a program, but its path has no day"
+    return proposal
 
 
 def _placed(pattern: str, file: Path, fields: Fields) -> Placement:
@@ -101,7 +112,7 @@ def _has_usual_name(pattern: str) -> bool:
 
 
 def _place_libraries(
-    survey: Survey, draft: Draft, files: list[Path], dates: dict[Path, Date]
+    survey: Survey, proposal: Proposal, files: list[Path], dates: dict[Path, Date]
 ) -> None:
     """Place the days that one program for the whole year runs. Its arguments are found later."""
     runners: defaultdict[str, list[Path]] = defaultdict(list)
@@ -120,10 +131,12 @@ def _place_libraries(
             runner = nearest(sorted(own, key=_is_not_named_main), file)
             day = dates[file], survey.sources[file].name
             if runner and len(found) > 1 and day not in done:
-                draft.placements.append(placed := _placed(pattern, file, fields))
+                proposal.placements.append(placed := _placed(pattern, file, fields))
                 placed.change(source=survey.name_of(runner))
             elif day not in done:
-                draft.unplaced[file] = "it is not a program, and no program was found that runs it"
+                proposal.unplaced[file] = (
+                    "it is not a program, and no program was found that runs it"
+                )
         done |= {(dates[file], survey.sources[file].name) for file in found}
 
 

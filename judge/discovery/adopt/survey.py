@@ -11,11 +11,12 @@ from judge.content import RawFile
 from judge.formats.judge_yaml.matching import is_open
 from judge.formats.judge_yaml.patterns import Fields, Pattern
 from judge.model.problem import Source
+from judge.names.cases import CaseFiles, find_cases
 from judge.names.folders import is_build_folder
 from judge.names.sources import is_test
 from judge.programs.extensions import is_program_or_document
 from judge.programs.language import Language
-from judge.programs.runnable import is_program
+from judge.programs.scan import scan
 
 _NOT_DATA = (
     *(".toml", ".lock", ".mod", ".sum", ".yaml", ".yml", ".xml", ".csproj", ".sln", ".cabal"),
@@ -63,10 +64,18 @@ class Survey:
     def data(self) -> list[Path]:
         return list(filter(self._is_data, self.files))
 
+    @cached_property
+    def cases(self) -> list[CaseFiles]:
+        return find_cases({self.name_of(file): file for file in self.data})
+
+    @cached_property
+    def inputs_by_answer(self) -> dict[Path, tuple[Path, ...]]:
+        return {answer: case.inputs for case in self.cases for answer in case.answers}
+
     def code_of(self, source: Source) -> str:
         """Join the texts of a program and its helpers."""
         layout = self.languages.layout(source)
-        return "\n".join(map(self.repository.text, (*layout.files, *layout.helpers)))
+        return "\n".join(scan(file).text for file in (*layout.files, *layout.helpers))
 
     def taken_by(self, pattern: str) -> set[Path]:
         """List the files that would be solutions, if this were an entry's `solution`."""
@@ -91,7 +100,7 @@ class Survey:
         return dict(Pattern(pattern).matches(self.repository, {}))
 
     def _is_program(self, file: Path) -> bool:
-        return file in self.sources and is_program(file, self.sources[file], self.repository)
+        return file in self.sources and scan(file).is_program(self.sources[file])
 
     def _is_data(self, file: Path) -> bool:
         is_known = file.suffix in _NOT_DATA or file.name.lower() in _NOT_DATA_NAMES

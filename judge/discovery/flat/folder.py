@@ -1,16 +1,19 @@
-"""The sources in one folder, and which of the cases near them belong to each."""
+"""The sources in one folder, and which of the cases near them belong to each.
+
+A folder may hold thousands of problems, so each question about one is a look-up in an index.
+"""
 
 from __future__ import annotations
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from judge.building.table import Languages
-from judge.content import RawFile
 from judge.discovery.flat import cph
 from judge.files import names_in
 from judge.formats.listing import is_yaml, walk
@@ -25,46 +28,77 @@ from judge.names.cases import (
     series_of,
     style_of,
 )
-from judge.names.folders import CASE_FOLDERS, natural_key
-from judge.names.sources import Purpose, SourceName, source_name
-from judge.programs.entry_points import source_text
-from judge.programs.named_files import names_file, without_comments
-from judge.programs.scan.python import outline
+from judge.names.folders import CASE_FOLDERS, is_skipped, natural_key
+from judge.names.sources import Purpose, SourceName, is_named_after, source_name
+from judge.programs.scan import SourceFacts, scan
 
+_Item = TypeVar("_Item")
 _SHELLS = ("shell", "script")  # Their files are more often helpers than solutions.
-_LOADED = re.compile(r'^[ \t]*(?:(?:from|import) +(\w+)|#[ \t]*include *"([^"\n]+)")', re.MULTILINE)
+_WORD = re.compile(r"\w+")
 
 
 class FlatFolder:
+    """A problem is known by its name in lower case. That is empty if no source has one."""
+
     def __init__(self, path: Path, languages: Languages, named: Sequence[Path] = ()) -> None:
         """`named` are files that count as sources here, whatever they are."""
         self.path = path
-        self._names = sorted((n for n in names_in(path) if n[0] != "."), key=natural_key)
-        self._files = [name for name in self._names if os.path.isfile(f"{path}/{name}")]
-        self.sources: dict[Path, SourceName] = {}
-        self._scripts, self._named = set(), set(named)
-        for file in (path / name for name in self._files):
-            if language := languages.of_file(file):
-                self.sources[file] = source_name(file.stem)
-                if language.name in _SHELLS and file not in named:
-                    self._scripts.add(file)
-        self.sources |= {file: source_name(file.stem) for file in named}
-        self.claimants = {
-            name.problem for name in self.sources.values() if name.problem not in CASE_FOLDERS
-        }
+        self._named = set(named)
+        names = sorted((name for name in names_in(path) if not is_skipped(name)), key=natural_key)
+        self._files = [path / name for name in names if os.path.isfile(f"{path}/{name}")]
+        self._folders = _grouped((n for n in names if os.path.isdir(f"{path}/{n}")), str.lower)
+        found = {file: language for file in self._files if (language := languages.of_file(file))}
+        self._scripts = {f for f, language in found.items() if language.name in _SHELLS} - {*named}
+        self._languages = found
+        self._plain_names = {file: source_name(file.stem) for file in (*found, *named)}
         self._in_own_folders: dict[str, list[CaseFiles]] = {}
-        self._openers: dict[CaseFiles, set[str]] = {}
+        self._by_stem: dict[Path, dict[str, list[Path]]] = {}
 
     @cached_property
-    def problems(self) -> list[str]:
-        """The names of the problems. A `main.cpp` is one only if cases are named after it."""
-        names = (
+    def sources(self) -> dict[Path, SourceName]:
+        """Read each source's name. What else is here may show that a word in it is no mark."""
+        names = self._plain_names
+        solved = {
+            name.problem for f, name in names.items() if name.solves and f not in self._scripts
+        }
+        stems = {f.stem.lower() for f, name in names.items() if name.problem != f.stem.lower()}
+        cases = self._cases if stems else ()
+        with_cases = {
+            stem for case in cases if case.inputs for stem in owners_of(case.label, stems)
+        }
+
+        def settled(file: Path, name: SourceName) -> SourceName:
+            stem = file.stem.lower()
+            # `a_gen1.in` is a case of `a`, but `old_maid1.in` is not one of `maid`.
+            if stem in with_cases and not name.is_generic and not owners_of(stem, solved):
+                return SourceName(stem)
+            if name.purpose is Purpose.UTILITY and not solved and file not in self._scripts:
+                return SourceName(stem)
+            return name
+
+        return {file: settled(file, name) for file, name in names.items()}
+
+    @cached_property
+    def claimants(self) -> set[str]:
+        """The names that a case may be named after."""
+        return self._by_name.keys() - CASE_FOLDERS
+
+    @cached_property
+    def problems(self) -> dict[str, None]:
+        """The problems, in order. A `main.cpp` is one only if cases are named after it."""
+        with_cases = set(filter(self.has_named_cases, self._by_name))
+        return dict.fromkeys(
             name.problem
             for file, name in self.sources.items()
-            if self.has_named_cases(name.problem)
+            if name.problem in with_cases
             or (name.solves and not name.is_generic and not self.is_helper(file))
         )
-        return list(dict.fromkeys(names))
+
+    @cached_property
+    def homeless(self) -> list[Path]:
+        """The sources such as `main.cpp` and `naive.py`, which may solve any of the problems."""
+        generic = (f for f, name in self.sources.items() if name.is_generic and name.solves)
+        return [file for file in generic if self.sources[file].problem not in self.problems]
 
     def is_script(self, file: Path) -> bool:
         return file in self._scripts
@@ -75,31 +109,35 @@ class FlatFolder:
             return file in self._scripts
         if file.suffix != ".py":
             return file.name in self._loaded
-        if file.stem not in self._loaded or file not in self._texts:
-            return False
-        module = outline(RawFile(file).read())
-        return not module.runs and not module.functions
+        return file.stem in self._loaded and scan(file).is_inert(self._languages[file])
 
     def problem_of(self, source: Path) -> str:
-        """Name a source's problem. It is empty where the folder's one problem has no name."""
         name = self.sources[source]
         if not name.is_generic or name.problem in self.problems or len(self.problems) > 1:
             return name.problem
-        return self.problems[0] if self.problems else ""
+        return next(iter(self.problems), "")
+
+    def spelled(self, problem: str) -> str:
+        """Give a problem's name in the letter case that the user wrote."""
+        for file in self._by_name.get(problem, ()):
+            if (start := file.stem.lower().find(problem)) >= 0:
+                return file.stem[start : start + len(problem)]
+        return problem
 
     def has_only(self, problem: str) -> bool:
-        return set(self.problems) <= {problem}
+        return len(self.problems) <= (problem in self.problems)
 
     def solutions_of(self, problem: str) -> list[Path]:
+        has_named_cases = self.has_named_cases(problem)
+
         def belongs(file: Path, name: SourceName) -> bool:
             if name.problem == problem:
                 return name.solves or name.is_generic
             # Beside `a.cpp` and `a1.in`, a `main.cpp` may be for anything.
-            fits = name.purpose is Purpose.BRUTE_FORCE or not self.has_named_cases(problem)
-            is_guest = name.is_generic and name.solves and fits and file not in self._scripts
-            return is_guest and self.problem_of(file) == problem
+            fits = name.purpose is Purpose.BRUTE_FORCE or not has_named_cases
+            return name.solves and fits and file not in self._scripts
 
-        return [file for file, name in self.sources.items() if belongs(file, name)]
+        return [f for f in self._by_problem.get(problem, ()) if belongs(f, self.sources[f])]
 
     def tool_for(self, problem: str, purpose: Purpose) -> Path | None:
         found = self.tools_for(problem, purpose)
@@ -107,9 +145,18 @@ class FlatFolder:
 
     def tools_for(self, problem: str, purpose: Purpose) -> list[Path]:
         """Find tools. Those that are named after the problem win over a plain `gen.py`."""
-        tools = {file: name for file, name in self.sources.items() if name.purpose is purpose}
-        own = [file for file, name in tools.items() if name.problem == problem]
-        return own or [file for file, name in tools.items() if name.is_generic]
+        own = [f for f in self._by_name.get(problem, ()) if self.sources[f].purpose is purpose]
+        return own or self._generic_tools.get(purpose.name, [])
+
+    def cases_of(self, problem: str, is_asked_for: bool = False) -> list[CaseFiles]:
+        """Give a problem's cases. One like `1.in` is taken only if it can be no other's."""
+        is_bare = is_asked_for and not self.has_named_cases(problem)
+        is_host = is_bare or self._is_host(problem)
+        anonymous = self.anonymous_cases(problem) if is_host else []
+        opened = [
+            c for c in self._opened_by.get(problem, ()) if is_host or len(self.openers[c]) == 1
+        ]
+        return [*self.named_cases(problem), *dict.fromkeys((*anonymous, *opened))]
 
     def has_named_cases(self, problem: str) -> bool:
         is_in_files = any(case.inputs for case in self.named_cases(problem))
@@ -120,8 +167,7 @@ class FlatFolder:
         if problem not in self.claimants:
             return []
         if problem not in self._in_own_folders:
-            folders = self._folders.get(problem, [])
-            self._in_own_folders[problem] = find_cases(self._files_in(folders))
+            self._in_own_folders[problem] = find_cases(self._files_in([problem]))
         return [*self._by_owner.get(problem, ()), *self._in_own_folders[problem]]
 
     def anonymous_cases(self, problem: str) -> list[CaseFiles]:
@@ -133,7 +179,7 @@ class FlatFolder:
         # `a1.in` and `day2.in` are for other problems, but `base.in` only describes a case.
         names_others = any(is_label(name) or name == series_of(problem) for name in series)
         takes_any_pair = (
-            not names_others and self.has_only(problem) and not self.has_named_cases(problem)
+            not names_others and self._is_host(problem) and not self.has_named_cases(problem)
         )
         # Where no case is named after a source, `test/large.in` is not for a problem `large`.
         are_descriptions = not any(self._by_owner) and not any(map(is_label, series))
@@ -149,19 +195,19 @@ class FlatFolder:
     def unclaimed_cases(self) -> list[CaseFiles]:
         return self._by_owner.get("", [])
 
-    def openers_of(self, case: CaseFiles) -> set[str]:
-        """The problems whose sources name this case's input, as `freopen("cow.in", ...)` does."""
-        if case.is_scratch or is_anonymous(case.label):  # A template may name these everywhere.
-            return set()
-        if case not in self._openers:
-            self._openers[case] = {
-                self.problem_of(file)
-                for path in case.inputs
-                if path.parent == self.path
-                for file, code in self._live_code.items()
-                if names_file(code, file.stem, path.name)
-            }
-        return self._openers[case]
+    @cached_property
+    def openers(self) -> dict[CaseFiles, set[str]]:
+        """The problems whose sources name an unclaimed input, as `freopen("cow.in", ...)` does."""
+        found = defaultdict(set)
+        for case in self.unclaimed_cases:
+            if case.is_scratch or is_anonymous(case.label):  # A template may name these everywhere.
+                continue
+            for path in (path for path in case.inputs if path.parent == self.path):
+                users = (self._by_word.get(word, []) for word in _WORD.findall(path.stem))
+                for file in min(users, key=len, default=[]):
+                    if self._facts[file].names_file(path.name):
+                        found[case].add(self.problem_of(file))
+        return dict(found)
 
     def lost_cases(self, problem: str) -> list[tuple[CaseFiles, str]]:
         """Find the cases that look like a problem's, and the longer name that each goes to."""
@@ -169,75 +215,127 @@ class FlatFolder:
         styles = {style_of(name) for name in (numbered(problem, 1), *own)}
         return [
             (case, owner)
-            for owner, cases in self._by_owner.items()
-            if owner != problem and owner.startswith(problem) and owner[len(problem) :].isdigit()
-            for case in cases
+            for case, owner in self._outbid.get(problem, ())
             if case.label == owner or style_of(case.label) in styles
-            if problem in owners_of(case.label, self.claimants)
         ]
 
+    def files_named(self, stem: str, folder: Path) -> list[Path]:
+        """List the files of a folder that are called `stem`, with one ending or two."""
+        if folder not in self._by_stem:
+            files = [folder / name for name in names_in(folder)]
+            self._by_stem[folder] = _grouped(files, lambda file: file.name.partition(".")[0])
+        alike = self._by_stem[folder].get(stem.partition(".")[0], ())
+        return [file for file in alike if stem in (file.stem, Path(file.stem).stem)]
+
     def cph_file(self, problem: str) -> Path | None:
-        own = [file for file in self._cph_files if self.sources[file].problem == problem]
-        return self._cph_files[own[0]] if own else None
+        return next(filter(None, map(self._cph_files.get, self._by_name.get(problem, ()))), None)
 
     def case_file(self, problem: str) -> Path | None:
         """Find a problem's YAML file, which may hold settings and cases."""
         return self._yaml_files.get(problem)
 
     def is_named_in_settings(self, file: Path) -> bool:
-        return any(file.name in source_text(settings) for settings in self._yaml_files.values())
+        return file.name in self._settings_text
 
     def unclaimed_case_files(self) -> list[Path]:
         """Find the YAML files that have cases, and are named after no source."""
         files = (file for name, file in self._yaml_files.items() if name not in self.claimants)
         others = (file for file in files if file.name != SAVED_CASES)
-        return [file for file in others if re.search("(?m)^cases:", source_text(file))]
+        return [file for file in others if re.search("(?m)^cases:", scan(file).text)]
+
+    def _is_host(self, problem: str) -> bool:
+        """Whether the folder is this problem's: it has no other, or it has this one's name."""
+        is_namesake = self._namesakes == [problem] and not self.has_named_cases(problem)
+        return self.has_only(problem) or is_namesake
+
+    @cached_property
+    def _namesakes(self) -> list[str]:
+        return [problem for problem in self.problems if is_named_after(problem, self.path.name)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Path]]:
+        return _grouped(self.sources, lambda file: self.sources[file].problem)
+
+    @cached_property
+    def _by_problem(self) -> dict[str, list[Path]]:
+        return _grouped(self.sources, self.problem_of)
+
+    @cached_property
+    def _generic_tools(self) -> dict[str, list[Path]]:
+        generic = (file for file, name in self.sources.items() if name.is_generic)
+        return _grouped(generic, lambda file: self.sources[file].purpose.name)
+
+    @cached_property
+    def _cases(self) -> list[CaseFiles]:
+        """The cases here, and in `test/` and the like."""
+        loose = {file.name: file for file in self._files if file not in self._plain_names}
+        return find_cases(loose | self._files_in(CASE_FOLDERS))
+
+    @cached_property
+    def _by_owner(self) -> dict[str, list[CaseFiles]]:
+        return _grouped(self._cases, lambda case: [*owners_of(case.label, self.claimants), ""][0])
+
+    @cached_property
+    def _outbid(self) -> dict[str, list[tuple[CaseFiles, str]]]:
+        """For `a`, the cases that go to a source such as `a1`."""
+        found = defaultdict(list)
+        for owner, cases in self._by_owner.items():
+            for case in cases:
+                for other in owners_of(case.label, self.claimants)[1:]:
+                    if owner[len(other) :].isdigit():
+                        found[other].append((case, owner))
+        return found
+
+    @cached_property
+    def _opened_by(self) -> dict[str, list[CaseFiles]]:
+        found = defaultdict(list)
+        for case, problems in self.openers.items():
+            for problem in problems:
+                found[problem].append(case)
+        return found
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Path]]:
+        found = defaultdict(list)
+        for file, facts in self._facts.items():
+            for word in set(_WORD.findall(f"{file.stem} {facts.code}")):
+                found[word].append(file)
+        return found
 
     @cached_property
     def _loaded(self) -> set[str]:
         """The modules and files that the sources import or include."""
-        found = (pair for text in self._texts.values() for pair in _LOADED.findall(text))
-        return {module or file for module, file in found}
+        names = set[str]()
+        for file, facts in self._facts.items():
+            imports = facts.python_imports if file.suffix == ".py" else ()
+            names.update(facts.includes, *(module[:1] for _, module in imports))
+        return names
 
     @cached_property
-    def _live_code(self) -> dict[Path, str]:
-        return {file: without_comments(text) for file, text in self._texts.items()}
-
-    @cached_property
-    def _texts(self) -> dict[Path, str]:
-        solving = (f for f, name in self.sources.items() if name.solves and f not in self._scripts)
-        readable = (file for file in solving if file.is_file() and os.access(file, os.R_OK))
-        return {file: source_text(file) for file in readable}
+    def _facts(self) -> dict[Path, SourceFacts]:
+        solving = (file for file, name in self.sources.items() if name.solves)
+        return {file: scan(file) for file in solving if file not in self._scripts}
 
     @cached_property
     def _yaml_files(self) -> dict[str, Path]:
-        names = reversed([name for name in self._files if is_yaml(name)])  # So that .yaml wins.
-        return {Path(name).stem.lower(): self.path / name for name in names}
+        files = reversed([file for file in self._files if is_yaml(file.name)])  # So .yaml wins.
+        return {file.stem.lower(): file for file in files}
+
+    @cached_property
+    def _settings_text(self) -> str:
+        return "\n".join(scan(file).text for file in self._yaml_files.values())
 
     @cached_property
     def _cph_files(self) -> dict[Path, Path]:
         return cph.files_for(self.path, self.sources)
 
-    @cached_property
-    def _folders(self) -> dict[str, list[str]]:
-        folders: dict[str, list[str]] = {}
-        for name in sorted(set(self._names) - set(self._files)):
-            if os.path.isdir(self.path / name):
-                folders.setdefault(name.lower(), []).append(name)
-        return folders
+    def _files_in(self, folders: Iterable[str]) -> dict[str, Path]:
+        names = (name for folder in folders for name in self._folders.get(folder, ()))
+        return {f"{n}/{file.name}": file.link for n in names for file in walk(self.path / n, [])}
 
-    @cached_property
-    def _by_owner(self) -> dict[str, list[CaseFiles]]:
-        """The cases here and in `test/` and the like, by problem. "" has those of no problem."""
-        folders = [one for name in CASE_FOLDERS for one in self._folders.get(name, ())]
-        loose = {
-            name: file for name in self._files if (file := self.path / name) not in self.sources
-        }
-        by_owner = defaultdict(list)
-        for case in find_cases(loose | self._files_in(folders)):
-            by_owner[next(iter(owners_of(case.label, self.claimants)), "")].append(case)
-        return dict(by_owner)
 
-    def _files_in(self, folders: Sequence[str]) -> dict[str, Path]:
-        found = ((name, file) for name in folders for file in walk(self.path / name, []))
-        return {f"{name}/{file.name}": file.link for name, file in found}
+def _grouped(items: Iterable[_Item], key: Callable[[_Item], str]) -> dict[str, list[_Item]]:
+    groups: dict[str, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

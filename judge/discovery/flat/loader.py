@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from judge.building.table import Languages
 from judge.discovery.flat import cph
-from judge.discovery.flat.case_files import pairs_from
-from judge.discovery.flat.checkers import unnamed_tool
+from judge.discovery.flat.answers import pairs_from
 from judge.discovery.flat.folder import FlatFolder
 from judge.discovery.flat.new_cases import next_pair
 from judge.errors import Place, short_path
@@ -25,12 +25,13 @@ from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem, Source
 from judge.names.cases import CaseFiles, is_label, owners_of, series_of
 from judge.names.sources import Purpose
-from judge.programs.entry_points import source_text
-from judge.programs.named_files import names_file
+from judge.programs.scan import scan
 from judge.units import parse_bytes, parse_seconds
 
 UNPLACED = "its name does not say which problem it solves"
 _MOST_NAMED = 4
+_STARTS_PROGRAMS = re.compile(r"subprocess|\bsystem\(|[pP]open\(")
+_READS_AN_OUTPUT = re.compile(r"def check\(|testlib|argv|args|open\(|fstream")
 _CPH_SETTINGS: dict[str, Callable[[str], object]] = {
     "time_limit": parse_seconds,
     "memory_limit": parse_bytes,
@@ -42,20 +43,21 @@ def load_flat(
     folder: FlatFolder, key: str, sources: Sequence[Path], languages: Languages, is_named: bool
 ) -> LoadedProblem:
     """Load the problem `key`. `is_named` says that the user asked for it, and not for all."""
-    ignored: list[IgnoredFile] = []
-    files = _case_files(folder, key, is_named, ignored)
+    files = folder.cases_of(key, is_named)
+    ignored = list(_missed_cases(folder, key, set(files), is_named))
     found = _read_yaml(folder, key)
     named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
     files = [one for one in files if named_in_yaml.isdisjoint(map(Path.resolve, one.inputs))]
-    solutions = [*folder.solutions_of(key), *sources]
+    solutions = dict.fromkeys((*folder.solutions_of(key), *sources))
     unused: list[IgnoredFile] = []
-    found.pairs = pairs_from(files, _written_by(solutions, files), unused)
+    found.pairs = pairs_from(folder, files, list(solutions), unused)
     found.ignored += [one for one in ignored if one.path.resolve() not in named_in_yaml] + unused
-    found.ignored += _unplaced(folder, solutions) if is_named else ()
+    homeless = (file for file in folder.homeless if file not in solutions) if is_named else ()
+    found.ignored += [IgnoredFile(file, UNPLACED) for file in homeless]
     cph_file = folder.cph_file(key)
     samples = _read_cph(cph_file, found) if cph_file else []
     _note_unnamed_tools(folder, key, solutions, found)
-    title = _spelled(folder, key)
+    title = folder.spelled(key)
     loaded = problem_from(title or folder.path.name, found, None, None, languages)
     paths, problem = name_all(list(sources)), loaded.problem
     checker = found.settings.get("checker", Checker(TRIMMED))  # CPH compares in that way.
@@ -82,7 +84,7 @@ def load_flat(
         loaded,
         problem=problem,
         home=home,
-        notes=_notes(problem, found, unused, folder.unclaimed_cases),
+        notes=_notes(problem, found, unused, folder.unclaimed_cases if is_named else ()),
         solution_paths={name: _as_argument(path) for name, path in paths.items()},
         brute_force=folder.tool_for(key, Purpose.BRUTE_FORCE),
     )
@@ -100,46 +102,52 @@ def settings_of(folder: FlatFolder, key: str, sources: Sequence[Path]) -> CaseSe
 
 
 def _note_unnamed_tools(
-    folder: FlatFolder, key: str, solutions: Sequence[Path], found: CaseSet
+    folder: FlatFolder, key: str, solutions: Collection[Path], found: CaseSet
 ) -> None:
     if "interactor" in found.settings:
         return
     if "checker" not in found.settings and (
-        file := unnamed_tool(folder, key, Purpose.CHECKER, solutions)
+        file := _unnamed_tool(folder, key, Purpose.CHECKER, solutions)
     ):
         found.settings["checker"] = Checker(UNKNOWN, (short_path(file),))
-    if file := unnamed_tool(folder, key, Purpose.INTERACTOR, solutions):
+    if file := _unnamed_tool(folder, key, Purpose.INTERACTOR, solutions):
         reason, step = "no setting names it", "Name it with --interactor, or move it away."
         found.ignored.append(IgnoredFile(file.resolve(), reason, IntendedAs.VALIDATOR, step))
 
 
-def _case_files(
-    folder: FlatFolder, key: str, is_named: bool, ignored: list[IgnoredFile]
-) -> list[CaseFiles]:
-    """Choose the problem's files. A case like `1.in` is taken only if it can be no other's."""
+def _unnamed_tool(
+    folder: FlatFolder, key: str, purpose: Purpose, solutions: Collection[Path]
+) -> Path | None:
+    """Find a checker or an interactor that may be this problem's, though no setting names it."""
+    for file in folder.tools_for(key, purpose):
+        if file in solutions or folder.is_script(file) or not file.is_file():
+            continue
+        code, is_generic = scan(file).text, folder.sources[file].is_generic
+        # People also give the name `check` to a stress script, or to a quick experiment.
+        is_tool = purpose.name.lower() in file.stem.lower() or _READS_AN_OUTPUT.search(code)
+        is_anothers = is_generic and folder.is_named_in_settings(file)
+        if is_tool and not is_anothers and not _STARTS_PROGRAMS.search(code):
+            return file
+    return None
+
+
+def _missed_cases(
+    folder: FlatFolder, key: str, taken: Collection[CaseFiles], is_named: bool
+) -> Iterator[IgnoredFile]:
+    """Report the cases that the problem does not get, though they may be meant for it."""
     for case, owner in folder.lost_cases(key):
         reason = f"it goes with the source named {owner}, and not with {key}"
-        ignored += [IgnoredFile(path, reason, IntendedAs.CASE) for path in case.inputs]
-    named, anonymous = folder.named_cases(key), folder.anonymous_cases(key)
-    takes_unowned = folder.has_only(key) or (is_named and not folder.has_named_cases(key))
-    guessed = dict.fromkeys(anonymous if takes_unowned else ())
-    for case in (one for one in folder.unclaimed_cases if one not in guessed):
-        openers = folder.openers_of(case)
-        if openers == {key} or (key in openers and takes_unowned):
-            guessed[case] = None
-        elif is_named and (key in openers or not openers):
-            ignored += _unowned(folder, key, case)
-    return [*named, *guessed]
-
-
-def _unowned(folder: FlatFolder, key: str, case: CaseFiles) -> list[IgnoredFile]:
-    """Report a case that no source owns, since it may be meant for this problem."""
-    reason = "it is not named after any source"
-    if not folder.has_only(key):
-        if is_label(series_of(case.label)):  # As `d1.in` is, before `d.cpp` has been written.
-            return []
-        reason = "this folder has several problems, and its name does not say which one it is for"
-    return [unowned_file(case, reason)]
+        yield from (IgnoredFile(path, reason, IntendedAs.CASE) for path in case.inputs)
+    for case in folder.unclaimed_cases if is_named else ():
+        if case in taken or key not in folder.openers.get(case, [key]):
+            continue
+        if folder.has_only(key):
+            yield unowned_file(case, "it is not named after any source")
+        elif not is_label(series_of(case.label)):  # As `d1.in` is, before `d.cpp` is written.
+            reason = (
+                "this folder has several problems, and its name does not say which one it is for"
+            )
+            yield unowned_file(case, reason)
 
 
 def unowned_file(case: CaseFiles, reason: str) -> IgnoredFile:
@@ -147,16 +155,6 @@ def unowned_file(case: CaseFiles, reason: str) -> IgnoredFile:
     if case.inputs:
         return IgnoredFile(case.inputs[0], reason, meant)
     return IgnoredFile(case.answers[0], NO_INPUT, meant)
-
-
-def _unplaced(folder: FlatFolder, solutions: Sequence[Path]) -> list[IgnoredFile]:
-    """Report each source, such as `naive.py`, that may solve any of the folder's problems."""
-    return [
-        IgnoredFile(file, UNPLACED)
-        for file, name in folder.sources.items()
-        if name.is_generic and name.solves and name.problem not in folder.problems
-        if file not in solutions
-    ]
 
 
 def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
@@ -167,8 +165,7 @@ def _read_yaml(folder: FlatFolder, key: str) -> CaseSet:
     )
 
     def is_own(name: str) -> bool:
-        owners = owners_of(name.lower(), folder.claimants - {"stress"})
-        if owners:
+        if owners := [own for own in owners_of(name.lower(), folder.claimants) if own != "stress"]:
             return owners[0] == key
         return folder.has_only(key) and "-stress-" not in name
 
@@ -196,24 +193,6 @@ def _read_cph(file: Path, found: CaseSet) -> list[Case]:
         Case(f"cph-{number}", text, {None: answer} if answer else {}, place=Place(file))
         for number, (_, text, answer) in enumerate(draft.samples, start=1)
     ]
-
-
-def _written_by(sources: Sequence[Path], cases: Sequence[CaseFiles]) -> set[str]:
-    """Find the answer files that a source names, as in `freopen("a.out", "w", stdout)`."""
-    texts = {path: source_text(path) for path in sources if path.is_file()}
-    names = {path.name for case in cases for path in case.answers}
-    # Comments count too: the file may be left from a run before the line became a comment.
-    return {
-        name for name in names for path, text in texts.items() if names_file(text, path.stem, name)
-    }
-
-
-def _spelled(folder: FlatFolder, key: str) -> str:
-    """Give the problem's name in the letter case that the user wrote."""
-    for file, name in folder.sources.items():
-        if name.problem == key and (start := file.stem.lower().find(key)) >= 0:
-            return file.stem[start : start + len(key)]
-    return key
 
 
 def _notes(

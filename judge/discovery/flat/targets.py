@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -19,7 +19,7 @@ from judge.formats.native.case_set import read_case_set
 from judge.formats.native.loader import problem_from
 from judge.names.cases import is_label, numbered, series_of
 from judge.names.sources import Purpose
-from judge.programs.entry_points import source_text
+from judge.programs.scan import scan
 
 _MOST_FOLDERS_TRIED = 50
 _MOST_NAMED = 6
@@ -33,10 +33,7 @@ def load_for_sources(
     With `as_one` they all solve one problem, and it need not have cases.
     """
     sources = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))
-    folders = {
-        parent: FlatFolder(parent, languages, [one for one in sources if one.parent == parent])
-        for parent in dict.fromkeys(source.parent for source in sources)
-    }
+    folders = _folders_of(sources, languages)
 
     def load(group: Sequence[Path], host: Path) -> LoadedProblem:
         folder = folders[host.parent]
@@ -58,10 +55,17 @@ def load_for_sources(
         return [alone[host] if len(sources) == 1 else load(sources, host)]
     if lacking := [source for source in sources if not cases_of[source]]:
         raise no_cases(lacking[0], folders[lacking[0].parent])
-    groups = {
-        cases: [one for one in sources if cases_of[one] == cases] for cases in cases_of.values()
-    }
-    return [load(group, group[0]) for group in groups.values()]
+    groups = defaultdict(list)
+    for source, cases in cases_of.items():
+        groups[cases].append(source)
+    return [load(own, own[0]) if len(own) > 1 else alone[own[0]] for own in groups.values()]
+
+
+def _folders_of(sources: Sequence[Path], languages: Languages) -> dict[Path, FlatFolder]:
+    by_parent = defaultdict(list)
+    for source in sources:
+        by_parent[source.parent].append(source)
+    return {parent: FlatFolder(parent, languages, own) for parent, own in by_parent.items()}
 
 
 def load_settings(
@@ -71,15 +75,13 @@ def load_settings(
     sources = [Path(os.path.abspath(path)) for path in paths]
     if not all(source.is_file() and languages.of_file(source) for source in sources):
         return None
-    for parent in dict.fromkeys(source.parent for source in sources):
-        own = [source for source in sources if source.parent == parent]
-        folder = FlatFolder(parent, languages, own)
-        for key in dict.fromkeys(map(folder.problem_of, own)):
-            if (found := settings_of(folder, key, sources)).settings:
-                other = read_case_set([other_cases]) if other_cases else None
-                loaded = problem_from(name, found, other, None, languages)
-                folders = (other_cases.resolve(),) if other_cases and other_cases.is_dir() else ()
-                return replace(loaded, problem=replace(loaded.problem, answer_folders=folders))
+    folders = _folders_of(sources, languages)
+    for parent, key in dict.fromkeys((f.parent, folders[f.parent].problem_of(f)) for f in sources):
+        if (found := settings_of(folders[parent], key, sources)).settings:
+            other = read_case_set([other_cases]) if other_cases else None
+            loaded = problem_from(name, found, other, None, languages)
+            secret = (other_cases.resolve(),) if other_cases and other_cases.is_dir() else ()
+            return replace(loaded, problem=replace(loaded.problem, answer_folders=secret))
     return None
 
 
@@ -114,7 +116,7 @@ def load_folder(path: Path, languages: Languages) -> list[LoadedProblem]:
             raise JudgeError("the names of the cases here do not say whose they are", hint=hint)
         raise no_cases(without_cases[0], folder)
     if problems:
-        left_out = tuple(_left_out(folder, problems, without_cases))
+        left_out = tuple(_left_out(folder, problems, set(without_cases)))
         problems[0] = replace(problems[0], ignored=problems[0].ignored + left_out)
     return problems
 
@@ -149,7 +151,7 @@ def _is_other_problem(guest: Path, host: Path) -> bool:
 
 
 def _left_out(
-    folder: FlatFolder, problems: Sequence[LoadedProblem], without_cases: Sequence[Path]
+    folder: FlatFolder, problems: Sequence[LoadedProblem], without_cases: Collection[Path]
 ) -> Iterator[IgnoredFile]:
     judged = {solution.path for one in problems for solution in one.problem.solutions}
     unjudged = {source: name for source, name in folder.sources.items() if source not in judged}
@@ -179,4 +181,4 @@ def _left_out(
 
 
 def _start_of(source: Path) -> str:
-    return source_text(source).strip() if os.access(source, os.R_OK) else source.name
+    return scan(source).text.strip() if os.access(source, os.R_OK) else source.name

@@ -95,7 +95,7 @@ def _fits_a_longer_name(layout: Layout, match: Match, pattern: Pattern, path: Pa
     return own != last and any(
         len(filled(last, other.fields)) > len(own)
         and any(path == file for file, _ in pattern.matches(layout.repository, other.fields))
-        for other in layout.with_longer_fields(match)
+        for other in layout.with_longer_fields(match, path.name)
     )
 
 

@@ -10,6 +10,7 @@ from judge.errors import suggest
 from judge.formats.judge_yaml.patterns import FIELD, Fields, Pattern, filled
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
 from judge.model.gaps import Gap
+from judge.model.problem import matches
 from judge.yaml_io import fields, nodes
 from judge.yaml_io.fields import TEXT, Record, Shape
 from judge.yaml_io.nodes import Node
@@ -41,6 +42,9 @@ class Entry:
     expected: tuple[Pattern, ...]
     files: tuple[Pattern, ...]
     settings: Mapping[str, Node]
+
+    def is_for(self, problem: str) -> bool:
+        return not self.only or any(matches(problem, glob) for glob in self.only)
 
     def settings_for(self, known: Fields, shapes: Mapping[str, Shape]) -> Record:
         """Read those of its settings that `shapes` has."""

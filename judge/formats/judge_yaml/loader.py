@@ -109,11 +109,11 @@ def _add_solutions(
             step = "Give it a pattern without {part} in judge.yaml, or name it under `ignore`."
             own.ignored.append(IgnoredFile(path, reason, IntendedAs.SOLUTION, step))
             del by_path[path]
-    parts = {path: settings[path].get("part") for path in by_path}
+    parts = {(path.suffix, settings[path].get("part")) for path in by_path}
     for name, path in name_all(list(by_path)).items():
         match, record = by_path[path], settings[path]
-        kin = [parts[other] for other in by_path if other.suffix == path.suffix]
-        if 2 in kin and 1 not in kin and "part" not in record:  # As `04.py` beside `04b.py`.
+        lacks_first = (path.suffix, 2) in parts and (path.suffix, 1) not in parts
+        if lacks_first and "part" not in record:  # As `04.py` beside `04b.py`.
             record["part"] = 1
             presumed.add(path)
         program = record.pop("source", Source(path)).path

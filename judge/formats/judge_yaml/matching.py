@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from judge.building.table import Languages
 from judge.formats.judge_yaml.definition import Definition, Entry
-from judge.formats.judge_yaml.patterns import FIELD, Fields, Pattern, filled
+from judge.formats.judge_yaml.patterns import COUNTING_FIELDS, FIELD, Fields, Pattern, filled
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import matches
 from judge.names.folders import natural_key
+from judge.names.sources import is_test
+from judge.programs.scan import scan
 
 
 class Match(NamedTuple):
@@ -38,10 +40,9 @@ class Layout:
         self.warnings = list(definition.warnings)
         self.gaps: list[Gap] = []
         self.problems: dict[str, list[Match]] = {}
-        self._longer: dict[Path, list[Match]] = {}
         self._ignored_names = set(definition.ignore)
         self._ignored_globs = [glob for glob in definition.ignore if {*glob} & {*"*?["}]
-        seen = set()
+        meant: dict[tuple[str, Path], Match] = {}
         for entry in definition.entries:
             found = list(self._matches_of(entry))
             if not found:
@@ -49,11 +50,14 @@ class Layout:
                 step = "Correct the pattern, or remove the entry."
                 self.gaps.append(Gap(GapKind.MISSING_SOLUTION, text, step))
             for match in found:
-                name = filled(entry.name, match.fields)
-                is_meant = not entry.only or any(matches(name, glob) for glob in entry.only)
-                if is_meant and (name, match.path) not in seen:  # The first entry that fits wins.
-                    seen.add((name, match.path))
-                    self._add(name, match)
+                if entry.is_for(name := filled(entry.name, match.fields)):
+                    meant.setdefault((name, match.path), match)  # The first entry that fits wins.
+        readings = defaultdict(list)
+        for match in meant.values():
+            readings[match.path].append(match.fields)
+        for (name, path), match in meant.items():
+            if not any(_is_closer(other, match.fields) for other in readings[path]):
+                self._add(name, match)
 
     def owner_of(self, path: Path) -> str | None:
         """Find the problem that a solution, or a file in a solution's folder, belongs to."""
@@ -66,18 +70,13 @@ class Layout:
         """Whether a folder may hold files of several problems."""
         return folder == self.root or len(self._users.get(folder, ())) != 1
 
-    def with_longer_fields(self, match: Match) -> list[Match]:
-        """List the solutions of the same entry whose fields hold this one's values, and more."""
-        if match.path not in self._longer:
-            others = (one for found in self.problems.values() for one in found)
-            self._longer[match.path] = [
-                other
-                for other in others
-                if other.entry is match.entry
-                and other.fields != match.fields
-                and all(value in other.fields.get(name, "") for name, value in match.fields.items())
-            ]
-        return self._longer[match.path]
+    def with_longer_fields(self, match: Match, name: str) -> Iterator[Match]:
+        """Find the solutions of the same entry with a longer field that a file's name holds too."""
+        for field, value in match.fields.items():
+            for start in range(name.find(value) + 1):
+                for end in range(name.find(value) + len(value), len(name) + 1):
+                    if name[start:end] != value:
+                        yield from self._by_field.get((match.entry, field, name[start:end]), ())
 
     def uses_folder(self, name: str) -> bool:
         """Whether its own files are in a folder at the top, such as `solutions/`."""
@@ -125,15 +124,21 @@ class Layout:
                     yield Match(entry, path, fields)
 
     def _is_program(self, path: Path, is_day: bool) -> bool:
-        from judge.names.sources import is_test
-        from judge.programs.runnable import is_program
 
         if path.is_dir():
             return bool(self.languages.main_files(path) or (path / "Cargo.toml").exists())
         language = self.languages.of_file(path)
         if is_day and is_test(path):  # Elsewhere, a library's tests are what is judged.
             return False
-        return language is not None and is_program(path, language, self.repository)
+        return language is not None and scan(path).is_program(language)
+
+    @cached_property
+    def _by_field(self) -> dict[tuple[Entry, str, str], list[Match]]:
+        found = defaultdict(list)
+        for match in (match for own in self.problems.values() for match in own):
+            for field, value in match.fields.items():
+                found[match.entry, field, value].append(match)
+        return found
 
     @cached_property
     def _owners(self) -> dict[Path, str]:
@@ -151,8 +156,16 @@ class Layout:
         return users
 
 
+def _is_closer(reading: Fields, other: Fields) -> bool:
+    """`{problem}_fast.py` fits `a_fast.py` more closely than `{problem}.py` does."""
+    shared = (reading.keys() & other.keys()) - COUNTING_FIELDS
+    return any(
+        reading[field] != other[field] and reading[field] in other[field] for field in shared
+    )
+
+
 def is_open(pattern: Pattern) -> bool:
     """Whether a pattern takes files of any name, and so may take helpers and tests too."""
     last = os.path.basename(pattern.text)
-    free = {found[1] for found in FIELD.finditer(last)} - {"year", "day", "part", "number"}
+    free = {found[1] for found in FIELD.finditer(last)} - COUNTING_FIELDS
     return "*" in last or bool(free)

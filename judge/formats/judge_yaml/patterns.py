@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from judge.errors import JudgeError
@@ -18,6 +20,7 @@ FIELD = re.compile(r"\{([a-z_][a-z_0-9]*)(?::(0\d|d))?\}")
 _TOKEN = re.compile(rf"{FIELD.pattern}|\*")
 _PARTS = {"a": 1, "b": 2, "c": 3, "one": 1, "two": 2, "three": 3, "i": 1, "ii": 2}
 _NUMBERS = {"year": r"\d{4}|\d{2}", "day": r"\d+", "number": r"\d+"}
+COUNTING_FIELDS = {*_NUMBERS, "part"}
 _PART = rf"0?[1-9]|(?i:{'|'.join(_PARTS)})"
 _DEEPEST = 12
 _MOST_PATHS = 100_000
@@ -112,7 +115,7 @@ class _Search:
             # A time limit needs a library that is slow to load, and few stars cannot take long.
             is_simple = len(_TOKEN.findall(name)) <= _MOST_UNTIMED_TOKENS
             pattern = re.compile(expression) if is_simple else UserPattern(expression)
-            for entry in self.repository.listing(path):
+            for entry in _starting_with(_known_start(name, known), self.repository.listing(path)):
                 if (found := pattern.fullmatch(entry)) and (entry[0] != "." or name[0] == "."):
                     yield path / entry, {**known, **found.groupdict()}
 
@@ -120,7 +123,7 @@ class _Search:
         """Yield a folder and those in it. A link is followed only to a tree that is not entered."""
         yield folder
         for name in self.repository.listing(folder) if depth < _DEEPEST else ():
-            if name[0] == "." or not self.repository.is_own_folder(inner := folder / name):
+            if not self.repository.is_own_folder(inner := folder / name):
                 continue
             if inner.is_symlink():
                 target = _real(inner)
@@ -151,6 +154,18 @@ class _Search:
         if field == "part":
             return _PART
         return _NUMBERS.get(field, ".+") if self.numbers_only else ".+"
+
+
+def _known_start(name: str, known: Fields) -> str:
+    """Give the text with which every name that fits must start."""
+    exact = {field: value for field, value in known.items() if field not in COUNTING_FIELDS}
+    free = (token.start() for token in _TOKEN.finditer(name) if token[1] not in exact or token[2])
+    return filled(name[: next(free, len(name))], exact)
+
+
+def _starting_with(start: str, sorted_names: Sequence[str]) -> Iterator[str]:
+    rest = map(sorted_names.__getitem__, range(bisect_left(sorted_names, start), len(sorted_names)))
+    return takewhile(lambda name: name.startswith(start), rest)
 
 
 def _real(path: Path) -> Path:

@@ -15,9 +15,8 @@ from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.problem import Problem, Solution, Source
 from judge.names.cases import UNNAMED, find_cases
 from judge.names.sources import is_aside, is_tool
-from judge.programs.extensions import is_program_or_document
-from judge.programs.named_files import without_comments
-from judge.programs.runnable import is_program
+from judge.programs.extensions import is_data_or_document, is_program_or_document
+from judge.programs.scan import scan
 
 _DEFINES = re.compile(r"\b(?:def|class|function|module|exports?|sub)\b")
 _STEP = "Add a pattern for it to judge.yaml, or name it under `ignore` there."
@@ -79,17 +78,17 @@ def _folders_of_patterns(layout: Layout) -> set[Path]:
 
 
 def _is_program(layout: Layout, file: Path) -> bool:
-    if file.suffix.lower() in (".in", ".out", ".ans", ".txt") or layout.ignores_file(file):
+    if is_data_or_document(file.name) or layout.ignores_file(file):
         return False
     if is_tool(file.stem) or is_aside(os.path.relpath(file, layout.root)):
         return False
     language = layout.languages.of_file(file) if _is_readable(file) else None
     if language is None or file.stem == "__init__":
         return False
-    if is_program(file, language, layout.repository):
+    if scan(file).is_program(language):
         return True
     # A script that defines nothing is no library, even if it does not plainly print.
-    code = "" if language.compiler else without_comments(layout.repository.text(file))
+    code = "" if language.compiler else scan(file).code
     return bool(code.strip()) and not _DEFINES.search(code)
 
 

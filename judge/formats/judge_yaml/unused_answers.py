@@ -15,7 +15,6 @@ from judge.formats.judge_yaml.patterns import filled
 from judge.formats.loaded import IgnoredFile
 from judge.judging.checkers.streams import identical
 from judge.model.gaps import Gap, GapKind
-from judge.model.problem import matches
 
 _PAGES = (".md", ".html")
 _LARGEST_PAGE = 1 << 18
@@ -49,8 +48,11 @@ def unused_answers(layout: Layout, used: Collection[Path]) -> Iterator[UnusedAns
         for pattern in entry.expected:
             for path, fields in pattern.matches(layout.repository, {}):
                 name = filled(entry.name, fields)
-                is_meant = not entry.only or any(matches(name, glob) for glob in entry.only)
-                if not is_meant or path.resolve() in seen or _is_ignored(layout, name, path):
+                if (
+                    not entry.is_for(name)
+                    or path.resolve() in seen
+                    or _is_ignored(layout, name, path)
+                ):
                     continue
                 seen.add(path.resolve())
                 if _holds_answers(path) and not layout.languages.of_file(path):

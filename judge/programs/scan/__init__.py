@@ -105,12 +105,7 @@ class SourceFacts:
     @cached_property
     def stems_in_macros(self) -> list[str]:
         """The words that a macro turns into files' names, such as `cow` in `file(cow)`."""
-        return [
-            word
-            for macro, parameter in re.findall(_FILE_MACRO, self.code)
-            for word in re.findall(rf"\b{macro}\(\s*(\w+)\s*\)", self.code)
-            if word != parameter
-        ]
+        return _stems_in_macros(self.code)
 
     def has(self, pattern: str) -> bool:
         """Search its code for a regular expression."""
@@ -129,21 +124,23 @@ class SourceFacts:
             names += [match for match in found if (folder / match).is_file()] or [name]
         return [Path(os.path.normpath(folder / name)) for name in names]
 
-    def names_file(self, name: str) -> bool:
+    def names_file(self, name: str, comments_count: bool = False) -> bool:
         """Whether it has a file's name in one string, or has both its stem and its ending."""
         stem, _, ending = name.rpartition(".")
-        if name in self.code and self.has(rf"(?:{_QUOTE}|/){re.escape(name)}{_QUOTE}"):
+        text = self.text if comments_count else self.code
+        if name in text and re.search(rf"(?:{_QUOTE}|/){re.escape(name)}{_QUOTE}", text):
             return True
         is_own_name = stem == self.path.stem
-        if not stem or not (is_own_name or stem in self.code):
+        if not stem or not (is_own_name or stem in text):
             return False
         # As in `s + ".out"`, `f"{s}.out"`, `"%s.out"` and `s + "." + "out"`.
-        if not self.has(rf"(?:(?:{_QUOTE}|[}})]|[%$]\w+)\.|{_QUOTE}){re.escape(ending)}{_QUOTE}"):
+        dot = rf"(?:(?:{_QUOTE}|[}})]|[%$]\w+)\.|{_QUOTE})"
+        if not re.search(rf"{dot}{re.escape(ending)}{_QUOTE}", text):
             return False
-        return (
-            self.has(rf"(?:{_QUOTE}|/){re.escape(stem)}(?:\.\w*)?{_QUOTE}")
-            or stem in self.stems_in_macros
-            or (is_own_name and (self.names_own_place or "argv[0]" in self.code))
+        return bool(
+            re.search(rf"(?:{_QUOTE}|/){re.escape(stem)}(?:\.\w*)?{_QUOTE}", text)
+            or stem in _stems_in_macros(text)
+            or (is_own_name and (self.names_own_place or "argv[0]" in text))
         )
 
     def is_program(self, language: Language) -> bool:
@@ -184,6 +181,15 @@ def _scanned(file: Path, mark: str) -> SourceFacts:
         if os.path.isfile(file):  # Reading a pipe would never end.
             return SourceFacts(file, RawFile(file).head(_LONGEST_SOURCE))
     return SourceFacts(file, b"")
+
+
+def _stems_in_macros(code: str) -> list[str]:
+    return [
+        word
+        for macro, parameter in re.findall(_FILE_MACRO, code)
+        for word in re.findall(rf"\b{macro}\(\s*(\w+)\s*\)", code)
+        if word != parameter
+    ]
 
 
 def looks_like_code(file: Path) -> bool:

@@ -1,1 +1,1 @@
-"""`judge init --adopt`: guess a repository's layout, and write `judge.yaml`."""
+"""`judge init --adopt`: guess where a repository keeps its files, and write `judge.yaml`."""

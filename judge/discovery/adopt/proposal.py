@@ -1,4 +1,4 @@
-"""A guess at a layout, and its text as `judge.yaml`."""
+"""A guess at where a repository keeps its files, and its text as `judge.yaml`."""
 
 from __future__ import annotations
 
@@ -8,8 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from judge.discovery.adopt.survey import Survey
-from judge.formats.judge_yaml.patterns import Fields, filled
+from judge.formats.judge_yaml.definition import definition_of
+from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.patterns import FIELD, Fields, filled
+from judge.formats.project import LAYOUT_FILE
 from judge.names.folders import natural_key
+from judge.yaml_io.tree import parse_tree
 from judge.yaml_io.writing import quoted
 
 _MOST_IGNORED = 12
@@ -55,10 +59,11 @@ class Placement:
 
 
 @dataclass
-class Draft:
+class Proposal:
     survey: Survey
     placements: list[Placement] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
+    is_of_days: bool = False
     unplaced: dict[Path, str] = field(default_factory=dict)  # With the reason.
     spare_answers: list[Path] = field(default_factory=list)  # They fit `expected` in vain.
     missed: set[Path] = field(default_factory=set)  # Other files that would leave a run UNSURE.
@@ -73,6 +78,12 @@ class Draft:
         if paths := sorted(names, key=natural_key):
             lines += [_IGNORE, *(f"  - {quoted(path)}" for path in paths)]
         return _HEADER + "".join(f"{line}\n" for line in lines)
+
+    def read_back(self) -> Layout:
+        """Read its text as a run would."""
+        survey = self.survey
+        definition = definition_of(parse_tree(self.text(), survey.root / LAYOUT_FILE))
+        return Layout(survey.root, definition, survey.languages)
 
     def _spare_answer_globs(self) -> Iterator[Path]:
         """Name files, and not their problem, so that a solution which is added later is judged."""
@@ -99,13 +110,15 @@ class Draft:
         usual: dict[Rule, list[str]] = defaultdict(list)
         placed = {one.path for one in self.placements}
         for_a_part = {one.path for one in self.placements if "part" in one.fields}
+        with_own_entry = {own.path for own in self.placements if not own.fields}
         for pattern, rules in by_pattern.items():
             exceptions = sorted(rules, key=lambda rule: -len(rules[rule]))
             strays = self.survey.taken_by(pattern) - placed
             shares_problem = any(self._is_of_a_problem(file, pattern, rules) for file in strays)
-            takes_parts = not _has_part(pattern) and for_a_part & self.survey.taken_by(pattern)
+            misread = set() if _has_part(pattern) else for_a_part
+            misread = misread | with_own_entry if FIELD.search(pattern) else misread
             if len(strays) <= _MOST_IGNORED or shares_problem:
-                if not takes_parts:
+                if misread.isdisjoint(self.survey.taken_by(pattern)):
                     usual[replace(exceptions.pop(0), solution="")].append(pattern)
                 ignored |= strays
             yield from (

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from judge.content import TextFile
-from judge.files import names_in
+from judge.discovery.flat.folder import FlatFolder
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.formats.native.pairs import BY_HAND, NO_INPUT, Pair, checked
@@ -20,12 +20,17 @@ from judge.names.cases import (
     style_of,
 )
 from judge.programs.extensions import is_program_or_document
+from judge.programs.scan import scan
 
 
 def pairs_from(
-    cases: Sequence[CaseFiles], written: Collection[str], ignored: list[IgnoredFile]
+    folder: FlatFolder,
+    cases: Sequence[CaseFiles],
+    solutions: Sequence[Path],
+    ignored: list[IgnoredFile],
 ) -> list[Pair]:
-    """Choose each case's answer. `written` names the files that the solutions write themselves."""
+    """Choose the answer of each of a problem's cases."""
+    written = _written_by(solutions, cases)
     pairs = []
     for case in cases:
         answers = tuple(_right_answers(case, written, ignored))
@@ -41,7 +46,7 @@ def pairs_from(
         elif answers:
             meant = None if _is_leftover(answers[0], case, cases) else IntendedAs.CASE
             ignored.append(IgnoredFile(answers[0], NO_INPUT, meant))
-    ignored += _misnamed_answers([pair.input for pair in pairs if not pair.answers])
+    ignored += _misnamed_answers(folder, [pair.input for pair in pairs if not pair.answers])
     return pairs
 
 
@@ -57,16 +62,27 @@ def _is_leftover(answer: Path, case: CaseFiles, cases: Sequence[CaseFiles]) -> b
     return is_blank(text) or any(identical(text, TextFile(path)) for path in others)
 
 
-def _misnamed_answers(inputs: Sequence[Path]) -> Iterator[IgnoredFile]:
+def _written_by(sources: Sequence[Path], cases: Sequence[CaseFiles]) -> set[str]:
+    """Find the answer files that a source names, as in `freopen("a.out", "w", stdout)`."""
+    names = {path.name for case in cases for path in case.answers}
+    # Comments count too: the file may be left from a run before the line became a comment.
+    return {
+        name
+        for facts in map(scan, sources)
+        for name in names
+        if facts.names_file(name, comments_count=True)
+    }
+
+
+def _misnamed_answers(folder: FlatFolder, inputs: Sequence[Path]) -> Iterator[IgnoredFile]:
     """Find files such as `a2.otu`, beside inputs that have no answer."""
-    by_stem = {(path.parent, path.stem): path for path in inputs}
-    for folder in dict.fromkeys(path.parent for path in inputs):
-        names = names_in(folder)
-        for name in sorted(set(names) - sides_of(names).keys()):
-            path = folder / name
-            given = by_stem.get((folder, path.stem)) or by_stem.get((folder, Path(path.stem).stem))
+    for given in inputs:
+        alike = folder.files_named(given.stem, given.parent)
+        halves = sides_of(path.name for path in alike)
+        for path in alike:
+            name = path.name
             is_other = is_program_or_document(name) or is_yaml(name) or name.endswith("~")
-            if not given or is_other or name.startswith(given.name) or not path.is_file():
+            if is_other or name in halves or name.startswith(given.name) or not path.is_file():
                 continue
             if not is_compiled(path):
                 reason = f"to be the answer for {given.name}, it must end in .out or .ans"
