@@ -145,25 +145,3 @@ def test_a_source_keeps_its_settings_on_other_inputs(space, words):
     slow = "import time\nwhile time.process_time() < 3: pass\nprint(5)"
     space.write({"a.py": slow, "a.yaml": "time_limit: 100ms", "big/1.in": "2 3", "big/1.out": "5"})
     assert space.run("a.py", *words).only["verdict"] == "TLE"
-
-
-NAMED = {"base.in": "2 3\n", "base.ans": "5\n", "new.in": "1 1\n", "new.ans": "3\n"}
-
-
-@pytest.mark.parametrize("source", ["main.py", "adder.py"])
-def test_the_only_source_takes_pairs_of_any_name(space, source):
-    space.write({source: SUM, **NAMED})
-    for run in (space.run(source), space.run()):
-        assert [result["verdict"] for result in run.results] == ["AC", "WA"]
-
-
-@pytest.mark.parametrize(
-    ("files", "named"),
-    [
-        ({"other.py": SUM, "third.py": PRODUCT, **NAMED}, "base.in, new.in"),
-        (SAMPLES, "a1.in, b1.in"),
-    ],
-)
-def test_pairs_that_may_be_for_other_problems_are_named(space, files, named):
-    outcome = space.write({"main.py": SUM, **files}).judge("run", "main.py")
-    assert outcome.status == 2 and named in " ".join(outcome.err.split())

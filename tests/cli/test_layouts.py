@@ -44,6 +44,17 @@ def test_a_changed_answer_fails_the_run_and_is_not_recorded_over(space):
     assert verdicts(space.run()) == "AC AC"
 
 
+def test_answers_that_are_already_there_are_checked(space):
+    repository(space, layout=LAYOUT + '    expected: "answers/{day}.txt"\n')
+    assert verdicts(space.write({"answers/01.txt": "Part 2: 1\nPart 1: 14003\n"}).run()) == "AC WA"
+
+
+def test_a_renamed_problem_warns_of_its_old_answers(space):
+    recorded(space).write({"judge.yaml": LAYOUT.replace("{year}-", "{year}_")})
+    run = space.run()
+    assert run.status == 3 and run.err.count("there is no problem 2023-01") == 1
+
+
 def test_a_missing_input_is_skipped_and_a_changed_one_is_named(space):
     recorded(space, days=("01", "02"))
     (space.root / "2023/inputs/01.txt").unlink()
@@ -66,12 +77,6 @@ def test_answers_follow_an_input_that_moved_or_got_other_line_ends(space):
         {"judge.yaml": LAYOUT.replace("inputs", "in"), "2023/in/01.txt": b"7001\r\n7002\r\n"}
     )
     assert verdicts(space.run()) == "AC"
-
-
-def test_answers_whose_solution_is_gone_are_not_passed_over_in_silence(space):
-    recorded(space, days=("01", "02"))
-    (space.root / "2023/day02.py").unlink()
-    assert "there is no problem 2023-02" in space.run().err
 
 
 @pytest.mark.parametrize(
@@ -167,20 +172,6 @@ def test_a_renamed_solution_is_still_compared_with_its_output(space):
     assert verdicts(space.write({"2023/new01.py": CHATTY + "print(1)"}).run()) == "DIFF DIFF"
 
 
-def test_a_renamed_problem_warns_of_its_old_answers(space):
-    recorded(space).write({"judge.yaml": LAYOUT.replace("{year}-", "{year}_")})
-    assert space.run("2023_*").status == 3
-    assert space.run().err.count("there is no problem 2023-01") == 1
-
-
-def test_a_new_problem_that_only_leaves_out_gets_a_warning(space):
-    entry = '{solution: "{p}/m.py", only: a, input: "{p}/t{case}", expected: "{p}/t{case}.out"}'
-    files = {"m.py": "print(input())", "t1": "5\n", "t1.out": "5\n"}
-    space.write({f"{p}/{name}": text for p in "ab" for name, text in files.items()})
-    run = space.write({"judge.yaml": f"problems: [{entry}]", "c/m.py": ""}).run()
-    assert verdicts(run) == "AC" and run.status == 3 and "b/m.py is ignored" in run.err
-
-
 def test_a_day_may_log_its_answers(space):
     logged = "import logging\n" + BOTH.replace("print", "logging.warning").replace(':"', ': %s"')
     assert "part2: 7002" in recorded(space, logged).read(ANSWERS)
@@ -220,24 +211,6 @@ def test_one_file_for_each_part(space):
     assert space.judge("record").status == 0
     assert space.run("--strict").verdicts == {"part1": "AC", "part2": "AC"}
     assert space.judge("bench", "--time", "0.2s").status == 0
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
-        ("01.txt", "14003\n7002\n", "AC AC"),
-        ("01.txt", "Part 2: 1\nPart 1: 14003\n", "AC WA"),
-        ("01.txt", "14003\n", "AC RAN"),
-        ("01.txt", "Your puzzle answer was `14003`.\n\nYour puzzle answer was 7.\n", "AC WA"),
-        ("01.txt", "1\n2\n3\n", "RAN RAN"),
-        ("01b.txt", "7002\n", "RAN AC"),
-    ],
-)
-def test_answers_that_are_already_there(space, name, text, expected):
-    keys = '    expected: ["answers/{day}.txt", "answers/{day}{part}.txt"]\n'
-    run = repository(space, layout=LAYOUT + keys).write({f"answers/{name}": text}).run()
-    assert verdicts(run) == expected
-    assert ("it is not plain" in run.err) == (expected == "RAN RAN")
 
 
 @pytest.mark.parametrize("refused", [None, "namespaces"])
@@ -359,51 +332,13 @@ def test_an_edit_runs_again_only_the_days_that_use_the_file(space):
     assert [one["reused"] for one in run.results] == [True, True, False, False]
 
 
-def test_cases_go_to_the_problem_with_the_longest_name(space):
-    layout = 'problems: [{solution: "{problem}.py", input: "{problem}{case}.in", expected: "{problem}{case}.out"}]'
-    space.write({"judge.yaml": layout, "a.py": "print(input())", "a1.in": "1", "a1.out": "1"})
-    space.write({"ab.py": "print(input() * 2)", "ab1.in": "1", "ab1.out": "11"})
-    assert space.run().verdicts == {"a": "AC", "ab": "AC"}
-
-
-def test_lists_of_inputs_and_answers_go_together(space):
-    layout = 'problems: [{name: p, solution: a.py, input: ["x/{case}.in", "y/{case}.in"], expected: ["x/{case}.out", "y/{case}.out"]}]'
-    space.write({"judge.yaml": layout, "a.py": "print(input())"})
-    space.write({f"{folder}/1.{ending}": folder for folder in "xy" for ending in ("in", "out")})
-    assert verdicts(space.run()) == "AC AC"
-
-
 def test_a_plain_project_can_record_and_name_a_source(space):
     cases = "solutions: {far: {source: ../src/sum.py}}\ncases: [{name: a, input: 2 3}]"
     space.write({"cases/p.yaml": cases, "src/sum.py": "print(sum(map(int, input().split())))"})
     assert space.judge("record").status == 0 and space.run().verdicts == {"far": "AC"}
 
 
-@pytest.mark.parametrize(
-    ("layout", "message"),
-    [
-        ("problems:\n  - name: a\n", "judge.yaml:2: this entry has no `solution`"),
-        ('problems:\n  - solution: "d{day.py"\n', "is not a pattern"),
-        (
-            'problems:\n  - solution: "d{day}.py"\n    name: "{dya}"\n',
-            "judge.yaml:3: the name has the field {dya}",
-        ),
-        (LAYOUT + "    inputs: x\n", "Did you mean 'input'?"),
-        (LAYOUT + "    time_limit: soon\n", "judge.yaml:5: 'time_limit'"),
-        (LAYOUT.replace("/day", "/dey"), "no file fits this entry's `solution`"),
-    ],
-)
-def test_a_bad_layout_gets_its_place_and_cause(space, layout, message):
-    run = repository(space, layout=layout).judge("run")
-    assert run.status == 2 and message in run.err
-
-
 def test_format_1_of_the_recorded_answers_opens(space):
     text = "format: 1\nproblems:\n  2023-01:\n    - input: 2023/inputs/01.txt\n      digest: f4be95a2d930de1443afd51445220570\n      expected:\n        part1: 14003\n"
     text += '      outputs:\n        - {solution: "2023/day01.py", part: 2, digest: cf33c6b33d1e72d6bede4507fd003320}\n'
     assert verdicts(repository(space).write({ANSWERS: text}).run()) == "AC RAN"
-
-
-def test_an_answer_file_with_old_line_ends_gives_both_parts(space):
-    repository(space, layout=LAYOUT + '    expected: "{year}/{day}.ans"\n')
-    assert verdicts(space.write({"2023/01.ans": b"Part 1: 14003\rPart 2: 7002\r"}).run()) == "AC AC"

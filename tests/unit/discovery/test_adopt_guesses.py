@@ -239,3 +239,11 @@ def test_what_is_left_out_of_a_year_has_its_reason(space):
         "day2.zig": "the judge has no language",
         "day3.py": "it is not a program,",
     }
+
+
+def test_a_numbered_solver_is_placed_as_that_part(space):
+    names = "day1/solver.py day2/solver.py day2/solver_2.py day1/input.txt day2/input.txt"
+    adopted(space, names, {"day2/answer.txt": "900\n500\n"})
+    day = selected(space)[1]
+    assert {own.name: own.parts for own in day.solutions} == {"solver": (1, 2), "solver_2": (2,)}
+    assert [text.read() for text in day.cases[0].expected.values()] == [b"900\n", b"500\n"]

@@ -92,6 +92,11 @@ def test_cph_gives_cases_and_limits(chosen):
         ("main.py brute_slow.py tester.py 1.in", {"brute_slow.py main.py": "1.in"}),
         ("code.py code_slow.py b.py code1.in", {"code.py code_slow.py": "code1.in"}),
         ("main.py brute.py gen.py run.sh hello1.in", {"brute.py main.py": "hello1.in"}),
+        ("old_maid.py old_maid1.in", {"old_maid.py": "old_maid1.in"}),
+        ("park_bench.py b.py park_bench1.in", {"park_bench.py": "park_bench1.in"}),
+        ("a.py a_gen.py a_gen1.in", {"a.py": "a_gen1.in"}),
+        ("a.py run.py plot.py utils.py 1.in", {"a.py": "1.in"}),
+        ("run.py 1.in", {"run.py": "1.in"}),
     ],
 )
 def test_each_source_gets_only_its_own_cases(chosen, names, pairing):
@@ -106,11 +111,27 @@ def test_each_source_gets_only_its_own_cases(chosen, names, pairing):
         ("a.py b.py 1.in 1.out", [], "do not say whose"),
         ("a.py b.py c.py test/1.in", [], r"judge run \w\.py$"),
         ("A/main.py A/1.in B/main.py B/1.in", [], "judge run A$"),
+        ("main.py x.py y.py base.in base.ans new.in new.ans", ["main.py"], "base.in, new.in"),
+        ("main.py a1.in a1.out b1.in b1.out", ["main.py"], "a1.in, b1.in"),
     ],
 )
 def test_no_cases_is_an_error(chosen, names, targets, words):
     with pytest.raises(JudgeError, match=words):
         chosen(names, *targets)
+
+
+@pytest.mark.parametrize("source", ["main.py", "adder.py"])
+@pytest.mark.parametrize("is_named", [False, True])
+def test_the_only_source_takes_pairs_of_any_name(chosen, source, is_named):
+    pairs = "base.in base.ans new.in new.ans"
+    (selection,) = chosen(f"{source} {pairs}", *[source] * is_named)
+    assert texts(selection) == pairs
+
+
+def test_unnamed_cases_go_to_the_source_that_is_named_after_the_folder(chosen):
+    (selection,) = chosen("sieves/sieve.py sieves/try.py sieves/1.in", "sieves")
+    assert inputs([selection]) == {"sieve.py": "sieves/1.in"}
+    assert [gap.text.split()[0] for gap in selection.gaps] == ["sieves/try.py"]
 
 
 def test_a_named_source_takes_cases_that_have_no_owner(chosen):
@@ -157,6 +178,7 @@ def test_what_is_left_out_gets_a_warning(chosen, names, targets, ignored):
         ("cow.in cow.out", {"cow.py": "open(__file__[:-3] + '.out', 'w')"}, "cow.in"),
         ("cow.in cow.out", {"cow.c": '#define file(x) f(#x".out");\nfile(cow);'}, "cow.in"),
         ("a.in a.out", {"a.c": '#define see(x) f(#x);\nsee(a); g(s + ".out");'}, "a.in a.out"),
+        ("a.in a.out", {"a.c": '// freopen("a.out", "w", stdout);'}, "a.in"),
         ("a.py a.in", {"a.out": b"\x7fELF"}, "a.in"),
         ("cow.py cow.in", {"cow.out": b"\xcf\xfa\xed\xfe\x0c"}, "cow.in"),
         ("cow.py cow.in", {"cow.out": b"MZ\x90\0\3"}, "cow.in"),
