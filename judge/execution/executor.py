@@ -1,4 +1,7 @@
-"""The executor. Every job of every command goes through it, and comes back as an attempt."""
+"""The executor turns jobs into attempts, and validates inputs, with the result store in between.
+
+Every verdict comes from here. Only `--explain` runs a job by itself, to look into a verdict.
+"""
 
 from __future__ import annotations
 
@@ -12,15 +15,23 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from judge import log
-from judge.execution.reuse import ResultCache
+from judge.execution.reuse import (
+    ResultCache,
+    description_text,
+    digests_of,
+    is_unchanged,
+    result_cache,
+)
+from judge.execution.store import Entry
 from judge.execution.threads import in_parallel
 from judge.judging.case_runner import judge_job
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
-from judge.judging.validation import departure, objection, runnable_validators
+from judge.judging.validation import input_fault, runnable_validators
 from judge.model.problem import Case, Problem, Solution, Source
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
+from judge.sandbox.execution import Trace
 
 Tag = TypeVar("Tag")
 Decide = Callable[[Tag], Attempt | None]  # Gives the outcome of a job that need not run after all.
@@ -32,12 +43,19 @@ class Executor:
     builds_here = True  # So building ahead of the runs is of use.
 
     def __init__(self, session: Session, cache: ResultCache | None = None) -> None:
-        """Without a `cache`, no outcome is stored or reused."""
+        """Without a `cache`, only what belongs to generated cases is stored and reused."""
         self.session = session
         self.cache = cache
+        self._generated_cache = cache
         self._retrying = threading.Lock()
         self._slow_when_alone: set[tuple[str, Source]] = set()
         self._far_too_slow: set[tuple[str, Source]] = set()
+
+    def open_generated_cache(self) -> ResultCache:
+        """Give the cache for generated cases, which even a command without a `cache` keeps."""
+        if self._generated_cache is None:
+            self._generated_cache = self.session.resources.enter_context(result_cache(self.session))
+        return self._generated_cache
 
     def run(self, job: Job) -> Attempt:
         """Run one job in the calling thread."""
@@ -88,43 +106,42 @@ class Executor:
         """Store what was made elsewhere of a job from `recall`."""
         log.info("%s: %s on %s", job, attempt.outcome.verdict, attempt.outcome.worker)
         self._note_overrun(job, attempt.outcome)
-        for own, made in zip((job, *job.later), attempt.all, strict=True):
-            if self.cache and made:
-                self.cache.save(own, made)
+        self._save(job, attempt)
 
     def forget(self, solution: Solution) -> None:
         """Drop what is known of a solution that will not run again."""
         self._slow_when_alone.discard((solution.name, solution.source))
         self.session.forget(solution.source)
 
-    def validate(self, problem: Problem, case: Case) -> str | None:
+    def validate(self, problem: Problem, case: Case, is_generated: bool = False) -> str | None:
         """Say what is wrong with a case's input. It is None for a valid input."""
-        if problem.description and (fault := departure(problem.description, case)):
-            return fault
-        if not (validators := runnable_validators(self.session, problem.validators)):
+        validators = runnable_validators(self.session, problem.validators)
+        cache = self._generated_cache if is_generated else self.cache if validators else None
+        if cache is None:
+            return input_fault(self.session, problem.description, validators, case)
+        programs = [cache.fingerprints.of_tool(validator.source) for validator in validators]
+        calls = [(validator.valid_status, digests_of(validator.files)) for validator in validators]
+        given = case.input.digest(), digests_of(case.files), case.validator_arguments
+        key = cache.key(programs, "validation", description_text(problem), calls, given)
+        is_reused = is_generated or cache.reuses
+        if is_reused and cache.get(key):
             return None
-        cache = self.cache
-        if cache is None or (digest := cache.validation_digest(validators, case)) is None:
-            return objection(self.session, validators, case)
-        if cache.reuses and cache.is_valid(digest):
-            return None
-        if (fault := objection(self.session, validators, case)) is None:
-            cache.save_valid(digest, validators, case)
-        else:
-            cache.store.forget(digest)
+        with self.session.tracing() if is_reused else nullcontext() as trace:
+            fault = input_fault(self.session, problem.description, validators, case)
+        cache.put(key, Entry() if not fault and is_unchanged(case) else None, programs, trace)
         return fault
 
     def recall(self, job: Job) -> tuple[Job, Attempt | None]:
         """Give a job its digest, and find its outcome if stored ones are to be reused."""
-        if self.cache is None:
+        if (cache := self._cache_for(job)) is None:
             return job, None
-        job = self.cache.identify(job)
+        job = cache.identify(job)
         if job.later:
-            job = replace(job, later=tuple(map(self.cache.identify, job.later)))
-        if not self.cache.reuses or (stored := self.cache.find(job)) is None:
+            job = replace(job, later=tuple(map(cache.identify, job.later)))
+        if not self._is_reused(job) or (stored := cache.find(job)) is None:
             return job, None
         if job.later:
-            stored = stored._replace(later=tuple(map(self.cache.find, job.later)))
+            stored = stored._replace(later=tuple(map(cache.find, job.later)))
             if None in stored.later:
                 return job, None
         if stored.outcome.reason is Reason.NO_OVERRUN and _solution(job) not in self._far_too_slow:
@@ -133,24 +150,30 @@ class Executor:
         log.info("%s: %s, reused", job, stored.outcome.verdict)
         return job, stored
 
+    def _cache_for(self, job: Job) -> ResultCache | None:
+        return self._generated_cache if job.slot else self.cache
+
+    def _is_reused(self, job: Job) -> bool:
+        """Whether a stored outcome may replace this job. If none does, the job is traced."""
+        return bool(job.digest and (job.slot or (self.cache and self.cache.reuses)))
+
     def _execute(self, job: Job) -> Attempt:
         log.debug("starting %s", job)
-        attempt = self._with_overrun(job) if job.solution.overrun != 1 else self._confirmed(job)
-        if self.cache:
-            self.cache.save(job, attempt)
+        with self.session.tracing() if self._is_reused(job) else nullcontext() as trace:
+            attempt = self._with_overrun(job) if job.solution.overrun != 1 else self._confirmed(job)
         log.info("%s: %s", job, attempt.outcome.verdict)
+        self._save(job, attempt, trace)
         if not job.later:
             return attempt
-        later = [self._settle_later(*pair) for pair in zip_longest(job.later, attempt.later)]
+        # A later part needs a run of its own if this one says nothing of it.
+        later = (made or self._execute(own) for own, made in zip_longest(job.later, attempt.later))
         return attempt._replace(later=tuple(later))
 
-    def _settle_later(self, job: Job, shared: Attempt | None) -> Attempt:
-        """Store what an earlier part's run says of this part, or else run this part itself."""
-        if shared is None:
-            return self._execute(job)
-        if self.cache:
-            self.cache.save(job, shared)
-        return shared
+    def _save(self, job: Job, attempt: Attempt, trace: Trace | None = None) -> None:
+        if cache := self._cache_for(job):
+            for own, made in zip((job, *job.later), attempt.all, strict=False):
+                if made:
+                    cache.save(own, made, trace)
 
     def _with_overrun(self, job: Job) -> Attempt:
         """Let a solution that must be too slow run past its limit, to see how slow it is.

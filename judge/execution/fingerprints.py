@@ -30,7 +30,11 @@ class Fingerprint:
     digest: str | None  # None if its results cannot be reused.
     dependencies: Dependencies
     marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.
-    own_digest: str | None = None  # Of the program alone, without the judge and its settings.
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the digest covers every file that the program can use."""
+        return not self.dependencies.doubt and not self.dependencies.folders
 
     def __str__(self) -> str:
         found = self.dependencies
@@ -107,7 +111,9 @@ class Fingerprints:
         if large := next((folder for folder, digest in folders.items() if not digest), None):
             found.doubt = f"it may read any of the many files in the folder {large}"
             return Fingerprint(None, found)
-        own_digest = key_of(
+        digest = key_of(
+            self.of_judge,
+            program.warm,
             program.language,
             program.toolchain.identity,
             sorted(program.toolchain.environment(program.values).items()),
@@ -116,9 +122,7 @@ class Fingerprints:
             folders,
             sorted(map(file_mark, found.installed)),
         )
-        return Fingerprint(
-            key_of(self.of_judge, program.warm, own_digest), found, marks, own_digest
-        )
+        return Fingerprint(digest, found, marks)
 
     @cached_property
     def of_judge(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from judge.execution.store.results import ResultStore
+from judge.execution.store import ResultStore
 from judge.model.result import Result, ResultKey
 from judge.planning.plan import JudgedRow, Row
 from judge.planning.selection import Selection

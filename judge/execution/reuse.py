@@ -1,30 +1,45 @@
-"""Giving each job a digest, storing its outcome under that, and finding the outcome again."""
+"""Deciding what may be stored, under which key, and whether a stored entry still holds.
+
+A key is a digest of some programs' fingerprints and of what they were given. A fingerprint comes
+from reading the source, so it can miss a file whose path is computed. A run that a later one is
+meant to skip is therefore traced, and its entry holds only while each path that it used is
+unchanged. Without a trace, an entry is stored only if the programs' manifests are complete.
+"""
 
 from __future__ import annotations
 
 import dataclasses
+import os
+import stat
+import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
+from judge import log
 from judge.building.cache import key_of
 from judge.content import CHUNK, Bytes, Content, RawFile, digest_of
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprint, Fingerprints
-from judge.execution.store.results import ResultStore, Stored
-from judge.files import file_mark
+from judge.execution.store import Entry, ResultStore
+from judge.files import file_mark, names_in
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
 from judge.model.generation import GeneratedInput
-from judge.model.problem import Case, Part, Validator
+from judge.model.problem import Case, Checker, Part, Problem
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
+from judge.sandbox.execution import Trace
 
-_LARGEST_ANSWER = 4 * CHUNK
 _ON_DISK = RawFile, GeneratedInput
+_CLOCK_TICK_NS = 20_000_000  # A file's times may lag the clock by this much.
+_MISSING, _FOLDER = "missing", "folder"
+_Read = tuple[bytes, bool, str]  # A path, whether the names in it count, and its state.
 
 
 class _Shared(NamedTuple):
@@ -36,7 +51,7 @@ class _Shared(NamedTuple):
     owners: object  # They are kept alive, because the part is found by their ids.
 
 
-class _DescribedRow(NamedTuple):
+class _DescribedCase(NamedTuple):
     case: Case
     part: Part
     description: str | None
@@ -44,65 +59,124 @@ class _DescribedRow(NamedTuple):
 
 class ResultCache:
     def __init__(self, store: ResultStore, fingerprints: Fingerprints, reuses: bool) -> None:
-        """Without `reuses`, outcomes are only stored."""
+        """Without `reuses`, only what belongs to generated cases is found again."""
         self.fingerprints = fingerprints
         self.reuses = reuses
         self.store = store
-        self._last_row: _DescribedRow | None = None
+        self.untraced: set[str | None] = set()  # Digests of programs that needed a trace.
+        self._last_case: _DescribedCase | None = None
         self._shared: dict[tuple[int, ...], _Shared] = {}
+        self._reads_hold: dict[str, bool] = {}
+
+    def key(self, programs: Sequence[Fingerprint], *facts: object) -> str | None:
+        """Make the key of what these programs make. It is None if one has no fingerprint."""
+        digests = [program.digest for program in programs]
+        return None if None in digests else key_of(digests or self.fingerprints.of_judge, facts)
+
+    def get(self, key: str | None) -> Entry | None:
+        entry = self.store.get(key) if key else None
+        return entry if entry and (not entry.reads or self._still_hold(entry.reads)) else None
+
+    def put(
+        self,
+        key: str | None,
+        entry: Entry | None,
+        programs: Sequence[Fingerprint],
+        trace: Trace | None,
+    ) -> None:
+        """Store what the programs have just made, if that is sound. If not, drop the old entry."""
+        if key is None:
+            return
+        is_steady = entry and all(program.still_holds() for program in programs)
+        if entry and is_steady and (reads := self._stored_reads(programs, trace)) is not None:
+            self.store.put(key, entry._replace(reads=reads) if reads else entry)
+        else:
+            self.store.forget(key)
 
     def identify(self, job: Job) -> Job:
         """Give a job its digest, if all that it depends on is known. It has no case name in it."""
         shared, case = self._shared_by(job), job.case
         if shared.digest is None:
             return job
-        last = self._last_row  # The jobs of a row come one after another.
+        last = self._last_case  # The jobs of a row come one after another.
         if last is None or last.case is not case or last.part != job.part:
-            last = self._last_row = _DescribedRow(case, job.part, _describe(case, job.part))
+            last = self._last_case = _DescribedCase(case, job.part, _describe(case, job.part))
         if last.description is None:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
         may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
-        whole = (
-            f"{shared.digest} {last.description} {job.is_last_part} {job.is_later} {may_time_out}"
-        )
+        facts = job.is_last_part, job.is_later, may_time_out, job.slot
+        whole = f"{shared.digest} {last.description} {facts}"
         return replace(job, digest=digest_of([whole.encode()]))
 
     def find(self, job: Job) -> Attempt | None:
-        if job.digest is None or (stored := self.store.get(job.digest)) is None:
+        if (entry := self.get(job.digest)) is None or (outcome := entry.outcome) is None:
             return None
-        answer = None if stored.answer is None else Bytes(stored.answer)
-        return Attempt(replace(stored.outcome, reused=True), answer)
+        limits = job.case.limits
+        if job.slot and (
+            outcome.cpu_ms > limits.time * 1000 or outcome.memory_kib * 1024 > limits.memory
+        ):
+            return None
+        return Attempt(replace(outcome, reused=True), entry.text)
 
-    def save(self, job: Job, attempt: Attempt) -> None:
+    def save(self, job: Job, attempt: Attempt, trace: Trace | None = None) -> None:
         if job.digest is None:
             return
-        answer = None if attempt.answer is None else attempt.answer.head(_LARGEST_ANSWER + 1)
-        is_steady = _is_unchanged(job.case, self._shared_by(job).fingerprints)
-        if is_steady and _is_repeatable(attempt.outcome) and len(answer or b"") <= _LARGEST_ANSWER:
-            self.store.put(job.digest, Stored(attempt.outcome, answer))
-        else:
-            self.store.forget(job.digest)
+        answer, is_sound = (
+            attempt.answer,
+            _is_repeatable(attempt.outcome) and is_unchanged(job.case),
+        )
+        if job.slot:  # Its key has no limits, so a failure would not hold under others.
+            is_sound = is_sound and answer is not None
+            answer = answer and self.store.keep_text(key_of(job.slot, job.part), answer)
+        entry = Entry(attempt.outcome, answer) if is_sound else None
+        self.put(job.digest, entry, self._shared_by(job).fingerprints, trace)
 
-    def is_valid(self, digest: str) -> bool:
-        """Whether the validation with this digest is known to accept its input."""
-        return self.store.get(digest) is not None
+    def _stored_reads(self, programs: Sequence[Fingerprint], trace: Trace | None) -> str | None:
+        """Store the states of a trace's paths, and give their key. It is None if unsound."""
+        incomplete = [program.digest for program in programs if not program.is_complete]
+        if trace is None or not trace.is_whole:
+            if incomplete:
+                log.info("nothing is stored, because the run may have used files and has no trace")
+            self.untraced.update(incomplete)
+            return None if incomplete else ""
+        # Python lists a script's folder to import from it. A complete manifest covers that exactly.
+        covered = {
+            os.path.dirname(path) for own in programs if own.is_complete for path, _ in own.marks
+        }
+        reads: list[_Read] = []
+        for path, existed in sorted(trace.paths.items()):
+            is_listed = path in trace.opened and path not in covered
+            state, changed_ns = _state_of(path, is_listed)
+            if changed_ns > trace.started_ns - _CLOCK_TICK_NS or (existed and state == _MISSING):
+                log.info("nothing is stored, because %s changed during the run", path)
+                return None
+            reads.append((os.fsencode(path), is_listed, state))
+        text = Bytes(msgpack.encode(reads))
+        if not self._reads_hold.get(key := text.digest()):  # Most runs use the same paths.
+            self.store.put(key, Entry(text=text))
+            self._reads_hold[key] = True
+        return key
 
-    def save_valid(self, digest: str, validators: Sequence[Validator], case: Case) -> None:
-        if _is_unchanged(case, [self.fingerprints.of_tool(one.source) for one in validators]):
-            self.store.put(digest, Stored(Outcome(Verdict.AC)))
-
-    def validation_digest(self, validators: Sequence[Validator], case: Case) -> str | None:
-        programs = [self.fingerprints.of_tool(one.source).digest for one in validators]
-        if None in programs:
-            return None
-        calls = [(one.valid_status, _digests(one.files)) for one in validators]
-        given = case.input.digest(), _digests(case.files), case.validator_arguments
-        return key_of("validation", programs, calls, given)
+    def _still_hold(self, key: str) -> bool:
+        if key not in self._reads_hold:
+            entry = self.store.get(key)
+            text = entry and entry.text
+            self._reads_hold[key] = text is not None and all(
+                _state_of(os.fsdecode(path), is_listed)[0] == state
+                for path, is_listed, state in msgpack.decode(text.read(), type=list[_Read])
+            )
+        return self._reads_hold[key]
 
     def _shared_by(self, job: Job) -> _Shared:
         # Hashing these for every job would take longer than all the rest of a reused run.
-        key = id(job.solution), id(job.rules), id(job.case.checker), id(job.case.limits)
+        key = (
+            id(job.solution),
+            id(job.rules),
+            id(job.case.checker),
+            id(job.case.limits),
+            not job.slot,
+        )
         if key not in self._shared:
             owners = job.solution, job.rules, job.case.checker, job.case.limits
             rules = (rule for rule in job.solution.expectations if rule.cases is None)
@@ -111,21 +185,24 @@ class ResultCache:
         return self._shared[key]
 
     def _make_shared(self, job: Job) -> tuple[str | None, list[Fingerprint]]:
-        solution, rules, checker = job.solution, job.rules, job.case.checker
+        solution, rules, limits = job.solution, job.rules, job.case.limits
+        checker, tools = job.case.checker, job.tools
+        if job.slot:  # A slow reference need not run again for another limit or checker.
+            limits = dataclasses.replace(limits, time=0, memory=0)
+            if not rules.is_interactive:
+                checker, tools = Checker(checker.kind), ()
         programs = [self.fingerprints.of_solution(solution, job.case, rules.policy)]
-        programs += map(self.fingerprints.of_tool, job.tools)
-        if any(program.digest is None for program in programs):
-            return None, programs
+        programs += map(self.fingerprints.of_tool, tools)
         # What is declared of a solution changes what its verdicts mean, but not the verdicts.
         how_it_runs = dataclasses.replace(
             solution, expectations=(), skip=(), files={}, exhaustive=False, submission=None
         )
-        digest = key_of(
-            [program.digest for program in programs],
+        digest = self.key(
+            programs,
             how_it_runs,
-            _digests(solution.files),
+            digests_of(solution.files),
             checker,
-            job.case.limits,
+            limits,
             (rules.parts, rules.passes, rules.checker_sees_solution),
             rules.interactor and (rules.interactor, rules.has_reference),
         )
@@ -141,12 +218,32 @@ def result_cache(
         yield ResultCache(store, Fingerprints(session, outputs), reuse)
 
 
+def _state_of(path: str, is_listed: bool) -> tuple[str, int]:
+    """Describe what a program finds at a path, and say when that last changed."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return _MISSING, 0
+    if stat.S_ISDIR(status.st_mode):
+        return (key_of(names_in(path)), status.st_ctime_ns) if is_listed else (_FOLDER, 0)
+    if not stat.S_ISREG(status.st_mode):  # A pipe or a socket gives something new each time.
+        return "special", time.time_ns()
+    mark = file_mark(path)
+    return _digest_of_file(path, mark) if status.st_size < CHUNK else mark, status.st_ctime_ns
+
+
+@lru_cache(maxsize=4096)
+def _digest_of_file(path: str, mark: str) -> str:
+    """Read a small file, so that saving it unchanged does not count as a change."""
+    return RawFile(Path(path)).digest() if os.access(path, os.R_OK) else mark
+
+
 def _describe(case: Case, part: Part) -> str | None:
     """Describe a case's own share of a job. It is None if a file cannot be read."""
     answer, extras, policy = case.expected.get(part), "", case.score_policy
     try:
         if case.arguments or case.environment or case.files or case.interactor_arguments:
-            given = case.arguments, case.environment, _digests(case.files)
+            given = case.arguments, case.environment, digests_of(case.files)
             extras = key_of(*given, case.interactor_arguments)
         # Reading a large answer once more would take as long as checking it.
         known_by = answer.mark if isinstance(answer, _LargeFile) else answer and answer.digest()
@@ -197,10 +294,10 @@ def _snapshot(text: Content) -> Content:
     return _LargeFile(text) if data is None else Bytes(data)
 
 
-def _is_unchanged(case: Case, programs: Sequence[Fingerprint]) -> bool:
+def is_unchanged(case: Case) -> bool:
+    """Whether the large files of a snapshot are still as they were when it was taken."""
     texts = case.input, *case.expected.values()
-    files_hold = all(text.is_unchanged() for text in texts if isinstance(text, _LargeFile))
-    return files_hold and all(program.still_holds() for program in programs)
+    return all(text.is_unchanged() for text in texts if isinstance(text, _LargeFile))
 
 
 def _is_repeatable(outcome: Outcome) -> bool:
@@ -208,5 +305,10 @@ def _is_repeatable(outcome: Outcome) -> bool:
     return outcome.ran and outcome.verdict is not Verdict.JE and outcome.reason is not Reason.KILLED
 
 
-def _digests(files: Mapping[str, Content]) -> list[tuple[str, str]]:
+def description_text(problem: Problem) -> object:
+    description = problem.description
+    return description and (description.input_format, description.constraints)
+
+
+def digests_of(files: Mapping[str, Content]) -> list[tuple[str, str]]:
     return sorted((name, content.digest()) for name, content in files.items())

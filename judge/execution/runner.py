@@ -29,7 +29,7 @@ from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Row
 
 if TYPE_CHECKING:
-    from judge.execution.generated import GeneratedCases
+    from judge.execution.generated import GeneratedInputs
 
 _CaseId = tuple[str, str, int]
 _MANY_RUNS = 200
@@ -59,10 +59,10 @@ class Runner:
         self._known: dict[tuple[_CaseId, str], Outcome] = {}
 
     @cached_property
-    def generated(self) -> GeneratedCases:
-        from judge.execution.generated import GeneratedCases  # Most problems have none.
+    def generated(self) -> GeneratedInputs:
+        from judge.execution.generated import GeneratedInputs  # Most problems have none.
 
-        return GeneratedCases(self.executor)
+        return GeneratedInputs(self.executor)
 
     def fault_of(self, problem: Problem, case: Case) -> str | None:
         """Say why a case cannot be judged. A generated one must have been made."""
@@ -206,7 +206,9 @@ class Runner:
                 ]
                 covered.update((one, solution.name) for one in later)
                 parts = [one.row.part for one in later]
-                job = plan.job(solution, opened.case, opened.row.part, parts)
+                job = plan.job(
+                    solution, opened.case, opened.row.part, parts, opened.row.slot(solution)
+                )
                 yield ([opened, *later], solution), job
 
     def _stop_early(self) -> None:
@@ -229,8 +231,6 @@ class Runner:
             return Attempt(known)
         if skipped := _skipped(row, solution):
             return skipped
-        if _keeps_answer(row, solution) and (kept := self.generated.kept_answer(row, solution)):
-            return kept
         if solution.exhaustive or not self._cutoff.has_timeouts:
             return None
         with self._lock:
@@ -263,14 +263,9 @@ class Runner:
         in_order = {one.name: attempts[one.name] for one in row.solutions}
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
-            with_texts = Row(row.plan, row.index, opened.case, row.part, [reference])
-            kept = _keeps_answer(row, reference) and self.generated.kept_answer(row, reference)
-            made = kept or attempts.get(reference.name)
-            in_order[reference.name] = made or self.attempt(with_texts, reference)
-        settled = self.consensus.settle(row, opened.case, in_order)
-        if reference and _keeps_answer(row, reference) and not settled.refusal:
-            self.generated.keep_answer(row, reference, in_order[reference.name])
-        return settled
+            job = row.plan.job(reference, opened.case, row.part, slot=row.slot(reference))
+            in_order[reference.name] = _skipped(row, reference) or self.executor.run(job)
+        return self.consensus.settle(row, opened.case, in_order)
 
     def _cut_short(self, opened: _OpenRow) -> JudgedRow:
         row, results = opened.row, []
@@ -306,14 +301,6 @@ def _skipped(row: Row, solution: Solution) -> Attempt | None:
 
 def _needs_validation(row: Row) -> bool:
     return (row.plan.problem.is_validated or bool(row.case.recipe)) and not row.case.obstacle
-
-
-def _keeps_answer(row: Row, solution: Solution) -> bool:
-    """Whether this run is the reference's on a generated case, which is made only once."""
-    reference, case = row.plan.problem.reference, row.case
-    if not reference or reference.name != solution.name or not case.recipe:
-        return False
-    return not case.is_checked and not reference.reason_to_skip(case, row.part)
 
 
 def _series(row: Row, solution: Solution) -> Series:

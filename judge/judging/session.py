@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import get_ident
 from typing import Self
 
 from judge.building.build_errors import BuildFailure
@@ -22,7 +23,7 @@ from judge.model.gaps import Gap
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
 from judge.model.verdict import Verdict
-from judge.sandbox.execution import Execution, usable_cores
+from judge.sandbox.execution import Execution, Trace, usable_cores
 from judge.sandbox.guards import shortfall
 from judge.sandbox.native_launcher import native_launcher
 from judge.sandbox.policy import FilePolicy
@@ -67,8 +68,10 @@ class Session:
         self.warnings: dict[str, None] = {}
         self.gaps: dict[Gap, None] = {}  # Those that were found while programs ran.
         self.state = state_folder(root, self.warn)
-        # Each job may hold a sandbox for a solution and one for a tool, and one more is prepared.
-        self.pool = Pool(settings.sandbox, most_idle=2 * settings.jobs + 2)
+        # Each job may use a sandbox for a solution, one for a tool, and a traced one.
+        self.pool = Pool(settings.sandbox, most_idle=3 * settings.jobs + 2)
+        self.resources = ExitStack()  # It closes with the session.
+        self._traces: dict[int, Trace] = {}  # By thread.
         home, temporary = os.path.expanduser("~"), tempfile.gettempdir()
         private = home, root or ".", ".", self.state, user_cache(), temporary
         self.builder = Builder(
@@ -94,6 +97,7 @@ class Session:
     def close(self) -> None:
         self.pool.close()
         self.builder.close()
+        self.resources.close()
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -147,13 +151,25 @@ class Session:
         self, policy: FilePolicy, files: Mapping[str, Content] | None = None
     ) -> Iterator[Sandbox]:
         """Borrow a sandbox, with only these files in its scratch folder."""
-        with self.pool.sandbox(policy) as sandbox:
+        # An isolated program can reach only what its manifest lists.
+        trace = None if policy.isolation else self._traces.get(get_ident())
+        with self.pool.sandbox(replace(policy, traced=True) if trace else policy) as sandbox:
+            sandbox.trace = trace
             if not self._guards_checked and not policy.isolation:
                 self._guards_checked = True
                 if notice := shortfall(sandbox.unenforced()):
                     self.warn(notice)
             sandbox.renew(files)
             yield sandbox
+
+    @contextmanager
+    def tracing(self) -> Iterator[Trace]:
+        """Gather the paths that are used by all the programs that this thread runs."""
+        self._traces[get_ident()] = trace = Trace()
+        try:
+            yield trace
+        finally:
+            del self._traces[get_ident()]
 
     @contextmanager
     def run_tool(

@@ -55,9 +55,13 @@ def objection(
     return None
 
 
-def departure(description: Description, case: Case) -> str | None:
-    """Say how the case's input departs from its description. It is None for a valid input."""
-    from judge.input_spec.language.checking import objection
+def input_fault(
+    session: Session, description: Description | None, validators: Sequence[Validator], case: Case
+) -> str | None:
+    """Hold the case's input against its description and its validators. None means valid."""
+    if description:
+        from judge.input_spec.language.checking import objection as departure
 
-    fault = objection(description, case.input.read())
-    return fault and f"invalid input, {fault}"
+        if fault := departure(description, case.input.read()):
+            return f"invalid input, {fault}"
+    return objection(session, validators, case)

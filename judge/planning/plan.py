@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from judge.building.cache import key_of
 from judge.content import Content, RawFile
 from judge.files import RESULTS_FOLDER
 from judge.judging.job import Job, Rules
@@ -59,15 +60,18 @@ class Plan:
             if solutions[part]
         ]
 
-    def job(self, solution: Solution, case: Case, part: Part, later: Sequence[Part] = ()) -> Job:
+    def job(
+        self, solution: Solution, case: Case, part: Part, later: Sequence[Part] = (), slot: str = ""
+    ) -> Job:
         """Make a job. `later` are parts that its run is to answer too, as it prints every part."""
         is_last_part = part is None or part == case.parts_among(self.selection.parts)[-1]
         if self._reference_seconds and solution == self.problem.reference:
             case = replace(case, limits=replace(case.limits, time=self._reference_seconds))
-        followers = (structs.replace(self.job(solution, case, one), is_later=True) for one in later)
-        return Job(
-            solution, case, part, self.rules, is_last_part, tuple(followers) if later else ()
-        )
+        job = Job(solution, case, part, self.rules, is_last_part, slot=slot)
+        if not later:
+            return job
+        jobs = (self.job(solution, case, other, slot=slot) for other in later)
+        return structs.replace(job, later=tuple(structs.replace(j, is_later=True) for j in jobs))
 
     def answers_at_once(self, solution: Solution) -> bool:
         """Whether one run of this solution gives the answers to all parts."""
@@ -87,6 +91,14 @@ class Row:
 
     def key(self, solution: Solution) -> ResultKey:
         return self.plan.problem.name, solution.name, self.case.name, self.part
+
+    def slot(self, solution: Solution) -> str:
+        """Name the place for the reference's answer to a generated case. It is empty for others."""
+        problem, case = self.plan.problem, self.case
+        is_reference = problem.reference and problem.reference.name == solution.name
+        if not is_reference or not case.recipe or case.is_checked:
+            return ""
+        return key_of(problem.name, solution.path, case.recipe, case.arguments, case.environment)
 
     def result_keys(self) -> list[ResultKey]:
         return list(map(self.key, self.solutions))

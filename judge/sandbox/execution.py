@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import signal
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -99,6 +100,26 @@ class Execution:
 class Idle:
     reading: bool  # Nothing but input can wake it.
     progress: float  # A number that has grown if it has written anything since the last time.
+
+
+@dataclass
+class Trace:
+    """The paths outside their scratch folders that some runs opened or asked about."""
+
+    started_ns: int = field(default_factory=time.time_ns)
+    paths: dict[str, bool] = field(default_factory=dict)  # With whether each existed then.
+    opened: set[str] = field(default_factory=set)
+    is_whole: bool = True  # False if the system could not trace one of the runs.
+
+    def add(self, paths: Mapping[str, tuple[bool, bool]] | None, sandboxes: str) -> None:
+        """Add a run's paths, while the links in its scratch folder are still there."""
+        self.is_whole &= paths is not None
+        for path, (opened, existed) in (paths or {}).items():
+            if path.startswith(sandboxes):
+                path = os.path.realpath(path)
+            if not f"{path}/".startswith((f"{sandboxes}/", "/proc/", "/sys/", "/dev/")):
+                self.paths.setdefault(path, existed)
+                self.opened.update([path] * opened)
 
 
 class Aborted(Exception):

@@ -30,6 +30,7 @@ class FilePolicy:
     replaced: frozenset[str] = frozenset()  # Files that hold the run's input in place of their own.
     isolation: Isolation | None = None
     private: frozenset[str] = frozenset()  # These are hidden from isolated programs alone.
+    traced: bool = False  # Whether each run reports the paths that it used.
 
     @property
     def lasting(self) -> object:

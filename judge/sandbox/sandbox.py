@@ -23,7 +23,7 @@ from judge.content import Bytes, Content, OpenFile, RawFile, decode
 from judge.errors import JudgeError
 from judge.model.limits import Limits
 from judge.sandbox import reads, turns
-from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle
+from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle, Trace
 from judge.sandbox.inside import wire
 from judge.sandbox.inside.folders import empty_folder, remove_attributes
 from judge.sandbox.memory_files import anonymous_file, renew, reset
@@ -50,6 +50,7 @@ class Sandbox:
         self.scratch = folder / "scratch" if policy.isolation else folder
         self._scratch_handles: list[int] = []
         self.broken = False
+        self.trace: Trace | None = None  # It is told of each run.
         # It gives a native launcher, to use in the shell's place.
         self.find_launcher: Callable[[], str | None] = lambda: None
         self._root = str(root)
@@ -75,6 +76,7 @@ class Sandbox:
             "folder": str(folder),
             "scratch": str(self.scratch),
             "isolation": None,
+            "traced": policy.traced,
             "hidden": [*policy.hidden, str(root)],
             "writable": [*map(str, policy.writable), str(self.scratch)],
             "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
@@ -256,7 +258,9 @@ class Sandbox:
         return Idle(**message) if isinstance(message, dict) else self._execution(message)
 
     def _execution(self, message: Any) -> Execution:
-        status, exceeded, cpu, wall, memory, stderr = message
+        status, exceeded, cpu, wall, memory, stderr, paths = message
+        if self.trace:
+            self.trace.add(paths, self._root)
         if not exceeded and cpu > self._limits.time:  # It was allowed to overrun.
             exceeded = Exceeded.CPU
         stdout: Content = Bytes(os.pread(self._stdout, _SMALL_OUTPUT, 0))

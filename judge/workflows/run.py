@@ -29,6 +29,7 @@ from judge.model.summary import NotRun, RunSummary, Shard, Stop, TimeLimitSummar
 from judge.planning.plan import JudgedRow, Plan, Row
 from judge.planning.selection import Selection
 
+_UNTRACED = "it may compute the path of a file, and its runs cannot be traced here"
 _CONVERTED = "Converted to UTF-8 from a guessed encoding, which may change letters outside ASCII"
 
 
@@ -268,8 +269,9 @@ def _reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:
     names = {tool: tool.path.name for tool in selection.problem.tools()} if cache.reuses else {}
     names |= {one.source: one.name for one in selection.solutions if cache.reuses}
     known = cache.fingerprints.by_source
-    return [
-        f"{name} is always run again, because {known[source].dependencies.doubt}."
+    reasons = {
+        name: found.dependencies.doubt or (_UNTRACED if found.digest in cache.untraced else "")
         for source, name in names.items()
-        if source in known and known[source].dependencies.doubt
-    ]
+        if (found := known.get(source))
+    }
+    return [f"{name} is always run again, because {why}." for name, why in reasons.items() if why]

@@ -53,7 +53,74 @@ def test_only_a_change_makes_inputs_and_answers_again(space):
     assert space.run().verdicts == {"a": "WA WA WA", "brute": "RAN RAN RAN"}
     space.write({"cases/gen.py": "import sys; print(*sys.argv[-1] * 6)"})
     assert space.run().verdicts["a"] == "AC AC AC"
-    assert len(list(space.root.glob(".judge/results/generated/*/input-*"))) == 3
+
+
+def test_a_new_file_beside_the_programs_makes_nothing_again(space):
+    generator = NUMBERS.replace("-1", "3")
+    project(space, "reference: brute\n" + SERIES, generator, brute_py=f"import bisect\n{COUNT}")
+    assert work_done(space) == (3, 0, 3)
+    space.write({"solutions/p/new.py": COUNT, "cases/.gen.py.swp": ""})
+    assert work_done(space) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("kept", ["input", "answer"])
+@pytest.mark.parametrize("digits", [6, 5000])
+def test_a_kept_text_that_was_damaged_is_made_again(space, kept, digits):
+    cases, rotated = "reference: brute\ncases: [{generate: gen.py}]\n", "print(input()[::-1])"
+    project(space, cases, f"print('1' * {digits} + '2')", a_py=rotated, brute_py=rotated).run()
+    right = b"111112\n" if kept == "input" else b"211111"
+    files = [path for path in space.root.glob(".judge/results/**/*") if path.is_file()]
+    holders = [path for path in files if right in path.read_bytes()]
+    assert (digits > 4096) == any(path.suffix != ".sqlite" for path in holders) and holders
+    file = max(holders, key=lambda path: path.suffix != ".sqlite")
+    file.write_bytes(file.read_bytes().replace(right, right.replace(b"2", b"3")))
+    result = space.run("-s", "a").only
+    assert result["verdict"] == "AC" and result["output"].startswith("211111")
+
+
+def test_editing_a_generator_does_not_fill_the_disk(space):
+    for digit in "12":
+        project(space, generator=f"import sys; print('{digit}' * 5000, sys.argv[-1])").run()
+    assert len(list(space.root.glob(".judge/results/generated/*/*"))) == 3
+
+
+# Each has a program's file and source, what `data/v` holds at first, and the verdict once it holds 1.
+COMPUTED_PATHS = {
+    "a reference": ("solutions/p/brute.py", "input(); print(5 + int(open(PATH).read()))", "0", "WA"),
+    "a file that was missing": ("solutions/p/brute.py", "input(); print(5 + os.path.exists(PATH))", None, "WA"),
+    "a folder's names": ("solutions/p/brute.py", "input(); print(5 + len(os.listdir(PATH[:-2])))", None, "WA"),
+    "a child process": ("solutions/p/brute.py", "input(); print(5 + int(os.popen('cat ' + PATH).read()))", "0", "WA"),
+    "a generator": ("cases/gen.py", "print(*range(5 + int(open(PATH).read())))", "0", "WA"),
+    "a validator": ("cases/valid.py", "exit(int(open(PATH).read()))", "0", "JE"),
+}  # fmt: skip
+
+
+def with_computed_path(space, kind):
+    """Write a project in which one program uses `data/v`, by a path that no source spells out."""
+    name, source, before, verdict = COMPUTED_PATHS[kind]
+    hidden = f"import os; PATH = bytes.fromhex('{bytes(space.root / 'data/v').hex()}').decode()\n"
+    cases = "reference: brute\nvalidator: valid.py\ncases: [{generate: gen.py 1}]"
+    project(space, cases, "print(*range(5))", a_py="input(); print(5)", brute_py=COUNT)
+    (space.root / "data").mkdir()
+    space.write({"cases/valid.py": "input()", name: hidden + source})
+    space.write({"data/v": before} if before else {})
+    return verdict
+
+
+@pytest.mark.parametrize("kind", COMPUTED_PATHS)
+def test_a_plain_run_sees_a_change_to_a_file_whose_path_is_computed(space, kind):
+    need_sandbox("namespaces")
+    verdict = with_computed_path(space, kind)
+    assert (work_done(space), work_done(space)) == ((1, 1, 1), (0, 0, 0))
+    assert space.write({"data/v": "1"}).run().verdicts["a"] == verdict
+
+
+@pytest.mark.parametrize("kind", ["a reference", "a generator", "a validator"])
+def test_without_a_trace_nothing_is_kept_of_a_program_that_computes_a_path(space, kind):
+    verdict = with_computed_path(space, kind)
+    assert space.run("--no-sandbox").verdicts["a"] == "AC"
+    assert sorted(work_done(space, "--no-sandbox")) == [0, 0, 1]
+    assert space.write({"data/v": "1"}).run("--no-sandbox").verdicts["a"] == verdict
 
 
 def test_a_helper_or_a_named_file_is_part_of_the_generator(space):
@@ -75,11 +142,12 @@ def test_a_large_answer_is_kept_but_not_past_a_lower_limit(space):
 
 def test_a_solution_cannot_read_the_kept_answers(space):
     need_sandbox("namespaces")
-    spy = f"import glob; input(); print(len(glob.glob('{space.root}/.judge/**/answer-*', recursive=True)))"
-    project(space, "reference: brute\n" + SERIES, brute_py=COUNT, spy_py=spy)
+    kept = ".judge/results/generated/*/*"
+    spy = f"import glob; input(); print(len(glob.glob('{space.root}/{kept}')))"
+    project(space, "reference: brute\n" + SERIES, brute_py="print(input() * 999)", spy_py=spy)
     space.run("-s", "brute")
-    assert list(space.root.glob(".judge/**/answer-*"))
-    assert {one["output"] for one in space.run("-s", "spy").results} == {"0\n"}
+    assert list(space.root.glob(kept))
+    assert {result["output"] for result in space.run("-s", "spy").results} == {"0\n"}
 
 
 @pytest.mark.parametrize(

@@ -92,14 +92,3 @@ def test_a_majority_that_fails_a_sample_has_no_say(space):
     assert space.run("-k", "open").verdicts == {"a": "RAN", "b": "DIFF", "c": "DIFF"}
     space.write({"solutions/p/a.py": WRONG}).judge("export", "p", "out")
     assert (space.root / "out/open.in").exists() and not (space.root / "out/open.ans").exists()
-
-
-@pytest.mark.parametrize("kind", ["input", "answer"])
-def test_a_kept_text_that_was_cut_short_is_made_again(space, kind):
-    cases = "reference: brute\ncases: [{generate: gen.py}]\n"
-    space.problem(cases, a_py="print(input())", brute_py="print(input())")
-    space.write({"cases/gen.py": "print(123456)"}).run()
-    (kept,) = space.root.glob(f".judge/results/generated/*/{kind}-*")
-    kept.write_bytes(b"123")
-    result = space.run("-s", "a").only
-    assert (result["verdict"], result["output"]) == ("AC", "123456\n")

@@ -110,6 +110,36 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
     assert judged() == ("WA", False)
 
 
+@pytest.mark.parametrize("first", [(), ("--reuse",)])
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a_py", "print(open(input()).read())"),
+        ("a_sh", 'read path; cat "$path"'),
+        ("a_c", '#include <stdio.h>\nchar p[999]; int main() { scanf("%s", p); putchar(getc(fopen(p, "r"))); }'),
+    ],
+)  # fmt: skip
+def test_a_change_to_a_file_that_the_input_names_is_seen(space, name, source, first):
+    need("gcc")
+    need_sandbox("namespaces")
+    space.problem(f"cases: [{{name: a, input: {space.root}/v, expected: 0}}]", **{name: source})
+    assert space.write({"v": "0"}).run(*first).verdicts == {"a": "AC"}
+    if first:
+        assert ran(space.run("--reuse")) == []
+    assert space.write({"v": "1"}).run("--reuse").verdicts == {"a": "WA"}
+
+
+def test_a_checker_and_an_interactor_are_traced_too(space):
+    need_sandbox("namespaces")
+    path = f"bytes.fromhex('{bytes(space.root / 'v').hex()}')"
+    space.write({"c.py": f"def check(*texts): return open({path}).read() == '0'"})
+    space.write({"i.py": f"print('2 3', flush=True); input(); exit(42 + int(open({path}).read()))"})
+    for tool in (("--checker", "c.py"), ("--interactor", "icpc i.py")):
+        space.problem(a_py=SUM).write({"v": "0"})
+        assert [ran(space.run("--reuse", *tool)) for _ in range(2)] == [["a/a"], []]
+        assert space.write({"v": "1"}).run("--reuse", *tool).verdicts == {"a": "WA"}
+
+
 def test_a_solution_that_climbs_folders_in_a_loop_always_runs_again(space):
     climb = "p = pathlib.Path(__file__)\nwhile not (p / 'table').exists(): p = p.parent\n"
     source = f"import pathlib\n{READ}{climb}print(a + b + int((p / 'table').read_text()))"

@@ -23,18 +23,18 @@ if TYPE_CHECKING:
     from .broker import Handler
 
 Place = tuple[int | None, int]  # Among a call's arguments: a folder's descriptor, and a path.
-_PLAIN: Place = None, 0
-_AT: Place = 0, 1
-_OPENING = {"open": _PLAIN, "creat": _PLAIN, "openat": _AT}
-_LOOKING = dict.fromkeys(("stat", "lstat", "access"), _PLAIN)
-_LOOKING |= dict.fromkeys(("newfstatat", "statx", "faccessat", "faccessat2"), _AT)
+PLAIN: Place = None, 0
+AT: Place = 0, 1
+OPENING = {"open": PLAIN, "creat": PLAIN, "openat": AT}
+LOOKING = dict.fromkeys(("stat", "lstat", "access"), PLAIN)
+LOOKING |= dict.fromkeys(("newfstatat", "statx", "faccessat", "faccessat2"), AT)
 _CHANGING: dict[str, tuple[Place, ...]] = {
-    **dict.fromkeys(("mkdir", "rmdir", "unlink"), (_PLAIN,)),
-    **dict.fromkeys(("mkdirat", "unlinkat"), (_AT,)),
-    **dict.fromkeys(("rename", "link"), (_PLAIN, (None, 1))),
-    **dict.fromkeys(("renameat", "renameat2", "linkat"), (_AT, (2, 3))),
+    **dict.fromkeys(("mkdir", "rmdir", "unlink"), (PLAIN,)),
+    **dict.fromkeys(("mkdirat", "unlinkat"), (AT,)),
+    **dict.fromkeys(("rename", "link"), (PLAIN, (None, 1))),
+    **dict.fromkeys(("renameat", "renameat2", "linkat"), (AT, (2, 3))),
 }
-_SETTING_MODE = {"chmod": _PLAIN, "fchmodat": _AT, "fchmodat2": _AT}
+_SETTING_MODE = {"chmod": PLAIN, "fchmodat": AT, "fchmodat2": AT}
 _STAT_SIZE = 144 if os.uname().machine == "x86_64" else 128
 # The place and the size of the buffer that a call fills.
 _RESULTS = {"stat": (1, _STAT_SIZE), "lstat": (1, _STAT_SIZE), "newfstatat": (2, _STAT_SIZE)}
@@ -48,18 +48,16 @@ class FileCalls:
     def __init__(self, files: AllowedFiles, version: int) -> None:
         self._files = files
         self.handlers: dict[str, Handler] = {
-            **dict.fromkeys((*_OPENING, *_LOOKING), self._look_up),
+            **dict.fromkeys((*OPENING, *LOOKING), self._look_up),
             **dict.fromkeys(_CHANGING, self._change),
             **dict.fromkeys((*_SETTING_MODE, "fchmod"), self._set_mode),
         }
         if version < landlock.SINCE_SOCKETS:
             self.handlers["connect"] = self._connect
-        self.rules: dict[str, Rule] = always(ASK, " ".join(self.handlers))
-        for name, place in (("newfstatat", 3), ("statx", 2)):  # That is how fstat is done.
-            self.rules[name] = [(((place, _AT_EMPTY_PATH, _AT_EMPTY_PATH),), ALLOW), ((), ASK)]
+        self.rules = asking_rules(list(self.handlers))
 
     def _look_up(self, call: Call) -> int | None:
-        place = _OPENING.get(call.name) or _LOOKING[call.name]
+        place = OPENING.get(call.name) or LOOKING[call.name]
         if not (path := _path_if_readable(call, place)):
             return None
         plain = os.path.normpath(path)
@@ -68,7 +66,7 @@ class FileCalls:
         if self._files.has(plain) or plain.startswith(("/dev/std", "/dev/fd")):
             return None
         if plain.startswith("/proc/"):
-            return _open_of_process(call, plain) if call.name in _OPENING else None
+            return _open_of_process(call, plain) if call.name in OPENING else None
         try:
             handle = os.open(path, os.O_PATH)
         except OSError:
@@ -78,7 +76,7 @@ class FileCalls:
         if self._files.has(real):
             return None
         # Cargo does without its lock file only if the reason is that it may not write.
-        would_create = call.name in _OPENING and _flags(call) & os.O_CREAT
+        would_create = call.name in OPENING and _flags(call) & os.O_CREAT
         raise OSError(errno.EROFS if would_create else errno.ENOENT, "it is hidden")
 
     def _change(self, call: Call) -> int | None:
@@ -93,7 +91,7 @@ class FileCalls:
     def _set_mode(self, call: Call) -> int:
         """Landlock does not guard modes, and a linker must be able to set them."""
         if place := _SETTING_MODE.get(call.name):
-            path, mode = _path(call, place), call.integer(place[1] + 1)
+            path, mode = path_in(call, place), call.integer(place[1] + 1)
             path = self._stand_in(os.path.normpath(path)) or path
         else:
             path, mode = f"/proc/{call.thread}/fd/{call.integer(0)}", call.integer(1)
@@ -142,7 +140,15 @@ class FileCalls:
         return self._files.temporary + path
 
 
-def _path(call: Call, place: Place) -> str:
+def asking_rules(names: list[str]) -> dict[str, Rule]:
+    """Make the rules that pass these calls to the broker."""
+    rules = always(ASK, " ".join(names))
+    for name, place in (("newfstatat", 3), ("statx", 2)):  # That is how fstat is done.
+        rules[name] = [(((place, _AT_EMPTY_PATH, _AT_EMPTY_PATH),), ALLOW), ((), ASK)]
+    return rules
+
+
+def path_in(call: Call, place: Place) -> str:
     path = call.text(place[1])
     if not path or path.startswith("/"):
         return path
@@ -153,7 +159,7 @@ def _path(call: Call, place: Place) -> str:
 
 def _path_if_readable(call: Call, place: Place) -> str:
     try:
-        return _path(call, place)
+        return path_in(call, place)
     except OSError:
         return ""
 
@@ -166,7 +172,7 @@ def _flags(call: Call) -> int:
     return (
         os.O_WRONLY | os.O_CREAT
         if call.name == "creat"
-        else call.integer(_OPENING[call.name][1] + 1)
+        else call.integer(OPENING[call.name][1] + 1)
     )
 
 
@@ -182,7 +188,7 @@ def _made_instead(call: Call, paths: dict[Place, str]) -> int:
     result = linux.call("syscall", call.number, *arguments)
     if size:
         call.write(place, filled)
-    return call.give(result, _flags(call)) if call.name in _OPENING else result
+    return call.give(result, _flags(call)) if call.name in OPENING else result
 
 
 def _open_of_process(call: Call, path: str) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _socket
 import os
 
-from . import landlock, linux, namespaces, seccomp, tree, wire
+from . import landlock, linux, namespaces, seccomp, tracing, tree, wire
 from .allowed_files import AllowedFiles
 from .folders import empty_folder, is_within
 from .isolated import IsolatedSupervisor
@@ -103,20 +103,23 @@ def _prepare_usual(
         except OSError:
             return None
     adopts = _become_supervisor()
-    restrictions, unenforced = None, [] if adopts else ["escape"]
+    restrictions, tracer, unenforced = None, None, [] if adopts else ["escape"]
     if plan["contained"]:
         # Without namespaces a file cannot be replaced, but it can be hidden.
         unreadable = [] if in_namespaces else [*hidden, *plan["replaced"]]
         version, filters = landlock.version(), seccomp.works()
+        if plan["traced"] and adopts and seccomp.works(with_listener=True):
+            tracer = tracing.Tracer()
         restrictions = Restrictions(
             ruleset_for_writing(version, [*writable, shared] if lend else writable, unreadable),
-            usual_filter(in_namespaces) if filters else None,
+            usual_filter(in_namespaces, tracing.RULES if tracer else {}) if filters else None,
+            asks=tracer is not None,
         )
         unenforced += _unenforced(in_namespaces, version, filters, lend)
     own_folder = shared if in_namespaces and lend else None
     scratch = plan["scratch"]
     return Supervisor(
-        channel, files, scratch, restrictions, adopts, in_namespaces, own_folder
+        channel, files, scratch, restrictions, adopts, in_namespaces, own_folder, tracer
     ), unenforced
 
 

@@ -76,8 +76,8 @@ class Restrictions:
         return None
 
 
-def usual_filter(in_namespaces: bool) -> Filter:
-    return Filter(_FOR_ALL if in_namespaces else _FOR_ALL | _SYSTEM_V)
+def usual_filter(in_namespaces: bool, brokered: dict[str, Rule]) -> Filter:
+    return Filter((_FOR_ALL if in_namespaces else _FOR_ALL | _SYSTEM_V) | brokered)
 
 
 def isolating_filter(brokered: dict[str, Rule], in_namespaces: bool, version: int) -> Filter:

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from .tracing import Tracer
+
     Request = dict[str, Any]
 
 _STDERR_KEPT = 1 << 16  # testlib's message has its verdict first, and up to 32,000 letters.
@@ -50,6 +52,7 @@ class Supervisor:
         adopts: bool,
         in_namespaces: bool,
         own_folder: str | None = None,
+        tracer: Tracer | None = None,
     ) -> None:
         """`own_folder` is emptied after each run."""
         self._channel = channel
@@ -60,7 +63,8 @@ class Supervisor:
         self._in_namespaces = in_namespaces
         self._own_folder = own_folder
         self._ipc: IpcCleaner | None = None
-        self._wait = wait_for
+        self._tracer = tracer
+        self._wait = tracer.broker.wait if tracer else wait_for
         self._launchers: dict[object, Launcher] = {}
         self._failed_starters: set[tuple[str, ...]] = set()
         self._stderr_tail = b""
@@ -113,7 +117,8 @@ class Supervisor:
             pass
         exceeded = exceeded or self._exceeded(request, usage)
         code = os.waitstatus_to_exitcode(status)
-        return code, exceeded, usage.cpu, wall, usage.memory, self._stderr_tail
+        paths = self._tracer.paths if self._tracer else None
+        return code, exceeded, usage.cpu, wall, usage.memory, self._stderr_tail, paths
 
     def _start(self, request: Request, pipes: list[int]) -> tuple[tree.Usage, float]:
         """Start the program, and say when that was."""
@@ -147,11 +152,14 @@ class Supervisor:
         if self._in_namespaces:  # Elsewhere this would count all of the user's processes.
             rlimits[resource.RLIMIT_NPROC] = _TASK_BACKSTOP
         setting = LaunchSettings(streams, fixed, self._scratch, rlimits, self._restrictions)
+        setting.broker = self._tracer.broker if self._tracer else None
         return setting, (list(request["argv"]), per_run, request["folder"])
 
     def _begin(self, request: Request) -> float:
         """Wait until another sandbox's program has ended, if this run was sent ahead of time."""
         self._stderr_tail = b""
+        if self._tracer:
+            self._tracer.paths = {}  # Those so far are a launcher's, or the last run's.
         if request["queued"]:
             fcntl.lockf(self._queue_lock, fcntl.LOCK_EX)
         return time.monotonic()

@@ -15,6 +15,8 @@ _TABLE = {
     "clone3": (435, 435),
     "connect": (42, 203),
     "creat": (85, None),
+    "execve": (59, 221),
+    "execveat": (322, 281),
     "faccessat": (269, 48),
     "faccessat2": (439, 439),
     "fanotify_init": (300, 262),

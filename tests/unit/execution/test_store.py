@@ -8,11 +8,13 @@ import pytest
 from reporting import results_of
 
 from judge.assessment.result_list import ResultList
-from judge.execution.store.results import ResultStore, Stored
+from judge.content import Bytes
+from judge.execution.store import Entry, ResultStore
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
 
-WRONG = Stored(Outcome(Verdict.WA, message="expected 6, got 5"), b"5\n")
+WRONG = Entry(Outcome(Verdict.WA, message="expected 6, got 5"), Bytes(b"5\n"))
+LARGE = Bytes(b"1234567\n" * 200_000)
 
 
 @pytest.fixture
@@ -57,6 +59,40 @@ def test_a_damaged_store_is_set_aside(opened, damage):
     assert store.path.with_name("damaged.sqlite").read_bytes() == damaged
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(LARGE.data[:-8]),
+        lambda path: path.write_bytes(LARGE.data[:-2] + b"0\n"),
+        lambda path: path.unlink(),
+    ],
+)
+def test_a_large_text_that_is_damaged_is_not_found_until_it_is_kept_again(opened, damage):
+    store = opened()
+    store.put("x", Entry(text=store.keep_text("slot", LARGE)))
+    kept = store.get("x").text
+    assert kept.read() == LARGE.data
+    damage(kept.path)
+    assert store.get("x") is None
+    store.put("x", Entry(text=store.keep_text("slot", LARGE)))
+    assert store.get("x").text.read() == LARGE.data
+
+
+def test_a_new_text_takes_the_place_of_the_last_one_in_its_slot(opened, tmp_path):
+    store = opened()
+    for key, slot in ("aa", "ba", "cc"):
+        store.put(key, Entry(text=store.keep_text(slot, Bytes(key.encode() * 5000))))
+    assert [store.get(key) is not None for key in "abc"] == [False, True, True]
+    assert len(list(tmp_path.glob("results/generated/*/*"))) == 2
+
+
+def test_a_text_that_is_too_large_for_a_row_removes_the_older_entry(opened):
+    store = opened()
+    store.put("x", WRONG)
+    store.put("x", WRONG._replace(text=LARGE))
+    assert store.get("x") is None
+
+
 def test_a_store_that_cannot_be_written_gives_one_warning(tmp_path, opened):
     (tmp_path / "results").write_text("a file is in the way")
     store = opened()
@@ -71,7 +107,7 @@ def test_the_store_stays_within_its_bound_and_drops_the_oldest(opened):
         database.execute("UPDATE outcomes SET used = 0")
     database.close()
     for number in range(3000):
-        store.put(f"{rng.random()} {number}", WRONG._replace(answer=bytes(900)))
+        store.put(f"{rng.random()} {number}", WRONG._replace(text=Bytes(bytes(900))))
     store.put("new", WRONG)
     assert (store.get("old"), store.get("new")) == (None, WRONG)
     store.close()

@@ -1,4 +1,7 @@
-"""The result store: outcomes by the digest of their job, and the runs that failed last time.
+"""The result store: entries by the digest of what they were made from, and the last failures.
+
+An entry is an outcome, a validation or a generated input. A row has a checksum, and a text that is
+too large for a row is a file named by its digest. Both are checked whenever they are read.
 
 Each write is its own transaction, so a judge that is killed loses nothing that had finished. The
 store only saves work. Whatever goes wrong with it gives a warning, and the run goes on without it.
@@ -19,13 +22,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from judge.errors import short_path
-from judge.files import RESULTS_FOLDER, locked
+from judge.content import Bytes, Content, RawFile
+from judge.errors import JudgeError, short_path
+from judge.files import RESULTS_FOLDER, locked, names_in, prune_unused, write_atomically
 from judge.model.result import Outcome, ResultKey
-from judge.units import MB
+from judge.units import KB, MB
 
 VERSION = 1  # It is in the file's name, so that judges of two versions can share a project.
 MOST_BYTES = 256 * MB
+_LARGEST_IN_A_ROW = MB
+_LARGEST_IN_MEMORY = 4 * KB  # A problem may have 100,000 generated inputs.
 _BUSY_SECONDS = 10
 _STAMP_SECONDS = 3600  # A reused outcome gets a new time stamp at most this often.
 _STAMPS_AT_ONCE = 500
@@ -41,13 +47,25 @@ _SET_UP = """
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-class Stored(NamedTuple):
-    outcome: Outcome
-    answer: bytes | None = None  # For a case with no expected output.
+class Entry(NamedTuple):
+    outcome: Outcome | None = None
+    text: Content | None = None  # An input, or an answer that had no expected output.
+    reads: str = ""  # The key of the list of paths that its programs were seen to use.
+
+
+class _Record(NamedTuple):
+    outcome: Outcome | None
+    text: bytes | None
+    file: str  # It is set in place of `text`.
+    reads: str
+
+
+class _TextOnDisk(RawFile):
+    """A text that `keep_text` wrote."""
 
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Stored).decode
+_decode = msgspec.msgpack.Decoder(_Record).decode
 
 
 class ResultStore:
@@ -55,6 +73,7 @@ class ResultStore:
         self, state_folder: Path, warn: Callable[[str], None], most_bytes: int = MOST_BYTES
     ) -> None:
         self.path = state_folder / RESULTS_FOLDER / f"store-{VERSION}.sqlite"
+        self._texts = self.path.with_name("generated")
         self._warn = warn
         self._most_bytes = most_bytes
         self._lock = threading.RLock()
@@ -65,7 +84,8 @@ class ResultStore:
         self._to_stamp: list[str] = []
         self._open()
 
-    def get(self, digest: str) -> Stored | None:
+    def get(self, digest: str) -> Entry | None:
+        """Find an entry. It is None if there is none, or if it is damaged."""
         with self._lock:
             # Starting a transaction costs more than the lookup, so one lasts until the next write.
             if self._database and not self._database.in_transaction:
@@ -82,12 +102,48 @@ class ResultStore:
             self._to_stamp.append(digest)
             if len(self._to_stamp) >= _STAMPS_AT_ONCE:
                 self._stamp()
-        return _decode(data)
+        outcome, text, file, reads = _decode(data)
+        if not file:
+            return Entry(outcome, None if text is None else Bytes(text), reads)
+        on_disk = _TextOnDisk(self._texts / file)
+        with suppress(JudgeError):  # It cannot be read, or a newer text has taken its place.
+            if on_disk.digest() == on_disk.path.name:
+                with suppress(OSError):
+                    os.utime(on_disk.path.parent)
+                return Entry(outcome, on_disk, reads)
+        return None
 
-    def put(self, digest: str, stored: Stored) -> None:
+    def keep_text(self, slot: str, text: Content) -> Content:
+        """Move a text of any size out of memory, and give the text to put in an entry.
+
+        It replaces the slot's last text, so that editing a generator does not fill the disk.
+        """
+        if len(start := text.head(_LARGEST_IN_MEMORY + 1)) <= _LARGEST_IN_MEMORY:
+            return Bytes(start)
+        path = self._texts / slot / text.digest()
         try:
-            data = _encode(stored)
+            write_atomically(path, text.chunks())
+        except JudgeError as error:
+            self._warn(f"generated cases are not being kept: {error.cause}")
+            return text
+        for name in names_in(path.parent):
+            if name != path.name and not name.startswith("."):  # That is another judge's draft.
+                path.with_name(name).unlink(missing_ok=True)
+        prune_unused(self._texts)
+        return _TextOnDisk(path)
+
+    def put(self, digest: str, entry: Entry) -> None:
+        """Store an entry. One that cannot be stored still removes the last one with its digest."""
+        text, file = None, ""
+        if isinstance(entry.text, _TextOnDisk):
+            file = str(entry.text.path.relative_to(self._texts))
+        elif entry.text is not None:
+            text = entry.text.head(_LARGEST_IN_A_ROW + 1)
+        try:
+            data = _encode(_Record(entry.outcome, text, file, entry.reads))
         except UnicodeEncodeError:  # Its message names a file whose name is not UTF-8.
+            data = b""
+        if not data or len(text or b"") > _LARGEST_IN_A_ROW:
             self.forget(digest)
             return
         if self._writable and not os.access(self.path, os.F_OK):  # The user has deleted it.

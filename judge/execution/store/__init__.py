@@ -1,1 +1,0 @@
-"""Keeping results on disk: between commands, and within a run that is too large for memory."""
