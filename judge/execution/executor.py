@@ -222,6 +222,6 @@ def executor_for(
 ) -> AbstractContextManager[Executor]:
     if cluster is None:
         return nullcontext(Executor(session, cache))
-    from judge.execution.cluster.executor import on_cluster
+    from judge.execution.cluster.connection import on_cluster
 
     return on_cluster(cluster, session, cache)

@@ -1,17 +1,23 @@
-"""Connecting to a Dask scheduler, or starting one. Only this module imports `distributed`."""
+"""Connecting to a Dask scheduler, or starting one. Dask is optional, so it is loaded late."""
 
 from __future__ import annotations
 
 import logging
+import os
+import ssl
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from judge import log
-from judge.errors import JudgeError
+from judge.errors import JudgeError, Place
+from judge.execution.executor import Executor
+from judge.execution.reuse import ResultCache
 from judge.extras import install_hint
+from judge.judging.session import Session
 
 LOCAL = "local"
 _CONNECT_SECONDS = 4
@@ -19,12 +25,15 @@ _CLOSE_SECONDS = 2
 _LOGGERS = ("distributed", "distributed.client", "distributed.gc")
 _LOOPBACK = "127.0.0.1"
 _TLS_HINT = "For TLS, set Dask's `distributed.comm.tls`, and start the address with tls://."
-Client = Any
+_TLS_FILES = {"ca_file": "ca-file", "cert": "client.cert", "key": "client.key"}  # Their settings.
 
 
 @contextmanager
-def connected(address: str, jobs: int) -> Iterator[Client]:
-    """Connect to a scheduler. For `local`, start one, with a worker that has `jobs` threads."""
+def on_cluster(address: str, session: Session, cache: ResultCache | None) -> Iterator[Executor]:
+    """Connect, and wait for the workers. At the end, nothing of this judge's runs on them.
+
+    For the address `local`, it starts a scheduler and a worker.
+    """
     is_callers_too = "distributed" in sys.modules
     try:
         import distributed
@@ -34,24 +43,67 @@ def connected(address: str, jobs: int) -> Iterator[Client]:
     except ImportError:
         cause = "a cluster needs Dask and cryptography, which are not both installed"
         raise JudgeError(cause, hint=install_hint("cluster")) from None
-    dask: Any = distributed
+    from judge.execution.cluster.executor import ClusterExecutor
+    from judge.execution.cluster.membership import Membership
+
     with ExitStack() as stack:
         stack.enter_context(_quiet(restore=is_callers_too))
-        target = stack.enter_context(_local(dask, jobs)) if address == LOCAL else address
-        try:
-            client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            log.info("connecting failed: %r", error.__cause__ or error)
-            cause = f"no Dask scheduler answers at {address}"
-            if isinstance(error, ValueError):
-                cause = f"'{address}' is not an address like tcp://10.0.0.1:8786"
-            hint = f"Start one with `dask scheduler`, or try `--cluster {LOCAL}`. {_TLS_HINT}"
-            raise JudgeError(cause, hint=hint) from None
-        try:
-            yield client
-        finally:
-            with suppress(OSError):  # The scheduler may be gone.
-                client.close(timeout=_CLOSE_SECONDS)
+        jobs = session.settings.jobs
+        target = stack.enter_context(_local(distributed, jobs)) if address == LOCAL else address
+        client = stack.enter_context(_connected(distributed, target, address))
+        membership = Membership(client, session)
+        stack.callback(membership.close)
+        membership.open()
+        yield ClusterExecutor(client, membership, session, cache)
+
+
+@contextmanager
+def _connected(dask: Any, target: object, address: str) -> Iterator[Any]:
+    if address != LOCAL:
+        _check_certificates(dask.Security())
+    try:
+        client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        log.info("connecting failed: %r", error.__cause__ or error)
+        raise _explained(error, address) from None
+    try:
+        yield client
+    finally:
+        with suppress(OSError):  # The scheduler may be gone.
+            client.close(timeout=_CLOSE_SECONDS)
+
+
+def _check_certificates(security: Any) -> None:
+    """Name a TLS file that cannot be used. Dask's own errors name neither file nor setting."""
+    settings = security.get_tls_config_for_role("client")
+    # A setting may hold the certificate itself, in place of a path.
+    paths = {
+        key: settings[key] for key in _TLS_FILES if settings[key] and "\n" not in settings[key]
+    }
+    try:
+        security.get_connection_args("client")
+    except OSError as error:
+        for key, path in paths.items():
+            if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+                hint = f"Correct Dask's setting `distributed.comm.tls.{_TLS_FILES[key]}`."
+                raise JudgeError("cannot read this file for TLS", Place(Path(path)), hint) from None
+        cause = f"the certificates and the key for TLS cannot be used: {error}"
+        hint = f"Check that these are PEM files, and belong together: {', '.join(paths.values())}"
+        raise JudgeError(cause, hint=hint if paths else "") from None
+
+
+def _explained(error: Exception, address: str) -> JudgeError:
+    causes = [error, error.__cause__, error.__cause__ and error.__cause__.__cause__]
+    if refusal := next((cause for cause in causes if isinstance(cause, ssl.SSLError)), None):
+        hint = "Use the certificate authority of that cluster, and a certificate that it signed."
+        return JudgeError(f"TLS fails with the scheduler at {address}: {refusal}", hint=hint)
+    if isinstance(error, TypeError) and address.startswith("tls://"):
+        return JudgeError(f"{address} needs a certificate, and none is set", hint=_TLS_HINT)
+    cause = f"no Dask scheduler answers at {address}"
+    if isinstance(error, ValueError):
+        cause = f"'{address}' is not an address like tcp://10.0.0.1:8786"
+    hint = f"Start one with `dask scheduler`, or try `--cluster {LOCAL}`. {_TLS_HINT}"
+    return JudgeError(cause, hint=hint)
 
 
 @contextmanager

@@ -1,252 +1,329 @@
-"""Keeping the workers busy. Each has a few lanes, and each lane waits for one batch at a time.
+"""Submitting batches to Dask, which places them, moves them to idle workers and retries them.
 
-Idle lanes poll. If each new job woke them, batches would shrink to one job just when the judge is
-the slowest part.
+A batch is tied to no worker. Its task names the files that it needs, and a worker that lacks some
+asks for them. They are not Dask's own data, which would live in the workers' memory, would be lost
+with a worker, and would draw every batch to the first worker that holds it.
+
+Dask never runs a task twice, so the second copy of an overdue batch is made here.
 """
 
 from __future__ import annotations
 
-import threading
+import asyncio
+import operator
+import os
+import pickle
+import pkgutil
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from judge import log
+from dask.task_spec import Task
+from distributed import KilledWorker
+
 from judge.errors import JudgeError
-from judge.execution.cluster.batching import Backlog, Item, Series, batch_seconds
-from judge.execution.cluster.connection import Client
-from judge.execution.cluster.doubts import Doubt, doubt_about
-from judge.execution.cluster.membership import Member, Roster
-from judge.execution.cluster.packing import pack_jobs
-from judge.execution.cluster.programs import Programs
-from judge.execution.cluster.requirements import ISOLATION
-from judge.execution.cluster.worker import Batch, Lapsed, Reply
+from judge.execution.cluster import doubts, worker
+from judge.execution.cluster.batching import (
+    Backlog,
+    JobQueue,
+    PendingJob,
+    Restriction,
+    batch_seconds,
+)
+from judge.execution.cluster.membership import Client, Member, Membership, threads_of
+from judge.execution.cluster.packing import Blobs, pack_jobs, parcels_of
+from judge.execution.cluster.programs import PackedPrograms
 from judge.judging.job import Attempt
-from judge.judging.session import Session
-from judge.model.verdict import Verdict
+from judge.units import MB
 
-_POLL_SECONDS = 0.005
-_GRACE_SECONDS = 5  # A batch that is this late is also given to an idle worker.
+# If each new job woke the dispatcher, batches would shrink just when the judge is the slowest part.
+_POLL_SECONDS = 0.01
+_REVIEW_SECONDS = 0.5
+_BATCHES_FOR_A_THREAD = 2  # One runs and one waits, so that no worker waits for the judge.
+_GRACE_SECONDS = 5
 _PATIENCE = 3  # A batch may take this many times as long as was expected.
-_MOST_TRIES = 3
-Finished = list[tuple[Item, Attempt]]
+_MOST_ATTACHED_BYTES = MB
+# A worker shuts down if it cannot unpickle a task, and one with another judge may steal a task.
+_JUDGE_BATCH = Task(None, pkgutil.resolve_name, f"{worker.__name__}:{worker.judge_batch.__name__}")
+_ALL_LOST = "each worker that got it was lost"
+Finished = list[tuple[PendingJob, Attempt]]
 
 
 @dataclass(eq=False)
-class _Flight:
-    member: Member
-    items: Sequence[Item]
+class _Batch:
+    jobs: Sequence[PendingJob]
+    restriction: Restriction
     due: float
+    workers: frozenset[Member]  # Those that its task names.
+    future: Any = None  # Dask's, once its task has been submitted.
 
 
 class Dispatcher:
+    """It works on the event loop of Dask's client. `add` and `clear` are for other threads."""
+
     def __init__(
         self,
         client: Client,
-        session: Session,
+        membership: Membership,
+        programs: PackedPrograms,
+        warn: Callable[[str], None],
         on_finished: Callable[[Finished], None],
-        on_returned: Callable[[Item, str], None],
+        on_returned: Callable[[PendingJob, str], None],
     ) -> None:
         """`on_returned` gets each job that no worker can judge, and the reason."""
-        self.roster = Roster(client, session, self._start_lanes, self._recall_from)
-        self.programs = Programs(session, self.roster)
         self.stops_at_failure = False
-        self.cores = 1
-        self._session = session
-        self._on_finished, self._on_returned = on_finished, on_returned
-        self._lock = threading.RLock()
+        self._client, self._membership, self._programs = client, membership, programs
+        self._warn, self._on_finished, self._on_returned = warn, on_finished, on_returned
+        self._added: deque[PendingJob] = deque()
         self._backlog = Backlog()
-        self._flights: set[_Flight] = set()
+        self._batches: set[_Batch] = set()
+        self._open_batches: Counter[frozenset[Member]] = Counter()  # By allowed and by preferred.
+        self._seen_blobs: set[str] = set()
+        self._seen_changes = 0
+        membership.in_background(self._keep_submitting())
+        membership.in_background(self._keep_reviewing())
 
-    def add(self, item: Item) -> None:
-        with self._lock:
-            self._enqueue([item], first=False)
-
-    def takes_back(self, item: Item) -> bool:
-        """Send a job again whose program failed on the workers. What they say will now stand."""
-        with self._lock:
-            if not (item.series.unfit or item.series.is_believed) or item.tries >= _MOST_TRIES:
-                return False
-            item.series.believe()
-            item.is_done, item.tries = False, item.tries + 1
-            self._enqueue([item])
-            return True
-
-    def review(self) -> None:
-        """Return the jobs that none of the present workers can take."""
-        with self._lock:
-            members = self.roster.ready
-            self.cores = sum(member.threads for member in members) or 1
-            # The one worker that could take them may be on its way back.
-            for series in () if self.roster.is_changing else self._backlog.series():
-                if any(_may_fit(series, member) for member in members):
-                    continue
-                if series.unfit:
-                    self._give_up_on(series, "it does not work on the workers")
-                else:
-                    self._return_all(series, _lack(series, members))
+    def add(self, pending: PendingJob) -> None:
+        self._added.append(pending)
 
     def clear(self) -> None:
-        with self._lock:
-            for item in (one for flight in self._flights for one in flight.items):
-                item.is_done = True
-            self._backlog = Backlog()
+        """Drop the jobs that are left."""
+        self._client.sync(self._clear)
 
-    def _enqueue(self, items: Iterable[Item], first: bool = True) -> None:
-        for item in reversed([one for one in items if not one.is_done]):
-            if reason := item.series.stays_because:
-                self._return(item, reason)
+    async def _clear(self) -> None:
+        self._added.clear()
+        for batch in list(self._batches):
+            self._close(batch)
+        for queue in self._backlog.queues:
+            queue.waiting.clear()
+            self._backlog.discard(queue)
+
+    async def _keep_submitting(self) -> None:
+        while True:
+            self._submit_batches()
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _submit_batches(self) -> None:
+        self._enqueue([self._added.popleft() for _ in range(len(self._added))], at_front=False)
+        if self._seen_changes != self._membership.changes:
+            self._seen_changes = self._membership.changes
+            self._restrict(self._backlog.queues)
+        for restriction in self._backlog.restrictions:
+            if not restriction.allowed and not self._membership.may_gain_tools:
+                self._give_up(list(self._backlog.group(restriction)))
+            while any(self._load(members) < _BATCHES_FOR_A_THREAD for members in restriction):
+                are_busy = self._load(restriction.allowed) >= 1
+                if not (jobs := self._backlog.take(restriction, are_busy)):
+                    break
+                self._start(jobs, restriction)
+
+    def _load(self, members: frozenset[Member]) -> float:
+        """Count the open batches for each thread of some workers."""
+        return self._open_batches[members] / threads_of(members) if members else float("inf")
+
+    def _enqueue(self, jobs: Sequence[PendingJob], at_front: bool = True) -> None:
+        for pending in reversed(jobs) if at_front else jobs:
+            waiting = pending.queue.waiting
+            if pending.local_reason:
+                self._return(pending, pending.local_reason)
+            elif not pending.is_done:
+                (waiting.appendleft if at_front else waiting.append)(pending)
+        self._restrict(dict.fromkeys(pending.queue for pending in jobs))
+
+    def _restrict(self, queues: Iterable[JobQueue]) -> None:
+        for queue in queues:
+            if queue.local_reason:
+                self._return_all(queue, queue.local_reason)
+            elif queue.waiting:
+                capable = self._membership.meeting(queue.requirements)
+                self._backlog.put(queue, queue.restriction(capable))
+
+    def _give_up(self, queues: Iterable[JobQueue]) -> None:
+        """Settle programs that none of the present workers can take."""
+        for queue in queues:
+            if queue.fails_on:
+                doubts.stop_trying_workers(queue)
+                self._restrict([queue])
             else:
-                self._backlog.add(item, first)
+                self._return_all(queue, _lack(queue, self._membership.ready))
 
-    def _return(self, item: Item, reason: str) -> None:
-        if not item.is_done:
-            item.is_done = True
-            self._on_returned(item, reason)
+    def _return_all(self, queue: JobQueue, reason: str) -> None:
+        self._backlog.discard(queue)
+        while queue.waiting:
+            self._return(queue.waiting.popleft(), reason)
 
-    def _return_all(self, series: Series, reason: str) -> None:
-        for item in self._backlog.remove(series):
-            self._return(item, reason)
-
-    def _give_up_on(self, series: Series, reason: str) -> None:
-        if ISOLATION in series.needs:  # It must not run on the judge's machine.
-            series.believe()
-        else:
-            series.stays_because = reason
-            self._return_all(series, reason)
-
-    def _start_lanes(self, member: Member) -> None:
-        """One lane more than it has cores keeps a batch ready, so that none waits for the judge."""
-        for lane in range(member.threads + 1):
-            name = f"lane {lane + 1} of {member.name}"
-            threading.Thread(target=self._serve, args=[member], name=name, daemon=True).start()
-
-    def _recall_from(self, member: Member) -> None:
-        with self._lock:
-            self._backlog.forget(member)
-            for flight in [one for one in self._flights if one.member is member]:
-                self._flights.remove(flight)
-                for item in flight.items:
-                    item.tries += 1
-                    if item.tries > _MOST_TRIES:
-                        self._return(item, "each worker that got it was lost")
-                self._enqueue(flight.items)
-
-    def _serve(self, member: Member) -> None:
-        try:
-            while not member.gone.is_set():
-                if flight := self._next_flight(member):
-                    self._fly(flight)
-                else:
-                    time.sleep(_POLL_SECONDS * (1 + self.cores / 20))
-        except BaseException as error:  # Dask's cancellations are not Exceptions.
-            log.info("%s failed: %r", member.name, error)
-            self.roster.drop(member, None if isinstance(error, Lapsed) else error)
-
-    def _next_flight(self, member: Member) -> _Flight | None:
-        with self._lock:
-            now, backlog = time.monotonic(), self._backlog
-            is_idle = member.batches < member.threads
-            if member.gone.is_set() or (not is_idle and backlog.size <= self.cores):
-                return None
-            items = backlog.take(member, self.cores, now, is_idle) if backlog.size else []
-            if not (items := items or (self._overdue(member, now) if is_idle else [])):
-                return None
-            seconds = sum(backlog.seconds_for(item.series) for item in items)
-            member.batches += 1
-            due = now + _GRACE_SECONDS + _PATIENCE * seconds
-            self._flights.add(flight := _Flight(member, items, due))
-            return flight
-
-    def _overdue(self, member: Member, now: float) -> list[Item]:
-        """Find jobs that another worker should have finished. The first result will count."""
-        for flight in self._flights:
-            if flight.member is not member and flight.due < now:
-                items = [one for one in flight.items if not one.is_done and one.series.fits(member)]
-                if items:
-                    flight.due = float("inf")
-                    return items
-        return []
-
-    def _fly(self, flight: _Flight) -> None:
-        member = flight.member
-        decided = [(item, None if item.is_done else item.decide()) for item in flight.items]
-        try:
-            with self._lock:
-                self._finish([(item, attempt) for item, attempt in decided if attempt])
-                sent = [item for item in flight.items if not item.is_done]
-                jobs, blobs = pack_jobs([item.job for item in sent], self.programs.part_of)
-            batch = Batch(jobs, _PATIENCE * batch_seconds(self.cores), self.stops_at_failure)
-            reply = member.judge(batch, blobs) if sent else Reply([], [])
-        except JudgeError as error:  # A file cannot be read, which is no fault of the worker's.
-            with self._lock:
-                for item in flight.items:
-                    self._return(item, str(error))
-            sent, reply = [], Reply([], [])
-        for warning in reply.warnings:
-            self._session.warn(f"on the worker {member.name}, {warning}")
-        with self._lock:
-            member.batches -= 1
-            if flight in self._flights:
-                self._flights.remove(flight)
-                self._land(member, sent, reply)
-
-    def _land(self, member: Member, sent: Sequence[Item], reply: Reply) -> None:
-        finished: Finished = []
-        for item, made in zip(sent, reply.attempts, strict=True):
-            if made and not item.is_done:
-                self._backlog.learn(item.series, made[1])
-                if self._accepts(member, item, made[0]):
-                    finished.append((item, made[0]))
-        self._finish(finished)
-        self._enqueue(sent)
+    def _return(self, pending: PendingJob, reason: str) -> None:
+        if not pending.is_done:
+            pending.is_done = True
+            self._on_returned(pending, reason)
 
     def _finish(self, finished: Finished) -> None:
-        if new := [(item, attempt) for item, attempt in finished if not item.is_done]:
-            for item, _ in new:
-                item.is_done = True
+        if new := [(pending, attempt) for pending, attempt in finished if not pending.is_done]:
+            for pending, _ in new:
+                pending.is_done = True
             self._on_finished(new)
 
-    def _accepts(self, member: Member, item: Item, attempt: Attempt) -> bool:
-        """Decide whether a worker's result stands. If not, the job goes on to another place."""
-        job, series = item.job, item.series
-        language = self.programs.solution(job.solution, job.rules.policy).language
-        doubt = doubt_about(job, language, attempt)
-        if doubt is None or (doubt is Doubt.PROGRAM and series.is_believed):
-            series.has_run = True
-            return True
-        item.doubted = attempt
-        item.tries += doubt is Doubt.ACCIDENT
-        if doubt is Doubt.PROGRAM:
-            self._doubt_program(member, item, attempt)
-        elif doubt is Doubt.FILES:
-            self._return(item, f"it may need a file that {member.name} does not have")
-        elif item.tries >= _MOST_TRIES:
-            self._return(item, f"on {member.name}, {_cause(attempt)}")
-        return False
+    def _start(self, jobs: Sequence[PendingJob], restriction: Restriction) -> None:
+        due = time.monotonic() + _GRACE_SECONDS + _PATIENCE * self._backlog.expected_seconds(jobs)
+        self._batches.add(batch := _Batch(jobs, restriction, due, restriction.allowed))
+        self._open_batches.update(set(restriction))
+        self._membership.in_background(self._run(batch))
 
-    def _doubt_program(self, member: Member, item: Item, attempt: Attempt) -> None:
-        series = item.series
-        series.unfit.add(member)
-        # Most programs that do not compile are simply wrong, so no more workers try those.
-        most = 1 if attempt.outcome.verdict is Verdict.CE else _MOST_TRIES
-        is_hopeless = len(series.unfit) >= most and not series.has_run
-        if is_hopeless or not any(_may_fit(series, one) for one in self.roster.ready):
-            self._give_up_on(series, f"on {member.name}, {_cause(attempt)}")
+    def _close(self, batch: _Batch) -> None:
+        self._batches.remove(batch)
+        self._open_batches -= Counter(set(batch.restriction))
+        if batch.future:
+            batch.future.release()
+
+    async def _run(self, batch: _Batch) -> None:
+        answer: worker.Reply | Exception | None
+        try:
+            answer = await self._compute(batch)
+        except Exception as error:
+            answer = error
+        if batch not in self._batches:
+            return
+        self._close(batch)
+        if isinstance(answer, worker.Reply):
+            self._receive(batch, answer)
+        elif answer:
+            _note_error(batch, answer)
+        self._enqueue(batch.jobs)
+        self._submit_batches()
+
+    async def _compute(self, batch: _Batch) -> worker.Reply | None:
+        """Have Dask run a batch, and send its worker the files that are missing there."""
+        decided, batch.jobs, request, blobs = await asyncio.to_thread(self._pack, batch)
+        if batch in self._batches:
+            self._finish(decided)
+        preferred = batch.restriction.preferred
+        while batch.jobs and batch in self._batches:
+            self._submit(batch, request, preferred)
+            reply: worker.Reply = pickle.loads(await self._client.gather(batch.future))
+            if not reply.missing or not (member := self._membership.find(reply.address)):
+                return reply
+            batch.workers = preferred = frozenset([member])
+            request = request._replace(attached={})
+            await self._upload(member, {name: blobs[name] for name in reply.missing})
+        return None
+
+    def _pack(self, batch: _Batch) -> tuple[Finished, list[PendingJob], worker.Request, Blobs]:
+        """It reads files, so it must not run on the event loop."""
+        outcomes = [(pending, pending.decide()) for pending in batch.jobs if not pending.is_done]
+        decided = [(pending, attempt) for pending, attempt in outcomes if attempt]
+        sent = [pending for pending, attempt in outcomes if not attempt]
+        pickled, blobs = pack_jobs([pending.job for pending in sent], self._programs.packed)
+        allowed = batch.restriction.allowed
+        request = worker.Request(
+            pickled,
+            blobs=list(blobs),
+            attached=self._new_and_small(blobs),
+            addresses=[member.address for member in allowed],
+            seconds=_PATIENCE * batch_seconds(threads_of(allowed)),
+            stops_at_failure=self.stops_at_failure,
+        )
+        return decided, sent, request, blobs
+
+    def _new_and_small(self, blobs: Blobs) -> dict[str, bytes]:
+        """Choose blobs that no worker has yet, to save their worker the time of asking."""
+        attached, room = {}, _MOST_ATTACHED_BYTES
+        for name in blobs:
+            if name not in self._seen_blobs and room >= 0:
+                data = blobs[name].head(room + 1)
+                room -= len(data)
+                if room >= 0:
+                    attached[name] = data
+        self._seen_blobs.update(blobs)
+        return attached
+
+    def _submit(self, batch: _Batch, request: worker.Request, preferred: frozenset[Member]) -> None:
+        # Dask knows a preference only as a restriction that any worker at all may break.
+        is_any_allowed = len(request.addresses) == len(self._membership.listed)
+        batch.workers = preferred if is_any_allowed else batch.workers
+        batch.future = self._client.submit(
+            operator.call,
+            _JUDGE_BATCH,
+            self._membership.key,
+            pickle.dumps(request),
+            key=f"judge_batch-{os.urandom(8).hex()}",
+            workers=[member.address for member in batch.workers],
+            allow_other_workers=is_any_allowed,
+        )
+
+    async def _upload(self, member: Member, blobs: Blobs) -> None:
+        call, key = self._membership.call, self._membership.key
+        async with member.uploading:  # Several batches may lack the same file.
+            missing = await call(member, worker.missing, key, list(blobs))
+            parcels = parcels_of({name: blobs[name] for name in missing})
+            while parcel := await asyncio.to_thread(next, parcels, None):
+                await call(member, worker.receive, key, pickle.dumps(parcel))
+
+    def _receive(self, batch: _Batch, reply: worker.Reply) -> None:
+        if not (member := self._membership.find(reply.address)):
+            return
+        if reply.failure:
+            self._membership.count_failure(member, reply.failure)
+            for pending in batch.jobs:
+                doubts.count_failure(pending, f"{member.name} fails with {reply.failure}")
+            return
+        member.failures = 0
+        for warning in reply.warnings:
+            self._warn(f"on the worker {member.name}, {warning}")
+        accepted: Finished = []
+        for at, (attempt, seconds) in reply.attempts.items():
+            pending = batch.jobs[at]
+            pending.queue.built_on.add(member)
+            self._backlog.record_time(pending.queue, seconds)
+            if not pending.is_done and doubts.accepts(pending, member, attempt):
+                accepted.append((pending, attempt))
+        self._finish(accepted)
+
+    async def _keep_reviewing(self) -> None:
+        while True:
+            await asyncio.sleep(_REVIEW_SECONDS + len(self._batches) / 1000)
+            if self._batches:
+                with suppress(OSError):  # `Membership.check` reports a lost scheduler.
+                    self._review(await self._client.processing(), time.monotonic())
+
+    def _review(self, tasks: Mapping[str, Collection[str]], now: float) -> None:
+        """Take batches back from workers that are silent, and copy those that are overdue."""
+        ready = self._membership.ready
+        places = {key: address for address, keys in tasks.items() for key in keys}
+        idle = {member for member in ready if len(tasks.get(member.address, ())) < member.threads}
+        for batch in list(self._batches):
+            address = batch.future and places.get(batch.future.key)
+            holder = self._membership.find(address) if address else None
+            left = [pending for pending in batch.jobs if not pending.is_done]
+            if holder and not holder.is_alive:
+                for pending in left:
+                    doubts.count_failure(pending, _ALL_LOST)
+            if not left or ready.isdisjoint([holder] if holder else batch.workers):
+                self._close(batch)
+                self._enqueue(left)
+            elif batch.due < now and (spare := (batch.restriction.allowed & idle) - {holder}):
+                batch.due = float("inf")
+                self._start(left, Restriction(spare, spare))
 
 
-def _may_fit(series: Series, member: Member) -> bool:
-    """Whether a worker can take a series, or has yet to say what it has."""
-    lacks = any(member.versions.get(need, "") is None for need in series.needs)
-    return member not in series.unfit and not lacks
+def _note_error(batch: _Batch, error: Exception) -> None:
+    if isinstance(error, worker.Declined | ImportError):  # It reached a worker that is not used.
+        return
+    for pending in batch.jobs:
+        if isinstance(error, JudgeError):  # A file cannot be read, which no retry would change.
+            pending.local_reason = str(error)
+        elif isinstance(error, KilledWorker):  # Dask has already tried several workers.
+            pending.local_reason = _ALL_LOST
+        else:
+            doubts.count_failure(pending, f"the cluster fails with {error!r}")
 
 
-def _cause(attempt: Attempt) -> str:
-    outcome = attempt.outcome
-    lines = outcome.stderr.strip().splitlines()[-1:] or outcome.message.splitlines()[:1]
-    return f"it gets {outcome.verdict} ({''.join(lines)[:100]})"
-
-
-def _lack(series: Series, members: Sequence[Member]) -> str:
-    lacking = [need.title for need in series.needs if not all(m.has({need}) for m in members)]
+def _lack(queue: JobQueue, members: Collection[Member]) -> str:
+    lacking = (
+        requirement.title
+        for requirement in queue.requirements
+        if not all(member.has([requirement]) for member in members)
+    )
     return f"no worker has {' and '.join(sorted(lacking)) or 'what it needs'}"

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import socket
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from queue import Empty, Queue
 
@@ -14,10 +12,11 @@ from msgspec import structs
 
 from judge.content import Bytes
 from judge.errors import short_path
-from judge.execution.cluster.batching import Item, Series
-from judge.execution.cluster.bundles import NotPortable
-from judge.execution.cluster.connection import Client, connected
+from judge.execution.cluster.batching import JobQueue, PendingJob
 from judge.execution.cluster.dispatcher import Dispatcher, Finished
+from judge.execution.cluster.doubts import returns_to_workers
+from judge.execution.cluster.membership import Client, Membership, threads_of
+from judge.execution.cluster.programs import PackedPrograms
 from judge.execution.cluster.requirements import processor
 from judge.execution.executor import Decide, Executor, Tag
 from judge.execution.reuse import ResultCache
@@ -32,41 +31,32 @@ from judge.sandbox import turns
 from judge.units import KB
 
 _POLL_SECONDS = 0.02
-_REVIEW_SECONDS = 0.25
 _WINDOW = 2000  # Jobs that are taken but not finished, at least and for each ten cores.
 _BYTES_OF_A_JOB = 32 * KB  # A case that is held in memory counts as more jobs.
 _MOST_NOTES = 5
-Task = Callable[[], None]
-
-
-@contextmanager
-def on_cluster(address: str, session: Session, cache: ResultCache | None) -> Iterator[Executor]:
-    """Connect, and wait for the workers. At the end, nothing of this judge's runs on them."""
-    with connected(address, session.settings.jobs) as client:
-        executor = ClusterExecutor(client, session, cache)
-        try:
-            executor.dispatcher.roster.open()
-            yield executor
-        finally:
-            executor.dispatcher.roster.close()
+_Step = Callable[[], None]
 
 
 class ClusterExecutor(Executor):
     builds_here = False
 
-    def __init__(self, client: Client, session: Session, cache: ResultCache | None) -> None:
+    def __init__(
+        self, client: Client, membership: Membership, session: Session, cache: ResultCache | None
+    ) -> None:
         super().__init__(session, cache)
-        self.dispatcher = Dispatcher(client, session, self._on_finished, self._on_returned)
-        programs = self.dispatcher.programs
+        self._membership = membership
+        self._programs = programs = PackedPrograms(session, membership.versions)
+        self._dispatcher = Dispatcher(
+            client, membership, programs, session.warn, self._on_finished, self._on_returned
+        )
         # It runs nothing. It finds and stores the workers' results, whose digests differ.
         self._stored = Executor(session, cache and ResultCache(cache.store, programs, cache.reuses))
-        self._series: dict[int, dict[object, Series]] = {}  # By solution, and then by tools.
+        self._queues: dict[int, dict[object, JobQueue]] = {}  # By solution, and then by tools.
         # For this machine's threads. With several readers, a SimpleQueue can miss its timeout.
-        self._tasks: Queue[Task] = Queue()
+        self._steps: Queue[_Step] = Queue()
         self._noted: set[str] = set()
         self._lock = threading.Lock()
         self._open_jobs = self._open_weight = 0
-        self._reviewed_at = 0.0
 
     def run_all(
         self,
@@ -76,34 +66,33 @@ class ClusterExecutor(Executor):
         decide: Decide[Tag] | None = None,
     ) -> None:
         """Run jobs on the workers. A few thousand at most are taken from `jobs` ahead of time."""
-        self.dispatcher.stops_at_failure = not look_ahead
-        self.dispatcher.review()
+        self._dispatcher.stops_at_failure = not look_ahead
         is_over = threading.Event()
         feed = partial(self._feed, jobs, deliver, decide or _undecided, is_over)
         (feeder := threading.Thread(target=feed, name="feeder", daemon=True)).start()
 
-        def steps() -> Iterator[None]:
-            while feeder.is_alive() or self._open_jobs or not self._tasks.empty():
+        def while_open() -> Iterator[None]:
+            while feeder.is_alive() or self._open_jobs or not self._steps.empty():
                 yield
 
         try:
-            in_parallel(self.session, self._do_next_task, steps())
+            in_parallel(self.session, self._do_next_step, while_open())
         finally:
             is_over.set()
             feeder.join(1)
-            self.dispatcher.clear()
-            self._tasks, self._open_jobs, self._open_weight = Queue(), 0, 0
+            self._dispatcher.clear()
+            self._steps, self._open_jobs, self._open_weight = Queue(), 0, 0
 
     def is_stored(self, job: Job) -> bool:
-        travels = not self._series_of(job).stays_because
-        return (travels and self._stored.is_stored(job)) or super().is_stored(job)
+        is_portable = not self._queue_of(job).local_reason
+        return (is_portable and self._stored.is_stored(job)) or super().is_stored(job)
 
     def forget(self, solution: Solution) -> None:
         super().forget(solution)
-        homes = {m for one in self._series.pop(id(solution), {}).values() for m in one.homes}
-        if part := self.dispatcher.programs.forget(solution):
-            for member in homes:
-                member.forgotten.append(part.name)
+        queues = self._queues.pop(id(solution), {}).values()
+        if packed := self._programs.forget(solution):
+            for member in set().union(*(queue.built_on for queue in queues)):
+                member.forgotten.append(packed.name)
 
     def _feed(
         self,
@@ -115,8 +104,8 @@ class ClusterExecutor(Executor):
         last_case = None
         try:
             for tag, given in jobs:
-                series = self._series_of(given)
-                job, stored = (given, None) if series.stays_because else self._stored.recall(given)
+                queue = self._queue_of(given)
+                job, stored = (given, None) if queue.local_reason else self._stored.recall(given)
                 if is_over.is_set():
                     return
                 if stored:
@@ -125,14 +114,14 @@ class ClusterExecutor(Executor):
                 weight = 1 if job.case is last_case else 1 + _size(job.case) // _BYTES_OF_A_JOB
                 last_case, calls = job.case, (partial(deliver, tag), partial(decide, tag))
                 self._count(1, weight)
-                self.dispatcher.add(Item(job, series, *calls, weight, time.monotonic()))
+                self._dispatcher.add(PendingJob(job, queue, *calls, weight))
                 while self._is_full() and not is_over.wait(_POLL_SECONDS):
                     pass
         except BaseException as error:
-            self._tasks.put(partial(_raise, error))
+            self._steps.put(partial(_raise, error))
 
     def _is_full(self) -> bool:
-        cores = self.dispatcher.cores
+        cores = threads_of(self._membership.ready)
         return self._open_jobs > 4 * cores and self._open_weight > _WINDOW * max(cores / 10, 1)
 
     def _count(self, jobs: int, weight: int) -> None:
@@ -140,55 +129,50 @@ class ClusterExecutor(Executor):
             self._open_jobs += jobs
             self._open_weight += weight
 
-    def _series_of(self, job: Job) -> Series:
-        own = self._series.setdefault(id(job.solution), {})
+    def _queue_of(self, job: Job) -> JobQueue:
+        own = self._queues.setdefault(id(job.solution), {})
         if (key := (id(job.rules), job.tools)) not in own:
-            try:
-                own[key] = Series(self.dispatcher.programs.needs_of(job))
-            except NotPortable as reason:
-                own[key] = Series(frozenset(), stays_because=str(reason))
+            own[key] = self._programs.queue_for(job)
         return own[key]
 
-    def _do_next_task(self, _: None) -> None:
-        if time.monotonic() - self._reviewed_at > _REVIEW_SECONDS:
-            self._reviewed_at = time.monotonic()
-            self.dispatcher.roster.check()
-            self.dispatcher.review()
+    def _do_next_step(self, _: None) -> None:
+        self._membership.check()
         turns.give_up()
         try:
-            task = self._tasks.get(timeout=_POLL_SECONDS)
+            step = self._steps.get(timeout=_POLL_SECONDS)
         except Empty:
             return
         turns.take()
-        task()
+        step()
 
     def _on_finished(self, finished: Finished) -> None:
         def store_and_deliver() -> None:
-            for item, attempt in finished:
+            for pending, attempt in finished:
                 if attempt.outcome.worker:
-                    self._stored.store(item.job, attempt)
-                self._deliver(item, attempt)
+                    self._stored.store(pending.job, attempt)
+                self._deliver(pending, attempt)
 
-        self._tasks.put(store_and_deliver)
+        self._steps.put(store_and_deliver)
 
-    def _on_returned(self, item: Item, reason: str) -> None:
+    def _on_returned(self, pending: PendingJob, reason: str) -> None:
         def judge_and_deliver() -> None:
-            if attempt := item.decide() or self._judge_here(item, reason):
-                self._deliver(item, attempt)
+            if attempt := pending.decide() or self._judge_here(pending, reason):
+                self._deliver(pending, attempt)
 
-        self._tasks.put(judge_and_deliver)
+        self._steps.put(judge_and_deliver)
 
-    def _deliver(self, item: Item, attempt: Attempt) -> None:
-        item.deliver(attempt)
-        self._count(-1, -item.weight)
+    def _deliver(self, pending: PendingJob, attempt: Attempt) -> None:
+        pending.deliver(attempt)
+        self._count(-1, -pending.weight)
 
-    def _judge_here(self, item: Item, reason: str) -> Attempt | None:
+    def _judge_here(self, pending: PendingJob, reason: str) -> Attempt | None:
         """It is None if this machine cannot do better, and the job has gone back to the workers."""
-        job, remote = item.job, item.doubted
+        job, remote = pending.job, pending.doubted
         if job.solution.source.untrusted:
             return remote or _not_judged(job, reason)
         attempt = self.run(structs.replace(job, digest=None))
-        if attempt.outcome.reason is Reason.NO_TOOLCHAIN and self.dispatcher.takes_back(item):
+        if attempt.outcome.reason is Reason.NO_TOOLCHAIN and returns_to_workers(pending):
+            self._dispatcher.add(pending)
             return None
         if attempt.outcome.reason is Reason.NO_TOOLCHAIN and remote:
             doubt = f"{reason}, and this machine lacks the tools to check that"
@@ -216,7 +200,7 @@ def _from_here(attempt: Attempt) -> Attempt:
     origin = {"worker": name, "machine": processor()} if attempt.outcome.ran else {}
     return attempt._replace(
         outcome=structs.replace(attempt.outcome, **origin),
-        later=tuple(one and _from_here(one) for one in attempt.later),
+        later=tuple(part and _from_here(part) for part in attempt.later),
     )
 
 

@@ -1,294 +1,274 @@
-"""The workers that serve this judge: taking them on, and noticing their loss."""
+"""Which of the scheduler's workers the judge can use, and which toolchains each of them has."""
 
 from __future__ import annotations
 
+import asyncio
 import os
 import pickle
-import threading
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Coroutine, Iterable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from judge import log
 from judge.errors import JudgeError
 from judge.execution.cluster import worker
-from judge.execution.cluster.connection import Client
-from judge.execution.cluster.packing import Blobs
 from judge.execution.cluster.requirements import Requirement, judge_version
-from judge.execution.cluster.unpacking import Piece
 from judge.judging.session import Session
-from judge.units import MB
 
 _POLL_SECONDS = 0.5
-_SILENT_SECONDS = 10  # A worker or a scheduler that says nothing for this long counts as lost.
+# Dask waits five minutes for a silent worker, and a client cannot change that.
+_SILENT_SECONDS = 10
 _START_SECONDS = 3  # To wait for a first worker to appear, and for slow ones to answer.
 _ANSWER_SECONDS = 30
-_RETURN_SECONDS = 20  # To wait for a worker after all were lost.
+_RETURN_SECONDS = 20  # To wait for a worker that was lost.
 _STOP_SECONDS = 3
 _MOST_FAILURES = 3
+Client = Any  # Most methods of Dask's client have no types.
 
 
-class Roster:
-    """Follows the scheduler's list of workers, in a thread of its own."""
+@dataclass(eq=False)
+class Member:
+    """A worker, as the judge knows it."""
 
-    def __init__(
-        self,
-        client: Client,
-        session: Session,
-        on_join: Callable[[Member], None],
-        on_leave: Callable[[Member], None],
-    ) -> None:
+    address: str
+    name: str
+    threads: int
+    versions: dict[Requirement, str | None] = field(default_factory=dict)
+    is_alive: bool = False
+    is_ready: bool = False  # It has been set up for this judge.
+    is_refused: bool = False
+    failures: int = 0  # In a row.
+    heartbeat: float = 0  # By the scheduler's clock.
+    heard_at: float = 0  # By this machine's clock.
+    forgotten: list[str] = field(default_factory=list)  # Solutions that it has yet to drop.
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+    uploading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def has(self, requirements: Iterable[Requirement]) -> bool:
+        return all(self.versions.get(requirement) is not None for requirement in requirements)
+
+
+@lru_cache(maxsize=1024)
+def threads_of(members: frozenset[Member]) -> int:
+    return sum(member.threads for member in members)
+
+
+class Membership:
+    """Follows the scheduler's list of workers, on the event loop of Dask's client.
+
+    `open`, `close`, `check` and `versions` are for the judge's other threads.
+    """
+
+    def __init__(self, client: Client, session: Session) -> None:
+        self.key = os.urandom(8).hex()  # A worker knows this judge by it.
+        self.ready: frozenset[Member] = frozenset()
+        self.listed: Collection[str] = ()  # All addresses, also of workers that are not used.
+        self.changes = 0  # It grows whenever `meeting` may give another answer.
         self._client, self._session = client, session
-        self._on_join, self._on_leave = on_join, on_leave
         self._set_up = pickle.dumps((session.languages, replace(session.settings, private=())))
         self._members: dict[str, Member] = {}  # By address.
-        self._started: list[Member] = []
-        self._needs: set[Requirement] = set()
-        self._heartbeats: dict[str, tuple[float, float]] = {}  # The last one, and when it was seen.
-        self._failures: Counter[str] = Counter()
-        self._refusal = ""
-        self._closed = threading.Event()
-        self._lock = threading.Lock()
+        self._requirements: set[Requirement] = set()
+        self._meeting: dict[frozenset[Requirement], frozenset[Member]] = {}
+        self._running: set[Future[None]] = set()
+        self._error: BaseException | None = None
+        self._is_closed = False
         self._heard_at = self._served_at = self._checked_at = time.monotonic()
         self._lost_at = float("-inf")
 
-    @property
-    def ready(self) -> list[Member]:
-        return [member for member in list(self._members.values()) if member.is_ready]
-
-    @property
-    def is_changing(self) -> bool:
-        """Whether a worker has just been lost, and so may soon be back."""
-        return not self.ready or time.monotonic() - self._lost_at < _RETURN_SECONDS
-
     def open(self) -> None:
         """Wait for the workers that are there. It raises JudgeError if none can serve."""
-        threading.Thread(target=self._follow, name="roster", daemon=True).start()
-        _wait_until(lambda: bool(self._members or self._refusal), _START_SECONDS)
-        self._wait_for_members(lambda member: member.is_ready)
+        self.in_background(self._follow())
+        _wait_until(lambda: bool(self._members), _START_SECONDS)
+        self._wait_for_members(lambda member: member in self.ready)
         if not self.ready:
             hint = f"Start one with: dask worker {self._client.scheduler.address}"
-            cause = "the Dask scheduler has no worker that the judge can use"
-            raise JudgeError(cause, hint=self._refusal or hint)
+            if any(member.is_refused for member in list(self._members.values())):
+                hint = "Install the same version of the judge on every worker."
+            raise JudgeError("the Dask scheduler has no worker that the judge can use", hint=hint)
 
     def close(self) -> None:
         """End the runs on every worker. One that does not answer ends them by itself later."""
-        self._closed.set()
-        stoppers = [self._stop_in_background(member) for member in list(self._started)]
-        _wait_until(lambda: not any(one.is_alive() for one in stoppers), _STOP_SECONDS)
+        self._is_closed = True
+        members = list(self._members.values())
+        stops = {member: self.in_background(self._stop(member)) for member in members}
+        awaited = [stop for member, stop in stops.items() if member.is_alive]
+        _wait_until(lambda: all(stop.done() for stop in awaited), _STOP_SECONDS)
 
     def check(self) -> None:
-        """Raise JudgeError if the cluster has been lost."""
+        """Raise JudgeError if the cluster has been lost, or the error of a background task."""
         now, hint = time.monotonic(), "Finished runs are stored. To go on from there, add --reuse."
-        if (
-            now - self._checked_at > _START_SECONDS
-        ):  # The judge itself stood still, as after Ctrl-Z.
+        judge_was_paused = now - self._checked_at > _START_SECONDS  # As by Ctrl-Z.
+        if judge_was_paused:
             self._heard_at = self._served_at = now
         self._checked_at = now
         if now - self._heard_at > _SILENT_SECONDS or self._client.status != "running":
             raise JudgeError("the Dask scheduler no longer answers", hint=hint)
+        if self._error:
+            raise self._error
         if self.ready:
             self._served_at = now
         elif now - self._served_at > _RETURN_SECONDS:
             raise JudgeError("every worker is lost, and none has come back", hint=hint)
 
-    def versions(self, need: Requirement) -> list[str]:
+    def versions(self, requirement: Requirement) -> list[str]:
         """List the versions that the workers have of some tools. The first call asks them."""
-        if need not in self._needs:
-            self._needs.add(need)
-            self._wait_for_members(lambda member: need in member.versions)
-        found = (member.versions.get(need) for member in self.ready)
+        if requirement not in self._requirements:
+            self._requirements.add(requirement)
+            for member in list(self._members.values()):
+                self._client.loop.add_callback(member.wake.set)
+            self._wait_for_members(lambda member: requirement in member.versions)
+        return self._known_versions(requirement)
+
+    def find(self, address: str) -> Member | None:
+        return self._members.get(address)
+
+    def meeting(self, requirements: frozenset[Requirement]) -> frozenset[Member]:
+        """Give the workers that are ready and meet these requirements."""
+        if requirements not in self._meeting:
+            members = (member for member in self.ready if member.has(requirements))
+            self._meeting[requirements] = frozenset(members)
+        return self._meeting[requirements]
+
+    @property
+    def may_gain_tools(self) -> bool:
+        """Whether a worker has yet to say what it has, or was just lost and may soon be back."""
+        was_lost = time.monotonic() - self._lost_at < _RETURN_SECONDS
+        return was_lost or not self.ready or any(map(self._unasked, self.ready))
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> Future[None]:
+        """Start some work on the client's event loop. `check` raises its error."""
+
+        def on_done(future: Future[None]) -> None:
+            self._running.discard(future)
+            if not future.cancelled():
+                self._error = self._error or future.exception()
+
+        future = asyncio.run_coroutine_threadsafe(work, self._client.loop.asyncio_loop)
+        self._running.add(future)  # The loop holds its tasks only weakly.
+        future.add_done_callback(on_done)
+        return future
+
+    async def call(self, member: Member, function: Callable[..., object], *values: object) -> Any:
+        """Call a function on a worker at once, even if all of its threads are busy."""
+        answers = await self._client.run(function, *values, workers=[member.address])
+        return answers[member.address]
+
+    def count_failure(self, member: Member, cause: str) -> None:
+        log.info("%s failed: %s", member.name, cause)
+        member.failures += 1
+        if member.failures >= _MOST_FAILURES and not member.is_refused:
+            self._refuse(member, f"it keeps failing, with {cause}")
+
+    def _known_versions(self, requirement: Requirement) -> list[str]:
+        found = (member.versions.get(requirement) for member in self.ready)
         return sorted({version for version in found if version is not None})
 
-    def drop(self, member: Member, error: BaseException | None = None) -> None:
-        """Stop using a worker. If Dask still lists it, it gets another chance."""
-        with self._lock:
-            if self._members.get(member.address) is not member or self._closed.is_set():
-                return
-            del self._members[member.address]
-            self._failures[member.address] += error is not None
-            self._lost_at = time.monotonic()
-        member.gone.set()
-        self._on_leave(member)
-        if self._failures[member.address] >= _MOST_FAILURES:
-            self._refuse(member, f"it keeps failing, with {error!r}")
-        threading.Thread(target=self._dismiss, args=[member], daemon=True).start()
-
-    def _dismiss(self, member: Member) -> None:
-        member.leave()
-        self._stop(member)
+    def _unasked(self, member: Member) -> list[Requirement]:
+        return list(self._requirements.difference(member.versions))
 
     def _wait_for_members(self, has_answered: Callable[[Member], bool]) -> None:
         def answers() -> list[bool]:
-            return list(map(has_answered, list(self._members.values())))
+            members = (member for member in list(self._members.values()) if member.is_alive)
+            return [has_answered(member) for member in members if not member.is_refused]
 
         _wait_until(lambda: any(answers()) or not answers(), _ANSWER_SECONDS)
         _wait_until(lambda: all(answers()), _START_SECONDS)
 
-    def _follow(self) -> None:
-        while not self._closed.is_set():
-            workers = {}
-            with suppress(Exception):  # `check` reports a scheduler that stays silent.
-                listed = self._client.sync(self._client.scheduler.identity, n_workers=-1)
-                workers, self._heard_at = listed["workers"], time.monotonic()
-                self._update(workers)
-            self._closed.wait(_POLL_SECONDS + len(workers) / 100)
+    def _refresh(self) -> None:
+        alive = (member for member in self._members.values() if member.is_alive)
+        self.ready = frozenset(
+            member for member in alive if member.is_ready and not member.is_refused
+        )
+        self._meeting = {}
+        self.changes += 1
 
-    def _update(self, workers: dict[str, dict[str, Any]]) -> None:
-        now, alive = time.monotonic(), set()
-        for address, facts in workers.items():
-            if self._heartbeats.get(address, (None,))[0] != facts["last_seen"]:
-                self._heartbeats[address] = facts["last_seen"], now
-            if now - self._heartbeats[address][1] < _SILENT_SECONDS + len(workers) / 50:
-                alive.add(address)
-        for member in [one for one in list(self._members.values()) if one.address not in alive]:
-            others = "the others take its jobs" if len(self.ready) > 1 else "waiting for a worker"
-            self._session.observer.note(f"The worker {member.name} is lost; {others}.")
-            self.drop(member)
-        for address in alive - self._members.keys():
-            if self._failures[address] < _MOST_FAILURES:
-                name, threads = str(workers[address]["name"]), workers[address]["nthreads"]
-                member = self._members[address] = Member(self._client, address, name, threads)
-                threading.Thread(target=self._look_after, args=[member], daemon=True).start()
+    async def _follow(self) -> None:
+        while not self._is_closed:
+            try:
+                identity = await self._client.scheduler.identity(n_workers=-1)
+            except Exception as error:  # `check` reports a scheduler that stays silent.
+                log.info("the scheduler does not answer: %r", error)
+            else:
+                self._update(identity["workers"], time.monotonic())
+            await asyncio.sleep(_POLL_SECONDS + len(self.listed) / 100)
 
-    def _look_after(self, member: Member) -> None:
-        """Take a worker on, and ask it about each new need."""
-        try:
-            if not self._has_same_judge(member):
-                return
-            self._started.append(member)
-            member.ask(worker.start, member.key, self._set_up)
-            while not (member.gone.is_set() or self._closed.is_set()):
-                if unknown := [need for need in list(self._needs) if need not in member.versions]:
-                    self._ask_about(member, unknown)
-                if not member.is_ready:
-                    member.is_ready = True
-                    self._on_join(member)
-                member.gone.wait(0.02 + len(self._members) / 1000)
-        except Exception as error:
-            self.drop(member, None if isinstance(error, worker.Lapsed) else error)
+    def _update(self, listed: dict[str, dict[str, Any]], now: float) -> None:
+        self.listed, self._heard_at = listed.keys(), now
+        joined = {
+            address: Member(address, str(facts["name"]), facts["nthreads"], is_alive=True)
+            for address, facts in listed.items()
+            if address not in self._members
+        }
+        self._members.update(joined)
+        for member in joined.values():
+            self.in_background(self._serve(member))
+        for member in self._members.values():
+            if (facts := listed.get(member.address)) and facts["last_seen"] != member.heartbeat:
+                member.heartbeat, member.heard_at = facts["last_seen"], now
+            is_alive = bool(facts) and now - member.heard_at < _SILENT_SECONDS + len(listed) / 50
+            if member in self.ready and not is_alive:
+                rest = "the others take its jobs" if len(self.ready) > 1 else "waiting for a worker"
+                self._session.observer.note(f"The worker {member.name} is lost; {rest}.")
+                self._lost_at = now
+            if member.is_alive != is_alive:
+                member.is_alive = is_alive
+                self._refresh()
+        for address in self._members.keys() - listed.keys():  # A new worker may get its address.
+            del self._members[address]
 
-    def _has_same_judge(self, member: Member) -> bool:
-        try:
-            theirs = member.ask(worker.version)
-        except (ImportError, AttributeError):
-            theirs = "none"
-        if theirs != judge_version():
-            self._refuse(member, f"its version of the judge is {theirs}, not {judge_version()}")
-            self._members.pop(member.address, None)
-        return bool(theirs == judge_version())
+    async def _serve(self, member: Member) -> None:
+        """Set a worker up, ask it about each new requirement, and keep its lease alive."""
+        ours, renew_at = judge_version(), 0.0
+        while self.find(member.address) is member and not (member.is_refused or self._is_closed):
+            member.wake.clear()
+            try:
+                if not member.is_ready and (theirs := await self._version(member)) != ours:
+                    self._refuse(member, f"its version of the judge is {theirs}, not {ours}")
+                elif self._unasked(member) or member.forgotten or time.monotonic() > renew_at:
+                    await self._prepare(member)
+                    renew_at = time.monotonic() + worker.LEASE_SECONDS / 4
+            except Exception as error:
+                self.count_failure(member, repr(error))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(member.wake.wait(), 1)
 
-    def _ask_about(self, member: Member, needs: Sequence[Requirement]) -> None:
-        answers = member.ask(worker.versions, member.key, pickle.dumps(needs))
-        for need, version in zip(needs, answers, strict=True):
-            log.info("%s has, for %s: %s", member.name, need.title, version)
-            others = self.versions(need)
+    async def _prepare(self, member: Member) -> None:
+        unasked = self._unasked(member)
+        forgotten = [member.forgotten.pop() for _ in range(len(member.forgotten))]
+        request = self.key, member.address, self._set_up, pickle.dumps(unasked), forgotten
+        versions: Sequence[str | None] = await self.call(member, worker.prepare, *request)
+        for requirement, version in zip(unasked, versions, strict=True):
+            log.info("%s has, for %s: %s", member.name, requirement.title, version)
+            others = self._known_versions(requirement)
             if version and others and version not in others:
                 listed = "; ".join([*others, version])
-                self._session.warn(f"the workers' tools for {need.title} differ: {listed}")
-            member.versions[need] = version
+                self._session.warn(f"the workers' tools for {requirement.title} differ: {listed}")
+            member.versions[requirement] = version
+        if unasked or not member.is_ready:
+            member.is_ready = True
+            self._refresh()
+
+    async def _version(self, member: Member) -> str:
+        try:
+            return str(await self.call(member, worker.version))
+        except (ImportError, AttributeError):
+            return "none"
 
     def _refuse(self, member: Member, cause: str) -> None:
-        self._failures[member.address] = _MOST_FAILURES
-        self._refusal = "Install the same version of the judge on every worker."
         self._session.warn(f"the worker {member.name} is not used, because {cause}")
+        member.is_refused = True
+        self._refresh()
 
-    def _stop_in_background(self, member: Member) -> threading.Thread:
-        thread = threading.Thread(target=self._stop, args=[member], daemon=True)
-        thread.start()
-        return thread
-
-    def _stop(self, member: Member) -> None:
-        with suppress(ValueError):
-            self._started.remove(member)
-        member.gone.set()
+    async def _stop(self, member: Member) -> None:
         with suppress(Exception):
-            member.ask(worker.stop, member.key)
+            await self.call(member, worker.stop, self.key)
 
 
 def _wait_until(condition: Callable[[], bool], seconds: float) -> None:
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.01)
-
-
-_DELIVERY_BYTES = 4 * MB
-
-
-class Member:
-    def __init__(self, client: Client, address: str, name: str, threads: int) -> None:
-        self.address, self.name, self.threads = address, name, threads
-        self.key = os.urandom(8).hex()
-        self.versions: dict[Requirement, str | None] = {}
-        self.is_ready = False
-        self.batches = 0  # That it has now.
-        self.gone = threading.Event()
-        self.forgotten: list[str] = []
-        self._client = client
-        self._lock = threading.Lock()
-        self._sent: set[str] = set()
-        self._deliveries: list[Any] = []
-        self._futures: set[Any] = set()
-
-    def has(self, needs: Iterable[Requirement]) -> bool:
-        return all(self.versions.get(need) is not None for need in needs)
-
-    def ask(self, function: Callable[..., object], *arguments: object) -> Any:
-        """Call a function on the worker at once, even if all of its threads are busy."""
-        return self._client.run(function, *arguments, workers=[self.address])[self.address]
-
-    def judge(self, batch: worker.Batch, blobs: Blobs) -> worker.Reply:
-        """Send a batch with the blobs that this worker lacks, and wait for its reply."""
-        with self._lock:
-            forgotten = [self.forgotten.pop() for _ in range(len(self.forgotten))]
-            self._sent.difference_update(forgotten)
-            self._deliver({name: text for name, text in blobs.items() if name not in self._sent})
-            pickled = pickle.dumps(batch._replace(forgotten=forgotten))
-            future = self._submit(worker.judge_batch, pickled, *self._deliveries)
-        reply: worker.Reply = pickle.loads(self._result(future))
-        return reply
-
-    def leave(self) -> None:
-        self.gone.set()
-        with suppress(Exception):
-            self._client.cancel(list(self._futures))
-
-    def _deliver(self, blobs: Blobs) -> None:
-        self._deliveries = [one for one in self._deliveries if one.status != "finished"]
-        for pieces in _in_loads(blobs):
-            if len(self._deliveries) > 2:  # This keeps large files out of everybody's memory.
-                self._result(self._deliveries.pop(0))
-            self._deliveries.append(self._submit(worker.receive, pickle.dumps(pieces)))
-        self._sent.update(blobs)
-
-    def _submit(self, function: Callable[..., object], *arguments: object) -> Any:
-        key = f"{function.__name__}-{os.urandom(8).hex()}"
-        return self._client.submit(function, self.key, *arguments, key=key, workers=[self.address])
-
-    def _result(self, future: Any) -> Any:
-        self._futures.add(future)
-        try:
-            if self.gone.is_set():
-                raise worker.Lapsed
-            return future.result()
-        finally:
-            self._futures.discard(future)
-
-
-def _in_loads(blobs: Blobs) -> Iterator[list[Piece]]:
-    pieces: list[Piece] = []
-    size = 0
-    for name, text in blobs.items():
-        pieces.append((name, 0, b""))
-        place = 0
-        for chunk in text.chunks():
-            pieces.append((name, place, chunk))
-            place, size = place + len(chunk), size + len(chunk)
-            if size >= _DELIVERY_BYTES:
-                yield pieces
-                pieces, size = [], 0
-    if pieces:
-        yield pieces

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +10,9 @@ from typing import NamedTuple
 from judge.building.cache import key_of
 from judge.building.dependencies import Dependencies
 from judge.errors import JudgeError
+from judge.execution.cluster.batching import JobQueue
 from judge.execution.cluster.bundles import NotPortable, bundle_of_solution, bundle_of_tool
-from judge.execution.cluster.membership import Roster
-from judge.execution.cluster.packing import Part, pack_program, pack_rules
+from judge.execution.cluster.packing import Packed, pack_program, pack_rules
 from judge.execution.cluster.requirements import (
     ISOLATION,
     Requirement,
@@ -27,10 +28,10 @@ from judge.programs.language import Language
 from judge.sandbox.policy import FilePolicy
 
 
-class Packed(NamedTuple):
-    part: Part
+class PackedProgram(NamedTuple):
+    packed: Packed
     language: Language
-    needs: frozenset[Requirement]
+    requirements: frozenset[Requirement]
     fingerprint: Fingerprint
 
 
@@ -38,95 +39,100 @@ class Packed(NamedTuple):
 class _KnownRules:
     rules: Rules
     answer_folders: set[Path]
-    part: Part | None = None
+    packed: Packed | None = None
 
 
-class Programs(Fingerprints):
+class PackedPrograms(Fingerprints):
     """A worker's results depend on what it is sent, and not on this machine's tools."""
 
-    def __init__(self, session: Session, roster: Roster) -> None:
+    def __init__(self, session: Session, versions: Callable[[Requirement], list[str]]) -> None:
+        """`versions` lists what the workers have for a requirement."""
         super().__init__(session)
-        self._roster = roster
+        self._versions = versions
         # By id, which is much quicker than by value. Each is kept alive beside what it gives.
-        self._solutions: dict[int, tuple[Solution, Packed | NotPortable]] = {}
+        self._solutions: dict[int, tuple[Solution, PackedProgram | NotPortable]] = {}
         self._rules: dict[int, _KnownRules] = {}
         self._installed_here: dict[Requirement, bool] = {}
-        self._tools: dict[Source, Packed | NotPortable] = {}
+        self._tools: dict[Source, PackedProgram | NotPortable] = {}
 
-    def needs_of(self, job: Job) -> frozenset[Requirement]:
-        """Pack all that a job uses, and list what a worker must have. It may raise NotPortable."""
+    def queue_for(self, job: Job) -> JobQueue:
+        """Pack all that a job uses, and make a queue for the jobs like it."""
         solution, rules = job.solution, job.rules
         if id(rules) not in self._rules:
-            folders = {
-                path.resolve() for path in {one.parent for one in rules.answer_files.values()}
-            }
-            self._rules[id(rules)] = _KnownRules(rules, folders)
-        sent = self._rules[id(rules)]
-        packed = [self.solution(solution, rules.policy), *map(self._tool, job.tools)]
-        sent.part = sent.part or pack_rules(rules, self.part_of)
+            folders = {file.parent for file in rules.answer_files.values()}
+            self._rules[id(rules)] = _KnownRules(rules, set(map(Path.resolve, folders)))
+        known = self._rules[id(rules)]
+        try:
+            programs = [self._solution(solution, rules.policy), *map(self._tool, job.tools)]
+            known.packed = known.packed or pack_rules(rules, self.packed)
+        except NotPortable as reason:
+            return JobQueue(local_reason=str(reason))
         usage = solution.file_usage
-        is_among_answers = not sent.answer_folders.isdisjoint(map(Path.resolve, usage.folders))
+        is_among_answers = not known.answer_folders.isdisjoint(map(Path.resolve, usage.folders))
         if is_among_answers and usage.may_open_files and not solution.source.untrusted:
-            raise NotPortable("it may write over the answers, which are in its folder")
-        return frozenset().union(*(one.needs for one in packed))
+            return JobQueue(local_reason="it may write over the answers, which are in its folder")
+        requirements = frozenset().union(*(program.requirements for program in programs))
+        return JobQueue(programs[0].language, requirements)
 
-    def part_of(self, value: object) -> Part:
+    def packed(self, value: object) -> Packed:
+        """Give the packed form of a solution, a tool or the rules of a job that has a queue."""
         if isinstance(value, Solution):
-            return self.solution(value, FilePolicy()).part
-        part = self._tool(value).part if isinstance(value, Source) else self._rules[id(value)].part
-        assert part
-        return part
+            return self._solution(value, FilePolicy()).packed
+        if isinstance(value, Source):
+            return self._tool(value).packed
+        rules = self._rules[id(value)].packed
+        assert rules
+        return rules
 
-    def solution(self, solution: Solution, policy: FilePolicy) -> Packed:
-        if id(solution) not in self._solutions:
-            self._solutions[id(solution)] = solution, self._pack(solution, policy)
-        return _or_raise(self._solutions[id(solution)][1])
-
-    def forget(self, solution: Solution) -> Part | None:
-        _, packed = self._solutions.pop(id(solution), (None, None))
-        return packed.part if isinstance(packed, Packed) else None
+    def forget(self, solution: Solution) -> Packed | None:
+        _, program = self._solutions.pop(id(solution), (None, None))
+        return program.packed if isinstance(program, PackedProgram) else None
 
     def of_solution(self, solution: Solution, case: Case, policy: FilePolicy) -> Fingerprint:
-        return self.solution(solution, policy).fingerprint
+        return self._solution(solution, policy).fingerprint
 
     def of_tool(self, source: Source) -> Fingerprint:
         return self._tool(source).fingerprint
 
-    def _tool(self, source: Source) -> Packed:
+    def _solution(self, solution: Solution, policy: FilePolicy) -> PackedProgram:
+        if id(solution) not in self._solutions:
+            self._solutions[id(solution)] = solution, self._pack(solution, policy)
+        return _or_raise(self._solutions[id(solution)][1])
+
+    def _tool(self, source: Source) -> PackedProgram:
         if source not in self._tools:
             self._tools[source] = self._pack(source, TOOL_POLICY)
         return _or_raise(self._tools[source])
 
-    def _pack(self, program: Solution | Source, policy: FilePolicy) -> Packed | NotPortable:
+    def _pack(self, program: Solution | Source, policy: FilePolicy) -> PackedProgram | NotPortable:
         source = program.source if isinstance(program, Solution) else program
         try:
             if isinstance(program, Solution):
                 bundle = bundle_of_solution(self._session, program, policy)
             else:
                 bundle = bundle_of_tool(self._session, program)
-            part = pack_program(program, bundle)
+            packed = pack_program(program, bundle)
         except (NotPortable, JudgeError, OSError) as error:
             return NotPortable(f"{source.path.name}: {error}" if source is program else str(error))
         language, settings = bundle.language, self._session.settings
-        needs = [toolchain_requirement(language), *[ISOLATION] * source.untrusted]
-        needs += [
-            one for one in module_requirements(language, bundle.files) if self._counts(one, source)
-        ]
-        versions = [(need.title, self._roster.versions(need)) for need in needs]
+        modules = module_requirements(language, bundle.files)
+        requirements = [toolchain_requirement(language), *[ISOLATION] * source.untrusted]
+        requirements += [module for module in modules if self._counts(module, source)]
+        versions = [(required.title, self._versions(required)) for required in requirements]
         how = settings.sandbox, settings.debug, settings.warm
-        digest = key_of("on workers", judge_version(), part.files, language, versions, how)
+        digest = key_of("on workers", judge_version(), packed.files, language, versions, how)
         fingerprint = Fingerprint(digest, Dependencies(), bundle.marks)
-        return Packed(part, language, frozenset(needs), fingerprint)
+        return PackedProgram(packed, language, frozenset(requirements), fingerprint)
 
     def _counts(self, module: Requirement, source: Source) -> bool:
         """Whether some machine that may run the source has this module. If none does, all agree."""
         if module not in self._installed_here:
             self._installed_here[module] = module.version_here(self._session) is not None
         is_here = self._installed_here[module] and not source.untrusted
-        return is_here or bool(self._roster.versions(module))
+        return is_here or bool(self._versions(module))
 
 
-def _or_raise(packed: Packed | NotPortable) -> Packed:
-    if isinstance(packed, NotPortable):
-        raise packed.with_traceback(None)
-    return packed
+def _or_raise(program: PackedProgram | NotPortable) -> PackedProgram:
+    if isinstance(program, NotPortable):
+        raise program.with_traceback(None)
+    return program

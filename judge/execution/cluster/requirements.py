@@ -1,4 +1,4 @@
-"""What a machine must have to run a program, and how to ask whether it does."""
+"""What a machine must have to run a program, and what this machine has."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from judge.sandbox.guards import can_isolate
 from judge.sandbox.host import ask
 
 _MOST_MODULES = 20
+_NOT_CODE = {"__pycache__", "_examples"}
 _FINDS_MODULE = "import importlib.util as util, sys; sys.exit(not util.find_spec(sys.argv[1]))"
 
 
@@ -58,15 +59,12 @@ def module_requirements(language: Language, files: Iterable[Path]) -> list[Requi
     scripts = [
         file for file in files if language.python and file.suffix in (".py", *language.extensions)
     ]
-    imports = (one for file in scripts for one in scan(file).python_imports)
+    imports = (imported for file in scripts for imported in scan(file).python_imports)
     names = {module[0] for levels, module in imports if module and not levels}
     return [
         Requirement(f"the module {name}", language.interpreter, name, language)
         for name in sorted(names - sys.stdlib_module_names)[:_MOST_MODULES]
     ]
-
-
-_NOT_CODE = {"__pycache__", "_examples"}
 
 
 @cache

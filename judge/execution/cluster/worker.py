@@ -16,7 +16,7 @@ from msgspec import structs
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.execution.cluster.requirements import Requirement, judge_version, processor
-from judge.execution.cluster.unpacking import Piece, Shelf
+from judge.execution.cluster.unpacking import BlobStore
 from judge.execution.executor import Executor
 from judge.files import state_folder
 from judge.judging.job import Attempt, Job
@@ -28,24 +28,30 @@ from judge.units import MB
 _BATCH_BYTES = 8 * MB
 _TICK_SECONDS = 0.25
 _STALL_SECONDS = 1.0
-_LEASE_SECONDS = 120  # A judge that was killed cannot say that it has finished.
+LEASE_SECONDS = 120  # A judge that was killed cannot say that it has finished.
 _services: dict[str, _Service] = {}
+_starting = threading.Lock()
 
 
-class Batch(NamedTuple):
+class Request(NamedTuple):
     jobs: bytes
+    blobs: Sequence[str]  # The names of all that the jobs use.
+    attached: Mapping[str, bytes]  # Some of those blobs.
+    addresses: Sequence[str]  # Of the workers that may run it.
     seconds: float  # After this long, the jobs that have not started are handed back.
     stops_at_failure: bool  # A solution's jobs after its first failure are handed back.
-    forgotten: Sequence[str] = ()  # Solutions that have no more jobs.
 
 
 class Reply(NamedTuple):
-    attempts: list[tuple[Attempt, float] | None]  # With the seconds that each took, if it was made.
-    warnings: list[str]
+    address: str
+    attempts: Mapping[int, tuple[Attempt, float]] = {}  # By place in the batch, with its seconds.
+    warnings: Sequence[str] = ()
+    missing: Sequence[str] = ()  # Blobs that the worker must be sent before it can start.
+    failure: str = ""  # An error of the worker itself, such as a full disk.
 
 
-class Lapsed(Exception):
-    """The worker no longer knows this judge, because it was idle for long or was restarted."""
+class Declined(Exception):
+    """The worker is not set up for this judge, or was not among those chosen for the batch."""
 
 
 def version() -> str:
@@ -53,14 +59,27 @@ def version() -> str:
     return judge_version()
 
 
-async def start(key: str, set_up: bytes, dask_worker: Any) -> None:
-    name, threads = str(dask_worker.name), dask_worker.state.nthreads
-    # Dask may spill a batch to its own folder, and so may the other workers on this machine.
-    spilled = Path(dask_worker.local_directory).resolve()
-    spilled = spilled.parent if spilled.parent.name.startswith("dask-scratch") else spilled
-    _services[key] = service = await asyncio.to_thread(_Service, set_up, name, threads, spilled)
-    # It is no daemon, so that a worker that exits still deletes the cases.
-    threading.Thread(target=_watch, args=[key, service, dask_worker], daemon=False).start()
+async def prepare(
+    key: str,
+    address: str,
+    set_up: bytes,
+    requirements: bytes,
+    forgotten: Sequence[str],
+    dask_worker: Any,
+) -> list[str | None]:
+    """Start to serve a judge or renew its lease, and give the versions that meet requirements."""
+
+    def work() -> list[str | None]:
+        with _starting:
+            if key not in _services:
+                _services[key] = _Service(address, set_up, dask_worker)
+                # It is no daemon, so that a worker that exits still deletes the cases.
+                arguments = key, _services[key], dask_worker
+                threading.Thread(target=_watch, args=arguments, daemon=False).start()
+        _service(key).forget(forgotten)
+        return _service(key).versions(pickle.loads(requirements))
+
+    return await asyncio.to_thread(work)
 
 
 def _watch(key: str, service: _Service, dask_worker: Any) -> None:
@@ -68,13 +87,9 @@ def _watch(key: str, service: _Service, dask_worker: Any) -> None:
     while _services.get(key) is service:
         is_exiting = not threading.main_thread().is_alive()
         is_stopping = is_exiting or dask_worker.status.name.startswith("clos")
-        if (service.tick() > _LEASE_SECONDS or is_stopping) and _services.pop(key, None) is service:
+        if (service.tick() > LEASE_SECONDS or is_stopping) and _services.pop(key, None) is service:
             service.close()
         time.sleep(_TICK_SECONDS)
-
-
-async def versions(key: str, needs: bytes) -> list[str | None]:
-    return await asyncio.to_thread(_service(key).versions, pickle.loads(needs))
 
 
 async def stop(key: str) -> None:
@@ -82,32 +97,40 @@ async def stop(key: str) -> None:
         await asyncio.to_thread(service.close)
 
 
-def receive(key: str, pieces: bytes) -> None:
-    own: Sequence[Piece] = pickle.loads(pieces)
-    _service(key).shelf.receive(own)
+def missing(key: str, blobs: Sequence[str]) -> list[str]:
+    return _service(key).store.missing(blobs)
 
 
-def judge_batch(key: str, batch: bytes, *_deliveries: None) -> bytes:
-    """Dask starts this only after the calls of `receive` that it is given."""
-    return pickle.dumps(_service(key).judge(pickle.loads(batch)))
+async def receive(key: str, parcel: bytes) -> None:
+    await asyncio.to_thread(_service(key).store.receive, pickle.loads(parcel))
+
+
+def judge_batch(key: str, request: bytes) -> bytes:
+    """This is the task that Dask schedules. The other functions here are called at once."""
+    return pickle.dumps(_service(key).judge(pickle.loads(request)))
 
 
 def _service(key: str) -> _Service:
     if (service := _services.get(key)) is None:
-        raise Lapsed
+        raise Declined
     service.last_used = time.monotonic()
     return service
 
 
 class _Service:
-    def __init__(self, set_up: bytes, name: str, threads: int, spilled: Path) -> None:
+    def __init__(self, address: str, set_up: bytes, dask_worker: Any) -> None:
         languages, settings = pickle.loads(set_up)
         assert isinstance(settings, Settings)
-        self._session = Session(None, languages, replace(settings, jobs=threads), Observer())
+        settings = replace(settings, jobs=dask_worker.state.nthreads)
+        self._session = Session(None, languages, settings, Observer())
         self._session.expect_many_runs()
-        self.shelf = Shelf((state_folder(None) / "worker").resolve(), [str(spilled)])
+        # Dask may spill a batch to its own folder, and so may the other workers on this machine.
+        spilled = Path(dask_worker.local_directory).resolve()
+        spilled = spilled.parent if spilled.parent.name.startswith("dask-scratch") else spilled
+        self.store = BlobStore((state_folder(None) / "worker").resolve(), [str(spilled)])
         self._executor = Executor(self._session)
-        self._origin: Mapping[str, str] = {"worker": name, "machine": processor()}
+        self._address = address
+        self._origin = {"worker": str(dask_worker.name), "machine": processor()}
         self._busy: set[int] = set()
         self.last_used = self._last_tick = time.monotonic()
         self._last_stall = 0.0
@@ -118,28 +141,38 @@ class _Service:
         while self._busy and time.monotonic() < deadline:
             time.sleep(0.01)
         self._session.close()
-        self.shelf.close()
+        self.store.close()
 
-    def versions(self, needs: Sequence[Requirement]) -> list[str | None]:
-        return [need.version_here(self._session) for need in needs]
+    def versions(self, requirements: Sequence[Requirement]) -> list[str | None]:
+        return [requirement.version_here(self._session) for requirement in requirements]
 
-    def judge(self, batch: Batch) -> Reply:
+    def forget(self, names: Sequence[str]) -> None:
+        for solution in filter(None, map(self.store.forget, names)):
+            self._executor.forget(solution)
+
+    def judge(self, request: Request) -> Reply:
+        if self._address not in request.addresses:
+            raise Declined
         self._busy.add(threading.get_ident())
         try:
-            for solution in filter(None, map(self.shelf.forget, batch.forgotten)):
-                self._executor.forget(solution)
-            attempts = self._judge_some(batch)
-            return Reply(attempts, list(self._session.warnings))
+            for name in self.store.missing(request.attached):
+                self.store.add(name, request.attached[name])
+            if absent := self.store.missing(request.blobs):
+                return Reply(self._address, missing=absent)
+            return Reply(self._address, self._judge_some(request), list(self._session.warnings))
+        except JudgeError:
+            raise
+        except Exception as error:  # Dask would not say which worker raised it.
+            return Reply(self._address, failure=repr(error))
         finally:
             self.last_used = time.monotonic()
             self._busy.remove(threading.get_ident())
 
-    def _judge_some(self, batch: Batch) -> list[tuple[Attempt, float] | None]:
-        jobs = self.shelf.jobs(batch.jobs)
-        attempts: list[tuple[Attempt, float] | None] = [None] * len(jobs)
-        failed, size, deadline = set(), 0, time.monotonic() + batch.seconds
-        for at, job in enumerate(jobs):
-            if batch.stops_at_failure and id(job.solution) in failed:
+    def _judge_some(self, request: Request) -> dict[int, tuple[Attempt, float]]:
+        attempts: dict[int, tuple[Attempt, float]] = {}
+        failed, size, deadline = set(), 0, time.monotonic() + request.seconds
+        for at, job in enumerate(self.store.jobs(request.jobs)):
+            if request.stops_at_failure and id(job.solution) in failed:
                 continue
             started = time.monotonic()
             attempt = self._to_send(job, self._unstalled(job))
@@ -161,7 +194,7 @@ class _Service:
                 attempt = Attempt(Outcome(Verdict.JE, message=str(error), basis=job.basis))
             is_behind = time.monotonic() - self._last_tick > _STALL_SECONDS
             has_stalled = is_behind or self._last_stall > started
-            if not has_stalled or all(one and one.outcome.verdict.passed for one in attempt.all):
+            if not has_stalled or all(part and part.outcome.verdict.passed for part in attempt.all):
                 break
         return attempt
 
@@ -169,12 +202,12 @@ class _Service:
         """Name this worker in an attempt, and give its files the paths that the user knows."""
         outcome, texts = attempt.outcome, {}
         for name in ("message", "stderr", "doubt"):
-            for tree in self.shelf.trees_of(job) if (text := getattr(outcome, name)) else ():
+            for tree in self.store.trees_of(job) if (text := getattr(outcome, name)) else ():
                 texts[name] = text = text.replace(tree, "")
         return attempt._replace(
             outcome=structs.replace(outcome, **texts, **self._origin),
             answer=attempt.answer and Bytes(attempt.answer.read()),
-            later=tuple(one and self._to_send(job, one) for one in attempt.later),
+            later=tuple(part and self._to_send(job, part) for part in attempt.later),
         )
 
     def tick(self) -> float:
