@@ -47,6 +47,7 @@ class Project:
         self,
         *problems: str,
         solutions: str | Iterable[str] = (),
+        authors: str | Iterable[str] = (),
         cases: str | Iterable[str] = (),
         jobs: int | None = None,
         untrusted: bool | None = None,
@@ -58,7 +59,9 @@ class Project:
         """
         found, settings = project.ProjectFiles(self._root), _settings(jobs)
         overrides = Overrides(untrusted=bool(untrusted), allow=_gap_kinds(allow))
-        criteria = Criteria(problems, _words(solutions), _words(cases), overrides=overrides)
+        criteria = Criteria(
+            problems, _words(solutions), _words(cases), authors=_words(authors), overrides=overrides
+        )
         chosen = select(found, criteria)
         if untrusted is None:
             chosen = [with_submissions_isolated(selection, found.languages) for selection in chosen]

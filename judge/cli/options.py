@@ -116,6 +116,15 @@ Solutions = Annotated[
         autocompletion=_complete_solution,
     ),
 ]
+Authors = Annotated[
+    list[str] | None,
+    Option(
+        "--authors",
+        metavar="PATTERN",
+        help="Where the authors are in a folder or zip, as in '{section}/{author}'."
+        " It can be repeated.",
+    ),
+]
 Cases = Annotated[
     list[str] | None,
     Option(

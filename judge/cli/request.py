@@ -74,6 +74,7 @@ class Request:
     folder: Path | None = None
     targets: list[str] | None = None
     solutions: list[str] | None = None
+    authors: list[str] | None = None
     cases: list[str] | None = None
     parts: list[int] | None = None
     other_cases: Path | None = None
@@ -177,6 +178,7 @@ class Request:
         return Criteria(
             targets=tuple(self.targets or ()),
             solutions=tuple(self.solutions or ()),
+            authors=tuple(self.authors or ()),
             cases=tuple(self.cases or ()),
             parts=tuple(self.parts or ()),
             other_cases=self.other_cases and self.other_cases.absolute(),
@@ -244,6 +246,7 @@ class Request:
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}
         flags |= {"--untrusted": self.untrusted, "--trusted": self.trusted}
         words = [word for name, value in valued.items() if value for word in (name, str(value))]
+        words += [word for pattern in self.authors or () for word in ("--authors", pattern)]
         words += [f"--flags={text}" for text in self.flags or ()]
         words += [word for kind in self.allow or () for word in ("--allow", kind)]
         return (*words, *(flag for flag, given in flags.items() if given))

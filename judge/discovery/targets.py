@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shlex
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ class Targets(NamedTuple):
     checker: Checker | None = None  # From the command line.
     interactor: Checker | None = None
     untrusted: bool = False
+    has_authors: bool = False  # `--authors` says that each folder is a class.
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:
@@ -111,7 +111,7 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
         ):
             return [loaded]
         return [load(Location(name, [], None, other), project.languages)]
-    if any(map(partial(_is_collection, project), paths)):
+    if any(_is_collection(project, path, targets) for path in paths):
         if project.root:
             return []
         hint = f"Name them, as in: judge run --cases tests/ -s {shlex.quote(str(paths[0]))}"
@@ -136,12 +136,14 @@ def may_be_collection(pattern: str | Path) -> bool:
     return os.path.isdir(pattern) or (is_archive and os.path.isfile(pattern))
 
 
-def _is_collection(project: ProjectFiles, path: Path) -> bool:
+def _is_collection(project: ProjectFiles, path: Path, targets: Targets) -> bool:
     if not may_be_collection(path):
         return False
-    from judge.discovery.submissions.collection import entries_of
+    if targets.has_authors or not path.is_dir():
+        return True
+    from judge.discovery.submissions.authors import possible_authors
 
-    return entries_of(path, project.languages) is not None
+    return possible_authors(path.resolve(), project.languages) is None
 
 
 def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:

@@ -176,6 +176,12 @@ class Submission:
     obstacle: str = ""  # Why there is nothing to judge.
     doubt: str = ""  # Why, if it fails, the judge may have built the wrong program.
 
+    @property
+    def notes(self) -> list[str]:
+        """All that there is to say about it, with nothing twice."""
+        notes = (self.obstacle, *self.remark.split("; "), self.doubt)
+        return list(dict.fromkeys(filter(None, notes)))
+
 
 @dataclass(frozen=True)
 class Solution:

@@ -45,6 +45,7 @@ class Criteria:
     solutions: tuple[str, ...] = ()  # Names, globs or paths.
     cases: tuple[str, ...] = ()  # Globs.
     parts: tuple[int, ...] = ()
+    authors: tuple[str, ...] = ()  # The patterns of `--authors`.
     other_cases: Path | None = None
     input: Case | None = None
     reference: str | None = None  # A name or a path.
@@ -71,10 +72,11 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         criteria.overrides.checker,
         criteria.overrides.interactor,
         criteria.overrides.untrusted,
+        bool(criteria.authors),
     )
     problems = load_targets(project, targets)
     loaded = {one.problem.name: one for one in problems}
-    chosen = _choose_solutions(problems, criteria.solutions, project.languages)
+    chosen = _choose_solutions(problems, criteria.solutions, project.languages, criteria.authors)
     if pattern := criteria.reference:
         chosen = [
             one.with_reference(_reference(loaded[one.name], one, pattern, project.languages))
@@ -116,15 +118,18 @@ def _everything_in(loaded: LoadedProblem) -> Selection:
 
 
 def _choose_solutions(
-    problems: list[LoadedProblem], patterns: tuple[str, ...], languages: Languages
+    problems: list[LoadedProblem],
+    patterns: tuple[str, ...],
+    languages: Languages,
+    authors: tuple[str, ...] = (),
 ) -> list[Selection]:
     selections = list(map(_everything_in, problems))
-    if not patterns:
+    if not patterns and not authors:
         return selections
     foreign = [
         p for p in patterns if not any(solutions_matching(s.solutions, p) for s in selections)
     ]
-    collections = _collections(foreign, patterns, selections, languages)
+    collections = _collections(foreign, patterns, selections, languages, authors)
     outsiders = []
     for pattern in foreign:
         if collections and pattern in collections.patterns:
@@ -175,13 +180,16 @@ def _collections(
     patterns: Sequence[str],
     selections: Sequence[Selection],
     languages: Languages,
+    authors: Sequence[str],
 ) -> Collections | None:
     """Open the folders and zips of submissions, among the patterns that name no solution."""
     if not (paths := list(filter(may_be_collection, foreign))):
+        if authors:
+            raise JudgeError("--authors needs a folder or a zip of submissions, given with -s")
         return None
     from judge.planning.submissions import Collections
 
-    found = Collections(paths, patterns, [one.name for one in selections], languages)
+    found = Collections(paths, patterns, [one.name for one in selections], languages, authors)
     if found.entries and len(selections) > 1 and not found.names_any_problem():
         cause = f"say which problem {next(iter(found.entries))} solves"
         raise JudgeError(cause, hint=choose_from(selections))

@@ -16,7 +16,7 @@ from judge.errors import JudgeError, short_path
 from judge.files import names_in
 from judge.model.problem import Solution
 from judge.planning.selection import Selection
-from judge.programs.entry_points import included_names, source_text
+from judge.programs.scan import scan
 
 
 def with_submissions_isolated(
@@ -52,13 +52,14 @@ def with_submissions_isolated(
 
 def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | None:
     """Find the folder of submissions that holds a path, or that the path may itself be."""
-    from judge.discovery.submissions.collection import entries_of, gap_in_one_solution
+    from judge.discovery.submissions.authors import possible_authors
     from judge.discovery.submissions.exports import may_be_exported
+    from judge.discovery.submissions.files import candidates, stem_of
 
     if path.is_dir() and (
         any(map(may_be_exported, names_in(path)))
         or _has_only_authors(path, languages)
-        or gap_in_one_solution(path, languages, [selection.name])
+        or possible_authors(path, languages, [selection.name]) != []
     ):
         return path
     # A folder that holds the cases is the user's own, wherever the command is given.
@@ -70,11 +71,10 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
             return folder
         if any(place.resolve().is_relative_to(folder.resolve()) for place in places):
             return None
-        try:
-            if len(entries_of(folder, languages) or ()) > 1:
+        if len(candidates(folder)) > 1:
+            names = possible_authors(folder, languages, [selection.name])
+            if names is None or stem_of(entry) in names:
                 return folder
-        except (JudgeError, OSError):
-            continue
     return None
 
 
@@ -106,7 +106,7 @@ def _home_of(
 
 
 def _files_used(solution: Solution, path: Path) -> set[Path]:
-    included = (path.parent / name for name in included_names(source_text(path)))
+    included = (path.parent / name for name in scan(path).includes)
     sources = (file for file in solution.file_usage.companions if file.suffix == path.suffix)
     return {file.resolve() for file in (*included, *sources) if os.path.isfile(file)} - {
         path.resolve()
@@ -114,8 +114,5 @@ def _files_used(solution: Solution, path: Path) -> set[Path]:
 
 
 def _is_library(file: Path, languages: Languages) -> bool:
-    from judge.programs.repository import Repository
-    from judge.programs.runnable import is_program
-
     language = languages.of_file(file)
-    return language is None or not is_program(file, language, Repository(Path("/")))
+    return language is None or not scan(file).is_program(language)

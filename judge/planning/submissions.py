@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from judge.archive import guessed_encoding
 from judge.building.table import Languages
-from judge.discovery.submissions.collection import Entry, entries_of, gap_in_one_solution
+from judge.discovery.submissions.authors import read_class
+from judge.discovery.submissions.entries import Entry
 from judge.discovery.submissions.files import stem_of
 from judge.discovery.submissions.loader import has_file_named, solutions_from
 from judge.formats.loaded import LoadedProblem
@@ -33,14 +34,14 @@ class Collections:
         patterns: Sequence[str],
         problems: Sequence[str],
         languages: Languages,
+        author_patterns: Sequence[str] = (),
     ) -> None:
         """Find the collections among `paths`. Any of `patterns` that names authors narrows them."""
         self._problems, self._languages = problems, languages
-        found = {
-            path: own for path in paths if (own := entries_of(Path(path), languages, problems))
-        }
-        lone = (Path(path) for path in paths if len(found.get(path, ())) < 2)
-        self._gaps = [gap for p in lone if (gap := gap_in_one_solution(p, languages, problems))]
+        readings = {p: read_class(Path(p), languages, problems, author_patterns) for p in paths}
+        found = {path: reading.entries for path, reading in readings.items() if reading.entries}
+        self._gaps = [gap for reading in readings.values() for gap in reading.gaps]
+        self._advice = [reading.advice for reading in readings.values() if reading.advice]
         self.warnings = tuple(filter(None, map(_warning_about_names, found)))
         authors = _authors_in(found)
         chosen = {
@@ -74,7 +75,7 @@ class Collections:
             return tuple(self._gaps)
         (first, why), *others = doubts.items()
         fate = "where the judge was not sure what to run"
-        step = (
+        step = " ".join(self._advice) or (
             "The grade sheet's note says why. In each such entry, keep one program,"
             " and name it after the problem."
         )

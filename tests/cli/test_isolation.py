@@ -266,7 +266,7 @@ def test_a_student_is_isolated_from_any_folder_and_in_any_small_class(space, fol
     names = ["class/deep/src/main.py", "late/bo_12_345_main.py", "pair/ann.py", "sent.py"]
     space.write(dict.fromkeys([*names, "moodle/Bo B_123_assignsubmission_file_/main.py"], cheat))
     space.write({"pair/bo.py": "import ann\nprint(end='')\n"})
-    assert space.run("p", "-s", path, *options, cwd=folder).only["verdict"] == "RE"
+    assert space.run("p", "-s", path, *options, cwd=folder).results[0]["verdict"] == "RE"
 
 
 def test_a_wrong_guess_of_a_class_does_not_hide_the_users_library(space):

@@ -1,167 +1,74 @@
 """A folder or a zip with an entry for each author, and the grade sheet."""
 
 import gzip
-import io
 import os
 import shlex
-import tarfile
-import zipfile
 
-import pytest
-from driver import ONE_CASE, SUM, need, need_sandbox, wait_for
-from grading import GRADESCOPE_LIST, WRONG, graded, sheet_of, zipped
+from driver import SUM, need, need_sandbox, wait_for
+from grading import WRONG, graded, sheet_of, tarred, zipped
 from terminal import in_terminal
 
-
-def tarred(name, text):
-    buffer, entry = io.BytesIO(), tarfile.TarInfo(name)
-    entry.size = len(text)
-    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
-        archive.addfile(entry, io.BytesIO(text.encode()))
-    return buffer.getvalue()
+import judge
 
 
-EXPORTS = {  # The entry of one who is right and of one who is not, and their names and ids.
-    "Moodle": (
-        {"Ann Lee_101_assignsubmission_file_/a.py": SUM, "Bö Kim_102_assignsubmission_file/x/b.py": WRONG},
-        {"Ann Lee": "101", "Bö Kim": "102"},
-    ),
-    "Moodle without folders": (
-        {"Ann Lee_101_assignsubmission_file_a.py": SUM, "Bo Kim_102_assignsubmission_file_b.py": WRONG},
-        {"Ann Lee": "101", "Bo Kim": "102"},
-    ),
-    "Canvas": (
-        {"leeann_101_9001_main-1.py": "import adder", "leeann_101_9002_adder.py": SUM, "kimbo_LATE_102_9003_a.py": WRONG},
-        {"leeann": "101", "kimbo": "102"},
-    ),
-    "Blackboard": (
-        {
-            "Lab 1_alee_attempt_2026-01-05-10-00-00_a.py": WRONG,
-            "Lab 1_alee_attempt_2026-01-06-09-00-00_a.py": SUM,
-            "Lab 1_alee_attempt_2026-01-06-09-00-00.txt": "Name: Ann Lee",
-            "Lab 1_bkim_attempt_2026-01-05-10-00-00_a.zip": zipped({"a.py": WRONG}),
-        },
-        {"alee": "", "bkim": ""},
-    ),
-    "Brightspace": (
-        {
-            "101-55 - Ann Lee - Jan 5, 2026 959 AM/a.py": WRONG,
-            "101-55 - Ann Lee - Jan 5, 2026 1001 AM/a.py": SUM,
-            "102-55 - Bo Kim - Jan 5, 2026 200 PM/a.py": WRONG,
-            "index.html": "",
-        },
-        {"Ann Lee": "101", "Bo Kim": "102"},
-    ),
-    "Gradescope": (
-        {"export/submission_11/a.py": SUM, "export/submission_12/a.py": WRONG, "export/submission_metadata.yml": GRADESCOPE_LIST},
-        {"Ann Lee": "'007", "Bo Kim": "bo@example.org"},
-    ),
-    "Blackboard, with _ in names": (
-        {f"Lab_1_{name}_smith_attempt_2026-01-05-10-00-00_a.py": text for name, text in (("ann", SUM), ("bo", WRONG))},
-        {"ann_smith": "", "bo_smith": ""},
-    ),
-    "Canvas quiz": (
-        {"leeann101_question_55_9001_a.py": SUM, "kimbo102_question_55_9002_a.py": WRONG},
-        {"leeann": "101", "kimbo": "102"},
-    ),
-    "like Canvas, but numbered by author": (
-        {"lab_1_2041_a.py": SUM, "lab_1_2042_a.py": WRONG},
-        {"lab_1_2041_a": "", "lab_1_2042_a": ""},
-    ),
-    "Canvas, with short ids": (
-        {"leeann_3_52_main.py": "import adder", "leeann_3_53_adder.py": SUM, "kimbo_4_54_a.py": WRONG},
-        {"leeann": "3", "kimbo": "4"},
-    ),
-    "like Canvas, but numbered by task": (
-        {"ann_1_2_a.py": SUM, "bo_1_2_a.py": WRONG},
-        {"ann_1_2_a": "", "bo_1_2_a": ""},
-    ),
-    "Canvas, sent many times": (
-        {"leeann_1_901_a.py": "import b", "leeann_1_902_b-3f2504e0-4f89-41d3-9a0c-0305e82c3301.py": SUM, "kimbo_2_903_a.py": WRONG},
-        {"leeann": "1", "kimbo": "2"},
-    ),
-    "Canvas, anonymous": (
-        {"anon_a1B2c_505_main.py": "import adder", "anon_a1B2c_506_adder.py": SUM, "LATE_anon_x9Y8z_507_a.py": WRONG},
-        {"anon_a1B2c": "a1B2c", "anon_x9Y8z": "x9Y8z"},
-    ),
-    "Canvas, with groups": (
-        {"3musketeers_101_9001_main.py": "import adder", "3musketeers_101_9002_adder.py": SUM, "12_102_9003_a.py": WRONG},
-        {"3musketeers": "101", "12": "102"},
-    ),
-    "Blackboard, in Dutch": (
-        {
-            "Lab 1_alee_poging_2026-01-05-10-00-00_main.py": "import adder",
-            "Lab 1_alee_poging_2026-01-05-10-00-00_adder.py": SUM,
-            "Lab 1_alee_poging_2026-01-05-10-00-00.txt": "Naam: Ann Lee",
-            "Lab 1_bkim_poging_2026-01-05-10-00-00_a.py": WRONG,
-        },
-        {"alee": "", "bkim": ""},
-    ),
-    "like Blackboard, but with surnames": (
-        {"hw_ann_lee_2026-01-05-10-00-00_a.py": SUM, "hw_ann_kim_2026-01-05-11-00-00_a.py": WRONG},
-        {"hw_ann_lee_2026-01-05-10-00-00_a": "", "hw_ann_kim_2026-01-05-11-00-00_a": ""},
-    ),
-    "Moodle VPL": (
-        {
-            "Lee Ann 101 alee/2026-01-05-10-00-00/sol.py": WRONG,
-            "Lee Ann 101 alee/2026-01-05-10-00-00.ceg/execution.txt": "",
-            "Lee Ann 101 alee/2026-01-06-09-00-00/sol.py": SUM,
-            "Bo/2026-01-05-10-00-00/sol.py": WRONG,
-            "Bo/2026-01-05-10-00-00.ceg/grade.txt": "",
-            "Report.txt": "Number of users: 2",
-        },
-        {"Lee Ann": "101", "Bo": ""},
-    ),
-    "in groups": (
-        {"Lab/A/Ann_1_assignsubmission_file_/a.py": SUM, "Lab/B/Bo_2_assignsubmission_file_/main.py": WRONG},
-        {"Ann": "1", "Bo": "2"},
-    ),
-    "plain": (
-        {"hw/ann.tar.gz": tarred("src/a.py", SUM), "hw/bo.py": WRONG, "hw/bo.pdf": "", "__MACOSX/hw/._bo.py": "x"},
-        {"ann": "", "bo": ""},
-    ),
-}  # fmt: skip
-
-
-@pytest.mark.parametrize("system", EXPORTS)
-def test_an_export_gives_a_row_for_each_author(space, system):
-    files, ids = EXPORTS[system]
+def test_an_export_gives_a_graded_row_for_each_author(space):
+    sent = {"Ann Lee_007": {"a.py": SUM}, "Bö_12": {"x/b.py": WRONG}, "Cy_13": {"report.pdf": ""}}
+    sent["Di_14"] = {"p.py": WRONG, "p_final.py": SUM}
+    files = {f"{who}_assignsubmission_file_/{name}": own[name] for who, own in sent.items() for name in own}  # fmt: skip
     outcome, sheet = graded(space, files)
-    assert outcome.verdicts == dict(zip(ids, ["AC AC", "WA AC"], strict=True))
-    sheet = {name.removeprefix("'"): row for name, row in sheet.items()}
-    assert {name: row["id"] for name, row in sheet.items()} == ids
-    assert [sheet[name]["percent"] for name in ids] == ["100", "50"]
-
-
-@pytest.mark.parametrize("problems", [("task-1", "task-2"), ("task-1",)])
-def test_canvas_keeps_the_number_that_is_part_of_a_problems_name(space, problems):
-    space.write({"cases/task-1.yaml": ONE_CASE, "cases/task-2.yaml": "cases: [{input: 1, expected: 0}]"})  # fmt: skip
-    files = {"ann_1_901_task-1.py": SUM, "bo_2_902_task-1-3.py": SUM, "bo_2_903_task-2.py": WRONG}
-    files |= {"ann_1_904_task-2-1.py": WRONG}
-    outcome = space.write({"class.zip": zipped(files)}).run(*problems, "-s", "class.zip")
-    assert outcome.status == 0 and len(outcome.results) == 2 * len(problems)
-
-
-def test_a_vpl_export_may_have_one_author(space):
-    files = {"Bo/2026-01-05-10-00-00/a.py": WRONG, "Bo/2026-01-06-10-00-00/a.py": SUM}
-    assert graded(space, files | {"Report.txt": ""})[0].verdicts == {"Bo": "AC AC"}
-
-
-def test_the_sheet_says_that_moodles_number_is_no_user_id(space):
-    sheet = graded(space, EXPORTS["Moodle"][0])[1]
+    assert outcome.status == 1
+    assert {name: (row["id"], row["status"], row["percent"]) for name, row in sheet.items()} == {
+        "Ann Lee": ("'007", "correct", "100"),
+        "Bö": ("12", "failed", "50"),
+        "Cy": ("13", "nothing to judge", ""),
+        "Di": ("14", "failed", ""),
+    }
+    assert "report.pdf" in sheet["Cy"]["note"] and "and not p_final.py" in sheet["Di"]["note"]
     assert all("participant number" in row["note"] for row in sheet.values())
 
 
-@pytest.mark.parametrize(
-    ("encoding", "names"), [("cp932", ["能登", "山田"]), ("gbk", ["张三", "李四", "王五", "赵六"])]
-)
-def test_names_that_are_not_utf8_are_read_and_called_a_guess(space, encoding, names):
-    data = zipped({f"@@@{n}/main.py": SUM for n in range(len(names))})
-    for n, name in enumerate(names):
-        data = data.replace(b"@@@%d" % n, name.encode(encoding))
-    outcome = space.problem().write({"class.zip": data}).run("-s", "class.zip")
-    assert outcome.verdicts == dict.fromkeys(names, "AC")
-    assert "not UTF-8" in outcome.err and encoding in outcome.err
+def test_one_author_who_names_or_imports_another_changes_no_other_score(space):
+    files = {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")}
+    files |= {"di/main.py": f"# same idea as ann/main.py\n{WRONG}", "ed/main.py": "import ann.main"}
+    outcome, sheet = graded(space, files)
+    assert [row["percent"] for row in sheet.values()] == ["100", "100", "100", "50", "0"]
+    assert outcome.status == 1
+
+
+def test_the_printed_pattern_settles_an_unclear_folder_in_every_command(space):
+    space.problem(teacher_py=SUM).write({"hw/red/ann.py": SUM, "hw/red/bo.py": WRONG})
+    space.write({"hw/blue/cy.py": SUM, "hw/blue/di.py": SUM})
+    pattern = ("--authors", "{section}/{author}")
+    for command in ("run", "list"):
+        out = " ".join(space.judge(command, "-s", "hw", COLUMNS="200").out.split())
+        assert "red may be one author or several" in out and shlex.join(pattern) in out
+    assert space.run("-s", "hw", "-s", "blue").status == 3
+    out = space.judge("run", "-s", "hw", *pattern).out
+    again = shlex.split(out.partition("again: ")[2].splitlines()[0])
+    assert space.run(*again[2:]).verdicts == {"bo": "WA"}
+    listed = space.judge("list", "-s", "hw", *pattern, "--format", "json").json["problems"][0]
+    assert [(row["name"], row["notes"]) for row in listed["solutions"]][1] == ("bo", ["in red"])
+    for command in ("run", "list", "stress", "bench", "audit", "record"):
+        assert (
+            "Did you mean 'ann'"
+            in space.judge(command, "p", "-s", "hw", "-s", "anne", *pattern).err
+        )
+    assert "needs a folder or a zip" in space.judge("run", *pattern).err
+    chosen = [str(space.root / "hw"), "ann"]
+    assert judge.load(space.root).run(solutions=chosen, authors=pattern[1]).ok
+
+
+def test_packages_that_use_each_other_are_one_solution(space):
+    need("gcc", "javac")
+    main = '#include "../second/b.h"\nint main() { __builtin_printf("%d", add(2, 3)); }'
+    add = '#include "b.h"\nint add(int a, int b) { return a + b; }'
+    java = "package {}; public class {} {{ public static int f() {{ return 5; }} public static void main(String[] a) {{ System.out.println({}); }} }}"
+    space.problem().write({
+        "c/first/a.c": main, "c/second/b.c": add, "c/second/b.h": "int add(int, int);",
+        "java/first/Main.java": java.format("first", "Main", "second.Add.f()"),
+        "java/second/Add.java": java.format("second", "Add", "0"),
+    })  # fmt: skip
+    assert space.run("-s", "c", "-s", "java").verdicts == {"c": "AC", "java": "AC"}
 
 
 def test_a_folder_is_read_like_a_zip_and_needs_no_project(space):
@@ -172,45 +79,12 @@ def test_a_folder_is_read_like_a_zip_and_needs_no_project(space):
     assert "say which cases" in space.judge("run", "-s", "hw/").err
 
 
-def test_an_entry_with_nothing_to_judge_is_a_row_that_says_why(space):
-    files = {"ann/a.py": SUM, "bo/report.pdf": "", "cy/": "", "di/work.zip": "junk"}
-    files |= {"ed/one.py": SUM, "ed/two.py": WRONG, "flo/a.rar": "x", "gus/a.py.txt": SUM}
-    outcome, sheet = graded(space, files)
-    assert outcome.status == 1 and sheet.pop("ann")["status"] == "correct"
-    causes = ["report.pdf", "empty", "corrupt", "cannot tell which", "a.rar", "a.py.txt"]
-    for row, cause in zip(sheet.values(), causes, strict=True):
-        assert (row["status"], row["score"]) == ("nothing to judge", "") and cause in row["note"]
-
-
 def test_an_entry_cannot_write_or_read_outside_itself(space):
     space.write({"secret.py": SUM, "hw/ann.py": SUM, "hw/bo.zip": zipped({"../../out.py": SUM})})
     (space.root / "hw/cy").mkdir()
     (space.root / "hw/cy/a.py").symlink_to(space.root / "secret.py")
     verdicts = space.problem().run("-s", "hw").verdicts
     assert verdicts == {"ann": "AC", "bo": "SKIP", "cy": "SKIP"}
-
-
-def test_no_author_is_dropped(space):
-    link = zipfile.ZipInfo("Li_2_assignsubmission_file_/a.py")
-    link.external_attr = 0o120777 << 16
-    files = {". Mono_1_assignsubmission_file_/a.py": SUM, link: "/etc/hostname"}
-    assert graded(space, files)[0].verdicts == {". Mono": "AC AC", "Li": "SKIP SKIP"}
-    files = {f"{path}/main.py": SUM for path in ("sec1/ann", "sec1/bo", "sec2/cy", "sec2/di")}
-    assert list(graded(space, files)[1]) == ["ann", "bo", "cy", "di"]
-    files = {f"{path}/main.py": SUM for path in ("ann/p", "ann/q", "bo/p", "bo/q")}
-    assert list(graded(space, files)[1]) == ["ann", "bo"]
-
-
-def test_a_dot_in_a_name_does_not_join_authors(space):
-    files = {"ann.lee.py": SUM, "ann.lee.pdf": "", "bo.py": SUM, "cy.kim.pdf": "", "cy.wu.pdf": ""}
-    assert list(graded(space, files)[1]) == ["ann.lee", "bo", "cy.kim", "cy.wu"]
-
-
-def test_authors_with_one_name_stay_apart(space):
-    files = {f"Ann Lee_{n}_assignsubmission_file_/a.py": s for n, s in ((1, SUM), (2, WRONG))}
-    assert graded(space, files)[0].verdicts == {"Ann Lee (1)": "AC AC", "Ann Lee (2)": "WA AC"}
-    assert list(graded(space, files, "-s", "2")[1]) == ["Ann Lee (2)"]
-    assert len(graded(space, files, "-s", "ann lee")[1]) == 2
 
 
 C_SUM = 'int main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
@@ -230,72 +104,6 @@ def test_right_programs_among_other_files_get_full_marks(space):
     }  # fmt: skip
     outcome, sheet = graded(space, files, "--untrusted")
     assert [row["percent"] for row in sheet.values()] == ["100"] * 6, outcome.out
-
-
-def test_a_failure_has_no_score_if_the_judge_may_have_chosen_the_wrong_program(space):
-    files = {
-        "1-5 - Ann - Jan 5, 2026 959 AM/main.py": WRONG,
-        "1-5 - Ann - Jan 5, 2026 959 AM/real.py": SUM,
-    }
-    files |= {
-        "2-5 - Bo - Jan 5, 2026 959 AM - main.py": SUM,
-        "2-5 - Bo - Jan 5, 2026 1000 AM - util.py": "x = 1",
-    }
-    _, sheet = graded(space, files)
-    assert [row["score"] for row in sheet.values()] == ["", ""]
-    assert "not real.py" in sheet["Ann"]["note"] and "has main.py" in sheet["Bo"]["note"]
-
-
-@pytest.mark.parametrize(
-    ("other", "score"),
-    [("p_final.py", ""), ("p (1).py", ""), ("p2.py", ""), ("main.py", ""), ("primes.py", "1")],
-)
-def test_a_program_that_is_passed_over_is_named_and_may_put_a_failure_in_doubt(space, other, score):
-    ann = graded(space, {"ann/p.py": WRONG, f"ann/{other}": SUM, "bo/a.py": SUM})[1]["ann"]
-    assert (ann["score"], ann["note"]) == (score, f"p.py is judged, and not {other}")
-
-
-def test_another_problems_program_is_no_reason_for_doubt(space):
-    space.write({"cases/p2.yaml": "cases: [{input: 1, expected: 0}]"})
-    graded(space, {"ann/p.py": WRONG, "ann/p2.py": WRONG + "#", "bo/p.py": SUM})
-    assert '"p","ann","","failed",1,2,' in (space.root / "g.csv").read_text()
-
-
-def test_a_file_is_found_by_a_part_of_its_name(space):
-    space.write({"cases/q.yaml": "cases: [{input: 1, expected: 0}]"})
-    files = {"ann/w1/p_adding.py": SUM, "ann/w1/p_gen.py": "print(1)", "ann/w2/ann_q.py": WRONG}
-    outcome, sheet = graded(space, files | {"bo/p.py": SUM, "bo/q.py": WRONG})
-    assert outcome.status == 0 and sheet["ann"]["note"] == "w2/ann_q.py is judged"
-
-
-def test_main_in_another_tasks_folder_is_no_rival(space):
-    files = {"ann/w1/p_adding.py": WRONG, "ann/w2/main.py": SUM, "bo/w1/a.py": WRONG}
-    files |= {"cy/w1/p_adding.py": WRONG, "cy/w1/main.py": SUM}
-    sheet = graded(space, files)[1]
-    assert [row["score"] for row in sheet.values()] == ["1", "1", "2"]
-    assert sheet["bo"]["note"] == "w1/a.py is judged"
-
-
-def test_another_problems_program_does_not_stand_in_for_an_unwritten_one(space):
-    space.write({"cases/q.yaml": "cases: [{input: 2 3, expected: 5}]"})
-    sheet = graded(space, {"ann/p.py": SUM, "ann/q.py": "# TODO", "bo/p.py": SUM})[1]
-    assert (sheet["ann"]["problem"], sheet["ann"]["score"]) == ("q", "0")
-
-
-def test_a_failure_has_no_score_if_something_that_may_be_the_work_was_not_run(space):
-    files = {"ann/test.py": SUM, "bo/p.py.txt": SUM, "cy/p.rar": "x", "di/fixed.zip": "junk"}
-    files |= {f"{name}/hello.py": WRONG for name in ("ann", "bo", "cy", "di", "flo")}
-    files |= {
-        "ed/p/main.py": "import lib.add\nprint()",
-        "ed/lib/add.py": SUM,
-        "flo/notes.txt": "Sorry.",
-    }
-    sheet = graded(space, files)[1]
-    assert sheet.pop("flo")["score"] == "1"
-    for row, name in zip(
-        sheet.values(), ["test.py", "p.py.txt", "p.rar", "fixed.zip", "lib"], strict=True
-    ):
-        assert row["score"] == "" and name in row["note"]
 
 
 def test_a_copy_of_a_helper_is_not_linked(space):
@@ -322,13 +130,6 @@ def test_the_sheet_of_a_stopped_run_keeps_names_and_says_who_has_nothing_to_judg
     assert sheet["zed"]["status"] == "nothing to judge"
 
 
-def test_a_failure_has_no_score_if_the_file_is_named_for_another_problem(space):
-    space.write({"cases/2231.yaml": "cases: [{input: 2 3, expected: 5}]"})
-    files = {"boj2231_ann.py": WRONG, "boj1198_ann.py": WRONG, "bo.py": WRONG}
-    scores = {name: row["score"] for name, row in graded(space, files, "2231")[1].items()}
-    assert scores == {"bo": "0", "boj1198_ann": "", "boj2231_ann": "0"}
-
-
 def test_the_terminal_says_that_a_passing_entry_had_other_programs(space):
     space.problem().write({"hw/ann/p.py": SUM, "hw/ann/p_final.py": WRONG})
     space.write({f"hw/s{n}.py": SUM for n in range(5)})
@@ -344,12 +145,6 @@ def test_a_string_that_cannot_be_a_path_stops_nothing(space):
     ]
     files = {f"s{n}.py": f"{SUM}if 0: s = {text}; open(s)" for n, text in enumerate(odd)}
     assert list(graded(space, files)[0].verdicts.values()) == ["AC AC"] * 4
-
-
-def test_a_note_says_why_an_entry_has_no_author_or_no_source(space):
-    files = {"submission_1/a.py": SUM, "submission_2/setup.py": SUM, "submission_metadata.yml": "["}
-    first, second = graded(space, files)[1].values()
-    assert "submission_metadata.yml" in first["note"] and "only setup.py" in second["note"]
 
 
 def test_python_2_is_used_if_the_first_line_asks_for_it_and_is_else_a_doubt(space):

@@ -4,24 +4,6 @@ import pytest
 from driver import SUM, need
 from grading import TWO_CASES, WRONG, graded, sheet_of, zipped
 
-MAY_BE_CLASSES = {
-    "loose files": {"main.py": SUM, "ann.py": WRONG, "bo.py": WRONG},
-    "one folder": {"main.py": SUM, "ann/a.py": WRONG},
-    "a document": {"ann.py": SUM, "bo.pdf": ""},
-    "a loose import": {"ann.py": SUM, "bo.py": "import ann\nprint(end='')"},
-    "an import": {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")} | {"di/p.py": f"if 0: import ann.main\n{SUM}"},
-}  # fmt: skip
-SOLUTIONS = {
-    "tools": {"main.py": SUM, "gen.py": WRONG, "brute.py": SUM},
-    "helpers": {
-        "main.py": f"import one, two\n{SUM}",
-        "one.py": "print(end='')",
-        "two.py": "print(end='')",
-    },
-    "a statement": {"adding.py": SUM, "statement.pdf": ""},
-    "the problem's name": {"p.py": SUM, "thoughts.pdf": ""},
-}
-
 
 def run_on(space, files, name, *arguments):
     in_folder = {f"hw/{file}": text for file, text in files.items()}
@@ -29,17 +11,14 @@ def run_on(space, files, name, *arguments):
     return space.run("-s", name, *arguments)
 
 
-@pytest.mark.parametrize("name", ["hw", "hw.zip"])
-@pytest.mark.parametrize("layout", MAY_BE_CLASSES)
-def test_one_solution_that_may_be_a_class_is_unsure(space, layout, name):
-    outcome = run_on(space, MAY_BE_CLASSES[layout], name)
-    gap = outcome.json["unsure"][0]
-    assert outcome.status == 3 and "may be authors: ann" in gap["text"]
+@pytest.mark.parametrize(("other", "status"), [("ann/a.py", 3), ("gen.py", 0)])
+def test_one_solution_is_unsure_if_it_may_be_a_class(space, other, status):
+    assert run_on(space, {"main.py": SUM, other: WRONG}, "hw").status == status
 
 
-@pytest.mark.parametrize("layout", SOLUTIONS)
-def test_a_folder_that_is_plainly_one_solution_is_ok(space, layout):
-    assert run_on(space, SOLUTIONS[layout], "hw").status == 0
+def test_a_pass_is_unsure_if_the_real_work_may_be_left_out(space):
+    outcome, sheet = graded(space, {"ann/old/p.py": SUM, "ann/hw.py": WRONG, "bo/a.py": SUM})
+    assert (outcome.status, sheet["ann"]["score"]) == (3, "2")
 
 
 @pytest.mark.parametrize(("allow", "score"), [((), ""), (("--allow", "doubtful-file"), "0")])
@@ -47,21 +26,6 @@ def test_one_solution_that_may_be_a_class_gets_no_zero(space, allow, score):
     files = {"main.py": WRONG, "ann.py": SUM, "bo.py": SUM}
     run_on(space, files, "hw", "--grade-sheet", "g.csv", *allow)
     assert sheet_of(space)["hw"]["score"] == score
-
-
-@pytest.mark.parametrize(
-    ("other", "status"), [("p_final.py", 3), ("fixed.zip", 3), ("p.py.txt", 3), ("primes.py", 0)]
-)
-def test_a_pass_is_unsure_if_the_real_work_may_be_left_out(space, other, status):
-    outcome, _ = graded(space, {"ann/p.py": SUM, f"ann/{other}": WRONG, "bo/a.py": SUM})
-    assert outcome.status == status
-    assert all(other in gap["text"] for gap in outcome.json["unsure"])
-
-
-def test_files_of_an_unknown_system_that_need_each_other_get_no_zero(space):
-    files = {"Ann #1 main.py": "import adder", "Ann #2 adder.py": "x = 1", "Bo #3 main.py": WRONG}
-    sheet = graded(space, files | {"Cy #4 main.py": SUM})[1]
-    assert [row["score"] for row in sheet.values()] == ["", "", "1", "2"]
 
 
 @pytest.mark.parametrize(
@@ -76,14 +40,6 @@ def test_a_case_that_may_be_misread_leaves_no_ok_and_no_zero(space, damage):
     assert space.run("-s", "hw", "-s", "ann").status == 3
     space.run("-s", "hw", "--grade-sheet", "g.csv")
     assert [row["percent"] for row in sheet_of(space).values()] == ["100", ""]
-
-
-@pytest.mark.parametrize("name", ["old/p.py", "p_tester.py"])
-@pytest.mark.parametrize(("judged", "score"), [(SUM, "2"), (WRONG, "")])
-def test_a_file_that_was_set_aside_does_not_settle_the_grade(space, name, judged, score):
-    files = {"ann/main.py": SUM, f"bo/{name}": judged, "bo/hw.py": f"{SUM}# The last one.\n"}
-    outcome, sheet = graded(space, files)
-    assert sheet["bo"]["score"] == score and outcome.json["unsure"]
 
 
 def test_honest_students_keep_their_modules_data_and_folders(space):

@@ -16,6 +16,7 @@ def command(
     target: options.Target = None,
     folder: options.ProjectFolder = None,
     solutions: options.Solutions = None,
+    authors: options.Authors = None,
     fix: Annotated[
         bool, Option("--fix", help="Save cases that catch the survivors and reach the bounds.")
     ] = False,
@@ -50,6 +51,7 @@ def command(
         folder=folder,
         targets=[target] if target else None,
         solutions=solutions,
+        authors=authors,
         other_cases=other_cases,
         time_limit=time_limit,
         memory_limit=memory_limit,

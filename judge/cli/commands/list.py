@@ -8,6 +8,7 @@ def command(
     targets: options.Targets = None,
     folder: options.ProjectFolder = None,
     solutions: options.Solutions = None,
+    authors: options.Authors = None,
     cases: options.Cases = None,
     other_cases: options.OtherCases = None,
     output_format: options.Format = options.OutputFormat.TABLE,
@@ -18,6 +19,7 @@ def command(
         folder=folder,
         targets=targets,
         solutions=solutions,
+        authors=authors,
         cases=cases,
         other_cases=other_cases,
         all_examples=True,
@@ -26,7 +28,9 @@ def command(
     is_empty = project.root and not project.paths and not (targets or solutions)
     problems = [] if is_empty else request.selections(project)
     titles = {
-        (problem.name, solution.name): project.languages.title_of(solution.source)
+        (problem.name, solution.name): ""
+        if solution.obstacle
+        else project.languages.title_of(solution.source)
         for problem in problems
         for solution in problem.solutions
     }

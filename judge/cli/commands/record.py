@@ -13,6 +13,7 @@ def command(
     targets: options.Targets = None,
     folder: options.ProjectFolder = None,
     solutions: options.Solutions = None,
+    authors: options.Authors = None,
     cases: options.Cases = None,
     update: Annotated[
         bool, Option("--update", help="Replace or delete recorded answers that are outdated.")
@@ -29,6 +30,7 @@ def command(
         folder=folder,
         targets=targets,
         solutions=solutions,
+        authors=authors,
         cases=cases,
         jobs=jobs,
         time_limit=time_limit,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -21,10 +21,8 @@ from judge.discovery.submissions.names import (
 )
 from judge.formats.solution_folder import other_file
 from judge.names.sources import is_test
-from judge.programs.entry_points import imported_names, source_text
 from judge.programs.language import Language
-from judge.programs.repository import Repository
-from judge.programs.runnable import is_program
+from judge.programs.scan import scan
 
 PROJECT_FILES = ("Cargo.toml", "go.mod")
 _NOT_CODE = ("module-info.java", "package-info.java", "setup.py", "conftest.py")
@@ -56,15 +54,14 @@ def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name
 
 def programs_among(sources: Mapping[Name, Code]) -> list[Name]:
     """Find the sources that can start a program, and that no other one loads."""
-    texts = Repository(Path("/"))
-    starts = [name for name, one in sources.items() if is_program(*one, texts)]
+    starts = [name for name, code in sources.items() if scan(code.path).is_program(code.language)]
     if len(starts) < 2:
         return starts
     loaded = {
         (word, one.language.family)
         for name, one in sources.items()
         if not one.language.compiler
-        for word in imported_names(texts.text(one.path)) - {name.stem}
+        for word in scan(one.path).imported_names - {name.stem}
     }
     return [n for n in starts if (n.stem, sources[n].language.family) not in loaded] or starts
 
@@ -119,7 +116,7 @@ def choose(sources: Mapping[Name, Code], problem: str, problems: Collection[str]
     is_plain = bool(starts) and not _is_set_aside(main, problem)
     rivals = [n for n in free if n != main and (not is_plain or _is_rival(n, main, problem))]
     if rivals:  # One that it starts, as a worker, is a part of it.
-        quoted = set(_QUOTED_FILE.findall(source_text(sources[main].path)))
+        quoted = set(_QUOTED_FILE.findall(scan(sources[main].path).text))
         rivals = [name for name in rivals if name.name not in quoted]
     remark = f"{main} is judged" if len(sources) > 1 or len(main.parts) > 1 else ""
     if passed_over := rivals if is_one_of_several else [*dict.fromkeys(rivals + others)]:
@@ -219,32 +216,10 @@ def what_is_left_out(
             if ignored.intended_as:
                 yield f"{name} is not judged: {ignored.reason}"
     inside = {word for name in sources if name.is_relative_to(top) for word in _words(name)}
-    missing = imported_names(source_text(sources[main].path)) - inside
+    missing = scan(sources[main].path).imported_names - inside
     for name in sources:
         if not missing.isdisjoint(_words(name)):
             yield f"it may need {name}, which is outside {top}/"
-
-
-def split_programs(files: Sequence[Path]) -> dict[Path, str]:
-    """Doubt the loose sources that may be parts of one program, such as ann_main.py and ann_add.py.
-
-    A course system that the judge does not know may have put its own words before each name.
-    """
-    words = {file: re.findall(r"[^\W_]+", file.stem) for file in files}
-    by_ends = {(own[0], own[-1]): file for file, own in words.items() if len(own) > 1}
-    starts = Counter(start for start, _ in by_ends)
-    doubts = {}
-    for file, own in words.items():
-        if len(own) < 2 or starts[own[0]] < 2:
-            continue
-        text = source_text(file)
-        # Java needs no import for a class beside it.
-        used = set(re.findall(r"\w+", text)) if file.suffix == ".java" else imported_names(text)
-        for name in sorted({name.rpartition("_")[2] for name in used} - {own[-1]}):
-            if helper := by_ends.get((own[0], name)):
-                doubts[file] = f"it may need {helper.name}, which is taken as another author's"
-                doubts[helper] = f"it may be a part of {file.name}"
-    return doubts
 
 
 def _words(name: Name) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
 from pathlib import Path
@@ -19,7 +20,8 @@ GRADESCOPE_LIST = "submission_metadata.yml"
 _MOODLE = re.compile(r"(?P<author>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+_?(?P<file>.*)")
 _PARTICIPANT = "the id is Moodle's participant number for this assignment, and not a user id"
 _TIME = r"\d{4}(?:-\d\d){5}"
-_BLACKBOARD_NAME = r"(?P<author>.*_.+?)_(?P<word>{})_(?P<time>{})(?:_(?P<file>.+)|\.txt)"
+# The first time in a name is Blackboard's, since an author may write one in a file's name too.
+_BLACKBOARD_NAME = r"(?P<author>.*?_.+?)_(?P<word>{})_(?P<time>{})(?:_(?P<file>.+)|\.txt)"
 _BLACKBOARD = re.compile(_BLACKBOARD_NAME.format("attempt", _TIME))
 _TRANSLATED_BLACKBOARD = re.compile(_BLACKBOARD_NAME.format(r"[^\d_]+", _TIME))
 _VPL_AUTHOR = re.compile(r"(?P<author>.+) (?P<id>\d+) \S*")  # The last word is the user name.
@@ -39,11 +41,10 @@ _ANONYMOUS_CANVAS = re.compile(
 )
 # Canvas turns Main.java into Main-1.java, and after many uploads it adds a UUID.
 _RESUBMITTED = re.compile(r"(?<=\w)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
-_PICTURES = (".jpg", ".jpeg", ".png", ".heic")  # Cameras give names such as 1216_8371_n.jpg.
 _TIME_FORMATS = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%b %d, %Y %I-%M %p", "%d %B %Y %I%M %p")
 
 
-class Exported(NamedTuple):
+class Upload(NamedTuple):
     """What the name of one file or folder says."""
 
     author: str
@@ -54,18 +55,18 @@ class Exported(NamedTuple):
     remark: str = ""
 
     @property
-    def time(self) -> datetime | None:
+    def rank(self) -> tuple[int, ...]:
+        """Give its attempt's time or number, to sort by. It is empty if neither can be read."""
         # Without a zero, 1159 PM could also be read as 1:159.
         text = re.sub(r" (\d{3} [AP]M)$", r" 0\1", self.attempt).replace("Sept ", "Sep ")
-        for layout in _TIME_FORMATS:
-            try:
-                return datetime.strptime(text, layout)
-            except ValueError:
-                continue
-        return None
+        for time_format in _TIME_FORMATS:
+            with suppress(ValueError):
+                return datetime.strptime(text, time_format).timetuple()[:6]
+        numbers = re.findall(r"\d+", text)
+        return (int(numbers[0]),) if len(numbers) == 1 else ()
 
 
-def exported(name: str, problems: Collection[str] = ()) -> Exported | None:
+def upload_named(name: str, problems: Collection[str] = ()) -> Upload | None:
     """Read a name that can only be from a course system."""
     for pattern in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE, _CANVAS_QUIZ, _ANONYMOUS_CANVAS):
         if found := pattern.fullmatch(name):
@@ -76,13 +77,13 @@ def exported(name: str, problems: Collection[str] = ()) -> Exported | None:
 def may_be_exported(name: str) -> bool:
     """Whether a name is like one from a course system, even if no other name confirms that."""
     canvas = _CANVAS.fullmatch(name)
-    return bool(exported(name) or (canvas and len(canvas["upload"] or "") >= 3))
+    return bool(upload_named(name) or (canvas and len(canvas["upload"] or "") >= 3))
 
 
-def _read(found: re.Match[str], problems: Collection[str] = ()) -> Exported:
+def _read(found: re.Match[str], problems: Collection[str] = ()) -> Upload:
     fields = {key: value or "" for key, value in found.groupdict().items()}
     is_canvas = found.re in (_CANVAS, _CANVAS_QUIZ, _ANONYMOUS_CANVAS)
-    return Exported(
+    return Upload(
         fields["author"].strip(" _") or fields.get("id") or found.string,
         fields.get("id", ""),
         _as_uploaded(fields["file"], problems) if is_canvas else fields["file"],
@@ -108,7 +109,7 @@ def _as_uploaded(file: str, problems: Collection[str]) -> str:
     return file if is_needed else shorter
 
 
-def _from_translated_blackboard(names: Sequence[str]) -> dict[str, Exported]:
+def _from_translated_blackboard(names: Sequence[str]) -> dict[str, Upload]:
     """Read names with another word for "attempt". It may be a surname, unless all have it."""
     found = list(filter(None, map(_TRANSLATED_BLACKBOARD.fullmatch, names)))
     has_receipt = any(match["file"] is None for match in found)
@@ -117,7 +118,7 @@ def _from_translated_blackboard(names: Sequence[str]) -> dict[str, Exported]:
     return {match.string: _read(match) for match in found} if is_export else {}
 
 
-def vpl_attempts(folder: Path) -> list[tuple[Exported, Path]]:
+def vpl_attempts(folder: Path) -> list[tuple[Upload, Path]]:
     """List the attempts in an author's folder from Moodle's VPL. Any other path has none."""
     names = [name for name in names_in(folder) if not name.startswith(".")]
     if folder.is_symlink() or not all(map(_VPL_PART.fullmatch, names)):
@@ -125,37 +126,39 @@ def vpl_attempts(folder: Path) -> list[tuple[Exported, Path]]:
     found = _VPL_AUTHOR.fullmatch(folder.name)
     author, identifier = found.groups() if found else (folder.name, "")
     times = (name for name in names if not name.endswith(".ceg"))
-    return [(Exported(author, identifier, attempt=time), folder / time) for time in times]
+    return [(Upload(author, identifier, attempt=time), folder / time) for time in times]
 
 
-def _from_canvas(names: Sequence[str], problems: Collection[str]) -> dict[str, Exported]:
+def _from_canvas(names: Sequence[str], problems: Collection[str]) -> dict[str, Upload]:
     """Read names such as ann_3_52_a.py. People write such names too, so the numbers must fit."""
-    found = list(filter(None, map(_CANVAS.fullmatch, names)))
-    short = Counter(one["upload"] for one in found if one["upload"] and len(one["upload"]) < 3)
+    found = [match for match in map(_CANVAS.fullmatch, names) if match]
+    short = Counter(match["upload"] for match in found if len(match["upload"] or "---") < 3)
     if any(uses > 1 for uses in short.values()):  # Each upload has its own number.
-        found = [one for one in found if one["upload"] not in short]
-    uses = Counter(one.group("author", "id", "upload") for one in found if one["upload"])
-    found = [one for one in found if uses[one.group("author", "id", "upload")] < 2]
-    # In lab_1_2041_a.py and lab_1_2042_a.py, it is the last number that tells authors apart.
-    works = (one for one in found if not one.string.lower().endswith(_PICTURES))
-    has_authors = len({one["author"] or one["id"] for one in works}) > 1
-    return {one.string: _read(one, problems) for one in found} if has_authors else {}
+        found = [match for match in found if match["upload"] not in short]
+    for field in ("upload", "file"):  # One author has neither of these twice.
+        uses = Counter(match.group("author", "id", field) for match in found if match[field])
+        found = [match for match in found if uses[match.group("author", "id", field)] < 2]
+    # In lab_1_2041_a.py and lab_1_2042_b.py, it is the last number that tells authors apart.
+    found = [match for match in found if not names_work(match["author"] or "")]
+    has_authors = len({match["author"] or match["id"] for match in found}) > 1
+    return {match.string: _read(match, problems) for match in found} if has_authors else {}
 
 
-def exported_among(names: Sequence[str], problems: Collection[str] = ()) -> dict[str, Exported]:
+def uploads_among(names: Sequence[str], problems: Collection[str] = ()) -> dict[str, Upload]:
     """Read the names in one export. Some of what a name says shows only beside the others."""
     found = _from_canvas(names, problems) | _from_translated_blackboard(names)
-    found |= {name: one for name in names if (one := exported(name, problems))}
+    found |= {name: upload for name in names if (upload := upload_named(name, problems))}
     # Blackboard starts each name with the assignment's title. Both may have a _ in them.
-    titled = {name: one for name, one in found.items() if _TRANSLATED_BLACKBOARD.fullmatch(name)}
-    columns = zip(*(one.author.split("_")[:-1] for one in titled.values()), strict=False)
+    titled = {name: found[name] for name in found if _TRANSLATED_BLACKBOARD.fullmatch(name)}
+    columns = zip(*(upload.author.split("_")[:-1] for upload in titled.values()), strict=False)
     title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
     return found | {
-        n: one._replace(author=one.author.removeprefix(f"{title}_")) for n, one in titled.items()
+        name: upload._replace(author=upload.author.removeprefix(f"{title}_"))
+        for name, upload in titled.items()
     }
 
 
-def gradescope_authors(folder: Path) -> dict[str, Exported]:
+def gradescope_authors(folder: Path) -> dict[str, Upload]:
     """Read who sent each of Gradescope's numbered folders. Without its list, nobody is known."""
     if not (folder / GRADESCOPE_LIST).is_file():
         return {}
@@ -166,7 +169,7 @@ def gradescope_authors(folder: Path) -> dict[str, Exported]:
         listed = yaml.load(TextFile(folder / GRADESCOPE_LIST).read(), loader)
         teams = {name: entry[":submitters"] for name, entry in listed.items()}
         return {
-            name: Exported(
+            name: Upload(
                 " & ".join(one[":name"] for one in team) or name,
                 " ".join(one.get(":sid") or one.get(":email", "") for one in team),
             )

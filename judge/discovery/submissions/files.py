@@ -1,10 +1,10 @@
-"""The files that one author sent, with the archives among them unpacked."""
+"""Listing the folders and archives of a class, and the files that one author sent."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -12,26 +12,32 @@ from judge import archive
 from judge.content import RawFile
 from judge.discovery.submissions.exports import (
     GRADESCOPE_LIST,
-    exported,
-    exported_among,
+    upload_named,
+    uploads_among,
     vpl_attempts,
 )
+from judge.discovery.submissions.names import names_wrapper
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.formats.cached import prepared_copy
-from judge.names.folders import own_files
+from judge.names.folders import is_junk, own_files
 from judge.units import MB
 
-_JUNK = {"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "tempcoderunnerfile.py"}
 _MOST_NESTED = 3
 _MOST_ARCHIVES = 20
-LARGEST_UNPACKED = 200 * MB
+_LARGEST_UNPACKED = 200 * MB
+# An export's own lists, and what a teacher keeps beside the entries.
+_NOT_AN_ENTRY = re.compile(
+    rf"index\.html|grades\.(csv|xlsx?)|{GRADESCOPE_LIST}|(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE
+)
+_VPL_LISTS = ("report.txt", "errors.txt")
+_PHOTOS = (".jpg", ".jpeg", ".png", ".heic")  # Cameras give names such as 1216_8371_n.jpg.
 
 
 def entries_in(folder: Path) -> list[Path]:
     """List a folder, without what operating systems and editors add."""
-    names = (name for name in names_in(folder) if name.lower() not in _JUNK)
-    return [folder / n for n in names if n[0] != "." or (n[:2] != "._" and exported(n))]
+    names = (name for name in names_in(folder) if not is_junk(name))
+    return [folder / n for n in names if n[0] != "." or upload_named(n)]
 
 
 def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
@@ -57,7 +63,7 @@ class SentFiles:
         elif path.is_dir():
             self._folders.append((name, path.resolve()))
             self.has_any = self.has_any or any(names for _, _, names in os.walk(path))
-            for file in _files_in(path):
+            for file in own_files(path):
                 self.add(name / file.relative_to(path), file, depth)
         elif archive.is_archive(path.name) and path.is_file():
             self._add_archive(name, path, depth)
@@ -78,22 +84,9 @@ class SentFiles:
             self.faults.append(f"{name} is not unpacked, because there are too many archives")
             return
         try:
-            self.add(name, unpacked(path, LARGEST_UNPACKED), depth + 1)
+            self.add(name, unpacked(path, _LARGEST_UNPACKED), depth + 1)
         except JudgeError as error:
             self.faults.append(f"{name}: {error.cause}")
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for file in own_files(folder):
-        if _JUNK.isdisjoint(part.lower() for part in file.relative_to(folder).parts):
-            yield file
-
-
-# An export's own lists, and what a teacher keeps beside the entries.
-_NOT_AN_ENTRY = re.compile(
-    rf"index\.html|grades\.(csv|xlsx?)|{GRADESCOPE_LIST}|(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE
-)
-_VPL_LISTS = ("report.txt", "errors.txt")
 
 
 def candidates(folder: Path) -> list[Path]:
@@ -103,7 +96,7 @@ def candidates(folder: Path) -> list[Path]:
     return others if len(others) < len(paths) and any(map(vpl_attempts, others)) else paths
 
 
-def is_holder(path: Path) -> bool:
+def is_container(path: Path) -> bool:
     return path.is_dir() or archive.is_archive(path.name)
 
 
@@ -116,10 +109,10 @@ def stem_of(path: Path) -> str:
 
 def opened(path: Path) -> Path | None:
     """Give a folder, or an archive as a folder. It is None for all else, and for a link."""
-    if path.is_symlink() or not is_holder(path):
+    if path.is_symlink() or not is_container(path):
         return None
     try:
-        folder = path if path.is_dir() else unpacked(path, LARGEST_UNPACKED)
+        folder = path if path.is_dir() else unpacked(path, _LARGEST_UNPACKED)
         entries_in(folder)
     except (JudgeError, OSError):
         return None  # Its row says why.
@@ -130,19 +123,32 @@ def unwrapped(folder: Path, may_wrap: Callable[[str], bool] = lambda _: True) ->
     """Go down through the folders that only hold another, as the top of a zip often does."""
     while len(inside := candidates(folder)) == 1 and not (folder / GRADESCOPE_LIST).exists():
         (only,) = inside
-        is_entry = exported(only.name) or vpl_attempts(only)
+        is_entry = upload_named(only.name) or vpl_attempts(only)
         if not only.is_dir() or not opened(only) or is_entry or not may_wrap(only.name):
             break
         folder = only
     return folder
 
 
+def without_wrapper(container: Path, top: Path) -> Path:
+    """Pass the folder, such as class/ in class.zip, that only came of packing an archive."""
+    if container.is_dir():
+        return top
+    return unwrapped(top, lambda name: name == stem_of(container) or names_wrapper(name))
+
+
 def is_export(folder: Path, depth: int = 2) -> bool:
-    """Whether a course system named most of what is in it. One such name may be chance."""
+    """Whether a course system named two authors in it, or all that is in it.
+
+    One such name among others may be chance, or a receipt that was kept.
+    """
     if (folder / GRADESCOPE_LIST).exists():
         return True
-    inside = candidates(folder)
-    named = exported_among([path.name for path in inside])
-    groups = (path for path in inside if depth and path.name not in named and path.is_dir())
-    exports = sum(bool(vpl_attempts(p)) or is_export(p, depth - 1) for p in groups if opened(p))
-    return 2 * (len(named) + exports) > len(inside)
+    paths = candidates(folder)
+    named = uploads_among([path.name for path in paths])
+    works = (named[name] for name in named if not name.lower().endswith(_PHOTOS))
+    authors = {(upload.author, upload.identifier) for upload in works}
+    inner = (path for path in paths if depth and path.name not in named and path.is_dir())
+    exports = sum(bool(vpl_attempts(p)) or is_export(p, depth - 1) for p in inner if opened(p))
+    certain = exports + sum(1 for name in named if upload_named(name))
+    return len(authors) + exports > 1 or 0 < certain == len(paths)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.submissions.choice import Name, NothingToJudge, says_problem
-from judge.discovery.submissions.collection import Entry
+from judge.discovery.submissions.entries import Entry
 from judge.discovery.submissions.names import numbers_another_problem
 from judge.discovery.submissions.program import program_in
 from judge.errors import JudgeError
@@ -28,8 +27,6 @@ def solutions_from(
 ) -> Iterator[Solution]:
     """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
     name = problem.problem.name
-    # This reads every entry again, and few runs need it.
-    is_named_by_anyone = cache(lambda: has_file_named(entries, [name]))
     for entry in entries:
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
@@ -37,7 +34,7 @@ def solutions_from(
             solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))
             doubt = found.doubt or entry.doubt or _python_doubt(solution.source, languages)
-            if _is_for_another(found.name, name) and is_named_by_anyone():
+            if _is_for_another(found.name, name, entry):
                 doubt = f"{found.name.name} may be for another problem"
             submission = replace(submission, remark=remark, doubt=doubt)
             source = replace(solution.source, flags=solution.source.flags + found.flags)
@@ -53,8 +50,10 @@ def has_file_named(entries: Sequence[Entry], problems: Sequence[str]) -> bool:
     return any(says_problem(name, problem) for name in names for problem in problems)
 
 
-def _is_for_another(name: Name, problem: str) -> bool:
-    return numbers_another_problem(name.stem, problem) and not says_problem(name, problem)
+def _is_for_another(name: Name, problem: str, entry: Entry) -> bool:
+    is_authors_number = name.stem == entry.name and name.stem.isdigit()
+    is_numbered = numbers_another_problem(name.stem, problem) and not is_authors_number
+    return is_numbered and not says_problem(name, problem)
 
 
 def _python_doubt(source: Source, languages: Languages) -> str:

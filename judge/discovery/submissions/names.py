@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 
-_FOLDER_OF_A_PROGRAM = re.compile(
-    r"src|source|libs?|include|bin|build|out|obj|target|dist|tests?|examples?|samples?|data|inputs?"
-    r"|docs?|res|resources|scripts|tools|utils?|vendor|v?env|node_modules|old|backup",
-    re.IGNORECASE,
+from judge.names.folders import CASE_FOLDERS, is_build_folder
+from judge.names.sources import Purpose, is_tool, source_name
+
+_SOURCE_FOLDER = re.compile(
+    r"src|source|libs?|include|bin|docs?|res|resources|scripts|tools|utils?|old|backup"
 )
 # These patterns are for names as `_words_of` writes them.
 _ANY_PROBLEM = r"main|solution|final|fixed|new"
@@ -15,10 +17,10 @@ _WORK = re.compile(
     rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
     r"|java|python|cpp"
     r"|task|problem|question|exercise|part|hw|homework|lab|assignment|milestone|version|attempt)"
-    r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week)( \d+)+"
+    r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week|sub|try)( \d+)+"
 )
-_TOOL = re.compile(r"\b(gen|generator|brute|check|checker|validator|stress|utils?|helpers?)\b")
-_AID = re.compile(r"\b(statement|editorial|generate|naive|slow|correct|interactor)\b")
+_NO_PERSON = re.compile(r"[a-z]|one|two|three|statement|editorial|example|sample")
+_WRAPPER = re.compile(r"class|export|submissions|students")
 _SET_ASIDE = re.compile(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
 _SECTION = re.compile(
@@ -35,9 +37,8 @@ def is_called(name: str, problem: str) -> bool:
 
 def mentions(name: str, problem: str) -> bool:
     """Whether a name such as boj2231_ann has the problem's name, and is not that of a tool."""
-    return _has_words(name, problem) and not _TOOL.search(
-        _words_of(name).replace(_words_of(problem), "")
-    )
+    others = _words_of(name).replace(_words_of(problem), "").split()
+    return _has_words(name, problem) and not any(map(_names_aid, others))
 
 
 def numbers_another_problem(name: str, problem: str) -> bool:
@@ -66,21 +67,39 @@ def original_of(stem: str) -> str:
 
 
 def is_folder_of_a_program(name: str) -> bool:
-    return bool(_FOLDER_OF_A_PROGRAM.fullmatch(name))
+    name = name.lower()
+    return bool(_SOURCE_FOLDER.fullmatch(name)) or name in CASE_FOLDERS or is_build_folder(name)
 
 
 def names_work(name: str) -> bool:
-    """Whether it is a name such as src, report or task2, which no author has."""
-    return is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name)))
+    """Whether it is a name such as src, report or task2."""
+    return bool(name) and (is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name))))
+
+
+def names_wrapper(name: str) -> bool:
+    """Whether it is a name such as hw1 or export, for a folder of all that was handed in."""
+    return any(pattern.fullmatch(_words_of(name)) for pattern in (_WORK, _WRAPPER))
+
+
+def may_name_author(name: str, problems: Collection[str] = ()) -> bool:
+    """Whether a name is not that of a piece of work, a tool or one of the problems."""
+    return not (
+        names_work(name)
+        or names_wrapper(name)
+        or _NO_PERSON.fullmatch(name.lower())
+        or source_name(name).is_generic
+        or is_tool(name)
+        or any(is_called(name, p) or numbers_another_problem(name, p) for p in problems)
+    )
 
 
 def names_tool(name: str) -> bool:
-    return bool(_TOOL.search(_words_of(name)))
+    return any(map(is_tool, _words_of(name).split()))
 
 
-def names_aid(name: str) -> bool:
-    """Whether it is a name such as gen or statement, for what is often kept beside a solution."""
-    return names_tool(name) or bool(_AID.search(_words_of(name)))
+def _names_aid(word: str) -> bool:
+    """Whether a word such as gen or brute marks what is kept beside a solution."""
+    return source_name(word).purpose is not Purpose.SOLUTION and not names_other_than_work(word)
 
 
 def names_other_than_work(name: str) -> bool:

@@ -102,6 +102,8 @@ def _case_title(case: Case) -> str:
 
 def _remarks(problem: Problem, solution: Solution) -> str:
     remarks = ["reference"] if solution == problem.reference else []
+    if submission := solution.submission:
+        remarks.append("; ".join(submission.notes))
     remarks += [" ".join(f"{name}()" for name in solution.functions)]
     if solution.declared_wrong:
         rules = solution.expectations
@@ -140,6 +142,7 @@ def _problem_json(chosen: Selection, languages: LanguageTitles) -> dict[str, obj
                 "path": str(one.path),
                 "input_files": one.input_files,
                 "language": languages[problem.name, one.name],
+                **({"notes": one.submission.notes} if one.submission else {}),
             }
             for one in chosen.solutions
         ],
