@@ -1,57 +1,62 @@
-"""A list of results that keeps the first few thousand in memory, and the rest in a file."""
+"""A list of results that keeps the first few thousand in memory, and the rest in a database."""
 
 from __future__ import annotations
 
-import os
-import tempfile
+import sqlite3
 import weakref
-from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from functools import cached_property
 from typing import overload
 
 from msgspec import msgpack
 
 from judge.model.result import Result
-from judge.units import GB, KB, MB
+from judge.units import KB, MB
 
 _MEMORY_BUDGET = 8 * MB
-_BUFFER = 64 * KB
+_PAGE = 64  # Results in one row. With a row for each, the list is several times slower.
 _encode = msgpack.Encoder().encode
-_decode = msgpack.Decoder(Result).decode
+_decode = msgpack.Decoder(list[Result]).decode
 
 
 class ResultList(Sequence[Result]):
     def __init__(self, memory_budget: int = _MEMORY_BUDGET) -> None:
         self._room = memory_budget
-        self._first: list[Result] = []
-        self._ends = array("I", [0])  # Where each of the later results ends.
-        self._descriptor: int | None = None
-        self._written = 0
-        self._buffer = bytearray()  # What follows the written bytes.
-        self._not_encoded: dict[int, Result] = {}  # Those with a file name that is not UTF-8.
+        self._pages: list[list[Result] | None] = [[]]  # None for a page that is in the table.
+        self._length = 0
+        self._last_read: tuple[int, list[Result]] = -1, []
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        database = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        weakref.finalize(self, database.close)
+        database.execute("CREATE TABLE pages (number INTEGER PRIMARY KEY, data BLOB)")
+        return database
 
     def append(self, result: Result) -> None:
-        if self._room > 0:
-            self._room -= _rough_size(result)
-            self._first.append(result)
+        page = self._pages[-1]
+        assert page is not None
+        page.append(result)
+        self._length += 1
+        if len(page) < _PAGE:
             return
-        try:
-            self._buffer += _encode(result)
-        except UnicodeEncodeError:
-            self._not_encoded[len(self)] = result
-        if (end := self._written + len(self._buffer)) >= 4 * GB and self._ends.typecode == "I":
-            self._ends = array("Q", self._ends)
-        self._ends.append(end)
-        if len(self._buffer) > _BUFFER:
-            self._flush()
+        if self._room > 0:
+            self._room -= sum(map(_rough_size, page))
+        else:
+            # A page stays in memory if the disk is full, or if a file's name is not UTF-8.
+            with suppress(sqlite3.Error, UnicodeEncodeError):
+                row = len(self._pages) - 1, _encode(page)
+                self._database.execute("INSERT INTO pages VALUES (?, ?)", row)
+                self._pages[-1] = None
+        self._pages.append([])
 
     def __len__(self) -> int:
-        return len(self._first) + len(self._ends) - 1
+        return self._length
 
     def __iter__(self) -> Iterator[Result]:
-        return chain(self._first, map(self._later, range(len(self._first), len(self))))
+        for number in range(len(self._pages)):
+            yield from self._page(number)
 
     @overload
     def __getitem__(self, index: int) -> Result: ...
@@ -61,31 +66,17 @@ class ResultList(Sequence[Result]):
 
     def __getitem__(self, index: int | slice) -> Result | list[Result]:
         if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        if 0 <= index < len(self._first):
-            return self._first[index]
-        index = range(len(self))[index]
-        return self._first[index] if index < len(self._first) else self._later(index)
+            return [self[at] for at in range(self._length)[index]]
+        number, at = divmod(range(self._length)[index], _PAGE)
+        return self._page(number)[at]
 
-    def _later(self, index: int) -> Result:
-        if index in self._not_encoded:
-            return self._not_encoded[index]
-        at = index - len(self._first)
-        start, end = self._ends[at], self._ends[at + 1]
-        if self._descriptor is not None and start < self._written:
-            return _decode(os.pread(self._descriptor, end - start, start))
-        return _decode(self._buffer[start - self._written : end - self._written])
-
-    def _flush(self) -> None:
-        """Move the buffer to the file. If the disk is full, the buffer just keeps growing."""
-        with suppress(OSError):
-            if self._descriptor is None:
-                with tempfile.TemporaryFile() as file:
-                    self._descriptor = os.dup(file.fileno())
-                weakref.finalize(self, os.close, self._descriptor)
-            if os.pwrite(self._descriptor, self._buffer, self._written) == len(self._buffer):
-                self._written += len(self._buffer)
-                self._buffer.clear()
+    def _page(self, number: int) -> list[Result]:
+        if (page := self._pages[number]) is not None:
+            return page
+        if (last := self._last_read)[0] != number:
+            found = self._database.execute("SELECT data FROM pages WHERE number = ?", [number])
+            last = self._last_read = number, _decode(found.fetchone()[0])
+        return last[1]
 
 
 def _rough_size(result: Result) -> int:
