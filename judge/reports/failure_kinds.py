@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 from judge.assessment.report import ProblemResult, Report
-from judge.model.result import Result, row_title
+from judge.model.result import CrashKind, Reason, Result, row_title
 from judge.model.verdict import Verdict
 
 _MOST_NAMED = 12
-_EXCEPTION = re.compile(r"\b\w*(?:Error|Exception)\b")
-KindKey = tuple[str, Verdict, str]
+KindKey = tuple[str, Verdict, Reason | None, CrashKind | str | None]
 
 
 @dataclass
@@ -29,11 +27,11 @@ class FailureKind:
 
 def kind_key(result: Result) -> KindKey:
     """Two crashes are alike if they end in the same way, with the same type of exception."""
-    detail = ""
-    if result.verdict in (Verdict.RE, Verdict.JE):
-        names = _EXCEPTION.findall(result.stderr)
-        detail = " ".join([re.sub("[0-9]{2,}", "", result.message), *names[-1:]])
-    return result.solution, result.verdict, detail
+    ending: CrashKind | str | None = result.crash
+    if not ending and not result.reason and result.verdict in (Verdict.RE, Verdict.JE):
+        ending = result.message.partition("\n")[0]  # Older reports have nothing else.
+    reason = result.reason if result.verdict is Verdict.JE else None
+    return result.solution, result.verdict, reason, ending
 
 
 def kinds_of_failure(report: Report, problem: ProblemResult) -> dict[KindKey, FailureKind]:
