@@ -75,17 +75,6 @@ def _replace_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
-def _dispatch(words: list[str]) -> None:
-    """Run the command that the words name. It loads only its own modules."""
-    if words[:1] == ["run"] and not any(word.startswith("-") for word in words):
-        # There is no option to parse, and typer's parser takes a quarter of a short run's time.
-        import_module("judge.cli.commands.run").command(words[1:] or None)
-    else:
-        build_app(tuple(name for name in COMMANDS if name in words[:1]) or COMMANDS)(
-            prog_name="judge"
-        )
-
-
 def run_app() -> None:
     has_stdout = sys.stdout is not None
     _replace_closed_streams()
@@ -97,9 +86,9 @@ def run_app() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _dispatch(sys.argv[1:])
-    except typer.Exit as done:
-        sys.exit(done.exit_code)
+        # A command that is named loads only its own modules.
+        named = tuple(name for name in COMMANDS if name in sys.argv[1:2])
+        build_app(named or COMMANDS)(prog_name="judge")
     except JudgeError as error:
         show_error(str(error))
         sys.exit(2)
