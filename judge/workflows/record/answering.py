@@ -28,7 +28,7 @@ _SHOWN = 60
 _ERROR_LINE = re.compile(r"^\S*(?:Error|Exception|panic|error)\b.*|^.*\(\w+Error\)$", re.MULTILINE)
 
 
-class Kind(Enum):
+class ReplyKind(Enum):
     SURE = auto()
     UNPROVEN = auto()  # A run would take this answer with no doubt, but it is not fit to be saved.
     CONSTANT = auto()  # The same, because other inputs give it too.
@@ -40,7 +40,7 @@ class Kind(Enum):
 
 
 class Reply(NamedTuple):
-    kind: Kind
+    kind: ReplyKind
     answer: Content | None = None
     why: str = ""  # Why the answer is not sure.
     output_digest: str | None = None
@@ -71,7 +71,7 @@ class Answerer:
             finished = (one.outcome for one in attempts.values() if one.answer is not None)
             self._seconds = sum(one.cpu_ms for one in finished if not one.message) / 1000
         replies = {part: _reply(attempt) for part, attempt in attempts.items()}
-        failures = [reply for reply in replies.values() if reply.kind is Kind.FAILED]
+        failures = [reply for reply in replies.values() if reply.kind is ReplyKind.FAILED]
         for part, attempt in attempts.items():
             if attempt.evidence.run_failed:  # The last part tells the failure best.
                 replies[part] = failures[-1]
@@ -79,8 +79,8 @@ class Answerer:
         if is_told_part and case.role is not Role.TEST:
             why = "it gives this answer for another part too, so it may ignore which part is asked"
             for part in _repeating_parts(attempts):
-                if replies[part].kind is Kind.SURE:
-                    replies[part] = replies[part]._replace(kind=Kind.UNPROVEN, why=why)
+                if replies[part].kind is ReplyKind.SURE:
+                    replies[part] = replies[part]._replace(kind=ReplyKind.UNPROVEN, why=why)
         return replies
 
     def failure_among(self, known_cases: Iterable[Case]) -> str | None:
@@ -102,16 +102,18 @@ class Answerer:
         replies = dict(replies)
         if self._lacks_input(case):
             why = "it reads an input, and the case has none. Set `input`, or fill in the empty file"
-            return dict.fromkeys(replies, Reply(Kind.DOUBTFUL, why=why))
+            return dict.fromkeys(replies, Reply(ReplyKind.DOUBTFUL, why=why))
         if case.role is not Role.TEST and not is_blank(case.input):
             for part in self._constant_parts(case, replies):
                 why = "its answer is the same for other inputs, so it may not be for this one"
-                replies[part] = replies[part]._replace(kind=Kind.CONSTANT, why=why)
-        if is_alone and any(reply.kind is Kind.SURE for reply in replies.values()):
+                replies[part] = replies[part]._replace(kind=ReplyKind.CONSTANT, why=why)
+        if is_alone and any(reply.kind is ReplyKind.SURE for reply in replies.values()):
             again = self.replies(case)
             for part, reply in replies.items():
-                if reply.kind is Kind.SURE and not self.agree(case, part, reply, again[part]):
-                    replies[part] = Reply(Kind.DOUBTFUL, why=self._unsteady(reply, again[part]))
+                if reply.kind is ReplyKind.SURE and not self.agree(case, part, reply, again[part]):
+                    replies[part] = Reply(
+                        ReplyKind.DOUBTFUL, why=self._unsteady(reply, again[part])
+                    )
         return replies
 
     def _unsteady(self, first: Reply, second: Reply) -> str:
@@ -144,7 +146,7 @@ class Answerer:
 
     def _constant_parts(self, case: Case, replies: Replies) -> list[Part]:
         """Find the parts whose answer stays the same for an empty input, and for a part of this."""
-        parts = [part for part, reply in replies.items() if reply.kind is Kind.SURE]
+        parts = [part for part, reply in replies.items() if reply.kind is ReplyKind.SURE]
         nothing = self._to_empty_input(case) if parts else {}
         if not (parts := [p for p in parts if self.agree(case, p, replies[p], nothing[p])]):
             return []
@@ -165,7 +167,7 @@ class Answerer:
 
     def _decoy(self, case: Case, text: bytes) -> Replies:
         return {
-            part: Reply(Kind.SURE, one.answer, output_digest=one.evidence.output_digest)
+            part: Reply(ReplyKind.SURE, one.answer, output_digest=one.evidence.output_digest)
             for part, one in self._on(case, text).items()
         }
 
@@ -195,25 +197,29 @@ def _reply(attempt: Attempt) -> Reply:
     digest = evidence.output_digest
     if outcome.verdict is Verdict.SKIP:
         cannot_run = outcome.reason is Reason.NO_TOOLCHAIN
-        return Reply(Kind.CANNOT_RUN, why=outcome.message) if cannot_run else Reply(Kind.SKIPPED)
+        return (
+            Reply(ReplyKind.CANNOT_RUN, why=outcome.message)
+            if cannot_run
+            else Reply(ReplyKind.SKIPPED)
+        )
     if evidence.is_absent:
-        return Reply(Kind.ABSENT, output_digest=digest)
+        return Reply(ReplyKind.ABSENT, output_digest=digest)
     if answer is None or evidence.run_failed:
         said = _ERROR_LINE.findall(outcome.stderr) or outcome.stderr.strip().splitlines()
         lines = [*outcome.message.split("\n")[:3], *(line[:200] for line in said[-1:])]
         lead = "its run fails" if answer else f"it gets {outcome.verdict}"
-        return Reply(Kind.FAILED, why=f"{lead}: " + "\n".join(lines))
+        return Reply(ReplyKind.FAILED, why=f"{lead}: " + "\n".join(lines))
     if is_blank(answer):
-        return Reply(Kind.DOUBTFUL, why="it printed nothing")
+        return Reply(ReplyKind.DOUBTFUL, why="it printed nothing")
     if outcome.doubt:
-        return Reply(Kind.DOUBTFUL, answer, outcome.doubt, digest)
+        return Reply(ReplyKind.DOUBTFUL, answer, outcome.doubt, digest)
     if outcome.input_unread:
-        return Reply(Kind.CONSTANT, answer, "it never read the input", digest)
+        return Reply(ReplyKind.CONSTANT, answer, "it never read the input", digest)
     if evidence.objection:
-        return Reply(Kind.UNPROVEN, answer, evidence.objection, digest)
+        return Reply(ReplyKind.UNPROVEN, answer, evidence.objection, digest)
     if not _is_short_text(answer):
-        return Reply(Kind.UNPROVEN, answer, "its answer is not text, or is over 1 MB", digest)
-    return Reply(Kind.SURE, answer, output_digest=digest)
+        return Reply(ReplyKind.UNPROVEN, answer, "its answer is not text, or is over 1 MB", digest)
+    return Reply(ReplyKind.SURE, answer, output_digest=digest)
 
 
 def _repeating_parts(attempts: Mapping[Part, Attempt]) -> Iterator[Part]:

@@ -28,11 +28,18 @@ from judge.model.recording import RecordedProblem
 from judge.model.result import Reason
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.record.answering import Answerer, Kind, Replies, Reply, SteadyOutput, shown
+from judge.workflows.record.answering import (
+    Answerer,
+    Replies,
+    Reply,
+    ReplyKind,
+    SteadyOutput,
+    shown,
+)
 
 _UPDATE_HINT = "If the new one is right, record it with --update"
-_SILENT = (Kind.ABSENT, Kind.SKIPPED)
-_UNSURE = (Kind.UNPROVEN, Kind.CONSTANT, Kind.DOUBTFUL)
+_SILENT = (ReplyKind.ABSENT, ReplyKind.SKIPPED)
+_UNSURE = (ReplyKind.UNPROVEN, ReplyKind.CONSTANT, ReplyKind.DOUBTFUL)
 _ABSENT = (
     "it prints no answer for this part, which has one.\nIf that is meant, give this solution the"
     " setting `part`. If no solution answers the part, --update deletes its recorded answer."
@@ -223,7 +230,7 @@ class ProblemRecorder:
                 for part, reply in own.items()
                 if part
                 and (part, path) in outputs
-                and reply.kind in (Kind.ABSENT, *_UNSURE)
+                and reply.kind in (ReplyKind.ABSENT, *_UNSURE)
                 and not still_holds(outputs[part, path], reply.output_digest)
             ]
             if changed and not self._update:
@@ -259,10 +266,10 @@ class ProblemRecorder:
             others = (other for other in self._known_cases if other.name != case.name)
             if failure := answerer.failure_among(others):
                 replies[answerer] = dict.fromkeys(
-                    replies[answerer], Reply(Kind.FAILED, why=failure)
+                    replies[answerer], Reply(ReplyKind.FAILED, why=failure)
                 )
         for answerer, own in replies.items():
-            new = [part for part in new_parts[answerer] if own[part].kind is Kind.SURE]
+            new = [part for part in new_parts[answerer] if own[part].kind is ReplyKind.SURE]
             is_alone = any(_sure_parts(replies).count(part) == 1 for part in new)
             replies[answerer] = answerer.verified(case, own, is_alone) if new else own
         return replies
@@ -273,7 +280,7 @@ class ProblemRecorder:
         """Give the answers that no solution contradicts, and that are sure or already known."""
         is_optional = case.role is Role.EXAMPLE and not known
         if is_optional and any(
-            reply.why or (reply.kind is Kind.ABSENT and part in _sure_parts(replies))
+            reply.why or (reply.kind is ReplyKind.ABSENT and part in _sure_parts(replies))
             for own in replies.values()
             for part, reply in own.items()
         ):
@@ -298,9 +305,9 @@ class ProblemRecorder:
         given = {
             answerer: own[part]
             for answerer, own in replies.items()
-            if part in own and own[part].answer and own[part].kind is not Kind.CONSTANT
+            if part in own and own[part].answer and own[part].kind is not ReplyKind.CONSTANT
         }
-        first = next((reply for reply in given.values() if reply.kind is Kind.SURE), None)
+        first = next((reply for reply in given.values() if reply.kind is ReplyKind.SURE), None)
         if first is None or all(
             one.agree(case, part, first, reply) for one, reply in given.items()
         ):
@@ -321,7 +328,7 @@ class ProblemRecorder:
         """Say, once for each solution and cause, why it has no sure answer."""
         for answerer, own in replies.items():
             path = path_of_solution(answerer.solution, self._root)
-            causes: dict[tuple[Kind, str, _Fate], list[Part]] = {}
+            causes: dict[tuple[ReplyKind, str, _Fate], list[Part]] = {}
             for part, reply in own.items():
                 if fate := self._fate(
                     case, part, reply, answers.get(part), (part, path) in outputs
@@ -339,34 +346,34 @@ class ProblemRecorder:
                     self.report.remarks += [text] if self.report.new_outputs else []
                 else:
                     self.report.refusals.append(text)
-                    self.report.will_fail |= kind is Kind.FAILED
+                    self.report.will_fail |= kind is ReplyKind.FAILED
 
     def _fate(
         self, case: Case, part: Part, reply: Reply, answer: Content | None, has_digest: bool
     ) -> _Fate | None:
         """Tell what a run will make of a reply that is not sure. It is None if nothing is amiss."""
         is_unwanted = case.role is Role.EXAMPLE and answer is None
-        if is_unwanted or reply.kind in (Kind.SURE, Kind.SKIPPED):
+        if is_unwanted or reply.kind in (ReplyKind.SURE, ReplyKind.SKIPPED):
             return None
-        if reply.kind is Kind.CANNOT_RUN:
+        if reply.kind is ReplyKind.CANNOT_RUN:
             return GapKind.MISSING_LANGUAGE
-        if reply.kind is Kind.FAILED:
+        if reply.kind is ReplyKind.FAILED:
             return _Closed.FAILS
         if answer is None:
-            if reply.kind is Kind.ABSENT:
+            if reply.kind is ReplyKind.ABSENT:
                 return None
             return _Closed.GUARDED if has_digest else GapKind.MISSING_ANSWER
         if not self._is_same(case, part, answer, reply.answer):
             return _Closed.FAILS
-        return GapKind.DOUBTFUL_ANSWER if reply.kind is Kind.DOUBTFUL else None
+        return GapKind.DOUBTFUL_ANSWER if reply.kind is ReplyKind.DOUBTFUL else None
 
     def _is_same(self, case: Case, part: Part, old: Content | None, new: Content | None) -> bool:
         if old is None or new is None:
             return False
         if old is new:
             return True
-        expected = Reply(Kind.SURE, in_letters(old, case, part))
-        return self._answerers[0].agree(case, part, expected, Reply(Kind.SURE, new))
+        expected = Reply(ReplyKind.SURE, in_letters(old, case, part))
+        return self._answerers[0].agree(case, part, expected, Reply(ReplyKind.SURE, new))
 
     def _is_main(self, case: Case) -> bool:
         """Whether it is the problem's only real input, which needs no name in the report."""
@@ -397,7 +404,7 @@ def _to_part(replies: Mapping[Answerer, Replies], part: Part) -> list[Reply]:
 
 def _sure_parts(replies: Mapping[Answerer, Replies]) -> list[Part]:
     """List each part as often as a solution answers it for sure."""
-    return [part for own in replies.values() for part in own if own[part].kind is Kind.SURE]
+    return [part for own in replies.values() for part in own if own[part].kind is ReplyKind.SURE]
 
 
 def _change(old: Content, new: Content) -> str:
