@@ -14,6 +14,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import IO
 
+from judge.content import exact_text
 from judge.errors import JudgeError, Place
 from judge.units import show_bytes
 
@@ -75,7 +76,7 @@ def _encoding_of_names(entries: list[zipfile.ZipInfo]) -> str | None:
     words = dict.fromkeys(
         word
         for name in unmarked
-        if not _is_utf8(name)
+        if exact_text(name) is None
         for word in re.split(rb"[/.]", name)
         if not word.isascii()
     )
@@ -92,10 +93,6 @@ def _unmarked_name(entry: zipfile.ZipInfo) -> bytes | None:
     if entry.flag_bits & _NAMED_IN_UTF8 or entry.filename != entry.orig_filename:
         return None
     return entry.filename.encode("cp437")
-
-
-def _is_utf8(name: bytes) -> bool:
-    return name.decode(errors="ignore").encode() == name
 
 
 @contextmanager
@@ -174,7 +171,7 @@ class _Unpacker:
     def _checked_zip_name(self, entry: zipfile.ZipInfo, encoding: str | None) -> str:
         name = entry.filename
         if raw := _unmarked_name(entry):  # macOS writes UTF-8 without saying so.
-            name = raw.decode(encoding if encoding and not _is_utf8(raw) else "utf-8", "replace")
+            name = exact_text(raw) or raw.decode(encoding or "utf-8", "replace")
         name = name.replace("\\", "/")  # As some Windows tools write it.
         self._check_name(name)
         if entry.flag_bits & _ENCRYPTED:

@@ -39,6 +39,11 @@ class Content(ABC):
                 break
         return start
 
+    def short_text(self, largest: int) -> str | None:
+        """Give its exact text, if it is UTF-8 and has at most this many bytes."""
+        start = self.head(largest + 1)
+        return exact_text(start) if len(start) <= largest else None
+
     def digest(self) -> str:
         return digest_of(self.chunks())
 
@@ -141,6 +146,14 @@ def text_of_file_bytes(data: bytes) -> str:
     if (match := from_bytes(data).best()) is None:
         raise JudgeError("it is not text in any known encoding", hint="Save it again as UTF-8.")
     return str(match)
+
+
+def exact_text(data: bytes) -> str | None:
+    """Turn bytes into a text that gives the same bytes again. It is None if they are not UTF-8."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None
 
 
 def odd_saving(start: bytes) -> str | None:

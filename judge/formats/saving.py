@@ -104,14 +104,13 @@ def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, by
         return name
 
     lines = f"name: {word(case.name)}\n"
-    text = _inline(case.input)
+    text = case.input.short_text(_LARGEST_INLINE)
     if text is not None and "\r\n" not in text and text[-1:] in ("", "\n"):
         lines += entry("input", text, 0)
     else:
         lines += f"input_from: {in_a_file(case.input, 'input')}\n"
-    texts = {
-        part: text for part, one in case.expected.items() if (text := _inline(one)) is not None
-    }
+    short = {part: answer.short_text(_LARGEST_INLINE) for part, answer in case.expected.items()}
+    texts = {part: text for part, text in short.items() if text is not None}
     key = "expected" if len(texts) == len(case.expected) else "expected_from"
     lines += f"{key}:\n" if case.expected and None not in case.expected else ""
     for part, answer in case.expected.items():
@@ -130,14 +129,6 @@ def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, by
     if case.checker != problem.checker:
         lines += f"checker: {word(_checker_text(case.checker, folder))}\n"
     return lines
-
-
-def _inline(content: Content) -> str | None:
-    data = content.head(_LARGEST_INLINE + 1)
-    try:
-        return data.decode() if len(data) <= _LARGEST_INLINE else None
-    except UnicodeDecodeError:
-        return None
 
 
 def _checker_text(checker: Checker, folder: Path) -> str:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import re
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from judge.building.toolchain import SUPPORT
-from judge.content import Content, decode
+from judge.content import Content, decode, exact_text
 from judge.judging.checkers.builtin import NUMBER
 from judge.judging.outputs import both_ends, clip, keep
 from judge.judging.session import Session
@@ -155,11 +153,7 @@ class ScoringTool:
 
     def _has_undecodable_output(self) -> bool:
         output = self.sandbox.left_file("output")
-        try:
-            deque(codecs.iterdecode(output.chunks() if output else (), "utf-8"), maxlen=0)
-        except UnicodeDecodeError:
-            return True
-        return False
+        return output is not None and exact_text(output.read()) is None
 
     def _failure(self, what: str, said: str) -> CheckResult:
         return failure_of(self.role, self.source, what, said)
