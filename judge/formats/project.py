@@ -19,8 +19,8 @@ from judge.model.gaps import Gap, counted_gap
 from judge.names.folders import natural_key
 
 if TYPE_CHECKING:
+    from judge.formats.judge_yaml.answers import UnusedAnswer
     from judge.formats.judge_yaml.matching import Layout
-    from judge.formats.judge_yaml.unused_answers import UnusedAnswer
     from judge.formats.recorded import Recordings
 
 LAYOUT_FILE = "judge.yaml"
@@ -154,7 +154,7 @@ class ProjectFiles:
         """Find the answer files of the layout that belong to none of these problems."""
         if self.layout is None:
             return []
-        from judge.formats.judge_yaml.unused_answers import unused_answers
+        from judge.formats.judge_yaml.answers import unused_answers
 
         used = {path for loaded in problems for path in loaded.problem.answer_files}
         return list(unused_answers(self.layout, used))

@@ -14,7 +14,7 @@ from judge.errors import JudgeError
 from judge.execution.executor import Executor
 from judge.execution.prebuild import prepare
 from judge.execution.runner import Runner
-from judge.formats.importers.names import check_chosen_name
+from judge.formats.importers.draft import check_chosen_name
 from judge.formats.listing import is_yaml
 from judge.formats.project import ProjectFiles
 from judge.formats.saving import Saved, save_case, save_pair

@@ -15,9 +15,8 @@ from judge.content import Content, RawFile, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, state_folder, write_atomically
 from judge.formats.importers.case_file import ProblemFiles, fingerprint_in, lay_out
-from judge.formats.importers.draft import Draft
-from judge.formats.importers.names import check_chosen_name, problem_name, variants
-from judge.formats.importers.reading import read_file
+from judge.formats.importers.draft import Draft, check_chosen_name, problem_name, variants
+from judge.formats.importers.json_files import read_file
 from judge.formats.project import ProjectFiles
 from judge.formats.templates import start_solutions
 from judge.model.gaps import Gap

@@ -16,7 +16,7 @@ from socketserver import ThreadingTCPServer
 
 from judge.errors import JudgeError
 from judge.formats.importers.draft import Draft
-from judge.formats.importers.reading import LARGEST_JSON, read_json
+from judge.formats.importers.json_files import LARGEST_JSON, read_json
 from judge.units import KB, show_bytes
 from judge.workflows.importing import Imported, import_draft
 

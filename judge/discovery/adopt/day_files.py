@@ -13,7 +13,7 @@ from judge.discovery.adopt.day_patterns import date_of, padded_like, patterns_fo
 from judge.discovery.adopt.proposal import Placement, Proposal
 from judge.discovery.adopt.survey import Survey
 from judge.errors import JudgeError
-from judge.formats.judge_yaml.answer_files import ACCEPTED, answers_in
+from judge.formats.judge_yaml.answers import ACCEPTED, answers_in
 from judge.judging.answers.plausibility import implausible
 from judge.judging.checkers.streams import identical
 from judge.names.cases import ANSWER_ENDINGS

@@ -12,10 +12,10 @@ from judge.discovery.adopt.day_patterns import is_plainly_a_day
 from judge.discovery.adopt.days import place_days
 from judge.discovery.adopt.proposal import Placement, Proposal
 from judge.discovery.adopt.survey import Survey
+from judge.formats.judge_yaml.answers import unused_answers
 from judge.formats.judge_yaml.loader import load_from_layout
 from judge.formats.judge_yaml.matching import Layout
 from judge.formats.judge_yaml.unplaced import unplaced_files
-from judge.formats.judge_yaml.unused_answers import unused_answers
 from judge.formats.registry import Location
 from judge.model.problem import Problem
 from judge.names.folders import natural_key

@@ -7,8 +7,7 @@ import textwrap
 from typing import NamedTuple
 
 from judge.content import Content
-from judge.formats.importers.draft import Draft, Sample
-from judge.formats.importers.names import distinct, slug
+from judge.formats.importers.draft import Draft, Sample, distinct, slug
 from judge.units import KB, MB
 from judge.yaml_io.writing import entry, word
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from judge.formats.importers.draft import Draft, Sample
+from judge.formats.importers.draft import Draft, Sample, one_line, slug
 from judge.formats.importers.json_values import Value
-from judge.formats.importers.names import one_line, slug
 
 _ENGLISH = "2"
 

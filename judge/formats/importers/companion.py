@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from judge.formats.importers.draft import Draft, Sample
+from judge.formats.importers.draft import Draft, Sample, one_line
 from judge.formats.importers.json_values import Value
-from judge.formats.importers.names import one_line
 from judge.judging.checkers.builtin import TRIMMED
 from judge.units import count, parse_bytes, parse_seconds, show_limit
 

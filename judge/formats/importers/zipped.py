@@ -9,8 +9,7 @@ from pathlib import Path, PurePosixPath
 from judge.archive import MOST_BYTES, unpack
 from judge.content import TextFile
 from judge.errors import JudgeError, Place
-from judge.formats.importers.draft import Draft, Sample
-from judge.formats.importers.names import one_line
+from judge.formats.importers.draft import Draft, Sample, one_line
 from judge.model.gaps import GapKind, counted_gap
 from judge.names.cases import Side, find_cases
 from judge.names.folders import own_files

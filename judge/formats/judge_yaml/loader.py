@@ -9,7 +9,7 @@ from pathlib import Path
 
 from judge.content import Bytes, RawFile, TextFile
 from judge.errors import JudgeError, Place
-from judge.formats.judge_yaml.answer_files import answers_in
+from judge.formats.judge_yaml.answers import answers_in
 from judge.formats.judge_yaml.cases import FoundInput, found_inputs, input_places
 from judge.formats.judge_yaml.matching import Layout, Match
 from judge.formats.judge_yaml.patterns import part_number
