@@ -1,7 +1,7 @@
 """Every format that the judge reads, and how to tell them apart.
 
 A problem format is judged where it is. An import format is copied into a project by `judge import`.
-In both lists, the first format that recognises its input wins. Each one is imported only when it is
+In each list, the first format that recognises its input wins. A reader is imported only when it is
 used, since start-up time is part of every edit.
 """
 
@@ -9,15 +9,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from judge.building.table import Languages
+from judge.content import RawFile
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.loader import load_problem
 
 if TYPE_CHECKING:
     from judge.formats.importers.draft import Draft
-    from judge.formats.importers.json_values import Value
 
 _PACKAGE_ARCHIVES = (".zip", ".kpp")
 _PACKAGE_FOLDERS = ("submissions", "data/secret", "problem_statement", "statement")
@@ -41,9 +41,18 @@ class ProblemFormat(NamedTuple):
 
 
 class ImportFormat(NamedTuple):
+    recognises: Callable[[Path], bool]
+    read: Callable[[Path, Path], list[Draft]]  # It may keep files in the second path, a folder.
+
+
+class JsonProblem(Protocol):
+    def draft(self) -> Draft: ...
+
+
+class JsonFormat(NamedTuple):
     title: str
     key: str  # A JSON object with this key is in the format.
-    read: Callable[[Value], Draft]
+    schema: type[JsonProblem]  # A `msgspec.Struct`.
 
 
 def _is_package(paths: Sequence[Path]) -> bool:
@@ -71,14 +80,38 @@ PROBLEM_FORMATS = (
 )
 
 
-def import_formats() -> tuple[ImportFormat, ...]:
-    from judge.formats.importers.codingame import read_codingame
-    from judge.formats.importers.companion import read_companion
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" or (path.is_file() and RawFile(path).head(2) == b"PK")
+
+
+def _read_zip(path: Path, scratch: Path) -> list[Draft]:
+    from judge.formats.importers.zipped import read_zip
+
+    return [read_zip(path, scratch)]
+
+
+def _read_json(path: Path, _scratch: Path) -> list[Draft]:
+    from judge.formats.importers.json_files import read_json_file
+
+    return read_json_file(path)
+
+
+IMPORT_FORMATS = (ImportFormat(_is_zip, _read_zip), ImportFormat(lambda path: True, _read_json))
+
+
+def json_formats() -> tuple[JsonFormat, ...]:
+    from judge.formats.importers.codingame import CodinGameExport
+    from judge.formats.importers.companion import CompanionProblem
 
     return (
-        ImportFormat("a CodinGame export", "lastVersion", read_codingame),
-        ImportFormat("Competitive Companion's JSON, a CPH .prob", "tests", read_companion),
+        JsonFormat("a CodinGame export", "lastVersion", CodinGameExport),
+        JsonFormat("Competitive Companion's JSON, a CPH .prob", "tests", CompanionProblem),
     )
+
+
+def read_import(path: Path, scratch: Path) -> list[Draft]:
+    """Read the problems in a file. The drafts may refer to files in `scratch`."""
+    return next(known for known in IMPORT_FORMATS if known.recognises(path)).read(path, scratch)
 
 
 def format_of(*paths: Path) -> ProblemFormat:

@@ -14,10 +14,10 @@ from typing import NamedTuple
 from judge.content import Content, RawFile, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, state_folder, write_atomically
-from judge.formats.importers.case_file import ProblemFiles, fingerprint_in, lay_out
+from judge.formats.importers.case_file import ProblemFiles, as_files, fingerprint_in
 from judge.formats.importers.draft import Draft, check_chosen_name, problem_name, variants
-from judge.formats.importers.json_files import read_file
 from judge.formats.project import ProjectFiles
+from judge.formats.registry import read_import
 from judge.formats.templates import start_solutions
 from judge.model.gaps import Gap
 from judge.units import KB
@@ -42,7 +42,7 @@ def import_file(root: Path, file: Path, name: str | None) -> Iterator[Imported]:
     if name is not None:
         check_chosen_name(name)
     with tempfile.TemporaryDirectory(prefix="judge-import-") as scratch:
-        drafts = read_file(file, Path(scratch))
+        drafts = read_import(file, Path(scratch))
         if name and len(drafts) > 1:
             cause = f"--name is for one problem, and this holds {len(drafts)}"
             raise JudgeError(cause, Place(file))
@@ -60,7 +60,7 @@ def import_draft(root: Path, draft: Draft, chosen_name: str | None = None) -> Im
         wanted = chosen_name or problem_name(draft)
         name = _free_name(root, wanted)
         path = root / "cases" / f"{name}.yaml"
-        _write(path, lay_out(draft, name, fingerprint))
+        _write(path, as_files(draft, name, fingerprint))
         solution = start_solutions(root, name)
         write_atomically(receipts / name, fingerprint.encode())
     warnings = list(draft.warnings)
@@ -114,19 +114,19 @@ def _free_name(root: Path, wanted: str) -> str:
     return next(filter(is_free, variants(wanted)))
 
 
-def _write(path: Path, layout: ProblemFiles) -> None:
+def _write(path: Path, problem: ProblemFiles) -> None:
     """Prepare the problem in a hidden folder, and then move it in, so that half is never there."""
     draft = path.with_name(_DRAFT_FOLDER)
     shutil.rmtree(draft, ignore_errors=True)  # A judge that was killed may have left one.
     try:
         (draft / "texts").mkdir(parents=True)
-        for name, content in layout.files.items():
+        for name, content in problem.files.items():
             _write_text(draft / "texts" / name, content)
-        write_atomically(draft / "case file", layout.case_file.encode())
+        write_atomically(draft / "case file", problem.case_file.encode())
         with _signals_held():
             # The case file names every text, so without them it is an error, and cannot pass.
             (draft / "case file").rename(path)
-            if layout.files:
+            if problem.files:
                 (draft / "texts").rename(path.with_suffix(""))
     finally:
         shutil.rmtree(draft, ignore_errors=True)

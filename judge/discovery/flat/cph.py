@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.content import RawFile
 from judge.files import names_in
 
 if TYPE_CHECKING:
@@ -37,7 +36,6 @@ def files_for(folder: Path, sources: Iterable[Path]) -> dict[Path, Path]:
 
 
 def read(file: Path) -> Draft:
-    from judge.formats.importers.companion import read_companion
-    from judge.formats.importers.json_values import parse_json
+    from judge.formats.importers.json_files import read_json_file
 
-    return read_companion(parse_json(RawFile(file).read(), file))
+    return read_json_file(file)[0]

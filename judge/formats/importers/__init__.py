@@ -1,1 +1,1 @@
-"""Other tools' formats, read into a `Draft` and laid out as a case file."""
+"""Other tools' formats, read into a `Draft` and written as a case file."""

@@ -30,7 +30,7 @@ def fingerprint_in(case_file: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def lay_out(draft: Draft, name: str, fingerprint: str) -> ProblemFiles:
+def as_files(draft: Draft, name: str, fingerprint: str) -> ProblemFiles:
     lines = [f"# {draft.url}\n"] if draft.url else []
     lines.append(f"# import-id: {fingerprint}\n")
     settings = {"title": draft.title or name} | draft.all_settings

@@ -1,4 +1,4 @@
-"""A problem that has been read from elsewhere, and is not in a project yet."""
+"""A problem that has been read from elsewhere, and the safe names that it gets in a project."""
 
 from __future__ import annotations
 
@@ -15,6 +15,12 @@ from judge.content import Content, digest_of
 from judge.errors import JudgeError
 from judge.judging.checkers.builtin import UNKNOWN
 from judge.model.gaps import Gap
+
+_LONGEST_SLUG = 40
+_LONGEST_CHOSEN = 60
+_CHOSEN = re.compile(r"[^\W_][\w.-]*")
+# Latin letters that Unicode does not take apart into a plain letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 
 
 class Sample(NamedTuple):
@@ -50,11 +56,10 @@ class Draft:
         return digest_of([json.dumps(identity).encode()])[:16]
 
 
-_LONGEST_SLUG = 40
-_LONGEST_CHOSEN = 60
-_CHOSEN = re.compile(r"[^\W_][\w.-]*")
-# Latin letters that Unicode does not take apart into a plain letter and an accent.
-_PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
+def check_texts(*texts: str | None) -> None:
+    """Raise ValueError for half of a surrogate pair, which JSON can hold and a file cannot."""
+    if any(re.search("[\ud800-\udfff]", text) for text in texts if text):
+        raise ValueError("Half of a surrogate pair is not text")
 
 
 def one_line(text: str) -> str:

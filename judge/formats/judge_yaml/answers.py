@@ -1,4 +1,4 @@
-"""Reading the answers that people keep beside their inputs."""
+"""The answer files that `judge.yaml` names: reading them, and finding those that no case uses."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from judge.model.problem import Part
 # The sentence that the site adds to a solved puzzle, which download tools save with its text.
 ACCEPTED = re.compile(r"Your puzzle answer was (?:`|<code>)?([^`<\n]+?)(?:`|</code>)?\.(?=\s|<|$)")
 _LARGEST = 1 << 18
+_PAGES = (".md", ".html")
 
 
 def answers_in(files: Mapping[Part, Path], parts: int) -> dict[Part, Content]:
@@ -44,7 +45,7 @@ def answers_in(files: Mapping[Part, Path], parts: int) -> dict[Part, Content]:
 
 
 def _all_parts(text: str, parts: int, path: Path) -> dict[Part, Content]:
-    if (accepted := ACCEPTED.findall(text)) or path.suffix in (".md", ".html"):
+    if (accepted := ACCEPTED.findall(text)) or path.suffix in _PAGES:
         return {part: _line(one) for part, one in enumerate(accepted[:parts], start=1)}
     lines = read_lines(text)
     if labelled := {line.part for line in lines if line.part and line.part <= parts}:
@@ -63,10 +64,6 @@ def _all_parts(text: str, parts: int, path: Path) -> dict[Part, Content]:
 
 def _line(answer: str) -> Bytes:
     return Bytes(answer.rstrip("\n").encode() + b"\n")
-
-
-_PAGES = (".md", ".html")
-_LARGEST_PAGE = 1 << 18
 
 
 class UnusedAnswer(NamedTuple):
@@ -116,6 +113,6 @@ def _is_ignored(layout: Layout, name: str, path: Path) -> bool:
 
 
 def _holds_answers(path: Path) -> bool:
-    start = TextFile(path).head(_LARGEST_PAGE) if os.path.isfile(path) else b""
+    start = TextFile(path).head(_LARGEST) if os.path.isfile(path) else b""
     is_page = path.suffix in _PAGES
     return bool(ACCEPTED.search(start.decode(errors="replace")) if is_page else start.strip())
