@@ -22,7 +22,7 @@ from judge.execution.reuse import (
     is_unchanged,
     result_cache,
 )
-from judge.execution.store import Entry
+from judge.execution.store import Stored
 from judge.execution.threads import in_parallel
 from judge.judging.case_runner import judge_job
 from judge.judging.job import Attempt, Job
@@ -128,7 +128,7 @@ class Executor:
             return None
         with self.session.tracing() if is_reused else nullcontext() as trace:
             fault = input_fault(self.session, problem.description, validators, case)
-        cache.put(key, Entry() if not fault and is_unchanged(case) else None, programs, trace)
+        cache.put(key, Stored() if not fault and is_unchanged(case) else None, programs, trace)
         return fault
 
     def recall(self, job: Job) -> tuple[Job, Attempt | None]:

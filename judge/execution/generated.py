@@ -12,7 +12,7 @@ from judge.building.cache import key_of
 from judge.content import Bytes, RawFile
 from judge.execution.executor import Executor
 from judge.execution.reuse import ResultCache, description_text, snapshot
-from judge.execution.store import Entry
+from judge.execution.store import Stored
 from judge.execution.threads import with_progress
 from judge.judging.generator import GeneratorFailure, InputMaker
 from judge.model.generation import GeneratedInput, Recipe
@@ -68,7 +68,7 @@ class GeneratedInputs:
             text.text, self._faults[text] = Bytes(), f"{failure.cause}\n{failure.hint}".strip()
             return
         text.text, self._faults[text] = cache.store.keep_text(slot, made), None
-        cache.put(key, Entry(text=text.text), programs, trace)
+        cache.put(key, Stored(text=text.text), programs, trace)
 
     def _warn_of_ignored_seeds(self, problem: Problem, inputs: Sequence[GeneratedInput]) -> None:
         series: dict[Recipe, dict[int, GeneratedInput]] = {}

@@ -77,7 +77,7 @@ class KnownCases:
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
         self._lock = threading.Lock()
-        self._exams: dict[tuple[str, str, Part], _Exam] = {}
+        self._runs: dict[tuple[str, str, Part], _KnownCaseRuns] = {}
 
     def failure(
         self,
@@ -93,9 +93,9 @@ class KnownCases:
         that answer is saved, or is held against another solution.
         """
         with self._lock:
-            if (key := (plan.problem.name, solution.name, part)) not in self._exams:
-                self._exams[key] = _Exam(self._executor, plan, solution, part)
-        return self._exams[key].failure(answered, is_thorough)
+            if (key := (plan.problem.name, solution.name, part)) not in self._runs:
+                self._runs[key] = _KnownCaseRuns(self._executor, plan, solution, part)
+        return self._runs[key].failure(answered, is_thorough)
 
     def require(
         self, plan: Plan, part: Part, answered: Content | None = None, is_thorough: bool = False
@@ -106,7 +106,7 @@ class KnownCases:
             raise UnreliableReference(failure)
 
 
-class _Exam:
+class _KnownCaseRuns:
     """One solution's way through the known cases of one part, from the smallest."""
 
     def __init__(self, executor: Executor, plan: Plan, solution: Solution, part: Part) -> None:

@@ -26,7 +26,7 @@ from judge.building.cache import key_of
 from judge.content import CHUNK, Bytes, Content, RawFile, digest_of
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprint, Fingerprints
-from judge.execution.store import Entry, ResultStore
+from judge.execution.store import ResultStore, Stored
 from judge.files import file_mark, names_in
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
@@ -73,14 +73,14 @@ class ResultCache:
         digests = [program.digest for program in programs]
         return None if None in digests else key_of(digests or self.fingerprints.of_judge, facts)
 
-    def get(self, key: str | None) -> Entry | None:
+    def get(self, key: str | None) -> Stored | None:
         entry = self.store.get(key) if key else None
         return entry if entry and (not entry.reads or self._still_hold(entry.reads)) else None
 
     def put(
         self,
         key: str | None,
-        entry: Entry | None,
+        entry: Stored | None,
         programs: Sequence[Fingerprint],
         trace: Trace | None,
     ) -> None:
@@ -129,7 +129,7 @@ class ResultCache:
         if job.slot:  # Its key has no limits, so a failure would not hold under others.
             is_sound = is_sound and answer is not None
             answer = answer and self.store.keep_text(key_of(job.slot, job.part), answer)
-        entry = Entry(attempt.outcome, answer) if is_sound else None
+        entry = Stored(attempt.outcome, answer) if is_sound else None
         self.put(job.digest, entry, self._shared_by(job).fingerprints, trace)
 
     def _stored_reads(self, programs: Sequence[Fingerprint], trace: Trace | None) -> str | None:
@@ -154,7 +154,7 @@ class ResultCache:
             reads.append((os.fsencode(path), is_listed, state))
         text = Bytes(msgpack.encode(reads))
         if not self._reads_hold.get(key := text.digest()):  # Most runs use the same paths.
-            self.store.put(key, Entry(text=text))
+            self.store.put(key, Stored(text=text))
             self._reads_hold[key] = True
         return key
 

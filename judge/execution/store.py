@@ -47,7 +47,7 @@ _SET_UP = """
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-class Entry(NamedTuple):
+class Stored(NamedTuple):
     outcome: Outcome | None = None
     text: Content | None = None  # An input, or an answer that had no expected output.
     reads: str = ""  # The key of the list of paths that its programs were seen to use.
@@ -84,7 +84,7 @@ class ResultStore:
         self._to_stamp: list[str] = []
         self._open()
 
-    def get(self, digest: str) -> Entry | None:
+    def get(self, digest: str) -> Stored | None:
         """Find an entry. It is None if there is none, or if it is damaged."""
         with self._lock:
             # Starting a transaction costs more than the lookup, so one lasts until the next write.
@@ -104,13 +104,13 @@ class ResultStore:
                 self._stamp()
         outcome, text, file, reads = _decode(data)
         if not file:
-            return Entry(outcome, None if text is None else Bytes(text), reads)
+            return Stored(outcome, None if text is None else Bytes(text), reads)
         on_disk = _TextOnDisk(self._texts / file)
         with suppress(JudgeError):  # It cannot be read, or a newer text has taken its place.
             if on_disk.digest() == on_disk.path.name:
                 with suppress(OSError):
                     os.utime(on_disk.path.parent)
-                return Entry(outcome, on_disk, reads)
+                return Stored(outcome, on_disk, reads)
         return None
 
     def keep_text(self, slot: str, text: Content) -> Content:
@@ -132,7 +132,7 @@ class ResultStore:
         prune_unused(self._texts)
         return _TextOnDisk(path)
 
-    def put(self, digest: str, entry: Entry) -> None:
+    def put(self, digest: str, entry: Stored) -> None:
         """Store an entry. One that cannot be stored still removes the last one with its digest."""
         text, file = None, ""
         if isinstance(entry.text, _TextOnDisk):

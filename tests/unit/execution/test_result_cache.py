@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from judge.execution.reuse import ResultCache
-from judge.execution.store import Entry, ResultStore
+from judge.execution.store import ResultStore, Stored
 from judge.sandbox.execution import Trace
 
 
@@ -44,7 +44,7 @@ def data(tmp_path):
 @pytest.mark.parametrize("trace", [None, Trace(is_whole=False)])
 @pytest.mark.parametrize("is_complete", [True, False])
 def test_without_a_whole_trace_only_a_complete_manifest_is_believed(command, trace, is_complete):
-    command().put("key", Entry(), [program(True), program(is_complete)], trace)
+    command().put("key", Stored(), [program(True), program(is_complete)], trace)
     assert (command().get("key") is not None) == is_complete
 
 
@@ -67,7 +67,7 @@ def retarget(data):
     ],
 )
 def test_an_entry_holds_while_its_paths_are_unchanged(command, data, used, opened, change, holds):
-    command().put("key", Entry(), [program(False)], trace_of(data / used, opened))
+    command().put("key", Stored(), [program(False)], trace_of(data / used, opened))
     assert command().get("key") is not None
     change(data)
     assert (command().get("key") is not None) == holds
@@ -79,7 +79,7 @@ def test_nothing_is_stored_if_a_path_changed_during_the_run(command, data):
     traces.append(trace_of(data / "other"))
     (data / "other").unlink()
     for trace in traces:
-        command().put("key", Entry(), [program(False)], trace)
+        command().put("key", Stored(), [program(False)], trace)
         assert command().get("key") is None
 
 

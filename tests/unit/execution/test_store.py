@@ -9,11 +9,11 @@ from reporting import results_of
 
 from judge.assessment.result_list import ResultList
 from judge.content import Bytes
-from judge.execution.store import Entry, ResultStore
+from judge.execution.store import ResultStore, Stored
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
 
-WRONG = Entry(Outcome(Verdict.WA, message="expected 6, got 5"), Bytes(b"5\n"))
+WRONG = Stored(Outcome(Verdict.WA, message="expected 6, got 5"), Bytes(b"5\n"))
 LARGE = Bytes(b"1234567\n" * 200_000)
 
 
@@ -69,19 +69,19 @@ def test_a_damaged_store_is_set_aside(opened, damage):
 )
 def test_a_large_text_that_is_damaged_is_not_found_until_it_is_kept_again(opened, damage):
     store = opened()
-    store.put("x", Entry(text=store.keep_text("slot", LARGE)))
+    store.put("x", Stored(text=store.keep_text("slot", LARGE)))
     kept = store.get("x").text
     assert kept.read() == LARGE.data
     damage(kept.path)
     assert store.get("x") is None
-    store.put("x", Entry(text=store.keep_text("slot", LARGE)))
+    store.put("x", Stored(text=store.keep_text("slot", LARGE)))
     assert store.get("x").text.read() == LARGE.data
 
 
 def test_a_new_text_takes_the_place_of_the_last_one_in_its_slot(opened, tmp_path):
     store = opened()
     for key, slot in ("aa", "ba", "cc"):
-        store.put(key, Entry(text=store.keep_text(slot, Bytes(key.encode() * 5000))))
+        store.put(key, Stored(text=store.keep_text(slot, Bytes(key.encode() * 5000))))
     assert [store.get(key) is not None for key in "abc"] == [False, True, True]
     assert len(list(tmp_path.glob("results/generated/*/*"))) == 2
 
