@@ -19,7 +19,7 @@ class Finding:
     remark: str = ""  # Why it may not be the smallest.
     saved_to: str | None = None
     saving_remark: str = ""
-    is_vouched: bool = True  # The input is known to be valid.
+    is_validated: bool = True  # The input is known to be valid.
     assumed: tuple[str, str] | None = None  # The guessed format and constraints that it fits.
     attachments: Attachments = field(default_factory=Attachments)
 

@@ -7,7 +7,7 @@ import math
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -40,14 +40,6 @@ class GeneratorFailure(JudgeError):
     pass
 
 
-@dataclass(frozen=True)
-class Generated:
-    text: bytes
-    seed: int
-    size: int | None
-    choices: tuple[Choice, ...] = ()
-
-
 class Generator:
     def __init__(self, session: Session, call: GeneratorCall, may_seed: bool = True) -> None:
         """With `may_seed`, the judge seeds and can replay a Python script's `random` module."""
@@ -61,15 +53,14 @@ class Generator:
             replaying = program.command(TOOL_LIMITS.memory, driver="call_generator.py")
             self._command = replaying.extended(WARM_PRELOAD=str(SUPPORT / "call_generator.py"))
 
-    def generate(self, seed: int, size: int | None = None) -> Generated:
-        return self._run(seed, self._size_for(seed, size), None)
+    def generate(self, seed: int, size: int | None = None) -> bytes:
+        return self._run(seed, size, None)[0]
 
-    def batch(self, seeds: range, size: int | None) -> list[Generated] | None:
+    def batch(self, seeds: range, size: int | None) -> list[bytes] | None:
         """Several inputs from one process, or None if the script cannot be run over again."""
         if self.call.has(SEED_FILE):
             return None
-        sizes = {seed: self._size_for(seed, size) for seed in seeds}
-        calls = [(seed, self.call.arguments_for(seed, sizes[seed])) for seed in seeds]
+        calls = [(seed, self.call.arguments_for(seed, self.size_for(seed, size))) for seed in seeds]
         files = self._files(seeds.start) | {"batch": Bytes(marshal.dumps(calls, _OLDEST_MARSHAL))}
         with self._session.sandbox(TOOL_POLICY, files) as sandbox:
             run = sandbox.run(self._command.extended(JUDGE_BATCH="batch"), _TENTATIVE_LIMITS)
@@ -79,22 +70,26 @@ class Generator:
         texts = [as_case_text(printed[start:end]).data for start, end in pairwise([0, *ends])]
         if len(texts) != len(seeds) or not all(texts) or ends[-1] != len(printed):
             return None
-        return [Generated(text, seed, sizes[seed]) for seed, text in zip(seeds, texts, strict=True)]
+        return texts
 
-    def trace(self, original: Generated) -> Generated:
-        """The same input again, with the choices that made it."""
-        return self._run(original.seed, original.size, (None, _MOST_DRAWS))
+    def trace(self, seed: int, size: int | None) -> tuple[bytes, tuple[Choice, ...]]:
+        """Make an input, and give the random choices that made it too."""
+        return self._run(seed, size, (None, _MOST_DRAWS))
 
-    def replay(self, original: Generated, choices: Sequence[Choice]) -> Generated:
+    def replay(
+        self, seed: int, size: int | None, choices: Sequence[Choice], traced: int
+    ) -> tuple[bytes, tuple[Choice, ...]]:
+        """Make an input from these choices. `traced` is how many the original needed."""
         queues: dict[int, list[int]] = {}
         for choice in choices:
             queues.setdefault(choice.site, []).append(choice.value)
-        return self._run(original.seed, original.size, (queues, 2 * len(original.choices) + 100))
+        return self._run(seed, size, (queues, 2 * traced + 100))
 
     def _run(
         self, seed: int, size: int | None, tape: tuple[dict[int, list[int]] | None, int] | None
-    ) -> Generated:
-        arguments, files = self.call.arguments_for(seed, size), self._files(seed)
+    ) -> tuple[bytes, tuple[Choice, ...]]:
+        arguments = self.call.arguments_for(seed, self.size_for(seed, size))
+        files = self._files(seed)
         if tape:
             files["tape"] = Bytes(marshal.dumps(tape, _OLDEST_MARSHAL))
         command = self._command.extended(*arguments, JUDGE_SEED=str(seed))
@@ -112,7 +107,7 @@ class Generator:
             record = sandbox.left_file("draws") if tape else None
             rows = record.read().splitlines() if record else []
         choices = tuple(Choice(*(int(word, 16) for word in row.split())) for row in rows)
-        return Generated(text, seed, size, choices)
+        return text, choices
 
     def _input(self, printed: Content, written: dict[str, Content]) -> Content:
         """Choose between what a generator printed and the file that it wrote."""
@@ -125,7 +120,7 @@ class Generator:
             )
         return printed
 
-    def _size_for(self, seed: int, size: int | None) -> int | None:
+    def size_for(self, seed: int, size: int | None) -> int | None:
         """Choose a size if the arguments need one. Most are small, as those find bugs sooner."""
         if size is None and self.call.has(SIZE):
             return round(2 * math.pow(_LARGEST_CHOSEN_SIZE / 2, Random(seed).random() ** 2))
@@ -158,9 +153,9 @@ class InputMaker:
         # tests may leave its seeding to the judge.
         for may_seed in [False] if call.arguments else [False, True]:
             generator = Generator(self._session, call, may_seed)
-            text = generator.generate(seed, size).text
+            text = generator.generate(seed, size)
             self._let_the_clock_move(call)
-            if all(generator.generate(seed, size).text == text for _ in range(_repeats(text))):
+            if all(generator.generate(seed, size) == text for _ in range(_repeats(text))):
                 return text
         raise GeneratorFailure(
             f"`{call.command_for(seed, size)}` gave two different inputs in two runs",

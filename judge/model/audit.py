@@ -18,11 +18,11 @@ class MutantStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class Proof:
+class Counterexample:
     input: bytes
     part: int | None
     outcome: Outcome  # Of the changed program.
-    is_vouched: bool  # The input is surely valid.
+    is_validated: bool  # The input is surely valid.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class MutantResult:
     status: MutantStatus
     is_tried: bool = True  # It ran until a case caught it, or on all of them.
     case: str | None = None  # That catches it. For a survivor, it is a new one.
-    proof: Proof | None = None
+    counterexample: Counterexample | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class AuditReport:
     unreached_bounds: tuple[str, ...] = ()
     duplicates: tuple[tuple[str, ...], ...] = ()
     checker_faults: tuple[str, ...] = ()
-    own_failure: Proof | None = None  # Of the solution itself, without any change.
+    own_failure: Counterexample | None = None  # Of the solution itself, without any change.
     saved: tuple[str, ...] = ()  # The names of the new cases.
     saved_to: str | None = None
     still_unreached: tuple[str, ...] | None = None  # It is None without `--fix`.

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
-from judge.content import Bytes
 from judge.errors import JudgeError
-from judge.execution.runner import Runner
 from judge.input_spec.generate.style import Vocabulary
 from judge.input_spec.infer.checktestdata import translated
 from judge.input_spec.infer.guess import Guess, Widening
@@ -24,13 +20,15 @@ from judge.input_spec.infer.samples import (
     vocabulary_of,
 )
 from judge.input_spec.infer.source_hints import hints_from
+from judge.input_spec.language import reading
+from judge.input_spec.language.checking import objection
 from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator, GeneratorFailure
-from judge.judging.validation import runnable_validators
+from judge.judging.session import Session
 from judge.model.problem import Problem, Source
-from judge.planning.plan import Plan, Row
-from judge.programs.entry_points import source_text
-from judge.search.trial import is_accepted
+from judge.programs.scan import scan
+from judge.search.budget import Budget
+from judge.search.oracle import Oracle
 from judge.units import count
 
 UNCHECKED = "# Correct these from the statement, and then delete this line."
@@ -38,35 +36,29 @@ _GENERATED = 40
 _GENERATED_SAMPLES = 5
 _MOST_FILES = 10
 _MOST_BYTES = 300_000
+_LARGEST_CHECKED = 100_000
+_FORMAT_HINT = (
+    "A list on one line is `a[n]`. A decimal needs bounds such as `0.0 <= x <= 1.0`. A word, or a"
+    " row of a grid, needs a constraint such as `s matches [a-z]+`."
+)
 
 
 class Describer:
-    def __init__(self, runner: Runner, plan: Plan, generated: Iterable[bytes] = ()) -> None:
+    def __init__(self, oracle: Oracle, generated: Iterable[bytes] = ()) -> None:
         """`generated` are more inputs to learn from, besides the problem's cases."""
-        self._runner, self._plan = runner, plan
-        problem = plan.problem
+        self._oracle, self._validators = oracle, oracle.validators
+        self._problem = problem = oracle.problem
         if not any(case.has_input for case in problem.cases):
-            runner.generated.make_inputs(problem, problem.cases[:_GENERATED_SAMPLES])
+            oracle.runner.generated.make_inputs(problem, problem.cases[:_GENERATED_SAMPLES])
         self.samples = [*samples_of(problem.cases), *_spread(generated)]
-        self.texts = [one.text for one in self.samples]
-        self._validators = runnable_validators(runner.session, problem.validators)
-        programs = [*filter(None, [problem.reference]), *plan.selection.solutions]
-        self._hints = hints_from(text for one in programs for text in _texts(one.source))
-        self._validator_hints = hints_from(
-            text for one in self._validators for text in _texts(one.source)
-        )
-
-    @property
-    def has_validator(self) -> bool:
-        return bool(self._validators)
-
-    def is_valid(self, text: bytes) -> bool:
-        return is_accepted(self._runner, self._plan.problem, text)
+        self.texts = [sample.text for sample in self.samples]
+        solutions = [*filter(None, [problem.reference]), *oracle.plan.selection.solutions]
+        self._hints = hints_from(_texts(solution.source for solution in solutions))
+        self._validator_hints = hints_from(_texts(own.source for own in self._validators))
 
     def from_checktestdata(self) -> tuple[Description, Path] | None:
-        for path in (
-            one.source.path for one in self._validators if one.source.path.suffix == ".ctd"
-        ):
+        paths = (validator.source.path for validator in self._validators)
+        for path in (path for path in paths if path.suffix == ".ctd"):
             if description := translated(path.read_bytes(), self.texts):
                 return description, path
         return None
@@ -76,18 +68,19 @@ class Describer:
 
         After `seconds`, every test passes, so the likeliest layout that is left is taken.
         """
-        self._runner.session.observer.progress(
+        self._oracle.session.observer.progress(
             "guessing the format; samples:", len(self.samples), None
         )
         found = guesses(self.samples, self._hints)
-        if not is_tested or not (self._validators or self._plan.problem.reference):
+        if not is_tested or not (self._validators or self._problem.reference):
             return next(found, None)
-        accepts = self.is_valid if self._validators else self._is_answered
-        deadline = time.monotonic() + seconds
-        return best_guess(found, lambda text: time.monotonic() > deadline or accepts(text))
+        accepts = self._oracle.is_accepted if self._validators else self._oracle.is_answerable
+        budget = Budget.of(seconds)
+        return best_guess(found, lambda text: budget.is_spent() or accepts(text))
 
     def prober(self, guess: Guess, accepts: Accepts | None = None) -> Prober:
-        return Prober(guess, self.texts, accepts or self.is_valid, self._validator_hints.numbers)
+        accepts = accepts or self._oracle.is_accepted
+        return Prober(guess, self.texts, accepts, self._validator_hints.numbers)
 
     def vocabulary(self, description: Description) -> Vocabulary:
         return vocabulary_of(description, self.texts, self._hints)
@@ -96,9 +89,9 @@ class Describer:
         """Give the best description that can be had, and say where it is from."""
         if found := self.from_checktestdata():
             return found[0], f"translated from {found[1].name}"
-        name, hint = self._plan.problem.name, "Write `input_format` and `constraints` yourself."
+        name, hint = self._problem.name, "Write `input_format` and `constraints` yourself."
         if not self.samples:
-            refuse_large_samples(self._plan.problem)
+            refuse_large_samples(self._problem)
             raise JudgeError(
                 f"{name} has no sample to learn its input from", hint="Add one with `judge add`."
             )
@@ -106,32 +99,47 @@ class Describer:
             raise JudgeError(f"the judge cannot guess the format of {name}'s input", hint=hint)
         inputs = count(len(self.samples), "input")
         if not self._validators:
-            return guess.widened(
-                Widening.ROUNDER
-            ).shrinkable().description(), f"guessed from {inputs}"
+            description = guess.widened(Widening.ROUNDER).shrinkable().description()
+            return description, f"guessed from {inputs}"
         prober = self.prober(guess)
         prober.learn()
         prober.learn_sizes()
         return prober.guess.description(), f"guessed from {inputs}, and by asking the validator"
 
-    def _is_answered(self, text: bytes) -> bool:
-        plan, reference = self._plan, self._plan.problem.reference
-        assert reference
-        case = plan.problem.new_case("probe", Bytes(text))
-        case = replace(case, limits=replace(case.limits, time=min(case.limits.time, 1)))
-        row = Row(plan, 0, case, plan.selection.parts[0], [reference])
-        return self._runner.attempt(row, reference).outcome.verdict.passed
+
+def is_saved_guess(description: Description | None) -> bool:
+    """Whether `judge describe` saved this, and the user has not corrected it."""
+    return description is not None and UNCHECKED in description.constraints
 
 
-def generator_outputs(runner: Runner, problem: Problem) -> list[bytes]:
+def check_cases(session: Session, problem: Problem) -> None:
+    """Refuse a format that the problem's own cases do not have. Constraints may be narrower."""
+    description = problem.description
+    for case in problem.cases if description else ():
+        text = b"" if case.recipe else case.input.head(_LARGEST_CHECKED + 1)
+        if not description or case.recipe or len(text) > _LARGEST_CHECKED:
+            continue
+        try:
+            reading.read(description, text)
+        except reading.Invalid as invalid:
+            cause = f"the case '{case.name}' does not fit this format: {invalid}"
+            raise JudgeError(
+                cause, description.format_tree[0].statement.place, _FORMAT_HINT
+            ) from None
+        if fault := objection(description, text):
+            session.warn(f"no input will be like the case '{case.name}': {fault}")
+            return
+
+
+def generator_outputs(session: Session, problem: Problem) -> list[bytes]:
     """Give some inputs from the problem's generator, if it has one that works."""
     if problem.generator is None:
         return []
-    generator = Generator(runner.session, problem.generator)
+    generator = Generator(session, problem.generator)
     try:
-        return [generator.generate(seed).text for seed in range(1, _GENERATED + 1)]
+        return [generator.generate(seed) for seed in range(1, _GENERATED + 1)]
     except GeneratorFailure as failure:
-        runner.session.warn(f"the generator is not used: {failure.cause}")
+        session.warn(f"the generator is not used: {failure.cause}")
         return []
 
 
@@ -148,8 +156,7 @@ def _spread(generated: Iterable[bytes]) -> list[Sample]:
     ]
 
 
-def _texts(source: Source) -> list[str]:
-    if source.command:
-        return []
-    files = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
-    return [source_text(one) for one in files[:_MOST_FILES] if one.is_file() and one.suffix != ".h"]
+def _texts(sources: Iterable[Source]) -> Iterator[str]:
+    for source in (source for source in sources if not source.command):
+        files = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
+        yield from (scan(file).text for file in files[:_MOST_FILES] if file.suffix != ".h")

@@ -14,6 +14,7 @@ from judge.judging.session import Session
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.search.describing import UNCHECKED, Describer, generator_outputs
+from judge.search.oracle import Oracle
 from judge.yaml_io.appending import append_entries
 
 
@@ -21,13 +22,11 @@ def describe(session: Session, selection: Selection) -> str:
     """Give the problem's description as YAML. If it has none, suggest one."""
     problem, comment = selection.problem, ""
     if (description := problem.description) is None:
-        runner = Runner(Executor(session))
-        describer = Describer(
-            runner, Plan(selection, session.state), generator_outputs(runner, problem)
-        )
+        oracle = Oracle(Runner(Executor(session)), Plan(selection, session.state))
+        describer = Describer(oracle, generator_outputs(session, problem))
         description, origin = describer.best()
         comment = f"# This is {origin}.\n"
-        if not describer.has_validator:
+        if not oracle.validators:
             description = replace(
                 description, constraints=f"{UNCHECKED}\n{description.constraints}"
             )

@@ -2,48 +2,44 @@
 
 from __future__ import annotations
 
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 from judge import interrupts
 from judge.assessment.account import SHORTFALLS
 from judge.assessment.finding import StressReport
+from judge.content import Bytes
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
-from judge.execution.known_cases import Failure, UnreliableReference
+from judge.execution.known_cases import UnreliableReference
 from judge.execution.prebuild import prepare
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit
 from judge.formats.project import ProjectFiles
-from judge.input_spec.language.checking import objection
-from judge.input_spec.language.reading import Invalid, read
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
 from judge.judging.session import Session
 from judge.model.gaps import Gap, GapKind, allowing, counted_gap
-from judge.model.problem import Problem
 from judge.model.result import Reason
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.search.stress.coverage import FEW_ROUNDS
-from judge.search.stress.deadlines import WatchedRunner, after, finishes
-from judge.search.stress.explorer import Explorer
-from judge.search.stress.search import Round, Rounds, Search
-from judge.search.stress.supply import GeneratorRounds
-from judge.units import count
-from judge.workflows.stress_finding import Investigation
+from judge.search.budget import Budget
+from judge.search.corpus import Corpus
+from judge.search.describing import check_cases
+from judge.search.engine import Search, Sources
+from judge.search.inputs import Answer, Invalid, TooSlow
+from judge.search.mix import Mix, MixOptions
+from judge.search.oracle import Oracle
+from judge.search.sources import GeneratorInputs
+from judge.search.stress.gaps import Comparisons, gaps_of
+from judge.search.stress.investigation import Investigation
 
-_LARGEST_CHECKED = 100_000
-_CHECKER_SECONDS, _KNOWN_CASES_SECONDS = 5, 2
 _ONLY_FOR_CASES = (GapKind.MISSING_INPUT, GapKind.MISSING_ANSWER, GapKind.UNUSED_RECORD)
-_FORMAT_HINT = (
-    "A list on one line is `a[n]`. A decimal needs bounds such as `0.0 <= x <= 1.0`. A word, or a"
-    " row of a grid, needs a constraint such as `s matches [a-z]+`."
-)
 
 
 @dataclass(frozen=True)
@@ -66,17 +62,19 @@ def stress(
     session.expect_many_runs()
     program = selection.problem.generator
     generator = Generator(session, program) if program else None
-    runner = WatchedRunner(Executor(session))
+    runner = Runner(Executor(session))
     selection = with_time_limit(runner, selection)
     plan, left_out = _prepared_plan(session, selection, options.named)
     if not generator:
-        _check_cases(session, selection.problem)
+        check_cases(session, selection.problem)
     names = tuple(solution.name for solution in plan.selection.solutions)
     report = StressReport(selection.name, names, options.seed)
     try:
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
-        report = _searched(report, runner, plan, generator, project, selection, options)
+        oracle = Oracle(runner, plan)
+        search = Search(oracle, _sources(oracle, generator, options), options.seed)
+        report = _searched(report, search, project, selection, options)
     except UnreliableReference as refusal:
         report = replace(report, error=str(refusal))
     interrupts.hold()
@@ -88,51 +86,51 @@ def stress(
     return replace(report, seconds=seconds, gaps=gaps, warnings=tuple(session.warnings))
 
 
+def _sources(oracle: Oracle, generator: Generator | None, options: StressOptions) -> Sources:
+    if generator:
+        generated = GeneratorInputs(generator, options.seed, options.size)
+        return Sources(Corpus(), generated, is_strict=True)
+    mix = Mix(oracle, MixOptions(options.seconds or math.inf))
+    return Sources(mix.corpus, mix=mix)
+
+
 def _searched(
     report: StressReport,
-    runner: WatchedRunner,
-    plan: Plan,
-    generator: Generator | None,
+    search: Search,
     project: ProjectFiles,
     selection: Selection,
     options: StressOptions,
 ) -> StressReport:
     """Search, and fill in the report with what came of that."""
-    source: Rounds
-    if generator:
-        source = GeneratorRounds(runner, plan, generator, options.seed, options.size)
-    else:
-        source = Explorer(runner, plan, options.seed, options.seconds)
-    search = Search(runner, source)
+    oracle, mix, comparisons = search.oracle, search.sources.mix, Comparisons()
     finding, interrupted, gaps = None, False, []
     try:
-        search.run(options.rounds, options.seconds)
-        if not search.failed_round:
-            gaps = list(_gaps(runner, plan, search, source, options))
+        search.run(_fails, Budget.of(options.seconds, options.rounds), comparisons.note)
+        if not search.found:
+            gaps = list(gaps_of(search, comparisons, options.rounds))
     except KeyboardInterrupt:
         interrupted = True
-    failed_round = search.failed_round
-    if failed_round and not failed_round.fault:
-        investigation = Investigation(runner, failed_round, generator)
+    if isinstance(found := search.found, Answer):
+        investigation = Investigation(oracle, found)
         try:
             if not interrupted:
                 investigation.run(options.shrink_seconds)
         except KeyboardInterrupt:
             interrupted = True
         interrupts.hold()
-        finding = investigation.finding(interrupted)
+        finding = investigation.finding(options.seed, mix.guess if mix else None, interrupted)
         if options.save is not False and not finding.flaky:
             finding = investigation.saved(finding, project, selection, bool(options.save))
-    for warning in search.coverage.doubts(plan.selection):
-        runner.session.warn(warning)
-    rounds, distinct = search.tally()
-    error = _error(failed_round)
-    if not (rounds or error or interrupted or search.is_cut_short):
+    for warning in comparisons.doubts(oracle.plan.selection):
+        oracle.session.warn(warning)
+    by_input = search.rounds_by_input()
+    error = None if found is None or isinstance(found, Answer) else _error(found, options.seed)
+    if not (by_input or error or interrupted or search.is_cut_short):
         error = "no input could be judged: the validator or the reference refused all of them"
     return replace(
         report,
-        rounds=rounds,
-        distinct=distinct,
+        rounds=by_input.total(),
+        distinct=len(by_input),
         finding=finding,
         error=error,
         interrupted=interrupted,
@@ -140,67 +138,8 @@ def _searched(
     )
 
 
-def _gaps(
-    runner: Runner, plan: Plan, search: Search, source: Rounds, options: StressOptions
-) -> Iterator[Gap]:
-    """Say why a search that found nothing proves less than it seems to."""
-    session, coverage, weak = runner.session, search.coverage, GapKind.WEAK_SEARCH
-    rounds, distinct = search.tally()
-    if plan.problem.checker.sources:
-        finishes(session, partial(coverage.credit_checker, runner, plan), after(_CHECKER_SECONDS))
-    yield from coverage.gaps(plan)
-    yield from search.unfinished
-    yield from (of_source := list(source.gaps(rounds)))
-    for failure in _known_failures(runner, plan):
-        text = f"{failure}, and the search did not find such a failure"
-        yield Gap(weak, text, "Correct that first. `judge run` shows it.")
-    has_one_answer = distinct >= FEW_ROUNDS and coverage.has_one_answer
-    for warning in source.weaknesses(rounds, distinct, has_one_answer):
-        session.warn(warning)
-    if of_source or not (rounds < FEW_ROUNDS or has_one_answer) or source.has_tried_everything():
-        return
-    wider = "Allow more kinds of input, in the generator or the description."
-    if has_one_answer:
-        yield Gap(weak, "every input had the same answer", wider)
-    elif search.has_run_out:
-        yield Gap(weak, f"the judge found only {count(rounds, 'input')} to try", wider)
-    else:
-        step = "Give a longer --time, or make the inputs smaller."
-        step = f"Give --rounds {FEW_ROUNDS} or more." if rounds == options.rounds else step
-        yield Gap(weak, f"the search had only {count(rounds, 'round')}, which proves little", step)
-
-
-def _known_failures(runner: Runner, plan: Plan) -> list[Failure]:
-    """Try the solutions on the known cases, as all of them may be wrong in the same way."""
-    failures: list[Failure] = []
-
-    def examine() -> None:
-        for part in plan.selection.parts:
-            for solution in plan.selection.solutions_for(part):
-                if failure := runner.known_cases.failure(plan, solution, part):
-                    failures.append(failure)
-
-    finishes(runner.session, examine, after(_KNOWN_CASES_SECONDS))
-    return failures
-
-
-def _check_cases(session: Session, problem: Problem) -> None:
-    """Refuse a format that the problem's own cases do not have. Constraints may be narrower."""
-    description = problem.description
-    for case in problem.cases if description else ():
-        text = b"" if case.recipe else case.input.head(_LARGEST_CHECKED + 1)
-        if not description or case.recipe or len(text) > _LARGEST_CHECKED:
-            continue
-        try:
-            read(description, text)
-        except Invalid as invalid:
-            cause = f"the case '{case.name}' does not fit this format: {invalid}"
-            raise JudgeError(
-                cause, description.format_tree[0].statement.place, _FORMAT_HINT
-            ) from None
-        if fault := objection(description, text):
-            session.warn(f"no input will be like the case '{case.name}': {fault}")
-            return
+def _fails(answer: Answer) -> bool:
+    return bool(answer.symptoms)
 
 
 def _prepared_plan(
@@ -219,8 +158,8 @@ def _prepared_plan(
         [counted_gap(None, len(wrong), "solution", fate, wrong, label=label)] if wrong else []
     )
     plan = Plan(replace(selection, solutions=tuple(taking_part.values())), session.state)
-    builds: list[Callable[[], object]] = [partial(session.prebuild, one) for one in problem.tools()]
-    builds += [partial(prepare, session, plan, one) for one in taking_part.values()]
+    builds: list[Callable[[], object]] = [partial(session.prebuild, own) for own in problem.tools()]
+    builds += [partial(prepare, session, plan, own) for own in taking_part.values()]
     in_parallel(session, lambda build: build(), builds)
     for solution in list(taking_part.values()):
         if outcome := prepare(session, plan, solution):
@@ -238,10 +177,9 @@ def _prepared_plan(
     return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state), left_out
 
 
-def _error(failed_round: Round | None) -> str | None:
-    if failed_round is None or failed_round.fault is None:
-        return None
-    if failed_round.generated is None or failed_round.trial is None:
-        return failed_round.fault
-    shown = clip(failed_round.trial.case.input, 600).rstrip("\n")
-    return f"{failed_round.fault}\nThe input, from seed {failed_round.generated.seed}:\n{shown}"
+def _error(fault: Invalid | TooSlow, first_seed: int) -> str:
+    if (given := fault.input) is None:
+        return fault.message
+    shown = clip(Bytes(given.text), 600).rstrip("\n")
+    seed = given.origin.seed if given.origin else first_seed
+    return f"{fault.message}\nThe input, from seed {seed}:\n{shown}"

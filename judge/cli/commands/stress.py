@@ -15,7 +15,7 @@ from judge.formats.native.input_description import read_description
 from judge.planning.selection import Selection
 from judge.reports.attachments import frames_for
 from judge.reports.formats import EXTENSIONS, of_stress
-from judge.search.trial import CASE_NAME
+from judge.search.oracle import CASE_NAME
 from judge.units import parse_seconds
 from judge.workflows.stress import StressOptions, stress
 

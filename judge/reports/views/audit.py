@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from judge.content import decode
-from judge.model.audit import AuditReport, MutantResult, MutantStatus, Proof
+from judge.model.audit import AuditReport, Counterexample, MutantResult, MutantStatus
 from judge.model.gaps import Status
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
 from judge.reports.renderers.json_report import document
@@ -45,9 +45,12 @@ def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Bloc
                 plain(cut(escape(f"{_place(report, m)}: {m.change}"), width - 2)) for m in unknown
             ]
             blocks += [Prose([[Span("UNKNOWN", "faint"), Span(f"  {title}")]]), Listing(lines)]
-    if proof := report.own_failure:
+    if failure := report.own_failure:
         text = f"  {report.solution} itself differs from the reference, and no case shows it"
-        blocks += [Prose([[Span("WRONG", "bad"), Span(text)]]), Listing(_proof_lines(proof, width))]
+        blocks += [
+            Prose([[Span("WRONG", "bad"), Span(text)]]),
+            Listing(_failure_lines(failure, width)),
+        ]
     if weaknesses := list(_weaknesses(report, None if everything else _MOST_LISTED)):
         blocks.append(Prose(weaknesses))
     return [*blocks, Prose([*_advice(report), *gap_lines(report.gaps), _closing(report)])]
@@ -76,21 +79,23 @@ def _survivor_blocks(report: AuditReport, width: int, everything: bool) -> list[
         own = own if everything else own[:_MOST_ON_A_LINE]
         shown += len(own)
         for mutant in own:
-            assert mutant.proof
+            assert mutant.counterexample
             title = [Span(mutant.change), Span(f" ({mutant.kind})", "faint")]
-            lines = [[Span("  "), *line] for line in _proof_lines(mutant.proof, width - 2)]
+            lines = [
+                [Span("  "), *line] for line in _failure_lines(mutant.counterexample, width - 2)
+            ]
             blocks += [Prose([title], attached=True), Listing(lines)]
     if left_out := len(survivors) - shown:
         blocks.append(say(f"… {count(left_out, 'more survivor')}; --verbose shows all.", "faint"))
     return blocks
 
 
-def _proof_lines(proof: Proof, width: int) -> list[Line]:
-    outcome, text = proof.outcome, decode(proof.input[:2000])
-    where = f" in part {proof.part}" if proof.part else ""
+def _failure_lines(failure: Counterexample, width: int) -> list[Line]:
+    outcome, text = failure.outcome, decode(failure.input[:2000])
+    where = f" in part {failure.part}" if failure.part else ""
     what = escape(outcome.message.partition("\n")[0])
-    label = "input" if len(proof.input) <= 2000 else f"input of {show_bytes(len(proof.input))}"
-    lines = quoted(label, text, width - 2, _INPUT_LINES, clipped=len(proof.input) > 2000)
+    label = "input" if len(failure.input) <= 2000 else f"input of {show_bytes(len(failure.input))}"
+    lines = quoted(label, text, width - 2, _INPUT_LINES, clipped=len(failure.input) > 2000)
     lines.append([Span(outcome.verdict, "bad"), Span(cut(f"{where}: {what}", width - 8))])
     return lines + brief_evidence(outcome, width - 2)
 
@@ -124,7 +129,7 @@ def _advice(report: AuditReport) -> Iterator[Line]:
         )
         yield plain(f"Saved {count(len(report.saved), 'case')} in {report.saved_to}.{which}")
     yield from map(plain, report.notes)
-    if any(one.proof and not one.proof.is_vouched for one in survivors):
+    if any(one.counterexample and not one.counterexample.is_validated for one in survivors):
         yield plain(
             "The inputs are guessed from the samples, so they may be invalid, and --fix saves none"
             " of them. Use `judge describe` with --save, and correct what that saves."
@@ -136,7 +141,7 @@ def _advice(report: AuditReport) -> Iterator[Line]:
 def _closing(report: AuditReport) -> Line:
     counts, total = report.counts, count(len(report.mutants), "change")
     text = f"{counts[MutantStatus.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
-    if any(one.proof and not one.proof.is_vouched for one in report.mutants):
+    if any(one.counterexample and not one.counterexample.is_validated for one in report.mutants):
         text += ", if those inputs are valid"
     if report.own_failure:
         text = f"{report.solution} is wrong, and {text}"
@@ -163,14 +168,14 @@ def audit_json(report: AuditReport) -> Iterator[str]:
                 "file": one.file,
                 "tried": one.is_tried,
                 "case": one.case,
-                **_proof_fields(one.proof),
+                **_failure_fields(one.counterexample),
             }
             for one in report.mutants
         ],
         "unreached_bounds": report.unreached_bounds,
         "duplicates": report.duplicates,
         "checker": report.checker_faults,
-        "own_failure": report.own_failure and _proof_fields(report.own_failure),
+        "own_failure": report.own_failure and _failure_fields(report.own_failure),
         "saved": report.saved,
         "saved_to": report.saved_to,
         "inputs": report.inputs,
@@ -179,14 +184,14 @@ def audit_json(report: AuditReport) -> Iterator[str]:
     return document("audit", report.exit_status is Status.OK, fields | gap_fields(report.gaps))
 
 
-def _proof_fields(proof: Proof | None) -> dict[str, object]:
-    if proof is None:
+def _failure_fields(failure: Counterexample | None) -> dict[str, object]:
+    if failure is None:
         return {"input": None}
     return {
-        "input": decode(proof.input[:_LARGEST_IN_JSON]),
-        "input_clipped": len(proof.input) > _LARGEST_IN_JSON,
-        "vouched": proof.is_vouched,
-        "part": proof.part,
-        "verdict": proof.outcome.verdict,
-        "message": proof.outcome.message,
+        "input": decode(failure.input[:_LARGEST_IN_JSON]),
+        "input_clipped": len(failure.input) > _LARGEST_IN_JSON,
+        "vouched": failure.is_validated,
+        "part": failure.part,
+        "verdict": failure.outcome.verdict,
+        "message": failure.outcome.message,
     }

@@ -65,7 +65,7 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
 
 
 def assumption_blocks(finding: Finding, width: int) -> list[Block]:
-    if finding.is_vouched:
+    if finding.is_validated:
         return []
     lead = Span("ASSUMED", "note")
     if finding.assumed is None:
@@ -114,7 +114,7 @@ def _conclusion(report: StressReport) -> list[Line]:
         text = "  the failure did not repeat on the same input, so it was not saved"
         return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
     failed = dict.fromkeys(r.solution for r in finding.report.results if r.verdict.failed)
-    doubt = "" if finding.is_vouched else ", if that input is valid"
+    doubt = "" if finding.is_validated else ", if that input is valid"
     closing = [
         Span("FAILED", "bad"),
         Span(f"  {', '.join(failed)}{doubt}"),
@@ -131,7 +131,7 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "results": [encode_result(one, finding.report) for one in finding.report.results],
         "saved_to": finding.saved_to,
         "flaky": finding.flaky,
-        "vouched": finding.is_vouched,
+        "vouched": finding.is_validated,
         "assumed": finding.assumed
         and dict(zip(("input_format", "constraints"), finding.assumed, strict=True)),
         "remark": finding.remark,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Iterator
 from itertools import product
 from random import Random
@@ -14,7 +13,10 @@ from judge.input_spec.language.description import Description
 from judge.input_spec.language.edges import Edge, edges_of, reached
 from judge.input_spec.language.expressions import Values
 from judge.input_spec.language.format_tree import write
-from judge.search.audit.inputs import Inputs, Probe
+from judge.model.problem import Case
+from judge.search.audit.new_inputs import NewInputs
+from judge.search.budget import Budget
+from judge.search.inputs import Answer, Input
 from judge.units import MB
 
 _TRIES = 6
@@ -31,35 +33,39 @@ def unreached(description: Description, texts: Iterable[bytes]) -> list[Edge]:
     return edges
 
 
+def unreached_by_cases(description: Description, cases: Iterable[Case]) -> list[Edge]:
+    return unreached(description, (c.input.read() for c in cases if c.has_input and not c.obstacle))
+
+
 class BoundSeeker:
-    def __init__(self, inputs: Inputs, generator: InputGenerator, seed: int) -> None:
+    def __init__(self, inputs: NewInputs, generator: InputGenerator, seed: int) -> None:
         self._inputs, self._generator, self._random = inputs, generator, Random(seed)
         self._description = generator.description
         self._counts = {*generator.sizes.names, *generator.sizes.tests}
 
-    def inputs_at(self, edges: list[Edge], deadline: float, insists: bool) -> Iterator[Probe]:
+    def inputs_at(self, edges: list[Edge], budget: Budget, insists: bool) -> Iterator[Answer]:
         """Yield inputs that reach these edges. With `insists`, each gets one try, however late."""
         edges = list(edges)
         # A long list may reach the bounds of its items too, so the long ones come first.
         for tried, edge in product(range(_TRIES), sorted(edges, key=self._is_long, reverse=True)):
-            if time.monotonic() > deadline and (tried or not insists):
+            if budget.is_spent() and (tried or not insists):
                 return
             if edge in edges and (values := self._at(edge, edges, tried)):
                 found = set(reached(self._description, values, edges))
-                if edge in found and (probe := self._probe(values)):
+                if edge in found and (answer := self._answer(values)):
                     edges = [one for one in edges if one not in found]
-                    yield probe
+                    yield answer
 
-    def corners(self, deadline: float) -> Iterator[Probe]:
+    def corners(self, budget: Budget) -> Iterator[Answer]:
         """Yield inputs in which every value is at one end of its range, in short and long lists."""
         variables = self._description.variables.values()
         names = [one.name for one in variables if one.name not in self._counts and not one.pattern]
         for size, is_upper in product((_SMALL_SIZE, FULL_SIZE), (True, False)):
-            if names and time.monotonic() < deadline:
+            if names and not budget.is_spent():
                 ends = dict.fromkeys(names, is_upper)
                 values = with_extremes(self._generator, ends, self._random, size, PLAIN, True)
-                if values and (probe := self._probe(values)):
-                    yield probe
+                if values and (answer := self._answer(values)):
+                    yield answer
 
     def _is_long(self, edge: Edge) -> bool:
         own = edge.variable
@@ -76,7 +82,7 @@ class BoundSeeker:
         size, spreads = FULL_SIZE if is_long else _SMALL_SIZE, ANY_SPREAD if tried else PLAIN
         return with_extremes(self._generator, ends, self._random, size, spreads)
 
-    def _probe(self, values: Values) -> Probe | None:
+    def _answer(self, values: Values) -> Answer | None:
         text = write(self._description.format_tree, values)
-        is_fit = len(text) <= _LARGEST_CASE and self._inputs.is_valid(text)
-        return self._inputs.answered(text, is_vouched=True) if is_fit else None
+        is_fit = len(text) <= _LARGEST_CASE and self._inputs.oracle.is_valid(text)
+        return self._inputs.answered(Input(text)) if is_fit else None

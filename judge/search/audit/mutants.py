@@ -1,4 +1,4 @@
-"""Changed programs: building them, alone or many in one, and running them."""
+"""A solution's mutants: building them, alone or many in one program, and running them."""
 
 from __future__ import annotations
 
@@ -22,8 +22,9 @@ from judge.model.problem import Solution
 from judge.model.result import Outcome
 from judge.model.verdict import Expectation, Verdict
 from judge.programs.scan.text import narrowed
-from judge.search.audit.sources import code_files, used_files
-from judge.search.audit.subject import Check, Subject
+from judge.search.audit.sources import changes_by_file, code_files, used_files
+from judge.search.audit.subject import Subject
+from judge.search.inputs import ExpectedRun
 from judge.search.mutants.batches import VARIABLE, batch_of
 from judge.search.mutants.change import Change, edited
 from judge.units import MB
@@ -48,13 +49,13 @@ class Mutant:
     killed_by: str | None = None
     passed: set[int] = field(default_factory=set)  # Positions in the suite.
     timed_out_at: int | None = None  # The position of its last run, if that was a timeout.
-    tries: int = 0  # On new inputs,
-    large_tries: int = 0  # and on large ones.
+    tries: int = 0  # On new inputs of any size.
+    large_tries: int = 0
 
 
 class Mutants:
-    def __init__(self, executor: Executor, subject: Subject, folder: Path) -> None:
-        """The changed sources are written in `folder`."""
+    def __init__(self, executor: Executor, subject: Subject, folder: Path, seconds: float) -> None:
+        """The changed sources are written in `folder`. Finding the changes may take `seconds`."""
         self._executor, self._session, self._subject = executor, executor.session, subject
         self._folder, self._copies = folder, count()
         self._path_of_a_copy = re.compile(rf"{re.escape(str(folder))}/[^\s\"']*/")
@@ -76,8 +77,17 @@ class Mutants:
             used |= set(layout.project.settings)
         used |= set(solution.source.path.rglob("*") if not layout.project else ())
         self._files = [path for path in used if path.is_file() and self._policy.shows(path)]
-        self.code_files = [*code.own_language, *code.other_language]
         self.texts = self._changeable_texts(code.own_language)
+        changes = changes_by_file(subject, self.texts, seconds)
+        if self.main not in changes:
+            cause = "it is too large to audit"
+            raise JudgeError(cause, Place(self.main), "Name another solution with -s.")
+        if not any(changes.values()):
+            raise JudgeError("the judge finds nothing in it to change", Place(self.main))
+        files = *code.own_language, *code.other_language
+        self.unchanged_files = [file for file in files if file not in changes]
+        placed = ((file, change) for file, own in changes.items() for change in own)
+        self.all = [Mutant(number, *pair) for number, pair in enumerate(placed, start=1)]
 
     def _changeable_texts(self, files: Sequence[Path]) -> dict[Path, bytes]:
         """Read the files whose changes take effect. A copy may still load one by its full path."""
@@ -121,36 +131,38 @@ class Mutants:
         rest = [one for one in mutants if one.number not in blamed]
         return [rest, *([one] for one in mutants if one.number in blamed)]
 
-    def failure(self, mutant: Mutant, check: Check, seconds: float | None = None) -> Outcome | None:
+    def failure(
+        self, mutant: Mutant, run: ExpectedRun, seconds: float | None = None
+    ) -> Outcome | None:
         """Run a changed program. It is None if that passes. `seconds` replaces its short limit."""
         assert mutant.program
-        seconds = seconds or _SPARE_SECONDS + _SLOWDOWN * check.seconds
+        seconds = seconds or _SPARE_SECONDS + _SLOWDOWN * run.seconds
         number = mutant.number if mutant.shares_build else None
-        return self._failure(mutant.program, number, _limited(check, seconds))
+        return self._failure(mutant.program, number, _limited(run, seconds))
 
-    def is_original_right(self, mutant: Mutant, check: Check) -> bool:
+    def is_original_right(self, mutant: Mutant, run: ExpectedRun) -> bool:
         """Whether the same build passes with no change chosen, so that only the change can fail."""
         program = mutant.program if mutant.shares_build else None
-        return self.is_steady(check) and not (program and self._failure(program, 0, check))
+        return self.is_steady(run) and not (program and self._failure(program, 0, run))
 
-    def is_steady(self, check: Check) -> bool:
+    def is_steady(self, run: ExpectedRun) -> bool:
         """Whether the solution passes again. If its answer varies, a difference is no proof."""
         solution = self._subject.solution
-        failures = (self._failure(solution, None, check) for _ in range(_REPEATS))
+        failures = (self._failure(solution, None, run) for _ in range(_REPEATS))
         failure = next(filter(None, failures), None)
         if failure and failure.verdict is Verdict.WA:
             cause = f"{solution.name} does not always give the same answer to one input"
-            shown = clip(check.case.input, 300)
+            shown = clip(run.case.input, 300)
             hint = f"If several answers are right, set a `checker`. The input:\n{shown}"
             raise JudgeError(cause, Place(self.main), hint.rstrip())
         return failure is None
 
-    def _failure(self, program: Solution, number: int | None, check: Check) -> Outcome | None:
+    def _failure(self, program: Solution, number: int | None, run: ExpectedRun) -> Outcome | None:
         """Run a program. `number` chooses a change, in a build that holds many."""
-        case = check.case
+        case = run.case
         if number is not None:
             case = replace(case, environment=(*case.environment, (VARIABLE, str(number))))
-        outcome = self._executor.run(self._subject.plan.job(program, case, check.part)).outcome
+        outcome = self._executor.run(self._subject.plan.job(program, case, run.part)).outcome
         if outcome.verdict.passed:
             return None
         return structs.replace(outcome, stderr=self._path_of_a_copy.sub("", outcome.stderr))
@@ -189,9 +201,9 @@ class Mutants:
         return copy
 
 
-def _limited(check: Check, seconds: float) -> Check:
-    limits, answer = check.case.limits, check.case.expected.get(check.part)
+def _limited(run: ExpectedRun, seconds: float) -> ExpectedRun:
+    limits, answer = run.case.limits, run.case.expected.get(run.part)
     is_short = answer is not None and 0 < len(answer.head(MB)) < MB
     output = min(limits.output, 8 * MB) if is_short else limits.output
     limits = replace(limits, time=min(limits.time, round(seconds, 2)), output=output)
-    return check._replace(case=replace(check.case, limits=limits))
+    return run._replace(case=replace(run.case, limits=limits))

@@ -5,28 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import groupby
+from operator import itemgetter
 
 from judge.errors import JudgeError, Place
 from judge.execution.runner import Runner
 from judge.judging.session import Session
-from judge.model.problem import Case, Part, Solution
+from judge.model.problem import Case, Solution
 from judge.model.result import Result, row_title
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Plan
 from judge.planning.selection import Selection
+from judge.search.inputs import ExpectedRun, seconds_of
 from judge.search.mutants.syntax import GRAMMARS
 
 # The sooner a program starts and builds, the more changes there is time for.
 _PREFERRED = ("c", "cpp", "rust", "go", "python", "javascript", "java")
-
-
-class Check(NamedTuple):
-    """One part of one input, with its answer, and the time that the solution needs for it."""
-
-    case: Case
-    part: Part
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -34,23 +28,23 @@ class Subject:
     solution: Solution
     grammar: str
     plan: Plan  # Of it alone. Its reference is the solution itself, if the problem has none.
-    suite: Sequence[Check]
+    suite: Sequence[ExpectedRun]
 
     @cached_property
-    def quickest(self) -> Check:
-        return min(self.suite, key=lambda check: check.seconds)
+    def quickest(self) -> ExpectedRun:
+        return min(self.suite, key=lambda run: run.seconds)
 
-    def has_case_like(self, check: Check) -> bool:
+    def has_case_like(self, run: ExpectedRun) -> bool:
         """Whether a case already gives the solution the same input."""
-        return _given(check) in self._all_given
+        return _given(run) in self._all_given
 
     @cached_property
     def _all_given(self) -> set[object]:
         return set(map(_given, self.suite))
 
 
-def _given(check: Check) -> object:
-    return check.case.input.digest(), check.part, check.case.arguments, check.case.environment
+def _given(run: ExpectedRun) -> object:
+    return run.case.input.digest(), run.part, run.case.arguments, run.case.environment
 
 
 def choose_subject(runner: Runner, selection: Selection, is_named: bool) -> Subject:
@@ -100,7 +94,7 @@ def _grammar(session: Session, solution: Solution) -> str:
 
 def _suite(
     runner: Runner, selection: Selection, solution: Solution
-) -> tuple[list[Check], Result | None]:
+) -> tuple[list[ExpectedRun], Result | None]:
     """Run a solution on the cases. It gives those that it passes, and a failure if there is one."""
     voters = [one for one in selection.problem.solutions if not one.declared_wrong]
     voters = [
@@ -109,7 +103,7 @@ def _suite(
     plan = Plan(replace(selection, solutions=(solution, *voters)), runner.session.state)
     rows = [row for row in plan.rows() if solution in row.solutions]
     rows = [replace(row, solutions=[solution]) if row.case.is_checked else row for row in rows]
-    suite: list[tuple[int, Check]] = []
+    passed: list[tuple[int, Case, Result]] = []
     failures: list[Result] = []
 
     def keep(judged: JudgedRow) -> None:
@@ -118,12 +112,17 @@ def _suite(
             if result.verdict.passed:
                 if judged.trusted is not None:
                     case = replace(case, expected={part: judged.trusted})
-                suite.append((judged.row.index, Check(case, part, result.cpu_ms / 1000)))
+                passed.append((judged.row.index, case, result))
             elif result.verdict is not Verdict.SKIP:
                 failures.append(result)
 
     runner.judge_all(rows, keep)
     if runner.stopped:
         raise KeyboardInterrupt
-    suite.sort(key=lambda one: (one[0], one[1].part or 0))
-    return [check for _, check in suite], next(iter(failures), None)
+    suite = []
+    passed.sort(key=lambda entry: (entry[0], entry[2].part or 0))
+    for _, entries in groupby(passed, itemgetter(0)):
+        of_case = [(case, result) for _, case, result in entries]
+        results = [result for _, result in of_case]
+        suite += [ExpectedRun(case, own.part, seconds_of(own, results)) for case, own in of_case]
+    return suite, next(iter(failures), None)

@@ -19,11 +19,12 @@ from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Poi
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
-from judge.search.trial import try_input
+from judge.search.inputs import Answer
+from judge.search.oracle import Oracle
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 from judge.workflows.bench.candidates import Candidates
-from judge.workflows.bench.sized_inputs import DescribedInputs, sized_inputs
+from judge.workflows.bench.sized_inputs import _SizedInputs
 from judge.workflows.bench.startup import Startups
 from judge.workflows.bench.stopwatch import Stopwatch, Workload, describe
 
@@ -36,13 +37,11 @@ class Scaling:
     def __init__(self, runner: Runner, plan: Plan, candidates: Candidates, seed: int) -> None:
         self._runner = runner
         self._plan = plan
-        self._generator = sized_inputs(runner, plan)
+        self._oracle = Oracle(runner, plan)
+        self._inputs = _SizedInputs(self._oracle, seed)
         self._seed = seed
         self._solutions = candidates.solutions
         self._left_out: dict[str, LeftOut] = {}
-        self._is_guessed = (
-            isinstance(self._generator, DescribedInputs) and self._generator.is_guessed
-        )
         self._timed_out_at: dict[str, int] = {}
         self._checked_ms: defaultdict[str, list[float]] = defaultdict(list)  # At each size.
         self._startups = Startups(runner.executor)
@@ -51,17 +50,17 @@ class Scaling:
     def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
         self._add_startup_workloads()
         running = self._solutions
-        ladder = sizes or _ladder(self._largest(target or 1))
-        if target and (allowed := self._largest(target)) < target:
+        ladder = sizes or _ladder(self._inputs.largest(target or 1))
+        if target and (allowed := self._inputs.largest(target)) < target:
             self._runner.session.warn(f"the description allows sizes only up to {allowed:,}")
-        if (largest := self._largest(max(ladder))) < max(ladder):
+        if (largest := self._inputs.largest(max(ladder))) < max(ladder):
             raise JudgeError(f"the description allows sizes only up to {largest:,}")
         for done, size in enumerate(ladder):
             self._runner.session.observer.progress("checking sizes", done, len(ladder))
             try:
                 running = running and self._check_size(size, running, stop_when_slow=not sizes)
             except GeneratorFailure:
-                if sizes or not done or not isinstance(self._generator, DescribedInputs):
+                if sizes or not done or not self._inputs.is_described:
                     raise
                 break  # The input would be too large. The smaller sizes still give a prediction.
         largest_for_all = max(ladder)
@@ -110,7 +109,7 @@ class Scaling:
 
     def _gaps(self, growth: Sequence[Growth], target: int | None) -> Iterator[Gap]:
         kind, step = GapKind.WEAK_TIMING, "Give larger --sizes."
-        if self._is_guessed:
+        if self._inputs.is_guessed:
             text = "the inputs are guessed from the samples, so they may be invalid or too easy"
             yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
         if target:
@@ -126,7 +125,7 @@ class Scaling:
             last_two = self._checked_ms[solution.name][-2:]
             return min(last_two, default=0) < 2 * statistics.median(self._startups.of(solution))
 
-        top = self._largest(target)
+        top = self._inputs.largest(target)
         while size < top and (running := list(filter(is_too_quick, running))):
             size = min(4 * size, top)
             try:
@@ -135,46 +134,49 @@ class Scaling:
                 return
             yield size
 
-    def _largest(self, wanted: int) -> int:
-        inputs = self._generator
-        return inputs.largest(wanted) if isinstance(inputs, DescribedInputs) else wanted
-
     def _add_startup_workloads(self) -> None:
         """Add an input of size 1, which measures only a solution's imports and tables."""
         try:
-            text = self._generator.generate(self._seed, 1).text
+            given = self._inputs.of_size(1)
         except GeneratorFailure:
             return
-        trial = try_input(self._runner, self._plan, text, self._solutions)
-        failed = {result.solution for result in trial.results if not result.verdict.passed}
-        able = [one for one in self._solutions if one.name not in failed and not trial.fault]
-        parts = trial.case.parts_among(self._plan.selection.parts)
-        self._workloads += [Workload(_STARTUP, trial.case, part, able) for part in parts]
+        reply = self._oracle.refusal(given) or self._oracle.answer(given, solutions=self._solutions)
+        if isinstance(reply, Answer):
+            failed = {result.solution for result in reply.results if not result.verdict.passed}
+            able = [solution for solution in self._solutions if solution.name not in failed]
+            parts = reply.case.parts_among(self._plan.selection.parts)
+            self._workloads += [Workload(_STARTUP, reply.case, part, able) for part in parts]
 
     def _check_size(
         self, size: int, running: list[Solution], stop_when_slow: bool
     ) -> list[Solution]:
         """Check the solutions at one size, and return those that go on to the next."""
-        text = self._generator.generate(self._seed, size).text
-        if any(workload.case.input.read() == text for workload in self._workloads[-1:] if size > 1):
-            if isinstance(self._generator, DescribedInputs):  # Nearby sizes may round to one grid.
+        given = self._inputs.of_size(size)
+        if any(load.case.input.read() == given.text for load in self._workloads[-1:] if size > 1):
+            if self._inputs.is_described:  # Nearby sizes may round to one grid.
                 return running
             raise JudgeError(f"the generator ignores the size that it is given (at {size:,})")
-        trial = try_input(self._runner, self._plan, text, running, reference_may_fail=True)
-        if trial.fault:
-            raise JudgeError(f"at size {size:,}: {trial.fault}")
-        if trial.failed_reference:
-            without = self._plan.selection.with_reference(None)
+        reply = self._oracle.refusal(given) or self._oracle.answer(
+            given, self._plan, solutions=running, needs_reference=False
+        )
+        if isinstance(reply, Answer):
+            answer = reply
+        elif reply.uncompared:  # The reference is not made for this size, nor for larger ones.
+            answer, without = reply.uncompared, self._plan.selection.with_reference(None)
             self._plan = Plan(without, self._runner.session.state)
+        else:
+            raise JudgeError(f"at size {size:,}: {reply.message}")
         passed, onward = [], []
         for solution in running:
-            own = [result for result in trial.results if result.solution == solution.name]
+            own = [result for result in answer.results if result.solution == solution.name]
             failure = next((result for result in own if result.verdict.failed), None)
             if failure and failure.verdict is Verdict.TLE:
                 self._timed_out_at[solution.name] = size
             elif failure:
                 reason = describe(structs.replace(failure, case=f"size {size:,}"))
-                failed = failure.is_unexpected(solution.expectations) and not self._is_guessed
+                failed = (
+                    failure.is_unexpected(solution.expectations) and not self._inputs.is_guessed
+                )
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
@@ -182,8 +184,8 @@ class Scaling:
                 if not stop_when_slow or ms < _LONG_ENOUGH_MS:
                     onward.append(solution)
         self._workloads += [
-            Workload(size, trial.case, part, passed)
-            for part in trial.case.parts_among(self._plan.selection.parts)
+            Workload(size, answer.case, part, passed)
+            for part in answer.case.parts_among(self._plan.selection.parts)
         ]
         return onward
 

@@ -1,21 +1,35 @@
-"""Finding out whether a checker accepts outputs that were spoiled on purpose."""
+"""Faults of a suite that need no mutant: cases that repeat, and a checker that accepts too much."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from judge.content import Bytes
+from judge.content import Bytes, digest_of
 from judge.execution.executor import Executor
+from judge.judging.checkers.streams import tidy_lines
 from judge.judging.checking import check
+from judge.model.problem import Case
 from judge.model.verdict import Verdict
-from judge.search.audit.subject import Check, Subject
+from judge.search.audit.subject import Subject
+from judge.search.inputs import ExpectedRun
 
 _CASES = 6  # For each checker.
 _WORD = re.compile(rb"\S+")
 _NUMBER = re.compile(rb"-?\d{1,200}(\.\d+)?")
+
+
+def duplicates(cases: Sequence[Case]) -> tuple[tuple[str, ...], ...]:
+    """Group the cases that give a solution the same input, and ask for the same parts."""
+    alike: dict[object, list[str]] = {}
+    for case in (case for case in cases if case.has_input and not case.obstacle):
+        files = sorted((name, text.digest()) for name, text in case.files.items())
+        given = case.arguments, case.environment, case.interactor_arguments, repr(files)
+        key = digest_of(tidy_lines(case.input)), given, frozenset(case.expected)
+        alike.setdefault(key, []).append(case.name)
+    return tuple(tuple(names) for names in alike.values() if len(names) > 1)
 
 
 def _without_last_word(output: bytes) -> bytes | None:
@@ -45,31 +59,31 @@ _SPOILS: list[tuple[str, Callable[[bytes], bytes | None], bool]] = [
 def checker_faults(executor: Executor, subject: Subject) -> Iterator[str]:
     if subject.plan.problem.is_interactive:
         return
-    by_checker: dict[object, list[Check]] = {}
-    for one in sorted(subject.suite, key=lambda one: one.seconds):
-        if one.part in one.case.expected:
-            by_checker.setdefault(one.case.checker, []).append(one)
-    for checks in by_checker.values():
-        outputs = [(one, _output(executor, subject, one)) for one in checks[:_CASES]]
+    by_checker: dict[object, list[ExpectedRun]] = {}
+    for run in sorted(subject.suite, key=lambda run: run.seconds):
+        if run.part in run.case.expected:
+            by_checker.setdefault(run.case.checker, []).append(run)
+    for runs in by_checker.values():
+        outputs = [(run, _output(executor, subject, run)) for run in runs[:_CASES]]
         tried: set[tuple[bytes | None, ...]] = set()
         for what, spoil, needs_all in _SPOILS:
-            spoiled = [(one, spoil(output)) for one, output in outputs if output.strip()]
+            spoiled = [(run, spoil(output)) for run, output in outputs if output.strip()]
             if (texts := tuple(text for _, text in spoiled)) in tried:
                 continue
             tried.add(texts)
-            names = [one.case.name for one, text in spoiled if _accepts(executor, one, text)]
+            names = [run.case.name for run, text in spoiled if _accepts(executor, run, text)]
             if names and (len(names) == len(spoiled) or not needs_all):
                 yield f"the checker accepts {what}, as on the case {names[0]}"
 
 
-def _output(executor: Executor, subject: Subject, one: Check) -> bytes:
-    job = subject.plan.job(subject.solution, replace(one.case, expected={}), one.part)
+def _output(executor: Executor, subject: Subject, run: ExpectedRun) -> bytes:
+    job = subject.plan.job(subject.solution, replace(run.case, expected={}), run.part)
     answer = executor.run(job).answer
     return answer.read() if answer else b""
 
 
-def _accepts(executor: Executor, one: Check, text: bytes | None) -> bool:
+def _accepts(executor: Executor, run: ExpectedRun, text: bytes | None) -> bool:
     if text is None:
         return False
-    expected = one.case.expected[one.part]
-    return check(executor.session, one.case, one.part, expected, Bytes(text)).verdict is Verdict.AC
+    expected = run.case.expected[run.part]
+    return check(executor.session, run.case, run.part, expected, Bytes(text)).verdict is Verdict.AC

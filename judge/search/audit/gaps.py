@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from judge.errors import short_path
 from judge.model.audit import AuditReport, MutantStatus
 from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.planning.selection import Selection
-from judge.search.audit.hunt import Hunt
+from judge.search.audit.analysis import MutationAnalysis
 from judge.units import count
 
 _FEWEST_CHANGES = 3
@@ -30,10 +29,9 @@ def gaps_of_problem(selection: Selection, checker_faults: Sequence[str]) -> Iter
         yield Gap(GapKind.LOOSE_CHECKER, text, "Make the checker reject those outputs.")
 
 
-def gaps_of_search(report: AuditReport, hunt: Hunt, unchanged: Sequence[Path]) -> Iterator[Gap]:
-    """`unchanged` are the solution's files that the judge cannot change."""
+def gaps_of_search(report: AuditReport, analysis: MutationAnalysis) -> Iterator[Gap]:
     kind = GapKind.WEAK_SEARCH
-    if unchanged:
+    if unchanged := analysis.mutants.unchanged_files:
         fate = "too large to change, in another language, or loaded by a full path"
         step = "Load it by a relative path, or audit another solution, with -s."
         yield counted_gap(kind, len(unchanged), "file", fate, [*map(short_path, unchanged)], step)
@@ -42,12 +40,12 @@ def gaps_of_search(report: AuditReport, hunt: Hunt, unchanged: Sequence[Path]) -
         yield Gap(kind, text, _OTHER_SOLUTION)
     if report.untried:
         yield Gap(kind, f"{count(report.untried, 'change')} did not run on every case", _LONGER)
-    yield from hunt.inputs.suspicions
+    yield from analysis.inputs.suspicions()
     if report.counts[MutantStatus.UNKNOWN] == report.untried:
-        return  # The cases caught all the rest, so nothing rests on the new inputs.
+        return  # The cases killed all the rest, so nothing rests on the new inputs.
     if report.lacks_inputs:
         yield Gap(kind, "no new input could be tried, so nothing could survive", _LONGER)
-    elif thin := hunt.barely_tried():
+    elif thin := analysis.barely_tried():
         text = f"{count(thin, 'change')} passed the cases, and then met few new inputs"
         yield Gap(kind, text, _LONGER)
-    yield from hunt.inputs.gaps(report.inputs)
+    yield from analysis.inputs.gaps(report.inputs)

@@ -1,0 +1,133 @@
+"""An audit's search for new inputs. Only one on which the solution is surely right is of use."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from judge.execution.runner import Runner
+from judge.input_spec.generate.generator import InputGenerator
+from judge.judging.generator import Generator
+from judge.model.gaps import Gap, GapKind
+from judge.model.result import Basis, Result
+from judge.model.verdict import Verdict
+from judge.planning.plan import Plan
+from judge.search.audit.subject import Subject
+from judge.search.budget import Budget
+from judge.search.corpus import Corpus
+from judge.search.describing import is_saved_guess
+from judge.search.engine import Fails, Search, Sources
+from judge.search.inputs import Answer, ExpectedRun, Input
+from judge.search.mix import Mix, MixOptions
+from judge.search.oracle import Oracle
+from judge.search.sources import MixedSizeInputs
+from judge.search.triage import SECONDS_WHEN_LARGE
+from judge.units import MB
+
+_CORPUS_ROOM = 200 * MB
+_ENOUGH_INPUTS = 100
+_WRONG = (Verdict.WA, Verdict.RE)
+_NAN = re.compile(rb"\b(?:nan|NaN)\b")
+
+
+class NewInputs:
+    def __init__(self, runner: Runner, subject: Subject, seed: int, seconds: float) -> None:
+        session, self._problem = runner.session, subject.plan.problem
+        patience = min(self._problem.limits.time, SECONDS_WHEN_LARGE)
+        self.oracle = Oracle(runner, Plan(subject.plan.selection, session.state, patience))
+        self.own_failure: tuple[Answer, Result] | None = None  # Against the reference.
+        self._expects_nan = _has_nan(subject.suite)
+        self._faults: dict[str, str] = {}  # The first of each kind.
+        call = self._problem.generator
+        self._generated = MixedSizeInputs(Generator(session, call), seed) if call else None
+        self._mix = None
+        if self._problem.is_validated or not call:
+            options = MixOptions(seconds, is_cautious=True, corpus_room=_CORPUS_ROOM)
+            self._mix = Mix(self.oracle, options)
+        self.corpus = self._mix.corpus if self._mix else Corpus(room=_CORPUS_ROOM)
+        self._search = Search(self.oracle, Sources(self.corpus, self._generated, self._mix), seed)
+
+    @property
+    def description(self) -> InputGenerator | None:
+        return self._mix.description if self._mix else None
+
+    @property
+    def has_run_out(self) -> bool:
+        return self._search.has_run_out
+
+    def try_next(self, fails: Fails, budget: Budget) -> None:
+        """Make an input, and hand it to `fails` if it is of use."""
+        self._search.step(
+            lambda answer: fails(answer) if self._admits(answer) else bool(answer.symptoms), budget
+        )
+
+    def answered(self, given: Input) -> Answer | None:
+        """Get an input's answers, if it is of use. It is not shown to the validators."""
+        reply = self.oracle.answer(given)
+        return reply if isinstance(reply, Answer) and self._admits(reply) else None
+
+    def kept(self) -> list[Answer]:
+        """List a sample of the inputs so far, in an order in which they differ most."""
+        return [answer for answer in self.corpus.answers() if not self._is_nan(answer)]
+
+    def _admits(self, answer: Answer) -> bool:
+        """Say whether an input is of use, and note what it shows about the solution itself."""
+        given = answer.input
+        if self._is_nan(answer):
+            if "nan" not in self._faults and self.oracle.is_valid(given.text):
+                self._note_fault("nan", f"the answer to the input {given.quoted} is not a number")
+            return False
+        for result in answer.results if answer.expected_runs and given.is_validated else ():
+            if result.verdict in _WRONG:
+                self._note_own_failure(answer, result)
+        return answer.is_agreed
+
+    def _is_nan(self, answer: Answer) -> bool:
+        if self._expects_nan or not _has_nan(answer.expected_runs):
+            return False
+        return not _NAN.search(answer.input.text)
+
+    def _note_own_failure(self, answer: Answer, wrong: Result) -> None:
+        given, known = answer.input, self.own_failure
+        is_smaller = not known or len(given.text) < len(known[0].input.text)
+        if not is_smaller or not self.oracle.is_valid(given.text):
+            return
+        if wrong.basis is Basis.REFERENCE:
+            self.own_failure = answer, wrong
+        else:
+            what = f"{wrong.solution} gets {wrong.verdict} on the input {given.quoted}"
+            self._note_fault("rejected", what)
+
+    def _note_fault(self, kind: str, what: str) -> None:
+        self._faults.setdefault(
+            kind,
+            f"{what}, so such inputs are not used. The solution has a bug, or else the input"
+            " breaks a rule that the judge does not know",
+        )
+
+    def warnings(self) -> Iterator[str]:
+        yield from self._faults.values()
+        if self._generated and self._generated.fault:
+            yield self._generated.fault
+        yield from self._mix.warnings() if self._mix else ()
+
+    def suspicions(self) -> list[Gap]:
+        """List the signs that the solution itself is wrong."""
+        step = "Fix the solution, or add the rule to `constraints`."
+        return [Gap(GapKind.DOUBTFUL_ANSWER, text, step) for text in self._faults.values()]
+
+    def gaps(self, tried: int) -> Iterator[Gap]:
+        """Say why the new inputs may have missed a bug."""
+        kind, problem = GapKind.WEAK_SEARCH, self._problem
+        is_described = problem.description and not is_saved_guess(problem.description)
+        if not (is_described or problem.validators or problem.generator):
+            text = "the inputs are guessed from the samples, so they may miss what matters"
+            yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
+        if self._generated and self._generated.fault and tried < _ENOUGH_INPUTS:
+            yield Gap(kind, self._generated.fault, "Fix the generator.")
+        yield from self._search.gaps(tried)
+
+
+def _has_nan(runs: Iterable[ExpectedRun]) -> bool:
+    outputs = (run.case.expected.get(run.part) for run in runs)
+    return any(output is not None and _NAN.search(output.head(MB)) for output in outputs)

@@ -1,0 +1,104 @@
+"""A search's time: how much there is, how it is shared, and ending a step when it is up."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from judge.judging.session import Session
+from judge.sandbox.execution import Aborted
+
+CONFIRMING_SECONDS = 30
+_POLL_SECONDS = 0.05
+_WIND_UP_SECONDS = 2  # A thread that is still busy after this is left behind.
+Work = TypeVar("Work", bound=Hashable)
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Budget:
+    deadline: float  # By `time.monotonic`.
+    rounds: int | None = None
+
+    @classmethod
+    def of(cls, seconds: float | None, rounds: int | None = None) -> Budget:
+        return cls(math.inf if seconds is None else time.monotonic() + seconds, rounds)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def is_spent(self) -> bool:
+        return time.monotonic() > self.deadline
+
+    def check(self) -> None:
+        if self.is_spent():
+            raise OutOfTime
+
+    def end(self) -> None:
+        self.deadline = -math.inf
+
+
+class TimeShares(Generic[Work]):
+    """Counts the seconds that each kind of work has had."""
+
+    def __init__(self) -> None:
+        self._seconds: defaultdict[Work, float] = defaultdict(float)
+        self._lock = threading.Lock()
+
+    def furthest_behind(self, shares: Mapping[Work, float]) -> Work:
+        with self._lock:
+            return min(shares, key=lambda work: self._seconds[work] / shares[work])
+
+    def charge(self, work: Work, seconds: float) -> None:
+        with self._lock:
+            self._seconds[work] += seconds
+
+    @contextmanager
+    def timing(self, work: Work, deposit: float = 0) -> Iterator[None]:
+        """Charge the time of a block. `deposit` counts meanwhile, to keep other threads away."""
+        started = time.monotonic()
+        self.charge(work, deposit)
+        try:
+            yield
+        finally:
+            self.charge(work, time.monotonic() - started - deposit)
+
+
+def finishes(session: Session, work: Callable[[], object], is_late: Callable[[], bool]) -> bool:
+    """Do some work, and return whether it was done. Once it is late, all its runs are ended."""
+    done, errors = threading.Event(), list[BaseException]()
+
+    def serve() -> None:
+        try:
+            work()
+        except Aborted:
+            pass
+        except BaseException as error:
+            errors.append(error)
+        finally:
+            done.set()
+
+    threading.Thread(target=serve, name="step", daemon=True).start()
+    is_done = False
+    try:
+        while not (is_done := done.wait(_POLL_SECONDS)) and not is_late():
+            pass
+    finally:
+        if not is_done:
+            session.pool.abort()
+            done.wait(_WIND_UP_SECONDS)
+    if not is_done:
+        session.pool.resume()
+    if errors:
+        raise errors[0]
+    return is_done

@@ -1,0 +1,234 @@
+"""The search: rounds that make an input, ask the oracle, and test whether it fails.
+
+A command brings its own `fails`. For `stress` that means a solution fails, and for `audit` that a
+mutant does.
+"""
+
+from __future__ import annotations
+
+import itertools
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+from judge.execution.threads import in_parallel
+from judge.judging.generator import GeneratorFailure
+from judge.model.gaps import Gap, GapKind
+from judge.search.budget import CONFIRMING_SECONDS, Budget, finishes
+from judge.search.corpus import Corpus
+from judge.search.inputs import Answer, InputSource, Invalid, Reply, TooSlow
+from judge.search.mix import Mix, Slot
+from judge.search.oracle import Oracle, Progress
+from judge.search.triage import Triage
+from judge.units import show_seconds
+
+_MOST_TRIES = 3000  # To make one input that is new, valid and answered.
+_MOST_REPEATS = 300  # Useless inputs in a row, after which a generator has no more.
+_MOST_UNDECIDED = 30
+_LEAST_GRACE, _MOST_GRACE = 1, 20  # Seconds, for the rounds that have begun when the time is up.
+_LONG_RUN_SECONDS = 1
+Fails = Callable[[Answer], bool]
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where the inputs come from. A generator and a mix take turns, round by round."""
+
+    corpus: Corpus
+    generator: InputSource | None = None
+    mix: Mix | None = None
+    # Every input of the generator counts, even a repeat. One that cannot be judged is an error.
+    is_strict: bool = False
+
+
+class _Played(NamedTuple):
+    reply: Reply
+    ends_search: bool
+
+
+class Search:
+    def __init__(self, oracle: Oracle, sources: Sources, seed: int) -> None:
+        self.oracle, self.sources = oracle, sources
+        # The earliest round that failed or could not be judged, however many jobs there are.
+        self.found: Reply | None = None
+        self.has_run_out = False  # Of inputs, before its time was up.
+        self.is_cut_short = False  # Some rounds were stopped at the end of the time.
+        self.unfinished: list[Gap] = []  # For the stopped rounds that might have failed.
+        self._seed, self._numbers = seed, itertools.count()
+        self._triage = Triage(oracle, sources.mix.samples) if sources.mix else None
+        self._lock = threading.Lock()
+        self._found_in = 0
+        self._seen: set[int] = set()  # Hashes, also of the inputs that were discarded.
+        self._judged: dict[int, int] = {}  # Each finished round's input, hashed.
+        self._mixed_rounds = self._repeats = 0
+        self._undecided: dict[int, Invalid] = {}  # Rounds that await the checker, by number.
+        self._open: dict[int, Progress] = {}  # By round.
+
+    def run(self, fails: Fails, budget: Budget, on_answer: Callable[[Answer], None]) -> None:
+        """Play rounds on all cores until something is `found`, which Ctrl-C does not lose."""
+        session = self.oracle.session
+        cutoff = budget.deadline + min(max(budget.seconds_left / 2, _LEAST_GRACE), _MOST_GRACE)
+
+        def is_late() -> bool:
+            is_confirming = any(own.may_be_finding for own in [*self._open.values()])
+            if time.monotonic() < cutoff + (CONFIRMING_SECONDS if is_confirming else 0):
+                return False
+            self.is_cut_short, self.unfinished = True, list(self._unfinished())
+            return True
+
+        def goes_on(number: int) -> bool:
+            may_wait = not self._undecided or (
+                len(self._undecided) < _MOST_UNDECIDED
+                and not self.oracle.runner.consensus.working_checkers
+            )
+            is_over = self.found or self.has_run_out or number == budget.rounds
+            return (number == 0 or not budget.is_spent()) and may_wait and not is_over
+
+        def play(number: int) -> None:
+            if played := self._play(number, fails, budget):
+                if isinstance(reply := played.reply, Answer):
+                    on_answer(reply)
+                if isinstance(reply, Invalid) and reply.awaits_checker:
+                    self._undecided[number] = reply
+                elif played.ends_search:
+                    self._record(number, reply)
+                    budget.end()
+            session.observer.progress("rounds", len(self._judged), budget.rounds)
+
+        numbers = itertools.takewhile(goes_on, self._numbers)
+        try:
+            finishes(session, lambda: in_parallel(session, play, numbers), is_late)
+        finally:
+            budget.end()
+        if self._undecided:  # By now the checker has accepted some output, or else it never does.
+            number = min(self._undecided)
+            given = self._undecided[number].input
+            assert given
+            reply = self.oracle.answer(given)
+            if not isinstance(reply, Answer) or fails(reply):
+                self._record(number, reply)
+
+    def step(self, fails: Fails, budget: Budget) -> None:
+        """Play one round in the calling thread, for a command that has other work too."""
+        self._play(next(self._numbers), fails, budget)
+
+    def _play(self, number: int, fails: Fails, budget: Budget) -> _Played | None:
+        random, played = Random(f"{self._seed} {number}"), None
+        generator = self.sources.generator if self._repeats < _MOST_REPEATS else None
+        try:
+            if (mix := self.sources.mix) and (number % 2 or not generator):
+                played = self._play_mixed(mix, number, random, fails, budget)
+            if generator and not played:
+                played = self._play_generated(generator, number, random, fails)
+        finally:
+            self._open.pop(number, None)
+        if played and played.reply.input:
+            self._judged[number] = hash(played.reply.input.text)
+        self.has_run_out |= not (played or generator or budget.is_spent())
+        return played
+
+    def _play_generated(
+        self, generator: InputSource, number: int, random: Random, fails: Fails
+    ) -> _Played | None:
+        oracle, is_strict = self.oracle, self.sources.is_strict
+        try:
+            given = generator.next(random, number)
+        except GeneratorFailure as failure:
+            return _Played(Invalid(None, str(failure)), True)
+        reply: Reply | None = None
+        if given and (is_strict or self._is_new(given.text)):
+            refusal = oracle.refusal(given) if is_strict else None
+            reply = refusal or oracle.answer(given, progress=self._progress(number))
+        if not isinstance(reply, Answer):
+            self._repeats += not is_strict
+            return _Played(reply, True) if reply and is_strict else None
+        self._repeats = 0
+        self.sources.corpus.add(reply, random)
+        return _Played(reply, fails(reply))
+
+    def _play_mixed(
+        self, mix: Mix, number: int, random: Random, fails: Fails, budget: Budget
+    ) -> _Played | None:
+        for tried in range(_MOST_TRIES):
+            if (number or tried) and (budget.is_spent() or self.oracle.session.pool.aborted):
+                break
+            with mix.turn(self._mixed_rounds, budget) as slot:
+                if slot is None:
+                    break
+                if played := self._try(mix, slot, number, random, fails, budget):
+                    return played
+        return None
+
+    def _try(
+        self, mix: Mix, slot: Slot, number: int, random: Random, fails: Fails, budget: Budget
+    ) -> _Played | None:
+        """Judge one input of a source. It is None if that is old, invalid or not answered."""
+        assert self._triage
+        description, given = mix.description, slot.source.next(random, number)
+        slot.note_novelty(is_new := given is not None and self._is_new(given.text))
+        if not (given and is_new) or (budget.is_spent() and not given.is_validated):
+            return None
+        is_unchecked = not given.is_validated and not slot.needs_validation(random)
+        if not (given.is_validated or is_unchecked or self._is_accepted(given.text, slot)):
+            return None
+        given, asks_reference = mix.completed(given, description), slot.asks_reference()
+        reply = self._triage.answer(given, slot.is_large, asks_reference, self._progress(number))
+        mix.note_reply(slot, reply, asks_reference)
+        if isinstance(reply, TooSlow):
+            reply = reply.uncompared
+        if not isinstance(reply, Answer):
+            return reply and _Played(reply, True)
+        self._mixed_rounds += 1
+        self.sources.corpus.add(reply, random)
+        has_failed = fails(reply)
+        if has_failed and is_unchecked and not self._is_accepted(given.text, slot):
+            return None
+        return _Played(reply, has_failed)
+
+    def _is_new(self, text: bytes) -> bool:
+        with self._lock:
+            is_new = hash(text) not in self._seen
+            self._seen.add(hash(text))
+        return is_new
+
+    def _is_accepted(self, text: bytes, slot: Slot) -> bool:
+        slot.note_validity(is_accepted := self.oracle.is_accepted(text))
+        return is_accepted
+
+    def _progress(self, number: int) -> Progress:
+        self._open[number] = progress = Progress()
+        return progress
+
+    def _record(self, number: int, reply: Reply) -> None:
+        with self._lock:
+            if self.found is None or number < self._found_in:
+                self.found, self._found_in = reply, number
+
+    def _unfinished(self) -> Iterator[Gap]:
+        step = "Give a longer --time, or the problem's real --time-limit."
+        for progress in [*self._open.values()]:
+            name, started = progress.running or ("", float("inf"))
+            if (seconds := time.monotonic() - started) >= _LONG_RUN_SECONDS:
+                text = f"{name} had run for {show_seconds(seconds)} on an input when time was up"
+                yield Gap(GapKind.WEAK_SEARCH, text, step)
+            elif progress.may_be_finding:
+                yield Gap(GapKind.WEAK_SEARCH, "time was up before a failure was confirmed", step)
+
+    def rounds_by_input(self) -> Counter[int]:
+        """Count the rounds up to the finding, by the hash of their input."""
+        last = self._found_in if self.found else float("inf")
+        return Counter(text for number, text in [*self._judged.items()] if number <= last)
+
+    def has_tried_everything(self) -> bool:
+        if mix := self.sources.mix:
+            return mix.is_covered_by(self._seen)
+        # A generator has nothing more to give if each of its inputs has come several times.
+        return min(self.rounds_by_input().values(), default=0) >= 3
+
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        """Say which inputs were discarded that should have been judged."""
+        return self._triage.gaps(rounds) if self._triage else iter(())

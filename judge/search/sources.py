@@ -1,0 +1,183 @@
+"""The ways of making inputs. Each is an `InputSource`, and `mix` gives it its share of the time."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.mutation import mutated, mutated_text
+from judge.input_spec.generate.style import ANY_SPREAD, Spread
+from judge.input_spec.language.checking import values_of
+from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.format_tree import write
+from judge.judging.generator import Generator, GeneratorFailure
+from judge.search.corpus import Corpus
+from judge.search.inputs import GeneratorRun, Input
+
+_BATCH = 32
+_QUICK_SECONDS = 0.03
+
+
+class GeneratorInputs:
+    """What the problem's generator prints. Each round adds 1 to its seed.
+
+    Starting a small Python generator costs far more than running it. So this makes inputs in
+    batches, once it has seen that a batch gives what single runs give.
+    """
+
+    def __init__(self, generator: Generator, first_seed: int, size: int | None = None) -> None:
+        self.generator, self._first_seed, self._size = generator, first_seed, size
+        self._lock = threading.Lock()
+        self._is_batching = generator.is_replayable
+        self._is_batch_checked = False
+        self._quickest = math.inf
+        self._next_batch = first_seed + _BATCH  # Most bugs show in the first rounds.
+        self._ready: dict[int, bytes] = {}
+        self._first_text: bytes | None = None
+
+    def next(self, random: Random, number: int) -> Input:
+        """Raises GeneratorFailure."""
+        seed = self._first_seed + number
+        with self._lock:
+            while self._is_batching and seed >= self._next_batch:
+                self._is_batching = self._quickest < _QUICK_SECONDS and self._fill()
+            text = self._ready.pop(seed, None)
+        if text is None:
+            started = time.monotonic()
+            text = self.generator.generate(seed, self._size)
+            self._quickest = min(self._quickest, time.monotonic() - started)
+        self._first_text = self._first_text if number else text
+        size = self.generator.size_for(seed, self._size)
+        return Input(text, origin=GeneratorRun(self.generator, seed, size))
+
+    def repeats_first_input(self) -> bool:
+        """Whether the first seed still gives the same input. Seeded by the clock, it would not."""
+        try:
+            return self._first_text in (None, self.generator.generate(self._first_seed, self._size))
+        except GeneratorFailure:
+            return False
+
+    def _fill(self) -> bool:
+        seeds = range(self._next_batch, self._next_batch + _BATCH)
+        if not (batch := self.generator.batch(seeds, self._size)):
+            return False
+        if not self._is_batch_checked and batch[-1] != self.generator.generate(
+            seeds[-1], self._size
+        ):
+            return False  # A module that it imports keeps state.
+        self._is_batch_checked, self._next_batch = True, seeds.stop
+        self._ready.update(zip(seeds, batch, strict=True))
+        return True
+
+
+class MixedSizeInputs:
+    """What the problem's generator prints, often for a small size, which is quick to try."""
+
+    def __init__(self, generator: Generator, first_seed: int) -> None:
+        self.fault = ""  # The first one.
+        self._generator, self._first_seed = generator, first_seed
+
+    def next(self, random: Random, number: int) -> Input | None:
+        is_small = self._generator.call.takes_size and random.random() < 0.4
+        size = random.randint(1, 12) if is_small else None
+        try:
+            return GeneratorInputs(self._generator, self._first_seed + number, size).next(random, 0)
+        except GeneratorFailure as failure:
+            if size is None:  # It never promised to take a size.
+                self.fault = self.fault or failure.cause
+            return None
+
+
+class KnownInputs:
+    """Inputs that are known to be valid, each once: the samples, and what a validator accepted."""
+
+    def __init__(self, texts: Iterable[bytes]) -> None:
+        self.waiting = deque(texts)
+
+    def next(self, random: Random, number: int) -> Input | None:
+        try:
+            return Input(self.waiting.popleft())
+        except IndexError:
+            return None
+
+
+class _DescribedInputs:
+    def __init__(self, description: InputGenerator) -> None:
+        self._description = description
+        self._lock = threading.Lock()  # Two threads would only slow each other down.
+
+    def next(self, random: Random, number: int) -> Input | None:
+        with self._lock:
+            if (values := self._values(random)) is None:
+                return None
+            text = write(self._description.description.format_tree, values)
+        return Input(text, is_validated=False)
+
+    def _values(self, random: Random) -> Values | None:
+        raise NotImplementedError
+
+
+class SmallestInputs(_DescribedInputs):
+    """All inputs of a description, the simplest first."""
+
+    def __init__(self, description: InputGenerator) -> None:
+        super().__init__(description)
+        self._remaining = description.smallest()
+
+    def _values(self, random: Random) -> Values | None:
+        return next(self._remaining, None)
+
+
+class RandomInputs(_DescribedInputs):
+    """Random inputs of a description, with sizes in a range."""
+
+    def __init__(
+        self,
+        description: InputGenerator,
+        least: int,
+        most: int,
+        full_chance: float = 0,
+        spreads: Sequence[Spread] = ANY_SPREAD,
+    ) -> None:
+        """`full_chance` is how often the lists are as long as the size allows."""
+        super().__init__(description)
+        self._least, self._most = least, most
+        self._full_chance, self._spreads = full_chance, spreads
+
+    def _values(self, random: Random) -> Values | None:
+        size = self._least
+        if size < self._most:
+            size = round(math.exp(random.uniform(math.log(size), math.log(self._most))))
+        is_full = self._full_chance == 1 or random.random() < self._full_chance
+        return self._description.random(random, size, is_full, self._spreads)
+
+
+class ValueMutations(_DescribedInputs):
+    """Inputs of the corpus, changed a little so that they still fit a description."""
+
+    def __init__(self, description: InputGenerator, corpus: Corpus) -> None:
+        super().__init__(description)
+        self._corpus = corpus
+
+    def _values(self, random: Random) -> Values | None:
+        text = self._corpus.parent(random)
+        values = None if text is None else values_of(self._description.description, text)
+        return values and mutated(self._description, values, random)
+
+
+class TextMutations:
+    """Inputs of the corpus, changed as text. A cautious change invents no value."""
+
+    def __init__(self, corpus: Corpus, samples: Sequence[bytes], is_cautious: bool) -> None:
+        self._corpus, self._samples, self._is_cautious = corpus, samples, is_cautious
+
+    def next(self, random: Random, number: int) -> Input | None:
+        if not (text := self._corpus.parent(random)):
+            return None
+        text = mutated_text(text, self._samples or [text], random, self._is_cautious)
+        return Input(text, is_validated=False)

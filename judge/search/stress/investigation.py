@@ -1,0 +1,202 @@
+"""What a stress test does with a failure: it confirms it, shrinks it, and saves it as a case."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from judge.assessment.assess import assess, in_order
+from judge.assessment.finding import Finding
+from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.report import Report
+from judge.errors import JudgeError, short_path
+from judge.formats.project import ProjectFiles
+from judge.formats.saving import save_case
+from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.infer.guess import Guess
+from judge.input_spec.language.checking import values_of
+from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, with_tests
+from judge.model.summary import RunSummary
+from judge.model.verdict import ALL_ACCEPTED, Verdict
+from judge.planning.selection import Selection
+from judge.reports.attachments import TextCollector
+from judge.search.budget import CONFIRMING_SECONDS, Budget, OutOfTime, finishes
+from judge.search.inputs import Answer, Input
+from judge.search.oracle import Oracle
+from judge.search.shrinking import Shrinker
+from judge.units import show_bytes
+
+_REPEATS = 2
+# An input that only just times out would make a case that fails now and then.
+_TIMEOUT_MARGIN = 2
+_NOT_SAVED = (
+    "It is not saved, because it may break a rule of the problem. If it is valid, add --save."
+    " If it is not, use `judge describe` with --save, and correct what that saves."
+)
+
+
+class Investigation:
+    def __init__(self, oracle: Oracle, found: Answer) -> None:
+        self._oracle, self._found, self._symptom = oracle, found, found.symptoms[0]
+        self._best = found
+        self._best_validated = found if found.input.is_validated else None
+        self._remarks = [found.remark] if found.remark else []
+        self._is_flaky = False
+        self._is_shrunk = False
+        solutions, reference = found.plan.selection.solutions, found.plan.problem.reference
+        # With a reference, the other solutions have no say.
+        needed = (self._symptom.solution, reference.name) if reference else None
+        self._solutions = [own for own in solutions if not needed or own.name in needed]
+
+    def run(self, shrink_seconds: float) -> None:
+        session = self._oracle.session
+        session.observer.progress("confirming; rounds:", _REPEATS, None)
+        if finishes(session, self._confirm, Budget.of(CONFIRMING_SECONDS).is_spent):
+            if self._is_flaky:
+                return
+            confirmed, budget = self._best, Budget.of(shrink_seconds)
+            finishes(session, lambda: self._shrink(budget), budget.is_spent)
+            if not self._is_shrunk:
+                self._remarks.append("Shrinking used up its time; --shrink-time gives it more.")
+            if self._best is confirmed:
+                return
+            if finishes(session, self._confirm, Budget.of(CONFIRMING_SECONDS).is_spent):
+                return
+        self._remarks.append("It is too slow to try again on all solutions.")
+
+    def _confirm(self) -> None:
+        """Repeat the best input on all solutions."""
+        best = self._best
+        # A timeout is slow to repeat, and has been tried again already if it was borderline.
+        for _ in range(1 if best.symptoms[0].verdict is Verdict.TLE else _REPEATS):
+            again = self._oracle.answer(best.input, self._found.plan)
+            if not isinstance(again, Answer) or set(best.symptoms).isdisjoint(again.symptoms):
+                self._is_flaky = True
+                return
+            repeated = again
+        self._best = repeated
+
+    def _shrink(self, budget: Budget) -> None:
+        shrinker = Shrinker(self._oracle, self._found.input, self._keep_if_failing, budget)
+        with suppress(OutOfTime):
+            total, tests = self._failing_tests(shrinker.description, budget)
+            if len(tests) == 1:
+                remark = f"Test {tests[0] + 1:,} of its {total:,} was wrong"
+                self._remarks.append(f"{remark}, and is also wrong alone.")
+            shrinker.run()
+            if shrinker.lacks_description:
+                self._remarks.append("With a description of the input, it could be shrunk further.")
+            description = shrinker.description
+            first_line = self._best.input.text.partition(b"\n")[0].strip()
+            if not description and first_line.isdigit() and first_line != b"1":
+                description = shrinker.guessed_description
+            if len(tests := self._failing_tests(description, budget)[1]) > 1:
+                self._remarks.append(f"Test {tests[-1] + 1:,} passes alone. {STATE_LEFT_OVER}")
+            self._is_shrunk = True
+
+    def _failing_tests(
+        self, generator: InputGenerator | None, budget: Budget
+    ) -> tuple[int, list[int]]:
+        """Give the number of tests in the best input, and the fewest of them that fail."""
+        if not generator or not generator.description.tests:
+            return 0, []
+        values = values_of(generator.description, self._best.input.text)
+        total = len(values[generator.description.tests.key]) if values else 0
+        if not values or total < 2 or self._symptom.verdict is Verdict.TLE:
+            return 0, []
+
+        def fails(chosen: Sequence[int]) -> bool:
+            budget.check()
+            text = with_tests(generator, values, chosen)
+            return text is not None and self._failing(Input(text)) is not None
+
+        return total, failing_tests(total, fails) if with_tests(generator, values, [0]) else []
+
+    def _failing(self, given: Input) -> Answer | None:
+        """Judge an input. It is None unless that is valid, and fails in the same way."""
+        if not self._oracle.is_valid(given.text):
+            return None
+        plan, symptom = self._found.plan, self._symptom
+        is_timeout = symptom.verdict is Verdict.TLE
+        seconds = _TIMEOUT_MARGIN * self._found.case.limits.time if is_timeout else None
+        reply = self._oracle.answer(
+            given, plan, solutions=self._solutions, parts=[symptom.part], seconds=seconds
+        )
+        return reply if isinstance(reply, Answer) and symptom in reply.symptoms else None
+
+    def _keep_if_failing(self, given: Input) -> bool:
+        if failing := self._failing(given):
+            self._best = failing
+            self._best_validated = failing if given.is_validated else self._best_validated
+            self._oracle.session.observer.progress("shrinking; bytes left:", len(given.text), None)
+        return failing is not None
+
+    def finding(self, first_seed: int, guess: Guess | None, is_interrupted: bool) -> Finding:
+        """`guess` has the rules that held in the samples."""
+        best, found = self._best.input, self._found.input
+        assumed = None if best.is_validated else best.description and best.description.description
+        remarks = ["It was interrupted while shrinking."] if is_interrupted else self._remarks
+        if guess and assumed and (broken := guess.rules_broken_by(best.text, assumed)):
+            listed = ", ".join(f"`{rule}`" for rule in broken[:4])
+            remarks = [*remarks, f"Unlike the samples, it breaks {listed}."]
+        texts = TextCollector()
+        for row in self._best.rows:
+            texts.add(row)
+        return Finding(
+            best.text,
+            found.origin.seed if found.origin else first_seed,
+            _report(self._found.plan.selection, self._best),
+            len(found.text),
+            self._is_flaky,
+            " ".join(remarks),
+            is_validated=best.is_validated,
+            assumed=(assumed.input_format, assumed.constraints) if assumed else None,
+            attachments=texts.attachments,
+        )
+
+    def saved(
+        self, finding: Finding, project: ProjectFiles, selection: Selection, is_asked: bool
+    ) -> Finding:
+        """Save the finding. If it rests on a guess, save the generator's own input."""
+        if finding.is_validated or is_asked:
+            return _saved(finding, project, selection, self._best)
+        if not self._found.input.origin or (own := self._best_validated) is None:
+            return replace(finding, saving_remark=_NOT_SAVED)
+        finding = _saved(finding, project, selection, own)
+        if not finding.saved_to:
+            return finding
+        remark = (
+            f" That is the generator's own input of {show_bytes(len(own.input.text))}, which is"
+            " surely valid. To save the small one, add --save."
+        )
+        return replace(finding, saving_remark=finding.saving_remark + remark)
+
+
+def _report(selection: Selection, answer: Answer) -> Report:
+    """Report on the failing input. Here a declared failure is a finding like any other."""
+    solutions = tuple(replace(own, expectations=ALL_ACCEPTED) for own in selection.solutions)
+    shown = replace(
+        selection, solutions=solutions, complete=False, rerun_arguments=(), outside_paths={}
+    )
+    summary = summarise(shown, [summarise_case(answer.case, 0, failed=True)])
+    return assess(RunSummary((summary,)), in_order([summary], answer.results))
+
+
+def _saved(
+    finding: Finding, project: ProjectFiles, selection: Selection, answer: Answer
+) -> Finding:
+    # A case that gives some parts' answers runs only those, so the failing part must be one.
+    expected = answer.trusted if answer.symptoms[0].part in answer.trusted else {}
+    name = f"stress-{answer.case.input.digest()[:8]}"
+    case = replace(selection.problem.new_case(name, answer.case.input), expected=expected)
+    try:
+        saved = save_case(selection.home_for_saving(project), case)
+    except JudgeError as error:
+        return replace(finding, saving_remark=f"It could not be saved: {error}")
+    where = short_path(saved.path)
+    remark = (
+        f"Saved as {saved.name} in {where}" if saved.new else f"Already {saved.name} in {where}"
+    )
+    remark += "." if expected else ", without an expected output: no answer was trusted."
+    return replace(finding, saved_to=where, saving_remark=remark)

@@ -1,0 +1,165 @@
+"""Asking the oracle about an input that the judge made up.
+
+Such an input may be invalid, or too large for a brute force. So the reference gets little time, its
+failure only discards the input, and a solution's failure gets a second look.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from judge.content import Bytes
+from judge.errors import JudgeError
+from judge.execution.known_cases import Scale
+from judge.judging.explain.crashes import checking_flags
+from judge.model.gaps import Gap, GapKind
+from judge.model.problem import Solution
+from judge.planning.plan import Plan
+from judge.planning.selection import Selection
+from judge.search.inputs import Answer, Input, Invalid, Reply, TooSlow
+from judge.search.oracle import TOO_SLOW, Oracle, Progress
+
+LEAST_SECONDS, SECONDS_WHEN_LARGE = 0.4, 3  # For the reference.
+_SECONDS_A_SAMPLE = 1
+_PATIENCE = 5  # Times what the reference needs for a sample.
+_SANITIZED = "It was built with sanitizers, so `judge run` may need --debug to fail on it."
+
+
+class Triage:
+    def __init__(self, oracle: Oracle, samples: Sequence[bytes]) -> None:
+        self._oracle, self._samples = oracle, samples[:3]
+        self._selection = selection = oracle.plan.selection
+        self._reference = reference = oracle.problem.reference
+        self._lock = threading.Lock()
+        self._discarded = 0
+        self._fault = ""
+        self._crashes: dict[Scale, str] = {}  # The reference's, on small inputs that are valid.
+        self._answered = Scale(0, 0)  # It covers each small input that the reference answered.
+        others = tuple(solution for solution in selection.solutions if solution != reference)
+        self._uncompared = self._plan(replace(selection, solutions=others).with_reference(None))
+        limit = oracle.problem.limits.time
+        patience = self._patience(reference, limit) if reference else limit
+        self._large = self._plan(selection, min(limit, max(patience, SECONDS_WHEN_LARGE)))
+        self._small = self._plan(selection, min(limit, patience))
+        if not reference and len(others) == 1:
+            self._small = self._plan(selection.with_each_solution(self._sanitized))
+
+    def _patience(self, reference: Solution, limit: float) -> float:
+        """Decide how long the reference may take on a small input, from its time on the samples."""
+        plan, needed = self._plan(self._selection, min(limit, _SECONDS_A_SAMPLE)), []
+        for text in self._samples:
+            reply = self._oracle.answer(Input(text), plan, solutions=[reference])
+            if not isinstance(reply, Answer):
+                break
+            needed += [result.cpu_ms / 1000 for result in reply.results]
+        if self._samples and not needed:
+            return SECONDS_WHEN_LARGE
+        return max(LEAST_SECONDS, _PATIENCE * max(needed, default=0))
+
+    def _plan(self, selection: Selection, reference_seconds: float | None = None) -> Plan:
+        return Plan(selection, self._oracle.session.state, reference_seconds)
+
+    def answer(
+        self, given: Input, is_large: bool, asks_reference: bool, progress: Progress
+    ) -> Reply | None:
+        """Judge an input. It is None if that is discarded, so an Invalid is the problem's fault."""
+        is_large |= given.is_large
+        plan = self._large if is_large else self._small
+        if not asks_reference:
+            if not given.is_validated or not self._uncompared.selection.solutions:
+                return TooSlow(given, "the reference is too slow for most such inputs")
+            plan = self._uncompared
+        reply = self._oracle.answer(
+            given, plan, needs_reference=not given.is_validated, progress=progress
+        )
+        if isinstance(reply, TooSlow):
+            return reply._replace(uncompared=self._without_reference(reply.uncompared))
+        if isinstance(reply, Invalid) and reply.reference_verdict:
+            if given.is_validated and not is_large:
+                crash = f"gets {reply.reference_verdict} on the input {given.quoted}"
+                self._crashes.setdefault(Scale.of(Bytes(given.text)), crash)
+            return self._without_reference(reply.uncompared if is_large else None)
+        if asks_reference and not is_large:
+            self._answered = Scale(*map(max, self._answered, Scale.of(Bytes(given.text))))
+        if isinstance(reply, Answer):
+            return self._confirmed(reply, progress) if reply.symptoms else reply
+        if not self._samples or given.text in self._samples:
+            return reply
+        if given.is_validated:
+            self._fault = self._fault or reply.message.partition("\n")[0]
+        self._discarded += 1
+        return None
+
+    def _without_reference(self, uncompared: Answer | None) -> Answer | None:
+        """Keep the other solutions' runs, which can still show a crash or a timeout."""
+        if uncompared is None:
+            self._discarded += 1
+            return None
+        others = {solution.name for solution in self._uncompared.selection.solutions}
+        results = [result for result in uncompared.results if result.solution in others]
+        rows = [row._replace(trusted=None) for row in uncompared.rows]
+        return replace(uncompared, plan=self._uncompared, results=results, rows=rows)
+
+    def _confirmed(self, failing: Answer, progress: Progress) -> Reply | None:
+        """Look again at a failure that sanitizers, or an invalid input, may have caused."""
+        given, plan = failing.input, failing.plan
+        if plan is self._small and plan.selection.solutions != self._selection.solutions:
+            plain = self._oracle.answer(given, self._large, progress=progress)
+            is_slow = any(symptom.verdict in TOO_SLOW for symptom in failing.symptoms)
+            if is_slow or (isinstance(plain, Answer) and plain.symptoms):
+                return plain
+            return replace(failing, remark=_SANITIZED)
+        if given.is_validated:
+            return failing
+        with self._lock:
+            checking = self._checking_plan
+        if checking and not self._passes(checking, given):
+            self._discarded += 1
+            return None
+        return replace(failing, plan=checking or plan)
+
+    @cached_property
+    def _checking_plan(self) -> Plan | None:
+        """A plan whose reference has sanitizers, to notice an input that it is not made for."""
+        reference = self._reference
+        if not reference or (checked := self._sanitized(reference)) == reference:
+            return None
+        selection = self._selection.with_each_solution(lambda s: checked if s == reference else s)
+        plan = self._plan(selection)
+        return plan if all(self._passes(plan, Input(text)) for text in self._samples) else None
+
+    def _passes(self, plan: Plan, given: Input) -> bool:
+        """Whether a plan's reference answers an input."""
+        assert plan.problem.reference
+        reply = self._oracle.answer(given, plan, solutions=[plan.problem.reference])
+        return isinstance(reply, Answer)
+
+    def _sanitized(self, solution: Solution) -> Solution:
+        """Give the same solution, built with run-time checks if its language has any."""
+        session, policy = self._oracle.session, self._uncompared.rules.policy
+        try:
+            flags = checking_flags(session.program(solution.source, policy))
+            source = replace(solution.source, flags=(*solution.source.flags, *flags))
+            session.program(source, policy)
+        except JudgeError:
+            return solution
+        return replace(solution, source=source)
+
+    def gaps(self, rounds: int) -> Iterator[Gap]:
+        name, kind = self._reference and self._reference.name, GapKind.MISSING_ANSWER
+        if self._fault:
+            text = f"some inputs could not be judged: {self._fault}"
+            yield Gap(kind, text, "Correct that, or describe the input's rules more closely.")
+        # A brute force may refuse what is too large for it.
+        crashes = [text for scale, text in self._crashes.items() if self._answered.covers(scale)]
+        if crashes:
+            text = f"the reference, {name}, {crashes[0]}, so such inputs were not judged"
+            yield Gap(kind, text, "Correct the reference, or describe the rule that this breaks.")
+        elif self._discarded > rounds and not self._fault:
+            who = f"the reference, {name}," if name else "the checker"
+            text = f"{who} failed on most inputs ({self._discarded:,})"
+            step = "Give their format and limits. `judge describe` with --save starts that."
+            yield Gap(kind, text, step)
