@@ -20,6 +20,7 @@ from judge.names.folders import TOOL_MARKERS, is_junk
 
 _UNUSED_DAYS = 30
 BEST_SCORES = "best-scores.json"  # A run writes it, so it must not count as a change.
+LOCK_FILE = ".lock"
 RESULTS_FOLDER = "results"  # In the judge's state folder.
 
 
@@ -50,9 +51,16 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Hold a folder against other judges and threads, without leaving a lock file in it."""
+    """Hold a folder against other judges and threads.
+
+    On NFS, only a lock on a file reaches other machines. So a folder of the user's cache, which the
+    workers of a cluster may share, gets a lock file. The user's own folders get none.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
+    if folder.is_relative_to(user_cache()) or folder.is_relative_to(user_cache().resolve()):
+        descriptor = os.open(folder / LOCK_FILE, os.O_WRONLY | os.O_CREAT, 0o666)
+    else:
+        descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield

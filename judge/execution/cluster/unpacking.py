@@ -21,12 +21,10 @@ from judge.content import Bytes, Content, RawFile
 from judge.errors import JudgeError
 from judge.execution.cluster.packing import EXECUTABLE, OBJECT, PATH, TEXT, Contents, Piece
 from judge.execution.cluster.requirements import processor
-from judge.files import locked, prune_unused
+from judge.files import LOCK_FILE, locked, prune_unused
 from judge.judging.job import Job, Rules
 from judge.model.problem import Solution, Source
 from judge.programs.staging import mirrored, stage, staged_in_cache
-
-_LOCK = "lock"
 
 
 class BlobStore:
@@ -42,7 +40,7 @@ class BlobStore:
         with locked(home):
             _remove_abandoned((home / "blobs").glob(f"{prefix}*"))
             self._blobs = Path(tempfile.mkdtemp(prefix=prefix, dir=home / "blobs"))
-            self._in_use = (self._blobs / _LOCK).open("wb")
+            self._in_use = (self._blobs / LOCK_FILE).open("wb")
             fcntl.flock(self._in_use, fcntl.LOCK_EX)
         self._disposable = Path(tempfile.mkdtemp(dir=home / "solutions"))
         self._lock = threading.RLock()
@@ -135,7 +133,7 @@ def _remove_abandoned(folders: Iterable[Path]) -> None:
     """Remove the cases of workers that were killed. One that lives holds a lock on its file."""
     for folder in list(folders):
         with suppress(OSError):
-            with (folder / _LOCK).open("ab") as lock:
+            with (folder / LOCK_FILE).open("ab") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             shutil.rmtree(folder)
 
