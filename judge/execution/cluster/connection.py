@@ -65,7 +65,7 @@ def _connected(dask: Any, target: object, address: str) -> Iterator[Any]:
         client = dask.Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         log.info("connecting failed: %r", error.__cause__ or error)
-        raise _explained(error, address) from None
+        raise _explained(dask, error, address) from None
     try:
         yield client
     finally:
@@ -92,11 +92,14 @@ def _check_certificates(security: Any) -> None:
         raise JudgeError(cause, hint=hint if paths else "") from None
 
 
-def _explained(error: Exception, address: str) -> JudgeError:
-    causes = [error, error.__cause__, error.__cause__ and error.__cause__.__cause__]
-    if refusal := next((cause for cause in causes if isinstance(cause, ssl.SSLError)), None):
-        hint = "Use the certificate authority of that cluster, and a certificate that it signed."
-        return JudgeError(f"TLS fails with the scheduler at {address}: {refusal}", hint=hint)
+def _explained(dask: Any, error: Exception, address: str) -> JudgeError:
+    if isinstance(error, dask.comm.CommClosedError):  # Something is there, as it did not time out.
+        if not address.startswith("tls://"):
+            return JudgeError(f"the server at {address} closes the connection", hint=_TLS_HINT)
+        detail = error.__cause__ if isinstance(error.__cause__, ssl.SSLError) else None
+        cause = f"TLS fails with {address}: {detail or 'it may not accept your certificate'}"
+        hint = "Use that cluster's certificate authority, and a certificate that it has signed."
+        return JudgeError(cause, hint=hint)
     if isinstance(error, TypeError) and address.startswith("tls://"):
         return JudgeError(f"{address} needs a certificate, and none is set", hint=_TLS_HINT)
     cause = f"no Dask scheduler answers at {address}"
