@@ -21,9 +21,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from dask.task_spec import Task
-from distributed import KilledWorker
-
 from judge.errors import JudgeError
 from judge.execution.cluster import doubts, worker
 from judge.execution.cluster.batching import (
@@ -46,8 +43,7 @@ _BATCHES_FOR_A_THREAD = 2  # One runs and one waits, so that no worker waits for
 _GRACE_SECONDS = 5
 _PATIENCE = 3  # A batch may take this many times as long as was expected.
 _MOST_ATTACHED_BYTES = MB
-# A worker shuts down if it cannot unpickle a task, and one with another judge may steal a task.
-_JUDGE_BATCH = Task(None, pkgutil.resolve_name, f"{worker.__name__}:{worker.judge_batch.__name__}")
+_JUDGE_BATCH = f"{worker.__name__}:{worker.judge_batch.__name__}"
 _ALL_LOST = "each worker that got it was lost"
 Finished = list[tuple[PendingJob, Attempt]]
 
@@ -240,12 +236,16 @@ class Dispatcher:
         return attached
 
     def _submit(self, batch: _Batch, request: worker.Request, preferred: frozenset[Member]) -> None:
+        from dask.task_spec import Task
+
         # Dask knows a preference only as a restriction that any worker at all may break.
         is_any_allowed = len(request.addresses) == len(self._membership.listed)
         batch.workers = preferred if is_any_allowed else batch.workers
         batch.future = self._client.submit(
             operator.call,
-            _JUDGE_BATCH,
+            # A worker shuts down if it cannot unpickle a task, and one that lacks this version of
+            # the judge may steal a task. So the function goes by name.
+            Task(None, pkgutil.resolve_name, _JUDGE_BATCH),
             self._membership.key,
             pickle.dumps(request),
             key=f"judge_batch-{os.urandom(8).hex()}",
@@ -309,6 +309,8 @@ class Dispatcher:
 
 
 def _note_error(batch: _Batch, error: Exception) -> None:
+    from distributed import KilledWorker
+
     if isinstance(error, worker.Declined | ImportError):  # It reached a worker that is not used.
         return
     for pending in batch.jobs:

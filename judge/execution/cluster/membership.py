@@ -96,7 +96,8 @@ class Membership:
         members = list(self._members.values())
         stops = {member: self.in_background(self._stop(member)) for member in members}
         awaited = [stop for member, stop in stops.items() if member.is_alive]
-        _wait_until(lambda: all(stop.done() for stop in awaited), _STOP_SECONDS)
+        if self._client.status == "running":
+            _wait_until(lambda: all(stop.done() for stop in awaited), _STOP_SECONDS)
 
     def check(self) -> None:
         """Raise JudgeError if the cluster has been lost, or the error of a background task."""

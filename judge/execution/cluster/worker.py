@@ -29,7 +29,7 @@ _BATCH_BYTES = 8 * MB
 _TICK_SECONDS = 0.25
 _STALL_SECONDS = 1.0
 LEASE_SECONDS = 120  # A judge that was killed cannot say that it has finished.
-_services: dict[str, _Service] = {}
+_services: dict[tuple[str, str], _Service] = {}  # By judge and worker, as workers may be threads.
 _starting = threading.Lock()
 
 
@@ -71,50 +71,56 @@ async def prepare(
 
     def work() -> list[str | None]:
         with _starting:
-            if key not in _services:
-                _services[key] = _Service(address, set_up, dask_worker)
+            if (key, dask_worker.id) not in _services:
+                _services[key, dask_worker.id] = _Service(address, set_up, dask_worker)
                 # It is no daemon, so that a worker that exits still deletes the cases.
-                arguments = key, _services[key], dask_worker
-                threading.Thread(target=_watch, args=arguments, daemon=False).start()
-        _service(key).forget(forgotten)
-        return _service(key).versions(pickle.loads(requirements))
+                threading.Thread(target=_watch, args=[key, dask_worker], daemon=False).start()
+        service = _service(key, dask_worker)
+        service.forget(forgotten)
+        return service.versions(pickle.loads(requirements))
 
     return await asyncio.to_thread(work)
 
 
-def _watch(key: str, service: _Service, dask_worker: Any) -> None:
-    """Keep a service's time, and close it if its judge is gone or the worker is stopping."""
-    while _services.get(key) is service:
-        is_exiting = not threading.main_thread().is_alive()
-        is_stopping = is_exiting or dask_worker.status.name.startswith("clos")
-        if (service.tick() > LEASE_SECONDS or is_stopping) and _services.pop(key, None) is service:
-            service.close()
-        time.sleep(_TICK_SECONDS)
+async def stop(key: str, dask_worker: Any) -> None:
+    await asyncio.to_thread(_close, key, dask_worker)
 
 
-async def stop(key: str) -> None:
-    if service := _services.pop(key, None):
-        await asyncio.to_thread(service.close)
+def missing(key: str, blobs: Sequence[str], dask_worker: Any) -> list[str]:
+    return _service(key, dask_worker).store.missing(blobs)
 
 
-def missing(key: str, blobs: Sequence[str]) -> list[str]:
-    return _service(key).store.missing(blobs)
-
-
-async def receive(key: str, parcel: bytes) -> None:
-    await asyncio.to_thread(_service(key).store.receive, pickle.loads(parcel))
+async def receive(key: str, parcel: bytes, dask_worker: Any) -> None:
+    await asyncio.to_thread(_service(key, dask_worker).store.receive, pickle.loads(parcel))
 
 
 def judge_batch(key: str, request: bytes) -> bytes:
     """This is the task that Dask schedules. The other functions here are called at once."""
-    return pickle.dumps(_service(key).judge(pickle.loads(request)))
+    from distributed import get_worker
+
+    return pickle.dumps(_service(key, get_worker()).judge(pickle.loads(request)))
 
 
-def _service(key: str) -> _Service:
-    if (service := _services.get(key)) is None:
+def _service(key: str, dask_worker: Any) -> _Service:
+    if (service := _services.get((key, dask_worker.id))) is None:
         raise Declined
     service.last_used = time.monotonic()
     return service
+
+
+def _close(key: str, dask_worker: Any) -> None:
+    if service := _services.pop((key, dask_worker.id), None):
+        service.close()
+
+
+def _watch(key: str, dask_worker: Any) -> None:
+    """Keep a service's time, and close it if its judge is gone or the worker is stopping."""
+    while service := _services.get((key, dask_worker.id)):
+        is_exiting = not threading.main_thread().is_alive()
+        is_stopping = is_exiting or dask_worker.status.name.startswith("clos")
+        if service.tick() > LEASE_SECONDS or is_stopping:
+            _close(key, dask_worker)
+        time.sleep(_TICK_SECONDS)
 
 
 class _Service:
