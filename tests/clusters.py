@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
 import sys
 import tempfile
@@ -19,12 +18,11 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 class Cluster:
     """Each worker has a cache of its own, and cannot see the `hidden` folders."""
 
-    def __init__(self, hidden=(), protocol="tcp", **env):
+    def __init__(self, hidden=()):
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.folder, self._hidden, self._env = Path(self._folder.name), hidden, env
-        self._protocol, self.workers = ["--protocol", protocol], {}
+        self.folder, self._hidden, self.workers = Path(self._folder.name), hidden, {}
         contact = self.folder / "scheduler.json"
-        words = "scheduler", *LOOPBACK, *self._protocol, "--port", "0", "--scheduler-file", contact
+        words = "scheduler", *LOOPBACK, "--port", "0", "--scheduler-file", contact
         self.scheduler = self._start("scheduler", [*DASK, *words], {})
         self._wait_for("scheduler", "Scheduler at")
         while not contact.exists() or not contact.read_text().endswith("}"):
@@ -40,9 +38,9 @@ class Cluster:
             process.wait()
         self._folder.cleanup()
 
-    def add(self, *names, prefix=(), threads=1, **env):
+    def add(self, *names, prefix=(), threads=1, wait=True, **env):
         for name in names:
-            command = [*DASK, "worker", self.address, *LOOPBACK, *self._protocol, "--name", name]
+            command = [*DASK, "worker", self.address, *LOOPBACK, "--name", name]
             command += [
                 f"--nthreads={threads}",
                 "--no-nanny",
@@ -54,13 +52,13 @@ class Cluster:
                 command = ["unshare", "-rm", "sh", "-ec", mounts + 'exec "$@"', "sh", *command]
             own = {"XDG_CACHE_HOME": str(self.folder / name), "TMPDIR": str(self.folder), **env}
             self.workers[name] = self._start(name, [*prefix, *command], own)
-        for name in names:
+        for name in self.workers if wait else ():
             self._wait_for(name, "Registered to")
         return self
 
     def kill(self, name):
-        self.workers[name].send_signal(signal.SIGKILL)
-        self.workers[name].wait()
+        (process := self.workers.pop(name)).kill()
+        process.wait()
 
     def processes_on(self, name):
         return psutil.Process(self.workers[name].pid).children(recursive=True)
@@ -71,7 +69,7 @@ class Cluster:
     def _start(self, name, command, env):
         path = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
         with open(self.folder / f"{name}.log", "w") as log:
-            env = os.environ | {"PATH": path} | self._env | env
+            env = os.environ | {"PATH": path} | env
             return subprocess.Popen(command, stdout=log, stderr=log, cwd=self.folder, env=env)
 
     def _wait_for(self, name, text):

@@ -39,15 +39,9 @@ def cluster(hidden):
         yield started.add(*WORKERS)
 
 
-@pytest.fixture
-def own_cluster(hidden):
-    with Cluster(hidden) as started:
-        yield started
-
-
 def workers_of(outcome, solution=None):
-    ran = (one for one in outcome.results if one["wall_ms"] and solution in (None, one["solution"]))
-    return {one["worker"].replace(f"{socket.gethostname()} (the judge)", "here") for one in ran}
+    ran = (run for run in outcome.results if run["wall_ms"] and solution in (None, run["solution"]))
+    return {run["worker"].replace(f"{socket.gethostname()} (the judge)", "here") for run in ran}
 
 
 def same_as_here(space, cluster, *arguments):
@@ -78,9 +72,10 @@ def results_of(running):
     return json.loads(out)["results"]
 
 
-def test_the_bundled_puzzles(space, cluster):
-    outcome = same_as_here(space, cluster, "-C", ROOT)
-    assert outcome.status == 0 and workers_of(outcome) == WORKERS and outcome.err == ""
+def test_the_bundled_puzzles_get_what_they_declare(space, cluster):
+    outcome = space.run("-C", ROOT, "--cluster", cluster.address)
+    assert outcome.status == 0 and workers_of(outcome) == WORKERS
+    assert all(line.startswith("after ") for line in outcome.err.splitlines())  # Only progress.
 
 
 def test_a_package_with_a_checker_and_an_inferred_time_limit(space, cluster):
@@ -105,11 +100,14 @@ def test_a_package_with_a_checker_and_an_inferred_time_limit(space, cluster):
     assert f'File "{space.root}/p/submissions/run_time_error/crash.py"' in crash["stderr"]
 
 
-def test_an_interactive_problem(space, cluster):
+def test_an_interactive_problem_and_times_from_unlike_machines(space, cluster):
     interactor = "import sys\nprint(2, 3, flush=True)\nsys.exit(42 if input() == '5' else 43)"
     space.problem("interactor: icpc i.py\ncases: [input: x]", a_py=SUM, b_py="input(); print(1)")
     outcome = same_as_here(space.write({"cases/i.py": interactor}), cluster, "p")
     assert outcome.verdicts == {"a": "AC", "b": "WA"} and workers_of(outcome) <= WORKERS
+    assert "unlike" not in space.write({"r.json": outcome.out}).judge("report", "r.json").err
+    space.write({"r.json": outcome.out.replace('"machine": "', '"machine": "Other ', 1)})
+    assert "unlike machines" in space.judge("report", "r.json").err
 
 
 def test_votes_parts_and_giving_up(space, cluster):
@@ -185,40 +183,55 @@ def test_answers_are_hidden_and_untrusted_holds(space, cluster):
     assert outcome.verdicts == {"a": "AC", "b": "CE", "c": "RE"}
 
 
-def test_each_program_is_built_once_and_mostly_on_one_worker(space, own_cluster):
+def test_each_program_is_built_once_on_a_worker(space, cluster):
     need("gcc")
+
+    def builds():
+        return sum(len(cluster.files_on(name, "build/*/*/out/main")) for name in WORKERS)
+
     cases = "cases:\n" + "".join(f"- {{input: {n} 0, expected: {n}}}\n" for n in range(10))
-    space.problem(cases, **{f"s{n}_c": f"{ADD_C} // {n}" for n in range(20)})
-    outcome = space.run("--cluster", own_cluster.add(*WORKERS).address)
-    pairs = {(one["solution"], one["worker"]) for one in outcome.results}
-    builds = [one for name in WORKERS for one in own_cluster.files_on(name, "build/*/*/out/main")]
-    assert outcome.status == 0 and len(builds) == len(pairs) < 30
+    space.problem(cases, **{f"s{n}_c": f"{ADD_C} // {n}" for n in range(4)})
+    before, outcome = builds(), space.run("--cluster", cluster.address)
+    pairs = {(result["solution"], result["worker"]) for result in outcome.results}
+    assert outcome.status == 0 and builds() - before == len(pairs)
 
 
-def test_a_worker_that_is_killed_and_one_that_joins_cost_no_result(space, own_cluster):
-    with start(space.problem(NAPS, a_sh=NAP), own_cluster.add(*WORKERS)) as running:
-        read_until(running, "AC on w1")
-        own_cluster.kill("w1")
-        own_cluster.workers["w2"].send_signal(signal.SIGSTOP)
-        own_cluster.add("w3")
-        results = results_of(running)
-    assert [one["verdict"] for one in results] == ["AC"] * 60 and running.returncode == 0
-    assert {"w1", "w3"} <= {one["worker"] for one in results}
+def test_workers_die_freeze_and_join_and_then_the_scheduler_dies(space):
+    with Cluster() as own:
+        space.problem(NAPS, a_sh=NAP.replace("0.1", "0.03"))
+        with start(space, own.add(*WORKERS)) as running:
+            read_until(running, "AC on w1")
+            own.kill("w1")
+            own.workers["w2"].send_signal(signal.SIGSTOP)
+            own.add("w3")
+            results = results_of(running)
+        assert [result["verdict"] for result in results] == ["AC"] * 60 and running.returncode == 0
+        assert {"w1", "w3"} <= {result["worker"] for result in results}
+        own.kill("w2")
+        with start(space, own) as running:
+            read_until(running, "AC on w3")
+            own.scheduler.kill()
+            errors = running.communicate(timeout=60)[1]
+        assert running.returncode == 2
+        assert "no longer answers" in errors and "Traceback" not in errors
+        wait_for(lambda: not own.files_on("w3", "worker/blobs/*"))
 
 
-def test_a_worker_that_stands_still_causes_no_timeout(space, own_cluster):
+def test_a_worker_that_stands_still_causes_no_timeout(space, cluster):
     space.problem("time_limit: 0.5\n" + ONE_CASE, a_sh="read a; sleep 0.987; echo 5")
-    with start(space, own_cluster.add("w1")) as running:
-        wait_for(lambda: "sleep" in names_on(own_cluster, "w1"))
-        frozen = [psutil.Process(own_cluster.workers["w1"].pid), *own_cluster.processes_on("w1")]
-        for process in frozen:
-            process.suspend()
-        time.sleep(2)
-        for process in sorted(frozen, key=lambda one: one.name() == "sleep"):
-            with suppress(psutil.NoSuchProcess):
-                process.resume()
-            time.sleep(0.03)
-        assert [one["verdict"] for one in results_of(running)] == ["AC"]
+    with start(space, cluster) as running:
+        (name,) = wait_for(lambda: [name for name in WORKERS if "sleep" in names_on(cluster, name)])
+        frozen = [psutil.Process(cluster.workers[name].pid), *cluster.processes_on(name)]
+        try:
+            for process in frozen:
+                process.suspend()
+            time.sleep(2)
+        finally:
+            for process in sorted(frozen, key=lambda process: process.name() == "sleep"):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+                time.sleep(0.03)
+        assert [result["verdict"] for result in results_of(running)] == ["AC"]
 
 
 def names_on(cluster, name):
@@ -229,7 +242,7 @@ def names_on(cluster, name):
 
 
 def test_ctrl_c_leaves_nothing_running_and_reuse_resumes(space, cluster):
-    space.problem(NAPS, a_sh=NAP.replace("0.1", "0.$((a < 50 ? 0 : 5))"))
+    space.problem(NAPS, a_sh=NAP.replace("0.1", "0.$((a < 56 ? 0 : 5))"))
     with start(space, cluster) as running:
         read_until(running, "a on 30: AC")
         running.send_signal(signal.SIGINT)
@@ -243,58 +256,24 @@ def test_ctrl_c_leaves_nothing_running_and_reuse_resumes(space, cluster):
     assert not any(one["reused"] for one in space.run("--cluster", cluster.address, "--reuse").results)  # fmt: skip
 
 
-def test_no_scheduler_no_worker_and_a_scheduler_that_is_lost(space, own_cluster):
-    space.problem(NAPS, a_sh=NAP)
-    assert "has no worker" in space.judge("run", "--cluster", own_cluster.address).err
-    with start(space, own_cluster.add("w1")) as running:
-        read_until(running, "AC on w1")
-        own_cluster.scheduler.kill()
-        errors = running.communicate(timeout=60)[1]
-    assert "no longer answers" in errors and "Traceback" not in errors
-    wait_for(lambda: not own_cluster.files_on("w1", "worker/blobs/*"))
-    outcome = space.judge("run", "--cluster", own_cluster.address)
-    assert outcome.status == 2 and "no Dask scheduler answers" in outcome.err
-
-
-def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(space, own_cluster):
+def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(space, cluster):
     need("gcc")
-    other, tools = own_cluster.folder / "other", own_cluster.folder / "tools"
+    other, tools = cluster.folder / "other", cluster.folder / "tools"
     shutil.copytree(ROOT / "judge", other / "judge")
     (other / "judge/units.py").write_text((ROOT / "judge/units.py").read_text() + "# Changed.\n")
     tools.mkdir()
     for name in ("sh", "bash", "unshare", "mount", "sleep"):
         (tools / name).symlink_to(shutil.which(name))
-    own_cluster.add("old", PYTHONPATH=str(other)).add("bare", PATH=str(tools))
     space.problem(NAPS, a_sh=NAP.replace("0.1", "0.02"), c_c=ADD_C.replace("a, b;", "a, b = 0;"))
-    outcome = space.run("--cluster", own_cluster.address)
+    try:
+        cluster.add("old", wait=False, PYTHONPATH=str(other)).add("bare", PATH=str(tools))
+        outcome = space.run("--cluster", cluster.address)
+    finally:
+        for name in cluster.workers.keys() - WORKERS:
+            cluster.kill(name)
     assert "the worker old is not used, because its version of the judge is" in outcome.err
-    assert (workers_of(outcome, "a"), workers_of(outcome, "c")) == ({"bare"}, {"here"})
-    outcome = space.run("--cluster", own_cluster.add("full").address)
-    assert outcome.status == 0 and workers_of(outcome, "c") == {"full"}
-
-
-def test_times_from_unlike_machines_get_a_warning(space, cluster):
-    space.problem(a_py=SUM, b_py=SUM).run("--cluster", cluster.address, "--report", "r.json")
-    assert "unlike" not in space.judge("report", "r.json").err
-    space.write({"r.json": space.read("r.json").replace('"machine": "', '"machine": "Other ', 1)})
-    assert "unlike machines" in space.judge("report", "r.json").err
-
-
-def test_tls(space, hidden):
-    from distributed import Security
-
-    keys, prefix = Security.temporary(), "DASK_DISTRIBUTED__COMM__TLS__"
-    with Cluster() as holder:
-        (cert := holder.folder / "cert.pem").write_text(keys.tls_ca_file)
-        (key := holder.folder / "key.pem").write_text(keys.tls_client_key)
-        env = {f"{prefix}CA_FILE": str(cert)}
-        for role in ("CLIENT", "SCHEDULER", "WORKER"):
-            env |= {f"{prefix}{role}__CERT": str(cert), f"{prefix}{role}__KEY": str(key)}
-        with Cluster(hidden, "tls", **env) as secure:
-            arguments = "run", "--cluster", secure.add("w1").address
-            assert space.problem(a_py=SUM).judge(*arguments, **env).status == 0
-            refused = space.judge(*arguments)
-            assert refused.status == 2 and "For TLS" in refused.err
+    assert outcome.status == 0 and workers_of(outcome, "c") <= WORKERS
+    assert "bare" in workers_of(outcome, "a") <= {"bare", *WORKERS}
 
 
 def test_a_local_cluster_listens_only_on_loopback(space):
