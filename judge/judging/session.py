@@ -24,7 +24,7 @@ from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
 from judge.model.verdict import Verdict
 from judge.sandbox.execution import Execution, Trace, usable_cores
-from judge.sandbox.guards import shortfall
+from judge.sandbox.guards import missing_guards_notice
 from judge.sandbox.native_launcher import native_launcher
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
@@ -157,7 +157,7 @@ class Session:
             sandbox.trace = trace
             if not self._guards_checked and not policy.isolation:
                 self._guards_checked = True
-                if notice := shortfall(sandbox.unenforced()):
+                if notice := missing_guards_notice(sandbox.unenforced()):
                     self.warn(notice)
             sandbox.renew(files)
             yield sandbox

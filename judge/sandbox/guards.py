@@ -41,7 +41,7 @@ def can_isolate(pool: Pool) -> bool:
     return "files" not in unenforced_in_isolation(pool)
 
 
-def shortfall(unenforced: list[str]) -> str | None:
+def missing_guards_notice(unenforced: list[str]) -> str | None:
     """One sentence on what solutions are not kept from here."""
     gaps = [text for name, text in GUARDS.items() if name in set(unenforced) - _RARELY_GIVEN]
     if not gaps:

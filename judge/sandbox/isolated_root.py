@@ -26,7 +26,7 @@ _WARM_SCRIPT = os.path.join(os.path.dirname(__file__), "inside", "warm.py")
 _MOST_LINKS = 40
 
 
-def lasting_steps(policy: FilePolicy, sandboxes: str) -> list[Step]:
+def shared_steps(policy: FilePolicy, sandboxes: str) -> list[Step]:
     """List what every program in a sandbox sees, with parents before what is in them.
 
     `sandboxes` is the folder that holds every sandbox's files.

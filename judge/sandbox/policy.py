@@ -33,7 +33,7 @@ class FilePolicy:
     traced: bool = False  # Whether each run reports the paths that it used.
 
     @property
-    def lasting(self) -> object:
+    def reuse_key(self) -> object:
         """What a sandbox is set up with. Policies that agree in this can take turns in one."""
         if (isolation := self.isolation) is None:
             return self

@@ -11,11 +11,11 @@ from functools import cache
 from pathlib import Path
 
 from judge.sandbox.execution import Aborted
+from judge.sandbox.fork_server import ForkServer
 from judge.sandbox.memory_files import anonymous_file
 from judge.sandbox.native_launcher import native_launcher
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
-from judge.sandbox.starter import Starter
 
 _SPARE_ISOLATED = 12
 # A Unix socket's path holds about 104 bytes, and multiprocessing makes one in the scratch folder.
@@ -35,7 +35,7 @@ class Pool:
         self.launcher: str | None = None  # See `native_launcher.py`.
         self._queue_lock = anonymous_file()  # See `RunSlots`.
         self._contained = contained
-        self._starter = Starter()
+        self._fork_server = ForkServer()
         self._most_idle = most_idle
         self._root = Path(tempfile.mkdtemp(prefix="judge-", dir=temporary_folder())).resolve()
         self._native_launcher = cache(native_launcher)
@@ -86,7 +86,7 @@ class Pool:
     def close(self) -> None:
         self.abort()
         self.close_idle()  # One that is still lent is closed when it comes back.
-        self._starter.close()
+        self._fork_server.close()
         os.close(self._queue_lock)
         with contextlib.suppress(OSError):
             self._root.rmdir()
@@ -97,11 +97,11 @@ class Pool:
                 raise Aborted
             self._has_isolated |= policy.isolation is not None
             for sandbox in reversed(self._idle):
-                if sandbox.policy is policy or sandbox.policy.lasting == policy.lasting:
+                if sandbox.policy is policy or sandbox.policy.reuse_key == policy.reuse_key:
                     self._idle.remove(sandbox)
                     return sandbox
             contained = self._contained or policy.isolation is not None
-            sandbox = Sandbox(self._root, policy, contained, self._queue_lock, self._starter)
+            sandbox = Sandbox(self._root, policy, contained, self._queue_lock, self._fork_server)
             self._open.add(sandbox)
             return sandbox
 

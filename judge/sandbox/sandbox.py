@@ -24,12 +24,12 @@ from judge.errors import JudgeError
 from judge.model.limits import Limits
 from judge.sandbox import reads, turns
 from judge.sandbox.execution import Aborted, Command, Exceeded, Execution, Idle, Trace
+from judge.sandbox.fork_server import ForkServer, clean_environment
 from judge.sandbox.inside import wire
 from judge.sandbox.inside.folders import empty_folder, remove_attributes
 from judge.sandbox.memory_files import anonymous_file, renew, reset
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.slots import RunSlots
-from judge.sandbox.starter import Starter, clean_environment
 
 _SMALL_OUTPUT = 1 << 14
 NO_INPUT = Bytes()
@@ -41,7 +41,12 @@ give --trusted and not --untrusted. In Python, that is untrusted=False."""
 
 class Sandbox:
     def __init__(
-        self, root: Path, policy: FilePolicy, contained: bool, queue_lock: int, starter: Starter
+        self,
+        root: Path,
+        policy: FilePolicy,
+        contained: bool,
+        queue_lock: int,
+        fork_server: ForkServer,
     ) -> None:
         """Start it, without waiting. `root` holds each sandbox's folder, hidden from the others."""
         root.mkdir(mode=0o700, exist_ok=True)
@@ -70,7 +75,7 @@ class Sandbox:
         if policy.isolation:
             self._env["LOGNAME"] = "judge"  # It has no /etc/passwd in which to look up its user.
             self._env["PYTHONUSERBASE"] = os.devnull  # A launcher must load no code from HOME.
-        self._ended = starter.start(self._their_socket)
+        self._ended = fork_server.start(self._their_socket)
         plan: dict[str, object] = {
             "contained": contained,
             "folder": str(folder),
@@ -82,9 +87,9 @@ class Sandbox:
             "replaced": dict.fromkeys(policy.replaced, str(self._replacement)),
         }
         if policy.isolation:
-            from judge.sandbox.isolated_root import lasting_steps
+            from judge.sandbox.isolated_root import shared_steps
 
-            plan["isolation"] = lasting_steps(policy, self._root), policy.isolation.scratch_bytes
+            plan["isolation"] = shared_steps(policy, self._root), policy.isolation.scratch_bytes
         self._send(wire.pack(plan), (self._stdin, self._stdout, queue_lock))
 
     def unenforced(self) -> list[str]:

@@ -16,10 +16,10 @@ from driver import ONE_CASE, SUM, Workspace, need, need_sandbox, refusing, wait_
 
 from judge.judging.staging import input_advice
 from judge.model.problem import Solution, Source
+from judge.sandbox.fork_server import ForkServer
 from judge.sandbox.memory_files import anonymous_file
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.sandbox import Sandbox
-from judge.sandbox.starter import Starter
 
 TRYING = "try:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
 
@@ -202,20 +202,20 @@ def test_a_sandboxs_socket_stays_open_here_until_it_has_answered(tmp_path):
     """On macOS, a socket that its sender closes on the way may arrive broken."""
     sent = []
 
-    class Watching(Starter):
+    class Watching(ForkServer):
         def start(self, channel):
             sent.append(channel)
             return super().start(channel)
 
-    starter, lock = Watching(), anonymous_file()
-    sandbox = Sandbox(tmp_path / "root", FilePolicy(), True, lock, starter)
+    fork_server, lock = Watching(), anonymous_file()
+    sandbox = Sandbox(tmp_path / "root", FilePolicy(), True, lock, fork_server)
     try:
         assert sent[0].fileno() >= 0
         sandbox.unenforced()
         assert sent[0].fileno() == -1
     finally:
         sandbox.close()
-        starter.close()
+        fork_server.close()
         os.close(lock)
 
 

@@ -19,7 +19,7 @@ def clean_environment() -> dict[str, str]:
     return env | {"LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 
 
-class Starter:
+class ForkServer:
     """Use it from one thread at a time."""
 
     def __init__(self) -> None:
