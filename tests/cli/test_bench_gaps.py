@@ -10,8 +10,8 @@ import pytest
 from driver import need, wait_for
 
 from judge.model.measurement import Comparison
+from judge.workflows.bench.comparing import Cost, choose
 from judge.workflows.bench.doubts import of_noise
-from judge.workflows.bench.workloads import Cost, choose
 
 # The input is the answer. `cost` is the CPU time in ms, so that nothing depends on the machine.
 SPIN = """import time

@@ -21,7 +21,7 @@ from judge.search.audit.new_inputs import NewInputs
 from judge.search.audit.subject import Subject
 from judge.search.budget import Budget, TimeShares
 from judge.search.inputs import Answer, ExpectedRun
-from judge.search.mutants.change import Kind
+from judge.search.mutants.change import Mistake
 from judge.search.mutants.syntax import SCRIPTS
 from judge.units import MB
 
@@ -34,7 +34,7 @@ _SHRINK_SECONDS, _MOST_SHRINKING = 0.4, 0.2  # For each survivor, and as a share
 _IDLE_SECONDS = 0.02
 _SECONDS_TO_START = 0.005
 _BACKLOG_INPUTS, _BACKLOG_BYTES = 1000, 20 * MB
-_NEED_LARGE = (Kind.NARROWER_TYPE, Kind.MISSING_MODULO)
+_NEED_LARGE = (Mistake.NARROWER_TYPE, Mistake.MISSING_MODULO)
 _Task = Callable[[], object]
 
 
@@ -150,7 +150,7 @@ class MutationAnalysis:
         return partial(self._kills, *pair) if pair else None
 
     def _queue_builds(self, of_one_file: Sequence[Mutant]) -> None:
-        by_promise = sorted(of_one_file, key=lambda mutant: list(Kind).index(mutant.change.kind))
+        by_promise = sorted(of_one_file, key=lambda mutant: list(Mistake).index(mutant.change.kind))
         shared = [mutant for mutant in of_one_file if mutant.change.switch]
         batches = (shared[at : at + _LARGEST_BATCH] for at in range(0, len(shared), _LARGEST_BATCH))
         self._tasks[_Work.CASES] += (partial(self._build, batch) for batch in batches)

@@ -25,8 +25,8 @@ from judge.programs.scan.text import narrowed
 from judge.search.audit.sources import changes_by_file, code_files, used_files
 from judge.search.audit.subject import Subject
 from judge.search.inputs import ExpectedRun
-from judge.search.mutants.batches import VARIABLE, batch_of
 from judge.search.mutants.change import Change, edited
+from judge.search.mutants.schemata import VARIABLE, batch_of
 from judge.units import MB
 
 # A changed program that is this much slower than the original is taken for an endless loop.

@@ -17,7 +17,7 @@ from judge.model.problem import Solution
 from judge.names.folders import is_installed
 from judge.search.audit.subject import Subject
 from judge.search.mutants.change import Change
-from judge.search.mutants.mistakes import TooLarge, changes_in
+from judge.search.mutants.operators import TooLarge, changes_in
 from judge.search.mutants.syntax import GRAMMARS, Syntax
 
 _LEAST_SECONDS = 10  # To find the changes, however short the audit is.

@@ -8,7 +8,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class Mistake(StrEnum):
     """The kinds that are likelier to pass weak cases come first."""
 
     NARROWER_TYPE = "narrower type"
@@ -47,7 +47,7 @@ class Switch(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    kind: Kind
+    kind: Mistake
     line: int
     description: str
     edits: tuple[Edit, ...]

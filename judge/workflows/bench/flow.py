@@ -20,7 +20,7 @@ from judge.model.measurement import BenchReport, LeftOut
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.workflows.bench.candidates import Candidates, check_candidates
-from judge.workflows.bench.comparing import Race
+from judge.workflows.bench.comparing import SpeedComparison
 from judge.workflows.bench.revision import past_solutions, todays_files_in_use
 from judge.workflows.bench.scaling import Scaling
 
@@ -91,7 +91,7 @@ def _among(runner: Runner, selection: Selection, options: BenchOptions) -> Bench
         scaling = Scaling(runner, plan, candidates, options.seed)
         report = scaling.measure(options.sizes, options.predict, options.seconds)
     else:
-        report = Race(runner, plan, candidates, options.seconds).measure()
+        report = SpeedComparison(runner, plan, candidates, options.seconds).measure()
     return _with_checks(report, candidates)
 
 
@@ -120,8 +120,10 @@ def _against(
                 session.add_gap(Gap(GapKind.WEAK_TIMING, text, step))
         report = BenchReport(selection.name)
         if pairs:
-            race = Race(runner, plan, candidates, options.seconds, pairs, options.threshold)
-            report = race.measure()
+            speeds = SpeedComparison(
+                runner, plan, candidates, options.seconds, pairs, options.threshold
+            )
+            report = speeds.measure()
     compared = {comparison.a for comparison in report.comparisons}
     compared |= {entry.solution for entry in report.left_out if entry.failed}
     for name in (name for name in todays if name not in compared):

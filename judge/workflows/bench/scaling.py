@@ -8,25 +8,80 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
+from random import Random
 
 from msgspec import structs
 
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.judging.generator import GeneratorFailure
+from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.style import PLAIN
+from judge.input_spec.infer.guess import Widening
+from judge.input_spec.language.description import Description
+from judge.judging.generator import Generator, GeneratorFailure
 from judge.model.gaps import Gap, GapKind
 from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Point, Prediction, Work
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
-from judge.search.inputs import Answer
+from judge.search.describing import Describer, is_saved_guess
+from judge.search.inputs import Answer, Input, InputSource
 from judge.search.oracle import Oracle
+from judge.search.sources import GeneratorInputs, RandomInputs
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 from judge.workflows.bench.candidates import Candidates
-from judge.workflows.bench.sized_inputs import _SizedInputs
-from judge.workflows.bench.startup import Startups
-from judge.workflows.bench.stopwatch import Stopwatch, Workload, describe
+from judge.workflows.bench.stopwatch import Startups, Stopwatch, Workload, describe
+
+_LONGEST_GUESSED = 5 * 10**6
+
+
+class _SizedInputs:
+    """Inputs of a given size, from the problem's generator or else from its description."""
+
+    def __init__(self, oracle: Oracle, seed: int) -> None:
+        self._seed, problem = seed, oracle.problem
+        self.is_described = problem.generator is None
+        self.is_guessed = False  # Nothing but the samples says that its inputs are valid.
+        self._maker: Generator | InputGenerator
+        if not problem.generator:
+            self.is_guessed = is_saved_guess(problem.description)
+            self._maker = InputGenerator(problem.description or self._guessed(oracle))
+            self._maker.check_satisfiable()
+        elif problem.generator.takes_size:
+            self._maker = Generator(oracle.session, problem.generator)
+        else:
+            raise JudgeError("the generator's arguments have no {size}, so its inputs cannot grow")
+
+    def _guessed(self, oracle: Oracle) -> Description:
+        describer = Describer(oracle)
+        if oracle.validators or (guess := describer.guess()) is None:
+            description, origin = describer.best()
+        else:
+            guess = guess.widened(Widening.ROUNDER).with_longest(_LONGEST_GUESSED)
+            description, origin = guess.description(), "guessed from the samples"
+            self.is_guessed = True
+        oracle.session.warn(
+            f"the format of the inputs is {origin}."
+            " `judge describe` shows it, and can save it for you to correct"
+        )
+        return description
+
+    def of_size(self, size: int) -> Input:
+        source: InputSource
+        if isinstance(self._maker, Generator):
+            source = GeneratorInputs(self._maker, self._seed, size)
+        else:
+            source = RandomInputs(self._maker, size, size, full_chance=1, spreads=PLAIN)
+        if (made := source.next(Random(self._seed), 0)) is None:
+            raise GeneratorFailure(f"no input of size {size:,} can be made from the description")
+        return made
+
+    def largest(self, wanted: int) -> int:
+        """Give the wanted size, or else the largest one that the description allows."""
+        maker = self._maker
+        return wanted if isinstance(maker, Generator) else min(wanted, maker.sizes.largest())
+
 
 _MOST_ROUNDS = 40
 _STARTUP = "start-up"

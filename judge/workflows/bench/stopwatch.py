@@ -8,7 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from judge.execution.executor import Executor
 from judge.execution.runner import Runner
+from judge.judging.toolchain_check import hello_job
 from judge.model.measurement import LeftOut
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Result, row_title
@@ -107,3 +109,21 @@ class Stopwatch:
         return [
             one.outcome.named(*row.key(solution)) for row, one in zip(rows, attempts, strict=True)
         ]
+
+
+_RUNS = 5
+
+
+class Startups:
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        self._by_language: dict[str, list[float]] = {}
+
+    def of(self, solution: Solution) -> list[float]:
+        """Measure a few start-ups, in ms. They are zero for a language with no test program."""
+        language = self._executor.session.builder.toolchain_of(solution.source).language
+        if language.name not in self._by_language:
+            jobs = [hello_job(self._executor.session, language)] if language.hello else []
+            runs = [self._executor.run(job).outcome for job in jobs * (_RUNS + 1)]
+            self._by_language[language.name] = [run.cpu_ms for run in runs[1:]] or [0.0, 0.0]
+        return self._by_language[language.name]

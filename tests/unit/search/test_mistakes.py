@@ -7,9 +7,9 @@ from driver import need
 
 from judge.formats.native.input_description import read_description
 from judge.search.audit.bounds import unreached
-from judge.search.mutants.batches import VARIABLE, batch_of
 from judge.search.mutants.change import edited
-from judge.search.mutants.mistakes import changes_in
+from judge.search.mutants.operators import changes_in
+from judge.search.mutants.schemata import VARIABLE, batch_of
 from judge.search.mutants.syntax import Syntax
 
 FRAMES = {
