@@ -1,123 +1,114 @@
 """The files that a build finds in its scratch folder.
 
-Most sources are compiled where they are. Some need copies: the compiler minds their names, or they
-embed an input file, which must be the case's and not the one beside the source.
+Most sources are compiled where they are. Some need copies: the compiler minds their names, cannot
+read their encoding, or must embed the case's input and not the file beside the source. Python runs
+the real files, so that a script finds what is around it, and gets the converted text on import.
 """
 
 from __future__ import annotations
 
 import marshal
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from judge.content import Content, RawFile, TextFile, decode
+from judge.building.flags import include_folders
+from judge.content import Bytes, Content, RawFile, TextFile, text_of_file_bytes
+from judge.errors import JudgeError
+from judge.files import names_in
 from judge.model.problem import Source
-from judge.programs.entry_points import imported_names, included_names, source_text
-from judge.programs.language import SourceFiles
-from judge.programs.manifest.following import reached_from
-from judge.programs.scan.java import Classes, classes_in
+from judge.programs.manifest import Manifest, real_path
 from judge.programs.scan.python import readable_python
 from judge.programs.scan.text import narrowed
+from judge.programs.staging import Tree, mirror, mirrored, stage
 from judge.sandbox.sandbox import Sandbox
 
 COPIES = "src"
 MIRROR = "mirror"
+_OLDEST_FORMAT = 2  # The user's Python may be older than the judge's.
 
 
-def place_sources(
-    sandbox: Sandbox, layout: SourceFiles, embedded: Mapping[str, Content]
+def stage_sources(
+    sandbox: Sandbox,
+    manifest: Manifest,
+    converted: Mapping[Path, bytes],
+    embedded: Mapping[str, Content],
 ) -> list[str]:
     """Prepare the scratch folder. Returns the paths to compile, one for each source."""
-    if layout.language.copy_as:
-        copies: dict[str, Content] = {
-            name: TextFile(file) for name, file in names_of_copies(layout).items()
+    sandbox.renew()
+    new_texts = {file: Bytes(text) for file, text in converted.items()}
+    if manifest.language.copy_as:
+        copies = names_of_copies(manifest)
+        tree = {
+            name: new_texts.get(real_path(file), TextFile(file)) for name, file in copies.items()
         }
-        sandbox.renew(copies | {f"{COPIES}/{name}": content for name, content in embedded.items()})
+        stage(tree | {f"{COPIES}/{name}": text for name, text in embedded.items()}, sandbox.scratch)
         return list(copies)
-    if not embedded:
-        sandbox.renew()
-        return list(map(str, layout.files))
-    sources = [file.resolve() for file in layout.files]
-    folder = layout.main.resolve().parent
-    files: dict[Path, Content] = {file: RawFile(file) for file in sources}
-    files |= {Path(os.path.normpath(folder / name)): text for name, text in embedded.items()}
-    sandbox.renew({f"{MIRROR}{path}": content for path, content in files.items()})
-    folders = {parent for path in files for parent in path.parents}
+    if not converted and not embedded:
+        return list(map(str, manifest.sources))
+    sources, folder = list(map(real_path, manifest.sources)), real_path(manifest.entry).parent
+    replaced: dict[Path, Content] = {**new_texts}
+    replaced |= {Path(os.path.normpath(folder / name)): text for name, text in embedded.items()}
+    folders = {parent for path in (*sources, *replaced) for parent in path.parents}
     if isolation := sandbox.policy.isolation:
-        folders = {folder for folder in folders if folder.is_relative_to(isolation.own)}
-    _link_the_rest(sandbox.scratch / MIRROR, folders)
+        folders = {path for path in folders if path.is_relative_to(isolation.own)}
+    # Everything else in these folders is a link, so that modules are still found.
+    links: Tree = {mirrored(up / name): up / name for up in folders for name in names_in(up)}
+    texts = mirror(sources) | {mirrored(path): text for path, text in replaced.items()}
+    stage({**links, **texts}, sandbox.scratch / MIRROR)
     return [f"{sandbox.scratch / MIRROR}{file}" for file in sources]
 
 
-def _link_the_rest(mirror: Path, folders: set[Path]) -> None:
-    """Fill the mirrored folders with links to the real files, so that modules are still found."""
-    for folder in folders:
-        for name in os.listdir(folder) if os.access(folder, os.R_OK) else ():
-            with suppress(FileExistsError):
-                os.symlink(folder / name, f"{mirror}{folder / name}")
-
-
-def names_of_copies(layout: SourceFiles) -> dict[str, Path]:
+def names_of_copies(manifest: Manifest) -> dict[str, Path]:
     """Give the sources under names that the compiler accepts."""
-    pattern = layout.language.copy_as
+    from judge.programs.manifest.java import classes_of
+
+    pattern = manifest.language.copy_as
     copies = {}
-    for number, file in enumerate(layout.files):
-        name = pattern if file == layout.main else f"File{number}{Path(pattern).suffix}"
+    for number, file in enumerate(manifest.sources):
+        name = pattern if file == manifest.entry else f"File{number}{Path(pattern).suffix}"
         if "{public_class}" in pattern:
-            public = java_classes(file).public or "Main"
+            public = classes_of(file).public or "Main"
             name = f"{number}/" + pattern.replace("{public_class}", public)
         copies[f"{COPIES}/{name}"] = file
     return copies
 
 
-def java_classes(file: Path) -> Classes:
-    return classes_in(decode(TextFile(file).read()))
-
-
-_OLDEST_FORMAT = 2  # The user's Python may be older than the judge's.
-
-
-def converted_files(source: Source, layout: SourceFiles) -> dict[Path, bytes]:
-    """Give the new text of each file that needs one, by its real path."""
-    language = layout.language
-    is_compiled_in_place = language.compiler and not language.copy_as and not layout.project
-    if not language.build or not (language.python or is_compiled_in_place):
+def converted_files(source: Source, manifest: Manifest) -> dict[Path, bytes]:
+    """Give the text in UTF-8 of each file that its tools cannot read, by its real path."""
+    if (convert := _converter(manifest)) is None:
         return {}
-    flags = (*layout.flags, *source.flags)
-    folders = [layout.main.resolve().parent, *(Path(f[2:]) for f in flags if f.startswith("-I/"))]
+    if manifest.language.is_c and (folders := include_folders(source.flags)):
+        from judge.programs.manifest.compiled import with_include_folders
 
-    def usable(paths: Iterator[Path]) -> Iterator[Path]:
-        real = (path.resolve() for path in paths if os.path.isfile(path))
-        own = (p for p in real if not source.untrusted or p.is_relative_to(source.own_path))
-        return (path for path in own if os.access(path, os.R_OK))
-
-    used_by = _modules if language.python else _headers
-    starts = usable(iter((*layout.files, *layout.helpers)))
-    files = reached_from(starts, lambda file: usable(used_by(file, [file.parent, *folders])))
-    convert = readable_python if language.python else narrowed
-    texts = ((file, RawFile(file).read()) for file in files)
+        manifest = with_include_folders(manifest, folders)
+    files = (file for file in map(real_path, manifest.code) if os.access(file, os.R_OK))
+    own = (file for file in files if not source.untrusted or file.is_relative_to(source.own_path))
+    texts = ((file, RawFile(file).read()) for file in own if file.suffix not in (".so", ".pyc"))
     return {file: new for file, old in texts if (new := convert(old)) != old}
+
+
+def _converter(manifest: Manifest) -> Callable[[bytes], bytes] | None:
+    language = manifest.language
+    if language.python:
+        return readable_python
+    if language.family == "java":
+        return _in_utf8
+    return narrowed if language.compiler and not language.copy_as and not manifest.project else None
+
+
+def _in_utf8(source: bytes) -> bytes:
+    """javac refuses a letter that is not UTF-8, even in a comment."""
+    try:
+        source.decode()
+    except UnicodeDecodeError:
+        with suppress(JudgeError):
+            return text_of_file_bytes(source).encode()
+    return source
 
 
 def python_table(converted: Mapping[Path, bytes]) -> bytes:
     """Pack the old and new texts for `shims/sitecustomize.py`. A script may run as a copy."""
     texts = {RawFile(file).read(): new for file, new in converted.items()}
     return marshal.dumps(texts, _OLDEST_FORMAT)
-
-
-def _headers(file: Path, folders: Sequence[Path]) -> Iterator[Path]:
-    return (folder / name for name in included_names(source_text(file)) for folder in folders)
-
-
-def _modules(file: Path, folders: Sequence[Path]) -> Iterator[Path]:
-    """Yield the paths that the words of its imports may mean, without the cost of parsing it."""
-    words = imported_names(source_text(file))
-    pending = list(dict.fromkeys(map(str, folders)))
-    for folder in pending:
-        for path in (f"{folder}/{word}" for word in (*words, "__init__")):
-            if os.path.exists(f"{path}.py"):
-                yield Path(f"{path}.py")
-            elif os.path.isdir(path) and not os.path.islink(path):
-                pending.append(path)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from judge import log
 from judge.building import cache
-from judge.building.build_files import converted_files, java_classes, python_table
+from judge.building.build_files import converted_files, python_table
 from judge.building.compiling import Compilation
 from judge.building.flags import library_folders, named_files, search_folders, spelled_out
 from judge.building.precompiled import PrecompiledHeaders
@@ -28,13 +28,14 @@ from judge.building.toolchain import (
     expand,
     shared_cache,
 )
-from judge.building.untrusted import check_own_files, files_of
+from judge.building.untrusted import check_own_files
 from judge.content import Content
 from judge.errors import JudgeError, Place, short_path
 from judge.files import file_mark, files_under, locked, user_cache, write_atomically
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
-from judge.programs.language import Language, SourceFiles
+from judge.programs.language import Language
+from judge.programs.manifest import Manifest, files_of
 from judge.sandbox.policy import FilePolicy, Isolation
 from judge.sandbox.pool import Pool
 from judge.units import GB
@@ -98,16 +99,16 @@ class Builder:
 
     def toolchain_of(self, source: Source) -> Toolchain:
         """Find a source's tools. It raises MissingToolchain or UnknownLanguage."""
-        return self.toolchain(self._languages.layout(source).language)
+        return self.toolchain(self._languages.manifest(source).language)
 
     def build(self, source: Source, policy: FilePolicy) -> Program:
         """Build a source. It raises BuildFailure, MissingToolchain or UnknownLanguage."""
         home = self._disposable if source.disposable else self._cache
         if not source.untrusted:
             return self._build(source, policy, home, shared_cache())
-        layout = self._languages.layout(source)
-        check_own_files(source, layout)
-        toolchain = self.toolchain(layout.language)
+        manifest = self._languages.manifest(source)
+        check_own_files(source, manifest)
+        toolchain = self.toolchain(manifest.language)
         if toolchain not in self._toolchain_files:
             from judge.building.installation import toolchain_files
 
@@ -143,25 +144,25 @@ class Builder:
         if out.is_relative_to(self._disposable):
             shutil.rmtree(out.parent.parent, ignore_errors=True)
 
-    def _planned(self, source: Source, shared: Path) -> tuple[Program, SourceFiles, list[Values]]:
+    def _planned(self, source: Source, shared: Path) -> tuple[Program, list[Values]]:
         """Plan a build. It also gives the placeholders' values for each standard."""
-        layout = self._languages.layout(source)
-        language, toolchain = layout.language, self.toolchain(layout.language)
+        manifest = self._languages.manifest(source)
+        language, toolchain = manifest.language, self.toolchain(manifest.language)
         if source.command and not shutil.which(source.command[0]):
             raise MissingToolchain(f"{source.command[0]} is not installed")
-        for file in layout.files:
+        for file in manifest.sources:
             if not os.access(file, os.R_OK):
                 raise JudgeError("cannot read it", Place(file))
         values: Values = {
             **toolchain.values,
             "shared_cache": str(shared),
             "folder": str(source.path if source.path.is_dir() else source.path.parent),
-            "source": str(layout.main),
-            "sources": tuple(map(str, layout.files)),
-            "main_class": _main_class(source, layout),
+            "source": str(manifest.entry),
+            "sources": tuple(map(str, manifest.sources)),
+            "main_class": _main_class(source, manifest),
         }
         flags = language.flags + language.extra_flags
-        flags += (language.debug_flags if self._debug else ()) + layout.flags + source.flags
+        flags += (language.debug_flags if self._debug else ()) + manifest.flags + source.flags
         standards = language.standards if "{standard}" in flags else ()
         standards = standards[:1] if source.newest_standard_only else standards
         choices: list[Values] = [
@@ -169,41 +170,39 @@ class Builder:
             for word in standards or [()]
         ]
         warm = self._warm and language.python
-        program = Program(toolchain, layout.main, choices[0], warm, layout.files)
-        program = replace(program, module_folders=layout.module_folders, package=layout.package)
-        return replace(program, built_from=frozenset(layout.helpers)), layout, choices
+        return Program(toolchain, manifest, choices[0], warm, frozenset(manifest.code)), choices
 
     def _build(self, source: Source, policy: FilePolicy, home: Path, shared: Path) -> Program:
         """Keep the build in `home`. `shared` is the folder for the compiler's own cache."""
-        program, layout, choices = self._planned(source, shared)
-        if not layout.language.build:
+        program, choices = self._planned(source, shared)
+        manifest = program.manifest
+        if not manifest.language.build:
             return program
-        if converted := converted_files(source, layout):
+        if converted := converted_files(source, manifest):
             program = replace(program, converted=converted, warm=False)
             self.converted.add(source.path)
         try:
-            built = self._built(program, layout, source, choices, policy, home)
+            built = self._built(program, source, choices, policy, home)
         except OSError:
-            built = self._built(program, layout, source, choices, policy, self.fallback_folder())
+            built = self._built(program, source, choices, policy, self.fallback_folder())
         values = {**choices[0], "out": str(built.out)}
         program = replace(program, values=values, built_from=built.read, build_digest=built.inputs)
         if len(choices) > 1 and (standard := program.older_standard()):
             self.older_standards[source.path] = standard
-        if layout.project:
-            return replace(program, embeds=not built.read.isdisjoint(_given(source, layout)))
+        if manifest.project:
+            return replace(program, embeds=not built.read.isdisjoint(_given(source, manifest)))
         return program
 
     def _built(
         self,
         program: Program,
-        layout: SourceFiles,
         source: Source,
         choices: Sequence[Values],
         policy: FilePolicy,
         home: Path,
     ) -> cache.Built:
         """Find or make the build. `choices` has the placeholders' values for each standard."""
-        toolchain, converted = program.toolchain, program.converted
+        toolchain, manifest, converted = program.toolchain, program.manifest, program.converted
         choices = [{**values, **memory_values(TOOL_LIMITS.memory)} for values in choices]
         # The real home is there, read-only, for rustup and other version managers.
         env = {"HOME": os.path.expanduser("~"), "CCACHE_DISABLE": "1"}
@@ -216,23 +215,22 @@ class Builder:
             with contextlib.suppress(OSError):
                 shared.mkdir(parents=True, exist_ok=True)
                 policy = replace(policy, writable=(shared.resolve(),))
-        if layout.project:
+        if manifest.project:
             from judge.building.projects import ProjectBuild
 
-            build = ProjectBuild(layout.project, toolchain, choices[0], env, policy, self._pool)
+            build = ProjectBuild(manifest.project, toolchain, choices[0], env, policy, self._pool)
             # Cargo would take a copy that is inside the user's workspace for a member of it.
             trees = (home if home == self._fallback else user_cache()) / "projects"
             lasting = self._cache if home == self._disposable else home
-            return build.find_or_make(lasting, home, trees, _given(source, layout))
-        language = layout.language
+            return build.find_or_make(lasting, home, trees, _given(source, manifest))
+        language = manifest.language
         words = spelled_out(expand(language.build, choices[0]))
         if libraries := library_folders(words):  # The program loads the libraries that it links to.
             env.setdefault("LD_RUN_PATH", ":".join(libraries))
-        folders = [layout.main.parent, *search_folders(words, env)]
+        folders = [manifest.entry.parent, *search_folders(words, env)]
         own = files_of(source.own_path) if source.untrusted else ()
-        named = sorted(
-            {*layout.files, *layout.helpers, *own, *converted, *named_files(words, folders)}
-        )
+        given = {*manifest.sources, *own, *converted, *named_files(words, folders)}
+        named = sorted(given.union(manifest.helpers))
         marks = [cache.fingerprint(path) for path in named]
         embedded = [(name, content.digest()) for name, content in source.embedded]
         steps = language.standards, language.shortcuts, language.dependencies, language.copy_as
@@ -242,7 +240,7 @@ class Builder:
 
         def with_named_files(built: cache.Built) -> cache.Built:
             inputs = built.inputs and cache.key_of(key, built.inputs)
-            return cache.Built(built.out, built.read.union(named), inputs)
+            return cache.Built(built.out, built.read | given, inputs)
 
         with locked(key_folder):
             if found := cache.find(key_folder, folders):
@@ -255,7 +253,7 @@ class Builder:
                 header = partial(self._headers.find, toolchain, env, folders[1:])
                 find, make = partial(header, may_make=False), partial(header, may_make=True)
                 compilation = Compilation(sandbox, source, env, find, make, converted, self._warm)
-                read, messages, older = compilation.under_newest_standard(layout, choices)
+                read, messages, older = compilation.under_newest_standard(manifest, choices)
                 if converted and language.python:
                     (sandbox.scratch / "out" / CONVERTED).write_bytes(python_table(converted))
                 # A file saved during the build may be in the program in either version.
@@ -273,7 +271,7 @@ class Builder:
         """Digest the folders of headers that an isolated build may read, as it lists no files."""
         others = source.own_path, SUPPORT, _clean_cache()
         shared = [path for path in folders if not any(map(path.is_relative_to, others))]
-        shared += [_LOCAL_HEADERS] if language.family in ("c", "cpp") else []
+        shared += [_LOCAL_HEADERS] if language.is_c else []
         for folder in set(shared) - self._shared_folders.keys():
             files = files_under(str(folder), (), _MOST_HEADERS)
             marks = os.urandom(8) if files is None else list(map(file_mark, files))
@@ -286,16 +284,17 @@ def _clean_cache() -> Path:
     return user_cache() / "clean-compilers"
 
 
-def _given(source: Source, layout: SourceFiles) -> dict[Path, Content]:
-    folder = layout.main.parent
+def _given(source: Source, manifest: Manifest) -> dict[Path, Content]:
+    folder = manifest.entry.parent
     return {Path(os.path.normpath(folder / name)): text for name, text in source.embedded}
 
 
-def _main_class(source: Source, layout: SourceFiles) -> str:
-    if "{main_class}" not in " ".join(layout.language.run):
+def _main_class(source: Source, manifest: Manifest) -> str:
+    if "{main_class}" not in " ".join(manifest.language.run):
         return ""
     if source.entry and not (source.path / source.entry).exists():
         return source.entry
-    return next(
-        filter(None, (java_classes(file).main for file in (layout.main, *layout.files))), "Main"
-    )
+    from judge.programs.manifest.java import classes_of
+
+    mains = (classes_of(file).main for file in (manifest.entry, *manifest.sources))
+    return next(filter(None, mains), "Main")

@@ -1,7 +1,7 @@
 """Built programs, kept by what they were made from.
 
 A key covers what is known before a build: tools, commands, environment and sources. Under it, each
-entry's manifest lists what the compiler turned out to read. Entries never change once they are in
+entry's record lists what the compiler turned out to read. Entries never change once they are in
 place, so one judge can run a program while another builds its successor.
 """
 
@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from judge.content import RawFile, digest_of
 from judge.files import file_mark, names_in, prune_unused
 
-_MANIFEST = "manifest.json"
+_RECORD = "record.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _HEADER_NAME = re.compile(rb'["<]([\w./+-]{1,200})[">]')
 _ASSEMBLED = re.compile(rb'\.(?:incbin|include)\s+\\?"(/[^"\\\n\0]+)')
@@ -60,8 +60,8 @@ def prerequisites(rules: str) -> set[Path]:
 def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
     for entry in key_folder.iterdir():
         try:
-            recorded = json.loads((entry / _MANIFEST).read_bytes())
-            if recorded == _manifest(entry, list(recorded["read"]), search_folders):
+            recorded = json.loads((entry / _RECORD).read_bytes())
+            if recorded == _record(entry, list(recorded["read"]), search_folders):
                 os.utime(key_folder)
                 read = frozenset(map(Path, recorded["read"]))
                 return Built(entry / "out", read, _inputs_digest(recorded))
@@ -84,22 +84,22 @@ def store(
 
 
 def seal(entry: Path, read: set[Path], search_folders: list[Path], reusable: bool) -> Built:
-    """Write an entry's manifest. Without one, it serves only this run."""
-    manifest = _manifest(entry, list(map(str, read)), search_folders) if reusable else None
-    if manifest:
-        (entry / _MANIFEST).write_text(json.dumps(manifest))
+    """Write an entry's record. Without one, it serves only this run."""
+    record = _record(entry, list(map(str, read)), search_folders) if reusable else None
+    if record:
+        (entry / _RECORD).write_text(json.dumps(record))
     prune_unused(entry.parent.parent)
-    return Built(entry / "out", frozenset(read), _inputs_digest(manifest) if manifest else None)
+    return Built(entry / "out", frozenset(read), _inputs_digest(record) if record else None)
 
 
-def _inputs_digest(manifest: dict[str, Any]) -> str:
+def _inputs_digest(record: dict[str, Any]) -> str:
     return key_of(
-        sorted(manifest["read"].items()),
-        *(manifest[name] for name in ("rivals", "optional", "assembled")),
+        sorted(record["read"].items()),
+        *(record[name] for name in ("rivals", "optional", "assembled")),
     )
 
 
-def _manifest(entry: Path, read: list[str], search_folders: list[Path]) -> dict[str, Any]:
+def _record(entry: Path, read: list[str], search_folders: list[Path]) -> dict[str, Any]:
     """Describe what a build read. Paths are strings here, as `Path` is too slow for hundreds."""
     own = [Path(path) for path in read if not is_system_file(path) and os.path.isfile(path)]
     if search_folders:

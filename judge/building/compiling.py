@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from judge.building import cache
 from judge.building.build_errors import BuildFailure
-from judge.building.build_files import COPIES, MIRROR, place_sources
+from judge.building.build_files import COPIES, MIRROR, stage_sources
 from judge.building.toolchain import SUPPORT, Values, expand
 from judge.building.untrusted import keep_only_plain_files
-from judge.content import Bytes, RawFile, decode
+from judge.content import RawFile, decode
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
-from judge.programs.language import SourceFiles, Words
+from judge.programs.language import Words
+from judge.programs.manifest import Manifest
 from judge.programs.scan.text import narrowed
 from judge.sandbox.execution import Command
 from judge.sandbox.sandbox import Sandbox
@@ -49,19 +50,19 @@ class Compilation:
     sandbox: Sandbox
     source: Source
     env: dict[str, str]
-    find_header: Callable[[SourceFiles, Values], Header | None]
-    make_header: Callable[[SourceFiles, Values], object]
+    find_header: Callable[[Manifest, Values], Header | None]
+    make_header: Callable[[Manifest, Values], object]
     converted: Mapping[Path, bytes]
     warm: bool
 
-    def under_newest_standard(self, layout: SourceFiles, choices: Sequence[Values]) -> Compiled:
+    def under_newest_standard(self, manifest: Manifest, choices: Sequence[Values]) -> Compiled:
         """Build under the newest standard that accepts the source, or raise the newest one's error.
 
         The build goes into the sandbox's `out`.
         """
         failures = []
         # A linked source may have its headers beside the real file, or beside the link.
-        for files in [layout.resolved(), layout] if layout.main.is_symlink() else [layout]:
+        for files in [manifest.resolved(), manifest] if manifest.entry.is_symlink() else [manifest]:
             try:
                 compiled, values = self._first_accepted(files, choices)
             except BuildFailure as failure:
@@ -70,20 +71,20 @@ class Compilation:
             if _can_use_header(files, values):  # Only now, so that no error waits for it.
                 self.make_header(files, values)
             return compiled
-        saved = RawFile(layout.main).read()
-        if not self.converted and not layout.language.copy_as and narrowed(saved) != saved:
+        saved = RawFile(manifest.entry).read()
+        if not self.converted and not manifest.language.copy_as and narrowed(saved) != saved:
             raise BuildFailure("it is saved as UTF-16 or UTF-32. Save it again as UTF-8")
         raise failures[0]
 
     def _first_accepted(
-        self, layout: SourceFiles, choices: Sequence[Values], uses_headers: bool = True
+        self, manifest: Manifest, choices: Sequence[Values], uses_headers: bool = True
     ) -> tuple[Compiled, Values]:
         headers: list[Header | None] = []
 
         def attempt(values: Values) -> Compiled:
-            is_usable = uses_headers and _can_use_header(layout, values)
-            headers.append(self.find_header(layout, values) if is_usable else None)
-            return self._with_shortcuts(layout, values, headers[-1])
+            is_usable = uses_headers and _can_use_header(manifest, values)
+            headers.append(self.find_header(manifest, values) if is_usable else None)
+            return self._with_shortcuts(manifest, values, headers[-1])
 
         newest, *older = choices
         try:
@@ -92,7 +93,7 @@ class Compilation:
             refusal = failure
         version = str(newest["standard"]).rpartition("=")[2]
         if older and version in refusal.cause.partition("\n")[0]:  # The compiler does not know it.
-            return self._first_accepted(layout, older, uses_headers)
+            return self._first_accepted(manifest, older, uses_headers)
         # An error that an old standard shares with the newest is in all between them too. So most
         # refused sources need only one more attempt, under the standard that is quickest.
         accepted, compiled, is_confirmed = None, None, False
@@ -108,35 +109,34 @@ class Compilation:
             compiled = compiled or attempt(accepted)
             return compiled._replace(older_standard=str(accepted["standard"])), accepted
         if any(headers) and not is_confirmed and not self.source.newest_standard_only:
-            return self._first_accepted(layout, choices, False)  # A header may be at fault.
+            return self._first_accepted(manifest, choices, False)  # A header may be at fault.
         raise refusal
 
     def _with_shortcuts(
-        self, layout: SourceFiles, values: Values, header: Header | None
+        self, manifest: Manifest, values: Values, header: Header | None
     ) -> Compiled:
         """Compile with the flags that save time."""
-        shortcuts = layout.language.shortcuts if _is_single(layout, values) else ()
+        shortcuts = manifest.language.shortcuts if _is_single(manifest, values) else ()
         if header is None:
-            return self._compile(layout, values, shortcuts, None)
+            return self._compile(manifest, values, shortcuts, None)
         shortcuts = (*shortcuts, "-include", str(header.path))
-        compiled = self._compile(layout, values, shortcuts, header)
+        compiled = self._compile(manifest, values, shortcuts, header)
         read = {path for path in compiled.read if not str(path).startswith(str(header.path))}
         return compiled._replace(read=read | header.read)
 
     def _compile(
-        self, layout: SourceFiles, values: Values, shortcuts: Words, header: Header | None
+        self, manifest: Manifest, values: Values, shortcuts: Words, header: Header | None
     ) -> Compiled:
-        sandbox, language = self.sandbox, layout.language
-        replaced = {str(file): Bytes(text) for file, text in self.converted.items()}
-        sources = place_sources(sandbox, layout, {**replaced, **dict(self.source.embedded)})
+        sandbox, language = self.sandbox, manifest.language
+        sources = stage_sources(sandbox, manifest, self.converted, dict(self.source.embedded))
         out = sandbox.scratch / "out"
         out.mkdir()
         values = {**values, "out": str(out), "copies": str(sandbox.scratch / COPIES)}
         values = {**values, "shortcuts": expand(shortcuts, values)}
         if self.converted:
             values = {**values, "flags": tuple(map(self._in_mirror, values["flags"]))}
-        if layout.main in layout.files:
-            main = sources[layout.files.index(layout.main)]
+        if manifest.entry in manifest.sources:
+            main = sources[manifest.sources.index(manifest.entry)]
             values = {**values, "sources": tuple(sources), "source": main}
         done = sandbox.run(self._command(expand(language.build, values)), TOOL_LIMITS)
         said = (decode(done.stdout.head(_LONGEST_LOG)) + done.stderr).strip()
@@ -174,14 +174,14 @@ class Compilation:
         return Command(_MERGE_STREAMS + words, self.env)
 
 
-def _is_single(layout: SourceFiles, values: Values) -> bool:
+def _is_single(manifest: Manifest, values: Values) -> bool:
     """Whether the build has one source, which the shortcuts need."""
     others = (word for word in values["flags"] if not word.startswith("-"))
-    return len(layout.files) <= 1 and not any(word.endswith(_SOURCE_ENDINGS) for word in others)
+    return len(manifest.sources) <= 1 and not any(word.endswith(_SOURCE_ENDINGS) for word in others)
 
 
-def _can_use_header(layout: SourceFiles, values: Values) -> bool:
-    return "{shortcuts}" in layout.language.build and _is_single(layout, values)
+def _can_use_header(manifest: Manifest, values: Values) -> bool:
+    return "{shortcuts}" in manifest.language.build and _is_single(manifest, values)
 
 
 def _first_error(failure: BuildFailure) -> str:

@@ -1,4 +1,4 @@
-"""Paths in a compiler's flags. A build runs in a scratch folder, so they must be absolute."""
+"""The paths in a build's command. It runs in a scratch folder, so they must be absolute."""
 
 from __future__ import annotations
 
@@ -14,8 +14,9 @@ from pathlib import Path
 from judge.content import RawFile
 from judge.programs.language import Words
 
+_INCLUDE_OPTIONS = ("-I", "-isystem", "-iquote", "-idirafter")
 # Options whose value is a path, in the same word or in the next one.
-_PATH_OPTIONS = ("-I", "-L", "-B", "-isystem", "-iquote", "-idirafter", "@")
+_PATH_OPTIONS = (*_INCLUDE_OPTIONS, "-L", "-B", "@")
 # Options whose next word is one or more paths, or else a name that the tool searches for.
 _SEARCH_OPTIONS = ("-include", "-imacros", "-cp", "-classpath", "--class-path", "-sourcepath")
 
@@ -75,6 +76,18 @@ def search_folders(words: Words, env: Mapping[str, str]) -> list[Path]:
     return [Path(name) for name in dict.fromkeys(named) if name[:1] == "/" and os.path.isdir(name)]
 
 
+def include_folders(words: Sequence[str]) -> list[Path]:
+    """List the folders that are given with `-I` and its like."""
+    names = (name for option in _INCLUDE_OPTIONS for name in _values_of(option, words))
+    return [Path(name) for name in names if name.startswith("/")]
+
+
+def without_include_folders(words: Sequence[str]) -> list[str]:
+    pairs = zip(("", *words), words, strict=False)
+    others = (word for previous, word in pairs if previous not in _INCLUDE_OPTIONS)
+    return [word for word in others if not word.startswith(_INCLUDE_OPTIONS)]
+
+
 def library_folders(words: Words) -> list[str]:
     """List the folders that are given with `-L`."""
     return [folder for folder in _values_of("-L", words) if folder.startswith("/")]
@@ -99,7 +112,7 @@ def _pieces(words: Words, separators: str = ",=:") -> Iterator[str]:
 
 
 def _values_of(option: str, words: Sequence[str]) -> Iterator[str]:
-    for word, following in zip(words, (*words[1:], ""), strict=True):
+    for word, following in zip(words, (*words[1:], ""), strict=False):
         if word.startswith(option):
             yield word.removeprefix(option) or following
 

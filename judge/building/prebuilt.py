@@ -14,7 +14,6 @@ from judge.content import RawFile
 from judge.model.problem import FileUsage, Source
 from judge.names.folders import is_build_folder
 from judge.programs.file_usage import file_usage_of
-from judge.programs.language import SourceFiles
 
 _FOLDERS_ABOVE = 4  # From target/release/NAME, this reaches a workspace's root.
 _INPUT_ARGUMENT = re.compile(r"input[\w-]*(\.txt)?|.*\.(in|inp|input)", re.IGNORECASE)
@@ -22,10 +21,6 @@ _BINARY_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"PK\x03
 _BUILD_FILES = ("Cargo.toml", "go.mod", "Makefile", "CMakeLists.txt", "pom.xml", "build.gradle")
 _COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".rs", ".go", ".java", ".kt", ".hs", ".zig", ".cs")
 _MOST_FOLDERS = 500
-
-
-def is_prebuilt(layout: SourceFiles) -> bool:
-    return layout.language.name in ("command", "executable")
 
 
 def named_files(source: Source) -> list[Path]:
@@ -44,8 +39,8 @@ def file_usage_of_prebuilt(source: Source, languages: Languages) -> FileUsage:
     files = named_files(source)
     arguments = tuple(str(path) for path in files if _is_input(path))
     for path in files:
-        if language := languages.of_file(path):
-            file_usage = file_usage_of(SourceFiles(language, path, (path,)))
+        if languages.of_file(path):
+            file_usage = file_usage_of(languages.manifest(Source(path)))
             absolute = file_usage.absolute_inputs + arguments
             return replace(file_usage, absolute_inputs=absolute, hunts_for_input=False, embedded=())
     above = (folder for path in files for folder in path.resolve().parents[:_FOLDERS_ABOVE])

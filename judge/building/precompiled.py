@@ -22,7 +22,7 @@ from judge.building.toolchain import Toolchain, Values, expand
 from judge.content import RawFile
 from judge.files import locked, names_in, user_cache
 from judge.model.limits import Limits
-from judge.programs.language import SourceFiles
+from judge.programs.manifest import Manifest
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
@@ -85,12 +85,12 @@ class PrecompiledHeaders:
         toolchain: Toolchain,
         env: dict[str, str],
         search_folders: list[Path],
-        layout: SourceFiles,
+        manifest: Manifest,
         values: Values,
         may_make: bool,
     ) -> Header | None:
         """Find the header for a source. It is None if there is none yet, or none can serve."""
-        if (recipe := self._recipe(toolchain, env, layout, values)) is None:
+        if (recipe := self._recipe(toolchain, env, manifest, values)) is None:
             return None
         is_new = not self._folder.exists()
         with suppress(OSError):
@@ -106,16 +106,16 @@ class PrecompiledHeaders:
         return None
 
     def _recipe(
-        self, toolchain: Toolchain, env: dict[str, str], layout: SourceFiles, values: Values
+        self, toolchain: Toolchain, env: dict[str, str], manifest: Manifest, values: Values
     ) -> _Recipe | None:
-        if not (template := layout.language.precompile):
+        if not (template := manifest.language.precompile):
             return None
         # Warnings do not change the header, so builds that differ only in them share it.
         flags = tuple(word for word in values["flags"] if not re.match("-W(?!p,)", word))
         level = next((word for word in reversed(flags) if word.startswith("-O")), "")
-        text = header_text(RawFile(layout.main).head(64 * KB), level in _OPTIMISED)
+        text = header_text(RawFile(manifest.entry).head(64 * KB), level in _OPTIMISED)
         comes_first = not any(word.startswith(("-include", "-imacros", "@")) for word in flags)
-        if text is None or not comes_first or (layout.main.parent / "bits").exists():
+        if text is None or not comes_first or (manifest.entry.parent / "bits").exists():
             return None
         words = expand(template, {**toolchain.values, "flags": flags})
         key = cache.key_of(toolchain.identity, words, env, text)

@@ -13,6 +13,7 @@ from pathlib import Path
 from judge.building.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.content import Content, RawFile, decode
 from judge.programs.language import Language
+from judge.programs.manifest import Manifest
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import Isolation
 from judge.units import KB, MB
@@ -37,17 +38,14 @@ def memory_values(memory: int) -> dict[str, str]:
 @dataclass(frozen=True, eq=False)
 class Program:
     toolchain: Toolchain
-    main: Path
+    manifest: Manifest
     values: Values
     warm: bool
-    sources: tuple[Path, ...]
     built_from: frozenset[Path] = frozenset()  # The files that its build read.
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
     converted: Mapping[Path, bytes] = field(default_factory=dict)  # Texts that replace its files'.
     embeds: bool | None = None  # Whether the input is compiled in. None leaves it to its source.
-    module_folders: tuple[Path, ...] = ()
-    package: str = ""
     prefix: tuple[str, ...] = ()  # Words before its command.
     extra_env: Mapping[str, str] = field(default_factory=dict)
     isolation: Isolation | None = None  # Set if its source is untrusted.
@@ -63,8 +61,8 @@ class Program:
         """Make its command. `main` is a copy to run instead, and `driver` is in `support/`."""
         values = {**self.values, **memory_values(memory)}
         values["run_flags"] = expand(self.language.run_flags, values)
-        source = str(main or self.main)
-        driver = driver or ("run_in_package.py" if self.package else "")
+        source = str(main or self.manifest.entry)
+        driver = driver or ("run_in_package.py" if self.manifest.package else "")
         is_converted = self.language.python and bool(self.converted)
         driver = driver or ("run_script.py" if is_converted else "")
         values["source"] = (str(SUPPORT / driver), source) if driver else source
@@ -73,16 +71,19 @@ class Program:
             self.toolchain.environment(values),
         )
         env |= self.extra_env
-        if self.language.python or self.module_folders:
-            own = (os.path.relpath(folder, self.main.parent) for folder in self.module_folders)
+        if self.language.python or self.manifest.module_folders:
+            own = (
+                os.path.relpath(folder, self.manifest.entry.parent)
+                for folder in self.manifest.module_folders
+            )
             folders = (os.path.normpath(Path(source).parent / name) for name in own)
             # The shims are first, so that the real aocd never submits. Python 2 cannot read them.
             shims = str(SHIMS) if self.language.python else ""
             env["PYTHONPATH"] = ":".join(filter(None, (shims, *folders, env.get("PYTHONPATH"))))
         if is_converted:
             env["JUDGE_CONVERTED"] = f"{values['out']}/{CONVERTED}"
-        if self.package:
-            env["JUDGE_PACKAGE"] = self.package
+        if self.manifest.package:
+            env["JUDGE_PACKAGE"] = self.manifest.package
         if unbuffered and (words := self.language.unbuffered):
             if "=" in words[0]:
                 env.update(word.partition("=")[::2] for word in words)

@@ -17,13 +17,15 @@ from judge.building import cache
 from judge.building.build_errors import BuildFailure, MissingDependency
 from judge.building.cache import key_of
 from judge.building.toolchain import Toolchain, Values, expand
-from judge.building.untrusted import files_of, keep_only_plain_files
+from judge.building.untrusted import keep_only_plain_files
 from judge.content import Bytes, Content, RawFile, decode
 from judge.errors import short_path
 from judge.files import file_mark, locked, names_in, prune_unused, write_atomically
 from judge.model.limits import PROJECT_LIMITS
 from judge.names.folders import own_files
-from judge.programs.language import Project, Words
+from judge.programs.language import Words
+from judge.programs.manifest import PROJECT_ENDINGS, Project, files_of
+from judge.programs.staging import mirrored, restage, stage
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
@@ -142,7 +144,7 @@ class ProjectBuild:
         if not self.project.made:
             return None
         places = (tree.tool_output, *tree.tool_output.glob("*"))  # One is for each platform.
-        if not (made := [path for one in places if (path := one / self.project.made).is_file()]):
+        if not (made := [path for up in places if (path := up / self.project.made).is_file()]):
             raise BuildFailure("its build made no program")
         shutil.copy(program := max(made, key=os.path.getmtime), out / "main")
         return program
@@ -188,20 +190,24 @@ def _holds(path: Path, text: Content) -> bool:
     return os.path.isfile(path) and RawFile(path).digest() == text.digest()
 
 
-_SOURCE_ENDINGS = (".rs", ".go", ".toml", ".lock", ".mod", ".sum", ".work", ".c", ".h", ".s")
 _MADE_BY_THE_TOOL = {"Cargo.lock", "go.work.sum"}
 _NOT_LINKED = {"target", ".judge"}
 _FOLDERS_ABOVE = 4  # A source may name a file that is this far above its project.
 
 
 class ProjectTree:
-    """Use it only while `home` is locked."""
+    """A lasting copy of a project, in which its own tool builds it, while `home` is locked.
+
+    The tool may write there, an input can be swapped, and the next build is incremental. Sources
+    are copied, and only when their content differs, so the tool's view of what has changed is
+    exact. Everything else is a link to the user's own file.
+    """
 
     def __init__(self, home: Path, project: Project, policy: FilePolicy, cfg_flags: Words) -> None:
         self.top = home / "tree"
         # Cargo does not know what a wrapper adds, so each set of flags has its own folder.
         self.tool_output = home / f"output-{key_of(cfg_flags)[:12]}"
-        self.cfg_wrapper = home / "with-cfg"
+        self.cfg_wrapper = home / f"with-cfg-{key_of(cfg_flags)[:12]}"
         self._wrapper_text = os.fsencode(f'#!/bin/sh\nexec "$@" {shlex.join(cfg_flags)}\n')
         self._project = project
         self._policy = policy
@@ -220,23 +226,25 @@ class ProjectTree:
     def update(self, swapped: Mapping[Path, Content]) -> None:
         """Bring it up to date. `swapped` gives some files another content."""
         project = self._project
-        sources = (
-            f for root in project.roots for f in own_files(root) if f.suffix in _SOURCE_ENDINGS
-        )
-        wanted = filter(self._policy.shows, {*sources, *project.embedded, *self._compiled_in()})
-        copies: dict[Path, Content] = {path: RawFile(path) for path in wanted}
+        files = {*project.sources(), *project.embedded, *self._compiled_in()}
+        copies: dict[Path, Content] = {
+            path: RawFile(path) for path in files if self._policy.shows(path)
+        }
         copies |= {path: Bytes(text.encode()) for path, text in project.generated} | dict(swapped)
-        children: dict[Path, set[str]] = {project.folder: set()}
-        for path in [project.folder, *copies]:
-            for inner, folder in zip([path, *path.parents], path.parents, strict=False):
-                children.setdefault(folder, set()).add(inner.name)
-        self._update_folder(Path("/"), children, copies)
-        _write_if_changed(self.cfg_wrapper, self._wrapper_text)
-        self.cfg_wrapper.chmod(0o755)
+        folders = {project.folder, *project.folder.parents}.union(*(p.parents for p in copies))
+        near = ((folder, names_in(folder)) for folder in filter(self._is_near, folders))
+        links = (up / name for up, names in near for name in names if name not in _NOT_LINKED)
+        tree: dict[Path, Content | Path | None] = {
+            path: path for path in links if path not in folders
+        }
+        tree |= {**copies, project.folder: None}
+        restage({mirrored(path): item for path, item in tree.items()}, self.top, _MADE_BY_THE_TOOL)
+        if not self.cfg_wrapper.exists():
+            stage({self.cfg_wrapper.name: Bytes(self._wrapper_text)}, self.cfg_wrapper.parent)
 
     def note_compiled_in(self, read: Collection[Path]) -> None:
         """Have the data files that a build read copied from now on, as sources are."""
-        data = {path for path in read if path.suffix not in _SOURCE_ENDINGS and path.is_file()}
+        data = {path for path in read if path.suffix not in PROJECT_ENDINGS and path.is_file()}
         if not data <= (known := self._compiled_in()):
             write_atomically(self._data_list, json.dumps(sorted(map(str, known | data))).encode())
 
@@ -246,26 +254,6 @@ class ProjectTree:
         except (OSError, ValueError):
             return set()
 
-    def _update_folder(
-        self, folder: Path, children: Mapping[Path, set[str]], copies: Mapping[Path, Content]
-    ) -> None:
-        copy = self.copy_of(folder)
-        if copy.is_symlink() or not copy.is_dir():
-            _remove(copy)
-            copy.mkdir(parents=True)
-        linked = set(names_in(folder)) - _NOT_LINKED if self._is_near(folder) else set()
-        names = children[folder] | linked
-        for name in set(names_in(copy)) - names - _MADE_BY_THE_TOOL:
-            _remove(copy / name)
-        for name in names:
-            if (path := folder / name) in copies:
-                _write_if_changed(copy / name, copies[path].read())
-            elif path in children:
-                self._update_folder(path, children, copies)
-            elif not (copy / name).is_symlink():
-                _remove(copy / name)
-                (copy / name).symlink_to(path)
-
     def _is_near(self, folder: Path) -> bool:
         if self._policy.isolation:
             return folder.is_relative_to(self._policy.isolation.own)
@@ -273,16 +261,3 @@ class ProjectTree:
             folder.is_relative_to(root) or folder in root.parents[:-1][:_FOLDERS_ABOVE]
             for root in self._project.roots
         )
-
-
-def _write_if_changed(path: Path, data: bytes) -> None:
-    if path.is_symlink() or not path.is_file() or path.read_bytes() != data:
-        _remove(path)
-        path.write_bytes(data)
-
-
-def _remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)

@@ -9,17 +9,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.building.flags import anchored_flags
-from judge.content import RawFile, TextFile, decode
+from judge.content import TextFile, decode
 from judge.errors import JudgeError, Place, suggest
-from judge.files import user_config
+from judge.files import names_in, user_config
 from judge.model.problem import Source
-from judge.programs.entry_points import source_text, starting_file
+from judge.names.folders import own_files
 from judge.programs.extensions import ARCHIVES
-from judge.programs.language import Language, SourceFiles
+from judge.programs.language import Language
+from judge.programs.manifest import Manifest, real_path
+from judge.programs.manifest.finding import starting_file, with_helpers
 from judge.programs.repository import Repository
+from judge.programs.scan import scan
 from judge.programs.scan.python import names_python2
 from judge.yaml_io import fields
-from judge.yaml_io.fields import FLAG, TEXT, WORDS, Record
+from judge.yaml_io.fields import FLAG, TEXT, WORDS, Record, Shape
 from judge.yaml_io.tree import read_tree
 
 FILE_NAME = "languages.yaml"
@@ -32,7 +35,7 @@ _PLACEHOLDERS = (
     "cfg_wrapper",
 )
 _LEFTOVER = re.compile(r"(~|\.(bak|orig|old|swp|tmp|txt))$")  # Copies keep their #! line.
-_INCLUDED = re.compile(r'^\s*#\s*include\s*"(?:[^"\n]*/)?([^"/\n]+)"', re.MULTILINE)
+_MAIN = re.compile(r"_*main_*\.[^.]+", re.IGNORECASE)
 CHECKTESTDATA = "checktestdata"
 _SCRIPT = "script"  # A file that only its #! line gives a language.
 
@@ -97,10 +100,13 @@ _KEYS = (
     | {"toolchain_files": WORDS}
     | dict.fromkeys(("title", "shebang", "copy_as", "install", "hello", "fetch"), TEXT)
     | dict.fromkeys(("compiler", "interpreter"), fields.one_or_more(TEXT))
-    | dict.fromkeys(_PATTERNS, REGEX)
     | {"slow_start": FLAG, "python": FLAG, "env": fields.by_name(TEXT)}
 )
-_TABLE = fields.by_name(fields.record(_KEYS | {"like": TEXT, "project": fields.record(_KEYS)}))
+
+
+def _table_shape(pattern: Shape) -> Shape:
+    keys = _KEYS | dict.fromkeys(_PATTERNS, pattern)
+    return fields.by_name(fields.record(keys | {"like": TEXT, "project": fields.record(keys)}))
 
 
 class Languages:
@@ -108,18 +114,19 @@ class Languages:
         self.by_name: dict[str, Language] = {}
         self._by_extension: dict[str, str] = {}
         self._repositories: dict[Path, Repository] = {}
-        self._completed: dict[Source, SourceFiles] = {}
-        self._read(Path(__file__).with_name(FILE_NAME))
+        self._manifests: dict[Source, Manifest] = {}
+        # Compiling the built-in patterns only to check them would slow down every start.
+        self._read(Path(__file__).with_name(FILE_NAME), _table_shape(TEXT))
         for folder in dict.fromkeys(filter(None, (user_config(), project_folder))):
             if os.path.isfile(folder / FILE_NAME):
-                self._read(folder / FILE_NAME)
+                self._read(folder / FILE_NAME, _table_shape(REGEX))
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out what is known of this machine's files, when the table is sent to a worker."""
-        return vars(self) | {"_repositories": {}, "_completed": {}}
+        return vars(self) | {"_repositories": {}, "_manifests": {}}
 
     def forget(self, source: Source) -> None:
-        self._completed.pop(_without_settings(source), None)
+        self._manifests.pop(_without_settings(source), None)
 
     def of_file(self, path: Path) -> Language | None:
         suffix = path.suffix if path.suffix in self._by_extension else path.suffix.lower()
@@ -135,87 +142,83 @@ class Languages:
 
     def main_files(self, folder: Path) -> list[Path]:
         """The sources named `main` at the top of a folder. The first one starts the program."""
-        mains = [
-            path for path in _files_in(folder, False) if path.stem.lower().strip("_") == "main"
-        ]
-        return [path for path in mains if path.suffix and self.of_file(path)]
+        mains = [folder / name for name in names_in(folder) if _MAIN.fullmatch(name)]
+        return [path for path in mains if os.path.isfile(path) and self.of_file(path)]
 
     def sources_in(self, folder: Path) -> dict[Path, Language]:
         """The sources in a folder, at any depth."""
-        return {file: kind for file in _files_in(folder, True) if (kind := self.of_file(file))}
+        return {file: kind for file in _files_in(folder) if (kind := self.of_file(file))}
 
     def repository(self, root: Path) -> Repository:
         if root not in self._repositories:
             self._repositories[root] = Repository(root)
         return self._repositories[root]
 
-    def layout(self, source: Source) -> SourceFiles:
-        """Find a source's language, and all of its files."""
-        key = _without_settings(source)
-        if known := self._completed.get(key):
-            return known
-        layout = self._own_files(source)
-        if (
-            layout.language.python
-            and not source.language
-            and names_python2(shebang_of(layout.main))
-        ):
-            old = self.by_name["python2"]  # Its modules end in .py, as those of Python 3 do.
-            layout = replace(layout, language=replace(old, extensions=(*old.extensions, ".py")))
-        if source.untrusted and layout.language.name == _SCRIPT:
-            # Its #! line must not choose what it may see, so only a command on the PATH will do.
-            names = tuple(map(os.path.basename, layout.language.interpreter))
-            layout = replace(layout, language=replace(layout.language, interpreter=names))
-        if not _may_have_helpers(layout, source):
-            return layout
-        from judge.programs.manifest.completing import completed
+    def manifest(self, source: Source) -> Manifest:
+        """Find a source's language, and the files that make it up."""
+        if (key := _without_settings(source)) not in self._manifests:
+            manifest = self._own_files(source)
+            language = manifest.language
+            if (
+                language.python
+                and not source.language
+                and names_python2(shebang_of(manifest.entry))
+            ):
+                old = self.by_name["python2"]  # Its modules end in .py, as those of Python 3 do.
+                language = replace(old, extensions=(*old.extensions, ".py"))
+            if source.untrusted and language.name == _SCRIPT:
+                # Its #! line must not choose what it may see, so only a command on the PATH will do.
+                names = tuple(map(os.path.basename, language.interpreter))
+                language = replace(language, interpreter=names)
+            manifest = with_helpers(replace(manifest, language=language), source, self.repository)
+            if manifest.project:
+                language = replace(manifest.language, **manifest.language.project, project={})
+                manifest = replace(manifest, language=language)
+            self._manifests[key] = manifest
+        return self._manifests[key]
 
-        whole = completed(layout, source, self.repository)
-        layout = whole if not source.untrusted or _is_within(whole, source.own_path) else layout
-        if layout.project:
-            language = replace(layout.language, **layout.language.project, project={})
-            layout = replace(layout, language=language)
-        self._completed[key] = layout
-        return layout
-
-    def _own_files(self, source: Source) -> SourceFiles:
+    def _own_files(self, source: Source) -> Manifest:
         path = source.path
         if source.command:
-            return SourceFiles(Language("command", "a command", run=source.command), path, ())
+            return Manifest(Language("command", "a command", run=source.command), path, ())
         if source.language == SCRIPTS.name:
-            return SourceFiles(SCRIPTS, path / "run", tuple(_files_in(path, True)))
+            return Manifest(SCRIPTS, path / "run", tuple(_files_in(path)), home=path)
         if path.suffix == ".ctd" and ".ctd" not in self._by_extension:
             file = path / path.name if path.is_dir() else path  # A prepared copy is in a folder.
-            return SourceFiles(_checktestdata(), file, (file,))
+            return Manifest(_checktestdata(), file, (file,))
         if source.language and source.language not in self.by_name:
             cause = f"the judge has no language '{source.language}'; {FILE_NAME} can add it"
             raise UnknownLanguage(cause, Place(path))
         named = self.by_name.get(source.language or "")
         if not path.is_dir():
-            return SourceFiles(named or self._of_lone_file(path), path, (path,))
-        if not source.entry and (path / "Cargo.toml").is_file():
+            return Manifest(named or self._of_lone_file(path), path, (path,))
+        return self._of_folder(real_path(path), source.entry, named)
+
+    def _of_folder(self, home: Path, entry: str | None, named: Language | None) -> Manifest:
+        if not entry and (home / "Cargo.toml").is_file():
             from judge.programs.scan.cargo import default_program
 
-            if program := default_program(path):
-                return SourceFiles(named or self.by_name["rust"], program, (program,))
-        known = self.sources_in(path)
-        mains = [path / source.entry] if source.entry else self.main_files(path)
+            if program := default_program(home):
+                return Manifest(named or self.by_name["rust"], program, (program,), home=home)
+        known = self.sources_in(home)
+        mains = [home / entry] if entry else self.main_files(home)
         main = mains[0] if mains else starting_file(known)
-        if main not in known:  # A class was named, or the compiler finds the start by itself.
-            kinds = {kind.name: kind for kind in known.values() if not named or kind is named}
-            main = next((file for file in known if known[file].name in kinds), None)
-            if main is None or len(kinds) > 1 or (len(known) > 1 and not known[main].compiler):
+        if main is None or main not in known:  # A class was named, or the compiler finds the start.
+            own = [file for file in known if not named or known[file] is named]
+            # Only Java builds several `main` functions together.
+            starts = [f for f in own if known[f].family != "java" and scan(f).defines_main]
+            is_clear = len({known[file].name for file in own}) == 1 and len(starts) < 2
+            if not is_clear or (len(known) > 1 and not known[own[0]].compiler):
                 cause = "cannot tell this folder's language, or which file starts it"
-                raise UnknownLanguage(cause, Place(path), "Name that file main.*")
-        assert main is not None
-        files = tuple(file for file in known if known[file].name == known[main].name)
-        if known[main].family in ("c", "cpp"):
-            files = _without_included(files, main)
-        return SourceFiles(named or known[main], main, files)
+                raise UnknownLanguage(cause, Place(home), "Name that file main.*")
+            declares = rf"\bclass\s+{re.escape((entry or '').rpartition('.')[2])}\b"
+            main = next((file for file in own if entry and scan(file).has(declares)), own[0])
+        sources = tuple(file for file in known if known[file].name == known[main].name)
+        return Manifest(named or known[main], main, sources, home=home)
 
     def title_of(self, source: Source) -> str:
         try:
-            return self.layout(source).language.title
+            return self.manifest(source).language.title
         except UnknownLanguage:
             return f"{source.language or 'unknown'} (not supported)"
 
@@ -230,9 +233,9 @@ class Languages:
         hint = "If it is an archive, unpack it first." if path.suffix in ARCHIVES else hint
         raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), hint)
 
-    def _read(self, path: Path) -> None:
-        root = read_tree(path, _TABLE.read)
-        for name, entry in _TABLE.read(root).items() if root else ():
+    def _read(self, path: Path, shape: Shape) -> None:
+        root = read_tree(path, shape.read)
+        for name, entry in shape.read(root).items() if root else ():
             _check(entry)
             base = self.by_name.get(name, Language(name, name))
             if like := entry.pop("like", None):
@@ -246,7 +249,7 @@ class Languages:
             for key in set(_FLAGS) & set(entry):
                 entry[key] = anchored_flags(entry[key], path.parent)
             entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
-            added = (_anchored(one, path.parent) for one in entry.get("toolchain_files", ()))
+            added = (_anchored(name, path.parent) for name in entry.get("toolchain_files", ()))
             entry["toolchain_files"] = (*base.toolchain_files, *added)
             if "project" in entry:
                 _check(entry["project"])
@@ -263,27 +266,6 @@ class Languages:
 
 def _without_settings(source: Source) -> Source:
     return replace(source, embedded=(), flags=(), disposable=False)
-
-
-def _may_have_helpers(layout: SourceFiles, source: Source) -> bool:
-    """Rule out a plain script quickly, since looking further would slow down every start."""
-    language = layout.language
-    if not layout.files or not os.access(layout.main, os.R_OK) or language is SCRIPTS:
-        return False
-    if source.repository or language.family in ("go", "java", "rust"):
-        return True
-    return language.python and b"from ." in RawFile(layout.main).read()
-
-
-def _without_included(files: tuple[Path, ...], main: Path) -> tuple[Path, ...]:
-    """Leave out each source that another one includes, which would be compiled twice."""
-    names = {name for file in files for name in _INCLUDED.findall(source_text(file))}
-    return tuple(file for file in files if file == main or file.name not in names)
-
-
-def _is_within(layout: SourceFiles, own: Path) -> bool:
-    roots = layout.project.roots if layout.project else ()
-    return all(path.is_relative_to(own) for path in (*layout.files, *layout.helpers, *roots))
 
 
 class UnknownLanguage(JudgeError):
@@ -315,7 +297,5 @@ def _anchored(tool: str, folder: Path) -> str:
     return str(folder / os.path.expanduser(tool)) if is_relative else tool
 
 
-def _files_in(folder: Path, deep: bool) -> list[Path]:
-    found = folder.rglob("*") if deep else folder.iterdir()
-    visible = (p for p in found if not any(n.startswith(".") for n in p.relative_to(folder).parts))
-    return sorted(path for path in visible if path.is_file())
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(filter(os.path.isfile, own_files(folder)))

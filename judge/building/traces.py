@@ -12,7 +12,6 @@ from judge.building.build_files import names_of_copies
 from judge.building.program import Program
 from judge.errors import Place
 from judge.names.folders import is_installed
-from judge.programs.language import SourceFiles
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
 ABORTED = "it aborted"
@@ -57,12 +56,12 @@ class OwnFiles:
     """Tells the user's files from the libraries', under the names that a running program has."""
 
     def __init__(self, program: Program) -> None:
-        layout = SourceFiles(program.language, program.main, program.sources)
-        copies = names_of_copies(layout) if program.language.copy_as else {}
-        self._by_name = {file.name: file for file in program.sources}
+        manifest = program.manifest
+        copies = names_of_copies(manifest) if program.language.copy_as else {}
+        self._by_name = {file.name: file for file in manifest.sources}
         self._by_name |= {os.path.basename(name): file for name, file in copies.items()}
         self._folders = {
-            f"{folder}/" for folder in (program.main.parent, program.main.resolve().parent)
+            f"{folder}/" for folder in (manifest.entry.parent, manifest.entry.resolve().parent)
         }
 
     def places_in(self, text: str) -> Iterator[Place]:

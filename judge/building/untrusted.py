@@ -4,35 +4,28 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Collection
 from pathlib import Path
 
 from judge.building.build_errors import BuildFailure, MissingDependency
 from judge.errors import short_path
 from judge.model.problem import Source
-from judge.programs.language import SourceFiles
+from judge.programs.manifest import Manifest
 from judge.sandbox.sandbox import Sandbox
 from judge.units import MB, show_bytes
 
 _LARGEST_BUILD = 256 * MB  # It is copied to the disk.
 
 
-def check_own_files(source: Source, layout: SourceFiles) -> None:
+def check_own_files(source: Source, manifest: Manifest) -> None:
     """Refuse a source for which the judge itself would read files that are not its own."""
     if source.command:
         raise MissingDependency(
             "a command cannot be isolated, as its own files are not known. Give its source instead"
         )
-    for file in (layout.main, *layout.files):
+    for file in (manifest.entry, *manifest.sources):
         if not file.resolve().is_relative_to(source.own_path):
             cause = f"{short_path(file)} leads out of the solution, and isolation follows no link"
             raise MissingDependency(cause)
-
-
-def files_of(own: Path) -> Collection[Path]:
-    """List all of a solution's files. Its compiler's own list of what it read may be false."""
-    found = (Path(folder, name) for folder, _, names in os.walk(own) for name in names)
-    return [path for path in (own, *found) if path.is_file() and not path.is_symlink()]
 
 
 def keep_only_plain_files(sandbox: Sandbox) -> None:

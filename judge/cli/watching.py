@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from judge.formats.project import ProjectFiles
 from judge.model.problem import Source
 from judge.planning.selection import Selection
 from judge.workflows.watch import (
-    KnownDependencies,
+    Manifests,
     Watcher,
     affected,
     files_used,
@@ -31,7 +31,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 # The last argument tells whether a file has changed again.
 Judge = Callable[
     [ProjectFiles, list[Selection], list[Selection], Callable[[], bool]],
-    tuple[int, KnownDependencies],
+    tuple[int, Mapping[Source, Manifest]],
 ]
 
 
@@ -46,12 +46,13 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
     if not (folders := watched_folders(request.project(), [name for name in named if name])):
         request.selections(request.project())  # Says what is missing.
     watcher = Watcher(folders, [path.resolve() for path in reports])
-    known: dict[Source, Dependencies] = {}
+    completed: dict[Source, Dependencies] = {}
     missed: set[Path] | None = None  # Changes that no round has covered; None is everything.
     for changed in chain([set[Path]()], iter(watcher.next_change, None)):
         try:
             started, project = time.time_ns(), request.project()
             chosen = request.selections(project)
+            known = Manifests(project.languages, completed)
             pending = set() if missed is None else missed | changed
             if not (problems := affected(project, chosen, pending, known)):
                 continue
@@ -64,8 +65,8 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
             if status == 130:
                 raise KeyboardInterrupt
             if request.no_sandbox:  # A program may then write a file that it names, in every round.
-                learned = {source: replace(one, named=set()) for source, one in learned.items()}
-            known |= learned
+                learned = {key: replace(found, named=frozenset()) for key, found in learned.items()}
+            completed |= learned
             for problem in problems:
                 watcher.also_watch(files_used(problem, known), started)
             missed = set()

@@ -8,5 +8,9 @@ from pathlib import Path
 from judge.files import cached_folder, state_folder
 
 
+def prepared_copies() -> Path:
+    return state_folder(None) / "packages"
+
+
 def prepared_copy(key: str, fill: Callable[[Path], object]) -> Path:
-    return cached_folder(state_folder(None) / "packages", key, fill)
+    return cached_folder(prepared_copies(), key, fill)

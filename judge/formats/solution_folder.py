@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from judge.building.table import FILE_NAME, Languages
@@ -13,18 +12,16 @@ from judge.errors import JudgeError, Place
 from judge.formats.listing import visible_entries
 from judge.formats.loaded import IgnoredFile, IntendedAs
 from judge.model.problem import Source
-from judge.programs.entry_points import defines_main, imported_names, source_text, starting_file
+from judge.names.folders import is_build_folder
 from judge.programs.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
+from judge.programs.language import Language
+from judge.programs.manifest import real_path
+from judge.programs.manifest.finding import starting_file
 from judge.programs.scan import looks_like_code, scan
-from judge.programs.scan.python import Outline, outline
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")
 _WRAPPERS = (".txt", *_DOCUMENTS)  # As in `carol.py.txt`.
-_REQUIRING = (".js", ".mjs", ".cjs", ".rb")
-_REQUIRED = re.compile(r"""(?:require_relative\s*\(?\s*["']|["']\./)([\w.-]+)["']""")
-_PRINTS = re.compile(r"console\.log|stdout|\b(?:print|puts|pp?)[ (]")
 _SNIFFED_BYTES = 8192
-_TOOLS_FOLDERS = ("node_modules", "target", "build", "venv", "env", "vendor", "dist")
 
 
 def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> dict[str, Path]:
@@ -34,11 +31,11 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
     for path in paths:
         if not path.exists():
             raise JudgeError("it is a link to nothing", Place(path))
-    files = [path for path in paths if path.is_file() and languages.of_file(path)]
-    helpers = [*_python_helpers(files), *_required_helpers(files), *_go_helpers(files, languages)]
+    files = {path: kind for path in paths if path.is_file() and (kind := languages.of_file(path))}
+    helpers = _helpers(files, [path for path in paths if path not in files], languages)
     solutions = []
     for path in paths:
-        if path in helpers:
+        if path in helpers and path in files:
             ignored.append(IgnoredFile(path, "it is a module that another solution imports"))
         elif path in files:
             solutions.append(path)
@@ -48,7 +45,7 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
             ignored += [IgnoredFile(other, reason, IntendedAs.SOLUTION) for other in mains[1:]]
         elif not path.is_dir():
             ignored.append(_among_solutions(path, languages))
-        elif refusal := _refusal_of_folder(path, files, languages):
+        elif refusal := _refusal_of_folder(path, path in helpers, languages):
             ignored.append(refusal)
         else:
             solutions.append(path)
@@ -105,13 +102,11 @@ def _may_be_source(path: Path, languages: Languages) -> bool:
     return bool(start.strip()) and b"\0" not in start
 
 
-def _refusal_of_folder(
-    folder: Path, beside: list[Path], languages: Languages
-) -> IgnoredFile | None:
+def _refusal_of_folder(folder: Path, is_imported: bool, languages: Languages) -> IgnoredFile | None:
     """Why a folder with no `main.*` at its top is not a solution. None if it is one."""
-    if folder.name in _TOOLS_FOLDERS:
+    if is_build_folder(folder.name):
         return IgnoredFile(folder, "it is a build tool's folder")
-    if any(folder.name in imported_names(source_text(file)) for file in beside):
+    if is_imported:
         return IgnoredFile(folder, "another solution imports it")
     sources = languages.sources_in(folder)
     if not sources:
@@ -124,45 +119,28 @@ def _refusal_of_folder(
         )
         return missed or empty
     start = starting_file(sources)
-    if start and not (start.suffix == ".py" and _is_inert(outline(RawFile(start).read()))):
+    if start and not (sources[start].python and scan(start).is_inert(sources[start])):
         return None
     reason = "the judge cannot tell which file in it starts the program. Name that file main.*"
     return IgnoredFile(folder, reason, IntendedAs.SOLUTION)
 
 
-def _required_helpers(paths: list[Path]) -> list[Path]:
-    """JavaScript and Ruby files that another one loads, and that print nothing themselves."""
-    texts = {path: source_text(path) for path in paths if path.suffix in _REQUIRING}
-    loaded = {Path(name).stem for text in texts.values() for name in _REQUIRED.findall(text)}
-    return [
-        path for path, text in texts.items() if path.stem in loaded and not _PRINTS.search(text)
-    ]
-
-
-def _go_helpers(paths: list[Path], languages: Languages) -> set[Path]:
-    """Go files with no `main` that are built into another one's program."""
-    sources = [path for path in paths if path.suffix == ".go"]
-    mains = [path for path in sources if defines_main(path, source_text(path))]
-    if len(mains) == len(sources):
-        return set()
-    built = {file for main in mains for file in languages.layout(Source(main)).files}
-    return {path for path in sources if path not in mains and path.resolve() in built}
-
-
-def _python_helpers(paths: list[Path]) -> list[Path]:
-    texts = {path: RawFile(path).read() for path in paths if path.suffix == ".py"}
-    helpers = []
-    for path in texts:
-        stem = os.fsencode(path.stem)
-        users = (
-            scan(other).imported_names
-            for other, text in texts.items()
-            if other != path and stem in text
-        )
-        if any(path.stem in user for user in users) and _is_inert(outline(texts[path])):
-            helpers.append(path)
-    return helpers
-
-
-def _is_inert(module: Outline) -> bool:
-    return not module.runs and not module.functions
+def _helpers(files: Mapping[Path, Language], others: list[Path], languages: Languages) -> set[Path]:
+    """Find the sources that only serve another one, and the folders that hold such sources."""
+    words = {file: scan(file).imported_names for file in files}
+    named = set[str]().union(*words.values())
+    # Making every manifest would be slow where one solution of thousands is chosen.
+    likely = {path.name: path for path in others if path.name in named}
+    for file, language in files.items():
+        if (file.stem in named or language.family == "go") and scan(file).is_inert(language):
+            likely[file.name] = file
+    stems, found = {path.stem for path in likely.values()}, set[Path]()
+    for file, language in files.items() if likely else ():
+        if language.family == "go" or not words[file].isdisjoint(stems):
+            manifest, top = languages.manifest(Source(file)), real_path(file.parent)
+            used = {*map(real_path, manifest.code)} - {real_path(file)}
+            names = {path.relative_to(top).parts[0] for path in used if path.is_relative_to(top)}
+            # It may put a folder on its search path, and load from that by a computed name.
+            names |= {n for n in words[file] if scan(file).may_reach_around and (top / n).is_dir()}
+            found.update(likely[name] for name in names if name in likely)
+    return found

@@ -7,15 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from judge.building.prebuilt import file_usage_of_prebuilt, is_prebuilt
+from judge.building.prebuilt import file_usage_of_prebuilt
 from judge.building.table import Languages
-from judge.content import RawFile
 from judge.model.problem import PART_FIELD, FileUsage, Solution, Source
 from judge.model.verdict import Expectation
-from judge.programs.file_usage import file_usage_of
-from judge.programs.language import SourceFiles
-from judge.programs.scan.python import functions_in
-from judge.programs.scan.text import narrowed
+from judge.programs.file_usage import file_usage_of, placed_usage
+from judge.programs.manifest import Manifest
+from judge.programs.scan import scan
+from judge.programs.scan.python import ENTRY_FUNCTION
 
 
 def make_solution(
@@ -54,37 +53,31 @@ def names_of(name: str, path: Path) -> tuple[str, ...]:
 
 def with_source(solution: Solution, source: Source, languages: Languages) -> Solution:
     """The solution, with all that reading this source tells about it."""
-    layout = languages.layout(source)
-    file_usage = _file_usage(solution, source, layout, languages)
-    files = {*layout.files, *layout.helpers, *filter(None, [file_usage.script])}
-    if source.repository:
-        texts = map(languages.repository(source.repository).text, files)
-        mentions_part = any("JUDGE_PART" in text for text in texts)
-    else:
-        mentions_part = any(b"JUDGE_PART" in narrowed(RawFile(f).head(1 << 22)) for f in files)
-    functions: tuple[str, ...] = ()
-    if layout.language.python:
-        functions = functions_in(RawFile(layout.main).read())
+    manifest = languages.manifest(source)
+    file_usage = _file_usage(solution, source, manifest, languages)
+    files = {*manifest.code, *filter(None, [file_usage.script])}
     return replace(
         solution,
         source=source,
-        language_title=layout.language.title,
-        functions=functions,
-        mentions_part=mentions_part,
+        language_title=manifest.language.title,
+        functions=scan(manifest.entry).outline.functions if _may_be_functions(manifest) else (),
+        mentions_part=any("JUDGE_PART" in scan(file).text for file in files),
         file_usage=file_usage,
     )
 
 
-def _file_usage(
-    solution: Solution, source: Source, layout: SourceFiles, languages: Languages
-) -> FileUsage:
-    if is_prebuilt(layout):
-        return file_usage_of_prebuilt(source, languages)
-    data = [path for path in source.also_loads if path.suffix not in layout.language.extensions]
-    if source.repository and solution.input_places:
-        from judge.programs.placed_usage import placed_usage
+def _may_be_functions(manifest: Manifest) -> bool:
+    return manifest.language.python and scan(manifest.entry).has(ENTRY_FUNCTION.pattern)
 
+
+def _file_usage(
+    solution: Solution, source: Source, manifest: Manifest, languages: Languages
+) -> FileUsage:
+    if manifest.language.is_prebuilt:
+        return file_usage_of_prebuilt(source, languages)
+    data = [path for path in source.also_loads if path.suffix not in manifest.language.extensions]
+    if source.repository and solution.input_places:
         repository = languages.repository(source.repository)
-        return placed_usage(layout, solution.input_places, data, repository)
-    usage = file_usage_of(layout)
+        return placed_usage(manifest, solution.input_places, data, repository)
+    usage = file_usage_of(manifest)
     return replace(usage, companions=(*usage.companions, *data))

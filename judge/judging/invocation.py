@@ -16,16 +16,17 @@ from judge.judging.checking import doubted
 from judge.judging.job import Job
 from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
-from judge.judging.staging import ARGUMENT_FILE, Stage, stage, writable_copy
+from judge.judging.staging import ARGUMENT_FILE, RunFiles, run_files, working_files, writable_copy
 from judge.model.problem import PART_FIELD
 from judge.model.result import Basis, CrashKind, Outcome, Reason
 from judge.model.verdict import Verdict
+from judge.programs.staging import Tree, stage
 from judge.sandbox import reads
 from judge.sandbox.execution import Command, Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox
 from judge.sandbox.slots import RunSlots
 
-_NO_FILES = Stage()
+_NO_FILES = RunFiles()
 _OUTSIDE_SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)
 _SPELLINGS = {"a": ("a", "b", "c"), "one": ("one", "two", "three")}
 _EXCEPTION = re.compile(r"\b\w*(?:Error|Exception)\b")
@@ -48,21 +49,19 @@ class Invocation:
         self.part = job.part
         self.policy = job.rules.policy.within(program.isolation)
         needs_files = job.solution.uses_files or job.case.files
-        self.stage = stage(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
+        self.stage = run_files(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
         self._copy = writable_copy(program) or _NO_FILES
         if self._copy.script:
-            self.stage = replace(
-                self.stage,
-                files=self._copy.files | self.stage.files,
-                script=self._copy.script,
-                links=self._copy.links | self.stage.links,
-            )
+            tree = {**self._copy.tree, **self.stage.tree}
+            self.stage = replace(self.stage, tree=tree, script=self._copy.script)
 
     def execute(
         self, sandbox: Sandbox, slots: RunSlots, alone: bool = False, unbuffered: bool = False
     ) -> Execution:
-        if self.stage.files or self.stage.folder or self.solution.files:
-            self._put_files(sandbox, self.stage)
+        if self.stage.tree or self.solution.files:
+            self._stage(sandbox, self.stage.tree, self.stage.folder)
+            for name in self.stage.data:
+                reads.mark_unread(sandbox.scratch / name)
         sandbox.feed(self.case.input, self.stage.inputs)
         command = self.command(self._script_copy(sandbox), unbuffered)
         if self.stage.folder:
@@ -75,24 +74,19 @@ class Invocation:
 
     def prepare_conversation(self, sandbox: Sandbox) -> Command:
         """Put its files in place, and give its command. The input stays secret."""
-        self._put_files(sandbox, replace(self._copy, files={**self._copy.files, **self.case.files}))
+        data = working_files(self.solution, self.policy)
+        self._stage(sandbox, {**self._copy.tree, **data, **self.case.files})
         return self.command(sandbox.scratch / self._copy.script if self._copy.script else None)
 
-    def _put_files(self, sandbox: Sandbox, staged: Stage) -> None:
+    def _stage(self, sandbox: Sandbox, tree: Tree, folder: str = "") -> None:
         try:
-            sandbox.put({**self.solution.files, **staged.files}, staged.folder)
+            stage({**self.solution.files, **tree}, sandbox.scratch)
         except (IsADirectoryError, NotADirectoryError, FileExistsError) as clash:
-            name = os.path.relpath(clash.filename, sandbox.scratch / staged.folder)
+            name = os.path.relpath(clash.filename, sandbox.scratch / folder)
             hint = "Set `input_file` to the path that it opens."
             raise JudgeError(f"it needs {name} as both a file and a folder", hint=hint) from None
         except OSError as error:
             raise JudgeError(f"cannot put its files in its folder: {error.strerror}") from None
-        for name, target in staged.links.items():
-            if not os.path.lexists(link := sandbox.scratch / name):
-                link.parent.mkdir(parents=True, exist_ok=True)
-                link.symlink_to(target)
-        for name in staged.data:
-            reads.mark_unread(sandbox.scratch / name)
 
     def _script_copy(self, sandbox: Sandbox) -> Path | None:
         """Find the copy to run. A command stays in its own folder if its input can come there."""

@@ -14,7 +14,7 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.errors import JudgeError, short_path
 from judge.files import names_in
-from judge.judging.staging import DATA_ENDINGS, Stage
+from judge.judging.staging import DATA_ENDINGS, RunFiles
 from judge.model.problem import STDIN, Case, Solution, Source
 from judge.names.data_files import is_like_an_input
 from judge.sandbox import reads
@@ -65,7 +65,7 @@ def unreachable_input(solution: Solution, sandbox: Sandbox, stderr: str) -> str 
     return None
 
 
-def check_guessed_input(solution: Solution, staged: Stage, sandbox: Sandbox) -> None:
+def check_guessed_input(solution: Solution, staged: RunFiles, sandbox: Sandbox) -> None:
     """Refuse a run that read standard input, and also a file that was only guessed to be its input.
 
     That file may be a table, in whose place the run found the case's input.

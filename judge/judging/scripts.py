@@ -372,7 +372,7 @@ def written_files(sandbox: Sandbox, invocation: Invocation) -> dict[str, RawFile
     return {
         name: file
         for name, path in paths.items()
-        if path not in stage.files and (file := sandbox.left_file(path))
+        if path not in stage.tree and (file := sandbox.left_file(path))
     }
 
 

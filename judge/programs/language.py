@@ -1,10 +1,9 @@
-"""A language, and the files of one program in it."""
+"""One row of the table of languages."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
 Words = tuple[str, ...]
@@ -55,36 +54,17 @@ class Language:
     def family(self) -> str:
         return self.ancestor or self.name
 
+    @property
+    def is_c(self) -> bool:
+        return self.family in ("c", "cpp")
 
-@dataclass(frozen=True)
-class Project:
-    """A program that its language's own build tool makes: in a Cargo package or a Go module."""
+    @property
+    def is_followed(self) -> bool:
+        """Whether it is known how its programs load their files."""
+        is_known_script = self.family in ("javascript", "php", "ruby", "shell", "typescript")
+        return self.python or bool(self.compiler) or is_known_script
 
-    folder: Path  # Of its package. The tool starts here, and so does the program.
-    roots: tuple[Path, ...]  # Its workspace or module, and the others that this one uses.
-    target: Words  # Tells the tool which program to build.
-    settings: tuple[Path, ...]  # Files that steer the build. They need not exist.
-    module: str = ""  # The name of a Go module.
-    made: str = ""  # The program's path in the tool's own output folder, if it has one.
-    embedded: tuple[Path, ...] = ()  # Data files that the tool refuses to read through a link.
-    generated: tuple[tuple[Path, str], ...] = ()  # Sources that the judge adds, with their text.
-
-
-@dataclass(frozen=True)
-class SourceFiles:
-    """A source's language and files."""
-
-    language: Language
-    main: Path
-    files: tuple[Path, ...]
-    helpers: tuple[Path, ...] = ()  # Sources that the compiler or the program finds by itself.
-    flags: Words = ()  # Tell the compiler where those are.
-    module_folders: tuple[Path, ...] = ()  # Tell Python where those are.
-    package: str = ""  # The Python package in which it must run.
-    project: Project | None = None
-
-    def resolved(self) -> SourceFiles:
-        """The same, with the real file in place of a main source that is a link."""
-        real = self.main.resolve() if self.main.is_symlink() else self.main
-        files = tuple(real if file == self.main else file for file in self.files)
-        return replace(self, main=real, files=files)
+    @property
+    def is_prebuilt(self) -> bool:
+        """Whether it stands for a command or an executable, which the judge does not build."""
+        return self.name in ("command", "executable")

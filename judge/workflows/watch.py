@@ -3,29 +3,47 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from judge.building.dependencies import Dependencies
 from judge.building.prebuilt import named_files
-from judge.building.table import FILE_NAME
+from judge.building.table import FILE_NAME, Languages
 from judge.content import RawFile
 from judge.discovery.flat import cph
+from judge.errors import JudgeError
 from judge.files import BEST_SCORES
 from judge.formats.listing import is_yaml
 from judge.formats.project import LAYOUT_FILE, ProjectFiles
 from judge.model.problem import Solution, Source
 from judge.names.cases import sides_of
 from judge.planning.selection import Selection
-from judge.programs.entry_points import source_text
+from judge.programs.extensions import HEADERS
+from judge.programs.manifest import Manifest, real_path
 
 _QUIET_MS = 30  # An editor's save may be several changes, which come within this time.
-_HEADERS = (".h", ".hpp", ".hh", ".inc")
-_LOADS = re.compile(r'^ *(?:# *include *"([^"\n\0]+)"|(?:from|import) +(\w+))', re.MULTILINE)
-KnownDependencies = Mapping[Source, Dependencies]  # Of each program that has been built.
+
+
+@dataclass(frozen=True)
+class Manifests:
+    """What is known of each program's files. One that did not build has only its sources."""
+
+    languages: Languages
+    completed: Mapping[Source, Manifest]
+
+    def of(self, source: Source, more: Iterable[Path] = ()) -> Manifest:
+        try:
+            now = self.languages.manifest(source)
+        except JudgeError:
+            now = Manifest.unknown(source.path)
+        known = self.completed.get(source, now)
+        own = set(map(real_path, (*named_files(source), *more)))
+        folders = known.folders.union(filter(os.path.isdir, own))
+        return replace(known, data=known.data | now.files | own, folders=folders)
+
+    def of_solution(self, solution: Solution) -> Manifest:
+        return self.of(solution.source, [solution.path, *solution.file_usage.companions])
 
 
 class Watcher:
@@ -106,17 +124,17 @@ def watched_folders(project: ProjectFiles, named: Sequence[str | Path]) -> set[P
     return folders | {project.root} if project.root else folders or {Path.cwd()}
 
 
-def files_used(selection: Selection, known: KnownDependencies) -> set[Path]:
+def files_used(selection: Selection, known: Manifests) -> set[Path]:
     """List every file that is known to bear on the problem's verdicts."""
     programs = [*_shared_programs(selection, known), *_solutions(selection, known).values()]
-    return _case_files(selection).union(*(one.sources | one.named for one in programs))
+    return _case_files(selection).union(*(manifest.files for manifest in programs))
 
 
 def affected(
     project: ProjectFiles,
     selections: Sequence[Selection],
     changed: set[Path],
-    known: KnownDependencies,
+    known: Manifests,
 ) -> list[Selection]:
     """Give the problems to run again, each with the solutions that the change may affect."""
     used = set[Path]().union(*(files_used(one, known) for one in selections))
@@ -131,7 +149,7 @@ def worth_naming(
     project: ProjectFiles,
     selections: Sequence[Selection],
     changed: set[Path],
-    known: KnownDependencies,
+    known: Manifests,
 ) -> set[Path]:
     """Keep the changed files that are sources or cases. Editors also write files of their own."""
     used = set[Path]().union(*(files_used(one, known) for one in selections))
@@ -147,12 +165,12 @@ def worth_naming(
 
 
 def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
-    is_source = path.suffix in _HEADERS or project.languages.of_file(path) is not None
+    is_source = path.suffix in HEADERS or project.languages.of_file(path) is not None
     return is_source or path.name in (FILE_NAME, LAYOUT_FILE)
 
 
 def _affected(
-    project: ProjectFiles, selection: Selection, changed: set[Path], known: KnownDependencies
+    project: ProjectFiles, selection: Selection, changed: set[Path], known: Manifests
 ) -> Selection | None:
     shared = _shared_programs(selection, known)
     if changed & _case_files(selection) or any(one.covers(p) for one in shared for p in changed):
@@ -160,10 +178,10 @@ def _affected(
     solutions = _solutions(selection, known)
     touched: set[str] = set()
     for path in changed:
-        touched |= {name for name, dependencies in solutions.items() if dependencies.covers(path)}
+        touched |= {name for name, manifest in solutions.items() if manifest.covers(path)}
         owner = project.owner_of(path)
         is_near = owner == selection.name or (owner is None and _lies_near(selection, path))
-        if is_near and not any(path in one.sources | one.named for one in solutions.values()):
+        if is_near and not any(path in manifest.files for manifest in solutions.values()):
             return selection
     if not touched:
         return None
@@ -179,41 +197,19 @@ def _case_files(selection: Selection) -> set[Path]:
     return files.union(selection.problem.answer_files, given)
 
 
-def _shared_programs(selection: Selection, known: KnownDependencies) -> list[Dependencies]:
-    """Give the dependencies of the programs that bear on every solution's verdicts."""
+def _shared_programs(selection: Selection, known: Manifests) -> list[Manifest]:
+    """Give the manifests of the programs that bear on every solution's verdicts."""
     problem = selection.problem
-    programs = [_dependencies(tool, known) for tool in problem.tools()]
     generators = {case.recipe.generator for case in selection.cases if case.recipe}
-    programs += [_dependencies(call.source, known) for call in generators if call]
+    tools = [*problem.tools(), *(call.source for call in generators if call)]
+    programs = [known.of(tool) for tool in tools]
     if problem.reference and not all(case.is_checked for case in selection.cases):
-        programs.append(_of_solution(problem.reference, known))
+        programs.append(known.of_solution(problem.reference))
     return programs
 
 
-def _solutions(selection: Selection, known: KnownDependencies) -> dict[str, Dependencies]:
-    return {one.name: _of_solution(one, known) for one in selection.solutions}
-
-
-def _of_solution(solution: Solution, known: KnownDependencies) -> Dependencies:
-    return _dependencies(solution.source, known, [solution.path, *solution.file_usage.companions])
-
-
-def _dependencies(
-    source: Source, known: KnownDependencies, more: Iterable[Path] = ()
-) -> Dependencies:
-    """Add a program's own files to what is known, as nothing is known of one that did not build."""
-    found = known.get(source, Dependencies())
-    own = {path.resolve() for path in (*named_files(source), *more)}
-    folders = {path for path in own if path.is_dir()}
-    named = found.named.union(*map(_files_it_may_load, own - folders))
-    return replace(found, sources=found.sources | own, named=named, folders=found.folders | folders)
-
-
-def _files_it_may_load(source: Path) -> set[Path]:
-    """Guess at a source's includes and imports, since one that is missing may be written next."""
-    text = source_text(source) if os.path.isfile(source) and os.access(source, os.R_OK) else ""
-    names = [include or f"{module}.py" for include, module in _LOADS.findall(text)]
-    return {Path(os.path.realpath(source.parent / name)) for name in names}
+def _solutions(selection: Selection, known: Manifests) -> dict[str, Manifest]:
+    return {solution.name: known.of_solution(solution) for solution in selection.solutions}
 
 
 def _lies_near(selection: Selection, path: Path) -> bool:

@@ -6,6 +6,8 @@ import pytest
 from driver import ONE_CASE, SUM, need, need_one_of
 
 from judge.building.table import Languages
+from pathlib import Path
+from judge.programs.scan import SourceFacts
 from judge.programs.scan.java import classes_in
 
 LANGUAGES = Languages().by_name
@@ -50,7 +52,7 @@ def test_each_language_under_awkward_names_and_256mb(space, name):
     ],
 )
 def test_java_class_names(source, public, main):
-    assert classes_in(source) == (public, main)
+    assert classes_in(SourceFacts(Path("a.java"), source.encode()).bare_code)[:2] == (public, main)
 
 
 def test_running_out_of_a_runtimes_heap_is_mle(space):

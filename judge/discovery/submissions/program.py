@@ -1,4 +1,4 @@
-"""Copying one of an author's programs to a clean folder, with the files that it needs."""
+"""Copying one of an author's programs to a clean folder. Its manifest is then made as any other."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.building.cache import key_of
 from judge.building.table import Languages, shebang_of
 from judge.content import Bytes, Content, RawFile
 from judge.discovery.submissions.choice import (
@@ -21,12 +20,12 @@ from judge.discovery.submissions.choice import (
     why_no_source,
 )
 from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.helpers import HEADERS, include_folders, needed_helpers
-from judge.discovery.submissions.names import original_of
-from judge.discovery.submissions.working_files import working_files
-from judge.formats.cached import prepared_copy
-from judge.programs.extensions import is_program_or_document
+from judge.formats.cached import prepared_copies
+from judge.programs.extensions import HEADERS, is_program_or_document
+from judge.programs.file_usage import named_paths
+from judge.programs.scan import scan
 from judge.programs.scan.python import names_python2
+from judge.programs.staging import staged_in_cache
 from judge.units import MB, show_bytes
 
 _LARGEST_PROGRAM = 50 * MB
@@ -39,9 +38,7 @@ class Found(NamedTuple):
     entry: str | None = None  # In a folder: the file that starts it.
     remark: str = ""
     doubt: str = ""  # See `Submission`.
-    flags: tuple[str, ...] = ()
     language: str | None = None  # If its ending does not tell.
-    data: Mapping[str, Content] = {}  # For its working folder.
 
 
 def program_in(
@@ -51,86 +48,52 @@ def program_in(
     if not (sources := sources_among(sent.by_name, languages)):
         raise NothingToJudge(why_no_source(sent, languages))
     choice = choose(sources, problem, problems)
-    main, top, others, remark, is_sure = choice
+    main, remark = choice.main, choice.remark
     left_out = next(what_is_left_out(sent, sources, choice, problem, languages), "")
-    doubt = left_out if is_sure else remark
+    doubt = left_out if choice.is_sure else remark
     remark = "; ".join(filter(None, (remark, left_out)))
     if projects := [up for up in main.parents for n in PROJECT_FILES if up / n in sent.by_name]:
-        return Found(main, _copied(_under(sent.by_name, projects[0])), None, remark, doubt)
-    kept = _files_for(main, _under(sent.by_name, top, keep_names=True), sources, others)
-    data = working_files(sent, kept, main, sources)
-    top = Name(os.path.commonpath([name.parent for name in kept]))
-    copy = _copied(kept := _under(kept, top))
-    language = "python2" if _asks_for_python2(sources[main]) else None
-    if len(kept) == 1:
-        return Found(main, copy / main.name, None, remark, doubt, (), language, data)
-    flags = tuple(f"-I{copy / folder}" for folder in include_folders(kept))
-    is_c = sources[main].language.family in ("c", "cpp")
-    entry = str(main.relative_to(top))
-    return Found(main, copy, entry, remark, doubt, flags if is_c else (), language, data)
-
-
-def _asks_for_python2(code: Code) -> bool:
-    return code.language.python and names_python2(shebang_of(code.path))
+        files = {n: path for n, path in sent.by_name.items() if n.is_relative_to(projects[0])}
+        return Found(main, _staged(files, projects[0]), None, remark, doubt)
+    files = _files_for(main, choice.top, sent, sources)
+    top = Name(os.path.commonpath([name.parent for name in files]))
+    copy, code = _staged(files, top), sources[main]
+    language = "python2" if code.language.python and names_python2(shebang_of(code.path)) else None
+    if len(files) == 1:
+        return Found(main, copy / main.name, None, remark, doubt, language)
+    return Found(main, copy, str(main.relative_to(top)), remark, doubt, language)
 
 
 def _files_for(
-    main: Name, files: Mapping[Name, Path], sources: Mapping[Name, Code], others: Collection[Name]
+    main: Name, top: Name, sent: SentFiles, sources: Mapping[Name, Code]
 ) -> dict[Name, Path]:
-    """Choose the program's helpers and data. A compiler must not get a second `main`."""
+    """Keep what is in the program's language, data, and whatever else its code names."""
     language = sources[main].language
-    helpers = [n for n in files if n in sources and sources[n].language.family == language.family]
-    # A file that is named like a test is never the program, but it may be a module of that.
-    if not language.compiler or language.family == "java":
-        helpers += [n for n in files if n not in sources and n.suffix in language.extensions]
-    if language.compiler:
-        homes = {name.parent for name in others} - set(main.parents)
-        helpers = [n for n in helpers if n not in others and homes.isdisjoint(n.parents)]
-        helpers = [n for n in helpers if not _is_a_copy(n, helpers)]
-        helpers = needed_helpers(language.family, main, set(helpers) - {main}, files)
-    data = [
-        n for n in files if n.suffix in (*HEADERS, ".json") or not is_program_or_document(n.name)
-    ]
-    data = [
-        name for name in data if name not in sources and _size([files[name]]) < _LARGEST_PROGRAM
-    ]
-    return {name: files[name] for name in (main, *helpers, *data)}
+    files = {name: path for name, path in sent.by_name.items() if name.is_relative_to(top)}
+    code = {
+        name: path
+        for name, path in files.items()
+        if name.suffix in (*language.extensions, *HEADERS)
+        or (name in sources and sources[name].language.family == language.family)
+    }
+    data = {
+        name: path
+        for name, path in files.items()
+        if name not in sources and (name.suffix == ".json" or not is_program_or_document(name.name))
+    }
+    named = named_paths(map(scan, code.values()), main.parents, lambda name: sent.find(Name(name)))
+    names = (Name(folder, name) for name, folder in named)
+    data |= {name: path for name in names if (path := sent.find(name))}
+    return code | {n: path for n, path in data.items() if path.stat().st_size < _LARGEST_PROGRAM}
 
 
-def _is_a_copy(name: Name, names: Collection[Name]) -> bool:
-    original = original_of(name.stem)
-    return original not in ("", name.stem) and name.with_stem(original) in names
-
-
-def _under(files: Mapping[Name, Path], top: Name, keep_names: bool = False) -> dict[Name, Path]:
-    inside = ((name, path) for name, path in files.items() if name.is_relative_to(top))
-    return {name if keep_names else name.relative_to(top): path for name, path in inside}
-
-
-def _size(paths: Collection[Path]) -> int:
-    return sum(path.stat().st_size for path in paths)
-
-
-def _copied(files: Mapping[Name, Path]) -> Path:
+def _staged(files: Mapping[Name, Path], top: Name) -> Path:
     """Copy a program. Its place depends only on its content, so a new export needs no new build."""
-    if _size(files.values()) > _LARGEST_PROGRAM:
+    if sum(path.stat().st_size for path in files.values()) > _LARGEST_PROGRAM:
         raise NothingToJudge(f"its files are larger than {show_bytes(_LARGEST_PROGRAM)}")
-    contents = {name: _content(name, path) for name, path in sorted(files.items())}
-
-    def fill(folder: Path) -> None:
-        for name, content in contents.items():
-            (folder / _INNER / name).parent.mkdir(parents=True, exist_ok=True)
-            content.write_to(folder / _INNER / name)
-
-    key = key_of("submission", [(str(name), one.digest()) for name, one in contents.items()])
-    return prepared_copy(key, fill) / _INNER
-
-
-def _content(name: Name, path: Path) -> Content:
-    """Read a file. Java refuses a letter that is not UTF-8, which an author's Windows accepted."""
-    if name.suffix == ".java":
-        try:
-            RawFile(path).read().decode()
-        except UnicodeDecodeError:
-            return Bytes(RawFile(path).read().decode("cp1252", errors="replace").encode())
-    return RawFile(path)
+    tree: dict[str, Content] = {}
+    for name, path in files.items():
+        inner = f"{_INNER}/{name.relative_to(top)}"
+        # Only files reach a worker, so an empty folder gets one.
+        tree |= {f"{inner}/.keep": Bytes()} if path.is_dir() else {inner: RawFile(path)}
+    return staged_in_cache(tree, prepared_copies()) / _INNER

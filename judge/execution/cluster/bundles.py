@@ -5,29 +5,29 @@ A file too many only costs time. If one is missing, the worker's result is doubt
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.building.cache import is_system_file
-from judge.building.dependencies import Dependencies, dependencies_of
+from judge.building.dependencies import completed_manifest
+from judge.building.flags import include_folders
 from judge.building.toolchain import MissingToolchain
-from judge.building.untrusted import check_own_files, files_of
+from judge.building.untrusted import check_own_files
 from judge.errors import short_path
 from judge.files import file_mark, files_under, names_in
 from judge.judging.session import Session
 from judge.model.problem import Solution, Source
-from judge.programs.entry_points import included_names, source_text
-from judge.programs.language import Language, SourceFiles
+from judge.names.folders import is_installed
+from judge.programs.language import Language
+from judge.programs.manifest import Manifest, files_of
+from judge.programs.manifest.compiled import with_include_folders
+from judge.programs.scan import scan
 from judge.sandbox.policy import FilePolicy
 from judge.units import MB, show_bytes
 
 _MOST_FILES = 2000
 _MOST_BYTES = 64 * MB
-_INCLUDE_FOLDER = re.compile(r"^-(?:I|isystem|iquote|idirafter)\n?(/.*)", re.MULTILINE)
-_INSTALLED = {"site-packages", "dist-packages", "node_modules"}
 
 
 class NotPortable(Exception):
@@ -50,45 +50,59 @@ def is_self_contained(solution: Solution) -> bool:
 def bundle_of_solution(session: Session, solution: Solution, policy: FilePolicy) -> Bundle:
     source, usage = solution.source, solution.file_usage
     if source.untrusted:
-        check_own_files(source, session.languages.layout(source))
+        check_own_files(source, session.languages.manifest(source))
     if usage.may_embed and not source.untrusted:
         raise NotPortable("its build needs its whole repository")
     if is_self_contained(solution):
-        return _bundle(session, source, (), policy)
-    texts = (source_text(file) for file in usage.companions if file.is_file())
-    names_git = bool(usage.links) and any(re.search(r"\bgit\b(?!hub)", text) for text in texts)
+        return _bundle(source, _with_headers(session, source), files_of(source.own_path), policy)
+    names_git = any(scan(file).has(r"\bgit\b(?!hub)") for file in usage.companions if usage.links)
     if links := [path for path in usage.links if path.name != ".git" or names_git]:
         raise NotPortable(f"it may need {short_path(links[0])}")
-    companions = [*usage.companions, *solution.data_files]
-    companions += [path for _, path in usage.aliases]
-    return _bundle(session, source, _used(session, source, companions, solution.arguments), policy)
+    manifest = _completed(
+        session, source, (*usage.companions, *solution.data_files), solution.arguments
+    )
+    return _bundle(source, manifest, _files_around(manifest), policy)
 
 
 def bundle_of_tool(session: Session, source: Source) -> Bundle:
-    return _bundle(session, source, _used(session, source, (), ()), FilePolicy())
+    manifest = _completed(session, source, (), ())
+    return _bundle(source, manifest, _files_around(manifest), FilePolicy())
 
 
-def _used(
+def _completed(
     session: Session, source: Source, companions: Sequence[Path], arguments: Sequence[str]
-) -> Iterator[Path]:
-    """Yield the user's files that a program may load."""
-    layout = session.languages.layout(source)
-    if source.command or layout.language.name == "executable":
-        raise NotPortable("the judge does not build it, and so cannot know what it loads")
+) -> Manifest:
     if source.path.is_symlink():
         raise NotPortable("it is a link")
+    manifest = _with_headers(session, source)
     try:
-        program = session.builder.unbuilt(source)
-        found = dependencies_of(program, session.root, companions, arguments)
+        program = replace(
+            session.builder.unbuilt(source), manifest=manifest, built_from=frozenset(manifest.code)
+        )
     except MissingToolchain:  # A worker may have it.
-        found = Dependencies(sources={*layout.helpers, *companions})
-    if found.doubt:
-        raise NotPortable(found.doubt)
-    if named := sorted(found.absolute):
-        raise NotPortable(f"it names {named[0]}, or a path in it")
-    yield from (*layout.files, *found.sources)
-    folders = [*found.folders, *(layout.project.roots if layout.project else ())]
-    for folder in (one for one in folders if _INSTALLED.isdisjoint(one.parts)):
+        if manifest.language.is_prebuilt:
+            raise
+        return replace(manifest, data=frozenset(companions))
+    manifest = completed_manifest(program, session.root, companions, arguments)
+    if manifest.doubt:
+        raise NotPortable(manifest.doubt)
+    if manifest.absolute:
+        raise NotPortable(f"it names {min(manifest.absolute)}, or a path in it")
+    return manifest
+
+
+def _with_headers(session: Session, source: Source) -> Manifest:
+    """Follow the #include lines that a compiler here would otherwise have listed."""
+    manifest = session.languages.manifest(source)
+    if source.untrusted or not manifest.language.is_c:
+        return manifest
+    return with_include_folders(manifest, _include_folders(manifest, source))
+
+
+def _files_around(manifest: Manifest) -> Iterator[Path]:
+    """Yield the files of each folder in which the program may read anything."""
+    folders = [*manifest.folders, *(manifest.project.roots if manifest.project else ())]
+    for folder in (path for path in folders if not is_installed(path.parts)):
         if (files := files_under(str(folder), (), _MOST_FILES)) is None:
             raise NotPortable(f"it may read any of the many files in {short_path(folder)}")
         if empty := _empty_folder({folder, *(Path(file).parent for file in files)}):
@@ -102,20 +116,17 @@ def _empty_folder(parents: Iterable[Path]) -> Path | None:
     return next((path for path in paths if path.is_dir() and not names_in(path)), None)
 
 
-def _bundle(session: Session, source: Source, used: Iterable[Path], policy: FilePolicy) -> Bundle:
-    layout = session.languages.layout(source)
-    files = {*files_of(source.own_path), *used}
-    folders = _include_folders(layout, source)
-    if layout.language.family in ("c", "cpp") and not source.untrusted:
-        files |= _included(layout.files, folders)
+def _bundle(source: Source, manifest: Manifest, more: Iterable[Path], policy: FilePolicy) -> Bundle:
+    files = {*more, *(() if source.untrusted else manifest.to_copy())}
     # The real input stays behind, so that no run can answer it in place of the case's.
     shown = (path for path in map(anchored, files) if policy.shows(path))
     paths = sorted({p for p in shown if str(p) not in policy.replaced and not is_system_file(p)})
     marks = tuple((str(path), file_mark(path)) for path in paths)
     if len(paths) > _MOST_FILES or sum(path.stat().st_size for path in paths) > _MOST_BYTES:
         raise NotPortable(f"it has more than {_MOST_FILES:,} files or {show_bytes(_MOST_BYTES)}")
-    folders = [one for one in folders if any(path.is_relative_to(one) for path in paths)]
-    return Bundle(layout.language, paths, marks, folders)
+    named = _include_folders(manifest, source)
+    folders = [folder for folder in named if any(path.is_relative_to(folder) for path in paths)]
+    return Bundle(manifest.language, paths, marks, folders)
 
 
 def anchored(path: Path) -> Path:
@@ -123,19 +134,6 @@ def anchored(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def _include_folders(layout: SourceFiles, source: Source) -> list[Path]:
-    flags = *layout.language.flags, *layout.language.extra_flags, *source.flags
-    return [Path(name).resolve() for name in _INCLUDE_FOLDER.findall("\n".join(flags))]
-
-
-def _included(sources: Sequence[Path], folders: Sequence[Path]) -> set[Path]:
-    """Follow every #include, also those that the preprocessor would skip."""
-    found, unread = set(sources), list(sources)
-    while unread and len(found) <= _MOST_FILES:
-        file = unread.pop()
-        for name in included_names(source_text(file)):
-            paths = (Path(os.path.normpath(folder / name)) for folder in (file.parent, *folders))
-            new = {path for path in paths if os.path.isfile(path) and not is_system_file(path)}
-            unread += new - found
-            found |= new
-    return found
+def _include_folders(manifest: Manifest, source: Source) -> list[Path]:
+    flags = *manifest.language.flags, *manifest.language.extra_flags, *source.flags
+    return [folder.resolve() for folder in include_folders(flags)]

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from judge.building.cache import key_of
 from judge.building.table import SCRIPTS, Languages, shebang_of
-from judge.content import Content, RawFile
-from judge.formats.cached import prepared_copy
+from judge.content import Bytes, Content, RawFile
+from judge.formats.cached import prepared_copies
 from judge.formats.icpc.folder import Package, unsupported
 from judge.formats.icpc.metadata import Metadata
 from judge.model.gaps import Gap
 from judge.model.problem import Solution, Source
 from judge.programs.extensions import LANGUAGE_CODES
 from judge.programs.scan.python import is_python2, names_python2
+from judge.programs.staging import staged_in_cache
 
 # The format's codes for languages, where the judge's table has another name.
 _OWN_NAMES = {"python3": "python", "python3numpy": "python", "bash": "shell"}
@@ -59,8 +58,8 @@ class Programs:
         code = language or self.language_code(files)
         included_code = "python3" if code == "pypy" else code or "default"
         folders = [
-            self._package.root / "include" / one
-            for one in ([included_code] if self._package.legacy else [included_code, "default"])
+            self._package.root / "include" / name
+            for name in ([included_code] if self._package.legacy else [included_code, "default"])
         ]
         included = next((self._package.files(folder) for folder in folders if folder.is_dir()), {})
         drives = any(Path(file).stem.strip("_").lower() == "main" for file in included)
@@ -127,12 +126,8 @@ class Programs:
         texts = raw | {name: self._package.substituted(raw[name]) for name in ours}
         if not included and texts == raw:
             return Source(path, language, entry)
-
-        def fill(folder: Path) -> None:
-            for name, text in texts.items():
-                (copy := folder / path.name / name).parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(text)
-                copy.chmod(0o755 if os.access(files[name], os.X_OK) else 0o644)
-
-        home = prepared_copy(key_of(path.name, sorted(texts.items())), fill)
-        return Source(home / path.name, language, entry)
+        tree: dict[str, Content] = {
+            f"{path.name}/{name}": RawFile(files[name]) if text == raw[name] else Bytes(text)
+            for name, text in texts.items()
+        }
+        return Source(staged_in_cache(tree, prepared_copies()) / path.name, language, entry)

@@ -1,4 +1,8 @@
-"""The package and the module that a Go source belongs to."""
+"""The package and the module that a Go source belongs to.
+
+`go list` cannot tell which files one of several programs in a folder needs, and a manifest is
+needed where Go is not installed. The build asks it what was really read.
+"""
 
 from __future__ import annotations
 
@@ -7,80 +11,133 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from heapq import nlargest
 from pathlib import Path
 
-from judge.programs.embedding import embedded_files
-from judge.programs.entry_points import source_text
-from judge.programs.language import Project, SourceFiles
-from judge.programs.manifest.following import reached_from
+from judge.programs.manifest import Manifest, Project, Search, reached_from
 from judge.programs.repository import Repository
-from judge.programs.scan.go import Names, names_in_source, needed_by
+from judge.programs.scan import scan
+from judge.programs.scan.go import Names, names_in_source
 
 _IMPORTS = re.compile(r"^import\s*(?:\([^)]*\)|.*)", re.MULTILINE)
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _LOCAL_MODULE = re.compile(r"(?:=>|^use|^)[ \t]*(\.\.?(?:/\S*)?)[ \t]*\r?$", re.MULTILINE)
-_MAIN_PACKAGE = re.compile(r"^package main\b", re.MULTILINE)
-_IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
-_CONSTRAINED = re.compile(r"^//(?:go:build| \+build) ", re.MULTILINE)
+_CONSTRAINED = r"^//(?:go:build| \+build) "
 _IMPORT_PATH_PART = re.compile(r"[\w~+-][\w.~+-]*", re.ASCII)
 _CGO_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".m", ".f", ".f90")  # Refused in any other package.
 
 
-def implied_root(layout: SourceFiles) -> Path | None:
-    """Find its module, or else its folder, unless the source is built alone."""
-    main = layout.main
-    if not os.access(main, os.R_OK):
-        return None
-    if (root := _above(main, "go.mod")) is None:
-        return main.parent if len(layout.files) == 1 else None
-    repository = Repository(root)
-    imported = (name for file in layout.files for name in _imported(source_text(file)))
-    module = "".join(_MODULE.findall(repository.text(root / "go.mod"))[:1])
-    needs_module = any("." in name.split("/")[0] or _is_in(name, module) for name in imported)
-    files = (main, *_helpers(main, root, repository))
-    # Only a whole package gets the language version in go.mod.
-    return root if needs_module or files[1:] or _is_package(files, root, repository) else None
-
-
-def with_package(
-    layout: SourceFiles, also: tuple[Path, ...], repository: Repository
-) -> SourceFiles:
-    main, folder = layout.main, layout.main.parent
-    root = _above(main, "go.mod")
-    files = (main, *_helpers(main, root, repository))
+def with_package(manifest: Manifest, search: Search) -> Manifest:
+    real = manifest.real()
+    entry, folder, root = real.entry, real.entry.parent, _above(real.entry, "go.mod")
+    if root is None and len(manifest.sources) > 1 and not search.repository:
+        return manifest
+    package = _package_in(folder, search.repository or search.repository_at(root or folder))
+    files = (entry, *package.helpers_of(entry, in_module=root is not None))
     if root is None:
-        return replace(layout, files=files)
-    workspace = _above(main, "go.work")
-    tops = [root, *filter(None, [workspace])]
-    roots = reached_from(tops, lambda top: _local_modules(top, repository))
-    modules = {top: _MODULE.findall(repository.text(top / "go.mod")) for top in roots}
+        return replace(real, sources=files)
+    is_whole = package.is_built_from(files, root)
+    module = _module_in(root)
+    imported = (name for file in real.sources for name in _imported(file))
+    needs_module = any("." in name.split("/")[0] or _is_in(name, module) for name in imported)
+    # Only a whole package gets the language version in go.mod.
+    if not (search.repository or needs_module or files[1:] or is_whole):
+        return manifest
+    roots = reached_from(filter(None, (root, _above(entry, "go.work"))), _local_modules)
+    modules = {top: _module_in(top) for top in roots}
 
     def imported_by(file: Path) -> Iterator[Path]:
-        for name in _imported(repository.text(file)):
-            for top, names in modules.items():
-                if names and _is_in(name, names[0]):
-                    yield from _sources_in(top / name.removeprefix(names[0]).lstrip("/"))
+        for name in _imported(file):
+            for top, prefix in modules.items():
+                if _is_in(name, prefix):
+                    yield from _sources_in(top / name.removeprefix(prefix).lstrip("/"))
 
     sources = reached_from(files, imported_by)
-    is_package = _is_package(files, root, repository)
     names = ("go.mod", "go.sum", "go.work", "vendor/modules.txt")
     project = Project(
         folder,
         tuple(roots),
-        target=(".",) if is_package else tuple(f"./{file.name}" for file in files),
+        target=(".",) if is_whole else tuple(f"./{file.name}" for file in files),
         settings=tuple(top / name for top in roots for name in names),
-        module="".join(modules[root][:1]),
-        embedded=tuple(embedded_files({file: repository.text(file) for file in sources})),
+        module=module,
+        embedded=tuple(path for file in sources for path in scan(file).embedded_files()),
     )
-    return replace(layout, files=tuple(sources), project=project)
+    return replace(real, sources=tuple(sources), project=project)
+
+
+class _Package:
+    """The Go files of one folder, which may hold several programs."""
+
+    def __init__(self, folder: Path, repository: Repository) -> None:
+        files = _sources_in(folder)
+        self._built = {file for file in files if not scan(file).has(rf"{_CONSTRAINED}ignore\b")}
+        own = [file for file in files if file in self._built and scan(file).has(r"^package main\b")]
+        self._mains = {file for file in own if "main" in _names(file).declared}
+        # Each library has the two programs whose names are most like its own.
+        self._libraries = {
+            file: nlargest(2, ((_likeness(file, main), main) for main in self._mains))
+            for file in own
+            if file not in self._mains
+        }
+        self._has_c = any(name.endswith(_CGO_ENDINGS) for name in repository.listing(folder))
+
+    def is_built_from(self, files: tuple[Path, ...], root: Path) -> bool:
+        """Whether `go run .` builds just these files. If not, their author names them to it."""
+        return (
+            set(files) == self._built
+            and not scan(files[0]).has(_CONSTRAINED)
+            and all(map(_IMPORT_PATH_PART.fullmatch, files[0].parent.relative_to(root).parts))
+            and (not self._has_c or any("C" in _imported(file) for file in files))
+        )
+
+    def helpers_of(self, entry: Path, in_module: bool) -> list[Path]:
+        """Of two files that declare the same name, `help1.go` goes with `main1.go`."""
+        libraries = [file for file in self._libraries if file != entry]
+        if in_module and self._mains <= {entry}:
+            return libraries
+        ranks: dict[int, list[Path]] = {}
+        for file in libraries:
+            rival = next((score for score, main in self._libraries[file] if main != entry), 0)
+            ranks.setdefault(rival - _likeness(file, entry), []).append(file)
+        names = {file: _names(file) for file in (entry, *libraries)}
+        usable: list[Path] = []
+        taken = set(names[entry].declared)
+        for _, files in sorted(ranks.items()):
+            usable += [file for file in files if taken.isdisjoint(names[file].declared)]
+            taken.update(*(names[file].declared for file in usable))
+
+        def uses(file: Path) -> Iterator[Path]:
+            own = names[file]
+            for other in usable:
+                if own.used & names[other].declared or own.declared & names[other].extended:
+                    yield other
+
+        return reached_from([entry], uses)[1:]
+
+
+_package_in = lru_cache(maxsize=64)(_Package)
+
+
+def _names(file: Path) -> Names:
+    return names_in_source(scan(file).bare_code)
+
+
+def _likeness(file: Path, other: Path) -> int:
+    """Count the words and numbers that two files' names share."""
+    words = (set(re.findall(r"[a-z]+|\d+", path.stem.lower())) for path in (file, other))
+    return len(set.intersection(*words))
 
 
 def _above(file: Path, name: str) -> Path | None:
     return next((up for up in file.parents if os.path.isfile(f"{up}/{name}")), None)
 
 
-def _imported(text: str) -> list[str]:
-    return re.findall(r'"([^"\n]+)"', "\n".join(_IMPORTS.findall(text)))
+def _imported(file: Path) -> list[str]:
+    return re.findall(r'"([^"\n]+)"', "\n".join(_IMPORTS.findall(scan(file).code)))
+
+
+def _module_in(top: Path) -> str:
+    return found[1] if (found := _MODULE.search(scan(top / "go.mod").text)) else ""
 
 
 def _is_in(package: str, module: str) -> bool:
@@ -94,37 +151,6 @@ def _sources_in(folder: Path) -> list[Path]:
     ]
 
 
-def _is_package(files: tuple[Path, ...], root: Path, repository: Repository) -> bool:
-    """Whether `go run .` builds just these files. If not, their author names them to `go run`."""
-    folder, texts = files[0].parent, [repository.text(file) for file in files]
-    sources = [file for file in _sources_in(folder) if not _IGNORED.search(repository.text(file))]
-    has_cgo = any("C" in _imported(text) for text in texts)
-    return (
-        set(files) == set(sources)
-        and not _CONSTRAINED.search(texts[0])
-        and all(map(_IMPORT_PATH_PART.fullmatch, folder.relative_to(root).parts))
-        and (has_cgo or not any(name.endswith(_CGO_ENDINGS) for name in repository.listing(folder)))
-    )
-
-
-def _helpers(main: Path, module: Path | None, repository: Repository) -> list[Path]:
-    names = _main_package(main.parent, repository)
-    others = [file for file in names if file != main]
-    if module and not any("main" in names[file].declared for file in others):
-        return others
-    return needed_by(main, {**names, main: names_in_source(repository.text(main))})
-
-
-@lru_cache(maxsize=64)
-def _main_package(folder: Path, repository: Repository) -> dict[Path, Names]:
-    texts = {file: repository.text(file) for file in _sources_in(folder)}
-    return {
-        file: names_in_source(text)
-        for file, text in texts.items()
-        if _MAIN_PACKAGE.search(text) and not _IGNORED.search(text)
-    }
-
-
-def _local_modules(top: Path, repository: Repository) -> Iterator[Path]:
-    text = repository.text(top / "go.mod") + "\n" + repository.text(top / "go.work")
+def _local_modules(top: Path) -> Iterator[Path]:
+    text = scan(top / "go.mod").text + "\n" + scan(top / "go.work").text
     return (Path(os.path.normpath(top / name)) for name in _LOCAL_MODULE.findall(text))

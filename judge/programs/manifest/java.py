@@ -2,59 +2,65 @@
 
 from __future__ import annotations
 
-import os
-import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
-from judge.programs.entry_points import source_text
-from judge.programs.language import SourceFiles
-from judge.programs.manifest.following import reached_from
-from judge.programs.repository import Repository, nearest
-from judge.programs.scan.java import code_in, package_of
+from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.repository import Repository
+from judge.programs.scan import scan
+from judge.programs.scan.java import Classes, classes_in
 
-_DECLARED = re.compile(r"\b(?:class|interface|enum|record)\s+(\w+)")
-_AT_TOP_LEVEL = re.compile(r"^(?:[a-z]+ +)*(?:class|interface|enum|record)\s+(\w+)", re.MULTILINE)
+_REFLECTION = {"forName", "loadClass", "ServiceLoader"}
 
 
-def implied_root(layout: SourceFiles) -> Path | None:
-    """Find the top of the packages, if the source is in the folder that its package names."""
-    if len(layout.files) > 1 or not os.access(layout.main, os.R_OK):
-        return None
-    names = tuple(package_of(source_text(layout.main)).split("."))
-    is_in_place = layout.main.parent.parts[-len(names) :] == names
-    return layout.main.parents[len(names)] if is_in_place else None
+def with_classes(manifest: Manifest, search: Search) -> Manifest:
+    scope, root = search.scope_of(manifest), _top_of_packages(real_path(manifest.entry))
+    if root and not search.repository and not (scope and root.is_relative_to(scope.root)):
+        manifest, scope = manifest.real(), search.repository_at(root)
+    if scope is None:
+        return manifest
+    used_by = partial(_used_by, scope, scope.root == manifest.home)
+    sources = reached_from([manifest.entry, *search.also], used_by)
+    # Then its sources do not show which of its folder's classes it needs.
+    if not scan(manifest.entry).defines_main or any(_REFLECTION & scan(f).words for f in sources):
+        sources = reached_from([*sources, *manifest.sources], used_by)
+    return replace(manifest, sources=tuple(sources))
 
 
-def with_classes(
-    layout: SourceFiles, also: tuple[Path, ...], repository: Repository
-) -> SourceFiles:
-    files = reached_from([*layout.files, *also], partial(_used_by, repository))
-    return replace(layout, files=tuple(files))
+def classes_of(file: Path) -> Classes:
+    return classes_in(scan(file).bare_code)
 
 
-def _used_by(repository: Repository, file: Path) -> Iterator[Path]:
-    code = code_in(repository.text(file))
-    package = package_of(code)
-    names = set(re.findall(r"\w+", code)) - set(_DECLARED.findall(code))
+def _top_of_packages(file: Path) -> Path | None:
+    """It is None unless the source is in the folder that its package names."""
+    names = tuple(classes_of(file).package.split("."))
+    return file.parents[len(names)] if file.parent.parts[-len(names) :] == names else None
+
+
+def _used_by(scope: Repository, is_own: bool, file: Path) -> Iterator[Path]:
+    code, own = scan(file).bare_code, classes_of(file)
 
     def is_visible(other: Path) -> bool:
-        theirs = package_of(repository.text(other))
+        theirs = classes_of(other).package
         is_named = bool(theirs) and (f"{theirs}.{other.stem}" in code or f"{theirs}.*" in code)
-        return is_named or theirs == package
+        return is_named or theirs == own.package
 
-    found = set()
-    for name in sorted(names):
-        files = (one for one in repository.named(name) if one.suffix == ".java" and is_visible(one))
-        if chosen := nearest(files, file):
-            found.add(name)
-            yield chosen
-    for other in repository.in_folder(file.parent):  # A file may hold more classes than its own.
-        declared = (
-            set(_AT_TOP_LEVEL.findall(repository.text(other))) if other.suffix == ".java" else set()
-        )
-        if (new := declared & names - found) and is_visible(other):
-            found |= new
-            yield other
+    # A file may hold more classes than the one that it is named after.
+    declarers = _declarers(scope, None if is_own else file.parent)
+    for name in sorted(scan(file).words - own.declared):
+        files = chain(scope.ending_in(f"{name}.java", file), declarers.get(name, ()))
+        if found := next(filter(is_visible, files), None):
+            yield found
+
+
+@lru_cache(maxsize=64)
+def _declarers(scope: Repository, folder: Path | None) -> dict[str, list[Path]]:
+    found = defaultdict(list)
+    for file in scope.in_folder(folder) if folder else scope.files:
+        for name in classes_of(file).at_top if file.suffix == ".java" else ():
+            found[name].append(file)
+    return found

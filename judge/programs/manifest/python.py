@@ -3,60 +3,79 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from judge.files import names_in
-from judge.programs.entry_points import source_text
-from judge.programs.language import Language, SourceFiles
-from judge.programs.manifest.following import reached_from
-from judge.programs.repository import Repository, nearest
+from judge.programs.language import Language
+from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.repository import Repository, entries_called, folders_near, named_near, nearest
 from judge.programs.scan import scan
 from judge.programs.scan.python import Module
 
-_RELATIVE_IMPORT = re.compile(r"^\s*from +(\.+)[\w.]* +import\b", re.MULTILINE)
 _MODULE_ENDINGS = (".py", ".pyc", ".so")
 _ENVIRONMENTS = (".venv", "venv", "env", ".env")
 _DEFAULT_INTERPRETERS = ("python3", "python")
 
 
-def implied_root(layout: SourceFiles) -> Path | None:
-    """Find the folder from which `python -m` would run a script that has relative imports."""
-    text = source_text(layout.main) if os.access(layout.main, os.R_OK) else ""
-    return _package_root(layout.main, text)
-
-
-def with_modules(
-    layout: SourceFiles, also: tuple[Path, ...], repository: Repository
-) -> SourceFiles:
-    main = layout.main
-    root = _package_root(main, repository.text(main))
-    search = _Search(main, repository, [root or main.parent])
-    files = reached_from([main, *also], search.imported_by)
-    if also:  # It probably imports those by their names, from a folder above them.
-        search.add_folder(repository.root)
+def with_modules(manifest: Manifest, search: Search) -> Manifest:
+    entry = real_path(manifest.entry)
+    root = _package_root(entry)
+    repository = search.repository or (search.repository_at(root) if root else None)
+    path = _SearchPath(entry, repository, [root or entry.parent])
+    files = reached_from([entry, *search.also], path.imported_by)
+    manifest = replace(manifest, helpers=tuple(files[1:]), named=frozenset(path.missing))
+    if repository is None:
+        return manifest
+    if search.also:  # It probably imports those by their names, from a folder above them.
+        path.folders[repository.root] = None
     return replace(
-        layout,
-        language=_in_environment(layout.language, main, repository),
-        helpers=tuple(files[1:]),
-        module_folders=tuple(search.folders[1:]),
-        package=".".join(main.parent.relative_to(root).parts) if root else "",
+        manifest.real(),
+        language=_in_environment(manifest.language, entry, repository),
+        module_folders=tuple(path.folders)[1:],
+        package=".".join(entry.parent.relative_to(root).parts) if root else "",
     )
 
 
-def _package_root(script: Path, text: str) -> Path | None:
-    if not _RELATIVE_IMPORT.search(text):
-        return None
-    if not (dots := max((levels for levels, _ in scan(script).python_imports), default=0)):
-        return None
-    above = script.parents[dots:]
-    root = next((up for up in above if not os.path.isfile(up / "__init__.py")), None)
+def modules_of(file: Path, find: Callable[[Module], Iterable[Path]]) -> Iterator[Path]:
+    """Yield the files that a source imports. `find` gives those of an absolute import."""
+    for levels, module in scan(file).python_imports:
+        if levels:
+            yield from files_within(file.parents[min(levels, len(file.parents)) - 1], module)
+        else:
+            yield from find(module)
+
+
+def module_files(folder: Path, module: Sequence[str]) -> Iterator[Path]:
+    """Yield the files that importing a module from this folder loads, with its packages'."""
+    is_any = module[0] == "*"
+    for path in (
+        [folder / n for n in names_in(folder)] if is_any else entries_called(module[0], folder)
+    ):
+        if path.name.endswith(_MODULE_ENDINGS):
+            yield path
+        elif not path.suffix and os.path.isdir(path):
+            yield from files_within(path, module[1:])
+
+
+def files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
+    yield from entries_called("__init__", package)
+    if module:
+        yield from module_files(package, module)
+
+
+def _package_root(script: Path) -> Path | None:
+    """Find the folder from which `python -m` would run a script that has relative imports."""
+    facts = scan(script)
+    dots = max((levels for levels, _ in facts.python_imports), default=0)
     # A script in a plain folder may hold a relative import only as a fallback.
-    is_fallback = "ImportError" in text or "__package__" in text or "__name__ !=" in text
-    return None if is_fallback else root
+    if not dots or facts.has("ImportError|__package__|__name__ !="):
+        return None
+    return next(
+        (up for up in script.parents[dots:] if not os.path.isfile(up / "__init__.py")), None
+    )
 
 
 def _in_environment(language: Language, script: Path, repository: Repository) -> Language:
@@ -70,63 +89,50 @@ def _in_environment(language: Language, script: Path, repository: Repository) ->
     return language
 
 
-class _Search:
+class _SearchPath:
     """Finds modules as Python does, and also where an editor or `sys.path` would have added."""
 
-    def __init__(self, main: Path, repository: Repository, folders: list[Path]) -> None:
-        self.folders = folders
-        self._main = main
+    def __init__(self, entry: Path, repository: Repository | None, folders: list[Path]) -> None:
+        self.folders = dict.fromkeys(folders)
+        self.missing: set[Path] = set()
+        self._entry = entry
         self._repository = repository
 
-    def add_folder(self, folder: Path) -> None:
-        if folder not in self.folders:
-            self.folders.append(folder)
-
     def imported_by(self, file: Path) -> Iterator[Path]:
-        if file.suffix != ".py" and file != self._main:
+        if file.suffix != ".py" and file != self._entry:
             return
-        markers = (folder / "__init__.py" for folder in self._repository.folders_above(file))
-        yield from filter(os.path.isfile, markers)
-        for levels, module in scan(file).python_imports:
-            if levels:
-                yield from files_within(file.parents[min(levels, len(file.parents)) - 1], module)
-            else:
-                yield from self._files_of(module, file)
+        if self._repository:
+            markers = (folder / "__init__.py" for folder in self._repository.folders_above(file))
+            yield from filter(os.path.isfile, markers)
+        elif (facts := scan(file)).may_reach_around:
+            named = filter(os.path.isdir, named_near(self._entry, facts.imported_names))
+            self.folders |= dict.fromkeys([file.parent, *folders_near(self._entry), *named])
+        yield from modules_of(file, lambda module: self._files_of(module, file))
 
     def _files_of(self, module: Module, importer: Path) -> list[Path]:
-        is_standard = module[0] in sys.stdlib_module_names
-        for folder in self.folders if is_standard else self._candidates(module, importer):
-            if files := list(files_of(folder, module)):
-                self.add_folder(folder)
-                return files
-        return []
+        """Outside a repository, the order of the folders is not known, so each of them counts."""
+        is_standard, files = module[0] in sys.stdlib_module_names, list[Path]()
+        for folder in list(self.folders) if is_standard else self._candidates(module, importer):
+            files += module_files(folder, module)
+            if files and self._repository:
+                self.folders[folder] = None
+                break
+        if not files and not is_standard:
+            self.missing.add(importer.with_name(f"{module[0]}.py"))
+        return files
 
     def _candidates(self, module: Module, importer: Path) -> Iterator[Path]:
         yield from list(self.folders)
-        yield from self._repository.folders_above(importer)
-        yield self._repository.root.parent  # The repository itself may be the package.
-        places = {}
-        for depth, name in enumerate((*module, "__init__")):
-            for file in self._repository.named(name):
-                if file.suffix == ".py" and file.parts[-depth - 1 : -1] == module[:depth]:
-                    places[file] = file.parents[depth]
-        text = self._repository.text(self._main) + self._repository.text(importer)
+        if (repository := self._repository) is None:
+            return
+        yield from repository.folders_above(importer)
+        yield repository.root.parent  # The repository itself may be the package.
+        places = {
+            file: file.parents[depth]
+            for depth, name in enumerate((*module, "__init__"))
+            for file in repository.ending_in("/".join((*module[:depth], f"{name}.py")), importer)
+        }
+        text = scan(self._entry).text + scan(importer).text
         named = [file for file, folder in places.items() if folder.name in text]
         if found := nearest(named or places, importer):
             yield places[found]
-
-
-def files_of(folder: Path, module: Sequence[str]) -> Iterator[Path]:
-    """Yield the files that importing a module from this folder loads, with its packages'."""
-    for entry in names_in(folder):
-        stem = entry.partition(".")[0]
-        if entry.endswith(_MODULE_ENDINGS) and module[0] in (stem, "*"):
-            yield folder / entry
-        elif module[0] in (entry, "*") and os.path.isdir(folder / entry):
-            yield from files_within(folder / entry, module[1:])
-
-
-def files_within(package: Path, module: Sequence[str]) -> Iterator[Path]:
-    yield from (package / name for name in names_in(package) if name.startswith("__init__."))
-    if module:
-        yield from files_of(package, module)

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from glob import glob
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from judge.content import RawFile, decode
 from judge.errors import JudgeError
@@ -20,10 +20,17 @@ from judge.programs.scan.text import narrowed
 _LONGEST_SOURCE = 4 << 20
 _SNIFFED_BYTES = 8192
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n\0]+)[">]', re.MULTILINE)
-_IMPORT_WORD = re.compile(r"\b(?:import|from|require|include|load|source|mod|sys\.path)(?![^\W_])")
+_IMPORT_WORD = re.compile(
+    r"""\b(?:import|require\w*|include(?:_once)?|load|source|mod|sys\.path)\b|\bfrom *["']"""
+)
 _EMBEDDING = re.compile(r"\binclude_(?:str|bytes)!|^[ \t]*(?://go:|#[ \t]*)embed\b", re.MULTILINE)
 _EMBEDDED_NAME = r"""(?:\binclude_(?:str|bytes)!\s*[(\[{]|#\s*embed)\s*r?#*"([^"\n]+)\""""
 _GO_EMBEDDED = r"(?m)^[ \t]*//go:embed\s+(.*)"
+REQUIRED = re.compile(r"""\b(?:require(?:_relative)?|import|from)\s*\(?\s*["']([^"'\n\0]*)["']""")
+_DEFINITION = r"\b(\w+)\s*\((?:[^(){};]|\([^(){};]*\))*\)[^(){};]{0,200}\{"
+_KEYWORDS = {"if", "for", "while", "switch", "catch", "when", "main"}
+_QUOTED_PATH = r"""["'](?:\./)?(\.?\w[\w./ -]{0,200})["']"""
+_MOST_QUOTED = 500
 _QUOTE = "[\"'`]"
 # A macro that makes a file's name from its argument: `#define file(x) freopen(#x ".in", ...)`.
 _FILE_MACRO = r'#\s*define\s+(\w+)\(\s*(\w+)\s*\)(?:.*\\\r?\n)*.*#\s*\2\b[\s)+]*"\.\w+"'
@@ -77,6 +84,21 @@ class SourceFacts:
         return frozenset(re.findall(r"[\w-]+", " ".join(self.import_lines)))
 
     @cached_property
+    def required_names(self) -> list[str]:
+        """The strings that a script gives straight to `require` or `import`."""
+        return REQUIRED.findall(self.code)
+
+    @cached_property
+    def calls(self) -> frozenset[str]:
+        """The names that stand before a bracket, where they are called, declared or defined."""
+        return frozenset(re.findall(r"\b(\w+)\s*\(", self.bare_code)) - _KEYWORDS
+
+    @cached_property
+    def functions(self) -> frozenset[str]:
+        """The functions that it defines, in a language with braces."""
+        return frozenset(re.findall(_DEFINITION, self.bare_code)) - _KEYWORDS
+
+    @cached_property
     def python_imports(self) -> tuple[Import, ...]:
         return tuple(imports_in(self.raw)) if "import" in self.text else ()
 
@@ -88,6 +110,18 @@ class SourceFacts:
     def defines_main(self) -> bool:
         """Whether a source in a compiled language has the function that starts a program."""
         return "ain" in self.text and self.has(self._syntax.main)
+
+    @cached_property
+    def has_optional_main(self) -> bool:
+        """Whether a macro switches its `main` on, as for the tests of a C library."""
+        before = re.split(r"\bmain\s*\(", self.bare_code)[0] if self.defines_main else ""
+        return len(re.findall(r"#\s*if", before)) > len(re.findall(r"#\s*endif", before))
+
+    @cached_property
+    def quoted_paths(self) -> list[PurePosixPath]:
+        """The strings that may be paths inside its folder."""
+        names = map(PurePosixPath, dict.fromkeys(re.findall(_QUOTED_PATH, self.code)))
+        return [name for name in names if ".." not in name.parts][:_MOST_QUOTED]
 
     @cached_property
     def names_own_place(self) -> bool:
@@ -106,6 +140,10 @@ class SourceFacts:
     def stems_in_macros(self) -> list[str]:
         """The words that a macro turns into files' names, such as `cow` in `file(cow)`."""
         return _stems_in_macros(self.code)
+
+    @property
+    def is_shell(self) -> bool:
+        return self.path.suffix in (".sh", ".bash") or bool(re.match(rb"#!.*sh\b", self.raw))
 
     def has(self, pattern: str) -> bool:
         """Search its code for a regular expression."""

@@ -1,47 +1,41 @@
-"""The class names that javac and java must be told, whatever the file is called."""
+"""The classes of a Java source. javac and java need their names, whatever the file is called."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-_NOT_CODE = re.compile(
-    r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|//[^\n]*|/\*.*?\*/', re.DOTALL
-)
 _LANDMARK = re.compile(
     r"(?P<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?"
     r"(?<![.\w])(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
     r"|(?P<main>\bvoid\s+main\s*\(\s*(?:\)|(?:final\s+)?[\w.]*String))"
     r"|[{}]"
 )
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+_PACKAGE = re.compile(r"^[ \t\ufeff]*package\s+([\w.]+)\s*;", re.MULTILINE)
 
 
 class Classes(NamedTuple):
     public: str | None
-    main: str | None
+    main: str | None  # With its package.
+    package: str
+    declared: frozenset[str]
+    at_top: frozenset[str]
 
 
-def code_in(text: str) -> str:
-    """Remove the comments and the strings."""
-    return _NOT_CODE.sub(" ", text)
-
-
-def package_of(text: str) -> str:
-    return found[1] if (found := _PACKAGE.search(text)) else ""
-
-
-def classes_in(text: str) -> Classes:
-    code = code_in(text)
+@lru_cache(maxsize=8192)
+def classes_in(code: str) -> Classes:
+    """`code` has no comments, and nothing in its strings."""
     public, declared = None, None
     scopes: list[str | None] = []
-    mains, types = [], set()
+    mains, types, at_top = [], set(), set()
     for found in _LANDMARK.finditer(code):
         if found["type"]:
             types.add(declared := found["type"])
-            if found["public"] and not scopes:
-                public = declared
+            if not scopes:
+                at_top.add(declared)
+                public = declared if found["public"] else public
         elif found["main"]:
             mains.append("$".join(filter(None, scopes)))
         elif found[0] == "{":
@@ -49,10 +43,10 @@ def classes_in(text: str) -> Classes:
             declared = None
         elif scopes:
             scopes.pop()
-    if "" in mains:  # With a method at the top, the whole file is one class, named after the file.
-        name = next(name for name in ("Main" + "_" * n for n in count()) if name not in types)
-        return Classes(name, name)
+    package = named[1] if (named := _PACKAGE.search(code)) else ""
     main = next((name for name in (public, "Main", *mains) if name in mains), None)
-    if main and (package := package_of(code)):
+    if "" in mains:  # With a method at the top, the whole file is one class, named after the file.
+        public = main = next(n for n in ("Main" + "_" * n for n in count()) if n not in types)
+    elif main and package:
         main = f"{package}.{main}"
-    return Classes(public, main)
+    return Classes(public, main, package, frozenset(types), frozenset(at_top))

@@ -20,7 +20,7 @@ from judge.errors import JudgeError
 from judge.programs.scan.text import narrowed
 
 _PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
-_ENTRY = re.compile(r"solve|part[1-9][0-9]?")
+ENTRY_FUNCTION = re.compile(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _DECLARATION = re.compile(rb"\A((?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
 _PYTHON2_SYNTAX = re.compile(
@@ -75,20 +75,14 @@ def outline(source: bytes) -> Outline:
     if module is None:  # Broken, or newer than this Python. The user's Python has the last word.
         text = source.decode(errors="replace")
         runs = bool(re.search(r"__main__|^(print|main|solve)\(", text, re.MULTILINE))
-        found = re.findall(rf"^def ({_ENTRY.pattern})\(", text, re.MULTILINE)
+        found = re.findall(rf"^def ({ENTRY_FUNCTION.pattern})\(", text, re.MULTILINE)
         return Outline(() if runs else tuple(found), runs or not found)
     defined = {node.name: node for node in module.body if isinstance(node, _FUNCTIONS)}
     assigned = [t for node in module.body if isinstance(node, ast.Assign) for t in node.targets]
     names = [*defined, *(target.id for target in assigned if isinstance(target, ast.Name))]
-    entries = tuple(sorted(set(filter(_ENTRY.fullmatch, names))))
+    entries = tuple(sorted(set(filter(ENTRY_FUNCTION.fullmatch, names))))
     runs = _runs_something(module)
     return Outline(() if runs else entries, runs)
-
-
-def functions_in(source: bytes) -> tuple[str, ...]:
-    """List the functions to call. There are none in a program."""
-    source = readable_python(source)
-    return outline(source).functions if _ENTRY.search(source.decode(errors="replace")) else ()
 
 
 def names_python2(shebang: str) -> bool:
@@ -162,19 +156,21 @@ def _runs_something(module: ast.Module) -> bool:
             return True
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             given = [*node.value.args, *(keyword.value for keyword in node.value.keywords)]
-            if any(_ENTRY.fullmatch(_name(one)) for one in given):  # As in `run(part1, part2)`.
+            if any(
+                ENTRY_FUNCTION.fullmatch(_name(one)) for one in given
+            ):  # As in `run(part1, part2)`.
                 return True
         if not isinstance(node, ast.Call):
             continue
         called = _name(node.func)
         first = node.args[0] if node.args else None
-        if called in ("print", "input") or _ENTRY.fullmatch(called):
+        if called in ("print", "input") or ENTRY_FUNCTION.fullmatch(called):
             return True
         if called in ("open", "read", "write") and getattr(first, "value", None) in (0, 1):
             return True
         # A function is run by calling it, or by handing it to a thread.
         targets = [_name(keyword.value) for keyword in node.keywords if keyword.arg == "target"]
-        if any(map(_ENTRY.fullmatch, targets)):
+        if any(map(ENTRY_FUNCTION.fullmatch, targets)):
             return True
         for name in {called, *targets} & set(defined) - followed:
             followed.add(name)

@@ -8,13 +8,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from judge.programs.language import Project, SourceFiles
-from judge.programs.manifest.following import reached_from
-from judge.programs.repository import Repository
-from judge.programs.scan import cargo, scan
+from judge.programs.manifest import Manifest, Project, Search, reached_from, real_path
+from judge.programs.scan import scan
+from judge.programs.scan.cargo import (
+    AOC_SOLVER,
+    CARGO_TOML,
+    Target,
+    library_of,
+    package_of,
+    path_dependencies,
+    target_of,
+    workspace_of,
+)
 
 _SETTINGS = (
-    *(cargo.CARGO_TOML, "Cargo.lock", ".cargo/config.toml", ".cargo/config"),
+    *(CARGO_TOML, "Cargo.lock", ".cargo/config.toml", ".cargo/config"),
     *("rust-toolchain.toml", "rust-toolchain", "build.rs"),
 )
 _MODULE = re.compile(r"^[ \t]*(?:pub(?:\(\w+\))? +)?mod +(\w+) *;", re.MULTILINE)
@@ -37,23 +45,20 @@ _AOC_CALL = """\
 """
 
 
-def implied_root(layout: SourceFiles) -> Path | None:
-    return cargo.package_of(layout.main) if cargo.target_of(layout.main) else None
-
-
-def with_package(
-    layout: SourceFiles, also: tuple[Path, ...], repository: Repository
-) -> SourceFiles:
-    main = layout.main
-    if (package := cargo.package_of(main)) is None or not cargo.is_program(main, scan(main).code):
-        return replace(layout, helpers=tuple(reached_from([main], _modules_of)[1:]))
+def with_crate(manifest: Manifest, search: Search) -> Manifest:
+    main = real_path(manifest.entry)
+    package, target = package_of(main), target_of(main)
+    if package is None or not (
+        target or (search.repository and scan(main).has(AOC_SOLVER.pattern))
+    ):
+        return replace(manifest, helpers=tuple(reached_from([main], _modules_of)[1:]))
     generated: tuple[tuple[Path, str], ...] = ()
-    if (target := cargo.target_of(main)) is None:
+    if target is None:
         name = _AOC_EXAMPLE.format(re.sub(r"\W", "_", main.stem + main.parent.name))
-        target = cargo.Target("example", name)
+        target = Target("example", name)
         generated = ((package / f"examples/{name}.rs", _aoc_main(main, package)),)
-    packages = reached_from([package], cargo.path_dependencies)
-    roots = reached_from([cargo.workspace_of(package), *packages], cargo.path_dependencies)
+    packages = reached_from([package], path_dependencies)
+    roots = reached_from([workspace_of(package), *packages], path_dependencies)
     above = dict.fromkeys([*roots, *package.parents[:-1]])
     features = ("--features", ",".join(target.features)) if target.features else ()
     project = Project(
@@ -65,8 +70,8 @@ def with_package(
         generated=generated,
     )
     libraries = [path for used in packages if os.path.isfile(path := used / "src/lib.rs")]
-    sources = reached_from([main, *also, *libraries], _modules_of)
-    return replace(layout, files=tuple(sources), project=project)
+    sources = reached_from([main, *search.also, *libraries], _modules_of)
+    return replace(manifest, entry=main, sources=tuple(sources), project=project)
 
 
 def _modules_of(file: Path) -> Iterator[Path]:
@@ -79,8 +84,8 @@ def _modules_of(file: Path) -> Iterator[Path]:
 def _aoc_main(source: Path, package: Path) -> str:
     """Write a program that prints the answer of the first solver of each part."""
     functions: dict[str, str] = {}
-    for day, part, name in cargo.AOC_SOLVER.findall(scan(source).code):
+    for day, part, name in AOC_SOLVER.findall(scan(source).code):
         function = f"day{int(day[3:])}_part{part}{'_' if name else ''}{name.lower()}"
         functions[part] = functions.get(part, function) if name else function
     calls = (_AOC_CALL.format(function=name, part=part) for part, name in sorted(functions.items()))
-    return _AOC_MAIN.format(library=cargo.library_of(package), calls="".join(calls))
+    return _AOC_MAIN.format(library=library_of(package), calls="".join(calls))

@@ -1,0 +1,100 @@
+"""Making a program's manifest from its sources, however the program came to be named."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from judge.model.problem import Source
+from judge.names.sources import is_test
+from judge.programs.language import Language
+from judge.programs.manifest import Manifest, Search, real_path
+from judge.programs.repository import Repository
+from judge.programs.scan import scan
+
+_NEEDS_MAIN = ("c", "cpp", "go", "java", "kotlin", "rust")
+
+
+def starting_file(sources: Mapping[Path, Language]) -> Path | None:
+    """Find the source that starts a folder's program. It is None unless just one can."""
+    starts = [
+        file
+        for file, language in sources.items()
+        if scan(file).text.strip()
+        and (language.family not in _NEEDS_MAIN or scan(file).has(r"\bmain\s*\("))
+    ]
+    if len(starts) > 1:
+        loaders = [file for file in sources if not is_test(file)] or sources
+        loaded = {name for file in loaders for name in scan(file).imported_names - {file.stem}}
+        starts = [file for file in starts if file.stem not in loaded and file.stem != "__init__"]
+    starts = [file for file in starts if file.stem.lower().strip("_") == "main"] or starts
+    if len(starts) > 1:
+        starts = [file for file in starts if not _is_plain_library(file, sources[file])]
+    return starts[0] if len(starts) == 1 else None
+
+
+def _is_plain_library(file: Path, language: Language) -> bool:
+    """Only in these languages does a source show for sure that it starts nothing."""
+    is_library = not scan(file).is_program(language) or scan(file).has_optional_main
+    return is_library and bool(language.compiler or language.python)
+
+
+def with_helpers(
+    manifest: Manifest, source: Source, repository_at: Callable[[Path], Repository]
+) -> Manifest:
+    """Add to a program's own sources the ones that they refer to, and its project."""
+    if not manifest.sources or not os.access(manifest.entry, os.R_OK):
+        return manifest
+    if (follow := _follower(manifest.language)) is None:
+        return manifest
+    also = tuple(path for path in source.also_loads if path.suffix in manifest.language.extensions)
+    repository = repository_at(source.repository) if source.repository else None
+    if manifest.home and manifest.language.compiler and manifest.language.family != "java":
+        from judge.programs.manifest.compiled import linked_sources
+
+        manifest = replace(manifest, sources=linked_sources(manifest))
+    whole = follow(
+        manifest.real() if repository else manifest, Search(repository, also, repository_at)
+    )
+    if not source.untrusted:
+        return whole
+
+    def is_own(path: Path) -> bool:
+        return real_path(path).is_relative_to(source.own_path)
+
+    if not all(map(is_own, (*whole.sources, *(whole.project.roots if whole.project else ())))):
+        return manifest
+    helpers = tuple(filter(is_own, whole.helpers))
+    if helpers != whole.helpers:  # Its package or its interpreter is hidden from it too.
+        whole = replace(whole, language=manifest.language, package="", module_folders=())
+    return replace(whole, helpers=helpers)
+
+
+def _follower(language: Language) -> Callable[[Manifest, Search], Manifest] | None:
+    """Load the rules of just this language, since a run should start quickly."""
+    match "python" if language.python else language.family:
+        case "python" | "python2":
+            from judge.programs.manifest.python import with_modules
+
+            return with_modules
+        case "c" | "cpp" | "csharp" | "haskell" | "kotlin":
+            from judge.programs.manifest.compiled import FOLLOWERS
+
+            return FOLLOWERS[language.family]
+        case "go":
+            from judge.programs.manifest.go import with_package
+
+            return with_package
+        case "java":
+            from judge.programs.manifest.java import with_classes
+
+            return with_classes
+        case "rust":
+            from judge.programs.manifest.rust import with_crate
+
+            return with_crate
+    from judge.programs.manifest.scripts import with_loaded_files
+
+    return None if language.compiler or language.is_prebuilt else with_loaded_files
