@@ -167,7 +167,7 @@ class Languages:
                 old = self.by_name["python2"]  # Its modules end in .py, as those of Python 3 do.
                 language = replace(old, extensions=(*old.extensions, ".py"))
             if source.untrusted and language.name == _SCRIPT:
-                # Its #! line must not choose what it may see, so only a command on the PATH will do.
+                # Its #! line must not choose what it may see, so only a command on PATH will do.
                 names = tuple(map(os.path.basename, language.interpreter))
                 language = replace(language, interpreter=names)
             manifest = with_helpers(replace(manifest, language=language), source, self.repository)
@@ -176,6 +176,8 @@ class Languages:
                 manifest = replace(manifest, language=language)
             self._manifests[key] = manifest
         return self._manifests[key]
+
+    layout = manifest
 
     def _own_files(self, source: Source) -> Manifest:
         path = source.path

@@ -10,13 +10,13 @@ from itertools import chain
 from pathlib import Path
 
 from judge import interrupts
-from judge.building.dependencies import Dependencies
 from judge.cli.console import is_terminal, show_error, show_note, write
 from judge.cli.request import Request
 from judge.errors import JudgeError, short_path
 from judge.formats.project import ProjectFiles
 from judge.model.problem import Source
 from judge.planning.selection import Selection
+from judge.programs.manifest import Manifest
 from judge.workflows.watch import (
     Manifests,
     Watcher,
@@ -46,7 +46,7 @@ def watch(request: Request, reports: Sequence[Path], judge: Judge) -> None:
     if not (folders := watched_folders(request.project(), [name for name in named if name])):
         request.selections(request.project())  # Says what is missing.
     watcher = Watcher(folders, [path.resolve() for path in reports])
-    completed: dict[Source, Dependencies] = {}
+    completed: dict[Source, Manifest] = {}
     missed: set[Path] | None = None  # Changes that no round has covered; None is everything.
     for changed in chain([set[Path]()], iter(watcher.next_change, None)):
         try:

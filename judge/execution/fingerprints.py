@@ -6,20 +6,21 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from judge import log
 from judge.building.cache import fingerprint, key_of
-from judge.building.dependencies import Dependencies, dependencies_of
+from judge.building.dependencies import completed_manifest
 from judge.building.program import Program
 from judge.errors import JudgeError, short_path
 from judge.files import file_mark, files_under
 from judge.judging.real_inputs import source_for
 from judge.judging.session import TOOL_POLICY, Session
-from judge.judging.staging import stage
+from judge.judging.staging import run_files
 from judge.model.problem import Case, Solution, Source
+from judge.programs.manifest import Manifest
 from judge.sandbox.policy import FilePolicy
 
 _MOST_FILES_IN_A_FOLDER = 20_000
@@ -28,18 +29,18 @@ _MOST_FILES_IN_A_FOLDER = 20_000
 @dataclass(frozen=True)
 class Fingerprint:
     digest: str | None  # None if its results cannot be reused.
-    dependencies: Dependencies
+    manifest: Manifest
     marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.
 
     @property
     def is_complete(self) -> bool:
         """Whether the digest covers every file that the program can use."""
-        return not self.dependencies.doubt and not self.dependencies.folders
+        return self.manifest.is_complete
 
     def __str__(self) -> str:
-        found = self.dependencies
-        files = sorted(map(short_path, {*found.sources, *found.named}))
-        return ", ".join([*files, *(f"every file in {one}" for one in sorted(found.folders))])
+        found = self.manifest
+        files = sorted(map(short_path, found.files))
+        return ", ".join([*files, *(f"every file in {top}" for top in sorted(found.folders))])
 
     def still_holds(self) -> bool:
         """Whether those files are unchanged. A script is read again for every run."""
@@ -61,56 +62,56 @@ class Fingerprints:
         """`case` may be any of its cases. It is for a program that has its input compiled in."""
         key = solution.source, solution.arguments, solution.input_files, solution.output_file
         if key not in self._of_solutions:
-            find = partial(self._dependencies_of_solution, solution, case, policy)
+            find = partial(self._manifest_of_solution, solution, case, policy)
             self._of_solutions[key] = self._make(solution.source, find, policy)
         return self._of_solutions[key]
 
     def of_tool(self, source: Source) -> Fingerprint:
         if source not in self._of_tools:
-            find = partial(self._dependencies_of_tool, source)
+            find = partial(self._manifest_of_tool, source)
             self._of_tools[source] = self._make(source, find, TOOL_POLICY)
         return self._of_tools[source]
 
     def _make(
-        self, source: Source, find: Callable[[], tuple[Program, Dependencies]], policy: FilePolicy
+        self, source: Source, find: Callable[[], tuple[Program, Manifest]], policy: FilePolicy
     ) -> Fingerprint:
         try:
             made = self._digested(*find(), policy)
         except (JudgeError, OSError):  # The run itself will say what is wrong with it.
-            return Fingerprint(None, Dependencies())
+            return Fingerprint(None, Manifest.unknown(source.path))
         self.by_source[source] = made
-        if made.dependencies.doubt:
-            log.info("results of %s are not stored: %s", source.path, made.dependencies.doubt)
+        if made.manifest.doubt:
+            log.info("results of %s are not stored: %s", source.path, made.manifest.doubt)
         log.debug("%s depends on %s", source.path, made)
         return made
 
-    def _dependencies_of_tool(self, source: Source) -> tuple[Program, Dependencies]:
+    def _manifest_of_tool(self, source: Source) -> tuple[Program, Manifest]:
         program = self._session.program(source, TOOL_POLICY)
-        return program, dependencies_of(program, self._session.root)
+        return program, completed_manifest(program, self._session.root)
 
-    def _dependencies_of_solution(
+    def _manifest_of_solution(
         self, solution: Solution, case: Case, policy: FilePolicy
-    ) -> tuple[Program, Dependencies]:
+    ) -> tuple[Program, Manifest]:
         program = self._session.program(source_for(solution, case, policy), policy)
         usage = solution.file_usage
         companions = solution.data_files
-        staged = stage(solution, case, policy)
-        if staged.folder or not program.language.python:  # Python's imports are followed exactly.
+        staged = run_files(solution, case, policy)
+        if staged.folder:
             companions += usage.companions
         is_copied = staged.script is not None
         root = self._session.root
-        return program, dependencies_of(program, root, companions, solution.arguments, is_copied)
+        return program, completed_manifest(program, root, companions, solution.arguments, is_copied)
 
-    def _digested(self, program: Program, found: Dependencies, policy: FilePolicy) -> Fingerprint:
+    def _digested(self, program: Program, found: Manifest, policy: FilePolicy) -> Fingerprint:
         if found.doubt:
             return Fingerprint(None, found)
-        files = sorted({*found.sources, *found.named})
+        files = sorted(found.files)
         marks = tuple((str(path), file_mark(path)) for path in files)
         hidden = policy.hidden if self._session.settings.sandbox else frozenset()
         folders = {folder: self._of_folder(folder, hidden) for folder in sorted(found.folders)}
         if large := next((folder for folder, digest in folders.items() if not digest), None):
-            found.doubt = f"it may read any of the many files in the folder {large}"
-            return Fingerprint(None, found)
+            doubt = f"it may read any of the many files in the folder {large}"
+            return Fingerprint(None, replace(found, doubt=doubt, is_complete=False))
         digest = key_of(
             self.of_judge,
             program.warm,

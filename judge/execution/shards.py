@@ -79,5 +79,12 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
 def _contents(source: Source, found: Fingerprint, companions: Iterable[Path] = ()) -> list[str]:
     """Digest the user's files that a program is made of, even if it could not be built."""
     own = (file for file in source.path.rglob("*") if "__pycache__" not in file.parts)
-    files = {source.path, *own, *named_files(source), *companions, *found.dependencies.sources}
+    files = {
+        source.path,
+        *own,
+        *named_files(source),
+        *companions,
+        *found.manifest.code,
+        *found.manifest.data,
+    }
     return sorted({RawFile(file).digest() for file in files if file.is_file()})

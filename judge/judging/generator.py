@@ -20,7 +20,7 @@ from judge.judging.session import TOOL_POLICY, Session
 from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, Choice, GeneratorCall, Recipe
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Problem
-from judge.programs.entry_points import source_text
+from judge.programs.scan import source_text
 from judge.sandbox.sandbox import Sandbox
 
 _MOST_DRAWS = 2_000_000

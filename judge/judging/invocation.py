@@ -49,7 +49,9 @@ class Invocation:
         self.part = job.part
         self.policy = job.rules.policy.within(program.isolation)
         needs_files = job.solution.uses_files or job.case.files
-        self.stage = run_files(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
+        self.stage = (
+            run_files(job.solution, job.case, job.rules.policy) if needs_files else _NO_FILES
+        )
         self._copy = writable_copy(program) or _NO_FILES
         if self._copy.script:
             tree = {**self._copy.tree, **self.stage.tree}
@@ -69,7 +71,7 @@ class Invocation:
         run = sandbox.run_in_slot(command, self.case.limits, slots, alone)
         if self._copy.script:  # A traceback should name the file that its author knows.
             copy = str(sandbox.scratch / self._copy.script)
-            run.stderr = run.stderr.replace(copy, str(self.program.main))
+            run.stderr = run.stderr.replace(copy, str(self.program.manifest.entry))
         return run
 
     def prepare_conversation(self, sandbox: Sandbox) -> Command:

@@ -16,9 +16,7 @@ from judge.model.problem import SCORING_TOOL, Case, Checker, Part, Source
 from judge.model.result import Difference
 from judge.model.scoring import ScorePolicy
 from judge.model.verdict import Verdict
-from judge.programs.staging import stage
 from judge.sandbox.execution import Command, Execution
-from judge.programs.staging import stage
 from judge.sandbox.sandbox import Sandbox
 
 LONGEST_MESSAGE = 2000
@@ -192,7 +190,7 @@ class ExternalChecker:
         theirs = {
             f"{_SOLUTION_FOLDER}/{name}": text for name, text in self.case.checker_files.items()
         }
-        stage({FEEDBACK: None, **own, **theirs}, sandbox.scratch)
+        sandbox.put(own | theirs, FEEDBACK)
         if self.checker.kind == SCORING_TOOL:
             paths = {name: f"{sandbox.scratch}/{name}" for name in (INPUT, OUTPUT, ANSWER)}
             return self._tool(sandbox).command(program.command(self.limits.memory), paths)

@@ -390,7 +390,7 @@ def missing_output_advice(
         return f"It wrote {name}. If that is its output, give --output-file {name}."
     if printed or not invocation.program.language.python:
         return None
-    why = why_silent(RawFile(invocation.program.main).read())
+    why = why_silent(RawFile(invocation.program.manifest.entry).read())
     return why and f"{why[0].upper()}{why[1:]}."
 
 

@@ -159,9 +159,12 @@ class FileUsage:
     may_open_files: bool = False
     embeds_files: bool = False  # Also where their names are computed.
     may_be_data: tuple[str, ...] = ()  # Those of its inputs that are a guess, and may be tables.
+    working_files: tuple[
+        tuple[str, Path], ...
+    ] = ()  # More data, by its name in the working folder.
+    working_folders: tuple[str, ...] = ()
     # These are known only where `judge.yaml` says which file is its input.
     start: Path | None = None  # Its working folder, from which its inputs are then named.
-    aliases: tuple[tuple[str, Path], ...] = ()  # More names for its data files.
     links: tuple[Path, ...] = ()  # Folders of libraries, which are too large to copy.
     may_embed: tuple[Path, ...] = ()  # Its real inputs, if only its build can tell that.
 
@@ -230,7 +233,8 @@ class Solution:
         """Whether it may need anything in its working folder."""
         usage = self.file_usage
         named = self.input_files or self.output_file or usage.outputs or usage.data
-        return bool(named or usage.hunts_for_input or self.takes_input_path)
+        given = usage.working_files or usage.working_folders
+        return bool(named or given or usage.hunts_for_input or self.takes_input_path)
 
     @property
     def takes_part(self) -> bool:
@@ -252,7 +256,7 @@ class Solution:
         """The files that it reads or compiles in, apart from its input."""
         usage = self.file_usage
         names = (name for name in (*usage.embedded, *usage.data) if name not in self.input_files)
-        return [usage.folders[0] / name for name in names]
+        return [*(usage.folders[0] / name for name in names), *dict(usage.working_files).values()]
 
     @property
     def embeds_input(self) -> bool:

@@ -95,7 +95,7 @@ def with_flags(
 
     def language_of(solution: Solution) -> Language | None:
         try:
-            language = languages.layout(solution.source).language
+            language = languages.manifest(solution.source).language
         except JudgeError:
             return None
         return language if language.compiler else None

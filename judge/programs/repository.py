@@ -26,7 +26,7 @@ class Repository:
         return list(own_files(self.root))
 
     def ending_in(self, ending: str, start: Path) -> Iterator[Path]:
-        """Yield the files whose paths end so, as in `util/grid.h`. The nearest to `start` is first."""
+        """Yield the files whose paths end so, as in `util/grid.h`, from the nearest on."""
         if (parts := PurePath(ending).parts) not in self._by_ending:
             files = (
                 f for f in self._by_name.get(parts[-2:], ()) if f.parts[-len(parts) :] == parts

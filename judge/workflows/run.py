@@ -270,7 +270,7 @@ def _reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:
     names |= {one.source: one.name for one in selection.solutions if cache.reuses}
     known = cache.fingerprints.by_source
     reasons = {
-        name: found.dependencies.doubt or (_UNTRACED if found.digest in cache.untraced else "")
+        name: found.manifest.doubt or (_UNTRACED if found.digest in cache.untraced else "")
         for source, name in names.items()
         if (found := known.get(source))
     }

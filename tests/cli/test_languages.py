@@ -1,12 +1,12 @@
 """Real compilers, the cache, and the table."""
 
 import os
+from pathlib import Path
 
 import pytest
 from driver import ONE_CASE, SUM, need, need_one_of
 
 from judge.building.table import Languages
-from pathlib import Path
 from judge.programs.scan import SourceFacts
 from judge.programs.scan.java import classes_in
 

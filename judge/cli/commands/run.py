@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from judge.building.dependencies import Dependencies
 from judge.cli import options
 from judge.cli.console import (
     check_grade_sheet,
@@ -24,6 +23,7 @@ from judge.model.problem import Source
 from judge.model.result import Result, row_title
 from judge.model.summary import Shard
 from judge.planning.selection import Selection
+from judge.programs.manifest import Manifest
 from judge.reports.attachments import TextCollector, frames_for
 from judge.reports.formats import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
@@ -145,7 +145,7 @@ def command(
         selections: list[Selection],
         chosen: list[Selection],
         is_outdated: Callable[[], bool] | None = None,
-    ) -> tuple[int, dict[Source, Dependencies]]:
+    ) -> tuple[int, dict[Source, Manifest]]:
         texts = TextCollector()
         own_options = replace(
             run_options, chosen=chosen, on_row=texts.add if wants_page(reports) else None
@@ -172,7 +172,7 @@ def command(
             sheet,
         )
         learned = cache.fingerprints.by_source.items()
-        return report.exit_status, {source: found.dependencies for source, found in learned}
+        return report.exit_status, {source: found.manifest for source, found in learned}
 
     if watching:
         from judge.cli.watching import watch

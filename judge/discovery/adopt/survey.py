@@ -74,8 +74,8 @@ class Survey:
 
     def code_of(self, source: Source) -> str:
         """Join the texts of a program and its helpers."""
-        layout = self.languages.layout(source)
-        return "\n".join(scan(file).text for file in (*layout.files, *layout.helpers))
+        manifest = self.languages.manifest(source)
+        return "\n".join(scan(file).text for file in manifest.code)
 
     def taken_by(self, pattern: str) -> set[Path]:
         """List the files that would be solutions, if this were an entry's `solution`."""

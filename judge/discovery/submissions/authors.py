@@ -308,8 +308,8 @@ class _Rules:
         used: set[str] = set()
         with suppress(*_UNREADABLE):
             for name in (self._programs_among(sources) or [*sources])[:1]:
-                files = self._languages.layout(Source(sources[name].path, repository=top))
-                inside = (file for file in files.files + files.helpers if file.is_relative_to(top))
+                manifest = self._languages.manifest(Source(sources[name].path, repository=top))
+                inside = (file for file in manifest.code if file.is_relative_to(top))
                 used = {file.relative_to(top).parts[0] for file in inside}
         return {part for part in parts if part.name not in used}
 

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.helpers import HEADERS
 from judge.discovery.submissions.names import (
     is_called,
     may_be_version,
@@ -21,6 +20,7 @@ from judge.discovery.submissions.names import (
 )
 from judge.formats.solution_folder import other_file
 from judge.names.sources import is_test
+from judge.programs.extensions import HEADERS
 from judge.programs.language import Language
 from judge.programs.scan import scan
 

@@ -37,9 +37,7 @@ def solutions_from(
             if _is_for_another(found.name, name, entry):
                 doubt = f"{found.name.name} may be for another problem"
             submission = replace(submission, remark=remark, doubt=doubt)
-            source = replace(solution.source, flags=solution.source.flags + found.flags)
-            files = found.data if solution.file_usage.may_open_files else {}
-            yield replace(solution, source=source, submission=submission, files=files)
+            yield replace(solution, submission=submission)
         except Exception as error:  # Whatever one entry holds, the others are still judged.
             submission = replace(submission, obstacle=_cause(error))
             yield Solution(entry.name, Source(Path(collection).absolute()), submission=submission)
@@ -57,8 +55,8 @@ def _is_for_another(name: Name, problem: str, entry: Entry) -> bool:
 
 
 def _python_doubt(source: Source, languages: Languages) -> str:
-    layout = languages.layout(source)
-    if layout.language.python and is_python2(RawFile(layout.main).read()):
+    manifest = languages.manifest(source)
+    if manifest.language.python and is_python2(RawFile(manifest.entry).read()):
         return (
             "it looks like Python 2, but ran as Python 3. To allow it, add #!/usr/bin/env python2"
         )

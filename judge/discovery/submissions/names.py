@@ -61,11 +61,6 @@ def may_be_version(name: str, problem: str) -> bool:
     return wanted in _letters_of(name)
 
 
-def original_of(stem: str) -> str:
-    """Take off what a file manager adds to a copy, as in add - Copy or add (1)."""
-    return re.sub(r"( - Copy| copy| ?\(\d+\))+$", "", stem)
-
-
 def is_folder_of_a_program(name: str) -> bool:
     name = name.lower()
     return bool(_SOURCE_FOLDER.fullmatch(name)) or name in CASE_FOLDERS or is_build_folder(name)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.building.cache import key_of
-from judge.building.dependencies import Dependencies
 from judge.errors import JudgeError
 from judge.execution.cluster.batching import JobQueue
 from judge.execution.cluster.bundles import NotPortable, bundle_of_solution, bundle_of_tool
@@ -25,6 +24,7 @@ from judge.judging.job import Job, Rules
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Solution, Source
 from judge.programs.language import Language
+from judge.programs.manifest import Manifest
 from judge.sandbox.policy import FilePolicy
 
 
@@ -121,7 +121,7 @@ class PackedPrograms(Fingerprints):
         versions = [(required.title, self._versions(required)) for required in requirements]
         how = settings.sandbox, settings.debug, settings.warm
         digest = key_of("on workers", judge_version(), packed.files, language, versions, how)
-        fingerprint = Fingerprint(digest, Dependencies(), bundle.marks)
+        fingerprint = Fingerprint(digest, Manifest.unknown(source.path), bundle.marks)
         return PackedProgram(packed, language, frozenset(requirements), fingerprint)
 
     def _counts(self, module: Requirement, source: Source) -> bool:

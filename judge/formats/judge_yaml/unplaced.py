@@ -93,10 +93,9 @@ def _is_program(layout: Layout, file: Path) -> bool:
 
 
 def _loaded_by(layout: Layout, solution: Solution) -> tuple[Path, ...]:
-    found = layout.languages.layout(solution.source)
+    found = layout.languages.manifest(solution.source)
     return (
-        *found.files,
-        *found.helpers,
+        *found.code,
         *solution.source.also_loads,
         *solution.file_usage.companions,
     )

@@ -14,7 +14,7 @@ from judge.judging.checkers.builtin import NUMBER
 from judge.judging.checkers.excerpts import is_whole
 from judge.judging.explain.suspect import Clue, Suspect
 from judge.model.result import Excerpt
-from judge.programs.entry_points import source_text
+from judge.programs.scan import scan
 from judge.units import MB, count
 
 _LARGEST = 8 * MB
@@ -63,8 +63,8 @@ def _line_that_prints(printed: str, suspect: Suspect) -> Place | None:
     literal = re.compile(rf"""["'`]\s*{re.escape(word[0])}(?![A-Za-z])""")
     places = [
         Place(file, number)
-        for file in suspect.program().sources
-        for number, line in enumerate(source_text(file).split("\n"), start=1)
+        for file in suspect.program().manifest.sources
+        for number, line in enumerate(scan(file).text.split("\n"), start=1)
         if literal.search(line) and not line.lstrip().startswith(("//", "# "))
     ]
     return places[0] if len(places) == 1 else None

@@ -84,7 +84,7 @@ class Clue(NamedTuple):
 
 def clues_from(crash: Crash, program: Program) -> list[Clue]:
     """Give a crash's line. If that is in a helper, also give the line that called the helper."""
-    sources = {source.resolve() for source in program.sources}
+    sources = {source.resolve() for source in program.manifest.sources}
     first = crash.places[0] if crash.places else None
     caller = next((place for place in crash.places if place.path.resolve() in sources), first)
     callers = [Clue("that is called from here", caller)] if caller != first else []

@@ -21,7 +21,7 @@ from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, wi
 from judge.judging.explain.suspect import Clue, Suspect
 from judge.judging.job import Attempt
 from judge.model.verdict import Verdict
-from judge.programs.entry_points import source_text
+from judge.programs.scan import scan
 from judge.units import MB
 
 _SECONDS = 20
@@ -61,7 +61,7 @@ def wrong_test_clues(suspect: Suspect) -> list[Clue]:
 def _guessed(suspect: Suspect, failing: Sample) -> Description | None:
     if not re.match(rb"\s*[0-9]+\s*\n", failing.text):
         return None
-    hints = hints_from(map(source_text, suspect.program().sources))
+    hints = hints_from(scan(file).text for file in suspect.program().manifest.sources)
     samples = [*samples_of(suspect.problem.cases)[:3], failing]
     guess = next(guesses(samples, hints, with_rules=False), None)
     return guess.widened(Widening.LONGER).shrinkable().description() if guess else None

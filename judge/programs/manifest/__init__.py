@@ -37,7 +37,7 @@ class Project:
     generated: tuple[tuple[Path, str], ...] = ()  # Sources that the judge adds, with their text.
 
     def sources(self) -> Iterator[Path]:
-        """Yield what its tool may read. That is every member of a workspace, whichever it builds."""
+        """Yield what its tool may read: every member of a workspace, whichever it builds."""
         files = (file for root in self.roots for file in own_files(root))
         return (file for file in files if file.suffix in PROJECT_ENDINGS)
 
@@ -75,6 +75,10 @@ class Manifest:
     def files(self) -> frozenset[Path]:
         """The real paths of the single files that are known to matter."""
         return frozenset(map(real_path, (*self.code, *self.data, *self.named)))
+
+    @property
+    def main(self) -> Path:
+        return self.entry
 
     def covers(self, path: Path) -> bool:
         """Whether a change to this file may change what the program does."""

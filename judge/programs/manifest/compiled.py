@@ -80,7 +80,8 @@ def with_headers(manifest: Manifest, search: Search) -> Manifest:
     """Add the user's headers. In a folder or a repository, add the source of each header too."""
     scope = search.scope_of(manifest)
     included: dict[Path, None] = {}
-    missing, folders = set(), {}
+    missing: set[Path] = set()
+    folders: dict[str, None] = {}
 
     def used_by(file: Path) -> Iterator[Path]:
         for name, is_quoted in scan(file).includes.items():

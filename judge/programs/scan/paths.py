@@ -33,8 +33,8 @@ _FIXED_ARGUMENT = (
 )
 _FILE_CALL = (
     r"\w*(?:[Oo]pen|[Rr]ead(?:_?[Ff]ile|All|Lines|_to_string|_text|[Dd]ir|_dir|link)|[Ee]xist)\w*"
-    r"|[io]?fstream\b(?:\s+\w+)?|File(?:Reader|InputStream|Stream|IO|Info)?|StreamReader|RandomAccessFile"
-    r"|file|file_get_contents|File\.\w+|IO\.(?:read|binread|foreach)\w*|Path|Paths?\.(?:get|of)"
+    r"|[io]?fstream\b(?:\s+\w+)?|File(?:Reader|InputStream|Stream|IO|Info)?|StreamReader"
+    r"|RandomAccessFile|file|file_get_contents|File\.\w+|IO\.(?:read|binread|foreach)\w*|Path|Paths?\.(?:get|of)"
 )
 _FILE_ACCESS = (
     rf"\b(?:{_FILE_CALL})\s*\(|\b(?:[lf]?stat|access|glob|scandir|syscall|asm|__asm__|loadtxt"

@@ -33,22 +33,21 @@ class CodeFiles(NamedTuple):
 
 def used_files(session: Session, subject: Subject, solution: Solution) -> set[Path]:
     """Find the user's files that a program is built from, loads or names."""
-    layout, policy = session.languages.layout(solution.source), subject.plan.rules.policy
-    found = Fingerprints(session).of_solution(solution, subject.quickest.case, policy).dependencies
-    return {*found.sources, *found.named, *layout.files, *layout.helpers}
+    case, policy = subject.quickest.case, subject.plan.rules.policy
+    return set(Fingerprints(session).of_solution(solution, case, policy).manifest.files)
 
 
 def code_files(session: Session, subject: Subject, used: Iterable[Path]) -> CodeFiles:
     """Pick out the code. Installed libraries are not the solution's own."""
-    layout = session.languages.layout(subject.solution.source)
-    main, known = layout.main.resolve(), {path.resolve() for path in layout.helpers}
+    manifest = session.languages.manifest(subject.solution.source)
+    main, known = manifest.entry.resolve(), {path.resolve() for path in manifest.helpers}
     same = _C_FAMILY if subject.grammar in _C_FAMILY else {subject.grammar}
     files = CodeFiles([main], [])
     for path in sorted({path.resolve() for path in used if path.is_file()} - {main}):
         is_the_judges = any(map(path.is_relative_to, (session.state, user_cache(), SUPPORT)))
         own_parts = set(path.parts) - set(main.parts)
         is_library = is_installed(own_parts) or "vendor" in own_parts
-        if is_library or (is_the_judges and path not in known and path not in layout.files):
+        if is_library or (is_the_judges and path not in known and path not in manifest.sources):
             continue
         language = session.languages.of_file(path)
         is_header = same is _C_FAMILY and (path in known or path.suffix in _HEADERS)

@@ -70,10 +70,10 @@ def todays_files_in_use(session: Session, plan: Plan, past: Past, name: str) -> 
     """Find changed files that an old solution loads from the working tree, as by a full path."""
     case = next(case for case in plan.selection.cases if not case.obstacle)
     fingerprint = Fingerprints(session).of_solution(past.solutions[name], case, plan.rules.policy)
-    found = fingerprint.dependencies
+    found = fingerprint.manifest
     return sorted(
         path
-        for path in {*found.sources, *found.named}
+        for path in found.files
         if path.is_relative_to(past.top)
         and path.is_file()
         and (old := past.tree / path.relative_to(past.top)).is_file()

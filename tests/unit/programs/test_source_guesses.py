@@ -13,7 +13,7 @@ def layout_of(folder, files):
     """Write the files, and lay out the first."""
     for name, text in files.items():
         (folder / name).write_text(text)
-    return LANGUAGES.layout(Source(folder / next(iter(files))))
+    return LANGUAGES.manifest(Source(folder / next(iter(files))))
 
 
 @pytest.mark.parametrize(
@@ -53,4 +53,4 @@ def test_a_data_file_is_the_input_unless_standard_input_is_read(tmp_path, name, 
 def test_the_go_files_that_one_of_several_programs_needs(tmp_path, others, chosen):
     sources = {"a": "func main() { local := x.Field; f(local) }", "b": "func main() {}", **others}
     files = {f"{name}.go": f"package main\n{code}" for name, code in sources.items()}
-    assert sorted(file.stem for file in layout_of(tmp_path, files).files[1:]) == chosen.split()
+    assert sorted(file.stem for file in layout_of(tmp_path, files).sources[1:]) == chosen.split()
