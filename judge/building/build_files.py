@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from judge.building.flags import include_folders
-from judge.content import Bytes, Content, RawFile, TextFile, text_of_file_bytes
+from judge.content import Bytes, Content, RawFile, TextFile, exact_text, text_of_file_bytes
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.model.problem import Source
@@ -100,11 +100,8 @@ def _converter(manifest: Manifest) -> Callable[[bytes], bytes] | None:
 
 def _in_utf8(source: bytes) -> bytes:
     """javac refuses a letter that is not UTF-8, even in a comment."""
-    try:
-        source.decode()
-    except UnicodeDecodeError:
-        with suppress(JudgeError):
-            return text_of_file_bytes(source).encode()
+    with suppress(JudgeError):
+        return source if exact_text(source) is not None else text_of_file_bytes(source).encode()
     return source
 
 

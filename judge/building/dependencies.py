@@ -147,8 +147,9 @@ class _Closure:
 
     def is_closed(self) -> bool:
         """Whether no source has a way to reach a file that is not listed."""
-        libraries = {name for name, places in self._places.items() if any(map(Path.is_dir, places))}
-        own = [*self.sources, *(scan(p) for ps in self._places.values() for p in ps if p.is_file())]
+        places = [(name, path) for name, paths in self._places.items() for path in paths]
+        libraries = {name for name, path in places if path in self.folders}
+        own = [*self.sources, *(scan(path) for _, path in places if path in self.installed)]
         language = self._program.language
         return language.is_followed and not any(may_compute_paths(f, libraries) for f in own)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property, lru_cache
 from itertools import takewhile
 from pathlib import Path, PurePath
@@ -18,7 +19,7 @@ _FOLDERS_ABOVE = 2
 class Repository:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._listings: dict[Path, dict[str, None]] = {}
+        self._listings: dict[Path, list[str]] = {}
         self._by_ending: dict[tuple[str, ...], dict[Path, list[Path]]] = {}
 
     @cached_property
@@ -45,14 +46,15 @@ class Repository:
     def under(self, top: Path) -> list[Path]:
         return self._by_ancestor.get(top, [])
 
-    def listing(self, folder: Path) -> Collection[str]:
+    def listing(self, folder: Path) -> list[str]:
         """List any folder, also one that is hidden or outside the repository."""
         if folder not in self._listings:
-            self._listings[folder] = dict.fromkeys(names_in(folder))
+            self._listings[folder] = names_in(folder)
         return self._listings[folder]
 
     def has(self, folder: Path, name: str) -> bool:
-        return name in self.listing(folder)
+        names = self.listing(folder)
+        return names[(at := bisect_left(names, name)) : at + 1] == [name]
 
     def is_own_folder(self, path: Path) -> bool:
         """Whether this is a folder, and not one of libraries or of build output."""

@@ -29,25 +29,29 @@ _CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
 _STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'"""
 _FIXED_ARGUMENT = (
-    r"""\s*\(\s*(?:""|\d+|(?:sys\.|process\.)?argv\[\d\]|(?:sys\.)?std\w+\.fileno\(\))\s*[,)]"""
+    r"""\s*\(\s*(?:(?:""|\d+|(?:sys\.|process\.)?argv\[-?\d\]|(?:sys\.)?std\w+\.fileno\(\))"""
+    r"\s*[,)]|&mut\b)"
 )
 _FILE_CALL = (
-    r"\w*(?:[Oo]pen|[Rr]ead(?:_?[Ff]ile|All|Lines|_to_string|_text|[Dd]ir|_dir|link)|[Ee]xist)\w*"
-    r"|[io]?fstream\b(?:\s+\w+)?|File(?:Reader|InputStream|Stream|IO|Info)?|StreamReader"
-    r"|RandomAccessFile|file|file_get_contents|File\.\w+|IO\.(?:read|binread|foreach)\w*|Path|Paths?\.(?:get|of)"
+    r"\w*(?:[Oo]pen|[Rr]ead(?:_?[Ff]ile|_to_string|_text|_?[Dd]ir|link)|[Ee]xist)\w*"
+    r"|[io]?fstream\b(?:\s+\w+)?|File(?:Reader|InputStream|Stream|IO|Info)?|StreamReader|require"
+    r"|RandomAccessFile|file(?:_get_contents)?|File\.\w+|IO\.(?:read|binread|foreach)(?:lines)?"
+    r"|Path|Paths?\.(?:get|of)"
 )
 _FILE_ACCESS = (
-    rf"\b(?:{_FILE_CALL})\s*\(|\b(?:[lf]?stat|access|glob|scandir|syscall|asm|__asm__|loadtxt"
-    r"|system|exec[lv]?[pe]*|exec(?:File)?Sync|spawn\w*|fork|shell_exec|eval|statSync)\s*\("
-    r"|\b(?:filesystem|filebuf|Dir|Directory|ProcessBuilder|Command|Files)\b|\bProcess\.Start"
-    r"|\bfs::(?!File\b|read_to_string\b)|\bos\.(?:L?[sS]tat|DirFS)|\b(?:read|with)File(?! *\"\")"
+    rf"\b(?:{_FILE_CALL})\s*\(|\b(?:[lf]?stat(?:Sync)?|access|glob|scandir|syscall|asm|__asm__"
+    r"|system|exec[lv]?[pe]*|exec(?:File)?Sync|spawn\w*|fork|shell_exec|eval)\s*\("
+    r"|\b(?:filesystem|filebuf|Dir|Directory|ProcessBuilder|Command|Files|child_process)\b"
+    r"|\bProcess\.Start|\bSystem\.Process|\bfs::(?!File\b|read_to_string\b)|fstream \w+ *\{"
+    r"|\bos\.(?:L?[sS]tat|DirFS)|\b(?:(?:read|with|open)File|File\.\w+) +(?!\"\")[\w$]"
+    r"|[(,=] *open *[,)\n]|\b(?:include|require)(?:_once)? *\(? *\$"
 )
 # The rest of the standard library has ways to open a file that do not show in a script.
 _PURE_MODULES = (
-    "__future__ abc aocd array ast atexit base64 bisect builtins calendar cmath collections contextlib"
-    " copy csv dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq io"
-    " itertools json math numbers operator os pprint queue random re resource statistics string"
-    " struct sys textwrap threading time traceback types typing unicodedata warnings colorsys"
+    "__future__ abc array ast atexit base64 bisect builtins calendar cmath collections colorsys"
+    " contextlib copy csv dataclasses datetime decimal enum fractions functools gc graphlib hashlib"
+    " heapq io itertools json math numbers operator os pprint queue random re resource statistics"
+    " string struct sys textwrap threading time traceback types typing unicodedata warnings"
 )
 _IMPURE_OS = r"\bos\.(?!(?:read|write|fstat|environ|getenv|_exit|linesep)\b)|from os\b|\bos as\b"
 _SHELL_WITHOUT_PATHS = (
@@ -96,7 +100,10 @@ def may_compute_paths(facts: SourceFacts, libraries: Set[str]) -> bool:
         return False
     if facts.is_shell:
         return bool(re.search(r"[$`]|xargs|getline", re.sub(_SHELL_WITHOUT_PATHS, "", facts.code)))
-    imported = {module[0] for levels, module in facts.python_imports if module and not levels}
+    if facts.path.suffix in (".rb", ".php") and facts.has(r"`|%x\W"):  # It runs a command.
+        return True
+    imports = facts.python_imports if facts.path.suffix in ("", ".py", ".py3", ".pypy") else ()
+    imported = {module[0] for levels, module in imports if module and not levels}
     others = imported & (libraries | sys.stdlib_module_names) - set(_PURE_MODULES.split())
     if others or ("os" in imported and facts.has(_IMPURE_OS)):
         return True

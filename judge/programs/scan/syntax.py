@@ -44,7 +44,7 @@ _PYTHON = Syntax(
     r"#[^\n]*",
     r"__file__|sys\.path\[0\]|\bargv\[0\]",
     r"__(?:import|spec|loader|path)__|\bsys\.(?:path|modules)|(?<!len\()(?<!in )\bsys\.argv\b"
-    r"(?!\[[1-9])|\bin sys\.argv\[0|from sys import .*(?:path|argv|\*)|import sys as"
+    r"(?!\[-?[1-9])|\bin sys\.argv\[0|from sys import .*(?:path|argv|\*)|import sys as"
     r"|\b(?:importlib|inspect|runpy|pkgutil|co_filename|orig_argv|exec|pickle|joblib|getattr\(sys)\b",
 )
 _RUBY = Syntax(
