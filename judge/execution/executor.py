@@ -161,8 +161,8 @@ class Executor:
         log.debug("starting %s", job)
         with self.session.tracing() if self._is_reused(job) else nullcontext() as trace:
             attempt = self._with_overrun(job) if job.solution.overrun != 1 else self._confirmed(job)
-        log.info("%s: %s", job, attempt.outcome.verdict)
         self._save(job, attempt, trace)
+        log.info("%s: %s", job, attempt.outcome.verdict)  # From here on, a resumed run has it.
         if not job.later:
             return attempt
         # A later part needs a run of its own if this one says nothing of it.

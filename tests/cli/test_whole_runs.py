@@ -27,16 +27,8 @@ def numbered(cases):
 
 
 def run_pytest(space, *arguments):
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:hypothesispytest",
-        "--judge",
-        *arguments,
-    ]
+    unused = [f"-pno:{name}" for name in ("hypothesispytest", "xdist", "cacheprovider")]
+    command = [sys.executable, "-m", "pytest", "-q", "--assert=plain", *unused, "--judge", *arguments]  # fmt: skip
     return subprocess.run(
         command, cwd=space.root, env=environment(), capture_output=True, text=True
     )
@@ -71,7 +63,7 @@ def random_project(space, rng):
         text = (
             numbered(13 if "slow" in names else rng.randint(3, 5)) + "- {name: open, input: 2 2}\n"
         )
-        text += rng.choice(["", "reference: right\n"]) + "time_limit: 60ms\nsolutions:\n"
+        text += rng.choice(["", "reference: right\n"]) + "time_limit: 30ms\nsolutions:\n"
         text += "".join(f"  {name}: {{{rng.choice(kinds[name][1])}}}\n" for name in names)
         sources = {"right": ADD} | {name: kinds[name][0] for name in names}
         space.write({f"cases/{problem}.yaml": text})
@@ -131,10 +123,10 @@ def test_a_header_that_changes_between_shards_is_noticed(space):
 
 
 def test_a_margin_that_is_too_narrow_fails_shards_and_pytest_too(space):
-    busy = "import time\nwhile time.process_time() < 0.3: pass\n" + SUM
+    busy = "import time\nwhile time.process_time() < 0.13: pass\n" + SUM
     package(
         space,
-        "limits: {time_limit: 0.5, time_resolution: 0.5}",
+        "limits: {time_limit: 0.25, time_resolution: 0.25}",
         {"submissions/accepted/a.py": busy},
     )
     assert [space.run("--shard", f"{n}/2", "--report", f"{n}.json").status for n in (1, 2)] == [
@@ -234,7 +226,7 @@ def test_many_packages_keep_few_sandboxes_alive(space):
         for _ in judge.stderr:
             sandboxes = [one for starter in children_of(judge.pid) for one in children_of(starter)]
             most = max(most, len(sandboxes))
-    # Six may be idle, and two jobs borrow four. Some that have ended are not yet collected.
+    # Eight may be idle, and two jobs borrow four. Some that have ended are not yet collected.
     assert judge.returncode == 0 and 2 <= most <= 16
 
 
