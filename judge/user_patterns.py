@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -60,14 +61,17 @@ class UserPattern:
         )
 
 
+def search_lines(pattern: str, text: str) -> regex.Match[str] | None:
+    """Search with a setting that may be empty, in which `^` and `$` match at each line."""
+    return UserPattern(pattern, re.MULTILINE).search(text) if pattern and text else None
+
+
 def _seconds_for(text: str) -> float:
     return _SECONDS + len(text) / _CHARACTERS_A_SECOND
 
 
 @lru_cache(256)
 def _compiled(source: str, flags: int) -> regex.Pattern[str]:
-    import re
-
     import regex
 
     # The two packages give some flags different numbers.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from judge.programs.manifest import Manifest
 from judge.sandbox.execution import Command
 from judge.sandbox.policy import Isolation
 from judge.units import KB, MB
+from judge.user_patterns import search_lines
 
 MESSAGES = "compiler.log"  # Beside a build's `out`, if the compiler said anything.
 OLDER_STANDARD = "standard"  # There too, if the newest standard refused the source.
@@ -118,8 +118,7 @@ class Program:
 
     def ran_out_of_memory(self, stderr: str) -> bool:
         """Whether its runtime gave up on an allocation before the limit was reached."""
-        pattern = self.language.out_of_memory
-        return bool(pattern and re.search(pattern, stderr, re.MULTILINE))
+        return bool(search_lines(self.language.out_of_memory, stderr))
 
     def uncaught_exception(self, stderr: str) -> str | None:
         """The exception that ended one of its threads, which leaves the exit status at 0."""
@@ -128,5 +127,5 @@ class Program:
 
 def exception_in(stderr: str, pattern: str) -> str | None:
     """Find an exception by one of a language's patterns, and put it on one short line."""
-    found = re.search(pattern, stderr, re.MULTILINE) if pattern and stderr else None
+    found = search_lines(pattern, stderr)
     return " ".join(found[found.lastindex or 0].split())[:200] if found else None

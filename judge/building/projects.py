@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shlex
 import shutil
 from collections.abc import Collection, Mapping
@@ -30,6 +29,7 @@ from judge.sandbox.execution import Command
 from judge.sandbox.policy import FilePolicy
 from judge.sandbox.pool import Pool
 from judge.sandbox.sandbox import Sandbox
+from judge.user_patterns import search_lines
 
 _IN_FOLDER = ("/bin/sh", "-c", 'cd "$0" && exec "$@" 2>&1')
 _LONGEST_MESSAGE = 4000
@@ -173,7 +173,7 @@ class ProjectBuild:
         if done.succeeded:
             return said
         said = said.replace(str(tree.top), "")
-        if language.missing_dependency and re.search(language.missing_dependency, said, re.M):
+        if search_lines(language.missing_dependency, said):
             fetch = f"cd {shlex.quote(short_path(folder))} && {language.fetch}"
             fetch = fetch.removeprefix("cd . && ")
             cause = f"a dependency is missing, and a build has no network. Fetch it with: {fetch}"

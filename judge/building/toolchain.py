@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import site
 import sys
@@ -17,6 +16,7 @@ from judge.errors import JudgeError
 from judge.files import file_mark, user_cache
 from judge.programs.language import Language, Words
 from judge.sandbox.host import Reply, ask
+from judge.user_patterns import search_lines
 
 SUPPORT = Path(__file__).with_name("support")
 Values = Mapping[str, str | Words]
@@ -103,8 +103,7 @@ class Toolchain:
 
     def limitation_in(self, errors: str) -> str | None:
         """Explain a failure that is the fault of these tools, such as their being too old."""
-        pattern = self.language.unsupported
-        found = re.search(pattern, errors, re.MULTILINE) if pattern else None
+        found = search_lines(self.language.unsupported, errors)
         said = " ".join(found[0].split())[:_LONGEST_QUOTE] if found else ""
         return f"the installed tools do not support it: {said}" if found else None
 

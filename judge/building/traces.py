@@ -12,6 +12,7 @@ from judge.building.build_files import names_of_copies
 from judge.building.program import Program
 from judge.errors import Place
 from judge.names.folders import is_installed
+from judge.user_patterns import UserPattern
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
 ABORTED = "it aborted"
@@ -88,7 +89,7 @@ class OwnFiles:
 def exception_in(stderr: str, program: Program) -> Crash | None:
     """Find the exception that ended a program, by its language's `exception` pattern."""
     pattern = program.language.exception
-    if not pattern or not (matches := list(re.finditer(pattern, stderr, re.MULTILINE))):
+    if not pattern or not (matches := list(UserPattern(pattern, re.MULTILINE).finditer(stderr))):
         return None
     last, own = matches[-1], OwnFiles(program)
     # Python lists the calls before the exception, innermost last. The others list them after it.

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import re
 import shlex
 from collections.abc import Sequence
 from functools import partial
@@ -39,6 +38,7 @@ from judge.programs.scan.python import why_silent
 from judge.sandbox import reads
 from judge.sandbox.execution import Exceeded, Execution
 from judge.sandbox.sandbox import Sandbox
+from judge.user_patterns import search_lines
 from judge.yaml_io.writing import word
 
 _LAST_WORDS = 1 << 14  # Of standard error. A search in more could take long.
@@ -101,7 +101,7 @@ class ScriptRun:
         program = self._invocation.program
         last_words = self._run.stderr[-_LAST_WORDS:]
         pattern = "" if program.language.compiler else program.language.missing_dependency
-        if not pattern or not (found := re.search(pattern, last_words, re.MULTILINE)):
+        if not (found := search_lines(pattern, last_words)):
             return ""
         interpreter = shlex.quote(program.toolchain.tools.get("interpreter", ""))
         command = program.language.fetch.replace("{interpreter}", interpreter)

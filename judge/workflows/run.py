@@ -41,11 +41,11 @@ class RunOptions:
     shard: Shard | None = None
     cluster: str | None = None  # A Dask scheduler's address.
     baseline: tuple[str, Report] | None = None  # With its name.
-    failures_first: bool = False  # What failed last time runs first,
-    only_failures: bool = False  # or alone.
-    on_old_failure: Callable[[Result], None] | None = None  # Is told how each of those does now.
+    failures_first: bool = False  # What failed last time runs first.
+    only_failures: bool = False  # Only what failed last time runs.
+    on_old_failure: Callable[[Result], None] | None = None  # Gets each old failure's new result.
     chosen: Sequence[Selection] = ()  # All that the user chose, if only some of it is to run now.
-    on_row: Callable[[JudgedRow], None] | None = None  # Is given each row, with its texts.
+    on_row: Callable[[JudgedRow], None] | None = None  # Gets each row, with its texts.
 
 
 def run(

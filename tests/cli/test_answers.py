@@ -68,6 +68,12 @@ def test_quotes_around_an_answer_get_a_hint(space):
     assert all("only the quotes differ" in result["message"] for result in space.run().results)
 
 
+def test_a_slow_pattern_in_the_table_of_languages_is_stopped(space):
+    space.write({"languages.yaml": r"shell: {out_of_memory: '(1|11)+\d*\d*\d* bytes'}"})
+    result = space.problem(a_sh=f"echo {'1' * 9000}x bytes >&2; exit 1").run().only
+    assert result["verdict"] == "JE" and "takes too long" in result["message"]
+
+
 def test_a_slow_pattern_is_stopped(space):
     cases = "cases: [{input: 1, expected: 5}]\nsolutions: {a: {answer: '(\\d+)\\d* steps'}}"
     result = space.problem(cases, a_py="input(); print('1' * 200_000, 'x steps')").run().only

@@ -12,6 +12,7 @@ from judge.execution.cluster.requirements import ISOLATION
 from judge.judging.job import Attempt
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
+from judge.user_patterns import search_lines
 
 _MOST_FAILURES = 3
 _FILE_NOT_FOUND = re.compile(r"[Nn]o such file|ENOENT|NoSuchFile|FileNotFound|not found")
@@ -82,7 +83,7 @@ def _suspect(pending: PendingJob, outcome: Outcome) -> _Suspect | None:
     if verdict is Verdict.JE or outcome.reason is Reason.KILLED:
         return _Suspect.ACCIDENT
     pattern = language.missing_dependency if language else ""
-    if verdict is Verdict.RE and pattern and re.search(pattern, outcome.stderr, re.MULTILINE):
+    if verdict is Verdict.RE and search_lines(pattern, outcome.stderr):
         return _Suspect.INSTALLATION
     if is_self_contained(solution):
         return None

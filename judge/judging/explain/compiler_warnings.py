@@ -7,6 +7,7 @@ import re
 from judge.building.build_errors import BuildFailure
 from judge.building.traces import OwnFiles
 from judge.judging.explain.suspect import Clue, Suspect
+from judge.user_patterns import search_lines
 
 _MOST_SHOWN = 4
 
@@ -26,7 +27,7 @@ def warning_clues(suspect: Suspect) -> list[Clue]:
         where, is_warning, text = line.partition(": warning: ")
         if not is_warning:
             lead_in = [*lead_in, line] if "inlined from" in line else []
-        elif re.search(language.bug_warnings, text):
+        elif search_lines(language.bug_warnings, text):
             # From a library's line, only an unset value leads back to a bug of the caller's.
             lines = [where, *lead_in] if "uninitialized" in text else [where]
             if place := next(own.places_in("\n".join(lines)), None):
