@@ -49,7 +49,7 @@ class Scale(NamedTuple):
 _TINY = Scale(8, 10)  # No brute force is excused from this.
 
 
-class Failure(NamedTuple):
+class KnownCaseFailure(NamedTuple):
     solution: Solution
     case: Case
     part: Part
@@ -61,7 +61,7 @@ class Failure(NamedTuple):
 
 
 class UnreliableReference(JudgeError):
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: KnownCaseFailure) -> None:
         outcome = failure.outcome
         lines = [f"{outcome.verdict}: {outcome.message}"]
         if outcome.verdict is not Verdict.WA:
@@ -86,7 +86,7 @@ class KnownCases:
         part: Part,
         answered: Content | None = None,
         is_thorough: bool = False,
-    ) -> Failure | None:
+    ) -> KnownCaseFailure | None:
         """Find a known case that a solution fails. No case is run twice.
 
         `answered` is an input that the solution has just answered. Ask with `is_thorough` before
@@ -122,10 +122,10 @@ class _KnownCaseRuns:
         self._lock = threading.Lock()
         self._seconds = 0.0
         self._passed: list[Case] = []
-        self._crashes: list[tuple[Scale, Failure]] = []  # Those that size may excuse.
-        self._failure: Failure | None = None
+        self._crashes: list[tuple[Scale, KnownCaseFailure]] = []  # Those that size may excuse.
+        self._failure: KnownCaseFailure | None = None
 
-    def failure(self, answered: Content | None, is_thorough: bool) -> Failure | None:
+    def failure(self, answered: Content | None, is_thorough: bool) -> KnownCaseFailure | None:
         with self._lock:
             while self._waiting and not self._failure and self._has_time(is_thorough):
                 self._run(self._waiting[0])
@@ -149,7 +149,7 @@ class _KnownCaseRuns:
         # The first run may include a build.
         is_first = not self._seconds and outcome.ran
         self._seconds += outcome.wall_ms / 1000 if is_first else time.monotonic() - started
-        failure = Failure(self._solution, case, self._part, outcome)
+        failure = KnownCaseFailure(self._solution, case, self._part, outcome)
         if outcome.verdict is Verdict.WA:
             self._failure = failure
         elif outcome.verdict is Verdict.AC:

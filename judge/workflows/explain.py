@@ -10,8 +10,8 @@ from judge.execution.threads import in_parallel
 from judge.judging.explain.answers import answer_clues
 from judge.judging.explain.compiler_warnings import warning_clues
 from judge.judging.explain.crashes import exception_clues, sanitizer_clues
+from judge.judging.explain.failed_run import Clue, FailedRun, written_out
 from judge.judging.explain.slowness import slowness_clues
-from judge.judging.explain.suspect import Clue, Suspect, written_out
 from judge.judging.explain.wrong_test import wrong_test_clues
 from judge.judging.session import Session
 from judge.model.result import Result
@@ -44,12 +44,12 @@ def explain(
     session: Session, selections: Sequence[Selection], report: Report, result: Result
 ) -> str | None:
     """Look for the cause of one failure. It is None if the search was stopped."""
-    suspect = _suspect(session, selections, report, result)
+    failed = _failed_run(session, selections, report, result)
     found: dict[object, list[Clue]] = {}
 
-    def search(find: Callable[[Suspect], list[Clue]]) -> None:
+    def search(find: Callable[[FailedRun], list[Clue]]) -> None:
         try:
-            found[find] = find(suspect)
+            found[find] = find(failed)
         except JudgeError as error:  # The source may have been edited since it was judged.
             cause = error.cause.partition("\n")[0]
             found[find] = [Clue(f"The search was cut short: {cause}", is_aside=True)]
@@ -65,19 +65,19 @@ def name_wrong_test(
     session: Session, selections: Sequence[Selection], report: Report, result: Result
 ) -> str | None:
     """Only say which test of a case fails, where its problem's description has tests."""
-    suspect = _suspect(session, selections, report, result)
-    description = suspect.problem.description
+    failed = _failed_run(session, selections, report, result)
+    description = failed.problem.description
     try:
-        return written_out(wrong_test_clues(suspect)) if description and description.tests else ""
+        return written_out(wrong_test_clues(failed)) if description and description.tests else ""
     except Aborted:
         return None
     except JudgeError:
         return ""
 
 
-def _suspect(
+def _failed_run(
     session: Session, selections: Sequence[Selection], report: Report, result: Result
-) -> Suspect:
+) -> FailedRun:
     selection = next(one for one in selections if one.name == result.problem)
     summary = next(one.summary for one in report.problems if one.summary.name == result.problem)
     if summary.time_limit:  # It may have been inferred.
@@ -86,4 +86,4 @@ def _suspect(
     solution = next(one for one in everyone if one.name == result.solution)
     case = next(one for one in selection.cases if one.name == result.case)
     job = Plan(selection, session.state).job(solution, case, result.part)
-    return Suspect(session, job, result, selection.problem)
+    return FailedRun(session, job, result, selection.problem)

@@ -12,7 +12,7 @@ from judge.content import decode
 from judge.errors import Place
 from judge.judging.checkers.builtin import NUMBER
 from judge.judging.checkers.excerpts import is_whole
-from judge.judging.explain.suspect import Clue, Suspect
+from judge.judging.explain.failed_run import Clue, FailedRun
 from judge.model.result import Excerpt
 from judge.programs.scan import scan
 from judge.units import MB, count
@@ -25,19 +25,19 @@ _EXACT_IN_A_DOUBLE = 2**53
 _CLOSE = 0.01
 
 
-def answer_clues(suspect: Suspect) -> list[Clue]:
-    texts = _both_texts(suspect)
+def answer_clues(failed: FailedRun) -> list[Clue]:
+    texts = _both_texts(failed)
     # The integers of Python, Ruby and most other interpreted languages grow as needed.
-    may_overflow = bool(suspect.program().language.compiler)
+    may_overflow = bool(failed.program().language.compiler)
     if not (miss := texts and near_miss(*texts, may_overflow)):
         return []
-    printer = _line_that_prints(miss.extra, suspect)
+    printer = _line_that_prints(miss.extra, failed)
     return [Clue(miss.text), *([Clue("this line may print it", printer)] if printer else [])]
 
 
-def _both_texts(suspect: Suspect) -> tuple[str, str] | None:
+def _both_texts(failed: FailedRun) -> tuple[str, str] | None:
     """Give the expected output and the answer. A result has only a part of a long one."""
-    difference, job = suspect.result.difference, suspect.job
+    difference, job = failed.result.difference, failed.job
     if difference is None or job.rules.is_interactive:
         return None
     wanted, got = _whole(difference.expected), _whole(difference.actual)
@@ -45,7 +45,7 @@ def _both_texts(suspect: Suspect) -> tuple[str, str] | None:
         return wanted, got
     if (expected := job.case.expected.get(job.part)) is None:
         return None
-    answer = suspect.rerun(suspect.program(), replace(job.case, expected={})).attempt.answer
+    answer = failed.rerun(failed.program(), replace(job.case, expected={})).attempt.answer
     texts = [text.head(_LARGEST) for text in (expected, answer) if text]
     if len(texts) < 2 or any(len(text) == _LARGEST for text in texts):
         return None
@@ -56,14 +56,14 @@ def _whole(excerpt: Excerpt) -> str | None:
     return "\n".join(excerpt.lines) if is_whole(excerpt) else None
 
 
-def _line_that_prints(printed: str, suspect: Suspect) -> Place | None:
+def _line_that_prints(printed: str, failed: FailedRun) -> Place | None:
     """Find the one line with a string that starts as this text does."""
     if not (word := re.match(r"\W*[A-Za-z_]+", printed)):
         return None
     literal = re.compile(rf"""["'`]\s*{re.escape(word[0])}(?![A-Za-z])""")
     places = [
         Place(file, number)
-        for file in suspect.program().manifest.sources
+        for file in failed.program().manifest.sources
         for number, line in enumerate(scan(file).text.split("\n"), start=1)
         if literal.search(line) and not line.lstrip().startswith(("//", "# "))
     ]

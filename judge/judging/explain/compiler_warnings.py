@@ -6,18 +6,18 @@ import re
 
 from judge.building.build_errors import BuildFailure
 from judge.building.traces import OwnFiles
-from judge.judging.explain.suspect import Clue, Suspect
+from judge.judging.explain.failed_run import Clue, FailedRun
 from judge.user_patterns import search_lines
 
 _MOST_SHOWN = 4
 
 
-def warning_clues(suspect: Suspect) -> list[Clue]:
-    language = suspect.program().language
+def warning_clues(failed: FailedRun) -> list[Clue]:
+    language = failed.program().language
     if not language.warning_flags or not language.bug_warnings:
         return []
     try:
-        program = suspect.program(language.warning_flags)
+        program = failed.program(language.warning_flags)
     except BuildFailure:
         return []
     own = OwnFiles(program)

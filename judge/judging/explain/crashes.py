@@ -7,7 +7,7 @@ from dataclasses import replace
 from judge.building.build_errors import BuildFailure
 from judge.building.program import Program
 from judge.building.traces import ABORTED, STACK_OVERFLOW, Crash, exception_in, failed_check_in
-from judge.judging.explain.suspect import Clue, Suspect, clues_from
+from judge.judging.explain.failed_run import Clue, FailedRun, clues_from
 from judge.model.verdict import Verdict
 from judge.units import KB, MB, show_limit
 
@@ -25,26 +25,26 @@ _REPORT_LOST = (
 )
 
 
-def exception_clues(suspect: Suspect) -> list[Clue]:
+def exception_clues(failed: FailedRun) -> list[Clue]:
     """Name the exception. The run is made again, as a result keeps only the end of a trace."""
-    result, program = suspect.result, suspect.program()
+    result, program = failed.result, failed.program()
     has_crashed = result.verdict in _CRASHES or result.doubt
     if not has_crashed or not program.language.exception or program.language.explain_flags:
         return []
-    again = suspect.rerun(program, suspect.job.case)
+    again = failed.rerun(program, failed.job.case)
     crash = exception_in(again.stderr, program) or exception_in(result.stderr, program)
     if crash is None and result.verdict is Verdict.MLE:
-        crash = _exception_for_memory(suspect, program)
+        crash = _exception_for_memory(failed, program)
     return clues_from(crash, program) if crash else []
 
 
-def _exception_for_memory(suspect: Suspect, program: Program) -> Crash | None:
+def _exception_for_memory(failed: FailedRun, program: Program) -> Crash | None:
     """Let a program meet an exception of its own, before the judge ends it for its memory."""
-    limits = suspect.job.case.limits
+    limits = failed.job.case.limits
     if program.language.python:
         program = _limited(replace(program, warm=False), "-v", limits.memory)
-    case = suspect.with_limits(limits.time, 2 * limits.memory + _EXTRA_MEMORY)
-    return exception_in(suspect.rerun(program, case).stderr, program)
+    case = failed.with_limits(limits.time, 2 * limits.memory + _EXTRA_MEMORY)
+    return exception_in(failed.rerun(program, case).stderr, program)
 
 
 def _limited(program: Program, option: str, size: int) -> Program:
@@ -52,24 +52,24 @@ def _limited(program: Program, option: str, size: int) -> Program:
     return replace(program, prefix=("/bin/sh", "-c", script, "sh"))
 
 
-def sanitizer_clues(suspect: Suspect) -> list[Clue]:
+def sanitizer_clues(failed: FailedRun) -> list[Clue]:
     """Run the case again, in a build that stops at an overflow, a bad index and the like."""
-    result = suspect.result
-    if not (flags := checking_flags(suspect.program())):
+    result = failed.result
+    if not (flags := checking_flags(failed.program())):
         return []
     try:
-        program = suspect.program(flags)
+        program = failed.program(flags)
     except BuildFailure as failure:
         lines = failure.cause.split("\n")
         cause = next((line for line in lines if "error" in line or "cannot" in line), lines[0])
         return [Clue(f"It cannot be built with sanitizers: {cause[:200]}", is_aside=True)]
-    memory = suspect.job.case.limits.memory
+    memory = failed.job.case.limits.memory
     seconds = min(round(2 + _SLOWDOWN * result.cpu_ms / 1000), _MOST_SECONDS)
     seconds = _SECONDS_AFTER_TIMEOUT if result.verdict is Verdict.TLE else seconds
     # The stack must end before the memory does, or an endless recursion would leave no report.
     program = _limited(program, "-s", min(memory, _LARGEST_STACK))
     program = replace(program, extra_env=_reporting_environment(program))
-    again = suspect.rerun(program, suspect.with_limits(seconds, 2 * memory + _EXTRA_MEMORY))
+    again = failed.rerun(program, failed.with_limits(seconds, 2 * memory + _EXTRA_MEMORY))
     verdict = again.attempt.outcome.verdict
     read_report = exception_in if program.language.exception else failed_check_in
     crash = read_report(again.stderr, program)
@@ -80,7 +80,7 @@ def sanitizer_clues(suspect: Suspect) -> list[Clue]:
         return clues_from(crash, program)
     if not crash and again.status == _FOUND_A_FAULT:
         return [Clue(_REPORT_LOST)]
-    if verdict.passed and suspect.job.case.expected and result.verdict is not Verdict.TLE:
+    if verdict.passed and failed.job.case.expected and result.verdict is not Verdict.TLE:
         return [
             Clue(
                 "It passes when it is built another way. So it may read a variable that has no"

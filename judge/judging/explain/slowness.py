@@ -12,7 +12,7 @@ from judge.building.toolchain import SUPPORT
 from judge.building.traces import OwnFiles
 from judge.content import decode
 from judge.errors import Place
-from judge.judging.explain.suspect import Clue, Rerun, Suspect
+from judge.judging.explain.failed_run import Clue, FailedRun, Rerun
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.units import show_limit, show_seconds
@@ -25,22 +25,22 @@ _LEAST_SHARE = 0.1
 _LEAST_SAMPLES = 5
 
 
-def slowness_clues(suspect: Suspect) -> list[Clue]:
+def slowness_clues(failed: FailedRun) -> list[Clue]:
     """Let the solution run on, within a bound."""
-    result, limit = suspect.result, suspect.job.case.limits.time
+    result, limit = failed.result, failed.job.case.limits.time
     was_waiting = result.reason is Reason.WALL_CLOCK and result.cpu_ms < result.wall_ms / 4
     if result.verdict is not Verdict.TLE or was_waiting:
         return []
     bound = min(limit * _TIMES_THE_LIMIT, limit + _MOST_EXTRA_SECONDS)
-    program, case = suspect.program(), suspect.with_limits(bound)
+    program, case = failed.program(), failed.with_limits(bound)
     again: Rerun | None = None
     lines: list[Clue] = []
     if program.language.family == "python":  # PyPy's compiled loops do not keep their line.
-        again = suspect.rerun(_profiled(program), case, _SAMPLES_FILE)
+        again = failed.rerun(_profiled(program), case, _SAMPLES_FILE)
         lines = _busy_lines(decode(again.left_file), program)
     # A sample that is taken at a bad moment can crash the interpreter.
     if again is None or again.attempt.outcome.verdict is Verdict.RE:
-        again = suspect.rerun(program, case)
+        again = failed.rerun(program, case)
     return [Clue(_how_slow(again.attempt.outcome, limit, bound)), *lines]
 
 

@@ -18,7 +18,7 @@ from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.expressions import Values
 from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, with_tests
-from judge.judging.explain.suspect import Clue, Suspect
+from judge.judging.explain.failed_run import Clue, FailedRun
 from judge.judging.job import Attempt
 from judge.model.verdict import Verdict
 from judge.programs.scan import scan
@@ -34,15 +34,15 @@ class _GaveUp(Exception):
     pass
 
 
-def wrong_test_clues(suspect: Suspect) -> list[Clue]:
-    job, verdict = suspect.job, suspect.result.verdict
+def wrong_test_clues(failed: FailedRun) -> list[Clue]:
+    job, verdict = failed.job, failed.result.verdict
     expected, text = job.case.expected.get(job.part), job.case.input.head(_LARGEST + 1)
     can_tell = verdict is Verdict.RE or (verdict is Verdict.WA and expected is not None)
     if not can_tell or job.rules.is_interactive or len(text) > _LARGEST:
         return []
     answer = expected.head(_LARGEST).rstrip().split(b"\n") if expected else None
-    description = suspect.problem.description or _guessed(
-        suspect, Sample(text, len(answer) if answer else None)
+    description = failed.problem.description or _guessed(
+        failed, Sample(text, len(answer) if answer else None)
     )
     values = description and description.tests and values_of(description, text)
     if (
@@ -53,26 +53,34 @@ def wrong_test_clues(suspect: Suspect) -> list[Clue]:
     ):
         return []
     try:
-        return _Tests(suspect, description, values, answer).clues()
+        return _Tests(failed, description, values, answer).clues()
     except _GaveUp:
         return []
 
 
-def _guessed(suspect: Suspect, failing: Sample) -> Description | None:
+def _guessed(failed: FailedRun, failing: Sample) -> Description | None:
     if not re.match(rb"\s*[0-9]+\s*\n", failing.text):
         return None
-    hints = hints_from(scan(file).text for file in suspect.program().manifest.sources)
-    samples = [*samples_of(suspect.problem.cases)[:3], failing]
+    hints = hints_from(scan(file).text for file in failed.program().manifest.sources)
+    samples = [*samples_of(failed.problem.cases)[:3], failing]
     guess = next(guesses(samples, hints, with_rules=False), None)
     return guess.widened(Widening.LONGER).shrinkable().description() if guess else None
 
 
 class _Tests:
     def __init__(
-        self, suspect: Suspect, description: Description, values: Values, answer: list[bytes] | None
+        self,
+        failed: FailedRun,
+        description: Description,
+        values: Values,
+        answer: list[bytes] | None,
     ) -> None:
         assert description.tests
-        self._suspect, self._generator, self._values = suspect, InputGenerator(description), values
+        self._failed_run, self._generator, self._values = (
+            failed,
+            InputGenerator(description),
+            values,
+        )
         self._count, self._answer = len(values[description.tests.key]), answer
         self._deadline = time.monotonic() + _SECONDS
         self._lines_before = cache(self._count_lines_before)
@@ -89,12 +97,12 @@ class _Tests:
                 ", ..." if len(tests) > 11 else ""
             )
             cause = STATE_LEFT_OVER
-            if not self._suspect.problem.description:
+            if not self._failed_run.problem.description:
                 cause = f"If the tests are independent, {cause.removeprefix('So ')}"
             after = f"test{'s' if len(tests) > 2 else ''} {before}"
             text = f"{lead} passes alone, but fails after {after}. {cause} This input is enough:"
         quotes = [_quoted(self._input(tests))]
-        if self._suspect.result.verdict is Verdict.WA:
+        if self._failed_run.result.verdict is Verdict.WA:
             printed = self._run(tests, None).answer
             quotes += ["Expected:", _quoted(self._expected(tests))]
             quotes += ["It prints:", _quoted(printed.head(MB))] if printed else []
@@ -108,13 +116,13 @@ class _Tests:
     def _run(self, tests: Sequence[int], expected: bytes | None) -> Attempt:
         if time.monotonic() > self._deadline:
             raise _GaveUp
-        job = self._suspect.job
+        job = self._failed_run.job
         answers = {} if expected is None else {job.part: Bytes(expected)}
         case = replace(job.case, input=Bytes(self._input(tests)), expected=answers)
-        return self._suspect.rerun(self._suspect.program(), case).attempt
+        return self._failed_run.rerun(self._failed_run.program(), case).attempt
 
     def _fails(self, tests: Sequence[int]) -> bool:
-        verdict = self._suspect.result.verdict
+        verdict = self._failed_run.result.verdict
         expected = self._expected(tests) if verdict is Verdict.WA else None
         return self._run(tests, expected).outcome.verdict is verdict
 

@@ -12,7 +12,7 @@ from judge.assessment.account import SHORTFALLS
 from judge.assessment.assess import rows_of
 from judge.assessment.doubts import doubt_warnings
 from judge.content import Bytes
-from judge.execution.known_cases import Failure
+from judge.execution.known_cases import KnownCaseFailure
 from judge.execution.runner import Runner
 from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.problem import Case, Part
@@ -153,9 +153,9 @@ def _seed_gaps(runner: Runner, source: GeneratorInputs, rounds: int, distinct: i
     return []
 
 
-def _known_failures(runner: Runner, plan: Plan) -> list[Failure]:
+def _known_failures(runner: Runner, plan: Plan) -> list[KnownCaseFailure]:
     """Try the solutions on the known cases, as all of them may be wrong in the same way."""
-    failures: list[Failure] = []
+    failures: list[KnownCaseFailure] = []
 
     def examine() -> None:
         for part in plan.selection.parts:

@@ -40,7 +40,7 @@ class Rerun(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Suspect:
+class FailedRun:
     session: Session
     job: Job
     result: Result
