@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,7 +72,9 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
             return folder
         if any(place.resolve().is_relative_to(folder.resolve()) for place in places):
             return None
-        if len(candidates(folder)) > 1:
+        if len(candidates(folder)) < 2:
+            continue
+        with suppress(JudgeError, OSError):
             names = possible_authors(folder, languages, [selection.name])
             if names is None or stem_of(entry) in names:
                 return folder
@@ -95,10 +98,15 @@ def _home_of(
     """Find the folder that a lone file may see. A wrong guess must not hide the user's library."""
     if not path.is_file():
         return None
-    libraries = [file for file in _files_used(solution, path) if _is_library(file, languages)]
-    if far := [file for file in libraries if not file.is_relative_to(path.parent.resolve())]:
+    used, beside = sorted(_files_used(solution, path)), path.parent.resolve()
+    libraries = [file for file in used if _is_library(file, languages)]
+    hidden = [file for file in libraries if not file.is_relative_to(beside)]
+    if folder == path.parent:  # A program beside it may be another author's, or its own module.
+        hidden += [file for file in used if file.parent == beside and file not in libraries]
+    if hidden:
         raise JudgeError(
-            f"{short_path(path)} uses {short_path(far[0])}, which isolation would hide, and {why}",
+            f"{short_path(path)} uses {short_path(hidden[0])}, which isolation would hide,"
+            f" and {why}",
             hint="If it is your own, add --trusted. If it is a submission, add --untrusted.",
         )
     is_in_own_folder = folder is not None and path.parent != folder

@@ -21,6 +21,16 @@ def test_a_pass_is_unsure_if_the_real_work_may_be_left_out(space):
     assert (outcome.status, sheet["ann"]["score"]) == (3, "2")
 
 
+def test_a_file_that_loads_a_program_beside_it_gets_no_verdict_on_a_guess(space):
+    space.problem().write(
+        {"tries/calc.py": f"import maths\n{SUM}", "tries/maths.py": "print(end='')"}
+    )
+    alone = space.run("-s", "tries/calc.py")
+    assert alone.status == 2 and "maths.py" in alone.err and "--trusted" in alone.err
+    assert "--authors '.'" in " ".join(space.judge("run", "-s", "tries", COLUMNS="200").out.split())
+    assert space.run("-s", "tries", "--authors", ".").status == 0
+
+
 @pytest.mark.parametrize(("allow", "score"), [((), ""), (("--allow", "doubtful-file"), "0")])
 def test_one_solution_that_may_be_a_class_gets_no_zero(space, allow, score):
     files = {"main.py": WRONG, "ann.py": SUM, "bo.py": SUM}

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +67,7 @@ class Reading(NamedTuple):
 
     entries: Sequence[Entry] = ()  # There are none for a folder that is one solution.
     gaps: tuple[Gap, ...] = ()
-    advice: str = ""  # The options that would settle its unclear folders.
+    advice: str = ""  # The `--authors` that would settle what is unclear.
 
 
 def read_class(
@@ -97,7 +97,8 @@ def possible_authors(
     folder: Path, languages: Languages, problems: Collection[str] = ()
 ) -> Collection[str] | None:
     """Name what may be others' work in a folder that is one solution. It is None for a class."""
-    return _Rules(languages, problems).possible_authors(_without_wrappers(folder, folder))
+    top = _without_wrappers(folder, folder.resolve())
+    return _Rules(languages, problems).possible_authors(top)
 
 
 def _without_wrappers(path: Path, top: Path) -> Path:
@@ -143,6 +144,8 @@ class _Rules:
         self._sources: dict[Path, dict[Name, Code]] = {}
         self._with_authors: list[_Folder] = []
         self._unclear: dict[_Folder, _Folder] = {}  # Each with the folder that holds it.
+        self._doubts: dict[Path, str] = {}  # For the unclear folders that stay one row.
+        self._may_be_one_program = False
 
     def possible_authors(self, top: Path) -> list[str] | None:
         """Name what may be others' work in a folder that is one solution. None means a class."""
@@ -152,30 +155,46 @@ class _Rules:
             return None
         loose = self._loose_sources(paths)
         folders = [p for p in paths if is_container(p) and not is_folder_of_a_program(p.name)]
+        found = (path for path in (*loose, *folders) if self._is_work(path, loose))
+        works = list(islice(found, _MOST_BESIDE_MAIN + 1))
+        named = {path for path in paths if may_name_author(stem_of(path))}
+        documents = {path for path in named if path.suffix.lower() in _SENT_INSTEAD_OF_CODE}
+        if is_project:
+            return self._authors_among(named.intersection(works) | documents, 2)
+        if len(works) > _MOST_BESIDE_MAIN or (not loose and any(map(Path.is_file, works))):
+            return None
         mains = self._languages.main_files(top)
-        may_have_several = mains or (not loose and all(map(self._is_java_package, folders)))
-        most = len(paths) if is_project else _MOST_BESIDE_MAIN if may_have_several else 1
-        works = list(islice((p for p in (*loose, *folders) if self._is_work(p, loose)), most + 1))
-        if len(works) > most or (not loose and any(path.is_file() for path in works)):
+        starts = (work for work in works if self._loads_the_rest(work, works, top))
+        start = next(chain(mains, starts if works else filter(self._has_program, paths)), None)
+        if works and not start:
             return None
         # It has one program, or says which is its own. What does that program not account for?
-        starts = mains or works or list(filter(self._has_program, paths))
         scripts = [path for path, code in loose.items() if not (mains or code.language.compiler)]
-        named = [path for path in paths if may_name_author(stem_of(path))]
-        others = {*works, *scripts, *(() if loose or is_project else folders)}.intersection(named)
-        options = {start: self._unused(others, start, top) for start in starts[:_MOST_BESIDE_MAIN]}
-        start = min(options, key=lambda start: len(options[start]), default=None)
-        strays = options[start] if start else others
-        has_only_authors = not (loose or is_project) and (not start or start in named)
-        if has_only_authors and len(others) > 1 and strays:
+        others = named.intersection([*works, *(scripts if loose else folders)])
+        strays = self._unused(others, start, top) if start else others
+        has_only_authors = not loose and (not start or start in named)
+        sent = {*map(stem_of, strays | documents)} - {*map(stem_of, loose)}
+        if len(sent) > _MOST_STRAYS or (has_only_authors and strays and len(others) > 1):
             return None
-        strays |= {path for path in named if path.suffix.lower() in _SENT_INSTEAD_OF_CODE}
-        if len({*map(stem_of, strays)} - {*map(stem_of, loose)}) > _MOST_STRAYS and not is_project:
-            return None
-        suspects = strays | (others if has_only_authors else others & {start})
-        names = sorted(filter(self._may_be_author, {*map(stem_of, suspects)}))
-        has_second_program = not is_project and any(p in works and p.is_dir() for p in strays)
-        return names if len(names) > 1 or has_second_program else []
+        suspects = documents | (others if has_only_authors else strays | (others & {start}))
+        return self._authors_among(suspects, 1 if any(map(Path.is_dir, strays & {*works})) else 2)
+
+    def _authors_among(self, paths: set[Path], fewest: int) -> list[str]:
+        names = sorted(filter(self._may_be_author, {*map(stem_of, paths)}))
+        return names if len(names) >= fewest else []
+
+    def _loads_the_rest(self, start: Path, works: list[Path], top: Path) -> bool:
+        """Whether the other programs are its modules, each with a main to try it.
+
+        One author could import all others, so this is never asked of two names like authors'.
+        """
+        rest = {work for work in works if work != start}
+        authors = (
+            p for p in rest if self._may_be_author(stem_of(p)) and not self._is_java_package(p)
+        )
+        if self._may_be_author(stem_of(start)) and any(authors):
+            return False
+        return not self._unused(rest, start, top)
 
     def entries(self, folder: _Folder, depth: int = 0) -> Iterator[Entry]:
         entries, others = exported_entries(folder.path, candidates(folder.path), self._problems)
@@ -189,9 +208,10 @@ class _Rules:
         yield from entries
 
     def advice(self) -> str:
-        """Say what would settle the unclear folders among the entries that were read."""
+        """Say which --authors would settle what is unclear about the entries that were read."""
         if not self._unclear:
-            return ""
+            whole = f"If all of the rows are one program, give --authors '{WHOLE}'."
+            return whole if self._may_be_one_program else ""
         several = _option([*self._unclear, *self._with_authors])
         single = _option([*self._unclear.values(), *self._with_authors])
         return f"If each unclear folder has several authors, give {several}. If not, give {single}."
@@ -208,12 +228,12 @@ class _Rules:
                 replace(
                     entry.with_remark(f"in {name}"),
                     section=entry.section or name,
-                    may_be_forged=entry.may_be_forged or not names_section(name),
+                    may_be_forged=entry.may_be_forged or not named,
                 )
                 for entry in self.entries(section, depth + 1)
             ]
         end = unwrapped(top, lambda inner: not self._is_own_folder(inner))
-        if not self._may_hold_authors(end):
+        if not (programs := self._programs_of_authors(end)):
             return None
         section = parent.section(path, top, end)
         self._unclear[section] = parent
@@ -221,6 +241,12 @@ class _Rules:
             f"{name} may be one author or several. If several, give {option_for([section.shape])}."
             f" If one, give {option_for([parent.shape])}"
         )
+        # A program whose modules each have a main could not run without them, as a row of its own.
+        loose = self._loose_sources(programs)
+        sources = {Name(file.name): code for file, code in loose.items()}
+        if len(loose) == len(programs) and len(self._programs_among(sources)) == 1:
+            self._doubts[path] = doubt
+            return None
         return [
             replace(entry.with_remark(doubt), name=f"{name}/{entry.name}", doubt=doubt)
             for entry in plain_entries(end, candidates(end), self._languages)
@@ -244,27 +270,22 @@ class _Rules:
         are_authors = all(is_container(p) and self._may_be_author(stem_of(p)) for p in paths)
         return end if len(paths) > 1 and are_authors else None
 
-    def _may_hold_authors(self, folder: Path) -> bool:
-        """Whether it has several programs under names like authors', and none that is its own.
+    def _programs_of_authors(self, folder: Path) -> list[Path]:
+        """List its programs, if several have names like authors' and none is plainly its own.
 
         red/ann and red/bo have the same shape as ann/red and ann/blue, so nothing can tell.
         """
         paths = candidates(folder)
         if len(paths) < 2 or any(path.name in PROJECT_FILES for path in paths):
-            return False
-        if any(is_container(p) and self._is_problem(stem_of(p)) for p in paths):
-            return False
-        sources = {Name(path.name): code for path, code in self._loose_sources(paths).items()}
-        loose = [sources[name].path for name in self._programs_among(sources)]
-        folders = [p for p in paths if is_container(p) and not is_test(p) and self._has_program(p)]
-        names = [stem_of(path) for path in loose + folders]
-        return (
-            len(set(names)) > 1
-            and all(map(self._may_be_author, names))
-            and all(
-                sum(mentions(name, problem) for name in names) != 1 for problem in self._problems
-            )
-        )
+            return []
+        if any(is_container(path) and self._is_problem(stem_of(path)) for path in paths):
+            return []
+        folders = (path for path in paths if is_container(path) and not is_test(path))
+        programs = list(filter(self._has_program, (*self._loose_sources(paths), *folders)))
+        names = set(map(stem_of, programs))
+        is_chosen = any(sum(mentions(n, problem) for n in names) == 1 for problem in self._problems)
+        are_authors = len(names) > 1 and all(map(self._may_be_author, names))
+        return programs if are_authors and not is_chosen else []
 
     def _with_doubts(self, entries: list[Entry], folder: _Folder) -> Iterator[Entry]:
         """Doubt a loose source, or a folder of a group, that may be only a part of a program.
@@ -286,10 +307,13 @@ class _Rules:
                 needed += map(by_ends.get, ends)
             if other := next((other for other in needed if other not in (None, entry)), None):
                 doubt = f"it may need {other.name}, which is taken as another author's"
+                self._may_be_one_program |= (
+                    len(entries) <= _MOST_BESIDE_MAIN and SECTION not in folder.shape
+                )
             elif sources and not self._is_work(path, ()):
                 doubt = "it starts no program, so it may be a part of another row"
             else:
-                doubt = ""
+                doubt = self._doubts.get(path, "")
             yield replace(entry, doubt=doubt)
 
     def _is_work(self, path: Path, loose: Collection[Path]) -> bool:
@@ -314,7 +338,6 @@ class _Rules:
         return {part for part in parts if part.name not in used}
 
     def _is_java_package(self, folder: Path) -> bool:
-        """Whether it is a package. Classes in several of those may each have a main to try them."""
         line = rf"^\s*package\s+{re.escape(folder.name)}\s*[;.]"
         sources = self._sources_in(folder).values()
         return bool(sources) and all(scan(code.path).has(line) for code in sources)
@@ -366,9 +389,8 @@ def _loaded_by(code: Code) -> set[str]:
     """Name the modules that a source may load, as far as they could be another entry's."""
     facts = scan(code.path)
     if code.language.python:
-        return {
-            name for _, module in facts.python_imports for name in module[:1]
-        } - sys.stdlib_module_names
+        packages = {module[0] for _, module in facts.python_imports if module}
+        return packages - sys.stdlib_module_names
     if code.language.family in ("c", "cpp"):
         return {Name(name).stem for name, is_quoted in facts.includes.items() if is_quoted}
     return set(facts.imported_names)
