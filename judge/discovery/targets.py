@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,8 @@ from typing import NamedTuple
 from judge.errors import JudgeError, Place, suggest
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import LoadedProblem
-from judge.formats.project import LAYOUT_FILE, NO_PROJECT_HINT, ProjectFiles, is_project
-from judge.formats.registry import Location, format_of, load
+from judge.formats.project import JUDGE_YAML, NO_PROJECT_HINT, ProjectFiles, is_project
+from judge.formats.registry import Location, is_self_contained, load, with_side_files
 from judge.model.problem import Checker, matches
 
 
@@ -37,8 +38,8 @@ def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str
         if project.knows(target) or not os.path.exists(path):
             return False
         if path.is_dir():
-            is_in_layout = project.layout and project.layout.problems_under(path.resolve())
-            return path.resolve().parent.parent.name == "solutions" and not is_in_layout
+            is_described = project.judge_yaml and project.judge_yaml.problems_under(path.resolve())
+            return path.resolve().parent.parent.name == "solutions" and not is_described
         return project.languages.of_file(path) is not None
 
     return tuple(filter(is_solution, targets))
@@ -46,24 +47,23 @@ def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str
 
 def load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]:
     """Load the named problems, or those that the named solutions solve, or else all."""
-    return [_as_polygon_says(loaded, targets) for loaded in _load_targets(project, targets)]
+    problems = _load_targets(project, targets)
+    return [with_side_files(loaded, targets.checker, targets.interactor) for loaded in problems]
 
 
-def _as_polygon_says(loaded: LoadedProblem, targets: Targets) -> LoadedProblem:
-    """Look for a problem.xml beside the cases' folder, as it may name their checker."""
-    places = (case.place for case in loaded.problem.cases if case.place)
-    folders = {os.path.dirname(place.path) for place in places}
-    files = (Path(up, "problem.xml") for own in sorted(folders) for up in (own, Path(own).parent))
-    if loaded.read_only_folder or not (file := next(filter(os.path.isfile, files), None)):
-        return loaded
-    from judge.formats.polygon import with_description
+def load_project(project: ProjectFiles, other_cases: Path | None = None) -> list[LoadedProblem]:
+    """Load every problem, and report the files that `judge.yaml` seems to miss."""
+    problems = project.load_all(other_cases)
+    if project.judge_yaml is None or other_cases or not problems:
+        return problems
+    from judge.discovery.unplaced import with_leftovers
 
-    return with_description(loaded, file, targets.checker, targets.interactor)
+    return with_leftovers(project.judge_yaml, problems)
 
 
 def _load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem]:
     named, other = targets.problems, targets.other_cases
-    if not named and project.root is None and format_of(Path()).self_contained:
+    if not named and project.root is None and is_self_contained(Path()):
         named = (".",)
     if named:
         return _named_apart([one for name in named for one in _load_all(project, name, targets)])
@@ -86,14 +86,14 @@ def _load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem
             )
             raise JudgeError("there is no solution here, and no cases/ folder", hint=hint)
         raise JudgeError("there is no cases/ folder here or above", hint=NO_PROJECT_HINT)
-    if not project.paths and project.layout:
-        causes = [*project.layout.warnings, *(gap.text for gap in project.layout.gaps)]
+    if not project.paths and project.judge_yaml:
+        causes = [*project.judge_yaml.warnings, *(gap.text for gap in project.judge_yaml.gaps)]
         hint = "\n".join([*causes, *(file.warning for file in project.ignored[:3])])
-        raise JudgeError("it finds no problem", Place(project.root / LAYOUT_FILE), hint)
+        raise JudgeError("it finds no problem", Place(project.root / JUDGE_YAML), hint)
     if not project.paths:
         hint = "Add cases/NAME.yaml and solutions/NAME/, or try `judge init --examples`."
         raise JudgeError("there are no problems yet", Place(project.root / "cases"), hint)
-    return project.load_all(other)
+    return load_project(project, other)
 
 
 def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> list[LoadedProblem]:
@@ -149,10 +149,10 @@ def _is_collection(project: ProjectFiles, path: Path, targets: Targets) -> bool:
 def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:
     """Drop a problem that was named twice. Two that share a name go by their paths."""
     distinct = {one.rerun_arguments or (*one.solution_paths.values(),): one for one in problems}
-    names = [one.problem.name for one in distinct.values()]
+    uses = Counter(loaded.problem.name for loaded in distinct.values())
     return [
         replace(one, problem=replace(one.problem, name=words[0]))
-        if names.count(one.problem.name) > 1
+        if uses[one.problem.name] > 1
         else one
         for words, one in distinct.items()
     ]
@@ -163,11 +163,11 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
     path, other = Path(target), targets.other_cases
     if project.root and not project.knows(target) and (names := _several(project, target)):
         return [project.load(name, other) for name in names]
-    if not project.knows(target) and format_of(path).self_contained:
+    if not project.knows(target) and is_self_contained(path):
         loaded = load(Location(path.name, [path], None, other), project.languages)
         return [replace(loaded, rerun_arguments=(target,))]
     if not project.knows(target) and is_project(path) and not project.owner_of(path):
-        problems = ProjectFiles(path.resolve()).load_all(other)
+        problems = load_project(ProjectFiles(path.resolve()), other)
         return [replace(one, rerun_arguments=(one.problem.name, "-C", target)) for one in problems]
     is_case_folder = path.is_dir() and targets.solutions
     if project.root is None and not other and not is_case_folder:
@@ -181,9 +181,11 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
 
 
 def _several(project: ProjectFiles, target: str) -> list[str]:
-    """Find the problems that a glob stands for, or those in a folder of the user's own layout."""
+    """Find the problems that a glob stands for, or those of `judge.yaml` in a folder."""
     if os.path.exists(target):
-        return project.layout.problems_under(Path(target).resolve()) if project.layout else []
+        return (
+            project.judge_yaml.problems_under(Path(target).resolve()) if project.judge_yaml else []
+        )
     if {*"*?["}.isdisjoint(target):
         return []
     if names := [name for name in project.paths if matches(name, target)]:

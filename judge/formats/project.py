@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,14 +16,14 @@ from judge.formats.listing import is_yaml, misnamed_yaml, visible_entries
 from judge.formats.loaded import RECORDED_FILE, Home, IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.registry import Location, format_of
 from judge.model.gaps import Gap, counted_gap
+from judge.names.cases import ANSWER_ENDINGS
 from judge.names.folders import natural_key
 
 if TYPE_CHECKING:
-    from judge.formats.judge_yaml.answers import UnusedAnswer
-    from judge.formats.judge_yaml.matching import Layout
+    from judge.formats.judge_yaml.matching import JudgeYaml
     from judge.formats.recorded import Recordings
 
-LAYOUT_FILE = "judge.yaml"
+JUDGE_YAML = "judge.yaml"
 NO_PROJECT_HINT = (
     "Start a project with `judge init`, or name one with -C."
     " For a repository that is full of solutions, use `judge init --adopt`."
@@ -32,14 +32,19 @@ NO_PROJECT_HINT = (
 
 
 def is_project(folder: Path) -> bool:
-    return (folder / "cases").is_dir() or has_layout(folder)
+    return (folder / "cases").is_dir() or has_judge_yaml(folder)
 
 
-def has_layout(folder: Path) -> bool:
+def has_judge_yaml(folder: Path) -> bool:
     """Whether it has a `judge.yaml`. The case file of a source named `judge.py` is not one."""
-    if not os.path.isfile(path := folder / LAYOUT_FILE):
+    if not os.path.isfile(path := folder / JUDGE_YAML):
         return False
     return b"problems" in TextFile(path).read() or len(list(folder.glob("judge.*"))) == 1
+
+
+def reporter_among(problems: Sequence[LoadedProblem]) -> int:
+    """Choose the problem that reports unused files. One from judge.yaml has its `allow`."""
+    return next((at for at, loaded in enumerate(problems) if loaded.problem.in_layout), 0)
 
 
 class ProjectFiles:
@@ -69,13 +74,13 @@ class ProjectFiles:
         return Languages(self.root or Path.cwd())
 
     @cached_property
-    def layout(self) -> Layout | None:
-        if self.root is None or not has_layout(self.root):
+    def judge_yaml(self) -> JudgeYaml | None:
+        if self.root is None or not has_judge_yaml(self.root):
             return None
         from judge.formats.judge_yaml.definition import read_definition
-        from judge.formats.judge_yaml.matching import Layout
+        from judge.formats.judge_yaml.matching import JudgeYaml
 
-        return Layout(self.root, read_definition(self.root / LAYOUT_FILE), self.languages)
+        return JudgeYaml(self.root, read_definition(self.root / JUDGE_YAML), self.languages)
 
     @cached_property
     def recordings(self) -> Recordings:
@@ -91,10 +96,10 @@ class ProjectFiles:
         if self.root is None:
             return {}
         paths: dict[str, list[Path]] = {}
-        if self.layout:
-            paths |= {name: [] for name in self.layout.problems}
-            self.ignored += self.layout.ignored
-        left_out = self.layout.ignored_problems - paths.keys() if self.layout else ()
+        if self.judge_yaml:
+            paths |= {name: [] for name in self.judge_yaml.problems}
+            self.ignored += self.judge_yaml.ignored
+        left_out = self.judge_yaml.ignored_problems - paths.keys() if self.judge_yaml else ()
         has_cases = (self.root / "cases").is_dir()
         for entry in visible_entries(self.root / "cases", self.ignored) if has_cases else ():
             path = Path(entry)
@@ -105,7 +110,7 @@ class ProjectFiles:
             elif is_yaml(path.name):
                 paths.setdefault(path.stem, []).insert(0, path)
             elif path.suffix == ".in" and any(
-                path.with_suffix(e).exists() for e in (".out", ".ans")
+                path.with_suffix(f".{ending}").exists() for ending in ANSWER_ENDINGS
             ):
                 self.ignored.append(
                     IgnoredFile(path, "it belongs in cases/PROBLEM/", IntendedAs.CASE)
@@ -124,53 +129,33 @@ class ProjectFiles:
         return {name: paths[name] for name in sorted(paths, key=natural_key)}
 
     def _is_the_users(self, folder: str) -> bool:
-        """Whether `cases/` or `solutions/` is a part of the repository's own layout."""
-        return bool(self.layout and self.layout.uses_folder(folder))
+        """Whether `cases/` or `solutions/` is one of the folders that `judge.yaml` describes."""
+        return bool(self.judge_yaml and self.judge_yaml.uses_folder(folder))
 
     def load_all(self, other_cases: Path | None = None) -> list[LoadedProblem]:
         """Load every problem. One of them also reports the files that belong to none."""
         problems = [self.load(name, other_cases) for name in self.paths]
         if not problems:
             return []
-        # A problem of the layout has the `allow` from the top of judge.yaml.
-        at = next((at for at, loaded in enumerate(problems) if loaded.problem.in_layout), 0)
-        first, layout = problems[at], self.layout
-        unused = () if other_cases else self.unused_answers(problems)
-        unplaced = () if other_cases else self._unplaced_files(problems, unused)
-        strays = (*self._unused_recordings(), *(answer.gap for answer in unused))
-        if layout and (left_out := [short_path(match.path) for match in layout.ignored_matches]):
-            fate = f"left out, as `ignore` in {LAYOUT_FILE} says"
+        at = reporter_among(problems)
+        first, judge_yaml = problems[at], self.judge_yaml
+        strays = tuple(self._unused_recordings())
+        if judge_yaml and (
+            left_out := [short_path(match.path) for match in judge_yaml.ignored_matches]
+        ):
+            fate = f"left out, as `ignore` in {JUDGE_YAML} says"
             strays = (*strays, counted_gap(None, len(left_out), "solution", fate, left_out))
         problems[at] = replace(
             first,
-            ignored=(*self.ignored, *unplaced, *first.ignored),
-            gaps=(*(layout.definition.gaps if layout else ()), *first.gaps),
-            warnings=(*(layout.warnings if layout else ()), *first.warnings),
-            strays=(*(layout.gaps if layout else ()), *strays, *first.strays),
+            ignored=(*self.ignored, *first.ignored),
+            gaps=(*(judge_yaml.definition.gaps if judge_yaml else ()), *first.gaps),
+            warnings=(*(judge_yaml.warnings if judge_yaml else ()), *first.warnings),
+            strays=(*(judge_yaml.gaps if judge_yaml else ()), *strays, *first.strays),
         )
         return problems
 
-    def unused_answers(self, problems: Iterable[LoadedProblem]) -> list[UnusedAnswer]:
-        """Find the answer files of the layout that belong to none of these problems."""
-        if self.layout is None:
-            return []
-        from judge.formats.judge_yaml.answers import unused_answers
-
-        used = {path for loaded in problems for path in loaded.problem.answer_files}
-        return list(unused_answers(self.layout, used))
-
-    def _unplaced_files(
-        self, problems: Iterable[LoadedProblem], unused: Iterable[UnusedAnswer]
-    ) -> list[IgnoredFile]:
-        if self.layout is None:
-            return []
-        from judge.formats.judge_yaml.unplaced import unplaced_files
-
-        reported = {answer.path for answer in unused}
-        return unplaced_files(self.layout, [loaded.problem for loaded in problems], reported)
-
     def _unused_recordings(self) -> Iterator[Gap]:
-        ignored = self.layout.ignored_problems if self.layout else ()
+        ignored = self.judge_yaml.ignored_problems if self.judge_yaml else ()
         for name, own in self.recordings.items():
             if own and name not in self.paths and name not in ignored:
                 from judge.formats.recorded import unused_record
@@ -185,7 +170,9 @@ class ProjectFiles:
 
     def owner_of(self, path: Path) -> str | None:
         """The problem under whose cases or solutions this path lies."""
-        if self.layout and (name := self.layout.owner_of(path.parent.resolve() / path.name)):
+        if self.judge_yaml and (
+            name := self.judge_yaml.owner_of(path.parent.resolve() / path.name)
+        ):
             return name
         for top in (self.root / "cases", self.root / "solutions") if self.root else ():
             for candidate in (path.parent.resolve() / path.name, path.resolve()):
@@ -202,17 +189,9 @@ class ProjectFiles:
             raise JudgeError(f"there is no problem '{name}'", hint=suggest(name, self.paths))
         paths = self.paths.get(name, [])
         solutions = None if self._is_the_users("solutions") else self.root / "solutions" / name
-        problem_format, at = (
-            format_of(*paths),
-            Location(name, paths, solutions, other_cases, self.root),
-        )
-        if self.layout and name in self.layout.problems:
-            from judge.formats.judge_yaml.loader import load_from_layout
-
-            loaded = load_from_layout(self.layout, at)
-        else:
-            loaded = problem_format.load(at, self.languages)
-        loaded = replace(loaded, rerun_arguments=(name,))
+        at = Location(name, paths, solutions, other_cases, self.root, self.judge_yaml)
+        problem_format = format_of(at)
+        loaded = replace(problem_format.load(at, self.languages), rerun_arguments=(name,))
         if problem_format.self_contained:
             return loaded
         # The git history holds the answers too.

@@ -7,6 +7,7 @@ used, since start-up time is part of every edit.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -15,9 +16,11 @@ from judge.building.table import Languages
 from judge.content import RawFile
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.loader import load_problem
+from judge.model.problem import Checker
 
 if TYPE_CHECKING:
     from judge.formats.importers.draft import Draft
+    from judge.formats.judge_yaml.matching import JudgeYaml
 
 _PACKAGE_ARCHIVES = (".zip", ".kpp")
 _PACKAGE_FOLDERS = ("submissions", "data/secret", "problem_statement", "statement")
@@ -31,13 +34,22 @@ class Location(NamedTuple):
     solutions_folder: Path | None = None
     other_cases: Path | None = None  # To be judged in place of its own.
     root: Path | None = None  # Of its project.
+    judge_yaml: JudgeYaml | None = None  # Of its project.
 
 
 class ProblemFormat(NamedTuple):
     name: str
-    recognises: Callable[[Sequence[Path]], bool]
+    recognises: Callable[[Location], bool]
     load: Callable[[Location, Languages], LoadedProblem]
     self_contained: bool  # A problem brings its own solutions, so it needs no project.
+
+
+class SideFile(NamedTuple):
+    """Another tool's file about some cases, in their folder or in the one above."""
+
+    name: str
+    # It also gets the command line's checker and interactor.
+    apply: Callable[[LoadedProblem, Path, Checker | None, Checker | None], LoadedProblem]
 
 
 class ImportFormat(NamedTuple):
@@ -55,10 +67,21 @@ class JsonFormat(NamedTuple):
     schema: type[JsonProblem]  # A `msgspec.Struct`.
 
 
-def _is_package(paths: Sequence[Path]) -> bool:
-    if len(paths) != 1:
+def _is_in_judge_yaml(at: Location) -> bool:
+    return at.judge_yaml is not None and at.name in at.judge_yaml.problems
+
+
+def _load_from_judge_yaml(at: Location, _languages: Languages) -> LoadedProblem:
+    from judge.formats.judge_yaml.loader import load_from_judge_yaml
+
+    assert at.judge_yaml is not None
+    return load_from_judge_yaml(at.judge_yaml, at)
+
+
+def _is_package(at: Location) -> bool:
+    if len(at.paths) != 1:
         return False
-    if (path := paths[0]).is_file():
+    if (path := at.paths[0]).is_file():
         return path.suffix.lower() in _PACKAGE_ARCHIVES
     has_folders = any((path / folder).is_dir() for folder in _PACKAGE_FOLDERS)
     return has_folders and (path / "problem.yaml").is_file()
@@ -75,9 +98,21 @@ def _load_native(at: Location, languages: Languages) -> LoadedProblem:
 
 
 PROBLEM_FORMATS = (
+    ProblemFormat("judge.yaml", _is_in_judge_yaml, _load_from_judge_yaml, self_contained=False),
     ProblemFormat("icpc", _is_package, _load_package, self_contained=True),
-    ProblemFormat("native", lambda paths: True, _load_native, self_contained=False),
+    ProblemFormat("native", lambda at: True, _load_native, self_contained=False),
 )
+
+
+def _apply_polygon(
+    loaded: LoadedProblem, file: Path, checker: Checker | None, interactor: Checker | None
+) -> LoadedProblem:
+    from judge.formats.polygon import with_description
+
+    return with_description(loaded, file, checker, interactor)
+
+
+SIDE_FILES = (SideFile("problem.xml", _apply_polygon),)
 
 
 def _is_zip(path: Path) -> bool:
@@ -114,9 +149,26 @@ def read_import(path: Path, scratch: Path) -> list[Draft]:
     return next(known for known in IMPORT_FORMATS if known.recognises(path)).read(path, scratch)
 
 
-def format_of(*paths: Path) -> ProblemFormat:
-    return next(one for one in PROBLEM_FORMATS if one.recognises(paths))
+def format_of(location: Location) -> ProblemFormat:
+    return next(known for known in PROBLEM_FORMATS if known.recognises(location))
+
+
+def is_self_contained(path: Path) -> bool:
+    return format_of(Location(path.name, [path])).self_contained
 
 
 def load(location: Location, languages: Languages) -> LoadedProblem:
-    return format_of(*location.paths).load(location, languages)
+    return format_of(location).load(location, languages)
+
+
+def with_side_files(
+    loaded: LoadedProblem, checker: Checker | None, interactor: Checker | None
+) -> LoadedProblem:
+    if loaded.read_only_folder:  # A package says all there is to say about its cases.
+        return loaded
+    own = sorted({os.path.dirname(case.place.path) for case in loaded.problem.cases if case.place})
+    folders = [up for folder in own for up in (folder, os.path.dirname(folder))]
+    for name, apply in SIDE_FILES:
+        if file := next(filter(os.path.isfile, (Path(up, name) for up in folders)), None):
+            loaded = apply(loaded, file, checker, interactor)
+    return loaded

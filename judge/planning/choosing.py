@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,7 +61,7 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     if criteria.other_cases and not criteria.other_cases.exists():
         raise JudgeError("there is no such file or folder", Place(criteria.other_cases))
     moved = solution_paths(project, criteria.targets)
-    named = tuple(target for target in criteria.targets if target not in moved)
+    named = tuple(filterfalse(set(moved).__contains__, criteria.targets))
     criteria = replace(criteria, solutions=criteria.solutions + moved)
     has_input, has_generator = bool(criteria.input), bool(criteria.overrides.generator)
     targets = Targets(
@@ -110,6 +112,27 @@ def solutions_matching(solutions: Sequence[Solution], pattern: str) -> list[Solu
     ]
 
 
+def _matching(
+    selections: Sequence[Selection], patterns: Sequence[str]
+) -> dict[str, list[tuple[str, str]]]:
+    """Give the problem and the name of each solution that each pattern means."""
+    paths = {pattern: Path(pattern).resolve() for pattern in patterns if is_path(pattern)}
+    by_path = defaultdict(list)  # A shell's glob may give a thousand paths.
+    for selection in selections if paths else ():
+        for solution in selection.solutions:
+            by_path[solution.path.resolve()].append((selection.name, solution.name))
+    return {
+        pattern: by_path[paths[pattern]]
+        if pattern in paths
+        else [
+            (selection.name, solution.name)
+            for selection in selections
+            for solution in solutions_matching(selection.solutions, pattern)
+        ]
+        for pattern in patterns
+    }
+
+
 def _everything_in(loaded: LoadedProblem) -> Selection:
     whole = Selection.whole(loaded.problem)
     if loaded.other_cases is None:
@@ -126,9 +149,8 @@ def _choose_solutions(
     selections = list(map(_everything_in, problems))
     if not patterns and not authors:
         return selections
-    foreign = [
-        p for p in patterns if not any(solutions_matching(s.solutions, p) for s in selections)
-    ]
+    matching = _matching(selections, patterns)
+    foreign = [pattern for pattern in patterns if not matching[pattern]]
     collections = _collections(foreign, patterns, selections, languages, authors)
     outsiders = []
     for pattern in foreign:
@@ -141,13 +163,17 @@ def _choose_solutions(
         if len(selections) > 1:
             raise JudgeError(f"say which problem {pattern} solves", hint=choose_from(selections))
         outsiders.append(Path(os.path.abspath(pattern)))
+    wanted = {
+        found
+        for pattern in patterns
+        if not (collections and pattern in collections.patterns)
+        for found in matching[pattern]
+    }
     chosen = []
     for loaded, selection in zip(problems, selections, strict=True):
         own = selection.solutions
         submitted = collections.solutions(loaded) if collections else []
-        left = [p for p in patterns if not (collections and p in collections.patterns)]
-        wanted = {one.name for pattern in left for one in solutions_matching(own, pattern)}
-        solutions = [one for one in own if one.name in wanted]
+        solutions = [solution for solution in own if (selection.name, solution.name) in wanted]
         taken = {one.name for one in (*own, loaded.problem.reference) if one}
         paths = {}
         for name, path in name_all(list(dict.fromkeys(outsiders))).items():
@@ -200,7 +226,8 @@ def _reference(
     loaded: LoadedProblem, selection: Selection, pattern: str, languages: Languages
 ) -> Solution:
     """Find the reference: among the chosen solutions, among the others, or in a file elsewhere."""
-    others = tuple(one for one in loaded.problem.solutions if one not in selection.solutions)
+    names = {solution.name for solution in selection.solutions}
+    others = tuple(own for own in loaded.problem.solutions if own.name not in names)
     problem = replace(loaded.problem, solutions=selection.solutions + others)
     (chosen,) = _choose_solutions([replace(loaded, problem=problem)], (pattern,), languages)
     if len(found := chosen.solutions) > 1:
@@ -300,9 +327,12 @@ def _unused_settings(selection: Selection, loaded: LoadedProblem) -> list[str]:
     """Warn of settings that match no solution, while some solution has none. It may be a typo."""
     spare = loaded.spare_settings
     everyone = [*selection.solutions, *filter(None, [selection.problem.reference])]
-    used = [spare.keys() & names_of(one.name, one.path) for one in everyone]
+    names = [names_of(solution.name, solution.path) for solution in everyone]
+    if all(any(name in spare for name in own) for own in names):
+        return []
+    used = {name for own in names for name in own}
     return [
         f"{place}: the settings for '{name}' are not used, since no solution has that name"
         for name, place in spare.items()
-        if not all(used) and not any(name in names for names in used)
+        if name not in used
     ]

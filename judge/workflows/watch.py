@@ -15,7 +15,7 @@ from judge.discovery.flat import cph
 from judge.errors import JudgeError
 from judge.files import BEST_SCORES
 from judge.formats.listing import is_yaml
-from judge.formats.project import LAYOUT_FILE, ProjectFiles
+from judge.formats.project import JUDGE_YAML, ProjectFiles
 from judge.model.problem import Solution, Source
 from judge.names.cases import sides_of
 from judge.planning.selection import Selection
@@ -166,7 +166,7 @@ def worth_naming(
 
 def _may_affect_anything(project: ProjectFiles, path: Path) -> bool:
     is_source = path.suffix in HEADERS or project.languages.of_file(path) is not None
-    return is_source or path.name in (FILE_NAME, LAYOUT_FILE)
+    return is_source or path.name in (FILE_NAME, JUDGE_YAML)
 
 
 def _affected(

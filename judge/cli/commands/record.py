@@ -47,5 +47,5 @@ def command(
         report = record(
             session, project, selections, update, lambda: request.selections(request.project())
         )
-    show(record_blocks(report, has_layout=project.layout is not None))
+    show(record_blocks(report, has_judge_yaml=project.judge_yaml is not None))
     raise Exit(report.status)

@@ -12,10 +12,9 @@ from judge.discovery.adopt.day_patterns import is_plainly_a_day
 from judge.discovery.adopt.days import place_days
 from judge.discovery.adopt.proposal import Placement, Proposal
 from judge.discovery.adopt.survey import Survey
-from judge.formats.judge_yaml.answers import unused_answers
-from judge.formats.judge_yaml.loader import load_from_layout
-from judge.formats.judge_yaml.matching import Layout
-from judge.formats.judge_yaml.unplaced import unplaced_files
+from judge.discovery.unplaced import leftovers
+from judge.formats.judge_yaml.loader import load_from_judge_yaml
+from judge.formats.judge_yaml.matching import JudgeYaml
 from judge.formats.registry import Location
 from judge.model.problem import Problem
 from judge.names.folders import natural_key
@@ -55,27 +54,28 @@ def _is_like_a_calendar(days: Sequence[Placement], contests: Proposal) -> bool:
 
 def ignore_the_rest(proposal: Proposal) -> list[Problem]:
     """Put under `ignore` the files that a run would miss. It returns the problems."""
-    layout = proposal.read_back()
-    problems = [load_problem(layout, name) for name in sorted(layout.problems, key=natural_key)]
-    used = {path for problem in problems for path in problem.answer_files}
-    unused = list(unused_answers(layout, used))
+    judge_yaml = proposal.read_back()
+    problems = [
+        load_problem(judge_yaml, name) for name in sorted(judge_yaml.problems, key=natural_key)
+    ]
+    unused, unplaced = leftovers(judge_yaml, problems)
     proposal.spare_answers = [answer.path for answer in unused if not answer.has_solution]
     why = "it holds answers, but no solution was placed for them"
     proposal.unplaced |= dict.fromkeys(proposal.spare_answers, why)
     why = "it holds answers, but no case uses it"
     missed = {answer.path: why for answer in unused if answer.has_solution}
-    for file in unplaced_files(layout, problems, {answer.path for answer in unused}):
+    for file in unplaced:
         missed[file.path] = f"it looks like a {file.intended_as}, but no pattern was found for it"
     proposal.missed = set(missed)
     proposal.unplaced |= {
         path: why for path, why in missed.items() if path not in proposal.unplaced
     }
     for solution in (solution for problem in problems for solution in problem.solutions):
-        found = proposal.survey.languages.layout(solution.source)
-        for path in (solution.path, *found.files, *found.helpers):
+        found = proposal.survey.languages.manifest(solution.source)
+        for path in (solution.path, *found.code):
             proposal.unplaced.pop(path, None)
     return problems
 
 
-def load_problem(layout: Layout, name: str) -> Problem:
-    return load_from_layout(layout, Location(name, [])).problem
+def load_problem(judge_yaml: JudgeYaml, name: str) -> Problem:
+    return load_from_judge_yaml(judge_yaml, Location(name, [])).problem

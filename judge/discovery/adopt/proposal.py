@@ -9,9 +9,9 @@ from pathlib import Path
 
 from judge.discovery.adopt.survey import Survey
 from judge.formats.judge_yaml.definition import definition_of
-from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.matching import JudgeYaml
 from judge.formats.judge_yaml.patterns import FIELD, Fields, filled
-from judge.formats.project import LAYOUT_FILE
+from judge.formats.project import JUDGE_YAML
 from judge.names.folders import natural_key
 from judge.yaml_io.tree import parse_tree
 from judge.yaml_io.writing import quoted
@@ -79,11 +79,11 @@ class Proposal:
             lines += [_IGNORE, *(f"  - {quoted(path)}" for path in paths)]
         return _HEADER + "".join(f"{line}\n" for line in lines)
 
-    def read_back(self) -> Layout:
+    def read_back(self) -> JudgeYaml:
         """Read its text as a run would."""
         survey = self.survey
-        definition = definition_of(parse_tree(self.text(), survey.root / LAYOUT_FILE))
-        return Layout(survey.root, definition, survey.languages)
+        definition = definition_of(parse_tree(self.text(), survey.root / JUDGE_YAML))
+        return JudgeYaml(survey.root, definition, survey.languages)
 
     def _spare_answer_globs(self) -> Iterator[Path]:
         """Name files, and not their problem, so that a solution which is added later is judged."""

@@ -59,9 +59,9 @@ def _texts(sample: Sample, folder: str, stem: str, largest: int, files: dict[str
         files[stem + suffix] = content
         return f"    {key}_from: {word(f'{folder}/{stem}{suffix}')}\n"
 
-    text, expected = _short_text(sample.input, largest), ""
+    text, expected = sample.input.short_text(largest), ""
     if sample.expected is not None:
-        if (answer := _short_text(sample.expected, largest)) is not None:
+        if (answer := sample.expected.short_text(largest)) is not None:
             expected = _inline("expected", answer)
         else:
             text = None  # A .out file belongs beside its .in.
@@ -70,14 +70,6 @@ def _texts(sample: Sample, folder: str, stem: str, largest: int, files: dict[str
     if text is None or "\r\n" in text or text[-1:] not in ("", "\n"):
         return in_a_file("input", sample.input, ".in") + expected
     return _inline("input", text) + expected
-
-
-def _short_text(content: Content, largest: int) -> str | None:
-    data = content.head(largest + 1)
-    try:
-        return data.decode() if len(data) <= largest else None
-    except UnicodeDecodeError:
-        return None
 
 
 def _inline(key: str, text: str) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from judge.content import Bytes, Content, TextFile, decode
 from judge.errors import JudgeError, Place, short_path
-from judge.formats.judge_yaml.matching import Layout
+from judge.formats.judge_yaml.matching import JudgeYaml
 from judge.formats.judge_yaml.patterns import filled
 from judge.formats.loaded import IgnoredFile
 from judge.judging.answers.lines import read_lines
@@ -86,30 +86,30 @@ class UnusedAnswer(NamedTuple):
         )
 
 
-def unused_answers(layout: Layout, used: Collection[Path]) -> Iterator[UnusedAnswer]:
+def unused_answers(judge_yaml: JudgeYaml, used: Collection[Path]) -> Iterator[UnusedAnswer]:
     """`used` are the answer files of all problems, with links resolved."""
     seen = set(used)
     by_stem = {path.with_suffix(""): path for path in used if path.suffix in (".out", ".ans")}
-    for entry in layout.definition.entries:
+    for entry in judge_yaml.definition.entries:
         for pattern in entry.expected:
-            for path, fields in pattern.matches(layout.repository, {}):
+            for path, fields in pattern.matches(judge_yaml.repository, {}):
                 name = filled(entry.name, fields)
                 if (
                     not entry.is_for(name)
                     or path.resolve() in seen
-                    or _is_ignored(layout, name, path)
+                    or _is_ignored(judge_yaml, name, path)
                 ):
                     continue
                 seen.add(path.resolve())
-                if _holds_answers(path) and not layout.languages.of_file(path):
+                if _holds_answers(path) and not judge_yaml.languages.of_file(path):
                     rival = by_stem.get(path.resolve().with_suffix(""))
                     if not rival or not identical(TextFile(rival), TextFile(path)):
-                        yield UnusedAnswer(path, name, name in layout.problems, rival)
+                        yield UnusedAnswer(path, name, name in judge_yaml.problems, rival)
 
 
-def _is_ignored(layout: Layout, name: str, path: Path) -> bool:
-    is_named = layout.ignores(name) or layout.ignores_file(path)
-    return is_named or (name in layout.ignored_problems and name not in layout.problems)
+def _is_ignored(judge_yaml: JudgeYaml, name: str, path: Path) -> bool:
+    is_named = judge_yaml.ignores(name) or judge_yaml.ignores_file(path)
+    return is_named or (name in judge_yaml.ignored_problems and name not in judge_yaml.problems)
 
 
 def _holds_answers(path: Path) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from judge.content import TextFile
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.judge_yaml.definition import Entry
-from judge.formats.judge_yaml.matching import Layout, Match
+from judge.formats.judge_yaml.matching import JudgeYaml, Match
 from judge.formats.judge_yaml.patterns import Fields, Pattern, filled, part_number
 from judge.model.problem import Part, Role
 from judge.names.cases import ANSWER_ENDINGS
@@ -27,24 +27,24 @@ class FoundInput(NamedTuple):
     answers: dict[Part, Path]
 
 
-def input_places(layout: Layout, match: Match) -> tuple[Path, ...]:
+def input_places(judge_yaml: JudgeYaml, match: Match) -> tuple[Path, ...]:
     """Give the paths at which a solution's author keeps its one input, if there is such a path."""
-    found = list(_inputs(layout, match, match.entry.inputs))
+    found = list(_inputs(judge_yaml, match, match.entry.inputs))
     settled = [one for one in match.entry.inputs if one.is_settled_by(match.fields)]
     if "day" in match.fields and len(found) == 1:
         return (found[0][0],)
     places = [path for path, _, pattern in found if pattern in settled]
-    return tuple(places or [one.path_for(layout.root, match.fields) for one in settled[:1]])
+    return tuple(places or [one.path_for(judge_yaml.root, match.fields) for one in settled[:1]])
 
 
-def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
+def found_inputs(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[FoundInput]:
     found: dict[Path, FoundInput] = {}
     for match in matches:
         is_day = "day" in match.fields
-        own = list(_inputs(layout, match, match.entry.inputs))
+        own = list(_inputs(judge_yaml, match, match.entry.inputs))
         for path, fields, pattern in own:
             is_only = len(own) == 1 and (is_day or pattern.is_settled_by(match.fields))
-            answers = _answers(layout, _expected_for(pattern, match.entry), fields)
+            answers = _answers(judge_yaml, _expected_for(pattern, match.entry), fields)
             # The solutions in other languages may each have their own copy.
             if twin := next((one for one in found if is_only and _are_alike(one, path)), None):
                 found[twin].answers.update(answers | found[twin].answers)
@@ -55,14 +55,14 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
                 )
     wanted = [(pattern, match) for match in matches for pattern in match.entry.inputs]
     for pattern, match in wanted[:1] if not found else ():
-        path = pattern.path_for(layout.root, match.fields)
+        path = pattern.path_for(judge_yaml.root, match.fields)
         settled = [own for own in match.entry.expected if pattern.is_settled_by(match.fields)]
-        answers = _answers(layout, settled, match.fields)
+        answers = _answers(judge_yaml, settled, match.fields)
         found[path] = FoundInput("input", path, Role.PERSONAL, answers)
     answer_files = {path for one in found.values() for path in one.answers.values()}
     for match in matches:
-        for path, _, _ in _inputs(layout, match, match.entry.examples):
-            is_data = not is_like_an_answer(path.name) and not layout.languages.of_file(path)
+        for path, _, _ in _inputs(judge_yaml, match, match.entry.examples):
+            is_data = not is_like_an_answer(path.name) and not judge_yaml.languages.of_file(path)
             if is_data and path not in answer_files and os.path.getsize(path):
                 beside = filter(os.path.isfile, map(path.with_suffix, _ANSWER_SUFFIXES))
                 answers = dict(zip([None], beside, strict=False))
@@ -71,22 +71,22 @@ def found_inputs(layout: Layout, matches: Sequence[Match]) -> list[FoundInput]:
 
 
 def _inputs(
-    layout: Layout, match: Match, patterns: Sequence[Pattern]
+    judge_yaml: JudgeYaml, match: Match, patterns: Sequence[Pattern]
 ) -> Iterator[tuple[Path, Fields, Pattern]]:
     for pattern in patterns:
-        found = pattern.matches(layout.repository, match.fields)
+        found = pattern.matches(judge_yaml.repository, match.fields)
         for path, fields in sorted(found, key=lambda one: natural_key(str(one[0]))):
             # With no ending, a pattern also fits the answers and the scripts beside the inputs.
             is_other = pattern.text.endswith(("}", "*")) and (
-                path.suffix in _ANSWER_SUFFIXES or layout.languages.of_file(path)
+                path.suffix in _ANSWER_SUFFIXES or judge_yaml.languages.of_file(path)
             )
             if is_other or not os.path.isfile(path):
                 continue
-            if not _fits_a_longer_name(layout, match, pattern, path):
+            if not _fits_a_longer_name(judge_yaml, match, pattern, path):
                 yield path, fields, pattern
 
 
-def _fits_a_longer_name(layout: Layout, match: Match, pattern: Pattern, path: Path) -> bool:
+def _fits_a_longer_name(judge_yaml: JudgeYaml, match: Match, pattern: Pattern, path: Path) -> bool:
     """With `{problem}{case}.in`, the file `ab1.in` belongs to the problem `ab`, and not to `a`."""
     last = os.path.basename(pattern.text)
     if "day" in match.fields or Pattern(last).is_settled_by(match.fields):
@@ -94,8 +94,8 @@ def _fits_a_longer_name(layout: Layout, match: Match, pattern: Pattern, path: Pa
     own = filled(last, match.fields)
     return own != last and any(
         len(filled(last, other.fields)) > len(own)
-        and any(path == file for file, _ in pattern.matches(layout.repository, other.fields))
-        for other in layout.with_longer_fields(match, path.name)
+        and any(path == file for file, _ in pattern.matches(judge_yaml.repository, other.fields))
+        for other in judge_yaml.with_longer_fields(match, path.name)
     )
 
 
@@ -105,11 +105,13 @@ def _expected_for(pattern: Pattern, entry: Entry) -> Sequence[Pattern]:
     return [entry.expected[entry.inputs.index(pattern)]] if is_paired else entry.expected
 
 
-def _answers(layout: Layout, patterns: Sequence[Pattern], fields: Fields) -> dict[Part, Path]:
+def _answers(
+    judge_yaml: JudgeYaml, patterns: Sequence[Pattern], fields: Fields
+) -> dict[Part, Path]:
     known = {name: value for name, value in fields.items() if name != "part"}
     answers: dict[Part, Path] = {}
     for pattern in patterns:
-        for path, own in pattern.matches(layout.repository, known):
+        for path, own in pattern.matches(judge_yaml.repository, known):
             part = part_number(own["part"]) if "part" in own else None
             if os.path.isfile(path) and not _are_alike(answers.setdefault(part, path), path):
                 cause = f"{short_path(answers[part])} also fits `expected` for the same input"

@@ -11,7 +11,7 @@ from judge.content import Bytes, RawFile, TextFile
 from judge.errors import JudgeError, Place
 from judge.formats.judge_yaml.answers import answers_in
 from judge.formats.judge_yaml.cases import FoundInput, found_inputs, input_places
-from judge.formats.judge_yaml.matching import Layout, Match
+from judge.formats.judge_yaml.matching import JudgeYaml, Match
 from judge.formats.judge_yaml.patterns import part_number
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_format import SETTINGS, SOLUTION_SETTINGS
@@ -29,8 +29,8 @@ _MOST_DATA_FILES = 40
 _LARGEST_DATA = 1 << 20
 
 
-def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
-    matches = layout.problems[at.name]
+def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
+    matches = judge_yaml.problems[at.name]
     own = read_case_set(at.paths)
     for match in matches:
         settings = match.entry.settings_for(match.fields, SETTINGS)
@@ -39,15 +39,17 @@ def load_from_layout(layout: Layout, at: Location) -> LoadedProblem:
     has_parts = any({"day", "part"} & {*one.fields, *one.entry.settings} for one in matches)
     if has_parts and not own.settings.get("parts"):
         own.settings["parts"] = max(own.named_parts(), PARTS_OF_A_DAY)
-    inputs = found_inputs(layout, matches)
-    _add_cases(own, inputs, layout.root)
+    inputs = found_inputs(judge_yaml, matches)
+    _add_cases(own, inputs, judge_yaml.root)
     if "day" in matches[0].fields and not (own.records or own.pairs or _has_input(matches)):
         # Its input is written in its source.
         place = matches[0].entry.node.place
         own.placed_cases.insert(0, Case("input", Bytes(), place=place, role=Role.PERSONAL))
-    presumed = _add_solutions(own, layout, matches, inputs)
+    presumed = _add_solutions(own, judge_yaml, matches, inputs)
     other = read_case_set([at.other_cases]) if at.other_cases else None
-    loaded = problem_from(at.name, own, other, at.solutions_folder, layout.languages, layout.root)
+    loaded = problem_from(
+        at.name, own, other, at.solutions_folder, judge_yaml.languages, judge_yaml.root
+    )
     folders = (path.resolve() for path in (*at.paths, at.other_cases) if path and path.is_dir())
     answers = (path.resolve() for one in inputs for path in one.answers.values())
     files = (*loaded.problem.answer_files, *answers)
@@ -95,7 +97,7 @@ def _add_cases(own: CaseSet, inputs: Sequence[FoundInput], root: Path) -> None:
 
 
 def _add_solutions(
-    own: CaseSet, layout: Layout, matches: Sequence[Match], inputs: Sequence[FoundInput]
+    own: CaseSet, judge_yaml: JudgeYaml, matches: Sequence[Match], inputs: Sequence[FoundInput]
 ) -> set[Path]:
     """Add the solutions. It returns those whose part is only presumed."""
     presumed = set()
@@ -117,9 +119,12 @@ def _add_solutions(
             record["part"] = 1
             presumed.add(path)
         program = record.pop("source", Source(path)).path
-        places = input_places(layout, match)
-        loads = [*_named_files(layout, match, program), *_data_files(layout, match, places, inputs)]
-        source = Source(program, repository=layout.root, also_loads=tuple(dict.fromkeys(loads)))
+        places = input_places(judge_yaml, match)
+        loads = [
+            *_named_files(judge_yaml, match, program),
+            *_data_files(judge_yaml, match, places, inputs),
+        ]
+        source = Source(program, repository=judge_yaml.root, also_loads=tuple(dict.fromkeys(loads)))
         solution = Solution(
             name, source, is_one_of_a_set="part" in record, input_places=places, origin=path
         )
@@ -127,32 +132,32 @@ def _add_solutions(
     return presumed
 
 
-def _named_files(layout: Layout, match: Match, program: Path) -> Iterator[Path]:
+def _named_files(judge_yaml: JudgeYaml, match: Match, program: Path) -> Iterator[Path]:
     if program != match.path:
-        yield from layout.repository.under(match.path) if match.path.is_dir() else [match.path]
+        yield from judge_yaml.repository.under(match.path) if match.path.is_dir() else [match.path]
     for pattern in match.entry.files:
-        for path, _ in pattern.matches(layout.repository, match.fields):
-            yield from layout.repository.under(path) if path.is_dir() else [path]
+        for path, _ in pattern.matches(judge_yaml.repository, match.fields):
+            yield from judge_yaml.repository.under(path) if path.is_dir() else [path]
 
 
 def _data_files(
-    layout: Layout, match: Match, places: Sequence[Path], inputs: Sequence[FoundInput]
+    judge_yaml: JudgeYaml, match: Match, places: Sequence[Path], inputs: Sequence[FoundInput]
 ) -> list[Path]:
     """List the data that belongs to this problem alone. A script may check itself on that."""
     if not places:
         return []
-    repository = layout.repository
+    repository = judge_yaml.repository
     files = [one.path for one in inputs if one.role is Role.EXAMPLE]
-    own = [up for up in repository.folders_above(match.path) if not layout.is_shared(up)]
+    own = [up for up in repository.folders_above(match.path) if not judge_yaml.is_shared(up)]
     files += repository.under(own[-1]) if own else []
     for place in places:
         names = (name for name in repository.listing(place.parent) if name.startswith(place.stem))
         files += [place.parent / n for n in names if not n[len(place.stem) :][:1].isdigit()]
-    return [file for file in files if _is_data(file, layout)][:_MOST_DATA_FILES]
+    return [file for file in files if _is_data(file, judge_yaml)][:_MOST_DATA_FILES]
 
 
-def _is_data(file: Path, layout: Layout) -> bool:
+def _is_data(file: Path, judge_yaml: JudgeYaml) -> bool:
     is_readable = os.path.isfile(file) and os.access(file, os.R_OK)
-    if not is_readable or is_program_or_document(file.name) or layout.languages.of_file(file):
+    if not is_readable or is_program_or_document(file.name) or judge_yaml.languages.of_file(file):
         return False
     return os.path.getsize(file) <= _LARGEST_DATA and b"\0" not in RawFile(file).head(512)

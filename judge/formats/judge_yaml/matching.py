@@ -28,7 +28,7 @@ class Match(NamedTuple):
     fields: Fields
 
 
-class Layout:
+class JudgeYaml:
     def __init__(self, root: Path, definition: Definition, languages: Languages) -> None:
         self.root = root
         self.definition = definition

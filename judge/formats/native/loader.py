@@ -128,10 +128,11 @@ def _solutions(
         paths[name], placed[name] = solution.path, replace(solution, name=name)
         sources[name], settings[name] = entry.get("command", solution.source), dict(entry)
     spare: dict[str, Record] = {}
+    by_file = _names_by_file(paths)
     for found in sets:
         seen = set()
         for written, entry in found.settings.get("solutions", {}).items():
-            name = _name_meant(written, paths)
+            name = by_file.get(written, written)
             _check_language(entry, languages)
             if name in seen:
                 raise entry.node.error(
@@ -172,9 +173,9 @@ def _check_language(entry: Record, languages: Languages) -> None:
         raise entry.nodes["language"].error(f"unknown language '{entry['language']}'", hint)
 
 
-def _name_meant(written: str, paths: Mapping[str, Path]) -> str:
-    """Find the solution that a name means. Its file's name is accepted too."""
-    return next((name for name, path in paths.items() if path.name == written), written)
+def _names_by_file(paths: Mapping[str, Path]) -> dict[str, str]:
+    """A setting may call a solution by its file's name too."""
+    return {path.name: name for name, path in reversed(list(paths.items()))}
 
 
 def _reference(
@@ -183,7 +184,8 @@ def _reference(
     if (written := found.settings.get("reference")) is None:
         return None
     node = found.setting_nodes["reference"]
-    name = _name_meant(written, {name: one.source.path for name, one in solutions.items()})
+    paths = {name: solution.source.path for name, solution in solutions.items()}
+    name = _names_by_file(paths).get(written, written)
     if name in solutions:
         return solutions[name]
     if written and (path := node.document.path.parent / written).exists():

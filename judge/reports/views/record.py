@@ -17,7 +17,7 @@ _SKIPS = (GapKind.MISSING_INPUT, GapKind.MISSING_LANGUAGE)
 _LEADS = {GapKind.MISSING_ANSWER: "NOT RECORDED", GapKind.DOUBTFUL_ANSWER: "DOUBTFUL"}
 
 
-def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
+def record_blocks(report: RecordReport, has_judge_yaml: bool) -> list[Block]:
     problems = report.problems
     parts = sorted({part for one in problems for part in one.shown}, key=lambda part: part or 0)
     rows = [
@@ -44,7 +44,7 @@ def record_blocks(report: RecordReport, has_layout: bool) -> list[Block]:
             f" So `judge run` still fails if the output changes, for: {', '.join(guarded)}."
         )
         blocks.append(say(text))
-    if has_layout and (failing := [word(one.name) for one in problems if one.will_fail]):
+    if has_judge_yaml and (failing := [word(one.name) for one in problems if one.will_fail]):
         lead = (
             "`judge run` fails until those are mended. To leave them out, add them to judge.yaml:"
         )

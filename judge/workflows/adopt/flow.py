@@ -7,11 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from judge.discovery.adopt.guess import guess, ignore_the_rest, load_problem
+from judge.discovery.targets import load_project
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.files import write_atomically
-from judge.formats.project import LAYOUT_FILE, ProjectFiles
+from judge.formats.project import JUDGE_YAML, ProjectFiles
 from judge.judging.session import Observer, Session, Settings
 from judge.model.adoption import Adoption
 from judge.model.gaps import Gap
@@ -22,7 +23,7 @@ def adopt(folder: Path, observer: Observer) -> Adoption:
     root = folder.resolve()
     if not root.is_dir():
         raise JudgeError("there is no such folder", Place(folder))
-    if os.path.lexists(file := root / LAYOUT_FILE):
+    if os.path.lexists(file := root / JUDGE_YAML):
         raise JudgeError("it is already there", Place(file), "To guess again, delete it first.")
     proposal = guess(root)
     if proposal.is_of_days and proposal.placements:
@@ -41,7 +42,7 @@ def adopt(folder: Path, observer: Observer) -> Adoption:
 def _open_gaps(root: Path) -> tuple[Gap, ...]:
     """Read the written file as a run does, and give what that leaves open."""
     gaps: list[Gap] = []
-    for loaded in ProjectFiles(root).load_all():
+    for loaded in load_project(ProjectFiles(root)):
         gaps += (*loaded.gaps, *loaded.strays)
         gaps += (file.gap for file in loaded.ignored if file.intended_as)
     return tuple(gap for gap in gaps if gap.is_open)
