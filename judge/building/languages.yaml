@@ -230,7 +230,10 @@ kotlin:
   extensions: [.kt]
   compiler: [kotlinc]
   copy_as: Main.kt
-  build: "{compiler} {flags} {sources} -include-runtime -d {out}/main.jar"
+  # In a short build, the JVM's optimising compiler costs more time than it saves.
+  build: >-
+    {compiler} -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC {flags} {sources} -include-runtime
+    -d {out}/main.jar
   run: "{interpreter} {run_flags} -jar {out}/main.jar"
   install: Kotlin (sdk install kotlin, or apt install kotlin)
   hello: |
