@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ from hypothesis import HealthCheck, settings
 from ordinary_user import NOBODY, AsNobody
 
 from judge.files import locked
+from judge.sandbox.execution import usable_cores
 
 _NOT_FOR_THE_JUDGE = (
     *("numpy*", "mypy*", "selenium*", "dask*", "distributed*", "pip", "*mypyc*"),
@@ -22,8 +24,10 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
-# A shell's background job ignores Ctrl-C, and the judges that the tests interrupt would inherit that.
+# A background job ignores Ctrl-C, and `nohup` a hang-up. The judges that the tests interrupt would
+# inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -42,6 +46,12 @@ def pytest_configure(config):
     os.mkdir(os.environ["XDG_CACHE_HOME"])
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a time limit, a browser or a cluster."""
+    return usable_cores() + 1
+
+
 @pytest.fixture
 def space(tmp_path):
     return Workspace(tmp_path)
@@ -54,6 +64,7 @@ def readable_site():
     with locked(folder):
         if not (folder / "cache").exists():
             shutil.copytree(ROOT / "judge", folder / "judge")
+            compileall.compile_dir(folder / "judge", quiet=1)  # That user cannot write there.
             unused = shutil.ignore_patterns("judge", *_NOT_FOR_THE_JUDGE)
             libraries = sysconfig.get_path("purelib")
             shutil.copytree(libraries, folder, ignore=unused, dirs_exist_ok=True)

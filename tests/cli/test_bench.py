@@ -12,7 +12,7 @@ def spinning(milliseconds, answer=5):
 
 
 def bench(space, *arguments):
-    return space.judge("bench", "p", "--format", "json", "--time", "3s", *arguments)
+    return space.judge("bench", "p", "--format", "json", "--time", "1s", *arguments)
 
 
 def test_a_wrong_solution_is_never_ranked(space):
@@ -27,9 +27,9 @@ def test_a_wrong_solution_is_never_ranked(space):
     assert (outcome.status, outcome.json["left_out"][0]["solution"]) == (1, "wrong")
 
 
-def test_a_tie_says_what_could_be_hiding_and_start_up_is_pointed_out(space):
+def test_start_up_is_pointed_out(space):
     outcome = space.problem(a_sh="echo 5", b_sh="echo 5").judge("bench", "--time", "1ms")
-    assert "tie, within" in outcome.out and "start-up is over half" in outcome.err
+    assert "start-up is over half" in outcome.err
 
 
 def test_growth_with_a_solution_that_drops_out(space):

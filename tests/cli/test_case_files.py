@@ -33,7 +33,7 @@ def test_a_long_text_that_many_cases_alias_is_held_once(space):
     ],
 )
 def test_a_large_bad_file_is_refused_at_its_first_bad_item(space, start, item, end):
-    space.problem(start + item * 4_000_000 + end)
+    space.problem((start + item * 4_000_000 + end).encode())
     outcome = space.judge("list", prefix=within_megabytes(400))
     assert outcome.status == 2 and outcome.err.startswith(
         ("error: cases/p.yaml:1:", "error: cases/p.yaml:2:")

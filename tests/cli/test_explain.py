@@ -6,7 +6,8 @@ import pytest
 from driver import ONE_CASE, SUM, need, wait_for
 from terminal import in_terminal
 
-CPP = '#include <cstdio>\n#include <vector>\n%s\nint main() {\n int n; if (scanf("%%d", &n) != 1) return 1;\n%s\n}'
+CPP = '#include <cstdio>\n%s\nint main() {\n int n; if (scanf("%%d", &n) != 1) return 1;\n%s\n}'
+VECTOR = "#include <vector>"  # It takes most of a build with checks, so few programs have it.
 JAVA = "import java.util.*;\npublic class Main {\n%s\npublic static void main(String[] a) {\n int n = new Scanner(System.in).nextInt();\n%s\n}}"
 MULTISET = """#include <ext/pb_ds/assoc_container.hpp>
 using namespace __gnu_pbds;
@@ -15,10 +16,10 @@ TO_A_FILE = 'freopen("err.txt", "w", stderr);'
 # The line of each bug ends in BUG. Every input is 100000, and every answer is 10000000000.
 BUGS = {
     "overflow.cpp": (CPP % ("", 'long long s = n * n; // BUG\nprintf("%lld", s);'), "signed integer overflow"),
-    "index.cpp": (CPP % ("", 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
+    "index.cpp": (CPP % (VECTOR, 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
     "multiset.cpp": (CPP % (MULTISET, 't.insert(n); t.insert(n); std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
     "redirected_overflow.cpp": (CPP % ("", TO_A_FILE + '\nprintf("%d", n * n); // BUG'), "signed integer overflow"),
-    "redirected_index.cpp": (CPP % ("", TO_A_FILE + 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
+    "redirected_index.cpp": (CPP % (VECTOR, TO_A_FILE + 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
     "division.cpp": (CPP % ("", 'n -= 100000;\nprintf("%d", 7 / n); // BUG'), "division by zero"),
     "recursion.cpp": (CPP % ("int f(int n) { volatile int r = n < 0 ? 0 : f(n ^ 1); return r; } // BUG", 'printf("%d", f(n));'), "stack overflow"),
     "no_return.cpp": (CPP % ("int f(int n) { if (n < 5) return 1; } // BUG", 'printf("%d", f(n));'), "without returning a value"),
@@ -74,7 +75,7 @@ def test_a_planted_bug_gets_its_line(space, name):
 def test_debug_names_the_users_line(space):
     need("g++")
     space.write({"a.cpp": BUGS["index.cpp"][0], "1.in": "3\n", "1.out": "0\n"})
-    assert "a.cpp:7: index out of range" in space.run("a.cpp", "--debug").only["message"]
+    assert "a.cpp:6: index out of range" in space.run("a.cpp", "--debug").only["message"]
 
 
 def test_a_slow_solution_runs_on_but_keeps_its_verdict(space):
@@ -159,5 +160,11 @@ def test_python_is_not_told_of_an_overflow(space):
 )
 def test_a_checked_run_that_stops_with_no_report_is_not_called_clean(space, code, words):
     need("g++")
-    space.write({"a.cpp": CPP % ("", code), "1.in": "100000\n", "1.out": "7\n"})
+    space.write(
+        {
+            "a.cpp": CPP % (VECTOR if "vector" in code else "", code),
+            "1.in": "100000\n",
+            "1.out": "7\n",
+        }
+    )
     assert words in space.run("--explain").only["explanation"]

@@ -11,13 +11,13 @@ import pytest
 from driver import ONE_CASE, environment, need
 
 NEW_TOOLS = os.environ.get("NEW_TOOLS", "/opt/new-tools")
+# It imports nothing, since a new Go first compiles each package that it needs.
 LOOP_VARIABLE = """
     package main
-    import "fmt"
     func main() {
         var first func() int
         for i := 0; i < 5; i++ { if first == nil { first = func() int { return i } } }
-        fmt.Println(first())
+        println(first())
     }
     """
 TYPESCRIPT = {
@@ -44,7 +44,7 @@ def test_one_go_file_gets_the_language_version_of_its_module(space):
     files = {"a/go.mod": "module a\ngo 1.21", "b/go.mod": "module b\ngo 1.22"}
     files |= dict.fromkeys(("a/main.go", "b/main.go"), LOOP_VARIABLE)
     space.problem().write({f"solutions/p/{name}": text for name, text in files.items()})
-    outputs = [result["output"] for result in space.run(PATH=path_with(go="env")).results]
+    outputs = [result["stderr"] for result in space.run(PATH=path_with(go="env")).results]
     assert outputs == ["5\n", "0\n"]
 
 

@@ -121,7 +121,8 @@ def test_scores_from_another_checker_are_not_compared_in_silence(space):
     )
     space.run("-s", "b", "--report", "b.json")
     merged = space.judge("report", "a.json", "b.json", "--format", "json")
-    assert merged.status == 3 and "different checkers" in merged.json["unsure"][0]["text"]
+    assert merged.status == 3
+    assert any("different checkers" in gap["text"] for gap in merged.json["unsure"])
 
 
 def test_a_tool_gets_each_file_once_and_may_refuse_bytes(space):

@@ -4,9 +4,10 @@ import json
 import random
 import re
 import signal
+import subprocess
 
 import pytest
-from driver import ONE_CASE, SUM, wait_for
+from driver import ONE_CASE, SUM, Outcome, wait_for
 
 TEN_CASES = "cases:\n" + "".join(f"- {{input: {n} 1, expected: {n + 1}}}\n" for n in range(10))
 WRONG_AT_FIRST = "read a b; echo $((a < 3 ? 0 : a + b))"
@@ -26,7 +27,7 @@ def ignored_in(outcome):
 
 
 def test_a_solution_that_now_hangs_fails_against_a_baseline(space):
-    cases = "time_limit: 200ms\n" + TEN_CASES + "- {input: 9 9, expected: 18}\n" * 2
+    cases = "time_limit: 50ms\n" + TEN_CASES + "- {input: 9 9, expected: 18}\n" * 2
     wrong_on_nine = "read a b; echo $((a < 9 ? 0 : a + b))"
     space.problem(cases, a_sh=wrong_on_nine).run("--report", "old.json")
     outcome = space.problem(cases, a_sh="while :; do :; done").run("--baseline", "old.json")
@@ -307,7 +308,7 @@ def random_project(space, rng):
         files = ["right.sh", *rng.sample(list(kinds)[1:], 2)]
         names = [file.partition(".")[0] for file in files]
         cases = [f"c{n}" for n in range(12 if "slow" in names else rng.randint(2, 4))]
-        text = "time_limit: 100ms\ncases:\n" + "".join(
+        text = "time_limit: 40ms\ncases:\n" + "".join(
             f"- {{name: {case}, input: {n} 1, expected: {n + 1}}}\n" for n, case in enumerate(cases)
         )
         text += "solutions:\n" + "".join(f"  {n}: {settings[n]}\n" for n in names if n in settings)
@@ -318,6 +319,14 @@ def random_project(space, rng):
             space.write({stray: SUM})
         runs |= {(problem, name, case) for name in names for case in cases}
     return runs, strays
+
+
+def interrupted_at_a_pause(space, words):
+    with space.start(*words) as judge:
+        wait_for(lambda: (space.root / "paused").exists() or judge.poll() is not None)
+        judge.send_signal(signal.SIGINT)
+        out, err = judge.communicate()
+    return Outcome(subprocess.CompletedProcess(words, judge.returncode, out, err))
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -334,17 +343,14 @@ def test_status_0_means_that_all_ran_or_the_summary_names_the_rest(space, seed):
             path.write_text("read a b; echo $((a + b))")
     (space.root / "paused").unlink(missing_ok=True)
     interrupt = any(run[1] == "pause" for run in chosen) and earlier != ("--failed",)
-    with space.start("run", "--no-sandbox", "--report", "r.json", *options, *earlier) as judge:
-        if interrupt and wait_for(
-            lambda: (space.root / "paused").exists() or judge.poll() is not None
-        ):
-            judge.send_signal(signal.SIGINT)
-        out = " ".join(judge.communicate()[0].decode().rpartition("\n\n")[2].split())
+    words = "run", "--no-sandbox", "--report", "r.json", *options, *earlier
+    outcome = interrupted_at_a_pause(space, words) if interrupt else space.judge(*words)
+    out = " ".join(outcome.out.rpartition("\n\n")[2].split())
     results = json.loads(space.read("r.json"))["results"]
     judged = {(r["problem"], r["solution"], r["case"]) for r in results if r["verdict"] != "SKIP"}
     # An interrupted or failed run must account for its runs in the same way.
     gaps, lead, last_line = re.split(r"\b(OK|UNSURE|FAILED|INTERRUPTED|NOT JUDGED) ", out)
-    assert (judge.returncode == 0) == (lead == "OK")
+    assert (outcome.status == 0) == (lead == "OK")
     assert lead != "OK" or not (
         strays or any(run[1] == "missing" for run in chosen - judged if "--failed" not in earlier)
     )

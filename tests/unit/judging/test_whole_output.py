@@ -55,6 +55,7 @@ def test_a_digest_of_the_first_release_still_holds():
 
 @pytest.mark.parametrize("piece", [" ", "-", ".", "o", "1", "time ", "elapsed "])
 def test_a_very_long_line_does_not_hang(piece):
-    output = f"time {piece * 200_000}!\n{piece * 200_000}\n{piece * 200_000}"
+    line = piece * (200_000 // len(piece))
+    output = f"time {line}!\n{line}\n{line}"
     assert marked(output, 0)
     assert len(read_lines(output)) <= 3

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from reporting import declaring, report_of, results_of
 
 from judge.assessment.assess import assess
-from judge.model.measurement import BenchReport, Growth, Point
+from judge.model.measurement import BenchReport, Comparison, Growth, Point, Timing
 from judge.model.verdict import Verdict
 from judge.reports.renderers import terminal
-from judge.reports.views.bench import winner_of
+from judge.reports.views.bench import bench_blocks, winner_of
 from judge.reports.views.run import run_blocks
 
 
@@ -81,3 +81,10 @@ def test_two_thousand_problems_name_each_one_that_fails(width, failing):
 def test_the_winner_of_a_growth_benchmark(points, winner):
     growth = Growth("a", (Point(9, (10, 11, 10, 10, 11)),), 1), Growth("b", tuple(points), 1)
     assert winner_of(BenchReport("p", growth=growth)) == winner
+
+
+def test_a_tie_says_how_large_a_difference_it_could_hide():
+    timings = tuple(Timing(name, (10, 10, 10), (10, 10, 10), 1024, 0) for name in "ab")
+    tie = Comparison("b", "a", 1, 1 / 1.2, 1.2, "tie")
+    blocks = bench_blocks(BenchReport("p", timings=timings, comparisons=(tie,)), False)
+    assert "tie, within 20%" in terminal.render(blocks, 100, False)
