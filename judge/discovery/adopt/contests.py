@@ -76,6 +76,10 @@ class _Owners:
         self._by_folder: dict[Path, list[Path]] = defaultdict(list)
         self._answers = {c.inputs[0]: c.likely_answers for c in survey.cases if len(c.inputs) == 1}
         programs = set(filter(survey.is_program, survey.sources))
+        # An empty `abc1/d/main.py` still keeps its cases from `abc2/d/main.py`.
+        for file in survey.sources:
+            if file not in programs and (name := source_name(file.stem)).is_generic and name.solves:
+                self._by_name[file.parent.name.lower()].append(file)
         for folder in sorted({file.parent for file in programs}):
             try:
                 self._read(FlatFolder(folder, survey.languages), programs)
@@ -95,7 +99,8 @@ class _Owners:
         claims = near + [c for c in self._by_path(given) if c.source.parent not in folders]
         merits = {claim: (shared_depth(claim.source, given), len(claim.name)) for claim in claims}
         best = max(merits.values(), default=None)
-        return [claim for claim in merits if merits[claim] == best] or self._by_place(given)
+        nearest = [claim for claim in merits if merits[claim] == best] or self._by_place(given)
+        return [claim for claim in nearest if claim.source in self.programs]
 
     def _read(self, folder: FlatFolder, programs: set[Path]) -> None:
         for file, name in folder.sources.items():
@@ -211,15 +216,10 @@ def _place(proposal: Proposal, fits_by_source: Mapping[Path, Sequence[_Fit]]) ->
         unlike = {fit.input for fit in fits} - {fit.input for fit in alike}
         why = "its name is unlike those of its source's other cases"
         proposal.unplaced |= dict.fromkeys(sorted(unlike), why)
-    short = {
-        shape: list(_placements(proposal.survey, shape, own)) for shape, own in by_shape.items()
-    }
-    uses = Counter(name for own in short.values() for name in {p.problem for p in own})
-    for shape, placements in short.items():
-        # `r1/a.py` and `r2/a.py` must not become one problem because their cases are named apart.
-        if any(uses[placement.problem] > 1 for placement in placements):
-            placements = list(_placements(proposal.survey, shape, by_shape[shape], in_full=True))
-        proposal.placements += placements
+    # `r1/a.py` and `r2/a.py` must not become one problem because their cases are named apart.
+    in_full = len(by_shape) > 1
+    for shape, by_source in by_shape.items():
+        proposal.placements += _placements(proposal.survey, shape, by_source, in_full)
 
 
 def _usual_shape(survey: Survey, fits: Sequence[_Fit]) -> tuple[_Shape, list[_Fit]]:
@@ -237,7 +237,7 @@ def _usual_shape(survey: Survey, fits: Sequence[_Fit]) -> tuple[_Shape, list[_Fi
 
 
 def _placements(
-    survey: Survey, shape: _Shape, by_source: Mapping[Path, Sequence[_Fit]], in_full: bool = False
+    survey: Survey, shape: _Shape, by_source: Mapping[Path, Sequence[_Fit]], in_full: bool
 ) -> Iterator[Placement]:
     """Write out the fields that never vary, and name a problem by those that are left."""
     values = [fit.fields for fits in by_source.values() for fit in fits]

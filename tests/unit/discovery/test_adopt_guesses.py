@@ -178,6 +178,11 @@ def test_the_ans_file_wins_over_the_out_file(space):
     assert answers == [b"right\n"] * 2 and gaps(space) == []
 
 
+def test_the_cases_of_an_unsolved_problem_go_to_no_other_contest(space):
+    names = "dp/d/main.py abc1/d/test/1.in abc1/d/test/1.out x/e/main.py x/e/1.in x/e/1.out"
+    assert problems(space, names, {"abc1/d/main.py": ""}) == {"e": "main 1!"}
+
+
 def test_a_main_of_any_type_is_a_program(space):
     source = '#include <cstdio>\nusing i32 = int;\ni32 main() { puts("900"); }'
     assert problems(space, "aa/1.in aa/1.ans", {"aa/aa.cpp": source}) == {"aa": "aa 1!"}
