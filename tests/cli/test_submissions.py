@@ -29,7 +29,10 @@ def test_an_export_gives_a_graded_row_for_each_author(space):
 
 def test_one_author_who_names_or_imports_another_changes_no_other_score(space):
     files = {f"{name}/main.py": SUM for name in ("ann", "bo", "cy")}
-    files |= {"di/main.py": f"# same idea as ann/main.py\n{WRONG}", "ed/main.py": "import ann.main"}
+    files |= {
+        "di/main.py": f"{WRONG}x = 1  # same idea as ann/main.py",
+        "ed/main.py": "import ann.main",
+    }
     outcome, sheet = graded(space, files)
     assert [row["percent"] for row in sheet.values()] == ["100", "100", "100", "50", "0"]
     assert outcome.status == 1
@@ -60,11 +63,11 @@ def test_the_printed_pattern_settles_an_unclear_folder_in_every_command(space):
 
 def test_packages_that_use_each_other_are_one_solution(space):
     need("gcc", "javac")
-    main = '#include "../second/b.h"\nint main() { __builtin_printf("%d", add(2, 3)); }'
-    add = '#include "b.h"\nint add(int a, int b) { return a + b; }'
+    main = 'int add(int, int);\nint main() { __builtin_printf("%d", add(2, 3)); }'
+    add = "int add(int a, int b) { return a + b; }"
     java = "package {}; public class {} {{ public static int f() {{ return 5; }} public static void main(String[] a) {{ System.out.println({}); }} }}"
     space.problem().write({
-        "c/first/a.c": main, "c/second/b.c": add, "c/second/b.h": "int add(int, int);",
+        "c/first/a.c": main, "c/second/b.c": add,
         "java/first/Main.java": java.format("first", "Main", "second.Add.f()"),
         "java/second/Add.java": java.format("second", "Add", "0"),
     })  # fmt: skip

@@ -169,8 +169,7 @@ class _Rules:
         if works and not start:
             return None
         # It has one program, or says which is its own. What does that program not account for?
-        scripts = [path for path, code in loose.items() if not (mains or code.language.compiler)]
-        others = named.intersection([*works, *(scripts if loose else folders)])
+        others = named.intersection(works if mains else [*works, *(loose or folders)])
         strays = self._unused(others, start, top) if start else others
         has_only_authors = not loose and (not start or start in named)
         sent = {*map(stem_of, strays | documents)} - {*map(stem_of, loose)}
@@ -332,7 +331,11 @@ class _Rules:
         used: set[str] = set()
         with suppress(*_UNREADABLE):
             for name in (self._programs_among(sources) or [*sources])[:1]:
-                manifest = self._languages.manifest(Source(sources[name].path, repository=top))
+                path, language = sources[name]
+                # A script's folder would bring every script in it, whether loaded or not.
+                is_built = language.compiler and path == top / name
+                source = Source(top, entry=str(name)) if is_built else Source(path, repository=top)
+                manifest = self._languages.manifest(source)
                 inside = (file for file in manifest.code if file.is_relative_to(top))
                 used = {file.relative_to(top).parts[0] for file in inside}
         return {part for part in parts if part.name not in used}

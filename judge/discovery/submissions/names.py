@@ -17,7 +17,8 @@ _WORK = re.compile(
     rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
     r"|java|python|cpp"
     r"|task|problem|question|exercise|part|hw|homework|lab|assignment|milestone|version|attempt)"
-    r"( \d+)*( [a-z])?|(ex|q|p|v|w|day|week|sub|try)( \d+)+"
+    r"( \d+)*( [a-z])?"
+    r"|(ex|q|p|v|w|day|week|sub|try)( \d{1,4})+"  # With more digits, it may be a student's id.
 )
 _NO_PERSON = re.compile(r"[a-z]|one|two|three|statement|editorial|example|sample")
 _WRAPPER = re.compile(r"class|export|submissions|students")

@@ -26,7 +26,7 @@ NAMES = (
 )
 TEXTS = (
     *(SUM, WRONG, "", "def add(a, b): return a + b", "int main() {}", "(" * 500, b"\xff\0"),
-    *(f"import ann.main, bo.a, cy.p\n{SUM}", f"# same idea as ann/main.py\n{WRONG}"),
+    *(f"import ann.main, bo.a, cy.p\n{SUM}", f"{WRONG}x = 1  # same idea as ann/main.py"),
     *('#include "../ann/hw.c"', "package ann; class Main { bo.Main m; }"),
 )
 

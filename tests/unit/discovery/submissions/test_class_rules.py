@@ -11,6 +11,8 @@ from judge.discovery.submissions.authors import read_class
 from judge.formats.project import ProjectFiles
 
 JAVA = "package {};\npublic class {} {{ public static void main(String[] a) {{ System.out.println({}); }} }}"
+C_MAIN = "int add(int, int);\nint main() { return add(2, 3); }\n"
+C_ADD = "int add(int a, int b) { return a + b; }\n"
 as_folder_and_zip = pytest.mark.parametrize("path", ["class", "class.zip"])
 
 
@@ -32,6 +34,7 @@ CLASSES = {
         {"sec1/ann/p.py": SUM, "sec1/bo/a.py": WRONG, "CS101 Section 2/cy/main.py": SUM, "di/a.py": WRONG},
         {"ann": "sum", "bo": "wrong", "cy": "sum", "di": "wrong"},
     ),
+    "ids with a letter": ({"sec1/w1234567/p.py": SUM, "sec1/w1234568/a.py": WRONG}, {"w1234567": "sum", "w1234568": "wrong"}),
     "late work": (
         {"ann.py": SUM, "bo.py": SUM, "late/cy/p.py": SUM, "late/di/a.py": WRONG},
         {"ann": "sum", "bo": "sum", "cy": "sum", "di": "wrong"},
@@ -68,7 +71,7 @@ CLASSES = {
         {"ann": "sum", "bo": "wrong"},
     ),
     "a comment that names another author": (
-        {"ann/main.py": SUM, "bo/main.py": f"# same idea as ann/main.py\n{WRONG}", "cy/main.py": SUM},
+        {"ann/main.py": SUM, "bo/main.py": f"{WRONG}x = 1  # same idea as ann/main.py", "cy/main.py": SUM},
         {"ann": "sum", "bo": "wrong", "cy": "sum"},
     ),
     "an import of another author": (
@@ -100,6 +103,7 @@ CLASSES = {
     "versions": ({"sol1.py": SUM, "sol2.py": WRONG}, {"sol1": "sum", "sol2": "wrong"}),
     "unfinished folders": ({"ann/main.py": SUM, "bo/main.py": "", "cy/a.py": "# TODO"}, {"ann": "sum", "bo": "other", "cy": "other"}),
     "only one has a program": ({"ann/a.py": SUM, "bo/a.py": "def add(a, b): return a + b"}, {"ann": "sum", "bo": "other"}),
+    "only one has a main": ({"ann/a.c": C_MAIN + C_ADD, "bo/a.c": C_ADD}, {"ann": "other", "bo": "other"}),
     "nobody has a program": ({"ann/a.c": "int f() { return 1; }", "bo/a.c": "int g() { return 1; }"}, {"ann": "other", "bo": "other"}),
     "an empty file": ({"ann.py": SUM, "bo.py": ""}, {"ann": "sum", "bo": "other"}),
     "notebooks": (
@@ -236,7 +240,9 @@ SOLUTIONS = {  # The files, and what in them may be other authors' work.
     "one program": ({"adding.py": f"import graph\n{SUM}", "graph.py": "x = 1", "test_graph.py": WRONG, "go.sh": "echo 1"}, ""),
     "modules with a main of their own": ({"solution.py": f"import graph, heap\n{SUM}", "graph.py": WRONG, "heap.py": WRONG}, ""),
     "helpers with a main of their own": ({"adding.py": f"import utils\n{SUM}", "utils.py": WRONG}, ""),
-    "one compiled program": ({"adding.c": "int main() {}", "graph.c": "int f() { return 1; }"}, ""),
+    "one compiled program": ({"adding.c": C_MAIN, "graph.c": C_ADD}, ""),
+    "C in two folders": ({"first/a.c": C_MAIN, "second/b.c": C_ADD}, "first, second"),
+    "C that nothing calls": ({"ann.c": C_MAIN + C_ADD, "bo.c": C_ADD}, "ann, bo"),
     "a source folder": ({"src/adding.py": SUM, "graph/a.py": "x = 1", "tests/t.py": WRONG}, ""),
     "a project": ({"go.mod": "module a", "cmd/main.go": "package main\nfunc main() {}", "graph/a.go": "package graph"}, ""),
     "Java packages": ({"app/Main.java": JAVA.format("app", "Main", "maths.Add.x"), "maths/Add.java": JAVA.format("maths", "Add", 0)}, ""),
