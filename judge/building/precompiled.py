@@ -150,5 +150,5 @@ class PrecompiledHeaders:
         others = [self._folder / name for name in names_in(self._folder) if name != key_folder.name]
         with suppress(OSError):  # Another judge may be removing them too.
             others.sort(key=os.path.getmtime, reverse=True)
-            for folder in (*key_folder.iterdir(), *others[_MOST_KEPT - 1 :]):
+            for folder in (*key_folder.glob("*/"), *others[_MOST_KEPT - 1 :]):
                 shutil.rmtree(folder)
