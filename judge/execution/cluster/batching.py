@@ -41,10 +41,12 @@ class JobQueue:
 
     language: Language | None = None
     requirements: frozenset[Requirement] = frozenset()
+    has_all_files: bool = False  # The solution surely uses no file that is not sent.
     local_reason: str = ""  # Why its jobs run on the judge's machine, if they do.
     waiting: deque[PendingJob] = field(default_factory=deque)
     built_on: set[Member] = field(default_factory=set)
     fails_on: dict[Member, str] = field(default_factory=dict)  # The value describes the failure.
+    is_new: bool = True  # None of its jobs has been sent.
     has_worked: bool = False
     accepts_failures: bool = False  # Set when the judge's machine cannot check them.
     last_job_seconds: float | None = None
@@ -120,7 +122,8 @@ class Backlog:
             if batch and (len(batch) >= share or left < each):
                 break
             # A new program's jobs stay together, so that they share one build.
-            room = share - len(batch) if batch or queue.built_on else _LARGEST_BATCH
+            room = _LARGEST_BATCH if queue.is_new and not batch else share - len(batch)
+            queue.is_new = False
             number = min(room, len(queue.waiting), max(int(left / each), 1))
             batch += (queue.waiting.popleft() for _ in range(number))
             left -= each * number

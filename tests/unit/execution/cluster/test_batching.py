@@ -13,7 +13,7 @@ def workers(*threads):
 
 
 def add(backlog, capable, name, jobs, seconds=None, built_on=()):
-    queue = JobQueue(built_on=set(built_on), last_job_seconds=seconds)
+    queue = JobQueue(built_on=set(built_on), is_new=not built_on, last_job_seconds=seconds)
     queue.waiting = deque(PendingJob(name, queue, print, lambda: None) for _ in range(jobs))
     backlog.put(queue, restriction := queue.restriction(capable))
     return restriction
@@ -42,10 +42,10 @@ def test_the_size_of_a_batch(threads, jobs, seconds, are_busy, size):
     assert len(backlog.take(restriction, are_busy)) == size
 
 
-def test_the_jobs_of_a_new_program_stay_together():
-    backlog, capable = Backlog(), workers(4, 4)
-    backlog.record_time(JobQueue(), 0.1)
-    assert names(backlog.take(add(backlog, capable, "a", 2), False)) == "aa"
+def test_only_the_first_batch_of_a_new_program_is_larger_than_its_share():
+    backlog, capable = Backlog(), workers(50, 50)
+    restriction = add(backlog, capable, "a", 125, 0.1)
+    assert [len(backlog.take(restriction, False)) for _ in range(3)] == [25, 1, 1]
 
 
 def test_programs_take_turns_and_share_a_batch_only_with_those_built_on_the_same_workers():
