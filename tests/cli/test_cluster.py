@@ -276,6 +276,20 @@ def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(sp
     assert "bare" in workers_of(outcome, "a") <= {"bare", *WORKERS}
 
 
+def test_a_references_answer_is_kept_only_if_all_its_files_were_sent(space):
+    cases = "reference: brute\ncases: [generate: gen.py]"
+    hidden = str(space.root / "value").encode().hex()
+    space.problem(cases, a_py="print(input())", brute_py="print(input())")
+    space.write({"cases/gen.py": "print(1)", "value": "1"})
+    space.write({"cases/q.yaml": cases, "solutions/q/a.py": "print(input())"})
+    space.write({"solutions/q/brute.py": f"input(); print(open(bytes.fromhex('{hidden}')).read())"})
+    assert space.run("--cluster", "local").status == 0
+    again = space.write({"value": "2"}).run("--cluster", "local").results
+    reused = {run["problem"]: run["reused"] for run in again if run["solution"] == "brute"}
+    assert reused == {"p": True, "q": False}
+    assert [run["verdict"] for run in again if run["solution"] == "a"] == ["AC", "WA"]
+
+
 def test_a_local_cluster_listens_only_on_loopback(space):
     options = "--cluster", "local", "--log-level", "info", "--format", "json"
     with space.problem(NAPS, a_sh=NAP).start("run", *options, "-k", "?", text=True) as running:

@@ -19,7 +19,6 @@ from judge.files import file_mark, files_under, names_in
 from judge.judging.session import Session
 from judge.model.problem import Solution, Source
 from judge.names.folders import is_installed
-from judge.programs.language import Language
 from judge.programs.manifest import Manifest, files_of
 from judge.programs.manifest.compiled import with_include_folders
 from judge.programs.scan import scan
@@ -36,7 +35,7 @@ class NotPortable(Exception):
 
 @dataclass(frozen=True)
 class Bundle:
-    language: Language
+    manifest: Manifest
     files: Sequence[Path]
     marks: tuple[tuple[str, str], ...]  # Of the files, from before they were read.
     include_folders: Sequence[Path] = ()  # Those that its flags name, and that hold some files.
@@ -111,7 +110,7 @@ def _files_around(manifest: Manifest) -> Iterator[Path]:
 
 
 def _empty_folder(parents: Iterable[Path]) -> Path | None:
-    """Only files travel, so a worker would lack such a folder."""
+    """Only files are sent, so a worker would lack such a folder."""
     paths = (parent / name for parent in parents for name in names_in(parent) if name[0] != ".")
     return next((path for path in paths if path.is_dir() and not names_in(path)), None)
 
@@ -120,17 +119,18 @@ def _bundle(source: Source, manifest: Manifest, more: Iterable[Path], policy: Fi
     files = {*more, *(() if source.untrusted else manifest.to_copy())}
     # The real input stays behind, so that no run can answer it in place of the case's.
     shown = (path for path in map(anchored, files) if policy.shows(path))
-    paths = sorted({p for p in shown if str(p) not in policy.replaced and not is_system_file(p)})
+    own = (path for path in shown if str(path) not in policy.replaced)
+    paths = sorted({path for path in own if not is_system_file(path)})
     marks = tuple((str(path), file_mark(path)) for path in paths)
     if len(paths) > _MOST_FILES or sum(path.stat().st_size for path in paths) > _MOST_BYTES:
         raise NotPortable(f"it has more than {_MOST_FILES:,} files or {show_bytes(_MOST_BYTES)}")
     named = _include_folders(manifest, source)
     folders = [folder for folder in named if any(path.is_relative_to(folder) for path in paths)]
-    return Bundle(manifest.language, paths, marks, folders)
+    return Bundle(manifest, paths, marks, folders)
 
 
 def anchored(path: Path) -> Path:
-    """Give the name under which a file travels. Only the links on the way to it are followed."""
+    """Give the name under which a file is sent. Only the links on the way to it are followed."""
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 

@@ -175,7 +175,7 @@ class Dispatcher:
             batch.future.release()
 
     async def _run(self, batch: _Batch) -> None:
-        answer: worker.Reply | Exception | None
+        answer: worker.BatchReply | Exception | None
         try:
             answer = await self._compute(batch)
         except Exception as error:
@@ -183,14 +183,14 @@ class Dispatcher:
         if batch not in self._batches:
             return
         self._close(batch)
-        if isinstance(answer, worker.Reply):
+        if isinstance(answer, worker.BatchReply):
             self._receive(batch, answer)
         elif answer:
             _note_error(batch, answer)
         self._enqueue(batch.jobs)
         self._submit_batches()
 
-    async def _compute(self, batch: _Batch) -> worker.Reply | None:
+    async def _compute(self, batch: _Batch) -> worker.BatchReply | None:
         """Have Dask run a batch, and send its worker the files that are missing there."""
         decided, batch.jobs, request, blobs = await asyncio.to_thread(self._pack, batch)
         if batch in self._batches:
@@ -198,7 +198,7 @@ class Dispatcher:
         preferred = batch.restriction.preferred
         while batch.jobs and batch in self._batches:
             self._submit(batch, request, preferred)
-            reply: worker.Reply = pickle.loads(await self._client.gather(batch.future))
+            reply: worker.BatchReply = pickle.loads(await self._client.gather(batch.future))
             if not reply.missing or not (member := self._membership.find(reply.address)):
                 return reply
             batch.workers = preferred = frozenset([member])
@@ -206,14 +206,14 @@ class Dispatcher:
             await self._upload(member, {name: blobs[name] for name in reply.missing})
         return None
 
-    def _pack(self, batch: _Batch) -> tuple[Finished, list[PendingJob], worker.Request, Blobs]:
+    def _pack(self, batch: _Batch) -> tuple[Finished, list[PendingJob], worker.BatchRequest, Blobs]:
         """It reads files, so it must not run on the event loop."""
         outcomes = [(pending, pending.decide()) for pending in batch.jobs if not pending.is_done]
         decided = [(pending, attempt) for pending, attempt in outcomes if attempt]
         sent = [pending for pending, attempt in outcomes if not attempt]
         pickled, blobs = pack_jobs([pending.job for pending in sent], self._programs.packed)
         allowed = batch.restriction.allowed
-        request = worker.Request(
+        request = worker.BatchRequest(
             pickled,
             blobs=list(blobs),
             attached=self._new_and_small(blobs),
@@ -235,7 +235,9 @@ class Dispatcher:
         self._seen_blobs.update(blobs)
         return attached
 
-    def _submit(self, batch: _Batch, request: worker.Request, preferred: frozenset[Member]) -> None:
+    def _submit(
+        self, batch: _Batch, request: worker.BatchRequest, preferred: frozenset[Member]
+    ) -> None:
         from dask.task_spec import Task
 
         # Dask knows a preference only as a restriction that any worker at all may break.
@@ -261,7 +263,7 @@ class Dispatcher:
             while parcel := await asyncio.to_thread(next, parcels, None):
                 await call(member, worker.receive, key, pickle.dumps(parcel))
 
-    def _receive(self, batch: _Batch, reply: worker.Reply) -> None:
+    def _receive(self, batch: _Batch, reply: worker.BatchReply) -> None:
         if not (member := self._membership.find(reply.address)):
             return
         if reply.failure:

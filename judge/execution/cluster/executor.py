@@ -148,7 +148,10 @@ class ClusterExecutor(Executor):
     def _on_finished(self, finished: Finished) -> None:
         def store_and_deliver() -> None:
             for pending, attempt in finished:
-                if attempt.outcome.worker:
+                # Even a plain run reuses a reference's answer, and a worker on this machine may
+                # have read a file that was not sent.
+                is_sound = not pending.job.slot or pending.queue.has_all_files
+                if attempt.outcome.worker and is_sound:
                     self._stored.store(pending.job, attempt)
                 self._deliver(pending, attempt)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +23,13 @@ from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.judging.job import Job, Rules
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Solution, Source
-from judge.programs.language import Language
 from judge.programs.manifest import Manifest
 from judge.sandbox.policy import FilePolicy
 
 
 class PackedProgram(NamedTuple):
     packed: Packed
-    language: Language
+    manifest: Manifest
     requirements: frozenset[Requirement]
     fingerprint: Fingerprint
 
@@ -71,8 +70,9 @@ class PackedPrograms(Fingerprints):
         is_among_answers = not known.answer_folders.isdisjoint(map(Path.resolve, usage.folders))
         if is_among_answers and usage.may_open_files and not solution.source.untrusted:
             return JobQueue(local_reason="it may write over the answers, which are in its folder")
+        manifest = programs[0].manifest
         requirements = frozenset().union(*(program.requirements for program in programs))
-        return JobQueue(programs[0].language, requirements)
+        return JobQueue(manifest.language, requirements, manifest.is_complete)
 
     def packed(self, value: object) -> Packed:
         """Give the packed form of a solution, a tool or the rules of a job that has a queue."""
@@ -114,15 +114,16 @@ class PackedPrograms(Fingerprints):
             packed = pack_program(program, bundle)
         except (NotPortable, JudgeError, OSError) as error:
             return NotPortable(f"{source.path.name}: {error}" if source is program else str(error))
-        language, settings = bundle.language, self._session.settings
+        language, settings = bundle.manifest.language, self._session.settings
         modules = module_requirements(language, bundle.files)
         requirements = [toolchain_requirement(language), *[ISOLATION] * source.untrusted]
         requirements += [module for module in modules if self._counts(module, source)]
         versions = [(required.title, self._versions(required)) for required in requirements]
         how = settings.sandbox, settings.debug, settings.warm
         digest = key_of("on workers", judge_version(), packed.files, language, versions, how)
-        fingerprint = Fingerprint(digest, Manifest.unknown(source.path), bundle.marks)
-        return PackedProgram(packed, language, frozenset(requirements), fingerprint)
+        # A worker has only the files that were sent, so the digest covers all that a run can use.
+        fingerprint = Fingerprint(digest, replace(bundle.manifest, is_complete=True), bundle.marks)
+        return PackedProgram(packed, bundle.manifest, frozenset(requirements), fingerprint)
 
     def _counts(self, module: Requirement, source: Source) -> bool:
         """Whether some machine that may run the source has this module. If none does, all agree."""

@@ -33,7 +33,7 @@ _services: dict[tuple[str, str], _Service] = {}  # By judge and worker, as worke
 _starting = threading.Lock()
 
 
-class Request(NamedTuple):
+class BatchRequest(NamedTuple):
     jobs: bytes
     blobs: Sequence[str]  # The names of all that the jobs use.
     attached: Mapping[str, bytes]  # Some of those blobs.
@@ -42,7 +42,7 @@ class Request(NamedTuple):
     stops_at_failure: bool  # A solution's jobs after its first failure are handed back.
 
 
-class Reply(NamedTuple):
+class BatchReply(NamedTuple):
     address: str
     attempts: Mapping[int, tuple[Attempt, float]] = {}  # By place in the batch, with its seconds.
     warnings: Sequence[str] = ()
@@ -156,7 +156,7 @@ class _Service:
         for solution in filter(None, map(self.store.forget, names)):
             self._executor.forget(solution)
 
-    def judge(self, request: Request) -> Reply:
+    def judge(self, request: BatchRequest) -> BatchReply:
         if self._address not in request.addresses:
             raise Declined
         self._busy.add(threading.get_ident())
@@ -164,17 +164,19 @@ class _Service:
             for name in self.store.missing(request.attached):
                 self.store.add(name, request.attached[name])
             if absent := self.store.missing(request.blobs):
-                return Reply(self._address, missing=absent)
-            return Reply(self._address, self._judge_some(request), list(self._session.warnings))
+                return BatchReply(self._address, missing=absent)
+            return BatchReply(
+                self._address, self._judge_some(request), list(self._session.warnings)
+            )
         except JudgeError:
             raise
         except Exception as error:  # Dask would not say which worker raised it.
-            return Reply(self._address, failure=repr(error))
+            return BatchReply(self._address, failure=repr(error))
         finally:
             self.last_used = time.monotonic()
             self._busy.remove(threading.get_ident())
 
-    def _judge_some(self, request: Request) -> dict[int, tuple[Attempt, float]]:
+    def _judge_some(self, request: BatchRequest) -> dict[int, tuple[Attempt, float]]:
         attempts: dict[int, tuple[Attempt, float]] = {}
         failed, size, deadline = set(), 0, time.monotonic() + request.seconds
         for at, job in enumerate(self.store.jobs(request.jobs)):
@@ -195,7 +197,9 @@ class _Service:
         for _ in range(3):
             started = time.monotonic()
             try:
-                attempt = self._executor.run(job)
+                attempt = self._executor.run(
+                    structs.replace(job, digest=None)
+                )  # It stores nothing.
             except JudgeError as error:
                 attempt = Attempt(Outcome(Verdict.JE, message=str(error), basis=job.basis))
             is_behind = time.monotonic() - self._last_tick > _STALL_SECONDS
