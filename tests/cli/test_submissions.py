@@ -43,7 +43,7 @@ def test_the_printed_pattern_settles_an_unclear_folder_in_every_command(space):
     space.write({"hw/blue/cy.py": SUM, "hw/blue/di.py": SUM})
     pattern = ("--authors", "{section}/{author}")
     for command in ("run", "list"):
-        out = " ".join(space.judge(command, "-s", "hw", COLUMNS="200").out.split())
+        out = " ".join(space.judge(command, "-s", "hw").out.split())
         assert "red may be one author or several" in out and shlex.join(pattern) in out
     assert space.run("-s", "hw", "-s", "blue").status == 3
     out = space.judge("run", "-s", "hw", *pattern).out

@@ -43,6 +43,7 @@ from judge.discovery.submissions.names import (
     is_folder_of_a_program,
     may_name_author,
     mentions,
+    names_attempt,
     names_group,
     names_section,
 )
@@ -313,6 +314,10 @@ class _Rules:
                 doubt = "it starts no program, so it may be a part of another row"
             else:
                 doubt = self._doubts.get(path, "")
+            inside = candidates(path) if path.is_dir() and opened(path) else []
+            if len(inside) > 1 and all(names_attempt(stem_of(inner)) for inner in inside):
+                option = option_for([folder.shape], then="{attempt}")
+                entry = entry.with_remark(f"to judge only its last attempt, give {option}")
             yield replace(entry, doubt=doubt)
 
     def _is_work(self, path: Path, loose: Collection[Path]) -> bool:

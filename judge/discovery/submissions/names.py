@@ -21,6 +21,7 @@ _WORK = re.compile(
     r"|(ex|q|p|v|w|day|week|sub|try)( \d{1,4})+"  # With more digits, it may be a student's id.
 )
 _NO_PERSON = re.compile(r"[a-z]|one|two|three|statement|editorial|example|sample")
+_ATTEMPT = re.compile(r"(sub|submission|attempt|try|version|v) \d+")
 _WRAPPER = re.compile(r"class|export|submissions|students")
 _SET_ASIDE = re.compile(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
@@ -101,6 +102,10 @@ def _names_aid(word: str) -> bool:
 def names_other_than_work(name: str) -> bool:
     """Whether it is a name such as old or sum_tester, for what an author does not hand in."""
     return bool(_SET_ASIDE.search(_words_of(name)))
+
+
+def names_attempt(name: str) -> bool:
+    return bool(_ATTEMPT.fullmatch(_words_of(name)))
 
 
 def names_section(name: str) -> bool:

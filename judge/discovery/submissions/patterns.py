@@ -168,10 +168,10 @@ def _entries(
     return entries + [Entry(name, (), number, "nothing fits --authors") for name, number in absent]
 
 
-def option_for(folders: Iterable[Sequence[str]]) -> str:
+def option_for(folders: Iterable[Sequence[str]], then: str = "") -> str:
     """Write the options which say that the authors are in these folders, each given by steps."""
     deepest_first = sorted(dict.fromkeys(map(tuple, folders)), key=len, reverse=True)
-    texts = ("/".join((*steps, AUTHOR)) for steps in deepest_first)
+    texts = ("/".join(filter(None, (*steps, AUTHOR, then))) for steps in deepest_first)
     return " ".join(f"--authors {shlex.quote(text)}" for text in texts)
 
 

@@ -75,10 +75,13 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
     names = titles if everything else titles[:_MOST_CASES]
     if left_out := len(titles) - len(names):
         names.append(f"and {left_out:,} more, which --verbose shows")
+    # The table cuts long notes, and these say how to override a guess about a class.
+    steps = [gap.step for gap in chosen.gaps if gap.is_open and gap.step and chosen.outside_paths]
     return [
         Heading(problem.name + (f": {problem.title}" if problem.title else "")),
         Prose([plain(", ".join(facts), "faint")], attached=True),
         Table(["solution", "language", "notes"], solutions) if solutions else say("No solutions."),
+        *map(say, dict.fromkeys(steps)),
         Prose([[Span("cases: ", "strong"), Span(", ".join(names) or "none")]]),
     ]
 

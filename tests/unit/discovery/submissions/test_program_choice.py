@@ -27,7 +27,7 @@ CHOICES = {  # An author's files; the program that is judged; and words of the n
     "beside notes": ({"hello.py": WRONG, "notes.txt": "Sorry."}, "wrong", ""),
     "a helper outside": ({"p/main.py": f"import lib.add\n{WRONG}", "lib/add.py": SUM}, "wrong?", "lib/add.py"),
     "two programs": ({"one.py": SUM, "two.py": WRONG}, "nothing", "cannot tell which"),
-    "two attempts": ({"sub_1/a.py": SUM, "sub_2/a.py": WRONG}, "nothing", "cannot tell which"),
+    "two attempts": ({"sub_1/a.py": SUM, "sub_2/a.py": WRONG}, "nothing", "--authors '{author}/{attempt}'"),
     "a report": ({"report.pdf": ""}, "nothing", "report.pdf"),
     "an empty folder": ({"": ""}, "nothing", "empty"),
     "a broken zip": ({"work.zip": "junk"}, "nothing", "corrupt"),
