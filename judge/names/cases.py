@@ -129,11 +129,6 @@ def sides_of(names: Iterable[str]) -> dict[str, Side]:
     return {name: half.side for name, half in _halves(names).items()}
 
 
-def is_side_folder(name: str) -> bool:
-    """Whether a folder is named like `in` or `output`, so that its partners are beside it."""
-    return name.lower() in _WORDS
-
-
 def stem_and_ending(name: str) -> tuple[str, str]:
     """Split `1.in` into `1` and `in`. A `.txt` that an editor has added does not count."""
     stem, _, ending = name.removesuffix(".txt").rpartition(".")

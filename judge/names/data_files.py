@@ -9,6 +9,11 @@ _LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.
 _PLAIN_INPUT = re.compile(r"(inputs?|(^|/)in)[\W\d_]*(/|(\.\w+)?$)", re.IGNORECASE)
 _LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
 _LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
+# Beside a day's real input, these weaker words are enough too.
+EXAMPLE_OF_A_DAY = re.compile(
+    rf"{_LIKE_AN_EXAMPLE.pattern}|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",
+    re.IGNORECASE,
+)
 _LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
 _LIKE_AN_ANSWER = re.compile(
     r"answer|expected|solution|result|output|(?<![a-z])(?:ans|out|sol)(?![a-z])", re.IGNORECASE

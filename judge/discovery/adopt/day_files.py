@@ -17,14 +17,10 @@ from judge.formats.judge_yaml.answers import ACCEPTED, answers_in
 from judge.judging.answers.plausibility import implausible
 from judge.judging.checkers.streams import identical
 from judge.names.cases import ANSWER_ENDINGS
-from judge.names.data_files import is_like_an_answer, is_like_an_input
+from judge.names.data_files import EXAMPLE_OF_A_DAY, is_like_an_answer, is_like_an_input
 from judge.programs.repository import shared_depth
 from judge.programs.scan import scan
 
-_EXAMPLE = re.compile(
-    r"test|example|sample|demo|small|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",
-    re.IGNORECASE,
-)
 _EXAMPLES_FOLDER = re.compile(r"(?:^|/)(?:(?:example|sample)s?|test[-_]?inputs?)/", re.IGNORECASE)
 _QUOTED_NAME = re.compile(r"""["']((?:\.\.?/)*[\w/-]*(?:input[\w-]*|\w\.(?:txt|in)))["']""")
 _IMPORTS_AOCD = re.compile(r"^\s*(?:from|import) aocd\b", re.MULTILINE)
@@ -106,7 +102,8 @@ class _Group:
 
     def _is_example(self, file: Path) -> bool:
         return bool(
-            _EXAMPLE.search(file.name) or _EXAMPLES_FOLDER.search(self._survey.name_of(file))
+            EXAMPLE_OF_A_DAY.search(file.name)
+            or _EXAMPLES_FOLDER.search(self._survey.name_of(file))
         )
 
     def _is_answer(self, file: Path, one: Placement) -> bool:
@@ -146,7 +143,9 @@ class _Group:
 
     def _named_input(self, one: Placement) -> str | None:
         names = _QUOTED_NAME.findall(self._code(one))
-        return next((n for n in names if is_like_an_input(n) and not _EXAMPLE.search(n)), None)
+        return next(
+            (n for n in names if is_like_an_input(n) and not EXAMPLE_OF_A_DAY.search(n)), None
+        )
 
     def _absent_input(self, one: Placement) -> str:
         """Guess where the inputs would be, in a clone that has none of them."""
@@ -248,7 +247,7 @@ def _with_any_number(pattern: str) -> str:
     folder, name = os.path.split(re.sub(r"\{day:\w+\}", "{day}", pattern))
     stem, ending = os.path.splitext(name)
     words = [
-        *_EXAMPLE.finditer(stem),
+        *EXAMPLE_OF_A_DAY.finditer(stem),
         *re.finditer(r"\{day\}" if "{day}" not in folder else "$^", stem),
     ]
     kept = stem[: max((word.end() for word in words), default=len(stem))]

@@ -10,7 +10,6 @@ from judge.content import RawFile
 from judge.errors import JudgeError, Place
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.folder import Package, opened, unsupported
-from judge.formats.icpc.generators import note_ungenerated_cases
 from judge.formats.icpc.groups import (
     graded_groups,
     has_custom_grader,
@@ -20,7 +19,7 @@ from judge.formats.icpc.groups import (
 from judge.formats.icpc.metadata import Metadata, read_metadata
 from judge.formats.icpc.programs import Programs
 from judge.formats.icpc.submissions import read_submissions
-from judge.formats.icpc.unread_folders import note_unread_folders
+from judge.formats.icpc.unchecked import note_ungenerated_cases, note_unread_folders
 from judge.formats.loaded import IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.solution_folder import discover

@@ -1,16 +1,18 @@
-"""Reading a package's problem.yaml."""
+"""Reading a package's problem.yaml, and the settings that DOMjudge and BAPCtools keep beside it."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
-from judge.formats.icpc.domjudge import note_special_programs, time_limit_beside
+from judge.errors import JudgeError, Place
 from judge.formats.icpc.folder import Package
 from judge.model.limits import TOOL_LIMITS, Limits
-from judge.units import KB, MB
+from judge.units import KB, MB, parse_seconds
 from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT, WORDS, Record, Shape
 from judge.yaml_io.nodes import Mapping, Node
+from judge.yaml_io.tree import read_text
 
 _VERSIONS = (
     "legacy",
@@ -27,6 +29,13 @@ _DESCRIPTIVE = (
     *("embargo_until", "keywords", "allow_file_writing", "ans_is_output"),
 )
 # A package may ask for at least this much. These are the amounts that the judge gives.
+_FILES = {
+    ".timelimit": re.compile(r"^\s*(\S.*?)\s*$", re.MULTILINE),
+    "domjudge-problem.ini": re.compile(
+        r"""^[ \t]*timelimit[ \t]*=[ \t]*['"]?([^'";#\n]*)""", re.MULTILINE
+    ),
+}
+_SPECIAL = re.compile(r"""^[ \t]*(special_\w+)[ \t]*=[ \t'"]*[^\s'";#]""", re.MULTILINE)
 _GUARANTEES = {
     "compilation_time": TOOL_LIMITS.time,
     "compilation_memory": TOOL_LIMITS.memory / MB,
@@ -114,9 +123,9 @@ def read_metadata(package: Package) -> Metadata:
     if "score" in types and "scoring" not in types:
         what = "the output validator's scores are not used"
         package.doubt(settings.nodes["validation"].place, what, "Add `type: scoring`.")
-    note_special_programs(package)
+    _note_special_programs(package)
     strict_margins = not package.legacy
-    if not time and (time := time_limit_beside(package)):
+    if not time and (time := _time_limit_beside(package)):
         strict_margins = False  # The format's rules for margins are about its own limit.
     return Metadata(
         title=" ".join(settings.get("name", "").split()),
@@ -184,3 +193,24 @@ def _limits(package: Package, node: Node | None) -> Record:
                 limits.nodes[key].place, f"a '{key}' above {given:g} is not supported"
             )
     return limits
+
+
+def _note_special_programs(package: Package) -> None:
+    """DOMjudge's own keys name programs that only its server has."""
+    path = package.root / "domjudge-problem.ini"
+    for key in _SPECIAL.findall(read_text(package.inside(path)) if path.is_file() else ""):
+        package.unsupported(path, f"'{key}' is not supported")
+
+
+def _time_limit_beside(package: Package) -> float | None:
+    """The limit in `.timelimit`, or else the one in `domjudge-problem.ini`."""
+    for name, pattern in _FILES.items():
+        path = package.root / name
+        text = read_text(package.inside(path)) if path.is_file() else ""
+        if found := pattern.search(text):
+            try:
+                return parse_seconds(found[1])
+            except ValueError as error:
+                line = text.count("\n", 0, found.start(1)) + 1
+                raise JudgeError(str(error), Place(path, line)) from None
+    return None

@@ -1,20 +1,20 @@
-"""A package's submissions, and what their folders and submissions.yaml declare of them."""
+"""A package's submissions, and what their folders, submissions.yaml and sources declare of them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from judge.content import RawFile, decode
 from judge.errors import suggest
 from judge.formats.icpc.data import Folder
 from judge.formats.icpc.folder import Package, doubtful, unsupported
 from judge.formats.icpc.groups import has_custom_grader
 from judge.formats.icpc.metadata import Metadata
 from judge.formats.icpc.programs import Programs
-from judge.formats.icpc.tags import MEANS, RESULTS, rules_of, tags_in
 from judge.formats.listing import is_yaml
 from judge.formats.loaded import IntendedAs
 from judge.model.gaps import Gap
@@ -27,6 +27,26 @@ from judge.yaml_io import fields
 from judge.yaml_io.fields import NUMBER, TEXT
 from judge.yaml_io.nodes import Mapping as MappingNode
 from judge.yaml_io.nodes import Node
+
+# The format knows four verdicts.
+MEANS = {
+    "AC": (Verdict.AC,),
+    "WA": (Verdict.WA,),
+    "TLE": (Verdict.TLE,),
+    "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),
+}
+GRADES, RESULTS = "@EXPECTED_GRADES@", "@EXPECTED_RESULTS@"
+_TAG = re.compile(f"({GRADES}|{RESULTS})[: \t]*([\\w \t,-]*)".encode(), re.IGNORECASE)
+_GRADES = MEANS | {"MLE": (Verdict.MLE,)}
+_RESULTS = {
+    **dict.fromkeys(("ACCEPTED", "CORRECT"), MEANS["AC"]),
+    **dict.fromkeys(("WRONG_ANSWER", "WRONG-ANSWER", "NO-OUTPUT"), MEANS["WA"]),
+    **dict.fromkeys(("TIME_LIMIT_EXCEEDED", "TIMELIMIT"), MEANS["TLE"]),
+    **dict.fromkeys(("RUN_TIME_ERROR", "RUN-ERROR"), MEANS["RTE"]),
+    "OUTPUT-LIMIT": (Verdict.OLE,),
+    "COMPILER-ERROR": (Verdict.CE,),
+}
+
 
 _ANY = tuple(MEANS)
 _FOLDERS: dict[str, dict[str, Any]] = {
@@ -101,7 +121,7 @@ def read_submissions(
             missed = IntendedAs.SOLUTION if path.is_dir() or looks_like_code(path) else None
             package.miss(path, "it is not source code in any known language", missed)
             continue
-        tags = tags_in(files.values())
+        tags = _tags_in(files.values())
         if package.legacy and not own and RESULTS not in tags:
             reason = f"the legacy format has no folder {path.parent.name}"
             step = f"Rename the folder. {suggest(path.parent.name, _LEGACY_FOLDERS)}"
@@ -112,7 +132,7 @@ def read_submissions(
         expectations, gaps = _declared(package, path, rules, bool(groups))
         for tag, words in tags.items():
             try:
-                expectations += rules_of(tag, words, _secret_groups(data))
+                expectations += _rules_of(tag, words, _secret_groups(data))
             except ValueError as error:
                 gaps.append(doubtful(path, f"its {tag} is not checked: {error}", "Correct it."))
         if has_custom_grader(data):  # Only that can tell a group's verdict.
@@ -241,3 +261,30 @@ def _bound_kind(values: Mapping[str, Any]) -> str | None:
     if tuple(values.get("required", ())) == ("TLE",):
         return "upper"
     return None if "TLE" in values.get("permitted", _ANY) else "lower"
+
+
+def _tags_in(files: Iterable[Path]) -> dict[str, list[str]]:
+    """Find the words after each tag."""
+    found = (tag for file in files for tag in _TAG.findall(RawFile(file).read()))
+    return {
+        decode(tag).upper(): re.findall(r"\w[\w-]*", decode(words).upper()) for tag, words in found
+    }
+
+
+def _rules_of(tag: str, words: Sequence[str], groups: Sequence[str]) -> list[Expectation]:
+    """Read a tag, or raise ValueError. `groups` are the folders in data/secret."""
+    known = _GRADES if tag == GRADES else _RESULTS
+    if not words:
+        raise ValueError("it names no verdict")
+    if strange := [word for word in words if word not in known]:
+        raise ValueError(f"'{strange[0]}' is not one of {', '.join(known)}")
+    if tag == RESULTS:
+        return [Expectation.declaring(tuple(verdict for word in words for verdict in known[word]))]
+    if len(words) != len(groups):
+        raise ValueError(
+            f"it needs one verdict for each of the {len(groups)} groups in data/secret"
+        )
+    return [
+        Expectation(group=group, grade=known[word])
+        for group, word in zip(groups, words, strict=True)
+    ]

@@ -14,12 +14,12 @@ from judge.errors import short_path, suggest
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
 from judge.formats.native.input_description import description_from
-from judge.formats.native.subtasks import with_subtasks
 from judge.formats.solution_folder import discover
 from judge.formats.solutions import make_solution, names_of
 from judge.model.gaps import GapKind
 from judge.model.limits import Limits
-from judge.model.problem import Checker, Problem, Solution, Source, Validator
+from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator, matches
+from judge.model.scoring import TOTAL, Group, Member, ScorePolicy
 from judge.yaml_io.fields import Record
 
 
@@ -101,7 +101,7 @@ def problem_from(
     if problem.interactor and not problem.objective:
         problem = replace(problem, cases=tuple(map(problem.completed, problem.cases)))
     if "subtasks" in chosen.settings:
-        groups, cases = with_subtasks(settings["subtasks"], problem.cases)
+        groups, cases = _with_subtasks(settings["subtasks"], problem.cases)
         problem = replace(problem, groups=groups, cases=cases)
     return LoadedProblem(
         problem,
@@ -191,3 +191,50 @@ def _reference(
     if written and (path := node.document.path.parent / written).exists():
         return make_solution(path.name, Source(path.resolve()), {}, languages)
     raise node.error(f"the reference '{written}' is not a solution", suggest(written, solutions))
+
+
+def _with_subtasks(
+    subtasks: Mapping[str, Record], cases: Sequence[Case]
+) -> tuple[tuple[Group, ...], tuple[Case, ...]]:
+    """Make the groups, and put each case in its group.
+
+    A case may be in several subtasks. The first one that takes scores sets what its checker may
+    give.
+    """
+    groups: dict[str, Group] = {}
+    owners: dict[str, str] = {}
+    worths: dict[str, float] = {}
+    for name, entry in subtasks.items():
+        if "score" not in entry or name == TOTAL:
+            raise entry.node.error(f"a subtask needs a `score`, and a name other than '{TOTAL}'")
+        for required in entry.get("requires", ()):
+            if required not in groups:
+                cause = f"'{required}' is not an earlier subtask"
+                raise entry.nodes["requires"].error(cause, suggest(required, groups))
+        patterns = entry.get("cases", (f"{name}/*",))
+        for pattern in patterns:
+            if not any(matches(case.name, pattern) for case in cases):
+                raise entry.node.error(f"no case matches '{pattern}', in the subtask '{name}'")
+        names = [case.name for case in cases if any(matches(case.name, p) for p in patterns)]
+        aggregation, best = entry.get("aggregation", "pass-fail"), entry["score"]
+        each = best / len(names) if aggregation == "sum" else best
+        if aggregation != "pass-fail" and each > 0:
+            worths = dict.fromkeys(names, each) | worths
+        members = tuple(Member(case, scale=each / worths.get(case, 1)) for case in names)
+        groups[name] = Group(
+            name, members, aggregation, best, each, requires=entry.get("requires", ())
+        )
+        owners = dict.fromkeys(names, name) | owners
+    best = sum(group.best or 0 for group in groups.values())
+    total = Group(TOTAL, tuple(Member(name, True) for name in groups), "sum", best)
+    placed = (
+        replace(
+            case,
+            group=owners.get(case.name),
+            score_policy=ScorePolicy("bounded", worths[case.name])
+            if case.name in worths
+            else ScorePolicy(),
+        )
+        for case in cases
+    )
+    return (*groups.values(), total), tuple(placed)
