@@ -61,19 +61,18 @@ def test_nothing_is_written_where_nothing_is_adopt(space):
     assert not (space.root / "judge.yaml").exists()
 
 
-@pytest.mark.parametrize(
-    ("choice", "arguments"),
-    [
-        ("{'a': sum, 'b': max}[sys.argv[1]](numbers)", "{part:a}"),
-        ("{'one': sum, 'two': max}[sys.argv[1]](numbers)", "{part:one}"),
-        ("*{'input': (sum(numbers), max(numbers))}[sys.argv[1]]", "input"),
-    ],
-)
-def test_words_that_a_source_compares_its_arguments_with_are_tried(space, choice, arguments):
-    script = f"import sys\nnumbers = list(map(int, sys.stdin))\nprint({choice})"
-    adopt(space, {"day1.py": script, "day1.txt": DATA})
-    assert f'args: "{arguments}"' in space.read("judge.yaml")
-    assert [one["answer"] for one in space.run().results] == ["9", "5"]
+def test_words_that_a_source_compares_its_arguments_with_are_tried(space):
+    choices = {
+        "{part:a}": "{'a': sum, 'b': max}[sys.argv[1]](numbers)",
+        "{part:one}": "{'one': sum, 'two': max}[sys.argv[1]](numbers)",
+        "input": "*{'input': (sum(numbers), max(numbers))}[sys.argv[1]]",
+    }
+    for day, choice in enumerate(choices.values(), start=1):
+        script = f"import sys\nnumbers = list(map(int, sys.stdin))\nprint({choice})"
+        space.write({f"day{day}.py": script, f"day{day}.txt": DATA})
+    adopt(space, {})
+    assert all(f'args: "{arguments}"' in space.read("judge.yaml") for arguments in choices)
+    assert [result["answer"] for result in space.run().results] == ["9", "5"] * 3
 
 
 def test_a_day_whose_input_is_in_its_source_needs_no_file(space):

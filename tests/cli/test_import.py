@@ -154,7 +154,7 @@ def test_an_import_that_is_killed_leaves_all_of_the_problem_or_none(space, endin
 
 
 def test_json_of_countless_tiny_values_is_refused_in_little_memory(space):
-    space.write({"p.json": b"[" + b"[]," * 20_000_000 + b"[]]"})
+    space.write({"p.json": b"[" + b"[]," * 10_000_000 + b"[]]"})
     for command in ("import", "report"):
         outcome = space.judge(command, "p.json", prefix=within_megabytes(600))
         assert outcome.status == 2 and outcome.err.startswith("error: p.json: ")

@@ -1,5 +1,8 @@
 """A repository in its own layout: `judge.yaml`, `judge record` and the table of problems."""
 
+import itertools
+import re
+
 import pytest
 from driver import need_sandbox, refusing
 
@@ -31,6 +34,18 @@ def verdicts(outcome):
     return " ".join(result["verdict"] for result in outcome.results)
 
 
+def year(space, scripts):
+    """Make each script a day, so that one command judges them all."""
+    for day, script in enumerate(scripts, start=1):
+        repository(space, script, days=[f"{day:02}"])
+    return space
+
+
+def verdicts_by_day(outcome):
+    days = itertools.groupby(outcome.results, key=lambda result: result["problem"])
+    return [" ".join(result["verdict"] for result in results) for _, results in days]
+
+
 def test_a_changed_answer_fails_the_run_and_is_not_recorded_over(space):
     recorded(space)
     saved = space.read(ANSWERS)
@@ -49,12 +64,6 @@ def test_answers_that_are_already_there_are_checked(space):
     assert verdicts(space.write({"answers/01.txt": "Part 2: 1\nPart 1: 14003\n"}).run()) == "AC WA"
 
 
-def test_a_renamed_problem_warns_of_its_old_answers(space):
-    recorded(space).write({"judge.yaml": LAYOUT.replace("{year}-", "{year}_")})
-    run = space.run()
-    assert run.status == 3 and run.err.count("there is no problem 2023-01") == 1
-
-
 def test_a_missing_input_is_skipped_and_a_changed_one_is_named(space):
     recorded(space, days=("01", "02"))
     (space.root / "2023/inputs/01.txt").unlink()
@@ -70,37 +79,42 @@ def test_a_missing_input_is_skipped_and_a_changed_one_is_named(space):
     assert verdicts(space.run("2023-02")) == "AC AC"
 
 
-def test_answers_follow_an_input_that_moved_or_got_other_line_ends(space):
+def test_answers_follow_an_input_that_moved_but_not_a_problem_that_was_renamed(space):
     recorded(space, "print(sum(map(int, open(0))))")
     (space.root / "2023/inputs/01.txt").unlink()
     space.write(
         {"judge.yaml": LAYOUT.replace("inputs", "in"), "2023/in/01.txt": b"7001\r\n7002\r\n"}
     )
     assert verdicts(space.run()) == "AC"
+    run = space.write({"judge.yaml": space.read("judge.yaml").replace("}-{", "}_{")}).run()
+    assert run.status == 3 and run.err.count("there is no problem 2023-01") == 1
+
+
+DOUBTFUL = {
+    READ + "print(1)\nprint(2)\nprint(3)": "ambiguous",
+    CHATTY + "import os\nprint(os.urandom(8).hex())": "ambiguous",
+    CHATTY + "print('Time taken: 0')": "ambiguous",
+    READ + "import os\nprint(sum(numbers) + int.from_bytes(os.urandom(4), 'big'))": "second run",
+    READ + "print(sum(numbers) + id(numbers))": "second run",
+    READ + "print(42)": "same for other inputs",
+    READ: "printed nothing",
+}
 
 
 @pytest.mark.parametrize(
-    ("script", "cause"),
+    ("causes", "status"),
     [
-        (READ + "print(1)\nprint(2)\nprint(3)", "ambiguous"),
-        (CHATTY + "import os\nprint(os.urandom(8).hex())", "ambiguous"),
-        (CHATTY + "print('Time taken: 0')", "ambiguous"),
-        (
-            READ + "import os\nprint(sum(numbers) + int.from_bytes(os.urandom(4), 'big'))",
-            "second run",
-        ),
-        (READ + "print(sum(numbers) + id(numbers))", "second run"),
-        (READ + "print(42)", "same for other inputs"),
-        ("print(42)", "never read"),
-        (READ + "print(sum(numbers) // 0)", "ZeroDivisionError"),
-        (READ, "printed nothing"),
+        (DOUBTFUL, 3),
+        ({"print(42)": "never read"}, 1),
+        ({READ + "print(sum(numbers) // 0)": "ZeroDivisionError"}, 1),
     ],
 )
-def test_a_doubtful_answer_is_never_saved(space, script, cause):
-    done = repository(space, script).judge("record")
-    assert done.status == (1 if cause in ("never read", "ZeroDivisionError") else 3)
-    assert cause in " ".join(done.out.split())
-    assert not (space.root / ANSWERS).exists()
+def test_a_doubtful_answer_is_never_saved(space, causes, status):
+    done = year(space, causes).judge("record")
+    assert done.status == status and not (space.root / ANSWERS).exists()
+    remarks = re.findall(r"2023-(\d\d): (.*?)(?=2023-\d\d: |$)", " ".join(done.out.split()))
+    for day, cause in enumerate(causes.values(), start=1):
+        assert any(int(own) == day and cause in text for own, text in remarks), cause
 
 
 def test_with_no_plain_answer_the_whole_output_is_guarded(space):
@@ -124,14 +138,6 @@ def test_with_no_plain_answer_the_whole_output_is_guarded(space):
     assert verdicts(space.run()) == "AC AC" and "outputs" not in space.read(ANSWERS)
 
 
-def test_one_part_may_have_an_answer_and_the_other_only_its_output(space):
-    script = READ + "print('Part 1:', sum(numbers))\nprint('Part 2: from', numbers[0], 'to 5')"
-    repository(space, script).judge("record")
-    assert verdicts(space.run()) == "AC RAN"
-    space.write({"2023/day01.py": script.replace("[0]", "[1]")})
-    assert verdicts(space.run()) == "AC DIFF"
-
-
 def test_a_new_solution_is_not_taken_as_checked_by_the_output_of_another(space):
     layout = LAYOUT.replace('"{year}/day{day}.py"', '["{year}/day{day}.py", "{year}/b{day}.py"]')
     repository(space, CHATTY, layout).judge("record")
@@ -139,30 +145,37 @@ def test_a_new_solution_is_not_taken_as_checked_by_the_output_of_another(space):
     assert run.status == 3 and "no recorded answer: b01" in run.json["unsure"][0]["text"]
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
+def test_text_that_is_no_answer_is_not_saved_as_one(space):
+    lines = [
         "print('Initial state:', ','.join(map(str, numbers)))",
         "print(numbers)",
         "print('Part 1: run it again with --all')",
         "print('Part 1:', str(sum(numbers)) * 50)",
-    ],
-)
-def test_text_that_is_no_answer_is_not_saved_as_one(space, line):
-    repository(space, f"{READ}{line}\nprint('Part 2:', sum(numbers))").judge("record")
+    ]
+    year(space, (f"{READ}{line}\nprint('Part 2:', sum(numbers))" for line in lines)).judge("record")
     assert "part1" not in space.read(ANSWERS) and "7001" not in space.read(ANSWERS)
-    assert verdicts(space.run()) == "RAN AC"
+    assert verdicts_by_day(space.run()) == ["RAN AC"] * len(lines)
 
 
-PART_1 = READ + "print('Part 1:', max(numbers))\n"
-
-
-@pytest.mark.parametrize("start", [PART_1, PART_1 + "print('It began at step 1')\n", CHATTY])
-def test_an_answer_in_seconds_is_not_taken_for_a_timing(space, start):
-    script = start + "print(f'The message appears after {sum(numbers)} seconds')"
-    repository(space, script).judge("record")
-    assert space.run().status == 0
-    assert space.write({"2023/day01.py": script.replace("{sum", "{1 + sum")}).run().status == 1
+def test_what_is_printed_in_an_unusual_way_is_still_guarded(space):
+    first = READ + "print('Part 1:', max(numbers))\n"
+    in_seconds = "print(f'The message appears after {sum(numbers)} seconds')"
+    logged = BOTH.replace("print", "logging.warning").replace(':"', ': %s"')
+    scripts = [
+        first + "print('Part 2: from', numbers[0], 'to 5')",
+        f"import logging\n{logged}",
+        first + in_seconds,
+        first + "print('It began at step 1')\n" + in_seconds,
+        CHATTY + in_seconds,
+    ]
+    assert year(space, scripts).judge("record").status == 0 and "part2: 7002" in space.read(ANSWERS)
+    run = space.run()
+    assert run.status == 0 and verdicts_by_day(run)[:2] == ["AC RAN", "AC AC"]
+    edits = [("[0]", "[1]"), ("max", "min"), *[("{sum", "{1 + sum")] * 3]
+    year(space, (script.replace(*edit) for script, edit in zip(scripts, edits, strict=True)))
+    changed = verdicts_by_day(space.run())
+    assert changed[:2] == ["AC DIFF", "AC WA"]
+    assert [day.endswith(("DIFF", "WA")) for day in changed[2:]] == [True] * 3
 
 
 def test_a_renamed_solution_is_still_compared_with_its_output(space):
@@ -170,13 +183,6 @@ def test_a_renamed_solution_is_still_compared_with_its_output(space):
     repository(space, CHATTY, layout).judge("record")
     (space.root / "2023/day01.py").unlink()
     assert verdicts(space.write({"2023/new01.py": CHATTY + "print(1)"}).run()) == "DIFF DIFF"
-
-
-def test_a_day_may_log_its_answers(space):
-    logged = "import logging\n" + BOTH.replace("print", "logging.warning").replace(':"', ': %s"')
-    assert "part2: 7002" in recorded(space, logged).read(ANSWERS)
-    space.write({"2023/day01.py": logged.replace("max", "min")})
-    assert verdicts(space.run()) == "AC WA"
 
 
 def test_a_day_with_no_input_is_recorded_only_if_it_reads_none(space):
@@ -194,10 +200,12 @@ def test_solutions_that_disagree_are_reported_and_not_recorded(space):
     assert "part1" in space.read(ANSWERS) and "part2" not in space.read(ANSWERS)
 
 
-@pytest.mark.parametrize("line", ["print(sum(numbers))", 'print("Part 1:", sum(numbers))'])
-def test_a_day_with_one_part_has_one_answer(space, line):
-    run = recorded(space, READ + line).run("--strict")
-    assert (run.status, run.only["part"], run.only["verdict"]) == (0, 1, "AC")
+def test_a_day_with_one_part_has_one_answer(space):
+    scripts = (READ + "print(sum(numbers))", READ + 'print("Part 1:", sum(numbers))')
+    assert year(space, scripts).judge("record").status == 0
+    run = space.run("--strict")
+    assert run.status == 0
+    assert [(result["part"], result["verdict"]) for result in run.results] == [(1, "AC")] * 2
 
 
 def test_one_file_for_each_part(space):
@@ -214,25 +222,25 @@ def test_one_file_for_each_part(space):
 
 
 @pytest.mark.parametrize("refused", [None, "namespaces"])
-@pytest.mark.parametrize(
-    "path",
-    [
+def test_the_script_reads_the_case_from_whichever_folder_it_expects(space, refused):
+    paths = [
         '"2023/inputs/01.txt"',
         '"inputs/01.txt"',
         '"../inputs/01" + ".txt"',
         'Path(__file__).resolve().parent / "inputs" / "01.txt"',
         "helper.ROOT / '2023/inputs/01.txt'",
-    ],
-)
-def test_the_script_reads_the_case_from_whichever_folder_it_expects(space, path, refused):
-    script = f"from pathlib import Path\nfrom lib import helper\nprint(sum(map(int, open({path}))))"
+    ]
+    start = "from pathlib import Path\nfrom lib import helper\n"
+    files = {
+        f"2023/{name}_01.py": f"{start}print(sum(map(int, open({path}))))"
+        for name, path in zip("abcde", paths, strict=True)
+    }
     helper = "from pathlib import Path\nROOT = Path(__file__).resolve().parent.parent"
-    repository(space, script).write({"lib/helper.py": helper, "decoy.txt": "1\n2\n"})
+    files |= {"lib/helper.py": helper, "decoy.txt": "1\n2\n", "2023/inputs/01.txt": "7\n"}
+    space.write(files | {"judge.yaml": LAYOUT.replace("day{day}.py", "*_{day}.py")})
     prefix = refusing(refused) if refused else ()
-    assert (
-        space.run("2023-01", "--input", "decoy.txt", "--part", 1, prefix=prefix).only["output"]
-        == "3\n"
-    )
+    run = space.run("2023-01", "--input", "decoy.txt", "--part", 1, prefix=prefix)
+    assert [result["output"] for result in run.results] == ["3\n"] * len(paths)
 
 
 def test_a_solution_cannot_read_the_recorded_answers(space):
@@ -325,7 +333,7 @@ def test_an_edit_runs_again_only_the_days_that_use_the_file(space):
     recorded(space, days=("01", "02")).write(
         {"2023/day02.py": "import shared\n" + BOTH, "shared.py": ""}
     )
-    assert space.run().status == 0
+    assert space.run("--reuse").status == 0
     space.write({"shared.py": "import builtins\nbuiltins.max = min"})
     run = space.run("--reuse")
     assert verdicts(run) == "AC AC AC WA"
