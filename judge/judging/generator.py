@@ -20,7 +20,7 @@ from judge.judging.session import TOOL_POLICY, Session
 from judge.model.generation import SEED_FILE, SEED_FILE_NAME, SIZE, Choice, GeneratorCall, Recipe
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Problem
-from judge.programs.scan import source_text
+from judge.programs.scan import scan
 from judge.sandbox.sandbox import Sandbox
 
 _MOST_DRAWS = 2_000_000
@@ -165,7 +165,7 @@ class InputMaker:
     def _let_the_clock_move(self, call: GeneratorCall) -> None:
         """Wait once for a generator that may take the current second as its seed."""
         if (path := call.source.path) not in self._clock_checked:
-            if path.is_file() and _READS_THE_CLOCK.search(source_text(path)):
+            if _READS_THE_CLOCK.search(scan(path).text):
                 time.sleep(1.05 - time.time() % 1)
             self._clock_checked.add(path)
 

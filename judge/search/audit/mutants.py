@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-import shutil
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -12,28 +12,37 @@ from pathlib import Path
 from msgspec import structs
 
 from judge.building.build_errors import BuildFailure
+from judge.building.toolchain import SUPPORT
+from judge.content import decode
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
-from judge.files import files_under
+from judge.execution.fingerprints import Fingerprints
+from judge.files import user_cache
 from judge.formats.solutions import with_source
 from judge.judging.outputs import clip
 from judge.judging.real_inputs import source_for
 from judge.model.problem import Solution
 from judge.model.result import Outcome
 from judge.model.verdict import Expectation, Verdict
+from judge.names.folders import is_installed
+from judge.programs.extensions import HEADERS
+from judge.programs.manifest import Manifest
 from judge.programs.scan.text import narrowed
-from judge.search.audit.sources import changes_by_file, code_files, used_files
+from judge.programs.staging import mirrored, relocated, stage
 from judge.search.audit.subject import Subject
 from judge.search.inputs import ExpectedRun
 from judge.search.mutants.change import Change, edited
+from judge.search.mutants.operators import TooLarge, changes_in
 from judge.search.mutants.schemata import VARIABLE, batch_of
+from judge.search.mutants.syntax import GRAMMARS, Syntax
 from judge.units import MB
 
-# A changed program that is this much slower than the original is taken for an endless loop.
+# A mutant that is this much slower than the original is taken for an endless loop.
 _SPARE_SECONDS, _SLOWDOWN = 0.1, 5
 _LONGEST_HINT = 2000
 _REPEATS = 2
-_MOST_PROJECT_FILES = 20_000
+_LEAST_SECONDS = 10  # To find the changes, however short the audit is.
+_C_FAMILY = {"c", "cpp"}
 _ERROR = re.compile(r"^(?![^\n]*\b(?:warning|note)\b)[^\n]*?\.\w+:(\d+)[:,]", re.MULTILINE)
 _RUST_WARNING = re.compile(r"^warning\b.*?\n\n", re.MULTILINE | re.DOTALL)
 
@@ -60,42 +69,47 @@ class Mutants:
         self._folder, self._copies = folder, count()
         self._path_of_a_copy = re.compile(rf"{re.escape(str(folder))}/[^\s\"']*/")
         self._newest_standard_only = True  # A change that does not compile then fails only once.
-        solution, self._policy = subject.solution, subject.plan.rules.policy
-        layout = self._session.languages.layout(solution.source)
-        self.main = layout.main.resolve()
-        self._quickest = subject.quickest
-        used = used_files(self._session, subject, solution)
-        code = code_files(self._session, subject, used)
-        used |= set(solution.file_usage.companions)
-        if layout.project:  # Cargo reads every member of a workspace, whichever it builds.
-            names = (
-                n
-                for root in layout.project.roots
-                for n in files_under(str(root), (), _MOST_PROJECT_FILES) or ()
-            )
-            used |= {Path(name) for name in names if name.endswith((".rs", "Cargo.toml"))}
-            used |= set(layout.project.settings)
-        used |= set(solution.source.path.rglob("*") if not layout.project else ())
-        self._files = [path for path in used if path.is_file() and self._policy.shows(path)]
-        self.texts = self._changeable_texts(code.own_language)
-        changes = changes_by_file(subject, self.texts, seconds)
+        self._policy, self._quickest = subject.plan.rules.policy, subject.quickest
+        self._manifest = self._manifest_of(subject.solution)
+        self.main = self._manifest.entry.resolve()
+        grammars = self._code_files()
+        # A copy may still load a file by its full path, and then a change to it has no effect.
+        shared = self._manifest_of(self._checked_copy()).files - {self.main}
+        own_grammars = _C_FAMILY if subject.grammar in _C_FAMILY else {subject.grammar}
+        changeable = (file for file in grammars if grammars[file] in own_grammars)
+        self.texts = {f: narrowed(f.read_bytes()) for f in changeable if f not in shared}
+        changes = _changes_by_file(subject, self.texts, seconds)
         if self.main not in changes:
             cause = "it is too large to audit"
             raise JudgeError(cause, Place(self.main), "Name another solution with -s.")
         if not any(changes.values()):
             raise JudgeError("the judge finds nothing in it to change", Place(self.main))
-        files = *code.own_language, *code.other_language
-        self.unchanged_files = [file for file in files if file not in changes]
+        self.unchanged_files = [file for file in grammars if file not in changes]
         placed = ((file, change) for file, own in changes.items() for change in own)
         self.all = [Mutant(number, *pair) for number, pair in enumerate(placed, start=1)]
 
-    def _changeable_texts(self, files: Sequence[Path]) -> dict[Path, bytes]:
-        """Read the files whose changes take effect. A copy may still load one by its full path."""
-        shared = used_files(self._session, self._subject, self._checked_copy()) - {self.main}
-        return {path: narrowed(path.read_bytes()) for path in files if path not in shared}
+    def _manifest_of(self, solution: Solution) -> Manifest:
+        fingerprints = Fingerprints(self._session)
+        return fingerprints.of_solution(solution, self._quickest.case, self._policy).manifest
+
+    def _code_files(self) -> dict[Path, str | None]:
+        """Give the grammar of each of the solution's own sources. The main file is first."""
+        session, grammar = self._session, self._subject.grammar
+        code = {file.resolve() for file in self._manifest.code}
+        grammars: dict[Path, str | None] = {self.main: grammar}
+        for file in sorted(filter(Path.is_file, self._manifest.files - {self.main})):
+            is_the_judges = any(map(file.is_relative_to, (session.state, user_cache(), SUPPORT)))
+            folders = set(file.parts) - set(self.main.parts)
+            if is_installed(folders) or "vendor" in folders or (is_the_judges and file not in code):
+                continue
+            if language := session.languages.of_file(file):
+                grammars[file] = GRAMMARS.get(language.family)
+            elif grammar in _C_FAMILY and (file in code or file.suffix in HEADERS):
+                grammars[file] = grammar
+        return grammars
 
     def _checked_copy(self) -> Solution:
-        """Make sure that a copy with no change passes, or else every change would seem caught."""
+        """Make sure that a copy with no change passes, or else every change would seem killed."""
         if isinstance(copy := self._built(self.main, self.main.read_bytes()), Outcome):
             self._newest_standard_only = False
             copy = self._built(self.main, self.main.read_bytes())
@@ -117,7 +131,7 @@ class Mutants:
     def build_together(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
         """Build one program with these changes to one file. It returns the groups left to try."""
         file = mutants[0].file
-        changes = {one.number: one.change for one in mutants}
+        changes = {mutant.number: mutant.change for mutant in mutants}
         batch = batch_of(self._subject.grammar, self.texts[file], changes)
         built = self._built(file, batch.source)
         if isinstance(built, Solution) and not self._failure(built, 0, self._quickest):
@@ -128,13 +142,13 @@ class Mutants:
         blamed = {batch.owners.get(int(line)) for line in _ERROR.findall(message)} - {None}
         if not blamed:
             return [list(mutants[: len(mutants) // 2]), list(mutants[len(mutants) // 2 :])]
-        rest = [one for one in mutants if one.number not in blamed]
-        return [rest, *([one] for one in mutants if one.number in blamed)]
+        rest = [mutant for mutant in mutants if mutant.number not in blamed]
+        return [rest, *([mutant] for mutant in mutants if mutant.number in blamed)]
 
     def failure(
         self, mutant: Mutant, run: ExpectedRun, seconds: float | None = None
     ) -> Outcome | None:
-        """Run a changed program. It is None if that passes. `seconds` replaces its short limit."""
+        """Run a mutant. It is None if that passes. `seconds` replaces its short limit."""
         assert mutant.program
         seconds = seconds or _SPARE_SECONDS + _SLOWDOWN * run.seconds
         number = mutant.number if mutant.shares_build else None
@@ -170,27 +184,15 @@ class Mutants:
     def _built(self, file: Path, text: bytes) -> Solution | Outcome:
         """Build a copy of the solution, with its helpers, in which one file has this text."""
         top = self._folder / str(next(self._copies))
-
-        def mirrored(path: Path) -> Path:
-            return top / path.resolve().relative_to("/")
-
-        for path in (*self._files, self.main, file):
-            mirrored(path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, mirrored(path))
-            mirrored(path).chmod(path.stat().st_mode | 0o200)
-        mirrored(file).write_bytes(text)
+        stage(self._manifest.tree({file: text}, self._policy.shows), top)
         old = self._subject.solution
         source = replace(
-            old.source,
-            path=mirrored(old.source.path),
-            repository=old.source.repository and mirrored(old.source.repository),
-            home=old.source.home and mirrored(old.source.home),
-            also_loads=tuple(map(mirrored, old.source.also_loads)),
+            relocated(old.source, top),
             disposable=True,
             newest_standard_only=self._newest_standard_only,
         )
+        places = tuple(top / mirrored(place.resolve()) for place in old.input_places)
         # Any verdict is permitted, so a timeout is not tried again alone.
-        places = tuple(map(mirrored, old.input_places))
         copy = replace(old, expectations=(Expectation(),), overrun=1, input_places=places)
         try:
             copy = with_source(copy, source, self._session.languages)
@@ -199,6 +201,22 @@ class Mutants:
             log = error.log if isinstance(error, BuildFailure) else ""
             return Outcome(Verdict.CE, message=log or error.cause)
         return copy
+
+
+def _changes_by_file(
+    subject: Subject, texts: Mapping[Path, bytes], seconds: float
+) -> dict[Path, list[Change]]:
+    """Find each file's changes. A file that is too large for that is left out."""
+    words = {path: set(re.findall(r"\w+", decode(text))) for path, text in texts.items()}
+    changes, deadline = {}, time.monotonic() + max(seconds, _LEAST_SECONDS)
+    for path, text in texts.items():
+        others = (words[path] & words[other] for other in texts if other != path)
+        entries = set(subject.solution.functions).union(*others)
+        try:
+            changes[path] = changes_in(Syntax(subject.grammar, text), entries, deadline)
+        except TooLarge:
+            continue
+    return changes
 
 
 def _limited(run: ExpectedRun, seconds: float) -> ExpectedRun:

@@ -87,7 +87,7 @@ def choose_subject(runner: Runner, selection: Selection, is_named: bool) -> Subj
 
 def _grammar(session: Session, solution: Solution) -> str:
     try:
-        return GRAMMARS.get(session.languages.layout(solution.source).language.family, "")
+        return GRAMMARS.get(session.languages.manifest(solution.source).language.family, "")
     except JudgeError:
         return ""
 
