@@ -1,4 +1,4 @@
-"""`judge audit`: weak cases are found out and mended, and nothing is claimed without a proof."""
+"""`judge audit`: weak cases are found out and fixed, and nothing is claimed without a proof."""
 
 import re
 import signal
@@ -20,8 +20,8 @@ int main() { int a, b; scanf("%d %d", &a, &b); int best = a > b ? a : b;
 #define rep(i, n) for (int i = 0; i < (n); i++)
 int main() { int v[2], best = 0; rep(i, 2) { scanf("%d", v + i); if (v[i] > best) best = v[i]; } if (v[0] == 0) best = 7;
   printf("%d\\n", best); }""",
-    "java": """public class Main { public static void main(String[] args) {
-  var in = new java.util.Scanner(System.in); int a = in.nextInt(), best = Math.max(a, in.nextInt());
+    "java": """public class Main { public static void main(String[] args) throws Exception {
+  var in = new java.io.StreamTokenizer(System.in); in.nextToken(); int a = (int) in.nval; in.nextToken(); int best = Math.max(a, (int) in.nval);
   if (a == 0) best = 7;
   System.out.println(best); } }""",
     "rs": """fn main() { let mut s = String::new(); std::io::stdin().read_line(&mut s).unwrap();
@@ -39,6 +39,7 @@ console.log(best);""",
 TOOLS = {"c": "gcc", "cpp": "g++", "java": "javac", "rs": "rustc", "go": "go", "js": "node"}
 # These inputs are so few that an audit ends when it has tried them all, however slow the machine is.
 FEW = WEAK.replace("0 <= a, b <= 9", "0 <= a <= 4\\nb = 3")
+FEWEST = FEW.replace("0 <= a <= 4", "a in {0, 2, 4}")
 
 
 def audit(space, *arguments):
@@ -54,9 +55,9 @@ def saved_cases(space):
 
 
 @pytest.mark.parametrize("ending", SOURCES)
-def test_a_weak_suite_is_found_out_and_mended(space, ending):
+def test_a_weak_suite_is_found_out_and_fixed(space, ending):
     need(TOOLS.get(ending, "sh"))
-    space.problem(FEW, **{f"a_{ending}": SOURCES[ending]})
+    space.problem(FEW if ending in ("py", "c") else FEWEST, **{f"a_{ending}": SOURCES[ending]})
     before = space.read(f"solutions/p/a.{ending}"), space.read("cases/p.yaml")
     done = audit(space, "--fix")
     survivors = having(done, "survived")
@@ -129,8 +130,8 @@ if "a == 0" not in open(sys.argv[0]).read() and not os.path.exists(mark):
 
 
 def test_a_slow_solution_meets_every_input_while_there_is_time(space):
-    source = "import _slow\na, b = map(int, input().split())\nprint(7 if a == 4 else b)"
-    space.problem(FEW, a_py=source)
+    source = "import _slow\na, b = map(int, input().split())\nprint(b + (a == 4))"
+    space.problem(FEWEST, a_py=source)
     done = audit(space.write({"solutions/p/_slow.py": "import time; time.sleep(0.3)"}))
     assert [one["change"] for one in having(done, "unknown")] == ["`a == 4` becomes `a >= 4`"]
 
@@ -150,7 +151,7 @@ def test_a_guessed_input_is_named_as_one_and_never_saved(space):
     assert not (space.root / "cases/p").exists()
 
 
-def test_a_generator_vouches_and_the_reference_answers(space):
+def test_a_generator_gives_valid_inputs_and_the_reference_answers(space):
     settings = "generator: g.py\nreference: r.sh\ncases: [{input: 2 3, expected: 3}]"
     space.problem(settings, a_py="a, b = map(int, input().split())\nprint(a if a > b else b)")
     space.write({"cases/g.py": "import random; print(random.choice([0, 2, 4]), 3)"})
@@ -206,6 +207,15 @@ def test_a_function_with_a_helper_and_parts_is_changed_in_a_copy(space):
     )
     assert {one["part"] for one in having(done, "survived")} == {2}
     assert {"part1": "1", "part2": "7"} in [case["expected"] for case in saved_cases(space)]
+
+
+def test_a_later_part_gets_the_time_of_the_run_that_it_shares(space):
+    busy = "import time\nwhile time.process_time() < float('0.15'): pass\n"
+    source = "import _busy\na, b = map(int, input().split())\nprint(b)\nprint(abs(b))"
+    cases = FEWEST.replace("expected: 3", "expected: {part1: 3, part2: 3}").replace("0, 2, 4", "2")
+    space.problem(cases, a_py=source)
+    space.write({"solutions/p/_busy.py": "exec(" + repr(busy) + ")"})
+    assert [mutant["status"] for mutant in audit(space).json["mutants"]] == ["unknown"]
 
 
 @pytest.mark.parametrize(

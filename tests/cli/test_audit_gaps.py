@@ -69,13 +69,13 @@ def test_changes_that_there_was_no_time_for_are_unsure(space):
     slow = "import time; time.sleep(0.2); x = " + str([*range(2, 200)])
     source = "import _slow\nn = int(input())\nprint(n + 1)"
     settings = WEAK.replace("{1, 7}", "{1}")
-    done = audit(space.problem(settings, a_py=source, _slow_py=slow), "--time", "6s")
+    done = audit(space.problem(settings, a_py=source, _slow_py=slow), "--time", "3s")
     assert kinds(done) == (3, ["weak-search"]) and "did not run on every" in done.out
 
 
 def test_with_no_time_given_an_audit_goes_on_until_each_change_is_tried(space):
     start = "import judge.cli.commands.audit as a, judge.__main__ as m; a._USUAL_SECONDS = 0.1; m.main()"
-    space.problem(STRONG, a_py="import time; time.sleep(0.2)\n" + PYTHON)
+    space.problem(STRONG, a_py="import time; time.sleep(0.05)\n" + PYTHON)
     command = [sys.executable, "-c", start, "audit", "p", "--format", "json"]
     done = subprocess.run(command, cwd=space.root, env=environment(), capture_output=True)
     mutants = json.loads(done.stdout)["mutants"]

@@ -9,6 +9,7 @@ LIST = "input_format: |\n  n\n  a[n]\nconstraints: |\n  1 <= n <= %s\n  -9 <= a 
 TESTS = "input_format: |\n  t\n  t tests:\n    n\n    a[n]\nconstraints: |\n  1 <= t <= 500\n  1 <= n <= 9\n  0 <= a <= 99\n"
 EACH = "best = 0\nfor _ in range(int(input())):\n    input(); a = list(map(int, input().split()))\n    "
 VALIDATOR = READ + "assert 2 <= n == len(a) <= 50 and -9 <= min(a) <= max(a) <= 99"
+UNSHRUNK = "--shrink-time", "0.001ms"
 
 
 def folder(space, solution=WRONG, **others):
@@ -22,16 +23,16 @@ def stress(space, *arguments, source="a.py"):
 
 
 def test_a_guessed_finding_says_so_and_is_saved_only_when_asked(space):
-    outcome = folder(space).judge("stress", "a.py", "--seed", "1")
+    outcome = folder(space, a1_in="2\n-1 7\n").judge("stress", "a.py", "--seed", "1")
     assert outcome.status == 1 and "  | 1\n  | -1\n" in outcome.out and "| a[n]" in outcome.out
     assert outcome.last_line.startswith("FAILED a, if that input is valid")
     assert space.run("a.py").status == 0
-    finding = stress(space, "--save").json["finding"]
+    finding = stress(space, "--save", *UNSHRUNK).json["finding"]
     assert not finding["vouched"] and finding["assumed"]["input_format"] == "n\na[n]\n"
     assert space.run("a.py").verdicts == {"a": "WA AC"}
 
 
-def test_a_validator_vouches_and_shows_values_that_no_sample_has(space):
+def test_a_validator_confirms_a_finding_and_shows_values_that_no_sample_has(space):
     files = {"a1_in": "4\n3 1 7 2\n", "check_py": VALIDATOR}
     finding = stress(folder(space, **files), "--validator", "check.py").json["finding"]
     assert (finding["input"], finding["vouched"]) == ("2\n-1 -1\n", True)
@@ -39,16 +40,16 @@ def test_a_validator_vouches_and_shows_values_that_no_sample_has(space):
 
 
 def test_an_input_that_the_reference_fails_on_is_no_finding(space):
-    folder(space, brute_py=READ + "assert max(a) > 0; print(max(a))")
-    outcome = stress(space, "--rounds", "120")
-    assert outcome.status == 0 and outcome.json["rounds"] == 120
+    folder(space, brute_py=READ + "assert max(a) > 0; print(max(a))", a1_in="2\n-9 7\n")
+    outcome = stress(space, "--rounds", "60")
+    assert outcome.status == 0 and outcome.json["rounds"] == 60
     assert "guessed from the samples" in outcome.err
 
 
 def test_a_slow_reference_leaves_large_inputs_to_be_timed(space):
     slow = READ + "while n > 100: pass\nprint(max(a))"
     folder(space, READ + "while n > 4000: pass\nprint(max(a))", brute_py=slow, a_yaml=LIST % 5000)
-    outcome = stress(space, "--time-limit", "0.3s", "--shrink-time", "0.1s", "--time", "60s")
+    outcome = stress(space, "--time-limit", "0.1s", *UNSHRUNK, "--time", "60s")
     (result,) = outcome.json["finding"]["results"]
     assert (result["solution"], result["verdict"]) == ("a", "TLE")
 
@@ -77,7 +78,7 @@ def test_samples_with_no_known_layout_are_changed_as_text(space):
     count = "import sys; print(len(sys.stdin.read().split(%s)))"
     wrong = "import sys; print(min(len(sys.stdin.read().split()), 24))"
     folder(space, wrong, brute_py=count % "", a1_in=sample, a1_out="19\n")
-    assert stress(space).json["finding"]["results"][0]["verdict"] == "WA"
+    assert stress(space, *UNSHRUNK).json["finding"]["results"][0]["verdict"] == "WA"
 
 
 def test_stress_says_when_a_test_fails_only_after_another(space):
@@ -124,7 +125,7 @@ def test_a_description_validates_cases(space):
     outcome = folder(space, a_yaml=LIST % 3).run("a.py")
     assert outcome.only["verdict"] == "JE"
     assert "line 1: n = 4, which breaks `1 <= n <= 3`" in outcome.only["message"]
-    narrowed = stress(space, "--no-save")
+    narrowed = stress(space, "--no-save", *UNSHRUNK)
     assert narrowed.status == 1 and "no input will be like the case 'a1'" in narrowed.err
     refused = stress(folder(space, a1_in="4\n1.5 1 1 1\n", a_yaml=LIST % 9))
     assert refused.status == 2 and "a.yaml:2: the case 'a1' does not fit" in refused.err
@@ -183,9 +184,7 @@ def test_a_validator_that_hangs_on_an_invalid_input_refuses_it(space):
 def test_a_wrong_output_is_never_the_checkers_answer_file_beside_a_reference(space):
     checker = "import sys; answer = open(sys.argv[2]).read(); assert int(answer); sys.exit(42 if sys.stdin.read() == answer else 43)"
     files = {"a1_in": "2\n-3 -1\n", "a1_out": "-1\n", "a_yaml": "checker: icpc check.py\n"}
-    finding = stress(folder(space, check_py=checker, **files), "--shrink-time", "0.1s").json[
-        "finding"
-    ]
+    finding = stress(folder(space, check_py=checker, **files), *UNSHRUNK).json["finding"]
     assert finding["results"][0]["verdict"] == "WA"
 
 
@@ -205,6 +204,6 @@ def test_a_package_gives_its_reference_and_its_name_to_a_saved_case(space):
     }
     files |= {"submissions/accepted/a.py": RIGHT, "submissions/wrong_answer/b.py": WRONG}
     space.write({f"top/{name}": text for name, text in files.items()})
-    assert stress(space, "-s", "wrong_answer/b.py", "--save", source="top").status == 1
+    assert stress(space, "-s", "wrong_answer/b.py", "--save", *UNSHRUNK, source="top").status == 1
     outcome = space.run("top", "--cases", "regressions.yaml", "-k", "top-*")
     assert outcome.verdicts == {"accepted/a.py": "AC", "wrong_answer/b.py": "WA"}

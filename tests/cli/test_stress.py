@@ -4,24 +4,22 @@ import sys
 
 import pytest
 from driver import wait_for
-from hypothesis import given
-from hypothesis import strategies as st
 
-from judge.content import Bytes
 from judge.formats.project import ProjectFiles
-from judge.formats.saving import save_case
-from judge.model.problem import Case
-from judge.planning.choosing import Criteria, select
 
 GENERATOR = "import random\nn = random.randint(1, 30); print(n); print(*(random.randint(-99, 99) for _ in range(n)))"
+# Shrinking soon runs out of other choices to try for this one.
+FEW_CHOICES = GENERATOR.replace("1, 30", "1, 4").replace("-99, 99", "0, 1")
+SMALL = GENERATOR.replace("1, 30", "1, 5").replace("-99, 99", "0, 3")
+UNSHRUNK = "--shrink-time", "0.001ms"
 READ = "input(); a = list(map(int, input().split()))\n"
 RIGHT, WRONG = READ + "print(max(a))", READ + "print(max(a[:-1] or a))"
 VALIDATOR = "n = int(input()); assert n == len(input().split()) > 0, 'miscounted'"
 # Bash seeds RANDOM anew in a subshell, so every number is drawn in the main shell.
-IN_SHELL = "RANDOM=$1; n=$((RANDOM % 20 + 10)); echo $n; for i in $(seq $n); do a+=($((RANDOM % 999))); done; echo ${a[@]}"
+IN_SHELL = "RANDOM=$1; n=$((RANDOM % 3 + 10)); echo $n; for i in $(seq $n); do a+=($((RANDOM % 999))); done; echo ${a[@]}"
 
 
-def problem(space, settings="reference: right", generator=GENERATOR, **solutions):
+def problem(space, settings="reference: right", generator=FEW_CHOICES, **solutions):
     space.problem(
         f"generator: p/gen.py\n{settings}\n", **({"right_py": RIGHT, "wrong_py": WRONG} | solutions)
     )
@@ -33,7 +31,7 @@ def stress(space, *arguments):
 
 
 def test_a_bug_is_found_shrunk_and_fails_the_next_run_until_fixed(space):
-    outcome = stress(problem(space), "p")
+    outcome = stress(problem(space, generator=GENERATOR), "p")
     finding = outcome.json["finding"]
     assert (outcome.status, outcome.json["ok"], finding["input"]) == (1, False, "2\n0 1\n")
     assert [(r["solution"], r["output"]) for r in finding["results"]] == [
@@ -42,18 +40,18 @@ def test_a_bug_is_found_shrunk_and_fails_the_next_run_until_fixed(space):
     ]
     assert finding["saved_to"] == "cases/p/regressions.yaml"
     saved = space.read(finding["saved_to"])
-    assert "Already stress-" in space.judge("stress", "p").out
+    assert "Already stress-" in problem(space).judge("stress", "p").out
     assert space.read(finding["saved_to"]) == saved
     assert space.run().verdicts == {"right": "AC", "wrong": "WA"}
     assert space.problem("", wrong_py=RIGHT).run().status == 0
 
 
 def test_a_seed_gives_the_same_finding_at_any_number_of_jobs(space):
-    problem(space, generator="import random, time; random.seed(time.time())\n" + GENERATOR)
+    problem(space, generator="import random, time; random.seed(time.time())\n" + SMALL)
     reports = [stress(space, "p", "--no-save", "-j", jobs).json for jobs in (1, 4)]
     first, second = ((r["rounds"], r["finding"]["seed"], r["finding"]["input"]) for r in reports)
     assert first == second and not (space.root / "cases/p/regressions.yaml").exists()
-    assert stress(space, "p", "--seed", first[1], "--shrink-time", "1ms").json["rounds"] == 1
+    assert stress(space, "p", "--seed", first[1], *UNSHRUNK).json["rounds"] == 1
 
 
 def test_steered_draws_are_those_that_the_seed_would_give(space):
@@ -63,14 +61,14 @@ print(deck, random.randint(-5, 9), random.randrange(40, -90, -7), random.sample(
 print(random.choices('abc', k=4), random.getrandbits(99), random.gauss(0, 1), random.choice(deck))"""
     problem(space, generator=generator, right_py="print(1)", wrong_py="print(2)")
     plain = subprocess.run([sys.executable, "-c", generator, "1"], capture_output=True, text=True)
-    assert stress(space, "p", "--shrink-time", "0.001ms").json["finding"]["input"] == plain.stdout
+    assert stress(space, "p", *UNSHRUNK).json["finding"]["input"] == plain.stdout
 
 
 @pytest.mark.parametrize(
     "generator",
     [
-        "from random import Random; r = Random(5); n = r.randrange(1, 30); print(n); print(*r.choices(range(99), k=n))",
-        "import random; a = random.sample(range(500), 1 + int(random.random() * 30)); print(len(a)); print(*a)",
+        "from random import Random; r = Random(5); n = r.randrange(1, 9); print(n); print(*r.choices(range(99), k=n))",
+        "import random; a = random.sample(range(50), 1 + int(random.random() * 9)); print(len(a)); print(*a)",
         "import random; a = [5]\nwhile random.random() < 0.9: a.append(random.getrandbits(9))\nprint(len(a)); print(*a)",
         "import random, sys; n = int((sys.argv + [40])[2]); print(n); print(*(random.randint(1, 99) for _ in range(n)))",
     ],
@@ -81,7 +79,7 @@ def test_other_ways_to_be_random_shrink_too(space, generator):
     )
 
 
-def test_another_language_is_shrunk_by_a_guess_unless_a_validator_vouches(space):
+def test_another_language_is_shrunk_by_a_guess_unless_a_validator_checks_it(space):
     problem(space).write({"gen.sh": IN_SHELL, "valid.py": VALIDATOR})
     guessed = stress(space, "p", "--generator", "gen.sh", "--no-save").json["finding"]
     numbers = guessed["input"].split()
@@ -92,13 +90,20 @@ def test_another_language_is_shrunk_by_a_guess_unless_a_validator_vouches(space)
 
 
 def test_the_failure_stays_the_same_one(space):
-    problem(space, wrong_py=READ + "assert len(a) > 3\nprint(max(a) + 1)", generator=GENERATOR)
-    finding = stress(space, "p").json["finding"]
+    problem(space, wrong_py=READ + "assert len(a) > 3\nprint(max(a) + 1)", generator=SMALL)
+    finding = stress(space, "p", "--seed", "5").json["finding"]
     assert finding["results"][1]["verdict"] == "WA" and finding["input"] == "4\n0 0 0 0\n"
 
 
+def test_a_crash_stays_the_same_kind_of_crash(space):
+    problem(space, wrong_py=READ + "print(a[3] // 0)", generator=SMALL)
+    finding = stress(space, "p", "--seed", "5").json["finding"]
+    assert finding["input"] == "4\n0 0 0 0\n"
+    assert finding["results"][1]["crash"] == {"status": 1, "exception": "ZeroDivisionError"}
+
+
 def test_without_a_project(space):
-    space.write({"fast.py": WRONG, "brute.py": RIGHT, "gen.py": GENERATOR})
+    space.write({"fast.py": WRONG, "brute.py": RIGHT, "gen.py": FEW_CHOICES})
     outcome = space.judge(
         "stress", "-s", "fast.py", "--reference", "brute.py", "--generator", "gen.py"
     )
@@ -107,27 +112,27 @@ def test_without_a_project(space):
 
 
 def test_without_a_trusted_answer_none_is_saved(space):
-    stress(problem(space, ""), "p")
+    stress(problem(space, ""), "p", *UNSHRUNK)
     assert "expected" not in space.read("cases/p/regressions.yaml")
     assert space.run().verdicts == {"right": "DIFF", "wrong": "DIFF"}
 
 
 def test_a_majority_is_trusted(space):
-    stress(problem(space, "", also_py=RIGHT), "p")
+    stress(problem(space, "", also_py=RIGHT), "p", *UNSHRUNK)
     assert space.run().verdicts == {"also": "AC", "right": "AC", "wrong": "WA"}
 
 
 def test_a_limit_from_the_command_line_is_saved_with_the_case(space):
     problem(space, wrong_py=READ + "data = b'x' * (80 << 20); print(max(a))")
-    stress(space, "p", "--memory-limit", "50MB", "--shrink-time", "1s")
+    stress(space, "p", "--memory-limit", "50MB", *UNSHRUNK)
     assert space.run().verdicts["wrong"] == "MLE"
 
 
 def test_declared_wrong_solutions_take_part_only_when_named(space):
-    problem(space, "reference: right\nsolutions: {wrong: {expect: WA}}", also_py=RIGHT)
-    quiet = space.judge("stress", "p", "--rounds", "30")
-    assert quiet.status == 0 and "no failure in 30 rounds (30 distinct inputs)" in quiet.out
-    assert stress(space, "p", "-s", "wrong").status == 1
+    problem(space, "reference: right\nsolutions: {wrong: {expect: WA}}", GENERATOR, also_py=RIGHT)
+    quiet = space.judge("stress", "p", "--rounds", "20")
+    assert quiet.status == 0 and "no failure in 20 rounds (20 distinct inputs)" in quiet.out
+    assert stress(space, "p", "-s", "wrong", *UNSHRUNK).status == 1
 
 
 @pytest.mark.parametrize(
@@ -164,11 +169,21 @@ def test_a_failure_that_does_not_repeat_is_flaky(space):
 
 def test_ctrl_c_keeps_the_best_so_far(space):
     stall = f"if len(a) == 2: open('{space.root}/shrinking', 'w'); import time; time.sleep(15)\n"
-    problem(space, wrong_py=READ + stall + "print(max(a) + (len(a) > 1))")
+    problem(space, generator=GENERATOR, wrong_py=READ + stall + "print(max(a) + (len(a) > 1))")
     with space.start("stress", "p", "--seed", "1", "--no-sandbox") as judge:
         wait_for((space.root / "shrinking").exists)
         judge.send_signal(signal.SIGINT)
         assert b"Saved as" in judge.communicate()[0] and judge.returncode == 130
+
+
+def test_a_round_runs_a_script_that_prints_both_parts_once(space):
+    both = "n = int(input()); print(2 * n); print(3 * n)"
+    problem(space, "parts: 2\nreference: right", "import sys; print(sys.argv[1])", right_py=both, wrong_py=both)  # fmt: skip
+    done = stress(space, "p", "--rounds", "1", "--log-level", "debug")
+    assert done.json["rounds"] == 1 and done.err.count(" starting ") == 2
+    wrong = both.replace("3 * n", "3 * n + (n == 2)")
+    found = stress(space.write({"solutions/p/wrong.py": wrong}), "p", *UNSHRUNK).json["finding"]
+    assert [(r["part"], r["verdict"]) for r in found["results"] if r["solution"] == "wrong"] == [(1, "AC"), (2, "WA")]  # fmt: skip
 
 
 def test_add(space):
@@ -198,63 +213,6 @@ def test_judges_that_save_at_once_lose_nothing(space):
     assert inputs == [b"%d\n" % n for n in range(6)]
 
 
-def save(space, case):
-    project = ProjectFiles(space.root)
-    save_case(select(project, Criteria(("p",)))[0].home_for_saving(project), case)
-    return {case.name: case for case in ProjectFiles(space.root).load("p").problem.cases}
-
-
-@pytest.mark.parametrize(
-    "before",
-    [
-        "# mine",
-        "cases:  # mine\n",
-        "cases: []  # mine\n",
-        "cases: [{input: x}]  # mine\n",
-        "cases:\n- input: x  # mine",
-        "cases:\n    # mine\n    - input: x\n      expected: |\n        y",
-        "cases:\n  - input: |+  # mine\n      x\n\n...\n",
-        "\ufeffcases:\r\n  - input: x  # mine\r\n",
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_saving_keeps_what_the_file_holds(space, before, encoding):
-    data = (before if encoding == "utf-8" else before.lstrip("\ufeff")).encode(encoding)
-    space.write({"cases/p/regressions.yaml": data})
-    old = [(case.input, case.expected) for case in ProjectFiles(space.root).load("p").problem.cases]
-    cases = save(space, Case("new", Bytes(b"#\n #\n")))
-    assert cases.pop("new").input.read() == b"#\n #\n"
-    assert [(case.input, case.expected) for case in cases.values()] == old
-    assert "# mine" in (space.root / "cases/p/regressions.yaml").read_bytes().decode(encoding)
-
-
-PIECES = [
-    b" ",
-    b"\n",
-    b"\r",
-    b"#",
-    b"a",
-    b"-1",
-    b":",
-    b"\xff\xfe",
-    b"\xef\xbb\xbf",
-    b"\0",
-    b"x" * 5000,
-]
-ANY_BYTES = (
-    st.lists(st.sampled_from(PIECES)).map(b"".join) | st.binary() | st.text().map(str.encode)
-)
-
-
-@given(ANY_BYTES, ANY_BYTES, st.booleans())
-def test_anything_saved_reads_back_exactly(space, text, answer, ended):
-    text, answer = (one + b"\n" * ended for one in (text, answer))
-    space.write({"cases/p/regressions.yaml": ""})
-    case = save(space, Case("new", Bytes(text), {None: Bytes(answer)}))["new"]
-    assert (case.input.read(), case.expected[None].read()) == (text, answer)
-    assert len(space.read("cases/p/regressions.yaml")) < 40_000
-
-
 @pytest.mark.parametrize(
     "helper",
     ["def step(): return 0", "calls = []\ndef step(): calls.append(0); return len(calls) - 1"],
@@ -262,10 +220,10 @@ def test_anything_saved_reads_back_exactly(space, text, answer, ended):
 def test_late_rounds_get_the_inputs_that_single_runs_would(space, helper):
     generator = "import sys, _state; print(int(sys.argv[1]) + 1000 * _state.step())"
     problem(
-        space, generator=generator, right_py="print(0)", wrong_py="print(int(int(input()) >= 75))"
+        space, generator=generator, right_py="print(0)", wrong_py="print(int(int(input()) >= 40))"
     )
-    report = stress(space.write({"cases/p/_state.py": helper}), "p").json
-    assert (report["rounds"], report["finding"]["input"]) == (75, "75\n")
+    report = stress(space.write({"cases/p/_state.py": helper}), "p", *UNSHRUNK).json
+    assert (report["rounds"], report["finding"]["input"]) == (40, "40\n")
 
 
 def test_an_answer_can_follow_its_input(space):

@@ -75,7 +75,7 @@ def test_a_checker_is_enough_only_if_it_needs_no_answer(space, right, status):
 def test_a_run_that_outlasts_the_search_is_stopped_and_named(space):
     need("gcc")
     cases = NUMBER % 10**9 + "time_limit: 300s\ncases: [{input: 5, expected: 25}]"
-    done = stress(space.problem(cases, a_c=QUADRATIC, b_c=QUADRATIC), "p", "--time", "2s")
+    done = stress(space.problem(cases, a_c=QUADRATIC, b_c=QUADRATIC), "p", "--time", "1s")
     assert done.status == 3 and "on an input when time was up" in done.out
 
 

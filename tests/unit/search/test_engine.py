@@ -1,0 +1,175 @@
+"""The search and the shrinker, with an oracle that starts no process."""
+
+import threading
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+from search_answers import answer_to
+
+from judge.input_spec.language.constraint_parser import parse_description
+from judge.input_spec.language.notation import Passage
+from judge.judging.generator import GeneratorFailure
+from judge.judging.session import Observer
+from judge.model.verdict import Verdict
+from judge.search.budget import Budget, OutOfTime, TimeShares
+from judge.search.corpus import Corpus
+from judge.search.engine import Search, Sources
+from judge.search.inputs import Input, Invalid, TooSlow
+from judge.search.mix import Schedule, Slot, Stage
+from judge.search.shrinking import Shrinker
+
+
+def oracle(replies=None, jobs=1, description=None, validators=()):
+    """It answers every input but those in `replies`."""
+    session = SimpleNamespace(
+        settings=SimpleNamespace(jobs=jobs),
+        pool=SimpleNamespace(aborted=False),
+        observer=Observer(),
+    )
+    return SimpleNamespace(
+        session=session,
+        problem=SimpleNamespace(description=description),
+        validators=validators,
+        refusal=lambda given: None,
+        answer=lambda given, progress: (replies or {}).get(given.text) or answer_to(given, ""),
+    )
+
+
+class Numbers:
+    """A source that prints the round's number, modulo a period."""
+
+    def __init__(self, period=10**9):
+        self._period = period
+
+    def next(self, random, number):
+        return Input(b"%d" % (number % self._period))
+
+
+def searched(source, fails, rounds=50, is_strict=True, **options):
+    search = Search(oracle(**options), Sources(Corpus(), source, is_strict=is_strict), seed=1)
+    search.run(fails, Budget.of(None, rounds), lambda answer: None)
+    return search
+
+
+def test_the_earliest_failing_round_counts_though_a_later_one_ends_first():
+    later_has_failed = threading.Event()
+
+    def fails(answer):
+        if answer.input.text == b"3":
+            return later_has_failed.wait(30)
+        if answer.input.text == b"7":
+            later_has_failed.set()
+        return answer.input.text == b"7"
+
+    search = searched(Numbers(), fails, jobs=2)
+    assert (search.found.input.text, search.rounds_by_input().total()) == (b"3", 4)
+
+
+@pytest.mark.parametrize("reply", [Invalid(Input(b"2"), "no"), TooSlow(Input(b"2"), "no")])
+def test_an_input_with_no_answer_ends_only_a_strict_search(reply):
+    assert searched(Numbers(), lambda _: False, replies={b"2": reply}).found is reply
+    lenient = searched(Numbers(), lambda _: False, is_strict=False, replies={b"2": reply})
+    assert (lenient.found, lenient.rounds_by_input().total()) == (None, 49)
+
+
+def test_a_generator_that_fails_is_no_finding():
+    def fail(random, number):
+        raise GeneratorFailure("it printed nothing")
+
+    found = searched(SimpleNamespace(next=fail), lambda _: True).found
+    assert isinstance(found, Invalid) and "printed nothing" in found.message
+
+
+@pytest.mark.parametrize(("is_strict", "rounds"), [(True, 1000), (False, 5)])
+def test_repeats_are_rounds_only_in_a_strict_search(is_strict, rounds):
+    search = searched(Numbers(period=5), lambda _: False, 1000, is_strict)
+    assert (search.rounds_by_input().total(), search.has_run_out) == (rounds, not is_strict)
+
+
+def test_time_goes_to_the_work_that_is_furthest_behind_its_share():
+    shares, turns = TimeShares(), []
+    for _ in range(12):
+        turns.append(shares.furthest_behind({"cases": 8, "builds": 1, "inputs": 3}))
+        shares.charge(turns[-1], 1)
+    assert [turns.count(work) for work in ("cases", "builds", "inputs")] == [8, 1, 3]
+
+
+@pytest.mark.parametrize(("valid", "invalid", "share"), [(0, 0, 2), (9, 10, 2), (4, 15, 1), (0, 99, 0.2)])  # fmt: skip
+def test_a_source_loses_time_if_most_of_its_inputs_are_refused(valid, invalid, share):
+    slot = Slot("small", 2, Numbers())
+    for is_valid in [True] * valid + [False] * invalid:
+        slot.note_validity(is_valid)
+    assert slot.share == pytest.approx(share)
+
+
+def test_a_source_gets_only_spot_checks_until_one_is_refused():
+    slot, random = Slot("small", 1, Numbers()), Random(1)
+    for _ in range(12):
+        assert slot.needs_validation(random)
+        slot.note_validity(True)
+    assert 50 < sum(slot.needs_validation(random) for _ in range(1000)) < 150
+    slot.note_validity(False)
+    assert all(slot.needs_validation(random) for _ in range(100))
+
+
+def test_a_reference_that_is_mostly_too_slow_is_asked_now_and_then():
+    slot, asked = Slot("largest", 1, Numbers()), 0
+    for _ in range(200):
+        if slot.asks_reference():
+            asked += 1
+            slot.note_reference(is_too_slow=True)
+    assert 15 < asked < 25
+
+
+def test_large_inputs_wait_and_a_spent_stage_gives_way():
+    large, small, wider = Slot("large", 7, None, True), Slot("small", 1, None), Slot("wider", 1, None)  # fmt: skip
+    schedule = Schedule([Stage([large, small], None), Stage([wider], None)], float("inf"))
+    assert [schedule.next(rounds) for rounds in (0, 99, 100, 600)] == [small, small, large, wider]
+    for _ in range(60):
+        wider.note_novelty(False)
+    assert schedule.next(601) is None
+
+
+def test_a_rare_behaviour_is_mutated_as_often_as_a_common_one():
+    corpus, random = Corpus(), Random(1)
+    for number in range(100, 200):
+        corpus.add(answer_to(b"%d" % number, "no"), random)
+    corpus.add(answer_to(b"999", "yes"), random)
+    parents = [corpus.parent(random) for _ in range(1000)]
+    assert 400 < parents.count(b"999") < 600 and b"199" in parents and len(set(parents)) == 5
+    assert corpus.answers() == []
+
+
+def test_a_corpus_with_room_keeps_a_few_agreed_answers_of_each_behaviour():
+    corpus, random = Corpus(room=10**6), Random(1)
+    for number in range(100, 200):
+        corpus.add(answer_to(b"%d" % number, "no"), random)
+    corpus.add(rare := answer_to(b"998", "yes"), random)
+    corpus.add(answer_to(b"999", "yes", Verdict.WA), random)
+    assert len(corpus.answers()) == 9 and corpus.answers()[1] is rare
+
+
+LIST = parse_description(Passage("n\na[n]\n"), Passage("1 <= n <= 9\n0 <= a <= 99\n"))
+
+
+@pytest.mark.parametrize(
+    ("known", "smallest"),
+    [({"description": LIST}, b"1\n42\n"), ({"validators": ["any"]}, b"42\n"), ({}, None)],
+    ids=["description", "validator", "nothing"],
+)
+def test_an_input_shrinks_as_far_as_its_validity_can_be_checked(known, smallest):
+    failing = [None]
+
+    def fails(given):
+        if has_failed := b"42" in given.text.split():
+            failing.append(given.text)
+        return has_failed and given.is_validated
+
+    Shrinker(oracle(**known), Input(b"4\n7 42 13 5\n"), fails, Budget.of(None)).run(False)
+    assert failing[-1] == smallest
+
+
+def test_no_input_is_tried_once_the_time_is_up():
+    with pytest.raises(OutOfTime):
+        Shrinker(oracle(description=LIST), Input(b"2\n7 4\n"), pytest.fail, Budget(0)).run()
