@@ -122,10 +122,8 @@ class ResultCache:
     def save(self, job: Job, attempt: Attempt, trace: Trace | None = None) -> None:
         if job.digest is None:
             return
-        answer, is_sound = (
-            attempt.answer,
-            _is_repeatable(attempt.outcome) and is_unchanged(job.case),
-        )
+        answer = attempt.answer
+        is_sound = _is_repeatable(attempt.outcome) and is_unchanged(job.case)
         if job.slot:  # Its key has no limits, so a failure would not hold under others.
             is_sound = is_sound and answer is not None
             answer = answer and self.store.keep_text(key_of(job.slot, job.part), answer)
@@ -170,15 +168,10 @@ class ResultCache:
 
     def _shared_by(self, job: Job) -> _Shared:
         # Hashing these for every job would take longer than all the rest of a reused run.
-        key = (
-            id(job.solution),
-            id(job.rules),
-            id(job.case.checker),
-            id(job.case.limits),
-            not job.slot,
-        )
+        case = job.case
+        key = id(job.solution), id(job.rules), id(case.checker), id(case.limits), not job.slot
         if key not in self._shared:
-            owners = job.solution, job.rules, job.case.checker, job.case.limits
+            owners = job.solution, job.rules, case.checker, case.limits
             rules = (rule for rule in job.solution.expectations if rule.cases is None)
             may_time_out = all(Verdict.TLE in rule.permitted for rule in rules)
             self._shared[key] = _Shared(*self._make_shared(job), may_time_out, owners)

@@ -3,9 +3,10 @@
 import random
 import re
 import sys
+from functools import partial
 
 import pytest
-from driver import need, need_sandbox
+from driver import need, need_sandbox, refusing
 
 COUNT = "import sys; print(len(sys.stdin.read().split()))\n"
 NUMBERS = """
@@ -113,6 +114,22 @@ def test_a_plain_run_sees_a_change_to_a_file_whose_path_is_computed(space, kind)
     verdict = with_computed_path(space, kind)
     assert (work_done(space), work_done(space)) == ((1, 1, 1), (0, 0, 0))
     assert space.write({"data/v": "1"}).run().verdicts["a"] == verdict
+
+
+def test_runs_are_traced_for_an_ordinary_user_too(any_user):
+    need_sandbox("namespaces")
+    with_computed_path(any_user, "a reference")
+    assert [any_user.run("-s", "brute").only["reused"] for _ in range(2)] == [False, True]
+    assert any_user.write({"data/v": "1"}).run().verdicts["a"] == "WA"
+
+
+def test_runs_are_traced_without_namespaces_too(space):
+    need_sandbox("landlock")
+    with_computed_path(space, "a reference")
+    run = partial(space.run, prefix=refusing("namespaces"))
+    assert [run("-s", "brute").only["reused"] for _ in range(2)] == [False, True]
+    space.write({"data/v": "1"})
+    assert run().verdicts["a"] == "WA"
 
 
 @pytest.mark.parametrize("kind", ["a reference", "a generator", "a validator"])
@@ -294,7 +311,7 @@ def test_exported_cases_give_the_same_verdicts(space):
     assert space.judge("export", "p", "out", "--force").status == 0 and space.read("out/up.ans") == "2\n"  # fmt: skip
 
 
-def test_export_writes_no_answer_that_nothing_vouches_for(space):
+def test_export_writes_no_answer_that_nothing_supports(space):
     cases = (
         "cases:\n  - {name: a, input: 1, expected: {part1: 2, part2: 3}}\n  - {name: b, input: 2}"
     )

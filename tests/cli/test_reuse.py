@@ -129,6 +129,13 @@ def test_a_change_to_a_file_that_the_input_names_is_seen(space, name, source, fi
     assert space.write({"v": "1"}).run("--reuse").verdicts == {"a": "WA"}
 
 
+def test_the_report_names_a_solution_that_needs_a_trace_and_has_none(space):
+    space.problem(a_py=f"import os\nos.path.exists(os.sep * 2)\n{SUM}")
+    outcomes = [space.judge("run", "--reuse", "--no-sandbox") for _ in range(2)]
+    assert "a is always run again, because it may compute" in outcomes[1].out
+    assert "0 reused" in outcomes[1].last_line
+
+
 def test_a_checker_and_an_interactor_are_traced_too(space):
     need_sandbox("namespaces")
     path = f"bytes.fromhex('{bytes(space.root / 'v').hex()}')"
