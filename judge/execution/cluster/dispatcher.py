@@ -42,7 +42,8 @@ _REVIEW_SECONDS = 0.5
 _BATCHES_FOR_A_THREAD = 2  # One runs and one waits, so that no worker waits for the judge.
 _GRACE_SECONDS = 5
 _PATIENCE = 3  # A batch may take this many times as long as was expected.
-_MOST_ATTACHED_BYTES = MB
+_MOST_ATTACHED_BYTES = 4 * MB
+_MOST_ATTACHED_BYTES_IN_ALL = 256 * MB  # The scheduler holds every open batch in its memory.
 _JUDGE_BATCH = f"{worker.__name__}:{worker.judge_batch.__name__}"
 _ALL_LOST = "each worker that got it was lost"
 Finished = list[tuple[PendingJob, Attempt]]
@@ -134,8 +135,10 @@ class Dispatcher:
             if queue.local_reason:
                 self._return_all(queue, queue.local_reason)
             elif queue.waiting:
-                capable = self._membership.meeting(queue.requirements)
-                self._backlog.put(queue, queue.restriction(capable))
+                self._backlog.put(queue, self._restriction(queue))
+
+    def _restriction(self, queue: JobQueue) -> Restriction:
+        return queue.restriction(self._membership.meeting(queue.requirements))
 
     def _give_up(self, queues: Iterable[JobQueue]) -> None:
         """Settle programs that none of the present workers can take."""
@@ -216,16 +219,17 @@ class Dispatcher:
         request = worker.BatchRequest(
             pickled,
             blobs=list(blobs),
-            attached=self._new_and_small(blobs),
+            attached=self._new_and_small(blobs, threads_of(allowed)),
             addresses=[member.address for member in allowed],
             seconds=_PATIENCE * batch_seconds(threads_of(allowed)),
             stops_at_failure=self.stops_at_failure,
         )
         return decided, sent, request, blobs
 
-    def _new_and_small(self, blobs: Blobs) -> dict[str, bytes]:
+    def _new_and_small(self, blobs: Blobs, threads: int) -> dict[str, bytes]:
         """Choose blobs that no worker has yet, to save their worker the time of asking."""
-        attached, room = {}, _MOST_ATTACHED_BYTES
+        most_batches = _BATCHES_FOR_A_THREAD * threads
+        attached, room = {}, min(_MOST_ATTACHED_BYTES, _MOST_ATTACHED_BYTES_IN_ALL // most_batches)
         for name in blobs:
             if name not in self._seen_blobs and room >= 0:
                 data = blobs[name].head(room + 1)
@@ -305,9 +309,12 @@ class Dispatcher:
             if not left or ready.isdisjoint([holder] if holder else batch.workers):
                 self._close(batch)
                 self._enqueue(left)
-            elif batch.due < now and (spare := (batch.restriction.allowed & idle) - {holder}):
-                batch.due = float("inf")
-                self._start(left, Restriction(spare, spare))
+            elif batch.due < now and (others := idle - {holder}):
+                queues = {pending.queue for pending in left}
+                allowed = (self._restriction(queue).allowed for queue in queues)
+                if spare := frozenset(others).intersection(*allowed):
+                    batch.due = float("inf")
+                    self._start(left, Restriction(spare, spare))
 
 
 def _note_error(batch: _Batch, error: Exception) -> None:

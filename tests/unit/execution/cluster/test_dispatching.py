@@ -127,7 +127,7 @@ def test_each_file_reaches_a_worker_once(lab, monkeypatch):
         receive(store, pieces, *others)
 
     monkeypatch.setattr(BlobStore, "receive", counting)
-    placed = lab.add("a", "b").judge(programs=4, cases=4, input_bytes=1_500_000)
+    placed = lab.add("a", "b").judge(programs=4, cases=2, input_bytes=3_000_000)
     assert set(placed.values()) == {"a", "b"} and set(received.values()) == {1}
 
 
@@ -148,6 +148,7 @@ def test_a_worker_that_joins_gets_jobs_of_a_program_that_is_built_elsewhere(lab)
 
 def test_dask_runs_the_batch_of_a_dead_worker_again(lab, monkeypatch):
     monkeypatch.setattr(dispatcher, "_REVIEW_SECONDS", 1000)
+    monkeypatch.setattr(membership, "_STOP_SECONDS", 0)
 
     def on_run(name):
         if len(lab.workers) == 2:
@@ -157,11 +158,13 @@ def test_dask_runs_the_batch_of_a_dead_worker_again(lab, monkeypatch):
     assert set(lab.judge(programs=1, cases=1).values()) == set(lab.workers)
 
 
-def test_an_idle_worker_repeats_the_batch_of_a_very_slow_one(lab, monkeypatch):
+def test_an_idle_worker_repeats_the_batch_of_a_very_slow_one_even_if_it_joins_later(
+    lab, monkeypatch
+):
     monkeypatch.setattr(dispatcher, "_GRACE_SECONDS", 0)
-    lab.add("slow", "quick").on_run = lambda name: name == "slow" and lab.is_over.wait(60)
     monkeypatch.setattr(membership, "_STOP_SECONDS", 0)
-    assert set(lab.judge(programs=1, cases=12).values()) == {"quick"}
+    lab.add("slow").on_run = lambda name: name == "slow" and lab.add("quick").is_over.wait(10)
+    assert set(lab.judge(programs=1, cases=1).values()) == {"quick"}
 
 
 def test_the_jobs_of_a_silent_worker_go_to_the_others(lab, monkeypatch):
