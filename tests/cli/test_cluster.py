@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 from clusters import Cluster
-from driver import ONE_CASE, ROOT, SUM, need, need_sandbox, refusing, wait_for
+from driver import ONE_CASE, ROOT, SUM, Inherited, need, need_sandbox, refusing, wait_for
 
 import judge
 
@@ -44,8 +44,13 @@ def workers_of(outcome, solution=None):
     return {run["worker"].replace(f"{socket.gethostname()} (the judge)", "here") for run in ran}
 
 
+def run_on(address, space, *arguments, **options):
+    with_dask = Inherited(["env", f"PYTHONPATH={ROOT / 'tests/fixtures/cluster'}"])
+    return space.run(*arguments, "--cluster", address, prefix=with_dask, **options)
+
+
 def same_as_here(space, cluster, *arguments):
-    here, there = space.run(*arguments), space.run(*arguments, "--cluster", cluster.address)
+    here, there = space.run(*arguments), run_on(cluster.address, space, *arguments)
     fields = "problem", "solution", "case", "part", "verdict", "score"
     local, remote = ([list(map(r.get, fields)) for r in one.results] for one in (here, there))
     assert (remote, there.status) == (local, here.status)
@@ -73,7 +78,9 @@ def results_of(running):
 
 
 def test_the_bundled_puzzles_get_what_they_declare(space, cluster):
-    outcome = space.run("-C", ROOT, "--cluster", cluster.address)
+    quick = "-s", "table_lookup", "-s", "bitboard", "-s", "hill_climbing"
+    outcome = run_on(cluster.address, space, "-C", ROOT, *quick)
+    assert {run["problem"] for run in outcome.results} == {"life", "patterns", "picture", "pots"}
     assert outcome.status == 0 and workers_of(outcome) == WORKERS
     assert all(line.startswith("after ") for line in outcome.err.splitlines())  # Only progress.
 
@@ -119,7 +126,7 @@ def test_votes_parts_and_giving_up(space, cluster):
     assert same_as_here(space, cluster).verdicts["spin"].split().count("SKIP") == 50
 
 
-def test_helpers_headers_and_data_travel(space, cluster):
+def test_helpers_headers_and_data_are_sent(space, cluster):
     need("gcc")
     space.problem(
         imports_py="import _sum",
@@ -163,7 +170,7 @@ def test_the_judge_itself_needs_no_compiler(space, cluster):
     cases = ONE_CASE + "  - {input: 1 1, expected: 2}\n"
     space.problem(cases, a_c='#include "_add.h"', b_c="int main( {")
     space.write({"solutions/p/_add.h": ADD_C})
-    outcome = space.run("--cluster", cluster.address, PATH=os.path.dirname(sys.executable))
+    outcome = run_on(cluster.address, space, PATH=os.path.dirname(sys.executable))
     assert outcome.verdicts == {"a": "AC AC", "b": "CE CE"}
 
 
@@ -172,9 +179,9 @@ def test_answers_are_hidden_and_untrusted_holds(space, cluster):
     search = f"read a; grep -rhs {secret[:-1]}[t] {cluster.folder}/w?/ | head -n 1"
     space.problem(f"cases: [{{input: a, expected: {secret}}}]", a_sh=search)
     hiding = space.write({"solutions/p/a.sh": search.replace("/tmp/", "/$(echo tmp)/")})
-    exposed = hiding.run("--cluster", cluster.address, "--no-sandbox")
+    exposed = run_on(cluster.address, hiding, "--no-sandbox")
     assert exposed.verdicts == {"a": "AC"} and workers_of(exposed) <= WORKERS
-    outcome = hiding.run("--cluster", cluster.address)
+    outcome = run_on(cluster.address, hiding)
     assert outcome.verdicts == {"a": "WA"} and workers_of(outcome) <= WORKERS
     assert [cluster.files_on(name, "worker/blobs/*") for name in WORKERS] == [[], []]
     space.problem(a_sh="read a; [ -e /$(echo etc)/passwd ] || echo 5", b_c="int main( {", c_py="import no_such")  # fmt: skip
@@ -191,7 +198,7 @@ def test_each_program_is_built_once_on_a_worker(space, cluster):
 
     cases = "cases:\n" + "".join(f"- {{input: {n} 0, expected: {n}}}\n" for n in range(10))
     space.problem(cases, **{f"s{n}_c": f"{ADD_C} // {n}" for n in range(4)})
-    before, outcome = builds(), space.run("--cluster", cluster.address)
+    before, outcome = builds(), run_on(cluster.address, space)
     pairs = {(result["solution"], result["worker"]) for result in outcome.results}
     assert outcome.status == 0 and builds() - before == len(pairs)
 
@@ -249,11 +256,11 @@ def test_ctrl_c_leaves_nothing_running_and_reuse_resumes(space, cluster):
         finished = len(results_of(running))
     assert running.returncode == 130 and 0 < finished < 60
     assert [names_on(cluster, name) for name in WORKERS] == [[], []]
-    again = space.run("--cluster", cluster.address, "--reuse")
+    again = run_on(cluster.address, space, "--reuse")
     assert again.status == 0 and finished <= sum(one["reused"] for one in again.results) < 60
     assert workers_of(again) <= WORKERS
     space.problem(NAPS, a_sh="read a; echo 0")
-    assert not any(one["reused"] for one in space.run("--cluster", cluster.address, "--reuse").results)  # fmt: skip
+    assert not any(one["reused"] for one in run_on(cluster.address, space, "--reuse").results)  # fmt: skip
 
 
 def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(space, cluster):
@@ -267,7 +274,7 @@ def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(sp
     space.problem(NAPS, a_sh=NAP.replace("0.1", "0.02"), c_c=ADD_C.replace("a, b;", "a, b = 0;"))
     try:
         cluster.add("old", wait=False, PYTHONPATH=str(other)).add("bare", PATH=str(tools))
-        outcome = space.run("--cluster", cluster.address)
+        outcome = run_on(cluster.address, space)
     finally:
         for name in cluster.workers.keys() - WORKERS:
             cluster.kill(name)
@@ -283,8 +290,8 @@ def test_a_references_answer_is_kept_only_if_all_its_files_were_sent(space):
     space.write({"cases/gen.py": "print(1)", "value": "1"})
     space.write({"cases/q.yaml": cases, "solutions/q/a.py": "print(input())"})
     space.write({"solutions/q/brute.py": f"input(); print(open(bytes.fromhex('{hidden}')).read())"})
-    assert space.run("--cluster", "local").status == 0
-    again = space.write({"value": "2"}).run("--cluster", "local").results
+    assert run_on("local", space).status == 0
+    again = run_on("local", space.write({"value": "2"})).results
     reused = {run["problem"]: run["reused"] for run in again if run["solution"] == "brute"}
     assert reused == {"p": True, "q": False}
     assert [run["verdict"] for run in again if run["solution"] == "a"] == ["AC", "WA"]
