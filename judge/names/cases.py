@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -22,6 +22,8 @@ class _Half(NamedTuple):
     side: Side
     case: PurePosixPath
 
+
+_Sides = tuple[list[str], list[str]]  # The names of inputs, and of answers.
 
 UNNAMED = "case"  # The case of a plain `input.txt`.
 _WORDS = dict.fromkeys(("in", "input", "inputs", "stdin"), Side.INPUT) | dict.fromkeys(
@@ -102,25 +104,12 @@ def find_cases(files: Mapping[str, Path]) -> list[CaseFiles]:
         if not is_compiled(files[name]):
             groups[halves[name].case].append(name)
 
-    def on(side: Side, names: Iterable[str]) -> list[str]:
-        return [name for name in names if halves[name].side is side]
-
-    def split(title: str, names: list[str], *ways: _Naming) -> Iterator[tuple[str, list[str]]]:
-        if not ways or len(inputs := on(Side.INPUT, names)) < 2:
-            yield title, names
-            return
-        is_telling = len({ways[0](title, name) for name in inputs}) > 1
-        parts = defaultdict(list)
-        for name in names:
-            parts[ways[0](title, name) if is_telling else title].append(name)
-        for part in parts.items():
-            yield from split(*part, *ways[1:])
-
     found = []
-    for case, group in groups.items():
-        for title, names in split(str(case), group, _by_text_ending, _by_stem):
-            inputs, answers = (tuple(files[name] for name in on(side, names)) for side in Side)
-            found.append(CaseFiles(title, inputs, answers, str(case) == UNNAMED))
+    for case, names in groups.items():
+        inputs, answers = ([name for name in names if halves[name].side is side] for side in Side)
+        for title, sides in _named_apart(str(case), _split(inputs, answers)).items():
+            inputs_here, answers_here = (tuple(map(files.__getitem__, own)) for own in sides)
+            found.append(CaseFiles(title, inputs_here, answers_here, str(case) == UNNAMED))
     return sorted(found, key=lambda case: natural_key(case.name))
 
 
@@ -161,18 +150,41 @@ def _says_only_output(answer: Path) -> bool:
     return is_output and not answer.suffix[1:].lower().startswith(RIGHT_ENDINGS)
 
 
-_Naming = Callable[[str, str], str]
+def _split(inputs: list[str], answers: list[str]) -> list[_Sides]:
+    """Tell apart the cases among files that all give the same name to theirs."""
+    if len(inputs) < 2:
+        return [(inputs, answers)]
+    paired = set(map(_stem, inputs)) & set(map(_stem, answers)) - {""}
+    keys: tuple[Callable[[str], object], ...] = (
+        lambda name: _stem(name) if _stem(name) in paired else None,  # `1.in`, `input1.in`
+        lambda name: name.endswith(".txt"),  # `in/1.in`, `in1.txt`
+        _stem,
+    )
+    for key in keys:
+        if len(set(map(key, inputs))) > 1:
+            parts: dict[object, _Sides] = defaultdict(lambda: ([], []))
+            for side, names in enumerate((inputs, answers)):
+                for name in names:
+                    parts[key(name)][side].append(name)
+            return [sides for part in parts.values() for sides in _split(*part)]
+    return [(inputs, answers)]
 
 
-def _by_text_ending(case: str, name: str) -> str:
-    """`1.in` with `1.out`, and `in1.txt` with `out1.txt`, are two cases."""
-    return f"{case}.txt" if name.endswith(".txt") else case
+def _named_apart(case: str, parts: list[_Sides]) -> dict[str, _Sides]:
+    if len(parts) == 1:
+        return {case: parts[0]}
+    named: dict[str, _Sides] = {}
+    for inputs, answers in sorted(parts, key=lambda part: [*part[0], ""][0].endswith(".txt")):
+        first = (inputs or answers)[0]
+        usual = (f"{case}.txt",) if first.endswith(".txt") else (_stem(first) or case, case)
+        named[next(name for name in (*usual, first) if name not in named)] = inputs, answers
+    return named
 
 
-def _by_stem(case: str, name: str) -> str:
-    """`1.in` with `1.out`, and `input1.in` with `input1.out`, are two cases."""
+def _stem(name: str) -> str:
+    """Give the `1` of `1.in`. It is empty for a name like `in1.txt`, whose ending says nothing."""
     stem, ending = stem_and_ending(name)
-    return stem if ending in _ENDINGS else case
+    return stem if ending in _ENDINGS else ""
 
 
 def _halves(names: Iterable[str]) -> dict[str, _Half]:

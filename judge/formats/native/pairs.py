@@ -76,7 +76,7 @@ def _plain_pair(case: CaseFiles, names: Mapping[Path, str], is_alone: bool) -> P
     stem = stem_and_ending(names[given])[0]
     own = {_ending(p): p for p in case.answers if stem_and_ending(names[p])[0] == stem}
     answers = tuple(own[ending] for ending in ("out", *RIGHT_ENDINGS) if ending in own)
-    name = case.name if case.name == f"{stem}.txt" else stem
+    name = case.name if case.name.startswith(f"{stem}.") else stem
     if own.keys() & _USUAL_ANSWERS:
         return Pair(name, given, answers)
     return Pair(

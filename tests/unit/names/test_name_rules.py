@@ -72,6 +72,8 @@ def test_what_lies_aside_in_a_repository(path, expected):
         "cow.1: cow.in.1 cow.out.1",
         "1: 1.in 1.out, 1.txt: in1.txt out1.txt",
         "1: 1.in 1.out, input1: input1.in input1.out",
+        "1.txt: 1.in.txt 1.out, in/1: in/1.in",
+        "1: 1.in 1.out, in/1: in/1.in out/1.out",
         "case: input.txt expected.txt",
     ],
 )
