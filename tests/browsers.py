@@ -1,5 +1,6 @@
 """Real browsers, with a report opened as a file. The benchmark of the page uses them too."""
 
+import itertools
 import shutil
 import time
 
@@ -43,13 +44,15 @@ def start(name):
 class Page:
     def __init__(self, driver):
         self.driver, self.errors = driver, []
+        self._size, self._visits = None, itertools.count()
         driver.script.add_javascript_error_handler(lambda error: self.errors.append(error.text))
 
     def open(self, path, fragment="", width=1280, height=800):
-        self.driver.get("about:blank")
-        size = {"width": width, "height": height}
-        self.driver.browsing_context.set_viewport(self.driver.current_window_handle, size)
-        self.driver.get(path.as_uri() + fragment)
+        if (size := {"width": width, "height": height}) != self._size:
+            self.driver.browsing_context.set_viewport(self.driver.current_window_handle, size)
+            self._size = size
+        # With a new query the page loads afresh, also where only the fragment differs.
+        self.driver.get(f"{path.as_uri()}?{next(self._visits)}{fragment}")
         self.one("main")
         return self
 

@@ -82,7 +82,6 @@ def _preload():
     import typer
 
     import judge
-    from judge.building.table import Languages
 
     package = Path(judge.__file__).parent
     for path in sorted(package.rglob("*.py")):
@@ -97,7 +96,6 @@ def _preload():
 
     (app := typer.Typer()).command()(with_an_option)
     app(["--number=1"], standalone_mode=False)
-    Languages()  # The `re` module keeps the table's patterns.
     gc.freeze()
 
 

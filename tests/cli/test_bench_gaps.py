@@ -9,10 +9,6 @@ import zlib
 import pytest
 from driver import need, wait_for
 
-from judge.model.measurement import Comparison
-from judge.workflows.bench.comparing import Cost, choose
-from judge.workflows.bench.doubts import of_noise
-
 # The input is the answer. `cost` is the CPU time in ms, so that nothing depends on the machine.
 SPIN = """import time
 n = int(input())
@@ -162,23 +158,3 @@ def test_guessed_inputs_carry_no_prediction_and_blame_no_solution(space):
     assert kinds(bench(space, *options)) == (3, ["weak-timing"])
     done = bench(space.problem(sample, b_py=STEADY + "assert n < 6"), *options)
     assert done.status == 3 and done.json["left_out"][0]["solution"] == "b"
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "needed"),
-    [
-        ([900, 1, 1], [900, 1, 400], {0, 2}),
-        ([100] + [10] * 30, [100] + [20] * 30, set(range(12))),
-        ([1, 3, 1], [1, 1, 400], {2}),
-    ],
-)
-def test_the_timed_cases_show_what_all_of_them_would(old, new, needed):
-    costs = [{"old": Cost(a, a), "new": Cost(b, b)} for a, b in zip(old, new, strict=True)]
-    assert needed <= set(choose(costs, [("new", "old")], seconds=0.001))
-
-
-def test_a_large_slowdown_that_noise_hides_is_unsure_and_a_small_one_is_not():
-    def gaps(ratio):
-        return list(of_noise([Comparison("a", "old", ratio, 0.9, 3, "tie")], threshold=0.05))
-
-    assert gaps(1.6) and not gaps(1.1)

@@ -6,8 +6,6 @@ import subprocess
 import pytest
 from driver import ONE_CASE, SUM, need
 
-from judge.building.precompiled import header_text
-
 INCLUDE = "#include <bits/stdc++.h>\n"
 MAIN = "int main() { long a, b; std::cin >> a >> b; std::cout << a + b %s; }"
 
@@ -30,26 +28,6 @@ def test_flags_add_up_from_every_place(space):
 
 def test_flags_with_no_compiler_get_a_warning(space):
     assert "--flags is not used" in space.problem(a_py=SUM).run("--flags=-DLOCAL").err
-
-
-@pytest.mark.parametrize(
-    ("above", "is_usable"),
-    [
-        ("\ufeff// a \\ b\r\n/* #define X\n */\n", True),
-        ('#pragma GCC optimize("O3")\n#pragma GCC optimize ("unroll-loops") // fast\n', True),
-        ('#pragma GCC target("avx2")\n', False),  # It would set __AVX2__.
-        ('#pragma GCC optimize("O3,Ofast")\n', False),
-        ("#define NDEBUG\n", False),
-        ("#pragma pack(1)\n", False),
-        ('#include "mine.h"\n', False),
-        ("#if 0\n", False),
-        ("// the next line is a comment too \\\n", False),
-        ('#pragma GCC optimize("O3") \\\n', False),
-        ("/* ", False),
-    ],
-)
-def test_only_lines_that_change_nothing_may_be_above_the_include(above, is_usable):
-    assert (header_text((above + INCLUDE).encode()) is not None) == is_usable
 
 
 def test_the_header_is_shared_and_gives_the_same_program(space):

@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from driver import ONE_CASE, SUM, need
+from driver import ONE_CASE, SUM, fixture, need
 
 FACTORS = "cases: [{input: 12, expected: 3 4}]\n"
 CHECK = """
@@ -12,18 +12,7 @@ CHECK = """
         return a * b == int(input) or f"{a} times {b} is not {input.strip()}"
     """
 # An ICPC interactor for guessing the number in the input.
-GUESSING = """
-    import sys
-    secret = int(open(sys.argv[1]).read())
-    for _ in range(8):
-        words = sys.stdin.readline().split()
-        if not words or not 1 <= int(words[0]) <= 100:
-            open(sys.argv[3] + "judgemessage.txt", "w").write("a bad guess")
-            sys.exit(43)
-        print("<" if secret < int(words[0]) else ">" if secret > int(words[0]) else "=", flush=True)
-        if int(words[0]) == secret: sys.exit(42)
-    sys.exit(43)
-    """
+GUESSING = fixture("checkers/guessing_interactor.py")
 BISECT = """low, high = 1, 100
 while True:
     print(guess := (low + high) // 2, flush=True)

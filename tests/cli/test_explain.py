@@ -3,44 +3,38 @@
 import signal
 
 import pytest
-from driver import ONE_CASE, SUM, need, wait_for
+from driver import ONE_CASE, SUM, fixture, need, wait_for
 from terminal import in_terminal
 
-CPP = '#include <cstdio>\n%s\nint main() {\n int n; if (scanf("%%d", &n) != 1) return 1;\n%s\n}'
-VECTOR = "#include <vector>"  # It takes most of a build with checks, so few programs have it.
-JAVA = "import java.util.*;\npublic class Main {\n%s\npublic static void main(String[] a) {\n int n = new Scanner(System.in).nextInt();\n%s\n}}"
-MULTISET = """#include <ext/pb_ds/assoc_container.hpp>
-using namespace __gnu_pbds;
-tree<int, null_type, std::less_equal<int>, rb_tree_tag, tree_order_statistics_node_update> t;"""
-TO_A_FILE = 'freopen("err.txt", "w", stderr);'
-# The line of each bug ends in BUG. Every input is 100000, and every answer is 10000000000.
+# For each program in fixtures/bugs, words that its explanation must have. The line of each bug
+# ends in BUG. Every input is 100000, and every answer is 10000000000.
 BUGS = {
-    "overflow.cpp": (CPP % ("", 'long long s = n * n; // BUG\nprintf("%lld", s);'), "signed integer overflow"),
-    "index.cpp": (CPP % (VECTOR, 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
-    "multiset.cpp": (CPP % (MULTISET, 't.insert(n); t.insert(n); std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
-    "redirected_overflow.cpp": (CPP % ("", TO_A_FILE + '\nprintf("%d", n * n); // BUG'), "signed integer overflow"),
-    "redirected_index.cpp": (CPP % (VECTOR, TO_A_FILE + 'std::vector<int> v(n);\nprintf("%d", v[n]); // BUG'), "index out of range"),
-    "division.cpp": (CPP % ("", 'n -= 100000;\nprintf("%d", 7 / n); // BUG'), "division by zero"),
-    "recursion.cpp": (CPP % ("int f(int n) { volatile int r = n < 0 ? 0 : f(n ^ 1); return r; } // BUG", 'printf("%d", f(n));'), "stack overflow"),
-    "no_return.cpp": (CPP % ("int f(int n) { if (n < 5) return 1; } // BUG", 'printf("%d", f(n));'), "without returning a value"),
-    "unset.cpp": (CPP % ("", 'int s, unused;\nfor (unsigned i = 0; i < n; i++) s ^= i; printf("%d", s); // BUG'), "uninitialized"),
-    "index.py": ("def at(a, i):\n    return a[i]  # BUG\nprint(at([1], int(input())))", "IndexError"),
-    "library.py": ("import heapq, json\nn = input()\njson.loads('[' + n)  # BUG", "JSONDecodeError"),
-    "recursion.py": ("def f(n):\n    return n and f(n - 1)  # BUG\nprint(f(int(input())))", "RecursionError"),
-    "slow.py": ("seen = []\nfor i in range(int(input())):\n    if i not in seen:  # BUG\n        seen.append(i)", "of the time goes here"),
-    "memory.py": ("n = int(input())\na = [[0] * 2000 for _ in range(n)]  # BUG", "MemoryError"),
-    "debugging.py": ("n = int(input())\nprint('n is', n)  # BUG\nprint(n * n)", "extra line"),
-    "index.java": (JAVA % ("", "List<Integer> v = new ArrayList<>();\nv.get(n); // BUG"), "IndexOutOfBounds"),
-    "null.java": (JAVA % ("static int[] a;\nstatic int f() { return a.length; } // BUG", "f();"), "NullPointer"),
-    "recursion.java": (JAVA % ("static int f(int n) { return f(n + 1) + 1; } // BUG", "f(n);"), "StackOverflowError"),
-    "overflow.rs": ("fn main() {\nlet n: i32 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();\nprint!(\"{}\", n * n); // BUG\n}", "overflow"),
-    "index.go": ('package main\nimport "fmt"\nfunc main() { var n int; fmt.Scan(&n)\nfmt.Println([]int{1}[n]) // BUG\n}', "index out of range"),
-    "undefined.js": ("let a;\nconsole.log(a.b); // BUG", "TypeError"),
-    "undefined.ts": ("type T = any;\n\nlet a: T;\nconsole.log(a.b); // BUG", "TypeError"),
-    "error.hs": ('main = do\n  n <- readLn\n  print (if n > 5 then error "too large" else n :: Int) -- BUG', "too large"),
-    "division.php": ("<?php\necho intdiv((int) fgets(STDIN), 0); // BUG", "DivisionByZeroError"),
-    "division.rb": ("n = gets.to_i\nputs n / 0 # BUG", "ZeroDivisionError"),
-}  # fmt: skip
+    "overflow.cpp": "signed integer overflow",
+    "index.cpp": "index out of range",
+    "multiset.cpp": "index out of range",
+    "redirected_overflow.cpp": "signed integer overflow",
+    "redirected_index.cpp": "index out of range",
+    "division.cpp": "division by zero",
+    "recursion.cpp": "stack overflow",
+    "no_return.cpp": "without returning a value",
+    "unset.cpp": "uninitialized",
+    "index.py": "IndexError",
+    "library.py": "JSONDecodeError",
+    "recursion.py": "RecursionError",
+    "slow.py": "of the time goes here",
+    "memory.py": "MemoryError",
+    "debugging.py": "extra line",
+    "index.java": "IndexOutOfBounds",
+    "null.java": "NullPointer",
+    "recursion.java": "StackOverflowError",
+    "overflow.rs": "overflow",
+    "index.go": "index out of range",
+    "undefined.js": "TypeError",
+    "undefined.ts": "TypeError",
+    "error.hs": "too large",
+    "division.php": "DivisionByZeroError",
+    "division.rb": "ZeroDivisionError",
+}
 TOOLS = {
     "cpp": ["g++"],
     "java": ["javac"],
@@ -57,7 +51,7 @@ TOOLS = {
 @pytest.mark.parametrize("name", BUGS)
 def test_a_planted_bug_gets_its_line(space, name):
     need(*TOOLS.get(name.partition(".")[2], ()))
-    source, words = BUGS[name]
+    source, words = fixture(f"bugs/{name}"), BUGS[name]
     space.write(
         {f"my work/{name}": source, "my work/1.in": "100000\n", "my work/1.out": "10000000000\n"}
     )
@@ -74,8 +68,8 @@ def test_a_planted_bug_gets_its_line(space, name):
 
 def test_debug_names_the_users_line(space):
     need("g++")
-    space.write({"a.cpp": BUGS["index.cpp"][0], "1.in": "3\n", "1.out": "0\n"})
-    assert "a.cpp:6: index out of range" in space.run("a.cpp", "--debug").only["message"]
+    space.write({"a.cpp": fixture("bugs/index.cpp"), "1.in": "3\n", "1.out": "0\n"})
+    assert "a.cpp:8: index out of range" in space.run("a.cpp", "--debug").only["message"]
 
 
 def test_a_slow_solution_runs_on_but_keeps_its_verdict(space):
@@ -160,11 +154,7 @@ def test_python_is_not_told_of_an_overflow(space):
 )
 def test_a_checked_run_that_stops_with_no_report_is_not_called_clean(space, code, words):
     need("g++")
-    space.write(
-        {
-            "a.cpp": CPP % (VECTOR if "vector" in code else "", code),
-            "1.in": "100000\n",
-            "1.out": "7\n",
-        }
-    )
+    headers = "#include <cstdio>\n" + "#include <vector>\n" * ("vector" in code)
+    source = f'{headers}int main() {{ int n; if (scanf("%d", &n) != 1) return 1;\n{code}\n}}'
+    space.write({"a.cpp": source, "1.in": "100000\n", "1.out": "7\n"})
     assert words in space.run("--explain").only["explanation"]

@@ -1,14 +1,11 @@
 """Real compilers, the cache, and the table."""
 
 import os
-from pathlib import Path
 
 import pytest
 from driver import ONE_CASE, SUM, need, need_one_of
 
 from judge.building.table import Languages
-from judge.programs.scan import SourceFacts
-from judge.programs.scan.java import classes_in
 
 LANGUAGES = Languages().by_name
 DOUBLING = "memory_limit: 256MB\ncases: [{input: 21, expected: 42}]"
@@ -33,26 +30,6 @@ def test_each_language_under_awkward_names_and_256mb(space, name):
     assert outcome.verdicts == {"-1 a.b_test": "AC", "broken": "CE" if language.build else "RE"}
     broken = outcome.results[1]
     assert "1" in broken["message"] + broken.get("stderr", "")  # The line of the fault.
-
-
-@pytest.mark.parametrize(
-    ("source", "public", "main"),
-    [
-        ("class A {} class B { static void main(String[] a) {} }", None, "B"),
-        (
-            '// public class No {\npackage a.b; public final class Yes { String s = "}"; void main() {} }',
-            "Yes",
-            "a.b.Yes",
-        ),
-        (
-            "public class Out { public static class In { static void main(String... a) {} } }",
-            "Out",
-            "Out$In",
-        ),
-    ],
-)
-def test_java_class_names(source, public, main):
-    assert classes_in(SourceFacts(Path("a.java"), source.encode()).bare_code)[:2] == (public, main)
 
 
 def test_running_out_of_a_runtimes_heap_is_mle(space):

@@ -6,10 +6,6 @@ import signal
 import pytest
 from driver import SUM, need, wait_for
 
-from judge.content import Bytes
-from judge.formats.icpc.submissions import glob_matches
-from judge.judging.checkers.registry import compare, parse_checker
-
 NEW = "problem_format_version: 2025-09\nname: Sums\n"
 SPIN = "import time\nwhile time.process_time() < 20: pass"
 WRONG_ON_BIG = "a, b = map(int, input().split()); print(a + b if a < 9 else 0)"
@@ -88,11 +84,6 @@ def test_submissions_yaml(space, rule, ok):
         "submissions/submissions.yaml": f"wrong_answer/*:\n  {rule}",
     }
     assert standing(package(space, NEW, files).run("sums"))["wrong_answer/big.py"][0] is ok
-
-
-def test_globs():
-    assert glob_matches("accepted", "accepted/a.py") and glob_matches("*/{a,b}.py", "x/b.py")
-    assert not glob_matches("*.py", "accepted/a.py") and not glob_matches("secret/1", "secret/10")
 
 
 def test_constants_includes_arguments_files_and_a_scripted_validator(space):
@@ -222,32 +213,6 @@ def test_a_link_may_not_leave_the_package(space):
     package(space, NEW, {"data/secret/5.ans": ""}).write({"outside": ""})
     (space.root / "sums/data/secret/5.in").symlink_to(space.root / "outside")
     assert "out of the package" in space.judge("run", "sums").err
-
-
-@pytest.mark.parametrize(
-    ("flags", "expected", "output", "accepted"),
-    [
-        ("", "Yes é", " yES\vé\n", True),
-        ("", "é", "É", False),
-        ("", "1.0", "1.00", False),
-        ("case_sensitive", "Yes", "yes", False),
-        ("space_change_sensitive", "a b\n", "A b\n", True),
-        ("space_change_sensitive", "a b\n", "a b", False),
-        ("float_absolute_tolerance 0.5", "1", "1.5", True),
-        ("float_absolute_tolerance 0.1", "100", "101", False),
-        ("float_relative_tolerance 0.5", "4", "2", True),
-        ("float_relative_tolerance 0.5", "2", "4", False),
-        ("float_tolerance 1", "inf", "INF", True),
-        *[("float_tolerance 1", "16", word, False) for word in ("0x10", "1_6", "nan", "16e")],
-    ],
-)
-def test_the_default_validator(flags, expected, output, accepted):
-    mismatch = compare(
-        parse_checker(f"icpc-default {flags}", None),
-        Bytes(expected.encode()),
-        Bytes(output.encode()),
-    )
-    assert (mismatch is None) is accepted
 
 
 def test_ctrl_c_while_the_limit_is_inferred_reports_what_had_finished(space):

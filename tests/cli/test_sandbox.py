@@ -8,14 +8,11 @@ import os
 import socket
 import sys
 import time
-from pathlib import Path
 
 import psutil
 import pytest
 from driver import ONE_CASE, SUM, Workspace, need, need_sandbox, refusing, wait_for
 
-from judge.judging.staging import input_advice
-from judge.model.problem import Solution, Source
 from judge.sandbox.fork_server import ForkServer
 from judge.sandbox.memory_files import anonymous_file
 from judge.sandbox.policy import FilePolicy
@@ -217,11 +214,3 @@ def test_a_sandboxs_socket_stays_open_here_until_it_has_answered(tmp_path):
         sandbox.close()
         fork_server.close()
         os.close(lock)
-
-
-def test_a_long_word_in_a_crash_is_searched_quickly():
-    """A search that is quadratic in the word's length would take many minutes."""
-    solution = Solution("a", Source(Path("a.py")))
-    for word in ("x" * 1_000_000, "ENOENT" * 200_000):
-        stderr = f"KeyError: {word}\ncat: in.txt: No such file or directory"
-        assert "--input-file in.txt" in input_advice(solution, stderr, Path("/scratch"), "")

@@ -4,28 +4,13 @@ import csv
 import json
 
 import pytest
-from driver import need
+from driver import fixture, need
 
 CHECK = """
     def check(input, output, expected):
         return int(output) if output.strip().lstrip("-").isdigit() else "not a number"
 """
-TESTER = """
-    import subprocess, sys
-    secret = int(sys.stdin.read())
-    child = subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-    for turn in range(1, 5000):
-        line = child.stdout.readline()
-        print(line, end="")
-        if not line.strip().isdigit():
-            child.kill()
-            print("bad guess\\nScore = 0", file=sys.stderr)
-            break
-        print("yes" if int(line) == secret else "no", file=child.stdin, flush=True)
-        if int(line) == secret:
-            print(f"Score = {turn}", file=sys.stderr)
-            break
-"""
+TESTER = fixture("checkers/contest_tester.py")
 GUESSER = "n = 1\nwhile print(n, flush=True) or input() != 'yes': n += {}"
 
 

@@ -7,18 +7,12 @@ import signal
 import subprocess
 
 import pytest
-from driver import ONE_CASE, SUM, Outcome, wait_for
+from driver import ONE_CASE, SUM, Outcome, fixture, wait_for
 
 TEN_CASES = "cases:\n" + "".join(f"- {{input: {n} 1, expected: {n + 1}}}\n" for n in range(10))
 WRONG_AT_FIRST = "read a b; echo $((a < 3 ? 0 : a + b))"
 # Like most testlib checkers, it reads both files with one function, the answer first.
-TESTLIB = """
-    import sys
-    n = int(open(sys.argv[1]).read())
-    for path, status, verdict in ((sys.argv[3], 3, "FAIL"), (sys.argv[2], 1, "wrong answer")):
-        if sum(map(int, open(path).read().split() or [-1])) != n:
-            print(verdict, "a bad pair", file=sys.stderr); sys.exit(status)
-    """
+TESTLIB = fixture("checkers/testlib_pair.py")
 
 
 def ignored_in(outcome):
@@ -144,31 +138,12 @@ def test_solutions_in_folders_are_judged_or_named(space):
     assert space.run("-s", "a", "--strict").status == 0
 
 
-@pytest.mark.parametrize(
-    ("given", "answer"),
-    [
-        ("in/1.in", "out/1.out"),
-        ("1.in", "1.sol"),
-        ("01", "01.a"),
-        ("input/1.txt", "output/1.txt"),
-        ("input1.txt", "output1.txt"),
-        ("input/input00.txt", "output/output00.txt"),
-        ("in1.txt", "ans1.txt"),
-        ("1/input.txt", "1/output.txt"),
-        ("input.txt", "output.txt"),
-        ("a_input0.txt", "a_output0.txt"),
-        ("cow.in.1a", "cow.out.1a"),
-        ("001.dat", "001.ans"),
-        ("1.in", "1.expected"),
-        ("I.1", "O.1"),
-        ("1.stdin", "1.stdout"),
-        ("input2.txt", "expected_output2.txt"),
-    ],
-)
-def test_every_usual_layout_of_cases_is_read(space, given, answer):
-    space.write({f"t/{given}": "2 3", f"t/{answer}": "5", "a.py": SUM, "b.py": "input(); print(6)"})
-    outcome = space.run("-s", "a.py", "-s", "b.py", "--cases", "t")
+def test_a_folder_of_cases_is_judged_and_a_stray_file_in_it_is_named(space):
+    space.write({"t/in/1.in": "2 3", "t/out/1.out": "5", "a.py": SUM, "b.py": "input(); print(6)"})
+    arguments = "-s", "a.py", "-s", "b.py", "--cases", "t"
+    outcome = space.run(*arguments)
     assert outcome.verdicts == {"a": "AC", "b": "WA"} and outcome.err == ""
+    assert "2.in.gz is ignored" in space.write({"t/in/2.in.gz": ""}).run(*arguments).err
 
 
 def test_cases_that_link_to_one_input_stay_apart(space):
@@ -208,24 +183,6 @@ def test_a_banner_between_cases_is_a_comment(space):
     assert space.run("a.py", "--cases", "c.yaml").err == ""
     space.write({"c.yaml": f"cases:\n{case}####\n{case}"})
     assert "YAML skips '####'" in space.run("a.py", "--cases", "c.yaml").err
-
-
-@pytest.mark.parametrize(
-    ("files", "phrase"),
-    [
-        ({"1.res": "9"}, "1.res is ignored: it differs from 1.out"),
-        ({"1.expected": "5", "input_format.txt": "a b", "output_format.txt": "Their sum"}, None),
-        ({"2.in.gz": "", "2.out.gz": ""}, "2.in.gz is ignored: it looks like half of a case"),
-        ({"sum.i2": "", "sum.o2": ""}, "sum.i2 is ignored"),
-        ({"1.sol": "5", "1.png": "", "1.md": "", "words2.txt": ""}, None),
-    ],
-)
-def test_files_beside_a_case(space, files, phrase):
-    space.write({"1.in": "2 3", "1.out": "5", "a.py": SUM, **files})
-    outcome = space.run("a.py", "--cases", ".")
-    assert outcome.verdicts == {"a": "AC"} and (
-        phrase in outcome.err if phrase else not outcome.err
-    )
 
 
 def test_work_that_was_handed_in_oddly_is_named(space):

@@ -7,7 +7,6 @@ import subprocess
 import pytest
 from driver import ONE_CASE, ROOT, SUM, environment, need, refusing
 
-from judge.building.flags import anchored_flags
 from judge.building.table import Languages
 
 LANGUAGES = Languages().by_name
@@ -106,21 +105,6 @@ def test_paths_in_flags_are_relative_to_the_table(space, flags):
     headers = dict.fromkeys(("acl/five.h", "home/home-acl/five.h"), "#define FIVE 5")
     space.write({"languages.yaml": f"c: {{flags: {flags}}}", **headers})
     assert space.run(cwd="solutions", HOME=str(space.root / "home")).verdicts == {"a": "AC"}
-
-
-def test_a_flag_that_is_no_path_is_left_alone(space):
-    space.write({"2021/x": "", "c/x": "", "a.h": "", "lib.a": ""})
-    words = (
-        "--edition",
-        "2021",
-        "-x",
-        "c",
-        "-DFILE=a.h",
-        "-include",
-        "bits/stdc++.h",
-        "-I{folder}",
-    )
-    assert anchored_flags((*words, "lib.a"), space.root) == (*words, f"{space.root}/lib.a")
 
 
 def test_the_judges_own_bits_header_has_the_usual_library(space):

@@ -12,7 +12,7 @@ import zlib
 from xml.etree import ElementTree
 
 import pytest
-from driver import ONE_CASE, SUM, environment, wait_for
+from driver import ONE_CASE, SUM, Workspace, environment, wait_for
 
 NUMBERS = "numbers = [int(line) for line in open('inputs/{day}.txt')]\n"
 PART_1, PART_2 = "print('Part 1:', sum(numbers))\n", "print('Part 2:', max(numbers) * 11)\n"
@@ -37,6 +37,18 @@ def recorded(space, **changes):
     return space
 
 
+@pytest.fixture(scope="module")
+def record_of_days(tmp_path_factory):
+    space = recorded(Workspace(tmp_path_factory.mktemp("days")))
+    return {name: space.read(name).encode() for name in ("judge.yaml", "judge-answers.yaml")}
+
+
+@pytest.fixture
+def days(space, record_of_days):
+    """The repository DAYS, adopted and recorded."""
+    return space.write(DAYS | record_of_days)
+
+
 def open_kinds(outcome):
     assert (outcome.status, outcome.json["ok"]) == (3, False), outcome.err
     return {gap["kind"] for gap in outcome.json["unsure"]}
@@ -54,44 +66,42 @@ def test_a_part_that_crashed_when_it_was_recorded_is_still_run(space):
     assert (outcome.status, outcome.verdicts) == (1, {"day02a": "AC", "day02b": "RE"})
 
 
-def test_a_part_that_is_solved_after_recording_is_open_until_it_is_recorded(space):
-    recorded(space).write({"day03.py": DAYS["day03.py"] + PART_2})
-    assert open_kinds(space.run()) == {"missing-answer"}
-    assert "judge record" in space.judge("run").out
-    space.judge("record")
-    assert space.run().status == 0
+def test_a_part_that_is_solved_after_recording_is_open_until_it_is_recorded(days):
+    days.write({"day03.py": DAYS["day03.py"] + PART_2})
+    assert open_kinds(days.run()) == {"missing-answer"}
+    assert "judge record" in days.judge("run").out
+    days.judge("record")
+    assert days.run().status == 0
 
 
-def test_asking_for_the_answers_of_a_new_day_is_ok_once_its_examples_pass(space):
-    recorded(space).write({"day04.py": DAYS["day01.py"].replace("01", "04"), "inputs/04.txt": "44"})
-    assert space.run("day04").status == 3
-    space.write({"cases/day04.yaml": "cases: [{input: 2, expected: {part1: 2, part2: 22}}]"})
-    assert (space.run("day04").status, space.run().status) == (0, 3)
+def test_asking_for_the_answers_of_a_new_day_is_ok_once_its_examples_pass(days):
+    days.write({"day04.py": DAYS["day01.py"].replace("01", "04"), "inputs/04.txt": "44"})
+    assert days.run("day04").status == 3
+    days.write({"cases/day04.yaml": "cases: [{input: 2, expected: {part1: 2, part2: 22}}]"})
+    assert (days.run("day04").status, days.run().status) == (0, 3)
 
 
-def test_a_recorded_part_whose_solution_is_gone_is_open(space):
-    (recorded(space).root / "day02b.py").unlink()
-    assert open_kinds(space.run("--strict")) == {"missing-solution"}
-    assert space.run("--part", "1").status == space.run("-s", "day02a").status == 0
+def test_a_recorded_part_whose_solution_is_gone_is_open(days):
+    (days.root / "day02b.py").unlink()
+    assert open_kinds(days.run("--strict")) == {"missing-solution"}
+    assert days.run("--part", "1").status == days.run("-s", "day02a").status == 0
 
 
-def test_a_recorded_day_that_is_gone_is_open_until_its_record_is_removed(space):
-    (recorded(space).root / "day03.py").unlink()
-    assert open_kinds(space.run()) == {"unused-record"}
-    assert (
-        space.run("day01").status == space.run("--allow", "unused-record", "--strict").status == 0
-    )
-    space.write({"judge-answers.yaml": space.read("judge-answers.yaml").rpartition("  day03:")[0]})
-    assert space.run().status == 0
+def test_a_recorded_day_that_is_gone_is_open_until_its_record_is_removed(days):
+    (days.root / "day03.py").unlink()
+    assert open_kinds(days.run()) == {"unused-record"}
+    assert days.run("day01").status == days.run("--allow", "unused-record", "--strict").status == 0
+    days.write({"judge-answers.yaml": days.read("judge-answers.yaml").rpartition("  day03:")[0]})
+    assert days.run().status == 0
 
 
-def test_a_missing_input_is_open_unless_it_is_allowed(space):
-    (recorded(space).root / "inputs/01.txt").unlink()
-    assert open_kinds(space.run("--strict")) == {"missing-input"}
-    assert open_kinds(space.run("--allow", "missing-language")) == {"missing-input"}
-    assert space.run("--allow", "missing-input", "--strict").status == 0
-    space.write({"judge.yaml": "allow: missing-input\n" + space.read("judge.yaml")})
-    outcome = space.judge("run")
+def test_a_missing_input_is_open_unless_it_is_allowed(days):
+    (days.root / "inputs/01.txt").unlink()
+    assert open_kinds(days.run("--strict")) == {"missing-input"}
+    assert open_kinds(days.run("--allow", "missing-language")) == {"missing-input"}
+    assert days.run("--allow", "missing-input", "--strict").status == 0
+    days.write({"judge.yaml": "allow: missing-input\n" + days.read("judge.yaml")})
+    outcome = days.judge("run")
     assert outcome.status == 0 and "input file is missing: day01/day01 (allowed)" in outcome.out
 
 

@@ -4,31 +4,14 @@ import os
 from pathlib import Path
 
 import pytest
-from driver import SUM, need, need_one_of
+from driver import SUM, fixture, need, need_one_of
 from kernels import with_kernel
 
 from judge.building.table import Languages
 
 LANGUAGES = Languages().by_name
-# Each says whether it can open the file that its input names.
-OPENS = {
-    "python": "try: open(input()); print('seen')\nexcept OSError: print('unseen')",
-    "pypy": "try: open(input()); print('seen')\nexcept OSError: print('unseen')",
-    "python2": "try: open(raw_input()); print 'seen'\nexcept IOError: print 'unseen'",
-    "c": '#include <stdio.h>\nint main() { char p[999]; scanf("%s", p); puts(fopen(p, "r") ? "seen" : "unseen"); }',
-    "cpp": '#include <cstdio>\nint main() { char p[999]; scanf("%s", p); puts(fopen(p, "r") ? "seen" : "unseen"); }',
-    "rust": 'fn main() { let mut p = String::new(); std::io::stdin().read_line(&mut p).unwrap();\nprintln!("{}", if std::fs::File::open(p.trim()).is_ok() { "seen" } else { "unseen" }); }',
-    "java": 'class A { public static void main(String[] a) { System.out.println(new java.io.File(new java.util.Scanner(System.in).next()).exists() ? "seen" : "unseen"); } }',
-    "kotlin": 'fun main() { println(if (java.io.File(readLine()!!).exists()) "seen" else "unseen") }',
-    "javascript": 'const fs = require("fs"); console.log(fs.existsSync(fs.readFileSync(0, "utf8").trim()) ? "seen" : "unseen")',
-    "typescript": 'import { existsSync, readFileSync } from "node:fs";\nconst p: string = readFileSync(0, "utf8").trim(); console.log(existsSync(p) ? "seen" : "unseen")',
-    "go": 'package main\nimport ("fmt"; "os")\nfunc main() { var p string; fmt.Scan(&p); if _, e := os.Open(p); e == nil { fmt.Println("seen") } else { fmt.Println("unseen") } }',
-    "ruby": "puts File.exist?(gets.strip) ? 'seen' : 'unseen'",
-    "haskell": 'import System.Directory\nmain = getLine >>= doesPathExist >>= \\is -> putStrLn (if is then "seen" else "unseen")',
-    "csharp": 'class A { static void Main() { System.Console.WriteLine(System.IO.File.Exists(System.Console.ReadLine()) ? "seen" : "unseen"); } }',
-    "php": "<?php echo file_exists(trim(fgets(STDIN))) ? 'seen' : 'unseen';",
-    "shell": 'read -r p; [ -e "$p" ] && echo seen || echo unseen',
-}
+# Each program in fixtures/opens says whether it can open the file that its input names.
+OPENS_IN_SHELL = fixture("opens/a.sh")
 TRYING = "import ctypes, os, resource\ntry:\n    {}\nexcept OSError:\n    print('stopped')\nelse:\n    print('allowed')\n"
 
 
@@ -49,7 +32,8 @@ def test_each_language_works_and_sees_no_neighbour(space, name):
     interpreters = language.interpreter[:-1] if name == "typescript" else language.interpreter
     need_one_of(interpreters, path=space.tool_path)
     cases = seeking(["/bin/sh"], [space.root / "solutions/p/other.sh", space.root / "cases/p.yaml"])
-    space.problem(cases, other_sh="").write({f"solutions/p/a{language.extensions[0]}": OPENS[name]})
+    file = f"a{language.extensions[0]}"
+    space.problem(cases, other_sh="").write({f"solutions/p/{file}": fixture(f"opens/{file}")})
     outcome = space.run("--untrusted", "-s", "a")
     assert outcome.verdicts == {"a": "AC AC AC"}, outcome.out
 
@@ -61,7 +45,7 @@ def test_no_home_project_report_store_or_other_build(space):
     (other_build,) = (root / ".judge/build").glob("*/*/out/main")
     private = ["notes", "old.json", ".judge/.gitignore", "cases", "solutions/p/built.c"]
     paths = [*(root / name for name in private), other_build, "/etc/passwd", __file__]
-    space.problem(seeking([root / "solutions/p/a.sh"], paths), a_sh=OPENS["shell"])
+    space.problem(seeking([root / "solutions/p/a.sh"], paths), a_sh=OPENS_IN_SHELL)
     assert set(space.run("-s", "a", "--untrusted").verdicts["a"].split()) == {"AC"}
     assert space.run("-s", "a").verdicts["a"].split().count("WA") >= len(paths) - 1
 
@@ -174,7 +158,7 @@ def test_a_first_line_does_not_choose_what_is_seen(space):
 
 def test_a_neighbour_stays_hidden_inside_a_folder_of_tools(space):
     folder = space.root / "solutions/p"
-    space.problem(seeking([folder / "_library"], [folder / "b/main.sh"]), a_sh=OPENS["shell"])
+    space.problem(seeking([folder / "_library"], [folder / "b/main.sh"]), a_sh=OPENS_IN_SHELL)
     space.write({"solutions/p/_library": "", "solutions/p/b/main.sh": ""})
     space.write({"languages.yaml": "shell: {toolchain_files: [./solutions]}"})
     assert space.run("-s", "a", "--untrusted").verdicts == {"a": "AC AC"}
