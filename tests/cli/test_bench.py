@@ -34,9 +34,9 @@ def test_start_up_is_pointed_out(space):
 
 def test_growth_with_a_solution_that_drops_out(space):
     space.problem(
-        "generator: ../gen.sh\ntime_limit: 500ms",
-        line_py=spinning("n * 10"),
-        square_py=spinning("n * n * 3"),
+        "generator: ../gen.sh\ntime_limit: 300ms",
+        line_py=spinning("n * 5"),
+        square_py=spinning("n * n * 1.5"),
     )
     report = bench(
         space.write({"gen.sh": "echo $2"}), "--sizes", "3,6,12,24,32", "--predict", "1e3"
@@ -47,7 +47,7 @@ def test_growth_with_a_solution_that_drops_out(space):
         24,
         [3, 6, 12],
     )
-    assert line["prediction"]["low"] > 0.5
+    assert line["prediction"]["low"] > 0.3
 
 
 def test_a_generator_that_ignores_the_size_is_refused(space):

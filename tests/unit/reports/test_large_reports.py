@@ -87,4 +87,4 @@ def test_a_tie_says_how_large_a_difference_it_could_hide():
     timings = tuple(Timing(name, (10, 10, 10), (10, 10, 10), 1024, 0) for name in "ab")
     tie = Comparison("b", "a", 1, 1 / 1.2, 1.2, "tie")
     blocks = bench_blocks(BenchReport("p", timings=timings, comparisons=(tie,)), False)
-    assert "tie, within 20%" in terminal.render(blocks, 100, False)
+    assert "tie, within 20.0%" in terminal.render(blocks, 100, False)
