@@ -21,7 +21,8 @@ def ignored_in(outcome):
 
 
 def test_a_solution_that_now_hangs_fails_against_a_baseline(space):
-    cases = "time_limit: 50ms\n" + TEN_CASES + "- {input: 9 9, expected: 18}\n" * 2
+    # At this limit the judge gives up after nine timeouts: just the cases that failed before.
+    cases = "time_limit: 120ms\n" + TEN_CASES + "- {input: 9 9, expected: 18}\n" * 2
     wrong_on_nine = "read a b; echo $((a < 9 ? 0 : a + b))"
     space.problem(cases, a_sh=wrong_on_nine).run("--report", "old.json")
     outcome = space.problem(cases, a_sh="while :; do :; done").run("--baseline", "old.json")
