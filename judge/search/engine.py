@@ -28,6 +28,7 @@ from judge.units import show_seconds
 
 _MOST_TRIES = 3000  # To make one input that is new, valid and answered.
 _MOST_REPEATS = 300  # Useless inputs in a row, after which a generator has no more.
+_REPEATS_OF_ALL = 3  # If each input has come this often, a generator has no other.
 _MOST_UNDECIDED = 30
 _LEAST_GRACE, _MOST_GRACE = 1, 20  # Seconds, for the rounds that have begun when the time is up.
 _LONG_RUN_SECONDS = 1
@@ -169,8 +170,10 @@ class Search:
         """Judge one input of a source. It is None if that is old, invalid or not answered."""
         assert self._triage
         description, given = mix.description, slot.source.next(random, number)
+        if given and not given.is_validated and budget.is_spent():
+            return None  # It must not count as seen, or the search might claim to have tried all.
         slot.note_novelty(is_new := given is not None and self._is_new(given.text))
-        if not (given and is_new) or (budget.is_spent() and not given.is_validated):
+        if not (given and is_new):
             return None
         is_unchecked = not given.is_validated and not slot.needs_validation(random)
         if not (given.is_validated or is_unchecked or self._is_accepted(given.text, slot)):
@@ -226,8 +229,7 @@ class Search:
     def has_tried_everything(self) -> bool:
         if mix := self.sources.mix:
             return mix.is_covered_by(self._seen)
-        # A generator has nothing more to give if each of its inputs has come several times.
-        return min(self.rounds_by_input().values(), default=0) >= 3
+        return min(self.rounds_by_input().values(), default=0) >= _REPEATS_OF_ALL
 
     def gaps(self, rounds: int) -> Iterator[Gap]:
         """Say which inputs were discarded that should have been judged."""

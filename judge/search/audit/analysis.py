@@ -64,7 +64,7 @@ class MutationAnalysis:
         self._waiting_files: deque[list[Mutant]] = deque()  # The main file comes first.
         self._running: Counter[_Work] = Counter()  # Tasks, which may add more.
         self._shares: TimeShares[_Work] = TimeShares()
-        self._is_overtime = False
+        self._is_overtime = self._has_all_inputs = False
         self._deadline = self._seconds = 0.0
         self._searching = Budget(0)  # It ends early enough to leave time for shrinking.
 
@@ -74,6 +74,7 @@ class MutationAnalysis:
         by_file = groupby(self.mutants.all, attrgetter("file"))
         self._waiting_files += (list(own) for _, own in by_file)
         in_parallel(self._session, self._step, self._steps())
+        self._has_all_inputs = self.inputs.has_run_out  # Later inputs meet only a few mutants.
         if overtime and self._is_behind():
             self._deadline += overtime
             self._is_overtime = True
@@ -93,7 +94,7 @@ class MutationAnalysis:
 
     def barely_tried(self) -> int:
         """Count the mutants that nothing killed, and that met few of the inputs there could be."""
-        wanted = min(_FIRST_INPUTS, self.inputs_tried) if self.inputs.has_run_out else _FIRST_INPUTS
+        wanted = min(_FIRST_INPUTS, self.inputs_tried) if self._has_all_inputs else _FIRST_INPUTS
         return sum(self.is_screened(m) and m.tries < wanted for m in [*self._alive])
 
     def _is_behind(self) -> bool:

@@ -48,4 +48,4 @@ def gaps_of_search(report: AuditReport, analysis: MutationAnalysis) -> Iterator[
     elif thin := analysis.barely_tried():
         text = f"{count(thin, 'change')} passed the cases, and then met few new inputs"
         yield Gap(kind, text, _LONGER)
-    yield from analysis.inputs.gaps(report.inputs)
+    yield from analysis.inputs.gaps()

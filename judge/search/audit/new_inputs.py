@@ -38,6 +38,7 @@ class NewInputs:
         self.own_failure: tuple[Answer, Result] | None = None  # Against the reference.
         self._expects_nan = _has_nan(subject.suite)
         self._faults: dict[str, str] = {}  # The first of each kind.
+        self._admitted = 0
         call = self._problem.generator
         self._generated = MixedSizeInputs(Generator(session, call), seed) if call else None
         self._mix = None
@@ -57,9 +58,14 @@ class NewInputs:
 
     def try_next(self, fails: Fails, budget: Budget) -> None:
         """Make an input, and hand it to `fails` if it is of use."""
-        self._search.step(
-            lambda answer: fails(answer) if self._admits(answer) else bool(answer.symptoms), budget
-        )
+
+        def anything_fails(answer: Answer) -> bool:
+            if not self._admits(answer):
+                return bool(answer.symptoms)
+            self._admitted += 1
+            return fails(answer)
+
+        self._search.step(anything_fails, budget)
 
     def answered(self, given: Input) -> Answer | None:
         """Get an input's answers, if it is of use. It is not shown to the validators."""
@@ -116,16 +122,16 @@ class NewInputs:
         step = "Fix the solution, or add the rule to `constraints`."
         return [Gap(GapKind.DOUBTFUL_ANSWER, text, step) for text in self._faults.values()]
 
-    def gaps(self, tried: int) -> Iterator[Gap]:
+    def gaps(self) -> Iterator[Gap]:
         """Say why the new inputs may have missed a bug."""
         kind, problem = GapKind.WEAK_SEARCH, self._problem
         is_described = problem.description and not is_saved_guess(problem.description)
         if not (is_described or problem.validators or problem.generator):
             text = "the inputs are guessed from the samples, so they may miss what matters"
             yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
-        if self._generated and self._generated.fault and tried < _ENOUGH_INPUTS:
+        if self._generated and self._generated.fault and self._admitted < _ENOUGH_INPUTS:
             yield Gap(kind, self._generated.fault, "Fix the generator.")
-        yield from self._search.gaps(tried)
+        yield from self._search.gaps(self._admitted)
 
 
 def _has_nan(runs: Iterable[ExpectedRun]) -> bool:
