@@ -17,8 +17,8 @@ from judge.building.program import Program
 from judge.errors import JudgeError, short_path
 from judge.files import file_mark, files_under
 from judge.judging.real_inputs import source_for
+from judge.judging.scratch_folder import run_files
 from judge.judging.session import TOOL_POLICY, Session
-from judge.judging.staging import run_files
 from judge.model.problem import Case, Solution, Source
 from judge.programs.manifest import Manifest
 from judge.sandbox.policy import FilePolicy

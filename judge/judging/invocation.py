@@ -16,7 +16,13 @@ from judge.judging.checking import doubted
 from judge.judging.job import Job
 from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
-from judge.judging.staging import ARGUMENT_FILE, RunFiles, run_files, working_files, writable_copy
+from judge.judging.scratch_folder import (
+    ARGUMENT_FILE,
+    RunFiles,
+    run_files,
+    working_files,
+    writable_copy,
+)
 from judge.model.problem import PART_FIELD
 from judge.model.result import Basis, CrashKind, Outcome, Reason
 from judge.model.verdict import Verdict

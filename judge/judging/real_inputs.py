@@ -14,7 +14,7 @@ from pathlib import Path
 from judge.content import Content, RawFile
 from judge.errors import JudgeError, short_path
 from judge.files import names_in
-from judge.judging.staging import DATA_ENDINGS, RunFiles
+from judge.judging.scratch_folder import DATA_ENDINGS, RunFiles
 from judge.model.problem import STDIN, Case, Solution, Source
 from judge.names.data_files import is_like_an_input
 from judge.sandbox import reads

@@ -28,8 +28,8 @@ from judge.judging.job import Attempt, Evidence, Job
 from judge.judging.outputs import SHOWN, both_ends, clip
 from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
+from judge.judging.scratch_folder import input_advice
 from judge.judging.session import Session
-from judge.judging.staging import input_advice
 from judge.model.problem import Role, Solution
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict

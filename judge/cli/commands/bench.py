@@ -11,7 +11,7 @@ from judge.errors import JudgeError
 from judge.model.measurement import exit_status_of
 from judge.reports.formats import EXTENSIONS, of_bench, of_benches
 from judge.units import parse_seconds
-from judge.workflows.bench.flow import BenchOptions, bench, bench_all
+from judge.workflows.bench import BenchOptions, bench, bench_all
 
 
 def _size(text: str) -> int:

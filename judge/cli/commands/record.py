@@ -6,7 +6,7 @@ from judge.cli import options
 from judge.cli.console import show
 from judge.cli.request import Request
 from judge.reports.views.record import record_blocks
-from judge.workflows.record.flow import record
+from judge.workflows.record import record
 
 
 def command(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from judge.judging.staging import input_advice
+from judge.judging.scratch_folder import input_advice
 from judge.model.problem import Solution, Source
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from judge.benchmarking.comparing import Cost, choose
+from judge.benchmarking.doubts import of_noise
 from judge.model.measurement import Comparison
-from judge.workflows.bench.comparing import Cost, choose
-from judge.workflows.bench.doubts import of_noise
 
 
 @pytest.mark.parametrize(

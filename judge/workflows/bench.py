@@ -9,6 +9,10 @@ from pathlib import Path
 
 from msgspec import structs
 
+from judge.benchmarking.candidates import Candidates, check_candidates
+from judge.benchmarking.comparing import SpeedComparison
+from judge.benchmarking.revision import past_solutions, todays_files_in_use
+from judge.benchmarking.scaling import Scaling
 from judge.building.table import Languages
 from judge.errors import JudgeError, short_path
 from judge.execution.executor import Executor
@@ -19,10 +23,6 @@ from judge.model.gaps import Gap, GapKind, allowing
 from judge.model.measurement import BenchReport, LeftOut
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.bench.candidates import Candidates, check_candidates
-from judge.workflows.bench.comparing import SpeedComparison
-from judge.workflows.bench.revision import past_solutions, todays_files_in_use
-from judge.workflows.bench.scaling import Scaling
 
 
 @dataclass(frozen=True)

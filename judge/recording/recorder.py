@@ -28,14 +28,7 @@ from judge.model.recording import RecordedProblem
 from judge.model.result import Reason
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.workflows.record.answering import (
-    Answerer,
-    Replies,
-    Reply,
-    ReplyKind,
-    SteadyOutput,
-    shown,
-)
+from judge.recording.answering import Answerer, Replies, Reply, ReplyKind, SteadyOutput, shown
 
 _UPDATE_HINT = "If the new one is right, record it with --update"
 _SILENT = (ReplyKind.ABSENT, ReplyKind.SKIPPED)

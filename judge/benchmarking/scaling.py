@@ -12,6 +12,8 @@ from random import Random
 
 from msgspec import structs
 
+from judge.benchmarking.candidates import Candidates
+from judge.benchmarking.stopwatch import Startups, Stopwatch, Workload, describe
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
@@ -30,8 +32,6 @@ from judge.search.oracle import Oracle
 from judge.search.sources import GeneratorInputs, RandomInputs
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
-from judge.workflows.bench.candidates import Candidates
-from judge.workflows.bench.stopwatch import Startups, Stopwatch, Workload, describe
 
 _LONGEST_GUESSED = 5 * 10**6
 

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from judge.benchmarking import doubts
+from judge.benchmarking.candidates import Candidates
+from judge.benchmarking.stopwatch import FEWEST_ROUNDS, Samples, Startups, Stopwatch, Workload
 from judge.execution.runner import Runner
 from judge.model.measurement import BenchReport, Timing
 from judge.model.problem import Part, Role, Solution
@@ -16,9 +19,6 @@ from judge.planning.plan import Plan
 from judge.stats.comparison import LOOKS, MOST_ROUNDS, PairedSamples, Pairs, compare_all, settled
 from judge.stats.intervals import spread
 from judge.units import count
-from judge.workflows.bench import doubts
-from judge.workflows.bench.candidates import Candidates
-from judge.workflows.bench.stopwatch import FEWEST_ROUNDS, Samples, Startups, Stopwatch, Workload
 
 _ROUNDS_WANTED = 12
 _SAME_RATIO = math.log(1.05)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from judge.assessment.assess import assess
 from judge.assessment.recorder import Recorder, summarise
+from judge.benchmarking.stopwatch import describe
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.model.gaps import Gap, GapKind
@@ -16,7 +17,6 @@ from judge.model.result import Result
 from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
-from judge.workflows.bench.stopwatch import describe
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from judge.judging.session import Session
 from judge.model.gaps import allowing
 from judge.model.recording import RecordReport
 from judge.planning.selection import Selection
-from judge.workflows.record.recorder import ProblemRecorder
+from judge.recording.recorder import ProblemRecorder
 
 
 def record(
