@@ -16,6 +16,7 @@ from judge.model.problem import SCORING_TOOL, Case, Checker, Part, Source
 from judge.model.result import Difference
 from judge.model.scoring import ScorePolicy
 from judge.model.verdict import Verdict
+from judge.programs.staging import stage
 from judge.sandbox.execution import Command, Execution
 from judge.sandbox.sandbox import Sandbox
 
@@ -190,7 +191,7 @@ class ExternalChecker:
         theirs = {
             f"{_SOLUTION_FOLDER}/{name}": text for name, text in self.case.checker_files.items()
         }
-        sandbox.put(own | theirs, FEEDBACK)
+        stage({FEEDBACK: None, **own, **theirs}, sandbox.scratch)
         if self.checker.kind == SCORING_TOOL:
             paths = {name: f"{sandbox.scratch}/{name}" for name in (INPUT, OUTPUT, ANSWER)}
             return self._tool(sandbox).command(program.command(self.limits.memory), paths)

@@ -23,6 +23,7 @@ from judge.model.gaps import Gap
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import Source
 from judge.model.verdict import Verdict
+from judge.programs.staging import stage
 from judge.sandbox.execution import Execution, Trace, usable_cores
 from judge.sandbox.guards import missing_guards_notice
 from judge.sandbox.native_launcher import native_launcher
@@ -159,7 +160,8 @@ class Session:
                 self._guards_checked = True
                 if notice := missing_guards_notice(sandbox.unenforced()):
                     self.warn(notice)
-            sandbox.renew(files)
+            sandbox.renew()
+            stage(files or {}, sandbox.scratch)
             yield sandbox
 
     @contextmanager

@@ -17,6 +17,7 @@ from judge.errors import JudgeError, short_path
 from judge.files import names_in
 from judge.model.problem import Solution
 from judge.planning.selection import Selection
+from judge.programs.manifest import real_path
 from judge.programs.scan import scan
 
 
@@ -98,7 +99,8 @@ def _home_of(
     """Find the folder that a lone file may see. A wrong guess must not hide the user's library."""
     if not path.is_file():
         return None
-    used, beside = sorted(_files_used(solution, path)), path.parent.resolve()
+    code = languages.manifest(solution.source).code
+    used, beside = sorted({*map(real_path, code)} - {path.resolve()}), path.parent.resolve()
     libraries = [file for file in used if _is_library(file, languages)]
     hidden = [file for file in libraries if not file.is_relative_to(beside)]
     if folder == path.parent:  # A program beside it may be another author's, or its own module.
@@ -111,14 +113,6 @@ def _home_of(
         )
     is_in_own_folder = folder is not None and path.parent != folder
     return path.parent if libraries or is_in_own_folder else None
-
-
-def _files_used(solution: Solution, path: Path) -> set[Path]:
-    included = (path.parent / name for name in scan(path).includes)
-    sources = (file for file in solution.file_usage.companions if file.suffix == path.suffix)
-    return {file.resolve() for file in (*included, *sources) if os.path.isfile(file)} - {
-        path.resolve()
-    }
 
 
 def _is_library(file: Path, languages: Languages) -> bool:

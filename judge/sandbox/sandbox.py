@@ -13,7 +13,7 @@ import socket
 import stat
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -120,26 +120,11 @@ class Sandbox:
             self.scratch.symlink_to(f"/proc/self/fd/{handle}")
         return unenforced, has_namespaces
 
-    def renew(self, files: Mapping[str, Content] | None = None) -> None:
-        """Make the scratch folder fresh, with just these files in it."""
+    def renew(self) -> None:
+        """Make the scratch folder empty."""
         if self.policy.isolation:
             self.unenforced()  # Its scratch folder exists only once it has started.
         empty_folder(f"{self.scratch}/")
-        if files:
-            self.put(files)
-
-    def put(self, files: Mapping[str, Content], folder: str = "") -> None:
-        """Add these files, and make this folder."""
-        if folder:
-            (self.scratch / folder).mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            # A name may come from a solution's source.
-            if os.path.normpath(name).split("/")[0] in ("", ".."):
-                raise JudgeError(f"it needs the file {name}, which is outside its scratch folder")
-            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            content.write_to(self.scratch / name)
-            if isinstance(content, RawFile) and os.access(content.path, os.X_OK):
-                (self.scratch / name).chmod(0o755)
 
     def left_file(self, name: str) -> RawFile | None:
         """A file that a program left. Links are not followed: they could name an answer."""

@@ -159,4 +159,4 @@ def _spread(generated: Iterable[bytes]) -> list[Sample]:
 def _texts(sources: Iterable[Source]) -> Iterator[str]:
     for source in (source for source in sources if not source.command):
         files = sorted(source.path.iterdir()) if source.path.is_dir() else [source.path]
-        yield from (scan(file).text for file in files[:_MOST_FILES] if file.suffix != ".h")
+        yield from (scan(file).code for file in files[:_MOST_FILES] if file.suffix != ".h")

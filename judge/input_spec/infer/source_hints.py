@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_COMMENT = re.compile(
-    r'("(?:[^"\\\n]|\\.)*")|//[^\n]*|/\*.*?\*/|^[ \t]*#(?!\s*define)[^\n]*', re.S | re.M
-)
+_DIRECTIVE = re.compile(r"^[ \t]*#(?!\s*define).*", re.MULTILINE)
 _TEXT = re.compile(r'"([^"\\\n]{1,40})(?:\\n)?"' + r"|'([^'\\\n]{1,40})'")
 _NUMBER = re.compile(
     r"(?<![\w.])(?:(?P<factor>\d{1,3}) *\* *)?10 *(?:\*\*|\^) *(?P<power>\d{1,2})\b"
@@ -37,8 +35,8 @@ class SourceHints:
 
 
 def hints_from(sources: Iterable[str]) -> SourceHints:
-    """Gather hints. The names come from the first source that has any."""
-    codes = [_COMMENT.sub(lambda found: found[1] or "", source) for source in sources]
+    """Gather hints from sources without comments. The names come from the first that has any."""
+    codes = [_DIRECTIVE.sub("", source) for source in sources]
     reader = next((code for code in codes if _first_names(code)), "")
     loops = (loop for loop in _LOOP.finditer(reader) if _reads_in(loop, reader))
     texts = (one or other for code in codes for one, other in _TEXT.findall(code))

@@ -61,7 +61,7 @@ def wrong_test_clues(failed: FailedRun) -> list[Clue]:
 def _guessed(failed: FailedRun, failing: Sample) -> Description | None:
     if not re.match(rb"\s*[0-9]+\s*\n", failing.text):
         return None
-    hints = hints_from(scan(file).text for file in failed.program().manifest.sources)
+    hints = hints_from(scan(file).code for file in failed.program().manifest.sources)
     samples = [*samples_of(failed.problem.cases)[:3], failing]
     guess = next(guesses(samples, hints, with_rules=False), None)
     return guess.widened(Widening.LONGER).shrinkable().description() if guess else None

@@ -13,7 +13,7 @@ from judge.names.folders import own_files
 from judge.names.sources import is_test
 from judge.programs.language import Language
 from judge.programs.manifest import Manifest, Search, reached_from, real_path
-from judge.programs.repository import Repository, nearest
+from judge.programs.repository import Repository, entries_called, nearest
 from judge.programs.scan import scan
 
 _HASKELL_IMPORT = r"(?m)^import\s+(?:qualified\s+)?([\w.]+)"
@@ -77,7 +77,7 @@ def _original_of(file: Path) -> list[Path]:
 
 
 def with_headers(manifest: Manifest, search: Search) -> Manifest:
-    """Add the user's headers. In a folder or a repository, add the source of each header too."""
+    """Add the user's headers, and the source that has the name of each."""
     scope = search.scope_of(manifest)
     included: dict[Path, None] = {}
     missing: set[Path] = set()
@@ -95,7 +95,10 @@ def with_headers(manifest: Manifest, search: Search) -> Manifest:
             if header:
                 included[header] = None
                 yield header
-                yield from _implementation(header, manifest.language, scope) if scope else ()
+                if scope:
+                    yield from _implementation(header, manifest.language, scope)
+                else:
+                    yield from _needed_namesakes(header, file, manifest.language)
         # Its headers may be beside the real file, or beside the link.
         if file.is_symlink() and os.path.isfile(file):
             yield from used_by(real_path(file))
@@ -134,6 +137,16 @@ def _implementation(header: Path, language: Language, scope: Repository) -> Iter
     # It may be for another header of the same name, such as another day's.
     if found and next(scope.ending_in(header.name, found), None) == header:
         yield found
+
+
+def _needed_namesakes(header: Path, user: Path, language: Language) -> Iterator[Path]:
+    """A lone source has unrelated ones around it, so it gets only one that it cannot do without."""
+    for file in entries_called(header.name.partition(".")[0], header.parent):
+        if file.suffix in language.extensions and file.stem == header.stem and file != header:
+            facts, declared = scan(file), scan(header).calls - scan(header).functions
+            wanted = (declared & scan(user).calls) - scan(user).functions
+            if not facts.defines_main and wanted & facts.functions:
+                yield file
 
 
 def with_haskell_modules(manifest: Manifest, search: Search) -> Manifest:

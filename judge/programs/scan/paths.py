@@ -28,9 +28,10 @@ _CLIMBS_IN_A_LOOP = re.compile(
 _CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
 _STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'"""
+# A whole string, a descriptor, an argument, a buffer, or a path whose start shows it to be relative.
 _FIXED_ARGUMENT = (
-    r"""\s*\(\s*(?:(?:""|\d+|(?:sys\.|process\.)?argv\[-?\d\]|(?:sys\.)?std\w+\.fileno\(\))"""
-    r"\s*[,)]|&mut\b)"
+    r"""\s*\(\s*(?=(?:""|\d+|(?:sys\.|process\.)?argv\[-?\d\]|(?:sys\.)?std\w+\.fileno\(\))\s*[,)]"""
+    r"""|&mut\b|f?["']\w[^"'\n]*["']\s*(?:[,)+%]|\.format))"""
 )
 _FILE_CALL = (
     r"\w*(?:[Oo]pen|[Rr]ead(?:_?[Ff]ile|_to_string|_text|_?[Dd]ir|link)|[Ee]xist)\w*"
@@ -43,7 +44,7 @@ _FILE_ACCESS = (
     r"|system|exec[lv]?[pe]*|exec(?:File)?Sync|spawn\w*|fork|shell_exec|eval)\s*\("
     r"|\b(?:filesystem|filebuf|Dir|Directory|ProcessBuilder|Command|Files|child_process)\b"
     r"|\bProcess\.Start|\bSystem\.Process|\bfs::(?!File\b|read_to_string\b)|fstream \w+ *\{"
-    r"|\bos\.(?:L?[sS]tat|DirFS)|\b(?:(?:read|with|open)File|File\.\w+) +(?!\"\")[\w$]"
+    r"|\bos\.(?:L?[sS]tat|DirFS)|\b(?:(?:read|with|open)File|File\.\w+) +[\w$]"
     r"|[(,=] *open *[,)\n]|\b(?:include|require)(?:_once)? *\(? *\$"
 )
 # The rest of the standard library has ways to open a file that do not show in a script.
@@ -107,9 +108,14 @@ def may_compute_paths(facts: SourceFacts, libraries: Set[str]) -> bool:
     others = imported & (libraries | sys.stdlib_module_names) - set(_PURE_MODULES.split())
     if others or ("os" in imported and facts.has(_IMPURE_OS)):
         return True
-    # An interpolated string may hold a call, and is not a fixed path.
     code = re.sub(
-        _STRING, lambda text: text[0] if re.search(r"[{$]", text[0]) else '""', facts.code
+        rf"\b(?:{_FILE_CALL}){_FIXED_ARGUMENT}", "", re.sub(_STRING, _blanked, facts.code)
     )
-    code = re.sub(rf"\b(?:{_FILE_CALL}){_FIXED_ARGUMENT}", "", code)
     return bool(re.search(_FILE_ACCESS, code))
+
+
+def _blanked(string: re.Match[str]) -> str:
+    """Keep only whether a string starts as a relative path. An interpolated one may hold a call."""
+    if re.search(r"[{$]", string[0]):
+        return string[0]
+    return '"a"' if re.match(r"\w", string[0][1:]) else '""'
