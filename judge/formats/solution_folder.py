@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from judge.building.table import FILE_NAME, Languages
@@ -32,7 +32,7 @@ def discover(folder: Path, languages: Languages, ignored: list[IgnoredFile]) -> 
         if not path.exists():
             raise JudgeError("it is a link to nothing", Place(path))
     files = {path: kind for path in paths if path.is_file() and (kind := languages.of_file(path))}
-    helpers = _helpers(files, [path for path in paths if path not in files], languages)
+    helpers = helpers_among(files, languages, [path for path in paths if path not in files])
     solutions = []
     for path in paths:
         if path in helpers and path in files:
@@ -125,12 +125,14 @@ def _refusal_of_folder(folder: Path, is_imported: bool, languages: Languages) ->
     return IgnoredFile(folder, reason, IntendedAs.SOLUTION)
 
 
-def _helpers(files: Mapping[Path, Language], others: list[Path], languages: Languages) -> set[Path]:
+def helpers_among(
+    files: Mapping[Path, Language], languages: Languages, folders: Sequence[Path] = ()
+) -> set[Path]:
     """Find the sources that only serve another one, and the folders that hold such sources."""
     words = {file: scan(file).imported_names for file in files}
     named = set[str]().union(*words.values())
     # Making every manifest would be slow where one solution of thousands is chosen.
-    likely = {path.name: path for path in others if path.name in named}
+    likely = {path.name: path for path in folders if path.name in named}
     for file, language in files.items():
         if (file.stem in named or language.family == "go") and scan(file).is_inert(language):
             likely[file.name] = file

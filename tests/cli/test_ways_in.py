@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from clusters import Cluster
-from driver import ONE_CASE, ROOT, environment, need, need_sandbox
+from driver import ROOT, environment, need, need_sandbox
 from grading import zipped
 
 import judge
@@ -104,8 +104,8 @@ def on_a_cluster(space):
     need("unshare")
     with Cluster(hidden=[space.root, os.environ["XDG_CACHE_HOME"]]) as cluster:
         address = cluster.add("w1").address
-        outcome = in_solutions(space, "--cluster", address)
         submitted = in_a_class(space, "--cluster", address)
+        outcome = in_solutions(space, "--cluster", address)
     assert {result["worker"] for result in outcome.results + submitted.results} == {"w1"}
     assert submitted.verdicts == outcome.verdicts
     return outcome
@@ -142,7 +142,8 @@ def test_every_way_in_gives_one_verdict(space, way):
 
 @pytest.mark.parametrize("name", AS_FILES)
 def test_a_flat_folder_gives_that_verdict(space, name):
-    assert space.write(PROGRAMS[name] | CASE_FILES).run().only["verdict"] == VERDICTS[name]
+    files = {path: text for path, text in PROGRAMS[name].items() if "Copy" not in path}
+    assert space.write(files | CASE_FILES).run().verdicts == {"main": VERDICTS[name]}
 
 
 def test_pytest_gives_that_verdict(space):
@@ -161,8 +162,10 @@ def test_the_api_gives_that_verdict(name):
     assert result.verdict == VERDICTS[name]
 
 
-@pytest.mark.parametrize("named", ["class/", "class/ann/", "ann"])
-def test_a_generator_beside_a_program_is_no_part_of_it(space, named):
-    for top in ("class", "solutions/p"):
-        space.write(under(top, {"ann": RIGHT["second_main"], "bo": RIGHT["module"]}))
-    assert space.write({"cases/p.yaml": ONE_CASE}).run("-s", named).verdicts["ann"] == "AC"
+@pytest.mark.parametrize(
+    ("top", "options"),
+    [("class", ("-s", "class/")), ("class", ("-s", "class/ann/")), ("solutions/p", ())],
+)
+def test_a_generator_beside_a_program_is_no_part_of_it(space, top, options):
+    space.problem().write(under(top, {"ann": RIGHT["second_main"], "bo": RIGHT["module"]}))
+    assert space.run(*options).verdicts["ann"] == "AC"

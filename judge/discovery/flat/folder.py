@@ -18,6 +18,7 @@ from judge.discovery.flat import cph
 from judge.files import names_in
 from judge.formats.listing import is_yaml, walk
 from judge.formats.loaded import SAVED_CASES
+from judge.formats.solution_folder import helpers_among
 from judge.names.cases import (
     CaseFiles,
     find_cases,
@@ -50,6 +51,7 @@ class FlatFolder:
         found = {file: language for file in self._files if (language := languages.of_file(file))}
         self._scripts = {f for f, language in found.items() if language.name in _SHELLS} - {*named}
         self._languages = found
+        self._table = languages
         self._plain_names = {file: source_name(file.stem) for file in (*found, *named)}
         self._in_own_folders: dict[str, list[CaseFiles]] = {}
         self._by_stem: dict[Path, dict[str, list[Path]]] = {}
@@ -107,9 +109,7 @@ class FlatFolder:
         """Whether a source is a shell script, or a library that another source loads."""
         if file in self._scripts or file in self._named:
             return file in self._scripts
-        if file.suffix != ".py":
-            return file.name in self._loaded
-        return file.stem in self._loaded and scan(file).is_inert(self._languages[file])
+        return file in self._helpers
 
     def problem_of(self, source: Path) -> str:
         name = self.sources[source]
@@ -303,13 +303,9 @@ class FlatFolder:
         return found
 
     @cached_property
-    def _loaded(self) -> set[str]:
-        """The modules and files that the sources import or include."""
-        names = set[str]()
-        for file, facts in self._facts.items():
-            imports = facts.python_imports if file.suffix == ".py" else ()
-            names.update(facts.includes, *(module[:1] for _, module in imports))
-        return names
+    def _helpers(self) -> set[Path]:
+        solving = {file: self._languages[file] for file in self._facts if file in self._languages}
+        return helpers_among(solving, self._table)
 
     @cached_property
     def _facts(self) -> dict[Path, SourceFacts]:

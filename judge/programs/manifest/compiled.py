@@ -35,7 +35,9 @@ def linked_sources(manifest: Manifest) -> tuple[Path, ...]:
     programs = {file for file in programs if not scan(file).has_optional_main}
     their_folders = {file.parent for file in programs} - set(entry.parents)
     others = [file for file in others if file not in programs]
-    sure = [file for file in _libraries(others, home) if their_folders.isdisjoint(file.parents)]
+    sure = [
+        file for file in _without_leftovers(others, home) if their_folders.isdisjoint(file.parents)
+    ]
     doubtful = [file for file in others if file not in sure]
     own_names = {file.name for file in own_files(home) if file.suffix}
 
@@ -57,14 +59,13 @@ def linked_sources(manifest: Manifest) -> tuple[Path, ...]:
     return tuple(file for file in manifest.sources if file in kept)
 
 
-def _libraries(files: Sequence[Path], top: Path) -> list[Path]:
+def _without_leftovers(files: Sequence[Path], top: Path) -> list[Path]:
     """Keep the sources that are no tests, no copies and no output of a build."""
     present = set(files)
     return [
         file
         for file in files
         if not is_test(file)
-        and (not scan(file).defines_main or scan(file).has_optional_main)
         and present.isdisjoint(_original_of(file))
         and (file.suffix != ".cs" or _CSHARP_OUTPUT.isdisjoint(file.parts[len(top.parts) : -1]))
     ]
@@ -203,7 +204,8 @@ def _csproj_in(folder: Path, repository: Repository) -> Path | None:
 @lru_cache(maxsize=64)
 def _libraries_in(folder: Path, ending: str, is_deep: bool, repository: Repository) -> list[Path]:
     files = repository.under(folder) if is_deep else repository.in_folder(folder)
-    return _libraries([file for file in files if file.suffix == ending], folder)
+    own = [file for file in files if file.suffix == ending and not scan(file).defines_main]
+    return _without_leftovers(own, folder)
 
 
 FOLLOWERS = {

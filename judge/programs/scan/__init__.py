@@ -113,9 +113,15 @@ class SourceFacts:
 
     @cached_property
     def has_optional_main(self) -> bool:
-        """Whether a macro switches its `main` on, as for the tests of a C library."""
+        """Whether its `main` needs a macro to switch it on, as for the tests of a C library."""
         before = re.split(r"\bmain\s*\(", self.bare_code)[0] if self.defines_main else ""
-        return len(re.findall(r"#\s*if", before)) > len(re.findall(r"#\s*endif", before))
+        are_off: list[bool] = []
+        for word, test in re.findall(r"(?m)^[ \t]*#[ \t]*(ifn?def|if|else|endif)\b(.*)", before):
+            if word.startswith("if"):
+                are_off.append(word != "ifndef" and not re.search(r"!|ONLINE_JUDGE|\b1\b", test))
+            elif are_off:
+                are_off[-1:] = [False] if word == "else" else []
+        return any(are_off)
 
     @cached_property
     def quoted_paths(self) -> list[PurePosixPath]:
@@ -201,7 +207,9 @@ class SourceFacts:
         """Whether it would give no answer by itself, whatever it does when it is loaded."""
         if language.python:
             return not self.outline.runs and not self.outline.functions
-        return not (self.defines_main if language.compiler else self.has(_PRINTS))
+        if language.compiler:
+            return not self.defines_main or self.has_optional_main
+        return not self.has(_PRINTS)
 
     @cached_property
     def _uncommented(self) -> str:

@@ -28,7 +28,7 @@ _CLIMBS_IN_A_LOOP = re.compile(
 _CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
 _STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'"""
-# A whole string, a descriptor, an argument, a buffer, or a path whose start shows it to be relative.
+# A whole string, a descriptor, an argument, a buffer, or a path that starts as a relative one.
 _FIXED_ARGUMENT = (
     r"""\s*\(\s*(?=(?:""|\d+|(?:sys\.|process\.)?argv\[-?\d\]|(?:sys\.)?std\w+\.fileno\(\))\s*[,)]"""
     r"""|&mut\b|f?["']\w[^"'\n]*["']\s*(?:[,)+%]|\.format))"""
@@ -55,8 +55,10 @@ _PURE_MODULES = (
     " string struct sys textwrap threading time traceback types typing unicodedata warnings"
 )
 _IMPURE_OS = r"\bos\.(?!(?:read|write|fstat|environ|getenv|_exit|linesep)\b)|from os\b|\bos as\b"
+# Arithmetic, printing and comparing name no file.
 _SHELL_WITHOUT_PATHS = (
-    r"\$\(\([^$\n]*(?:\$\w[^$\n]*)*\)\)|\b(?:echo|printf)\b(?:[^;|&<`$\n]|\$[\w{])*"
+    r"\$\(\((?:[^$\n]|\$\w)*?\)\)|\b(?:echo|printf)\b(?:[^;|&<`$\n]|\$[\w{]|\$\(\()*"
+    r'|\[\[? +"?\$?\w+"? +(?:!?==?|-(?:eq|ne|[lg][te])) +"?\$?-?\w+"? +\]'
 )
 
 
