@@ -177,8 +177,6 @@ class Languages:
             self._manifests[key] = manifest
         return self._manifests[key]
 
-    layout = manifest
-
     def _own_files(self, source: Source) -> Manifest:
         path = source.path
         if source.command:

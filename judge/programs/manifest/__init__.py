@@ -76,10 +76,6 @@ class Manifest:
         """The real paths of the single files that are known to matter."""
         return frozenset(map(real_path, (*self.code, *self.data, *self.named)))
 
-    @property
-    def main(self) -> Path:
-        return self.entry
-
     def covers(self, path: Path) -> bool:
         """Whether a change to this file may change what the program does."""
         return path in self.files or any(map(path.is_relative_to, self.folders))

@@ -238,10 +238,6 @@ def _stems_in_macros(code: str) -> list[str]:
     ]
 
 
-def source_text(file: Path) -> str:
-    return scan(file).text
-
-
 def looks_like_code(file: Path) -> bool:
     """Whether a `.txt` file, or one with no ending, seems to hold a program."""
     if file.suffix.lower() not in ("", ".txt") or not file.is_file():
