@@ -69,9 +69,8 @@ class _Owners:
         self._survey = survey = proposal.survey
         self.programs: dict[Path, SourceName] = {}
         self._claims: dict[Path, list[_Claim]] = defaultdict(list)
-        self._refused: set[tuple[Path, Path]] = (
-            set()
-        )  # A folder, and another problem's input in it.
+        # Each is a folder of sources, and an input in it that is named after none of them.
+        self._refused: set[tuple[Path, Path]] = set()
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         self._by_folder: dict[Path, list[Path]] = defaultdict(list)
         self._answers = {c.inputs[0]: c.likely_answers for c in survey.cases if len(c.inputs) == 1}

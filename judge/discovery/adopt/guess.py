@@ -30,7 +30,11 @@ def guess(root: Path) -> Proposal:
         return place_days(survey)
     contests = place_contests(survey)
     dated = {file for file in survey.sources if is_plainly_a_day(survey.name_of(file))}
-    if len(dated) < len(contests.placements):
+    # In `01/a.py` with `01/a1.in`, the number is a contest's, since a day has only one input.
+    has_samples = any(
+        own.path in dated and "{case}" in own.rule.input for own in contests.placements
+    )
+    if has_samples or len(dated) < len(contests.placements):
         return contests
     days = place_days(survey)
     if not contests.placements:
@@ -38,18 +42,15 @@ def guess(root: Path) -> Proposal:
         return days
     with_input = [own for own in days.placements if own.input and own.path in dated]
     is_better = len(with_input) > len(contests.placements) or (
-        len(with_input) == len(contests.placements) and _is_like_a_calendar(with_input, contests)
+        len(with_input) == len(contests.placements) and _is_like_a_calendar(with_input)
     )
     return days if is_better and len({own.problem for own in with_input}) > 1 else contests
 
 
-def _is_like_a_calendar(days: Sequence[Placement], contests: Proposal) -> bool:
-    """Whether the problems are numbered like `01`, and each has one input with a day's answers."""
-    return (
-        any(day.fields["day"].startswith("0") for day in days)
-        and all(day.rule.expected for day in days)
-        and not any("{case}" in placement.rule.input for placement in contests.placements)
-    )
+def _is_like_a_calendar(days: Sequence[Placement]) -> bool:
+    """Whether the problems are numbered like `01`, and their answers read as those of days."""
+    is_padded = any(day.fields["day"].startswith("0") for day in days)
+    return is_padded and all(day.rule.expected for day in days)
 
 
 def ignore_the_rest(proposal: Proposal) -> list[Problem]:

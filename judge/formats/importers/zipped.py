@@ -1,4 +1,4 @@
-"""A zip of cases, in the layouts that contest sites hand out."""
+"""A zip of cases, as contest sites hand them out."""
 
 from __future__ import annotations
 

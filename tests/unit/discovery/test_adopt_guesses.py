@@ -122,6 +122,7 @@ def test_a_side_folder_with_a_pair_does_not_hide_the_year(space, answers, mark):
         ("prime-sieve/sieve.py prime-sieve/tmp.py prime-sieve/1.in prime-sieve/1.ans", {"prime-sieve": "sieve 1!"}),
         ("aa/src/main.rs aa/tests/1.in aa/tests/1.out", {"aa": "main 1!"}),
         ("cpp/a.cpp py/a.py tests/a/1.in tests/a/1.out", {"a": "a.cpp a.py 1!"}),
+        ("01/a.py 01/b.py 01/a1.in 01/a1.out 02/a.py 02/b.py 02/a1.in 02/a1.out", {"01-a": "a 1!", "02-a": "a 1!"}),
         ("1.py 2.py 1.in 1.out 2.in 2.out", {"1": "1 input!", "2": "2 input!"}),
     ],
 )  # fmt: skip
