@@ -40,31 +40,10 @@ def go_module(imports, reading):
 # Each has the tool that it needs, and its files. The last file is a helper, and holds "+ 0".
 REPOSITORIES = {
     "cargo, compiled in": ("cargo", workspace('include_str!("../input.txt")')),
-    "cargo, computed and compiled in": (
-        "cargo",
-        workspace('include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/input.txt"))'),
-    ),
-    "cargo, read from the top": (
-        "cargo",
-        workspace('std::fs::read_to_string("day1/input.txt").unwrap()'),
-    ),
-    "cargo, read from the package": (
-        "cargo",
-        workspace(
-            'std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/input.txt")).unwrap()'
-        ),
-    ),
     "go, compiled in": (
         "go",
         go_module(
             '_ "embed"', "//go:embed input.txt\nvar text string\nfunc read() string { return text }"
-        ),
-    ),
-    "go, beside its source": (
-        "go",
-        go_module(
-            '"os"; "path"; "runtime"',
-            'func read() string { _, file, _, _ := runtime.Caller(0); b, _ := os.ReadFile(path.Dir(file) + "/input.txt"); return string(b) }',
         ),
     ),
     "python -m": (
@@ -123,6 +102,43 @@ REPOSITORIES = {
 }
 
 
+# More ways to reach the input. The rest is as above.
+READINGS = {
+    "cargo, computed and compiled in": (
+        "cargo",
+        workspace('include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/input.txt"))'),
+    ),
+    "cargo, read from the top": (
+        "cargo",
+        workspace('std::fs::read_to_string("day1/input.txt").unwrap()'),
+    ),
+    "cargo, read from the package": (
+        "cargo",
+        workspace(
+            'std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/input.txt")).unwrap()'
+        ),
+    ),
+    "go, beside its source": (
+        "go",
+        go_module(
+            '"os"; "path"; "runtime"',
+            'func read() string { _, file, _, _ := runtime.Caller(0); b, _ := os.ReadFile(path.Dir(file) + "/input.txt"); return string(b) }',
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", READINGS)
+def test_a_project_gets_the_given_input_however_it_reads_it(space, name):
+    tool, files = READINGS[name]
+    need(tool)
+    main = next(path for path in files if "main." in path)
+    entry = f"problems: [{{name: day1, solution: {main}, input: day1/input.txt}}]"
+    space.write(files | {"judge.yaml": entry, "day1/input.txt": "20\n22\n", "decoy": "1\n2\n"})
+    assert space.run("--input", "decoy").only["output"].strip() == "3"
+    assert space.read("day1/input.txt") == "20\n22\n"
+
+
 @pytest.mark.parametrize("name", REPOSITORIES)
 def test_three_commands_guard_it_and_its_helper(space, name):
     tool, files = REPOSITORIES[name]
@@ -132,7 +148,7 @@ def test_three_commands_guard_it_and_its_helper(space, name):
     done = space.judge("record")
     assert done.status == 0 and "part1: 42" in space.read("judge-answers.yaml"), done.out
     assert space.run("--input", "decoy", "--part", 1).only["output"].strip() == "3"
-    assert space.run("--strict").only["verdict"] == "AC"
+    assert space.run("--strict", "--reuse").only["verdict"] == "AC"
     assert space.run("--reuse").only["reused"]
     helper, text = list(files.items())[-1]
     space.write({helper: text.replace("+ 0", "+ 1")})

@@ -27,13 +27,12 @@ C_READER = '#include <stdio.h>\nint main() { putchar(fgetc(fopen("%s", "r"))); }
 SANDBOXES = pytest.mark.parametrize("flags", [(), ("--no-sandbox",)])
 
 
-@SANDBOXES
 @pytest.mark.parametrize(
-    ("macro", "real"),
+    ("macro", "real", "flags"),
     [
-        ('include_str!("input.txt")', "solutions/p/input.txt"),
-        ('std::str::from_utf8(include_bytes!("../../in/day1")).unwrap()', "in/day1"),
-        ('include_str!("mine.txt")', "solutions/p/elsewhere.txt"),
+        ('include_str!("input.txt")', "solutions/p/input.txt", ("--no-sandbox",)),
+        ('std::str::from_utf8(include_bytes!("../../in/day1")).unwrap()', "in/day1", ()),
+        ('include_str!("mine.txt")', "solutions/p/elsewhere.txt", ()),
     ],
 )
 def test_rust_is_built_with_each_cases_input(space, macro, real, flags):

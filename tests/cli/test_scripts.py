@@ -1,6 +1,5 @@
 """People's scripts, as they are."""
 
-import pytest
 from driver import ONE_CASE, need
 
 PARTS = "cases: [{name: a, input: 3, expected: {part1: 6, part2: 9}}]\n"
@@ -20,16 +19,25 @@ OPENERS = {
 }
 
 
-@pytest.mark.parametrize(("source", "path"), OPENERS.items(), ids=range(len(OPENERS)))
-def test_a_plain_path_is_found_and_the_real_file_is_left_alone(space, source, path):
+def test_a_plain_path_is_found_and_the_real_file_is_left_alone(space):
     helper = "import os\ndef number(name): return int(open(os.path.join(os.path.dirname(__file__), name)).read())"
-    space.problem(
-        PARTS, a_py=source + BOTH, example_txt="1", **{"aoc_py": helper} if "aoc" in source else {}
-    )
-    space.write({f"solutions/p/{path}": "100"})
-    assert space.run("--no-sandbox").verdicts == space.run().verdicts == {"a": "AC AC"}
-    assert f"reads {path} (found in its source)" in space.judge("list").out
-    assert space.read(f"solutions/p/{path}") == "100"
+    real = {f"solutions/p{n}/{path}": "100" for n, path in enumerate(OPENERS.values())}
+    for n, source in enumerate(OPENERS):
+        own = {
+            "a.py": source + BOTH,
+            "example.txt": "1",
+            **({"aoc.py": helper} if "aoc" in source else {}),
+        }
+        space.write({f"solutions/p{n}/{name}": text for name, text in own.items()})
+        space.write({f"cases/p{n}.yaml": PARTS})
+    space.write(real)
+    right = {"a": " ".join(["AC"] * 2 * len(OPENERS))}
+    assert space.run("--no-sandbox").verdicts == space.run().verdicts == right
+    problems = space.judge("list", "--format", "json").json["problems"]
+    found = [problem["solutions"][0]["input_files"] for problem in problems]
+    assert found == [[path] for path in OPENERS.values()]
+    assert "reads a.txt (found in its source)" in space.judge("list", "p6").out
+    assert {name: space.read(name) for name in real} == real
 
 
 def test_paths_in_other_languages(space):
@@ -222,3 +230,9 @@ def test_a_program_that_starts_through_a_class_or_another_name_is_not_a_file_of_
         alias_py=f"{solve}def go(): {start}\nrun = go\nrun()",
     )
     assert space.run().verdicts == {"alias": "AC", "lambda": "AC", "method": "AC", "wrong": "WA"}
+
+
+def test_a_folder_that_prefers_a_local_file_to_standard_input_is_not_given_it(space):
+    source = "import os, sys\nf = open('local.txt') if os.path.exists('local.txt') else sys.stdin\nprint(sum(map(int, f.read().split())))"
+    space.problem().write({"solutions/p/a/main.py": source, "solutions/p/a/local.txt": "9 9"})
+    assert space.run().verdicts == {"a": "AC"}

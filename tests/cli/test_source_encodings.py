@@ -75,3 +75,9 @@ def test_a_converted_script_keeps_its_files_and_its_line_numbers(space):
     assert crash["verdict"] == "RE" and 'a.py", line 3' in crash["stderr"]
     refused = space.problem(a_py="# é\nprint(5".encode("utf-16")).run().only
     assert refused["verdict"] == "CE" and 'solutions/p/a.py", line 2' in refused["message"]
+
+
+def test_java_that_is_not_utf_8_is_converted_outside_a_class_too(space):
+    need("javac")
+    source = "// Åsa Öberg\nclass A { public static void main(String[] a) { System.out.println(new java.util.Scanner(System.in).nextInt() + 3); } }"
+    assert space.problem(a_java=source.encode("cp1252")).run().verdicts == {"a": "AC"}
