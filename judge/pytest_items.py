@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 
 from judge.assessment.assess import assess
-from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.collector import summarise, summarise_case
 from judge.assessment.report import Report
 from judge.errors import JudgeError, suggest
 from judge.execution.executor import Executor

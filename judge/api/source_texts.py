@@ -14,7 +14,7 @@ from time import monotonic
 from msgspec import structs
 
 from judge.assessment.assess import assess
-from judge.assessment.recorder import summarise, summarise_case
+from judge.assessment.collector import summarise, summarise_case
 from judge.assessment.report import Report
 from judge.building.program import exception_in
 from judge.building.table import Languages

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from judge.assessment.doubts import doubt_warnings
 from judge.assessment.margins import Margins
 from judge.assessment.report import ProblemResult, Report
 from judge.assessment.result_list import ResultList
 from judge.assessment.scoreboard import Scoreboard
+from judge.assessment.suspect_runs import doubt_warnings
 from judge.assessment.tally import SolutionTally
 from judge.model.cutoff import TimeoutCutoff, given_up
 from judge.model.gaps import GapKind

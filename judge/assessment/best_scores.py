@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.assessment.recorder import digest_of_scorers
+from judge.assessment.collector import digest_of_scorers
 from judge.errors import JudgeError, short_path
 from judge.formats.best_scores import Best, ProblemBests, by_input, read_bests, save_bests
 from judge.judging.session import Session

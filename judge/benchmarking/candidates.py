@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from judge.assessment.assess import assess
-from judge.assessment.recorder import Recorder, summarise
+from judge.assessment.collector import ResultCollector, summarise
 from judge.benchmarking.stopwatch import describe
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
@@ -31,13 +31,13 @@ def check_candidates(
     runner: Runner, plan: Plan, named: Collection[str], may_time_out: Collection[str] = ()
 ) -> Candidates:
     """Judge the solutions. One that is declared wrong is timed only if it is named, and right."""
-    selection, rows, recorder = plan.selection, plan.rows(), Recorder()
-    runner.judge_all(rows, recorder.add)
+    selection, rows, collector = plan.selection, plan.rows(), ResultCollector()
+    runner.judge_all(rows, collector.add)
     if runner.stopped:
         raise KeyboardInterrupt
-    summary = summarise(selection, recorder.cases(selection.name))
+    summary = summarise(selection, collector.cases(selection.name))
     report = assess(
-        RunSummary((summary,), selection.warnings, gaps=selection.gaps), recorder.results(rows)
+        RunSummary((summary,), selection.warnings, gaps=selection.gaps), collector.results(rows)
     )
     results = list(report.results)
     if broken := next((result for result in results if result.verdict is Verdict.JE), None):

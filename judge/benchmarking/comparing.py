@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from judge.benchmarking import doubts
+from judge.benchmarking import timing_gaps
 from judge.benchmarking.candidates import Candidates
 from judge.benchmarking.stopwatch import FEWEST_ROUNDS, Samples, Startups, Stopwatch, Workload
 from judge.execution.runner import Runner
@@ -169,14 +169,14 @@ class SpeedComparison:
         cpu_ms, wall_ms = self._paired(watch.cpu_ms), self._paired(watch.wall_ms)
         comparisons = comparisons or compare_all(cpu_ms)
         total_startup_ms = {name: ms * len(self._run_by(name)) for name, ms in startup_ms.items()}
-        for warning in doubts.warnings_about(timings, comparisons, total_startup_ms):
+        for warning in timing_gaps.warnings_about(timings, comparisons, total_startup_ms):
             session.warn(warning)
         gaps = [
-            *doubts.of_waiting(comparisons, cpu_ms, wall_ms, self._threshold),
-            *doubts.of_noise(comparisons, self._threshold),
+            *timing_gaps.of_waiting(comparisons, cpu_ms, wall_ms, self._threshold),
+            *timing_gaps.of_noise(comparisons, self._threshold),
         ]
         if not self._has_real_work(timings, startup_ms):
-            gaps += doubts.of_startup(comparisons, startup_ms, self._threshold)
+            gaps += timing_gaps.of_startup(comparisons, startup_ms, self._threshold)
         return BenchReport(
             self._plan.problem.name,
             f"{count(self._rounds, 'round')} on {_title(self._timed, self._all)}",
@@ -191,7 +191,7 @@ class SpeedComparison:
     def _rounds_needed(self) -> int:
         """Say how many rounds there must be, now that the time is up."""
         comparisons = compare_all(self._paired(self._watch.cpu_ms))
-        if not any(doubts.is_suspect(pair, self._threshold) for pair in comparisons):
+        if not any(timing_gaps.is_suspect(pair, self._threshold) for pair in comparisons):
             return 0
         return next((rounds for rounds in _ROUNDS_OF_A_SUSPECT if rounds > self._rounds), 0)
 
@@ -222,7 +222,7 @@ class SpeedComparison:
         """Whether any case takes some solution clearly longer than its start-up."""
         # A person's own input is all that a solution is for, however quickly that is done.
         return any(load.case.role is Role.PERSONAL for load in self._all) or any(
-            doubts.is_clearly_longer(
+            timing_gaps.is_clearly_longer(
                 statistics.median(self._watch.cpu_ms[name, load.label]), startup_ms[name]
             )
             for name in (timing.solution for timing in timings)

@@ -27,9 +27,9 @@ from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.search.describing import Describer, is_saved_guess
+from judge.search.input_sources import GeneratorInputs, RandomInputs
 from judge.search.inputs import Answer, Input, InputSource
 from judge.search.oracle import Oracle
-from judge.search.sources import GeneratorInputs, RandomInputs
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 

@@ -20,7 +20,7 @@ from judge.files import names_in
 from judge.model.problem import Source
 from judge.programs.manifest import Manifest, real_path
 from judge.programs.scan.python import readable_python
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.wide_encodings import narrowed
 from judge.programs.staging import Tree, mirror, mirrored, stage
 from judge.sandbox.sandbox import Sandbox
 

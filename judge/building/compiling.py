@@ -19,7 +19,7 @@ from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.programs.language import Words
 from judge.programs.manifest import Manifest
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.wide_encodings import narrowed
 from judge.sandbox.execution import Command
 from judge.sandbox.sandbox import Sandbox
 

@@ -101,7 +101,7 @@ def completed_manifest(
         folders=frozenset(closure.folders),
         installed=frozenset(closure.installed),
         absolute=frozenset(closure.absolute),
-        doubt=doubt,
+        why_unreliable=doubt,
         is_complete=not doubt and (program.isolation is not None or closure.is_closed()),
     )
 

@@ -17,7 +17,7 @@ from judge.names.folders import own_files
 from judge.programs.extensions import ARCHIVES
 from judge.programs.language import Language
 from judge.programs.manifest import Manifest, real_path
-from judge.programs.manifest.finding import starting_file, with_helpers
+from judge.programs.manifest.helpers import starting_file, with_helpers
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 from judge.programs.scan.python import names_python2

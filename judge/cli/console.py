@@ -19,7 +19,7 @@ from judge.judging.session import Observer
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block
 from judge.reports.renderers import terminal
-from judge.reports.renderings import GRADE_SHEET, Renderings
+from judge.reports.renderers.renderings import GRADE_SHEET, Renderings
 from judge.reports.text import escape, escape_lines
 from judge.units import show_wait
 

@@ -151,11 +151,11 @@ class Executor:
         return job, stored
 
     def _cache_for(self, job: Job) -> ResultCache | None:
-        return self._generated_cache if job.slot else self.cache
+        return self._generated_cache if job.kept_as else self.cache
 
     def _is_reused(self, job: Job) -> bool:
         """Whether a stored outcome may replace this job. If none does, the job is traced."""
-        return bool(job.digest and (job.slot or (self.cache and self.cache.reuses)))
+        return bool(job.digest and (job.kept_as or (self.cache and self.cache.reuses)))
 
     def _execute(self, job: Job) -> Attempt:
         log.debug("starting %s", job)

@@ -21,6 +21,7 @@ from judge.judging.scratch_folder import run_files
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Solution, Source
 from judge.programs.manifest import Manifest
+from judge.sandbox.fork_server import clean_environment
 from judge.sandbox.policy import FilePolicy
 
 _MOST_FILES_IN_A_FOLDER = 20_000
@@ -80,8 +81,8 @@ class Fingerprints:
         except (JudgeError, OSError):  # The run itself will say what is wrong with it.
             return Fingerprint(None, Manifest.unknown(source.path))
         self.by_source[source] = made
-        if made.manifest.doubt:
-            log.info("results of %s are not stored: %s", source.path, made.manifest.doubt)
+        if made.manifest.why_unreliable:
+            log.info("results of %s are not stored: %s", source.path, made.manifest.why_unreliable)
         log.debug("%s depends on %s", source.path, made)
         return made
 
@@ -103,7 +104,7 @@ class Fingerprints:
         return program, completed_manifest(program, root, companions, solution.arguments, is_copied)
 
     def _digested(self, program: Program, found: Manifest, policy: FilePolicy) -> Fingerprint:
-        if found.doubt:
+        if found.why_unreliable:
             return Fingerprint(None, found)
         files = sorted(found.files)
         marks = tuple((str(path), file_mark(path)) for path in files)
@@ -111,7 +112,7 @@ class Fingerprints:
         folders = {folder: self._of_folder(folder, hidden) for folder in sorted(found.folders)}
         if large := next((folder for folder, digest in folders.items() if not digest), None):
             doubt = f"it may read any of the many files in the folder {large}"
-            return Fingerprint(None, replace(found, doubt=doubt, is_complete=False))
+            return Fingerprint(None, replace(found, why_unreliable=doubt, is_complete=False))
         digest = key_of(
             self.of_judge,
             program.warm,
@@ -130,9 +131,9 @@ class Fingerprints:
         """Another version of the judge, or other settings, may give another verdict."""
         settings = self._session.settings
         code = self._of_folder(Path(__file__).parent.parent, frozenset())
-        search = os.environ.get("PATH"), os.environ.get("LD_LIBRARY_PATH")
+        variables = clean_environment()
         return key_of(
-            code, sys.version, os.uname().machine, settings.sandbox, settings.debug, search
+            code, sys.version, os.uname().machine, settings.sandbox, settings.debug, variables
         )
 
     def _of_folder(self, folder: Path, hidden: frozenset[str]) -> str | None:

@@ -52,11 +52,11 @@ class GeneratedInputs:
     def _make(self, cache: ResultCache, problem: Problem, text: GeneratedInput) -> None:
         recipe, call = text.recipe, text.recipe.generator
         if call:
-            slot, programs = key_of(recipe), [cache.fingerprints.of_tool(call.source)]
-            key = cache.key(programs, slot, [RawFile(path).digest() for _, path in call.files])
+            owner, programs = key_of(recipe), [cache.fingerprints.of_tool(call.source)]
+            key = cache.key(programs, owner, [RawFile(path).digest() for _, path in call.files])
         else:
-            slot, programs = key_of(self._session.root or Path.cwd(), problem.name, recipe), []
-            key = cache.key(programs, slot, description_text(problem), problem.objective)
+            owner, programs = key_of(self._session.root or Path.cwd(), problem.name, recipe), []
+            key = cache.key(programs, owner, description_text(problem), problem.objective)
         if entry := cache.get(key):
             text.text, self._faults[text] = entry.text, None
             return
@@ -67,7 +67,7 @@ class GeneratedInputs:
         except GeneratorFailure as failure:
             text.text, self._faults[text] = Bytes(), f"{failure.cause}\n{failure.hint}".strip()
             return
-        text.text, self._faults[text] = cache.store.keep_text(slot, made), None
+        text.text, self._faults[text] = cache.store.keep_text(owner, made), None
         cache.put(key, Stored(text=text.text), programs, trace)
 
     def _warn_of_ignored_seeds(self, problem: Problem, inputs: Sequence[GeneratedInput]) -> None:

@@ -105,7 +105,7 @@ class ResultCache:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
         may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
-        facts = job.is_last_part, job.is_later, may_time_out, job.slot
+        facts = job.is_last_part, job.is_later, may_time_out, job.kept_as
         whole = f"{shared.digest} {last.description} {facts}"
         return replace(job, digest=digest_of([whole.encode()]))
 
@@ -113,7 +113,7 @@ class ResultCache:
         if (entry := self.get(job.digest)) is None or (outcome := entry.outcome) is None:
             return None
         limits = job.case.limits
-        if job.slot and (
+        if job.kept_as and (
             outcome.cpu_ms > limits.time * 1000 or outcome.memory_kib * 1024 > limits.memory
         ):
             return None
@@ -124,9 +124,9 @@ class ResultCache:
             return
         answer = attempt.answer
         is_sound = _is_repeatable(attempt.outcome) and is_unchanged(job.case)
-        if job.slot:  # Its key has no limits, so a failure would not hold under others.
+        if job.kept_as:  # Its key has no limits, so a failure would not hold under others.
             is_sound = is_sound and answer is not None
-            answer = answer and self.store.keep_text(key_of(job.slot, job.part), answer)
+            answer = answer and self.store.keep_text(key_of(job.kept_as, job.part), answer)
         entry = Stored(attempt.outcome, answer) if is_sound else None
         self.put(job.digest, entry, self._shared_by(job).fingerprints, trace)
 
@@ -169,7 +169,7 @@ class ResultCache:
     def _shared_by(self, job: Job) -> _Shared:
         # Hashing these for every job would take longer than all the rest of a reused run.
         case = job.case
-        key = id(job.solution), id(job.rules), id(case.checker), id(case.limits), not job.slot
+        key = id(job.solution), id(job.rules), id(case.checker), id(case.limits), not job.kept_as
         if key not in self._shared:
             owners = job.solution, job.rules, case.checker, case.limits
             rules = (rule for rule in job.solution.expectations if rule.cases is None)
@@ -180,7 +180,7 @@ class ResultCache:
     def _make_shared(self, job: Job) -> tuple[str | None, list[Fingerprint]]:
         solution, rules, limits = job.solution, job.rules, job.case.limits
         checker, tools = job.case.checker, job.tools
-        if job.slot:  # A slow reference need not run again for another limit or checker.
+        if job.kept_as:  # A slow reference need not run again for another limit or checker.
             limits = dataclasses.replace(limits, time=0, memory=0)
             if not rules.is_interactive:
                 checker, tools = Checker(checker.kind), ()

@@ -207,7 +207,7 @@ class Runner:
                 covered.update((one, solution.name) for one in later)
                 parts = [one.row.part for one in later]
                 job = plan.job(
-                    solution, opened.case, opened.row.part, parts, opened.row.slot(solution)
+                    solution, opened.case, opened.row.part, parts, opened.row.kept_as(solution)
                 )
                 yield ([opened, *later], solution), job
 
@@ -263,7 +263,7 @@ class Runner:
         in_order = {one.name: attempts[one.name] for one in row.solutions}
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
-            job = row.plan.job(reference, opened.case, row.part, slot=row.slot(reference))
+            job = row.plan.job(reference, opened.case, row.part, kept_as=row.kept_as(reference))
             in_order[reference.name] = _skipped(row, reference) or self.executor.run(job)
         return self.consensus.settle(row, opened.case, in_order)
 

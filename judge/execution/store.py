@@ -113,14 +113,14 @@ class ResultStore:
                 return Stored(outcome, on_disk, reads)
         return None
 
-    def keep_text(self, slot: str, text: Content) -> Content:
+    def keep_text(self, owner: str, text: Content) -> Content:
         """Move a text of any size out of memory, and give the text to put in an entry.
 
-        It replaces the slot's last text, so that editing a generator does not fill the disk.
+        It replaces the owner's last text, so that editing a generator does not fill the disk.
         """
         if len(start := text.head(_LARGEST_IN_MEMORY + 1)) <= _LARGEST_IN_MEMORY:
             return Bytes(start)
-        path = self._texts / slot / text.digest()
+        path = self._texts / owner / text.digest()
         try:
             write_atomically(path, text.chunks())
         except JudgeError as error:

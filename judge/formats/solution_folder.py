@@ -16,7 +16,7 @@ from judge.names.folders import is_build_folder
 from judge.programs.extensions import ARCHIVES, LANGUAGE_CODES, is_data_or_document
 from judge.programs.language import Language
 from judge.programs.manifest import real_path
-from judge.programs.manifest.finding import starting_file
+from judge.programs.manifest.helpers import starting_file
 from judge.programs.scan import looks_like_code, scan
 
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".rtf")

@@ -40,7 +40,7 @@ class Job(Struct, frozen=True):
     later: tuple[Job, ...] = ()  # The jobs for later parts, which its one run may answer too.
     is_later: bool = False  # It is one of those.
     # Set for the reference on a generated case, whose answer is kept even without `--reuse`.
-    slot: str = ""
+    kept_as: str = ""
     # Of all that the outcome depends on. A job without one is neither stored nor reused.
     digest: str | None = None
 

@@ -1,3 +1,5 @@
+"""The time, memory and output that one run may use."""
+
 from __future__ import annotations
 
 import os

@@ -1,3 +1,5 @@
+"""Verdicts, and what a solution may declare about them."""
+
 from __future__ import annotations
 
 from dataclasses import dataclass

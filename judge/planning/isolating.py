@@ -55,7 +55,7 @@ def with_submissions_isolated(
 def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | None:
     """Find the folder of submissions that holds a path, or that the path may itself be."""
     from judge.discovery.submissions.authors import possible_authors
-    from judge.discovery.submissions.exports import may_be_exported
+    from judge.discovery.submissions.course_systems import may_be_exported
     from judge.discovery.submissions.files import candidates, stem_of
 
     if path.is_dir() and (
@@ -85,7 +85,7 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
 def _has_only_authors(folder: Path, languages: Languages) -> bool:
     """Whether the top of a folder has only folders that may be authors', whatever those hold."""
     from judge.discovery.submissions.choice import PROJECT_FILES
-    from judge.discovery.submissions.names import is_folder_of_a_program
+    from judge.discovery.submissions.entry_names import is_folder_of_a_program
 
     inside = [folder / name for name in names_in(folder) if not name.startswith(".")]
     if any(e.is_file() and (e.name in PROJECT_FILES or languages.of_file(e)) for e in inside):

@@ -61,16 +61,21 @@ class Plan:
         ]
 
     def job(
-        self, solution: Solution, case: Case, part: Part, later: Sequence[Part] = (), slot: str = ""
+        self,
+        solution: Solution,
+        case: Case,
+        part: Part,
+        later: Sequence[Part] = (),
+        kept_as: str = "",
     ) -> Job:
         """Make a job. `later` are parts that its run is to answer too, as it prints every part."""
         is_last_part = part is None or part == case.parts_among(self.selection.parts)[-1]
         if self._reference_seconds and solution == self.problem.reference:
             case = replace(case, limits=replace(case.limits, time=self._reference_seconds))
-        job = Job(solution, case, part, self.rules, is_last_part, slot=slot)
+        job = Job(solution, case, part, self.rules, is_last_part, kept_as=kept_as)
         if not later:
             return job
-        jobs = (self.job(solution, case, other, slot=slot) for other in later)
+        jobs = (self.job(solution, case, other, kept_as=kept_as) for other in later)
         return structs.replace(job, later=tuple(structs.replace(j, is_later=True) for j in jobs))
 
     def answers_at_once(self, solution: Solution) -> bool:
@@ -92,7 +97,7 @@ class Row:
     def key(self, solution: Solution) -> ResultKey:
         return self.plan.problem.name, solution.name, self.case.name, self.part
 
-    def slot(self, solution: Solution) -> str:
+    def kept_as(self, solution: Solution) -> str:
         """Name the place for the reference's answer to a generated case. It is empty for others."""
         problem, case = self.plan.problem, self.case
         is_reference = problem.reference and problem.reference.name == solution.name

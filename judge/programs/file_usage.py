@@ -25,8 +25,9 @@ from judge.names.folders import own_files
 from judge.programs.extensions import is_data_or_document, is_program_or_document
 from judge.programs.manifest import Manifest
 from judge.programs.repository import Repository, named_near
-from judge.programs.scan import REQUIRED, SourceFacts, scan
+from judge.programs.scan import SourceFacts, scan
 from judge.programs.scan.python import PathReader, parse, readable_python
+from judge.programs.scan.syntax import REQUIRED
 from judge.units import MB
 
 _MOST_MODULES = 200

@@ -21,7 +21,7 @@ from judge.model.gaps import Gap, GapKind
 from judge.search.budget import CONFIRMING_SECONDS, Budget, finishes
 from judge.search.corpus import Corpus
 from judge.search.inputs import Answer, InputSource, Invalid, Reply, TooSlow
-from judge.search.mix import Mix, Slot
+from judge.search.mix import Mix, TimedSource
 from judge.search.oracle import Oracle, Progress
 from judge.search.triage import Triage
 from judge.units import show_seconds
@@ -157,30 +157,36 @@ class Search:
         for tried in range(_MOST_TRIES):
             if (number or tried) and (budget.is_spent() or self.oracle.session.pool.aborted):
                 break
-            with mix.turn(self._mixed_rounds, budget) as slot:
-                if slot is None:
+            with mix.turn(self._mixed_rounds, budget) as timed:
+                if timed is None:
                     break
-                if played := self._try(mix, slot, number, random, fails, budget):
+                if played := self._try(mix, timed, number, random, fails, budget):
                     return played
         return None
 
     def _try(
-        self, mix: Mix, slot: Slot, number: int, random: Random, fails: Fails, budget: Budget
+        self,
+        mix: Mix,
+        timed: TimedSource,
+        number: int,
+        random: Random,
+        fails: Fails,
+        budget: Budget,
     ) -> _Played | None:
         """Judge one input of a source. It is None if that is old, invalid or not answered."""
         assert self._triage
-        description, given = mix.description, slot.source.next(random, number)
+        description, given = mix.description, timed.source.next(random, number)
         if given and not given.is_validated and budget.is_spent():
             return None  # It must not count as seen, or the search might claim to have tried all.
-        slot.note_novelty(is_new := given is not None and self._is_new(given.text))
+        timed.note_novelty(is_new := given is not None and self._is_new(given.text))
         if not (given and is_new):
             return None
-        is_unchecked = not given.is_validated and not slot.needs_validation(random)
-        if not (given.is_validated or is_unchecked or self._is_accepted(given.text, slot)):
+        is_unchecked = not given.is_validated and not timed.needs_validation(random)
+        if not (given.is_validated or is_unchecked or self._is_accepted(given.text, timed)):
             return None
-        given, asks_reference = mix.completed(given, description), slot.asks_reference()
-        reply = self._triage.answer(given, slot.is_large, asks_reference, self._progress(number))
-        mix.note_reply(slot, reply, asks_reference)
+        given, asks_reference = mix.completed(given, description), timed.asks_reference()
+        reply = self._triage.answer(given, timed.is_large, asks_reference, self._progress(number))
+        mix.note_reply(timed, reply, asks_reference)
         if isinstance(reply, TooSlow):
             reply = reply.uncompared
         if not isinstance(reply, Answer):
@@ -188,7 +194,7 @@ class Search:
         self._mixed_rounds += 1
         self.sources.corpus.add(reply, random)
         has_failed = fails(reply)
-        if has_failed and is_unchecked and not self._is_accepted(given.text, slot):
+        if has_failed and is_unchecked and not self._is_accepted(given.text, timed):
             return None
         return _Played(reply, has_failed)
 
@@ -198,8 +204,8 @@ class Search:
             self._seen.add(hash(text))
         return is_new
 
-    def _is_accepted(self, text: bytes, slot: Slot) -> bool:
-        slot.note_validity(is_accepted := self.oracle.is_accepted(text))
+    def _is_accepted(self, text: bytes, timed: TimedSource) -> bool:
+        timed.note_validity(is_accepted := self.oracle.is_accepted(text))
         return is_accepted
 
     def _progress(self, number: int) -> Progress:

@@ -29,15 +29,15 @@ from judge.input_spec.language.format_tree import write
 from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, is_saved_guess
-from judge.search.inputs import Answer, Input, InputSource, Reply, TooSlow
-from judge.search.oracle import Oracle
-from judge.search.sources import (
+from judge.search.input_sources import (
     KnownInputs,
     RandomInputs,
     SmallestInputs,
     TextMutations,
     ValueMutations,
 )
+from judge.search.inputs import Answer, Input, InputSource, Reply, TooSlow
+from judge.search.oracle import Oracle
 from judge.search.triage import LEAST_SECONDS
 from judge.units import count
 
@@ -53,7 +53,7 @@ _NO_SAMPLE_HINT = (
 )
 
 
-class Slot:
+class TimedSource:
     """A source's place in the mix. Its share of the time follows how its inputs have fared."""
 
     def __init__(
@@ -98,28 +98,28 @@ class Slot:
 
 
 class Stage(NamedTuple):
-    slots: list[Slot]
+    timed_sources: list[TimedSource]
     description: InputGenerator | None  # What a finding is shrunk by.
 
 
-def described_slots(description: InputGenerator, corpus: Corpus) -> list[Slot]:
+def described_sources(description: InputGenerator, corpus: Corpus) -> list[TimedSource]:
     """List the sources that need a description, with their shares of the time."""
     sized = partial(RandomInputs, description)
     return [
-        Slot("smallest", 1.2, SmallestInputs(description)),
-        Slot("low", 2, sized(3, 16, spreads=LOW_SPREAD)),
-        Slot("small", 2, sized(2, 16)),
-        Slot("changed", 3, ValueMutations(description, corpus)),
-        Slot("medium", 2, sized(16, 2000, full_chance=0.5)),
-        Slot("largest", 7, sized(FULL_SIZE, FULL_SIZE, full_chance=1), is_large=True),
+        TimedSource("smallest", 1.2, SmallestInputs(description)),
+        TimedSource("low", 2, sized(3, 16, spreads=LOW_SPREAD)),
+        TimedSource("small", 2, sized(2, 16)),
+        TimedSource("changed", 3, ValueMutations(description, corpus)),
+        TimedSource("medium", 2, sized(16, 2000, full_chance=0.5)),
+        TimedSource("largest", 7, sized(FULL_SIZE, FULL_SIZE, full_chance=1), is_large=True),
     ]
 
 
 class Schedule:
-    """Goes through the stages in order. In each, the slots share the time."""
+    """Goes through the stages in order. In each, the sources share the time."""
 
     def __init__(self, stages: list[Stage], seconds: float) -> None:
-        self.shares: TimeShares[Slot] = TimeShares()
+        self.shares: TimeShares[TimedSource] = TimeShares()
         self._stages, self._seconds = stages, seconds
         self._stage_seconds = seconds / (len(stages) + 1)
         self._lock = threading.Lock()
@@ -134,14 +134,14 @@ class Schedule:
         with self._lock:
             self._stages = [stage]
 
-    def next(self, rounds: int) -> Slot | None:
-        """Give the slot that is furthest behind its share. `rounds` have been played so far."""
+    def next(self, rounds: int) -> TimedSource | None:
+        """Give the source that is furthest behind its share. `rounds` have been played so far."""
         with self._lock:
             now = time.monotonic()
             if not self._started:
                 self._started = self._stage_started = now
             while True:
-                live = [slot for slot in self.stage.slots if not slot.is_exhausted]
+                live = [timed for timed in self.stage.timed_sources if not timed.is_exhausted]
                 is_spent = rounds - self._first_round >= _ROUNDS_A_STAGE
                 is_spent |= now - self._stage_started > self._stage_seconds
                 if len(self._stages) == 1 or (live and not is_spent):
@@ -150,8 +150,10 @@ class Schedule:
                 self._first_round, self._stage_started = rounds, now
         # Most bugs show on small inputs, and those are quick to try.
         is_early = rounds < _ROUNDS_BEFORE_LARGE and now - self._started < self._seconds / 10
-        ready = [slot for slot in live if not (slot.is_large and is_early)] or live
-        return self.shares.furthest_behind({slot: slot.share for slot in ready}) if ready else None
+        ready = [timed for timed in live if not (timed.is_large and is_early)] or live
+        return (
+            self.shares.furthest_behind({timed: timed.share for timed in ready}) if ready else None
+        )
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,7 @@ class Mix:
         self.guess: Guess | None = None  # All that held in the samples, if nothing validates.
         self._is_validated = bool(self._problem.description or oracle.validators)
         self._known = KnownInputs(self.samples)
-        self._known_slot = Slot("known", 1, self._known)
+        self._timed_known = TimedSource("known", 1, self._known)
         self._prober: Prober | None = None
         self._probings: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
         self._probing_lock = threading.Lock()
@@ -216,45 +218,45 @@ class Mix:
     def _stage(
         self, description: Description | None, shrinkable: Description | None = None
     ) -> Stage:
-        slots, shrunk_by = [], None
+        timed_sources, shrunk_by = [], None
         if description:
             vocabulary = self._describer.vocabulary(description)
-            slots = described_slots(InputGenerator(description, vocabulary), self.corpus)
+            timed_sources = described_sources(InputGenerator(description, vocabulary), self.corpus)
             shrunk_by = InputGenerator(shrinkable or description, vocabulary)
         if not description or (self._oracle.validators and not self._problem.description):
             edits = TextMutations(self.corpus, self.samples, is_cautious=not self._is_validated)
-            slots.append(Slot("edited", 1, edits))
-        return Stage(slots, shrunk_by)
+            timed_sources.append(TimedSource("edited", 1, edits))
+        return Stage(timed_sources, shrunk_by)
 
     @contextmanager
-    def turn(self, rounds: int, budget: Budget) -> Iterator[Slot | None]:
+    def turn(self, rounds: int, budget: Budget) -> Iterator[TimedSource | None]:
         """Choose the next source, and charge it the block's time. None means that all ran out."""
         self._ask_validator(rounds, budget, is_urgent=False)
         while not (
-            slot := self._known_slot if self._known.waiting else self._schedule.next(rounds)
+            timed := self._timed_known if self._known.waiting else self._schedule.next(rounds)
         ):
             if not self._probings:
                 yield None
                 return
             self._ask_validator(rounds, budget, is_urgent=True)
         started = time.monotonic()
-        with self._schedule.shares.timing(slot, _DEPOSIT_SECONDS * slot.is_large):
-            yield slot
-        log.debug("%s inputs took %.3fs", slot.name, time.monotonic() - started)
+        with self._schedule.shares.timing(timed, _DEPOSIT_SECONDS * timed.is_large):
+            yield timed
+        log.debug("%s inputs took %.3fs", timed.name, time.monotonic() - started)
 
     def completed(self, given: Input, description: InputGenerator | None) -> Input:
         """Add what the mix knows of a new input, which the validators will be asked about."""
         is_validated = given.is_validated or self._is_validated
         return replace(given, is_validated=is_validated, description=description)
 
-    def note_reply(self, slot: Slot, reply: Reply | None, asked_reference: bool) -> None:
+    def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
         if asked_reference and reply:
             is_too_slow = isinstance(reply, TooSlow)
             if is_too_slow or (isinstance(reply, Answer) and reply.plan.problem.reference):
-                slot.note_reference(is_too_slow)
+                timed.note_reference(is_too_slow)
         elif isinstance(reply, TooSlow):
             # Or else an input that is not even run would be the cheapest to make.
-            self._schedule.shares.charge(slot, LEAST_SECONDS)
+            self._schedule.shares.charge(timed, LEAST_SECONDS)
 
     def _ask_validator(self, rounds: int, budget: Budget, is_urgent: bool) -> None:
         """Let one thread probe the validator for the true bounds, while the others go on."""
@@ -268,7 +270,7 @@ class Mix:
                     self._probings[0][1]()
                 stage = self._stage(prober.guess.description())
                 if (hopeful := prober.hopeful()) != prober.guess:
-                    stage.slots.extend(self._stage(hopeful.description()).slots)
+                    stage.timed_sources.extend(self._stage(hopeful.description()).timed_sources)
                 self._schedule.replace(stage)
                 self._probings.popleft()
         finally:

@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from judge.assessment.doubts import doubt_warnings
+from judge.assessment.suspect_runs import doubt_warnings
 from judge.content import Content
 from judge.discovery.flat.folder import FlatFolder
 from judge.discovery.flat.targets import load_by_name

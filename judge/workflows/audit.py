@@ -24,7 +24,7 @@ from judge.reports.text import shell_command
 from judge.search.audit.analysis import MutationAnalysis
 from judge.search.audit.bounds import unreached, unreached_by_cases
 from judge.search.audit.gaps import gaps_of_problem, gaps_of_search
-from judge.search.audit.mutants import Mutant, Mutants
+from judge.search.audit.mutant_runs import Mutant, Mutants
 from judge.search.audit.new_cases import ANALYSIS_ENDS, NewCases
 from judge.search.audit.new_inputs import NewInputs
 from judge.search.audit.subject import choose_subject

@@ -11,7 +11,7 @@ from judge import interrupts
 from judge.assessment.assess import assess
 from judge.assessment.baseline import with_baseline
 from judge.assessment.best_scores import BestScores
-from judge.assessment.recorder import Recorder, summarise
+from judge.assessment.collector import ResultCollector, summarise
 from judge.assessment.report import Report
 from judge.errors import JudgeError
 from judge.execution import shards
@@ -63,7 +63,7 @@ class _Run:
         self._failures = LastFailures(cache.store, session.root)
         self._failures.on_rerun = options.on_old_failure
         self._runner = Runner(executor)
-        self._recorder = Recorder()
+        self._recorder = ResultCollector()
         self._time_limits: dict[str, TimeLimitSummary | None] = {}
         self._bests: dict[str, BestScores] = {}
         self._errors: list[str] = []
@@ -270,7 +270,7 @@ def _reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:
     names |= {one.source: one.name for one in selection.solutions if cache.reuses}
     known = cache.fingerprints.by_source
     reasons = {
-        name: found.manifest.doubt or (_UNTRACED if found.digest in cache.untraced else "")
+        name: found.manifest.why_unreliable or (_UNTRACED if found.digest in cache.untraced else "")
         for source, name in names.items()
         if (found := known.get(source))
     }

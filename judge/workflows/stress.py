@@ -32,10 +32,10 @@ from judge.search.budget import Budget
 from judge.search.corpus import Corpus
 from judge.search.describing import check_cases
 from judge.search.engine import Search, Sources
+from judge.search.input_sources import GeneratorInputs
 from judge.search.inputs import Answer, Invalid, TooSlow
 from judge.search.mix import Mix, MixOptions
 from judge.search.oracle import Oracle
-from judge.search.sources import GeneratorInputs
 from judge.search.stress.gaps import Comparisons, gaps_of
 from judge.search.stress.investigation import Investigation
 

@@ -14,7 +14,7 @@ from selenium.webdriver import Keys
 
 from judge.assessment.assess import assess
 from judge.model.measurement import BenchReport, Timing
-from judge.reports.formats import of_bench, of_run
+from judge.reports.by_format import of_bench, of_run
 from judge.reports.renderers.json_report import read_run
 
 RUNS = "[aria-label=runs]"

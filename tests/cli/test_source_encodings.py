@@ -4,7 +4,7 @@ import pytest
 from driver import ONE_CASE, SUM, need
 
 import judge
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.wide_encodings import narrowed
 
 C = '#include <stdio.h>\r\n// 求和\r\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d", a + b); }\r\n'
 SOURCES = {

@@ -1,3 +1,5 @@
+"""The options of `judge add`, and what it prints."""
+
 from __future__ import annotations
 
 import os

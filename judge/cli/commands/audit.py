@@ -1,3 +1,5 @@
+"""The options of `judge audit`, and what it prints."""
+
 from typing import Annotated
 
 from typer import Exit, Option

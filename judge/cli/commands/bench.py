@@ -1,3 +1,5 @@
+"""The options of `judge bench`, and what it prints."""
+
 import re
 from typing import Annotated
 
@@ -9,7 +11,7 @@ from judge.cli.console import check_reports, publish, show_note
 from judge.cli.request import Request, parse_option
 from judge.errors import JudgeError
 from judge.model.measurement import exit_status_of
-from judge.reports.formats import EXTENSIONS, of_bench, of_benches
+from judge.reports.by_format import EXTENSIONS, of_bench, of_benches
 from judge.units import parse_seconds
 from judge.workflows.bench import BenchOptions, bench, bench_all
 

@@ -1,3 +1,5 @@
+"""The options of `judge describe`, and what it prints."""
+
 from typing import Annotated
 
 from typer import Option

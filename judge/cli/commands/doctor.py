@@ -1,3 +1,5 @@
+"""The options of `judge doctor`, and what it prints."""
+
 from typer import Exit
 
 from judge.cli import options

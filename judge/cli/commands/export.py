@@ -1,3 +1,5 @@
+"""The options of `judge export`, and what it prints."""
+
 from pathlib import Path
 from typing import Annotated
 

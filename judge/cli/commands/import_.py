@@ -1,3 +1,5 @@
+"""The options of `judge import`, and what it prints."""
+
 import signal
 import sys
 from pathlib import Path

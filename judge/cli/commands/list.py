@@ -1,3 +1,5 @@
+"""The options of `judge list`, and what it prints."""
+
 from judge.cli import options
 from judge.cli.console import publish, show_warning
 from judge.cli.request import Request

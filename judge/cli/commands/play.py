@@ -1,3 +1,5 @@
+"""The options of `judge play`, and what it prints."""
+
 import sys
 from typing import Annotated
 

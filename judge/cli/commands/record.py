@@ -1,3 +1,5 @@
+"""The options of `judge record`, and what it prints."""
+
 from typing import Annotated
 
 from typer import Exit, Option

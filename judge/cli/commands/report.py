@@ -1,3 +1,5 @@
+"""The options of `judge report`, and what it prints."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +16,7 @@ from judge.cli.console import (
     place_for_grade_sheet,
     publish,
 )
-from judge.reports.formats import RUN_EXTENSIONS, of_run
+from judge.reports.by_format import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
 from judge.reports.renderers.json_report import read_run
 

@@ -1,3 +1,5 @@
+"""The options of `judge run`, and what it prints."""
+
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +27,7 @@ from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.programs.manifest import Manifest
 from judge.reports.attachments import TextCollector, frames_for
-from judge.reports.formats import RUN_EXTENSIONS, of_run
+from judge.reports.by_format import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
 from judge.reports.renderers.json_report import read_run
 from judge.workflows.run import RunOptions, run

@@ -1,3 +1,5 @@
+"""The options of `judge schema`, and what it prints."""
+
 import json
 
 from judge.cli.console import write

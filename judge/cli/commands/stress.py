@@ -1,3 +1,5 @@
+"""The options of `judge stress`, and what it prints."""
+
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +16,7 @@ from judge.errors import JudgeError
 from judge.formats.native.input_description import read_description
 from judge.planning.selection import Selection
 from judge.reports.attachments import frames_for
-from judge.reports.formats import EXTENSIONS, of_stress
+from judge.reports.by_format import EXTENSIONS, of_stress
 from judge.search.oracle import CASE_NAME
 from judge.units import parse_seconds
 from judge.workflows.stress import StressOptions, stress

@@ -26,6 +26,15 @@ from judge.discovery.submissions.choice import (
     sources_among,
 )
 from judge.discovery.submissions.entries import Entry, exported_entries, named_apart, plain_entries
+from judge.discovery.submissions.entry_names import (
+    is_called,
+    is_folder_of_a_program,
+    may_name_author,
+    mentions,
+    names_attempt,
+    names_group,
+    names_section,
+)
 from judge.discovery.submissions.files import (
     SentFiles,
     candidates,
@@ -37,15 +46,6 @@ from judge.discovery.submissions.files import (
     unpacked,
     unwrapped,
     without_wrapper,
-)
-from judge.discovery.submissions.names import (
-    is_called,
-    is_folder_of_a_program,
-    may_name_author,
-    mentions,
-    names_attempt,
-    names_group,
-    names_section,
 )
 from judge.discovery.submissions.patterns import SECTION, WHOLE, entries_by, literal, option_for
 from judge.errors import JudgeError, Place

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from judge.building.table import Languages
 from judge.content import RawFile
-from judge.discovery.submissions.files import SentFiles
-from judge.discovery.submissions.names import (
+from judge.discovery.submissions.entry_names import (
     is_called,
     may_be_version,
     mentions,
     names_other_than_work,
     names_tool,
 )
+from judge.discovery.submissions.files import SentFiles
 from judge.formats.solution_folder import other_file
 from judge.names.sources import is_test
 from judge.programs.extensions import HEADERS

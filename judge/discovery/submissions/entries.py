@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from judge.building.table import Languages
-from judge.discovery.submissions.exports import (
+from judge.discovery.submissions.course_systems import (
     GRADESCOPE_LIST,
     Upload,
     gradescope_authors,

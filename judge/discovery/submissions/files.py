@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 
 from judge import archive
 from judge.content import RawFile
-from judge.discovery.submissions.exports import (
+from judge.discovery.submissions.course_systems import (
     GRADESCOPE_LIST,
     upload_named,
     uploads_among,
     vpl_attempts,
 )
-from judge.discovery.submissions.names import names_wrapper
+from judge.discovery.submissions.entry_names import names_wrapper
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.formats.cached import prepared_copy

@@ -10,7 +10,7 @@ from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.submissions.choice import Name, NothingToJudge, says_problem
 from judge.discovery.submissions.entries import Entry
-from judge.discovery.submissions.names import numbers_another_problem
+from judge.discovery.submissions.entry_names import numbers_another_problem
 from judge.discovery.submissions.program import program_in
 from judge.errors import JudgeError
 from judge.formats.loaded import LoadedProblem

@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.building.table import Languages
+from judge.discovery.submissions.course_systems import Upload, upload_named
 from judge.discovery.submissions.entries import (
     Entry,
     attempts_to_judge,
     exported_entries,
     plain_entries,
 )
-from judge.discovery.submissions.exports import Upload, upload_named
 from judge.discovery.submissions.files import candidates, opened, stem_of, without_wrapper
 from judge.errors import JudgeError
 from judge.user_patterns import UserPattern

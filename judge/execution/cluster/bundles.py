@@ -83,8 +83,8 @@ def _completed(
             raise
         return replace(manifest, data=frozenset(companions))
     manifest = completed_manifest(program, session.root, companions, arguments)
-    if manifest.doubt:
-        raise NotPortable(manifest.doubt)
+    if manifest.why_unreliable:
+        raise NotPortable(manifest.why_unreliable)
     if manifest.absolute:
         raise NotPortable(f"it names {min(manifest.absolute)}, or a path in it")
     return manifest

@@ -4,7 +4,7 @@ A batch is tied to no worker. Its task names the files that it needs, and a work
 asks for them. They are not Dask's own data, which would live in the workers' memory, would be lost
 with a worker, and would draw every batch to the first worker that holds it.
 
-Dask never runs a task twice, so the second copy of an overdue batch is made here.
+Dask never runs two copies of a task at once, so the second copy of an overdue batch is made here.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.execution.cluster import doubts, worker
+from judge.execution.cluster import worker, worker_faults
 from judge.execution.cluster.batching import (
     Backlog,
     JobQueue,
@@ -144,7 +144,7 @@ class Dispatcher:
         """Settle programs that none of the present workers can take."""
         for queue in queues:
             if queue.fails_on:
-                doubts.stop_trying_workers(queue)
+                worker_faults.stop_trying_workers(queue)
                 self._restrict([queue])
             else:
                 self._return_all(queue, _lack(queue, self._membership.ready))
@@ -273,7 +273,7 @@ class Dispatcher:
         if reply.failure:
             self._membership.count_failure(member, reply.failure)
             for pending in batch.jobs:
-                doubts.count_failure(pending, f"{member.name} fails with {reply.failure}")
+                worker_faults.count_failure(pending, f"{member.name} fails with {reply.failure}")
             return
         member.failures = 0
         for warning in reply.warnings:
@@ -283,7 +283,7 @@ class Dispatcher:
             pending = batch.jobs[at]
             pending.queue.built_on.add(member)
             self._backlog.record_time(pending.queue, seconds)
-            if not pending.is_done and doubts.accepts(pending, member, attempt):
+            if not pending.is_done and worker_faults.accepts(pending, member, attempt):
                 accepted.append((pending, attempt))
         self._finish(accepted)
 
@@ -305,7 +305,7 @@ class Dispatcher:
             left = [pending for pending in batch.jobs if not pending.is_done]
             if holder and not holder.is_alive:
                 for pending in left:
-                    doubts.count_failure(pending, _ALL_LOST)
+                    worker_faults.count_failure(pending, _ALL_LOST)
             if not left or ready.isdisjoint([holder] if holder else batch.workers):
                 self._close(batch)
                 self._enqueue(left)
@@ -328,7 +328,7 @@ def _note_error(batch: _Batch, error: Exception) -> None:
         elif isinstance(error, KilledWorker):  # Dask has already tried several workers.
             pending.local_reason = _ALL_LOST
         else:
-            doubts.count_failure(pending, f"the cluster fails with {error!r}")
+            worker_faults.count_failure(pending, f"the cluster fails with {error!r}")
 
 
 def _lack(queue: JobQueue, members: Collection[Member]) -> str:

@@ -14,10 +14,10 @@ from judge.content import Bytes
 from judge.errors import short_path
 from judge.execution.cluster.batching import JobQueue, PendingJob
 from judge.execution.cluster.dispatcher import Dispatcher, Finished
-from judge.execution.cluster.doubts import returns_to_workers
 from judge.execution.cluster.membership import Client, Membership, threads_of
 from judge.execution.cluster.programs import PackedPrograms
 from judge.execution.cluster.requirements import processor
+from judge.execution.cluster.worker_faults import returns_to_workers
 from judge.execution.executor import Decide, Executor, Tag
 from judge.execution.reuse import ResultCache
 from judge.execution.threads import in_parallel
@@ -150,7 +150,7 @@ class ClusterExecutor(Executor):
             for pending, attempt in finished:
                 # Even a plain run reuses a reference's answer, and a worker on this machine may
                 # have read a file that was not sent.
-                is_sound = not pending.job.slot or pending.queue.has_all_files
+                is_sound = not pending.job.kept_as or pending.queue.has_all_files
                 if attempt.outcome.worker and is_sound:
                     self._stored.store(pending.job, attempt)
                 self._deliver(pending, attempt)

@@ -13,7 +13,7 @@ from judge import log
 from judge.errors import JudgeError
 from judge.input_spec.generate.drawing import as_value
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.generate.mutation import cells, mutated
+from judge.input_spec.generate.input_edits import cells, mutated
 from judge.input_spec.generate.style import ANY_SPREAD, LOW_SPREAD, PLAIN
 from judge.input_spec.infer.guess import CLASSES, Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import values_of

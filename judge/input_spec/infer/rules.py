@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from judge.errors import JudgeError
-from judge.input_spec.generate.mutation import cells
+from judge.input_spec.generate.input_edits import cells
 from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.infer.guess import Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import violation

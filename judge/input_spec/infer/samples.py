@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from judge import log
 from judge.errors import JudgeError
-from judge.input_spec.generate.mutation import cells
+from judge.input_spec.generate.input_edits import cells
 from judge.input_spec.generate.style import Vocabulary
 from judge.input_spec.infer.guess import Guess, Letters, Range
 from judge.input_spec.infer.naming import Naming

@@ -11,7 +11,7 @@ from typing import Any
 from judge.input_spec.generate.chooser import Chooser
 from judge.input_spec.generate.drawing import as_units, as_value, range_of
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.generate.mutation import cells, mutated
+from judge.input_spec.generate.input_edits import cells, mutated
 from judge.input_spec.language.checking import Groups, values_of
 from judge.input_spec.language.description import GRAPH_PROPERTIES, Description, Variable
 from judge.input_spec.language.expressions import Name, Values, whole

@@ -1,6 +1,6 @@
 """Which files make up a program.
 
-`finding` makes a manifest from the sources alone, which is all that a build and a run need.
+`building/table` starts a manifest, and `helpers` adds what the sources name. A run needs no more.
 `building/dependencies` completes it with what the tools know, for reuse, watching, mutants and
 workers. The other modules here follow the references of one language each.
 """
@@ -60,7 +60,7 @@ class Manifest:
     folders: frozenset[Path] = frozenset()  # It may read anything in these.
     installed: frozenset[Path] = frozenset()  # Tools, and the folders of libraries.
     absolute: frozenset[Path] = frozenset()  # What exists of the full paths that it spells out.
-    doubt: str = ""  # Why nothing may rely on this list.
+    why_unreliable: str = ""  # Set if nothing may rely on this list.
     is_complete: bool = False  # It is isolated, or its code has no way to reach another file.
 
     @classmethod
@@ -109,7 +109,7 @@ class Manifest:
         return replace(self, entry=real, sources=sources)
 
 
-class Search(NamedTuple):
+class HelperSearch(NamedTuple):
     """Where a program's helpers may be, besides where its sources say."""
 
     repository: Repository | None  # The one that `judge.yaml` describes.

@@ -12,7 +12,7 @@ from pathlib import Path
 from judge.names.folders import own_files
 from judge.names.sources import is_test
 from judge.programs.language import Language
-from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository, entries_called, nearest
 from judge.programs.scan import scan
 
@@ -77,7 +77,7 @@ def _original_of(file: Path) -> list[Path]:
     return [file.with_stem(stem)] if stem not in ("", file.stem) else []
 
 
-def with_headers(manifest: Manifest, search: Search) -> Manifest:
+def with_headers(manifest: Manifest, search: HelperSearch) -> Manifest:
     """Add the user's headers, and the source that has the name of each."""
     scope = search.scope_of(manifest)
     included: dict[Path, None] = {}
@@ -150,7 +150,7 @@ def _needed_namesakes(header: Path, user: Path, language: Language) -> Iterator[
                 yield file
 
 
-def with_haskell_modules(manifest: Manifest, search: Search) -> Manifest:
+def with_haskell_modules(manifest: Manifest, search: HelperSearch) -> Manifest:
     if (scope := search.scope_of(manifest)) is None:
         return manifest
 
@@ -169,7 +169,7 @@ def _haskell_module(file: Path) -> str:
     return found[1] if (found := re.search(_HASKELL_MODULE, scan(file).code)) else ""
 
 
-def with_siblings(manifest: Manifest, search: Search) -> Manifest:
+def with_siblings(manifest: Manifest, search: HelperSearch) -> Manifest:
     """In a repository, add the sources beside it that are not programs themselves."""
     if (repository := search.repository) is None:
         return manifest
@@ -179,7 +179,7 @@ def with_siblings(manifest: Manifest, search: Search) -> Manifest:
     )
 
 
-def with_csharp_project(manifest: Manifest, search: Search) -> Manifest:
+def with_csharp_project(manifest: Manifest, search: HelperSearch) -> Manifest:
     """In a repository, add the sources of its .csproj, and of the projects that this refers to."""
 
     def referred_to(project: Path) -> Iterator[Path]:

@@ -14,7 +14,7 @@ from functools import lru_cache
 from heapq import nlargest
 from pathlib import Path
 
-from judge.programs.manifest import Manifest, Project, Search, reached_from
+from judge.programs.manifest import HelperSearch, Manifest, Project, reached_from
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 from judge.programs.scan.go import Names, names_in_source
@@ -27,7 +27,7 @@ _IMPORT_PATH_PART = re.compile(r"[\w~+-][\w.~+-]*", re.ASCII)
 _CGO_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".m", ".f", ".f90")  # Refused in any other package.
 
 
-def with_package(manifest: Manifest, search: Search) -> Manifest:
+def with_package(manifest: Manifest, search: HelperSearch) -> Manifest:
     real = manifest.real()
     entry, folder, root = real.entry, real.entry.parent, _above(real.entry, "go.mod")
     if root is None and len(manifest.sources) > 1 and not search.repository:

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 
-from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 from judge.programs.scan.java import Classes, classes_in
@@ -17,7 +17,7 @@ from judge.programs.scan.java import Classes, classes_in
 _REFLECTION = {"forName", "loadClass", "ServiceLoader"}
 
 
-def with_classes(manifest: Manifest, search: Search) -> Manifest:
+def with_classes(manifest: Manifest, search: HelperSearch) -> Manifest:
     scope, root = search.scope_of(manifest), _top_of_packages(real_path(manifest.entry))
     if root and not search.repository and not (scope and root.is_relative_to(scope.root)):
         manifest, scope = manifest.real(), search.repository_at(root)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.files import names_in
 from judge.programs.language import Language
-from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository, entries_called, folders_near, named_near, nearest
 from judge.programs.scan import scan
 from judge.programs.scan.python import Module
@@ -20,7 +20,7 @@ _ENVIRONMENTS = (".venv", "venv", "env", ".env")
 _DEFAULT_INTERPRETERS = ("python3", "python")
 
 
-def with_modules(manifest: Manifest, search: Search) -> Manifest:
+def with_modules(manifest: Manifest, search: HelperSearch) -> Manifest:
     entry = real_path(manifest.entry)
     root = _package_root(entry)
     repository = search.repository or (search.repository_at(root) if root else None)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from judge.programs.manifest import Manifest, Project, Search, reached_from, real_path
+from judge.programs.manifest import HelperSearch, Manifest, Project, reached_from, real_path
 from judge.programs.scan import scan
 from judge.programs.scan.cargo import (
     AOC_SOLVER,
@@ -45,7 +45,7 @@ _AOC_CALL = """\
 """
 
 
-def with_crate(manifest: Manifest, search: Search) -> Manifest:
+def with_crate(manifest: Manifest, search: HelperSearch) -> Manifest:
     main = real_path(manifest.entry)
     package, target = package_of(main), target_of(main)
     if package is None or not (

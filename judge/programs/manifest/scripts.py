@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.programs.language import Language
-from judge.programs.manifest import Manifest, Search, reached_from, real_path
+from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository, entries_called, nearest
 from judge.programs.scan import scan
 
@@ -21,7 +21,7 @@ _FOLDER_MODULES = ("index", "mod")
 _RUNTIME_NAMES = {"deno": r"\bDeno\.", "bun": r"\bBun\."}
 
 
-def with_loaded_files(manifest: Manifest, search: Search) -> Manifest:
+def with_loaded_files(manifest: Manifest, search: HelperSearch) -> Manifest:
     language, repository = manifest.language, search.repository
     endings = endings_of(manifest)
 

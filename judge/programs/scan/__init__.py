@@ -14,19 +14,15 @@ from judge.errors import JudgeError
 from judge.files import file_mark
 from judge.programs.language import Language
 from judge.programs.scan.python import Import, Outline, imports_in, outline
-from judge.programs.scan.syntax import syntax_of, without_comments
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.syntax import IMPORT_WORD, REQUIRED, syntax_of, without_comments
+from judge.programs.scan.wide_encodings import narrowed
 
 _LONGEST_SOURCE = 4 << 20
 _SNIFFED_BYTES = 8192
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n\0]+)[">]', re.MULTILINE)
-_IMPORT_WORD = re.compile(
-    r"""\b(?:import|require\w*|include(?:_once)?|load|source|mod|sys\.path)\b|\bfrom *["']"""
-)
 _EMBEDDING = re.compile(r"\binclude_(?:str|bytes)!|^[ \t]*(?://go:|#[ \t]*)embed\b", re.MULTILINE)
 _EMBEDDED_NAME = r"""(?:\binclude_(?:str|bytes)!\s*[(\[{]|#\s*embed)\s*r?#*"([^"\n]+)\""""
 _GO_EMBEDDED = r"(?m)^[ \t]*//go:embed\s+(.*)"
-REQUIRED = re.compile(r"""\b(?:require(?:_relative)?|import|from)\s*\(?\s*["']([^"'\n\0]*)["']""")
 _DEFINITION = r"\b(\w+)\s*\((?:[^(){};]|\([^(){};]*\))*\)[^(){};]{0,200}\{"
 _KEYWORDS = {"if", "for", "while", "switch", "catch", "when", "main"}
 _QUOTED_PATH = r"""["'](?:\./)?(\.?\w[\w./ -]{0,200})["']"""
@@ -76,7 +72,7 @@ class SourceFacts:
     def import_lines(self) -> list[str]:
         """The lines that may load another source."""
         lines = self._uncommented.split("\n")
-        return [line for line in lines if _IMPORT_WORD.search(line) or line.lstrip()[:2] == ". "]
+        return [line for line in lines if IMPORT_WORD.search(line) or line.lstrip()[:2] == ". "]
 
     @cached_property
     def imported_names(self) -> frozenset[str]:

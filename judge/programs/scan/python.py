@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from judge.content import text_of_file_bytes
 from judge.errors import JudgeError
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.wide_encodings import narrowed
 
 _PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
 ENTRY_FUNCTION = re.compile(r"solve|part[1-9][0-9]?")

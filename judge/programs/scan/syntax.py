@@ -16,6 +16,11 @@ _RAW = r'\bR"(?P<mark>\w{0,16})\(.*?(?:\)(?P=mark)"|\Z)'
 _BACKTICKS = r"`[^`]*`?"
 _SLASHES = r"//(?!go:| \+build)[^\n]*|/\*.*?(?:\*/|\Z)"  # Go's directives look like comments.
 _HASH = r"(?<!\S)#[^\n]*"
+# How scripts load other files: a word on such a line, and the quoted name itself.
+IMPORT_WORD = re.compile(
+    r"""\b(?:import|require\w*|include(?:_once)?|load|source|mod|sys\.path)\b|\bfrom *["']"""
+)
+REQUIRED = re.compile(r"""\b(?:require(?:_relative)?|import|from)\s*\(?\s*["']([^"'\n\0]*)["']""")
 
 
 class Syntax(NamedTuple):

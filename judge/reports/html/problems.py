@@ -15,6 +15,16 @@ from judge.reports.html.runs import Runs
 from judge.reports.html.store import Store
 from judge.reports.overview import Overview, failure_groups, hardest_rows
 from judge.reports.text import escape, names_within
+from judge.reports.views.many_solutions import (
+    attention_blocks,
+    first_failure_line,
+    group_title,
+    hard_rows_table,
+    has_many_solutions,
+    ranked,
+    standings_table,
+    suspect_answer_blocks,
+)
 from judge.reports.views.matrix import time_of
 from judge.reports.views.problems import problems_table
 from judge.reports.views.ranking import (
@@ -26,16 +36,6 @@ from judge.reports.views.ranking import (
     status_line,
 )
 from judge.reports.views.run import answer_blocks, heading
-from judge.reports.views.standings import (
-    attention_blocks,
-    first_failure_line,
-    group_title,
-    hard_rows_table,
-    has_many_solutions,
-    ranked,
-    standings_table,
-    suspect_answer_blocks,
-)
 from judge.units import show_seconds
 
 WIDTH = 120

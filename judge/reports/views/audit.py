@@ -9,7 +9,7 @@ from judge.model.audit import AuditReport, Counterexample, MutantResult, MutantS
 from judge.model.gaps import Status
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, plain, say
 from judge.reports.renderers.json_report import document
-from judge.reports.renderings import Renderings
+from judge.reports.renderers.renderings import Renderings
 from judge.reports.text import cut, escape, names_within
 from judge.reports.views.failure import brief_evidence, quoted
 from judge.reports.views.gaps import gap_fields, gap_lines, open_kinds, status_span

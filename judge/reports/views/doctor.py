@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from judge.model.health import Guard, Health
 from judge.reports.blocks import Block, Listing, Style, Table, plain, say
 from judge.reports.renderers.json_report import document, encode
-from judge.reports.renderings import Renderings
+from judge.reports.renderers.renderings import Renderings
 from judge.reports.views.failure import quoted
 
 _STYLES: dict[str, Style] = {"works": "good", "missing": "note", "broken": "bad"}

@@ -12,7 +12,7 @@ from judge.model.verdict import Verdict
 from judge.planning.selection import Selection
 from judge.reports.blocks import Block, Heading, Prose, Span, Table, plain, say
 from judge.reports.renderers.json_report import document
-from judge.reports.renderings import Renderings
+from judge.reports.renderers.renderings import Renderings
 from judge.units import count, show_bytes, show_limit
 
 _MOST_CASES = 60

@@ -23,16 +23,16 @@ from judge.reports.overview import Failure, Overview
 from judge.reports.renderers.terminal import height
 from judge.reports.views.changes import MOST_CHANGES, changes_blocks
 from judge.reports.views.failure import failure_blocks, quoted, remark_blocks
-from judge.reports.views.matrix import matrix_blocks
-from judge.reports.views.problems import has_a_row_each, problems_table, problems_worth_a_row
-from judge.reports.views.ranking import ranking_blocks
-from judge.reports.views.standings import (
+from judge.reports.views.many_solutions import (
     attention_blocks,
     detail_sections,
     has_many_solutions,
     ranked,
     standings_table,
 )
+from judge.reports.views.matrix import matrix_blocks
+from judge.reports.views.problems import has_a_row_each, problems_table, problems_worth_a_row
+from judge.reports.views.ranking import ranking_blocks
 from judge.reports.views.summary import conclusion
 from judge.units import count
 

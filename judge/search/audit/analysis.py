@@ -16,7 +16,7 @@ from judge.execution.threads import in_parallel
 from judge.input_spec.shrink.text import size_of
 from judge.model.verdict import Verdict
 from judge.search.audit.kills import Kill, KillFinder
-from judge.search.audit.mutants import Mutant, Mutants
+from judge.search.audit.mutant_runs import Mutant, Mutants
 from judge.search.audit.new_inputs import NewInputs
 from judge.search.audit.subject import Subject
 from judge.search.budget import Budget, TimeShares

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from judge.input_spec.shrink.text import size_of
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
-from judge.search.audit.mutants import Mutant, Mutants
+from judge.search.audit.mutant_runs import Mutant, Mutants
 from judge.search.audit.new_inputs import NewInputs
 from judge.search.audit.subject import Subject
 from judge.search.budget import Budget, OutOfTime

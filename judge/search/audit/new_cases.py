@@ -18,7 +18,7 @@ from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.search.audit.analysis import MutationAnalysis
 from judge.search.audit.bounds import BoundSeeker, unreached, unreached_by_cases
-from judge.search.audit.mutants import Mutant
+from judge.search.audit.mutant_runs import Mutant
 from judge.search.audit.subject import Subject
 from judge.search.audit.variety import Variety
 from judge.search.budget import Budget

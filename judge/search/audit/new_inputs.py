@@ -17,10 +17,10 @@ from judge.search.budget import Budget
 from judge.search.corpus import Corpus
 from judge.search.describing import is_saved_guess
 from judge.search.engine import Fails, Search, Sources
+from judge.search.input_sources import MixedSizeInputs
 from judge.search.inputs import Answer, ExpectedRun, Input
 from judge.search.mix import Mix, MixOptions
 from judge.search.oracle import Oracle
-from judge.search.sources import MixedSizeInputs
 from judge.search.triage import SECONDS_WHEN_LARGE
 from judge.units import MB
 

@@ -14,7 +14,7 @@ from random import Random
 
 from judge.execution.threads import in_parallel
 from judge.search.audit.analysis import MutationAnalysis
-from judge.search.audit.mutants import Mutant
+from judge.search.audit.mutant_runs import Mutant
 from judge.search.budget import Budget
 from judge.search.inputs import Answer
 from judge.units import MB

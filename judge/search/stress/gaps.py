@@ -10,7 +10,7 @@ from functools import partial
 
 from judge.assessment.account import SHORTFALLS
 from judge.assessment.assess import rows_of
-from judge.assessment.doubts import doubt_warnings
+from judge.assessment.suspect_runs import doubt_warnings
 from judge.content import Bytes
 from judge.execution.known_cases import KnownCaseFailure
 from judge.execution.runner import Runner
@@ -22,8 +22,8 @@ from judge.planning.plan import Plan, Row
 from judge.planning.selection import Selection
 from judge.search.budget import Budget, finishes
 from judge.search.engine import Search
+from judge.search.input_sources import GeneratorInputs
 from judge.search.inputs import Answer
-from judge.search.sources import GeneratorInputs
 from judge.units import count
 
 _FEW_ROUNDS = 20

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from judge.assessment.assess import assess, in_order
+from judge.assessment.collector import summarise, summarise_case
 from judge.assessment.finding import Finding
-from judge.assessment.recorder import summarise, summarise_case
 from judge.assessment.report import Report
 from judge.errors import JudgeError, short_path
 from judge.formats.project import ProjectFiles

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from judge.errors import JudgeError, Place
 from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
-from judge.input_spec.generate.mutation import mutated
+from judge.input_spec.generate.input_edits import mutated
 from judge.input_spec.generate.style import PLAIN
 from judge.input_spec.language.checking import objection
 from judge.input_spec.language.constraint_parser import parse_description

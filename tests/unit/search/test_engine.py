@@ -16,7 +16,7 @@ from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.engine import Search, Sources
 from judge.search.inputs import Input, Invalid, TooSlow
-from judge.search.mix import Schedule, Slot, Stage
+from judge.search.mix import Schedule, Stage, TimedSource
 from judge.search.shrinking import Shrinker
 
 
@@ -97,33 +97,33 @@ def test_time_goes_to_the_work_that_is_furthest_behind_its_share():
 
 @pytest.mark.parametrize(("valid", "invalid", "share"), [(0, 0, 2), (9, 10, 2), (4, 15, 1), (0, 99, 0.2)])  # fmt: skip
 def test_a_source_loses_time_if_most_of_its_inputs_are_refused(valid, invalid, share):
-    slot = Slot("small", 2, Numbers())
+    timed = TimedSource("small", 2, Numbers())
     for is_valid in [True] * valid + [False] * invalid:
-        slot.note_validity(is_valid)
-    assert slot.share == pytest.approx(share)
+        timed.note_validity(is_valid)
+    assert timed.share == pytest.approx(share)
 
 
 def test_a_source_gets_only_spot_checks_until_one_is_refused():
-    slot, random = Slot("small", 1, Numbers()), Random(1)
+    timed, random = TimedSource("small", 1, Numbers()), Random(1)
     for _ in range(12):
-        assert slot.needs_validation(random)
-        slot.note_validity(True)
-    assert 50 < sum(slot.needs_validation(random) for _ in range(1000)) < 150
-    slot.note_validity(False)
-    assert all(slot.needs_validation(random) for _ in range(100))
+        assert timed.needs_validation(random)
+        timed.note_validity(True)
+    assert 50 < sum(timed.needs_validation(random) for _ in range(1000)) < 150
+    timed.note_validity(False)
+    assert all(timed.needs_validation(random) for _ in range(100))
 
 
 def test_a_reference_that_is_mostly_too_slow_is_asked_now_and_then():
-    slot, asked = Slot("largest", 1, Numbers()), 0
+    timed, asked = TimedSource("largest", 1, Numbers()), 0
     for _ in range(200):
-        if slot.asks_reference():
+        if timed.asks_reference():
             asked += 1
-            slot.note_reference(is_too_slow=True)
+            timed.note_reference(is_too_slow=True)
     assert 15 < asked < 25
 
 
 def test_large_inputs_wait_and_a_spent_stage_gives_way():
-    large, small, wider = Slot("large", 7, None, True), Slot("small", 1, None), Slot("wider", 1, None)  # fmt: skip
+    large, small, wider = TimedSource("large", 7, None, True), TimedSource("small", 1, None), TimedSource("wider", 1, None)  # fmt: skip
     schedule = Schedule([Stage([large, small], None), Stage([wider], None)], float("inf"))
     assert [schedule.next(rounds) for rounds in (0, 99, 100, 600)] == [small, small, large, wider]
     for _ in range(60):

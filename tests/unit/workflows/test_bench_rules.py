@@ -3,7 +3,7 @@
 import pytest
 
 from judge.benchmarking.comparing import Cost, choose
-from judge.benchmarking.doubts import of_noise
+from judge.benchmarking.timing_gaps import of_noise
 from judge.model.measurement import Comparison
 
 

@@ -7,9 +7,9 @@ import pytest
 from judge.building.table import Languages
 from judge.content import Bytes
 from judge.execution.cluster.batching import JobQueue, PendingJob
-from judge.execution.cluster.doubts import accepts, returns_to_workers
 from judge.execution.cluster.membership import Member
 from judge.execution.cluster.requirements import ISOLATION
+from judge.execution.cluster.worker_faults import accepts, returns_to_workers
 from judge.judging.job import Attempt, Job
 from judge.model.problem import Case, FileUsage, Solution, Source
 from judge.model.result import Outcome, Reason

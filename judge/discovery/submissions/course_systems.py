@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import TextFile
-from judge.discovery.submissions.names import mentions, names_work, numbers_another_problem
+from judge.discovery.submissions.entry_names import mentions, names_work, numbers_another_problem
 from judge.errors import JudgeError
 from judge.files import names_in
 

@@ -10,7 +10,7 @@ from judge.model.attachments import Attachments
 from judge.reports.next_steps import NOTHING_WRITTEN, Written
 from judge.reports.renderers import markdown
 from judge.reports.renderers.json_report import run_json
-from judge.reports.renderings import GRADE_SHEET, Renderings
+from judge.reports.renderers.renderings import GRADE_SHEET, Renderings
 from judge.reports.views.problems import has_a_row_each
 from judge.reports.views.run import readme_blocks, run_blocks
 
@@ -29,7 +29,7 @@ def of_run(
     written: Written = NOTHING_WRITTEN,
 ) -> Renderings:
     def as_csv() -> Iterable[str]:
-        from judge.reports.renderers.spreadsheet import results_csv
+        from judge.reports.renderers.csv_sheets import results_csv
 
         return results_csv(report)
 
@@ -44,7 +44,7 @@ def of_run(
         return [run_page(report, attachments or Attachments())]
 
     def as_grade_sheet() -> Iterable[str]:
-        from judge.reports.renderers.spreadsheet import grade_sheet
+        from judge.reports.renderers.csv_sheets import grade_sheet
 
         return grade_sheet(report)
 

@@ -27,7 +27,7 @@ from judge.model.verdict import Expectation, Verdict
 from judge.names.folders import is_installed
 from judge.programs.extensions import HEADERS
 from judge.programs.manifest import Manifest
-from judge.programs.scan.text import narrowed
+from judge.programs.scan.wide_encodings import narrowed
 from judge.programs.staging import mirrored, relocated, stage
 from judge.search.audit.subject import Subject
 from judge.search.inputs import ExpectedRun

@@ -1,4 +1,4 @@
-"""Making a program's manifest from its sources, however the program came to be named."""
+"""Choosing the source that starts a program, and adding its helpers to the manifest."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from judge.model.problem import Source
 from judge.names.sources import is_test
 from judge.programs.language import Language
-from judge.programs.manifest import Manifest, Search, real_path
+from judge.programs.manifest import HelperSearch, Manifest, real_path
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 
@@ -56,7 +56,7 @@ def with_helpers(
 
         manifest = replace(manifest, sources=linked_sources(manifest))
     whole = follow(
-        manifest.real() if repository else manifest, Search(repository, also, repository_at)
+        manifest.real() if repository else manifest, HelperSearch(repository, also, repository_at)
     )
     if not source.untrusted:
         return whole
@@ -72,7 +72,7 @@ def with_helpers(
     return replace(whole, helpers=helpers)
 
 
-def _follower(language: Language) -> Callable[[Manifest, Search], Manifest] | None:
+def _follower(language: Language) -> Callable[[Manifest, HelperSearch], Manifest] | None:
     """Load the rules of just this language, since a run should start quickly."""
     match "python" if language.python else language.family:
         case "python" | "python2":

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.generate.mutation import mutated, mutated_text
+from judge.input_spec.generate.input_edits import mutated, mutated_text
 from judge.input_spec.generate.style import ANY_SPREAD, Spread
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.expressions import Values

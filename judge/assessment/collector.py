@@ -18,7 +18,7 @@ _INPUT_OF_A_PASS = 512
 _INPUT_OF_A_FAILURE = 4096
 
 
-class Recorder:
+class ResultCollector:
     def __init__(self) -> None:
         self.counts: Counter[tuple[str, str]] = Counter()  # By problem and solution.
         self._results = ResultList()
