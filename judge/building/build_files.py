@@ -18,6 +18,7 @@ from judge.content import Bytes, Content, RawFile, TextFile, exact_text, text_of
 from judge.errors import JudgeError
 from judge.files import names_in
 from judge.model.problem import Source
+from judge.programs.extensions import COMPILED_MODULES
 from judge.programs.manifest import Manifest, real_path
 from judge.programs.scan.python import readable_python
 from judge.programs.scan.wide_encodings import narrowed
@@ -85,7 +86,7 @@ def converted_files(source: Source, manifest: Manifest) -> dict[Path, bytes]:
         manifest = with_include_folders(manifest, folders)
     files = (file for file in map(real_path, manifest.code) if os.access(file, os.R_OK))
     own = (file for file in files if not source.untrusted or file.is_relative_to(source.own_path))
-    texts = ((file, RawFile(file).read()) for file in own if file.suffix not in (".so", ".pyc"))
+    texts = ((file, RawFile(file).read()) for file in own if file.suffix not in COMPILED_MODULES)
     return {file: new for file, old in texts if (new := convert(old)) != old}
 
 

@@ -53,6 +53,7 @@ _ENDINGS = {
 }
 LANGUAGE_CODES = {ending: code for code, endings in _ENDINGS.items() for ending in endings.split()}
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp")
+COMPILED_MODULES = (".pyc", ".so", ".node")
 ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".rar", ".7z")
 _IN_THE_TABLE = ".c .h .cc .cpp .cxx .hpp .rs .java .class .kt .js .go .rb .exe .o .pyc"
 _DOCUMENTS = ".md .tex .pdf .html .png .jpg .svg .gif .desc .hint .interaction .log .json"

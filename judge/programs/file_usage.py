@@ -22,7 +22,7 @@ from judge.names.data_files import (
     likeliest_inputs,
 )
 from judge.names.folders import own_files
-from judge.programs.extensions import is_data_or_document, is_program_or_document
+from judge.programs.extensions import COMPILED_MODULES, is_data_or_document, is_program_or_document
 from judge.programs.manifest import Manifest
 from judge.programs.repository import Repository, named_near
 from judge.programs.scan import SourceFacts, scan
@@ -76,7 +76,10 @@ def file_usage_of(manifest: Manifest) -> FileUsage:
     manifest = manifest.resolved()  # A link's helpers and input are beside the real file.
     is_compiled, folder = bool(manifest.language.compiler), manifest.entry.parent
     files = manifest.sources if is_compiled else (manifest.entry, *manifest.helpers)
-    sources = [scan(f) for f in files if f == manifest.entry or not is_data_or_document(f.name)]
+    texts = (
+        f for f in files if not is_data_or_document(f.name) and f.suffix not in COMPILED_MODULES
+    )
+    sources = list(map(scan, dict.fromkeys((manifest.entry, *texts))))
     code = "\n".join(facts.code for facts in sources)
     unpaused_code, pauses = _PAUSE.subn(";", code)
     reads_stdin = bool(_READS_STDIN.search(unpaused_code))
