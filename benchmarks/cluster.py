@@ -82,7 +82,9 @@ def cpu_seconds(command: Command, folder: Path, cluster: Cluster) -> tuple[float
 def own_cost(folder: Path, cluster: Cluster, kind: str, most: int) -> list[str]:
     """Measure the CPU time of each further job, so that start-up does not count."""
     commands = problem(folder, kind, FEW), problem(folder, kind, most)
-    rounds = [[cpu_seconds(one, folder, cluster) for one in commands] for _ in range(ROUNDS)]
+    rounds = [
+        [cpu_seconds(command, folder, cluster) for command in commands] for _ in range(ROUNDS)
+    ]
     costs = (statistics.median(many[at] - few[at] for few, many in rounds) for at in (0, 1))
     return [f"{1000 * cost / (most - FEW):.2f} ms" for cost in costs]
 

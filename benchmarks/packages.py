@@ -26,7 +26,7 @@ def declared(package: Path) -> list[object]:
     seconds, printed = timed([*JUDGE, "run", package, "--format", "json"])
     report = json.loads(printed)
     ran = {result["solution"] for result in report["results"] if result["verdict"] != "SKIP"}
-    right = sum(one["ok"] for one in report["solutions"] if one["solution"] in ran)
+    right = sum(solution["ok"] for solution in report["solutions"] if solution["solution"] in ran)
     return [
         package.name,
         f"{right} of {len(ran)}",
@@ -40,7 +40,11 @@ def race(package: Path, verifyproblem: str, folder: Path) -> tuple[int, list[flo
     copy = Path(shutil.copytree(package, folder / package.name))
     theirs = [verifyproblem, copy, "-p", "submissions"]
     listed = json.loads(timed([*JUDGE, "list", copy, "--format", "json"])[1])["problems"][0]
-    ours = {one["name"] for one in listed["solutions"] if "not supported" not in one["language"]}
+    ours = {
+        solution["name"]
+        for solution in listed["solutions"]
+        if "not supported" not in solution["language"]
+    }
     shared = ours & set(re.findall(r"(\S+/\S+) \(.*\) OK\b", timed(theirs)[1]))
     for path in copy.glob("submissions/*/*"):
         if f"{path.parent.name}/{path.name}" not in shared:

@@ -87,7 +87,7 @@ def attempt(
     command = ["stress", copy, "-s", wrong, "--no-save", *options]
     report = judge(*command, "--reference", right)
     results = (report.get("finding") or {}).get("results", [])
-    if wrong.startswith(TOO_SLOW) and any(one["verdict"] == "WA" for one in results):
+    if wrong.startswith(TOO_SLOW) and any(result["verdict"] == "WA" for result in results):
         # A wrong answer ended the search. With no reference, none can.
         stripped(package, copy, [wrong], given == "validator")
         report = judge(*command)
@@ -96,7 +96,9 @@ def attempt(
     (folder / "found.txt").write_text(finding["input"])
     grader = stripped(package, folder / "grader" / package.name, [right], validated=True)
     graded = judge("run", grader, "--input", folder / "found.txt", "--time-limit", 60)["results"][0]
-    verdict = next(one["verdict"] for one in finding["results"] if one["solution"] == wrong)
+    verdict = next(
+        result["verdict"] for result in finding["results"] if result["solution"] == wrong
+    )
     return Attempt(verdict, graded["verdict"] == "RAN", report["rounds"], finding["input"][:60])
 
 
@@ -163,9 +165,11 @@ def main() -> None:
         ["Findings that are valid", f"{len(valid)} of {len(found)}"],
     ]
     if arguments.given == "description":
-        files = [arguments.descriptions / f"{one.name}.yaml" for one in arguments.packages]
+        files = [arguments.descriptions / f"{package.name}.yaml" for package in arguments.packages]
         settings = [yaml.safe_load(file.read_text()) for file in files if file.exists()]
-        lines = [sum(len(text.strip().split("\n")) for text in one.values()) for one in settings]
+        lines = [
+            sum(len(text.strip().split("\n")) for text in setting.values()) for setting in settings
+        ]
         rows.append(
             ["Descriptions, and their median lines", f"{len(lines)}, {statistics.median(lines)}"]
         )

@@ -48,7 +48,7 @@ def results_of(folder: Path, *arguments: object) -> Results:
     report.unlink(missing_ok=True)
     judge(folder, "run", *arguments, "--report", report)
     results: Results = json.loads(report.read_text())["results"] if report.exists() else []
-    return [one for one in results if one["verdict"] != "SKIP"]
+    return [result for result in results if result["verdict"] != "SKIP"]
 
 
 def decoys_of(text: bytes) -> Iterator[bytes]:
@@ -103,7 +103,7 @@ def guard(folder: Path, time_limit: str) -> Count:
         yaml.load(answers.read_text(), yaml.BaseLoader)["problems"] if answers.exists() else {}
     )
     for day in statuses:
-        own = [one for one in results if one["problem"] == day]
+        own = [result for result in results if result["problem"] == day]
         if not own or not all(map(is_checked, own)):
             count.unguarded.append(day)
             continue

@@ -126,9 +126,11 @@ class ProblemNode(pytest.Collector):
             (case, part) for case in selection.cases for part in case.parts_among(selection.parts)
         ]
         # This is the order of `judge run`, on which giving up after timeouts depends.
-        runs = [(row, one) for row in rows for one in selection.solutions_for(row[1])]
+        runs = [(row, solution) for row in rows for solution in selection.solutions_for(row[1])]
         self._tests = len(runs)
-        last_rows = {one.name: row for row, one in runs if not one.reason_to_skip(*row)}
+        last_rows = {
+            solution.name: row for row, solution in runs if not solution.reason_to_skip(*row)
+        }
         for row, solution in runs:
             case, part = row
             name = f"{solution.name}[{case.name}{f'-part{part}' if part else ''}]"
@@ -195,7 +197,9 @@ class CaseTest(pytest.Item):
             blocks = failure_blocks(overview, Failure(row, [result]), _WIDTH)
             pytest.fail(terminal.render(blocks, _WIDTH, colour=False), pytrace=False)
         self._check_the_whole()
-        (own,) = (one for one in report.solutions if one.solution == self._solution.name)
+        (own,) = (
+            solution for solution in report.solutions if solution.solution == self._solution.name
+        )
         found = allowing(
             self.parent.plugin.runner.session.gaps, self.parent.selection.problem.allow
         )
@@ -267,22 +271,26 @@ class PiecewiseRun:
     def _report(self, rows: list[Row], solutions: Sequence[Solution], is_whole: bool) -> Report:
         missing = []
         for row in rows:
-            if absent := [one for one in _on(row, solutions) if row.key(one) not in self._results]:
+            if absent := [
+                solution
+                for solution in _on(row, solutions)
+                if row.key(solution) not in self._results
+            ]:
                 # With no expected output, every solution is needed for comparing.
                 missing.append(replace(row, solutions=absent) if row.case.is_checked else row)
         self._runner.judge_all(missing, self._keep)
         self._raise_if_stopped()
-        names = {one.name for one in solutions}
+        names = {solution.name for solution in solutions}
         # A failed vote is shown with its voters.
         shown = [
-            one
-            for one in self._selection.solutions
-            if one.name in names or not (is_whole or rows[0].case.is_checked)
+            solution
+            for solution in self._selection.solutions
+            if solution.name in names or not (is_whole or rows[0].case.is_checked)
         ]
         selection = replace(self._selection, solutions=tuple(shown), complete=is_whole)
         cases = [self._cases[index] for index in dict.fromkeys(row.index for row in rows)]
         summary = summarise(selection, cases, self._time_limit if is_whole else None)
-        results = (self._results[row.key(one)] for row in rows for one in _on(row, shown))
+        results = (self._results[row.key(solution)] for row in rows for solution in _on(row, shown))
         return assess(RunSummary((summary,)), results)
 
     def _keep(self, judged: JudgedRow) -> None:
@@ -296,4 +304,4 @@ class PiecewiseRun:
 
 
 def _on(row: Row, solutions: Sequence[Solution]) -> list[Solution]:
-    return [one for one in solutions if one.has_result_for(row.part)]
+    return [solution for solution in solutions if solution.has_result_for(row.part)]

@@ -85,7 +85,9 @@ class Account:
             for change in changes
             if change.kind is not ChangeKind.GONE and change.after is Verdict.RAN
         }
-        self._has_several = len({*self._allowed, *(one.problem for one in report.run.not_run)}) > 1
+        self._has_several = (
+            len({*self._allowed, *(not_run.problem for not_run in report.run.not_run)}) > 1
+        )
 
     def is_settled(self, solution: SolutionResult) -> bool:
         """Whether none of a solution's own runs leaves a gap open."""
@@ -103,8 +105,8 @@ class Account:
         for cause, shortfall in SHORTFALLS.items():
             yield from self._runs_with(cause, shortfall)
         # Ctrl-C and --fail-fast give another status. --failed and --watch are the user's choice.
-        if runs := sum(one.runs for one in run.not_run):
-            names = self._names((one.problem, one.solution) for one in run.not_run)
+        if runs := sum(not_run.runs for not_run in run.not_run):
+            names = self._names((not_run.problem, not_run.solution) for not_run in run.not_run)
             yield counted_gap(None, runs, "run", "not made", names, label="not run")
         if changes := self._report.changes:
             yield from self._against_baseline(changes)
@@ -114,22 +116,26 @@ class Account:
         kind, fate, step, label = shortfall
         for is_allowed in (False, True):
             affected = [
-                one
-                for one in self._report.solutions
-                if one.unchecked[cause] and self._accepts(kind, one) == is_allowed
+                solution
+                for solution in self._report.solutions
+                if solution.unchecked[cause] and self._accepts(kind, solution) == is_allowed
             ]
-            if runs := sum(one.unchecked[cause] for one in affected):
-                names = self._names((one.problem, one.solution) for one in affected)
+            if runs := sum(solution.unchecked[cause] for solution in affected):
+                names = self._names((solution.problem, solution.solution) for solution in affected)
                 gap = counted_gap(kind, runs, "run", fate, names, step, label)
                 yield structs.replace(gap, allowed=is_allowed)
 
     def _against_baseline(self, changes: Changes) -> Iterator[Gap]:
         if gone := [
-            (one.problem, one.solution) for one in changes.items if one.kind is ChangeKind.GONE
+            (change.problem, change.solution)
+            for change in changes.items
+            if change.kind is ChangeKind.GONE
         ]:
             fate = "in the baseline and not here"
             yield counted_gap(None, len(gone), "run", fate, self._names(gone), label="gone")
-        if new := [(one.problem, one.solution) for one in changes.scores if not one.lead.cases]:
+        if new := [
+            (score.problem, score.solution) for score in changes.scores if not score.lead.cases
+        ]:
             fate, label = "with no score in the baseline to compare with", "without a baseline"
             yield counted_gap(None, len(new), "solution", fate, self._names(new), label=label)
         for problem in changes.other_scorers:

@@ -32,7 +32,9 @@ def assess(run: RunSummary, results: Iterable[Result]) -> Report:
     kept = ResultList()
     assessments = {summary.name: _Assessment(summary, run) for summary in run.problems}
     for name, own in groupby(results, attrgetter("problem")):
-        assessments[name].read((one for one in own if one.reason is not Reason.NO_ANSWER), kept)
+        assessments[name].read(
+            (result for result in own if result.reason is not Reason.NO_ANSWER), kept
+        )
     warnings, errors = list(run.warnings), list(run.errors)
     for assessment in assessments.values():
         faults = assessment.margins.faults()
@@ -52,7 +54,9 @@ def in_order(problems: Sequence[ProblemSummary], results: Iterable[Result]) -> l
         for number, problem in enumerate(problems)
         for place, case in enumerate(problem.cases)
     }
-    ranks = {(p.name, one.name): rank for p in problems for rank, one in enumerate(p.solutions)}
+    ranks = {
+        (p.name, solution.name): rank for p in problems for rank, solution in enumerate(p.solutions)
+    }
     return sorted(
         results, key=lambda r: (cases[r.problem, r.case], r.part or 0, ranks[r.problem, r.solution])
     )
@@ -69,7 +73,9 @@ class _Assessment:
         # Unless every case was run, a verdict that is declared may have been among the others.
         self._is_whole = summary.complete and not run.stopped and not run.shard
         self.margins = Margins(summary, self._is_whole, is_shard=run.shard is not None)
-        self._tallies = {one.name: SolutionTally(summary, one) for one in summary.solutions}
+        self._tallies = {
+            solution.name: SolutionTally(summary, solution) for solution in summary.solutions
+        }
         self._scoreboard = None
         if summary.objective:
             self._scoreboard = Scoreboard(summary.objective, list(self._tallies))
@@ -111,7 +117,9 @@ class _Assessment:
         self._span = range(start, len(kept))
 
     def doubts(self) -> Iterator[str]:
-        suspects = [one for tally in self._tallies.values() for one in tally.suspects.values()]
+        suspects = [
+            result for tally in self._tallies.values() for result in tally.suspects.values()
+        ]
         several_cases = len(self._summary.cases) > 1
         if GapKind.DOUBTFUL_ANSWER not in self._summary.allow:
             yield from doubt_warnings(self._summary.solutions, suspects, several_cases)

@@ -17,8 +17,8 @@ def with_baseline(
 ) -> Report:
     """Add the changes to a report. `elsewhere` are the runs that other shards make."""
     before, now = (
-        {result.key: result for result in one.results if result.verdict is not Verdict.SKIP}
-        for one in (baseline, report)
+        {result.key: result for result in run.results if result.verdict is not Verdict.SKIP}
+        for run in (baseline, report)
     )
     failed_before, failing = baseline.failed_runs, report.failed_runs
     changes = []
@@ -48,9 +48,15 @@ def with_baseline(
     if not report.run.stopped and (report.run.shard is None or report.run.shard.index == 1):
         gone = (old for key, old in before.items() if key not in now and key not in elsewhere)
         changes += [Change(ChangeKind.GONE, *old.key, old.verdict, None) for old in gone]
-    unmet = tuple(f"{one.problem}/{one.solution}" for one in baseline.solutions if one.unmet)
+    unmet = tuple(
+        f"{solution.problem}/{solution.solution}"
+        for solution in baseline.solutions
+        if solution.unmet
+    )
     scores = score_changes(dict(_leads(report, baseline)))
-    scorers = {one.name: one.scorer for one in baseline.run.problems if one.objective}
+    scorers = {
+        problem.name: problem.scorer for problem in baseline.run.problems if problem.objective
+    }
     changed = tuple(
         p.name for p in report.run.problems if scorers.get(p.name, p.scorer) != p.scorer
     )
@@ -67,7 +73,9 @@ def score_changes(leads: Mapping[tuple[str, str], dict[str, float]]) -> tuple[Sc
 
 def _leads(report: Report, baseline: Report) -> Iterator[tuple[tuple[str, str], dict[str, float]]]:
     """Compare the inputs that have a score in both. A failure is a change of its own."""
-    earlier = {(one.summary.name, one.summary.objective): one for one in baseline.problems}
+    earlier = {
+        (problem.summary.name, problem.summary.objective): problem for problem in baseline.problems
+    }
     for problem in report.problems:
         if objective := problem.summary.objective:
             then = earlier.get((problem.summary.name, objective))
@@ -80,7 +88,7 @@ def _leads(report: Report, baseline: Report) -> Iterator[tuple[tuple[str, str], 
 
 def _scores(report: Report, problem: ProblemResult) -> dict[str, dict[str, float]]:
     keys = {case.name: case.score_key for case in problem.summary.cases}
-    scores: dict[str, dict[str, float]] = {one.solution: {} for one in problem.solutions}
+    scores: dict[str, dict[str, float]] = {solution.solution: {} for solution in problem.solutions}
     for result in report.results_of(problem):
         if result.score is not None:
             scores[result.solution].setdefault(keys[result.case], result.score)
@@ -88,7 +96,11 @@ def _scores(report: Report, problem: ProblemResult) -> dict[str, dict[str, float
 
 
 def _inputs(report: Report) -> dict[tuple[str, str], str]:
-    return {(one.name, case.name): case.digest for one in report.run.problems for case in one.cases}
+    return {
+        (problem.name, case.name): case.digest
+        for problem in report.run.problems
+        for case in problem.cases
+    }
 
 
 def _kind(

@@ -36,9 +36,9 @@ class BestScores:
             session.add_gap(Gap(GapKind.UNLIKE_RUNS, text, step))
 
     def add(self, judged: JudgedRow) -> None:
-        sure = [one for one in judged.results if not one.doubt]
-        if (best := self._objective.best(*(one.score for one in sure))) is not None:
-            solution = next(one.solution for one in sure if one.score == best)
+        sure = [result for result in judged.results if not result.doubt]
+        if (best := self._objective.best(*(result.score for result in sure))) is not None:
+            solution = next(result.solution for result in sure if result.score == best)
             self._today[judged.case.name] = best, solution
 
     def with_earlier_bests(self, cases: Sequence[CaseSummary]) -> list[CaseSummary]:
@@ -67,7 +67,7 @@ class BestScores:
             yield f"The best scores are saved in {short_path(self._path)}, which you can commit."
 
     def _improved(self, cases: Sequence[CaseSummary]) -> Iterator[Best]:
-        for case in (one for one in cases if one.name in self._today):
+        for case in (case for case in cases if case.name in self._today):
             score, solution = self._today[case.name]
             old = self._before.get(case.score_key)
             if old is None or self._objective.lead(score, old.score) > 0:

@@ -60,15 +60,15 @@ def summarise(
         cases=tuple(cases),
         solutions=tuple(
             SolutionSummary(
-                one.name,
-                paths.get(one.name, one.name),
-                one.expectations,
-                one.exhaustive,
-                one.language_title,
-                one.parts[0] if one.parts and one.is_one_of_a_set else None,
-                one.submission,
+                solution.name,
+                paths.get(solution.name, solution.name),
+                solution.expectations,
+                solution.exhaustive,
+                solution.language_title,
+                solution.parts[0] if solution.parts and solution.is_one_of_a_set else None,
+                solution.submission,
             )
-            for one in selection.solutions
+            for solution in selection.solutions
         ),
         complete=selection.complete,
         rerun_arguments=selection.rerun_arguments,
@@ -88,8 +88,12 @@ def summarise(
 
 def digest_of_scorers(problem: Problem) -> str:
     """Digest the main files of the programs that give a problem's scores."""
-    validators = {one.source for one in problem.validators}
-    paths = (one.path for one in problem.tools() if one not in validators and one.path.is_file())
+    validators = {validator.source for validator in problem.validators}
+    paths = (
+        source.path
+        for source in problem.tools()
+        if source not in validators and source.path.is_file()
+    )
     return digest_of(chunk for path in paths for chunk in without_crlf(RawFile(path).chunks()))[:12]
 
 

@@ -74,4 +74,6 @@ class Margins:
         return min(self._slowest(limit.rules.upper), default=None) if self._is_whole else None
 
     def _slowest(self, bounds: Sequence[LimitBound]) -> list[_Slowest]:
-        return [(self._seconds[one], one.solution) for one in bounds if self._seconds.get(one)]
+        return [
+            (self._seconds[bound], bound.solution) for bound in bounds if self._seconds.get(bound)
+        ]

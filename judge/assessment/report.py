@@ -90,13 +90,13 @@ class Report:
     def runs_not_made(self) -> dict[str, Counter[str]]:
         """Count the runs that were chosen and have no result, by problem and solution."""
         counts: dict[str, Counter[str]] = {}
-        for one in self.run.not_run:
-            counts.setdefault(one.problem, Counter())[one.solution] += one.runs
+        for not_run in self.run.not_run:
+            counts.setdefault(not_run.problem, Counter())[not_run.solution] += not_run.runs
         return counts
 
     @cached_property
     def problems_with_objective(self) -> frozenset[str]:
-        return frozenset(one.name for one in self.run.problems if one.objective)
+        return frozenset(problem.name for problem in self.run.problems if problem.objective)
 
     def results_of(self, problem: ProblemResult) -> Iterator[Result]:
         return map(self.results.__getitem__, problem.span)
@@ -106,7 +106,10 @@ class Report:
 
     @cached_property
     def _expectations(self) -> dict[tuple[str, str], tuple[Expectation, ...]]:
-        return {(one.problem, one.solution): one.expectations for one in self.solutions}
+        return {
+            (solution.problem, solution.solution): solution.expectations
+            for solution in self.solutions
+        }
 
     @cached_property
     def failed_runs(self) -> frozenset[ResultKey]:
@@ -130,10 +133,13 @@ class Report:
             (c.problem, c.solution) for c in changes.scores if c.lead.verdict is Advantage.WORSE
         }
         return [
-            one
-            for one in self.solutions
-            if (one.problem, one.solution) in worse
-            or (one.unmet and f"{one.problem}/{one.solution}" not in changes.already_unmet)
+            solution
+            for solution in self.solutions
+            if (solution.problem, solution.solution) in worse
+            or (
+                solution.unmet
+                and f"{solution.problem}/{solution.solution}" not in changes.already_unmet
+            )
         ]
 
     def is_sure_of(self, solution: SolutionResult) -> bool:

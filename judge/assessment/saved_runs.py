@@ -41,7 +41,7 @@ def merge(saved: Mapping[Path, Report]) -> Report:
         errors=_union([*(run.errors for run in runs), missing]),
         stopped=Stop.INTERRUPTED if Stop.INTERRUPTED in stops else next(iter(stops), None),
         seconds=sum(run.seconds for run in runs),
-        not_run=tuple(one for run in runs for one in run.not_run),
+        not_run=tuple(not_run for run in runs for not_run in run.not_run),
         gaps=_union([*(run.gaps for run in runs), *map(_unlike_scorers, pieces.values())]),
         strict=any(run.strict for run in runs),
         reuse=any(run.reuse for run in runs),
@@ -49,7 +49,9 @@ def merge(saved: Mapping[Path, Report]) -> Report:
     results = [result for report in saved.values() for result in report.results]
     report = assess(merged, in_order(problems, results))
     changes = _joined_changes(list(saved.values()), report)
-    explanations = {key: text for one in saved.values() for key, text in one.explanations.items()}
+    explanations = {
+        key: text for report in saved.values() for key, text in report.explanations.items()
+    }
     return dataclasses.replace(report, changes=changes, explanations=explanations)
 
 
@@ -121,10 +123,12 @@ def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None
     changes = [report.changes for report in reports if report.changes]
     if len(changes) < len(reports):
         return None
-    items = {(c.problem, c.solution, c.case, c.part): c for one in changes for c in one.items}
+    items = {(c.problem, c.solution, c.case, c.part): c for change in changes for c in change.items}
     # A shard sees only its own timeouts, so the merge may give up on a run that the shard made.
-    given_up = {one.key: one.verdict for one in merged.results if one.reason is Reason.GAVE_UP}
-    for made in (one for report in reports for one in report.results if one.ran):
+    given_up = {
+        result.key: result.verdict for result in merged.results if result.reason is Reason.GAVE_UP
+    }
+    for made in (result for report in reports for result in report.results if result.ran):
         if made.key in given_up:
             before = items.pop(made.key).before if made.key in items else made.verdict
             if before and before.passed:
@@ -134,14 +138,14 @@ def _joined_changes(reports: Sequence[Report], merged: Report) -> Changes | None
             elif before:
                 items[made.key] = Change(ChangeKind.GONE, *made.key, before, None)
     leads: dict[tuple[str, str], dict[str, float]] = {}
-    for change in (change for one in changes for change in one.scores):
+    for change in (change for earlier in changes for change in earlier.scores):
         leads.setdefault((change.problem, change.solution), {}).update(change.leads)
     return dataclasses.replace(changes[0], items=tuple(items.values()), scores=score_changes(leads))
 
 
 def narrowed(report: Report, patterns: Sequence[str]) -> Report:
     """Keep the solutions with these names or globs."""
-    everyone, names = dict.fromkeys(one.solution for one in report.solutions), set()
+    everyone, names = dict.fromkeys(solution.solution for solution in report.solutions), set()
     for pattern in patterns:
         found = [pattern] if pattern in everyone else [n for n in everyone if matches(n, pattern)]
         if not found:
@@ -150,7 +154,9 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
     problems = (
         replace(
             problem.summary,
-            solutions=tuple(one for one in problem.summary.solutions if one.name in names),
+            solutions=tuple(
+                solution for solution in problem.summary.solutions if solution.name in names
+            ),
             cases=_with_bests_of_others(report, problem, names),
             allow=problem.summary.allow | _lost_votes(problem, names),
         )
@@ -159,7 +165,7 @@ def narrowed(report: Report, patterns: Sequence[str]) -> Report:
     run = replace(
         report.run,
         problems=tuple(problem for problem in problems if problem.solutions),
-        not_run=tuple(one for one in report.run.not_run if one.solution in names),
+        not_run=tuple(not_run for not_run in report.run.not_run if not_run.solution in names),
     )
     kept = assess(run, (result for result in report.results if result.solution in names))
     if changes := report.changes:
@@ -188,7 +194,10 @@ def _with_bests_of_others(
     report: Report, problem: ProblemResult, kept: Collection[str]
 ) -> tuple[CaseSummary, ...]:
     """Count the scores of the solutions that are left out among the best known ones."""
-    objective, cases = problem.summary.objective, {one.name: one for one in problem.summary.cases}
+    objective, cases = (
+        problem.summary.objective,
+        {case.name: case for case in problem.summary.cases},
+    )
     for result in report.results_of(problem):
         if objective and result.solution not in kept:
             case = cases[result.case]

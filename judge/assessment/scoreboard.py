@@ -45,7 +45,7 @@ class Scoreboard:
 
     def standings(self) -> Standings:
         ranking = sorted(map(self._standing, self._scores), key=self._rank)
-        names = [one.solution for one in ranking if self._scores[one.solution]]
+        names = [standing.solution for standing in ranking if self._scores[standing.solution]]
         pairs = combinations(names, 2) if len(names) <= _MOST_IN_ALL_PAIRS else pairwise(names)
         # The scores chose which are neighbours, so the risk is shared among all pairs.
         scoring = {name for name in names if set(self._scores[name].values()) != {None}}
@@ -62,7 +62,7 @@ class Scoreboard:
 
     def _rank(self, standing: Standing) -> tuple[float, int, float]:
         """Break a tie by the cases that have a score, and then by their sum."""
-        scores = [one for one in self._scores[standing.solution].values() if one is not None]
+        scores = [value for value in self._scores[standing.solution].values() if value is not None]
         sign = 1 if self._objective is Objective.MINIMIZE else -1
         return -standing.relative, -len(scores), sign * math.fsum(scores)
 

@@ -19,7 +19,7 @@ def doubt_warnings(
     for result in results:
         if result.is_suspect:
             by_solution[result.solution].append(result)
-    wrong = {one.name for one in solutions if declared_wrong(one.expectations)}
+    wrong = {solution.name for solution in solutions if declared_wrong(solution.expectations)}
     for name, own in by_solution.items():
         who = f"{own[0].problem}: {name}"
         own = [result for result in own if result.verdict.passed or name not in wrong]

@@ -29,7 +29,9 @@ class SolutionTally:
         self._unchecked: Counter[Reason | Caveat | None] = Counter()
         self._ran = self._reused = 0
         self._awaited = [
-            _Awaited(one) for one in solution.expectations if one.required or one.message
+            _Awaited(expectation)
+            for expectation in solution.expectations
+            if expectation.required or expectation.message
         ]
         self._by_case: dict[str, CaseResult] = {}
         self._verdict_by_case: dict[str, Verdict] = {}

@@ -29,7 +29,11 @@ class Past(NamedTuple):
 
 def past_solutions(selection: Selection, revision: str, copy: Path, languages: Languages) -> Past:
     """Give the old solutions. All of the tree goes into `copy`, with the helpers."""
-    sources = [one.source.path.resolve() for one in selection.solutions if not one.source.command]
+    sources = [
+        solution.source.path.resolve()
+        for solution in selection.solutions
+        if not solution.source.command
+    ]
     if not sources:
         raise JudgeError(f"{selection.name} has no source files to look up in git")
     top = Path(_git(sources[0].parent, "rev-parse", "--show-toplevel"))

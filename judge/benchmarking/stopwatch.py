@@ -107,7 +107,8 @@ class Stopwatch:
         rows = [Row(self._plan, 0, workload.case, part, [solution]) for part in parts]
         attempts = self._runner.attempts(rows, solution) if rows else []
         return [
-            one.outcome.named(*row.key(solution)) for row, one in zip(rows, attempts, strict=True)
+            attempt.outcome.named(*row.key(solution))
+            for row, attempt in zip(rows, attempts, strict=True)
         ]
 
 

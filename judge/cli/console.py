@@ -216,7 +216,11 @@ class Progress(Warnings):
         caption = escape(activity) + f" {done:,}" + (f"/{total:,}" if total else "")
         if total and (left := self._seconds_left(done, total)):
             caption += f", about {show_wait(left)} left"
-        counts = [f"{self._verdicts[one]:,} {one}" for one in Verdict if self._verdicts[one]]
+        counts = [
+            f"{self._verdicts[verdict]:,} {verdict}"
+            for verdict in Verdict
+            if self._verdicts[verdict]
+        ]
         return f"{caption}: {', '.join(counts)}" if counts else caption
 
     def _seconds_left(self, done: int, total: int) -> float | None:

@@ -53,12 +53,14 @@ def _complete_problem(context: Context, incomplete: str) -> list[str]:
 
 def _complete_solution(context: Context, incomplete: str) -> list[str]:
     return _starting(
-        [s.name for one in _named_problems(context) for s in one.solutions], incomplete
+        [s.name for problem in _named_problems(context) for s in problem.solutions], incomplete
     )
 
 
 def _complete_case(context: Context, incomplete: str) -> list[str]:
-    return _starting([c.name for one in _named_problems(context) for c in one.cases], incomplete)
+    return _starting(
+        [c.name for problem in _named_problems(context) for c in problem.cases], incomplete
+    )
 
 
 class OutputFormat(StrEnum):

@@ -109,7 +109,7 @@ class Request:
     def selections(self, project: ProjectFiles, as_one: bool = False) -> list[Selection]:
         selections = select(project, replace(self.criteria, as_one=as_one))
         for report in (path for path in self.reports or () if path.exists()):
-            cases = (case for one in selections for case in one.cases)
+            cases = (case for selection in selections for case in selection.cases)
             texts = (text for case in cases for text in (case.input, *case.expected.values()))
             if any(isinstance(text, RawFile) and report.samefile(text.path) for text in texts):
                 cause = "a case reads this file, so no report may replace it"
@@ -144,7 +144,7 @@ class Request:
     def named_in(self, selection: Selection) -> frozenset[str]:
         """The solutions that `-s` asked for."""
         found = (solutions_matching(selection.solutions, text) for text in self.solutions or ())
-        return frozenset(one.name for matching in found for one in matching)
+        return frozenset(solution.name for matching in found for solution in matching)
 
     @cached_property
     def criteria(self) -> Criteria:
@@ -207,7 +207,8 @@ class Request:
     def names_tests(self, report: Report, selections: list[Selection]) -> bool:
         """Whether to look for the test that fails. A description with `tests:` asks for that."""
         has_tests = any(
-            one.problem.description and one.problem.description.tests for one in selections
+            selection.problem.description and selection.problem.description.tests
+            for selection in selections
         )
         is_wanted = bool(self.explain) or self._may_explain_unasked(report)
         return has_tests and replace(self, explain=is_wanted).explains(report)

@@ -66,7 +66,9 @@ def _load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem
     if not named and project.root is None and is_self_contained(Path()):
         named = (".",)
     if named:
-        return _named_apart([one for name in named for one in _load_all(project, name, targets)])
+        return _named_apart(
+            [loaded for name in named for loaded in _load_all(project, name, targets)]
+        )
     paths = [Path(pattern) for pattern in targets.solutions if is_path(pattern)]
     if other and project.root is None:
         paths = paths or [Path(name) for name in targets.solutions if os.path.isdir(name)]
@@ -148,13 +150,15 @@ def _is_collection(project: ProjectFiles, path: Path, targets: Targets) -> bool:
 
 def _named_apart(problems: list[LoadedProblem]) -> list[LoadedProblem]:
     """Drop a problem that was named twice. Two that share a name go by their paths."""
-    distinct = {one.rerun_arguments or (*one.solution_paths.values(),): one for one in problems}
+    distinct = {
+        loaded.rerun_arguments or (*loaded.solution_paths.values(),): loaded for loaded in problems
+    }
     uses = Counter(loaded.problem.name for loaded in distinct.values())
     return [
-        replace(one, problem=replace(one.problem, name=words[0]))
-        if uses[one.problem.name] > 1
-        else one
-        for words, one in distinct.items()
+        replace(loaded, problem=replace(loaded.problem, name=words[0]))
+        if uses[loaded.problem.name] > 1
+        else loaded
+        for words, loaded in distinct.items()
     ]
 
 
@@ -168,7 +172,10 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
         return [replace(loaded, rerun_arguments=(target,))]
     if not project.knows(target) and is_project(path) and not project.owner_of(path):
         problems = load_project(ProjectFiles(path.resolve()), other)
-        return [replace(one, rerun_arguments=(one.problem.name, "-C", target)) for one in problems]
+        return [
+            replace(loaded, rerun_arguments=(loaded.problem.name, "-C", target))
+            for loaded in problems
+        ]
     is_case_folder = path.is_dir() and targets.solutions
     if project.root is None and not other and not is_case_folder:
         from judge.discovery.flat.targets import load_by_name, load_folder

@@ -64,12 +64,16 @@ class Consensus:
                     return _refused(attempts, reference.name, refusal)
                 return settled
         attempts = self._vetted(case.checker, ask, attempts)
-        settled = self._vote(ask, row, {one.name: attempts[one.name] for one in row.solutions})
+        settled = self._vote(
+            ask, row, {solution.name: attempts[solution.name] for solution in row.solutions}
+        )
         return settled._replace(reference=attempts[reference.name].outcome if reference else None)
 
     def _vote(self, ask: Check, row: Row, attempts: Attempts) -> Settled:
         """Vote. If some are outvoted, the winners that fail a known case lose their votes."""
-        wrong = {one.name for one in row.plan.selection.solutions if one.declared_wrong}
+        wrong = {
+            solution.name for solution in row.plan.selection.solutions if solution.declared_wrong
+        }
         while (settled := vote(ask, attempts, wrong)).is_disputed:
             failing = self.failing_among(row, settled.majority)
             if failing <= wrong:  # No voter is left, so all have voted.
@@ -91,7 +95,9 @@ class Consensus:
         """Reject each answer that a checker program rejects even against itself."""
         if not checker.sources:
             return attempts
-        answers = {name: one.answer for name, one in attempts.items() if one.answer is not None}
+        answers = {
+            name: attempt.answer for name, attempt in attempts.items() if attempt.answer is not None
+        }
         distinct = {answer.digest(): answer for answer in answers.values()}
         checks = {digest: ask(answer, answer) for digest, answer in distinct.items()}
         if any(checked.verdict is Verdict.AC for checked in checks.values()):
@@ -152,7 +158,9 @@ def _refused(attempts: Attempts, reference: str, refusal: UnreliableReference) -
 
 def vote(ask: Check, attempts: Attempts, declared_wrong: set[str]) -> Settled:
     """Hold every answer against one that more than half of the voters agree with."""
-    answers = {name: one.answer for name, one in attempts.items() if one.answer is not None}
+    answers = {
+        name: attempt.answer for name, attempt in attempts.items() if attempt.answer is not None
+    }
     digests = {name: answer.digest() for name, answer in answers.items()}
     texts = {digests[name]: answer for name, answer in answers.items()}
     voters = [name for name in answers if name not in declared_wrong] or list(answers)
@@ -170,7 +178,9 @@ def vote(ask: Check, attempts: Attempts, declared_wrong: set[str]) -> Settled:
         return checked(standard, answer).verdict is Verdict.AC
 
     candidates = _candidates(ballots, agrees)
-    winner = next((one for one in candidates if _has_majority(one, ballots, agrees)), None)
+    winner = next(
+        (candidate for candidate in candidates if _has_majority(candidate, ballots, agrees)), None
+    )
     outcomes = {name: attempt.outcome for name, attempt in attempts.items()}
     if winner is None:
         undecided = CheckResult(Verdict.DIFF, "the solutions disagree, and there is no majority")

@@ -100,7 +100,7 @@ class Executor:
     def is_stored(self, job: Job) -> bool:
         """Whether the job has a stored outcome that still holds, of its own or of a shared run."""
         cache, kinds = self.cache, (job, replace(job, is_later=True))
-        return cache is not None and any(cache.find(cache.identify(one)) for one in kinds)
+        return cache is not None and any(cache.find(cache.identify(kind)) for kind in kinds)
 
     def store(self, job: Job, attempt: Attempt) -> None:
         """Store what was made elsewhere of a job from `recall`."""
@@ -208,7 +208,10 @@ class Executor:
             if _solution(job) not in self._slow_when_alone:
                 log.info("%s timed out, so it is run again alone", job)
                 attempt = judge_job(self.session, job, alone=True)
-                if any(one and one.outcome.verdict is Verdict.TLE for one in attempt.all):
+                if any(
+                    part_attempt and part_attempt.outcome.verdict is Verdict.TLE
+                    for part_attempt in attempt.all
+                ):
                     self._slow_when_alone.add(_solution(job))
         return attempt
 

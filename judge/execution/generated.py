@@ -72,10 +72,10 @@ class GeneratedInputs:
 
     def _warn_of_ignored_seeds(self, problem: Problem, inputs: Sequence[GeneratedInput]) -> None:
         series: dict[Recipe, dict[int, GeneratedInput]] = {}
-        for one in inputs:
-            own = series.setdefault(dataclasses.replace(one.recipe, seed=0), {})
+        for generated_input in inputs:
+            own = series.setdefault(dataclasses.replace(generated_input.recipe, seed=0), {})
             if len(own) < _SEEDS_COMPARED:
-                own[one.recipe.seed] = one
+                own[generated_input.recipe.seed] = generated_input
         for recipe, own in series.items():
             if recipe.generator and len(own) > 1 and len({t.digest() for t in own.values()}) == 1:
                 self._session.warn(

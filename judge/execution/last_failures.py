@@ -25,14 +25,18 @@ class LastFailures:
     def load(self, selections: Sequence[Selection]) -> None:
         """Await the runs that failed. A case whose name has changed is known by its input."""
         failures = self._store.failures(self._owner)
-        cases = {(one.name, case.name): case for one in selections for case in one.cases}
+        cases = {
+            (selection.name, case.name): case
+            for selection in selections
+            for case in selection.cases
+        }
         cases = {key: case for key, case in cases.items() if case.has_input}
         self.awaited = set(failures)
         names_by_digest: dict[tuple[str, str], str] = {}
         for (problem, solution, name, part), digest in failures.items():
             if (case := cases.get((problem, name))) is None or case.input.digest() != digest:
                 names_by_digest = names_by_digest or {
-                    (owner, one.input.digest()): one.name for (owner, _), one in cases.items()
+                    (owner, case.input.digest()): case.name for (owner, _), case in cases.items()
                 }
                 new_name = names_by_digest.get((problem, digest), name)
                 self.awaited.add((problem, solution, new_name, part))
@@ -43,14 +47,19 @@ class LastFailures:
     def failed_only(self, rows: Sequence[Row]) -> list[Row]:
         """Keep the runs that failed. With no expected output, a row needs all of its solutions."""
         return [
-            replace(row, solutions=[one for one in row.solutions if row.key(one) in self.awaited])
+            replace(
+                row,
+                solutions=[
+                    solution for solution in row.solutions if row.key(solution) in self.awaited
+                ],
+            )
             if row.case.is_checked
             else row
             for row in filter(self._has_failed, rows)
         ]
 
     def record(self, judged: JudgedRow) -> None:
-        expectations = {one.name: one.expectations for one in judged.row.solutions}
+        expectations = {solution.name: solution.expectations for solution in judged.row.solutions}
         for result in judged.results:
             if result.is_unexpected(expectations[result.solution]):
                 self._store.add_failure(self._owner, result.key, judged.case.input.digest())

@@ -37,7 +37,7 @@ def build_all(session: Session, rows: Sequence[Row], also: Sequence[Solution] = 
             builds.setdefault(solution.source, task)
     if rows and not session.pool.aborted:
         session.pool.start_early(rows[0].plan.rules.policy)
-    with_progress(session, "building", lambda one: one(), list(builds.values()))
+    with_progress(session, "building", lambda task: task(), list(builds.values()))
 
 
 def warn_of_all(session: Session, rows: Sequence[Row]) -> None:

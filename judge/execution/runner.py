@@ -138,7 +138,7 @@ class Runner:
                 with self._lock:
                     if unfinished.pop(opened.row, None):
                         hand_over(judged)
-                if stops_at and any(stops_at(opened.row, one) for one in judged.results):
+                if stops_at and any(stops_at(opened.row, result) for result in judged.results):
                     self._stop_early()
 
         def jobs() -> Iterator[tuple[_Run, Job]]:
@@ -198,14 +198,14 @@ class Runner:
                     receive(opened, solution, decided)
                     continue
                 later = [
-                    one
-                    for one in rows[at + 1 :]
+                    row
+                    for row in rows[at + 1 :]
                     if plan.answers_at_once(solution)
-                    and any(other is solution for other in one.row.solutions)
-                    and not self._decided(one.row, solution)
+                    and any(other is solution for other in row.row.solutions)
+                    and not self._decided(row.row, solution)
                 ]
-                covered.update((one, solution.name) for one in later)
-                parts = [one.row.part for one in later]
+                covered.update((open_row, solution.name) for open_row in later)
+                parts = [open_row.row.part for open_row in later]
                 job = plan.job(
                     solution, opened.case, opened.row.part, parts, opened.row.kept_as(solution)
                 )
@@ -260,7 +260,7 @@ class Runner:
         row, attempts = opened.row, opened.attempts
         if row.case.is_checked or self._invalid.get(_case_id(row)):
             return Settled({name: attempt.outcome for name, attempt in attempts.items()})
-        in_order = {one.name: attempts[one.name] for one in row.solutions}
+        in_order = {solution.name: attempts[solution.name] for solution in row.solutions}
         reference = row.plan.problem.reference
         if reference and reference.name not in in_order:
             job = row.plan.job(reference, opened.case, row.part, kept_as=row.kept_as(reference))
@@ -281,8 +281,12 @@ class Runner:
 
 def _judged(opened: _OpenRow, settled: Settled) -> JudgedRow:
     row, attempts = opened.row, opened.attempts
-    outputs = {name: one.output for name, one in attempts.items() if one.output is not None}
-    results = [settled.outcomes[one.name].named(*row.key(one)) for one in row.solutions]
+    outputs = {
+        name: attempt.output for name, attempt in attempts.items() if attempt.output is not None
+    }
+    results = [
+        settled.outcomes[solution.name].named(*row.key(solution)) for solution in row.solutions
+    ]
     return JudgedRow(row, opened.case, results, settled.trusted, settled.reference, outputs)
 
 

@@ -38,14 +38,19 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
     def program(source: Source) -> list[str]:
         return _contents(source, fingerprints.of_tool(source))
 
-    def checker(one: Checker) -> object:
-        return one.kind, one.arguments, one.seconds, list(map(program, one.sources))
+    def checker(checker: Checker) -> object:
+        return checker.kind, checker.arguments, checker.seconds, list(map(program, checker.sources))
 
-    def recipe(one: Recipe) -> object:
-        if (call := one.generator) is None:
-            return one.seed, one.size
+    def recipe(recipe: Recipe) -> object:
+        if (call := recipe.generator) is None:
+            return recipe.seed, recipe.size
         files = [RawFile(path).digest() for _, path in call.files]
-        return program(call.source), call.arguments_for(one.seed, one.size), one.seed, files
+        return (
+            program(call.source),
+            call.arguments_for(recipe.seed, recipe.size),
+            recipe.seed,
+            files,
+        )
 
     problem, selection = plan.problem, plan.selection
     yield problem.name, problem.parts, problem.passes, problem.groups
@@ -54,12 +59,12 @@ def _facts(plan: Plan, fingerprints: Fingerprints) -> Iterator[object]:
     yield [program(validator.source) for validator in problem.validators]
     if problem.description:
         yield [problem.description.input_format, problem.description.constraints]
-    for one in (*selection.solutions, *filter(None, [problem.reference])):
-        found = fingerprints.of_solution(one, selection.cases[0], plan.rules.policy)
-        yield one.name, _contents(one.source, found, one.file_usage.companions)
-        yield one.arguments, one.answer_pattern, one.parts, one.skip
-        yield one.input_file, one.output_file, one.source.language
-        yield [(rule.permitted, rule.required, rule.score) for rule in one.expectations]
+    for solution in (*selection.solutions, *filter(None, [problem.reference])):
+        found = fingerprints.of_solution(solution, selection.cases[0], plan.rules.policy)
+        yield solution.name, _contents(solution.source, found, solution.file_usage.companions)
+        yield solution.arguments, solution.answer_pattern, solution.parts, solution.skip
+        yield solution.input_file, solution.output_file, solution.source.language
+        yield [(rule.permitted, rule.required, rule.score) for rule in solution.expectations]
     rules = problem.time_limit_rules
     is_inferred = rules and not rules.explicit  # Each shard then infers its own.
     for case in selection.cases:

@@ -49,12 +49,18 @@ def settle_time_limit(
 def _run_lower_bounds(runner: Runner, selection: Selection, rules: TimeLimitRules) -> list[Result]:
     """Run the solutions that bound the limit on the problem's own cases, whatever was chosen."""
     names = {bound.solution for bound in rules.lower}
-    solutions = tuple(one for one in selection.problem.solutions if one.name in names)
+    solutions = tuple(
+        solution for solution in selection.problem.solutions if solution.name in names
+    )
     whole = replace(Selection.whole(selection.problem), solutions=solutions)
     rows = []
     for row in Plan(whole.with_time_limit(_GENEROUS), runner.session.state).rows():
         if bounding := {bound.solution for bound in rules.lower if bound.covers(row.case.name)}:
-            rows.append(replace(row, solutions=[one for one in solutions if one.name in bounding]))
+            rows.append(
+                replace(
+                    row, solutions=[solution for solution in solutions if solution.name in bounding]
+                )
+            )
     results: list[Result] = []
 
     def keep(judged: JudgedRow) -> None:

@@ -64,7 +64,7 @@ def save_bests(path: Path, problem: str, new: ProblemBests) -> None:
         problems = _read(path)
         old = read_bests(path, problem, new.objective)
         joined = ProblemBests(new.objective, new.checker, (*(old.cases if old else ()), *new.cases))
-        cases = sorted(by_input(joined).values(), key=lambda one: natural_key(one.case))
+        cases = sorted(by_input(joined).values(), key=lambda best: natural_key(best.case))
         problems[problem] = ProblemBests(new.objective, new.checker, tuple(cases))
         write_atomically(path, _text(problems).encode())
 

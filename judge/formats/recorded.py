@@ -85,14 +85,16 @@ def read_recordings(root: Path) -> Recordings:
     recordings: Recordings = {}
     for name, entries in record.get("problems", {}).items():
         own = recordings.setdefault(name, {})
-        for one in entries:
-            kind = "input" if "input" in one else "case"
-            if kind not in one or "digest" not in one:
-                raise one.node.error("this entry needs `input` or `case`, and `digest`")
-            if (key := (kind, one[kind])) in own:
-                raise one.node.error(f"{one[kind]} is recorded twice", "Keep one entry.")
-            outputs = dict(map(_read_output, one.get("outputs", ())))
-            own[key] = Recording(one["digest"], one.get("expected", {}), outputs, one.node.place)
+        for saved in entries:
+            kind = "input" if "input" in saved else "case"
+            if kind not in saved or "digest" not in saved:
+                raise saved.node.error("this entry needs `input` or `case`, and `digest`")
+            if (key := (kind, saved[kind])) in own:
+                raise saved.node.error(f"{saved[kind]} is recorded twice", "Keep one entry.")
+            outputs = dict(map(_read_output, saved.get("outputs", ())))
+            own[key] = Recording(
+                saved["digest"], saved.get("expected", {}), outputs, saved.node.place
+            )
     return recordings
 
 
@@ -124,7 +126,7 @@ def recordings_text(recordings: Recordings) -> str:
 def keys_by_case(problem: Problem, own: Mapping[Key, Recording], root: Path) -> dict[str, Key]:
     """Find each case's recording: under its own key, or else by its digest, if it was moved."""
     found = {case.name: key for case in problem.cases if (key := key_of_case(case, root)) in own}
-    unused = {one.digest: key for key, one in own.items() if key not in found.values()}
+    unused = {recording.digest: key for key, recording in own.items() if key not in found.values()}
     for case in problem.cases if unused else ():
         is_unknown = case.name not in found and not case.recipe
         if is_unknown and (moved := unused.pop(digest_of_case(case), None)):
@@ -209,13 +211,13 @@ def _output_digests(
 
 def _owners_of_outputs(recording: Recording, problem: Problem, root: Path) -> dict[OutputKey, str]:
     """Name the solution that each recorded output belongs to, if it is still there."""
-    solutions = {path_of_solution(one, root): one for one in problem.solutions}
+    solutions = {path_of_solution(solution, root): solution for solution in problem.solutions}
     owners = {}
     for part, path in recording.outputs:
         lacking = [
-            one.name
-            for other, one in solutions.items()
-            if one.has_result_for(part) and (part, other) not in recording.outputs
+            solution.name
+            for other, solution in solutions.items()
+            if solution.has_result_for(part) and (part, other) not in recording.outputs
         ]
         if path in solutions:
             owners[part, path] = solutions[path].name

@@ -70,7 +70,7 @@ def save_pair(home: Home, case: Case, paths: tuple[Path, Path]) -> Saved:
         if case.expected:  # It goes first, since an input without it would be an unchecked case.
             write_atomically(answer, protected(case.expected[None].read()))
         write_atomically(given, protected(case.input.read()))
-        names = {one.place.path: one.name for one in home.reload().cases if one.place}
+        names = {known.place.path: known.name for known in home.reload().cases if known.place}
     return Saved(given, names.get(given, given.stem), True, answer if case.expected else None)
 
 
@@ -82,7 +82,9 @@ def _twin(case: Case, others: Iterable[Case]) -> Case | None:
         if (case.arguments, case.environment) != (other.arguments, other.environment):
             continue
         shared = case.expected.keys() & other.expected.keys()
-        answers = ([tidy_lines(one.expected[part]) for one in (case, other)] for part in shared)
+        answers = (
+            [tidy_lines(compared.expected[part]) for compared in (case, other)] for part in shared
+        )
         if case.checker.kind == "lines" and any(first_difference(*pair) for pair in answers):
             cause = f"the case '{other.name}' has this input, with another expected output"
             hint = "If both are right, the problem needs a checker. Otherwise correct one of them."

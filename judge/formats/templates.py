@@ -24,7 +24,7 @@ def start_source(source: Path) -> Path | None:
 
     Give the template, if there is one.
     """
-    fitting = (one for one in _templates(source.parent) if one.suffix == source.suffix)
+    fitting = (path for path in _templates(source.parent) if path.suffix == source.suffix)
     if template := next(fitting, None):
         _copied(template, source)
     else:

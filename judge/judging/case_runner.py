@@ -46,7 +46,9 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
         raise
     except JudgeError as failure:
         return Attempt(Outcome(Verdict.JE, message=str(failure), basis=job.basis))
-    if run.exceeded and any(one and one.outcome.verdict is Verdict.TLE for one in attempt.all):
+    if run.exceeded and any(
+        part_attempt and part_attempt.outcome.verdict is Verdict.TLE for part_attempt in attempt.all
+    ):
         return attempt._replace(borderline=_is_borderline(session, run))
     if not run.succeeded and program.is_deleted:
         return judge_job(session, job, alone)

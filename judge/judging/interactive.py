@@ -52,8 +52,8 @@ def play_passes(session: Session, invocation: Invocation, alone: bool) -> tuple[
         case = dataclasses.replace(invocation.case, input=checked.next_input)
         invocation = Invocation(replace(invocation.job, case=case), invocation.program)
         kept = checked.kept
-    slowest = max(outcomes, key=lambda one: one.cpu_ms)
-    memory = max(one.memory_kib for one in outcomes)
+    slowest = max(outcomes, key=lambda outcome: outcome.cpu_ms)
+    memory = max(outcome.memory_kib for outcome in outcomes)
     outcome = replace(outcome, cpu_ms=slowest.cpu_ms, wall_ms=slowest.wall_ms, memory_kib=memory)
     if rules.passes > 1 and outcome.verdict is not Verdict.AC:
         outcome = replace(outcome, message=f"in pass {len(outcomes)}: {outcome.message}")

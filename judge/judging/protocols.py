@@ -112,10 +112,16 @@ class ScoringTool:
         paths = {**paths, "solution": f"{self.sandbox.scratch}/{_STAND_IN}"}
         needed = ["{input}", "{output}"] if self.role == "checker" else ["{solution}"]
         given = " ".join(self.arguments)
-        lacking = [] if needed[-1] in given else [one for one in needed if one not in given]
+        lacking = (
+            []
+            if needed[-1] in given
+            else [argument for argument in needed if argument not in given]
+        )
         words = [*self.arguments, *lacking]
         field = re.compile(rf"\{{({'|'.join(paths)})\}}")
-        command = program.extended(*(field.sub(lambda one: paths[one[1]], word) for word in words))
+        command = program.extended(
+            *(field.sub(lambda match: paths[match[1]], word) for word in words)
+        )
         if self.role == "checker":
             return command
         return replace(

@@ -61,11 +61,11 @@ class AuditReport:
 
     @property
     def counts(self) -> Counter[MutantStatus]:
-        return Counter(one.status for one in self.mutants)
+        return Counter(mutant.status for mutant in self.mutants)
 
     @property
     def untried(self) -> int:
-        return sum(not one.is_tried for one in self.mutants)
+        return sum(not mutant.is_tried for mutant in self.mutants)
 
     @property
     def lacks_inputs(self) -> bool:

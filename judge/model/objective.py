@@ -65,4 +65,4 @@ class Standings:
     cases: int
 
     def of(self, solution: str) -> Standing:
-        return next(one for one in self.ranking if one.solution == solution)
+        return next(standing for standing in self.ranking if standing.solution == solution)

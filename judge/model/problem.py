@@ -129,7 +129,7 @@ class Case:
         return Case(self.name, text, expected, *_SETTINGS_OF(self))
 
 
-_SETTINGS_OF = attrgetter(*(one.name for one in fields(Case)[3:]))
+_SETTINGS_OF = attrgetter(*(field.name for field in fields(Case)[3:]))
 
 
 @dataclass(frozen=True)
@@ -340,7 +340,7 @@ class Problem:
         """The programs that check its inputs and outputs."""
         checkers = (self.checker, self.interactor, *(case.checker for case in self.cases))
         sources = [source for checker in checkers if checker for source in checker.sources]
-        return list(dict.fromkeys([*sources, *(one.source for one in self.validators)]))
+        return list(dict.fromkeys([*sources, *(validator.source for validator in self.validators)]))
 
     def generators(self) -> list[GeneratorCall]:
         calls = (case.recipe.generator for case in self.cases if case.recipe)

@@ -64,7 +64,11 @@ class RecordReport:
         for kind, (fate, step) in _FATES.items():
             affected = [problem for problem in self.problems if kind in problem.open]
             for allowed in ((), (kind,)):
-                names = [one.name for one in affected if (kind in one.allow) == bool(allowed)]
+                names = [
+                    recorded_problem.name
+                    for recorded_problem in affected
+                    if (kind in recorded_problem.allow) == bool(allowed)
+                ]
                 gap = counted_gap(kind, len(names), "problem", fate, names, step)
                 gaps += allowing([gap], allowed) if names else ()
         return gaps

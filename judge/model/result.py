@@ -153,5 +153,9 @@ class Result(Outcome, frozen=True, kw_only=True):
 def uncompared(row: Sequence[Result]) -> Result | None:
     """Among the results for one part of one case, find an answer that nothing could check."""
     # An answer that lost a vote to a single one is from a solution that is declared wrong.
-    answers = [one for one in row if one.basis is not Basis.EXPECTED and one.verdict in _ANSWERED]
+    answers = [
+        result
+        for result in row
+        if result.basis is not Basis.EXPECTED and result.verdict in _ANSWERED
+    ]
     return answers[0] if len(answers) == 1 and answers[0].verdict is Verdict.RAN else None

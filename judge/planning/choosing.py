@@ -77,12 +77,14 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         bool(criteria.authors),
     )
     problems = load_targets(project, targets)
-    loaded = {one.problem.name: one for one in problems}
+    loaded = {loaded.problem.name: loaded for loaded in problems}
     chosen = _choose_solutions(problems, criteria.solutions, project.languages, criteria.authors)
     if pattern := criteria.reference:
         chosen = [
-            one.with_reference(_reference(loaded[one.name], one, pattern, project.languages))
-            for one in chosen
+            selection.with_reference(
+                _reference(loaded[selection.name], selection, pattern, project.languages)
+            )
+            for selection in chosen
         ]
     if (criteria.input or criteria.other_cases) and len(chosen) > 1:
         raise JudgeError("say which problem these cases are for", hint=choose_from(chosen))
@@ -92,23 +94,31 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     if not criteria.cases and not criteria.all_examples:
         chosen = list(map(_without_open_examples, chosen))
     chosen = _choose_parts(_choose_cases(chosen, criteria.cases), criteria.parts)
-    chosen = [criteria.overrides.apply(replace(one, home=loaded[one.name].home)) for one in chosen]
-    chosen = [_finished(one, loaded[one.name], criteria, len(problems) == 1) for one in chosen]
+    chosen = [
+        criteria.overrides.apply(replace(selection, home=loaded[selection.name].home))
+        for selection in chosen
+    ]
+    chosen = [
+        _finished(selection, loaded[selection.name], criteria, len(problems) == 1)
+        for selection in chosen
+    ]
     flags = criteria.overrides.flags
     return with_flags(chosen, flags, project.languages) if flags else chosen
 
 
 def choose_from(selections: Sequence[Selection]) -> str:
-    return f"Choose from: {', '.join(one.name for one in selections)}."
+    return f"Choose from: {', '.join(selection.name for selection in selections)}."
 
 
 def solutions_matching(solutions: Sequence[Solution], pattern: str) -> list[Solution]:
     if is_path(pattern):
         wanted = Path(pattern).resolve()
-        return [one for one in solutions if one.path.resolve() == wanted]
-    exact = [one for one in solutions if one.name == pattern]
+        return [solution for solution in solutions if solution.path.resolve() == wanted]
+    exact = [solution for solution in solutions if solution.name == pattern]
     return exact or [
-        one for one in solutions if matches(one.name, pattern) or matches(one.path.name, pattern)
+        solution
+        for solution in solutions
+        if matches(solution.name, pattern) or matches(solution.path.name, pattern)
     ]
 
 
@@ -157,7 +167,9 @@ def _choose_solutions(
         if collections and pattern in collections.patterns:
             continue
         if not os.path.exists(pattern):
-            names = dict.fromkeys(own.name for one in selections for own in one.solutions)
+            names = dict.fromkeys(
+                own.name for selection in selections for own in selection.solutions
+            )
             hint = suggest(pattern, [*(collections.authors if collections else ()), *names])
             raise JudgeError(f"no solution or file is '{pattern}'", hint=hint)
         if len(selections) > 1:
@@ -174,7 +186,7 @@ def _choose_solutions(
         own = selection.solutions
         submitted = collections.solutions(loaded) if collections else []
         solutions = [solution for solution in own if (selection.name, solution.name) in wanted]
-        taken = {one.name for one in (*own, loaded.problem.reference) if one}
+        taken = {solution.name for solution in (*own, loaded.problem.reference) if solution}
         paths = {}
         for name, path in name_all(list(dict.fromkeys(outsiders))).items():
             name, shown = f"./{name}" if name in taken else name, short_path(path)
@@ -215,7 +227,9 @@ def _collections(
         return None
     from judge.planning.submissions import Collections
 
-    found = Collections(paths, patterns, [one.name for one in selections], languages, authors)
+    found = Collections(
+        paths, patterns, [selection.name for selection in selections], languages, authors
+    )
     if found.entries and len(selections) > 1 and not found.names_any_problem():
         cause = f"say which problem {next(iter(found.entries))} solves"
         raise JudgeError(cause, hint=choose_from(selections))
@@ -245,7 +259,7 @@ def _without_open_examples(selection: Selection) -> Selection:
 def _choose_cases(selections: list[Selection], patterns: tuple[str, ...]) -> list[Selection]:
     if not patterns:
         return selections
-    names = dict.fromkeys(case.name for one in selections for case in one.cases)
+    names = dict.fromkeys(case.name for selection in selections for case in selection.cases)
     wanted = set()
     for pattern in patterns:
         found = [pattern] if pattern in names else [n for n in names if matches(n, pattern)]
@@ -264,7 +278,7 @@ def _choose_parts(selections: list[Selection], parts: tuple[int, ...]) -> list[S
     if not parts:
         return selections
     for part in parts:
-        if not any(part in one.parts for one in selections):
+        if not any(part in selection.parts for selection in selections):
             raise JudgeError(f"no problem chosen has a part {part}")
     chosen = []
     for selection in selections:
@@ -283,8 +297,10 @@ def _finished(
         IntendedAs.CASE: bool(criteria.cases or criteria.input),
     }
     ignored = tuple(
-        one._replace(intended_as=None) if one.intended_as and narrowed.get(one.intended_as) else one
-        for one in loaded.ignored
+        ignored_file._replace(intended_as=None)
+        if ignored_file.intended_as and narrowed.get(ignored_file.intended_as)
+        else ignored_file
+        for ignored_file in loaded.ignored
     )
     selection = with_promised_runs(replace(selection, ignored=ignored))
     is_named = len(criteria.targets or criteria.solutions) == 1 and is_alone and not criteria.as_one

@@ -55,7 +55,7 @@ class Overrides:
         if self.interactor:
             cases = tuple(map(problem.completed, cases))
         selection = with_scored_cases(replace(selection, problem=problem, cases=cases))
-        return selection.with_each_solution(lambda one: self._solution(one, old))
+        return selection.with_each_solution(lambda solution: self._solution(solution, old))
 
     def changes_scoring(self, problem: Problem) -> bool:
         """Whether the scores will not be comparable with those of the problem's own settings."""
@@ -100,18 +100,25 @@ def with_flags(
             return None
         return language if language.compiler else None
 
-    compiled = [kind for one in selections for own in one.solutions if (kind := language_of(own))]
+    compiled = [
+        kind
+        for selection in selections
+        for own in selection.solutions
+        if (kind := language_of(own))
+    ]
     takers = [kind for kind in compiled if kind.family in ("c", "cpp")] or compiled
     if not takers:
         unused = "--flags is not used, because no solution has a compiler"
-        return [replace(one, warnings=(*one.warnings, unused)) for one in selections]
+        return [
+            replace(selection, warnings=(*selection.warnings, unused)) for selection in selections
+        ]
 
     def flagged(solution: Solution) -> Solution:
         if language_of(solution) not in takers:
             return solution
         return replace(solution, source=replace(solution.source, flags=flags))
 
-    return [one.with_each_solution(flagged) for one in selections]
+    return [selection.with_each_solution(flagged) for selection in selections]
 
 
 def with_scored_cases(selection: Selection) -> Selection:
@@ -121,13 +128,15 @@ def with_scored_cases(selection: Selection) -> Selection:
     checkers = {id(case.checker): case.checker for case in selection.cases} or {0: problem.checker}
     scorers = [problem.interactor] if problem.interactor else checkers.values()
     if problem.objective is None:
-        if problem.lowest_score is not None or any(one.kind == SCORING_TOOL for one in scorers):
+        if problem.lowest_score is not None or any(
+            checker.kind == SCORING_TOOL for checker in scorers
+        ):
             hint = "Set `objective: minimize` or `objective: maximize`, or give --objective."
             raise JudgeError(f"{name} has scores, but does not say which is better", place, hint)
         return selection
     if problem.groups or problem.parts != (None,):
         raise JudgeError(f"{name} has an objective, so it cannot have parts or subtasks", place)
-    if not all(one.sources for one in scorers):
+    if not all(checker.sources for checker in scorers):
         cause = f"{name} has an objective, so it needs a checker that gives scores"
         raise JudgeError(cause, place, _CHECKER_HINT)
     own = tuple(map(problem.completed, problem.cases))

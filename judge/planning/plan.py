@@ -120,8 +120,8 @@ class JudgedRow(NamedTuple):
 
 def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: Path) -> FilePolicy:
     """Hide the folders of answers, or just the files where a folder holds something needed."""
-    needed = [one.source.path for one in solutions if not one.source.command]
-    named = (word for one in solutions for word in one.source.command if word[:1] == "/")
+    needed = [solution.source.path for solution in solutions if not solution.source.command]
+    named = (word for solution in solutions for word in solution.source.command if word[:1] == "/")
     needed += [
         state_folder,
         *map(Path, [*named, tempfile.gettempdir(), temporary_folder(), *os.get_exec_path()]),
@@ -137,22 +137,27 @@ def _file_policy(problem: Problem, solutions: Sequence[Solution], state_folder: 
     # Stored results hold right answers too.
     hidden = frozenset(map(str, [*folders, *files, (state_folder / RESULTS_FOLDER).resolve()]))
     # However a solution finds its author's own input file, it reads the case's input there.
-    trusted = (one for one in solutions if not one.source.untrusted)
-    real = {str(path) for one in trusted for path in real_inputs(one)} - hidden
+    trusted = (solution for solution in solutions if not solution.source.untrusted)
+    real = {str(path) for solution in trusted for path in real_inputs(solution)} - hidden
     replaced = frozenset(path for path in real if not path.startswith(prefixes))
     return FilePolicy(hidden, replaced=replaced, private=_private(problem, solutions))
 
 
 def _private(problem: Problem, solutions: Sequence[Solution]) -> frozenset[str]:
     """List the programs that an untrusted solution must not see, wherever they are."""
-    if not any(one.source.untrusted for one in solutions):
+    if not any(solution.source.untrusted for solution in solutions):
         return frozenset()
     others = (
         path
-        for one in (*problem.solutions, *solutions)
-        for path in ([one.source.home] if one.source.home else [one.path, one.source.path])
+        for solution in (*problem.solutions, *solutions)
+        for path in (
+            [solution.source.home]
+            if solution.source.home
+            else [solution.path, solution.source.path]
+        )
     )
     tools = (
-        one.path for one in (*problem.tools(), *(call.source for call in problem.generators()))
+        source.path
+        for source in (*problem.tools(), *(call.source for call in problem.generators()))
     )
     return frozenset(map(os.path.realpath, (*others, *tools)))

@@ -41,7 +41,7 @@ class Selection:
         return self.problem.name
 
     def solutions_for(self, part: Part) -> tuple[Solution, ...]:
-        return tuple(one for one in self.solutions if one.has_result_for(part))
+        return tuple(solution for solution in self.solutions if solution.has_result_for(part))
 
     def home_for_saving(self, project: ProjectFiles) -> Home:
         """Say where new cases go: to the problem's own folder, or else to the current one."""
@@ -71,6 +71,8 @@ class Selection:
         return replace(self, problem=problem, solutions=tuple(map(change, self.solutions)))
 
     def with_time_limit(self, seconds: float) -> Selection:
-        cases = tuple(replace(one, limits=replace(one.limits, time=seconds)) for one in self.cases)
+        cases = tuple(
+            replace(case, limits=replace(case.limits, time=seconds)) for case in self.cases
+        )
         problem = replace(self.problem, limits=replace(self.problem.limits, time=seconds))
         return replace(self, problem=problem, cases=cases)

@@ -49,13 +49,13 @@ class Collections:
             for pattern in patterns
             if pattern not in found and (matching := _matching(authors, pattern))
         }
-        wanted = {one.full_name for own in chosen.values() for one in own}
+        wanted = {author.full_name for own in chosen.values() for author in own}
         self.patterns = {*found, *chosen}  # Those that are about a collection.
-        self.authors = [one.entry.name for one in authors]
+        self.authors = [author.entry.name for author in authors]
         self.entries: dict[str, list[Entry]] = {path: [] for path in found}
-        for one in authors:
-            if one.full_name in wanted or not wanted:
-                self.entries[one.collection].append(one.entry)
+        for author in authors:
+            if author.full_name in wanted or not wanted:
+                self.entries[author.collection].append(author.entry)
 
     def names_any_problem(self) -> bool:
         """Whether some author named a file or a folder after one of the problems."""
@@ -109,10 +109,12 @@ def _authors_in(collections: Mapping[str, Sequence[Entry]]) -> list[_Author]:
 
 def _matching(authors: Sequence[_Author], pattern: str) -> list[_Author]:
     """Find the authors with this name, or else with this id, or a name like it."""
-    exact = [one for one in authors if pattern in (one.own_name, one.full_name)]
+    exact = [author for author in authors if pattern in (author.own_name, author.full_name)]
     return exact or [
-        one
-        for one in authors
-        if pattern in (one.entry.identifier, one.own_name.partition("/")[0])
-        or matches(one.own_name.removesuffix(f" ({one.entry.label})").lower(), pattern.lower())
+        author
+        for author in authors
+        if pattern in (author.entry.identifier, author.own_name.partition("/")[0])
+        or matches(
+            author.own_name.removesuffix(f" ({author.entry.label})").lower(), pattern.lower()
+        )
     ]

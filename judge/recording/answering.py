@@ -68,8 +68,12 @@ class Answerer:
     def replies(self, case: Case) -> Replies:
         attempts = self._attempts(self._hurried(case) if case.role is Role.EXAMPLE else case)
         if case.role is Role.PERSONAL:
-            finished = (one.outcome for one in attempts.values() if one.answer is not None)
-            self._seconds = sum(one.cpu_ms for one in finished if not one.message) / 1000
+            finished = (
+                attempt.outcome for attempt in attempts.values() if attempt.answer is not None
+            )
+            self._seconds = (
+                sum(outcome.cpu_ms for outcome in finished if not outcome.message) / 1000
+            )
         replies = {part: _reply(attempt) for part, attempt in attempts.items()}
         failures = [reply for reply in replies.values() if reply.kind is ReplyKind.FAILED]
         for part, attempt in attempts.items():
@@ -125,7 +129,9 @@ class Answerer:
 
     def steady_outputs(self, case: Case, replies: Replies) -> dict[Part, SteadyOutput]:
         """Give the digests of the outputs that a second run gives too."""
-        digests = {part: one.output_digest for part, one in replies.items() if one.output_digest}
+        digests = {
+            part: reply.output_digest for part, reply in replies.items() if reply.output_digest
+        }
         if not digests or self._lacks_input(case):
             return {}
         again = self.replies(case)
@@ -138,10 +144,10 @@ class Answerer:
             if (steady := steady_digest(digest, again[part].output_digest or ""))
         }
 
-    def agree(self, case: Case, part: Part, one: Reply, other: Reply) -> bool:
-        if one.answer is None or other.answer is None:
+    def agree(self, case: Case, part: Part, reply: Reply, other: Reply) -> bool:
+        if reply.answer is None or other.answer is None:
             return False
-        checked = check(self._runner.session, case, part, one.answer, other.answer)
+        checked = check(self._runner.session, case, part, reply.answer, other.answer)
         return checked.verdict is Verdict.AC
 
     def _constant_parts(self, case: Case, replies: Replies) -> list[Part]:
@@ -158,7 +164,7 @@ class Answerer:
         """Whether a day's input is empty, though the solution would read one if it were there."""
         if case.role is not Role.PERSONAL or not is_blank(case.input):
             return False
-        return not all(one.outcome.input_unread for one in self._on(case, b"1\n").values())
+        return not all(attempt.outcome.input_unread for attempt in self._on(case, b"1\n").values())
 
     def _to_empty_input(self, case: Case) -> Replies:
         if self._to_nothing is None:
@@ -167,8 +173,10 @@ class Answerer:
 
     def _decoy(self, case: Case, text: bytes) -> Replies:
         return {
-            part: Reply(ReplyKind.SURE, one.answer, output_digest=one.evidence.output_digest)
-            for part, one in self._on(case, text).items()
+            part: Reply(
+                ReplyKind.SURE, attempt.answer, output_digest=attempt.evidence.output_digest
+            )
+            for part, attempt in self._on(case, text).items()
         }
 
     def _on(self, case: Case, text: bytes) -> dict[Part, Attempt]:

@@ -72,7 +72,7 @@ class ProblemRecorder:
         self._update = update
         self._has_asked = False  # Whether any case had answers to record.
         plan = Plan(selection, runner.session.state)
-        trusted = (one for one in selection.solutions if not one.declared_wrong)
+        trusted = (solution for solution in selection.solutions if not solution.declared_wrong)
         self._answerers = [Answerer(runner, plan, solution) for solution in trusted]
 
     def record(self) -> None:
@@ -102,7 +102,11 @@ class ProblemRecorder:
     def _written_answers(self, case: Case) -> dict[Part, Content]:
         """Give a case's answers that the user wrote, without those that were recorded."""
         recorded = self._before[self._keys[case.name]].answers if case.name in self._keys else {}
-        return {part: one for part, one in case.expected.items() if one is not recorded.get(part)}
+        return {
+            part: content
+            for part, content in case.expected.items()
+            if content is not recorded.get(part)
+        }
 
     @cached_property
     def _known_cases(self) -> list[Case]:
@@ -302,11 +306,13 @@ class ProblemRecorder:
         }
         first = next((reply for reply in given.values() if reply.kind is ReplyKind.SURE), None)
         if first is None or all(
-            one.agree(case, part, first, reply) for one, reply in given.items()
+            answerer.agree(case, part, first, reply) for answerer, reply in given.items()
         ):
             return first and first.answer
         if not is_optional:
-            sides = (f"{one.solution.name} gives {shown(r.answer)}" for one, r in given.items())
+            sides = (
+                f"{answerer.solution.name} gives {shown(r.answer)}" for answerer, r in given.items()
+            )
             self._refuse(case, part, f"the solutions disagree: {', '.join(sides)}")
             self.report.will_fail = True
         return None
@@ -371,8 +377,8 @@ class ProblemRecorder:
     def _is_main(self, case: Case) -> bool:
         """Whether it is the problem's only real input, which needs no name in the report."""
         cases = self._selection.cases
-        real = [one.name for one in cases if one.role is Role.PERSONAL]
-        return (real or [one.name for one in cases if one.role is not Role.EXAMPLE]) == [case.name]
+        real = [own.name for own in cases if own.role is Role.PERSONAL]
+        return (real or [own.name for own in cases if own.role is not Role.EXAMPLE]) == [case.name]
 
     def _refuse(self, case: Case, part: Part, why: str) -> None:
         self.report.refusals.append(self._about(case, part, why))

@@ -37,7 +37,7 @@ def kind_key(result: Result) -> KindKey:
 def kinds_of_failure(report: Report, problem: ProblemResult) -> dict[KindKey, FailureKind]:
     """Sort the unexpected results of the runs that were made."""
     kinds: dict[KindKey, FailureKind] = {}
-    if not any(one.unexpected for one in problem.solutions):
+    if not any(solution.unexpected for solution in problem.solutions):
         return kinds
     sizes = {case.name: case.size or len(case.input) for case in problem.summary.cases}
     for result in report.results_of(problem):

@@ -18,22 +18,29 @@ class RerunWords:
 
     def __init__(self, problem: ProblemSummary) -> None:
         self._arguments = problem.rerun_arguments
-        self._solutions = {one.name: one for one in problem.solutions}
+        self._solutions = {solution.name: solution for solution in problem.solutions}
         self.start = shell_command(["judge", "run", *problem.rerun_arguments])
 
     @property
     def exists(self) -> bool:
         """Whether a command selects its runs again. None does for a stress test's input."""
-        others = (one.selector != name or one.submission for name, one in self._solutions.items())
+        others = (
+            solution.selector != name or solution.submission
+            for name, solution in self._solutions.items()
+        )
         return bool(self._arguments) or any(others)
 
     def for_solutions(self, names: Sequence[str]) -> str:
         chosen = [self._solutions[name] for name in names]
-        submissions = [one.submission for one in chosen if one.submission]
-        selectors = [one.collection for one in submissions]
+        submissions = [solution.submission for solution in chosen if solution.submission]
+        selectors = [submission.collection for submission in submissions]
         is_everyone = len(chosen) == len(self._solutions) > 1
-        selectors += [one.selector for one in chosen if not (is_everyone and one.submission)]
-        return shell_command(word for one in dict.fromkeys(selectors) for word in ("-s", one))
+        selectors += [
+            solution.selector for solution in chosen if not (is_everyone and solution.submission)
+        ]
+        return shell_command(
+            word for fromkey in dict.fromkeys(selectors) for word in ("-s", fromkey)
+        )
 
     def for_row(self, case: str, part: int | None) -> str:
         words = [] if "--input" in self._arguments else ["-k", case]
@@ -59,10 +66,10 @@ def next_step_blocks(report: Report, written: Written) -> list[Block]:
         return [Prose([_step("To go on from here, run the same command with --reuse.")])]
     # One that could not be judged comes first, since it is the user who must mend something.
     if failing := sorted(
-        report.failing, key=lambda one: (not one.unexpected[Verdict.JE], not one.ran)
+        report.failing, key=lambda solution: (not solution.unexpected[Verdict.JE], not solution.ran)
     ):
         first = failing[0]
-        problem = next(one for one in report.run.problems if one.name == first.problem)
+        problem = next(problem for problem in report.run.problems if problem.name == first.problem)
         command = RerunWords(problem).command([first.solution])
         blocks += [
             Prose([_step("To see one solution in full, name it:")]),
@@ -70,7 +77,9 @@ def next_step_blocks(report: Report, written: Written) -> list[Block]:
         ]
     page, sheet = written
     steps = [f"Open {page} to explore." if page else "For a page, add --report report.html."]
-    if sheet or any(one.submission for own in report.run.problems for one in own.solutions):
+    if sheet or any(
+        solution.submission for own in report.run.problems for solution in own.solutions
+    ):
         steps += [
             f"The grades are in {sheet}." if sheet else "For grades, add --grade-sheet FILE.csv."
         ]

@@ -100,8 +100,8 @@ class Overview:
         self.solutions = problem.solutions
         self.is_unexpected = report.is_unexpected
         self.explanations = report.explanations
-        self.profiles = {one.solution: Profile(one) for one in problem.solutions}
-        self.summaries = {one.name: one for one in self.problem.solutions}
+        self.profiles = {solution.solution: Profile(solution) for solution in problem.solutions}
+        self.summaries = {solution.name: solution for solution in self.problem.solutions}
         self.cases = {case.name: case for case in self.problem.cases}
         self.rerun = RerunWords(self.problem)
         self.runs_not_made = report.runs_not_made.get(self.problem.name, Counter())
@@ -110,8 +110,10 @@ class Overview:
         self.common_rows = 0  # Those that every solution ran, leaving aside any that ran none.
         self.has_parts = False
         self._report = report
-        have_run = {one.solution for one in problem.solutions if one.ran}
-        active = Counter(one.only_part for one in self.problem.solutions if one.name in have_run)
+        have_run = {solution.solution for solution in problem.solutions if solution.ran}
+        active = Counter(
+            solution.only_part for solution in self.problem.solutions if solution.name in have_run
+        )
         for row in rows_of(report.results_of(problem)):
             answering = active[None] + (active[row[0].part] if row[0].part else 0)
             is_common = sum([result.ran for result in row]) == answering
@@ -122,22 +124,28 @@ class Overview:
 
     def rows(self) -> Iterator[TableRow]:
         for row in rows_of(self._report.results_of(self.result)):
-            yield TableRow(self.cases[row[0].case], row[0].part, {one.solution: one for one in row})
+            yield TableRow(
+                self.cases[row[0].case], row[0].part, {result.solution: result for result in row}
+            )
 
     @cached_property
     def ranking(self) -> list[Profile]:
         """The correct solutions from the fastest, then the rest from the least wrong."""
         if standings := self.result.standings:
-            return [self.profiles[one.solution] for one in standings.ranking]
+            return [self.profiles[standing.solution] for standing in standings.ranking]
         return sorted(
             self.profiles.values(),
-            key=lambda one: (not one.correct, -one.passed / (one.result.judged or 1), one.total_ms),
+            key=lambda profile: (
+                not profile.correct,
+                -profile.passed / (profile.result.judged or 1),
+                profile.total_ms,
+            ),
         )
 
     def failures(self) -> Iterator[Failure]:
         """Yield the unexpected results, in groups. A cause that many rows share comes only once."""
         shared_causes: set[object] = set()
-        for row in self.rows() if any(one.unexpected for one in self.solutions) else ():
+        for row in self.rows() if any(solution.unexpected for solution in self.solutions) else ():
             groups: dict[object, list[Result]] = {}
             for result in filter(self.is_unexpected, row.cells.values()):
                 if (cause := shared_cause(result)) not in shared_causes:
@@ -166,7 +174,9 @@ class Overview:
         return best_known(objective, row.case, row.cells.values()) if objective else None
 
     def rerun_command(self, row: TableRow, results: list[Result]) -> str:
-        names = list(row.cells) if needs_voters(results[0]) else [one.solution for one in results]
+        names = (
+            list(row.cells) if needs_voters(results[0]) else [result.solution for result in results]
+        )
         return self.rerun.command(names, self.rerun.for_row(row.case.name, row.part))
 
 
@@ -200,10 +210,12 @@ class HardRow(NamedTuple):
 def hardest_rows(overview: Overview) -> list[HardRow]:
     """List the rows that some solution failed, from the one that most of them did."""
     hard = []
-    for row in overview.rows() if any(one.unexpected for one in overview.solutions) else ():
+    for row in (
+        overview.rows() if any(solution.unexpected for solution in overview.solutions) else ()
+    ):
         ran = [result for result in row.cells.values() if result.ran]
-        if failed := [one for one in ran if one.verdict.failed]:
-            answers = Counter(one.digest for one in failed if one.verdict is Verdict.WA)
+        if failed := [result for result in ran if result.verdict.failed]:
+            answers = Counter(result.digest for result in failed if result.verdict is Verdict.WA)
             same = max((times for digest, times in answers.items() if digest), default=0)
             is_most = same >= _FEWEST_WHO_AGREE and 2 * same > len(ran)
             verdicts = Counter(result.verdict for result in failed)

@@ -78,12 +78,14 @@ def name_wrong_test(
 def _failed_run(
     session: Session, selections: Sequence[Selection], report: Report, result: Result
 ) -> FailedRun:
-    selection = next(one for one in selections if one.name == result.problem)
-    summary = next(one.summary for one in report.problems if one.summary.name == result.problem)
+    selection = next(selection for selection in selections if selection.name == result.problem)
+    summary = next(
+        problem.summary for problem in report.problems if problem.summary.name == result.problem
+    )
     if summary.time_limit:  # It may have been inferred.
         selection = selection.with_time_limit(summary.time_limit.seconds)
     everyone = (*selection.solutions, *filter(None, [selection.problem.reference]))
-    solution = next(one for one in everyone if one.name == result.solution)
-    case = next(one for one in selection.cases if one.name == result.case)
+    solution = next(solution for solution in everyone if solution.name == result.solution)
+    case = next(case for case in selection.cases if case.name == result.case)
     job = Plan(selection, session.state).job(solution, case, result.part)
     return FailedRun(session, job, result, selection.problem)

@@ -29,17 +29,19 @@ def record(
     select_again: Callable[[], Sequence[Selection]],
 ) -> RecordReport:
     """With `update`, today's answers replace those that were recorded before."""
-    if (root := project.root) is None or not all(project.knows(one.name) for one in selections):
+    if (root := project.root) is None or not all(
+        project.knows(selection.name) for selection in selections
+    ):
         raise JudgeError("only a project's own problems can be recorded", hint=NO_PROJECT_HINT)
     in_report = {gap.text for selection in selections for gap in selection.gaps}
-    for warning in (warning for one in selections for warning in one.warnings):
+    for warning in (warning for selection in selections for warning in selection.warnings):
         if warning not in in_report:
             session.warn(warning)
     runner = Runner(Executor(session))
     recorders = [
-        ProblemRecorder(runner, one, root, project.recordings.get(one.name, {}), update)
-        for one in selections
-        if not one.read_only_folder  # A package has all of its answers.
+        ProblemRecorder(runner, selection, root, project.recordings.get(selection.name, {}), update)
+        for selection in selections
+        if not selection.read_only_folder  # A package has all of its answers.
     ]
     done: set[ProblemRecorder] = set()
 
@@ -54,12 +56,14 @@ def record(
     except KeyboardInterrupt:
         interrupted = True
     finally:
-        finished = [one for one in recorders if one in done]
+        finished = [recorder for recorder in recorders if recorder in done]
         _save(root, finished)
     if not interrupted and any(selection.gaps for selection in selections):
         selections = select_again()  # Saving may have closed some.
     allowed = {kind for selection in selections for kind in selection.problem.allow}
-    gaps = [gap for one in selections for gap in allowing(one.gaps, one.problem.allow)]
+    gaps = [
+        gap for selection in selections for gap in allowing(selection.gaps, selection.problem.allow)
+    ]
     gaps += allowing(session.gaps, allowed)
     reports = tuple(recorder.report for recorder in finished)
     return RecordReport(reports, tuple(dict.fromkeys(gaps)), interrupted)
@@ -71,6 +75,8 @@ def _save(root: Path, recorders: Sequence[ProblemRecorder]) -> None:
         before = recordings_text(recordings)
         for recorder in recorders:
             changed = recordings.get(recorder.report.name, {}) | recorder.changes
-            recordings[recorder.report.name] = {key: one for key, one in changed.items() if one}
+            recordings[recorder.report.name] = {
+                key: recording for key, recording in changed.items() if recording
+            }
         if (text := recordings_text(recordings)) != before:
             write_atomically(root / RECORDED_FILE, text.encode())

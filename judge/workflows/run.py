@@ -139,10 +139,12 @@ class _Run:
         made = {key for row in self._rows for key in row.result_keys()}
         for row in all_rows:
             case = snapshot(row.case)
-            for one in row.solutions:
-                if row.key(one) not in made and not one.reason_to_skip(case, row.part):
-                    is_stored = self._runner.executor.is_stored(row.plan.job(one, case, row.part))
-                    self._stale[row.key(one)[:2]] += not is_stored
+            for solution in row.solutions:
+                if row.key(solution) not in made and not solution.reason_to_skip(case, row.part):
+                    is_stored = self._runner.executor.is_stored(
+                        row.plan.job(solution, case, row.part)
+                    )
+                    self._stale[row.key(solution)[:2]] += not is_stored
 
     def _can_run(self, selection: Selection) -> bool:
         for warning in selection.warnings:
@@ -156,11 +158,18 @@ class _Run:
     def _with_exhaustive_solutions(self, selection: Selection) -> Selection:
         """Mark the solutions that must run every case. Those that did in the baseline still do."""
         problems = self._options.baseline[1].run.problems if self._options.baseline else ()
-        before = (own for one in problems if one.name == selection.name for own in one.solutions)
+        before = (
+            own
+            for problem in problems
+            if problem.name == selection.name
+            for own in problem.solutions
+        )
         names = {solution.name for solution in before if solution.exhaustive}
         solutions = (
-            replace(one, exhaustive=True) if self._options.exhaustive or one.name in names else one
-            for one in selection.solutions
+            replace(solution, exhaustive=True)
+            if self._options.exhaustive or solution.name in names
+            else solution
+            for solution in selection.solutions
         )
         return replace(selection, solutions=tuple(solutions))
 
@@ -169,7 +178,7 @@ class _Run:
         baseline = self._options.baseline
         if result.verdict.passed or (baseline and result.key in baseline[1].failed_runs):
             return False
-        solution = next(one for one in row.solutions if one.name == result.solution)
+        solution = next(solution for solution in row.solutions if solution.name == result.solution)
         return result.is_unexpected(solution.expectations)
 
     def _summary(self, selections: Sequence[Selection], seconds: float) -> RunSummary:
@@ -191,10 +200,10 @@ class _Run:
                 problems.append(summarise(selection, cases, limit, notes))
         not_run = tuple(self._not_run(self._options.chosen or selections))
         still_failing = {key[:2] for key in self._failures.awaited}
-        for one in not_run:
-            if (one.problem, one.solution) in still_failing:
+        for skipped in not_run:
+            if (skipped.problem, skipped.solution) in still_failing:
                 session.warn(
-                    f"{one.problem}: {one.solution} failed last time, and was not run again"
+                    f"{skipped.problem}: {skipped.solution} failed last time, and was not run again"
                 )
         return RunSummary(
             problems=tuple(problems),
@@ -212,7 +221,9 @@ class _Run:
     def _narrowed(self, selection: Selection) -> Selection:
         """Leave out the solutions that `--failed` did not run."""
         kept = (
-            one for one in selection.solutions if self._recorder.counts[selection.name, one.name]
+            solution
+            for solution in selection.solutions
+            if self._recorder.counts[selection.name, solution.name]
         )
         return replace(selection, solutions=tuple(kept), complete=False)
 
@@ -230,7 +241,9 @@ class _Run:
 
 def _gaps(session: Session, selections: Sequence[Selection]) -> tuple[Gap, ...]:
     planned = (gap for selection in selections for gap in selection.gaps)
-    allowed = [kind for kind in GapKind if all(kind in one.problem.allow for one in selections)]
+    allowed = [
+        kind for kind in GapKind if all(kind in selection.problem.allow for selection in selections)
+    ]
     return allowing((*planned, *session.gaps), allowed)
 
 
@@ -267,7 +280,7 @@ def _build_notes(session: Session, selection: Selection) -> list[str]:
 def _reuse_notes(cache: ResultCache, selection: Selection) -> list[str]:
     """Say which programs `--reuse` can never skip, and why."""
     names = {tool: tool.path.name for tool in selection.problem.tools()} if cache.reuses else {}
-    names |= {one.source: one.name for one in selection.solutions if cache.reuses}
+    names |= {solution.source: solution.name for solution in selection.solutions if cache.reuses}
     known = cache.fingerprints.by_source
     reasons = {
         name: found.manifest.why_unreliable or (_UNTRACED if found.digest in cache.untraced else "")

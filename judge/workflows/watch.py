@@ -137,12 +137,14 @@ def affected(
     known: Manifests,
 ) -> list[Selection]:
     """Give the problems to run again, each with the solutions that the change may affect."""
-    used = set[Path]().union(*(files_used(one, known) for one in selections))
+    used = set[Path]().union(*(files_used(selection, known) for selection in selections))
     # A source that belongs to no problem may be a helper that is new, or that a command loads.
     strangers = (path for path in changed - used if project.owner_of(path) is None)
     if not changed or any(_may_affect_anything(project, path) for path in strangers):
         return list(selections)
-    return list(filter(None, (_affected(project, one, changed, known) for one in selections)))
+    return list(
+        filter(None, (_affected(project, selection, changed, known) for selection in selections))
+    )
 
 
 def worth_naming(
@@ -152,7 +154,7 @@ def worth_naming(
     known: Manifests,
 ) -> set[Path]:
     """Keep the changed files that are sources or cases. Editors also write files of their own."""
-    used = set[Path]().union(*(files_used(one, known) for one in selections))
+    used = set[Path]().union(*(files_used(selection, known) for selection in selections))
     like_cases = sides_of(path.name for path in changed)  # A deleted case is no longer used.
     return {
         path
@@ -173,7 +175,9 @@ def _affected(
     project: ProjectFiles, selection: Selection, changed: set[Path], known: Manifests
 ) -> Selection | None:
     shared = _shared_programs(selection, known)
-    if changed & _case_files(selection) or any(one.covers(p) for one in shared for p in changed):
+    if changed & _case_files(selection) or any(
+        manifest.covers(p) for manifest in shared for p in changed
+    ):
         return selection
     solutions = _solutions(selection, known)
     touched: set[str] = set()
@@ -215,6 +219,9 @@ def _solutions(selection: Selection, known: Manifests) -> dict[str, Manifest]:
 def _lies_near(selection: Selection, path: Path) -> bool:
     """Whether a new file is among the cases, or beside a solution or a tool."""
     problem = selection.problem
-    programs = [*(one.path for one in selection.solutions), *(one.path for one in problem.tools())]
+    programs = [
+        *(solution.path for solution in selection.solutions),
+        *(source.path for source in problem.tools()),
+    ]
     folders = [*problem.answer_folders, *(program.resolve().parent for program in programs)]
     return any(map(path.is_relative_to, folders))

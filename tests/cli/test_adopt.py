@@ -35,7 +35,7 @@ def test_arguments_are_found_by_trying_them(space):
         files
         | {f"days/d{day}.py": f"def go(f): return {day} * sum(map(int, f))" for day in (1, 2)},
     )
-    assert [one["output"] for one in space.run("--part", 1).results] == ["9\n", "18\n", "9\n"]
+    assert [result["output"] for result in space.run("--part", 1).results] == ["9\n", "18\n", "9\n"]
 
 
 def test_what_is_left_out_is_listed_and_nothing_is_overwritten(space):
@@ -85,7 +85,13 @@ def test_a_day_whose_input_is_in_its_source_needs_no_file(space):
     }
     adopt(space, files)
     space.judge("record")
-    assert [one["verdict"] for one in space.run().results] == ["AC", "AC", "AC", "SKIP", "SKIP"]
+    assert [result["verdict"] for result in space.run().results] == [
+        "AC",
+        "AC",
+        "AC",
+        "SKIP",
+        "SKIP",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +128,7 @@ def test_options_for_the_part_and_the_real_input_are_used(space):
     adopt(
         space, {f"day{d}.{e}": t for d in range(1, 5) for e, t in (("py", script), ("txt", DATA))}
     )
-    assert [one["answer"] for one in space.run().results] == ["9", "5"] * 4
+    assert [result["answer"] for result in space.run().results] == ["9", "5"] * 4
 
 
 def test_an_option_for_the_part_is_not_used_if_the_script_ignores_it(space):

@@ -47,7 +47,7 @@ def audit(space, *arguments):
 
 
 def having(done, status):
-    return [one for one in done.json["mutants"] if one["status"] == status]
+    return [mutant for mutant in done.json["mutants"] if mutant["status"] == status]
 
 
 def saved_cases(space):
@@ -61,9 +61,9 @@ def test_a_weak_suite_is_found_out_and_fixed(space, ending):
     before = space.read(f"solutions/p/a.{ending}"), space.read("cases/p.yaml")
     done = audit(space, "--fix")
     survivors = having(done, "survived")
-    dropped = [one for one in survivors if "0` is never true" in one["change"]]
+    dropped = [survivor for survivor in survivors if "0` is never true" in survivor["change"]]
     assert done.status == 1 and [(one["line"], one["input"]) for one in dropped] == [(3, "0 3\n")]
-    assert all(one["case"] for one in survivors) and having(done, "killed")
+    assert all(survivor["case"] for survivor in survivors) and having(done, "killed")
     for case in saved_cases(space):
         a, b = map(int, case["input"].split())
         assert int(case["expected"]) == (max(a, b) if a else 7)
@@ -100,7 +100,7 @@ def test_a_change_that_does_not_compile_counts_for_nothing_and_spoils_no_other(s
     done = space.problem(FEW, a_c=source).judge(
         "audit", "p", "--format", "json", "--log-level", "info"
     )
-    assert not any("q + p" in one["change"] for one in done.json["mutants"])
+    assert not any("q + p" in mutant["change"] for mutant in done.json["mutants"])
     assert having(done, "survived") and done.err.count(" building ") <= 6 < len(
         done.json["mutants"]
     )

@@ -40,9 +40,9 @@ def kinds(done):
 def test_logic_in_a_macro_or_a_helper_is_changed(space, tool, files, changed):
     need(tool)
     done = audit(space.problem(WEAK, **files), "--report", "r.md")
-    survivors = [one for one in done.json["mutants"] if one["status"] == "survived"]
-    assert done.status == 1 and any("71" in one["change"] for one in survivors)
-    assert {one["file"] for one in survivors} == {f"solutions/p/{changed}"}
+    survivors = [mutant for mutant in done.json["mutants"] if mutant["status"] == "survived"]
+    assert done.status == 1 and any("71" in survivor["change"] for survivor in survivors)
+    assert {survivor["file"] for survivor in survivors} == {f"solutions/p/{changed}"}
     assert "n == 7" in space.read("r.md").replace("(n)", "n")
 
 

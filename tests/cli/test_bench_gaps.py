@@ -44,7 +44,7 @@ def kinds(done):
 
 def test_the_costliest_case_is_always_timed(space):
     done = bench(space.problem(cases(1, 2, 3, 100), formula_py=FORMULA, loop_py=LOOP), "--format", "json")  # fmt: skip
-    assert [one["solution"] for one in done.json["timings"]] == ["formula", "loop"]
+    assert [timing["solution"] for timing in done.json["timings"]] == ["formula", "loop"]
     assert kinds(done) == (0, []) and min(done.json["timings"][1]["cpu_ms"]) >= 400
 
 

@@ -165,7 +165,7 @@ def test_subtasks(space):
           - {name: big, input: 9 9, expected: 18}
         """
     space.problem(text, all_py=SUM, some_sh="echo 5")
-    assert [one["score"] for one in space.run().json["solutions"]] == [100, 55]
+    assert [solution["score"] for solution in space.run().json["solutions"]] == [100, 55]
     assert "some   30/30  25/50   0/20   55/100" in space.judge("run").out
 
 
@@ -199,7 +199,11 @@ def test_a_checkers_scores_count_without_an_expected_output(space):
     )
     space.write({"cases/c.sh": 'cat > "$3score_multiplier.txt"; exit 42'})
     for options in ((), ("--reference", "a")):
-        assert [one["score"] for one in space.run(*options).json["solutions"]] == [25, 75, 25]
+        assert [solution["score"] for solution in space.run(*options).json["solutions"]] == [
+            25,
+            75,
+            25,
+        ]
     assert "agree" not in space.judge("run").out
 
 
@@ -213,7 +217,7 @@ def test_a_case_in_several_subtasks_scores_in_each_by_its_own_worth(space):
         """
     space.problem(textwrap.dedent(text) + ONE_CASE, full_sh="echo 1", half_sh="echo 0.5")
     space.write({"cases/c.sh": 'cat > "$3score_multiplier.txt"; exit 42'})
-    assert [one["score"] for one in space.run().json["solutions"]] == [100, 50]
+    assert [solution["score"] for solution in space.run().json["solutions"]] == [100, 50]
 
 
 @pytest.mark.parametrize("turns", [0, 2000], ids=["relayed", "direct"])

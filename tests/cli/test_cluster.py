@@ -103,7 +103,7 @@ def test_a_package_with_a_checker_and_an_inferred_time_limit(space, cluster):
     }
     outcome = same_as_here(space.write({f"p/{n}": text for n, text in files.items()}), cluster, "p")
     assert outcome.status == 0 and workers_of(outcome) <= WORKERS
-    crash = next(one for one in outcome.results if one["verdict"] == "RE")
+    crash = next(result for result in outcome.results if result["verdict"] == "RE")
     assert f'File "{space.root}/p/submissions/run_time_error/crash.py"' in crash["stderr"]
 
 
@@ -257,10 +257,10 @@ def test_ctrl_c_leaves_nothing_running_and_reuse_resumes(space, cluster):
     assert running.returncode == 130 and 0 < finished < 60
     assert [names_on(cluster, name) for name in WORKERS] == [[], []]
     again = run_on(cluster.address, space, "--reuse")
-    assert again.status == 0 and finished <= sum(one["reused"] for one in again.results) < 60
+    assert again.status == 0 and finished <= sum(result["reused"] for result in again.results) < 60
     assert workers_of(again) <= WORKERS
     space.problem(NAPS, a_sh="read a; echo 0")
-    assert not any(one["reused"] for one in run_on(cluster.address, space, "--reuse").results)  # fmt: skip
+    assert not any(result["reused"] for result in run_on(cluster.address, space, "--reuse").results)  # fmt: skip
 
 
 def test_a_worker_with_another_judge_is_refused_and_one_without_gcc_gets_no_c(space, cluster):
@@ -303,7 +303,7 @@ def test_a_local_cluster_listens_only_on_loopback(space):
         read_until(running, "AC on local")
         sockets = psutil.Process(running.pid).net_connections()
         assert {one.laddr.ip for one in sockets if one.status == "LISTEN"} == {"127.0.0.1"}
-        assert {one["worker"] for one in results_of(running)} == {"local"}
+        assert {result["worker"] for result in results_of(running)} == {"local"}
 
 
 @pytest.mark.parametrize("library", ["distributed", "cryptography"])
@@ -319,6 +319,6 @@ def test_a_stream_of_sources(cluster):
     sources = [SUM, "input(); print(1)", "print(", "import no_such"] * 5
     stream = ((source, "python", cases) for source in sources)
     reports = dict(judge.check_many(stream, cluster=cluster.address, fail_fast=True))
-    verdicts = [" ".join(one.verdict for one in reports[at].results) for at in range(20)]
+    verdicts = [" ".join(result.verdict for result in reports[at].results) for at in range(20)]
     assert verdicts == ["AC AC AC AC AC", "AC WA", "CE", "RE"] * 5
-    assert {one.worker for one in reports[0].results} <= WORKERS
+    assert {result.worker for result in reports[0].results} <= WORKERS

@@ -90,7 +90,7 @@ def test_a_long_answer_is_compared_whole(space):
 def test_explaining_is_on_only_in_a_terminal_and_follows_the_verdict(space):
     space.problem(a_py="1 / 0", b_py=SUM)
     assert "WHY" not in space.judge("run").out
-    assert [one["explanation"] for one in space.run().results] == [None, None]
+    assert [result["explanation"] for result in space.run().results] == [None, None]
     with in_terminal(space, "run", "--report", "r.json") as terminal:
         assert terminal.status() == 1
         assert "a.py:1: ZeroDivisionError" in terminal.text().partition("FAILED  1 of 2")[2]

@@ -66,7 +66,7 @@ def test_add_starts_a_problem_in_a_project(space):
     assert space.judge("add", "p", stdin=b"2 3\n").status == 0
     space.write({"solutions/p/a.py": SUM, "template.py": PRODUCT})
     assert space.judge("add", "q", stdin=b"2 3\n").status == 0
-    assert [one["output"] for one in space.run().results] == ["5\n", "6\n"]
+    assert [result["output"] for result in space.run().results] == ["5\n", "6\n"]
 
 
 def test_import_copies_the_template_from_the_configuration_folder(space):

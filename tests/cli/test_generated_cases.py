@@ -36,7 +36,7 @@ def work_done(space, *arguments):
 def test_an_input_is_what_the_command_prints_in_a_terminal(space):
     project(space, a_py="print(input())")
     results = space.run().results
-    assert [one["case"] for one in results] == ["large-1", "large-2", "large-3"]
+    assert [result["case"] for result in results] == ["large-1", "large-2", "large-3"]
     chance = random.Random(14)
     assert results[1]["output"].split() == [str(chance.randrange(10**6)) for _ in range(5)]
     assert "large-1 to large-3 (3 generated)" in space.judge("list").out
@@ -219,16 +219,16 @@ def test_a_case_that_is_unclear_is_refused_with_its_line(space, case, phrase):
 def test_inputs_come_from_the_problems_generator_or_its_description(space):
     cases = "cases:\n  - {name: s, seeds: '4, 6', size: 30}\n"
     project(space, "generator: gen.py\n" + cases, "import sys; print(*sys.argv[1:])", a_sh="cat")
-    assert [one["output"] for one in space.run().results] == ["4 30\n", "6 30\n"]
+    assert [result["output"] for result in space.run().results] == ["4 30\n", "6 30\n"]
     space.problem('input_format: "n\\na[n]"\nconstraints: "1 <= n <= 99\\n1 <= a <= 999"\n' + cases)
-    first, second = (one["output"].split() for one in space.run().results)
+    first, second = (result["output"].split() for result in space.run().results)
     assert first != second and first[0] == "30" and len(first) == 31
 
 
 def test_a_generator_may_take_a_file_of_seeds_and_write_a_file(space):
     cases = "cases:\n  - {generate: 'gen.sh {seed_file}', seeds: 8..9}\n"
     space.problem(cases, a_sh="cat").write({"cases/gen.sh": 'mkdir in; cp "$1" in/0000.txt'})
-    assert [one["output"] for one in space.run().results] == ["8\n", "9\n"]
+    assert [result["output"] for result in space.run().results] == ["8\n", "9\n"]
 
 
 def test_a_script_with_no_arguments_is_seeded_only_if_it_needs_that(space):
@@ -284,7 +284,7 @@ def test_recorded_answers_are_not_held_against_another_input(space):
     assert project(space).judge("record").status == 0
     assert space.run().verdicts == {"a": "AC AC AC"}
     space.write({"cases/gen.py": "import sys; print(sys.argv[-1])"})
-    assert all("has changed since" in one["message"] for one in space.run().results)
+    assert all("has changed since" in result["message"] for result in space.run().results)
     assert space.judge("record").status != 0 and space.judge("record", "--update").status == 0
     assert space.run().verdicts == {"a": "AC AC AC"}
 

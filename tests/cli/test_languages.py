@@ -146,7 +146,10 @@ def test_doctor(space):
     )
     space.write({"languages.yaml": table + "odd: {like: python, hello: print(1)}"})
     outcome = space.judge("doctor", "--format", "json")
-    states = {one["name"]: (one["state"], one["version"][:8]) for one in outcome.json["languages"]}
+    states = {
+        language["name"]: (language["state"], language["version"][:8])
+        for language in outcome.json["languages"]
+    }
     assert states["python"] == ("works", "Python 3") and states["odd"][0] == "broken"
     assert (states["go"], outcome.status) == (("missing", ""), 1)
     assert "install Go" in space.judge("doctor").out

@@ -19,7 +19,10 @@ def package(space, metadata, files, cases=("sample/1", "secret/2", "secret/9")):
 
 
 def standing(outcome):
-    return {one["solution"]: (one["ok"], one.get("score")) for one in outcome.json["solutions"]}
+    return {
+        solution["solution"]: (solution["ok"], solution.get("score"))
+        for solution in outcome.json["solutions"]
+    }
 
 
 def open_texts(outcome):

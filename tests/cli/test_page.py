@@ -96,7 +96,9 @@ def six_hundred(tmp_path_factory):
 
 def test_every_bundled_case_has_its_player(page, bundled):
     path, report = bundled
-    rows = {(one["problem"], one["case"]): one["part"] or "" for one in report["results"]}
+    rows = {
+        (result["problem"], result["case"]): result["part"] or "" for result in report["results"]
+    }
     assert len(rows) > 40
     page.open(path)
     for (problem, case), part in rows.items():
@@ -110,7 +112,7 @@ def test_every_bundled_case_has_its_player(page, bundled):
 
 def test_scores_are_marked_and_plotted_by_case(page, bundled):
     path, report = bundled
-    scores = [one["score"] for one in report["results"] if one["case"] == "heart"]
+    scores = [result["score"] for result in report["results"] if result["case"] == "heart"]
     page.open(path, at(problem="picture", cases="heart"))
     page.shows(f"{RUNS} strong", [f" {min(scores):g}*"])
     page.open(path, at(problem="picture")).one("figure", "Score on each case")

@@ -47,7 +47,7 @@ def test_the_api(space, capfd):
         report.ok,
         report.exit_status,
     ) == (("p",), False, 1)
-    assert [(one.solution, one.ok) for one in report.solutions] == [
+    assert [(solution.solution, solution.ok) for solution in report.solutions] == [
         ("right", True),
         ("wrong", False),
     ]

@@ -261,7 +261,7 @@ def test_examples_run_once_they_have_answers_and_take_arguments(space):
             "cases/2023-01.yaml": "cases: [{name: small, input: 2, args: 3, env: {MORE: 1}, expected: {part1: 8}}]"
         }
     )
-    assert {one["case"] for one in space.run().results} == {"small", "input"}
+    assert {result["case"] for result in space.run().results} == {"small", "input"}
     assert space.judge("record").status == 0
     assert [(r["case"], r["verdict"]) for r in space.run().results] == [
         ("small", "AC"),
@@ -312,7 +312,7 @@ def test_many_problems_share_one_table_and_markdown_has_no_answers(space):
         "== 2023-02" in table.out and "== 2023-01" not in table.out and "expected 7002" in table.out
     )
     assert "| 2023-11" in markdown.out and "700" not in markdown.out and markdown.status == 1
-    assert {one["problem"] for one in space.run("2023-0*").results} == {"2023-01", "2023-02"}
+    assert {result["problem"] for result in space.run("2023-0*").results} == {"2023-01", "2023-02"}
     assert len(space.run("2023").results) == 6 and space.run("2023/day11.py").status == 0
     assert "no problem matches" in space.judge("run", "2024-*").err
 
@@ -324,7 +324,7 @@ def test_a_report_does_not_quote_a_personal_input(space):
 
 def test_bench_takes_several_problems(space):
     report = recorded(space, days=("01", "02")).judge("bench", "--time", "0.1s", "--format", "json")
-    assert [one["problem"] for one in report.json["timings"]] == ["2023-01", "2023-02"]
+    assert [timing["problem"] for timing in report.json["timings"]] == ["2023-01", "2023-02"]
     space.write({"2023/day02.py": BOTH.replace("max", "min")})
     assert space.judge("bench", "2023-*", "--time", "0.1s").last_line.endswith("2023-02 failed")
 
@@ -337,7 +337,7 @@ def test_an_edit_runs_again_only_the_days_that_use_the_file(space):
     space.write({"shared.py": "import builtins\nbuiltins.max = min"})
     run = space.run("--reuse")
     assert verdicts(run) == "AC AC AC WA"
-    assert [one["reused"] for one in run.results] == [True, True, False, False]
+    assert [result["reused"] for result in run.results] == [True, True, False, False]
 
 
 def test_a_plain_project_can_record_and_name_a_source(space):

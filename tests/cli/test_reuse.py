@@ -18,7 +18,11 @@ JS_MAIN = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(N
 
 def ran(outcome):
     """The runs that were really made."""
-    return [f"{one['solution']}/{one['case']}" for one in outcome.results if not one["reused"]]
+    return [
+        f"{result['solution']}/{result['case']}"
+        for result in outcome.results
+        if not result["reused"]
+    ]
 
 
 def test_only_what_changed_is_run(space):
@@ -26,7 +30,7 @@ def test_only_what_changed_is_run(space):
     first = space.run()
     again = space.run("--reuse")
     assert ran(again) == [] and again.status == first.status == 1
-    assert [one | {"reused": False} for one in again.results] == first.results
+    assert [result | {"reused": False} for result in again.results] == first.results
     assert "(3 AC, 1 WA, 4 reused" in space.judge("run", "--reuse").last_line
     assert ran(space.problem(TWO_CASES, y_sh="read a b; echo $((a + b))").run("--reuse")) == [
         "y/a",
@@ -255,7 +259,7 @@ def test_several_judges_share_one_store(space):
     space.problem(many(60), a_sh="read a b; echo $((a + b))")
     with ThreadPoolExecutor(4) as pool:
         outcomes = list(pool.map(lambda _: space.run("--reuse", "--strict"), range(4)))
-    assert [one.status for one in outcomes] == [0] * 4 and ran(space.run("--reuse")) == []
+    assert [outcome.status for outcome in outcomes] == [0] * 4 and ran(space.run("--reuse")) == []
 
 
 def test_failed_says_how_many_of_the_other_runs_are_stale(space):

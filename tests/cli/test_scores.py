@@ -34,11 +34,14 @@ def test_the_ranking_goes_by_score_and_a_rejected_output_never_wins(space):
     flawed = 'read n; if [ $n = 100 ]; then echo "no"; else echo $((n - 1)); fi'
     scored(space, best_sh=plus(0), poor_sh=plus(100), flawed_sh=flawed)
     done = space.run("--report", "r.csv", "--grade-sheet", "g.csv")
-    solutions = {one["solution"]: one for one in done.json["solutions"]}
+    solutions = {solution["solution"]: solution for solution in done.json["solutions"]}
     assert done.status == 1 and outcome(done.results[1]) == ("WA", None)
-    assert [(one["score"], one["wins"]) for one in solutions.values()] == [(615, 1), (None, 5), (1215, 0)]  # fmt: skip
+    assert [(solution["score"], solution["wins"]) for solution in solutions.values()] == [(615, 1), (None, 5), (1215, 0)]  # fmt: skip
     assert solutions["flawed"]["relative"] == pytest.approx(5 / 6)
-    verdicts = {(one["a"], one["b"]): one["verdict"] for one in done.json["comparisons"]}
+    verdicts = {
+        (comparison["a"], comparison["b"]): comparison["verdict"]
+        for comparison in done.json["comparisons"]
+    }
     assert verdicts["best", "flawed"] == "tie" and len(verdicts) == 3
     rows = list(csv.DictReader(space.read("r.csv").splitlines()))
     assert [(row["score"], row["best_score"]) for row in rows[:2]] == [("100", "100"), ("", "100")]
@@ -60,7 +63,7 @@ def test_best_scores_are_remembered_by_input(space):
     space.write({"cases/p.yaml": space.read("cases/p.yaml").replace("101", "7")})
     assert "a beats every earlier score on 1 case" in space.problem(space.read("cases/p.yaml"), a_sh=plus(101)).judge("run").out  # fmt: skip
     cases = json.loads(space.read(path))["problems"]["p"]["cases"]
-    assert [one["score"] for one in cases] == [201, 201, 108]
+    assert [case["score"] for case in cases] == [201, 201, 108]
     (space.root / path).rename(space.root / "aside")
     assert space.judge("report", "r.json", "--format", "json").json["solutions"] == worse.json["solutions"]  # fmt: skip
 

@@ -176,7 +176,7 @@ def test_the_sheet_for_a_package_names_the_language(space):
 def test_a_file_that_untrusted_hides_is_not_taken_for_an_input(space):
     need_sandbox("namespaces")
     files = {"ann/a.py": f"open({str(space.root / 'class.zip')!r})", "bo/a.py": "open('/no/x.txt')"}
-    ann, _, bo, _ = (one["message"] for one in graded(space, files, "--untrusted")[0].results)
+    ann, _, bo, _ = (result["message"] for result in graded(space, files, "--untrusted")[0].results)
     assert "isolated" in ann and "--input-file" not in ann + bo
 
 
@@ -200,7 +200,9 @@ def test_a_compiled_program_gets_its_helpers_but_not_a_second_main(space):
 def test_several_problems_take_the_files_with_their_names(space):
     space.write({"cases/q.yaml": "cases: [{input: 1, expected: 0}]"})
     outcome, _ = graded(space, {"ann/p.py": SUM, "ann/Q/main.py": WRONG, "bo/p.py": SUM})
-    verdicts = {(one["problem"], one["solution"]): one["verdict"] for one in outcome.results}
+    verdicts = {
+        (result["problem"], result["solution"]): result["verdict"] for result in outcome.results
+    }
     assert verdicts == {("p", "ann"): "AC", ("p", "bo"): "AC", ("q", "ann"): "AC", ("q", "bo"): "SKIP"}  # fmt: skip
 
 
@@ -214,7 +216,10 @@ def test_the_command_for_one_author_runs_only_that_one(space):
 def test_a_new_export_runs_only_the_entries_that_changed(space):
     graded(space, {"ann/a.py": SUM, "bo/a.py": WRONG})
     outcome, _ = graded(space, {"ann/a.py": SUM, "bo/a.py": SUM + "# mended"}, "--reuse")
-    assert {one["solution"]: one["reused"] for one in outcome.results} == {"ann": True, "bo": False}
+    assert {result["solution"]: result["reused"] for result in outcome.results} == {
+        "ann": True,
+        "bo": False,
+    }
 
 
 def test_untrusted_submissions_cannot_find_each_other(space):

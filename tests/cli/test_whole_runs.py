@@ -317,7 +317,7 @@ def test_a_long_run_judges_as_a_short_one_does(space):
     long, short = space.run("-j1", "--log-level", "debug"), space.run("-k", "c20?")
 
     def essence(outcome):
-        chosen = (one for one in outcome.results if re.fullmatch(r"c20\d", one["case"]))
+        chosen = (result for result in outcome.results if re.fullmatch(r"c20\d", result["case"]))
         return [(one["verdict"], one["output"], one["message"]) for one in chosen]
 
     assert "[job 2]" in long.err and essence(long) == essence(short)
@@ -330,7 +330,9 @@ def test_what_the_first_release_saved_opens_whole(space):
     for files in (["whole.json"], ["shard-2.json", "shard-1.json"]):
         outcome = space.judge("report", *files, "--format", "json", cwd=RELEASED)
         saved = [
-            one for file in files for one in json.loads((RELEASED / file).read_text())["results"]
+            result
+            for file in files
+            for result in json.loads((RELEASED / file).read_text())["results"]
         ]
         assert len(outcome.results) == len(saved) == len(whole["results"])
         assert all(any(new.items() >= old.items() for new in outcome.results) for old in saved)

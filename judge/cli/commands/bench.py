@@ -117,7 +117,7 @@ def command(
             request.note_generator(selection)
     plan = BenchOptions(
         seconds=parse_option("--time", time, parse_seconds) or 0,
-        named=frozenset(name for one in selections for name in request.named_in(one)),
+        named=frozenset(name for selection in selections for name in request.named_in(selection)),
         sizes=parse_option("--sizes", sizes, _sizes) or (),
         predict=parse_option("--predict", predict, _size),
         seed=seed,

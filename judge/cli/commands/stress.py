@@ -151,9 +151,11 @@ def command(
 
 def _accepted_submission(selection: Selection) -> str | None:
     """Choose a reference in a package, if none of the chosen solutions is an accepted one."""
-    problem, chosen = selection.problem, {one.name for one in selection.solutions}
-    accepted = [one for one in problem.solutions if one.name.startswith("accepted/")]
-    is_needed = not problem.reference and chosen.isdisjoint(one.name for one in accepted)
+    problem, chosen = selection.problem, {solution.name for solution in selection.solutions}
+    accepted = [solution for solution in problem.solutions if solution.name.startswith("accepted/")]
+    is_needed = not problem.reference and chosen.isdisjoint(solution.name for solution in accepted)
     if not (selection.read_only_folder and accepted and is_needed):
         return None
-    return min(accepted, key=lambda one: one.path.suffix not in (".c", ".cc", ".cpp")).name
+    return min(
+        accepted, key=lambda solution: solution.path.suffix not in (".c", ".cc", ".cpp")
+    ).name

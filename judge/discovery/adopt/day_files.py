@@ -36,14 +36,16 @@ def place_day_files(survey: Survey, proposal: Proposal) -> None:
         if date := date_of(survey.name_of(file)):
             by_day[date.day].append((date.year, file))
     groups = defaultdict(list)
-    for one in proposal.placements:
-        groups[one.rule.solution].append(one)
+    for placement in proposal.placements:
+        groups[placement.rule.solution].append(placement)
     for group in groups.values():
         files = {}
-        for one in group:
-            year, day = date_of(survey.name_of(one.path)) or (None, 0)
+        for placement in group:
+            year, day = date_of(survey.name_of(placement.path)) or (None, 0)
             own = [(y, file) for y, file in by_day[day] if y == year or None in (y, year)]
-            files[one.path] = [file for y, file in own if y == year] or [file for _, file in own]
+            files[placement.path] = [file for y, file in own if y == year] or [
+                file for _, file in own
+            ]
         _Group(survey, group, files).place()
     _name_other_years_apart(survey, list(groups.values()))
 
@@ -61,44 +63,44 @@ class _Group:
 
     def place(self) -> None:
         self._choose_inputs()
-        inputs = self._patterns(one.input for one in self._group if one.input)
+        inputs = self._patterns(placement.input for placement in self._group if placement.input)
         usual = _by_frequency(inputs.values()) or _by_frequency(
             map(self._absent_input, self._group)
         )
         examples, expected = self._example_patterns(), self._answer_patterns()
-        for one in self._group:
-            one.change(examples=examples, expected=expected)
-            if one.input in inputs:
-                one.change(input=inputs[one.input])
-            elif self._has_year and _IMPORTS_AOCD.search(self._code(one)):
-                one.change(input=f"{_AOCD_FILES}_input.txt")
-                one.change(expected=(f"{_AOCD_FILES}{{part}}_answer.txt",))
+        for placed in self._group:
+            placed.change(examples=examples, expected=expected)
+            if placed.input in inputs:
+                placed.change(input=inputs[placed.input])
+            elif self._has_year and _IMPORTS_AOCD.search(self._code(placed)):
+                placed.change(input=f"{_AOCD_FILES}_input.txt")
+                placed.change(expected=(f"{_AOCD_FILES}{{part}}_answer.txt",))
             else:
-                one.change(input=usual[0])
+                placed.change(input=usual[0])
 
     def _choose_inputs(self) -> None:
         """Take the file that a source names. Failing that, take the one named like most others."""
-        candidates = {one.path: self._inputs_of(one) for one in self._group}
+        candidates = {placement.path: self._inputs_of(placement) for placement in self._group}
         patterns = self._patterns({file for own in candidates.values() for file in own})
         uses = Counter(patterns.values())
-        for one in self._group:
+        for placed in self._group:
             merits = {
                 file: (
-                    self._is_named(file, one),
+                    self._is_named(file, placed),
                     is_like_an_input(file.name) or "input" in file.parent.name.lower(),
                     os.path.getsize(file) > _LARGEST_USUAL_EXAMPLE,
                     uses[patterns[file]] > 1,
-                    shared_depth(file, one.path),
+                    shared_depth(file, placed.path),
                     uses[patterns[file]],
                     os.path.getsize(file),
                 )
-                for file in candidates[one.path]
+                for file in candidates[placed.path]
                 if file in patterns
             }
-            one.input = max(merits, key=merits.__getitem__, default=None)
+            placed.input = max(merits, key=merits.__getitem__, default=None)
 
-    def _code(self, one: Placement) -> str:
-        return scan(one.path).code
+    def _code(self, placement: Placement) -> str:
+        return scan(placement.path).code
 
     def _is_example(self, file: Path) -> bool:
         return bool(
@@ -106,8 +108,8 @@ class _Group:
             or _EXAMPLES_FOLDER.search(self._survey.name_of(file))
         )
 
-    def _is_answer(self, file: Path, one: Placement) -> bool:
-        own_folders = set(one.path.parts)
+    def _is_answer(self, file: Path, placement: Placement) -> bool:
+        own_folders = set(placement.path.parts)
         names = [
             name for name in file.parts[len(self._survey.root.parts) :] if name not in own_folders
         ]
@@ -123,35 +125,37 @@ class _Group:
             p.parent != own.parent and not identical(TextFile(p), TextFile(own)) for p in partners
         )
 
-    def _is_named(self, file: Path, one: Placement) -> bool:
-        return bool(re.search(rf"""["'`/\\]{re.escape(file.name)}["'`]""", self._code(one)))
+    def _is_named(self, file: Path, placement: Placement) -> bool:
+        return bool(re.search(rf"""["'`/\\]{re.escape(file.name)}["'`]""", self._code(placement)))
 
-    def _is_written(self, file: Path, one: Placement) -> bool:
-        return bool(re.search(rf"""{re.escape(file.name)}["'], *["'][wa]""", self._code(one)))
+    def _is_written(self, file: Path, placement: Placement) -> bool:
+        return bool(re.search(rf"""{re.escape(file.name)}["'], *["'][wa]""", self._code(placement)))
 
-    def _inputs_of(self, one: Placement) -> list[Path]:
-        data = [file for file in self._files[one.path] if file.suffix not in (".md", ".html")]
-        data = [f for f in data if not self._is_answer(f, one) and os.path.getsize(f)]
-        data = [f for f in data if not _is_prose_or_script(f) and not self._is_written(f, one)]
+    def _inputs_of(self, placement: Placement) -> list[Path]:
+        data = [file for file in self._files[placement.path] if file.suffix not in (".md", ".html")]
+        data = [f for f in data if not self._is_answer(f, placement) and os.path.getsize(f)]
+        data = [
+            f for f in data if not _is_prose_or_script(f) and not self._is_written(f, placement)
+        ]
         real = [file for file in data if not self._is_example(file)]
         # A file with a name like `testdata` is the input, if the source opens no other.
-        named = [file for file in data if self._is_named(file, one)]
-        is_alone = len(named) == 1 and not self._named_input(one)
+        named = [file for file in data if self._is_named(file, placement)]
+        is_alone = len(named) == 1 and not self._named_input(placement)
         if is_alone and all(os.path.getsize(f) < os.path.getsize(named[0]) for f in real):
             return named
         return real
 
-    def _named_input(self, one: Placement) -> str | None:
-        names = _QUOTED_NAME.findall(self._code(one))
+    def _named_input(self, placement: Placement) -> str | None:
+        names = _QUOTED_NAME.findall(self._code(placement))
         return next(
             (n for n in names if is_like_an_input(n) and not EXAMPLE_OF_A_DAY.search(n)), None
         )
 
-    def _absent_input(self, one: Placement) -> str:
+    def _absent_input(self, placement: Placement) -> str:
         """Guess where the inputs would be, in a clone that has none of them."""
         survey = self._survey
-        if name := self._named_input(one):
-            starts = survey.repository.folders_above(one.path)
+        if name := self._named_input(placement):
+            starts = survey.repository.folders_above(placement.path)
             paths = [Path(os.path.normpath(start / name)) for start in starts]
             paths = [path for path in paths if path.is_relative_to(survey.root)] or paths
             path = next((path for path in paths if path.parent.is_dir()), paths[-1])
@@ -159,7 +163,7 @@ class _Group:
                 return patterns[0]
         if (survey.root / "data/inputs").is_dir():  # As in a popular template for Rust.
             return "data/inputs/{day:02}.txt"
-        folder = re.match(r".*\{day\}[^/]*(?=/)", one.rule.solution.replace("{part}", "*"))
+        folder = re.match(r".*\{day\}[^/]*(?=/)", placement.rule.solution.replace("{part}", "*"))
         year = "{year}/" if self._has_year else ""
         return f"{folder[0]}/input.txt" if folder else f"{year}inputs/day{{day}}.txt"
 
@@ -179,10 +183,12 @@ class _Group:
     def _example_patterns(self) -> tuple[str, ...]:
         files = {
             file
-            for one in self._group
-            for file in self._files[one.path]
-            if file.suffix not in (".md", ".html") and self._is_example(file) and file != one.input
-            if not self._is_answer(file, one) and self._is_nearest_copy(file, one)
+            for placement in self._group
+            for file in self._files[placement.path]
+            if file.suffix not in (".md", ".html")
+            and self._is_example(file)
+            and file != placement.input
+            if not self._is_answer(file, placement) and self._is_nearest_copy(file, placement)
         }
         patterns = map(_with_any_number, self._patterns(sorted(files)).values())
         chosen = []
@@ -192,17 +198,17 @@ class _Group:
                 files -= fitting
         return tuple(chosen[:_MOST_PATTERNS])
 
-    def _is_nearest_copy(self, file: Path, one: Placement) -> bool:
+    def _is_nearest_copy(self, file: Path, placement: Placement) -> bool:
         """Whether it is with this solution's input, and not with another language's."""
-        if one.input is None:
+        if placement.input is None:
             return not any(other.input for other in self._group)
-        return shared_depth(file, one.path) >= shared_depth(one.input, one.path)
+        return shared_depth(file, placement.path) >= shared_depth(placement.input, placement.path)
 
     def _answer_patterns(self) -> tuple[str, ...]:
-        files = {file for one in self._group for file in self._answers_of(one)}
+        files = {file for placement in self._group for file in self._answers_of(placement)}
         patterns = _by_frequency(self._patterns(sorted(files), with_part=True).values())
         # A folder of outputs may hold mostly drawings, of which one happens to spell a word.
-        patterns = [one for one in patterns if self._holds_mostly(one, files)]
+        patterns = [pattern for pattern in patterns if self._holds_mostly(pattern, files)]
         by_part = [pattern for pattern in patterns if "{part}" in pattern]
         return tuple(by_part[:1] or patterns[:1])
 
@@ -212,19 +218,21 @@ class _Group:
         is_page = pattern.endswith((".md", ".html"))  # One with no answer does no harm.
         return is_page or 2 * len(answers.intersection(filled)) > len(filled)
 
-    def _answers_of(self, one: Placement) -> Iterator[Path]:
-        for file in self._files[one.path]:
+    def _answers_of(self, placement: Placement) -> Iterator[Path]:
+        for file in self._files[placement.path]:
             if file.suffix in (".md", ".html"):
                 yield from [file] if ACCEPTED.search(scan(file).text) else []
             # A file that the source names is probably one that it writes.
             elif (
-                self._is_answer(file, one)
+                self._is_answer(file, placement)
                 and not self._is_example(file)
-                and not self._is_named(file, one)
-                and not self._answers_another_input(file, one)
+                and not self._is_named(file, placement)
+                and not self._answers_another_input(file, placement)
             ):
                 try:
-                    answers = [decode(one.read()) for one in answers_in({None: file}, 2).values()]
+                    answers = [
+                        decode(content.read()) for content in answers_in({None: file}, 2).values()
+                    ]
                 except JudgeError:
                     continue
                 yield from [file] if answers and not any(map(implausible, answers)) else []
@@ -258,11 +266,15 @@ def _name_other_years_apart(survey: Survey, groups: list[list[Placement]]) -> No
     """Folders with no year in their names solve the same days only if they have the same inputs."""
     digests: dict[str, str] = {}
     for group in groups:
-        own = {one.problem: TextFile(one.input).digest() for one in group if one.input}
+        own = {
+            placement.problem: TextFile(placement.input).digest()
+            for placement in group
+            if placement.input
+        }
         differing = sum(digests.get(name, digest) != digest for name, digest in own.items())
         folder = group[0].rule.solution.partition("{")[0].rpartition("/")[0].replace("/", "-")
         if folder and "year" not in group[0].fields and 2 * differing > len(own.keys() & digests):
-            for one in group:
-                one.change(name=f"{folder}-{one.rule.name}")
+            for placed in group:
+                placed.change(name=f"{folder}-{placed.rule.name}")
         else:
             digests = own | digests

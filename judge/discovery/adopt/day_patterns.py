@@ -103,7 +103,9 @@ def _slots(path: str, day: re.Match[str], with_year: bool, with_part: bool) -> I
     yield _Slot(*day.span(), ("{day}",))
     if with_year and (year := _year_in(path)):
         yield from (
-            _Slot(*one.span(), ("{year}",)) for one in _YEAR.finditer(path) if one[0] == year[0]
+            _Slot(*match.span(), ("{year}",))
+            for match in _YEAR.finditer(path)
+            if match[0] == year[0]
         )
     for number in _numbers_in(path):
         if number.start() == day.start():
@@ -117,5 +119,6 @@ def _slots(path: str, day: re.Match[str], with_year: bool, with_part: bool) -> I
         yield _Slot(*number.span(), tuple(choices))
     if with_part:
         yield from (
-            _Slot(*one.span(), ("{part}",)) for one in _PART_IN_LETTERS.finditer(path, day.end())
+            _Slot(*match.span(), ("{part}",))
+            for match in _PART_IN_LETTERS.finditer(path, day.end())
         )

@@ -37,7 +37,7 @@ def place_days(survey: Survey) -> Proposal:
         if part_number(placement.fields.get("part", "1")) > PARTS_OF_A_DAY:
             placement.drop_part()
             proposal.versions.append(placement)
-    placed = {one.path for one in proposal.placements}
+    placed = {placement.path for placement in proposal.placements}
     covered = {(dates[file], survey.sources[file].name) for file in placed}
     for file in programs:
         if file not in placed:

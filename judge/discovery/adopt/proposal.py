@@ -73,7 +73,10 @@ class Proposal:
     def text(self) -> str:
         ignored = set(self.missed)
         lines = [f"{key}: {value}" for key, value in self.settings.items()]
-        lines += ["problems:", *(line for one in self._entries(ignored) for line in _entry(*one))]
+        lines += [
+            "problems:",
+            *(line for entry in self._entries(ignored) for line in _entry(*entry)),
+        ]
         names = map(self.survey.name_of, (*ignored, *self._spare_answer_globs()))
         if paths := sorted(names, key=natural_key):
             lines += [_IGNORE, *(f"  - {quoted(path)}" for path in paths)]
@@ -105,11 +108,11 @@ class Proposal:
         The few files that it would then take by mistake are added to `ignored`.
         """
         by_pattern: dict[str, dict[Rule, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for one in self.placements:
-            by_pattern[one.rule.solution][one.rule].add(one.problem)
+        for placement in self.placements:
+            by_pattern[placement.rule.solution][placement.rule].add(placement.problem)
         usual: dict[Rule, list[str]] = defaultdict(list)
-        placed = {one.path for one in self.placements}
-        for_a_part = {one.path for one in self.placements if "part" in one.fields}
+        placed = {placed.path for placed in self.placements}
+        for_a_part = {placed.path for placed in self.placements if "part" in placed.fields}
         with_own_entry = {own.path for own in self.placements if not own.fields}
         for pattern, rules in by_pattern.items():
             exceptions = sorted(rules, key=lambda rule: -len(rules[rule]))

@@ -47,11 +47,13 @@ def load_flat(
     ignored = list(_missed_cases(folder, key, set(files), is_named))
     found = _read_yaml(folder, key)
     named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
-    files = [one for one in files if named_in_yaml.isdisjoint(map(Path.resolve, one.inputs))]
+    files = [file for file in files if named_in_yaml.isdisjoint(map(Path.resolve, file.inputs))]
     solutions = dict.fromkeys((*folder.solutions_of(key), *sources))
     unused: list[IgnoredFile] = []
     found.pairs = pairs_from(folder, files, list(solutions), unused)
-    found.ignored += [one for one in ignored if one.path.resolve() not in named_in_yaml] + unused
+    found.ignored += [
+        ignored_file for ignored_file in ignored if ignored_file.path.resolve() not in named_in_yaml
+    ] + unused
     homeless = (file for file in folder.homeless if file not in solutions) if is_named else ()
     found.ignored += [IgnoredFile(file, UNPLACED) for file in homeless]
     cph_file = folder.cph_file(key)
@@ -213,9 +215,11 @@ def _notes(
         )
     scratch = {path for case in unowned if case.is_scratch for path in case.inputs}
     unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
-    missed = [one for one in unused if one.path.parent in unanswered]
-    missed += [one for one in found.ignored if one.path in scratch]
-    notes = dict.fromkeys(one.warning for one in missed if not one.intended_as)
+    missed = [ignored_file for ignored_file in unused if ignored_file.path.parent in unanswered]
+    missed += [ignored_file for ignored_file in found.ignored if ignored_file.path in scratch]
+    notes = dict.fromkeys(
+        ignored_file.warning for ignored_file in missed if not ignored_file.intended_as
+    )
     return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
 
 

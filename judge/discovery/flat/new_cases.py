@@ -27,9 +27,11 @@ def next_pair(folder: FlatFolder, title: str, pairs: Sequence[Pair]) -> tuple[Pa
 
     def free_after(pair: Pair) -> Iterator[Pair]:
         for step in count():
-            one = _raised(pair, step)
-            if one.name not in taken and not any(map(os.path.lexists, (one.input, *one.answers))):
-                yield one
+            raised = _raised(pair, step)
+            if raised.name not in taken and not any(
+                map(os.path.lexists, (raised.input, *raised.answers))
+            ):
+                yield raised
 
     def plain(name: str) -> Pair:
         given = folder.path / f"{name}.in"

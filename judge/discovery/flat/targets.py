@@ -39,12 +39,13 @@ def load_for_sources(
         folder = folders[host.parent]
         loaded = load_flat(folder, folder.problem_of(host), group, languages, is_named=True)
         # A guest finds these cases again only together with its host.
-        has_guests = any(cases_of[one] != cases_of[host] for one in group if len(group) > 1)
+        has_guests = any(cases_of[path] != cases_of[host] for path in group if len(group) > 1)
         return replace(loaded, rerun_arguments=(short_path(host),) if has_guests else ())
 
     alone = {source: load([source], source) for source in sources}
     cases_of = {
-        source: tuple(case.place for case in one.problem.cases) for source, one in alone.items()
+        source: tuple(case.place for case in loaded.problem.cases)
+        for source, loaded in alone.items()
     }
     hosts = {cases: source for source, cases in reversed(cases_of.items()) if cases}
     if as_one or len(hosts) == 1:
@@ -125,7 +126,10 @@ def folder_with_sources(languages: Languages) -> str | None:
     """Find a folder in the current one that has a solution in it."""
     names = (name for name in names_in(Path.cwd()) if name[0] not in "._" and os.path.isdir(name))
     for name in islice(names, _MOST_FOLDERS_TRIED):
-        if any(one.solves for one in FlatFolder(Path(name).absolute(), languages).sources.values()):
+        if any(
+            source.solves
+            for source in FlatFolder(Path(name).absolute(), languages).sources.values()
+        ):
             return name
     return None
 
@@ -153,7 +157,7 @@ def _is_other_problem(guest: Path, host: Path) -> bool:
 def _left_out(
     folder: FlatFolder, problems: Sequence[LoadedProblem], without_cases: Collection[Path]
 ) -> Iterator[IgnoredFile]:
-    judged = {solution.path for one in problems for solution in one.problem.solutions}
+    judged = {solution.path for loaded in problems for solution in loaded.problem.solutions}
     unjudged = {source: name for source, name in folder.sources.items() if source not in judged}
     texts = {source: _start_of(source) for source in unjudged}
     copies = Counter(texts.values())
@@ -173,8 +177,8 @@ def _left_out(
     reason = "it is not named after any source"
     for file in folder.unclaimed_case_files():
         yield IgnoredFile(file, reason, IntendedAs.CASE)
-    taken = {case.place.path for one in problems for case in one.problem.cases if case.place}
-    reported = {file.path for one in problems for file in one.ignored}
+    taken = {case.place.path for loaded in problems for case in loaded.problem.cases if case.place}
+    reported = {file.path for loaded in problems for file in loaded.ignored}
     for case in folder.unclaimed_cases:
         if (left := unowned_file(case, reason)).path not in taken and left.path not in reported:
             yield left

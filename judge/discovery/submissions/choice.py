@@ -47,8 +47,8 @@ def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name
         if name.name not in _NOT_CODE and (language := languages.of_file(path))
         if language.extensions
     }
-    found = {n: one for n, one in found.items() if not is_test(Path(n))} or found
-    others = {name: one for name, one in found.items() if one.language.name != "shell"}
+    found = {n: code for n, code in found.items() if not is_test(Path(n))} or found
+    others = {name: code for name, code in found.items() if code.language.name != "shell"}
     return others if programs_among(others) else found
 
 
@@ -58,10 +58,10 @@ def programs_among(sources: Mapping[Name, Code]) -> list[Name]:
     if len(starts) < 2:
         return starts
     loaded = {
-        (word, one.language.family)
-        for name, one in sources.items()
-        if not one.language.compiler
-        for word in scan(one.path).imported_names - {name.stem}
+        (word, code.language.family)
+        for name, code in sources.items()
+        if not code.language.compiler
+        for word in scan(code.path).imported_names - {name.stem}
     }
     return [n for n in starts if (n.stem, sources[n].language.family) not in loaded] or starts
 
@@ -173,14 +173,14 @@ def _is_rival(name: Name, chosen: Name, problem: str) -> bool:
     return may_be_version(name.stem, problem) and not names_tool(name.stem)
 
 
-def _is_near(one: Name, other: Name) -> bool:
+def _is_near(path: Name, other: Name) -> bool:
     """Whether it is beside the other, or above it. Elsewhere, main.py is for another task."""
-    return one.parent in other.parents
+    return path.parent in other.parents
 
 
 def _only_start(sources: Mapping[Name, Code], starts: list[Name], problem: str) -> Name:
     """Choose the source that starts the program. It never guesses between two that differ."""
-    if not starts and len({one.language.family for one in sources.values()}) == 1:
+    if not starts and len({code.language.family for code in sources.values()}) == 1:
         starts = list(sources)  # A missing `main` is for its compiler to report.
     for wanted in (problem, "main"):
         starts = [name for name in starts if is_called(name.stem, wanted)] or starts

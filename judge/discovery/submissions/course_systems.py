@@ -170,8 +170,8 @@ def gradescope_authors(folder: Path) -> dict[str, Upload]:
         teams = {name: entry[":submitters"] for name, entry in listed.items()}
         return {
             name: Upload(
-                " & ".join(one[":name"] for one in team) or name,
-                " ".join(one.get(":sid") or one.get(":email", "") for one in team),
+                " & ".join(member[":name"] for member in team) or name,
+                " ".join(member.get(":sid") or member.get(":email", "") for member in team),
             )
             for name, team in teams.items()
         }

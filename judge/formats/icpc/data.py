@@ -284,7 +284,11 @@ class DataReader:
     def _output_validators(self, given: Any, path: Path) -> tuple[Checker, tuple[str, ...]]:
         """The validators and their flags. The legacy format lets a group name one validator."""
         checker = self._problem.interactor or self._problem.checker
-        by_name = {name: one for one in checker.sources for name in (one.path.stem, one.path.name)}
+        by_name = {
+            name: source
+            for source in checker.sources
+            for name in (source.path.stem, source.path.name)
+        }
         if isinstance(given, tuple):
             if not (self._package.legacy and len(given) == 1 and given[0] in by_name):
                 return checker, given

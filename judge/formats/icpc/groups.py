@@ -140,7 +140,9 @@ def _groups(package: Package, data: Folder) -> Scoring:
             each,
         )
         cases += [replace(case, group=folder.name, score_policy=worth) for case in own]
-        members = [Member(case.name) for case in own] or [Member(one.name, True) for one in inner]
+        members = [Member(case.name) for case in own] or [
+            Member(folder.name, True) for folder in inner
+        ]
         groups.append(
             Group(
                 folder.name,

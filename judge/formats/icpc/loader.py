@@ -50,7 +50,11 @@ def _with_other_cases(loaded: LoadedProblem, path: Path) -> LoadedProblem:
     problem, other = loaded.problem, read_case_set([path])
     for key, node in other.setting_nodes.items():
         other.warnings.append(f"{node.place}: '{key}' is ignored, since the package decides it")
-    still_ignored = (one for one in loaded.ignored if one.intended_as is not IntendedAs.CASE)
+    still_ignored = (
+        ignored_file
+        for ignored_file in loaded.ignored
+        if ignored_file.intended_as is not IntendedAs.CASE
+    )
     return replace(
         loaded,
         problem=replace(problem, answer_files=(*problem.answer_files, *other.answer_files())),
@@ -146,14 +150,14 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
 
 
 def _checker(package: Package, metadata: Metadata, programs: Programs) -> Checker:
-    several, one = package.root / "output_validators", package.root / "output_validator"
+    several, path = package.root / "output_validators", package.root / "output_validator"
     paths = (
-        package.entries(several) or [package.inside(one)]
-        if one.is_dir()
+        package.entries(several) or [package.inside(path)]
+        if path.is_dir()
         else package.entries(several)
     )
-    if one.is_dir() and paths != [one]:
-        package.miss(one, f"{several.name} is used in its place", IntendedAs.VALIDATOR)
+    if path.is_dir() and paths != [path]:
+        package.miss(path, f"{several.name} is used in its place", IntendedAs.VALIDATOR)
     if metadata.custom_validator is False and paths:
         what = "it is not used, since problem.yaml does not say `validation: custom`"
         if metadata.names_validation:  # BAPCtools's template had one beside `validation: default`.

@@ -84,7 +84,9 @@ def glob_matches(pattern: str, path: str) -> bool:
     """
     if braces := re.search(r"\{([^{}]*)\}", pattern):
         before, after = pattern[: braces.start()], pattern[braces.end() :]
-        return any(glob_matches(before + one.strip() + after, path) for one in braces[1].split(","))
+        return any(
+            glob_matches(before + choice.strip() + after, path) for choice in braces[1].split(",")
+        )
     return bool(
         re.fullmatch("[^/]*".join(map(re.escape, pattern.rstrip("/").split("*"))) + "(/.*)?", path)
     )

@@ -103,5 +103,5 @@ def distinct(names: Iterable[str]) -> list[str]:
     untried: dict[str, Iterator[str]] = {}
     for name in names:
         candidates = untried.setdefault(name, variants(name))
-        chosen[next(one for one in candidates if one not in chosen)] = None
+        chosen[next(candidate for candidate in candidates if candidate not in chosen)] = None
     return list(chosen)

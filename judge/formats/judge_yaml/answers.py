@@ -46,15 +46,17 @@ def answers_in(files: Mapping[Part, Path], parts: int) -> dict[Part, Content]:
 
 def _all_parts(text: str, parts: int, path: Path) -> dict[Part, Content]:
     if (accepted := ACCEPTED.findall(text)) or path.suffix in _PAGES:
-        return {part: _line(one) for part, one in enumerate(accepted[:parts], start=1)}
+        return {part: _line(answer) for part, answer in enumerate(accepted[:parts], start=1)}
     lines = read_lines(text)
     if labelled := {line.part for line in lines if line.part and line.part <= parts}:
-        picks = {part: one for part in labelled if (one := pick_labelled(text, part, parts))}
+        picks = {part: picked for part in labelled if (picked := pick_labelled(text, part, parts))}
         is_plain = True
     else:  # With fewer lines than parts, the later parts have no answer yet.
         last = pick(text, parts, parts)
         given = parts if last and not last.doubt else min(len(lines), parts)
-        picks = {part: one for part in range(1, given + 1) if (one := pick(text, part, given))}
+        picks = {
+            part: picked for part in range(1, given + 1) if (picked := pick(text, part, given))
+        }
         is_plain = len(picks) == given and len(lines) <= parts
     if not is_plain or any(found.doubt for found in picks.values()):
         cause = "it is not plain which line is which part's answer"

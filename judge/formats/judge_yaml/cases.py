@@ -30,11 +30,13 @@ class FoundInput(NamedTuple):
 def input_places(judge_yaml: JudgeYaml, match: Match) -> tuple[Path, ...]:
     """Give the paths at which a solution's author keeps its one input, if there is such a path."""
     found = list(_inputs(judge_yaml, match, match.entry.inputs))
-    settled = [one for one in match.entry.inputs if one.is_settled_by(match.fields)]
+    settled = [pattern for pattern in match.entry.inputs if pattern.is_settled_by(match.fields)]
     if "day" in match.fields and len(found) == 1:
         return (found[0][0],)
     places = [path for path, _, pattern in found if pattern in settled]
-    return tuple(places or [one.path_for(judge_yaml.root, match.fields) for one in settled[:1]])
+    return tuple(
+        places or [pattern.path_for(judge_yaml.root, match.fields) for pattern in settled[:1]]
+    )
 
 
 def found_inputs(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[FoundInput]:
@@ -46,7 +48,9 @@ def found_inputs(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[FoundI
             is_only = len(own) == 1 and (is_day or pattern.is_settled_by(match.fields))
             answers = _answers(judge_yaml, _expected_for(pattern, match.entry), fields)
             # The solutions in other languages may each have their own copy.
-            if twin := next((one for one in found if is_only and _are_alike(one, path)), None):
+            if twin := next(
+                (candidate for candidate in found if is_only and _are_alike(candidate, path)), None
+            ):
                 found[twin].answers.update(answers | found[twin].answers)
             elif path not in found:
                 name = "input" if is_only else _name(path, fields, match)
@@ -59,7 +63,7 @@ def found_inputs(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[FoundI
         settled = [own for own in match.entry.expected if pattern.is_settled_by(match.fields)]
         answers = _answers(judge_yaml, settled, match.fields)
         found[path] = FoundInput("input", path, Role.PERSONAL, answers)
-    answer_files = {path for one in found.values() for path in one.answers.values()}
+    answer_files = {path for found_input in found.values() for path in found_input.answers.values()}
     for match in matches:
         for path, _, _ in _inputs(judge_yaml, match, match.entry.examples):
             is_data = not is_like_an_answer(path.name) and not judge_yaml.languages.of_file(path)
@@ -75,7 +79,7 @@ def _inputs(
 ) -> Iterator[tuple[Path, Fields, Pattern]]:
     for pattern in patterns:
         found = pattern.matches(judge_yaml.repository, match.fields)
-        for path, fields in sorted(found, key=lambda one: natural_key(str(one[0]))):
+        for path, fields in sorted(found, key=lambda pair: natural_key(str(pair[0]))):
             # With no ending, a pattern also fits the answers and the scripts beside the inputs.
             is_other = pattern.text.endswith(("}", "*")) and (
                 path.suffix in _ANSWER_SUFFIXES or judge_yaml.languages.of_file(path)
@@ -120,8 +124,8 @@ def _answers(
     return answers
 
 
-def _are_alike(one: Path, other: Path) -> bool:
-    return one == other or TextFile(one).digest() == TextFile(other).digest()
+def _are_alike(path: Path, other: Path) -> bool:
+    return path == other or TextFile(path).digest() == TextFile(other).digest()
 
 
 def _name(path: Path, fields: Fields, match: Match) -> str:

@@ -73,7 +73,7 @@ def definition_of(root: Node | None) -> Definition:
         return Definition()
     record = _FILE.read(root)
     shared = {key: node for key, node in record.items() if key in _SETTING_KEYS}
-    entries = tuple(_entry(one, shared) for one in record.get("problems", ()))
+    entries = tuple(_entry(problem, shared) for problem in record.get("problems", ()))
     warnings, gaps = tuple(root.document.warnings), tuple(root.document.gaps)
     return Definition(entries, record.get("ignore", ()), warnings, gaps)
 
@@ -81,8 +81,12 @@ def definition_of(root: Node | None) -> Definition:
 def _entry(record: Record, shared: Mapping[str, Node]) -> Entry:
     if not (solutions := record.get("solution")):
         raise record.node.error("this entry has no `solution`", 'Add one like "day{day}.py".')
-    common = [name for name in solutions[0].fields if all(name in one.fields for one in solutions)]
-    name = record.get("name") or "-".join(f"{{{one}}}" for one in common if one != "part")
+    common = [
+        name
+        for name in solutions[0].fields
+        if all(name in solution.fields for solution in solutions)
+    ]
+    name = record.get("name") or "-".join(f"{{{field}}}" for field in common if field != "part")
     if not name or "/" in name or "\n" in name:
         raise record.node.error("this entry needs a `name`, of one line and with no slash")
     for found in FIELD.finditer(name):

@@ -36,7 +36,7 @@ def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
         settings = match.entry.settings_for(match.fields, SETTINGS)
         own.settings = settings | own.settings
         own.setting_nodes = settings.nodes | own.setting_nodes
-    has_parts = any({"day", "part"} & {*one.fields, *one.entry.settings} for one in matches)
+    has_parts = any({"day", "part"} & {*match.fields, *match.entry.settings} for match in matches)
     if has_parts and not own.settings.get("parts"):
         own.settings["parts"] = max(own.named_parts(), PARTS_OF_A_DAY)
     inputs = found_inputs(judge_yaml, matches)
@@ -51,7 +51,7 @@ def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
         at.name, own, other, at.solutions_folder, judge_yaml.languages, judge_yaml.root
     )
     folders = (path.resolve() for path in (*at.paths, at.other_cases) if path and path.is_dir())
-    answers = (path.resolve() for one in inputs for path in one.answers.values())
+    answers = (path.resolve() for found_input in inputs for path in found_input.answers.values())
     files = (*loaded.problem.answer_files, *answers)
     problem = replace(loaded.problem, answer_folders=tuple(folders), answer_files=files)
     solutions = tuple(
@@ -101,8 +101,13 @@ def _add_solutions(
 ) -> set[Path]:
     """Add the solutions. It returns those whose part is only presumed."""
     presumed = set()
-    by_path = {one.path: one for one in sorted(matches, key=lambda one: natural_key(str(one.path)))}
-    settings = {one.path: one.entry.settings_for(one.fields, SOLUTION_SETTINGS) for one in matches}
+    by_path = {
+        match.path: match
+        for match in sorted(matches, key=lambda match: natural_key(str(match.path)))
+    }
+    settings = {
+        match.path: match.entry.settings_for(match.fields, SOLUTION_SETTINGS) for match in matches
+    }
     for path, match in list(by_path.items()):
         if "part" in match.fields:
             settings[path].setdefault("part", part_number(match.fields["part"]))
@@ -147,7 +152,7 @@ def _data_files(
     if not places:
         return []
     repository = judge_yaml.repository
-    files = [one.path for one in inputs if one.role is Role.EXAMPLE]
+    files = [found_input.path for found_input in inputs if found_input.role is Role.EXAMPLE]
     own = [up for up in repository.folders_above(match.path) if not judge_yaml.is_shared(up)]
     files += repository.under(own[-1]) if own else []
     for place in places:

@@ -80,7 +80,9 @@ class JudgeYaml:
 
     def uses_folder(self, name: str) -> bool:
         """Whether its own files are in a folder at the top, such as `solutions/`."""
-        patterns = (p for one in self.definition.entries for p in (*one.solutions, *one.inputs))
+        patterns = (
+            p for entry in self.definition.entries for p in (*entry.solutions, *entry.inputs)
+        )
         return any(pattern.text.startswith(f"{name}/") for pattern in patterns)
 
     def ignores(self, text: str) -> bool:

@@ -79,7 +79,7 @@ def _is_of_tuples(rule: Property) -> bool:
 
 
 def _as_values(variable: Variable, units: list[int]) -> list[Any]:
-    return units if variable.decimals is None else [as_value(variable, one) for one in units]
+    return units if variable.decimals is None else [as_value(variable, unit) for unit in units]
 
 
 _FEW = 4  # Among this many items, the first may take nearly all of a sum.
@@ -124,22 +124,24 @@ class Sums:
     def shares(self, later: int, count: int) -> dict[str, Condition]:
         """Give the filters for one of `count` items, which has `later` items after it."""
         shares = {}
-        for one in self._budgets:
-            share = one.left - later * one.least if count <= _FEW else one.left // (later + 1)
-            test = Binary(
-                "=" if one.is_exact and not later else "<=", one.column.item, Constant(share)
+        for budget in self._budgets:
+            share = (
+                budget.left - later * budget.least if count <= _FEW else budget.left // (later + 1)
             )
-            shares[one.name] = one.condition._replace(test=test)
+            test = Binary(
+                "=" if budget.is_exact and not later else "<=", budget.column.item, Constant(share)
+            )
+            shares[budget.name] = budget.condition._replace(test=test)
         return shares
 
     def spend(self, item: Values) -> None:
-        for one in self._budgets:
-            if one.column.item.names <= item.keys():
-                one.left -= one.column.item.value(item)
+        for budget in self._budgets:
+            if budget.column.item.names <= item.keys():
+                budget.left -= budget.column.item.value(item)
 
     def forget(self, shares: dict[str, Condition]) -> None:
-        for one in self._budgets:
-            shares.pop(one.name, None)
+        for budget in self._budgets:
+            shares.pop(budget.name, None)
 
 
 MOST_VALUES = 5_000_000
@@ -283,8 +285,10 @@ class _Builder:
             line = repeat.body[0]
             is_plain = len(repeat.body) == 1 and isinstance(line, Line) and len(line.kinds) == 1
             scope = (*self._description.slots[repeat.key].scope, repeat.key)
-            own = [one for one in self._variables.values() if one.slot.scope == scope]
-            fields = [one for one in own if not one.slot.array]
+            own = [
+                variable for variable in self._variables.values() if variable.slot.scope == scope
+            ]
+            fields = [variable for variable in own if not variable.slot.array]
             plan = plan_lists(self._description, self._chooser, fields, rules, count, known)
             hints = [dict(zip(plan, row, strict=True)) for row in zip(*plan.values(), strict=True)]
             if (
@@ -326,7 +330,7 @@ class _Builder:
 
     def _rules(self, key: str) -> list[Property]:
         properties = self._description.properties
-        return [one for one in properties if any(key in c.lists for c in one.columns)]
+        return [prop for prop in properties if any(key in c.lists for c in prop.columns)]
 
 
 def _ordered(items: list[Any], rules: list[Property]) -> list[Any]:

@@ -67,7 +67,7 @@ def draw(
 
     def broken(value: Any) -> Condition | None:
         known[variable.name] = value
-        return next((one for one in filters if not _passes(one, known)), None)
+        return next((condition for condition in filters if not _passes(condition, known)), None)
 
     value: str | int | Decimal
     if variable.pattern:
@@ -95,7 +95,9 @@ def _number(
 ) -> int | Decimal:
     low, high = allowed
     if variable.choices:
-        options = [one for one in variable.choices if low <= one <= high and not broken(one)]
+        options = [
+            choice for choice in variable.choices if low <= choice <= high and not broken(choice)
+        ]
         if not options:
             raise DeadEnd(variable.rule or variable.slot.statement)
         return hint if hint is not None and hint in options else options[chooser.pick(len(options))]

@@ -32,7 +32,7 @@ def mutated(generator: InputGenerator, values: Values, random: Random) -> Values
     variables = list(generator.description.variables.values())
     places = {variable: found for variable in variables if (found := cells(values, variable))}
     for _ in range(random.choice((1, 1, 1, 2, 3, 6)) if places else 0):
-        variable = random.choices(list(places), [len(one) ** 0.5 for one in places.values()])[0]
+        variable = random.choices(list(places), [len(place) ** 0.5 for place in places.values()])[0]
         (holder, key), (other, other_key) = random.choices(places[variable], k=2)
         if holder[key] is None or other[other_key] is None:
             continue

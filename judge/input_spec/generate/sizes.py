@@ -21,22 +21,28 @@ class Sizes:
         self._chains = list(self._find_chains(description.format_tree, ()))
         self.tests = description.tests.count.names if description.tests else frozenset()
         counts = {name for chain in self._chains for names in chain for name in names}
-        ends = (one.names[0] for one in description.properties if one.kind in GRAPH_PROPERTIES)
+        ends = (prop.names[0] for prop in description.properties if prop.kind in GRAPH_PROPERTIES)
         bounds = [bound for name in ends for bound in variables[name].upper]
         bounds += [bound for name in counts if name in variables for bound in variables[name].lower]
         counts |= {name for bound in bounds for name in bound.limit.names}
-        own = [one for one in variables.values() if one.name in counts and not one.pattern]
+        own = [
+            variable
+            for variable in variables.values()
+            if variable.name in counts and not variable.pattern
+        ]
         is_vertex = {
             name
-            for one in description.properties
-            for name in one.names
-            if one.kind in GRAPH_PROPERTIES
+            for prop in description.properties
+            for name in prop.names
+            if prop.kind in GRAPH_PROPERTIES
         }
         # In the order of the format.
         self.names = [
-            one.name
-            for one in own
-            if one.decimals is None and one.name not in is_vertex and not one.slot.array
+            variable.name
+            for variable in own
+            if variable.decimals is None
+            and variable.name not in is_vertex
+            and not variable.slot.array
         ]
 
     def _find_chains(self, format_tree: FormatTree, outer: Chain) -> Iterator[Chain]:
@@ -62,7 +68,7 @@ class Sizes:
         Counts that multiply share the size. A greedy count leaves little for those after it.
         """
         most = float(size)
-        for chain in (one for one in self._chains if any(name in names for names in one)):
+        for chain in (chain for chain in self._chains if any(name in names for names in chain)):
             others = [names for names in chain if name not in names]
             settled = [
                 names for names in others if all(isinstance(known.get(n), int) for n in names)

@@ -343,7 +343,7 @@ class Style(Chooser):
         chosen = dict.fromkeys(random.sample(range(width), count) if width < 10**18 else ())
         while len(chosen) < count:
             chosen[random.randrange(width)] = None
-        return [self._arranged([start + one for one in chosen], low, high, are_distinct=True)]
+        return [self._arranged([start + offset for offset in chosen], low, high, are_distinct=True)]
 
     def new_items(self, items: list[Any], count: int) -> list[Any]:
         if items and self.random.random() < 0.5:

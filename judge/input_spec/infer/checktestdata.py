@@ -53,7 +53,9 @@ def translated(source: bytes, samples: Sequence[bytes]) -> Description | None:
         except JudgeError:
             return None
         return (
-            description if all(values_of(description, one) is not None for one in samples) else None
+            description
+            if all(values_of(description, sample) is not None for sample in samples)
+            else None
         )
 
     kept = translator.kinds
@@ -102,7 +104,7 @@ class _Translator:
                 line, has_ended = [], ["NEWLINE"] in command.arguments
                 yield self._header(command)
                 body = [*command.body, _Command("NEWLINE")] if has_ended else command.body
-                yield from (f"  {one}" for one in self.lines(body))
+                yield from (f"  {line}" for line in self.lines(body))
             else:
                 line.append(command)
         list(self._words(line, are_allowed=False))
@@ -132,7 +134,7 @@ class _Translator:
                 yield self._word(pieces)
                 pieces = []
             if is_array:
-                items = [one for one in command.body if one.has(*_VALUES)]
+                items = [inner for inner in command.body if inner.has(*_VALUES)]
                 if sum(map(_is_spaced, command.body)) + (["SPACE"] in command.arguments) > 1:
                     raise _Untranslatable
                 yield f"{self._word(items, is_item=True)}[{self._count(command)}]"
@@ -158,14 +160,16 @@ class _Translator:
         self.kinds.append(f"{low} <= {name} <= {high}")
         if first.name != "INT":
             fewest, most = (
-                ("".join(one) for one in arguments[2:4]) if first.name == "FLOATP" else ("0", "6")
+                ("".join(argument) for argument in arguments[2:4])
+                if first.name == "FLOATP"
+                else ("0", "6")
             )
             self.kinds.append(f"{name} has {'' if fewest == most else 'up to '}{most} decimals")
         return name
 
     def _pattern(self, piece: _Command) -> str:
         if piece.name.startswith("REP"):
-            inner = [self._pattern(one) for one in piece.body if one.has(*_VALUES)]
+            inner = [self._pattern(command) for command in piece.body if command.has(*_VALUES)]
             is_set = len(inner) == 1 and re.fullmatch(r"\[[^\]]*\]", inner[0])
             return f"{inner[0] if is_set else '(' + ''.join(inner) + ')'}{{{self._count(piece)}}}"
         if piece.name in ("REGEX", "STRING"):
@@ -175,7 +179,7 @@ class _Translator:
             )
         if piece.name != "INT":
             raise _Untranslatable
-        low, high = (int("".join(one)) for one in piece.arguments[:2])
+        low, high = (int("".join(argument)) for argument in piece.arguments[:2])
         if high - low < _MOST_LISTED:
             return f"({'|'.join(map(str, range(low, high + 1)))})"
         return f"[1-9][0-9]{{0,{len(str(high + 1)) - 2}}}"
@@ -190,7 +194,7 @@ class _Translator:
         return name
 
     def _expression(self, tokens: Sequence[str]) -> str:
-        words = (self._names.get(one) or _SPELLINGS.get(one, one) for one in tokens)
+        words = (self._names.get(token) or _SPELLINGS.get(token, token) for token in tokens)
         text = re.sub(r" \[ \w+ \]", "", " ".join(words))
         return re.sub(r"^- | ?([*/^(]) ?| (?=[),])", lambda found: found[0].strip(), text)
 

@@ -49,7 +49,7 @@ class Range:
         return replace(self, low=-max(-low, high) if low < 0 else min(low, 1), high=high)
 
     def bounds(self, subject: str) -> str:
-        low, high = (_number(one) for one in (self.low, self.high))
+        low, high = (_number(end) for end in (self.low, self.high))
         return f"{subject} = {low}" if low == high else f"{low} <= {subject} <= {high}"
 
 
@@ -129,7 +129,7 @@ class Guess:
     def constraints(self) -> str:
         lines, rules = [], [rule.text for rule in self.rules]
         for name, kind in self.kinds.items():
-            tie = next((one.text for one in self.rules if one.bounds == name), None)
+            tie = next((rule.text for rule in self.rules if rule.bounds == name), None)
             if isinstance(kind, str):
                 lines.append(kind)
                 continue

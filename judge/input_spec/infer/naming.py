@@ -92,7 +92,7 @@ class Naming:
                 yield from (
                     [f"{header} {body[0]}"]
                     if len(body) == 1
-                    else [header, *(f"  {one}" for one in body)]
+                    else [header, *(f"  {inner_line}" for inner_line in body)]
                 )
 
     def _row(self, row: LineShape, path: Path, known: list[str]) -> str:

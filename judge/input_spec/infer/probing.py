@@ -47,11 +47,13 @@ def best_guess(guesses: Iterable[Guess], accepts: Accepts) -> Guess | None:
             Random(0),
         )
         made = (generator.random(random, 12, spreads=LOW_SPREAD) for _ in range(8))
-        answers = [accepts(write(generator.description.format_tree, one)) for one in made if one]
+        answers = [
+            accepts(write(generator.description.format_tree, values)) for values in made if values
+        ]
         shares.append((sum(answers) / 8, guess))
         if shares[-1][0] >= 0.7:
             break
-    return max(shares, key=lambda one: one[0])[1] if shares else None
+    return max(shares, key=lambda pair: pair[0])[1] if shares else None
 
 
 def _with_variants(guesses: Iterable[Guess]) -> Iterator[Guess]:
@@ -62,7 +64,9 @@ def _with_variants(guesses: Iterable[Guess]) -> Iterator[Guess]:
             n for n, k in guess.kinds.items() if isinstance(k, Letters) and k.length.is_category
         }
         if any(rule.bounds in fixed for rule in guess.rules):
-            yield replace(guess, rules=tuple(one for one in guess.rules if one.bounds not in fixed))
+            yield replace(
+                guess, rules=tuple(rule for rule in guess.rules if rule.bounds not in fixed)
+            )
 
 
 def _with_room(kind: Range | Letters | str) -> Range | Letters | str:
@@ -124,12 +128,12 @@ class Prober:
         strict, refused = self.guess, 0
         for widening in (Widening.SAMPLES, Widening.LONGER, Widening.ROUNDER):
             wide = replace(strict.widened(widening), rules=strict.rules)
-            bounds = (one for one in strict.rules if one.bounds and one != rule)
+            bounds = (tie for tie in strict.rules if tie.bounds and tie != rule)
             with_rule = replace(wide, rules=(*bounds, rule)).description()
             broken = (
-                one
-                for one in self._inputs(_without(wide, rule))
-                if values_of(with_rule, one) is None
+                text
+                for text in self._inputs(_without(wide, rule))
+                if values_of(with_rule, text) is None
             )
             for text in islice(broken, _RULE_TRIES - refused if widening else _RULE_TRIES // 2):
                 if self._accepts(text):
@@ -150,7 +154,7 @@ class Prober:
 
     def _read(self, generator: InputGenerator) -> list[Values]:
         try:
-            return [read(generator.description, one) for one in self._samples]
+            return [read(generator.description, sample) for sample in self._samples]
         except Invalid:
             return []
 
@@ -163,15 +167,17 @@ class Prober:
             return
         if not is_tied:
             top = QUICK_SIZE if span.is_size else self._ladder[-1]
-            self._extend(name, [one for one in self._ladder if span.high < one <= top], 1)
+            self._extend(name, [step for step in self._ladder if span.high < step <= top], 1)
         high = max((_span(self.guess.kinds[name]) or span).high, 1)
         if span.low < 0 or (not span.is_size and not is_tied and self._allows(name, -1)):
             self._allows(name, -high)
             low = (_span(self.guess.kinds[name]) or span).low
-            self._extend(name, [-one for one in self._ladder if -one < low], -1)
+            self._extend(name, [-step for step in self._ladder if -step < low], -1)
         else:
             floor = isinstance(self.guess.kinds[name], Letters)
-            self._extend(name, [one for one in self._ladder[::-1] if floor <= one < span.low], -1)
+            self._extend(
+                name, [step for step in self._ladder[::-1] if floor <= step < span.low], -1
+            )
 
     def _extend(self, name: str, steps: list[int], direction: int) -> None:
         """Move one end of a range along these steps, as far as the validator allows."""
@@ -237,7 +243,9 @@ class Prober:
         generator = InputGenerator(self.guess.description())
         variable = generator.description.variables[name]
         samples = [
-            one for one in self._read(generator) if any(row[at] for row, at in cells(one, variable))
+            values
+            for values in self._read(generator)
+            if any(row[at] for row, at in cells(values, variable))
         ]
 
         def allows(letter: str) -> bool:
@@ -257,7 +265,7 @@ class Prober:
 
 
 def _without(guess: Guess, rule: Rule) -> Guess:
-    return replace(guess, rules=tuple(one for one in guess.rules if one != rule))
+    return replace(guess, rules=tuple(kept for kept in guess.rules if kept != rule))
 
 
 def _span(kind: Range | Letters | str) -> Range | None:

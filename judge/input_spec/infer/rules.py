@@ -41,7 +41,7 @@ class RuleFinder:
         for node in nodes_of(self._description.format_tree):
             for words in node.kinds if isinstance(node, Line) else ():
                 names = [word.name for word in words if isinstance(word, Field)]
-                self._relate([one for one in self._variables if one.name in names])
+                self._relate([variable for variable in self._variables if variable.name in names])
         return self.with_sizes()
 
     def with_sizes(self) -> Guess:
@@ -68,7 +68,7 @@ class RuleFinder:
         return holds
 
     def _values(self, variable: Variable) -> list[object]:
-        return [holder[key] for one in self._samples for holder, key in cells(one, variable)]
+        return [holder[key] for sample in self._samples for holder, key in cells(sample, variable)]
 
     def _range(self, variable: Variable) -> Range | None:
         kind = self.guess.kinds.get(variable.name)
@@ -78,17 +78,19 @@ class RuleFinder:
         """Yield the single integers that are known before a variable, outside its own list."""
         slot = variable.slot
         tests = self._description.tests
-        for one in self._variables:
-            is_outside = one.slot.scope == slot.scope[: len(one.slot.scope)] and not one.slot.array
-            is_test_count = tests and one.name in tests.count.names
+        for other in self._variables:
+            is_outside = (
+                other.slot.scope == slot.scope[: len(other.slot.scope)] and not other.slot.array
+            )
+            is_test_count = tests and other.name in tests.count.names
             if (
-                one.slot.order < slot.order
+                other.slot.order < slot.order
                 and is_outside
-                and self._range(one)
+                and self._range(other)
                 and not is_test_count
-                and not one.slot.is_counter
+                and not other.slot.is_counter
             ):
-                yield one
+                yield other
 
     def _is_listed(self, variable: Variable) -> bool:
         tests = self._description.tests
@@ -99,7 +101,9 @@ class RuleFinder:
         variable, kind = self._description.variables[name], self.guess.kinds.get(name)
         if not isinstance(kind, Letters) or " " in kind.alphabet:
             return False
-        for other in sorted(self._earlier(variable), key=lambda one: one.name in self._sizes):
+        for other in sorted(
+            self._earlier(variable), key=lambda variable: variable.name in self._sizes
+        ):
             if self._keep(f"len({variable.name}) = {other.name}", Widening.LARGE, variable.name):
                 self._sizes.append(other.name)
                 return True
@@ -112,18 +116,22 @@ class RuleFinder:
             return
         if own.is_category and own.high == 1:
             return
-        beside = [one for one in self._variables if one.slot.statement == variable.slot.statement]
-        pair = [found for one in beside[:2] if (found := self._range(one))]
+        beside = [
+            neighbour
+            for neighbour in self._variables
+            if neighbour.slot.statement == variable.slot.statement
+        ]
+        pair = [found for neighbour in beside[:2] if (found := self._range(neighbour))]
         is_paired = len(pair) == 2 and variable in beside[:2] and not variable.slot.array
-        is_paired &= all(one.low >= 0 and one.high <= 4 * own.high + 4 for one in pair)
-        low = min(1, *(one.low for one in pair)) if is_paired else min(own.low, 1)
-        shared = {self._indexes.get(one.name) for one in beside}
+        is_paired &= all(span.low >= 0 and span.high <= 4 * own.high + 4 for span in pair)
+        low = min(1, *(span.low for span in pair)) if is_paired else min(own.low, 1)
+        shared = {self._indexes.get(neighbour.name) for neighbour in beside}
         earlier = (
-            one
-            for one in self._earlier(variable)
-            if one.slot.scope != variable.slot.scope or variable.slot.array
+            earlier
+            for earlier in self._earlier(variable)
+            if earlier.slot.scope != variable.slot.scope or variable.slot.array
         )
-        for other in sorted(earlier, key=lambda one: one.name not in shared):
+        for other in sorted(earlier, key=lambda count: count.name not in shared):
             limit = self._range(other)
             if not limit or (2 * own.high + 1 < limit.low and other.name not in shared):
                 continue
@@ -138,7 +146,7 @@ class RuleFinder:
             signs = ("<", "<=") if low == 0 else ("<=",)
             rules = (f"{name} {sign} {other.name}" for sign in signs)
             if (
-                any(self._keep(one, until, name if is_index else None) for one in rules)
+                any(self._keep(rule, until, name if is_index else None) for rule in rules)
                 and is_index
             ):
                 kind = replace(own, low=low, is_category=own.is_category and not is_paired)
@@ -152,7 +160,7 @@ class RuleFinder:
         if not self._range(variable) or self._is_listed(variable) or variable.slot.is_counter:
             return
         for other in list(self._earlier(variable))[:4]:
-            are_sizes = [one.name in self._sizes for one in (other, variable)]
+            are_sizes = [compared.name in self._sizes for compared in (other, variable)]
             if other.slot.statement == variable.slot.statement or any(are_sizes):
                 until = Widening.SAMPLES if all(are_sizes) else Widening.LARGE
                 if not any(are_sizes) and self._holds(f"{other.name} = {variable.name}"):
@@ -167,7 +175,9 @@ class RuleFinder:
         scope, is_array = variable.slot.scope, variable.slot.array
         key = whole(variable.name) if is_array else scope[-1]
         rows = (
-            row for one in self._samples for row in holders(one, scope if is_array else scope[:-1])
+            row
+            for sample in self._samples
+            for row in holders(sample, scope if is_array else scope[:-1])
         )
         return [len(row.get(key, ())) for row in rows]
 
@@ -178,7 +188,7 @@ class RuleFinder:
         lengths = self._lists(variable)
         surprise = sum(math.lgamma(length + 1) for length in lengths)  # Of a sorted order, in nats.
         is_alone = (
-            sum(one.slot.statement == variable.slot.statement for one in self._variables) == 1
+            sum(beside.slot.statement == variable.slot.statement for beside in self._variables) == 1
         )
         if (
             own
@@ -215,8 +225,10 @@ class RuleFinder:
         if len(fields) < 2 or not self._is_listed(fields[0]):
             return
         seen = len(self._values(fields[0]))
-        for one, other in combinations([one for one in fields[:4] if self._range(one)], 2):
-            are_alike = self._indexes.get(one.name, 0) == self._indexes.get(other.name, 1)
+        for variable, other in combinations(
+            [field for field in fields[:4] if self._range(field)], 2
+        ):
+            are_alike = self._indexes.get(variable.name, 0) == self._indexes.get(other.name, 1)
             until = (
                 Widening.SAMPLES
                 if not are_alike
@@ -224,10 +236,10 @@ class RuleFinder:
                 if seen >= _STRONG
                 else Widening.ROUNDER
             )
-            if not are_alike and (one, other) == tuple(fields[:2]) and seen >= _STRONG:
+            if not are_alike and (variable, other) == tuple(fields[:2]) and seen >= _STRONG:
                 until = Widening.LONGER
             any(
-                self._keep(f"{one.name} {sign} {other.name}", until)
+                self._keep(f"{variable.name} {sign} {other.name}", until)
                 for sign in ("<", ">", "<=", ">=")
             )
         ends = f"{fields[0].name}, {fields[1].name}"
@@ -237,7 +249,7 @@ class RuleFinder:
         repeats = (
             node for node in nodes_of(self._description.format_tree) if isinstance(node, Repeat)
         )
-        count = next(one.count for one in repeats if one.key == fields[0].slot.scope[-1])
+        count = next(repeat.count for repeat in repeats if repeat.key == fields[0].slot.scope[-1])
         is_tree_by_format = count == Binary("-", Name(self._indexes[fields[0].name]), Constant(1))
         if (
             self._keep(f"tree({ends})", Widening.LARGE if is_tree_by_format else Widening.LONGER)

@@ -35,12 +35,12 @@ def kind_of(name: str, words: Sequence[str], named: Collection[str]) -> Range | 
         numbers = list(map(Decimal, distinct))
         low, high = math.floor(min(numbers, default=1)), math.ceil(max(numbers, default=1))
         if not all(map(INTEGER.fullmatch, distinct)):
-            return Range(low, high, max(max(len(one.partition(".")[2]) for one in distinct), 1))
+            return Range(low, high, max(max(len(word.partition(".")[2]) for word in distinct), 1))
         is_category = 0 < high - low < 4 and len(words) >= 4 * (high - low + 1)
         return Range(low, high, is_category=is_category)
     alphabet = frozenset("".join(distinct))
-    is_listable = len(distinct) <= _MOST_CHOICES and all(one.isalpha() for one in distinct)
-    is_named = 2 * sum(one in named for one in distinct) >= len(distinct)
+    is_listable = len(distinct) <= _MOST_CHOICES and all(word.isalpha() for word in distinct)
+    is_named = 2 * sum(word in named for word in distinct) >= len(distinct)
     lengths = list(map(len, distinct))
     if (
         is_listable
@@ -71,9 +71,9 @@ def _shape(words: Sequence[str]) -> str | None:
     for is_digits, column in zip(shape, zip(*runs, strict=True), strict=True):
         options = sorted(set(column))
         if not is_digits:
-            escaped = [re.sub(r"[][(){}|*+?.\\^$]", r"\\\g<0>", one) for one in options]
+            escaped = [re.sub(r"[][(){}|*+?.\\^$]", r"\\\g<0>", option) for option in options]
             pieces.append(escaped[0] if len(options) == 1 else f"({'|'.join(escaped)})")
-        elif any(one[0] == "0" for one in options) or len(options) <= _MOST_CHOICES:
+        elif any(option[0] == "0" for option in options) or len(options) <= _MOST_CHOICES:
             pieces.append(f"({'|'.join(options)})")
         else:
             pieces.append(f"[1-9][0-9]{{0,{max(map(len, options)) - 1}}}")
@@ -94,9 +94,9 @@ def guesses(
     samples: Sequence[Sample], hints: SourceHints, with_rules: bool = True
 ) -> Iterator[Guess]:
     """Yield the guesses that fit every sample, the likeliest first."""
-    split = [[tuple(line.split()) for line in lines_of(one.text)] for one in samples]
+    split = [[tuple(line.split()) for line in lines_of(sample.text)] for sample in samples]
     ordered = sorted(filter(None, split), key=len)
-    searched = [one for one in ordered if len(one) <= _MOST_LINES] or ordered[:1]
+    searched = [lines for lines in ordered if len(lines) <= _MOST_LINES] or ordered[:1]
     if not searched:
         return
     searched = searched[:: -(-len(searched) // _MOST_SEARCHED)]
@@ -123,30 +123,40 @@ def _guess(
     hints: SourceHints,
     with_rules: bool,
 ) -> Guess | None:
-    naming = Naming(shapes, split, hints.first_names, [one.answer_lines for one in samples])
+    naming = Naming(shapes, split, hints.first_names, [sample.answer_lines for sample in samples])
     kinds = {name: kind_of(name, words, hints.words) for name, words in naming.words.items()}
     for name in naming.texts:
         alphabet = frozenset(" " + "".join(naming.words[name]))
         lengths = list(map(len, naming.words[name]))
         kinds[name] = Letters(alphabet, Range(min(lengths), max(lengths), is_size=True))
     guess = Guess(naming.input_format, kinds, longest=_longest(hints.array_size))
-    if hints.reads_64_bits and all(isinstance(one, LineShape) and not one.tail for one in shapes):
+    if hints.reads_64_bits and all(
+        isinstance(shape, LineShape) and not shape.tail for shape in shapes
+    ):
         guess = replace(guess, largest=10**18)
     try:
-        values = [read(guess.description(), one.text) for one in samples]
+        values = [read(guess.description(), sample.text) for sample in samples]
         for variable in guess.description().variables.values():
             if variable.slot.is_counter:  # Only reading shows its values.
-                counts = [row[key] for one in values for row, key in cells(one, variable)]
+                counts = [
+                    row[key]
+                    for sample_values in values
+                    for row, key in cells(sample_values, variable)
+                ]
                 guess = guess.with_kind(variable.name, Range(min(counts), max(counts)))
         guess = _with_digit_strings(guess, naming, samples)
-        values = [read(guess.description(), one.text) for one in samples]
+        values = [read(guess.description(), sample.text) for sample in samples]
         finder = RuleFinder(guess, values)
         guess = finder.run() if with_rules else finder.with_sizes()
         description = guess.description()
     except (JudgeError, Invalid) as error:  # The samples hold what a description cannot say.
         log.debug("a guessed format does not work: %s", error)
         return None
-    return guess if all(values_of(description, one.text) is not None for one in samples) else None
+    return (
+        guess
+        if all(values_of(description, sample.text) is not None for sample in samples)
+        else None
+    )
 
 
 def _with_digit_strings(guess: Guess, naming: Naming, samples: Sequence[Sample]) -> Guess:
@@ -161,7 +171,7 @@ def _with_digit_strings(guess: Guess, naming: Naming, samples: Sequence[Sample])
             span = Range(min(lengths), max(lengths), is_size=True)
             as_word = guess.with_kind(name, Letters(frozenset("".join(words)), span))
             try:
-                values = [read(as_word.description(), one.text) for one in samples]
+                values = [read(as_word.description(), sample.text) for sample in samples]
             except JudgeError:  # It is a count.
                 continue
             guess = as_word if RuleFinder(as_word, values).tie_length(name) else guess
@@ -187,11 +197,13 @@ def samples_of(cases: Iterable[Case]) -> list[Sample]:
     heads = ((case.input.head(_LARGEST + 1), case) for case in cases if case.has_input)
     samples: dict[bytes, Sample] = {}
     total = 0
-    for text, case in sorted(heads, key=lambda one: len(one[0])):
+    for text, case in sorted(heads, key=lambda pair: len(pair[0])):
         total += len(text)
         if len(text) > _LARGEST or total > _MOST_BYTES or len(samples) == _MOST_SAMPLES:
             break
-        answers = [one.head(_LARGEST).rstrip().count(b"\n") + 1 for one in case.expected.values()]
+        answers = [
+            content.head(_LARGEST).rstrip().count(b"\n") + 1 for content in case.expected.values()
+        ]
         if text.strip():
             samples[text] = Sample(text, min(answers, default=None))
     return list(samples.values())
@@ -211,11 +223,11 @@ def refuse_large_samples(problem: Problem) -> None:
 def vocabulary_of(
     description: Description, samples: Sequence[bytes], hints: SourceHints
 ) -> Vocabulary:
-    found = [one for text in samples if (one := values_of(description, text)) is not None]
+    found = [values for text in samples if (values := values_of(description, text)) is not None]
     seen = {
-        name: list(dict.fromkeys(row[at] for one in found for row, at in cells(one, variable)))[
-            :_MOST_WORDS
-        ]
+        name: list(
+            dict.fromkeys(row[at] for values in found for row, at in cells(values, variable))
+        )[:_MOST_WORDS]
         for name, variable in description.variables.items()
         if variable.pattern
     }

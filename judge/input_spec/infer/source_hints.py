@@ -39,7 +39,9 @@ def hints_from(sources: Iterable[str]) -> SourceHints:
     codes = [_DIRECTIVE.sub("", source) for source in sources]
     reader = next((code for code in codes if _first_names(code)), "")
     loops = (loop for loop in _LOOP.finditer(reader) if _reads_in(loop, reader))
-    texts = (one or other for code in codes for one, other in _TEXT.findall(code))
+    texts = (
+        double_quoted or other for code in codes for double_quoted, other in _TEXT.findall(code)
+    )
     return SourceHints(
         _first_names(reader),
         frozenset(name for loop in loops for name in re.findall(r"[a-z]\w*", loop[0].lower())),

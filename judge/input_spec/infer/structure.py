@@ -151,9 +151,13 @@ def formats_that_fit(
             costs[shapes] = odds + body.cost + _mixture(body.shapes, tests)
     for nests in (False, True):  # A format with no nesting is quick to find, and bounds the cost.
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN
-        for one in _Search(likely_counts, nests).whole(cursors, 0, budget):
-            cost = one.cost + 0.8 * len(likely_counts - one.used) + _mixture(one.shapes, cursors)
-            costs[one.shapes] = min(cost, costs.get(one.shapes, cost))
+        for partial in _Search(likely_counts, nests).whole(cursors, 0, budget):
+            cost = (
+                partial.cost
+                + 0.8 * len(likely_counts - partial.used)
+                + _mixture(partial.shapes, cursors)
+            )
+            costs[partial.shapes] = min(cost, costs.get(partial.shapes, cost))
     return sorted(costs, key=costs.__getitem__)
 
 
@@ -177,7 +181,9 @@ class _Search:
         self._steps = -30 * sum(cursor.lines_left for cursor in cursors)
         self._top = depth
         found = self.prefixes(cursors, frozenset(), depth, budget)
-        return [one for one in found if not any(cursor.lines_left for cursor in one.cursors)]
+        return [
+            partial for partial in found if not any(cursor.lines_left for cursor in partial.cursors)
+        ]
 
     def prefixes(
         self, cursors: list[Cursor], used: frozenset[int], depth: int, budget: float
@@ -186,19 +192,27 @@ class _Search:
         total = sum(cursor.lines_left for cursor in cursors) or 1
         beam, found = [_Partial(0, (), cursors, used)], []
 
-        def promise(one: _Partial) -> float:
-            left = sum(cursor.lines_left for cursor in one.cursors)
-            return one.cost + (0 if depth > self._top else 5 * left / total)
+        def promise(partial: _Partial) -> float:
+            left = sum(cursor.lines_left for cursor in partial.cursors)
+            return partial.cost + (0 if depth > self._top else 5 * left / total)
 
         for _ in range(_MOST_SHAPES[depth]):
-            longer = [step for one in beam for step in self._longer(one, depth, budget - one.cost)]
+            longer = [
+                step
+                for partial in beam
+                for step in self._longer(partial, depth, budget - partial.cost)
+            ]
             longer.sort(key=promise)
             ends: dict[object, list[_Partial]] = defaultdict(list)
-            for one in longer:
-                ends[tuple(cursor.at for cursor in one.cursors)].append(one)
-            kept = sorted((one for alike in ends.values() for one in alike[:3]), key=promise)
+            for extended in longer:
+                ends[tuple(cursor.at for cursor in extended.cursors)].append(extended)
+            kept = sorted(
+                (partial for alike in ends.values() for partial in alike[:3]), key=promise
+            )
             found += kept[: 2 * _BEAM[depth]] if depth > self._top else kept
-            beam = [one for one in kept if any(c.lines_left for c in one.cursors)][: _BEAM[depth]]
+            beam = [partial for partial in kept if any(c.lines_left for c in partial.cursors)][
+                : _BEAM[depth]
+            ]
         return found
 
     def _longer(self, partial: _Partial, depth: int, budget: float) -> Iterator[_Partial]:
@@ -306,7 +320,9 @@ class _Search:
             ):
                 continue
             if present not in bodies:
-                firsts = [one for one, has in zip(partial.cursors, present, strict=True) if has]
+                firsts = [
+                    cursor for cursor, has in zip(partial.cursors, present, strict=True) if has
+                ]
                 bodies[present] = self.prefixes(firsts, partial.used, depth + 1, budget)
             for body in bodies[present]:
                 if len(set(body.shapes)) > 1:

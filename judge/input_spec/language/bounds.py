@@ -98,23 +98,25 @@ def _over_list(bound: Bound, function: str, variable: Variable, description: Des
 def _bound_count(rule: Property, description: Description) -> None:
     """Bound the length of a list by the number of vertices, or of distinct values."""
     first = description.variables[rule.names[0]]
-    repeats = (one for one in nodes_of(description.format_tree) if isinstance(one, Repeat))
+    repeats = (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat))
     counts = (repeat.count for repeat in repeats if repeat.key == rule.list_key)
     count = first.slot.array.length if first.slot.array else next(counts)
     # With `u < v`, the first vertex is among the values of u, and the last among those of v.
     ends = [description.variables[name] for name in rule.names]
-    bottom = min(ends, key=lambda one: any(b.limit.names & {*rule.names} for b in one.lower))
-    top = min(ends, key=lambda one: any(b.limit.names & {*rule.names} for b in one.upper))
-    lows = [one for one in bottom.lower if not one.limit.names]
+    bottom = min(
+        ends, key=lambda variable: any(b.limit.names & {*rule.names} for b in variable.lower)
+    )
+    top = min(ends, key=lambda variable: any(b.limit.names & {*rule.names} for b in variable.upper))
+    lows = [bound for bound in bottom.lower if not bound.limit.names]
     if not isinstance(count, Name) or count.name == POSITION or not lows:
         return
-    length, one = description.variables[count.name], Constant(1)
+    length, constant = description.variables[count.name], Constant(1)
     for high in (bound for bound in top.upper if bound.limit.names.isdisjoint(rule.names)):
         if length.name in high.limit.names:
             continue
         gap = Binary("-", high.limit, lows[0].limit)
         steps = Binary("-", gap, Constant(high.is_strict + lows[0].is_strict))
-        values = Binary("+", steps, one)
+        values = Binary("+", steps, constant)
         if rule.kind in ("tree", "connected") and high.limit.names:
             length.lower.append(Bound(steps, False, rule.statement))
         is_integer = not first.pattern and first.decimals is None and len(rule.names) == 1
@@ -148,19 +150,25 @@ def _check_range(variable: Variable, description: Description) -> None:
     name, statement = variable.name, variable.slot.statement
     is_permuted = any(p.kind == "permutation" and name in p.names for p in description.properties)
     has_type = variable.pattern or variable.choices or variable.slot.is_counter or is_permuted
-    is_named = any(name in one.test.names for one in description.conditions)
+    is_named = any(name in condition.test.names for condition in description.conditions)
     if not has_type and not is_named:
         hint = f"Add a constraint such as `1 <= {name} <= 100` or `{name} matches [a-z]+`."
         raise statement.error(f"no constraint says what `{name}` may be", hint)
-    for one in description.properties:
-        is_end = one.kind in GRAPH_PROPERTIES and name in one.names
+    for prop in description.properties:
+        is_end = prop.kind in GRAPH_PROPERTIES and name in prop.names
         if is_end and not (variable.lower and variable.upper):
-            hint = f"Add `1 <= {', '.join(one.names)} <= n`."
-            raise one.statement.error("no constraint says which vertices there are", hint)
+            hint = f"Add `1 <= {', '.join(prop.names)} <= n`."
+            raise prop.statement.error("no constraint says which vertices there are", hint)
     low, high = span(variable, {})
     if low is not None and high is not None and low > high:
-        fixed = [one.statement for one in variable.lower + variable.upper if not one.limit.names]
-        others = "".join(f" and `{one.text}`" for one in dict.fromkeys(fixed) if one != fixed[-1])
+        fixed = [
+            bound.statement for bound in variable.lower + variable.upper if not bound.limit.names
+        ]
+        others = "".join(
+            f" and `{statement.text}`"
+            for statement in dict.fromkeys(fixed)
+            if statement != fixed[-1]
+        )
         raise fixed[-1].error(f"no value of `{name}` satisfies this{others}")
 
 

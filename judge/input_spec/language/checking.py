@@ -65,12 +65,14 @@ def _violations(
     rows: list[Values],
     outer: Values,
 ) -> Iterator[Violation]:
-    conditions = [one for one in description.conditions if one.scope == scope]
-    properties = [one for one in description.properties if one.scope == scope]
+    conditions = [condition for condition in description.conditions if condition.scope == scope]
+    properties = [prop for prop in description.properties if prop.scope == scope]
     listed = [v for v in description.variables.values() if v.choices and v.slot.scope == scope]
     repeats = [node for node in format_tree if isinstance(node, Repeat)]
     if len(rows) > _FEW_ROWS:
-        conditions = [one for one in conditions if not _holds_on_rows(one, rows, outer)]
+        conditions = [
+            condition for condition in conditions if not _holds_on_rows(condition, rows, outer)
+        ]
     for position, row in enumerate(
         rows if conditions or properties or listed or repeats else (), 1
     ):
@@ -86,9 +88,9 @@ def _violations(
                     yield from _broken(description, condition, known, row)
             except KeyError:
                 continue  # It is about another kind of line.
-        for one in properties:
-            if all(key in row for column in one.columns for key in column.lists):
-                yield from _without_property(description, one, known, row)
+        for prop in properties:
+            if all(key in row for column in prop.columns for key in column.lists):
+                yield from _without_property(description, prop, known, row)
         for repeat in repeats:
             inner = (*scope, repeat.key)
             yield from _violations(description, repeat.body, inner, row[repeat.key], known)
@@ -185,12 +187,12 @@ def _fault(
         return " ".join(map(show, items[at]))[:40]
 
     if kind == "sorted":
-        falls = (at for at, (one, other) in enumerate(pairwise(items), 1) if one > other)
+        falls = (at for at, (left, other) in enumerate(pairwise(items), 1) if left > other)
         return next(((at, f"{shown(at)} comes after {shown(at - 1)}") for at in falls), None)
     if kind in ("tree", "connected"):
         groups = Groups()
-        for at, (one, other) in enumerate(items):
-            if not groups.join(one, other) and kind == "tree":
+        for at, (left, other) in enumerate(items):
+            if not groups.join(left, other) and kind == "tree":
                 return at, f"the edge {shown(at)} closes a cycle"
         parts = high - low + 1 - groups.joins
         return (None, f"the graph has {parts:,} separate parts") if parts > 1 else None
@@ -219,9 +221,9 @@ class Groups:
             vertex = self._parents[vertex]
         return vertex
 
-    def join(self, one: int, other: int) -> bool:
+    def join(self, first: int, other: int) -> bool:
         """Join two sets under the lower leader. It returns whether they were apart."""
-        first, second = sorted((self.leader(one), self.leader(other)))
+        first, second = sorted((self.leader(first), self.leader(other)))
         if first != second:
             self._parents[second] = first
             self.joins += 1
@@ -233,8 +235,12 @@ def _lines(format_tree: FormatTree, values: Values) -> Iterator[tuple[Values, se
     for at, node in enumerate(format_tree):
         if isinstance(node, Line):
             names = {word.name for word in node.words(values) if not isinstance(word, Literal)}
-            following = [one for one in format_tree[at + 1 : at + 2] if isinstance(one, Repeat)]
-            lists = {key for one in following for key in (one.key, one.counter or "")}
+            following = [
+                following
+                for following in format_tree[at + 1 : at + 2]
+                if isinstance(following, Repeat)
+            ]
+            lists = {key for repeat in following for key in (repeat.key, repeat.counter or "")}
             yield values, names | lists | {f"len({name})" for name in names}
             continue
         for row in values[node.key]:

@@ -55,7 +55,9 @@ def parse_description(input_format: Passage, constraints: Passage) -> Descriptio
     """Parse a description. It raises JudgeError, with the line and the cause, if it is bad."""
     format_tree, slots = parse_format(input_format)
     parser = _ConstraintParser(slots)
-    others = [one for one in constraints.statements() if not parser.read_type(one)]
+    others = [
+        statement for statement in constraints.statements() if not parser.read_type(statement)
+    ]
     parser.assume_words(others)
     for statement in others:
         for text in constraints_in(plain_signs(statement.text)):
@@ -116,10 +118,12 @@ class _ConstraintParser:
         """Take a variable for a word if a constraint bounds its length."""
         for statement in statements:
             for name in re.findall(rf"\blen *\( *({NAME}) *\)", statement.text):
-                one = self.variables.get(name)
-                if one and not (one.rule or one.slot.array or one.slot.is_counter):
-                    one.rule = statement
-                    one.pattern = parse_pattern(r"\S+", statement, lambda _: Constant(1))
+                variable = self.variables.get(name)
+                if variable and not (
+                    variable.rule or variable.slot.array or variable.slot.is_counter
+                ):
+                    variable.rule = statement
+                    variable.pattern = parse_pattern(r"\S+", statement, lambda _: Constant(1))
 
     def read_rule(self, text: str, statement: Statement) -> None:
         if found := _PROPERTY.fullmatch(text):
@@ -145,7 +149,9 @@ class _ConstraintParser:
         for written in re.split(" *, *", names.strip()):
             name = written if written in self.variables else re.sub("_[ijk]+$", "", written)
             if name not in self.variables:
-                hint = suggest(name, [one for one in self.variables if re.fullmatch(NAME, one)])
+                hint = suggest(
+                    name, [variable for variable in self.variables if re.fullmatch(NAME, variable)]
+                )
                 raise statement.error(f"`{name}` is not in the input_format", hint)
             found.append(self.variables[name])
         return found
@@ -181,7 +187,7 @@ class _ConstraintParser:
                 self._note_decimals(left, right)
                 self._note_decimals(right, left)
                 tests.append(Binary(sign, left, right))
-            if len(rights) > 1 and not all(one.names for one in rights):
+            if len(rights) > 1 and not all(expression.names for expression in rights):
                 hint = "Write one constraint on each line, and numbers without commas."
                 raise statement.error("a comma here has no clear meaning", hint)
             lefts = rights
@@ -191,10 +197,10 @@ class _ConstraintParser:
         """Take a variable for a decimal if one of its bounds has a decimal point."""
         if isinstance(bound, Constant) and isinstance(bound.constant, Decimal):
             digits = min(-int(bound.constant.as_tuple().exponent), 18)
-            one = self.variables.get(side.name) if isinstance(side, Name) else None
-            if one and not one.rule and not one.slot.is_counter:
-                one.decimals = max(one.decimals or _USUAL_DECIMALS, digits)
-                one.has_any_decimals = True
+            variable = self.variables.get(side.name) if isinstance(side, Name) else None
+            if variable and not variable.rule and not variable.slot.is_counter:
+                variable.decimals = max(variable.decimals or _USUAL_DECIMALS, digits)
+                variable.has_any_decimals = True
 
     def _add_condition(self, test: Expression, statement: Statement) -> None:
         slots = {name: self._slots[name] for name in sorted(test.names - {POSITION})}
@@ -209,19 +215,21 @@ class _ConstraintParser:
             hint = suggest(kind, LIST_PROPERTIES + GRAPH_PROPERTIES)
             raise statement.error(f"`{kind}` is not a property of a list", hint)
         variables = self._named(arguments, statement)
-        are_integers = not any(one.pattern or one.decimals is not None for one in variables)
+        are_integers = not any(
+            variable.pattern or variable.decimals is not None for variable in variables
+        )
         if kind in GRAPH_PROPERTIES and (len(set(variables)) != 2 or not are_integers):
             hint = f"Write {kind}(u, v)."
             raise statement.error(f"`{kind}` takes the two integers at an edge's ends", hint)
         if kind == "permutation" and (len(variables) != 1 or not are_integers):
             raise statement.error("`permutation` takes one list of integers")
         parser = self._parser("", statement)
-        columns = tuple(parser.column(Name(one.name)) for one in variables)
-        scope = innermost({one.name: one.slot for one in variables}, statement)
-        if len({(one.slot.scope, bool(one.slot.array)) for one in variables}) > 1:
+        columns = tuple(parser.column(Name(variable.name)) for variable in variables)
+        scope = innermost({variable.name: variable.slot for variable in variables}, statement)
+        if len({(variable.slot.scope, bool(variable.slot.array)) for variable in variables}) > 1:
             raise statement.error("its variables are in different lists")
         scope = scope if variables[0].slot.array else scope[:-1]
-        names = tuple(one.name for one in variables)
+        names = tuple(variable.name for variable in variables)
         self.properties.append(Property(kind, names, columns, statement, scope))
 
 
@@ -231,6 +239,8 @@ def _check_counts(format_tree: FormatTree, variables: dict[str, Variable]) -> No
         for words in node.kinds if isinstance(node, Line) else ():
             counts += [word.length for word in words if isinstance(word, Array) and word.length]
         for name in (name for count in counts for name in count.names):
-            one = variables.get(name.removesuffix("[]"))
-            if one and (one.pattern or one.decimals is not None):
-                raise node.statement.error(f"`{one.name}` is a count, so it must be an integer")
+            variable = variables.get(name.removesuffix("[]"))
+            if variable and (variable.pattern or variable.decimals is not None):
+                raise node.statement.error(
+                    f"`{variable.name}` is a count, so it must be an integer"
+                )

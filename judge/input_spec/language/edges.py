@@ -34,7 +34,9 @@ class Edge:
 
 
 def edges_of(description: Description) -> list[Edge]:
-    edges = [edge for one in description.conditions if (edge := _edge(description, one))]
+    edges = [
+        edge for condition in description.conditions if (edge := _edge(description, condition))
+    ]
     for variable in description.variables.values():
         edges += _length_edges(variable)
     return list({edge.title: edge for edge in edges}.values())
@@ -57,13 +59,13 @@ def _edge(description: Description, condition: Condition) -> Edge | None:
     low, high = (test.left, test.right) if test.function[0] == "<" else (test.right, test.left)
     if test.function in _TIGHTENED:
         tighter = Binary("<", low, high)
-    elif any(one.decimals is not None for one in variables):
+    elif any(variable.decimals is not None for variable in variables):
         return None  # No decimal is next to another.
     else:
         tighter = Binary("<", Binary("+", low, Constant(1)), high)
     # Of two variables, the later one is chosen to fit the earlier one.
     sides = [(_variable(description, side), side is low) for side in (low, high)]
-    variable, is_upper = max(sides, key=lambda one: one[0].slot.order if one[0] else -1)
+    variable, is_upper = max(sides, key=lambda side: side[0].slot.order if side[0] else -1)
     is_upper = is_upper if variable else bool(low.names)
     title = _end_title(variable, is_upper, condition.statement)
     if variable and (other := _variable(description, high if is_upper else low)):

@@ -165,7 +165,7 @@ class ExpressionParser:
             closing = _CLOSING.get(self.take("{", "["), "")
             length = self._tokens.index(closing) if closing in self._tokens else 1
             subscript = self._tokens[:length]
-            if not subscript or not all(set(one) <= _INDEXES for one in subscript):
+            if not subscript or not all(set(index) <= _INDEXES for index in subscript):
                 return self._item(name, closing)
             del self._tokens[: length + bool(closing)]
             indexes += subscript

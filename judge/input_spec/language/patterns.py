@@ -97,7 +97,7 @@ def lengths(piece: Piece, known: Values) -> tuple[int, int]:
     if isinstance(piece, Repeated):
         (least, most), (short, long) = piece.counts(known), lengths(piece.piece, known)
         return least * short, min(most * long, UNBOUNDED)
-    spans = [[lengths(one, known) for one in option] for option in piece.options]
+    spans = [[lengths(piece, known) for piece in option] for option in piece.options]
     return (
         min(sum(short for short, _ in option) for option in spans),
         max(sum(long for _, long in option) for option in spans),
@@ -125,7 +125,7 @@ def _source(piece: Piece, known: Values) -> str:
     if isinstance(piece, Letters):
         return piece.source
     if isinstance(piece, Either):
-        options = ("".join(_source(one, known) for one in option) for option in piece.options)
+        options = ("".join(_source(piece, known) for piece in option) for option in piece.options)
         return f"(?:{'|'.join(options)})"
     least, most = piece.counts(known)
     if least > most:
@@ -135,7 +135,7 @@ def _source(piece: Piece, known: Values) -> str:
 
 def _alphabet(piece: Piece) -> str:
     if isinstance(piece, Either):
-        return "".join(_alphabet(one) for option in piece.options for one in option)
+        return "".join(_alphabet(inner) for option in piece.options for inner in option)
     return piece.alphabet if isinstance(piece, Letters) else _alphabet(piece.piece)
 
 

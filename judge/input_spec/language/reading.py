@@ -100,7 +100,7 @@ class _Reader:
                 mismatches.append(mismatch)
             else:
                 return found | {line.key: kind} if len(line.kinds) > 1 else found
-        nearest = max(mismatches, key=lambda one: one.words_read)
+        nearest = max(mismatches, key=lambda mismatch: mismatch.words_read)
         cause = "the input ends too soon" if has_ended else nearest.cause
         if len(line.kinds) > 1 and not nearest.words_read and not has_ended:
             cause = "it is none of the kinds of line"
@@ -128,7 +128,7 @@ class _Reader:
                 at += length
                 continue
             if word is words[-1] and variable.takes_spaces:
-                starts = [one.start() for one in _WORD.finditer(line)]
+                starts = [match.start() for match in _WORD.finditer(line)]
                 texts[at:] = [line[starts[at] if at else 0 :] if at < len(starts) else ""]
             elif at >= len(texts):
                 if not variable.pattern or not variable.pattern.matcher(known)(""):

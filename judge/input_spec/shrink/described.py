@@ -27,16 +27,16 @@ def with_items_removed(
     The builder then cuts the lists themselves.
     """
     scope = description.slots[name].scope
-    permuted = {one.names[0] for one in description.properties if one.kind == "permutation"}
+    permuted = {prop.names[0] for prop in description.properties if prop.kind == "permutation"}
     indexes = [
-        one
-        for one in description.variables.values()
-        if one.slot.scope[: len(scope)] == scope
-        and (one.slot.array or one.slot.scope != scope)
-        and not one.pattern
-        and one.decimals is None
-        and one.name not in permuted
-        and any(name in bound.limit.names for bound in one.upper)
+        variable
+        for variable in description.variables.values()
+        if variable.slot.scope[: len(scope)] == scope
+        and (variable.slot.array or variable.slot.scope != scope)
+        and not variable.pattern
+        and variable.decimals is None
+        and variable.name not in permuted
+        and any(name in bound.limit.names for bound in variable.upper)
     ]
     for way in ("merge", "drop", "keep") if indexes else ("keep",):
         edited = copied(values)
@@ -58,16 +58,18 @@ def _renumber(
     merges: bool,
 ) -> None:
     """Merge each removed vertex into a neighbour, or else drop the lines that name one."""
-    graphs = [one for one in description.properties if one.kind in GRAPH_PROPERTIES]
+    graphs = [prop for prop in description.properties if prop.kind in GRAPH_PROPERTIES]
     heirs: dict[int, int] = {}
     for repeat in (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat)):
-        names = [one.name for one in indexes if one.slot.scope[depth:] == (repeat.key,)]
+        names = [
+            variable.name for variable in indexes if variable.slot.scope[depth:] == (repeat.key,)
+        ]
         if not names or repeat.key not in holder:
             continue
         rows: list[Values] = holder[repeat.key]
         if not merges:
             rows = [row for row in rows if not any(row.get(name) in gone for name in names)]
-        for rule in (one for one in graphs if one.list_key == repeat.key and merges):
+        for rule in (graph for graph in graphs if graph.list_key == repeat.key and merges):
             rows = _contracted(rows, rule.names, gone, heirs)
         holder[repeat.key] = rows
         if isinstance(repeat.count, Name) and repeat.count.name in holder:
@@ -176,7 +178,9 @@ class _Shrinker:
 
         format_tree = self._description.format_tree
         found = (
-            one for one in candidates() if one and len(write(format_tree, one).split()) < words
+            candidate
+            for candidate in candidates()
+            if candidate and len(write(format_tree, candidate).split()) < words
         )
         return islice(found, _FRESH_TRIES if words <= _MANY_WORDS else 0)
 

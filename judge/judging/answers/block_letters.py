@@ -88,7 +88,7 @@ def _read(columns: list[Column]) -> str | None:
     for is_inked, group in groupby(columns, any):
         rest = tuple(group)
         while is_inked and rest:  # A Y is so wide that it touches the next letter.
-            glyph = next((one for one in _LETTERS if rest[: len(one)] == one), None)
+            glyph = next((letter for letter in _LETTERS if rest[: len(letter)] == letter), None)
             if glyph is None:
                 return None
             letters, rest = letters + _LETTERS[glyph], rest[len(glyph) :]

@@ -172,11 +172,15 @@ def _counts_seconds(text: str) -> bool:
 
 def _with_numbers_as_labels(lines: list[Line]) -> list[Line]:
     """Take `1: 325` and `2: 999` as labelled, unless they are among more items of a list."""
-    numbered = {at: one for at, line in enumerate(lines) if (one := _NUMBERED.fullmatch(line.text))}
-    if [one[1] for one in numbered.values()] == ["1", "2"] and not any(one.part for one in lines):
-        for at, one in numbered.items():
-            value, doubt = _value_in(one[2], labelled=True)
-            lines[at] = Line(one[0], value, Kind.VALUE, int(one[1]), doubt, is_variable=True)
+    numbered = {
+        at: found for at, line in enumerate(lines) if (found := _NUMBERED.fullmatch(line.text))
+    }
+    if [match[1] for match in numbered.values()] == ["1", "2"] and not any(
+        line.part for line in lines
+    ):
+        for at, found in numbered.items():
+            value, doubt = _value_in(found[2], labelled=True)
+            lines[at] = Line(found[0], value, Kind.VALUE, int(found[1]), doubt, is_variable=True)
     return lines
 
 

@@ -73,7 +73,7 @@ def pick_by_pattern(
         return picks[-1] if picks else None
     if len(matches) <= parts:
         return picks[min(part, parts) - 1] if min(part, parts) <= len(picks) else None
-    chosen, seen = picks[-parts:][min(part, parts) - 1], tuple(one.line for one in picks)
+    chosen, seen = picks[-parts:][min(part, parts) - 1], tuple(picked.line for picked in picks)
     return replace(chosen, doubt=f"the pattern matches {len(matches)} times", seen=seen)
 
 
@@ -118,9 +118,9 @@ def deciding_pattern(output: str, parts: int, only_part: int | None = None) -> s
 
 
 def _patterns(picks: Sequence[Pick]) -> Iterator[str]:
-    starts = [one.line[: max(one.line.rfind(one.answer), 0)] for one in picks]
+    starts = [picked.line[: max(picked.line.rfind(picked.answer), 0)] for picked in picks]
     starts = [re.sub(r"[][\\.^$*+?{}|()]", r"\\\g<0>", start) for start in starts]
-    value = r"(-?\d+)" if all(one.answer.lstrip("-").isdigit() for one in picks) else r"(\S+)"
+    value = r"(-?\d+)" if all(picked.answer.lstrip("-").isdigit() for picked in picks) else r"(\S+)"
     if "1" in starts[0]:
         yield "^" + "{part}".join(starts[0].rsplit("1", 1)) + value
     distinct = list(dict.fromkeys(starts))
@@ -168,9 +168,9 @@ def _by_label(lines: list[Line], part: int, parts: int, finished: bool = True) -
         block = lines[at + 1 : end]
         if lines[at].part == part and block and (end is not None or finished):
             found.append(_by_order(block, 1, 1) or _whole_block(block, lines[at]))
-    if len({one.answer for one in found}) > 1:
+    if len({picked.answer for picked in found}) > 1:
         doubt = f"{len(found)} headings name part {part}"
-        return replace(found[-1], doubt=doubt, seen=tuple(one.line for one in found))
+        return replace(found[-1], doubt=doubt, seen=tuple(picked.line for picked in found))
     return found[-1] if found else None
 
 
@@ -186,7 +186,7 @@ def _last_labelled(own: list[Line], lines: list[Line], parts: int) -> Pick:
     labelled = {line.value for line in lines if line.part}
     others = _of_kind(lines if chosen.is_variable else lines[last + 1 :], _VALUES[:2])
     others = [
-        one for one in others if one.value not in labelled and not SECONDS.fullmatch(one.value)
+        line for line in others if line.value not in labelled and not SECONDS.fullmatch(line.value)
     ]
     # A part that has no label, or only a heading, has its answer among the others.
     room = parts - len({line.part for line in lines if line.part and line.value})
@@ -202,7 +202,7 @@ def _by_order(lines: list[Line], part: int, parts: int) -> Pick | None:
     elif 0 < len(untimed) < len(lines):
         doubt = "its line could be a timing"
         lines = [
-            replace(one, doubt=doubt) if SECONDS.fullmatch(one.value) else one for one in lines
+            replace(line, doubt=doubt) if SECONDS.fullmatch(line.value) else line for line in lines
         ]
     for kinds in _PREFERENCE:
         if len(fitting := _of_kind(lines, kinds)) >= parts:
@@ -233,7 +233,7 @@ def _among_last(chosen: list[Line], lines: list[Line], part: int) -> Pick:
     after = [
         line for line in after if not (line is lines[-1] and line.text == "None")
     ]  # print(main())
-    alike = any(line.kind is one.kind for line in before for one in chosen)
+    alike = any(line.kind is chosen_line.kind for line in before for chosen_line in chosen)
     if not after and not alike and len(before) < len(chosen):
         return _taken(chosen[part - 1])
     rivals = set(map(id, [*before, *after])) | taken
@@ -261,4 +261,4 @@ def _taken(line: Line, doubt: str = "", among: Sequence[Line] = ()) -> Pick:
     if not line.value and (numbers := re.findall(r"\d+", line.text)):  # As in `after 382 steps`.
         line = replace(line, value=numbers[-1], doubt="its number may only say when, or where")
     seen = among if doubt and among else [line]
-    return Pick(line.value, line.text, doubt or line.doubt, tuple(one.text for one in seen))
+    return Pick(line.value, line.text, doubt or line.doubt, tuple(shown.text for shown in seen))

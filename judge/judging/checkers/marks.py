@@ -76,7 +76,9 @@ def _has_the_end(text: Excerpt) -> bool:
 
 def _split(line: Piece, pattern: re.Pattern[str], start: int = 0) -> list[Piece]:
     """Split a line. If it was cut, its last piece may not be whole, so that one is left out."""
-    pieces = [Piece(line.line, one.start(), one[0]) for one in pattern.finditer(line.text, start)]
+    pieces = [
+        Piece(line.line, match.start(), match[0]) for match in pattern.finditer(line.text, start)
+    ]
     return pieces[:-1] if is_cut(line.text) and len(pieces) > 1 else pieces
 
 
@@ -92,7 +94,7 @@ def _wrong_pairs(
     if is_in_step:
         return by_place
     if not has_ends or len(wanted) * len(got) > _MOST_PAIRS_TO_MATCH:
-        compared = sum(not one.text.isspace() for one in wanted[: len(got)])
+        compared = sum(not piece.text.isspace() for piece in wanted[: len(got)])
         if not compared:  # One text has ended.
             return [(a, None) for a in wanted[:1]] + [(None, b) for b in got[:1]]
         return by_place if 2 * len(by_place) < compared else list(map(_cause, by_place[:1]))
@@ -100,18 +102,20 @@ def _wrong_pairs(
 
     pairs: list[Pair] = []
     # A piece that agrees with an expected one is spelled like it, so that the two can be matched.
-    names = [one.text for one in wanted]
+    names = [piece.text for piece in wanted]
     spelled = [
-        one.text if one.text in names else next((n for n in names if agree(n, one.text)), one.text)
-        for one in got
+        piece.text
+        if piece.text in names
+        else next((n for n in names if agree(n, piece.text)), piece.text)
+        for piece in got
     ]
     matcher = SequenceMatcher(None, names, spelled, autojunk=False)
     for change, a_start, a_end, b_start, b_end in matcher.get_opcodes():
         if change != "equal":
             left, right = wanted[a_start:a_end], got[b_start:b_end]
             pairs += differing(zip(left, right, strict=False))
-            pairs += [(one, None) for one in left[len(right) :]]
-            pairs += [(None, one) for one in right[len(left) :]]
+            pairs += [(piece, None) for piece in left[len(right) :]]
+            pairs += [(None, piece) for piece in right[len(left) :]]
     return pairs
 
 
@@ -168,7 +172,8 @@ def _wrong_cells(pair: Pair, is_grid: bool) -> Iterator[Pair]:
         yield pair
         return
     left, right = (
-        [Piece(one.line, at, cell) for at, cell in enumerate(one.text, one.start)] for one in (a, b)
+        [Piece(piece.line, at, cell) for at, cell in enumerate(piece.text, piece.start)]
+        for piece in (a, b)
     )
     is_seen = not (is_cut(a.text) or is_cut(b.text))
     if not is_seen and (b.text.startswith(a.text) or a.text.startswith(b.text)):

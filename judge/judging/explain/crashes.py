@@ -106,7 +106,7 @@ def checking_flags(program: Program) -> tuple[str, ...]:
     flags = program.language.explain_flags
     if not any("pb_ds" in path.parts for path in program.built_from):
         return flags
-    return tuple("-D_GLIBCXX_ASSERTIONS" if one == "-D_GLIBCXX_DEBUG" else one for one in flags)
+    return tuple("-D_GLIBCXX_ASSERTIONS" if flag == "-D_GLIBCXX_DEBUG" else flag for flag in flags)
 
 
 def _reporting_environment(program: Program) -> dict[str, str]:

@@ -81,7 +81,7 @@ def _busy_lines(samples: str, program: Program) -> list[Clue]:
         return next(own.places_in(frame), None)
 
     stacks = samples.split("Stack (most recent call first):")[1:]
-    counts = Counter(next(filter(None, map(place_of, one.split("\n"))), None) for one in stacks)
+    counts = Counter(next(filter(None, map(place_of, stack.split("\n"))), None) for stack in stacks)
     busiest = [(place, times / len(stacks)) for place, times in counts.most_common() if place]
     return [
         Clue(f"{share:.0%} of the time goes here", place)

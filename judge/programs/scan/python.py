@@ -132,7 +132,7 @@ def _callables(module: ast.Module) -> dict[str, ast.AST]:
     found: dict[str, ast.AST] = {}
     for node in module.body:
         if isinstance(node, ast.ClassDef):
-            for method in (one for one in node.body if isinstance(one, _FUNCTIONS)):
+            for method in (member for member in node.body if isinstance(member, _FUNCTIONS)):
                 found.setdefault(node.name if method.name == "__init__" else method.name, method)
         elif isinstance(node, _FUNCTIONS):
             found[node.name] = node
@@ -157,7 +157,7 @@ def _runs_something(module: ast.Module) -> bool:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             given = [*node.value.args, *(keyword.value for keyword in node.value.keywords)]
             if any(
-                ENTRY_FUNCTION.fullmatch(_name(one)) for one in given
+                ENTRY_FUNCTION.fullmatch(_name(expr)) for expr in given
             ):  # As in `run(part1, part2)`.
                 return True
         if not isinstance(node, ast.Call):
@@ -271,8 +271,8 @@ class PathReader:
 
     def _value(self, node: ast.AST | None, depth: int = 0) -> str | None:
         def values(*nodes: ast.AST) -> list[str]:
-            found = [self._value(one, depth + 1) for one in nodes]
-            return [] if None in found else [one or "" for one in found]
+            found = [self._value(a_s_t, depth + 1) for a_s_t in nodes]
+            return [] if None in found else [text or "" for text in found]
 
         match node if depth < _DEEPEST else None:
             case ast.Constant(str() as text) if "\0" not in text:

@@ -52,7 +52,7 @@ def problems_item(report: Report, store: Store, attachments: Attachments) -> Ite
     return {
         "type": "problems",
         # Then no page could show more than this one does.
-        "isFullest": bool(attachments.inputs) and sum(one.rows for one in shown) == 1,
+        "isFullest": bool(attachments.inputs) and sum(problem.rows for problem in shown) == 1,
         "table": item_of(problems_table(report, shown)) if len(shown) > 1 else None,
         "problems": list(map(_problem, overviews, rows)),
     }
@@ -62,13 +62,15 @@ def _problem(overview: Overview, rows: list[Item]) -> Item:
     is_crowded, rerun = has_many_solutions(overview.problem), overview.rerun
     grades = {grade.name: grade for grade in grades_of(overview)}
     times: dict[str, list[float]] = {name: [] for name in overview.summaries}
-    for result in (one for row in overview.rows() for one in row.cells.values() if one.wall_ms):
+    for result in (
+        result for row in overview.rows() for result in row.cells.values() if result.wall_ms
+    ):
         times[result.solution].append(result.cpu_ms)
     notes = _crowd_notes(overview) if is_crowded else ranking_details(overview, WIDTH)
     return {
         "name": escape(overview.problem.name),
         "heading": escape(heading(overview.problem).text),
-        "ok": all(one.as_declared for one in overview.solutions),
+        "ok": all(solution.as_declared for solution in overview.solutions),
         "objective": overview.problem.objective,
         "hasVisualizer": overview.problem.has_visualizer,
         "command": rerun.start if rerun.exists else None,
@@ -124,7 +126,7 @@ def _ranking(overview: Overview, grades: dict[str, Grade], is_crowded: bool) -> 
     headers, rows = list(table.headers), [list(row) for row in table.rows]
     if _FIRST_FAILURE not in headers:
         headers.append(_FIRST_FAILURE)
-        rows = [[*row, first_failure_line(one)] for row, one in zip(rows, order, strict=True)]
+        rows = [[*row, first_failure_line(grade)] for row, grade in zip(rows, order, strict=True)]
     links = []
     for row, grade in zip(rows, order, strict=True):
         profile, slowest = grade.profile, grade.profile.slowest
@@ -142,7 +144,7 @@ def _patterns(overview: Overview) -> list[Item]:
         return []
     groups = failure_groups(overview)
     ways = [
-        [group_title(group), plain(names_within([one.solution for one in group], WIDTH // 2))]
+        [group_title(group), plain(names_within([result.solution for result in group], WIDTH // 2))]
         for group in groups
     ]
     return [

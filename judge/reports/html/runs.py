@@ -74,7 +74,7 @@ class Runs:
             start = expected[:SHOWN].decode(errors="ignore")
             texts["expected"] = self._text(expected, start, len(expected) > SHOWN)
         elif not has_only_scores and any(
-            one.verdict is Verdict.AC or one.difference for one in row.cells.values()
+            result.verdict is Verdict.AC or result.difference for result in row.cells.values()
         ):
             texts["expected"] = None
         if (frames := kept.frames.get((problem, case.name))) and not self._frames.is_full:
@@ -96,7 +96,7 @@ def _in_columns(overview: Overview, row: TableRow) -> Iterator[Result | None]:
 def _urgency(overview: Overview, result: Result) -> _Urgency:
     profile = overview.profiles[result.solution]
     linked = profile.first_failure, profile.first_declared_failure, profile.slowest
-    if any(one and one.case == result.case for one in linked):
+    if any(neighbour and neighbour.case == result.case for neighbour in linked):
         return _Urgency.LINKED
     if overview.is_unexpected(result):
         return _Urgency.UNEXPECTED
@@ -163,7 +163,7 @@ def _side(side: Side) -> Item:
     text = side.text
     numbers = range(text.first_line, text.first_line + len(text.lines))
     lead = [Span("…", "faint")] if text.first_column > 1 else []
-    blank = {one.line for one in side.marks if not one.text}
+    blank = {piece.line for piece in side.marks if not piece.text}
     lines = [[Span("(blank)", "mark")] if n in blank else lead + side.spans(n) for n in numbers]
     if text.line > text.total_lines or not lines:
         lines.append([side.ending()])

@@ -26,7 +26,7 @@ def run_page(report: Report, attachments: Attachments) -> str:
     store, items = Store(), _lead(Prose(conclusion(report)), report.warnings)
     items += items_of(changes_blocks(report.changes) if report.changes else ())
     items.append(problems_item(report, store, attachments))
-    names = names_within([one.name for one in report.run.problems], WIDTH // 2)
+    names = names_within([problem.name for problem in report.run.problems], WIDTH // 2)
     return page(f"judge run: {names}", items, store)
 
 
@@ -48,7 +48,7 @@ def bench_page(report: BenchReport) -> str:
     items = _lead(closing, report.warnings) + items_of([title])
     if report.timings:
         items.append({"type": "samples", "series": list(map(_samples, report.timings))})
-    if curves := [_curve(one) for one in report.growth if one.work]:
+    if curves := [_curve(growth) for growth in report.growth if growth.work]:
         items.append({"type": "growth", "series": curves})
     elif report.growth:
         items += items_of([say("There is no plot, as no times stand out enough from start-up.")])
@@ -63,8 +63,8 @@ def _samples(timing: Timing) -> Item:
 def _curve(growth: Growth) -> Item:
     """Give the points that the exponent is fitted to, and the ends of the fitted line."""
     name = f"{escape(growth.solution)}, slope {growth.exponent:.2f}"
-    points = [(one.size, one.measured_ms) for one in growth.work]
-    ends = [(one.size, one.fitted_ms) for one in (growth.work[0], growth.work[-1])]
+    points = [(work.size, work.measured_ms) for work in growth.work]
+    ends = [(work.size, work.fitted_ms) for work in (growth.work[0], growth.work[-1])]
     return {"name": name, "points": points, "line": ends}
 
 

@@ -103,16 +103,22 @@ def _comparisons(problem: ProblemResult) -> Iterator[dict[str, Any]]:
 def run_json(report: Report) -> Iterator[str]:
     run = report.run
     solutions = [
-        {"problem": one.problem, "solution": one.solution, "ok": report.is_sure_of(one)}
-        | ({"score": one.scores[TOTAL].points} if one.scores else {})
-        | (_encode_standing(problem.standings.of(one.solution)) if problem.standings else {})
+        {
+            "problem": solution.problem,
+            "solution": solution.solution,
+            "ok": report.is_sure_of(solution),
+        }
+        | ({"score": solution.scores[TOTAL].points} if solution.scores else {})
+        | (_encode_standing(problem.standings.of(solution.solution)) if problem.standings else {})
         for problem in report.problems
-        for one in problem.solutions
+        for solution in problem.solutions
     ]
     fields = {
         "solutions": solutions,
-        "comparisons": [one for problem in report.problems for one in _comparisons(problem)],
-        "results": (encode_result(one, report) for one in report.results),
+        "comparisons": [
+            comparison for problem in report.problems for comparison in _comparisons(problem)
+        ],
+        "results": (encode_result(result, report) for result in report.results),
         "warnings": report.warnings,
         "errors": report.errors,
         **gap_fields(report.gaps),
@@ -128,7 +134,7 @@ def run_json(report: Report) -> Iterator[str]:
             "gaps": encode(run.gaps),
             "strict": run.strict,
             "reuse": run.reuse,
-            "notes": {one.name: one.notes for one in run.problems},
+            "notes": {problem.name: problem.notes for problem in run.problems},
         },
         "problems": map(_encode_problem, report.problems),
     }
@@ -141,7 +147,10 @@ def read_run(path: Path) -> Report:
         recorded = msgspec.convert(data.get("recorded", {}), dict[str, Any])
         run = msgspec.convert(data | recorded, RunSummary)
         notes = msgspec.convert(recorded.get("notes", {}), dict[str, tuple[str, ...]])
-        problems = (replace(one, notes=notes.get(one.name, one.notes)) for one in run.problems)
+        problems = (
+            replace(problem, notes=notes.get(problem.name, problem.notes))
+            for problem in run.problems
+        )
         run = replace(run, problems=tuple(problems))
         # Earlier releases saved only the names of the files that they ignored.
         if ignored := msgspec.convert(data.get("ignored", []), list[str]):

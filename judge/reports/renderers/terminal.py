@@ -80,7 +80,9 @@ class _Painter:
             headers = [_folded(escape(table.headers[at]), widths[at]) for at in columns]
             depth = max(map(len, headers))
             levels = zip(*([""] * (depth - len(lines)) + lines for lines in headers), strict=True)
-            rows: list[list[Line]] = [[[Span(text, "strong")] for text in one] for one in levels]
+            rows: list[list[Line]] = [
+                [[Span(text, "strong")] for text in level] for level in levels
+            ]
             rows.append([[Span("-" * widths[at], "faint")] for at in columns])
             rows += [[row[at] for at in columns] for row in table.rows]
             for row in rows:

@@ -35,7 +35,10 @@ def adoption_blocks(adoption: Adoption, option: str) -> list[Block]:
         return blocks
     blocks += [Prose(gap_lines(adoption.gaps))] if adoption.gaps else []
     cases = [
-        case for one in adoption.problems for case in one.cases if case.role is not Role.EXAMPLE
+        case
+        for problem in adoption.problems
+        for case in problem.cases
+        if case.role is not Role.EXAMPLE
     ]
     steps = f"judge run{option}"
     steps = (
@@ -46,20 +49,25 @@ def adoption_blocks(adoption: Adoption, option: str) -> list[Block]:
 
 def _found(adoption: Adoption) -> list[Line]:
     problems = adoption.problems
-    languages = Counter(one.language_title for problem in problems for one in problem.solutions)
-    cases = [case for one in problems for case in one.cases if not case.obstacle]
+    languages = Counter(
+        solution.language_title for problem in problems for solution in problem.solutions
+    )
+    cases = [case for problem in problems for case in problem.cases if not case.obstacle]
     examples = sum(case.role is Role.EXAMPLE for case in cases)
     inputs = sum(isinstance(case.input, RawFile) for case in cases) - examples
     answers = sum(len(case.expected) for case in cases)
+    names = [problem.name for problem in problems]
     lines = [
-        f"Found {count(len(problems), 'problem')}: {_some([one.name for one in problems])}.",
+        f"Found {count(len(problems), 'problem')}: {_some(names)}.",
         "Solutions: "
         + ", ".join(f"{number:,} in {name}" for name, number in languages.most_common())
         + ".",
         f"Files: {count(inputs, 'input')}, {count(examples, 'example')}"
         f" and {count(answers, 'answer')}.",
     ]
-    if missing := [one.name for one in problems if any(case.obstacle for case in one.cases)]:
+    if missing := [
+        problem.name for problem in problems if any(case.obstacle for case in problem.cases)
+    ]:
         lines.append(
             f"No input was found for {_some(missing)}. If it is elsewhere, correct `input`."
         )

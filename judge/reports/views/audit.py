@@ -39,7 +39,9 @@ def audit_blocks(report: AuditReport, width: int, everything: bool) -> list[Bloc
     blocks += _survivor_blocks(report, width, everything)
     for is_tried, title in _UNKNOWN.items() if everything else ():
         if unknown := [
-            one for one in _having(report, MutantStatus.UNKNOWN) if one.is_tried == is_tried
+            mutant_result
+            for mutant_result in _having(report, MutantStatus.UNKNOWN)
+            if mutant_result.is_tried == is_tried
         ]:
             lines = [
                 plain(cut(escape(f"{_place(report, m)}: {m.change}"), width - 2)) for m in unknown
@@ -61,7 +63,7 @@ def _place(report: AuditReport, mutant: MutantResult) -> str:
 
 
 def _having(report: AuditReport, status: MutantStatus) -> list[MutantResult]:
-    return [one for one in report.mutants if one.status is status]
+    return [mutant for mutant in report.mutants if mutant.status is status]
 
 
 def _survivor_blocks(report: AuditReport, width: int, everything: bool) -> list[Block]:
@@ -123,13 +125,16 @@ def _listed(label: str, texts: Sequence[str], most: int | None) -> Iterator[Line
 def _advice(report: AuditReport) -> Iterator[Line]:
     survivors = _having(report, MutantStatus.SURVIVED)
     if report.saved:
-        caught = sum(one.case is not None for one in survivors)
+        caught = sum(mutant_result.case is not None for mutant_result in survivors)
         which = (
             f" They catch {caught:,} of {count(len(survivors), 'survivor')}." if survivors else ""
         )
         yield plain(f"Saved {count(len(report.saved), 'case')} in {report.saved_to}.{which}")
     yield from map(plain, report.notes)
-    if any(one.counterexample and not one.counterexample.is_validated for one in survivors):
+    if any(
+        mutant_result.counterexample and not mutant_result.counterexample.is_validated
+        for mutant_result in survivors
+    ):
         yield plain(
             "The inputs are guessed from the samples, so they may be invalid, and --fix saves none"
             " of them. Use `judge describe` with --save, and correct what that saves."
@@ -141,13 +146,18 @@ def _advice(report: AuditReport) -> Iterator[Line]:
 def _closing(report: AuditReport) -> Line:
     counts, total = report.counts, count(len(report.mutants), "change")
     text = f"{counts[MutantStatus.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
-    if any(one.counterexample and not one.counterexample.is_validated for one in report.mutants):
+    if any(
+        mutant.counterexample and not mutant.counterexample.is_validated
+        for mutant in report.mutants
+    ):
         text += ", if those inputs are valid"
     if report.own_failure:
         text = f"{report.solution} is wrong, and {text}"
     if report.exit_status is Status.UNSURE:
         text += f", but not all was checked: {open_kinds(report.gaps)}"
-    figures = [f"{counts[one]:,} {one}" for one in (MutantStatus.KILLED, MutantStatus.UNKNOWN)]
+    figures = [
+        f"{counts[literal]:,} {literal}" for literal in (MutantStatus.KILLED, MutantStatus.UNKNOWN)
+    ]
     figures += [count(len(report.warnings), "warning")] if report.warnings else []
     effort = f"{count(report.inputs, 'new input')}, in {show_seconds(report.seconds)}"
     return [
@@ -163,14 +173,19 @@ def audit_json(report: AuditReport) -> Iterator[str]:
         "solution": report.solution,
         "source": report.source,
         "mutants": [
-            {"line": one.line, "change": one.change, "status": one.status, "kind": one.kind}
-            | {
-                "file": one.file,
-                "tried": one.is_tried,
-                "case": one.case,
-                **_failure_fields(one.counterexample),
+            {
+                "line": mutant.line,
+                "change": mutant.change,
+                "status": mutant.status,
+                "kind": mutant.kind,
             }
-            for one in report.mutants
+            | {
+                "file": mutant.file,
+                "tried": mutant.is_tried,
+                "case": mutant.case,
+                **_failure_fields(mutant.counterexample),
+            }
+            for mutant in report.mutants
         ],
         "unreached_bounds": report.unreached_bounds,
         "duplicates": report.duplicates,

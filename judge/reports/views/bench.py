@@ -48,10 +48,10 @@ def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
     if report.left_out:
         lines = [
             [
-                Span("not ranked", "bad" if one.failed else "faint"),
-                Span(f"  {one.solution}: {one.reason}"),
+                Span("not ranked", "bad" if left_out.failed else "faint"),
+                Span(f"  {left_out.solution}: {left_out.reason}"),
             ]
-            for one in report.left_out
+            for left_out in report.left_out
         ]
         blocks.append(Prose(lines))
     return [*blocks, Prose([*gap_lines(report.gaps), _conclusion(report)])]
@@ -60,13 +60,13 @@ def bench_blocks(report: BenchReport, everything: bool) -> list[Block]:
 def _timings(report: BenchReport) -> Table:
     rows = [
         (
-            one.solution,
-            show_seconds(one.median_ms / 1000),
-            f"±{one.spread:.1%}",
-            show_bytes(one.memory_kib * 1024),
-            f"{one.skipped_rows:,}",
+            timing.solution,
+            show_seconds(timing.median_ms / 1000),
+            f"±{timing.spread:.1%}",
+            show_bytes(timing.memory_kib * 1024),
+            f"{timing.skipped_rows:,}",
         )
-        for one in report.timings
+        for timing in report.timings
     ]
     headers = ["solution", "median CPU", "spread", "memory"]
     headers += ["rows skipped"] if any(timing.skipped_rows for timing in report.timings) else []
@@ -78,22 +78,31 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
     ranks = {timing.solution: rank for rank, timing in enumerate(report.timings)}
     pairs = list(report.comparisons)
     if report.threshold is None:
-        pairs = [one if ranks[one.a] > ranks[one.b] else _reversed(one) for one in pairs]
-        pairs.sort(key=lambda one: (ranks[one.b], ranks[one.a]))
+        pairs = [
+            comparison if ranks[comparison.a] > ranks[comparison.b] else _reversed(comparison)
+            for comparison in pairs
+        ]
+        pairs.sort(key=lambda comparison: (ranks[comparison.b], ranks[comparison.a]))
         if len(pairs) > _EVERY_PAIR_UP_TO and not everything:
-            pairs = [one for one in pairs if ranks[one.b] in (0, ranks[one.a] - 1)]
+            pairs = [
+                comparison
+                for comparison in pairs
+                if ranks[comparison.b] in (0, ranks[comparison.a] - 1)
+            ]
     rows = [
         [
-            plain(one.a),
-            plain(one.b),
-            plain(_times(one.ratio) + "×"),
-            plain(f"{_times(one.low)} to {_times(one.high)}"),
+            plain(comparison.a),
+            plain(comparison.b),
+            plain(_times(comparison.ratio) + "×"),
+            plain(f"{_times(comparison.low)} to {_times(comparison.high)}"),
             plain(
-                f"tie, within {_hidden(one)}" if one.verdict == "tie" else one.verdict,
-                _STYLES.get(one.verdict, ""),
+                f"tie, within {_hidden(comparison)}"
+                if comparison.verdict == "tie"
+                else comparison.verdict,
+                _STYLES.get(comparison.verdict, ""),
             ),
         ]
-        for one in pairs
+        for comparison in pairs
     ]
     blocks: list[Block] = [
         Table(
@@ -101,7 +110,7 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
         )
     ]
     notes = []
-    if any(one.verdict == "tie" for one in pairs):
+    if any(comparison.verdict == "tie" for comparison in pairs):
         notes.append(plain("A tie does not rule out a difference within its interval.", "faint"))
     if any(timing.skipped_rows for timing in report.timings):
         notes.append(plain("Two solutions are compared on the rows that both run.", "faint"))
@@ -110,31 +119,38 @@ def _comparisons(report: BenchReport, everything: bool) -> list[Block]:
     return [*blocks, Prose(notes)] if notes else blocks
 
 
-def _reversed(one: Comparison) -> Comparison:
-    verdict = {"faster": "slower", "slower": "faster"}.get(one.verdict, one.verdict)
-    return Comparison(one.b, one.a, 1 / one.ratio, 1 / one.high, 1 / one.low, verdict)
+def _reversed(comparison: Comparison) -> Comparison:
+    verdict = {"faster": "slower", "slower": "faster"}.get(comparison.verdict, comparison.verdict)
+    return Comparison(
+        comparison.b,
+        comparison.a,
+        1 / comparison.ratio,
+        1 / comparison.high,
+        1 / comparison.low,
+        verdict,
+    )
 
 
 def _times(ratio: float) -> str:
     return f"{ratio:.2f}" if 0.1 <= ratio < 10 else f"{ratio:.3g}"
 
 
-def _hidden(one: Comparison) -> str:
-    most = max(one.high, 1 / one.low)
+def _hidden(comparison: Comparison) -> str:
+    most = max(comparison.high, 1 / comparison.low)
     return f"{most - 1:.1%}" if most < 2 else f"{_times(most)}×"
 
 
 def _growth(report: BenchReport) -> list[Block]:
-    sizes = {point.size for one in report.growth for point in one.points}
-    sizes |= {one.timed_out_at for one in report.growth if one.timed_out_at}
+    sizes = {point.size for growth in report.growth for point in growth.points}
+    sizes |= {growth.timed_out_at for growth in report.growth if growth.timed_out_at}
     times = [
         [plain("start-up"), *(plain(show_seconds(g.startup_ms / 1000)) for g in report.growth)]
     ]
     times += [
-        [plain(f"{n:,}"), *(_time_at(one, n) for one in report.growth)] for n in sorted(sizes)
+        [plain(f"{n:,}"), *(_time_at(growth, n) for growth in report.growth)] for n in sorted(sizes)
     ]
-    names = [one.solution for one in report.growth]
-    fits = [[plain(one.solution), *_fit(one)] for one in report.growth]
+    names = [growth.solution for growth in report.growth]
+    fits = [[plain(growth.solution), *_fit(growth)] for growth in report.growth]
     blocks: list[Block] = [
         Table(["size", *names], times, frozenset(range(len(names) + 1))),
         Table(["solution", "exponent", "interval", "nearest class"], fits, frozenset((1, 2))),
@@ -144,10 +160,12 @@ def _growth(report: BenchReport) -> list[Block]:
             f"{c.faster} overtakes {c.slower} at about size {c.size:,}." for c in report.crossovers
         )
         blocks.append(Prose(list(map(plain, sentences))))
-    if predictions := {one.solution: one.prediction for one in report.growth if one.prediction}:
+    if predictions := {
+        growth.solution: growth.prediction for growth in report.growth if growth.prediction
+    }:
         first = next(iter(predictions.values()))
         headers = ["solution", f"at size {first.size:,}", "range", f"in {show_limit(first.limit)}"]
-        rows = [[plain(name), *_predicted(one)] for name, one in predictions.items()]
+        rows = [[plain(name), *_predicted(prediction)] for name, prediction in predictions.items()]
         blocks.append(Table(headers, rows, frozenset((1, 2))))
     return blocks
 
@@ -172,14 +190,15 @@ def _fit(growth: Growth) -> list[Line]:
     ]
 
 
-def _predicted(one: Prediction) -> list[Line]:
+def _predicted(prediction: Prediction) -> list[Line]:
     middle, low, high = (
-        show_seconds(s) if s < 1e6 else f"{s:.0e}s" for s in (one.seconds, one.low, one.high)
+        show_seconds(s) if s < 1e6 else f"{s:.0e}s"
+        for s in (prediction.seconds, prediction.low, prediction.high)
     )
     times = [middle, f"{low} to {high}"]
-    if one.timed_out and one.seconds <= one.limit:
-        times = [f"over {show_limit(one.limit)}", "-"]
-    return [*map(plain, times), plain(one.outlook, _STYLES[one.outlook])]
+    if prediction.timed_out and prediction.seconds <= prediction.limit:
+        times = [f"over {show_limit(prediction.limit)}", "-"]
+    return [*map(plain, times), plain(prediction.outlook, _STYLES[prediction.outlook])]
 
 
 def _conclusion(report: BenchReport) -> Line:
@@ -190,7 +209,9 @@ def _conclusion(report: BenchReport) -> Line:
     if status is Status.NOT_JUDGED:
         return [lead, Span("  there was nothing to time")]
     if status is Status.FAILED:
-        faults = [f"{one.solution} is not right" for one in report.left_out if one.failed]
+        faults = [
+            f"{left_out.solution} is not right" for left_out in report.left_out if left_out.failed
+        ]
         faults += [f"{c.a} is {c.ratio - 1:.0%} slower than it was" for c in report.slowdowns]
         return [lead, Span("  " + "; ".join(faults))]
     if status is Status.UNSURE:
@@ -211,7 +232,7 @@ def _left_out(report: BenchReport) -> Span:
 def winner_of(report: BenchReport) -> str:
     if report.comparisons:
         return "; ".join(_winner_among(group, report.comparisons) for group in _groups(report))
-    if len(report.growth) > 1 and any(one.points for one in report.growth):
+    if len(report.growth) > 1 and any(growth.points for growth in report.growth):
         return _winner_at_largest_size(report.growth, report.largest_size)
     return "no output failed its check"
 
@@ -241,9 +262,9 @@ def _winner_among(timings: Sequence[Timing], comparisons: Sequence[Comparison]) 
 
 def _winner_at_largest_size(growth: Sequence[Growth], largest: int) -> str:
     """One that did not get to that size has timed out, or was already slow at a smaller one."""
-    sizes = {point.size for one in growth for point in one.points}
+    sizes = {point.size for curve in growth for point in curve.points}
     size = max((size for size in sizes if size <= largest), default=max(sizes))
-    samples = {one.solution: p.cpu_ms for one in growth for p in one.points if p.size == size}
+    samples = {curve.solution: p.cpu_ms for curve in growth for p in curve.points if p.size == size}
     best = min(samples, key=lambda name: statistics.median(samples[name]))
     if len(samples) == 1:
         return f"only {best} got as far as size {size:,}"
@@ -274,11 +295,13 @@ def benches_json(reports: Sequence[BenchReport]) -> Iterator[str]:
     """Join the problems' lists. Each item names its problem."""
     encoded = list(map(encode, reports))
     fields: dict[str, object] = {
-        name: [{"problem": one["problem"], **item} for one in encoded for item in one[name]]
+        name: [
+            {"problem": fields["problem"], **item} for fields in encoded for item in fields[name]
+        ]
         for name in _LISTS
     }
-    fields["warnings"] = [warning for one in reports for warning in one.warnings]
-    fields["errors"] = [f"{one.problem}: {one.error}" for one in reports if one.error]
+    fields["warnings"] = [warning for report in reports for warning in report.warnings]
+    fields["errors"] = [f"{report.problem}: {report.error}" for report in reports if report.error]
     fields |= gap_fields(gaps_of_all(reports))
     return document("bench", exit_status_of(reports) is Status.OK, fields)
 
@@ -287,11 +310,11 @@ def benches_blocks(
     reports: Sequence[BenchReport], everything: bool, with_causes: bool = True
 ) -> list[Block]:
     """The causes of failures may quote answers, so a table for a README goes without them."""
-    if everything or any(one.growth for one in reports):
-        blocks = [block for one in reports for block in bench_blocks(one, everything)]
+    if everything or any(report.growth for report in reports):
+        blocks = [block for report in reports for block in bench_blocks(report, everything)]
     else:
         blocks = [_table(reports)]
-    causes = [line for one in reports for line in _causes(one)] if with_causes else []
+    causes = [line for report in reports for line in _causes(report)] if with_causes else []
     return [
         *blocks,
         Prose([*causes, *gap_lines(gaps_of_all(reports)), _conclusion_of_all(reports)]),
@@ -301,15 +324,17 @@ def benches_blocks(
 def _table(reports: Sequence[BenchReport]) -> Table:
     rows = []
     for report in reports:
-        for at, one in enumerate(report.timings):
-            figures = show_seconds(one.median_ms / 1000), f"±{one.spread:.1%}"
+        for at, timing in enumerate(report.timings):
+            figures = show_seconds(timing.median_ms / 1000), f"±{timing.spread:.1%}"
             result = _result(report) if not at else ""
-            if one.skipped_rows and not result:
-                result = f"skips {count(one.skipped_rows, 'row')}"
+            if timing.skipped_rows and not result:
+                result = f"skips {count(timing.skipped_rows, 'row')}"
             name = "" if at else report.problem
-            rows.append([name, one.solution, *figures, show_bytes(one.memory_kib * 1024), result])
+            rows.append(
+                [name, timing.solution, *figures, show_bytes(timing.memory_kib * 1024), result]
+            )
         rows += [] if report.timings else [[report.problem, "-", "-", "-", "-", "not timed"]]
-    total = sum(one.median_ms for report in reports for one in report.timings)
+    total = sum(timing.median_ms for report in reports for timing in report.timings)
     rows.append(["total", "", show_seconds(total / 1000), "", "", ""])
     width = 6 if any(row[-1] for row in rows) else 5
     headers = ["problem", "solution", "median", "spread", "memory", "result"][:width]
@@ -325,9 +350,9 @@ def _result(report: BenchReport) -> str:
 def _causes(report: BenchReport) -> Iterator[Line]:
     if report.error:
         yield [Span("ERROR", "bad"), Span(f"  {report.problem}: {report.error}")]
-    for one in report.left_out:
-        lead = Span("not ranked", "bad" if one.failed else "faint")
-        yield [lead, Span(f"  {report.problem}/{one.solution}: {one.reason}")]
+    for left_out in report.left_out:
+        lead = Span("not ranked", "bad" if left_out.failed else "faint")
+        yield [lead, Span(f"  {report.problem}/{left_out.solution}: {left_out.reason}")]
     for slow in report.slowdowns:
         text = f"  {report.problem}/{slow.a} is {slow.ratio - 1:.0%} slower than it was"
         yield [Span("SLOWER", "bad"), Span(text)]

@@ -25,7 +25,7 @@ def changes_blocks(changes: Changes, most: int | None = MOST_CHANGES) -> list[Bl
     if not changes.items:
         blocks.append(say("No verdict or unchecked output changed."))
     if changes.scores:
-        worst_first = sorted(changes.scores, key=lambda one: one.lead.high)
+        worst_first = sorted(changes.scores, key=lambda score_change: score_change.lead.high)
         leads = [
             lead_line(f"{c.problem}/{c.solution}", "its baseline", c.lead) for c in worst_first
         ]

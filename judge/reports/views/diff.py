@@ -27,8 +27,8 @@ class Side(NamedTuple):
 
     def marked(self, number: int) -> set[int]:
         """Give the places in one line that the checker rejects."""
-        own = (one for one in self.marks if one.line == number)
-        return {at for one in own for at in range(one.start, one.start + len(one.text))}
+        own = (piece for piece in self.marks if piece.line == number)
+        return {at for piece in own for at in range(piece.start, piece.start + len(piece.text))}
 
     def spans(self, number: int, start: int = 0, end: int | None = None) -> list[Span]:
         line, marked = self.text.lines[number - self.text.first_line], self.marked(number)
@@ -92,7 +92,9 @@ def _one_line(sides: Sequence[Side], width: int) -> list[Line]:
 
 def _grid_rows(expected: Side, actual: Side) -> int:
     """Count the rows, if both texts are whole rectangles of one shape, drawn with few symbols."""
-    wanted, got = ("\n".join(one.text.lines).rstrip("\n").split("\n") for one in (expected, actual))
+    wanted, got = (
+        "\n".join(side.text.lines).rstrip("\n").split("\n") for side in (expected, actual)
+    )
     is_grid = (
         is_whole(expected.text)
         and is_whole(actual.text)

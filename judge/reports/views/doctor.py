@@ -22,16 +22,20 @@ def of_health(health: Health) -> Renderings:
 
 def _blocks(health: Health, width: int) -> list[Block]:
     languages = [
-        [plain(one.name), plain(one.state, _STYLES.get(one.state, "")), plain(one.version)]
-        for one in health.languages
+        [
+            plain(language.name),
+            plain(language.state, _STYLES.get(language.state, "")),
+            plain(language.version),
+        ]
+        for language in health.languages
     ]
     blocks: list[Block] = [Table(["language", "state", "version"], languages)]
-    for one in health.languages:
-        if one.state == "broken":
-            said = quoted("its test program got", one.message, width - 2, 12, wrap=True)
-            blocks += [say(f"{one.name} is broken", "bad"), Listing(said)]
-        elif one.message:
-            blocks.append(say(f"{one.name}: {one.message}"))
+    for language_health in health.languages:
+        if language_health.state == "broken":
+            said = quoted("its test program got", language_health.message, width - 2, 12, wrap=True)
+            blocks += [say(f"{language_health.name} is broken", "bad"), Listing(said)]
+        elif language_health.message:
+            blocks.append(say(f"{language_health.name}: {language_health.message}"))
     blocks.append(_guards_table("the sandbox keeps solutions from", health.guards))
     return [*blocks, _guards_table("isolation keeps submissions from", health.isolation)]
 

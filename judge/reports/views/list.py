@@ -25,10 +25,16 @@ def of_listing(
     strays: Sequence[IgnoredFile],
     everything: bool,
 ) -> Renderings:
-    strays = list(dict.fromkeys([*strays, *(item for one in problems for item in one.ignored)]))
+    strays = list(
+        dict.fromkeys([*strays, *(item for selection in problems for item in selection.ignored)])
+    )
 
     def blocks(_: int) -> list[Block]:
-        found = [block for one in problems for block in _problem_blocks(one, languages, everything)]
+        found = [
+            block
+            for selection in problems
+            for block in _problem_blocks(selection, languages, everything)
+        ]
         if not strays:
             return found or [say("There are no problems yet.")]
         lines = [
@@ -68,8 +74,12 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
     }
     facts += [name for name, present in tools.items() if present]
     solutions = [
-        [plain(one.name), plain(languages[problem.name, one.name]), plain(_remarks(problem, one))]
-        for one in chosen.solutions
+        [
+            plain(solution.name),
+            plain(languages[problem.name, solution.name]),
+            plain(_remarks(problem, solution)),
+        ]
+        for solution in chosen.solutions
     ]
     titles = list(_case_titles(chosen.cases))
     names = titles if everything else titles[:_MOST_CASES]
@@ -141,13 +151,13 @@ def _problem_json(chosen: Selection, languages: LanguageTitles) -> dict[str, obj
         "parts": [part for part in problem.parts if part],
         "solutions": [
             {
-                "name": one.name,
-                "path": str(one.path),
-                "input_files": one.input_files,
-                "language": languages[problem.name, one.name],
-                **({"notes": one.submission.notes} if one.submission else {}),
+                "name": solution.name,
+                "path": str(solution.path),
+                "input_files": solution.input_files,
+                "language": languages[problem.name, solution.name],
+                **({"notes": solution.submission.notes} if solution.submission else {}),
             }
-            for one in chosen.solutions
+            for solution in chosen.solutions
         ],
         "cases": [{"name": case.name, "checked": case.is_checked} for case in chosen.cases],
     }

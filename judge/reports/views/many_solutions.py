@@ -97,7 +97,9 @@ def hard_rows_table(rows: Sequence[HardRow]) -> Table:
         [
             plain(row_title(row.case, row.part)),
             plain(f"{row.verdicts.total():,} of {row.ran:,}"),
-            plain(", ".join(f"{times:,} {one}" for one, times in row.verdicts.most_common())),
+            plain(
+                ", ".join(f"{times:,} {verdict}" for verdict, times in row.verdicts.most_common())
+            ),
         ]
         for row in rows
     ]

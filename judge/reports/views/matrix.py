@@ -67,8 +67,10 @@ def time_of(result: Result) -> str:
 
 def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
     # A solution that ran nothing has its line among the notes.
-    solutions = [one for one in overview.solutions if one.judged] or overview.solutions
-    names = [one.solution for one in solutions]
+    solutions = [
+        solution for solution in overview.solutions if solution.judged
+    ] or overview.solutions
+    names = [solution.solution for solution in solutions]
     fits = everything or overview.result.rows <= _MOST_ROWS
     rows = list(overview.rows()) if fits else _rows_worth_showing(overview)
 
@@ -76,14 +78,16 @@ def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
         return [case, part] if overview.has_parts else [case]
 
     table = []
-    scores = (one.score for row in rows for one in row.cells.values())
+    scores = (result.score for row in rows for result in row.cells.values())
     score_width = max(map(len, map(show_score, scores)), default=0)
     best = ["best (*)"] if overview.problem.objective else []
     for above, row in zip([None, *rows], rows, strict=False):
         case = "" if above and above.case is row.case else row.case.name
         cells = _cells(overview, row, names, score_width)
         table.append([*labels(plain(case), plain(str(row.part))), *cells])
-    folded = [_folded_tallies(overview, one, rows) for one in solutions] if not fits else []
+    folded = (
+        [_folded_tallies(overview, solution, rows) for solution in solutions] if not fits else []
+    )
     label = plain(f"{overview.result.rows - len(rows):,} {'more' if rows else 'rows'}", "faint")
     for verdict in Verdict:
         if any(verdict in tallies for tallies in folded):
@@ -97,13 +101,15 @@ def matrix_blocks(overview: Overview, everything: bool) -> list[Block]:
 
 def _rows_worth_showing(overview: Overview) -> list[TableRow]:
     """Choose the first rows with an unexpected verdict, or else with a score or any failure."""
-    if any(one.unexpected for one in overview.solutions):
+    if any(solution.unexpected for solution in overview.solutions):
         rows = (r for r in overview.rows() if any(map(overview.is_unexpected, r.cells.values())))
         return list(islice(rows, _MOST_ROWS // 2))
     if overview.problem.objective:
         return list(islice(overview.rows(), _MOST_ROWS // 2))
-    if any(verdict.failed for one in overview.solutions for verdict in one.verdicts):
-        rows = (r for r in overview.rows() if any(one.verdict.failed for one in r.cells.values()))
+    if any(verdict.failed for solution in overview.solutions for verdict in solution.verdicts):
+        rows = (
+            r for r in overview.rows() if any(result.verdict.failed for result in r.cells.values())
+        )
         return list(islice(rows, _MOST_DECLARED_ROWS))
     return []
 
@@ -113,7 +119,7 @@ def _folded_tallies(
 ) -> dict[Verdict, Line]:
     """Count each verdict in the rows that are not shown."""
     cells = [row.cells[solution.solution] for row in shown if solution.solution in row.cells]
-    verdicts = solution.verdicts - Counter(one.verdict for one in cells)
+    verdicts = solution.verdicts - Counter(result.verdict for result in cells)
     unexpected = solution.unexpected - Counter(
         r.verdict for r in cells if overview.is_unexpected(r)
     )

@@ -36,7 +36,7 @@ class _Totals:
     first_failure: str = ""
 
     def add(self, report: Report, problem: ProblemResult) -> _Totals:
-        languages = {one.name: one.language for one in problem.summary.solutions}
+        languages = {solution.name: solution.language for solution in problem.summary.solutions}
         for solution in problem.solutions:
             self.verdicts += solution.verdicts
             self.unexpected |= solution.unexpected.keys()
@@ -61,7 +61,7 @@ class _Totals:
 def has_a_row_each(report: Report, for_readme: bool = False) -> bool:
     """Whether the problems are shown in one table."""
     problems = report.run.problems
-    is_in_layout = any(one.in_layout for one in problems)
+    is_in_layout = any(problem.in_layout for problem in problems)
     return len(problems) >= _MANY_PROBLEMS or (is_in_layout and (for_readme or len(problems) > 1))
 
 
@@ -73,7 +73,8 @@ def problems_worth_a_row(report: Report) -> Sequence[ProblemResult]:
         problem
         for problem in report.problems
         if any(
-            not one.as_declared or one.verdicts.keys() != {Verdict.AC} for one in problem.solutions
+            not solution.as_declared or solution.verdicts.keys() != {Verdict.AC}
+            for solution in problem.solutions
         )
     ]
 
@@ -82,10 +83,16 @@ def problems_table(
     report: Report, shown: Sequence[ProblemResult], with_failures: bool = False
 ) -> Table:
     """Give a row to each problem that is shown, one to all the others, and one to the total."""
-    problems = [one for one in shown if one.rows]
-    names = {one.summary.name for one in problems}
-    others = [one for one in report.problems if one.rows and one.summary.name not in names]
-    each, rest, total = [_Totals().add(report, one) for one in problems], _Totals(), _Totals()
+    problems = [problem for problem in shown if problem.rows]
+    names = {problem.summary.name for problem in problems}
+    others = [
+        problem for problem in report.problems if problem.rows and problem.summary.name not in names
+    ]
+    each, rest, total = (
+        [_Totals().add(report, problem) for problem in problems],
+        _Totals(),
+        _Totals(),
+    )
     for problem in others:
         rest.add(report, problem)
     for problem in report.problems:

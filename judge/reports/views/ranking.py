@@ -98,7 +98,7 @@ def _by_speed(overview: Overview) -> Table:
 
 
 def score_blocks(overview: Overview, profiles: Sequence[Profile]) -> list[Block]:
-    scored = [one.result for one in profiles if one.result.scores]
+    scored = [profile.result for profile in profiles if profile.result.scores]
     # A group that only wraps another says nothing new, and nor does one that is worth nothing.
     wrapped = {
         g.members[0].name
@@ -113,12 +113,12 @@ def score_blocks(overview: Overview, profiles: Sequence[Profile]) -> list[Block]
     if not scored or not groups:
         return []
     rows = [
-        [plain(one.solution)]
+        [plain(solution.solution)]
         + [
-            plain(f"{one.scores[g.name].points:g}" + (f"/{g.best:g}" if g.best else ""))
+            plain(f"{solution.scores[g.name].points:g}" + (f"/{g.best:g}" if g.best else ""))
             for g in groups
         ]
-        for one in scored
+        for solution in scored
     ]
     return [
         Table(

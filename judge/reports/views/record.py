@@ -19,32 +19,48 @@ _LEADS = {GapKind.MISSING_ANSWER: "NOT RECORDED", GapKind.DOUBTFUL_ANSWER: "DOUB
 
 def record_blocks(report: RecordReport, has_judge_yaml: bool) -> list[Block]:
     problems = report.problems
-    parts = sorted({part for one in problems for part in one.shown}, key=lambda part: part or 0)
+    parts = sorted(
+        {part for problem in problems for part in problem.shown}, key=lambda part: part or 0
+    )
     rows = [
-        [plain(one.name), _status(one)]
-        + [plain(cut(escape(one.shown.get(part, "")), _WIDEST_ANSWER)) for part in parts]
-        for one in problems
+        [plain(problem.name), _status(problem)]
+        + [plain(cut(escape(problem.shown.get(part, "")), _WIDEST_ANSWER)) for part in parts]
+        for problem in problems
     ]
     headers = ["problem", "result", *(f"part {part}" if part else "answer" for part in parts)]
     blocks: list[Block] = [Table(headers, rows)] if rows else []
-    for one in problems:
-        blocks += [_entry("NOT RECORDED", "bad", one, text) for text in one.refusals]
+    for recorded_problem in problems:
+        blocks += [
+            _entry("NOT RECORDED", "bad", recorded_problem, text)
+            for text in recorded_problem.refusals
+        ]
         for kind, lead in _LEADS.items():
-            blocks += [_entry(lead, "note", one, text) for text in one.open.get(kind, ())]
-        blocks += [_entry("NOTE", "note", one, text) for text in one.remarks]
-    missing = [_entry("SKIP", "faint", one, text) for one in problems for text in _skips(one)]
+            blocks += [
+                _entry(lead, "note", recorded_problem, text)
+                for text in recorded_problem.open.get(kind, ())
+            ]
+        blocks += [
+            _entry("NOTE", "note", recorded_problem, text) for text in recorded_problem.remarks
+        ]
+    missing = [
+        _entry("SKIP", "faint", problem, text) for problem in problems for text in _skips(problem)
+    ]
     blocks += (
-        [Prose([line for one in missing[:_MOST_MISSING] for line in one.lines])] if missing else []
+        [Prose([line for prose in missing[:_MOST_MISSING] for line in prose.lines])]
+        if missing
+        else []
     )
     if len(missing) > _MOST_MISSING:
         blocks.append(say(f"… and {len(missing) - _MOST_MISSING:,} more.", "faint"))
-    if guarded := [one.name for one in problems if one.has_output_digest]:
+    if guarded := [problem.name for problem in problems if problem.has_output_digest]:
         text = (
             "Where no line was plainly the answer, a digest of the whole output was saved."
             f" So `judge run` still fails if the output changes, for: {', '.join(guarded)}."
         )
         blocks.append(say(text))
-    if has_judge_yaml and (failing := [word(one.name) for one in problems if one.will_fail]):
+    if has_judge_yaml and (
+        failing := [word(problem.name) for problem in problems if problem.will_fail]
+    ):
         lead = (
             "`judge run` fails until those are mended. To leave them out, add them to judge.yaml:"
         )

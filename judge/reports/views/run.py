@@ -61,7 +61,7 @@ def run_blocks(
         return [*_brief(report, width, room), *ending]
     share = room // max(sum(map(_is_crowded, report.problems)), 1)
     blocks: list[Block] = []
-    for overview in (Overview(report, one) for one in report.problems if one.rows):
+    for overview in (Overview(report, problem) for problem in report.problems if problem.rows):
         if is_crowded and _is_crowded(overview.result):
             blocks += _standings(overview, width, share)
         else:
@@ -118,14 +118,16 @@ def _more(number: int, noun: str, tail: str = "") -> Prose:
 
 def _brief(report: Report, width: int, room: int) -> list[Block]:
     failing = [
-        p for p in report.problems if p.rows and not all(one.as_declared for one in p.solutions)
+        p
+        for p in report.problems
+        if p.rows and not all(solution.as_declared for solution in p.solutions)
     ]
     table = problems_table(report, problems_worth_a_row(report), with_failures=is_large(report))
-    sections = (_problem_failures(Overview(report, one), width, room) for one in failing)
+    sections = (_problem_failures(Overview(report, problem), width, room) for problem in failing)
     details, shown = _as_many_as_fit(sections, width, room - _TABLE_FRAME, at_least=1)
     if shown < len(failing):
         details.append(_more(len(failing) - shown, "more problem", " with failures"))
-    if report.verdicts[Verdict.RAN] and any(one.in_layout for one in report.run.problems):
+    if report.verdicts[Verdict.RAN] and any(problem.in_layout for problem in report.run.problems):
         details.append(say(_meaning_of_ran(report)))
     return [table, *details]
 
@@ -137,13 +139,13 @@ def _problem_failures(overview: Overview, width: int, room: int) -> list[Block]:
             detail_sections(overview, width)[1], width, room // 4, at_least=1
         )
         return [title, *groups, *attention_blocks(overview, width)]
-    is_unmet = any(one.unmet for one in overview.solutions)
+    is_unmet = any(solution.unmet for solution in overview.solutions)
     ranking = ranking_blocks(overview, width) if is_unmet else []
     return [title, *ranking, *_failures(overview, width, everything=False)]
 
 
 def _meaning_of_ran(report: Report) -> str:
-    results = (result for one in report.problems for result in report.results_of(one))
+    results = (result for problem in report.problems for result in report.results_of(problem))
     reasons = {result.reason for result in results if result.verdict is Verdict.RAN}
     text = "RAN means that no answer is saved."
     if Reason.SAME_OUTPUT in reasons:
@@ -159,7 +161,7 @@ def _in_full(report: Report, overview: Overview, width: int, everything: bool) -
         *_failures(overview, width, everything),
     ]
     if everything or "--input" in overview.problem.rerun_arguments:
-        passed = (one for one in report.results_of(overview.result) if one.verdict.passed)
+        passed = (result for result in report.results_of(overview.result) if result.verdict.passed)
         blocks += [block for result in passed for block in remark_blocks(result, width)]
     return blocks + answer_blocks(overview, width, everything)
 
@@ -199,7 +201,7 @@ def _sample(failures: Iterable[Failure]) -> tuple[list[Failure], int]:
 
 def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Block]:
     """Show the answers to the cases that have no expected output."""
-    wrong = {one.solution for one in overview.solutions if one.declared_wrong}
+    wrong = {solution.solution for solution in overview.solutions if solution.declared_wrong}
     total = overview.result.rows_without_answer
     shown = total if everything else min(total, _MOST_ANSWERS)
     blocks: list[Block] = []

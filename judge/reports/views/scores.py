@@ -55,7 +55,7 @@ def _percent(share: float) -> str:
 
 def comparison_blocks(objective: Objective, standings: Standings) -> list[Block]:
     """Compare each of the best solutions with the next one, and explain the figures."""
-    names = (one.solution for one in standings.ranking)
+    names = (standing.solution for standing in standings.ranking)
     pairs = [pair for pair in pairwise(names) if pair in standings.leads]
     lines = [lead_line(*pair, standings.leads[pair]) for pair in pairs[:_MOST_COMPARISONS]]
     if left_out := len(pairs) - len(lines):
@@ -69,7 +69,7 @@ def comparison_blocks(objective: Objective, standings: Standings) -> list[Block]
 
 
 def _records(standings: Standings) -> Iterator[Line]:
-    holders = [one for one in standings.ranking if one.records][:_MOST_COMPARISONS]
-    for one in holders:
-        text = f"  {one.solution} beats every earlier score on {count(one.records, 'case')}"
+    holders = [standing for standing in standings.ranking if standing.records][:_MOST_COMPARISONS]
+    for holder in holders:
+        text = f"  {holder.solution} beats every earlier score on {count(holder.records, 'case')}"
         yield [Span("NEW BEST", "good"), Span(text)]

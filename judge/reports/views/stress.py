@@ -128,7 +128,7 @@ def stress_json(report: StressReport) -> Iterator[str]:
     found = finding and {
         "input": decode(finding.input),
         "seed": finding.seed,
-        "results": [encode_result(one, finding.report) for one in finding.report.results],
+        "results": [encode_result(result, finding.report) for result in finding.report.results],
         "saved_to": finding.saved_to,
         "flaky": finding.flaky,
         "vouched": finding.is_validated,

@@ -24,7 +24,7 @@ def conclusion(report: Report) -> list[Line]:
     tally = report.verdicts
     figures = [f"{tally[verdict]:,} {verdict}" for verdict in Verdict if tally[verdict]]
     if report.run.reuse:
-        figures.append(f"{sum(one.reused for one in report.solutions):,} reused")
+        figures.append(f"{sum(solution.reused for solution in report.solutions):,} reused")
     changes = report.changes.items if report.changes else ()
     if changed := sum(change.kind is ChangeKind.OUTPUT_CHANGED for change in changes):
         figures.append(f"{count(changed, 'output')} changed")
@@ -39,7 +39,7 @@ def conclusion(report: Report) -> list[Line]:
 
 
 def _stale_lines(report: Report) -> list[Line]:
-    if not (stale := sum(one.stale for one in report.run.not_run)):
+    if not (stale := sum(not_run.stale for not_run in report.run.not_run)):
         return []
     text = (
         f"For {stale:,} of the runs not made, something has changed since the last result, or"
@@ -54,27 +54,31 @@ def _outcome(report: Report) -> str:
     if report.exit_status is Status.NOT_JUDGED:
         return "nothing ran" if report.nothing_ran else "see the errors above"
     total = count(
-        sum(one.judged > 0 or not one.as_declared for one in report.solutions), "solution"
+        sum(solution.judged > 0 or not solution.as_declared for solution in report.solutions),
+        "solution",
     )
     skipped = sum(
-        one.as_declared and one.verdicts.keys() == {Verdict.SKIP} for one in report.solutions
+        solution.as_declared and solution.verdicts.keys() == {Verdict.SKIP}
+        for solution in report.solutions
     )
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
     rest += f"; {report.run.stopped}" if report.run.stopped else ""
     if failed := report.failing:
         several = len(report.problems) > 1
         names = [
-            f"{one.problem}/{one.solution}"
-            if several and one.problem != one.solution
-            else one.solution
-            for one in failed
+            f"{solution.problem}/{solution.solution}"
+            if several and solution.problem != solution.solution
+            else solution.solution
+            for solution in failed
         ]
         return f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
     if report.unsure:
         return f"nothing failed, but not all was checked: {open_kinds(report.gaps)}{rest}"
     if report.changes:
         return f"nothing got worse{rest}"
-    judged = sum(one.judged for one in report.solutions)
-    if judged and judged == sum(one.unchecked[Caveat.UNCOMPARED] for one in report.solutions):
+    judged = sum(solution.judged for solution in report.solutions)
+    if judged and judged == sum(
+        solution.unchecked[Caveat.UNCOMPARED] for solution in report.solutions
+    ):
         return f"{total} ran, with no answer to compare with{rest}"
     return f"{total} did what is expected{rest}"

@@ -260,7 +260,9 @@ class Supervisor:
                 pid = 0
             if pid == 0:
                 return leader_status
-            if owners := [key for key, one in self._launchers.items() if pid in one.pids()]:
+            if owners := [
+                key for key, launcher in self._launchers.items() if pid in launcher.pids()
+            ]:
                 self._retire(owners[0])
             elif usage and not os.WIFSTOPPED(status):
                 usage.add_reaped(reaped)

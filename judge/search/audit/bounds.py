@@ -53,13 +53,17 @@ class BoundSeeker:
             if edge in edges and (values := self._at(edge, edges, tried)):
                 found = set(reached(self._description, values, edges))
                 if edge in found and (answer := self._answer(values)):
-                    edges = [one for one in edges if one not in found]
+                    edges = [edge for edge in edges if edge not in found]
                     yield answer
 
     def corners(self, budget: Budget) -> Iterator[Answer]:
         """Yield inputs in which every value is at one end of its range, in short and long lists."""
         variables = self._description.variables.values()
-        names = [one.name for one in variables if one.name not in self._counts and not one.pattern]
+        names = [
+            variable.name
+            for variable in variables
+            if variable.name not in self._counts and not variable.pattern
+        ]
         for size, is_upper in product((_SMALL_SIZE, FULL_SIZE), (True, False)):
             if names and not budget.is_spent():
                 ends = dict.fromkeys(names, is_upper)
@@ -74,9 +78,11 @@ class BoundSeeker:
     def _at(self, edge: Edge, others: Iterable[Edge], tried: int) -> Values | None:
         ends = {edge.variable.name: edge.is_upper} if edge.variable else {}
         if not tried:  # One input may serve for several bounds.
-            alike = (one.variable for one in others if one.is_upper == edge.is_upper)
+            alike = (beside.variable for beside in others if beside.is_upper == edge.is_upper)
             ends |= {
-                one.name: edge.is_upper for one in alike if one and one.name not in self._counts
+                variable.name: edge.is_upper
+                for variable in alike
+                if variable and variable.name not in self._counts
             }
         is_long = self._is_long(edge) != (tried % 3 == 2)  # Now and then, the other size.
         size, spreads = FULL_SIZE if is_long else _SMALL_SIZE, ANY_SPREAD if tried else PLAIN

@@ -54,18 +54,21 @@ def choose_subject(runner: Runner, selection: Selection, is_named: bool) -> Subj
         raise JudgeError(f"{problem.name} has no cases", hint="Add one with `judge add`.")
     if is_named and len(selection.solutions) > 1:
         raise JudgeError("an audit changes one solution; name one with -s")
-    grammars = {one.name: _grammar(session, one) for one in selection.solutions}
+    grammars = {solution.name: _grammar(session, solution) for solution in selection.solutions}
     candidates = [
-        one
-        for one in selection.solutions
-        if grammars[one.name] and (is_named or not one.declared_wrong)
+        solution
+        for solution in selection.solutions
+        if grammars[solution.name] and (is_named or not solution.declared_wrong)
     ]
     if not candidates:
         cause = f"{problem.name} has no solution that the judge can change"
         hint = "It needs one that passes, in Python, C, C++, Java, Rust, Go or JavaScript."
         raise JudgeError(cause, hint=hint)
     candidates.sort(
-        key=lambda one: (one != problem.reference, _PREFERRED.index(grammars[one.name]))
+        key=lambda solution: (
+            solution != problem.reference,
+            _PREFERRED.index(grammars[solution.name]),
+        )
     )
     failures = []
     for solution in candidates:
@@ -96,9 +99,11 @@ def _suite(
     runner: Runner, selection: Selection, solution: Solution
 ) -> tuple[list[ExpectedRun], Result | None]:
     """Run a solution on the cases. It gives those that it passes, and a failure if there is one."""
-    voters = [one for one in selection.problem.solutions if not one.declared_wrong]
     voters = [
-        one for one in voters if one.name != solution.name and not selection.problem.reference
+        candidate for candidate in selection.problem.solutions if not candidate.declared_wrong
+    ]
+    voters = [
+        voter for voter in voters if voter.name != solution.name and not selection.problem.reference
     ]
     plan = Plan(replace(selection, solutions=(solution, *voters)), runner.session.state)
     rows = [row for row in plan.rows() if solution in row.solutions]
@@ -108,7 +113,7 @@ def _suite(
 
     def keep(judged: JudgedRow) -> None:
         case, part = judged.case, judged.row.part
-        for result in (one for one in judged.results if one.solution == solution.name):
+        for result in (result for result in judged.results if result.solution == solution.name):
             if result.verdict.passed:
                 if judged.trusted is not None:
                     case = replace(case, expected={part: judged.trusted})

@@ -122,7 +122,7 @@ class _Numbers:
 
     def _number(self, node: Node) -> Iterator[Change]:
         text = self._syntax.text(node)
-        around = next(one for one in ancestors(node) if unwrapped(one) != node)
+        around = next(ancestor for ancestor in ancestors(node) if unwrapped(ancestor) != node)
         if _TINY.fullmatch(text):
             yield self._changed_number(Mistake.INITIAL_VALUE, node, "0.0", around)
         if not (found := _INTEGER.fullmatch(text)) or self._ends_main(around):
@@ -157,7 +157,7 @@ class _Numbers:
         return self._syntax.text(self._syntax.operator(node))[:1] in ("<", ">")
 
     def _ends_main(self, around: Node) -> bool:
-        heads = (self._syntax.text(field(one, "declarator")) for one in ancestors(around))
+        heads = (self._syntax.text(field(node, "declarator")) for node in ancestors(around))
         return around.type == "return_statement" and any(h.startswith("main(") for h in heads)
 
     def _loop_bounds(self, node: Node) -> Iterator[tuple[Node, tuple[str, ...], Node]]:
@@ -279,7 +279,9 @@ class _Narrowing:
     def everywhere(self) -> Iterator[Change]:
         """Change every wide integer type of the program at once."""
         names, edits, lines = _EVERYWHERE.get(self._syntax.grammar, {}), [], []
-        for node in (one for one in descendants(self._syntax.root) if names and not one.children):
+        for node in (
+            node for node in descendants(self._syntax.root) if names and not node.children
+        ):
             text = self._syntax.text(node)
             if text in names and "string" not in node.type:
                 edits.append(Edit(node.start_byte, node.end_byte, names[text].encode()))
@@ -341,10 +343,10 @@ def changes_in(
     for change in found:
         distinct.setdefault(hash(edited(syntax.source, change.edits)), change)
     changes = sorted(filter(None, distinct.values()), key=lambda change: change.edits[0].start)
-    alike = Counter((one.line, one.description) for one in changes)
+    alike = Counter((change.line, change.description) for change in changes)
     return [
-        _with_column(syntax, one) if alike[one.line, one.description] > 1 else one
-        for one in changes
+        _with_column(syntax, change) if alike[change.line, change.description] > 1 else change
+        for change in changes
     ]
 
 
@@ -409,7 +411,7 @@ class _Mistakes:
                 yield self._replace(Mistake.ARITHMETIC, sign, new, node)
 
     def _operation(self, node: Node) -> Iterator[Change]:
-        text, sides = self._syntax.text, [unwrapped(one) for one in operands(node)]
+        text, sides = self._syntax.text, [unwrapped(operand) for operand in operands(node)]
         if any("string" in side.type or side.type == "template_string" for side in sides):
             return
         for sign in (child for child in node.children if not child.is_named):
@@ -492,5 +494,5 @@ class _Mistakes:
 
 
 def _is_constant(node: Node) -> bool:
-    kinds = {one.type for one in descendants(node) if one.is_named}
+    kinds = {descendant.type for descendant in descendants(node) if descendant.is_named}
     return kinds <= NUMBERS | {"true", "false", "boolean_literal", "unary_expression"}

@@ -76,7 +76,9 @@ def _is_run(syntax: Syntax, node: Node) -> bool:
         if around.type == "case_statement" and field(around, "value") == inner:
             return False
         if around.type in _DECLARATIONS or around.type in _BODIES:
-            head = "".join(f"{syntax.text(one)} " for one in operands(around)[:2] if one != inner)
+            head = "".join(
+                f"{syntax.text(operand)} " for operand in operands(around)[:2] if operand != inner
+            )
             is_declaration = around.type in _DECLARATIONS
             if is_declaration and (_IS_CONSTANT.search(head) or "const " in head):
                 return False
@@ -153,7 +155,9 @@ def batch_of(grammar: str, source: bytes, changes: Mapping[int, Change]) -> Batc
         by_switch.setdefault(change.switch, {})[number] = change
     # From the last and the innermost, so that each finds the switches inside it done.
     done: list[Edit] = []
-    for switch in sorted(by_switch, key=lambda one: (-one.start, one.end, one.form.value)):
+    for switch in sorted(
+        by_switch, key=lambda switch: (-switch.start, switch.end, switch.form.value)
+    ):
         inside = [edit for edit in done if edit.end <= switch.end]
         done = [edit for edit in done if edit.end > switch.end]
         text = edited(source, inside, switch.start, switch.end)
@@ -188,7 +192,7 @@ def _either(grammar: str, switch: Switch, number: int, new: bytes, old: bytes) -
 
 def _with_setup(grammar: str, source: bytes) -> bytes:
     if grammar == "go":
-        source = re.sub(rb"(?m)^package \w+", lambda one: one[0] + _GO_IMPORTS, source, count=1)
+        source = re.sub(rb"(?m)^package \w+", lambda match: match[0] + _GO_IMPORTS, source, count=1)
     if grammar == "rust":  # A module that is written inside the file needs the name too.
         source = _RUST_MODULE.sub(rb"\g<0> use super::judge_change;", source)
     if grammar in _ENDINGS:

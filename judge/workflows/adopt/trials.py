@@ -58,20 +58,20 @@ class _Merit(NamedTuple):
 def find_arguments(runner: Runner, proposal: Proposal, load: Callable[[str], Problem]) -> None:
     """Give each solution its `args`. A day that no arguments can select is taken out."""
     groups = defaultdict(list)
-    for one in proposal.placements:
-        groups[one.rule.solution, one.rule.source].append(one)
+    for placement in proposal.placements:
+        groups[placement.rule.solution, placement.rule.source].append(placement)
     search = _ArgumentSearch(runner, proposal.survey, load)
     with_progress(runner.session, "finding the arguments", search.find_usual, list(groups.values()))
     with_progress(runner.session, "trying the solutions", search.correct, search.untried)
-    for one in list(proposal.placements):
-        if one.rule.source and not one.rule.args:
-            proposal.placements.remove(one)
-            why = search.obstacles.get(one.rule.source) or (
+    for placement in list(proposal.placements):
+        if placement.rule.source and not placement.rule.args:
+            proposal.placements.remove(placement)
+            why = search.obstacles.get(placement.rule.source) or (
                 "no usual arguments make it run this day"
-                if one.input
+                if placement.input
                 else "this day has no input to try it on"
             )
-            proposal.unplaced[one.path] = f"{one.rule.source} may run it, but {why}"
+            proposal.unplaced[placement.path] = f"{placement.rule.source} may run it, but {why}"
 
 
 class _ArgumentSearch:
@@ -86,56 +86,65 @@ class _ArgumentSearch:
         """Try the first solutions of one pattern, and give all of them what worked most often."""
         found: dict[Path, str] = {}
         failures = 0
-        for one in (one for one in group if one.input):
+        for placement in (placed for placed in group if placed.input):
             if len(found) >= _ENOUGH_DAYS or (failures >= _MOST_FAILED_DAYS and not found):
                 break
-            best = self._best(one, _commonest(found.values()))
+            best = self._best(placement, _commonest(found.values()))
             failures += best is None
-            found |= {} if best is None else {one.path: best}
+            found |= {} if best is None else {placement.path: best}
         usual = "".join(_commonest(found.values()))
-        for one in group:
-            one.change(args=usual if one.rule.source else found.get(one.path, usual))
+        for placement in group:
+            placement.change(
+                args=usual if placement.rule.source else found.get(placement.path, usual)
+            )
             # A program for all days is the same for each, and so needs no more tries.
-            if found and one.input and not one.rule.source and one.path not in found:
-                self.untried.append(one)
+            if (
+                found
+                and placement.input
+                and not placement.rule.source
+                and placement.path not in found
+            ):
+                self.untried.append(placement)
 
-    def correct(self, one: Placement) -> None:
+    def correct(self, placement: Placement) -> None:
         """Find other arguments for a solution, if the usual ones do not work for it."""
-        if (best := self._best(one, [one.rule.args])) is not None:
-            one.change(args=best)
+        if (best := self._best(placement, [placement.rule.args])) is not None:
+            placement.change(args=best)
 
-    def _best(self, one: Placement, likely: list[str]) -> str | None:
+    def _best(self, placement: Placement, likely: list[str]) -> str | None:
         try:
-            return self._search(one, likely)
+            return self._search(placement, likely)
         except JudgeError:  # A run will say what is wrong with it.
             return None
 
-    def _search(self, one: Placement, likely: list[str]) -> str | None:
-        problem = self._load(one.problem)
-        solution = next(own for own in problem.solutions if own.path == one.path)
+    def _search(self, placement: Placement, likely: list[str]) -> str | None:
+        problem = self._load(placement.problem)
+        solution = next(own for own in problem.solutions if own.path == placement.path)
         code = self._survey.code_of(solution.source)
         if solution.functions or not TAKES_ARGUMENTS.search(code):
             return ""
-        best, best_merit = None, _Merit(_FINISHED if one.rule.source else _USELESS)
-        for args in dict.fromkeys([*likely, *likely_arguments(code, bool(one.rule.source))]):
-            if "{year}" not in args or "year" in one.fields:
-                merit = self._merit(problem, solution, one, args)
+        best, best_merit = None, _Merit(_FINISHED if placement.rule.source else _USELESS)
+        for args in dict.fromkeys([*likely, *likely_arguments(code, bool(placement.rule.source))]):
+            if "{year}" not in args or "year" in placement.fields:
+                merit = self._merit(problem, solution, placement, args)
                 if merit > best_merit:
                     best, best_merit = args, merit
                 works = merit.level >= _FINISHED and merit.heeds_part
-                is_enough = works and (args in likely or not one.rule.source)
+                is_enough = works and (args in likely or not placement.rule.source)
                 if merit.level == _BOTH_ANSWERS or (is_enough and best is not None):
                     break
         return best
 
-    def _merit(self, problem: Problem, solution: Solution, one: Placement, args: str) -> _Merit:
-        fields = {name: value for name, value in one.fields.items() if name != "part"}
+    def _merit(
+        self, problem: Problem, solution: Solution, placement: Placement, args: str
+    ) -> _Merit:
+        fields = {name: value for name, value in placement.fields.items() if name != "part"}
         words = tuple(shlex.split(filled(args, fields)))
         solution = replace(solution, arguments=words)
         attempts = _try_briefly(self._runner, problem, solution, _real_case(problem))
         if not (first := attempts[0].outcome).ran:
             cause = first.message.partition("\n")[0]
-            self.obstacles[one.rule.source] = f"it gets {first.verdict}: {cause}"
+            self.obstacles[placement.rule.source] = f"it gets {first.verdict}: {cause}"
         read = [own for own in attempts if own.outcome.ran and not own.outcome.input_unread]
         answers = [own.answer.digest() for own in read if own.answer and not is_blank(own.answer)]
         heeds_part = not solution.takes_part or len(set(answers)) == len(answers)
@@ -164,18 +173,18 @@ def drop_unread_inputs(runner: Runner, proposal: Proposal, load: Callable[[str],
     If only some solutions of a day read it, the others may answer another input, and are left out.
     """
     by_problem = defaultdict(list)
-    for one in proposal.placements:
-        by_problem[one.problem].append(one)
+    for placement in proposal.placements:
+        by_problem[placement.problem].append(placement)
 
-    def may_read(one: Placement) -> bool:
-        return bool(one.rule.source or MAY_READ.search(scan(one.path).code))
+    def may_read(placed: Placement) -> bool:
+        return bool(placed.rule.source or MAY_READ.search(scan(placed.path).code))
 
     def settle(name: str) -> None:
         own = by_problem[name]
         try:
             if not any(map(may_read, own)) and _reads_nothing(runner, load(name)):
-                for one in own:
-                    one.change(input="", examples=())
+                for placed in own:
+                    placed.change(input="", examples=())
             elif len(own) > 1:
                 inputless.update(_only_some_read(runner, load(name)))
         except JudgeError:  # A run will say what is wrong with it.
@@ -184,8 +193,10 @@ def drop_unread_inputs(runner: Runner, proposal: Proposal, load: Callable[[str],
     inputless: set[Path] = set()
     with_progress(runner.session, "trying the solutions", settle, list(by_problem))
     why = "it does not read the day's input, as the day's other solutions do"
-    proposal.unplaced |= {one.path: why for one in proposal.placements if one.path in inputless}
-    proposal.placements = [one for one in proposal.placements if one.path not in inputless]
+    proposal.unplaced |= {
+        placed.path: why for placed in proposal.placements if placed.path in inputless
+    }
+    proposal.placements = [placed for placed in proposal.placements if placed.path not in inputless]
 
 
 def _only_some_read(runner: Runner, problem: Problem) -> list[Path]:
@@ -210,8 +221,8 @@ def _reads_nothing(runner: Runner, problem: Problem) -> bool:
         for attempt in _try_briefly(runner, problem, solution, case)
     ]
     return all(
-        one.input_unread and not one.other_file and one.verdict is not Verdict.RE
-        for one in outcomes
+        outcome.input_unread and not outcome.other_file and outcome.verdict is not Verdict.RE
+        for outcome in outcomes
     )
 
 

@@ -42,7 +42,10 @@ def test_a_rule_for_some_cases_looks_only_at_those():
     solutions = report_of(
         results_of({"a": "WA AC", "b": "AC WA"}), {"a": (rule,), "b": (rule,)}
     ).solutions
-    assert [one.unmet for one in solutions] == [("is declared to get WA on c1, but never did",), ()]
+    assert [solution.unmet for solution in solutions] == [
+        ("is declared to get WA on c1, but never did",),
+        (),
+    ]
 
 
 def test_losing_a_vote_counts_as_the_declared_wrong_answer():

@@ -26,7 +26,7 @@ def shards_of(results, owners, *arguments, **options):
     total = max(owners)
     return [
         report_of(
-            [one for one in results if owners[int(one.case[1:])] == index],
+            [result for result in results if owners[int(result.case[1:])] == index],
             *arguments,
             solutions=["a", "b"],
             shard=Shard(index, total),
@@ -42,7 +42,11 @@ def merged(shards):
 
 def essence(report):
     verdicts = [(result.key, result.verdict) for result in report.results]
-    return verdicts, [(one.ok, one.unmet) for one in report.solutions], report.exit_status
+    return (
+        verdicts,
+        [(solution.ok, solution.unmet) for solution in report.solutions],
+        report.exit_status,
+    )
 
 
 @given(TABLES, DECLARED, st.lists(st.integers(1, 3), min_size=8, max_size=8))

@@ -33,10 +33,10 @@ def texts(selection):
 
 def inputs(selections):
     return {
-        " ".join(solution.path.name for solution in one.solutions): " ".join(
-            case.input.read().decode() for case in one.cases
+        " ".join(solution.path.name for solution in selection.solutions): " ".join(
+            case.input.read().decode() for case in selection.cases
         )
-        for one in selections
+        for selection in selections
     }
 
 
@@ -250,9 +250,9 @@ def test_a_new_case_gets_a_name_that_its_source_owns(chosen, space, names, targe
 @pytest.mark.parametrize("targets", [["A"], ["A", "B/"]])
 def test_a_named_folder_is_judged_as_the_current_one_is(chosen, targets):
     selections = chosen("A/main.py A/1.in B/main.py B/1.in", *targets)
-    assert [(one.name, len(one.solutions), texts(one)) for one in selections] == [
-        (target[0], 1, f"{target[0]}/1.in") for target in targets
-    ]
+    assert [
+        (selection.name, len(selection.solutions), texts(selection)) for selection in selections
+    ] == [(target[0], 1, f"{target[0]}/1.in") for target in targets]
 
 
 def test_a_new_case_is_refused_if_its_name_could_not_tell_its_source(chosen):

@@ -92,7 +92,7 @@ def test_a_validator_keeps_the_bounds_of_a_graph_that_need_not_be_connected():
 
     samples = ["5 4|0 1|0 3|1 2|2 4", "3 3|0 1|0 2|1 2"]
     prober = Prober(
-        guess(*samples), [one.replace("|", "\n").encode() for one in samples], accepts, []
+        guess(*samples), [sample.replace("|", "\n").encode() for sample in samples], accepts, []
     )
     prober.learn()
     assert prober.guess.constraints() == "2 <= n <= 50\n0 <= m <= 99\n0 <= u, v < n\n"
@@ -104,7 +104,7 @@ def test_a_validator_keeps_vertices_counting_from_one():
         return n <= 50 and m == len(edges) and all(1 <= u <= n and 1 <= v <= n for u, v in edges)
 
     samples = ["5 4|1 2|1 4|2 3|3 5", "3 3|1 2|1 3|2 3"]
-    texts = [one.replace("|", "\n").encode() for one in samples]
+    texts = [sample.replace("|", "\n").encode() for sample in samples]
     prober = Prober(guess(*samples), texts, accepts, [])
     prober.learn()
     assert "1 <= u, v <= n" in prober.guess.constraints()

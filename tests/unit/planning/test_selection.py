@@ -93,7 +93,10 @@ def test_the_command_line_wins_over_a_case_and_a_solution(choose):
 
 def test_the_reference_need_not_be_chosen(choose):
     (p,) = choose("p", solutions=("fast",), reference="slow")
-    assert ([one.name for one in p.solutions], p.problem.reference.name) == (["fast"], "slow")
+    assert ([solution.name for solution in p.solutions], p.problem.reference.name) == (
+        ["fast"],
+        "slow",
+    )
 
 
 def test_shards_share_out_whole_cases(choose, tmp_path):

@@ -25,7 +25,7 @@ def class_of(size, verdicts, cases=100):
         f"student number {n} with a rather long name": " ".join(rng.choices(verdicts, k=cases))
         for n in range(size)
     }
-    return report_of([replace(one, digest=one.solution, message="word " * 60) for one in results_of(table)])  # fmt: skip
+    return report_of([replace(result, digest=result.solution, message="word " * 60) for result in results_of(table)])  # fmt: skip
 
 
 @pytest.mark.parametrize("width", [80, 160])
@@ -39,7 +39,7 @@ def test_a_class_takes_a_line_for_each_solution_and_100_more(width, verdicts):
 
 def test_solutions_that_fail_alike_are_shown_once_after_the_hardest_cases():
     table = {f"s{n:02}": "AC AC WA" if n < 9 else "AC RE WA" if n < 11 else "AC AC AC" for n in range(14)}  # fmt: skip
-    report = report_of([replace(one, digest="same") for one in results_of(table)])
+    report = report_of([replace(result, digest="same") for result in results_of(table)])
     text = "\n".join(lines_of(report, 80))
     order = ["s13 ", "s00 ", "s09 ", "11 of 14", "2 of 14", "same wrong answer on c2"]
     order += ["WA  9 solutions on c2", "RE  2 solutions on c1", "judge run p -s s00", "FAILED"]

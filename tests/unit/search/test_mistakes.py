@@ -25,7 +25,7 @@ FRAMES = {
 
 def changed_sources(grammar, code):
     source = FRAMES[grammar].format(code).encode()
-    return [edited(source, one.edits).decode() for one in changes_in(Syntax(grammar, source))]
+    return [edited(source, change.edits).decode() for change in changes_in(Syntax(grammar, source))]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,9 @@ def test_one_build_of_many_changes_does_what_a_build_of_each_would(tmp_path):
           rep(i, n) if (i == 1 || s < 0) continue; else s += (long long)u % 4 - i;
           s %= 1000; if (!n) s = 0;
           printf("%lld\\n", s); }"""
-    changes = dict(enumerate((one for one in changes_in(Syntax("c", source)) if one.switch), 1))
+    changes = dict(
+        enumerate((change for change in changes_in(Syntax("c", source)) if change.switch), 1)
+    )
 
     def built(text, name):
         command = ["gcc", "-w", "-fwrapv", "-xc", "-", "-o", tmp_path / name]
