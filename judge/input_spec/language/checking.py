@@ -221,9 +221,9 @@ class Groups:
             vertex = self._parents[vertex]
         return vertex
 
-    def join(self, first: int, other: int) -> bool:
+    def join(self, vertex: int, other: int) -> bool:
         """Join two sets under the lower leader. It returns whether they were apart."""
-        first, second = sorted((self.leader(first), self.leader(other)))
+        first, second = sorted((self.leader(vertex), self.leader(other)))
         if first != second:
             self._parents[second] = first
             self.joins += 1
