@@ -44,3 +44,8 @@ def test_pages_that_the_source_names_exist():
     sources = [*ROOT.glob("judge/**/*.py"), *ROOT.glob("judge/**/*.yaml")]
     named = {name for file in sources for name in re.findall(r"docs/[\w-]+\.md", file.read_text())}
     assert named and {name for name in named if not (ROOT / name).exists()} == set()
+
+
+def test_paths_that_the_contributors_guide_names_exist():
+    named = re.findall(r"`((?:judge|tests|\.ci)/[^` ]*)`", prose(ROOT / "CONTRIBUTING.md"))
+    assert named and [name for name in named if not (ROOT / name).exists()] == []
