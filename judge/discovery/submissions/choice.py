@@ -22,6 +22,7 @@ from judge.formats.solution_folder import other_file
 from judge.names.sources import is_test
 from judge.programs.extensions import HEADERS
 from judge.programs.language import Language
+from judge.programs.manifest.helpers import programs_in
 from judge.programs.scan import scan
 
 PROJECT_FILES = ("Cargo.toml", "go.mod")
@@ -53,17 +54,8 @@ def sources_among(files: Mapping[Name, Path], languages: Languages) -> dict[Name
 
 
 def programs_among(sources: Mapping[Name, Code]) -> list[Name]:
-    """Find the sources that can start a program, and that no other one loads."""
-    starts = [name for name, code in sources.items() if scan(code.path).is_program(code.language)]
-    if len(starts) < 2:
-        return starts
-    loaded = {
-        (word, code.language.family)
-        for name, code in sources.items()
-        if not code.language.compiler
-        for word in scan(code.path).imported_names - {name.stem}
-    }
-    return [n for n in starts if (n.stem, sources[n].language.family) not in loaded] or starts
+    found = set(programs_in({code.path: code.language for code in sources.values()}))
+    return [name for name, code in sources.items() if code.path in found]
 
 
 def why_no_source(sent: SentFiles, languages: Languages) -> str:

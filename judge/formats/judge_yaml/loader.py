@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Bytes, RawFile, TextFile
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, short_path
 from judge.formats.judge_yaml.answers import answers_in
 from judge.formats.judge_yaml.cases import FoundInput, found_inputs, input_places
 from judge.formats.judge_yaml.matching import JudgeYaml, Match
@@ -20,9 +21,12 @@ from judge.formats.native.loader import problem_from
 from judge.formats.recorded import missing_input
 from judge.formats.registry import Location
 from judge.formats.solution_folder import name_all
+from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Role, Solution, Source
 from judge.names.folders import natural_key
 from judge.programs.extensions import is_program_or_document
+from judge.programs.manifest import Manifest
+from judge.programs.scan import scan
 
 PARTS_OF_A_DAY = 2
 _MOST_DATA_FILES = 40
@@ -54,11 +58,43 @@ def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
     answers = (path.resolve() for found_input in inputs for path in found_input.answers.values())
     files = (*loaded.problem.answer_files, *answers)
     problem = replace(loaded.problem, answer_folders=tuple(folders), answer_files=files)
-    solutions = tuple(
+    opened = (
         _open_to_more_parts(solution, len(problem.parts)) if solution.path in presumed else solution
         for solution in problem.solutions
     )
+    solutions = tuple(_with_borrowing_noted(solution, at.name, judge_yaml) for solution in opened)
     return replace(loaded, problem=replace(problem, solutions=solutions, in_layout=True))
+
+
+def _with_borrowing_noted(solution: Solution, problem: str, judge_yaml: JudgeYaml) -> Solution:
+    """Doubt a helper that was found in another problem's folder, though nothing points there.
+
+    People copy a helper from day to day, so a lost one would be replaced in silence.
+    """
+    source = solution.source
+    if not source.repository or (manifest := judge_yaml.languages.manifest(source)).project:
+        return solution
+    for helper in (file for file in manifest.code if file not in source.also_loads):
+        above = reversed(judge_yaml.repository.folders_above(helper))
+        folder = next((up for up in above if judge_yaml.is_only_for_others(up, problem)), None)
+        if folder and not _leads_into(manifest, folder):
+            text = (
+                f"{short_path(source.path)} is given {short_path(helper)},"
+                " which is in another problem's folder"
+            )
+            step = "Put its own file back, or name that one under `files` in judge.yaml."
+            return replace(solution, gaps=(*solution.gaps, Gap(GapKind.DOUBTFUL_FILE, text, step)))
+    return solution
+
+
+def _leads_into(manifest: Manifest, folder: Path) -> bool:
+    """Whether a program starts in a folder, or its code outside that folder names it."""
+    name = re.escape(folder.name)
+    written = re.compile(rf"""["'/]{name}["'/]""" if folder.name.isdigit() else rf"\b{name}\b")
+    outside = (file for file in manifest.code if not file.is_relative_to(folder))
+    return manifest.entry.is_relative_to(folder) or any(
+        written.search(scan(file).text) for file in outside
+    )
 
 
 def _open_to_more_parts(solution: Solution, parts: int) -> Solution:

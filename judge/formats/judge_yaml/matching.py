@@ -70,6 +70,11 @@ class JudgeYaml:
         """Whether a folder may hold files of several problems."""
         return folder == self.root or len(self._users.get(folder, ())) != 1
 
+    def is_only_for_others(self, folder: Path, problem: str) -> bool:
+        """Whether a folder has solutions, and none of them is for this problem."""
+        users = self._users.get(folder, ())
+        return bool(users) and problem not in users and folder != self.root
+
     def with_longer_fields(self, match: Match, name: str) -> Iterator[Match]:
         """Find the solutions of the same entry with a longer field that a file's name holds too."""
         for field, value in match.fields.items():

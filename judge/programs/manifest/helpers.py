@@ -3,18 +3,42 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from judge.model.problem import Source
 from judge.names.sources import is_test
 from judge.programs.language import Language
-from judge.programs.manifest import HelperSearch, Manifest, real_path
+from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 
 _NEEDS_MAIN = ("c", "cpp", "go", "java", "kotlin", "rust")
+
+
+def programs_in(sources: Mapping[Path, Language]) -> list[Path]:
+    """Find the sources that can start a program, and that no other program loads."""
+    by_name = defaultdict(list)
+    for file, language in sources.items():
+        if not language.compiler:
+            by_name[file.stem, language.family].append(file)
+
+    def loaded_by(file: Path) -> list[Path]:
+        names = () if sources[file].compiler else scan(file).imported_names - {file.stem}
+        return [found for name in names for found in by_name.get((name, sources[file].family), ())]
+
+    # A `main` script may do nothing but import the work.
+    starts = [
+        file
+        for file, language in sources.items()
+        if scan(file).is_program(language) or (_is_called_main(file) and loaded_by(file))
+    ]
+    if len(starts) < 2:
+        return starts
+    loaded = set(reached_from([found for file in starts for found in loaded_by(file)], loaded_by))
+    return [file for file in starts if file not in loaded] or starts
 
 
 def starting_file(sources: Mapping[Path, Language]) -> Path | None:
@@ -26,13 +50,26 @@ def starting_file(sources: Mapping[Path, Language]) -> Path | None:
         and (language.family not in _NEEDS_MAIN or scan(file).has(r"\bmain\s*\("))
     ]
     if len(starts) > 1:
+        starts = [file for file in starts if not _tests_another(file, sources)]
         loaders = [file for file in sources if not is_test(file)] or sources
         loaded = {name for file in loaders for name in scan(file).imported_names - {file.stem}}
         starts = [file for file in starts if file.stem not in loaded and file.stem != "__init__"]
-    starts = [file for file in starts if file.stem.lower().strip("_") == "main"] or starts
+    starts = [file for file in starts if _is_called_main(file)] or starts
     if len(starts) > 1:
-        starts = [file for file in starts if not _is_plain_library(file, sources[file])]
+        programs = (file for file in programs_in(sources) if not is_test(file))
+        rivals = dict.fromkeys([*starts, *programs])
+        starts = [file for file in rivals if not _is_plain_library(file, sources[file])]
     return starts[0] if len(starts) == 1 else None
+
+
+def _tests_another(file: Path, sources: Iterable[Path]) -> bool:
+    """`test_add.c` beside `add.c` is a test, but a lone `test.c` may be the work itself."""
+    tested = (other.stem for other in sources if not is_test(other))
+    return is_test(file) and any(stem in file.stem for stem in tested)
+
+
+def _is_called_main(file: Path) -> bool:
+    return file.stem.lower().strip("_") == "main"
 
 
 def _is_plain_library(file: Path, language: Language) -> bool:

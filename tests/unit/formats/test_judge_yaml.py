@@ -168,3 +168,24 @@ def test_a_bad_file_gets_its_place_and_cause(chosen, patterns, message):
     with pytest.raises(JudgeError) as refusal:
         chosen(patterns, DAY)
     assert message in str(refusal.value)
+
+
+BORROWERS = {  # Day 1's source, day 2's helper, more of the entry, and whether that is a doubt.
+    "a module": ("s.py", "import lib", "lib.py", "", True),
+    "a header": ("s.c", '#include "lib.h"\nint main() {}', "lib.h", "", True),
+    "a class": ("S.java", "class S { Lib lib; void main() {} }", "Lib.java", "", True),
+    "a named folder": ("s.py", "import sys\nsys.path.append('../day2')\nimport lib", "lib.py", "", False),
+    "a named path": ("s.c", '#include "../day2/lib.h"\nint main() {}', "lib.h", "", False),
+    "under files": ("s.py", "import lib", "lib.py", ", files: day2/lib.py", False),
+    "a shared folder": ("s.py", "import lib", "../common/lib.py", "", False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("shape", BORROWERS)
+def test_a_helper_from_another_days_folder_is_a_doubt(chosen, shape):
+    name, code, helper, more, is_doubt = BORROWERS[shape]
+    files = {f"day1/{name}": code, f"day2/{name}": code, f"day2/{helper}": ""}
+    days = chosen(f'problems: [{{solution: "day{{day}}/{name}"{more}}}]', files)
+    gaps = [[gap.text for gap in day.solutions[0].gaps] for day in days]
+    text = f"day1/{name} is given day2/{helper}, which is in another problem's folder"
+    assert gaps == [[text] * is_doubt, []]

@@ -13,6 +13,9 @@ CHOICES = {  # An author's files; the program that is judged; and words of the n
         )
     },
     "main among others": ({"main.py": WRONG, "real.py": SUM}, "wrong?", "not real.py"),
+    "a main that only imports": ({"main.py": "import v2", "v2.py": WRONG, "v1.py": SUM}, "other?", "main.py is judged, and not v1.py"),
+    "a starter that only imports": ({"go.py": "import v2", "v2.py": WRONG, "v1.py": SUM}, "nothing", "cannot tell which"),
+    "an empty main": ({"main.py": "", "hw.py": SUM}, "sum", "hw.py is judged"),
     "a part of a name": ({"w1/p_adding.py": SUM, "w1/p_gen.py": WRONG}, "sum", "w1/p_adding.py is judged"),
     "main in another task's folder": ({"w1/p_adding.py": WRONG, "w2/main.py": SUM}, "wrong", "w1/p_adding.py is judged"),
     "main beside a part of a name": ({"w1/p_adding.py": WRONG, "w1/main.py": SUM}, "sum?", "w1/main.py is judged"),
