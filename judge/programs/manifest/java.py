@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -51,7 +52,9 @@ def _used_by(scope: Repository, is_own: bool, file: Path) -> Iterator[Path]:
 
     # A file may hold more classes than the one that it is named after.
     declarers = _declarers(scope, None if is_own else file.parent)
-    for name in sorted(scan(file).words - own.declared):
+    # `import java.util.Map` hides any Map of the program's own package.
+    from_the_jdk = re.findall(r"\bimport\s+javax?\.[\w.]*\.(\w+)\s*;", code)
+    for name in sorted(scan(file).words.difference(own.declared, from_the_jdk)):
         files = chain(scope.ending_in(f"{name}.java", file), declarers.get(name, ()))
         if found := next(filter(is_visible, files), None):
             yield found

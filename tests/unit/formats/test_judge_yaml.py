@@ -174,6 +174,7 @@ BORROWERS = {  # Day 1's source, day 2's helper, more of the entry, and whether 
     "a module": ("s.py", "import lib", "lib.py", "", True),
     "a header": ("s.c", '#include "lib.h"\nint main() {}', "lib.h", "", True),
     "a class": ("S.java", "class S { Lib lib; void main() {} }", "Lib.java", "", True),
+    "a library's class": ("S.java", "import java.util.Map; class S { Map map; }", "Map.java", "", False),
     "a named folder": ("s.py", "import sys\nsys.path.append('../day2')\nimport lib", "lib.py", "", False),
     "a named path": ("s.c", '#include "../day2/lib.h"\nint main() {}', "lib.h", "", False),
     "under files": ("s.py", "import lib", "lib.py", ", files: day2/lib.py", False),
