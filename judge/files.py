@@ -21,7 +21,7 @@ from judge.names.folders import TOOL_MARKERS, is_junk
 _UNUSED_DAYS = 30
 BEST_SCORES = "best-scores.json"  # A run writes it, so it must not count as a change.
 LOCK_FILE = ".lock"
-RESULTS_FOLDER = "results"  # In the judge's state folder.
+RESULTS_FOLDER, BUILDS_FOLDER = "results", "build"  # In the judge's state folder.
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:

@@ -31,7 +31,7 @@ from judge.building.toolchain import (
 from judge.building.untrusted import check_own_files
 from judge.content import Content
 from judge.errors import JudgeError, Place, short_path
-from judge.files import file_mark, files_under, locked, user_cache, write_atomically
+from judge.files import BUILDS_FOLDER, file_mark, files_under, locked, user_cache, write_atomically
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.programs.language import Language
@@ -72,7 +72,7 @@ class Builder:
         self._headers = PrecompiledHeaders(pool, note)
         self._lock = threading.Lock()
         self._toolchains: dict[str, Toolchain] = {}
-        self._cache = state / "build"
+        self._cache = state / BUILDS_FOLDER
         with contextlib.suppress(OSError):  # The first build then falls back on another folder.
             self._cache.mkdir(exist_ok=True)
         self._disposable = self._cache / f"disposable-{os.urandom(6).hex()}"
@@ -132,7 +132,9 @@ class Builder:
             with contextlib.suppress(JudgeError, OSError), locked(home):
                 if not (path := home / cache.key_of(language.hello)).exists():
                     write_atomically(path, language.hello.encode())
-                self._build(Source(path, language.name), FilePolicy(), home / "build", home.parent)
+                self._build(
+                    Source(path, language.name), FilePolicy(), home / BUILDS_FOLDER, home.parent
+                )
 
     def unbuilt(self, source: Source) -> Program:
         """Give what is known of a program before its build."""

@@ -27,7 +27,7 @@ from judge.content import CHUNK, Bytes, Content, RawFile, digest_of
 from judge.errors import JudgeError
 from judge.execution.fingerprints import Fingerprint, Fingerprints
 from judge.execution.store import ResultStore, Stored
-from judge.files import file_mark, names_in
+from judge.files import BUILDS_FOLDER, file_mark, names_in
 from judge.judging.job import Attempt, Job
 from judge.judging.session import Session
 from judge.model.generation import GeneratedInput
@@ -143,7 +143,11 @@ class ResultCache:
             os.path.dirname(path) for own in programs if own.is_complete for path, _ in own.marks
         }
         reads: list[_Read] = []
+        # The key covers a build, which may have been written an instant before it ran.
+        builds = f"{self.store.state_folder / BUILDS_FOLDER}/"
         for path, existed in sorted(trace.paths.items()):
+            if path.startswith(builds):
+                continue
             is_listed = path in trace.opened and path not in covered
             state, changed_ns = _state_of(path, is_listed)
             if changed_ns > trace.started_ns - _CLOCK_TICK_NS or (existed and state == _MISSING):

@@ -72,6 +72,7 @@ class ResultStore:
     def __init__(
         self, state_folder: Path, warn: Callable[[str], None], most_bytes: int = MOST_BYTES
     ) -> None:
+        self.state_folder = state_folder
         self.path = state_folder / RESULTS_FOLDER / f"store-{VERSION}.sqlite"
         self._texts = self.path.with_name("generated")
         self._warn = warn

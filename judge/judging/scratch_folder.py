@@ -68,7 +68,7 @@ def run_files(solution: Solution, case: Case, policy: FilePolicy) -> RunFiles:
 def working_files(solution: Solution, policy: FilePolicy) -> dict[str, Content | None]:
     """Give the data and the folders that a solution finds where it starts, whatever the case."""
     usage = solution.file_usage
-    paths = dict(usage.working_files) | {name: usage.folders[0] / name for name in usage.data}
+    paths = {name: usage.folders[0] / name for name in usage.data} | dict(usage.working_files)
     shown = {name: RawFile(path) for name, path in paths.items() if policy.shows(path)}
     return {**dict.fromkeys(usage.working_folders), **shown}
 

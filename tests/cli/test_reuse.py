@@ -114,6 +114,13 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
     assert judged() == ("WA", False)
 
 
+def test_a_result_does_not_depend_on_when_its_program_was_built(space):
+    need("gcc")
+    space.problem(a_c=f"#define V 0\n{C_MAIN}").run("--reuse")
+    shutil.rmtree(space.root / ".judge/build")
+    assert space.run("--reuse").only["reused"]
+
+
 @pytest.mark.parametrize("first", [(), ("--reuse",)])
 @pytest.mark.parametrize(
     ("name", "source"),
