@@ -32,6 +32,7 @@ class Entry:
     section: str = ""
     # An author can send a folder that looks like an export, with any names in it.
     may_be_forged: bool = False
+    obstacle: str = ""  # Why it has no files here, though its author may have sent some.
 
     @property
     def label(self) -> str:

@@ -30,6 +30,8 @@ def solutions_from(
     for entry in entries:
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
+            if entry.obstacle:
+                raise NothingToJudge(entry.obstacle)
             found = program_in(entry.files(), name, problems, languages)
             solution = problem.outside_solution(entry.name, found.path, found.entry, found.language)
             remark = "; ".join(filter(None, (entry.remark, found.remark)))

@@ -165,7 +165,8 @@ def _entries(
             own.append((upload, work.trail[-1]))
     entries = [entry for own in uploads.values() if own for entry in attempts_to_judge(own)]
     absent = (author for author, own in uploads.items() if not own)
-    return entries + [Entry(name, (), number, "nothing fits --authors") for name, number in absent]
+    obstacle = "nothing in it fits --authors"
+    return entries + [Entry(name, (), number, obstacle=obstacle) for name, number in absent]
 
 
 def option_for(folders: Iterable[Sequence[str]], then: str = "") -> str:

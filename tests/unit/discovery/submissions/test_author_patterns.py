@@ -85,3 +85,9 @@ def test_a_pattern_that_cannot_work_is_refused(space, pattern, cause):
     with pytest.raises(JudgeError) as caught:
         selected(space, SECTIONS, authors=[pattern])
     assert cause in caught.value.cause
+
+
+def test_an_author_whose_files_fit_no_pattern_is_not_called_empty(space):
+    files = {"ann/work/a.py": SUM, "bo/a.py": SUM}
+    _, bo = selected(space, files, authors=["{author}/work"])[0].solutions
+    assert bo.submission.obstacle == "nothing in it fits --authors"
