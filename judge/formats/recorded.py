@@ -212,12 +212,12 @@ def _output_digests(
 def _owners_of_outputs(recording: Recording, problem: Problem, root: Path) -> dict[OutputKey, str]:
     """Name the solution that each recorded output belongs to, if it is still there."""
     solutions = {path_of_solution(solution, root): solution for solution in problem.solutions}
-    owners = {}
+    owners, recorded_paths = {}, {path for _, path in recording.outputs}
     for part, path in recording.outputs:
         lacking = [
             solution.name
             for other, solution in solutions.items()
-            if solution.has_result_for(part) and (part, other) not in recording.outputs
+            if solution.has_result_for(part) and other not in recorded_paths
         ]
         if path in solutions:
             owners[part, path] = solutions[path].name

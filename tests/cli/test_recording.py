@@ -167,3 +167,20 @@ def test_each_step_for_an_unsteady_answer_settles_it(space):
     space.write({"cases/1.yaml": r"solutions: {a: {answer: 'Part {part}: (\d+)'}}"})
     assert space.judge("record").status == 0
     assert verdicts(space) == (0, "AC AC")
+
+
+def test_a_lost_part_2_is_not_taken_for_a_renamed_part_1(space):
+    script = 't = open("input.txt").read().split(); print("Of", len(t), "numbers the best is", %s(t), "today")'
+    patterns = '["day{day}/day{day}.py", "day{day}/day{day}-part{part}.py"]'
+    space.write(
+        {
+            "judge.yaml": f'problems: [{{solution: {patterns}, input: "day{{day}}/input.txt"}}]',
+            "day1/input.txt": "5 7 9",
+            "day1/day1.py": script % "min",
+            "day1/day1-part2.py": script % "max",
+        }
+    ).judge("record")
+    assert space.run().status == 0
+    (space.root / "day1/day1-part2.py").unlink()
+    outcome = space.run()
+    assert outcome.status == 3 and "no solution day1/day1-part2.py" in str(outcome.json["unsure"])

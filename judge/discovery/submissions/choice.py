@@ -100,16 +100,26 @@ def choose(sources: Mapping[Name, Code], problem: str, problems: Collection[str]
     free = [n for n in programs if not any(says_problem(n, other) for other in other_problems)]
     # One with the problem's name may be only a module, which another source loads.
     starts = [name for name in programs_among(named) if is_one_of_several or name in programs]
-    if starts or (named and not free):
+    current = [name for name in free if not _is_set_aside(name, problem)]
+    if starts and len(current) == 1 and all(_is_set_aside(name, problem) for name in starts):
+        main, starts = current[0], []  # `backup/sum.py` must not earn the marks for `main.py`.
+    elif starts or (named and not free):
         main = _only_start(named, starts, problem)
     else:
-        main = _only_start(sources, free, problem)
+        main = _only_start(sources, current or free, problem)
     others = [name for name in programs if name != main]
     is_plain = bool(starts) and not _is_set_aside(main, problem)
     rivals = [n for n in free if n != main and (not is_plain or _is_rival(n, main, problem))]
     if rivals:  # One that it starts, as a worker, is a part of it.
         quoted = set(_QUOTED_FILE.findall(scan(sources[main].path).text))
         rivals = [name for name in rivals if name.name not in quoted]
+    if not is_plain:  # The folder alone would start at its main.py, whatever imports that.
+        rivals += [
+            name
+            for name, code in sources.items()
+            if is_called(name.stem, "main") and name not in programs
+            if name != main and scan(code.path).is_program(code.language)
+        ]
     remark = f"{main} is judged" if len(sources) > 1 or len(main.parts) > 1 else ""
     if passed_over := rivals if is_one_of_several else [*dict.fromkeys(rivals + others)]:
         remark += f", and not {some_of(passed_over, Counter(name.name for name in programs))}"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.model.problem import Source
-from judge.names.sources import is_test
+from judge.names.sources import is_test, is_tool
 from judge.programs.language import Language
 from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository
@@ -54,7 +54,7 @@ def starting_file(sources: Mapping[Path, Language]) -> Path | None:
         loaders = [file for file in sources if not is_test(file)] or sources
         loaded = {name for file in loaders for name in scan(file).imported_names - {file.stem}}
         starts = [file for file in starts if file.stem not in loaded and file.stem != "__init__"]
-    starts = [file for file in starts if _is_called_main(file)] or starts
+    starts = [file for file in starts if _is_the_main(file, starts, sources)] or starts
     if len(starts) > 1:
         programs = (file for file in programs_in(sources) if not is_test(file))
         rivals = dict.fromkeys([*starts, *programs])
@@ -66,6 +66,15 @@ def _tests_another(file: Path, sources: Iterable[Path]) -> bool:
     """`test_add.c` beside `add.c` is a test, but a lone `test.c` may be the work itself."""
     tested = (other.stem for other in sources if not is_test(other))
     return is_test(file) and any(stem in file.stem for stem in tested)
+
+
+def _is_the_main(file: Path, starts: Iterable[Path], sources: Mapping[Path, Language]) -> bool:
+    """`old/main.py` does not win over `solution.py`, but `src/main.py` does over `gen.py`."""
+    above = (other for other in starts if other.parent in file.parent.parents)
+    return _is_called_main(file) and all(
+        is_tool(other.stem) or is_test(other) or _is_plain_library(other, sources[other])
+        for other in above
+    )
 
 
 def _is_called_main(file: Path) -> bool:

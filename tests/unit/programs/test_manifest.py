@@ -68,6 +68,8 @@ def test_the_sources_of_a_folder_that_its_compiler_gets(space, files, left_out):
         ({"sol.py": "print(1)", "notes.py": "N = 1"}, "sol.py"),
         ({"sol.py": "print(1)", "test_sol.py": "import sol\ndef test(): pass"}, "sol.py"),
         ({"hw.c": C_MAIN, "add.c": ADD, "test_add.c": C_MAIN}, "hw.c"),
+        ({"solution.py": "print(1)", "old/main.py": "print(2)"}, None),
+        ({"gen.py": "print(1)", "src/main.py": "print(2)"}, "main.py"),
         ({"hello.c": GEN, "test.c": GEN}, None),
         ({"go.py": "import v2", "v2.py": "print(2)", "v1.py": "print(1)"}, None),
         ({"sol.c": C_MAIN, "add.c": f"{ADD}\n#if defined(TEST)\n{GEN}\n#endif"}, "sol.c"),
