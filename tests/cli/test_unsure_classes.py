@@ -16,9 +16,12 @@ def test_one_solution_is_unsure_if_it_may_be_a_class(space, other, status):
     assert run_on(space, {"main.py": SUM, other: WRONG}, "hw").status == status
 
 
-def test_a_pass_is_unsure_if_the_real_work_may_be_left_out(space):
-    outcome, sheet = graded(space, {"ann/old/p.py": SUM, "ann/hw.py": WRONG, "bo/a.py": SUM})
-    assert (outcome.status, sheet["ann"]["score"]) == (3, "2")
+@pytest.mark.parametrize(
+    ("old", "current", "status", "score"), [(WRONG, SUM, 3, "2"), (SUM, WRONG, 1, "")]
+)
+def test_no_grade_is_firm_if_the_real_work_may_be_left_out(space, old, current, status, score):
+    outcome, sheet = graded(space, {"ann/old/p.py": old, "ann/hw.py": current, "bo/a.py": SUM})
+    assert (outcome.status, sheet["ann"]["score"]) == (status, score)
 
 
 def test_a_file_that_loads_a_program_beside_it_gets_no_verdict_on_a_guess(space):
