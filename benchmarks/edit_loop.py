@@ -140,15 +140,10 @@ def main() -> None:
             by_hand = f"{build}; for case in test/*.in; do {run} <$case; done"
             ours, other = in_turn(timed(name, by_hand), arguments.rounds)
             row(f"{name}, judge run", ours, "by hand", other)
-        cached = {"judge run a.cpp": [], "judge run a.cpp --jobs 1": ["--jobs", "1"]}
-        commands = [[*JUDGE, "run", "a.cpp", *options] for options in cached.values()]
-        commands.append([sys.executable, "empty.py"])
-        *starts, empty = medians(commands, folder / "cached", 4 * arguments.rounds)
+        commands = [[*JUDGE, "run", "a.cpp"], [sys.executable, "empty.py"]]
+        start, empty = medians(commands, folder / "cached", 4 * arguments.rounds)
     show(["From an edit to three verdicts", "judge", "Beside it", "As fast"], rows)
-    rows = [
-        [name, f"{start:.3f} s", f"{empty:.3f} s", f"{start / empty:.2f}x"]
-        for name, start in zip(cached, starts, strict=True)
-    ]
+    rows = [["judge run a.cpp", f"{start:.3f} s", f"{empty:.3f} s", f"{start / empty:.2f}x"]]
     show(["One cached case", "judge", "An empty typer command", "As long"], rows)
 
 
