@@ -123,9 +123,7 @@ def check_cases(session: Session, problem: Problem) -> None:
             reading.read(description, text)
         except reading.Invalid as invalid:
             cause = f"the case '{case.name}' does not fit this format: {invalid}"
-            raise JudgeError(
-                cause, description.format_tree[0].statement.place, _FORMAT_HINT
-            ) from None
+            raise JudgeError(cause, description.format_tree[0].clause.place, _FORMAT_HINT) from None
         if fault := objection(description, text):
             session.warn(f"no input will be like the case '{case.name}': {fault}")
             return

@@ -30,7 +30,7 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_tree import Array, Field, FormatTree, Line, Repeat
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 
 
 def plan_lists(
@@ -163,9 +163,9 @@ def build(
             description.format_tree, hints or {}, {}
         )
     except ArithmeticError:
-        raise DeadEnd(description.format_tree[0].statement) from None
+        raise DeadEnd(description.format_tree[0].clause) from None
     if found := violation(description, values):
-        raise DeadEnd(found.statement)
+        raise DeadEnd(found.clause)
     return values
 
 
@@ -205,15 +205,15 @@ class _Builder:
                     counter = self._variables[f"len({word.name})"]
                     values[counter.name] = self._draw(counter, hints, known)
                 length = word.length.value(known) if word.length else values[counter.name]
-                key, count = whole(word.name), self._counted(length, line.statement)
+                key, count = whole(word.name), self._counted(length, line.clause)
                 values[key] = known[key] = self._array(word.name, count, hints.get(key), known)
 
-    def _counted(self, count: Any, statement: Statement) -> int:
+    def _counted(self, count: Any, clause: Clause) -> int:
         self._values_left -= count
         if count < 0 or count != int(count):
-            raise DeadEnd(statement)
+            raise DeadEnd(clause)
         if self._values_left < 0:
-            raise TooLarge(statement)
+            raise TooLarge(clause)
         return int(count)
 
     def _fewest_values(self, format_tree: FormatTree, known: Values) -> int:
@@ -268,7 +268,7 @@ class _Builder:
                 if not is_unique or item not in seen:
                     break
             else:
-                raise DeadEnd(rules[0].statement)
+                raise DeadEnd(rules[0].clause)
             seen.add(item)
             items.append(item)
             sums.spend(local)
@@ -276,9 +276,9 @@ class _Builder:
         return _ordered(items, rules)
 
     def _rows(self, repeat: Repeat, hints: list[Values] | None, known: Values) -> list[Values]:
-        count = self._counted(repeat.count.value(known), repeat.statement)
+        count = self._counted(repeat.count.value(known), repeat.clause)
         if count and count * self._fewest_values(repeat.body, known) > self._values_left:
-            raise TooLarge(repeat.statement)
+            raise TooLarge(repeat.clause)
         rules = self._rules(repeat.key)
         sums = Sums(self._description, repeat.key, known, hints is None)
         if hints is None:
@@ -349,9 +349,9 @@ def _identity(rule: Property, row: Values, seen: set[object]) -> object:
     if not all(name in row for name in rule.names):
         return None
     items = [row[name] for name in rule.names]
-    key = rule.statement, frozenset(items) if rule.kind == "simple" else tuple(items)
+    key = rule.clause, frozenset(items) if rule.kind == "simple" else tuple(items)
     if key in seen or (rule.kind == "simple" and items[0] == items[1]):
-        raise DeadEnd(rule.statement)
+        raise DeadEnd(rule.clause)
     return key
 
 

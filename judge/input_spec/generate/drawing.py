@@ -10,7 +10,7 @@ from judge.input_spec.generate.chooser import Chooser
 from judge.input_spec.language.bounds import span
 from judge.input_spec.language.description import Condition, Variable
 from judge.input_spec.language.expressions import COMPARISONS, Binary, Values, holds
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import lengths
 
 _UNSTATED_HIGH = 1000
@@ -20,8 +20,8 @@ _LONGEST_WORD = 10**7
 class DeadEnd(Exception):
     """The choices so far leave no way to satisfy a constraint."""
 
-    def __init__(self, statement: Statement) -> None:
-        self.statement = statement
+    def __init__(self, clause: Clause) -> None:
+        self.clause = clause
 
 
 def range_of(variable: Variable, known: Values) -> tuple[int, int]:
@@ -60,9 +60,9 @@ def draw(
     filters = [*variable.filters, *extra]
     if low > high:
         raise DeadEnd(
-            [*variable.lower, *variable.upper][-1].statement
+            [*variable.lower, *variable.upper][-1].clause
             if variable.upper or variable.lower
-            else variable.rule or variable.slot.statement
+            else variable.rule or variable.slot.clause
         )
 
     def broken(value: Any) -> Condition | None:
@@ -99,7 +99,7 @@ def _number(
             choice for choice in variable.choices if low <= choice <= high and not broken(choice)
         ]
         if not options:
-            raise DeadEnd(variable.rule or variable.slot.statement)
+            raise DeadEnd(variable.rule or variable.slot.clause)
         return hint if hint is not None and hint in options else options[chooser.pick(len(options))]
     if hint is None:
         units = chooser.number(variable, low, high, known)
@@ -116,7 +116,7 @@ def _number(
         if tries_left:
             low, high = _narrowed(variable, condition, low, high, known)
             units = chooser.number(variable, low, high, known)
-    raise DeadEnd(condition.statement if condition else variable.slot.statement)
+    raise DeadEnd(condition.clause if condition else variable.slot.clause)
 
 
 def _narrowed(
@@ -167,8 +167,8 @@ def _word(
         if shortest <= len(word) <= longest and is_readable and matches(word):
             if (condition := broken(word)) is None and (word or not variable.slot.array):
                 return word
-            blamed = condition.statement if condition else blamed
+            blamed = condition.clause if condition else blamed
         elif condition := broken(word):
-            blamed = condition.statement
+            blamed = condition.clause
         longest = max(shortest, (shortest + longest) // 2) if blamed != variable.rule else longest
     raise DeadEnd(blamed)

@@ -15,7 +15,7 @@ from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.generate.style import ANY_SPREAD, PLAIN, Spread, Style, Vocabulary
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import Values
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 
 FULL_SIZE = 10**6
 _TRIES = 8
@@ -28,7 +28,7 @@ class InputGenerator:
         self.description = description
         self.sizes = Sizes(description)
         self.vocabulary = vocabulary or Vocabulary()
-        self._dead_ends: Counter[tuple[Statement, bool]] = Counter()
+        self._dead_ends: Counter[tuple[Clause, bool]] = Counter()
 
     def style(
         self,
@@ -45,7 +45,7 @@ class InputGenerator:
         try:
             return build(self.description, chooser, hints, edit_at)
         except DeadEnd as dead_end:
-            self._dead_ends[dead_end.statement, isinstance(dead_end, TooLarge)] += 1
+            self._dead_ends[dead_end.clause, isinstance(dead_end, TooLarge)] += 1
             return None
 
     def random(
@@ -91,12 +91,12 @@ class InputGenerator:
                 return
             if tried > 200 or time.monotonic() > deadline:
                 break
-        (statement, is_too_large), _ = self._dead_ends.most_common(1)[0]
+        (clause, is_too_large), _ = self._dead_ends.most_common(1)[0]
         if is_too_large:
             cause = f"an input would have more than the limit of {MOST_VALUES:,} values"
-            raise statement.error(cause, "Allow smaller counts, or write a generator.")
+            raise clause.error(cause, "Allow smaller counts, or write a generator.")
         hint = "Check it against the other constraints. If it is right, write a generator."
-        raise statement.error("the judge finds no input that satisfies this", hint) from None
+        raise clause.error("the judge finds no input that satisfies this", hint) from None
 
 
 class _Replay(Chooser):

@@ -119,7 +119,7 @@ class RuleFinder:
         beside = [
             neighbour
             for neighbour in self._variables
-            if neighbour.slot.statement == variable.slot.statement
+            if neighbour.slot.clause == variable.slot.clause
         ]
         pair = [found for neighbour in beside[:2] if (found := self._range(neighbour))]
         is_paired = len(pair) == 2 and variable in beside[:2] and not variable.slot.array
@@ -161,7 +161,7 @@ class RuleFinder:
             return
         for other in list(self._earlier(variable))[:4]:
             are_sizes = [compared.name in self._sizes for compared in (other, variable)]
-            if other.slot.statement == variable.slot.statement or any(are_sizes):
+            if other.slot.clause == variable.slot.clause or any(are_sizes):
                 until = Widening.SAMPLES if all(are_sizes) else Widening.LARGE
                 if not any(are_sizes) and self._holds(f"{other.name} = {variable.name}"):
                     until = Widening.LONGER
@@ -188,7 +188,7 @@ class RuleFinder:
         lengths = self._lists(variable)
         surprise = sum(math.lgamma(length + 1) for length in lengths)  # Of a sorted order, in nats.
         is_alone = (
-            sum(beside.slot.statement == variable.slot.statement for beside in self._variables) == 1
+            sum(beside.slot.clause == variable.slot.clause for beside in self._variables) == 1
         )
         if (
             own

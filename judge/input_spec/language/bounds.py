@@ -46,7 +46,7 @@ def derive_bounds(description: Description) -> None:
                 ),
             )
             for side, sign, limit in sides:
-                bound = Bound(limit, sign in ("<", ">"), condition.statement)
+                bound = Bound(limit, sign in ("<", ">"), condition.clause)
                 bounded.append(_add_bound(description, side, sign, bound))
         named = (name for name in test.names if name != POSITION)
         last = variables.get(max(named, key=lambda name: description.slots[name].order, default=""))
@@ -118,7 +118,7 @@ def _bound_count(rule: Property, description: Description) -> None:
         steps = Binary("-", gap, Constant(high.is_strict + lows[0].is_strict))
         values = Binary("+", steps, constant)
         if rule.kind in ("tree", "connected") and high.limit.names:
-            length.lower.append(Bound(steps, False, rule.statement))
+            length.lower.append(Bound(steps, False, rule.clause))
         is_integer = not first.pattern and first.decimals is None and len(rule.names) == 1
         most = {
             "tree": steps,
@@ -126,7 +126,7 @@ def _bound_count(rule: Property, description: Description) -> None:
             "distinct": values if is_integer else None,
         }
         if limit := most.get(rule.kind):
-            length.upper.append(Bound(limit, False, rule.statement))
+            length.upper.append(Bound(limit, False, rule.clause))
 
 
 def _inherit(variable: Variable, description: Description) -> bool:
@@ -147,27 +147,23 @@ def _inherit(variable: Variable, description: Description) -> bool:
 
 
 def _check_range(variable: Variable, description: Description) -> None:
-    name, statement = variable.name, variable.slot.statement
+    name, clause = variable.name, variable.slot.clause
     is_permuted = any(p.kind == "permutation" and name in p.names for p in description.properties)
     has_type = variable.pattern or variable.choices or variable.slot.is_counter or is_permuted
     is_named = any(name in condition.test.names for condition in description.conditions)
     if not has_type and not is_named:
         hint = f"Add a constraint such as `1 <= {name} <= 100` or `{name} matches [a-z]+`."
-        raise statement.error(f"no constraint says what `{name}` may be", hint)
+        raise clause.error(f"no constraint says what `{name}` may be", hint)
     for prop in description.properties:
         is_end = prop.kind in GRAPH_PROPERTIES and name in prop.names
         if is_end and not (variable.lower and variable.upper):
             hint = f"Add `1 <= {', '.join(prop.names)} <= n`."
-            raise prop.statement.error("no constraint says which vertices there are", hint)
+            raise prop.clause.error("no constraint says which vertices there are", hint)
     low, high = span(variable, {})
     if low is not None and high is not None and low > high:
-        fixed = [
-            bound.statement for bound in variable.lower + variable.upper if not bound.limit.names
-        ]
+        fixed = [bound.clause for bound in variable.lower + variable.upper if not bound.limit.names]
         others = "".join(
-            f" and `{statement.text}`"
-            for statement in dict.fromkeys(fixed)
-            if statement != fixed[-1]
+            f" and `{clause.text}`" for clause in dict.fromkeys(fixed) if clause != fixed[-1]
         )
         raise fixed[-1].error(f"no value of `{name}` satisfies this{others}")
 

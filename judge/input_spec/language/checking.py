@@ -18,14 +18,14 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_tree import FormatTree, Line, Literal, Repeat, Scope, show
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.reading import Invalid, read
 
 _FEW_ROWS = 20
 
 
 class Violation(NamedTuple):
-    statement: Statement
+    clause: Clause
     detail: str
     holder: Values  # The dictionary in which it was found,
     key: str  # and the variable or the list there.
@@ -42,7 +42,7 @@ def objection(description: Description, text: bytes) -> str | None:
     lines = enumerate(_lines(description.format_tree, values), start=1)
     key = found.key.removesuffix("[]")
     line = next((n for n, (holder, keys) in lines if holder is found.holder and key in keys), 1)
-    return f"line {line}: {found.detail}, which breaks `{found.statement.text}`"
+    return f"line {line}: {found.detail}, which breaks `{found.clause.text}`"
 
 
 def values_of(description: Description, text: bytes) -> Values | None:
@@ -118,7 +118,7 @@ def _broken(
         ]
         own = [name for name in names if name in row or whole(name) in row] or names or [""]
         yield Violation(
-            condition.statement, " and ".join(details) or _total(condition, local), row, own[-1]
+            condition.clause, " and ".join(details) or _total(condition, local), row, own[-1]
         )
 
 
@@ -163,9 +163,9 @@ def _without_property(
     if fault := _fault(rule.kind, items, low, high):
         at, detail = fault
         if in_lines and at is not None:
-            yield Violation(rule.statement, detail, rows[at], rule.names[0])
+            yield Violation(rule.clause, detail, rows[at], rule.names[0])
         else:
-            yield Violation(rule.statement, detail, holder, rule.list_key)
+            yield Violation(rule.clause, detail, holder, rule.list_key)
 
 
 def vertex_range(

@@ -32,8 +32,8 @@ from judge.input_spec.language.format_tree import Array, FormatTree, Line, Repea
 from judge.input_spec.language.notation import (
     NAME,
     QUOTED,
+    Clause,
     Passage,
-    Statement,
     constraints_in,
     plain_signs,
 )
@@ -55,13 +55,11 @@ def parse_description(input_format: Passage, constraints: Passage) -> Descriptio
     """Parse a description. It raises JudgeError, with the line and the cause, if it is bad."""
     format_tree, slots = parse_format(input_format)
     parser = _ConstraintParser(slots)
-    others = [
-        statement for statement in constraints.statements() if not parser.read_type(statement)
-    ]
+    others = [clause for clause in constraints.clauses() if not parser.read_type(clause)]
     parser.assume_words(others)
-    for statement in others:
-        for text in constraints_in(plain_signs(statement.text)):
-            parser.read_rule(text, statement)
+    for clause in others:
+        for text in constraints_in(plain_signs(clause.text)):
+            parser.read_rule(text, clause)
     _check_counts(format_tree, parser.variables)
     description = Description(
         input_format.text,
@@ -87,64 +85,62 @@ class _ConstraintParser:
         self.conditions: list[Condition] = []
         self.properties: list[Property] = []
 
-    def read_type(self, statement: Statement) -> bool:
+    def read_type(self, clause: Clause) -> bool:
         """Read a constraint that says what kind of value a variable is, if it is one."""
-        text = plain_signs(statement.text)
-        found = (
-            _MATCHES.fullmatch(statement.text) or _IN.fullmatch(text) or _DECIMALS.fullmatch(text)
-        )
-        for variable in self._named(found["names"], statement) if found else ():
+        text = plain_signs(clause.text)
+        found = _MATCHES.fullmatch(clause.text) or _IN.fullmatch(text) or _DECIMALS.fullmatch(text)
+        for variable in self._named(found["names"], clause) if found else ():
             assert found
             if variable.rule or variable.slot.is_counter:
-                raise statement.error(f"it is already known what `{variable.name}` is")
-            variable.rule = statement
+                raise clause.error(f"it is already known what `{variable.name}` is")
+            variable.rule = clause
             if found.re is _MATCHES:
-                count = partial(self._length, statement, variable)
-                variable.pattern = parse_pattern(found["pattern"], statement, count)
+                count = partial(self._length, clause, variable)
+                variable.pattern = parse_pattern(found["pattern"], clause, count)
             elif found.re is _DECIMALS:
                 variable.decimals = int(found["n"])
                 variable.fewest_decimals = 0 if found["up_to"] else variable.decimals
             elif not (words := re.findall(rf"{QUOTED}|[^\s,]+", found["words"])):
-                raise statement.error("the list is empty")
+                raise clause.error("the list is empty")
             elif all(re.fullmatch("0|-?[1-9][0-9]{0,99}", word) for word in words):
                 variable.choices = tuple(sorted(set(map(int, words))))
             elif "..." in words:
-                raise statement.error("the dots do not say which values there are", _EXAMPLES)
+                raise clause.error("the dots do not say which values there are", _EXAMPLES)
             else:
                 variable.pattern = one_of([word.strip('"') or word for word in words])
         return bool(found)
 
-    def assume_words(self, statements: list[Statement]) -> None:
+    def assume_words(self, clauses: list[Clause]) -> None:
         """Take a variable for a word if a constraint bounds its length."""
-        for statement in statements:
-            for name in re.findall(rf"\blen *\( *({NAME}) *\)", statement.text):
+        for clause in clauses:
+            for name in re.findall(rf"\blen *\( *({NAME}) *\)", clause.text):
                 variable = self.variables.get(name)
                 if variable and not (
                     variable.rule or variable.slot.array or variable.slot.is_counter
                 ):
-                    variable.rule = statement
-                    variable.pattern = parse_pattern(r"\S+", statement, lambda _: Constant(1))
+                    variable.rule = clause
+                    variable.pattern = parse_pattern(r"\S+", clause, lambda _: Constant(1))
 
-    def read_rule(self, text: str, statement: Statement) -> None:
+    def read_rule(self, text: str, clause: Clause) -> None:
         if found := _PROPERTY.fullmatch(text):
-            self._read_property(found["kind"], found["arguments"], statement)
+            self._read_property(found["kind"], found["arguments"], clause)
         elif not _NO_NEWS.fullmatch(text):
-            parser = self._parser(text, statement)
-            options = [self._comparisons(parser, statement)]
+            parser = self._parser(text, clause)
+            options = [self._comparisons(parser, clause)]
             while parser.take("or"):
-                options.append(self._comparisons(parser, statement))
+                options.append(self._comparisons(parser, clause))
             parser.finish()
             joined = (reduce(partial(Binary, "and"), tests) for tests in options)
             for test in (
                 options[0] if len(options) == 1 else [reduce(partial(Binary, "or"), joined)]
             ):
-                self._add_condition(test, statement)
+                self._add_condition(test, clause)
 
-    def _parser(self, text: str, statement: Statement) -> ExpressionParser:
+    def _parser(self, text: str, clause: Clause) -> ExpressionParser:
         texts = {name for name, variable in self.variables.items() if variable.pattern}
-        return ExpressionParser(text, statement, self._slots, texts)
+        return ExpressionParser(text, clause, self._slots, texts)
 
-    def _named(self, names: str, statement: Statement) -> list[Variable]:
+    def _named(self, names: str, clause: Clause) -> list[Variable]:
         found = []
         for written in re.split(" *, *", names.strip()):
             name = written if written in self.variables else re.sub("_[ijk]+$", "", written)
@@ -152,24 +148,24 @@ class _ConstraintParser:
                 hint = suggest(
                     name, [variable for variable in self.variables if re.fullmatch(NAME, variable)]
                 )
-                raise statement.error(f"`{name}` is not in the input_format", hint)
+                raise clause.error(f"`{name}` is not in the input_format", hint)
             found.append(self.variables[name])
         return found
 
-    def _length(self, statement: Statement, word: Variable, text: str) -> Expression:
-        parser = self._parser(plain_signs(text), statement)
+    def _length(self, clause: Clause, word: Variable, text: str) -> Expression:
+        parser = self._parser(plain_signs(text), clause)
         length = parser.expression()
         parser.finish()
         for name in length.names - {POSITION}:
             slot = self._slots[name]
             is_visible = slot.scope == word.slot.scope[: len(slot.scope)] and not slot.array
             if slot.order >= word.slot.order or not is_visible or parser.is_text(Name(name)):
-                raise statement.error(f"`{name}` is not one number that comes before `{word.name}`")
+                raise clause.error(f"`{name}` is not one number that comes before `{word.name}`")
         if parser.is_text(length) or (POSITION in length.names and not word.slot.scope):
-            raise statement.error(f"`{text}` is not a length")
+            raise clause.error(f"`{text}` is not a length")
         return length
 
-    def _comparisons(self, parser: ExpressionParser, statement: Statement) -> list[Expression]:
+    def _comparisons(self, parser: ExpressionParser, clause: Clause) -> list[Expression]:
         """Read chains such as `1 <= u, v <= n`, as one test for each pair."""
         tests: list[Expression] = []
         lefts = parser.expressions()
@@ -180,18 +176,18 @@ class _ConstraintParser:
             for left, right in product(lefts, rights):
                 if parser.is_text(left) != parser.is_text(right):
                     hint = "Put a word in double quotes. For its length, use len(s)."
-                    raise statement.error("it compares a word with a number", hint)
+                    raise clause.error("it compares a word with a number", hint)
                 if not left.names and not right.names:
                     hint = "Write one constraint on each line."
-                    raise statement.error("it compares two fixed values", hint)
+                    raise clause.error("it compares two fixed values", hint)
                 self._note_decimals(left, right)
                 self._note_decimals(right, left)
                 tests.append(Binary(sign, left, right))
             if len(rights) > 1 and not all(expression.names for expression in rights):
                 hint = "Write one constraint on each line, and numbers without commas."
-                raise statement.error("a comma here has no clear meaning", hint)
+                raise clause.error("a comma here has no clear meaning", hint)
             lefts = rights
-        return tests + self._comparisons(parser, statement) if parser.take("and") else tests
+        return tests + self._comparisons(parser, clause) if parser.take("and") else tests
 
     def _note_decimals(self, side: Expression, bound: Expression) -> None:
         """Take a variable for a decimal if one of its bounds has a decimal point."""
@@ -202,35 +198,35 @@ class _ConstraintParser:
                 variable.decimals = max(variable.decimals or _USUAL_DECIMALS, digits)
                 variable.has_any_decimals = True
 
-    def _add_condition(self, test: Expression, statement: Statement) -> None:
+    def _add_condition(self, test: Expression, clause: Clause) -> None:
         slots = {name: self._slots[name] for name in sorted(test.names - {POSITION})}
-        scope = innermost(slots, statement)
+        scope = innermost(slots, clause)
         arrays = tuple(whole(name) for name, slot in slots.items() if slot.array)
         if POSITION in test.names and not scope and not arrays:
-            raise statement.error("`i` is a position in a list, but no list is named here")
-        self.conditions.append(Condition(test, statement, scope, arrays))
+            raise clause.error("`i` is a position in a list, but no list is named here")
+        self.conditions.append(Condition(test, clause, scope, arrays))
 
-    def _read_property(self, kind: str, arguments: str, statement: Statement) -> None:
+    def _read_property(self, kind: str, arguments: str, clause: Clause) -> None:
         if kind not in LIST_PROPERTIES + GRAPH_PROPERTIES:
             hint = suggest(kind, LIST_PROPERTIES + GRAPH_PROPERTIES)
-            raise statement.error(f"`{kind}` is not a property of a list", hint)
-        variables = self._named(arguments, statement)
+            raise clause.error(f"`{kind}` is not a property of a list", hint)
+        variables = self._named(arguments, clause)
         are_integers = not any(
             variable.pattern or variable.decimals is not None for variable in variables
         )
         if kind in GRAPH_PROPERTIES and (len(set(variables)) != 2 or not are_integers):
             hint = f"Write {kind}(u, v)."
-            raise statement.error(f"`{kind}` takes the two integers at an edge's ends", hint)
+            raise clause.error(f"`{kind}` takes the two integers at an edge's ends", hint)
         if kind == "permutation" and (len(variables) != 1 or not are_integers):
-            raise statement.error("`permutation` takes one list of integers")
-        parser = self._parser("", statement)
+            raise clause.error("`permutation` takes one list of integers")
+        parser = self._parser("", clause)
         columns = tuple(parser.column(Name(variable.name)) for variable in variables)
-        scope = innermost({variable.name: variable.slot for variable in variables}, statement)
+        scope = innermost({variable.name: variable.slot for variable in variables}, clause)
         if len({(variable.slot.scope, bool(variable.slot.array)) for variable in variables}) > 1:
-            raise statement.error("its variables are in different lists")
+            raise clause.error("its variables are in different lists")
         scope = scope if variables[0].slot.array else scope[:-1]
         names = tuple(variable.name for variable in variables)
-        self.properties.append(Property(kind, names, columns, statement, scope))
+        self.properties.append(Property(kind, names, columns, clause, scope))
 
 
 def _check_counts(format_tree: FormatTree, variables: dict[str, Variable]) -> None:
@@ -241,6 +237,4 @@ def _check_counts(format_tree: FormatTree, variables: dict[str, Variable]) -> No
         for name in (name for count in counts for name in count.names):
             variable = variables.get(name.removesuffix("[]"))
             if variable and (variable.pattern or variable.decimals is not None):
-                raise node.statement.error(
-                    f"`{variable.name}` is a count, so it must be an integer"
-                )
+                raise node.clause.error(f"`{variable.name}` is a count, so it must be an integer")

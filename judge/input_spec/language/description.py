@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from judge.input_spec.language.expressions import Column, Expression
 from judge.input_spec.language.format_tree import FormatTree, Repeat, Scope, Slot
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import Pattern
 
 LIST_PROPERTIES = ("distinct", "sorted", "permutation")
@@ -19,7 +19,7 @@ GRAPH_PROPERTIES = ("tree", "connected", "simple")
 class Bound(NamedTuple):
     limit: Expression
     is_strict: bool
-    statement: Statement
+    clause: Clause
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class Variable:
     name: str
     slot: Slot
     pattern: Pattern | None = None  # A word has one, and a number has none.
-    rule: Statement | None = None  # The constraint that gave its pattern, values or decimals.
+    rule: Clause | None = None  # The constraint that gave its pattern, values or decimals.
     choices: tuple[int, ...] = ()  # The only values that it may have.
     decimals: int | None = None  # The most digits after its point. An integer has None.
     fewest_decimals: int = 0
@@ -51,7 +51,7 @@ class Variable:
 
 class Condition(NamedTuple):
     test: Expression
-    statement: Statement
+    clause: Clause
     scope: Scope
     arrays: tuple[str, ...] = ()  # It must hold at each item of these.
 
@@ -62,7 +62,7 @@ class Property(NamedTuple):
     kind: str
     names: tuple[str, ...]
     columns: tuple[Column, ...]
-    statement: Statement
+    clause: Clause
     scope: Scope  # That holds the list.
 
     @property

@@ -17,7 +17,7 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_tree import holders
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import UNBOUNDED, lengths
 
 _TIGHTENED = {"<=": "<", ">=": ">"}
@@ -67,7 +67,7 @@ def _edge(description: Description, condition: Condition) -> Edge | None:
     sides = [(_variable(description, side), side is low) for side in (low, high)]
     variable, is_upper = max(sides, key=lambda side: side[0].slot.order if side[0] else -1)
     is_upper = is_upper if variable else bool(low.names)
-    title = _end_title(variable, is_upper, condition.statement)
+    title = _end_title(variable, is_upper, condition.clause)
     if variable and (other := _variable(description, high if is_upper else low)):
         title = f"{title}, next to {_title(other)}"
     return Edge(title, condition._replace(test=tighter), variable, is_upper)
@@ -78,10 +78,10 @@ def _variable(description: Description, side: Expression) -> Variable | None:
     return description.variables.get(inner.name) if isinstance(inner, Name) else None
 
 
-def _end_title(variable: Variable | None, is_upper: bool, statement: Statement) -> str:
+def _end_title(variable: Variable | None, is_upper: bool, clause: Clause) -> str:
     if variable is None:
-        return f"the {'upper' if is_upper else 'lower'} bound in `{statement.text}`"
-    return f"the {'largest' if is_upper else 'smallest'} {_title(variable)} in `{statement.text}`"
+        return f"the {'upper' if is_upper else 'lower'} bound in `{clause.text}`"
+    return f"the {'largest' if is_upper else 'smallest'} {_title(variable)} in `{clause.text}`"
 
 
 def _title(variable: Variable) -> str:

@@ -21,7 +21,7 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_tree import Slot
-from judge.input_spec.language.notation import NAME, QUOTED, Statement
+from judge.input_spec.language.notation import NAME, QUOTED, Clause
 
 _NUMBER = r"[0-9]+(?:_[0-9]{3})*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?"
 _TOKEN = re.compile(rf"{_NUMBER}|{NAME}|{QUOTED}|[<>=!]=|\S")
@@ -35,16 +35,16 @@ class ExpressionParser:
     def __init__(
         self,
         text: str,
-        statement: Statement,
+        clause: Clause,
         slots: Mapping[str, Slot],
         texts: Collection[str] = (),
     ) -> None:
         """`texts` names the variables that are not numbers."""
-        self._statement, self._slots, self._texts = statement, slots, texts
+        self._clause, self._slots, self._texts = clause, slots, texts
         self._tokens = [piece for token in _TOKEN.findall(text) for piece in self._split(token)]
         self._subscripts: dict[str, list[str]] = {}
         if len(self._tokens) > _MOST_TOKENS or len(text) > 10 * _MOST_TOKENS:
-            raise statement.error("this is too long", "Split it into several lines.")
+            raise clause.error("this is too long", "Split it into several lines.")
 
     def _split(self, token: str) -> list[str]:
         """Split `a_i` into a name, the sign and a subscript."""
@@ -72,7 +72,7 @@ class ExpressionParser:
     def unexpected(self, wanted: str, hint: str = "") -> JudgeError:
         hint = "Write it without this TeX command." if self.next == "\\" else hint
         found = f"found `{self.next}`" if self.next else "the line ends"
-        return self._statement.error(f"expected {wanted}, but {found}", hint)
+        return self._clause.error(f"expected {wanted}, but {found}", hint)
 
     def is_text(self, expression: Expression) -> bool:
         if isinstance(expression, Item):
@@ -112,7 +112,7 @@ class ExpressionParser:
 
     def _number(self, expression: Expression) -> Expression:
         if self.is_text(expression):
-            raise self._statement.error("a word is used as a number", "For its length, use len(s).")
+            raise self._clause.error("a word is used as a number", "For its length, use len(s).")
         return expression
 
     def _arithmetic(self, function: str, left: Expression, right: Expression) -> Expression:
@@ -120,9 +120,9 @@ class ExpressionParser:
         try:
             value = result.value({}) if not result.names else None
         except ArithmeticError:
-            raise self._statement.error("a number is too large, or is divided by zero") from None
+            raise self._clause.error("a number is too large, or is divided by zero") from None
         if value is not None and abs(value) >= 10**4000:
-            raise self._statement.error("a number is too large")
+            raise self._clause.error("a number is too large")
         if function != "-" and isinstance(value, Decimal) and value == int(value):
             value = int(value)  # As in 2.5*10^5.
         return result if value is None else Constant(value)
@@ -158,7 +158,7 @@ class ExpressionParser:
                 return Name(POSITION)
             known = [name for name in self._slots if re.fullmatch(NAME, name)]
             hint = suggest(name.swapcase() if name.swapcase() in known else name, known)
-            raise self._statement.error(f"`{name}` is not a variable that is known here", hint)
+            raise self._clause.error(f"`{name}` is not a variable that is known here", hint)
         indexes: list[str] = []
         while self.next in ("_", "["):
             self.take("_")
@@ -180,12 +180,12 @@ class ExpressionParser:
         if POSITION in position.names:
             raise self._two_items(name)
         if position == Constant(0):
-            raise self._statement.error("positions count from 1", f"Write {name}[1].")
+            raise self._clause.error("positions count from 1", f"Write {name}[1].")
         return Item(self.column(Name(name)), position)
 
     def _two_items(self, name: str) -> JudgeError:
         hint = f"Write distinct({name}) or sorted({name})."
-        return self._statement.error(f"it compares two items of `{name}`", hint)
+        return self._clause.error(f"it compares two items of `{name}`", hint)
 
     def _call(self, function: str, arguments: list[Expression]) -> Expression:
         first, are_texts = arguments[0], list(map(self.is_text, arguments))
@@ -204,22 +204,22 @@ class ExpressionParser:
         if function in ("sum", "min", "max") and are_texts == [False]:
             return Aggregate(function, self.column(first))
         hint = 'These work: sum(a), min(a), max(n, 5), abs(x), len(s), count(s, "#").'
-        raise self._statement.error(f"`{function}` cannot take these arguments", hint)
+        raise self._clause.error(f"`{function}` cannot take these arguments", hint)
 
     def column(self, item: Expression) -> Column:
         """Take an expression along the innermost list that it is in."""
         slots = {name: self._slots[name] for name in sorted(item.names - {POSITION})}
-        scope = innermost(slots, self._statement)
+        scope = innermost(slots, self._clause)
         if arrays := [name for name, slot in slots.items() if slot.array]:
             return Column(item, tuple(map(whole, arrays)), frozenset(arrays))
         if not scope:
             hint = "It must be an array, or be on repeated lines."
-            raise self._statement.error("a list is needed, but this is a single value", hint)
+            raise self._clause.error("a list is needed, but this is a single value", hint)
         own = frozenset(name for name, slot in slots.items() if slot.scope == scope)
         return Column(item, scope[-1:], own)
 
 
-def innermost(slots: Mapping[str, Slot], statement: Statement) -> tuple[str, ...]:
+def innermost(slots: Mapping[str, Slot], clause: Clause) -> tuple[str, ...]:
     """Find the scope in which all of these names have a value at once."""
     scope = max((slot.scope for slot in slots.values()), key=len, default=())
     arrays = [slot for slot in slots.values() if slot.array]
@@ -227,5 +227,5 @@ def innermost(slots: Mapping[str, Slot], statement: Statement) -> tuple[str, ...
     is_apart = any(slot.scope != scope[: len(slot.scope)] for slot in slots.values())
     if is_apart or len(shapes) > 1 or any(slot.scope != scope for slot in arrays):
         hint = "To compare whole lists, use min and max, as in max(a) < min(b)."
-        raise statement.error("its variables are in different lists", hint)
+        raise clause.error("its variables are in different lists", hint)
     return scope

@@ -19,7 +19,7 @@ from judge.input_spec.language.format_tree import (
     Slot,
     Word,
 )
-from judge.input_spec.language.notation import NAME, QUOTED, Passage, Statement, plain_signs
+from judge.input_spec.language.notation import NAME, QUOTED, Clause, Passage, plain_signs
 
 _REPEAT = re.compile(
     r"(?P<count>[^\":]*?) *\b(?P<noun>lines?|tests?)"
@@ -37,7 +37,7 @@ _LIST_HINT = "Write a list on one line as a[n], and repeated lines as `n lines: 
 
 def parse_format(passage: Passage) -> tuple[FormatTree, dict[str, Slot]]:
     """Give the format, and the place of each name in it."""
-    parser = _FormatParser(list(passage.statements()))
+    parser = _FormatParser(list(passage.clauses()))
     if not parser.pending:
         raise JudgeError("input_format is empty", passage.place, "Write a line such as `n m`.")
     format_tree = parser.block((), parser.pending[0].indent)
@@ -47,8 +47,8 @@ def parse_format(passage: Passage) -> tuple[FormatTree, dict[str, Slot]]:
 
 
 class _FormatParser:
-    def __init__(self, statements: list[Statement]) -> None:
-        self.pending = statements
+    def __init__(self, clauses: list[Clause]) -> None:
+        self.pending = clauses
         self.slots: dict[str, Slot] = {}
         self._lines = 0
         self._partial: set[str] = set()  # Names that only some kinds of a line have.
@@ -57,70 +57,70 @@ class _FormatParser:
     def block(self, scope: Scope, indent: int) -> FormatTree:
         nodes = []
         while self.pending and self.pending[0].indent >= indent:
-            statement = self.pending.pop(0)
-            if statement.indent > indent:
+            clause = self.pending.pop(0)
+            if clause.indent > indent:
                 hint = "Indent only below a line such as `n lines:` or `t tests:`."
-                raise statement.error("this line is indented, but nothing repeats it", hint)
-            nodes.append(self._node(plain_signs(statement.text), statement, scope))
+                raise clause.error("this line is indented, but nothing repeats it", hint)
+            nodes.append(self._node(plain_signs(clause.text), clause, scope))
         return tuple(nodes)
 
-    def _node(self, text: str, statement: Statement, scope: Scope) -> Line | Repeat:
+    def _node(self, text: str, clause: Clause, scope: Scope) -> Line | Repeat:
         if self._has_ended:
-            raise statement.error("nothing can follow lines that go on until the end")
+            raise clause.error("nothing can follow lines that go on until the end")
         if grid := _GRID.fullmatch(text):
             text = f"{grid[2]} lines: {grid[1]}{grid[3]}"
         if header := _REPEAT.fullmatch(text):
-            return self._repeat(header, statement, scope)
+            return self._repeat(header, clause, scope)
         while self.pending and self.pending[0].text.startswith("|"):
             text += " " + plain_signs(self.pending.pop(0).text)
-        return self._line(_DOTTED.sub(_as_array, text), statement, scope)
+        return self._line(_DOTTED.sub(_as_array, text), clause, scope)
 
-    def _repeat(self, header: re.Match[str], statement: Statement, scope: Scope) -> Repeat:
+    def _repeat(self, header: re.Match[str], clause: Clause, scope: Scope) -> Repeat:
         key, end = f"#{len(self.slots)}", header["end"]
         is_to_the_end = end in ("end", "the end", "EOF")
         if len(scope) >= _DEEPEST:
-            raise statement.error("it is inside too many repeats")
+            raise clause.error("it is inside too many repeats")
         if scope and is_to_the_end:
-            raise statement.error("lines that go on until the end cannot be inside a repeat")
+            raise clause.error("lines that go on until the end cannot be inside a repeat")
         counter = None
         if end:
             counter = header["count"] or f"the number of {header['noun']} ({key})"
             if header["count"] and not re.fullmatch(NAME, counter):
-                raise statement.error("before `until`, only a new name may count the lines")
-            self._define(counter, Slot(scope, len(self.slots), statement, is_counter=True))
-        count = Name(counter) if counter else self._count(header["count"], statement, scope)
-        self._define(key, Slot(scope, len(self.slots), statement))
+                raise clause.error("before `until`, only a new name may count the lines")
+            self._define(counter, Slot(scope, len(self.slots), clause, is_counter=True))
+        count = Name(counter) if counter else self._count(header["count"], clause, scope)
+        self._define(key, Slot(scope, len(self.slots), clause))
         if inline := header["body"].strip():
-            body: FormatTree = (self._node(inline, statement, (*scope, key)),)
-        elif self.pending and self.pending[0].indent > statement.indent:
+            body: FormatTree = (self._node(inline, clause, (*scope, key)),)
+        elif self.pending and self.pending[0].indent > clause.indent:
             body = self.block((*scope, key), self.pending[0].indent)
         else:
             hint = "Write it after the colon, or indent it below."
-            raise statement.error("it does not say what is repeated", hint)
+            raise clause.error("it does not say what is repeated", hint)
         self._has_ended = is_to_the_end
         sentinel = " ".join(end.strip('"').split()) if end and not is_to_the_end else None
         are_tests = header["noun"].startswith("test")
-        return Repeat(key, count, body, statement, are_tests, counter, sentinel)
+        return Repeat(key, count, body, clause, are_tests, counter, sentinel)
 
-    def _count(self, text: str, statement: Statement, scope: Scope) -> Expression:
+    def _count(self, text: str, clause: Clause, scope: Scope) -> Expression:
         if not text.strip():
             hint = 'Write `n lines:`, `lines until end:` or `lines until "0 0":`.'
-            raise statement.error("it does not say how many there are", hint)
+            raise clause.error("it does not say how many there are", hint)
         visible = {
             name: slot
             for name, slot in self.slots.items()
             if slot.scope == scope[: len(slot.scope)] and name not in self._partial
         }
-        parser = ExpressionParser(text, statement, visible)
+        parser = ExpressionParser(text, clause, visible)
         count = parser.expression()
         parser.finish()
         if any(name in visible and visible[name].array for name in count.names):
-            raise statement.error("a count must be one number, and not an array", "Try sum(a).")
+            raise clause.error("a count must be one number, and not an array", "Try sum(a).")
         if POSITION in count.names and not scope:
-            raise statement.error("`i` has a value only on repeated lines")
+            raise clause.error("`i` has a value only on repeated lines")
         return count
 
-    def _line(self, text: str, statement: Statement, scope: Scope) -> Line:
+    def _line(self, text: str, clause: Clause, scope: Scope) -> Line:
         kinds: list[list[str]] = [[]]
         for word in _WORD.findall(text):
             if word == "|":
@@ -128,51 +128,51 @@ class _FormatParser:
             else:
                 kinds[-1].append(word)
         if not all(kinds):
-            raise statement.error("a kind of line is empty", 'Write an empty line as "".')
+            raise clause.error("a kind of line is empty", 'Write an empty line as "".')
         before, parsed, own_slots = dict(self.slots), [], []
         for words in kinds:  # Several kinds may use one name.
             self.slots = dict(before)
-            parsed.append(tuple(self._words(words, statement, scope)))
+            parsed.append(tuple(self._words(words, clause, scope)))
             own_slots.append(self.slots)
         self.slots = {}
         for name, slot in (entry for slots in own_slots for entry in slots.items()):
             if self.slots.setdefault(name, slot).array != slot.array:
-                raise statement.error(f"`{name}` has two shapes", "Give one of them another name.")
+                raise clause.error(f"`{name}` has two shapes", "Give one of them another name.")
             if not all(name in slots for slots in own_slots):
                 self._partial.add(name)
         self._lines += 1
-        return Line(f"#kind{self._lines}", tuple(parsed), statement)
+        return Line(f"#kind{self._lines}", tuple(parsed), clause)
 
-    def _words(self, words: list[str], statement: Statement, scope: Scope) -> Iterator[Word]:
+    def _words(self, words: list[str], clause: Clause, scope: Scope) -> Iterator[Word]:
         for at, word in enumerate(words, start=1):
             if re.fullmatch(QUOTED, word):
                 yield from map(Literal, word[1:-1].split())
             elif re.fullmatch(NAME, word):
-                self._define(word, Slot(scope, len(self.slots), statement))
+                self._define(word, Slot(scope, len(self.slots), clause))
                 yield Field(word)
             elif found := re.fullmatch(rf"({NAME})\[([^\[\]]*)\]", word):
                 if not found[2].strip() and at < len(words):
-                    raise statement.error(f"{word} takes the rest of the line, so it must be last")
-                yield self._array(found[1], found[2].strip(), statement, scope)
+                    raise clause.error(f"{word} takes the rest of the line, so it must be last")
+                yield self._array(found[1], found[2].strip(), clause, scope)
             elif word in ("...", ":") and (word == "..." or len(words) == 1):
-                raise statement.error("the dots do not say how many there are", _LIST_HINT)
+                raise clause.error("the dots do not say how many there are", _LIST_HINT)
             elif re.fullmatch(r"-?[0-9]+|[^\w\s\"\[\]]+", word):
                 yield Literal(word)
             else:
                 hint = f"Put fixed text in double quotes. {_LIST_HINT}"
-                raise statement.error(f"`{word}` is not a name", hint)
+                raise clause.error(f"`{word}` is not a name", hint)
 
-    def _array(self, name: str, length: str, statement: Statement, scope: Scope) -> Array:
-        array = Array(name, self._count(length, statement, scope) if length else None)
+    def _array(self, name: str, length: str, clause: Clause, scope: Scope) -> Array:
+        array = Array(name, self._count(length, clause, scope) if length else None)
         if not length:
-            self._define(f"len({name})", Slot(scope, len(self.slots), statement, is_counter=True))
-        self._define(name, Slot(scope, len(self.slots), statement, array))
-        self._define(whole(name), Slot(scope, len(self.slots), statement))
+            self._define(f"len({name})", Slot(scope, len(self.slots), clause, is_counter=True))
+        self._define(name, Slot(scope, len(self.slots), clause, array))
+        self._define(whole(name), Slot(scope, len(self.slots), clause))
         return array
 
     def _define(self, name: str, slot: Slot) -> None:
         if name in self.slots:
-            raise slot.statement.error(f"`{name}` is used twice", "Give one of them another name.")
+            raise slot.clause.error(f"`{name}` is used twice", "Give one of them another name.")
         self.slots[name] = slot
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from judge.input_spec.language.expressions import Expression, Values, whole
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 
 Scope = tuple[str, ...]  # The keys of the repeats around something, from the outermost.
 
@@ -35,7 +35,7 @@ Word = Literal | Field | Array
 class Line:
     key: str  # Under it is the index of the kind, if there are several.
     kinds: tuple[tuple[Word, ...], ...]
-    statement: Statement
+    clause: Clause
 
     def words(self, values: Values) -> tuple[Word, ...]:
         kind: int = values.get(self.key, 0)
@@ -47,7 +47,7 @@ class Repeat:
     key: str
     count: Expression
     body: tuple[Line | Repeat, ...]
-    statement: Statement
+    clause: Clause
     are_tests: bool = False
     # Where the input gives no count, this variable holds it, and a sentinel or the end follows.
     counter: str | None = None
@@ -63,7 +63,7 @@ class Slot:
 
     scope: Scope
     order: int
-    statement: Statement
+    clause: Clause
     array: Array | None = None
     is_counter: bool = False
 

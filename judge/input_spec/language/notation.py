@@ -38,7 +38,7 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘ", "0123456789ijnm")
 
 
-class Statement(NamedTuple):
+class Clause(NamedTuple):
     """One line of a format, or one constraint."""
 
     text: str
@@ -55,14 +55,14 @@ class Passage(NamedTuple):
     text: str
     place: Place | None = None
 
-    def statements(self) -> Iterator[Statement]:
+    def clauses(self) -> Iterator[Clause]:
         """Yield each line that is not empty or a comment."""
         for offset, line in enumerate(self.text.expandtabs(4).split("\n")):
             text, place = _COMMENT.sub("", line).strip(), self.place
             if place and place.line:
                 place = Place(place.path, place.line + offset)
             if text:
-                yield Statement(text, len(line) - len(line.lstrip()), place)
+                yield Clause(text, len(line) - len(line.lstrip()), place)
 
 
 def constraints_in(text: str) -> list[str]:

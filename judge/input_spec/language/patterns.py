@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from judge.input_spec.language.expressions import Constant, Expression, Values
-from judge.input_spec.language.notation import Statement
+from judge.input_spec.language.notation import Clause
 from judge.user_patterns import SlowPattern, UserPattern
 
 UNBOUNDED = 10**9
@@ -54,7 +54,7 @@ Piece = Letters | Either | Repeated
 class Pattern:
     piece: Piece
     names: frozenset[str]  # The variables in its counts.
-    statement: Statement | None = field(default=None, compare=False)
+    clause: Clause | None = field(default=None, compare=False)
     text: str = ""  # As the user wrote it.
 
     def matcher(self, known: Values) -> Callable[[str], object]:
@@ -77,9 +77,7 @@ class Pattern:
         try:
             return UserPattern(source, re.ASCII, self.text).fullmatch(word)
         except SlowPattern as error:
-            raise (
-                self.statement.error(error.cause, error.hint) if self.statement else error
-            ) from None
+            raise (self.clause.error(error.cause, error.hint) if self.clause else error) from None
 
     @cached_property
     def _has_one_choice(self) -> bool:
@@ -144,7 +142,7 @@ def one_of(words: list[str]) -> Pattern:
     return Pattern(Either(tuple(options)), frozenset())
 
 
-def parse_pattern(text: str, statement: Statement, count: Callable[[str], Expression]) -> Pattern:
+def parse_pattern(text: str, clause: Clause, count: Callable[[str], Expression]) -> Pattern:
     """Parse a pattern. `count` parses what is between braces."""
     tokens = _TOKEN.findall(text.removeprefix("^"))
     names: set[str] = set()
@@ -160,17 +158,17 @@ def parse_pattern(text: str, statement: Statement, count: Callable[[str], Expres
             elif token in _QUANTIFIERS or (token[0] == "{" and len(token) > 1):
                 if not pieces or isinstance(pieces[-1], Repeated):
                     hint = f"For the sign itself, write \\{token[0]}."
-                    raise statement.error(f"`{token}` has nothing to repeat", hint)
+                    raise clause.error(f"`{token}` has nothing to repeat", hint)
                 pieces.append(Repeated(pieces.pop(), *counts(token)))
             elif token in ("(", "(?:"):
                 if depth > _DEEPEST:
-                    raise statement.error("the pattern has too many brackets")
+                    raise clause.error("the pattern has too many brackets")
                 pieces.append(either(depth + 1))
                 if not tokens:
-                    raise statement.error("a `(` is not closed")
+                    raise clause.error("a `(` is not closed")
                 tokens.pop(0)
             else:
-                pieces.append(_letters(token, statement))
+                pieces.append(_letters(token, clause))
         return Either(tuple(map(tuple, options)))
 
     def counts(token: str) -> tuple[Expression, Expression]:
@@ -184,14 +182,14 @@ def parse_pattern(text: str, statement: Statement, count: Callable[[str], Expres
 
     piece = either(0)
     if tokens:
-        raise statement.error("a `)` has no `(`", "For the sign itself, write \\).")
-    return Pattern(piece, frozenset(names), statement, text)
+        raise clause.error("a `)` has no `(`", "For the sign itself, write \\).")
+    return Pattern(piece, frozenset(names), clause, text)
 
 
-def _letters(token: str, statement: Statement) -> Letters:
+def _letters(token: str, clause: Clause) -> Letters:
     is_set = token == "." or (token[0] in "[\\" and len(token) > 1)
     if token in ("[", "\\") or re.fullmatch(r"\\[^\WdDsSwW]", token):
-        raise statement.error(f"`{token}` cannot be used here in a pattern")
+        raise clause.error(f"`{token}` cannot be used here in a pattern")
     if not is_set:
         return Letters(re.escape(token), token)
     if token[0] == "[":  # Python warns that it may one day read these as operations on sets.
@@ -199,7 +197,7 @@ def _letters(token: str, statement: Statement) -> Letters:
     try:
         matches = _compiled(token).fullmatch
     except re.error as error:
-        raise statement.error(f"`{token}` is not a set of letters: {error.msg}") from None
+        raise clause.error(f"`{token}` is not a set of letters: {error.msg}") from None
     is_open = token in (".", r"\S", r"\w", r"\D") or token.startswith("[^")
     candidates = string.ascii_lowercase if is_open else _PRINTABLE + token
     if token[0] == "[" and not is_open and "-" not in token[2:-2] and "\\" not in token:
@@ -208,7 +206,7 @@ def _letters(token: str, statement: Statement) -> Letters:
     if not (
         alphabet := alphabet if alphabet.strip() else "".join(filter(matches, _PRINTABLE + " "))
     ):
-        raise statement.error(f"`{token}` matches no letter")
+        raise clause.error(f"`{token}` matches no letter")
     return Letters(token, alphabet)
 
 

@@ -64,7 +64,7 @@ class _Reader:
         try:
             count = None if repeat.counter else _count(repeat.count, known)
         except _Mismatch as mismatch:
-            raise Invalid(self.at, f"for `{repeat.statement.text}`, {mismatch.cause}") from None
+            raise Invalid(self.at, f"for `{repeat.clause.text}`, {mismatch.cause}") from None
         while len(rows) != count and not (repeat.counter and self._ends(repeat)):
             local[POSITION] = len(rows) + 1
             start, absent_before = self.at, self._absent_rows
@@ -76,7 +76,7 @@ class _Reader:
                 if self._absent_rows + to_come > _MOST_ABSENT_ROWS:
                     cause = f"it needs more than the limit of {_MOST_ABSENT_ROWS:,} empty rows"
                     line = min(start, len(self.lines)) + 1
-                    raise Invalid(line, f"for `{repeat.statement.text}`, {cause}")
+                    raise Invalid(line, f"for `{repeat.clause.text}`, {cause}")
         return {repeat.key: rows} | ({repeat.counter: len(rows)} if repeat.counter else {})
 
     def _ends(self, repeat: Repeat) -> bool:
@@ -104,7 +104,7 @@ class _Reader:
         cause = "the input ends too soon" if has_ended else nearest.cause
         if len(line.kinds) > 1 and not nearest.words_read and not has_ended:
             cause = "it is none of the kinds of line"
-        raise Invalid(self.at, f"{cause}; the format is `{line.statement.text}`")
+        raise Invalid(self.at, f"{cause}; the format is `{line.clause.text}`")
 
     def _words(self, words: tuple[Word, ...], line: str, known: Values) -> Values:
         texts, at = _WORD.findall(line), 0
