@@ -1,0 +1,1 @@
+"""Reading a description from a problem's statement."""

@@ -1,0 +1,66 @@
+"""A problem's statement, without its markup.
+
+In running text, a formula is TeX between dollar signs, and literal text of the input or the output
+is between backticks. A dollar sign or a backtick that is meant as itself has a backslash before it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Paragraph(NamedTuple):
+    """Running text on one line. Each item of a list, and each row of a table, is a paragraph."""
+
+    text: str
+    is_item: bool = False
+
+
+class Verbatim(NamedTuple):
+    """Text whose line breaks matter, such as a format block. Its formulas have no dollar signs."""
+
+    text: str
+
+
+Section = tuple[Paragraph | Verbatim, ...]
+
+
+@dataclass(frozen=True)
+class Fact(Generic[T]):
+    value: T
+    words: str  # The words of the statement that say so.
+
+
+class Example(NamedTuple):
+    input: str
+    output: str
+
+
+class Tolerance(NamedTuple):
+    absolute: float | None = None
+    relative: float | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Notes on the examples, and the bounds of subtasks, are in no section."""
+
+    path: Path | None = None
+    title: str = ""
+    story: Section = ()
+    input: Section = ()
+    constraints: Section = ()
+    output: Section = ()
+    examples: tuple[Example, ...] = ()
+    time_limit: Fact[float] | None = None  # In seconds.
+    memory_limit: Fact[int] | None = None  # In bytes.
+    tolerance: Fact[Tolerance] | None = None
+    several_answers: str = ""  # The words which say that more than one output is right.
+    interaction: str = ""  # The words which say that the problem is interactive.
+    is_english: bool = True
+    # It was copied from a browser. Then `105` may be 10^5, and `ai` may be a_i.
+    is_flattened: bool = False
