@@ -318,6 +318,7 @@ class Problem:
     generator: GeneratorCall | None = None
     validators: tuple[Validator, ...] = ()
     description: Description | None = None  # Of its input. It is a validator too.
+    statement: Path | None = None
     visualizer: Source | None = None
     input_file: str | None = None  # For solutions that do not have their own.
     output_file: str | None = None
