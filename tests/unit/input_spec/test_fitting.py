@@ -18,7 +18,7 @@ def test_each_variable_gets_its_words() -> None:
 
 
 def test_a_list_may_be_in_a_count() -> None:
-    assert words_of("2 lines: k\na[sum(k)]", [b"1\n1\nx y\n"]) == {"k": ["1", "1"], "a": ["x", "y"]}
+    assert words_of("k[2]\na[sum(k)]", [b"1 1\nx y\n"]) == {"k": ["1", "1"], "a": ["x", "y"]}
 
 
 @pytest.mark.parametrize(
