@@ -1,9 +1,10 @@
-"""How many of the wrong submissions in ICPC packages `judge stress` refutes, with no generator.
+"""Both errors of `judge stress` with no generator, on the submissions of ICPC packages.
 
-python benchmarks/refute.py --given validator|samples|description [--too-slow] PACKAGE...
+python benchmarks/refute.py --given statement|samples|validator|description [--too-slow] PACKAGE...
 
-The search gets a copy of each package with only its samples, one accepted submission and one wrong
-one. The package's own validators grade each finding.
+The search gets a copy of each package with only its samples, what is given, one accepted submission
+as the reference, and one other: each wrong one, and then a second accepted one. The package's own
+validators grade each finding. With --log, a run goes on where it stopped, and shards can share it.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ import os
 import shutil
 import statistics
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,24 +23,43 @@ import yaml
 from harness import JUDGE, show, workspace
 
 LANGUAGES = (".c", ".cc", ".cpp", ".py")
-TOO_SLOW = "time_limit_exceeded"
-VALIDATORS = ("input_validators", "input_format_validators")
+ACCEPTED, WRONG, TOO_SLOW = "accepted", "wrong_answer", "time_limit_exceeded"
+ALWAYS_KEPT = ("problem.yaml", "data/sample", "data/testdata.yaml", "include")
+CHECKERS = ("output_validators", "output_validator")
+GIVEN = {
+    "statement": ("problem_statement", "statement"),
+    "validator": ("input_validators", "input_format_validators"),
+    "samples": (),
+    "description": (),
+}
+STATUSES = {0: "OK", 1: "FAILED", 3: "UNSURE"}
 # So that a wrong submission is refuted for its answers, and not for being in Python.
 GENEROUS_SECONDS = 10
 
 
 class Attempt(NamedTuple):
-    verdict: str | None
-    is_valid: bool
+    given: str
+    package: str
+    submission: str
+    status: str
     rounds: int
-    shown: str
+    verdict: str | None = None  # On the input that was shown, if one was.
+    is_valid: bool = False
+    shown: str = ""  # The start of that input, or an error.
+    notes: str = ""  # What the report says is in doubt.
+
+    @property
+    def line(self) -> str:
+        title = f"{self.package}/{self.submission}"
+        found = f"{self.verdict}{'' if self.is_valid else ' INVALID'}" if self.verdict else ""
+        return f"{title:60} {self.status:7} {found:12} {self.rounds:6} rounds  {self.shown[:60]!r}"
 
 
 def judge(*arguments: object) -> dict[str, Any]:
     command = [*JUDGE, *map(str, arguments), "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     report: dict[str, Any] = json.loads(done.stdout) if done.stdout else {"error": done.stderr}
-    return report
+    return report | {"status": STATUSES.get(done.returncode, "ERROR")}
 
 
 def passes_samples(package: Path, submission: str) -> bool:
@@ -53,16 +73,23 @@ def submissions(package: Path, kind: str) -> list[str]:
 
 
 def survey(package: Path, kind: str, folder: Path) -> dict[str, Any]:
-    """Find the wrong submissions that pass the samples, a right one, and the time limit."""
+    """Find the reference, the submissions of a kind that pass the samples, and the time limit."""
     file = folder / f"{package.name}.json"
     known = json.loads(file.read_text()) if file.exists() else {}
+    accepted = submissions(package, ACCEPTED)
+    accepted.sort(key=lambda name: not name.endswith(LANGUAGES[:3]))
+
+    def passing(names: list[str]) -> Iterator[str]:
+        return (name for name in names if passes_samples(package, name))
+
+    if kind != ACCEPTED and kind not in known:
+        names = [name for name in submissions(package, kind) if name.endswith(LANGUAGES)]
+        known[kind] = list(passing(names))
+    if (kind == ACCEPTED or known[kind]) and "right" not in known:
+        known["right"] = next(passing(accepted), None)
     if kind not in known:
-        wrong = (name for name in submissions(package, kind) if name.endswith(LANGUAGES))
-        known[kind] = [name for name in wrong if passes_samples(package, name)]
-    if known[kind] and "right" not in known:
-        accepted = submissions(package, "accepted")
-        accepted.sort(key=lambda name: not name.endswith(LANGUAGES[:3]))
-        known["right"] = next((name for name in accepted if passes_samples(package, name)), None)
+        others = [name for name in accepted if name != known["right"] and name.endswith(LANGUAGES)]
+        known[kind] = list(filter(None, [next(passing(others), None)]))
     if known[kind] and kind == TOO_SLOW and "limit" not in known:
         (problem,) = judge("run", package, "-s", "accepted/*")["problems"]
         known["limit"] = problem["cases"][0]["time_limit"]
@@ -70,109 +97,156 @@ def survey(package: Path, kind: str, folder: Path) -> dict[str, Any]:
     return known
 
 
-def stripped(package: Path, copy: Path, names: list[str], validated: bool) -> Path:
+def stripped(package: Path, folder: Path, names: list[str], given: str) -> Path:
+    copy = folder / package.name
     shutil.rmtree(copy, ignore_errors=True)
-    kept = ["problem.yaml", "data/sample", "output_validators", "output_validator", "include"]
-    kept += [*(f"submissions/{name}" for name in names), *(VALIDATORS if validated else ())]
+    kept = [*ALWAYS_KEPT, *CHECKERS, *GIVEN[given], *(f"submissions/{name}" for name in names)]
     for name in (name for name in kept if (package / name).exists()):
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (shutil.copytree if (package / name).is_dir() else shutil.copy)(package / name, copy / name)
     return copy
 
 
+def is_valid(package: Path, right: str, text: str, folder: Path) -> bool:
+    grader = stripped(package, folder / "grader", [right], "validator")
+    (file := grader.with_name(f"{package.name}.txt")).write_text(text)
+    results = judge("run", grader, "--input", file, "--time-limit", 60).get("results", [])
+    return [result["verdict"] for result in results] == ["RAN"]
+
+
 def attempt(
-    package: Path, wrong: str, right: str, options: list[object], given: str, folder: Path
+    package: Path, tested: str, right: str, options: list[object], given: str, folder: Path
 ) -> Attempt:
-    copy = stripped(package, folder / given / package.name, [wrong, right], given == "validator")
-    command = ["stress", copy, "-s", wrong, "--no-save", *options]
+    copy = stripped(package, folder / given, [tested, right], given)
+    command = ["stress", copy, "-s", tested, "--no-save", *options]
     report = judge(*command, "--reference", right)
     results = (report.get("finding") or {}).get("results", [])
-    if wrong.startswith(TOO_SLOW) and any(result["verdict"] == "WA" for result in results):
+    if tested.startswith(TOO_SLOW) and any(result["verdict"] == "WA" for result in results):
         # A wrong answer ended the search. With no reference, none can.
-        stripped(package, copy, [wrong], given == "validator")
+        stripped(package, folder / given, [tested], given)
         report = judge(*command)
-    if not (finding := report.get("finding")) or finding["flaky"]:
-        return Attempt(None, False, report.get("rounds", 0), (report.get("error") or "")[-200:])
-    (folder / "found.txt").write_text(finding["input"])
-    grader = stripped(package, folder / "grader" / package.name, [right], validated=True)
-    graded = judge("run", grader, "--input", folder / "found.txt", "--time-limit", 60)["results"][0]
-    verdict = next(
-        result["verdict"] for result in finding["results"] if result["solution"] == wrong
+    notes = "; ".join(report.get("not_checked", []))
+    made = Attempt(given, package.name, tested, report["status"], report.get("rounds", 0))
+    if not (finding := report.get("finding")):
+        return made._replace(shown=(report.get("error") or "")[-200:], notes=notes)
+    verdict = next(one["verdict"] for one in finding["results"] if one["solution"] == tested)
+    return made._replace(
+        verdict="FLAKY" if finding["flaky"] else verdict,
+        is_valid=is_valid(package, right, finding["input"], folder),
+        shown=finding["input"][:400],
+        notes=notes,
     )
-    return Attempt(verdict, graded["verdict"] == "RAN", report["rounds"], finding["input"][:60])
 
 
-def attempts(arguments: argparse.Namespace, folder: Path) -> Iterator[tuple[str, Attempt]]:
-    kind = TOO_SLOW if arguments.too_slow else "wrong_answer"
-    for package in arguments.packages:
+def attempts(arguments: argparse.Namespace, folder: Path, done: list[Attempt]) -> Iterator[Attempt]:
+    """Make the attempts that are not among those done."""
+    shard, shards = map(int, arguments.shard.split("/"))
+    skipped = {(one.package, one.submission) for one in done}
+    for package in arguments.packages[shard - 1 :: shards]:
         description = arguments.descriptions / f"{package.name}.yaml"
         if arguments.given == "description" and not description.exists():
             continue
-        known = survey(package, kind, folder)
-        if not known[kind] or not (right := known["right"]):
-            continue
-        options = [
-            "--time",
-            arguments.time,
-            "--shrink-time",
-            arguments.shrink_time,
-            "--seed",
-            arguments.seed,
-        ]
-        options += ["--time-limit", known["limit"] if arguments.too_slow else GENEROUS_SECONDS]
-        options += ["--description", description] if arguments.given == "description" else []
-        for wrong in known[kind]:
-            title = f"{package.name}/{wrong.partition('/')[2]}"
-            if not arguments.only or any(word in title for word in arguments.only):
-                yield title, attempt(package, wrong, right, options, arguments.given, folder)
+        for kind in arguments.kinds:
+            known = survey(package, kind, folder)
+            if not known[kind] or not (right := known["right"]):
+                continue
+            options = ["--time", arguments.time, "--shrink-time", arguments.shrink_time]
+            options += ["--seed", arguments.seed]
+            options += ["--time-limit", known["limit"] if kind == TOO_SLOW else GENEROUS_SECONDS]
+            options += ["--jobs", arguments.jobs] if arguments.jobs else []
+            options += ["--description", description] if arguments.given == "description" else []
+            for tested in known[kind]:
+                title = f"{package.name}/{tested.partition('/')[2]}"
+                is_wanted = not arguments.only or any(word in title for word in arguments.only)
+                if is_wanted and (package.name, tested) not in skipped:
+                    yield attempt(package, tested, right, options, arguments.given, folder)
+
+
+def logged(arguments: argparse.Namespace) -> list[Attempt]:
+    log, names = arguments.log, {package.name for package in arguments.packages}
+    lines = log.read_text().splitlines() if log and log.exists() else []
+    return [
+        one
+        for one in (Attempt(**json.loads(line)) for line in lines)
+        if one.given == arguments.given and one.package in names
+        if one.submission.partition("/")[0] in arguments.kinds
+    ]
+
+
+def figures(done: list[Attempt]) -> list[list[object]]:
+    def share(among: list[Attempt], counts: Callable[[Attempt], object]) -> str:
+        number = sum(bool(counts(one)) for one in among)
+        return f"{number} of {len(among)} ({number / len(among):.0%})" if among else "none"
+
+    def is_refuted(one: Attempt) -> bool:
+        is_slow = one.submission.startswith(TOO_SLOW)
+        return one.is_valid and (one.verdict == "TLE" if is_slow else one.verdict != "FLAKY")
+
+    right = [one for one in done if one.submission.startswith(ACCEPTED)]
+    wrong = [one for one in done if one not in right]
+    failed = [one for one in done if one.status == "FAILED"]
+    return [
+        ["Wrong solutions shown a valid failing input", share(wrong, is_refuted)],
+        ["... and called FAILED", share(wrong, lambda a: is_refuted(a) and a.status == "FAILED")],
+        ["Wrong solutions that end as OK", share(wrong, lambda a: a.status == "OK")],
+        ["Findings that are valid", share([a for a in done if a.verdict], lambda a: a.is_valid)],
+        ["Findings called FAILED that are valid", share(failed, lambda a: a.is_valid)],
+        [
+            "Accepted solutions that end as OK, or fail on a valid input",
+            share(right, lambda a: a.status == "OK" or a.is_valid),
+        ],
+        [
+            "Accepted solutions called FAILED on an invalid input",
+            share(right, lambda a: a.status == "FAILED" and not a.is_valid),
+        ],
+        ["Accepted solutions that end as UNSURE", share(right, lambda a: a.status == "UNSURE")],
+        ["Searches that could not be made", share(done, lambda a: a.status == "ERROR")],
+    ]
+
+
+def description_lines(arguments: argparse.Namespace) -> list[object]:
+    files = [arguments.descriptions / f"{package.name}.yaml" for package in arguments.packages]
+    settings = [yaml.safe_load(file.read_text()) for file in files if file.exists()]
+    lines = [sum(len(text.strip().split("\n")) for text in one.values()) for one in settings]
+    return ["Descriptions, and their median lines", f"{len(lines)}, {statistics.median(lines)}"]
+
+
+def parsed_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--given", choices=GIVEN, required=True)
+    for option, kind in (("--too-slow", TOO_SLOW), ("--wrong", WRONG), ("--accepted", ACCEPTED)):
+        text = f"Take the submissions in {kind}/. Default: the wrong and the accepted ones."
+        add(option, dest="kinds", action="append_const", const=kind, help=text)
+    add("--descriptions", type=Path, default=Path(__file__).with_name("descriptions"))
+    add("--time", default="30s")
+    add("--shrink-time", default="5s")
+    add("--seed", type=int, default=1)
+    add("--jobs", type=int, help="For each search. Default: all cores.")
+    add("--shard", default="1/1", metavar="K/N", help="Take every Nth package, from the Kth.")
+    add("--only", action="append", help="Take the submissions with this in their name.")
+    add("--keep", type=Path, help="Keep builds and time limits here, for the next run.")
+    add("--log", type=Path, help="Add each attempt to this file, and skip those that it has.")
+    add("packages", nargs="+", type=Path)
+    arguments = parser.parse_args()
+    arguments.kinds = arguments.kinds or [WRONG, ACCEPTED]
+    return arguments
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--given", choices=["validator", "samples", "description"], required=True)
-    parser.add_argument("--too-slow", action="store_true", help="Take the too slow submissions.")
-    parser.add_argument(
-        "--descriptions", type=Path, default=Path(__file__).with_name("descriptions")
-    )
-    parser.add_argument("--time", default="30s")
-    parser.add_argument("--shrink-time", default="5s")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument(
-        "--only", action="append", help="Take the submissions with this in their name."
-    )
-    parser.add_argument(
-        "--keep", type=Path, help="Keep builds and time limits here, for the next run."
-    )
-    parser.add_argument("packages", nargs="+", type=Path)
-    arguments = parser.parse_args()
-    done = []
+    arguments, done = parsed_arguments(), []
     with workspace() as temporary:
         folder = (arguments.keep or temporary).absolute()
         folder.mkdir(exist_ok=True)
         os.environ["XDG_CACHE_HOME"] = str(folder / ".cache")
-        for title, one in attempts(arguments, folder):
-            outcome = (
-                f"{one.verdict}{'' if one.is_valid else ' INVALID'}" if one.verdict else "missed"
-            )
-            print(f"{title:50} {outcome:12} {one.rounds:6} rounds  {one.shown!r}", flush=True)
+        for one in attempts(arguments, folder, logged(arguments)):
+            print(one.line, flush=True)
             done.append(one)
-    found = [one for one in done if one.verdict]
-    valid = [one for one in found if one.is_valid]
-    refuted = [one for one in valid if one.verdict == "TLE" or not arguments.too_slow]
-    rows = [
-        ["Refuted by a valid input", f"{len(refuted)} of {len(done)}"],
-        ["... by a timeout", sum(one.verdict == "TLE" for one in refuted)],
-        ["Findings that are valid", f"{len(valid)} of {len(found)}"],
-    ]
-    if arguments.given == "description":
-        files = [arguments.descriptions / f"{package.name}.yaml" for package in arguments.packages]
-        settings = [yaml.safe_load(file.read_text()) for file in files if file.exists()]
-        lines = [
-            sum(len(text.strip().split("\n")) for text in setting.values()) for setting in settings
-        ]
-        rows.append(
-            ["Descriptions, and their median lines", f"{len(lines)}, {statistics.median(lines)}"]
-        )
+            if arguments.log:
+                with arguments.log.open("a") as log:
+                    log.write(json.dumps(one._asdict()) + "\n")
+    rows = figures(logged(arguments) if arguments.log else done)
+    rows += [description_lines(arguments)] if arguments.given == "description" else []
     show([f"Given: {arguments.given}", ""], rows)
 
 
