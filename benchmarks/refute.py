@@ -118,7 +118,8 @@ def attempt(
     package: Path, tested: str, right: str, options: list[object], given: str, folder: Path
 ) -> Attempt:
     copy = stripped(package, folder / given, [tested, right], given)
-    command = ["stress", copy, "-s", tested, "--no-save", *options]
+    # The copy has no secret cases on purpose.
+    command = ["stress", copy, "-s", tested, "--no-save", "--allow", "ignored-file", *options]
     report = judge(*command, "--reference", right)
     results = (report.get("finding") or {}).get("results", [])
     if tested.startswith(TOO_SLOW) and any(result["verdict"] == "WA" for result in results):
@@ -130,10 +131,11 @@ def attempt(
     if not (finding := report.get("finding")):
         return made._replace(shown=(report.get("error") or "")[-200:], notes=notes)
     verdict = next(one["verdict"] for one in finding["results"] if one["solution"] == tested)
+    text = finding.get("valid_input") or finding["input"]  # The one that the status rests on.
     return made._replace(
         verdict="FLAKY" if finding["flaky"] else verdict,
-        is_valid=is_valid(package, right, finding["input"], folder),
-        shown=finding["input"][:400],
+        is_valid=is_valid(package, right, text, folder),
+        shown=text[:400],
         notes=notes,
     )
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from judge.errors import JudgeError
+from judge.input_spec.from_statement.layout import StatedInput
 from judge.input_spec.generate.style import Vocabulary
 from judge.input_spec.infer.checktestdata import translated
 from judge.input_spec.infer.guess import Guess, Widening
@@ -25,6 +26,7 @@ from judge.input_spec.language.checking import objection
 from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator, GeneratorFailure
 from judge.judging.session import Session
+from judge.judging.stated import stated_input_of
 from judge.model.problem import Problem, Source
 from judge.programs.scan import scan
 from judge.search.budget import Budget
@@ -62,6 +64,10 @@ class Describer:
             if description := translated(path.read_bytes(), self.texts):
                 return description, path
         return None
+
+    def stated(self) -> StatedInput | None:
+        """Read what the statement says about the input, if there is one and its format is clear."""
+        return stated_input_of(self._problem, self.samples, self._hints)
 
     def guess(self, is_tested: bool = True, seconds: float = math.inf) -> Guess | None:
         """Guess from the samples. A validator, or else the reference, tests each layout.
