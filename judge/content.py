@@ -5,13 +5,14 @@ from __future__ import annotations
 import codecs
 import hashlib
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
 
+from judge.data_class import DataClass
 from judge.errors import JudgeError, Place
 
 CHUNK = 1 << 18
@@ -21,7 +22,7 @@ _UTF32_BOMS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _BOMS = (codecs.BOM_UTF8, *_UTF16_BOMS, *_UTF32_BOMS)
 
 
-class Content(ABC):
+class Content:
     __slots__ = ()
 
     @abstractmethod
@@ -74,8 +75,7 @@ class Bytes(Content):
         return self.data[:size]
 
 
-@dataclass(frozen=True)
-class OpenFile(Content):
+class OpenFile(Content, DataClass, frozen=True):
     """The start of a file that somebody else keeps open."""
 
     descriptor: int
@@ -87,8 +87,7 @@ class OpenFile(Content):
                 yield chunk
 
 
-@dataclass(frozen=True, slots=True)
-class RawFile(Content):
+class RawFile(Content, DataClass, frozen=True):
     path: Path
 
     def chunks(self) -> Iterator[bytes]:
@@ -119,8 +118,7 @@ class RawFile(Content):
         return JudgeError(f"cannot read it: {error.strerror}", Place(self.path))
 
 
-@dataclass(frozen=True, slots=True)
-class TextFile(RawFile):
+class TextFile(RawFile, frozen=True):
     """A user's text file, read without its BOM and with LF in place of CRLF."""
 
     def chunks(self) -> Iterator[bytes]:

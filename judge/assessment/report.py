@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from judge.assessment.account import SHORTFALLS, Account
+from judge.data_class import DataClass, field
 from judge.model.changes import ChangeKind, Changes
 from judge.model.gaps import Gap, GapKind, Status, status_of
 from judge.model.objective import Advantage, Standings
@@ -17,8 +17,7 @@ from judge.model.summary import ProblemSummary, RunSummary, Stop
 from judge.model.verdict import Expectation, Verdict, declared_wrong
 
 
-@dataclass(frozen=True)
-class SolutionResult:
+class SolutionResult(DataClass, frozen=True):
     """How one solution did on one problem."""
 
     problem: str
@@ -57,8 +56,7 @@ class SolutionResult:
         return self.verdicts.total() - self.verdicts[Verdict.SKIP]
 
 
-@dataclass(frozen=True)
-class ProblemResult:
+class ProblemResult(DataClass, frozen=True):
     summary: ProblemSummary
     solutions: tuple[SolutionResult, ...]
     notes: tuple[str, ...]
@@ -68,8 +66,7 @@ class ProblemResult:
     standings: Standings | None = None  # If it has an objective.
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(DataClass, frozen=True, dict=True):
     run: RunSummary
     problems: tuple[ProblemResult, ...]
     results: Sequence[Result]  # By problem, case, part and solution. Most may be on disk.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from judge.assessment.report import SolutionResult
+from judge.data_class import DataClass, field
 from judge.model.result import Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of, unmet_group_verdicts
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
@@ -133,8 +133,7 @@ class SolutionTally:
             self._unchecked[Caveat.INPUT_UNREAD] += result.input_unread
 
 
-@dataclass
-class _Awaited:
+class _Awaited(DataClass):
     """A verdict or a message that a declaration requires on at least one case."""
 
     rule: Expectation
@@ -157,8 +156,7 @@ class _Awaited:
             yield f"is declared to get the message '{rule.message}'{scope}, but never did"
 
 
-@dataclass
-class _Answers:
+class _Answers(DataClass):
     """Whether a solution gave the same answer to every case of one part."""
 
     cases: int = 0

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from judge.building.build_files import COPIES, MIRROR, stage_sources
 from judge.building.toolchain import SUPPORT, Values, expand
 from judge.building.untrusted import keep_only_plain_files
 from judge.content import RawFile, decode
+from judge.data_class import DataClass
 from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Source
 from judge.programs.language import Words
@@ -45,8 +45,7 @@ class Header(NamedTuple):
     read: frozenset[Path]
 
 
-@dataclass(frozen=True)
-class Compilation:
+class Compilation(DataClass, frozen=True):
     sandbox: Sandbox
     source: Source
     env: dict[str, str]

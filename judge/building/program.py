@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from judge.building.toolchain import SUPPORT, Toolchain, Values, expand
 from judge.content import Content, RawFile, decode
+from judge.data_class import DataClass, field
 from judge.programs.language import Language
 from judge.programs.manifest import Manifest
 from judge.sandbox.execution import Command
@@ -35,8 +35,7 @@ def memory_values(memory: int) -> dict[str, str]:
     }
 
 
-@dataclass(frozen=True, eq=False)
-class Program:
+class Program(DataClass, frozen=True, eq=False):
     toolchain: Toolchain
     manifest: Manifest
     values: Values

@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +15,7 @@ from judge.assessment.report import Report
 from judge.building.flags import anchored_flags
 from judge.cli.console import Progress, is_terminal, show_note, wants_page
 from judge.content import Content, RawFile, TextFile, as_case_text
+from judge.data_class import DataClass
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_format import parse_scratch_path
 from judge.formats.native.generated_cases import parse_generator
@@ -69,8 +70,7 @@ def read_input(name: str) -> Content:
     return as_case_text(path.read_bytes())  # A pipe can be read only once.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(DataClass, frozen=True, kw_only=True, dict=True):
     folder: Path | None = None
     targets: list[str] | None = None
     solutions: list[str] | None = None

@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from judge import log
 from judge.building.cache import fingerprint, key_of
 from judge.building.dependencies import completed_manifest
 from judge.building.program import Program
+from judge.data_class import DataClass
 from judge.errors import JudgeError, short_path
 from judge.files import file_mark, files_under
 from judge.judging.real_inputs import source_for
@@ -27,8 +28,7 @@ from judge.sandbox.policy import FilePolicy
 _MOST_FILES_IN_A_FOLDER = 20_000
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(DataClass, frozen=True):
     digest: str | None  # None if its results cannot be reused.
     manifest: Manifest
     marks: tuple[tuple[str, str], ...] = ()  # Of the files that were read for the digest.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, groupby
 from operator import attrgetter
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from judge.data_class import DataClass, field
 from judge.execution.consensus import Consensus, Settled
 from judge.execution.executor import Executor
 from judge.execution.known_cases import KnownCases
@@ -36,8 +36,7 @@ _MANY_RUNS = 200
 _NOT_COMPARED = "the run stopped before it was compared"
 
 
-@dataclass(eq=False, slots=True)
-class _OpenRow:
+class _OpenRow(DataClass, eq=False):
     row: Row
     case: Case
     attempts: dict[str, Attempt] = field(default_factory=dict)

@@ -60,7 +60,7 @@ class _Record(NamedTuple):
     reads: str
 
 
-class _TextOnDisk(RawFile):
+class _TextOnDisk(RawFile, frozen=True):
     """A text that `keep_text` wrote."""
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from judge.data_class import DataClass, field
 from judge.errors import Place, short_path
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Problem, Solution
@@ -39,8 +39,7 @@ class IgnoredFile(NamedTuple):
         return Gap(GapKind.IGNORED_FILE, self.warning, self.step, label="ignored")
 
 
-@dataclass(frozen=True)
-class Home:
+class Home(DataClass, frozen=True):
     """Where a problem's new cases are saved."""
 
     folder: Path
@@ -63,8 +62,7 @@ class OutsideSolution(Protocol):
         """Make a solution that is not the problem's own. `entry` starts one that is a folder."""
 
 
-@dataclass(frozen=True)
-class LoadedProblem:
+class LoadedProblem(DataClass, frozen=True):
     problem: Problem
     outside_solution: OutsideSolution
     spare_settings: Mapping[str, Place] = field(default_factory=dict)  # For outside solutions.

@@ -8,10 +8,11 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from judge.content import Bytes, Content, RawFile, digest_of
+from judge.data_class import DataClass
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.loaded import RECORDED_FILE
 from judge.formats.native.case_format import EXPECTED
@@ -39,8 +40,7 @@ Key = tuple[str, str]  # "input" and a path from the project's root, or "case" a
 OutputKey = tuple[int, str]  # A part, and a solution's path from the project's root.
 
 
-@dataclass(frozen=True)
-class Recording:
+class Recording(DataClass, frozen=True):
     digest: str
     answers: Mapping[Part, Content]
     outputs: Mapping[OutputKey, str]  # Digests of whole outputs, for parts with no sure answer.

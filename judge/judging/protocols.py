@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from judge.building.toolchain import SUPPORT
 from judge.content import Content, decode, exact_text
+from judge.data_class import DataClass, field
 from judge.judging.checkers.builtin import NUMBER
 from judge.judging.outputs import both_ends, clip, keep
 from judge.judging.session import Session
@@ -49,8 +50,7 @@ _POINTS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class CheckResult:
+class CheckResult(DataClass, frozen=True):
     verdict: Verdict
     message: str = ""
     difference: Difference | None = None
@@ -98,8 +98,7 @@ def printed_score(*texts: str) -> float | None:
     return None
 
 
-@dataclass(frozen=True)
-class ScoringTool:
+class ScoringTool(DataClass, frozen=True):
     """As a checker it reads two files. As an interactor it wants to start the solution itself."""
 
     source: Source
@@ -166,8 +165,7 @@ class ScoringTool:
         return failure_of(self.role, self.source, what, said)
 
 
-@dataclass(frozen=True)
-class ExternalChecker:
+class ExternalChecker(DataClass, frozen=True):
     """One checker or interactor, on one case."""
 
     session: Session

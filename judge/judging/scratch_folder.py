@@ -10,12 +10,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from judge.building.program import Program
 from judge.content import Content, RawFile
+from judge.data_class import DataClass, field
 from judge.model.problem import Case, Solution
 from judge.programs.manifest import files_of
 from judge.programs.scan import scan
@@ -38,8 +38,7 @@ _MOST_COPIES = 500
 _LARGEST_COPY = MB
 
 
-@dataclass(frozen=True)
-class RunFiles:
+class RunFiles(DataClass, frozen=True):
     tree: Tree = field(default_factory=dict)
     folder: str = ""  # Where the run starts.
     script: str | None = None  # The copy to run.

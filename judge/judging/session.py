@@ -6,7 +6,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import get_ident
 from typing import Self
@@ -17,6 +17,7 @@ from judge.building.program import Program
 from judge.building.table import Languages
 from judge.building.toolchain import Toolchain
 from judge.content import Content
+from judge.data_class import DataClass, field
 from judge.errors import JudgeError, Place
 from judge.files import state_folder, user_cache
 from judge.model.gaps import Gap
@@ -35,8 +36,7 @@ from judge.sandbox.slots import RunSlots
 TOOL_POLICY = FilePolicy()  # Checkers and generators live among the cases, and may read them.
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(DataClass, frozen=True):
     jobs: int = field(default_factory=usable_cores)
     sandbox: bool = True
     warm: bool = True

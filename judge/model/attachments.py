@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from judge.data_class import DataClass, field
 from judge.model.result import ResultKey
 
 
@@ -23,8 +23,7 @@ class Frame(NamedTuple):
 MOST_FRAMES = 105
 
 
-@dataclass
-class Attachments:
+class Attachments(DataClass):
     inputs: dict[tuple[str, str], bytes] = field(default_factory=dict)  # By problem and case.
     expected: dict[tuple[str, str, int | None], bytes] = field(default_factory=dict)  # And part.
     outputs: dict[ResultKey, bytes] = field(default_factory=dict)  # Those not whole in a result.

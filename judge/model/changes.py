@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 
+from judge.data_class import DataClass
 from judge.model.objective import Lead
 from judge.model.verdict import Verdict
 
@@ -18,8 +18,7 @@ class ChangeKind(StrEnum):
     GONE = "gone"
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(DataClass, frozen=True):
     kind: ChangeKind
     problem: str
     solution: str
@@ -29,16 +28,14 @@ class Change:
     after: Verdict | None
 
 
-@dataclass(frozen=True)
-class ScoreChange:
+class ScoreChange(DataClass, frozen=True):
     problem: str
     solution: str
     lead: Lead  # Over the same solution in the baseline.
     leads: dict[str, float]  # By input, so that shards can be joined.
 
 
-@dataclass(frozen=True)
-class Changes:
+class Changes(DataClass, frozen=True):
     baseline: str
     items: tuple[Change, ...]
     already_unmet: tuple[str, ...]  # problem/solution, where a declaration did not hold then.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from judge.content import Content
+from judge.data_class import DataClass
 from judge.errors import JudgeError
 
 
@@ -31,8 +31,7 @@ SEED_FILE = "{seed_file}"  # The name of a file that holds the seed.
 SEED_FILE_NAME = "seeds.txt"
 
 
-@dataclass(frozen=True)
-class GeneratorCall:
+class GeneratorCall(DataClass, frozen=True):
     """A generator with its arguments. With none, it is given a seed, and a size if there is one."""
 
     source: Source
@@ -64,8 +63,7 @@ class GeneratorCall:
         return shlex.join([self.source.path.name, *self.arguments_for(seed, size)])
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(DataClass, frozen=True):
     """How one case's input is made."""
 
     generator: GeneratorCall | None  # None makes it from the problem's description.

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 
+from judge.data_class import DataClass
 from judge.units import MB
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(DataClass, frozen=True):
     """What one run may use, over its whole process tree."""
 
     time: float = 10.0  # CPU seconds.

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from judge.data_class import DataClass
 
 
 class Objective(StrEnum):
@@ -38,8 +39,7 @@ class Advantage(StrEnum):
     TIE = "tie"
 
 
-@dataclass(frozen=True)
-class Lead:
+class Lead(DataClass, frozen=True):
     """The mean lead of one solution over another on the same cases, with its interval."""
 
     mean: float
@@ -49,8 +49,7 @@ class Lead:
     cases: int
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(DataClass, frozen=True):
     solution: str
     relative: float  # The mean over the cases, in which one with no score counts as 0.
     total: float | None  # None if a case has no score, which would flatter it under `minimize`.
@@ -58,8 +57,7 @@ class Standing:
     records: int  # The cases on which it has set a new best score.
 
 
-@dataclass(frozen=True)
-class Standings:
+class Standings(DataClass, frozen=True):
     ranking: tuple[Standing, ...]  # From the best.
     leads: dict[tuple[str, str], Lead]  # Of the higher one in the ranking, over the lower one.
     cases: int

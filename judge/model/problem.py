@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.content import Bytes, Content
+from judge.data_class import DataClass, field
 from judge.errors import Place
 from judge.model.gaps import Gap, GapKind
 from judge.model.generation import GeneratedInput, GeneratorCall, Recipe
@@ -32,8 +33,7 @@ STDIN = "-"  # As `input_file`: the solution reads only standard input.
 SCORING_TOOL = "score"  # The kind of checker that prints a line like `Score = 1234`.
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(DataClass, frozen=True):
     """A program before it is built: a file, a folder, or a command that needs no building."""
 
     path: Path
@@ -56,20 +56,21 @@ class Source:
         return path.parent.resolve() / path.name
 
 
-@dataclass(frozen=True)
-class Checker:
+class Checker(DataClass, frozen=True):
     kind: str = "lines"
     arguments: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()  # Programs that must all accept.
     seconds: float = 10  # For each of them.
 
 
-@dataclass(frozen=True)
-class Validator:
+class Validator(DataClass, frozen=True):
     source: Source
     valid_status: int = 0
-    files: Mapping[str, Content] = field(default_factory=dict, hash=False)  # For its folder.
+    files: Mapping[str, Content] = field(default_factory=dict)  # For its folder.
     optional: bool = False  # If its language is not installed, the cases run without it.
+
+    def __hash__(self) -> int:
+        return hash(self.source)
 
 
 class Role(Enum):
@@ -82,12 +83,11 @@ class Role(Enum):
     )  # It may fit only one part, or need other constants. It runs if it has answers.
 
 
-@dataclass(slots=True)  # Never changed, but not frozen, which would slow down loading.
-class Case:
+class Case(DataClass, frozen=True):
     name: str
     input: Content
     expected: Mapping[Part, Content] = field(default_factory=dict)
-    limits: Limits = Limits()  # noqa: RUF009 (frozen)
+    limits: Limits = Limits()
     checker: Checker = Checker()
     place: Place | None = None
     group: str | None = None
@@ -96,7 +96,7 @@ class Case:
     validator_arguments: Mapping[Path, tuple[str, ...]] = field(default_factory=dict)
     interactor_arguments: tuple[str, ...] = ()
     checker_files: Mapping[str, Content] = field(default_factory=dict)  # For its working folder.
-    score_policy: ScorePolicy = ScorePolicy()  # noqa: RUF009 (frozen)
+    score_policy: ScorePolicy = ScorePolicy()
     environment: tuple[tuple[str, str], ...] = ()  # Variables for the solution.
     role: Role = Role.TEST
     obstacle: tuple[Reason, str] | None = None  # Why no solution can be judged on it.
@@ -129,11 +129,10 @@ class Case:
         return Case(self.name, text, expected, *_SETTINGS_OF(self))
 
 
-_SETTINGS_OF = attrgetter(*(field.name for field in fields(Case)[3:]))
+_SETTINGS_OF = attrgetter(*Case.__struct_fields__[3:])
 
 
-@dataclass(frozen=True)
-class ValidatorTest:
+class ValidatorTest(DataClass, frozen=True):
     """A file that a problem's own tools must accept, or that one of them must reject."""
 
     path: Path
@@ -143,8 +142,7 @@ class ValidatorTest:
     checked: Case | None = None  # Its checker gets the file as an output.
 
 
-@dataclass(frozen=True)
-class FileUsage:
+class FileUsage(DataClass, frozen=True):
     """What a source says about the files that it uses."""
 
     script: Path | None = None  # The source, with links resolved. For a command, the one it names.
@@ -169,8 +167,7 @@ class FileUsage:
     may_embed: tuple[Path, ...] = ()  # Its real inputs, if only its build can tell that.
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(DataClass, frozen=True):
     """What a folder or a zip of many authors' work says about one entry."""
 
     collection: str  # Its path, as `-s` takes it.
@@ -186,8 +183,7 @@ class Submission:
         return list(dict.fromkeys(filter(None, notes)))
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(DataClass, frozen=True, dict=True):
     name: str
     source: Source
     expectations: tuple[Expectation, ...] = ALL_ACCEPTED
@@ -281,8 +277,7 @@ class Solution:
         return None
 
 
-@dataclass(frozen=True)
-class LimitBound:
+class LimitBound(DataClass, frozen=True):
     """A solution's slowest run on some cases bounds the time limit."""
 
     solution: str
@@ -292,8 +287,7 @@ class LimitBound:
         return self.cases is None or case in self.cases
 
 
-@dataclass(frozen=True)
-class TimeLimitRules:
+class TimeLimitRules(DataClass, frozen=True):
     """How the time limit relates to the problem's own solutions, whichever of them are chosen."""
 
     explicit: bool
@@ -305,14 +299,13 @@ class TimeLimitRules:
     upper: tuple[LimitBound, ...]
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(DataClass, frozen=True):
     name: str
     title: str = ""
     parts: tuple[Part, ...] = (None,)
     cases: tuple[Case, ...] = ()
     solutions: tuple[Solution, ...] = ()
-    limits: Limits = Limits()  # noqa: RUF009 (for inputs that are not among its cases)
+    limits: Limits = Limits()  # For inputs that are not among its cases.
     checker: Checker = Checker()
     reference: Solution | None = None
     generator: GeneratorCall | None = None

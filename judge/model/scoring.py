@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from judge.data_class import DataClass
 from judge.model.verdict import Expectation, Verdict
 
 TOTAL = "total"  # The group whose score is the solution's.
@@ -18,8 +18,7 @@ _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
 }
 
 
-@dataclass(frozen=True)
-class ScorePolicy:
+class ScorePolicy(DataClass, frozen=True):
     """What a checker may say of a case's score."""
 
     rule: Literal["ignored", "any", "forbidden", "bounded", "unbounded", "required"] = "ignored"
@@ -27,15 +26,13 @@ class ScorePolicy:
     least: float | None = None  # Where a score is required, a lower one rejects the output.
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(DataClass, frozen=True):
     name: str
     is_group: bool = False
     scale: float = 1  # From a case's worth to its checker, to its worth in this group.
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(DataClass, frozen=True):
     name: str
     members: tuple[Member, ...]
     aggregation: str = "pass-fail"  # Or sum, min, max or avg.

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from judge.data_class import DataClass
 
 
 class Verdict(StrEnum):
@@ -34,8 +35,7 @@ _NOT_FAILURES = (*_PASSES, Verdict.SKIP, Verdict.JE)
 DECLARABLE = (Verdict.AC, Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE, Verdict.CE)
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(DataClass, frozen=True):
     """One thing that is declared of a solution.
 
     Every case in scope gets a permitted verdict, and at least one gets a required one.

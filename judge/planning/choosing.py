@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.building.table import Languages
+from judge.data_class import DataClass, field
 from judge.discovery.targets import (
     Targets,
     is_path,
@@ -39,8 +40,7 @@ if TYPE_CHECKING:
     from judge.planning.submissions import Collections
 
 
-@dataclass(frozen=True)
-class Criteria:
+class Criteria(DataClass, frozen=True):
     """What the user asked for. An empty field means everything."""
 
     targets: tuple[str, ...] = ()  # Problems' names, or paths.

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from judge.building.table import Languages
+from judge.data_class import DataClass
 from judge.errors import JudgeError
 from judge.model.gaps import GapKind
 from judge.model.generation import GeneratorCall
@@ -22,8 +23,7 @@ _CHECKER_HINT = (
 )
 
 
-@dataclass(frozen=True)
-class Overrides:
+class Overrides(DataClass, frozen=True):
     time_limit: float | None = None
     memory_limit: int | None = None
     checker: Checker | None = None

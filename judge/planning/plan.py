@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from msgspec import structs
 
 from judge.building.cache import key_of
 from judge.content import Content, RawFile
+from judge.data_class import DataClass
 from judge.files import RESULTS_FOLDER
 from judge.judging.job import Job, Rules
 from judge.judging.real_inputs import real_inputs
@@ -84,8 +85,7 @@ class Plan:
         return has_parts and not solution.knows_part
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Row:
+class Row(DataClass, frozen=True, eq=False):
     """One part of one case, with the solutions that are to run on it."""
 
     plan: Plan

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
+from judge.data_class import DataClass, field
 from judge.errors import JudgeError
 from judge.formats.loaded import SAVED_CASES, Home, IgnoredFile
 from judge.formats.project import ProjectFiles
@@ -13,8 +14,7 @@ from judge.model.gaps import Gap
 from judge.model.problem import Case, Part, Problem, Solution
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(DataClass, frozen=True):
     problem: Problem  # With the command line's overrides.
     solutions: tuple[Solution, ...]
     cases: tuple[Case, ...]

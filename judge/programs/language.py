@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from judge.data_class import DataClass, field
 
 Words = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(DataClass, frozen=True):
     name: str
     title: str = ""
     ancestor: str = ""  # The first language in its chain of `like`.

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from judge.data_class import DataClass
 
 Style = Literal["", "good", "bad", "note", "faint", "strong", "mark", "margin"]
 
@@ -17,28 +18,24 @@ class Span(NamedTuple):
 Line = Sequence[Span]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(DataClass, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(DataClass, frozen=True):
     """Sentences that belong together, each on a line of its own. They may be wrapped."""
 
     lines: Sequence[Line]
     attached: bool = False  # Indented, straight under the block before.
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(DataClass, frozen=True):
     """Lines whose columns matter, under the block before. They are never wrapped."""
 
     lines: Sequence[Line]
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(DataClass, frozen=True):
     headers: Sequence[str]
     rows: Sequence[Sequence[Line]]
     right: frozenset[int] = frozenset()  # The columns of numbers.

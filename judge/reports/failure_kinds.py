@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
 from judge.assessment.report import ProblemResult, Report
+from judge.data_class import DataClass, field
 from judge.model.result import CrashKind, Reason, Result, row_title
 from judge.model.verdict import Verdict
 
@@ -12,8 +11,7 @@ _MOST_NAMED = 12
 KindKey = tuple[str, Verdict, Reason | None, CrashKind | str | None]
 
 
-@dataclass
-class FailureKind:
+class FailureKind(DataClass):
     smallest: Result  # The one with the shortest input.
     size: int
     total: int = 0

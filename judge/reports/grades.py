@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
 from judge.assessment.account import SHORTFALLS
 from judge.assessment.report import SolutionResult
+from judge.data_class import DataClass
 from judge.model.gaps import GapKind
 from judge.model.result import Caveat, Reason
 from judge.model.scoring import TOTAL
@@ -48,8 +48,7 @@ def solution_status(solution: SolutionResult) -> SolutionStatus:
     return SolutionStatus.UNSURE if solution.open_kinds else SolutionStatus.CORRECT
 
 
-@dataclass(frozen=True)
-class Grade:
+class Grade(DataClass, frozen=True):
     profile: Profile
     status: SolutionStatus
     rows: int  # All that it was to run, also those that it did not.

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from judge.assessment.assess import rows_of
 from judge.assessment.report import ProblemResult, Report, SolutionResult
 from judge.assessment.scoreboard import best_known
+from judge.data_class import DataClass, field
 from judge.model.result import Basis, Reason, Result, row_title
 from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
@@ -37,8 +37,7 @@ class TableRow(NamedTuple):
         return any(result.basis is not Basis.EXPECTED for result in self.cells.values())
 
 
-@dataclass
-class Profile:
+class Profile(DataClass):
     """What the ranking and its notes say of one solution. Times are over the common rows."""
 
     result: SolutionResult

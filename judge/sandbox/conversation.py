@@ -14,10 +14,11 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from judge.content import Bytes, decode
+from judge.data_class import DataClass
 from judge.model.limits import Limits
 from judge.sandbox.execution import Command, Exceeded, Execution, Idle
 from judge.sandbox.sandbox import Sandbox
@@ -33,8 +34,7 @@ _KEPT_BYTES = 4096
 _KEPT_LINES = 16
 
 
-@dataclass(frozen=True)
-class ConversationResult:
+class ConversationResult(DataClass, frozen=True):
     solution: Execution
     interactor: Execution
     interactor_first: bool  # It ended before it could know of the solution's end.
@@ -46,8 +46,7 @@ class TooManyTurns(Exception):
     """The conversation was stopped, because it is too long to be relayed."""
 
 
-@dataclass
-class _Side:
+class _Side(DataClass):
     sandbox: Sandbox
     input: Channel
     output: Channel

@@ -6,16 +6,15 @@ import os
 import signal
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 
 from judge.content import Content, decode
+from judge.data_class import DataClass, field
 from judge.model.limits import Limits
 from judge.units import show_bytes, show_limit, show_seconds
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(DataClass, frozen=True):
     argv: tuple[str, ...]
     env: Mapping[str, str] = field(default_factory=dict)
     # How many leading words start a Python that can be kept warm; a script follows them.
@@ -42,8 +41,7 @@ class Exceeded(StrEnum):
     STOPPED = "stopped"
 
 
-@dataclass(slots=True)
-class Execution:
+class Execution(DataClass):
     status: int  # Negative for a signal.
     exceeded: Exceeded | None
     cpu: float
@@ -96,14 +94,12 @@ class Execution:
         return (self.stderr or decode(self.stdout.head(4000))).strip()
 
 
-@dataclass(frozen=True)
-class Idle:
+class Idle(DataClass, frozen=True):
     reading: bool  # Nothing but input can wake it.
     progress: float  # A number that has grown if it has written anything since the last time.
 
 
-@dataclass
-class Trace:
+class Trace(DataClass):
     """The paths outside their scratch folders that some runs opened or asked about."""
 
     started_ns: int = field(default_factory=time.time_ns)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
+from judge.data_class import DataClass
 from judge.model.problem import Source
 from judge.units import MB
 
 
-@dataclass(frozen=True)
-class Isolation:
+class Isolation(DataClass, frozen=True):
     """All that an untrusted program gets, besides the system's libraries and commands."""
 
     own: Path  # Its own file or folder.
@@ -21,8 +20,7 @@ class Isolation:
     built: tuple[Path, ...] = ()  # What was built from its own files.
 
 
-@dataclass(frozen=True)
-class FilePolicy:
+class FilePolicy(DataClass, frozen=True):
     """What a sandbox's programs see of the file system, which is otherwise read-only."""
 
     hidden: frozenset[str] = frozenset()

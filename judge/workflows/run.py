@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from judge import interrupts
 from judge.assessment.assess import assess
@@ -13,6 +13,7 @@ from judge.assessment.baseline import with_baseline
 from judge.assessment.best_scores import BestScores
 from judge.assessment.collector import ResultCollector, summarise
 from judge.assessment.report import Report
+from judge.data_class import DataClass
 from judge.errors import JudgeError
 from judge.execution import shards
 from judge.execution.executor import Executor, executor_for
@@ -33,8 +34,7 @@ _UNTRACED = "it may compute the path of a file, and its runs cannot be traced he
 _CONVERTED = "Converted to UTF-8 from a guessed encoding, which may change letters outside ASCII"
 
 
-@dataclass(frozen=True)
-class RunOptions:
+class RunOptions(DataClass, frozen=True):
     fail_fast: bool = False
     exhaustive: bool = False
     strict: bool = False

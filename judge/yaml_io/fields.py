@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from judge.data_class import DataClass, field
 from judge.errors import short_path, suggest
 from judge.yaml_io.nodes import Mapping, Node, Scalar, Sequence
 from judge.yaml_io.traps import missing_value
@@ -20,8 +21,7 @@ _LONG_TEXT = 200
 ANY_SCALAR: Schema = {"type": ["string", "number", "boolean", "null"]}
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(DataClass, frozen=True):
     read: Callable[[Node], Any]
     schema: Schema = field(default_factory=lambda: ANY_SCALAR)
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from judge.data_class import DataClass, field
 from judge.errors import JudgeError, Place
 from judge.model.gaps import Gap, GapKind
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(DataClass, frozen=True, dict=True):
     path: Path
     text: str
     warnings: dict[str, None] = field(default_factory=dict)  # In the order found.
@@ -32,8 +31,7 @@ class Document:
         self.gaps[Gap(GapKind.DOUBTFUL_FILE, f"{place}: {text}", step)] = None
 
 
-@dataclass(slots=True)
-class Node:
+class Node(DataClass):
     """One value in a YAML file. Its marks have a line and a column, which count from 0."""
 
     document: Document
@@ -53,7 +51,6 @@ class Node:
         return "this" if self.key is None else f"'{self.key}'"
 
 
-@dataclass(slots=True)
 class Scalar(Node):
     end: Any
     text: str
@@ -65,13 +62,11 @@ class Scalar(Node):
         return not self.text and not self.style
 
 
-@dataclass(slots=True)
 class Sequence(Node):
     items: list[Node]
     complete: bool = False  # False while the parser is still inside it.
 
 
-@dataclass(slots=True)
 class Mapping(Node):
     entries: dict[str, Node]
     complete: bool = False

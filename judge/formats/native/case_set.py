@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from judge.content import Bytes, Content, RawFile, TextFile, odd_saving
+from judge.data_class import DataClass, field
 from judge.errors import JudgeError, Place
 from judge.files import BEST_SCORES
 from judge.formats.listing import YAML_SUFFIXES, Found, is_yaml, walk
@@ -30,8 +31,7 @@ _PROGRAM_KEYS = ("checker", "generate")
 _SETTINGS_FILES = tuple(f"problem{suffix}" for suffix in YAML_SUFFIXES)
 
 
-@dataclass
-class CaseSet:
+class CaseSet(DataClass):
     settings: dict[str, Any] = field(default_factory=dict)
     setting_nodes: dict[str, Node] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)

@@ -6,10 +6,10 @@ import math
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
 
 from judge.content import Content, decode
+from judge.data_class import DataClass
 from judge.judging.checkers import streams
 from judge.judging.checkers.excerpts import excerpt
 from judge.judging.checkers.streams import Spot, first_difference
@@ -23,8 +23,7 @@ TRIMMED = "trimmed"
 UNKNOWN = "unknown"  # Stands for a checker program that the judge cannot call. It names that file.
 
 
-@dataclass(frozen=True)
-class Mismatch:
+class Mismatch(DataClass, frozen=True):
     message: str
     difference: Difference
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from judge.content import Content
+from judge.data_class import DataClass
 from judge.judging.checkers import builtin, streams
 from judge.judging.checkers.builtin import Agreement, Mismatch
 
@@ -19,8 +19,7 @@ _TOLERANCES = {
 }
 
 
-@dataclass(frozen=True)
-class Flags:
+class Flags(DataClass, frozen=True):
     case_sensitive: bool
     space_change_sensitive: bool
     tolerances: dict[str, float]

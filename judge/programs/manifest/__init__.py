@@ -9,12 +9,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import Bytes, Content
+from judge.data_class import DataClass
 from judge.names.folders import own_files
 from judge.programs.language import Language, Words
 from judge.programs.repository import Repository
@@ -23,8 +24,7 @@ from judge.programs.staging import mirror, mirrored
 PROJECT_ENDINGS = (".rs", ".go", ".toml", ".lock", ".mod", ".sum", ".work", ".c", ".h", ".s")
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(DataClass, frozen=True):
     """A program that its language's own build tool makes: in a Cargo package or a Go module."""
 
     folder: Path  # Of its package. The tool starts here, and so does the program.
@@ -42,8 +42,7 @@ class Project:
         return (file for file in files if file.suffix in PROJECT_ENDINGS)
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(DataClass, frozen=True, dict=True):
     language: Language
     entry: Path  # The source that starts the program.
     sources: tuple[Path, ...]  # What its compiler is given.

@@ -10,12 +10,12 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from judge.content import text_of_file_bytes
+from judge.data_class import DataClass
 from judge.errors import JudgeError
 from judge.programs.scan.wide_encodings import narrowed
 
@@ -29,8 +29,7 @@ _PYTHON2_SYNTAX = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(DataClass, frozen=True):
     functions: tuple[str, ...]  # Those to call; none in a program.
     runs: bool
 

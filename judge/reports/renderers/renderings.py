@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 
+from judge.data_class import DataClass
 from judge.reports.blocks import Block
 from judge.reports.renderers import markdown
 
 GRADE_SHEET = "grade sheet"  # A format that no extension chooses.
 
 
-@dataclass(frozen=True)
-class Renderings:
+class Renderings(DataClass, frozen=True):
     blocks: Callable[[int], list[Block]]  # For a width.
     others: Mapping[str, Callable[[], Iterable[str]]]  # By extension. They give pieces of text.
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from judge.assessment.report import ProblemResult, Report
+from judge.data_class import DataClass, field
 from judge.model.result import Caveat, Reason, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span, Table, plain
@@ -26,8 +26,7 @@ _NOTES = {
 }
 
 
-@dataclass
-class _Totals:
+class _Totals(DataClass):
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     unexpected: set[Verdict] = field(default_factory=set)
     cpu_ms: dict[str, float] = field(default_factory=dict)  # By language.
