@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from judge.errors import JudgeError
+from judge.input_spec.language.checking import values_of
+from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import Column, Constant, Expression, Name, whole
 from judge.input_spec.language.format_parser import parse_format
 from judge.input_spec.language.format_tree import Array, FormatTree, Repeat, holders, nodes_of
-from judge.input_spec.language.notation import Clause, Passage
+from judge.input_spec.language.notation import NAME, Clause, Passage
 from judge.input_spec.language.patterns import parse_pattern
 from judge.input_spec.language.reading import Invalid, read
 
@@ -36,6 +39,25 @@ def words_of(input_format: str, samples: Sequence[bytes]) -> dict[str, list[str]
         ]
         for name, variable in description.variables.items()
     }
+
+
+def fits(input_format: str, rules: Sequence[str], samples: Sequence[bytes]) -> bool:
+    """Tell whether the samples fit a format, and rules about the lengths of its words."""
+    if words_of(input_format, samples) is None:
+        return False
+    if not rules:
+        return True
+    counts = {name for rule in rules for name in re.findall(NAME, rule.partition("=")[2])}
+    kinds = [
+        f"{name} matches \\S+" if variable.pattern and name not in counts else f"{name} >= 0"
+        for name, variable in untyped(input_format).variables.items()
+        if not variable.slot.is_counter
+    ]
+    try:
+        description = parse_description(Passage(input_format), Passage("\n".join([*kinds, *rules])))
+    except JudgeError:
+        return False
+    return all(values_of(description, sample) is not None for sample in samples)
 
 
 def untyped(input_format: str) -> Description:

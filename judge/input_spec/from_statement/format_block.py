@@ -1,0 +1,39 @@
+"""Reading a statement's format block, such as `N M`, `A_1 B_1`, `:`, `A_M B_M`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from judge.input_spec.from_statement.blocks.choices import readings
+from judge.input_spec.from_statement.blocks.parts import Parts
+from judge.input_spec.from_statement.blocks.words import BadBlock
+from judge.input_spec.from_statement.blocks.writing import Writer
+from judge.input_spec.from_statement.fitting import fits
+from judge.input_spec.from_statement.layout import Layout
+from judge.input_spec.from_statement.sentences import Sentence
+
+_MOST_READINGS = 120
+_MOST_STARTS = 3  # The first blocks of an input section may be about something else.
+
+
+def block_layouts(
+    sentences: Sequence[Sentence], samples: Sequence[bytes], is_flattened: bool = False
+) -> Iterator[Layout]:
+    """Yield the layouts that the input section's blocks give and the samples fit, best first.
+
+    Whether `A1` is `A_1` shows in the block itself, so `is_flattened` changes nothing.
+    """
+    parts = Parts(sentences, samples)
+    seen = set()
+    for start in range(min(len(parts.blocks), _MOST_STARTS)):
+        for choices in readings(_MOST_READINGS):
+            try:
+                layout = Writer(parts.blocks[start:], parts, choices).layout()
+            except BadBlock:
+                continue
+            if layout.input_format not in seen:
+                seen.add(layout.input_format)
+                if fits(layout.input_format, [rule.text for rule in layout.rules], samples):
+                    yield layout
+                    if not samples:  # Then nothing speaks for a less literal reading.
+                        return
