@@ -1,0 +1,1 @@
+"""Reading a problem's statement, whatever its markup."""
