@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from judge.input_spec.from_statement.blocks.choices import readings
+from judge.input_spec.from_statement.blocks.choices import Choices, readings
+from judge.input_spec.from_statement.blocks.kinds import kinds_in
 from judge.input_spec.from_statement.blocks.parts import Parts
 from judge.input_spec.from_statement.blocks.words import BadBlock
 from judge.input_spec.from_statement.blocks.writing import Writer
-from judge.input_spec.from_statement.fitting import fits
+from judge.input_spec.from_statement.fitting import fits, words_of
 from judge.input_spec.from_statement.layout import Layout
 from judge.input_spec.from_statement.sentences import Sentence
 
@@ -28,7 +29,7 @@ def block_layouts(
     for start in range(min(len(parts.blocks), _MOST_STARTS)):
         for choices in readings(_MOST_READINGS):
             try:
-                layout = Writer(parts.blocks[start:], parts, choices).layout()
+                layout = _layout(parts, start, choices, samples)
             except BadBlock:
                 continue
             if layout.input_format not in seen:
@@ -37,3 +38,17 @@ def block_layouts(
                     yield layout
                     if not samples:  # Then nothing speaks for a less literal reading.
                         return
+
+
+def _layout(parts: Parts, start: int, choices: Choices, samples: Sequence[bytes]) -> Layout:
+    writer = Writer(parts.blocks[start:], parts, choices)
+    layout = writer.layout()
+    if not writer.unknown_lines:
+        return layout
+    words = words_of(layout.input_format, samples) or {}
+    sampled = {}
+    for name in writer.unknown_lines:
+        if not (kinds := kinds_in(words.get(name, ()), words.get(f"len({name})", ()))):
+            raise BadBlock(f"the samples do not show what `{name}` stands for")
+        sampled[name] = kinds
+    return Writer(parts.blocks[start:], parts, choices.again(), sampled).layout()

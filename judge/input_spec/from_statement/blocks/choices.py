@@ -24,6 +24,9 @@ class Choices:
         """Tell whether to read something in another way than it is written."""
         return self.pick((False, True))
 
+    def again(self) -> Choices:
+        return Choices(self._plan)
+
     def variants(self) -> Iterator[Choices]:
         """Yield the readings that also differ at one later doubt."""
         for at in range(max(self._plan, default=-1) + 1, len(self._widths)):

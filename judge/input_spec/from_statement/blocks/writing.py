@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from judge.input_spec.from_statement.blocks.choices import Choices
@@ -30,7 +30,16 @@ _PLACEHOLDER = re.compile(
 class Writer:
     """Writes one reading of the blocks. Its methods raise BadBlock if that makes no sense."""
 
-    def __init__(self, blocks: Sequence[Block], parts: Parts, choices: Choices) -> None:
+    def __init__(
+        self,
+        blocks: Sequence[Block],
+        parts: Parts,
+        choices: Choices,
+        sampled_kinds: Mapping[str, Mapping[str, int]] | None = None,
+    ) -> None:
+        self._sampled_kinds = sampled_kinds or {}
+        # The lists that stand for lines whose kinds only the samples can show.
+        self.unknown_lines: list[str] = []
         self._pending, self._parts, self._choices = list(blocks), parts, choices
         self._block = blocks[0]
         self._variables = Variables()
@@ -170,7 +179,10 @@ class Writer:
         are_marked = len(rows) > 1 and all(self._marks(rows))
         ways = ["block"] * bool(self._pending) + ["kinds"] * (len(rows) > 1)
         ways = (ways[::-1] if are_marked else ways) + ["listed"] * bool(listed)
-        way = self._choices.pick([*ways, ""] if is_placeholder else ["", *ways])
+        is_line = is_placeholder and not _TESTS.search(word.base)
+        way = self._choices.pick([*ways, "sampled" * is_line] if is_placeholder else ["", *ways])
+        if way == "sampled":
+            return [self._sampled(word)]
         if way == "block":
             return self._next_block(scope)
         if way == "kinds":
@@ -178,6 +190,22 @@ class Writer:
         if is_placeholder and not way:
             self._doubt(f"it does not say what `{word.base}` stands for")
         return [self._kinds(kinds if way == "kinds" else listed, scope)] if way else []
+
+    def _sampled(self, word: Word) -> str:
+        sentence, add = self._block.sentence, self._variables.add_unnamed
+        self._doubt(f"only the samples show what `{word.base}` stands for")
+        name = add(word.base, sentence)
+        if name not in self._sampled_kinds:
+            self.unknown_lines.append(name)
+            return f"{name}[]"
+        del self._variables.introduced[sentence][name]
+        return " | ".join(
+            " ".join(
+                [_quoted(mark)] * bool(mark)
+                + [add(f"{name}{mark}_{at + 1}", sentence) for at in range(width)]
+            )
+            for mark, width in self._sampled_kinds[name].items()
+        )
 
     def _marks(self, rows: Sequence[Row]) -> list[bool]:
         """Tell of each row whether its first word is fixed text, such as `1` or `add`."""
