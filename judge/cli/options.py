@@ -238,6 +238,12 @@ Validator = Annotated[
     Path | None,
     Option("--validator", metavar="FILE", help="Use this validator, and not the problem's."),
 ]
+Statement = Annotated[
+    Path | None,
+    Option(
+        "--statement", metavar="FILE", help="The problem's statement. Default: a.md beside a.cpp."
+    ),
+]
 Reference = Annotated[
     str | None,
     Option(

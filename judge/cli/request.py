@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -100,6 +101,7 @@ class Request(DataClass, frozen=True, kw_only=True, dict=True):
     explain: bool | None = None
     generator: str | None = None
     validator: Path | None = None
+    statement: Path | None = None
     reference: str | None = None
     all_examples: bool = False
 
@@ -135,6 +137,10 @@ class Request(DataClass, frozen=True, kw_only=True, dict=True):
         show_note(f"The reference is {short_path(str(found))}.")
         return replace(self, reference=str(found)).one_selection(project)
 
+    def note_statement(self, selection: Selection) -> None:
+        if selection.statement_note:
+            show_note(selection.statement_note)
+
     def note_generator(self, selection: Selection) -> None:
         """Say which generator was found beside a source."""
         found = selection.problem.generator
@@ -169,6 +175,7 @@ class Request(DataClass, frozen=True, kw_only=True, dict=True):
             objective=self.objective,
             generator=parse_option("--generator", self.generator, _parse_generator),
             validator=source_at(self.validator) if self.validator else None,
+            statement=Path(os.path.abspath(self.statement)) if self.statement else None,
             flags=parse_option("--flags", " ".join(self.flags or ()), _parse_flags) or (),
             input_file=parse_option("--input-file", self.input_file, parse_scratch_path),
             output_file=parse_option("--output-file", self.output_file, parse_scratch_path),
@@ -242,6 +249,7 @@ class Request(DataClass, frozen=True, kw_only=True, dict=True):
             "--input-file": self.input_file,
             "--output-file": self.output_file,
             "--reference": self.reference,
+            "--statement": self.statement,
             "--cluster": self.cluster,
         }
         flags = {"--no-sandbox": self.no_sandbox, "--cold": self.cold, "--debug": self.debug}

@@ -28,6 +28,7 @@ class Targets(NamedTuple):
     interactor: Checker | None = None
     untrusted: bool = False
     has_authors: bool = False  # `--authors` says that each folder is a class.
+    has_statement: bool = False  # `--statement` may give a problem its only cases.
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:
@@ -80,7 +81,9 @@ def _load_targets(project: ProjectFiles, targets: Targets) -> list[LoadedProblem
     if project.root is None:
         from judge.discovery.flat.targets import folder_with_sources, load_folder
 
-        if not other and (problems := load_folder(Path(), project.languages)):
+        if not other and (
+            problems := load_folder(Path(), project.languages, not targets.has_statement)
+        ):
             return problems
         if not other and (folder := folder_with_sources(project.languages)):
             hint = (
@@ -123,7 +126,7 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
     # A project with one problem takes any file as a solution of that.
     if project.root and (len(project.paths) == 1 or not has_own_cases(paths[0], project.languages)):
         return []
-    problems = load_for_sources(paths, project.languages, targets.as_one)
+    problems = load_for_sources(paths, project.languages, targets.as_one or targets.has_statement)
     # Sources from elsewhere that have no cases there get theirs saved in the current folder.
     first = problems[0]
     is_elsewhere = first.home and first.home.folder != Path.cwd()
@@ -182,7 +185,9 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
 
         if flat := load_by_name(target, project.languages):
             return [flat]
-        if _may_be_flat(path) and (flats := load_folder(path, project.languages)):
+        if _may_be_flat(path) and (
+            flats := load_folder(path, project.languages, not targets.has_statement)
+        ):
             return flats
     return [_load_target(project, target, other)]
 

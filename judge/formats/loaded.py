@@ -79,3 +79,8 @@ class LoadedProblem(DataClass, frozen=True):
     brute_force: Path | None = None  # A source nearby that is named like a slow, simple solution.
     home: Home | None = None
     read_only_folder: Path | None = None  # A folder in which nothing may be written.
+    # Files that are named like its statement, the likeliest first. They may be only notes.
+    possible_statements: tuple[Path, ...] = ()
+    statement_note: str = ""  # What was taken from its statement.
+    settings: frozenset[str] = frozenset()  # The keys that its files set.
+    case_settings: Mapping[Place, frozenset[str]] = field(default_factory=dict)  # Of judging.

@@ -18,12 +18,14 @@ from judge.formats.registry import Location, format_of
 from judge.model.gaps import Gap, counted_gap
 from judge.names.cases import ANSWER_ENDINGS
 from judge.names.folders import natural_key
+from judge.names.statements import statement_owner
 
 if TYPE_CHECKING:
     from judge.formats.judge_yaml.matching import JudgeYaml
     from judge.formats.recorded import Recordings
 
 JUDGE_YAML = "judge.yaml"
+_STRAY = "it is not a problem's YAML or folder"
 NO_PROJECT_HINT = (
     "Start a project with `judge init`, or name one with -C."
     " For a repository that is full of solutions, use `judge init --adopt`."
@@ -56,6 +58,7 @@ class ProjectFiles:
     def __init__(self, root: Path | None) -> None:
         self.root = root
         self.ignored: list[IgnoredFile] = []
+        self._statements: dict[str, list[Path]] = {}  # As `cases/NAME.md`. `paths` finds them.
 
     @classmethod
     def find(cls, named: Path | None = None) -> ProjectFiles:
@@ -115,9 +118,12 @@ class ProjectFiles:
                 self.ignored.append(
                     IgnoredFile(path, "it belongs in cases/PROBLEM/", IntendedAs.CASE)
                 )
+            elif statement_owner(path.name):
+                self._statements.setdefault(path.stem, []).append(path)
             else:
-                stray = IgnoredFile(path, "it is not a problem's YAML or folder")
-                self.ignored.append(misnamed_yaml(path) or stray)
+                self.ignored.append(misnamed_yaml(path) or IgnoredFile(path, _STRAY))
+        for name, files in self._statements.items():
+            self.ignored += [IgnoredFile(file, _STRAY) for file in files if name not in paths]
         if (self.root / "solutions").is_dir() and not self._is_the_users("solutions"):
             for entry in visible_entries(self.root / "solutions", self.ignored):
                 if entry.name not in paths:
@@ -189,7 +195,8 @@ class ProjectFiles:
             raise JudgeError(f"there is no problem '{name}'", hint=suggest(name, self.paths))
         paths = self.paths.get(name, [])
         solutions = None if self._is_the_users("solutions") else self.root / "solutions" / name
-        at = Location(name, paths, solutions, other_cases, self.root, self.judge_yaml)
+        statements = self._statements.get(name, ())
+        at = Location(name, paths, solutions, other_cases, self.root, self.judge_yaml, statements)
         problem_format = format_of(at)
         loaded = replace(problem_format.load(at, self.languages), rerun_arguments=(name,))
         if problem_format.self_contained:

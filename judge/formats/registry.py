@@ -17,13 +17,14 @@ from judge.content import RawFile
 from judge.formats.loaded import LoadedProblem
 from judge.formats.native.loader import load_problem
 from judge.model.problem import Checker
+from judge.names.statements import PACKAGE_FOLDERS
 
 if TYPE_CHECKING:
     from judge.formats.importers.draft import Draft
     from judge.formats.judge_yaml.matching import JudgeYaml
 
 _PACKAGE_ARCHIVES = (".zip", ".kpp")
-_PACKAGE_FOLDERS = ("submissions", "data/secret", "problem_statement", "statement")
+_PACKAGE_FOLDERS = ("submissions", "data/secret", *PACKAGE_FOLDERS)
 
 
 class Location(NamedTuple):
@@ -35,6 +36,7 @@ class Location(NamedTuple):
     other_cases: Path | None = None  # To be judged in place of its own.
     root: Path | None = None  # Of its project.
     judge_yaml: JudgeYaml | None = None  # Of its project.
+    statements: Sequence[Path] = ()  # Files beside `paths` that are named like its statement.
 
 
 class ProblemFormat(NamedTuple):
@@ -94,7 +96,9 @@ def _load_package(at: Location, languages: Languages) -> LoadedProblem:
 
 
 def _load_native(at: Location, languages: Languages) -> LoadedProblem:
-    return load_problem(at.name, at.paths, at.solutions_folder, languages, at.other_cases, at.root)
+    return load_problem(
+        at.name, at.paths, at.solutions_folder, languages, at.other_cases, at.root, at.statements
+    )
 
 
 PROBLEM_FORMATS = (

@@ -61,6 +61,8 @@ class Checker(DataClass, frozen=True):
     arguments: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()  # Programs that must all accept.
     seconds: float = 10  # For each of them.
+    # A statement's words that more than one output is right. Then one that differs proves nothing.
+    several_answers: str = ""
 
 
 class Validator(DataClass, frozen=True):
@@ -347,6 +349,11 @@ class Problem(DataClass, frozen=True):
     def is_validated(self) -> bool:
         """Whether anything can say that an input is valid."""
         return bool(self.validators or self.description)
+
+    @property
+    def several_answers(self) -> str:
+        """The statement's words that more than one output is right, if no checker knows which."""
+        return self.checker.several_answers
 
     @property
     def is_interactive(self) -> bool:

@@ -75,8 +75,9 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         criteria.overrides.interactor,
         criteria.overrides.untrusted,
         bool(criteria.authors),
+        bool(criteria.overrides.statement),
     )
-    problems = load_targets(project, targets)
+    problems = _with_statements(load_targets(project, targets), criteria)
     loaded = {loaded.problem.name: loaded for loaded in problems}
     chosen = _choose_solutions(problems, criteria.solutions, project.languages, criteria.authors)
     if pattern := criteria.reference:
@@ -104,6 +105,23 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     ]
     flags = criteria.overrides.flags
     return with_flags(chosen, flags, project.languages) if flags else chosen
+
+
+def _with_statements(problems: list[LoadedProblem], criteria: Criteria) -> list[LoadedProblem]:
+    overrides = criteria.overrides
+    if overrides.statement and len(problems) > 1:
+        names = ", ".join(loaded.problem.name for loaded in problems)
+        raise JudgeError("say which problem this statement is for", hint=f"Choose from: {names}.")
+
+    def stated(loaded: LoadedProblem) -> LoadedProblem:
+        is_named = loaded.problem.statement and not loaded.read_only_folder
+        if not (overrides.statement or is_named or loaded.possible_statements):
+            return loaded
+        from judge.planning.statements import with_statement
+
+        return with_statement(loaded, overrides)
+
+    return list(map(stated, problems))
 
 
 def choose_from(selections: Sequence[Selection]) -> str:
@@ -326,7 +344,8 @@ def _finished(
         warnings=tuple(dict.fromkeys(warnings)),
         rerun_arguments=loaded.rerun_arguments + criteria.rerun_options,
         outside_paths={**loaded.solution_paths, **selection.outside_paths},
-        notes=notes,
+        notes=(*filter(None, [loaded.statement_note]), *notes),
+        statement_note=loaded.statement_note,
         brute_force=loaded.brute_force,
         read_only_folder=loaded.read_only_folder,
         best_scores=_best_scores_file(loaded, criteria) if selection.problem.objective else None,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from judge.building.table import Languages
 from judge.data_class import DataClass
@@ -33,6 +34,7 @@ class Overrides(DataClass, frozen=True):
     output_file: str | None = None
     generator: GeneratorCall | None = None
     validator: Source | None = None
+    statement: Path | None = None  # `planning/statements` applies it.
     flags: tuple[str, ...] = ()
     untrusted: bool = False
     allow: frozenset[GapKind] = frozenset()

@@ -27,6 +27,7 @@ class Selection(DataClass, frozen=True):
     # For each solution from outside the problem, the path that `-s` takes.
     outside_paths: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # What the loader guessed.
+    statement_note: str = ""  # The one among those that says what the statement gave.
     brute_force: Path | None = None
     home: Home | None = None
     read_only_folder: Path | None = None

@@ -18,6 +18,7 @@ from judge.formats.listing import is_yaml
 from judge.formats.project import JUDGE_YAML, ProjectFiles
 from judge.model.problem import Solution, Source
 from judge.names.cases import sides_of
+from judge.names.statements import may_be_statement
 from judge.planning.selection import Selection
 from judge.programs.extensions import HEADERS
 from judge.programs.manifest import Manifest, real_path
@@ -162,6 +163,7 @@ def worth_naming(
         if path in used
         or path.name in like_cases
         or is_yaml(path.name)
+        or may_be_statement(path.name)
         or _may_affect_anything(project, path)
     }
 

@@ -33,6 +33,7 @@ def command(
     seed: Annotated[int, Option(min=0, metavar="N", help="The seed for new inputs.")] = 1,
     other_cases: options.OtherCases = None,
     generator: options.Generator = None,
+    statement: options.Statement = None,
     reference: options.Reference = None,
     validator: options.Validator = None,
     jobs: options.Jobs = None,
@@ -65,6 +66,7 @@ def command(
         flags=flags,
         generator=generator,
         validator=validator,
+        statement=statement,
         reference=reference,
     )
     seconds = parse_option("--time", time, parse_seconds)
@@ -77,6 +79,7 @@ def command(
     )
     project = request.project()
     selection = request.with_brute_force(project, request.one_selection(project))
+    request.note_statement(selection)
     request.note_generator(selection)
     with request.session(project) as session:
         report = audit(session, project, selection, plan)

@@ -61,6 +61,7 @@ def command(
     ] = None,
     seed: Annotated[int, Option(min=0, metavar="N", help="The seed for the generator.")] = 1,
     generator: options.Generator = None,
+    statement: options.Statement = None,
     reference: options.Reference = None,
     jobs: options.Jobs = None,
     time_limit: options.TimeLimit = None,
@@ -106,6 +107,7 @@ def command(
         cold=cold,
         flags=flags,
         generator=generator,
+        statement=statement,
         reference=reference,
     )
     project = request.project()

@@ -16,6 +16,7 @@ def command(
     target: options.Target = None,
     folder: options.ProjectFolder = None,
     save: Annotated[bool, Option("--save", help="Add it to the problem's settings.")] = False,
+    statement: options.Statement = None,
     generator: options.Generator = None,
     validator: options.Validator = None,
     log_level: options.Log = None,
@@ -24,6 +25,7 @@ def command(
     request = Request(
         folder=folder,
         targets=[target] if target else None,
+        statement=statement,
         generator=generator,
         validator=validator,
     )

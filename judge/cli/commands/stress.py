@@ -30,6 +30,7 @@ def command(
     solutions: options.Solutions = None,
     authors: options.Authors = None,
     generator: options.Generator = None,
+    statement: options.Statement = None,
     reference: options.Reference = None,
     validator: options.Validator = None,
     description: Annotated[
@@ -104,6 +105,7 @@ def command(
         debug=debug,
         generator=generator,
         validator=validator,
+        statement=statement,
         reference=reference,
     )
     project = request.project()
@@ -111,6 +113,7 @@ def command(
     if accepted := _accepted_submission(selection):
         show_note(f"The reference is {accepted}.")
         selection = replace(request, reference=accepted).one_selection(project)
+    request.note_statement(selection)
     request.note_generator(selection)
     if description:
         problem = replace(

@@ -31,6 +31,7 @@ from judge.names.cases import (
 )
 from judge.names.folders import CASE_FOLDERS, is_skipped, natural_key
 from judge.names.sources import Purpose, SourceName, is_named_after, source_name
+from judge.names.statements import is_generic_statement, statement_owner
 from judge.programs.scan import SourceFacts, scan
 
 _Item = TypeVar("_Item")
@@ -234,6 +235,16 @@ class FlatFolder:
         """Find a problem's YAML file, which may hold settings and cases."""
         return self._yaml_files.get(problem)
 
+    def statements_of(self, problem: str) -> list[Path]:
+        """Find the files that are named like a problem's statement."""
+        stems = dict.fromkeys([problem, *(f.stem.lower() for f in self.solutions_of(problem))])
+        own = [file for stem in stems for file in self._documents.get(stem, ())]
+        return [*own, *(self.generic_statements if self._is_host(problem) else ())]
+
+    @cached_property
+    def generic_statements(self) -> list[Path]:
+        return [file for file in self._files if is_generic_statement(file.name)]
+
     def is_named_in_settings(self, file: Path) -> bool:
         return file.name in self._settings_text
 
@@ -316,6 +327,11 @@ class FlatFolder:
     def _yaml_files(self) -> dict[str, Path]:
         files = reversed([file for file in self._files if is_yaml(file.name)])  # So .yaml wins.
         return {file.stem.lower(): file for file in files}
+
+    @cached_property
+    def _documents(self) -> dict[str, list[Path]]:
+        documents = (file for file in self._files if statement_owner(file.name))
+        return _grouped(documents, lambda file: file.stem.lower())
 
     @cached_property
     def _settings_text(self) -> str:

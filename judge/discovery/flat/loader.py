@@ -25,10 +25,14 @@ from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem, Source
 from judge.names.cases import CaseFiles, is_label, owners_of, series_of
 from judge.names.sources import Purpose
+from judge.names.statements import is_generic_statement
 from judge.programs.scan import scan
 from judge.units import parse_bytes, parse_seconds
 
 UNPLACED = "its name does not say which problem it solves"
+_WHOSE_STATEMENT = (
+    "this folder has several problems, so name it after its source, or give it with --statement"
+)
 _MOST_NAMED = 4
 _STARTS_PROGRAMS = re.compile(r"subprocess|\bsystem\(|[pP]open\(")
 _READS_AN_OUTPUT = re.compile(r"def check\(|testlib|argv|args|open\(|fstream")
@@ -46,6 +50,9 @@ def load_flat(
     files = folder.cases_of(key, is_named)
     ignored = list(_missed_cases(folder, key, set(files), is_named))
     found = _read_yaml(folder, key)
+    found.statements = folder.statements_of(key)
+    if not found.statements and "statement" not in found.settings:
+        ignored += [IgnoredFile(file, _WHOSE_STATEMENT) for file in folder.generic_statements]
     named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
     files = [file for file in files if named_in_yaml.isdisjoint(map(Path.resolve, file.inputs))]
     solutions = dict.fromkeys((*folder.solutions_of(key), *sources))
@@ -98,7 +105,7 @@ def settings_of(folder: FlatFolder, key: str, sources: Sequence[Path]) -> CaseSe
     if cph_file := folder.cph_file(key):
         _read_cph(cph_file, found)
     _note_unnamed_tools(folder, key, sources, found)
-    found.records = []
+    found.records, found.statements = [], folder.statements_of(key)
     found.settings.pop("subtasks", None)
     return found
 
@@ -216,11 +223,11 @@ def _notes(
     scratch = {path for case in unowned if case.is_scratch for path in case.inputs}
     unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
     missed = [ignored_file for ignored_file in unused if ignored_file.path.parent in unanswered]
-    missed += [ignored_file for ignored_file in found.ignored if ignored_file.path in scratch]
+    missed += [f for f in found.ignored if f.path in scratch or is_generic_statement(f.path.name)]
     notes = dict.fromkeys(
         ignored_file.warning for ignored_file in missed if not ignored_file.intended_as
     )
-    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
+    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else tuple(notes)
 
 
 def _as_argument(path: Path) -> str:

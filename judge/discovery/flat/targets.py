@@ -17,6 +17,7 @@ from judge.files import names_in
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.native.loader import problem_from
+from judge.formats.statements import example_places, read_own, why_no_examples
 from judge.names.cases import is_label, numbered, series_of
 from judge.names.sources import Purpose
 from judge.programs.scan import scan
@@ -43,23 +44,26 @@ def load_for_sources(
         return replace(loaded, rerun_arguments=(short_path(host),) if has_guests else ())
 
     alone = {source: load([source], source) for source in sources}
-    cases_of = {
-        source: tuple(case.place for case in loaded.problem.cases)
-        for source, loaded in alone.items()
-    }
+    if as_one and len(sources) == 1:
+        return [alone[sources[0]]]
+    cases_of = {source: _case_places(loaded) for source, loaded in alone.items()}
     hosts = {cases: source for source, cases in reversed(cases_of.items()) if cases}
     if as_one or len(hosts) == 1:
         host = next((source for source in sources if cases_of[source]), sources[0])
         for guest in () if as_one else sources:
             if not cases_of[guest] and _is_other_problem(guest, host):
-                raise no_cases(guest, folders[guest.parent])
+                raise no_cases(guest, folders[guest.parent], alone[guest])
         return [alone[host] if len(sources) == 1 else load(sources, host)]
     if lacking := [source for source in sources if not cases_of[source]]:
-        raise no_cases(lacking[0], folders[lacking[0].parent])
+        raise no_cases(lacking[0], folders[lacking[0].parent], alone[lacking[0]])
     groups = defaultdict(list)
     for source, cases in cases_of.items():
         groups[cases].append(source)
     return [load(own, own[0]) if len(own) > 1 else alone[own[0]] for own in groups.values()]
+
+
+def _case_places(loaded: LoadedProblem) -> tuple[Place | None, ...]:
+    return tuple(case.place for case in loaded.problem.cases) or example_places(loaded)
 
 
 def _folders_of(sources: Sequence[Path], languages: Languages) -> dict[Path, FlatFolder]:
@@ -78,7 +82,12 @@ def load_settings(
         return None
     folders = _folders_of(sources, languages)
     for parent, key in dict.fromkeys((f.parent, folders[f.parent].problem_of(f)) for f in sources):
-        if (found := settings_of(folders[parent], key, sources)).settings:
+        found = settings_of(folders[parent], key, sources)
+        # A folder that does not hold the cases may be an author's, who must not state the rules.
+        if other_cases and not other_cases.resolve().is_relative_to(parent.resolve()):
+            found.statements = []
+            found.settings.pop("statement", None)
+        if found.settings or found.statements:
             other = read_case_set([other_cases]) if other_cases else None
             loaded = problem_from(name, found, other, None, languages)
             secret = (other_cases.resolve(),) if other_cases and other_cases.is_dir() else ()
@@ -99,23 +108,25 @@ def load_by_name(name: str, languages: Languages) -> LoadedProblem | None:
     return load_flat(folder, key, folder.solutions_of(key), languages, is_named=True)
 
 
-def load_folder(path: Path, languages: Languages) -> list[LoadedProblem]:
+def load_folder(path: Path, languages: Languages, needs_cases: bool = True) -> list[LoadedProblem]:
     """Load each problem in a folder that has cases. It is empty if no source is there."""
     folder = FlatFolder(Path(os.path.abspath(path)), languages)
-    problems, without_cases = [], []
+    problems: list[LoadedProblem] = []
+    without_cases: dict[Path, LoadedProblem] = {}
     for key in folder.problems or [""]:
         if sources := folder.solutions_of(key):
             loaded = load_flat(folder, key, sources, languages, is_named=False)
-            if loaded.problem.cases:
+            if not needs_cases or _case_places(loaded):
                 problems.append(loaded)
             else:
-                without_cases += sources
+                without_cases |= dict.fromkeys(sources, loaded)
     if without_cases and not problems:
-        if any(case.inputs for case in folder.anonymous_cases(folder.problem_of(without_cases[0]))):
+        first = next(iter(without_cases))
+        if any(case.inputs for case in folder.anonymous_cases(folder.problem_of(first))):
             newest = short_path(max(without_cases, key=os.path.getmtime))
             hint = f"Name the source that they are for, as in: judge run {newest}"
             raise JudgeError("the names of the cases here do not say whose they are", hint=hint)
-        raise no_cases(without_cases[0], folder)
+        raise no_cases(first, folder, without_cases[first])
     if problems:
         left_out = tuple(_left_out(folder, problems, set(without_cases)))
         problems[0] = replace(problems[0], ignored=problems[0].ignored + left_out)
@@ -134,17 +145,21 @@ def folder_with_sources(languages: Languages) -> str | None:
     return None
 
 
-def no_cases(source: Path, folder: FlatFolder) -> JudgeError:
+def no_cases(source: Path, folder: FlatFolder, loaded: LoadedProblem) -> JudgeError:
     first, name = numbered(source.stem, 1), source.stem
     hint = (
         f"It looks for files like {first}.in with {first}.out, and in test/, {name}/ and .cph/.\n"
-        f"To paste a case, run: judge add {short_path(source)}"
+        f"To paste the statement or a case, run: judge add {short_path(source)}"
     )
     if unused := [short_path(case.inputs[0]) for case in folder.unclaimed_cases if case.inputs]:
         listed = ", ".join(unused[:_MOST_NAMED])
         if len(unused) > _MOST_NAMED:
             listed += f" and {len(unused) - _MOST_NAMED:,} more"
         hint = f"These inputs may be for other problems, by their names: {listed}.\n{hint}"
+    unread = [file for file in loaded.ignored if file.path in folder.generic_statements]
+    unread += why_no_examples(read_own(loaded))
+    causes = (f"{short_path(file.path)} gives no case: {file.reason}." for file in unread)
+    hint = "\n".join([*causes, hint])
     return JudgeError("the judge found no cases for it", Place(source), hint)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from judge.building.table import Languages
 from judge.content import RawFile
 from judge.errors import JudgeError, Place
+from judge.files import names_in
 from judge.formats.icpc.data import DataReader
 from judge.formats.icpc.folder import Package, opened, unsupported
 from judge.formats.icpc.groups import (
@@ -27,6 +28,7 @@ from judge.judging.checkers import icpc_default
 from judge.model.gaps import Gap
 from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
+from judge.names.statements import PACKAGE_FOLDERS, package_statement
 from judge.programs.scan import looks_like_code
 
 
@@ -84,6 +86,7 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
         interactor=checker if metadata.interactive else None,
         passes=metadata.passes,
         validators=tuple(validators.values()),
+        statement=_statement(package),
     )
     reader = DataReader(package, problem, validators, answer_validators)
     data = reader.read()
@@ -147,6 +150,12 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
         strays=tuple(dict.fromkeys(package.strays)),
         ignored=tuple(dict.fromkeys(package.ignored)),
     )
+
+
+def _statement(package: Package) -> Path | None:
+    folders = (package.root / folder for folder in PACKAGE_FOLDERS)
+    found = package_statement(folder / name for folder in folders for name in names_in(folder))
+    return found if found and found.resolve().is_relative_to(package.root.resolve()) else None
 
 
 def _checker(package: Package, metadata: Metadata, programs: Programs) -> Checker:

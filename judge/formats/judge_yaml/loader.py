@@ -24,6 +24,7 @@ from judge.formats.solution_folder import name_all
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Role, Solution, Source
 from judge.names.folders import natural_key
+from judge.names.statements import is_generic_statement, statement_owner
 from judge.programs.extensions import is_program_or_document
 from judge.programs.manifest import Manifest
 from judge.programs.scan import scan
@@ -43,6 +44,7 @@ def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
     has_parts = any({"day", "part"} & {*match.fields, *match.entry.settings} for match in matches)
     if has_parts and not own.settings.get("parts"):
         own.settings["parts"] = max(own.named_parts(), PARTS_OF_A_DAY)
+    own.statements += [*at.statements, *(() if has_parts else _statements(judge_yaml, matches))]
     inputs = found_inputs(judge_yaml, matches)
     _add_cases(own, inputs, judge_yaml.root)
     if "day" in matches[0].fields and not (own.records or own.pairs or _has_input(matches)):
@@ -64,6 +66,19 @@ def load_from_judge_yaml(judge_yaml: JudgeYaml, at: Location) -> LoadedProblem:
     )
     solutions = tuple(_with_borrowing_noted(solution, at.name, judge_yaml) for solution in opened)
     return replace(loaded, problem=replace(problem, solutions=solutions, in_layout=True))
+
+
+def _statements(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[Path]:
+    """Find statements beside the solutions. In several folders, those may be several authors'."""
+    folder, *others = {match.path.parent for match in matches}
+    if others:
+        return []
+    stems, is_own = {match.path.stem.lower() for match in matches}, not judge_yaml.is_shared(folder)
+    return [
+        folder / name
+        for name in judge_yaml.repository.listing(folder)
+        if statement_owner(name) in stems or (is_own and is_generic_statement(name))
+    ]
 
 
 def _with_borrowing_noted(solution: Solution, problem: str, judge_yaml: JudgeYaml) -> Solution:

@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from judge.building.table import REGEX
@@ -43,10 +44,14 @@ def _read_expected(node: Node) -> Content:
     return Bytes((verbatim(value) + ("" if value.style else "\n")).encode())
 
 
-def _read_file(node: Node) -> Content:
+def _read_file(node: Node) -> TextFile:
     if not (path := PATH.read(node)).is_file():
         raise node.error(f"{node.title} must name a file")
     return TextFile(path.resolve())
+
+
+def _read_statement(node: Node) -> Path:
+    return _read_file(node).path
 
 
 def _by_part(read: Callable[[Node], Content]) -> Shape:
@@ -150,6 +155,7 @@ _JUDGING = {
     ),
     "checker": Shape(_read_checker, {"type": "string"}).meaning("How outputs are compared."),
 }
+JUDGING_KEYS = frozenset(_JUDGING)
 EXPECTED = _by_part(_read_expected)
 _CASE_KEYS = fields.record(
     {
@@ -222,6 +228,9 @@ SETTINGS = {
         "A program that prints one input. Its arguments may hold {seed} and {size}."
     ),
     "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
+    "statement": Shape(_read_statement, PATH.schema).meaning(
+        "The file with the problem's statement: Markdown, LaTeX, HTML or plain text."
+    ),
     "input_format": TEXT.meaning("The lines of an input, as in `n` and `a[n]`."),
     "constraints": TEXT.meaning("What an input must satisfy, as in `1 <= n <= 100`."),
     "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),

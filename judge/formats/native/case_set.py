@@ -21,6 +21,7 @@ from judge.model.generation import GeneratorCall
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Solution, Source
 from judge.names.cases import sides_of
+from judge.names.statements import is_generic_statement, statement_owner
 from judge.units import doubt_about_seconds
 from judge.yaml_io.fields import Record
 from judge.yaml_io.nodes import Node, Scalar, Sequence
@@ -40,6 +41,7 @@ class CaseSet(DataClass):
     warnings: list[str] = field(default_factory=list)
     misread: list[Gap] = field(default_factory=list)  # Lines that YAML may have misread.
     ignored: list[IgnoredFile] = field(default_factory=list)
+    statements: list[Path] = field(default_factory=list)  # By their names; some may be notes.
     # What `judge.yaml` found. The solutions come with their settings, which are not yet applied.
     placed_cases: list[Case] = field(default_factory=list)
     placed_solutions: dict[str, tuple[Solution, Record]] = field(default_factory=dict)
@@ -108,6 +110,8 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     for path in paths:
         if path.is_dir():
             files = [file for file in walk(path, found.ignored) if file.name != BEST_SCORES]
+            found.statements += [file.link for file in files if _is_statement(file, path)]
+            files = [file for file in files if not _is_statement(file, path)]
             documents = [file for file in files if is_yaml(file.name)]
             for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
                 _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
@@ -120,6 +124,10 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     if loose:
         _add_pairs(found, loose)
     return found
+
+
+def _is_statement(file: Found, folder: Path) -> bool:
+    return is_generic_statement(file.name) or statement_owner(file.name) == folder.name.lower()
 
 
 def _with_side(files: list[Found], folder: Path) -> list[Found]:
@@ -137,7 +145,7 @@ def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
     readers = {
         record["input_from"].path: record for record in found.records if "input_from" in record
     }
-    named = {*readers, *found.answer_files(), *_programs(found)}
+    named = {*readers, *found.answer_files(), *_named_in_settings(found)}
     found.pairs, strays = pair_up(loose, named, bool(found.records))
     for pair in found.pairs:
         if pair.answers and pair.input in readers and not _either(readers[pair.input], "expected"):
@@ -176,10 +184,12 @@ def _read_document(path: Path, found: CaseSet, holds_settings: bool) -> None:
         found.settings[key], found.setting_nodes[key] = record[key], node
 
 
-def _programs(found: CaseSet) -> Iterable[Path]:
+def _named_in_settings(found: CaseSet) -> Iterable[Path]:
     own = (record[key] for record in found.records for key in _PROGRAM_KEYS if key in record)
     for value in (*found.settings.values(), *own):
-        if isinstance(value, Source):
+        if isinstance(value, Path):
+            yield value
+        elif isinstance(value, Source):
             yield value.path
         elif isinstance(value, GeneratorCall):
             yield from (value.source.path, *(path for _, path in value.files))

@@ -12,6 +12,7 @@ from typing import Any
 from judge.building.table import Languages
 from judge.errors import short_path, suggest
 from judge.formats.loaded import LoadedProblem
+from judge.formats.native.case_format import JUDGING_KEYS
 from judge.formats.native.case_set import CaseSet, limits_from, read_case_set
 from judge.formats.native.input_description import description_from
 from judge.formats.solution_folder import discover
@@ -20,6 +21,7 @@ from judge.model.gaps import GapKind
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Problem, Solution, Source, Validator, matches
 from judge.model.scoring import TOTAL, Group, Member, ScorePolicy
+from judge.names.statements import likeliest_first
 from judge.yaml_io.fields import Record
 
 
@@ -43,9 +45,11 @@ def load_problem(
     languages: Languages,
     other_cases: Path | None = None,
     root: Path | None = None,
+    statements: Sequence[Path] = (),
 ) -> LoadedProblem:
     """Load a problem. `other_cases` replaces the cases in `paths`, and its settings win."""
     own, other = read_case_set(paths), read_case_set([other_cases]) if other_cases else None
+    own.statements += statements
     loaded = problem_from(name, own, other, solutions_folder, languages, root)
     folders = tuple(path.resolve() for path in (*paths, other_cases) if path and path.is_dir())
     return replace(loaded, problem=replace(loaded.problem, answer_folders=folders))
@@ -77,11 +81,13 @@ def problem_from(
         return make_solution(name, Source(path, language, entry), own_settings, languages)
 
     generator, description = settings.get("generator"), description_from(own.setting_nodes)
+    statements = likeliest_first(path for found in sets for path in found.statements)
+    is_described = bool(description or statements or "statement" in settings)
     problem = Problem(
         name=name,
         title=" ".join(settings.get("title", "").split()),
         parts=tuple(range(1, parts + 1)) or (None,),
-        cases=chosen.cases(parts, limits, checker, generator, bool(description)),
+        cases=chosen.cases(parts, limits, checker, generator, is_described),
         solutions=tuple(solutions.values()),
         limits=limits,
         checker=checker,
@@ -89,6 +95,7 @@ def problem_from(
         generator=generator,
         validators=(Validator(settings["validator"]),) if "validator" in settings else (),
         description=description,
+        statement=settings.get("statement"),
         input_file=settings.get("input_file"),
         output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),
@@ -111,6 +118,13 @@ def problem_from(
         warnings=tuple(warning for found in sets for warning in found.warnings),
         gaps=tuple(gap for found in sets for gap in found.gaps()),
         ignored=tuple(item for found in sets for item in found.ignored),
+        possible_statements=tuple(statements),
+        settings=frozenset(settings),
+        case_settings={
+            record.node.place: JUDGING_KEYS.intersection(record)
+            for record in chosen.records
+            if not JUDGING_KEYS.isdisjoint(record)
+        },
     )
 
 
