@@ -45,6 +45,13 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
         "skipped, because the language cannot run here",
         "Install the language. `judge doctor` shows what is missing.",
     ),
+    Reason.MAY_BE_RIGHT: Shortfall(
+        GapKind.MISSING_CHECKER,
+        "with another output, where the statement says that several are right",
+        "Write a checker, and name it with --checker. If only one output is right, give"
+        " `--checker lines`.",
+        "may be right",
+    ),
     Caveat.UNWRITTEN_PART: Shortfall(None, "skipped, because the part has no function or answer"),
     Caveat.UNRECORDED: Shortfall(
         GapKind.MISSING_ANSWER,

@@ -51,7 +51,10 @@ class SolutionTally:
             is_unwritten = result.reason is Reason.NO_FUNCTION and result.basis is Basis.VOTE
             self._unchecked[Caveat.UNWRITTEN_PART if is_unwritten else result.reason] += 1
             return
-        if verdict is Verdict.RAN:
+        if result.reason is Reason.MAY_BE_RIGHT:
+            self._unchecked[result.reason] += 1
+            self._is_scorable = False
+        elif verdict is Verdict.RAN:
             is_open = case.is_personal and result.basis is Basis.VOTE
             self._unchecked[Caveat.UNRECORDED] += is_open or result.reason is Reason.NOT_RECORDED
         if not passed and result.is_unexpected(self._solution.expectations):

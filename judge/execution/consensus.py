@@ -25,6 +25,7 @@ from judge.sandbox.sandbox import NO_INPUT
 # Trying every answer as the standard would take the square of their number in checks.
 _MOST_CANDIDATES = 5
 _DISPUTED = (Verdict.WA, Verdict.DIFF)
+_UNDECIDED = (Verdict.JE, Verdict.RAN)
 _IDENTICAL = CheckResult(Verdict.AC)
 Attempts = Mapping[str, Attempt]  # By solution.
 Check = Callable[[Content, Content], CheckResult]  # Of an expected output and an output.
@@ -165,12 +166,12 @@ def vote(ask: Check, attempts: Attempts, declared_wrong: set[str]) -> Settled:
     texts = {digests[name]: answer for name, answer in answers.items()}
     voters = [name for name in answers if name not in declared_wrong] or list(answers)
     ballots = [digests[name] for name in voters]
-    failures: dict[str, CheckResult] = {}  # For each answer, a check of it that itself failed.
+    failures: dict[str, CheckResult] = {}  # For each answer, a check of it that could not decide.
 
     @cache
     def checked(standard: str, answer: str) -> CheckResult:
         result = ask(texts[standard], texts[answer]) if standard != answer else _IDENTICAL
-        if result.verdict is Verdict.JE:
+        if result.verdict in _UNDECIDED:
             failures.setdefault(answer, result)
         return result
 
@@ -227,7 +228,7 @@ def _has_majority(
 
 
 def _outvoted(outcome: Outcome, checked: CheckResult, tally: str) -> Outcome:
-    if checked.verdict is Verdict.JE:
+    if checked.verdict in _UNDECIDED:
         return with_check(outcome, checked)
     message = f"it differs from the majority ({tally}): {checked.message}"
     return with_check(outcome, dataclasses.replace(checked, verdict=Verdict.DIFF, message=message))

@@ -272,7 +272,7 @@ class Runner:
             attempt = opened.attempts.get(solution.name)
             known = self._known.get((_case_id(row), solution.name))
             if outcome := attempt.outcome if attempt else known:
-                if outcome.verdict is Verdict.RAN:
+                if outcome.verdict is Verdict.RAN and outcome.reason is not Reason.MAY_BE_RIGHT:
                     outcome = replace(outcome, message=_NOT_COMPARED, reason=Reason.NOT_COMPARED)
                 results.append(outcome.named(*row.key(solution)))
         return JudgedRow(row, opened.case, results)

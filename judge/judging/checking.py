@@ -12,13 +12,14 @@ from judge.errors import JudgeError
 from judge.judging.checkers.builtin import UNKNOWN
 from judge.judging.checkers.excerpts import excerpt
 from judge.judging.checkers.registry import compare
+from judge.judging.checkers.several_answers import is_surely_wrong
 from judge.judging.checkers.streams import tidy_lines
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import keep
 from judge.judging.protocols import OUTPUT, CheckResult, ExternalChecker, with_required_score
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Part
-from judge.model.result import Difference, Outcome
+from judge.model.result import Difference, Outcome, Reason
 from judge.model.verdict import Verdict
 from judge.sandbox.sandbox import NO_INPUT
 
@@ -61,6 +62,9 @@ def check(
 ) -> CheckResult:
     """Check an output. Where the checker may ask for another pass, `kept` has its last files."""
     if not case.checker.sources and (mismatch := compare(case.checker, expected, output)):
+        if case.checker.several_answers and not is_surely_wrong(expected, output):
+            message, difference = mismatch.message, mismatch.difference
+            return CheckResult(Verdict.RAN, message, difference, reason=Reason.MAY_BE_RIGHT)
         if case.checker.kind != UNKNOWN:
             return CheckResult(Verdict.WA, mismatch.message, mismatch.difference)
         message = (
@@ -95,6 +99,7 @@ def with_check(outcome: Outcome, checked: CheckResult) -> Outcome:
         message=message,
         difference=checked.difference,
         score=checked.score,
+        reason=checked.reason or outcome.reason,
     )
 
 

@@ -14,7 +14,7 @@ from judge.judging.outputs import both_ends, clip, keep
 from judge.judging.session import Session
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import SCORING_TOOL, Case, Checker, Part, Source
-from judge.model.result import Difference
+from judge.model.result import Difference, Reason
 from judge.model.scoring import ScorePolicy
 from judge.model.verdict import Verdict
 from judge.programs.staging import stage
@@ -59,6 +59,7 @@ class CheckResult(DataClass, frozen=True):
     kept: Mapping[str, Content] = field(default_factory=dict)  # Its files, for that pass.
     answer: Content | None = None  # For RAN: what is still to be compared.
     answer_fault: str | None = None  # For JE: its message, if it may be about the answer file.
+    reason: Reason | None = None
 
 
 def failure_of(role: str, source: Source, what: str, said: str) -> CheckResult:

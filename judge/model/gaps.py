@@ -17,6 +17,7 @@ class GapKind(StrEnum):
     MISSING_LANGUAGE = "missing-language"
     MISSING_SOLUTION = "missing-solution"  # Nothing is run for an answer, a part or a declaration.
     MISSING_ANSWER = "missing-answer"  # Nothing could say whether an output is right.
+    MISSING_CHECKER = "missing-checker"  # An output differs, but several outputs are right.
     UNUSED_RECORD = "unused-record"
     DOUBTFUL_ANSWER = "doubtful-answer"
     IGNORED_FILE = "ignored-file"

@@ -62,6 +62,7 @@ class Reason(StrEnum):
     CHECKER_UNPROVEN = "checker unproven"  # For JE: the output is wrong, or the checker is broken.
     NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
     SAME_OUTPUT = "same output"  # For RAN: it has no recorded answer, but prints the same.
+    MAY_BE_RIGHT = "may be right"  # For RAN: its output differs, but several outputs are right.
     NOT_RECORDED = "not recorded"  # For RAN: it answers a part for which nothing is recorded.
 
 

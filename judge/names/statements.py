@@ -31,8 +31,8 @@ def may_be_statement(name: str) -> bool:
     return is_generic_statement(name) or statement_owner(name) is not None
 
 
-def own_statement(source: Path) -> Path:
-    return source.with_suffix(_MARKUPS[0])
+def named_after(source: Path) -> list[Path]:
+    return [source.with_suffix(ending) for ending in _MARKUPS]
 
 
 def likeliest_first(files: Iterable[Path]) -> list[Path]:

@@ -13,7 +13,7 @@ from judge.content import Content, decode
 from judge.input_spec.generate.generator import InputGenerator
 from judge.judging.generator import Generator
 from judge.model.problem import Case, Part
-from judge.model.result import CrashKind, Result
+from judge.model.result import CrashKind, Reason, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Plan
 from judge.reports.text import cut, escape
@@ -101,7 +101,8 @@ class Answer:
         """Whether every part has an answer, and every solution gives it beyond doubt."""
         results = (result for result in self.results if result.verdict is not Verdict.SKIP)
         are_right = all(result.verdict.passed and not result.is_suspect for result in results)
-        return are_right and bool(self.expected_runs)
+        differs = any(result.reason is Reason.MAY_BE_RIGHT for result in self.results)
+        return are_right and not differs and bool(self.expected_runs)
 
     @cached_property
     def digests(self) -> tuple[str, ...]:

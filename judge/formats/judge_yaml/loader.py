@@ -24,7 +24,7 @@ from judge.formats.solution_folder import name_all
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Case, Role, Solution, Source
 from judge.names.folders import natural_key
-from judge.names.statements import is_generic_statement, statement_owner
+from judge.names.statements import is_generic_statement, named_after
 from judge.programs.extensions import is_program_or_document
 from judge.programs.manifest import Manifest
 from judge.programs.scan import scan
@@ -73,12 +73,9 @@ def _statements(judge_yaml: JudgeYaml, matches: Sequence[Match]) -> list[Path]:
     folder, *others = {match.path.parent for match in matches}
     if others:
         return []
-    stems, is_own = {match.path.stem.lower() for match in matches}, not judge_yaml.is_shared(folder)
-    return [
-        folder / name
-        for name in judge_yaml.repository.listing(folder)
-        if statement_owner(name) in stems or (is_own and is_generic_statement(name))
-    ]
+    own = filter(os.path.isfile, (file for match in matches for file in named_after(match.path)))
+    names = () if judge_yaml.is_shared(folder) else judge_yaml.repository.listing(folder)
+    return [*own, *(folder / name for name in names if is_generic_statement(name))]
 
 
 def _with_borrowing_noted(solution: Solution, problem: str, judge_yaml: JudgeYaml) -> Solution:

@@ -29,7 +29,9 @@ _UNREAD_INPUT = (
 def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Block]:
     first, case = failure.results[0], failure.row.case
     names = ", ".join(result.solution for result in failure.results)
-    title = [Span(first.verdict, "bad"), Span("  "), Span(names, "strong")]
+    is_open = first.reason is Reason.MAY_BE_RIGHT
+    lead = Span("MAY BE RIGHT", "note") if is_open else Span(first.verdict, "bad")
+    title = [lead, Span("  "), Span(names, "strong")]
     width -= 2
     if first.verdict is Verdict.CE:
         message = quoted("compiler", own_paths(first.message), width, _COMPILER_LINES, wrap=True)

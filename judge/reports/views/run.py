@@ -38,6 +38,7 @@ from judge.units import count
 
 _MOST_FAILURES = 8
 _MOST_ANSWERS = 6
+_MOST_OTHER_OUTPUTS = 3
 _FEW_CHANGES = 3
 # A large report has a row for each solution, and about a hundred more lines with its warnings.
 _LINES_FOR_DETAILS = 85
@@ -159,6 +160,7 @@ def _in_full(report: Report, overview: Overview, width: int, everything: bool) -
         *matrix_blocks(overview, everything),
         *ranking_blocks(overview, width),
         *_failures(overview, width, everything),
+        *_other_outputs(overview, width, everything),
     ]
     if everything or "--input" in overview.problem.rerun_arguments:
         passed = (result for result in report.results_of(overview.result) if result.verdict.passed)
@@ -177,6 +179,23 @@ def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:
     blocks = [block for failure in shown for block in failure_blocks(overview, failure, width)]
     if left_out:
         blocks.append(_more(left_out, "more failure"))
+    return blocks
+
+
+def _other_outputs(overview: Overview, width: int, everything: bool) -> list[Block]:
+    """Show the outputs that differ and may still be right, for the user to check."""
+    if not any(solution.unchecked[Reason.MAY_BE_RIGHT] for solution in overview.solutions):
+        return []
+    found = [
+        Failure(row, [result])
+        for row in overview.rows()
+        for result in row.cells.values()
+        if result.reason is Reason.MAY_BE_RIGHT
+    ]
+    shown = found if everything else found[:_MOST_OTHER_OUTPUTS]
+    blocks = [block for other in shown for block in failure_blocks(overview, other, width)]
+    if left_out := len(found) - len(shown):
+        blocks.append(_more(left_out, "more such output"))
     return blocks
 
 
@@ -207,6 +226,7 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
     blocks: list[Block] = []
     for row in islice((row for row in overview.rows() if row.unchecked), shown):
         agreeing = [result for result in row.cells.values() if result.verdict.passed]
+        agreeing = [result for result in agreeing if result.reason is not Reason.MAY_BE_RIGHT]
         agreeing = [result for result in agreeing if result.solution not in wrong] or agreeing
         if not agreeing:
             continue

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from judge.assessment.account import SHORTFALLS
 from judge.errors import short_path
 from judge.model.audit import AuditReport, MutantStatus
 from judge.model.gaps import Gap, GapKind, counted_gap
+from judge.model.result import Reason
 from judge.planning.selection import Selection
 from judge.search.audit.analysis import MutationAnalysis
 from judge.units import count
@@ -24,6 +26,9 @@ def gaps_of_problem(selection: Selection, checker_faults: Sequence[str]) -> Iter
         fate = "left out, because the input file is missing"
         step = "Put the input where `judge list` says that it is missing."
         yield counted_gap(GapKind.MISSING_INPUT, len(missing), "case", fate, missing, step)
+    if selection.problem.several_answers:
+        text = "the statement says that several outputs are right, so a bug may look like one"
+        yield Gap(GapKind.MISSING_CHECKER, text, SHORTFALLS[Reason.MAY_BE_RIGHT].step)
     if checker_faults:
         text = "the checker accepts spoiled outputs, so a bug may look like a right answer"
         yield Gap(GapKind.LOOSE_CHECKER, text, "Make the checker reject those outputs.")
