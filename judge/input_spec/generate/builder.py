@@ -7,144 +7,39 @@ mutation and shrinking.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from judge.input_spec.generate.chooser import Chooser
-from judge.input_spec.generate.drawing import DeadEnd, as_value, draw, range_of
+from judge.input_spec.generate.chooser import Chooser, Even
+from judge.input_spec.generate.drawing import DeadEnd, as_value, draw, fits, range_of
+from judge.input_spec.generate.mending import Mender
+from judge.input_spec.generate.planning import needs_no_check, plan_lists, swap_into_place
+from judge.input_spec.generate.sums import Shares, Sums
 from judge.input_spec.language.bounds import span
-from judge.input_spec.language.checking import vertex_range, violation
-from judge.input_spec.language.description import Condition, Description, Property, Variable
+from judge.input_spec.language.checking import identity, violation
+from judge.input_spec.language.description import Description, Property, Variable
 from judge.input_spec.language.expressions import (
     POSITION,
-    Aggregate,
-    Binary,
-    Column,
-    Constant,
     Expression,
     Name,
-    Number,
     Values,
     whole,
 )
-from judge.input_spec.language.format_tree import Array, Field, FormatTree, Line, Repeat
+from judge.input_spec.language.format_tree import (
+    Array,
+    Field,
+    FormatTree,
+    Line,
+    Repeat,
+    nodes_of,
+    write,
+)
 from judge.input_spec.language.notation import Clause
-
-
-def plan_lists(
-    description: Description,
-    chooser: Chooser,
-    variables: Sequence[Variable],
-    rules: Sequence[Property],
-    count: int,
-    known: Values,
-) -> dict[str, list[Any]]:
-    """Give a list of `count` values for each variable that the chooser has a plan for."""
-    outer = {name: value for name, value in known.items() if name != POSITION}
-    shaping = [rule for rule in rules if rule.kind != "sorted" and not _is_of_tuples(rule)]
-    plan: dict[str, list[int]] = {}
-    for names in dict.fromkeys(rule.names for rule in shaping):
-        own = [rule for rule in shaping if rule.names == names]
-        if (first := description.variables[names[0]]).pattern or first.choices:
-            continue
-        leader = next((rule for rule in own if rule.kind != "distinct"), None)
-        ends = vertex_range(description, leader, outer, count) if leader else range_of(first, outer)
-        columns = chooser.columns(own, *ends, count) or []
-        for bounds, is_falling in ((first.upper, False), (first.lower, True)):
-            if len(columns) == 2 and any(bound.limit == Name(names[1]) for bound in bounds):
-                edges = [sorted(edge, reverse=is_falling) for edge in zip(*columns, strict=True)]
-                columns = [[edge[end] for edge in edges] for end in (0, 1)]
-        plan.update(zip(names, columns, strict=False))
-    ruled = {name for rule in shaping for name in rule.names}
-    for variable in variables:
-        low, high = range_of(variable, outer)
-        if variable.name in ruled or variable.pattern or variable.choices or low > high:
-            continue
-        if (column := chooser.column(variable, low, high, count)) is not None:
-            plan[variable.name] = column
-    return {name: _as_values(description.variables[name], units) for name, units in plan.items()}
-
-
-def needs_no_check(variables: Sequence[Variable], rules: Sequence[Property], known: Values) -> bool:
-    """Whether planned lists can be used as they are, since every item has the same bounds."""
-    needs = {name for variable in variables for name in variable.needs}
-    has_more = any(variable.filters for variable in variables) or any(map(_is_of_tuples, rules))
-    return not has_more and needs <= known.keys() - {POSITION}
-
-
-def _is_of_tuples(rule: Property) -> bool:
-    return rule.kind == "distinct" and len(rule.names) > 1
-
-
-def _as_values(variable: Variable, units: list[int]) -> list[Any]:
-    return units if variable.decimals is None else [as_value(variable, unit) for unit in units]
-
-
-_FEW = 4  # Among this many items, the first may take nearly all of a sum.
-
-
-@dataclass
-class _Budget:
-    condition: Condition
-    column: Column
-    name: str  # The variable that is chosen last for an item.
-    least: int
-    left: Number
-    is_exact: bool
-
-
-class Sums:
-    """Shares a bound such as `sum(n) <= 10^5` among the items of a new list."""
-
-    def __init__(self, description: Description, key: str, known: Values, is_new: bool) -> None:
-        """Find the sums along the list `key`. A list that is not new keeps its own shares."""
-        self._budgets: list[_Budget] = []
-        for condition in description.conditions if is_new else ():
-            test = condition.test
-            assert isinstance(test, Binary)
-            sign, total, limit = test.function, test.left, test.right
-            if sign[0] == ">" or (sign == "=" and not isinstance(total, Aggregate)):
-                total, limit = limit, total
-            if not isinstance(total, Aggregate) or total.function != "sum" or sign[0] not in "<>=":
-                continue
-            name = max(total.column.own, key=lambda name: description.slots[name].order)
-            variable = description.variables.get(name)
-            if key in total.column.lists and limit.names <= known.keys() and variable:
-                least = range_of(variable, known)[0] if variable.decimals is None else 0
-                left = limit.value(known) - (sign in ("<", ">"))
-                self._budgets.append(
-                    _Budget(condition, total.column, name, least, left, sign == "=")
-                )
-
-    def __bool__(self) -> bool:
-        return bool(self._budgets)
-
-    def shares(self, later: int, count: int) -> dict[str, Condition]:
-        """Give the filters for one of `count` items, which has `later` items after it."""
-        shares = {}
-        for budget in self._budgets:
-            share = (
-                budget.left - later * budget.least if count <= _FEW else budget.left // (later + 1)
-            )
-            test = Binary(
-                "=" if budget.is_exact and not later else "<=", budget.column.item, Constant(share)
-            )
-            shares[budget.name] = budget.condition._replace(test=test)
-        return shares
-
-    def spend(self, item: Values) -> None:
-        for budget in self._budgets:
-            if budget.column.item.names <= item.keys():
-                budget.left -= budget.column.item.value(item)
-
-    def forget(self, shares: dict[str, Condition]) -> None:
-        for budget in self._budgets:
-            shares.pop(budget.name, None)
-
+from judge.input_spec.language.reading import Invalid, read
 
 MOST_VALUES = 5_000_000
+_RARE_LENGTH = 20  # Words that may be this much longer than the shortest are seldom equal.
+_UNIQUE = ("distinct", "simple", "distinct_edges", "permutation")
 
 
 class TooLarge(DeadEnd):
@@ -158,10 +53,14 @@ def build(
 
     A hinted list of the wrong length loses or gains its items at the position `edit_at`.
     """
+    builder = _Builder(description, chooser, edit_at)
     try:
-        values = _Builder(description, chooser, edit_at).block(
-            description.format_tree, hints or {}, {}
-        )
+        values = builder.block(description.format_tree, hints or {}, {})
+        if mended := Mender(description, chooser, builder.remake).mend(values):
+            try:  # A changed word may no longer fit its pattern, or a changed list its counts.
+                values = read(description, write(description.format_tree, values))
+            except Invalid:
+                raise DeadEnd(mended.clause) from None
     except ArithmeticError:
         raise DeadEnd(description.format_tree[0].clause) from None
     if found := violation(description, values):
@@ -174,7 +73,7 @@ class _Builder:
         self._description, self._chooser, self._edit_at = description, chooser, edit_at
         self._variables = description.variables
         self._values_left = MOST_VALUES
-        self._shares: dict[str, Condition] = {}  # For each variable, what is left of a sum.
+        self._shares: Shares = {}  # For each variable, what is left of a sum.
         self._planned: dict[str, list[Any]] = {}
 
     def block(self, format_tree: FormatTree, hints: Values, known: Values) -> Values:
@@ -188,9 +87,45 @@ class _Builder:
             values[node.key] = known[node.key] = self._rows(node, hints.get(node.key), known)
         return values
 
+    def remake(self, key: str, kind: int, row: Values, known: Values) -> None:
+        """Put another kind of line in a finished row."""
+        nodes = nodes_of(self._description.format_tree)
+        line = next(node for node in nodes if isinstance(node, Line) and node.key == key)
+        old = {}
+        for name in (word.name for word in line.words(row) if isinstance(word, Field | Array)):
+            for own in (name, whole(name), f"len({name})"):
+                old[own] = row.pop(own, None)
+                known.pop(own, None)
+        self._line(line, old | {key: kind}, known, row)
+
+    def _anywhere(self, variable: Variable, known: Values) -> Any:
+        """Give a hint without the chooser's habits, since those gave a value that is taken."""
+        low, high = range_of(variable, known)
+        if low > high:
+            return None
+        if variable.pattern:
+            return Even(self._chooser).word(variable, low, min(high, low + _RARE_LENGTH), known)
+        return as_value(variable, low + self._chooser.pick(high - low + 1))
+
+    def _placed(self, variable: Variable, key: str, items: list[Any], known: Values) -> list[Any]:
+        """Reorder the items of a permutation, or distinct ones, to suit their positions."""
+        beside = [name for name in variable.needs if len(known.get(whole(name), ())) == len(items)]
+        if None in items or variable.pattern or not (POSITION in variable.needs or beside):
+            return items
+        items = list(items)
+        local = {**known, key: items}
+
+        def suits(at: int) -> bool:
+            local.update({name: known[whole(name)][at] for name in beside})
+            local[POSITION] = at + 1
+            return fits(variable, items[at], local)
+
+        swap_into_place(self._chooser, items, suits)
+        return items
+
     def _draw(self, variable: Variable, hints: Values, known: Values) -> Any:
         name = variable.name
-        extra = [self._shares[name]] if name in self._shares else ()
+        extra = self._shares.get(name, ())
         return draw(self._chooser, variable, known, hints.get(name), extra, self._edit_at)
 
     def _line(self, line: Line, hints: Values, known: Values, values: Values) -> None:
@@ -257,16 +192,19 @@ class _Builder:
             hints = _as_ranks(hints, range_of(variable, known)[0])
         beside = {k[:-2]: v for k, v in known.items() if k.endswith("[]") and len(v) == count}
         beside = {other: items for other, items in beside.items() if other in variable.needs}
-        items, local, seen = [], dict(known), set()
-        is_unique = any(rule.kind != "sorted" and rule.names == (name,) for rule in rules)
+        items: list[Any] = []
+        local, seen = {**known, key: items}, set()
+        if is_unique := any(rule.kind != "sorted" and rule.names == (name,) for rule in rules):
+            hints = self._placed(variable, key, hints, known)
         for at, hint in enumerate(hints):
             local[POSITION] = at + 1
             self._shares |= sums.shares(count - at - 1, count)
             local.update({other: others[at] for other, others in beside.items()})
             for _ in range(self._chooser.retries + 1):
-                item, hint = self._draw(variable, {name: hint}, local), None
+                item = self._draw(variable, {name: hint}, local)
                 if not is_unique or item not in seen:
                     break
+                hint = self._anywhere(variable, local) if self._chooser.retries else None
             else:
                 raise DeadEnd(rules[0].clause)
             seen.add(item)
@@ -306,14 +244,15 @@ class _Builder:
             ):
                 name, low = rule.names[0], range_of(self._variables[rule.names[0]], known)[0]
                 ranks = _as_ranks([row[name] for row in hints], low)
+                ranks = self._placed(self._variables[name], repeat.key, ranks, known)
                 hints = [row | {name: rank} for row, rank in zip(hints, ranks, strict=True)]
-        unique = [rule for rule in rules if rule.kind in ("distinct", "simple", "permutation")]
+        unique = [rule for rule in rules if rule.kind in _UNIQUE]
         rows: list[Values] = []
         seen: set[object] = set()
         for at, hint in enumerate(hints):
             self._shares |= sums.shares(count - at - 1, count)
             for tries_left in reversed(range(self._chooser.retries + 1)):
-                local = {**known, POSITION: at + 1}
+                local = {**known, POSITION: at + 1, repeat.key: rows}
                 try:
                     row = self.block(repeat.body, hint or {}, local)
                     keys = [_identity(rule, row, seen) for rule in unique]
@@ -321,7 +260,9 @@ class _Builder:
                 except DeadEnd:
                     if not tries_left or len(repeat.body) > 1:
                         raise
-                    hint = {}
+                    names = {name: None for rule in unique for name in rule.names}
+                    outer = {**known, POSITION: at + 1, repeat.key: rows}
+                    hint = {name: self._anywhere(self._variables[name], outer) for name in names}
             seen.update(keys)
             rows.append(row)
             sums.spend(local)
@@ -349,7 +290,7 @@ def _identity(rule: Property, row: Values, seen: set[object]) -> object:
     if not all(name in row for name in rule.names):
         return None
     items = [row[name] for name in rule.names]
-    key = rule.clause, frozenset(items) if rule.kind == "simple" else tuple(items)
+    key = rule.clause, identity(rule.kind, items)
     if key in seen or (rule.kind == "simple" and items[0] == items[1]):
         raise DeadEnd(rule.clause)
     return key

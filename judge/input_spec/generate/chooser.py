@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
-from judge.input_spec.language.description import Property, Variable
+from judge.input_spec.language.description import Variable
 from judge.input_spec.language.expressions import Values
 from judge.input_spec.language.patterns import Either, Letters, Piece, lengths
 
@@ -16,6 +17,14 @@ class Chooser:
 
     def pick(self, options: int) -> int:
         return 0
+
+    def positions(self, length: int, count: int) -> list[int]:
+        """Choose `count` different positions in a list."""
+        moved: dict[int, int] = {}
+        for at in range(count):
+            other = at + self.pick(length - at)
+            moved[at], moved[other] = moved.get(other, other), moved.get(at, at)
+        return [moved[at] for at in range(count)]
 
     def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
         return nth_simplest(self.pick(high - low + 1), low, high)
@@ -37,7 +46,7 @@ class Chooser:
         return None
 
     def columns(
-        self, rules: list[Property], low: int, high: int, count: int
+        self, kinds: Collection[str], low: int, high: int, count: int
     ) -> list[list[int]] | None:
         """Plan the lists of a graph, of a permutation, or of distinct values."""
         return None
@@ -73,6 +82,16 @@ class Chooser:
             texts.append(self.spell(piece, own, known))
             length -= len(texts[-1])
         return "".join(texts)
+
+
+class Even(Chooser):
+    """Takes its picks from another chooser, and has none of that one's habits."""
+
+    def __init__(self, other: Chooser) -> None:
+        self._other = other
+
+    def pick(self, options: int) -> int:
+        return self._other.pick(options)
 
 
 def nth_simplest(rank: int, low: int, high: int) -> int:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser
+from judge.input_spec.generate.solving import candidates
 from judge.input_spec.language.bounds import span
 from judge.input_spec.language.description import Condition, Variable
-from judge.input_spec.language.expressions import COMPARISONS, Binary, Values, holds
+from judge.input_spec.language.expressions import COMPARISONS, Binary, Values, holds, parts_of
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import lengths
 
 _UNSTATED_HIGH = 1000
 _LONGEST_WORD = 10**7
+_JUMPING = ("%", "gcd", "prime")  # Bisection tells nothing about these.
+_TESTS = (*COMPARISONS, "and", "or")
 
 
 class DeadEnd(Exception):
@@ -78,6 +82,29 @@ def draw(
     return value
 
 
+def fits(variable: Variable, value: Any, known: Values) -> bool:
+    """Note a number in `known`, and say whether it fits the other values there."""
+    low, high = span(variable, known)
+    known[variable.name], units = value, as_units(variable, value)
+    if (low is not None and units < low) or (high is not None and units > high):
+        return False
+    is_listed = not variable.choices or value in variable.choices
+    return is_listed and all(_passes(condition, known) for condition in variable.filters)
+
+
+def snapped(variable: Variable, units: int, known: Values) -> int:
+    """Give a near number that passes the variable's filters, or else the same one."""
+    local, (low, high) = dict(known), range_of(variable, known)
+    near = (
+        candidate
+        for condition in variable.filters
+        for candidate in candidates(variable, condition.test, units, range(low, high + 1), known)
+    )
+    return next(
+        (n for n in chain([units], near) if fits(variable, as_value(variable, n), local)), units
+    )
+
+
 def _passes(condition: Condition, known: Values) -> bool:
     try:
         return holds(condition.test, known)
@@ -110,7 +137,10 @@ def _number(
     for tries_left in reversed(range(chooser.retries + 1)):
         if (condition := broken(as_value(variable, units))) is None:
             return as_value(variable, units)
-        for near in (units + 1, units - 1) if tries_left else ():
+        # A list of all inputs would repeat itself, if its numbers were moved.
+        is_moved = tries_left or hint is not None
+        solved = candidates(variable, condition.test, units, range(low, high + 1), known)
+        for near in chain(solved if is_moved else (), (units + 1, units - 1) if tries_left else ()):
             if low <= near <= high and not broken(as_value(variable, near)):
                 return as_value(variable, near)
         if tries_left:
@@ -126,7 +156,11 @@ def _narrowed(
     test = condition.test
     if not isinstance(test, Binary) or test.function not in COMPARISONS or test.function == "!=":
         return low, high
-    side = Binary("<=", test.left, test.right) if test.function == "=" else test
+    if any(getattr(part, "function", "") in _JUMPING for part in parts_of(test)):
+        return low, high
+    # A comparison that must be false is itself what changes once along the range.
+    is_equation = test.function == "=" and getattr(test.left, "function", "") not in _TESTS
+    side = Binary("<=", test.left, test.right) if is_equation else test
 
     def at(units: int, asked: Binary = side) -> bool:
         return holds(asked, known | {variable.name: as_value(variable, units)})
@@ -137,7 +171,7 @@ def _narrowed(
     while after - before > 1:
         middle = (before + after) // 2
         before, after = (middle, after) if at(middle) == first else (before, middle)
-    if test.function == "=":
+    if is_equation:
         return (before, before) if first else (after, after)
     return (low, before) if first else (after, high)
 

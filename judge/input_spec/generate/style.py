@@ -10,7 +10,7 @@ from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser, nth_simplest
 from judge.input_spec.generate.sizes import Sizes
-from judge.input_spec.language.description import Property, Variable
+from judge.input_spec.language.description import GRAPH_PROPERTIES, Variable
 from judge.input_spec.language.expressions import Values
 
 Edge = tuple[int, int]
@@ -30,31 +30,40 @@ _TREES: list[Callable[[Random, int, int], int]] = [
 def edges(random: Random, size: int, count: int, kinds: Collection[str]) -> list[Edge] | None:
     """Make `count` edges on vertices 0 to `size` - 1, or None if they cannot have these kinds."""
     is_spanning = "tree" in kinds or "connected" in kinds
-    is_simple = "simple" in kinds
-    if (
-        size < 1
-        or (is_spanning and count < size - 1)
-        or (is_simple and count > size * (size - 1) // 2)
-    ):
+    has_loops = not {"simple", "acyclic", "loopless"} & set(kinds)
+    has_repeats = not {"simple", "distinct_edges", "distinct"} & set(kinds)
+    pairs = size * (size - 1) // 2 + size * has_loops
+    is_directed = "distinct" in kinds and not {"simple", "distinct_edges", "acyclic"} & set(kinds)
+    if size < 1 or (is_spanning and count < size - 1) or (count and not pairs):
+        return None
+    if "forest" in kinds and count >= size:
+        return None
+    if not has_repeats and count > pairs + is_directed * (size * (size - 1) // 2):
         return None
     used = size if is_spanning else min(size, 2 * count + 2)
     found: list[Edge] = []
-    if is_spanning or random.random() < 0.3:
+    if is_spanning or "forest" in kinds or random.random() < 0.3:
         parent = random.choice(_TREES)
-        found = [(parent(random, vertex, used), vertex) for vertex in range(1, used)][:count]
+        found = [(parent(random, vertex, used), vertex) for vertex in range(1, used)]
+        found = random.sample(found, count) if "forest" in kinds else found[:count]
     elif random.random() < 0.4:
         found = _cliques(random, used, count)
     seen = set(found)
-    if (
-        is_simple and 3 * count > used * used // 2
-    ):  # Drawing at random would seldom find a free pair.
-        free = [(a, b) for b in range(used) for a in range(b) if (a, b) not in seen]
-        found += random.sample(free, count - len(found))
+    if not has_repeats and 3 * count > used * used // 2:  # Drawing would seldom find a free pair.
+        starts = (range(used if is_directed else b + 1) for b in range(used))
+        every = ((a, b) for b, own in enumerate(starts) for a in own if has_loops or a != b)
+        found += random.sample([edge for edge in every if edge not in seen], count - len(found))
     while len(found) < count:
         low, high = sorted((random.randrange(used), random.randrange(used)))
-        if not is_simple or (low != high and (low, high) not in seen):
+        if (has_loops or low != high) and (has_repeats or (low, high) not in seen):
             seen.add((low, high))
             found.append((low, high))
+    if (
+        "acyclic" not in kinds
+        and not (is_directed and 3 * count > used * used // 2)
+        and random.random() < 0.5
+    ):
+        found = [edge if random.random() < 0.5 else edge[::-1] for edge in found]
     if random.random() < 0.6:
         labels = random.sample(range(min(size, 10**9)), used)
         found = [(labels[a], labels[b]) for a, b in found]
@@ -219,6 +228,9 @@ class Style(Chooser):
     def pick(self, options: int) -> int:
         return self.random.randrange(options)
 
+    def positions(self, length: int, count: int) -> list[int]:
+        return self.random.sample(range(length), count)
+
     def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
         if variable.name in self._sizes.tests:
             many = min(
@@ -324,16 +336,14 @@ class Style(Chooser):
         return items
 
     def columns(
-        self, rules: list[Property], low: int, high: int, count: int
+        self, kinds: Collection[str], low: int, high: int, count: int
     ) -> list[list[int]] | None:
         random, options = self.random, high - low + 1
-        if len(rules[0].names) == 2:
-            found = edges(random, options, count, [rule.kind for rule in rules])
-            if found is None:
-                return None
-            if random.random() < 0.5:
-                found = [edge if random.random() < 0.5 else edge[::-1] for edge in found]
-            return [[low + edge[end] for edge in found] for end in (0, 1)]
+        if any(kind in GRAPH_PROPERTIES for kind in kinds):
+            found = edges(random, options, count, kinds)
+            return (
+                None if found is None else [[low + edge[end] for edge in found] for end in (0, 1)]
+            )
         if count > options:
             return None
         width = (

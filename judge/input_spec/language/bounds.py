@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 
 from judge.input_spec.language.description import (
@@ -14,19 +15,24 @@ from judge.input_spec.language.description import (
 )
 from judge.input_spec.language.expressions import (
     POSITION,
+    PREDICATES,
     Aggregate,
     Binary,
     Column,
     Constant,
+    Element,
     Expression,
     Name,
+    Neighbour,
     Unary,
     Values,
+    parts_of,
     whole,
 )
 from judge.input_spec.language.format_tree import Repeat, nodes_of
 
-_MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "="}
+MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "=": "="}
+_MOST_BOUNDS = 20
 
 
 def derive_bounds(description: Description) -> None:
@@ -35,22 +41,13 @@ def derive_bounds(description: Description) -> None:
     for condition in description.conditions:
         test = condition.test
         assert isinstance(test, Binary)
-        bounded = []
-        if test.function in _MIRRORED:
-            sides = (
-                (test.left, test.function, test.right),
-                (
-                    test.right,
-                    _MIRRORED[test.function],
-                    test.left,
-                ),
-            )
-            for side, sign, limit in sides:
-                bound = Bound(limit, sign in ("<", ">"), condition.clause)
-                bounded.append(_add_bound(description, side, sign, bound))
+        bounded = [
+            _add_bound(description, side, sign, Bound(limit, sign in ("<", ">"), condition.clause))
+            for side, sign, limit in _readings(test)
+        ]
         named = (name for name in test.names if name != POSITION)
         last = variables.get(max(named, key=lambda name: description.slots[name].order, default=""))
-        if last and last not in bounded:
+        if last and last not in bounded and not _is_met_afterwards(test):
             last.filters.append(condition)
     for _ in variables:
         if not any([_inherit(variable, description) for variable in variables.values()]):
@@ -61,13 +58,52 @@ def derive_bounds(description: Description) -> None:
         _check_range(variable, description)
 
 
+def _readings(test: Binary) -> Iterator[tuple[Expression, str, Expression]]:
+    """Yield a comparison from each side. One between neighbours is solved for its variables."""
+    if test.function in MIRRORED:
+        sides = (
+            (test.left, test.function, test.right),
+            (test.right, MIRRORED[test.function], test.left),
+        )
+        is_step = any(isinstance(part, Neighbour) for part in parts_of(test))
+        for side in sides:
+            yield from _solved(*side) if is_step else [side]
+
+
+def _solved(
+    side: Expression, sign: str, limit: Expression
+) -> Iterator[tuple[Expression, str, Expression]]:
+    match side:
+        case Unary("abs", inner) if sign[0] == "<":
+            yield from _solved(inner, sign, limit)
+            yield from _solved(inner, MIRRORED[sign], Binary("-", Constant(0), limit))
+        case Binary("+", left, right):
+            yield from _solved(left, sign, Binary("-", limit, right))
+            yield from _solved(right, sign, Binary("-", limit, left))
+        case Binary("-", left, right):
+            yield from _solved(left, sign, Binary("+", limit, right))
+            yield from _solved(right, MIRRORED[sign], Binary("-", left, limit))
+        case _:
+            yield side, sign, limit
+
+
+def _is_met_afterwards(test: Binary) -> bool:
+    """Whether a test is about a cell or a word's letters, which are set once all is chosen."""
+    return any(
+        isinstance(side, Element)
+        or (isinstance(side, Binary) and side.function == "count")
+        or (isinstance(side, Unary) and side.function == "balanced")
+        for side in (test.left, test.right)
+    )
+
+
 def _add_bound(
     description: Description, side: Expression, sign: str, bound: Bound
 ) -> Variable | None:
     """Add a bound if `side` is a number, a word's length or an absolute value, all by itself."""
     function, inner = (side.function, side.operand) if isinstance(side, Unary) else ("", side)
     variable = description.variables.get(inner.name) if isinstance(inner, Name) else None
-    if variable is None or variable.name in bound.limit.names:
+    if variable is None or variable.name in bound.limit.names or function in PREDICATES:
         return None
     if bool(variable.pattern) != (function == "len") or (function == "abs" and sign[0] != "<"):
         return None
@@ -101,6 +137,18 @@ def _bound_count(rule: Property, description: Description) -> None:
     repeats = (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat))
     counts = (repeat.count for repeat in repeats if repeat.key == rule.list_key)
     count = first.slot.array.length if first.slot.array else next(counts)
+    if rule.kind == "permutation":
+        first.lower = first.lower or [Bound(Constant(1), False, rule.clause)]
+        least = first.lower[0]
+        if (
+            count
+            and POSITION not in count.names
+            and len(first.lower) == 1
+            and not least.limit.names
+        ):
+            most = Binary("+", count, Constant(least.limit.value({}) + least.is_strict - 1))
+            first.upper.append(Bound(most, False, rule.clause))
+        return
     # With `u < v`, the first vertex is among the values of u, and the last among those of v.
     ends = [description.variables[name] for name in rule.names]
     bottom = min(
@@ -120,12 +168,17 @@ def _bound_count(rule: Property, description: Description) -> None:
         if rule.kind in ("tree", "connected") and high.limit.names:
             length.lower.append(Bound(steps, False, rule.clause))
         is_integer = not first.pattern and first.decimals is None and len(rule.names) == 1
-        most = {
+        pairs = Binary("/", Binary("*", values, steps), Constant(2))
+        others = [(other.kind, other.names) for other in description.properties]
+        limits = {
             "tree": steps,
-            "simple": Binary("/", Binary("*", values, steps), Constant(2)),
+            "forest": steps,
+            "simple": pairs,
+            "distinct_edges": Binary("+", pairs, values),
             "distinct": values if is_integer else None,
+            "acyclic": pairs if ("distinct", rule.names) in others else None,
         }
-        if limit := most.get(rule.kind):
+        if limit := limits.get(rule.kind):
             length.upper.append(Bound(limit, False, rule.clause))
 
 
@@ -140,6 +193,12 @@ def _inherit(variable: Variable, description: Description) -> bool:
                 continue
             for bound in list(getattr(other, side)):
                 new = bound._replace(is_strict=bound.is_strict or is_strict)
+                is_whole = (
+                    not other.pattern and other.decimals is None and variable.decimals is None
+                )
+                if is_strict and bound.is_strict and is_whole and len(own) < _MOST_BOUNDS:
+                    step = Binary("-" if side == "upper" else "+", bound.limit, Constant(1))
+                    new = new._replace(limit=step)  # From `a < b < c`, learn `a < c - 1`.
                 if new.limit.names.isdisjoint((variable.name, POSITION)) and new not in own:
                     own.append(new)
                     has_learned = True

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,9 +14,12 @@ from judge.input_spec.language.expressions import (
     POSITION,
     Binary,
     Name,
+    Neighbour,
+    NoValue,
     Values,
     along,
     holds,
+    parts_of,
     whole,
 )
 from judge.input_spec.language.format_tree import FormatTree, Line, Literal, Repeat, Scope, show
@@ -116,6 +121,11 @@ def _broken(
             for name, title in zip(names, shown, strict=True)
             if not isinstance(local[name], list)
         ]
+        before = (part for part in parts_of(condition.test) if isinstance(part, Neighbour))
+        with suppress(NoValue):
+            details += [
+                f"an earlier {part.name} = {show(part.value(local))[:40]}" for part in before
+            ]
         own = [name for name in names if name in row or whole(name) in row] or names or [""]
         yield Violation(
             condition.clause, " and ".join(details) or _total(condition, local), row, own[-1]
@@ -126,7 +136,8 @@ def _total(condition: Condition, known: Values) -> str:
     assert isinstance(condition.test, Binary)
     side = condition.test.left if condition.test.left.names else condition.test.right
     try:
-        return f"the list gives {show(side.value(known))}"
+        value = side.value(known)
+        return "the list is not so" if value is False else f"the list gives {show(value)[:40]}"
     except ArithmeticError:
         return "the list gives no value"
 
@@ -189,22 +200,43 @@ def _fault(
     if kind == "sorted":
         falls = (at for at, (left, other) in enumerate(pairwise(items), 1) if left > other)
         return next(((at, f"{shown(at)} comes after {shown(at - 1)}") for at in falls), None)
-    if kind in ("tree", "connected"):
+    if kind == "acyclic":
+        return _cycle(items)
+    if kind in ("tree", "forest", "connected"):
         groups = Groups()
         for at, (left, other) in enumerate(items):
-            if not groups.join(left, other) and kind == "tree":
+            if not groups.join(left, other) and kind != "connected":
                 return at, f"the edge {shown(at)} closes a cycle"
         parts = high - low + 1 - groups.joins
-        return (None, f"the graph has {parts:,} separate parts") if parts > 1 else None
+        is_split = parts > 1 and kind != "forest"
+        return (None, f"the graph has {parts:,} separate parts") if is_split else None
     seen = set()
     for at, item in enumerate(items):
         if kind == "simple" and item[0] == item[1]:
             return at, f"the edge {shown(at)} is a loop"
         if kind == "permutation" and not low <= item[0] <= high:
             return at, f"{shown(at)} is not from {low} to {high}"
-        if (key := frozenset(item) if kind == "simple" else item) in seen:
+        if (key := identity(kind, item)) in seen:
             return at, f"{shown(at)} occurs twice"
         seen.add(key)
+    return None
+
+
+def identity(kind: str, item: Sequence[Any]) -> object:
+    """Give what must differ between the items of a list with this property."""
+    return frozenset(item) if kind in ("simple", "distinct_edges") else tuple(item)
+
+
+def _cycle(edges: Sequence[tuple[Any, ...]]) -> tuple[int, str] | None:
+    order: TopologicalSorter[int] = TopologicalSorter()
+    for start, end in edges:
+        order.add(end, start)
+    try:
+        order.prepare()
+    except CycleError as error:
+        on_cycle = set(pairwise(error.args[1]))
+        at = max(at for at, edge in enumerate(edges) if edge in on_cycle)
+        return at, f"the edge {edges[at][0]} {edges[at][1]} closes a cycle"
     return None
 
 

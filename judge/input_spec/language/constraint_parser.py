@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
-from functools import partial, reduce
-from itertools import product
+from functools import partial
 
 from judge.errors import suggest
 from judge.input_spec.language.bounds import derive_bounds
@@ -17,11 +16,10 @@ from judge.input_spec.language.description import (
     Property,
     Variable,
 )
-from judge.input_spec.language.expression_parser import ExpressionParser, innermost
+from judge.input_spec.language.expression_parser import EXAMPLES, ExpressionParser, innermost
 from judge.input_spec.language.expressions import (
-    COMPARISONS,
     POSITION,
-    Binary,
+    PREDICATES,
     Constant,
     Expression,
     Name,
@@ -45,10 +43,9 @@ _IN = re.compile(rf"{_NAMES} +in *\{{(?P<words>.*)\}}")
 _DECIMALS = re.compile(
     rf"{_NAMES} +(?:has|have) +(?P<up_to>up to +)?(?P<n>[0-9]{{1,2}}) +decimals?"
 )
-_PROPERTY = re.compile(r"(?P<kind>[a-z]+) *\((?P<arguments>[^()]*)\)")
+_PROPERTY = re.compile(r"(?P<kind>[a-z_]+) *\((?P<arguments>[^()]*)\)")
 _NO_NEWS = re.compile(r"all (?:input )?values (?:in (?:the )?input )?are integers", re.IGNORECASE)
 _USUAL_DECIMALS = 3
-_EXAMPLES = "Constraints look like `1 <= n <= 100`, `s matches [a-z]+` and `distinct(a)`."
 
 
 def parse_description(input_format: Passage, constraints: Passage) -> Description:
@@ -105,7 +102,7 @@ class _ConstraintParser:
             elif all(re.fullmatch("0|-?[1-9][0-9]{0,99}", word) for word in words):
                 variable.choices = tuple(sorted(set(map(int, words))))
             elif "..." in words:
-                raise clause.error("the dots do not say which values there are", _EXAMPLES)
+                raise clause.error("the dots do not say which values there are", EXAMPLES)
             else:
                 variable.pattern = one_of([word.strip('"') or word for word in words])
         return bool(found)
@@ -122,18 +119,15 @@ class _ConstraintParser:
                     variable.pattern = parse_pattern(r"\S+", clause, lambda _: Constant(1))
 
     def read_rule(self, text: str, clause: Clause) -> None:
-        if found := _PROPERTY.fullmatch(text):
+        if (found := _PROPERTY.fullmatch(text)) and found["kind"] not in PREDICATES:
             self._read_property(found["kind"], found["arguments"], clause)
         elif not _NO_NEWS.fullmatch(text):
             parser = self._parser(text, clause)
-            options = [self._comparisons(parser, clause)]
-            while parser.take("or"):
-                options.append(self._comparisons(parser, clause))
+            tests = parser.tests()
             parser.finish()
-            joined = (reduce(partial(Binary, "and"), tests) for tests in options)
-            for test in (
-                options[0] if len(options) == 1 else [reduce(partial(Binary, "or"), joined)]
-            ):
+            for side, bound in parser.compared:
+                self._note_decimals(side, bound)
+            for test in tests:
                 self._add_condition(test, clause)
 
     def _parser(self, text: str, clause: Clause) -> ExpressionParser:
@@ -165,30 +159,6 @@ class _ConstraintParser:
             raise clause.error(f"`{text}` is not a length")
         return length
 
-    def _comparisons(self, parser: ExpressionParser, clause: Clause) -> list[Expression]:
-        """Read chains such as `1 <= u, v <= n`, as one test for each pair."""
-        tests: list[Expression] = []
-        lefts = parser.expressions()
-        if parser.next not in COMPARISONS:
-            raise parser.unexpected("a comparison such as `<=`", _EXAMPLES)
-        while sign := parser.take(*COMPARISONS):
-            rights = parser.expressions()
-            for left, right in product(lefts, rights):
-                if parser.is_text(left) != parser.is_text(right):
-                    hint = "Put a word in double quotes. For its length, use len(s)."
-                    raise clause.error("it compares a word with a number", hint)
-                if not left.names and not right.names:
-                    hint = "Write one constraint on each line."
-                    raise clause.error("it compares two fixed values", hint)
-                self._note_decimals(left, right)
-                self._note_decimals(right, left)
-                tests.append(Binary(sign, left, right))
-            if len(rights) > 1 and not all(expression.names for expression in rights):
-                hint = "Write one constraint on each line, and numbers without commas."
-                raise clause.error("a comma here has no clear meaning", hint)
-            lefts = rights
-        return tests + self._comparisons(parser, clause) if parser.take("and") else tests
-
     def _note_decimals(self, side: Expression, bound: Expression) -> None:
         """Take a variable for a decimal if one of its bounds has a decimal point."""
         if isinstance(bound, Constant) and isinstance(bound.constant, Decimal):
@@ -208,7 +178,7 @@ class _ConstraintParser:
 
     def _read_property(self, kind: str, arguments: str, clause: Clause) -> None:
         if kind not in LIST_PROPERTIES + GRAPH_PROPERTIES:
-            hint = suggest(kind, LIST_PROPERTIES + GRAPH_PROPERTIES)
+            hint = suggest(kind, [*LIST_PROPERTIES, *GRAPH_PROPERTIES, *PREDICATES])
             raise clause.error(f"`{kind}` is not a property of a list", hint)
         variables = self._named(arguments, clause)
         are_integers = not any(

@@ -8,12 +8,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge.input_spec.language.expressions import Column, Expression
-from judge.input_spec.language.format_tree import FormatTree, Repeat, Scope, Slot
+from judge.input_spec.language.format_tree import (
+    Array,
+    FormatTree,
+    Line,
+    Repeat,
+    Scope,
+    Slot,
+    nodes_of,
+)
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import Pattern
 
 LIST_PROPERTIES = ("distinct", "sorted", "permutation")
-GRAPH_PROPERTIES = ("tree", "connected", "simple")
+GRAPH_PROPERTIES = ("tree", "forest", "connected", "simple", "distinct_edges", "acyclic")
 
 
 class Bound(NamedTuple):
@@ -79,6 +87,19 @@ class Description:
     variables: Mapping[str, Variable]
     conditions: tuple[Condition, ...]
     properties: tuple[Property, ...]
+
+    @cached_property
+    def counts(self) -> frozenset[str]:
+        """The names that say how long a list or a word is."""
+        found = [v.pattern.names for v in self.variables.values() if v.pattern]
+        for node in nodes_of(self.format_tree):
+            words = [word for kind in node.kinds for word in kind] if isinstance(node, Line) else []
+            found += [
+                word.length.names for word in words if isinstance(word, Array) and word.length
+            ]
+            found += [node.count.names] if isinstance(node, Repeat) else []
+        counters = (name for name, slot in self.slots.items() if slot.is_counter)
+        return frozenset(counters).union(*found)
 
     @cached_property
     def tests(self) -> Repeat | None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
+
+from judge.input_spec.language.predicates import is_balanced, is_prime, is_symmetric
 
 Number = int | Decimal
 Values = dict[str, Any]  # By name. See `format_tree` for the keys of lists.
@@ -49,12 +52,18 @@ FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
     "^": _power,
     "min": min,
     "max": max,
+    "gcd": lambda left, right: math.gcd(int(left), int(right)),
     "count": str.count,
     "and": operator.and_,
     "or": operator.or_,
 }
-_OF_ONE: dict[str, Callable[[Any], Any]] = {"len": len, "abs": abs}
-_OF_LIST: dict[str, Callable[[Any], Any]] = {"sum": sum, "min": min, "max": max}
+PREDICATES: dict[str, Callable[[Any], bool]] = {
+    "prime": is_prime,
+    "balanced": is_balanced,
+    "symmetric": is_symmetric,
+}
+_OF_ONE: dict[str, Callable[[Any], Any]] = {"len": len, "abs": abs, **PREDICATES}
+_OF_LIST: dict[str, Callable[[Any], Any]] = {"sum": sum, "count": sum, "min": min, "max": max}
 
 
 class NoValue(ArithmeticError):
@@ -93,6 +102,24 @@ class Name(Expression):
 
 
 @dataclass(frozen=True)
+class Neighbour(Expression):
+    """A variable's value some places from the item in hand, as in `a[i-1]`."""
+
+    name: str
+    list_key: str
+    offset: int
+
+    def value(self, known: Values) -> Any:
+        at, items = known[POSITION] + self.offset, known[self.list_key]
+        item = _nth(items, at)
+        return item[self.name] if isinstance(item, dict) else item
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset([POSITION])
+
+
+@dataclass(frozen=True)
 class Unary(Expression):
     function: str
     operand: Expression
@@ -125,7 +152,13 @@ class Column(Expression):
     def value(self, known: Values) -> list[Any]:
         if isinstance(self.item, Name) and self.lists == (whole(self.item.name),):
             return list(known[self.lists[0]])
-        return [self.item.value(local) for local in along(self.lists, self.own, known)]
+        values = []
+        for local in along(self.lists, self.own, known):
+            try:
+                values.append(self.item.value(local))
+            except NoValue:
+                continue
+        return values
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -138,7 +171,7 @@ class Aggregate(Expression):
     column: Column
 
     def value(self, known: Values) -> Any:
-        if not (values := self.column.value(known)) and self.function != "sum":
+        if not (values := self.column.value(known)) and self.function in ("min", "max"):
             raise NoValue
         return _OF_LIST[self.function](values)
 
@@ -147,12 +180,62 @@ class Aggregate(Expression):
 class Item(Expression):
     column: Column
     position: Expression
+    has_gaps: bool = False  # Whether some lines of the list lack the value.
 
     def value(self, known: Values) -> Any:
-        values, position = self.column.value(known), self.position.value(known)
-        if not 1 <= position <= len(values):
-            raise NoValue
-        return values[int(position) - 1]
+        position, variable = self.position.value(known), self.column.item
+        if self.has_gaps or not isinstance(variable, Name):
+            return _nth(self.column.value(known), position)
+        item = _nth(known[self.column.lists[0]], position)
+        return item[variable.name] if isinstance(item, dict) else item
+
+
+@dataclass(frozen=True)
+class Element(Expression):
+    """A letter of a word, or a number in a row of a grid."""
+
+    sequence: Expression
+    position: Expression
+
+    def value(self, known: Values) -> Any:
+        return _nth(self.sequence.value(known), self.position.value(known))
+
+
+def _nth(items: Any, position: Number) -> Any:
+    if not 1 <= position <= len(items):
+        raise NoValue
+    return items[int(position) - 1]
+
+
+def _children(expression: Expression) -> dict[str, Expression]:
+    """Give the parts that are worked out at the same item. Those of a column are not."""
+    fields = {} if isinstance(expression, Column) else vars(expression)
+    return {field: part for field, part in fields.items() if isinstance(part, Expression)}
+
+
+def parts_of(expression: Expression) -> Iterator[Expression]:
+    yield expression
+    for child in _children(expression).values():
+        yield from parts_of(child)
+
+
+def rewritten(expression: Any, change: Callable[[Expression], Expression | None]) -> Expression:
+    """Replace each part for which `change` gives another."""
+    if (changed := change(expression)) is not None:
+        return changed
+    children = {field: rewritten(part, change) for field, part in _children(expression).items()}
+    copy: Expression = replace(expression, **children)
+    return copy
+
+
+def substituted(expression: Expression, old: Expression, new: Expression) -> Expression:
+    return rewritten(expression, lambda part: new if part == old else None)
+
+
+def predicate_in(test: Expression) -> Unary | None:
+    """Give `prime(p)` or the like, if a test is only that."""
+    left = test.left if isinstance(test, Binary) and test.right == Constant(True) else None
+    return left if isinstance(left, Unary) and left.function in PREDICATES else None
 
 
 def along(lists: tuple[str, ...], needed: frozenset[str], known: Values) -> Iterator[Values]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from judge.errors import JudgeError
 from judge.input_spec.language.expression_parser import ExpressionParser
@@ -51,7 +52,6 @@ class _FormatParser:
         self.pending = clauses
         self.slots: dict[str, Slot] = {}
         self._lines = 0
-        self._partial: set[str] = set()  # Names that only some kinds of a line have.
         self._has_ended = False
 
     def block(self, scope: Scope, indent: int) -> FormatTree:
@@ -89,7 +89,8 @@ class _FormatParser:
                 raise clause.error("before `until`, only a new name may count the lines")
             self._define(counter, Slot(scope, len(self.slots), clause, is_counter=True))
         count = Name(counter) if counter else self._count(header["count"], clause, scope)
-        self._define(key, Slot(scope, len(self.slots), clause))
+        are_tests = header["noun"].startswith("test")
+        self._define(key, Slot(scope, len(self.slots), clause, are_tests=are_tests))
         if inline := header["body"].strip():
             body: FormatTree = (self._node(inline, clause, (*scope, key)),)
         elif self.pending and self.pending[0].indent > clause.indent:
@@ -99,7 +100,6 @@ class _FormatParser:
             raise clause.error("it does not say what is repeated", hint)
         self._has_ended = is_to_the_end
         sentinel = " ".join(end.strip('"').split()) if end and not is_to_the_end else None
-        are_tests = header["noun"].startswith("test")
         return Repeat(key, count, body, clause, are_tests, counter, sentinel)
 
     def _count(self, text: str, clause: Clause, scope: Scope) -> Expression:
@@ -109,7 +109,7 @@ class _FormatParser:
         visible = {
             name: slot
             for name, slot in self.slots.items()
-            if slot.scope == scope[: len(slot.scope)] and name not in self._partial
+            if slot.scope == scope[: len(slot.scope)] and not slot.is_partial
         }
         parser = ExpressionParser(text, clause, visible)
         count = parser.expression()
@@ -139,9 +139,14 @@ class _FormatParser:
             if self.slots.setdefault(name, slot).array != slot.array:
                 raise clause.error(f"`{name}` has two shapes", "Give one of them another name.")
             if not all(name in slots for slots in own_slots):
-                self._partial.add(name)
+                self.slots[name] = replace(self.slots[name], is_partial=True)
         self._lines += 1
-        return Line(f"#kind{self._lines}", tuple(parsed), clause)
+        key = f"#kind{self._lines}"
+        if len(parsed) > 1:
+            firsts = (words[0] if words else None for words in parsed)
+            texts = tuple(word.text if isinstance(word, Literal) else "" for word in firsts)
+            self._define(key, Slot(scope, len(self.slots), clause, first_words=texts))
+        return Line(key, tuple(parsed), clause)
 
     def _words(self, words: list[str], clause: Clause, scope: Scope) -> Iterator[Word]:
         for at, word in enumerate(words, start=1):

@@ -66,6 +66,9 @@ class Slot:
     clause: Clause
     array: Array | None = None
     is_counter: bool = False
+    is_partial: bool = False  # Only some kinds of its line have it.
+    are_tests: bool = False  # For the key of a repeat.
+    first_words: tuple[str, ...] = ()  # For the key of a line, the text that starts each kind.
 
 
 def show(value: object) -> str:

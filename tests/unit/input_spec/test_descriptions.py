@@ -2,7 +2,8 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
+from math import isqrt
 from pathlib import Path
 from random import Random
 
@@ -90,6 +91,51 @@ def menu(text):
     return all(re.fullmatch(pattern, line) for line in lines) and 1 <= len(lines) <= 5
 
 
+def derangement(text):
+    (n,), p = rows(text)
+    return sorted(p) == list(range(1, n + 1)) and all(at != to for at, to in enumerate(p, 1))
+
+
+def intervals(text):
+    (_, p), *spans = rows(text)
+    is_prime = p > 1 and all(p % d for d in range(2, isqrt(p) + 1))
+    return (
+        is_prime and all(a <= b for a, b in spans) and all(a[1] < b[0] for a, b in pairwise(spans))
+    )
+
+
+def maze(text):
+    _, _, r, c, y, x, *cells = text.decode().split()
+    is_free = cells[int(r) - 1][int(c) - 1] == "." and cells[0][0] != "#"
+    return is_free and (r, c) != (y, x) and text.count(b"S") == 1
+
+
+def requests(text):
+    _, a, *asked = rows(text)
+    return a.count(0) == 1 and [3] in asked and all(len(one) == 4 - one[0] for one in asked)
+
+
+def ordering(text):
+    _, *edges = rows(text)
+    left = set(map(tuple, edges))
+    is_simple = len(left) == len(edges)
+    for _ in edges:
+        left = {(u, v) for u, v in left if any(end == u for _, end in left)}
+    return is_simple and not left
+
+
+def distances(text):
+    _, *a, brackets = text.decode().split("\n")[:-1]
+    a = [tuple(row.split()) for row in a]
+    while "()" in brackets:
+        brackets = brackets.replace("()", "")
+    return (
+        a == list(zip(*a, strict=True))
+        and all(row[at] == "0" for at, row in enumerate(a))
+        and not brackets
+    )
+
+
 # Each comes with a validator that shares no code with the judge.
 EXAMPLES = {
     trees: (
@@ -105,6 +151,21 @@ EXAMPLES = {
     grid: ("h w;h lines: s", '1<=h,w<=30;h*w<=40;s matches [.#]{w};sum(count(s, "#")) >= 1'),
     shares: ("n s;a[n];k", "1 <= n <= 9;1 <= s <= 99;0 <= a <= k <= 99;sum(a) = s"),
     parents: ("n;p[n-1]", "2 <= n <= 99;1 <= p <= i"),
+    derangement: ("n;p[n]", "2 <= n <= 10^5;permutation(p);p[i] != i"),
+    intervals: ("n p;n lines: l r", "1<=n<=1e5;2<=p<=1e9;prime(p);1<=l<=r<=1e9;r[i] < l[i+1]"),
+    maze: (
+        "h w;r c y x;h lines: row",
+        '2<=h,w<=999;1<=r,y<=h;1<=c,x<=w;(r, c) != (y, x);row matches [.#S]{w};row[r][c] = ".";row[1][1] != "#";sum(count(row, "S")) = 1',
+    ),
+    requests: (
+        "n q;a[n];q lines: 1 l r | 2 x | 3",
+        '1<=n,q<=1e4;0<=a,l,r,x<=5;count(a = 0) = 1;count("3") >= 1',
+    ),
+    ordering: ("n m;m lines: u v", "2<=n<=20;1<=m<=99;1<=u,v<=n;acyclic(u, v);distinct(u, v)"),
+    distances: (
+        "n;a[n][n];s",
+        "1<=n<=60;0<=a<=9;symmetric(a);a[i][i] = 0;s matches [()]{2n};balanced(s)",
+    ),
     menu: (
         "k lines until end: price heat dish",
         "1<=k<=5;0<=price<=1;price has 2 decimals;heat in {hot, cold};dish matches [a-z]([a-z ]*[a-z])?;len(dish) <= 10",
@@ -113,7 +174,7 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("is_valid", EXAMPLES)
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(seed=st.integers(0, 10**6))
 def test_all_that_is_generated_changed_or_shrunk_is_valid(is_valid, seed):
     description, random = described(*EXAMPLES[is_valid]), Random(seed)
@@ -141,6 +202,16 @@ def test_the_smallest_inputs_are_valid(is_valid):
         write(generator.description.format_tree, one) for one in islice(generator.smallest(), 20)
     ]
     assert len(texts) == 20 and all(map(is_valid, texts))
+
+
+@pytest.mark.parametrize("is_valid", [derangement, intervals, maze, requests, distances])
+def test_a_large_input_needs_no_luck(is_valid):
+    generator = InputGenerator(described(*EXAMPLES[is_valid]))
+    text = write(
+        generator.description.format_tree,
+        generator.attempt(generator.style(Random(1), 2000, True, PLAIN)),
+    )
+    assert len(text) > 2000 and is_valid(text)
 
 
 def test_a_small_space_is_listed_whole_and_in_order():
@@ -216,6 +287,15 @@ def test_a_tree_shrinks_to_the_star_that_matters():
         (queries, "1 1\n1\n3 1 1", "line 3: it is none of the kinds"),
         (permutations, "2\n1 3\n0", "line 2: 3 is not from 1 to 2"),
         (permutations, "1\n1", "line 3: the input ends without the line `0`"),
+        (derangement, "3\n2 1 3", "line 2: p[3] = 3"),
+        (intervals, "2 7\n1 4\n4 5", "line 3: l = 4 and an earlier r = 4"),
+        (intervals, "1 561\n1 4", "p = 561, which breaks `prime(p)`"),
+        (maze, "2 2\n1 2 1 1\n.#\nS.", 'breaks `row[r][c] = "."`'),
+        (maze, "2 2\n1 1 1 1\n.#\nS.", "breaks `(r, c) != (y, x)`"),
+        (requests, "1 1\n0\n2 5", 'gives 0, which breaks `count("3") >= 1`'),
+        (ordering, "3 3\n1 2\n2 3\n3 1", "line 4: the edge 3 1 closes a cycle"),
+        (distances, "2\n0 1\n2 0\n()()", "breaks `symmetric(a)`"),
+        (distances, "1\n0\n)(", "breaks `balanced(s)`"),
         (menu, "0.5 hot tea", "breaks `price has 2 decimals`"),
         (menu, "0.50 warm tea", "breaks `heat in {hot, cold}`"),
     ],
@@ -271,7 +351,12 @@ def test_line_ends_and_spare_spaces_do_not_matter():
         ("n", "5 <= n;n <= 3", "no value of `n` satisfies this and `5 <= n`"),
         ("n", "1 <= n <= 250,500", "numbers without commas"),
         ("n;a[n]", "1<=n<=9;a_i != a_j", "Write distinct(a)"),
-        ("n;a[n]", "1<=n<=9;a[i] < a[i+1]", "Write distinct(a)"),
+        ("n;a[n]", "1<=n<=9;a[i] < a[2*i]", "must be like `i`"),
+        ("n;a[n][n]", "1<=n<=9;a[i][j] < a[i+1][j]", "have neighbours"),
+        ("n;a[n][n]", "1<=n<=9;a[i][j] != i", "cannot be both"),
+        ("n;a[n]", "1<=n<=9;a[1][2] = 0", "`a` is not a grid"),
+        ("n;n lines: 1 x | 2 y", "1<=n,x,y<=9;x[i] < x[i+1]", "only some kinds"),
+        ("n;n lines: 1 x | 2 y", '1<=n,x,y<=9;count("3") > 0', "no line has a kind"),
         ("n;a[n]", "1<=n<=9;unique(a)", "`unique` is not a property"),
         ("n m;a[n];b[m]", "1<=n,m<=9;a<b", "different lists"),
         ("n;n lines: u v", "1<=n<=9;u != v;tree(u, v)", "which vertices"),
@@ -295,7 +380,7 @@ def test_constraints_that_nothing_satisfies_are_named():
 
 WORDS = "n m a s u v i lines tests until end sum len min count in or matches has decimals"
 SIGNS = r"""0 1 9 1e9 0.5 - + * / % ^ ( ) [ ] { } | _ , : ; <= < = != "x" " \ ... ? ≤ ²"""
-PIECES = f"{WORDS} {SIGNS} distinct sorted tree permutation [a-z] a[n] a[]".split()
+PIECES = f"{WORDS} {SIGNS} distinct sorted tree permutation prime acyclic [a-z] a[n] a[] [i+1] [1] [i]".split()
 
 
 @settings(max_examples=600)
