@@ -11,7 +11,7 @@ from random import Random
 from harness import JUDGE, medians, seconds, show, workspace, write
 
 from judge.model.objective import Objective
-from judge.stats.comparison import mean_lead
+from judge.stats.score_leads import mean_lead
 
 TRIALS = 10_000
 PROJECT = {

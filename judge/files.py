@@ -5,13 +5,14 @@ from __future__ import annotations
 import atexit
 import errno
 import fcntl
+import hashlib
 import os
 import shutil
 import stat
 import tempfile
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -110,6 +111,23 @@ def cached_folder(cache: Path, key: str, fill: Callable[[Path], object]) -> Path
     return (cache / key).resolve()
 
 
+def cached_bytes(name: str, key: str, make: Callable[[], bytes]) -> bytes:
+    """Find what `make` gave for this key. It is made again if its file is damaged or missing."""
+    path = user_cache() / name
+
+    def with_checksum(data: bytes) -> bytes:
+        return hashlib.sha256(key.encode() + data).digest() + data
+
+    with suppress(OSError):
+        kept = path.read_bytes()
+        if kept == with_checksum(data := kept[hashlib.sha256().digest_size :]):
+            return data
+    data = make()
+    with suppress(JudgeError):
+        write_atomically(path, with_checksum(data))
+    return data
+
+
 def prune_unused(cache: Path) -> None:
     """Remove what has not been used for long. A cache is searched once an hour at most."""
     _prune(cache, int(time.time() / 3600))
@@ -142,6 +160,15 @@ def names_in(folder: Path | str) -> list[str]:
         return []
 
 
+def _entries_in(folder: str) -> list[tuple[str, bool]]:
+    """List a folder as `names_in` does, and say without a system call which may be folders."""
+    try:
+        with os.scandir(folder) as entries:
+            return sorted((own.name, not own.is_file(follow_symlinks=False)) for own in entries)
+    except OSError:
+        return []
+
+
 def files_under(top: str, left_out: Collection[str], most: int) -> list[str] | None:
     """List the files in a folder, at any depth and through links. It is None for too many."""
     files: list[str] = []
@@ -149,11 +176,11 @@ def files_under(top: str, left_out: Collection[str], most: int) -> list[str] | N
     for folder in folders:
         if folder == "/" or len(files) + len(folders) > most:
             return None
-        for name in names_in(folder):
+        for name, may_be_folder in _entries_in(folder):
             path = f"{folder}/{name}"
             if name == BEST_SCORES or is_junk(name) or path in left_out:
                 continue
-            if not os.path.isdir(path):
+            if not may_be_folder or not os.path.isdir(path):
                 files.append(path)
             elif signs := [p for s in TOOL_MARKERS if os.path.exists(p := f"{path}/{s}")]:
                 files += signs  # Libraries and build output count only where they are used.

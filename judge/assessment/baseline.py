@@ -9,7 +9,7 @@ from judge.assessment.report import ProblemResult, Report
 from judge.model.changes import Change, ChangeKind, Changes, ScoreChange
 from judge.model.result import Basis, Reason, Result, ResultKey
 from judge.model.verdict import Verdict
-from judge.stats.comparison import mean_lead
+from judge.stats.score_leads import mean_lead
 
 
 def with_baseline(

@@ -11,7 +11,7 @@ from judge.model.objective import Lead, Objective, Standing, Standings
 from judge.model.result import Reason, Result
 from judge.model.summary import CaseSummary
 from judge.model.verdict import Verdict
-from judge.stats.comparison import mean_lead
+from judge.stats.score_leads import mean_lead
 
 _MOST_IN_ALL_PAIRS = 12
 

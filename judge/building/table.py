@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 import re
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judge.building.flags import anchored_flags
-from judge.content import TextFile, decode
+from judge.content import RawFile, TextFile, decode
 from judge.errors import JudgeError, Place, suggest
-from judge.files import names_in, user_config
+from judge.files import cached_bytes, file_mark, names_in, user_config
 from judge.model.problem import Source
 from judge.names.folders import own_files
 from judge.programs.extensions import ARCHIVES
@@ -26,6 +28,7 @@ from judge.yaml_io.fields import FLAG, TEXT, WORDS, Record, Shape
 from judge.yaml_io.tree import read_tree
 
 FILE_NAME = "languages.yaml"
+_BUILT_IN = Path(__file__).with_name(FILE_NAME)
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 _PLACEHOLDERS = (
     *("compiler", "interpreter", "tool", "flags", "run_flags", "source", "sources", "folder"),
@@ -115,11 +118,11 @@ class Languages:
         self._by_extension: dict[str, str] = {}
         self._repositories: dict[Path, Repository] = {}
         self._manifests: dict[Source, Manifest] = {}
-        # Compiling the built-in patterns only to check them would slow down every start.
-        self._read(Path(__file__).with_name(FILE_NAME), _table_shape(TEXT))
+        for name, entry in _built_in_entries().items():
+            self._add(name, entry, _BUILT_IN.parent)
         for folder in dict.fromkeys(filter(None, (user_config(), project_folder))):
             if os.path.isfile(folder / FILE_NAME):
-                self._read(folder / FILE_NAME, _table_shape(REGEX))
+                self._read(folder / FILE_NAME)
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out what is known of this machine's files, when the table is sent to a worker."""
@@ -233,35 +236,65 @@ class Languages:
         hint = "If it is an archive, unpack it first." if path.suffix in ARCHIVES else hint
         raise UnknownLanguage(f"no language has the extension '{path.suffix}'", Place(path), hint)
 
-    def _read(self, path: Path, shape: Shape) -> None:
-        root = read_tree(path, shape.read)
-        for name, entry in shape.read(root).items() if root else ():
-            _check(entry)
-            base = self.by_name.get(name, Language(name, name))
-            if like := entry.pop("like", None):
-                if like not in self.by_name:
-                    hint = suggest(like, self.by_name)
-                    raise entry.nodes["like"].error(f"there is no language '{like}'", hint)
-                base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
-                base = replace(base, ancestor=self.by_name[like].family)
-            for role in {"compiler", "interpreter"} & set(entry):
-                entry[role] = tuple(_anchored(tool, path.parent) for tool in entry[role])
-            for key in set(_FLAGS) & set(entry):
-                entry[key] = anchored_flags(entry[key], path.parent)
-            entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
-            added = (_anchored(name, path.parent) for name in entry.get("toolchain_files", ()))
-            entry["toolchain_files"] = (*base.toolchain_files, *added)
-            if "project" in entry:
-                _check(entry["project"])
-                entry["project"] = {**base.project, **entry["project"]}
-            if "extensions" in entry:
-                entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
-                self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}
-                self._by_extension |= dict.fromkeys(entry["extensions"], name)
-            self.by_name[name] = replace(base, **entry)
+    def _read(self, path: Path) -> None:
+        for name, entry in _entries_in(path, REGEX).items():
+            if (like := entry.get("like")) and like not in self.by_name:
+                hint = suggest(like, self.by_name)
+                raise entry.nodes["like"].error(f"there is no language '{like}'", hint)
+            self._add(name, entry, path.parent)
             if not self.by_name[name].run:
                 hint = suggest(name, set(self.by_name) - {name})
                 raise entry.node.error(f"the new language '{name}' needs a `run` command", hint)
+
+    def _add(self, name: str, entry: dict[str, Any], folder: Path) -> None:
+        base = self.by_name.get(name, Language(name, name))
+        if like := entry.pop("like", None):
+            base = replace(self.by_name[like], name=name, title=name, extensions=(), shebang="")
+            base = replace(base, ancestor=self.by_name[like].family)
+        for role in {"compiler", "interpreter"} & set(entry):
+            entry[role] = tuple(_anchored(tool, folder) for tool in entry[role])
+        for key in set(_FLAGS) & set(entry):
+            entry[key] = anchored_flags(entry[key], folder)
+        entry["extra_flags"] = base.extra_flags + entry.get("extra_flags", ())
+        added = (_anchored(name, folder) for name in entry.get("toolchain_files", ()))
+        entry["toolchain_files"] = (*base.toolchain_files, *added)
+        if "project" in entry:
+            entry["project"] = {**base.project, **entry["project"]}
+        if "extensions" in entry:
+            entry["extensions"] = tuple("." + end.lstrip(".") for end in entry["extensions"])
+            self._by_extension = {e: n for e, n in self._by_extension.items() if n != name}
+            self._by_extension |= dict.fromkeys(entry["extensions"], name)
+        self.by_name[name] = replace(base, **entry)
+
+
+def _entries_in(path: Path, pattern: Shape) -> dict[str, Record]:
+    shape = _table_shape(pattern)
+    root = read_tree(path, shape.read)
+    entries: dict[str, Record] = shape.read(root) if root else {}
+    for entry in entries.values():
+        _check(entry)
+        if "project" in entry:
+            _check(entry["project"])
+    return entries
+
+
+def _built_in_entries() -> dict[str, dict[str, Any]]:
+    """Parsing the table would take a tenth of a short run, so the user's cache keeps the result."""
+
+    def parse() -> bytes:
+        # Compiling the built-in patterns only to check them would be wasted time.
+        entries = _entries_in(_BUILT_IN, TEXT)
+        return marshal.dumps(_plain(entries))
+
+    readers = __file__, fields.__file__
+    key = f"{RawFile(_BUILT_IN).digest()} {marshal.version} {list(map(file_mark, readers))!a}"
+    entries: dict[str, dict[str, Any]] = marshal.loads(cached_bytes("languages", key, parse))
+    return entries
+
+
+def _plain(value: object) -> object:
+    """Leave out the nodes that a value was read from."""
+    return {key: _plain(own) for key, own in value.items()} if isinstance(value, dict) else value
 
 
 def _without_settings(source: Source) -> Source:

@@ -16,6 +16,7 @@ from judge import interrupts
 from judge.cli import options
 from judge.cli.console import show_error
 from judge.errors import JudgeError
+from judge.sandbox import fork_server
 
 COMMANDS = (
     "run",
@@ -88,6 +89,8 @@ def run_app() -> None:
     try:
         # A command that is named loads only its own modules.
         named = tuple(name for name in COMMANDS if name in sys.argv[1:2])
+        if named == ("run",):
+            fork_server.start_ahead()
         build_app(named or COMMANDS)(prog_name="judge")
     except JudgeError as error:
         show_error(str(error))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import statistics
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -14,7 +14,7 @@ _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
     "sum": sum,
     "min": min,
     "max": max,
-    "avg": statistics.fmean,
+    "avg": lambda scores: math.fsum(scores) / len(scores),
 }
 
 

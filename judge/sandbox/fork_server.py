@@ -6,12 +6,15 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from judge.sandbox.inside import wire
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from inside.fork_server import main; main()"
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH")
+_Server = tuple[subprocess.Popen[bytes], socket.socket]
+_started_ahead: list[_Server] = []
 
 
 def clean_environment() -> dict[str, str]:
@@ -19,11 +22,17 @@ def clean_environment() -> dict[str, str]:
     return env | {"LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 
 
+def start_ahead() -> None:
+    """Start a server for the first sandbox, so that it loads while the judge does."""
+    with suppress(OSError):  # The error comes again when a sandbox is needed.
+        _started_ahead.append(_start_server())
+
+
 class ForkServer:
     """Use it from one thread at a time."""
 
     def __init__(self) -> None:
-        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._server: _Server | None = _started_ahead.pop() if _started_ahead else None
 
     def start(self, channel: socket.socket) -> int:
         """Start a sandbox on this socket. The pipe that is returned ends when the sandbox has."""
@@ -44,7 +53,7 @@ class ForkServer:
         self._server = None
 
 
-def _start_server() -> tuple[subprocess.Popen[bytes], socket.socket]:
+def _start_server() -> _Server:
     ours, theirs = socket.socketpair()
     with theirs:
         server = subprocess.Popen(

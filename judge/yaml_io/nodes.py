@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -70,6 +71,9 @@ class Sequence(Node):
 class Mapping(Node):
     entries: dict[str, Node]
     complete: bool = False
+
+
+Check = Callable[[Node], object]  # It raises JudgeError for what is wrong so far.
 
 
 def indent_of(line: str) -> int:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-
-import yaml
+from typing import TYPE_CHECKING
 
 from judge.errors import JudgeError, Place
 from judge.yaml_io.nodes import Document, indent_of
+
+if TYPE_CHECKING:
+    import yaml
 
 DEEPEST = 32
 TOO_DEEP = f"nested deeper than the limit of {DEEPEST}"

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-import yaml
-
 # A row of a block that looks like a key, and perhaps like the start of a case.
 KEY_IN_TEXT = re.compile(r"^ *(- )?([A-Za-z_]+[0-9]*):", re.MULTILINE)
 _CASE_WORD = re.compile("name|input|expected|output|answer|part|limit|checker", re.IGNORECASE)
@@ -18,6 +16,8 @@ def word(text: str) -> str:
 
 
 def quoted(text: str) -> str:
+    import yaml
+
     dumped: str = yaml.dump(text, default_style='"', allow_unicode=True, width=1 << 30)
     # Reading warns of `\_`, which in a picture is a slip, so spell a no-break space another way.
     dumped = re.sub(r"\\.", lambda found: r"\xA0" if found[0] == r"\_" else found[0], dumped)

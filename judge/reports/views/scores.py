@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from judge.model.objective import Advantage, Lead, Objective, Standings
 from judge.reports.blocks import Block, Line, Prose, Span, Style, plain
-from judge.stats.comparison import FEWEST_CASES, SCORE_RISK
+from judge.stats.score_leads import FEWEST_CASES, SCORE_RISK
 from judge.units import count
 
 _MOST_COMPARISONS = 5

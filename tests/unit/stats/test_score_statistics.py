@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from judge.model.objective import Objective
-from judge.stats.comparison import FEWEST_CASES, mean_lead
+from judge.stats.score_leads import FEWEST_CASES, mean_lead
 
 
 def verdicts(gain, cases=100, objective=Objective.MAXIMIZE, failures=0.0):
