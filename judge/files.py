@@ -146,9 +146,12 @@ def _prune(cache: Path, _hour: int) -> None:
 def file_mark(path: Path | str) -> str:
     """Describe a file without reading it. Any change to the file gives another mark."""
     try:
-        status = os.stat(path)
+        return mark_of(path, os.stat(path))
     except (OSError, ValueError):
         return "missing"
+
+
+def mark_of(path: Path | str, status: os.stat_result) -> str:
     return f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 

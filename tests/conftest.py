@@ -3,7 +3,6 @@ import os
 import shutil
 import signal
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -66,7 +65,7 @@ def readable_site():
             shutil.copytree(ROOT / "judge", folder / "judge")
             compileall.compile_dir(folder / "judge", quiet=1)  # That user cannot write there.
             unused = shutil.ignore_patterns("judge", *_NOT_FOR_THE_JUDGE)
-            libraries = sysconfig.get_path("purelib")
+            libraries = Path(pytest.__file__).parent.parent
             shutil.copytree(libraries, folder, ignore=unused, dirs_exist_ok=True)
             os.chmod(folder, 0o755)
             os.mkdir(folder / "cache")

@@ -172,7 +172,9 @@ class Builder:
             for word in standards or [()]
         ]
         warm = self._warm and language.python
-        return Program(toolchain, manifest, choices[0], warm, frozenset(manifest.code)), choices
+        return Program(
+            toolchain, manifest, choices[0], warm, frozenset(map(str, manifest.code))
+        ), choices
 
     def _build(self, source: Source, policy: FilePolicy, home: Path, shared: Path) -> Program:
         """Keep the build in `home`. `shared` is the folder for the compiler's own cache."""
@@ -192,7 +194,8 @@ class Builder:
         if len(choices) > 1 and (standard := program.older_standard()):
             self.older_standards[source.path] = standard
         if manifest.project:
-            return replace(program, embeds=not built.read.isdisjoint(_given(source, manifest)))
+            given = map(str, _given(source, manifest))
+            return replace(program, embeds=not built.read.isdisjoint(given))
         return program
 
     def _built(
@@ -242,7 +245,7 @@ class Builder:
 
         def with_named_files(built: cache.Built) -> cache.Built:
             inputs = built.inputs and cache.key_of(key, built.inputs)
-            return cache.Built(built.out, built.read | given, inputs)
+            return cache.Built(built.out, built.read.union(map(str, given)), inputs)
 
         with locked(key_folder):
             if found := cache.find(key_folder, folders):

@@ -11,12 +11,13 @@ import json
 import os
 import re
 import shutil
+import stat
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from judge.content import RawFile, digest_of
-from judge.files import file_mark, names_in, prune_unused
+from judge.files import file_mark, mark_of, names_in, prune_unused
 
 _RECORD = "record.json"
 _RULE_WORD = re.compile(r"(?:\\.|[^\s\\])+")
@@ -28,7 +29,7 @@ _SYSTEM_FOLDERS = (Path("/usr/include"), Path("/usr/local/include"))
 
 class Built(NamedTuple):
     out: Path
-    read: frozenset[Path]  # The files that the compiler read.
+    read: frozenset[str]  # The files that the compiler read. `Path` is too slow for hundreds.
     inputs: str | None  # A digest of those files, unless one of them changed during the build.
 
 
@@ -43,10 +44,14 @@ def key_of(*ingredients: object) -> str:
 
 def fingerprint(path: Path | str) -> str:
     """Identify a file's content. System headers are many, so they go by size and time."""
-    if os.path.isdir(path):  # A Go package, to which a source may be added.
-        return key_of([name for name in names_in(path) if name.endswith(".go")])
-    if is_system_file(path) or not os.access(path, os.R_OK) or not os.path.isfile(path):
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
         return file_mark(path)
+    if stat.S_ISDIR(status.st_mode):  # A Go package, to which a source may be added.
+        return key_of([name for name in names_in(path) if name.endswith(".go")])
+    if is_system_file(path) or not os.access(path, os.R_OK) or not stat.S_ISREG(status.st_mode):
+        return mark_of(path, status)
     return RawFile(Path(path)).digest()
 
 
@@ -63,8 +68,7 @@ def find(key_folder: Path, search_folders: list[Path]) -> Built | None:
             recorded = json.loads((entry / _RECORD).read_bytes())
             if recorded == _record(entry, list(recorded["read"]), search_folders):
                 os.utime(key_folder)
-                read = frozenset(map(Path, recorded["read"]))
-                return Built(entry / "out", read, _inputs_digest(recorded))
+                return Built(entry / "out", frozenset(recorded["read"]), _inputs_digest(recorded))
         except (OSError, ValueError, KeyError, TypeError):
             continue
     return None
@@ -85,11 +89,12 @@ def store(
 
 def seal(entry: Path, read: set[Path], search_folders: list[Path], reusable: bool) -> Built:
     """Write an entry's record. Without one, it serves only this run."""
-    record = _record(entry, list(map(str, read)), search_folders) if reusable else None
+    paths = frozenset(map(str, read))
+    record = _record(entry, list(paths), search_folders) if reusable else None
     if record:
         (entry / _RECORD).write_text(json.dumps(record))
     prune_unused(entry.parent.parent)
-    return Built(entry / "out", frozenset(read), _inputs_digest(record) if record else None)
+    return Built(entry / "out", paths, _inputs_digest(record) if record else None)
 
 
 def _inputs_digest(record: dict[str, Any]) -> str:
@@ -100,26 +105,32 @@ def _inputs_digest(record: dict[str, Any]) -> str:
 
 
 def _record(entry: Path, read: list[str], search_folders: list[Path]) -> dict[str, Any]:
-    """Describe what a build read. Paths are strings here, as `Path` is too slow for hundreds."""
+    """Describe what a build read."""
     own = [Path(path) for path in read if not is_system_file(path) and os.path.isfile(path)]
     if search_folders:
         search_folders = list({*search_folders, *(path.parent for path in own)})
-    # A new file, earlier on the search path, takes the place of one that was read.
-    endings = {"/".join(path.split("/")[-depth:]) for path in read for depth in (1, 2, 3)}
-    endings |= {f"{ending}.gch" for ending in endings}
-    rivals = []
-    for folder in search_folders:
-        present = set(os.listdir(folder)) if folder.is_dir() else set()
-        candidates = (folder / end for end in endings if end.partition("/")[0] in present)
-        rivals += [str(path) for path in candidates if path.exists()]
     made = (path for path in (entry / "out").rglob("*") if path.is_file())
     return {
         "read": {path: fingerprint(path) for path in read},
-        "rivals": sorted(rivals),
+        "rivals": _rivals(read, search_folders),
         "optional": _optional_headers(own, [*search_folders, *_SYSTEM_FOLDERS]),
         "assembled": _assembled_files(own),
         "made": {str(path): file_mark(path) for path in made},
     }
+
+
+def _rivals(read: list[str], search_folders: list[Path]) -> list[str]:
+    """The files that, being earlier on the search path, may take the place of one that was read."""
+    tails = [path.rsplit("/", 3)[-3:] for path in read]
+    rivals = []
+    for folder in search_folders:
+        present = set(os.listdir(folder)) if folder.is_dir() else set()
+        present |= {name.removesuffix(".gch") for name in present}
+        near = (tail for tail in tails if not present.isdisjoint(tail))
+        endings = {"/".join(t[at:]) for t in near for at in range(len(t)) if t[at] in present}
+        candidates = (folder / f"{end}{extension}" for end in endings for extension in ("", ".gch"))
+        rivals += [str(path) for path in candidates if path.exists()]
+    return sorted(rivals)
 
 
 def _optional_headers(sources: list[Path], folders: list[Path]) -> list[str]:

@@ -64,7 +64,7 @@ def completed_manifest(
     # The build's digest covers the toolchain's own headers.
     installed = _toolchain_folders(program)
     built_from = (
-        p for p in program.built_from if not (is_system_file(p) or str(p).startswith(installed))
+        Path(p) for p in program.built_from if not (is_system_file(p) or p.startswith(installed))
     )
     read, given = set(map(real_path, built_from)), set(map(real_path, companions))
     if language.compiler:  # Its compiler knows which #include lines count.

@@ -21,6 +21,7 @@ from judge.building.compiling import Header
 from judge.building.toolchain import Toolchain, Values, expand
 from judge.content import RawFile
 from judge.files import locked, names_in, user_cache
+from judge.lazy_pattern import lazy_pattern
 from judge.model.limits import Limits
 from judge.programs.manifest import Manifest
 from judge.sandbox.execution import Command
@@ -32,14 +33,14 @@ _NAME = "header.h"
 _MOST_KEPT = 6  # Each takes over 100 MB.
 _LEAST_FREE_SPACE = 2 * GB
 _LIMITS = Limits(time=120, memory=4 * GB, output=GB)
-_BLANK = re.compile(rb"(?:\s|//[^\n\\]*(?:\\+(?![ \t]*\r?\n)[^\n\\]*)*\n|/\*.*?\*/)*+", re.DOTALL)
+_BLANK = lazy_pattern(rb"(?:\s|//[^\n\\]*(?:\\+(?![ \t]*\r?\n)[^\n\\]*)*\n|/\*.*?\*/)*+", re.DOTALL)
 # Other options, and every `target`, set macros if they come from a precompiled header, and leave
 # them unset if they come from the source. So do these, in a build that is not optimised already.
-_PRAGMA = re.compile(
+_PRAGMA = lazy_pattern(
     rb'#[ \t]*pragma[ \t]+GCC[ \t]+optimize[ \t]*\((?:[ \t",]|O[23]|unroll-loops)+\)'
 )
 _OPTIMISED = ("-O2", "-O3")
-_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*(?:<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")')
+_INCLUDE = lazy_pattern(rb'#[ \t]*include[ \t]*(?:<bits/stdc\+\+\.h>|"bits/stdc\+\+\.h")')
 
 
 def header_text(source: bytes, is_optimised: bool = True) -> bytes | None:
@@ -102,7 +103,7 @@ class PrecompiledHeaders:
                         self._make(recipe, env, search_folders)
             built = cache.find(recipe.key_folder, search_folders)
             if built and (built.out / _NAME).exists():
-                return Header(built.out / _NAME, built.read)
+                return Header(built.out / _NAME, frozenset(map(Path, built.read)))
         return None
 
     def _recipe(

@@ -40,7 +40,7 @@ class Program(DataClass, frozen=True, eq=False):
     manifest: Manifest
     values: Values
     warm: bool
-    built_from: frozenset[Path] = frozenset()  # The files that its build read.
+    built_from: frozenset[str] = frozenset()  # The files that its build read.
     # A digest of all that its build used, but for embedded files. None if that is not known.
     build_digest: str | None = ""
     converted: Mapping[Path, bytes] = field(default_factory=dict)  # Texts that replace its files'.

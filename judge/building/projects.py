@@ -61,7 +61,7 @@ class ProjectBuild:
         for_any, for_this = builds / key, case_builds / cache.key_of(key, digests)
         with locked(for_any):
             found = cache.find(for_any, [])
-            if found and not found.read.isdisjoint(swapped):
+            if found and not found.read.isdisjoint(map(str, swapped)):
                 found = None
             if not found and swapped and for_this.is_dir():
                 found = cache.find(for_this, [])

@@ -292,7 +292,7 @@ def _built_in_entries() -> dict[str, dict[str, Any]]:
     return entries
 
 
-def _plain(value: object) -> object:
+def _plain(value: Any) -> Any:
     """Leave out the nodes that a value was read from."""
     return {key: _plain(own) for key, own in value.items()} if isinstance(value, dict) else value
 

@@ -15,7 +15,6 @@ from judge.content import Content
 from judge.errors import JudgeError
 from judge.judging.checkers.streams import is_blank
 from judge.judging.checking import judge_answer
-from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation, measured, with_uncaught_exception
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import whole_output
@@ -39,7 +38,11 @@ def judge_job(session: Session, job: Job, alone: bool = False) -> Attempt:
     if job.rules.checker_sees_solution:
         files = {**program.built_files(), **job.solution.files}
         job = replace(job, case=dataclasses.replace(job.case, checker_files=files))
-    play = play_passes if job.rules.is_interactive else _run_once
+    play = _run_once
+    if job.rules.is_interactive:
+        from judge.judging.interactive import play_passes
+
+        play = play_passes
     try:
         attempt, run = play(session, Invocation(job, program), alone)
     except CannotIsolate:

@@ -12,6 +12,7 @@ from judge.data_class import DataClass, field
 from judge.judging.checkers.builtin import NUMBER
 from judge.judging.outputs import both_ends, clip, keep
 from judge.judging.session import Session
+from judge.lazy_pattern import lazy_pattern
 from judge.model.limits import TOOL_LIMITS, Limits
 from judge.model.problem import SCORING_TOOL, Case, Checker, Part, Source
 from judge.model.result import Difference, Reason
@@ -23,29 +24,29 @@ from judge.sandbox.sandbox import Sandbox
 
 LONGEST_MESSAGE = 2000
 # An uncaught exception also exits with 1.
-CRASH = re.compile(
+CRASH = lazy_pattern(
     r"^Traceback \(most recent|^Exception in thread|^Node\.js v|\(\w+Error\)$", re.MULTILINE
 )
 # These three files are made by `support/tester.sh`.
 _STAND_IN, _TESTER_OUTPUT, _SECOND_START = "stand-in", "tester-output", "started-again"
 # After the score there may be other figures, as in `, RunTime = 12 ms`, or a remark in brackets.
 _OTHER_FIGURES = r"(?:[,;][ \t]*|[ \t]+)(?:[a-z][\w ]{0,40}[=:]|\().*"
-_SCORE_LINE = re.compile(
+_SCORE_LINE = lazy_pattern(
     rf"(?im)^[ \t]*score[ \t]*[=:][ \t]*(\S{{1,400}}?)(?:{_OTHER_FIGURES}|[ \t\r]*)$"
 )
-_IN_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
-_MISUSE = re.compile(r"(?im)panicked at|^usage:|no such file|failed to execute|not found$")
+_IN_THOUSANDS = lazy_pattern(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+_MISUSE = lazy_pattern(r"(?im)panicked at|^usage:|no such file|failed to execute|not found$")
 INPUT, OUTPUT, ANSWER, FEEDBACK = "input", "output", "answer", "feedback"
 _SOLUTION_FOLDER = "solution"  # A package's validator starts among the solution's files.
 _NEXT_PASS = f"{FEEDBACK}/nextpass.in"
 _ICPC = {42: Verdict.AC, 43: Verdict.WA}
 _TESTLIB = {0: Verdict.AC} | dict.fromkeys((1, 2, 4, 8), Verdict.WA)
 _TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
-_TESTLIB_VERDICT = re.compile(
+_TESTLIB_VERDICT = lazy_pattern(
     r"^(?:ok|wrong answer|wrong output format|unexpected eof|FAIL|points|partially correct) ",
     re.MULTILINE,
 )
-_POINTS = re.compile(
+_POINTS = lazy_pattern(
     r"^points (?:message length exceeds .*?: )?(?:points_info=)?(\S*)", re.MULTILINE
 )
 

@@ -10,6 +10,7 @@ from enum import StrEnum
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from judge.lazy_pattern import lazy_pattern
 from judge.names.folders import CASE_FOLDERS, natural_key
 
 
@@ -35,21 +36,21 @@ RIGHT_ENDINGS = ("ans", "expected", "exp", "correct", "cor", "ok", "ref")
 ANSWER_ENDINGS = (*RIGHT_ENDINGS, "out", "output", "answer", "sol", "res")
 _ENDINGS = _WORDS | {"inp": Side.INPUT} | dict.fromkeys(("a", *ANSWER_ENDINGS), Side.ANSWER)
 _ANY_WORD = "|".join(_WORDS)
-_WORD_FIRST = re.compile(rf"()({_ANY_WORD})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
-_WORD_LAST = re.compile(rf"(.*?[._-]|.*?[0-9])({_ANY_WORD})[._-]*([0-9]\w*|)", re.I | re.A)
-_LETTER_FIRST = re.compile(r"([IO])\.([0-9]+)")  # As USACO's older archives have it.
+_WORD_FIRST = lazy_pattern(rf"()({_ANY_WORD})(?:[._-]+|(?=[0-9])|$)(.*)", re.I | re.A)
+_WORD_LAST = lazy_pattern(rf"(.*?[._-]|.*?[0-9])({_ANY_WORD})[._-]*([0-9]\w*|)", re.I | re.A)
+_LETTER_FIRST = lazy_pattern(r"([IO])\.([0-9]+)")  # As USACO's older archives have it.
 _DESCRIPTIONS = ("format", "description", "spec", "specification")  # As in `input_format.txt`.
 _PLAIN_ENDINGS = ("", ".txt", ".dat")
-_RIGHT_WORD = re.compile(rf"(?<![a-z])(?:answer|{'|'.join(RIGHT_ENDINGS)})(?![a-z])", re.I)
+_RIGHT_WORD = lazy_pattern(rf"(?<![a-z])(?:answer|{'|'.join(RIGHT_ENDINGS)})(?![a-z])", re.I)
 # ELF; Mach-O for 64 bits, for 32 bits and for several processors; Windows.
 _PROGRAM_STARTS = (
     *(b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe"),
     b"MZ\x90\0",
 )
-_ANONYMOUS = re.compile(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
-_NUMBER = re.compile(r"[0-9]+(?:[._ -].*)?")
-_LABEL = re.compile(r"(?:[a-z]{3})?[0-9]{2,}_?[a-z][0-9]?|[0-9]*[a-z]{1,2}[0-9]?")
-_VERSION_LABEL = re.compile(r"[0-9]*[a-h][0-9]")  # As in c1 and c2, an easy and a hard version.
+_ANONYMOUS = lazy_pattern(r"(?:[0-9._ /-]|sample|test|example|case|custom|secret|txt|(?<=[et])s)*")
+_NUMBER = lazy_pattern(r"[0-9]+(?:[._ -].*)?")
+_LABEL = lazy_pattern(r"(?:[a-z]{3})?[0-9]{2,}_?[a-z][0-9]?|[0-9]*[a-z]{1,2}[0-9]?")
+_VERSION_LABEL = lazy_pattern(r"[0-9]*[a-h][0-9]")  # As in c1 and c2, an easy and a hard version.
 
 
 class CaseFiles(NamedTuple):

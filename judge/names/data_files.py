@@ -5,20 +5,22 @@ from __future__ import annotations
 import os
 import re
 
-_LIKE_AN_INPUT = re.compile(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
-_PLAIN_INPUT = re.compile(r"(inputs?|(^|/)in)[\W\d_]*(/|(\.\w+)?$)", re.IGNORECASE)
-_LIKE_DATA = re.compile(r"(^|/)data\b", re.IGNORECASE)
-_LIKE_AN_EXAMPLE = re.compile(r"test|example|sample|demo|small", re.IGNORECASE)
+from judge.lazy_pattern import lazy_pattern
+
+_LIKE_AN_INPUT = lazy_pattern(r"input|(^|/)(day|puzzle|in\b|d?\d+\b)|\.inp?$", re.IGNORECASE)
+_PLAIN_INPUT = lazy_pattern(r"(inputs?|(^|/)in)[\W\d_]*(/|(\.\w+)?$)", re.IGNORECASE)
+_LIKE_DATA = lazy_pattern(r"(^|/)data\b", re.IGNORECASE)
+_LIKE_AN_EXAMPLE = lazy_pattern(r"test|example|sample|demo|small", re.IGNORECASE)
 # Beside a day's real input, these weaker words are enough too.
-EXAMPLE_OF_A_DAY = re.compile(
+EXAMPLE_OF_A_DAY = lazy_pattern(
     rf"{_LIKE_AN_EXAMPLE.pattern}|simple|short|debug|(?<![a-z])(?:ex|eg|tst)(?![a-z])",
     re.IGNORECASE,
 )
-_LIKE_AN_OUTPUT = re.compile(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
-_LIKE_AN_ANSWER = re.compile(
+_LIKE_AN_OUTPUT = lazy_pattern(r"[\w.-]+\.(out|ans)|out(put)?\d*\.txt", re.IGNORECASE)
+_LIKE_AN_ANSWER = lazy_pattern(
     r"answer|expected|solution|result|output|(?<![a-z])(?:ans|out|sol)(?![a-z])", re.IGNORECASE
 )
-_LIKE_A_LOG = re.compile(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
+_LIKE_A_LOG = lazy_pattern(r"debug|dbg|^log|err|^a\.out$", re.IGNORECASE)
 
 
 def is_like_an_input(path: str) -> bool:

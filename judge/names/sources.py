@@ -23,7 +23,10 @@ class Purpose(Enum):
 
 
 class _Words(NamedTuple):
-    """The words for one purpose. Each may also be a whole name, with or without a number."""
+    """The words for one purpose. Each may also be a whole name, with or without a number.
+
+    The first three letters of a word must not be optional.
+    """
 
     at_either_end: str = ""
     at_the_end: str = ""  # A problem's name may start with these, as `generate_parentheses` does.
@@ -50,6 +53,10 @@ _WORDS = {
         "run|build|setup|plot|helpers?",
     ),
 }
+_STARTS = {
+    purpose: {start for own in words for start in re.findall(r"(?:^|\|)([a-z]{0,3})", own) if own}
+    for purpose, words in _WORDS.items()
+}
 _SOLVING = (Purpose.SOLUTION, Purpose.BRUTE_FORCE)
 _AIDS = (Purpose.DEVELOPMENT, Purpose.UTILITY)
 _TEST = re.compile(r"^(?:conf)?tests?(?:$|[_.-])|[_.-](?:tests?|spec)$|[a-z\d](?:Tests?|Spec)$")
@@ -70,6 +77,9 @@ class SourceName(NamedTuple):
 def source_name(stem: str) -> SourceName:
     """Read a source's name. `a`, `a_fast` and `brute-a` all belong to the problem `a`."""
     for purpose in _WORDS:
+        # Compiling every pattern would slow down the start, and most names have none of the words.
+        if stem.isascii() and not any(start in stem.lower() for start in _STARTS[purpose]):
+            continue
         generic, of_a_problem = _patterns(purpose)
         if generic.fullmatch(stem):
             return SourceName(stem.lower(), purpose, is_generic=True)

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path, PurePath
 
 from judge.files import names_in
+from judge.lazy_pattern import lazy_pattern
 from judge.model.problem import FileUsage
 from judge.names.data_files import (
     is_about_input,
@@ -32,9 +33,9 @@ from judge.units import MB
 
 _MOST_MODULES = 200
 _MOST_WORKING_FILES, _LARGEST_WORKING_FILES = 100, 5 * MB  # They are copied for each run.
-_PATH = re.compile(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
-_PATTERN = re.compile(r"[\w*-]+\.(txt|in|dat)")
-_READS_STDIN = re.compile(
+_PATH = lazy_pattern(r"[\w./-]*(\w\.(txt|in|inp|input|dat|data)|/input|inputs?/\w+)", re.IGNORECASE)
+_PATTERN = lazy_pattern(r"[\w*-]+\.(txt|in|dat)")
+_READS_STDIN = lazy_pattern(
     r"(?<![\w.])(input|readline)\(|stdin(?!t)|System\.in|\bcin\b"
     r"|\bscanf|\bgets\b|(open|Sync)\(0\b|(?:^|[;|]|\bwhile|\bdo|=\S*) *read "
     r"|(?-i:\bfmt\.Scan|\bConsole\.(?:Read(?:Line)?|In|OpenStandardInput)\b|\bread[lL]n|\bARGF\b"
@@ -42,24 +43,26 @@ _READS_STDIN = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 # It keeps a window open until Enter is pressed, and drops what it reads.
-_PAUSE = re.compile(r"(?:^|[;{}])[ \t]*(?:getchar|Console\.Read\w*|fmt\.Scanln)\(\)", re.MULTILINE)
-_REDIRECTS_STDIN = re.compile(r"freopen|stdin *= *open|setIn\(")
-_OPENS_FILES = re.compile(
+_PAUSE = lazy_pattern(
+    r"(?:^|[;{}])[ \t]*(?:getchar|Console\.Read\w*|fmt\.Scanln)\(\)", re.MULTILINE
+)
+_REDIRECTS_STDIN = lazy_pattern(r"freopen|stdin *= *open|setIn\(")
+_OPENS_FILES = lazy_pattern(
     r"\b(?:f|fre)?open|Open|\bf?read(?!y)|Read(?!y)|File|fstream|Writer|write_text|loadtxt"
     r"|\bcat\b|< *[\"$/.]"
 )
 # Contest code often switches to local files only if they are there.
-_FALLS_BACK = re.compile(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
-_SWITCHES_INPUT = re.compile(r"(?:exists|isfile).*(?:\n.*){0,3}stdin")
-_LITERALS = re.compile(
+_FALLS_BACK = lazy_pattern(r"exists|isfile|ONLINE_JUDGE|#\s*ifdef|\bfopen\(.*\)\s*\)|except ")
+_SWITCHES_INPUT = lazy_pattern(r"(?:exists|isfile).*(?:\n.*){0,3}stdin")
+_LITERALS = lazy_pattern(
     r"""(__dirname\W{0,5}?|\b[Jj]oin\([^"'`\n]*, *)?((?:["'`][\w./${}-]+["'`],?\s*)+)"""
 )
 # USACO's idiom: setIO("cow") opens cow.in and cow.out.
-_NAMED_IO = re.compile(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
+_NAMED_IO = lazy_pattern(r"""\b\w*(?:IO|io|Io)\w*\(\s*"(\w+)"\s*\)""")
 _FOLDERS_UP = 3
 _MOST_ALIASED = 12
 _LARGEST_DATA = 8 << 20
-_DATA_NAME = re.compile(r"""["'`]([\w./\\ -]*\w\.(?:txt|in|dat|data|csv|json|input))["'`]""")
+_DATA_NAME = lazy_pattern(r"""["'`]([\w./\\ -]*\w\.(?:txt|in|dat|data|csv|json|input))["'`]""")
 # Runtimes read these, and scripts look for them to find the top of their repository.
 _LANDMARKS = (
     *("package.json", "tsconfig.json", "deno.json", "deno.jsonc", "composer.json"),

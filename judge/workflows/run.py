@@ -9,13 +9,11 @@ from dataclasses import replace
 
 from judge import interrupts
 from judge.assessment.assess import assess
-from judge.assessment.baseline import with_baseline
 from judge.assessment.best_scores import BestScores
 from judge.assessment.collector import ResultCollector, summarise
 from judge.assessment.report import Report
 from judge.data_class import DataClass
 from judge.errors import JudgeError
-from judge.execution import shards
 from judge.execution.executor import Executor, executor_for
 from judge.execution.last_failures import LastFailures
 from judge.execution.prebuild import build_all
@@ -90,6 +88,8 @@ class _Run:
             self._session.warn(warning)
         if self._options.baseline is None:
             return report
+        from judge.assessment.baseline import with_baseline
+
         name, baseline = self._options.baseline
         elsewhere = {key for row in self._rows_elsewhere for key in row.result_keys()}
         return with_baseline(report, baseline, name, elsewhere)
@@ -109,6 +109,8 @@ class _Run:
                     self._errors += validator_faults(self._session, selection)
         self._rows = [row for plan in self._plans for row in plan.rows()]
         if shard := self._shard:
+            from judge.execution import shards
+
             self._rows, self._rows_elsewhere = shards.split(self._rows, shard)
             if not self._runner.stopped:
                 build_all(self._session, self._rows + self._rows_elsewhere)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from judge.errors import JudgeError, Place
+from judge.lazy_pattern import lazy_pattern
 from judge.yaml_io.nodes import Document, indent_of
 
 if TYPE_CHECKING:
@@ -19,9 +20,9 @@ INDENTATION_HINT = (
     "Where a block's first row starts with spaces, say how deep the block is indented:\n"
     "  input: |2\n      #\n    ###"
 )
-_FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
+_FENCE = lazy_pattern(r"^(?:```|~~~)", re.MULTILINE)
 # After the dash of an item, after a key's colon, or after the sign of a block.
-_NO_BREAK_SPACE = re.compile(r"\s*(?:-|(?:- +)?[\w.-]+:(?: +[|>][-+0-9]* *)?)[\xa0\u2007\u202f]")
+_NO_BREAK_SPACE = lazy_pattern(r"\s*(?:-|(?:- +)?[\w.-]+:(?: +[|>][-+0-9]* *)?)[\xa0\u2007\u202f]")
 
 
 def _refuse_fence(document: Document) -> None:

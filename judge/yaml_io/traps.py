@@ -13,17 +13,18 @@ from itertools import pairwise
 
 from judge.content import has_pasted_spaces
 from judge.errors import JudgeError, Place
+from judge.lazy_pattern import lazy_pattern
 from judge.yaml_io.nodes import Mapping, Scalar, indent_of
 from judge.yaml_io.syntax_errors import INDENTATION_HINT
 from judge.yaml_io.writing import KEY_IN_TEXT
 
-_PROSE = re.compile(r"#+ .*[^\W\d_]{2}")
-_DISABLED_YAML = re.compile(r"#+\s*(?:- )?[a-z_0-9]+:(?: |$)|#+(?:TODO|FIXME|NOTE)\b")
-_DIVIDER = re.compile(r"#+ *([-=*~_])\1{4,} *#*")
-_ODD_ESCAPE = re.compile(r"[^\\\s]\s*(?:\\\\)*(\\[/_ ])")
+_PROSE = lazy_pattern(r"#+ .*[^\W\d_]{2}")
+_DISABLED_YAML = lazy_pattern(r"#+\s*(?:- )?[a-z_0-9]+:(?: |$)|#+(?:TODO|FIXME|NOTE)\b")
+_DIVIDER = lazy_pattern(r"#+ *([-=*~_])\1{4,} *#*")
+_ODD_ESCAPE = lazy_pattern(r"[^\\\s]\s*(?:\\\\)*(\\[/_ ])")
 _NAMES_FOR_EXPECTED = ("output", "answer")
-_NUMBER = re.compile(r"[-+]?\.?[0-9][0-9.]*")
-_HEADER_COMMENT = re.compile(r"[|>][-+0-9]*[ \t]+(#.*)")
+_NUMBER = lazy_pattern(r"[-+]?\.?[0-9][0-9.]*")
+_HEADER_COMMENT = lazy_pattern(r"[|>][-+0-9]*[ \t]+(#.*)")
 
 
 def verbatim(node: Scalar) -> str:

@@ -3,6 +3,9 @@
 Most tests get a fork that has imported everything, in which a missing or circular import is hidden.
 """
 
+import json
+import sys
+
 from driver import ONE_CASE, SUM
 
 from judge.cli.app import COMMANDS
@@ -44,3 +47,43 @@ def test_every_command_loads_what_it_needs(space):
         no_tools = {"PATH": ""} if call == ("doctor",) else {}
         outcome = space.judge(*call, stdin=b"1 1\n", cold=True, **no_tools)
         assert outcome.status != 2 and "Traceback" not in outcome.err, (call, outcome.err)
+
+
+# Prints each module that the command loaded, with the dataclasses that it defines.
+LISTING_MODULES = """
+import atexit, json, runpy, sys
+def show():
+    print(json.dumps({
+        name: [c.__name__ for c in list(vars(module).values())
+               if isinstance(c, type) and c.__module__ == name and "__dataclass_params__" in vars(c)]
+        for name, module in list(sys.modules.items())
+    }))
+import judge.cli.app
+run_app = judge.cli.app.run_app
+judge.cli.app.run_app = lambda: (atexit.register(show), run_app())
+del sys.argv[1 : sys.argv.index("run")]
+runpy.run_module("judge", run_name="__main__")
+"""
+NOT_FOR_A_PLAIN_RUN = (
+    *("charset_normalizer", "dask", "distributed", "logging", "lxml", "markdown_it", "numpy"),
+    *("pylatexenc", "regex", "rich", "tabulate", "tree_sitter", "watchfiles", "wcwidth", "yaml"),
+    *("judge.benchmarking", "judge.input_spec", "judge.recording", "judge.search"),
+    *("judge.statement", "judge.discovery.adopt", "judge.discovery.submissions"),
+    *("judge.execution.cluster", "judge.formats.icpc", "judge.formats.importers"),
+    *("judge.formats.judge_yaml", "judge.judging.explain", "judge.judging.interactive"),
+    *("judge.model.measurement", "judge.reports.attachments", "judge.reports.html"),
+)
+
+
+def test_a_plain_run_loads_nothing_heavy(space):
+    space.write({"a.py": SUM, "a.in": "2 3\n", "a.out": "5\n"})
+    arguments = "run", "a.py", "-j", "1", "--time-limit", "5s"
+    assert space.judge(*arguments).status == 0  # It fills the caches.
+    done = space.judge(*arguments, prefix=[sys.executable, "-c", LISTING_MODULES])
+    assert done.status == 0
+    modules = json.loads(done.out.splitlines()[-1])
+    heavy = tuple(f"{name}." for name in NOT_FOR_A_PLAIN_RUN)
+    assert [name for name in modules if f"{name}.".startswith(heavy)] == []
+    # Each takes a millisecond to make. Use `DataClass` in these modules.
+    own = [name for module in modules if module.startswith("judge.") for name in modules[module]]
+    assert own == ["Bytes"]

@@ -26,7 +26,6 @@ from judge.model.result import Result, row_title
 from judge.model.summary import Shard
 from judge.planning.selection import Selection
 from judge.programs.manifest import Manifest
-from judge.reports.attachments import TextCollector, frames_for
 from judge.reports.by_format import RUN_EXTENSIONS, of_run
 from judge.reports.next_steps import Written
 from judge.reports.renderers.json_report import read_run
@@ -150,16 +149,18 @@ def command(
         chosen: list[Selection],
         is_outdated: Callable[[], bool] | None = None,
     ) -> tuple[int, dict[Source, Manifest]]:
-        texts = TextCollector()
-        own_options = replace(
-            run_options, chosen=chosen, on_row=texts.add if wants_page(reports) else None
-        )
+        texts = None
+        if wants_page(reports):
+            from judge.reports.attachments import TextCollector, frames_for
+
+            texts = TextCollector()
+        own_options = replace(run_options, chosen=chosen, on_row=texts.add if texts else None)
         with (
             request.session(project, verbose=verbose) as session,
             result_cache(session, reuse, written) as cache,
         ):
             report = run(session, cache, selections, own_options)
-            if wants_page(reports):
+            if texts:
                 texts.attachments.frames = frames_for(session, selections, report)
         sheet = place_for_grade_sheet(grade_sheet, report)
         files, is_shown = Written(page_among(reports), sheet), False
@@ -170,7 +171,7 @@ def command(
 
             report = with_explanations(report, selections, request, project, is_shown, is_outdated)
         publish(
-            of_run(report, verbose, texts.attachments, files),
+            of_run(report, verbose, texts.attachments if texts else None, files),
             None if is_shown else output_format,
             reports or (),
             sheet,

@@ -76,7 +76,9 @@ def _completed(
     manifest = _with_headers(session, source)
     try:
         program = replace(
-            session.builder.unbuilt(source), manifest=manifest, built_from=frozenset(manifest.code)
+            session.builder.unbuilt(source),
+            manifest=manifest,
+            built_from=frozenset(map(str, manifest.code)),
         )
     except MissingToolchain:  # A worker may have it.
         if manifest.language.is_prebuilt:

@@ -104,7 +104,7 @@ def checking_flags(program: Program) -> tuple[str, ...]:
     `less_equal`, and walk the whole tree each time.
     """
     flags = program.language.explain_flags
-    if not any("pb_ds" in path.parts for path in program.built_from):
+    if not any("/pb_ds/" in path for path in program.built_from):
         return flags
     return tuple("-D_GLIBCXX_ASSERTIONS" if flag == "-D_GLIBCXX_DEBUG" else flag for flag in flags)
 

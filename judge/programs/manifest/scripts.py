@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from judge.lazy_pattern import lazy_pattern
 from judge.programs.language import Language
 from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository, entries_called, nearest
 from judge.programs.scan import scan
 
-_NAME = re.compile(r"""["'`]([^"'`\n\0]{1,200})["'`]|([\w./-]{1,200}\.(?:sh|bash))""")
-_RELATIVE = re.compile(r"""["'`]((?:\.\.?/)+[\w@-][^"'`\s\0]{0,200})["'`]""")
-_MAIN_OF_A_PACKAGE = re.compile(r'"main"\s*:\s*"([^"\n\0]+)"')
+_NAME = lazy_pattern(r"""["'`]([^"'`\n\0]{1,200})["'`]|([\w./-]{1,200}\.(?:sh|bash))""")
+_RELATIVE = lazy_pattern(r"""["'`]((?:\.\.?/)+[\w@-][^"'`\s\0]{0,200})["'`]""")
+_MAIN_OF_A_PACKAGE = lazy_pattern(r'"main"\s*:\s*"([^"\n\0]+)"')
 _MODULES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".json", ".node")
 _FOLDER_MODULES = ("index", "mod")
 _RUNTIME_NAMES = {"deno": r"\bDeno\.", "bun": r"\bBun\."}

@@ -8,24 +8,25 @@ import sys
 from collections.abc import Iterator, Set
 from pathlib import Path
 
+from judge.lazy_pattern import lazy_pattern
 from judge.programs.scan import SourceFacts
 
-UNQUOTED_PATH = re.compile(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
-_QUOTED_PATH = re.compile(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
+UNQUOTED_PATH = lazy_pattern(r"""(?:(?<=-[IL])|(?<![\w.*/)\]}<]))/[^\s"'`:;,()<>|&{}$%*?\\\]]+""")
+_QUOTED_PATH = lazy_pattern(r"""(?<=["'`])/[^"'`\n\\]+(?=["'`])""")
 # What stands between the pieces of a path, as in `join("/", "srv")` or `Path("/") / "srv"`.
-_BETWEEN_PIECES = re.compile(r"""["'](?:,|\) ?/| /) ?["']""")
-_ADDED_PIECES = re.compile(r"""["'] ?\+ ?["']""")
-_HOME_OF_A_USER = re.compile(r"""(?<=["'`])~\w[\w.-]*(?=/)""")
+_BETWEEN_PIECES = lazy_pattern(r"""["'](?:,|\) ?/| /) ?["']""")
+_ADDED_PIECES = lazy_pattern(r"""["'] ?\+ ?["']""")
+_HOME_OF_A_USER = lazy_pattern(r"""(?<=["'`])~\w[\w.-]*(?=/)""")
 _NOT_FILES = ("dev", "proc", "sys")
 # A file that is only written, such as a log, changes nothing.
-_REDIRECTED_TO = re.compile(r"""(?<!<)>>? *["']?/[^\s;)]+""")
-_OPENED_TO_WRITE = re.compile(r"""(["'])/[^"'\n]+\1, *["'][aw]b?["']""")
+_REDIRECTED_TO = lazy_pattern(r"""(?<!<)>>? *["']?/[^\s;)]+""")
+_OPENED_TO_WRITE = lazy_pattern(r"""(["'])/[^"'\n]+\1, *["'][aw]b?["']""")
 # A loop that goes up until it finds something can end in any folder.
-_CLIMBS_IN_A_LOOP = re.compile(
+_CLIMBS_IN_A_LOOP = lazy_pattern(
     r"\bin [^\n]*\.parents\b(?!\[)|\.ascend\b|\.ancestors\(|\b(\w+) *= *"
     r"""(?:\1\.parent\b|[\w.]*(?:dirname|Dir)\(\1\)|[\w.]*(?:join|resolve)\(\1, *["']\.\.)"""
 )
-_CLIMB = re.compile(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
+_CLIMB = lazy_pattern(r"""\.\.(?=[/"'])|\.parent\b|\bdirname\b|\.parents\[(\d)""")
 
 _STRING = r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'"""
 # A whole string, a descriptor, an argument, a buffer, or a path that starts as a relative one.

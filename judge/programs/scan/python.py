@@ -17,13 +17,14 @@ from typing import NamedTuple
 from judge.content import text_of_file_bytes
 from judge.data_class import DataClass
 from judge.errors import JudgeError
+from judge.lazy_pattern import lazy_pattern
 from judge.programs.scan.wide_encodings import narrowed
 
 _PARSING = threading.Lock()  # Neither the parser nor the filter of warnings is safe in threads.
-ENTRY_FUNCTION = re.compile(r"solve|part[1-9][0-9]?")
+ENTRY_FUNCTION = lazy_pattern(r"solve|part[1-9][0-9]?")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_DECLARATION = re.compile(rb"\A((?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
-_PYTHON2_SYNTAX = re.compile(
+_DECLARATION = lazy_pattern(rb"\A((?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")
+_PYTHON2_SYNTAX = lazy_pattern(
     rb"(?:^|[:;])[ \t]*print(?:[ \t]+[^\s=(]|[ \t]*\(.*\) *[-+*/%]|[\"'])|^\s*except [\w.]+, *\w+:",
     re.MULTILINE,
 )
@@ -190,7 +191,7 @@ def _name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 
-_IMPORT = re.compile(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[\w., *]|\\\n)+)")
+_IMPORT = lazy_pattern(r"\b(?:from +[\w.]+ +)?import +(?:\([^)]*\)|(?:[\w., *]|\\\n)+)")
 Module = tuple[str, ...]  # The parts of a dotted name.
 
 
