@@ -1,0 +1,29 @@
+"""What one sentence says about the input, before it is checked against the samples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from judge.input_spec.from_statement.sentences import Sentence
+
+
+class Doubt(IntEnum):
+    """How likely it is that the rest of a sentence restricts the input."""
+
+    NONE = 0
+    POSSIBLE = 1
+    LIKELY = 2
+    CERTAIN = 3
+
+
+@dataclass
+class Claims:
+    sentence: Sentence
+    constraints: list[str] = field(default_factory=list)
+    words: set[str] = field(default_factory=set)  # The variables that are words.
+    alphabets: dict[str, frozenset[str]] = field(default_factory=dict)
+    reals: set[str] = field(default_factory=set)
+    decimals: dict[str, str] = field(default_factory=dict)  # Such as `2` or `up to 6`.
+    doubt: Doubt = Doubt.NONE
+    is_aside: bool = False  # It may not be about the input. So the samples may well break it.

@@ -1,0 +1,215 @@
+"""Filling in from the samples what a statement does not say, or what was not understood."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from itertools import pairwise
+from math import ceil, floor, lgamma
+
+from judge.input_spec.from_statement.constraints.draft import Draft
+from judge.input_spec.from_statement.constraints.subjects import Subjects
+from judge.input_spec.from_statement.layout import Unread
+from judge.input_spec.generate.sizes import Sizes
+from judge.input_spec.infer.guess import Range, Widening
+from judge.input_spec.language.description import Description, Variable
+from judge.input_spec.language.expressions import Binary, Expression, Name
+from judge.input_spec.language.format_tree import Field, Line, Repeat, nodes_of
+
+_LONGEST = 1000
+_MANY = 5  # A comparison that holds this many times is seldom chance.
+_MOST_VARIABLES = 24
+# Stems in several languages. The samples decide whether such a rule is kept.
+_CUES = {
+    "distinct": "distin|differ|diffé|uniq|unik|olika|verschied|paarweise|no two|same|twice|once"
+    "|различ|異な|不同",
+    "sorted": "sort|order|ordre|ordning|increas|ascend|croiss|stigande|växande|chronolog"
+    "|возраст|昇順",
+    "permutation": "permut|перестанов|順列|排列",
+    "tree": r"\btree|träd|\barbre|\bbaum|árbol|albero|дерев|木|树",
+    "connected": "connect|connex|conex|reach|sammanhäng|zusammenhäng|travel|связ|連結|连通",
+}
+
+
+def _all_names(expression: Expression) -> set[str]:
+    if isinstance(expression, Name):
+        return {expression.name}
+    parts = (part for part in vars(expression).values() if isinstance(part, Expression))
+    return {name for part in parts for name in _all_names(part)}
+
+
+def _bounded(description: Description, is_upper: bool) -> set[str]:
+    """Find the variables that have a bound on one side, perhaps by way of others."""
+    found = {"#i"} | {v.name for v in description.variables.values() if v.choices}
+    found.update(p.names[0] for p in description.properties if p.kind == "permutation")
+    limits: list[tuple[set[str], set[str]]] = []
+    for variable in description.variables.values():
+        bounds = variable.upper if is_upper else variable.lower
+        limits += [({variable.name}, _all_names(bound.limit)) for bound in bounds]
+        if variable.pattern and (
+            not is_upper or not (variable.rule and variable.rule.text[-1] == "+")
+        ):
+            found.add(variable.name)
+    for test in (condition.test for condition in description.conditions):
+        if isinstance(test, Binary) and is_upper and test.function in ("<", "<=", "=", ">", ">="):
+            sides = (test.right, test.left) if test.function[0] == ">" else (test.left, test.right)
+            if _only_grows(sides[0]):
+                limits.append((_all_names(sides[0]), _all_names(sides[1])))
+    for _ in description.variables:
+        found.update(*(names for names, needs in limits if needs <= found))
+    if not is_upper:  # A limit such as `-n` needs only an upper bound of its own.
+        found.update(
+            *(names for names, needs in limits if names.isdisjoint(needs) and needs <= found)
+        )
+    return found
+
+
+def _only_grows(expression: Expression) -> bool:
+    if isinstance(expression, Binary) and expression.function not in ("+", "*", "^", "max"):
+        return False
+    parts = (part for part in vars(expression).values() if isinstance(part, Expression))
+    return all(map(_only_grows, parts))
+
+
+def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
+    """Bound each variable that the statement leaves open."""
+    for name in draft.description.variables:
+        description = draft.description
+        variable = description.variables[name]
+        lacks_low, lacks_high = (name not in _bounded(description, side) for side in (False, True))
+        if not lacks_low and not lacks_high:
+            continue
+        seen, is_size = subjects.words.get(name, ()), name in Sizes(description).names
+        subject = f"len({name})" if variable.pattern else name
+        values = [len(word) if variable.pattern else Decimal(word) for word in seen] or [1]
+        low, high = floor(min(values)), ceil(max(values))
+        if variable.pattern and low == high and (low == 1 or len(values) > 2):
+            if (
+                not _tie_length(draft, variable, subjects)
+                and draft.suggest(f"{subject} = {low}")
+                and low > 1
+            ):
+                yield Unread("", f"no length was found for `{name}`, so it comes from the samples")
+            continue
+        wide = Range(low, high, is_size=is_size or bool(variable.pattern))
+        wide = wide.widened(Widening.ROUNDER, _LONGEST, high)
+        if lacks_low:
+            draft.suggest(f"{low if is_size and low < 4 else wide.low} <= {subject}")
+        if lacks_high and not (
+            _tie_length(draft, variable, subjects) or _bound_index(draft, variable, subjects)
+        ):
+            draft.suggest(f"{subject} <= {wide.high}")
+        side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
+        yield Unread("", f"no {side}bound was found for `{subject}`, so it comes from the samples")
+
+
+def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
+    """List the single integers that come before a variable."""
+    tests = draft.description.tests
+    return [
+        other.name
+        for other in list(draft.description.variables.values())[:_MOST_VARIABLES]
+        if other.slot.order < variable.slot.order
+        and not (other.pattern or other.decimals or subjects.symbols.is_list(other.name))
+        and not (tests and other.name in tests.count.names)
+    ]
+
+
+def _tie_length(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
+    counts = Sizes(draft.description).names
+    others = sorted(_earlier(draft, variable, subjects), key=lambda name: name in counts)
+    return bool(variable.pattern) and any(
+        draft.suggest(f"len({variable.name}) = {other}") for other in others
+    )
+
+
+def _bound_index(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
+    """Look for the `n` of `u <= n`."""
+    name = variable.name
+    if variable.pattern or variable.decimals or not subjects.symbols.is_list(name):
+        return False
+    is_end = any(name in pair for pair in subjects.pairs())
+    for other in _earlier(draft, variable, subjects):
+        if is_end or not draft.holds(f"{name} < {other} - 1"):
+            signs = ("<", "<=") if _starts_at_zero(name, subjects) else ("<=",)
+            if any(draft.suggest(f"{name} {sign} {other}") for sign in signs):
+                return True
+    return False
+
+
+def _starts_at_zero(name: str, subjects: Subjects) -> bool:
+    ends = next((pair for pair in subjects.pairs() if name in pair), (name,))
+    return any("0" in subjects.words[end] for end in ends)
+
+
+def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str) -> None:
+    """Keep what holds in every sample, and is either hard to meet by chance or hinted at."""
+    hinted = {kind for kind, cue in _CUES.items() if re.search(cue, unread.lower())}
+    told = {kind for kind, cue in _CUES.items() if re.search(cue, statement.lower())}
+    ends = set()
+    for pair in subjects.pairs()[:3]:
+        if _are_vertices(draft.description, pair):
+            ends.update(pair)
+            _add_graph(draft, pair, subjects, hinted | (told & {"connected", "tree"}))
+    for line in nodes_of(draft.description.format_tree):
+        for words in line.kinds if isinstance(line, Line) else ():
+            fields = subjects.lists(word.name for word in words if isinstance(word, Field))
+            if len(fields) > 1 and ends.isdisjoint(fields):
+                _add_line(draft, fields[:4], subjects, hinted)
+    variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
+    for variable in variables:
+        is_alone = sum(v.slot.clause == variable.slot.clause for v in variables) == 1
+        if subjects.symbols.is_list(variable.name) and (is_alone or variable.slot.array):
+            _add_list(draft, variable.name, subjects.words, hinted | (told & {"permutation"}))
+
+
+def _limits(description: Description, name: str) -> set[str]:
+    return {other for bound in description.variables[name].upper for other in bound.limit.names}
+
+
+def _are_vertices(description: Description, pair: tuple[str, str]) -> bool:
+    return bool(_limits(description, pair[0]) & _limits(description, pair[1]) - set(pair))
+
+
+def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: set[str]) -> None:
+    description, ends = draft.description, ", ".join(pair)
+    kinds = {prop.kind for prop in description.properties if prop.names == pair}
+    key = description.slots[pair[0]].scope[-1]
+    repeats = (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat))
+    count = next(repeat.count for repeat in repeats if repeat.key == key)
+    is_tree_sized = isinstance(count, Binary) and count.function == "-"
+    if "tree" in kinds or (is_tree_sized and draft.suggest(f"tree({ends})")):
+        return
+    if "connected" in hinted:
+        draft.suggest(f"connected({ends})")
+    if not draft.suggest(f"simple({ends})"):
+        draft.suggest(f"{pair[0]} != {pair[1]}")
+    if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph:
+        draft.suggest(f"{pair[0]} <= {pair[1]}")
+
+
+def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: set[str]) -> None:
+    variables = draft.description.variables
+    for left, right in pairwise(fields):
+        limits = [{bound.limit for bound in variables[name].upper} for name in (left, right)]
+        is_interval = (left[0] + right[0]).lower() in ("lr", "ab", "st", "se")
+        if limits[0] & limits[1] and len(subjects.words[left]) >= (2 if is_interval else 2 * _MANY):
+            any(draft.suggest(f"{left} {sign} {right}") for sign in ("<", "<="))
+    if "distinct" in hinted:
+        draft.suggest(f"distinct({fields[0]}, {fields[1]})")
+    if "sorted" in hinted:
+        any(draft.suggest(f"sorted({name})") for name in fields)
+
+
+def _add_list(
+    draft: Draft, name: str, words: Mapping[str, Sequence[str]], hinted: set[str]
+) -> None:
+    surprise = lgamma(len(set(words[name])) + 1)
+    is_long = len(set(words[name])) > 3
+    if ("permutation" in hinted or is_long) and draft.suggest(f"permutation({name})"):
+        return
+    if "distinct" in hinted:
+        draft.suggest(f"distinct({name})")
+    if ("sorted" in hinted and surprise) or surprise > 6:
+        draft.suggest(f"sorted({name})")

@@ -1,0 +1,107 @@
+"""Deciding whether each variable is an integer, a decimal or a word, and of which letters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from judge.input_spec.from_statement.constraints.claims import Claims
+from judge.input_spec.from_statement.layout import StatedRule
+from judge.input_spec.infer.guess import Letters, Range, Widening, letter_set
+from judge.input_spec.infer.samples import kind_of
+from judge.input_spec.infer.shapes import is_number
+from judge.input_spec.infer.source_hints import SourceHints
+
+_CHOICE = re.compile(r"(\S+) in \{(.*)\}")
+_DIGITS = re.compile(r"([0-9]) <= ([\w, ]+) (<=?) ([0-9]|10)")
+
+
+class Kinds(NamedTuple):
+    rules: dict[str, StatedRule]  # An integer has none.
+    used: set[str]  # The constraints that these rules take the place of.
+    guessed: list[str]  # The words whose letters only the samples show.
+    broken: dict[str, str]  # For the words of a sentence, a rule of it that a sample breaks.
+
+
+def kinds_of(
+    words: Mapping[str, Sequence[str]],
+    counts: Collection[str],
+    claims: Sequence[Claims],
+    hints: SourceHints,
+) -> Kinds:
+    kinds = Kinds({}, set(), [], {})
+    mentioned = {
+        name for own in claims for text in own.constraints for name in re.findall(r"\w+'?", text)
+    }
+    for name, seen in words.items():
+        if name in counts:
+            continue
+        is_word = any(name in own.words for own in claims) or not all(map(is_number, seen))
+        guess = kind_of(name, seen, hints.words)
+        is_word |= name not in mentioned and not isinstance(guess, Range)
+        if rule := _stated_letters(name, seen, is_word, claims, kinds):
+            kinds.rules[name] = rule
+        elif is_word:
+            kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")
+            kinds.guessed.append(name)
+        elif rule := _decimals(name, seen, claims, kinds):
+            kinds.rules[name] = rule
+    return kinds
+
+
+def _stated_letters(
+    name: str, seen: Sequence[str], is_word: bool, claims: Sequence[Claims], kinds: Kinds
+) -> StatedRule | None:
+    found = None
+    for own in claims:
+        alphabets = [(own.alphabets[name], "")] if name in own.alphabets else []
+        for text in own.constraints:
+            if (choice := _CHOICE.fullmatch(text)) and choice[1] == name:
+                values = [value.strip('"') for value in re.findall(r'"[^"]+"|[^\s,]+', choice[2])]
+                if set(seen) <= set(values) and not found:
+                    found = StatedRule(text, own.sentence.text)
+                    kinds.used.add(text)
+                elif all(len(value) == 1 for value in values):
+                    alphabets.append((frozenset(values), text))
+            elif is_word and (digits := _DIGITS.fullmatch(text)) and name in digits[2].split(", "):
+                end = min(int(digits[4]) + (digits[3] == "<="), 10)
+                alphabets.append((frozenset(map(str, range(int(digits[1]), end))), text))
+        for alphabet, text in alphabets:
+            rule = StatedRule(f"{name} matches {letter_set(alphabet)}+", own.sentence.text)
+            if not set("".join(seen)) <= alphabet:
+                kinds.broken[rule.words] = rule.text
+            elif not found or found.text == rule.text:
+                found = found or rule
+                kinds.used.add(text)
+    return found
+
+
+def _guessed_letters(name: str, seen: Sequence[str], guess: Range | Letters | str) -> str:
+    if isinstance(guess, str):
+        return guess
+    letters = Letters(frozenset("".join(seen) or "a"), Range(1, 1))
+    alphabet = letters.widened(Widening.ROUNDER, 1, 1).alphabet
+    return f"{name} matches {letter_set(alphabet)}+"
+
+
+def _decimals(
+    name: str, seen: Sequence[str], claims: Sequence[Claims], kinds: Kinds
+) -> StatedRule | None:
+    digits = {len(word.partition(".")[2]) for word in seen} or {0}
+    for own in (own for own in claims if name in own.decimals):
+        told = own.decimals[name]
+        most = int(told.removeprefix("up to "))
+        if max(digits) <= most < 100:
+            told = told if digits == {most} else f"up to {most}"
+            return StatedRule(f"{name} has {told} decimals", own.sentence.text)
+        kinds.broken[own.sentence.text] = f"{name} has {told} decimals"
+    is_pointed = (
+        rf"\d\.\d+ <=? (?:\w+, )*{re.escape(name)}\b|\b{re.escape(name)}(?:, \w+)* <=? \d+\.\d+$"
+    )
+    if not max(digits) and not any(
+        re.search(is_pointed, text) for own in claims for text in own.constraints
+    ):
+        return None  # Whole numbers are valid reals too, and it is not known how many digits are.
+    most = max(digits) or 1
+    return StatedRule(f"{name} has {'' if digits == {most} else 'up to '}{most} decimals", "")

@@ -1,0 +1,103 @@
+"""Whether the words of a sentence that were not read may restrict the input."""
+
+from __future__ import annotations
+
+import re
+
+from judge.input_spec.from_statement.constraints.claims import Doubt
+from judge.input_spec.from_statement.constraints.subjects import NUMBERS, READ, WORDS
+
+PROMISE = re.compile(
+    r"\b(?:guarantee[ds]?|(?:may|can|safely) assume|promised?|it is (?:known|ensured|assured)"
+    r"|always (?:exists?|be possible|possible)|(?:is|will) always (?:be )?(?:a|an|at least)"
+    r"|input (?:is|will be) (?:such|chosen|generated))\b"
+)
+# In a story, these may describe the input, or else the task.
+STRUCTURE = re.compile(
+    r"\b(?:no two|distinct|unique|permutation|connected|tree|acyclic|simple|convex|sorted"
+    r"|different|exactly one|at most one|no cycles?|never|reachable|bipartite|self ?loops?"
+    r"|(?:any|every) other)\b"
+)
+TASK = re.compile(
+    r"\?|\b(?:find|print|output|compute|calculate|count|determine|decide|how many|number of|wants?"
+    r"|would like|task|goal|must|should|needs?|if|whether|called|defined?|say|choose|such that"
+    r"|for example|construct|make|help)\b"
+)
+_HARMLESS = re.compile(
+    r"(?:first and only|(?:the|a) (?:only|single)|exactly \w+|only (?:one|a single)) lines?"
+    r"|(?:not necessarily|need not be|(?:do|does) not have to be|not guaranteed)[^,;.()]*"
+    r"|\b(?:may|can|might|could)(?: also)? (?:be|appear|occur|contain|have|exist|coincide)\b"
+    r"(?! (?:reached|assumed|only|at most|no))[^,;.()]*"
+    r"|in (?:that|this|any|arbitrary|no particular|the (?:same |following )?)order[^,;.()]*"
+    r"|(?:the )?same (?:line|format|way)|separated by [a-z ]*spaces?|for (?:all|each|every) [IX]\d+"
+    r"|\b(?:if|when) R\d+,?|R\d+(?= (?:means|denotes|indicates|represents|implies|if|when|for))"
+)
+_MEANS = (
+    r"\b(?:denot|represent|describ|indicat|mean|correspond|specif|signif|tell|giv(?:e|es|ing)\b"
+    r"|stands? for|refers? to|respectively|numbered|this is the|these are the)"
+    r"|(?:[,:—-]|\b(?:is|are)|\)) the\b"
+)
+_MEANING = re.compile(_MEANS)
+_STRONG = re.compile(
+    r"\b(?:distinct|different|unique|sorted|ordered|(?:in|de)creasing|(?:a|de)scending|permutation"
+    r"|(?:counter|anti)?clockwise|chronological|convex|valid|always|never|prime|coprime|random\w*"
+    r"|(?:at least|at most|exactly|than|exceed\w*|up to|multiple of|power of|divisible by)"
+    r" (?:E\d+|one|two|once)|between E\d+|positive|negative|symmetric|binary|tree|connected"
+    r"|simple)\b"
+)
+_WEAK = re.compile(
+    r"\b(?:no|not|none|nor|neither|cannot|\w+n't|at least|at most|exactly|only|same|equal|identical"
+    r"|than|exceed\w*|order|even|odd|must|exists?|possible|once|twice|either|one of|such that"
+    r"|satisf\w+ [a-z]+|except|unless|of the form|inside|within)\b"
+)
+_ABOUT_LAYOUT = re.compile(r"\b(?:lines?|format|follows?|following|input consists|test ?cases?)\b")
+_FILLER = re.compile(
+    rf"{NUMBERS}|{WORDS}|[VTEIX]\d+|R\d+~|[^\w]|is|are|be|will|an?|the|all|each|every|both|and"
+    r"|of|in"
+    r"|input|given|it|that|guaranteed|for|where|holds?|here|any|valid|has|have|with|also|there"
+    r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
+    r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
+    r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
+)
+_HEADING = re.compile(
+    r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
+    r"|\(?(?:here,? |where )?[EV]\d+(?:(?:,| and) [EV]\d+)* (?:is|are|denotes) the lengths? of.*"
+)
+
+
+def doubt_about_constraint(text: str) -> Doubt:
+    """Judge what is left of a sentence that is there to restrict the input."""
+    text = _HEADING.sub("", text)
+    if re.search(r"\bU\d|\bR\d+\b(?!~)", text):
+        return Doubt.CERTAIN
+    rest = _HARMLESS.sub("", text)
+    words = [word for word in re.findall(r"R\d+~|\w+|\S", rest) if not _FILLER.fullmatch(word)]
+    if not words:
+        is_read = READ in text or rest != text or re.search(r"integer|follow|^\W*$", text)
+        is_counted = re.search(r"\b(?:is|are|be|has|have|contains?) (?:the )?[EVX]\d", rest)
+        return Doubt.NONE if is_read and not is_counted else Doubt.LIKELY
+    return Doubt.CERTAIN
+
+
+def doubt_about_input(text: str, introduces: bool) -> Doubt:
+    """Judge what is left of a sentence of the input section, which may only explain values."""
+    if PROMISE.search(text):
+        return doubt_about_constraint(text)
+    rest = _HARMLESS.sub(" ", text)
+    meaning = _MEANING.search(rest)
+    if re.search(r"\bU\d|\bR\d+\b(?!~)", rest) or _STRONG.search(rest):
+        return Doubt.CERTAIN
+    if _WEAK.search(rest[: meaning.start()] if meaning else rest):
+        return Doubt.LIKELY
+    if introduces or meaning or _ABOUT_LAYOUT.search(rest):
+        return Doubt.NONE
+    is_about_case = re.match(r"if [RU]\d", text)
+    is_permission = rest != text and len(rest.split()) < 8
+    if is_about_case or is_permission:
+        return Doubt.NONE
+    is_subject = re.fullmatch(
+        rf"[a-z ]{{0,40}} (?:is|are|be|ha\w+)(?: an?| all| ~| and| {NUMBERS})*\.?", rest
+    )
+    if is_subject and READ in rest:
+        return Doubt.NONE
+    return min(doubt_about_constraint(text), Doubt.POSSIBLE)

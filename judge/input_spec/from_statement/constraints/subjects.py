@@ -1,0 +1,230 @@
+"""Which variables a phrase is about: those that it names, or those that a noun refers to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from judge.input_spec.from_statement.constraints.marking import MARK, Marked
+from judge.input_spec.from_statement.constraints.symbols import Symbols
+from judge.input_spec.from_statement.constraints.terms import Term, joined, symbol_term
+from judge.input_spec.from_statement.layout import Layout
+from judge.input_spec.from_statement.sentences import Sentence
+from judge.input_spec.infer.shapes import is_number
+from judge.input_spec.language.description import Description
+from judge.input_spec.language.format_tree import Field, Line, nodes_of
+
+READ = "~"  # Takes the place of words that have been read.
+NUMBERS = "(?:integer|number|value|real|float|element|item|entry|entrie|digit)s?"
+WORDS = "(?:string|word|name|character|letter|row|cell|square|grid|map)s?"
+_NOUN = re.compile(f"{NUMBERS}|{WORDS}|lines?|sequence|array|list")
+_LINK = re.compile(
+    r"is|are|be|being|will|must|shall|an?|all|each|both|and|[,(:~-]|has|have|having|that|which"
+    r"|only|guaranteed|to|always|also|pairwise|mutually|with|whose|given|listed|lies?|satisf\w+"
+    r"|single|space|separated|non|empty|nonempty|positive|negative|distinct|it|they|these|them"
+    r"|in|the|input|of|contains?|containing|consists?|consisting|written|as|does|do|i\.?e\.?|I\d+"
+)
+_LIST = r"(?:[VET]\d+(?:,? and |, | or )(?:each |all )?){0,12}[VET]\d+"
+_NAMED = re.compile(rf"{_LIST}$")
+_NAMED_AFTER = re.compile(rf"(?:[a-z~-]+ ){{0,3}}?(?:{NUMBERS}|{WORDS})[,:]? \(?({_LIST}|R\d+)")
+_MEASURE = re.compile(
+    r"\b(?:(?P<sum>sum|total)(?: of)?(?: all| the)* ?\(?)?"
+    r"(?:(?:the )?(?P<len>(?:lengths?|number of (?:characters|letters))(?: of| in)?)"
+    r"|(?P<abs>absolute values? of))?(?: ?\b(?:all|each|every|any|the|an?|given|input)\b)*"
+    rf"(?: ?(?:{NUMBERS}|{WORDS}))? ?\(?$"
+)
+_DERIVED = re.compile(r"\b(?:number of|answer|output|product|difference|distance|result|average)")
+_TUPLES = re.compile(r"(?:pair|point|edge|coordinate|position|location|triple|tuple|place|spot)s?")
+_GRAPH = re.compile(r"\b(?:graph|edge|road|vert|node|connect|friend|arête|kant|väg)")
+_FAR = 200
+
+
+class Subject(NamedTuple):
+    terms: tuple[Term, ...]
+    is_tuple: bool = False
+    is_named: bool = True  # If not, it may have more variables than were meant.
+
+    @property
+    def names(self) -> list[str]:
+        return [name for term in self.terms for use in term.uses for name in use.names]
+
+
+class Subjects:
+    """What the whole statement shows about its variables."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        untyped: Description,
+        words: Mapping[str, Sequence[str]],
+        sentences: Mapping[Sentence, Marked],
+    ) -> None:
+        self.untyped, self.words = untyped, words
+        self.symbols = Symbols(layout, untyped, None)
+        self._introduced, self._sentences = layout.introduced, sentences
+        self.texts = {name for name in words if not all(map(is_number, words[name]))}
+        # The variables that a formula of the input or of the constraints is about.
+        self.bounded = {
+            name
+            for sentence, marked in sentences.items()
+            for piece in marked.pieces.values()
+            if piece.chain and piece.chain.signs[0][0] == "<"
+            if sentence.section in ("input", "constraints")
+            for name in piece.names
+        }
+        text = " ".join(marked.text for marked in sentences.values())
+        self.is_directed = bool(re.search(r"\b(?:directed|one way|unidirectional)", text))
+        self.is_graph = bool(_GRAPH.search(text))
+
+    def introduced(self, sentence: Sentence) -> tuple[str, ...]:
+        return self._introduced.get(sentence, ())
+
+    def latest(self, sentence: Sentence) -> tuple[str, ...]:
+        """Give the variables of this sentence, or else of the last one before it that has any."""
+        earlier = [own for own in self._introduced if own.number <= sentence.number]
+        is_near = earlier and sentence.section == "input"
+        return self._introduced[max(earlier, key=lambda own: own.number)] if is_near else ()
+
+    def lists(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if self.symbols.is_list(name)]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """List the pairs on repeated lines that may be the ends of an edge."""
+        chains = [p.chain for m in self._sentences.values() for p in m.pieces.values() if p.chain]
+        indexes = {
+            name
+            for chain in chains
+            if any(use for term in chain.sides[-1] for use in term.uses if not use.subscript)
+            for term in chain.terms
+            for use in term.uses
+            for name in use.names
+        }
+        found, others = [], []
+        for line in nodes_of(self.untyped.format_tree):
+            if isinstance(line, Line) and len(line.kinds) == 1:
+                fields = [word.name for word in line.kinds[0] if isinstance(word, Field)]
+                fields = [name for name in self.lists(fields) if name not in self.texts]
+                ends = [name for name in fields if name in indexes]
+                found += [(ends[0], ends[1])] if len(ends) > 1 else []
+                others += [(fields[0], fields[1])] if len(fields) > 1 else []
+        return found or others
+
+    def edges(self, sentence: Sentence) -> tuple[str, str] | None:
+        pairs = self.pairs()
+        own = (pair for pair in pairs if pair[0] in self.latest(sentence))
+        return next(own, None) or next(iter(pairs), None)
+
+    def before(self, sentence: Sentence, text: str, of_words: bool = False) -> Subject | None:
+        """Find the subject of a phrase, given the text before the phrase."""
+        marked = self._sentences[sentence]
+        words = re.findall(r"[A-Z]\d+|[a-z']+|\S", text[-_FAR:])
+        passed: list[str] = []
+        while words and (_LINK.fullmatch(words[-1]) or _NOUN.fullmatch(words[-1])):
+            passed.append(words.pop())
+            if passed[-1] == "of" and words and words[-1] == "number":
+                return None
+            if words and words[-1] == ")" and "(" in words:
+                del words[len(words) - 1 - words[::-1].index("(") :]
+        if not passed and words[-1:] == [")"] and "(" in words:
+            return self.before(sentence, text[: text.rindex("(")], of_words)
+        head = " ".join(words).replace(" ,", ",")
+        is_count = bool(passed) and not re.fullmatch(
+            r"is|are|will|must|shall|[,(:~-]|ha\w+|con\w+|each|all|both|that|which|with|only"
+            r"|lies?|satisf\w+|do|does|in|I\d+",
+            passed[-1],
+        )
+        is_count |= len(passed) > 1 and passed[-1] == READ and bool(_NOUN.fullmatch(passed[-2]))
+        if words and words[-1][0] == "R" and MARK.fullmatch(words[-1]):
+            chain = marked.pieces[words[-1]].chain
+            assert chain
+            sides = (side for side in chain.sides if all(term.is_symbol for term in side))
+            return Subject(side) if (side := next(sides, None)) else None
+        if not is_count and (named := _NAMED.search(head)):
+            return self._measured(self._named(marked, named[0]), head[: named.start()])
+        phrase = re.split(r"[,;:(]| that ", " ".join([*words, *reversed(passed)]))
+        return self._unnamed(sentence, words, passed, of_words, max(phrase[-2:], key=len))
+
+    def after(self, sentence: Sentence, text: str, of_words: bool = False) -> Subject | None:
+        """Find what an adjective describes, given the text after it."""
+        marked, text = self._sentences[sentence], text.lstrip()
+        found = _NAMED_AFTER.match(text) or re.match(rf"({_LIST})", text)
+        if found and found[1][0] != "R":
+            subject = self._named(marked, found[1])
+            is_plural = re.match(rf"[^A-Z]*?\b(?:{NUMBERS}|{WORDS})(?<=s)\b", text)
+            if not is_plural or len(subject.names) > 1 or self.lists(subject.names):
+                return subject
+        return self._of_kind(self.introduced(sentence), of_words)
+
+    def _named(self, marked: Marked, text: str) -> Subject:
+        terms = tuple(term for piece in marked.within(text) for term in piece.terms)
+        return Subject(terms, is_tuple=text[0] == "T")
+
+    def _measured(self, subject: Subject | None, lead: str) -> Subject | None:
+        """Apply what comes before a subject, as in "the sum of the lengths of"."""
+        if not subject or not subject.terms or any(term.is_constant for term in subject.terms):
+            return None
+        measure = _MEASURE.search(lead.strip())
+        rest = lead.strip()[: measure.start()].strip() if measure else lead.strip()
+        if re.search(r"\b(?:of|in|from|between|to|than|by|for)$", rest):
+            owner = re.sub(r" ?\b(?:of|in)$", "", rest)
+            is_each = re.search(rf"\b(?:each|all|both|(?:{_NOUN.pattern})|~|and)$", owner)
+            if not is_each or _DERIVED.search(owner[-30:]):
+                return None
+        terms = subject.terms
+        for function in ("abs", "len", "sum"):
+            if measure and measure[function]:
+                terms = tuple(joined(function + "({})", term) for term in terms)
+        return subject._replace(terms=terms)
+
+    def _unnamed(
+        self, sentence: Sentence, words: list[str], passed: list[str], of_words: bool, phrase: str
+    ) -> Subject | None:
+        nouns = [word for word in passed if _NOUN.fullmatch(word)]
+        last = words[-1] if words else ""
+        if last in ("length", "lengths") and not nouns:
+            return self._measured(self.before(sentence, " ".join(words[:-1]), True), "length of")
+        is_measured = last in ("length", "lengths", "sum", "total", "absolute")
+        of_words = of_words or last.startswith("length")
+        of_words |= any(re.fullmatch(WORDS, noun) for noun in nouns)
+        names: Sequence[str] = ()
+        if own := self.introduced(sentence):
+            names = own if nouns or not last or {"each", "all"} & {*passed} else ()
+        elif _DERIVED.search(phrase):
+            return None
+        if not names and last and not is_measured:
+            names = self._called(last, sentence)
+        if not names and (not last or is_measured or last in ("every", "any", "coordinates")):
+            is_all = "these" not in passed and "they" not in passed and "it" not in passed
+            is_all &= sentence.section != "story" and bool(nouns or last == "coordinates")
+            names = list(self.words) if is_all else self.latest(sentence)
+        subject = self._of_kind(names, of_words)
+        if subject and _TUPLES.fullmatch(last) and len(subject.terms) > 1:
+            subject = subject._replace(is_tuple=True)
+        if not is_measured:
+            return subject
+        lead = " ".join(words[-4:]).replace("absolute", "absolute value") + " of"
+        return self._measured(subject, lead) if last != "total" else None
+
+    def _called(self, noun: str, sentence: Sentence) -> Sequence[str]:
+        """Find the variables that were introduced with a noun."""
+        stem = re.escape(re.sub("(?:ies|y|e?s|e)$", "", noun))
+        if len(stem) < 2 or not noun.isalpha():
+            return ()
+        used = rf"(?<!number of )\b{stem}(?:ies|y|e?s|e)?\b"
+        beside = rf"(V\d+)(?: \(?R\d+\)?)?,? (?:is |are )?the {used}|{used} (V\d+)"
+        for other in sorted(self._introduced, key=lambda own: -own.number):
+            marked, own = self._sentences.get(other), self._introduced[other]
+            if marked and other != sentence and re.search(used, marked.text):
+                found = re.search(beside, marked.text)
+                named = marked.pieces[found[1] or found[2]].names if found else ()
+                return [name for name in named if name in own] or self.lists(own) or own
+        return ()
+
+    def _of_kind(self, names: Sequence[str], of_words: bool) -> Subject | None:
+        fitting = [name for name in names if (name in self.texts) == of_words]
+        if of_words and not fitting:  # They may be words of digits.
+            fitting = self.lists(names) or list(names)
+            fitting = fitting if len(fitting) == 1 else []
+        terms = tuple(symbol_term([name]) for name in fitting)
+        return Subject(terms, is_named=False) if terms else None
