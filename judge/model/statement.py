@@ -44,6 +44,17 @@ class Tolerance(NamedTuple):
     absolute: float | None = None
     relative: float | None = None
 
+    @property
+    def spelled(self) -> dict[str, str]:
+        """Each bound that it has, by its kind, and written like `1e-6`."""
+        bounds = self._asdict().items()
+        return {kind: f"{bound:g}".replace("e-0", "e-") for kind, bound in bounds if bound}
+
+    def __str__(self) -> str:
+        if self.absolute == self.relative:
+            return f"tolerance {self.spelled.get('absolute', 0)}"
+        return " or ".join(f"{kind} tolerance {bound}" for kind, bound in self.spelled.items())
+
 
 @dataclass(frozen=True)
 class Statement:

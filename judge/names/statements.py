@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 PACKAGE_FOLDERS = ("statement", "problem_statement")
-_MARKUPS = (".md", ".markdown", ".tex", ".html", ".htm")
+MARKDOWN = ".md"
+_MARKUPS = (MARKDOWN, ".markdown", ".tex", ".html", ".htm")
 _PLAIN_TEXT = ".txt"  # Only for `statement.txt`, since `a.txt` is more often an input.
 _LANGUAGE = r"(?:\.(?P<language>[a-z]{2,3}(?:[-_][a-z]{2,4})?))?"
 _GENERIC = re.compile(rf"statement{_LANGUAGE}|question", re.IGNORECASE)
@@ -22,9 +23,9 @@ def is_generic_statement(name: str) -> bool:
 
 
 def statement_owner(name: str) -> str | None:
-    """Give the `a` of `a.md`, in lower case. It is None for a file that cannot be a statement."""
+    """Give the `a` of `a.md` or `a.statement.md`, in lower case. Other files have no owner."""
     stem, dot, ending = name.lower().rpartition(".")
-    return stem if stem and dot + ending in _MARKUPS else None
+    return stem.removesuffix(".statement") if stem and dot + ending in _MARKUPS else None
 
 
 def may_be_statement(name: str) -> bool:
@@ -33,6 +34,12 @@ def may_be_statement(name: str) -> bool:
 
 def named_after(source: Path) -> list[Path]:
     return [source.with_suffix(ending) for ending in _MARKUPS]
+
+
+def ending_for(name: str) -> str:
+    """Choose an ending by which a copy of this file is found as a statement."""
+    ending = Path(name).suffix.lower()
+    return ending if ending in _MARKUPS else MARKDOWN
 
 
 def likeliest_first(files: Iterable[Path]) -> list[Path]:

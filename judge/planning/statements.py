@@ -44,22 +44,12 @@ def with_statement(loaded: LoadedProblem, overrides: Overrides) -> LoadedProblem
     )
 
 
-def checker_for(tolerance: Tolerance) -> Checker:
-    absolute, relative = (bound and f"{bound:g}".replace("e-0", "e-") for bound in tolerance)
-    if absolute and absolute == relative:
-        return Checker("float", (absolute,))
-    flags = ["case_sensitive"]
-    flags += ["float_absolute_tolerance", absolute] if absolute else []
-    flags += ["float_relative_tolerance", relative] if relative else []
-    return Checker(icpc_default.NAME, tuple(flags))
-
-
-def show_tolerance(tolerance: Tolerance) -> str:
-    absolute, relative = (bound and f"{bound:g}".replace("e-0", "e-") for bound in tolerance)
-    if absolute == relative:
-        return f"tolerance {absolute}"
-    kinds = {"absolute": absolute, "relative": relative}
-    return " or ".join(f"{kind} tolerance {bound}" for kind, bound in kinds.items() if bound)
+def _checker_for(tolerance: Tolerance) -> Checker:
+    bounds = tolerance.spelled
+    if bounds and tolerance.absolute == tolerance.relative:
+        return Checker("float", (bounds["absolute"],))
+    flags = (word for kind in bounds for word in (f"float_{kind}_tolerance", bounds[kind]))
+    return Checker(icpc_default.NAME, ("case_sensitive", *flags))
 
 
 class _Taking:
@@ -122,7 +112,7 @@ class _Taking:
         if self._memory and not overrides.memory_limit:
             yield f"memory limit {show_bytes(self._memory.value)}"
         if self._tolerance and not overrides.checker:
-            yield show_tolerance(self._tolerance.value)
+            yield str(self._tolerance.value)
         if self._several_answers and not overrides.checker:
             yield "several right answers"
 
@@ -135,7 +125,7 @@ class _Taking:
 
     def _stated_checker(self, checker: Checker) -> Checker:
         if self._tolerance:
-            checker = checker_for(self._tolerance.value)
+            checker = _checker_for(self._tolerance.value)
         return replace(checker, several_answers=self._several_answers)
 
     def _judged_as_stated(self, case: Case) -> Case:

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-import textwrap
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, short_path
 from judge.execution.executor import Executor
 from judge.execution.runner import Runner
 from judge.files import locked, write_atomically
+from judge.formats.statements import read_named
+from judge.input_spec.from_statement.layout import Unread
+from judge.input_spec.from_statement.sentences import sentences_of
 from judge.judging.session import Session
+from judge.model.problem import Problem
+from judge.model.statement import Statement
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
+from judge.reports.text import escape
+from judge.reports.views.description import fact_lines, settings_lines, stated_lines, unread_lines
 from judge.search.describing import UNCHECKED, Describer, generator_outputs
 from judge.search.oracle import Oracle
 from judge.yaml_io.appending import append_entries
@@ -20,21 +26,46 @@ from judge.yaml_io.appending import append_entries
 
 def describe(session: Session, selection: Selection) -> str:
     """Give the problem's description as YAML. If it has none, suggest one."""
-    problem, comment = selection.problem, ""
-    if (description := problem.description) is None:
+    problem = selection.problem
+    statement = _statement_of(session, problem)
+    unread: Sequence[Unread] = ()
+    if problem.description:
+        lines = settings_lines(problem.description)
+    else:
         oracle = Oracle(Runner(Executor(session)), Plan(selection, session.state))
         describer = Describer(oracle, generator_outputs(session, problem))
-        description, origin = describer.best()
-        comment = f"# This is {origin}.\n"
-        if not oracle.validators:
-            description = replace(
-                description, constraints=f"{UNCHECKED}\n{description.constraints}"
-            )
-    settings = {"input_format": description.input_format, "constraints": description.constraints}
-    blocks = (
-        f"{key}: |\n{textwrap.indent(text.strip(), '  ')}\n" for key, text in settings.items()
-    )
-    return comment + "".join(blocks)
+        lines, unread = _suggestion(describer, statement, bool(oracle.validators))
+    lines += [*(fact_lines(statement) if statement else ()), *unread_lines(unread)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _statement_of(session: Session, problem: Problem) -> Statement | None:
+    try:
+        return read_named(problem.statement) if problem.statement else None
+    except JudgeError as error:  # A package's own has not been read before.
+        session.warn(f"{error.place} is not used: {error.cause}")
+        return None
+
+
+def _suggestion(
+    describer: Describer, statement: Statement | None, is_validated: bool
+) -> tuple[list[str], Sequence[Unread]]:
+    """Write a description, and give the rules of the statement that it lacks."""
+    name = escape(short_path(statement.path)) if statement and statement.path else ""
+    is_exact = describer.from_checktestdata() is not None
+    if statement and not is_exact and (stated := describer.stated()):
+        lines = stated_lines(stated, UNCHECKED if stated.unread else "")
+        return [f"# This is read from {name}.", *lines], stated.unread
+    description, origin = describer.best()
+    lines = [
+        f"# This is {origin}.",
+        *settings_lines(description, "" if is_validated else UNCHECKED),
+    ]
+    if statement is None or is_exact:
+        return lines, ()
+    lines.insert(0, f"# The judge finds no format in {name} that fits the samples.")
+    about_input = (s for s in sentences_of(statement) if s.section in ("input", "constraints"))
+    return lines, [Unread(sentence.text) for sentence in about_input]
 
 
 def save_description(selection: Selection, text: str) -> Path:

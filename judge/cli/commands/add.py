@@ -18,11 +18,12 @@ from judge.content import Bytes, Content
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
 from judge.formats.project import ProjectFiles
+from judge.formats.statements import WHOLE_STATEMENT_HINT, read_named
 from judge.formats.templates import start_source
 from judge.judging.checkers.streams import is_blank
 from judge.planning.selection import Selection
 from judge.reports.blocks import say
-from judge.reports.text import escape, width_of
+from judge.reports.text import escape, shell_command, width_of
 from judge.workflows.add import (
     check_new_problem,
     checked_case,
@@ -30,6 +31,7 @@ from judge.workflows.add import (
     save_added,
     start_problem,
 )
+from judge.workflows.add_statement import SavedStatement, is_statement, save_statement
 
 _END = "\x04"
 _BACKSPACES = "\x7f\b"
@@ -41,6 +43,12 @@ def command(
         str | None,
         Option("--input", metavar="FILE", help="The input; - is stdin. Default: ask for it."),
     ] = None,
+    statement: Annotated[
+        str | None,
+        Option(
+            "--statement", metavar="FILE", help="Save this statement with the problem; - is stdin."
+        ),
+    ] = None,
     expected: Annotated[str | None, Option(metavar="FILE", help="The right output.")] = None,
     from_: Annotated[
         str | None, Option("--from", metavar="SOLUTION", help="Take the right output from this.")
@@ -51,9 +59,12 @@ def command(
     no_sandbox: options.NoSandbox = False,
     log_level: options.Log = None,
 ) -> None:
-    """Add a case to a problem, or to a source such as a.cpp. A new problem is started."""
+    """Add a statement or a case to a problem, or to a source such as a.cpp, which may be new."""
     if expected and from_:
         raise JudgeError("give --expected or --from, not both")
+    is_case = bool(input_ or expected or from_ or name or parts)
+    if statement == "-" and is_case and "-" in (input_ or "-", expected):
+        raise JudgeError("standard input cannot be both the statement and a part of the case")
     if (input_ or "-") == expected == "-":
         raise JudgeError("only one of --input and --expected can be standard input")
     if name is not None and (not name.strip() or not name.isprintable()):
@@ -66,11 +77,22 @@ def command(
     if is_new:
         check_new_problem(project, problem_name)
     selection = None if is_new else _selection(request, project, problem_name)
-    text, answer = _texts(input_, expected, asks_for_answer=not from_)
+    stated = _named_statement(statement) if statement else None
+    text = _input(input_, may_be_statement=not is_case) if is_case or not stated else None
+    if text and not is_case and is_statement(text):
+        stated, text = text, None
+    answer = _answer(expected, asks=not input_ and not from_) if text else None
     if selection is None:  # It is started only now, so that Ctrl-C at the prompt leaves nothing.
         _start(project, problem_name)
         project = request.project()
         selection = _selection(request, project, problem_name)
+    if stated:
+        saved_statement = save_statement(selection, stated, statement or "")
+        project = request.project()
+        selection = _selection(request, project, problem_name)
+        _show_statement(saved_statement, selection)
+    if text is None:
+        return
     place = Place(Path(input_ or "-"))
     case = selection.problem.new_case(name or f"added-{text.digest()[:8]}", text, place)
     if answer is not None:
@@ -94,22 +116,64 @@ def _selection(request: Request, project: ProjectFiles, target: str) -> Selectio
     return selection
 
 
-def _texts(
-    input_name: str | None, answer_name: str | None, asks_for_answer: bool
-) -> tuple[Content, Content | None]:
-    """Read the input and the answer. If no input is named, ask for them."""
-    answer = read_input(answer_name) if answer_name else None
-    if input_name:
-        return read_input(input_name), answer
-    is_pasted = sys.stdin.isatty()
-    text = ask_for_text("Paste the input, and then press Ctrl-D:") if is_pasted else read_input("-")
+def _named_statement(name: str) -> Content:
+    if Path(name).is_file():
+        read_named(Path(name))
+        return read_input(name)
+    is_pasted = name == "-" and sys.stdin.isatty()
+    text = (
+        ask_for_text("Paste the statement, and then press Ctrl-D:")
+        if is_pasted
+        else read_input(name)
+    )
+    if not is_statement(text):
+        cause = (
+            "nothing was added, because that text has no sections about the input and the output"
+        )
+        raise JudgeError(cause, hint=WHOLE_STATEMENT_HINT)
+    return text
+
+
+def _input(name: str | None, may_be_statement: bool) -> Content:
+    """Read the input. If none is named, ask for it."""
+    if name:
+        return read_input(name)
+    prompt = (
+        f"Paste the input{' or the whole statement' * may_be_statement}, and then press Ctrl-D:"
+    )
+    text = ask_for_text(prompt) if sys.stdin.isatty() else read_input("-")
     if is_blank(text):
         hint = "To add an empty input, give --input /dev/null."
         raise JudgeError("nothing was added, because the input is empty", hint=hint)
-    if is_pasted and asks_for_answer and answer is None:
-        pasted = ask_for_text("Paste the right answer if you know it, and then press Ctrl-D:")
-        answer = None if is_blank(pasted) else pasted
-    return text, answer
+    return text
+
+
+def _answer(name: str | None, asks: bool) -> Content | None:
+    if name:
+        return read_input(name)
+    if not (asks and sys.stdin.isatty()):
+        return None
+    pasted = ask_for_text("Paste the right answer if you know it, and then press Ctrl-D:")
+    return None if is_blank(pasted) else pasted
+
+
+def _show_statement(saved: SavedStatement, selection: Selection) -> None:
+    path, used = short_path(saved.path), selection.problem.statement
+    lines = [
+        f"Saved the statement in {path}." if saved.new else f"{path} has this statement already."
+    ]
+    if used and used.samefile(saved.path):
+        lines.append(selection.statement_note)
+        if not selection.problem.cases:
+            lines.append("It gives no case. To paste a sample, run this command again.")
+    elif used:
+        lines.append(
+            f"The judge goes on using {short_path(used)}. To use the new one, move it there,"
+            f" or give --statement {shell_command([path])}."
+        )
+    else:
+        lines.append(f"To use it, give --statement {shell_command([path])}.")
+    show(list(map(say, lines)))
 
 
 def _start(project: ProjectFiles, target: str) -> None:

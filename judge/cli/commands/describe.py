@@ -21,7 +21,7 @@ def command(
     validator: options.Validator = None,
     log_level: options.Log = None,
 ) -> None:
-    """Print the input's format and constraints, as the samples suggest them."""
+    """Print the input's format and constraints, from the statement or else from the samples."""
     request = Request(
         folder=folder,
         targets=[target] if target else None,

@@ -331,7 +331,7 @@ class FlatFolder:
     @cached_property
     def _documents(self) -> dict[str, list[Path]]:
         documents = (file for file in self._files if statement_owner(file.name))
-        return _grouped(documents, lambda file: file.stem.lower())
+        return _grouped(documents, lambda file: statement_owner(file.name) or "")
 
     @cached_property
     def _settings_text(self) -> str:
