@@ -197,3 +197,17 @@ class Workspace:
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         command = [*prefix, *JUDGE, *map(str, arguments)]
         return subprocess.Popen(command, cwd=self.root, env=environment(), **streams)
+
+
+def statement(output="Print their sum.", limits="", examples=(("2 3", "5"),)):
+    """Write the statement of a problem about two numbers."""
+    samples = "".join(
+        f"## Sample Input {number}\n\n```\n{given}\n```\n\n"
+        f"## Sample Output {number}\n\n```\n{answer}\n```\n\n"
+        for number, (given, answer) in enumerate(examples, start=1)
+    )
+    return (
+        f"# Two Heaps\n\n{limits}\n\nNils has two heaps of stones.\n\n## Input\n\n"
+        "The only line contains two integers $a$ and $b$ ($1 \\le a, b \\le 50$).\n\n"
+        f"## Output\n\n{output}\n\n{samples}"
+    )

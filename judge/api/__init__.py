@@ -52,13 +52,15 @@ class Project:
         jobs: int | None = None,
         untrusted: bool | None = None,
         allow: str | Iterable[str] = (),
+        statement: str | os.PathLike[str] | None = None,
     ) -> Report:
         """Judge as `judge run PROBLEM... -s ... -k ... -j ...` does, and print nothing.
 
         By default only submissions are isolated. `untrusted` isolates every solution, or none.
         """
         found, settings = project.ProjectFiles(self._root), _settings(jobs)
-        overrides = Overrides(untrusted=bool(untrusted), allow=_gap_kinds(allow))
+        path = Path(os.path.abspath(statement)) if statement else None
+        overrides = Overrides(statement=path, untrusted=bool(untrusted), allow=_gap_kinds(allow))
         criteria = Criteria(
             problems, _words(solutions), _words(cases), authors=_words(authors), overrides=overrides
         )

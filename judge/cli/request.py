@@ -192,6 +192,7 @@ class Request(DataClass, frozen=True, kw_only=True, dict=True):
             input=given,
             reference=self.reference,
             all_examples=self.all_examples,
+            is_grading=self.is_grading,
             overrides=overrides,
             rerun_options=self._rerun_options(),
         )

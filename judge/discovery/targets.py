@@ -29,6 +29,7 @@ class Targets(NamedTuple):
     untrusted: bool = False
     has_authors: bool = False  # `--authors` says that each folder is a class.
     has_statement: bool = False  # `--statement` may give a problem its only cases.
+    is_grading: bool = False
 
 
 def solution_paths(project: ProjectFiles, targets: tuple[str, ...]) -> tuple[str, ...]:
@@ -112,7 +113,7 @@ def _solved_by(project: ProjectFiles, paths: list[Path], targets: Targets) -> li
         name = other.resolve().stem if other else paths[0].resolve().stem
         # Somebody else's source must not choose its own limits and checker.
         if not targets.untrusted and (
-            loaded := load_settings(name, paths, other, project.languages)
+            loaded := load_settings(name, paths, other, project.languages, targets.is_grading)
         ):
             return [loaded]
         return [load(Location(name, [], None, other), project.languages)]

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 PACKAGE_FOLDERS = ("statement", "problem_statement")
+PDF = "statement.pdf"  # The judge cannot read it, but it is nobody's work.
 MARKDOWN = ".md"
 _MARKUPS = (MARKDOWN, ".markdown", ".tex", ".html", ".htm")
 _PLAIN_TEXT = ".txt"  # Only for `statement.txt`, since `a.txt` is more often an input.

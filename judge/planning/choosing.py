@@ -53,6 +53,7 @@ class Criteria(DataClass, frozen=True):
     reference: str | None = None  # A name or a path.
     all_examples: bool = False  # Also those that have no answer yet.
     as_one: bool = False  # The command works on one problem.
+    is_grading: bool = False  # Any solution from outside is a submission.
     overrides: Overrides = field(default_factory=Overrides)
     rerun_options: tuple[str, ...] = ()  # Options that a command to run it again must repeat.
 
@@ -76,6 +77,7 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
         criteria.overrides.untrusted,
         bool(criteria.authors),
         bool(criteria.overrides.statement),
+        criteria.is_grading,
     )
     problems = _with_statements(load_targets(project, targets), criteria)
     loaded = {loaded.problem.name: loaded for loaded in problems}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import jsonschema
 import pytest
 import yaml
-from driver import ONE_CASE, ROOT, SUM, need, wait_for
+from driver import ONE_CASE, ROOT, SUM, need, statement, wait_for
 
 TWO_CASES = ONE_CASE + "  - {name: b, input: 3 3, expected: 6}\n"
 
@@ -126,6 +126,14 @@ def test_watch_in_a_flat_folder_sees_new_cases(space, tmp_path_factory):
     with watching(space, tmp_path_factory.mktemp("log") / "log") as round_after:
         assert "(1 AC," in round_after({})
         assert "(1 AC, 1 WA," in round_after({".cph/.a.py_00.prob": prob})
+
+
+def test_watch_sees_a_statement_come_and_change(space, tmp_path_factory):
+    space.write({"a.py": SUM, "a1.in": "1 1\n", "a1.out": "2\n"})
+    with watching(space, tmp_path_factory.mktemp("log") / "log") as round_after:
+        assert "(1 AC," in round_after({})
+        assert "(2 AC," in round_after({"a.md": statement()})
+        assert "(1 AC, 1 WA," in round_after({"a.md": statement(examples=[("2 3", "6")])})
 
 
 def test_an_edit_ends_the_search_for_a_cause(space, tmp_path_factory):

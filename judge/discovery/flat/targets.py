@@ -74,17 +74,22 @@ def _folders_of(sources: Sequence[Path], languages: Languages) -> dict[Path, Fla
 
 
 def load_settings(
-    name: str, paths: Sequence[Path], other_cases: Path | None, languages: Languages
+    name: str,
+    paths: Sequence[Path],
+    other_cases: Path | None,
+    languages: Languages,
+    is_grading: bool,
 ) -> LoadedProblem | None:
     """Load the settings beside the first source that has some, for cases from elsewhere."""
     sources = [Path(os.path.abspath(path)) for path in paths]
     if not all(source.is_file() and languages.of_file(source) for source in sources):
         return None
     folders = _folders_of(sources, languages)
-    for parent, key in dict.fromkeys((f.parent, folders[f.parent].problem_of(f)) for f in sources):
+    problems = dict.fromkeys((f.parent, folders[f.parent].problem_of(f)) for f in sources)
+    for parent, key in problems:
         found = settings_of(folders[parent], key, sources)
-        # A folder that does not hold the cases may be an author's, who must not state the rules.
-        if other_cases and not other_cases.resolve().is_relative_to(parent.resolve()):
+        is_apart = other_cases and not other_cases.resolve().is_relative_to(parent.resolve())
+        if is_grading or is_apart or len(problems) > 1:  # An author must not state the rules.
             found.statements = []
             found.settings.pop("statement", None)
         if found.settings or found.statements:

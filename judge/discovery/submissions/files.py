@@ -21,6 +21,7 @@ from judge.errors import JudgeError
 from judge.files import names_in
 from judge.formats.cached import prepared_copy
 from judge.names.folders import is_junk, own_files
+from judge.names.statements import PDF, is_generic_statement
 from judge.units import MB
 
 _MOST_NESTED = 3
@@ -91,9 +92,13 @@ class SentFiles:
 
 def candidates(folder: Path) -> list[Path]:
     """List what may be an entry."""
-    paths = [path for path in entries_in(folder) if not _NOT_AN_ENTRY.fullmatch(path.name)]
+    paths = [path for path in entries_in(folder) if not _is_teachers(path.name)]
     others = [path for path in paths if path.name.lower() not in _VPL_LISTS]
     return others if len(others) < len(paths) and any(map(vpl_attempts, others)) else paths
+
+
+def _is_teachers(name: str) -> bool:
+    return bool(_NOT_AN_ENTRY.fullmatch(name)) or is_generic_statement(name) or name.lower() == PDF
 
 
 def is_container(path: Path) -> bool:

@@ -27,7 +27,10 @@ def solutions_from(
 ) -> Iterator[Solution]:
     """`collection` is the path as the user wrote it. `problems` are all that are judged now."""
     name = problem.problem.name
+    statement = problem.problem.statement and problem.problem.statement.resolve()
     for entry in entries:
+        if statement and [path for _, path in entry.parts] == [statement]:
+            continue
         submission = Submission(collection, entry.identifier, entry.remark)
         try:
             if entry.obstacle:
