@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from judge.input_spec.from_statement.blocks.choices import Choices, readings
 from judge.input_spec.from_statement.blocks.kinds import kinds_in
@@ -14,6 +15,7 @@ from judge.input_spec.from_statement.layout import Layout
 from judge.input_spec.from_statement.sentences import Sentence
 
 _MOST_READINGS = 120
+_MOST_LAYOUTS = 4
 _MOST_STARTS = 3  # The first blocks of an input section may be about something else.
 
 
@@ -24,20 +26,23 @@ def block_layouts(
 
     Whether `A1` is `A_1` shows in the block itself, so `is_flattened` changes nothing.
     """
-    parts = Parts(sentences, samples)
-    seen = set()
+    return islice(_fitting(Parts(sentences, samples), samples), _MOST_LAYOUTS if samples else 1)
+
+
+def _fitting(parts: Parts, samples: Sequence[bytes]) -> Iterator[Layout]:
+    seen, most_departures = set(), _MOST_READINGS
     for start in range(min(len(parts.blocks), _MOST_STARTS)):
         for choices in readings(_MOST_READINGS):
             try:
                 layout = _layout(parts, start, choices, samples)
             except BadBlock:
                 continue
-            if layout.input_format not in seen:
-                seen.add(layout.input_format)
-                if fits(layout.input_format, [rule.text for rule in layout.rules], samples):
-                    yield layout
-                    if not samples:  # Then nothing speaks for a less literal reading.
-                        return
+            key = (layout.input_format, tuple(rule.text for rule in layout.rules))
+            # Small samples fit many readings. They do not speak for a less literal one.
+            if key not in seen and choices.departures <= most_departures and fits(*key, samples):
+                most_departures = choices.departures
+                yield layout
+            seen.add(key)
 
 
 def _layout(parts: Parts, start: int, choices: Choices, samples: Sequence[bytes]) -> Layout:

@@ -15,6 +15,7 @@ class Choices:
     def __init__(self, plan: dict[int, int] | None = None) -> None:
         self._plan = plan or {}
         self._widths: list[int] = []
+        self.departures = 0
 
     def pick(self, options: Sequence[T]) -> T:
         self._widths.append(len(options))
@@ -22,7 +23,8 @@ class Choices:
 
     def departs(self) -> bool:
         """Tell whether to read something in another way than it is written."""
-        return self.pick((False, True))
+        self.departures += (does := self.pick((False, True)))
+        return does
 
     def again(self) -> Choices:
         return Choices(self._plan)

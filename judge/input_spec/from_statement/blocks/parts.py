@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from judge.input_spec.from_statement.blocks.loops import Row, Unit, folded, words_in
-from judge.input_spec.from_statement.blocks.words import BadBlock, Word, lines_of
+from judge.input_spec.from_statement.blocks.words import MOST_LETTERS, BadBlock, Word, lines_of
 from judge.input_spec.from_statement.sentences import FORMULA, LITERAL, Sentence
 
 _MOST_BLOCKS = 30
@@ -17,6 +17,7 @@ _MOST_SENTENCES = 500
 # The start of an item such as "`1 x y`: add an edge", after a title such as "Type 1:".
 _SHAPE = re.compile(rf"(?:[^`$:]{{0,20}}(?:\$?[0-9]\$?)? ?: *)?((?:(?:{LITERAL}|{FORMULA}) ?)+)")
 _BARE_SHAPE = re.compile(r"([0-9]{1,2}(?: +[^\W\d]\w{0,3})*) *[:\uff1a]")
+_SHAPE_WITHIN = re.compile(r"`[0-9](?: [\w\\${}]{1,12}){1,8}`")
 _SEVERAL = re.compile(
     r"\b(?:multiple|several|each|more|many|of) (?:the )?(?:data ?set|test ?case|case)"
     r"|test ?cases|data ?sets|end of (?:the )?(?:input|file)|\bEOF\b|input (?:ends|terminates)"
@@ -41,14 +42,14 @@ class Parts:
     def __init__(self, sentences: Sequence[Sentence], samples: Sequence[bytes]) -> None:
         self._sentences = sentences[:_MOST_SENTENCES]
         self._samples = samples
+        self.block_sentences = [s for s in sentences if s.is_verbatim and s.section == "input"]
         self._keys: set[str] = set()
-        self._prose = " ".join(s.text for s in self._sentences if not s.is_verbatim)
+        self._prose = " ".join(s.text for s in self._sentences if not s.is_verbatim)[:50_000]
 
     @cached_property
     def blocks(self) -> list[Block]:
         """The input section's blocks, but for those that cannot be read."""
-        found = [s for s in self._sentences if s.is_verbatim and s.section == "input"]
-        return list(self._readable((s.text, s) for s in found[:_MOST_BLOCKS]))
+        return list(self._readable((s.text, s) for s in self.block_sentences[:_MOST_BLOCKS]))
 
     def block(self, text: str, sentence: Sentence) -> Block:
         """Read one block. It may raise BadBlock."""
@@ -71,17 +72,17 @@ class Parts:
             shapes = [
                 (shape, sentence)
                 for sentence in self._sentences
-                if sentence.section == section and (shape := _shape(sentence))
+                if sentence.section == section
+                for shape in _shapes(sentence)
             ]
             blocks = self._readable(iter(shapes[:_MOST_BLOCKS]))
-            kinds = [block for block in blocks if block.rows and all(map(_is_kind, block.rows))]
-            rows = [row for block in kinds for row in block.rows or ()]
-            if any(self._starts_a_line(row) for row in rows):
-                return kinds
+            found = [block for block in blocks if block.rows and all(map(_is_kind, block.rows))]
+            numbered = [block for block in found if _mark(block).isdecimal()]
+            if any(_mark(block) in self.first_words for block in numbered or found):
+                return numbered or found
+            if len(found) == 1 and len(list(words_in(found[0].units))) > 1:
+                return found
         return []
-
-    def _starts_a_line(self, row: Row) -> bool:
-        return next(words_in([row])).base in self.first_words
 
     @cached_property
     def first_words(self) -> Collection[str]:
@@ -102,6 +103,13 @@ class Parts:
         said = [s for s in self._sentences if not s.is_verbatim and _SEVERAL.search(s.text)]
         return min(said, key=lambda sentence: sentence.section != "input", default=None)
 
+    def counts_tests(self, symbol: str) -> bool:
+        """Tell whether the statement calls a variable the number of tests."""
+        before = rf"\b{re.escape(symbol)}\W{{1,3}}(?:\w+ ){{0,5}}(?:test ?cases|data ?sets|cases)"
+        after = rf"(?:test ?cases|data ?sets)\W{{1,3}}{re.escape(symbol)}\b"
+        is_usual = symbol in ("T", "t") and self.several_tests
+        return bool(is_usual or re.search(f"{before}|{after}", self._prose))
+
     @cached_property
     def end_mark(self) -> str | None:
         """The line that ends every sample, if it looks like a mark for the end."""
@@ -120,13 +128,19 @@ class Parts:
         return count > (6 if indexes else 2)
 
 
-def _shape(sentence: Sentence) -> str:
+def _shapes(sentence: Sentence) -> list[str]:
+    """List the pieces of a sentence that may each show a kind of line."""
+    text = sentence.text[:MOST_LETTERS]
     if sentence.is_verbatim:
-        return sentence.text if sentence.section != "input" else ""
-    found = _SHAPE.match(sentence.text[:300]) or _BARE_SHAPE.match(sentence.text[:300])
-    if not found or not (sentence.is_item or re.match(r" *(?::|$)", sentence.text[found.end(1) :])):
-        return ""
-    return found[1]
+        return [text] if sentence.section != "input" else []
+    found = _SHAPE.match(text[:300]) or _BARE_SHAPE.match(text[:300])
+    if found and re.match(r" *(?:[:\uff1a]|-+ |$)", text[found.end(1) :]):
+        return [found[1]]
+    return _SHAPE_WITHIN.findall(text)
+
+
+def _mark(block: Block) -> str:
+    return next(words_in(block.units)).base
 
 
 def _is_kind(row: Row) -> bool:

@@ -43,6 +43,8 @@ class Variables:
         self.first_index: dict[str, int] = {}
         self.unread: list[Unread] = []
         self.counts: set[str] = set()
+        self.local_names: dict[Sentence, dict[str, str]] = {}
+        self._lists: set[str] = set()
         self._taken: set[str] = set()
 
     def add(self, word: Word, scope: Scope, sentence: Sentence, shape: str) -> str:
@@ -57,17 +59,27 @@ class Variables:
         if not (name := shared.get(symbol + shape, "")):
             spelled = word.base + "".join(fixed) if word.is_flat else symbol
             name = shared[symbol + shape] = self.add_unnamed(spelled, sentence)
-            if self.names.setdefault(symbol, name) != name:
-                cause = f"`{symbol}` has two meanings, and the second is called `{name}` here"
-                self.unread.append(Unread(sentence.text, cause))
+            self._name(symbol, name, bool(word.running), sentence)
             self.names.setdefault(spelled.strip("|"), name)
         self.introduced.setdefault(sentence, {})[name] = None
         if scope.first not in (None, 1) and word.running:
             self.first_index[name] = scope.first or 0
         scope.variables[word.key] = name
-        if word.running:
+        if word.indexes and not fixed:
             scope.variables.setdefault(word.base, name)  # As in `k_1 a_1 ... a_k`.
         return name
+
+    def _name(self, symbol: str, name: str, is_list: bool, sentence: Sentence) -> None:
+        self._lists.update([name] if is_list else ())
+        if (other := self.names.setdefault(symbol, name)) == name:
+            return
+        if is_list != (other in self._lists):  # As `n` and `n_i` may be in one block.
+            self.names[symbol], listed = (other, name) if is_list else (name, other)
+            symbol, name = f"{symbol}_i", listed
+            if self.names.setdefault(symbol, name) == name:
+                return
+        if self.local_names.setdefault(sentence, {}).setdefault(symbol, name) != name:
+            self.unread.append(Unread(sentence.text, f"`{symbol}` has too many meanings"))
 
     def add_unnamed(self, wish: str, sentence: Sentence) -> str:
         """Add a variable that no symbol stands for."""

@@ -17,7 +17,7 @@ _ORDINALS = {"first": "1", "second": "2", "third": "3"}
 _PLAIN = {
     r"\\\\|\\newline": "\n",
     r"\\(?:begin\{array\}|[hv]space\*?|begin|end|[hv]?phantom) *\{[^{}]*\}": " ",
-    r"\\[lcvd]?dots[bc]?|[\u22ee\u22ef\u22f1]|\.(?: ?\.)+|[\u30fb\u00b7\u22c5]{2,}": _DOTS,
+    r"\\[lcvd]?dots|[\u22ee\u22ef\u22f1]|\.(?: ?\.)+|[\u30fb\u00b7\u22c5]{2,}": _DOTS,
     r"\\[,;:! ]|\\q?quad|\\space|\\enspace|[~&\t]": " ",
     r"\\(?:times|cdot|ast)(?![a-z])|[\u00d7\u00b7\u22c5\u2217]": "*",
     r"[\u2212\u2013\u2010]": "-",
@@ -26,7 +26,7 @@ _PLAIN = {
     r"\\ell(?![a-z])|\u2113": "l",
     r"\\[dt]?frac *\{([^{}]*)\} *\{([^{}]*)\}": r"(\1)/(\2)",
     r"\\(?:(?:text|math|operatorname|bold)[a-z]*|rm|it|bf|tt|sf|left|right)(?![a-z]) *": "",
-    r"[$`\u200b\ufeff\r]|\\(?=[A-Za-z#%])": "",
+    r"\\?[$`]|[\u200b\ufeff\r]|\\(?=[A-Za-z#%])": "",
     r" +": " ",
     r" ?([_^]) ?": r"\1",
     r"_([-+,])_": r"\1",
@@ -236,7 +236,7 @@ def _with_equal_ranks(lines: Lines, keys: Collection[str]) -> Lines:
     changed: dict[Word | Dots, Word] = {}
     for words in families.values():
         first = words[0].indexes[0]
-        is_several = len(words) > 1 and re.fullmatch("[01ij][012ijk]{1,2}", first)
+        is_several = len(words) > 1 and re.fullmatch("[01ij][012ijk]{1,2}|[01][a-z]", first)
         rank = max(len(first) if is_several else 1, *(len(word.indexes) for word in words))
         parts = {
             word: split(word.indexes[0], rank, keys)

@@ -50,11 +50,13 @@ class Writer:
 
     def layout(self) -> Layout:
         lines = self._input()
-        variables = self._variables
+        variables, used = self._variables, {block.sentence for block in self._used}
+        self._unread += (Unread(s.text) for s in self._parts.block_sentences if s not in used)
         return Layout(
             "\n".join(lines),
             "\n".join(dict.fromkeys(block.sentence.text for block in self._used)),
             variables.names,
+            local_names=variables.local_names,
             introduced={sentence: tuple(names) for sentence, names in variables.introduced.items()},
             first_index=variables.first_index,
             rules=tuple(self._rules),
@@ -121,7 +123,7 @@ class Writer:
             return [f"{self._variable(word, scope.inner(loop))}[{header.removesuffix(' lines')}]"]
         else:
             is_all = not following and not scope.depth and list(scope.variables) == [header[:-6]]
-            are_tests = is_all and bool(self._parts.several_tests)
+            are_tests = is_all and self._parts.counts_tests(header[:-6])
             shape = self._lines(loop.body, scope.inner(loop))
         header = re.sub(r"\blines(?= until|$)", "tests", header) if are_tests else header
         if len(shape) == 1 and not are_tests and " lines" not in shape[0]:
@@ -141,6 +143,8 @@ class Writer:
         if not counts and not is_last:
             raise BadBlock("it does not say how many lines there are", self.line)
         if not (count := self._choices.pick(counts + [""] * is_last)):
+            if not self._parts.several_tests:
+                self._doubt("only the samples suggest that the lines go on until the end")
             return f"{self._counter(loop)} lines until end"
         if len(counts) > 1 or loop.count:
             self._doubt(f"only the samples suggest that `{count}` is a number of lines")
@@ -176,11 +180,12 @@ class Writer:
         is_placeholder = bool(_PLACEHOLDER.search(word.base))
         listed = self._parts.listed_kinds if is_placeholder or len(word.base) == 1 else []
         rows = [row for block in kinds for row in block.rows or ()]
-        are_marked = len(rows) > 1 and all(self._marks(rows))
+        is_line = (is_placeholder or word.base == "q") and not _TESTS.search(word.base)
+        are_kinds = all(self._marks(rows)) or (is_line and len(rows) == len(kinds))
         ways = ["block"] * bool(self._pending) + ["kinds"] * (len(rows) > 1)
-        ways = (ways[::-1] if are_marked else ways) + ["listed"] * bool(listed)
-        is_line = is_placeholder and not _TESTS.search(word.base)
-        way = self._choices.pick([*ways, "sampled" * is_line] if is_placeholder else ["", *ways])
+        ways = (ways[::-1] if are_kinds else ways) + ["listed"] * bool(listed)
+        ways += ["sampled"] * is_line
+        way = self._choices.pick([*ways, ""] if is_placeholder else ["", *ways])
         if way == "sampled":
             return [self._sampled(word)]
         if way == "block":
@@ -217,7 +222,8 @@ class Writer:
         outer, kinds = self._block, []
         rows = [(block, row) for block in blocks for row in block.rows or ()]
         marks = self._marks([row for _, row in rows])
-        if not all(marks):
+        firsts = {next(words_in([row])).key for _, row in rows}
+        if len(rows) > 1 and not (all(marks) and len(firsts) == len({r.items for _, r in rows})):
             self._doubt("it does not say how to tell the kinds of lines apart")
         shared: dict[str, str] = {}
         for (self._block, row), is_marked in zip(rows, marks, strict=True):
@@ -292,10 +298,10 @@ class Writer:
             self._doubt(f"the indexes of `{words[0].base}` were not understood")
         if is_word and length:
             self._rules.append(StatedRule(f"len({name}) = {length}", self._block.sentence.text))
-        elif not length and (symbol := _only_symbol(loop.count)):
-            self._variables.names.setdefault(symbol, f"len({name})")
         elif not length and not is_word:
             self._doubt(f"it does not say how many `{words[0].base}` there are")
+        if not length and (symbol := _only_symbol(loop.count)):
+            self._variables.names.setdefault(symbol, f"len({name})")
         return name if is_word else f"{name}[{length}]"
 
     def _length(self, loop: Loop, scope: Scope) -> str:
