@@ -16,6 +16,8 @@ from judge.model.problem import Case, Validator
 if TYPE_CHECKING:
     from judge.input_spec.language.description import Description
 
+_VALID, _INVALID = 42, 43  # From a `validate` function, so that an early exit is not valid.
+
 
 def runnable_validators(session: Session, validators: Sequence[Validator]) -> list[Validator]:
     """Leave out, with a warning, each optional validator whose language is not installed."""
@@ -45,14 +47,26 @@ def objection(
         program = session.tool(validator.source, "validator")
         arguments = case.validator_arguments.get(validator.source.path, ())
         files = {**validator.files, **case.files}
-        with session.run_tool(program, arguments, case.input, limits, files=files) as run:
-            if run.status == validator.valid_status and not run.exceeded:
+        driver = "call_validator.py" if _is_function(validator) else ""
+        with session.run_tool(program, arguments, case.input, limits, driver, files) as run:
+            if run.status == (_VALID if driver else validator.valid_status) and not run.exceeded:
                 continue
             name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
             if run.exceeded or run.status < 0:
                 return f"the validator {name} {run.ending()}"
+            if driver and run.status != _INVALID:
+                return f"the validator {name} failed on this input: {said or 'it ' + run.ending()}"
             return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
     return None
+
+
+def _is_function(validator: Validator) -> bool:
+    path = validator.source.path
+    if path.suffix != ".py" or validator.source.command or not path.is_file():
+        return False
+    from judge.judging.validator_function import is_function
+
+    return is_function(path.read_bytes())
 
 
 def input_fault(

@@ -113,6 +113,8 @@ def settings_of(folder: FlatFolder, key: str, sources: Sequence[Path]) -> CaseSe
 def _note_unnamed_tools(
     folder: FlatFolder, key: str, solutions: Collection[Path], found: CaseSet
 ) -> None:
+    if "validator" not in found.settings and (file := _validator_function(folder, key)):
+        found.settings["validator"] = Source(file)
     if "interactor" in found.settings:
         return
     if "checker" not in found.settings and (
@@ -122,6 +124,18 @@ def _note_unnamed_tools(
     if file := _unnamed_tool(folder, key, Purpose.INTERACTOR, solutions):
         reason, step = "no setting names it", "Name it with --interactor, or move it away."
         found.ignored.append(IgnoredFile(file.resolve(), reason, IntendedAs.VALIDATOR, step))
+
+
+def _validator_function(folder: FlatFolder, key: str) -> Path | None:
+    """Find a problem's `validate` function. How to call any other validator is not known."""
+    file = folder.tool_for(key, Purpose.VALIDATOR)
+    if not file or file.suffix != ".py" or not file.is_file():
+        return None
+    if folder.sources[file].is_generic and not folder.has_only(key):
+        return None
+    from judge.judging.validator_function import is_function
+
+    return file if is_function(file.read_bytes()) else None
 
 
 def _unnamed_tool(

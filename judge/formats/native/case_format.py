@@ -227,7 +227,9 @@ SETTINGS = {
     "generator": generated_cases.GENERATOR.meaning(
         "A program that prints one input. Its arguments may hold {seed} and {size}."
     ),
-    "validator": _PROGRAM.meaning("A program that exits with 0 if its input is valid."),
+    "validator": _PROGRAM.meaning(
+        "A program that exits with 0 if its input is valid, or a Python file with validate(input)."
+    ),
     "statement": Shape(_read_statement, PATH.schema).meaning(
         "The file with the problem's statement: Markdown, LaTeX, HTML or plain text."
     ),
