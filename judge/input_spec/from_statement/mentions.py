@@ -1,0 +1,250 @@
+"""What each part of a sentence says about the lines of an input: its symbols, counts and cue words.
+
+Symbols and counts come from formulas, so they are found in any language. Words only add evidence.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from judge.input_spec.from_statement.sentences import FORMULA, LITERAL, Sentence
+from judge.input_spec.language.notation import plain_signs
+
+
+class Counted(Enum):
+    """What the words after a count say that it counts."""
+
+    LINES = auto()
+    VALUES = auto()
+    LETTERS = auto()
+    OTHER = auto()
+
+
+class Symbol(NamedTuple):
+    name: str  # As `Layout` writes it.
+    at: int
+    is_list: bool  # It has an index, as in `a_i`.
+    is_declared: bool  # It is named for its own sake, and not only in a condition or as an index.
+
+
+class Count(NamedTuple):
+    formula: str  # In ASCII, with the statement's symbols.
+    at: int
+    counted: Counted
+    of: str = ""  # The list whose dots imply it, as in `a_1, ..., a_n`.
+
+
+class Mention(NamedTuple):
+    """A sentence, or a piece of one, that tells of one line or one group of lines."""
+
+    sentence: Sentence
+    symbols: tuple[Symbol, ...]
+    counts: tuple[Count, ...]
+    first_indexes: tuple[tuple[str, int], ...]
+    tag: str  # The word that its kind of line starts with, as in "`2 l r`: print the sum".
+    names_line: bool
+    goes_on: bool  # It has a word such as "then" or "follows".
+    is_in_test: bool
+    names_tests: bool  # It says that there are several.
+
+
+_LINE = (
+    r"lines?|rows?|rad(?:en|er|erna)?|lignes?|zeilen?|l[ií]neas?|linhas?|rig(?:a|he)|baris"
+    r"|wiersz\w*|lini\w+|regels?|linjer?|\u0441\u0442\u0440\u043e\u043a\w*"
+)
+_NOUNS = {
+    Counted.LINES: re.compile(rf"\b(?:{_LINE})\b|\u884c", re.IGNORECASE),
+    Counted.LETTERS: re.compile(r"\b(?:characters?|letters?|symbols?|digits?|tecken|lettres)\b"),
+    Counted.VALUES: re.compile(
+        r"\b(?:integers?|numbers?|values?|words?|strings?|reals?|floats?|elements?|names?"
+        r"|(?:hel)?tal(?:en)?|entiers?|nombres?)\b"
+    ),
+}
+# In "the number of rows", and in "row $i$", the word is no cue for a line of the input.
+_LINE_CUE = re.compile(
+    rf"(?<!number of )(?<!antalet )(?<!nombre de )\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
+    re.IGNORECASE,
+)
+_BOUNDARY = re.compile(r"[,;:]|\b(?:and|followed|then|while|where)\b")
+_GOES_ON = re.compile(
+    r"\b(?:then|next|follow\w*|finally|after\w*|contain\w*|consist\w*|(?:start|begin)s?"
+    r"|f\u00f6ljer|sedan|d\u00e4refter|ensuite|puis)\b",
+    re.IGNORECASE,
+)
+_TESTS = r"(?:(?:test ?)?cases?|tests?|data ?sets?|scenarios?|sets? of input data|testfall)"
+_IN_TEST = re.compile(rf"\b(?:each|every|a|the|varje) {_TESTS}\b", re.IGNORECASE)
+_SEVERAL_TESTS = re.compile(
+    rf"(?:\b(?:number of|several|multiple|many|more|sequence of|series of|antalet)|\$) {_TESTS}\b",
+    re.IGNORECASE,
+)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?|single|pairs?)\b", re.IGNORECASE)
+_PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL})")
+_LISTING = re.compile(r"\$ *,? *(?:\.\.\.?|\u2026) *,? *\$|(?<=[0-9}])\$, *\$(?=[^$]{1,6}_)")
+_SYMBOL = re.compile(
+    r"(?<![\\A-Za-z])\\?(?P<base>[^\W\d_]+'?)"
+    r"(?:_(?:\{(?P<long>(?:[^{}]|\{[^{}]*\})*)\}|(?P<short>\\?[^\W\d_]+|[0-9]+))"
+    r"|\[(?P<bracket>[^\[\]]*)\](?:\[[^\[\]]*\])?)?"
+)
+_OPERATORS = frozenset(
+    "min max sum prod gcd lcm log sqrt frac dfrac binom lfloor rfloor lceil rceil mod pmod in for "
+    "all forall and or not to pm infty lvert rvert vert mid qquad operatorname circ sim".split()
+)
+_RELATION = re.compile(r"[<>=]| in ")
+_ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
+_FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
+_INDEXES = frozenset("ijk")
+_NEAR = 32  # Letters between a count and the noun that it counts.
+_LONGEST = 1500
+
+
+def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Mention]:
+    found = []
+    for sentence in sentences:
+        text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.text[:_LONGEST])
+        # Words are searched for in a copy of the same length, which has no formulas.
+        words = _PIECE.sub(lambda piece: "$" * len(piece[0]), text)
+        for start, end in pairwise([0, *_breaks(words), len(text)]):
+            found.append(_mention(sentence, text[start:end], words[start:end], is_flattened))
+    return found
+
+
+def _breaks(words: str) -> Iterator[int]:
+    """Find where a sentence turns to another line, as in "..., and the second line has"."""
+    for before, cue in pairwise(_LINE_CUE.finditer(words)):
+        if boundaries := list(_BOUNDARY.finditer(words, before.end(), cue.start())):
+            yield boundaries[-1].start()
+
+
+def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> Mention:
+    symbols: list[Symbol] = []
+    counts = list(_counts_in_words(words))
+    first_indexes, tag = [], ""
+    for piece in _PIECE.finditer(text):
+        before, after = words[: piece.start()], words[piece.end() :]
+        formula = _plain(piece[0][1:-1], is_flattened)
+        if not tag and (first := _tag(formula, before, bool(piece["literal"]))):
+            tag, formula = first, formula[len(first) :]
+        if piece["literal"] and not (tag or re.fullmatch(r"\w{1,9}(?: \w{1,9})+", formula)):
+            continue
+        is_aside = before.count("(") > before.count(")") or formula[:1] + formula[-1:] == "()"
+        is_condition = bool(_RELATION.search(formula))
+        is_index = bool(_ORDINAL.match(after)) or bool(re.search(rf"(?i)\b(?:{_LINE}) $", before))
+        is_declared = not is_index and not (is_aside and is_condition)
+        symbols += _symbols(formula, piece.start(), is_declared, is_condition)
+        if dotted := _dotted(formula):
+            name, first_index, count = dotted
+            counts += [] if is_condition else [Count(count, piece.start(), Counted.VALUES, name)]
+            first_indexes.append((name, first_index))
+        elif piece["formula"] and not is_condition and not is_index:
+            counts += _counts_in_formula(formula, piece.start(), before, after)
+    return Mention(
+        sentence,
+        _each_once(symbols, text),
+        tuple(sorted(counts, key=lambda count: count.at)),
+        tuple(first_indexes),
+        tag,
+        bool(_LINE_CUE.search(words)),
+        bool(_GOES_ON.search(words)),
+        bool(_IN_TEST.search(words)),
+        bool(_SEVERAL_TESTS.search(words)),
+    )
+
+
+def _plain(formula: str, is_flattened: bool) -> str:
+    plain = plain_signs(formula.replace('"', "")).replace("~", " ")
+    plain = re.sub(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", plain)
+    plain = re.sub(r"\b([^\W\d_])\((?=[\w, ]{1,6}\))([^()]*)\)", r"\1_{\2}", plain)
+    if is_flattened and "_" not in plain:
+        plain = _FLAT_INDEX.sub(r"\1_{\2}", plain)
+        plain = re.sub(r"(\b(\w)_\{.*\.\.\. *,? *\2)([^\W_][\w+,-]*)", r"\1_{\3}", plain)
+    return plain
+
+
+def _tag(formula: str, before: str, is_literal: bool) -> str:
+    """Give the first word of a kind of line, if the formula shows one."""
+    is_at_start = not re.search(r"\w", before)
+    if found := re.match(r"[0-9](?= +[^\W\d])" + ("|[0-9]$" if is_at_start else ""), formula):
+        return found[0]
+    found = re.match(r"\S+(?= +[^\W\d]\b)" + (r"|\S+$" if is_at_start else ""), formula)
+    return found[0] if found and is_literal else ""
+
+
+def _symbols(formula: str, at: int, is_declared: bool, is_condition: bool) -> list[Symbol]:
+    found = []
+    is_dotted = "..." in formula
+    for symbol in _SYMBOL.finditer(formula):
+        if (base := symbol["base"]) in _OPERATORS:
+            continue
+        index = re.sub(r"[\\{} ]", "", symbol["long"] or symbol["short"] or symbol["bracket"] or "")
+        letters = set(re.findall(r"[^\W\d_]+", index))
+        is_list = bool(index) and (
+            is_dotted or "," in index or any(set(word) <= _INDEXES for word in letters)
+        )
+        name = base if is_list or not index else f"{base}_{index}"
+        # A condition is a poor guide to the order, since it may name a later value as a bound.
+        place = at + symbol.start() + (_LONGEST if is_condition and not is_declared else 0)
+        found.append(Symbol(name, place, is_list, is_declared))
+    return found
+
+
+def _each_once(symbols: Sequence[Symbol], text: str) -> tuple[Symbol, ...]:
+    indexes = {letter for index in re.findall(r"_(\{[^{}]*\}|\w)", text) for letter in index}
+    merged: dict[str, Symbol] = {}
+    for symbol in sorted(symbols, key=lambda symbol: (not symbol.is_declared, symbol.at)):
+        first = merged.get(symbol.name, symbol)
+        is_index = symbol.name in indexes & _INDEXES
+        merged[symbol.name] = first._replace(
+            is_list=first.is_list or symbol.is_list, is_declared=first.is_declared and not is_index
+        )
+    return tuple(sorted(merged.values(), key=lambda symbol: symbol.at))
+
+
+def _dotted(formula: str) -> tuple[str, int, str] | None:
+    """Read `a_1, ..., a_n` as its symbol, its first index and its count."""
+    left, dots, right = formula.partition("...")
+    first, last = _SYMBOL.search(left), _SYMBOL.search(right)
+    if not dots or not first or not last or first["base"] != last["base"]:
+        return None
+    last = [symbol for symbol in _SYMBOL.finditer(right) if symbol["base"] == first["base"]][-1]
+    start, end = (
+        (symbol["long"] or symbol["short"] or symbol["bracket"] or "").split(",")[-1].strip()
+        for symbol in (first, last)
+    )
+    if not re.fullmatch("[0-9]", start) or not end:
+        return None
+    offset = 1 - int(start)
+    if (shifted := re.fullmatch(r"(\w+) *([-+]) *([0-9])", end)) and offset:
+        end, offset = shifted[1], offset + int(shifted[2] + shifted[3])
+    return first["base"], int(start), f"{end}{offset:+}" if offset else end
+
+
+def _counts_in_formula(formula: str, at: int, before: str, after: str) -> list[Count]:
+    if re.search(r"\b(?:length|width|size|längd|longueur)(?: exactly| of)? $", before):
+        return [Count(formula, at, Counted.LETTERS)]
+    counted = _counted(after)
+    sides = re.fullmatch(r" *(\w+) *\* *(\w+) *", formula)
+    if sides and counted is Counted.OTHER:  # As in "an $n \times m$ grid".
+        return [Count(sides[1], at, Counted.LINES), Count(sides[2], at + 1, Counted.LETTERS)]
+    return [Count(formula, at, counted)]
+
+
+def _counts_in_words(words: str) -> Iterator[Count]:
+    for number in _NUMBER.finditer(words):
+        word = number[0].lower()
+        value = {"a": 1, "an": 1, "single": 1, "pair": 2, "pairs": 2}.get(word)
+        value = value or (_NUMBERS.index(word) + 1 if word in _NUMBERS else int(word))
+        if (counted := _counted(words[number.end() :])) is not Counted.OTHER:
+            yield Count(str(value), number.start(), counted)
+
+
+def _counted(after: str) -> Counted:
+    """Find the noun that follows a count, past any adjectives."""
+    near = re.split(r"[$,.;:()]|\b(?:the|is|are|and|with|in|on|to|for)\b", after[: 2 * _NEAR])[0]
+    nouns = {kind: found.start() for kind, noun in _NOUNS.items() if (found := noun.search(near))}
+    kind = min(nouns, key=nouns.__getitem__, default=Counted.OTHER)
+    return kind if nouns.get(kind, 0) <= _NEAR else Counted.OTHER
