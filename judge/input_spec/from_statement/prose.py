@@ -6,6 +6,7 @@ leaves unexplained, and the samples rule out most of them. A beam search keeps t
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -33,6 +34,9 @@ from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.reading import lines_of
 
 _BEAM = 16
+# How much more than the best draft another may cost. The wider searches are seldom needed.
+_SLACKS = (2.4, 4.8, 8.0)
+_MOST_STEPS = 6000
 _MOST_MENTIONS = 60
 _MOST_WORDS = 2000  # Of the samples that steer the search. All of them check its result.
 _MOST_FIELDS = 12
@@ -107,20 +111,28 @@ def prose_layouts(
     mentions = mentions_of(told[:_MOST_MENTIONS], is_flattened)[:_MOST_MENTIONS]
     if not mentions:
         return
-    names_tests = any(mention.names_tests for mention in mentions)
-    drafts, done = [Draft(Outline.empty(_steering(samples)))], []
+    empty, effort = Outline.empty(_steering(samples)), iter(range(_MOST_STEPS))
+    searches = (_search(mentions, empty, slack, effort) for slack in _SLACKS)
+    for draft in next(filter(None, searches), []):
+        if (layout := _layout(draft, mentions, sentences, samples)) is not None:
+            yield layout
+
+
+def _search(
+    mentions: Sequence[Mention], empty: Outline, slack: float, effort: Iterator[int]
+) -> list[Draft]:
+    """Give the drafts that cover the samples. Each step of the search takes one from `effort`."""
+    tests = next((mention for mention in mentions if mention.names_tests), None)
+    drafts, done = [Draft(empty)], []
     for at, mention in enumerate([*mentions, *[_NOTHING] * _UNTOLD_LINES]):
-        reader = _Reader(mention, mentions[at + 1 :], names_tests)
-        drafts = _cheapest([new for draft in drafts for new in reader.readings(draft)])
+        drafts = _Reader(mention, mentions[at + 1 :], bool(tests), slack, effort).after(drafts)
         if at >= len(mentions) - 1 and (done := list(filter(None, map(_finished, drafts)))):
             break
     for at, draft in enumerate(done):
         loops = (node for node in draft.outline.loop.body if isinstance(node, Loop))
-        if names_tests and not any(loop.are_tests for loop in loops):
-            done[at] = draft.paying(_DOUBTFUL, next(own for own in mentions if own.names_tests))
-    for draft in _cheapest(done):
-        if (layout := _layout(draft, mentions, sentences, samples)) is not None:
-            yield layout
+        if tests and not any(loop.are_tests for loop in loops):
+            done[at] = draft.paying(_DOUBTFUL, tests)
+    return _cheapest(done)
 
 
 def _steering(samples: Sequence[bytes]) -> list[list[Words]]:
@@ -185,14 +197,25 @@ def _length(formula: str, names: tuple[tuple[str, str], ...], is_in_loop: bool) 
 class _Reader:
     """Gives the ways to go on from a draft by one mention."""
 
-    def __init__(self, mention: Mention, later: Sequence[Mention], names_tests: bool) -> None:
+    def __init__(self, mention: Mention, later: Sequence[Mention], names_tests: bool, slack: float, effort: Iterator[int]) -> None:
+        self._slack, self._effort, self._ceiling = slack, effort, math.inf
         self._mention, self._later, self._names_tests = mention, later, names_tests
         # How many values the words say that a line has.
         kinds = (Counted.VALUES, Counted.LETTERS)
         counts = (count for count in mention.counts if count.counted in kinds and not count.of)
         self._widths = [int(own.formula) for own in counts if re.fullmatch("[0-9]{1,3}", own.formula)]
 
-    def readings(self, draft: Draft) -> Iterator[Draft]:
+    def after(self, drafts: Sequence[Draft]) -> list[Draft]:
+        found = []
+        for new in (new for draft in drafts for new in self._readings(draft)):
+            self._ceiling = min(self._ceiling, new.cost + self._slack)
+            found.append(new)
+        return _cheapest([new for new in found if new.cost <= self._ceiling])
+
+    def _is_hopeless(self, draft: Draft) -> bool:
+        return draft.cost > self._ceiling or next(self._effort, None) is None
+
+    def _readings(self, draft: Draft) -> Iterator[Draft]:
         mention, draft = self._mention, replace(draft, used=frozenset())
         is_cued = mention.names_line or mention.goes_on or not draft.variables
         yield self._settled(draft.paying(1.0 * mention.names_line, mention), draft)
@@ -230,7 +253,7 @@ class _Reader:
         return [cost for cost in costs if cost]
 
     def _steps(self, draft: Draft) -> Iterator[Draft]:
-        for start in self._starts(draft):
+        for start in () if self._is_hopeless(draft) else self._starts(draft):
             yield from self._lines(start)
             for opened in self._openings(start):
                 yield opened.paying(0.4, self._mention)  # Its body may be told of later.
@@ -266,7 +289,7 @@ class _Reader:
             told.add(length.text)
             cost = costs[count.counted] + 0.7 * is_fixed
             yield draft.paying(cost, self._mention).using(count), length, count
-        for name in draft.outline.visible[-6:]:
+        for name in draft.outline.visible[-6:] if draft.cost + _UNTOLD <= self._ceiling else ():
             for form, cost in (("{}", 0), ("{}-1", 0.5), ("{}+1", 0.7), ("2*{}", 0.9)):
                 length = _length(form.format("n"), (("n", name),), False)
                 if length and length.text not in told:
@@ -279,11 +302,13 @@ class _Reader:
         draft = draft.paying(_DOUBTFUL * draft.is_one_line, mention)
         loops: list[tuple[Draft, Loop, bool]] = []
         may_be_tests = self._names_tests and not outline.depth
+        first = outline.visible[0] if len(outline.loop.body) == 1 and outline.visible else ""
+        if may_be_tests and (tests := _length("n", (("n", first),), False) if first else None):
+            loops.append((draft, Loop(tests, (), True), False))
         for paid, length, count in self._lengths(draft, _AS_LOOP):
-            is_first = len(outline.loop.body) == 1 and length.text in outline.visible[:1]
-            are_tests = may_be_tests and is_first
+            are_tests = may_be_tests and length.text == first
             is_one_line = count is not None and count.counted is Counted.LINES
-            loops.append((draft if are_tests and not count else paid, Loop(length, (), are_tests), is_one_line))
+            loops.append((paid, Loop(length, (), are_tests), is_one_line))
         if not outline.depth and not any(isinstance(node, Loop) for node in outline.loop.body):
             cost = 0.8 if may_be_tests and not outline.loop.body else _UNTOLD + 1
             lasts = {cursor.lines[-1] for cursor in outline.cursors if cursor.lines}
@@ -301,6 +326,8 @@ class _Reader:
             draft = draft.paying(_DOUBTFUL, mention)
         if self._names_tests and mention.is_in_test and outline.loop.body and not outline.is_in_tests:
             draft = draft.paying(1.0, mention)
+        if self._is_hopeless(draft):
+            return
         for named, line in (*self._rows(draft), *self._kinds(draft)):
             longer = outline.then(line)
             # A loop of single lines is checked at once, so that the beam keeps no dead ends.
@@ -326,6 +353,8 @@ class _Reader:
             if not (after_head := draft.outline.then(head)):
                 continue
             for paid, length, count in self._lengths(replace(headed, outline=after_head), _AS_LIST):
+                if not draft.outline.then(Line((Row(tuple(fields), "rest", length),))):
+                    continue
                 dotted = (own for own in mention.symbols if count and own.name == count.of)
                 symbol = next(dotted, array)
                 is_listed = symbol is not None and symbol.is_list
@@ -387,7 +416,7 @@ class _Reader:
             if mention.tag and (mention.tag in widths or mention.sentence.is_item):
                 told.setdefault(mention.tag, mention)
         is_told = len(told) > 1 and told.keys() >= widths.keys()
-        if not is_told and len(set(widths.values())) == 1:
+        if not is_told and (len(set(widths.values())) == 1 or len(widths) > min(len(lines) - 1, 4)):
             return
         draft, rows = draft.paying(0 if is_told else _UNTOLD, self._mention), []
         for tag in sorted({*widths, *(told if is_told else ())}):
