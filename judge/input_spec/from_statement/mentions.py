@@ -64,9 +64,10 @@ _NOUNS = {
         r"|(?:hel)?tal(?:en)?|entiers?|nombres?)\b"
     ),
 }
-# In "the number of rows", and in "row $i$", the word is no cue for a line of the input.
+# In "the number of rows" and "the rest of the line", the word is no cue for a new line.
 _LINE_CUE = re.compile(
-    rf"(?<!number of )(?<!antalet )(?<!nombre de )\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
+    r"(?<!number of )(?<!antalet )(?<!nombre de )(?<!(?:of|on|in) the )(?<!th(?:is|at) )(?<!same )"
+    rf"\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
     re.IGNORECASE,
 )
 _BOUNDARY = re.compile(r"[,;:]|\b(?:and|followed|then|while|where)\b")
@@ -81,7 +82,20 @@ _SEVERAL_TESTS = re.compile(
     rf"(?:\b(?:number of|several|multiple|many|more|sequence of|series of|antalet)|\$) {_TESTS}\b",
     re.IGNORECASE,
 )
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBERS = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
 _NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?|single|pairs?)\b", re.IGNORECASE)
 _PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL})")
 _LISTING = re.compile(r"\$ *,? *(?:\.\.\.?|\u2026) *,? *\$|(?<=[0-9}])\$, *\$(?=[^$]{1,6}_)")
@@ -91,10 +105,46 @@ _SYMBOL = re.compile(
     r"|\[(?P<bracket>[^\[\]]*)\](?:\[[^\[\]]*\])?)?"
 )
 _OPERATORS = frozenset(
-    "min max sum prod gcd lcm log sqrt frac dfrac binom lfloor rfloor lceil rceil mod pmod in for "
-    "all forall and or not to pm infty lvert rvert vert mid qquad operatorname circ sim".split()
+    [
+        "min",
+        "max",
+        "sum",
+        "prod",
+        "gcd",
+        "lcm",
+        "log",
+        "sqrt",
+        "frac",
+        "dfrac",
+        "binom",
+        "lfloor",
+        "rfloor",
+        "lceil",
+        "rceil",
+        "mod",
+        "pmod",
+        "in",
+        "for",
+        "all",
+        "forall",
+        "and",
+        "or",
+        "not",
+        "to",
+        "pm",
+        "infty",
+        "lvert",
+        "rvert",
+        "vert",
+        "mid",
+        "qquad",
+        "operatorname",
+        "circ",
+        "sim",
+    ]
 )
 _RELATION = re.compile(r"[<>=]| in ")
+_ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
 _INDEXES = frozenset("ijk")
@@ -135,7 +185,8 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         is_condition = bool(_RELATION.search(formula))
         is_index = bool(_ORDINAL.match(after)) or bool(re.search(rf"(?i)\b(?:{_LINE}) $", before))
         is_declared = not is_index and not (is_aside and is_condition)
-        symbols += _symbols(formula, piece.start(), is_declared, is_condition)
+        if is_condition or not _ARITHMETIC.search(_SYMBOL.sub("", formula)):
+            symbols += _symbols(formula, piece.start(), is_declared, is_condition)
         if dotted := _dotted(formula):
             name, first_index, count = dotted
             counts += [] if is_condition else [Count(count, piece.start(), Counted.VALUES, name)]
@@ -144,7 +195,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
             counts += _counts_in_formula(formula, piece.start(), before, after)
     return Mention(
         sentence,
-        _each_once(symbols, text),
+        _each_once(symbols, text, counts),
         tuple(sorted(counts, key=lambda count: count.at)),
         tuple(first_indexes),
         tag,
@@ -192,7 +243,13 @@ def _symbols(formula: str, at: int, is_declared: bool, is_condition: bool) -> li
     return found
 
 
-def _each_once(symbols: Sequence[Symbol], text: str) -> tuple[Symbol, ...]:
+def _each_once(symbols: Sequence[Symbol], text: str, counts: Sequence[Count]) -> tuple[Symbol, ...]:
+    # In "$Q$ lines, each with $Q_i$", the list needs a symbol of its own.
+    sizes = {count.formula for count in counts if count.counted is Counted.LINES}
+    symbols = [
+        own._replace(name=f"{own.name}_i") if own.is_list and own.name in sizes else own
+        for own in symbols
+    ]
     indexes = {letter for index in re.findall(r"_(\{[^{}]*\}|\w)", text) for letter in index}
     merged: dict[str, Symbol] = {}
     for symbol in sorted(symbols, key=lambda symbol: (not symbol.is_declared, symbol.at)):

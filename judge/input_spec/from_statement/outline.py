@@ -178,7 +178,10 @@ def _past_row(row: Row, cursor: Cursor) -> Cursor | None:
         return None
     words = words[bool(row.tag) :]
     numbers = zip(row.fields, words, strict=False)
-    known = {**cursor.known, **{name: int(word) for name, word in numbers if INTEGER.fullmatch(word)}}
+    known = {
+        **cursor.known,
+        **{name: int(word) for name, word in numbers if INTEGER.fullmatch(word)},
+    }
     rest = len(words) - len(row.fields)
     wanted = row.length.among(known) if row.length else rest if row.array else 0
     return Cursor(cursor.lines, cursor.at + 1, known) if 0 <= rest == wanted else None

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count as numbers_from
+from itertools import takewhile
 from typing import NamedTuple
 
 from judge.errors import JudgeError
@@ -43,7 +44,25 @@ _MOST_FIELDS = 12
 _MOST_KINDS = 12
 _DEEPEST = 3
 _UNTOLD_LINES = 3  # That the samples may have after all that the statement tells of.
-_RESERVED = frozenset("i or and in mod line lines test tests min max sum len abs count".split())
+_RESERVED = frozenset(
+    [
+        "i",
+        "or",
+        "and",
+        "in",
+        "mod",
+        "line",
+        "lines",
+        "test",
+        "tests",
+        "min",
+        "max",
+        "sum",
+        "len",
+        "abs",
+        "count",
+    ]
+)
 
 # A step that costs this much goes against the statement, so the layout is doubted.
 _DOUBTFUL = 2.0
@@ -197,13 +216,24 @@ def _length(formula: str, names: tuple[tuple[str, str], ...], is_in_loop: bool) 
 class _Reader:
     """Gives the ways to go on from a draft by one mention."""
 
-    def __init__(self, mention: Mention, later: Sequence[Mention], names_tests: bool, slack: float, effort: Iterator[int]) -> None:
+    def __init__(
+        self,
+        mention: Mention,
+        later: Sequence[Mention],
+        names_tests: bool,
+        slack: float,
+        effort: Iterator[int],
+    ) -> None:
         self._slack, self._effort, self._ceiling = slack, effort, math.inf
         self._mention, self._later, self._names_tests = mention, later, names_tests
+        # "The next line has $n$ numbers. The $i$-th is $a_i$" tells of one line in two sentences.
+        self._sequel = list(takewhile(lambda own: not own.names_line, later[:2]))
         # How many values the words say that a line has.
         kinds = (Counted.VALUES, Counted.LETTERS)
         counts = (count for count in mention.counts if count.counted in kinds and not count.of)
-        self._widths = [int(own.formula) for own in counts if re.fullmatch("[0-9]{1,3}", own.formula)]
+        self._widths = [
+            int(own.formula) for own in counts if re.fullmatch("[0-9]{1,3}", own.formula)
+        ]
 
     def after(self, drafts: Sequence[Draft]) -> list[Draft]:
         found = []
@@ -227,15 +257,17 @@ class _Reader:
         for _ in range(3):
             steps = _cheapest(steps)[: _BEAM // 4]
             yield from (self._settled(step, draft) for step in steps)
-            further = (step.paying(1.4, mention) for step in steps if self._unexplained(step, draft))
+            further = (
+                step.paying(1.4, mention) for step in steps if self._unexplained(step, draft)
+            )
             steps = [new for step in further for new in self._steps(step)]
-        
+
     def _settled(self, draft: Draft, before: Draft) -> Draft:
         """Charge for what the mention says and the draft has not used."""
         costs = self._unexplained(draft, before)
         is_skipped = draft.outline is before.outline and not self._mention.names_line
         # A sentence that only explains may name lists and their lengths again.
-        cost = min(sum(costs), 1.5) if is_skipped else sum(costs)
+        cost = min(sum(costs), 1.0) if is_skipped else sum(costs)
         doubted = draft.paying(max(costs, default=0), self._mention) if not is_skipped else draft
         return replace(doubted, cost=draft.cost + cost)
 
@@ -279,15 +311,18 @@ class _Reader:
         self, draft: Draft, costs: Mapping[Counted, float]
     ) -> Iterator[tuple[Draft, Length, Count | None]]:
         told = set()
-        for count in sorted(self._mention.counts, key=lambda count: costs[count.counted]):
+        offered = {count: costs[count.counted] for count in self._mention.counts}
+        for mention in self._sequel if costs is _AS_LIST else ():
+            offered |= {count: costs[count.counted] + 0.6 for count in mention.counts}
+        for count in sorted(offered, key=offered.__getitem__):
             length = None if count in draft.used else draft.length(count.formula)
             if not length or length.text in told:
                 continue
             is_fixed = not length.expression.names
-            if is_fixed and (costs[count.counted] or (length.among({}) or 0) < 2):
+            if is_fixed and (offered[count] or (length.among({}) or 0) < 2):
                 continue
             told.add(length.text)
-            cost = costs[count.counted] + 0.7 * is_fixed
+            cost = offered[count] + 0.7 * is_fixed
             yield draft.paying(cost, self._mention).using(count), length, count
         for name in draft.outline.visible[-6:] if draft.cost + _UNTOLD <= self._ceiling else ():
             for form, cost in (("{}", 0), ("{}-1", 0.5), ("{}+1", 0.7), ("2*{}", 0.9)):
@@ -297,7 +332,9 @@ class _Reader:
 
     def _openings(self, draft: Draft) -> Iterator[Draft]:
         outline, mention = draft.outline, self._mention
-        if outline.depth >= _DEEPEST or (outline.outer and not outline.loop.body and draft.is_one_line):
+        if outline.depth >= _DEEPEST or (
+            outline.outer and not outline.loop.body and draft.is_one_line
+        ):
             return
         draft = draft.paying(_DOUBTFUL * draft.is_one_line, mention)
         loops: list[tuple[Draft, Loop, bool]] = []
@@ -314,7 +351,9 @@ class _Reader:
             lasts = {cursor.lines[-1] for cursor in outline.cursors if cursor.lines}
             end = lasts.pop() if len(lasts) == 1 else ()
             if end and all(re.fullmatch(r"0|-1|[#*.]|end|END", word) for word in end):
-                loops.append((draft.paying(cost - 0.3, mention), Loop(end, (), may_be_tests), False))
+                loops.append(
+                    (draft.paying(cost - 0.3, mention), Loop(end, (), may_be_tests), False)
+                )
             loops.append((draft.paying(cost, mention), Loop(None, (), may_be_tests), False))
         for paid, loop, is_one_line in loops:
             if opened := outline.opened(loop):
@@ -324,7 +363,12 @@ class _Reader:
         outline, mention = draft.outline, self._mention
         if draft.is_one_line and outline.loop.body:
             draft = draft.paying(_DOUBTFUL, mention)
-        if self._names_tests and mention.is_in_test and outline.loop.body and not outline.is_in_tests:
+        if (
+            self._names_tests
+            and mention.is_in_test
+            and outline.loop.body
+            and not outline.is_in_tests
+        ):
             draft = draft.paying(1.0, mention)
         if self._is_hopeless(draft):
             return
@@ -369,14 +413,13 @@ class _Reader:
         """List the symbols that may name a new value. Those that do so surely are declared."""
         known, visible = draft.names, draft.outline.visible
         symbols = [own for own in self._mention.symbols if own not in draft.used]
-        # "The next line has $n$ numbers. The $i$-th is $a_i$" names them a sentence later.
         written = {symbol.name for symbol in self._mention.symbols}
-        for mention in self._later[:2]:
-            if mention.names_line:
-                break
+        for mention in self._sequel:
             new = (own for own in mention.symbols if own.name not in {*known, *written})
             symbols += [own._replace(at=own.at + 10**4, is_declared=False) for own in new]
-        is_counted = {own.formula for own in self._mention.counts if own.counted is not Counted.OTHER}
+        is_counted = {
+            own.formula for own in self._mention.counts if own.counted is not Counted.OTHER
+        }
         return [
             symbol
             for symbol in symbols
@@ -394,12 +437,20 @@ class _Reader:
         dotted = {count.of for count in self._mention.counts}
         free = [own for own in self._free_symbols(draft) if own != array]
         is_index = {"i", "j"}.__contains__
-        ranked = sorted(free, key=lambda own: (not own.is_declared, is_index(own.name) and not own.is_declared))
+        ranked = sorted(
+            free, key=lambda own: (not own.is_declared, is_index(own.name) and not own.is_declared)
+        )
         chosen = sorted(ranked[:width], key=lambda own: own.at)
-        chosen = [own for own in chosen if own.is_declared or not is_index(own.name) or len(ranked) == width > 1]
+        chosen = [
+            own
+            for own in chosen
+            if own.is_declared or not is_index(own.name) or len(ranked) == width > 1
+        ]
         missing = width - len(chosen)
         cost = 0.2 * sum(not own.is_declared for own in chosen)
-        cost += 1.0 * sum(own.name in dotted or (own.is_list and not draft.outline.depth) for own in chosen)
+        cost += 1.0 * sum(
+            own.name in dotted or (own.is_list and not draft.outline.depth) for own in chosen
+        )
         is_told = width in (*self._widths, sum(self._widths)) or (width == 1 and not array)
         cost += min(missing * (0.2 if is_told else 0.7), _DOUBTFUL)
         return draft.paying(cost, self._mention).naming([*chosen, *[None] * missing], self._mention)
@@ -416,7 +467,9 @@ class _Reader:
             if mention.tag and (mention.tag in widths or mention.sentence.is_item):
                 told.setdefault(mention.tag, mention)
         is_told = len(told) > 1 and told.keys() >= widths.keys()
-        if not is_told and (len(set(widths.values())) == 1 or len(widths) > min(len(lines) - 1, 4)):
+        if not is_told and (
+            len(set(widths.values())) == 1 or len(widths) > min(len(lines) // 2 + 1, 3)
+        ):
             return
         draft, rows = draft.paying(0 if is_told else _UNTOLD, self._mention), []
         for tag in sorted({*widths, *(told if is_told else ())}):
@@ -436,7 +489,10 @@ def _open(outline: Outline | None) -> Iterator[Outline]:
 
 
 def _layout(
-    draft: Draft, mentions: Sequence[Mention], sentences: Sequence[Sentence], samples: Sequence[bytes]
+    draft: Draft,
+    mentions: Sequence[Mention],
+    sentences: Sequence[Sentence],
+    samples: Sequence[bytes],
 ) -> Layout | None:
     text = input_format(draft.outline.loop.body)
     if words_of(text, samples) is None:
