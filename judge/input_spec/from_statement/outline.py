@@ -68,7 +68,7 @@ class Cursor(NamedTuple):
 
 @dataclass(frozen=True)
 class Outline:
-    """A loop that is still open. Its cursors are in its first round, in the samples that have one."""
+    """A loop that is still open, with a cursor in each sample that has a first round of it."""
 
     loop: Loop
     cursors: tuple[Cursor, ...]
