@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from judge.assessment.report import Report
 from judge.model.attachments import Attachments
-from judge.model.gaps import Gap, Status, status_of
+from judge.model.gaps import Gap, GapKind, Status, status_of
+from judge.model.problem import Case
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,40 @@ class Finding:
     saving_remark: str = ""
     is_validated: bool = True  # The input is known to be valid.
     assumed: tuple[str, str] | None = None  # The guessed format and constraints that it fits.
+    valid_input: bytes | None = None  # A larger one that is known to be valid, and fails too.
+    unread: tuple[str, ...] = ()  # The statement's rules that the input may break.
+    departures: tuple[str, ...] = ()  # How it is unlike the samples, the riskiest way first.
+    suspected_rule: str = ""  # The constraint that it is likeliest to break.
+    several_answers: str = ""  # The statement's words, if they mean that both outputs may be right.
+    case: Case | None = None  # For saving it.
     attachments: Attachments = field(default_factory=Attachments)
+
+    @property
+    def has_valid_input(self) -> bool:
+        return self.is_validated or self.valid_input is not None
+
+    @property
+    def failing(self) -> str:
+        """The names of the solutions that fail."""
+        results = self.report.results
+        return ", ".join(dict.fromkeys(own.solution for own in results if own.verdict.failed))
+
+    @property
+    def doubts(self) -> tuple[Gap, ...]:
+        """Why it does not prove a bug."""
+        gaps = []
+        if not self.has_valid_input:
+            text = f"{self.failing} fails on an input that may be invalid"
+            if reasons := (*self.unread, *self.departures):
+                text += f": {'; '.join(reasons)}"
+            step = (
+                "If the input is allowed, add --save. If not, add the rule to `extra_constraints`."
+            )
+            gaps.append(Gap(GapKind.UNCONFIRMED_INPUT, text, step))
+        if self.several_answers:
+            text = f'both outputs may be right, as the statement says "{self.several_answers}"'
+            gaps.append(Gap(GapKind.MISSING_ANSWER, text, "Give the problem a `checker`."))
+        return tuple(gaps)
 
 
 @dataclass(frozen=True)
@@ -39,6 +73,13 @@ class StressReport:
     warnings: tuple[str, ...] = ()
 
     @property
+    def open_question(self) -> Finding | None:
+        """The finding, if it proves a bug once the user says that its input is allowed."""
+        kinds = [gap.kind for gap in self.gaps if gap.is_open]
+        is_open = kinds == [GapKind.UNCONFIRMED_INPUT] and not self.interrupted
+        return self.finding if is_open else None
+
+    @property
     def status(self) -> Status:
-        broken, failed = bool(self.error), bool(self.finding)
+        broken, failed = bool(self.error), self.finding is not None and not self.finding.doubts
         return status_of(self.gaps, interrupted=self.interrupted, broken=broken, failed=failed)

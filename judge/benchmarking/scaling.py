@@ -14,7 +14,7 @@ from msgspec import structs
 
 from judge.benchmarking.candidates import Candidates
 from judge.benchmarking.stopwatch import Startups, Stopwatch, Workload, describe
-from judge.errors import JudgeError
+from judge.errors import JudgeError, short_path
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.style import PLAIN
@@ -26,14 +26,17 @@ from judge.model.measurement import BenchReport, Crossover, Growth, LeftOut, Poi
 from judge.model.problem import Solution
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
-from judge.search.describing import Describer, is_saved_guess
+from judge.search.describing import CONFIRMING_STEP, Describer, rated, trust_in
 from judge.search.input_sources import GeneratorInputs, RandomInputs
-from judge.search.inputs import Answer, Input, InputSource
+from judge.search.inputs import Answer, Input, InputSource, RatedGenerator, Trust
 from judge.search.oracle import Oracle
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 
 _LONGEST_GUESSED = 5 * 10**6
+_TRIALS, _TRIAL_SIZES = 3, (10, 100)
+_GUESSED = "the inputs are guessed from the samples, so they may be invalid or too easy"
+_PARTLY_READ = "not all rules of the statement were understood, so the inputs may be invalid"
 
 
 class _SizedInputs:
@@ -42,25 +45,43 @@ class _SizedInputs:
     def __init__(self, oracle: Oracle, seed: int) -> None:
         self._seed, problem = seed, oracle.problem
         self.is_described = problem.generator is None
-        self.is_guessed = False  # Nothing but the samples says that its inputs are valid.
+        self.doubt = ""  # Why its inputs may be invalid.
         self._maker: Generator | InputGenerator
         if not problem.generator:
-            self.is_guessed = is_saved_guess(problem.description)
-            self._maker = InputGenerator(problem.description or self._guessed(oracle))
-            self._maker.check_satisfiable()
+            self._maker = described = self._described(oracle)
+            described.check_satisfiable()
+            if described.trust is not Trust.SURE:
+                is_read = described.trust is Trust.PARTIAL and not problem.description
+                self.doubt = _PARTLY_READ if is_read else _GUESSED
         elif problem.generator.takes_size:
             self._maker = Generator(oracle.session, problem.generator)
         else:
             raise JudgeError("the generator's arguments have no {size}, so its inputs cannot grow")
 
-    def _guessed(self, oracle: Oracle) -> Description:
+    def _described(self, oracle: Oracle) -> RatedGenerator:
+        if declared := oracle.problem.description:
+            return rated(oracle, declared, trust_in(declared))
         describer = Describer(oracle)
+        stated = None if describer.from_checktestdata() else describer.from_statement()
+        if stated and oracle.problem.statement and self._suits(oracle, stated):
+            oracle.session.observer.note(
+                f"The inputs follow {short_path(oracle.problem.statement)}."
+            )
+            return stated
+        return rated(oracle, self._guessed(oracle, describer), Trust.GUESSED)
+
+    def _suits(self, oracle: Oracle, stated: RatedGenerator) -> bool:
+        """Whether the validators, if there are any, accept the statement's inputs."""
+        source = RandomInputs(stated, *_TRIAL_SIZES, full_chance=1, spreads=PLAIN)
+        made = (source.next(Random(seed), 0) for seed in range(_TRIALS))
+        return all(given and oracle.is_accepted(given.text) for given in made)
+
+    def _guessed(self, oracle: Oracle, describer: Describer) -> Description:
         if oracle.validators or (guess := describer.guess()) is None:
             description, origin = describer.best()
         else:
             guess = guess.widened(Widening.ROUNDER).with_longest(_LONGEST_GUESSED)
             description, origin = guess.description(), "guessed from the samples"
-            self.is_guessed = True
         oracle.session.warn(
             f"the format of the inputs is {origin}."
             " `judge describe` shows it, and can save it for you to correct"
@@ -164,9 +185,8 @@ class Scaling:
 
     def _gaps(self, growth: Sequence[Growth], target: int | None) -> Iterator[Gap]:
         kind, step = GapKind.WEAK_TIMING, "Give larger --sizes."
-        if self._inputs.is_guessed:
-            text = "the inputs are guessed from the samples, so they may be invalid or too easy"
-            yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
+        if self._inputs.doubt:
+            yield Gap(kind, self._inputs.doubt, CONFIRMING_STEP)
         if target:
             for name in (own.solution for own in growth if not own.prediction):
                 yield Gap(kind, f"the times of {name} predict nothing for size {target:,}", step)
@@ -229,9 +249,7 @@ class Scaling:
                 self._timed_out_at[solution.name] = size
             elif failure:
                 reason = describe(structs.replace(failure, case=f"size {size:,}"))
-                failed = (
-                    failure.is_unexpected(solution.expectations) and not self._inputs.is_guessed
-                )
+                failed = failure.is_unexpected(solution.expectations) and not self._inputs.doubt
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)

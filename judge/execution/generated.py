@@ -33,6 +33,10 @@ class GeneratedInputs:
         inputs = dict.fromkeys(c.input for c in cases if isinstance(c.input, GeneratedInput))
         if not (wanted := [text for text in inputs if text not in self._faults]):
             return
+        if not problem.description and not all(text.recipe.generator for text in wanted):
+            from judge.judging.stated import description_for_cases
+
+            problem = dataclasses.replace(problem, description=description_for_cases(problem))
         cache = self._executor.open_generated_cache()
         for source in {text.recipe.generator.source for text in wanted if text.recipe.generator}:
             self._session.tool(source, "generator")
@@ -86,5 +90,5 @@ class GeneratedInputs:
 
 def _origin(recipe: Recipe) -> str:
     if recipe.generator is None:
-        return f"It is made from `input_format`, with the seed {recipe.seed}."
+        return f"It is made from the description of the input, with the seed {recipe.seed}."
     return f"It is made by `{recipe.generator.command_for(recipe.seed, recipe.size)}`."

@@ -180,8 +180,7 @@ def _from_description(problem: Problem, recipe: Recipe) -> bytes:
     from judge.input_spec.generate.style import ANY_SPREAD, PLAIN
     from judge.input_spec.language.format_tree import write
 
-    if problem.description is None:
-        raise JudgeError(f"{problem.name} has no `input_format` to generate a case from")
+    assert problem.description
     generator, random = InputGenerator(problem.description), Random(recipe.seed)
     least, most = _USUAL_SIZES
     size = recipe.size or round(least * (most / least) ** random.random())

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from judge.errors import JudgeError
 from judge.input_spec.from_statement.layout import StatedInput
-from judge.input_spec.infer.samples import Sample
+from judge.input_spec.infer.samples import Sample, samples_of
 from judge.input_spec.infer.source_hints import SourceHints
+from judge.input_spec.language.description import Description
 from judge.model.problem import Problem
 
 
@@ -20,3 +22,19 @@ def stated_input_of(
     from judge.statement.reader import read_statement
 
     return stated_input(read_statement(problem.statement), samples, hints)
+
+
+def description_for_cases(problem: Problem) -> Description:
+    """Give the statement's description for generated cases, if their validity can be known."""
+    # No solution gives hints, so that an edit of one cannot change the cases.
+    samples = samples_of(case for case in problem.cases if not case.recipe)
+    stated = stated_input_of(problem, samples, SourceHints())
+    cause = f"{problem.name} has no `input_format` to generate a case from"
+    hint = "Use `judge describe` with --save, and correct what that saves."
+    if stated is None:
+        raise JudgeError(cause, hint=hint)
+    if stated.unread and not problem.validators:
+        first = stated.unread[0]
+        cause += f", and a rule of its statement is not understood: {first.words or first.cause}"
+        raise JudgeError(cause, hint=hint)
+    return stated.description

@@ -68,15 +68,21 @@ class AuditReport:
         return sum(not mutant.is_tried for mutant in self.mutants)
 
     @property
+    def unconfirmed(self) -> int:
+        """How many survivors are shown only by an input that may be invalid."""
+        shown = (mutant.counterexample for mutant in self.mutants)
+        return sum(example is not None and not example.is_validated for example in shown)
+
+    @property
     def lacks_inputs(self) -> bool:
         """Whether some changes passed the cases, and then met no new input."""
         return not self.inputs and self.counts[MutantStatus.UNKNOWN] > self.untried
 
     @property
     def exit_status(self) -> Status:
-        failed = bool(self.counts[MutantStatus.SURVIVED] or self.own_failure)
+        failed = bool(self.counts[MutantStatus.SURVIVED] > self.unconfirmed or self.own_failure)
         # A helper may be a large library, of which the solution uses little.
         own = [mutant for mutant in self.mutants if mutant.file == self.source] or self.mutants
         is_too_little = 2 * sum(mutant.is_tried for mutant in own) <= len(own) or self.lacks_inputs
-        broken = is_too_little and not failed
+        broken = is_too_little and not failed and not self.unconfirmed
         return status_of(self.gaps, interrupted=self.interrupted, broken=broken, failed=failed)

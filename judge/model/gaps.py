@@ -20,6 +20,7 @@ class GapKind(StrEnum):
     MISSING_CHECKER = "missing-checker"  # An output differs, but several outputs are right.
     UNUSED_RECORD = "unused-record"
     DOUBTFUL_ANSWER = "doubtful-answer"
+    UNCONFIRMED_INPUT = "unconfirmed-input"  # A solution fails on an input that may be invalid.
     IGNORED_FILE = "ignored-file"
     DOUBTFUL_FILE = "doubtful-file"  # It was read, but may not say what its author meant.
     LOOSE_CHECKER = "loose-checker"

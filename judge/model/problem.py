@@ -314,6 +314,7 @@ class Problem(DataClass, frozen=True):
     validators: tuple[Validator, ...] = ()
     description: Description | None = None  # Of its input. It is a validator too.
     statement: Path | None = None
+    extra_constraints: tuple[str, ...] = ()  # For a search, besides those that it reads or guesses.
     visualizer: Source | None = None
     input_file: str | None = None  # For solutions that do not have their own.
     output_file: str | None = None

@@ -26,19 +26,35 @@ class OutOfTime(Exception):
 
 @dataclass
 class Budget:
-    deadline: float  # By `time.monotonic`.
+    deadline: float  # By `now`.
     rounds: int | None = None
+    _paused_seconds: float = 0
+    _paused_at: float | None = None
 
     @classmethod
     def of(cls, seconds: float | None, rounds: int | None = None) -> Budget:
         return cls(math.inf if seconds is None else time.monotonic() + seconds, rounds)
 
+    def now(self) -> float:
+        """Read its clock, which is `time.monotonic` without the pauses."""
+        return (self._paused_at or time.monotonic()) - self._paused_seconds
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the clock during a block. Only one thread at a time may do so."""
+        self._paused_at = started = time.monotonic()
+        try:
+            yield
+        finally:
+            self._paused_seconds += time.monotonic() - started
+            self._paused_at = None
+
     @property
     def seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline - self.now()
 
     def is_spent(self) -> bool:
-        return time.monotonic() > self.deadline
+        return self.now() > self.deadline
 
     def check(self) -> None:
         if self.is_spent():

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, short_path
 from judge.input_spec.from_statement.layout import StatedInput
 from judge.input_spec.generate.style import Vocabulary
 from judge.input_spec.infer.checktestdata import translated
@@ -24,16 +25,19 @@ from judge.input_spec.infer.source_hints import hints_from
 from judge.input_spec.language import reading
 from judge.input_spec.language.checking import objection
 from judge.input_spec.language.description import Description
+from judge.input_spec.language.extension import extended
 from judge.judging.generator import Generator, GeneratorFailure
 from judge.judging.session import Session
 from judge.judging.stated import stated_input_of
 from judge.model.problem import Problem, Source
 from judge.programs.scan import scan
 from judge.search.budget import Budget
+from judge.search.inputs import RatedGenerator, Trust
 from judge.search.oracle import Oracle
 from judge.units import count
 
 UNCHECKED = "# Correct these from the statement, and then delete this line."
+CONFIRMING_STEP = "Use `judge describe` with --save, and correct what that saves."
 _GENERATED = 40
 _GENERATED_SAMPLES = 5
 _MOST_FILES = 10
@@ -67,7 +71,30 @@ class Describer:
 
     def stated(self) -> StatedInput | None:
         """Read what the statement says about the input, if there is one and its format is clear."""
+        return self._stated
+
+    @cached_property
+    def _stated(self) -> StatedInput | None:
         return stated_input_of(self._problem, self.samples, self._hints)
+
+    def from_statement(self) -> RatedGenerator | None:
+        """Give a generator of the statement's inputs. If there can be none, a warning says why."""
+        if (path := self._problem.statement) is None:
+            return None
+        try:
+            if stated := self.stated():
+                trust = Trust.PARTIAL if stated.unread else Trust.SURE
+                generator = self.generator(stated.description, trust)
+                generator.check_satisfiable()
+                return generator
+            cause = "the judge finds no format in it that fits the samples"
+        except JudgeError as error:
+            cause = error.cause
+        self._oracle.session.warn(f"the inputs do not follow {short_path(path)}: {cause}")
+        return None
+
+    def generator(self, description: Description, trust: Trust) -> RatedGenerator:
+        return rated(self._oracle, description, trust, self.vocabulary(description))
 
     def guess(self, is_tested: bool = True, seconds: float = math.inf) -> Guess | None:
         """Guess from the samples. A validator, or else the reference, tests each layout.
@@ -111,6 +138,22 @@ class Describer:
         prober.learn()
         prober.learn_sizes()
         return prober.guess.description(), f"guessed from {inputs}, and by asking the validator"
+
+
+def rated(
+    oracle: Oracle, description: Description, trust: Trust, vocabulary: Vocabulary | None = None
+) -> RatedGenerator:
+    """Make a generator that keeps the user's extra constraints too. Validators make it sure."""
+    for rule in oracle.problem.extra_constraints:
+        try:
+            description = extended(description, rule)
+        except JudgeError as error:
+            oracle.session.warn(f"one of the extra_constraints is not used: {error.cause}")
+    return RatedGenerator(description, Trust.SURE if oracle.validators else trust, vocabulary)
+
+
+def trust_in(declared: Description) -> Trust:
+    return Trust.PARTIAL if is_saved_guess(declared) else Trust.SURE
 
 
 def is_saved_guess(description: Description | None) -> bool:

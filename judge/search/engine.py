@@ -20,7 +20,7 @@ from judge.judging.generator import GeneratorFailure
 from judge.model.gaps import Gap, GapKind
 from judge.search.budget import CONFIRMING_SECONDS, Budget, finishes
 from judge.search.corpus import Corpus
-from judge.search.inputs import Answer, InputSource, Invalid, Reply, TooSlow
+from judge.search.inputs import Answer, Input, InputSource, Invalid, Reply, TooSlow
 from judge.search.mix import Mix, TimedSource
 from judge.search.oracle import Oracle, Progress
 from judge.search.triage import Triage
@@ -44,6 +44,7 @@ class Sources:
     mix: Mix | None = None
     # Every input of the generator counts, even a repeat. One that cannot be judged is an error.
     is_strict: bool = False
+    is_wanted: Callable[[Input], bool] | None = None  # Asked before an input of the mix is run.
 
 
 class _Played(NamedTuple):
@@ -76,7 +77,7 @@ class Search:
 
         def is_late() -> bool:
             is_confirming = any(own.may_be_finding for own in [*self._open.values()])
-            if time.monotonic() < cutoff + (CONFIRMING_SECONDS if is_confirming else 0):
+            if budget.now() < cutoff + (CONFIRMING_SECONDS if is_confirming else 0):
                 return False
             self.is_cut_short, self.unfinished = True, list(self._unfinished())
             return True
@@ -175,7 +176,7 @@ class Search:
     ) -> _Played | None:
         """Judge one input of a source. It is None if that is old, invalid or not answered."""
         assert self._triage
-        description, given = mix.description, timed.source.next(random, number)
+        description, given = timed.description or mix.description, timed.source.next(random, number)
         if given and not given.is_validated and budget.is_spent():
             return None  # It must not count as seen, or the search might claim to have tried all.
         timed.note_novelty(is_new := given is not None and self._is_new(given.text))
@@ -184,8 +185,12 @@ class Search:
         is_unchecked = not given.is_validated and not timed.needs_validation(random)
         if not (given.is_validated or is_unchecked or self._is_accepted(given.text, timed)):
             return None
-        given, asks_reference = mix.completed(given, description), timed.asks_reference()
-        reply = self._triage.answer(given, timed.is_large, asks_reference, self._progress(number))
+        given = mix.completed(given, description)
+        if self.sources.is_wanted and not self.sources.is_wanted(given):
+            return None
+        asks_reference = timed.asks_reference()
+        progress = self._progress(number)
+        reply = self._triage.answer(given, timed.is_large, asks_reference, progress, budget)
         mix.note_reply(timed, reply, asks_reference)
         if isinstance(reply, TooSlow):
             reply = reply.uncompared

@@ -7,13 +7,16 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from random import Random
 
+from judge.errors import JudgeError
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.input_edits import mutated, mutated_text
 from judge.input_spec.generate.style import ANY_SPREAD, Spread
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.extension import extended
 from judge.input_spec.language.format_tree import write
 from judge.judging.generator import Generator, GeneratorFailure
 from judge.search.corpus import Corpus
@@ -21,6 +24,8 @@ from judge.search.inputs import GeneratorRun, Input
 
 _BATCH = 32
 _QUICK_SECONDS = 0.03
+_MOST_PARENTS, _MOST_GENERATORS = 3, 200
+_CHANCE_TO_MEND, _CHANCE_TO_START_ANEW = 0.7, 0.25
 
 
 class GeneratorInputs:
@@ -168,6 +173,47 @@ class ValueMutations(_DescribedInputs):
         text = self._corpus.parent(random)
         values = None if text is None else values_of(self._description.description, text)
         return values and mutated(self._description, values, random)
+
+
+class Neighbours:
+    """Inputs near some that failed, changed so that they keep more rules of the samples."""
+
+    def __init__(self) -> None:
+        self._parents: deque[tuple[Input, Sequence[str]]] = deque(maxlen=_MOST_PARENTS)
+        self._stricter = lru_cache(_MOST_GENERATORS)(_stricter)
+        self._lock = threading.Lock()
+
+    def add(self, given: Input, broken_rules: Sequence[str]) -> None:
+        if given.description and not given.is_large:
+            with self._lock:
+                self._parents.append((given, broken_rules))
+
+    def next(self, random: Random, number: int) -> Input | None:
+        with self._lock:
+            if not self._parents:
+                return None
+            given, rules = random.choice([*self._parents, self._parents[-1]])
+            assert given.description
+            wide = given.description.description
+            kept = [rule for rule in rules if random.random() < _CHANCE_TO_MEND]
+            generator = self._stricter(given.description, tuple(kept))
+            values = values_of(wide, given.text)
+            if not generator or values is None:
+                return None
+            if random.random() < _CHANCE_TO_START_ANEW:
+                values = generator.random(random, len(given.text.split()) * random.randint(1, 3))
+            else:
+                values = mutated(generator, values, random)
+        if values is None:
+            return None
+        return Input(write(wide.format_tree, values), False, given.description)
+
+
+def _stricter(generator: InputGenerator, rules: tuple[str, ...]) -> InputGenerator | None:
+    try:
+        return InputGenerator(extended(generator.description, *rules), generator.vocabulary)
+    except JudgeError:  # They contradict the description.
+        return None
 
 
 class TextMutations:

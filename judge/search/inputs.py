@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 from random import Random
 from typing import NamedTuple, Protocol
 
 from judge.content import Content, decode
 from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.style import Vocabulary
+from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator
 from judge.model.problem import Case, Part
 from judge.model.result import CrashKind, Reason, Result
@@ -27,12 +30,32 @@ class GeneratorRun(NamedTuple):
     size: int | None
 
 
+class Trust(Enum):
+    """What it means that an input fits a description."""
+
+    GUESSED = auto()  # It is like the samples.
+    PARTIAL = auto()  # It keeps the rules that were read, or saved and not yet checked.
+    SURE = auto()  # It is valid, or else a validator will refuse it.
+
+
+class RatedGenerator(InputGenerator):
+    def __init__(
+        self, description: Description, trust: Trust, vocabulary: Vocabulary | None = None
+    ) -> None:
+        super().__init__(description, vocabulary)
+        self.trust = trust
+
+    def input(self, text: bytes) -> Input:
+        """Make an input of a text that fits the description."""
+        return Input(text, self.trust is Trust.SURE, self)
+
+
 @dataclass(frozen=True)
 class Input:
     text: bytes
     # False if only a guess says that it is valid, and no sample, generator, validator or user.
     is_validated: bool = True
-    description: InputGenerator | None = None  # It may be shrunk by this.
+    description: RatedGenerator | None = None  # It may be shrunk by this.
     origin: GeneratorRun | None = None  # Set if the problem's generator printed it.
 
     @property

@@ -1,7 +1,7 @@
 """Which sources a search draws its inputs from, and how they share the time.
 
-Without a generator, inputs come from a description: the user's, one that a validator corrects, or a
-guess. A guess goes through stages, from the narrowest to the widest.
+Without a generator, inputs come from a description: the user's, the statement's, one that a
+validator corrects, or a guess. A guess goes through stages, from the narrowest to the widest.
 """
 
 from __future__ import annotations
@@ -10,33 +10,36 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from typing import NamedTuple
 
 from judge import log
-from judge.errors import JudgeError
+from judge.errors import JudgeError, short_path
+from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
 from judge.input_spec.generate.style import LOW_SPREAD
 from judge.input_spec.infer.guess import Guess, Widening
 from judge.input_spec.infer.probing import Prober
 from judge.input_spec.infer.samples import refuse_large_samples
-from judge.input_spec.language.description import Description
+from judge.input_spec.infer.stretch import StretchGauge
+from judge.input_spec.language.extension import extended
 from judge.input_spec.language.format_tree import write
 from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
-from judge.search.describing import Describer, is_saved_guess
+from judge.search.describing import Describer, is_saved_guess, trust_in
 from judge.search.input_sources import (
     KnownInputs,
+    Neighbours,
     RandomInputs,
     SmallestInputs,
     TextMutations,
     ValueMutations,
 )
-from judge.search.inputs import Answer, Input, InputSource, Reply, TooSlow
+from judge.search.inputs import Answer, Input, InputSource, RatedGenerator, Reply, TooSlow, Trust
 from judge.search.oracle import Oracle
 from judge.search.triage import LEAST_SECONDS
 from judge.units import count
@@ -47,6 +50,8 @@ _MOST_MISSES = 60
 _DEPOSIT_SECONDS = 0.5  # Charged while a large input is tried, so that few threads do so at once.
 _TRUSTED_AFTER = 12  # Valid inputs in a row.
 _SPOT_CHECKS = 0.1
+_SHARE_OF_NEIGHBOURS = 6
+_LIKELY_RULE = 0.4
 _NO_SAMPLE_HINT = (
     "Add a sample with `judge add`, or describe the input with `input_format` and `constraints`,"
     " or give --generator FILE."
@@ -60,6 +65,7 @@ class TimedSource:
         self, name: str, share: float, source: InputSource, is_large: bool = False
     ) -> None:
         self.name, self.source, self.is_large, self._share = name, source, is_large, share
+        self.description: RatedGenerator | None = None  # If it is not that of its stage.
         self._misses = 0
         self._valid = self._invalid = self._valid_in_a_row = 0
         self._answered = self._too_slow = 0.0
@@ -99,7 +105,7 @@ class TimedSource:
 
 class Stage(NamedTuple):
     timed_sources: list[TimedSource]
-    description: InputGenerator | None  # What a finding is shrunk by.
+    description: RatedGenerator | None  # What a finding is shrunk by.
 
 
 def described_sources(description: InputGenerator, corpus: Corpus) -> list[TimedSource]:
@@ -130,14 +136,19 @@ class Schedule:
     def stage(self) -> Stage:
         return self._stages[0]
 
+    def add(self, timed: TimedSource) -> None:
+        """Let one more source take part in every stage."""
+        with self._lock:
+            for stage in self._stages:
+                stage.timed_sources.append(timed)
+
     def replace(self, stage: Stage) -> None:
         with self._lock:
             self._stages = [stage]
 
-    def next(self, rounds: int) -> TimedSource | None:
+    def next(self, rounds: int, now: float) -> TimedSource | None:
         """Give the source that is furthest behind its share. `rounds` have been played so far."""
         with self._lock:
-            now = time.monotonic()
             if not self._started:
                 self._started = self._stage_started = now
             while True:
@@ -170,8 +181,12 @@ class Mix:
         self._describer = describer = Describer(oracle)
         self.samples = describer.texts
         self.corpus = Corpus(self.samples, options.corpus_room)
-        self.guess: Guess | None = None  # All that held in the samples, if nothing validates.
-        self._is_validated = bool(self._problem.description or oracle.validators)
+        self.seconds = options.seconds
+        self.unread: tuple[Unread, ...] = ()  # The statement's rules that inputs may break.
+        self._guess: Guess | None = None  # All that held in the samples.
+        self._stated: RatedGenerator | None = None
+        self._neighbours = Neighbours()
+        self._timed_neighbours: TimedSource | None = None
         self._known = KnownInputs(self.samples)
         self._timed_known = TimedSource("known", 1, self._known)
         self._prober: Prober | None = None
@@ -181,59 +196,121 @@ class Mix:
         self._schedule = Schedule(list(self._stages()), options.seconds)
 
     @property
-    def description(self) -> InputGenerator | None:
+    def description(self) -> RatedGenerator | None:
         """The best one so far."""
         return self._schedule.stage.description
 
+    @property
+    def is_validated(self) -> bool:
+        """Whether its inputs are known to be valid."""
+        trust = self.description.trust if self.description else None
+        return bool(self._oracle.validators) or trust is Trust.SURE
+
+    @cached_property
+    def gauge(self) -> StretchGauge | None:
+        """What measures how unlike the samples an input is."""
+        if self._stated:
+            return StretchGauge(self._stated.description, self.samples, is_stated=True)
+        description = self._guess.description() if self._guess else self._problem.description
+        return StretchGauge(description, self.samples, is_stated=False) if description else None
+
     def _stages(self) -> Iterator[Stage]:
         describer, note = self._describer, self._oracle.session.observer.note
-        is_cautious = self._options.is_cautious
-        seconds_to_guess = self._options.seconds / (4 if is_cautious else 2)
         if declared := self._problem.description:
             InputGenerator(declared).check_satisfiable()
-            yield self._stage(declared)
-        elif found := describer.from_checktestdata():
+            yield self._stage(describer.generator(declared, trust_in(declared)))
+            return
+        if found := describer.from_checktestdata():
             note(f"The inputs follow {found[1].name}.")
-            yield self._stage(found[0])
-        elif not self.samples:
+            yield self._stage(describer.generator(found[0], Trust.SURE))
+            return
+        self._stated = stated = describer.from_statement()
+        if stated and self._problem.statement:
+            note(f"The inputs follow {short_path(self._problem.statement)}.")
+        if stated and not (self._oracle.validators and self.samples):
+            yield from self._stated_stages(stated)
+        elif self.samples:
+            # A validator teaches what the statement does not say, or says in a way that is misread.
+            yield from map(self._with_stated_sources, self._guessed_stages())
+        else:
             refuse_large_samples(self._problem)
             cause = f"{self._problem.name} has no generator, and no sample to learn its input from"
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
-        elif (guess := describer.guess(seconds=seconds_to_guess)) is None:
-            note("The input's format is not known, so the judge only changes the samples a little.")
-            yield self._stage(None)
-        else:
+
+    def _stated_stages(self, stated: RatedGenerator) -> Iterator[Stage]:
+        if stated.trust is not Trust.SURE and (read := self._describer.stated()) and self.gauge:
+            self.unread = read.unread
+            # A rule that was not read may be one that the samples show.
+            likely = [own.rule for own in self.gauge.habits if own.likelihood >= _LIKELY_RULE]
+            try:
+                strict = self._describer.generator(
+                    extended(read.description, *likely), stated.trust
+                )
+                strict.check_satisfiable()
+            except JudgeError:
+                likely = []
+            if likely:
+                yield self._stage(strict, stated)
+                if self._options.is_cautious:
+                    return
+        yield self._stage(stated)
+
+    def _guessed_stages(self) -> Iterator[Stage]:
+        describer, note = self._describer, self._oracle.session.observer.note
+        is_cautious, has_validator = self._options.is_cautious, bool(self._oracle.validators)
+        seconds_to_guess = self._options.seconds / (4 if is_cautious else 2)
+        self._guess = guess = describer.guess(seconds=seconds_to_guess)
+        if guess is None:
+            if not self._stated:
+                note("The input's format is not known, so the samples are only changed a little.")
+            yield self._stage(None, self._stated)
+            return
+        if not self._stated:
             note(f"The input's format is guessed from {count(len(self.samples), 'sample')}.")
-            if self._is_validated:
-                self._prober = describer.prober(guess, self._probe)
-                self._probings.append((len(self.samples), self._prober.learn))
-                self._probings.append((_ROUNDS_BEFORE_LARGE, self._prober.learn_sizes))
-            else:
-                self.guess = guess
-            for widening in [Widening.LONGER] if self._is_validated or is_cautious else Widening:
-                wide = guess.widened(widening)
-                small = wide if is_cautious and not self._is_validated else wide.shrinkable()
-                yield self._stage(wide.description(), small.description())
+        if has_validator:
+            self._prober = describer.prober(guess, self._probe)
+            self._probings.append((len(self.samples), self._prober.learn))
+            self._probings.append((_ROUNDS_BEFORE_LARGE, self._prober.learn_sizes))
+        for widening in [Widening.LONGER] if has_validator or is_cautious else Widening:
+            wide = guess.widened(widening)
+            small = wide if is_cautious and not has_validator else wide.shrinkable()
+            yield self._stage(self._guessed(wide), self._guessed(small))
+
+    def _guessed(self, guess: Guess) -> RatedGenerator:
+        return self._describer.generator(guess.description(), Trust.GUESSED)
 
     def _stage(
-        self, description: Description | None, shrinkable: Description | None = None
+        self, description: RatedGenerator | None, shrinkable: RatedGenerator | None = None
     ) -> Stage:
-        timed_sources, shrunk_by = [], None
-        if description:
-            vocabulary = self._describer.vocabulary(description)
-            timed_sources = described_sources(InputGenerator(description, vocabulary), self.corpus)
-            shrunk_by = InputGenerator(shrinkable or description, vocabulary)
-        if not description or (self._oracle.validators and not self._problem.description):
-            edits = TextMutations(self.corpus, self.samples, is_cautious=not self._is_validated)
+        timed_sources = described_sources(description, self.corpus) if description else []
+        has_validator = bool(self._oracle.validators)
+        if not description or (has_validator and not self._problem.description):
+            edits = TextMutations(self.corpus, self.samples, is_cautious=not has_validator)
             timed_sources.append(TimedSource("edited", 1, edits))
-        return Stage(timed_sources, shrunk_by)
+        return Stage(timed_sources, shrinkable or description)
+
+    def _with_stated_sources(self, stage: Stage) -> Stage:
+        for timed in described_sources(self._stated, self.corpus) if self._stated else ():
+            timed.description = self._stated
+            stage.timed_sources.append(timed)
+        return stage
+
+    def look_near(self, given: Input, broken_rules: Sequence[str]) -> None:
+        """Give some time to inputs like this one, which keep more of these rules."""
+        self._neighbours.add(given, broken_rules)
+        if not self._timed_neighbours:
+            self._timed_neighbours = TimedSource("near", _SHARE_OF_NEIGHBOURS, self._neighbours)
+            self._schedule.add(self._timed_neighbours)
+        self._timed_neighbours.note_novelty(True)
 
     @contextmanager
     def turn(self, rounds: int, budget: Budget) -> Iterator[TimedSource | None]:
         """Choose the next source, and charge it the block's time. None means that all ran out."""
         self._ask_validator(rounds, budget, is_urgent=False)
         while not (
-            timed := self._timed_known if self._known.waiting else self._schedule.next(rounds)
+            timed := self._timed_known
+            if self._known.waiting
+            else self._schedule.next(rounds, budget.now())
         ):
             if not self._probings:
                 yield None
@@ -244,9 +321,10 @@ class Mix:
             yield timed
         log.debug("%s inputs took %.3fs", timed.name, time.monotonic() - started)
 
-    def completed(self, given: Input, description: InputGenerator | None) -> Input:
+    def completed(self, given: Input, description: RatedGenerator | None) -> Input:
         """Add what the mix knows of a new input, which the validators will be asked about."""
-        is_validated = given.is_validated or self._is_validated
+        is_validated = given.is_validated or self.is_validated
+        description = given.description or description
         return replace(given, is_validated=is_validated, description=description)
 
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
@@ -268,10 +346,10 @@ class Mix:
                 self._probing_budget = budget
                 with suppress(OutOfTime):
                     self._probings[0][1]()
-                stage = self._stage(prober.guess.description())
+                stage = self._stage(self._guessed(prober.guess))
                 if (hopeful := prober.hopeful()) != prober.guess:
-                    stage.timed_sources.extend(self._stage(hopeful.description()).timed_sources)
-                self._schedule.replace(stage)
+                    stage.timed_sources.extend(self._stage(self._guessed(hopeful)).timed_sources)
+                self._schedule.replace(self._with_stated_sources(stage))
                 self._probings.popleft()
         finally:
             self._probing_lock.release()
@@ -284,10 +362,16 @@ class Mix:
 
     def warnings(self) -> Iterator[str]:
         """Say why inputs that have shown nothing may be too easy."""
-        if not self._is_validated:
+        if self.unread:
+            yield (
+                f"the judge did not understand {count(len(self.unread), 'rule')} of the statement,"
+                " so the inputs may miss what matters. `judge describe` shows what it read"
+            )
+        elif not self.is_validated and not self._problem.description:
             yield (
                 "the inputs were guessed from the samples, so they may not reach the problem's real"
-                " limits. To give those, use `judge describe` with --save, and correct that"
+                " limits. Give the statement with --statement, or correct what `judge describe`"
+                " saves with --save"
             )
         if is_saved_guess(self._problem.description):
             yield (

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 
-from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.infer.guess import Widening
+from judge.input_spec.language.checking import values_of
 from judge.input_spec.shrink.choices import Choices, ChoiceShrinker, Replay
 from judge.input_spec.shrink.described import shrink_described
 from judge.input_spec.shrink.text import shrink_text, size_of
 from judge.judging.generator import GeneratorFailure
 from judge.search.budget import Budget
-from judge.search.describing import Describer
-from judge.search.inputs import GeneratorRun, Input
+from judge.search.describing import Describer, rated, trust_in
+from judge.search.inputs import GeneratorRun, Input, RatedGenerator, Trust
 from judge.search.oracle import Oracle
 
 _SEEDS_A_SIZE = 25
@@ -29,7 +28,9 @@ class Shrinker:
         """`fails` must also check that an input is valid. It keeps the last one that fails."""
         declared = oracle.problem.description
         # The last one that the input was shrunk by.
-        self.description = start.description or (InputGenerator(declared) if declared else None)
+        self.description = start.description
+        if declared and not start.description:
+            self.description = rated(oracle, declared, trust_in(declared))
         self.lacks_description = False  # With one, it could have been shrunk further.
         self._oracle, self._fails, self._budget = oracle, fails, budget
         self._best = start
@@ -59,19 +60,21 @@ class Shrinker:
             shrink_text(self._best.text, self._try_valid)
 
     @cached_property
-    def guessed_description(self) -> InputGenerator | None:
-        """What the samples, the failing input and the generator's other inputs suggest."""
-        if (guess := Describer(self._oracle, self._evidence).guess(is_tested=False)) is None:
+    def guessed_description(self) -> RatedGenerator | None:
+        """What the statement says, or else what the samples and the generator's inputs suggest."""
+        oracle = self._oracle
+        stated = Describer(oracle).from_statement()
+        if stated and values_of(stated.description, self._best.text) is not None:
+            return stated
+        if (guess := Describer(oracle, self._evidence).guess(is_tested=False)) is None:
             return None
-        guess = guess.widened(Widening.ROUNDER) if self._oracle.validators else guess
-        return InputGenerator(guess.shrinkable().description())
+        guess = guess.widened(Widening.ROUNDER) if oracle.validators else guess
+        return rated(oracle, guess.shrinkable().description(), Trust.GUESSED)
 
-    def _shrink_by(self, description: InputGenerator) -> None:
+    def _shrink_by(self, description: RatedGenerator) -> None:
         self.description = description
-        is_validated = bool(self._oracle.problem.description or self._oracle.validators)
-        blank = Input(b"", is_validated, description)
         shrink_described(
-            description, self._best.text, lambda text: self._try(replace(blank, text=text))
+            description, self._best.text, lambda text: self._try(description.input(text))
         )
 
     def _try_valid(self, text: bytes) -> bool:

@@ -19,7 +19,8 @@ from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Solution
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.search.inputs import Answer, Input, Invalid, Reply, TooSlow
+from judge.search.budget import Budget
+from judge.search.inputs import Answer, Input, Invalid, Reply, TooSlow, Trust
 from judge.search.oracle import TOO_SLOW, Oracle, Progress
 
 LEAST_SECONDS, SECONDS_WHEN_LARGE = 0.4, 3  # For the reference.
@@ -63,17 +64,20 @@ class Triage:
         return Plan(selection, self._oracle.session.state, reference_seconds)
 
     def answer(
-        self, given: Input, is_large: bool, asks_reference: bool, progress: Progress
+        self, given: Input, is_large: bool, asks_reference: bool, progress: Progress, budget: Budget
     ) -> Reply | None:
         """Judge an input. It is None if that is discarded, so an Invalid is the problem's fault."""
         is_large |= given.is_large
         plan = self._large if is_large else self._small
+        # Within the problem's own bounds, a timeout is worth showing though no answer is known.
+        is_bounded = given.description is not None and given.description.trust is Trust.PARTIAL
+        may_run_alone = given.is_validated or (is_large and is_bounded)
         if not asks_reference:
-            if not given.is_validated or not self._uncompared.selection.solutions:
+            if not may_run_alone or not self._uncompared.selection.solutions:
                 return TooSlow(given, "the reference is too slow for most such inputs")
             plan = self._uncompared
         reply = self._oracle.answer(
-            given, plan, needs_reference=not given.is_validated, progress=progress
+            given, plan, needs_reference=not may_run_alone, progress=progress
         )
         if isinstance(reply, TooSlow):
             return reply._replace(uncompared=self._without_reference(reply.uncompared))
@@ -81,11 +85,13 @@ class Triage:
             if given.is_validated and not is_large:
                 crash = f"gets {reply.reference_verdict} on the input {given.quoted}"
                 self._crashes.setdefault(Scale.of(Bytes(given.text)), crash)
-            return self._without_reference(reply.uncompared if is_large else None)
+            return self._without_reference(
+                reply.uncompared if is_large and given.is_validated else None
+            )
         if asks_reference and not is_large:
             self._answered = Scale(*map(max, self._answered, Scale.of(Bytes(given.text))))
         if isinstance(reply, Answer):
-            return self._confirmed(reply, progress) if reply.symptoms else reply
+            return self._confirmed(reply, progress, budget) if reply.symptoms else reply
         if not self._samples or given.text in self._samples:
             return reply
         if given.is_validated:
@@ -103,7 +109,7 @@ class Triage:
         rows = [row._replace(trusted=None) for row in uncompared.rows]
         return replace(uncompared, plan=self._uncompared, results=results, rows=rows)
 
-    def _confirmed(self, failing: Answer, progress: Progress) -> Reply | None:
+    def _confirmed(self, failing: Answer, progress: Progress, budget: Budget) -> Reply | None:
         """Look again at a failure that sanitizers, or an invalid input, may have caused."""
         given, plan = failing.input, failing.plan
         if plan is self._small and plan.selection.solutions != self._selection.solutions:
@@ -114,7 +120,7 @@ class Triage:
             return replace(failing, remark=_SANITIZED)
         if given.is_validated:
             return failing
-        with self._lock:
+        with self._lock, budget.paused():  # The search goes on, and building is not searching.
             checking = self._checking_plan
         if checking and not self._passes(checking, given):
             self._discarded += 1

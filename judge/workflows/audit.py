@@ -70,7 +70,7 @@ class _Audit:
 
     def report(self, project: ProjectFiles) -> AuditReport:
         selection, subject, options = self._selection, self._subject, self._options
-        declared, texts = selection.problem.description, self._mutants.texts.items()
+        declared, texts = self._inputs.declared, self._mutants.texts.items()
         report = AuditReport(
             selection.name,
             subject.solution.name,
@@ -154,6 +154,6 @@ class _Audit:
             command = shell_command([*words, "-k", f"{problem.name}-*"])
             yield f"The judge writes nothing in a package. To run the new cases: {command}"
         if self._new_cases.names and not (
-            problem.description or self._analysis.survivors() or self._inputs.own_failure
+            self._inputs.declared or self._analysis.survivors() or self._inputs.own_failure
         ):
             yield "Nothing survived, but no case reached some bounds that the validator allows."

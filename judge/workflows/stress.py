@@ -19,6 +19,7 @@ from judge.execution.prebuild import prepare
 from judge.execution.runner import Runner
 from judge.execution.threads import in_parallel
 from judge.execution.time_limit import with_time_limit
+from judge.formats.loaded import Home
 from judge.formats.project import ProjectFiles
 from judge.judging.generator import Generator
 from judge.judging.outputs import clip
@@ -38,6 +39,7 @@ from judge.search.mix import Mix, MixOptions
 from judge.search.oracle import Oracle
 from judge.search.stress.gaps import Comparisons, gaps_of
 from judge.search.stress.investigation import Investigation
+from judge.search.stress.suspects import Suspects
 
 _ONLY_FOR_CASES = (GapKind.MISSING_INPUT, GapKind.MISSING_ANSWER, GapKind.UNUSED_RECORD)
 
@@ -51,6 +53,7 @@ class StressOptions:
     size: int | None = None
     save: bool | None = None  # None saves a finding that is surely valid.
     named: frozenset[str] = frozenset()  # Solutions that take part even if declared wrong.
+    refused: frozenset[bytes] = frozenset()  # Inputs that the user has called invalid.
 
 
 def stress(
@@ -72,55 +75,69 @@ def stress(
     try:
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
-        oracle = Oracle(runner, plan)
-        search = Search(oracle, _sources(oracle, generator, options), options.seed)
-        report = _searched(report, search, project, selection, options)
+        search, suspects = _search(Oracle(runner, plan), generator, options)
+        home = partial(selection.home_for_saving, project)
+        report = _searched(report, search, suspects, home, options)
     except UnreliableReference as refusal:
         report = replace(report, error=str(refusal))
     interrupts.hold()
     gaps: tuple[Gap, ...] = ()
-    if not (report.finding or report.error):
+    if report.finding:
+        gaps = allowing(report.finding.doubts, plan.problem.allow)
+    elif not report.error:
         planned = (gap for gap in selection.gaps if gap.kind not in _ONLY_FOR_CASES)
         gaps = allowing((*planned, *left_out, *session.gaps, *report.gaps), plan.problem.allow)
     seconds = time.monotonic() - started
     return replace(report, seconds=seconds, gaps=gaps, warnings=tuple(session.warnings))
 
 
-def _sources(oracle: Oracle, generator: Generator | None, options: StressOptions) -> Sources:
+def _search(
+    oracle: Oracle, generator: Generator | None, options: StressOptions
+) -> tuple[Search, Suspects | None]:
     if generator:
         generated = GeneratorInputs(generator, options.seed, options.size)
-        return Sources(Corpus(), generated, is_strict=True)
+        return Search(oracle, Sources(Corpus(), generated, is_strict=True), options.seed), None
     mix = Mix(oracle, MixOptions(options.seconds or math.inf))
-    return Sources(mix.corpus, mix=mix)
+    suspects = Suspects(oracle, mix, options.refused)
+    sources = Sources(mix.corpus, mix=mix, is_wanted=suspects.is_worth_running)
+    return Search(oracle, sources, options.seed), suspects
 
 
 def _searched(
     report: StressReport,
     search: Search,
-    project: ProjectFiles,
-    selection: Selection,
+    suspects: Suspects | None,
+    home: Callable[[], Home],
     options: StressOptions,
 ) -> StressReport:
     """Search, and fill in the report with what came of that."""
     oracle, mix, comparisons = search.oracle, search.sources.mix, Comparisons()
     finding, interrupted, gaps = None, False, []
+    budget = Budget.of(options.seconds, options.rounds)
+    fails = partial(suspects.ends_search, budget=budget) if suspects else _fails
     try:
-        search.run(_fails, Budget.of(options.seconds, options.rounds), comparisons.note)
-        if not search.found:
-            gaps = list(gaps_of(search, comparisons, options.rounds))
+        search.run(fails, budget, comparisons.note)
+        if not search.found and not (suspects and suspects.likeliest()):
+            gaps = [
+                *gaps_of(search, comparisons, options.rounds),
+                *(suspects.gaps() if suspects else ()),
+            ]
     except KeyboardInterrupt:
         interrupted = True
-    if isinstance(found := search.found, Answer):
-        investigation = Investigation(oracle, found)
+    failures = [found] if isinstance(found := search.found, Answer) else []
+    if suspects and not found:
+        failures = suspects.likeliest()
+    if investigations := [Investigation(oracle, failure, suspects) for failure in failures]:
         try:
-            if not interrupted:
-                investigation.run(options.shrink_seconds)
+            for own in () if interrupted else investigations:
+                own.run(options.shrink_seconds / len(investigations))
         except KeyboardInterrupt:
             interrupted = True
         interrupts.hold()
-        finding = investigation.finding(options.seed, mix.guess if mix else None, interrupted)
+        investigation = min(investigations, key=lambda own: (own.is_flaky, own.stretch.risk))
+        finding = investigation.finding(options.seed, mix.unread if mix else (), interrupted)
         if options.save is not False and not finding.flaky:
-            finding = investigation.saved(finding, project, selection, bool(options.save))
+            finding = investigation.saved(finding, home, bool(options.save))
     for warning in comparisons.doubts(oracle.plan.selection):
         oracle.session.warn(warning)
     by_input = search.rounds_by_input()

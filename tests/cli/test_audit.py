@@ -147,7 +147,7 @@ def test_a_guessed_input_is_named_as_one_and_never_saved(space):
     source = "a, b = map(int, input().split())\nprint(7 if a == 2 else b)"
     space.problem("cases: [{input: 1 2, expected: 2}, {input: 3 4, expected: 4}]", a_py=source)
     done = space.judge("audit", "p", "--fix", "--time", "20s")
-    assert done.status == 1 and "if those inputs are valid" in done.last_line
+    assert done.status == 3 and "if those inputs are valid" in done.last_line
     assert not (space.root / "cases/p").exists()
 
 

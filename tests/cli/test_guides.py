@@ -23,10 +23,10 @@ from driver import ROOT, environment, need, need_sandbox
         ),
         (
             "contest",
-            [1, 0, 1, 1, 0],
+            [1, 0, 3, 1, 0],
             [
                 "expected 3999999999",
-                "ASSUMED",
+                "CHECK  that",
                 "Saved as",
                 "in 2s",
                 "  | 1\n  | -1\n",

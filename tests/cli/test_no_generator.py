@@ -22,12 +22,16 @@ def stress(space, *arguments, source="a.py"):
     return space.judge("stress", source, "--seed", "1", "--format", "json", *arguments)
 
 
-def test_a_guessed_finding_says_so_and_is_saved_only_when_asked(space):
-    outcome = folder(space, a1_in="2\n-1 7\n").judge("stress", "a.py", "--seed", "1")
-    assert outcome.status == 1 and "  | 1\n  | -1\n" in outcome.out and "| a[n]" in outcome.out
-    assert outcome.last_line.startswith("FAILED a, if that input is valid")
+def test_a_guessed_finding_is_unsure_and_is_saved_only_when_asked(space):
+    outcome = folder(space, a1_in="2\n-1 7\n").judge(
+        "stress", "a.py", "--seed", "1", "--rounds", "40"
+    )
+    assert outcome.status == 3 and "  | 2\n  | -" in outcome.out
+    assert "UNSURE a fails on an input that may be invalid" in " ".join(outcome.out.split())
     assert space.run("a.py").status == 0
-    finding = stress(space, "--save", *UNSHRUNK).json["finding"]
+    report = stress(space, "--save", "--rounds", "40", *UNSHRUNK).json
+    assert (report["ok"], report["unsure"][0]["kind"]) == (False, "unconfirmed-input")
+    finding = report["finding"]
     assert not finding["vouched"] and finding["assumed"]["input_format"] == "n\na[n]\n"
     assert space.run("a.py").verdicts == {"a": "WA AC"}
 
@@ -70,7 +74,13 @@ def test_any_generators_input_shrinks_but_its_own_is_saved(space):
     finding = stress(space, "--generator", "gen.sh", "--reference", "brute.py").json["finding"]
     assert (finding["input"], finding["vouched"]) == ("3\n7 7 7\n", False)
     (case,) = yaml.safe_load(space.read("regressions.yaml"))["cases"]
-    assert len(case["input"].split()) > 4
+    assert (
+        len(case["input"].split()) > 4 and case["input"].split() == finding["valid_input"].split()
+    )
+    outcome = space.judge(
+        "stress", "a.py", "--seed", "1", "--generator", "gen.sh", "--reference", "brute.py"
+    )
+    assert outcome.status == 1 and "This valid one fails too" in outcome.out
 
 
 def test_samples_with_no_known_layout_are_changed_as_text(space):
@@ -78,7 +88,9 @@ def test_samples_with_no_known_layout_are_changed_as_text(space):
     count = "import sys; print(len(sys.stdin.read().split(%s)))"
     wrong = "import sys; print(min(len(sys.stdin.read().split()), 24))"
     folder(space, wrong, brute_py=count % "", a1_in=sample, a1_out="19\n")
-    assert stress(space, *UNSHRUNK).json["finding"]["results"][0]["verdict"] == "WA"
+    assert (
+        stress(space, "--rounds", "40", *UNSHRUNK).json["finding"]["results"][0]["verdict"] == "WA"
+    )
 
 
 def test_stress_says_when_a_test_fails_only_after_another(space):
@@ -190,10 +202,8 @@ def test_a_wrong_output_is_never_the_checkers_answer_file_beside_a_reference(spa
 
 def test_a_finding_names_the_rule_of_the_samples_that_it_breaks(space):
     folder(space, READ + "print(max(a) + (len(set(a)) < n))")
-    assert (
-        "Unlike the samples, it breaks `distinct(a)`"
-        in stress(space, "--time", "4s").json["finding"]["remark"]
-    )
+    finding = stress(space, "--time", "4s").json["finding"]
+    assert "it breaks `distinct(a)`, unlike the samples" in finding["unlike_samples"]
 
 
 def test_a_package_gives_its_reference_and_its_name_to_a_saved_case(space):
@@ -204,6 +214,11 @@ def test_a_package_gives_its_reference_and_its_name_to_a_saved_case(space):
     }
     files |= {"submissions/accepted/a.py": RIGHT, "submissions/wrong_answer/b.py": WRONG}
     space.write({f"top/{name}": text for name, text in files.items()})
-    assert stress(space, "-s", "wrong_answer/b.py", "--save", *UNSHRUNK, source="top").status == 1
+    assert (
+        stress(
+            space, "-s", "wrong_answer/b.py", "--save", "--rounds", "40", *UNSHRUNK, source="top"
+        ).status
+        == 3
+    )
     outcome = space.run("top", "--cases", "regressions.yaml", "-k", "top-*")
     assert outcome.verdicts == {"accepted/a.py": "AC", "wrong_answer/b.py": "WA"}

@@ -2,23 +2,29 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from judge.cli import options
-from judge.cli.console import check_reports, publish, show_note, wants_page
+from judge import interrupts
+from judge.assessment.finding import Finding, StressReport
+from judge.cli import options, questions
+from judge.cli.console import check_reports, output_width, publish, show, show_note, wants_page
 from judge.cli.explaining import with_explanations
 from judge.cli.request import Request, existing, parse_option
 from judge.content import Bytes
 from judge.errors import JudgeError
 from judge.formats.native.input_description import read_description
+from judge.formats.project import ProjectFiles
 from judge.planning.selection import Selection
 from judge.reports.attachments import frames_for
 from judge.reports.by_format import EXTENSIONS, of_stress
+from judge.reports.views.stress import stress_blocks
 from judge.search.oracle import CASE_NAME
 from judge.units import parse_seconds
+from judge.workflows.confirming import confirmed
 from judge.workflows.stress import StressOptions, stress
 
 _DEFAULT_SECONDS = 20
@@ -134,22 +140,49 @@ def command(
         save=save,
         named=request.named_in(selection),
     )
-    with request.session(project) as session:
-        report = stress(session, project, selection, plan)
-        finding = None if report.interrupted else report.finding
-        if finding:
-            found = selection.problem.new_case(CASE_NAME, Bytes(finding.input))
-            selection = replace(selection, cases=(found,))
-            if wants_page(reports):
-                finding.attachments.frames = frames_for(session, [selection], finding.report)
-    is_shown = False
+    is_table = output_format is options.OutputFormat.TABLE
+    searched = partial(_searched, request, project, wants_page(reports))
+    report, is_shown = searched(selection, plan), False
+    while is_table and (doubted := report.open_question) and not save and questions.can_ask():
+        show(stress_blocks(report, output_width())[:-1])
+        if (is_allowed := questions.is_allowed()) is not False:
+            if is_allowed:
+                report = confirmed(report, project, selection, saves=save is None)
+            show(stress_blocks(report, output_width())[-1:])
+            is_shown = True
+            break
+        selection = questions.without_such_inputs(doubted, selection, keeps=save is None)
+        plan = replace(plan, seed=plan.seed + 1, refused=plan.refused | {doubted.input})
+        interrupts.release()
+        report = searched(selection, plan)
+    finding = None if report.interrupted else report.finding
     if finding and request.explains(finding.report):
-        if is_shown := output_format is options.OutputFormat.TABLE:
+        if is_table and not is_shown:
             publish(of_stress(report), output_format)
+        is_shown, selection = is_table, _with_only(finding, selection)
         explained = with_explanations(finding.report, [selection], request, project, is_shown)
         report = replace(report, finding=replace(finding, report=explained))
     publish(of_stress(report), None if is_shown else output_format, reports or ())
     raise Exit(int(report.status))
+
+
+def _searched(
+    request: Request,
+    project: ProjectFiles,
+    has_page: bool,
+    selection: Selection,
+    plan: StressOptions,
+) -> StressReport:
+    with request.session(project) as session:
+        report = stress(session, project, selection, plan)
+        if has_page and (finding := report.finding) and not report.interrupted:
+            shown = [_with_only(finding, selection)]
+            finding.attachments.frames = frames_for(session, shown, finding.report)
+    return report
+
+
+def _with_only(finding: Finding, selection: Selection) -> Selection:
+    return replace(selection, cases=(selection.problem.new_case(CASE_NAME, Bytes(finding.input)),))
 
 
 def _accepted_submission(selection: Selection) -> str | None:

@@ -19,7 +19,7 @@ from judge.yaml_io.tree import read_tree
 _PATTERNS = fields.one_or_more(fields.parsed(Pattern.parse))
 _UNREAD = Shape(lambda node: node)  # A setting is read for each problem, with its fields put in.
 _SETTING_KEYS = dict.fromkeys([*SETTINGS, *SOLUTION_SETTINGS], _UNREAD)
-_WITH_OWN_BRACES = ("input_format", "constraints")
+_WITH_OWN_BRACES = ("input_format", "constraints", "extra_constraints")
 _ENTRY = fields.record(
     {"name": TEXT, "only": fields.one_or_more(TEXT)}
     | dict.fromkeys(("solution", "input", "examples", "expected", "files"), _PATTERNS)

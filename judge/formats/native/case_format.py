@@ -235,6 +235,9 @@ SETTINGS = {
     ),
     "input_format": TEXT.meaning("The lines of an input, as in `n` and `a[n]`."),
     "constraints": TEXT.meaning("What an input must satisfy, as in `1 <= n <= 100`."),
+    "extra_constraints": fields.one_or_more(TEXT).meaning(
+        "Rules for generated inputs, besides those that the judge reads or guesses."
+    ),
     "visualizer": _PROGRAM.meaning("A Python file that defines frames(text)."),
     "interactor": Shape(_read_interactor, PATH.schema).meaning(
         "icpc, testlib or score, and a file."

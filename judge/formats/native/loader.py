@@ -96,6 +96,7 @@ def problem_from(
         validators=(Validator(settings["validator"]),) if "validator" in settings else (),
         description=description,
         statement=settings.get("statement"),
+        extra_constraints=tuple(settings.get("extra_constraints", ())),
         input_file=settings.get("input_file"),
         output_file=settings.get("output_file"),
         visualizer=settings.get("visualizer"),

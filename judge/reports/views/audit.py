@@ -131,14 +131,8 @@ def _advice(report: AuditReport) -> Iterator[Line]:
         )
         yield plain(f"Saved {count(len(report.saved), 'case')} in {report.saved_to}.{which}")
     yield from map(plain, report.notes)
-    if any(
-        mutant_result.counterexample and not mutant_result.counterexample.is_validated
-        for mutant_result in survivors
-    ):
-        yield plain(
-            "The inputs are guessed from the samples, so they may be invalid, and --fix saves none"
-            " of them. Use `judge describe` with --save, and correct what that saves."
-        )
+    if report.unconfirmed:
+        yield plain("--fix saves no input that may be invalid.")
     elif report.still_unreached is None and (survivors or report.unreached_bounds):
         yield plain("--fix saves cases for these.")
 
@@ -146,10 +140,7 @@ def _advice(report: AuditReport) -> Iterator[Line]:
 def _closing(report: AuditReport) -> Line:
     counts, total = report.counts, count(len(report.mutants), "change")
     text = f"{counts[MutantStatus.SURVIVED]:,} of {total} survived {count(report.cases, 'case')}"
-    if any(
-        mutant.counterexample and not mutant.counterexample.is_validated
-        for mutant in report.mutants
-    ):
+    if report.unconfirmed:
         text += ", if those inputs are valid"
     if report.own_failure:
         text = f"{report.solution} is wrong, and {text}"

@@ -16,6 +16,8 @@ from judge.reports.views.gaps import gap_counts, gap_fields, gap_lines, open_kin
 from judge.reports.views.matrix import verdict_style
 from judge.units import count, show_bytes, show_seconds
 
+_MOST_BYTES = 20_000
+
 
 def stress_blocks(report: StressReport, width: int) -> list[Block]:
     blocks: list[Block] = [Heading(f"{report.problem}: {', '.join(report.solutions)}")]
@@ -30,6 +32,8 @@ def stress_blocks(report: StressReport, width: int) -> list[Block]:
 
 def finding_lead(finding: Finding, rounds: int) -> Prose:
     lead = f"Round {rounds:,}, with seed {finding.seed}, failed"
+    if finding.assumed and not finding.has_valid_input:
+        lead = f"In {count(rounds, 'round')}, this failing input was the most like the samples"
     if len(finding.input) < finding.found_size:
         lead += (
             f". Shrunk from {show_bytes(finding.found_size)} to {show_bytes(len(finding.input))}"
@@ -54,40 +58,41 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
     title = [Span(first.verdict, "bad"), Span("  "), Span(first.solution, "strong")]
     return [
         finding_lead(finding, rounds),
-        Listing(quoted("input", decode(finding.input[:20_000]), width - 2, 30)),
+        Listing(quoted("input", decode(finding.input[:_MOST_BYTES]), width - 2, 30)),
         Table(["solution", *(["part"] if has_parts else []), "verdict", "output"], rows),
         Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
         message_block(first),
         Listing(evidence(first, width - 2)),
         *explained(results, finding.report.explanations, width),
-        *assumption_blocks(finding, width),
+        *doubt_blocks(finding, width),
     ]
 
 
-def assumption_blocks(finding: Finding, width: int) -> list[Block]:
-    if finding.is_validated:
-        return []
-    lead = Span("ASSUMED", "note")
-    if finding.assumed is None:
-        return [Prose([[lead, Span("  that a sample stays valid when it is changed a little")]])]
-    input_format, constraints = finding.assumed
-    lines = [
-        *quoted("format", input_format, width - 2, 30),
-        *quoted("constraints", constraints, width - 2, 40),
-    ]
-    return [
-        Prose(
-            [
-                [
-                    lead,
-                    Span(
-                        "  the judge guessed these rules, so check the input against the statement"
-                    ),
-                ]
-            ]
-        ),
-        Listing(lines),
-    ]
+def doubt_blocks(finding: Finding, width: int) -> list[Block]:
+    """Say what the user must check before the finding proves a bug, or which input is valid."""
+    if finding.valid_input is not None:
+        text = (
+            "The input above was shrunk by a guess, so it may be invalid. This valid one fails too:"
+        )
+        valid = decode(finding.valid_input[:_MOST_BYTES])
+        return [Prose([plain(text)]), Listing(quoted("valid input", valid, width - 2, 10))]
+    lead, lines = Span("CHECK", "note"), list[Line]()
+    if not finding.is_validated:
+        lists = {
+            "that the input keeps these rules, which the judge did not understand": finding.unread,
+            "that the problem allows this input, though": finding.departures,
+        }
+        for title, items in lists.items():
+            lines += [[lead, Span(f"  {title}:")]] if items else []
+            lines += [plain(f"  - {escape(item)}") for item in items]
+        like = "  that the problem allows this input. The samples may not show every rule"
+        lines = lines or [[lead, Span(like)]]
+    if finding.several_answers:
+        words = escape(finding.several_answers)
+        lines.append(
+            [lead, Span(f'  whether both outputs are right. The statement says "{words}"')]
+        )
+    return [Prose(lines)] if lines else []
 
 
 def _brief(result: Result, width: int) -> str:
@@ -110,16 +115,22 @@ def _conclusion(report: StressReport) -> list[Line]:
             *gap_lines(report.gaps),
             [*closing, Span(f" ({counts})" if counts else "", "faint")],
         ]
+    if finding.doubts:
+        steps = [] if finding.saved_to else [gap.step for gap in report.gaps if gap.is_open]
+        why = "an input that may be invalid" if not finding.has_valid_input else "a valid input"
+        fate = "sometimes fails" if finding.flaky else "fails"
+        fate = "differs" if finding.several_answers else fate
+        kinds = open_kinds(report.gaps) or "allowed"
+        closing = [
+            status_span(report.status),
+            Span(f"  {finding.failing} {fate} on {why} ({kinds})"),
+            Span(f"; {effort}", "faint"),
+        ]
+        return [*map(plain, [*steps, *finding.saving_remark.splitlines()]), closing]
     if finding.flaky:
         text = "  the failure did not repeat on the same input, so it was not saved"
         return [[Span("FLAKY", "bad"), Span(text), Span(f"; {effort}", "faint")]]
-    failed = dict.fromkeys(r.solution for r in finding.report.results if r.verdict.failed)
-    doubt = "" if finding.is_validated else ", if that input is valid"
-    closing = [
-        Span("FAILED", "bad"),
-        Span(f"  {', '.join(failed)}{doubt}"),
-        Span(f"; {effort}", "faint"),
-    ]
+    closing = [Span("FAILED", "bad"), Span(f"  {finding.failing}"), Span(f"; {effort}", "faint")]
     return [*(plain(line) for line in finding.saving_remark.splitlines()), closing]
 
 
@@ -134,6 +145,9 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "vouched": finding.is_validated,
         "assumed": finding.assumed
         and dict(zip(("input_format", "constraints"), finding.assumed, strict=True)),
+        "valid_input": None if finding.valid_input is None else decode(finding.valid_input),
+        "unread": finding.unread,
+        "unlike_samples": finding.departures,
         "remark": finding.remark,
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}

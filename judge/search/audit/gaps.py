@@ -11,6 +11,7 @@ from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.result import Reason
 from judge.planning.selection import Selection
 from judge.search.audit.analysis import MutationAnalysis
+from judge.search.describing import CONFIRMING_STEP
 from judge.units import count
 
 _FEWEST_CHANGES = 3
@@ -46,6 +47,9 @@ def gaps_of_search(report: AuditReport, analysis: MutationAnalysis) -> Iterator[
     if report.untried:
         yield Gap(kind, f"{count(report.untried, 'change')} did not run on every case", _LONGER)
     yield from analysis.inputs.suspicions()
+    if report.unconfirmed:
+        text = f"{count(report.unconfirmed, 'change')} failed only on inputs that may be invalid"
+        yield Gap(GapKind.UNCONFIRMED_INPUT, text, CONFIRMING_STEP)
     if report.counts[MutantStatus.UNKNOWN] == report.untried:
         return  # The cases killed all the rest, so nothing rests on the new inputs.
     if report.lacks_inputs:

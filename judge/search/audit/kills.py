@@ -78,6 +78,8 @@ class KillFinder:
 
         def fails(given: Input) -> bool:
             nonlocal best
+            if found.answer.input.is_validated and not given.is_validated:
+                return False  # A guess must not turn a sure survivor into a doubtful one.
             answer = size_of(given.text) <= size_of(best.text) and self._answer(given)
             smaller = answer and self.unconfirmed(mutant, answer)
             # A timeout is slow to confirm, so a wrong answer must not turn into one.
@@ -87,7 +89,8 @@ class KillFinder:
                 best = smaller
             return is_valid
 
-        start = replace(found.answer.input, description=self._inputs.description)
+        given = found.answer.input
+        start = replace(given, description=given.description or self._inputs.description)
         with suppress(OutOfTime):
             Shrinker(oracle, start, fails, budget).run(is_thorough=False)
         return (best is not found and self._repeated(mutant, best)) or found

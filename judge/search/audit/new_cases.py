@@ -9,7 +9,6 @@ from judge.errors import short_path
 from judge.execution.threads import in_parallel
 from judge.formats.project import ProjectFiles
 from judge.formats.saving import save_case
-from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.language.edges import Edge
 from judge.model.gaps import Gap, GapKind
 from judge.model.problem import Solution
@@ -22,7 +21,8 @@ from judge.search.audit.mutant_runs import Mutant
 from judge.search.audit.subject import Subject
 from judge.search.audit.variety import Variety
 from judge.search.budget import Budget
-from judge.search.inputs import Answer, ExpectedRun
+from judge.search.describing import rated
+from judge.search.inputs import Answer, ExpectedRun, Trust
 
 # The shares of the audit's time after which each step ends.
 ANALYSIS_ENDS, _COVER_ENDS, _BOUNDS_END, _VARIETY_ENDS = 0.66, 0.7, 0.8, 0.93
@@ -55,11 +55,11 @@ class NewCases:
 
         `until` gives the budget that ends at a share of the audit's `seconds`.
         """
-        problem, inputs = self._selection.problem, self._analysis.inputs
+        inputs = self._analysis.inputs
         self._cover_survivors(until(_COVER_ENDS))
-        declared, seeker = problem.description, None
-        generator = InputGenerator(declared) if declared else inputs.description
-        if generator and problem.is_validated:
+        declared, seeker = inputs.declared, None
+        generator = rated(self._oracle, declared, Trust.SURE) if declared else inputs.description
+        if generator and inputs.is_validated:
             seeker, description = BoundSeeker(inputs, generator, seed), generator.description
             # What was learned from a validator is not reported, but its bounds are worth reaching.
             edges = edges if declared else unreached_by_cases(description, self._selection.cases)

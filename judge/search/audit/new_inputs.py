@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from judge.execution.runner import Runner
-from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator
 from judge.model.gaps import Gap, GapKind
 from judge.model.result import Basis, Result
@@ -15,10 +15,10 @@ from judge.planning.plan import Plan
 from judge.search.audit.subject import Subject
 from judge.search.budget import Budget
 from judge.search.corpus import Corpus
-from judge.search.describing import is_saved_guess
+from judge.search.describing import CONFIRMING_STEP, Describer, is_saved_guess
 from judge.search.engine import Fails, Search, Sources
 from judge.search.input_sources import MixedSizeInputs
-from judge.search.inputs import Answer, ExpectedRun, Input
+from judge.search.inputs import Answer, ExpectedRun, Input, RatedGenerator, Trust
 from judge.search.mix import Mix, MixOptions
 from judge.search.oracle import Oracle
 from judge.search.triage import SECONDS_WHEN_LARGE
@@ -42,14 +42,19 @@ class NewInputs:
         call = self._problem.generator
         self._generated = MixedSizeInputs(Generator(session, call), seed) if call else None
         self._mix = None
-        if self._problem.is_validated or not call:
+        # The bounds that the cases should reach.
+        self.declared = self._problem.description or _fully_stated(self.oracle)
+        self.is_validated = bool(self.oracle.validators) or not (
+            self.declared is None or is_saved_guess(self.declared)
+        )
+        if self.is_validated or not call:
             options = MixOptions(seconds, is_cautious=True, corpus_room=_CORPUS_ROOM)
             self._mix = Mix(self.oracle, options)
         self.corpus = self._mix.corpus if self._mix else Corpus(room=_CORPUS_ROOM)
         self._search = Search(self.oracle, Sources(self.corpus, self._generated, self._mix), seed)
 
     @property
-    def description(self) -> InputGenerator | None:
+    def description(self) -> RatedGenerator | None:
         return self._mix.description if self._mix else None
 
     @property
@@ -96,6 +101,8 @@ class NewInputs:
     def _note_own_failure(self, answer: Answer, wrong: Result) -> None:
         given, known = answer.input, self.own_failure
         is_smaller = not known or len(given.text) < len(known[0].input.text)
+        if wrong.verdict is Verdict.WA and self._problem.several_answers:
+            return
         if not is_smaller or not self.oracle.is_valid(given.text):
             return
         if wrong.basis is Basis.REFERENCE:
@@ -124,14 +131,24 @@ class NewInputs:
 
     def gaps(self) -> Iterator[Gap]:
         """Say why the new inputs may have missed a bug."""
-        kind, problem = GapKind.WEAK_SEARCH, self._problem
-        is_described = problem.description and not is_saved_guess(problem.description)
-        if not (is_described or problem.validators or problem.generator):
+        kind = GapKind.WEAK_SEARCH
+        if not (self.is_validated or self._problem.generator):
             text = "the inputs are guessed from the samples, so they may miss what matters"
-            yield Gap(kind, text, "Use `judge describe` with --save, and correct what that saves.")
+            if self._mix and self._mix.unread:
+                text = "not all rules of the statement were understood, so the inputs may miss some"
+            yield Gap(kind, text, CONFIRMING_STEP)
         if self._generated and self._generated.fault and self._admitted < _ENOUGH_INPUTS:
             yield Gap(kind, self._generated.fault, "Fix the generator.")
         yield from self._search.gaps(self._admitted)
+
+
+def _fully_stated(oracle: Oracle) -> Description | None:
+    stated = Describer(oracle).from_statement() if oracle.problem.statement else None
+    return (
+        stated.description
+        if stated and stated.trust is Trust.SURE and not oracle.validators
+        else None
+    )
 
 
 def _has_nan(runs: Iterable[ExpectedRun]) -> bool:

@@ -53,6 +53,8 @@ class Comparisons:
                     self._shortfalls[cause][result.solution] += 1
                 if result.is_suspect:
                     self._doubted.setdefault((result.solution, bool(result.doubt)), result)
+            if answer.symptoms:  # It is reported by itself.
+                return
             for alone in filter(None, map(uncompared, rows_of(answer.results))):
                 self._uncompared[series := (alone.solution, alone.part)] += 1
                 if self._uncompared[series] <= _CHECKER_TESTS:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,12 +11,13 @@ from judge.assessment.collector import summarise, summarise_case
 from judge.assessment.finding import Finding
 from judge.assessment.report import Report
 from judge.errors import JudgeError, short_path
-from judge.formats.project import ProjectFiles
+from judge.formats.loaded import Home
 from judge.formats.saving import save_case
+from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.infer.guess import Guess
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.shrink.described import STATE_LEFT_OVER, failing_tests, with_tests
+from judge.model.problem import Case
 from judge.model.summary import RunSummary
 from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.planning.selection import Selection
@@ -25,24 +26,28 @@ from judge.search.budget import CONFIRMING_SECONDS, Budget, OutOfTime, finishes
 from judge.search.inputs import Answer, Input
 from judge.search.oracle import Oracle
 from judge.search.shrinking import Shrinker
-from judge.units import show_bytes
+from judge.search.stress.suspects import Stretch, Suspects
 
 _REPEATS = 2
 # An input that only just times out would make a case that fails now and then.
 _TIMEOUT_MARGIN = 2
-_NOT_SAVED = (
-    "It is not saved, because it may break a rule of the problem. If it is valid, add --save."
-    " If it is not, use `judge describe` with --save, and correct what that saves."
-)
+_MOST_DEPARTURES = 5
+# Beside a rule that was not read, only a risky departure is worth the user's time.
+_NOTABLE_RISK, _NOTABLE_BESIDE_UNREAD = 0.1, 0.4
 
 
 class Investigation:
-    def __init__(self, oracle: Oracle, found: Answer) -> None:
+    def __init__(self, oracle: Oracle, found: Answer, suspects: Suspects | None = None) -> None:
+        """With `suspects`, shrinking does not take an input further from the samples."""
+        self._suspects = suspects
+        self.stretch = self._limit = Stretch([])
+        if suspects and not found.input.is_validated:
+            self.stretch = self._limit = suspects.stretch_of_failure(found)
         self._oracle, self._found, self._symptom = oracle, found, found.symptoms[0]
         self._best = found
         self._best_validated = found if found.input.is_validated else None
         self._remarks = [found.remark] if found.remark else []
-        self._is_flaky = False
+        self.is_flaky = False
         self._is_shrunk = False
         solutions, reference = found.plan.selection.solutions, found.plan.problem.reference
         # With a reference, the other solutions have no say.
@@ -53,7 +58,7 @@ class Investigation:
         session = self._oracle.session
         session.observer.progress("confirming; rounds:", _REPEATS, None)
         if finishes(session, self._confirm, Budget.of(CONFIRMING_SECONDS).is_spent):
-            if self._is_flaky:
+            if self.is_flaky:
                 return
             confirmed, budget = self._best, Budget.of(shrink_seconds)
             finishes(session, lambda: self._shrink(budget), budget.is_spent)
@@ -72,7 +77,7 @@ class Investigation:
         for _ in range(1 if best.symptoms[0].verdict is Verdict.TLE else _REPEATS):
             again = self._oracle.answer(best.input, self._found.plan)
             if not isinstance(again, Answer) or set(best.symptoms).isdisjoint(again.symptoms):
-                self._is_flaky = True
+                self.is_flaky = True
                 return
             repeated = again
         self._best = repeated
@@ -126,51 +131,80 @@ class Investigation:
         return reply if isinstance(reply, Answer) and symptom in reply.symptoms else None
 
     def _keep_if_failing(self, given: Input) -> bool:
-        if failing := self._failing(given):
-            self._best = failing
-            self._best_validated = failing if given.is_validated else self._best_validated
-            self._oracle.session.observer.progress("shrinking; bytes left:", len(given.text), None)
-        return failing is not None
+        suspects, stretch = None if given.is_validated else self._suspects, Stretch([])
+        if suspects:
+            stretch = suspects.stretch_of(given)
+            if given.text in suspects.refused or not stretch.is_within(self._limit):
+                return False
+        if not (failing := self._failing(given)):
+            return False
+        if suspects and not (stretch := suspects.with_signs(failing, stretch)).is_within(
+            self._limit
+        ):
+            return False
+        self._best, self.stretch = failing, stretch
+        self._limit = stretch if stretch.risk < self._limit.risk else self._limit
+        self._best_validated = failing if given.is_validated else self._best_validated
+        self._oracle.session.observer.progress("shrinking; bytes left:", len(given.text), None)
+        return True
 
-    def finding(self, first_seed: int, guess: Guess | None, is_interrupted: bool) -> Finding:
-        """`guess` has the rules that held in the samples."""
+    def finding(self, first_seed: int, unread: Sequence[Unread], is_interrupted: bool) -> Finding:
         best, found = self._best.input, self._found.input
-        assumed = None if best.is_validated else best.description and best.description.description
         remarks = ["It was interrupted while shrinking."] if is_interrupted else self._remarks
-        if guess and assumed and (broken := guess.rules_broken_by(best.text, assumed)):
-            listed = ", ".join(f"`{rule}`" for rule in broken[:4])
-            remarks = [*remarks, f"Unlike the samples, it breaks {listed}."]
         texts = TextCollector()
         for row in self._best.rows:
             texts.add(row)
-        return Finding(
+        finding = Finding(
             best.text,
             found.origin.seed if found.origin else first_seed,
             _report(self._found.plan.selection, self._best),
             len(found.text),
-            self._is_flaky,
+            self.is_flaky,
             " ".join(remarks),
-            is_validated=best.is_validated,
-            assumed=(assumed.input_format, assumed.constraints) if assumed else None,
+            several_answers=self._several_answers(),
+            case=_case(self._best),
             attachments=texts.attachments,
         )
-
-    def saved(
-        self, finding: Finding, project: ProjectFiles, selection: Selection, is_asked: bool
-    ) -> Finding:
-        """Save the finding. If it rests on a guess, save the generator's own input."""
-        if finding.is_validated or is_asked:
-            return _saved(finding, project, selection, self._best)
-        if not self._found.input.origin or (own := self._best_validated) is None:
-            return replace(finding, saving_remark=_NOT_SAVED)
-        finding = _saved(finding, project, selection, own)
-        if not finding.saved_to:
+        if best.is_validated:
             return finding
-        remark = (
-            f" That is the generator's own input of {show_bytes(len(own.input.text))}, which is"
-            " surely valid. To save the small one, add --save."
+        assumed, departures = (
+            best.description and best.description.description,
+            self.stretch.departures,
         )
-        return replace(finding, saving_remark=finding.saving_remark + remark)
+        least = _NOTABLE_BESIDE_UNREAD if unread else _NOTABLE_RISK
+        # Only the statement can say whether a value beyond the samples' range is allowed.
+        shown = [own for own in departures if own.risk >= least or (own.is_range and not unread)]
+        return replace(
+            finding,
+            is_validated=False,
+            assumed=(assumed.input_format, assumed.constraints) if assumed else None,
+            valid_input=self._best_validated.input.text if self._best_validated else None,
+            unread=tuple(map(_sentence, unread)),
+            departures=tuple(departure.text for departure in shown[:_MOST_DEPARTURES]),
+            suspected_rule=next((own.rule for own in departures if own.rule), ""),
+        )
+
+    def _several_answers(self) -> str:
+        verdicts = {symptom.verdict for symptom in self._best.symptoms}
+        return self._oracle.problem.several_answers if verdicts == {Verdict.WA} else ""
+
+    def saved(self, finding: Finding, home: Callable[[], Home], is_asked: bool) -> Finding:
+        """Save the finding. If it was shrunk by a guess, save the valid input that it came from."""
+        if is_asked or (finding.is_validated and not finding.doubts):
+            return saved(finding, home)
+        if finding.doubts or not self._best_validated:
+            return finding
+        finding = saved(finding, home, _case(self._best_validated))
+        remark = " That is the valid input. To save the small one, add --save."
+        return replace(
+            finding, saving_remark=finding.saving_remark + remark * bool(finding.saved_to)
+        )
+
+
+def _sentence(unread: Unread) -> str:
+    if unread.words and unread.cause:
+        return f'"{unread.words}" ({unread.cause})'
+    return unread.cause or f'"{unread.words}"'
 
 
 def _report(selection: Selection, answer: Answer) -> Report:
@@ -183,20 +217,22 @@ def _report(selection: Selection, answer: Answer) -> Report:
     return assess(RunSummary((summary,)), in_order([summary], answer.results))
 
 
-def _saved(
-    finding: Finding, project: ProjectFiles, selection: Selection, answer: Answer
-) -> Finding:
+def _case(answer: Answer) -> Case:
     # A case that gives some parts' answers runs only those, so the failing part must be one.
     expected = answer.trusted if answer.symptoms[0].part in answer.trusted else {}
     name = f"stress-{answer.case.input.digest()[:8]}"
-    case = replace(selection.problem.new_case(name, answer.case.input), expected=expected)
+    return replace(answer.plan.problem.new_case(name, answer.case.input), expected=expected)
+
+
+def saved(finding: Finding, home: Callable[[], Home], case: Case | None = None) -> Finding:
+    """Save a finding's own case, or another one for it."""
+    case = case or finding.case
+    assert case
     try:
-        saved = save_case(selection.home_for_saving(project), case)
+        entry = save_case(home(), case)
     except JudgeError as error:
         return replace(finding, saving_remark=f"It could not be saved: {error}")
-    where = short_path(saved.path)
-    remark = (
-        f"Saved as {saved.name} in {where}" if saved.new else f"Already {saved.name} in {where}"
-    )
-    remark += "." if expected else ", without an expected output: no answer was trusted."
+    where = short_path(entry.path)
+    remark = f"{'Saved as' if entry.new else 'Already'} {entry.name} in {where}"
+    remark += "." if case.expected else ", without an expected output: no answer was trusted."
     return replace(finding, saved_to=where, saving_remark=remark)

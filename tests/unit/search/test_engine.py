@@ -29,7 +29,7 @@ def oracle(replies=None, jobs=1, description=None, validators=()):
     )
     return SimpleNamespace(
         session=session,
-        problem=SimpleNamespace(description=description),
+        problem=SimpleNamespace(description=description, extra_constraints=()),
         validators=validators,
         refusal=lambda given: None,
         answer=lambda given, progress: (replies or {}).get(given.text) or answer_to(given, ""),
@@ -125,10 +125,15 @@ def test_a_reference_that_is_mostly_too_slow_is_asked_now_and_then():
 def test_large_inputs_wait_and_a_spent_stage_gives_way():
     large, small, wider = TimedSource("large", 7, None, True), TimedSource("small", 1, None), TimedSource("wider", 1, None)  # fmt: skip
     schedule = Schedule([Stage([large, small], None), Stage([wider], None)], float("inf"))
-    assert [schedule.next(rounds) for rounds in (0, 99, 100, 600)] == [small, small, large, wider]
+    assert [schedule.next(rounds, 1) for rounds in (0, 99, 100, 600)] == [
+        small,
+        small,
+        large,
+        wider,
+    ]
     for _ in range(60):
         wider.note_novelty(False)
-    assert schedule.next(601) is None
+    assert schedule.next(601, 1) is None
 
 
 def test_a_rare_behaviour_is_mutated_as_often_as_a_common_one():
@@ -168,6 +173,16 @@ def test_an_input_shrinks_as_far_as_its_validity_can_be_checked(known, smallest)
 
     Shrinker(oracle(**known), Input(b"4\n7 42 13 5\n"), fails, Budget.of(None)).run(False)
     assert failing[-1] == smallest
+
+
+def test_a_paused_budget_is_not_spent(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 100)
+    monkeypatch.setattr("judge.search.budget.time", clock)
+    budget = Budget.of(5)
+    with budget.paused():
+        clock.monotonic = lambda: 200
+        assert not budget.is_spent()
+    assert budget.seconds_left == 5
 
 
 def test_no_input_is_tried_once_the_time_is_up():

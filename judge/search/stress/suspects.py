@@ -1,0 +1,155 @@
+"""Failures on inputs that may be invalid. The search goes on, for one more like the samples."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from judge.input_spec.infer.stretch import Departure, risk_of
+from judge.input_spec.language.reading import Invalid, read
+from judge.model.gaps import Gap
+from judge.search.budget import Budget
+from judge.search.inputs import Answer, Input
+from judge.search.mix import Mix
+from judge.search.oracle import Oracle
+from judge.search.stress.signs import Signs
+
+_PROBABLY_INVALID = 0.8  # This much risk sets a failure aside,
+_ROUNDS_TO_SET_ASIDE = 50  # if the solutions agreed on this many other inputs.
+_WORTH_ALL_TIME = 0.4  # With less risk, the search for a better input gets less time.
+_MOST_SECONDS = 60
+_TOLERANCE = 0.03
+_UNKNOWN_FORMAT = Departure("it is a sample with some changes, since the format is not known", 0.3)
+
+
+class Stretch(NamedTuple):
+    departures: list[Departure]  # The riskiest first.
+
+    @property
+    def risk(self) -> float:
+        return risk_of(self.departures)
+
+    @property
+    def lasting_risk(self) -> float:
+        """The part that shrinking is unlikely to remove."""
+        return risk_of(own for own in self.departures if not own.is_growth)
+
+    @property
+    def is_probably_invalid(self) -> bool:
+        return self.lasting_risk >= _PROBABLY_INVALID
+
+    def is_within(self, other: Stretch) -> bool:
+        is_lower = self.risk <= other.risk + _TOLERANCE
+        return is_lower and self.lasting_risk <= other.lasting_risk + _TOLERANCE
+
+
+class Suspect(NamedTuple):
+    answer: Answer
+    stretch: Stretch
+
+
+class Suspects:
+    def __init__(self, oracle: Oracle, mix: Mix, refused: Collection[bytes] = ()) -> None:
+        """`refused` are inputs that the user has called invalid."""
+        self._oracle, self._mix, self.refused = oracle, mix, refused
+        self._lock = threading.Lock()
+        self._least: Suspect | None = None
+        self._least_lasting: Suspect | None = None  # It may be large, and better once it is shrunk.
+        self._set_aside: dict[str, Suspect] = {}  # By the reason.
+        self._agreed = 0
+
+    @cached_property
+    def _signs(self) -> Signs:
+        return Signs(self._oracle, self._mix.samples)
+
+    def stretch_of(self, given: Input) -> Stretch:
+        """Compare an input with the samples. It runs no program."""
+        if not given.description or not (gauge := self._mix.gauge):
+            return Stretch([_UNKNOWN_FORMAT])
+        try:
+            return Stretch(gauge.departures(read(given.description.description, given.text)))
+        except Invalid:
+            return Stretch([_UNKNOWN_FORMAT])
+
+    def with_signs(self, answer: Answer, stretch: Stretch) -> Stretch:
+        departures = [*stretch.departures, *self._signs.of(answer)]
+        return Stretch(sorted(departures, key=lambda departure: -departure.risk))
+
+    def stretch_of_failure(self, answer: Answer) -> Stretch:
+        """Give what was found out about a failure that this has kept."""
+        kept = (self._least, self._least_lasting, *self._set_aside.values())
+        return next(own.stretch for own in kept if own and own.answer is answer)
+
+    def is_worth_running(self, given: Input) -> bool:
+        if given.is_validated:
+            return True
+        if given.text in self.refused:
+            return False
+        return not self._least or given.is_large or self._is_better(self.stretch_of(given))
+
+    def ends_search(self, answer: Answer, budget: Budget) -> bool:
+        """Take note of a round. A failure that may have a better input only shortens the budget."""
+        self._agreed += not answer.symptoms
+        if not answer.symptoms or answer.input.is_validated:
+            return bool(answer.symptoms)
+        stretch = self.stretch_of(answer.input)
+        if not self._is_better(stretch):
+            return False
+        if not stretch.is_probably_invalid:
+            stretch = self.with_signs(answer, stretch)
+        with self._lock:
+            self._keep(Suspect(answer, stretch), budget)
+        return False
+
+    def _is_better(self, stretch: Stretch) -> bool:
+        least, lasting = self._least, self._least_lasting
+        if not least or not lasting:
+            return True
+        return stretch.risk < least.stretch.risk or _lasting(stretch) < _lasting(lasting.stretch)
+
+    def _keep(self, suspect: Suspect, budget: Budget) -> None:
+        stretch = suspect.stretch
+        rules = [departure.rule for departure in stretch.departures if departure.rule]
+        if stretch.is_probably_invalid:
+            reason = stretch.departures[0].rule or stretch.departures[0].text
+            known = self._set_aside.get(reason)
+            if not known or len(suspect.answer.input.text) < len(known.answer.input.text):
+                self._set_aside[reason] = suspect
+            if not self._least:
+                self._mix.look_near(suspect.answer.input, rules)
+            return
+        if not self._is_better(stretch):
+            return
+        self._mix.look_near(suspect.answer.input, rules)
+        if not self._least_lasting or _lasting(stretch) < _lasting(self._least_lasting.stretch):
+            self._least_lasting = suspect
+        if not self._least or stretch.risk < self._least.stretch.risk:
+            self._least = suspect
+            seconds = min(self._mix.seconds, _MOST_SECONDS) * stretch.risk / _WORTH_ALL_TIME
+            if stretch.risk < _WORTH_ALL_TIME:
+                budget.deadline = min(budget.deadline, budget.now() + seconds)
+
+    def likeliest(self) -> list[Answer]:
+        """List the failures that are worth shrinking and showing."""
+        if self._least and self._least_lasting:
+            others = [] if self._least_lasting is self._least else [self._least_lasting]
+            return [own.answer for own in (self._least, *others)]
+        if self._agreed < _ROUNDS_TO_SET_ASIDE:
+            by_risk = sorted(self._set_aside.values(), key=lambda own: own.stretch.risk)
+            return [own.answer for own in by_risk[:1]]
+        return []
+
+    def gaps(self) -> Iterator[Gap]:
+        for answer, stretch in self._set_aside.values():
+            symptom = answer.symptoms[0]
+            text = (
+                f"{symptom.solution} gets {symptom.verdict} on the input {answer.input.quoted}."
+                f" That is set aside as probably invalid, because {stretch.departures[0].text}"
+            )
+            yield Gap(None, text, label="set aside")
+
+
+def _lasting(stretch: Stretch) -> tuple[float, float]:
+    return stretch.lasting_risk, stretch.risk
