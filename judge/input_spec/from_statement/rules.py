@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
 from judge.input_spec.from_statement.constraints.draft import Draft, Refused
-from judge.input_spec.from_statement.constraints.gaps import add_missing_bounds, add_structure
+from judge.input_spec.from_statement.constraints.gaps import (
+    add_missing_bounds,
+    add_single_letters,
+    add_structure,
+)
 from judge.input_spec.from_statement.constraints.kinds import kinds_of
 from judge.input_spec.from_statement.constraints.marking import Marked, marked
 from judge.input_spec.from_statement.constraints.reading import claims_of, rule_sentences
@@ -88,7 +93,9 @@ class _Joiner:
 
     def joined(self, samples: Sequence[bytes]) -> StatedInput:
         layout, kinds = self._layout, self._kinds
-        numbers = [name for name in self._subjects.words if name not in kinds.rules]
+        slots = self._subjects.untyped.slots
+        numbers = [name for name in self._subjects.words if not slots[name].is_counter]
+        numbers = [name for name in numbers if name not in kinds.rules]
         numbers += [name for name, rule in kinds.rules.items() if rule.text.endswith("decimals")]
         draft = Draft(layout.input_format, samples, kinds.rules.values(), numbers)
         self._add_stated(draft, of_graphs=False)
@@ -100,6 +107,10 @@ class _Joiner:
         ]
         missing += add_missing_bounds(draft, self._subjects)
         self._add_stated(draft, of_graphs=True)
+        add_single_letters(draft, self._subjects)
+        if any(rule.kind == "tree" for rule in draft.description.properties):
+            for own in (own for own in self._claims if own.is_about_graph):
+                self._doubts.pop(own.sentence.text, None)
         if self._doubts or missing or layout.unread:
             everything = " ".join(own.sentence.text for own in self._claims)
             add_structure(draft, self._subjects, " ".join(self._doubts), everything)
@@ -126,6 +137,11 @@ class _Joiner:
                 except Refused as refused:
                     if not own.is_aside:
                         self._doubts[own.sentence.text] = (Doubt.CERTAIN, refused.cause)
+            if own.sentence.text in self._doubts and not of_graphs:
+                for text in own.parts:
+                    if not draft.implies(text):
+                        with suppress(Refused):
+                            draft.add(StatedRule(text, own.sentence.text))
 
     def _result(self, draft: Draft, missing: Sequence[Unread]) -> StatedInput:
         places = {own.sentence.text: own.sentence.number for own in self._claims}

@@ -21,9 +21,12 @@ class Doubt(IntEnum):
 class Claims:
     sentence: Sentence
     constraints: list[str] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)  # To use if some constraint cannot be.
     words: set[str] = field(default_factory=set)  # The variables that are words.
     alphabets: dict[str, frozenset[str]] = field(default_factory=dict)
+    letters: set[str] = field(default_factory=set)  # Those that it quotes.
     reals: set[str] = field(default_factory=set)
     decimals: dict[str, str] = field(default_factory=dict)  # Such as `2` or `up to 6`.
     doubt: Doubt = Doubt.NONE
+    is_about_graph: bool = False  # Then nothing is left to doubt if the graph is a tree.
     is_aside: bool = False  # It may not be about the input. So the samples may well break it.

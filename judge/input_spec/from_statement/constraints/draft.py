@@ -79,6 +79,16 @@ class Draft:
     def has(self, text: str) -> bool:
         return any(rule.text == text for rule in self.rules)
 
+    def implies(self, text: str) -> bool:
+        """Whether a comparison is already a part of some rule."""
+        try:
+            tests = {
+                own.test for own in self._parsed([*self.rules, StatedRule(text, "")]).conditions
+            }
+        except JudgeError:
+            return False
+        return tests == {own.test for own in self.description.conditions}
+
     def add(self, rule: StatedRule) -> None:
         if not self.has(rule.text):
             self.description = self.tried(rule.text)

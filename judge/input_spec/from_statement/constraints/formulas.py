@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from contextlib import suppress
+from itertools import islice, pairwise, product
+from math import prod
 from typing import NamedTuple
 
 from judge.input_spec.from_statement.constraints.symbols import Symbols
@@ -60,6 +62,17 @@ def constraints_of(chain: Chain, symbols: Symbols) -> list[str]:
     if not lines:
         raise Unreadable
     return list(dict.fromkeys(lines))
+
+
+def readable_parts(chain: Chain, symbols: Symbols) -> list[str]:
+    """Give the single comparisons that are understood in a chain which is not."""
+    lines: list[str] = []
+    for sign, sides in zip(chain.signs, pairwise(chain.sides), strict=True):
+        for left, right in islice(product(*sides), _MOST_TOKENS):
+            with suppress(Unreadable):
+                if sign != "=" and (left.uses or right.uses):
+                    lines += constraints_of(Chain(((left,), (right,)), (sign,)), symbols)
+    return lines
 
 
 def written(rule: Term, symbols: Symbols) -> list[str]:
@@ -189,6 +202,13 @@ def _comparisons(chain: Chain, symbols: Symbols) -> Iterator[Term]:
                 yield from _in_order(item, chain.signs[at])
                 return
     chain = _without_repeated_numbers(chain)
+    if "!=" in chain.signs and len(chain.signs) > 1:  # As in `1 <= a != b <= n`.
+        at = chain.signs.index("!=")
+        both = chain.sides[at] + chain.sides[at + 1]
+        sides = (*chain.sides[:at], both, *chain.sides[at + 2 :])
+        yield from _comparisons(Chain(sides, chain.signs[:at] + chain.signs[at + 1 :]), symbols)
+        yield from _comparisons(Chain(chain.sides[at : at + 2], ("!=",)), symbols)
+        return
     has_meanings = any(len(use.names) > 1 for term in chain.terms for use in term.uses)
     has_letters = any(term.letters for term in chain.terms)
     # A comma after a number has no clear meaning in a description.
@@ -228,10 +248,7 @@ def _without_repeated_numbers(chain: Chain) -> Chain:
             sides = chain.sides[: at + 1] + chain.sides[at + 2 :]
             chain = Chain(sides, chain.signs[:at] + chain.signs[at + 1 :])
             break
-    count = 1
-    for side in chain.sides:
-        count *= len(side)
-    if not chain.signs or count > _MOST_TOKENS:
+    if not chain.signs or prod(map(len, chain.sides)) > _MOST_TOKENS:
         raise Unreadable
     return chain
 

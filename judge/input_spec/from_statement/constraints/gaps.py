@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
@@ -15,11 +16,12 @@ from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.infer.guess import Range, Widening
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import Binary, Expression, Name
-from judge.input_spec.language.format_tree import Field, Line, Repeat, nodes_of
+from judge.input_spec.language.format_tree import Field, Line, nodes_of
 
 _LONGEST = 1000
 _MANY = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
+_MOST_MARKS = 9
 # Stems in several languages. The samples decide whether such a rule is kept.
 _CUES = {
     "distinct": "distin|differ|diffé|uniq|unik|olika|verschied|paarweise|no two|same|twice|once"
@@ -80,8 +82,11 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         lacks_low, lacks_high = (name not in _bounded(description, side) for side in (False, True))
         if not lacks_low and not lacks_high:
             continue
+        if " " in name:  # The format counts these repeats without a variable.
+            yield Unread("", f"no bound was found for `{variable.slot.clause.text}`")
+            continue
         seen, is_size = subjects.words.get(name, ()), name in Sizes(description).names
-        subject = f"len({name})" if variable.pattern else name
+        subject = subjects.symbols.length_of(name).format(name) if variable.pattern else name
         values = [len(word) if variable.pattern else Decimal(word) for word in seen] or [1]
         low, high = floor(min(values)), ceil(max(values))
         if variable.pattern and low == high and (low == 1 or len(values) > 2):
@@ -119,7 +124,7 @@ def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
 def _tie_length(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
     counts = Sizes(draft.description).names
     others = sorted(_earlier(draft, variable, subjects), key=lambda name: name in counts)
-    return bool(variable.pattern) and any(
+    return bool(variable.pattern and not variable.slot.array) and any(
         draft.suggest(f"len({variable.name}) = {other}") for other in others
     )
 
@@ -127,9 +132,14 @@ def _tie_length(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
 def _bound_index(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
     """Look for the `n` of `u <= n`."""
     name = variable.name
-    if variable.pattern or variable.decimals or not subjects.symbols.is_list(name):
+    if (
+        variable.pattern
+        or variable.decimals
+        or variable.slot.is_counter
+        or not subjects.symbols.is_list(name)
+    ):
         return False
-    is_end = any(name in pair for pair in subjects.pairs())
+    is_end = any(name in pair for pair in subjects.pairs)
     for other in _earlier(draft, variable, subjects):
         if is_end or not draft.holds(f"{name} < {other} - 1"):
             signs = ("<", "<=") if _starts_at_zero(name, subjects) else ("<=",)
@@ -139,7 +149,7 @@ def _bound_index(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
 
 
 def _starts_at_zero(name: str, subjects: Subjects) -> bool:
-    ends = next((pair for pair in subjects.pairs() if name in pair), (name,))
+    ends = next((pair for pair in subjects.pairs if name in pair), (name,))
     return any("0" in subjects.words[end] for end in ends)
 
 
@@ -148,8 +158,10 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
     hinted = {kind for kind, cue in _CUES.items() if re.search(cue, unread.lower())}
     told = {kind for kind, cue in _CUES.items() if re.search(cue, statement.lower())}
     ends = set()
-    for pair in subjects.pairs()[:3]:
-        if _are_vertices(draft.description, pair):
+    for pair in subjects.pairs[:3]:
+        if _are_vertices(draft.description, pair) and (
+            subjects.is_graph or not _are_ordered(draft.description, pair)
+        ):
             ends.update(pair)
             _add_graph(draft, pair, subjects, hinted | (told & {"connected", "tree"}))
     for line in nodes_of(draft.description.format_tree):
@@ -164,6 +176,16 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
             _add_list(draft, variable.name, subjects.words, hinted | (told & {"permutation"}))
 
 
+def add_single_letters(draft: Draft, subjects: Subjects) -> None:
+    """Keep to one of each letter that every grid has once, such as the start of a maze."""
+    for name in subjects.lists(sorted(subjects.texts)):
+        letters = Counter("".join(subjects.words[name]))
+        is_grid = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
+        if is_grid and 2 < len(letters) < _MOST_MARKS and not draft.description.slots[name].array:
+            for letter in sorted(letters.keys() - {'"'}):
+                draft.suggest(f'sum(count({name}, "{letter}")) = 1')
+
+
 def _limits(description: Description, name: str) -> set[str]:
     return {other for bound in description.variables[name].upper for other in bound.limit.names}
 
@@ -172,19 +194,20 @@ def _are_vertices(description: Description, pair: tuple[str, str]) -> bool:
     return bool(_limits(description, pair[0]) & _limits(description, pair[1]) - set(pair))
 
 
+def _are_ordered(description: Description, pair: tuple[str, str]) -> bool:
+    return pair[1] in _limits(description, pair[0])
+
+
 def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: set[str]) -> None:
     description, ends = draft.description, ", ".join(pair)
     kinds = {prop.kind for prop in description.properties if prop.names == pair}
-    key = description.slots[pair[0]].scope[-1]
-    repeats = (node for node in nodes_of(description.format_tree) if isinstance(node, Repeat))
-    count = next(repeat.count for repeat in repeats if repeat.key == key)
-    is_tree_sized = isinstance(count, Binary) and count.function == "-"
-    if "tree" in kinds or (is_tree_sized and draft.suggest(f"tree({ends})")):
+    if "tree" in kinds or (pair in subjects.trees() and draft.suggest(f"tree({ends})")):
         return
     if "connected" in hinted:
         draft.suggest(f"connected({ends})")
-    if not draft.suggest(f"simple({ends})"):
+    if "simple" not in kinds and not draft.suggest(f"simple({ends})"):
         draft.suggest(f"{pair[0]} != {pair[1]}")
+        draft.suggest(f"distinct({ends})")
     if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph:
         draft.suggest(f"{pair[0]} <= {pair[1]}")
 
@@ -194,6 +217,8 @@ def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: s
     for left, right in pairwise(fields):
         limits = [{bound.limit for bound in variables[name].upper} for name in (left, right)]
         is_interval = (left[0] + right[0]).lower() in ("lr", "ab", "st", "se")
+        if _are_ordered(draft.description, (left, right)):
+            continue
         if limits[0] & limits[1] and len(subjects.words[left]) >= (2 if is_interval else 2 * _MANY):
             any(draft.suggest(f"{left} {sign} {right}") for sign in ("<", "<="))
     if "distinct" in hinted:

@@ -40,7 +40,9 @@ def kinds_of(
         is_word = any(name in own.words for own in claims) or not all(map(is_number, seen))
         guess = kind_of(name, seen, hints.words)
         is_word |= name not in mentioned and not isinstance(guess, Range)
-        if rule := _stated_letters(name, seen, is_word, claims, kinds):
+        if (rule := _stated_letters(name, seen, is_word, claims, kinds)) or (
+            is_word and (rule := _legend(name, seen, claims))
+        ):
             kinds.rules[name] = rule
         elif is_word:
             kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")
@@ -75,6 +77,15 @@ def _stated_letters(
                 found = found or rule
                 kinds.used.add(text)
     return found
+
+
+def _legend(name: str, seen: Sequence[str], claims: Sequence[Claims]) -> StatedRule | None:
+    """Take the letters of the samples if the input section explains each of them."""
+    letters = frozenset("".join(seen))
+    explaining = [own for own in claims if own.letters & letters]
+    if len(letters) < 2 or not letters <= set().union(*(own.letters for own in explaining)):
+        return None
+    return StatedRule(f"{name} matches {letter_set(letters)}+", explaining[0].sentence.text)
 
 
 def _guessed_letters(name: str, seen: Sequence[str], guess: Range | Letters | str) -> str:

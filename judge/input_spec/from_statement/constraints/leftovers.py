@@ -12,11 +12,14 @@ PROMISE = re.compile(
     r"|always (?:exists?|be possible|possible)|(?:is|will) always (?:be )?(?:a|an|at least)"
     r"|input (?:is|will be) (?:such|chosen|generated))\b"
 )
-# In a story, these may describe the input, or else the task.
-STRUCTURE = re.compile(
-    r"\b(?:no two|distinct|unique|permutation|connected|tree|acyclic|simple|convex|sorted"
-    r"|different|exactly one|at most one|no cycles?|never|reachable|bipartite|self ?loops?"
-    r"|(?:any|every) other)\b"
+# In a story, these may describe a graph or a list of the input, or else the task.
+ABOUT_GRAPH = re.compile(
+    r"\b(?:connected(?! (?:by|to|with))|tree|forest|acyclic|simple|cycles?|loops?|reachable"
+    r"|bipartite|planar|(?:any|every|each|all) other|(?:at most|exactly|only) one|no two|itself)\b"
+)
+ABOUT_LIST = re.compile(
+    r"\b(?:no two|distinct|permutation|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
+    r"|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap|intersect|cross|touch))\b"
 )
 TASK = re.compile(
     r"\?|\b(?:find|print|output|compute|calculate|count|determine|decide|how many|number of|wants?"
@@ -26,14 +29,16 @@ TASK = re.compile(
 _HARMLESS = re.compile(
     r"(?:first and only|(?:the|a) (?:only|single)|exactly \w+|only (?:one|a single)) lines?"
     r"|(?:not necessarily|need not be|(?:do|does) not have to be|not guaranteed)[^,;.()]*"
-    r"|\b(?:may|can|might|could)(?: also)? (?:be|appear|occur|contain|have|exist|coincide)\b"
+    r"|(?:^[a-z ]*)?\b(?:may|can|might|could)(?: also)? (?:be|appear|occur|contain|have|exist"
+    r"|coincide)\b"
     r"(?! (?:reached|assumed|only|at most|no))[^,;.()]*"
     r"|in (?:that|this|any|arbitrary|no particular|the (?:same |following )?)order[^,;.()]*"
     r"|(?:the )?same (?:line|format|way)|separated by [a-z ]*spaces?|for (?:all|each|every) [IX]\d+"
     r"|\b(?:if|when) R\d+,?|R\d+(?= (?:means|denotes|indicates|represents|implies|if|when|for))"
 )
 _MEANS = (
-    r"\b(?:denot|represent|describ|indicat|mean|correspond|specif|signif|tell|giv(?:e|es|ing)\b"
+    r"\b(?:denot|represent|describ|indicat|mean|correspond|encod|specif|signif|tell|giv(?:e|es"
+    r"|ing)\b"
     r"|stands? for|refers? to|respectively|numbered|this is the|these are the)"
     r"|(?:[,:—-]|\b(?:is|are)|\)) the\b"
 )
@@ -42,8 +47,8 @@ _STRONG = re.compile(
     r"\b(?:distinct|different|unique|sorted|ordered|(?:in|de)creasing|(?:a|de)scending|permutation"
     r"|(?:counter|anti)?clockwise|chronological|convex|valid|always|never|prime|coprime|random\w*"
     r"|(?:at least|at most|exactly|than|exceed\w*|up to|multiple of|power of|divisible by)"
-    r" (?:E\d+|one|two|once)|between E\d+|positive|negative|symmetric|binary|tree|connected"
-    r"|simple)\b"
+    r" (?:E\d+|one|two|once)|between E\d+|positive|negative|symmetric|binary"
+    r")\b"
 )
 _WEAK = re.compile(
     r"\b(?:no|not|none|nor|neither|cannot|\w+n't|at least|at most|exactly|only|same|equal|identical"
@@ -58,6 +63,7 @@ _FILLER = re.compile(
     r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
+    r"|only|undirected|resulting"
 )
 _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
@@ -79,7 +85,7 @@ def doubt_about_constraint(text: str) -> Doubt:
     return Doubt.CERTAIN
 
 
-def doubt_about_input(text: str, introduces: bool) -> Doubt:
+def doubt_about_input(text: str, introduces: bool, has_graph: bool) -> Doubt:
     """Judge what is left of a sentence of the input section, which may only explain values."""
     if PROMISE.search(text):
         return doubt_about_constraint(text)
@@ -87,6 +93,8 @@ def doubt_about_input(text: str, introduces: bool) -> Doubt:
     meaning = _MEANING.search(rest)
     if re.search(r"\bU\d|\bR\d+\b(?!~)", rest) or _STRONG.search(rest):
         return Doubt.CERTAIN
+    if has_graph and ABOUT_GRAPH.search(rest):
+        return Doubt.LIKELY
     if _WEAK.search(rest[: meaning.start()] if meaning else rest):
         return Doubt.LIKELY
     if introduces or meaning or _ABOUT_LAYOUT.search(rest):

@@ -19,7 +19,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from judge.input_spec.from_statement.constraints.formulas import Chain, chain_of, constraints_of
+from judge.input_spec.from_statement.constraints.formulas import (
+    Chain,
+    chain_of,
+    constraints_of,
+    readable_parts,
+)
 from judge.input_spec.from_statement.constraints.symbols import Symbols
 from judge.input_spec.from_statement.constraints.terms import FUNCTIONS, OPENING, Term, Unreadable
 from judge.input_spec.from_statement.constraints.tokens import DOTS, RELATIONS, Token, tokens_of
@@ -30,7 +35,6 @@ _CLOSING = tuple(OPENING.values())
 _SIGNS = {*_OPERATORS, *OPENING, *_CLOSING, ",", "|", DOTS, "\u2211"}
 _USUAL_WORDS = re.compile("[aAI]|[aA][mnst]|[iI][fnst]|[bhmw]e|[dgnstNST]o|[oO][fnr]|by|us|up|if")
 _OTHER_RELATIONS = re.compile(r"\\(?:equiv|not|notin|subset|subseteq|nmid|prec|preceq|perp)|[≡∉⊂⊆]")
-_DEEPEST = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Piece:
     terms: tuple[Term, ...] = ()
     chain: Chain | None = None
     constraints: tuple[str, ...] = ()
+    parts: tuple[str, ...] = ()  # Its single comparisons, for when the whole cannot be used.
     names: tuple[str, ...] = ()  # The variables in it.
     literal: str = ""
 
@@ -287,10 +292,11 @@ class _Builder:
             return kind, Piece(terms, names=names)
         if chain.is_about_indexes:
             return "I", Piece(chain=chain, names=names)
+        parts = tuple(readable_parts(chain, symbols))
         try:
-            return "R", Piece((), chain, tuple(constraints_of(chain, symbols)), names)
+            return "R", Piece((), chain, tuple(constraints_of(chain, symbols)), parts, names)
         except Unreadable:
-            return "U", Piece(chain=chain, names=names)
+            return "U", Piece(chain=chain, parts=parts, names=names)
 
 
 def _with_thousands(tokens: Sequence[Token]) -> list[Token]:

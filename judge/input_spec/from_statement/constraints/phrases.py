@@ -71,6 +71,9 @@ _VALUE = rf"(?:an? )?[LEV]\d+{_EXPLAINED}"
 _VALUES = rf"{_VALUE}(?:(?:,? (?:or|and)|,) {_VALUE}){{0,40}}"
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|except|in case|implies|else)\b")
 _NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MORE_THAN_CONNECTED = r"\b(?:always|remains?|after|strongly|binary|directed|spanning)\b"
+_PLACE = r"(?:coordinates|(?:point|position|location|place|spot|cell|square)s?)"
+_TESTS = r"(?:test ?cases|tests|data ?sets)"
 _LOOPS = r"(?:self ?)?loops?"
 _REPEATS = (
     r"(?:multiple|multi|double|parallel|duplicated?|repeated) ?"
@@ -91,11 +94,16 @@ class PhraseReader:
         self._each(r"(?:if|when|for) (?:all )?I\d+,?(?: then)?|I\d+ implies", lambda _: None)
         self._each(r"^(?:if|when) (R\d+),? (?:then )?(R\d+(?:(?:,| and) R\d+)*)\.?$", self._if)
         self._each(r"(?:either )?R\d+(?:,? or R\d+)+", self._either)
-        self._each(r"R\d+", self._formula)
+        self._each(r"[RU]\d+", self._formula)
 
     def read_phrases(self) -> None:
         for pattern, read in _PHRASES:
             self._each(pattern, lambda found, read=read: read(self, found))  # type: ignore[misc]
+
+    def read_graph(self) -> None:
+        """Read only what a task says about the graph that it gives."""
+        self._each("trees?", self._tree)
+        self._each(rf"given an? {_GRAPH_KIND}", self._graph_kind)
 
     def _each(self, pattern: str, read: Callable[[Match], None]) -> None:
         at = 0
@@ -159,7 +167,8 @@ class PhraseReader:
 
     def _formula(self, found: Match) -> None:
         piece, before = self._marked.pieces[found[0]], self._clause_before(found)
-        assert piece.chain
+        if not piece.chain:
+            raise Unreadable
         after = self.text[found.end() :]
         is_bracketed = before.count("(") > before.count(")")
         near = before.rpartition("(")[2] if is_bracketed else before
@@ -174,6 +183,9 @@ class PhraseReader:
             raise Unreadable
         is_case = piece.chain.signs == ("=",) and self._sentence.section == "input"
         if is_case and re.match(r" for (?!all|each|every)", after):
+            raise Unreadable
+        self.claims.parts += piece.parts
+        if not piece.constraints:
             raise Unreadable
         self.claims.constraints += piece.constraints
         for term in piece.chain.terms:
@@ -231,10 +243,7 @@ class PhraseReader:
     def _range(self, found: Match) -> None:
         after = self.text[found.end() :]
         is_end = re.match(r" ?(?:$|[,.;:()~])| (?:and|in|for|each|over|that|which|with)\b", after)
-        is_before_noun = re.search(
-            r"\b(?:is|are|be|contains?|ha\w+|of|with|there) $", found.string[: found.start()]
-        )
-        if not is_end and is_before_noun and re.match(r" [a-z]", after):
+        if not is_end:
             raise Unreadable  # It counts something, as in "at most 5 roads".
         subject = self._subject(found)
         terms = subject.terms
@@ -249,9 +258,14 @@ class PhraseReader:
         named = {name for p in self._marked.pieces.values() if p.chain for name in p.names}
         return tuple(term for term in terms if term.uses[0].names[0] not in named)
 
+    def _tests(self, found: Match) -> None:
+        if not (tests := self._subjects.untyped.tests) or len(tests.count.names) != 1:
+            raise Unreadable
+        self._bound([symbol_term(list(tests.count.names))], found)
+
     def _numbered(self, found: Match) -> None:
         """Read "the rooms are numbered from 1 to n", which bounds the ends of the edges."""
-        ranged = (name for pair in self._subjects.pairs() for name in pair)
+        ranged = (name for pair in self._subjects.pairs for name in pair)
         bounded = self._subjects.bounded
         for name in (name for name in ranged if name not in bounded):
             low, high = self._number(found["low"]), self._number(found["high"])
@@ -262,7 +276,8 @@ class PhraseReader:
         if not all(term.is_symbol for term in subject.terms):
             raise Unreadable
         self.claims.words.update(subject.names)
-        return [joined("len({})", term) for term in subject.terms]
+        length_of = self._subjects.symbols.length_of
+        return [joined(length_of(term.uses[0].names[0]), term) for term in subject.terms]
 
     def _length(self, found: Match) -> None:
         self._bound(self._as_words(self._subject(found, of_words=True)), found)
@@ -277,7 +292,7 @@ class PhraseReader:
 
     def _length_is(self, found: Match) -> None:
         subject = self._subject(found)
-        if not all(term.text.startswith(("len(", "sum(")) for term in subject.terms):
+        if not all(term.text.startswith(("len(", "|", "sum(")) for term in subject.terms):
             raise Unreadable
         if subject.terms[0].text.startswith(("len(", "sum(len(")):
             self.claims.words.update(subject.names)
@@ -420,7 +435,9 @@ class PhraseReader:
         except Unreadable:
             subject = self._described(found, of_words=True)
         is_few = re.search(r"\b(?:two|three|four) $", self._clause_before(found))
-        if is_few or not self._subjects.lists(subject.names):
+        if is_few and not subject.is_named and len(subject.terms) > 2:
+            self._graph("loopless")
+        elif is_few or not self._subjects.lists(subject.names):
             if len(subject.terms) < 2 or len(subject.terms) > 8 or subject.is_tuple:
                 raise Unreadable
             for left, right in combinations(subject.terms, 2):
@@ -476,25 +493,45 @@ class PhraseReader:
         if not ends:
             raise Unreadable
         for kind in kinds:
-            text = f"{ends[0]} != {ends[1]}" if kind == "loopless" else f"{kind}({', '.join(ends)})"
-            self.claims.constraints.append(text)
+            if kind == "loopless":
+                self.claims.constraints.append(f"{ends[0]} != {ends[1]}")
+            elif kind == "simple" and self._subjects.has_ordered_edges:
+                self.claims.constraints.append(f"distinct({ends[0]}, {ends[1]})")
+            else:
+                self.claims.constraints.append(f"{kind}({ends[0]}, {ends[1]})")
 
     def _graph_kind(self, found: Match) -> None:
         self._check_unconditional(found)
-        if re.search(
-            r"\b(?:always|remains?|after|strongly|binary|rooted|directed)\b", self.text
-        ) and ("simple" not in found[0] or "connected" in found[0]):
+        kinds = [kind for kind in ("simple", "connected", "tree") if kind in found[0]]
+        if kinds != ["simple"] and re.search(_MORE_THAN_CONNECTED, self.text):
             raise Unreadable
-        self._graph(*(kind for kind in ("simple", "connected", "tree") if kind in found[0]))
+        if "simple" in kinds and self._subjects.has_ordered_edges:
+            kinds.append("loopless")
+        self._graph(*kinds)
+
+    def _tree(self, _: Match) -> None:
+        """Any mention of a tree will do, if there is one edge fewer than there are vertices."""
+        trees = self._subjects.trees()
+        if not trees or self._subjects.is_directed or re.search(_MORE_THAN_CONNECTED, self.text):
+            raise Unreadable
+        self.claims.constraints += [f"tree({u}, {v})" for u, v in trees]
 
     def _without(self, found: Match) -> None:
-        self._graph("simple" if re.search(_REPEATS, found[0]) else "loopless")
+        kinds = {"simple": _REPEATS, "loopless": _LOOPS}
+        self._graph(*(kind for kind, words in kinds.items() if re.search(words, found[0])))
 
     def _simple_graph(self, _: Match) -> None:
         self._graph("simple")
 
     def _loopless(self, _: Match) -> None:
         self._graph("loopless")
+
+    def _apart(self, found: Match) -> None:
+        """Read "no two trees are at the same point"."""
+        points = self._subjects.points()
+        if len(points) != 1 or _CONDITION.search(self._clause_before(found)):
+            raise Unreadable
+        self.claims.constraints.append(f"distinct({', '.join(points[0])})")
 
     def _reachable(self, _: Match) -> None:
         if self._subjects.is_directed:
@@ -511,7 +548,10 @@ def _operand(term: Term) -> Term:
 
 _R = PhraseReader
 _ANY = r"[a-z~VT\d ']"
-_GRAPH = r"(?:graphs?|network)"
+_GRAPH_KIND = (
+    r"(?:(?:simple|connected|undirected|weighted|unweighted|and),? ){0,4}(?:simple|connected)"
+    r"(?:,? (?:undirected|directed|weighted|unweighted))* (?:graphs?|network)"
+)
 _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
     (
         r"(?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)(?: in [a-z ]+)?",
@@ -537,6 +577,8 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         _R._characters,
     ),
     (r"non ?empty", _R._non_empty),
+    (rf"{_RANGE} {_TESTS}", _R._tests),
+    (rf"the number of {_TESTS}(?: in the input)? (?:is |will be )?{_RANGE}", _R._tests),
     (
         r"(?:(?:consist|compos|compris|made up|contain|form)\w* (?:only |solely |entirely )?"
         r"(?:of |from |by )?|(?<=string )of |(?<=strings )of |(?<=~ )(?=[a-z ]*letters))"
@@ -606,9 +648,7 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         _R._no_repeats,
     ),
     (
-        r"(?:(?:simple|connected|undirected|weighted|unweighted|and),? ){0,4}(?:simple"
-        r"|connected)"
-        rf"(?: undirected| weighted| unweighted)* {_GRAPH}"
+        rf"{_GRAPH_KIND}"
         r"|(?:(?<=graph is )|(?<=graph will be )|(?<=network is ))(?:simple|connected)(?: and "
         r"(?:simple|connected))?"
         r"|(?:is|are|forms?|given|be)(?: an?)?(?: undirected| weighted| unweighted)* trees?",
@@ -624,6 +664,12 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         r"permutations?(?: (?P<named>V\d+))?(?: of(?: the)?(?: integers| numbers)?"
         rf"(?:(?: from)? (?P<low>{_N}) (?:to|through) (?P<high>{_N})| (?P<ends>E\d+)))?(?! of)",
         _R._permutation,
+    ),
+    (r"(?:(?:the|a) )?trees?", _R._tree),
+    (
+        rf"no two [a-z ]{{1,50}} the (?:exact )?same {_PLACE}"
+        rf"|(?:all|the) [a-z ]{{1,40}} (?:at|in|on|have) {_DIFFERENT} {_PLACE}",
+        _R._apart,
     ),
     (rf"{_DIFFERENT}(?: from each other)?(?! from)", _R._distinct),
     (

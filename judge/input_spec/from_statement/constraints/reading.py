@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
 from judge.input_spec.from_statement.constraints.leftovers import (
+    ABOUT_GRAPH,
+    ABOUT_LIST,
     PROMISE,
-    STRUCTURE,
     TASK,
     doubt_about_constraint,
     doubt_about_input,
@@ -36,6 +37,8 @@ def claims_of(
     reader = PhraseReader(sentence, marked, subjects)
     claims = reader.claims
     is_about_input = sentence.section in ("input", "constraints")
+    if is_about_input:
+        claims.letters = {own.literal for own in marked.pieces.values() if len(own.literal) == 1}
     if not statement.is_english:
         if is_about_input:
             reader.read_formulas()
@@ -47,20 +50,32 @@ def claims_of(
         reader.read_formulas()
         reader.read_phrases()
         claims.doubt = (
-            doubt_about_input(reader.text, bool(subjects.introduced(sentence)))
+            doubt_about_input(
+                reader.text, bool(subjects.introduced(sentence)), bool(subjects.pairs)
+            )
             if sentence.section == "input"
             else doubt_about_constraint(reader.text)
         )
     elif sentence.section == "story":
-        if STRUCTURE.search(marked.text) and not TASK.search(marked.text):
-            reader.read_phrases()
-            # A list of constraints is meant to be complete. Prose often leans on the story.
-            is_open = STRUCTURE.search(reader.text) and not statement.constraints
-            claims.doubt = Doubt.POSSIBLE if is_open else Doubt.NONE
-        elif "numbered" in marked.text:
-            reader.read_phrases()
+        _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
+
+
+def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) -> None:
+    """Read a sentence that may describe the input, though it makes no promise."""
+    cues = [ABOUT_GRAPH] * bool(subjects.pairs) + [ABOUT_LIST] * bool(
+        subjects.lists(subjects.words)
+    )
+    is_cued = any(cue.search(reader.text) for cue in cues)
+    if TASK.search(reader.text):
+        reader.read_graph()
+    elif is_cued or "numbered" in reader.text:
+        reader.read_phrases()
+        # A list of constraints is meant to be complete. Prose often leans on the story.
+        if not statement.constraints and any(cue.search(reader.text) for cue in cues):
+            reader.claims.doubt = Doubt.POSSIBLE
+            reader.claims.is_about_graph = not ABOUT_LIST.search(reader.text)
 
 
 def _read_ranges(claims: Claims, marked: Marked, subjects: Subjects) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from judge.input_spec.from_statement.constraints.marking import MARK, Marked
@@ -13,7 +14,8 @@ from judge.input_spec.from_statement.layout import Layout
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.infer.shapes import is_number
 from judge.input_spec.language.description import Description
-from judge.input_spec.language.format_tree import Field, Line, nodes_of
+from judge.input_spec.language.expressions import Binary, Constant
+from judge.input_spec.language.format_tree import Field, Line, Repeat, nodes_of
 
 READ = "~"  # Takes the place of words that have been read.
 NUMBERS = "(?:integer|number|value|real|float|element|item|entry|entrie|digit)s?"
@@ -22,7 +24,7 @@ _NOUN = re.compile(f"{NUMBERS}|{WORDS}|lines?|sequence|array|list")
 _LINK = re.compile(
     r"is|are|be|being|will|must|shall|an?|all|each|both|and|[,(:~-]|has|have|having|that|which"
     r"|only|guaranteed|to|always|also|pairwise|mutually|with|whose|given|listed|lies?|satisf\w+"
-    r"|single|space|separated|non|empty|nonempty|positive|negative|distinct|it|they|these|them"
+    r"|single|space|separated|non|empty|nonempty|positive|negative|distinct|it|they|these|this|them"
     r"|in|the|input|of|contains?|containing|consists?|consisting|written|as|does|do|i\.?e\.?|I\d+"
 )
 _LIST = r"(?:[VET]\d+(?:,? and |, | or )(?:each |all )?){0,12}[VET]\d+"
@@ -75,6 +77,7 @@ class Subjects:
         }
         text = " ".join(marked.text for marked in sentences.values())
         self.is_directed = bool(re.search(r"\b(?:directed|one way|unidirectional)", text))
+        self.has_ordered_edges = self.is_directed or "bipartite" in text
         self.is_graph = bool(_GRAPH.search(text))
 
     def introduced(self, sentence: Sentence) -> tuple[str, ...]:
@@ -89,29 +92,52 @@ class Subjects:
     def lists(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if self.symbols.is_list(name)]
 
+    @cached_property
+    def _rows(self) -> list[list[str]]:
+        """List the numbers on each repeated line."""
+        lines = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Line))
+        rows = (line.kinds[0] for line in lines if len(line.kinds) == 1)
+        fields = (self.lists(word.name for word in row if isinstance(word, Field)) for row in rows)
+        return [[name for name in names if name not in self.texts] for names in fields]
+
+    @cached_property
+    def _indexes(self) -> set[str]:
+        """Find the variables whose upper bound is another, as with `u <= n`."""
+        pieces = (piece for marked in self._sentences.values() for piece in marked.pieces.values())
+        return {
+            name
+            for piece in pieces
+            if piece.chain and piece.chain.signs[-1][0] == "<"
+            if any(not use.subscript for term in piece.chain.sides[-1] for use in term.uses)
+            for name in piece.names
+        }
+
+    @cached_property
     def pairs(self) -> list[tuple[str, str]]:
         """List the pairs on repeated lines that may be the ends of an edge."""
-        chains = [p.chain for m in self._sentences.values() for p in m.pieces.values() if p.chain]
-        indexes = {
-            name
-            for chain in chains
-            if any(use for term in chain.sides[-1] for use in term.uses if not use.subscript)
-            for term in chain.terms
-            for use in term.uses
-            for name in use.names
+        rows = [[name for name in row if name in self._indexes] for row in self._rows]
+        if all(len(row) < 2 for row in rows):
+            rows = [[name for name in row if name not in self.bounded] for row in self._rows]
+        return [(row[0], row[1]) for row in rows if len(row) > 1]
+
+    def trees(self) -> list[tuple[str, str]]:
+        """List the pairs that are on `n - 1` lines."""
+        repeats = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Repeat))
+        keys = {
+            repeat.key
+            for repeat in repeats
+            if isinstance(count := repeat.count, Binary)
+            and (count.function, count.right) == ("-", Constant(1))
         }
-        found, others = [], []
-        for line in nodes_of(self.untyped.format_tree):
-            if isinstance(line, Line) and len(line.kinds) == 1:
-                fields = [word.name for word in line.kinds[0] if isinstance(word, Field)]
-                fields = [name for name in self.lists(fields) if name not in self.texts]
-                ends = [name for name in fields if name in indexes]
-                found += [(ends[0], ends[1])] if len(ends) > 1 else []
-                others += [(fields[0], fields[1])] if len(fields) > 1 else []
-        return found or others
+        return [pair for pair in self.pairs if self.untyped.slots[pair[0]].scope[-1] in keys]
+
+    def points(self) -> list[list[str]]:
+        """List the coordinates on each repeated line that has some."""
+        rows = ([name for name in row if name[0] in "xyzXYZ"] for row in self._rows)
+        return [row for row in rows if len({name[0] for name in row}) == len(row) > 1]
 
     def edges(self, sentence: Sentence) -> tuple[str, str] | None:
-        pairs = self.pairs()
+        pairs = self.pairs
         own = (pair for pair in pairs if pair[0] in self.latest(sentence))
         return next(own, None) or next(iter(pairs), None)
 
@@ -131,7 +157,7 @@ class Subjects:
         head = " ".join(words).replace(" ,", ",")
         is_count = bool(passed) and not re.fullmatch(
             r"is|are|will|must|shall|[,(:~-]|ha\w+|con\w+|each|all|both|that|which|with|only"
-            r"|lies?|satisf\w+|do|does|in|I\d+",
+            r"|lies?|satisf\w+|do|does|in|of|I\d+",
             passed[-1],
         )
         is_count |= len(passed) > 1 and passed[-1] == READ and bool(_NOUN.fullmatch(passed[-2]))
@@ -174,7 +200,9 @@ class Subjects:
         terms = subject.terms
         for function in ("abs", "len", "sum"):
             if measure and measure[function]:
-                terms = tuple(joined(function + "({})", term) for term in terms)
+                is_array = function == "len" and self.texts.issuperset(subject.names)
+                form = self.symbols.length_of(subject.names[0]) if is_array else function + "({})"
+                terms = tuple(joined(form, term) for term in terms)
         return subject._replace(terms=terms)
 
     def _unnamed(
@@ -195,7 +223,7 @@ class Subjects:
         if not names and last and not is_measured:
             names = self._called(last, sentence)
         if not names and (not last or is_measured or last in ("every", "any", "coordinates")):
-            is_all = "these" not in passed and "they" not in passed and "it" not in passed
+            is_all = {"these", "this", "they", "it"}.isdisjoint(passed)
             is_all &= sentence.section != "story" and bool(nouns or last == "coordinates")
             names = list(self.words) if is_all else self.latest(sentence)
         subject = self._of_kind(names, of_words)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import product
+from math import prod
 
 from judge.input_spec.from_statement.constraints.tokens import Token
 from judge.input_spec.from_statement.layout import Layout
@@ -30,6 +31,10 @@ class Symbols:
             for symbol, name in layout.names_in(sentence).items():
                 if name in own or symbol in local:
                     meanings[symbol] = {name: None}
+        # The symbols that stand for the length of a word, or of a list.
+        self.lengths = {
+            symbol: name[4:-1] for symbol, name in layout.names.items() if name.startswith("len(")
+        }
         self._meanings: Mapping[str, tuple[str, ...]] = {
             symbol: known
             for symbol, names in meanings.items()
@@ -45,12 +50,16 @@ class Symbols:
         slot, tests = self._untyped.slots[name], self._untyped.tests
         return len(set(slot.scope) - {tests and tests.key}) + bool(slot.array) > 1
 
+    def length_of(self, name: str) -> str:
+        """Give the form for a word's length. `len` of an array would be its number of words."""
+        return "|{}|" if self._untyped.slots[name].array else "len({})"
+
     def first_index(self, name: str) -> int:
         return self._first_index.get(name, 1)
 
     def is_any_index(self, subscript: str) -> bool:
         """Whether a subscript stands for every position, as `i` does and `n` does not."""
-        if not _INDEX.fullmatch(subscript):
+        if not _INDEX.fullmatch(subscript) or re.search(r"([a-z]).*\1", subscript):
             return False
         meanings = self._meanings.get(subscript, ())
         return subscript in "ijk" or not meanings or any(map(self.is_list, meanings))
@@ -62,7 +71,9 @@ class Symbols:
         for spelling in (symbol, "ell" if symbol == "l" else symbol.swapcase()):
             for whole in (f"{spelling}_{bare}", spelling + bare) if bare else ():
                 if whole in self._meanings and (whole[len(spelling)] == "_" or bare.isdigit()):
-                    return self._meanings[whole], bare if self.is_any_index(bare) else ""
+                    names = self._meanings[whole]
+                    is_item = self.is_any_index(bare) and self.is_list(names[0])
+                    return names, bare if is_item else ""
             if spelling in self._meanings:
                 return self._meanings[spelling], subscript
             family = [
@@ -80,7 +91,7 @@ class Symbols:
     def split(self, token: Token) -> list[Token] | None:
         """Read letters as known symbols: `n`, the product `nm`, or `ai` that lost its subscript."""
         text, token = token.text, token._replace(kind="symbol")
-        if self.variables(text, token.subscript)[0]:
+        if self.variables(text, token.subscript)[0] or text in self.lengths:
             return [token]
         if len(text) > 6 or token.subscript.isdigit():
             return None
@@ -115,7 +126,7 @@ class Symbols:
     def readings(self, meanings: Sequence[tuple[str, ...]]) -> list[tuple[str, ...]]:
         """Choose a variable for each of some symbols, in every way that belongs together."""
         several = [names for names in meanings if len(names) > 1]
-        if len(several) > 3 or any(len(names) > _MOST_READINGS**0.5 * 2 for names in several):
+        if prod(map(len, several)) > _MOST_READINGS**2:
             return []
         found = []
         for names in product(*meanings):

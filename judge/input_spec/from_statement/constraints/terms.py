@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from judge.input_spec.from_statement.constraints.symbols import Symbols
@@ -16,6 +17,7 @@ SYMBOL = re.compile("\u27e6([^\u27e7]*)\u27e7")
 _LETTER = re.compile("\u27ea([^\u27eb]*)\u27eb")  # A letter that is no variable, such as `i`.
 _POSITION = re.compile(r"\[[^\[\]]*\]")
 _DEEPEST = 20
+_HIGHEST_POWER = "1000"
 
 
 class Unreadable(Exception):
@@ -76,7 +78,9 @@ def without_dots(terms: Sequence[Term]) -> list[Term]:
 
 
 def grouped(term: Term) -> Term:
-    is_atom = re.fullmatch(r"[\w.]+|\([^()]*\)", _LETTER.sub("x", SYMBOL.sub("x", term.text)))
+    text = _LETTER.sub("x", SYMBOL.sub("x", term.text))
+    depths = list(accumulate((letter == "(") - (letter == ")") for letter in text))
+    is_atom = re.fullmatch(r"[\w.]+", text) or (text[0] == "(" and all(depths[:-1]))
     return term if is_atom else joined("({})", term)
 
 
@@ -144,7 +148,10 @@ class TermParser:
         else:
             term = self._atom()
             if self.take("^"):
-                term = joined("{}^{}", term, grouped(self._signed()))
+                exponent = grouped(self._signed())
+                if re.fullmatch("[1-9][0-9]{3,}", exponent.text):  # A narrower range is valid too.
+                    exponent = Term(_HIGHEST_POWER)
+                term = joined("{}^{}", term, exponent)
         self._depth -= 1
         return term
 
@@ -201,14 +208,26 @@ class TermParser:
     def _symbol(self, token: Token) -> Term:
         symbols = self._symbols
         names, subscript = symbols.variables(token.text, token.subscript)
+        if not names and token.text in symbols.lengths:
+            return joined("len({})", symbol_term([symbols.lengths[token.text]]))
         if not names:
             if len(token.text) > 1 or subscript:
                 raise Unreadable
             return Term(f"\u27ea{token.text}\u27eb")
+        if not subscript and self.next == "(" and symbols.is_list(names[0]):
+            subscript = self._arguments()
         if not subscript or symbols.is_any_index(subscript):
             return symbol_term(names, subscript, bool(subscript))
         term = symbol_term(names, subscript)
         return term._replace(text=f"{term.text}[{self._position(names[0], subscript)}]")
+
+    def _arguments(self) -> str:
+        """Take the indexes of `f(i)` or `A(i, j)`."""
+        texts = "".join(token.text for token in reversed(self._tokens[-5:]))
+        if not (found := re.match(r"\(([a-z](?:,[a-z])?)\)", texts)):
+            return ""
+        del self._tokens[-len(found[0]) :]
+        return found[1]
 
     def _position(self, name: str, subscript: str) -> str:
         """Count a position from 1. It is `?` if a description cannot name that item."""
