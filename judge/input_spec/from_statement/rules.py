@@ -17,7 +17,7 @@ from judge.input_spec.from_statement.constraints.kinds import kinds_of
 from judge.input_spec.from_statement.constraints.marking import Marked, marked
 from judge.input_spec.from_statement.constraints.reading import claims_of, rule_sentences
 from judge.input_spec.from_statement.constraints.subjects import Subjects
-from judge.input_spec.from_statement.constraints.symbols import Symbols
+from judge.input_spec.from_statement.constraints.symbols import Symbols, with_lengths
 from judge.input_spec.from_statement.fitting import counting_names, untyped, words_of
 from judge.input_spec.from_statement.layout import Layout, StatedInput, StatedRule, Unread
 from judge.input_spec.from_statement.sentences import Sentence
@@ -44,9 +44,9 @@ def with_rules(
     """Complete a layout. It is None if no description with that layout fits the samples."""
     if (words := words_of(layout.input_format, samples)) is None:
         return None
-    plain = untyped(layout.input_format)
-    readable, skipped = _marked(layout, plain, statement, sentences)
-    subjects = Subjects(layout, plain, words, readable)
+    plain, named = untyped(layout.input_format), with_lengths(layout, sentences)
+    readable, skipped = _marked(named, plain, statement, sentences)
+    subjects = Subjects(named, plain, words, readable)
     claims = [_implied(rule) for rule in layout.rules]
     claims += [claims_of(own, text, subjects, statement) for own, text in readable.items()]
     try:
@@ -135,7 +135,7 @@ class _Joiner:
                 try:
                     draft.add(StatedRule(text, own.sentence.text))
                 except Refused as refused:
-                    if not own.is_aside:
+                    if text not in own.asides:
                         self._doubts[own.sentence.text] = (Doubt.CERTAIN, refused.cause)
             if own.sentence.text in self._doubts and not of_graphs:
                 for text in own.parts:

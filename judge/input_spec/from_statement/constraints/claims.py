@@ -29,4 +29,5 @@ class Claims:
     decimals: dict[str, str] = field(default_factory=dict)  # Such as `2` or `up to 6`.
     doubt: Doubt = Doubt.NONE
     is_about_graph: bool = False  # Then nothing is left to doubt if the graph is a tree.
-    is_aside: bool = False  # It may not be about the input. So the samples may well break it.
+    # The constraints that may not be about the input, so that the samples may well break them.
+    asides: set[str] = field(default_factory=set)

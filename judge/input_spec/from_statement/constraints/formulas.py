@@ -22,6 +22,7 @@ from judge.input_spec.from_statement.constraints.terms import (
 from judge.input_spec.from_statement.constraints.tokens import DOTS, RELATIONS, Token
 
 _MOST_TOKENS = 150
+_SAME_LENGTH = re.compile(r"(?:\||len\()(\w+)[|)] = (?:\||len\()\1[|)]")
 
 
 class Chain(NamedTuple):
@@ -61,7 +62,8 @@ def constraints_of(chain: Chain, symbols: Symbols) -> list[str]:
     lines = [line for rule in _rules(chain, symbols) for line in written(rule, symbols)]
     if not lines:
         raise Unreadable
-    return list(dict.fromkeys(lines))
+    # `|s| = n` says nothing if `n` is only a name for that length.
+    return [line for line in dict.fromkeys(lines) if not _SAME_LENGTH.fullmatch(line)]
 
 
 def readable_parts(chain: Chain, symbols: Symbols) -> list[str]:
@@ -257,7 +259,7 @@ def _check_pair(left: Term, right: Term) -> None:
     """Refuse `a_i < b_j`, since a description compares only the items at one position."""
     indexes = {use.subscript.replace(",", "") for use in left.uses + right.uses if use.is_any_item}
     longest = max(indexes, key=len, default="")
-    if not all(map(longest.startswith, indexes)) or (left.uses and left.text == right.text):
+    if not all(map(longest.startswith, indexes)) or (left.is_symbol and left.text == right.text):
         raise Unreadable
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import pairwise
 from math import ceil, floor, lgamma
 
-from judge.input_spec.from_statement.constraints.draft import Draft
+from judge.input_spec.from_statement.constraints.draft import Draft, Refused
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.generate.sizes import Sizes
@@ -77,6 +78,8 @@ def _only_grows(expression: Expression) -> bool:
 def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
     """Bound each variable that the statement leaves open."""
     for name in draft.description.variables:
+        if all(name not in _bounded(draft.description, side) for side in (False, True)):
+            _copy_bounds(draft, name, subjects)
         description = draft.description
         variable = description.variables[name]
         lacks_low, lacks_high = (name not in _bounded(description, side) for side in (False, True))
@@ -107,6 +110,16 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             draft.suggest(f"{subject} <= {wide.high}")
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
         yield Unread("", f"no {side}bound was found for `{subject}`, so it comes from the samples")
+
+
+def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
+    """Give a variable the bounds of another with the same symbol, which need not be repeated."""
+    for twin in subjects.symbols.twins(name):
+        for rule in list(draft.rules):
+            found = re.fullmatch(r"(\S+ <=?) ([\w, ]+) (<=? \S+)", rule.text)
+            if rule.words and found and twin in found[2].split(", "):
+                with suppress(Refused):
+                    draft.add(rule._replace(text=f"{found[1]} {name} {found[3]}"))
 
 
 def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
@@ -205,10 +218,11 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
         return
     if "connected" in hinted:
         draft.suggest(f"connected({ends})")
-    if "simple" not in kinds and not draft.suggest(f"simple({ends})"):
+    is_open = "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats
+    if is_open and not draft.suggest(f"simple({ends})"):
         draft.suggest(f"{pair[0]} != {pair[1]}")
         draft.suggest(f"distinct({ends})")
-    if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph:
+    if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph and not kinds:
         draft.suggest(f"{pair[0]} <= {pair[1]}")
 
 

@@ -40,9 +40,8 @@ def kinds_of(
         is_word = any(name in own.words for own in claims) or not all(map(is_number, seen))
         guess = kind_of(name, seen, hints.words)
         is_word |= name not in mentioned and not isinstance(guess, Range)
-        if (rule := _stated_letters(name, seen, is_word, claims, kinds)) or (
-            is_word and (rule := _legend(name, seen, claims))
-        ):
+        rule = _stated_letters(name, seen, is_word, claims, kinds)
+        if rule := rule or (_legend(name, seen, claims) if is_word else None):
             kinds.rules[name] = rule
         elif is_word:
             kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")

@@ -8,7 +8,7 @@ from judge.input_spec.from_statement.constraints.claims import Doubt
 from judge.input_spec.from_statement.constraints.subjects import NUMBERS, READ, WORDS
 
 PROMISE = re.compile(
-    r"\b(?:guarantee[ds]?|(?:may|can|safely) assume|promised?|it is (?:known|ensured|assured)"
+    r"\b(?:guarantee[ds]?|(?:may|can|safely) assume|promised?|it is (?:ensured|assured)"
     r"|always (?:exists?|be possible|possible)|(?:is|will) always (?:be )?(?:a|an|at least)"
     r"|input (?:is|will be) (?:such|chosen|generated))\b"
 )

@@ -27,7 +27,13 @@ from judge.input_spec.from_statement.constraints.formulas import (
 )
 from judge.input_spec.from_statement.constraints.symbols import Symbols
 from judge.input_spec.from_statement.constraints.terms import FUNCTIONS, OPENING, Term, Unreadable
-from judge.input_spec.from_statement.constraints.tokens import DOTS, RELATIONS, Token, tokens_of
+from judge.input_spec.from_statement.constraints.tokens import (
+    DOTS,
+    RELATIONS,
+    Kind,
+    Token,
+    tokens_of,
+)
 
 MARK = re.compile(r"[A-Z][0-9]+")
 _OPERATORS = (*RELATIONS, "+", "-", "*", "/", "%", "^", "mod")
@@ -88,7 +94,9 @@ def _with_symbols(tokens: Sequence[Token], symbols: Symbols, has_formulas: bool)
             found += symbols.split(token) or [token]
         elif not (split := symbols.split(token)):
             is_index = len(token.text) == 1 and (is_operand or token.text in "ij")
-            found.append(token._replace(kind="symbol") if is_index else token)
+            is_letter = re.fullmatch("[A-Z]", token.text) and _is_listed(tokens, at)
+            kind: Kind = "symbol" if is_index else "literal" if is_letter else "word"
+            found.append(token._replace(kind=kind))
         else:
             is_last = DOTS in (before, _sign_at(tokens, at - 2))
             is_listed = is_last or (after in (",", ")", "(", ".", "") and _ends_phrase(tokens, at))
@@ -107,6 +115,12 @@ def _sign_at(tokens: Sequence[Token], at: int) -> str:
 
 def _ends_phrase(tokens: Sequence[Token], at: int) -> bool:
     return at + 1 == len(tokens) or tokens[at + 1].kind == "sign"
+
+
+def _is_listed(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a capital letter is one of several, as in "A, C or G"."""
+    texts = [token.text for token in tokens[max(at - 3, 0) : at + 4]]
+    return bool(re.search(r"\b[A-Z] (?:,|(?:, )?(?:or|and)) [A-Z]\b", " ".join(texts)))
 
 
 def _is_before_verb(tokens: Sequence[Token], at: int) -> bool:

@@ -62,9 +62,8 @@ _SPAN = (
     r"(?:from |between )?L\d+ ?(?:-+|to|through|, X\d+,|, E\d+,) ?L\d+|[a-z] ?-? [a-z]\b(?=[).,]|$)"
 )
 _OF_ALPHABET = r"(?: (?:from|of|in) the (?:english|latin) alphabet)?"
-_MEMBER = (
-    rf"(?:(?:{_CLASS}){_OF_ALPHABET}(?:,? \(?(?:{_SPAN})\)?)?|{_SPAN}|[LE]\d+(?: \([a-z ]+\))?)"
-)
+_NAMED_CLASS = rf"(?:{_CLASS}){_OF_ALPHABET}(?:,? \(?(?:{_SPAN})\)?| \(?L\d+\)?)?"
+_MEMBER = rf"(?:{_NAMED_CLASS}|{_SPAN}|[LE]\d+(?: \([a-z ]+\))?)"
 _MEMBERS = rf"{_MEMBER}(?:(?:,? (?:and / or|and|or)|,) (?:an? |the )?{_MEMBER}){{0,40}}"
 _EXPLAINED = r"(?: \([a-z ]+\)|,? (?:which means|meaning|for|if|denoting|representing) [a-z ]+?)?"
 _VALUE = rf"(?:an? )?[LEV]\d+{_EXPLAINED}"
@@ -94,6 +93,10 @@ class PhraseReader:
         self._each(r"(?:if|when|for) (?:all )?I\d+,?(?: then)?|I\d+ implies", lambda _: None)
         self._each(r"^(?:if|when) (R\d+),? (?:then )?(R\d+(?:(?:,| and) R\d+)*)\.?$", self._if)
         self._each(r"(?:either )?R\d+(?:,? or R\d+)+", self._either)
+        self._each(
+            r"R\d+ (?:for|if) [a-z ]+(?:(?:,| and| or|, and|, or) R\d+ (?:for|if) [a-z ]+)+",
+            self._either,
+        )
         self._each(r"[RU]\d+", self._formula)
 
     def read_phrases(self) -> None:
@@ -182,18 +185,26 @@ class PhraseReader:
         ):
             raise Unreadable
         is_case = piece.chain.signs == ("=",) and self._sentence.section == "input"
+        if piece.chain.signs == ("=",) and re.search(rf"R\d+{READ} \($", before):
+            raise Unreadable  # It says when the formula before it holds.
         if is_case and re.match(r" for (?!all|each|every)", after):
             raise Unreadable
         self.claims.parts += piece.parts
-        if not piece.constraints:
+        if found[0][0] == "U":
             raise Unreadable
         self.claims.constraints += piece.constraints
         for term in piece.chain.terms:
-            is_length = term.text[0] == "|" == term.text[-1] and len(term.uses) == 1
-            is_equal = piece.chain.signs == ("=",)
-            if is_length and (is_equal or piece.chain.terms[0].text in ("1", "2", "3", "4")):
-                names, words = term.uses[0].names, self._subjects.words
-                self.claims.words.update(n for n in names if all(w[0] != "-" for w in words[n]))
+            if re.fullmatch(r"\|[^|*+-]+\|", term.text) and len(term.uses) == 1:
+                self._note_length(term.uses[0].names, piece.chain)
+
+    def _note_length(self, names: Sequence[str], chain: Chain) -> None:
+        """Tell whether `|s|` is the length of a word of digits, and not an absolute value."""
+        has_least = chain.terms[0].text in ("1", "2", "3", "4")
+        for name in names:
+            seen = self._subjects.words[name]
+            is_long = any(len(word) > 3 for word in seen)
+            if all(map(str.isdigit, seen)) and (chain.signs == ("=",) or (has_least and is_long)):
+                self.claims.words.add(name)
 
     def _is_own(self, names: Iterable[str]) -> bool:
         return any(name in self._subjects.introduced(self._sentence) for name in names)
@@ -216,15 +227,17 @@ class PhraseReader:
         self._check_unconditional(found)
         marks = re.findall(r"R\d+", found[0])
         chains = [chain for mark in marks if (chain := self._marked.pieces[mark].chain)]
-        distinct = [self._marked.pieces[mark].constraints[0] for mark in marks]
+        distinct = ["".join(self._marked.pieces[mark].constraints[:1]) for mark in marks]
         if all(text.startswith("distinct(") for text in distinct):
             names = ", ".join(text.removeprefix("distinct(")[:-1] for text in distinct)
             self.claims.constraints.append(f"distinct({names})")
         elif all(c.signs == ("=",) and c.sides[0] == chains[0].sides[0] for c in chains):
             values = [term for chain in chains for term in chain.sides[1]]
             self._add(*(one_of(term, values) for term in chains[0].sides[0]))
-        else:
+        elif " or R" in found[0] and not re.search(r"\b(?:for|if)\b", found[0]):
             self.claims.constraints.append(" or ".join(map(self._simple, marks)))
+        else:
+            raise Unreadable
 
     def _bound(self, terms: Sequence[Term], found: Match) -> None:
         groups = found.groupdict()
@@ -265,15 +278,17 @@ class PhraseReader:
 
     def _numbered(self, found: Match) -> None:
         """Read "the rooms are numbered from 1 to n", which bounds the ends of the edges."""
-        ranged = (name for pair in self._subjects.pairs for name in pair)
-        bounded = self._subjects.bounded
-        for name in (name for name in ranged if name not in bounded):
-            low, high = self._number(found["low"]), self._number(found["high"])
-            if self._sentence.section != "story" or high[0].uses:
-                self._compare(low, "<=", [symbol_term([name])], "<=", high)
+        low, high = self._number(found["low"]), self._number(found["high"])
+        ends = (name for pair in self._subjects.pairs for name in pair)
+        count = len(self.claims.constraints)
+        for name in (name for name in ends if name not in self._subjects.bounded and high[0].uses):
+            self._compare(low, "<=", [symbol_term([name])], "<=", high)
+        self.claims.asides.update(self.claims.constraints[count:])
 
     def _as_words(self, subject: Subject) -> list[Term]:
         if not all(term.is_symbol for term in subject.terms):
+            raise Unreadable
+        if not self._subjects.may_be_words(subject.names):
             raise Unreadable
         self.claims.words.update(subject.names)
         length_of = self._subjects.symbols.length_of
@@ -310,7 +325,11 @@ class PhraseReader:
             self._set_alphabet(self.claims.words, frozenset("01"))
 
     def _set_alphabet(self, names: Iterable[str], letters: frozenset[str]) -> None:
-        for name in list(names):
+        if not self._subjects.may_be_words(names := list(names)) and not letters <= {
+            *string.digits
+        }:
+            raise Unreadable
+        for name in names:
             self.claims.words.add(name)
             self.claims.alphabets[name] = letters
 
@@ -665,7 +684,11 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         rf"(?:(?: from)? (?P<low>{_N}) (?:to|through) (?P<high>{_N})| (?P<ends>E\d+)))?(?! of)",
         _R._permutation,
     ),
-    (r"(?:(?:the|a) )?trees?", _R._tree),
+    (
+        r"(?:(?:the|a) )?trees?|(?:exactly one|a unique) (?:simple )?(?:path|route|way)"
+        r" (?:between|from) (?:each|every|any) [a-z ]+",
+        _R._tree,
+    ),
     (
         rf"no two [a-z ]{{1,50}} the (?:exact )?same {_PLACE}"
         rf"|(?:all|the) [a-z ]{{1,40}} (?:at|in|on|have) {_DIFFERENT} {_PLACE}",

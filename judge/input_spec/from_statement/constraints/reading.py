@@ -80,9 +80,9 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
 
 def _read_ranges(claims: Claims, marked: Marked, subjects: Subjects) -> None:
     """Take the bounds in a story, for the variables that have none elsewhere."""
-    claims.is_aside = True
     for mark, piece in marked.pieces.items():
         if mark[0] == "R" and piece.chain and len(piece.chain.signs) > 1:
             is_new = not subjects.bounded.issuperset(piece.names)
             if is_new and piece.chain.terms[0].is_constant:
                 claims.constraints += piece.constraints
+    claims.asides.update(claims.constraints)

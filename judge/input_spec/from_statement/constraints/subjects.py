@@ -39,6 +39,10 @@ _MEASURE = re.compile(
 _DERIVED = re.compile(r"\b(?:number of|answer|output|product|difference|distance|result|average)")
 _TUPLES = re.compile(r"(?:pair|point|edge|coordinate|position|location|triple|tuple|place|spot)s?")
 _GRAPH = re.compile(r"\b(?:graph|edge|road|vert|node|connect|friend|arête|kant|väg)")
+_REPEATS_ALLOWED = re.compile(
+    r"\b(?:may|can|might)\b[a-z ]{0,30} (?:multiple|parallel|several|more than one|self|loops"
+    r"|itself)"
+)
 _FAR = 200
 
 
@@ -78,7 +82,15 @@ class Subjects:
         text = " ".join(marked.text for marked in sentences.values())
         self.is_directed = bool(re.search(r"\b(?:directed|one way|unidirectional)", text))
         self.has_ordered_edges = self.is_directed or "bipartite" in text
+        self.allows_repeats = bool(_REPEATS_ALLOWED.search(text))
         self.is_graph = bool(_GRAPH.search(text))
+
+    def may_be_words(self, names: Iterable[str]) -> bool:
+        """Whether no formula bounds these as numbers, unless the samples show that they are not."""
+        chains = (piece.chain for m in self._sentences.values() for piece in m.pieces.values())
+        terms = (term for own in chains if own and own.signs[0][0] == "<" for term in own.terms)
+        numbers = {name for term in terms if term.is_symbol for name in term.uses[0].names}
+        return (numbers - self.texts).isdisjoint(names)
 
     def introduced(self, sentence: Sentence) -> tuple[str, ...]:
         return self._introduced.get(sentence, ())

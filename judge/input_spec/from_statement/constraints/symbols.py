@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -16,6 +17,23 @@ from judge.input_spec.language.format_tree import Line, Literal, nodes_of
 
 _INDEX = re.compile(r"[a-z](?:,?[a-z]){0,2}")
 _MOST_READINGS = 64
+_WORD, _LENGTH = r"(?P<word>[A-Za-z])", r"(?P<length>[A-Za-z])"
+_LENGTHS = (
+    rf"\|{_WORD}\| ?= ?{_LENGTH}(?:\$|$)",
+    rf"(?:\$|^){_LENGTH} ?= ?\|{_WORD}\|",
+    rf"string \$?{_WORD}\$? of length \$?{_LENGTH}(?:\$|[ ,.])",
+    rf"\b{_LENGTH}\$? (?:be|is|denotes?) the length of (?:the string )?\$?{_WORD}\b",
+)
+
+
+def with_lengths(layout: Layout, sentences: Sequence[Sentence]) -> Layout:
+    """Learn the `N` of "a string S of length N", if the input does not give it."""
+    names = dict(layout.names)
+    for sentence in sentences:
+        for found in (own for form in _LENGTHS for own in re.finditer(form, sentence.text)):
+            if found["word"] in layout.names:
+                names.setdefault(found["length"], f"len({names[found['word']]})")
+    return replace(layout, names=names)
 
 
 class Symbols:
@@ -45,6 +63,11 @@ class Symbols:
         """Whether a variable has several values within one test."""
         slot, tests = self._untyped.slots[name], self._untyped.tests
         return bool(slot.array) or slot.scope not in ((), (tests and tests.key,))
+
+    def twins(self, name: str) -> list[str]:
+        """List the other variables that have the symbol of this one."""
+        groups = (names for names in self._meanings.values() if name in names)
+        return [other for names in groups for other in names if other != name]
 
     def is_grid(self, name: str) -> bool:
         slot, tests = self._untyped.slots[name], self._untyped.tests

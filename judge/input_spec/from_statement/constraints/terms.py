@@ -102,7 +102,9 @@ class TermParser:
 
     def terms(self) -> list[Term]:
         found = [self._sum()]
-        while self.take(",") or (self._tokens and DOTS in (self.next, found[-1].text)):
+        while (
+            self.take(",") or self.next == DOTS or (found[-1].text == DOTS and self._starts_term())
+        ):
             found.append(self._sum())
         return without_dots(found)
 
@@ -131,6 +133,9 @@ class TermParser:
                 raise Unreadable
             left = joined(f"{{}}{sign or '*'}{{}}", left, right)
         return left
+
+    def _starts_term(self) -> bool:
+        return self._starts_factor() or bool(self._tokens and self._tokens[-1].kind == "number")
 
     def _starts_factor(self) -> bool:
         if self.next == "|":
