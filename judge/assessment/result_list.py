@@ -67,8 +67,9 @@ class ResultList(Sequence[Result]):
     def __getitem__(self, index: int | slice) -> Result | list[Result]:
         if isinstance(index, slice):
             return [self[at] for at in range(self._length)[index]]
-        number, at = divmod(range(self._length)[index], _PAGE)
-        return self._page(number)[at]
+        if not 0 <= index < self._length:
+            index = range(self._length)[index]
+        return (self._pages[index // _PAGE] or self._page(index // _PAGE))[index % _PAGE]
 
     def _page(self, number: int) -> list[Result]:
         if (page := self._pages[number]) is not None:

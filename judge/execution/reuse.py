@@ -105,8 +105,8 @@ class ResultCache:
             return job
         # A timeout that is declared is believed at once, and any other is checked.
         may_time_out = shared.may_ever_time_out and job.permits(Verdict.TLE)
-        facts = job.is_last_part, job.is_later, may_time_out, job.kept_as
-        whole = f"{shared.digest} {last.description} {facts}"
+        facts = f"{job.is_last_part} {job.is_later} {may_time_out}"
+        whole = f"{shared.digest} {last.description} {facts} {job.kept_as}"
         return replace(job, digest=digest_of([whole.encode()]))
 
     def find(self, job: Job) -> Attempt | None:

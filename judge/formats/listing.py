@@ -48,6 +48,7 @@ def walk(top: Path, ignored: list[IgnoredFile]) -> Iterator[Found]:
         if folder in above or len(above) > 100:
             cause = "a link in it leads to a folder above, so it has no end"
             raise JudgeError(cause, Place(folder), "Remove the looping link.")
+        is_plain = folder == top / prefix  # Then one `Path` serves twice, which saves time.
         for entry in visible_entries(folder, ignored):
             name = prefix + entry.name
             path = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
@@ -56,7 +57,7 @@ def walk(top: Path, ignored: list[IgnoredFile]) -> Iterator[Found]:
             if entry.is_dir():
                 yield from below(path, f"{name}/", (*above, folder))
             elif entry.is_file():
-                yield Found(name, path, top / name)
+                yield Found(name, path, path if is_plain and not entry.is_symlink() else top / name)
             else:
                 ignored.append(IgnoredFile(path, "it is not a regular file"))
 

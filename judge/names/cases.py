@@ -21,7 +21,7 @@ class Side(StrEnum):
 
 class _Half(NamedTuple):
     side: Side
-    case: PurePosixPath
+    case: str
 
 
 _Sides = tuple[list[str], list[str]]  # The names of inputs, and of answers.
@@ -107,10 +107,11 @@ def find_cases(files: Mapping[str, Path]) -> list[CaseFiles]:
 
     found = []
     for case, names in groups.items():
-        inputs, answers = ([name for name in names if halves[name].side is side] for side in Side)
-        for title, sides in _named_apart(str(case), _split(inputs, answers)).items():
-            inputs_here, answers_here = (tuple(map(files.__getitem__, own)) for own in sides)
-            found.append(CaseFiles(title, inputs_here, answers_here, str(case) == UNNAMED))
+        inputs = [name for name in names if halves[name].side is Side.INPUT]
+        answers = [name for name in names if halves[name].side is Side.ANSWER]
+        for title, sides in _named_apart(case, _split(inputs, answers)).items():
+            given, wanted = map(files.__getitem__, sides[0]), map(files.__getitem__, sides[1])
+            found.append(CaseFiles(title, tuple(given), tuple(wanted), case == UNNAMED))
     return sorted(found, key=lambda case: natural_key(case.name))
 
 
@@ -135,11 +136,15 @@ def is_compiled(path: Path) -> bool:
     Its mode does not tell, since some disks mark every file as executable, and a copy may lose
     that mark.
     """
-    if path.suffix not in ("", ".out") and (path.suffix == ".in" or not os.access(path, os.X_OK)):
+    suffix = path.suffix
+    if suffix not in ("", ".out") and (suffix == ".in" or not os.access(path, os.X_OK)):
         return False
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(4) in _PROGRAM_STARTS
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 4) in _PROGRAM_STARTS
+        finally:
+            os.close(descriptor)
     except OSError:
         return False  # Whoever needs the file says why it cannot be read.
 
@@ -189,31 +194,42 @@ def _stem(name: str) -> str:
 
 
 def _halves(names: Iterable[str]) -> dict[str, _Half]:
-    found = {name: _half(PurePosixPath(name)) for name in names}
+    found = {name: _half(name) for name in names}
     halves = {name: half for name, half in found.items() if half}
     cases = {side: {half.case for half in halves.values() if half.side is side} for side in Side}
     lacking_input = cases[Side.ANSWER] - cases[Side.INPUT]
     for name in found.keys() - halves.keys():  # As Polygon's `01`, beside `01.a`.
         path = PurePosixPath(name)
-        if path.suffix.lower() in _PLAIN_ENDINGS and path.with_suffix("") in lacking_input:
-            halves[name] = _Half(Side.INPUT, path.with_suffix(""))
+        if path.suffix.lower() in _PLAIN_ENDINGS and str(path.with_suffix("")) in lacking_input:
+            halves[name] = _Half(Side.INPUT, str(path.with_suffix("")))
     return halves
 
 
-def _half(name: PurePosixPath) -> _Half | None:
+def _without_ending(name: str) -> tuple[str, str]:
+    """Split as `Path.stem` and `Path.suffix` do. `Path` is too slow for thousands of cases."""
+    stem, _, ending = name.rpartition(".")
+    return (stem, ending.lower()) if stem and ending else (name, "")
+
+
+def _half(path: str) -> _Half | None:
     """Tell a file's side and case from its name.
 
     `1.in`, `input/1.txt` and `input/input1.txt` are each the input of the case `1`.
     """
-    folders = [part for part in name.parent.parts if part.lower() not in _WORDS]
-    marks = [part for part in name.parent.parts if part.lower() in _WORDS]
-    if letter := _LETTER_FIRST.fullmatch(name.name):
-        name = name.with_name(letter[2] + (".in" if letter[1] == "I" else ".out"))
-    if name.suffix.lower() == ".txt":
-        name = name.with_suffix("")
-    stem, ending = name.name, name.suffix[1:].lower()
-    if ending in _ENDINGS:
-        stem = name.stem
+    *parents, name = path.split("/")
+    folders: list[str] = []
+    marks: list[str] = []
+    for part in parents:
+        if part != ".":
+            (marks if part.lower() in _WORDS else folders).append(part)
+    if letter := _LETTER_FIRST.fullmatch(name):
+        name = letter[2] + (".in" if letter[1] == "I" else ".out")
+    stem, ending = _without_ending(name)
+    if ending == "txt":
+        name = stem
+        stem, ending = _without_ending(name)
+    if ending not in _ENDINGS:
+        stem = name
     found = _WORD_FIRST.fullmatch(stem) or _WORD_LAST.fullmatch(stem)
     # Not input.py or output.cpp, which are programs.
     if found and (ending in _ENDINGS or not ending.isalpha()):
@@ -225,7 +241,7 @@ def _half(name: PurePosixPath) -> _Half | None:
         marks.append(ending)
     if not marks or (stem.lower() in _DESCRIPTIONS and ending not in _ENDINGS):
         return None
-    return _Half(_ENDINGS[marks[-1].lower()], PurePosixPath(*folders, stem or UNNAMED))
+    return _Half(_ENDINGS[marks[-1].lower()], "/".join([*folders, stem or UNNAMED]))
 
 
 def owners_of(case: str, problems: Collection[str]) -> list[str]:

@@ -70,5 +70,6 @@ def own_files(top: Path) -> Iterator[Path]:
 
 def natural_key(name: str) -> tuple[list[str | int], str]:
     """Give a key for sorting, by which 2 comes before 10."""
-    pieces = _DIGITS.split(name.lower())
-    return [int(piece) if at % 2 else piece for at, piece in enumerate(pieces)], name
+    pieces: list[str | int] = [*_DIGITS.split(name.lower())]
+    pieces[1::2] = map(int, pieces[1::2])
+    return pieces, name

@@ -109,13 +109,19 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     loose: list[Found] = []
     for path in paths:
         if path.is_dir():
-            files = [file for file in walk(path, found.ignored) if file.name != BEST_SCORES]
-            found.statements += [file.link for file in files if _is_statement(file, path)]
-            files = [file for file in files if not _is_statement(file, path)]
-            documents = [file for file in files if is_yaml(file.name)]
+            documents, others, owner = [], [], path.name.lower()
+            for file in walk(path, found.ignored):
+                if file.name.endswith((".in", ".out", ".ans")):  # Nearly every file.
+                    others.append(file)
+                elif is_generic_statement(file.name) or statement_owner(file.name) == owner:
+                    found.statements.append(file.link)
+                elif is_yaml(file.name):
+                    documents.append(file)
+                elif file.name != BEST_SCORES:
+                    others.append(file)
             for file in sorted(documents, key=lambda file: file.name not in _SETTINGS_FILES):
                 _read_document(path / file.name, found, file.name in _SETTINGS_FILES)
-            loose += _with_side([file for file in files if not is_yaml(file.name)], path)
+            loose += _with_side(others, path)
         elif path.suffix.lower() == ".in":
             kin = (other for other in path.parent.iterdir() if other.stem == path.stem)
             loose += [Found(other.name, other.resolve(), other) for other in kin]
@@ -124,10 +130,6 @@ def read_case_set(paths: Iterable[Path]) -> CaseSet:
     if loose:
         _add_pairs(found, loose)
     return found
-
-
-def _is_statement(file: Found, folder: Path) -> bool:
-    return is_generic_statement(file.name) or statement_owner(file.name) == folder.name.lower()
 
 
 def _with_side(files: list[Found], folder: Path) -> list[Found]:
@@ -151,7 +153,7 @@ def _add_pairs(found: CaseSet, loose: list[Found]) -> None:
         if pair.answers and pair.input in readers and not _either(readers[pair.input], "expected"):
             cause = f"this case reads {pair.input.name}, but not {pair.answers[0].name} beside it"
             raise readers[pair.input].node.error(cause, "Add `expected_from`.")
-    found.pairs = [pair for pair in found.pairs if pair.input not in readers]
+    found.pairs = [pair for pair in found.pairs if not readers or pair.input not in readers]
     found.ignored += strays
 
 

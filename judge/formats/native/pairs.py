@@ -38,26 +38,26 @@ def pair_up(
 ) -> tuple[list[Pair], list[IgnoredFile]]:
     """The pairs, and the files left over. `used` are files that a YAML file names."""
     # Links are resolved last, since their own names count, and several may lead to one file.
-    real = {file.link: file.path for file in files}
-    names = {file.link: file.name for file in files}
+    by_link = {file.link: file for file in files}
     cases = find_cases(
         {
             file.name: file.link
             for file in files
-            if _ending(file.link) in ("in", *_USUAL_ANSWERS)
-            or not (file.path in used or file.name.startswith(f"{SAVED_TEXTS}/"))
+            if not ((used and file.path in used) or file.name.startswith(f"{SAVED_TEXTS}/"))
+            or _ending(file.link) in ("in", *_USUAL_ANSWERS)
         }
     )
-    pairs = {case: pair for case in cases if (pair := _plain_pair(case, names, len(cases) == 1))}
+    plain = [(case, _plain_pair(case, by_link, len(cases) == 1)) for case in cases]
+    pairs = {case: pair for case, pair in plain if pair}
     has_other_cases = has_other_cases or any(pair.answers for pair in pairs.values())
-    pairs |= _other_pairs([case for case in cases if case not in pairs], cases, has_other_cases)
+    pairs |= _other_pairs([case for case, pair in plain if not pair], cases, has_other_cases)
     taken = {link for pair in pairs.values() for link in (pair.input, *pair.answers)}
     left_over = [file for file in files if file.link not in taken and file.path not in used]
     found = [
-        checked(Pair(name, real[given], tuple(real[answer] for answer in answers)))
+        checked(Pair(name, by_link[given].path, tuple(by_link[answer].path for answer in answers)))
         for name, given, answers in sorted(pairs.values(), key=lambda pair: natural_key(pair.name))
     ]
-    return found, _ignored(left_over, cases, pairs)
+    return found, _ignored(left_over, cases, pairs) if left_over else []
 
 
 def checked(pair: Pair) -> Pair:
@@ -69,12 +69,16 @@ def checked(pair: Pair) -> Pair:
     return pair
 
 
-def _plain_pair(case: CaseFiles, names: Mapping[Path, str], is_alone: bool) -> Pair | None:
+def _plain_pair(case: CaseFiles, files: Mapping[Path, Found], is_alone: bool) -> Pair | None:
     """A NAME.in is always a case, and is called NAME. NAME.out and NAME.ans are its answer."""
+    if len(case.inputs) == len(case.answers) == 1:  # Nearly every case.
+        stem, answer = f"{case.name}.", files[case.answers[0]].name
+        if files[case.inputs[0]].name == f"{stem}in" and answer in (f"{stem}out", f"{stem}ans"):
+            return Pair(case.name, case.inputs[0], case.answers)
     if not (given := next((path for path in case.inputs if _ending(path) == "in"), None)):
         return None
-    stem = stem_and_ending(names[given])[0]
-    own = {_ending(p): p for p in case.answers if stem_and_ending(names[p])[0] == stem}
+    stem = stem_and_ending(files[given].name)[0]
+    own = {_ending(p): p for p in case.answers if stem_and_ending(files[p].name)[0] == stem}
     answers = tuple(own[ending] for ending in ("out", *RIGHT_ENDINGS) if ending in own)
     name = case.name if case.name.startswith(f"{stem}.") else stem
     if own.keys() & _USUAL_ANSWERS:
