@@ -30,7 +30,6 @@ class Line(NamedTuple):
 
     spans: tuple[Span, ...]
     is_item: bool = False
-    follows_break: bool = False  # It continues the paragraph of the line before it.
 
     @property
     def text(self) -> str:
@@ -99,18 +98,15 @@ class BlockWriter:
         self.blocks: list[Block] = []
         self.spans: list[Span] = []
         self.is_item = False
-        self._follows_break = False
 
     def write(self, text: str, kind: Kind = Kind.TEXT) -> None:
         self.spans.append(Span(kind, text))
 
-    def end_line(self, is_break: bool = False) -> None:
-        has_text = any(span.text.strip() for span in self.spans)
-        if has_text:
+    def end_line(self) -> None:
+        if any(span.text.strip() for span in self.spans):
             spans = tuple(joined_texts(self.spans))
-            self.blocks.append(Line(spans, self.is_item, self._follows_break))
+            self.blocks.append(Line(spans, self.is_item))
         self.spans = []
-        self._follows_break = is_break and has_text
 
     def add(self, block: Block) -> None:
         self.end_line()

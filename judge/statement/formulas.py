@@ -82,7 +82,7 @@ def running_text(spans: Sequence[Span], variables: Collection[str] = ()) -> str:
     return "".join(_kept_apart(pieces)).strip()
 
 
-def unmarked_variables(spans: Sequence[Span]) -> set[str]:
+def compared_names(spans: Sequence[Span]) -> set[str]:
     """The names that are compared with something outside any markup for formulas."""
     tokens = _tokens(spans, ())
     return {
@@ -90,7 +90,7 @@ def unmarked_variables(spans: Sequence[Span]) -> set[str]:
         for start, end in _Finder(tokens).formulas()
         if any(token.type is _Type.RELATION for token in tokens[start:end])
         for token in tokens[start:end]
-        if token.type is _Type.NAME and _is_name(token.text) and token.text not in _FUNCTIONS
+        if token.type is _Type.NAME and (_is_name(token.text) or token.text.isupper())
     }
 
 
@@ -167,11 +167,17 @@ def _at(tokens: Sequence[_Token], index: int) -> _Token:
 
 def _is_operand(tokens: Sequence[_Token], index: int, variables: Collection[str]) -> bool:
     word, before, after = tokens[index].text, _at(tokens, index - 1), _at(tokens, index + 1)
-    if word in ("a", "A", "I") and after.type is _Type.WORD and before.type not in _BINARY:
-        return not _is_article(before, after)
+    if word in ("a", "A", "I") and after.is_spaced and before.type not in _BINARY:
+        return not _is_article(after)
+    touches = (before.type is _Type.RELATION and not tokens[index].is_spaced) or (
+        after.type is _Type.RELATION and not after.is_spaced
+    )
+    ends_list = _Type.DOTS in (before.type, _at(tokens, index - 2).type) and len(word) == 2
+    if word.isascii() and (touches or (ends_list and word[1] in "nmk" and word != "in")):
+        return True
     return (
         _is_name(word)
-        or word in variables
+        or (word in variables and word not in _COMMON_WORDS)
         or (word in _FUNCTIONS and after.text == "(")
         or (after.type is _Type.FORMULA and after.text[0] == "_")
         or (_wants_right(before) and _wants_left(after))
@@ -179,7 +185,12 @@ def _is_operand(tokens: Sequence[_Token], index: int, variables: Collection[str]
     )
 
 
-def _is_article(before: _Token, after: _Token) -> bool:
+def _is_article(after: _Token) -> bool:
+    if after.type is not _Type.WORD:
+        return after.type in (_Type.NUMBER, _Type.FORMULA, _Type.LITERAL) or after.text in (
+            "'",
+            '"',
+        )
     return not re.fullmatch("and|or|is|are|of|to|in|with|has|that|which|such|must|can", after.text)
 
 

@@ -22,6 +22,8 @@ class Role(Enum):
     NOTES = auto()
 
 
+EXAMPLE_ROLES = (Role.EXAMPLES, Role.EXAMPLE_INPUT, Role.EXAMPLE_OUTPUT)
+
 _INPUT = (
     "inputs?|indata|inndata|inndatum|syöte|inntak|entrées?|entrada|eingabe|ingresso|invoer|wejście"
     "|vstup|bemenet|date de intrare|girdi|dữ liệu(?: vào)?|(?:входные|исходные) данные"
@@ -68,7 +70,7 @@ _PATTERNS = {
     Role.CONSTRAINTS: f"{_CONSTRAINTS}|{_any_order(_INPUT, _CONSTRAINTS)}",
     Role.CONSTRAINTS_AND_SCORING: _any_order(f"(?:{_CONSTRAINTS})(?:and|och|et|и)?", _SCORING)
     + f"|(?:{_SCORING})and(?:{_CONSTRAINTS})",
-    Role.SCORING: _SCORING,
+    Role.SCORING: f"(?:{_SCORING})(?:points|pts|点)?",
     Role.INTERACTION: "interaction(?:protocol)?|interactivity|interaktion|interacción"
     "|протокол взаимодействия|交互(?:方式)?",
     Role.EXAMPLE_INPUT: _any_order(_EXAMPLE, _INPUT),
@@ -78,7 +80,7 @@ _PATTERNS = {
     f"|{_any_order(_EXAMPLE, _BOTH)}",
     Role.EXPLANATION: f"(?:{_EXAMPLE})?(?:explanations?|förklaring(?:ar)?|explications?"
     f"|explicación|пояснени[ея]|説明|解説|解释|说明)(?:(?:{_FILLER}|av|des?|к){{0,2}}"
-    f"(?:{_EXAMPLE})(?:{_INPUT}|{_OUTPUT}|cases?)?)?",
+    f"(?:{_OUTPUT})?(?:for)?(?:{_EXAMPLE})(?:{_INPUT}|{_OUTPUT}|cases?)?)?",
     Role.NOTES: "notes?|hints?|remarks?|remarques?|notas?|примечани[ея]|замечани[ея]|注意|注記|補足"
     "|ヒント|提示",
     Role.STORY: "problem|problem statement|statement|task|description|story|background|legend"
@@ -92,8 +94,16 @@ _LONGEST = 60
 
 
 def role_of(heading: str) -> Role | None:
-    if len(heading) > _LONGEST:
+    if not 0 < len(heading) <= _LONGEST:
         return None
     words = unicodedata.normalize("NFKC", heading).lower()
     words = re.sub(r"\(.*\)|copy\s*$|скопировать|[\W\d_]", "", words)
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+
+
+def is_heading(line: str) -> bool:
+    """Whether a line with no markup is a heading, and not a word of a sentence or of some data."""
+    role = role_of(line)
+    if role is None or re.search(r"[.,;=<>\u3002]$|: *\d|^[(\[]?\d+$|\d +\d", line):
+        return False
+    return not line[0].islower() or role in (Role.INPUT, Role.OUTPUT, *EXAMPLE_ROLES[1:])

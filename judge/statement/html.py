@@ -14,11 +14,13 @@ from judge.statement.blocks import (
     Heading,
     Kind,
     Line,
+    Span,
     preformatted,
     spans_with_formulas,
 )
-from judge.statement.headings import Role, role_of
+from judge.statement.headings import EXAMPLE_ROLES, Role, role_of
 from judge.statement.limits import MOST_DEPTH, check_length, too_deep
+from judge.statement.resources import words_about_limits
 
 Element = etree._Element
 
@@ -30,7 +32,7 @@ _HIDDEN_TAGS = re.compile(
 # Buttons, and the pictures of formulas whose TeX is in a script beside them.
 _HIDDEN_CLASSES = re.compile(
     r"MathJax(_\w+)?|MJX_Assistive_MathML|btn|btn-copy|div-btn-copy|input-output-copier|sidebar"
-    r"|illustration"
+    r"|illustration|(in|out)put-file"
 )
 _BLOCK_TAGS = re.compile(
     "p|div|section|article|main|header|blockquote|center|ul|ol|dl|dt|dd|table|hr|figure|details"
@@ -39,7 +41,7 @@ _BLOCK_TAGS = re.compile(
 _LITERAL_TAGS = ("code", "tt", "kbd", "samp")
 _SCRIPT_MARKS = {"sub": "_", "sup": "^"}
 # Where sites keep the statement in a page, most exact first.
-_CONTAINERS = ("problem-statement", "task-statement")
+_CONTAINERS = ("problem-statement", "task-statement", "problembody", "md")
 _VARIABLE = re.compile(r"[^\W\d_]{1,2}\d*'?|[A-Z]{3}")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _SHORT_WORDS = re.compile("(?i:no|is|in|at|or|of|to|if|on|be|it|an|as|all|not|any|one|and)")
@@ -51,7 +53,11 @@ def html_blocks(text: str) -> list[Block]:
         return []
     _keep_one_language(root)
     reader = _Reader()
-    reader.read(_statement_in(root), 0)
+    statement = _statement_in(root)
+    if statement is not root:
+        reader.writer.blocks += _head_of_page(root, statement)
+    check_length(sum(map(len, _inner_pieces(statement, False))))
+    reader.read(statement, 0)
     reader.writer.end_line()
     return [_with_formulas(block) for block in reader.writer.blocks]
 
@@ -97,8 +103,37 @@ def _keep_one_language(root: Element) -> None:
 
 
 def _statement_in(root: Element) -> Element:
-    found = [element for element in root.iter("div") if _CONTAINERS[0] in _classes(element)]
-    return found[0] if len(found) == 1 else root
+    for name in _CONTAINERS:
+        found = [div for div in root.iter("div") if name in (*_classes(div), div.get("id"))]
+        if len(found) > 1 and name != "md":
+            raise JudgeError(
+                f"the page has {len(found)} statements", hint="Save the page of one problem."
+            )
+        # A stray closing tag may end the container before the statement ends.
+        if len(found) == 1 and _count_sections(found[0]) == _count_sections(root):
+            return found[0]
+    return root
+
+
+def _count_sections(element: Element) -> int:
+    roles = (role_of(heading.text or "") for heading in element.iter("h1", "h2", "h3", "h4"))
+    return sum(
+        role in (Role.INPUT, Role.OUTPUT, Role.CONSTRAINTS, *EXAMPLE_ROLES) for role in roles
+    )
+
+
+def _head_of_page(root: Element, statement: Element) -> Iterator[Block]:
+    """The title and the limits, where a page has them outside the statement."""
+    if words_about_limits(_all_text(statement)):
+        return
+    yield Heading(" ".join(root.findtext(".//title", "").split())[:200], 1)
+    for words in words_about_limits(_all_text(root))[:10]:
+        yield Line((Span(Kind.TEXT, words),))
+
+
+def _all_text(element: Element) -> str:
+    texts = element.xpath(".//text()[not(parent::script)]")
+    return " ".join(" ".join(texts).split())
 
 
 def _is_hidden(element: Element) -> bool:
@@ -111,7 +146,9 @@ def _stored_tex(element: Element) -> str | None:
     """The TeX that MathJax or KaTeX left in a saved page."""
     if element.tag == "script" and element.get("type", "").startswith("math/tex"):
         return element.text or ""
-    if element.tag in ("math", "mjx-container") or "katex" in _classes(element):
+    classes, following = _classes(element), element.getnext()
+    has_no_script = "MathJax" in classes and (following is None or following.tag != "script")
+    if element.tag in ("math", "mjx-container") or "katex" in classes or has_no_script:
         for annotation in element.iter("annotation"):
             return annotation.text or ""
         for math in element.iter("math"):
@@ -203,7 +240,7 @@ class _Reader:
         elif tag == "pre":
             self._preformatted(element)
         elif tag == "br":
-            writer.end_line(is_break=True)
+            writer.end_line()
         elif tag in _LITERAL_TAGS or "tex-font-style-tt" in _classes(element):
             self._literal(element, depth)
         elif tag == "var" or {"tex-span", "math", "tex2jax_process"} & set(_classes(element)):

@@ -131,7 +131,6 @@ class _Reader:
     def __init__(self, is_literal: bool = False) -> None:
         self.writer = BlockWriter()
         self._is_literal = is_literal
-        self._in_table = False
         self._footnotes: list[Node] = []
 
     def read(self, nodes: Iterable[Node]) -> None:
@@ -205,7 +204,7 @@ class _Reader:
             self.read(child for label in last for child in getattr(label, "nodelist", ()))
             writer.write(" ")
         elif name in ("\\", "newline"):
-            writer.end_line(is_break=not self._in_table)
+            writer.end_line()
         else:
             self._symbol(node, arguments)
 
@@ -244,12 +243,11 @@ class _Reader:
             if name == "problem":
                 self._polygon_header([_plain([argument]) for argument in _arguments(node)])
             self.end_paragraph()
-            outer = writer.is_item, self._in_table
-            self._in_table = name in _TABLES
+            was_item = writer.is_item
             writer.is_item |= name in _TABLES or name in _LISTS
             self.read(node.nodelist)
             self.end_paragraph()
-            writer.is_item, self._in_table = outer
+            writer.is_item = was_item
 
     def _polygon_header(self, fields: list[str]) -> None:
         self._heading("".join(fields[:1]), 1)

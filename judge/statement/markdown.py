@@ -6,12 +6,14 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from judge.statement.blocks import Block
+from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, role_of
 from judge.statement.html import html_blocks
 from judge.statement.limits import too_deep
 
@@ -30,7 +32,46 @@ def markdown_blocks(text: str) -> list[Block]:
     # The parser drops what is nested more deeply.
     if any(token.level >= _MOST_NESTING - 1 for token in tokens):
         raise too_deep()
+    _keep_examples_exact(tokens)
+    for token in tokens:
+        _keep_line_breaks(token.children or [])
     return html_blocks(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _keep_examples_exact(tokens: list[Token]) -> None:
+    """Make a block of code of each paragraph of data under the heading of an example."""
+    in_examples = False
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if token.type != "inline":
+            continue
+        if before.type == "heading_open" or is_heading(token.content):
+            role = role_of(token.content)
+            in_examples = role in EXAMPLE_ROLES or (
+                in_examples and role in (Role.INPUT, Role.OUTPUT)
+            )
+        elif in_examples and before.type == "paragraph_open" and _is_data(token):
+            before.tag = after.tag = "pre"
+            token.type, token.content = "html_block", escape(token.content)
+
+
+def _is_data(paragraph: Token) -> bool:
+    is_plain = all(child.type in ("text", "softbreak") for child in paragraph.children or [])
+    has_words = re.search(r"[^\x00-\x7f]|\\|[a-z]{2},? +[a-z]|^Copy$", paragraph.content)
+    has_heading = any(map(is_heading, paragraph.content.split("\n")))
+    return is_plain and paragraph.level == 1 and not has_words and not has_heading
+
+
+def _keep_line_breaks(children: list[Token]) -> None:
+    """Keep the breaks around a heading, and between lines that have only formulas."""
+    breaks = [child for child in children if child.type == "softbreak"]
+    pieces = ("\n" if c.type == "softbreak" else c.content * (c.type == "text") for c in children)
+    lines = "".join(piece if piece == "\n" else piece.replace("\n", " ") for piece in pieces)
+    for child, pair in zip(breaks, pairwise(lines.split("\n")), strict=False):
+        has_words = re.search(
+            r"\b[a-z]{3,}+\b|\b(?:is|of|or|to)\b|[,\u3040-\u9fff]\s*$", "\n".join(pair)
+        )
+        if not has_words or any(is_heading(line.strip()) for line in pair):
+            child.type = "hardbreak"
 
 
 def _with_dollars(found: re.Match[str]) -> str:

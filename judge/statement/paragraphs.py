@@ -11,11 +11,18 @@ from judge.statement.blocks import Kind, Line, Preformatted
 from judge.statement.formulas import running_text
 from judge.statement.symbols import plain_characters
 
+_RELATION = re.compile(r"[<>=≤≥≦≧≠]|\\(?:[lg]eq?|neq?|[lg]t)\b")
+# In a copied block, subscripts touch their names: `aN-1`, `query2`, `caseT`, `A1,2`.
+_SYMBOL = re.compile(
+    r"(?:[a-zA-Z]{1,2}|(?i:query|case|test)|[a-zA-Z]++(?=[\d_])|[a-z]++(?=[A-Z]))?"
+    r"(?:[\d_^{}(),+*-]|[A-Z]|(?<![a-z])[a-z](?![a-z]))*+"
+)
+
 
 def paragraphs_of(
     blocks: Sequence[Line | Preformatted], variables: Collection[str], has_format: bool = False
 ) -> Iterator[Paragraph | Verbatim]:
-    for is_format, group in groupby(blocks, lambda block: has_format and _is_format_line(block)):
+    for is_format, group in groupby(blocks, lambda block: has_format and is_format_line(block)):
         if is_format:
             yield _verbatim("\n".join(block.text for block in group if isinstance(block, Line)))
             continue
@@ -28,18 +35,18 @@ def paragraphs_of(
 
 
 def _verbatim(text: str) -> Verbatim:
-    lines = plain_characters(text).split("\n")
+    lines = plain_characters(text).replace(". . .", "...").split("\n")
     return Verbatim("\n".join(line.rstrip() for line in lines).strip("\n"))
 
 
-def _is_format_line(block: Line | Preformatted) -> bool:
+def is_format_line(block: Line | Preformatted) -> bool:
     """Whether a line has only symbols and dots, as the lines of a format block have."""
     if isinstance(block, Preformatted) or block.is_item:
         return False
-    outside = " ".join(span.text for span in block.spans if span.kind is Kind.TEXT)
-    if re.search(r"[<>=≤≥≦≧≠]|\\(?:[lg]eq?|neq?|[lg]t)\b", plain_characters(block.text)):
+    if _RELATION.search(plain_characters(block.text)) or block.text.endswith(","):
         return False
-    return (
-        re.fullmatch(r"(?:[\s\d.:,…⋯⋮・]|\b[a-zA-Z]\d*+\b)*+", plain_characters(outside))
-        is not None
+    outside = " ".join(span.text for span in block.spans if span.kind is Kind.TEXT)
+    words = re.split(r"[\s.:…⋯⋮・]+", plain_characters(outside))
+    return all(_SYMBOL.fullmatch(word) for word in words if word) and not re.fullmatch(
+        "(?i)or|and|if", outside.strip()
     )

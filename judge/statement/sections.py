@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from judge.statement.blocks import LOWEST_LEVEL, Block, Heading, Kind, Line, Preformatted
-from judge.statement.headings import Role, role_of
+from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, role_of
 
-_EXAMPLE_ROLES = (Role.EXAMPLES, Role.EXAMPLE_INPUT, Role.EXAMPLE_OUTPUT)
 _AS_EXAMPLE = {Role.INPUT: Role.EXAMPLE_INPUT, Role.OUTPUT: Role.EXAMPLE_OUTPUT}
 
 
@@ -23,43 +22,75 @@ def parts_of(blocks: Sequence[Block]) -> list[Part]:
     parts = [Part(Role.STORY, "", [])]
     seen: set[Role] = set()
     level = LOWEST_LEVEL
-    for block in _with_headings_by_words(blocks):
-        if not isinstance(block, Heading):
-            parts[-1].blocks.append(block)
+    input_level = min(
+        (b.level for b in blocks if isinstance(b, Heading) and role_of(b.text) is Role.INPUT),
+        default=LOWEST_LEVEL,
+    )
+    for heading, body in _under_headings(blocks):
+        if heading is None:
+            parts[0].blocks.extend(body)
             continue
-        role = role_of(block.text)
-        if role is None and block.level > level:
-            role = parts[-1].role if parts[-1].role not in _EXAMPLE_ROLES else Role.EXPLANATION
+        role, current = role_of(heading.text), parts[-1]
+        if role is None and heading.level > level:
+            role = Role.EXPLANATION if current.role in EXAMPLE_ROLES else current.role
+        elif (
+            current.role is Role.STORY
+            and input_level < heading.level < LOWEST_LEVEL
+            and (role in _AS_EXAMPLE and Role.INPUT not in seen)
+        ):
+            role = Role.STORY  # It is about one kind of query, and the whole input comes later.
+        elif (
+            role is Role.CONSTRAINTS
+            and current.role is Role.SCORING
+            and (level < heading.level < LOWEST_LEVEL or re.search(r"\d", current.heading))
+        ):
+            role = Role.SCORING
         else:
-            role = _role_in_context(role, parts[-1].role, seen)
-            level = block.level
+            role = _role_in_context(role, body, current.role, seen)
+            level = heading.level
         seen.add(role)
-        parts.append(Part(role, block.text, []))
+        parts.append(Part(role, heading.text, body))
     return parts
 
 
-def _role_in_context(role: Role | None, current: Role, seen: set[Role]) -> Role:
-    has_examples = not seen.isdisjoint(_EXAMPLE_ROLES)
-    if role in _AS_EXAMPLE and has_examples and (role in seen or current in _EXAMPLE_ROLES):
+def _role_in_context(
+    role: Role | None, body: list[Line | Preformatted], current: Role, seen: set[Role]
+) -> Role:
+    has_examples = not seen.isdisjoint(EXAMPLE_ROLES)
+    if role is None or role is Role.NOTES:
+        return Role.EXPLANATION if has_examples and Role.INPUT in seen else Role.STORY
+    if role not in _AS_EXAMPLE:
+        return role
+    starts_with_data = bool(body) and isinstance(body[0], Preformatted)
+    follows_example = current in EXAMPLE_ROLES and starts_with_data
+    is_repeated = role in seen and (has_examples or (starts_with_data and Role.OUTPUT in seen))
+    if follows_example or is_repeated or (role is Role.INPUT and _has_only_numbers(body)):
         return _AS_EXAMPLE[role]
-    if role in (None, Role.NOTES):
-        return Role.EXPLANATION if has_examples else Role.STORY
-    return role
+    return Role.EXAMPLE_OUTPUT if current is Role.EXAMPLE_INPUT and Role.INPUT not in seen else role
 
 
-def _with_headings_by_words(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Make a heading of each line that says only `Input` or the like, as bold lines often do."""
+def _has_only_numbers(body: list[Line | Preformatted]) -> bool:
+    text = "".join(block.text if isinstance(block, Line) else block.exact for block in body)
+    return bool(text) and not re.search(r"[^\W\d]", text)
+
+
+def _under_headings(
+    blocks: Sequence[Block],
+) -> Iterator[tuple[Heading | None, list[Line | Preformatted]]]:
+    heading = None
+    body: list[Line | Preformatted] = []
     for block in blocks:
-        is_words = isinstance(block, Line) and all(span.kind is Kind.TEXT for span in block.spans)
-        if isinstance(block, Line) and is_words and not block.is_item and is_heading(block.text):
-            yield Heading(block.text, LOWEST_LEVEL)
-        else:
-            yield block
+        if isinstance(block, Line) and _is_heading_by_words(block):
+            block = Heading(block.text, LOWEST_LEVEL)
+        if isinstance(block, Heading):
+            yield heading, body
+            heading, body = block, []
+        elif isinstance(block, Preformatted) or block.text != "Copy":
+            body.append(block)
+    yield heading, body
 
 
-def is_heading(line: str) -> bool:
-    """Whether a line with no markup is a heading."""
-    role = role_of(line)
-    if role is Role.SCORING and re.search(r":\s*\d", line):
-        return False
-    return role is not None and not line.rstrip().endswith((".", ",", "\u3002"))
+def _is_heading_by_words(line: Line) -> bool:
+    """Whether a line says only `Input` or the like, as a bold line in place of a heading does."""
+    is_words = all(span.kind is Kind.TEXT for span in line.spans)
+    return is_words and not line.is_item and is_heading(line.text)

@@ -12,6 +12,13 @@ from judge.units import show_bytes
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\ufeff\ud800-\udfff\ufffe\uffff]")
 _OTHER_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF file",
+    b"{\\rtf": "an RTF file",
+    b"PK\x03\x04": "a zip file or a Word document",
+    b"From: <Saved by": "a web archive",
+    b"bplist": "a web archive",
+}
 
 
 def text_of_file(path: Path) -> str:
@@ -24,11 +31,12 @@ def text_of_file(path: Path) -> str:
         raise JudgeError(f"cannot read the statement: {error.strerror}") from None
     if len(data) > MOST_FILE_BYTES:
         raise JudgeError(f"the statement is larger than {show_bytes(MOST_FILE_BYTES)}")
-    if data.startswith(b"%PDF"):
-        raise JudgeError(
-            "the statement is a PDF file, which the judge cannot read",
-            hint="Copy its text into a text file.",
-        )
+    for start, name in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise JudgeError(
+                f"the statement is {name}, which the judge cannot read",
+                hint="Copy its text into a plain text file.",
+            )
     text = None if b"\0" in data else exact_text(data)
     return cleaned(text_of_file_bytes(data) if text is None else text)
 
