@@ -120,8 +120,13 @@ def _joint(before: str, line: str, is_katex: bool) -> str | None:
 
 def without_repeats(blocks: list[Block]) -> list[Block]:
     """Halve each formula, if the text has them twice, as in `nn (1≤n≤91≤n≤9)`."""
-    words = (word for block in blocks if isinstance(block, Line) for word in block.text.split())
-    if not any(_RELATION.search(word) and _halved(word) != word for word in words):
+    words = [word for block in blocks if isinstance(block, Line) for word in block.text.split()]
+    relations = [
+        plain_characters(word) for word in words if len(word) > 2 and _RELATION.search(word)
+    ]
+    letters = [word for word in words if re.fullmatch(r"([a-zA-Z])\1", word)]
+    is_repeated = any(_halved(word) != word for word in relations if word.strip("<>="))
+    if not (is_repeated or (not relations and len(letters) > 2)):
         return blocks
     return [
         block._replace(spans=tuple(map(_halved_span, block.spans)))

@@ -18,7 +18,8 @@ def output_lines(lines: Sequence[str], described: str) -> Sequence[str] | None:
     `described` is what the statement says about the output.
     """
     words = _words(lines[0])
-    is_sentence = _SENTENCE.fullmatch(_paragraph_at(lines, 0)) is not None
+    first = _paragraph_at(lines, 0)
+    is_sentence = first.endswith((".", "!", ":")) and _SENTENCE.fullmatch(first) is not None
     if is_sentence and words not in _words(described, len(described)):
         return None
     for index in range(1, len(lines)):
@@ -30,9 +31,7 @@ def output_lines(lines: Sequence[str], described: str) -> Sequence[str] | None:
         is_quoted = re.search(
             rf"(?:[,\"'`]|\b(?:or|print|output)) ?{re.escape(line[:30])}", described
         )
-        is_explanation = (
-            _SENTENCE.fullmatch(paragraph) or not paragraph.isascii() or paragraph != line
-        )
+        is_explanation = _SENTENCE.fullmatch(paragraph) or not paragraph.isascii()
         is_clear = is_explanation and (has_gap or not (is_sentence or is_quoted))
         return lines[:index] if is_clear else None
     return lines
@@ -46,8 +45,10 @@ def _paragraph_at(lines: Sequence[str], start: int) -> str:
     """A line with those that continue it after a formula."""
     text = lines[start][:_LOOKED_AT]
     for line in lines[start + 1 : start + 20]:
-        before_formula = line.strip() and re.search(r"[a-z,():=+] $", text)
-        if not (before_formula or "\u200b" in line or (_CONTINUES.match(line) and _may_go_on(text))):
+        starts_formula = line.strip() and not re.match("[A-Z][a-z]+ ", line)
+        is_broken = starts_formula and re.search(r"[a-zA-Z,():=+] $", text)
+        goes_on = "\u200b" in line or (_CONTINUES.match(line) and _may_go_on(text))
+        if not (is_broken or goes_on):
             break
         text += line[:_LOOKED_AT]
     return text.strip()
