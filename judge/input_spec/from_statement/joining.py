@@ -7,7 +7,7 @@ from itertools import islice
 
 from judge.input_spec.from_statement.format_block import block_layouts
 from judge.input_spec.from_statement.layout import Layout, StatedInput
-from judge.input_spec.from_statement.prose import prose_layouts
+from judge.input_spec.from_statement.prose.search import prose_layouts
 from judge.input_spec.from_statement.rules import with_rules
 from judge.input_spec.from_statement.sentences import Sentence, sentences_of
 from judge.input_spec.infer.samples import Sample

@@ -93,6 +93,15 @@ class Outline:
     def is_in_tests(self) -> bool:
         return self.loop.are_tests or bool(self.outer and self.outer.is_in_tests)
 
+    def latest_lengths(self) -> Iterator[Length]:
+        """Give the counts of the open loops and of the last line, which a sentence may repeat."""
+        if isinstance(self.loop.count, Length):
+            yield self.loop.count
+        if self.loop.body and isinstance(last := self.loop.body[-1], Line):
+            yield from (row.length for row in last.kinds if row.length)
+        if self.outer and isinstance(self.outer.loop.count, Length):
+            yield self.outer.loop.count
+
     def then(self, node: Line | Loop) -> Outline | None:
         """Add a line or a whole loop, if the samples have it next."""
         cursors = [_past(node, cursor) for cursor in self.cursors]

@@ -24,6 +24,17 @@ class Counted(Enum):
     OTHER = auto()
 
 
+class Cue(Enum):
+    """What the words of a mention suggest."""
+
+    LINE = auto()
+    NEXT = auto()  # As "then" and "follows" do.
+    REPEATED_LINE = auto()
+    SEVERAL_TESTS = auto()
+    IN_TEST = auto()
+    END_OF_INPUT = auto()
+
+
 class Symbol(NamedTuple):
     name: str  # As `Layout` writes it.
     at: int
@@ -42,14 +53,11 @@ class Mention(NamedTuple):
     """A sentence, or a piece of one, that tells of one line or one group of lines."""
 
     sentence: Sentence
-    symbols: tuple[Symbol, ...]
-    counts: tuple[Count, ...]
-    first_indexes: tuple[tuple[str, int], ...]
-    tag: str  # The word that its kind of line starts with, as in "`2 l r`: print the sum".
-    names_line: bool
-    goes_on: bool  # It has a word such as "then" or "follows".
-    is_in_test: bool
-    names_tests: bool  # It says that there are several.
+    symbols: tuple[Symbol, ...] = ()
+    counts: tuple[Count, ...] = ()
+    first_indexes: tuple[tuple[str, int], ...] = ()
+    tag: str = ""  # The word that its kind of line starts with, as in "`2 l r`: print the sum".
+    cues: frozenset[Cue] = frozenset()
 
 
 _LINE = (
@@ -71,17 +79,21 @@ _LINE_CUE = re.compile(
     re.IGNORECASE,
 )
 _BOUNDARY = re.compile(r"[,;:]|\b(?:and|followed|then|while|where)\b")
-_GOES_ON = re.compile(
-    r"\b(?:then|next|follow\w*|finally|after\w*|contain\w*|consist\w*|(?:start|begin)s?"
-    r"|f\u00f6ljer|sedan|d\u00e4refter|ensuite|puis)\b",
-    re.IGNORECASE,
-)
 _TESTS = r"(?:(?:test ?)?cases?|tests?|data ?sets?|scenarios?|sets? of input data|testfall)"
-_IN_TEST = re.compile(rf"\b(?:each|every|a|the|varje) {_TESTS}\b", re.IGNORECASE)
-_SEVERAL_TESTS = re.compile(
-    rf"(?:\b(?:number of|several|multiple|many|more|sequence of|series of|antalet)|\$) {_TESTS}\b",
-    re.IGNORECASE,
-)
+_CUE_WORDS = {
+    Cue.LINE: _LINE_CUE.pattern,
+    Cue.NEXT: r"\b(?:then|next|follow\w*|finally|after\w*|contain\w*|consist\w*|(?:start|begin)s?"
+    "|följer|sedan|därefter|ensuite|puis)\\b",
+    Cue.REPEATED_LINE: r"\b(?:each|every|per|th|each such|each of these) (?:lines?|row)\b",
+    Cue.SEVERAL_TESTS: r"(?:\b(?:number of|several|multiple|many|more|sequence of|series of"
+    rf"|antalet)|\$) {_TESTS}\b"
+    r"|\u30c7\u30fc\u30bf\u30bb\u30c3\u30c8|\u30c6\u30b9\u30c8\u30b1\u30fc\u30b9"
+    r"|\u043d\u0430\u0431\u043e\u0440\u043e\u0432 \u0432\u0445\u043e\u0434",
+    Cue.IN_TEST: rf"\b(?:each|every|a|the|varje) {_TESTS}\b",
+    Cue.END_OF_INPUT: r"\b(?:EOF|end.of.(?:the )?(?:file|input)"
+    r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines)\b",
+}
+_CUES = {cue: re.compile(words, re.IGNORECASE) for cue, words in _CUE_WORDS.items()}
 _NUMBERS = [
     "one",
     "two",
@@ -97,7 +109,10 @@ _NUMBERS = [
     "twelve",
 ]
 _NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?|single|pairs?)\b", re.IGNORECASE)
-_PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL})")
+_QUOTED = r'["\u201c][^"\u201c\u201d$`]{1,30}["\u201d]'
+_PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL}|{_QUOTED})")
+# A kind of line may be shown as "$1$ $l$ $r$".
+_QUOTED_FORMULAS = re.compile(r"(?<!\S)[\"\u201c]?\$([0-9]\$(?: \$[^$]{1,12}\$)+)[\"\u201d]?")
 _LISTING = re.compile(r"\$ *,? *(?:\.\.\.?|\u2026) *,? *\$|(?<=[0-9}])\$, *\$(?=[^$]{1,6}_)")
 _SYMBOL = re.compile(
     r"(?<![\\A-Za-z])\\?(?P<base>[^\W\d_]+'?)"
@@ -156,9 +171,15 @@ def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Menti
     found = []
     for sentence in sentences:
         text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.text[:_LONGEST])
+        text = _QUOTED_FORMULAS.sub(lambda run: f"${run[1].replace('$', ' ')}$", text)
         # Words are searched for in a copy of the same length, which has no formulas.
         words = _PIECE.sub(lambda piece: "$" * len(piece[0]), text)
-        for start, end in pairwise([0, *_breaks(words), len(text)]):
+        kinds = (
+            piece.start()
+            for piece in _PIECE.finditer(text)
+            if _tag(piece, _plain(piece[0][1:-1], is_flattened), words)
+        )
+        for start, end in pairwise(sorted({0, *_breaks(words), *kinds, len(text)})):
             found.append(_mention(sentence, text[start:end], words[start:end], is_flattened))
     return found
 
@@ -177,7 +198,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
     for piece in _PIECE.finditer(text):
         before, after = words[: piece.start()], words[piece.end() :]
         formula = _plain(piece[0][1:-1], is_flattened)
-        if not tag and (first := _tag(formula, before, bool(piece["literal"]))):
+        if not tag and (first := _tag(piece, formula, words)):
             tag, formula = first, formula[len(first) :]
         if piece["literal"] and not (tag or re.fullmatch(r"\w{1,9}(?: \w{1,9})+", formula)):
             continue
@@ -199,10 +220,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         tuple(sorted(counts, key=lambda count: count.at)),
         tuple(first_indexes),
         tag,
-        bool(_LINE_CUE.search(words)),
-        bool(_GOES_ON.search(words)),
-        bool(_IN_TEST.search(words)),
-        bool(_SEVERAL_TESTS.search(words)),
+        frozenset(cue for cue, pattern in _CUES.items() if pattern.search(words)),
     )
 
 
@@ -216,13 +234,16 @@ def _plain(formula: str, is_flattened: bool) -> str:
     return plain
 
 
-def _tag(formula: str, before: str, is_literal: bool) -> str:
-    """Give the first word of a kind of line, if the formula shows one."""
-    is_at_start = not re.search(r"\w", before)
-    if found := re.match(r"[0-9](?= +[^\W\d])" + ("|[0-9]$" if is_at_start else ""), formula):
-        return found[0]
-    found = re.match(r"\S+(?= +[^\W\d]\b)" + (r"|\S+$" if is_at_start else ""), formula)
-    return found[0] if found and is_literal else ""
+def _tag(piece: re.Match[str], formula: str, words: str) -> str:
+    """Give the first word of a kind of line, if a formula or a literal shows one."""
+    first, *others = formula.split() or [""]
+    if piece["formula"] and (not first.isdigit() or _counted(words[piece.end() :]) in _NOUNS):
+        return ""
+    is_at_start = not re.search(r"[\w$]", words[: piece.start()])
+    are_symbols = all(
+        _SYMBOL.fullmatch(word) and len(word.partition("_")[0]) < 4 for word in others
+    )
+    return first if are_symbols and (others or is_at_start) else ""
 
 
 def _symbols(formula: str, at: int, is_declared: bool, is_condition: bool) -> list[Symbol]:
@@ -291,6 +312,9 @@ def _counts_in_formula(formula: str, at: int, before: str, after: str) -> list[C
 
 
 def _counts_in_words(words: str) -> Iterator[Count]:
+    for letter in re.finditer(r"\b(?![aAI] )[A-Za-z](?: ?[-+] ?1)?(?= )", words):  # With no markup.
+        if (counted := _counted(words[letter.end() :])) is not Counted.OTHER:
+            yield Count(letter[0], letter.start(), counted)
     for number in _NUMBER.finditer(words):
         word = number[0].lower()
         value = {"a": 1, "an": 1, "single": 1, "pair": 2, "pairs": 2}.get(word)
@@ -301,7 +325,9 @@ def _counts_in_words(words: str) -> Iterator[Count]:
 
 def _counted(after: str) -> Counted:
     """Find the noun that follows a count, past any adjectives."""
-    near = re.split(r"[$,.;:()]|\b(?:the|is|are|and|with|in|on|to|for)\b", after[: 2 * _NEAR])[0]
+    near = re.split(r"[$,.;:()]|\b(?:the|an?|is|are|and|with|in|on|to|for)\b", after[: 2 * _NEAR])[
+        0
+    ]
     nouns = {kind: found.start() for kind, noun in _NOUNS.items() if (found := noun.search(near))}
     kind = min(nouns, key=nouns.__getitem__, default=Counted.OTHER)
     return kind if nouns.get(kind, 0) <= _NEAR else Counted.OTHER

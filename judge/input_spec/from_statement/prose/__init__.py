@@ -1,0 +1,1 @@
+"""Finding the layout that a statement describes in words."""

@@ -1,0 +1,135 @@
+"""A layout that is partly read, with the cost of what it leaves unexplained."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import count as numbers_from
+from typing import NamedTuple
+
+from judge.errors import JudgeError
+from judge.input_spec.from_statement.prose.mentions import (
+    Count,
+    Mention,
+    Symbol,
+)
+from judge.input_spec.from_statement.prose.outline import (
+    Length,
+    Outline,
+    input_format,
+)
+from judge.input_spec.from_statement.sentences import Sentence
+from judge.input_spec.language.expression_parser import ExpressionParser
+from judge.input_spec.language.format_tree import Slot
+from judge.input_spec.language.notation import Clause
+
+BEAM = 16
+DOUBTFUL = 2.0  # A step that costs this much goes against the statement, so the layout is doubted.
+UNTOLD = 3.0  # The cost of something that only the samples show.
+_RESERVED = frozenset(
+    [
+        "i",
+        "or",
+        "and",
+        "in",
+        "mod",
+        "line",
+        "lines",
+        "test",
+        "tests",
+        "min",
+        "max",
+        "sum",
+        "len",
+        "abs",
+        "count",
+    ]
+)
+
+
+class Introduced(NamedTuple):
+    variable: str
+    symbol: str  # It is empty if the statement has none.
+    mention: Mention
+
+
+@dataclass(frozen=True)
+class Draft:
+    outline: Outline
+    cost: float = 0
+    variables: tuple[Introduced, ...] = ()
+    doubts: tuple[Sentence, ...] = ()
+    # For the innermost loop, the statement counts lines, so its body should be one line.
+    is_one_line: bool = False
+    # The counts and symbols of the current mention that have been used.
+    used: frozenset[Count | Symbol] = field(default_factory=frozenset)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {own.symbol: own.variable for own in self.variables if own.symbol}
+
+    def paying(self, cost: float, mention: Mention) -> Draft:
+        doubts = (*self.doubts, mention.sentence) if cost >= DOUBTFUL else self.doubts
+        return replace(self, cost=self.cost + cost, doubts=doubts)
+
+    def using(self, *parts: Count | Symbol | None) -> Draft:
+        return replace(self, used=self.used.union(filter(None, parts)))
+
+    def length(self, formula: str) -> Length | None:
+        """Read a count, if it needs only values that come before it."""
+        visible = self.outline.visible
+        names = {symbol: name for symbol, name in self.names.items() if name in visible}
+        return length_of(formula, tuple(names.items()), self.outline.depth > 0)
+
+    def naming(self, symbols: Sequence[Symbol | None], mention: Mention) -> tuple[Draft, list[str]]:
+        """Make a variable for each symbol. None stands for a value that has no symbol."""
+        variables, written = list(self.variables), {symbol.name for symbol in mention.symbols}
+        for symbol in symbols:
+            taken = {*_RESERVED, *(own.variable for own in variables)}
+            stem = re.sub(r"\W", "", symbol.name) if symbol else "value"
+            options = (f"{stem}{number if number > 1 else ''}" for number in numbers_from(1))
+            name = next(n for n in options if n not in taken and (n == stem or n not in written))
+            variables.append(Introduced(name, symbol.name if symbol else "", mention))
+        names = [own.variable for own in variables[len(self.variables) :]]
+        return replace(self, variables=tuple(variables)).using(*symbols), names
+
+
+def cheapest(drafts: list[Draft]) -> list[Draft]:
+    """Keep the best draft of each shape."""
+    best: dict[object, Draft] = {}
+    for draft in sorted(drafts, key=lambda draft: draft.cost):
+        best.setdefault(_shape(draft.outline), draft)
+    return list(best.values())[:BEAM]
+
+
+def _shape(outline: Outline) -> tuple[str, ...]:
+    return (*(_shape(outline.outer) if outline.outer else ()), input_format([outline.loop]))
+
+
+@lru_cache(maxsize=4096)
+def length_of(formula: str, names: tuple[tuple[str, str], ...], is_in_loop: bool) -> Length | None:
+    variables = dict(names)
+
+    def variable(found: re.Match[str]) -> str:
+        written = re.sub(r"[\\{}]", "", found[0])
+        base = written.partition("_")[0]
+        if known := variables.get(written) or variables.get(base):
+            return known
+        if written == "i" and is_in_loop:
+            return written
+        return "*".join(variables.get(letter, "?") for letter in written)
+
+    text = re.sub(r"\\?[^\W\d_]+(?:_(?:\{[^{}]*\}|\w))?", variable, formula)
+    text = re.sub(r"(?<=\w) +(?=\w)|(?<![\w])([0-9]+)(?=[^\W\d])", r"\1*", text)
+    text = text.replace(" ", "").replace("{", "(").replace("}", ")")
+    clause = Clause(text)
+    slots = {name: Slot((), at, clause) for at, name in enumerate(variables.values())}
+    try:
+        parser = ExpressionParser(text, clause, slots)
+        expression = parser.expression()
+        parser.finish()
+    except JudgeError:
+        return None
+    return Length(text, expression)
