@@ -59,7 +59,10 @@ class Parts:
         return Block(folded(lines, keys, self._is_list), keys, sentence)
 
     def _readable(self, texts: Iterator[tuple[str, Sentence]]) -> Iterator[Block]:
+        letters = 0
         for text, sentence in texts:
+            if (letters := letters + min(len(text), MOST_LETTERS)) > 2 * MOST_LETTERS:
+                return
             with suppress(BadBlock):
                 block = self.block(text, sentence)
                 self._keys = self._keys or set(block.keys)

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from judge.input_spec.from_statement.blocks.loops import Loop
-from judge.input_spec.from_statement.blocks.words import Word
+from judge.input_spec.from_statement.blocks.words import BadBlock, Word
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.from_statement.sentences import Sentence
+
+_MOST_VARIABLES = 100
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,8 @@ class Variables:
 
     def add_unnamed(self, wish: str, sentence: Sentence) -> str:
         """Add a variable that no symbol stands for."""
+        if len(self._taken) >= _MOST_VARIABLES:
+            raise BadBlock(f"a format may have {_MOST_VARIABLES} variables")
         stem = re.sub(r"\W+", "_", wish.replace("'", "")).strip("_")
         stem = stem if re.match(r"[^\W\d]", stem) else f"x{stem}"
         prime = "'" * ("'" in wish)

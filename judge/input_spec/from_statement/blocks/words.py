@@ -11,6 +11,7 @@ from judge.input_spec.from_statement.blocks.indexes import split, tokens_of
 
 MOST_LETTERS = 6000
 _MOST_LINES = 150
+_MOST_WORDS = 400
 _LONGEST_WORD = 60
 _DOTS = "\u2026"
 _ORDINALS = {"first": "1", "second": "2", "third": "3"}
@@ -95,6 +96,8 @@ def lines_of(block: str, outer_keys: Collection[str] = ()) -> tuple[Lines, froze
                 scanner.follows_dots = True
             if lines and not lines[-1][1]:
                 lines.pop()
+    if sum(len(words) for _, words in lines) > _MOST_WORDS:
+        raise BadBlock(f"a block may have {_MOST_WORDS} words")
     keys = frozenset(scanner.keys)
     return _with_equal_ranks(lines, keys), keys
 
