@@ -11,7 +11,15 @@ from typer import Exit, Option
 from judge import interrupts
 from judge.assessment.finding import Finding, StressReport
 from judge.cli import options, questions
-from judge.cli.console import check_reports, output_width, publish, show, show_note, wants_page
+from judge.cli.console import (
+    check_reports,
+    output_width,
+    publish,
+    show,
+    show_note,
+    show_warning,
+    wants_page,
+)
 from judge.cli.explaining import with_explanations
 from judge.cli.request import Request, existing, parse_option
 from judge.content import Bytes
@@ -123,7 +131,8 @@ def command(
     request.note_generator(selection)
     if description:
         problem = replace(
-            selection.problem, description=read_description(existing(str(description)))
+            selection.problem,
+            description=read_description(existing(str(description)), show_warning),
         )
         selection = replace(selection, problem=problem)
     if size is not None and not selection.problem.generator:

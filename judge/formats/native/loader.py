@@ -80,7 +80,8 @@ def problem_from(
         )
         return make_solution(name, Source(path, language, entry), own_settings, languages)
 
-    generator, description = settings.get("generator"), description_from(own.setting_nodes)
+    generator = settings.get("generator")
+    description = description_from(own.setting_nodes, own.warnings.append)
     statements = likeliest_first(path for found in sets for path in found.statements)
     is_described = bool(description or statements or "statement" in settings)
     problem = Problem(

@@ -54,15 +54,19 @@ class Passage(NamedTuple):
 
     text: str
     place: Place | None = None
+    places: tuple[Place | None, ...] = ()  # Of each line, if the text was rewritten.
+
+    def place_of(self, offset: int) -> Place | None:
+        if self.places:
+            return self.places[min(offset, len(self.places) - 1)]
+        place = self.place
+        return Place(place.path, place.line + offset) if place and place.line else place
 
     def clauses(self) -> Iterator[Clause]:
         """Yield each line that is not empty or a comment."""
         for offset, line in enumerate(self.text.expandtabs(4).split("\n")):
-            text, place = _COMMENT.sub("", line).strip(), self.place
-            if place and place.line:
-                place = Place(place.path, place.line + offset)
-            if text:
-                yield Clause(text, len(line) - len(line.lstrip()), place)
+            if text := _COMMENT.sub("", line).strip():
+                yield Clause(text, len(line) - len(line.lstrip()), self.place_of(offset))
 
 
 def constraints_in(text: str) -> list[str]:

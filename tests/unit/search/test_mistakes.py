@@ -132,6 +132,6 @@ def test_each_bound_is_reached_only_by_a_value_at_it(tmp_path, text, left):
     constraints = "1 <= n <= 3\\n0 <= l <= r < 5\\nsum(r) <= 7\\ns matches [a-z]{1,3}"
     path = tmp_path / "p.yaml"
     path.write_text(f'input_format: "n\\nn lines: l r\\ns"\nconstraints: "{constraints}"')
-    titles = [edge.title for edge in unreached(read_description(path), [text.encode()])]
+    titles = [edge.title for edge in unreached(read_description(path, print), [text.encode()])]
     found = [title.removeprefix("the ").partition(" in `")[0] for title in titles if "next to" not in title]  # fmt: skip
     assert found == left and any("next to" in title for title in titles) == (text[0] == "1")

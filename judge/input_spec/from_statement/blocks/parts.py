@@ -92,6 +92,10 @@ class Parts:
         lines = (line.split(None, 1) for sample in self._samples for line in sample.splitlines())
         return {words[0].decode(errors="replace") for words in lines if words}
 
+    @property
+    def has_samples(self) -> bool:
+        return bool(self._samples)
+
     def is_in_every_sample(self, word: str) -> bool:
         found = (word.encode(errors="replace") in words for words in self._sample_words)
         return len(self._samples) + len(word) > 2 and bool(self._samples) and all(found)

@@ -13,13 +13,14 @@ from judge.input_spec.from_statement.blocks.loops import (
     Loop,
     Row,
     Unit,
-    has_rows,
+    line_of,
     words_in,
 )
 from judge.input_spec.from_statement.blocks.parts import Block, Parts
 from judge.input_spec.from_statement.blocks.variables import Scope, Variables
 from judge.input_spec.from_statement.blocks.words import BadBlock, Word
 from judge.input_spec.from_statement.layout import Layout, StatedRule, Unread
+from judge.input_spec.from_statement.sentences import Sentence
 
 _TESTS = re.compile("case|test|data|ケース", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
@@ -45,13 +46,16 @@ class Writer:
         self._variables = Variables()
         self._used: list[Block] = []
         self._rules: list[StatedRule] = []
-        self._unread: list[Unread] = []
-        self.line = 0  # Of the block, where the work has come to.
+        self.place = (self._block.sentence, 0)  # The block and the line that the work has come to.
+        self.doubts: dict[Unread, tuple[Sentence, int]] = {}
 
     def layout(self) -> Layout:
         lines = self._input()
         variables, used = self._variables, {block.sentence for block in self._used}
-        self._unread += (Unread(s.text) for s in self._parts.block_sentences if s not in used)
+        self.doubts |= {
+            Unread(s.text): (s, 0) for s in self._parts.block_sentences if s not in used
+        }
+        self.doubts |= dict.fromkeys(variables.unread, self.place)
         return Layout(
             "\n".join(lines),
             "\n".join(dict.fromkeys(block.sentence.text for block in self._used)),
@@ -60,11 +64,11 @@ class Writer:
             introduced={sentence: tuple(names) for sentence, names in variables.introduced.items()},
             first_index=variables.first_index,
             rules=tuple(self._rules),
-            unread=tuple(dict.fromkeys([*self._unread, *variables.unread])),
+            unread=tuple(self.doubts),
         )
 
     def _doubt(self, cause: str) -> None:
-        self._unread.append(Unread(self._block.sentence.text, cause))
+        self.doubts.setdefault(Unread(self._block.sentence.text, cause), self.place)
 
     def _input(self) -> list[str]:
         """Write the whole input. A block may show only one of its tests."""
@@ -74,9 +78,7 @@ class Writer:
         if not end:
             return self._with_later_blocks(scope)
         if not several:
-            self._unread.append(
-                Unread("", f"only the samples suggest that `{mark}` ends the input")
-            )
+            self.doubts[Unread("", f"only the samples suggest that `{mark}` ends it")] = self.place
         count = self._variables.add_unnamed("datasets", several or self._block.sentence)
         header = [count, f"{count} tests:"] if end == "count" else [f"{count} tests until {end}:"]
         return [*header, *_indented(self._with_later_blocks(scope.inner()))]
@@ -114,7 +116,7 @@ class Writer:
         return lines
 
     def _repeat(self, loop: Loop, following: list[Unit], scope: Scope) -> list[str]:
-        self.line = next(_rows_in(loop)).line
+        self.place = (self._block.sentence, line_of(loop))
         header = self._header(loop, following, scope)
         word = _only_word(loop.body)
         if word and (shape := self._shape_of(word, scope.inner(loop))):
@@ -141,13 +143,13 @@ class Writer:
         counts = self._variables.free_counts(scope)
         is_last = not following and not scope.depth
         if not counts and not is_last:
-            raise BadBlock("it does not say how many lines there are", self.line)
+            raise BadBlock("it does not say how many lines there are")
         if not (count := self._choices.pick(counts + [""] * is_last)):
             if not self._parts.several_tests:
-                self._doubt("only the samples suggest that the lines go on until the end")
+                self._doubt("it does not say how many lines there are")
             return f"{self._counter(loop)} lines until end"
         if len(counts) > 1 or loop.count:
-            self._doubt(f"only the samples suggest that `{count}` is a number of lines")
+            self._doubt(f"it does not say that `{count}` is the number of lines")
         self._variables.counts.add(count)
         return f"{count} lines"
 
@@ -198,7 +200,7 @@ class Writer:
 
     def _sampled(self, word: Word) -> str:
         sentence, add = self._block.sentence, self._variables.add_unnamed
-        self._doubt(f"only the samples show what `{word.base}` stands for")
+        self._doubt(f"it does not say what `{word.base}` stands for")
         name = add(word.base, sentence)
         if name not in self._sampled_kinds:
             self.unknown_lines.append(name)
@@ -216,6 +218,8 @@ class Writer:
         """Tell of each row whether its first word is fixed text, such as `1` or `add`."""
         firsts = [next(words_in([row])) for row in rows]
         are_keywords = any(w.key in self._parts.first_words for w in firsts if not w.is_literal)
+        if not self._parts.has_samples:
+            are_keywords = len(rows) > 1 and all(len(word.base) > 2 for word in firsts)
         return [word.is_literal or (are_keywords and not word.indexes) for word in firsts]
 
     def _kinds(self, blocks: Sequence[Block], scope: Scope) -> str:
@@ -236,7 +240,7 @@ class Writer:
         return " | ".join(dict.fromkeys(kinds))
 
     def _row(self, row: Row, scope: Scope) -> list[str]:
-        self.line = row.line
+        self.place = (self._block.sentence, row.line)
         loop = row.items[0]
         is_list = len(row.items) == 1 and isinstance(loop, Loop) and loop.count
         if is_list and isinstance(loop, Loop) and not scope.depth and self._choices.departs():
@@ -282,11 +286,11 @@ class Writer:
     def _list(self, loop: Loop, scope: Scope, is_last: bool) -> str:
         words = list(words_in(loop.body))
         if any(word.is_literal for word in words):
-            raise BadBlock("fixed text cannot be repeated within a line", self.line)
+            raise BadBlock("fixed text cannot be repeated within a line")
         length = self._length(loop, scope)
         is_word = loop.is_glued != self._choices.departs()
         if not length and not is_word and not is_last:
-            raise BadBlock(f"it does not say how many `{words[0].base}` there are", self.line)
+            raise BadBlock(f"it does not say how many `{words[0].base}` there are")
         inner = scope.within_line(loop, is_word)
         name = self._variable(words[0], inner, "" if is_word else f"[{length}]")
         if others := [word for word in words if word.base != words[0].base]:
@@ -324,13 +328,6 @@ def _indented(lines: Sequence[str]) -> list[str]:
 
 def _quoted(text: str) -> str:
     return text if re.fullmatch("-?[0-9]+", text) else f'"{text}"'
-
-
-def _rows_in(unit: Unit) -> Iterator[Row]:
-    if isinstance(unit, Row):
-        yield unit
-    elif isinstance(unit, Loop) and has_rows(unit):
-        yield from _rows_in(unit.body[0])
 
 
 def _only_word(body: Sequence[Unit]) -> Word | None:
