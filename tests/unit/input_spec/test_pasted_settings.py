@@ -17,7 +17,7 @@ LE, TIMES = "\u2264", "\u00d7"
 
 def saved(folder: Path, input_format: str, constraints: str) -> Path:
     settings = {"input_format": input_format, "constraints": constraints}
-    text = "".join(f"{key}: |\n{indent(lines, '  ')}\n" for key, lines in settings.items())
+    text = "".join(f"{key}: |\n{indent(lines, '  ', bool)}\n" for key, lines in settings.items())
     (path := folder / "a.yaml").write_text(text)
     return path
 
@@ -41,6 +41,12 @@ def saved(folder: Path, input_format: str, constraints: str) -> Path:
         ("w", "|w| = 2\nEach character of w is `L` or `R`.", "LR", "LU"),
         ("N\nZ1 Z2 \u2026 ZN", f"1{LE}N{LE}9\n1{LE}Zi{LE}N", "2\n2 2", "2\n1 3"),
         ("n\nz_1 z_2 .. z_n", "1 <= n <= 9\n1 <= z_i <= 9\ndistinct(z)", "2\n1 2", "2\n1 1"),
+        (
+            "N\nZ \n1\n\u200b\n  \u2026 Z \nN\n\u200b\n ",
+            f"1{LE}N{LE}10 \n5\n \n1{LE}Z \ni\n\u200b\n {LE}10 \n9\n ",
+            "2\n2 1000000000",
+            "1\n1000000001",
+        ),
         ("n\nz_2\n:\nz_n", "2 <= n <= 9\n1 <= z_i < i", "3\n1\n2", "3\n1\n3"),
         (
             "q\nquery_1\n:\nquery_q\n\n1 p\n2 p w",

@@ -10,6 +10,7 @@ from judge.errors import JudgeError
 from judge.input_spec.from_statement.fitting import untyped
 from judge.input_spec.from_statement.layout import Layout
 from judge.input_spec.from_statement.pasted.block import has_dots, may_be_block, pasted_layout
+from judge.input_spec.from_statement.pasted.breaks import unbroken
 from judge.input_spec.from_statement.pasted.wording import reworded
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.constraint_parser import parse_description
@@ -17,7 +18,8 @@ from judge.input_spec.language.description import Description
 from judge.input_spec.language.format_parser import parse_format
 from judge.input_spec.language.notation import NAME, Clause, Passage
 
-_MOST_LINES = 100
+_MOST_LINES = 200  # Longer settings can only be plain descriptions.
+_MOST_LETTERS = 20_000
 _MOST_ERRORS = 20
 _BULLET = re.compile(r"^(?:[-*] +|[\u2022\u30fb\u25cf\u25e6] *|[0-9]{1,2}[.)] +)")
 _HEADING = re.compile(r"#* ?(?:Constraints|Input|Input Format):?", re.IGNORECASE)
@@ -32,11 +34,14 @@ class _Line(NamedTuple):
 
 def pasted_description(input_format: Passage, constraints: Passage) -> Description:
     """Read the two settings. It raises one JudgeError for all the lines that are wrong."""
+    if len(input_format.text) + len(constraints.text) > _MOST_LETTERS:
+        return parse_description(input_format, constraints)
+    input_format, constraints = unbroken(input_format), unbroken(constraints)
     shown, clauses = (
         [clause for clause in passage.clauses() if not _HEADING.fullmatch(clause.text)]
         for passage in (input_format, constraints)
     )
-    if not shown or len(shown) + len(clauses) > 2 * _MOST_LINES:
+    if not shown or len(shown) + len(clauses) > _MOST_LINES:
         return parse_description(input_format, constraints)
     sentences = [
         Sentence(_BULLET.sub("", clause.text), "constraints", number, is_item=True)
