@@ -26,7 +26,6 @@ class Finding:
     unread: tuple[str, ...] = ()  # The statement's rules that the input may break.
     departures: tuple[str, ...] = ()  # How it is unlike the samples, the riskiest way first.
     suspected_rule: str = ""  # The constraint that it is likeliest to break.
-    several_answers: str = ""  # The statement's words, if they mean that both outputs may be right.
     case: Case | None = None  # For saving it.
     attachments: Attachments = field(default_factory=Attachments)
 
@@ -43,19 +42,13 @@ class Finding:
     @property
     def doubts(self) -> tuple[Gap, ...]:
         """Why it does not prove a bug."""
-        gaps = []
-        if not self.has_valid_input:
-            text = f"{self.failing} fails on an input that may be invalid"
-            if reasons := (*self.unread, *self.departures):
-                text += f": {'; '.join(reasons)}"
-            step = (
-                "If the input is allowed, add --save. If not, add the rule to `extra_constraints`."
-            )
-            gaps.append(Gap(GapKind.UNCONFIRMED_INPUT, text, step))
-        if self.several_answers:
-            text = f'both outputs may be right, as the statement says "{self.several_answers}"'
-            gaps.append(Gap(GapKind.MISSING_ANSWER, text, "Give the problem a `checker`."))
-        return tuple(gaps)
+        if self.has_valid_input:
+            return ()
+        text = f"{self.failing} fails on an input that may be invalid"
+        if reasons := (*self.unread, *self.departures):
+            text += f": {'; '.join(reasons)}"
+        step = "If the input is allowed, add --save. If not, add the rule to `extra_constraints`."
+        return (Gap(GapKind.UNCONFIRMED_INPUT, text, step),)
 
 
 @dataclass(frozen=True)
@@ -75,11 +68,9 @@ class StressReport:
     @property
     def open_question(self) -> Finding | None:
         """The finding, if it proves a bug once the user says that its input is allowed."""
-        kinds = [gap.kind for gap in self.gaps if gap.is_open]
-        is_open = kinds == [GapKind.UNCONFIRMED_INPUT] and not self.interrupted
-        return self.finding if is_open else None
+        return self.finding if self.status is Status.UNSURE else None
 
     @property
     def status(self) -> Status:
-        broken, failed = bool(self.error), self.finding is not None and not self.finding.doubts
+        broken, failed = bool(self.error), self.finding is not None and self.finding.has_valid_input
         return status_of(self.gaps, interrupted=self.interrupted, broken=broken, failed=failed)

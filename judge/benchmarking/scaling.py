@@ -50,7 +50,7 @@ class _SizedInputs:
         if not problem.generator:
             self._maker = described = self._described(oracle)
             described.check_satisfiable()
-            if described.trust is not Trust.SURE:
+            if not described.trust.is_enough:
                 is_read = described.trust is Trust.PARTIAL and not problem.description
                 self.doubt = _PARTLY_READ if is_read else _GUESSED
         elif problem.generator.takes_size:

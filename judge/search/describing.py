@@ -83,7 +83,7 @@ class Describer:
             return None
         try:
             if stated := self.stated():
-                trust = Trust.PARTIAL if stated.unread else Trust.SURE
+                trust = Trust.PARTIAL if stated.unread else Trust.STATED
                 generator = self.generator(stated.description, trust)
                 generator.check_satisfiable()
                 return generator

@@ -35,7 +35,13 @@ class Trust(Enum):
 
     GUESSED = auto()  # It is like the samples.
     PARTIAL = auto()  # It keeps the rules that were read, or saved and not yet checked.
-    SURE = auto()  # It is valid, or else a validator will refuse it.
+    STATED = auto()  # It keeps every rule of the statement.
+    SURE = auto()  # The user says that it is valid, or else a validator will refuse it.
+
+    @property
+    def is_enough(self) -> bool:
+        """Whether a solution may be blamed for such an input."""
+        return self in (Trust.STATED, Trust.SURE)
 
 
 class RatedGenerator(InputGenerator):
@@ -47,7 +53,7 @@ class RatedGenerator(InputGenerator):
 
     def input(self, text: bytes) -> Input:
         """Make an input of a text that fits the description."""
-        return Input(text, self.trust is Trust.SURE, self)
+        return Input(text, self.trust.is_enough, self)
 
 
 @dataclass(frozen=True)

@@ -203,8 +203,8 @@ class Mix:
     @property
     def is_validated(self) -> bool:
         """Whether its inputs are known to be valid."""
-        trust = self.description.trust if self.description else None
-        return bool(self._oracle.validators) or trust is Trust.SURE
+        description = self.description
+        return bool(self._oracle.validators or (description and description.trust.is_enough))
 
     @cached_property
     def gauge(self) -> StretchGauge | None:
@@ -238,7 +238,7 @@ class Mix:
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
 
     def _stated_stages(self, stated: RatedGenerator) -> Iterator[Stage]:
-        if stated.trust is not Trust.SURE and (read := self._describer.stated()) and self.gauge:
+        if stated.trust is Trust.PARTIAL and (read := self._describer.stated()) and self.gauge:
             self.unread = read.unread
             # A rule that was not read may be one that the samples show.
             likely = [own.rule for own in self.gauge.habits if own.likelihood >= _LIKELY_RULE]

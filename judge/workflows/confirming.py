@@ -31,7 +31,7 @@ def confirmed(
     finding = replace(report.finding, is_validated=True, assumed=None, unread=(), departures=())
     if saves and not finding.flaky:
         finding = saved(finding, partial(selection.home_for_saving, project))
-    return replace(report, finding=finding, gaps=finding.doubts)
+    return replace(report, finding=finding, gaps=())
 
 
 def check_rule(rule: str, finding: Finding, selection: Selection) -> None:

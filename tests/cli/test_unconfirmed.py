@@ -123,7 +123,15 @@ def test_outputs_that_differ_prove_nothing_where_several_are_right(space):
     several = "If there are several answers, print any of them."
     space.write(SAMPLE | {"a.py": SKIPS_FIRST, "a.md": STATEMENT % ("", several)})
     outcome = stress(space)
-    assert (outcome.status, outcome.json["finding"]["saved_to"]) == (3, None)
+    assert (outcome.status, outcome.json["finding"]) == (3, None)
+    assert [gap["kind"] for gap in outcome.json["unsure"]] == ["missing-checker"]
+
+
+def test_a_reference_with_no_answer_casts_doubt_on_the_statement(space):
+    silent = READ + "if max(a) > 1: print(max(a))"
+    space.write(SAMPLE | {"a.py": RIGHT, "brute.py": silent, "a.md": STATEMENT % ("", "")})
+    outcome = stress(space)
+    assert outcome.status == 3 and "prints nothing" in outcome.json["unsure"][0]["text"]
 
 
 @pytest.mark.parametrize(("promise", "status"), [("", 0), ("The heights look pleasing.", 2)])

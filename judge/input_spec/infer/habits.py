@@ -24,7 +24,7 @@ from judge.input_spec.language.format_tree import holders
 
 _MOST_VARIABLES = 14
 _MOST_POOLED = 60
-_FEW_LETTERS = 8
+_FEW_LETTERS, _BACKGROUND = 8, 0.65  # In a map, two letters fill most of the cells.
 # People write samples that are tidier than random ones, so no accident is very unlikely.
 _LEAST_CHANCE = 0.02
 _LEAST_LIKELIHOOD = 0.08
@@ -152,7 +152,9 @@ class _Candidates:
         words = self._values[variable]
         texts = [*map("".join, self._lists(variable))] if is_listed else words
         letters = Counter("".join(texts))
-        for letter in sorted(letters) if len(letters) <= _FEW_LETTERS else ():
+        background = sum(times for _, times in letters.most_common(2))
+        is_map = len(letters) <= _FEW_LETTERS and background >= _BACKGROUND * letters.total()
+        for letter in sorted(letters) if is_map else ():
             total = f'count({variable.name}, "{letter}")'
             total = f"sum({total})" if is_listed else total
             is_rare = 5 * letters[letter] < letters.total()

@@ -76,23 +76,17 @@ def doubt_blocks(finding: Finding, width: int) -> list[Block]:
         )
         valid = decode(finding.valid_input[:_MOST_BYTES])
         return [Prose([plain(text)]), Listing(quoted("valid input", valid, width - 2, 10))]
+    if finding.is_validated:
+        return []
     lead, lines = Span("CHECK", "note"), list[Line]()
-    if not finding.is_validated:
-        lists = {
-            "that the input keeps these rules, which the judge did not understand": finding.unread,
-            "that the problem allows this input, though": finding.departures,
-        }
-        for title, items in lists.items():
-            lines += [[lead, Span(f"  {title}:")]] if items else []
-            lines += [plain(f"  - {escape(item)}") for item in items]
-        like = "  that the problem allows this input. The samples may not show every rule"
-        lines = lines or [[lead, Span(like)]]
-    if finding.several_answers:
-        words = escape(finding.several_answers)
-        lines.append(
-            [lead, Span(f'  whether both outputs are right. The statement says "{words}"')]
-        )
-    return [Prose(lines)] if lines else []
+    for title, items in (
+        ("that the input keeps these rules, which the judge did not understand", finding.unread),
+        ("that the problem allows this input, though", finding.departures),
+    ):
+        lines += [[lead, Span(f"  {title}:")]] if items else []
+        lines += [plain(f"  - {escape(item)}") for item in items]
+    like = "  that the problem allows this input. The samples may not show every rule."
+    return [Prose(lines or [[lead, Span(like)]])]
 
 
 def _brief(result: Result, width: int) -> str:
@@ -117,13 +111,11 @@ def _conclusion(report: StressReport) -> list[Line]:
         ]
     if finding.doubts:
         steps = [] if finding.saved_to else [gap.step for gap in report.gaps if gap.is_open]
-        why = "an input that may be invalid" if not finding.has_valid_input else "a valid input"
         fate = "sometimes fails" if finding.flaky else "fails"
-        fate = "differs" if finding.several_answers else fate
         kinds = open_kinds(report.gaps) or "allowed"
         closing = [
             status_span(report.status),
-            Span(f"  {finding.failing} {fate} on {why} ({kinds})"),
+            Span(f"  {finding.failing} {fate} on an input that may be invalid ({kinds})"),
             Span(f"; {effort}", "faint"),
         ]
         return [*map(plain, [*steps, *finding.saving_remark.splitlines()]), closing]

@@ -101,8 +101,6 @@ class NewInputs:
     def _note_own_failure(self, answer: Answer, wrong: Result) -> None:
         given, known = answer.input, self.own_failure
         is_smaller = not known or len(given.text) < len(known[0].input.text)
-        if wrong.verdict is Verdict.WA and self._problem.several_answers:
-            return
         if not is_smaller or not self.oracle.is_valid(given.text):
             return
         if wrong.basis is Basis.REFERENCE:
@@ -144,11 +142,7 @@ class NewInputs:
 
 def _fully_stated(oracle: Oracle) -> Description | None:
     stated = Describer(oracle).from_statement() if oracle.problem.statement else None
-    return (
-        stated.description
-        if stated and stated.trust is Trust.SURE and not oracle.validators
-        else None
-    )
+    return stated.description if stated and stated.trust is Trust.STATED else None
 
 
 def _has_nan(runs: Iterable[ExpectedRun]) -> bool:

@@ -23,7 +23,7 @@ from judge.planning.selection import Selection
 from judge.search.budget import Budget, finishes
 from judge.search.engine import Search
 from judge.search.input_sources import GeneratorInputs
-from judge.search.inputs import Answer
+from judge.search.inputs import Answer, Input
 from judge.units import count
 
 _FEW_ROUNDS = 20
@@ -42,6 +42,7 @@ class Comparisons:
         self._shortfalls: defaultdict[Reason | Caveat, Counter[str]] = defaultdict(Counter)
         self._uncompared: Counter[_Series] = Counter()
         self._uncompared_cases: defaultdict[_Series, list[Case]] = defaultdict(list)  # The first.
+        self._differing: Input | None = None  # The least on which different outputs may be right.
         self._doubted: dict[tuple[str, bool], Result] = {}
         self._answers: set[tuple[str, ...]] = set()
 
@@ -53,6 +54,10 @@ class Comparisons:
                     self._shortfalls[cause][result.solution] += 1
                 if result.is_suspect:
                     self._doubted.setdefault((result.solution, bool(result.doubt)), result)
+            if any(result.reason is Reason.MAY_BE_RIGHT for result in answer.results):
+                if not self._differing or len(answer.input.text) < len(self._differing.text):
+                    self._differing = answer.input
+                return
             if answer.symptoms:  # It is reported by itself.
                 return
             for alone in filter(None, map(uncompared, rows_of(answer.results))):
@@ -83,6 +88,12 @@ class Comparisons:
         for cause, runs in self._shortfalls.items():
             kind, fate, step, label = SHORTFALLS[cause]
             yield counted_gap(kind, runs.total(), "run", fate, list(runs), step, label or "skipped")
+        if self._differing:
+            text = (
+                f"the outputs differ on the input {self._differing.quoted}, but the statement says"
+                " that several are right"
+            )
+            yield Gap(GapKind.MISSING_CHECKER, text, SHORTFALLS[Reason.MAY_BE_RIGHT].step)
         if alone := self._uncompared:
             # A brute force is too slow for large inputs, which then only test the limits.
             is_open = any(self._runs[series] - runs < _FEW_ROUNDS for series, runs in alone.items())

@@ -138,6 +138,8 @@ class Investigation:
                 return False
         if not (failing := self._failing(given)):
             return False
+        if self._suspects and self._suspects.sign_of_misreading(failing):
+            return False
         if suspects and not (stretch := suspects.with_signs(failing, stretch)).is_within(
             self._limit
         ):
@@ -161,7 +163,6 @@ class Investigation:
             len(found.text),
             self.is_flaky,
             " ".join(remarks),
-            several_answers=self._several_answers(),
             case=_case(self._best),
             attachments=texts.attachments,
         )
@@ -184,15 +185,11 @@ class Investigation:
             suspected_rule=next((own.rule for own in departures if own.rule), ""),
         )
 
-    def _several_answers(self) -> str:
-        verdicts = {symptom.verdict for symptom in self._best.symptoms}
-        return self._oracle.problem.several_answers if verdicts == {Verdict.WA} else ""
-
     def saved(self, finding: Finding, home: Callable[[], Home], is_asked: bool) -> Finding:
         """Save the finding. If it was shrunk by a guess, save the valid input that it came from."""
-        if is_asked or (finding.is_validated and not finding.doubts):
+        if is_asked or finding.is_validated:
             return saved(finding, home)
-        if finding.doubts or not self._best_validated:
+        if not self._best_validated:
             return finding
         finding = saved(finding, home, _case(self._best_validated))
         remark = " That is the valid input. To save the small one, add --save."

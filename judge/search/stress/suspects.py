@@ -5,13 +5,14 @@ from __future__ import annotations
 import threading
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from judge.input_spec.infer.stretch import Departure, risk_of
 from judge.input_spec.language.reading import Invalid, read
-from judge.model.gaps import Gap
+from judge.model.gaps import Gap, GapKind
 from judge.search.budget import Budget
-from judge.search.inputs import Answer, Input
+from judge.search.inputs import Answer, Input, Trust
 from judge.search.mix import Mix
 from judge.search.oracle import Oracle
 from judge.search.stress.signs import Signs
@@ -58,6 +59,7 @@ class Suspects:
         self._least: Suspect | None = None
         self._least_lasting: Suspect | None = None  # It may be large, and better once it is shrunk.
         self._set_aside: dict[str, Suspect] = {}  # By the reason.
+        self._misread: tuple[Answer, Departure] | None = None
         self._agreed = 0
 
     @cached_property
@@ -82,6 +84,14 @@ class Suspects:
         kept = (self._least, self._least_lasting, *self._set_aside.values())
         return next(own.stretch for own in kept if own and own.answer is answer)
 
+    def sign_of_misreading(self, answer: Answer) -> Departure | None:
+        """Give a strong sign that an input is invalid, though the statement seems to allow it."""
+        description = answer.input.description
+        if not description or description.trust is not Trust.STATED:
+            return None
+        signs = () if answer.input.text in self._mix.samples else self._signs.of(answer)
+        return next((sign for sign in signs if sign.risk >= _PROBABLY_INVALID), None)
+
     def is_worth_running(self, given: Input) -> bool:
         if given.is_validated:
             return True
@@ -92,8 +102,12 @@ class Suspects:
     def ends_search(self, answer: Answer, budget: Budget) -> bool:
         """Take note of a round. A failure that may have a better input only shortens the budget."""
         self._agreed += not answer.symptoms
-        if not answer.symptoms or answer.input.is_validated:
-            return bool(answer.symptoms)
+        if not answer.symptoms:
+            return False
+        if answer.input.is_validated:
+            if sign := self.sign_of_misreading(answer):
+                self._misread = self._misread or (answer, sign)
+            return sign is None
         stretch = self.stretch_of(answer.input)
         if not self._is_better(stretch):
             return False
@@ -143,12 +157,19 @@ class Suspects:
 
     def gaps(self) -> Iterator[Gap]:
         for answer, stretch in self._set_aside.values():
-            symptom = answer.symptoms[0]
-            text = (
-                f"{symptom.solution} gets {symptom.verdict} on the input {answer.input.quoted}."
-                f" That is set aside as probably invalid, because {stretch.departures[0].text}"
-            )
-            yield Gap(None, text, label="set aside")
+            reasons = (own.text for own in stretch.departures if not own.is_growth)
+            text = f"{_failure(answer)}. That is set aside as probably invalid, because "
+            yield Gap(None, text + ", and ".join(islice(reasons, 2)), label="set aside")
+        if self._misread:
+            answer, sign = self._misread
+            text = f"{_failure(answer)}. The statement seems to allow that, but {sign.text}"
+            step = "Correct the reference, or add the rule that this breaks to `extra_constraints`."
+            yield Gap(GapKind.UNCONFIRMED_INPUT, text, step)
+
+
+def _failure(answer: Answer) -> str:
+    symptom = answer.symptoms[0]
+    return f"{symptom.solution} gets {symptom.verdict} on the input {answer.input.quoted}"
 
 
 def _lasting(stretch: Stretch) -> tuple[float, float]:
