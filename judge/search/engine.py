@@ -44,7 +44,8 @@ class Sources:
     mix: Mix | None = None
     # Every input of the generator counts, even a repeat. One that cannot be judged is an error.
     is_strict: bool = False
-    is_wanted: Callable[[Input], bool] | None = None  # Asked before an input of the mix is run.
+    is_wanted: Callable[[Input], bool] = lambda _: True  # Asked before an input of the mix is run.
+    may_be_slow: Callable[[Input], bool] = lambda _: False  # A timeout on it would prove nothing.
 
 
 class _Played(NamedTuple):
@@ -186,7 +187,7 @@ class Search:
         if not (given.is_validated or is_unchecked or self._is_accepted(given.text, timed)):
             return None
         given = mix.completed(given, description)
-        if self.sources.is_wanted and not self.sources.is_wanted(given):
+        if not self.sources.is_wanted(given):
             return None
         asks_reference = timed.asks_reference()
         progress = self._progress(number)
@@ -228,7 +229,10 @@ class Search:
             name, started = progress.running or ("", float("inf"))
             if (seconds := time.monotonic() - started) >= _LONG_RUN_SECONDS:
                 text = f"{name} had run for {show_seconds(seconds)} on an input when time was up"
-                yield Gap(GapKind.WEAK_SEARCH, text, step)
+                if progress.input and self.sources.may_be_slow(progress.input):
+                    yield Gap(None, f"{text}. That input is far beyond the samples")
+                else:
+                    yield Gap(GapKind.WEAK_SEARCH, text, step)
             elif progress.may_be_finding:
                 yield Gap(GapKind.WEAK_SEARCH, "time was up before a failure was confirmed", step)
 

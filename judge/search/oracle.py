@@ -31,6 +31,7 @@ _NOT_JUDGED = (Verdict.JE, Verdict.CE)
 class Progress:
     """How far the judging of one input has come, for another thread that may have to end it."""
 
+    input: Input | None = None
     running: tuple[str, float] | None = None  # A solution other than the reference, and its start.
     has_failure: bool = False
     outputs: dict[Part, set[str]] = field(default_factory=dict)  # As digests.
@@ -102,6 +103,7 @@ class Oracle:
         on an input that the reference fails on.
         """
         plan, progress, case = plan or self.plan, progress or Progress(), self._case(given.text)
+        progress.input = given
         if seconds:
             case = replace(case, limits=replace(case.limits, time=seconds))
         solutions = solutions or plan.selection.solutions

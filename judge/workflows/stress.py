@@ -99,7 +99,9 @@ def _search(
         return Search(oracle, Sources(Corpus(), generated, is_strict=True), options.seed), None
     mix = Mix(oracle, MixOptions(options.seconds or math.inf))
     suspects = Suspects(oracle, mix, options.refused)
-    sources = Sources(mix.corpus, mix=mix, is_wanted=suspects.is_worth_running)
+    sources = Sources(
+        mix.corpus, mix=mix, is_wanted=suspects.is_worth_running, may_be_slow=suspects.may_be_slow
+    )
     return Search(oracle, sources, options.seed), suspects
 
 

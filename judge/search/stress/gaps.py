@@ -111,8 +111,6 @@ class Comparisons:
 def _shortfall_of(result: Result) -> Reason | Caveat | None:
     if result.verdict is Verdict.SKIP:
         return Caveat.UNWRITTEN_PART if result.reason is Reason.NO_FUNCTION else result.reason
-    if result.reason is Reason.MAY_BE_RIGHT:
-        return result.reason
     if result.verdict is Verdict.RAN and (result.input_unread or result.other_file):
         return Caveat.OTHER_INPUT
     return Caveat.DOUBTFUL if result.doubt and result.verdict.passed else None

@@ -14,7 +14,7 @@ from judge.model.gaps import Gap, GapKind
 from judge.search.budget import Budget
 from judge.search.inputs import Answer, Input, Trust
 from judge.search.mix import Mix
-from judge.search.oracle import Oracle
+from judge.search.oracle import TOO_SLOW, Oracle
 from judge.search.stress.signs import Signs
 
 _PROBABLY_INVALID = 0.8  # This much risk sets a failure aside,
@@ -22,6 +22,8 @@ _ROUNDS_TO_SET_ASIDE = 50  # if the solutions agreed on this many other inputs.
 _WORTH_ALL_TIME = 0.4  # With less risk, the search for a better input gets less time.
 _MOST_SECONDS = 60
 _TOLERANCE = 0.03
+_FAR_BEYOND = 0.2
+_TOO_LARGE = Departure("it is far beyond the samples, and the real limits are not known", 0.9)
 _UNKNOWN_FORMAT = Departure("it is a sample with some changes, since the format is not known", 0.3)
 
 
@@ -36,6 +38,10 @@ class Stretch(NamedTuple):
     def lasting_risk(self) -> float:
         """The part that shrinking is unlikely to remove."""
         return risk_of(own for own in self.departures if not own.is_growth)
+
+    @property
+    def growth(self) -> float:
+        return risk_of(own for own in self.departures if own.is_growth)
 
     @property
     def is_probably_invalid(self) -> bool:
@@ -61,6 +67,7 @@ class Suspects:
         self._set_aside: dict[str, Suspect] = {}  # By the reason.
         self._misread: tuple[Answer, Departure] | None = None
         self._agreed = 0
+        self._slow_at = 1.0  # The least growth at which a timeout was set aside.
 
     @cached_property
     def _signs(self) -> Signs:
@@ -97,7 +104,16 @@ class Suspects:
             return True
         if given.text in self.refused:
             return False
+        if self._slow_at < 1 and self.stretch_of(given).growth >= self._slow_at:
+            return False
         return not self._least or given.is_large or self._is_better(self.stretch_of(given))
+
+    def may_be_slow(self, given: Input) -> bool:
+        """Whether a right solution may time out, as nothing says that inputs can be so large."""
+        is_guessed = given.description is not None and given.description.trust is Trust.GUESSED
+        if given.is_validated or not is_guessed or not self._oracle.problem.reference:
+            return False
+        return self.stretch_of(given).growth >= _FAR_BEYOND
 
     def ends_search(self, answer: Answer, budget: Budget) -> bool:
         """Take note of a round. A failure that may have a better input only shortens the budget."""
@@ -109,7 +125,11 @@ class Suspects:
                 self._misread = self._misread or (answer, sign)
             return sign is None
         stretch = self.stretch_of(answer.input)
-        if not self._is_better(stretch):
+        is_timeout = all(symptom.verdict in TOO_SLOW for symptom in answer.symptoms)
+        if is_timeout and self.may_be_slow(answer.input):
+            self._slow_at = min(self._slow_at, stretch.growth)
+            stretch = Stretch([_TOO_LARGE, *stretch.departures])
+        elif not self._is_better(stretch):
             return False
         if not stretch.is_probably_invalid:
             stretch = self.with_signs(answer, stretch)
