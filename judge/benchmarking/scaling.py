@@ -14,7 +14,7 @@ from msgspec import structs
 
 from judge.benchmarking.candidates import Candidates
 from judge.benchmarking.stopwatch import Startups, Stopwatch, Workload, describe
-from judge.errors import JudgeError, short_path
+from judge.errors import JudgeError
 from judge.execution.runner import Runner
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.style import PLAIN
@@ -62,11 +62,10 @@ class _SizedInputs:
         if declared := oracle.problem.description:
             return rated(oracle, declared, trust_in(declared))
         describer = Describer(oracle)
-        stated = None if describer.from_checktestdata() else describer.from_statement()
-        if stated and oracle.problem.statement and self._suits(oracle, stated):
-            oracle.session.observer.note(
-                f"The inputs follow {short_path(oracle.problem.statement)}."
-            )
+        stated = (
+            None if describer.from_checktestdata() else describer.from_statement(is_announced=True)
+        )
+        if stated and self._suits(oracle, stated):
             return stated
         return rated(oracle, self._guessed(oracle, describer), Trust.GUESSED)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import termios
 from contextlib import suppress
 
 from judge import interrupts
@@ -66,6 +67,7 @@ def _question_for_rule(finding: Finding) -> str:
 
 def _line(question: str) -> str:
     """Read one answer. The end of the input counts as an empty one."""
+    termios.tcflush(sys.stdin, termios.TCIFLUSH)  # What was typed during the search is no answer.
     sys.stderr.write(f"{question} ")
     sys.stderr.flush()
     interrupts.release()

@@ -77,21 +77,24 @@ class Describer:
     def _stated(self) -> StatedInput | None:
         return stated_input_of(self._problem, self.samples, self._hints)
 
-    def from_statement(self) -> RatedGenerator | None:
-        """Give a generator of the statement's inputs. If there can be none, a warning says why."""
+    def from_statement(self, is_announced: bool = False) -> RatedGenerator | None:
+        """Give a generator of the statement's inputs. A note may say so, or why there is none."""
         if (path := self._problem.statement) is None:
             return None
+        generator, cause = None, "the judge finds no format in it that fits the samples"
         try:
             if stated := self.stated():
                 trust = Trust.PARTIAL if stated.unread else Trust.STATED
                 generator = self.generator(stated.description, trust)
                 generator.check_satisfiable()
-                return generator
-            cause = "the judge finds no format in it that fits the samples"
         except JudgeError as error:
-            cause = error.cause
-        self._oracle.session.warn(f"the inputs do not follow {short_path(path)}: {cause}")
-        return None
+            generator, cause = None, error.cause
+        if is_announced:
+            name, note = short_path(path), self._oracle.session.observer.note
+            note(
+                f"The inputs follow {name}." if generator else f"No input follows {name}: {cause}."
+            )
+        return generator
 
     def generator(self, description: Description, trust: Trust) -> RatedGenerator:
         return rated(self._oracle, description, trust, self.vocabulary(description))

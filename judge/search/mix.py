@@ -18,7 +18,7 @@ from random import Random
 from typing import NamedTuple
 
 from judge import log
-from judge.errors import JudgeError, short_path
+from judge.errors import JudgeError
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
 from judge.input_spec.generate.style import LOW_SPREAD
@@ -224,9 +224,7 @@ class Mix:
             note(f"The inputs follow {found[1].name}.")
             yield self._stage(describer.generator(found[0], Trust.SURE))
             return
-        self._stated = stated = describer.from_statement()
-        if stated and self._problem.statement:
-            note(f"The inputs follow {short_path(self._problem.statement)}.")
+        self._stated = stated = describer.from_statement(is_announced=True)
         if stated and not (self._oracle.validators and self.samples):
             yield from self._stated_stages(stated)
         elif self.samples:

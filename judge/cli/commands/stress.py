@@ -152,18 +152,23 @@ def command(
     is_table = output_format is options.OutputFormat.TABLE
     searched = partial(_searched, request, project, wants_page(reports))
     report, is_shown = searched(selection, plan), False
-    while is_table and (doubted := report.open_question) and not save and questions.can_ask():
-        show(stress_blocks(report, output_width())[:-1])
-        if (is_allowed := questions.is_allowed()) is not False:
-            if is_allowed:
-                report = confirmed(report, project, selection, saves=save is None)
-            show(stress_blocks(report, output_width())[-1:])
+    try:
+        while is_table and (doubted := report.open_question) and not save and questions.can_ask():
+            show(stress_blocks(report, output_width())[:-1])
             is_shown = True
-            break
-        selection = questions.without_such_inputs(doubted, selection, keeps=save is None)
-        plan = replace(plan, seed=plan.seed + 1, refused=plan.refused | {doubted.input})
-        interrupts.release()
-        report = searched(selection, plan)
+            if (is_allowed := questions.is_allowed()) is not False:
+                report = (
+                    confirmed(report, project, selection, save is None) if is_allowed else report
+                )
+                break
+            selection = questions.without_such_inputs(doubted, selection, keeps=save is None)
+            plan = replace(plan, seed=plan.seed + 1, refused=plan.refused | {doubted.input})
+            interrupts.release()
+            report, is_shown = searched(selection, plan), False
+    except KeyboardInterrupt:
+        report = replace(report, interrupted=True)
+    if is_shown:
+        show(stress_blocks(report, output_width())[-1:])
     finding = None if report.interrupted else report.finding
     if finding and request.explains(finding.report):
         if is_table and not is_shown:

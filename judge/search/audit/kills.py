@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from judge.input_spec.language.checking import values_of
 from judge.input_spec.shrink.text import size_of
 from judge.model.result import Outcome
 from judge.model.verdict import Verdict
@@ -89,8 +90,9 @@ class KillFinder:
                 best = smaller
             return is_valid
 
-        given = found.answer.input
-        start = replace(given, description=given.description or self._inputs.description)
+        start, newest = found.answer.input, self._inputs.description
+        if newest and values_of(newest.description, start.text) is not None:
+            start = replace(start, description=newest)
         with suppress(OutOfTime):
             Shrinker(oracle, start, fails, budget).run(is_thorough=False)
         return (best is not found and self._repeated(mutant, best)) or found
