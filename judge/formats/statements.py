@@ -58,6 +58,10 @@ def example_places(loaded: LoadedProblem) -> tuple[Place, ...]:
     return (Place(statement.path),) * len(statement.examples)
 
 
+def note_about(unused: Iterable[IgnoredFile]) -> str:
+    return " ".join(f"{file.warning}." for file in unused)
+
+
 def why_no_examples(reading: Reading) -> list[IgnoredFile]:
     statement = reading.statement
     if statement is None or statement.path is None:

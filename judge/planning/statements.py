@@ -8,14 +8,15 @@ from functools import cache
 from itertools import count as numbers_from
 from pathlib import Path
 
-from judge.content import Bytes, RawFile
+from judge.content import Bytes, Content, RawFile
 from judge.errors import Place, short_path
 from judge.formats.loaded import LoadedProblem
-from judge.formats.statements import read_named, read_own
+from judge.formats.statements import Reading, note_about, read_named, read_own
 from judge.judging.checkers import icpc_default
 from judge.model.limits import Limits
-from judge.model.problem import Case, Checker, Problem
+from judge.model.problem import Case, Checker, Part, Problem
 from judge.model.statement import Statement, Tolerance
+from judge.names.statements import is_generic_statement
 from judge.planning.overrides import Overrides
 from judge.units import count, show_bytes, show_limit
 
@@ -27,8 +28,12 @@ def with_statement(loaded: LoadedProblem, overrides: Overrides) -> LoadedProblem
     if loaded.read_only_folder:  # A package declares its cases, its limits and its checker.
         path = overrides.statement or loaded.problem.statement
         return replace(loaded, problem=replace(loaded.problem, statement=path))
-    if (statement := named or read_own(loaded).statement) is None:
-        return loaded
+    statement, passed_over = Reading(named) if named else read_own(loaded)
+    if statement is None:
+        # An `a.md` may well be notes, and is missed only by a problem that has nothing else.
+        has_cases = bool(loaded.problem.cases)
+        missed = (f for f in passed_over if not has_cases or is_generic_statement(f.path.name))
+        return replace(loaded, statement_note=note_about(missed))
     taken = _Taking(statement, loaded, overrides)
     problem, home = taken.applied_to(loaded.problem), loaded.home
     if home:
@@ -146,7 +151,7 @@ class _Taking:
         used, new = {case.name for case in cases}, []
         for number, example in enumerate(self._examples, start=1):
             given, answer = (Bytes(text.encode()) for text in example)
-            expected = {None: answer} if answer.data.strip() else {}
+            expected: dict[Part, Content] = {None: answer} if answer.data.strip() else {}
             if (at := by_words.get(tuple(given.data.split()))) is not None:
                 if not cases[at].is_checked:
                     cases[at] = replace(cases[at], expected=expected)

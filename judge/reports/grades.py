@@ -108,7 +108,8 @@ def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterato
         yield from islice((gap.text for gap in doubted if gap.is_open), 1)
     runs = {SHORTFALLS[reason].fate: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
     runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
-    runs[SHORTFALLS[Caveat.UNCOMPARED].fate] = result.unchecked[Caveat.UNCOMPARED]
+    for cause in (Caveat.UNCOMPARED, Reason.MAY_BE_RIGHT):
+        runs[SHORTFALLS[cause].fate] = result.unchecked[cause]
     yield from (f"{count(number, 'run')} {fate}" for fate, number in runs.items() if number)
     if overview.is_shard:
         yield "this is only one shard of the run"

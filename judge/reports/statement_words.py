@@ -7,7 +7,7 @@ import re
 _SIGNS = {
     **dict.fromkeys(("le", "leq", "leqq", "leqslant"), "≤"),
     **dict.fromkeys(("ge", "geq", "geqq", "geqslant"), "≥"),
-    **dict.fromkeys(("ne", "neq"), "≠"),
+    **dict.fromkeys(("ne", "neq", "not="), "≠"),
     **dict.fromkeys(("dots", "ldots", "cdots"), "…"),
     **dict.fromkeys(("left", "right"), ""),
     **dict.fromkeys((",", ";", " ", "quad"), " "),
@@ -15,7 +15,7 @@ _SIGNS = {
     **{sign: sign for sign in "$`{}%#&_"},
 }
 _MARKUP = re.compile(
-    r"\\(?:text|math)[a-z]*\{(?P<text>[^{}\\]*)\}|\\(?P<command>[a-zA-Z]+|.)"
+    r"\\(?:text|math)[a-z]*\{(?P<text>[^{}\\]*)\}|\\(?P<command>not=|[a-zA-Z]+|.)"
     r"|(?<=[_^])\{(?P<script>\w+)\}|\$"
 )
 

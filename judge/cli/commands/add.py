@@ -22,7 +22,7 @@ from judge.formats.statements import WHOLE_STATEMENT_HINT, read_named
 from judge.formats.templates import start_source
 from judge.judging.checkers.streams import is_blank
 from judge.planning.selection import Selection
-from judge.reports.blocks import say
+from judge.reports.blocks import Prose, plain, say
 from judge.reports.text import escape, shell_command, width_of
 from judge.workflows.add import (
     check_new_problem,
@@ -173,7 +173,7 @@ def _show_statement(saved: SavedStatement, selection: Selection) -> None:
         )
     else:
         lines.append(f"To use it, give --statement {shell_command([path])}.")
-    show(list(map(say, lines)))
+    show([Prose(list(map(plain, lines)))])
 
 
 def _start(project: ProjectFiles, target: str) -> None:
@@ -198,10 +198,10 @@ def ask_for_text(prompt: str) -> Bytes:
     The terminal's own line editing is switched off, since it drops all of a line after 4,095 bytes.
     """
     descriptor = sys.stdin.fileno()
-    before, plain = termios.tcgetattr(descriptor), termios.tcgetattr(descriptor)
-    plain[3] &= ~(termios.ICANON | termios.ECHO)
-    plain[6][termios.VMIN], plain[6][termios.VTIME] = 1, 0
-    termios.tcsetattr(descriptor, termios.TCSANOW, plain)
+    before, raw = termios.tcgetattr(descriptor), termios.tcgetattr(descriptor)
+    raw[3] &= ~(termios.ICANON | termios.ECHO)
+    raw[6][termios.VMIN], raw[6][termios.VTIME] = 1, 0
+    termios.tcsetattr(descriptor, termios.TCSANOW, raw)
     try:
         _echo(f"{prompt}\n")
         text = _read_letters()

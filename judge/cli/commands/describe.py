@@ -31,6 +31,8 @@ def command(
     )
     project = request.project()
     selection = request.one_selection(project)
+    if not selection.problem.statement:  # If there is one, the description names it.
+        request.note_statement(selection)
     with request.session(project) as session:
         text = describe(session, selection)
     write("".join(f"{escape(line)}\n" for line in text.splitlines()))

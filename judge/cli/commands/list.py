@@ -13,6 +13,7 @@ def command(
     authors: options.Authors = None,
     cases: options.Cases = None,
     other_cases: options.OtherCases = None,
+    statement: options.Statement = None,
     output_format: options.Format = options.OutputFormat.TABLE,
     verbose: options.Verbose = False,
 ) -> None:
@@ -24,6 +25,7 @@ def command(
         authors=authors,
         cases=cases,
         other_cases=other_cases,
+        statement=statement,
         all_examples=True,
     )
     project = request.project()

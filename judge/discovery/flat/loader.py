@@ -19,13 +19,13 @@ from judge.formats.native.case_set import CaseSet, read_case_set
 from judge.formats.native.loader import problem_from
 from judge.formats.native.pairs import NO_INPUT
 from judge.formats.solution_folder import name_all
+from judge.formats.statements import note_about
 from judge.judging.checkers.builtin import TRIMMED, UNKNOWN
 from judge.judging.checkers.registry import parse_checker
 from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem, Source
 from judge.names.cases import CaseFiles, is_label, owners_of, series_of
 from judge.names.sources import Purpose
-from judge.names.statements import is_generic_statement
 from judge.programs.scan import scan
 from judge.units import parse_bytes, parse_seconds
 
@@ -51,8 +51,10 @@ def load_flat(
     ignored = list(_missed_cases(folder, key, set(files), is_named))
     found = _read_yaml(folder, key)
     found.statements = folder.statements_of(key)
-    if not found.statements and "statement" not in found.settings:
-        ignored += [IgnoredFile(file, _WHOSE_STATEMENT) for file in folder.generic_statements]
+    has_statement = found.statements or "statement" in found.settings
+    unowned = () if has_statement else folder.generic_statements
+    unused_statements = [IgnoredFile(file, _WHOSE_STATEMENT) for file in unowned]
+    ignored += unused_statements
     named_in_yaml = {r["input_from"].path for r in found.records if "input_from" in r}
     files = [file for file in files if named_in_yaml.isdisjoint(map(Path.resolve, file.inputs))]
     solutions = dict.fromkeys((*folder.solutions_of(key), *sources))
@@ -94,6 +96,7 @@ def load_flat(
         problem=problem,
         home=home,
         notes=_notes(problem, found, unused, folder.unclaimed_cases if is_named else ()),
+        statement_note=note_about(unused_statements),
         solution_paths={name: _as_argument(path) for name, path in paths.items()},
         brute_force=folder.tool_for(key, Purpose.BRUTE_FORCE),
     )
@@ -237,11 +240,11 @@ def _notes(
     scratch = {path for case in unowned if case.is_scratch for path in case.inputs}
     unanswered = {pair.input.parent for pair in found.pairs if not pair.answers}
     missed = [ignored_file for ignored_file in unused if ignored_file.path.parent in unanswered]
-    missed += [f for f in found.ignored if f.path in scratch or is_generic_statement(f.path.name)]
+    missed += [ignored_file for ignored_file in found.ignored if ignored_file.path in scratch]
     notes = dict.fromkeys(
         ignored_file.warning for ignored_file in missed if not ignored_file.intended_as
     )
-    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else tuple(notes)
+    return (f"The cases are from {', '.join(taken)}.", *notes) if taken else ()
 
 
 def _as_argument(path: Path) -> str:

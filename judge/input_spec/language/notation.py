@@ -32,7 +32,7 @@ _SIGNS = {
     r"\\[,;! ]|\\quad|[\u2009\u202f\u00a0\t]": " ",
     r"\$|\u200b|\\(?=[{}])": "",
 }
-_COMMENT = re.compile(r"^\s*# .*|\s# +[^\W\d]{2}[^\"\]}]*$")
+_COMMENT = re.compile(r"^\s*# .*|\s# from: .*|\s# +[^\W\d]{2}[^\"\]}]*$")
 _COMPARISON = re.compile("[<>!=]=|[<>=]")
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙₘ", "0123456789ijnm")

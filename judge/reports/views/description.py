@@ -8,7 +8,6 @@ from itertools import groupby, zip_longest
 
 from judge.input_spec.from_statement.layout import StatedInput, Unread
 from judge.input_spec.language.description import Description
-from judge.input_spec.language.notation import Passage
 from judge.model.statement import Statement
 from judge.reports.statement_words import readable
 from judge.reports.text import escape
@@ -68,24 +67,14 @@ def _settings(description: Description, constraints: Iterable[str]) -> list[str]
 def _with_sources(rules: Sequence[str], words: Mapping[str, str]) -> Iterator[str]:
     column = max((len(rule) for rule in rules if len(rule) <= _WIDEST_ALIGNED), default=0) + 2
     for source, group in groupby(rules, key=lambda rule: words.get(rule) or _SAMPLES_ONLY):
-        own = list(group)
-        text = " ".join(readable(source).split())
-        # Every comment starts with a word, since only such a one may follow a rule.
-        comments = _wrapped(text, _FROM, _MORE, _WIDTH - column - 2)
-        for rule, comment in zip_longest(own[:1], comments, fillvalue=""):
-            yield from _beside(rule, comment, column)
-        for rule in own[1:]:
-            yield from _beside(
-                rule, "# from the same words" if words.get(rule) else comments[0], column
-            )
-
-
-def _beside(rule: str, comment: str, column: int) -> list[str]:
-    """Put a comment after a rule. If it would be read as part of the rule, it goes below."""
-    line = f"{rule.ljust(column - 2)}  {comment}"
-    if not rule or [clause.text for clause in Passage(line).clauses()] == [rule.strip()]:
-        return [line]
-    return [rule, " " * column + comment]
+        first, *others = group
+        comments = _wrapped(" ".join(readable(source).split()), _FROM, _MORE, _WIDTH - column - 2)
+        repeated = "# from the same words" if words.get(first) else comments[0]
+        rows = [
+            *zip_longest([first], comments, fillvalue=""),
+            *((rule, repeated) for rule in others),
+        ]
+        yield from (f"{rule.ljust(column - 2)}  {comment}" for rule, comment in rows)
 
 
 def _comment(lead: str, words: str) -> list[str]:

@@ -73,6 +73,7 @@ def _problem_blocks(chosen: Selection, languages: LanguageTitles, everything: bo
         "visualizer": problem.visualizer,
     }
     facts += [name for name, present in tools.items() if present]
+    facts += [f"statement {short_path(problem.statement)}"] if problem.statement else []
     solutions = [
         [
             plain(solution.name),
@@ -149,6 +150,7 @@ def _problem_json(chosen: Selection, languages: LanguageTitles) -> dict[str, obj
         "name": problem.name,
         "title": problem.title,
         "parts": [part for part in problem.parts if part],
+        "statement": problem.statement and str(problem.statement),
         "solutions": [
             {
                 "name": solution.name,
