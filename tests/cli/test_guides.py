@@ -23,10 +23,11 @@ from driver import ROOT, environment, need, need_sandbox
         ),
         (
             "contest",
-            [1, 0, 3, 1, 0],
+            [1, 0, 1, 0, 0],
             [
                 "expected 3999999999",
-                "CHECK  that",
+                "1 example, time limit 2s, memory limit 256MB",
+                "1 <= n <= 10^5",
                 "Saved as",
                 "in 2s",
                 "  | 1\n  | -1\n",
