@@ -6,9 +6,12 @@ is still a real process, with its own folder, pipes and exit status.
 
 import atexit
 import contextlib
+import dataclasses
 import gc
 import json
+import marshal
 import os
+import re
 import runpy
 import signal
 import site
@@ -17,6 +20,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import warnings
 from pathlib import Path
 
 # These are no part of a usual command, or are scripts that run in other processes.
@@ -82,6 +86,7 @@ def _preload():
     import typer
 
     import judge
+    from judge.data_class import DataClass
 
     package = Path(judge.__file__).parent
     for path in sorted(package.rglob("*.py")):
@@ -90,6 +95,10 @@ def _preload():
             __import__(".".join(("judge", *parts)).removesuffix(".__init__"))
     for name in _LIBRARIES:
         __import__(name)
+    classes = [DataClass]
+    for own in classes:
+        classes += own.__subclasses__()
+        dataclasses.fields(own)
 
     def with_an_option(number: int = 0):
         """typer loads most of its code only when it first parses an option."""
@@ -99,7 +108,21 @@ def _preload():
     gc.freeze()
 
 
-def _serve(channel):
+def _patterns_from(start):
+    return [(pattern, int(flags)) for _, pattern, flags in list(re._cache)[start:]]
+
+
+def _compile_patterns_in(file):
+    """Compile the patterns that a fork has needed, so that later forks have them at once."""
+    file.seek(0)
+    with contextlib.suppress(EOFError), warnings.catch_warnings(action="ignore"):
+        for pattern, flags in marshal.load(file):
+            re.compile(pattern, flags)
+    file.seek(0)
+    file.truncate()
+
+
+def _serve(channel, patterns):
     """Fork for each request. It returns only in a fork, which is then ready to be the judge."""
     while True:
         request, streams, _, _ = socket.recv_fds(channel, 1 << 17, 3)
@@ -111,6 +134,7 @@ def _serve(channel):
             os.close(descriptor)
         channel.sendall(b"%d\n" % pid)
         channel.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+        _compile_patterns_in(patterns)
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
         os.close(descriptor)
@@ -122,14 +146,16 @@ def _serve(channel):
     tempfile.tempdir = site.USER_BASE = site.USER_SITE = None
 
 
-def _be_the_judge():
+def _be_the_judge(patterns):
     """End as Python does, but free no modules: that would copy all of the server's memory."""
-    status = 0
+    status, known = 0, len(re._cache)
     try:
         runpy.run_module("judge", run_name="__main__")
     except SystemExit as stop:
         status = stop.code or 0
     threading._shutdown()
+    with contextlib.suppress(OSError):  # A test may have filled the disk.
+        marshal.dump(_patterns_from(known), patterns)
     atexit._run_exitfuncs()
     sys.stdout.flush()
     sys.stderr.flush()
@@ -140,6 +166,8 @@ if __name__ == "__main__":
     gc.disable()
     _preload()
     gc.enable()
-    with socket.socket(fileno=int(sys.argv[1])) as channel:
-        _serve(channel)
-    _be_the_judge()
+    re._MAXCACHE = 100_000
+    with tempfile.TemporaryFile(buffering=0) as patterns:
+        with socket.socket(fileno=int(sys.argv[1])) as channel:
+            _serve(channel, patterns)
+        _be_the_judge(patterns)
