@@ -45,6 +45,7 @@ SOURCES = {
         }""",
 }
 EMPTY_TYPER = "import typer\napp = typer.Typer()\napp.command('empty')(lambda: None)\napp()\n"
+CACHED_RUNS = ("run a.cpp", "run a.cpp -j 1 --time-limit 2s --checker tokens -v")
 EDITS = count()
 Wait = Callable[[], float]
 
@@ -140,10 +141,14 @@ def main() -> None:
             by_hand = f"{build}; for case in test/*.in; do {run} <$case; done"
             ours, other = in_turn(timed(name, by_hand), arguments.rounds)
             row(f"{name}, judge run", ours, "by hand", other)
-        commands = [[*JUDGE, "run", "a.cpp"], [sys.executable, "empty.py"]]
-        start, empty = medians(commands, folder / "cached", 4 * arguments.rounds)
+        commands = [[*JUDGE, *line.split()] for line in CACHED_RUNS]
+        commands.append([sys.executable, "empty.py"])
+        *starts, empty = medians(commands, folder / "cached", 4 * arguments.rounds)
     show(["From an edit to three verdicts", "judge", "Beside it", "As fast"], rows)
-    rows = [["judge run a.cpp", f"{start:.3f} s", f"{empty:.3f} s", f"{start / empty:.2f}x"]]
+    rows = [
+        [f"judge {line}", f"{start:.3f} s", f"{empty:.3f} s", f"{start / empty:.2f}x"]
+        for line, start in zip(CACHED_RUNS, starts, strict=True)
+    ]
     show(["One cached case", "judge", "An empty typer command", "As long"], rows)
 
 
