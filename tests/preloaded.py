@@ -83,8 +83,6 @@ def _read(descriptor):
 
 
 def _preload():
-    import typer
-
     import judge
     from judge.data_class import DataClass
 
@@ -99,13 +97,22 @@ def _preload():
     for own in classes:
         classes += own.__subclasses__()
         dataclasses.fields(own)
-
-    def with_an_option(number: int = 0):
-        """typer loads most of its code only when it first parses an option."""
-
-    (app := typer.Typer()).command()(with_an_option)
-    app(["--number=1"], standalone_mode=False)
+    _prepare_parsers()
     gc.freeze()
+
+
+def _prepare_parsers():
+    """Build each command's parser once. typer finishes one only when it first uses it."""
+    from typer.main import get_command
+
+    from judge.cli import app
+
+    build_app = app.build_app
+    parsers = {(name,): get_command(build_app((name,))) for name in app.COMMANDS}
+    for (name,), parser in parsers.items():
+        for command in (parser, parser.commands[name]):
+            command.make_context(name, [], resilient_parsing=True)
+    app.build_app = lambda names: parsers.get(names) or build_app(names)
 
 
 def _patterns_from(start):
