@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from judge.errors import JudgeError, Place
 from judge.input_spec.from_statement.layout import StatedRule
 from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.input_edits import cells
 from judge.input_spec.language.checking import violation
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.description import Description
@@ -75,6 +77,11 @@ class Draft:
         except Refused:
             return False
         return True
+
+    def values(self, name: str) -> list[Any]:
+        """List the values of a variable in all the samples."""
+        variable = self.description.variables[name]
+        return [row[key] for sample in self._samples for row, key in cells(sample, variable)]
 
     def has(self, text: str) -> bool:
         return any(rule.text == text for rule in self.rules)

@@ -155,12 +155,14 @@ def _along_list(chain: Chain, symbols: Symbols) -> Iterator[Term]:
     )
     if rest.signs:
         yield from _comparisons(rest, symbols)
-    yield from _in_order(item, signs.pop())
+    yield from in_order(item, signs.pop())
 
 
-def _in_order(item: Term, sign: str) -> Iterator[Term]:
+def in_order(item: Term, sign: str) -> Iterator[Term]:
+    """Compare each item of a list with the next."""
     if sign not in ("<", "<="):
-        raise Unreadable
+        yield joined(f"{{}}[i] {sign} {{}}[i+1]", item, item)
+        return
     yield joined("sorted({})", item)
     if sign == "<":
         yield joined("distinct({})", item)
@@ -194,6 +196,11 @@ def _comparisons(chain: Chain, symbols: Symbols) -> Iterator[Term]:
         if left.is_symbol and chain.signs == ("!=",) and _are_two_items(left, right):
             yield joined("distinct({})", left)
             return
+        if left.is_symbol and chain.signs == ("=",) and _are_two_items(left, right):
+            if left.uses[0].subscript != right.uses[0].subscript[::-1]:
+                raise Unreadable
+            yield joined("symmetric({})", left)
+            return
     if all(len(side) == 1 for side in chain.sides):
         for at, (left, right) in enumerate(pairwise(chain.terms)):
             if _are_neighbours(left, right):
@@ -201,7 +208,7 @@ def _comparisons(chain: Chain, symbols: Symbols) -> Iterator[Term]:
                 sides = (*chain.sides[:at], (item,), *chain.sides[at + 2 :])
                 if signs := chain.signs[:at] + chain.signs[at + 1 :]:
                     yield from _comparisons(Chain(sides, signs), symbols)
-                yield from _in_order(item, chain.signs[at])
+                yield from in_order(item, chain.signs[at])
                 return
     chain = _without_repeated_numbers(chain)
     if "!=" in chain.signs and len(chain.signs) > 1:  # As in `1 <= a != b <= n`.
@@ -268,7 +275,15 @@ def _line(chain: Chain) -> Term:
     form = sides[0] + "".join(
         f" {s} {side}" for s, side in zip(chain.signs, sides[1:], strict=True)
     )
-    return joined(form, *chain.terms)
+    line = joined(form, *chain.terms)
+    if not re.search(r"\[i[-+]", line.text):
+        return line
+    # Beside a neighbour, an item needs its position too.
+    items = {" ".join(use.names) for use in line.uses if use.is_any_item}
+    placed = re.sub(
+        rf"{SYMBOL.pattern}(?!\[)", lambda own: own[0] + "[i]" * (own[1] in items), line.text
+    )
+    return line._replace(text=placed)
 
 
 def _with_positions(rule: Term, symbols: Symbols) -> Term:

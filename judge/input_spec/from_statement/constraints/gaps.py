@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from itertools import pairwise
 from math import ceil, floor, lgamma
 
@@ -88,9 +87,9 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         if " " in name:  # The format counts these repeats without a variable.
             yield Unread("", f"no bound was found for `{variable.slot.clause.text}`")
             continue
-        seen, is_size = subjects.words.get(name, ()), name in Sizes(description).names
+        seen, is_size = draft.values(name), name in Sizes(description).names
         subject = subjects.symbols.length_of(name).format(name) if variable.pattern else name
-        values = [len(word) if variable.pattern else Decimal(word) for word in seen] or [1]
+        values = [len(word) if variable.pattern else word for word in seen] or [1]
         low, high = floor(min(values)), ceil(max(values))
         if variable.pattern and low == high and (low == 1 or len(values) > 2):
             if (
@@ -101,7 +100,10 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
                 yield Unread("", f"no length was found for `{name}`, so it comes from the samples")
             continue
         wide = Range(low, high, is_size=is_size or bool(variable.pattern))
-        wide = wide.widened(Widening.ROUNDER, _LONGEST, high)
+        is_length = variable.pattern or variable.slot.is_counter
+        wide = wide.widened(Widening.LONGER if is_length else Widening.ROUNDER, _LONGEST, high)
+        if lacks_low and lacks_high and not variable.pattern:
+            _compare_with_earlier(draft, variable, subjects)
         if lacks_low:
             draft.suggest(f"{low if is_size and low < 4 else wide.low} <= {subject}")
         if lacks_high and not (
@@ -132,6 +134,15 @@ def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
         and not (other.pattern or other.decimals or subjects.symbols.is_list(other.name))
         and not (tests and other.name in tests.count.names)
     ]
+
+
+def _compare_with_earlier(draft: Draft, variable: Variable, subjects: Subjects) -> None:
+    """Keep `k <= n`, where `n` counts something and `k` does not."""
+    counts, name = Sizes(draft.description).names, variable.name
+    for other in () if subjects.symbols.is_list(name) else _earlier(draft, variable, subjects)[:4]:
+        is_beside = draft.description.slots[other].clause == variable.slot.clause
+        if is_beside and (name in counts) != (other in counts):
+            draft.suggest(f"{other} <= {name}" if name in counts else f"{name} <= {other}")
 
 
 def _tie_length(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
@@ -171,7 +182,8 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
     hinted = {kind for kind, cue in _CUES.items() if re.search(cue, unread.lower())}
     told = {kind for kind, cue in _CUES.items() if re.search(cue, statement.lower())}
     ends = set()
-    for pair in subjects.pairs[:3]:
+    firsts = [(row[0], row[1]) for row in subjects.rows if len(row) > 1]
+    for pair in list(dict.fromkeys([*subjects.pairs, *firsts]))[:4]:
         if _are_vertices(draft.description, pair) and (
             subjects.is_graph or not _are_ordered(draft.description, pair)
         ):
@@ -182,6 +194,11 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
             fields = subjects.lists(word.name for word in words if isinstance(word, Field))
             if len(fields) > 1 and ends.isdisjoint(fields):
                 _add_line(draft, fields[:4], subjects, hinted)
+    for name in sorted(subjects.texts)[:2] if "at least one" in unread else ():
+        letters = sorted(set("".join(subjects.words[name])) - {'"'})
+        total = "sum({})" if subjects.symbols.is_list(name) else "{}"
+        for letter in letters if len(letters) < _MOST_MARKS // 2 else ():
+            draft.suggest(total.format(f'count({name}, "{letter}")') + " >= 1")
     variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
     for variable in variables:
         is_alone = sum(v.slot.clause == variable.slot.clause for v in variables) == 1

@@ -63,7 +63,7 @@ _FILLER = re.compile(
     r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
-    r"|only|undirected|resulting"
+    r"|only|undirected|testcases?|resulting"
 )
 _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"

@@ -278,7 +278,7 @@ class _Builder:
         start, end = 0, len(tokens)
         while start < end and _is_sign(tokens[end - 1], "-", "+", "*", "/", "%"):
             end -= 1
-        if start < end and _is_sign(tokens[0], "-") and not tokens[0].in_formula:
+        if end > 1 and _is_sign(tokens[0], "-") and not tokens[0].in_formula:
             start += tokens[1].is_apart
         self.add_words(tokens[:start])
         if start < end:

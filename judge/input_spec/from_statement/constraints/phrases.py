@@ -6,11 +6,13 @@ import re
 import string
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from operator import eq
 
 from judge.input_spec.from_statement.constraints.claims import Claims
 from judge.input_spec.from_statement.constraints.formulas import (
     Chain,
     constraints_of,
+    in_order,
     one_of,
     written,
 )
@@ -18,6 +20,7 @@ from judge.input_spec.from_statement.constraints.marking import Marked
 from judge.input_spec.from_statement.constraints.subjects import (
     NUMBERS,
     READ,
+    TUPLES,
     WORDS,
     Subject,
     Subjects,
@@ -73,6 +76,7 @@ _NEGATED = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MORE_THAN_CONNECTED = r"\b(?:always|remains?|after|strongly|binary|directed|spanning)\b"
 _PLACE = r"(?:coordinates|(?:point|position|location|place|spot|cell|square)s?)"
 _TESTS = r"(?:test ?cases|tests|data ?sets)"
+_MONOTONE = r"(?:(?:non ?)?(?:in|de)creasing|(?:a|de)scending)"
 _LOOPS = r"(?:self ?)?loops?"
 _REPEATS = (
     r"(?:multiple|multi|double|parallel|duplicated?|repeated) ?"
@@ -159,10 +163,12 @@ class PhraseReader:
         """Find the subject of an adjective, which comes after a verb or before a noun."""
         before, after = self._clause_before(found), self.text[found.end() :]
         is_predicate = re.search(r"\b(?:is|are|be|all|both|each)(?: an?| all| ~| and)* $", before)
-        if is_predicate or not re.match(r" [a-z~V]", after) or re.match(r" (?:and|in) ", after):
+        if is_predicate or not re.match(r" [a-z~VE]", after) or re.match(r" (?:and|in) ", after):
             return self._subject(found, of_words)
         self._check_unconditional(found)
-        if not re.match(rf"(?: [a-z~-]+){{0,2}}? (?:{NUMBERS}|{WORDS})\b| V\d", after):
+        if not re.match(
+            rf"(?: [a-z~-]+| E\d+){{0,2}}? (?:{NUMBERS}|{WORDS}|{TUPLES})\b| V\d", after
+        ):
             raise Unreadable
         if not (subject := self._subjects.after(self._sentence, after, of_words)):
             raise Unreadable
@@ -318,11 +324,12 @@ class PhraseReader:
 
     def _string(self, found: Match) -> None:
         if found["named"]:
-            self.claims.words.update(self._marked.pieces[found["named"]].names)
+            subject = Subject(self._marked.pieces[found["named"]].terms)
         else:
-            self._as_words(self._subject(found, of_words=True))
+            subject = self._subject(found, of_words=True)
+        self._as_words(subject)
         if found["binary"]:
-            self._set_alphabet(self.claims.words, frozenset("01"))
+            self._set_alphabet(subject.names, frozenset("01"))
 
     def _set_alphabet(self, names: Iterable[str], letters: frozenset[str]) -> None:
         if not self._subjects.may_be_words(names := list(names)) and not letters <= {
@@ -502,9 +509,43 @@ class PhraseReader:
 
     def _sorted(self, found: Match) -> None:
         item = self._list(self._described(found))
-        self._add(joined("sorted({})", item))
-        if not re.search("non ?decreasing|sorted$", found[0]):
-            self._add(joined("distinct({})", item))
+        is_weak = re.search("non ?(?:in|de)creasing|sorted$", found[0])
+        falls = re.search("non ?increasing|(?<!non)(?<!non )decreasing|descending", found[0])
+        # Lists "in increasing order" often have equal items, which the samples may show.
+        sign = (">" if falls else "<") + "=" * bool(is_weak)
+        self.claims.parts += [
+            line
+            for rule in in_order(item, sign[0] + "=")
+            for line in written(rule, self._subjects.symbols)
+        ]
+        self._add(*in_order(item, sign))
+
+    def _coprime(self, found: Match) -> None:
+        terms = self._described(found).terms
+        if not 1 < len(terms) < 5:
+            raise Unreadable
+        self._add(*(joined("gcd({}, {}) = 1", *pair) for pair in combinations(terms, 2)))
+
+    def _balanced(self, found: Match) -> None:
+        self._check_unconditional(found)
+        words = self._subjects.words
+        names = [name for name in self._subjects.texts if set("".join(words[name])) <= set("()")]
+        if len(names) != 1 or self._sentence.section == "story":
+            raise Unreadable
+        self._set_alphabet(names, frozenset("()"))
+        self.claims.constraints.append(f"balanced({names[0]})")
+
+    def _some_query(self, found: Match) -> None:
+        """Read "at least one query of type 2"."""
+        piece = self._marked.pieces[found["tag"] or found["early_tag"]]
+        tag = piece.literal or "".join(term.text for term in piece.terms if term.is_constant)
+        if not re.fullmatch(r"[^\s\"]+", tag):
+            raise Unreadable
+        self.claims.constraints.append(f'count("{tag}") >= 1')
+
+    def _acyclic(self, found: Match) -> None:
+        self._check_unconditional(found)
+        self._graph("acyclic" if self._subjects.is_directed else "forest")
 
     def _graph(self, *kinds: str) -> None:
         named = [p.names for mark, p in self._marked.pieces.items() if mark[0] == "T"]
@@ -516,6 +557,8 @@ class PhraseReader:
                 self.claims.constraints.append(f"{ends[0]} != {ends[1]}")
             elif kind == "simple" and self._subjects.has_ordered_edges:
                 self.claims.constraints.append(f"distinct({ends[0]}, {ends[1]})")
+            elif kind == "simple" and any(map(eq, *(self._subjects.words[end] for end in ends))):
+                self.claims.constraints.append(f"distinct_edges({ends[0]}, {ends[1]})")
             else:
                 self.claims.constraints.append(f"{kind}({ends[0]}, {ends[1]})")
 
@@ -614,8 +657,8 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         rf"|(?<=integers ))(?P<values>{_VALUES})(?= ?(?:$|[,.;:)(]|and|sep))",
         _R._choice,
     ),
-    (r"(?P<binary>binary )?strings? (?=(?P<named>V\d+))", _R._string),
-    (r"(?:(?<=is a )|(?<=are ))(?P<binary>binary )?strings?(?P<named>)", _R._string),
+    (r"(?P<binary>binary )?strings?(?= (?P<named>V\d+))", _R._string),
+    (r"(?:(?P<binary>binary )|(?<=is a )|(?<=are ))strings?(?P<named>)", _R._string),
     (
         rf"(?P<how>exactly|at least|at most) (?P<times>{_N})(?: of V\d+| [a-z]+){{0,6}}? "
         r"(?P<letter>L\d+)",
@@ -640,7 +683,18 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
         rf"(?P<other>{_N})",
         _R._multiple,
     ),
+    (r"(?:pairwise )?(?:co ?prime|relatively prime)", _R._coprime),
     (r"primes?", _R._prime),
+    (
+        r"(?:balanced|correct|regular|valid) (?:bracket|parenthes[ei]s) (?:sequence|string)",
+        _R._balanced,
+    ),
+    (
+        r"at least one (?:(?:query|operation) (?:is )?(?:of|with) (?:the )?type (?P<tag>[EL]\d+)"
+        r"|(?:type )?(?P<early_tag>[EL]\d+) (?:query|operation))",
+        _R._some_query,
+    ),
+    (r"(?<=is )(?:acyclic|a forest|a dag)|(?:a )?directed acyclic graph|no cycles?", _R._acyclic),
     (
         rf"(?:no|neither|without|not (?:contain|have)(?: any)?) (?:{_LOOPS}|{_REPEATS})"
         rf"(?:,? (?:or|nor|and)(?: no)? (?:{_LOOPS}|{_REPEATS}))?(?: between {_ANY}+)?",
@@ -696,8 +750,8 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
     ),
     (rf"{_DIFFERENT}(?: from each other)?(?! from)", _R._distinct),
     (
-        r"(?:sorted )?in (?:strictly )?(?:increasing|ascending|non ?decreasing) order"
-        r"|(?:strictly )?increasing|non ?decreasing|sorted(?! (?:by|in))",
+        rf"(?:sorted )?in (?:strictly )?{_MONOTONE} order|(?:strictly )?{_MONOTONE}"
+        r"|sorted(?! (?:by|in))",
         _R._sorted,
     ),
 )

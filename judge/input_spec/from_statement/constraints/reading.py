@@ -67,13 +67,16 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
     cues = [ABOUT_GRAPH] * bool(subjects.pairs) + [ABOUT_LIST] * bool(
         subjects.lists(subjects.words)
     )
-    is_cued = any(cue.search(reader.text) for cue in cues)
-    if TASK.search(reader.text):
+    if task := TASK.search(reader.text):
         reader.read_graph()
-    elif is_cued or "numbered" in reader.text:
+        task = TASK.search(reader.text) or task
+        is_given = "given" in reader.text[: task.start()]
+        reader.text = reader.text[: task.start()] if is_given else ""
+    if any(cue.search(reader.text) for cue in cues) or "numbered" in reader.text:
         reader.read_phrases()
         # A list of constraints is meant to be complete. Prose often leans on the story.
-        if not statement.constraints and any(cue.search(reader.text) for cue in cues):
+        is_trusted = statement.constraints and "given" not in reader.text
+        if not is_trusted and any(cue.search(reader.text) for cue in cues):
             reader.claims.doubt = Doubt.POSSIBLE
             reader.claims.is_about_graph = not ABOUT_LIST.search(reader.text)
 

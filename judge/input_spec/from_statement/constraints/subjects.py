@@ -20,6 +20,7 @@ from judge.input_spec.language.format_tree import Field, Line, Repeat, nodes_of
 READ = "~"  # Takes the place of words that have been read.
 NUMBERS = "(?:integer|number|value|real|float|element|item|entry|entrie|digit)s?"
 WORDS = "(?:string|word|name|character|letter|row|cell|square|grid|map)s?"
+TUPLES = "(?:pair|point|edge|coordinate|position|location|triple|tuple|place|spot)s?"
 _NOUN = re.compile(f"{NUMBERS}|{WORDS}|lines?|sequence|array|list")
 _LINK = re.compile(
     r"is|are|be|being|will|must|shall|an?|all|each|both|and|[,(:~-]|has|have|having|that|which"
@@ -29,7 +30,9 @@ _LINK = re.compile(
 )
 _LIST = r"(?:[VET]\d+(?:,? and |, | or )(?:each |all )?){0,12}[VET]\d+"
 _NAMED = re.compile(rf"{_LIST}$")
-_NAMED_AFTER = re.compile(rf"(?:[a-z~-]+ ){{0,3}}?(?:{NUMBERS}|{WORDS})[,:]? \(?({_LIST}|R\d+)")
+_NAMED_AFTER = re.compile(
+    rf"(?:[a-z~-]+ |E\d+ ){{0,3}}?(?:{NUMBERS}|{WORDS}|{TUPLES})[,:]? \(?({_LIST}|R\d+)"
+)
 _MEASURE = re.compile(
     r"\b(?:(?P<sum>sum|total)(?: of)?(?: all| the)* ?\(?)?"
     r"(?:(?:the )?(?P<len>(?:lengths?|number of (?:characters|letters))(?: of| in)?)"
@@ -37,7 +40,6 @@ _MEASURE = re.compile(
     rf"(?: ?(?:{NUMBERS}|{WORDS}))? ?\(?$"
 )
 _DERIVED = re.compile(r"\b(?:number of|answer|output|product|difference|distance|result|average)")
-_TUPLES = re.compile(r"(?:pair|point|edge|coordinate|position|location|triple|tuple|place|spot)s?")
 _GRAPH = re.compile(r"\b(?:graph|edge|road|vert|node|connect|friend|arête|kant|väg)")
 _REPEATS_ALLOWED = re.compile(
     r"\b(?:may|can|might)\b[a-z ]{0,30} (?:multiple|parallel|several|more than one|self|loops"
@@ -105,7 +107,7 @@ class Subjects:
         return [name for name in names if self.symbols.is_list(name)]
 
     @cached_property
-    def _rows(self) -> list[list[str]]:
+    def rows(self) -> list[list[str]]:
         """List the numbers on each repeated line."""
         lines = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Line))
         rows = (line.kinds[0] for line in lines if len(line.kinds) == 1)
@@ -127,9 +129,9 @@ class Subjects:
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
         """List the pairs on repeated lines that may be the ends of an edge."""
-        rows = [[name for name in row if name in self._indexes] for row in self._rows]
+        rows = [[name for name in row if name in self._indexes] for row in self.rows]
         if all(len(row) < 2 for row in rows):
-            rows = [[name for name in row if name not in self.bounded] for row in self._rows]
+            rows = [[name for name in row if name not in self.bounded] for row in self.rows]
         return [(row[0], row[1]) for row in rows if len(row) > 1]
 
     def trees(self) -> list[tuple[str, str]]:
@@ -145,7 +147,7 @@ class Subjects:
 
     def points(self) -> list[list[str]]:
         """List the coordinates on each repeated line that has some."""
-        rows = ([name for name in row if name[0] in "xyzXYZ"] for row in self._rows)
+        rows = ([name for name in row if name[0] in "xyzXYZ"] for row in self.rows)
         return [row for row in rows if len({name[0] for name in row}) == len(row) > 1]
 
     def edges(self, sentence: Sentence) -> tuple[str, str] | None:
@@ -192,6 +194,11 @@ class Subjects:
             is_plural = re.match(rf"[^A-Z]*?\b(?:{NUMBERS}|{WORDS})(?<=s)\b", text)
             if not is_plural or len(subject.names) > 1 or self.lists(subject.names):
                 return subject
+        if re.match(rf"(?:[a-z~-]+ |E\d+ ){{0,2}}?{TUPLES}\b", text):
+            points = [row for row in self.points() if row[0] in self.introduced(sentence)]
+            points = points or self.points()
+            terms = tuple(symbol_term([name]) for name in points[0]) if len(points) == 1 else ()
+            return Subject(terms, is_tuple=True) if terms else None
         return self._of_kind(self.introduced(sentence), of_words)
 
     def _named(self, marked: Marked, text: str) -> Subject:
@@ -239,7 +246,7 @@ class Subjects:
             is_all &= sentence.section != "story" and bool(nouns or last == "coordinates")
             names = list(self.words) if is_all else self.latest(sentence)
         subject = self._of_kind(names, of_words)
-        if subject and _TUPLES.fullmatch(last) and len(subject.terms) > 1:
+        if subject and re.fullmatch(TUPLES, last) and len(subject.terms) > 1:
             subject = subject._replace(is_tuple=True)
         if not is_measured:
             return subject

@@ -66,7 +66,8 @@ class Symbols:
 
     def twins(self, name: str) -> list[str]:
         """List the other variables that have the symbol of this one."""
-        groups = (names for names in self._meanings.values() if name in names)
+        bases = {key.removesuffix("_i") for key, names in self._meanings.items() if name in names}
+        groups = (names for key, names in self._meanings.items() if key.removesuffix("_i") in bases)
         return [other for names in groups for other in names if other != name]
 
     def is_grid(self, name: str) -> bool:

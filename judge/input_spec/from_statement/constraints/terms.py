@@ -11,7 +11,7 @@ from judge.input_spec.from_statement.constraints.symbols import Symbols
 from judge.input_spec.from_statement.constraints.tokens import DOTS, Token, formula_tokens
 
 OPENING = {"(": ")", "{": "}", "[": "]", "\u2983": "\u2984", "\u230a": "\u230b"}
-FUNCTIONS = ("min", "max", "abs", "len", "sum")
+FUNCTIONS = ("min", "max", "abs", "len", "sum", "gcd")
 # In a term's text, a symbol is written as all of the variables that it may stand for.
 SYMBOL = re.compile("\u27e6([^\u27e7]*)\u27e7")
 _LETTER = re.compile("\u27ea([^\u27eb]*)\u27eb")  # A letter that is no variable, such as `i`.
@@ -224,7 +224,13 @@ class TermParser:
         if not subscript or symbols.is_any_index(subscript):
             return symbol_term(names, subscript, bool(subscript))
         term = symbol_term(names, subscript)
-        return term._replace(text=f"{term.text}[{self._position(names[0], subscript)}]")
+        indexes = subscript.split(",")
+        if len(subscript) == 2 and subscript[0] == subscript[1] and symbols.is_grid(names[0]):
+            indexes = list(subscript)
+        positions = [self._position(names[0], index) for index in indexes]
+        if symbols.is_grid(names[0]) > (len(indexes) == 2):
+            positions = ["?"]
+        return term._replace(text=term.text + "".join(f"[{own}]" for own in positions))
 
     def _arguments(self) -> str:
         """Take the indexes of `f(i)` or `A(i, j)`."""
@@ -234,24 +240,22 @@ class TermParser:
         del self._tokens[-len(found[0]) :]
         return found[1]
 
-    def _position(self, name: str, subscript: str) -> str:
+    def _position(self, name: str, index: str) -> str:
         """Count a position from 1. It is `?` if a description cannot name that item."""
         shift = 1 - self._symbols.first_index(name)
-        if self._symbols.is_grid(name):
-            return "?"
-        if subscript.isascii() and subscript.isdigit() and len(subscript) < 9:
-            return str(int(subscript) + shift)
-        parser = TermParser(formula_tokens(subscript), self._symbols, self._depth)
+        if re.fullmatch("[0-9]{1,8}", index):
+            return str(int(index) + shift)
+        if re.fullmatch("i(?:[-+][1-9])?", index):
+            return index
+        parser = TermParser(formula_tokens(index), self._symbols, self._depth)
         try:
-            terms = parser.terms()
+            term, *others = parser.terms()
         except Unreadable:
             return "?"
-        if parser.next or len(terms) > 1 or terms[0].letters or "[" in terms[0].text:
+        if parser.next or others or term.letters or any(use.subscript for use in term.uses):
             return "?"
-        text = terms[0].text
-        return (
-            text.removesuffix("-1") if shift == 1 and text.endswith("-1") else shifted(text, shift)
-        )
+        is_last = shift == 1 and term.text.endswith("-1")
+        return term.text.removesuffix("-1") if is_last else shifted(term.text, shift)
 
 
 def shifted(text: str, shift: int) -> str:

@@ -1,0 +1,353 @@
+"""The rules that a statement's sentences give, and the sentences that stay unread."""
+
+from __future__ import annotations
+
+import re
+from random import Random
+
+import pytest
+
+from judge.input_spec.from_statement.fitting import untyped
+from judge.input_spec.from_statement.layout import Layout, StatedInput
+from judge.input_spec.from_statement.rules import with_rules
+from judge.input_spec.from_statement.sentences import sentences_of
+from judge.input_spec.infer.source_hints import SourceHints
+from judge.input_spec.language.checking import objection
+from judge.model.statement import Paragraph, Section, Statement
+
+PAIR = "n m", "3 5\n"
+LIST = "n\na[n]", "3\n1 2 3\n"
+GRAPH = "n m\nm lines: u v", "4 3\n1 2\n2 3\n2 4\n"
+TREE = "n\nn-1 lines: u v", "4\n1 2\n2 3\n2 4\n"
+POINTS = "n\nn lines: x y", "3\n1 2\n5 3\n1 4\n"
+WORD = "n\ns", "3\naba\n"
+BITS = "n\ns", "3\n101\n"
+GRID = "h w\nh lines: s", "2 3\n.#S\n...\n"
+REAL = "p", "0.25\n"
+TESTS = "t\nt tests:\n  n\n  a[n]", "2\n1\n4\n2\n5 6\n"
+QUERIES = "n q\nq lines: 1 x | 2 l r", "5 2\n1 4\n2 1 3\n"
+MATRIX = "n\nn lines: a[n]", "2\n0 7\n7 0\n"
+
+
+def section(text: str) -> Section:
+    return tuple(Paragraph(line) for line in text.split("\n") if line)
+
+
+def stated(
+    shape: tuple[str, str],
+    constraints: str = "",
+    *,
+    input: str = "",
+    story: str = "",
+    introduces: tuple[str, ...] = (),
+    first_index: int = 1,
+    is_english: bool = True,
+    is_flattened: bool = False,
+) -> StatedInput:
+    statement = Statement(
+        story=section(story),
+        input=section(input),
+        constraints=section(constraints),
+        is_english=is_english,
+        is_flattened=is_flattened,
+    )
+    sentences = sentences_of(statement)
+    names = {name: name for name in untyped(shape[0]).variables}
+    first = [own for own in sentences if own.section == "input"][:1]
+    layout = Layout(
+        shape[0],
+        "",
+        names,
+        introduced=dict.fromkeys(first if introduces else (), introduces),
+        first_index=dict.fromkeys(names, first_index),
+    )
+    found = with_rules(layout, statement, sentences, [shape[1].encode()], SourceHints())
+    assert found
+    assert objection(found.description, shape[1].encode()) is None
+    return found
+
+
+def told(found: StatedInput) -> str:
+    return "; ".join(rule.text for rule in found.rules if rule.words)
+
+
+def doubted(found: StatedInput) -> list[str]:
+    return [unread.words for unread in found.unread if unread.words]
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence", "rules"),
+    [
+        (PAIR, r"$1 \le n, m \leq 2 \cdot 10^{5}$", "1 <= n, m <= 2*10^5"),
+        (
+            PAIR,
+            r"$1 \le n \le 100\,000, 2 \le m \le 131,072$",
+            "1 <= n <= 100000; 2 <= m <= 131072",
+        ),
+        (PAIR, r"$1$ $≤$ $n$ $≤$ $7$ $000$", "1 <= n <= 7000"),
+        (PAIR, "1 ≦ n < m ≦ 3×10⁴", "1 <= n < m <= 3*10^4"),
+        (PAIR, r"$nm \le 50$", "n*m <= 50"),
+        (PAIR, r"$n \le \min(9, \frac{m(m-1)}{2})$", "n <= min(9, ((m*(m-1))/2))"),
+        (PAIR, r"$n \le \binom{m}{2}$", "n <= (m*(m-1)/2)"),
+        (PAIR, r"$n \in \{1, 3\}$", "n in {1, 3}"),
+        (PAIR, r"$n \in \{1, 2, \ldots, m\}$", "1 <= n <= m"),
+        (PAIR, r"$1 \le n \ne m \le 9$", "1 <= n, m <= 9; n != m"),
+        (PAIR, r"$n = -1$ or $2 \le n \le m$", "n = -1 or 2 <= n <= m"),
+        (PAIR, r"If $n = 1$, then $m \le 2$.", "n != 1 or m <= 2"),
+        (PAIR, r"$\gcd(n, m) = 1$", "gcd(n, m) = 1"),
+        (LIST, r"$|a_i| \le 9 \quad (1 \le i \le n)$", "|a| <= 9"),
+        (LIST, r"$0 \le a_i \le 9$ for each $i = 1, 2, \dots, n$", "0 <= a <= 9"),
+        (LIST, r"$a_i \ne a_j (i \ne j)$", "distinct(a)"),
+        (LIST, r"$i \ne j \Rightarrow a_i \ne a_j$", "distinct(a)"),
+        (LIST, r"$0 < a_1 < a_2 < \cdots < a_n \le 9$", "0 < a <= 9; sorted(a); distinct(a)"),
+        (LIST, r"$a_i \le a_{i+1}$", "sorted(a)"),
+        (LIST, r"$a_{i+1} - a_i \le 4$", "a[i+1]-a[i] <= 4"),
+        (LIST, r"$a_1 + \dots + a_n \le 9$", "sum(a) <= 9"),
+        (LIST, r"$\sum_{i=1}^{n} a_i \le 9$", "sum(a) <= 9"),
+        (LIST, r"$a_1 = 1$, $a_n \ne 0$", "a[1] = 1; a[n] != 0"),
+        (MATRIX, r"$a_{i,i} = 0$", "a[i][i] = 0"),
+        (MATRIX, r"$a_{i,j} = a_{j,i}$", "symmetric(a)"),
+        (GRAPH, r"$(u_i, v_i) \neq (u_j, v_j)$ if $i \neq j$", "distinct(u, v)"),
+        (BITS, r"$|s| = n$", "|s| = n"),
+        (PAIR, "$n$ and $m$ are integers between $1$ and $9$ (inclusive).", "1 <= n, m <= 9"),
+        (PAIR, "$n + m$ does not exceed 1,000.", "n+m <= 1000"),
+        (PAIR, "$n$ is odd.", "n % 2 = 1"),
+        (PAIR, "$m$ is a prime number.", "prime(m)"),
+        (PAIR, "$n$ and $m$ are different.", "n != m"),
+        (PAIR, "$n$ is either $3$ or $4$.", "n in {3, 4}"),
+        (PAIR, "All values in the input are integers.", ""),
+        (LIST, r"$a_1, \ldots, a_n$ are pairwise distinct.", "distinct(a)"),
+        (LIST, r"$a$ is a permutation of $(1, 2, \ldots, n)$.", "1 <= a <= n; permutation(a)"),
+        (LIST, "$a$ is sorted in non-decreasing order.", "sorted(a)"),
+        (POINTS, "The pairs $(x_i, y_i)$ are all different.", "distinct(x, y)"),
+        (POINTS, "No two wells are at the same position.", "distinct(x, y)"),
+        (
+            WORD,
+            "$s$ is a string of length $n$ made up of lower-case letters.",
+            "s matches [a-z]+; len(s) = n",
+        ),
+        (WORD, "Every character of $s$ is `a` or `b`.", "s matches [ab]+"),
+        (WORD, "The length of $s$ is at most $50$.", "len(s) <= 50"),
+        (BITS, "$s$ consists of `0` and `1`.", "s matches [01]+"),
+        (GRID, "$s_{i,j}$ is one of `.`, `#` or `S`.", "s matches [#.S]+"),
+        (GRID, "There is exactly one `S` in the grid.", 'sum(count(s, "S")) = 1'),
+        (REAL, "$p$ has at most $4$ digits after the decimal point.", "p has up to 4 decimals"),
+        (TESTS, "The sum of $n$ over all test cases is at most $500$.", "sum(n) <= 500"),
+        (QUERIES, "There is at least one query of type $2$.", 'count("2") >= 1'),
+    ],
+)
+def test_a_constraint_is_read_whole(shape: tuple[str, str], sentence: str, rules: str) -> None:
+    found = stated(shape, sentence)
+    assert (told(found), doubted(found)) == (rules, [])
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence", "rules"),
+    [
+        (GRAPH, "The graph is simple and connected.", "simple(u, v); connected(u, v)"),
+        (GRAPH, "There are no self-loops.", "u != v"),
+        (GRAPH, "The graph has neither loops nor parallel edges.", "u != v; simple(u, v)"),
+        (GRAPH, "Every town can be reached from any other town.", "connected(u, v)"),
+        (TREE, "The edges form a tree.", "tree(u, v)"),
+    ],
+)
+def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> None:
+    found = stated(shape, f"$1 \\le u, v \\le n$\n{sentence}")
+    assert (told(found), doubted(found)) == (f"1 <= u, v <= n; {rules}", [])
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence", "introduces", "rules"),
+    [
+        (LIST, "The next line has $n$ integers between 1 and 50.", "a", "1 <= a <= 50"),
+        (LIST, "Then come $n$ distinct positive integers.", "a", "0 < a; distinct(a)"),
+        (LIST, "A line has $n$ heights. Each height is at most 70.", "a", "a <= 70"),
+        (LIST, "A line has $n$ numbers, where $a_i = 0$ means an empty seat.", "a", ""),
+        (LIST, "A line has $n$ numbers. They are not necessarily distinct.", "a", ""),
+        (
+            PAIR,
+            r"One line has positive integers $n \le 9$ and $m$, the number of cups.",
+            "nm",
+            "n <= 9; 0 < n, m",
+        ),
+        (
+            WORD,
+            "Then comes a word of at most 20 lowercase letters.",
+            "s",
+            "s matches [a-z]+; len(s) <= 20",
+        ),
+        (WORD, "Then comes a word $s$ of at most 20 letters.", "s", "len(s) <= 20"),
+        (POINTS, "Each line has $x$, the id of a cow, and $y$. No id appears twice.", "xy", None),
+        (
+            GRID,
+            "Then come the rows. A `.` means grass, `#` a wall and `S` a seat.",
+            "s",
+            "s matches [#.S]+",
+        ),
+    ],
+)
+def test_prose_is_read(
+    shape: tuple[str, str], sentence: str, introduces: str, rules: str | None
+) -> None:
+    found = stated(shape, input=sentence, introduces=tuple(introduces))
+    if rules is None:
+        assert next(unread.cause for unread in found.unread) == "a sample breaks `distinct(x)`"
+    else:
+        assert (told(found), doubted(found)) == (rules, [])
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence", "introduces", "rules"),
+    [
+        (
+            PAIR,
+            "The first line contains two integers n and m (1≤n≤2⋅105, 0≤m≤109) — the sizes.",
+            "nm",
+            "1 <= n <= 2*10^5; 0 <= m <= 10^9",
+        ),
+        (
+            LIST,
+            "The second line contains n integers a1,a2,…,an (-109≤ai≤109).",
+            "a",
+            "-10^9 <= a <= 10^9",
+        ),
+        (
+            LIST,
+            "The second line contains n integers (1≤a1<a2<⋯<an≤n).",
+            "a",
+            "1 <= a <= n; sorted(a); distinct(a)",
+        ),
+        (LIST, "It is guaranteed that ai≤ai+1.", "", "sorted(a)"),
+        (LIST, "All ai are distinct.", "", "distinct(a)"),
+        (
+            TESTS,
+            "It is guaranteed that the sum of n over all test cases does not exceed 2⋅105.",
+            "",
+            "sum(n) <= 2*10^5",
+        ),
+        (
+            TREE,
+            "Each of the next n-1 lines contains two integers ui and vi (1≤ui,vi≤n; ui≠vi), an edge of the tree.",
+            "uv",
+            "1 <= u, v <= n; u != v; tree(u, v)",
+        ),
+        (
+            WORD,
+            "The second line contains a string s of length n, consisting of lowercase Latin letters.",
+            "s",
+            "s matches [a-z]+; len(s) = n",
+        ),
+        (
+            BITS,
+            "The second line contains a binary string s of length n.",
+            "s",
+            "s matches [01]+; len(s) = n",
+        ),
+    ],
+)
+def test_copied_text_is_read(
+    shape: tuple[str, str], sentence: str, introduces: str, rules: str
+) -> None:
+    found = stated(shape, input=sentence, introduces=tuple(introduces), is_flattened=True)
+    assert (told(found), doubted(found)) == (rules, [])
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence"),
+    [
+        (PAIR, "The answer is at most $100$."),
+        (PAIR, "$n$ or $m$ is even."),
+        (PAIR, r"If the game is fair, $n \le 4$."),
+        (PAIR, "$n$ is not even."),
+        (PAIR, "$m$ is a Fibonacci number."),
+        (PAIR, r"$m \le \sqrt{n} + 9$"),
+        (PAIR, r"$n \equiv 1 \pmod 2$"),
+        (LIST, "The number of distinct values is at most $5$."),
+        (LIST, "The product of $a_i$ is at most $50$."),
+        (LIST, "At least one of $a_i$ is odd."),
+        (LIST, "Some $a_i$ is positive."),
+        (LIST, "No two adjacent values are equal."),
+        (LIST, "The sum of the two largest values is at most $9$."),
+        (POINTS, r"$x_i \ne y_j$"),
+        (POINTS, "No three points lie on one line."),
+        (POINTS, "The points form a convex polygon."),
+        (GRAPH, "The graph is bipartite."),
+        (GRAPH, "The graph is strongly connected."),
+        (GRAPH, "Each vertex has at most $3$ neighbours."),
+        (WORD, "$s$ is a palindrome."),
+    ],
+)
+@pytest.mark.parametrize("place", ["constraints", "input"])
+def test_a_rule_that_cannot_be_written_is_unread(
+    shape: tuple[str, str], sentence: str, place: str
+) -> None:
+    found = stated(shape, sentence) if place == "constraints" else stated(shape, input=sentence)
+    assert doubted(found) == [sentence]
+
+
+def test_a_rule_that_a_sample_breaks_is_dropped_but_its_other_half_stays() -> None:
+    found = stated(PAIR, r"$1 \le n \le 2$")
+    assert told(found) == "1 <= n"
+    assert found.unread[0].cause == "a sample breaks `1 <= n <= 2`"
+
+
+def test_a_position_counts_from_the_first_index() -> None:
+    shape = "n\np[n]", "3\n0 0 2\n"
+    assert told(stated(shape, r"$0 \le p_i \le i$", first_index=0)) == "0 <= p <= i-1"
+    assert told(stated(shape, r"$p_0 = 0$, $p_{n-1} = 2$", first_index=0)) == "p[1] = 0; p[n] = 2"
+
+
+def test_a_length_may_have_a_name_that_is_not_in_the_input() -> None:
+    found = stated(("s", "ab\n"), "$|s| = N$\n$1 \\le N \\le 9$\n$s$ consists of `a` and `b`.")
+    assert (told(found), found.unread) == ("1 <= len(s) <= 9; s matches [ab]+", ())
+
+
+def test_a_missing_bound_is_unread_and_comes_from_the_samples() -> None:
+    found = stated(PAIR, r"$1 \le n \le 9$")
+    assert [(unread.words, "`m`" in unread.cause) for unread in found.unread] == [("", True)]
+    assert objection(found.description, b"3 1000000\n")
+
+
+def test_another_language_gives_its_formulas_and_hints() -> None:
+    prose = r"Andra raden har $n$ distinkta tal $a_i$ ($0{,}5 \le a_i \le 9$)."
+    found = stated(("n\na[n]", "3\n4.5 1.5 3.0\n"), input=prose, is_english=False)
+    assert (told(found), doubted(found)) == ("0.5 <= a <= 9", [prose])
+    assert objection(found.description, b"2\n1.5 1.5\n")
+
+
+def test_the_structure_of_the_samples_is_kept_only_if_something_is_unread() -> None:
+    bounds, cycle = "$2 \\le n \\le 9$\n$1 \\le u, v \\le n$", b"3\n1 2\n2 1\n"
+    assert not objection(stated(TREE, bounds).description, cycle)
+    assert objection(stated(TREE, f"{bounds}\nThe plan is sound.").description, cycle)
+
+
+@pytest.mark.parametrize(
+    ("story", "is_unread"),
+    [
+        ("You may assume that the thief can escape.", True),
+        ("You are given a convex polygon.", True),
+        ("Count the distinct values.", False),
+        ("Mia has a garden with an old tree.", False),
+    ],
+)
+def test_a_story_may_promise_something(story: str, is_unread: bool) -> None:
+    found = stated(POINTS, "$1 \\le n, x, y \\le 9$", story=story)
+    assert doubted(found) == [story] * is_unread
+
+
+def test_a_story_may_give_a_rule() -> None:
+    story = "Given $n$ distinct points, find the nearest two."
+    found = stated(POINTS, "$1 \\le n, x, y \\le 9$", story=story)
+    assert (told(found), found.unread) == ("distinct(x, y); 1 <= n, x, y <= 9", ())
+
+
+def test_any_text_gives_a_description_that_the_sample_fits() -> None:
+    text = (
+        r"$ $ $ ` ( ) { } \{ \} [ ] | , , . _ ^ - + = < \le \ne \in \sum \frac \dots 0 1 10^9 n a s"
+        r" a_i a_{i+1} a_1 i u v is are of the and or distinct between most length sum tree odd"
+    )
+    pieces, random = re.split(" ", text), Random(1)
+    for _ in range(60):
+        sentence = " ".join(random.choices(pieces, k=random.randint(1, 25)))
+        found = stated(random.choice([LIST, WORD, GRAPH]), sentence, input=sentence)
+        assert found.description.variables.keys() == found.layout.names.keys()
