@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 from lxml import etree
 
@@ -22,9 +24,10 @@ from judge.statement.headings import EXAMPLE_ROLES, Role, role_of
 from judge.statement.limits import MOST_DEPTH, check_length, too_deep
 from judge.statement.resources import words_about_limits
 
-Element = etree._Element
+Element = Any  # The library has no type annotations.
 
 _MOST_TAGS = 100_000
+_MOST_TAGS_IN_FORMULA = 60
 _HIDDEN_TAGS = re.compile(
     "head|script|style|nav|footer|aside|button|select|textarea|svg|iframe|noscript|template"
     "|figcaption|del|s|strike|rt|rp"
@@ -57,7 +60,7 @@ def html_blocks(text: str) -> list[Block]:
     if statement is not root:
         reader.writer.blocks += _head_of_page(root, statement)
     check_length(sum(map(len, _inner_pieces(statement, False))))
-    reader.read(statement, 0)
+    reader.read(statement)
     reader.writer.end_line()
     return [_with_formulas(block) for block in reader.writer.blocks]
 
@@ -77,10 +80,10 @@ def _parsed(text: str) -> Element | None:
         root = etree.fromstring(text.encode(), parser)
     except etree.LxmlError as error:
         raise JudgeError(f"the statement's HTML cannot be read: {error}") from None
+    if root is not None and root.xpath("boolean(" + "/*" * MOST_DEPTH + ")"):
+        raise too_deep()
     # The parser drops the rest of a page after such an error.
     for entry in parser.error_log.filter_from_fatals():
-        if "depth" in entry.message:
-            raise too_deep()
         raise JudgeError(f"the statement's HTML cannot be read: {entry.message.strip()}")
     return root
 
@@ -200,6 +203,11 @@ def _script(tag: str, inside: str) -> str:
     return _SCRIPT_MARKS[tag] + (inside if len(inside) == 1 else f"{{{inside}}}")
 
 
+def _is_small(element: Element) -> bool:
+    """Looking ahead into large elements would take quadratic time, where they are nested."""
+    return next(islice(element.iter(), _MOST_TAGS_IN_FORMULA, None), None) is None
+
+
 def _is_italic_formula(element: Element, text: str) -> bool:
     """Tell a variable in italics from a word that is stressed."""
     if next(element.iter("sub", "sup"), None) is not None:
@@ -227,9 +235,7 @@ class _Reader:
     def __init__(self) -> None:
         self.writer = BlockWriter()
 
-    def read(self, element: Element, depth: int) -> None:
-        if depth > MOST_DEPTH * 2:
-            raise too_deep()
+    def read(self, element: Element) -> None:
         writer, tag = self.writer, element.tag
         if (tex := _stored_tex(element)) is not None:
             writer.write(tex, Kind.FORMULA)
@@ -242,32 +248,36 @@ class _Reader:
         elif tag == "br":
             writer.end_line()
         elif tag in _LITERAL_TAGS or "tex-font-style-tt" in _classes(element):
-            self._literal(element, depth)
+            self._literal(element)
         elif tag == "var" or {"tex-span", "math", "tex2jax_process"} & set(_classes(element)):
             spans = spans_with_formulas(_inner_text(element, True))
             writer.write("".join(span.text for span in spans), Kind.FORMULA)
-        elif tag in ("i", "em") and _is_italic_formula(element, _inner_text(element, True)):
+        elif (
+            tag in ("i", "em")
+            and _is_small(element)
+            and _is_italic_formula(element, _inner_text(element, True))
+        ):
             writer.write(_inner_text(element, True), Kind.FORMULA)
-        elif tag in _SCRIPT_MARKS:
-            self._script(element, depth)
+        elif tag in _SCRIPT_MARKS and _is_small(element):
+            self._script(element)
         elif tag == "table" and self._examples_table(element):
             return
         elif _BLOCK_TAGS.fullmatch(tag) or level:
             writer.end_line()
             was_item = writer.is_item
             writer.is_item |= tag in ("li", "tr", "dd")
-            self._children(element, depth)
+            self._children(element)
             writer.end_line()
             writer.is_item = was_item
         else:
             if tag in ("td", "th") and element.getprevious() is not None:
                 writer.write(" ; ")
-            self._children(element, depth)
+            self._children(element)
 
-    def _children(self, element: Element, depth: int) -> None:
+    def _children(self, element: Element) -> None:
         self.writer.write(element.text or "")
         for child in element:
-            self.read(child, depth + 1)
+            self.read(child)
             self.writer.write(child.tail or "")
 
     def _preformatted(self, element: Element) -> None:
@@ -275,25 +285,25 @@ class _Reader:
         check_length(len(exact))
         self.writer.add(preformatted(exact, marked))
 
-    def _literal(self, element: Element, depth: int) -> None:
+    def _literal(self, element: Element) -> None:
         if element.find(".//pre") is not None:
-            self._children(element, depth)
+            self._children(element)
         else:
             self.writer.write(_inner_text(element, True), Kind.LITERAL)
 
-    def _script(self, element: Element, depth: int) -> None:
+    def _script(self, element: Element) -> None:
         inside = _inner_text(element, True)
         if inside.strip() in ("st", "nd", "rd", "th"):
             self.writer.write(inside)
         elif len(inside) > 40 or not re.search(r"[a-zA-Z0-9]", inside):
-            self._children(element, depth)
+            self._children(element)
         else:
             self.writer.write(_script(element.tag, inside.replace("$", "")), Kind.FORMULA)
 
     def _examples_table(self, table: Element) -> bool:
         """Read a table that has inputs in one column and outputs in the next."""
         rows = [row.findall("th") + row.findall("td") for row in table.xpath("tr | */tr")]
-        if len(rows) < 2 or any(len(row) != 2 for row in rows):
+        if len(rows) < 2 or any(len(row) != 2 for row in rows) or not all(map(_is_small, rows[0])):
             return False
         roles = [role_of(_inner_text(cell, False)) for cell in rows[0]]
         if roles not in ([Role.INPUT, Role.OUTPUT], [Role.EXAMPLE_INPUT, Role.EXAMPLE_OUTPUT]):

@@ -82,13 +82,21 @@ def latex_blocks(text: str, path: Path | None) -> list[Block]:
     walker = latexwalker.LatexWalker(expanded(text, path), _context(), tolerant_parsing=True)
     reader = _Reader()
     try:
-        reader.read(walker.get_latex_nodes()[0])
+        reader.read(_nodes(walker))
+        reader.end_paragraph()
     except RecursionError:
         raise too_deep() from None
-    except latexwalker.LatexWalkerError as error:
-        raise JudgeError(f"the statement's LaTeX cannot be read: {error}") from None
-    reader.end_paragraph()
     return reader.writer.blocks
+
+
+def _nodes(walker: Any) -> Any:
+    try:
+        return walker.get_latex_nodes()[0]
+    # The library raises the last three for some commands that lack their arguments.
+    except (latexwalker.LatexWalkerError, IndexError, AttributeError, TypeError):
+        raise JudgeError(
+            "the statement's LaTeX cannot be read", hint="Look for a command that is not complete."
+        ) from None
 
 
 @cache
@@ -218,10 +226,14 @@ class _Reader:
         name = node.macroname
         if name in _CHARACTERS:
             self.writer.write(_CHARACTERS[name] + node.macro_post_space)
-        elif not arguments or len(node.latex_verbatim()) <= len(r"\c{c}"):
-            self.writer.write(_converter().node_to_text(node))
-        else:
+        elif arguments and len(name) == 1 and re.fullmatch(r"\\?\w", _source(arguments[0])):
+            self.writer.write(_converter().node_to_text(node))  # A letter with an accent.
+        elif arguments:
             self.read(arguments)
+        else:
+            text = getattr(_converter().latex_context.get_macro_spec(name), "simplify_repl", None)
+            if isinstance(text, str) and not re.search("%[s(]", text):
+                self.writer.write(text)
 
     def _environment(self, node: Node) -> None:
         name, writer = node.environmentname.rstrip("*"), self.writer

@@ -6,7 +6,7 @@ from judge.errors import JudgeError
 
 MOST_FILE_BYTES = 5_000_000  # A saved page carries its scripts and styles.
 MOST_CHARACTERS = 200_000
-MOST_DEPTH = 100
+MOST_DEPTH = 150
 MOST_EXPANSIONS = 10_000
 MOST_INCLUDED_FILES = 50
 

@@ -11,8 +11,8 @@ from judge.statement.blocks import (
     Heading,
     Kind,
     Line,
-    Preformatted,
     Span,
+    preformatted,
     spans_with_formulas,
 )
 from judge.statement.copied import has_katex_breaks, whole_lines
@@ -59,7 +59,7 @@ def plain_blocks(text: str) -> list[Block]:
         if data and (role is Role.EXAMPLE_OUTPUT or (role is Role.OUTPUT and is_last)):
             data = _data(output_lines(data, described) or ())
         if data:
-            blocks.append(Preformatted("\n".join(data), ""))
+            blocks.append(preformatted("\n".join(data)))
     return blocks
 
 
@@ -116,7 +116,7 @@ def _side_by_side(lines: list[str]) -> Iterator[Block]:
     if not any(_PROSE.search(line[:200]) for line in cells[1][1:]):
         for title, cell in zip(("Sample input", "Sample output"), cells, strict=True):
             yield Heading(title, LOWEST_LEVEL)
-            yield Preformatted("\n".join(cell), "")
+            yield preformatted("\n".join(cell))
 
 
 def _lines(lines: list[str], is_katex: bool) -> Iterator[Line]:
