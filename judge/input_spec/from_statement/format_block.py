@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from judge.input_spec.from_statement.blocks.choices import Choices, readings
@@ -11,7 +12,7 @@ from judge.input_spec.from_statement.blocks.parts import Parts
 from judge.input_spec.from_statement.blocks.words import BadBlock
 from judge.input_spec.from_statement.blocks.writing import Writer
 from judge.input_spec.from_statement.fitting import fits, words_of
-from judge.input_spec.from_statement.layout import Layout
+from judge.input_spec.from_statement.layout import Layout, Unread
 from judge.input_spec.from_statement.sentences import Sentence
 
 _MOST_READINGS = 120
@@ -48,6 +49,11 @@ def _fitting(parts: Parts, samples: Sequence[bytes]) -> Iterator[Layout]:
 def _layout(parts: Parts, start: int, choices: Choices, samples: Sequence[bytes]) -> Layout:
     writer = Writer(parts.blocks[start:], parts, choices)
     layout = writer.layout()
+    for count in dict.fromkeys(writer.doubled):
+        power = count.replace("*", "^", 1)
+        if words_of(layout.input_format.replace(count, power), samples) is not None:
+            doubt = Unread(layout.words, f"the samples do not tell {count} from {power}")
+            layout = replace(layout, unread=(*layout.unread, doubt))
     if not writer.unknown_lines:
         return layout
     words = words_of(layout.input_format, samples) or {}

@@ -113,6 +113,7 @@ def test_the_text_and_the_samples_decide(parts: list[str], sample: str, expected
         (["n / x_1 y_1 ... x_n y_n"], "1 / 5 6", "n / x[2*n]"),
         (["z_1 ... z_n"], "5 6", "z[]"),
         (["z_1 / : / z_n"], "5 / 6", "n lines until end: z"),
+        (["N / Z1 \u2026 Z2N"], "2 / 1 2 3 4", "N / Z[2*N]"),
         (["h:m"], "5:06", "h_m"),
         (["n", "z = z + 1"], "5", "n"),
     ],

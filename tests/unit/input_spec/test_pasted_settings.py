@@ -95,6 +95,7 @@ def test_a_lost_superscript_is_shown(
         ("n\na[m]\nb[n\nc", "1 <= n, c <= 9\n1 <= a, b <= 9\nc >", [3, 4, 9]),
         ("n\nz_1 ... z_k", "1 <= n, z <= 9\nAll values are even integers, I think.", [3]),
         ("q\nquery_1\n:\nquery_q", "1 <= q <= 9", [3]),
+        ("n", "1 <= n <= 9\nThe length of $S$ is between $1$ and $10$.", [5]),
         ("x", "0 <= x <= 9\nx is a real number.", [5]),
     ],
 )

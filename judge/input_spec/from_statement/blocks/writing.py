@@ -41,6 +41,7 @@ class Writer:
         self._sampled_kinds = sampled_kinds or {}
         # The lists that stand for lines whose kinds only the samples can show.
         self.unknown_lines: list[str] = []
+        self.doubled: list[str] = []  # The counts that may have been powers of 2.
         self._pending, self._parts, self._choices = list(blocks), parts, choices
         self._block = blocks[0]
         self._variables = Variables()
@@ -172,8 +173,10 @@ class Writer:
         text = "".join("i" if token == POSITION else names.get(token, token) for token in tokens)
         # A copied page has 2N for 2^N.
         is_flat = any(word.is_flat for word in words_in(self._block.units))
-        if is_flat and text.startswith("2*") and self._choices.departs():
-            return text.replace("*", "^", 1)
+        if is_flat and text.startswith("2*"):
+            if self._choices.departs():
+                return text.replace("*", "^", 1)
+            self.doubled.append(text)
         return text
 
     def _shape_of(self, word: Word, scope: Scope) -> list[str]:

@@ -219,7 +219,7 @@ class Subjects:
         terms = subject.terms
         for function in ("abs", "len", "sum"):
             if measure and measure[function]:
-                is_array = function == "len" and self.texts.issuperset(subject.names)
+                is_array = function == "len" and set() < {*subject.names} <= self.texts
                 form = self.symbols.length_of(subject.names[0]) if is_array else function + "({})"
                 terms = tuple(joined(form, term) for term in terms)
         return subject._replace(terms=terms)
