@@ -52,6 +52,8 @@ LAYOUTS = [
     ("The first line has $q$. The next $q$ lines hold the queries.\n* $1$ $v$ adds a value.\n* $2$ $l$ $r$ asks for a sum.", "2/1 5/2 1 1", "q / q lines: 1 v | 2 l r"),
     ('The first line has $q$. The next $q$ lines hold the events.\n* "+": the line has two integers $a$ and $b$.\n* "-": the line has the integer $s$.', "2/+ 1 5/- 1", 'q / q lines: "+" a b | "-" s'),
     ("The first line has $q$. Then $q$ lines follow, each of the form `1 k u` or `2 a b`.", "2/1 1 5/2 1 1", "q / q lines: 1 k u | 2 a b"),
+    (r"The input has multiple datasets. Each starts with a line with $w$ and $n$. $w$ and $n$ satisfy the following bounds: $n < 9$. Then $n$ shapes follow. Each shape starts with a line with $m$. The next $m$ lines have $x$ and $y$. The last dataset is followed by a line with two zeros.", "5 1/1/3 4/6 2/1/1 1/2/1 1/2 2/0 0", 'tests until "0 0": /   w n /   n lines: /     m /     m lines: x y'),
+    (r"The first line has $d$. The second line has $(d + 1)$ integers $a_0, \dots, a_d$.", "1/4 5", "d / a[d+1]"),
     # No sample has an edge.
     (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
     # Other languages, with and without a known word for a line.

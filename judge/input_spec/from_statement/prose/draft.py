@@ -97,15 +97,17 @@ class Draft:
 
 
 def cheapest(drafts: list[Draft]) -> list[Draft]:
-    """Keep the best draft of each shape."""
+    """Keep the best draft of each shape, whatever its names."""
     best: dict[object, Draft] = {}
     for draft in sorted(drafts, key=lambda draft: draft.cost):
-        best.setdefault(_shape(draft.outline), draft)
+        places = {own.variable: f"#{at}" for at, own in enumerate(draft.variables)}
+        words = re.findall(r"\w+|\W", _shape(draft.outline))
+        best.setdefault(tuple(places.get(word, word) for word in words), draft)
     return list(best.values())[:BEAM]
 
 
-def _shape(outline: Outline) -> tuple[str, ...]:
-    return (*(_shape(outline.outer) if outline.outer else ()), input_format([outline.loop]))
+def _shape(outline: Outline) -> str:
+    return f"{_shape(outline.outer) if outline.outer else ''}({input_format([outline.loop])}"
 
 
 @lru_cache(maxsize=4096)
@@ -124,6 +126,7 @@ def length_of(formula: str, names: tuple[tuple[str, str], ...], is_in_loop: bool
     text = re.sub(r"\\?[^\W\d_]+(?:_(?:\{[^{}]*\}|\w))?", variable, formula)
     text = re.sub(r"(?<=\w) +(?=\w)|(?<![\w])([0-9]+)(?=[^\W\d])", r"\1*", text)
     text = text.replace(" ", "").replace("{", "(").replace("}", ")")
+    text = re.sub(r"^\(([^()]*)\)$", r"\1", text)
     clause = Clause(text)
     slots = {name: Slot((), at, clause) for at, name in enumerate(variables.values())}
     try:

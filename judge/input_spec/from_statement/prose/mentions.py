@@ -21,6 +21,7 @@ class Counted(Enum):
     LINES = auto()
     VALUES = auto()
     LETTERS = auto()
+    THINGS = auto()  # Any other plural, as in "then $n$ recipes follow".
     OTHER = auto()
 
 
@@ -78,6 +79,10 @@ _LINE_CUE = re.compile(
     rf"\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
     re.IGNORECASE,
 )
+_PLURAL = re.compile(
+    r" (?!(?:is|was|has|as|and|or|in|of|(?:denote|represent|give|indicate|mean|satisfie|equal|stand"
+    r"|describe|contain|specifie|consist)s)\b)(?:[a-z]+ )?[a-z]{3,}s\b"
+)
 _BOUNDARY = re.compile(r"[,;:]|\b(?:and|followed|then|while|where)\b")
 _TESTS = r"(?:(?:test ?)?cases?|tests?|data ?sets?|scenarios?|sets? of input data|testfall)"
 _CUE_WORDS = {
@@ -91,7 +96,8 @@ _CUE_WORDS = {
     r"|\u043d\u0430\u0431\u043e\u0440\u043e\u0432 \u0432\u0445\u043e\u0434",
     Cue.IN_TEST: rf"\b(?:each|every|a|the|varje) {_TESTS}\b",
     Cue.END_OF_INPUT: r"\b(?:EOF|end.of.(?:the )?(?:file|input)"
-    r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines)\b",
+    r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines"
+    r"|followed by (?:\w+ ){0,7}zeros?)\b",
 }
 _CUES = {cue: re.compile(words, re.IGNORECASE) for cue, words in _CUE_WORDS.items()}
 _NUMBERS = [
@@ -308,7 +314,8 @@ def _counts_in_formula(formula: str, at: int, before: str, after: str) -> list[C
     sides = re.fullmatch(r" *(\w+) *\* *(\w+) *", formula)
     if sides and counted is Counted.OTHER:  # As in "an $n \times m$ grid".
         return [Count(sides[1], at, Counted.LINES), Count(sides[2], at + 1, Counted.LETTERS)]
-    return [Count(formula, at, counted)]
+    is_plural = counted is Counted.OTHER and _PLURAL.match(after)
+    return [Count(formula, at, Counted.THINGS if is_plural else counted)]
 
 
 def _counts_in_words(words: str) -> Iterator[Count]:

@@ -31,15 +31,22 @@ from judge.input_spec.from_statement.prose.outline import (
     Row,
 )
 from judge.input_spec.from_statement.sentences import Sentence
+from judge.input_spec.language.expressions import POSITION
 
 _MOST_FIELDS = 12
 _MOST_KINDS = 12
 _DEEPEST = 3
 _INDEXES = ("i", "j", "k")
-# Costs, by what the words after a count say that it counts.
-_AS_LOOP = {Counted.LINES: 0, Counted.OTHER: 0.6, Counted.VALUES: 1.2, Counted.LETTERS: 2}
-_AS_LIST = {Counted.VALUES: 0, Counted.OTHER: 0.5, Counted.LETTERS: 0.5, Counted.LINES: 2.5}
-_UNUSED = {Counted.LINES: 2.5, Counted.VALUES: 2, Counted.OTHER: 0, Counted.LETTERS: 0}
+# What it costs to take a count for a loop's, or for a list's, or to leave it unused.
+_AS_LOOP, _AS_LIST, _UNUSED = (
+    dict(zip(Counted, costs, strict=True))
+    for costs in (
+        # lines, values, letters, things, other
+        (0.0, 1.2, 2.0, 0.1, 0.6),
+        (2.5, 0.0, 0.5, 0.3, 0.5),
+        (2.5, 2.0, 0.0, 1.2, 0.0),
+    )
+)
 _UNUSED_SYMBOL = 0.7
 NO_MENTION = Mention(Sentence("", "input", -1))  # For lines that only the samples show.
 
@@ -82,7 +89,7 @@ class MentionReader:
         yield self._settled(draft.paying(1.0 * (Cue.LINE in mention.cues), mention), draft)
         if not (is_cued or mention.symbols or self._widths or mention is NO_MENTION):
             return
-        cost = 0 if is_cued else 1.2
+        cost = 0 if Cue.LINE in mention.cues or not draft.variables else 0.3 if is_cued else 1.2
         steps = list(self._steps(draft.paying(cost, mention)))
         # One sentence may tell of several lines without saying so.
         for _ in range(3):
@@ -98,7 +105,11 @@ class MentionReader:
         costs = self._unexplained(draft, before)
         is_skipped = draft.outline is before.outline and Cue.LINE not in self._mention.cues
         # A sentence that only explains may name lists and their lengths again.
-        cost = min(sum(costs), 1.0) if is_skipped else sum(costs)
+        cost = (
+            min(sum(costs), 1.8 if Cue.NEXT in self._mention.cues else 1.0)
+            if is_skipped
+            else sum(costs)
+        )
         doubted = draft.paying(max(costs, default=0), self._mention) if not is_skipped else draft
         return replace(doubted, cost=draft.cost + cost)
 
@@ -109,6 +120,7 @@ class MentionReader:
         for count in self._mention.counts:
             length = draft.length(count.formula)
             is_new = count not in draft.used and length not in used
+            is_new &= count.counted is not Counted.THINGS or Cue.NEXT in self._mention.cues
             if is_new and length and length.expression.names and count.of not in before.names:
                 costs.append(_UNUSED[count.counted])
         declared = (own for own in self._mention.symbols if own.is_declared)
@@ -149,6 +161,8 @@ class MentionReader:
             length = None if count in draft.used else draft.length(count.formula)
             if not length or length.text in told:
                 continue
+            if length.text == POSITION and count.counted is not Counted.VALUES:
+                continue
             is_fixed = not length.expression.names
             # Two or three values on a line are rather fields than a list.
             least = 4 if costs is _AS_LIST else 2
@@ -178,16 +192,23 @@ class MentionReader:
         for paid, length, count in self._lengths(draft, _AS_LOOP):
             are_tests = may_be_tests and length.text == first
             is_one_line = count is not None and count.counted is Counted.LINES
+            # "Three integers" are on three lines only if each line has one.
+            if (
+                count
+                and count.counted is Counted.VALUES
+                and any(len(own.line) > 1 for own in outline.cursors)
+            ):
+                paid = paid.paying(DOUBTFUL, mention)
             loops.append((paid, Loop(length, (), are_tests), is_one_line))
         if not outline.depth and not any(isinstance(node, Loop) for node in outline.loop.body):
             is_told = Cue.END_OF_INPUT in self._all_cues or (may_be_tests and not outline.loop.body)
-            cost = 0.8 if is_told else UNTOLD + 1
+            cost = (DOUBTFUL if outline.loop.body else 0.5) if is_told else UNTOLD + 1
             lasts = {cursor.lines[-1] for cursor in outline.cursors if cursor.lines}
             end = lasts.pop() if len(lasts) == 1 else ()
-            if end and all(re.fullmatch(r"0|-1|[#*.]|end|END", word) for word in end):
-                loops.append(
-                    (draft.paying(cost - 0.3, mention), Loop(end, (), may_be_tests), False)
-                )
+            is_sentinel = end and all(re.fullmatch(r"0|-1|[#*.]|end|END", word) for word in end)
+            if is_sentinel:
+                loops.append((draft.paying(cost, mention), Loop(end, (), may_be_tests), False))
+            cost += 1.5 * bool(is_sentinel)
             loops.append((draft.paying(cost, mention), Loop(None, (), may_be_tests), False))
         for paid, loop, is_one_line in loops:
             if opened := outline.opened(loop):
@@ -197,9 +218,8 @@ class MentionReader:
         outline, mention = draft.outline, self._mention
         if draft.is_one_line and outline.loop.body:
             draft = draft.paying(DOUBTFUL, mention)
-        is_in_test = Cue.SEVERAL_TESTS in self._all_cues and Cue.IN_TEST in mention.cues
-        if is_in_test and outline.loop.body and not outline.is_in_tests:
-            draft = draft.paying(1.0, mention)
+        if Cue.SEVERAL_TESTS in self._all_cues and outline.loop.body and not outline.is_in_tests:
+            draft = draft.paying(1.0 + 0.8 * (Cue.IN_TEST in mention.cues), mention)
         if not (Cue.LINE in mention.cues or mention.symbols or mention.counts):
             draft = draft.paying(DOUBTFUL, mention)
         if Cue.REPEATED_LINE in mention.cues and not outline.depth:
@@ -223,7 +243,12 @@ class MentionReader:
         if len(widths) == 1 and 0 < (width := min(widths)) <= _MOST_FIELDS:
             named, names = self._fields(draft, width, None)
             is_too_short = width < max(self._widths, default=0) and not draft.used
-            yield named.paying(1.2 * is_too_short, mention), Line((Row(tuple(names)),))
+            # Without any sign of a value, the sentence probably only explains.
+            is_blind = Cue.LINE not in mention.cues and not named.used
+            yield (
+                named.paying(1.2 * is_too_short + 0.6 * is_blind, mention),
+                Line((Row(tuple(names)),)),
+            )
         sizes = range(min(3, min(widths)) + 1 if cursors else 1)
         # The count of a list may follow a value that has no symbol.
         for size, unnamed in [*((size, 0) for size in sizes), (2, 1)]:
@@ -289,7 +314,9 @@ class MentionReader:
         cost += 1.0 * sum(
             own.name in dotted or (own.is_list and not draft.outline.depth) for own in chosen
         )
-        is_told = width in (*self._widths, sum(self._widths)) or (width == 1 and not array)
+        is_told = width in (*self._widths, sum(self._widths)) or (
+            width == 1 and not array and Cue.LINE in self._mention.cues
+        )
         cost += missing * (0.15 if is_told else 0.7)
         return draft.paying(cost, self._mention).naming([*chosen, *[None] * missing], self._mention)
 
