@@ -101,10 +101,11 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
         [os.path.dirname(sys.executable), f"{space.root}/bin", os.environ["PATH"]]
     )
 
+    # With PYTHONPATH, each command needs a new Python, which is slow.
+    library = {"PYTHONPATH": str(own) for own in space.root.glob("library")}
+
     def judged():
-        result = space.run(
-            "--reuse", cwd="project", PYTHONPATH=f"{space.root}/library", PATH=search
-        ).only
+        result = space.run("--reuse", cwd="project", PATH=search, **library).only
         return result["verdict"], result["reused"]
 
     assert [judged(), judged()] == [("AC", False), ("AC", True)]
