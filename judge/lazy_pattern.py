@@ -17,5 +17,5 @@ class _LazyPattern:
 
 
 def lazy_pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
-    """Use it as `re.compile`. Call the result's own methods, and do not pass it to `re`."""
+    """Use it as `re.compile`, but do not pass the result to `re`, or compare it with `Match.re`."""
     return cast("re.Pattern[AnyStr]", _LazyPattern(source, flags))

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from judge.lazy_pattern import lazy_pattern
+
 PACKAGE_FOLDERS = ("statement", "problem_statement")
 PDF = "statement.pdf"  # The judge cannot read it, but it is nobody's work.
 MARKDOWN = ".md"
 _MARKUPS = (MARKDOWN, ".markdown", ".tex", ".html", ".htm")
 _PLAIN_TEXT = ".txt"  # Only for `statement.txt`, since `a.txt` is more often an input.
 _LANGUAGE = r"(?:\.(?P<language>[a-z]{2,3}(?:[-_][a-z]{2,4})?))?"
-_GENERIC = re.compile(rf"statement{_LANGUAGE}|question", re.IGNORECASE)
-_IN_A_PACKAGE = re.compile(rf"problem{_LANGUAGE}")
+_GENERIC = lazy_pattern(rf"statement{_LANGUAGE}|question", re.IGNORECASE)
+_IN_A_PACKAGE = lazy_pattern(rf"problem{_LANGUAGE}")
 
 
 def is_generic_statement(name: str) -> bool:

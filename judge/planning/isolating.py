@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import tempfile
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -54,14 +55,12 @@ def with_submissions_isolated(
 
 def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | None:
     """Find the folder of submissions that holds a path, or that the path may itself be."""
-    from judge.discovery.submissions.authors import possible_authors
     from judge.discovery.submissions.course_systems import may_be_exported
-    from judge.discovery.submissions.files import candidates, stem_of
 
     if path.is_dir() and (
         any(map(may_be_exported, names_in(path)))
         or _has_only_authors(path, languages)
-        or possible_authors(path, languages, [selection.name]) != []
+        or _possible_authors(path, selection, languages) != []
     ):
         return path
     # A folder that holds the cases is the user's own, wherever the command is given.
@@ -73,13 +72,28 @@ def _class_of(path: Path, selection: Selection, languages: Languages) -> Path | 
             return folder
         if any(place.resolve().is_relative_to(folder.resolve()) for place in places):
             return None
-        if len(candidates(folder)) < 2:
-            continue
-        with suppress(JudgeError, OSError):
-            names = possible_authors(folder, languages, [selection.name])
-            if names is None or stem_of(entry) in names:
-                return folder
+        if _is_among_authors(entry, selection, languages):
+            return folder
     return None
+
+
+def _possible_authors(
+    folder: Path, selection: Selection, languages: Languages
+) -> Collection[str] | None:
+    from judge.discovery.submissions.authors import possible_authors
+
+    return possible_authors(folder, languages, [selection.name])
+
+
+def _is_among_authors(entry: Path, selection: Selection, languages: Languages) -> bool:
+    from judge.discovery.submissions.files import candidates, stem_of
+
+    if len(candidates(entry.parent)) < 2:
+        return False
+    with suppress(JudgeError, OSError):
+        names = _possible_authors(entry.parent, selection, languages)
+        return names is None or stem_of(entry) in names
+    return False
 
 
 def _has_only_authors(folder: Path, languages: Languages) -> bool:

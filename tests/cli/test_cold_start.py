@@ -6,6 +6,7 @@ Most tests get a fork that has imported everything, in which a missing or circul
 import json
 import sys
 
+import pytest
 from driver import ONE_CASE, SUM
 
 from judge.cli.app import COMMANDS
@@ -68,16 +69,17 @@ NOT_FOR_A_PLAIN_RUN = (
     *("charset_normalizer", "dask", "distributed", "logging", "lxml", "markdown_it", "numpy"),
     *("pylatexenc", "regex", "rich", "tabulate", "tree_sitter", "watchfiles", "wcwidth", "yaml"),
     *("judge.benchmarking", "judge.input_spec", "judge.recording", "judge.search"),
-    *("judge.statement", "judge.discovery.adopt", "judge.discovery.submissions"),
+    *("judge.statement", "judge.discovery.adopt", "judge.discovery.submissions.files"),
     *("judge.execution.cluster", "judge.formats.icpc", "judge.formats.importers"),
     *("judge.formats.judge_yaml", "judge.judging.explain", "judge.judging.interactive"),
     *("judge.model.measurement", "judge.reports.attachments", "judge.reports.html"),
 )
 
 
-def test_a_plain_run_loads_nothing_heavy(space):
+@pytest.mark.parametrize("chosen", [["a.py"], ["-s", "a.py", "--cases", "a.in"]])
+def test_a_plain_run_loads_nothing_heavy(space, chosen):
     space.write({"a.py": SUM, "a.in": "2 3\n", "a.out": "5\n"})
-    arguments = "run", "a.py", "-j", "1", "--time-limit", "5s"
+    arguments = "run", *chosen, "-j", "1", "--time-limit", "5s"
     assert space.judge(*arguments).status == 0  # It fills the caches.
     done = space.judge(*arguments, prefix=[sys.executable, "-c", LISTING_MODULES])
     assert done.status == 0

@@ -102,7 +102,7 @@ def test_a_change_to_what_a_solution_uses_is_seen(space, kind):
     )
 
     # With PYTHONPATH, each command needs a new Python, which is slow.
-    library = {"PYTHONPATH": str(own) for own in space.root.glob("library")}
+    library = {"PYTHONPATH": f"{space.root}/library"} if kind == "PYTHONPATH" else {}
 
     def judged():
         result = space.run("--reuse", cwd="project", PATH=search, **library).only

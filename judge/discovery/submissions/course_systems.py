@@ -15,32 +15,33 @@ from judge.content import TextFile
 from judge.discovery.submissions.entry_names import mentions, names_work, numbers_another_problem
 from judge.errors import JudgeError
 from judge.files import names_in
+from judge.lazy_pattern import lazy_pattern
 
 GRADESCOPE_LIST = "submission_metadata.yml"
-_MOODLE = re.compile(r"(?P<author>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+_?(?P<file>.*)")
+_MOODLE = lazy_pattern(r"(?P<author>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+_?(?P<file>.*)")
 _PARTICIPANT = "the id is Moodle's participant number for this assignment, and not a user id"
 _TIME = r"\d{4}(?:-\d\d){5}"
 # The first time in a name is Blackboard's, since an author may write one in a file's name too.
 _BLACKBOARD_NAME = r"(?P<author>.*?_.+?)_(?P<word>{})_(?P<time>{})(?:_(?P<file>.+)|\.txt)"
-_BLACKBOARD = re.compile(_BLACKBOARD_NAME.format("attempt", _TIME))
-_TRANSLATED_BLACKBOARD = re.compile(_BLACKBOARD_NAME.format(r"[^\d_]+", _TIME))
-_VPL_AUTHOR = re.compile(r"(?P<author>.+) (?P<id>\d+) \S*")  # The last word is the user name.
-_VPL_PART = re.compile(rf"{_TIME}(\.ceg)?")  # An attempt, or what VPL said about it.
-_BRIGHTSPACE = re.compile(
+_BLACKBOARD = lazy_pattern(_BLACKBOARD_NAME.format("attempt", _TIME))
+_TRANSLATED_BLACKBOARD = lazy_pattern(_BLACKBOARD_NAME.format(r"[^\d_]+", _TIME))
+_VPL_AUTHOR = lazy_pattern(r"(?P<author>.+) (?P<id>\d+) \S*")  # The last word is the user name.
+_VPL_PART = lazy_pattern(rf"{_TIME}(\.ceg)?")  # An attempt, or what VPL said about it.
+_BRIGHTSPACE = lazy_pattern(
     r"(?P<id>\d+)-\d+ - (?P<author>.+?) ?- (?P<time>(?=\w+\.? \d|\d)(?:(?! - ).)*\d{4}.*?)"
     r"(?: - (?P<file>.+))?"
 )
-_CANVAS_QUIZ = re.compile(r"(?P<author>\D*)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
+_CANVAS_QUIZ = lazy_pattern(r"(?P<author>\D*)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)")
 _CANVAS_UPLOAD = r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
-_CANVAS = re.compile(  # It writes the name of an author or a group in small letters.
+_CANVAS = lazy_pattern(  # It writes the name of an author or a group in small letters.
     r"(?:(?P<author>\d*[^\W\d_A-Z][^ A-Z]*?|\d{1,3}(?=(?:_LATE)?_\d{3,}_\d{4,}_))"
     rf"(?P<late>_LATE|_late)?_|_?(?=\d{{4}}))(?P<id>\d+)_{_CANVAS_UPLOAD}"
 )
-_ANONYMOUS_CANVAS = re.compile(
+_ANONYMOUS_CANVAS = lazy_pattern(
     rf"(?P<late>LATE_)?(?P<author>anon_(?P<id>[A-Za-z0-9]{{5}}))_{_CANVAS_UPLOAD}"
 )
 # Canvas turns Main.java into Main-1.java, and after many uploads it adds a UUID.
-_RESUBMITTED = re.compile(r"(?<=\w)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
+_RESUBMITTED = lazy_pattern(r"(?<=\w)-(?:\d{1,2}|[0-9a-f]{8}-[0-9a-f-]{27})(?=\.\w+$)")
 _TIME_FORMATS = ("%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p", "%b %d, %Y %I-%M %p", "%d %B %Y %I%M %p")
 
 
@@ -76,20 +77,26 @@ def upload_named(name: str, problems: Collection[str] = ()) -> Upload | None:
 
 def may_be_exported(name: str) -> bool:
     """Whether a name is like one from a course system, even if no other name confirms that."""
+    if not re.search(r"[\d_]", name):  # Each pattern needs one, and is slow to compile.
+        return False
     canvas = _CANVAS.fullmatch(name)
     return bool(upload_named(name) or (canvas and len(canvas["upload"] or "") >= 3))
 
 
 def _read(found: re.Match[str], problems: Collection[str] = ()) -> Upload:
     fields = {key: value or "" for key, value in found.groupdict().items()}
-    is_canvas = found.re in (_CANVAS, _CANVAS_QUIZ, _ANONYMOUS_CANVAS)
+    is_canvas = found.re.pattern in (
+        _CANVAS.pattern,
+        _CANVAS_QUIZ.pattern,
+        _ANONYMOUS_CANVAS.pattern,
+    )
     return Upload(
         fields["author"].strip(" _") or fields.get("id") or found.string,
         fields.get("id", ""),
         _as_uploaded(fields["file"], problems) if is_canvas else fields["file"],
         fields.get("time", ""),
         bool(fields.get("late")),
-        _PARTICIPANT if found.re is _MOODLE and fields["id"] else "",
+        _PARTICIPANT if found.re.pattern == _MOODLE.pattern and fields["id"] else "",
     )
 
 

@@ -5,32 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from judge.lazy_pattern import lazy_pattern
 from judge.names.folders import CASE_FOLDERS, is_build_folder
 from judge.names.sources import Purpose, is_tool, source_name
 
-_SOURCE_FOLDER = re.compile(
+_SOURCE_FOLDER = lazy_pattern(
     r"src|source|libs?|include|bin|docs?|res|resources|scripts|tools|utils?|old|backup"
 )
 # These patterns are for names as `_words_of` writes them.
 _ANY_PROBLEM = r"main|solution|final|fixed|new"
-_WORK = re.compile(
+_WORK = lazy_pattern(
     rf"({_ANY_PROBLEM}|solutions|submission|code|program|project|app|draft|report|notes?|output"
     r"|java|python|cpp"
     r"|task|problem|question|exercise|part|hw|homework|lab|assignment|milestone|version|attempt)"
     r"( \d+)*( [a-z])?"
     r"|(ex|q|p|v|w|day|week|sub|try)( \d{1,4})+"  # With more digits, it may be a student's id.
 )
-_NO_PERSON = re.compile(r"[a-z]|one|two|three|statement|editorial|example|sample")
-_ATTEMPT = re.compile(r"(sub|submission|attempt|try|version|v) \d+")
-_WRAPPER = re.compile(r"class|export|submissions|students")
-_SET_ASIDE = re.compile(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
+_NO_PERSON = lazy_pattern(r"[a-z]|one|two|three|statement|editorial|example|sample")
+_ATTEMPT = lazy_pattern(r"(sub|submission|attempt|try|version|v) \d+")
+_WRAPPER = lazy_pattern(r"class|export|submissions|students")
+_SET_ASIDE = lazy_pattern(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
 _LABEL = r"(\d+|[a-z])( \d+| [a-z])*"
-_SECTION = re.compile(
+_SECTION = lazy_pattern(
     r"([a-z]{2,4} \d{3,4} )?"  # A course's code.
     rf"(section|sec|sect|period|cohort|class|recitation|tutorial) {_LABEL}"
     r"|(late|(late |on time |student )?submissions|students)"
 )
-_GROUP = re.compile(rf"(group|grp|team|room) {_LABEL}|(mon|tues|wednes|thurs|fri|satur|sun)day\b.*")
+_GROUP = lazy_pattern(
+    rf"(group|grp|team|room) {_LABEL}|(mon|tues|wednes|thurs|fri|satur|sun)day\b.*"
+)
 
 
 def is_called(name: str, problem: str) -> bool:
