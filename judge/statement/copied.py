@@ -108,7 +108,7 @@ def _joint(before: str, line: str, is_katex: bool) -> str | None:
         is_symbols = not has_prose and not re.match(
             r"\(?[a-z]{3,}\b[ ,.]|(?:is|of|to|in|or) ", start
         )
-        return None if is_symbols and not line.startswith(" ") else " "
+        return None if is_symbols and not re.match(r" \S", line) else " "
     goes_on = re.search(
         r"(?:,|\b(?:and|or|the|of|an?|is|in|to|that|than|most|least|between|length|contains?"
         r"|integers?|next|following|exceed))$",

@@ -191,7 +191,9 @@ def _is_article(after: _Token) -> bool:
             "'",
             '"',
         )
-    return not re.fullmatch("and|or|is|are|of|to|in|with|has|that|which|such|must|can", after.text)
+    return not re.fullmatch(
+        "[bB]|and|or|is|are|of|to|in|with|has|that|which|such|must|can", after.text
+    )
 
 
 def _wants_left(token: _Token) -> bool:
@@ -286,6 +288,9 @@ class _Finder:
             return False
         is_tight = not any(self._at(start).is_spaced for start, _ in [*plain[1:], follower])
         first = _as_formula(self._tokens[slice(*plain[0])])
+        opens_clause = plain[0][0] == 0 or self._at(plain[0][0] - 1).type is _Type.OPEN
+        if relations == 0 and theirs == 1 and opens_clause:
+            return not any(is_number(start) for start, _ in plain)
         return is_tight or (relations == 1 and is_number(plain[0][0]) and "=" not in first)
 
     def _is_one_list(self, parts: list[tuple[int, int]]) -> bool:
@@ -320,7 +325,10 @@ class _Finder:
         if self._at(index).text not in ("-", "/") or following == index:
             return False
         sides = self._at(index - 1), self._at(following)
-        if self._at(index).is_spaced != sides[1].is_spaced:
+        is_range = "".join(side.text for side in sides) in ("az", "AZ") or all(
+            side.type is _Type.FORMULA and side.text.isdigit() for side in sides
+        )
+        if is_range or self._at(index).is_spaced != sides[1].is_spaced:
             return True
         return sides[0].type is _Type.CLOSE and sides[1].is_spaced and sides[1].text in ("a", "A")
 
@@ -340,7 +348,9 @@ class _Finder:
         """Factors that touch each other, with a sign before them."""
         token = self._at(start)
         is_sign = token.text in ("-", "+") and not self._at(start + 1).is_spaced
-        is_hyphen = not token.is_spaced and self._at(start - 1).type is _Type.WORD
+        before = self._at(start - 1)
+        follows_word = before.type in (_Type.WORD, *_OPERANDS) and not _wants_right(before)
+        is_hyphen = follows_word and not token.is_spaced
         first = start + (is_sign and not is_hyphen)
         end = self._factor(first, depth)
         if end == first:

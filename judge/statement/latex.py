@@ -76,6 +76,7 @@ _TABLES = ("tabular", "tabularx", "longtable")
 _LISTS = ("itemize", "enumerate", "description", "compactitem")
 _SPECIALS = {"``": '"', "''": '"', "~": " ", "&": " ; ", "--": "–", "---": "—"}
 _CHARACTERS = {"textbackslash": "\\", "ldots": "...", "dots": "...", "textasciitilde": "~"}
+_CHARACTERS |= {character: character for character in "%$&#_{}"}
 
 
 def latex_blocks(text: str, path: Path | None) -> list[Block]:
@@ -146,7 +147,7 @@ class _Reader:
             if isinstance(node, latexwalker.LatexCharsNode):
                 self._characters(node.chars)
             elif isinstance(node, latexwalker.LatexMathNode):
-                self.writer.write(_source(node), Kind.FORMULA)
+                self._formula(node)
             elif isinstance(node, latexwalker.LatexSpecialsNode):
                 marks = node.specials_chars
                 is_kept = self._is_literal and marks != "~"
@@ -170,6 +171,13 @@ class _Reader:
             if number:
                 self.end_paragraph()
             self.writer.write(paragraph)
+
+    def _formula(self, node: Node) -> None:
+        tex = _source(node)
+        # After a missing dollar sign, words and formulas would change places.
+        if not node.latex_verbatim().endswith(tex + node.delimiters[1]) or r"\section" in tex:
+            raise JudgeError(f"a formula in the statement is never closed: {tex.strip()[:30]!r}")
+        self.writer.write(tex, Kind.FORMULA)
 
     def _group(self, nodes: list[Node]) -> None:
         if nodes and getattr(nodes[0], "macroname", "") in ("tt", "ttfamily"):

@@ -18,6 +18,7 @@ from judge.statement.html import html_blocks
 from judge.statement.limits import too_deep
 
 _MOST_NESTING = 20
+_TAG = re.compile(r"(?s)<!--.*|</?(?:[abipsu]|\w{2,}+)(?:\s++[\w-]++=.*+|\s*+/?>)")
 # Code is matched so that it is skipped.
 _OTHER_DELIMITERS = re.compile(
     r"(?m)^ *+```(?s:.*?)(?:^ *+```|\Z)|`[^`\n]*+`|\\\\"
@@ -34,6 +35,7 @@ def markdown_blocks(text: str) -> list[Block]:
         raise too_deep()
     _keep_examples_exact(tokens)
     for token in tokens:
+        _keep_operators(token.children or [])
         _keep_line_breaks(token.children or [])
     return html_blocks(parser.renderer.render(tokens, parser.options, {}))
 
@@ -59,6 +61,21 @@ def _is_data(paragraph: Token) -> bool:
     has_words = re.search(r"[^\x00-\x7f]|\\|[a-z]{2},? +[a-z]|^Copy$", paragraph.content)
     has_heading = any(map(is_heading, paragraph.content.split("\n")))
     return is_plain and paragraph.level == 1 and not has_words and not has_heading
+
+
+def _keep_operators(children: list[Token]) -> None:
+    """Undo the emphasis in `n*m < 2*k`, and the tag in `a<b and b>c`."""
+    openers: list[bool] = []  # For each open emphasis, whether it is a product.
+    for index, child in enumerate(children):
+        if child.type == "html_inline" and not _TAG.fullmatch(child.content):
+            child.type = "text"
+        if child.type == "em_open":
+            before = children[index - 1].content[-1:] if index else ""
+            openers.append(before.isascii() and (before.isalnum() or before in (")", "]", "|")))
+        if child.type in ("em_open", "em_close") and openers:
+            is_product = openers[-1] if child.type == "em_open" else openers.pop()
+            if is_product:
+                child.type, child.content = "text", child.markup
 
 
 def _keep_line_breaks(children: list[Token]) -> None:

@@ -33,6 +33,7 @@ _PROSE = re.compile(r"(?:\b[A-Za-z][a-z]++\b.*?){3}|[\u3040-\u30ff\u4e00-\u9fff]
 
 
 def plain_blocks(text: str) -> list[Block]:
+    text = _without_margins(text)
     is_katex = has_katex_breaks(text)
     runs = list(_runs(_LIMIT.sub("\n", _STREAMS.sub("", text)).split("\n")))
     blocks: list[Block] = []
@@ -61,6 +62,16 @@ def plain_blocks(text: str) -> list[Block]:
         if data:
             blocks.append(preformatted("\n".join(data)))
     return blocks
+
+
+def _without_margins(text: str) -> str:
+    """A space at either end of a line shows a false break, but not if all lines have one."""
+    lines = text.split("\n")
+    if all(line.endswith((" ", "\t")) for line in lines[:-1] if line):
+        lines = [line.rstrip() for line in lines]
+    filled = [line for line in lines if line.strip()]
+    margin = min((len(line) - len(line.lstrip()) for line in filled), default=0)
+    return "\n".join(line[margin:] for line in lines)
 
 
 def _runs(lines: list[str]) -> Iterator[tuple[str, list[str]]]:

@@ -20,7 +20,9 @@ _SCORING = re.compile(
     r"|^(?:group|grupp|groupe)\b.{0,10} ; "
 )
 _ALL_SUBTASKS = re.compile(r"(?i)^(?:in|for) (?:all|every|each) (?:sub-?tasks?|test ?groups?)\b")
-_SENTENCE_END = re.compile(r"[.!?] +(?=[A-Z(])|\u3002")
+_SENTENCE_END = re.compile(
+    r"\\[$`]|\$(?:[^$\\]|\\.)*+\$|`(?:[^`\\]|\\.)*+`|(?P<end>[.!?] +(?=[A-Z(])|\u3002)"
+)
 
 
 def without_subtasks(
@@ -50,7 +52,7 @@ def _has_bound(text: str) -> bool:
 
 
 def _start_of_scoring(paragraph: str) -> int | None:
-    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(paragraph))]
+    starts = [0, *(mark.end() for mark in _SENTENCE_END.finditer(paragraph) if mark["end"])]
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         sentence = paragraph[start:end]
         if _SCORING.search(sentence) and not _ALL_SUBTASKS.match(sentence):

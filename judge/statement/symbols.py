@@ -39,7 +39,7 @@ def plain_characters(text: str) -> str:
     text = _STYLED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = _SUPERSCRIPTS.sub(lambda found: _script("^", found[0]), text)
     text = _SUBSCRIPTS.sub(lambda found: _script("_", found[0]), text)
-    return plain_spaces(text).translate(_LOOKALIKES)
+    return plain_spaces(unicodedata.normalize("NFC", text)).translate(_LOOKALIKES)
 
 
 def _script(mark: str, characters: str) -> str:

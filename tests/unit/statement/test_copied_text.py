@@ -195,3 +195,10 @@ def test_a_page_clipped_as_markdown():
     assert statement.is_flattened
     assert statement.input == (Verbatim("N M\nA1 B1\n⋮\nAN BN"),)
     assert statement.examples == (Example("1  2\n3 4\n", "7\n"),)
+
+
+@pytest.mark.parametrize("line_end", [" \n", "\n    "])
+def test_margins_change_nothing(line_end):
+    assert parse_statement(("\n" + CODEFORCES).replace("\n", line_end)) == parse_statement(
+        CODEFORCES
+    )

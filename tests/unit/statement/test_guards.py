@@ -27,11 +27,12 @@ TEX = "\\section*{Input}\n"
         (TEX + r"\def\a{\a}\a", r"\a expands too many times"),
         (TEX + r"\def\a#1{\a{#1#1#1#1}}\a{x}", "longer than"),
         (TEX + r"\def\a{}\def\b{" + r"\a" * 200 + "}" + r"\b" * 200, "expands too many times"),
+        (TEX + "Read $n and $m$.", "never closed"),
         (TEX + r"\input{rules}", "needs the file 'rules'"),
         ('<!DOCTYPE html [<!ENTITY a "b">]><p>&a;</p>', "entities"),
         ('<div class="problem-statement"></div>' * 2, "has 2 statements"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_text_past_a_limit_is_refused(text, cause):
     with pytest.raises(JudgeError) as refusal:

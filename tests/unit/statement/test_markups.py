@@ -96,6 +96,8 @@ def test_the_way_of_saving_changes_nothing(tmp_path, save):
         ("Read $x_1$, ..., $x_n$ and $a$, $b$.", r"Read $x_1, \dots , x_n$ and $a$, $b$."),
         ("1 ≤ length of <var>s</var> ≤ 9", r"$1 \le \text{length of} s \le 9$"),
         ("So 1 ≤ |<var>S</var>| ≤ 9", r"So $1 \le |S| \le 9$"),
+        ("Read them (|x|, |y| ≤ 9)", r"Read them ($|x|, |y| \le 9$)"),
+        ("From $1$-$5$, or A-Z", "From $1$-$5$, or A-Z"),
         ("Read $n$ - $m$ follows", r"Read $n - m$ follows"),
         ("The <i>i</i><sup>th</sup> is <i>not</i> $1$-indexed", "The $i$th is not $1$-indexed"),
         ("It costs $5 or $6, in `coins", r"It costs \$5 or \$6, in \`coins"),
@@ -104,6 +106,18 @@ def test_the_way_of_saving_changes_nothing(tmp_path, save):
 )
 def test_a_formula_is_whole(html, text):
     assert texts(parse_statement(f"<h2>Constraints</h2><p>{html}</p>").constraints) == [text]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("## Input\nSo n*m < 2*k, *not* more.", "So $n*m < 2*k$, not more."),
+        ("## Input\nSo a<b and b>c.", "So $a < b$ and $b > c$."),
+        ("\\section{Input}\nCaf\\'e has 5\\% or \\$1.", r"Café has 5% or \$1."),
+    ],
+)
+def test_characters_that_look_like_markup_stay(source, text):
+    assert texts(parse_statement(source).input) == [text]
 
 
 def test_polygon():
