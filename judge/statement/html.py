@@ -89,7 +89,7 @@ def _parsed(text: str) -> Element | None:
 
 
 def _classes(element: Element) -> list[str]:
-    return element.get("class", "").split()
+    return str(element.get("class", "")).split()
 
 
 def _keep_one_language(root: Element) -> None:

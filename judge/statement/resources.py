@@ -11,7 +11,7 @@ from judge.units import parse_bytes, parse_seconds
 
 T = TypeVar("T")
 
-_NUMBER = r"[\s:\uff1a|;=]{0,6}(?:is )?\$?(?P<number>\d{1,7}(?:[.,]\d{1,3})?)\$? ?"
+_NUMBER = r"[\s:\uff1a|;=]{0,6}\$?(?P<number>\d{1,7}(?:[.,]\d{1,3})?)\$? ?"
 _TIME = re.compile(
     r"(?i)(?:(?:cpu )?time[ -]?limit(?: per test)?|tidsgräns|limite de temps|zeitlimit"
     r"|ограничение по времени(?: на тест)?|(?:実行)?時間制限|时间限制|시간 제한)"

@@ -59,6 +59,7 @@ def test_several_answers(words, are_several):
         ("ограничение по памяти 64 мегабайта", None, 64),
         ("Time limit: 1 s. For Java, time limit: 3 s.", None, None),
         ("The race has a time limit of 5 seconds.", None, None),
+        ("In the quiz, the time limit is 5 seconds.", None, None),
         ("Time limit: 0 s", None, None),
     ],
 )

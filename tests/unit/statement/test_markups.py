@@ -173,6 +173,7 @@ def test_headings_in_other_words(heading):
         "## Constraints\n- $n < 99$\n- In the tests worth 30 points, $n < 5$.",
         "## Constraints\n- For 30% of the tests, $n < 5$.\n- $n < 99$",
         "## Constraints\n$n < 99$\n\nSubtask 1 has:\n\n- $n < 5$",
+        "## 制約\n$n < 99$\n\n20 点分のテストでは:\n\n- $n < 5$",
         "## Constraints\n$n < 99$\n### Subtask 1 (20 points)\n$n < 5$",
         "## Constraints\n$n < 99$\n## Subtasks\n### Constraints\n$n < 5$",
         "## Constraints\n$n < 99$\n## Example\nSee.\n## Note\nHere $n < 5$.",
