@@ -37,9 +37,13 @@ def read_found(candidates: Iterable[Path]) -> Reading:
     passed_over = []
     for path in candidates:
         try:
-            return Reading(read_named(path))
+            statement = read_named(path)
         except JudgeError as error:
             passed_over.append(IgnoredFile(path, error.cause))
+            continue
+        if statement.output or statement.constraints:  # Notes may have a heading Input too.
+            return Reading(statement)
+        passed_over.append(IgnoredFile(path, "it has no section about the output"))
     return Reading(None, tuple(passed_over))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, Place
 from judge.input_spec.from_statement.layout import StatedInput
 from judge.input_spec.infer.samples import Sample, samples_of
 from judge.input_spec.infer.source_hints import SourceHints
@@ -21,7 +21,10 @@ def stated_input_of(
     from judge.input_spec.from_statement.joining import stated_input
     from judge.statement.reader import read_statement
 
-    return stated_input(read_statement(problem.statement), samples, hints)
+    if (statement := read_statement(problem.statement)).interaction:
+        cause = "its problem is interactive, so it describes a dialogue, and not an input file"
+        raise JudgeError(cause, Place(problem.statement))
+    return stated_input(statement, samples, hints)
 
 
 def description_for_cases(problem: Problem) -> Description:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from judge.content import Content, TextFile, exact_text, text_of_file_bytes
-from judge.errors import JudgeError
+from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
+from judge.formats.statements import read_named
 from judge.judging.checkers.streams import identical
 from judge.names.statements import MARKDOWN, ending_for
 from judge.planning.selection import Selection
@@ -24,7 +27,7 @@ class SavedStatement(NamedTuple):
 
 
 def is_statement(text: Content) -> bool:
-    """Whether a text has a section about the input, and an example or one about the output."""
+    """Whether a text has a section about the input, and one more part of a statement."""
     from judge.statement.limits import MOST_FILE_BYTES
 
     data = text.head(MOST_FILE_BYTES + 1)
@@ -37,7 +40,22 @@ def is_statement(text: Content) -> bool:
         statement = parse_statement(exact_text(data) or text_of_file_bytes(data))
     except JudgeError:
         return False
-    return bool(statement.input and (statement.output or statement.examples))
+    return bool(
+        statement.input and (statement.output or statement.constraints or statement.examples)
+    )
+
+
+def check_copyable(path: Path) -> None:
+    """Refuse a file that is no statement, or whose copy would lack the files that it includes."""
+    from judge.statement.reader import parse_statement
+    from judge.statement.source_text import text_of_file
+
+    whole = replace(read_named(path), path=None)
+    with suppress(JudgeError):
+        if parse_statement(text_of_file(path)) == whole:
+            return
+    hint = "Leave it where it is. Name it in the setting `statement`, or give it to each command."
+    raise JudgeError("it takes text from other files, which a copy would lose", Place(path), hint)
 
 
 def save_statement(selection: Selection, text: Content, origin: str = "") -> SavedStatement:

@@ -52,8 +52,9 @@ def _suggestion(
 ) -> tuple[list[str], Sequence[Unread]]:
     """Write a description, and give the rules of the statement that it lacks."""
     name = escape(short_path(statement.path)) if statement and statement.path else ""
-    is_exact = describer.from_checktestdata() is not None
-    if statement and not is_exact and (stated := describer.stated()):
+    if statement and (statement.interaction or describer.from_checktestdata()):
+        statement = None  # It describes no file, or the validator's own text says more.
+    if statement and (stated := describer.stated()):
         lines = stated_lines(stated, UNCHECKED if stated.unread else "")
         return [f"# This is read from {name}.", *lines], stated.unread
     description, origin = describer.best()
@@ -61,7 +62,7 @@ def _suggestion(
         f"# This is {origin}.",
         *settings_lines(description, "" if is_validated else UNCHECKED),
     ]
-    if statement is None or is_exact:
+    if statement is None:
         return lines, ()
     lines.insert(0, f"# The judge finds no format in {name} that fits the samples.")
     about_input = (s for s in sentences_of(statement) if s.section in ("input", "constraints"))

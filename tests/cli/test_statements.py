@@ -49,6 +49,13 @@ def test_another_right_answer_is_not_blamed(space):
     assert "missing-checker" in [gap["kind"] for gap in stressed.json["unsure"]]
 
 
+def test_no_input_is_made_from_the_statement_of_a_dialogue(space):
+    text = statement("This is an interactive problem. Flush the output after each query.")
+    space.write({"a.py": "input(); input()", "brute.py": SUM, "a.md": text})
+    outcome = space.judge("stress", "a.py", "--rounds", "3")
+    assert outcome.status == 2 and "--interactor" in outcome.err
+
+
 def test_add_saves_a_pasted_statement_with_a_very_long_line(space):
     space.write({"a.py": SUM})
     text = STATEMENT.replace("two heaps", "very " * 1000 + "löw heaps")
@@ -76,6 +83,8 @@ def test_add_overwrites_nothing(space):
 def test_add_starts_a_problem_from_a_statement_file(space):
     space.write({"task.txt": STATEMENT, "notes.txt": "Think first."})
     assert space.judge("add", "p", "--statement", "notes.txt").status == 2
+    space.write({"p.tex": r"\section*{Input} \input{rest}", "rest.tex": "One integer $n$."})
+    assert "other files" in space.judge("add", "p", "--statement", "p.tex").err
     assert not (space.root / "cases").exists()
     assert "1 example" in space.judge("add", "p", "--statement", "task.txt").out
     assert space.read("cases/p/statement.md") == STATEMENT

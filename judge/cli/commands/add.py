@@ -18,7 +18,7 @@ from judge.content import Bytes, Content
 from judge.errors import JudgeError, Place, short_path
 from judge.formats.native.case_set import split_parts
 from judge.formats.project import ProjectFiles
-from judge.formats.statements import WHOLE_STATEMENT_HINT, read_named
+from judge.formats.statements import WHOLE_STATEMENT_HINT
 from judge.formats.templates import start_source
 from judge.judging.checkers.streams import is_blank
 from judge.planning.selection import Selection
@@ -31,7 +31,12 @@ from judge.workflows.add import (
     save_added,
     start_problem,
 )
-from judge.workflows.add_statement import SavedStatement, is_statement, save_statement
+from judge.workflows.add_statement import (
+    SavedStatement,
+    check_copyable,
+    is_statement,
+    save_statement,
+)
 
 _END = "\x04"
 _BACKSPACES = "\x7f\b"
@@ -118,7 +123,7 @@ def _selection(request: Request, project: ProjectFiles, target: str) -> Selectio
 
 def _named_statement(name: str) -> Content:
     if Path(name).is_file():
-        read_named(Path(name))
+        check_copyable(Path(name))
         return read_input(name)
     is_pasted = name == "-" and sys.stdin.isatty()
     text = (

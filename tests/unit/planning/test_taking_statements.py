@@ -91,7 +91,11 @@ def test_one_statement_is_not_given_to_several_problems(chosen):
         chosen({}, named="statement.md")
 
 
-@pytest.mark.parametrize("text", [NOTES, "", b"\0\xff" * 9, "x" * 9 * MB], ids=range(4))
+@pytest.mark.parametrize(
+    "text",
+    [NOTES, f"{NOTES}\n## Input\n\nRead it fast.", "", b"\0\xff" * 9, "x" * 9 * MB],
+    ids=range(5),
+)
 def test_notes_change_nothing(chosen, text):
     selection = chosen({"a.py": SUM, "a.md": text, **PAIR}, "a.py")
     assert name_of(selection) is None and selection.problem.limits == Limits()
