@@ -17,6 +17,7 @@ from judge.reports.views.matrix import verdict_style
 from judge.units import count, show_bytes, show_seconds
 
 _MOST_BYTES = 20_000
+_MOST_ITEMS, _LONGEST_ITEM = 8, 400
 
 
 def stress_blocks(report: StressReport, width: int) -> list[Block]:
@@ -84,7 +85,9 @@ def doubt_blocks(finding: Finding, width: int) -> list[Block]:
         ("that the problem allows this input, though", finding.departures),
     ):
         lines += [[lead, Span(f"  {title}:")]] if items else []
-        lines += [plain(f"  - {escape(item)}") for item in items]
+        lines += [plain(f"  - {cut(escape(item), _LONGEST_ITEM)}") for item in items[:_MOST_ITEMS]]
+        if more := len(items[_MOST_ITEMS:]):
+            lines.append(plain(f"  - {more:,} more; `judge describe` shows all", "faint"))
     like = "  that the problem allows this input. The samples may not show every rule."
     return [Prose(lines or [[lead, Span(like)]])]
 
