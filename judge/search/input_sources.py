@@ -12,7 +12,7 @@ from random import Random
 
 from judge.errors import JudgeError
 from judge.input_spec.generate.generator import InputGenerator
-from judge.input_spec.generate.input_edits import mutated, mutated_text
+from judge.input_spec.generate.input_edits import cells, mutated, mutated_text
 from judge.input_spec.generate.style import ANY_SPREAD, Spread
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.expressions import Values
@@ -25,7 +25,8 @@ from judge.search.inputs import GeneratorRun, Input
 _BATCH = 32
 _QUICK_SECONDS = 0.03
 _MOST_PARENTS, _MOST_GENERATORS = 3, 200
-_CHANCE_TO_MEND, _CHANCE_TO_START_ANEW = 0.7, 0.25
+_CHANCE_TO_MEND, _CHANCE_TO_START_ANEW, _CHANCE_OF_A_SAMPLE = 0.7, 0.25, 0.5
+_REDRAWN_SIZE = 20
 
 
 class GeneratorInputs:
@@ -176,9 +177,10 @@ class ValueMutations(_DescribedInputs):
 
 
 class Neighbours:
-    """Inputs near some that failed, changed so that they keep more rules of the samples."""
+    """Inputs between the samples and some that failed, which keep more rules of the samples."""
 
-    def __init__(self) -> None:
+    def __init__(self, samples: Sequence[bytes]) -> None:
+        self._samples = samples
         self._parents: deque[tuple[Input, Sequence[str]]] = deque(maxlen=_MOST_PARENTS)
         self._stricter = lru_cache(_MOST_GENERATORS)(_stricter)
         self._lock = threading.Lock()
@@ -197,16 +199,30 @@ class Neighbours:
             wide = given.description.description
             kept = [rule for rule in rules if random.random() < _CHANCE_TO_MEND]
             generator = self._stricter(given.description, tuple(kept))
-            values = values_of(wide, given.text)
+            is_sample = bool(self._samples) and random.random() < _CHANCE_OF_A_SAMPLE
+            values = values_of(wide, random.choice(self._samples) if is_sample else given.text)
             if not generator or values is None:
                 return None
-            if random.random() < _CHANCE_TO_START_ANEW:
+            if is_sample:
+                values = _with_one_variable_redrawn(generator, values, random)
+            elif random.random() < _CHANCE_TO_START_ANEW:
                 values = generator.random(random, len(given.text.split()) * random.randint(1, 3))
             else:
                 values = mutated(generator, values, random)
         if values is None:
             return None
         return Input(write(wide.format_tree, values), False, given.description)
+
+
+def _with_one_variable_redrawn(
+    generator: InputGenerator, values: Values, random: Random
+) -> Values | None:
+    variables = list(generator.description.variables.values())
+    free = [own for own in variables if own.name not in generator.sizes.names] or variables
+    share = random.choice((0.3, 1))
+    for row, at in cells(values, random.choice(free)):
+        row[at] = None if random.random() < share else row[at]
+    return generator.attempt(generator.style(random, _REDRAWN_SIZE), values)
 
 
 def _stricter(generator: InputGenerator, rules: tuple[str, ...]) -> InputGenerator | None:

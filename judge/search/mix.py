@@ -185,7 +185,7 @@ class Mix:
         self.unread: tuple[Unread, ...] = ()  # The statement's rules that inputs may break.
         self._guess: Guess | None = None  # All that held in the samples.
         self._stated: RatedGenerator | None = None
-        self._neighbours = Neighbours()
+        self._neighbours = Neighbours(self.samples)
         self._timed_neighbours: TimedSource | None = None
         self._known = KnownInputs(self.samples)
         self._timed_known = TimedSource("known", 1, self._known)

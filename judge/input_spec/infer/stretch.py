@@ -24,7 +24,9 @@ _NEW_LETTER = 0.12
 _FEW_VALUES, _NEW_KIND = 4, 0.4  # A variable with so few values, each seen often, is a kind.
 _WITH_STATED_BOUNDS = 0.25  # What is left of a range's risk, once the statement's bounds are kept.
 _MOST_SAMPLES, _MOST_SHOWN_LETTERS = 12, 8
+_NEW_VALUES, _NEW_STRUCTURE, _ALL_NEW = 0.025, 0.06, 0.2  # For the variables that were changed.
 Number = int | Decimal
+Columns = dict[Variable, list[Any]]
 
 
 class Departure(NamedTuple):
@@ -36,6 +38,7 @@ class Departure(NamedTuple):
     is_growth: bool = False  # Shrinking may remove it.
     is_range: bool = False  # A value or a length is outside those of the samples.
     names: frozenset[str] = frozenset()  # The variables that it is about.
+    is_shown: bool = True  # The user can check it.
 
 
 def risk_of(departures: Iterable[Departure]) -> float:
@@ -57,10 +60,12 @@ class StretchGauge:
         for sample in samples:
             with suppress(Invalid):
                 known.append(read(description, sample))
+        self._variables = list(description.variables.values())
+        self._samples = list(map(self._columns, known))
         self._seen = {
             variable: found
-            for variable in description.variables.values()
-            if (found := [row[at] for values in known for row, at in cells(values, variable)])
+            for variable in self._variables
+            if (found := [value for sample in self._samples for value in sample[variable]])
         }
         self.habits = habits_of(description, known[:_MOST_SAMPLES])
         self.habits = [
@@ -71,16 +76,28 @@ class StretchGauge:
 
     def departures(self, values: Values) -> list[Departure]:
         """List how an input is unlike the samples, the riskiest way first."""
+        columns = self._columns(values)
         found = [
-            departure._replace(
-                risk=departure.risk * self._scale, is_range=True, names=frozenset([variable.name])
+            own._replace(
+                risk=own.risk * self._scale, is_range=True, names=frozenset([variable.name])
             )
             for variable in self._seen
-            if (own := [row[at] for row, at in cells(values, variable)])
-            for departure in self._of_variable(variable, own)
+            if columns[variable]
+            for own in self._of_variable(variable, columns[variable])
         ]
+        if risk := min((self._distance(columns, own) for own in self._samples), default=0):
+            found.append(Departure("it is not one of the samples", risk, is_shown=False))
         found += map(_broken, (habit for habit in self.habits if habit.is_broken_by(values)))
         return sorted(found, key=lambda departure: -departure.risk)
+
+    def _columns(self, values: Values) -> Columns:
+        return {own: [row[at] for row, at in cells(values, own)] for own in self._variables}
+
+    def _distance(self, columns: Columns, sample: Columns) -> float:
+        """A promise that no habit shows is kept best by a sample in which little has changed."""
+        changed = (own for own in self._variables if columns[own] != sample[own])
+        risk = sum(_NEW_STRUCTURE if _is_structure(own) else _NEW_VALUES for own in changed)
+        return min(risk, _ALL_NEW)
 
     def _of_variable(self, variable: Variable, own: list[Any]) -> Iterator[Departure]:
         name, seen = variable.name, self._seen[variable]
@@ -96,6 +113,11 @@ class StretchGauge:
                 shown = "".join(letters[:_MOST_SHOWN_LETTERS])
                 text = f"{name} has letters that it has in no sample: {shown}"
                 yield Departure(text, _NEW_LETTER, f'count({name}, "{letters[0]}") = 0')
+
+
+def _is_structure(variable: Variable) -> bool:
+    """Whether it is a word or an index. Promises are more often about these than about amounts."""
+    return bool(variable.pattern) or any(bound.limit.names for bound in variable.upper)
 
 
 def _broken(habit: Habit) -> Departure:

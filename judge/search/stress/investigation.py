@@ -174,7 +174,8 @@ class Investigation:
         )
         least = _NOTABLE_BESIDE_UNREAD if unread else _NOTABLE_RISK
         # Only the statement can say whether a value beyond the samples' range is allowed.
-        shown = [own for own in departures if own.risk >= least or (own.is_range and not unread)]
+        notable = (own for own in departures if own.risk >= least or (own.is_range and not unread))
+        shown = [own for own in notable if own.is_shown]
         return replace(
             finding,
             is_validated=False,

@@ -177,7 +177,7 @@ class Suspects:
 
     def gaps(self) -> Iterator[Gap]:
         for answer, stretch in self._set_aside.values():
-            reasons = (own.text for own in stretch.departures if not own.is_growth)
+            reasons = (own.text for own in stretch.departures if own.is_shown and not own.is_growth)
             text = f"{_failure(answer)}. That is set aside as probably invalid, because "
             yield Gap(None, text + ", and ".join(islice(reasons, 2)), label="set aside")
         if self._misread:
