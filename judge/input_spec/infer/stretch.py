@@ -105,7 +105,10 @@ class StretchGauge:
             if min(own) < min(*seen, 1):
                 yield Departure("it has no test", _LOW_SIZES[0], f"{name} >= 1")
         elif not variable.pattern:
-            yield from _outside(name, own, seen, name in self._sizes)
+            is_index = name not in self._sizes and _is_structure(variable)
+            found = _outside(name, own, seen, name in self._sizes)
+            # An index grows with the size that bounds it, which is a departure by itself.
+            yield from (one for one in found if not (is_index and one.is_growth))
         else:
             if not variable.pattern.names:
                 yield from _outside(f"len({name})", [*map(len, own)], [*map(len, seen)], True)
