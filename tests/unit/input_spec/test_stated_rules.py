@@ -112,6 +112,7 @@ def doubted(found: StatedInput) -> list[str]:
         (PAIR, "$n$ and $m$ are integers between $1$ and $9$ (inclusive).", "1 <= n, m <= 9"),
         (PAIR, "$n + m$ does not exceed 1,000.", "n+m <= 1000"),
         (PAIR, "$n$ is odd.", "n % 2 = 1"),
+        (PAIR, "$n$ or $m$ is odd.", "n % 2 = 1 or m % 2 = 1"),
         (PAIR, "$m$ is a prime number.", "prime(m)"),
         (PAIR, "$n$ and $m$ are different.", "n != m"),
         (PAIR, "$n$ is either $3$ or $4$.", "n in {3, 4}"),
@@ -256,7 +257,7 @@ def test_copied_text_is_read(
     ("shape", "sentence"),
     [
         (PAIR, "The answer is at most $100$."),
-        (PAIR, "$n$ or $m$ is even."),
+        (PAIR, "$n$ or $m$ is a square."),
         (PAIR, r"If the game is fair, $n \le 4$."),
         (PAIR, "$n$ is not even."),
         (PAIR, "$m$ is a Fibonacci number."),
@@ -327,6 +328,7 @@ def test_the_structure_of_the_samples_is_kept_only_if_something_is_unread() -> N
         ("You may assume that the thief can escape.", True),
         ("You are given a convex polygon.", True),
         ("Count the distinct values.", False),
+        ("Given an antisymmetric matrix, find its rank.", True),
         ("Mia has a garden with an old tree.", False),
     ],
 )
@@ -351,3 +353,15 @@ def test_any_text_gives_a_description_that_the_sample_fits() -> None:
         sentence = " ".join(random.choices(pieces, k=random.randint(1, 25)))
         found = stated(random.choice([LIST, WORD, GRAPH]), sentence, input=sentence)
         assert found.description.variables.keys() == found.layout.names.keys()
+
+
+@pytest.mark.parametrize(
+    ("story", "rules"),
+    [
+        (r"Ada knows that $a_1 \le a_2 \le \dots \le a_n$.", "sorted(a); "),
+        (r"A row is calm if $a_1 \le a_2 \le \dots \le a_n$.", ""),
+    ],
+)
+def test_a_formula_of_a_story_is_a_rule_only_as_a_fact(story: str, rules: str) -> None:
+    found = stated(LIST, "$1 \\le n, a_i \\le 9$", story=story)
+    assert (told(found), found.unread) == (f"{rules}1 <= n, a <= 9", ())

@@ -17,6 +17,7 @@ from judge.input_spec.infer.guess import Range, Widening
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import Binary, Expression, Name
 from judge.input_spec.language.format_tree import Field, Line, nodes_of
+from judge.input_spec.language.notation import NAME
 
 _LONGEST = 1000
 _MANY = 5  # A comparison that holds this many times is seldom chance.
@@ -99,15 +100,19 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             ):
                 yield Unread("", f"no length was found for `{name}`, so it comes from the samples")
             continue
-        wide = Range(low, high, is_size=is_size or bool(variable.pattern))
+        is_category = not is_size and high - low < 4 and len(values) > 2 * (high - low) > 0
+        wide = Range(low, high, None, is_size or bool(variable.pattern), is_category)
         is_length = variable.pattern or variable.slot.is_counter
         wide = wide.widened(Widening.LONGER if is_length else Widening.ROUNDER, _LONGEST, high)
         if lacks_low and lacks_high and not variable.pattern:
             _compare_with_earlier(draft, variable, subjects)
         if lacks_low:
             draft.suggest(f"{low if is_size and low < 4 else wide.low} <= {subject}")
+        if lacks_low and low < 0:
+            draft.suggest(f"{name} != 0")
         if lacks_high and not (
-            _tie_length(draft, variable, subjects) or _bound_index(draft, variable, subjects)
+            _tie_length(draft, variable, subjects)
+            or (not is_category and _bound_index(draft, variable, subjects))
         ):
             draft.suggest(f"{subject} <= {wide.high}")
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
@@ -116,12 +121,14 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
 
 def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
     """Give a variable the bounds of another with the same symbol, which need not be repeated."""
-    for twin in subjects.symbols.twins(name):
-        for rule in list(draft.rules):
-            found = re.fullmatch(r"(\S+ <=?) ([\w, ]+) (<=? \S+)", rule.text)
-            if rule.words and found and twin in found[2].split(", "):
-                with suppress(Refused):
-                    draft.add(rule._replace(text=f"{found[1]} {name} {found[3]}"))
+    slots, symbols = draft.description.slots, subjects.symbols
+    beside = [own for own in subjects.words if slots[own].clause == slots[name].clause]
+    renamed = {twin: own for own in beside for twin in symbols.twins(own) if twin not in beside}
+    for rule in list(draft.rules):
+        pieces = [renamed.get(piece, piece) for piece in re.split(f"({NAME})", rule.text)]
+        if rule.words and name in pieces and "<" in rule.text:
+            with suppress(Refused):
+                draft.add(rule._replace(text="".join(pieces)))
 
 
 def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
@@ -194,11 +201,8 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
             fields = subjects.lists(word.name for word in words if isinstance(word, Field))
             if len(fields) > 1 and ends.isdisjoint(fields):
                 _add_line(draft, fields[:4], subjects, hinted)
-    for name in sorted(subjects.texts)[:2] if "at least one" in unread else ():
-        letters = sorted(set("".join(subjects.words[name])) - {'"'})
-        total = "sum({})" if subjects.symbols.is_list(name) else "{}"
-        for letter in letters if len(letters) < _MOST_MARKS // 2 else ():
-            draft.suggest(total.format(f'count({name}, "{letter}")') + " >= 1")
+    for name in sorted(subjects.texts)[:2]:
+        _add_letters(draft, name, subjects, unread)
     variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
     for variable in variables:
         is_alone = sum(v.slot.clause == variable.slot.clause for v in variables) == 1
@@ -252,10 +256,32 @@ def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: s
             continue
         if limits[0] & limits[1] and len(subjects.words[left]) >= (2 if is_interval else 2 * _MANY):
             any(draft.suggest(f"{left} {sign} {right}") for sign in ("<", "<="))
-    if "distinct" in hinted:
+    is_point = any(fields[0] in point for point in subjects.points())
+    if "distinct" in hinted and (is_point or not draft.suggest(f"distinct({fields[0]})")):
         draft.suggest(f"distinct({fields[0]}, {fields[1]})")
     if "sorted" in hinted:
         any(draft.suggest(f"sorted({name})") for name in fields)
+
+
+def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str) -> None:
+    """Keep the letters of a grid that always occur, and those at the cells that have a role."""
+    letters = sorted(set("".join(subjects.words[name])) - {'"'})
+    if len(letters) > _MOST_MARKS // 2 or draft.description.slots[name].array:
+        return
+    is_grid = subjects.symbols.is_list(name)
+    for letter in letters if "at least one" in unread else ():
+        count = f'count({name}, "{letter}")'
+        if not draft.has(f"sum({count}) = 1"):
+            draft.suggest(f"sum({count}) >= 1" if is_grid else f"{count} >= 1")
+    if not is_grid:
+        return
+    variables = draft.description.variables
+    numbers = [own for own in subjects.words if not variables[own].pattern][:_MOST_MARKS]
+    cells = [pair for pair in pairwise(numbers) if all(_limits(draft.description, n) for n in pair)]
+    if re.search(r"\(1, ?1\)|corner|(?:top|upper).left", unread):
+        cells += [("1", "1"), *list(pairwise(numbers))[:1]]
+    for row, column in cells:
+        any(draft.suggest(f'{name}[{row}][{column}] = "{letter}"') for letter in letters)
 
 
 def _add_list(
@@ -265,7 +291,8 @@ def _add_list(
     is_long = len(set(words[name])) > 3
     if ("permutation" in hinted or is_long) and draft.suggest(f"permutation({name})"):
         return
-    if "distinct" in hinted:
+    is_row = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
+    if "distinct" in hinted and not is_row:
         draft.suggest(f"distinct({name})")
     if ("sorted" in hinted and surprise) or surprise > 6:
         draft.suggest(f"sorted({name})")

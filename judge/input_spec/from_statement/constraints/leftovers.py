@@ -21,6 +21,14 @@ ABOUT_LIST = re.compile(
     r"\b(?:no two|distinct|permutation|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
     r"|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap|intersect|cross|touch))\b"
 )
+_GIVEN = re.compile(
+    r"\bgiven (?:an?|two|the) ((?:[^ ,.]+ ){1,5}?)"
+    r"(?:matrix|matrices|graph|sequence|array|string|polygon|tree|grid|polynomial)s?\b"
+)
+_PLAIN_QUALITY = re.compile(
+    rf"[A-Z]\d+|{NUMBERS}|[~-]|(?:un)?(?:directed|weighted|rooted)|edge|vertex|square|size|length"
+    r"|dimensional|d|following|rectangular|empty|initial|and|of|an?|the|by|x|in|with|on|long"
+)
 TASK = re.compile(
     r"\?|\b(?:find|print|output|compute|calculate|count|determine|decide|how many|number of|wants?"
     r"|would like|task|goal|must|should|needs?|if|whether|called|defined?|say|choose|such that"
@@ -69,6 +77,12 @@ _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
     r"|\(?(?:here,? |where )?[EV]\d+(?:(?:,| and) [EV]\d+)* (?:is|are|denotes) the lengths? of.*"
 )
+
+
+def gives_special_object(text: str) -> bool:
+    """Whether a task gives something like "a triangular matrix"."""
+    qualities = (word for found in _GIVEN.finditer(text) for word in found[1].split())
+    return not all(map(_PLAIN_QUALITY.fullmatch, qualities))
 
 
 def doubt_about_constraint(text: str) -> Doubt:

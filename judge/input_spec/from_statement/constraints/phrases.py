@@ -418,8 +418,13 @@ class PhraseReader:
         self._compare([Term("0")], sign[re.sub("strictly| ", "", found[0])], terms)
 
     def _parity(self, found: Match) -> None:
-        for term in self._described(found).terms:
-            self._add(joined(f"{{}} % 2 = {int(found[0] == 'odd')}", _operand(term)))
+        form = f"{{}} % 2 = {int(found[0].endswith('odd'))}"
+        if found["either"]:
+            self._check_unconditional(found)
+            terms = [term for piece in self._marked.within(found[0]) for term in piece.terms]
+            self._add(joined(" or ".join(form for _ in terms), *terms))
+        else:
+            self._add(*(joined(form, _operand(term)) for term in self._described(found).terms))
 
     def _multiple(self, found: Match) -> None:
         (other,) = self._number(found["other"])
@@ -677,7 +682,7 @@ _PHRASES: Sequence[tuple[str, Callable[[PhraseReader, Match], None]]] = (
     ),
     (rf"(?<=\bis ){_AMOUNT}(?=\.?$)", _R._length_is),
     (r"(?:strictly )?positive|non ?negative|non ?zero", _R._sign),
-    (r"even|odd", _R._parity),
+    (r"(?P<either>V\d+ or V\d+ (?:is )?)?(?:even|odd)", _R._parity),
     (
         r"(?:a multiple of|multiples of|divisible by|(?P<divides>a divisor of|divides)) "
         rf"(?P<other>{_N})",

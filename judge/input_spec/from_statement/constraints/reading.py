@@ -13,12 +13,15 @@ from judge.input_spec.from_statement.constraints.leftovers import (
     TASK,
     doubt_about_constraint,
     doubt_about_input,
+    gives_special_object,
 )
 from judge.input_spec.from_statement.constraints.marking import Marked
 from judge.input_spec.from_statement.constraints.phrases import PhraseReader
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.model.statement import Statement
+
+_FACT = re.compile(r"^\W*R\d+\W*$|\b(?:knows?|known|note|holds|always|given)\b[^.]*R\d")
 
 
 def rule_sentences(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
@@ -79,13 +82,16 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
         if not is_trusted and any(cue.search(reader.text) for cue in cues):
             reader.claims.doubt = Doubt.POSSIBLE
             reader.claims.is_about_graph = not ABOUT_LIST.search(reader.text)
+    if gives_special_object(reader.text):
+        reader.claims.doubt = Doubt.POSSIBLE
 
 
 def _read_ranges(claims: Claims, marked: Marked, subjects: Subjects) -> None:
-    """Take the bounds in a story, for the variables that have none elsewhere."""
+    """Take the formulas of a story that state a fact, or bound what has no bounds elsewhere."""
+    is_fact = _FACT.search(marked.text) and not TASK.search(marked.text)
     for mark, piece in marked.pieces.items():
-        if mark[0] == "R" and piece.chain and len(piece.chain.signs) > 1:
-            is_new = not subjects.bounded.issuperset(piece.names)
-            if is_new and piece.chain.terms[0].is_constant:
+        if mark[0] == "R" and piece.chain and "=" not in piece.chain.signs:
+            is_range = len(piece.chain.signs) > 1 and piece.chain.terms[0].is_constant
+            if is_fact or (is_range and not subjects.bounded.issuperset(piece.names)):
                 claims.constraints += piece.constraints
     claims.asides.update(claims.constraints)
