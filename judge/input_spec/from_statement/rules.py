@@ -12,6 +12,7 @@ from judge.input_spec.from_statement.constraints.gaps import (
     add_missing_bounds,
     add_single_letters,
     add_structure,
+    add_usual_graph_rules,
 )
 from judge.input_spec.from_statement.constraints.kinds import kinds_of
 from judge.input_spec.from_statement.constraints.marking import Marked, marked
@@ -114,6 +115,8 @@ class _Joiner:
         if self._doubts or missing or layout.unread:
             everything = " ".join(own.sentence.text for own in self._claims)
             add_structure(draft, self._subjects, " ".join(self._doubts), everything)
+        elif all(own.sentence.section != "constraints" for own in self._claims):
+            add_usual_graph_rules(draft, self._subjects)
         for tried in range(_MOST_OBSTACLES + 1):
             if not (rule := draft.obstacle()):
                 break

@@ -111,6 +111,16 @@ def doubted(found: StatedInput) -> list[str]:
         (BITS, r"$|s| = n$", "|s| = n"),
         (PAIR, "$n$ and $m$ are integers between $1$ and $9$ (inclusive).", "1 <= n, m <= 9"),
         (PAIR, "$n + m$ does not exceed 1,000.", "n+m <= 1000"),
+        (PAIR, "You may assume that $n$ is less than 100.", "n < 100"),
+        (PAIR, r"$n \le 1000 (= 10^3)$", "n <= 1000"),
+        (PAIR, r"$(n, m) \ne (0, 0)$", "n != 0 or m != 0"),
+        (BITS, "$s$ is a string with no leading zeros.", 's[1] != "0"'),
+        (
+            WORD,
+            "$s$ consists of small letters (a to z), and its length is at most $9$.",
+            "s matches [a-z]+; len(s) <= 9",
+        ),
+        (WORD, "$s$ only consists of characters from `a`-`z`.", "s matches [a-z]+"),
         (PAIR, "$n$ is odd.", "n % 2 = 1"),
         (PAIR, "$n$ or $m$ is odd.", "n % 2 = 1 or m % 2 = 1"),
         (PAIR, "$m$ is a prime number.", "prime(m)"),
@@ -161,7 +171,32 @@ def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> N
     ("shape", "sentence", "introduces", "rules"),
     [
         (LIST, "The next line has $n$ integers between 1 and 50.", "a", "1 <= a <= 50"),
-        (LIST, "Then come $n$ distinct positive integers.", "a", "0 < a; distinct(a)"),
+        (
+            LIST,
+            "Then comes a permutation of the numbers from 1 to $n$.",
+            "a",
+            "1 <= a <= n; permutation(a)",
+        ),
+        (
+            WORD,
+            "Then comes a string $s$, which consists of the letters a-z.",
+            "s",
+            "s matches [a-z]+",
+        ),
+        (
+            GRID,
+            "Each row is a string of $w$ characters from the set `.#S`.",
+            "s",
+            "s matches [#.S]+; len(s) = w",
+        ),
+        (POINTS, "Each line has $x$ and $y$. All points are distinct.", "xy", "distinct(x, y)"),
+        (
+            GRAPH,
+            r"Each line has two different towns $1 \le u, v \le n$.",
+            "uv",
+            "1 <= u, v <= n; u != v",
+        ),
+        (LIST, "Then come $n$ distinct positive integers.", "a", "distinct(a); 0 < a"),
         (LIST, "A line has $n$ heights. Each height is at most 70.", "a", "a <= 70"),
         (LIST, "A line has $n$ numbers, where $a_i = 0$ means an empty seat.", "a", ""),
         (LIST, "A line has $n$ numbers. They are not necessarily distinct.", "a", ""),
@@ -178,7 +213,7 @@ def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> N
             "s matches [a-z]+; len(s) <= 20",
         ),
         (WORD, "Then comes a word $s$ of at most 20 letters.", "s", "len(s) <= 20"),
-        (POINTS, "Each line has $x$, the id of a cow, and $y$. No id appears twice.", "xy", None),
+        (POINTS, "Each line has $y$, the id of a cow. No id appears twice.", "xy", "distinct(y)"),
         (
             GRID,
             "Then come the rows. A `.` means grass, `#` a wall and `S` a seat.",
@@ -187,14 +222,9 @@ def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> N
         ),
     ],
 )
-def test_prose_is_read(
-    shape: tuple[str, str], sentence: str, introduces: str, rules: str | None
-) -> None:
+def test_prose_is_read(shape: tuple[str, str], sentence: str, introduces: str, rules: str) -> None:
     found = stated(shape, input=sentence, introduces=tuple(introduces))
-    if rules is None:
-        assert next(unread.cause for unread in found.unread) == "a sample breaks `distinct(x)`"
-    else:
-        assert (told(found), doubted(found)) == (rules, [])
+    assert (told(found), doubted(found)) == (rules, [])
 
 
 @pytest.mark.parametrize(
@@ -276,6 +306,8 @@ def test_copied_text_is_read(
         (GRAPH, "The graph is strongly connected."),
         (GRAPH, "Each vertex has at most $3$ neighbours."),
         (WORD, "$s$ is a palindrome."),
+        (WORD, "The last line has a palindromic word $s$."),
+        (GRAPH, "One can get from any town to any other with at most two rides."),
     ],
 )
 @pytest.mark.parametrize("place", ["constraints", "input"])
@@ -365,3 +397,13 @@ def test_any_text_gives_a_description_that_the_sample_fits() -> None:
 def test_a_formula_of_a_story_is_a_rule_only_as_a_fact(story: str, rules: str) -> None:
     found = stated(LIST, "$1 \\le n, a_i \\le 9$", story=story)
     assert (told(found), found.unread) == (f"{rules}1 <= n, a <= 9", ())
+
+
+def test_prose_means_a_simple_graph_unless_it_says_otherwise() -> None:
+    prose, doubled = (
+        r"Each road has two ends ($1 \le u, v \le n \le 9$, $1 \le m \le 9$).",
+        b"2 2\n1 2\n1 2\n",
+    )
+    assert objection(stated(GRAPH, input=prose, introduces=("u", "v")).description, doubled)
+    found = stated(GRAPH, input=f"{prose} There may be parallel roads.", introduces=("u", "v"))
+    assert (objection(found.description, doubled), found.unread) == (None, ())

@@ -223,10 +223,11 @@ def _comparisons(chain: Chain, symbols: Symbols) -> Iterator[Term]:
     # A comma after a number has no clear meaning in a description.
     is_mixed = any(len(side) > 1 and any(t.is_constant for t in side) for side in chain.sides)
     are_apart = has_meanings or has_letters or is_mixed or _has_two_items(chain.terms)
-    for sides in product(*([(term,) for term in side] for side in chain.sides)):
-        for left, right in pairwise(sides):
-            _check_pair(left[0], right[0])
+    for terms in product(*chain.sides):
+        for left, right in pairwise(terms):
+            _check_pair(left, right)
         if are_apart:
+            sides = tuple((term,) for term in terms)
             yield _with_positions(_line(Chain(sides, chain.signs)), symbols)
     if not are_apart:
         yield _line(chain)

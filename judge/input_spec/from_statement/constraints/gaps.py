@@ -35,6 +35,10 @@ _CUES = {
 }
 
 
+def hinted_kinds(text: str) -> set[str]:
+    return {kind for kind, cue in _CUES.items() if re.search(cue, text.lower())}
+
+
 def _all_names(expression: Expression) -> set[str]:
     if isinstance(expression, Name):
         return {expression.name}
@@ -186,8 +190,7 @@ def _starts_at_zero(name: str, subjects: Subjects) -> bool:
 
 def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str) -> None:
     """Keep what holds in every sample, and is either hard to meet by chance or hinted at."""
-    hinted = {kind for kind, cue in _CUES.items() if re.search(cue, unread.lower())}
-    told = {kind for kind, cue in _CUES.items() if re.search(cue, statement.lower())}
+    hinted, told = hinted_kinds(unread), hinted_kinds(statement)
     ends = set()
     firsts = [(row[0], row[1]) for row in subjects.rows if len(row) > 1]
     for pair in list(dict.fromkeys([*subjects.pairs, *firsts]))[:4]:
@@ -218,6 +221,13 @@ def add_single_letters(draft: Draft, subjects: Subjects) -> None:
         if is_grid and 2 < len(letters) < _MOST_MARKS and not draft.description.slots[name].array:
             for letter in sorted(letters.keys() - {'"'}):
                 draft.suggest(f'sum(count({name}, "{letter}")) = 1')
+
+
+def add_usual_graph_rules(draft: Draft, subjects: Subjects) -> None:
+    """Prose seldom says that no road goes from a town to itself, though it says if one may."""
+    for pair in subjects.pairs[:4]:
+        if subjects.is_graph and _are_vertices(draft.description, pair):
+            _add_graph(draft, pair, subjects, set())
 
 
 def _limits(description: Description, name: str) -> set[str]:

@@ -14,8 +14,8 @@ PROMISE = re.compile(
 )
 # In a story, these may describe a graph or a list of the input, or else the task.
 ABOUT_GRAPH = re.compile(
-    r"\b(?:connected(?! (?:by|to|with))|tree|forest|acyclic|simple|cycles?|loops?|reachable"
-    r"|bipartite|planar|(?:any|every|each|all) other|(?:at most|exactly|only) one|no two|itself)\b"
+    r"\b(?:connected(?! (?:by|to|with))|tree|is a forest|acyclic|simple|cycles?|loops?|reachable"
+    r"|bipartite|planar|(?:any|every|all) other|(?:at most|exactly|only) one|no two|itself)\b"
 )
 ABOUT_LIST = re.compile(
     r"\b(?:no two|distinct|permutation|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
@@ -42,6 +42,7 @@ _HARMLESS = re.compile(
     r"(?! (?:reached|assumed|only|at most|no))[^,;.()]*"
     r"|in (?:that|this|any|arbitrary|no particular|the (?:same |following )?)order[^,;.()]*"
     r"|(?:the )?same (?:line|format|way)|separated by [a-z ]*spaces?|for (?:all|each|every) [IX]\d+"
+    r"|(?:should|must|need|may|is) not (?:to )?(?:be )?(?:process|a part)[^,;.()]*"
     r"|\b(?:if|when) R\d+,?|R\d+(?= (?:means|denotes|indicates|represents|implies|if|when|for))"
 )
 _MEANS = (
@@ -58,12 +59,20 @@ _STRONG = re.compile(
     r" (?:E\d+|one|two|once)|between E\d+|positive|negative|symmetric|binary"
     r")\b"
 )
+# Such as "n palindromic words".
+_ADJECTIVE = re.compile(
+    r"\b(?!(?:separated|delimited|following|remaining|containing|additional|decimal|real|initial"
+    r"|integral|floating|being|having|denoting|representing|describing|giving|final|several)\b)"
+    r"[a-z]{3,}(?:ic|al|ive|ed|ing|ous|ent|ant|ar) (?:integer|string|word|point|sequence)s?\b"
+)
 _WEAK = re.compile(
     r"\b(?:no|not|none|nor|neither|cannot|\w+n't|at least|at most|exactly|only|same|equal|identical"
     r"|than|exceed\w*|order|even|odd|must|exists?|possible|once|twice|either|one of|such that"
     r"|satisf\w+ [a-z]+|except|unless|of the form|inside|within)\b"
 )
-_ABOUT_LAYOUT = re.compile(r"\b(?:lines?|format|follows?|following|input consists|test ?cases?)\b")
+_ABOUT_LAYOUT = re.compile(
+    r"\b(?:lines?|format|follows?|following|input consists|test ?cases?|data ?sets?|eof|end of)\b"
+)
 _FILLER = re.compile(
     rf"{NUMBERS}|{WORDS}|[VTEIX]\d+|R\d+~|[^\w]|is|are|be|will|an?|the|all|each|every|both|and"
     r"|of|in"
@@ -71,7 +80,7 @@ _FILLER = re.compile(
     r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
-    r"|only|undirected|testcases?|resulting"
+    r"|only|its|their|undirected|testcases?|resulting"
 )
 _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
@@ -107,19 +116,16 @@ def doubt_about_input(text: str, introduces: bool, has_graph: bool) -> Doubt:
     meaning = _MEANING.search(rest)
     if re.search(r"\bU\d|\bR\d+\b(?!~)", rest) or _STRONG.search(rest):
         return Doubt.CERTAIN
-    if has_graph and ABOUT_GRAPH.search(rest):
+    if _ADJECTIVE.search(rest) or (has_graph and ABOUT_GRAPH.search(rest)):
         return Doubt.LIKELY
-    if _WEAK.search(rest[: meaning.start()] if meaning else rest):
+    if _WEAK.search((rest[: meaning.start()] if meaning else rest).replace(f"only {READ}", "")):
         return Doubt.LIKELY
     if introduces or meaning or _ABOUT_LAYOUT.search(rest):
         return Doubt.NONE
+    if re.fullmatch(r"[a-zV\d ]{0,40}~[ ~.]*", rest) and not re.search(r"\b(?:and|but)\b", rest):
+        return Doubt.NONE  # Only the subject of what was read is left.
     is_about_case = re.match(r"if [RU]\d", text)
     is_permission = rest != text and len(rest.split()) < 8
     if is_about_case or is_permission:
-        return Doubt.NONE
-    is_subject = re.fullmatch(
-        rf"[a-z ]{{0,40}} (?:is|are|be|ha\w+)(?: an?| all| ~| and| {NUMBERS})*\.?", rest
-    )
-    if is_subject and READ in rest:
         return Doubt.NONE
     return min(doubt_about_constraint(text), Doubt.POSSIBLE)

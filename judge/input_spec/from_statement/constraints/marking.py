@@ -275,6 +275,8 @@ class _Builder:
         self._add_formula(chain)
 
     def _add_formula(self, tokens: list[Token]) -> None:
+        if tokens and _is_sign(tokens[0], "=") and not _has_symbol(tokens):
+            return  # As in `n <= 1000 (= 10^3)`.
         start, end = 0, len(tokens)
         while start < end and _is_sign(tokens[end - 1], "-", "+", "*", "/", "%"):
             end -= 1

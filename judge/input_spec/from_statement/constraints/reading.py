@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
+from judge.input_spec.from_statement.constraints.gaps import hinted_kinds
 from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_GRAPH,
     ABOUT_LIST,
@@ -16,11 +17,19 @@ from judge.input_spec.from_statement.constraints.leftovers import (
     gives_special_object,
 )
 from judge.input_spec.from_statement.constraints.marking import Marked
-from judge.input_spec.from_statement.constraints.phrases import PhraseReader
+from judge.input_spec.from_statement.constraints.phrases import (
+    graphs,
+    lists,
+    numbers,
+    relations,
+    words,
+)
+from judge.input_spec.from_statement.constraints.phrases.reader import PhraseReader
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.model.statement import Statement
 
+_PHRASES = (*graphs.PHRASES, *words.PHRASES, *lists.PHRASES, *numbers.PHRASES)
 _FACT = re.compile(r"^\W*R\d+\W*$|\b(?:knows?|known|note|holds|always|given)\b[^.]*R\d")
 
 
@@ -44,14 +53,16 @@ def claims_of(
         claims.letters = {own.literal for own in marked.pieces.values() if len(own.literal) == 1}
     if not statement.is_english:
         if is_about_input:
-            reader.read_formulas()
+            reader.read(relations.PHRASES)
             has_words = re.search(r"[^\W\dA-Z]{2}|\bU\d|\bR\d+\b(?!~)", reader.text)
-            claims.doubt = Doubt.POSSIBLE if has_words else Doubt.NONE
+            is_likely = hinted_kinds(sentence.text) or re.search(r"\bU\d|[gG]arant", reader.text)
+            doubt = Doubt.LIKELY if is_likely else Doubt.POSSIBLE
+            claims.doubt = doubt if has_words else Doubt.NONE
         elif sentence.section == "story":
             _read_ranges(claims, marked, subjects)
     elif is_about_input or PROMISE.search(marked.text):
-        reader.read_formulas()
-        reader.read_phrases()
+        reader.read(relations.PHRASES)
+        reader.read(_PHRASES)
         claims.doubt = (
             doubt_about_input(
                 reader.text, bool(subjects.introduced(sentence)), bool(subjects.pairs)
@@ -71,12 +82,12 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
         subjects.lists(subjects.words)
     )
     if task := TASK.search(reader.text):
-        reader.read_graph()
+        reader.read(graphs.GIVEN)
         task = TASK.search(reader.text) or task
         is_given = "given" in reader.text[: task.start()]
         reader.text = reader.text[: task.start()] if is_given else ""
     if any(cue.search(reader.text) for cue in cues) or "numbered" in reader.text:
-        reader.read_phrases()
+        reader.read(_PHRASES)
         # A list of constraints is meant to be complete. Prose often leans on the story.
         is_trusted = statement.constraints and "given" not in reader.text
         if not is_trusted and any(cue.search(reader.text) for cue in cues):

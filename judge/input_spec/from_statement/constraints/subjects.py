@@ -21,6 +21,7 @@ READ = "~"  # Takes the place of words that have been read.
 NUMBERS = "(?:integer|number|value|real|float|element|item|entry|entrie|digit)s?"
 WORDS = "(?:string|word|name|character|letter|row|cell|square|grid|map)s?"
 TUPLES = "(?:pair|point|edge|coordinate|position|location|triple|tuple|place|spot)s?"
+_PLACES = "(?:point|coordinate|position|location)s?"
 _NOUN = re.compile(f"{NUMBERS}|{WORDS}|lines?|sequence|array|list")
 _LINK = re.compile(
     r"is|are|be|being|will|must|shall|an?|all|each|both|and|[,(:~-]|has|have|having|that|which"
@@ -82,7 +83,9 @@ class Subjects:
             for name in piece.names
         }
         text = " ".join(marked.text for marked in sentences.values())
-        self.is_directed = bool(re.search(r"\b(?:directed|one way|unidirectional)", text))
+        self.is_directed = bool(
+            re.search(r"\b(?:directed|one way|unidirectional|(?:each|one) direction)", text)
+        )
         self.has_ordered_edges = self.is_directed or "bipartite" in text
         self.allows_repeats = bool(_REPEATS_ALLOWED.search(text))
         self.is_graph = bool(_GRAPH.search(text))
@@ -118,12 +121,17 @@ class Subjects:
     def _indexes(self) -> set[str]:
         """Find the variables whose upper bound is another, as with `u <= n`."""
         pieces = (piece for marked in self._sentences.values() for piece in marked.pieces.values())
+        chains = (piece.chain for piece in pieces if piece.chain)
         return {
             name
-            for piece in pieces
-            if piece.chain and piece.chain.signs[-1][0] == "<"
-            if any(not use.subscript for term in piece.chain.sides[-1] for use in term.uses)
-            for name in piece.names
+            for chain in chains
+            for at, sign in enumerate(chain.signs)
+            if sign[0] == "<"
+            if any(not self.lists(use.names) for term in chain.sides[at + 1] for use in term.uses)
+            for side in chain.sides[: at + 1]
+            for term in side
+            for use in term.uses
+            for name in use.names
         }
 
     @cached_property
@@ -211,6 +219,8 @@ class Subjects:
             return None
         measure = _MEASURE.search(lead.strip())
         rest = lead.strip()[: measure.start()].strip() if measure else lead.strip()
+        if re.search(r"\b(?:some|one|no|last|first|largest|smallest|two|adjacent)$", rest):
+            return None
         if re.search(r"\b(?:of|in|from|between|to|than|by|for)$", rest):
             owner = re.sub(r" ?\b(?:of|in)$", "", rest)
             is_each = re.search(rf"\b(?:each|all|both|(?:{_NOUN.pattern})|~|and)$", owner)
@@ -229,6 +239,8 @@ class Subjects:
     ) -> Subject | None:
         nouns = [word for word in passed if _NOUN.fullmatch(word)]
         last = words[-1] if words else ""
+        if words[-2:-1] in (["its"], ["their"]) and last.startswith("length"):
+            return self._measured(self.before(sentence, " ".join(words[:-2]), True), "length of")
         if last in ("length", "lengths") and not nouns:
             return self._measured(self.before(sentence, " ".join(words[:-1]), True), "length of")
         is_measured = last in ("length", "lengths", "sum", "total", "absolute")
@@ -239,6 +251,9 @@ class Subjects:
             names = own if nouns or not last or {"each", "all"} & {*passed} else ()
         elif _DERIVED.search(phrase):
             return None
+        if not names and re.fullmatch(_PLACES, last) and (points := self.points()):
+            terms = tuple(symbol_term([name]) for point in points for name in point)
+            return Subject(terms, is_tuple=len(points) == 1, is_named=False)
         if not names and last and not is_measured:
             names = self._called(last, sentence)
         if not names and (not last or is_measured or last in ("every", "any", "coordinates")):

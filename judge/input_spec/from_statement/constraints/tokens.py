@@ -17,7 +17,7 @@ _QUOTED = (
     r"(?<!\w)(?:['\u2018\u2019]([^\s`$]{1,12}?)['\u2019]"
     r"|[\"\u201c]([^\s`$\"\u201d]{1,20})[\"\u201d])(?!\w)"
 )
-_SEGMENT = re.compile(rf"{FORMULA}|{LITERAL}|{_QUOTED}")
+_SEGMENT = re.compile(rf"{FORMULA}|{LITERAL}|{_QUOTED}|\b(a-z|A-Z|(?<=digits )0-9)\b")
 _SPELLINGS = {
     r"\uff0c|\u3001": ",",
     r"\uff08": "(",
@@ -71,7 +71,7 @@ def tokens_of(sentence: str) -> list[Token]:
     at = 0
     for segment in _SEGMENT.finditer(sentence):
         found += _split(sentence[at : segment.start()], in_formula=False)
-        at, inner = segment.end(), segment[1] or segment[2] or segment[0][1:-1]
+        at, inner = segment.end(), segment[1] or segment[2] or segment[3] or segment[0][1:-1]
         if segment[0][0] == "$":
             found += _formula(inner)
         else:

@@ -1,0 +1,155 @@
+"""The usual English phrases about graphs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from operator import eq
+
+from judge.input_spec.from_statement.constraints.phrases.reader import (
+    ANY,
+    INCLUSIVE,
+    NUMBER,
+    Match,
+    Phrase,
+    PhraseReader,
+)
+from judge.input_spec.from_statement.constraints.terms import Unreadable, symbol_term
+
+_MORE_THAN_CONNECTED = r"\b(?:always|remains?|after|strongly|binary|directed|spanning)\b"
+_LOOPS = r"(?:self ?)?loops?"
+_REPEATS = (
+    r"(?:multiple|multi|double|parallel|duplicated?|repeated) ?"
+    r"(?:edges?|roads?|connections?|links?|arcs?)"
+)
+_GRAPH_KIND = (
+    r"(?:(?:simple|connected|undirected|weighted|unweighted|and),? ){0,4}(?:simple|connected)"
+    r"(?:,? (?:undirected|directed|weighted|unweighted))* (?:graphs?|network)"
+)
+
+
+def _numbered(reader: PhraseReader, found: Match) -> None:
+    """Read "the rooms are numbered from 1 to n", which bounds the ends of the edges."""
+    low, high = reader.number(found["low"]), reader.number(found["high"])
+    ends = (name for pair in reader.subjects.pairs for name in pair)
+    count = len(reader.claims.constraints)
+    for name in (name for name in ends if name not in reader.subjects.bounded and high[0].uses):
+        reader.compare(low, "<=", [symbol_term([name])], "<=", high)
+    reader.claims.asides.update(reader.claims.constraints[count:])
+
+
+def add_graph(reader: PhraseReader, *kinds: str) -> None:
+    named = [p.names for mark, p in reader.marked.pieces.items() if mark[0] == "T"]
+    ends = next((n for n in named if len(n) == 2), None) or reader.subjects.edges(reader.sentence)
+    if not ends:
+        raise Unreadable
+    for kind in kinds:
+        if kind == "loopless":
+            reader.claims.constraints.append(f"{ends[0]} != {ends[1]}")
+        elif kind == "simple" and reader.subjects.has_ordered_edges:
+            reader.claims.constraints.append(f"distinct({ends[0]}, {ends[1]})")
+        elif kind == "simple" and any(map(eq, *(reader.subjects.words[end] for end in ends))):
+            reader.claims.constraints.append(f"distinct_edges({ends[0]}, {ends[1]})")
+        else:
+            reader.claims.constraints.append(f"{kind}({ends[0]}, {ends[1]})")
+
+
+def _graph_kind(reader: PhraseReader, found: Match) -> None:
+    reader.check_unconditional(found)
+    kinds = [kind for kind in ("simple", "connected", "tree") if kind in found[0]]
+    if kinds != ["simple"] and re.search(_MORE_THAN_CONNECTED, reader.text):
+        raise Unreadable
+    if "simple" in kinds and reader.subjects.has_ordered_edges:
+        kinds.append("loopless")
+    add_graph(reader, *kinds)
+
+
+def _tree(reader: PhraseReader, _: Match) -> None:
+    """Any mention of a tree will do, if there is one edge fewer than there are vertices."""
+    trees = reader.subjects.trees()
+    if not trees or reader.subjects.is_directed or re.search(_MORE_THAN_CONNECTED, reader.text):
+        raise Unreadable
+    reader.claims.constraints += [f"tree({u}, {v})" for u, v in trees]
+
+
+def _without(reader: PhraseReader, found: Match) -> None:
+    kinds = {"simple": _REPEATS, "loopless": _LOOPS}
+    add_graph(reader, *(kind for kind, words in kinds.items() if re.search(words, found[0])))
+
+
+def _simple_graph(reader: PhraseReader, _: Match) -> None:
+    add_graph(reader, "simple")
+
+
+def _loopless(reader: PhraseReader, _: Match) -> None:
+    add_graph(reader, "loopless")
+
+
+def _two_ends(reader: PhraseReader, _: Match) -> None:
+    """Read "two different towns", in the sentence that brings in the ends of an edge."""
+    own = reader.subjects.introduced(reader.sentence)
+    if not any(pair[0] in own for pair in reader.subjects.pairs):
+        raise Unreadable
+    add_graph(reader, "loopless")
+
+
+def _reachable(reader: PhraseReader, found: Match) -> None:
+    if reader.subjects.is_directed or re.search(r"\b(?:most|within|without|only)\b", found[0]):
+        raise Unreadable
+    add_graph(reader, "connected")
+
+
+def _acyclic(reader: PhraseReader, found: Match) -> None:
+    reader.check_unconditional(found)
+    add_graph(reader, "acyclic" if reader.subjects.is_directed else "forest")
+
+
+PHRASES: Sequence[Phrase] = (
+    (r"(?<=two )(?:distinct|different)(?= [a-z]+s\b)", _two_ends),
+    (
+        rf"(?:numbered|labell?ed|indexed)(?: with)?(?: integers)?(?: from| between)?"
+        rf" (?P<low>{NUMBER}) (?:to|through|and) (?P<high>{NUMBER}){INCLUSIVE}",
+        _numbered,
+    ),
+    (r"(?<=is )(?:acyclic|a forest|a dag)|(?:a )?directed acyclic graph|no cycles?", _acyclic),
+    (
+        rf"(?:no|neither|without|not (?:contain|have)(?: any)?) (?:{_LOOPS}|{_REPEATS})"
+        rf"(?:,? (?:or|nor|and)(?: no)? (?:{_LOOPS}|{_REPEATS}))?(?: between {ANY}+)?",
+        _without,
+    ),
+    (rf"no {ANY}{{1,60}} (?:to|with|and) itself", _loopless),
+    (
+        rf"(?:for|between) (?:each|every|any) (?:pair of|two) {ANY}{{1,40}} at most one {ANY}+"
+        rf"|at most one [a-z ]{{1,40}} (?:between|connect\w+) (?:each|every|any|the same|a) {ANY}+"
+        rf"|(?:each|every) (?:pair|edge|road) {ANY}{{0,40}}(?:listed|given|appears?|occurs?)"
+        r" (?:exactly|at most|only) once"
+        r"|the same (?:pair|edge)[a-z ]{0,30} (?:not|never) (?:appears?|occurs?|be given|given)"
+        r" (?:twice|more than once)"
+        r"|no two [a-z]+ connect the same (?:pair of|two) [a-z]+",
+        _simple_graph,
+    ),
+    (
+        rf"{_GRAPH_KIND}"
+        r"|(?:(?<=graph is )|(?<=graph will be )|(?<=network is )"
+        r"|(?<=graph is guaranteed to be ))(?:simple|connected)(?: and "
+        r"(?:simple|connected))?"
+        r"|(?:is|are|forms?|given|be)(?: an?)?(?: undirected| weighted| unweighted)* trees?",
+        _graph_kind,
+    ),
+    (
+        r"(?:possible to|can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20} (?:any|every|each|all)"
+        r" [a-z ]{1,30}(?:any|every|each|all) other[a-z ]*"
+        r"|(?:any|every|each) [a-z]+ (?:can be reached|is reachable) from (?:any|every) [a-z ]+"
+        r"|possible to (?:travel|get|go|walk|move) between (?:any|every|each|all) [a-z ]+"
+        r"|possible to reach (?:any|every|each|all) [a-z]+ from [a-z ]+(?:E\d+)?"
+        r"|(?:is|exists) a (?:path|route) between (?:any|every|each) [a-z ]+",
+        _reachable,
+    ),
+    (
+        r"(?:(?:the|a) )?trees?|(?:exactly one|a unique) (?:simple )?(?:path|route|way)"
+        r" (?:between|from) (?:each|every|any) [a-z ]+",
+        _tree,
+    ),
+)
+# What a task says about the graph that it gives.
+GIVEN: Sequence[Phrase] = (("trees?", _tree), (rf"given an? {_GRAPH_KIND}", _graph_kind))

@@ -1,0 +1,150 @@
+"""The usual English phrases about numbers: their ranges, digits and divisors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+
+from judge.input_spec.from_statement.constraints.phrases.reader import (
+    AMOUNT,
+    AT_MOST,
+    NUMBER,
+    RANGE,
+    Match,
+    Phrase,
+    PhraseReader,
+)
+from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, joined, symbol_term
+
+_TESTS = r"(?:test ?cases|tests|data ?sets)"
+
+
+def _harmless(reader: PhraseReader, _: Match) -> None:
+    """Read words that restrict nothing."""
+
+
+def _tests(reader: PhraseReader, found: Match) -> None:
+    if not (tests := reader.subjects.untyped.tests) or len(tests.count.names) != 1:
+        raise Unreadable
+    reader.bound([symbol_term(list(tests.count.names))], found)
+
+
+def _range(reader: PhraseReader, found: Match) -> None:
+    after = reader.text[found.end() :]
+    is_end = re.match(r" ?(?:$|[,.;:()~])| (?:and|in|for|each|over|that|which|with)\b", after)
+    if not is_end:
+        raise Unreadable  # It counts something, as in "at most 5 roads".
+    subject = reader.subject(found)
+    terms = subject.terms
+    if found["abs"] or found["abs_after"]:
+        terms = tuple(joined("abs({})", term) for term in terms)
+    elif not subject.is_named and (own := _without_formula(reader, terms)):
+        terms = own
+    reader.bound(terms, found)
+
+
+def _without_formula(reader: PhraseReader, terms: Sequence[Term]) -> tuple[Term, ...]:
+    """Leave out the variables that this sentence bounds with a formula."""
+    named = {name for p in reader.marked.pieces.values() if p.chain for name in p.names}
+    return tuple(term for term in terms if term.uses[0].names[0] not in named)
+
+
+def _length_is(reader: PhraseReader, found: Match) -> None:
+    subject = reader.subject(found)
+    if not all(term.text.startswith(("len(", "|", "sum(")) for term in subject.terms):
+        raise Unreadable
+    if subject.terms[0].text.startswith(("len(", "sum(len(")):
+        reader.claims.words.update(subject.names)
+    reader.bound(subject.terms, found)
+
+
+def _sign(reader: PhraseReader, found: Match) -> None:
+    terms = reader.described(found).terms
+    sign = {"positive": "<", "nonnegative": "<=", "nonzero": "!=", "negative": ">"}
+    reader.compare([Term("0")], sign[re.sub("strictly| ", "", found[0])], terms)
+
+
+def _parity(reader: PhraseReader, found: Match) -> None:
+    form = f"{{}} % 2 = {int(found[0].endswith('odd'))}"
+    if found["either"]:
+        reader.check_unconditional(found)
+        terms = [term for piece in reader.marked.within(found[0]) for term in piece.terms]
+        reader.add(joined(" or ".join(form for _ in terms), *terms))
+    else:
+        reader.add(*(joined(form, _operand(term)) for term in reader.described(found).terms))
+
+
+def _multiple(reader: PhraseReader, found: Match) -> None:
+    (other,) = reader.number(found["other"])
+    for term in reader.subject(found).terms:
+        pair = (other, term) if found["divides"] else (term, other)
+        reader.add(joined("{} % {} = 0", *map(_operand, pair)))
+
+
+def _prime(reader: PhraseReader, found: Match) -> None:
+    reader.add(*(joined("prime({})", term) for term in reader.described(found).terms))
+
+
+def _coprime(reader: PhraseReader, found: Match) -> None:
+    terms = reader.described(found).terms
+    if not 1 < len(terms) < 5:
+        raise Unreadable
+    reader.add(*(joined("gcd({}, {}) = 1", *pair) for pair in combinations(terms, 2)))
+
+
+def _real(reader: PhraseReader, found: Match) -> None:
+    reader.claims.reals.update(reader.described(found).names)
+
+
+def _decimals(reader: PhraseReader, found: Match) -> None:
+    (count,) = reader.number(found["count"])
+    words = reader.subjects.words
+    pointed = [name for name in words if any(re.search(r"\d\.\d", w) for w in words[name])]
+    try:
+        subject = reader.subject(found)
+        names = [n for n in subject.names if subject.is_named or n in pointed]
+    except Unreadable:
+        names = []
+    if not count.text.isdigit() or not (names := names or pointed):
+        raise Unreadable
+    is_exact = not found["how"] or found["how"].startswith("exactly")
+    for name in names:
+        reader.claims.decimals[name] = count.text if is_exact else f"up to {count.text}"
+
+
+def _operand(term: Term) -> Term:
+    return joined("({})", term) if re.search(r"[-+*/]", term.text) else term
+
+
+PHRASES: Sequence[Phrase] = (
+    (
+        r"(?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)(?: in [a-z ]+)?",
+        _harmless,
+    ),
+    (r"possibly with leading zeroe?s", _harmless),
+    (
+        rf"(?P<how>(?:{AT_MOST}|exactly) )?(?P<count>{NUMBER}) (?:(?:decimal )?(?:digits?|places?)"
+        r" (?:after|past|following) the (?:decimal )?(?:point|separator|comma)"
+        r"|decimals?(?: places?| digits?)?(?! (?:number|integer)))",
+        _decimals,
+    ),
+    (r"(?:real|floating point|decimal)(?= (?:number|value))", _real),
+    (rf"{RANGE} {_TESTS}", _tests),
+    (rf"the number of {_TESTS}(?: in the input)? (?:is |will be )?{RANGE}", _tests),
+    (
+        rf"(?P<abs>absolute values?(?: of| is| are)? )?{RANGE}"
+        r"(?P<abs_after> (?:in|by) (?:absolute value|magnitude))?",
+        _range,
+    ),
+    (rf"(?<=\bis ){AMOUNT}(?=\.?$)", _length_is),
+    (r"(?:strictly )?positive|non ?negative|non ?zero", _sign),
+    (r"(?P<either>V\d+ or V\d+ (?:is )?)?(?:even|odd)", _parity),
+    (
+        r"(?:a multiple of|multiples of|divisible by|(?P<divides>a divisor of|divides)) "
+        rf"(?P<other>{NUMBER})",
+        _multiple,
+    ),
+    (r"(?:pairwise )?(?:co ?prime|relatively prime)", _coprime),
+    (r"primes?", _prime),
+)
