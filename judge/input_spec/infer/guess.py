@@ -34,19 +34,22 @@ class Range:
     decimals: int | None = None
     is_size: bool = False
     is_category: bool = False  # It has a few values, and the samples seem to show them all.
+    has_all_decimals: bool = False  # Whether the zeros at the end of a decimal are written.
 
     def widened(self, widening: Widening, longest: int, largest: int) -> Range:
-        low, high = self.low, self.high
+        low, high, least = self.low, self.high, 2 if widening is Widening.LONGER else 1
         if widening is Widening.SAMPLES or self.is_category:
             return self
         if self.is_size:
-            most = (0, 10, 40, longest)[widening]
-            low = min(low, 2 if widening is Widening.LONGER else 1)
+            if widening is Widening.LONGER:  # A round size in a sample may well be the limit.
+                return replace(self, low=min(low, least), high=max(high + -high % 10, 10))
+            most = 40 if widening is Widening.ROUNDER else longest
+            low = min(low, least)
             return replace(self, low=low, high=max(min(2 * high, longest), high, most))
         if widening >= Widening.ROUNDER:
             high = 10 ** len(str(max(high, -low, 2) - 1))
             high = max(high, largest) if widening is Widening.LARGE else high
-        return replace(self, low=-max(-low, high) if low < 0 else min(low, 1), high=high)
+        return replace(self, low=-max(-low, high) if low < 0 else min(low, least), high=high)
 
     def bounds(self, subject: str) -> str:
         low, high = (_number(end) for end in (self.low, self.high))
@@ -141,7 +144,8 @@ class Guess:
                 lines.append(f"{kind.low} <= {tie}")
             else:
                 lines.append(kind.bounds(name))
-                lines += [f"{name} has up to {kind.decimals} decimals"] if kind.decimals else []
+                digits = f"{'' if kind.has_all_decimals else 'up to '}{kind.decimals}"
+                lines += [f"{name} has {digits} decimals"] if kind.decimals else []
         return "".join(f"{line}\n" for line in (*_joined(lines), *rules))
 
     def rules_broken_by(self, text: bytes, looser: Description) -> list[str]:

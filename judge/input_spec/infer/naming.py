@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
@@ -11,6 +12,7 @@ from judge.input_spec.infer.shapes import (
     Count,
     Cursor,
     LineShape,
+    Ramp,
     Shape,
     TaggedLine,
     Words,
@@ -66,11 +68,14 @@ class Naming:
             self._first_names = ["t"]
         self.input_format = "".join(f"{line}\n" for line in self._lines(shapes, (), []))
 
-    def _lines(self, shapes: Sequence[Shape], path: Path, known: list[str]) -> Iterator[str]:
+    def _lines(
+        self, shapes: Sequence[Shape], path: Path, known: list[str], rows: str = ""
+    ) -> Iterator[str]:
+        """`rows` is the count of the block that holds these shapes."""
         for index, shape in enumerate(shapes):
             own = (*path, index)
             if isinstance(shape, LineShape):
-                yield self._row(shape, own, known)
+                yield self._row(shape, own, known, rows)
             elif isinstance(shape, TaggedLine):
                 yield " | ".join(
                     " ".join(
@@ -83,19 +88,20 @@ class Naming:
                 )
             else:
                 noun = "tests" if self._has_tests and not path else "lines"
-                if isinstance(shape.count, Count):
-                    header = f"{_counted(shape.count, known)} {noun}:"
+                counted = ""
+                if isinstance(shape.count, Count | int):
+                    header = f"{(counted := _counted(shape.count, known))} {noun}:"
                 else:
                     end = f'"{" ".join(shape.count)}"' if shape.count else "end"
                     header = f"{self._name(own, 'count', _COUNTS)} {noun} until {end}:"
-                body = list(self._lines(shape.body, own, list(known)))
+                body = list(self._lines(shape.body, own, list(known), counted))
                 yield from (
                     [f"{header} {body[0]}"]
                     if len(body) == 1
                     else [header, *(f"  {inner_line}" for inner_line in body)]
                 )
 
-    def _row(self, row: LineShape, path: Path, known: list[str]) -> str:
+    def _row(self, row: LineShape, path: Path, known: list[str], rows: str) -> str:
         columns = [self._found[path, at] for at in range(row.fields)]
         words = []
         for at, column in enumerate(columns):
@@ -114,6 +120,9 @@ class Naming:
                 continue
             is_pair = len(path) > 1 + self._has_tests and row.fields > 1 and len(column) > 1
             is_count = (path, at) in self._counts or (path == (0,) and at < 2 and self._counts)
+            is_count = is_count or (
+                not at and (path, 1) in self._counts and len(path) <= 1 + self._has_tests
+            )
             pool = _COUNTS if is_count else _ENDS if is_pair else _FIELDS
             wanted = self._first_names[at] if path == (0,) and self._first_names else ""
             known.append(self._name(path, at, pool, wanted))
@@ -122,7 +131,8 @@ class Naming:
             words.append(self._name(path, None, _WORDS))
             self.texts.add(words[-1])
         elif row.tail:
-            length = _counted(row.tail, known) if isinstance(row.tail, Count) else ""
+            length = _counted(row.tail, known) if isinstance(row.tail, Count | int) else ""
+            length = _ramp(row.tail, rows) if isinstance(row.tail, Ramp) else length
             words.append(f"{self._name(path, None, _ARRAYS)}[{length}]")
         return " ".join(words) or '""'
 
@@ -145,7 +155,20 @@ def _literal(word: str) -> str:
     return word if word.isascii() and word.isdigit() else f'"{word}"'
 
 
-def _counted(count: Count, known: Sequence[str]) -> str:
+def _ramp(ramp: Ramp, rows: str) -> str:
+    term, constant = "i", ramp.first - ramp.step
+    if ramp.is_falling:
+        found = re.fullmatch(r"(.*?)([-+][0-9])?", rows)
+        assert found
+        term, constant = f"{found[1]}-i", ramp.first + ramp.step * int(found[2] or 0)
+    if ramp.step > 1:
+        term = f"{ramp.step}*({term})" if ramp.is_falling else f"{ramp.step}*{term}"
+    return f"{term}{constant:+}" if constant else term
+
+
+def _counted(count: Count | int, known: Sequence[str]) -> str:
+    if isinstance(count, int):
+        return str(count)
     factor = "" if count.factor is None else f"*{known[count.factor]}"
     return count.form.text.format(known[count.source]) + factor
 
@@ -175,14 +198,33 @@ def _has_tests(
     block = shapes[-1]
     if not isinstance(block, Block) or tuple(shapes[:-1]) not in ((), (LineShape(1),)):
         return False
+    if isinstance(block.count, int) or any(
+        isinstance(getattr(s, "tail", None), Ramp) for s in block.body
+    ):
+        return False
     if len(shapes) == 1 or not isinstance(block.count, Count):
         return len(shapes) == 1 and len(block.body) > 1 and block.body[-1] != LineShape(0)
     counts = [int(lines[0][0]) for lines in samples]
     if block.count.form.cost or any(0 in _sources(shape) for shape in block.body):
         return False
+    if block.body == (LineShape(1),) and all(map(_is_square, samples)):
+        return False
+    if block.body == (LineShape(2),) and all(map(_are_vertices, samples)) and max(counts) > 2:
+        return False
     if any(lines is not None and lines < n for lines, n in zip(answer_lines, counts, strict=True)):
         return False
     return len(block.body) > 1 or not first_names or first_names[0] in _TEST_COUNTS
+
+
+def _is_square(lines: Sequence[Words]) -> bool:
+    """Whether a number is followed by a grid of letters with that many rows and columns."""
+    return len(lines) > 2 and all(len(row[0]) == len(lines) - 1 for row in lines[1:])
+
+
+def _are_vertices(lines: Sequence[Words]) -> bool:
+    """Whether the numbers after the first go from 1 to about that number."""
+    words = {word for line in lines[1:] for word in line}
+    return words <= set(map(str, range(1, len(lines)))) and len(words) >= len(lines) - 2
 
 
 def _sources(shape: Shape) -> Iterator[int]:

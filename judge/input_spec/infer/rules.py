@@ -6,18 +6,21 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 from judge.errors import JudgeError
 from judge.input_spec.generate.input_edits import cells
 from judge.input_spec.generate.sizes import Sizes
+from judge.input_spec.infer import promises
 from judge.input_spec.infer.guess import Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import violation
 from judge.input_spec.language.description import Variable
 from judge.input_spec.language.expressions import Binary, Constant, Name, Values, whole
-from judge.input_spec.language.format_tree import Field, Line, Repeat, holders, nodes_of
+from judge.input_spec.language.format_tree import Field, Line, Literal, Repeat, holders, nodes_of
 
 _STRONG = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
+_LENGTHS = ("{}", "{}-1", "{}+1", "2*{}", "2*{}+1", "2*{}-1")
 
 
 class RuleFinder:
@@ -27,6 +30,9 @@ class RuleFinder:
         self._variables = list(self._description.variables.values())[:_MOST_VARIABLES]
         self._sizes = Sizes(self._description).names
         self._indexes: dict[str, str] = {}  # What each index counts up to.
+        nodes = list(nodes_of(self._description.format_tree))
+        self._counts = {node.key: node.count for node in nodes if isinstance(node, Repeat)}
+        self._lines = [node for node in nodes if isinstance(node, Line)]
 
     def run(self) -> Guess:
         for variable in self._variables:
@@ -34,14 +40,28 @@ class RuleFinder:
         for variable in self._variables:
             self._find_index(variable)
         for variable in self._variables:
+            if isinstance(self.guess.kinds[variable.name], Letters):
+                self._compare_lengths(variable)
             self._compare_with_earlier(variable)
             self._find_properties(variable)
             if (own := self._range(variable)) and own.low < 0:
                 self._keep(f"{variable.name} != 0", Widening.LONGER)
-        for node in nodes_of(self._description.format_tree):
-            for words in node.kinds if isinstance(node, Line) else ():
+            self._find_promises(variable)
+        for line in self._lines:
+            for words in line.kinds:
                 names = [word.name for word in words if isinstance(word, Field)]
                 self._relate([variable for variable in self._variables if variable.name in names])
+                if len(line.kinds) > 1 and isinstance(words[0], Literal):
+                    self._keep(f'count("{words[0].text}") >= 1', Widening.LONGER)
+        for array, other in combinations(
+            [v for v in self._variables if v.slot.array and self._range(v)], 2
+        ):
+            for rule in (
+                f"{array.name} {sign} {other.name}" for sign in ("<", ">", "<=", ">=", "!=")
+            ):
+                offered = promises.trusted(rule, min(0.4 * len(self._values(array)), 4))
+                if any(self._keep(*rule) for rule in offered):
+                    break
         return self.with_sizes()
 
     def with_sizes(self) -> Guess:
@@ -55,11 +75,17 @@ class RuleFinder:
 
     def _holds(self, text: str) -> bool:
         """Whether a rule holds in every sample."""
-        stricter = replace(self.guess, rules=(*self.guess.rules, Rule(text, Widening.SAMPLES)))
+        # The other rules are known to hold. Only the bounds matter, as they name the vertices.
+        ties = (rule for rule in self.guess.rules if rule.bounds)
+        stricter = replace(self.guess, rules=(*ties, Rule(text, Widening.SAMPLES)))
         try:
             description = stricter.description()
         except JudgeError:  # The variables are not in one list.
             return False
+        if len(description.conditions) > len(
+            own := [c for c in description.conditions if c.clause.text == text]
+        ):
+            description = replace(description, conditions=tuple(own))
         return not any(violation(description, sample) for sample in self._samples)
 
     def _keep(self, text: str, until: Widening, bounds: str | None = None) -> bool:
@@ -67,8 +93,40 @@ class RuleFinder:
             self.guess = replace(self.guess, rules=(*self.guess.rules, Rule(text, until, bounds)))
         return holds
 
-    def _values(self, variable: Variable) -> list[object]:
+    def _values(self, variable: Variable) -> list[Any]:
         return [holder[key] for sample in self._samples for holder, key in cells(sample, variable)]
+
+    def _beside(self, variable: Variable) -> list[Variable]:
+        """List the variables on a variable's line, or on its kind of line."""
+        kinds = (words for line in self._lines for words in line.kinds)
+        named = ([word.name for word in words if not isinstance(word, Literal)] for words in kinds)
+        names = next((names for names in named if variable.name in names), [variable.name])
+        return [self._description.variables[name] for name in names]
+
+    def _is_tied(self, variable: Variable) -> bool:
+        return any(rule.bounds == variable.name for rule in self.guess.rules)
+
+    def _find_promises(self, variable: Variable) -> None:
+        slot, is_listed = variable.slot, self._is_listed(variable)
+        lists = self._lists(variable) if is_listed else [[v] for v in self._values(variable)]
+        count = self._counts[slot.scope[-1]] if slot.scope and self._is_on_lines(variable) else None
+        rows = (
+            count.name if isinstance(count, Name) else count and not count.names and count.value({})
+        )
+        seen = promises.Observed(
+            variable, lists, is_listed, self._is_tied(variable), str(rows or "")
+        )
+        if slot.is_counter or not seen.values:
+            return
+        offered = list(promises.of_grids(seen))
+        if isinstance(self.guess.kinds[variable.name], Letters):
+            offered += promises.of_words(seen)
+        elif self._range(variable) and not seen.is_tied:
+            offered += promises.of_numbers(seen)
+        if is_listed and self._range(variable) and len(self._beside(variable)) <= 2:
+            any(self._keep(*rule) for rule in promises.of_indexes(seen))
+        for rule in offered:
+            self._keep(*rule)
 
     def _range(self, variable: Variable) -> Range | None:
         kind = self.guess.kinds.get(variable.name)
@@ -93,34 +151,60 @@ class RuleFinder:
                 yield other
 
     def _is_listed(self, variable: Variable) -> bool:
+        return bool(variable.slot.array) or self._is_on_lines(variable)
+
+    def _is_on_lines(self, variable: Variable) -> bool:
         tests = self._description.tests
-        return bool(variable.slot.array) or variable.slot.scope not in ((), (tests and tests.key,))
+        return variable.slot.scope not in ((), (tests and tests.key,))
 
     def tie_length(self, name: str) -> bool:
         """Look for a number that gives the length of a word."""
         variable, kind = self._description.variables[name], self.guess.kinds.get(name)
-        if not isinstance(kind, Letters) or " " in kind.alphabet:
+        if not isinstance(kind, Letters) or " " in kind.alphabet or variable.slot.array:
             return False
-        for other in sorted(
-            self._earlier(variable), key=lambda variable: variable.name in self._sizes
-        ):
-            if self._keep(f"len({variable.name}) = {other.name}", Widening.LARGE, variable.name):
-                self._sizes.append(other.name)
-                return True
+        earlier = sorted(self._earlier(variable), key=lambda other: other.name in self._sizes)
+        is_varied = kind.length.low < kind.length.high
+        for form in _LENGTHS if is_varied else _LENGTHS[:1]:
+            for other in earlier:
+                if self._keep(f"len({name}) = {form.format(other.name)}", Widening.LARGE, name):
+                    self._sizes.append(other.name)
+                    return True
         return False
+
+    def _compare_lengths(self, variable: Variable) -> None:
+        """Compare a word's length with that of an earlier word, or with a number."""
+        name, slot = variable.name, variable.slot
+        if self._is_tied(variable) or slot.array:
+            return
+        for other in self._variables:
+            kind, lengths = self.guess.kinds[other.name], f"len({other.name})"
+            is_beside = other.slot.scope == slot.scope and other.slot.order < slot.order
+            if not is_beside or not isinstance(kind, Letters) or other.slot.array:
+                continue
+            until = Widening.LARGE if kind.length.low < kind.length.high else Widening.LONGER
+            if self._keep(f"len({name}) = {lengths}", until):
+                return
+            any(
+                self._keep(f"len({name}) {sign} {lengths}", Widening.LONGER)
+                for sign in ("<=", ">=")
+            )
+        for other in self._variables:
+            if (
+                self._range(other)
+                and other.name not in self._sizes
+                and not self._is_listed(variable)
+            ):
+                self._keep(f"{other.name} <= len({name})", Widening.ROUNDER)
 
     def _find_index(self, variable: Variable) -> None:
         """Find the numbers that bound a list's values, as in `1 <= u <= n`."""
         own, name = self._range(variable), variable.name
-        if not own or own.low < 0 or not self._is_listed(variable) or name in self._sizes:
+        if not own or own.low < 0 or not self._is_listed(variable) or variable.slot.is_counter:
             return
         if own.is_category and own.high == 1:
+            self._keep(f"count({name} = 1) >= 1", Widening.SAMPLES)
             return
-        beside = [
-            neighbour
-            for neighbour in self._variables
-            if neighbour.slot.clause == variable.slot.clause
-        ]
+        beside = self._beside(variable)
         pair = [found for neighbour in beside[:2] if (found := self._range(neighbour))]
         is_paired = len(pair) == 2 and variable in beside[:2] and not variable.slot.array
         is_paired &= all(span.low >= 0 and span.high <= 4 * own.high + 4 for span in pair)
@@ -133,7 +217,11 @@ class RuleFinder:
         )
         for other in sorted(earlier, key=lambda count: count.name not in shared):
             limit = self._range(other)
-            if not limit or (2 * own.high + 1 < limit.low and other.name not in shared):
+            if not limit:
+                continue
+            is_far = 2 * own.high + 1 < limit.low and other.name not in shared
+            if name in self._sizes or name in self._indexes or is_far:
+                self._keep(f"{name} <= {other.name}", Widening.LONGER)
                 continue
             # A number that counts no list is probably there to be a bound.
             until = (
@@ -153,46 +241,59 @@ class RuleFinder:
                 self.guess = self.guess.with_kind(name, kind)
                 if is_paired and until is Widening.LARGE:
                     self._indexes[name] = other.name
-                    return
+                if low < own.low and len(self._values(variable)) > 2 * _STRONG:
+                    self._keep(f"{name} >= 1", Widening.LONGER)
 
     def _compare_with_earlier(self, variable: Variable) -> None:
         """Compare single integers on one line, or with a count, as in `k <= n`."""
         if not self._range(variable) or self._is_listed(variable) or variable.slot.is_counter:
             return
-        for other in list(self._earlier(variable))[:4]:
+        earlier, beside = list(self._earlier(variable)), self._beside(variable)
+        near = [other for other in earlier if other in beside][-4:]
+        for other in dict.fromkeys([*near, *earlier[:4]]):
             are_sizes = [compared.name in self._sizes for compared in (other, variable)]
-            if other.slot.clause == variable.slot.clause or any(are_sizes):
-                until = Widening.SAMPLES if all(are_sizes) else Widening.LARGE
-                if not any(are_sizes) and self._holds(f"{other.name} = {variable.name}"):
-                    until = Widening.LONGER
-                for sign in (
-                    ("<=", ">=") if not any(are_sizes) else (">=",) if are_sizes[0] else ("<=",)
-                ):
-                    self._keep(f"{other.name} {sign} {variable.name}", until)
+            if other not in beside and not any(are_sizes) and other not in earlier[-1:]:
+                continue
+            until = Widening.LONGER if all(are_sizes) else Widening.LARGE
+            is_equal = self._holds(f"{other.name} = {variable.name}")
+            if not any(are_sizes) and (is_equal or other not in beside):
+                until = Widening.LONGER
+            if is_equal and any(are_sizes) and other in beside:
+                # The samples do not show which of the two is the count.
+                self._keep(f"{variable.name} = {other.name}", Widening.LONGER)
+                self._sizes += [variable.name, other.name]
+                continue
+            if all(are_sizes) and len(self._samples) == 1:
+                until = Widening.SAMPLES
+            for sign in "<>" if are_sizes[0] == are_sizes[1] else ">" if are_sizes[0] else "<":
+                if len(self._values(variable)) > 1:
+                    self._keep(f"{other.name} {sign} {variable.name}", min(until, Widening.LONGER))
+                self._keep(f"{other.name} {sign}= {variable.name}", until)
+        if len(earlier) == 2 and not any(
+            self._holds(f"{variable.name} <= {o.name}") for o in earlier
+        ):
+            self._keep(f"{variable.name} <= {earlier[0].name} * {earlier[1].name}", Widening.LONGER)
 
-    def _lists(self, variable: Variable) -> list[int]:
-        """Give the length of each list that a variable makes."""
-        scope, is_array = variable.slot.scope, variable.slot.array
-        key = whole(variable.name) if is_array else scope[-1]
-        rows = (
-            row
-            for sample in self._samples
-            for row in holders(sample, scope if is_array else scope[:-1])
-        )
-        return [len(row.get(key, ())) for row in rows]
+    def _lists(self, variable: Variable) -> list[list[Any]]:
+        """Give each list that a variable makes."""
+        name, scope = variable.name, variable.slot.scope
+        if variable.slot.array:
+            rows = (row for sample in self._samples for row in holders(sample, scope))
+            return [row.get(whole(name), []) for row in rows]
+        outer = (row for sample in self._samples for row in holders(sample, scope[:-1]))
+        return [[row[name] for row in holder[scope[-1]] if name in row] for holder in outer]
 
     def _find_properties(self, variable: Variable) -> None:
         name, own = variable.name, self._range(variable)
-        if not self._is_listed(variable) or name in self._sizes or max(self._lists(variable)) < 2:
+        lengths = list(map(len, self._lists(variable))) if self._is_listed(variable) else []
+        if name in self._sizes or max(lengths, default=0) < 2:
             return
-        lengths = self._lists(variable)
         surprise = sum(math.lgamma(length + 1) for length in lengths)  # Of a sorted order, in nats.
-        is_alone = (
-            sum(beside.slot.clause == variable.slot.clause for beside in self._variables) == 1
-        )
+        is_alone = len(self._beside(variable)) == 1
         if (
             own
-            and own.low <= 1
+            and own.low in (0, 1)
+            and max(lengths) > 2
             and self._keep(
                 f"permutation({name})",
                 Widening.LARGE if surprise > 2 and is_alone else Widening.LONGER,
@@ -210,15 +311,20 @@ class RuleFinder:
             Widening.ROUNDER
             if is_index and is_alone
             else Widening.LONGER
-            if is_alone
+            if is_alone or (variable.pattern and variable is self._beside(variable)[0])
             else Widening.SAMPLES,
         )
         if own and len(set(self._values(variable))) > 1:
-            is_sure = surprise > 4 and is_alone
-            self._keep(
-                f"sorted({name})",
-                Widening.LARGE if is_sure else Widening.LONGER if is_alone else Widening.SAMPLES,
-            )
+            until = Widening.LONGER if is_alone or surprise > 3 else Widening.SAMPLES
+            until = Widening.LARGE if surprise > (4 if is_alone else 8) else until
+            if not self._keep(f"sorted({name})", until) and surprise > 1.5:
+                self._keep(f"{name}[i] >= {name}[i+1]", until)
+            for other in self._earlier(variable) if len(self._values(variable)) > 3 else ():
+                if not is_index or len(lengths) > 1:
+                    self._keep(
+                        f"sum({name}) = {other.name}",
+                        Widening.LARGE if len(lengths) > 1 else Widening.LONGER,
+                    )
 
     def _relate(self, fields: list[Variable]) -> None:
         """Find the rules among the fields of one repeated line."""
@@ -236,27 +342,44 @@ class RuleFinder:
                 if seen >= _STRONG
                 else Widening.ROUNDER
             )
-            if not are_alike and (variable, other) == tuple(fields[:2]) and seen >= _STRONG:
-                until = Widening.LONGER
-            any(
-                self._keep(f"{variable.name} {sign} {other.name}", until)
-                for sign in ("<", ">", "<=", ">=")
-            )
+            spans = [span for span in map(self._range, (variable, other)) if span]
+            do_overlap = max(span.low for span in spans) <= min(span.high for span in spans)
+            if not are_alike and (do_overlap or (variable, other) == tuple(fields[:2])):
+                offered = promises.trusted("", 0.6 * seen if do_overlap else min(0.6 * seen, 2))
+                until = next((rule.kept_until for rule in offered), until)
+            for sign in "<>":
+                # Equal values are rare in a sample, even where they are allowed.
+                is_strict = self._keep(
+                    f"{variable.name} {sign} {other.name}",
+                    until if are_alike else min(until, Widening.LONGER),
+                )
+                if (not is_strict or (not are_alike and until > Widening.LONGER)) and self._keep(
+                    f"{variable.name} {sign}= {other.name}", until
+                ):
+                    break
+        if len(fields) >= 4:
+            a, b, c, d = (field.name for field in fields[:4])
+            self._keep(f"({a}, {b}) != ({c}, {d})", Widening.ROUNDER)
         ends = f"{fields[0].name}, {fields[1].name}"
         if self._indexes.get(fields[0].name, 0) != self._indexes.get(fields[1].name, 1):
             self._keep(f"distinct({ends})", Widening.ROUNDER)
             return
-        repeats = (
-            node for node in nodes_of(self._description.format_tree) if isinstance(node, Repeat)
-        )
-        count = next(repeat.count for repeat in repeats if repeat.key == fields[0].slot.scope[-1])
+        count = self._counts[fields[0].slot.scope[-1]]
         is_tree_by_format = count == Binary("-", Name(self._indexes[fields[0].name]), Constant(1))
         if (
-            self._keep(f"tree({ends})", Widening.LARGE if is_tree_by_format else Widening.LONGER)
+            not fields[0].slot.is_partial
+            and self._keep(
+                f"tree({ends})", Widening.LARGE if is_tree_by_format else Widening.LONGER
+            )
             and is_tree_by_format
         ):
             return
+        if fields[0].slot.is_partial:  # These are queries, and not edges.
+            self._keep(f"{fields[0].name} != {fields[1].name}", Widening.LONGER)
+            return
         self._keep(f"connected({ends})", Widening.ROUNDER)
+        if not any(self._holds(f"{fields[0].name} {sign} {fields[1].name}") for sign in "<>"):
+            self._keep(f"acyclic({ends})", Widening.LONGER)
         if not self._keep(f"simple({ends})", Widening.LARGE):
             self._keep(f"{fields[0].name} != {fields[1].name}", Widening.LARGE)
             self._keep(f"distinct({ends})", Widening.LARGE)

@@ -35,7 +35,9 @@ def kind_of(name: str, words: Sequence[str], named: Collection[str]) -> Range | 
         numbers = list(map(Decimal, distinct))
         low, high = math.floor(min(numbers, default=1)), math.ceil(max(numbers, default=1))
         if not all(map(INTEGER.fullmatch, distinct)):
-            return Range(low, high, max(max(len(word.partition(".")[2]) for word in distinct), 1))
+            digits = {len(word.partition(".")[2]) for word in distinct}
+            is_fixed = len(digits) == 1 and len(distinct) > 1
+            return Range(low, high, max(*digits, 1), has_all_decimals=is_fixed)
         is_category = 0 < high - low < 4 and len(words) >= 4 * (high - low + 1)
         return Range(low, high, is_category=is_category)
     alphabet = frozenset("".join(distinct))
@@ -165,8 +167,10 @@ def _with_digit_strings(guess: Guess, naming: Naming, samples: Sequence[Sample])
         lengths = list(map(len, words))
         if (
             isinstance(guess.kinds[name], Range)
-            and max(lengths, default=0) > 3
+            and max(lengths, default=0) > 2
+            and (max(lengths) > 3 or len(words) > 3)
             and all(map(str.isdigit, words))
+            and not all(re.fullmatch("10*", word) for word in words)
         ):
             span = Range(min(lengths), max(lengths), is_size=True)
             as_word = guess.with_kind(name, Letters(frozenset("".join(words)), span))

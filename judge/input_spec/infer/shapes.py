@@ -24,8 +24,11 @@ FORMS = (
     Form("{0}-1", lambda n: n - 1, 0.7),
     Form("{0}+1", lambda n: n + 1, 0.9),
     Form("2*{0}", lambda n: 2 * n, 1.1),
+    Form("2*{0}-2", lambda n: 2 * n - 2, 1.7),
     Form("2*{0}-1", lambda n: 2 * n - 1, 1.6),
     Form("{0}*{0}", lambda n: n * n, 1.8),
+    Form("{0}*({0}-1)/2", lambda n: n * (n - 1) // 2, 1.8),
+    Form("{0}-2", lambda n: n - 2, 1.9),
     Form("2^{0}", lambda n: 2**n if 0 <= n < 20 else -1, 2),
 )
 
@@ -42,11 +45,22 @@ class Count(NamedTuple):
         return -1 if number is None or factor is None else self.form.value(number) * factor
 
 
+class Ramp(NamedTuple):
+    """A number of values that changes from line to line, as in a triangle."""
+
+    step: int
+    first: int  # On the shortest line.
+    is_falling: bool = False
+
+    def at(self, row: int, rows: int) -> int:
+        return self.first + self.step * (rows - 1 - row if self.is_falling else row)
+
+
 class LineShape(NamedTuple):
     """One line: some fields, and then perhaps an array, all other words, or free text."""
 
     fields: int
-    tail: Count | Literal["words", "text"] | None = None
+    tail: Count | Ramp | int | Literal["words", "text"] | None = None
 
 
 class TaggedLine(NamedTuple):
@@ -57,7 +71,7 @@ class TaggedLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
-    count: Count | Words | None  # Or else a sentinel line, or None for the end of the input.
+    count: Count | int | Words | None  # Or else a sentinel line, or None for the end of the input.
     body: tuple[LineShape | TaggedLine | Block, ...]
 
 
@@ -68,6 +82,7 @@ class Cursor(NamedTuple):
     lines: Sequence[Words]
     at: int = 0
     known: tuple[int | None, ...] = ()
+    row: tuple[int, int] = (0, 0)  # Its position in the block around it, and that one's length.
 
     @property
     def line(self) -> Words:
@@ -131,6 +146,10 @@ def _past_line(
         if isinstance(shape.tail, Count):
             if len(tail) != shape.tail.among(known):
                 return None
+        elif isinstance(shape.tail, Ramp | int):
+            length = shape.tail if isinstance(shape.tail, int) else shape.tail.at(*cursor.row)
+            if len(tail) != length:
+                return None
         elif bool(tail) != bool(shape.tail):
             return None
         last = [(None, (" ".join(tail),) if shape.tail == "text" else tail)] if shape.tail else []
@@ -138,20 +157,21 @@ def _past_line(
     for place, words in cells if collect else ():
         assert collect
         collect(path, place, words)
-    return Cursor(cursor.lines, cursor.at + 1, known)
+    return Cursor(cursor.lines, cursor.at + 1, known, cursor.row)
 
 
 def _past_block(
     block: Block, cursor: Cursor, collect: Collector | None, path: tuple[int, ...]
 ) -> Cursor | None:
     count = block.count.among(cursor.known) if isinstance(block.count, Count) else None
+    count = block.count if isinstance(block.count, int) else count
     if count is not None and not 0 <= count <= cursor.lines_left:
         return None
     done = 0
     while done != count and (
         count is not None or (cursor.lines_left and cursor.line != block.count)
     ):
-        moved = consume(block.body, cursor, collect, path)
+        moved = consume(block.body, cursor._replace(row=(done, count or 0)), collect, path)
         if moved is None or moved.at == cursor.at:
             return None
         cursor, done = cursor._replace(at=moved.at), done + 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from judge.input_spec.infer.shapes import (
@@ -17,6 +17,7 @@ from judge.input_spec.infer.shapes import (
     Count,
     Cursor,
     LineShape,
+    Ramp,
     Shape,
     TaggedLine,
     Words,
@@ -73,7 +74,7 @@ def _longer(outline: Outline, samples: Sequence[Sequence[Words]]) -> Iterator[Ou
     singles = firsts[0][1] if firsts[0] and sum(map(bool, outline)) < _MOST_REPEATS else []
     for line, words in enumerate(singles):
         # Counts are on the first line, or else alone just before what they count.
-        if not line or (len(words) == 1 and line == len(singles) - 1):
+        if not any(singles[:line]) or (len(words) == 1 and line == len(singles) - 1):
             for word in range(min(len(words), _COUNTS_ON_A_LINE)):
                 yield from ((*outline, _Repeat(line, word, offset)) for offset in (0, -1))
 
@@ -85,7 +86,7 @@ def _tests(outline: Outline, lines: Sequence[Words]) -> list[Sequence[Words]]:
             return []
         tests.append(lines[start : followed[0]])
         start = followed[0]
-    return tests if start == len(lines) else []
+    return tests if start >= len(lines) else []
 
 
 def _follow(outline: Outline, lines: Sequence[Words], at: int) -> tuple[int, list[Words]] | None:
@@ -93,7 +94,7 @@ def _follow(outline: Outline, lines: Sequence[Words], at: int) -> tuple[int, lis
     singles: list[Words] = []
     for step in outline:
         if step is None:
-            singles += lines[at : at + 1]
+            singles += lines[at : at + 1] or [()]
             at += 1
         else:
             words = singles[step.line]
@@ -101,9 +102,14 @@ def _follow(outline: Outline, lines: Sequence[Words], at: int) -> tuple[int, lis
             if count is None or count + step.offset < 0:
                 return None
             at += count + step.offset
-        if at > len(lines):
+        # An empty line after each test is missing after the last.
+        if at > len(lines) + (step is None and _is_parted(outline, lines)):
             return None
     return at, singles
+
+
+def _is_parted(outline: Outline, lines: Sequence[Words]) -> bool:
+    return len(outline) > 1 and bool(lines[1:] and lines[1]) and not all(lines)
 
 
 def _count(word: str) -> int | None:
@@ -114,6 +120,7 @@ _BEAM = (14, 5, 3)  # By depth.
 _MOST_SHAPES = (12, 8, 3)
 _MOST_FIELDS = 10
 _MOST_KINDS = 8
+_MOST_FIXED = 30
 _MOST_STEPS = 40_000  # The lines that one search looks at, besides a few passes over them all.
 _STEPS_A_SHAPE = 60
 _MOST_SPLITS = 6
@@ -122,6 +129,9 @@ _MOST_COST = 30
 _MARGIN = 1
 # Lines that these count are taken as two lists, which may each have rules of their own.
 _SPLITTABLE = [form for form in FORMS if form.text in ("{0}+1", "2*{0}")]
+_RAMPS = [
+    Ramp(step, first, falls) for falls in (False, True) for step, first in ((1, 1), (1, 2), (2, 1))
+]
 _SENTINELS = {"0", "-1", "END", "end", "*", "#", "."}
 
 
@@ -143,11 +153,19 @@ def formats_that_fit(
     cursors = [Cursor(lines) for lines in samples]
     costs: dict[tuple[Shape, ...], float] = {}
     for split in islice(splits(samples), _MOST_SPLITS):
-        tests = [Cursor(test, known=(None,)) for own in split for test in own][:_MOST_TESTS]
+        is_parted = any(own[:-1] for own in split) and not any(
+            t[-1] for own in split for t in own[:-1]
+        )
+        bodies = (
+            test[:-1] if is_parted and not test[-1] else test for own in split for test in own
+        )
+        tests = [Cursor(test, known=(None,)) for test in bodies][:_MOST_TESTS]
         odds = 1.3 - 2 * answers_each + 2 * (len(tests) == len(samples))
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN - odds
         for body in _Search(set(), nests=False).whole(tests, 1, budget):
             shapes = LineShape(1), Block(Count(0, FORMS[0]), body.shapes)
+            if is_parted and body.shapes[-1] != LineShape(0):
+                shapes = LineShape(1), Block(Count(0, FORMS[0]), (*body.shapes, LineShape(0)))
             costs[shapes] = odds + body.cost + _mixture(body.shapes, tests)
     for nests in (False, True):  # A format with no nesting is quick to find, and bounds the cost.
         budget = min(costs.values(), default=_MOST_COST) + _MARGIN
@@ -163,12 +181,58 @@ def formats_that_fit(
 
 def _mixture(shapes: Sequence[Shape], cursors: Sequence[Cursor]) -> float:
     """Give a cost for each variable that is sometimes a number and sometimes a word."""
-    kinds: dict[object, set[bool]] = defaultdict(set)
+    kinds: dict[object, set[str]] = defaultdict(set)
     for cursor in cursors:
-        consume(
-            shapes, cursor, lambda path, at, words: kinds[path, at].update(map(is_numeric, words))
-        )
-    return 4.0 * sum(len(found) > 1 for found in kinds.values())
+        consume(shapes, cursor, lambda path, at, words: kinds[path, at].update(words))
+    return 4.0 * sum(map(_is_mixed, kinds.values()))
+
+
+def _is_mixed(words: set[str]) -> bool:
+    """Rows of a grid such as `1234` and `.1.2` are all words, though some look like numbers."""
+    others = [word for word in words if not is_numeric(word)]
+    is_grid = any(letter.isdigit() for word in others for letter in word) and all(
+        len(word) in set(map(len, others)) for word in words
+    )
+    return 0 < len(others) < len(words) and not is_grid
+
+
+def _fixed_lines(cursors: Sequence[Cursor]) -> int:
+    """Count the lines from here that look alike, if that is the same number in every sample."""
+
+    def look(line: Words) -> tuple[int, int]:
+        return len(line), len(line[0]) if len(line) == 1 and is_grid else 0
+
+    is_grid = all(len(cursor.line) == 1 and len(cursor.line[0]) > 2 for cursor in cursors) and any(
+        not is_numeric(line[0]) for c in cursors for line in c.lines[c.at : c.at + 3] if line
+    )
+    is_grid = (
+        is_grid
+        and len({len(c.line[0]) for c in cursors}) == 1
+        and all(len(set(map(look, c.lines[c.at : c.at + 3]))) == 1 for c in cursors)
+    )
+    counts = {
+        len(list(takewhile(look(c.line).__eq__, map(look, c.lines[c.at : c.at + _MOST_FIXED + 1]))))
+        for c in cursors
+    }
+    count, words = max(counts), len(cursors[0].line)
+    # A few single numbers are seldom of one kind. One sample seldom shows that a count is fixed.
+    fewest = 3 if is_grid or words > 1 else 5
+    is_square = count == (len(cursors[0].line[0]) if is_grid else words)
+    is_shown = len(counts) == 1 and (len(cursors) > 1 or is_square)
+    return count if words and is_shown and fewest <= count <= _MOST_FIXED else 0
+
+
+def _are_queries(lines: Sequence[Words]) -> bool:
+    """Whether lines of one length start with their kind, as `1 i x` and `2 l r` do."""
+    firsts = [line[0] for line in lines]
+    kinds = sorted(set(firsts))
+    if len(kinds) < 2 or len(lines) < 2 * len(kinds) or firsts == sorted(firsts):
+        return False
+    if not any(map(is_numeric, kinds)):
+        return len(kinds) <= 4 and len(lines[0]) > 2
+    is_numbered = "".join(kinds) in ("01", "12", "012", "123", "0123")
+    seconds = [number for line in lines for number in numbers_in(line[1:3]) if number is not None]
+    return is_numbered and len(lines[0]) > 2 and max(seconds, default=0) > int(kinds[-1]) + 1
 
 
 class _Search:
@@ -223,6 +287,9 @@ class _Search:
             *self._rows(partial.cursors, partial.used),
             *self._blocks(partial, depth, budget),
         ]
+        last = partial.shapes[-1] if partial.shapes else None
+        if isinstance(last, LineShape) and isinstance(last.tail, Count) and last.tail.form.cost:
+            options.append((1.1, last, partial.used))  # An odd length is no surprise a second time.
         for cost, shape, used in (option for option in options if option[0] <= budget):
             moved = []
             for cursor in partial.cursors:
@@ -257,6 +324,8 @@ class _Search:
             is_prose = words > 1 and len(lines) < 3  # Such lines may be alike by chance.
             cost = 0.7 + 0.3 * longest + 0.6 * max(longest - 4, 0) + 0.4 * words * is_prose
             yield cost, LineShape(longest), used
+        elif shortest == longest and len(lines) > 1:
+            yield 3.4, LineShape(0, longest), used
         for fields in range(min(shortest, 3) + 1):
             tails = [line[fields:] for line in lines]
             if not any(tails):
@@ -278,6 +347,11 @@ class _Search:
                     is_odd = counter is not None and (count.source in used or longest <= 3)
                     odds = 0.5 * is_odd + (0.5 if fields and shortest == longest else 0)
                     odds += 0.5 if fields and count.source < len(cursors[0].known) else 0
+                    # A count that is 2 in every sample says little.
+                    is_steady = shortest == longest <= 3
+                    odds += 0.5 * (
+                        is_steady and (count.source > 1 or (len(lines) > 1 and counter is None))
+                    )
                     yield 1 + cost + doubt + odds, LineShape(fields, count), used | {count.source}
             if all(tails) and fields < 2:
                 yield 3.6 + doubt + 0.3 * min(len(lines), 20), LineShape(fields, "words"), used
@@ -291,6 +365,12 @@ class _Search:
             if is_keyed and len(lengths) > 1 and longest <= _MOST_FIELDS:
                 has_words = any(not is_numeric(word) for line in lines for word in line[1:])
                 yield 1.4 + 0.25 * len(kinds) + 1.2 * has_words, TaggedLine(tuple(kinds)), used
+            elif is_keyed and 1 < longest <= _MOST_FIELDS and _are_queries(lines):
+                yield (
+                    0.6 + 0.3 * longest + 0.6 * max(longest - 4, 0),
+                    TaggedLine(tuple(kinds)),
+                    used,
+                )
 
     def _blocks(
         self, partial: _Partial, depth: int, budget: float
@@ -302,7 +382,7 @@ class _Search:
             source = count.source if isinstance(count, Count) else -1
             used = partial.used | {source}
             each = [
-                cursor._replace(at=cursor.at + offset)
+                cursor._replace(at=cursor.at + offset, row=(offset, length))
                 for cursor, length in zip(partial.cursors, lengths, strict=True)
                 for offset in range(min(length, 60))
             ]
@@ -312,9 +392,17 @@ class _Search:
             cost += 0.5 if max(lengths) == 1 else 0
             for own, row, inner in self._rows(each, used, source):
                 yield cost + own, Block(count, (row,)), inner
+            for ramp in _RAMPS if isinstance(count, Count) and max(lengths) > 1 else ():
+                if all(len(c.line) == ramp.at(*c.row) and is_numeric(c.line[0]) for c in each):
+                    yield (
+                        cost + 1.5 + 0.8 * (max(lengths) < 3),
+                        Block(count, (LineShape(0, ramp),)),
+                        used,
+                    )
             present = tuple(map(bool, lengths))
             if (
                 not self._nests
+                or isinstance(count, int)
                 or budget - cost < 2
                 or (isinstance(count, Count) and count.form.cost)
             ):
@@ -333,7 +421,7 @@ class _Search:
 
     def _extents(
         self, partial: _Partial, depth: int
-    ) -> Iterator[tuple[float, Count | Words | None, list[int]]]:
+    ) -> Iterator[tuple[float, Count | int | Words | None, list[int]]]:
         """Yield the ways in which a repeat may end, with the most items in each sample."""
         cursors = partial.cursors
         for cost, count in self._counts(len(cursors[0].known), partial.used):
@@ -342,9 +430,11 @@ class _Search:
             lengths = [count.among(cursor.known) for cursor in cursors]
             if all(0 <= n <= c.lines_left for n, c in zip(lengths, cursors, strict=True)):
                 yield 0.3 + cost, count, lengths
+        if fixed := _fixed_lines(cursors):
+            yield 1 if len(cursors[0].line[0]) == fixed > 3 else 2.3, fixed, [fixed] * len(cursors)
         if not depth:
             left = [cursor.lines_left for cursor in cursors]
-            yield 4.5, None, left
+            yield 4.8, None, left
             lasts = {cursor.lines[-1] if cursor.lines_left else () for cursor in cursors}
             if len(lasts) == 1 and (last := lasts.pop()) and _SENTINELS.issuperset(last):
                 yield 2, last, [n - 1 for n in left]
