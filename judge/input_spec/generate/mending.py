@@ -80,7 +80,7 @@ class Mender:
     def mend(self, values: Values) -> Condition | None:
         """Change an input in place. It gives a rule that it worked for, if there is one."""
         top, worked_for = _Spot((values,)), None
-        tallies: dict[tuple[Scope, object], list[_Tally]] = defaultdict(list)
+        tallies: dict[tuple[Scope, Expression], list[_Tally]] = defaultdict(list)
         for condition in self._description.conditions:
             predicate = predicate_in(condition.test)
             if predicate and predicate.function != "prime":
@@ -192,7 +192,7 @@ class Mender:
         if name in self._description.counts:
             return
         least, most = _allowed(tallies, spot.known())
-        items = []
+        items: list[tuple[_Place, Values, Values]] = []
         for inner in spot.inside(slots[name].scope):
             row, known = inner.rows[-1], inner.known()
             if not slots[name].array:

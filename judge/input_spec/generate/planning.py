@@ -184,7 +184,8 @@ def _links(
     for before, first_gap in steps(first):
         if not isinstance(before, Neighbour) or before.offset != -1:
             continue
-        links, last = [], by_name[before.name]
+        links: list[tuple[Variable, int]] = []
+        last = by_name[before.name]
         while last is not first and len(links) < len(variables):
             earlier = [(part, gap) for part, gap in steps(last) if isinstance(part, Name)]
             if not earlier:
