@@ -83,7 +83,7 @@ def of_grids(seen: Observed) -> Iterator[Rule]:
     corner = rows[0][0] if is_array else f'"{rows[0][0]}"'
     yield from trusted(f"symmetric({name})", 0.6 * pairs)
     yield from trusted(f"{name}[i][i] = {corner}", min(0.5 * (len(rows) - 1), 0.5 * pairs))
-    if not is_array and len(seen.lists) > 1 and seen.lists[0]:
+    if not is_array and seen.is_tied and len(seen.lists) > 1 and seen.lists[0]:
         last = f'{name}[{seen.rows}][len({name}[1])] = "{seen.lists[0][-1][-1:]}"'
         yield from (Rule(text, Widening.LONGER) for text in (f"{name}[1][1] = {corner}", last))
 

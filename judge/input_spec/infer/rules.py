@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from judge.errors import JudgeError
@@ -20,6 +20,7 @@ from judge.input_spec.language.format_tree import Field, Line, Literal, Repeat, 
 
 _STRONG = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
+_FEW_LETTERS = 4
 _LENGTHS = ("{}", "{}-1", "{}+1", "2*{}", "2*{}+1", "2*{}-1")
 
 
@@ -51,17 +52,14 @@ class RuleFinder:
             for words in line.kinds:
                 names = [word.name for word in words if isinstance(word, Field)]
                 self._relate([variable for variable in self._variables if variable.name in names])
+                self._find_cells(names)
                 if len(line.kinds) > 1 and isinstance(words[0], Literal):
                     self._keep(f'count("{words[0].text}") >= 1', Widening.LONGER)
-        for array, other in combinations(
-            [v for v in self._variables if v.slot.array and self._range(v)], 2
-        ):
-            for rule in (
-                f"{array.name} {sign} {other.name}" for sign in ("<", ">", "<=", ">=", "!=")
-            ):
-                offered = promises.trusted(rule, min(0.4 * len(self._values(array)), 4))
-                if any(self._keep(*rule) for rule in offered):
-                    break
+        arrays = [v for v in self._variables if v.slot.array and self._range(v)]
+        for array, other in combinations(arrays, 2):
+            surprise = min(0.4 * len(self._values(array)), 4)
+            texts = (f"{array.name} {sign} {other.name}" for sign in ("<", ">", "<=", ">=", "!="))
+            any(self._keep(*rule) for text in texts for rule in promises.trusted(text, surprise))
         return self.with_sizes()
 
     def with_sizes(self) -> Guess:
@@ -82,10 +80,8 @@ class RuleFinder:
             description = stricter.description()
         except JudgeError:  # The variables are not in one list.
             return False
-        if len(description.conditions) > len(
-            own := [c for c in description.conditions if c.clause.text == text]
-        ):
-            description = replace(description, conditions=tuple(own))
+        own = tuple(rule for rule in description.conditions if rule.clause.text == text)
+        description = replace(description, conditions=own)
         return not any(violation(description, sample) for sample in self._samples)
 
     def _keep(self, text: str, until: Widening, bounds: str | None = None) -> bool:
@@ -109,13 +105,10 @@ class RuleFinder:
     def _find_promises(self, variable: Variable) -> None:
         slot, is_listed = variable.slot, self._is_listed(variable)
         lists = self._lists(variable) if is_listed else [[v] for v in self._values(variable)]
-        count = self._counts[slot.scope[-1]] if slot.scope and self._is_on_lines(variable) else None
-        rows = (
-            count.name if isinstance(count, Name) else count and not count.names and count.value({})
-        )
-        seen = promises.Observed(
-            variable, lists, is_listed, self._is_tied(variable), str(rows or "")
-        )
+        count = self._counts[slot.scope[-1]] if self._is_on_lines(variable) else None
+        rows = count.name if isinstance(count, Name) else ""
+        rows = str(count.constant) if isinstance(count, Constant) else rows
+        seen = promises.Observed(variable, lists, is_listed, self._is_tied(variable), rows)
         if slot.is_counter or not seen.values:
             return
         offered = list(promises.of_grids(seen))
@@ -123,7 +116,7 @@ class RuleFinder:
             offered += promises.of_words(seen)
         elif self._range(variable) and not seen.is_tied:
             offered += promises.of_numbers(seen)
-        if is_listed and self._range(variable) and len(self._beside(variable)) <= 2:
+        if is_listed and self._range(variable) and variable.name not in self._indexes:
             any(self._keep(*rule) for rule in promises.of_indexes(seen))
         for rule in offered:
             self._keep(*rule)
@@ -221,7 +214,10 @@ class RuleFinder:
                 continue
             is_far = 2 * own.high + 1 < limit.low and other.name not in shared
             if name in self._sizes or name in self._indexes or is_far:
-                self._keep(f"{name} <= {other.name}", Widening.LONGER)
+                # A pair may be a cell of a grid. In a graph, a second bound would hide vertices.
+                count = self._counts[variable.slot.scope[-1]].names if is_paired else set()
+                if not count & {other.name, *self._indexes.values()}:
+                    self._keep(f"{name} <= {other.name}", Widening.LONGER)
                 continue
             # A number that counts no list is probably there to be a bound.
             until = (
@@ -241,7 +237,7 @@ class RuleFinder:
                 self.guess = self.guess.with_kind(name, kind)
                 if is_paired and until is Widening.LARGE:
                     self._indexes[name] = other.name
-                if low < own.low and len(self._values(variable)) > 2 * _STRONG:
+                if low == 0 < own.low and len(self._values(variable)) > 2 * _STRONG:
                     self._keep(f"{name} >= 1", Widening.LONGER)
 
     def _compare_with_earlier(self, variable: Variable) -> None:
@@ -293,7 +289,7 @@ class RuleFinder:
         if (
             own
             and own.low in (0, 1)
-            and max(lengths) > 2
+            and max(lengths) > (2 if is_alone else 3)
             and self._keep(
                 f"permutation({name})",
                 Widening.LARGE if surprise > 2 and is_alone else Widening.LONGER,
@@ -360,26 +356,44 @@ class RuleFinder:
         if len(fields) >= 4:
             a, b, c, d = (field.name for field in fields[:4])
             self._keep(f"({a}, {b}) != ({c}, {d})", Widening.ROUNDER)
-        ends = f"{fields[0].name}, {fields[1].name}"
-        if self._indexes.get(fields[0].name, 0) != self._indexes.get(fields[1].name, 1):
+        start, end = fields[0].name, fields[1].name
+        if self._range(fields[0]) and self._holds(f"{start} <= {end}"):  # Intervals in a row.
+            steps = sum(max(len(items) - 1, 0) for items in self._lists(fields[0]))
+            texts = (f"{end}[i] {sign} {start}[i+1]" for sign in ("<", "<="))
+            any(self._keep(*rule) for text in texts for rule in promises.trusted(text, steps))
+        self._find_graph(*fields[:2])
+
+    def _find_cells(self, names: list[str]) -> None:
+        """Find pairs of numbers that always name a cell with one letter, such as a free one."""
+        for grid in (v for v in self._variables if v.pattern and self._is_on_lines(v)):
+            rows, letters = self._counts[grid.slot.scope[-1]], "".join(self._values(grid))
+            tie = next((rule.text for rule in self.guess.rules if rule.bounds == grid.name), "")
+            if not tie or not isinstance(rows, Name) or len(set(letters)) > _FEW_LETTERS:
+                continue
+            for row, column in pairwise(name for name in names if name not in self._sizes):
+                inside = f"1 <= {row} <= {rows.name}", f"1 <= {column} <= {tie.split()[-1]}"
+                if all(map(self._holds, inside)):
+                    for text in inside:
+                        self._keep(text, Widening.LARGE)
+                    cell = f"{grid.name}[{row}][{column}]"
+                    for letter in dict.fromkeys(letters):
+                        self._keep(f'{cell} = "{letter}"', Widening.ROUNDER)
+
+    def _find_graph(self, start: Variable, end: Variable) -> None:
+        ends, vertices = f"{start.name}, {end.name}", self._indexes.get(start.name)
+        if not vertices or vertices != self._indexes.get(end.name):
             self._keep(f"distinct({ends})", Widening.ROUNDER)
             return
-        count = self._counts[fields[0].slot.scope[-1]]
-        is_tree_by_format = count == Binary("-", Name(self._indexes[fields[0].name]), Constant(1))
-        if (
-            not fields[0].slot.is_partial
-            and self._keep(
-                f"tree({ends})", Widening.LARGE if is_tree_by_format else Widening.LONGER
-            )
-            and is_tree_by_format
-        ):
+        if start.slot.is_partial:  # These are queries, and not edges.
+            self._keep(f"{start.name} != {end.name}", Widening.LONGER)
             return
-        if fields[0].slot.is_partial:  # These are queries, and not edges.
-            self._keep(f"{fields[0].name} != {fields[1].name}", Widening.LONGER)
+        if self._counts[start.slot.scope[-1]] != Binary("-", Name(vertices), Constant(1)):
+            self._keep(f"tree({ends})", Widening.LONGER)
+        elif self._keep(f"tree({ends})", Widening.LARGE):
             return
         self._keep(f"connected({ends})", Widening.ROUNDER)
-        if not any(self._holds(f"{fields[0].name} {sign} {fields[1].name}") for sign in "<>"):
+        if not any(self._holds(f"{start.name} {sign} {end.name}") for sign in "<>"):
             self._keep(f"acyclic({ends})", Widening.LONGER)
         if not self._keep(f"simple({ends})", Widening.LARGE):
-            self._keep(f"{fields[0].name} != {fields[1].name}", Widening.LARGE)
+            self._keep(f"{start.name} != {end.name}", Widening.LARGE)
             self._keep(f"distinct({ends})", Widening.LARGE)

@@ -219,6 +219,8 @@ def _fixed_lines(cursors: Sequence[Cursor]) -> int:
     fewest = 3 if is_grid or words > 1 else 5
     is_square = count == (len(cursors[0].line[0]) if is_grid else words)
     is_shown = len(counts) == 1 and (len(cursors) > 1 or is_square)
+    # The first of the lines may rather be the one that counts the others.
+    is_shown &= count < 5 or not all({count, count - 1} & set(numbers_in(c.line)) for c in cursors)
     return count if words and is_shown and fewest <= count <= _MOST_FIXED else 0
 
 
@@ -232,7 +234,9 @@ def _are_queries(lines: Sequence[Words]) -> bool:
         return len(kinds) <= 4 and len(lines[0]) > 2
     is_numbered = "".join(kinds) in ("01", "12", "012", "123", "0123")
     seconds = [number for line in lines for number in numbers_in(line[1:3]) if number is not None]
-    return is_numbered and len(lines[0]) > 2 and max(seconds, default=0) > int(kinds[-1]) + 1
+    # The first ends of a few edges can look like kinds, but an edge is seldom a loop.
+    beyond = 1 if any(line[0] == line[1] for line in lines) else 3
+    return is_numbered and len(lines[0]) > 2 and max(seconds, default=0) > int(kinds[-1]) + beyond
 
 
 class _Search:
