@@ -41,9 +41,7 @@ class Range:
         if widening is Widening.SAMPLES or self.is_category:
             return self
         if self.is_size:
-            if widening is Widening.LONGER:  # A round size in a sample may well be the limit.
-                return replace(self, low=min(low, least), high=max(high + -high % 10, 10))
-            most = 40 if widening is Widening.ROUNDER else longest
+            most = (0, 10, 40, longest)[widening]
             low = min(low, least)
             return replace(self, low=low, high=max(min(2 * high, longest), high, most))
         if widening >= Widening.ROUNDER:

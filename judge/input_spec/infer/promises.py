@@ -52,7 +52,7 @@ def of_numbers(seen: Observed) -> Iterator[Rule]:
     elif all(number % 2 for number in distinct):
         yield from trusted(f"{name} % 2 = 1", 0.45 * len(distinct))
     if seen.variable.slot.array and (lists := [items for items in seen.lists if len(items) > 1]):
-        if min(seen.values) <= 0:
+        if 0 in seen.values:
             yield from (Rule(f"{name}[{at}] != 0", Widening.LONGER) for at in (1, f"len({name})"))
         if len({tuple(items) for items in lists}) > 1:
             yield from trusted(f"{name}[1] = {lists[0][0]}", min(0.7 * len(lists), 4))
@@ -81,8 +81,9 @@ def of_grids(seen: Observed) -> Iterator[Rule]:
         return
     pairs = sum(len(row) - 1 for row in rows) / 2
     corner = rows[0][0] if is_array else f'"{rows[0][0]}"'
-    yield from trusted(f"symmetric({name})", 0.6 * pairs)
-    yield from trusted(f"{name}[i][i] = {corner}", min(0.5 * (len(rows) - 1), 0.5 * pairs))
+    if is_array or all(len(row) == len(grid) for grid in seen.lists for row in grid):
+        yield from trusted(f"symmetric({name})", 0.6 * pairs)
+        yield from trusted(f"{name}[i][i] = {corner}", 0.5 * min(len(rows) - 1, pairs))
     if not is_array and seen.is_tied and len(seen.lists) > 1 and seen.lists[0]:
         last = f'{name}[{seen.rows}][len({name}[1])] = "{seen.lists[0][-1][-1:]}"'
         yield from (Rule(text, Widening.LONGER) for text in (f"{name}[1][1] = {corner}", last))
