@@ -141,8 +141,10 @@ def _distinct(chooser: Chooser, variables: Sequence[Variable], count: int, known
             else:
                 yield from tuples((*start, units))
 
-    found = list(tuples(()))
-    chosen = [found[at] for at in chooser.positions(len(found), min(count, len(found)))]
+    if not (found := list(tuples(()))):
+        return {}
+    ranks = chooser.columns({"distinct"}, 0, len(found) - 1, min(count, len(found)))
+    chosen = [found[rank] for rank in ranks[0]] if ranks else []
     chosen = list(islice(cycle(chosen), count))  # With too few, the builder names the rule.
     columns = zip(variables, zip(*chosen, strict=True), strict=False)
     return {variable.name: list(column) for variable, column in columns}

@@ -67,8 +67,9 @@ def of_indexes(seen: Observed) -> Iterator[Rule]:
     if min(seen.values) < 0 or max(seen.values) > max(map(len, seen.lists)) + 1:
         return
     surprise = sum(math.log(len(a) / at) for a in seen.lists for at in range(1, len(a) + 1))
-    yield from trusted(f"{name} < i", surprise)
-    yield from trusted(f"{name} <= i", surprise)
+    if any(len(set(items)) < len(items) for items in seen.lists):  # Else it is only 1, 2, 3.
+        yield from trusted(f"{name} < i", surprise)
+        yield from trusted(f"{name} <= i", surprise)
     yield from trusted(f"{name} != i", 1.4 * sum(len(items) > 1 for items in seen.lists))
 
 
@@ -94,7 +95,7 @@ def of_words(seen: Observed) -> Iterator[Rule]:
     if seen.variable.slot.array:
         return
     letters = Counter("".join(words))
-    if set(letters) & set(BRACKETS) and set(letters) & set(BRACKETS.values()):
+    if " " not in letters and any(letters[closer] for closer in BRACKETS.values()):
         yield from trusted(f"balanced({name})", 0.6 * sum(letters[c] for c in BRACKETS))
     if len(letters) > 2 and all(map(str.isdigit, letters)):
         yield Rule(f'{name}{"[i]" * seen.is_listed}[1] != "0"', Widening.ROUNDER)

@@ -116,7 +116,8 @@ class RuleFinder:
             offered += promises.of_words(seen)
         elif self._range(variable) and not seen.is_tied:
             offered += promises.of_numbers(seen)
-        if is_listed and self._range(variable) and variable.name not in self._indexes:
+        is_first = is_listed and variable is self._beside(variable)[0] and not slot.is_partial
+        if is_first and variable.name not in self._indexes and not variable.pattern:
             any(self._keep(*rule) for rule in promises.of_indexes(seen))
         for rule in offered:
             self._keep(*rule)
@@ -140,6 +141,7 @@ class RuleFinder:
                 and self._range(other)
                 and not is_test_count
                 and not other.slot.is_counter
+                and (not other.slot.is_partial or other in self._beside(variable))
             ):
                 yield other
 
@@ -208,16 +210,21 @@ class RuleFinder:
             for earlier in self._earlier(variable)
             if earlier.slot.scope != variable.slot.scope or variable.slot.array
         )
+        is_bounded = False
         for other in sorted(earlier, key=lambda count: count.name not in shared):
             limit = self._range(other)
             if not limit:
                 continue
             is_far = 2 * own.high + 1 < limit.low and other.name not in shared
-            if name in self._sizes or name in self._indexes or is_far:
+            if name in self._indexes:
                 # A pair may be a cell of a grid. In a graph, a second bound would hide vertices.
-                count = self._counts[variable.slot.scope[-1]].names if is_paired else set()
-                if not count & {other.name, *self._indexes.values()}:
+                count = self._counts[variable.slot.scope[-1]].names
+                is_cell = variable is beside[1] and not variable.slot.is_partial
+                if is_cell and not count & {other.name, self._indexes[name]}:
                     self._keep(f"{name} <= {other.name}", Widening.LONGER)
+                return
+            if name in self._sizes or is_far:
+                is_bounded = is_bounded or self._keep(f"{name} <= {other.name}", Widening.LONGER)
                 continue
             # A number that counts no list is probably there to be a bound.
             until = (
@@ -265,9 +272,8 @@ class RuleFinder:
                 if len(self._values(variable)) > 1:
                     self._keep(f"{other.name} {sign} {variable.name}", min(until, Widening.LONGER))
                 self._keep(f"{other.name} {sign}= {variable.name}", until)
-        if len(earlier) == 2 and not any(
-            self._holds(f"{variable.name} <= {o.name}") for o in earlier
-        ):
+        is_after_grid = len(earlier) == 2 and all(other.name in self._sizes for other in earlier)
+        if is_after_grid and not any(self._holds(f"{variable.name} <= {o.name}") for o in earlier):
             self._keep(f"{variable.name} <= {earlier[0].name} * {earlier[1].name}", Widening.LONGER)
 
     def _lists(self, variable: Variable) -> list[list[Any]]:
@@ -282,7 +288,8 @@ class RuleFinder:
     def _find_properties(self, variable: Variable) -> None:
         name, own = variable.name, self._range(variable)
         lengths = list(map(len, self._lists(variable))) if self._is_listed(variable) else []
-        if name in self._sizes or max(lengths, default=0) < 2:
+        is_query = variable.slot.is_partial and not variable.slot.array
+        if name in self._sizes or is_query or max(lengths, default=0) < 2:
             return
         surprise = sum(math.lgamma(length + 1) for length in lengths)  # Of a sorted order, in nats.
         is_alone = len(self._beside(variable)) == 1
@@ -339,9 +346,10 @@ class RuleFinder:
                 else Widening.ROUNDER
             )
             spans = [span for span in map(self._range, (variable, other)) if span]
+            are_near = max(span.high for span in spans) <= 4 * min(span.high for span in spans) + 4
             do_overlap = max(span.low for span in spans) <= min(span.high for span in spans)
-            if not are_alike and (do_overlap or (variable, other) == tuple(fields[:2])):
-                offered = promises.trusted("", 0.6 * seen if do_overlap else min(0.6 * seen, 2))
+            if not are_alike and (do_overlap or are_near or (variable, other) == tuple(fields[:2])):
+                offered = promises.trusted("", 0.6 * seen if do_overlap else min(0.7 * seen, 2))
                 until = next((rule.kept_until for rule in offered), until)
             for sign in "<>":
                 # Equal values are rare in a sample, even where they are allowed.

@@ -149,6 +149,8 @@ def _bound_count(rule: Property, description: Description) -> None:
             most = Binary("+", count, Constant(least.limit.value({}) + least.is_strict - 1))
             first.upper.append(Bound(most, False, rule.clause))
         return
+    if first.slot.is_partial and not first.slot.array:
+        return  # Other kinds of line are counted too.
     # With `u < v`, the first vertex is among the values of u, and the last among those of v.
     ends = [description.variables[name] for name in rule.names]
     bottom = min(

@@ -330,6 +330,11 @@ def test_constraints_can_be_pasted(constraints):
     ]
 
 
+def test_a_rule_for_one_kind_of_line_does_not_bound_all_lines():
+    description = described("q;q lines: 1 x | 2", "3 <= q <= 9;1 <= x <= 2;distinct(x)")
+    assert objection(description, b"3\n1 1\n2\n1 2") is None
+
+
 def test_line_ends_and_spare_spaces_do_not_matter():
     assert objection(described(*EXAMPLES[parents]), b"3 \r\n1  2\r\n\r\n") is None
 
