@@ -189,6 +189,12 @@ def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> N
             "s",
             "s matches [#.S]+; len(s) = w",
         ),
+        (
+            WORD,
+            "Then comes $s$, where `a`, `b` and `c` stand for colours.",
+            "s",
+            "s matches [abc]+",
+        ),
         (POINTS, "Each line has $x$ and $y$. All points are distinct.", "xy", "distinct(x, y)"),
         (
             GRAPH,
@@ -359,6 +365,7 @@ def test_the_structure_of_the_samples_is_kept_only_if_something_is_unread() -> N
     [
         ("You may assume that the thief can escape.", True),
         ("You are given a convex polygon.", True),
+        ("Given $n \\times n$ triangular matrix, find its rank.", True),
         ("Count the distinct values.", False),
         ("Given an antisymmetric matrix, find its rank.", True),
         ("Mia has a garden with an old tree.", False),

@@ -191,7 +191,7 @@ def _starts_at_zero(name: str, subjects: Subjects) -> bool:
 def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str) -> None:
     """Keep what holds in every sample, and is either hard to meet by chance or hinted at."""
     hinted, told = hinted_kinds(unread), hinted_kinds(statement)
-    ends = set()
+    ends: set[str] = set()
     firsts = [(row[0], row[1]) for row in subjects.rows if len(row) > 1]
     for pair in list(dict.fromkeys([*subjects.pairs, *firsts]))[:4]:
         if _are_vertices(draft.description, pair) and (

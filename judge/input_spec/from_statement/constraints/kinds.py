@@ -41,7 +41,7 @@ def kinds_of(
         guess = kind_of(name, seen, hints.words)
         is_word |= name not in mentioned and not isinstance(guess, Range)
         rule = _stated_letters(name, seen, is_word, claims, kinds)
-        if rule := rule or (_legend(name, seen, claims) if is_word else None):
+        if rule := rule or (_legend(name, words, claims) if is_word else None):
             kinds.rules[name] = rule
         elif is_word:
             kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")
@@ -78,12 +78,17 @@ def _stated_letters(
     return found
 
 
-def _legend(name: str, seen: Sequence[str], claims: Sequence[Claims]) -> StatedRule | None:
+def _legend(
+    name: str, words: Mapping[str, Sequence[str]], claims: Sequence[Claims]
+) -> StatedRule | None:
     """Take the letters of the samples if the input section explains each of them."""
-    letters = frozenset("".join(seen))
+    letters = frozenset("".join(words[name]))
+    is_only_word = all(own == name or all(map(is_number, words[own])) for own in words)
     explaining = [own for own in claims if own.letters & letters]
     if len(letters) < 2 or not letters <= set().union(*(own.letters for own in explaining)):
         return None
+    if len(explaining) == 1 and is_only_word:  # Then it also lists what no sample has.
+        letters |= explaining[0].letters - {" "}
     return StatedRule(f"{name} matches {letter_set(letters)}+", explaining[0].sentence.text)
 
 

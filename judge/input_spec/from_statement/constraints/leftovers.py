@@ -19,15 +19,16 @@ ABOUT_GRAPH = re.compile(
 )
 ABOUT_LIST = re.compile(
     r"\b(?:no two|distinct|permutation|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
-    r"|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap|intersect|cross|touch))\b"
+    r"|given a (?:sub)?set|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap"
+    r"|intersect|cross|touch))\b"
 )
 _GIVEN = re.compile(
-    r"\bgiven (?:an?|two|the) ((?:[^ ,.]+ ){1,5}?)"
+    r"\bgiven ((?:[^ ,.]+ ){1,5}?)"
     r"(?:matrix|matrices|graph|sequence|array|string|polygon|tree|grid|polynomial)s?\b"
 )
 _PLAIN_QUALITY = re.compile(
     rf"[A-Z]\d+|{NUMBERS}|[~-]|(?:un)?(?:directed|weighted|rooted)|edge|vertex|square|size|length"
-    r"|dimensional|d|following|rectangular|empty|initial|and|of|an?|the|by|x|in|with|on|long"
+    r"|two|dimensional|d|following|rectangular|empty|initial|and|of|an?|the|by|x|in|with|on|long"
 )
 TASK = re.compile(
     r"\?|\b(?:find|print|output|compute|calculate|count|determine|decide|how many|number of|wants?"
