@@ -10,6 +10,7 @@ from judge.model.gaps import Status
 from judge.model.result import Result
 from judge.reports.blocks import Block, Heading, Line, Listing, Prose, Span, Table, plain
 from judge.reports.renderers.json_report import document, encode_result
+from judge.reports.statement_words import readable
 from judge.reports.text import cut, escape
 from judge.reports.views.failure import evidence, explained, message_block, quoted
 from judge.reports.views.gaps import gap_counts, gap_fields, gap_lines, open_kinds, status_span
@@ -79,9 +80,10 @@ def doubt_blocks(finding: Finding, width: int) -> list[Block]:
         return [Prose([plain(text)]), Listing(quoted("valid input", valid, width - 2, 10))]
     if finding.is_validated:
         return []
+    unread = list(map(readable, finding.unread))
     lead, lines = Span("CHECK", "note"), list[Line]()
     for title, items in (
-        ("that the input keeps these rules, which the judge did not understand", finding.unread),
+        ("that the input keeps these rules, which the judge did not understand", unread),
         ("that the problem allows this input, though", finding.departures),
     ):
         lines += [[lead, Span(f"  {title}:")]] if items else []
