@@ -34,6 +34,8 @@ def has_katex_breaks(text: str) -> bool:
 def whole_lines(lines: Sequence[str], is_katex: bool) -> Iterator[tuple[str, bool]]:
     """Join the lines that are broken inside a sentence. Each comes with whether it is an item."""
     text = re.sub("\\s?[\ue020\u0338]\\s?=|=\u0338", "≠", "\n".join(lines))
+    # Firefox adds an empty line after the last formula of a paragraph.
+    text = re.sub(r"\n\n(?=[),]|\.(?: +[A-Z]|\n\n|\Z))", "\n", text)
     text = _SUPERSCRIPT.sub(r"^{\1}", text)
     for _ in range(2):  # A subscript may have its own.
         text = _SUBSCRIPT.sub(r"_{\1}", text)
@@ -103,7 +105,7 @@ def _joint(before: str, line: str, is_katex: bool) -> str | None:
     is_complete = re.search(r"\b(?:is an|are) integers?$", end) is not None
     if before.endswith(" ") and (is_katex or (re.search("[a-z]{3}$", end) and not is_complete)):
         return " "
-    has_prose = re.search(rf"(?:^| ){_PROSE_WORD}[a-z]*+(?: |,|$)", end) is not None
+    has_prose = re.search(rf"(?:^[A-Z]?| ){_PROSE_WORD}[a-z]*+(?: |,|$)", end) is not None
     if re.match(rf"{_PROSE_WORD}[a-z]*+(?:[ ,.:]|$)|[—–(]", start):
         is_symbols = not has_prose and not re.match(
             r"\(?[a-z]{3,}\b[ ,.]|(?:is|of|to|in|or) ", start

@@ -158,6 +158,7 @@ def test_cses():
         ("Read 11 or 1010 for n (1≤n≤11).", r"Read 11 or 1010 for $n$ ($1 \le n \le 11$)."),
         ("Read \nn\n (\n1\n≤\nn\n≤\n10\n5\n) and stop.", r"Read $n$ ($1 \le n \le 10^{5}$) and stop."),
         (f"Read \n{N}\nn (\n1\n≤\n{N}\n≤\n10\n5\n1≤n≤10 \n5\n ).", r"Read $n$ ($1 \le n \le 10^{5}$)."),
+        ("Read t\n(1≤t≤9\n\n). Then stop.", r"Read $t$ ($1 \le t \le 9$). Then stop."),
         ("Then u and v follow (u\n\ue020\n=v).", r"Then $u$ and $v$ follow ($u \ne v$)."),
         ("Read a number k that is\nat most 10⁵.", r"Read a number $k$ that is at most $10^{5}$."),
         ("Read a and b, and a 2×3 grid of L or R.", r"Read $a$ and $b$, and a $2 \times 3$ grid of L or R."),
