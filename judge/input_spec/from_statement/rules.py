@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
@@ -112,22 +112,30 @@ class _Joiner:
         if any(rule.kind == "tree" for rule in draft.description.properties):
             for own in (own for own in self._claims if own.is_about_graph):
                 self._doubts.pop(own.sentence.text, None)
+        needed = len(draft.rules)
         if self._doubts or missing or layout.unread:
             everything = " ".join(own.sentence.text for own in self._claims)
             add_structure(draft, self._subjects, " ".join(self._doubts), everything)
         elif all(own.sentence.section != "constraints" for own in self._claims):
             add_usual_graph_rules(draft, self._subjects)
-        for tried in range(_MOST_OBSTACLES + 1):
-            if not (rule := draft.obstacle()):
-                break
-            if tried == _MOST_OBSTACLES:
-                raise Refused
-            draft.remove(rule)
-            if rule.words:
-                cause = f"the judge finds no input that satisfies `{rule.text}`"
-                self._doubts[rule.words] = (Doubt.CERTAIN, cause)
-            missing += add_missing_bounds(draft, self._subjects)
+        missing += self._make_satisfiable(draft, draft.rules[needed:])
         return self._result(draft, missing)
+
+    def _make_satisfiable(self, draft: Draft, optional: list[StatedRule]) -> Iterator[Unread]:
+        """Drop rules until inputs can be made. Those that only the samples suggest go first."""
+        for _ in range(_MOST_OBSTACLES):
+            if not (rule := draft.obstacle()):
+                return
+            dropped = optional if optional and rule not in optional else [rule]
+            optional = [own for own in optional if own not in dropped]
+            for own in dropped:
+                draft.remove(own)
+                if own.words:
+                    cause = f"the judge finds no input that satisfies `{own.text}`"
+                    self._doubts[own.words] = (Doubt.CERTAIN, cause)
+            yield from add_missing_bounds(draft, self._subjects)
+        if draft.obstacle():
+            raise Refused
 
     def _add_stated(self, draft: Draft, of_graphs: bool) -> None:
         """The rules of graphs come last, because they need to know the vertices."""

@@ -414,3 +414,14 @@ def test_prose_means_a_simple_graph_unless_it_says_otherwise() -> None:
     assert objection(stated(GRAPH, input=prose, introduces=("u", "v")).description, doubled)
     found = stated(GRAPH, input=f"{prose} There may be parallel roads.", introduces=("u", "v"))
     assert (objection(found.description, doubled), found.unread) == (None, ())
+
+
+def test_two_sentences_on_letters_both_hold() -> None:
+    found = stated(WORD, "$s$ consists of lowercase letters.\nEach letter of $s$ is `a` or `b`.")
+    assert (told(found), doubted(found)) == ("s matches [ab]+", [])
+
+
+def test_a_rule_that_no_generated_input_meets_is_unread() -> None:
+    rare = r"$n^2 \bmod 1000000007 = 9$"
+    found = stated(("n", "1000000010\n"), f"$9 \\le n \\le 10^{{15}}$\n{rare}")
+    assert (told(found), doubted(found)) == ("9 <= n <= 10^15", [rare])

@@ -54,28 +54,31 @@ def kinds_of(
 def _stated_letters(
     name: str, seen: Sequence[str], is_word: bool, claims: Sequence[Claims], kinds: Kinds
 ) -> StatedRule | None:
-    found = None
+    listed = lettered = None
+    allowed: frozenset[str] | None = None
     for own in claims:
         alphabets = [(own.alphabets[name], "")] if name in own.alphabets else []
         for text in own.constraints:
             if (choice := _CHOICE.fullmatch(text)) and choice[1] == name:
                 values = [value.strip('"') for value in re.findall(r'"[^"]+"|[^\s,]+', choice[2])]
-                if set(seen) <= set(values) and not found:
-                    found = StatedRule(text, own.sentence.text)
+                if set(seen) <= set(values) and not listed:
+                    listed = StatedRule(text, own.sentence.text)
                     kinds.used.add(text)
-                elif all(len(value) == 1 for value in values):
+                elif not listed and all(len(value) == 1 for value in values):
                     alphabets.append((frozenset(values), text))
             elif is_word and (digits := _DIGITS.fullmatch(text)) and name in digits[2].split(", "):
                 end = min(int(digits[4]) + (digits[3] == "<="), 10)
                 alphabets.append((frozenset(map(str, range(int(digits[1]), end))), text))
         for alphabet, text in alphabets:
-            rule = StatedRule(f"{name} matches {letter_set(alphabet)}+", own.sentence.text)
-            if not set("".join(seen)) <= alphabet:
-                kinds.broken[rule.words] = rule.text
-            elif not found or found.text == rule.text:
-                found = found or rule
-                kinds.used.add(text)
-    return found
+            narrower = alphabet if allowed is None else alphabet & allowed
+            if not narrower or not set("".join(seen)) <= alphabet:
+                kinds.broken[own.sentence.text] = f"{name} matches {letter_set(alphabet)}+"
+                continue
+            kinds.used.add(text)
+            if narrower != allowed:
+                allowed = narrower
+                lettered = StatedRule(f"{name} matches {letter_set(allowed)}+", own.sentence.text)
+    return listed or lettered
 
 
 def _legend(
