@@ -43,7 +43,7 @@ def entries_in(folder: Path) -> list[Path]:
 
 def unpacked(path: Path, most_bytes: int = archive.MOST_BYTES) -> Path:
     """Unpack an archive into the cache. Its links lead nowhere."""
-    key = f"{RawFile(path).digest()}-sent-2"
+    key = f"{RawFile(path).digest()}-sent-3"
     return prepared_copy(key, lambda folder: archive.unpack_files(path, folder, most_bytes))
 
 
@@ -58,7 +58,8 @@ class SentFiles:
     def add(self, name: PurePosixPath, path: Path, depth: int = 0) -> None:
         """Add a file under this name, or the files of a folder or an archive in its place."""
         if path.is_symlink():
-            self.faults.append(f"{name} is a link, which the judge does not follow")
+            unfollowed = f"{name} is a link, which the judge does not follow"
+            self.faults.append(archive.why_left_out(path) or unfollowed)
         elif not os.access(path, os.R_OK):
             self.faults.append(f"{name} cannot be read")
         elif path.is_dir():
