@@ -19,7 +19,7 @@ from judge.names.folders import own_files
 from judge.programs.extensions import ARCHIVES
 from judge.programs.language import Language
 from judge.programs.manifest import Manifest, real_path
-from judge.programs.manifest.helpers import starting_file, with_helpers
+from judge.programs.manifest.helpers import starter_of, starting_file, with_helpers
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 from judge.programs.scan.python import names_python2
@@ -206,6 +206,8 @@ class Languages:
         known = self.sources_in(home)
         mains = [home / entry] if entry else self.main_files(home)
         main = mains[0] if mains else starting_file(known)
+        if mains and not entry:
+            main = starter_of(mains[0], known)
         if main is None or main not in known:  # A class was named, or the compiler finds the start.
             own = [file for file in known if not named or known[file] is named]
             # Only Java builds several `main` functions together.
@@ -213,7 +215,9 @@ class Languages:
             is_clear = len({known[file].name for file in own}) == 1 and len(starts) < 2
             if not is_clear or (len(known) > 1 and not known[own[0]].compiler):
                 cause = "cannot tell this folder's language, or which file starts it"
-                raise UnknownLanguage(cause, Place(home), "Name that file main.*")
+                raise UnknownLanguage(
+                    cause, Place(home), "If it is one program, name that file main.*"
+                )
             declares = rf"\bclass\s+{re.escape((entry or '').rpartition('.')[2])}\b"
             main = next((file for file in own if entry and scan(file).has(declares)), own[0])
         sources = tuple(file for file in known if known[file].name == known[main].name)

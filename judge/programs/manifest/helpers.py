@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from judge.model.problem import Source
-from judge.names.sources import is_test, is_tool
+from judge.names.sources import Purpose, is_test, is_tool, source_name
 from judge.programs.language import Language
 from judge.programs.manifest import HelperSearch, Manifest, reached_from, real_path
 from judge.programs.repository import Repository
 from judge.programs.scan import scan
 
+_MAY_START = (Purpose.SOLUTION, Purpose.UTILITY)  # The second is for names such as run.
 _NEEDS_MAIN = ("c", "cpp", "go", "java", "kotlin", "rust")
 
 
@@ -60,6 +61,22 @@ def starting_file(sources: Mapping[Path, Language]) -> Path | None:
         rivals = dict.fromkeys([*starts, *programs])
         starts = [file for file in rivals if not _is_plain_library(file, sources[file])]
     return starts[0] if len(starts) == 1 else None
+
+
+def starter_of(main: Path, sources: Mapping[Path, Language]) -> Path:
+    """Give `main`, unless that runs nothing by itself and just one program imports it."""
+    language = sources.get(main)
+    if not language or language.compiler or len(sources) < 2:
+        return main
+    if not scan(main).is_inert(language) or scan(main).is_program(language):
+        return main
+    importers = [
+        file
+        for file in programs_in(sources)
+        if file != main and main.stem in scan(file).imported_names
+        if not is_test(file) and source_name(file.stem).purpose in _MAY_START
+    ]
+    return importers[0] if len(importers) == 1 else main
 
 
 def _tests_another(file: Path, sources: Iterable[Path]) -> bool:

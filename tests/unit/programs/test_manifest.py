@@ -166,3 +166,21 @@ def test_loading_reads_each_source_once(space, monkeypatch, ending, source, help
     for name, path in discover(space.root, languages, []).items():
         make_solution(name, Source(path), {}, languages)
     assert len(reads) == 21 and set(reads.values()) == {1}
+
+
+LIBRARY, IMPORTER = "def add(a, b): return a + b", "import main\nprint(main.add(1, 2))"
+
+
+@pytest.mark.parametrize(
+    ("files", "start"),
+    [
+        ({"main.py": LIBRARY, "go.py": IMPORTER}, "go.py"),
+        ({"main.py": LIBRARY, "run.py": IMPORTER, "test_add.py": IMPORTER}, "run.py"),
+        ({"main.py": LIBRARY, "gen.py": IMPORTER}, "main.py"),
+        ({"main.py": f"{LIBRARY}\nprint(add(1, 2))", "go.py": IMPORTER}, "main.py"),
+        ({"main.py": "def solve(text): return 1", "go.py": IMPORTER}, "main.py"),
+        ({"main.js": "exports.n = 3", "go.js": "console.log(require('./main').n)"}, "go.js"),
+    ],
+)
+def test_a_main_that_is_only_a_library_does_not_start_its_folder(space, files, start):
+    assert manifest_of(space, files).entry.name == start
