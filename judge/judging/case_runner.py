@@ -19,6 +19,7 @@ from judge.judging.invocation import Invocation, measured, with_uncaught_excepti
 from judge.judging.job import Attempt, Job
 from judge.judging.outputs import whole_output
 from judge.judging.real_inputs import check_guessed_input, source_for
+from judge.judging.scratch_folder import with_real_paths
 from judge.judging.session import Session
 from judge.judging.toolchain_check import toolchain_fault
 from judge.model.problem import Source
@@ -132,6 +133,8 @@ def judge_run(
     """Judge a run that has ended, while its sandbox still holds what it left."""
     job = invocation.job
     outcome = measured(run, job.basis)
+    if run.stderr and invocation.stage.tree:
+        outcome = replace(outcome, stderr=with_real_paths(outcome.stderr, sandbox.scratch))
     if sandbox.left_input_unread() and _needs_to_read(job, invocation.program):
         outcome = replace(outcome, input_unread=True)
     outcome = with_uncaught_exception(outcome, run, invocation.program)

@@ -86,6 +86,11 @@ def writable_copy(program: Program) -> RunFiles | None:
     return RunFiles({**_links(own), **mirror(small, _PADDING)}, script=mirrored(entry, _PADDING))
 
 
+def with_real_paths(text: str, scratch: Path) -> str:
+    """Write the path of each copy in a traceback as that of the file which its author knows."""
+    return text.replace(f"{scratch}/{_PADDING}/", "/")
+
+
 def _links(paths: Iterable[Path]) -> Tree:
     return {mirrored(path, _PADDING): path for path in paths}
 

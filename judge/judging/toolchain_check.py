@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from judge.building.build_errors import BuildFailure
@@ -17,6 +18,7 @@ from judge.programs.language import Language
 
 _HELLO_CASE = Case("hello", Bytes(b"21\n"), {None: Bytes(b"42\n")})
 _SHOWN = 1000
+_NODE_FAMILIES = ("javascript", "typescript")
 
 
 def hello_job(session: Session, language: Language) -> Job:
@@ -32,6 +34,10 @@ def _hello_source(session: Session, language: Language) -> Source:
             write_atomically(path, text)
         except JudgeError:
             write_atomically(path := session.builder.fallback_folder() / name, text)
+    # Node reads the nearest package.json, and the user's own may be broken.
+    if language.family in _NODE_FAMILIES and not path.with_name("package.json").exists():
+        with suppress(JudgeError):
+            write_atomically(path.with_name("package.json"), b"{}\n")
     return Source(path, language.name)
 
 

@@ -289,6 +289,7 @@ def test_a_crate_that_is_too_new_for_cargo_gets_no_verdict(space):
     ("tool", "files", "verdict"),
     [
         ("node", {"package.json": '{"type": "module"}', "solutions/p/a.js": "throw 1"}, "RE"),
+        ("node", {"package.json": '{"type":', "solutions/p/a.js": "throw 1"}, "CE"),
         ("go", {"go.mod": "nonsense", "solutions/p/a.go": "package main\nfunc main() {}"}, "CE"),
     ],
 )
