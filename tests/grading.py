@@ -50,7 +50,7 @@ def sheet_of(space):
         return {row["solution"]: row for row in csv.DictReader(file)}
 
 
-def selected(space, files, *names, problems=("p",), authors=(), path="class.zip"):
+def selected(space, files, *names, problems=("p",), authors=(), path="class.zip", targets=()):
     """Plan a run of a class, as a zip or a folder, and run nothing."""
     space.write({f"cases/{problem}.yaml": ONE_CASE for problem in problems})
     if path.endswith(".zip"):
@@ -58,7 +58,7 @@ def selected(space, files, *names, problems=("p",), authors=(), path="class.zip"
     else:
         space.write({f"{path}/{name}": content for name, content in files.items()})
     with chdir(space.root):
-        criteria = Criteria(solutions=(path, *names), authors=tuple(authors))
+        criteria = Criteria(tuple(targets), (path, *names), authors=tuple(authors))
         return select(ProjectFiles(space.root), criteria)
 
 

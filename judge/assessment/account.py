@@ -111,6 +111,7 @@ class Account:
         run = self._report.run
         for cause, shortfall in SHORTFALLS.items():
             yield from self._runs_with(cause, shortfall)
+        yield from self._unread_inputs()
         # Ctrl-C and --fail-fast give another status. --failed and --watch are the user's choice.
         if runs := sum(not_run.runs for not_run in run.not_run):
             names = self._names((not_run.problem, not_run.solution) for not_run in run.not_run)
@@ -131,6 +132,20 @@ class Account:
                 names = self._names((solution.problem, solution.solution) for solution in affected)
                 gap = counted_gap(kind, runs, "run", fate, names, step, label)
                 yield structs.replace(gap, allowed=is_allowed)
+
+    def _unread_inputs(self) -> Iterator[Gap]:
+        """A doubt about an entry's files is known before the run, and has its gap from then."""
+        kind = GapKind.DOUBTFUL_ANSWER
+        if names := self._names(
+            (solution.problem, solution.solution)
+            for solution in self._report.solutions
+            if solution.is_in_doubt and solution.doubt and solution.doubt.kind is kind
+        ):
+            fate = "that failed without reading the input"
+            step = (
+                "Look at where each wants its input. The settings `input_file` and `args` give it."
+            )
+            yield counted_gap(kind, len(names), "submission", fate, names, step)
 
     def _against_baseline(self, changes: Changes) -> Iterator[Gap]:
         if gone := [

@@ -31,6 +31,12 @@ class SolutionResult(DataClass, frozen=True):
     ran: int
     reused: int
     allow: frozenset[GapKind]  # The gaps that the user accepts in its problem.
+    doubt: Gap | None = None  # Why a submission's failure may not be its author's.
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it did not pass, but is not known to be wrong either."""
+        return self.doubt is not None and self.doubt.kind not in self.allow
 
     @property
     def as_declared(self) -> bool:
@@ -122,7 +128,8 @@ class Report(DataClass, frozen=True, dict=True):
     def failing(self) -> list[SolutionResult]:
         """The solutions that fail the run. Against a baseline, those that got worse."""
         if (changes := self.changes) is None:
-            return [solution for solution in self.solutions if not solution.as_declared]
+            failed = (solution for solution in self.solutions if not solution.as_declared)
+            return [solution for solution in failed if not (solution.is_in_doubt and self.unsure)]
         worse = {
             (c.problem, c.solution) for c in changes.items if c.kind is ChangeKind.NEWLY_FAILING
         }

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from judge.assessment.report import SolutionResult
 from judge.data_class import DataClass, field
+from judge.model.gaps import Gap, GapKind
 from judge.model.result import Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of, unmet_group_verdicts
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong
 
 _LONGEST_CONSTANT_ANSWER = 2048
+_WITHOUT_INPUT = (Verdict.RE, Verdict.WA, Verdict.DIFF)  # How a program that finds none ends.
 _WITHOUT_SCORE = {accepted: CaseResult(accepted) for accepted in (False, True)}
 
 
@@ -36,6 +38,7 @@ class SolutionTally:
         self._by_case: dict[str, CaseResult] = {}
         self._verdict_by_case: dict[str, Verdict] = {}
         self._is_scorable = True
+        self._fails_without_reading = False
         self._answers: dict[int | None, _Answers] = {}  # By part.
 
     def add(self, result: Result, case: CaseSummary) -> None:
@@ -59,6 +62,7 @@ class SolutionTally:
             self._unchecked[Caveat.UNRECORDED] += is_open or result.reason is Reason.NOT_RECORDED
         if not passed and result.is_unexpected(self._solution.expectations):
             self._unexpected[verdict] += 1
+            self._fails_without_reading |= result.input_unread and verdict in _WITHOUT_INPUT
         for awaited in self._awaited:
             awaited.add(result)
         if result.is_suspect:
@@ -109,7 +113,18 @@ class SolutionTally:
             self._ran,
             self._reused,
             self._problem.allow,
+            self._doubt() if self._unexpected or unmet else None,
         )
+
+    def _doubt(self) -> Gap | None:
+        if (submission := self._solution.submission) is None:
+            return None
+        if submission.doubt:
+            return Gap(GapKind.IGNORED_FILE, submission.doubt)
+        if submission.may_read_files and self._fails_without_reading:
+            text = "it never read the input, and may want that in a file or an argument"
+            return Gap(GapKind.DOUBTFUL_ANSWER, text)
+        return None
 
     def one_answer_notes(self) -> Iterator[str]:
         """Say so if the solution gives one answer to cases whose expected answers differ."""

@@ -180,6 +180,12 @@ def _load_all(project: ProjectFiles, target: str, targets: Targets) -> list[Load
             replace(loaded, rerun_arguments=(loaded.problem.name, "-C", target))
             for loaded in problems
         ]
+    has_class = any(map(may_be_collection, targets.solutions))
+    is_name = not path.exists() and {*"./"}.isdisjoint(target)
+    if project.root is None and other and has_class and is_name:
+        # The word only names the problem, so that each author's file for it can be found.
+        loaded = load(Location(target, [], None, other), project.languages)
+        return [replace(loaded, rerun_arguments=(target,))]
     is_case_folder = path.is_dir() and targets.solutions
     if project.root is None and not other and not is_case_folder:
         from judge.discovery.flat.targets import load_by_name, load_folder

@@ -176,7 +176,8 @@ class Submission(DataClass, frozen=True):
     identifier: str = ""  # The author's, in the course system.
     remark: str = ""
     obstacle: str = ""  # Why there is nothing to judge.
-    doubt: str = ""  # Why, if it fails, the judge may have built the wrong program.
+    doubt: str = ""  # Why, if it fails, the judge may have built the wrong program, or none.
+    may_read_files: bool = False  # Its source opens files, or takes arguments.
 
     @property
     def notes(self) -> list[str]:

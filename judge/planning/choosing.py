@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge.building.table import Languages
+from judge.building.table import Languages, UnknownLanguage
 from judge.data_class import DataClass, field
 from judge.discovery.targets import (
     Targets,
@@ -81,7 +81,9 @@ def select(project: ProjectFiles, criteria: Criteria) -> list[Selection]:
     )
     problems = _with_statements(load_targets(project, targets), criteria)
     loaded = {loaded.problem.name: loaded for loaded in problems}
-    chosen = _choose_solutions(problems, criteria.solutions, project.languages, criteria.authors)
+    chosen = _choose_solutions(
+        problems, criteria.solutions, project.languages, criteria.authors, project.paths
+    )
     if pattern := criteria.reference:
         chosen = [
             selection.with_reference(
@@ -175,13 +177,14 @@ def _choose_solutions(
     patterns: tuple[str, ...],
     languages: Languages,
     authors: tuple[str, ...] = (),
+    known_problems: Collection[str] = (),
 ) -> list[Selection]:
     selections = list(map(_everything_in, problems))
     if not patterns and not authors:
         return selections
     matching = _matching(selections, patterns)
     foreign = [pattern for pattern in patterns if not matching[pattern]]
-    collections = _collections(foreign, patterns, selections, languages, authors)
+    collections = _collections(foreign, patterns, selections, languages, authors, known_problems)
     outsiders = []
     for pattern in foreign:
         if collections and pattern in collections.patterns:
@@ -211,7 +214,7 @@ def _choose_solutions(
         for name, path in name_all(list(dict.fromkeys(outsiders))).items():
             name, shown = f"./{name}" if name in taken else name, short_path(path)
             paths[name] = shown if "." in shown else f"./{shown}"
-            solutions.append(loaded.outside_solution(name, path))
+            solutions.append(_outside_solution(loaded, name, path, collections))
         taken.update(paths)
         for solution in submitted:
             name = solution.name
@@ -227,10 +230,22 @@ def _choose_solutions(
                     solutions=tuple(solutions),
                     outside_paths=paths,
                     warnings=collections.warnings if collections else (),
-                    gaps=collections.gaps(submitted) if collections else (),
+                    gaps=collections.gaps(loaded, submitted) if collections else (),
                 )
             )
     return chosen
+
+
+def _outside_solution(
+    loaded: LoadedProblem, name: str, path: Path, collections: Collections | None
+) -> Solution:
+    try:
+        return loaded.outside_solution(name, path)
+    except UnknownLanguage as error:
+        if not collections or not path.is_dir():
+            raise
+        hint = "\n".join(filter(None, (error.hint, collections.advice_for(path))))
+        raise UnknownLanguage(error.cause, error.place, hint) from None
 
 
 def _collections(
@@ -239,6 +254,7 @@ def _collections(
     selections: Sequence[Selection],
     languages: Languages,
     authors: Sequence[str],
+    known_problems: Collection[str],
 ) -> Collections | None:
     """Open the folders and zips of submissions, among the patterns that name no solution."""
     if not (paths := list(filter(may_be_collection, foreign))):
@@ -247,9 +263,8 @@ def _collections(
         return None
     from judge.planning.submissions import Collections
 
-    found = Collections(
-        paths, patterns, [selection.name for selection in selections], languages, authors
-    )
+    names = [selection.name for selection in selections]
+    found = Collections(paths, patterns, names, languages, authors, known_problems)
     if found.entries and len(selections) > 1 and not found.names_any_problem():
         cause = f"say which problem {next(iter(found.entries))} solves"
         raise JudgeError(cause, hint=choose_from(selections))

@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from judge.archive import guessed_encoding
 from judge.building.table import Languages
+from judge.discovery.submissions.advice import advice_by_names, advice_for_folder
 from judge.discovery.submissions.authors import read_class
 from judge.discovery.submissions.entries import Entry
 from judge.discovery.submissions.files import stem_of
-from judge.discovery.submissions.loader import has_file_named, solutions_from
+from judge.discovery.submissions.loader import has_file_named, has_no_name, solutions_from
 from judge.formats.loaded import LoadedProblem
 from judge.model.gaps import Gap, GapKind, counted_gap
 from judge.model.problem import Solution, matches
+
+_KEEPING_STEP = (
+    "The grade sheet's note says why. In each such entry, keep only one program for this problem,"
+    " with the problem's name in its own."
+)
+_NAMING_STEP = (
+    "If the authors name their files after the problem, give that name: judge run NAME --cases ..."
+)
 
 
 class _Author(NamedTuple):
@@ -35,9 +46,11 @@ class Collections:
         problems: Sequence[str],
         languages: Languages,
         author_patterns: Sequence[str] = (),
+        known_problems: Collection[str] = (),
     ) -> None:
         """Find the collections among `paths`. Any of `patterns` that names authors narrows them."""
-        self._problems, self._languages = problems, languages
+        self._problems, self._known_problems, self._languages = problems, known_problems, languages
+        self._guessed = [] if author_patterns else list(map(Path, paths))
         readings = {p: read_class(Path(p), languages, problems, author_patterns) for p in paths}
         found = {path: reading.entries for path, reading in readings.items() if reading.entries}
         self._gaps = [gap for reading in readings.values() for gap in reading.gaps]
@@ -64,24 +77,34 @@ class Collections:
     def solutions(self, problem: LoadedProblem) -> list[Solution]:
         solutions: list[Solution] = []
         for path, entries in self.entries.items():
-            solutions += solutions_from(path, entries, problem, self._problems, self._languages)
+            solutions += solutions_from(
+                path, entries, problem, self._problems, self._known_problems, self._languages
+            )
         return solutions
 
-    def gaps(self, solutions: Sequence[Solution]) -> tuple[Gap, ...]:
-        """List the guesses that may have left work out. `solutions` are those for one problem."""
+    def advice_for(self, folder: Path) -> str:
+        """Say how to read a folder as a class, after it has failed to be one solution."""
+        return advice_for_folder(folder, self._problems, self._languages)
+
+    def gaps(self, problem: LoadedProblem, solutions: Sequence[Solution]) -> tuple[Gap, ...]:
+        """List the guesses that may have left work out. `solutions` are those for `problem`."""
         sent = {solution.name: solution.submission for solution in solutions}
         doubts = {name: entry.doubt for name, entry in sent.items() if entry and entry.doubt}
+        paths = self._guessed if doubts or self._gaps else ()
+        advice = (advice_by_names(path, self._problems, self._languages) for path in paths)
+        deeper = list(filter(None, advice))
+        gaps = [structs.replace(gap, step=" ".join([*deeper, gap.step])) for gap in self._gaps]
         if not doubts:
-            return tuple(self._gaps)
+            return tuple(gaps)
         (first, why), *others = doubts.items()
         fate = "where the judge was not sure what to run"
-        step = " ".join(self._advice) or (
-            "The grade sheet's note says why. In each such entry, keep one program,"
-            " and name it after the problem."
-        )
+        steps = [*deeper, *self._advice]
+        if has_no_name(problem):
+            steps.insert(0, _NAMING_STEP)
+        step = " ".join(steps) or _KEEPING_STEP
         names = [f"{first} ({why.partition('. ')[0]})", *(name for name, _ in others)]
         left_out = counted_gap(GapKind.IGNORED_FILE, len(names), "submission", fate, names, step)
-        return (*self._gaps, left_out)
+        return (*gaps, left_out)
 
 
 def _warning_about_names(path: str) -> str | None:

@@ -37,7 +37,9 @@ def solution_status(solution: SolutionResult) -> SolutionStatus:
         return SolutionStatus.NOTHING_TO_JUDGE
     if not solution.as_declared:
         judge_failed = solution.unexpected.keys() == {Verdict.JE} and not solution.unmet
-        return SolutionStatus.NOT_JUDGED if judge_failed else SolutionStatus.FAILED
+        if judge_failed:
+            return SolutionStatus.NOT_JUDGED
+        return SolutionStatus.UNSURE if solution.is_in_doubt else SolutionStatus.FAILED
     if not solution.judged:
         return SolutionStatus.SKIPPED if solution.verdicts else SolutionStatus.NOT_RUN
     if solution.declared_wrong:
@@ -100,9 +102,7 @@ def grades_of(overview: Overview) -> list[Grade]:
 
 def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterator[str]:
     if submission := overview.summaries[result.solution].submission:
-        yield from filter(
-            None, [submission.obstacle, "" if result.as_declared else submission.doubt]
-        )
+        yield from filter(None, [submission.obstacle or (result.doubt and result.doubt.text)])
     if not result.as_declared:
         doubted = (gap for gap in overview.gaps if gap.kind is GapKind.DOUBTFUL_FILE)
         yield from islice((gap.text for gap in doubted if gap.is_open), 1)

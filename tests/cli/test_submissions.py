@@ -21,10 +21,10 @@ def test_an_export_gives_a_graded_row_for_each_author(space):
         "Ann Lee": ("'007", "correct", "100"),
         "Bö": ("12", "failed", "50"),
         "Cy": ("13", "nothing to judge", ""),
-        "Di": ("14", "failed", ""),
+        "Di": ("14", "unsure", ""),
     }
     assert "report.pdf" in sheet["Cy"]["note"] and "and not p_final.py" in sheet["Di"]["note"]
-    assert all("participant number" in row["note"] for row in sheet.values())
+    assert sheet["Ann Lee"]["note"] == ""
 
 
 def test_one_author_who_names_or_imports_another_changes_no_other_score(space):

@@ -17,7 +17,7 @@ def test_one_solution_is_unsure_if_it_may_be_a_class(space, other, status):
 
 
 @pytest.mark.parametrize(
-    ("old", "current", "status", "score"), [(WRONG, SUM, 3, "2"), (SUM, WRONG, 1, "")]
+    ("old", "current", "status", "score"), [(WRONG, SUM, 3, "2"), (SUM, WRONG, 3, "")]
 )
 def test_no_grade_is_firm_if_the_real_work_may_be_left_out(space, old, current, status, score):
     outcome, sheet = graded(space, {"ann/old/p.py": old, "ann/hw.py": current, "bo/a.py": SUM})
@@ -93,3 +93,39 @@ def test_a_data_file_with_input_in_its_name_is_not_swapped_for_the_case(space):
     )
     sheet = graded(space, {"ann/a.py": SUM, "bo/a.py": source, "bo/input_offset.txt": "0"})[1]
     assert (sheet["bo"]["score"], sheet["bo"]["verdict"]) == ("2", "")
+
+
+def test_an_entry_with_no_score_is_not_listed_as_failed(space):
+    files = {
+        "ann/v1/p.py": SUM,
+        "ann/v2/p.py": f"{SUM}# again",
+        "argument/a.py": "import sys\nprint(sum(map(int, open(sys.argv[1]).read().split())))",
+        "bo/a.py": SUM,
+        "path/a.py": "print(sum(map(int, open('/no/such/folder/' + 'x').read().split())))",
+    }
+    outcome, sheet = graded(space, files)
+    assert [row["score"] for row in sheet.values()] == ["", "", "2", ""]
+    assert outcome.status == 3 and "never read" in sheet["path"]["note"]
+    assert "FAILED" not in space.judge("run", "-s", "class.zip").out
+    allowed = ("--allow", "ignored-file", "--allow", "doubtful-answer")
+    assert space.run("-s", "class.zip", *allowed).status == 1
+    graded(space, files | {"cy/a.py": "print(no_such_name)", "di/a.pdf": ""})
+    last = space.judge("run", "-s", "class.zip", COLUMNS="200").out.splitlines()[-1]
+    assert "1 of 6 solutions: cy; no score for 4: ann, argument, di, path" in last
+
+
+def test_the_advice_names_a_problem_that_has_only_a_folder_of_cases(space):
+    space.write({"tests/1.in": "2 3\n", "tests/1.out": "5\n", "hw/bo/4100.py": WRONG})
+    space.write({"hw/ann/4100.py": SUM, "hw/ann/5200.py": WRONG, "hw/ann/tests/go.py": WRONG})
+    out = " ".join(space.judge("run", "--cases", "tests", "-s", "hw").out.split())
+    assert "judge run NAME --cases" in out
+    out = space.judge("run", "4100", "--cases", "tests", "-s", "hw").out
+    assert "1 of 2 solutions: bo" in out and "again: judge run 4100 " in out
+    assert space.judge("run", "typo.py", "--cases", "tests", "-s", "hw/bo/4100.py").status == 2
+
+
+def test_a_traceback_names_no_folder_of_the_judges(space):
+    files = {"ann/a.py": "import lib\nlib.go(open('input.txt').read())", "bo/a.py": SUM}
+    files["ann/lib.py"] = "def go(text): raise ValueError"
+    stderr = graded(space, files)[0].results[0]["stderr"]
+    assert "lib.py" in stderr and "up/up" not in stderr

@@ -22,6 +22,7 @@ from judge.discovery.submissions.choice import (
     Code,
     Name,
     programs_among,
+    says_problem,
     some_of,
     sources_among,
 )
@@ -29,6 +30,7 @@ from judge.discovery.submissions.entries import Entry, exported_entries, named_a
 from judge.discovery.submissions.entry_names import (
     is_called,
     is_folder_of_a_program,
+    is_folder_of_another_problem,
     may_name_author,
     mentions,
     names_attempt,
@@ -147,6 +149,7 @@ class _Rules:
         self._unclear: dict[_Folder, _Folder] = {}  # Each with the folder that holds it.
         self._doubts: dict[Path, str] = {}  # For the unclear folders that stay one row.
         self._may_be_one_program = False
+        self._may_be_one_author = False
 
     def possible_authors(self, top: Path) -> list[str] | None:
         """Name what may be others' work in a folder that is one solution. None means a class."""
@@ -209,6 +212,11 @@ class _Rules:
 
     def advice(self) -> str:
         """Say which --authors would settle what is unclear about the entries that were read."""
+        if self._may_be_one_author and not self._unclear:
+            return (
+                f"If all of it is one author's work, give --authors '{WHOLE}'."
+                f" If each row is an author, give {_option(self._with_authors)}."
+            )
         if not self._unclear:
             whole = f"If all of the rows are one program, give --authors '{WHOLE}'."
             return whole if self._may_be_one_program else ""
@@ -312,6 +320,9 @@ class _Rules:
                 )
             elif sources and not self._is_work(path, ()):
                 doubt = "it starts no program, so it may be a part of another row"
+            elif self._may_be_another_problem(path):
+                doubt = f"{entry.name} may be another problem, and not an author"
+                self._may_be_one_author = True
             else:
                 doubt = self._doubts.get(path, "")
             inside = candidates(path) if path.is_dir() and opened(path) else []
@@ -319,6 +330,15 @@ class _Rules:
                 option = option_for([folder.shape], then="{attempt}")
                 entry = entry.with_remark(f"to judge only its last attempt, give {option}")
             yield replace(entry, doubt=doubt)
+
+    def _may_be_another_problem(self, path: Path) -> bool:
+        """Whether an entry is numbered like the problem, and has nothing that is named for it."""
+        if len(self._problems) != 1:  # Only what is named for a problem is run.
+            return False
+        (problem,) = self._problems
+        if not is_folder_of_another_problem(stem_of(path), problem):
+            return False
+        return not any(says_problem(name, problem) for name in self._sources_in(path))
 
     def _is_work(self, path: Path, loose: Collection[Path]) -> bool:
         """Whether this may be all that an author sent, as a program or an empty file may.

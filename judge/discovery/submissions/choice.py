@@ -12,10 +12,12 @@ from judge.building.table import Languages
 from judge.content import RawFile
 from judge.discovery.submissions.entry_names import (
     is_called,
+    is_folder_of_another_problem,
     may_be_version,
     mentions,
     names_other_than_work,
     names_tool,
+    numbers_another_problem,
 )
 from judge.discovery.submissions.files import SentFiles
 from judge.formats.solution_folder import other_file
@@ -33,6 +35,10 @@ Name = PurePosixPath
 
 class NothingToJudge(Exception):
     """The message says why."""
+
+
+class UnclearChoice(NothingToJudge):
+    """One of its programs may well be right, but the judge cannot tell which to run."""
 
 
 class Code(NamedTuple):
@@ -90,11 +96,16 @@ class Choice(NamedTuple):
 
 
 def choose(sources: Mapping[Name, Code], problem: str, problems: Collection[str]) -> Choice:
-    """Choose the source that starts the program. Among several problems, names must tell."""
+    """Choose the source that starts the program. Among several problems, names must tell.
+
+    `problem` is empty if it has no name.
+    """
     is_one_of_several = len(problems) > 1
     programs = programs_among(sources)
     named = _named(sources, programs, problem, problems)
-    if is_one_of_several and not named:
+    # A lone program is still tried, since its number may be its author's, or a slip.
+    has_only_others = len(programs) > 1 and all(says_another_problem(n, problem) for n in programs)
+    if not named and (is_one_of_several or has_only_others):
         raise NothingToJudge(f"nothing in it is named {problem}; it has {some_of(sources)}")
     other_problems = [other for other in problems if other != problem]
     free = [n for n in programs if not any(says_problem(n, other) for other in other_problems)]
@@ -131,16 +142,18 @@ def _named(
 ) -> dict[Name, Code]:
     """Find the sources with the problem's name, or else the programs that have it in theirs."""
     names = [name for name in sources if _folder_named(name, problem) is not None]
-    if not names:
-        likely = _mentioning(programs, problem, problems)
-        mains = [name for name in programs if is_called(name.stem, "main") and len(problems) == 1]
-        mains = [name for name in mains if name not in likely]
-        names = [] if any(_is_near(main, name) for main in mains for name in likely) else likely
-    return {name: sources[name] for name in names}
+    return {name: sources[name] for name in names or _mentioning(programs, problem, problems)}
 
 
 def says_problem(name: Name, problem: str) -> bool:
     return _folder_named(name, problem) is not None or _is_mentioned(name, problem)
+
+
+def says_another_problem(name: Name, problem: str) -> bool:
+    """Whether a path is numbered like the problem, but with another number."""
+    in_folder = any(is_folder_of_another_problem(folder, problem) for folder in name.parent.parts)
+    is_numbered = in_folder or numbers_another_problem(name.stem, problem)
+    return is_numbered and not says_problem(name, problem)
 
 
 def _is_mentioned(name: Name, problem: str) -> bool:
@@ -168,6 +181,9 @@ def _is_set_aside(name: Name, problem: str) -> bool:
 
 def _is_rival(name: Name, chosen: Name, problem: str) -> bool:
     """Whether its author may have meant this program, though another has the problem's name."""
+    shared = next(up for up in name.parents if up in chosen.parents)
+    if not says_problem(name, problem) and says_another_problem(name.relative_to(shared), problem):
+        return False
     if says_problem(name, problem) or may_be_version(name.parent.name, problem):
         return True
     if is_called(name.stem, "main"):
@@ -184,16 +200,17 @@ def _only_start(sources: Mapping[Name, Code], starts: list[Name], problem: str) 
     """Choose the source that starts the program. It never guesses between two that differ."""
     if not starts and len({code.language.family for code in sources.values()}) == 1:
         starts = list(sources)  # A missing `main` is for its compiler to report.
-    for wanted in (problem, "main"):
+    for wanted in filter(None, (problem, "main")):
         starts = [name for name in starts if is_called(name.stem, wanted)] or starts
     if len({RawFile(sources[name].path).digest() for name in starts}) == 1:
         return min(starts, key=lambda name: len(name.parts))
-    is_named = all(is_called(n.stem, "main") or is_called(n.stem, problem) for n in starts)
-    advice = "Keep only one" if starts and is_named else f"Name that one main or {problem}"
-    choices = some_of(starts or list(sources))
-    raise NothingToJudge(
-        f"the judge cannot tell which file starts the program: {choices}. {advice}"
-    )
+    names = starts or list(sources)
+    unclear = f"the judge cannot tell which file starts the program: {some_of(names)}"
+    if all(is_called(name.stem, "main") or says_problem(name, problem) for name in names):
+        raise UnclearChoice(f"{unclear}. Keep only one")
+    if not problem:
+        raise UnclearChoice(f"the problem has no name, so {unclear}")
+    raise UnclearChoice(f"no file is named for {problem}, so {unclear}")
 
 
 def what_is_left_out(

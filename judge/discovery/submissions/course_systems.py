@@ -19,7 +19,6 @@ from judge.lazy_pattern import lazy_pattern
 
 GRADESCOPE_LIST = "submission_metadata.yml"
 _MOODLE = lazy_pattern(r"(?P<author>.+?)(?:_(?P<id>\d+))?_+assignsubmission_[a-z]+_?(?P<file>.*)")
-_PARTICIPANT = "the id is Moodle's participant number for this assignment, and not a user id"
 _TIME = r"\d{4}(?:-\d\d){5}"
 # The first time in a name is Blackboard's, since an author may write one in a file's name too.
 _BLACKBOARD_NAME = r"(?P<author>.*?_.+?)_(?P<word>{})_(?P<time>{})(?:_(?P<file>.+)|\.txt)"
@@ -53,7 +52,6 @@ class Upload(NamedTuple):
     file: str = ""  # The name that its author gave it.
     attempt: str = ""  # When it was sent, if the export may hold several attempts.
     is_late: bool = False
-    remark: str = ""
 
     @property
     def rank(self) -> tuple[int, ...]:
@@ -96,7 +94,6 @@ def _read(found: re.Match[str], problems: Collection[str] = ()) -> Upload:
         _as_uploaded(fields["file"], problems) if is_canvas else fields["file"],
         fields.get("time", ""),
         bool(fields.get("late")),
-        _PARTICIPANT if found.re.pattern == _MOODLE.pattern and fields["id"] else "",
     )
 
 

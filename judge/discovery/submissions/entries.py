@@ -83,7 +83,6 @@ def attempts_to_judge(sent: Sequence[tuple[Upload, Path]]) -> Iterator[Entry]:
         remarks = ["late"] if any(upload.is_late for upload, _ in own) else []
         if is_ordered and len(ranks) > 1:
             remarks.append(f"the last of {len(ranks)} attempts")
-        remarks += filter(None, [first.remark])
         name = first.author if is_ordered else f"{first.author}, {attempt}"
         lacking = {upload.file for upload, _ in sent if upload.file and is_ordered} - uses.keys()
         doubt = f"only an earlier attempt has {min(lacking)}" if lacking else ""

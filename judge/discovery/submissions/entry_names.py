@@ -22,6 +22,8 @@ _WORK = lazy_pattern(
     r"|(ex|q|p|v|w|day|week|sub|try)( \d{1,4})+"  # With more digits, it may be a student's id.
 )
 _NO_PERSON = lazy_pattern(r"[a-z]|one|two|three|statement|editorial|example|sample")
+_CONTEST_LETTER = lazy_pattern(r"[a-m]")
+_LONGEST_SITE_CODE = 3
 _ATTEMPT = lazy_pattern(r"(sub|submission|attempt|try|version|v) \d+")
 _WRAPPER = lazy_pattern(r"class|export|submissions|students")
 _SET_ASIDE = lazy_pattern(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
@@ -37,7 +39,7 @@ _GROUP = lazy_pattern(
 
 
 def is_called(name: str, problem: str) -> bool:
-    return bool(name) and _letters_of(name) == _letters_of(problem)
+    return bool(name and problem) and _letters_of(name) == _letters_of(problem)
 
 
 def mentions(name: str, problem: str) -> bool:
@@ -47,12 +49,24 @@ def mentions(name: str, problem: str) -> bool:
 
 
 def numbers_another_problem(name: str, problem: str) -> bool:
-    """Whether a name is like task2 where the problem is task1, or like boj1198 where it is 2231."""
-    pattern, numbers = re.subn(
-        r"\d+", r"\\d{3,5}" if problem.isdigit() else r"\\d+", _words_of(problem)
-    )
+    """Whether a name is like task2 where the problem is task1, or like boj1198 where it is 2231.
+
+    Contests also count with letters, as in b and 1850B.
+    """
+    words = _words_of(problem)
+    if _CONTEST_LETTER.fullmatch(words):
+        return bool(_CONTEST_LETTER.fullmatch(name.lower())) and not is_called(name, problem)
+    pattern = re.sub(r"(?<=\d )[a-z]$", "[a-z]", words)
+    pattern, numbers = re.subn(r"\d+", r"\\d{3,5}" if problem.isdigit() else r"\\d+", pattern)
     is_alike = numbers and re.search(rf"\b{pattern}\b", _words_of(name))
     return bool(is_alike) and not _has_words(name, problem)
+
+
+def is_folder_of_another_problem(name: str, problem: str) -> bool:
+    """Whether it is like 1198 or boj_1198. Many folders have a user's name, such as annlee1999."""
+    lead = re.split(r"\d", _words_of(name))[0].strip()
+    is_title = not problem.isdigit() or len(lead) <= _LONGEST_SITE_CODE or names_work(lead)
+    return is_title and numbers_another_problem(name, problem)
 
 
 def may_be_version(name: str, problem: str) -> bool:
@@ -121,7 +135,7 @@ def names_group(name: str) -> bool:
 
 
 def _has_words(name: str, words: str) -> bool:
-    return f" {_words_of(words)} " in f" {_words_of(name)} "
+    return bool(words) and f" {_words_of(words)} " in f" {_words_of(name)} "
 
 
 def _letters_of(name: str) -> str:

@@ -148,10 +148,10 @@ def _causes_for_attention(grade: Grade, submission: Submission | None) -> Iterat
         yield from grade.profile.skips
     if (first := grade.profile.first_failure) and first.verdict is Verdict.JE:
         yield first.message.partition("\n")[0]
-    if submission and (
-        submission.obstacle or (submission.doubt and not grade.profile.result.as_declared)
-    ):
-        yield submission.obstacle or submission.doubt
+    if submission and submission.obstacle:
+        yield submission.obstacle
+    if doubt := grade.profile.result.doubt:
+        yield doubt.text
     yield from grade.profile.result.unmet
 
 

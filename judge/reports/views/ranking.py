@@ -161,7 +161,8 @@ def notes_on_solution(overview: Overview, profile: Profile, width: int) -> Itera
         where = row_title(first.case, first.part)
         detail = cut(" ".join(first.message[:400].split()), 90)
         yield [Span(tally, "note"), Span(f"  {name}, as declared; on {where}: {detail}")]
-    yield from ([Span("FAILED", "bad"), Span(f"  {name} {unmet}")] for unmet in solution.unmet)
+    label = Span("UNSURE", "note") if solution.is_in_doubt else Span("FAILED", "bad")
+    yield from ([label, Span(f"  {name} {unmet}")] for unmet in solution.unmet)
     for part, line in profile.answer_lines.items():
         lead = f"{name}: {f'part {part}' if part else 'the answer'} is taken from "
         yield plain(lead + f"'{cut(escape(line), max(width - len(lead) - 2, 30))}'", "faint")

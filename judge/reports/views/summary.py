@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from judge.assessment.report import Report
+from judge.assessment.report import Report, SolutionResult
 from judge.model.changes import ChangeKind
 from judge.model.gaps import Status
-from judge.model.result import Caveat
+from judge.model.result import Caveat, Reason
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Line, Span
 from judge.reports.text import names_within
@@ -48,6 +48,21 @@ def _stale_lines(report: Report) -> list[Line]:
     return [[Span(text, "note")]]
 
 
+def _has_no_score(solution: SolutionResult) -> bool:
+    return bool(solution.doubt or solution.unchecked[Reason.NOTHING_TO_JUDGE])
+
+
+def _names(report: Report, solutions: list[SolutionResult]) -> str:
+    several = len(report.problems) > 1
+    names = [
+        f"{solution.problem}/{solution.solution}"
+        if several and solution.problem != solution.solution
+        else solution.solution
+        for solution in solutions
+    ]
+    return names_within(names, _ROOM_FOR_NAMES)
+
+
 def _outcome(report: Report) -> str:
     if report.exit_status is Status.INTERRUPTED:
         return "these are the runs that had finished"
@@ -63,15 +78,13 @@ def _outcome(report: Report) -> str:
     )
     rest = f"; {skipped:,} {'was' if skipped == 1 else 'were'} skipped" if skipped else ""
     rest += f"; {report.run.stopped}" if report.run.stopped else ""
-    if failed := report.failing:
-        several = len(report.problems) > 1
-        names = [
-            f"{solution.problem}/{solution.solution}"
-            if several and solution.problem != solution.solution
-            else solution.solution
-            for solution in failed
-        ]
-        return f"{len(failed):,} of {total}: {names_within(names, _ROOM_FOR_NAMES)}{rest}"
+    unscored = list(filter(_has_no_score, report.solutions))
+    if failed := [solution for solution in report.failing if not _has_no_score(solution)]:
+        if unscored:
+            rest = f"; no score for {len(unscored):,}: {_names(report, unscored)}{rest}"
+        return f"{len(failed):,} of {total}: {_names(report, failed)}{rest}"
+    if unscored and report.exit_status is not Status.OK:
+        return f"no score for {len(unscored):,} of {total}: {_names(report, unscored)}{rest}"
     if report.unsure:
         return f"nothing failed, but not all was checked: {open_kinds(report.gaps)}{rest}"
     if report.changes:

@@ -18,7 +18,7 @@ CHOICES = {  # An author's files; the program that is judged; and words of the n
     "an empty main": ({"main.py": "", "hw.py": SUM}, "sum", "hw.py is judged"),
     "a part of a name": ({"w1/p_adding.py": SUM, "w1/p_gen.py": WRONG}, "sum", "w1/p_adding.py is judged"),
     "main in another task's folder": ({"w1/p_adding.py": WRONG, "w2/main.py": SUM}, "wrong", "w1/p_adding.py is judged"),
-    "main beside a part of a name": ({"w1/p_adding.py": WRONG, "w1/main.py": SUM}, "sum?", "w1/main.py is judged"),
+    "main beside a part of a name": ({"w1/p_adding.py": WRONG, "w1/main.py": SUM}, "wrong?", "w1/p_adding.py is judged, and not main.py"),
     "in a folder": ({"w1/a.py": WRONG}, "wrong", "w1/a.py is judged"),
     "set aside": ({"old/p.py": WRONG, "hw.py": SUM}, "sum?", "hw.py is judged, and not p.py"),
     "a main that is set aside": ({"old/main.py": SUM, "hw.py": WRONG}, "wrong?", "hw.py is judged"),
@@ -48,7 +48,9 @@ def test_the_choice_and_its_doubt(space, shape):
     (chosen,) = selected(space, sent | {"bo/a.py": SUM})
     assert rows_of(chosen) == {"ann": row, "bo": "sum"}
     assert words in "; ".join(chosen.solutions[0].submission.notes)
-    assert [words in gap.text for gap in chosen.gaps] == [True] * row.endswith("?")
+    is_unsure = row.endswith("?") or shape.startswith(("two ", "a starter"))
+    assert len(chosen.gaps) == is_unsure
+    assert row == "nothing" or all(words in gap.text for gap in chosen.gaps)
 
 
 def test_a_file_that_only_an_earlier_attempt_has_is_a_doubt(space):
@@ -77,9 +79,9 @@ def test_another_problems_program_is_no_reason_for_doubt(space):
     assert rows(space, files, problems=["p", "p2"])["ann"] == "wrong"
 
 
-def test_a_file_with_another_problems_number_is_a_doubt_but_an_authors_number_is_not(space):
+def test_a_file_with_another_problems_number_is_a_doubt(space):
     files = dict.fromkeys(["boj1198_ann.py", "bo.py", "1007.py"], WRONG)
-    expected = {"1007": "wrong", "bo": "wrong", "boj1198_ann": "wrong?"}
+    expected = {"1007": "wrong?", "bo": "wrong", "boj1198_ann": "wrong?"}
     assert rows(space, files, problems=["2231"]) == expected
     expected["boj2231_cy"] = "wrong"
     assert rows(space, files | {"boj2231_cy.py": WRONG}, problems=["2231"]) == expected
