@@ -14,13 +14,21 @@ from judge.building.table import Languages
 from judge.discovery.submissions.choice import Name, says_problem
 from judge.discovery.submissions.entry_names import may_name_author, names_group, names_section
 from judge.discovery.submissions.files import unpacked, without_wrapper
-from judge.discovery.submissions.patterns import SECTION, literal, option_for
+from judge.discovery.submissions.patterns import SECTION, WHOLE, literal, option_for
 from judge.names.folders import own_files
+
+_MANY_SOURCES = 10
 
 
 def advice_by_names(path: Path, problems: Collection[str], languages: Languages) -> str:
-    """Point to the inner folder in which several authors have work that is named for a problem."""
-    named = [n for n in _sources(path, languages) if any(says_problem(n, p) for p in problems)]
+    """Say what the places of the sources that are named for a problem suggest."""
+    names = _sources(path, languages)
+    named = [name for name in names if any(says_problem(name, p) for p in problems)]
+    if len(named) == 1 and len(names) > _MANY_SOURCES:
+        return (
+            f"Only {named[0]} has the problem's name. If all of it is one author's work, or only"
+            f" that file counts, give --authors '{WHOLE}'."
+        )
     if not named or not (shared := Name(os.path.commonpath([n.parent for n in named])).parts):
         return ""
     folders = {name.parts[len(shared)] for name in named if len(name.parent.parts) > len(shared)}

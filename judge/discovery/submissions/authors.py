@@ -35,6 +35,7 @@ from judge.discovery.submissions.entry_names import (
     mentions,
     names_attempt,
     names_group,
+    names_problem_set,
     names_section,
 )
 from judge.discovery.submissions.files import (
@@ -321,7 +322,7 @@ class _Rules:
             elif sources and not self._is_work(path, ()):
                 doubt = "it starts no program, so it may be a part of another row"
             elif self._may_be_another_problem(path):
-                doubt = f"{entry.name} may be another problem, and not an author"
+                doubt = f"{entry.name} may be work for another problem, and not an author"
                 self._may_be_one_author = True
             else:
                 doubt = self._doubts.get(path, "")
@@ -332,13 +333,14 @@ class _Rules:
             yield replace(entry, doubt=doubt)
 
     def _may_be_another_problem(self, path: Path) -> bool:
-        """Whether an entry is numbered like the problem, and has nothing that is named for it."""
+        """Whether an entry is named like other problems, and has nothing named for this one."""
         if len(self._problems) != 1:  # Only what is named for a problem is run.
             return False
         (problem,) = self._problems
-        if not is_folder_of_another_problem(stem_of(path), problem):
+        name = stem_of(path)
+        if not is_folder_of_another_problem(name, problem) and not names_problem_set(name):
             return False
-        return not any(says_problem(name, problem) for name in self._sources_in(path))
+        return not any(says_problem(file, problem) for file in self._sources_in(path))
 
     def _is_work(self, path: Path, loose: Collection[Path]) -> bool:
         """Whether this may be all that an author sent, as a program or an empty file may.

@@ -24,6 +24,7 @@ _WORK = lazy_pattern(
 _NO_PERSON = lazy_pattern(r"[a-z]|one|two|three|statement|editorial|example|sample")
 _CONTEST_LETTER = lazy_pattern(r"[a-m]")
 _LONGEST_SITE_CODE = 3
+_SITES = ("atcoder", "baekjoon", "codechef", "codeforces", "cses", "kattis", "leetcode", "usaco")
 _ATTEMPT = lazy_pattern(r"(sub|submission|attempt|try|version|v) \d+")
 _WRAPPER = lazy_pattern(r"class|export|submissions|students")
 _SET_ASIDE = lazy_pattern(r"\b(old|backup|copy|draft|tests?|tester|testing)\b")
@@ -88,6 +89,11 @@ def is_folder_of_a_program(name: str) -> bool:
 def names_work(name: str) -> bool:
     """Whether it is a name such as src, report or task2."""
     return bool(name) and (is_folder_of_a_program(name) or bool(_WORK.fullmatch(_words_of(name))))
+
+
+def names_problem_set(name: str) -> bool:
+    """Whether it is a name such as Codeforces or graph_problems."""
+    return _letters_of(name) in _SITES or "problems" in _words_of(name).split()
 
 
 def names_wrapper(name: str) -> bool:

@@ -87,3 +87,12 @@ def test_a_folder_that_is_no_program_is_refused_with_a_pattern_though_nothing_is
     files["2025/May/w1/bo/z.c"] = "int f() { return 1; }"
     advice = advice_for(space, files, path="class", problems=["4100"])
     assert "--authors '2024/w2/{author}'" in advice
+
+
+def test_one_persons_topics_get_no_firm_zero_and_the_advice_says_so(space):
+    files = {"AtCoder/x.py": WRONG, "harder_problems_II/x.py": WRONG, "easy/3_adding.py": SUM}
+    files |= {f"graphs/{n}_paths.py": f"{WRONG}# {n}" for n in range(10)}
+    (chosen,) = selected(space, files, problems=["adding"])
+    assert "wrong" not in rows_of(chosen).values()
+    assert chosen.gaps[0].step.partition("--authors ")[2].startswith("'.'")
+    assert rows(space, files, problems=["adding"], authors=["."]) == {"class": "sum"}
