@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 
 from judge import log
@@ -21,6 +22,7 @@ from judge.judging.real_inputs import source_for
 from judge.judging.scratch_folder import run_files
 from judge.judging.session import TOOL_POLICY, Session
 from judge.model.problem import Case, Solution, Source
+from judge.names.folders import is_junk
 from judge.programs.manifest import Manifest
 from judge.sandbox.fork_server import clean_environment
 from judge.sandbox.policy import FilePolicy
@@ -130,7 +132,7 @@ class Fingerprints:
     def of_judge(self) -> str:
         """Another version of the judge, or other settings, may give another verdict."""
         settings = self._session.settings
-        code = self._of_folder(Path(__file__).parent.parent, frozenset())
+        code = sorted(map(file_mark, _files_of_the_judge()))
         variables = clean_environment()
         return key_of(
             code, sys.version, os.uname().machine, settings.sandbox, settings.debug, variables
@@ -144,3 +146,9 @@ class Fingerprints:
                 digest = None if files is None else key_of(sorted(map(file_mark, files)))
                 self._of_folders[folder, hidden] = digest
             return self._of_folders[folder, hidden]
+
+
+def _files_of_the_judge() -> Iterator[str]:
+    for folder, inner, names in os.walk(Path(__file__).parent.parent, followlinks=True):
+        inner[:] = filterfalse(is_junk, inner)
+        yield from (f"{folder}/{name}" for name in names if not is_junk(name))
