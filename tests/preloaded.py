@@ -115,6 +115,34 @@ def _prepare_parsers():
     app.build_app = lambda names: parsers.get(names) or build_app(names)
 
 
+class _SharedForkServer:
+    """One server starts the sandboxes of all forks, which saves a new Python for each command.
+
+    It keeps nothing between sandboxes. Commands that are not forks still start and end their own.
+    """
+
+    def __init__(self):
+        from judge.sandbox import fork_server
+
+        self._start = fork_server._start_server
+        self._process, self._socket = self._start()
+        fork_server._start_server = lambda: (self, self._socket.dup())
+
+    def restart_if_ended(self):
+        if self._process.poll() is not None:
+            self._process, self._socket = self._start()
+
+    def close(self):
+        self._socket.close()
+        self._process.wait()
+
+    def poll(self):
+        """To a fork, it is always running."""
+
+    def wait(self):
+        """A fork does not end it."""
+
+
 def _patterns_from(start):
     return [(pattern, int(flags)) for _, pattern, flags in list(re._cache)[start:]]
 
@@ -131,10 +159,13 @@ def _compile_patterns_in(file):
 
 def _serve(channel, patterns):
     """Fork for each request. It returns only in a fork, which is then ready to be the judge."""
+    sandboxes = _SharedForkServer()
     while True:
         request, streams, _, _ = socket.recv_fds(channel, 1 << 17, 3)
         if not request:
+            sandboxes.close()
             sys.exit()
+        sandboxes.restart_if_ended()
         if (pid := os.fork()) == 0:
             break
         for descriptor in streams:
