@@ -89,6 +89,7 @@ class Prober:
         """Learn all but how long the longest lists may be."""
         settled: set[str] = set()
         for _ in range(2):  # A rule may hide a range, and a range may hide a rule.
+            before = self.guess.rules
             for rule in self.guess.rules:
                 if rule.text not in settled and (holds := self._is_needed(rule)) is not None:
                     log.debug(
@@ -96,6 +97,8 @@ class Prober:
                     )
                     settled.add(rule.text)
                     self.guess = self.guess if holds else _without(self.guess, rule)
+            if self.guess.rules != before:
+                settled -= self.guess.kinds.keys()
             for name in self.guess.kinds:
                 is_tied = any(rule.bounds == name for rule in self.guess.rules)
                 if name not in settled:
