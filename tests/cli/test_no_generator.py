@@ -23,7 +23,7 @@ def stress(space, *arguments, source="a.py"):
 
 
 def test_a_guessed_finding_is_unsure_and_is_saved_only_when_asked(space):
-    outcome = folder(space, a1_in="2\n-1 7\n").judge(
+    outcome = folder(space, a1_in="2\n-20 7\n").judge(
         "stress", "a.py", "--seed", "1", "--rounds", "40"
     )
     assert outcome.status == 3 and "  | 2\n  | -" in outcome.out

@@ -109,6 +109,13 @@ class Naming:
             is_label = (
                 ":" in "".join(c[0][-1] for c in columns[at:-1] if c) or not column[0][0].isalnum()
             )
+            is_label = is_label or (
+                path == (0,)
+                and len(column) > 1
+                and column[0].isalpha()
+                and at < row.fields - 1
+                and bool(self._counts)
+            )
             if (
                 is_fixed
                 and is_label

@@ -40,10 +40,10 @@ def trusted(text: str, surprise: float) -> Iterator[Rule]:
 
 def of_numbers(seen: Observed) -> Iterator[Rule]:
     name, distinct = seen.variable.name, set(seen.values) - {0}
-    if len(distinct) < 2:
-        return
-    if all(map(is_prime, distinct)):
+    if distinct and all(map(is_prime, distinct)) and (len(distinct) > 1 or max(distinct) > 1000):
         yield from trusted(f"prime({name})", sum(math.log(math.log(n + 1)) for n in distinct))
+    elif len(distinct) < 2:
+        return
     elif steps := [step for step in (1000, 100, 10, 2) if not math.gcd(*distinct) % step]:
         # Authors like round numbers, so these say less than they seem to.
         yield from trusted(

@@ -244,8 +244,9 @@ class RuleFinder:
                 self.guess = self.guess.with_kind(name, kind)
                 if is_paired and until is Widening.LARGE:
                     self._indexes[name] = other.name
-                if low == 0 < own.low and len(self._values(variable)) > 2 * _STRONG:
-                    self._keep(f"{name} >= 1", Widening.LONGER)
+                if low == 0 < own.low:
+                    is_often = len(self._values(variable)) > 2 * _STRONG
+                    self._keep(f"{name} >= 1", Widening.LONGER if is_often else Widening.SAMPLES)
 
     def _compare_with_earlier(self, variable: Variable) -> None:
         """Compare single integers on one line, or with a count, as in `k <= n`."""
@@ -272,6 +273,9 @@ class RuleFinder:
                 if len(self._values(variable)) > 1:
                     self._keep(f"{other.name} {sign} {variable.name}", min(until, Widening.LONGER))
                 self._keep(f"{other.name} {sign}= {variable.name}", until)
+            texts = (f"{other.name} {sign} {variable.name}" for sign in "<>")
+            if other in near[-1:] and not any(are_sizes) and not any(map(self._holds, texts)):
+                self._keep(f"{other.name} != {variable.name}", Widening.LONGER)  # As with s and t.
         is_after_grid = len(earlier) == 2 and all(other.name in self._sizes for other in earlier)
         if is_after_grid and not any(self._holds(f"{variable.name} <= {o.name}") for o in earlier):
             self._keep(f"{variable.name} <= {earlier[0].name} * {earlier[1].name}", Widening.LONGER)

@@ -52,6 +52,7 @@ def guess(*samples, source=""):
         (["3|5 70000 12", "1|998244352"], "n|a[n]"),
         (["4|how do you do", "1|hello"], "n|s[n]"),
         (["2|1 2 3 4|5 6 7 8", "0|9|9"], "n|a[2^n]|b[2^n]"),
+        (["size 3|4 5 9", "size 1|7"], '"size" n|a[n]'),
         (["2|pea soup|tea with milk"], "t|t tests: s"),
     ],
 )
@@ -84,6 +85,10 @@ def test_a_source_names_the_values_and_says_which_is_the_count():
 )
 def test_even_a_bold_guess_keeps_what_is_seldom_chance(samples, rules):
     assert set(rules) <= set(guess(*samples).widened(Widening.LARGE).constraints().split("\n"))
+
+
+def test_two_ends_that_always_differ_stay_apart():
+    assert "y != z" in guess("9 1 4", "7 5 2").widened(Widening.LONGER).constraints()
 
 
 def test_digits_are_a_word_if_a_number_gives_their_length():
