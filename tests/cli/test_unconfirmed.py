@@ -106,6 +106,13 @@ def test_a_failure_that_needs_a_promise_broken_is_set_aside(space):
     assert "the reference prints nothing" in outcome.json["not_checked"][0]
 
 
+def test_an_answer_like_infinity_is_something_to_check(space):
+    least_even = READ + "print(min([x for x in a if x %% 2 == 0] + [%s]))"
+    files = {"a.py": least_even % "10**18", "brute.py": least_even % "10**9 + 7"}
+    space.write(files | {"a1.in": "3\n1 4 6\n", "a1.out": "4\n"})
+    assert "for infinity" in stress(space).json["finding"]["unlike_samples"][0]
+
+
 def test_a_timeout_far_beyond_the_samples_is_set_aside(space):
     space.write(SAMPLE | {"a.py": READ + "while max(a) > 10**4: pass\nprint(max(a))"})
     options = "--seed", "1", "--time", "2s", "--time-limit", "0.2s", "--format", "json"

@@ -20,19 +20,27 @@ from judge.search.triage import SECONDS_WHEN_LARGE
 
 _MOST_SAMPLES, _MOST_WITNESSES = 3, 2
 _MORE_WORDS = b"2 1 3 2 1 2\n" * 3
-# What programs print when there is no answer, though the statement promised one.
-_ODD_OUTPUTS = (
-    (re.compile(r"\A\s*\Z"), 0.85, "nothing"),
-    (re.compile(r"\b(?:nan|inf|NaN|Infinity|None)\b"), 0.9, "something that is not a number"),
-    (
-        re.compile(r"\b(?:214748364[78]|1061109567|922337203685477580[78]|4557430888798830399)\b"),
-        0.6,
-        "a number that programs use for infinity",
-    ),
-    (re.compile(r"(?<!\S)-[0-9]*\.?[0-9]*[1-9]"), 0.25, "a negative number"),
-)
+_NOT_A_NUMBER = re.compile(r"\b(?:nan|inf|NaN|Infinity|None)\b")
+_NEGATIVE = re.compile(r"(?<!\S)-(?:0\.0*)?[1-9]")
+_LARGE = re.compile(r"(?<![\w.])[0-9]{9,19}(?![\w.])")
+_INFINITIES = (10**9, 2 * 10**9, 10**18, 2**30, 2**31, 2**60, 2**63, 0x3F3F3F3F, 0x3F3F3F3F3F3F3F3F)
+_NEAR_INFINITY = 1e-4
 _READS_MORE, _UNSTABLE, _READS_LESS, _ALL_DIFFER = 0.95, 0.9, 0.6, 0.6
 _OF_A_TESTED_SOLUTION = 0.3  # Its odd reading may be the very bug.
+
+
+def _has_infinity(text: str) -> bool:
+    numbers = map(int, _LARGE.findall(text))
+    return any(abs(n / large - 1) < _NEAR_INFINITY for n in numbers for large in _INFINITIES)
+
+
+# What programs print when there is no answer, though the statement promised one.
+_ODD_OUTPUTS: tuple[tuple[Callable[[str], object], float, str], ...] = (
+    (lambda text: not text.strip(), 0.85, "nothing"),
+    (_NOT_A_NUMBER.search, 0.9, "something that is not a number"),
+    (_has_infinity, 0.6, "a number that programs use for infinity"),
+    (_NEGATIVE.search, 0.25, "a negative number"),
+)
 
 
 class _Run(NamedTuple):
@@ -73,8 +81,9 @@ class Signs:
 
     def _in_output(self, answer: Answer) -> Iterator[Departure]:
         outputs = [own.head(10_000).decode(errors="replace") for own in answer.trusted.values()]
-        for pattern, risk, what in _ODD_OUTPUTS if self._answers else ():
-            if any(map(pattern.search, outputs)) and not any(map(pattern.search, self._answers)):
+        given = answer.input.text[:10_000].decode(errors="replace")
+        for is_in, risk, what in _ODD_OUTPUTS if self._answers else ():
+            if any(map(is_in, outputs)) and not any(map(is_in, [given, *self._answers])):
                 yield Departure(f"the reference prints {what}, unlike for the samples", risk)
 
     def _in_reading(self, solution: Solution, title: str, text: bytes) -> Iterator[Departure]:
