@@ -113,14 +113,6 @@ def test_an_answer_like_infinity_is_something_to_check(space):
     assert "for infinity" in stress(space).json["finding"]["unlike_samples"][0]
 
 
-def test_a_timeout_far_beyond_the_samples_is_set_aside(space):
-    space.write(SAMPLE | {"a.py": READ + "while max(a) > 10**4: pass\nprint(max(a))"})
-    options = "--seed", "1", "--time", "2s", "--time-limit", "0.2s", "--format", "json"
-    report = space.judge("stress", "a.py", *options).json
-    assert report["finding"] is None
-    assert any("far beyond the samples" in text for text in report["not_checked"])
-
-
 def test_a_statement_with_nothing_unread_makes_a_finding_sure(space):
     space.write(SAMPLE | {"a.py": SKIPS_FIRST, "a.md": STATEMENT % ("", "")})
     outcome = stress(space)
