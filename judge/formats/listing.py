@@ -51,13 +51,14 @@ def walk(top: Path, ignored: list[IgnoredFile]) -> Iterator[Found]:
         is_plain = folder == top / prefix  # Then one `Path` serves twice, which saves time.
         for entry in visible_entries(folder, ignored):
             name = prefix + entry.name
-            path = Path(os.path.realpath(entry)) if entry.is_symlink() else folder / entry.name
-            if entry.is_symlink() and not os.path.exists(path):
+            is_link = entry.is_symlink()
+            path = Path(os.path.realpath(entry)) if is_link else folder / entry.name
+            if is_link and not os.path.exists(path):
                 raise JudgeError("it is a link to nothing", Place(Path(entry)))
             if entry.is_dir():
                 yield from below(path, f"{name}/", (*above, folder))
             elif entry.is_file():
-                yield Found(name, path, path if is_plain and not entry.is_symlink() else top / name)
+                yield Found(name, path, path if is_plain and not is_link else top / name)
             else:
                 ignored.append(IgnoredFile(path, "it is not a regular file"))
 

@@ -230,7 +230,7 @@ def _half(path: str) -> _Half | None:
         stem, ending = _without_ending(name)
     if ending not in _ENDINGS:
         stem = name
-    found = _WORD_FIRST.fullmatch(stem) or _WORD_LAST.fullmatch(stem)
+    found = None if stem.isdigit() else _WORD_FIRST.fullmatch(stem) or _WORD_LAST.fullmatch(stem)
     # Not input.py or output.cpp, which are programs.
     if found and (ending in _ENDINGS or not ending.isalpha()):
         marks.append(found[2])

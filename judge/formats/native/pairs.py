@@ -53,10 +53,13 @@ def pair_up(
     pairs |= _other_pairs([case for case, pair in plain if not pair], cases, has_other_cases)
     taken = {link for pair in pairs.values() for link in (pair.input, *pair.answers)}
     left_over = [file for file in files if file.link not in taken and file.path not in used]
-    found = [
-        checked(Pair(name, by_link[given].path, tuple(by_link[answer].path for answer in answers)))
-        for name, given, answers in sorted(pairs.values(), key=lambda pair: natural_key(pair.name))
-    ]
+    found = sorted(pairs.values(), key=lambda pair: natural_key(pair.name))
+    if any(file.link is not file.path for file in files):
+        found = [
+            Pair(name, by_link[given].path, tuple(by_link[answer].path for answer in answers))
+            for name, given, answers in found
+        ]
+    found = list(map(checked, found))
     return found, _ignored(left_over, cases, pairs) if left_over else []
 
 
