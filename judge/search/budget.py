@@ -71,9 +71,14 @@ class TimeShares(Generic[Work]):
         self._seconds: defaultdict[Work, float] = defaultdict(float)
         self._lock = threading.Lock()
 
-    def furthest_behind(self, shares: Mapping[Work, float]) -> Work:
+    def furthest_behind(
+        self, shares: Mapping[Work, float], expected: Callable[[Work], float] = lambda _: 0
+    ) -> Work:
+        """Work that is `expected` to take long waits until the others have had as much."""
         with self._lock:
-            return min(shares, key=lambda work: self._seconds[work] / shares[work])
+            return min(
+                shares, key=lambda work: (self._seconds[work] + expected(work)) / shares[work]
+            )
 
     def charge(self, work: Work, seconds: float) -> None:
         with self._lock:

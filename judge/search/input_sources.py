@@ -11,7 +11,7 @@ from functools import lru_cache
 from random import Random
 
 from judge.errors import JudgeError
-from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
 from judge.input_spec.generate.input_edits import cells, mutated, mutated_text
 from judge.input_spec.generate.style import ANY_SPREAD, Spread
 from judge.input_spec.language.checking import values_of
@@ -23,6 +23,7 @@ from judge.search.corpus import Corpus
 from judge.search.inputs import GeneratorRun, Input
 
 _BATCH = 32
+_GROWTH = 7
 _QUICK_SECONDS = 0.03
 _MOST_PARENTS, _MOST_GENERATORS = 3, 200
 _CHANCE_TO_MEND, _CHANCE_TO_START_ANEW, _CHANCE_OF_A_SAMPLE = 0.7, 0.25, 0.5
@@ -161,6 +162,21 @@ class RandomInputs(_DescribedInputs):
             size = round(math.exp(random.uniform(math.log(size), math.log(self._most))))
         is_full = self._full_chance == 1 or random.random() < self._full_chance
         return self._description.random(random, size, is_full, self._spreads)
+
+
+class GrowingInputs(_DescribedInputs):
+    """Inputs whose lists are as long as a size allows. That size grows to the full one."""
+
+    def __init__(self, description: InputGenerator, first_size: int) -> None:
+        super().__init__(description)
+        self._size = first_size
+        self.growth = 1.0  # How much larger the next input may be than the last.
+
+    def _values(self, random: Random) -> Values | None:
+        size = self._size
+        self._size = min(size * _GROWTH, FULL_SIZE)
+        self.growth = self._size / size
+        return self._description.random(random, size, is_full=True)
 
 
 class ValueMutations(_DescribedInputs):

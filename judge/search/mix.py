@@ -14,6 +14,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, is_saved_guess, trust_in
 from judge.search.input_sources import (
+    GrowingInputs,
     KnownInputs,
     Neighbours,
     RandomInputs,
@@ -45,6 +47,8 @@ from judge.search.triage import LEAST_SECONDS
 from judge.units import count
 
 _ROUNDS_BEFORE_LARGE = 100
+_FIRST_LARGE_SIZE = 21_000
+_WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
 _ROUNDS_A_STAGE = 600
 _MOST_MISSES = 60
 _DEPOSIT_SECONDS = 0.5  # Charged while a large input is tried, so that few threads do so at once.
@@ -66,6 +70,7 @@ class TimedSource:
     ) -> None:
         self.name, self.source, self.is_large, self._share = name, source, is_large, share
         self.description: RatedGenerator | None = None  # If it is not that of its stage.
+        self.expected_seconds = 0.0  # For its next input.
         self._misses = 0
         self._valid = self._invalid = self._valid_in_a_row = 0
         self._answered = self._too_slow = 0.0
@@ -79,6 +84,10 @@ class TimedSource:
     @property
     def is_exhausted(self) -> bool:
         return self._misses >= _MOST_MISSES
+
+    def note_seconds(self, seconds: float) -> None:
+        if isinstance(self.source, GrowingInputs):
+            self.expected_seconds = seconds * self.source.growth * _WAITING_SHARE
 
     def note_novelty(self, is_new: bool) -> None:
         self._misses = 0 if is_new else self._misses + 1
@@ -108,7 +117,9 @@ class Stage(NamedTuple):
     description: RatedGenerator | None  # What a finding is shrunk by.
 
 
-def described_sources(description: InputGenerator, corpus: Corpus) -> list[TimedSource]:
+def described_sources(
+    description: InputGenerator, corpus: Corpus, first_large_size: int
+) -> list[TimedSource]:
     """List the sources that need a description, with their shares of the time."""
     sized = partial(RandomInputs, description)
     return [
@@ -117,7 +128,7 @@ def described_sources(description: InputGenerator, corpus: Corpus) -> list[Timed
         TimedSource("small", 2, sized(2, 16)),
         TimedSource("changed", 3, ValueMutations(description, corpus)),
         TimedSource("medium", 2, sized(16, 2000, full_chance=0.5)),
-        TimedSource("largest", 7, sized(FULL_SIZE, FULL_SIZE, full_chance=1), is_large=True),
+        TimedSource("largest", 7, GrowingInputs(description, first_large_size), is_large=True),
     ]
 
 
@@ -162,9 +173,9 @@ class Schedule:
         # Most bugs show on small inputs, and those are quick to try.
         is_early = rounds < _ROUNDS_BEFORE_LARGE and now - self._started < self._seconds / 10
         ready = [timed for timed in live if not (timed.is_large and is_early)] or live
-        return (
-            self.shares.furthest_behind({timed: timed.share for timed in ready}) if ready else None
-        )
+        shares = {timed: timed.share for timed in ready}
+        expected = attrgetter("expected_seconds")
+        return self.shares.furthest_behind(shares, expected) if ready else None
 
 
 @dataclass(frozen=True)
@@ -280,15 +291,20 @@ class Mix:
     def _stage(
         self, description: RatedGenerator | None, shrinkable: RatedGenerator | None = None
     ) -> Stage:
-        timed_sources = described_sources(description, self.corpus) if description else []
+        timed_sources = self._described_sources(description) if description else []
         has_validator = bool(self._oracle.validators)
         if not description or (has_validator and not self._problem.description):
             edits = TextMutations(self.corpus, self.samples, is_cautious=not has_validator)
             timed_sources.append(TimedSource("edited", 1, edits))
         return Stage(timed_sources, shrinkable or description)
 
+    def _described_sources(self, description: InputGenerator) -> list[TimedSource]:
+        # One input of the full size can take all the time. A case to keep must have that size.
+        size = FULL_SIZE if self._options.is_cautious else _FIRST_LARGE_SIZE
+        return described_sources(description, self.corpus, size)
+
     def _with_stated_sources(self, stage: Stage) -> Stage:
-        for timed in described_sources(self._stated, self.corpus) if self._stated else ():
+        for timed in self._described_sources(self._stated) if self._stated else ():
             timed.description = self._stated
             stage.timed_sources.append(timed)
         return stage
@@ -317,7 +333,8 @@ class Mix:
         started = time.monotonic()
         with self._schedule.shares.timing(timed, _DEPOSIT_SECONDS * timed.is_large):
             yield timed
-        log.debug("%s inputs took %.3fs", timed.name, time.monotonic() - started)
+        timed.note_seconds(seconds := time.monotonic() - started)
+        log.debug("%s inputs took %.3fs", timed.name, seconds)
 
     def completed(self, given: Input, description: RatedGenerator | None) -> Input:
         """Add what the mix knows of a new input, which the validators will be asked about."""

@@ -47,7 +47,7 @@ class Line(NamedTuple):
 
 
 class Loop(NamedTuple):
-    count: Length | Words | None  # Or else the line that ends it, or None for the input's end.
+    until: Length | Words | None  # A count, or the line that ends it, or None for the input's end.
     body: tuple[Line | Loop, ...] = ()
     are_tests: bool = False
 
@@ -95,12 +95,12 @@ class Outline:
 
     def latest_lengths(self) -> Iterator[Length]:
         """Give the counts of the open loops and of the last line, which a sentence may repeat."""
-        if isinstance(self.loop.count, Length):
-            yield self.loop.count
+        if isinstance(self.loop.until, Length):
+            yield self.loop.until
         if self.loop.body and isinstance(last := self.loop.body[-1], Line):
             yield from (row.length for row in last.kinds if row.length)
-        if self.outer and isinstance(self.outer.loop.count, Length):
-            yield self.outer.loop.count
+        if self.outer and isinstance(self.outer.loop.until, Length):
+            yield self.outer.loop.until
 
     def then(self, node: Line | Loop) -> Outline | None:
         """Add a line or a whole loop, if the samples have it next."""
@@ -127,7 +127,7 @@ class Outline:
             line
             for cursor in (self.outer.cursors if self.outer else ())
             for line in cursor.lines[cursor.at :][: _most_rounds(self.loop, cursor)]
-            if line != self.loop.count
+            if line != self.loop.until
         ]
 
 
@@ -141,10 +141,10 @@ def _written(body: Sequence[Line | Loop]) -> Iterator[str]:
             yield " | ".join(map(str, node.kinds))
             continue
         noun, inner = "tests" if node.are_tests else "lines", list(_written(node.body))
-        if isinstance(node.count, Length):
-            header = f"{node.count.text} {noun}:"
+        if isinstance(node.until, Length):
+            header = f"{node.until.text} {noun}:"
         else:
-            end = f'"{" ".join(node.count)}"' if node.count else "end"
+            end = f'"{" ".join(node.until)}"' if node.until else "end"
             header = f"{noun} until {end}:"
         if len(inner) == 1:
             yield f"{header} {inner[0]}"
@@ -154,9 +154,9 @@ def _written(body: Sequence[Line | Loop]) -> Iterator[str]:
 
 def _most_rounds(loop: Loop, cursor: Cursor) -> int | None:
     left = max(len(cursor.lines) - cursor.at, 0)
-    if not isinstance(loop.count, Length):
+    if not isinstance(loop.until, Length):
         return left
-    count = loop.count.among(cursor.known)
+    count = loop.until.among(cursor.known)
     return count if count is not None and count <= left else None
 
 
@@ -165,10 +165,10 @@ def _past(node: Line | Loop, cursor: Cursor) -> Cursor | None:
         return next(filter(None, (_past_row(row, cursor) for row in node.kinds)), None)
     if (rounds := _most_rounds(node, cursor)) is None:
         return None
-    is_counted, at = isinstance(node.count, Length), cursor.at
+    is_counted, at = isinstance(node.until, Length), cursor.at
     for position in range(1, rounds + 1):
         inner: Cursor | None = Cursor(cursor.lines, at, {**cursor.known, POSITION: position})
-        if inner and not is_counted and (inner.has_ended or inner.line == node.count):
+        if inner and not is_counted and (inner.has_ended or inner.line == node.until):
             break
         for part in node.body:
             inner = inner and _past(part, inner)
@@ -176,9 +176,9 @@ def _past(node: Line | Loop, cursor: Cursor) -> Cursor | None:
             return None
         at = inner.at
     end = cursor._replace(at=at)
-    if is_counted or not node.count:
+    if is_counted or not node.until:
         return end
-    return end._replace(at=at + 1) if end.line == node.count else None
+    return end._replace(at=at + 1) if end.line == node.until else None
 
 
 def _past_row(row: Row, cursor: Cursor) -> Cursor | None:

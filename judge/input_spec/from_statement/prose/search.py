@@ -78,7 +78,7 @@ def _search(
         loops = [node for node in draft.outline.loop.body if isinstance(node, Loop)]
         if Cue.SEVERAL_TESTS in cued and not any(loop.are_tests for loop in loops):
             draft = draft.paying(UNTOLD, cued[Cue.SEVERAL_TESTS])
-        if Cue.END_OF_INPUT in cued and all(isinstance(loop.count, Length) for loop in loops):
+        if Cue.END_OF_INPUT in cued and all(isinstance(loop.until, Length) for loop in loops):
             draft = draft.paying(DOUBTFUL, cued[Cue.END_OF_INPUT])
         yield draft
 
