@@ -54,6 +54,7 @@ LAYOUTS = [
     ("The first line has $q$. Then $q$ lines follow, each of the form `1 k u` or `2 a b`.", "2/1 1 5/2 1 1", "q / q lines: 1 k u | 2 a b"),
     (r"The input has multiple datasets. Each starts with a line with $w$ and $n$. $w$ and $n$ satisfy the following bounds: $n < 9$. Then $n$ shapes follow. Each shape starts with a line with $m$. The next $m$ lines have $x$ and $y$. The last dataset is followed by a line with two zeros.", "5 1/1/3 4/6 2/1/1 1/2/1 1/2 2/0 0", 'tests until "0 0": /   w n /   n lines: /     m /     m lines: x y'),
     (r"The first line has $d$. The second line has $(d + 1)$ integers $a_0, \dots, a_d$.", "1/4 5", "d / a[d+1]"),
+    (r"The first line has one integer $t$, the number of test cases. Then $t$ test cases follow. Each test case is given as two integers $a$ and $b$.", "2/2 3/4 5", "t / t tests: a b"),
     # No sample has an edge.
     (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
     # Other languages, with and without a known word for a line.
@@ -92,6 +93,14 @@ def test_a_symbol_that_two_lines_use_means_each_in_its_own_sentence():
 def test_a_layout_that_the_statement_does_not_give_is_doubted(text, sample):
     layout = layout_of(text, sample)
     assert layout is None or layout.unread
+
+
+def test_with_no_sample_the_words_decide_and_the_layout_is_doubted():
+    layout = layout_of(
+        r"The first line has a single integer $n$, the length of the array $a$. The next line has $n$ integers $a_1, \dots, a_n$."
+    )
+    assert on_one_line(layout) == "n / a[n]"
+    assert layout.unread
 
 
 PIECES = ["the next", "lines", "each line", "$n$", "$m$", "$n-1$", "$a_i$", r"$a_1, \dots, a_n$", "$9^{9^9}$", "$n/0$", "$", "`1 x`", '"+"', "two integers", "test cases", "several", "EOF", ".", ",", "$i$", "$x_{$", "$\u00e9'$", "999 lines", "$n^n$"]  # fmt: skip

@@ -32,6 +32,7 @@ class Cue(Enum):
     NEXT = auto()  # As "then" and "follows" do.
     REPEATED_LINE = auto()
     SEVERAL_TESTS = auto()
+    COUNTED_TESTS = auto()
     IN_TEST = auto()
     END_OF_INPUT = auto()
 
@@ -94,6 +95,7 @@ _CUE_WORDS = {
     rf"|antalet)|\$) {_TESTS}\b"
     r"|\u30c7\u30fc\u30bf\u30bb\u30c3\u30c8|\u30c6\u30b9\u30c8\u30b1\u30fc\u30b9"
     r"|\u043d\u0430\u0431\u043e\u0440\u043e\u0432 \u0432\u0445\u043e\u0434",
+    Cue.COUNTED_TESTS: rf"\$ {_TESTS}\b|\b(?:line|integer)\b.{{0,80}}\bnumber of {_TESTS}\b",
     Cue.IN_TEST: rf"\b(?:each|every|a|the|varje) {_TESTS}\b",
     Cue.END_OF_INPUT: r"\b(?:EOF|end.of.(?:the )?(?:file|input)"
     r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines"
@@ -114,7 +116,9 @@ _NUMBERS = [
     "eleven",
     "twelve",
 ]
-_NUMBER = re.compile(rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?|single|pairs?)\b", re.IGNORECASE)
+_NUMBER = re.compile(
+    rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?(?! single| pair)|single|pairs?)\b", re.IGNORECASE
+)
 _QUOTED = r'["\u201c][^"\u201c\u201d$`]{1,30}["\u201d]'
 _PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL}|{_QUOTED})")
 # A kind of line may be shown as "$1$ $l$ $r$".
@@ -165,6 +169,7 @@ _OPERATORS = frozenset(
     ]
 )
 _RELATION = re.compile(r"[<>=]| in ")
+_REFERENCE = re.compile(r"\b(?:length|size|elements|characters) (?:of|in) (?:the )?(?:\w+ )?$")
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
@@ -211,7 +216,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         is_aside = before.count("(") > before.count(")") or formula[:1] + formula[-1:] == "()"
         is_condition = bool(_RELATION.search(formula))
         is_index = bool(_ORDINAL.match(after)) or bool(re.search(rf"(?i)\b(?:{_LINE}) $", before))
-        is_declared = not is_index and not (is_aside and is_condition)
+        is_declared = not (is_index or (is_aside and is_condition) or _REFERENCE.search(before))
         if is_condition or not _ARITHMETIC.search(_SYMBOL.sub("", formula)):
             symbols += _symbols(formula, piece.start(), is_declared, is_condition)
         if dotted := _dotted(formula):

@@ -85,7 +85,7 @@ class MentionReader:
 
     def _readings(self, draft: Draft) -> Iterator[Draft]:
         mention, draft = self._mention, replace(draft, used=frozenset())
-        is_cued = Cue.LINE in mention.cues or Cue.NEXT in mention.cues or not draft.variables
+        is_cued = bool(mention.cues & {Cue.LINE, Cue.NEXT, Cue.IN_TEST}) or not draft.variables
         yield self._settled(draft.paying(1.0 * (Cue.LINE in mention.cues), mention), draft)
         if not (is_cued or mention.symbols or self._widths or mention is NO_MENTION):
             return
@@ -201,7 +201,9 @@ class MentionReader:
                 paid = paid.paying(DOUBTFUL, mention)
             loops.append((paid, Loop(length, (), are_tests), is_one_line))
         if not outline.depth and not any(isinstance(node, Loop) for node in outline.loop.body):
-            is_told = Cue.END_OF_INPUT in self._all_cues or (may_be_tests and not outline.loop.body)
+            is_told = Cue.END_OF_INPUT in self._all_cues or (
+                may_be_tests and not outline.loop.body and Cue.COUNTED_TESTS not in self._all_cues
+            )
             cost = (DOUBTFUL if outline.loop.body else 0.5) if is_told else UNTOLD + 1
             lasts = {cursor.lines[-1] for cursor in outline.cursors if cursor.lines}
             end = lasts.pop() if len(lasts) == 1 else ()
@@ -239,7 +241,7 @@ class MentionReader:
         widths = {len(cursor.line) for cursor in cursors}
         if not cursors:  # No sample has this line, so only the statement can say.
             declared = sum(symbol.is_declared for symbol in self._free_symbols(draft))
-            widths = {declared or sum(self._widths) or 1}
+            widths = {min(filter(None, [declared, sum(self._widths)]), default=1)}
         if len(widths) == 1 and 0 < (width := min(widths)) <= _MOST_FIELDS:
             named, names = self._fields(draft, width, None)
             is_too_short = width < max(self._widths, default=0) and not draft.used

@@ -131,6 +131,8 @@ def _layout(
         for symbol, first in mention.first_indexes
         if symbol in names and first != 1
     }
+    unread = [Unread(sentence.text, _UNSURE_LAYOUT) for sentence in dict.fromkeys(draft.doubts)]
+    unread += [] if samples else [Unread("", "there is no sample to check the format against")]
     return Layout(
         text,
         " ".join(sentence.text for sentence in introduced),
@@ -138,7 +140,5 @@ def _layout(
         local_names,
         introduced,
         first_index,
-        unread=tuple(
-            Unread(sentence.text, _UNSURE_LAYOUT) for sentence in dict.fromkeys(draft.doubts)
-        ),
+        unread=tuple(unread),
     )
