@@ -12,7 +12,7 @@ from judge.input_spec.language.description import Description
 
 class StatedRule(NamedTuple):
     text: str  # One line of `constraints`.
-    words: str  # What it came from. It is empty if only the samples suggest it.
+    words: str  # What it came from. It is empty if the judge only assumes the rule.
 
 
 class Unread(NamedTuple):
@@ -53,3 +53,8 @@ class StatedInput:
     rules: tuple[StatedRule, ...]
     unread: tuple[Unread, ...]
     description: Description
+
+    @property
+    def assumed(self) -> tuple[StatedRule, ...]:
+        """The rules that no words state. Valid inputs may break them, even with nothing unread."""
+        return tuple(rule for rule in self.rules if not rule.words)

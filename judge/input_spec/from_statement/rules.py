@@ -101,9 +101,7 @@ class _Joiner:
         draft = Draft(layout.input_format, samples, kinds.rules.values(), numbers)
         self._add_stated(draft, of_graphs=False)
         missing = [
-            Unread(
-                "", f"nothing was found on the letters of `{name}`, so they come from the samples"
-            )
+            Unread("", f"nothing was found on the letters of `{name}`, so they are assumed")
             for name in kinds.guessed
         ]
         missing += add_missing_bounds(draft, self._subjects)

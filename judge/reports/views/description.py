@@ -17,6 +17,7 @@ _WIDTH = 100
 _WIDEST_ALIGNED = 36
 _FROM, _MORE = "# from: ", "#       "
 _SAMPLES_ONLY = "the samples"
+_ASSUMED = "# assumed: the judge read no such rule"
 
 
 def settings_lines(description: Description, remark: str = "") -> list[str]:
@@ -66,13 +67,15 @@ def _settings(description: Description, constraints: Iterable[str]) -> list[str]
 
 def _with_sources(rules: Sequence[str], words: Mapping[str, str]) -> Iterator[str]:
     column = max((len(rule) for rule in rules if len(rule) <= _WIDEST_ALIGNED), default=0) + 2
-    for source, group in groupby(rules, key=lambda rule: words.get(rule) or _SAMPLES_ONLY):
+    for source, group in groupby(rules, key=lambda rule: words.get(rule)):
+        if not source:
+            yield from (f"{rule.ljust(column - 2)}  {_ASSUMED}" for rule in group)
+            continue
         first, *others = group
         comments = _wrapped(" ".join(readable(source).split()), _FROM, _MORE, _WIDTH - column - 2)
-        repeated = "# from the same words" if words.get(first) else comments[0]
         rows = [
             *zip_longest([first], comments, fillvalue=""),
-            *((rule, repeated) for rule in others),
+            *((rule, "# from the same words") for rule in others),
         ]
         yield from (f"{rule.ljust(column - 2)}  {comment}" for rule, comment in rows)
 

@@ -14,6 +14,7 @@ from judge.input_spec.from_statement.sentences import sentences_of
 from judge.input_spec.infer.source_hints import SourceHints
 from judge.input_spec.language.checking import objection
 from judge.model.statement import Paragraph, Section, Statement
+from judge.reports.views.description import stated_lines
 
 PAIR = "n m", "3 5\n"
 LIST = "n\na[n]", "3\n1 2 3\n"
@@ -157,7 +158,8 @@ def test_a_constraint_is_read_whole(shape: tuple[str, str], sentence: str, rules
     [
         (GRAPH, "The graph is simple and connected.", "simple(u, v); connected(u, v)"),
         (GRAPH, "There are no self-loops.", "u != v"),
-        (GRAPH, "The graph has neither loops nor parallel edges.", "u != v; simple(u, v)"),
+        (GRAPH, "The graph has neither loops nor parallel edges.", "simple(u, v)"),
+        (GRAPH, "There are no parallel edges.", "distinct_edges(u, v)"),
         (GRAPH, "Every town can be reached from any other town.", "connected(u, v)"),
         (TREE, "The edges form a tree.", "tree(u, v)"),
     ],
@@ -411,7 +413,12 @@ def test_prose_means_a_simple_graph_unless_it_says_otherwise() -> None:
         r"Each road has two ends ($1 \le u, v \le n \le 9$, $1 \le m \le 9$).",
         b"2 2\n1 2\n1 2\n",
     )
-    assert objection(stated(GRAPH, input=prose, introduces=("u", "v")).description, doubled)
+    found = stated(GRAPH, input=prose, introduces=("u", "v"))
+    assert objection(found.description, doubled)
+    assert ([rule.text for rule in found.assumed], found.unread) == (["simple(u, v)"], ())
+    assert re.search(r"simple\(u, v\) +# assumed", "\n".join(stated_lines(found)))
+    found = stated(GRAPH, input=f"{prose} There are no parallel roads.", introduces=("u", "v"))
+    assert [rule.text for rule in found.assumed] == ["u != v"]
     found = stated(GRAPH, input=f"{prose} There may be parallel roads.", introduces=("u", "v"))
     assert (objection(found.description, doubled), found.unread) == (None, ())
 

@@ -175,7 +175,7 @@ def _between_tuples(chain: Chain) -> Iterator[Term]:
     if len(left.parts) != len(right.parts):
         raise Unreadable
     if _are_two_items(left, right) and all(part.is_symbol for part in left.parts):
-        kind = "simple" if left.is_set else "distinct"
+        kind = "distinct_edges" if left.is_set else "distinct"
         yield Term(kind + left.text, left.uses)
     elif left.is_set or len({use.subscript for use in left.uses + right.uses if use[2]}) > 1:
         raise Unreadable

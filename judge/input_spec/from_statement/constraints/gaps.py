@@ -96,13 +96,13 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         subject = subjects.symbols.length_of(name).format(name) if variable.pattern else name
         values = [len(word) if variable.pattern else word for word in seen] or [1]
         low, high = floor(min(values)), ceil(max(values))
-        if variable.pattern and low == high and (low == 1 or len(values) > 2):
+        if variable.pattern and seen and low == high and (low == 1 or len(values) > 2):
             if (
                 not _tie_length(draft, variable, subjects)
                 and draft.suggest(f"{subject} = {low}")
                 and low > 1
             ):
-                yield Unread("", f"no length was found for `{name}`, so it comes from the samples")
+                yield Unread("", f"no length was found for `{name}`, so one is assumed")
             continue
         is_category = not is_size and high - low < 4 and len(values) > 2 * (high - low) > 0
         wide = Range(low, high, None, is_size or bool(variable.pattern), is_category)
@@ -120,7 +120,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         ):
             draft.suggest(f"{subject} <= {wide.high}")
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
-        yield Unread("", f"no {side}bound was found for `{subject}`, so it comes from the samples")
+        yield Unread("", f"no {side}bound was found for `{subject}`, so one is assumed")
 
 
 def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
@@ -249,12 +249,21 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
         return
     if "connected" in hinted:
         draft.suggest(f"connected({ends})")
-    is_open = "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats
-    if is_open and not draft.suggest(f"simple({ends})"):
-        draft.suggest(f"{pair[0]} != {pair[1]}")
-        draft.suggest(f"distinct({ends})")
+    if "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats:
+        _add_simple(draft, pair, subjects)
     if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph and not kinds:
         draft.suggest(f"{pair[0]} <= {pair[1]}")
+
+
+def _add_simple(draft: Draft, pair: tuple[str, str], subjects: Subjects) -> None:
+    """Assume as much of a simple graph as the statement does not give."""
+    ends, loopless = ", ".join(pair), f"{pair[0]} != {pair[1]}"
+    is_single = draft.has(f"distinct({ends})") or draft.has(f"distinct_edges({ends})")
+    if is_single or subjects.has_ordered_edges or not draft.suggest(f"simple({ends})"):
+        if not draft.implies(loopless) and not _are_ordered(draft.description, pair):
+            draft.suggest(loopless)
+        if not is_single:
+            draft.suggest(f"distinct({ends})")
 
 
 def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: set[str]) -> None:

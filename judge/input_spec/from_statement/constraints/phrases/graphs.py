@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from operator import eq
 
 from judge.input_spec.from_statement.constraints.phrases.reader import (
     ANY,
@@ -43,12 +42,14 @@ def add_graph(reader: PhraseReader, *kinds: str) -> None:
     ends = next((n for n in named if len(n) == 2), None) or reader.subjects.edges(reader.sentence)
     if not ends:
         raise Unreadable
+    if "simple" in kinds and reader.subjects.has_ordered_edges:
+        kinds = (*kinds, "loopless")
     for kind in kinds:
         if kind == "loopless":
             reader.claims.constraints.append(f"{ends[0]} != {ends[1]}")
-        elif kind == "simple" and reader.subjects.has_ordered_edges:
+        elif kind in ("simple", "unrepeated") and reader.subjects.has_ordered_edges:
             reader.claims.constraints.append(f"distinct({ends[0]}, {ends[1]})")
-        elif kind == "simple" and any(map(eq, *(reader.subjects.words[end] for end in ends))):
+        elif kind == "unrepeated":
             reader.claims.constraints.append(f"distinct_edges({ends[0]}, {ends[1]})")
         else:
             reader.claims.constraints.append(f"{kind}({ends[0]}, {ends[1]})")
@@ -59,8 +60,6 @@ def _graph_kind(reader: PhraseReader, found: Match) -> None:
     kinds = [kind for kind in ("simple", "connected", "tree") if kind in found[0]]
     if kinds != ["simple"] and re.search(_MORE_THAN_CONNECTED, reader.text):
         raise Unreadable
-    if "simple" in kinds and reader.subjects.has_ordered_edges:
-        kinds.append("loopless")
     add_graph(reader, *kinds)
 
 
@@ -73,12 +72,13 @@ def _tree(reader: PhraseReader, _: Match) -> None:
 
 
 def _without(reader: PhraseReader, found: Match) -> None:
-    kinds = {"simple": _REPEATS, "loopless": _LOOPS}
-    add_graph(reader, *(kind for kind, words in kinds.items() if re.search(words, found[0])))
+    named = {"unrepeated": _REPEATS, "loopless": _LOOPS}
+    kinds = [kind for kind, words in named.items() if re.search(words, found[0])]
+    add_graph(reader, "simple" if len(kinds) > 1 else kinds[0])
 
 
-def _simple_graph(reader: PhraseReader, _: Match) -> None:
-    add_graph(reader, "simple")
+def _unrepeated(reader: PhraseReader, _: Match) -> None:
+    add_graph(reader, "unrepeated")
 
 
 def _loopless(reader: PhraseReader, _: Match) -> None:
@@ -126,7 +126,7 @@ PHRASES: Sequence[Phrase] = (
         r"|the same (?:pair|edge)[a-z ]{0,30} (?:not|never) (?:appears?|occurs?|be given|given)"
         r" (?:twice|more than once)"
         r"|no two [a-z]+ connect the same (?:pair of|two) [a-z]+",
-        _simple_graph,
+        _unrepeated,
     ),
     (
         rf"{_GRAPH_KIND}"

@@ -63,7 +63,7 @@ def _no_repeats(reader: PhraseReader, found: Match) -> None:
     """Read "no id appears twice", and "no two points are equal"."""
     noun = found["noun"].strip()
     if re.search(r"\b(?:pair|edge|road|connection|link)", noun):
-        add_graph(reader, "simple")
+        add_graph(reader, "unrepeated")
         return
     if re.search("adjacent|neighbo|consecutive", noun):
         raise Unreadable
