@@ -87,7 +87,8 @@ class Outline:
         """The single values that a count may use here."""
         lines = (node for node in self.loop.body if isinstance(node, Line) and len(node.kinds) == 1)
         own = [name for line in lines for name in line.kinds[0].fields]
-        return [*(self.outer.visible if self.outer else ()), *own]
+        # Tests are independent of how many there are.
+        return [*(self.outer.visible if self.outer and not self.loop.are_tests else ()), *own]
 
     @property
     def is_in_tests(self) -> bool:

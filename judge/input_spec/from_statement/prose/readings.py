@@ -65,7 +65,9 @@ class MentionReader:
         self._slack, self._effort, self._ceiling = slack, effort, math.inf
         self._mention, self._later, self._all_cues = mention, later, all_cues
         # "The next line has $n$ numbers. The $i$-th is $a_i$" tells of one line in two sentences.
-        self._sequel = list(takewhile(lambda own: Cue.LINE not in own.cues, later[:2]))
+        self._sequel = list(
+            takewhile(lambda own: not own.cues & {Cue.LINE, Cue.IN_TEST}, later[:2])
+        )
         # How many values the words say that a line has.
         kinds = (Counted.VALUES, Counted.LETTERS)
         counts = (count for count in mention.counts if count.counted in kinds and not count.of)
@@ -289,8 +291,8 @@ class MentionReader:
         return [
             symbol
             for symbol in symbols
-            if known.get(symbol.name) not in visible
-            or (symbol.is_declared and symbol.is_list and symbol.name not in is_counted)
+            if not (symbol.name in known and symbol.name in is_counted)
+            and (known.get(symbol.name) not in visible or (symbol.is_declared and symbol.is_list))
         ]
 
     def _list_symbol(self, draft: Draft, after: int) -> Symbol | None:
