@@ -25,6 +25,7 @@ class Finding:
     valid_input: bytes | None = None  # A larger one that is known to be valid, and fails too.
     unread: tuple[str, ...] = ()  # The statement's rules that the input may break.
     departures: tuple[str, ...] = ()  # How it is unlike the samples, the riskiest way first.
+    has_samples: bool = True  # To compare it with.
     suspected_rule: str = ""  # The constraint that it is likeliest to break.
     case: Case | None = None  # For saving it.
     attachments: Attachments = field(default_factory=Attachments)

@@ -68,6 +68,7 @@ class Search:
         self._seen: set[int] = set()  # Hashes, also of the inputs that were discarded.
         self._judged: dict[int, int] = {}  # Each finished round's input, hashed.
         self._mixed_rounds = self._repeats = 0
+        self._first_refused: bytes | None = None
         self._undecided: dict[int, Invalid] = {}  # Rounds that await the checker, by number.
         self._open: dict[int, Progress] = {}  # By round.
 
@@ -212,6 +213,8 @@ class Search:
 
     def _is_accepted(self, text: bytes, timed: TimedSource) -> bool:
         timed.note_validity(is_accepted := self.oracle.is_accepted(text))
+        if not is_accepted and self._first_refused is None:
+            self._first_refused = text
         return is_accepted
 
     def _progress(self, number: int) -> Progress:
@@ -240,6 +243,13 @@ class Search:
         """Count the rounds up to the finding, by the hash of their input."""
         last = self._found_in if self.found else float("inf")
         return Counter(text for number, text in [*self._judged.items()] if number <= last)
+
+    def first_discarded(self) -> Invalid | TooSlow | None:
+        """Say why an input that the judge made up could not be judged."""
+        if self._triage and self._triage.first_unanswered:
+            return self._triage.first_unanswered
+        refused = self._first_refused
+        return None if refused is None else self.oracle.refusal(Input(refused))
 
     def has_tried_everything(self) -> bool:
         if mix := self.sources.mix:

@@ -1,7 +1,8 @@
 """Which sources a search draws its inputs from, and how they share the time.
 
 Without a generator, inputs come from a description: the user's, the statement's, one that a
-validator corrects, or a guess. A guess goes through stages, from the narrowest to the widest.
+validator corrects, or a guess. What is unsure is tried at several widths side by side, so that
+a habit of the samples never keeps the search from an input.
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import zip_longest
 from operator import attrgetter
 from random import Random
 from typing import NamedTuple
@@ -27,8 +29,11 @@ from judge.input_spec.infer.guess import Guess, Widening
 from judge.input_spec.infer.probing import Prober
 from judge.input_spec.infer.samples import refuse_large_samples
 from judge.input_spec.infer.stretch import StretchGauge
+from judge.input_spec.language.checking import objection
+from judge.input_spec.language.description import Description
 from judge.input_spec.language.extension import extended
 from judge.input_spec.language.format_tree import write
+from judge.model.gaps import Gap
 from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, is_saved_guess, trust_in
@@ -42,14 +47,15 @@ from judge.search.input_sources import (
     ValueMutations,
 )
 from judge.search.inputs import Answer, Input, InputSource, RatedGenerator, Reply, TooSlow, Trust
+from judge.search.loosening import chance_rules, in_any_order, loosened
 from judge.search.oracle import Oracle
 from judge.search.triage import LEAST_SECONDS
 from judge.units import count
 
-_ROUNDS_BEFORE_LARGE = 100
+_ROUNDS_BEFORE_MEDIUM, _ROUNDS_BEFORE_LARGE = 30, 100
 _FIRST_LARGE_SIZE = 21_000
 _WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
-_ROUNDS_A_STAGE = 600
+_MOST_SHOWN_RULES = 8
 _MOST_MISSES = 60
 _DEPOSIT_SECONDS = 0.5  # Charged while a large input is tried, so that few threads do so at once.
 _TRUSTED_AFTER = 12  # Valid inputs in a row.
@@ -66,10 +72,16 @@ class TimedSource:
     """A source's place in the mix. Its share of the time follows how its inputs have fared."""
 
     def __init__(
-        self, name: str, share: float, source: InputSource, is_large: bool = False
+        self,
+        name: str,
+        share: float,
+        source: InputSource,
+        is_large: bool = False,
+        is_medium: bool = False,
     ) -> None:
         self.name, self.source, self.is_large, self._share = name, source, is_large, share
-        self.description: RatedGenerator | None = None  # If it is not that of its stage.
+        self.is_medium = is_medium
+        self.description: RatedGenerator | None = None  # What a finding is shrunk by.
         self.expected_seconds = 0.0  # For its next input.
         self._misses = 0
         self._valid = self._invalid = self._valid_in_a_row = 0
@@ -112,7 +124,9 @@ class TimedSource:
         self._answered += not is_too_slow
 
 
-class Stage(NamedTuple):
+class Width(NamedTuple):
+    """The sources that follow one description."""
+
     timed_sources: list[TimedSource]
     description: RatedGenerator | None  # What a finding is shrunk by.
 
@@ -127,55 +141,48 @@ def described_sources(
         TimedSource("low", 2, sized(3, 16, spreads=LOW_SPREAD)),
         TimedSource("small", 2, sized(2, 16)),
         TimedSource("changed", 3, ValueMutations(description, corpus)),
-        TimedSource("medium", 2, sized(16, 2000, full_chance=0.5)),
+        TimedSource("medium", 2, sized(16, 2000, full_chance=0.5), is_medium=True),
         TimedSource("largest", 7, GrowingInputs(description, first_large_size), is_large=True),
     ]
 
 
 class Schedule:
-    """Goes through the stages in order. In each, the sources share the time."""
+    """Shares the time among the sources of all widths, which come with the narrowest first."""
 
-    def __init__(self, stages: list[Stage], seconds: float) -> None:
+    def __init__(self, widths: list[Width], seconds: float) -> None:
         self.shares: TimeShares[TimedSource] = TimeShares()
-        self._stages, self._seconds = stages, seconds
-        self._stage_seconds = seconds / (len(stages) + 1)
-        self._lock = threading.Lock()
-        self._started = self._stage_started = 0.0
-        self._first_round = 0  # Of this stage.
-
-    @property
-    def stage(self) -> Stage:
-        return self._stages[0]
+        self._seconds, self._started = seconds, 0.0
+        self._added: list[TimedSource] = []
+        self.replace(widths)
 
     def add(self, timed: TimedSource) -> None:
-        """Let one more source take part in every stage."""
-        with self._lock:
-            for stage in self._stages:
-                stage.timed_sources.append(timed)
+        self._added.append(timed)
 
-    def replace(self, stage: Stage) -> None:
-        with self._lock:
-            self._stages = [stage]
+    def replace(self, widths: list[Width]) -> None:
+        for width in widths:
+            for timed in width.timed_sources:
+                timed.description = timed.description or width.description
+        # The order decides the first turns, in which each width must come soon.
+        by_kind = zip_longest(*(width.timed_sources for width in widths))
+        self._sources = [timed for alike in by_kind for timed in alike if timed]
+        self.widths = widths
 
-    def next(self, rounds: int, now: float) -> TimedSource | None:
+    def next(self, rounds: int, now: float, most_rounds: int | None = None) -> TimedSource | None:
         """Give the source that is furthest behind its share. `rounds` have been played so far."""
-        with self._lock:
-            if not self._started:
-                self._started = self._stage_started = now
-            while True:
-                live = [timed for timed in self.stage.timed_sources if not timed.is_exhausted]
-                is_spent = rounds - self._first_round >= _ROUNDS_A_STAGE
-                is_spent |= now - self._stage_started > self._stage_seconds
-                if len(self._stages) == 1 or (live and not is_spent):
-                    break
-                self._stages = self._stages[1:]
-                self._first_round, self._stage_started = rounds, now
-        # Most bugs show on small inputs, and those are quick to try.
-        is_early = rounds < _ROUNDS_BEFORE_LARGE and now - self._started < self._seconds / 10
-        ready = [timed for timed in live if not (timed.is_large and is_early)] or live
-        shares = {timed: timed.share for timed in ready}
+        self._started = self._started or now
+        live = [timed for timed in (*self._sources, *self._added) if not timed.is_exhausted]
+        # Most bugs show on small inputs, and one larger input can take all the time.
+        spent = (now - self._started) / self._seconds
+        spent = max(spent, rounds / (most_rounds or math.inf))
+        is_first = rounds < _ROUNDS_BEFORE_MEDIUM and spent < 1 / 2
+        is_early = is_first or (rounds < _ROUNDS_BEFORE_LARGE and spent < 1 / 10)
+        ready = [t for t in live if not (is_early if t.is_large else is_first and t.is_medium)]
+        shares = {
+            timed: timed.share * (len(self.widths) if timed in self._added else 1)
+            for timed in ready or live
+        }
         expected = attrgetter("expected_seconds")
-        return self.shares.furthest_behind(shares, expected) if ready else None
+        return self.shares.furthest_behind(shares, expected) if shares else None
 
 
 @dataclass(frozen=True)
@@ -194,6 +201,7 @@ class Mix:
         self.corpus = Corpus(self.samples, options.corpus_room)
         self.seconds = options.seconds
         self.unread: tuple[Unread, ...] = ()  # The statement's rules that inputs may break.
+        self._unstated: list[str] = []  # Rules from the samples that every input keeps.
         self._guess: Guess | None = None  # All that held in the samples.
         self._stated: RatedGenerator | None = None
         self._neighbours = Neighbours(self.samples)
@@ -204,12 +212,12 @@ class Mix:
         self._probings: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
         self._probing_lock = threading.Lock()
         self._probing_budget = Budget.of(None)
-        self._schedule = Schedule(list(self._stages()), options.seconds)
+        self._schedule = Schedule(list(self._widths()), options.seconds)
 
     @property
     def description(self) -> RatedGenerator | None:
-        """The best one so far."""
-        return self._schedule.stage.description
+        """The narrowest one so far."""
+        return self._schedule.widths[0].description
 
     @property
     def is_validated(self) -> bool:
@@ -225,46 +233,57 @@ class Mix:
         description = self._guess.description() if self._guess else self._problem.description
         return StretchGauge(description, self.samples, is_stated=False) if description else None
 
-    def _stages(self) -> Iterator[Stage]:
+    def _widths(self) -> Iterator[Width]:
         describer, note = self._describer, self._oracle.session.observer.note
         if declared := self._problem.description:
             InputGenerator(declared).check_satisfiable()
-            yield self._stage(describer.generator(declared, trust_in(declared)))
+            yield self._width(describer.generator(declared, trust_in(declared)))
             return
         if found := describer.from_checktestdata():
             note(f"The inputs follow {found[1].name}.")
-            yield self._stage(describer.generator(found[0], Trust.SURE))
+            yield self._width(describer.generator(found[0], Trust.SURE))
             return
         self._stated = stated = describer.from_statement(is_announced=True)
         if stated and not (self._oracle.validators and self.samples):
-            yield from self._stated_stages(stated)
+            yield from self._stated_widths(stated)
         elif self.samples:
             # A validator teaches what the statement does not say, or says in a way that is misread.
-            yield from map(self._with_stated_sources, self._guessed_stages())
+            yield from map(self._with_stated_sources, self._guessed_widths())
         else:
             refuse_large_samples(self._problem)
             cause = f"{self._problem.name} has no generator, and no sample to learn its input from"
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
 
-    def _stated_stages(self, stated: RatedGenerator) -> Iterator[Stage]:
-        if stated.trust is Trust.PARTIAL and (read := self._describer.stated()) and self.gauge:
-            self.unread = read.unread
-            # A rule that was not read may be one that the samples show.
-            likely = [own.rule for own in self.gauge.habits if own.likelihood >= _LIKELY_RULE]
-            try:
-                strict = self._describer.generator(
-                    extended(read.description, *likely), stated.trust
-                )
-                strict.check_satisfiable()
-            except JudgeError:
-                likely = []
-            if likely:
-                yield self._stage(strict, stated)
-                if self._options.is_cautious:
-                    return
-        yield self._stage(stated)
+    def _stated_widths(self, stated: RatedGenerator) -> Iterator[Width]:
+        read = self._describer.stated()
+        assert read
+        is_cautious, is_partial = self._options.is_cautious, stated.trust is Trust.PARTIAL
+        self.unread = read.unread if is_partial else ()
+        dropped = [] if is_cautious else chance_rules(read)
+        loose = self._unsure(lambda: loosened(read)) if dropped else None
+        unstated = (rule.text for rule in read.rules if not rule.words)
+        self._unstated = [rule for rule in unstated if not (loose and rule in dropped)]
+        # A rule that was not read may be one that the samples show.
+        habits = self.gauge.habits if is_partial and self.gauge else []
+        likely = [habit.rule for habit in habits if habit.likelihood >= _LIKELY_RULE]
+        if likely and (strict := self._unsure(lambda: extended(read.description, *likely))):
+            yield self._width(strict, stated)
+            if is_cautious:
+                return
+        yield self._width(stated)
+        if loose:
+            yield self._width(loose)
 
-    def _guessed_stages(self) -> Iterator[Stage]:
+    def _unsure(self, described: Callable[[], Description]) -> RatedGenerator | None:
+        """Make a generator for a variant of the statement's rules, if any input keeps them."""
+        try:
+            generator = self._describer.generator(described(), Trust.PARTIAL)
+            generator.check_satisfiable()
+        except JudgeError:
+            return None
+        return generator
+
+    def _guessed_widths(self) -> Iterator[Width]:
         describer, note = self._describer, self._oracle.session.observer.note
         is_cautious, has_validator = self._options.is_cautious, bool(self._oracle.validators)
         seconds_to_guess = self._options.seconds / (4 if is_cautious else 2)
@@ -272,7 +291,7 @@ class Mix:
         if guess is None:
             if not self._stated:
                 note("The input's format is not known, so the samples are only changed a little.")
-            yield self._stage(None, self._stated)
+            yield self._width(None, self._stated)
             return
         if not self._stated:
             note(f"The input's format is guessed from {count(len(self.samples), 'sample')}.")
@@ -282,32 +301,34 @@ class Mix:
             self._probings.append((_ROUNDS_BEFORE_LARGE, self._prober.learn_sizes))
         for widening in [Widening.LONGER] if has_validator or is_cautious else Widening:
             wide = guess.widened(widening)
+            wide = in_any_order(wide) if widening is Widening.LARGE else wide
             small = wide if is_cautious and not has_validator else wide.shrinkable()
-            yield self._stage(self._guessed(wide), self._guessed(small))
+            self._unstated = [rule.text for rule in wide.rules]
+            yield self._width(self._guessed(wide), self._guessed(small))
 
     def _guessed(self, guess: Guess) -> RatedGenerator:
         return self._describer.generator(guess.description(), Trust.GUESSED)
 
-    def _stage(
+    def _width(
         self, description: RatedGenerator | None, shrinkable: RatedGenerator | None = None
-    ) -> Stage:
+    ) -> Width:
         timed_sources = self._described_sources(description) if description else []
         has_validator = bool(self._oracle.validators)
         if not description or (has_validator and not self._problem.description):
             edits = TextMutations(self.corpus, self.samples, is_cautious=not has_validator)
             timed_sources.append(TimedSource("edited", 1, edits))
-        return Stage(timed_sources, shrinkable or description)
+        return Width(timed_sources, shrinkable or description)
 
     def _described_sources(self, description: InputGenerator) -> list[TimedSource]:
         # One input of the full size can take all the time. A case to keep must have that size.
         size = FULL_SIZE if self._options.is_cautious else _FIRST_LARGE_SIZE
         return described_sources(description, self.corpus, size)
 
-    def _with_stated_sources(self, stage: Stage) -> Stage:
+    def _with_stated_sources(self, width: Width) -> Width:
         for timed in self._described_sources(self._stated) if self._stated else ():
             timed.description = self._stated
-            stage.timed_sources.append(timed)
-        return stage
+            width.timed_sources.append(timed)
+        return width
 
     def look_near(self, given: Input, broken_rules: Sequence[str]) -> None:
         """Give some time to inputs like this one, which keep more of these rules."""
@@ -324,7 +345,7 @@ class Mix:
         while not (
             timed := self._timed_known
             if self._known.waiting
-            else self._schedule.next(rounds, budget.now())
+            else self._schedule.next(rounds, budget.now(), budget.rounds)
         ):
             if not self._probings:
                 yield None
@@ -338,8 +359,12 @@ class Mix:
 
     def completed(self, given: Input, description: RatedGenerator | None) -> Input:
         """Add what the mix knows of a new input, which the validators will be asked about."""
-        is_validated = given.is_validated or self.is_validated
-        description = given.description or description
+        description, stated = given.description or description, self._stated
+        is_unsure = description and not description.trust.is_enough and not given.is_large
+        if is_unsure and stated and stated.trust.is_enough:
+            description = description if objection(stated.description, given.text) else stated
+        is_sure = self._oracle.validators or (description and description.trust.is_enough)
+        is_validated = given.is_validated or bool(is_sure)
         return replace(given, is_validated=is_validated, description=description)
 
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
@@ -361,10 +386,10 @@ class Mix:
                 self._probing_budget = budget
                 with suppress(OutOfTime):
                     self._probings[0][1]()
-                stage = self._stage(self._guessed(prober.guess))
+                width = self._width(self._guessed(prober.guess))
                 if (hopeful := prober.hopeful()) != prober.guess:
-                    stage.timed_sources.extend(self._stage(self._guessed(hopeful)).timed_sources)
-                self._schedule.replace(self._with_stated_sources(stage))
+                    width.timed_sources.extend(self._width(self._guessed(hopeful)).timed_sources)
+                self._schedule.replace([self._with_stated_sources(width)])
                 self._probings.popleft()
         finally:
             self._probing_lock.release()
@@ -375,18 +400,32 @@ class Mix:
             self._known.waiting.append(text)  # An input at a bound is a good test too.
         return is_valid
 
+    def gaps(self) -> Iterator[Gap]:
+        """Say which rules narrowed every input, though only the samples suggest them."""
+        if self._unstated and not self._oracle.validators:
+            rules = [f"`{rule}`" for rule in self._unstated[:_MOST_SHOWN_RULES]]
+            more = len(self._unstated) - len(rules)
+            listed = ", ".join(rules) + (f" and {more} more" if more else "")
+            yield Gap(None, f"inputs that break a rule which only the samples suggest: {listed}")
+
     def warnings(self) -> Iterator[str]:
         """Say why inputs that have shown nothing may be too easy."""
         if self.unread:
-            yield (
-                f"the judge did not understand {count(len(self.unread), 'rule')} of the statement,"
-                " so the inputs may miss what matters. `judge describe` shows what it read"
-            )
+            # Each extra constraint can stand for one sentence, but not for a missing bound.
+            sentences = sum(bool(unread.words) for unread in self.unread)
+            settled = min(sentences, len(self._problem.extra_constraints))
+            if settled < len(self.unread):
+                added = f", and you added only {settled}" if settled else ""
+                yield (
+                    f"the judge did not understand {count(len(self.unread), 'rule')} of the"
+                    f" statement{added}, so the inputs may miss what matters. `judge describe`"
+                    " shows what it read"
+                )
         elif not self.is_validated and not self._problem.description:
+            step = "Correct" if self._problem.statement else "Give --statement FILE, or correct"
             yield (
                 "the inputs were guessed from the samples, so they may not reach the problem's real"
-                " limits. Give the statement with --statement, or correct what `judge describe`"
-                " saves with --save"
+                f" limits. {step} what `judge describe` saves with --save"
             )
         if is_saved_guess(self._problem.description):
             yield (
@@ -396,9 +435,10 @@ class Mix:
 
     def is_covered_by(self, hashes: Container[int]) -> bool:
         """Whether these are all inputs that the user's description, or the validator, allows."""
-        if any(self.warnings()) or len(self._probings) > 1 or not self.description:
+        widest = self._schedule.widths[-1].description
+        if any(self.warnings()) or len(self._probings) > 1 or not widest:
             return False
-        inputs, format_tree = self.description.smallest(), self.description.description.format_tree
+        inputs, format_tree = widest.smallest(), widest.description.format_tree
         try:
             while hash(write(format_tree, next(inputs))) in hashes:
                 pass

@@ -36,6 +36,7 @@ class Triage:
         self._reference = reference = oracle.problem.reference
         self._lock = threading.Lock()
         self._discarded = 0
+        self.first_unanswered: Invalid | TooSlow | None = None
         self._fault = ""
         self._crashes: dict[Scale, str] = {}  # The reference's, on small inputs that are valid.
         self._answered = Scale(0, 0)  # It covers each small input that the reference answered.
@@ -79,6 +80,8 @@ class Triage:
         reply = self._oracle.answer(
             given, plan, needs_reference=not may_run_alone, progress=progress
         )
+        if not isinstance(reply, Answer):
+            self.first_unanswered = self.first_unanswered or reply
         if isinstance(reply, TooSlow):
             return reply._replace(uncompared=self._without_reference(reply.uncompared))
         if isinstance(reply, Invalid) and reply.reference_verdict:
@@ -167,5 +170,7 @@ class Triage:
         elif self._discarded > rounds and not self._fault:
             who = f"the reference, {name}," if name else "the checker"
             text = f"{who} failed on most inputs ({self._discarded:,})"
+            if (first := self.first_unanswered) and first.input:
+                text += f", such as {first.input.quoted}"
             step = "Give their format and limits. `judge describe` with --save starts that."
             yield Gap(kind, text, step)

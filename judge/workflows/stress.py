@@ -138,6 +138,7 @@ def _searched(
         interrupts.hold()
         investigation = min(investigations, key=lambda own: (own.is_flaky, own.stretch.risk))
         finding = investigation.finding(options.seed, mix.unread if mix else (), interrupted)
+        finding = replace(finding, has_samples=bool(mix and mix.samples))
         if options.save is not False and not finding.flaky:
             finding = investigation.saved(finding, home, bool(options.save))
     for warning in comparisons.doubts(oracle.plan.selection):
@@ -145,7 +146,7 @@ def _searched(
     by_input = search.rounds_by_input()
     error = None if found is None or isinstance(found, Answer) else _error(found, options.seed)
     if not (by_input or error or interrupted or search.is_cut_short):
-        error = "no input could be judged: the validator or the reference refused all of them"
+        error = _why_no_round(search, options.seed)
     return replace(
         report,
         rounds=by_input.total(),
@@ -194,6 +195,15 @@ def _prepared_plan(
     if problem.objective:
         session.warn("a stress test looks for invalid outputs, and does not compare scores")
     return Plan(replace(selection, solutions=tuple(taking_part.values())), session.state), left_out
+
+
+def _why_no_round(search: Search, first_seed: int) -> str:
+    if (fault := search.first_discarded()) is None:
+        return "the judge could make no input to try. `judge describe` shows the rules that it has"
+    return (
+        f"no input could be judged. On the first one, {_error(fault, first_seed)}\n"
+        "If this input has the wrong format, correct what `judge describe` saves with --save."
+    )
 
 
 def _error(fault: Invalid | TooSlow, first_seed: int) -> str:

@@ -23,13 +23,13 @@ def stress(space, *arguments, source="a.py"):
 
 
 def test_a_guessed_finding_is_unsure_and_is_saved_only_when_asked(space):
-    outcome = folder(space, a1_in="2\n-20 7\n").judge(
-        "stress", "a.py", "--seed", "1", "--rounds", "40"
-    )
-    assert outcome.status == 3 and "  | 2\n  | -" in outcome.out
+    knows_the_sample = READ + "print(7 if a == [-20, 7] else 'no')"
+    folder(space, knows_the_sample, a1_in="2\n-20 7\n")
+    outcome = space.judge("stress", "a.py", "--rounds", "8", *UNSHRUNK)
+    assert outcome.status == 3 and "CHECK" in outcome.out
     assert "UNSURE a fails on an input that may be invalid" in " ".join(outcome.out.split())
     assert space.run("a.py").status == 0
-    report = stress(space, "--save", "--rounds", "40", *UNSHRUNK).json
+    report = stress(space, "--save", "--rounds", "8", *UNSHRUNK).json
     assert (report["ok"], report["unsure"][0]["kind"]) == (False, "unconfirmed-input")
     finding = report["finding"]
     assert not finding["vouched"] and finding["assumed"]["input_format"] == "n\na[n]\n"
@@ -184,6 +184,7 @@ def test_a_search_that_judged_nothing_is_not_ok(space):
     folder(space, brute_py="raise SystemExit(3)", a1_in="2\n70 -1\n")
     report = stress(space, "--time", "1s").json
     assert (report["ok"], report["rounds"], report["finding"]) == (False, 0, None)
+    assert "the reference, brute, gets RE" in report["error"] and "70 -1" in report["error"]
 
 
 def test_a_validator_that_hangs_on_an_invalid_input_refuses_it(space):

@@ -97,13 +97,27 @@ def test_a_failure_at_an_unseen_size_gives_way_to_one_like_the_samples(space):
     assert finding["input"].startswith("4\n") and finding["unlike_samples"] == []
 
 
-def test_a_failure_that_needs_a_promise_broken_is_set_aside(space):
+def test_an_empty_answer_may_be_right_so_it_excuses_no_failure(space):
     first_even = READ + "for x in a:\n    if x % 2 == 0: print(x); break"
     asserted = READ + "print(next(x for x in a if x % 2 == 0))"
     space.write({"a.py": asserted, "brute.py": first_even, "a1.in": "3\n1 4 6\n", "a1.out": "4\n"})
-    outcome = stress(space, "--rounds", "150")
-    assert outcome.status == 0 and outcome.json["finding"] is None
-    assert "the reference prints nothing" in outcome.json["not_checked"][0]
+    outcome = stress(space, "--rounds", "30")
+    assert outcome.status == 3
+    assert "the reference prints nothing" in outcome.json["finding"]["unlike_samples"][0]
+
+
+@pytest.mark.parametrize("files", [{}, {"a.md": STATEMENT % ("The heights look pleasing.", "")}])
+def test_a_sorted_sample_does_not_hide_a_forgotten_sort(space, files):
+    sample = {"a1.in": "8\n1 3 4 9 20 31 32 50\n", "a1.out": "50\n"}
+    space.write(SAMPLE | sample | files | {"a.py": READ + "print(a[-1])"})
+    outcome = stress(space, "--rounds", "30", "--shrink-time", "1ms")
+    assert outcome.status == 3 and "sorted(a)" in str(outcome.json["finding"]["unlike_samples"])
+
+
+def test_an_ok_names_the_rules_that_only_the_samples_suggest(space):
+    sample = {"a1.in": "5\n2 5 1 4 3\n", "a1.out": "5\n"}
+    outcome = stress(space.write(SAMPLE | sample | {"a.py": RIGHT}), "--rounds", "20")
+    assert outcome.status == 0 and "`permutation(a)`" in outcome.json["not_checked"][0]
 
 
 def test_an_answer_like_infinity_is_something_to_check(space):

@@ -39,6 +39,7 @@ class Departure(NamedTuple):
     is_range: bool = False  # A value or a length is outside those of the samples.
     names: frozenset[str] = frozenset()  # The variables that it is about.
     is_shown: bool = True  # The user can check it.
+    excuses: bool = False  # A failure on such an input says nothing about the solution.
 
 
 def risk_of(departures: Iterable[Departure]) -> float:

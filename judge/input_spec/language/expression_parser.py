@@ -36,7 +36,10 @@ _CLOSING = {"(": ")", "{": "}", "[": "]"}
 _FUNCTIONS = ("sum", "min", "max", "len", "abs", "gcd", "count")
 _RUNNING = re.compile(r"([ijk])(?: ([-+]) ([0-9]{1,3}))?")
 _MOST_TOKENS = 200  # It bounds the depth of the recursion.
-EXAMPLES = "Constraints look like `1 <= n <= 100`, `s matches [a-z]+` and `distinct(a)`."
+EXAMPLES = (
+    'Constraints look like `1 <= n <= 100`, `s matches [a-z]+`, `count(s, "#") = 1` and'
+    " `distinct(a)`."
+)
 
 
 class _Running(NamedTuple):

@@ -34,7 +34,7 @@ def stress_blocks(report: StressReport, width: int) -> list[Block]:
 
 def finding_lead(finding: Finding, rounds: int) -> Prose:
     lead = f"Round {rounds:,}, with seed {finding.seed}, failed"
-    if finding.assumed and not finding.has_valid_input:
+    if finding.assumed and finding.has_samples and not finding.has_valid_input:
         lead = f"In {count(rounds, 'round')}, this failing input was the most like the samples"
     if len(finding.input) < finding.found_size:
         lead += (
@@ -90,7 +90,8 @@ def doubt_blocks(finding: Finding, width: int) -> list[Block]:
         lines += [plain(f"  - {cut(escape(item), _LONGEST_ITEM)}") for item in items[:_MOST_ITEMS]]
         if more := len(items[_MOST_ITEMS:]):
             lines.append(plain(f"  - {more:,} more; `judge describe` shows all", "faint"))
-    like = "  that the problem allows this input. The samples may not show every rule."
+    like = "  that the problem allows this input."
+    like += " The samples may not show every rule." * finding.has_samples
     return [Prose(lines or [[lead, Span(like)]])]
 
 

@@ -132,6 +132,7 @@ def gaps_of(search: Search, comparisons: Comparisons, most_rounds: int | None) -
     for failure in _known_failures(runner, plan):
         text = f"{failure}, and the search did not find such a failure"
         yield Gap(weak, text, "Correct that first. `judge run` shows it.")
+    yield from sources.mix.gaps() if sources.mix else ()
     for warning in sources.mix.warnings() if sources.mix else ():
         runner.session.warn(warning)
     has_one_answer = distinct >= _FEW_ROUNDS and comparisons.has_one_answer

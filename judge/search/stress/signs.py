@@ -26,6 +26,7 @@ _LARGE = re.compile(r"(?<![\w.])[0-9]{9,19}(?![\w.])")
 _INFINITIES = (10**9, 2 * 10**9, 10**18, 2**30, 2**31, 2**60, 2**63, 0x3F3F3F3F, 0x3F3F3F3F3F3F3F3F)
 _NEAR_INFINITY = 1e-4
 _READS_MORE, _UNSTABLE, _READS_LESS, _ALL_DIFFER = 0.95, 0.9, 0.6, 0.6
+_EVIDENCE = 0.9  # A sign this strong shows that the reference itself cannot handle the input.
 _OF_A_TESTED_SOLUTION = 0.3  # Its odd reading may be the very bug.
 
 
@@ -61,6 +62,9 @@ class Signs:
         self._runs: dict[tuple[Source, int, bool], _Run | None] = {}
 
     def of(self, answer: Answer) -> list[Departure]:
+        return [own._replace(excuses=own.risk >= _EVIDENCE) for own in self._of(answer)]
+
+    def _of(self, answer: Answer) -> list[Departure]:
         reference, text = self._oracle.problem.reference, answer.input.text
         if not reference or not answer.trusted or self._oracle.problem.is_interactive:
             return []

@@ -1,11 +1,15 @@
-"""Failures on inputs that may be invalid. The search goes on, for one more like the samples."""
+"""Failures on inputs that may be invalid. The search goes on, for one more like the samples.
+
+How unlike the samples an input is decides only which failure is shown. One is set aside only if the
+reference cannot handle its input, or if it is a timeout at a size that nothing asks for.
+"""
 
 from __future__ import annotations
 
+import re
 import threading
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from judge.input_spec.infer.stretch import Departure, risk_of
@@ -17,13 +21,16 @@ from judge.search.mix import Mix
 from judge.search.oracle import TOO_SLOW, Oracle
 from judge.search.stress.signs import Signs
 
-_PROBABLY_INVALID = 0.8  # This much risk sets a failure aside,
-_ROUNDS_TO_SET_ASIDE = 50  # if the solutions agreed on this many other inputs.
+_STRONG_SIGN = 0.8
+_ROUNDS_TO_SET_ASIDE = 50  # The solutions must agree on this many other inputs.
 _WORTH_ALL_TIME = 0.4  # With less risk, the search for a better input gets less time.
 _MOST_SECONDS = 60
 _TOLERANCE = 0.03
 _FAR_BEYOND = 0.2
-_TOO_LARGE = Departure("it is far beyond the samples, and the real limits are not known", 0.9)
+_LARGE_NUMBER = re.compile(rb"(?<![.0-9])[0-9]{5}")
+_TOO_LARGE = Departure(
+    "it is far beyond the samples, and the real limits are not known", 0.9, excuses=True
+)
 _UNKNOWN_FORMAT = Departure("it is a sample with some changes, since the format is not known", 0.3)
 
 
@@ -44,8 +51,8 @@ class Stretch(NamedTuple):
         return risk_of(own for own in self.departures if own.is_growth)
 
     @property
-    def is_probably_invalid(self) -> bool:
-        return self.lasting_risk >= _PROBABLY_INVALID
+    def excuse(self) -> Departure | None:
+        return next((own for own in self.departures if own.excuses), None)
 
     def is_within(self, other: Stretch) -> bool:
         is_lower = self.risk <= other.risk + _TOLERANCE
@@ -97,14 +104,14 @@ class Suspects:
         if not description or description.trust is not Trust.STATED:
             return None
         signs = () if answer.input.text in self._mix.samples else self._signs.of(answer)
-        return next((sign for sign in signs if sign.risk >= _PROBABLY_INVALID), None)
+        return next((sign for sign in signs if sign.risk >= _STRONG_SIGN), None)
 
     def is_worth_running(self, given: Input) -> bool:
         if given.is_validated:
             return True
         if given.text in self.refused:
             return False
-        if self._slow_at < 1 and self.stretch_of(given).growth >= self._slow_at:
+        if self._slow_at < 1 and _is_big(given) and self.stretch_of(given).growth >= self._slow_at:
             return False
         return not self._least or given.is_large or self._is_better(self.stretch_of(given))
 
@@ -113,7 +120,7 @@ class Suspects:
         is_guessed = given.description is not None and given.description.trust is Trust.GUESSED
         if given.is_validated or not is_guessed or not self._oracle.problem.reference:
             return False
-        return self.stretch_of(given).growth >= _FAR_BEYOND
+        return _is_big(given) and self.stretch_of(given).growth >= _FAR_BEYOND
 
     def ends_search(self, answer: Answer, budget: Budget) -> bool:
         """Take note of a round. A failure that may have a better input only shortens the budget."""
@@ -131,7 +138,7 @@ class Suspects:
             stretch = Stretch([_TOO_LARGE, *stretch.departures])
         elif not self._is_better(stretch):
             return False
-        if not stretch.is_probably_invalid:
+        if not stretch.excuse:
             stretch = self.with_signs(answer, stretch)
         with self._lock:
             self._keep(Suspect(answer, stretch), budget)
@@ -146,8 +153,8 @@ class Suspects:
     def _keep(self, suspect: Suspect, budget: Budget) -> None:
         stretch = suspect.stretch
         rules = [departure.rule for departure in stretch.departures if departure.rule]
-        if stretch.is_probably_invalid:
-            reason = stretch.departures[0].rule or stretch.departures[0].text
+        if stretch.excuse:
+            reason = stretch.excuse.text
             known = self._set_aside.get(reason)
             if not known or len(suspect.answer.input.text) < len(known.answer.input.text):
                 self._set_aside[reason] = suspect
@@ -176,15 +183,19 @@ class Suspects:
         return []
 
     def gaps(self) -> Iterator[Gap]:
-        for answer, stretch in self._set_aside.values():
-            reasons = (own.text for own in stretch.departures if own.is_shown and not own.is_growth)
-            text = f"{_failure(answer)}. That is set aside as probably invalid, because "
-            yield Gap(None, text + ", and ".join(islice(reasons, 2)), label="set aside")
+        for reason, (answer, _) in self._set_aside.items():
+            text = f"{_failure(answer)}. That is set aside, because {reason}"
+            yield Gap(None, text, label="set aside")
         if self._misread:
             answer, sign = self._misread
             text = f"{_failure(answer)}. The statement seems to allow that, but {sign.text}"
             step = "Correct the reference, or add the rule that this breaks to `extra_constraints`."
             yield Gap(GapKind.UNCONFIRMED_INPUT, text, step)
+
+
+def _is_big(given: Input) -> bool:
+    """Whether its size can explain a timeout. On a few small numbers, a program rather hangs."""
+    return given.is_large or bool(_LARGE_NUMBER.search(given.text))
 
 
 def _failure(answer: Answer) -> str:

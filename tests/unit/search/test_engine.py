@@ -16,7 +16,7 @@ from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.engine import Search, Sources
 from judge.search.inputs import Input, Invalid, TooSlow
-from judge.search.mix import Schedule, Stage, TimedSource
+from judge.search.mix import TimedSource
 from judge.search.shrinking import Shrinker
 
 
@@ -120,20 +120,6 @@ def test_a_reference_that_is_mostly_too_slow_is_asked_now_and_then():
             asked += 1
             timed.note_reference(is_too_slow=True)
     assert 15 < asked < 25
-
-
-def test_large_inputs_wait_and_a_spent_stage_gives_way():
-    large, small, wider = TimedSource("large", 7, None, True), TimedSource("small", 1, None), TimedSource("wider", 1, None)  # fmt: skip
-    schedule = Schedule([Stage([large, small], None), Stage([wider], None)], float("inf"))
-    assert [schedule.next(rounds, 1) for rounds in (0, 99, 100, 600)] == [
-        small,
-        small,
-        large,
-        wider,
-    ]
-    for _ in range(60):
-        wider.note_novelty(False)
-    assert schedule.next(601, 1) is None
 
 
 def test_a_rare_behaviour_is_mutated_as_often_as_a_common_one():
