@@ -55,6 +55,11 @@ LAYOUTS = [
     (r"The input has multiple datasets. Each starts with a line with $w$ and $n$. $w$ and $n$ satisfy the following bounds: $n < 9$. Then $n$ shapes follow. Each shape starts with a line with $m$. The next $m$ lines have $x$ and $y$. The last dataset is followed by a line with two zeros.", "5 1/1/3 4/6 2/1/1 1/2/1 1/2 2/0 0", 'tests until "0 0": /   w n /   n lines: /     m /     m lines: x y'),
     (r"The first line has $d$. The second line has $(d + 1)$ integers $a_0, \dots, a_d$.", "1/4 5", "d / a[d+1]"),
     (r"The first line has one integer $t$, the number of test cases. Then $t$ test cases follow. Each test case is given as two integers $a$ and $b$.", "2/2 3/4 5", "t / t tests: a b"),
+    ('The first line has $q$. Then there are $q$ lines. Each line is either "1 $k$ $x$" or "2 $k$".', "2/1 1 5/2 1", "q / q lines: 1 k x | 2 k2"),
+    ("The first line has the number of tests $t$. The first line of each test has $m$. The next $m$ lines have one of these forms:\n* $1~p$: take.\n* $2~l~r$: give.", "2/0/2/1 5/2 1 1", "t / t tests: /   m /   m lines: 1 p | 2 l r"),
+    (r"The first line has $q$. The first line of each query has a string $s$. The second line of each query has a string $t$.", "2/a/b/c/d", "q / q lines: /   s /   t"),
+    (r"The first line has $n$. Each album takes up a block of two lines. The first line has $k$. The second line has $k$ integers $a_i$.", "2/1/5/2/6 7", "n / n lines: /   k /   a[k]"),
+    (r"The first line has $q$. Each of the next $q$ lines has a sign and then an integer $x$.", "2/+ 2/- 2", "q / q lines: value x"),
     # No sample has an edge.
     (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
     # Other languages, with and without a known word for a line.
@@ -67,6 +72,14 @@ LAYOUTS = [
 def test_a_layout_is_read_with_no_doubt(text, sample, expected):
     layout = layout_of(text, sample)
     assert (on_one_line(layout), layout.unread) == (expected, ())
+
+
+def test_a_grid_that_no_words_give_is_taken_from_the_sample_and_doubted():
+    layout = layout_of(
+        "The first line has $n$ and $m$. After this, the map is drawn.", "4 2/../.#/#./##"
+    )
+    assert on_one_line(layout) == "n m / n lines: value"
+    assert layout.unread
 
 
 def test_copied_text_has_lost_its_subscripts():

@@ -22,6 +22,7 @@ from judge.input_spec.from_statement.prose.outline import (
 )
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.expression_parser import ExpressionParser
+from judge.input_spec.language.expressions import Name
 from judge.input_spec.language.format_tree import Slot
 from judge.input_spec.language.notation import Clause
 
@@ -108,6 +109,10 @@ def cheapest(drafts: list[Draft]) -> list[Draft]:
 
 def _shape(outline: Outline) -> str:
     return f"{_shape(outline.outer) if outline.outer else ''}({input_format([outline.loop])}"
+
+
+def count_of(variable: str) -> Length:
+    return Length(variable, Name(variable))
 
 
 @lru_cache(maxsize=4096)

@@ -31,6 +31,7 @@ class Cue(Enum):
     LINE = auto()
     NEXT = auto()  # As "then" and "follows" do.
     REPEATED_LINE = auto()
+    IN_GROUP = auto()  # As in "the first line of each album".
     SEVERAL_TESTS = auto()
     COUNTED_TESTS = auto()
     IN_TEST = auto()
@@ -59,6 +60,7 @@ class Mention(NamedTuple):
     counts: tuple[Count, ...] = ()
     first_indexes: tuple[tuple[str, int], ...] = ()
     tag: str = ""  # The word that its kind of line starts with, as in "`2 l r`: print the sum".
+    tag_width: int | None = None  # How many values it shows after that word.
     cues: frozenset[Cue] = frozenset()
 
 
@@ -91,6 +93,8 @@ _CUE_WORDS = {
     Cue.NEXT: r"\b(?:then|next|follow\w*|finally|after\w*|contain\w*|consist\w*|(?:start|begin)s?"
     "|följer|sedan|därefter|ensuite|puis)\\b",
     Cue.REPEATED_LINE: r"\b(?:each|every|per|th|each such|each of these) (?:lines?|row)\b",
+    Cue.IN_GROUP: r"\bline of (?:each|every|the \$+.?th) |\beach (?:\w+ ){1,6}(?:of|by|in|on) "
+    r"(?:two|three|four|several) (?:\w+ )?lines",
     Cue.SEVERAL_TESTS: r"(?:\b(?:number of|several|multiple|many|more|sequence of|series of"
     rf"|antalet)|\$) {_TESTS}\b"
     r"|\u30c7\u30fc\u30bf\u30bb\u30c3\u30c8|\u30c6\u30b9\u30c8\u30b1\u30fc\u30b9"
@@ -121,8 +125,11 @@ _NUMBER = re.compile(
 )
 _QUOTED = r'["\u201c][^"\u201c\u201d$`]{1,30}["\u201d]'
 _PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL}|{_QUOTED})")
-# A kind of line may be shown as "$1$ $l$ $r$".
-_QUOTED_FORMULAS = re.compile(r"(?<!\S)[\"\u201c]?\$([0-9]\$(?: \$[^$]{1,12}\$)+)[\"\u201d]?")
+# A kind of line may be shown as $1$ $l$ $r$, or as "add $l$ $r$".
+_KIND_IN_PIECES = re.compile(
+    r"(?<!\S)(?:[\"\u201c`](?P<quoted>[^\s\"\u201d`]{1,12}(?: \$[^$]{1,12}\$)+)[\"\u201d`]"
+    r"|(?P<bare>\$[0-9]\$(?: \$[^$]{1,12}\$)+))"
+)
 _LISTING = re.compile(r"\$ *,? *(?:\.\.\.?|\u2026) *,? *\$|(?<=[0-9}])\$, *\$(?=[^$]{1,6}_)")
 _SYMBOL = re.compile(
     r"(?<![\\A-Za-z])\\?(?P<base>[^\W\d_]+'?)"
@@ -182,7 +189,9 @@ def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Menti
     found = []
     for sentence in sentences:
         text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.text[:_LONGEST])
-        text = _QUOTED_FORMULAS.sub(lambda run: f"${run[1].replace('$', ' ')}$", text)
+        text = _KIND_IN_PIECES.sub(
+            lambda run: f"`{run[run.lastindex or 0].replace('$', '')}`", text
+        )
         # Words are searched for in a copy of the same length, which has no formulas.
         words = _PIECE.sub(lambda piece: "$" * len(piece[0]), text)
         kinds = (
@@ -205,12 +214,13 @@ def _breaks(words: str) -> Iterator[int]:
 def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> Mention:
     symbols: list[Symbol] = []
     counts = list(_counts_in_words(words))
-    first_indexes, tag = [], ""
+    first_indexes, tag, tag_width = [], "", None
     for piece in _PIECE.finditer(text):
         before, after = words[: piece.start()], words[piece.end() :]
         formula = _plain(piece[0][1:-1], is_flattened)
         if not tag and (first := _tag(piece, formula, words)):
             tag, formula = first, formula[len(first) :]
+            tag_width = len(formula.split()) or None
         if piece["literal"] and not (tag or re.fullmatch(r"\w{1,9}(?: \w{1,9})+", formula)):
             continue
         is_aside = before.count("(") > before.count(")") or formula[:1] + formula[-1:] == "()"
@@ -231,6 +241,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         tuple(sorted(counts, key=lambda count: count.at)),
         tuple(first_indexes),
         tag,
+        tag_width,
         frozenset(cue for cue, pattern in _CUES.items() if pattern.search(words)),
     )
 

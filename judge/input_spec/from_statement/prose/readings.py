@@ -14,6 +14,7 @@ from judge.input_spec.from_statement.prose.draft import (
     UNTOLD,
     Draft,
     cheapest,
+    count_of,
     length_of,
 )
 from judge.input_spec.from_statement.prose.mentions import (
@@ -32,6 +33,7 @@ from judge.input_spec.from_statement.prose.outline import (
 )
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.expressions import POSITION
+from judge.input_spec.language.reading import DECIMAL
 
 _MOST_FIELDS = 12
 _MOST_KINDS = 12
@@ -189,8 +191,11 @@ class MentionReader:
         loops: list[tuple[Draft, Loop, bool]] = []
         may_be_tests = Cue.SEVERAL_TESTS in self._all_cues and not outline.depth
         first = outline.visible[0] if len(outline.loop.body) == len(outline.visible) == 1 else ""
-        if may_be_tests and (tests := length_of("n", (("n", first),), False) if first else None):
-            loops.append((draft, Loop(tests, (), True), False))
+        if may_be_tests and first:
+            loops.append((draft, Loop(count_of(first), (), True), False))
+        if Cue.IN_GROUP in mention.cues and not (may_be_tests or Cue.IN_TEST in mention.cues):
+            for name in outline.visible[-1:]:
+                loops.append((draft.paying(0.2, mention), Loop(count_of(name)), False))
         for paid, length, count in self._lengths(draft, _AS_LOOP):
             are_tests = may_be_tests and length.text == first
             is_one_line = count is not None and count.counted is Counted.LINES
@@ -224,8 +229,11 @@ class MentionReader:
             draft = draft.paying(DOUBTFUL, mention)
         if Cue.SEVERAL_TESTS in self._all_cues and outline.loop.body and not outline.is_in_tests:
             draft = draft.paying(1.0 + 0.8 * (Cue.IN_TEST in mention.cues), mention)
-        if not (Cue.LINE in mention.cues or mention.symbols or mention.counts):
+        is_awaited = draft.doubts and outline.depth and not outline.loop.body
+        if not (Cue.LINE in mention.cues or mention.symbols or mention.counts or is_awaited):
             draft = draft.paying(DOUBTFUL, mention)
+        if Cue.IN_GROUP in mention.cues and not (mention.symbols or self._widths):
+            draft = draft.paying(1.2, mention)  # It only says how many lines there will be.
         if Cue.REPEATED_LINE in mention.cues and not outline.depth:
             draft = draft.paying(DOUBTFUL, mention)
         if self._is_hopeless(draft):
@@ -322,30 +330,37 @@ class MentionReader:
             width == 1 and not array and Cue.LINE in self._mention.cues
         )
         cost += missing * (0.15 if is_told else 0.7)
-        return draft.paying(cost, self._mention).naming([*chosen, *[None] * missing], self._mention)
+        # What has no symbol is likelier a word than a number.
+        line = next((own.line for own in draft.outline.cursors), ())[:width]
+        are_words = [not DECIMAL.fullmatch(word) for word in line]
+        symbols: list[Symbol | None] = [*chosen, *[None] * missing]
+        if len(line) == width and sum(are_words) == missing:
+            symbols = [None if is_word else chosen.pop(0) for is_word in are_words]
+        return draft.paying(cost, self._mention).naming(symbols, self._mention)
 
     def _kinds(self, draft: Draft) -> Iterator[tuple[Draft, Line]]:
         """Read queries, whose first word says which values follow."""
-        lines = [] if draft.outline.loop.body else draft.outline.lines_if_only()
-        shapes = dict.fromkeys((line[0], len(line) - 1) for line in lines if line)
-        widths = dict(shapes.keys())
-        if not 0 < len(shapes) == len(widths) <= _MOST_KINDS or any('"' in tag for tag in widths):
+        if draft.outline.loop.body or not draft.outline.depth:
             return
+        lines = draft.outline.lines_if_only()
+        shapes = dict.fromkeys((line[0], len(line) - 1) for line in lines if line)
+        seen = dict(shapes.keys())
         told: dict[str, Mention] = {}
         for mention in (self._mention, *self._later):
-            if mention.tag and (mention.tag in widths or mention.sentence.is_item):
+            if mention.tag and (mention.tag in seen or mention.tag_width):
                 told.setdefault(mention.tag, mention)
-        is_told = len(told) > 1 and told.keys() >= widths.keys()
-        if not is_told and (
-            len(set(widths.values())) == 1 or len(widths) > min(len(lines) // 2 + 1, 3)
-        ):
+        widths = {tag: own.tag_width for tag, own in told.items() if own.tag_width} | seen
+        if len(shapes) > len(seen) or len(widths) > _MOST_KINDS or '"' in "".join(widths):
             return
+        if not (is_told := len(told) > 1 and told.keys() >= seen.keys()):
+            widths = seen
+            if len(set(seen.values())) < 2 or len(seen) > min(len(lines) // 2 + 1, 3):
+                return
         draft, rows = draft.paying(0 if is_told else UNTOLD, self._mention), []
-        for tag in sorted({*widths, *(told if is_told else ())}):
+        for tag, width in sorted(widths.items()):
             mention = told.get(tag, self._mention)
-            declared = [own for own in mention.symbols if own.is_declared and tag in told]
-            if (width := widths.get(tag)) is None:
-                continue  # No sample shows how long such a line is.
-            draft, names = draft.naming([*declared, *[None] * width][:width], mention)
+            named = [own for own in mention.symbols if own.is_declared or mention.tag_width]
+            symbols = [*(named if tag in told else ()), *[None] * width]
+            draft, names = draft.naming(symbols[:width], mention)
             rows.append(Row(tuple(names), tag=tag))
         yield draft, Line(tuple(rows))
