@@ -60,6 +60,12 @@ LAYOUTS = [
     (r"The first line has $q$. The first line of each query has a string $s$. The second line of each query has a string $t$.", "2/a/b/c/d", "q / q lines: /   s /   t"),
     (r"The first line has $n$. Each album takes up a block of two lines. The first line has $k$. The second line has $k$ integers $a_i$.", "2/1/5/2/6 7", "n / n lines: /   k /   a[k]"),
     (r"The first line has $q$. Each of the next $q$ lines has a sign and then an integer $x$.", "2/+ 2/- 2", "q / q lines: value x"),
+    (r"The first line has $t$, the number of the testcases. The only line of each testcase has $n$ and $m$, the count of rows and cells.", "2/1 2/3 4", "t / t tests: n m"),
+    (r"The first line has $n$, meaning that there are $n$ integers. The second line has $a_1, \dots, a_n$.", "2/1 2", "n / a[n]"),
+    (r"The first line has $m$. The next $m$ lines have $a$ and $b$. The last line has $a$ and $b$: is there a way to $b$ that avoids $a$?", "1/1 2/2 1", "m / m lines: a b / a2 b2"),
+    ('The first line has $n$. Then follow $n$ lines. A line "$u$ $v$" is a road from $v$.', "1/1 2", "n / n lines: u v"),
+    ("The first line has $q$. Then follow $q$ lines, each `U p x` or `Q l r`.", "2/U 1 2/Q 1 1", 'q / q lines: "Q" l r | "U" p x'),
+    ("The only line has a word $s$ of at most 9 letters.", "ab", "s"),
     # No sample has an edge.
     (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
     # Other languages, with and without a known word for a line.
@@ -80,6 +86,11 @@ def test_a_grid_that_no_words_give_is_taken_from_the_sample_and_doubted():
     )
     assert on_one_line(layout) == "n m / n lines: value"
     assert layout.unread
+
+
+def test_the_length_of_a_string_is_not_its_name():
+    layout = layout_of("The only line has a string of length $n$.", "abba")
+    assert (on_one_line(layout), layout.names) == ("value", {"n": "len(value)"})
 
 
 def test_copied_text_has_lost_its_subscripts():

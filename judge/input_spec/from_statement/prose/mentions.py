@@ -61,6 +61,7 @@ class Mention(NamedTuple):
     first_indexes: tuple[tuple[str, int], ...] = ()
     tag: str = ""  # The word that its kind of line starts with, as in "`2 l r`: print the sum".
     tag_width: int | None = None  # How many values it shows after that word.
+    length: str = ""  # The $n$ of "a string of length $n$".
     cues: frozenset[Cue] = frozenset()
 
 
@@ -78,16 +79,21 @@ _NOUNS = {
 }
 # In "the number of rows" and "the rest of the line", the word is no cue for a new line.
 _LINE_CUE = re.compile(
-    r"(?<!number of )(?<!antalet )(?<!nombre de )(?<!(?:of|on|in) the )(?<!th(?:is|at) )(?<!same )"
+    r"(?<!number of )(?<!count of )(?<!antalet )(?<!nombre de )"
+    r"(?<!(?:of|on|in) the )(?<!th(?:is|at) )(?<!same )"
     rf"\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
     re.IGNORECASE,
 )
 _PLURAL = re.compile(
-    r" (?!(?:is|was|has|as|and|or|in|of|(?:denote|represent|give|indicate|mean|satisfie|equal|stand"
+    r" (?!(?:is|was|has|as|and|or|in|of|to|that|which"
+    r"|(?:denote|represent|give|indicate|mean|satisfie|equal|stand"
     r"|describe|contain|specifie|consist)s)\b)(?:[a-z]+ )?[a-z]{3,}s\b"
 )
 _BOUNDARY = re.compile(r"[,;:]|\b(?:and|followed|then|while|where)\b")
-_TESTS = r"(?:(?:test ?)?cases?|tests?|data ?sets?|scenarios?|sets? of input data|testfall)"
+_TESTS = (
+    r"(?:(?:the|input|independent) )?"
+    r"(?:(?:test ?)?cases?|tests?|data ?sets?|scenarios?|sets? of input data|testfall)"
+)
 _CUE_WORDS = {
     Cue.LINE: _LINE_CUE.pattern,
     Cue.NEXT: r"\b(?:then|next|follow\w*|finally|after\w*|contain\w*|consist\w*|(?:start|begin)s?"
@@ -177,6 +183,8 @@ _OPERATORS = frozenset(
 )
 _RELATION = re.compile(r"[<>=]| in ")
 _REFERENCE = re.compile(r"\b(?:length|size|elements|characters) (?:of|in) (?:the )?(?:\w+ )?$")
+_STRING = re.compile(r"^(?!.*\b(?:integer|number)s?\b).*\b(?:string|word)\b")
+_EXPLANATION = re.compile(r"\b(?:denoting|meaning|indicating) that\b")
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
@@ -219,8 +227,8 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         before, after = words[: piece.start()], words[piece.end() :]
         formula = _plain(piece[0][1:-1], is_flattened)
         if not tag and (first := _tag(piece, formula, words)):
-            tag, formula = first, formula[len(first) :]
-            tag_width = len(formula.split()) or None
+            tag, tag_width = first, len(formula.split()) - 1 or None
+            formula = formula if tag.isalpha() else formula[len(tag) :]  # In `u v`, it is a value.
         if piece["literal"] and not (tag or re.fullmatch(r"\w{1,9}(?: \w{1,9})+", formula)):
             continue
         is_aside = before.count("(") > before.count(")") or formula[:1] + formula[-1:] == "()"
@@ -235,6 +243,9 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
             first_indexes.append((name, first_index))
         elif piece["formula"] and not is_condition and not is_index:
             counts += _counts_in_formula(formula, piece.start(), before, after)
+    lengths = (own for own in counts if own.counted is Counted.LETTERS and own.formula.isalpha())
+    length = next((own.formula for own in lengths if _STRING.search(words[: own.at])), "")
+    symbols = [symbol for symbol in symbols if symbol.name != length]
     return Mention(
         sentence,
         _each_once(symbols, text, counts),
@@ -242,6 +253,7 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         tuple(first_indexes),
         tag,
         tag_width,
+        length,
         frozenset(cue for cue, pattern in _CUES.items() if pattern.search(words)),
     )
 
@@ -326,10 +338,12 @@ def _dotted(formula: str) -> tuple[str, int, str] | None:
 def _counts_in_formula(formula: str, at: int, before: str, after: str) -> list[Count]:
     if re.search(r"\b(?:length|width|size|längd|longueur)(?: exactly| of)? $", before):
         return [Count(formula, at, Counted.LETTERS)]
-    counted = _counted(after)
+    counted = Counted.OTHER if after.startswith(" of ") else _counted(after)
     sides = re.fullmatch(r" *(\w+) *\* *(\w+) *", formula)
     if sides and counted is Counted.OTHER:  # As in "an $n \times m$ grid".
         return [Count(sides[1], at, Counted.LINES), Count(sides[2], at + 1, Counted.LETTERS)]
+    if _EXPLANATION.search(before):
+        return [Count(formula, at, Counted.OTHER)]
     is_plural = counted is Counted.OTHER and _PLURAL.match(after)
     return [Count(formula, at, Counted.THINGS if is_plural else counted)]
 

@@ -360,6 +360,7 @@ class MentionReader:
         for tag, width in sorted(widths.items()):
             mention = told.get(tag, self._mention)
             named = [own for own in mention.symbols if own.is_declared or mention.tag_width]
+            named = [own for own in named if own.name != tag]
             symbols = [*(named if tag in told else ()), *[None] * width]
             draft, names = draft.naming(symbols[:width], mention)
             rows.append(Row(tuple(names), tag=tag))

@@ -114,6 +114,9 @@ def _layout(
     if words_of(text, samples) is None:
         return None
     names = {own.symbol: own.variable for own in reversed(draft.variables) if own.symbol}
+    for own in reversed(draft.variables):
+        if own.mention.length and not own.symbol:
+            names.setdefault(own.mention.length, f"len({own.variable})")
     introduced: dict[Sentence, tuple[str, ...]] = {}
     for own in draft.variables:
         introduced[own.mention.sentence] = (*introduced.get(own.mention.sentence, ()), own.variable)
