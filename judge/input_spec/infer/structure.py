@@ -103,7 +103,7 @@ def _follow(outline: Outline, lines: Sequence[Words], at: int) -> tuple[int, lis
                 return None
             at += count + step.offset
         # An empty line after each test is missing after the last.
-        if at > len(lines) + (step is None and _is_parted(outline, lines)):
+        if at > len(lines) and at > len(lines) + (step is None and _is_parted(outline, lines)):
             return None
     return at, singles
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from judge.building.table import Languages
 from judge.programs.scan import SourceFacts, scan
@@ -85,6 +86,6 @@ def test_whether_a_source_can_reach_a_file_that_it_does_not_name(name, text, may
 
 def test_the_built_in_patterns_are_valid():
     keys = "out_of_memory", "uncaught", "exception", "bug_warnings", "missing_dependency", "unsupported"  # fmt: skip
-    tables = [vars(language) for language in Languages().by_name.values()]
+    tables = [structs.asdict(language) for language in Languages().by_name.values()]
     tables += [table["project"] for table in tables]
     assert len({re.compile(table.get(key, "")) for table in tables for key in keys}) > len(keys)

@@ -1,5 +1,6 @@
 """What the judge says when it cannot connect to a scheduler on loopback."""
 
+import gc
 import socket
 
 import dask
@@ -48,6 +49,8 @@ def configured(keys, files):
 
 
 def error_at(address):
+    # A failed client that is collected while the next one starts waits for that one's lock.
+    gc.collect()
     with (
         Session(None, Languages(), Settings(), Observer()) as session,
         pytest.raises(JudgeError) as raised,
