@@ -6,6 +6,7 @@ is between backticks. A dollar sign or a backtick that is meant as itself has a 
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -56,6 +57,11 @@ class Tolerance(NamedTuple):
         return " or ".join(f"{kind} tolerance {bound}" for kind, bound in self.spelled.items())
 
 
+def speaks_of_empty_lines(section: Section) -> bool:
+    words = r"(?i)(?:blank|empty) line|空行|빈 줄|пуст\w+ строк"
+    return any(re.search(words, block.text) for block in section)
+
+
 @dataclass(frozen=True)
 class Statement:
     """Notes on the examples, and the bounds of subtasks, are in no section."""
@@ -67,6 +73,9 @@ class Statement:
     constraints: Section = ()
     output: Section = ()
     examples: tuple[Example, ...] = ()
+    # Those among them whose ends are guessed, since no markup shows where their texts end.
+    cut_out_examples: frozenset[Example] = frozenset()
+    has_unread_examples: bool = False
     time_limit: Fact[float] | None = None  # In seconds.
     memory_limit: Fact[int] | None = None  # In bytes.
     tolerance: Fact[Tolerance] | None = None

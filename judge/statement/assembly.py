@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from judge.model.statement import Section, Statement
+from judge.model.statement import Section, Statement, speaks_of_empty_lines
 from judge.statement import answers, resources
 from judge.statement.blocks import Block, Kind, Line
 from judge.statement.copied import without_repeats
-from judge.statement.examples import examples_in
+from judge.statement.example_layouts import with_example_headings
+from judge.statement.examples import count_headed_examples, examples_in
 from judge.statement.headings import Role
 from judge.statement.language import is_english
 from judge.statement.paragraphs import paragraphs_of
@@ -23,7 +24,7 @@ _RULES = (Role.INPUT, *_CONSTRAINTS)
 
 
 def assembled(blocks: list[Block], may_be_copied: bool) -> Statement:
-    title, body = split_title(blocks)
+    title, body = split_title(with_example_headings(blocks))
     parts = parts_of(body)
     has_formulas = _has_formulas(_chosen(parts, _RULES) or parts)
     is_flattened = may_be_copied and not has_formulas
@@ -50,10 +51,16 @@ def _with_facts(statement: Statement, parts: Sequence[Part], blocks: list[Block]
     output, elsewhere = statement.output, statement.story + statement.input + statement.constraints
     interaction = answers.interaction_in(elsewhere + output) or "".join(headings[:1])
     text = "\n".join(block.text for block in blocks if isinstance(block, Line))
+    # The example of an interactive problem is a dialogue, and no input file.
+    has_empty_lines = speaks_of_empty_lines(statement.input + output)
+    examples = [] if interaction else list(examples_in(parts, has_empty_lines))
     return replace(
         statement,
-        # The example of an interactive problem is a dialogue, and no input file.
-        examples=() if interaction else tuple(examples_in(parts)),
+        examples=tuple(example for example, _ in examples),
+        cut_out_examples=frozenset(
+            example for example, is_delimited in examples if not is_delimited
+        ),
+        has_unread_examples=not interaction and len(examples) < count_headed_examples(parts),
         time_limit=resources.time_limit_in(text),
         memory_limit=resources.memory_limit_in(text),
         tolerance=answers.tolerance_in(output, elsewhere),

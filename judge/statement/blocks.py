@@ -39,6 +39,7 @@ class Line(NamedTuple):
 class Preformatted(NamedTuple):
     exact: str  # As an example needs it.
     tex: str  # As a format block needs it: with subscripts, and without dollar signs.
+    is_delimited: bool = True  # Markup shows where it starts and ends.
 
 
 Block = Heading | Line | Preformatted
@@ -81,6 +82,11 @@ def _is_between_prices(inside: str, following: str) -> bool:
 def preformatted(exact: str, marked: str | None = None) -> Preformatted:
     spans = spans_with_formulas(exact if marked is None else marked)
     return Preformatted(exact, "".join(span.text for span in spans))
+
+
+def cut_out(text: str) -> Preformatted:
+    """A block whose ends are guessed, since no markup shows them."""
+    return preformatted(text)._replace(is_delimited=False)
 
 
 def joined_texts(spans: Iterable[Span]) -> Iterator[Span]:

@@ -18,6 +18,13 @@ _SUBSCRIPT = re.compile(rf"(?<=[^\s.:]) ?{_SCRIPT}\n(?:\u200b(?:\n ?|\Z)|\n (?=[
 _SUPERSCRIPT = re.compile(
     rf"(?:(?<=\d) |(?<=[^\d\n]10)(?=\n[\d\u2212])){_SCRIPT}(?:\n (?!\u200b)|\n?\Z)"
 )
+_TRIMMED_SUBSCRIPT = re.compile(rf"(?<=[A-Za-z]){_SCRIPT}\n\u200b?\n(?: |(?=\n)|\Z)")
+_TRIMMED_SUPERSCRIPT = re.compile(
+    r"(?:(?<=[^\d\n]10)|(?<=[≤<\xd7]2))\n(\u2212?\d{1,4})\n(?: |(?=\n)|\Z)"
+)
+_TRIMMED_SIGN = re.compile(
+    rf"(?<![A-Za-z])[A-Za-z]{_SCRIPT}\n\u200b?\n [ ,)<=≤≠]|[≤\xd7]10\n\d{{1,2}}\n[\n ]"
+)
 _SYMBOL = re.compile(r"\d[\d.]*+|\S|min|max|mod|gcd|log")
 _SCRIPT_MARKS = re.compile(r"[\s_^{}]")
 _LONGEST_FORMULA = 300
@@ -29,6 +36,19 @@ _BULLET = re.compile(r"\s*+(?:[-*•・●◦]|\d{1,2}[.)]) +(?=\S)")
 def has_katex_breaks(text: str) -> bool:
     """Whether formulas start new lines, so that a space at a line's end shows a false break."""
     return "\n\u200b\n" in text or len(re.findall(r"[a-z]{2} \n[A-Z\d]\b", text)) > 1
+
+
+def has_trimmed_scripts(text: str) -> bool:
+    """Whether it is from KaTeX, and an editor took the spaces off the ends of its lines."""
+    return " \n" not in text and _TRIMMED_SIGN.search(text) is not None
+
+
+def with_script_marks(lines: Sequence[str]) -> list[str]:
+    """Write the subscripts and superscripts of such a text as TeX."""
+    text = _TRIMMED_SUPERSCRIPT.sub(r"^{\1}", "\n".join([*lines, ""]))
+    text = _TRIMMED_SUBSCRIPT.sub(r"_{\1}", text)
+    # These dots stand within a row, and others between rows.
+    return re.sub(r"(?<=\})\n([…⋯])\n", r" \1 ", text).split("\n")
 
 
 def whole_lines(lines: Sequence[str], is_katex: bool) -> Iterator[tuple[str, bool]]:

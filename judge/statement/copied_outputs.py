@@ -24,8 +24,11 @@ def output_lines(lines: Sequence[str], described: str) -> Sequence[str] | None:
         return None
     for index in range(1, len(lines)):
         line, paragraph = lines[index][:_LOOKED_AT].strip(), _paragraph_at(lines, index)
-        is_like_first = bool(words) and _words(line) == words
+        is_like_first = (bool(words) and _words(line) == words) or _shape(line) == _shape(first)
         if paragraph == line and (is_like_first or (line.isascii() and _DATA.fullmatch(line))):
+            continue
+        is_named = paragraph == line and line[-1:].isalpha() and f" {line}" in described
+        if is_named and lines[index - 1].strip():
             continue
         has_gap = not lines[index - 1].strip()
         is_quoted = re.search(
@@ -39,6 +42,10 @@ def output_lines(lines: Sequence[str], described: str) -> Sequence[str] | None:
 
 def _words(text: str, length: int = _LOOKED_AT) -> str:
     return " ".join(_WORDS.findall(text[:length]))
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+", "0", line)
 
 
 def _paragraph_at(lines: Sequence[str], start: int) -> str:

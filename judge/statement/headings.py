@@ -97,8 +97,13 @@ def role_of(heading: str) -> Role | None:
     if not 0 < len(heading) <= _LONGEST:
         return None
     words = unicodedata.normalize("NFKC", heading).lower()
-    words = re.sub(r"\(.*\)|copy\s*$|скопировать|[\W\d_]", "", words)
+    words = re.sub(r"\(.*\)|copy\s*$|복사|скопировать|[\W\d_]", "", words)
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+
+
+def names_format(heading: str) -> bool:
+    """Whether it is like `Input Format`, which never stands above the data of an example."""
+    return re.search(r"(?i)format|specification|description|формат|形式|格式", heading) is not None
 
 
 def is_heading(line: str) -> bool:

@@ -17,6 +17,7 @@ from judge.statement.blocks import (
     Kind,
     Line,
     Span,
+    cut_out,
     preformatted,
     spans_with_formulas,
 )
@@ -26,6 +27,7 @@ from judge.statement.resources import words_about_limits
 
 Element = Any  # The library has no type annotations.
 
+CUT_OUT = "cut-out"  # The class of a `pre` that stands for a paragraph of Markdown.
 _MOST_TAGS = 100_000
 _MOST_TAGS_IN_FORMULA = 60
 _HIDDEN_TAGS = re.compile(
@@ -283,7 +285,8 @@ class _Reader:
     def _preformatted(self, element: Element) -> None:
         exact, marked = (_inner_text(element, tex).removeprefix("\n") for tex in (False, True))
         check_length(len(exact))
-        self.writer.add(preformatted(exact, marked))
+        is_cut_out = CUT_OUT in _classes(element)
+        self.writer.add(cut_out(exact) if is_cut_out else preformatted(exact, marked))
 
     def _literal(self, element: Element) -> None:
         if element.find(".//pre") is not None:

@@ -6,19 +6,24 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from judge.statement.annotations import is_annotated
 from judge.statement.blocks import Block
-from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, role_of
-from judge.statement.html import html_blocks
+from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, names_format, role_of
+from judge.statement.html import CUT_OUT, html_blocks
 from judge.statement.limits import too_deep
 
 _MOST_NESTING = 20
 _TAG = re.compile(r"(?s)<!--.*|</?(?:[abipsu]|\w{2,}+)(?:\s++[\w-]++=.*+|\s*+/?>)")
+# Words and markup.
+_NOT_DATA = re.compile(
+    r"[^\x00-\x7f]|[\\`$]|[a-z]{2},? +[a-z]|^Copy$|</?\w+[ />]|\]\(|\*\*\w|^[*_]\w"
+)
 # Code is matched so that it is skipped.
 _OTHER_DELIMITERS = re.compile(
     r"(?m)^ *+```(?s:.*?)(?:^ *+```|\Z)|`[^`\n]*+`|\\\\"
@@ -35,6 +40,7 @@ def markdown_blocks(text: str) -> list[Block]:
         raise too_deep()
     _keep_examples_exact(tokens)
     for token in tokens:
+        _head_labelled_fence(token)
         _keep_operators(token.children or [])
         _keep_line_breaks(token.children or [])
     return html_blocks(parser.renderer.render(tokens, parser.options, {}))
@@ -43,24 +49,53 @@ def markdown_blocks(text: str) -> list[Block]:
 def _keep_examples_exact(tokens: list[Token]) -> None:
     """Make a block of code of each paragraph of data under the heading of an example."""
     in_examples = False
+    # Markdown takes a row of data such as `####` or `- -` for the start of another block.
+    cuts = {
+        token.map[0]
+        for token, inside in pairwise(tokens)
+        if token.map and token.type != "inline" and not role_of(inside.content)
+    }
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if token.type != "inline":
             continue
-        if before.type == "heading_open" or is_heading(token.content):
-            role = role_of(token.content)
+        first, *rest = token.content.split("\n")
+        is_label = _is_label(first)
+        if before.type == "heading_open" or is_label:
+            role = role_of(first)
             in_examples = role in EXAMPLE_ROLES or (
-                in_examples and role in (Role.INPUT, Role.OUTPUT)
+                in_examples and role in (Role.INPUT, Role.OUTPUT) and not names_format(first)
             )
-        elif in_examples and before.type == "paragraph_open" and _is_data(token):
-            before.tag = after.tag = "pre"
-            token.type, token.content = "html_block", escape(token.content)
+        has_data = before.type == "paragraph_open" and token.level == 1 and (rest or not is_label)
+        is_whole = token.map is not None and token.map[1] not in cuts
+        if in_examples and has_data and is_whole and (html := _example_html(token.content)):
+            before.tag = after.tag = "div"
+            token.type, token.content = "html_block", html
 
 
-def _is_data(paragraph: Token) -> bool:
-    is_plain = all(child.type in ("text", "softbreak") for child in paragraph.children or [])
-    has_words = re.search(r"[^\x00-\x7f]|\\|[a-z]{2},? +[a-z]|^Copy$", paragraph.content)
-    has_heading = any(map(is_heading, paragraph.content.split("\n")))
-    return is_plain and paragraph.level == 1 and not has_words and not has_heading
+def _is_label(line: str) -> bool:
+    return is_heading(line.strip("*_ "))
+
+
+def _example_html(paragraph: str) -> str | None:
+    """Write a paragraph that has only data and labels such as `**Input:**`. Others give None."""
+    pieces = []
+    for is_label, group in groupby(paragraph.split("\n"), _is_label):
+        lines = [line.rstrip() for line in group]
+        text = "\n".join(lines)
+        if is_label:
+            pieces += [f"<p>{escape(line.strip('*_ '))}</p>" for line in lines]
+        elif is_annotated(text) or not _NOT_DATA.search(text):
+            pieces.append(f'<pre class="{CUT_OUT}">{escape(text)}</pre>')
+        else:
+            return None
+    return "".join(pieces)
+
+
+def _head_labelled_fence(token: Token) -> None:
+    """Write the heading that a fence with a label such as `input1` stands for."""
+    if token.type == "fence" and (label := re.match(r"(?:in|out)put\d{1,3}\b", token.info.strip())):
+        token.type = "html_block"
+        token.content = f"<h2>Sample {label[0]}</h2><pre>\n{escape(token.content)}</pre>"
 
 
 def _keep_operators(children: list[Token]) -> None:

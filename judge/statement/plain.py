@@ -12,12 +12,17 @@ from judge.statement.blocks import (
     Kind,
     Line,
     Span,
-    preformatted,
+    cut_out,
     spans_with_formulas,
 )
-from judge.statement.copied import has_katex_breaks, whole_lines
+from judge.statement.copied import (
+    has_katex_breaks,
+    has_trimmed_scripts,
+    whole_lines,
+    with_script_marks,
+)
 from judge.statement.copied_outputs import output_lines
-from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, role_of
+from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, names_format, role_of
 
 # The head of a Codeforces problem names the streams, with the words of headings.
 _STREAMS = re.compile(
@@ -34,7 +39,7 @@ _PROSE = re.compile(r"(?:\b[A-Za-z][a-z]++\b.*?){3}|[\u3040-\u30ff\u4e00-\u9fff]
 
 def plain_blocks(text: str) -> list[Block]:
     text = _without_margins(text)
-    is_katex = has_katex_breaks(text)
+    is_katex, is_trimmed = has_katex_breaks(text), has_trimmed_scripts(text)
     runs = list(_runs(_LIMIT.sub("\n", _STREAMS.sub("", text)).split("\n")))
     blocks: list[Block] = []
     described = ""  # What the statement says about the output.
@@ -48,19 +53,23 @@ def plain_blocks(text: str) -> list[Block]:
             blocks.append(Heading(heading, LOWEST_LEVEL))
         is_repeated = role in (Role.INPUT, Role.OUTPUT) and bool(described)
         in_examples = role in EXAMPLE_ROLES or (
-            role in (Role.INPUT, Role.OUTPUT) and (in_examples or is_repeated)
+            role in (Role.INPUT, Role.OUTPUT)
+            and (in_examples or is_repeated)
+            and not names_format(heading)
         )
         if not in_examples or role is Role.EXAMPLES:
-            blocks += _lines(lines, is_katex)
+            blocks += _lines(with_script_marks(lines) if is_trimmed else lines, is_katex)
             if role is Role.OUTPUT:
                 described = " ".join(lines)[:_LONGEST_DESCRIPTION] or " "
             continue
         data = _data(lines)
         is_last = number == len(runs) - 1  # Then the foot of the page may follow.
-        if data and (role is Role.EXAMPLE_OUTPUT or (role is Role.OUTPUT and is_last)):
+        is_explained = not is_last and role_of(runs[number + 1][0]) is Role.EXPLANATION
+        may_go_on = is_last if role is Role.OUTPUT else role is Role.EXAMPLE_OUTPUT
+        if data and may_go_on and not is_explained:
             data = _data(output_lines(data, described) or ())
         if data:
-            blocks.append(preformatted("\n".join(data)))
+            blocks.append(cut_out("\n".join(data)))
     return blocks
 
 
@@ -92,7 +101,7 @@ def _runs(lines: list[str]) -> Iterator[tuple[str, list[str]]]:
         ):
             yield heading, run
             heading, run = words, []
-            in_examples |= role in EXAMPLE_ROLES
+            in_examples = role in EXAMPLE_ROLES or (in_examples and not names_format(words))
             awaits_data = in_examples and role in (*EXAMPLE_ROLES[1:], Role.INPUT, Role.OUTPUT)
         elif labelled and _is_label(labelled[1], in_examples):
             yield heading, run
@@ -127,7 +136,7 @@ def _side_by_side(lines: list[str]) -> Iterator[Block]:
     if not any(_PROSE.search(line[:200]) for line in cells[1][1:]):
         for title, cell in zip(("Sample input", "Sample output"), cells, strict=True):
             yield Heading(title, LOWEST_LEVEL)
-            yield preformatted("\n".join(cell))
+            yield cut_out("\n".join(cell))
 
 
 def _lines(lines: list[str], is_katex: bool) -> Iterator[Line]:

@@ -11,8 +11,9 @@ from judge.errors import JudgeError, Place
 from judge.model.statement import Statement
 from judge.statement.assembly import assembled
 from judge.statement.blocks import Block
+from judge.statement.comments import uncommented
 from judge.statement.constants import with_constants
-from judge.statement.limits import MOST_FILE_BYTES, check_length
+from judge.statement.limits import MOST_CHARACTERS, MOST_FILE_BYTES, check_length
 from judge.statement.markups import Markup, markup_of
 from judge.statement.source_text import cleaned, text_of_file
 
@@ -27,6 +28,8 @@ def parse_statement(text: str, path: Path | None = None) -> Statement:
     with _errors_at(path):
         check_length(len(text), MOST_FILE_BYTES)
         text = with_constants(cleaned(text), path)
+        if len(text) <= MOST_CHARACTERS:  # Only a saved page may be longer.
+            text = uncommented(text)
         markup = markup_of(text)
         may_be_copied = markup in (Markup.PLAIN, Markup.MARKDOWN)
         return replace(assembled(_blocks(text, markup, path), may_be_copied), path=path)
