@@ -52,6 +52,12 @@ SHORTFALLS: dict[Reason | Caveat, Shortfall] = {
         " `--checker lines`.",
         "may be right",
     ),
+    Reason.MISREAD_EXAMPLE: Shortfall(
+        GapKind.DOUBTFUL_FILE,
+        "that failed on an example which the judge may have misread",
+        "Compare the example with the problem's page, and correct it in the statement's file.",
+        "may be right",
+    ),
     Caveat.UNWRITTEN_PART: Shortfall(None, "skipped, because the part has no function or answer"),
     Caveat.UNRECORDED: Shortfall(
         GapKind.MISSING_ANSWER,

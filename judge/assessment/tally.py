@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from judge.assessment.report import SolutionResult
 from judge.data_class import DataClass, field
 from judge.model.gaps import Gap, GapKind
-from judge.model.result import Basis, Caveat, Reason, Result
+from judge.model.result import OPEN_MISMATCHES, Basis, Caveat, Reason, Result
 from judge.model.scoring import TOTAL, CaseResult, Group, Score, scores_of, unmet_group_verdicts
 from judge.model.summary import CaseSummary, ProblemSummary, SolutionSummary
 from judge.model.verdict import Expectation, Verdict, declared_wrong
@@ -54,7 +54,7 @@ class SolutionTally:
             is_unwritten = result.reason is Reason.NO_FUNCTION and result.basis is Basis.VOTE
             self._unchecked[Caveat.UNWRITTEN_PART if is_unwritten else result.reason] += 1
             return
-        if result.reason is Reason.MAY_BE_RIGHT:
+        if result.reason in OPEN_MISMATCHES:
             self._unchecked[result.reason] += 1
             self._is_scorable = False
         elif verdict is Verdict.RAN:

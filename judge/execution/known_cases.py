@@ -18,6 +18,7 @@ from judge.content import Content
 from judge.errors import JudgeError
 from judge.execution.executor import Executor
 from judge.execution.reuse import snapshot
+from judge.judging.stated_examples import unless_misread
 from judge.model.problem import Case, Part, Solution
 from judge.model.result import Outcome, row_title
 from judge.model.verdict import Verdict
@@ -149,6 +150,7 @@ class _KnownCaseRuns:
         # The first run may include a build.
         is_first = not self._seconds and outcome.ran
         self._seconds += outcome.wall_ms / 1000 if is_first else time.monotonic() - started
+        outcome = unless_misread(self._plan.problem, case, outcome)
         failure = KnownCaseFailure(self._solution, case, self._part, outcome)
         if outcome.verdict is Verdict.WA:
             self._failure = failure

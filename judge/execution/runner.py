@@ -21,9 +21,10 @@ from judge.execution.reuse import snapshot
 from judge.execution.threads import with_progress
 from judge.formats.recorded import changed_input
 from judge.judging.job import Attempt, Job, basis_of
+from judge.judging.stated_examples import unless_misread
 from judge.model.cutoff import Series, TimeoutCutoff, given_up
 from judge.model.problem import Case, Problem, Solution
-from judge.model.result import Outcome, Reason, Result
+from judge.model.result import OPEN_MISMATCHES, Outcome, Reason, Result
 from judge.model.summary import Stop
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Row
@@ -126,6 +127,7 @@ class Runner:
                 receive(opened, run[1], own)
 
         def receive(opened: _OpenRow, solution: Solution, attempt: Attempt) -> None:
+            attempt = _reconsidered(opened.row, attempt)
             is_last = self._add(opened, solution, attempt)
             self.session.observer.progress("running", next(done), total)
             self.session.observer.judged(attempt.outcome.verdict)
@@ -272,10 +274,16 @@ class Runner:
             attempt = opened.attempts.get(solution.name)
             known = self._known.get((_case_id(row), solution.name))
             if outcome := attempt.outcome if attempt else known:
-                if outcome.verdict is Verdict.RAN and outcome.reason is not Reason.MAY_BE_RIGHT:
+                if outcome.verdict is Verdict.RAN and outcome.reason not in OPEN_MISMATCHES:
                     outcome = replace(outcome, message=_NOT_COMPARED, reason=Reason.NOT_COMPARED)
                 results.append(outcome.named(*row.key(solution)))
         return JudgedRow(row, opened.case, results)
+
+
+def _reconsidered(row: Row, attempt: Attempt) -> Attempt:
+    if (outcome := unless_misread(row.plan.problem, row.case, attempt.outcome)) is attempt.outcome:
+        return attempt
+    return attempt._replace(outcome=outcome)
 
 
 def _judged(opened: _OpenRow, settled: Settled) -> JudgedRow:

@@ -71,6 +71,8 @@ def why_no_examples(reading: Reading) -> list[IgnoredFile]:
     if statement is None or statement.path is None:
         return list(reading.passed_over)
     reason = "the judge found no example in it"
+    if statement.has_unread_examples:
+        reason = "it has examples, but the judge cannot tell where their texts start and end"
     if statement.interaction:
         reason = "its problem is interactive, so its examples are dialogues"
     return [IgnoredFile(statement.path, reason)]

@@ -315,6 +315,8 @@ class Problem(DataClass, frozen=True):
     validators: tuple[Validator, ...] = ()
     description: Description | None = None  # Of its input. It is a validator too.
     statement: Path | None = None
+    # For each case whose answer comes from the statement: the number of its example there.
+    example_numbers: Mapping[str, int] = field(default_factory=dict)
     extra_constraints: tuple[str, ...] = ()  # For a search, besides those that it reads or guesses.
     visualizer: Source | None = None
     input_file: str | None = None  # For solutions that do not have their own.

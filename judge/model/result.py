@@ -63,7 +63,12 @@ class Reason(StrEnum):
     NOT_COMPARED = "not compared"  # For RAN: the run stopped before the other answers were in.
     SAME_OUTPUT = "same output"  # For RAN: it has no recorded answer, but prints the same.
     MAY_BE_RIGHT = "may be right"  # For RAN: its output differs, but several outputs are right.
+    MISREAD_EXAMPLE = "misread example"  # For RAN: it fails an example that seems to be misread.
     NOT_RECORDED = "not recorded"  # For RAN: it answers a part for which nothing is recorded.
+
+
+# A run that did not match its case, and may be right all the same.
+OPEN_MISMATCHES = (Reason.MAY_BE_RIGHT, Reason.MISREAD_EXAMPLE)
 
 
 class Caveat(Enum):

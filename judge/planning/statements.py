@@ -79,8 +79,8 @@ class _Taking:
         is_compared = is_plain and "checker" not in own
         self._tolerance = statement.tolerance if is_compared else None
         self._several_answers = statement.several_answers if is_compared else ""
-        has_examples = is_plain and problem.parts == (None,) and loaded.other_cases is None
-        self._examples = statement.examples if has_examples else ()
+        self._takes_examples = is_plain and problem.parts == (None,) and loaded.other_cases is None
+        self._examples = statement.examples if self._takes_examples else ()
 
     def is_statement(self, path: Path) -> bool:
         return path.name == self._path.name and path.resolve() == self._real_path
@@ -98,7 +98,7 @@ class _Taking:
             checker=self._checker(problem.checker),
             answer_files=(*problem.answer_files, self._real_path),
         )
-        return replace(problem, cases=self._with_examples(problem, cases))
+        return self._with_examples(problem, cases)
 
     def note(self, problem: Problem) -> str:
         taken = ", ".join(self._taken(problem))
@@ -106,6 +106,9 @@ class _Taking:
         note = f"{lead}: {taken}." if taken else f"{lead}."
         if self._statement.interaction and not self._has_interactor:
             note += " Its problem is interactive, so name an interactor with --interactor."
+        if self._takes_examples and self._statement.has_unread_examples:
+            which = "some of its examples" if self._examples else "its examples"
+            note += f" The judge could not read {which}. Add any that are missing with `judge add`."
         return note
 
     def _taken(self, problem: Problem) -> Iterator[str]:
@@ -138,10 +141,10 @@ class _Taking:
         checker = case.checker if "checker" in own else self._checker(case.checker)
         return replace(case, limits=self._limits(case.limits, own), checker=checker)
 
-    def _with_examples(self, problem: Problem, cases: list[Case]) -> tuple[Case, ...]:
+    def _with_examples(self, problem: Problem, cases: list[Case]) -> Problem:
         """Put the examples first. A case that has the input of one stands for it."""
         if not self._examples:
-            return tuple(cases)
+            return replace(problem, cases=tuple(cases))
         largest = 2 * max(len(given.encode()) for given, _ in self._examples) + _SPARE_BYTES
         by_words = {
             tuple(start.split()): at
@@ -149,14 +152,17 @@ class _Taking:
             if not case.recipe and len(start := case.input.head(largest)) < largest
         }
         used, new = {case.name for case in cases}, []
+        numbers = {}
         for number, example in enumerate(self._examples, start=1):
             given, answer = (Bytes(text.encode()) for text in example)
             expected: dict[Part, Content] = {None: answer} if answer.data.strip() else {}
             if (at := by_words.get(tuple(given.data.split()))) is not None:
                 if not cases[at].is_checked:
                     cases[at] = replace(cases[at], expected=expected)
+                    numbers[cases[at].name] = number
                 continue
             names = (f"example-{number}" + (f"-{n}" if n > 1 else "") for n in numbers_from(1))
             name = next(name for name in names if name not in used)
             new.append(replace(problem.new_case(name, given, Place(self._path)), expected=expected))
-        return (*new, *cases)
+            numbers[name] = number
+        return replace(problem, cases=(*new, *cases), example_numbers=numbers)

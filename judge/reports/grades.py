@@ -10,7 +10,7 @@ from judge.assessment.account import SHORTFALLS
 from judge.assessment.report import SolutionResult
 from judge.data_class import DataClass
 from judge.model.gaps import GapKind
-from judge.model.result import Caveat, Reason
+from judge.model.result import OPEN_MISMATCHES, Caveat, Reason
 from judge.model.scoring import TOTAL
 from judge.model.verdict import Verdict
 from judge.reports.overview import Overview, Profile
@@ -108,7 +108,7 @@ def _doubts(overview: Overview, result: SolutionResult, not_run: int) -> Iterato
         yield from islice((gap.text for gap in doubted if gap.is_open), 1)
     runs = {SHORTFALLS[reason].fate: result.unchecked[reason] for reason in _NOT_ITS_FAULT}
     runs |= {"not made": not_run, "not judged (JE)": result.verdicts[Verdict.JE]}
-    for cause in (Caveat.UNCOMPARED, Reason.MAY_BE_RIGHT):
+    for cause in (Caveat.UNCOMPARED, *OPEN_MISMATCHES):
         runs[SHORTFALLS[cause].fate] = result.unchecked[cause]
     yield from (f"{count(number, 'run')} {fate}" for fate, number in runs.items() if number)
     if overview.is_shard:

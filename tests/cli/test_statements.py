@@ -49,6 +49,25 @@ def test_another_right_answer_is_not_blamed(space):
     assert "missing-checker" in [gap["kind"] for gap in stressed.json["unsure"]]
 
 
+def test_a_misread_example_does_not_fail_right_code(space):
+    pasted = (
+        "Input\nTwo integers a and b.\nOutput\nPrint their sum.\nExample\nInput\n2 3\nOutput\n5\n"
+    )
+    space.write({"a.py": SUM, "brute.py": SUM, "a.md": f"{pasted}~~~~\n"})
+    shown = space.judge("run", "a.py", "--reuse", "--fail-fast")
+    assert shown.status == 3 and "misread this example" in shown.out and "~~~~" in shown.out
+    assert space.judge("stress", "a.py", "--rounds", "3").status in (0, 3)
+    space.write({"a.py": "input(); print(6)"})
+    assert space.judge("run", "a.py").status == 1
+
+
+def test_examples_that_cannot_be_read_are_named(space):
+    space.write({"a.py": SUM, "a.md": statement(examples=()) + "## Sample\n\n```\n2 3\n5\n```\n"})
+    assert "it has examples" in space.judge("run", "a.py").err
+    space.write({"a1.in": "1 1\n", "a1.out": "2\n"})
+    assert "could not read its examples" in space.judge("run", "a.py").out
+
+
 def test_no_input_is_made_from_the_statement_of_a_dialogue(space):
     text = statement("This is an interactive problem. Flush the output after each query.")
     space.write({"a.py": "input(); input()", "brute.py": SUM, "a.md": text})

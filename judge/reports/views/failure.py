@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from judge.judging.outputs import SHOWN
-from judge.model.result import Outcome, Reason, Result, ResultKey, row_title
+from judge.model.result import OPEN_MISMATCHES, Outcome, Reason, Result, ResultKey, row_title
 from judge.model.verdict import Verdict
 from judge.reports.blocks import Block, Line, Listing, Prose, Span, plain
 from judge.reports.failure_kinds import FailureKind
@@ -29,7 +29,7 @@ _UNREAD_INPUT = (
 def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Block]:
     first, case = failure.results[0], failure.row.case
     names = ", ".join(result.solution for result in failure.results)
-    is_open = first.reason is Reason.MAY_BE_RIGHT
+    is_open = first.reason in OPEN_MISMATCHES
     lead = Span("MAY BE RIGHT", "note") if is_open else Span(first.verdict, "bad")
     title = [lead, Span("  "), Span(names, "strong")]
     width -= 2

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from judge.assessment.report import ProblemResult, Report
-from judge.model.result import Basis, Reason
+from judge.model.result import OPEN_MISMATCHES, Basis, Reason
 from judge.model.summary import ProblemSummary
 from judge.model.verdict import Verdict
 from judge.reports.blocks import (
@@ -184,13 +184,13 @@ def _failures(overview: Overview, width: int, everything: bool) -> list[Block]:
 
 def _other_outputs(overview: Overview, width: int, everything: bool) -> list[Block]:
     """Show the outputs that differ and may still be right, for the user to check."""
-    if not any(solution.unchecked[Reason.MAY_BE_RIGHT] for solution in overview.solutions):
+    if not any(s.unchecked[reason] for s in overview.solutions for reason in OPEN_MISMATCHES):
         return []
     found = [
         Failure(row, [result])
         for row in overview.rows()
         for result in row.cells.values()
-        if result.reason is Reason.MAY_BE_RIGHT
+        if result.reason in OPEN_MISMATCHES
     ]
     shown = found if everything else found[:_MOST_OTHER_OUTPUTS]
     blocks = [block for other in shown for block in failure_blocks(overview, other, width)]
@@ -226,7 +226,7 @@ def answer_blocks(overview: Overview, width: int, everything: bool) -> list[Bloc
     blocks: list[Block] = []
     for row in islice((row for row in overview.rows() if row.unchecked), shown):
         agreeing = [result for result in row.cells.values() if result.verdict.passed]
-        agreeing = [result for result in agreeing if result.reason is not Reason.MAY_BE_RIGHT]
+        agreeing = [result for result in agreeing if result.reason not in OPEN_MISMATCHES]
         agreeing = [result for result in agreeing if result.solution not in wrong] or agreeing
         if not agreeing:
             continue
