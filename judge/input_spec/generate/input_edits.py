@@ -17,6 +17,15 @@ from judge.input_spec.language.format_tree import copied, holders
 Cell = tuple[Any, Any]  # A dictionary and a name, or an array and a position.
 
 
+def lists_of(inputs: Sequence[Values], variable: Variable) -> list[list[Any]]:
+    """Give each list that a variable makes in some inputs."""
+    name, scope = variable.name, variable.slot.scope
+    if variable.slot.array:
+        return [row.get(whole(name), []) for values in inputs for row in holders(values, scope)]
+    outer = (row for values in inputs for row in holders(values, scope[:-1]))
+    return [[row[name] for row in holder[scope[-1]] if name in row] for holder in outer]
+
+
 def cells(values: Values, variable: Variable) -> list[Cell]:
     """List every place where a variable has a value."""
     rows, name = holders(values, variable.slot.scope), variable.name

@@ -11,16 +11,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from judge.errors import JudgeError
-from judge.input_spec.generate.input_edits import cells
+from judge.input_spec.generate.input_edits import cells, lists_of
 from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.language.checking import violation
 from judge.input_spec.language.description import Description, Variable
-from judge.input_spec.language.expressions import Values, whole
+from judge.input_spec.language.expressions import Values
 from judge.input_spec.language.extension import extended
-from judge.input_spec.language.format_tree import holders
 
 _MOST_VARIABLES = 14
 _MOST_POOLED = 60
@@ -122,14 +121,6 @@ class _Candidates:
     def _is_listed(self, variable: Variable) -> bool:
         return _is_listed(self._description, variable)
 
-    def _lists(self, variable: Variable) -> list[list[Any]]:
-        name, scope = variable.name, variable.slot.scope
-        if variable.slot.array:
-            rows = (row for sample in self._samples for row in holders(sample, scope))
-            return [row.get(whole(name), []) for row in rows]
-        outer = (row for sample in self._samples for row in holders(sample, scope[:-1]))
-        return [[row[name] for row in holder[scope[-1]] if name in row] for holder in outer]
-
     def _options(self, variable: Variable) -> float:
         """Estimate how many values the author of the samples chose from."""
         values = self._values[variable]
@@ -150,7 +141,7 @@ class _Candidates:
         """Look for a letter that occurs a fixed number of times, as the start of a maze does."""
         is_listed = self._is_listed(variable)
         words = self._values[variable]
-        texts = [*map("".join, self._lists(variable))] if is_listed else words
+        texts = [*map("".join, lists_of(self._samples, variable))] if is_listed else words
         letters = Counter("".join(texts))
         background = sum(times for _, times in letters.most_common(2))
         is_map = len(letters) <= _FEW_LETTERS and background >= _BACKGROUND * letters.total()
@@ -162,7 +153,7 @@ class _Candidates:
                 yield _Candidate(f"{total} = {times}", 0.4, 0.25 ** len(texts))
             yield _Candidate(f"{total} >= 1", 0.15 if is_rare else 0.03, 0.9 ** len(texts))
         if is_listed and len(set(map(len, words))) > 1:
-            length, lists = f"len({variable.name})", self._lists(variable)
+            length, lists = f"len({variable.name})", lists_of(self._samples, variable)
             chance = 0.4 ** sum(len(items) - 1 for items in lists if items)
             yield _Candidate(f"min({length}) = max({length})", 0.3, chance)
 
@@ -173,7 +164,11 @@ class _Candidates:
             yield _Candidate(f"{first.name} != {second.name}", 0.2, 0.9**times)
 
     def _of_list(self, variable: Variable) -> Iterator[_Candidate]:
-        name, lists, options = variable.name, self._lists(variable), self._options(variable)
+        name, lists, options = (
+            variable.name,
+            lists_of(self._samples, variable),
+            self._options(variable),
+        )
         lengths = [len(items) for items in lists if len(items) > 1]
         if not lengths or name in self._sizes:
             return
@@ -229,7 +224,7 @@ class _Candidates:
         yield _Candidate(f"{first.name} != {second.name}", 0.6 if is_edge else prior / 2, chance)
         if not is_listed or first.slot.array or not are_neighbours:
             return
-        lengths = [len(items) for items in self._lists(first)]
+        lengths = [len(items) for items in lists_of(self._samples, first)]
         chance = max(_none_alike(lengths, self._options(first) * self._options(second)), 0.3)
         yield _Candidate(f"distinct({ends})", 0.45 if are_alike else 0.15, chance)
         if is_edge:

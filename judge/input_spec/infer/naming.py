@@ -19,26 +19,10 @@ from judge.input_spec.infer.shapes import (
     consume,
     is_number,
 )
+from judge.input_spec.language.notation import RESERVED
 
 _COUNTS, _ARRAYS, _FIELDS, _ENDS, _WORDS = "nmkq", "abcd", "xyzw", "uvwz", "stpr"
 _TEST_COUNTS = ("t", "tc", "tt", "tests", "cases", "test", "testcases")
-_RESERVED = {
-    "i",
-    "or",
-    "and",
-    "in",
-    "mod",
-    "line",
-    "lines",
-    "test",
-    "tests",
-    "min",
-    "max",
-    "sum",
-    "len",
-    "abs",
-    "count",
-}
 Path = tuple[int, ...]
 
 
@@ -147,7 +131,7 @@ class Naming:
         column = self._found[path, place]
         pool = pool if all(map(is_number, column)) else _WORDS
         names = chain(pool, "efgh", (f"{pool[0]}{number}" for number in count(2)))
-        taken = {*self.words, *_RESERVED}
+        taken = {*self.words, *RESERVED}
         is_free = wanted and wanted not in taken
         name = (
             wanted

@@ -9,14 +9,14 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from judge.errors import JudgeError
-from judge.input_spec.generate.input_edits import cells
+from judge.input_spec.generate.input_edits import cells, lists_of
 from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.infer import promises
 from judge.input_spec.infer.guess import Guess, Letters, Range, Rule, Widening
 from judge.input_spec.language.checking import violation
 from judge.input_spec.language.description import Variable
-from judge.input_spec.language.expressions import Binary, Constant, Name, Values, whole
-from judge.input_spec.language.format_tree import Field, Line, Literal, Repeat, holders, nodes_of
+from judge.input_spec.language.expressions import Binary, Constant, Name, Values
+from judge.input_spec.language.format_tree import Field, Line, Literal, Repeat, nodes_of
 
 _STRONG = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
@@ -104,7 +104,11 @@ class RuleFinder:
 
     def _find_promises(self, variable: Variable) -> None:
         slot, is_listed = variable.slot, self._is_listed(variable)
-        lists = self._lists(variable) if is_listed else [[v] for v in self._values(variable)]
+        lists = (
+            lists_of(self._samples, variable)
+            if is_listed
+            else [[v] for v in self._values(variable)]
+        )
         count = self._counts[slot.scope[-1]] if self._is_on_lines(variable) else None
         rows = count.name if isinstance(count, Name) else ""
         rows = str(count.constant) if isinstance(count, Constant) else rows
@@ -280,18 +284,11 @@ class RuleFinder:
         if is_after_grid and not any(self._holds(f"{variable.name} <= {o.name}") for o in earlier):
             self._keep(f"{variable.name} <= {earlier[0].name} * {earlier[1].name}", Widening.LONGER)
 
-    def _lists(self, variable: Variable) -> list[list[Any]]:
-        """Give each list that a variable makes."""
-        name, scope = variable.name, variable.slot.scope
-        if variable.slot.array:
-            rows = (row for sample in self._samples for row in holders(sample, scope))
-            return [row.get(whole(name), []) for row in rows]
-        outer = (row for sample in self._samples for row in holders(sample, scope[:-1]))
-        return [[row[name] for row in holder[scope[-1]] if name in row] for holder in outer]
-
     def _find_properties(self, variable: Variable) -> None:
         name, own = variable.name, self._range(variable)
-        lengths = list(map(len, self._lists(variable))) if self._is_listed(variable) else []
+        lengths = (
+            list(map(len, lists_of(self._samples, variable))) if self._is_listed(variable) else []
+        )
         is_query = variable.slot.is_partial and not variable.slot.array
         if name in self._sizes or is_query or max(lengths, default=0) < 2:
             return
@@ -370,7 +367,7 @@ class RuleFinder:
             self._keep(f"({a}, {b}) != ({c}, {d})", Widening.ROUNDER)
         start, end = fields[0].name, fields[1].name
         if self._range(fields[0]) and self._holds(f"{start} <= {end}"):  # Intervals in a row.
-            steps = sum(max(len(items) - 1, 0) for items in self._lists(fields[0]))
+            steps = sum(max(len(items) - 1, 0) for items in lists_of(self._samples, fields[0]))
             texts = (f"{end}[i] {sign} {start}[i+1]" for sign in ("<", "<="))
             any(self._keep(*rule) for text in texts for rule in promises.trusted(text, steps))
         self._find_graph(*fields[:2])

@@ -11,6 +11,11 @@ from judge.errors import JudgeError, Place
 
 NAME = r"[^\W\d]\w*'?"
 QUOTED = r'"[^"]*"'
+# A guessed or translated name must not be one of these, which a description uses itself.
+RESERVED = frozenset(
+    {"i", "or", "and", "in", "mod", "line", "lines", "test", "tests"}
+    | {"min", "max", "sum", "len", "abs", "count"}
+)
 _SIGNS = {
     r"\\[lc]?dots|\u2026|\u22ef": " ... ",
     r"\\leq?(?:slant)?(?![a-z])|=<|≤|⩽|≦": "<=",

@@ -24,30 +24,11 @@ from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.expression_parser import ExpressionParser
 from judge.input_spec.language.expressions import Name
 from judge.input_spec.language.format_tree import Slot
-from judge.input_spec.language.notation import Clause
+from judge.input_spec.language.notation import RESERVED, Clause
 
 BEAM = 16
 DOUBTFUL = 2.0  # A step that costs this much goes against the statement, so the layout is doubted.
 UNTOLD = 3.0  # The cost of something that only the samples show.
-_RESERVED = frozenset(
-    [
-        "i",
-        "or",
-        "and",
-        "in",
-        "mod",
-        "line",
-        "lines",
-        "test",
-        "tests",
-        "min",
-        "max",
-        "sum",
-        "len",
-        "abs",
-        "count",
-    ]
-)
 
 
 class Introduced(NamedTuple):
@@ -88,7 +69,7 @@ class Draft:
         """Make a variable for each symbol. None stands for a value that has no symbol."""
         variables, written = list(self.variables), {symbol.name for symbol in mention.symbols}
         for symbol in symbols:
-            taken = {*_RESERVED, *(own.variable for own in variables)}
+            taken = {*RESERVED, *(own.variable for own in variables)}
             stem = re.sub(r"\W", "", symbol.name) if symbol else "value"
             options = (f"{stem}{number if number > 1 else ''}" for number in numbers_from(1))
             name = next(n for n in options if n not in taken and (n == stem or n not in written))
