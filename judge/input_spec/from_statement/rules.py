@@ -107,15 +107,17 @@ class _Joiner:
         missing += add_missing_bounds(draft, self._subjects)
         self._add_stated(draft, of_graphs=True)
         add_single_letters(draft, self._subjects)
-        if any(rule.kind == "tree" for rule in draft.description.properties):
-            for own in (own for own in self._claims if own.is_about_graph):
-                self._doubts.pop(own.sentence.text, None)
+        known = {rule.kind for rule in draft.description.properties}
+        for own in (own for own in self._claims if own.settled_by in known):
+            if self._doubts.get(own.sentence.text) == (own.doubt, ""):
+                del self._doubts[own.sentence.text]
         needed = len(draft.rules)
         if self._doubts or missing or layout.unread:
             everything = " ".join(own.sentence.text for own in self._claims)
             add_structure(draft, self._subjects, " ".join(self._doubts), everything)
-        elif all(own.sentence.section != "constraints" for own in self._claims):
-            add_usual_graph_rules(draft, self._subjects)
+        else:
+            is_prose = all(own.sentence.section != "constraints" for own in self._claims)
+            add_usual_graph_rules(draft, self._subjects, is_prose)
         missing += self._make_satisfiable(draft, draft.rules[needed:])
         return self._result(draft, missing)
 

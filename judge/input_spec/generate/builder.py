@@ -13,10 +13,15 @@ from typing import Any
 from judge.input_spec.generate.chooser import Chooser, Even
 from judge.input_spec.generate.drawing import DeadEnd, as_value, draw, fits, range_of
 from judge.input_spec.generate.mending import Mender
-from judge.input_spec.generate.planning import needs_no_check, plan_lists, swap_into_place
+from judge.input_spec.generate.planning import (
+    needs_no_check,
+    plan_lists,
+    swap_into_place,
+    with_every_value,
+)
 from judge.input_spec.generate.sums import Shares, Sums
 from judge.input_spec.language.bounds import span
-from judge.input_spec.language.checking import identity, violation
+from judge.input_spec.language.checking import identity, vertex_range, violation
 from judge.input_spec.language.description import Description, Property, Variable
 from judge.input_spec.language.expressions import (
     POSITION,
@@ -186,7 +191,7 @@ class _Builder:
                 )
             hints = self._planned.pop(name, None)
             if hints and not sums and needs_no_check([variable], rules, known):
-                return _ordered(hints, rules)
+                return _ordered(self._covering(variable, hints, known), rules)
         hints = self._resized(hints or [], count)
         if any(rule.kind == "permutation" for rule in rules) and None not in hints:
             hints = _as_ranks(hints, range_of(variable, known)[0])
@@ -211,7 +216,7 @@ class _Builder:
             items.append(item)
             sums.spend(local)
         sums.forget(self._shares)
-        return _ordered(items, rules)
+        return _ordered(self._covering(variable, items, known), rules)
 
     def _rows(self, repeat: Repeat, hints: list[Values] | None, known: Values) -> list[Values]:
         count = self._counted(repeat.count.value(known), repeat.clause)
@@ -236,7 +241,7 @@ class _Builder:
                 and not sums
                 and needs_no_check(own, rules, known)
             ):
-                return _ordered(hints, rules)
+                return _ordered(self._covering_rows(repeat, hints, known), rules)
         hints = self._resized(hints, count)
         for rule in rules:
             if rule.kind == "permutation" and all(
@@ -267,10 +272,29 @@ class _Builder:
             rows.append(row)
             sums.spend(local)
         sums.forget(self._shares)
-        return _ordered(rows, rules)
+        return _ordered(self._covering_rows(repeat, rows, known), rules)
+
+    def _covering(self, variable: Variable, items: list[Any], known: Values) -> list[Any]:
+        """Put the values that must occur in the place of repeated ones."""
+        for rule in self._description.properties:
+            if (rule.kind, rule.names) == ("covering", (variable.name,)):
+                ends = vertex_range(self._description, rule, known, len(items))
+                return with_every_value(self._chooser, items, *ends)
+        return items
+
+    def _covering_rows(self, repeat: Repeat, rows: list[Values], known: Values) -> list[Values]:
+        for rule in self._description.properties:
+            if (rule.kind, rule.list_key) == ("covering", repeat.key):
+                name = rule.names[0]
+                holders = [row for row in rows if name in row]
+                items = self._covering(self._variables[name], [row[name] for row in holders], known)
+                for row, item in zip(holders, items, strict=True):
+                    row[name] = item
+        return rows
 
     def _rules(self, key: str) -> list[Property]:
-        properties = self._description.properties
+        """List the properties that shape a list while it is made."""
+        properties = (prop for prop in self._description.properties if prop.kind != "covering")
         return [prop for prop in properties if any(key in c.lists for c in prop.columns)]
 
 

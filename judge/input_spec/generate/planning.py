@@ -223,3 +223,17 @@ def swap_into_place(chooser: Chooser, items: list[Any], suits: Callable[[int], b
             items[at], items[other] = items[other], items[at]
         else:
             return
+
+
+def with_every_value(chooser: Chooser, items: list[Any], low: int, high: int) -> list[Any]:
+    """Change repeated items until each of `low` to `high` occurs, if there are enough of them."""
+    if high - low >= len(items):
+        return items
+    places = {item: at for at, item in enumerate(items)}
+    spare = [at for at, item in enumerate(items) if places[item] != at or not low <= item <= high]
+    items = list(items)
+    for value in (value for value in range(low, high + 1) if value not in places):
+        chosen = chooser.pick(len(spare))
+        spare[chosen], spare[-1] = spare[-1], spare[chosen]
+        items[spare.pop()] = value
+    return items

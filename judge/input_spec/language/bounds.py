@@ -169,6 +169,8 @@ def _bound_count(rule: Property, description: Description) -> None:
         values = Binary("+", steps, constant)
         if rule.kind in ("tree", "connected") and high.limit.names:
             length.lower.append(Bound(steps, False, rule.clause))
+        if rule.kind == "covering":
+            length.lower.append(Bound(values, False, rule.clause))
         is_integer = not first.pattern and first.decimals is None and len(rule.names) == 1
         pairs = Binary("/", Binary("*", values, steps), Constant(2))
         others = [(other.kind, other.names) for other in description.properties]

@@ -200,6 +200,10 @@ def _fault(
     if kind == "sorted":
         falls = (at for at, (left, other) in enumerate(pairwise(items), 1) if left > other)
         return next(((at, f"{shown(at)} comes after {shown(at - 1)}") for at in falls), None)
+    if kind == "covering":
+        present = {item[0] for item in items}
+        missing = (value for value in range(low, high + 1) if value not in present)
+        return next(((None, f"{value} does not occur") for value in missing), None)
     if kind == "acyclic":
         return _cycle(items)
     if kind in ("tree", "forest", "connected"):

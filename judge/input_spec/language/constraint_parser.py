@@ -187,8 +187,8 @@ class _ConstraintParser:
         if kind in GRAPH_PROPERTIES and (len(set(variables)) != 2 or not are_integers):
             hint = f"Write {kind}(u, v)."
             raise clause.error(f"`{kind}` takes the two integers at an edge's ends", hint)
-        if kind == "permutation" and (len(variables) != 1 or not are_integers):
-            raise clause.error("`permutation` takes one list of integers")
+        if kind in ("permutation", "covering") and (len(variables) != 1 or not are_integers):
+            raise clause.error(f"`{kind}` takes one list of integers")
         parser = self._parser("", clause)
         columns = tuple(parser.column(Name(variable.name)) for variable in variables)
         scope = innermost({variable.name: variable.slot for variable in variables}, clause)

@@ -20,7 +20,7 @@ from judge.input_spec.language.format_tree import (
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import Pattern
 
-LIST_PROPERTIES = ("distinct", "sorted", "permutation")
+LIST_PROPERTIES = ("distinct", "sorted", "permutation", "covering")
 GRAPH_PROPERTIES = ("tree", "forest", "connected", "simple", "distinct_edges", "acyclic")
 
 

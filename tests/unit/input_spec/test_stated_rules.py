@@ -11,8 +11,12 @@ from judge.input_spec.from_statement.fitting import untyped
 from judge.input_spec.from_statement.layout import Layout, StatedInput
 from judge.input_spec.from_statement.rules import with_rules
 from judge.input_spec.from_statement.sentences import sentences_of
+from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.infer.source_hints import SourceHints
 from judge.input_spec.language.checking import objection
+from judge.input_spec.language.constraint_parser import parse_description
+from judge.input_spec.language.format_tree import write
+from judge.input_spec.language.notation import Passage
 from judge.model.statement import Paragraph, Section, Statement
 from judge.reports.views.description import stated_lines
 
@@ -432,3 +436,110 @@ def test_a_rule_that_no_generated_input_meets_is_unread() -> None:
     rare = r"$n^2 \bmod 1000000007 = 9$"
     found = stated(("n", "1000000010\n"), f"$9 \\le n \\le 10^{{15}}$\n{rare}")
     assert (told(found), doubted(found)) == ("9 <= n <= 10^15", [rare])
+
+
+WORDS = "t\nt tests: s", "2\nab\nb\n"
+SIZES = "t\nt tests: n m", "2\n1 2\n3 4\n"
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence", "rules"),
+    [
+        (TESTS, "It's guaranteed that the sum of $n$ of all tests is at most 90.", "sum(n) <= 90"),
+        (
+            TESTS,
+            "The sum of the values $n$ over all tests in the input is at most 9.",
+            "sum(n) <= 9",
+        ),
+        (TESTS, "The sum of $a_i$ in each test does not exceed 90.", "sum(a) <= 90"),
+        (TESTS, "The sum of $a_i$ over all tests does not exceed 90.", "sum(sum(a)) <= 90"),
+        (SIZES, "The sums of $n$ and $m$ are at most 90.", "sum(n), sum(m) <= 90"),
+        (SIZES, "The sum of $n$ and $m$ is at most 90.", "sum(n+m) <= 90"),
+        (WORDS, "The total length of the strings is at most 90.", "sum(len(s)) <= 90"),
+        (TESTS, "Note that there is no limit on the sum of $n$.", ""),
+        (PAIR, "Additional constraint on the input: $n < m$.", "n < m"),
+        (PAIR, "The only input line has $n$ and $m$.", ""),
+        (PAIR, "$n$ is not divisible by $2$.", "n % 2 != 0"),
+        (PAIR, "It is possible that $n < m$.", ""),
+        (LIST, "Every value from $1$ to $3$ occurs at least once.", "1 <= a <= 3; covering(a)"),
+        (LIST, "Each value from 1 to $n$ occurs exactly once.", "1 <= a <= n; permutation(a)"),
+        (LIST, "All $a_i$ are distinct and less than 9.", "distinct(a); a < 9"),
+        (WORD, "The length of $s$ doesn't exceed $9$ characters.", "len(s) <= 9"),
+        (WORD, "Each character is between a\u2013z.", "s matches [a-z]+"),
+        (WORD, "$s$ consists of Latin letters `a` and `b`.", "s matches [ab]+"),
+        (
+            GRID,
+            "There is exactly one `S` and one `#`.",
+            'sum(count(s, "S")) = 1; sum(count(s, "#")) = 1',
+        ),
+        (QUERIES, "There is at least one query of the second type.", 'count("2") >= 1'),
+        (QUERIES, "Each query has one of the following forms:", ""),
+        (GRAPH, r"The towns are numbered $1, 2, \dots, n$.", "1 <= u <= n; 1 <= v <= n"),
+        (GRAPH, "Every lane joins two different towns. All lanes are two-way.", "u != v"),
+    ],
+)
+def test_the_habits_of_contest_sites_are_read(
+    shape: tuple[str, str], sentence: str, rules: str
+) -> None:
+    found = stated(shape, input=sentence)
+    assert (told(found), doubted(found)) == (rules, [])
+
+
+@pytest.mark.parametrize(
+    ("shape", "sentence"),
+    [
+        (PAIR, r"One line has $n$ and $m$ ($1 \le n \le 9$, $m$ is a cube), the sizes."),
+        (LIST, "A line has $n$ lucky integers $a_i$."),
+        (LIST, "You may assume that the cake can be cut."),
+        (TESTS, "The sum of the squares of all $a_i$ is at most 900."),
+        (GRAPH, "There is at most one lane between any two towns and the map is planar."),
+    ],
+)
+def test_a_promise_beside_something_that_is_read_stays_unread(
+    shape: tuple[str, str], sentence: str
+) -> None:
+    assert doubted(stated(shape, input=sentence, introduces=("n",))) == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("shape", "story", "rules"),
+    [
+        (PAIR, "It is assumed that $n$ is odd.", "n % 2 = 1"),
+        (PAIR, "You are given a prime number $m$.", "prime(m)"),
+        (PAIR, "We can show that an answer always exists.", ""),
+        (LIST, "You are given a permutation $a$ of length $n$.", "permutation(a)"),
+        (LIST, "A permutation is a list of distinct numbers.", ""),
+        (WORD, "You are given a word consisting of `a`, `b` and `c`.", "s matches [abc]+"),
+        (GRAPH, "The map has no directed cycles.", "acyclic(u, v)"),
+    ],
+)
+def test_a_story_is_read_whole(shape: tuple[str, str], story: str, rules: str) -> None:
+    found = stated(shape, r"$1 \le u, v \le n$" * (shape == GRAPH), story=story)
+    assert (told(found).removesuffix("; 1 <= u, v <= n"), doubted(found)) == (rules, [])
+
+
+def test_a_pronoun_may_stand_for_the_word() -> None:
+    prose = "A line has $s$, where $|s|$ is its size, and it consists of only small letters."
+    assert told(stated(WORD, input=prose, introduces=("s",))) == "s matches [a-z]+"
+
+
+def test_a_letter_is_counted_though_no_sample_has_it() -> None:
+    assert told(stated(WORD, "$s$ contains at most two `|`.")) == 'count(s, "|") <= 2'
+
+
+def test_one_edge_fewer_than_vertices_is_assumed_to_be_a_tree() -> None:
+    found = stated(TREE, "$2 \\le n \\le 9$\n$1 \\le u, v \\le n$", story="Towns have roads.")
+    assert ([rule.text for rule in found.assumed], found.unread) == (["tree(u, v)"], ())
+
+
+@pytest.mark.parametrize("input_format", ["k n\na[n]", "k n\nn lines: a"])
+def test_every_value_occurs_in_a_covering_list(input_format: str) -> None:
+    rules = Passage("1 <= k <= 30\n1 <= n <= 40\n0 <= a < k\ncovering(a)\n")
+    description = parse_description(Passage(input_format), rules)
+    gap = "\n" if "lines" in input_format else " "
+    assert "1 does not occur" in str(objection(description, f"3 3\n0{gap}2{gap}2\n".encode()))
+    for seed in range(20):
+        values = InputGenerator(description).random(Random(seed), 30)
+        assert values
+        k, _, *items = map(int, write(description.format_tree, values).split())
+        assert set(items) == set(range(k))

@@ -28,6 +28,6 @@ class Claims:
     reals: set[str] = field(default_factory=set)
     decimals: dict[str, str] = field(default_factory=dict)  # Such as `2` or `up to 6`.
     doubt: Doubt = Doubt.NONE
-    is_about_graph: bool = False  # Then nothing is left to doubt if the graph is a tree.
+    settled_by: str = ""  # A kind of rule, such as `tree`, that leaves nothing to doubt.
     # The constraints that may not be about the input, so that the samples may well break them.
     asides: set[str] = field(default_factory=set)

@@ -116,7 +116,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             draft.suggest(f"{name} != 0")
         if lacks_high and not (
             _tie_length(draft, variable, subjects)
-            or (not is_category and _bound_index(draft, variable, subjects))
+            or _bound_index(draft, variable, subjects, is_category)
         ):
             draft.suggest(f"{subject} <= {wide.high}")
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
@@ -164,7 +164,7 @@ def _tie_length(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
     )
 
 
-def _bound_index(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
+def _bound_index(draft: Draft, variable: Variable, subjects: Subjects, is_category: bool) -> bool:
     """Look for the `n` of `u <= n`."""
     name = variable.name
     if (
@@ -175,10 +175,14 @@ def _bound_index(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
     ):
         return False
     is_end = any(name in pair for pair in subjects.pairs)
+    if is_category and not (is_end and subjects.is_graph):
+        return False
     for other in _earlier(draft, variable, subjects):
         if is_end or not draft.holds(f"{name} < {other} - 1"):
             signs = ("<", "<=") if _starts_at_zero(name, subjects) else ("<=",)
             if any(draft.suggest(f"{name} {sign} {other}") for sign in signs):
+                if min(draft.values(name), default=0) < 0:
+                    draft.suggest(f"-{other} <= {name}")
                 return True
     return False
 
@@ -218,15 +222,20 @@ def add_single_letters(draft: Draft, subjects: Subjects) -> None:
     for name in subjects.lists(sorted(subjects.texts)):
         letters = Counter("".join(subjects.words[name]))
         is_grid = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
+        is_grid &= max(map(len, subjects.words[name]), default=0) > 2
         if is_grid and 2 < len(letters) < _MOST_MARKS and not draft.description.slots[name].array:
             for letter in sorted(letters.keys() - {'"'}):
                 draft.suggest(f'sum(count({name}, "{letter}")) = 1')
 
 
-def add_usual_graph_rules(draft: Draft, subjects: Subjects) -> None:
-    """Prose seldom says that no road goes from a town to itself, though it says if one may."""
+def add_usual_graph_rules(draft: Draft, subjects: Subjects, is_prose: bool) -> None:
+    """Assume that `n - 1` edges are a tree, and that a graph in prose is simple.
+
+    Prose seldom says that no road goes from a town to itself, though it says if one may.
+    """
     for pair in subjects.pairs[:4]:
-        if subjects.is_graph and _are_vertices(draft.description, pair):
+        is_usual = is_prose or pair in subjects.trees()
+        if is_usual and subjects.is_graph and _are_vertices(draft.description, pair):
             _add_graph(draft, pair, subjects, set())
 
 

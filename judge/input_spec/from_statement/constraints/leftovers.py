@@ -7,24 +7,36 @@ import re
 from judge.input_spec.from_statement.constraints.claims import Doubt
 from judge.input_spec.from_statement.constraints.subjects import NUMBERS, READ, WORDS
 
-PROMISE = re.compile(
-    r"\b(?:guarantee[ds]?|(?:may|can|safely) assume|promised?|it is (?:ensured|assured)"
+_PROMISE = re.compile(
+    r"\b(?:guaranteed|guarantees? (?:that|of)|(?:we|following|are) guarantees?"
+    r"|additional constraints?|(?:may|can|safely) assume|promised?|it is (?:ensured|assured)"
     r"|always (?:exists?|be possible|possible)|(?:is|will) always (?:be )?(?:a|an|at least)"
     r"|input (?:is|will be) (?:such|chosen|generated))\b"
+    r"|\b(?:is assumed|we assume|is known),? that (?:all |the )?[VE]\d+ (?:is|are)\b"
+)
+_PROOF = re.compile(
+    r"\b(?:can be (?:easily )?(?:shown|proven|proved)|we (?:can (?:show|prove)|have (?:a )?proof)"
+    r"|(?:easy|not hard) to (?:show|prove|see))\b"
+)
+DEFINITION = re.compile(
+    r"(?:[^a-z]|[A-Z]\d)*(?:(?:recall|note) that |as a reminder,? )?(?:an?|the(?= permutation of))"
+    r" (?:rooted |simple |binary )?(?:permutation|tree|subtree|path|cycle|leaf|subsequence)\b"
+    r"[^.]{0,40}? is (?:an?|the|such|any)\b|(?:an?|the) [a-z]+ is the\b"
 )
 # In a story, these may describe a graph or a list of the input, or else the task.
 ABOUT_GRAPH = re.compile(
     r"\b(?:connected(?! (?:by|to|with))|tree|is a forest|acyclic|simple|cycles?|loops?|reachable"
-    r"|bipartite|planar|(?:any|every|all) other|(?:at most|exactly|only) one|no two|itself)\b"
+    r"|bipartite|planar|(?:any|every|all) other|(?:at most|exactly|only) one|no two|itself"
+    r"|between (?:any|every|each|all)|unique)\b"
 )
 ABOUT_LIST = re.compile(
-    r"\b(?:no two|distinct|permutation|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
+    r"\b(?:no two|distinct|permutations?|(?:are|all|has|have|at|an?) (?:different|unique)|sorted"
     r"|given a (?:sub)?set|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap"
     r"|intersect|cross|touch))\b"
 )
 _GIVEN = re.compile(
     r"\bgiven ((?:[^ ,.]+ ){1,5}?)"
-    r"(?:matrix|matrices|graph|sequence|array|string|polygon|tree|grid|polynomial)s?\b"
+    r"(?:matrix|matrices|graph|sequence|array|string|polygon|tree|grid|polynomial|permutation)s?\b"
 )
 _PLAIN_QUALITY = re.compile(
     rf"[A-Z]\d+|{NUMBERS}|[~-]|(?:un)?(?:directed|weighted|rooted)|edge|vertex|square|size|length"
@@ -36,15 +48,27 @@ TASK = re.compile(
     r"|for example|construct|make|help)\b"
 )
 _HARMLESS = re.compile(
-    r"(?:first and only|(?:the|a) (?:only|single)|exactly \w+|only (?:one|a single)) lines?"
+    r"(?:first and only|(?:the|a) (?:only|single)|exactly \w+|only (?:one|a single))"
+    r" (?:input )?(?:lines?|integers?|numbers?)"
+    r"|^(?:please )?(?:do )?(?:note that )?(?:there (?:is|are) no (?:\w+ )?(?:limit|bound"
+    r"|constraint)s? on [^,;.]*|the sum [^,;.]* is not (?:bounded|limited))"
+    r"|^(?:all|each|every|the) [a-z]+ (?:is|are) (?:an? )?(?:(?:one|two) way|(?:bi|uni)directional"
+    r"|(?:un)?directed|independent)(?: [a-z]+(?=[.,]))?"
+    r"|it is possible (?:that|for (?:multiple|several|two|some))[^,;.()]*"
     r"|(?:not necessarily|need not be|(?:do|does) not have to be|not guaranteed)[^,;.()]*"
-    r"|(?:^[a-z ]*)?\b(?:may|can|might|could)(?: also)? (?:be|appear|occur|contain|have|exist"
-    r"|coincide)\b"
-    r"(?! (?:reached|assumed|only|at most|no))[^,;.()]*"
-    r"|in (?:that|this|any|arbitrary|no particular|the (?:same |following )?)order[^,;.()]*"
+    r"|in (?:that|this|any|arbitrary|random|top down|no particular|the(?: same| following)?)"
+    r" order[^,;.()]*"
     r"|(?:the )?same (?:line|format|way)|separated by [a-z ]*spaces?|for (?:all|each|every) [IX]\d+"
     r"|(?:should|must|need|may|is) not (?:to )?(?:be )?(?:process|a part)[^,;.()]*"
     r"|\b(?:if|when) R\d+,?|R\d+(?= (?:means|denotes|indicates|represents|implies|if|when|for))"
+)
+_PERMISSION = re.compile(
+    r"(?:^[a-z ]*)?\b(?:may|can|might|could)(?: also)? (?:be|appear|occur|contain|have|exist"
+    r"|coincide|intersect|overlap|repeat)\b(?! (?:reached|assumed|only|at most|no))[^,;.()]*"
+)
+_KINDS_OF_LINE = re.compile(
+    r"(?:(?:is |has )?either )?(?:of|in) the form(?:at)?\b|either(?= [LEX]\d)"
+    r"|one of (?:the )?(?:[a-z]+ ){0,2}?(?:forms|formats|types|events|following)"
 )
 _MEANS = (
     r"\b(?:denot|represent|describ|indicat|mean|correspond|encod|specif|signif|tell|giv(?:e|es"
@@ -57,14 +81,22 @@ _STRONG = re.compile(
     r"\b(?:distinct|different|unique|sorted|ordered|(?:in|de)creasing|(?:a|de)scending|permutation"
     r"|(?:counter|anti)?clockwise|chronological|convex|valid|always|never|prime|coprime|random\w*"
     r"|(?:at least|at most|exactly|than|exceed\w*|up to|multiple of|power of|divisible by)"
-    r" (?:E\d+|one|two|once)|between E\d+|positive|negative|symmetric|binary"
+    r" (?:E\d+(?! th)|one|two|once)|between E\d+|positive|negative|symmetric|binary"
     r")\b"
 )
 # Such as "n palindromic words".
 _ADJECTIVE = re.compile(
-    r"\b(?!(?:separated|delimited|following|remaining|containing|additional|decimal|real|initial"
+    r"\b(?<!the )(?!(?:separated|delimited|following|remaining|containing|additional"
+    r"|decimal|real|initial"
     r"|integral|floating|being|having|denoting|representing|describing|giving|final|several)\b)"
     r"[a-z]{3,}(?:ic|al|ive|ed|ing|ous|ent|ant|ar) (?:integer|string|word|point|sequence)s?\b"
+)
+# Such as "n composite integers".
+_QUALITY = re.compile(
+    r"\b(?:[VE]\d+|an?|one|two|three|four) (?:~ )?(?!(?:single|more|other|only|real|decimal|whole"
+    r"|integer|integral|natural|long|of|the|and|or|an?|is|are|with|has|have|contains?|additional"
+    r"|following|th|st|nd|rd|text|[a-z]+ing|space|separated|lines?) )[a-z]+ (?:integer"
+    r"|number|string)s?\b"
 )
 _WEAK = re.compile(
     r"\b(?:no|not|none|nor|neither|cannot|\w+n't|at least|at most|exactly|only|same|equal|identical"
@@ -72,7 +104,8 @@ _WEAK = re.compile(
     r"|satisf\w+ [a-z]+|except|unless|of the form|inside|within)\b"
 )
 _ABOUT_LAYOUT = re.compile(
-    r"\b(?:lines?|format|follows?|following|input consists|test ?cases?|data ?sets?|eof|end of)\b"
+    r"\b(?:lines?|format|follows?|followed|following|lld|bit integers?|input consists"
+    r"|test ?cases?|data ?sets?|eof|end of)\b"
 )
 _FILLER = re.compile(
     rf"{NUMBERS}|{WORDS}|[VTEIX]\d+|R\d+~|[^\w]|is|are|be|will|an?|the|all|each|every|both|and"
@@ -81,12 +114,27 @@ _FILLER = re.compile(
     r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
-    r"|only|its|their|undirected|testcases?|resulting"
+    r"|only|its|their|undirected|testcases?|resulting|additional|on|addition|know|e|problem"
+    r"|assumed|known|we|points?|describes?"
 )
 _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
     r"|\(?(?:here,? |where )?[EV]\d+(?:(?:,| and) [EV]\d+)* (?:is|are|denotes) the lengths? of.*"
 )
+
+
+def is_promise(text: str) -> bool:
+    """What can be proved needs no promise."""
+    return bool(_PROMISE.search(text)) and ("guarantee" in text or not _PROOF.search(text))
+
+
+def _without_harmless(text: str) -> str:
+    """In a promise, "it can be done" is no mere permission."""
+    text = _HARMLESS.sub(" ", text)
+    if not is_promise(text):
+        return _PERMISSION.sub(" ", text)
+    promise, *rest = re.split(r"\b(?:but|however|although|though)\b", text, maxsplit=1)
+    return promise + _PERMISSION.sub(" ", "".join(rest).removeprefix(","))
 
 
 def gives_special_object(text: str) -> bool:
@@ -100,7 +148,7 @@ def doubt_about_constraint(text: str) -> Doubt:
     text = _HEADING.sub("", text)
     if re.search(r"\bU\d|\bR\d+\b(?!~)", text):
         return Doubt.CERTAIN
-    rest = _HARMLESS.sub("", text)
+    rest = _without_harmless(text)
     words = [word for word in re.findall(r"R\d+~|\w+|\S", rest) if not _FILLER.fullmatch(word)]
     if not words:
         is_read = READ in text or rest != text or re.search(r"integer|follow|^\W*$", text)
@@ -109,17 +157,27 @@ def doubt_about_constraint(text: str) -> Doubt:
     return Doubt.CERTAIN
 
 
-def doubt_about_input(text: str, introduces: bool, has_graph: bool) -> Doubt:
+def doubt_about_input(text: str, introduces: bool, has_graph: bool, has_kinds: bool) -> Doubt:
     """Judge what is left of a sentence of the input section, which may only explain values."""
-    if PROMISE.search(text):
+    if is_promise(text):
         return doubt_about_constraint(text)
-    rest = _HARMLESS.sub(" ", text)
+    if _PROOF.search(text) and not introduces:
+        return Doubt.NONE
+    for beside_bounds in re.findall(r"\((R\d+~[^()]*)\)", text):
+        if doubt_about_constraint(_MEANING.split(beside_bounds)[0]) is Doubt.CERTAIN:
+            return Doubt.CERTAIN
+    if introduces:
+        text = re.sub(r"\b(?:is equal to|equals) the\b", "is the", text)
+    if has_kinds:
+        text = _KINDS_OF_LINE.sub("in the format", text)
+    rest = _without_harmless(re.sub(r": [^:]*\?$", ": the question", text))
     meaning = _MEANING.search(rest)
+    before_meaning = rest[: meaning.start()] if meaning else rest
     if re.search(r"\bU\d|\bR\d+\b(?!~)", rest) or _STRONG.search(rest):
         return Doubt.CERTAIN
     if _ADJECTIVE.search(rest) or (has_graph and ABOUT_GRAPH.search(rest)):
         return Doubt.LIKELY
-    if _WEAK.search((rest[: meaning.start()] if meaning else rest).replace(f"only {READ}", "")):
+    if _QUALITY.search(before_meaning) or _WEAK.search(before_meaning.replace(f"only {READ}", "")):
         return Doubt.LIKELY
     if introduces or meaning or _ABOUT_LAYOUT.search(rest):
         return Doubt.NONE

@@ -73,6 +73,8 @@ def marked(sentence: str, symbols: Symbols) -> Marked:
         else:
             builder.add_words([token for token, _ in run])
     text = re.sub(r" (?=[,.:;)])|(?<=\() ", "", " ".join(builder.words))
+    text = re.sub(r"\b(it|there)['\u2019]s\b", r"\1 is", text)
+    text = re.sub(r"\b(does|do|is|are)n't\b", r"\1 not", text)
     builder.marked.text = re.sub(r"(?<=[a-z0-9]) - (?=[a-z])", " ", text)
     return builder.marked
 

@@ -10,11 +10,12 @@ from judge.input_spec.from_statement.constraints.gaps import hinted_kinds
 from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_GRAPH,
     ABOUT_LIST,
-    PROMISE,
+    DEFINITION,
     TASK,
     doubt_about_constraint,
     doubt_about_input,
     gives_special_object,
+    is_promise,
 )
 from judge.input_spec.from_statement.constraints.marking import Marked
 from judge.input_spec.from_statement.constraints.phrases import (
@@ -22,14 +23,16 @@ from judge.input_spec.from_statement.constraints.phrases import (
     lists,
     numbers,
     relations,
+    sums,
     words,
 )
 from judge.input_spec.from_statement.constraints.phrases.reader import PhraseReader
-from judge.input_spec.from_statement.constraints.subjects import Subjects
+from judge.input_spec.from_statement.constraints.subjects import READ, Subjects
 from judge.input_spec.from_statement.sentences import Sentence
-from judge.model.statement import Statement
+from judge.model.statement import Statement, Verbatim
 
-_PHRASES = (*graphs.PHRASES, *words.PHRASES, *lists.PHRASES, *numbers.PHRASES)
+_PHRASES = (*sums.PHRASES, *graphs.PHRASES, *words.PHRASES, *lists.PHRASES, *numbers.PHRASES)
+_PERMUTATION = re.compile(r"(?:(?<=the )|(?<=of ))permutation\b")
 _FACT = re.compile(r"^\W*R\d+\W*$|\b(?:knows?|known|note|holds|always|given)\b[^.]*R\d")
 
 
@@ -60,20 +63,25 @@ def claims_of(
             claims.doubt = doubt if has_words else Doubt.NONE
         elif sentence.section == "story":
             _read_ranges(claims, marked, subjects)
-    elif is_about_input or PROMISE.search(marked.text):
+    elif is_about_input or is_promise(marked.text):
         reader.read(relations.PHRASES)
         reader.read(_PHRASES)
-        claims.doubt = (
-            doubt_about_input(
-                reader.text, bool(subjects.introduced(sentence)), bool(subjects.pairs)
-            )
-            if sentence.section == "input"
-            else doubt_about_constraint(reader.text)
-        )
+        if f"{READ} and " in reader.text:  # As in "odd and distinct", which share a subject.
+            reader.read(_PHRASES)
+        claims.doubt = _doubt(reader.text, sentence, subjects)
+        if claims.doubt and not _doubt(_PERMUTATION.sub("array", reader.text), sentence, subjects):
+            claims.settled_by = "permutation"
     elif sentence.section == "story":
         _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
+
+
+def _doubt(text: str, sentence: Sentence, subjects: Subjects) -> Doubt:
+    if sentence.section != "input":
+        return doubt_about_constraint(text)
+    introduces = bool(subjects.introduced(sentence))
+    return doubt_about_input(text, introduces, bool(subjects.pairs), bool(subjects.tags))
 
 
 def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) -> None:
@@ -81,18 +89,27 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
     cues = [ABOUT_GRAPH] * bool(subjects.pairs) + [ABOUT_LIST] * bool(
         subjects.lists(subjects.words)
     )
+    if DEFINITION.match(reader.text):
+        return
     if task := TASK.search(reader.text):
         reader.read(graphs.GIVEN)
         task = TASK.search(reader.text) or task
         is_given = "given" in reader.text[: task.start()]
         reader.text = reader.text[: task.start()] if is_given else ""
+    if "given" in reader.text:
+        reader.read(numbers.GIVEN)
+        reader.read(words.GIVEN if len(subjects.texts) == 1 else ())
     if any(cue.search(reader.text) for cue in cues) or "numbered" in reader.text:
         reader.read(_PHRASES)
-        # A list of constraints is meant to be complete. Prose often leans on the story.
-        is_trusted = statement.constraints and "given" not in reader.text
+        # The constraints of a format block are meant to be complete. Prose leans on the story.
+        has_block = any(isinstance(block, Verbatim) for block in statement.input)
+        is_trusted = has_block and statement.constraints and "given" not in reader.text
         if not is_trusted and any(cue.search(reader.text) for cue in cues):
             reader.claims.doubt = Doubt.POSSIBLE
-            reader.claims.is_about_graph = not ABOUT_LIST.search(reader.text)
+            if not ABOUT_LIST.search(reader.text):
+                reader.claims.settled_by = "tree"
+            elif not ABOUT_LIST.search(re.sub(r"\bpermutation\b", "", reader.text)):
+                reader.claims.settled_by = "permutation"
     if gives_special_object(reader.text):
         reader.claims.doubt = Doubt.POSSIBLE
 

@@ -46,6 +46,9 @@ _REPEATS_ALLOWED = re.compile(
     r"\b(?:may|can|might)\b[a-z ]{0,30} (?:multiple|parallel|several|more than one|self|loops"
     r"|itself)"
 )
+_FROM_TO = re.compile(r"\bfrom (?:[a-z]+ ){0,2}V\d+ to (?:[a-z]+ ){0,2}V\d")
+_BOTH_WAYS = re.compile(r"\b(?:undirected|bidirectional|two way|both (?:directions|ways))")
+_PRONOUN = re.compile(r"\b(?:it|they|(?:each|both|all) of them)(?: only| is| are)? $")
 _FAR = 200
 
 
@@ -86,7 +89,17 @@ class Subjects:
         self.is_directed = bool(
             re.search(r"\b(?:directed|one way|unidirectional|(?:each|one) direction)", text)
         )
-        self.has_ordered_edges = self.is_directed or "bipartite" in text
+        edges = [
+            marked.text
+            for sentence, marked in sentences.items()
+            if self.pairs and self.pairs[0][0] in self.introduced(sentence)
+        ]
+        self.may_be_directed = self.is_directed or bool(
+            any(map(_FROM_TO.search, edges)) and not _BOTH_WAYS.search(text)
+        )
+        # A task may be to direct the edges of a graph that is not directed.
+        is_between = "undirected" in text and any("between" in edge for edge in edges)
+        self.has_ordered_edges = (self.may_be_directed and not is_between) or "bipartite" in text
         self.allows_repeats = bool(_REPEATS_ALLOWED.search(text))
         self.is_graph = bool(_GRAPH.search(text))
 
@@ -116,6 +129,11 @@ class Subjects:
         rows = (line.kinds[0] for line in lines if len(line.kinds) == 1)
         fields = (self.lists(word.name for word in row if isinstance(word, Field)) for row in rows)
         return [[name for name in names if name not in self.texts] for names in fields]
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """List the first words of the kinds of line."""
+        return next((list(s.first_words) for s in self.untyped.slots.values() if s.first_words), [])
 
     @cached_property
     def _indexes(self) -> set[str]:
@@ -160,12 +178,21 @@ class Subjects:
 
     def edges(self, sentence: Sentence) -> tuple[str, str] | None:
         pairs = self.pairs
-        own = (pair for pair in pairs if pair[0] in self.latest(sentence))
+        are_queries = any(
+            other.section == "input"
+            and other.number < sentence.number
+            and re.search(r"\blines\b.*\bqueries", other.text)
+            for other in self._sentences
+        )
+        near = self.introduced(sentence) if are_queries else self.latest(sentence)
+        own = (pair for pair in pairs if pair[0] in near)
         return next(own, None) or next(iter(pairs), None)
 
     def before(self, sentence: Sentence, text: str, of_words: bool = False) -> Subject | None:
         """Find the subject of a phrase, given the text before the phrase."""
         marked = self._sentences[sentence]
+        if of_words and _PRONOUN.search(text) and (own := self.latest(sentence)):
+            return self._of_kind(own, of_words)
         words = re.findall(r"[A-Z]\d+|[a-z']+|\S", text[-_FAR:])
         passed: list[str] = []
         while words and (_LINK.fullmatch(words[-1]) or _NOUN.fullmatch(words[-1])):
@@ -219,7 +246,9 @@ class Subjects:
             return None
         measure = _MEASURE.search(lead.strip())
         rest = lead.strip()[: measure.start()].strip() if measure else lead.strip()
-        if re.search(r"\b(?:some|one|no|last|first|largest|smallest|two|adjacent)$", rest):
+        if re.search(
+            r"\b(?:some|(?<!contains )one|no|last|first|largest|smallest|two|adjacent)$", rest
+        ):
             return None
         if re.search(r"\b(?:of|in|from|between|to|than|by|for)$", rest):
             owner = re.sub(r" ?\b(?:of|in)$", "", rest)
@@ -260,6 +289,8 @@ class Subjects:
             is_all = {"these", "this", "they", "it"}.isdisjoint(passed)
             is_all &= sentence.section != "story" and bool(nouns or last == "coordinates")
             names = list(self.words) if is_all else self.latest(sentence)
+        if not names and of_words and sentence.section == "story" and len(self.texts) == 1:
+            names = list(self.texts)
         subject = self._of_kind(names, of_words)
         if subject and re.fullmatch(TUPLES, last) and len(subject.terms) > 1:
             subject = subject._replace(is_tuple=True)

@@ -24,6 +24,10 @@ _LENGTHS = (
     rf"string \$?{_WORD}\$? of length \$?{_LENGTH}(?:\$|[ ,.])",
     rf"\b{_LENGTH}\$? (?:be|is|denotes?) the length of (?:the string )?\$?{_WORD}\b",
 )
+_BARE_LENGTH = re.compile(
+    rf"\b(?:string|pattern|word|sequence) (?:of length \$?{_LENGTH}(?:\$|[ ,.])"
+    r"|[a-z ]{0,20}?\$(?P<count>[A-Za-z])\$ characters)"
+)
 
 
 def with_lengths(layout: Layout, sentences: Sequence[Sentence]) -> Layout:
@@ -33,6 +37,11 @@ def with_lengths(layout: Layout, sentences: Sequence[Sentence]) -> Layout:
         for found in (own for form in _LENGTHS for own in re.finditer(form, sentence.text)):
             if found["word"] in layout.names:
                 names.setdefault(found["length"], f"len({names[found['word']]})")
+        own = layout.introduced.get(sentence, ())
+        for found in _BARE_LENGTH.finditer(sentence.text) if own else ():
+            symbol = found["length"] or found["count"]
+            if len(own) == 1 and symbol not in names:
+                names[symbol] = f"len({own[0]})"
     return replace(layout, names=names)
 
 

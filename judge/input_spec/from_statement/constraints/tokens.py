@@ -18,6 +18,7 @@ _QUOTED = (
     r"|[\"\u201c]([^\s`$\"\u201d]{1,20})[\"\u201d])(?!\w)"
 )
 _SEGMENT = re.compile(rf"{FORMULA}|{LITERAL}|{_QUOTED}|\b(a-z|A-Z|(?<=digits )0-9)\b")
+_DASH_IN_RANGE = re.compile(r"\b(a(?=.z\b)|A(?=.Z\b)|0(?=.9\b))[\u2013\u2014]")
 _SPELLINGS = {
     r"\uff0c|\u3001": ",",
     r"\uff08": "(",
@@ -67,6 +68,7 @@ class Token(NamedTuple):
 def tokens_of(sentence: str) -> list[Token]:
     """Split a sentence. Outside formulas, letters are words even if they may be symbols."""
     sentence = re.sub(rf"[\"'\u2018\u201c]+({LITERAL})[\"'\u2019\u201d]+", r"\1", sentence)
+    sentence = _DASH_IN_RANGE.sub(r"\1-", sentence)
     found: list[Token] = []
     at = 0
     for segment in _SEGMENT.finditer(sentence):

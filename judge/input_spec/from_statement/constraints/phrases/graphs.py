@@ -14,6 +14,7 @@ from judge.input_spec.from_statement.constraints.phrases.reader import (
     PhraseReader,
 )
 from judge.input_spec.from_statement.constraints.terms import Unreadable, symbol_term
+from judge.input_spec.from_statement.constraints.tokens import DOTS
 
 _MORE_THAN_CONNECTED = r"\b(?:always|remains?|after|strongly|binary|directed|spanning)\b"
 _LOOPS = r"(?:self ?)?loops?"
@@ -29,7 +30,13 @@ _GRAPH_KIND = (
 
 def _numbered(reader: PhraseReader, found: Match) -> None:
     """Read "the rooms are numbered from 1 to n", which bounds the ends of the edges."""
-    low, high = reader.number(found["low"]), reader.number(found["high"])
+    if found["run"]:
+        run = reader.marked.pieces[found["run"]].terms
+        if len(run) < 3 or run[-2].text != DOTS:
+            raise Unreadable
+        low, high = [run[0]], [run[-1]]
+    else:
+        low, high = reader.number(found["low"]), reader.number(found["high"])
     ends = (name for pair in reader.subjects.pairs for name in pair)
     count = len(reader.claims.constraints)
     for name in (name for name in ends if name not in reader.subjects.bounded and high[0].uses):
@@ -58,6 +65,8 @@ def add_graph(reader: PhraseReader, *kinds: str) -> None:
 def _graph_kind(reader: PhraseReader, found: Match) -> None:
     reader.check_unconditional(found)
     kinds = [kind for kind in ("simple", "connected", "tree") if kind in found[0]]
+    if reader.subjects.texts and not reader.subjects.is_graph:
+        raise Unreadable  # As in a map, where `*` is a tree.
     if kinds != ["simple"] and re.search(_MORE_THAN_CONNECTED, reader.text):
         raise Unreadable
     add_graph(reader, *kinds)
@@ -94,7 +103,7 @@ def _two_ends(reader: PhraseReader, _: Match) -> None:
 
 
 def _reachable(reader: PhraseReader, found: Match) -> None:
-    if reader.subjects.is_directed or re.search(r"\b(?:most|within|without|only)\b", found[0]):
+    if reader.subjects.may_be_directed or re.search(r"\b(?:most|within|without|only)\b", found[0]):
         raise Unreadable
     add_graph(reader, "connected")
 
@@ -105,13 +114,24 @@ def _acyclic(reader: PhraseReader, found: Match) -> None:
 
 
 PHRASES: Sequence[Phrase] = (
+    (
+        r"(?:each|every|a|all) [a-z]+ (?:always )?(?:is|are|will be(?: [a-z]+)?|connects?|joins?)"
+        r"(?: between)? two (?:different|distinct) [a-z]+|from an? [a-z]+ to another [a-z]+\.",
+        _loopless,
+    ),
     (r"(?<=two )(?:distinct|different)(?= [a-z]+s\b)", _two_ends),
     (
+        r"(?:(?:and )?the [a-z]+(?: and [a-z]+)? (?:are|is) )?"
         rf"(?:numbered|labell?ed|indexed)(?: with)?(?: integers)?(?: from| between)?"
-        rf" (?P<low>{NUMBER}) (?:to|through|and) (?P<high>{NUMBER}){INCLUSIVE}",
+        rf" (?:(?P<low>{NUMBER}) (?:to|through|and) (?P<high>{NUMBER}){INCLUSIVE}|(?P<run>E\d+))",
         _numbered,
     ),
-    (r"(?<=is )(?:acyclic|a forest|a dag)|(?:a )?directed acyclic graph|no cycles?", _acyclic),
+    (
+        r"(?<=is )(?:acyclic|a forest|a dag)|(?:an? )?(?:directed acyclic|acyclic directed) graph"
+        r"|(?:no|without|not (?:contain|have)(?: any)?) (?:directed )?cycles?"
+        r"(?: in the (?:[a-z]+ )?(?:graph|network))?(?! (?:of|with|whose|that))",
+        _acyclic,
+    ),
     (
         rf"(?:no|neither|without|not (?:contain|have)(?: any)?) (?:{_LOOPS}|{_REPEATS})"
         rf"(?:,? (?:or|nor|and)(?: no)? (?:{_LOOPS}|{_REPEATS}))?(?: between {ANY}+)?",
@@ -119,12 +139,15 @@ PHRASES: Sequence[Phrase] = (
     ),
     (rf"no {ANY}{{1,60}} (?:to|with|and) itself", _loopless),
     (
-        rf"(?:for|between) (?:each|every|any) (?:pair of|two) {ANY}{{1,40}} at most one {ANY}+"
-        rf"|at most one [a-z ]{{1,40}} (?:between|connect\w+) (?:each|every|any|the same|a) {ANY}+"
+        rf"(?:for|between) (?:each|every|any) (?:(?:ordered )?pair of|two) {ANY}{{1,40}}"
+        rf" at most one {ANY}+"
+        rf"|at most one [a-z ]{{1,40}} (?:between|connect\w+)"
+        rf" (?:each|every|any|the same|a|two) {ANY}+"
         rf"|(?:each|every) (?:pair|edge|road) {ANY}{{0,40}}(?:listed|given|appears?|occurs?)"
         r" (?:exactly|at most|only) once"
         r"|the same (?:pair|edge)[a-z ]{0,30} (?:not|never) (?:appears?|occurs?|be given|given)"
         r" (?:twice|more than once)"
+        r"|no (?:pairs? of|two) [a-z]+ (?:that )?(?:is|are) connected by more than one [a-z]+"
         r"|no two [a-z]+ connect the same (?:pair of|two) [a-z]+",
         _unrepeated,
     ),
@@ -133,21 +156,23 @@ PHRASES: Sequence[Phrase] = (
         r"|(?:(?<=graph is )|(?<=graph will be )|(?<=network is )"
         r"|(?<=graph is guaranteed to be ))(?:simple|connected)(?: and "
         r"(?:simple|connected))?"
-        r"|(?:is|are|forms?|given|be)(?: an?)?(?: undirected| weighted| unweighted)* trees?",
+        r"|(?:is|are|forms?|given|be)(?: an?)?(?: undirected| weighted| unweighted)* trees?"
+        r"(?: (?:of|on|with) V\d+ (?:nodes|vertices))?",
         _graph_kind,
     ),
     (
         r"(?:possible to|can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20} (?:any|every|each|all)"
-        r" [a-z ]{1,30}(?:any|every|each|all) other[a-z ]*"
-        r"|(?:any|every|each) [a-z]+ (?:can be reached|is reachable) from (?:any|every) [a-z ]+"
-        r"|possible to (?:travel|get|go|walk|move) between (?:any|every|each|all) [a-z ]+"
-        r"|possible to reach (?:any|every|each|all) [a-z]+ from [a-z ]+(?:E\d+)?"
-        r"|(?:is|exists) a (?:path|route) between (?:any|every|each) [a-z ]+",
+        rf" [a-z ]{{1,30}}(?:any|every|each|all) other{ANY}*"
+        rf"|(?:any|every|each) [a-z]+ (?:can be reached|is reachable) from (?:any|every) {ANY}+"
+        rf"|from (?:any|every|each) [a-z]+,? (?:you|one) can (?:go|get) to any other{ANY}*"
+        rf"|possible to (?:travel|get|go|walk|move|send \w+) between (?:any|every|each|all) {ANY}+"
+        rf"|possible to reach (?:any|every|each|all) [a-z]+ from {ANY}+(?:E\d+)?"
+        rf"|(?:is|exists) a (?:path|route) between (?:any|every|each) {ANY}+",
         _reachable,
     ),
     (
         r"(?:(?:the|a) )?trees?|(?:exactly one|a unique) (?:simple )?(?:path|route|way)"
-        r" (?:between|from) (?:each|every|any) [a-z ]+",
+        rf" (?:between|from) (?:each|every|any) {ANY}+",
         _tree,
     ),
 )

@@ -14,6 +14,7 @@ from judge.input_spec.from_statement.constraints.formulas import (
 from judge.input_spec.from_statement.constraints.phrases.graphs import add_graph
 from judge.input_spec.from_statement.constraints.phrases.reader import (
     CONDITION,
+    INCLUSIVE,
     NUMBER,
     Match,
     Phrase,
@@ -22,8 +23,9 @@ from judge.input_spec.from_statement.constraints.phrases.reader import (
 from judge.input_spec.from_statement.constraints.subjects import (
     Subject,
 )
-from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, joined
+from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, joined, symbol_term
 
+_ORDINALS = ("first", "second", "third", "fourth")
 _PLACE = r"(?:coordinates|(?:point|position|location|place|spot|cell|square)s?)"
 _MONOTONE = r"(?:(?:non ?)?(?:in|de)creasing|(?:a|de)scending)"
 _DIFFERENT = r"(?:pairwise |mutually )?(?:distinct|different|unique)"
@@ -44,7 +46,10 @@ def _distinct(reader: PhraseReader, found: Match) -> None:
         subject = reader.described(found, of_words=True)
     is_few = re.search(r"\b(?:two|three|four) $", reader.clause_before(found))
     if is_few or not reader.subjects.lists(subject.names):
-        if len(subject.terms) < 2 or len(subject.terms) > 8 or subject.is_tuple:
+        is_meant = subject.is_named or {*subject.names} <= {
+            *reader.subjects.latest(reader.sentence)
+        }
+        if not is_meant or len(subject.terms) < 2 or len(subject.terms) > 8 or subject.is_tuple:
             raise Unreadable
         for left, right in combinations(subject.terms, 2):
             reader.compare([left], "!=", [right])
@@ -62,6 +67,10 @@ def _all_different(reader: PhraseReader, subject: Subject) -> None:
 def _no_repeats(reader: PhraseReader, found: Match) -> None:
     """Read "no id appears twice", and "no two points are equal"."""
     noun = found["noun"].strip()
+    rows = [row for row in reader.subjects.rows if len(row) == 2]
+    if re.fullmatch("(?:range|segment|interval)s?", noun) and len(rows) == 1:
+        reader.claims.constraints.append(f"distinct({', '.join(rows[0])})")
+        return
     if re.search(r"\b(?:pair|edge|road|connection|link)", noun):
         add_graph(reader, "unrepeated")
         return
@@ -74,11 +83,15 @@ def _no_repeats(reader: PhraseReader, found: Match) -> None:
 
 
 def _permutation(reader: PhraseReader, found: Match) -> None:
-    if not found["ends"] and not found["low"] and reader.sentence.section == "story":
+    is_story = reader.sentence.section == "story"
+    is_given = re.search(r"\b(?:given|you have)\b", reader.clause_before(found))
+    if is_story and not (found["ends"] or found["low"] or (is_given and found["named"])):
         raise Unreadable
     named = reader.marked.pieces[found["named"]] if found["named"] else None
     reader.check_unconditional(found)
     own = reader.subjects.after(reader.sentence, "")  # What the sentence introduces.
+    if is_story and is_given and len(lists := reader.subjects.lists(reader.subjects.words)) == 1:
+        own = Subject((symbol_term(lists),))
     item = _list(reader, Subject(named.terms) if named else own or reader.subject(found))
     ends = reader.marked.pieces[found["ends"]].terms if found["ends"] else ()
     ends = (ends[0].parts or ends) if ends else ()
@@ -91,6 +104,19 @@ def _permutation(reader: PhraseReader, found: Match) -> None:
     elif "0" in reader.subjects.words[item.uses[0].names[0]]:
         reader.compare([Term("0")], "<=", [item])
     reader.add(joined("permutation({})", item))
+
+
+def _every_value(reader: PhraseReader, found: Match) -> None:
+    """Read "every number from 1 to k appears at least once"."""
+    reader.check_unconditional(found)
+    subjects = reader.subjects
+    named = reader.marked.pieces[found["named"]].names if found["named"] else ()
+    lists = subjects.lists(named or subjects.latest(reader.sentence) or subjects.words)
+    if len(lists) != 1 or subjects.symbols.is_grid(lists[0]):
+        raise Unreadable
+    item = symbol_term(lists)
+    reader.compare(reader.number(found["low"]), "<=", [item], "<=", reader.number(found["high"]))
+    reader.add(joined("permutation({})" if found["how"] == "exactly" else "covering({})", item))
 
 
 def _sorted(reader: PhraseReader, found: Match) -> None:
@@ -117,8 +143,13 @@ def _apart(reader: PhraseReader, found: Match) -> None:
 
 def _some_query(reader: PhraseReader, found: Match) -> None:
     """Read "at least one query of type 2"."""
-    piece = reader.marked.pieces[found["tag"] or found["early_tag"]]
-    tag = piece.literal or "".join(term.text for term in piece.terms if term.is_constant)
+    if found["place"]:
+        tags = reader.subjects.tags
+        ordered = sorted(tags) if all(map(str.isdigit, tags)) else tags
+        tag = dict(zip(_ORDINALS, ordered, strict=False)).get(found["place"], "")
+    else:
+        piece = reader.marked.pieces[found["tag"] or found["early_tag"]]
+        tag = piece.literal or "".join(term.text for term in piece.terms if term.is_constant)
     if not re.fullmatch(r"[^\s\"]+", tag):
         raise Unreadable
     reader.claims.constraints.append(f'count("{tag}") >= 1')
@@ -126,7 +157,14 @@ def _some_query(reader: PhraseReader, found: Match) -> None:
 
 PHRASES: Sequence[Phrase] = (
     (
-        r"at least one (?:(?:query|operation) (?:is )?(?:of|with) (?:the )?type (?P<tag>[EL]\d+)"
+        rf"(?:each|every|all) [a-z]+ (?:from|between) (?P<low>{NUMBER}) (?:to|and|through)"
+        rf" (?P<high>{NUMBER}){INCLUSIVE} (?:appears?|occurs?)(?: in (?P<named>V\d+))?"
+        r" (?P<how>at least|exactly) once",
+        _every_value,
+    ),
+    (
+        r"at least one (?:(?:query|operation) (?:is )?(?:of|with) (?:the )?"
+        rf"(?:type (?P<tag>[EL]\d+)|(?P<place>{'|'.join(_ORDINALS)}) type)"
         r"|(?:type )?(?P<early_tag>[EL]\d+) (?:query|operation))",
         _some_query,
     ),
@@ -142,7 +180,8 @@ PHRASES: Sequence[Phrase] = (
         _no_repeats,
     ),
     (
-        r"permutations?(?: (?P<named>V\d+))?(?: of(?: the)?(?: integers| numbers)?"
+        r"permutations?(?: X\d+)?(?: (?P<named>V\d+))?(?: of (?:length|size) V\d+)?"
+        r"(?: of(?: the)?(?: integers| numbers| set)?"
         rf"(?:(?: from)? (?P<low>{NUMBER}) (?:to|through) (?P<high>{NUMBER})| (?P<ends>E\d+)))?"
         r"(?! of)",
         _permutation,

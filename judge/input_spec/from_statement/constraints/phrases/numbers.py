@@ -24,6 +24,13 @@ def _harmless(reader: PhraseReader, _: Match) -> None:
     """Read words that restrict nothing."""
 
 
+def _length_of_edge(reader: PhraseReader, _: Match) -> None:
+    """Read the words that say what a number on an edge's line means."""
+    own = reader.subjects.introduced(reader.sentence)
+    if not any(pair[0] in own for pair in reader.subjects.pairs):
+        raise Unreadable
+
+
 def _tests(reader: PhraseReader, found: Match) -> None:
     if not (tests := reader.subjects.untyped.tests) or len(tests.count.names) != 1:
         raise Unreadable
@@ -36,7 +43,15 @@ def _range(reader: PhraseReader, found: Match) -> None:
     if not is_end:
         raise Unreadable  # It counts something, as in "at most 5 roads".
     subject = reader.subject(found)
+    limits = {name for piece in reader.marked.within(found[0]) for name in piece.names}
     terms = subject.terms
+    if not subject.is_named:
+        terms = tuple(term for term in terms if term.uses[0].names[0] not in limits) or terms
+    is_total = re.search(
+        r"\b(?:sums?|total|product|difference)\b[^,:(~]*~? ?[a-z ]*$", reader.clause_before(found)
+    )
+    if is_total and not terms[0].text.startswith("sum("):
+        raise Unreadable
     if found["abs"] or found["abs_after"]:
         terms = tuple(joined("abs({})", term) for term in terms)
     elif not subject.is_named and (own := _without_formula(reader, terms)):
@@ -55,6 +70,8 @@ def _length_is(reader: PhraseReader, found: Match) -> None:
     if not all(term.text.startswith(("len(", "|", "sum(")) for term in subject.terms):
         raise Unreadable
     if subject.terms[0].text.startswith(("len(", "sum(len(")):
+        if not reader.subjects.may_be_words(subject.names):
+            raise Unreadable
         reader.claims.words.update(subject.names)
     reader.bound(subject.terms, found)
 
@@ -79,7 +96,7 @@ def _multiple(reader: PhraseReader, found: Match) -> None:
     (other,) = reader.number(found["other"])
     for term in reader.subject(found).terms:
         pair = (other, term) if found["divides"] else (term, other)
-        reader.add(joined("{} % {} = 0", *map(_operand, pair)))
+        reader.add(joined("{} % {} != 0" if found["no"] else "{} % {} = 0", *map(_operand, pair)))
 
 
 def _prime(reader: PhraseReader, found: Match) -> None:
@@ -117,11 +134,18 @@ def _operand(term: Term) -> Term:
     return joined("({})", term) if re.search(r"[-+*/]", term.text) else term
 
 
+# What a story says about the numbers that it gives.
+GIVEN: Sequence[Phrase] = (
+    (r"(?P<either>)(?:even|odd)(?= (?:integer|number)s? V\d)", _parity),
+    (r"prime(?= (?:integer|number)s? V\d| V\d)", _prime),
+)
 PHRASES: Sequence[Phrase] = (
     (
-        r"(?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)(?: in [a-z ]+)?",
+        r"(?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)"
+        r"(?: in (?:the|a|one) (?:single )?(?:test|input)(?: file)?)?",
         _harmless,
     ),
+    (r"(?:its|whose) length is V\d+", _length_of_edge),
     (r"possibly with leading zeroe?s", _harmless),
     (
         rf"(?P<how>(?:{AT_MOST}|exactly) )?(?P<count>{NUMBER}) (?:(?:decimal )?(?:digits?|places?)"
@@ -138,10 +162,12 @@ PHRASES: Sequence[Phrase] = (
         _range,
     ),
     (rf"(?<=\bis ){AMOUNT}(?=\.?$)", _length_is),
+    (rf"{AMOUNT} (?:characters|letters)(?=\.?$)", _length_is),
     (r"(?:strictly )?positive|non ?negative|non ?zero", _sign),
     (r"(?P<either>V\d+ or V\d+ (?:is )?)?(?:even|odd)", _parity),
     (
-        r"(?:a multiple of|multiples of|divisible by|(?P<divides>a divisor of|divides)) "
+        r"(?P<no>not )?"
+        r"(?:a multiple of|multiples of|divisible by|(?P<divides>a divisors? of|divides)) "
         rf"(?P<other>{NUMBER})",
         _multiple,
     ),

@@ -53,7 +53,8 @@ RANGE = (
 )
 AMOUNT = rf"(?:{RANGE}|(?:exactly |equal to )?(?P<exactly>{NUMBER}))"
 CONDITION = re.compile(r"\b(?:if|when|whenever|unless|otherwise|except|in case|implies|else)\b")
-ANY = r"[a-z~VT\d ']"
+# A letter of the same clause. What follows "and" may be another rule.
+ANY = r"(?:(?! (?:and|but) (?![VT]\d|itself))[a-z~VT\d '])"
 
 
 class PhraseReader:

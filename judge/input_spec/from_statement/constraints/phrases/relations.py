@@ -31,7 +31,7 @@ def _formula(reader: PhraseReader, found: Match) -> None:
     is_bracketed = before.count("(") > before.count(")")
     near = before.rpartition("(")[2] if is_bracketed else before
     is_range = len(piece.chain.signs) > 1 and "=" not in piece.chain.signs
-    if re.search(r"\b(?:answer|output|print|exists?|such that|no pair)\b", near):
+    if re.search(r"\b(?:answer|output|print|exists?|such that|no pair|possible that)\b", near):
         raise Unreadable
     if CONDITION.search(near) and not (is_range and _is_own(reader, piece.names)):
         raise Unreadable

@@ -33,9 +33,13 @@ _SPAN = (
 )
 _OF_ALPHABET = r"(?: (?:from|of|in) the (?:english|latin) alphabet)?"
 _NAMED_CLASS = rf"(?:{_CLASS}){_OF_ALPHABET}(?:,? \(?(?:{_SPAN})\)?| \(?L\d+\)?)?"
-_MEMBER = rf"(?:{_NAMED_CLASS}|{_SPAN}|[LE]\d+(?: \([a-z ]+\))?)"
+_MEMBER = (
+    rf"(?:(?:{_CLASS}) L\d+(?= ?(?:,|and|or) )|{_NAMED_CLASS}|{_SPAN}|[LE]\d+(?: \([a-z ]+\))?)"
+)
 _MEMBERS = rf"{_MEMBER}(?:(?:,? (?:and / or|and|or)|,) (?:an? |the )?{_MEMBER}){{0,40}}"
-_EXPLAINED = r"(?: \([a-z ]+\)|,? (?:which means|meaning|for|if|denoting|representing) [a-z ]+?)?"
+_EXPLAINED = (
+    r"(?: \([a-z ]+\)|,? (?:which means|meaning|for|if|denoting|describing|representing) [a-z ]+?)?"
+)
 _VALUE = rf"(?:an? )?[LEV]\d+{_EXPLAINED}"
 _VALUES = rf"{_VALUE}(?:(?:,? (?:or|and)|,) {_VALUE}){{0,40}}"
 
@@ -51,7 +55,11 @@ def _as_words(reader: PhraseReader, subject: Subject) -> list[Term]:
 
 
 def _length(reader: PhraseReader, found: Match) -> None:
-    reader.bound(_as_words(reader, reader.subject(found, of_words=True)), found)
+    subject, subjects = reader.subject(found, of_words=True), reader.subjects
+    are_numbers = subjects.texts.isdisjoint(subject.names) and found["exactly"]
+    if are_numbers and all(subjects.untyped.slots[name].array for name in subject.names):
+        return  # It counts the items of an array, which the format does too.
+    reader.bound(_as_words(reader, subject), found)
 
 
 def _characters(reader: PhraseReader, found: Match) -> None:
@@ -87,6 +95,10 @@ def _set_alphabet(reader: PhraseReader, names: Iterable[str], letters: frozenset
 
 def _alphabet(reader: PhraseReader, found: Match) -> None:
     text, letters = found["members"], set[str]()
+    if re.search(r"\bE\d+$", text) and re.match(
+        r" (?:or|integer|number)", reader.text[found.end() :]
+    ):
+        raise Unreadable  # It counts something.
     for words, members in (
         ("lower ?case|small", string.ascii_lowercase),
         ("upper ?case|capital", string.ascii_uppercase),
@@ -95,6 +107,8 @@ def _alphabet(reader: PhraseReader, found: Match) -> None:
         letters.update(members if re.search(words, text) else "")
     if not letters - set(string.digits) and "letter" in text:
         letters.update(string.ascii_letters)
+    if re.fullmatch(r"[a-z ]*letters L\d+(?:(?:,| and|, and| or) L\d+)*", text):
+        letters.clear()  # The quoted ones are all that there are.
     spans = [span[0] for span in re.finditer(_SPAN, text)]
     for span in spans:
         ends = [piece.literal for piece in reader.marked.within(span) if piece.literal]
@@ -145,20 +159,26 @@ def _choice(reader: PhraseReader, found: Match) -> None:
 def _occurrences(reader: PhraseReader, found: Match) -> None:
     """Read "exactly one `S`"."""
     reader.check_unconditional(found)
-    letter = reader.marked.pieces[found["letter"]].literal
+    _count_letter(reader, found["letter"], found["how"], found["times"].replace("once", "one"))
+    for times, mark in re.findall(rf"({NUMBER}) (L\d+)", found.groupdict().get("more") or ""):
+        _count_letter(reader, mark, found["how"], times)
+
+
+def _count_letter(reader: PhraseReader, mark: str, how: str, times: str) -> None:
+    letter = reader.marked.pieces[mark].literal
     words, texts = reader.subjects.words, reader.subjects.texts
     named = [name for piece in reader.marked.pieces.values() for name in piece.names]
     holders = [name for name in words if any(letter in word for word in words[name])]
     holders = [name for name in holders if name in texts] or [n for n in holders if n in named]
+    holders = holders or list(dict.fromkeys(named)) or list(texts)  # No sample has the letter.
     if len(letter) != 1 or len(holders) != 1 or letter == '"':
         raise Unreadable
     count = joined("count({}, {})", symbol_term(holders), Term(f'"{letter}"'))
     is_list = reader.subjects.lists(holders)
     if is_list and re.search(r"\b(?:each|every)\b", reader.text):
         raise Unreadable
-    sign = {"exactly": "=", "at least": ">=", "at most": "<="}[found["how"]]
-    times = reader.number(found["times"].replace("once", "one"))
-    reader.compare([joined("sum({})", count) if is_list else count], sign, times)
+    sign = {"exactly": "=", "at least": ">=", "at most": "<="}[how]
+    reader.compare([joined("sum({})", count) if is_list else count], sign, reader.number(times))
 
 
 def _balanced(reader: PhraseReader, found: Match) -> None:
@@ -181,6 +201,17 @@ def _no_leading_zero(reader: PhraseReader, _: Match) -> None:
             reader.claims.constraints.append(f'{name}[1] != "0"')
 
 
+_BINARY = r"(?P<binary>binary|bit) strings?(?: (?P<named>V\d+))?"
+_CONSISTING = (
+    r"(?:(?:consist|compos|compris|made up|contain|form(?=ed))\w* (?:only |solely |entirely )?"
+    r"(?:of |from |by )?|(?:with|using) (?=only )|(?:from|over) the (?:set|alphabet) "
+    r"|(?<=string )of |(?<=strings )of |(?<=~ )(?=[a-z ]*letters|characters between))"
+    r"(?:only )?(?:~ )?(?:the )?(?:following )?(?:(?:characters|letters|symbols|digits):? "
+    r"(?:from |between (?=L\d+(?! and)))?)?"
+    rf"(?P<members>{_MEMBERS})(?: only)?"
+)
+# What a story says about the word that it gives.
+GIVEN: Sequence[Phrase] = ((_CONSISTING, _alphabet), (_BINARY, _string))
 PHRASES: Sequence[Phrase] = (
     (r"(?:without|no|not (?:have|contain))(?: any)? leading zero(?:e?s)?", _no_leading_zero),
     (rf"(?:of|with|has|have|having)(?: an?)? lengths?(?: of| is)? {AMOUNT}", _length),
@@ -190,28 +221,21 @@ PHRASES: Sequence[Phrase] = (
         _characters,
     ),
     (r"non ?empty", _non_empty),
-    (
-        r"(?:(?:consist|compos|compris|made up|contain|form)\w* (?:only |solely |entirely )?"
-        r"(?:of |from |by )?|(?:with|using) (?=only )|(?:from|over) the (?:set|alphabet) "
-        r"|(?<=string )of |(?<=strings )of |(?<=~ )(?=[a-z ]*letters))"
-        r"(?:only )?(?:~ )?(?:the )?(?:following )?(?:(?:characters|letters|symbols|digits):? "
-        r"(?:from )?)?"
-        rf"(?P<members>{_MEMBERS})(?: only)?",
-        _alphabet,
-    ),
+    (_CONSISTING, _alphabet),
+    (r"(?<=\bis )(?:one of|between) (?P<members>L\d+(?: ?- ?L\d+)?)(?=\.|$)", _alphabet),
     (rf"(?<=\b(?:is|be) )an? (?P<members>{_MEMBERS})", _one_letter),
     (rf"(?:(?<=\bis )|(?<=\bare ))(?P<members>{_MEMBERS})", _one_letter),
     (
         r"(?:either |one of (?:the )?(?:following )?(?:[a-z]+s:? )?|(?<=\bis )|(?<=\bare )|"
         r"(?<=\bbe )"
-        rf"|(?<=integers ))(?P<values>{_VALUES})(?= ?(?:$|[,.;:)(]|and|sep))",
+        rf"|(?<=integers ))(?P<values>{_VALUES})(?= ?(?:$|[,.;:)(\u2014-]|and|sep))",
         _choice,
     ),
-    (r"(?P<binary>binary )?strings?(?= (?P<named>V\d+))", _string),
-    (r"(?:(?P<binary>binary )|(?<=is a )|(?<=are ))strings?(?P<named>)", _string),
+    (r"(?P<binary>binary |bit )?strings?(?= (?P<named>V\d+))", _string),
+    (r"(?:(?P<binary>binary |bit )|(?<=is a )|(?<=are ))strings?(?P<named>)", _string),
     (
         rf"(?P<how>exactly|at least|at most) (?P<times>{NUMBER})(?: of V\d+| [a-z]+){{0,6}}? "
-        r"(?P<letter>L\d+)",
+        rf"(?P<letter>L\d+)(?P<more>(?:,? (?:and )?{NUMBER} L\d+)*)",
         _occurrences,
     ),
     (
