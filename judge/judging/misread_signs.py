@@ -99,7 +99,9 @@ def _sign_in_input(statement: Statement, example: Example) -> str:
     for line in (line[:_LOOKED_AT] for line in _filled_lines(example.input)):
         mark = _MARKS.search(line)
         is_mark = mark is not None and not _may_be_data(mark[0], told)
-        is_prose = not may_hold_text and len(re.findall(r"[a-z]{2,}", line)) > 2
+        # Even among lines of text, a sentence that ends with a colon only leads in the data.
+        leads_in = line.endswith(":") and example in statement.cut_out_examples
+        is_prose = (leads_in or not may_hold_text) and len(re.findall(r"[a-z]{2,}", line)) > 2
         if is_mark or is_prose:
             if _fits(statement, example):
                 return ""

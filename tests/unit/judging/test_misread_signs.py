@@ -58,3 +58,14 @@ def test_an_output_that_was_cut_short_is_in_doubt(tmp_path):
     for extra, is_doubted in (("All is done.", True), ("debug n", False)):
         sign = sign_of_misreading(statement, statement.examples[0], f"4\n{extra}\n", Checker())
         assert bool(sign) == is_doubted
+
+
+def test_an_input_of_text_is_in_doubt_only_with_a_sentence_that_leads_in():
+    for given, is_doubted in (("We pass in this list:\n", True), ("we like long walks\n", False)):
+        example = Example(given, "1\n")
+        statement = Statement(
+            input=(Paragraph("Some text follows."),),
+            examples=(example,),
+            cut_out_examples=frozenset([example]),
+        )
+        assert bool(sign_of_misreading(statement, example, None, Checker())) == is_doubted
