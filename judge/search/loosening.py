@@ -18,6 +18,7 @@ _TIDINESS = {
     "distinct(": "distinct",
     "simple(": "distinct",
     " != ": "distinct",
+    "connected(": "connected",
 }
 _ORDER = re.compile(r"sorted\(.*|(\w+)\[i\] >= \1\[i\+1\]")
 

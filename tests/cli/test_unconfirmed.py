@@ -140,6 +140,13 @@ def test_an_unread_rule_is_what_the_user_must_check(space):
     assert outcome.status == 3 and outcome.json["finding"]["unread"] == [f'"{promise}"']
 
 
+def test_a_rule_of_the_user_settles_the_warning_about_a_sentence(space):
+    space.write(SAMPLE | {"a.py": RIGHT, "a.md": STATEMENT % ("The heights look pleasing.", "")})
+    assert "did not understand" in stress(space, "--rounds", "2").err
+    space.write({"a.yaml": "extra_constraints: [distinct(a)]\n"})
+    assert "did not understand" not in stress(space, "--rounds", "2").err
+
+
 def test_outputs_that_differ_prove_nothing_where_several_are_right(space):
     several = "If there are several answers, print any of them."
     space.write(SAMPLE | {"a.py": SKIPS_FIRST, "a.md": STATEMENT % ("", several)})
