@@ -208,6 +208,8 @@ def test_a_graph_is_read(shape: tuple[str, str], sentence: str, rules: str) -> N
             "uv",
             "1 <= u, v <= n; u != v",
         ),
+        (PAIR, "One line has $n$ and $m$, the number of different cups.", "nm", ""),
+        (LIST, "A line has $n$ numbers. They form a permutation.", "a", "permutation(a)"),
         (LIST, "Then come $n$ distinct positive integers.", "a", "distinct(a); 0 < a"),
         (LIST, "A line has $n$ heights. Each height is at most 70.", "a", "a <= 70"),
         (LIST, "A line has $n$ numbers, where $a_i = 0$ means an empty seat.", "a", ""),
@@ -465,6 +467,9 @@ SIZES = "t\nt tests: n m", "2\n1 2\n3 4\n"
         (LIST, "Each value from 1 to $n$ occurs exactly once.", "1 <= a <= n; permutation(a)"),
         (LIST, "All $a_i$ are distinct and less than 9.", "distinct(a); a < 9"),
         (WORD, "The length of $s$ doesn't exceed $9$ characters.", "len(s) <= 9"),
+        (BITS, "$s$ consists only of zeros and ones.", "s matches [01]+"),
+        (WORD, "The first letter of $s$ is `a`.", 's[1] = "a"'),
+        (GRAPH, "Each pair of towns has at most one lane between them.", "distinct_edges(u, v)"),
         (WORD, "Each character is between a\u2013z.", "s matches [a-z]+"),
         (WORD, "$s$ consists of Latin letters `a` and `b`.", "s matches [ab]+"),
         (
@@ -490,6 +495,7 @@ def test_the_habits_of_contest_sites_are_read(
     [
         (PAIR, r"One line has $n$ and $m$ ($1 \le n \le 9$, $m$ is a cube), the sizes."),
         (LIST, "A line has $n$ lucky integers $a_i$."),
+        (PAIR, r"One line has two integers $k$ and $m$ ($1 \le k \le n$)."),
         (LIST, "You may assume that the cake can be cut."),
         (TESTS, "The sum of the squares of all $a_i$ is at most 900."),
         (GRAPH, "There is at most one lane between any two towns and the map is planar."),

@@ -256,6 +256,8 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
     kinds = {prop.kind for prop in description.properties if prop.names == pair}
     if "tree" in kinds or (pair in subjects.trees() and draft.suggest(f"tree({ends})")):
         return
+    if any(prop.kind == "tree" for prop in description.properties):
+        return  # Other pairs are questions about that tree.
     if "connected" in hinted:
         draft.suggest(f"connected({ends})")
     if "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats:
@@ -267,7 +269,9 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
 def _add_simple(draft: Draft, pair: tuple[str, str], subjects: Subjects) -> None:
     """Assume as much of a simple graph as the statement does not give."""
     ends, loopless = ", ".join(pair), f"{pair[0]} != {pair[1]}"
-    is_single = draft.has(f"distinct({ends})") or draft.has(f"distinct_edges({ends})")
+    is_single = draft.has(f"distinct_edges({ends})") or (
+        draft.has(f"distinct({ends})") and _are_ordered(draft.description, pair)
+    )
     if is_single or subjects.has_ordered_edges or not draft.suggest(f"simple({ends})"):
         if not draft.implies(loopless) and not _are_ordered(draft.description, pair):
             draft.suggest(loopless)

@@ -54,6 +54,7 @@ _HARMLESS = re.compile(
     r"|constraint)s? on [^,;.]*|the sum [^,;.]* is not (?:bounded|limited))"
     r"|^(?:all|each|every|the) [a-z]+ (?:is|are) (?:an? )?(?:(?:one|two) way|(?:bi|uni)directional"
     r"|(?:un)?directed|independent)(?: [a-z]+(?=[.,]))?"
+    r"|\(and only\)|and only(?= line)|^all numbers are given in (?:the )?decimal notation"
     r"|it is possible (?:that|for (?:multiple|several|two|some))[^,;.()]*"
     r"|(?:not necessarily|need not be|(?:do|does) not have to be|not guaranteed)[^,;.()]*"
     r"|in (?:that|this|any|arbitrary|random|top down|no particular|the(?: same| following)?)"
@@ -115,7 +116,7 @@ _FILLER = re.compile(
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
     r"|only|its|their|undirected|testcases?|resulting|additional|on|addition|know|e|problem"
-    r"|assumed|known|we|points?|describes?"
+    r"|assumed|known|we|points?|describes?|provided|queries"
 )
 _HEADING = re.compile(
     r"(?:for|in) (?:each |the |an? )?(?:quer\w+|format|operations?)(?: of| type)* [LEXV]\d+ ?:?$"
@@ -168,6 +169,7 @@ def doubt_about_input(text: str, introduces: bool, has_graph: bool, has_kinds: b
             return Doubt.CERTAIN
     if introduces:
         text = re.sub(r"\b(?:is equal to|equals) the\b", "is the", text)
+        text = re.sub(r"(?<=number of )(?:distinct|different|unique) ", "", text)
     if has_kinds:
         text = _KINDS_OF_LINE.sub("in the format", text)
     rest = _without_harmless(re.sub(r": [^:]*\?$", ": the question", text))
@@ -183,7 +185,7 @@ def doubt_about_input(text: str, introduces: bool, has_graph: bool, has_kinds: b
         return Doubt.NONE
     if re.fullmatch(r"[a-zV\d ]{0,40}~[ ~.]*", rest) and not re.search(r"\b(?:and|but)\b", rest):
         return Doubt.NONE  # Only the subject of what was read is left.
-    is_about_case = re.match(r"if [RU]\d", text)
+    is_about_case = re.match(r"if (?:[RU]\d|the E\d+ th [^,]* is [LE]\d+,)", text)
     is_permission = rest != text and len(rest.split()) < 8
     if is_about_case or is_permission:
         return Doubt.NONE

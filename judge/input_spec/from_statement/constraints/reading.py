@@ -33,6 +33,7 @@ from judge.model.statement import Statement, Verbatim
 
 _PHRASES = (*sums.PHRASES, *graphs.PHRASES, *words.PHRASES, *lists.PHRASES, *numbers.PHRASES)
 _PERMUTATION = re.compile(r"(?:(?<=the )|(?<=of ))permutation\b")
+_LISTED = re.compile(r"\bintegers? ([VE]\d+(?:(?:,| and|, and) [VE]\d+)*)")
 _FACT = re.compile(r"^\W*R\d+\W*$|\b(?:knows?|known|note|holds|always|given)\b[^.]*R\d")
 
 
@@ -71,10 +72,20 @@ def claims_of(
         claims.doubt = _doubt(reader.text, sentence, subjects)
         if claims.doubt and not _doubt(_PERMUTATION.sub("array", reader.text), sentence, subjects):
             claims.settled_by = "permutation"
+        if subjects.introduced(sentence) and _bounds_unknown_value(marked):
+            claims.doubt, claims.settled_by = Doubt.CERTAIN, ""
     elif sentence.section == "story":
         _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
+
+
+def _bounds_unknown_value(marked: Marked) -> bool:
+    """Whether a range that looks like an index's is about a value that the layout lacks."""
+    listed = (piece for names in _LISTED.findall(marked.text) for piece in marked.within(names))
+    values = {letter for piece in listed for term in piece.terms for letter in term.letters}
+    ranges = (piece.chain for mark, piece in marked.pieces.items() if mark[0] == "I")
+    return any(values & {*term.letters} for chain in ranges if chain for term in chain.terms)
 
 
 def _doubt(text: str, sentence: Sentence, subjects: Subjects) -> Doubt:

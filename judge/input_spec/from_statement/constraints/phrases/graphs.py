@@ -115,7 +115,8 @@ def _acyclic(reader: PhraseReader, found: Match) -> None:
 
 PHRASES: Sequence[Phrase] = (
     (
-        r"(?:each|every|a|all) [a-z]+ (?:always )?(?:is|are|will be(?: [a-z]+)?|connects?|joins?)"
+        r"(?:each|every|a|all) [a-z]+ (?:always )?(?:is (?:bidirectional|two way) and )?"
+        r"(?:is|are|will be(?: [a-z]+)?|connects?|joins?)"
         r"(?: between)? two (?:different|distinct) [a-z]+|from an? [a-z]+ to another [a-z]+\.",
         _loopless,
     ),
@@ -148,6 +149,8 @@ PHRASES: Sequence[Phrase] = (
         r"|the same (?:pair|edge)[a-z ]{0,30} (?:not|never) (?:appears?|occurs?|be given|given)"
         r" (?:twice|more than once)"
         r"|no (?:pairs? of|two) [a-z]+ (?:that )?(?:is|are) connected by more than one [a-z]+"
+        r"|(?:each|every|any) pair of [a-z]+ ha(?:s|ve) (?:at most|no more than) one [a-z]+"
+        r" (?:between|connecting) them"
         r"|no two [a-z]+ connect the same (?:pair of|two) [a-z]+",
         _unrepeated,
     ),
@@ -161,13 +164,14 @@ PHRASES: Sequence[Phrase] = (
         _graph_kind,
     ),
     (
-        r"(?:possible to|can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20} (?:any|every|each|all)"
+        r"(?:possible to|(?:one |you )?can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20} (?:any|every|each|all)"
         rf" [a-z ]{{1,30}}(?:any|every|each|all) other{ANY}*"
         rf"|(?:any|every|each) [a-z]+ (?:can be reached|is reachable) from (?:any|every) {ANY}+"
-        rf"|from (?:any|every|each) [a-z]+,? (?:you|one) can (?:go|get) to any other{ANY}*"
+        rf"|from (?:any|every|each) [a-z]+,? (?:(?:you|one) can|it is possible to) (?:go|get)"
+        rf" to any other{ANY}*"
         rf"|possible to (?:travel|get|go|walk|move|send \w+) between (?:any|every|each|all) {ANY}+"
         rf"|possible to reach (?:any|every|each|all) [a-z]+ from {ANY}+(?:E\d+)?"
-        rf"|(?:is|exists) a (?:path|route) between (?:any|every|each) {ANY}+",
+        rf"|(?:is|exists) a (?:road )?(?:path|route) between (?:any|every|each) {ANY}+",
         _reachable,
     ),
     (

@@ -92,6 +92,9 @@ def _permutation(reader: PhraseReader, found: Match) -> None:
     own = reader.subjects.after(reader.sentence, "")  # What the sentence introduces.
     if is_story and is_given and len(lists := reader.subjects.lists(reader.subjects.words)) == 1:
         own = Subject((symbol_term(lists),))
+    if not own and " form " in found[0]:
+        latest = reader.subjects.latest(reader.sentence)
+        own = Subject(tuple(symbol_term([name]) for name in latest), is_named=False)
     item = _list(reader, Subject(named.terms) if named else own or reader.subject(found))
     ends = reader.marked.pieces[found["ends"]].terms if found["ends"] else ()
     ends = (ends[0].parts or ends) if ends else ()
@@ -163,7 +166,7 @@ PHRASES: Sequence[Phrase] = (
         _every_value,
     ),
     (
-        r"at least one (?:(?:query|operation) (?:is )?(?:of|with) (?:the )?"
+        r"(?:exists )?at least one (?:(?:query|operation|of the queries) (?:is )?(?:of|with) (?:the )?"
         rf"(?:type (?P<tag>[EL]\d+)|(?P<place>{'|'.join(_ORDINALS)}) type)"
         r"|(?:type )?(?P<early_tag>[EL]\d+) (?:query|operation))",
         _some_query,
@@ -180,7 +183,7 @@ PHRASES: Sequence[Phrase] = (
         _no_repeats,
     ),
     (
-        r"permutations?(?: X\d+)?(?: (?P<named>V\d+))?(?: of (?:length|size) V\d+)?"
+        r"(?:(?:numbers|integers|they) form an? )?permutations?(?: X\d+)?(?: (?P<named>V\d+))?(?: of (?:length|size) V\d+)?"
         r"(?: of(?: the)?(?: integers| numbers| set)?"
         rf"(?:(?: from)? (?P<low>{NUMBER}) (?:to|through) (?P<high>{NUMBER})| (?P<ends>E\d+)))?"
         r"(?! of)",

@@ -119,6 +119,8 @@ class PhraseReader:
     def described(self, found: Match, of_words: bool = False) -> Subject:
         """Find the subject of an adjective, which comes after a verb or before a noun."""
         before, after = self.clause_before(found), self.text[found.end() :]
+        if before.endswith("number of "):
+            raise Unreadable  # It says what is counted.
         is_predicate = re.search(r"\b(?:is|are|be|all|both|each)(?: an?| all| ~| and)* $", before)
         if is_predicate or not re.match(r" [a-z~VE]", after) or re.match(r" (?:and|in) ", after):
             return self.subject(found, of_words)

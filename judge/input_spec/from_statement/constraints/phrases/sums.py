@@ -15,7 +15,7 @@ from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, 
 
 _WORD = (
     r"of|the|an?|all|and|both|given|sums?|total|values?|lengths?|strings?|words|patterns|[VE]\d+"
-    r"|over|overall|across|in|for|among|per|each|every|one|single|tests?|cases?|testcases?|queries"
+    r"|over|overall|across|in|for|among|by|per|each|every|one|single|tests?|cases?|testcases?|queries"
     r"|input|file|data|sets?"
 )
 _OF_ONE_TEST = re.compile(r"\b(?:each|every|per|(?:a|one|single)(?= test ?case)) (?:test|quer)")

@@ -25,7 +25,7 @@ _CASE = r"(?:lower|upper) ?case|small|capital"
 _CLASS = (
     rf"(?:(?:english|latin) )?(?:{_CASE})(?: (?:and|or|and / or) (?:{_CASE}))?"
     r"(?: (?:english|latin|alphabetic(?:al)?|ascii))* (?:letters?|characters?|alphabets?)"
-    r"|(?:english|latin) letters?|(?:decimal )?digits?(?! (?:after|between|from))"
+    r"|zeroe?s and ones|(?:english|latin) letters?|(?:decimal )?digits?(?! (?:after|between|from))"
 )
 _SPAN = (
     r"(?:from |between )?L\d+ ?(?:-+|to|through|, X\d+,|, E\d+,) ?L\d+"
@@ -103,6 +103,7 @@ def _alphabet(reader: PhraseReader, found: Match) -> None:
         ("lower ?case|small", string.ascii_lowercase),
         ("upper ?case|capital", string.ascii_uppercase),
         ("digit", string.digits),
+        ("zeroe?s and ones", "01"),
     ):
         letters.update(members if re.search(words, text) else "")
     if not letters - set(string.digits) and "letter" in text:
@@ -191,6 +192,18 @@ def _balanced(reader: PhraseReader, found: Match) -> None:
     reader.claims.constraints.append(f"balanced({names[0]})")
 
 
+def _first_letter(reader: PhraseReader, found: Match) -> None:
+    """Read "the first digit of x is 2"."""
+    reader.check_unconditional(found)
+    subject = Subject(reader.marked.pieces[found["named"]].terms)
+    piece = reader.marked.pieces[found["letter"]]
+    letter = piece.literal or "".join(term.text for term in piece.terms)
+    if not re.fullmatch(r'[^"]', letter) or reader.subjects.lists(subject.names):
+        raise Unreadable
+    _as_words(reader, subject)
+    reader.add(*(joined("{}[1] = {}", term, Term(f'"{letter}"')) for term in subject.terms))
+
+
 def _no_leading_zero(reader: PhraseReader, _: Match) -> None:
     """An integer never has one. A word of digits needs a rule."""
     for name, seen in reader.subjects.words.items():
@@ -213,6 +226,10 @@ _CONSISTING = (
 # What a story says about the word that it gives.
 GIVEN: Sequence[Phrase] = ((_CONSISTING, _alphabet), (_BINARY, _string))
 PHRASES: Sequence[Phrase] = (
+    (
+        r"the first (?:digit|character|letter) of (?P<named>V\d+) is (?P<letter>[EL]\d+)(?=\.?$)",
+        _first_letter,
+    ),
     (r"(?:without|no|not (?:have|contain))(?: any)? leading zero(?:e?s)?", _no_leading_zero),
     (rf"(?:of|with|has|have|having)(?: an?)? lengths?(?: of| is)? {AMOUNT}", _length),
     (rf"(?:is |are )?{AMOUNT} (?:characters?|letters?|digits?) long", _length),
@@ -223,7 +240,7 @@ PHRASES: Sequence[Phrase] = (
     (r"non ?empty", _non_empty),
     (_CONSISTING, _alphabet),
     (r"(?<=\bis )(?:one of|between) (?P<members>L\d+(?: ?- ?L\d+)?)(?=\.|$)", _alphabet),
-    (rf"(?<=\b(?:is|be) )an? (?P<members>{_MEMBERS})", _one_letter),
+    (rf"(?<=\b(?:is|be) )(?:either )?an? (?P<members>{_MEMBERS})", _one_letter),
     (rf"(?:(?<=\bis )|(?<=\bare ))(?P<members>{_MEMBERS})", _one_letter),
     (
         r"(?:either |one of (?:the )?(?:following )?(?:[a-z]+s:? )?|(?<=\bis )|(?<=\bare )|"
