@@ -429,6 +429,11 @@ def test_prose_means_a_simple_graph_unless_it_says_otherwise() -> None:
     assert (objection(found.description, doubled), found.unread) == (None, ())
 
 
+def test_queries_are_not_assumed_to_differ() -> None:
+    prose = r"Each query has two vertices ($1 \le u, v \le n \le 9$, $1 \le m \le 9$)."
+    assert stated(GRAPH, input=prose, introduces=("u", "v")).assumed == ()
+
+
 def test_two_sentences_on_letters_both_hold() -> None:
     found = stated(WORD, "$s$ consists of lowercase letters.\nEach letter of $s$ is `a` or `b`.")
     assert (told(found), doubted(found)) == ("s matches [ab]+", [])

@@ -234,7 +234,7 @@ def add_usual_graph_rules(draft: Draft, subjects: Subjects, is_prose: bool) -> N
     Prose seldom says that no road goes from a town to itself, though it says if one may.
     """
     for pair in subjects.pairs[:4]:
-        is_usual = is_prose or pair in subjects.trees()
+        is_usual = (is_prose and not subjects.is_query(pair[0])) or pair in subjects.trees()
         if is_usual and subjects.is_graph and _are_vertices(draft.description, pair):
             _add_graph(draft, pair, subjects, set())
 

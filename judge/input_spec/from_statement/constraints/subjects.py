@@ -171,6 +171,11 @@ class Subjects:
         }
         return [pair for pair in self.pairs if self.untyped.slots[pair[0]].scope[-1] in keys]
 
+    def is_query(self, name: str) -> bool:
+        """Whether the sentence that brings in a variable calls its line a query."""
+        sentences = (own.text for own, names in self._introduced.items() if name in names)
+        return any(re.search(r"\bquer(?:y|ies)\b", text) for text in sentences)
+
     def points(self) -> list[list[str]]:
         """List the coordinates on each repeated line that has some."""
         rows = ([name for name in row if name[0] in "xyzXYZ"] for row in self.rows)

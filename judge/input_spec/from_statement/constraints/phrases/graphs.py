@@ -164,7 +164,8 @@ PHRASES: Sequence[Phrase] = (
         _graph_kind,
     ),
     (
-        r"(?:possible to|(?:one |you )?can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20} (?:any|every|each|all)"
+        r"(?:possible to|(?:one |you )?can) (?:travel|get|go|reach|walk|move)[a-z ]{0,20}"
+        r" (?:any|every|each|all)"
         rf" [a-z ]{{1,30}}(?:any|every|each|all) other{ANY}*"
         rf"|(?:any|every|each) [a-z]+ (?:can be reached|is reachable) from (?:any|every) {ANY}+"
         rf"|from (?:any|every|each) [a-z]+,? (?:(?:you|one) can|it is possible to) (?:go|get)"

@@ -166,7 +166,8 @@ PHRASES: Sequence[Phrase] = (
         _every_value,
     ),
     (
-        r"(?:exists )?at least one (?:(?:query|operation|of the queries) (?:is )?(?:of|with) (?:the )?"
+        r"(?:exists )?at least one (?:(?:query|operation|of the queries) (?:is )?(?:of|with)"
+        r" (?:the )?"
         rf"(?:type (?P<tag>[EL]\d+)|(?P<place>{'|'.join(_ORDINALS)}) type)"
         r"|(?:type )?(?P<early_tag>[EL]\d+) (?:query|operation))",
         _some_query,
@@ -183,7 +184,8 @@ PHRASES: Sequence[Phrase] = (
         _no_repeats,
     ),
     (
-        r"(?:(?:numbers|integers|they) form an? )?permutations?(?: X\d+)?(?: (?P<named>V\d+))?(?: of (?:length|size) V\d+)?"
+        r"(?:(?:numbers|integers|they) form an? )?permutations?(?: X\d+)?(?:"
+        r" (?P<named>V\d+))?(?: of (?:length|size) V\d+)?"
         r"(?: of(?: the)?(?: integers| numbers| set)?"
         rf"(?:(?: from)? (?P<low>{NUMBER}) (?:to|through) (?P<high>{NUMBER})| (?P<ends>E\d+)))?"
         r"(?! of)",
