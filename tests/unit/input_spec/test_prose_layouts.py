@@ -66,6 +66,15 @@ LAYOUTS = [
     ('The first line has $n$. Then follow $n$ lines. A line "$u$ $v$" is a road from $v$.', "1/1 2", "n / n lines: u v"),
     ("The first line has $q$. Then follow $q$ lines, each `U p x` or `Q l r`.", "2/U 1 2/Q 1 1", 'q / q lines: "Q" l r | "U" p x'),
     ("The only line has a word $s$ of at most 9 letters.", "ab", "s"),
+    (r"The first line has $q$. Then $q$ lines follow, each with two integers $k$ and $x$, which set $a_k$ to $x$.", "1/1 2", "q / q lines: k x"),
+    (r"The first line has $n$. The next $n$ lines describe the graph $G$. Each of them has two integers $u$ and $v$.", "1/1 2", "n / n lines: u v"),
+    (r"The first line has $n$. Then $n$ blocks follow. Each begins with a line with $k_i$. Then $k_i$ lines follow, each with $c_j$ and $d_j$.", "2/1/1 2/2/3 4/5 6", "n / n lines: /   k /   k lines: c d"),
+    (r"The only line has two integers $in_i$ and $mod$.", "1 2", "in2 mod2"),
+    (r"The first line has $n$. The second line has $a_1, \dots, a_n$, where $a_i$ is the number of tests that pupil $i$ took.", "2/1 2", "n / a[n]"),
+    (r"The first line has the number of tests $t$. The first line of each test has $a$. The second line has $b$.", "2/1/2//3/4", 't / t tests: /   a /   b /   ""'),
+    (r"The first line has $n$. Then there are $n$ lines with $n$ integers. The $i$-th line has $c_{i,1}, \dots, c_{i,n}$.", "2/1 2/3 4", "n / n lines: c[n]"),
+    ("The only line has a string $s$ consisting of only letters.", "ab", "s"),
+    (r"The first line has an integer $n$. Then there are $n$ integers: $p_1, \dots, p_n$.", "3/2 1 3", "n / p[n]"),
     # No sample has an edge.
     (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
     # Other languages, with and without a known word for a line.

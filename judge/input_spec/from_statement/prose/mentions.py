@@ -43,6 +43,7 @@ class Symbol(NamedTuple):
     at: int
     is_list: bool  # It has an index, as in `a_i`.
     is_declared: bool  # It is named for its own sake, and not only in a condition or as an index.
+    is_enumerated: bool = False  # As in "two integers $u$ and $v$".
 
 
 class Count(NamedTuple):
@@ -105,7 +106,7 @@ _CUE_WORDS = {
     rf"|antalet)|\$) {_TESTS}\b"
     r"|\u30c7\u30fc\u30bf\u30bb\u30c3\u30c8|\u30c6\u30b9\u30c8\u30b1\u30fc\u30b9"
     r"|\u043d\u0430\u0431\u043e\u0440\u043e\u0432 \u0432\u0445\u043e\u0434",
-    Cue.COUNTED_TESTS: rf"\$ {_TESTS}\b|\b(?:line|integer)\b.{{0,80}}\bnumber of {_TESTS}\b",
+    Cue.COUNTED_TESTS: rf"\$ {_TESTS}\b|\b(?:line|integer)\b.{{0,160}}\bnumber of {_TESTS}\b",
     Cue.IN_TEST: rf"\b(?:each|every|a|the|varje) {_TESTS}\b",
     Cue.END_OF_INPUT: r"\b(?:EOF|end.of.(?:the )?(?:file|input)"
     r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines"
@@ -183,8 +184,10 @@ _OPERATORS = frozenset(
 )
 _RELATION = re.compile(r"[<>=]| in ")
 _REFERENCE = re.compile(r"\b(?:length|size|elements|characters) (?:of|in) (?:the )?(?:\w+ )?$")
-_STRING = re.compile(r"^(?!.*\b(?:integer|number)s?\b).*\b(?:string|word)\b")
+_STRING = re.compile(r"^(?!.*\b(?:integer|number)s?\b).*\b(?:string|word|sequence|pattern)\b")
 _EXPLANATION = re.compile(r"\b(?:denoting|meaning|indicating) that\b")
+_ENUMERATION = re.compile(r"\b(?:integers?|numbers)[:,]? (?:\$+(?: \(\$+\))?(?:, |,? and ))*$")
+_LETTERS_NEXT = re.compile(r" (?:(?!of |consisting )[\w-]+ ){0,2}(?:characters|letters|digits)\b")
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
@@ -209,6 +212,12 @@ def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Menti
         )
         for start, end in pairwise(sorted({0, *_breaks(words), *kinds, len(text)})):
             found.append(_mention(sentence, text[start:end], words[start:end], is_flattened))
+    # Past the first line, "the number of tests" is a part of the story.
+    lines = [at for at, mention in enumerate(found) if Cue.LINE in mention.cues]
+    for at in lines[1:]:
+        if Cue.COUNTED_TESTS in found[at].cues and Cue.COUNTED_TESTS not in found[lines[0]].cues:
+            cues = found[at].cues - {Cue.SEVERAL_TESTS, Cue.COUNTED_TESTS}
+            found[at] = found[at]._replace(cues=cues)
     return found
 
 
@@ -236,7 +245,12 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         is_index = bool(_ORDINAL.match(after)) or bool(re.search(rf"(?i)\b(?:{_LINE}) $", before))
         is_declared = not (is_index or (is_aside and is_condition) or _REFERENCE.search(before))
         if is_condition or not _ARITHMETIC.search(_SYMBOL.sub("", formula)):
-            symbols += _symbols(formula, piece.start(), is_declared, is_condition)
+            is_plain = is_declared and not is_condition and "..." not in formula
+            is_enumerated = is_plain and bool(_ENUMERATION.search(before))
+            symbols += [
+                symbol._replace(is_enumerated=is_enumerated)
+                for symbol in _symbols(formula, piece.start(), is_declared, is_condition)
+            ]
         if dotted := _dotted(formula):
             name, first_index, count = dotted
             counts += [] if is_condition else [Count(count, piece.start(), Counted.VALUES, name)]
@@ -284,7 +298,8 @@ def _symbols(formula: str, at: int, is_declared: bool, is_condition: bool) -> li
     found = []
     is_dotted = "..." in formula
     for symbol in _SYMBOL.finditer(formula):
-        if (base := symbol["base"]) in _OPERATORS:
+        base = symbol["base"]
+        if base in _OPERATORS and base != formula and not (base == "in" and symbol["short"]):
             continue
         index = re.sub(r"[\\{} ]", "", symbol["long"] or symbol["short"] or symbol["bracket"] or "")
         letters = set(re.findall(r"[^\W\d_]+", index))
@@ -311,7 +326,8 @@ def _each_once(symbols: Sequence[Symbol], text: str, counts: Sequence[Count]) ->
         first = merged.get(symbol.name, symbol)
         is_index = symbol.name in indexes & _INDEXES
         merged[symbol.name] = first._replace(
-            is_list=first.is_list or symbol.is_list, is_declared=first.is_declared and not is_index
+            is_list=first.is_list or symbol.is_list,
+            is_declared=first.is_enumerated or (first.is_declared and not is_index),
         )
     return tuple(sorted(merged.values(), key=lambda symbol: symbol.at))
 
@@ -339,6 +355,8 @@ def _counts_in_formula(formula: str, at: int, before: str, after: str) -> list[C
     if re.search(r"\b(?:length|width|size|längd|longueur)(?: exactly| of)? $", before):
         return [Count(formula, at, Counted.LETTERS)]
     counted = Counted.OTHER if after.startswith(" of ") else _counted(after)
+    if counted is Counted.LETTERS and not _LETTERS_NEXT.match(after):
+        counted = Counted.OTHER
     sides = re.fullmatch(r" *(\w+) *\* *(\w+) *", formula)
     if sides and counted is Counted.OTHER:  # As in "an $n \times m$ grid".
         return [Count(sides[1], at, Counted.LINES), Count(sides[2], at + 1, Counted.LETTERS)]

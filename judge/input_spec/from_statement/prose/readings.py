@@ -53,6 +53,13 @@ _UNUSED_SYMBOL = 0.7
 NO_MENTION = Mention(Sentence("", "input", -1))  # For lines that only the samples show.
 
 
+def _goes_on_with_line(mention: Mention) -> bool:
+    is_about_each = Cue.REPEATED_LINE in mention.cues and all(
+        count.counted is not Counted.LINES for count in mention.counts
+    )
+    return Cue.IN_TEST not in mention.cues and (is_about_each or Cue.LINE not in mention.cues)
+
+
 class MentionReader:
     """Gives the ways to go on from a draft by one mention."""
 
@@ -67,9 +74,7 @@ class MentionReader:
         self._slack, self._effort, self._ceiling = slack, effort, math.inf
         self._mention, self._later, self._all_cues = mention, later, all_cues
         # "The next line has $n$ numbers. The $i$-th is $a_i$" tells of one line in two sentences.
-        self._sequel = list(
-            takewhile(lambda own: not own.cues & {Cue.LINE, Cue.IN_TEST}, later[:2])
-        )
+        self._sequel = list(takewhile(_goes_on_with_line, later[:2]))
         # How many values the words say that a line has.
         kinds = (Counted.VALUES, Counted.LETTERS)
         counts = (count for count in mention.counts if count.counted in kinds and not count.of)
@@ -294,7 +299,9 @@ class MentionReader:
             symbols += [own._replace(at=own.at + 10**4, is_declared=False) for own in new]
             written.update(own.name for own in mention.symbols)
         is_counted = {
-            own.formula for own in self._mention.counts if own.counted is not Counted.OTHER
+            re.sub(r"_\{?[ijk]\}?$", "", own.formula)
+            for own in self._mention.counts
+            if own.counted is not Counted.OTHER
         }
         return [
             symbol
@@ -319,7 +326,7 @@ class MentionReader:
         indexes = [own for own in free if own.name in _INDEXES and not own.is_declared]
         # A letter such as `i` names a value only if the line has room for it beside the others.
         free = free if len(free) == width > 1 else [own for own in free if own not in indexes]
-        ranked = sorted(free, key=lambda own: not own.is_declared)
+        ranked = sorted(free, key=lambda own: (not own.is_enumerated, not own.is_declared))
         chosen = sorted(ranked[:width], key=lambda own: own.at)
         missing = width - len(chosen)
         cost = 0.2 * sum(not own.is_declared for own in chosen)

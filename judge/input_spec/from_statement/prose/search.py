@@ -24,8 +24,10 @@ from judge.input_spec.from_statement.prose.mentions import (
 )
 from judge.input_spec.from_statement.prose.outline import (
     Length,
+    Line,
     Loop,
     Outline,
+    Row,
     Words,
     input_format,
 )
@@ -98,7 +100,8 @@ def _steering(samples: Sequence[bytes]) -> list[list[Words]]:
 def _finished(draft: Draft) -> Draft | None:
     outline: Outline | None = draft.outline
     while outline and outline.outer:
-        outline = outline.closed()
+        # An empty line may part the tests.
+        outline = outline.closed() or ((parted := outline.then(Line((Row(),)))) and parted.closed())
     if not outline or not outline.loop.body or not all(own.has_ended for own in outline.cursors):
         return None
     return replace(draft, outline=outline)
