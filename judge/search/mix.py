@@ -52,7 +52,7 @@ from judge.search.oracle import Oracle
 from judge.search.triage import LEAST_SECONDS
 from judge.units import count
 
-_ROUNDS_BEFORE_MEDIUM, _ROUNDS_BEFORE_LARGE = 30, 100
+_ROUNDS_BEFORE_SLOW, _ROUNDS_BEFORE_LARGE = 30, 100
 _FIRST_LARGE_SIZE = 21_000
 _WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
 _MOST_SHOWN_RULES = 8
@@ -77,10 +77,10 @@ class TimedSource:
         share: float,
         source: InputSource,
         is_large: bool = False,
-        is_medium: bool = False,
+        may_be_slow: bool = False,
     ) -> None:
         self.name, self.source, self.is_large, self._share = name, source, is_large, share
-        self.is_medium = is_medium
+        self.may_be_slow = may_be_slow
         self.description: RatedGenerator | None = None  # What a finding is shrunk by.
         self.expected_seconds = 0.0  # For its next input.
         self._misses = 0
@@ -141,7 +141,7 @@ def described_sources(
         TimedSource("low", 2, sized(3, 16, spreads=LOW_SPREAD)),
         TimedSource("small", 2, sized(2, 16)),
         TimedSource("changed", 3, ValueMutations(description, corpus)),
-        TimedSource("medium", 2, sized(16, 2000, full_chance=0.5), is_medium=True),
+        TimedSource("medium", 2, sized(16, 2000, full_chance=0.5), may_be_slow=True),
         TimedSource("largest", 7, GrowingInputs(description, first_large_size), is_large=True),
     ]
 
@@ -174,9 +174,9 @@ class Schedule:
         # Most bugs show on small inputs, and one larger input can take all the time.
         spent = (now - self._started) / self._seconds
         spent = max(spent, rounds / (most_rounds or math.inf))
-        is_first = rounds < _ROUNDS_BEFORE_MEDIUM and spent < 1 / 2
+        is_first = rounds < _ROUNDS_BEFORE_SLOW and spent < 1 / 2
         is_early = is_first or (rounds < _ROUNDS_BEFORE_LARGE and spent < 1 / 10)
-        ready = [t for t in live if not (is_early if t.is_large else is_first and t.is_medium)]
+        ready = [t for t in live if not (is_early if t.is_large else is_first and t.may_be_slow)]
         shares = {
             timed: timed.share * (len(self.widths) if timed in self._added else 1)
             for timed in ready or live
@@ -304,7 +304,10 @@ class Mix:
             wide = in_any_order(wide) if widening is Widening.LARGE else wide
             small = wide if is_cautious and not has_validator else wide.shrinkable()
             self._unstated = [rule.text for rule in wide.rules]
-            yield self._width(self._guessed(wide), self._guessed(small))
+            width = self._width(self._guessed(wide), self._guessed(small))
+            for timed in width.timed_sources if widening is Widening.LARGE else ():
+                timed.may_be_slow = True  # One large number can take as long as a long list.
+            yield width
 
     def _guessed(self, guess: Guess) -> RatedGenerator:
         return self._describer.generator(guess.description(), Trust.GUESSED)

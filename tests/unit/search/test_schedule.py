@@ -54,7 +54,7 @@ def test_every_width_is_tried_from_the_start():
      (3, 17, None, "sml"), (10, 2, 20, "sml")],
 )  # fmt: skip
 def test_larger_inputs_wait_for_enough_small_ones(rounds, now, most_rounds, ready):
-    small, medium = TimedSource("s", 1, None), TimedSource("m", 1, None, is_medium=True)
+    small, medium = TimedSource("s", 1, None), TimedSource("m", 1, None, may_be_slow=True)
     schedule = Schedule([Width([small, medium, TimedSource("l", 1, None, True)], None)], 30)
     schedule.next(0, 1)
     assert set(turns(schedule, [rounds] * 3, now, most_rounds)) == set(ready)
