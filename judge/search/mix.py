@@ -173,8 +173,8 @@ class Schedule:
         live = [timed for timed in (*self._sources, *self._added) if not timed.is_exhausted]
         # Most bugs show on small inputs, and one larger input can take all the time.
         spent = (now - self._started) / self._seconds
-        spent = max(spent, rounds / (most_rounds or math.inf))
-        is_first = rounds < _ROUNDS_BEFORE_SLOW and spent < 1 / 2
+        played = rounds / (most_rounds or math.inf)
+        is_first = rounds < _ROUNDS_BEFORE_SLOW and max(spent, played) < 1 / 2
         is_early = is_first or (rounds < _ROUNDS_BEFORE_LARGE and spent < 1 / 10)
         ready = [t for t in live if not (is_early if t.is_large else is_first and t.may_be_slow)]
         shares = {

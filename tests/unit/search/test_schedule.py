@@ -51,7 +51,7 @@ def test_every_width_is_tried_from_the_start():
 @pytest.mark.parametrize(
     ("rounds", "now", "most_rounds", "ready"),
     [(29, 9, None, "s"), (30, 2, None, "sm"), (100, 2, None, "sml"), (30, 9, None, "sml"),
-     (3, 17, None, "sml"), (10, 2, 20, "sml")],
+     (3, 17, None, "sml"), (10, 2, 20, "sm")],
 )  # fmt: skip
 def test_larger_inputs_wait_for_enough_small_ones(rounds, now, most_rounds, ready):
     small, medium = TimedSource("s", 1, None), TimedSource("m", 1, None, may_be_slow=True)
