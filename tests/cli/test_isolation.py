@@ -234,6 +234,22 @@ def test_a_program_reaches_nothing_outside_its_run(any_user, version):
     assert outcome.verdicts == {"a": "AC", "b": "AC"}, outcome.out
 
 
+def test_signals_while_a_launcher_gets_ready_do_not_break_the_sandbox(isolating):
+    """The supervisor waits for a launcher's next child, and meanwhile hears the program's calls."""
+    source = """
+        import os, time
+        input()
+        end = time.monotonic() + 0.02
+        while time.monotonic() < end:
+            try: os.kill(os.getppid(), 0)
+            except OSError: pass
+        print(5)
+    """
+    cases = "".join(f"- {{input: '{number}', expected: '5'}}\n" for number in range(80))
+    isolating.problem(f"cases:\n{cases}", a_py=source)
+    assert set(isolating.run("--untrusted", "-j8").verdicts["a"].split()) == {"AC"}
+
+
 def test_doctor_tells_what_isolation_gives(space):
     need_sandbox("namespaces", "landlock")
     space.write({"cases/.keep": ""})

@@ -38,7 +38,7 @@ class Call:
     """A system call whose thread waits for the answer."""
 
     def __init__(self, listener: int, notification: bytearray) -> None:
-        self._listener = listener
+        self.listener = listener
         self.id, self.thread, _, self.number, _, _, *words = _NOTIFICATION.unpack(notification)
         self.name = _NAMES[self.number]
         self.arguments: list[int] = words
@@ -71,7 +71,7 @@ class Call:
         way = 0 if number is None else _AT_THIS_NUMBER
         request = struct.pack("QIIII", self.id, way, descriptor, number or 0, flags & os.O_CLOEXEC)
         try:
-            return int(fcntl.ioctl(self._listener, _ADD_DESCRIPTOR, bytearray(request)))
+            return int(fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, bytearray(request)))
         finally:
             os.close(descriptor)
 
@@ -84,6 +84,7 @@ class Broker:
         self._handlers = handlers | dict.fromkeys(_SIGNAL_AT, self._send_signal)
         self._running = running
         self._listeners: set[int] = set()
+        self._postponed: list[Call] = []
 
     def listen(self, listener: int) -> None:
         os.set_inheritable(listener, False)
@@ -95,8 +96,17 @@ class Broker:
 
     def wait(self, sources: list[int], seconds: float) -> list[int]:
         """Answer calls until some of the sources can be read, or the time is up."""
+        return self._wait(sources, seconds, postpones_signals=False)
+
+    def wait_for_launcher(self, sources: list[int], seconds: float) -> list[int]:
+        """Signals must wait, because to judge one the supervisor asks this very launcher."""
+        return self._wait(sources, seconds, postpones_signals=True)
+
+    def _wait(self, sources: list[int], seconds: float, postpones_signals: bool) -> list[int]:
         deadline = time.monotonic() + seconds
         while True:
+            while self._postponed and not postpones_signals:
+                self._answer(self._postponed.pop(0))
             poller = select.poll()
             for descriptor in (*sources, *self._listeners):
                 poller.register(descriptor, select.POLLIN)
@@ -104,28 +114,29 @@ class Broker:
             ready = [descriptor for descriptor, _ in events if descriptor in sources]
             # An answer may wait for a launcher in turn, which makes the other events stale.
             for listener, event in [pair for pair in events if pair[0] not in sources][:1]:
-                if event & select.POLLIN:
-                    self._answer(listener)
-                else:
+                if not event & select.POLLIN:
                     self._listeners.remove(listener)
+                    self._postponed = [
+                        call for call in self._postponed if call.listener != listener
+                    ]
                     os.close(listener)
+                elif call := _next_call(listener):
+                    if postpones_signals and call.name in _SIGNAL_AT:
+                        self._postponed.append(call)
+                    else:
+                        self._answer(call)
             if ready or time.monotonic() >= deadline:
                 return ready
 
-    def _answer(self, listener: int) -> None:
-        notification = bytearray(_NOTIFICATION.size)
-        try:
-            fcntl.ioctl(listener, _RECEIVE, notification)
-        except OSError:
-            return  # The caller was interrupted or killed.
-        call, result, error = Call(listener, notification), None, 0
+    def _answer(self, call: Call) -> None:
+        result, error = None, 0
         try:
             result = self._handlers[call.name](call)
         except OSError as failure:
             result, error = 0, failure.errno or errno.EACCES
         answer = struct.pack("QqiI", call.id, result or 0, -error, _CONTINUE * (result is None))
         try:
-            fcntl.ioctl(listener, _SEND, answer)
+            fcntl.ioctl(call.listener, _SEND, answer)
         except OSError:
             pass
 
@@ -138,6 +149,15 @@ class Broker:
             return
         if target not in self._running():
             raise OSError(errno.ESRCH, "it is not in this run")
+
+
+def _next_call(listener: int) -> Call | None:
+    notification = bytearray(_NOTIFICATION.size)
+    try:
+        fcntl.ioctl(listener, _RECEIVE, notification)
+    except OSError:
+        return None  # The caller was interrupted or killed.
+    return Call(listener, notification)
 
 
 def process_of(thread: int) -> int:

@@ -116,7 +116,7 @@ class Launcher:
         pipe = _socket_pair if setting.is_isolated else os.pipe
         (read_3, write_3), (read_4, write_4) = pipe(), pipe()
         (read_5, self._requests), (self._replies, write_6) = pipe(), pipe()
-        self._wait = setting.broker.wait if setting.broker else wait_for
+        self._wait = setting.broker.wait_for_launcher if setting.broker else wait_for
         theirs = [read_3, read_4, read_5, write_6]
         self.pid = setting.spawn(argv or ["/bin/sh", "-c", _SHELL_LOOP], theirs)
         for descriptor in theirs:
