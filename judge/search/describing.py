@@ -69,12 +69,9 @@ class Describer:
                 return description, path
         return None
 
+    @cached_property
     def stated(self) -> StatedInput | None:
         """Read what the statement says about the input, if there is one and its format is clear."""
-        return self._stated
-
-    @cached_property
-    def _stated(self) -> StatedInput | None:
         return stated_input_of(self._problem, self.samples, self._hints)
 
     def from_statement(self, is_announced: bool = False) -> RatedGenerator | None:
@@ -83,7 +80,7 @@ class Describer:
             return None
         generator, cause = None, "the judge finds no format in it that fits the samples"
         try:
-            if stated := self.stated():
+            if stated := self.stated:
                 trust = Trust.PARTIAL if stated.unread else Trust.STATED
                 generator = self.generator(stated.description, trust)
                 generator.check_satisfiable()

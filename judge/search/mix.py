@@ -255,7 +255,7 @@ class Mix:
             raise JudgeError(cause, hint=_NO_SAMPLE_HINT)
 
     def _stated_widths(self, stated: RatedGenerator) -> Iterator[Width]:
-        read = self._describer.stated()
+        read = self._describer.stated
         assert read
         is_cautious, is_partial = self._options.is_cautious, stated.trust is Trust.PARTIAL
         self.unread = read.unread if is_partial else ()

@@ -54,7 +54,7 @@ def _suggestion(
     name = escape(short_path(statement.path)) if statement and statement.path else ""
     if statement and (statement.interaction or describer.from_checktestdata()):
         statement = None  # It describes no file, or the validator's own text says more.
-    if statement and (stated := describer.stated()):
+    if statement and (stated := describer.stated):
         lines = stated_lines(stated, UNCHECKED if stated.unread else "")
         return [f"# This is read from {name}.", *lines], stated.unread
     description, origin = describer.best()

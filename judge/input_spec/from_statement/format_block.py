@@ -20,12 +20,10 @@ _MOST_LAYOUTS = 4
 _MOST_STARTS = 3  # The first blocks of an input section may be about something else.
 
 
-def block_layouts(
-    sentences: Sequence[Sentence], samples: Sequence[bytes], is_flattened: bool = False
-) -> Iterator[Layout]:
+def block_layouts(sentences: Sequence[Sentence], samples: Sequence[bytes]) -> Iterator[Layout]:
     """Yield the layouts that the input section's blocks give and the samples fit, best first.
 
-    Whether `A1` is `A_1` shows in the block itself, so `is_flattened` changes nothing.
+    Whether `A1` is `A_1` shows in the block itself.
     """
     return islice(_fitting(Parts(sentences, samples), samples), _MOST_LAYOUTS if samples else 1)
 

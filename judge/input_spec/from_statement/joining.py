@@ -30,5 +30,5 @@ def stated_input(
 def _layouts(
     statement: Statement, sentences: Sequence[Sentence], samples: Sequence[bytes]
 ) -> Iterator[Layout]:
-    for read in (block_layouts, prose_layouts):
-        yield from islice(read(sentences, samples, statement.is_flattened), _MOST_LAYOUTS)
+    yield from islice(block_layouts(sentences, samples), _MOST_LAYOUTS)
+    yield from islice(prose_layouts(sentences, samples, statement.is_flattened), _MOST_LAYOUTS)

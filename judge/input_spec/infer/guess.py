@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.notation import Passage
@@ -145,17 +144,6 @@ class Guess:
                 digits = f"{'' if kind.has_all_decimals else 'up to '}{kind.decimals}"
                 lines += [f"{name} has {digits} decimals"] if kind.decimals else []
         return "".join(f"{line}\n" for line in (*_joined(lines), *rules))
-
-    def rules_broken_by(self, text: bytes, looser: Description) -> list[str]:
-        """List the rules that an input breaks, which fits a looser description."""
-
-        def with_rule(rule: Rule) -> Description:
-            return parse_description(
-                Passage(looser.input_format), Passage(looser.constraints + rule.text)
-            )
-
-        likely = (rule for rule in self.rules if rule.kept_until > Widening.SAMPLES)
-        return [rule.text for rule in likely if values_of(with_rule(rule), text) is None]
 
     def description(self) -> Description:
         return parse_description(Passage(self.input_format), Passage(self.constraints()))
