@@ -88,9 +88,8 @@ class Describer:
             generator, cause = None, error.cause
         if is_announced:
             name, note = short_path(path), self._oracle.session.observer.note
-            note(
-                f"The inputs follow {name}." if generator else f"No input follows {name}: {cause}."
-            )
+            unused = f"The judge cannot make inputs by the rules of {name}: {cause}."
+            note(f"The inputs follow {name}." if generator else unused)
         return generator
 
     def generator(self, description: Description, trust: Trust) -> RatedGenerator:
