@@ -13,7 +13,7 @@ from judge.errors import JudgeError
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.description import Description
-from judge.input_spec.language.notation import Passage
+from judge.input_spec.language.notation import RESERVED, Passage
 
 _SPELLINGS = {"==": "=", "||": "or", "&&": "and", "STRLEN": "len", "UNIQUE": "distinct"}
 _BLOCKS = ("REP", "REPI", "WHILE", "WHILEI", "IF")
@@ -87,7 +87,7 @@ class _Translator:
         self.kinds: list[str] = []
         self.assertions: list[str] = []  # Each is kept only if the samples agree with it.
         self._names: dict[str, str] = {}  # The validator may use one name for several variables.
-        self._taken = {"or", "and", "in", "mod", "len", "sum", "min", "max", "abs", "count"}
+        self._taken = set(RESERVED)
 
     def lines(self, commands: Sequence[_Command]) -> Iterator[str]:
         line: list[_Command] = []

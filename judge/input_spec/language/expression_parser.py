@@ -28,12 +28,11 @@ from judge.input_spec.language.expressions import (
 )
 from judge.input_spec.language.format_tree import Slot
 from judge.input_spec.language.neighbours import looking_back, neighbour
-from judge.input_spec.language.notation import NAME, QUOTED, Clause
+from judge.input_spec.language.notation import FUNCTIONS, NAME, QUOTED, Clause
 
 _NUMBER = r"[0-9]+(?:_[0-9]{3})*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?"
 _TOKEN = re.compile(rf"{_NUMBER}|{NAME}|{QUOTED}|[<>=!]=|\S")
 _CLOSING = {"(": ")", "{": "}", "[": "]"}
-_FUNCTIONS = ("sum", "min", "max", "len", "abs", "gcd", "count")
 _RUNNING = re.compile(r"([ijk])(?: ([-+]) ([0-9]{1,3}))?")
 _MOST_TOKENS = 200  # It bounds the depth of the recursion.
 EXAMPLES = (
@@ -265,7 +264,7 @@ class ExpressionParser:
             test = _joined("and", self.tests())
             self.expect(")")
             return Aggregate(token, self.column(test))
-        if token in _FUNCTIONS and self.next == "(":
+        if token in FUNCTIONS and self.next == "(":
             return self._call(token, self._arguments())
         return self._variable(token)
 

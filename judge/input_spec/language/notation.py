@@ -11,11 +11,9 @@ from judge.errors import JudgeError, Place
 
 NAME = r"[^\W\d]\w*'?"
 QUOTED = r'"[^"]*"'
+FUNCTIONS = ("sum", "min", "max", "len", "abs", "gcd", "count")
 # A guessed or translated name must not be one of these, which a description uses itself.
-RESERVED = frozenset(
-    {"i", "or", "and", "in", "mod", "line", "lines", "test", "tests"}
-    | {"min", "max", "sum", "len", "abs", "count"}
-)
+RESERVED = frozenset({"i", "or", "and", "in", "mod", "line", "lines", "test", "tests", *FUNCTIONS})
 _SIGNS = {
     r"\\[lc]?dots|\u2026|\u22ef": " ... ",
     r"\\leq?(?:slant)?(?![a-z])|=<|≤|⩽|≦": "<=",

@@ -157,3 +157,9 @@ def test_a_checktestdata_file_is_translated():
         *("x3 has 2 decimals", "s matches [.#]{n}", "distinct(x2)", ""),
     ]
     assert translated(b"INT(1, 2, k) IF(k == 1) SPACE INT(1, 9) END NEWLINE", [b"2\n"]) is None
+
+
+@pytest.mark.parametrize("name", ["gcd", "tests", "lines", "i"])
+def test_a_translated_name_is_no_word_of_a_description(name):
+    found = translated(f"INT(1, 9, {name}) NEWLINE EOF".encode(), [b"2\n"])
+    assert found.input_format == f"{name}2\n"
