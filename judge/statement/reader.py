@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from judge.errors import JudgeError, Place
@@ -28,11 +30,20 @@ def parse_statement(text: str, path: Path | None = None) -> Statement:
     with _errors_at(path):
         check_length(len(text), MOST_FILE_BYTES)
         text = with_constants(cleaned(text), path)
-        if len(text) <= MOST_CHARACTERS:  # Only a saved page may be longer.
-            text = uncommented(text)
-        markup = markup_of(text)
-        may_be_copied = markup in (Markup.PLAIN, Markup.MARKDOWN)
-        return replace(assembled(_blocks(text, markup, path), may_be_copied), path=path)
+        may_need_files = "\\input" in text or re.search(r"\\include\b", text)
+        return (_parsed if may_need_files else _remembered)(text, path)
+
+
+def _parsed(text: str, path: Path | None) -> Statement:
+    if len(text) <= MOST_CHARACTERS:  # Only a saved page may be longer.
+        text = uncommented(text)
+    markup = markup_of(text)
+    may_be_copied = markup in (Markup.PLAIN, Markup.MARKDOWN)
+    return replace(assembled(_blocks(text, markup, path), may_be_copied), path=path)
+
+
+# Several steps of a command need the statement. The key is its text, so an edit is never missed.
+_remembered = lru_cache(maxsize=32)(_parsed)
 
 
 @contextmanager

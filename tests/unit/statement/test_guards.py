@@ -111,3 +111,14 @@ def test_any_text_gives_closed_formulas_or_a_refusal(start, pieces):
     for block in statement.input:
         if isinstance(block, Paragraph):
             assert not re.search("[$`\n]", re.sub(rf"{FORMULA}|{LITERAL}|\\[$`]", "", block.text))
+
+
+def test_a_file_is_parsed_again_only_if_it_or_a_file_that_it_needs_has_changed(tmp_path):
+    (path := tmp_path / "a.md").write_text("## Input\n\nOne word.\n")
+    assert read_statement(path) is read_statement(path)
+    path.write_text("## Input\n\nTwo words.\n")
+    assert read_statement(path).input[0].text == "Two words."
+    path.write_text(r"\section*{Input} \input{rest}")
+    for words in ("One word.", "Two words."):
+        (tmp_path / "rest.tex").write_text(words)
+        assert read_statement(path).input[0].text == words
