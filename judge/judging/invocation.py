@@ -18,6 +18,7 @@ from judge.judging.outputs import SHOWN, clip
 from judge.judging.real_inputs import real_inputs
 from judge.judging.scratch_folder import (
     ARGUMENT_FILE,
+    OUTPUT_FILE,
     RunFiles,
     run_files,
     working_files,
@@ -72,9 +73,10 @@ class Invocation:
                 reads.mark_unread(sandbox.scratch / name)
         sandbox.feed(self.case.input, self.stage.inputs)
         command = self.command(self._script_copy(sandbox), unbuffered)
-        if self.stage.folder:
-            command = replace(command, folder=self.stage.folder)
+        env = {"OUTPUT_PATH": OUTPUT_FILE, **command.env}
+        command = Command(command.argv, env, command.warm_words, self.stage.folder)
         run = sandbox.run_in_slot(command, self.case.limits, slots, alone)
+        _take_output_file(sandbox, run, os.path.join(self.stage.folder, OUTPUT_FILE))
         if self._copy.script:  # A traceback should name the file that its author knows.
             copy = str(sandbox.scratch / self._copy.script)
             run.stderr = run.stderr.replace(copy, str(self.program.manifest.entry))
@@ -138,6 +140,15 @@ class Invocation:
         if "solve" in functions:
             return str(len(self.job.rules.parts)), "solve"
         return "0", *functions
+
+
+def _take_output_file(sandbox: Sandbox, run: Execution, name: str) -> None:
+    """Let a file that holds anything replace standard output, which is then only for debugging."""
+    is_there = os.access(f"{sandbox.scratch}/{name}", os.F_OK)  # Every run pays for this test.
+    if is_there and (file := sandbox.left_file(name)) and (size := file.path.stat().st_size):
+        run.stdout = file
+        if size > run.limits.output:
+            run.exceeded = Exceeded.OUTPUT
 
 
 def measured(run: Execution, basis: Basis) -> Outcome:

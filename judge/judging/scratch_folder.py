@@ -25,6 +25,7 @@ from judge.units import MB
 from judge.yaml_io.writing import word
 
 ARGUMENT_FILE = "input.txt"  # What {input} names, where no input file is set.
+OUTPUT_FILE = "judge-output"  # What OUTPUT_PATH names. HackerRank's templates write there.
 DATA_ENDINGS = (".txt", ".in", ".inp", ".input", ".dat", ".data")
 _PADDING = "up/" * 5 + "up"  # Room for a path that climbs above the root.
 _HIDDEN = "\nIt is isolated, so it can open only its own files."

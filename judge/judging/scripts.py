@@ -28,7 +28,7 @@ from judge.judging.job import Attempt, Evidence, Job
 from judge.judging.outputs import SHOWN, both_ends, clip
 from judge.judging.protocols import CheckResult
 from judge.judging.real_inputs import other_input, unreachable_input
-from judge.judging.scratch_folder import input_advice
+from judge.judging.scratch_folder import OUTPUT_FILE, input_advice
 from judge.judging.session import Session
 from judge.model.problem import Role, Solution
 from judge.model.result import Outcome, Reason
@@ -367,7 +367,7 @@ def written_files(sandbox: Sandbox, invocation: Invocation) -> dict[str, RawFile
         return {}
     paths = {
         name: os.path.normpath(os.path.join(stage.folder, name))
-        for name in sorted({*os.listdir(start), *file_usage.outputs})
+        for name in sorted({*os.listdir(start), *file_usage.outputs} - {OUTPUT_FILE})
     }
     return {
         name: file

@@ -261,3 +261,21 @@ def test_warm_runs_do_not_share_random_numbers(space):
 def test_many_jobs_each_get_a_cell_of_their_own(space):
     cases = "cases:\n" + "".join(f"- {{input: {n}, expected: {n}}}\n" for n in range(300))
     assert set(space.problem(cases, a_sh="cat").run("-j12").verdicts["a"].split()) == {"AC"}
+
+
+@pytest.mark.parametrize("options", [(), ("--untrusted",)])
+def test_the_file_that_output_path_names_is_the_output(space, options):
+    start = "import os; total = sum(map(int, input().split())); "
+    start += "file = open(os.environ['OUTPUT_PATH'], 'w'); "
+    ends = {
+        "writes": "print('debugging', flush=True); print(total, file=file)",
+        "prints": "print(total)",
+        "wrong": "print(total); print(total + 1, file=file)",
+        "silent": "pass",
+        "endless": "file.write('5 ' * 10**6); file.close()",
+    }
+    sources = {f"{name}_py": start + end for name, end in ends.items()}
+    space.problem(f"output_limit: 1 MB\n{ONE_CASE}", **sources)
+    outcome = space.run(*options)
+    assert outcome.verdicts == dict(zip(ends, ["AC", "AC", "WA", "WA", "OLE"], strict=True))
+    assert not any("--output-file" in result["message"] for result in outcome.results)
