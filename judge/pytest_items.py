@@ -50,7 +50,7 @@ class JudgePlugin:
             raise pytest.UsageError(escape_lines(str(error))) from None
         for selection in self._selections:
             if selection.solutions and not selection.cases:
-                raise pytest.UsageError(escape(f"{selection.name} has no cases"))
+                raise pytest.UsageError(escape(selection.no_cases_message))
         self.warnings = _Warnings()
         self._resources = ExitStack()
 

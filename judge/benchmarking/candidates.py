@@ -13,7 +13,7 @@ from judge.execution.runner import Runner
 from judge.model.gaps import Gap, GapKind
 from judge.model.measurement import LeftOut
 from judge.model.problem import Solution
-from judge.model.result import Result
+from judge.model.result import Reason, Result
 from judge.model.summary import RunSummary
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
@@ -25,6 +25,13 @@ class Candidates:
     left_out: list[LeftOut]
     results: list[Result]
     gaps: list[Gap]
+
+    @property
+    def passed(self) -> list[Result]:
+        """The runs that may be timed. One on a misread example would fail again."""
+        names = {solution.name for solution in self.solutions}
+        own = (result for result in self.results if result.solution in names)
+        return [r for r in own if r.verdict.passed and r.reason is not Reason.MISREAD_EXAMPLE]
 
 
 def check_candidates(

@@ -38,7 +38,7 @@ Costs = Sequence[Mapping[str, Cost]]  # For each workload, by the solutions that
 def all_workloads(plan: Plan, candidates: Candidates) -> tuple[list[Workload], Costs]:
     """List all that some solution has passed. A workload's label is its position."""
     solutions = candidates.solutions
-    passed = {(r.solution, r.case, r.part): r for r in candidates.results if r.verdict.passed}
+    passed = {(r.solution, r.case, r.part): r for r in candidates.passed}
     is_by_case = any(plan.answers_at_once(s) or s.is_one_of_a_set for s in solutions)
     workloads: list[Workload] = []
     costs = []

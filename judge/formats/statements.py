@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from judge.errors import JudgeError, Place
+from judge.errors import JudgeError, Place, short_path
 from judge.formats.loaded import IgnoredFile, LoadedProblem
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 NO_INPUT_SECTION = "it has no section about the input"
 WHOLE_STATEMENT_HINT = "Give the whole statement, with its headings, such as Input and Output."
+_MOST_SOURCES = 5
 
 
 class Reading(NamedTuple):
@@ -60,6 +63,16 @@ def example_places(loaded: LoadedProblem) -> tuple[Place, ...]:
     if statement is None or statement.path is None or statement.interaction:
         return ()
     return (Place(statement.path),) * len(statement.examples)
+
+
+def hint_about_sources(sources: Iterable[Path]) -> str:
+    """Point out a statement in a source's comments. It is not taken unasked, as it may be old."""
+    for source in islice(filter(Path.is_file, sources), _MOST_SOURCES):
+        if read_found([source]).statement:
+            name = short_path(source)
+            option = shlex.join(["--statement", name])
+            return f"{name} seems to hold the statement. To use it, add {option}."
+    return ""
 
 
 def note_about(unused: Iterable[IgnoredFile]) -> str:

@@ -314,6 +314,7 @@ class Problem(DataClass, frozen=True):
     generator: GeneratorCall | None = None
     validators: tuple[Validator, ...] = ()
     description: Description | None = None  # Of its input. It is a validator too.
+    # It is not hidden as answers are: its examples are public, and it may be a program's source.
     statement: Path | None = None
     # For each case whose answer comes from the statement: the number of its example there.
     example_numbers: Mapping[str, int] = field(default_factory=dict)

@@ -119,7 +119,8 @@ def _with_statements(problems: list[LoadedProblem], criteria: Criteria) -> list[
 
     def stated(loaded: LoadedProblem) -> LoadedProblem:
         is_named = loaded.problem.statement and not loaded.read_only_folder
-        if not (overrides.statement or is_named or loaded.possible_statements):
+        may_have_one = overrides.statement or is_named or loaded.possible_statements
+        if not may_have_one and (loaded.problem.cases or criteria.input):
             return loaded
         from judge.planning.statements import with_statement
 

@@ -41,6 +41,11 @@ class Selection(DataClass, frozen=True):
     def name(self) -> str:
         return self.problem.name
 
+    @property
+    def no_cases_message(self) -> str:
+        """Say that it has no cases, with what is known about its statement's examples."""
+        return ". ".join(filter(None, (f"{self.name} has no cases", self.statement_note)))
+
     def solutions_for(self, part: Part) -> tuple[Solution, ...]:
         return tuple(solution for solution in self.solutions if solution.has_result_for(part))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from judge.content import Bytes, Content, RawFile
 from judge.errors import Place, short_path
 from judge.formats.loaded import LoadedProblem
-from judge.formats.statements import Reading, note_about, read_named, read_own
+from judge.formats.statements import Reading, hint_about_sources, note_about, read_named, read_own
 from judge.judging.checkers import icpc_default
 from judge.model.limits import Limits
 from judge.model.problem import Case, Checker, Part, Problem
@@ -33,7 +33,9 @@ def with_statement(loaded: LoadedProblem, overrides: Overrides) -> LoadedProblem
         # An `a.md` may well be notes, and is missed only by a problem that has nothing else.
         has_cases = bool(loaded.problem.cases)
         missed = (f for f in passed_over if not has_cases or is_generic_statement(f.path.name))
-        return replace(loaded, statement_note=note_about(missed))
+        sources = () if has_cases else (solution.path for solution in loaded.problem.solutions)
+        notes = loaded.statement_note, note_about(missed), hint_about_sources(sources)
+        return replace(loaded, statement_note=" ".join(filter(None, notes)))
     taken = _Taking(statement, loaded, overrides)
     problem, home = taken.applied_to(loaded.problem), loaded.home
     if home:
@@ -96,7 +98,6 @@ class _Taking:
             statement=self._path,
             limits=self._limits(problem.limits),
             checker=self._checker(problem.checker),
-            answer_files=(*problem.answer_files, self._real_path),
         )
         return self._with_examples(problem, cases)
 

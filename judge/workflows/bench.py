@@ -85,7 +85,7 @@ def _among(runner: Runner, selection: Selection, options: BenchOptions) -> Bench
     plan = Plan(selection, runner.session.state)
     everyone = [solution.name for solution in selection.solutions]
     candidates = check_candidates(runner, plan, options.named, everyone if growing else ())
-    if not candidates.solutions:
+    if not candidates.solutions or not (growing or candidates.passed):
         report = BenchReport(selection.name)
     elif growing:
         scaling = Scaling(runner, plan, candidates, options.seed)
@@ -106,8 +106,7 @@ def _against(
         old_names = {name: old.name for name, old in past.solutions.items()}
         named = {*options.named, *old_names.values()}
         candidates = check_candidates(runner, plan, named, old_names.values())
-        right = {solution.name for solution in candidates.solutions}
-        right &= {result.solution for result in candidates.results if result.verdict.passed}
+        right = {result.solution for result in candidates.passed}
         pairs = [pair for pair in old_names.items() if right.issuperset(pair)]
         todays = [solution.name for solution in selection.solutions if solution.name in right]
         new = [LeftOut(n, f"it is not in {revision}", False) for n in todays if n not in old_names]

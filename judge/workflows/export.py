@@ -72,7 +72,7 @@ def export(runner: Runner, selection: Selection, folder: Path, overwrite: bool) 
 
 def _valid_cases(runner: Runner, selection: Selection) -> tuple[Case, ...]:
     if not selection.cases:
-        raise JudgeError(f"{selection.name} has no cases")
+        raise JudgeError(selection.no_cases_message)
     runner.generated.make_inputs(selection.problem, selection.cases)
 
     def validate(case: Case) -> None:

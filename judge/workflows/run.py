@@ -154,7 +154,7 @@ class _Run:
         if not selection.solutions and GapKind.MISSING_SOLUTION not in selection.problem.allow:
             self._session.warn(f"{selection.name} has no solutions")
         elif selection.solutions and not selection.cases:
-            self._errors.append(f"{selection.name} has no cases")
+            self._errors.append(selection.no_cases_message)
         return bool(selection.solutions and selection.cases)
 
     def _with_exhaustive_solutions(self, selection: Selection) -> Selection:

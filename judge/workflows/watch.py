@@ -200,6 +200,8 @@ def _case_files(selection: Selection) -> set[Path]:
     texts = (text for case in selection.cases for text in (case.input, *case.expected.values()))
     files = {text.path.resolve() for text in texts if isinstance(text, RawFile)}
     given = (path for call in selection.problem.generators() for _, path in call.files)
+    if statement := selection.problem.statement:
+        files.add(statement.resolve())
     return files.union(selection.problem.answer_files, given)
 
 

@@ -12,7 +12,7 @@ def test_a_failure_is_shown_once_with_a_grid_diff(space):
     assert out.count("again:") == 1
     assert (
         """\
-WA  a, b on 1  cases/p.yaml:2
+WA  a, b on 1  (case from cases/p.yaml:2)
   first difference at line 2, column 2
   input
   | go

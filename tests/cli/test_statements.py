@@ -1,6 +1,7 @@
 """The commands, with nothing but a source and its statement."""
 
-from driver import SUM, statement
+import pytest
+from driver import SUM, need, statement
 from terminal import in_terminal
 
 STATEMENT = statement(limits="Time limit: 2 seconds")
@@ -8,6 +9,8 @@ SPLIT = statement(
     "Print two integers with the same sum. If there are several answers, print any of them.",
     examples=[("2 3", "0 5")],
 )
+PASTED = "Input\nTwo integers a and b.\nOutput\nPrint their sum.\nExample\nInput\n2 3\nOutput\n5\n"
+IN_PYTHON = f'"""\n{PASTED}"""\n{SUM}'
 FIRST, SECOND = (
     f"total = sum(map(int, input().split())); print({numbers})"
     for numbers in ("0, total", "total, 0")
@@ -50,10 +53,7 @@ def test_another_right_answer_is_not_blamed(space):
 
 
 def test_a_misread_example_does_not_fail_right_code(space):
-    pasted = (
-        "Input\nTwo integers a and b.\nOutput\nPrint their sum.\nExample\nInput\n2 3\nOutput\n5\n"
-    )
-    space.write({"a.py": SUM, "brute.py": SUM, "a.md": f"{pasted}~~~~\n"})
+    space.write({"a.py": SUM, "brute.py": SUM, "a.md": f"{PASTED}~~~~\n"})
     shown = space.judge("run", "a.py", "--reuse", "--fail-fast")
     assert shown.status == 3 and "misread this example" in shown.out and "~~~~" in shown.out
     assert space.judge("stress", "a.py", "--rounds", "3").status in (0, 3)
@@ -121,3 +121,49 @@ def test_describe_shows_the_words_and_saves_what_is_unread(space):
     assert "delete this line" in saved and saved.endswith(f"# - {rule}\n")
     space.write({"a1.in": "51 1\n"})
     assert space.run("a.py").verdicts == {"a": "AC JE"}
+
+
+@pytest.mark.parametrize("options", [(), ("--untrusted",), ("--reuse",)])
+def test_a_source_that_holds_the_statement_is_still_judged(space, options):
+    space.write({"a.py": IN_PYTHON})
+    assert space.run("a.py", "--statement", "a.py", *options).verdicts == {"a": "AC"}
+
+
+def test_a_header_that_holds_the_statement_is_still_compiled(space):
+    need("gcc")
+    main = 'int main() { whole a, b; scanf("%d %d", &a, &b); printf("%d", a + b); }'
+    space.write({"a.c": f'#include "a.h"\n{main}', "a.yaml": "statement: a.h"})
+    space.write({"a.h": f"/*\n{PASTED}*/\n#include <stdio.h>\ntypedef int whole;\n"})
+    assert space.run("a.c").verdicts == {"a": "AC"}
+
+
+def test_an_author_whose_source_is_named_as_the_statement_stays_in_the_class(space):
+    space.write({"class/ann.py": IN_PYTHON, "class/bob.py": SUM, "cases/p.yaml": "time_limit: 3s"})
+    outcome = space.run("p", "-s", "class", "--statement", "class/ann.py")
+    assert outcome.verdicts == {"ann": "AC", "bob": "AC"}
+
+
+@pytest.mark.parametrize("command", ["run a.py", "run", "stress a.py", "describe a.py"])
+def test_with_no_cases_a_statement_in_the_source_is_pointed_out(space, command):
+    space.write({"a.py": IN_PYTHON, "brute.py": SUM})
+    outcome = space.judge(*command.split())
+    assert outcome.status == 2 and "--statement a.py" in outcome.out + outcome.err
+
+
+def test_a_run_with_no_cases_says_why_the_named_statement_gave_none(space):
+    space.write({"a.py": SUM, "t.md": statement(examples=()) + "## Sample\n\n```\n2 3\n5\n```\n"})
+    assert "could not read its examples" in space.judge("run", "a.py", "--statement", "t.md").out
+
+
+def test_a_failure_says_that_the_file_in_its_heading_holds_the_case(space):
+    space.write({"a.py": "1 / 0", "a.md": STATEMENT})
+    assert "a on example-1  (case from a.md)" in space.judge("run", "a.py").out
+
+
+def test_bench_does_not_time_or_blame_a_misread_example(space):
+    space.write({"a.py": SUM, "a.md": f"{PASTED}~~~~\n"})
+    alone = space.judge("bench", "a.py", "--time", "0.1s")
+    assert alone.status in (2, 3) and "misread" in alone.out + alone.err
+    space.write({"a1.in": "1 1\n", "a1.out": "2\n"})
+    outcome = space.judge("bench", "a.py", "--time", "0.1s")
+    assert outcome.status == 3 and "while being timed" not in outcome.out

@@ -49,7 +49,7 @@ def command(
     selection = request.one_selection(project)
     problem = selection.problem
     if not selection.cases:
-        raise JudgeError(f"{problem.name} has no cases", hint="Give --input FILE.")
+        raise JudgeError(selection.no_cases_message, hint="Give --input FILE.")
     case = selection.cases[0]
     with request.session(project, quiet=True) as session:
         runner = Runner(Executor(session))

@@ -17,7 +17,7 @@ from judge.files import names_in
 from judge.formats.loaded import IgnoredFile, IntendedAs, LoadedProblem
 from judge.formats.native.case_set import read_case_set
 from judge.formats.native.loader import problem_from
-from judge.formats.statements import example_places, read_own, why_no_examples
+from judge.formats.statements import example_places, hint_about_sources, read_own, why_no_examples
 from judge.names.cases import is_label, numbered, series_of
 from judge.names.sources import Purpose
 from judge.programs.scan import scan
@@ -162,9 +162,10 @@ def no_cases(source: Path, folder: FlatFolder, loaded: LoadedProblem) -> JudgeEr
             listed += f" and {len(unused) - _MOST_NAMED:,} more"
         hint = f"These inputs may be for other problems, by their names: {listed}.\n{hint}"
     unread = [file for file in loaded.ignored if file.path in folder.generic_statements]
-    unread += why_no_examples(read_own(loaded))
+    unread += why_no_examples(reading := read_own(loaded))
     causes = (f"{short_path(file.path)} gives no case: {file.reason}." for file in unread)
-    hint = "\n".join([*causes, hint])
+    in_source = "" if reading.statement else hint_about_sources([source])
+    hint = "\n".join(filter(None, [*causes, in_source, hint]))
     return JudgeError("the judge found no cases for it", Place(source), hint)
 
 

@@ -42,8 +42,9 @@ def solutions_from(
     """
     name = "" if has_no_name(problem) else problem.problem.name
     statement = problem.problem.statement and problem.problem.statement.resolve()
+    is_document = statement and not languages.of_file(statement)
     for entry in entries:
-        if statement and [path for _, path in entry.parts] == [statement]:
+        if is_document and [path for _, path in entry.parts] == [statement]:
             continue
         submission = Submission(collection, entry.identifier, entry.remark)
         try:

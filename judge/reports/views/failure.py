@@ -42,7 +42,7 @@ def failure_blocks(overview: Overview, failure: Failure, width: int) -> list[Blo
     if first.verdict is Verdict.JE and not first.ran:
         title[2:] = [Span(case.name, "strong"), Span(" could not be judged")]
     if case.place:
-        title.append(Span(f"  {case.place}", "faint"))
+        title.append(Span(f"  (case from {case.place})", "faint"))
     if first.worker:
         title.append(Span(f"  ran on {first.worker}", "faint"))
     lines = quoted("input", case.input, width, _INPUT_LINES, clipped=case.input_clipped)
