@@ -64,7 +64,7 @@ def _with_facts(statement: Statement, parts: Sequence[Part], blocks: list[Block]
         time_limit=resources.time_limit_in(text),
         memory_limit=resources.memory_limit_in(text),
         tolerance=answers.tolerance_in(output, elsewhere),
-        several_answers=answers.several_answers_in(output + elsewhere),
+        several_answers=answers.several_answers_in(output, elsewhere),
         interaction=interaction,
     )
 

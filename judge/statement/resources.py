@@ -23,6 +23,13 @@ _MEMORY = re.compile(
     rf"{_NUMBER}(?P<unit>[kmg](?=i?b|o\b|[a-z]{{3}}byte)|м(?=егабайт)|мб)\w{{0,9}}"
 )
 
+_OF_SOMETHING_ELSE = re.compile(r"(?i)\b(?:stack|compil\w+|build) \Z")
+# As in `1s - 3s`, or `1 s (Java: 3 s)`. Which of them holds is not known.
+_SECOND_VALUE = re.compile(
+    r"(?i) ?(?:[-–~(,/]|to\b|for\b)(?:(?!limit|size|stack|source|code|\. )[^\n\d]){0,30}"
+    r"\d[\d.]{0,9} ?(?:(?P<time>m?s|sec\w*)|[kmg]i?b|[a-z]{4}bytes)\b"
+)
+
 
 def time_limit_in(text: str) -> Fact[float] | None:
     return _only(_TIME, text, lambda number, unit: parse_seconds(number + ("ms" if unit else "s")))
@@ -44,6 +51,11 @@ def _only(pattern: re.Pattern[str], text: str, parse: Callable[[str, str], T]) -
     """The limit, unless the text gives several that differ."""
     facts = {}
     for found in pattern.finditer(text):
+        if _OF_SOMETHING_ELSE.search(text, max(found.start() - 20, 0), found.start()):
+            continue
+        second = _SECOND_VALUE.match(text, found.end())
+        if second and bool(second["time"]) == (pattern is _TIME):
+            return None
         number = re.sub(r",(?=\d{3})", "", found["number"]).replace(",", ".")
         try:
             value = parse(number, found["unit"] or "")
