@@ -23,7 +23,7 @@ from judge.search.corpus import Corpus
 from judge.search.inputs import Answer, Input, InputSource, Invalid, Reply, TooSlow
 from judge.search.mix import Mix, TimedSource
 from judge.search.oracle import Oracle, Progress
-from judge.search.triage import Triage
+from judge.search.triage import Request, Triage
 from judge.units import show_seconds
 
 _MOST_TRIES = 3000  # To make one input that is new, valid and answered.
@@ -32,6 +32,7 @@ _REPEATS_OF_ALL = 3  # If each input has come this often, a generator has no oth
 _MOST_UNDECIDED = 30
 _LEAST_GRACE, _MOST_GRACE = 1, 20  # Seconds, for the rounds that have begun when the time is up.
 _LONG_RUN_SECONDS = 1
+_SECONDS_IF_IT_MAY_BE_SLOW = 2
 Fails = Callable[[Answer], bool]
 
 
@@ -184,15 +185,18 @@ class Search:
         timed.note_novelty(is_new := given is not None and self._is_new(given.text))
         if not (given and is_new):
             return None
-        is_unchecked = not given.is_validated and not timed.needs_validation(random)
-        if not (given.is_validated or is_unchecked or self._is_accepted(given.text, timed)):
+        is_settled = given.is_validated or not self.oracle.validators
+        is_unchecked = not is_settled and not timed.needs_validation(random)
+        if not (is_settled or is_unchecked or self._is_accepted(given.text, timed)):
             return None
         given = mix.completed(given, description)
         if not self.sources.is_wanted(given):
             return None
         asks_reference = timed.asks_reference()
         progress = self._progress(number)
-        reply = self._triage.answer(given, timed.is_large, asks_reference, progress, budget)
+        seconds = _SECONDS_IF_IT_MAY_BE_SLOW if self.sources.may_be_slow(given) else None
+        request = Request(given, timed.is_large or given.is_large, asks_reference, seconds)
+        reply = self._triage.answer(request, progress, budget)
         mix.note_reply(timed, reply, asks_reference)
         if isinstance(reply, TooSlow):
             reply = reply.uncompared

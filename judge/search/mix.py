@@ -47,7 +47,7 @@ from judge.search.input_sources import (
     ValueMutations,
 )
 from judge.search.inputs import Answer, Input, InputSource, RatedGenerator, Reply, TooSlow, Trust
-from judge.search.loosening import chance_rules, in_any_order, loosened
+from judge.search.loosening import chance_rules, in_any_order, loosened, open_ended, widened
 from judge.search.oracle import Oracle
 from judge.search.triage import LEAST_SECONDS
 from judge.units import count
@@ -89,7 +89,7 @@ class TimedSource:
 
     @property
     def share(self) -> float:
-        """It shrinks if the validator refuses most of the inputs."""
+        """It shrinks if the validator, or else the reference, refuses most of the inputs."""
         valid_part = (self._valid + 1) / (self._valid + self._invalid + 1)
         return self._share * max(min(2 * valid_part, 1), 0.1)
 
@@ -129,6 +129,11 @@ class Width(NamedTuple):
 
     timed_sources: list[TimedSource]
     description: RatedGenerator | None  # What a finding is shrunk by.
+
+    def with_large_values(self) -> Width:
+        for timed in self.timed_sources:
+            timed.may_be_slow = True  # One large number can take as long as a long list.
+        return self
 
 
 def described_sources(
@@ -228,10 +233,11 @@ class Mix:
     @cached_property
     def gauge(self) -> StretchGauge | None:
         """What measures how unlike the samples an input is."""
-        if self._stated:
-            return StretchGauge(self._stated.description, self.samples, is_stated=True)
+        if self._stated and (read := self._describer.stated):
+            bounded = read.description.variables.keys() - open_ended(read)
+            return StretchGauge(self._stated.description, self.samples, bounded)
         description = self._guess.description() if self._guess else self._problem.description
-        return StretchGauge(description, self.samples, is_stated=False) if description else None
+        return StretchGauge(description, self.samples) if description else None
 
     def _widths(self) -> Iterator[Width]:
         describer, note = self._describer, self._oracle.session.observer.note
@@ -261,7 +267,9 @@ class Mix:
         self.unread = read.unread if is_partial else ()
         dropped = [] if is_cautious else chance_rules(read)
         loose = self._unsure(lambda: loosened(read)) if dropped else None
-        unstated = (rule.text for rule in read.rules if not rule.words)
+        is_open = not is_cautious and bool(open_ended(read))
+        wide = self._unsure(lambda: widened(read), Trust.GUESSED) if is_open else None
+        unstated = ((wide and rule.wider) or rule.text for rule in read.assumed)
         self._unstated = [rule for rule in unstated if not (loose and rule in dropped)]
         # A rule that was not read may be one that the samples show.
         habits = self.gauge.habits if is_partial and self.gauge else []
@@ -273,11 +281,15 @@ class Mix:
         yield self._width(stated)
         if loose:
             yield self._width(loose)
+        if wide:
+            yield self._width(wide).with_large_values()
 
-    def _unsure(self, described: Callable[[], Description]) -> RatedGenerator | None:
+    def _unsure(
+        self, described: Callable[[], Description], trust: Trust = Trust.PARTIAL
+    ) -> RatedGenerator | None:
         """Make a generator for a variant of the statement's rules, if any input keeps them."""
         try:
-            generator = self._describer.generator(described(), Trust.PARTIAL)
+            generator = self._describer.generator(described(), trust)
             generator.check_satisfiable()
         except JudgeError:
             return None
@@ -305,9 +317,7 @@ class Mix:
             small = wide if is_cautious and not has_validator else wide.shrinkable()
             self._unstated = [rule.text for rule in wide.rules]
             width = self._width(self._guessed(wide), self._guessed(small))
-            for timed in width.timed_sources if widening is Widening.LARGE else ():
-                timed.may_be_slow = True  # One large number can take as long as a long list.
-            yield width
+            yield width.with_large_values() if widening is Widening.LARGE else width
 
     def _guessed(self, guess: Guess) -> RatedGenerator:
         return self._describer.generator(guess.description(), Trust.GUESSED)
@@ -371,6 +381,8 @@ class Mix:
         return replace(given, is_validated=is_validated, description=description)
 
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
+        if not self.is_validated:
+            timed.note_validity(reply is not None)
         if asked_reference and reply:
             is_too_slow = isinstance(reply, TooSlow)
             if is_too_slow or (isinstance(reply, Answer) and reply.plan.problem.reference):

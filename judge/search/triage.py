@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from judge.content import Bytes
 from judge.errors import JudgeError
@@ -25,8 +26,16 @@ from judge.search.oracle import TOO_SLOW, Oracle, Progress
 
 LEAST_SECONDS, SECONDS_WHEN_LARGE = 0.4, 3  # For the reference.
 _SECONDS_A_SAMPLE = 1
+_ENOUGH_ROUNDS = 50
 _PATIENCE = 5  # Times what the reference needs for a sample.
 _SANITIZED = "It was built with sanitizers, so `judge run` may need --debug to fail on it."
+
+
+class Request(NamedTuple):
+    input: Input
+    is_large: bool
+    asks_reference: bool
+    most_seconds: float | None = None  # For each run, where a timeout would prove nothing.
 
 
 class Triage:
@@ -36,6 +45,7 @@ class Triage:
         self._reference = reference = oracle.problem.reference
         self._lock = threading.Lock()
         self._discarded = 0
+        self._has_discarded_valid_input = False
         self.first_unanswered: Invalid | TooSlow | None = None
         self._fault = ""
         self._crashes: dict[Scale, str] = {}  # The reference's, on small inputs that are valid.
@@ -64,11 +74,9 @@ class Triage:
     def _plan(self, selection: Selection, reference_seconds: float | None = None) -> Plan:
         return Plan(selection, self._oracle.session.state, reference_seconds)
 
-    def answer(
-        self, given: Input, is_large: bool, asks_reference: bool, progress: Progress, budget: Budget
-    ) -> Reply | None:
+    def answer(self, request: Request, progress: Progress, budget: Budget) -> Reply | None:
         """Judge an input. It is None if that is discarded, so an Invalid is the problem's fault."""
-        is_large |= given.is_large
+        given, is_large, asks_reference, most_seconds = request
         plan = self._large if is_large else self._small
         # Within the problem's own bounds, a timeout is worth showing though no answer is known.
         is_bounded = given.description is not None and given.description.trust is Trust.PARTIAL
@@ -77,11 +85,13 @@ class Triage:
             if not may_run_alone or not self._uncompared.selection.solutions:
                 return TooSlow(given, "the reference is too slow for most such inputs")
             plan = self._uncompared
+        seconds = most_seconds and min(most_seconds, self._oracle.problem.limits.time)
         reply = self._oracle.answer(
-            given, plan, needs_reference=not may_run_alone, progress=progress
+            given, plan, seconds=seconds, needs_reference=not may_run_alone, progress=progress
         )
         if not isinstance(reply, Answer):
             self.first_unanswered = self.first_unanswered or reply
+            self._has_discarded_valid_input |= given.is_validated
         if isinstance(reply, TooSlow):
             return reply._replace(uncompared=self._without_reference(reply.uncompared))
         if isinstance(reply, Invalid) and reply.reference_verdict:
@@ -173,4 +183,6 @@ class Triage:
             if (first := self.first_unanswered) and first.input:
                 text += f", such as {first.input.quoted}"
             step = "Give their format and limits. `judge describe` with --save starts that."
-            yield Gap(kind, text, step)
+            # To refuse a guessed input is how a reference states a rule.
+            is_enough = rounds >= _ENOUGH_ROUNDS and not self._has_discarded_valid_input
+            yield Gap(None, text) if is_enough else Gap(kind, text, step)

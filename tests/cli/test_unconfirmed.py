@@ -120,11 +120,25 @@ def test_an_ok_names_the_rules_that_only_the_samples_suggest(space):
     assert outcome.status == 0 and "`permutation(a)`" in outcome.json["not_checked"][0]
 
 
-def test_an_answer_like_infinity_is_something_to_check(space):
+def test_a_failure_is_set_aside_if_the_reference_answers_with_infinity(space):
     least_even = READ + "print(min([x for x in a if x %% 2 == 0] + [%s]))"
     files = {"a.py": least_even % "10**18", "brute.py": least_even % "10**9 + 7"}
     space.write(files | {"a1.in": "3\n1 4 6\n", "a1.out": "4\n"})
-    assert "for infinity" in stress(space).json["finding"]["unlike_samples"][0]
+    outcome = stress(space, "--rounds", "150")
+    assert outcome.status == 0 and "for infinity" in str(outcome.json["not_checked"])
+
+
+def test_a_bound_that_the_statement_lacks_does_not_hide_a_bug(space):
+    unbounded = (STATEMENT % ("", "")).replace("($1 \\le a_i \\le 99$)", "")
+    space.write(SAMPLE | {"a.py": READ + "print(max(a) % 65536)", "a.md": unbounded})
+    outcome = stress(space)
+    assert outcome.status == 3 and max(map(int, outcome.json["finding"]["input"].split())) >= 65536
+
+
+def test_a_reference_may_refuse_most_guessed_inputs(space):
+    picky = READ + "assert sum(a) % 4 == 0; print(max(a))"
+    outcome = stress(space.write(SAMPLE | {"a.py": RIGHT, "brute.py": picky}), "--rounds", "50")
+    assert outcome.status == 0 and "failed on most inputs" in str(outcome.json["not_checked"])
 
 
 def test_a_statement_with_nothing_unread_makes_a_finding_sure(space):

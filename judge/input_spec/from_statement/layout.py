@@ -13,6 +13,7 @@ from judge.input_spec.language.description import Description
 class StatedRule(NamedTuple):
     text: str  # One line of `constraints`.
     words: str  # What it came from. It is empty if the judge only assumes the rule.
+    wider: str = ""  # For a bound that only the samples suggest: one as high as is usual.
 
 
 class Unread(NamedTuple):

@@ -37,7 +37,10 @@ def kind_of(name: str, words: Sequence[str], named: Collection[str]) -> Range | 
         if not all(map(INTEGER.fullmatch, distinct)):
             digits = {len(word.partition(".")[2]) for word in distinct}
             is_fixed = len(digits) == 1 and len(distinct) > 1
-            return Range(low, high, max(*digits, 1), has_all_decimals=is_fixed)
+            is_probability = (low, high) == (0, 1) and len(distinct) > 2
+            return Range(
+                low, high, max(*digits, 1), is_category=is_probability, has_all_decimals=is_fixed
+            )
         is_category = 0 < high - low < 4 and len(words) >= 4 * (high - low + 1)
         return Range(low, high, is_category=is_category)
     alphabet = frozenset("".join(distinct))

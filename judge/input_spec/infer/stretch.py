@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -52,9 +52,11 @@ def risk_of(departures: Iterable[Departure]) -> float:
 
 
 class StretchGauge:
-    def __init__(self, description: Description, samples: Sequence[bytes], is_stated: bool) -> None:
-        """`is_stated` says that the description's bounds come from the statement."""
-        self._scale = _WITH_STATED_BOUNDS if is_stated else 1
+    def __init__(
+        self, description: Description, samples: Sequence[bytes], bounded: Container[str] = ()
+    ) -> None:
+        """`bounded` names the variables whose bounds come from the statement."""
+        self._bounded = bounded
         self._sizes = size_names(description)
         self._tests = description.tests.count.names if description.tests else frozenset()
         known: list[Values] = []
@@ -80,7 +82,9 @@ class StretchGauge:
         columns = self._columns(values)
         found = [
             own._replace(
-                risk=own.risk * self._scale, is_range=True, names=frozenset([variable.name])
+                risk=own.risk * (_WITH_STATED_BOUNDS if variable.name in self._bounded else 1),
+                is_range=True,
+                names=frozenset([variable.name]),
             )
             for variable in self._seen
             if columns[variable]

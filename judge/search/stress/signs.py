@@ -39,7 +39,7 @@ def _has_infinity(text: str) -> bool:
 _ODD_OUTPUTS: tuple[tuple[Callable[[str], object], float, str], ...] = (
     (lambda text: not text.strip(), 0.85, "nothing"),
     (_NOT_A_NUMBER.search, 0.9, "something that is not a number"),
-    (_has_infinity, 0.6, "a number that programs use for infinity"),
+    (_has_infinity, 0.9, "a number that programs use for infinity"),
     (_NEGATIVE.search, 0.25, "a negative number"),
 )
 

@@ -9,22 +9,25 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from judge.input_spec.infer.stretch import Departure, risk_of
 from judge.input_spec.language.reading import Invalid, read
 from judge.model.gaps import Gap, GapKind
+from judge.model.verdict import Verdict
 from judge.search.budget import Budget
 from judge.search.inputs import Answer, Input, Trust
 from judge.search.mix import Mix
 from judge.search.oracle import TOO_SLOW, Oracle
 from judge.search.stress.signs import Signs
+from judge.units import show_limit
 
 _STRONG_SIGN = 0.8
 _ROUNDS_TO_SET_ASIDE = 50  # The solutions must agree on this many other inputs.
 _WORTH_ALL_TIME = 0.4  # With less risk, the search for a better input gets less time.
 _MOST_SECONDS = 60
+_REMEMBERED = 8  # Inputs. One round asks about its input several times.
 _TOLERANCE = 0.03
 _FAR_BEYOND = 0.2
 _LARGE_NUMBER = re.compile(rb"(?<![.0-9])[0-9]{5}")
@@ -74,13 +77,14 @@ class Suspects:
         self._set_aside: dict[str, Suspect] = {}  # By the reason.
         self._misread: tuple[Answer, Departure] | None = None
         self._agreed = 0
+        self.stretch_of = lru_cache(_REMEMBERED)(self._stretch_of)
         self._slow_at = 1.0  # The least growth at which a timeout was set aside.
 
     @cached_property
     def _signs(self) -> Signs:
         return Signs(self._oracle, self._mix.samples)
 
-    def stretch_of(self, given: Input) -> Stretch:
+    def _stretch_of(self, given: Input) -> Stretch:
         """Compare an input with the samples. It runs no program."""
         if not given.description or not (gauge := self._mix.gauge):
             return Stretch([_UNKNOWN_FORMAT])
@@ -178,7 +182,9 @@ class Suspects:
             others = [] if self._least_lasting is self._least else [self._least_lasting]
             return [own.answer for own in (self._least, *others)]
         if self._agreed < _ROUNDS_TO_SET_ASIDE:
-            by_risk = sorted(self._set_aside.values(), key=lambda own: own.stretch.risk)
+            # A run on a far larger input was cut short, so it is no finding.
+            kept = (own for own in self._set_aside.values() if own.stretch.excuse != _TOO_LARGE)
+            by_risk = sorted(kept, key=lambda own: own.stretch.risk)
             return [own.answer for own in by_risk[:1]]
         return []
 
@@ -199,8 +205,9 @@ def _is_big(given: Input) -> bool:
 
 
 def _failure(answer: Answer) -> str:
-    symptom = answer.symptoms[0]
-    return f"{symptom.solution} gets {symptom.verdict} on the input {answer.input.quoted}"
+    symptom, limit = answer.symptoms[0], show_limit(answer.case.limits.time)
+    fate = f"needs over {limit}" if symptom.verdict is Verdict.TLE else f"gets {symptom.verdict}"
+    return f"{symptom.solution} {fate} on the input {answer.input.quoted}"
 
 
 def _lasting(stretch: Stretch) -> tuple[float, float]:

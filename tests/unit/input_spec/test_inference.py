@@ -91,6 +91,11 @@ def test_two_ends_that_always_differ_stay_apart():
     assert "y != z" in guess("9 1 4", "7 5 2").widened(Widening.LONGER).constraints()
 
 
+def test_probabilities_stay_below_one():
+    assert "0 <= a <= 1\n" in guess("3|0.25 0.5 0.9").widened(Widening.LARGE).constraints()
+    assert "10^9" in guess("3|0.25 0.5 1.9").widened(Widening.LARGE).constraints()
+
+
 def test_digits_are_a_word_if_a_number_gives_their_length():
     assert "y matches [0256]{x}" in guess("3|4|2025|4|2026|8|20252026").constraints()
 

@@ -28,7 +28,8 @@ def described(input_format, constraints):
 
 def departures(problem, text, is_stated=False):
     description = described(*problem[:2])
-    gauge = StretchGauge(description, [sample.encode() for sample in problem[2]], is_stated)
+    bounded = description.variables if is_stated else ()
+    gauge = StretchGauge(description, [sample.encode() for sample in problem[2]], bounded)
     return gauge.departures(read(description, text.encode()))
 
 

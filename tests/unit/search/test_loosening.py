@@ -20,6 +20,9 @@ FORMAT, BOUNDS = "n m\nm lines: u v\n", ("2 <= n, m <= 9", "1 <= u, v <= n")
         ("simple(u, v)", "", "No two tunnels are alike.", False),
         ("connected(u, v)", "", "A mole can reach every den.", False),
         ("m <= 5", "", "", False),
+        ("u <= m", "", "", False),
+        ("u <= v", "", "An answer always exists.", True),
+        ("u < v", "", "A tunnel starts before it ends.", False),
     ],
 )
 def test_a_tidy_rule_stays_only_if_the_statement_speaks_of_it(rule, words, unread, is_dropped):

@@ -22,7 +22,7 @@ READS_MORE = Departure("the reference reads more", 0.95, excuses=True)
 
 def shown_after(failures, agreed=100, trust=Trust.GUESSED):
     """Give the input that is shown, and the number of failures that were set aside."""
-    gauge = StretchGauge(LIST, SAMPLES, is_stated=False)
+    gauge = StretchGauge(LIST, SAMPLES)
     mix = SimpleNamespace(gauge=gauge, samples=SAMPLES, seconds=20, look_near=lambda *_: None)
     suspects = Suspects(SimpleNamespace(problem=SimpleNamespace(reference="brute")), mix)
     suspects._signs = SimpleNamespace(of=lambda own: [READS_MORE] * (own.input.text == MISREAD))
@@ -54,6 +54,10 @@ def test_the_failure_that_is_most_like_the_samples_is_shown(failures, outcome):
 
 def test_nothing_is_set_aside_after_few_rounds_that_agreed():
     assert shown_after([(MISREAD, Verdict.WA)], agreed=5)[0] == MISREAD
+
+
+def test_a_run_that_was_cut_short_is_never_the_finding():
+    assert shown_after([(HUGE, Verdict.TLE)], agreed=5) == (None, 1)
 
 
 def test_a_timeout_within_the_bounds_of_the_statement_is_shown():

@@ -101,10 +101,10 @@ class Draft:
             self.description = self.tried(rule.text)
             self.rules.append(rule)
 
-    def suggest(self, text: str) -> bool:
+    def suggest(self, text: str, wider: str = "") -> bool:
         """Add a rule that no words state, if it holds in every sample."""
         try:
-            self.add(StatedRule(text, ""))
+            self.add(StatedRule(text, "", wider))
         except Refused:
             return False
         return True

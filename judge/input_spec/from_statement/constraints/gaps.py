@@ -19,7 +19,7 @@ from judge.input_spec.language.expressions import Binary, Expression, Name
 from judge.input_spec.language.format_tree import Field, Line, nodes_of
 from judge.input_spec.language.notation import NAME
 
-_LONGEST = 1000
+_LONGEST, _LARGEST = 1000, 10**9
 _MANY = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
 _MOST_MARKS = 9
@@ -118,7 +118,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             _tie_length(draft, variable, subjects)
             or _bound_index(draft, variable, subjects, is_category)
         ):
-            draft.suggest(f"{subject} <= {wide.high}")
+            _add_open_bound(draft, subject, wide)
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
         yield Unread("", f"no {side}bound was found for `{subject}`, so one is assumed")
 
@@ -133,6 +133,11 @@ def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
         if rule.words and name in pieces and "<" in rule.text:
             with suppress(Refused):
                 draft.add(rule._replace(text="".join(pieces)))
+
+
+def _add_open_bound(draft: Draft, subject: str, wide: Range) -> None:
+    usual = wide.widened(Widening.LARGE, _LONGEST, _LARGEST).high
+    draft.suggest(f"{subject} <= {wide.high}", f"{subject} <= {usual}" * (usual > wide.high))
 
 
 def _earlier(draft: Draft, variable: Variable, subjects: Subjects) -> list[str]:
