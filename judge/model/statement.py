@@ -64,7 +64,7 @@ def speaks_of_empty_lines(section: Section) -> bool:
 
 @dataclass(frozen=True)
 class Statement:
-    """Notes on the examples, and the bounds of subtasks, are in no section."""
+    """Notes on the examples are in no section."""
 
     path: Path | None = None
     title: str = ""
@@ -72,6 +72,7 @@ class Statement:
     input: Section = ()
     constraints: Section = ()
     output: Section = ()
+    scoring: Section = ()  # Its bounds are those of subtasks, and need not hold for every input.
     examples: tuple[Example, ...] = ()
     # Those among them whose ends are guessed, since no markup shows where their texts end.
     cut_out_examples: frozenset[Example] = frozenset()

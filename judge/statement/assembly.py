@@ -38,6 +38,11 @@ def assembled(blocks: list[Block], may_be_copied: bool) -> Statement:
         input=_section(_chosen(parts, (Role.INPUT,)), variables),
         constraints=_section(_chosen(parts, _CONSTRAINTS), variables),
         output=_section(_chosen(parts, (Role.OUTPUT,)), variables),
+        scoring=tuple(
+            block
+            for part in _chosen(parts, (Role.SCORING, Role.CONSTRAINTS_AND_SCORING))
+            for block in paragraphs_of(part.blocks, variables, has_format=False)
+        ),
         is_english=in_english,
         is_flattened=is_flattened,
     )

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.description import Description
+
+
+def rescaled(formula: str, factors: Mapping[str, int]) -> str:
+    """Let `n` stand for the value `2n`. Then `2n` is written `n`, and `n` is written `{n/2}`."""
+    for symbol, factor in factors.items():
+        times = rf"(?P<times>(?<![\d.^]){factor} *(?:\*|\\cdot|\\times)? *)?"
+        pieces = re.split(rf"{times}(?<![A-Za-z\\]){re.escape(symbol)}(?![A-Za-z_])", formula)
+        pieces[1::2] = [f" {symbol}" if own else f"{{{symbol}/{factor}}}" for own in pieces[1::2]]
+        formula = "".join(pieces)
+    return formula
 
 
 class StatedRule(NamedTuple):
@@ -39,6 +50,8 @@ class Layout:
     # The variables that each sentence introduces. Some have no symbol.
     introduced: Mapping[Sentence, tuple[str, ...]] = field(default_factory=dict)
     first_index: Mapping[str, int] = field(default_factory=dict)  # Of a list, if it is not 1.
+    # The input gives `2n` and not `n`, so the variable for that symbol is twice as large.
+    factors: Mapping[str, int] = field(default_factory=dict)
     rules: tuple[StatedRule, ...] = ()  # What the layout implies, such as the length of a row.
     unread: tuple[Unread, ...] = ()
 

@@ -10,6 +10,7 @@ from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
 from judge.input_spec.from_statement.constraints.draft import Draft, Refused
 from judge.input_spec.from_statement.constraints.gaps import (
     add_missing_bounds,
+    add_parents,
     add_single_letters,
     add_structure,
     add_usual_graph_rules,
@@ -20,8 +21,8 @@ from judge.input_spec.from_statement.constraints.reading import claims_of, rule_
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.constraints.symbols import Symbols, with_lengths
 from judge.input_spec.from_statement.fitting import counting_names, untyped, words_of
-from judge.input_spec.from_statement.layout import Layout, StatedInput, StatedRule, Unread
-from judge.input_spec.from_statement.sentences import Sentence
+from judge.input_spec.from_statement.layout import Layout, StatedInput, StatedRule, Unread, rescaled
+from judge.input_spec.from_statement.sentences import FORMULA, Sentence
 from judge.input_spec.from_statement.superscripts import restored
 from judge.input_spec.infer.source_hints import SourceHints
 from judge.input_spec.language.constraint_parser import parse_description
@@ -31,6 +32,7 @@ from judge.model.statement import Statement
 
 _LONGEST_SENTENCE = 1500
 _MOST_SENTENCES = 400
+_MOST_SUBTASKS = 40
 _MOST_OBSTACLES = 3
 _ROW = re.compile(r"(\S+) matches (\S+)\{([^{},]+)\}")
 
@@ -47,7 +49,10 @@ def with_rules(
         return None
     plain, named = untyped(layout.input_format), with_lengths(layout, sentences)
     readable, skipped = _marked(named, plain, statement, sentences)
-    subjects = Subjects(named, plain, words, readable)
+    symbols = Symbols(named, plain, None)
+    scoring = (block.text[:_LONGEST_SENTENCE] for block in statement.scoring[:_MOST_SUBTASKS])
+    subtasks = [_formulas_marked(text, named, symbols, statement) for text in scoring]
+    subjects = Subjects(named, plain, words, readable, subtasks)
     claims = [_implied(rule) for rule in layout.rules]
     claims += [claims_of(own, text, subjects, statement) for own, text in readable.items()]
     try:
@@ -66,9 +71,14 @@ def _marked(
         if len(sentence.text) > _LONGEST_SENTENCE or at == _MOST_SENTENCES:
             skipped.append(Claims(sentence, doubt=Doubt.POSSIBLE))
         else:
-            text = restored(sentence.text, is_flattened=statement.is_flattened)
-            readable[sentence] = marked(text, Symbols(layout, plain, sentence))
+            symbols = Symbols(layout, plain, sentence)
+            readable[sentence] = _formulas_marked(sentence.wording, layout, symbols, statement)
     return readable, skipped
+
+
+def _formulas_marked(text: str, layout: Layout, symbols: Symbols, statement: Statement) -> Marked:
+    text = restored(text, is_flattened=statement.is_flattened)
+    return marked(re.sub(FORMULA, lambda own: rescaled(own[0], layout.factors), text), symbols)
 
 
 def _implied(rule: StatedRule) -> Claims:
@@ -104,6 +114,7 @@ class _Joiner:
             Unread("", f"nothing was found on the letters of `{name}`, so they are assumed")
             for name in kinds.guessed
         ]
+        add_parents(draft, self._subjects)
         missing += add_missing_bounds(draft, self._subjects)
         self._add_stated(draft, of_graphs=True)
         add_single_letters(draft, self._subjects)
@@ -113,8 +124,8 @@ class _Joiner:
                 del self._doubts[own.sentence.text]
         needed = len(draft.rules)
         if self._doubts or missing or layout.unread:
-            everything = " ".join(own.sentence.text for own in self._claims)
-            add_structure(draft, self._subjects, " ".join(self._doubts), everything)
+            doubted = [own.sentence for own in self._claims if own.sentence.text in self._doubts]
+            add_structure(draft, self._subjects, doubted, [own.sentence for own in self._claims])
         else:
             is_prose = all(own.sentence.section != "constraints" for own in self._claims)
             add_usual_graph_rules(draft, self._subjects, is_prose)

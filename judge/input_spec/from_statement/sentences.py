@@ -6,14 +6,19 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from judge.input_spec.from_statement.glossary import Glossary, glossary_for
 from judge.model.statement import Section, Statement, Verbatim
 
 FORMULA = r"(?<!\\)\$(?:[^$\\]|\\.)+\$"
 LITERAL = r"(?<!\\)`(?:[^`\\]|\\.)*`"
 _END = re.compile(
-    rf"{FORMULA}|{LITERAL}|\b(?:i\.e|e\.g|etc|resp|cf|t\.ex|d\.v\.s)\.|\.\.+"
+    rf"{FORMULA}|{LITERAL}|\b(?:i\.e|e\.g|etc|resp|cf|Mrs?|Dr|t\.ex|d\.v\.s)\.|\.\.+"
     r"|(?P<end>[.!?][)\"']? +(?=[^a-z])|\u3002)"
 )
+_NOT_WORDS = re.compile(rf"({FORMULA}|{LITERAL}|\"[^\s\"]{{1,20}}\")")
+_RAISED_ORDINAL = re.compile(r"\^\{?(?:\\[a-z]{2,8} ?\{?)?(?:th|st|nd|rd)\}{0,2}\$")
+_LONGEST_TRANSLATED = 1500
+_MOST_TRANSLATED = 400
 SectionName = Literal["story", "input", "constraints", "output"]
 
 
@@ -23,6 +28,12 @@ class Sentence(NamedTuple):
     number: int  # Its position in the statement, so that equal sentences differ.
     is_item: bool = False
     is_verbatim: bool = False  # Then it is a whole block, with its line breaks.
+    translation: str = ""  # With the words that a glossary knows in English.
+
+    @property
+    def wording(self) -> str:
+        """The text to read. `text` is the one to show."""
+        return _RAISED_ORDINAL.sub("$-th", self.translation or self.text)
 
 
 def sentences_of(statement: Statement) -> list[Sentence]:
@@ -40,7 +51,22 @@ def sentences_of(statement: Statement) -> list[Sentence]:
                 continue
             for text in _split(block.text):
                 found.append(Sentence(text, name, len(found), block.is_item))
-    return found
+    return found if statement.is_english else _translated(found)
+
+
+def _translated(sentences: list[Sentence]) -> list[Sentence]:
+    prose = [own for own in sentences if not own.is_verbatim]
+    prose = [own for own in prose if len(own.text) <= _LONGEST_TRANSLATED]
+    prose = sorted(prose, key=lambda own: own.section != "input")[:_MOST_TRANSLATED]
+    if glossary := glossary_for(" ".join(_NOT_WORDS.sub("", own.text) for own in prose)):
+        for own in prose:
+            sentences[own.number] = own._replace(translation=_in_english(own.text, glossary))
+    return sentences
+
+
+def _in_english(text: str, glossary: Glossary) -> str:
+    pieces = enumerate(_NOT_WORDS.split(text))
+    return "".join(piece if at % 2 else glossary.in_english(piece) for at, piece in pieces)
 
 
 def _split(paragraph: str) -> Iterator[str]:

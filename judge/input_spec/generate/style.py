@@ -29,7 +29,8 @@ _TREES: list[Callable[[Random, int, int], int]] = [
 
 def edges(random: Random, size: int, count: int, kinds: Collection[str]) -> list[Edge] | None:
     """Make `count` edges on vertices 0 to `size` - 1, or None if they cannot have these kinds."""
-    is_spanning = "tree" in kinds or "connected" in kinds
+    is_rooted = "reachable" in kinds
+    is_spanning = is_rooted or "tree" in kinds or "connected" in kinds
     has_loops = not {"simple", "acyclic", "loopless"} & set(kinds)
     has_repeats = not {"simple", "distinct_edges", "distinct"} & set(kinds)
     pairs = size * (size - 1) // 2 + size * has_loops
@@ -63,9 +64,12 @@ def edges(random: Random, size: int, count: int, kinds: Collection[str]) -> list
         and not (is_directed and 3 * count > used * used // 2)
         and random.random() < 0.5
     ):
-        found = [edge if random.random() < 0.5 else edge[::-1] for edge in found]
+        kept = is_rooted * (size - 1)  # The edges of the tree lead away from its root.
+        found[kept:] = [edge if random.random() < 0.5 else edge[::-1] for edge in found[kept:]]
     if random.random() < 0.6:
         labels = random.sample(range(min(size, 10**9)), used)
+        if is_rooted:
+            labels[labels.index(0)], labels[0] = labels[0], 0
         found = [(labels[a], labels[b]) for a, b in found]
         random.shuffle(found)
     return found

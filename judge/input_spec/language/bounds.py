@@ -167,7 +167,7 @@ def _bound_count(rule: Property, description: Description) -> None:
         gap = Binary("-", high.limit, lows[0].limit)
         steps = Binary("-", gap, Constant(high.is_strict + lows[0].is_strict))
         values = Binary("+", steps, constant)
-        if rule.kind in ("tree", "connected") and high.limit.names:
+        if rule.kind in ("tree", "connected", "reachable") and high.limit.names:
             length.lower.append(Bound(steps, False, rule.clause))
         if rule.kind == "covering":
             length.lower.append(Bound(values, False, rule.clause))

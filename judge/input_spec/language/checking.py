@@ -206,6 +206,8 @@ def _fault(
         return next(((None, f"{value} does not occur") for value in missing), None)
     if kind == "acyclic":
         return _cycle(items)
+    if kind == "reachable":
+        return _unreached(items, low, high)
     if kind in ("tree", "forest", "connected"):
         groups = Groups()
         for at, (left, other) in enumerate(items):
@@ -229,6 +231,19 @@ def _fault(
 def identity(kind: str, item: Sequence[Any]) -> object:
     """Give what must differ between the items of a list with this property."""
     return frozenset(item) if kind in ("simple", "distinct_edges") else tuple(item)
+
+
+def _unreached(edges: Sequence[tuple[Any, ...]], low: int, high: int) -> tuple[None, str] | None:
+    following: dict[int, list[int]] = {}
+    for start, end in edges:
+        following.setdefault(start, []).append(end)
+    reached, waiting = {low}, [low]
+    while waiting:
+        new = set(following.get(waiting.pop(), ())) - reached
+        reached |= new
+        waiting += new
+    missing = (vertex for vertex in range(low, high + 1) if vertex not in reached)
+    return next(((None, f"no path leads from {low} to {vertex}") for vertex in missing), None)
 
 
 def _cycle(edges: Sequence[tuple[Any, ...]]) -> tuple[int, str] | None:

@@ -21,7 +21,15 @@ from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import Pattern
 
 LIST_PROPERTIES = ("distinct", "sorted", "permutation", "covering")
-GRAPH_PROPERTIES = ("tree", "forest", "connected", "simple", "distinct_edges", "acyclic")
+GRAPH_PROPERTIES = (
+    "tree",
+    "forest",
+    "connected",
+    "simple",
+    "distinct_edges",
+    "acyclic",
+    "reachable",
+)
 
 
 class Bound(NamedTuple):

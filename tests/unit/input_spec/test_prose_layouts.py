@@ -34,12 +34,12 @@ LAYOUTS = [
     (r"The first line has $n$. The next line has $n$ numbers. The $i$-th is the price $p_i$.", "2/4 5", "n / p[n]"),
     (r"The first line has $n$. The second line has $a_0, a_1, \dots, a_n$.", "1/4 5", "n / a[n+1]"),
     (r"The first line has $n$. The second line has $2n$ integers $h_i$.", "2/1 2 3 4", "n / h[2*n]"),
-    (r"The first line has $h$ and $w$. Then follows an $h \times w$ grid.", "2 2/../#.", "h w / h lines: value"),
+    (r"The first line has $h$ and $w$. Then follows an $h \times w$ grid.", "2 2/../#.", "h w / h lines: row"),
     (r"The first line has $h$ and $w$. Each of the next $h$ lines has $w$ integers $c_{i,j}$.", "2 2/1 2/3 4", "h w / h lines: c[w]"),
     (r"The first line has $Q$. Then follow $Q$ lines, each with an integer $Q_i$.", "2/4/5", "Q / Q lines: Q_i"),
     (r"The first line has $n$. Then come $n$ integers $d_i$, one per line.", "2/4/5", "n / n lines: d"),
     (r"The first line has $n$. The second line has n space-separated numbers.", "2/4 5", "n / value[n]"),
-    (r"The first line has $n$, $i$ and $j$. The second line has $2 n - 1$ integers.", "2 1 1/1 2 3", "n i2 j / value[2*n-1]"),
+    (r"The first line has $n$, $i$ and $j$. The second line has $2 n - 1$ integers.", "2 1 1/1 2 3", "n I j / value[2*n-1]"),
     (r"The first line has $n$. Then follow $n$ lines. Each such line starts with a colour. The second integer on the line is $p$. The rest of the line has $p$ numbers.", "2/7 1 3/8 1 4", "n / n lines: value p value2[p]"),
     (r"The input has three integers, each on its own line.", "1/2/3", "3 lines: value"),
     (r"The only line has four integers $x_1$, $y_1$, $x_2$, $y_2$.", "1 2 3 4", "x_1 y_1 x_2 y_2"),
@@ -99,7 +99,7 @@ def test_a_grid_that_no_words_give_is_taken_from_the_sample_and_doubted():
 
 def test_the_length_of_a_string_is_not_its_name():
     layout = layout_of("The only line has a string of length $n$.", "abba")
-    assert (on_one_line(layout), layout.names) == ("value", {"n": "len(value)"})
+    assert (on_one_line(layout), layout.names) == ("string", {"n": "len(string)"})
 
 
 def test_copied_text_has_lost_its_subscripts():

@@ -356,7 +356,7 @@ def test_a_missing_bound_is_unread_and_comes_from_the_samples() -> None:
 
 
 def test_another_language_gives_its_formulas_and_hints() -> None:
-    prose = r"Andra raden har $n$ distinkta tal $a_i$ ($0{,}5 \le a_i \le 9$)."
+    prose = r"Es folgen $n$ verschiedene Zahlen $a_i$ ($0{,}5 \le a_i \le 9$)."
     found = stated(("n\na[n]", "3\n4.5 1.5 3.0\n"), input=prose, is_english=False)
     assert (told(found), doubted(found)) == ("0.5 <= a <= 9", [prose])
     assert objection(found.description, b"2\n1.5 1.5\n")

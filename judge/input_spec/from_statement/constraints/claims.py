@@ -25,6 +25,7 @@ class Claims:
     words: set[str] = field(default_factory=set)  # The variables that are words.
     alphabets: dict[str, frozenset[str]] = field(default_factory=dict)
     letters: set[str] = field(default_factory=set)  # Those that it quotes.
+    quoted: list[str] = field(default_factory=list)  # All of its literal text.
     reals: set[str] = field(default_factory=set)
     decimals: dict[str, str] = field(default_factory=dict)  # Such as `2` or `up to 6`.
     doubt: Doubt = Doubt.NONE

@@ -110,7 +110,8 @@ def _membership(chain: Chain) -> Iterator[Term]:
         if collection.is_set:
             yield one_of(term, collection.parts)
         elif len(collection.parts) == 2:
-            yield joined("{} <= {} <= {}", collection.parts[0], term, collection.parts[1])
+            form = "{} <= {} <= {}" if collection.is_closed else "{} < {} < {}"
+            yield joined(form, collection.parts[0], term, collection.parts[1])
         else:
             raise Unreadable
 

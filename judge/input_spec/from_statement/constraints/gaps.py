@@ -6,16 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import ceil, floor, lgamma
 
 from judge.input_spec.from_statement.constraints.draft import Draft, Refused
+from judge.input_spec.from_statement.constraints.hints import hints_for, subtask_bounds
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.layout import Unread
+from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.infer.guess import Range, Widening
+from judge.input_spec.language.bounds import span
 from judge.input_spec.language.description import Description, Variable
-from judge.input_spec.language.expressions import Binary, Expression, Name
+from judge.input_spec.language.expressions import POSITION, Binary, Expression, Name
 from judge.input_spec.language.format_tree import Field, Line, nodes_of
 from judge.input_spec.language.notation import NAME
 
@@ -23,15 +26,18 @@ _LONGEST, _LARGEST = 1000, 10**9
 _MANY = 5  # A comparison that holds this many times is seldom chance.
 _MOST_VARIABLES = 24
 _MOST_MARKS = 9
+_MOST_HINTS = 8
 # Stems in several languages. The samples decide whether such a rule is kept.
 _CUES = {
     "distinct": "distin|differ|diffé|uniq|unik|olika|verschied|paarweise|no two|same|twice|once"
-    "|различ|異な|不同",
+    "|stri[ck]t|различ|異な|不同",
     "sorted": "sort|order|ordre|ordning|increas|ascend|croiss|stigande|växande|chronolog"
     "|возраст|昇順",
     "permutation": "permut|перестанов|順列|排列",
     "tree": r"\btree|träd|\barbre|\bbaum|árbol|albero|дерев|木|树",
-    "connected": "connect|connex|conex|reach|sammanhäng|zusammenhäng|travel|связ|連結|连通",
+    "connected": "connect|connex|conex|reach|sammanhäng|zusammenhäng|travel|связ|連結|连通"
+    r"|\bpath|\broute|(?:get|go|walk) (?:from|to)|chemin|relier|attein|\bnå\b|\bnås\b|ta [sd]ig",
+    "covering": r"\b(?:each|every|varje|chaque)\b[^.]* (?:at least on|minst e|au moins un)",
 }
 
 
@@ -108,19 +114,61 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         wide = Range(low, high, None, is_size or bool(variable.pattern), is_category)
         is_length = variable.pattern or variable.slot.is_counter
         wide = wide.widened(Widening.LONGER if is_length else Widening.ROUNDER, _LONGEST, high)
-        if lacks_low and lacks_high and not variable.pattern:
+        lower, upper = _hinted(
+            draft, variable, subjects, f"{low} <= {subject}", f"{subject} <= {high}"
+        )
+        if lacks_low and lacks_high and not variable.pattern and not upper:
             _compare_with_earlier(draft, variable, subjects)
         if lacks_low:
-            draft.suggest(f"{low if is_size and low < 4 else wide.low} <= {subject}")
-        if lacks_low and low < 0:
+            draft.suggest(lower or f"{low if is_size and low < 4 else wide.low} <= {subject}")
+        if lacks_low and low < 0 and not lower:
             draft.suggest(f"{name} != 0")
         if lacks_high and not (
-            _tie_length(draft, variable, subjects)
+            (upper and draft.suggest(upper))
+            or _tie_length(draft, variable, subjects)
             or _bound_index(draft, variable, subjects, is_category)
+            or (not variable.pattern and _bound_by_subtasks(draft, name, subjects, wide.high))
         ):
             _add_open_bound(draft, subject, wide)
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
         yield Unread("", f"no {side}bound was found for `{subject}`, so one is assumed")
+
+
+def _hinted(
+    draft: Draft, variable: Variable, subjects: Subjects, lowest: str, highest: str
+) -> tuple[str, str]:
+    """Take bounds from a sentence. One that a sample breaks gives way only as far as it must."""
+    for hint in hints_for(variable.name, bool(variable.pattern), subjects)[:_MOST_HINTS]:
+        bounds = list(filter(None, (hint.lower, hint.upper)))
+        if bounds and (hint.is_named or all(map(draft.holds, bounds))):
+            return _widened(draft, hint.lower, lowest), _widened(draft, hint.upper, highest)
+    return "", ""
+
+
+def _widened(draft: Draft, bound: str, extreme: str) -> str:
+    options = (bound, bound.replace(" < ", " <= "), extreme) if bound else ()
+    return next(filter(draft.holds, options), "")
+
+
+def _bound_by_subtasks(draft: Draft, name: str, subjects: Subjects, least: int) -> bool:
+    """Take the highest bound of any subtask, unless it is below the one that would be assumed."""
+    highs = {"": least}
+    for text in subtask_bounds(name, subjects)[:_MOST_HINTS]:
+        with suppress(Refused):
+            highs[text] = span(draft.tried(text).variables[name], {})[1] or 0
+    widest = max(highs, key=highs.__getitem__)
+    return bool(widest) and draft.suggest(widest)
+
+
+def add_parents(draft: Draft, subjects: Subjects) -> None:
+    """Assume that `n - 1` numbers in a story about a hierarchy are the parents in a tree."""
+    for name in subjects.parents() if subjects.has_hierarchy else ():
+        is_open = name not in _bounded(draft.description, is_upper=True)
+        if is_open or _limits(draft.description, name) - {POSITION}:
+            first = min(draft.values(name), default=1)
+            rule = f"0 <= {name} < i" if first == 0 else f"1 <= {name} <= i"
+            if POSITION not in _limits(draft.description, name):
+                draft.suggest(rule)
 
 
 def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
@@ -197,8 +245,13 @@ def _starts_at_zero(name: str, subjects: Subjects) -> bool:
     return any("0" in subjects.words[end] for end in ends)
 
 
-def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str) -> None:
+def add_structure(
+    draft: Draft, subjects: Subjects, doubted: Sequence[Sentence], sentences: Sequence[Sentence]
+) -> None:
     """Keep what holds in every sample, and is either hard to meet by chance or hinted at."""
+    unread, statement = (
+        " ".join(f"{own.text} {own.translation}" for own in some) for some in (doubted, sentences)
+    )
     hinted, told = hinted_kinds(unread), hinted_kinds(statement)
     ends: set[str] = set()
     firsts = [(row[0], row[1]) for row in subjects.rows if len(row) > 1]
@@ -213,8 +266,12 @@ def add_structure(draft: Draft, subjects: Subjects, unread: str, statement: str)
             fields = subjects.lists(word.name for word in words if isinstance(word, Field))
             if len(fields) > 1 and ends.isdisjoint(fields):
                 _add_line(draft, fields[:4], subjects, hinted)
-    for name in sorted(subjects.texts)[:2]:
-        _add_letters(draft, name, subjects, unread)
+    for name in [own.name for own in draft.description.variables.values() if own.pattern][:2]:
+        # A promise in the story or the output is often that a path exists between two corners.
+        has_promise = any(own.section in ("story", "output") for own in doubted)
+        _add_letters(draft, name, subjects, unread, statement if has_promise else unread)
+    if "distinct" in hinted:
+        _add_different_points(draft, subjects)
     variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
     for variable in variables:
         is_alone = sum(v.slot.clause == variable.slot.clause for v in variables) == 1
@@ -228,6 +285,8 @@ def add_single_letters(draft: Draft, subjects: Subjects) -> None:
         letters = Counter("".join(subjects.words[name]))
         is_grid = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
         is_grid &= max(map(len, subjects.words[name]), default=0) > 2
+        pattern = draft.description.variables[name].pattern
+        is_grid &= bool(pattern and len(pattern.alphabet) < _MOST_MARKS)
         if is_grid and 2 < len(letters) < _MOST_MARKS and not draft.description.slots[name].array:
             for letter in sorted(letters.keys() - {'"'}):
                 draft.suggest(f'sum(count({name}, "{letter}")) = 1')
@@ -260,15 +319,39 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
     description, ends = draft.description, ", ".join(pair)
     kinds = {prop.kind for prop in description.properties if prop.names == pair}
     if "tree" in kinds or (pair in subjects.trees() and draft.suggest(f"tree({ends})")):
+        if subjects.is_directed and subjects.has_hierarchy:
+            draft.suggest(f"reachable({ends})")
         return
     if any(prop.kind == "tree" for prop in description.properties):
         return  # Other pairs are questions about that tree.
-    if "connected" in hinted:
+    if "connected" in hinted and not (
+        subjects.may_be_directed and draft.suggest(f"reachable({ends})")
+    ):
         draft.suggest(f"connected({ends})")
     if "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats:
         _add_simple(draft, pair, subjects)
-    if len(subjects.words[pair[0]]) >= _MANY and not subjects.is_graph and not kinds:
+    if not subjects.is_graph and not kinds and _may_be_ordered(*pair, subjects):
         draft.suggest(f"{pair[0]} <= {pair[1]}")
+
+
+def _may_be_ordered(left: str, right: str, subjects: Subjects) -> bool:
+    """Whether `left <= right` in the samples means something. Short samples keep it by chance."""
+    letters, seen = (left[0] + right[0]).lower(), len(subjects.words[left])
+    if letters in ("lr", "se") or (subjects.has_intervals and letters in ("ab", "ij", "st")):
+        return seen > 1
+    return seen >= (
+        _MANY if subjects.has_intervals and (left, right) in subjects.pairs else 2 * _MANY
+    )
+
+
+def _add_different_points(draft: Draft, subjects: Subjects) -> None:
+    """Keep single points apart, such as a start and a goal."""
+    names = [name for name in subjects.words if name not in subjects.texts][:_MOST_VARIABLES]
+    points = [pair for pair in pairwise(names) if (pair[0][0] + pair[1][0]).lower() == "xy"]
+    slots = draft.description.slots
+    for (x, y), (other_x, other_y) in combinations(points[:4], 2):
+        if slots[x].scope == slots[other_x].scope:
+            draft.suggest(f"{x} != {other_x} or {y} != {other_y}")
 
 
 def _add_simple(draft: Draft, pair: tuple[str, str], subjects: Subjects) -> None:
@@ -288,10 +371,9 @@ def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: s
     variables = draft.description.variables
     for left, right in pairwise(fields):
         limits = [{bound.limit for bound in variables[name].upper} for name in (left, right)]
-        is_interval = (left[0] + right[0]).lower() in ("lr", "ab", "st", "se")
         if _are_ordered(draft.description, (left, right)):
             continue
-        if limits[0] & limits[1] and len(subjects.words[left]) >= (2 if is_interval else 2 * _MANY):
+        if limits[0] & limits[1] and _may_be_ordered(left, right, subjects):
             any(draft.suggest(f"{left} {sign} {right}") for sign in ("<", "<="))
     is_point = any(fields[0] in point for point in subjects.points())
     if "distinct" in hinted and (is_point or not draft.suggest(f"distinct({fields[0]})")):
@@ -300,12 +382,14 @@ def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: s
         any(draft.suggest(f"sorted({name})") for name in fields)
 
 
-def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str) -> None:
+def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str, about: str) -> None:
     """Keep the letters of a grid that always occur, and those at the cells that have a role."""
     letters = sorted(set("".join(subjects.words[name])) - {'"'})
     if len(letters) > _MOST_MARKS // 2 or draft.description.slots[name].array:
         return
     is_grid = subjects.symbols.is_list(name)
+    if max(map(len, subjects.words[name]), default=0) < 2:
+        return
     for letter in letters if "at least one" in unread else ():
         count = f'count({name}, "{letter}")'
         if not draft.has(f"sum({count}) = 1"):
@@ -314,11 +398,19 @@ def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str) -> No
         return
     variables = draft.description.variables
     numbers = [own for own in subjects.words if not variables[own].pattern][:_MOST_MARKS]
-    cells = [pair for pair in pairwise(numbers) if all(_limits(draft.description, n) for n in pair)]
-    if re.search(r"\(1, ?1\)|corner|(?:top|upper).left", unread):
-        cells += [("1", "1"), *list(pairwise(numbers))[:1]]
+    indexes = {own for own in numbers if _limits(draft.description, own) & set(numbers)}
+    cells = [pair for pair in pairwise(numbers) if indexes.issuperset(pair)]
     for row, column in cells:
-        any(draft.suggest(f'{name}[{row}][{column}] = "{letter}"') for letter in letters)
+        # Such a line often changes its cell, which a second line would then find changed.
+        is_fixed = any(draft.suggest(f'{name}[{row}][{column}] = "{own}"') for own in letters)
+        if is_fixed and subjects.symbols.is_list(row) and not subjects.is_query(row):
+            draft.suggest(f"distinct({row}, {column})")
+    if re.search(r"\(1, ?1\)|corner|(?:top|upper).left", about):
+        corner = subjects.words[name][0][:1]
+        widths = (own for own in reversed(numbers[:2]) if draft.holds(f"len({name}) = {own}"))
+        width = next(widths, "")
+        if draft.suggest(f'{name}[1][1] = "{corner}"') and width:
+            draft.suggest(f'{name}[{numbers[0]}][{width}] = "{corner}"')
 
 
 def _add_list(
@@ -329,7 +421,20 @@ def _add_list(
     if ("permutation" in hinted or is_long) and draft.suggest(f"permutation({name})"):
         return
     is_row = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
-    if "distinct" in hinted and not is_row:
+    variable = draft.description.variables[name]
+    is_index = bool(_limits(draft.description, name)) and not variable.pattern
+    if "covering" in hinted and is_index and draft.suggest(f"covering({name})"):
+        return
+    # Such as the neighbours of a vertex, whose line says how many there are.
+    is_set = (
+        is_index
+        and variable.slot.array
+        and any(
+            own.clause == variable.slot.clause and own.scope and other in draft.description.counts
+            for other, own in draft.description.slots.items()
+        )
+    )
+    if is_set or ("distinct" in hinted and not is_row):
         draft.suggest(f"distinct({name})")
     if ("sorted" in hinted and surprise) or surprise > 6:
         draft.suggest(f"sorted({name})")

@@ -41,7 +41,9 @@ def kinds_of(
         guess = kind_of(name, seen, hints.words)
         is_word |= name not in mentioned and not isinstance(guess, Range)
         rule = _stated_letters(name, seen, is_word, claims, kinds)
-        if rule := rule or (_legend(name, words, claims) if is_word else None):
+        if is_word and not rule:
+            rule = _quoted_words(name, seen, claims) or _legend(name, words, claims)
+        if rule:
             kinds.rules[name] = rule
         elif is_word:
             kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")
@@ -79,6 +81,16 @@ def _stated_letters(
                 allowed = narrower
                 lettered = StatedRule(f"{name} matches {letter_set(allowed)}+", own.sentence.text)
     return listed or lettered
+
+
+def _quoted_words(name: str, seen: Sequence[str], claims: Sequence[Claims]) -> StatedRule | None:
+    """Take the words that one sentence quotes, if the samples have no others."""
+    for own in claims:
+        quoted = [word for word in dict.fromkeys(own.quoted) if re.fullmatch(r"\w\w+", word)]
+        is_example = re.search(r"(?i)ex[ae]mp|e\.g|t\.ex|such as|\blike\b", own.sentence.text)
+        if len(quoted) > 1 and set() < set(seen) <= set(quoted) and not is_example:
+            return StatedRule(f"{name} in {{{', '.join(quoted)}}}", own.sentence.text)
+    return None
 
 
 def _legend(

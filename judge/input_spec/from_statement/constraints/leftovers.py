@@ -14,6 +14,10 @@ _PROMISE = re.compile(
     r"|input (?:is|will be) (?:such|chosen|generated))\b"
     r"|\b(?:is assumed|we assume|is known),? that (?:all |the )?[VE]\d+ (?:is|are)\b"
 )
+# For the languages that have no glossary, and for what a glossary leaves.
+FOREIGN_PROMISE = re.compile(
+    r"(?i)g[au]+rant|гарантир|保証|保证|保證|보장|입력으로|주어진다고|dijamin|gwarant"
+)
 _PROOF = re.compile(
     r"\b(?:can be (?:easily )?(?:shown|proven|proved)|we (?:can (?:show|prove)|have (?:a )?proof)"
     r"|(?:easy|not hard) to (?:show|prove|see))\b"
@@ -102,7 +106,7 @@ _QUALITY = re.compile(
 _WEAK = re.compile(
     r"\b(?:no|not|none|nor|neither|cannot|\w+n't|at least|at most|exactly|only|same|equal|identical"
     r"|than|exceed\w*|order|even|odd|must|exists?|possible|once|twice|either|one of|such that"
-    r"|satisf\w+ [a-z]+|except|unless|of the form|inside|within)\b"
+    r"|satisf\w+ [a-z]+|except|unless|of the form|inside|within|forms? an?)\b"
 )
 _ABOUT_LAYOUT = re.compile(
     r"\b(?:lines?|format|follows?|followed|following|lld|bit integers?|input consists"

@@ -11,6 +11,7 @@ from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_GRAPH,
     ABOUT_LIST,
     DEFINITION,
+    FOREIGN_PROMISE,
     TASK,
     doubt_about_constraint,
     doubt_about_input,
@@ -55,15 +56,25 @@ def claims_of(
     is_about_input = sentence.section in ("input", "constraints")
     if is_about_input:
         claims.letters = {own.literal for own in marked.pieces.values() if len(own.literal) == 1}
+        claims.quoted = [own.literal for own in marked.pieces.values() if own.literal]
     if not statement.is_english:
+        is_promised = is_promise(marked.text) or FOREIGN_PROMISE.search(sentence.text)
         if is_about_input:
             reader.read(relations.PHRASES)
             has_words = re.search(r"[^\W\dA-Z]{2}|\bU\d|\bR\d+\b(?!~)", reader.text)
-            is_likely = hinted_kinds(sentence.text) or re.search(r"\bU\d|[gG]arant", reader.text)
+            is_likely = (
+                "guarant" in marked.text
+                or hinted_kinds(sentence.text)
+                or re.search(r"\bU\d", reader.text)
+            )
             doubt = Doubt.LIKELY if is_likely else Doubt.POSSIBLE
             claims.doubt = doubt if has_words else Doubt.NONE
         elif sentence.section == "story":
             _read_ranges(claims, marked, subjects)
+        if is_promised and not is_about_input:
+            claims.doubt = Doubt.LIKELY
+        if sentence.translation and is_about_input:
+            _read_translation(reader)
     elif is_about_input or is_promise(marked.text):
         reader.read(relations.PHRASES)
         reader.read(_PHRASES)
@@ -78,6 +89,13 @@ def claims_of(
         _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
+
+
+def _read_translation(reader: PhraseReader) -> None:
+    """Read the phrases that a glossary knows. The sentence stays in doubt, for its other words."""
+    claims, count = reader.claims, len(reader.claims.constraints)
+    reader.read(_PHRASES)
+    claims.asides.update(claims.constraints[count:])
 
 
 def _bounds_unknown_value(marked: Marked) -> bool:

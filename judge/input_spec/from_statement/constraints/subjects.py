@@ -14,8 +14,8 @@ from judge.input_spec.from_statement.layout import Layout
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.infer.shapes import is_number
 from judge.input_spec.language.description import Description
-from judge.input_spec.language.expressions import Binary, Constant
-from judge.input_spec.language.format_tree import Field, Line, Repeat, nodes_of
+from judge.input_spec.language.expressions import Binary, Constant, Expression
+from judge.input_spec.language.format_tree import Array, Field, Line, Repeat, nodes_of
 
 READ = "~"  # Takes the place of words that have been read.
 NUMBERS = "(?:integer|number|value|real|float|element|item|entry|entrie|digit)s?"
@@ -41,7 +41,16 @@ _MEASURE = re.compile(
     rf"(?: ?(?:{NUMBERS}|{WORDS}))? ?\(?$"
 )
 _DERIVED = re.compile(r"\b(?:number of|answer|output|product|difference|distance|result|average)")
-_GRAPH = re.compile(r"\b(?:graph|edge|road|vert|node|connect|friend|arête|kant|väg)")
+_GRAPH = re.compile(
+    r"\b(?:graph|edge|road|vert|node|connect|friend|arête|kant|väg|bridge|tunnel|flight|street|cable|corridor|highway)"
+)
+_INTERVALS = re.compile(
+    r"\b(?:interval|range|segment|sub(?:str|arr|seq)|inclusive|quer[yi]|period)"
+)
+_HIERARCHY = re.compile(
+    r"\b(?:tree|root|parent|father|boss|manager|supervisor|superior|subordinate|hierarch|chef"
+    r"|förälder)"
+)
 _REPEATS_ALLOWED = re.compile(
     r"\b(?:may|can|might)\b[a-z ]{0,30} (?:multiple|parallel|several|more than one|self|loops"
     r"|itself)"
@@ -50,6 +59,10 @@ _FROM_TO = re.compile(r"\bfrom (?:[a-z]+ ){0,2}V\d+ to (?:[a-z]+ ){0,2}V\d")
 _BOTH_WAYS = re.compile(r"\b(?:undirected|bidirectional|two way|both (?:directions|ways))")
 _PRONOUN = re.compile(r"\b(?:it|they|(?:each|both|all) of them)(?: only| is| are)? $")
 _FAR = 200
+
+
+def _is_one_fewer(count: Expression | None) -> bool:
+    return isinstance(count, Binary) and (count.function, count.right) == ("-", Constant(1))
 
 
 class Subject(NamedTuple):
@@ -71,10 +84,11 @@ class Subjects:
         untyped: Description,
         words: Mapping[str, Sequence[str]],
         sentences: Mapping[Sentence, Marked],
+        subtasks: Sequence[Marked] = (),
     ) -> None:
-        self.untyped, self.words = untyped, words
+        self.untyped, self.words, self.subtasks = untyped, words, subtasks
         self.symbols = Symbols(layout, untyped, None)
-        self._introduced, self._sentences = layout.introduced, sentences
+        self._introduced, self.sentences = layout.introduced, sentences
         self.texts = {name for name in words if not all(map(is_number, words[name]))}
         # The variables that a formula of the input or of the constraints is about.
         self.bounded = {
@@ -101,11 +115,13 @@ class Subjects:
         is_between = "undirected" in text and any("between" in edge for edge in edges)
         self.has_ordered_edges = (self.may_be_directed and not is_between) or "bipartite" in text
         self.allows_repeats = bool(_REPEATS_ALLOWED.search(text))
-        self.is_graph = bool(_GRAPH.search(text))
+        self.is_graph = self.is_directed or bool(_GRAPH.search(text))
+        self.has_intervals = bool(_INTERVALS.search(text))
+        self.has_hierarchy = bool(_HIERARCHY.search(text))
 
     def may_be_words(self, names: Iterable[str]) -> bool:
         """Whether no formula bounds these as numbers, unless the samples show that they are not."""
-        chains = (piece.chain for m in self._sentences.values() for piece in m.pieces.values())
+        chains = (piece.chain for m in self.sentences.values() for piece in m.pieces.values())
         terms = (term for own in chains if own and own.signs[0][0] == "<" for term in own.terms)
         numbers = {name for term in terms if term.is_symbol for name in term.uses[0].names}
         return (numbers - self.texts).isdisjoint(names)
@@ -138,7 +154,7 @@ class Subjects:
     @cached_property
     def _indexes(self) -> set[str]:
         """Find the variables whose upper bound is another, as with `u <= n`."""
-        pieces = (piece for marked in self._sentences.values() for piece in marked.pieces.values())
+        pieces = (piece for marked in self.sentences.values() for piece in marked.pieces.values())
         chains = (piece.chain for piece in pieces if piece.chain)
         return {
             name
@@ -162,18 +178,26 @@ class Subjects:
 
     def trees(self) -> list[tuple[str, str]]:
         """List the pairs that are on `n - 1` lines."""
+        return [pair for pair in self.pairs if self._is_on_all_but_one(pair[0])]
+
+    def parents(self) -> list[str]:
+        """List what may be the parent of each vertex but the first: `n - 1` numbers."""
+        ends = {name for pair in self.pairs for name in pair}
+        firsts = [row[0] for row in self.rows if row and row[0] not in ends]
+        lines = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Line))
+        arrays = [word for line in lines for word in line.kinds[0] if isinstance(word, Array)]
+        names = [name for name in firsts if self._is_on_all_but_one(name)]
+        names += [array.name for array in arrays if _is_one_fewer(array.length)]
+        return [] if self.trees() else [name for name in names if name not in self.texts][:1]
+
+    def _is_on_all_but_one(self, name: str) -> bool:
         repeats = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Repeat))
-        keys = {
-            repeat.key
-            for repeat in repeats
-            if isinstance(count := repeat.count, Binary)
-            and (count.function, count.right) == ("-", Constant(1))
-        }
-        return [pair for pair in self.pairs if self.untyped.slots[pair[0]].scope[-1] in keys]
+        key = self.untyped.slots[name].scope[-1]
+        return any(repeat.key == key and _is_one_fewer(repeat.count) for repeat in repeats)
 
     def is_query(self, name: str) -> bool:
         """Whether the sentence that brings in a variable calls its line a query."""
-        sentences = (own.text for own, names in self._introduced.items() if name in names)
+        sentences = (own.wording for own, names in self._introduced.items() if name in names)
         return any(re.search(r"\bquer(?:y|ies)\b", text) for text in sentences)
 
     def points(self) -> list[list[str]]:
@@ -186,8 +210,8 @@ class Subjects:
         are_queries = any(
             other.section == "input"
             and other.number < sentence.number
-            and re.search(r"\blines\b.*\bqueries", other.text)
-            for other in self._sentences
+            and re.search(r"\blines\b.*\bqueries", other.wording)
+            for other in self.sentences
         )
         near = self.introduced(sentence) if are_queries else self.latest(sentence)
         own = (pair for pair in pairs if pair[0] in near)
@@ -195,7 +219,7 @@ class Subjects:
 
     def before(self, sentence: Sentence, text: str, of_words: bool = False) -> Subject | None:
         """Find the subject of a phrase, given the text before the phrase."""
-        marked = self._sentences[sentence]
+        marked = self.sentences[sentence]
         if of_words and _PRONOUN.search(text) and (own := self.latest(sentence)):
             return self._of_kind(own, of_words)
         words = re.findall(r"[A-Z]\d+|[a-z']+|\S", text[-_FAR:])
@@ -227,7 +251,7 @@ class Subjects:
 
     def after(self, sentence: Sentence, text: str, of_words: bool = False) -> Subject | None:
         """Find what an adjective describes, given the text after it."""
-        marked, text = self._sentences[sentence], text.lstrip()
+        marked, text = self.sentences[sentence], text.lstrip()
         found = _NAMED_AFTER.match(text) or re.match(rf"({_LIST})", text)
         if found and found[1][0] != "R":
             subject = self._named(marked, found[1])
@@ -312,7 +336,7 @@ class Subjects:
         used = rf"(?<!number of )\b{stem}(?:ies|y|e?s|e)?\b"
         beside = rf"(V\d+)(?: \(?R\d+\)?)?,? (?:is |are )?the {used}|{used} (V\d+)"
         for other in sorted(self._introduced, key=lambda own: -own.number):
-            marked, own = self._sentences.get(other), self._introduced[other]
+            marked, own = self.sentences.get(other), self._introduced[other]
             if marked and other != sentence and re.search(used, marked.text):
                 found = re.search(beside, marked.text)
                 named = marked.pieces[found[1] or found[2]].names if found else ()

@@ -34,11 +34,11 @@ def with_lengths(layout: Layout, sentences: Sequence[Sentence]) -> Layout:
     """Learn the `N` of "a string S of length N", if the input does not give it."""
     names = dict(layout.names)
     for sentence in sentences:
-        for found in (own for form in _LENGTHS for own in re.finditer(form, sentence.text)):
+        for found in (own for form in _LENGTHS for own in re.finditer(form, sentence.wording)):
             if found["word"] in layout.names:
                 names.setdefault(found["length"], f"len({names[found['word']]})")
         own = layout.introduced.get(sentence, ())
-        for found in _BARE_LENGTH.finditer(sentence.text) if own else ():
+        for found in _BARE_LENGTH.finditer(sentence.wording) if own else ():
             symbol = found["length"] or found["count"]
             if len(own) == 1 and symbol not in names:
                 names[symbol] = f"len({own[0]})"

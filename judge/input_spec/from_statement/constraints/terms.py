@@ -37,6 +37,7 @@ class Term(NamedTuple):
     uses: tuple[Use, ...] = ()
     parts: tuple[Term, ...] = ()  # Of a tuple or a set.
     is_set: bool = False
+    is_closed: bool = False  # It has square brackets, as an interval with its ends does.
 
     @property
     def is_symbol(self) -> bool:
@@ -205,7 +206,9 @@ class TermParser:
         self.expect(OPENING[opening])
         if len(terms) > 1 or opening == "\u2983":
             whole = joined(f"({', '.join('{}' for _ in terms)})", *terms)
-            return whole._replace(parts=tuple(terms), is_set=opening in "{\u2983")
+            return whole._replace(
+                parts=tuple(terms), is_set=opening in "{\u2983", is_closed=opening == "["
+            )
         if opening == "\u230a":
             return joined("({}-{}%1)", terms[0], grouped(terms[0]))
         return grouped(terms[0])

@@ -43,6 +43,7 @@ _SPELLINGS = {
     r"(?<![\d_.])(?<!\d,)[1-9]\d{0,2}(?:(?:,|\{,\}| |\\,|\\ )\d{3})+(?!\d|,\d)": "",
 }
 _DECIMAL_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d{1,2}(?!\d))|(?<=(?<![\d,])0),(?=\d+ *(?:<|\\l|≤))")
+_INTERVAL = re.compile(r"(?<=\[)(-?\d+),(?=[1-9]\d*\])")  # `[1,100]` is not 1100.
 _WORDS_IN_FORMULA = re.compile(
     r"\\(?:text|mathrm|mbox)[a-z]*\{( [^{}]*|[^{}]* [^{}]*|and|or|if|for)\}|\\(for)all|\\l(and"
     r"|or)\b"
@@ -77,6 +78,7 @@ def tokens_of(sentence: str) -> list[Token]:
         if segment[0][0] == "$":
             found += _formula(inner)
         else:
+            inner = inner[1] if re.fullmatch("'.'|\".\"", inner) else inner
             found.append(Token("literal", re.sub(r"\\([$`])", r"\1", inner)))
     return [*found, *_split(sentence[at:], in_formula=False)]
 
@@ -95,7 +97,7 @@ def _formula(formula: str) -> Iterator[Token]:
 
 
 def _plain(text: str) -> str:
-    text = _DECIMAL_COMMA.sub(".", text)
+    text = _DECIMAL_COMMA.sub(".", _INTERVAL.sub(r"\1, ", text))
     for spelling, plain in _SPELLINGS.items():
         text = re.sub(spelling, plain or (lambda number: re.sub(r"\D", "", number[0])), text)
     return plain_signs(text.replace('"', " "))

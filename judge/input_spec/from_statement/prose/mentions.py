@@ -36,6 +36,7 @@ class Cue(Enum):
     COUNTED_TESTS = auto()
     IN_TEST = auto()
     END_OF_INPUT = auto()
+    SAME_FORMAT = auto()
 
 
 class Symbol(NamedTuple):
@@ -44,6 +45,7 @@ class Symbol(NamedTuple):
     is_list: bool  # It has an index, as in `a_i`.
     is_declared: bool  # It is named for its own sake, and not only in a condition or as an index.
     is_enumerated: bool = False  # As in "two integers $u$ and $v$".
+    factor: int = 1  # It is 2 in "an integer $2n$".
 
 
 class Count(NamedTuple):
@@ -64,6 +66,7 @@ class Mention(NamedTuple):
     tag_width: int | None = None  # How many values it shows after that word.
     length: str = ""  # The $n$ of "a string of length $n$".
     cues: frozenset[Cue] = frozenset()
+    noun: str = ""  # A name for a value that has no symbol.
 
 
 _LINE = (
@@ -82,7 +85,7 @@ _NOUNS = {
 _LINE_CUE = re.compile(
     r"(?<!number of )(?<!count of )(?<!antalet )(?<!nombre de )"
     r"(?<!(?:of|on|in) the )(?<!th(?:is|at) )(?<!same )"
-    rf"\b(?:{_LINE})\b(?! (?:and|or) columns?)|\u884c",
+    rf"\b(?:{_LINE})\b(?! (?:and|or) columns?| \$+\.$)|\u884c",
     re.IGNORECASE,
 )
 _PLURAL = re.compile(
@@ -111,6 +114,7 @@ _CUE_WORDS = {
     Cue.END_OF_INPUT: r"\b(?:EOF|end.of.(?:the )?(?:file|input)"
     r"|input (?:is )?(?:terminate|end)[sd]? (?:by|with|when)|(?:several|multiple) lines"
     r"|followed by (?:\w+ ){0,7}zeros?)\b",
+    Cue.SAME_FORMAT: r"\b(?:same|samma|même) (?:format|form|way|manner|sätt|manière|façon)\b",
 }
 _CUES = {cue: re.compile(words, re.IGNORECASE) for cue, words in _CUE_WORDS.items()}
 _NUMBERS = [
@@ -187,6 +191,13 @@ _REFERENCE = re.compile(r"\b(?:length|size|elements|characters) (?:of|in) (?:the
 _STRING = re.compile(r"^(?!.*\b(?:integer|number)s?\b).*\b(?:string|word|sequence|pattern)\b")
 _EXPLANATION = re.compile(r"\b(?:denoting|meaning|indicating) that\b")
 _ENUMERATION = re.compile(r"\b(?:integers?|numbers)[:,]? (?:\$+(?: \(\$+\))?(?:, |,? and ))*$")
+_MULTIPLE = re.compile(r" *([2-9]) *\*? *[A-Za-z] *")
+_WORD_NOUN = re.compile(r"\b(?:(grid|map|maze|board)|(string|pattern|word|name|text|password))s?\b")
+_NUMBER_NOUN = re.compile(
+    r"(?:\$|\b(?:two|three|four)) (?:(?:integers|numbers)[,:] the )?"
+    r"(?!(?:line|row|integer|number|character|letter|follow|contain|denote|describe|give|represent"
+    r"|indicate|consist|mean|space)s)([a-z]{2,12}[^\Wsiue]|[a-z]{2,12}[^\Wishx]e)s\b"
+)
 _LETTERS_NEXT = re.compile(r" (?:(?!of |consisting )[\w-]+ ){0,2}(?:characters|letters|digits)\b")
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
@@ -197,9 +208,9 @@ _LONGEST = 1500
 
 
 def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Mention]:
-    found = []
+    found: list[Mention] = []
     for sentence in sentences:
-        text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.text[:_LONGEST])
+        text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.wording[:_LONGEST])
         text = _KIND_IN_PIECES.sub(
             lambda run: f"`{run[run.lastindex or 0].replace('$', '')}`", text
         )
@@ -211,7 +222,10 @@ def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Menti
             if _tag(piece, _plain(piece[0][1:-1], is_flattened), words)
         )
         for start, end in pairwise(sorted({0, *_breaks(words), *kinds, len(text)})):
-            found.append(_mention(sentence, text[start:end], words[start:end], is_flattened))
+            earlier = found[-1].counts if found else ()
+            found.append(
+                _mention(sentence, text[start:end], words[start:end], earlier, is_flattened)
+            )
     # Past the first line, "the number of tests" is a part of the story.
     lines = [at for at, mention in enumerate(found) if Cue.LINE in mention.cues]
     for at in lines[1:]:
@@ -228,7 +242,9 @@ def _breaks(words: str) -> Iterator[int]:
             yield boundaries[-1].start()
 
 
-def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> Mention:
+def _mention(
+    sentence: Sentence, text: str, words: str, earlier: Sequence[Count], is_flattened: bool
+) -> Mention:
     symbols: list[Symbol] = []
     counts = list(_counts_in_words(words))
     first_indexes, tag, tag_width = [], "", None
@@ -247,8 +263,11 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
         if is_condition or not _ARITHMETIC.search(_SYMBOL.sub("", formula)):
             is_plain = is_declared and not is_condition and "..." not in formula
             is_enumerated = is_plain and bool(_ENUMERATION.search(before))
+            multiple = _MULTIPLE.fullmatch(formula) if is_enumerated else None
             symbols += [
-                symbol._replace(is_enumerated=is_enumerated)
+                symbol._replace(
+                    is_enumerated=is_enumerated, factor=int(multiple[1]) if multiple else 1
+                )
                 for symbol in _symbols(formula, piece.start(), is_declared, is_condition)
             ]
         if dotted := _dotted(formula):
@@ -262,14 +281,25 @@ def _mention(sentence: Sentence, text: str, words: str, is_flattened: bool) -> M
     symbols = [symbol for symbol in symbols if symbol.name != length]
     return Mention(
         sentence,
-        _each_once(symbols, text, counts),
+        _each_once(symbols, text, [*earlier, *counts]),
         tuple(sorted(counts, key=lambda count: count.at)),
         tuple(first_indexes),
         tag,
         tag_width,
         length,
         frozenset(cue for cue, pattern in _CUES.items() if pattern.search(words)),
+        _noun(words, counts),
     )
+
+
+def _noun(words: str, counts: Sequence[Count]) -> str:
+    has_numbers = re.search(r"\b(?:integer|number(?! of))", words)
+    if not has_numbers and (found := _WORD_NOUN.search(words)):
+        return found[2] or "row"
+    if not has_numbers and {Counted.LINES, Counted.LETTERS} <= {own.counted for own in counts}:
+        return "row"
+    has_lines = any(own.counted is Counted.LINES for own in counts)
+    return found[1] if not has_lines and (found := _NUMBER_NOUN.search(words)) else ""
 
 
 def _plain(formula: str, is_flattened: bool) -> str:

@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from judge.input_spec.from_statement.prose.draft import (
     BEAM,
@@ -37,6 +37,7 @@ from judge.input_spec.language.reading import DECIMAL
 
 _MOST_FIELDS = 12
 _MOST_KINDS = 12
+_MOST_COPIED = 3
 _DEEPEST = 3
 _INDEXES = ("i", "j", "k")
 # What it costs to take a count for a loop's, or for a list's, or to leave it unused.
@@ -74,7 +75,9 @@ class MentionReader:
         self._slack, self._effort, self._ceiling = slack, effort, math.inf
         self._mention, self._later, self._all_cues = mention, later, all_cues
         # "The next line has $n$ numbers. The $i$-th is $a_i$" tells of one line in two sentences.
-        self._sequel = list(takewhile(_goes_on_with_line, later[:2]))
+        items = list(takewhile(lambda own: own.sentence.is_item, later[:_MOST_FIELDS]))
+        is_heading = mention.sentence.text.endswith(":") and not mention.sentence.is_item
+        self._sequel = list(takewhile(_goes_on_with_line, (is_heading and items) or later[:2]))
         # How many values the words say that a line has.
         kinds = (Counted.VALUES, Counted.LETTERS)
         counts = (count for count in mention.counts if count.counted in kinds and not count.of)
@@ -99,15 +102,23 @@ class MentionReader:
         if not (is_cued or mention.symbols or self._widths or mention is NO_MENTION):
             return
         cost = 0 if Cue.LINE in mention.cues or not draft.variables else 0.3 if is_cued else 1.2
-        steps = list(self._steps(draft.paying(cost, mention)))
+        if Cue.SAME_FORMAT in mention.cues:
+            yield from self._copies(draft)
+        steps = self._steps(draft.paying(cost, mention))
         # One sentence may tell of several lines without saying so.
         for _ in range(3):
-            steps = cheapest(steps)[: BEAM // 4]
-            yield from (self._settled(step, draft) for step in steps)
-            further = (
-                step.paying(1.4, mention) for step in steps if self._unexplained(step, draft)
-            )
-            steps = [new for step in further for new in self._steps(step)]
+            best = cheapest(list(steps))[: BEAM // 4]
+            yield from (self._settled(step, draft) for step in best)
+            further = [step.paying(1.4, mention) for step in best if self._unexplained(step, draft)]
+            steps = chain.from_iterable(map(self._steps, further))
+
+    def _copies(self, draft: Draft) -> Iterator[Draft]:
+        """Read "the second list follows in the same format", by repeating the last few lines."""
+        for start in self._starts(draft):
+            body = start.outline.loop.body
+            for size in range(1, min(len(body), _MOST_COPIED) + 1):
+                if copied := start.repeating(body[-size:], self._mention):
+                    yield copied
 
     def _settled(self, draft: Draft, before: Draft) -> Draft:
         """Charge for what the mention says and the draft has not used."""
@@ -178,7 +189,7 @@ class MentionReader:
             if is_fixed and (offered[count] >= DOUBTFUL or (length.among({}) or 0) < least):
                 continue
             told.add(length.text)
-            cost = offered[count] + 0.7 * is_fixed
+            cost = offered[count] + is_fixed * (1.2 if count.counted is Counted.OTHER else 0.7)
             yield draft.paying(cost, self._mention).using(count), length, count
         for name in draft.outline.visible[-6:] if draft.cost + UNTOLD <= self._ceiling else ():
             for form, cost in (("{}", 0), ("{}-1", 0.5), ("{}+1", 0.7), ("2*{}", 0.9)):
@@ -294,9 +305,9 @@ class MentionReader:
         known, visible = draft.names, draft.outline.visible
         symbols = [own for own in self._mention.symbols if own not in draft.used]
         written = {symbol.name for symbol in self._mention.symbols}
-        for mention in self._sequel:
+        for place, mention in enumerate(self._sequel, 1):
             new = (own for own in mention.symbols if own.name not in {*known, *written})
-            symbols += [own._replace(at=own.at + 10**4, is_declared=False) for own in new]
+            symbols += [own._replace(at=own.at + place * 10**4, is_declared=False) for own in new]
             written.update(own.name for own in mention.symbols)
         is_counted = {
             re.sub(r"_\{?[ijk]\}?$", "", own.formula)
@@ -307,7 +318,11 @@ class MentionReader:
             symbol
             for symbol in symbols
             if not (symbol.name in known and symbol.name in is_counted)
-            and (known.get(symbol.name) not in visible or (symbol.is_declared and symbol.is_list))
+            and (
+                known.get(symbol.name) not in visible
+                or (symbol.is_declared and symbol.is_list)
+                or (symbol.is_enumerated and draft.outline.depth and not draft.outline.loop.body)
+            )
         ]
 
     def _list_symbol(self, draft: Draft, after: int) -> Symbol | None:

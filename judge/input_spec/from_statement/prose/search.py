@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.input_spec.from_statement.fitting import words_of
-from judge.input_spec.from_statement.layout import Layout, Unread
+from judge.input_spec.from_statement.layout import Layout, StatedRule, Unread
 from judge.input_spec.from_statement.prose.draft import (
     DOUBTFUL,
     UNTOLD,
@@ -146,5 +146,11 @@ def _layout(
         local_names,
         introduced,
         first_index,
+        draft.factors,
+        tuple(
+            StatedRule(f"{own.variable} % {own.factor} = 0", own.mention.sentence.text)
+            for own in draft.variables
+            if own.factor > 1
+        ),
         unread=tuple(unread),
     )

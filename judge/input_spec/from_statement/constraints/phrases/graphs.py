@@ -151,6 +151,8 @@ PHRASES: Sequence[Phrase] = (
         r"|no (?:pairs? of|two) [a-z]+ (?:that )?(?:is|are) connected by more than one [a-z]+"
         r"|(?:each|every|any) pair of [a-z]+ ha(?:s|ve) (?:at most|no more than) one [a-z]+"
         r" (?:between|connecting) them"
+        r"|(?:at most|(?:never|not?) more than) one [a-z]+ (?:between (?:any )?two [a-z ]+(?=\.|$)"
+        r"|(?:from|between) V\d+ (?:to|and) V\d+)"
         r"|no two [a-z]+ connect the same (?:pair of|two) [a-z]+",
         _unrepeated,
     ),

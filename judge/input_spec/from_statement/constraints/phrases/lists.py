@@ -21,6 +21,7 @@ from judge.input_spec.from_statement.constraints.phrases.reader import (
     PhraseReader,
 )
 from judge.input_spec.from_statement.constraints.subjects import (
+    WORDS,
     Subject,
 )
 from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, joined, symbol_term
@@ -43,12 +44,16 @@ def _distinct(reader: PhraseReader, found: Match) -> None:
     try:
         subject = reader.described(found)
     except Unreadable:
+        if reader.sentence.section == "story" and not re.search(rf"\b{WORDS}\b", reader.text):
+            raise
         subject = reader.described(found, of_words=True)
     is_few = re.search(r"\b(?:two|three|four) $", reader.clause_before(found))
     if is_few or not reader.subjects.lists(subject.names):
         is_meant = subject.is_named or {*subject.names} <= {
             *reader.subjects.latest(reader.sentence)
         }
+        if not subject.is_named and len(subject.terms) > 2:  # They may be the parts of points.
+            is_meant &= not re.search(rf"\b{_PLACE}", reader.text)
         if not is_meant or len(subject.terms) < 2 or len(subject.terms) > 8 or subject.is_tuple:
             raise Unreadable
         for left, right in combinations(subject.terms, 2):

@@ -9,6 +9,7 @@ from itertools import combinations
 from judge.input_spec.from_statement.constraints.phrases.reader import (
     AMOUNT,
     AT_MOST,
+    INCLUSIVE,
     NUMBER,
     RANGE,
     Match,
@@ -44,6 +45,8 @@ def _range(reader: PhraseReader, found: Match) -> None:
         raise Unreadable  # It counts something, as in "at most 5 roads".
     subject = reader.subject(found)
     limits = {name for piece in reader.marked.within(found[0]) for name in piece.names}
+    if any(limits == set(pair) for pair in reader.subjects.pairs) and not subject.is_named:
+        raise Unreadable  # It tells of an edge, as in "a road from u to v".
     terms = subject.terms
     if not subject.is_named:
         terms = tuple(term for term in terms if term.uses[0].names[0] not in limits) or terms
@@ -162,7 +165,7 @@ PHRASES: Sequence[Phrase] = (
         _range,
     ),
     (rf"(?<=\bis ){AMOUNT}(?=\.?$)", _length_is),
-    (rf"{AMOUNT} (?:characters|letters)(?=\.?$)", _length_is),
+    (rf"{AMOUNT} (?:characters|letters){INCLUSIVE}(?=\.?$)", _length_is),
     (r"(?:strictly )?positive|non ?negative|non ?zero", _sign),
     (r"(?P<either>V\d+ or V\d+ (?:is )?)?(?:even|odd)", _parity),
     (

@@ -46,6 +46,8 @@ _AT_LEAST = (
 RANGE = (
     rf"(?:(?P<strictly>strictly )?(?:between|(?:rang\w+ |(?:in|within) the range )?from"
     rf"|in the range(?: of)?) (?P<low>{NUMBER}) (?:and|to|through) (?P<high>{NUMBER}){INCLUSIVE}"
+    rf"|(?:in|within|from) the (?:closed |inclusive )?(?:range|interval)"
+    rf" (?P<interval>E\d+){INCLUSIVE}"
     rf"|(?:{_AT_LEAST}) (?P<least>{NUMBER})(?:,? (?:and|but) (?:{AT_MOST}) (?P<and_most>{NUMBER}))?"
     rf"|(?:{AT_MOST}) (?P<most>{NUMBER})"
     rf"|(?:strictly )?(?:less|smaller|fewer) than (?P<below>{NUMBER})"
@@ -135,6 +137,11 @@ class PhraseReader:
 
     def bound(self, terms: Sequence[Term], found: Match) -> None:
         groups = found.groupdict()
+        if groups["interval"]:
+            (interval,) = self.number(groups["interval"])
+            if not interval.is_closed:
+                raise Unreadable
+            self.compare(terms, "in", [interval])
         for names, sign in (
             (("low", "least"), "<" if groups["strictly"] else "<="),
             (("above",), "<"),

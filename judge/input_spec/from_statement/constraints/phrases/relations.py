@@ -31,11 +31,18 @@ def _formula(reader: PhraseReader, found: Match) -> None:
     is_bracketed = before.count("(") > before.count(")")
     near = before.rpartition("(")[2] if is_bracketed else before
     is_range = len(piece.chain.signs) > 1 and "=" not in piece.chain.signs
+    if _is_own(reader, piece.names):  # As in "two integers a and b such that a < b".
+        near = re.sub(r"(?<=V\d),? such that|(?<=V\d\d),? such that", "", near)
     if re.search(r"\b(?:answer|output|print|exists?|such that|no pair|possible that)\b", near):
         raise Unreadable
     if CONDITION.search(near) and not (is_range and _is_own(reader, piece.names)):
         raise Unreadable
-    if re.match(r",? \(?(?:if|when|unless|means|denotes|indicates|represents|implies)\b", after):
+    if re.match(r",? \(?(?:if|when|unless)\b", after):
+        raise Unreadable
+    is_declared = is_range and re.search(r"\b(?:integer|number)s? \(?$", before)
+    if not is_declared and re.match(
+        r",? \(?(?:means|denotes|indicates|represents|implies)\b", after
+    ):
         raise Unreadable
     is_case = piece.chain.signs == ("=",) and reader.sentence.section == "input"
     if piece.chain.signs == ("=",) and re.search(rf"R\d+{READ} \($", before):

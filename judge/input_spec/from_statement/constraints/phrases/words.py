@@ -56,6 +56,14 @@ def _as_words(reader: PhraseReader, subject: Subject) -> list[Term]:
 
 def _length(reader: PhraseReader, found: Match) -> None:
     subject, subjects = reader.subject(found, of_words=True), reader.subjects
+    amounts = reader.number(found["exactly"]) if found["exactly"] else []
+    if named := [
+        name
+        for name in subject.names
+        if [f"len({symbol_term([name]).text})"] == [own.text for own in amounts]
+    ]:
+        _as_words(reader, Subject((symbol_term(named),)))
+        return  # It only gives a name to the length.
     are_numbers = subjects.texts.isdisjoint(subject.names) and found["exactly"]
     if are_numbers and all(subjects.untyped.slots[name].array for name in subject.names):
         return  # It counts the items of an array, which the format does too.
@@ -96,7 +104,7 @@ def _set_alphabet(reader: PhraseReader, names: Iterable[str], letters: frozenset
 def _alphabet(reader: PhraseReader, found: Match) -> None:
     text, letters = found["members"], set[str]()
     if re.search(r"\bE\d+$", text) and re.match(
-        r" (?:or|integer|number)", reader.text[found.end() :]
+        r" (?:or|integer|number|character|letter|digit)", reader.text[found.end() :]
     ):
         raise Unreadable  # It counts something.
     for words, members in (
@@ -178,7 +186,7 @@ def _count_letter(reader: PhraseReader, mark: str, how: str, times: str) -> None
     is_list = reader.subjects.lists(holders)
     if is_list and re.search(r"\b(?:each|every)\b", reader.text):
         raise Unreadable
-    sign = {"exactly": "=", "at least": ">=", "at most": "<="}[how]
+    sign = {"exactly": "=", "precisely": "=", "at least": ">=", "at most": "<="}[how]
     reader.compare([joined("sum({})", count) if is_list else count], sign, reader.number(times))
 
 
@@ -251,7 +259,8 @@ PHRASES: Sequence[Phrase] = (
     (r"(?P<binary>binary |bit )?strings?(?= (?P<named>V\d+))", _string),
     (r"(?:(?P<binary>binary |bit )|(?<=is a )|(?<=are ))strings?(?P<named>)", _string),
     (
-        rf"(?P<how>exactly|at least|at most) (?P<times>{NUMBER})(?: of V\d+| [a-z]+){{0,6}}? "
+        rf"(?P<how>exactly|precisely|at least|at most) (?P<times>{NUMBER})"
+        r"(?: of V\d+| [a-z]+){0,6}? "
         rf"(?P<letter>L\d+)(?P<more>(?:,? (?:and )?{NUMBER} L\d+)*)",
         _occurrences,
     ),
