@@ -64,6 +64,8 @@ def check(found: StatedInput, valid: str, invalid: str) -> None:
         (r"One line has an integer $2n$ ($2 \le 2n \le 50$) and an integer $k$ ($1 \le k \le n$).", "4 1", "50 25", "50 26"),
         (r"One line has an integer $2n$ ($2 \le 2n \le 50$). The next line has $n$ integers.", "4/1 2", "2/1", "3/1"),
         (f"{LIST} $a_i$ ($1 \\le a_i \\le 9$). Then come two lines in the same format.", "1/4/2/5 6", "1/1/3/9 9 9", "1/1/1/10"),
+        (r"The first line has $n$ ($1 \le n \le 9$). The next line has $n$ words. A `jump` is a leap. A `duck` is a dodge.", "2/jump duck", "1/duck", "1/dump"),
+        (r"One line has $w$ ($1 \le w \le 90$). As ever, $w$ divides evenly by $15$.", "30", "45", "46"),
         ("One line has a word, `left` or `right`, for the side.", "left", "right", "lift"),
         (r"The first line has $n$ and $k$ ($1 \le k \le n \le 9$). The next line has $n$ integers $c_i$ ($1 \le c_i \le k$). Every team has at least one player.", "3 2/1 2 1", "2 2/2 1", "2 2/1 1"),
         (f"{EDGES} The lanes are one-way. One can walk from town 1 to the rest.", "3 2/1 2/2 3", "3 2/1 3/3 2", "3 2/1 2/3 2"),
@@ -142,8 +144,17 @@ def test_a_value_is_named_by_its_noun(text: str, sample: str, input_format: str)
 
 
 def test_the_ends_of_an_edge_are_no_range() -> None:
-    text = EDGES.removesuffix(".") + ", which means a ferry between $a$ and $b$."
+    text = (
+        r"The first line has $n$ and $m$ ($1 \le n, m \le 9$), the isles and the open tunnels. "
+        r"Then $m$ lines follow. Each has $a$ and $b$ ($1 \le a, b \le n$). "
+        r"There is a tunnel between $a$ and $b$."
+    )
     check(stated(text, "3 2/1 3/2 3"), "5 1/4 5", "5 1/4 6")
+
+
+def test_a_map_has_only_the_letters_of_its_sample() -> None:
+    text = r"The first line has $h$ ($1 \le h \le 9$). Each of the next $h$ lines is a row."
+    check(stated(text, "2/k.#t/tg.."), "2/t.kg/#...", "2/z.kg/#...")
 
 
 @pytest.mark.parametrize("more", ["", "acyclic(u, v)", "u < v", "distinct(u, v)"])

@@ -6,11 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from math import ceil, floor, lgamma
 
 from judge.input_spec.from_statement.constraints.draft import Draft, Refused
-from judge.input_spec.from_statement.constraints.hints import hints_for, subtask_bounds
+from judge.input_spec.from_statement.constraints.hints import (
+    divisor_hints,
+    hints_for,
+    subtask_bounds,
+)
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.from_statement.sentences import Sentence
@@ -24,6 +28,7 @@ from judge.input_spec.language.notation import NAME
 
 _LONGEST, _LARGEST = 1000, 10**9
 _MANY = 5  # A comparison that holds this many times is seldom chance.
+_VERY_MANY = 8
 _MOST_VARIABLES = 24
 _MOST_MARKS = 9
 _MOST_HINTS = 8
@@ -270,6 +275,9 @@ def add_structure(
         # A promise in the story or the output is often that a path exists between two corners.
         has_promise = any(own.section in ("story", "output") for own in doubted)
         _add_letters(draft, name, subjects, unread, statement if has_promise else unread)
+    for sentence in (own for own in doubted if own.section != "story"):
+        for rule in islice(divisor_hints(sentence, subjects), _MOST_HINTS):
+            draft.suggest(rule)
     if "distinct" in hinted:
         _add_different_points(draft, subjects)
     variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
@@ -324,6 +332,8 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
         return
     if any(prop.kind == "tree" for prop in description.properties):
         return  # Other pairs are questions about that tree.
+    if any(prop.kind in ("connected", "reachable") for prop in description.properties):
+        hinted = hinted - {"connected"}  # A promise is about one graph, and not about the queries.
     if "connected" in hinted and not (
         subjects.may_be_directed and draft.suggest(f"reachable({ends})")
     ):
@@ -340,7 +350,7 @@ def _may_be_ordered(left: str, right: str, subjects: Subjects) -> bool:
     if letters in ("lr", "se") or (subjects.has_intervals and letters in ("ab", "ij", "st")):
         return seen > 1
     return seen >= (
-        _MANY if subjects.has_intervals and (left, right) in subjects.pairs else 2 * _MANY
+        _MANY if subjects.has_intervals and (left, right) in subjects.pairs else _VERY_MANY
     )
 
 

@@ -1,4 +1,4 @@
-"""The bounds that a sentence seems to give a variable, though it was not read as a rule."""
+"""What a sentence seems to say about a variable, though it was not read as a rule."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from judge.input_spec.from_statement.constraints.marking import Marked
 from judge.input_spec.from_statement.constraints.phrases.reader import AT_MOST
 from judge.input_spec.from_statement.constraints.subjects import Subjects
 from judge.input_spec.from_statement.constraints.terms import Term, Unreadable, joined, symbol_term
+from judge.input_spec.from_statement.sentences import Sentence
 
 _IN_WORDS = re.compile(
     r"(?:between|from|range(?: of)?) (?P<low>E\d+) (?:and|to|through) (?P<high>[EV]\d+)"
@@ -18,6 +19,13 @@ _IN_WORDS = re.compile(
 )
 _OF_LETTERS = re.compile(r"(?: [a-z]+){0,2}? (?:characters|letters|digits)\b")
 _OF_THINGS = re.compile(r" (?!(?:is|as|has)\b)(?:[a-z]+ )?[a-z]+s\b")
+
+_DIVISIBILITY = {
+    r"\b(?:is|are|be) (?:always |all |both |an )?odd\b": "{} % 2 = 1",
+    r"\b(?:is|are|be) (?:always |all |both |an )?even\b": "{} % 2 = 0",
+    r"\bprimes?\b": "prime({})",
+}
+_MULTIPLE = re.compile(r"\b(?:divi[sd]|multip|delbar|teilbar)\w* (?:[a-z]+ ){1,2}(E\d+)")
 
 
 class Hint(NamedTuple):
@@ -50,6 +58,19 @@ def hints_for(name: str, is_word: bool, subjects: Subjects) -> list[Hint]:
                 lower = _written(low, signs[0], term, subjects)
                 hints.append(Hint(lower, _written(term, signs[1], high, subjects), bool(names)))
     return sorted(hints, key=lambda hint: (not hint.is_named, not (hint.lower and hint.upper)))
+
+
+def divisor_hints(sentence: Sentence, subjects: Subjects) -> Iterator[str]:
+    """Guess at the rules of a sentence that speaks of divisors, for the numbers that it names."""
+    if not (marked := subjects.sentences.get(sentence)):
+        return
+    named = (piece.names for mark, piece in marked.pieces.items() if mark[0] == "V")
+    forms = [form for cue, form in _DIVISIBILITY.items() if re.search(cue, marked.text)]
+    for found in _MULTIPLE.finditer(marked.text):
+        terms = marked.pieces[found[1]].terms
+        forms += [f"{{}} % {term.text} = 0" for term in terms if term.text.isdigit()]
+    for name in dict.fromkeys(name for names in named for name in names):
+        yield from (form.format(name) for form in forms)
 
 
 def subtask_bounds(name: str, subjects: Subjects) -> list[str]:

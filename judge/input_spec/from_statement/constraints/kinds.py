@@ -16,6 +16,8 @@ from judge.input_spec.infer.source_hints import SourceHints
 _CHOICE = re.compile(r"(\S+) in \{(.*)\}")
 _DIGITS = re.compile(r"([0-9]) <= ([\w, ]+) (<=?) ([0-9]|10)")
 
+_MOST_ON_MAP = 8
+
 
 class Kinds(NamedTuple):
     rules: dict[str, StatedRule]  # An integer has none.
@@ -45,6 +47,9 @@ def kinds_of(
             rule = _quoted_words(name, seen, claims) or _legend(name, words, claims)
         if rule:
             kinds.rules[name] = rule
+        elif is_word and _are_all_quoted(seen, claims):
+            kinds.rules[name] = StatedRule(f"{name} in {{{', '.join(sorted(set(seen)))}}}", "")
+            kinds.guessed.append(name)
         elif is_word:
             kinds.rules[name] = StatedRule(_guessed_letters(name, seen, guess), "")
             kinds.guessed.append(name)
@@ -93,6 +98,12 @@ def _quoted_words(name: str, seen: Sequence[str], claims: Sequence[Claims]) -> S
     return None
 
 
+def _are_all_quoted(seen: Sequence[str], claims: Sequence[Claims]) -> bool:
+    """Whether the input section quotes each of these words, as it does with commands."""
+    quoted = {word for own in claims for word in own.quoted if re.fullmatch(r"\w\w+", word)}
+    return len(set(seen)) > 1 and quoted.issuperset(seen)
+
+
 def _legend(
     name: str, words: Mapping[str, Sequence[str]], claims: Sequence[Claims]
 ) -> StatedRule | None:
@@ -111,7 +122,9 @@ def _guessed_letters(name: str, seen: Sequence[str], guess: Range | Letters | st
     if isinstance(guess, str):
         return guess
     letters = Letters(frozenset("".join(seen) or "a"), Range(1, 1))
-    alphabet = letters.widened(Widening.ROUNDER, 1, 1).alphabet
+    # Beside the walls and floors of a map, each letter has a role, and other letters have none.
+    is_map = bool(letters.alphabet & set("#.*")) and len(letters.alphabet) <= _MOST_ON_MAP
+    alphabet = letters.alphabet if is_map else letters.widened(Widening.ROUNDER, 1, 1).alphabet
     return f"{name} matches {letter_set(alphabet)}+"
 
 
