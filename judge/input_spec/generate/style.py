@@ -185,6 +185,7 @@ class WordStyle(Chooser):
 
 
 _SHORT_WORD = 30  # Up to this length, a word does not grow with the input.
+_SMALL_SIZE = 16
 _ALWAYS_ROOM = 6  # A small size bounds each count, and not their product.
 
 
@@ -243,8 +244,11 @@ class Style(Chooser):
             is_single = self._is_plain or self.random.random() < (0.6 if self._is_full else 0.3)
             return max(low, min(1, high)) if is_single else self._count(low, many)
         if variable.name in self._sizes.names:
-            is_dense = not self._is_plain and high <= 4 * self._size and self.random.random() < 0.2
-            return high if is_dense else self._count(low, self._most(variable, low, high, known))
+            most = self._most(variable, low, high, known)
+            # Counts that multiply must not all be at their bounds, or the input would be huge.
+            is_near = high <= 4 * min(self._size, max(most, _SMALL_SIZE))
+            is_dense = not self._is_plain and is_near and self.random.random() < 0.2
+            return high if is_dense else self._count(low, most)
         if self._is_plain and self._is_full and self._sizes.are_numbers:
             return min(max(self._size, low), high)  # With no list, a number is the size.
         return self._value(self._spread(variable), variable, low, high)

@@ -63,3 +63,9 @@ def test_a_sample_that_is_too_large_to_learn_from_is_called_so(space):
     space.write({"a.py": "print(1)", "a1.in": "40000\n" + "7 " * 40_000, "a1.out": "1\n"})
     outcome = space.judge("describe", "a.py")
     assert outcome.status == 2 and "larger than 64,000 bytes" in outcome.err
+
+
+def test_counts_that_multiply_are_not_all_at_their_bounds():
+    description = described("n;n lines:;  m;  a[m]", "1 <= n, m <= 400;1 <= a <= 9")
+    made = (InputGenerator(description).random(Random(seed), 400) for seed in range(30))
+    assert max(len(write(description.format_tree, own).split()) for own in made) < 15_000
