@@ -61,7 +61,7 @@ def of_numbers(seen: Observed) -> Iterator[Rule]:
         yield from trusted(f"sum({name}) = {sums.pop()}", 2 * (len(seen.lists) - 1))
 
 
-def of_indexes(seen: Observed) -> Iterator[Rule]:
+def of_indexes(seen: Observed, may_be_parents: bool) -> Iterator[Rule]:
     """Yield the ways in which indexes may depend on their positions, the strictest first."""
     name = seen.variable.name
     if min(seen.values) < 0 or max(seen.values) > max(map(len, seen.lists)) + 1:
@@ -69,7 +69,8 @@ def of_indexes(seen: Observed) -> Iterator[Rule]:
     surprise = sum(math.log(len(a) / at) for a in seen.lists for at in range(1, len(a) + 1))
     if any(len(set(items)) < len(items) for items in seen.lists):  # Else it is only 1, 2, 3.
         yield from trusted(f"{name} < i", surprise)
-        yield from trusted(f"{name} <= i", surprise)
+        # People also number things in the order in which they first come.
+        yield from trusted(f"{name} <= i", surprise if may_be_parents else min(surprise, 2))
     yield from trusted(f"{name} != i", 1.4 * sum(len(items) > 1 for items in seen.lists))
 
 

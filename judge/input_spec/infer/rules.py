@@ -122,7 +122,9 @@ class RuleFinder:
             offered += promises.of_numbers(seen)
         is_first = is_listed and variable is self._beside(variable)[0] and not slot.is_partial
         if is_first and variable.name not in self._indexes and not variable.pattern:
-            any(self._keep(*rule) for rule in promises.of_indexes(seen))
+            length = slot.array.length if slot.array else count
+            lacks_root = isinstance(length, Binary) and length.function == "-"
+            any(self._keep(*rule) for rule in promises.of_indexes(seen, lacks_root))
         for rule in offered:
             self._keep(*rule)
 

@@ -166,12 +166,15 @@ def _guess(
 
 def _with_digit_strings(guess: Guess, naming: Naming, samples: Sequence[Sample]) -> Guess:
     """Take a number for a word, if another number always gives its length."""
+    slots = guess.description().slots
     for name, words in naming.words.items():
         lengths = list(map(len, words))
+        is_alone = sum(slots[own].clause == slots[name].clause for own in naming.words) == 1
         if (
             isinstance(guess.kinds[name], Range)
             and max(lengths, default=0) > 2
             and (max(lengths) > 3 or len(words) > 3)
+            and (is_alone or len(set(lengths)) > 1)  # Else one count may fit by chance.
             and all(map(str.isdigit, words))
             and not all(re.fullmatch("10*", word) for word in words)
         ):

@@ -100,6 +100,18 @@ def test_digits_are_a_word_if_a_number_gives_their_length():
     assert "y matches [0256]{x}" in guess("3|4|2025|4|2026|8|20252026").constraints()
 
 
+def test_round_numbers_beside_others_are_no_word():
+    assert (
+        "matches"
+        not in guess("3 2|7 400|10 450|8 120|5|6", "3 1|9 400|1 700|20 150|4").constraints()
+    )
+
+
+def test_a_list_that_counts_up_is_not_taken_for_parents():
+    counting = guess("3|1 2 3", "3|1 1 2", "4|1 2 1 3", "5|1 2 3 4 1")
+    assert "<= i" not in counting.widened(Widening.LARGE).constraints()
+
+
 def test_only_a_cautious_guess_keeps_what_may_be_chance():
     found = guess("3|70 20 50")
     assert found.constraints() == "n = 3\n20 <= a <= 70\ndistinct(a)\n"
