@@ -192,7 +192,7 @@ class Search:
         given = mix.completed(given, description)
         if not self.sources.is_wanted(given):
             return None
-        asks_reference = timed.asks_reference()
+        asks_reference = mix.asks_reference(timed, given)
         progress = self._progress(number)
         seconds = _SECONDS_IF_IT_MAY_BE_SLOW if self.sources.may_be_slow(given) else None
         request = Request(given, timed.is_large or given.is_large, asks_reference, seconds)

@@ -53,6 +53,7 @@ from judge.search.triage import LEAST_SECONDS
 from judge.units import count
 
 _ROUNDS_BEFORE_SLOW, _ROUNDS_BEFORE_LARGE = 30, 100
+_SMALL_ROUNDS = 400
 _FIRST_LARGE_SIZE = 21_000
 _WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
 _MOST_SHOWN_RULES = 8
@@ -154,7 +155,9 @@ def described_sources(
 class Schedule:
     """Shares the time among the sources of all widths, which come with the narrowest first."""
 
-    def __init__(self, widths: list[Width], seconds: float) -> None:
+    def __init__(self, widths: list[Width], seconds: float, small_rounds: int = 0) -> None:
+        """Up to `small_rounds` are played on small inputs first, if they are quick."""
+        self._small_rounds = small_rounds
         self.shares: TimeShares[TimedSource] = TimeShares()
         self._seconds, self._started = seconds, 0.0
         self._added: list[TimedSource] = []
@@ -180,6 +183,7 @@ class Schedule:
         spent = (now - self._started) / self._seconds
         played = rounds / (most_rounds or math.inf)
         is_first = rounds < _ROUNDS_BEFORE_SLOW and max(spent, played) < 1 / 2
+        is_first |= rounds < self._small_rounds and max(spent, played) < 1 / 6
         is_early = is_first or (rounds < _ROUNDS_BEFORE_LARGE and spent < 1 / 10)
         ready = [t for t in live if not (is_early if t.is_large else is_first and t.may_be_slow)]
         shares = {
@@ -217,7 +221,9 @@ class Mix:
         self._probings: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
         self._probing_lock = threading.Lock()
         self._probing_budget = Budget.of(None)
-        self._schedule = Schedule(list(self._widths()), options.seconds)
+        self._too_long = math.inf  # The shortest large input that the reference was too slow for.
+        small_rounds = 0 if options.is_cautious else _SMALL_ROUNDS
+        self._schedule = Schedule(list(self._widths()), options.seconds, small_rounds)
 
     @property
     def description(self) -> RatedGenerator | None:
@@ -380,6 +386,9 @@ class Mix:
         is_validated = given.is_validated or bool(is_sure)
         return replace(given, is_validated=is_validated, description=description)
 
+    def asks_reference(self, timed: TimedSource, given: Input) -> bool:
+        return len(given.text) < self._too_long and timed.asks_reference()
+
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
         if not self.is_validated:
             timed.note_validity(reply is not None)
@@ -387,6 +396,8 @@ class Mix:
             is_too_slow = isinstance(reply, TooSlow)
             if is_too_slow or (isinstance(reply, Answer) and reply.plan.problem.reference):
                 timed.note_reference(is_too_slow)
+            if isinstance(reply, TooSlow) and reply.input.is_large and not timed.is_large:
+                self._too_long = min(self._too_long, len(reply.input.text))
         elif isinstance(reply, TooSlow):
             # Or else an input that is not even run would be the cheapest to make.
             self._schedule.shares.charge(timed, LEAST_SECONDS)
@@ -416,12 +427,12 @@ class Mix:
         return is_valid
 
     def gaps(self) -> Iterator[Gap]:
-        """Say which rules narrowed every input, though only the samples suggest them."""
+        """Say which rules narrowed every input, though they are only assumed."""
         if self._unstated and not self._oracle.validators:
             rules = [f"`{rule}`" for rule in self._unstated[:_MOST_SHOWN_RULES]]
             more = len(self._unstated) - len(rules)
             listed = ", ".join(rules) + (f" and {more} more" if more else "")
-            yield Gap(None, f"inputs that break a rule which only the samples suggest: {listed}")
+            yield Gap(None, f"inputs that break a rule which the judge only assumes: {listed}")
 
     def warnings(self) -> Iterator[str]:
         """Say why inputs that have shown nothing may be too easy."""

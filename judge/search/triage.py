@@ -26,7 +26,7 @@ from judge.search.oracle import TOO_SLOW, Oracle, Progress
 
 LEAST_SECONDS, SECONDS_WHEN_LARGE = 0.4, 3  # For the reference.
 _SECONDS_A_SAMPLE = 1
-_ENOUGH_ROUNDS = 50
+_ENOUGH_ROUNDS = 200
 _PATIENCE = 5  # Times what the reference needs for a sample.
 _SANITIZED = "It was built with sanitizers, so `judge run` may need --debug to fail on it."
 

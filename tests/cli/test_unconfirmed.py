@@ -135,10 +135,12 @@ def test_a_bound_that_the_statement_lacks_does_not_hide_a_bug(space):
     assert outcome.status == 3 and max(map(int, outcome.json["finding"]["input"].split())) >= 65536
 
 
-def test_a_reference_may_refuse_most_guessed_inputs(space):
-    picky = READ + "assert sum(a) % 4 == 0; print(max(a))"
-    outcome = stress(space.write(SAMPLE | {"a.py": RIGHT, "brute.py": picky}), "--rounds", "50")
-    assert outcome.status == 0 and "failed on most inputs" in str(outcome.json["not_checked"])
+@pytest.mark.parametrize(("rounds", "status"), [("40", 3), ("200", 0)])
+def test_a_reference_may_refuse_most_guessed_inputs_if_many_are_left(space, rounds, status):
+    picky = READ + "assert sum(a) % 3 == 1; print(max(a))"
+    space.write(SAMPLE | {"a.py": RIGHT, "brute.py": picky})
+    outcome = stress(space, "--rounds", rounds)
+    assert outcome.status == status and "failed on most inputs" in str(outcome.json["not_checked"])
 
 
 def test_a_statement_with_nothing_unread_makes_a_finding_sure(space):

@@ -170,3 +170,13 @@ def test_every_vertex_is_reachable_from_the_first(more: str) -> None:
         for _ in range(n):
             reached |= {v for u, v in zip(ends[::2], ends[1::2], strict=True) if u in reached}
         assert len(reached) == n
+
+
+def test_a_sample_that_counts_from_one_does_not_make_amounts_a_permutation():
+    text = LIST + r" $a_i$ ($1 \le a_i \le 10^9$). They look pleasing."
+    assert "permutation" not in stated(text, "5/2 5 1 4 3").description.constraints
+
+
+def test_one_test_is_allowed_where_no_bound_is_given():
+    text = r"The first line has $t$, the number of test cases. Each test case is a line with $x$"
+    assert "1 <= t\n" in stated(text + r" ($1 \le x \le 9$).", "2/4/7").description.constraints

@@ -65,3 +65,11 @@ def test_the_schedule_ends_when_no_source_has_a_new_input():
     for _ in range(60):
         only.note_novelty(False)
     assert schedule.next(5, 1) is None
+
+
+@pytest.mark.parametrize(("rounds", "now", "ready"), [(99, 4, "s"), (400, 4, "sm"), (99, 7, "sm")])
+def test_quick_small_inputs_come_first(rounds, now, ready):
+    small, medium = TimedSource("s", 1, None), TimedSource("m", 1, None, may_be_slow=True)
+    schedule = Schedule([Width([small, medium], None)], 30, small_rounds=400)
+    schedule.next(0, 1)
+    assert set(turns(schedule, [rounds] * 3, now)) == set(ready)

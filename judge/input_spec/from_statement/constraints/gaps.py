@@ -125,7 +125,9 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         if lacks_low and lacks_high and not variable.pattern and not upper:
             _compare_with_earlier(draft, variable, subjects)
         if lacks_low:
-            draft.suggest(lower or f"{low if is_size and low < 4 else wide.low} <= {subject}")
+            least = low if is_size and low < 4 else wide.low
+            least = min(low, 1) if name in Sizes(description).tests else least
+            draft.suggest(lower or f"{least} <= {subject}")
         if lacks_low and low < 0 and not lower:
             draft.suggest(f"{name} != 0")
         if lacks_high and not (
@@ -423,15 +425,21 @@ def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str, about
             draft.suggest(f'{name}[{numbers[0]}][{width}] = "{corner}"')
 
 
+def _has_fixed_bound(rule: str, name: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(name)}\b[\w, ]* <=? [\d*^ ]+$", rule))
+
+
 def _add_list(
     draft: Draft, name: str, words: Mapping[str, Sequence[str]], hinted: set[str]
 ) -> None:
     surprise = lgamma(len(set(words[name])) + 1)
-    is_long = len(set(words[name])) > 3
-    if ("permutation" in hinted or is_long) and draft.suggest(f"permutation({name})"):
+    variable = draft.description.variables[name]
+    # No statement bounds a permutation by a fixed number, but samples often count from 1.
+    is_amount = any(rule.words and _has_fixed_bound(rule.text, name) for rule in draft.rules)
+    is_likely = len(set(words[name])) > 3 and not is_amount
+    if ("permutation" in hinted or is_likely) and draft.suggest(f"permutation({name})"):
         return
     is_row = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
-    variable = draft.description.variables[name]
     is_index = bool(_limits(draft.description, name)) and not variable.pattern
     if "covering" in hinted and is_index and draft.suggest(f"covering({name})"):
         return
