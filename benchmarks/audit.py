@@ -24,7 +24,7 @@ from refute import GENEROUS_SECONDS, judge, passes_samples, stripped, submission
 
 def audited(package: Path, right: str, folder: Path, seconds: str) -> dict[str, Any]:
     """Audit on one core. The new cases are left in `folder`."""
-    copy = stripped(package, folder / package.name, [right], validated=True)
+    copy = stripped(package, folder, [right], "validator")
     options = ["--fix", "--time", seconds, "--time-limit", str(GENEROUS_SECONDS), "-j1"]
     command = [*JUDGE, "audit", str(copy), *options, "--format", "json"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
