@@ -17,6 +17,10 @@ _END = re.compile(
 )
 _NOT_WORDS = re.compile(rf"({FORMULA}|{LITERAL}|\"[^\s\"]{{1,20}}\")")
 _RAISED_ORDINAL = re.compile(r"\^\{?(?:\\[a-z]{2,8} ?\{?)?(?:th|st|nd|rd)\}{0,2}\$")
+_SPREAD_NUMBER = re.compile(r"(?<![\w.,^])[1-9]\d{0,2}(?:(?:\$?, \$?|['\u2019])\d{3}){1,6}(?!\d)")
+_COMPARISON = r"[<>\u2264\u2265\u2266\u2a7d]=?|\\[lg](?:t|eq?|eqslant)\b"
+_BEFORE_BOUND = re.compile(rf"(?:{_COMPARISON}|\b(?:most|least|than|exceeds?|up to))[ $-]*$")
+_AFTER_BOUND = re.compile(r" ?(?:$|[$);]|\.(?!\d)|, (?!\d))")
 _LONGEST_TRANSLATED = 1500
 _MOST_TRANSLATED = 400
 SectionName = Literal["story", "input", "constraints", "output"]
@@ -33,7 +37,24 @@ class Sentence(NamedTuple):
     @property
     def wording(self) -> str:
         """The text to read. `text` is the one to show."""
-        return _RAISED_ORDINAL.sub("$-th", self.translation or self.text)
+        text = _RAISED_ORDINAL.sub("$-th", self.translation or self.text)
+        return _SPREAD_NUMBER.sub(_joined_thousands, text)
+
+
+def _joined_thousands(found: re.Match[str]) -> str:
+    """Text from a PDF has `3, 000`. Only in a bound is that surely one number."""
+    before = found.string[max(found.start() - 20, 0) : found.start()]
+    after = found.string[found.end() : found.end() + 20]
+    is_padded = re.search(r"\D0", found[0])
+    is_upper = _BEFORE_BOUND.search(before) and (is_padded or _AFTER_BOUND.match(after))
+    is_lower = is_padded and re.match(rf"\$? ?(?:{_COMPARISON})", after)
+    is_upper = is_upper or (is_padded and re.search(r"\d\$? (?:to|and) \$?$", before))
+    if not is_upper and not is_lower:
+        return found[0]
+    digits = re.sub(r"\D", "", found[0])
+    if found[0].count("$") % 2 == 0:
+        return digits
+    return f"{digits}$" if "$," in found[0] else f"${digits}"
 
 
 def sentences_of(statement: Statement) -> list[Sentence]:

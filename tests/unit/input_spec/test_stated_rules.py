@@ -554,3 +554,107 @@ def test_every_value_occurs_in_a_covering_list(input_format: str) -> None:
         assert values
         k, _, *items = map(int, write(description.format_tree, values).split())
         assert set(items) == set(range(k))
+
+
+MAPS = "q\nq lines:\n  n m c\n  m lines: u v", "2\n3 2 1\n1 2\n2 3\n4 1 2\n1 4\n"
+WEIGHTED = "n m\nm lines: u v w", "4 2\n1 2 3\n2 4 1\n"
+CELLS = "h w\nh lines: a[w]", "2 2\n1 1\n1 0\n"
+TOWNS = "The towns are numbered from $1$ to $n$."
+
+
+def test_the_head_of_a_list_is_no_edge() -> None:
+    found = stated(MAPS, "Each road joins two different towns.", story=TOWNS)
+    assert told(found) == "1 <= u <= n; 1 <= v <= n; u != v"
+    assert "c <= q" not in [rule.text for rule in found.rules]
+
+
+@pytest.mark.parametrize(
+    ("shape", "constraints"),
+    [(POINTS, ""), (GRAPH, r"$0 \le u, v \le \mystery{n}!$"), (GRAPH, r"$0 \le u \le 99$")],
+)
+def test_a_numbering_bounds_only_what_may_be_numbered(
+    shape: tuple[str, str], constraints: str
+) -> None:
+    found = stated(
+        (shape[0], "4 1\n1 2\n" if shape == GRAPH else "2\n1 2\n2 1\n"), constraints, story=TOWNS
+    )
+    assert not [rule.text for rule in found.rules if "numbered" in rule.words]
+
+
+def test_a_range_of_labels_is_not_that_of_a_weight() -> None:
+    prose = "Each line has $u$, $v$, $w$: the labels of a road's ends, and a toll.\n"
+    prose += "Each town has an integer label between $1$ and $n$."
+    assert told(stated(WEIGHTED, input=prose, introduces=("u", "v", "w"))) == "1 <= u, v <= n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rules"),
+    [
+        ("n < 7, 000", "n < 7000"),
+        ("1 <= n <= 2, 500, 000.", "1 <= n <= 2500000"),
+        (r"$-1, 000 \le n \le 2, 500$", "-1000 <= n <= 2500"),
+        ("n is at most 10, 000.", "n <= 10000"),
+        ("$n < 7$, 000", "n < 7000"),
+        (r"1, $000 \ge n$", "1000 >= n"),
+        ("n <= 7'000", "n <= 7000"),
+        ("n <= 7, 100 >= m", "n <= 7; 100 >= m"),
+        (r"$n \le 7, 100 m \ge n$", "n <= 7; 100*m >= n"),
+        (r"$n \in \{3, 100\}$", "n in {3, 100}"),
+    ],
+)
+def test_thousands_may_stand_apart(sentence: str, rules: str) -> None:
+    assert told(stated(PAIR, sentence)) == rules
+
+
+@pytest.mark.parametrize(
+    ("story", "rules"),
+    [
+        ("Take a table in which every cell holds either a $0$ or a $1$.", "a in {0, 1}"),
+        ("Make sure that every cell holds either a $0$ or a $1$.", ""),
+        ("In the end, every cell holds either a $0$ or a $1$.", ""),
+        ("A table is nice if every cell is $0$ or $1$.", ""),
+    ],
+)
+def test_a_story_may_list_the_values_of_cells(story: str, rules: str) -> None:
+    assert told(stated(CELLS, story=story)) == rules
+
+
+def test_values_without_bounds_are_assumed_to_keep_to_a_numbering() -> None:
+    story = r"A wheel has slots numbered 1..n ($1 \le n \le 90$)."
+    found = stated(("n\na b", "50\n1 7\n"), story=story)
+    assert {"a <= n", "b <= n"} <= {rule.text for rule in found.assumed}
+    assert found.unread
+
+
+def test_a_number_may_be_bounded_by_its_type() -> None:
+    found = stated(LIST, "All values are positive integers that fit in a 32-bit signed integer.")
+    assert (told(found), doubted(found)) == ("-2^31 <= n, a < 2^31; 0 < n, a", [])
+    assert objection(found.description, b"1\n2147483648\n")
+    signed = stated(PAIR, "$m$ fits in a 32-bit integer.").description
+    assert objection(signed, b"3 -2147483648\n") is None
+
+
+@pytest.mark.parametrize(
+    ("shape", "section", "sentence", "is_doubted"),
+    [
+        (PAIR, "constraints", "CAUTION!", False),
+        (PAIR, "constraints", "Use fast I/O!", False),
+        (PAIR, "input", "The line has $n < 7$, 500 followed by $m$.", True),
+        (PAIR, "constraints", "Please use fast input and output methods.", False),
+        (PAIR, "input", "Warning: the input can be very large, so use fast I/O.", False),
+        (PAIR, "constraints", "Warning: no value is a square.", True),
+        (PAIR, "constraints", "The values are very large.", True),
+        (PAIR, "story", "You may assume that the rope is infinitely thin.", False),
+        (PAIR, "story", "Suppose that a kite is at $K$, and its line is always a segment.", False),
+        (PAIR, "story", "Suppose that $n$ is always a square.", True),
+        (PAIR, "story", "Suppose that the area is always a square.", True),
+        (PAIR, "story", "Suppose that there is always a way to win.", True),
+        (POINTS, "story", "Suppose that the fence is always a segment.", True),
+    ],
+)
+def test_a_remark_is_no_rule(
+    shape: tuple[str, str], section: str, sentence: str, is_doubted: bool
+) -> None:
+    texts = {own: sentence * (own == section) for own in ("constraints", "input", "story")}
+    found = stated(shape, texts["constraints"], input=texts["input"], story=texts["story"])
+    assert bool(doubted(found)) == is_doubted

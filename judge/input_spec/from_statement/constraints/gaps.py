@@ -135,6 +135,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             or _tie_length(draft, variable, subjects)
             or _bound_index(draft, variable, subjects, is_category)
             or (not variable.pattern and _bound_by_subtasks(draft, name, subjects, wide.high))
+            or (lacks_low and not is_size and _bound_by_numbering(draft, variable, subjects))
         ):
             _add_open_bound(draft, subject, wide)
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
@@ -232,6 +233,7 @@ def _bound_index(draft: Draft, variable: Variable, subjects: Subjects, is_catego
         or variable.decimals
         or variable.slot.is_counter
         or not subjects.symbols.is_list(name)
+        or name in subjects.sizes
     ):
         return False
     is_end = any(name in pair for pair in subjects.pairs)
@@ -245,6 +247,14 @@ def _bound_index(draft: Draft, variable: Variable, subjects: Subjects, is_catego
                     draft.suggest(f"-{other} <= {name}")
                 return True
     return False
+
+
+def _bound_by_numbering(draft: Draft, variable: Variable, subjects: Subjects) -> bool:
+    """Take a single number for one of the things that are "numbered from 1 to n"."""
+    name, count = variable.name, subjects.numbering
+    if variable.pattern or variable.decimals or subjects.symbols.is_list(name):
+        return False
+    return count in _earlier(draft, variable, subjects) and draft.suggest(f"{name} <= {count}")
 
 
 def _starts_at_zero(name: str, subjects: Subjects) -> bool:

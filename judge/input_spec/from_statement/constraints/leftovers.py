@@ -22,6 +22,20 @@ _PROOF = re.compile(
     r"\b(?:can be (?:easily )?(?:shown|proven|proved)|we (?:can (?:show|prove)|have (?:a )?proof)"
     r"|(?:easy|not hard) to (?:show|prove|see))\b"
 )
+_ADVICE = (
+    r"warning|caution|attention|important|notes?|hints?|be careful(?: with certain languages)?"
+    r"|(?:the )?(?:input|output)(?: and output| / output)?(?: files?| data| size)?"
+    r" (?:is|are|(?:can|may|might) be) (?:very |quite |rather )?(?:large|huge|big)"
+    r"|(?:large|huge) (?:input|output)(?: and output| / output)?(?: files?| data)?"
+    r"|(?:please |(?:it is|you are) (?:recommended|advised) to |you should )?use fast(?:er)?"
+    r" (?:i / o|io|input(?: and output| / output)?)(?: methods?| routines?)?"
+    r"|(?:for the purposes? of this problem, )?(?:you (?:may|can) |we )?assume that the"
+    r" (?:[a-z]+ ){1,2}(?:is|are) (?:infinitely (?:long|thin|wide)|negligible)"
+)
+_REMARK = re.compile(rf"\W*(?:(?:{_ADVICE})\b\W*(?:so )?){{1,4}}")
+SCENE = re.compile(
+    r"^(?:suppose|imagine) (?:that )?[a-zEVX\d, ]* is always an? (?:straight )?(?:segment|line)\b"
+)
 DEFINITION = re.compile(
     r"(?:[^a-z]|[A-Z]\d)*(?:(?:recall|note) that |as a reminder,? )?(?:an?|the(?= permutation of))"
     r" (?:rooted |simple |binary )?(?:permutation|tree|subtree|path|cycle|leaf|subsequence)\b"
@@ -131,6 +145,11 @@ _HEADING = re.compile(
 def is_promise(text: str) -> bool:
     """What can be proved needs no promise."""
     return bool(_PROMISE.search(text)) and ("guarantee" in text or not _PROOF.search(text))
+
+
+def is_remark(text: str) -> bool:
+    """Whether a whole sentence is advice for the solver, which no input can break."""
+    return bool(_REMARK.fullmatch(text.lower().replace("$", "").replace("/", " / ")))
 
 
 def _without_harmless(text: str) -> str:

@@ -12,11 +12,13 @@ from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_LIST,
     DEFINITION,
     FOREIGN_PROMISE,
+    SCENE,
     TASK,
     doubt_about_constraint,
     doubt_about_input,
     gives_special_object,
     is_promise,
+    is_remark,
 )
 from judge.input_spec.from_statement.constraints.marking import Marked
 from judge.input_spec.from_statement.constraints.phrases import (
@@ -35,6 +37,7 @@ from judge.model.statement import Statement, Verbatim
 _PHRASES = (*sums.PHRASES, *graphs.PHRASES, *words.PHRASES, *lists.PHRASES, *numbers.PHRASES)
 _PERMUTATION = re.compile(r"(?:(?<=the )|(?<=of ))permutation\b")
 _LISTED = re.compile(r"\bintegers? ([VE]\d+(?:(?:,| and|, and) [VE]\d+)*)")
+_CUT_BOUND = re.compile(r"(?:[<\u2264]=?|\\leq?) ?\d{1,3}\$?, \d{3} [a-z]{2}")  # `n < 2, 500 and`
 _FACT = re.compile(r"^\W*R\d+\W*$|\b(?:knows?|known|note|holds|always|given)\b[^.]*R\d")
 
 
@@ -57,6 +60,10 @@ def claims_of(
     if is_about_input:
         claims.letters = {own.literal for own in marked.pieces.values() if len(own.literal) == 1}
         claims.quoted = [own.literal for own in marked.pieces.values() if own.literal]
+    if is_remark(sentence.wording) or (
+        sentence.section == "story" and _sets_scene(marked, subjects)
+    ):
+        return claims
     if not statement.is_english:
         is_promised = is_promise(marked.text) or FOREIGN_PROMISE.search(sentence.text)
         if is_about_input:
@@ -83,12 +90,21 @@ def claims_of(
         claims.doubt = _doubt(reader.text, sentence, subjects)
         if claims.doubt and not _doubt(_PERMUTATION.sub("array", reader.text), sentence, subjects):
             claims.settled_by = "permutation"
-        if subjects.introduced(sentence) and _bounds_unknown_value(marked):
+        is_cut = _CUT_BOUND.search(sentence.wording)
+        if is_cut or (subjects.introduced(sentence) and _bounds_unknown_value(marked)):
             claims.doubt, claims.settled_by = Doubt.CERTAIN, ""
     elif sentence.section == "story":
         _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
+
+
+def _sets_scene(marked: Marked, subjects: Subjects) -> bool:
+    """Whether it supposes a shape, where the input has only single numbers that it leaves out."""
+    if not SCENE.match(marked.text) or is_promise(SCENE.sub("", marked.text)):
+        return False
+    is_named = any(piece.names or piece.chain for piece in marked.pieces.values())
+    return not (is_named or subjects.texts or subjects.lists(subjects.words))
 
 
 def _read_translation(reader: PhraseReader) -> None:
@@ -125,6 +141,7 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
         task = TASK.search(reader.text) or task
         is_given = "given" in reader.text[: task.start()]
         reader.text = reader.text[: task.start()] if is_given else ""
+    reader.read(numbers.CELLS)
     if "given" in reader.text:
         reader.read(numbers.GIVEN)
         reader.read(words.GIVEN if len(subjects.texts) == 1 else ())

@@ -58,6 +58,7 @@ _REPEATS_ALLOWED = re.compile(
 _FROM_TO = re.compile(r"\bfrom (?:[a-z]+ ){0,2}V\d+ to (?:[a-z]+ ){0,2}V\d")
 _BOTH_WAYS = re.compile(r"\b(?:undirected|bidirectional|two way|both (?:directions|ways))")
 _PRONOUN = re.compile(r"\b(?:it|they|(?:each|both|all) of them)(?: only| is| are)? $")
+_NUMBERING = re.compile(r"\bnumbered (?:from )?E\d+(?: (?:to|through) V\d+)?")
 _FAR = 200
 
 
@@ -152,6 +153,25 @@ class Subjects:
         return next((list(s.first_words) for s in self.untyped.slots.values() if s.first_words), [])
 
     @cached_property
+    def sizes(self) -> set[str]:
+        """Find the numbers on the lines that say how many lines follow, such as `n m`."""
+        repeats = (node for node in nodes_of(self.untyped.format_tree) if isinstance(node, Repeat))
+        counts = {name for repeat in repeats for name in repeat.count.names}
+        return {name for row in self.rows if counts.intersection(row) for name in row}
+
+    @cached_property
+    def numbering(self) -> str | None:
+        """Find the `n` of "numbered from 1 to n", if there is only one."""
+        found = {
+            name
+            for marked in self.sentences.values()
+            for phrase in _NUMBERING.findall(marked.text)
+            for piece in marked.within(phrase)
+            for name in piece.names
+        }
+        return found.pop() if len(found) == 1 else None
+
+    @cached_property
     def _indexes(self) -> set[str]:
         """Find the variables whose upper bound is another, as with `u <= n`."""
         pieces = (piece for marked in self.sentences.values() for piece in marked.pieces.values())
@@ -161,7 +181,11 @@ class Subjects:
             for chain in chains
             for at, sign in enumerate(chain.signs)
             if sign[0] == "<"
-            if any(not self.lists(use.names) for term in chain.sides[at + 1] for use in term.uses)
+            if any(
+                self.sizes.issuperset(self.lists(use.names))
+                for term in chain.sides[at + 1]
+                for use in term.uses
+            )
             for side in chain.sides[: at + 1]
             for term in side
             for use in term.uses
@@ -171,9 +195,10 @@ class Subjects:
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
         """List the pairs on repeated lines that may be the ends of an edge."""
-        rows = [[name for name in row if name in self._indexes] for row in self.rows]
+        items = [row for row in self.rows if self.sizes.isdisjoint(row)]
+        rows = [[name for name in row if name in self._indexes] for row in items]
         if all(len(row) < 2 for row in rows):
-            rows = [[name for name in row if name not in self.bounded] for row in self.rows]
+            rows = [[name for name in row if name not in self.bounded] for row in items]
         return [(row[0], row[1]) for row in rows if len(row) > 1]
 
     def trees(self) -> list[tuple[str, str]]:

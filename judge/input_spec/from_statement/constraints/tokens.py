@@ -29,6 +29,7 @@ _SPELLINGS = {
     r"\u2217|\\ast": "*",
     r"\u2223|\\[lr]?vert|\\mid": "|",
     r"\\(?:displaystyle|limits|[bB]igg?[lr]?|rm|it|bf|q?quad)(?![a-z])|~": " ",
+    r"\\(?:[lL]arge|small|normalsize|textstyle)(?![a-z])": " ",
     r"\\operatorname *\{([^{}]*)\}": r"\1",
     r"\\[dt]frac": r"\\frac",
     r"\\[dt]binom": r"\\binom",

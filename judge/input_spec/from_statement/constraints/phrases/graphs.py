@@ -37,9 +37,13 @@ def _numbered(reader: PhraseReader, found: Match) -> None:
         low, high = [run[0]], [run[-1]]
     else:
         low, high = reader.number(found["low"]), reader.number(found["high"])
-    ends = (name for pair in reader.subjects.pairs for name in pair)
-    count = len(reader.claims.constraints)
-    for name in (name for name in ends if name not in reader.subjects.bounded and high[0].uses):
+    subjects, count = reader.subjects, len(reader.claims.constraints)
+    pieces = (own for marked in subjects.sentences.values() for own in marked.pieces.items())
+    # A formula that was not understood may give other bounds.
+    others = subjects.bounded.union(*(piece.names for mark, piece in pieces if mark[0] == "U"))
+    others.update(*(() if subjects.is_graph else subjects.points()))
+    ends = (name for pair in subjects.pairs if others.isdisjoint(pair) for name in pair)
+    for name in ends if high[0].uses else ():
         reader.compare(low, "<=", [symbol_term([name])], "<=", high)
     reader.claims.asides.update(reader.claims.constraints[count:])
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import combinations
 
+from judge.input_spec.from_statement.constraints.formulas import one_of
 from judge.input_spec.from_statement.constraints.phrases.reader import (
     AMOUNT,
     AT_MOST,
@@ -50,6 +51,8 @@ def _range(reader: PhraseReader, found: Match) -> None:
     terms = subject.terms
     if not subject.is_named:
         terms = tuple(term for term in terms if term.uses[0].names[0] not in limits) or terms
+    if not subject.is_named and limits and not reader.subjects.introduced(reader.sentence):
+        terms = _without_weights(reader, terms)
     is_total = re.search(
         r"\b(?:sums?|total|product|difference)\b[^,:(~]*~? ?[a-z ]*$", reader.clause_before(found)
     )
@@ -60,6 +63,41 @@ def _range(reader: PhraseReader, found: Match) -> None:
     elif not subject.is_named and (own := _without_formula(reader, terms)):
         terms = own
     reader.bound(terms, found)
+
+
+def _without_weights(reader: PhraseReader, terms: Sequence[Term]) -> tuple[Term, ...]:
+    """Leave out what stands beside the ends of an edge, since "from 1 to n" is about those."""
+    ends = {name for pair in reader.subjects.pairs for name in pair}
+    named = ends.intersection(term.uses[0].names[0] for term in terms)
+    weights = {name for row in reader.subjects.rows if named & {*row} for name in row} - ends
+    return tuple(term for term in terms if term.uses[0].names[0] not in weights)
+
+
+def _fits(reader: PhraseReader, found: Match) -> None:
+    """Read "the values fit in a signed 32-bit integer"."""
+    (bits,) = reader.number(found["bits"])
+    is_derived = re.search(r"\b(?:answer|output|result|sum|total|product)", reader.text)
+    if bits.text not in ("16", "32", "64") or is_derived:
+        raise Unreadable
+    terms = reader.subject(found).terms
+    if "unsigned" in found[0]:
+        reader.compare([Term("0")], "<=", terms, "<", [Term(f"2^{bits.text}")])
+    else:
+        limit = f"2^{int(bits.text) - 1}"
+        reader.compare([Term(f"-{limit}")], "<=", terms, "<", [Term(limit)])
+
+
+def _cell_values(reader: PhraseReader, found: Match) -> None:
+    """Read "each cell holds a 0 or a 1", where the input has one table of numbers."""
+    reader.check_unconditional(found)
+    subjects = reader.subjects
+    grids = [name for name in subjects.words if subjects.symbols.is_grid(name)]
+    values = [term for piece in reader.marked.within(found["values"]) for term in piece.terms]
+    if len(grids) != 1 or subjects.texts or not all(term.text.isdigit() for term in values):
+        raise Unreadable
+    if grids[0] in subjects.bounded:
+        raise Unreadable
+    reader.add(one_of(symbol_term(grids), values))
 
 
 def _without_formula(reader: PhraseReader, terms: Sequence[Term]) -> tuple[Term, ...]:
@@ -142,6 +180,15 @@ GIVEN: Sequence[Phrase] = (
     (r"(?P<either>)(?:even|odd)(?= (?:integer|number)s? V\d)", _parity),
     (r"prime(?= (?:integer|number)s? V\d| V\d)", _prime),
 )
+CELLS: Sequence[Phrase] = (
+    (
+        r"(?:^|(?:matrix|grid|table|board),? (?:where|in which) )(?:each|every)"
+        r" (?:cell|square|entry|element)(?: (?:of|in) the (?:matrix|grid|table|board))?"
+        r" (?:contains|holds|has|is) (?:either )?"
+        r"(?P<values>(?:an? )?E\d+(?:, (?:an? )?E\d+)*,? or (?:an? )?E\d+)(?=\.?$)",
+        _cell_values,
+    ),
+)
 PHRASES: Sequence[Phrase] = (
     (
         r"(?:over|across|in|for|among) all (?:the )?(?:test ?cases|tests|cases)"
@@ -166,6 +213,10 @@ PHRASES: Sequence[Phrase] = (
     ),
     (rf"(?<=\bis ){AMOUNT}(?=\.?$)", _length_is),
     (rf"{AMOUNT} (?:characters|letters){INCLUSIVE}(?=\.?$)", _length_is),
+    (
+        r"fits? in(?:to)? an? (?:(?:un)?signed )?(?P<bits>E\d+) bit (?:(?:un)?signed )?integer",
+        _fits,
+    ),
     (r"(?:strictly )?positive|non ?negative|non ?zero", _sign),
     (r"(?P<either>V\d+ or V\d+ (?:is )?)?(?:even|odd)", _parity),
     (
