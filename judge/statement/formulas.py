@@ -40,9 +40,11 @@ class _Token:
 
 _SCRIPTS = r"(?:[_^](?:\{[^{}]{1,40}\}|-?[a-zA-Z0-9]++))*+"
 _LETTER = "a-zA-Z\xc0-\xd6\xd8-\xf6\xf8-\u024f\u0400-\u04ff"
+# TeX sets a space after each comma, so a copy of it has `3, 000`.
+_THOUSANDS = r"(?:[, ]|, (?=(?:\d{3}, )?000))\d{3}(?!\d)"
 _TOKEN = re.compile(
     r"(?P<SPACE>\s++)|(?P<DOTS>\.{3,}+|\. \. \.|[…⋯⋮]|・{3})"
-    rf"|(?P<NUMBER>(?:\d{{1,3}}(?:[, ]\d{{3}}(?!\d))++|\d++)(?:\.\d++)?(?:[eE]-?\d++)?{_SCRIPTS})"
+    rf"|(?P<NUMBER>(?:\d{{1,3}}(?:{_THOUSANDS})++|\d++)(?:\.\d++)?(?:[eE]-?\d++)?{_SCRIPTS})"
     rf"|(?P<WORD>[{_LETTER}\u0391-\u03c9][{_LETTER}\d]*+(?:['\u2019][{_LETTER}]++|(?:\.[a-z]\b)++)?"
     rf"{_SCRIPTS})"
     r"|(?P<RELATION><=|>=|!=|==|[<>=≤≥≦≧⩽⩾≠∈]|\\(?:[lg]eq?|neq?|[lg]t)\b)"
@@ -117,7 +119,7 @@ def _as_formula(tokens: Sequence[_Token]) -> str:
     for token in tokens:
         text = token.text
         if token.type is _Type.NUMBER:
-            text = text.replace(" ", r"\,")
+            text = text.replace(", ", ",").replace(" ", r"\,")
         elif token.type is _Type.DOTS:
             text = r"\vdots " if text == "⋮" else r"\dots "
         elif token.type is _Type.WORD:
@@ -138,7 +140,11 @@ def _tokens(spans: Sequence[Span], variables: Collection[str]) -> list[_Token]:
     for span in spans:
         if span.kind is not Kind.TEXT:
             is_formula = span.kind is Kind.FORMULA
-            if text := as_tex(span.text) if is_formula else " ".join(span.text.split()):
+            if (
+                text := as_tex(_without_styling(span.text))
+                if is_formula
+                else " ".join(span.text.split())
+            ):
                 kind = _Type.FORMULA if is_formula else _Type.LITERAL
                 tokens.append(_Token(kind, text, is_spaced))
             is_spaced = span.text[-1:].isspace() or (is_spaced and not text)
@@ -151,6 +157,12 @@ def _tokens(spans: Sequence[Span], variables: Collection[str]) -> list[_Token]:
         if token.type is _Type.WORD and _is_operand(tokens, index, variables):
             token.type = _Type.NAME
     return tokens
+
+
+def _without_styling(tex: str) -> str:
+    r"""Drop the size of type, and write a name such as `c\_road` as a symbol with a subscript."""
+    tex = re.sub(r"\\(?:[lL]arge|LARGE|small|normalsize)(?![a-zA-Z]) *", "", tex)
+    return re.sub(r"(?<![\w{\\])([a-zA-Z]++)\\_([a-zA-Z0-9]++)(?!\\?_)", r"\1_{\2}", tex)
 
 
 def _is_name(word: str) -> bool:

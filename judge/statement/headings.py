@@ -56,6 +56,7 @@ _FILLER = (
     "(?:the|for|of|to|de|d|du|для|format[oe]?|формат|specifications?|description|data|file"
     "|standard|section|形式|仕様|格式|描述|に関する|の)"
 )
+_DETAILS = f"(?:{_EXAMPLE})?(?:{_INPUT}|{_OUTPUT}|{_EXAMPLE})(?:details?|explanations?)"
 _BOTH = f"(?:(?:{_INPUT})(?:and|et|och|y|и|と)?(?:{_OUTPUT})|入出力|io)"
 
 
@@ -80,7 +81,7 @@ _PATTERNS = {
     f"|{_any_order(_EXAMPLE, _BOTH)}",
     Role.EXPLANATION: f"(?:{_EXAMPLE})?(?:explanations?|förklaring(?:ar)?|explications?"
     f"|explicación|пояснени[ея]|説明|解説|解释|说明)(?:(?:{_FILLER}|av|des?|к){{0,2}}"
-    f"(?:{_OUTPUT})?(?:for)?(?:{_EXAMPLE})(?:{_INPUT}|{_OUTPUT}|cases?)?)?",
+    f"(?:{_OUTPUT})?(?:for)?(?:{_EXAMPLE})(?:{_INPUT}|{_OUTPUT}|cases?)?)?|{_DETAILS}",
     Role.NOTES: "notes?|hints?|remarks?|remarques?|notas?|примечани[ея]|замечани[ея]|注意|注記|補足"
     "|ヒント|提示",
     Role.STORY: "problem|problem statement|statement|task|description|story|background|legend"
@@ -99,6 +100,12 @@ def role_of(heading: str) -> Role | None:
     words = unicodedata.normalize("NFKC", heading).lower()
     words = re.sub(r"\(.*\)|copy\s*$|복사|скопировать|[\W\d_]", "", words)
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+
+
+def detailed_role(heading: str) -> Role | None:
+    """The section that a heading such as `Input details` says more about."""
+    found = re.match(r"(?i)\W*(input|output) (?:detail|explanation)", heading)
+    return role_of(found[1]) if found else None
 
 
 def names_format(heading: str) -> bool:

@@ -6,10 +6,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.statement.blocks import LOWEST_LEVEL, Block, Heading, Kind, Line, Preformatted
-from judge.statement.headings import EXAMPLE_ROLES, Role, is_heading, role_of
+from judge.statement.blocks import (
+    LOWEST_LEVEL,
+    Block,
+    Heading,
+    Kind,
+    Line,
+    Preformatted,
+    spans_with_formulas,
+)
+from judge.statement.headings import EXAMPLE_ROLES, Role, detailed_role, is_heading, role_of
 
 _AS_EXAMPLE = {Role.INPUT: Role.EXAMPLE_INPUT, Role.OUTPUT: Role.EXAMPLE_OUTPUT}
+_SENTENCE = re.compile(r"^Lines? \S*\d|(?: \S+){2}\.$|^.{80}")
 
 
 class Part(NamedTuple):
@@ -31,7 +40,9 @@ def parts_of(blocks: Sequence[Block]) -> list[Part]:
             parts[0].blocks.extend(body)
             continue
         role, current = role_of(heading.text), parts[-1]
-        if role is None and heading.level > level:
+        if seen.isdisjoint(EXAMPLE_ROLES) and (detailed := detailed_role(heading.text)):
+            role = detailed  # There is no example yet for it to explain.
+        elif role is None and heading.level > level:
             role = Role.EXPLANATION if current.role in EXAMPLE_ROLES else current.role
         elif (
             current.role is Role.STORY
@@ -82,12 +93,20 @@ def _under_headings(
     for block in blocks:
         if isinstance(block, Line) and _is_heading_by_words(block):
             block = Heading(block.text, LOWEST_LEVEL)
+        elif isinstance(block, Heading) and heading and _is_text_under(heading, block):
+            block = Line(tuple(span for span in spans_with_formulas(block.text) if span.text))
         if isinstance(block, Heading):
             yield heading, body
             heading, body = block, []
         elif isinstance(block, Preformatted) or block.text != "Copy":
             body.append(block)
     yield heading, body
+
+
+def _is_text_under(heading: Heading, lower: Heading) -> bool:
+    """Whether a lower heading is a sentence, which its author only wanted in large type."""
+    is_lower = lower.level > heading.level
+    return is_lower and role_of(lower.text) is None and bool(_SENTENCE.search(lower.text))
 
 
 def _is_heading_by_words(line: Line) -> bool:

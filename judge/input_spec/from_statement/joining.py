@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from judge.input_spec.from_statement.format_block import block_layouts
-from judge.input_spec.from_statement.layout import Layout, StatedInput
+from judge.input_spec.from_statement.layout import NO_SAMPLE, Layout, StatedInput
 from judge.input_spec.from_statement.prose.search import prose_layouts
 from judge.input_spec.from_statement.rules import with_rules
 from judge.input_spec.from_statement.sentences import Sentence, sentences_of
@@ -30,5 +31,6 @@ def stated_input(
 def _layouts(
     statement: Statement, sentences: Sequence[Sentence], samples: Sequence[bytes]
 ) -> Iterator[Layout]:
-    yield from islice(block_layouts(sentences, samples), _MOST_LAYOUTS)
+    for layout in islice(block_layouts(sentences, samples), _MOST_LAYOUTS):
+        yield layout if samples else replace(layout, unread=(*layout.unread, NO_SAMPLE))
     yield from islice(prose_layouts(sentences, samples, statement.is_flattened), _MOST_LAYOUTS)

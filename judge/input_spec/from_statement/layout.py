@@ -34,6 +34,9 @@ class Unread(NamedTuple):
     cause: str = ""  # If there is more to say than that it was not understood.
 
 
+NO_SAMPLE = Unread("", "there is no sample to check the format against")
+
+
 @dataclass(frozen=True)
 class Layout:
     """An input's format, and which variable each of the statement's symbols stands for.

@@ -75,8 +75,8 @@ LAYOUTS = [
     (r"The first line has $n$. Then there are $n$ lines with $n$ integers. The $i$-th line has $c_{i,1}, \dots, c_{i,n}$.", "2/1 2/3 4", "n / n lines: c[n]"),
     ("The only line has a string $s$ consisting of only letters.", "ab", "s"),
     (r"The first line has an integer $n$. Then there are $n$ integers: $p_1, \dots, p_n$.", "3/2 1 3", "n / p[n]"),
-    # No sample has an edge.
-    (r"The first line has $n$ and $m$. The next $m$ lines each have $u$, $v$ and $w$.", "3 0", "n m / m lines: u v w"),
+    (r"The first line has $m$. Then $m$ lines follow. Each line starts with $t_i$. If $t_i = 1$, it is followed by $p_i$ and $x_i$. If $t_i = 2$, it is followed by $y_i$.", "2/1 1 5/2 1", "m / m lines: 1 p x | 2 y"),
+    ("Line 1: $N$ and $M$.\nLines 2..$N+1$: one integer $h$.\nLines $N+2$..$N+M+1$: two integers $a$ and $b$.", "2 2/4/5/1 2/2 1", "N M / N lines: h / M lines: a b"),
     # Other languages, with and without a known word for a line.
     (r"Första raden har $N$ och $M$. Sedan följer $M$ rader med $a_i$ och $b_i$.", "2 2/1 2/2 1", "N M / M lines: a b"),
     (r"Ensin tulee $n$ ja $k$. Sitten tulee $n$ lukua $x_1, \dots, x_n$.", "3 1/1 2 3", "n k / x[n]"),
@@ -126,6 +126,25 @@ def test_a_symbol_that_two_lines_use_means_each_in_its_own_sentence():
 def test_a_layout_that_the_statement_does_not_give_is_doubted(text, sample):
     layout = layout_of(text, sample)
     assert layout is None or layout.unread
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The first line has $h$ and $w$. Each of the next $h$ lines has a string of $w$ characters. A dot means that the square in the $i$-th row and the $j$-th column is free.", "h w / h lines: string"),
+        ("The first line has $q$. The following lines describe each task like this:\n* The first line has $m$.\n* Each of the next $m$ lines has $u$ and $v$.", "q / q tests: /   m /   m lines: u v"),
+        ("Each line of the input has an integer $k$ followed by $k$ integers.", "lines until end: k value[k]"),
+    ],
+)  # fmt: skip
+def test_the_words_alone_give_the_layout(text, expected):
+    assert on_one_line(layout_of(text)) == expected
+
+
+def test_a_line_that_no_sample_has_is_doubted():
+    text = "The first line has $m$. The next $m$ lines each have $u$ and $v$."
+    assert on_one_line(layout_of(text, "0")) == "m / m lines: u v"
+    assert layout_of(text, "0").unread
+    assert not layout_of(text, "0", "1/1 2").unread
 
 
 def test_with_no_sample_the_words_decide_and_the_layout_is_doubted():

@@ -180,3 +180,10 @@ def test_a_sample_that_counts_from_one_does_not_make_amounts_a_permutation():
 def test_one_test_is_allowed_where_no_bound_is_given():
     text = r"The first line has $t$, the number of test cases. Each test case is a line with $x$"
     assert "1 <= t\n" in stated(text + r" ($1 \le x \le 9$).", "2/4/7").description.constraints
+
+
+def test_a_format_block_that_no_sample_confirms_is_doubted():
+    statement = parse_statement("## Input\n```\nN M\n```\n## Constraints\n$1 \\le N, M \\le 9$\n")
+    assert not read(statement, "1 2").unread
+    found = stated_input(statement, [], SourceHints())
+    assert found and found.unread

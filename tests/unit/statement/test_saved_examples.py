@@ -76,3 +76,31 @@ def test_scripts_on_their_own_lines_without_the_spaces_around_them():
     assert [type(block) for block in statement.constraints] == [Paragraph, Paragraph]
     assert "10^{5}" in statement.constraints[0].text and "B_{j}" in statement.constraints[1].text
     assert statement.input == (Verbatim("M\nB_{1} … B_{M}"),)
+
+
+@pytest.mark.parametrize("label", ["Output details", "OUTPUT DETAILS:", "Output explanation"])
+def test_details_are_no_part_of_the_output(label):
+    block = f"<b>Input:</b>\n2\n4 5\n\n<b>Output:</b>\n9\n\n<b>{label}</b>\nAdd them.\n"
+    assert parse_statement(f"{HTML}<pre>{block}</pre>").examples == (("2\n4 5\n", "9\n"),)
+
+
+def test_details_before_any_example_are_rules():
+    statement = parse_statement(
+        "## Input\nA row.\n### Input details\nIt is sorted.\n## Output\nA sum."
+    )
+    assert statement.input == (Paragraph("A row."), Paragraph("It is sorted."))
+
+
+def test_a_sentence_that_is_set_as_a_heading_is_text():
+    text = "## Input\n### Line 1: a word\n## Output\n### Print it twice, please.\n## My own way to do it.\nLoop."
+    statement = parse_statement(text)
+    assert statement.input == (Paragraph("Line 1: a word"),)
+    assert statement.output == (Paragraph("Print it twice, please."),)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [("n < 2, 000", "$n < 2,000$"), (r"$fee\_paid \le \large 9$", r"$fee_{paid} \le 9$")],
+)
+def test_a_number_or_a_name_stays_whole(written, meant):
+    assert parse_statement(f"## Input\nHere {written}.\n").input == (Paragraph(f"Here {meant}."),)

@@ -11,6 +11,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from judge.input_spec.from_statement.prose.line_ranges import with_line_counts
 from judge.input_spec.from_statement.sentences import FORMULA, LITERAL, Sentence
 from judge.input_spec.language.notation import plain_signs
 
@@ -32,6 +33,7 @@ class Cue(Enum):
     NEXT = auto()  # As "then" and "follows" do.
     REPEATED_LINE = auto()
     IN_GROUP = auto()  # As in "the first line of each album".
+    EACH_IN_TURN = auto()  # As in "the following lines describe each query".
     SEVERAL_TESTS = auto()
     COUNTED_TESTS = auto()
     IN_TEST = auto()
@@ -85,7 +87,7 @@ _NOUNS = {
 _LINE_CUE = re.compile(
     r"(?<!number of )(?<!count of )(?<!antalet )(?<!nombre de )"
     r"(?<!(?:of|on|in) the )(?<!th(?:is|at) )(?<!same )"
-    rf"\b(?:{_LINE})\b(?! (?:and|or) columns?| \$+\.$)|\u884c",
+    rf"\b(?:{_LINE})\b(?!(?: \$+)? (?:and|or) (?:(?:the )?\$+.?th )?columns?| \$+\.$)|\u884c",
     re.IGNORECASE,
 )
 _PLURAL = re.compile(
@@ -105,6 +107,7 @@ _CUE_WORDS = {
     Cue.REPEATED_LINE: r"\b(?:each|every|per|th|each such|each of these) (?:lines?|row)\b",
     Cue.IN_GROUP: r"\bline of (?:each|every|the \$+.?th) |\beach (?:\w+ ){1,6}(?:of|by|in|on) "
     r"(?:two|three|four|several) (?:\w+ )?lines",
+    Cue.EACH_IN_TURN: r"\b(?:subsequent|following|next|remaining) lines describe each\b",
     Cue.SEVERAL_TESTS: r"(?:\b(?:number of|several|multiple|many|more|sequence of|series of"
     rf"|antalet)|\$) {_TESTS}\b"
     r"|\u30c7\u30fc\u30bf\u30bb\u30c3\u30c8|\u30c6\u30b9\u30c8\u30b1\u30fc\u30b9"
@@ -202,6 +205,10 @@ _LETTERS_NEXT = re.compile(r" (?:(?!of |consisting )[\w-]+ ){0,2}(?:characters|l
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
+_KIND_BY_CONDITION = re.compile(
+    r"\b[Ii]f \$\w+(?:_\{\w\})? ?= ?([0-9])\$(?=[^$]{0,40}\b(?:followed by|line (?:\w+ )?contains))"
+)
+_EVERY_LINE = re.compile(r"(?:Each|Every) (?:line (?:of|in) (?:the )?input|input line)\b")
 _INDEXES = frozenset("ijk")
 _NEAR = 32  # Letters between a count and the noun that it counts.
 _LONGEST = 1500
@@ -210,7 +217,8 @@ _LONGEST = 1500
 def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Mention]:
     found: list[Mention] = []
     for sentence in sentences:
-        text = _LISTING.sub(lambda gap: gap[0].strip("$"), sentence.wording[:_LONGEST])
+        text = with_line_counts(sentence.wording[:_LONGEST])
+        text = _LISTING.sub(lambda gap: gap[0].strip("$"), text)
         text = _KIND_IN_PIECES.sub(
             lambda run: f"`{run[run.lastindex or 0].replace('$', '')}`", text
         )
@@ -226,6 +234,8 @@ def mentions_of(sentences: Sequence[Sentence], is_flattened: bool) -> list[Menti
             found.append(
                 _mention(sentence, text[start:end], words[start:end], earlier, is_flattened)
             )
+    if found and _EVERY_LINE.match(found[0].sentence.wording):  # No count comes before them.
+        found[0] = found[0]._replace(cues=found[0].cues | {Cue.END_OF_INPUT})
     # Past the first line, "the number of tests" is a part of the story.
     lines = [at for at, mention in enumerate(found) if Cue.LINE in mention.cues]
     for at in lines[1:]:
@@ -248,7 +258,9 @@ def _mention(
     symbols: list[Symbol] = []
     counts = list(_counts_in_words(words))
     first_indexes, tag, tag_width = [], "", None
-    for piece in _PIECE.finditer(text):
+    if condition := _KIND_BY_CONDITION.search(text):
+        tag = condition[1]
+    for piece in _PIECE.finditer(text, condition.end() if condition else 0):
         before, after = words[: piece.start()], words[piece.end() :]
         formula = _plain(piece[0][1:-1], is_flattened)
         if not tag and (first := _tag(piece, formula, words)):

@@ -151,7 +151,8 @@ class MentionReader:
         for start in () if self._is_hopeless(draft) else self._starts(draft):
             yield from self._lines(start)
             for opened in self._openings(start):
-                yield opened.paying(0.4, self._mention)  # Its body may be told of later.
+                # Its body may be told of later, unless this mention tells of a string.
+                yield opened.paying(1.6 if self._mention.length else 0.4, self._mention)
                 yield from self._lines(opened)
                 # As in "each test case starts with $n$ lines".
                 for inner in self._openings(opened) if opened.outline.loop.are_tests else ():
@@ -212,6 +213,9 @@ class MentionReader:
         if Cue.IN_GROUP in mention.cues and not (may_be_tests or Cue.IN_TEST in mention.cues):
             for name in outline.visible[-1:]:
                 loops.append((draft.paying(0.2, mention), Loop(count_of(name)), False))
+        for name in outline.visible[-1:] if Cue.EACH_IN_TURN in mention.cues else ():
+            are_tests = name == first and not outline.depth
+            loops.append((draft.paying(0.2, mention), Loop(count_of(name), (), are_tests), False))
         for paid, length, count in self._lengths(draft, _AS_LOOP):
             are_tests = may_be_tests and length.text == first
             is_one_line = count is not None and count.counted is Counted.LINES
@@ -248,7 +252,8 @@ class MentionReader:
         is_awaited = draft.doubts and outline.depth and not outline.loop.body
         if not (Cue.LINE in mention.cues or mention.symbols or mention.counts or is_awaited):
             draft = draft.paying(DOUBTFUL, mention)
-        if Cue.IN_GROUP in mention.cues and not (mention.symbols or self._widths):
+        is_about_groups = mention.cues & {Cue.IN_GROUP, Cue.EACH_IN_TURN}
+        if is_about_groups and not (mention.symbols or self._widths):
             draft = draft.paying(1.2, mention)  # It only says how many lines there will be.
         if Cue.REPEATED_LINE in mention.cues and not outline.depth:
             draft = draft.paying(DOUBTFUL, mention)
@@ -277,7 +282,7 @@ class MentionReader:
                 named.paying(1.2 * is_too_short + 0.6 * is_blind, mention),
                 Line((Row(tuple(names)),)),
             )
-        sizes = range(min(3, min(widths)) + 1 if cursors else 1)
+        sizes = range(min(3, min(widths)) + 1)
         # The count of a list may follow a value that has no symbol.
         for size, unnamed in [*((size, 0) for size in sizes), (2, 1)]:
             array = self._list_symbol(draft, size - unnamed)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from judge.input_spec.from_statement.fitting import words_of
-from judge.input_spec.from_statement.layout import Layout, StatedRule, Unread
+from judge.input_spec.from_statement.layout import NO_SAMPLE, Layout, StatedRule, Unread
 from judge.input_spec.from_statement.prose.draft import (
     DOUBTFUL,
     UNTOLD,
@@ -114,7 +114,7 @@ def _layout(
     samples: Sequence[bytes],
 ) -> Layout | None:
     text = input_format(draft.outline.loop.body)
-    if words_of(text, samples) is None:
+    if (words := words_of(text, samples)) is None:
         return None
     names = {own.symbol: own.variable for own in reversed(draft.variables) if own.symbol}
     for own in reversed(draft.variables):
@@ -138,7 +138,10 @@ def _layout(
         if symbol in names and first != 1
     }
     unread = [Unread(sentence.text, _UNSURE_LAYOUT) for sentence in dict.fromkeys(draft.doubts)]
-    unread += [] if samples else [Unread("", "there is no sample to check the format against")]
+    if not samples:
+        unread.append(NO_SAMPLE)
+    elif unseen := [own.variable for own in draft.variables if not words.get(own.variable)]:
+        unread.append(Unread("", f"no sample has `{unseen[0]}`, so its line may have been misread"))
     return Layout(
         text,
         " ".join(sentence.text for sentence in introduced),
