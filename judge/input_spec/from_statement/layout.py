@@ -57,6 +57,7 @@ class Layout:
     factors: Mapping[str, int] = field(default_factory=dict)
     rules: tuple[StatedRule, ...] = ()  # What the layout implies, such as the length of a row.
     unread: tuple[Unread, ...] = ()
+    texts: frozenset[str] = frozenset()  # The strings among the variables that no sample has.
 
     def names_in(self, sentence: Sentence) -> Mapping[str, str]:
         return {**self.names, **self.local_names.get(sentence, {})}

@@ -187,3 +187,15 @@ def test_a_format_block_that_no_sample_confirms_is_doubted():
     assert not read(statement, "1 2").unread
     found = stated_input(statement, [], SourceHints())
     assert found and found.unread
+
+
+@pytest.mark.parametrize("row", ["a string", "a string $s$", "a total"])
+def test_with_no_sample_a_string_keeps_its_length(row):
+    text = (
+        r"The first line has $h$ and $w$ ($1 \le h, w \le 9$). Each of the next $h$ lines has"
+        f' {row} of $w$ characters: each character is either "x" or "o".'
+    )
+    found = stated_input(Statement(input=(Paragraph(text),)), [], SourceHints())
+    assert found
+    assert objection(found.description, lines("1 2/xo")) is None
+    assert objection(found.description, lines("1 2/x")) is not None

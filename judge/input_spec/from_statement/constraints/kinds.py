@@ -68,7 +68,8 @@ def _stated_letters(
         for text in own.constraints:
             if (choice := _CHOICE.fullmatch(text)) and choice[1] == name:
                 values = [value.strip('"') for value in re.findall(r'"[^"]+"|[^\s,]+', choice[2])]
-                if set(seen) <= set(values) and not listed:
+                are_letters = is_word and not seen and all(len(value) == 1 for value in values)
+                if set(seen) <= set(values) and not listed and not are_letters:
                     listed = StatedRule(text, own.sentence.text)
                     kinds.used.add(text)
                 elif not listed and all(len(value) == 1 for value in values):

@@ -91,6 +91,7 @@ class Subjects:
         self.symbols = Symbols(layout, untyped, None)
         self._introduced, self.sentences = layout.introduced, sentences
         self.texts = {name for name in words if not all(map(is_number, words[name]))}
+        self.texts |= layout.texts
         # The variables that a formula of the input or of the constraints is about.
         self.bounded = {
             name

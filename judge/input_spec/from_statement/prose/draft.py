@@ -40,6 +40,14 @@ class Introduced(NamedTuple):
     mention: Mention
     factor: int = 1
 
+    @property
+    def is_string(self) -> bool:
+        """Whether the words say so. A sample that has the variable tells it better."""
+        if not self.symbol:
+            return bool(self.mention.length) or self.mention.noun == "row"
+        named = rf"\b(?:string|word) \${re.escape(self.symbol)}(?:_[^$]+)?\$"
+        return re.search(named, self.mention.sentence.wording) is not None
+
 
 @dataclass(frozen=True)
 class Draft:

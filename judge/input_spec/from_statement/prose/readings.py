@@ -295,6 +295,10 @@ class MentionReader:
             for paid, length, count in self._lengths(replace(headed, outline=after_head), _AS_LIST):
                 if not draft.outline.then(Line((Row(tuple(fields), "rest", length),))):
                     continue
+                # With no sample, only "$k$ followed by $k$ numbers" shows a list after a value.
+                is_told = count and count.counted is Counted.VALUES and length.text in fields
+                if fields and not cursors and not (is_told and count in mention.counts):
+                    continue
                 dotted = (own for own in mention.symbols if count and own.name == count.of)
                 symbol = next(dotted, array)
                 is_listed = symbol is not None and symbol.is_list

@@ -138,10 +138,12 @@ def _layout(
         if symbol in names and first != 1
     }
     unread = [Unread(sentence.text, _UNSURE_LAYOUT) for sentence in dict.fromkeys(draft.doubts)]
+    unseen = [own for own in draft.variables if not words.get(own.variable)]
     if not samples:
         unread.append(NO_SAMPLE)
-    elif unseen := [own.variable for own in draft.variables if not words.get(own.variable)]:
-        unread.append(Unread("", f"no sample has `{unseen[0]}`, so its line may have been misread"))
+    elif unseen:
+        cause = f"no sample has `{unseen[0].variable}`, so its line may have been misread"
+        unread.append(Unread("", cause))
     return Layout(
         text,
         " ".join(sentence.text for sentence in introduced),
@@ -156,4 +158,5 @@ def _layout(
             if own.factor > 1
         ),
         unread=tuple(unread),
+        texts=frozenset(own.variable for own in unseen if own.is_string),
     )

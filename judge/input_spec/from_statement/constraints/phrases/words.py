@@ -74,7 +74,8 @@ def _characters(reader: PhraseReader, found: Match) -> None:
     """Read "at most 100 characters", and leave the noun for the alphabet."""
     subject = reader.subject(found, of_words=True)
     lengths = [len(word) for name in subject.names for word in reader.subjects.words[name]]
-    if max(lengths, default=1) == 1 and found["exactly"]:
+    is_unseen_string = not lengths and not reader.subjects.texts.isdisjoint(subject.names)
+    if max(lengths, default=1) == 1 and found["exactly"] and not is_unseen_string:
         return  # It counts words of one letter, which the format does too.
     reader.bound(_as_words(reader, subject), found)
 
