@@ -189,11 +189,11 @@ def test_a_format_block_that_no_sample_confirms_is_doubted():
     assert found and found.unread
 
 
-@pytest.mark.parametrize("row", ["a string", "a string $s$", "a total"])
+@pytest.mark.parametrize("row", ["a string of", "a string $s$ of", "exactly"])
 def test_with_no_sample_a_string_keeps_its_length(row):
     text = (
         r"The first line has $h$ and $w$ ($1 \le h, w \le 9$). Each of the next $h$ lines has"
-        f' {row} of $w$ characters: each character is either "x" or "o".'
+        f' {row} $w$ characters: each character is either "x" or "o".'
     )
     found = stated_input(Statement(input=(Paragraph(text),)), [], SourceHints())
     assert found
