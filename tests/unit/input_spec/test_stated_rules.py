@@ -645,11 +645,9 @@ def test_a_number_may_be_bounded_by_its_type() -> None:
         (PAIR, "constraints", "Warning: no value is a square.", True),
         (PAIR, "constraints", "The values are very large.", True),
         (PAIR, "story", "You may assume that the rope is infinitely thin.", False),
-        (PAIR, "story", "Suppose that a kite is at $K$, and its line is always a segment.", False),
         (PAIR, "story", "Suppose that $n$ is always a square.", True),
         (PAIR, "story", "Suppose that the area is always a square.", True),
         (PAIR, "story", "Suppose that there is always a way to win.", True),
-        (POINTS, "story", "Suppose that the fence is always a segment.", True),
     ],
 )
 def test_a_remark_is_no_rule(

@@ -33,9 +33,6 @@ _ADVICE = (
     r" (?:[a-z]+ ){1,2}(?:is|are) (?:infinitely (?:long|thin|wide)|negligible)"
 )
 _REMARK = re.compile(rf"\W*(?:(?:{_ADVICE})\b\W*(?:so )?){{1,4}}")
-SCENE = re.compile(
-    r"^(?:suppose|imagine) (?:that )?[a-zEVX\d, ]* is always an? (?:straight )?(?:segment|line)\b"
-)
 DEFINITION = re.compile(
     r"(?:[^a-z]|[A-Z]\d)*(?:(?:recall|note) that |as a reminder,? )?(?:an?|the(?= permutation of))"
     r" (?:rooted |simple |binary )?(?:permutation|tree|subtree|path|cycle|leaf|subsequence)\b"

@@ -12,7 +12,6 @@ from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_LIST,
     DEFINITION,
     FOREIGN_PROMISE,
-    SCENE,
     TASK,
     doubt_about_constraint,
     doubt_about_input,
@@ -60,9 +59,7 @@ def claims_of(
     if is_about_input:
         claims.letters = {own.literal for own in marked.pieces.values() if len(own.literal) == 1}
         claims.quoted = [own.literal for own in marked.pieces.values() if own.literal]
-    if is_remark(sentence.wording) or (
-        sentence.section == "story" and _sets_scene(marked, subjects)
-    ):
+    if is_remark(sentence.wording):
         return claims
     if not statement.is_english:
         is_promised = is_promise(marked.text) or FOREIGN_PROMISE.search(sentence.text)
@@ -97,14 +94,6 @@ def claims_of(
         _read_story(reader, subjects, statement)
         _read_ranges(claims, marked, subjects)
     return claims
-
-
-def _sets_scene(marked: Marked, subjects: Subjects) -> bool:
-    """Whether it supposes a shape, where the input has only single numbers that it leaves out."""
-    if not SCENE.match(marked.text) or is_promise(SCENE.sub("", marked.text)):
-        return False
-    is_named = any(piece.names or piece.chain for piece in marked.pieces.values())
-    return not (is_named or subjects.texts or subjects.lists(subjects.words))
 
 
 def _read_translation(reader: PhraseReader) -> None:
