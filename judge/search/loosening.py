@@ -20,6 +20,7 @@ _TIDINESS = {
     "simple(": "distinct",
     " != ": "distinct",
     "connected(": "connected",
+    "][": "cell",
 }
 _COMPARISON = re.compile(r"([A-Za-z_]\w*) <=? ([A-Za-z_]\w*)")
 _WORDS_OF_COMPARISON = re.compile(

@@ -31,3 +31,15 @@ def test_a_tidy_rule_stays_only_if_the_statement_speaks_of_it(rule, words, unrea
     stated = StatedInput(Layout(FORMAT, "", {}), rules, (Unread(unread),), description)
     assert chance_rules(stated) == [rule] * is_dropped
     assert (rule in loosened(stated).constraints) != is_dropped
+
+
+@pytest.mark.parametrize(
+    ("unread", "is_dropped"), [("A square has a pond or grass.", True), ("A path exists.", False)]
+)
+def test_a_cell_keeps_its_letter_only_if_the_statement_may_promise_that(unread, is_dropped):
+    layout, corner = "n\nn lines: row\n", 'row[1][1] = "."'
+    rules = [StatedRule(text, text) for text in ("1 <= n <= 9", "row matches [.#]{n}")]
+    rules.append(StatedRule(corner, ""))
+    description = parse_description(Passage(layout), Passage("\n".join(own.text for own in rules)))
+    stated = StatedInput(Layout(layout, "", {}), tuple(rules), (Unread(unread),), description)
+    assert chance_rules(stated) == [corner] * is_dropped

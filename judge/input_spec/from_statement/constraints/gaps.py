@@ -42,6 +42,7 @@ _CUES = {
     "tree": r"\btree|träd|\barbre|\bbaum|árbol|albero|дерев|木|树",
     "connected": "connect|connex|conex|reach|sammanhäng|zusammenhäng|travel|связ|連結|连通"
     r"|\bpath|\broute|(?:get|go|walk) (?:from|to)|chemin|relier|attein|\bnå\b|\bnås\b|ta [sd]ig",
+    "cell": r"guarant|garant|start|begin|goal|exit|corner|\(1, ?1\)|reach|\bpath|\broute|possible",
     "covering": r"\b(?:each|every|varje|chaque)\b[^.]* (?:at least on|minst e|au moins un)",
 }
 
