@@ -283,6 +283,11 @@ class _Reader:
             self.writer.write(child.tail or "")
 
     def _preformatted(self, element: Element) -> None:
+        if len(element) and _heading_level(element[0]) and not (element.text or "").strip():
+            heading = element[0]  # CodeChef puts that of the example inside the block.
+            self.read(heading)
+            element.text = heading.tail
+            element.remove(heading)
         exact, marked = (_inner_text(element, tex).removeprefix("\n") for tex in (False, True))
         check_length(len(exact))
         is_cut_out = CUT_OUT in _classes(element)

@@ -200,3 +200,10 @@ def test_notes_are_no_statement(notes):
     statement = parse_statement(notes)
     assert (statement.input, statement.examples, statement.time_limit) == ((), (), None)
     assert not statement.several_answers
+
+
+def test_the_heading_of_an_example_may_be_inside_its_block():
+    page = "<h3>Input</h3><p>One number.</p><h3>Output</h3><p>Its square.</p>"
+    page += "<pre>\n<h3>Example</h3>\n<b>Input:</b>\n3\n\n<b>Output:</b>\n9\n</pre>"
+    (example,) = parse_statement(page).examples
+    assert (example.input, example.output) == ("3\n", "9\n")
