@@ -281,7 +281,7 @@ def test_a_script_that_prints_both_parts_runs_once(space):
     )
     run = space.run("--log-level", "debug")
     first, second = run.results
-    assert run.err.count("running PYTHON") == 1 and verdicts(run) == "AC AC"
+    assert run.err.count("running OUTPUT_PATH") == 1 and verdicts(run) == "AC AC"
     assert first["cpu_ms"] > 0 == second["cpu_ms"]
     assert all(result["reused"] for result in space.run("--reuse").results)
     assert space.run("--reuse", "--part", 2).only["cpu_ms"] > 0

@@ -223,9 +223,7 @@ def test_a_result_is_not_stored_for_a_source_that_changed_during_the_run(space):
     wrong = "import time\nif input() == '2 3': time.sleep(2)\nprint(0)"
     space.problem(TWO_CASES, a_py=wrong)
     with space.start("run", "-j1", "--log-level", "debug", "--format", "json") as judge:
-        assert any(
-            b"running PYTHON" in line and b"check_syntax" not in line for line in judge.stderr
-        )
+        assert any(b"running OUTPUT_PATH" in line for line in judge.stderr)
         space.problem(TWO_CASES, a_py=SUM)
         assert json.loads(judge.communicate()[0])["results"][1]["verdict"] == "AC"
     assert space.problem(TWO_CASES, a_py=wrong).run("--reuse", "-k", "b").verdicts == {"a": "WA"}
