@@ -123,8 +123,10 @@ def test_an_ok_names_the_rules_that_only_the_samples_suggest(space):
 def test_a_failure_is_set_aside_if_the_reference_answers_with_infinity(space):
     least_even = READ + "print(min([x for x in a if x %% 2 == 0] + [%s]))"
     files = {"a.py": least_even % "10**18", "brute.py": least_even % "10**9 + 7"}
+    # With these bounds, no input holds such a number itself, which would explain the answer.
+    files["a.md"] = STATEMENT % ("It is guaranteed that an answer exists.", "")
     space.write(files | {"a1.in": "3\n1 4 6\n", "a1.out": "4\n"})
-    outcome = stress(space, "--rounds", "150")
+    outcome = stress(space, "--rounds", "200")
     assert outcome.status == 0 and "for infinity" in str(outcome.json["not_checked"])
 
 
