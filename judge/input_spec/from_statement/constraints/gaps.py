@@ -104,7 +104,8 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
         if " " in name:  # The format counts these repeats without a variable.
             yield Unread("", f"no bound was found for `{variable.slot.clause.text}`")
             continue
-        seen, is_size = draft.values(name), name in Sizes(description).names
+        sizes = Sizes(description)
+        seen, is_size = draft.values(name), name in sizes.names
         subject = subjects.symbols.length_of(name).format(name) if variable.pattern else name
         values = [len(word) if variable.pattern else word for word in seen] or [1]
         low, high = floor(min(values)), ceil(max(values))
@@ -127,7 +128,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             _compare_with_earlier(draft, variable, subjects)
         if lacks_low:
             least = low if is_size and low < 4 else wide.low
-            least = min(low, 1) if name in Sizes(description).tests else least
+            least = min(low, 1) if name in sizes.tests else least
             draft.suggest(lower or f"{least} <= {subject}")
         if lacks_low and low < 0 and not lower:
             draft.suggest(f"{name} != 0")
@@ -172,12 +173,11 @@ def _bound_by_subtasks(draft: Draft, name: str, subjects: Subjects, least: int) 
 def add_parents(draft: Draft, subjects: Subjects) -> None:
     """Assume that `n - 1` numbers in a story about a hierarchy are the parents in a tree."""
     for name in subjects.parents() if subjects.has_hierarchy else ():
+        limits = _limits(draft.description, name)
         is_open = name not in _bounded(draft.description, is_upper=True)
-        if is_open or _limits(draft.description, name) - {POSITION}:
+        if (is_open or limits) and POSITION not in limits:
             first = min(draft.values(name), default=1)
-            rule = f"0 <= {name} < i" if first == 0 else f"1 <= {name} <= i"
-            if POSITION not in _limits(draft.description, name):
-                draft.suggest(rule)
+            draft.suggest(f"0 <= {name} < i" if first == 0 else f"1 <= {name} <= i")
 
 
 def _copy_bounds(draft: Draft, name: str, subjects: Subjects) -> None:
@@ -284,9 +284,9 @@ def add_structure(
             fields = subjects.lists(word.name for word in words if isinstance(word, Field))
             if len(fields) > 1 and ends.isdisjoint(fields):
                 _add_line(draft, fields[:4], subjects, hinted)
+    # A promise in the story or the output is often that a path exists between two corners.
+    has_promise = any(own.section in ("story", "output") for own in doubted)
     for name in [own.name for own in draft.description.variables.values() if own.pattern][:2]:
-        # A promise in the story or the output is often that a path exists between two corners.
-        has_promise = any(own.section in ("story", "output") for own in doubted)
         _add_letters(draft, name, subjects, unread, statement if has_promise else unread)
     for sentence in (own for own in doubted if own.section != "story"):
         for rule in islice(divisor_hints(sentence, subjects), _MOST_HINTS):
