@@ -23,6 +23,7 @@ from judge.input_spec.language.extension import extended
 
 _MOST_VARIABLES = 14
 _MOST_POOLED = 60
+_MANY_ROWS = 20
 _FEW_LETTERS, _BACKGROUND = 8, 0.65  # In a map, two letters fill most of the cells.
 # People write samples that are tidier than random ones, so no accident is very unlikely.
 _LEAST_CHANCE = 0.02
@@ -112,7 +113,7 @@ class _Candidates:
             if first.pattern and second.pattern:
                 yield from self._of_words(first, second)
             elif first.pattern or second.pattern:
-                continue
+                yield from self._of_rows(first, second, 0.3)
             elif not self._is_listed(first) and self._is_listed(second):
                 yield from self._of_bound(first, second)
             elif is_one_line or not self._is_listed(first):
@@ -162,6 +163,26 @@ class _Candidates:
         yield _Candidate(f"len({first.name}) = len({second.name})", 0.2, 0.4**times)
         if first.slot.clause == second.slot.clause:
             yield _Candidate(f"{first.name} != {second.name}", 0.2, 0.9**times)
+        yield from self._of_rows(first, second, 0.3)
+
+    def _of_rows(self, first: Variable, second: Variable, prior: float) -> Iterator[_Candidate]:
+        """Look for pairs that never come twice, such as points or playing cards."""
+        if self._are_columns(first, second):
+            rule = f"distinct({first.name}, {second.name})"
+            yield _Candidate(rule, prior, self._chance_of_new_pairs(first, second))
+
+    def _are_columns(self, first: Variable, second: Variable) -> bool:
+        is_next = (second.slot.clause, second.slot.order - 1) == (
+            first.slot.clause,
+            first.slot.order,
+        )
+        return is_next and self._is_listed(first) and not first.slot.array
+
+    def _chance_of_new_pairs(self, first: Variable, second: Variable) -> float:
+        lengths = [len(items) for items in lists_of(self._samples, first)]
+        chance = _none_alike(lengths, self._options(first) * self._options(second))
+        # People seldom repeat a pair, but in a long list they would have had to avoid it.
+        return max(chance, 0.3 if sum(lengths) < _MANY_ROWS else 0)
 
     def _of_list(self, variable: Variable) -> Iterator[_Candidate]:
         name, lists, options = (
@@ -222,13 +243,10 @@ class _Candidates:
             yield _Candidate(f"{first.name} {sign} {second.name}", prior, chance)
         chance = max(((below + above) / len(pairs)) ** times, 0.2)
         yield _Candidate(f"{first.name} != {second.name}", 0.6 if is_edge else prior / 2, chance)
-        if not is_listed or first.slot.array or not are_neighbours:
-            return
-        lengths = [len(items) for items in lists_of(self._samples, first)]
-        chance = max(_none_alike(lengths, self._options(first) * self._options(second)), 0.3)
-        yield _Candidate(f"distinct({ends})", 0.45 if are_alike else 0.15, chance)
-        if is_edge:
-            yield _Candidate(f"simple({ends})", 0.4, chance)
+        yield from self._of_rows(first, second, 0.45 if are_alike else 0.15)
+        if is_edge and self._are_columns(first, second):
+            lengths = [len(items) for items in lists_of(self._samples, first)]
+            yield _Candidate(f"simple({ends})", 0.4, self._chance_of_new_pairs(first, second))
             yield _Candidate(f"connected({ends})", 0.2, 0.7 ** len(lengths))
             yield _Candidate(f"tree({ends})", 0.15, 0.35 ** len(lengths))
 

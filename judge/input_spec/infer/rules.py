@@ -406,5 +406,6 @@ class RuleFinder:
         if not any(self._holds(f"{start.name} {sign} {end.name}") for sign in "<>"):
             self._keep(f"acyclic({ends})", Widening.LONGER)
         if not self._keep(f"simple({ends})", Widening.LARGE):
-            self._keep(f"{start.name} != {end.name}", Widening.LARGE)
-            self._keep(f"distinct({ends})", Widening.LARGE)
+            # A graph that is not simple in one way often need not be so in the other.
+            self._keep(f"{start.name} != {end.name}", Widening.ROUNDER)
+            self._keep(f"distinct({ends})", Widening.ROUNDER)

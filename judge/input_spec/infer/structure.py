@@ -180,11 +180,18 @@ def formats_that_fit(
 
 
 def _mixture(shapes: Sequence[Shape], cursors: Sequence[Cursor]) -> float:
-    """Give a cost for each variable that is sometimes a number and sometimes a word."""
+    """Give a cost for each variable that seems to hold values of different sorts."""
     kinds: dict[object, set[str]] = defaultdict(set)
     for cursor in cursors:
         consume(shapes, cursor, lambda path, at, words: kinds[path, at].update(words))
-    return 4.0 * sum(map(_is_mixed, kinds.values()))
+    return 4.0 * sum(map(_is_mixed, kinds.values())) + 2.5 * _splits_a_list([*kinds.values()])
+
+
+def _splits_a_list(variables: Sequence[set[str]]) -> bool:
+    """Whether a variable of single words has one that is also a line of free text elsewhere."""
+    texts = [words for words in variables if any(" " in word for word in words)]
+    lines = {line for words in texts for line in words if not is_numeric(line)}
+    return any(words & lines for words in variables if words not in texts)
 
 
 def _is_mixed(words: set[str]) -> bool:

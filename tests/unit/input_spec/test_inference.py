@@ -45,6 +45,10 @@ def guess(*samples, source=""):
         (["1 5|2 9|4 4", "3 8|10 20|6 7"], "3 lines: u v"),
         (["2|#.|.#", "3|...|.#.|##."], "n|n lines: s"),
         (
+            ["3|2|old mill|flour|salt|3|corner shop|salt|brown sugar|tea|1|kiosk|tea"],
+            "t|t tests:|  n|  s|  n lines: p",
+        ),
+        (
             ["7 3|0 1|0 2|1 3|3 2|0 1|1 2", "2 1|0 1|4 2|0 3|1 2"],
             "n m|m lines: u v|k q|q lines: w z",
         ),

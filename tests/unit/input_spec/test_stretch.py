@@ -20,6 +20,11 @@ MAZE = (
     ["2\nS..#\n.#..\n", "3\n..##\n#.S.\n....\n"],
 )
 RANGES = "q\nq lines: l r", "1 <= q <= 9\n1 <= l, r <= 99", ["4\n10 40\n7 7\n30 90\n55 60\n"]
+SEATS = (
+    "n\nn lines: row seat",
+    "1 <= n <= 9\n1 <= row <= 3\nseat matches [ABC]",
+    ["6\n2 A\n1 A\n1 B\n3 C\n2 C\n3 A\n"],
+)
 
 
 def described(input_format, constraints):
@@ -49,6 +54,7 @@ def departures(problem, text, is_stated=False):
         (MAZE, "2\nS.S#\n.#..\n", 'sum(count(row, "S")) = 1'),
         (MAZE, "2\nS.X#\n.#..\n", 'count(row, "X") = 0'),
         (RANGES, "4\n40 10\n7 7\n30 90\n55 60\n", "l <= r"),
+        (SEATS, "6\n2 A\n1 A\n1 B\n3 C\n2 C\n2 A\n", "distinct(row, seat)"),
     ],
 )
 def test_the_riskiest_departure_names_the_rule_that_the_samples_keep(problem, text, rule):
