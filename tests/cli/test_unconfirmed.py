@@ -130,6 +130,12 @@ def test_a_failure_is_set_aside_if_the_reference_answers_with_infinity(space):
     assert outcome.status == 0 and "for infinity" in str(outcome.json["not_checked"])
 
 
+def test_an_answer_like_infinity_does_not_outweigh_a_statement_that_was_fully_read(space):
+    files = {"brute.py": READ + "print(2**31 if min(a) > 50 else max(a))", "a.py": RIGHT}
+    space.write(SAMPLE | files | {"a.md": STATEMENT % ("", "")})
+    assert stress(space).status == 1
+
+
 def test_a_bound_that_the_statement_lacks_does_not_hide_a_bug(space):
     unbounded = (STATEMENT % ("", "")).replace("($1 \\le a_i \\le 99$)", "")
     space.write(SAMPLE | {"a.py": READ + "print(max(a) % 65536)", "a.md": unbounded})

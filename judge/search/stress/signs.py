@@ -36,11 +36,12 @@ def _has_infinity(text: str) -> bool:
 
 
 # What programs print when there is no answer, though the statement promised one.
-_ODD_OUTPUTS: tuple[tuple[Callable[[str], object], float, str], ...] = (
-    (lambda text: not text.strip(), 0.85, "nothing"),
-    (_NOT_A_NUMBER.search, 0.9, "something that is not a number"),
-    (_has_infinity, 0.9, "a number that programs use for infinity"),
-    (_NEGATIVE.search, 0.25, "a negative number"),
+_ODD_OUTPUTS: tuple[tuple[Callable[[str], object], Departure], ...] = (
+    (lambda text: not text.strip(), Departure("nothing", 0.85)),
+    (_NOT_A_NUMBER.search, Departure("something that is not a number", 0.9)),
+    # It may also be a true answer, so it does not outweigh a statement that was fully read.
+    (_has_infinity, Departure("a number that programs use for infinity", 0.75, excuses=True)),
+    (_NEGATIVE.search, Departure("a negative number", 0.25)),
 )
 
 
@@ -62,7 +63,8 @@ class Signs:
         self._runs: dict[tuple[Source, int, bool], _Run | None] = {}
 
     def of(self, answer: Answer) -> list[Departure]:
-        return [own._replace(excuses=own.risk >= _EVIDENCE) for own in self._of(answer)]
+        signs = self._of(answer)
+        return [own._replace(excuses=own.excuses or own.risk >= _EVIDENCE) for own in signs]
 
     def _of(self, answer: Answer) -> list[Departure]:
         reference, text = self._oracle.problem.reference, answer.input.text
@@ -86,9 +88,9 @@ class Signs:
     def _in_output(self, answer: Answer) -> Iterator[Departure]:
         outputs = [own.head(10_000).decode(errors="replace") for own in answer.trusted.values()]
         given = answer.input.text[:10_000].decode(errors="replace")
-        for is_in, risk, what in _ODD_OUTPUTS if self._answers else ():
+        for is_in, odd in _ODD_OUTPUTS if self._answers else ():
             if any(map(is_in, outputs)) and not any(map(is_in, [given, *self._answers])):
-                yield Departure(f"the reference prints {what}, unlike for the samples", risk)
+                yield odd._replace(text=f"the reference prints {odd.text}, unlike for the samples")
 
     def _in_reading(self, solution: Solution, title: str, text: bytes) -> Iterator[Departure]:
         def reads_more(given: bytes) -> bool:
