@@ -6,26 +6,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from judge.input_spec.from_statement.constraints.gaps import hinted_kinds
+from judge.input_spec.from_statement.cues import hinted_promises
 from judge.input_spec.from_statement.layout import StatedInput
 from judge.input_spec.infer.guess import Guess
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.description import Description
 from judge.input_spec.language.notation import NAME, Passage
 
-# People write tidy samples. Each mark of such a rule has the kind of words that would state it.
-_TIDINESS = {
-    "sorted(": "sorted",
-    "distinct(": "distinct",
-    "simple(": "distinct",
-    " != ": "distinct",
-    "connected(": "connected",
-    "][": "cell",
-}
-_COMPARISON = re.compile(r"([A-Za-z_]\w*) <=? ([A-Za-z_]\w*)")
-_WORDS_OF_COMPARISON = re.compile(
-    r"[<>≤≥]|\\[lg]e|less|greater|smaller|larger|before|after|exceed|interval|range|segment"
-)
 _ORDER = re.compile(r"sorted\(.*|(\w+)\[i\] >= \1\[i\+1\]")
 
 
@@ -36,24 +23,8 @@ def in_any_order(guess: Guess) -> Guess:
 
 def chance_rules(stated: StatedInput) -> list[str]:
     """List the tidy rules that only the samples suggest, and that no unread sentence hints at."""
-    unread = " ".join(own.words for own in stated.unread)
-    hinted = hinted_kinds(unread)
-    marks = [mark for mark, kind in _TIDINESS.items() if kind not in hinted]
-    may_compare = bool(_WORDS_OF_COMPARISON.search(unread))
-    return [
-        text
-        for text in (rule.text for rule in stated.assumed)
-        if any(mark in text for mark in marks) or (not may_compare and _orders_a_pair(text, stated))
-    ]
-
-
-def _orders_a_pair(rule: str, stated: StatedInput) -> bool:
-    """Whether it is like `a <= b`, for two values with the same bound."""
-    pair, variables = _COMPARISON.fullmatch(rule), stated.description.variables
-    if not pair or not variables.keys() >= {*pair.groups()}:
-        return False
-    left, right = ({bound.limit for bound in variables[name].upper} for name in pair.groups())
-    return bool(left & right)
+    hinted = hinted_promises(" ".join(own.words for own in stated.unread))
+    return [rule.text for rule in stated.assumed if rule.promise and rule.promise not in hinted]
 
 
 def loosened(stated: StatedInput) -> Description:

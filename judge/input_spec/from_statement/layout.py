@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from judge.input_spec.from_statement.cues import Promise
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.language.description import Description
 
@@ -25,6 +26,7 @@ class StatedRule(NamedTuple):
     text: str  # One line of `constraints`.
     words: str  # What it came from. It is empty if the judge only assumes the rule.
     wider: str = ""  # For a bound that only the samples suggest: one as high as is usual.
+    promise: Promise | None = None  # Its kind, if the samples may keep it by chance.
 
 
 class Unread(NamedTuple):

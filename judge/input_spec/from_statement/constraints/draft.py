@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import JudgeError, Place
+from judge.input_spec.from_statement.cues import Promise
 from judge.input_spec.from_statement.layout import StatedRule
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.input_edits import cells
@@ -102,9 +103,16 @@ class Draft:
             self.rules.append(rule)
 
     def suggest(self, text: str, wider: str = "") -> bool:
-        """Add a rule that no words state, if it holds in every sample."""
+        """Add a bound, or a rule that the statement implies, if it holds in every sample."""
+        return self._is_added(StatedRule(text, "", wider))
+
+    def assume(self, text: str, promise: Promise) -> bool:
+        """Add a rule that holds in every sample, though that may be chance."""
+        return self._is_added(StatedRule(text, "", promise=promise))
+
+    def _is_added(self, rule: StatedRule) -> bool:
         try:
-            self.add(StatedRule(text, "", wider))
+            self.add(rule)
         except Refused:
             return False
         return True

@@ -16,6 +16,7 @@ from judge.input_spec.from_statement.constraints.hints import (
     subtask_bounds,
 )
 from judge.input_spec.from_statement.constraints.subjects import Subjects
+from judge.input_spec.from_statement.cues import Promise, hinted_promises
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.input_spec.generate.sizes import Sizes
@@ -32,23 +33,6 @@ _VERY_MANY = 8
 _MOST_VARIABLES = 24
 _MOST_MARKS = 9
 _MOST_HINTS = 8
-# Stems in several languages. The samples decide whether such a rule is kept.
-_CUES = {
-    "distinct": "distin|differ|diffé|uniq|unik|olika|verschied|paarweise|no two|same|twice|once"
-    "|stri[ck]t|различ|異な|不同",
-    "sorted": "sort|order|ordre|ordning|increas|ascend|croiss|stigande|växande|chronolog"
-    "|возраст|昇順",
-    "permutation": "permut|перестанов|順列|排列",
-    "tree": r"\btree|träd|\barbre|\bbaum|árbol|albero|дерев|木|树",
-    "connected": "connect|connex|conex|reach|sammanhäng|zusammenhäng|travel|связ|連結|连通"
-    r"|\bpath|\broute|(?:get|go|walk) (?:from|to)|chemin|relier|attein|\bnå\b|\bnås\b|ta [sd]ig",
-    "cell": r"guarant|garant|start|begin|goal|exit|corner|\(1, ?1\)|reach|\bpath|\broute|possible",
-    "covering": r"\b(?:each|every|varje|chaque)\b[^.]* (?:at least on|minst e|au moins un)",
-}
-
-
-def hinted_kinds(text: str) -> set[str]:
-    return {kind for kind, cue in _CUES.items() if re.search(cue, text.lower())}
 
 
 def _all_names(expression: Expression) -> set[str]:
@@ -131,7 +115,7 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             least = min(low, 1) if name in sizes.tests else least
             draft.suggest(lower or f"{least} <= {subject}")
         if lacks_low and low < 0 and not lower:
-            draft.suggest(f"{name} != 0")
+            draft.assume(f"{name} != 0", Promise.DISTINCT)
         if lacks_high and not (
             (upper and draft.suggest(upper))
             or _tie_length(draft, variable, subjects)
@@ -270,7 +254,7 @@ def add_structure(
     unread, statement = (
         " ".join(f"{own.text} {own.translation}" for own in some) for some in (doubted, sentences)
     )
-    hinted, told = hinted_kinds(unread), hinted_kinds(statement)
+    hinted, told = hinted_promises(unread), hinted_promises(statement)
     ends: set[str] = set()
     firsts = [(row[0], row[1]) for row in subjects.rows if len(row) > 1]
     for pair in list(dict.fromkeys([*subjects.pairs, *firsts]))[:4]:
@@ -278,7 +262,7 @@ def add_structure(
             subjects.is_graph or not _are_ordered(draft.description, pair)
         ):
             ends.update(pair)
-            _add_graph(draft, pair, subjects, hinted | (told & {"connected", "tree"}))
+            _add_graph(draft, pair, subjects, hinted | (told & {Promise.CONNECTED}))
     for line in nodes_of(draft.description.format_tree):
         for words in line.kinds if isinstance(line, Line) else ():
             fields = subjects.lists(word.name for word in words if isinstance(word, Field))
@@ -291,13 +275,13 @@ def add_structure(
     for sentence in (own for own in doubted if own.section != "story"):
         for rule in islice(divisor_hints(sentence, subjects), _MOST_HINTS):
             draft.suggest(rule)
-    if "distinct" in hinted:
+    if Promise.DISTINCT in hinted:
         _add_different_points(draft, subjects)
     variables = list(draft.description.variables.values())[:_MOST_VARIABLES]
     for variable in variables:
         is_alone = sum(v.slot.clause == variable.slot.clause for v in variables) == 1
         if subjects.symbols.is_list(variable.name) and (is_alone or variable.slot.array):
-            _add_list(draft, variable.name, subjects.words, hinted | (told & {"permutation"}))
+            _add_list(draft, variable.name, subjects.words, hinted | (told & {Promise.PERMUTATION}))
 
 
 def add_single_letters(draft: Draft, subjects: Subjects) -> None:
@@ -336,7 +320,9 @@ def _are_ordered(description: Description, pair: tuple[str, str]) -> bool:
     return pair[1] in _limits(description, pair[0])
 
 
-def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: set[str]) -> None:
+def _add_graph(
+    draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: set[Promise]
+) -> None:
     description, ends = draft.description, ", ".join(pair)
     kinds = {prop.kind for prop in description.properties if prop.names == pair}
     if "tree" in kinds or (pair in subjects.trees() and draft.suggest(f"tree({ends})")):
@@ -346,15 +332,16 @@ def _add_graph(draft: Draft, pair: tuple[str, str], subjects: Subjects, hinted: 
     if any(prop.kind == "tree" for prop in description.properties):
         return  # Other pairs are questions about that tree.
     if any(prop.kind in ("connected", "reachable") for prop in description.properties):
-        hinted = hinted - {"connected"}  # A promise is about one graph, and not about the queries.
-    if "connected" in hinted and not (
-        subjects.may_be_directed and draft.suggest(f"reachable({ends})")
+        # A promise is about one graph, and not about the queries.
+        hinted = hinted - {Promise.CONNECTED}
+    if Promise.CONNECTED in hinted and not (
+        subjects.may_be_directed and draft.assume(f"reachable({ends})", Promise.CONNECTED)
     ):
-        draft.suggest(f"connected({ends})")
+        draft.assume(f"connected({ends})", Promise.CONNECTED)
     if "simple" not in kinds and subjects.is_graph and not subjects.allows_repeats:
         _add_simple(draft, pair, subjects)
     if not subjects.is_graph and not kinds and _may_be_ordered(*pair, subjects):
-        draft.suggest(f"{pair[0]} <= {pair[1]}")
+        draft.assume(f"{pair[0]} <= {pair[1]}", Promise.ORDERED_PAIR)
 
 
 def _may_be_ordered(left: str, right: str, subjects: Subjects) -> bool:
@@ -374,7 +361,7 @@ def _add_different_points(draft: Draft, subjects: Subjects) -> None:
     slots = draft.description.slots
     for (x, y), (other_x, other_y) in combinations(points[:4], 2):
         if slots[x].scope == slots[other_x].scope:
-            draft.suggest(f"{x} != {other_x} or {y} != {other_y}")
+            draft.assume(f"{x} != {other_x} or {y} != {other_y}", Promise.DISTINCT)
 
 
 def _add_simple(draft: Draft, pair: tuple[str, str], subjects: Subjects) -> None:
@@ -383,26 +370,36 @@ def _add_simple(draft: Draft, pair: tuple[str, str], subjects: Subjects) -> None
     is_single = draft.has(f"distinct_edges({ends})") or (
         draft.has(f"distinct({ends})") and _are_ordered(draft.description, pair)
     )
-    if is_single or subjects.has_ordered_edges or not draft.suggest(f"simple({ends})"):
+    if (
+        is_single
+        or subjects.has_ordered_edges
+        or not draft.assume(f"simple({ends})", Promise.DISTINCT)
+    ):
         if not draft.implies(loopless) and not _are_ordered(draft.description, pair):
-            draft.suggest(loopless)
+            draft.assume(loopless, Promise.DISTINCT)
         if not is_single:
-            draft.suggest(f"distinct({ends})")
+            draft.assume(f"distinct({ends})", Promise.DISTINCT)
 
 
-def _add_line(draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: set[str]) -> None:
+def _add_line(
+    draft: Draft, fields: Sequence[str], subjects: Subjects, hinted: set[Promise]
+) -> None:
     variables = draft.description.variables
     for left, right in pairwise(fields):
         limits = [{bound.limit for bound in variables[name].upper} for name in (left, right)]
         if _are_ordered(draft.description, (left, right)):
             continue
         if limits[0] & limits[1] and _may_be_ordered(left, right, subjects):
-            any(draft.suggest(f"{left} {sign} {right}") for sign in ("<", "<="))
+            any(
+                draft.assume(f"{left} {sign} {right}", Promise.ORDERED_PAIR) for sign in ("<", "<=")
+            )
     is_point = any(fields[0] in point for point in subjects.points())
-    if "distinct" in hinted and (is_point or not draft.suggest(f"distinct({fields[0]})")):
-        draft.suggest(f"distinct({fields[0]}, {fields[1]})")
-    if "sorted" in hinted:
-        any(draft.suggest(f"sorted({name})") for name in fields)
+    if Promise.DISTINCT in hinted and (
+        is_point or not draft.assume(f"distinct({fields[0]})", Promise.DISTINCT)
+    ):
+        draft.assume(f"distinct({fields[0]}, {fields[1]})", Promise.DISTINCT)
+    if Promise.SORTED in hinted:
+        any(draft.assume(f"sorted({name})", Promise.SORTED) for name in fields)
 
 
 def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str, about: str) -> None:
@@ -425,15 +422,18 @@ def _add_letters(draft: Draft, name: str, subjects: Subjects, unread: str, about
     cells = [pair for pair in pairwise(numbers) if indexes.issuperset(pair)]
     for row, column in cells:
         # Such a line often changes its cell, which a second line would then find changed.
-        is_fixed = any(draft.suggest(f'{name}[{row}][{column}] = "{own}"') for own in letters)
+        is_fixed = any(
+            draft.assume(f'{name}[{row}][{column}] = "{own}"', Promise.FIXED_CELL)
+            for own in letters
+        )
         if is_fixed and subjects.symbols.is_list(row) and not subjects.is_query(row):
-            draft.suggest(f"distinct({row}, {column})")
+            draft.assume(f"distinct({row}, {column})", Promise.DISTINCT)
     if re.search(r"\(1, ?1\)|corner|(?:top|upper).left", about):
         corner = subjects.words[name][0][:1]
         widths = (own for own in reversed(numbers[:2]) if draft.holds(f"len({name}) = {own}"))
         width = next(widths, "")
-        if draft.suggest(f'{name}[1][1] = "{corner}"') and width:
-            draft.suggest(f'{name}[{numbers[0]}][{width}] = "{corner}"')
+        if draft.assume(f'{name}[1][1] = "{corner}"', Promise.FIXED_CELL) and width:
+            draft.assume(f'{name}[{numbers[0]}][{width}] = "{corner}"', Promise.FIXED_CELL)
 
 
 def _has_fixed_bound(rule: str, name: str) -> bool:
@@ -441,18 +441,20 @@ def _has_fixed_bound(rule: str, name: str) -> bool:
 
 
 def _add_list(
-    draft: Draft, name: str, words: Mapping[str, Sequence[str]], hinted: set[str]
+    draft: Draft, name: str, words: Mapping[str, Sequence[str]], hinted: set[Promise]
 ) -> None:
     surprise = lgamma(len(set(words[name])) + 1)
     variable = draft.description.variables[name]
     # No statement bounds a permutation by a fixed number, but samples often count from 1.
     is_amount = any(rule.words and _has_fixed_bound(rule.text, name) for rule in draft.rules)
     is_likely = len(set(words[name])) > 3 and not is_amount
-    if ("permutation" in hinted or is_likely) and draft.suggest(f"permutation({name})"):
+    if Promise.PERMUTATION in hinted and draft.suggest(f"permutation({name})"):
+        return
+    if is_likely and draft.assume(f"permutation({name})", Promise.PERMUTATION):
         return
     is_row = any(rule.text.startswith(f"len({name}) = ") for rule in draft.rules)
     is_index = bool(_limits(draft.description, name)) and not variable.pattern
-    if "covering" in hinted and is_index and draft.suggest(f"covering({name})"):
+    if Promise.COVERING in hinted and is_index and draft.suggest(f"covering({name})"):
         return
     # Such as the neighbours of a vertex, whose line says how many there are.
     is_set = (
@@ -463,7 +465,7 @@ def _add_list(
             for other, own in draft.description.slots.items()
         )
     )
-    if is_set or ("distinct" in hinted and not is_row):
-        draft.suggest(f"distinct({name})")
-    if ("sorted" in hinted and surprise) or surprise > 6:
-        draft.suggest(f"sorted({name})")
+    if is_set or (Promise.DISTINCT in hinted and not is_row):
+        draft.assume(f"distinct({name})", Promise.DISTINCT)
+    if (Promise.SORTED in hinted and surprise) or surprise > 6:
+        draft.assume(f"sorted({name})", Promise.SORTED)

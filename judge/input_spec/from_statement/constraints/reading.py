@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
-from judge.input_spec.from_statement.constraints.gaps import hinted_kinds
 from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_GRAPH,
     ABOUT_LIST,
@@ -30,6 +29,7 @@ from judge.input_spec.from_statement.constraints.phrases import (
 )
 from judge.input_spec.from_statement.constraints.phrases.reader import PhraseReader
 from judge.input_spec.from_statement.constraints.subjects import READ, Subjects
+from judge.input_spec.from_statement.cues import VAGUE, hinted_promises
 from judge.input_spec.from_statement.sentences import Sentence
 from judge.model.statement import Statement, Verbatim
 
@@ -68,7 +68,7 @@ def claims_of(
             has_words = re.search(r"[^\W\dA-Z]{2}|\bU\d|\bR\d+\b(?!~)", reader.text)
             is_likely = (
                 "guarant" in marked.text
-                or hinted_kinds(sentence.text)
+                or hinted_promises(sentence.text) - VAGUE
                 or re.search(r"\bU\d", reader.text)
             )
             doubt = Doubt.LIKELY if is_likely else Doubt.POSSIBLE
