@@ -157,7 +157,8 @@ class _Joiner:
                 try:
                     draft.add(StatedRule(text, own.sentence.text))
                 except Refused as refused:
-                    if text not in own.asides:
+                    # A sample also breaks a rule for a graph whose vertices were guessed wrongly.
+                    if text not in own.asides or of_graphs:
                         self._doubts[own.sentence.text] = (Doubt.CERTAIN, refused.cause)
             if own.sentence.text in self._doubts and not of_graphs:
                 for text in own.parts:

@@ -24,6 +24,9 @@ def on_one_line(layout):
 
 
 LAYOUTS = [
+    (r"The first line has $n$. Each of the next $n$ lines has $r$, $c1$ and $c2$.", "2/1 2 3/4 5 6", "n / n lines: r c_1 c_2"),
+    (r"The first line has $n$. The next $n$ lines hold two integers $e_from[i]$ and $e_to[i]$.", "2/1 2/4 5", "n / n lines: e_from e_to"),
+    (r"The first line has $k$. The second line has twenty-one integers $w_i$.", "2/" + " ".join("7" * 21), "k / w[21]"),
     # The sample alone would allow `n lines` and `a[m]` too.
     (r"The first line holds $n$ and $m$. The second line holds $n$ integers $a_1, \ldots, a_n$. The next $m$ lines each hold two integers $u$ and $v$.", "2 2/5 6/1 2/2 1", "n m / a[n] / m lines: u v"),
     (r"The first line has an integer $n$, and the second line has $n - 1$ numbers.", "3/1 1", "n / value[n-1]"),

@@ -656,3 +656,27 @@ def test_a_remark_is_no_rule(
     texts = {own: sentence * (own == section) for own in ("constraints", "input", "story")}
     found = stated(shape, texts["constraints"], input=texts["input"], story=texts["story"])
     assert bool(doubted(found)) == is_doubted
+
+
+def test_a_story_bounds_a_number_that_the_input_section_only_uses_as_a_bound() -> None:
+    story = "The realm has $n$ towns ($2 \\le n \\le 5000$)."
+    found = stated(TREE, input="Each road has $u$ and $v$ ($1 \\le u, v \\le n$).", story=story)
+    assert "2 <= n <= 5000" in found.description.constraints
+
+
+@pytest.mark.parametrize(
+    ("meaning", "is_doubted"),
+    [("different colours in the string", True), ("different paints for sale", False)],
+)
+def test_a_number_of_different_values_in_a_list_is_a_rule(meaning: str, is_doubted: bool) -> None:
+    found = stated(PAIR, input=f"It has $m$, the number of {meaning}.", introduces=("m",))
+    assert bool(doubted(found)) == is_doubted
+
+
+def test_a_rule_for_a_graph_with_unknown_vertices_is_not_dropped_in_silence() -> None:
+    story = "You are given a connected graph."
+    assert story in doubted(stated(("n m\nm lines: u v", "2 1\n70 90\n"), story=story))
+
+
+def test_the_name_of_a_graph_is_no_rule() -> None:
+    assert not doubted(stated(GRAPH, "$1 \\le u, v \\le n$\nG does not contain cycles."))

@@ -120,10 +120,12 @@ def add_missing_bounds(draft: Draft, subjects: Subjects) -> Iterator[Unread]:
             (upper and draft.suggest(upper))
             or _tie_length(draft, variable, subjects)
             or _bound_index(draft, variable, subjects, is_category)
-            or (not variable.pattern and _bound_by_subtasks(draft, name, subjects, wide.high))
-            or (lacks_low and not is_size and _bound_by_numbering(draft, variable, subjects))
         ):
-            _add_open_bound(draft, subject, wide)
+            if not variable.pattern and _bound_by_subtasks(draft, name, subjects, wide.high):
+                yield Unread("", f"only subtasks bound `{name}`, so the highest bound is assumed")
+                continue
+            if not (lacks_low and not is_size and _bound_by_numbering(draft, variable, subjects)):
+                _add_open_bound(draft, subject, wide)
         side = "" if lacks_low and lacks_high else "lower " if lacks_low else "upper "
         yield Unread("", f"no {side}bound was found for `{subject}`, so one is assumed")
 

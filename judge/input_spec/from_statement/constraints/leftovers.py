@@ -92,6 +92,11 @@ _MEANS = (
     r"|stands? for|refers? to|respectively|numbered|this is the|these are the)"
     r"|(?:[,:—-]|\b(?:is|are)|\)) the\b"
 )
+# "The number of different letters in the string" ties a number to the values of a list.
+_MERELY_DIFFERENT = re.compile(
+    r"(?<=number of )(?:distinct|different|unique) (?!(?:[a-z]+ ){1,3}(?:(?:in|among|of) "
+    r"(?:V\d|the (?:list|array|string|sequence|word|grid|input))|(?:that )?(?:appear|occur|used)))"
+)
 _MEANING = re.compile(_MEANS)
 _STRONG = re.compile(
     r"\b(?:distinct|different|unique|sorted|ordered|(?:in|de)creasing|(?:a|de)scending|permutation"
@@ -127,7 +132,7 @@ _FILLER = re.compile(
     rf"{NUMBERS}|{WORDS}|[VTEIX]\d+|R\d+~|[^\w]|is|are|be|will|an?|the|all|each|every|both|and"
     r"|of|in"
     r"|input|given|it|that|guaranteed|for|where|holds?|here|any|valid|has|have|with|also|there"
-    r"|graph|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
+    r"|graph|g|edges?|pairs?|contains?|lengths?|sum|total|absolute|coordinates?|you|may|can|assume"
     r"|constraints?|following|satisf\w+|conditions?|note|always|these|they|tests?|cases?|to|as"
     r"|sequence|array|then|does|do|inputs|additionally|furthermore|moreover|so|this|lie|lies"
     r"|only|its|their|undirected|testcases?|resulting|additional|on|addition|know|e|problem"
@@ -189,7 +194,7 @@ def doubt_about_input(text: str, introduces: bool, has_graph: bool, has_kinds: b
             return Doubt.CERTAIN
     if introduces:
         text = re.sub(r"\b(?:is equal to|equals) the\b", "is the", text)
-        text = re.sub(r"(?<=number of )(?:distinct|different|unique) ", "", text)
+        text = _MERELY_DIFFERENT.sub("", text)
     if has_kinds:
         text = _KINDS_OF_LINE.sub("in the format", text)
     rest = _without_harmless(re.sub(r": [^:]*\?$", ": the question", text))

@@ -155,6 +155,6 @@ def _read_ranges(claims: Claims, marked: Marked, subjects: Subjects) -> None:
     for mark, piece in marked.pieces.items():
         if mark[0] == "R" and piece.chain and "=" not in piece.chain.signs:
             is_range = len(piece.chain.signs) > 1 and piece.chain.terms[0].is_constant
-            if is_fact or (is_range and not subjects.bounded.issuperset(piece.names)):
+            if is_fact or (is_range and not subjects.bounded_above.issuperset(piece.names)):
                 claims.constraints += piece.constraints
     claims.asides.update(claims.constraints)

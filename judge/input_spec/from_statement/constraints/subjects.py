@@ -92,15 +92,19 @@ class Subjects:
         self._introduced, self.sentences = layout.introduced, sentences
         self.texts = {name for name in words if not all(map(is_number, words[name]))}
         self.texts |= layout.texts
-        # The variables that a formula of the input or of the constraints is about.
-        self.bounded = {
-            name
+        ranges = [
+            piece
             for sentence, marked in sentences.items()
             for piece in marked.pieces.values()
             if piece.chain and piece.chain.signs[0][0] == "<"
             if sentence.section in ("input", "constraints")
-            for name in piece.names
-        }
+        ]
+        # The variables that a formula of the input or of the constraints is about.
+        self.bounded = {name for piece in ranges for name in piece.names}
+        # Those that get an upper bound there. The `n` of `u <= n` does not.
+        sides = (side for piece in ranges if piece.chain for side in piece.chain.sides[:-1])
+        uses = (use for side in sides for term in side for use in term.uses)
+        self.bounded_above = {name for use in uses for name in use.names}
         text = " ".join(marked.text for marked in sentences.values())
         self.is_directed = bool(
             re.search(r"\b(?:directed|one way|unidirectional|(?:each|one) direction)", text)

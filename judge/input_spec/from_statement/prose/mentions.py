@@ -120,22 +120,18 @@ _CUE_WORDS = {
     Cue.SAME_FORMAT: r"\b(?:same|samma|même) (?:format|form|way|manner|sätt|manière|façon)\b",
 }
 _CUES = {cue: re.compile(words, re.IGNORECASE) for cue, words in _CUE_WORDS.items()}
-_NUMBERS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
+_UNITS = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen"
+    "|sixteen|seventeen|eighteen|nineteen"
+)
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_NUMBERS = {"a": 1, "an": 1, "single": 1, "pair": 2, "pairs": 2}
+_NUMBERS |= {word: value for value, word in enumerate(_UNITS.split("|"), 1)}
+_NUMBERS |= {word: 10 * value for value, word in enumerate(_TENS.split("|"), 2)}
 _NUMBER = re.compile(
-    rf"\b(?:{'|'.join(_NUMBERS)}|[0-9]{{1,3}}|an?(?! single| pair)|single|pairs?)\b", re.IGNORECASE
+    rf"\b(?:(?:{_TENS})(?:[- ](?:{_UNITS}))?|{_UNITS}|[0-9]{{1,3}}|an?(?! single| pair)|single"
+    r"|pairs?)\b",
+    re.IGNORECASE,
 )
 _QUOTED = r'["\u201c][^"\u201c\u201d$`]{1,30}["\u201d]'
 _PIECE = re.compile(f"(?P<formula>{FORMULA})|(?P<literal>{LITERAL}|{_QUOTED})")
@@ -147,7 +143,7 @@ _KIND_IN_PIECES = re.compile(
 _LISTING = re.compile(r"\$ *,? *(?:\.\.\.?|\u2026) *,? *\$|(?<=[0-9}])\$, *\$(?=[^$]{1,6}_)")
 _SYMBOL = re.compile(
     r"(?<![\\A-Za-z])\\?(?P<base>[^\W\d_]+'?)"
-    r"(?:_(?:\{(?P<long>(?:[^{}]|\{[^{}]*\})*)\}|(?P<short>\\?[^\W\d_]+|[0-9]+))"
+    r"(?:_(?:\{(?P<long>(?:[^{}]|\{[^{}]*\})*)\}|(?P<short>\\?[^\W\d_]+|[0-9]+))(?:\[[ijk]\])?"
     r"|\[(?P<bracket>[^\[\]]*)\](?:\[[^\[\]]*\])?)?"
 )
 _OPERATORS = frozenset(
@@ -205,6 +201,7 @@ _LETTERS_NEXT = re.compile(r" (?:(?!of |consisting )[\w-]+ ){0,2}(?:characters|l
 _ARITHMETIC = re.compile(r"[-+*/%]")
 _ORDINAL = re.compile(r"[-':\u2019 ]?(?:th|st|nd|te|[e\u00e8]me)\b|\$")
 _FLAT_INDEX = re.compile(r"\b([A-Za-z])([ijk](?:,?[ijk]\b)?|[0-9]+(?:,[0-9]+\b)?)\b")
+_NUMBERED_LETTER = re.compile(r"\b([A-Za-z])([0-9])\b")  # As in `x1`.
 _KIND_BY_CONDITION = re.compile(
     r"\b[Ii]f \$\w+(?:_\{\w\})? ?= ?([0-9])\$(?=[^$]{0,40}\b(?:followed by|line (?:\w+ )?contains))"
 )
@@ -318,6 +315,7 @@ def _plain(formula: str, is_flattened: bool) -> str:
     plain = plain_signs(formula.replace('"', "")).replace("~", " ")
     plain = re.sub(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", plain)
     plain = re.sub(r"\b([^\W\d_])\((?=[\w, ]{1,6}\))([^()]*)\)", r"\1_{\2}", plain)
+    plain = plain if is_flattened else _NUMBERED_LETTER.sub(r"\1_{\2}", plain)
     if is_flattened and "_" not in plain:
         plain = _FLAT_INDEX.sub(r"\1_{\2}", plain)
         plain = re.sub(r"(\b(\w)_\{.*\.\.\. *,? *\2)([^\W_][\w+,-]*)", r"\1_{\3}", plain)
@@ -413,9 +411,8 @@ def _counts_in_words(words: str) -> Iterator[Count]:
         if (counted := _counted(words[letter.end() :])) is not Counted.OTHER:
             yield Count(letter[0], letter.start(), counted)
     for number in _NUMBER.finditer(words):
-        word = number[0].lower()
-        value = {"a": 1, "an": 1, "single": 1, "pair": 2, "pairs": 2}.get(word)
-        value = value or (_NUMBERS.index(word) + 1 if word in _NUMBERS else int(word))
+        parts = re.split("[- ]", number[0].casefold())
+        value = sum(int(part) if part.isdigit() else _NUMBERS.get(part, 0) for part in parts)
         if (counted := _counted(words[number.end() :])) is not Counted.OTHER:
             yield Count(str(value), number.start(), counted)
 
