@@ -108,9 +108,10 @@ def stripped(package: Path, folder: Path, names: list[str], given: str) -> Path:
 
 
 def is_valid(package: Path, right: str, text: str, folder: Path) -> bool:
-    grader = stripped(package, folder / "grader", [right], "validator")
-    (file := grader.with_name(f"{package.name}.txt")).write_text(text)
-    results = judge("run", grader, "--input", file, "--time-limit", 60).get("results", [])
+    (file := folder / f"{package.name}.txt").write_text(text)
+    # The whole package, since its groups give the validators their flags.
+    report = judge("run", package, "-s", right, "--input", file, "--time-limit", 60)
+    results = report.get("results", [])
     return [result["verdict"] for result in results] == ["RAN"]
 
 

@@ -120,7 +120,9 @@ class Executor:
         if cache is None:
             return input_fault(self.session, problem.description, validators, case)
         programs = [cache.fingerprints.of_tool(validator.source) for validator in validators]
-        calls = [(validator.valid_status, digests_of(validator.files)) for validator in validators]
+        calls = [
+            (own.valid_status, own.usual_arguments, digests_of(own.files)) for own in validators
+        ]
         given = case.input.digest(), digests_of(case.files), case.validator_arguments
         key = cache.key(programs, "validation", description_text(problem), calls, given)
         is_reused = is_generated or cache.reuses

@@ -44,20 +44,29 @@ def objection(
 ) -> str | None:
     """Say what a validator has against the case's input. It is None for a valid input."""
     for validator in validators:
-        program = session.tool(validator.source, "validator")
-        arguments = case.validator_arguments.get(validator.source.path, ())
-        files = {**validator.files, **case.files}
-        driver = "call_validator.py" if _is_function(validator) else ""
-        with session.run_tool(program, arguments, case.input, limits, driver, files) as run:
-            if run.status == (_VALID if driver else validator.valid_status) and not run.exceeded:
-                continue
-            name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
-            if run.exceeded or run.status < 0:
-                return f"the validator {name} {run.ending()}"
-            if driver and run.status != _INVALID:
-                return f"the validator {name} failed on this input: {said or 'it ' + run.ending()}"
-            return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
+        own = case.validator_arguments.get(validator.source.path)
+        options = dict.fromkeys([validator.usual_arguments, ()] if own is None else [own])
+        refusals = (_refusal(session, validator, case, arguments, limits) for arguments in options)
+        if (first := next(refusals)) and all(refusals):
+            return first
     return None
+
+
+def _refusal(
+    session: Session, validator: Validator, case: Case, arguments: tuple[str, ...], limits: Limits
+) -> str | None:
+    program = session.tool(validator.source, "validator")
+    files = {**validator.files, **case.files}
+    driver = "call_validator.py" if _is_function(validator) else ""
+    with session.run_tool(program, arguments, case.input, limits, driver, files) as run:
+        if run.status == (_VALID if driver else validator.valid_status) and not run.exceeded:
+            return None
+        name, said = short_path(validator.source.path), run.last_words()[-SHOWN:]
+        if run.exceeded or run.status < 0:
+            return f"the validator {name} {run.ending()}"
+        if driver and run.status != _INVALID:
+            return f"the validator {name} failed on this input: {said or 'it ' + run.ending()}"
+        return f"invalid input, says {name}: {said or 'it ' + run.ending()}"
 
 
 def _is_function(validator: Validator) -> bool:

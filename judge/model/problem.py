@@ -70,6 +70,8 @@ class Validator(DataClass, frozen=True):
     valid_status: int = 0
     files: Mapping[str, Content] = field(default_factory=dict)  # For its folder.
     optional: bool = False  # If its language is not installed, the cases run without it.
+    # For a case that is in no group of its package. It is valid with these arguments, or with none.
+    usual_arguments: tuple[str, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.source)

@@ -29,6 +29,22 @@ def open_texts(outcome):
     return " ".join(gap["text"] for gap in outcome.json["unsure"])
 
 
+@pytest.mark.parametrize(
+    ("default", "text", "verdict"),
+    [("", "15 1", "RAN"), ("", "25 1", "JE"), ("30", "25 1", "RAN"), ("30", "35 1", "JE")],
+)
+def test_a_new_input_is_validated_as_the_last_group_or_with_no_flags(space, default, text, verdict):
+    most = f"int([*sys.argv[1:], {default!r}][0])"
+    files = {
+        "input_validators/valid.py": f"import sys; sys.exit(42 + (int(input().split()[0]) > {most}))",
+        "data/sample/testdata.yaml": "input_validator_flags: 1",
+        "data/secret/testdata.yaml": "input_validator_flags: 20",
+    }
+    package(space, "name: Sums", files).write({"new.txt": text + "\n"})
+    outcome = space.run("sums", "--input", "new.txt", "--time-limit", "5")
+    assert outcome.verdicts == {"accepted/sum.py": verdict}
+
+
 def test_a_legacy_package_from_a_folder_and_from_a_zip(space):
     files = {
         "submissions/wrong_answer/big.py": WRONG_ON_BIG,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from judge.formats.native.case_set import read_case_set
 from judge.formats.solution_folder import discover
 from judge.judging.checkers import icpc_default
 from judge.model.gaps import Gap
-from judge.model.problem import Checker, Problem, TimeLimitRules, Validator
+from judge.model.problem import Case, Checker, Problem, TimeLimitRules, Validator
 from judge.model.scoring import Group
 from judge.names.statements import PACKAGE_FOLDERS, package_statement
 from judge.programs.scan import looks_like_code
@@ -122,6 +123,7 @@ def _load(path: Path, languages: Languages) -> LoadedProblem:
     problem = replace(
         problem,
         cases=tuple(cases),
+        validators=tuple(_with_usual_arguments(own, cases) for own in problem.validators),
         solutions=tuple(submissions.solutions),
         groups=tuple(groups),
         grading=tuple(graded_groups(data, metadata.minimises)) if needs_grades else (),
@@ -182,6 +184,12 @@ def _checker(package: Package, metadata: Metadata, programs: Programs) -> Checke
         raise JudgeError("an interactive problem has one output validator", Place(several))
     kind, sources = "icpc" if paths else icpc_default.NAME, tuple(map(programs.tool, paths))
     return Checker(kind, metadata.validator_flags, sources, metadata.validation_seconds)
+
+
+def _with_usual_arguments(validator: Validator, cases: Sequence[Case]) -> Validator:
+    """The last group is usually the one with no further constraints."""
+    arguments = cases[-1].validator_arguments if cases else {}
+    return replace(validator, usual_arguments=arguments.get(validator.source.path, ()))
 
 
 def _validators(
