@@ -27,6 +27,8 @@ class Finding:
     departures: tuple[str, ...] = ()  # How it is unlike the samples, the riskiest way first.
     has_samples: bool = True  # To compare it with.
     suspected_rule: str = ""  # The constraint that it is likeliest to break.
+    shape: str = ""  # Of the input that was found, before shrinking.
+    cure: str = ""  # The usual fix for a solution that fails on such an input.
     case: Case | None = None  # For saving it.
     attachments: Attachments = field(default_factory=Attachments)
 

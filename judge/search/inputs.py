@@ -63,6 +63,8 @@ class Input:
     is_validated: bool = True
     description: RatedGenerator | None = None  # It may be shrunk by this.
     origin: GeneratorRun | None = None  # Set if the problem's generator printed it.
+    shape: str = ""  # What is special about it, in plain words, such as "all values equal".
+    cure: str = ""  # One sentence on the usual fix for a solution that fails on such an input.
 
     @property
     def is_large(self) -> bool:

@@ -15,7 +15,7 @@ from judge.reports.html.store import Store
 from judge.reports.text import escape, names_within
 from judge.reports.views.bench import bench_blocks, benches_blocks
 from judge.reports.views.changes import changes_blocks
-from judge.reports.views.stress import doubt_blocks, finding_lead, stress_blocks
+from judge.reports.views.stress import cause_blocks, doubt_blocks, finding_lead, stress_blocks
 from judge.reports.views.summary import conclusion
 from judge.units import show_seconds
 
@@ -35,7 +35,7 @@ def stress_page(report: StressReport) -> str:
     store, items = Store(), _lead(closing, report.warnings)
     if finding := report.finding:
         items += items_of([finding_lead(finding, report.rounds)])
-        items += items_of(doubt_blocks(finding, WIDTH))
+        items += items_of([*cause_blocks(finding), *doubt_blocks(finding, WIDTH)])
         problems = problems_item(finding.report, store, finding.attachments)
         items.append(problems | {"showsFailure": True})
     else:

@@ -65,9 +65,20 @@ def _finding(finding: Finding, rounds: int, width: int) -> list[Block]:
         Prose([[*title, Span(f" on part {first.part}" if first.part else "")]]),
         message_block(first),
         Listing(evidence(first, width - 2)),
+        *cause_blocks(finding),
         *explained(results, finding.report.explanations, width),
         *doubt_blocks(finding, width),
     ]
+
+
+def cause_blocks(finding: Finding) -> list[Block]:
+    """Say what is special about the input, and what usually helps."""
+    shrunk = " (before shrinking)" * (len(finding.input) < finding.found_size)
+    facts = (("SHAPE", finding.shape and finding.shape + shrunk), ("CURE", finding.cure))
+    lines: list[Line] = [
+        [Span(label, "note"), Span(f"  {escape(text)}")] for label, text in facts if text
+    ]
+    return [Prose(lines)] if lines else []
 
 
 def doubt_blocks(finding: Finding, width: int) -> list[Block]:
@@ -147,6 +158,8 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "unread": finding.unread,
         "unlike_samples": finding.departures,
         "remark": finding.remark,
+        "shape": finding.shape,
+        "cure": finding.cure,
     }
     fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
     notices = {"warnings": list(report.warnings), **gap_fields(report.gaps)}

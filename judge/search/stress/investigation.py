@@ -163,6 +163,8 @@ class Investigation:
             len(found.text),
             self.is_flaky,
             " ".join(remarks),
+            shape=found.shape,
+            cure=found.cure,
             case=_case(self._best),
             attachments=texts.attachments,
         )
