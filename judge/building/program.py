@@ -46,6 +46,7 @@ class Program(DataClass, frozen=True, eq=False):
     converted: Mapping[Path, bytes] = field(default_factory=dict)  # Texts that replace its files'.
     embeds: bool | None = None  # Whether the input is compiled in. None leaves it to its source.
     prefix: tuple[str, ...] = ()  # Words before its command.
+    wrapper: str = ""  # A script in `support/` that starts a Python program, or its driver.
     extra_env: Mapping[str, str] = field(default_factory=dict)
     isolation: Isolation | None = None  # Set if its source is untrusted.
 
@@ -64,7 +65,8 @@ class Program(DataClass, frozen=True, eq=False):
         driver = driver or ("run_in_package.py" if self.manifest.package else "")
         is_converted = self.language.python and bool(self.converted)
         driver = driver or ("run_script.py" if is_converted else "")
-        values["source"] = (str(SUPPORT / driver), source) if driver else source
+        scripts = [str(SUPPORT / name) for name in (self.wrapper, driver) if name]
+        values["source"] = (*scripts, source) if scripts else source
         argv, env = (
             self.prefix + expand(self.language.run, values),
             self.toolchain.environment(values),
@@ -89,7 +91,7 @@ class Program(DataClass, frozen=True, eq=False):
             elif shutil.which(words[0]):
                 argv = words + argv
         can_be_warm = self.warm and self.language.python and source in argv
-        return Command(argv, env, argv.index(source) - bool(driver) if can_be_warm else 0)
+        return Command(argv, env, argv.index(source) - len(scripts) if can_be_warm else 0)
 
     @property
     def is_deleted(self) -> bool:

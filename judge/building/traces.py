@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from judge.building.build_files import names_of_copies
 from judge.building.program import Program
-from judge.errors import Place
+from judge.content import TextFile, decode
+from judge.errors import JudgeError, Place
 from judge.names.folders import is_installed
+from judge.units import MB
 from judge.user_patterns import UserPattern
 
 STACK_OVERFLOW = "stack overflow: the recursion is too deep, or never ends"
@@ -19,7 +21,7 @@ ABORTED = "it aborted"
 _LIBRARY_CHECK = re.compile(r"_Error_formatter|__glibcxx_assert_fail| in std::__debug::")
 # It starts only where a name starts, or a long word would take the square of its length.
 _FRAME = re.compile(r"""(?<![^\s/:"'()])([^\s/:"'()]+\.[\w+]+)(?::|", line |\(|:line )(\d+)""")
-_LONGEST_CAUSE = 300
+_LONGEST_CAUSE, _LONGEST_LINE = 300, 200
 _CHECK_FAILED = re.compile(
     r":\d+: runtime error: (?P<undefined>.+)"
     r"|^Error: (?P<container>(?:.+\n){1,4}?)\nObjects involved"
@@ -84,6 +86,16 @@ class OwnFiles:
             name for name in self._by_name if re.search(rf"(?<![\w.-]){re.escape(name)}$", written)
         )
         return None if is_elsewhere else self._by_name.get(next(names, ""))
+
+
+def source_line(place: Place) -> str:
+    """Give the start of a line's text. It is empty if that cannot be read."""
+    try:
+        lines = TextFile(place.path).head(4 * MB).split(b"\n")
+    except JudgeError:
+        return ""
+    text = decode(lines[place.line - 1]) if place.line and place.line <= len(lines) else ""
+    return text.strip()[:_LONGEST_LINE]
 
 
 def exception_in(stderr: str, program: Program) -> Crash | None:

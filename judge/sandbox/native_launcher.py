@@ -22,16 +22,21 @@ def launchers_folder() -> Path:
 
 
 def native_launcher() -> str | None:
-    """Give the launcher's path. It is compiled once for each user."""
+    return compiled_once(_SOURCE) if sys.platform == "linux" else None
+
+
+def compiled_once(source: Path, *flags: str) -> str | None:
+    """Compile one of the judge's own C files, once for each user. Isolated programs can see it."""
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
-    if sys.platform != "linux" or compiler is None:
+    if compiler is None:
         return None
-    name = digest_of([_SOURCE.read_bytes(), os.uname().machine.encode()])
+    name = digest_of([source.read_bytes(), os.uname().machine.encode(), *map(str.encode, flags)])
     program = launchers_folder() / name
     try:
         with locked(program.parent):
             draft = program.with_suffix(".draft")
-            if not program.exists() and ask([compiler, "-O2", str(_SOURCE), "-o", str(draft)]).ok:
+            command = [compiler, "-O2", *flags, str(source), "-o", str(draft)]
+            if not program.exists() and ask(command).ok:
                 draft.replace(program)
     except OSError:
         return None

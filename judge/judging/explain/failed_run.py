@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.building.program import Program
-from judge.building.traces import Crash
-from judge.content import RawFile, TextFile, decode
-from judge.errors import JudgeError, Place
+from judge.building.traces import Crash, source_line
+from judge.content import RawFile, decode
+from judge.errors import Place
 from judge.judging.case_runner import judge_run
 from judge.judging.interactive import play_passes
 from judge.judging.invocation import Invocation
@@ -23,9 +23,6 @@ from judge.judging.scripts import written_files
 from judge.judging.session import Session
 from judge.model.problem import Case, Problem
 from judge.model.result import Result
-from judge.units import MB
-
-_LONGEST_LINE = 200
 
 
 def _text_of(file: RawFile) -> str:
@@ -101,13 +98,5 @@ def _lines(clue: Clue) -> Iterator[str]:
         yield clue.text
         return
     yield f"{clue.place}: {clue.text}"
-    if code := _source_line(clue.place):
-        yield f"  {clue.place.line} | {code[:_LONGEST_LINE]}"
-
-
-def _source_line(place: Place) -> str:
-    try:
-        lines = TextFile(place.path).head(4 * MB).split(b"\n")
-    except JudgeError:
-        return ""
-    return decode(lines[place.line - 1]).strip() if place.line and place.line <= len(lines) else ""
+    if code := source_line(clue.place):
+        yield f"  {clue.place.line} | {code}"
