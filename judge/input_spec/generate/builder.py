@@ -136,7 +136,7 @@ class _Builder:
     def _line(self, line: Line, hints: Values, known: Values, values: Values) -> None:
         if len(line.kinds) > 1:
             hinted = hints.get(line.key)
-            values[line.key] = self._chooser.pick(len(line.kinds)) if hinted is None else hinted
+            values[line.key] = self._chooser.kind(line, known) if hinted is None else hinted
         for word in line.words(values):
             if isinstance(word, Field):
                 values[word.name] = self._draw(self._variables[word.name], hints, known)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from judge.input_spec.language.description import Variable
 from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.format_tree import Line
 from judge.input_spec.language.patterns import Either, Letters, Piece, lengths
 
 
@@ -17,6 +18,13 @@ class Chooser:
 
     def pick(self, options: int) -> int:
         return 0
+
+    def kind(self, line: Line, known: Values) -> int:
+        """Choose among the kinds of a line. Shapes override this, and `choice`."""
+        return self.pick(len(line.kinds))
+
+    def choice(self, variable: Variable, options: Sequence[int], known: Values) -> int:
+        return options[self.pick(len(options))]
 
     def positions(self, length: int, count: int) -> list[int]:
         """Choose `count` different positions in a list."""

@@ -127,7 +127,9 @@ def _number(
         ]
         if not options:
             raise DeadEnd(variable.rule or variable.slot.clause)
-        return hint if hint is not None and hint in options else options[chooser.pick(len(options))]
+        if hint is not None and hint in options:
+            return hint
+        return chooser.choice(variable, options, known)
     if hint is None:
         units = chooser.number(variable, low, high, known)
     elif not low <= (units := as_units(variable, hint)) <= high:

@@ -18,9 +18,9 @@ Chain = tuple[frozenset[str], ...]  # The names in each count around a value, fr
 class Sizes:
     def __init__(self, description: Description) -> None:
         self._variables = variables = description.variables
-        self._chains = list(self._find_chains(description.format_tree, ()))
+        self.chains = list(self._find_chains(description.format_tree, ()))
         self.tests = description.tests.count.names if description.tests else frozenset()
-        counts = {name for chain in self._chains for names in chain for name in names}
+        counts = {name for chain in self.chains for names in chain for name in names}
         ends = (prop.names[0] for prop in description.properties if prop.kind in GRAPH_PROPERTIES)
         bounds = [bound for name in ends for bound in variables[name].upper]
         bounds += [bound for name in counts if name in variables for bound in variables[name].lower]
@@ -68,7 +68,7 @@ class Sizes:
         Counts that multiply share the size. A greedy count leaves little for those after it.
         """
         most = float(size)
-        for chain in (chain for chain in self._chains if any(name in names for names in chain)):
+        for chain in (chain for chain in self.chains if any(name in names for names in chain)):
             others = [names for names in chain if name not in names]
             settled = [
                 names for names in others if all(isinstance(known.get(n), int) for n in names)
@@ -81,7 +81,7 @@ class Sizes:
 
     def depth(self, name: str) -> int:
         """Give the most counts that multiply where this one does, with itself."""
-        return max((len(c) for c in self._chains if any(name in names for names in c)), default=1)
+        return max((len(c) for c in self.chains if any(name in names for names in c)), default=1)
 
     def largest(self) -> int:
         """Give the size of the largest input with one test, as far as fixed bounds tell."""
@@ -96,7 +96,7 @@ class Sizes:
 
         counts = (
             [max(map(most, names)) for names in chain if names != self.tests]
-            for chain in self._chains
+            for chain in self.chains
         )
         sizes = [math.prod(chain) for chain in counts if chain]
         return max(sizes or map(most, self._variables), default=1)
@@ -104,7 +104,7 @@ class Sizes:
     @property
     def are_numbers(self) -> bool:
         """Whether an input has no list and no word, so that only its numbers can grow."""
-        return not any(names != self.tests for chain in self._chains for names in chain)
+        return not any(names != self.tests for chain in self.chains for names in chain)
 
     def _is_word(self, names: frozenset[str]) -> bool:
         return all(name in self._variables and self._variables[name].pattern for name in names)
