@@ -181,7 +181,8 @@ def _from_description(problem: Problem, recipe: Recipe) -> bytes:
     from judge.input_spec.language.format_tree import write
 
     assert problem.description
-    generator, random = InputGenerator(problem.description), Random(recipe.seed)
+    # The case's answer may be recorded, so its seed must go on giving the same input.
+    generator, random = InputGenerator(problem.description, in_bulk=False), Random(recipe.seed)
     least, most = _USUAL_SIZES
     size = recipe.size or round(least * (most / least) ** random.random())
     # Corner cases find bugs, but would say little about a score.

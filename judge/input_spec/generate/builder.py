@@ -7,11 +7,13 @@ mutation and shrinking.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from operator import itemgetter
 from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser, Even
-from judge.input_spec.generate.drawing import DeadEnd, as_value, draw, fits, range_of
+from judge.input_spec.generate.drafting import Drafter
+from judge.input_spec.generate.drawing import RARE_LENGTH, DeadEnd, as_value, draw, fits, range_of
 from judge.input_spec.generate.mending import Mender
 from judge.input_spec.generate.planning import (
     needs_no_check,
@@ -19,6 +21,7 @@ from judge.input_spec.generate.planning import (
     swap_into_place,
     with_every_value,
 )
+from judge.input_spec.generate.screening import UNIQUE, doubtful_items, doubtful_rows, reach
 from judge.input_spec.generate.sums import Shares, Sums
 from judge.input_spec.language.bounds import span
 from judge.input_spec.language.checking import identity, vertex_range, violation
@@ -31,20 +34,21 @@ from judge.input_spec.language.expressions import (
     whole,
 )
 from judge.input_spec.language.format_tree import (
+    MANY,
     Array,
     Field,
     FormatTree,
     Line,
     Repeat,
+    copied,
     nodes_of,
     write,
 )
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.reading import Invalid, read
+from judge.input_spec.language.table import Table, rows_of
 
 MOST_VALUES = 5_000_000
-_RARE_LENGTH = 20  # Words that may be this much longer than the shortest are seldom equal.
-_UNIQUE = ("distinct", "simple", "distinct_edges", "permutation")
 
 
 class TooLarge(DeadEnd):
@@ -109,7 +113,7 @@ class _Builder:
         if low > high:
             return None
         if variable.pattern:
-            return Even(self._chooser).word(variable, low, min(high, low + _RARE_LENGTH), known)
+            return Even(self._chooser).word(variable, low, min(high, low + RARE_LENGTH), known)
         return as_value(variable, low + self._chooser.pick(high - low + 1))
 
     def _placed(self, variable: Variable, key: str, items: list[Any], known: Values) -> list[Any]:
@@ -125,7 +129,12 @@ class _Builder:
             local[POSITION] = at + 1
             return fits(variable, items[at], local)
 
-        swap_into_place(self._chooser, items, suits)
+        doubtful: Iterable[int] = range(len(items))
+        if len(items) >= MANY and not reach([variable]):
+            columns = {name: known[whole(name)] for name in beside} | {variable.name: items}
+            table = Table.of_list(len(items), dict(columns), known)
+            doubtful = sorted(doubtful_items(variable, table, (), is_edited=False))
+        swap_into_place(self._chooser, items, suits, doubtful)
         return items
 
     def _draw(self, variable: Variable, hints: Values, known: Values) -> Any:
@@ -184,6 +193,13 @@ class _Builder:
     def _array(self, name: str, count: int, hints: list[Any] | None, known: Values) -> list[Any]:
         variable, key = self._variables[name], whole(name)
         rules, sums = self._rules(key), Sums(self._description, key, known, hints is None)
+        beside = {k[:-2]: v for k, v in known.items() if k.endswith("[]") and len(v) == count}
+        beside = {other: items for other, items in beside.items() if other in variable.needs}
+        is_edited = hints is not None
+        if hints is None and self._chooser.works_in_bulk(count):
+            table = Table.of_list(count, beside, known)
+            hints = self._drafter(known, sums).array(variable, table, rules, self._planned)
+        is_screened = hints is not None and count >= MANY
         if hints is None:
             if name not in self._planned:
                 self._planned |= plan_lists(
@@ -195,13 +211,23 @@ class _Builder:
         hints = self._resized(hints or [], count)
         if any(rule.kind == "permutation" for rule in rules) and None not in hints:
             hints = _as_ranks(hints, range_of(variable, known)[0])
-        beside = {k[:-2]: v for k, v in known.items() if k.endswith("[]") and len(v) == count}
-        beside = {other: items for other, items in beside.items() if other in variable.needs}
-        items: list[Any] = []
-        local, seen = {**known, key: items}, set()
         if is_unique := any(rule.kind != "sorted" and rule.names == (name,) for rule in rules):
             hints = self._placed(variable, key, hints, known)
+        if is_screened:
+            table = Table.of_list(count, beside | {name: hints}, known)
+            own_rules = [rule for rule in rules if rule.names == (name,)]
+            doubtful = doubtful_items(variable, table, own_rules, is_edited)
+            if not doubtful:
+                return _ordered(self._covering(variable, hints, known), rules)
+        if sums or not is_screened:
+            doubtful = set(range(count))
+        items: list[Any] = []
+        local, looks_back = {**known, key: items}, reach([variable]) if is_screened else 0
+        seen = {hint for at, hint in enumerate(hints) if at not in doubtful} if is_unique else set()
         for at, hint in enumerate(hints):
+            if at not in doubtful:
+                items.append(hint)
+                continue
             local[POSITION] = at + 1
             self._shares |= sums.shares(count - at - 1, count)
             local.update({other: others[at] for other, others in beside.items()})
@@ -215,8 +241,15 @@ class _Builder:
             seen.add(item)
             items.append(item)
             sums.spend(local)
+            for later in range(at + 1, min(at + 1 + looks_back, count)):
+                if later not in doubtful and item != hints[at]:
+                    doubtful.add(later)
+                    seen.discard(hints[later])
         sums.forget(self._shares)
         return _ordered(self._covering(variable, items, known), rules)
+
+    def _drafter(self, known: Values, sums: Sums) -> Drafter:
+        return Drafter(self._description, self._chooser, known, sums, self._values_left)
 
     def _rows(self, repeat: Repeat, hints: list[Values] | None, known: Values) -> list[Values]:
         count = self._counted(repeat.count.value(known), repeat.clause)
@@ -224,16 +257,18 @@ class _Builder:
             raise TooLarge(repeat.clause)
         rules = self._rules(repeat.key)
         sums = Sums(self._description, repeat.key, known, hints is None)
+        scope = (*self._description.slots[repeat.key].scope, repeat.key)
+        own = [variable for variable in self._variables.values() if variable.slot.scope == scope]
+        is_edited = hints is not None
+        if hints is None and self._chooser.works_in_bulk(count):
+            hints = self._drafter(known, sums).rows(repeat, count, rules)
+        is_screened = hints is not None and count >= MANY
         if hints is None:
             line = repeat.body[0]
             is_plain = len(repeat.body) == 1 and isinstance(line, Line) and len(line.kinds) == 1
-            scope = (*self._description.slots[repeat.key].scope, repeat.key)
-            own = [
-                variable for variable in self._variables.values() if variable.slot.scope == scope
-            ]
             fields = [variable for variable in own if not variable.slot.array]
             plan = plan_lists(self._description, self._chooser, fields, rules, count, known)
-            hints = [dict(zip(plan, row, strict=True)) for row in zip(*plan.values(), strict=True)]
+            hints = rows_of(dict(plan), len(next(iter(plan.values()), ())))
             if (
                 is_plain
                 and hints
@@ -251,10 +286,39 @@ class _Builder:
                 ranks = _as_ranks([row[name] for row in hints], low)
                 ranks = self._placed(self._variables[name], repeat.key, ranks, known)
                 hints = [row | {name: rank} for row, rank in zip(hints, ranks, strict=True)]
-        unique = [rule for rule in rules if rule.kind in _UNIQUE]
-        rows: list[Values] = []
-        seen: set[object] = set()
+        doubtful = None
+        if is_screened:
+            description = self._description
+            doubtful, items = doubtful_rows(description, repeat, hints, rules, known, is_edited)
+            self._counted(items, repeat.clause)
+            if is_edited:  # The caller's rows must not change.
+                copy = copied if any(variable.slot.array for variable in own) else dict.copy
+                hints = [row if at in doubtful else copy(row) for at, row in enumerate(hints)]
+        if doubtful is None or (doubtful and sums):
+            doubtful = set(range(count))
+        if doubtful:
+            looks_back = reach(own) if len(doubtful) < count else 0
+            hints = self._mended_rows(repeat, hints, doubtful, looks_back, sums, known)
+        return _ordered(self._covering_rows(repeat, hints, known), rules)
+
+    def _mended_rows(
+        self,
+        repeat: Repeat,
+        hints: list[Values],
+        doubtful: set[int],
+        looks_back: int,
+        sums: Sums,
+        known: Values,
+    ) -> list[Values]:
+        """Make the doubtful rows one by one, and the `looks_back` rows after each that changes."""
+        unique = [rule for rule in self._rules(repeat.key) if rule.kind in UNIQUE]
+        count, rows = len(hints), list[Values]()
+        kept = (row for at, row in enumerate(hints) if at not in doubtful) if unique else ()
+        seen = {_identity(rule, row, set()) for row in kept for rule in unique}
         for at, hint in enumerate(hints):
+            if at not in doubtful:
+                rows.append(hint)
+                continue
             self._shares |= sums.shares(count - at - 1, count)
             for tries_left in reversed(range(self._chooser.retries + 1)):
                 local = {**known, POSITION: at + 1, repeat.key: rows}
@@ -271,8 +335,12 @@ class _Builder:
             seen.update(keys)
             rows.append(row)
             sums.spend(local)
+            for later in range(at + 1, min(at + 1 + looks_back, count)):
+                if later not in doubtful and row != hints[at]:
+                    doubtful.add(later)
+                    seen -= {_identity(rule, hints[later], set()) for rule in unique}
         sums.forget(self._shares)
-        return _ordered(self._covering_rows(repeat, rows, known), rules)
+        return rows
 
     def _covering(self, variable: Variable, items: list[Any], known: Values) -> list[Any]:
         """Put the values that must occur in the place of repeated ones."""
@@ -321,6 +389,8 @@ def _identity(rule: Property, row: Values, seen: set[object]) -> object:
 
 
 def _as_ranks(items: list[Any], low: int) -> list[int]:
+    if len(items) >= MANY and set(items) == set(range(low, low + len(items))):
+        return items
     ranks = [0] * len(items)
     for rank, at in enumerate(sorted(range(len(items)), key=items.__getitem__), start=low):
         ranks[at] = rank

@@ -26,6 +26,13 @@ class Chooser:
     def choice(self, variable: Variable, options: Sequence[int], known: Values) -> int:
         return options[self.pick(len(options))]
 
+    def works_in_bulk(self, count: int) -> bool:
+        """Whether a list of this length is made a column at a time."""
+        return False
+
+    def picks(self, options: int, count: int) -> list[int]:
+        return [self.pick(options) for _ in range(count)]
+
     def positions(self, length: int, count: int) -> list[int]:
         """Choose `count` different positions in a list."""
         moved: dict[int, int] = {}
@@ -37,6 +44,12 @@ class Chooser:
     def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
         return nth_simplest(self.pick(high - low + 1), low, high)
 
+    def numbers(
+        self, variable: Variable, low: int, high: int, count: int, known: Values
+    ) -> list[int]:
+        """Choose many numbers, each as `number` would. Unlike a `column`, they have no shape."""
+        return [low + pick for pick in self.picks(high - low + 1, count)]
+
     def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
         """Replace a value that is out of range."""
         return min(max(wanted, low), high)
@@ -47,7 +60,7 @@ class Chooser:
         return self.spell(variable.pattern.piece, length, known)
 
     def letters(self, alphabet: str, length: int) -> str:
-        return "".join(alphabet[self.pick(len(alphabet))] for _ in range(length))
+        return "".join([alphabet[pick] for pick in self.picks(len(alphabet), length)])
 
     def column(self, variable: Variable, low: int, high: int, count: int) -> list[int] | None:
         """Plan a whole list of numbers. With None, they are chosen one by one."""
@@ -100,6 +113,9 @@ class Even(Chooser):
 
     def pick(self, options: int) -> int:
         return self._other.pick(options)
+
+    def picks(self, options: int, count: int) -> list[int]:
+        return self._other.picks(options, count)
 
 
 def nth_simplest(rank: int, low: int, high: int) -> int:

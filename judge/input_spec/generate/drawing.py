@@ -15,6 +15,7 @@ from judge.input_spec.language.expressions import COMPARISONS, Binary, Values, h
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.patterns import lengths
 
+RARE_LENGTH = 20  # Words that may be this much longer than the shortest are seldom equal.
 _UNSTATED_HIGH = 1000
 _LONGEST_WORD = 10**7
 _JUMPING = ("%", "gcd", "prime")  # Bisection tells nothing about these.

@@ -24,8 +24,11 @@ _SECONDS_TO_SATISFY = 2
 
 
 class InputGenerator:
-    def __init__(self, description: Description, vocabulary: Vocabulary | None = None) -> None:
-        self.description = description
+    def __init__(
+        self, description: Description, vocabulary: Vocabulary | None = None, in_bulk: bool = True
+    ) -> None:
+        """Without `in_bulk`, long lists take longer, but a seed gives what it always gave."""
+        self.description, self._in_bulk = description, in_bulk
         self.sizes = Sizes(description)
         self.vocabulary = vocabulary or Vocabulary()
         self._dead_ends: Counter[tuple[Clause, bool]] = Counter()
@@ -37,7 +40,7 @@ class InputGenerator:
         is_full: bool = False,
         spreads: Sequence[Spread] = ANY_SPREAD,
     ) -> Style:
-        return Style(random, self.sizes, size, self.vocabulary, is_full, spreads)
+        return Style(random, self.sizes, size, self.vocabulary, is_full, spreads, self._in_bulk)
 
     def attempt(
         self, chooser: Chooser, hints: Values | None = None, edit_at: int = 0

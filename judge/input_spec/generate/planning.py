@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, cycle, islice
+from operator import add
 from typing import Any
 
 from judge.input_spec.generate.chooser import Chooser
@@ -40,21 +41,35 @@ def plan_lists(
     """Give a list of `count` values for each variable that the chooser has a plan for."""
     outer = {name: value for name, value in known.items() if name != POSITION}
     numbers = [variable for variable in variables if not variable.pattern]
-    plan: Plan = {}
-    for variable in numbers:
-        plan = _chain(chooser, variable, numbers, count, outer) | plan
-    for names in dict.fromkeys(rule.names for rule in rules if rule.kind != "sorted"):
-        own = [rule for rule in rules if rule.names == names and rule.kind != "sorted"]
-        if not plan.keys() & set(names):
-            plan |= _with_properties(description, chooser, own, count, outer)
+    plan = plan_by_rules(description, chooser, numbers, rules, count, outer)
     ruled = {rule.names[0] for rule in rules if rule.kind != "sorted" and len(rule.names) == 1}
     for variable in numbers:
         low, high = range_of(variable, outer)
         if variable.name in ruled or variable.name in plan or variable.choices or low > high:
             continue
         if (column := chooser.column(variable, low, high, count)) is not None:
-            plan[variable.name] = _snapped(variable, column, outer)
-    return {name: _as_values(description.variables[name], units) for name, units in plan.items()}
+            plan[variable.name] = snapped_column(variable, column, outer)
+    return {name: as_values(description.variables[name], units) for name, units in plan.items()}
+
+
+def plan_by_rules(
+    description: Description,
+    chooser: Chooser,
+    variables: Sequence[Variable],
+    rules: Sequence[Property],
+    count: int,
+    known: Values,
+) -> Plan:
+    """Plan, in units, the lists whose items depend on each other."""
+    numbers = [variable for variable in variables if not variable.pattern]
+    plan: Plan = {}
+    for variable in numbers:
+        plan = _chain(chooser, variable, numbers, count, known) | plan
+    for names in dict.fromkeys(rule.names for rule in rules if rule.kind != "sorted"):
+        own = [rule for rule in rules if rule.names == names and rule.kind != "sorted"]
+        if not plan.keys() & set(names):
+            plan |= _with_properties(description, chooser, own, count, known)
+    return plan
 
 
 def needs_no_check(variables: Sequence[Variable], rules: Sequence[Property], known: Values) -> bool:
@@ -65,11 +80,11 @@ def needs_no_check(variables: Sequence[Variable], rules: Sequence[Property], kno
     return not has_more and needs <= known.keys() - {POSITION}
 
 
-def _as_values(variable: Variable, units: list[int]) -> list[Any]:
+def as_values(variable: Variable, units: list[int]) -> list[Any]:
     return units if variable.decimals is None else [as_value(variable, unit) for unit in units]
 
 
-def _snapped(variable: Variable, column: list[int], known: Values) -> list[int]:
+def snapped_column(variable: Variable, column: list[int], known: Values) -> list[int]:
     """Move values to near ones that pass, such as primes. That is slow, so a long list repeats."""
     if not variable.filters or not variable.needs <= known.keys():
         return column
@@ -104,8 +119,9 @@ def _with_properties(
     columns = chooser.columns(kinds, *ends, count) or []
     for bounds, is_falling in ((first.upper, False), (first.lower, True)):
         if len(columns) == 2 and any(bound.limit == Name(names[1]) for bound in bounds):
-            edges = [sorted(edge, reverse=is_falling) for edge in zip(*columns, strict=True)]
-            columns = [[edge[end] for edge in edges] for end in (0, 1)]
+            columns = [list(map(min, *columns)), list(map(max, *columns))][
+                :: -1 if is_falling else 1
+            ]
     return dict(zip(names, columns, strict=False))
 
 
@@ -164,7 +180,7 @@ def _chain(
             continue
         if (column := chooser.column(first, low, high - sum(gaps), count * len(links))) is None:
             continue
-        rising = [sum(pair) for pair in zip(sorted(column), accumulate(gaps), strict=False)]
+        rising = list(map(add, sorted(column), accumulate(gaps)))
         values = rising if sign > 0 else [low + high - value for value in rising]
         return {variable.name: values[at :: len(links)] for at, (variable, _) in enumerate(links)}
     return {}
@@ -209,9 +225,11 @@ def _gap(bound: Bound, part: Name | Neighbour, scale: int, known: Values) -> int
     return gap if one - zero == 1 and gap >= 0 else None
 
 
-def swap_into_place(chooser: Chooser, items: list[Any], suits: Callable[[int], bool]) -> None:
+def swap_into_place(
+    chooser: Chooser, items: list[Any], suits: Callable[[int], bool], doubtful: Iterable[int]
+) -> None:
     """Swap each item that does not suit its position, as a permutation with `p[i] != i` needs."""
-    for at in range(len(items)):
+    for at in doubtful:
         if suits(at):
             continue
         start = chooser.pick(len(items))

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from random import Random
 from typing import Any
 
+from judge.input_spec.generate import quick_random
 from judge.input_spec.generate.chooser import Chooser, nth_simplest
 from judge.input_spec.generate.sizes import Sizes
 from judge.input_spec.language.description import GRAPH_PROPERTIES, Variable
 from judge.input_spec.language.expressions import Values
+from judge.input_spec.language.format_tree import MANY
+from judge.input_spec.language.table import taken
 
 Edge = tuple[int, int]
 # Each gives the parent of a vertex, among the vertices before it.
@@ -27,8 +31,13 @@ _TREES: list[Callable[[Random, int, int], int]] = [
 ]
 
 
-def edges(random: Random, size: int, count: int, kinds: Collection[str]) -> list[Edge] | None:
-    """Make `count` edges on vertices 0 to `size` - 1, or None if they cannot have these kinds."""
+def edges(
+    random: Random, low: int, size: int, count: int, kinds: Collection[str]
+) -> list[list[int]] | None:
+    """Give the starts and the ends of `count` edges, or None if they cannot have these kinds.
+
+    There are `size` vertices, and the first is `low`.
+    """
     is_rooted = "reachable" in kinds
     is_spanning = is_rooted or "tree" in kinds or "connected" in kinds
     has_loops = not {"simple", "acyclic", "loopless"} & set(kinds)
@@ -42,37 +51,52 @@ def edges(random: Random, size: int, count: int, kinds: Collection[str]) -> list
     if not has_repeats and count > pairs + is_directed * (size * (size - 1) // 2):
         return None
     used = size if is_spanning else min(size, 2 * count + 2)
-    found: list[Edge] = []
+    starts: list[int] = []
+    ends: list[int] = []
     if is_spanning or "forest" in kinds or random.random() < 0.3:
         parent = random.choice(_TREES)
-        found = [(parent(random, vertex, used), vertex) for vertex in range(1, used)]
-        found = random.sample(found, count) if "forest" in kinds else found[:count]
+        starts, ends = [parent(random, own, used) for own in range(1, used)], list(range(1, used))
+        if "forest" in kinds:
+            chosen = quick_random.sample(random, len(ends), count)
+            starts, ends = taken(starts, chosen), taken(ends, chosen)
+        del starts[count:], ends[count:]
     elif random.random() < 0.4:
-        found = _cliques(random, used, count)
-    seen = set(found)
-    if not has_repeats and 3 * count > used * used // 2:  # Drawing would seldom find a free pair.
-        starts = (range(used if is_directed else b + 1) for b in range(used))
-        every = ((a, b) for b, own in enumerate(starts) for a in own if has_loops or a != b)
-        found += random.sample([edge for edge in every if edge not in seen], count - len(found))
-    while len(found) < count:
-        low, high = sorted((random.randrange(used), random.randrange(used)))
-        if (has_loops or low != high) and (has_repeats or (low, high) not in seen):
-            seen.add((low, high))
-            found.append((low, high))
-    if (
-        "acyclic" not in kinds
-        and not (is_directed and 3 * count > used * used // 2)
-        and random.random() < 0.5
-    ):
-        kept = is_rooted * (size - 1)  # The edges of the tree lead away from its root.
-        found[kept:] = [edge if random.random() < 0.5 else edge[::-1] for edge in found[kept:]]
-    if random.random() < 0.6:
-        labels = random.sample(range(min(size, 10**9)), used)
-        if is_rooted:
-            labels[labels.index(0)], labels[0] = labels[0], 0
-        found = [(labels[a], labels[b]) for a, b in found]
-        random.shuffle(found)
-    return found
+        _add(starts, ends, _cliques(random, used, count))
+    is_full = len(ends) == count
+    seen = set() if has_repeats or is_full else set(zip(starts, ends, strict=True))
+    is_dense = 3 * count > used * used // 2  # Drawing would seldom find a free pair.
+    if not has_repeats and is_dense and not is_full:
+        before = (range(used if is_directed else b + 1) for b in range(used))
+        every = ((a, b) for b, own in enumerate(before) for a in own if has_loops or a != b)
+        free = [edge for edge in every if edge not in seen]
+        _add(starts, ends, taken(free, quick_random.sample(random, len(free), count - len(ends))))
+    while missing := count - len(ends):
+        drawn = iter(quick_random.below(random, used, 2 * missing))
+        found = [
+            (a, b) if a < b else (b, a)
+            for a, b in zip(drawn, drawn, strict=True)
+            if has_loops or a != b
+        ]
+        if not has_repeats:
+            found = [edge for edge in dict.fromkeys(found) if edge not in seen]
+            seen.update(found if len(found) < missing else ())
+        _add(starts, ends, found)
+    if "acyclic" not in kinds and not (is_directed and is_dense) and random.random() < 0.5:
+        for at in range(is_rooted * (size - 1), count):  # A tree's edges lead away from its root.
+            if random.random() >= 0.5:
+                starts[at], ends[at] = ends[at], starts[at]
+    if random.random() >= 0.6:
+        return [[low + vertex for vertex in column] for column in (starts, ends)]
+    labels = array("i", quick_random.sample(random, min(size, 10**9), used))
+    if is_rooted:
+        labels[labels.index(0)], labels[0] = labels[0], 0
+    order, columns = quick_random.order(random, count), (array("i", starts), array("i", ends))
+    return [[low + labels[column[at]] for at in order] for column in columns]
+
+
+def _add(starts: list[int], ends: list[int], found: list[Edge]) -> None:
+    starts += [start for start, _ in found]
+    ends += [end for _, end in found]
 
 
 def _cliques(random: Random, size: int, count: int) -> list[Edge]:
@@ -97,7 +121,10 @@ class Vocabulary:
 
 
 class WordStyle(Chooser):
-    def __init__(self, random: Random, vocabulary: Vocabulary, is_plain: bool) -> None:
+    def __init__(
+        self, random: Random, vocabulary: Vocabulary, is_plain: bool, in_bulk: bool
+    ) -> None:
+        self._in_bulk = in_bulk
         self.random, self._vocabulary, self._is_plain = random, vocabulary, is_plain
         self._alphabets: dict[str, tuple[str, list[float]]] = {}
         self._earlier: dict[str, list[str]] = {}
@@ -178,13 +205,18 @@ class WordStyle(Chooser):
         if shape < 0.2:  # It repeats itself.
             unit = "".join(random.choices(chosen, weights, k=random.randint(1, 4)))
             return (unit * length)[:length]
-        text = "".join(random.choices(chosen, weights, k=length))
+        if self._in_bulk and length >= _MANY_LETTERS:
+            text = quick_random.text(random, chosen, weights, length)
+        else:
+            text = "".join(random.choices(chosen, weights, k=length))
         if shape < 0.3:
             return text[: length // 2] + text[: length - length // 2][::-1]
         return text
 
 
 _SHORT_WORD = 30  # Up to this length, a word does not grow with the input.
+_MANY_LETTERS = 100
+_POOL = 5000  # Values that are chosen one by one. A longer list repeats them.
 _SMALL_SIZE = 16
 _ALWAYS_ROOM = 6  # A small size bounds each count, and not their product.
 
@@ -219,6 +251,7 @@ class Style(Chooser):
         vocabulary: Vocabulary,
         is_full: bool = False,
         spreads: Sequence[Spread] = ANY_SPREAD,
+        in_bulk: bool = True,
     ) -> None:
         """With `is_full`, counts are as large as the size allows."""
         self.random, self._sizes, self._size, self._is_full = random, sizes, size, is_full
@@ -228,13 +261,30 @@ class Style(Chooser):
         self._is_greedy = not self._is_plain and random.random() < 0.4
         self._width = random.choice((2, 2, 3, 4, 6))
         self._spreads: dict[str, Spread] = {}
-        self.words = WordStyle(random, vocabulary, self._is_plain)
+        self._in_bulk = in_bulk
+        self.words = WordStyle(random, vocabulary, self._is_plain, in_bulk)
 
     def pick(self, options: int) -> int:
         return self.random.randrange(options)
 
+    def works_in_bulk(self, count: int) -> bool:
+        return self._in_bulk and count >= MANY
+
+    def _random_for(self, count: int) -> Random:
+        if not self.works_in_bulk(count):
+            return self.random
+        return quick_random.QuickRandom(self.random.getrandbits(64))
+
+    def picks(self, options: int, count: int) -> list[int]:
+        return self._uniform(0, options - 1, count)
+
+    def _uniform(self, low: int, high: int, count: int) -> list[int]:
+        if self.works_in_bulk(count):
+            return quick_random.integers(self.random, low, high, count)
+        return [self.random.randint(low, high) for _ in range(count)]
+
     def positions(self, length: int, count: int) -> list[int]:
-        return self.random.sample(range(length), count)
+        return list(quick_random.sample(self._random_for(count), length, count))
 
     def number(self, variable: Variable, low: int, high: int, known: Values) -> int:
         if variable.name in self._sizes.tests:
@@ -252,6 +302,16 @@ class Style(Chooser):
         if self._is_plain and self._is_full and self._sizes.are_numbers:
             return min(max(self._size, low), high)  # With no list, a number is the size.
         return self._value(self._spread(variable), variable, low, high)
+
+    def numbers(
+        self, variable: Variable, low: int, high: int, count: int, known: Values
+    ) -> list[int]:
+        is_size = variable.name in self._sizes.names or self._sizes.are_numbers
+        is_own_way = type(self).number is not Style.number
+        if not (is_size or is_own_way) and self._spread(variable) is Spread.UNIFORM:
+            return self._uniform(low, high, count)
+        pool = [self.number(variable, low, high, known) for _ in range(min(count, _POOL))]
+        return pool if count == len(pool) else self.random.choices(pool, k=count)
 
     def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
         if variable.name in self._sizes.names:
@@ -318,9 +378,9 @@ class Style(Chooser):
             start = min(self._value(spread, variable, low, high), high - period + 1)
             items = [start + at % period for at in range(count)]
         elif spread is Spread.UNIFORM:
-            items = [random.randint(low, high) for _ in range(count)]
+            items = self._uniform(low, high, count)
         else:
-            pool = [self._value(spread, variable, low, high) for _ in range(min(count, 5000))]
+            pool = [self._value(spread, variable, low, high) for _ in range(min(count, _POOL))]
             items = pool if count == len(pool) else random.choices(pool, k=count)
         return self._arranged(items, low, high)
 
@@ -348,19 +408,20 @@ class Style(Chooser):
     ) -> list[list[int]] | None:
         random, options = self.random, high - low + 1
         if any(kind in GRAPH_PROPERTIES for kind in kinds):
-            found = edges(random, options, count, kinds)
-            return (
-                None if found is None else [[low + edge[end] for edge in found] for end in (0, 1)]
-            )
+            return edges(self._random_for(count), low, options, count, kinds)
         if count > options:
             return None
         width = (
             options if self._is_plain else min(options, random.choice((count, 2 * count, options)))
         )
         start = random.choice((min(max(low, 0), high - width + 1), high - width + 1))
-        chosen = dict.fromkeys(random.sample(range(width), count) if width < 10**18 else ())
-        while len(chosen) < count:
-            chosen[random.randrange(width)] = None
+        chosen: Collection[int]
+        if width < 10**18 or self.works_in_bulk(count):
+            chosen = quick_random.sample(self._random_for(count), width, count)
+        else:
+            chosen = drawn = dict[int, None]()
+            while len(drawn) < count:
+                drawn[random.randrange(width)] = None
         return [self._arranged([start + offset for offset in chosen], low, high, are_distinct=True)]
 
     def new_items(self, items: list[Any], count: int) -> list[Any]:

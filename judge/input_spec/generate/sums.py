@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import accumulate, pairwise
 
-from judge.input_spec.generate.drawing import as_value, range_of
-from judge.input_spec.language.description import Condition, Description
+from judge.input_spec.generate.drawing import as_units, as_value, range_of
+from judge.input_spec.language.description import Condition, Description, Variable
 from judge.input_spec.language.expressions import (
     Aggregate,
     Binary,
@@ -14,6 +16,7 @@ from judge.input_spec.language.expressions import (
     Expression,
     Name,
     Number,
+    Unary,
     Values,
     parts_of,
     substituted,
@@ -33,6 +36,13 @@ class _Budget:
     most: Number | None
     left: Number
     is_exact: bool
+
+    @property
+    def name(self) -> str | None:
+        """The variable, if it is plainly that or its length that is summed."""
+        is_length = isinstance(self.item, Unary) and self.item.function == "len"
+        inner = self.item.operand if isinstance(self.item, Unary) and is_length else self.item
+        return inner.name if isinstance(inner, Name) else None
 
     def ends(self, later: int, count: int) -> tuple[Number, Number | None]:
         """Give the most and the least that an item may be, which has `later` items after it."""
@@ -56,6 +66,23 @@ class Sums:
     def __bool__(self) -> bool:
         return bool(self._budgets)
 
+    def is_about(self, name: str) -> bool:
+        return any(name in budget.partial for budget in self._budgets)
+
+    def are_plain(self, names: Collection[str]) -> bool:
+        """Whether `fitted` can meet all the sums, given the columns of these variables."""
+        return all(budget.name in names for budget in self._budgets)
+
+    def fitted(
+        self, variable: Variable, units: list[int], lows: list[int], highs: list[int]
+    ) -> list[int]:
+        """Scale a whole column of numbers, or of lengths, so that its sum is allowed."""
+        for budget in (budget for budget in self._budgets if budget.name == variable.name):
+            extra = sum(units) - as_units(variable, budget.left)
+            if extra > 0 or (extra < 0 and budget.is_exact):
+                units = _moved(units, lows if extra > 0 else highs, abs(extra))
+        return units
+
     def shares(self, later: int, count: int) -> Shares:
         """Give the filters for one of `count` items, which has `later` items after it."""
         shares: Shares = {}
@@ -76,6 +103,26 @@ class Sums:
     def forget(self, shares: Shares) -> None:
         for name in (name for budget in self._budgets for name in budget.partial):
             shares.pop(name, None)
+
+
+def _moved(units: list[int], ends: list[int], distance: int) -> list[int]:
+    """Move each number by the same share of its way to its end, by `distance` in all."""
+    ways = [end - own for own, end in zip(units, ends, strict=True)]
+    total = abs(sum(ways))
+    if total <= distance:
+        return list(ends)
+    # Rounding the running sum, and not each step, keeps the whole distance exact.
+    gone = [way * distance // total for way in accumulate(ways, initial=0)]
+    return [own + end - start for own, (start, end) in zip(units, pairwise(gone), strict=True)]
+
+
+def is_summed(description: Description, key: str) -> bool:
+    """Whether some constraint is about the sum of a list."""
+    parts = (part for condition in description.conditions for part in parts_of(condition.test))
+    return any(
+        isinstance(part, Aggregate) and part.function == "sum" and key in part.column.lists
+        for part in parts
+    )
 
 
 def _budget(

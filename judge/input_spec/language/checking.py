@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import islice, pairwise
+from operator import eq, itemgetter, le
 from typing import Any, NamedTuple
 
 from judge.input_spec.language.bounds import span
-from judge.input_spec.language.description import Condition, Description, Property
+from judge.input_spec.language.description import Condition, Description, Property, Variable
 from judge.input_spec.language.expressions import (
     POSITION,
     Binary,
-    Name,
     Neighbour,
     NoValue,
     Values,
@@ -22,11 +23,21 @@ from judge.input_spec.language.expressions import (
     parts_of,
     whole,
 )
-from judge.input_spec.language.format_tree import FormatTree, Line, Literal, Repeat, Scope, show
+from judge.input_spec.language.format_tree import (
+    MANY,
+    FormatTree,
+    Line,
+    Literal,
+    Repeat,
+    Scope,
+    show,
+)
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.reading import Invalid, read
+from judge.input_spec.language.table import NO_VALUE, Table, reach_of, tables_of
 
-_FEW_ROWS = 20
+_FEW_ITEMS = 8
+_UNDIRECTED = ("simple", "distinct_edges")
 
 
 class Violation(NamedTuple):
@@ -74,10 +85,15 @@ def _violations(
     properties = [prop for prop in description.properties if prop.scope == scope]
     listed = [v for v in description.variables.values() if v.choices and v.slot.scope == scope]
     repeats = [node for node in format_tree if isinstance(node, Repeat)]
-    if len(rows) > _FEW_ROWS:
-        conditions = [
-            condition for condition in conditions if not _holds_on_rows(condition, rows, outer)
-        ]
+    if len(rows) >= MANY and (conditions or listed):
+        with suppress(KeyError):
+            tables = list(tables_of(format_tree, rows, outer))
+            conditions = [
+                condition
+                for condition in conditions
+                if not all(_holds_on_rows(condition, table, rows) for table in tables)
+            ]
+            listed = [own for own in listed if not all(_is_listed(own, table) for table in tables)]
     for position, row in enumerate(
         rows if conditions or properties or listed or repeats else (), 1
     ):
@@ -104,10 +120,8 @@ def _violations(
 def _broken(
     description: Description, condition: Condition, known: Values, row: Values
 ) -> Iterator[Violation]:
-    if len(condition.arrays) == 1:
-        name, items = condition.arrays[0].removesuffix("[]"), known[condition.arrays[0]]
-        if _holds_at_extremes(condition, name, items, known):
-            return
+    if condition.arrays and _holds_on_arrays(condition, known):
+        return
     for local in along(condition.arrays, frozenset(), known) if condition.arrays else [known]:
         if holds(condition.test, local):
             continue
@@ -142,23 +156,40 @@ def _total(condition: Condition, known: Values) -> str:
         return "the list gives no value"
 
 
-def _holds_on_rows(condition: Condition, rows: list[Values], outer: Values) -> bool:
-    own = [name for name in condition.test.names if name not in outer]
-    if len(own) != 1 or condition.arrays or own[0].startswith("#") or own[0].endswith("[]"):
-        return False
-    items = [row[own[0]] for row in rows if own[0] in row]
-    return _holds_at_extremes(condition, own[0], items, outer)
+def _is_listed(variable: Variable, table: Table) -> bool:
+    arrays = table.columns.get(whole(variable.name), [table.columns.get(variable.name, ())])
+    return all(map(set(variable.choices).issuperset, arrays))
 
 
-def _holds_at_extremes(condition: Condition, name: str, items: list[Any], known: Values) -> bool:
-    """Check a plain bound on a list by its least and greatest items, which is much quicker."""
+def _holds_on_rows(condition: Condition, table: Table, rows: list[Values]) -> bool:
+    """Say quickly that a condition holds. False only means that each row must be checked."""
     test = condition.test
-    assert isinstance(test, Binary)
-    limit = test.right if test.left == Name(name) else test.left
-    is_plain = test.function[0] in "<>" and Name(name) in (test.left, test.right)
-    if not is_plain or limit.names & {name, POSITION}:
+    arrays = {key.removesuffix("[]") for key in condition.arrays}
+    needed = test.names - arrays | set(condition.arrays)
+    if not needed <= table.columns.keys() | table.known.keys():
+        # It is about another kind of line, unless one of its alternatives needs no such value.
+        return all(getattr(part, "function", "") != "or" for part in parts_of(test))
+    if not arrays:
+        positions = (table.positions[at] for at in table.doubtful(test))
+        return all(holds(test, table.known | rows[at - 1] | {POSITION: at}) for at in positions)
+    if not all(key in table.columns for key in condition.arrays):
         return False
-    return not items or all(holds(test, known | {name: end(items)}) for end in (min, max))
+    try:
+        items = table.of_items(list(map(len, table.columns[condition.arrays[0]])), test.names)
+    except NO_VALUE:
+        return False
+    return not items.doubtful(test)
+
+
+def _holds_on_arrays(condition: Condition, known: Values) -> bool:
+    """Say quickly that a condition holds. False only means that each item must be checked."""
+    columns = {key.removesuffix("[]"): known[key] for key in condition.arrays}
+    count, test = min(map(len, columns.values())), condition.test
+    if count < _FEW_ITEMS or max(map(len, columns.values())) > count:
+        return False
+    first = islice(along(condition.arrays, frozenset(), known), reach := reach_of(test))
+    is_sure = len(Table.of_list(count, columns, known).doubtful(test)) <= reach
+    return is_sure and all(holds(test, local) for local in first)
 
 
 def _without_property(
@@ -166,12 +197,15 @@ def _without_property(
 ) -> Iterator[Violation]:
     rows = holder[rule.list_key]
     if in_lines := not rule.list_key.endswith("[]"):
-        rows = [row for row in rows if all(name in row for name in rule.names)]
-        items = [tuple(row[name] for name in rule.names) for row in rows]
+        if any(description.slots[name].is_partial for name in rule.names):
+            rows = [row for row in rows if all(name in row for name in rule.names)]
+        columns = [list(map(itemgetter(name), rows)) for name in rule.names]
     else:
-        items = list(zip(*(holder[whole(name)] for name in rule.names), strict=True))
-    low, high = vertex_range(description, rule, known, len(items))
-    if fault := _fault(rule.kind, items, low, high):
+        columns = [holder[whole(name)] for name in rule.names]
+    low, high = vertex_range(description, rule, known, len(columns[0]))
+    if len(columns[0]) >= MANY and _surely_has(rule.kind, columns, low, high):
+        return
+    if fault := _fault(rule.kind, list(zip(*columns, strict=True)), low, high):
         at, detail = fault
         if in_lines and at is not None:
             yield Violation(rule.clause, detail, rows[at], rule.names[0])
@@ -187,6 +221,61 @@ def vertex_range(
     low = min((low for low, _ in spans if low is not None), default=1)
     highs = [high for _, high in spans if high is not None]
     return low, low + length - 1 if rule.kind == "permutation" else max(highs, default=low + length)
+
+
+def _surely_has(kind: str, columns: list[list[Any]], low: int, high: int) -> bool:
+    """Say quickly that a long list has a property. If not, `_fault` looks at each item."""
+    if kind == "sorted":
+        items = identities(kind, columns)
+        return all(map(le, items, islice(items, 1, None)))
+    if kind in ("tree", "forest", "connected", "acyclic"):
+        # The vertices are indexes below, so there must not be too many.
+        is_dense = 0 <= low <= high <= 10 * len(columns[0])
+        if not is_dense or not all(low <= min(own) and max(own) <= high for own in columns):
+            return False
+        if kind == "acyclic":
+            return _is_acyclic(columns[0], columns[1], high + 1)
+        joins = _joins(columns[0], columns[1], high + 1)
+        has_no_cycle, is_connected = joins == len(columns[0]), joins == high - low
+        return (has_no_cycle or kind == "connected") and (is_connected or kind == "forest")
+    if kind in ("covering", "reachable") or (kind == "simple" and any(map(eq, *columns))):
+        return False
+    if kind == "permutation" and not low <= min(columns[0]) <= max(columns[0]) <= high:
+        return False
+    return len(set(identities(kind, columns))) == len(columns[0])
+
+
+def _joins(starts: list[int], ends: list[int], vertices: int) -> int:
+    """Count the edges that join two parts of a graph."""
+    parents, joins = array("i", [-1]) * vertices, 0  # A leader has minus the size of its part.
+    for first, second in zip(starts, ends, strict=True):
+        while (size := parents[first]) >= 0:
+            first = size
+        while (other_size := parents[second]) >= 0:
+            second = other_size
+        if first != second:
+            if size > other_size:
+                first, second = second, first
+            parents[first], parents[second] = size + other_size, first
+            joins += 1
+    return joins
+
+
+def _is_acyclic(starts: list[int], ends: list[int], vertices: int) -> bool:
+    entering, last_edge, earlier_edge = [0] * vertices, [-1] * vertices, []
+    for edge, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        entering[end] += 1
+        earlier_edge.append(last_edge[start])
+        last_edge[start] = edge
+    ready = [vertex for vertex, count in enumerate(entering) if not count]
+    for vertex in ready:
+        edge = last_edge[vertex]
+        while edge >= 0:
+            entering[end := ends[edge]] -= 1
+            if not entering[end]:
+                ready.append(end)
+            edge = earlier_edge[edge]
+    return len(ready) == vertices
 
 
 def _fault(
@@ -230,7 +319,14 @@ def _fault(
 
 def identity(kind: str, item: Sequence[Any]) -> object:
     """Give what must differ between the items of a list with this property."""
-    return frozenset(item) if kind in ("simple", "distinct_edges") else tuple(item)
+    return frozenset(item) if kind in _UNDIRECTED else tuple(item)
+
+
+def identities(kind: str, columns: Sequence[Sequence[Any]]) -> Sequence[Any]:
+    """Give a key for each item of a list. Two are equal if the items' `identity` is."""
+    if kind in _UNDIRECTED:
+        return [(a, b) if a < b else (b, a) for a, b in zip(*columns, strict=True)]
+    return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
 
 def _unreached(edges: Sequence[tuple[Any, ...]], low: int, high: int) -> tuple[None, str] | None:

@@ -62,7 +62,7 @@ PREDICATES: dict[str, Callable[[Any], bool]] = {
     "balanced": is_balanced,
     "symmetric": is_symmetric,
 }
-_OF_ONE: dict[str, Callable[[Any], Any]] = {"len": len, "abs": abs, **PREDICATES}
+OF_ONE: dict[str, Callable[[Any], Any]] = {"len": len, "abs": abs, **PREDICATES}
 _OF_LIST: dict[str, Callable[[Any], Any]] = {"sum": sum, "count": sum, "min": min, "max": max}
 
 
@@ -125,7 +125,7 @@ class Unary(Expression):
     operand: Expression
 
     def value(self, known: Values) -> Any:
-        return _OF_ONE[self.function](self.operand.value(known))
+        return OF_ONE[self.function](self.operand.value(known))
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
+from operator import itemgetter
+from typing import Any
 
 from judge.input_spec.language.expressions import Expression, Values, whole
 from judge.input_spec.language.notation import Clause
 
+MANY = 24  # From this length on, a list is quicker to handle a column at a time.
 Scope = tuple[str, ...]  # The keys of the repeats around something, from the outermost.
 
 
@@ -85,8 +89,12 @@ def _lines(format_tree: FormatTree, values: Values) -> Iterator[str]:
             texts = [_text(word, values) for word in node.words(values)]
             yield " ".join(filter(None, texts)) + "\n"
             continue
-        for row in values[node.key]:
-            yield from _lines(node.body, row)
+        rows = values[node.key]
+        if len(rows) >= MANY and (text := _text_of_rows(node.body, rows)) is not None:
+            yield text
+        else:
+            for row in rows:
+                yield from _lines(node.body, row)
         if node.sentinel is not None:
             yield node.sentinel + "\n"
 
@@ -96,8 +104,68 @@ def _text(word: Word, values: Values) -> str:
         return show(values[word.name])
     if isinstance(word, Literal):
         return word.text
-    items = values[whole(word.name)]
-    return " ".join(map(show if items and isinstance(items[0], Decimal) else str, items))
+    return _joined(values[whole(word.name)])
+
+
+def _joined(items: list[Any]) -> str:
+    if items and isinstance(items[0], Decimal):
+        return " ".join(map(show, items))
+    return ("%s " * len(items) % tuple(items))[:-1]
+
+
+def _text_of_rows(body: FormatTree, rows: list[Values]) -> str | None:
+    """Write many rows by one template. It is None if they hold repeats, or an empty word."""
+    lines = [node for node in body if isinstance(node, Line)]
+    if len(lines) < len(body):
+        return None
+    texts = [""] * len(rows)
+    for indexes, alike in rows_by_kind(body, rows):
+        words = [line.words(alike[0]) for line in lines]
+        template = "".join(" ".join(map(_placeholder, line)) + "\n" for line in words)
+        named = (word for line in words for word in line if not isinstance(word, Literal))
+        if None in (columns := [_column(word, alike) for word in named]):
+            return None
+        items = zip(*filter(None, columns), strict=True) if columns else [()] * len(alike)
+        if len(alike) == len(rows):
+            return template * len(rows) % tuple(chain.from_iterable(items))
+        for at, item in zip(indexes, items, strict=True):
+            texts[at] = template % item
+    return "".join(texts)
+
+
+def _placeholder(word: Word) -> str:
+    return word.text.replace("%", "%%") if isinstance(word, Literal) else "%s"
+
+
+def _column(word: Field | Array, rows: list[Values]) -> list[Any] | None:
+    if isinstance(word, Array):
+        column = list(map(_joined, map(itemgetter(whole(word.name)), rows)))
+    elif (types := set(map(type, column := list(map(itemgetter(word.name), rows))))) == {int}:
+        return column
+    elif Decimal in types:
+        return list(map(show, column))
+    return None if "" in column else column
+
+
+def rows_by_kind(
+    body: FormatTree, rows: list[Values]
+) -> Iterator[tuple[Sequence[int], list[Values]]]:
+    """Yield the rows whose lines are of the same kinds, with their indexes."""
+    keys = [node.key for node in body if isinstance(node, Line) and len(node.kinds) > 1]
+    if not keys:
+        yield range(len(rows)), rows
+        return
+    groups: dict[object, list[int]] = {}
+    for at, kinds in enumerate(map(itemgetter(*keys), rows)):
+        groups.setdefault(kinds, []).append(at)
+    for indexes in groups.values():
+        yield indexes, [rows[at] for at in indexes]
+
+
+def merged(groups: Iterable[list[Values]], kinds: Iterable[int]) -> list[Values]:
+    """Make one list of the rows of each kind, in which the kinds come in this order."""
+    waiting = list(map(iter, groups))
+    return [next(waiting[kind]) for kind in kinds]
 
 
 def walk(format_tree: FormatTree, values: Values) -> Iterator[tuple[Line | Repeat, Values]]:

@@ -102,6 +102,13 @@ def lengths(piece: Piece, known: Values) -> tuple[int, int]:
     )
 
 
+def as_run(piece: Piece) -> Repeated | None:
+    """Give the one repeated set of letters that a pattern such as `[a-z]{1,n}` consists of."""
+    if isinstance(piece, Either) and [len(option) for option in piece.options] == [1]:
+        return as_run(piece.options[0][0])
+    return piece if isinstance(piece, Repeated) and isinstance(piece.piece, Letters) else None
+
+
 def _choices(piece: Piece) -> int:
     """Count the places at which a match may have to go back and try another way."""
     if isinstance(piece, Letters):

@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+import json
 import re
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
 
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import POSITION, Expression, Values, whole
-from judge.input_spec.language.format_tree import Array, FormatTree, Line, Literal, Repeat, Word
+from judge.input_spec.language.format_tree import (
+    MANY,
+    Array,
+    FormatTree,
+    Line,
+    Literal,
+    Repeat,
+    Word,
+    merged,
+)
+from judge.input_spec.language.table import Columns, rows_of
 
 INTEGER = re.compile("0|-?[1-9][0-9]{0,3999}")
 DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?:\.([0-9]{1,999}))?")
 _WORD = re.compile(r"[^ \t]+")
+_BLANKS = re.compile(r"[ \t]+")
+_DIGITS_AND_SIGNS = re.compile("[-0-9,]*")
+_LONGEST_INTEGER = 4000
 _MOST_ABSENT_ROWS = 1_000_000  # In all. A row with no words needs no line at the end of an input.
 
 
@@ -31,7 +46,9 @@ class _Mismatch(Exception):
 def lines_of(text: bytes) -> list[str]:
     """Split an input into lines, without the spaces at their ends or the last empty lines."""
     decoded = text.decode(errors="surrogateescape").rstrip(" \t\r\n")
-    return [line.rstrip(" \t\r") for line in decoded.split("\n")] if decoded else []
+    lines = decoded.split("\n") if decoded else []
+    has_spaces = any(end in decoded for end in ("\r", "\t", " \n"))
+    return [line.rstrip(" \t\r") for line in lines] if has_spaces else lines
 
 
 def read(description: Description, text: bytes) -> Values:
@@ -65,6 +82,10 @@ class _Reader:
             count = None if repeat.counter else _count(repeat.count, known)
         except _Mismatch as mismatch:
             raise Invalid(self.at, f"for `{repeat.clause.text}`, {mismatch.cause}") from None
+        if not repeat.sentinel:
+            left = (len(self.lines) - self.at) // len(repeat.body)
+            if MANY <= (wanted := left if count is None else count) <= left:
+                rows = self._many_rows(repeat.body, wanted, known)
         while len(rows) != count and not (repeat.counter and self._ends(repeat)):
             local[POSITION] = len(rows) + 1
             start, absent_before = self.at, self._absent_rows
@@ -78,6 +99,78 @@ class _Reader:
                     line = min(start, len(self.lines)) + 1
                     raise Invalid(line, f"for `{repeat.clause.text}`, {cause}")
         return {repeat.key: rows} | ({repeat.counter: len(rows)} if repeat.counter else {})
+
+    def _many_rows(self, body: FormatTree, count: int, known: Values) -> list[Values]:
+        """Read rows a column at a time. It reads none if they must be read one by one.
+
+        That is so if they are of different lengths, and if one is wrong, to say how.
+        """
+        end, lines = self.at + count * len(body), [n for n in body if isinstance(n, Line)]
+        if len(lines) < len(body) or (len(lines) > 1 and any(len(n.kinds) > 1 for n in lines)):
+            return []
+        outer = {name: value for name, value in known.items() if name != POSITION}
+        try:
+            if len(lines[0].kinds) > 1:
+                rows = self._rows_of_kinds(lines[0], self.lines[self.at : end], outer)
+            else:
+                columns: Columns = {}
+                for start, line in enumerate(lines, self.at):
+                    texts = self.lines[start : end : len(lines)]
+                    columns |= self._columns(line.kinds[0], texts, outer)
+                rows = rows_of(columns, count)
+        except (_Mismatch, KeyError):
+            return []
+        self.at = end
+        return rows
+
+    def _rows_of_kinds(self, line: Line, texts: list[str], known: Values) -> list[Values]:
+        starts = [words[0] for words in line.kinds if words]
+        numbers = {word.text: at for at, word in enumerate(starts) if isinstance(word, Literal)}
+        if len(numbers) < len(line.kinds):
+            raise _Mismatch("the first word does not tell the kind", 0)
+        kinds, groups = [numbers[text.partition(" ")[0]] for text in texts], []
+        for kind, words in enumerate(line.kinds):
+            own = [text for text, found in zip(texts, kinds, strict=True) if found == kind]
+            columns = self._columns(words, own, known) if own else {}
+            groups.append(rows_of(columns | {line.key: [kind] * len(own)}, len(own)))
+        return merged(groups, kinds)
+
+    def _columns(self, words: tuple[Word, ...], lines: list[str], known: Values) -> Columns:
+        """Read lines that all have the same number of words."""
+        widths = [self._width(word, known) for word in words]
+        text, step = " \n ".join(lines), sum(widths) + 1
+        if "\t" in text or "  " in text or text.startswith(" "):
+            text = _BLANKS.sub(" ", text).removeprefix(" ")
+        texts = text.split(" ")
+        is_even = texts[step - 1 :: step] == ["\n"] * (len(lines) - 1)
+        if not is_even or len(texts) != step * len(lines) - 1 or "" in lines:
+            raise _Mismatch("a line has too few or too many words", 0)
+        columns: Columns = {}
+        for word, width, at in zip(words, widths, accumulate([0, *widths]), strict=False):
+            if isinstance(word, Literal):
+                if set(texts[at::step]) != {word.text}:
+                    raise _Mismatch(f"expected `{word.text}`", at)
+            elif isinstance(word, Array):
+                own = [
+                    t for start in range(at, len(texts), step) for t in texts[start : start + width]
+                ]
+                items = _values(self._variables[word.name], own, known, at)
+                starts = range(0, len(items), width)
+                columns[whole(word.name)] = [items[start : start + width] for start in starts]
+            else:
+                columns[word.name] = _values(self._variables[word.name], texts[at::step], known, at)
+        return columns
+
+    def _width(self, word: Word, known: Values) -> int:
+        """Count the words that a part of a line has, if that is the same in each row."""
+        pattern = None if isinstance(word, Literal) else self._variables[word.name].pattern
+        if pattern and (" " in pattern.alphabet or not pattern.names <= known.keys()):
+            raise _Mismatch("each row has its own pattern", 0)
+        if not isinstance(word, Array):
+            return 1
+        if not word.length or not (width := _count(word.length, known)):
+            raise _Mismatch("each row has its own length", 0)
+        return width
 
     def _ends(self, repeat: Repeat) -> bool:
         if self.at >= len(self.lines):
@@ -160,6 +253,8 @@ def _values(variable: Variable, texts: list[str], known: Values, at: int) -> lis
         except (ArithmeticError, KeyError, TypeError):
             raise _Mismatch(f"the length of `{variable.name}` has no value", at) from None
     elif variable.decimals is None:
+        if len(texts) >= MANY and (integers := _integers(texts)):
+            return integers
         fits = INTEGER.fullmatch
     else:
 
@@ -176,6 +271,19 @@ def _values(variable: Variable, texts: list[str], known: Values, at: int) -> lis
     is_ruled = variable.rule and not variable.choices
     rule = f"breaks `{variable.rule.text}`" if variable.rule and is_ruled else f"is not {plain}"
     raise _Mismatch(f"{variable.name} = `{_cut(bad)}` {rule}", at)
+
+
+def _integers(texts: list[str]) -> list[int] | None:
+    """Read many integers at once. JSON has the same ones as `INTEGER`, and also -0."""
+    text = ",".join(texts)
+    if not _DIGITS_AND_SIGNS.fullmatch(text) or "-0" in text:
+        return None
+    try:
+        integers: list[int] = json.loads(f"[{text}]")
+    except ValueError:
+        return None
+    is_plain = len(integers) == len(texts) and max(map(len, texts)) <= _LONGEST_INTEGER
+    return integers if is_plain else None
 
 
 def _cut(text: str) -> str:
