@@ -11,23 +11,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from judge.deadlines import OutOfTime as OutOfTime
+from judge.deadlines import stopping_when
 from judge.judging.session import Session
 from judge.sandbox.execution import Aborted
 
-CONFIRMING_SECONDS = 30
+CONFIRMING_SECONDS = 30  # At most, and never past a budget's `final`.
 _POLL_SECONDS = 0.05
-_WIND_UP_SECONDS = 2  # A thread that is still busy after this is left behind.
+# A thread that is still busy after this is left behind.
+_WIND_UP_SECONDS, _WIND_UP_SECONDS_WHEN_LATE = 2, 0.1
 Work = TypeVar("Work", bound=Hashable)
-
-
-class OutOfTime(Exception):
-    pass
 
 
 @dataclass
 class Budget:
     deadline: float  # By `now`.
     rounds: int | None = None
+    final: float = math.inf  # By `now`. Rounds that have begun, and all later steps, end by then.
     _paused_seconds: float = 0
     _paused_at: float | None = None
 
@@ -55,6 +55,13 @@ class Budget:
 
     def is_spent(self) -> bool:
         return self.now() > self.deadline
+
+    def is_overdue(self) -> bool:
+        return self.now() > self.final
+
+    def for_step(self, seconds: float, spared: float = 0) -> Budget:
+        """Give a step after the search these seconds, if `spared` more are left after them."""
+        return Budget.of(min(seconds, self.final - self.now() - spared))
 
     def check(self) -> None:
         if self.is_spent():
@@ -97,12 +104,13 @@ class TimeShares(Generic[Work]):
 
 def finishes(session: Session, work: Callable[[], object], is_late: Callable[[], bool]) -> bool:
     """Do some work, and return whether it was done. Once it is late, all its runs are ended."""
-    done, errors = threading.Event(), list[BaseException]()
+    done, ended, errors = threading.Event(), threading.Event(), list[BaseException]()
 
     def serve() -> None:
         try:
-            work()
-        except Aborted:
+            with stopping_when(ended.is_set):
+                work()
+        except (Aborted, OutOfTime):
             pass
         except BaseException as error:
             errors.append(error)
@@ -110,14 +118,16 @@ def finishes(session: Session, work: Callable[[], object], is_late: Callable[[],
             done.set()
 
     threading.Thread(target=serve, name="step", daemon=True).start()
-    is_done = False
+    is_done, wind_up = False, float(_WIND_UP_SECONDS)
     try:
         while not (is_done := done.wait(_POLL_SECONDS)) and not is_late():
             pass
+        wind_up = _WIND_UP_SECONDS_WHEN_LATE
     finally:
         if not is_done:
+            ended.set()
             session.pool.abort()
-            done.wait(_WIND_UP_SECONDS)
+            done.wait(wind_up)
     if not is_done:
         session.pool.resume()
     if errors:

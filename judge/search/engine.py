@@ -7,14 +7,16 @@ mutant does.
 from __future__ import annotations
 
 import itertools
+import math
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from judge.deadlines import OutOfTime, stopping_when
 from judge.execution.threads import in_parallel
 from judge.judging.generator import GeneratorFailure
 from judge.model.gaps import Gap, GapKind
@@ -33,6 +35,8 @@ _MOST_UNDECIDED = 30
 _LEAST_GRACE, _MOST_GRACE = 1, 20  # Seconds, for the rounds that have begun when the time is up.
 _LONG_RUN_SECONDS = 1
 _SECONDS_IF_IT_MAY_BE_SLOW = 2
+_UNCONFIRMED = "time was up before a failure was confirmed"
+_LONGER_TIME = "Give a longer --time, or the problem's real --time-limit."
 Fails = Callable[[Answer], bool]
 
 
@@ -72,18 +76,25 @@ class Search:
         self._first_refused: bytes | None = None
         self._undecided: dict[int, Invalid] = {}  # Rounds that await the checker, by number.
         self._open: dict[int, Progress] = {}  # By round.
+        self._is_too_late: Callable[[], bool] = lambda: False
 
     def run(self, fails: Fails, budget: Budget, on_answer: Callable[[Answer], None]) -> None:
         """Play rounds on all cores until something is `found`, which Ctrl-C does not lose."""
         session = self.oracle.session
-        cutoff = budget.deadline + min(max(budget.seconds_left / 2, _LEAST_GRACE), _MOST_GRACE)
+        grace = min(max(budget.seconds_left / 2, _LEAST_GRACE), _MOST_GRACE)
+        cutoff = budget.deadline + grace
+        if budget.final < math.inf:  # The checks after the search need some time too.
+            cutoff = min(cutoff, (budget.deadline + budget.final) / 2)
+        stopped: list[Progress] = []
+        # An input that is still being made would come too late, unless it is the first.
+        self._is_too_late = lambda: self.is_cut_short or bool(self._judged and budget.is_spent())
 
         def is_late() -> bool:
-            is_confirming = any(own.may_be_finding for own in [*self._open.values()])
-            if budget.now() < cutoff + (CONFIRMING_SECONDS if is_confirming else 0):
-                return False
-            self.is_cut_short, self.unfinished = True, list(self._unfinished())
-            return True
+            stopped[:] = self._open.values()
+            is_confirming = any(map(self._may_be_finding, stopped))
+            end = min(cutoff + CONFIRMING_SECONDS, budget.final) if is_confirming else cutoff
+            self.is_cut_short = budget.now() >= end
+            return self.is_cut_short
 
         def goes_on(number: int) -> bool:
             may_wait = not self._undecided or (
@@ -94,7 +105,10 @@ class Search:
             return (number == 0 or not budget.is_spent()) and may_wait and not is_over
 
         def play(number: int) -> None:
-            if played := self._play(number, fails, budget):
+            played = None
+            with suppress(OutOfTime), stopping_when(lambda: self.is_cut_short):
+                played = self._play(number, fails, budget)
+            if played:
                 if isinstance(reply := played.reply, Answer):
                     on_answer(reply)
                 if isinstance(reply, Invalid) and reply.awaits_checker:
@@ -109,13 +123,21 @@ class Search:
             finishes(session, lambda: in_parallel(session, play, numbers), is_late)
         finally:
             budget.end()
-        if self._undecided:  # By now the checker has accepted some output, or else it never does.
-            number = min(self._undecided)
-            given = self._undecided[number].input
-            assert given
-            reply = self.oracle.answer(given)
-            if not isinstance(reply, Answer) or fails(reply):
-                self._record(number, reply)
+        if self.is_cut_short:
+            self.unfinished = list(self._unfinished(stopped))
+        if self._undecided and not finishes(
+            session, lambda: self._decide(fails), budget.is_overdue
+        ):
+            self.unfinished.append(Gap(GapKind.WEAK_SEARCH, _UNCONFIRMED, _LONGER_TIME))
+
+    def _decide(self, fails: Fails) -> None:
+        """Judge the first round that awaits the checker, which by now works or never does."""
+        number = min(self._undecided)
+        given = self._undecided[number].input
+        assert given
+        reply = self.oracle.answer(given)
+        if not isinstance(reply, Answer) or fails(reply):
+            self._record(number, reply)
 
     def step(self, fails: Fails, budget: Budget) -> None:
         """Play one round in the calling thread, for a command that has other work too."""
@@ -179,7 +201,9 @@ class Search:
     ) -> _Played | None:
         """Judge one input of a source. It is None if that is old, invalid or not answered."""
         assert self._triage
-        description, given = timed.description or mix.description, timed.source.next(random, number)
+        description, given = timed.description or mix.description, None
+        with suppress(OutOfTime), stopping_when(self._is_too_late):
+            given = timed.source.next(random, number)
         if given and not given.is_validated and budget.is_spent():
             return None  # It must not count as seen, or the search might claim to have tried all.
         timed.note_novelty(is_new := given is not None and self._is_new(given.text))
@@ -230,18 +254,21 @@ class Search:
             if self.found is None or number < self._found_in:
                 self.found, self._found_in = reply, number
 
-    def _unfinished(self) -> Iterator[Gap]:
-        step = "Give a longer --time, or the problem's real --time-limit."
-        for progress in [*self._open.values()]:
-            name, started = progress.running or ("", float("inf"))
-            if (seconds := time.monotonic() - started) >= _LONG_RUN_SECONDS:
+    def _may_be_finding(self, progress: Progress) -> bool:
+        """A run that is past its limit may have timed out already, and be on its second try."""
+        return progress.may_be_finding or progress.seconds >= self.oracle.problem.limits.time
+
+    def _unfinished(self, stopped: list[Progress]) -> Iterator[Gap]:
+        for progress in stopped:
+            name, seconds = progress.running[0] if progress.running else "", progress.seconds
+            if seconds >= min(_LONG_RUN_SECONDS, self.oracle.problem.limits.time):
                 text = f"{name} had run for {show_seconds(seconds)} on an input when time was up"
-                if progress.input and self.sources.may_be_slow(progress.input):
-                    yield Gap(None, f"{text}. That input is far beyond the samples")
-                else:
-                    yield Gap(GapKind.WEAK_SEARCH, text, step)
-            elif progress.may_be_finding:
-                yield Gap(GapKind.WEAK_SEARCH, "time was up before a failure was confirmed", step)
+                if not (progress.input and self.sources.may_be_slow(progress.input)):
+                    yield Gap(GapKind.WEAK_SEARCH, text, _LONGER_TIME)
+                    continue
+                yield Gap(None, f"{text}. That input is far beyond the samples")
+            if progress.may_be_finding:
+                yield Gap(GapKind.WEAK_SEARCH, _UNCONFIRMED, _LONGER_TIME)
 
     def rounds_by_input(self) -> Counter[int]:
         """Count the rounds up to the finding, by the hash of their input."""

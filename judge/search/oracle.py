@@ -37,6 +37,12 @@ class Progress:
     outputs: dict[Part, set[str]] = field(default_factory=dict)  # As digests.
 
     @property
+    def seconds(self) -> float:
+        """How long the solution that is `running` has run."""
+        running = self.running
+        return time.monotonic() - running[1] if running else 0
+
+    @property
     def may_be_finding(self) -> bool:
         return self.has_failure or any(len(found) > 1 for found in list(self.outputs.values()))
 

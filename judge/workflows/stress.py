@@ -12,6 +12,7 @@ from judge import interrupts
 from judge.assessment.account import SHORTFALLS
 from judge.assessment.finding import StressReport
 from judge.content import Bytes
+from judge.deadlines import OutOfTime, stopping_when
 from judge.errors import JudgeError, Place
 from judge.execution.executor import Executor
 from judge.execution.known_cases import UnreliableReference
@@ -29,7 +30,7 @@ from judge.model.result import Reason
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
-from judge.search.budget import Budget
+from judge.search.budget import Budget, finishes
 from judge.search.corpus import Corpus
 from judge.search.describing import check_cases
 from judge.search.engine import Search, Sources
@@ -42,6 +43,8 @@ from judge.search.stress.investigation import Investigation
 from judge.search.stress.suspects import Suspects
 
 _ONLY_FOR_CASES = (GapKind.MISSING_INPUT, GapKind.MISSING_ANSWER, GapKind.UNUSED_RECORD)
+_LONGER_TIME = "Give a longer --time."
+_SHARE_OF_A_RUN = 0.5  # For the last steps. The rest is for stopping them, saving and reporting.
 
 
 @dataclass(frozen=True)
@@ -75,11 +78,15 @@ def stress(
     try:
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
-        search, suspects = _search(Oracle(runner, plan), generator, options)
+        budget = _budget(options, plan.problem.limits.time)
+        search, suspects = _search(Oracle(runner, plan), generator, options, budget)
         home = partial(selection.home_for_saving, project)
-        report = _searched(report, search, suspects, home, options)
+        report = _searched(report, search, suspects, home, options, budget)
     except UnreliableReference as refusal:
         report = replace(report, error=str(refusal))
+    except OutOfTime:
+        text = "time was up before the judge had made an input"
+        report = replace(report, gaps=(Gap(GapKind.WEAK_SEARCH, text, _LONGER_TIME),))
     interrupts.hold()
     gaps: tuple[Gap, ...] = ()
     if report.finding:
@@ -91,18 +98,30 @@ def stress(
     return replace(report, seconds=seconds, gaps=gaps, warnings=tuple(session.warnings))
 
 
+def _budget(options: StressOptions, time_limit: float) -> Budget:
+    """All steps together may pass the two times by less than the limit of one run."""
+    budget = Budget.of(options.seconds, options.rounds)
+    budget.final = budget.deadline + options.shrink_seconds + _SHARE_OF_A_RUN * time_limit
+    return budget
+
+
 def _search(
-    oracle: Oracle, generator: Generator | None, options: StressOptions
+    oracle: Oracle, generator: Generator | None, options: StressOptions, budget: Budget
 ) -> tuple[Search, Suspects | None]:
     if generator:
         generated = GeneratorInputs(generator, options.seed, options.size)
         return Search(oracle, Sources(Corpus(), generated, is_strict=True), options.seed), None
-    mix = Mix(oracle, MixOptions(options.seconds or math.inf))
+    with stopping_when(budget.is_overdue):
+        mix = Mix(oracle, MixOptions(options.seconds or math.inf))
     suspects = Suspects(oracle, mix, options.refused)
     sources = Sources(
         mix.corpus, mix=mix, is_wanted=suspects.is_worth_running, may_be_slow=suspects.may_be_slow
     )
-    return Search(oracle, sources, options.seed), suspects
+    # Learning the format takes its time from shrinking, if that has enough.
+    learning_seconds = options.seconds - budget.seconds_left if options.seconds else 0
+    budget.deadline += min(learning_seconds, options.shrink_seconds)
+    with budget.paused():  # It builds, and times the reference on the samples.
+        return Search(oracle, sources, options.seed), suspects
 
 
 def _searched(
@@ -111,19 +130,17 @@ def _searched(
     suspects: Suspects | None,
     home: Callable[[], Home],
     options: StressOptions,
+    budget: Budget,
 ) -> StressReport:
     """Search, and fill in the report with what came of that."""
     oracle, mix, comparisons = search.oracle, search.sources.mix, Comparisons()
     finding, interrupted, gaps = None, False, []
-    budget = Budget.of(options.seconds, options.rounds)
     fails = partial(suspects.ends_search, budget=budget) if suspects else _fails
     try:
         search.run(fails, budget, comparisons.note)
         if not search.found and not (suspects and suspects.likeliest()):
-            gaps = [
-                *gaps_of(search, comparisons, options.rounds),
-                *(suspects.gaps() if suspects else ()),
-            ]
+            gaps = _gaps(search, comparisons, budget)
+            gaps += suspects.gaps() if suspects else ()
     except KeyboardInterrupt:
         interrupted = True
     failures = [found] if isinstance(found := search.found, Answer) else []
@@ -132,7 +149,7 @@ def _searched(
     if investigations := [Investigation(oracle, failure, suspects) for failure in failures]:
         try:
             for own in () if interrupted else investigations:
-                own.run(options.shrink_seconds / len(investigations))
+                own.run(options.shrink_seconds / len(investigations), budget)
         except KeyboardInterrupt:
             interrupted = True
         interrupts.hold()
@@ -156,6 +173,16 @@ def _searched(
         interrupted=interrupted,
         gaps=tuple(gaps),
     )
+
+
+def _gaps(search: Search, comparisons: Comparisons, budget: Budget) -> list[Gap]:
+    """Say why a search that found nothing may prove little. That takes some more runs."""
+    gaps: list[Gap] = []
+    check = partial(gaps.extend, gaps_of(search, comparisons, budget.rounds))
+    if finishes(search.oracle.session, check, budget.is_overdue):
+        return gaps
+    text = "time was up before the last checks, such as those of the known cases"
+    return [*gaps, Gap(GapKind.WEAK_SEARCH, text, "Give a longer --shrink-time, which they share.")]
 
 
 def _fails(answer: Answer) -> bool:

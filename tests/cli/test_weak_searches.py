@@ -86,6 +86,17 @@ def test_shrinking_ends_in_the_middle_of_a_run(space):
     assert finding["input"] == "1000\n" and "used up its time" in finding["remark"]
 
 
+def test_a_failure_stands_though_there_is_no_time_to_confirm_it(space):
+    hangs_again = (
+        f"import os, time\nif os.path.exists(m := '{space.root}/once'): time.sleep(99)\n"
+        "print(0) if input() == '7' and open(m, 'w') else print(2)"
+    )
+    folder(space, a_py=hangs_again, a_yaml="time_limit: 2s", gen_py="print(7)")
+    times = "--time", "1s", "--shrink-time", "0.1s"
+    done = stress(space, "a.py", *times, "--no-sandbox", "--jobs", "1")
+    assert done.status == 1 and "too slow to try again" in done.json["finding"]["remark"]
+
+
 def test_ctrl_c_ends_the_checks_after_the_search(space):
     again = f"import os, time\nif os.path.exists(m := '{space.root}/once'):\n    open(m + 'more', 'w'); time.sleep(9)\n"
     folder(space, gen_py=again + "open(m, 'w'); print(3)")

@@ -12,6 +12,7 @@ from itertools import accumulate, compress, count, pairwise
 from operator import not_
 from typing import Any, NamedTuple
 
+from judge.deadlines import check_time
 from judge.input_spec.generate.chooser import Chooser, Even
 from judge.input_spec.generate.drawing import RARE_LENGTH, range_of
 from judge.input_spec.generate.planning import Plan, as_values, plan_by_rules, snapped_column
@@ -156,6 +157,7 @@ class Drafter:
         return _cut(column, lengths)
 
     def _column(self, variable: Variable, table: Table) -> list[Any]:
+        check_time()
         ranges = self._ranges(variable, table)
         if variable.pattern:
             return self._words(variable, ranges, len(table))
@@ -208,6 +210,7 @@ class Drafter:
             return units
 
         def failing(part: Table, column: list[int]) -> list[int]:
+            check_time()
             part.columns[variable.name] = as_values(variable, column)
             return sorted({at for test in tests for at in part.doubtful(test)})
 
@@ -271,6 +274,7 @@ class Drafter:
         matches, words = variable.pattern.matcher(self._known), list[str]()
         seen: set[str] = set()
         while len(words) < length:
+            check_time()
             batch = [self._chooser.word(variable, low, high, self._known) for _ in range(200)]
             words += filter(matches, batch)
             if seen.issuperset(words[-len(batch) :]):

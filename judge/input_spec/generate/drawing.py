@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any
 
+from judge.deadlines import check_time
 from judge.input_spec.generate.chooser import Chooser
 from judge.input_spec.generate.solving import candidates
 from judge.input_spec.language.bounds import span
@@ -60,6 +61,7 @@ def draw(
     cut_at: int = 0,
 ) -> Any:
     """Give a value for a variable, and note it in `known`. `extra` are more filters."""
+    check_time()
     known.pop(variable.name, None)
     low, high = range_of(variable, known)
     filters = [*variable.filters, *extra]
@@ -85,6 +87,7 @@ def draw(
 
 def fits(variable: Variable, value: Any, known: Values) -> bool:
     """Note a number in `known`, and say whether it fits the other values there."""
+    check_time()
     low, high = span(variable, known)
     known[variable.name], units = value, as_units(variable, value)
     if (low is not None and units < low) or (high is not None and units > high):

@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from judge.deadlines import check_time
 from judge.input_spec.generate.chooser import Chooser
 from judge.input_spec.generate.drawing import DeadEnd, draw
 from judge.input_spec.language.bounds import MIRRORED
@@ -52,6 +53,7 @@ class _Spot(NamedTuple):
     position: int = 0
 
     def known(self) -> Values:
+        check_time()
         known = {key: value for row in self.rows for key, value in row.items()}
         return known | {POSITION: self.position}
 

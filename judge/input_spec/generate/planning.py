@@ -8,6 +8,7 @@ from itertools import accumulate, cycle, islice
 from operator import add
 from typing import Any
 
+from judge.deadlines import check_time
 from judge.input_spec.generate.chooser import Chooser
 from judge.input_spec.generate.drawing import as_value, fits, range_of, snapped
 from judge.input_spec.language.checking import vertex_range
@@ -144,6 +145,7 @@ def _distinct(chooser: Chooser, variables: Sequence[Variable], count: int, known
     local = dict(known)
 
     def tuples(start: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+        check_time()
         variable = variables[len(start)]
         for later in variables[len(start) :]:
             local.pop(later.name, None)

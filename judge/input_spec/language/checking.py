@@ -10,6 +10,7 @@ from itertools import islice, pairwise
 from operator import eq, itemgetter, le
 from typing import Any, NamedTuple
 
+from judge.deadlines import check_time
 from judge.input_spec.language.bounds import span
 from judge.input_spec.language.description import Condition, Description, Property, Variable
 from judge.input_spec.language.expressions import (
@@ -97,6 +98,7 @@ def _violations(
     for position, row in enumerate(
         rows if conditions or properties or listed or repeats else (), 1
     ):
+        check_time()
         known = {**outer, **row, POSITION: position}
         for variable in listed:
             name = variable.name

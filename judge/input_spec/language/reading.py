@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import accumulate
 from typing import Any
 
+from judge.deadlines import check_time
 from judge.input_spec.language.description import Description, Variable
 from judge.input_spec.language.expressions import POSITION, Expression, Values, whole
 from judge.input_spec.language.format_tree import (
@@ -68,6 +69,7 @@ class _Reader:
         self._absent_rows = 0
 
     def block(self, format_tree: FormatTree, known: Values) -> Values:
+        check_time()
         values: Values = {}
         for node in format_tree:
             found = self._line(node, known) if isinstance(node, Line) else self._rows(node, known)

@@ -54,19 +54,21 @@ class Investigation:
         needed = (self._symptom.solution, reference.name) if reference else None
         self._solutions = [own for own in solutions if not needed or own.name in needed]
 
-    def run(self, shrink_seconds: float) -> None:
-        session = self._oracle.session
+    def run(self, shrink_seconds: float, whole: Budget) -> None:
+        """No step goes past the `final` of the `whole` search. The failure stands all the same."""
+        session, started = self._oracle.session, whole.now()
         session.observer.progress("confirming; rounds:", _REPEATS, None)
-        if finishes(session, self._confirm, Budget.of(CONFIRMING_SECONDS).is_spent):
+        if finishes(session, self._confirm, whole.for_step(CONFIRMING_SECONDS).is_spent):
             if self.is_flaky:
                 return
-            confirmed, budget = self._best, Budget.of(shrink_seconds)
+            # The smaller input will be confirmed too, which should take no longer.
+            confirmed, budget = self._best, whole.for_step(shrink_seconds, whole.now() - started)
             finishes(session, lambda: self._shrink(budget), budget.is_spent)
             if not self._is_shrunk:
                 self._remarks.append("Shrinking used up its time; --shrink-time gives it more.")
             if self._best is confirmed:
                 return
-            if finishes(session, self._confirm, Budget.of(CONFIRMING_SECONDS).is_spent):
+            if finishes(session, self._confirm, whole.for_step(CONFIRMING_SECONDS).is_spent):
                 return
         self._remarks.append("It is too slow to try again on all solutions.")
 

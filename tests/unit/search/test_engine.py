@@ -7,10 +7,14 @@ from types import SimpleNamespace
 import pytest
 from search_answers import answer_to
 
+from judge.deadlines import check_time, stopping_when
+from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.notation import Passage
 from judge.judging.generator import GeneratorFailure
 from judge.judging.session import Observer
+from judge.model.gaps import GapKind
+from judge.model.limits import Limits
 from judge.model.verdict import Verdict
 from judge.search.budget import Budget, OutOfTime, TimeShares
 from judge.search.corpus import Corpus
@@ -24,12 +28,14 @@ def oracle(replies=None, jobs=1, description=None, validators=()):
     """It answers every input but those in `replies`."""
     session = SimpleNamespace(
         settings=SimpleNamespace(jobs=jobs),
-        pool=SimpleNamespace(aborted=False),
+        pool=SimpleNamespace(aborted=False, abort=lambda: None, resume=lambda: None),
         observer=Observer(),
     )
     return SimpleNamespace(
         session=session,
-        problem=SimpleNamespace(description=description, extra_constraints=()),
+        problem=SimpleNamespace(
+            description=description, extra_constraints=(), limits=Limits(time=0.01)
+        ),
         validators=validators,
         refusal=lambda given: None,
         answer=lambda given, progress: (replies or {}).get(given.text) or answer_to(given, ""),
@@ -169,6 +175,36 @@ def test_a_paused_budget_is_not_spent(monkeypatch):
         clock.monotonic = lambda: 200
         assert not budget.is_spent()
     assert budget.seconds_left == 5
+
+
+@pytest.mark.parametrize("seen", [{"has_failure": True}, {"running": ("a", -1e9)}])
+def test_a_failure_that_is_not_confirmed_by_the_final_deadline_leaves_a_gap(seen):
+    own, budget = oracle(), Budget.of(1000)
+
+    def answer(given, progress):
+        vars(progress).update(seen)
+        budget.final = 0
+        while True:
+            check_time()
+
+    own.answer = answer
+    search = Search(own, Sources(Corpus(), Numbers(), is_strict=True), seed=1)
+    search.run(pytest.fail, budget, pytest.fail)
+    assert [gap.kind for gap in search.unfinished] == [GapKind.WEAK_SEARCH]
+
+
+def test_a_step_after_the_search_ends_by_the_final_deadline(monkeypatch):
+    monkeypatch.setattr("judge.search.budget.time", SimpleNamespace(monotonic=lambda: 100))
+    whole = Budget(deadline=90, final=110)
+    steps = whole.for_step(5), whole.for_step(30), whole.for_step(30, spared=4)
+    assert [step.seconds_left for step in steps] == [5, 10, 6]
+
+
+def test_an_input_is_given_up_while_it_is_made():
+    checks = iter([False, False, True])
+    with pytest.raises(OutOfTime), stopping_when(lambda: next(checks)):
+        InputGenerator(LIST).random(Random(1), 9, is_full=True)
+        InputGenerator(LIST).random(Random(2), 9, is_full=True)
 
 
 def test_no_input_is_tried_once_the_time_is_up():
