@@ -23,7 +23,7 @@ from judge.input_spec.language.description import Bound, Description, Property, 
 from judge.input_spec.language.expressions import POSITION, Values, whole
 from judge.input_spec.language.format_tree import Array, Field, Line, Repeat, Word, merged
 from judge.input_spec.language.patterns import as_run
-from judge.input_spec.language.table import NO_VALUE, Table, reach_of, rows_of, taken
+from judge.input_spec.language.table import NO_VALUE, Table, rows_of, taken
 
 _MANY_TESTS = 2000  # Fewer are made one by one, so that each has a shape of its own.
 _LONG_ROW = 200  # So are rows with this many values.
@@ -204,7 +204,7 @@ class Drafter:
         self, variable: Variable, units: list[int], ranges: _Ranges, table: Table
     ) -> list[int]:
         """Move the numbers that fail a filter: by a step, or else ever nearer to a bound."""
-        tests = [own.test for own in variable.filters if not reach_of(own.test)]
+        tests = [own.test for own in variable.filters if not own.test.reach]
         table = Table({**table.columns, variable.name: units}, table.known)
         if not (tests := [test for test in tests if table.knows(test)]):
             return units
@@ -293,7 +293,7 @@ def _tightest(
     found: list[int] | None = None
     inward, outward = (math.ceil, math.floor) if sign > 0 else (math.floor, math.ceil)
     for limit, is_strict in dict.fromkeys(bound[:2] for bound in bounds):
-        if reach_of(limit):
+        if limit.reach:
             raise _Unsuitable
         if not (table.varies(limit) and table.knows(limit)):
             continue

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from judge.deadlines import check_time
@@ -74,6 +75,30 @@ class _Tally(NamedTuple):
     condition: Condition
 
 
+class _Rules(NamedTuple):
+    shapes: list[tuple[Condition, Unary]]
+    cells: list[tuple[Condition, Item | Element]]
+    tallies: dict[tuple[Scope, Expression], list[_Tally]]
+
+
+@lru_cache(64)
+def _rules_of(description: Description) -> _Rules:
+    rules = _Rules([], [], defaultdict(list))
+    for condition in description.conditions:
+        predicate = predicate_in(condition.test)
+        if predicate and predicate.function != "prime":
+            rules.shapes.append((condition, predicate))
+        elif tally := _tally_in(condition):
+            counted = tally.counted
+            subject = counted.left if isinstance(counted, Binary) else counted
+            rules.tallies[condition.scope, subject].append(tally)
+    # A cell that must equal another is set after the other.
+    for condition in sorted(description.conditions, key=_cells_in):
+        if cell := _cell_in(condition.test):
+            rules.cells.append((condition, cell))
+    return rules
+
+
 class Mender:
     def __init__(self, description: Description, chooser: Chooser, remake: Remake) -> None:
         self._description, self._chooser, self._remake = description, chooser, remake
@@ -81,25 +106,14 @@ class Mender:
 
     def mend(self, values: Values) -> Condition | None:
         """Change an input in place. It gives a rule that it worked for, if there is one."""
-        top, worked_for = _Spot((values,)), None
-        tallies: dict[tuple[Scope, Expression], list[_Tally]] = defaultdict(list)
-        for condition in self._description.conditions:
-            predicate = predicate_in(condition.test)
-            if predicate and predicate.function != "prime":
-                worked_for = condition
-                for spot in top.inside(condition.scope):
-                    self._shape(predicate, spot)
-            elif tally := _tally_in(condition):
-                counted = tally.counted
-                subject = counted.left if isinstance(counted, Binary) else counted
-                tallies[condition.scope, subject].append(tally)
-        # A cell that must equal another is set after the other.
-        for condition in sorted(self._description.conditions, key=_cells_in):
-            if cell := _cell_in(condition.test):
-                worked_for = condition
-                for spot in top.inside(condition.scope):
-                    self._set_cell(condition, cell, spot)
-        for (scope, subject), own in tallies.items():
+        top, worked_for, rules = _Spot((values,)), None, _rules_of(self._description)
+        for worked_for, predicate in rules.shapes:
+            for spot in top.inside(worked_for.scope):
+                self._shape(predicate, spot)
+        for worked_for, cell in rules.cells:
+            for spot in top.inside(worked_for.scope):
+                self._set_cell(worked_for, cell, spot)
+        for (scope, subject), own in rules.tallies.items():
             worked_for = own[0].condition
             for spot in top.inside(scope):
                 if isinstance(subject, Name):

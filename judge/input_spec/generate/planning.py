@@ -172,7 +172,7 @@ def _chain(
     chooser: Chooser, first: Variable, variables: Sequence[Variable], count: int, known: Values
 ) -> Plan:
     """Plan values that rise or fall from item to item, as with `l <= r` and `r[i] < l[i+1]`."""
-    for sign in (1, -1):
+    for sign in (1, -1) if any(bound.limit.reach for bound in first.lower + first.upper) else ():
         if not (links := _links(first, sign, variables, known)):
             continue
         spans = [range_of(variable, known) for variable, _ in links]

@@ -17,7 +17,7 @@ from judge.input_spec.language.expressions import (
 )
 from judge.input_spec.language.format_tree import Array, Line, Literal, Repeat
 from judge.input_spec.language.patterns import as_run
-from judge.input_spec.language.table import NO_VALUE, Table, reach_of, repeated, tables_of
+from judge.input_spec.language.table import NO_VALUE, Table, repeated, tables_of
 
 UNIQUE = ("distinct", "simple", "distinct_edges", "permutation")
 
@@ -34,7 +34,7 @@ def tests_of(variable: Variable) -> list[Expression]:
 
 def reach(variables: Iterable[Variable]) -> int:
     """Give how many later items may no longer fit when one item changes."""
-    return max((reach_of(test) for own in variables for test in tests_of(own)), default=0)
+    return max((test.reach for own in variables for test in tests_of(own)), default=0)
 
 
 def doubtful_items(

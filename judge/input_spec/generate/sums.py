@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from judge.input_spec.generate.drawing import as_units, as_value, range_of
@@ -59,7 +60,7 @@ class _Budget:
 class Sums:
     def __init__(self, description: Description, key: str, known: Values, is_new: bool) -> None:
         """Find the sums along the list `key`. A list that is not new keeps its own shares."""
-        conditions = description.conditions if is_new else ()
+        conditions = _about_sums(description) if is_new else ()
         budgets = (_budget(description, condition, key, known) for condition in conditions)
         self._budgets = [budget for budget in budgets if budget]
 
@@ -118,11 +119,18 @@ def _moved(units: list[int], ends: list[int], distance: int) -> list[int]:
 
 def is_summed(description: Description, key: str) -> bool:
     """Whether some constraint is about the sum of a list."""
-    parts = (part for condition in description.conditions for part in parts_of(condition.test))
-    return any(
-        isinstance(part, Aggregate) and part.function == "sum" and key in part.column.lists
-        for part in parts
-    )
+    totals = (total for condition in _about_sums(description) for total in _sums_in(condition))
+    return any(key in total.column.lists for total in totals)
+
+
+@lru_cache(64)
+def _about_sums(description: Description) -> list[Condition]:
+    return [condition for condition in description.conditions if _sums_in(condition)]
+
+
+def _sums_in(condition: Condition) -> list[Aggregate]:
+    totals = (part for part in parts_of(condition.test) if isinstance(part, Aggregate))
+    return [total for total in totals if total.function == "sum"]
 
 
 def _budget(

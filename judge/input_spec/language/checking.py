@@ -35,7 +35,7 @@ from judge.input_spec.language.format_tree import (
 )
 from judge.input_spec.language.notation import Clause
 from judge.input_spec.language.reading import Invalid, read
-from judge.input_spec.language.table import NO_VALUE, Table, reach_of, tables_of
+from judge.input_spec.language.table import NO_VALUE, Table, tables_of
 
 _FEW_ITEMS = 8
 _UNDIRECTED = ("simple", "distinct_edges")
@@ -189,9 +189,10 @@ def _holds_on_arrays(condition: Condition, known: Values) -> bool:
     count, test = min(map(len, columns.values())), condition.test
     if count < _FEW_ITEMS or max(map(len, columns.values())) > count:
         return False
-    first = islice(along(condition.arrays, frozenset(), known), reach := reach_of(test))
-    is_sure = len(Table.of_list(count, columns, known).doubtful(test)) <= reach
-    return is_sure and all(holds(test, local) for local in first)
+    if len(Table.of_list(count, columns, known).doubtful(test)) > test.reach:
+        return False
+    first = islice(along(condition.arrays, frozenset(), known), test.reach) if test.reach else ()
+    return all(holds(test, local) for local in first)
 
 
 def _without_property(

@@ -80,6 +80,15 @@ class Expression:
         parts = (part for part in vars(self).values() if isinstance(part, Expression))
         return frozenset().union(*(part.names for part in parts))
 
+    @cached_property
+    def inner_parts(self) -> tuple[Expression, ...]:
+        return tuple(part for child in _children(self).values() for part in parts_of(child))
+
+    @cached_property
+    def reach(self) -> int:
+        """How many items of its list it looks back."""
+        return max((-p.offset for p in parts_of(self) if isinstance(p, Neighbour)), default=0)
+
 
 @dataclass(frozen=True)
 class Constant(Expression):
@@ -213,10 +222,8 @@ def _children(expression: Expression) -> dict[str, Expression]:
     return {field: part for field, part in fields.items() if isinstance(part, Expression)}
 
 
-def parts_of(expression: Expression) -> Iterator[Expression]:
-    yield expression
-    for child in _children(expression).values():
-        yield from parts_of(child)
+def parts_of(expression: Expression) -> tuple[Expression, ...]:
+    return (expression, *expression.inner_parts)
 
 
 def rewritten(expression: Any, change: Callable[[Expression], Expression | None]) -> Expression:

@@ -21,7 +21,6 @@ from judge.input_spec.language.expressions import (
     Neighbour,
     Unary,
     Values,
-    parts_of,
     whole,
 )
 from judge.input_spec.language.format_tree import FormatTree, rows_by_kind
@@ -92,18 +91,13 @@ class Table:
     def doubtful(self, test: Expression) -> Sequence[int]:
         """Give the indexes at which a test may be false. It is true at all others."""
         try:
-            first = min(reach_of(test), len(self))  # These have no neighbour.
+            first = min(test.reach, len(self))  # These have no neighbour.
             if all(islice(self.values(test), first, None)):
                 return range(first)
             failing = map(not_, islice(self.values(test), first, None))
             return [*range(first), *compress(range(first, len(self)), failing)]
         except NO_VALUE:
             return range(len(self))
-
-
-def reach_of(test: Expression) -> int:
-    """Give how many items a test looks back."""
-    return max((-part.offset for part in parts_of(test) if isinstance(part, Neighbour)), default=0)
 
 
 def tables_of(body: FormatTree, rows: list[Values], known: Values) -> Iterator[Table]:
