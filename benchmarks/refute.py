@@ -4,7 +4,8 @@ python benchmarks/refute.py --given statement|samples|validator|description [--t
 
 The search gets a copy of each package with only its samples, what is given, one accepted submission
 as the reference, and one other: each wrong one, and then a second accepted one. The package's own
-validators grade each finding. With --log, a run goes on where it stopped, and shards can share it.
+validators grade each finding. Slow submissions get `stress --slow`, and no reference.
+With --log, a run goes on where it stopped, and shards can share it.
 """
 
 from __future__ import annotations
@@ -45,7 +46,7 @@ class Attempt(NamedTuple):
     rounds: int
     verdict: str | None = None  # On the input that was shown, if one was.
     is_valid: bool = False
-    shown: str = ""  # The start of that input, or an error.
+    shown: str = ""  # The start of that input, an error, or the slowest run.
     notes: str = ""  # What the report says is in doubt.
 
     @property
@@ -121,16 +122,15 @@ def attempt(
     copy = stripped(package, folder / given, [tested, right], given)
     # The copy has no secret cases on purpose.
     command = ["stress", copy, "-s", tested, "--no-save", "--allow", "ignored-file", *options]
-    report = judge(*command, "--reference", right)
-    results = (report.get("finding") or {}).get("results", [])
-    if tested.startswith(TOO_SLOW) and any(result["verdict"] == "WA" for result in results):
-        # A wrong answer ended the search. With no reference, none can.
-        stripped(package, folder / given, [tested], given)
-        report = judge(*command)
+    report = judge(
+        *command, *(["--slow"] if tested.startswith(TOO_SLOW) else ["--reference", right])
+    )
     notes = "; ".join(report.get("not_checked", []))
     made = Attempt(given, package.name, tested, report["status"], report.get("rounds", 0))
     if not (finding := report.get("finding")):
-        return made._replace(shown=(report.get("error") or "")[-200:], notes=notes)
+        slowest = report.get("slowest")
+        closest = f"{slowest['cpu_ms']:.0f}ms: {slowest['shape']}" if slowest else ""
+        return made._replace(shown=(report.get("error") or closest)[-200:], notes=notes)
     verdict = next(one["verdict"] for one in finding["results"] if one["solution"] == tested)
     text = finding.get("valid_input") or finding["input"]  # The one that the status rests on.
     return made._replace(

@@ -3,11 +3,40 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 from judge.assessment.report import Report
 from judge.model.attachments import Attachments
 from judge.model.gaps import Gap, GapKind, Status, status_of
 from judge.model.problem import Case
+
+
+class Reach(StrEnum):
+    """How the inputs of a search compare with the largest that the problem allows."""
+
+    BOUNDS = "bounds"
+    FAR_BELOW = "far-below"
+    UNKNOWN = "unknown"
+    GUESSED = "guessed"  # The slowest input may not even be valid.
+
+
+@dataclass(frozen=True)
+class SlowestRun:
+    solution: str
+    cpu_ms: float
+    input_bytes: int
+    shape: str
+    time_limit: float
+    timed_out: bool
+    reach: Reach
+
+
+class BusyLine(NamedTuple):
+    file: str
+    line: int
+    text: str
+    share: float  # Of the time.
 
 
 @dataclass(frozen=True)
@@ -29,6 +58,7 @@ class Finding:
     suspected_rule: str = ""  # The constraint that it is likeliest to break.
     shape: str = ""  # Of the input that was found, before shrinking.
     cure: str = ""  # The usual fix for a solution that fails on such an input.
+    hot_lines: tuple[BusyLine, ...] = ()  # Where the time of a timeout goes.
     case: Case | None = None  # For saving it.
     attachments: Attachments = field(default_factory=Attachments)
 
@@ -67,6 +97,7 @@ class StressReport:
     interrupted: bool = False
     gaps: tuple[Gap, ...] = ()
     warnings: tuple[str, ...] = ()
+    slowest: SlowestRun | None = None
 
     @property
     def open_question(self) -> Finding | None:

@@ -67,7 +67,8 @@ class Search:
         self.is_cut_short = False  # Some rounds were stopped at the end of the time.
         self.unfinished: list[Gap] = []  # For the stopped rounds that might have failed.
         self._seed, self._numbers = seed, itertools.count()
-        self._triage = Triage(oracle, sources.mix.samples) if sources.mix else None
+        mix = sources.mix
+        self._triage = Triage(oracle, mix.samples, not mix.is_for_timing) if mix else None
         self._lock = threading.Lock()
         self._found_in = 0
         self._seen: set[int] = set()  # Hashes, also of the inputs that were discarded.

@@ -29,6 +29,10 @@ class GeneratorRun(NamedTuple):
     seed: int
     size: int | None
 
+    @property
+    def command(self) -> str:
+        return self.generator.call.command_for(self.seed, self.size)
+
 
 class Trust(Enum):
     """What it means that an input fits a description."""

@@ -54,6 +54,7 @@ from judge.units import count
 
 _ROUNDS_BEFORE_SLOW, _ROUNDS_BEFORE_LARGE = 30, 100
 _SMALL_ROUNDS = 400
+_LONGEST_GUESSED = 200_000  # For timing, where no bound is known.
 _FIRST_LARGE_SIZE = 21_000
 _WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
 _MOST_SHOWN_RULES = 8
@@ -200,6 +201,7 @@ class MixOptions:
     # The inputs will be taken for right, so a guess that nothing checks stays near the samples.
     is_cautious: bool = False
     corpus_room: int = 0
+    is_for_timing: bool = False  # Then it has no sources that look for wrong answers.
 
 
 class Mix:
@@ -209,6 +211,9 @@ class Mix:
         self.samples = describer.texts
         self.corpus = Corpus(self.samples, options.corpus_room)
         self.seconds = options.seconds
+        self.is_for_timing = options.is_for_timing
+        # The descriptions to make large inputs by, and whether each has the problem's real bounds.
+        self.scalable: list[tuple[RatedGenerator, bool]] = []
         self.unread: tuple[Unread, ...] = ()  # The statement's rules that inputs may break.
         self._unstated: list[str] = []  # Rules from the samples that every input keeps.
         self._guess: Guess | None = None  # All that held in the samples.
@@ -249,13 +254,18 @@ class Mix:
         describer, note = self._describer, self._oracle.session.observer.note
         if declared := self._problem.description:
             InputGenerator(declared).check_satisfiable()
-            yield self._width(describer.generator(declared, trust_in(declared)))
+            own = describer.generator(declared, trust_in(declared))
+            self.scalable = [(own, not is_saved_guess(declared))]
+            yield self._width(own)
             return
         if found := describer.from_checktestdata():
             note(f"The inputs follow {found[1].name}.")
-            yield self._width(describer.generator(found[0], Trust.SURE))
+            self.scalable = [(own := describer.generator(found[0], Trust.SURE), True)]
+            yield self._width(own)
             return
         self._stated = stated = describer.from_statement(is_announced=True)
+        if stated and describer.stated:
+            self.scalable = [(stated, not open_ended(describer.stated))]
         if stated and not (self._oracle.validators and self.samples):
             yield from self._stated_widths(stated)
         elif self.samples:
@@ -288,6 +298,7 @@ class Mix:
         if loose:
             yield self._width(loose)
         if wide:
+            self.scalable.append((wide, False))
             yield self._width(wide).with_large_values()
 
     def _unsure(
@@ -315,8 +326,16 @@ class Mix:
             note(f"The input's format is guessed from {count(len(self.samples), 'sample')}.")
         if has_validator:
             self._prober = describer.prober(guess, self._probe)
-            self._probings.append((len(self.samples), self._prober.learn))
-            self._probings.append((_ROUNDS_BEFORE_LARGE, self._prober.learn_sizes))
+            after = len(self.samples), _ROUNDS_BEFORE_LARGE
+            if self.is_for_timing:  # It needs the bounds at once, unless the statement has them.
+                after = (_SMALL_ROUNDS,) * 2 if any(own for _, own in self.scalable) else (0, 0)
+            self._probings += zip(
+                after, (self._prober.learn, self._prober.learn_sizes), strict=True
+            )
+        if self.is_for_timing:
+            wide = guess.widened(Widening.LONGER if has_validator else Widening.LARGE)
+            wide = wide if has_validator else in_any_order(wide).with_longest(_LONGEST_GUESSED)
+            self.scalable.append((self._guessed(wide), False))
         for widening in [Widening.LONGER] if has_validator or is_cautious else Widening:
             wide = guess.widened(widening)
             wide = in_any_order(wide) if widening is Widening.LARGE else wide
@@ -333,7 +352,8 @@ class Mix:
     ) -> Width:
         timed_sources = self._described_sources(description) if description else []
         has_validator = bool(self._oracle.validators)
-        if not description or (has_validator and not self._problem.description):
+        has_edits = has_validator and not (self._problem.description or self.is_for_timing)
+        if not description or has_edits:
             edits = TextMutations(self.corpus, self.samples, is_cautious=not has_validator)
             timed_sources.append(TimedSource("edited", 1, edits))
         return Width(timed_sources, shrinkable or description)
@@ -341,13 +361,16 @@ class Mix:
     def _described_sources(self, description: InputGenerator) -> list[TimedSource]:
         # One input of the full size can take all the time. A case to keep must have that size.
         size = FULL_SIZE if self._options.is_cautious else _FIRST_LARGE_SIZE
-        return described_sources(description, self.corpus, size)
+        return [] if self.is_for_timing else described_sources(description, self.corpus, size)
 
     def _with_stated_sources(self, width: Width) -> Width:
         for timed in self._described_sources(self._stated) if self._stated else ():
             timed.description = self._stated
             width.timed_sources.append(timed)
         return width
+
+    def add(self, timed: TimedSource) -> None:
+        self._schedule.add(timed)
 
     def look_near(self, given: Input, broken_rules: Sequence[str]) -> None:
         """Give some time to inputs like this one, which keep more of these rules."""
@@ -413,8 +436,12 @@ class Mix:
                 with suppress(OutOfTime):
                     self._probings[0][1]()
                 width = self._width(self._guessed(prober.guess))
+                scalable = [own for own in self.scalable if own[0] is self._stated]
+                scalable.append((self._guessed(prober.guess), prober.knows_sizes))
                 if (hopeful := prober.hopeful()) != prober.guess:
                     width.timed_sources.extend(self._width(self._guessed(hopeful)).timed_sources)
+                    scalable.append((self._guessed(hopeful), False))
+                self.scalable = scalable
                 self._schedule.replace([self._with_stated_sources(width)])
                 self._probings.popleft()
         finally:
@@ -422,7 +449,8 @@ class Mix:
 
     def _probe(self, text: bytes) -> bool:
         self._probing_budget.check()
-        if is_valid := self._oracle.is_accepted(text):
+        is_valid = self._oracle.is_accepted(text)
+        if is_valid and (not self.is_for_timing or Input(text).is_large):
             self._known.waiting.append(text)  # An input at a bound is a good test too.
         return is_valid
 

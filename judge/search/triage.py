@@ -39,7 +39,7 @@ class Request(NamedTuple):
 
 
 class Triage:
-    def __init__(self, oracle: Oracle, samples: Sequence[bytes]) -> None:
+    def __init__(self, oracle: Oracle, samples: Sequence[bytes], may_sanitize: bool = True) -> None:
         self._oracle, self._samples = oracle, samples[:3]
         self._selection = selection = oracle.plan.selection
         self._reference = reference = oracle.problem.reference
@@ -56,7 +56,7 @@ class Triage:
         patience = self._patience(reference, limit) if reference else limit
         self._large = self._plan(selection, min(limit, max(patience, SECONDS_WHEN_LARGE)))
         self._small = self._plan(selection, min(limit, patience))
-        if not reference and len(others) == 1:
+        if may_sanitize and not reference and len(others) == 1:
             self._small = self._plan(selection.with_each_solution(self._sanitized))
 
     def _patience(self, reference: Solution, limit: float) -> float:

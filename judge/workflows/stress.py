@@ -32,13 +32,14 @@ from judge.planning.plan import Plan
 from judge.planning.selection import Selection
 from judge.search.budget import Budget, finishes
 from judge.search.corpus import Corpus
-from judge.search.describing import check_cases
+from judge.search.describing import Describer, check_cases
 from judge.search.engine import Search, Sources
 from judge.search.input_sources import GeneratorInputs
 from judge.search.inputs import Answer, Invalid, TooSlow
 from judge.search.mix import Mix, MixOptions
 from judge.search.oracle import Oracle
-from judge.search.stress.gaps import Comparisons, gaps_of
+from judge.search.slow.hunt import FullHunt, Hunt
+from judge.search.stress.gaps import Comparisons, gaps_of, timing_gaps_of
 from judge.search.stress.investigation import Investigation
 from judge.search.stress.suspects import Suspects
 
@@ -57,6 +58,7 @@ class StressOptions:
     save: bool | None = None  # None saves a finding that is surely valid.
     named: frozenset[str] = frozenset()  # Solutions that take part even if declared wrong.
     refused: frozenset[bytes] = frozenset()  # Inputs that the user has called invalid.
+    is_for_timing: bool = False  # All of the time goes to the search for a slow input.
 
 
 def stress(
@@ -70,6 +72,8 @@ def stress(
     generator = Generator(session, program) if program else None
     runner = Runner(Executor(session))
     selection = with_time_limit(runner, selection)
+    if options.is_for_timing:
+        selection = _without_reference(selection, options.named)
     plan, left_out = _prepared_plan(session, selection, options.named)
     if not generator:
         check_cases(session, selection.problem)
@@ -79,9 +83,9 @@ def stress(
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
         budget = _budget(options, plan.problem.limits.time)
-        search, suspects = _search(Oracle(runner, plan), generator, options, budget)
+        search, suspects, hunt = _search(Oracle(runner, plan), generator, options, budget)
         home = partial(selection.home_for_saving, project)
-        report = _searched(report, search, suspects, home, options, budget)
+        report = _searched(report, search, suspects, hunt, home, options, budget)
     except UnreliableReference as refusal:
         report = replace(report, error=str(refusal))
     except OutOfTime:
@@ -105,15 +109,29 @@ def _budget(options: StressOptions, time_limit: float) -> Budget:
     return budget
 
 
+def _without_reference(selection: Selection, named: frozenset[str]) -> Selection:
+    """Leave out the reference, which is often slow on purpose, unless it is named or alone."""
+    reference = selection.problem.reference
+    others = tuple(own for own in selection.solutions if own != reference or own.name in named)
+    return replace(selection, solutions=others or selection.solutions).with_reference(None)
+
+
 def _search(
     oracle: Oracle, generator: Generator | None, options: StressOptions, budget: Budget
-) -> tuple[Search, Suspects | None]:
-    if generator:
-        generated = GeneratorInputs(generator, options.seed, options.size)
-        return Search(oracle, Sources(Corpus(), generated, is_strict=True), options.seed), None
+) -> tuple[Search, Suspects | None, Hunt]:
+    seed, is_for_timing = options.seed, options.is_for_timing
+    if generator and not is_for_timing:
+        sources = Sources(Corpus(), GeneratorInputs(generator, seed, options.size), is_strict=True)
+        return Search(oracle, sources, seed), None, Hunt(oracle, None, seed)
+    if generator and not _has_bounds(oracle):
+        alone = FullHunt(oracle, None, seed, generator, options.size)
+        return Search(oracle, Sources(Corpus(), alone.climb), seed), None, alone
     with stopping_when(budget.is_overdue):
-        mix = Mix(oracle, MixOptions(options.seconds or math.inf))
+        mix = Mix(oracle, MixOptions(options.seconds or math.inf, is_for_timing=is_for_timing))
     suspects = Suspects(oracle, mix, options.refused)
+    hunt = Hunt(oracle, mix, seed)
+    hunt = FullHunt(oracle, mix, seed, generator, options.size) if is_for_timing else hunt
+    hunt.join()
     sources = Sources(
         mix.corpus, mix=mix, is_wanted=suspects.is_worth_running, may_be_slow=suspects.may_be_slow
     )
@@ -121,13 +139,22 @@ def _search(
     learning_seconds = options.seconds - budget.seconds_left if options.seconds else 0
     budget.deadline += min(learning_seconds, options.shrink_seconds)
     with budget.paused():  # It builds, and times the reference on the samples.
-        return Search(oracle, sources, options.seed), suspects
+        return Search(oracle, sources, seed), suspects, hunt
+
+
+def _has_bounds(oracle: Oracle) -> bool:
+    """Whether large valid inputs can be made without the generator, which often makes none."""
+    if oracle.problem.description:
+        return True
+    describer = Describer(oracle)
+    return bool((oracle.validators and describer.samples) or describer.from_statement())
 
 
 def _searched(
     report: StressReport,
     search: Search,
     suspects: Suspects | None,
+    hunt: Hunt,
     home: Callable[[], Home],
     options: StressOptions,
     budget: Budget,
@@ -137,10 +164,13 @@ def _searched(
     finding, interrupted, gaps = None, False, []
     fails = partial(suspects.ends_search, budget=budget) if suspects else _fails
     try:
-        search.run(fails, budget, comparisons.note)
+        search.run(hunt.watching(fails, budget), budget, comparisons.note)
+        search.found = search.found or hunt.last_resort(fails)
         if not search.found and not (suspects and suspects.likeliest()):
-            gaps = _gaps(search, comparisons, budget)
+            gaps = _gaps(search, comparisons, budget, options.is_for_timing)
             gaps += suspects.gaps() if suspects else ()
+            gaps += hunt.gaps(search.is_cut_short)
+        finishes(oracle.session, hunt.slowest.time_ordinary_build, budget.for_step(1).is_spent)
     except KeyboardInterrupt:
         interrupted = True
     failures = [found] if isinstance(found := search.found, Answer) else []
@@ -172,13 +202,17 @@ def _searched(
         error=error,
         interrupted=interrupted,
         gaps=tuple(gaps),
+        slowest=hunt.slowest.run(hunt.reach),
     )
 
 
-def _gaps(search: Search, comparisons: Comparisons, budget: Budget) -> list[Gap]:
+def _gaps(
+    search: Search, comparisons: Comparisons, budget: Budget, is_for_timing: bool
+) -> list[Gap]:
     """Say why a search that found nothing may prove little. That takes some more runs."""
     gaps: list[Gap] = []
-    check = partial(gaps.extend, gaps_of(search, comparisons, budget.rounds))
+    found = timing_gaps_of(search) if is_for_timing else gaps_of(search, comparisons, budget.rounds)
+    check = partial(gaps.extend, found)
     if finishes(search.oracle.session, check, budget.is_overdue):
         return gaps
     text = "time was up before the last checks, such as those of the known cases"

@@ -51,6 +51,9 @@ def command(
         Path | None,
         Option(metavar="FILE", help="Take input_format and constraints from this YAML file."),
     ] = None,
+    slow: Annotated[
+        bool, Option("--slow", help="Look only for an input that is too slow.")
+    ] = False,
     seed: Annotated[
         int | None, Option(min=0, metavar="N", help="The first round's seed. Default: random.")
     ] = None,
@@ -123,8 +126,9 @@ def command(
         reference=reference,
     )
     project = request.project()
-    selection = request.with_brute_force(project, request.one_selection(project))
-    if accepted := _accepted_submission(selection):
+    selection = request.one_selection(project)
+    selection = selection if slow else request.with_brute_force(project, selection)
+    if not slow and (accepted := _accepted_submission(selection)):
         show_note(f"The reference is {accepted}.")
         selection = replace(request, reference=accepted).one_selection(project)
     request.note_statement(selection)
@@ -148,6 +152,7 @@ def command(
         size=size,
         save=save,
         named=request.named_in(selection),
+        is_for_timing=slow,
     )
     is_table = output_format is options.OutputFormat.TABLE
     searched = partial(_searched, request, project, wants_page(reports))

@@ -84,6 +84,7 @@ class Prober:
         self._samples = sorted(samples, key=len)[:_TRIES]
         self._named = {number for number in numbers if number <= 10**19}
         self._ladder = sorted({*_ROUND, *self._named})
+        self._has_asked_sizes = False
 
     def learn(self) -> None:
         """Learn all but how long the longest lists may be."""
@@ -114,6 +115,17 @@ class Prober:
                     deadline = time.monotonic() + _SLOW_PROBE_SECONDS
                     if not self._allows(name, size) or time.monotonic() > deadline:
                         break
+        self._has_asked_sizes = True
+
+    @property
+    def knows_sizes(self) -> bool:
+        """Whether the validator names each size that was learned, so no unknown rule ended it."""
+        tied = {rule.bounds for rule in self.guess.rules}
+        spans = (_span(kind) for name, kind in self.guess.kinds.items() if name not in tied)
+        sizes = [span.high for span in spans if span and span.is_size and not span.is_category]
+        if QUICK_SIZE in sizes and not self._has_asked_sizes:
+            return False
+        return all({size, size + 1} & self._named for size in sizes)
 
     def hopeful(self) -> Guess:
         """Allow more than was learned, as an unknown rule may have refused the probes."""

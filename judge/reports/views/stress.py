@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
-from judge.assessment.finding import Finding, StressReport
+from judge.assessment.finding import Finding, Reach, SlowestRun, StressReport
 from judge.content import decode
 from judge.model.gaps import Status
 from judge.model.result import Result
@@ -15,10 +16,16 @@ from judge.reports.text import cut, escape
 from judge.reports.views.failure import evidence, explained, message_block, quoted
 from judge.reports.views.gaps import gap_counts, gap_fields, gap_lines, open_kinds, status_span
 from judge.reports.views.matrix import verdict_style
-from judge.units import count, show_bytes, show_seconds
+from judge.units import count, show_bytes, show_limit, show_seconds
 
 _MOST_BYTES = 20_000
 _MOST_ITEMS, _LONGEST_ITEM = 8, 400
+_LONGEST_SHAPE = 120
+_CAVEATS = {
+    Reach.FAR_BELOW: "The inputs stayed far below the bounds.",
+    Reach.UNKNOWN: "The problem may allow larger inputs.",
+    Reach.GUESSED: "That input is only guessed.",
+}
 
 
 def stress_blocks(report: StressReport, width: int) -> list[Block]:
@@ -29,7 +36,20 @@ def stress_blocks(report: StressReport, width: int) -> list[Block]:
         first, _, rest = report.error.partition("\n")
         blocks.append(Prose([[Span("ERROR", "bad"), Span(f"  {first}")]]))
         blocks += [Listing([plain(line) for line in rest.split("\n")])] if rest else []
-    return [*blocks, Prose(_conclusion(report))]
+    slowest = [_slowest_line(report.slowest)] if report.slowest else []
+    return [*blocks, Prose([*slowest, *_conclusion(report)])]
+
+
+def _slowest_line(run: SlowestRun) -> Line:
+    share, limit = run.cpu_ms / 1000 / run.time_limit, f"the {show_limit(run.time_limit)} limit"
+    took = f"{show_seconds(run.cpu_ms / 1000)}, {'under 1%' if share < 0.01 else f'{share:.0%}'}"
+    took = f"{took} of {limit}"
+    if run.timed_out:  # A run on a guessed input may be stopped early, and one may only wait.
+        took = f"over {limit}" if share >= 1 else f"stopped after {took}"
+    caveat = "" if run.timed_out and run.reach is not Reach.GUESSED else _CAVEATS.get(run.reach, "")
+    shape = cut(escape(run.shape), _LONGEST_SHAPE)
+    text = f"  {run.solution}: {took}, on {show_bytes(run.input_bytes)} ({shape}). {caveat}"
+    return [Span("SLOWEST", "note"), Span(text.rstrip())]
 
 
 def finding_lead(finding: Finding, rounds: int) -> Prose:
@@ -78,7 +98,13 @@ def cause_blocks(finding: Finding) -> list[Block]:
     lines: list[Line] = [
         [Span(label, "note"), Span(f"  {escape(text)}")] for label, text in facts if text
     ]
-    return [Prose(lines)] if lines else []
+    blocks: list[Block] = [Prose(lines)] if lines else []
+    explanations = "\n".join(finding.report.explanations.values())
+    for hot in (own for own in finding.hot_lines if own.text.strip() not in explanations):
+        where = f"  {hot.file}:{hot.line}: {hot.share:.0%} of the time goes here"
+        quote = cut(escape(f"  {hot.line} | {hot.text.strip()}"), _LONGEST_SHAPE)
+        blocks += [Prose([[Span("HOT", "note"), Span(where)]]), Listing([plain(quote, "strong")])]
+    return blocks
 
 
 def doubt_blocks(finding: Finding, width: int) -> list[Block]:
@@ -160,8 +186,14 @@ def stress_json(report: StressReport) -> Iterator[str]:
         "remark": finding.remark,
         "shape": finding.shape,
         "cure": finding.cure,
+        "hot_lines": [line._asdict() for line in finding.hot_lines],
     }
-    fields = {"rounds": report.rounds, "distinct_inputs": report.distinct, "finding": found}
+    fields: dict[str, object] = {
+        "rounds": report.rounds,
+        "distinct_inputs": report.distinct,
+        "finding": found,
+    }
+    fields["slowest"] = report.slowest and asdict(report.slowest)
     notices = {"warnings": list(report.warnings), **gap_fields(report.gaps)}
     return document(
         "stress", report.status is Status.OK, {**fields, "error": report.error, **notices}

@@ -149,6 +149,19 @@ def gaps_of(search: Search, comparisons: Comparisons, most_rounds: int | None) -
         yield Gap(weak, f"the search had only {count(rounds, 'round')}, which proves little", step)
 
 
+def timing_gaps_of(search: Search) -> Iterator[Gap]:
+    """Give the gaps of a search that compares no answers."""
+    mix, rounds = search.sources.mix, search.rounds_by_input().total()
+    yield from search.unfinished
+    yield from search.gaps(rounds)
+    yield from mix.gaps() if mix else ()
+    for warning in mix.warnings() if mix and mix.unread else ():
+        search.oracle.session.warn(warning)
+    if rounds < _FEW_ROUNDS and not search.has_run_out:
+        text = f"the search had only {count(rounds, 'round')}, which proves little"
+        yield Gap(GapKind.WEAK_SEARCH, text, "Give a longer --time, or more --rounds.")
+
+
 def _seed_gaps(runner: Runner, source: GeneratorInputs, rounds: int, distinct: int) -> list[Gap]:
     """Notice a generator that ignores its seed. That is only a warning if its inputs vary."""
     call, lead = source.generator.call, "the generator ignores its seed"

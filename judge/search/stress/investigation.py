@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from judge.assessment.assess import assess, in_order
 from judge.assessment.collector import summarise, summarise_case
-from judge.assessment.finding import Finding
+from judge.assessment.finding import BusyLine, Finding
 from judge.assessment.report import Report
 from judge.errors import JudgeError, short_path
 from judge.formats.loaded import Home
@@ -26,11 +26,13 @@ from judge.search.budget import CONFIRMING_SECONDS, Budget, OutOfTime, finishes
 from judge.search.inputs import Answer, Input
 from judge.search.oracle import Oracle
 from judge.search.shrinking import Shrinker
+from judge.search.slow.costs import profiler_for
 from judge.search.stress.suspects import Stretch, Suspects
 
 _REPEATS = 2
 # An input that only just times out would make a case that fails now and then.
 _TIMEOUT_MARGIN = 2
+_SAMPLING_SECONDS = 2
 _MOST_DEPARTURES = 5
 # Beside a rule that was not read, only a risky departure is worth the user's time.
 _NOTABLE_RISK, _NOTABLE_BESIDE_UNREAD = 0.1, 0.4
@@ -47,6 +49,7 @@ class Investigation:
         self._best = found
         self._best_validated = found if found.input.is_validated else None
         self._remarks = [found.remark] if found.remark else []
+        self._hot_lines: tuple[BusyLine, ...] = ()
         self.is_flaky = False
         self._is_shrunk = False
         solutions, reference = found.plan.selection.solutions, found.plan.problem.reference
@@ -63,6 +66,10 @@ class Investigation:
                 return
             # The smaller input will be confirmed too, which should take no longer.
             confirmed, budget = self._best, whole.for_step(shrink_seconds, whole.now() - started)
+            if self._symptom.verdict is Verdict.TLE:
+                finishes(session, self._find_hot_lines, budget.is_spent)
+            if self._is_kept_whole:
+                return
             finishes(session, lambda: self._shrink(budget), budget.is_spent)
             if not self._is_shrunk:
                 self._remarks.append("Shrinking used up its time; --shrink-time gives it more.")
@@ -71,6 +78,21 @@ class Investigation:
             if finishes(session, self._confirm, whole.for_step(CONFIRMING_SECONDS).is_spent):
                 return
         self._remarks.append("It is too slow to try again on all solutions.")
+
+    @property
+    def _is_kept_whole(self) -> bool:
+        """A smaller worst case would only be nearer to the limit, and a guessed size no surer."""
+        given, is_timeout = self._found.input, self._symptom.verdict is Verdict.TLE
+        is_worst_case = is_timeout and given.is_large and bool(given.shape) and not given.cure
+        return is_worst_case or (given.origin is not None and not given.is_validated)
+
+    def _find_hot_lines(self) -> None:
+        profiler = profiler_for(self._oracle, self._found, self._symptom.solution)
+        seconds = min(self._found.case.limits.time, _SAMPLING_SECONDS)
+        self._hot_lines = tuple(
+            BusyLine(short_path(own.file), own.line, own.text, own.share)
+            for own in profiler.hot_lines(self._found.input.text, seconds)
+        )
 
     def _confirm(self) -> None:
         """Repeat the best input on all solutions."""
@@ -168,10 +190,14 @@ class Investigation:
             shape=found.shape,
             cure=found.cure,
             case=_case(self._best),
+            hot_lines=self._hot_lines,
             attachments=texts.attachments,
         )
         if best.is_validated:
             return finding
+        if best.origin:
+            chosen = f"the judge chose the size {best.origin.size:,} for the generator"
+            return replace(finding, is_validated=False, departures=(chosen,))
         assumed, departures = (
             best.description and best.description.description,
             self.stretch.departures,

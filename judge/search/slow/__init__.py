@@ -1,0 +1,1 @@
+"""The search for the input on which a solution is slowest."""
