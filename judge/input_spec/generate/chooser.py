@@ -30,6 +30,11 @@ class Chooser:
         """Whether a list of this length is made a column at a time."""
         return False
 
+    @property
+    def may_be_sampled(self) -> bool:
+        """Whether a few choices show what all are like. If not, it is asked about each item."""
+        return False
+
     def picks(self, options: int, count: int) -> list[int]:
         return [self.pick(options) for _ in range(count)]
 
@@ -47,7 +52,7 @@ class Chooser:
     def numbers(
         self, variable: Variable, low: int, high: int, count: int, known: Values
     ) -> list[int]:
-        """Choose many numbers, each as `number` would. Unlike a `column`, they have no shape."""
+        """Choose many numbers, if it `may_be_sampled`. Unlike a `column`, they have no shape."""
         return [low + pick for pick in self.picks(high - low + 1, count)]
 
     def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
@@ -110,6 +115,10 @@ class Even(Chooser):
 
     def __init__(self, other: Chooser) -> None:
         self._other = other
+
+    @property
+    def may_be_sampled(self) -> bool:
+        return True
 
     def pick(self, options: int) -> int:
         return self._other.pick(options)

@@ -7,7 +7,7 @@ each of those takes about as long as fifty that fit.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, compress, count, pairwise
 from operator import not_
 from typing import Any, NamedTuple
@@ -30,6 +30,7 @@ _LONG_ROW = 200  # So are rows with this many values.
 _MODEL_WORDS = 100  # They are made one by one, and the other words are like them.
 _LETTERS_A_PIECE = 2000
 _ROUNDS_FOR_REPEATS = 6
+_ITEMS_A_CHECK = 1000
 
 
 class _Unsuitable(Exception):
@@ -57,6 +58,18 @@ class Drafter:
         self._known = {name: value for name, value in known.items() if name != POSITION}
         self._room = room
         self._is_even = False  # Then values have no habits.
+
+    @property
+    def _asks_each(self) -> bool:
+        return not (self._is_even or self._chooser.may_be_sampled)
+
+    def _each(self, table: Table) -> Iterator[Values]:
+        """Yield what a chooser may know at each item."""
+        local = dict(self._known)
+        for local[POSITION] in table.positions:
+            if not local[POSITION] % _ITEMS_A_CHECK:
+                check_time()
+            yield local
 
     def array(
         self, variable: Variable, table: Table, rules: Sequence[Property], plan: Plan
@@ -92,7 +105,11 @@ class Drafter:
         return None
 
     def _rows_of_kinds(self, line: Line, table: Table) -> list[Values]:
-        kinds, groups = self._chooser.picks(len(line.kinds), len(table)), []
+        if self._asks_each:
+            kinds = [self._chooser.kind(line, local) for local in self._each(table)]
+        else:
+            kinds = self._chooser.picks(len(line.kinds), len(table))
+        groups = []
         for kind, words in enumerate(line.kinds):
             own = Table({POSITION: list(compress(count(1), map(kind.__eq__, kinds)))}, self._known)
             own.columns[line.key] = [kind] * len(own)
@@ -160,13 +177,20 @@ class Drafter:
         check_time()
         ranges = self._ranges(variable, table)
         if variable.pattern:
+            if self._asks_each:
+                return self._each_word(variable, ranges, table)
             return self._words(variable, ranges, len(table))
         if variable.choices:
             options = [own for own in variable.choices if ranges.low <= own <= ranges.high]
             if not options or self._sums.is_about(variable.name):
                 raise _Unsuitable
+            if self._asks_each:
+                return [self._chooser.choice(variable, options, own) for own in self._each(table)]
             return taken(options, self._chooser.picks(len(options), len(table)))
-        units = self._units(variable, ranges, len(table))
+        if self._asks_each:
+            units = self._each_number(variable, ranges, table)
+        else:
+            units = self._units(variable, ranges, len(table))
         units = self._sums.fitted(variable, units, *ranges.ends(len(table)))
         return as_values(variable, self._filtered(variable, units, ranges, table))
 
@@ -188,6 +212,32 @@ class Drafter:
         if low > high:
             raise _Unsuitable
         return _Ranges(low, high, lows, highs)
+
+    def _each_number(self, variable: Variable, ranges: _Ranges, table: Table) -> list[int]:
+        chooser, items = (
+            self._chooser,
+            zip(*ranges.ends(len(table)), self._each(table), strict=True),
+        )
+        if (column := chooser.column(variable, ranges.low, ranges.high, len(table))) is None:
+            return [chooser.number(variable, low, max(low, high), own) for low, high, own in items]
+        column = snapped_column(variable, column, self._known)
+        return [
+            units
+            if low <= units <= high or low > high
+            else chooser.mend(variable, units, low, high, own)
+            for units, (low, high, own) in zip(column, items, strict=True)
+        ]
+
+    def _each_word(self, variable: Variable, ranges: _Ranges, table: Table) -> list[str]:
+        pattern = variable.pattern
+        assert pattern
+        if ranges.lows or ranges.highs or self._sums or " " in pattern.alphabet:
+            raise _Unsuitable
+        ends = ranges.low, ranges.high
+        words = [self._chooser.word(variable, *ends, local) for local in self._each(table)]
+        if not all(words) or not all(map(pattern.matcher(self._known), words)):
+            raise _Unsuitable
+        return words
 
     def _units(self, variable: Variable, ranges: _Ranges, length: int) -> list[int]:
         chooser, (low, high, _, _) = self._chooser, ranges

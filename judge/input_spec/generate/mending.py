@@ -114,8 +114,10 @@ class Mender:
             for spot in top.inside(worked_for.scope):
                 self._set_cell(worked_for, cell, spot)
         for (scope, subject), own in rules.tallies.items():
-            worked_for = own[0].condition
             for spot in top.inside(scope):
+                if all(_is_met(tally.condition, spot) for tally in own):
+                    continue
+                worked_for = own[0].condition
                 if isinstance(subject, Name):
                     self._count_letters(subject.name, own, spot)
                 elif isinstance(subject, Aggregate):
@@ -267,7 +269,12 @@ class Mender:
         letters = list(text)
         spare: list[int] = []  # The positions that must change,
         free: list[int] = []  # and those that may.
+        missing = [
+            c for c, (least, _) in allowed.items() for _ in range(min(least - counts[c], len(text)))
+        ]
         for letter, count in counts.items():
+            if letter not in allowed and not missing:
+                continue
             least, most = allowed.get(letter, (0, count))
             own = [at for at, found in enumerate(text) if found == letter and at not in fixed]
             pinned = count - len(own)
@@ -279,9 +286,6 @@ class Mender:
             order = [own[at] for at in chooser.positions(len(own), kept)]
             free += order[needed:]
             spare += sorted(set(own) - set(order))
-        missing = [
-            c for c, (least, _) in allowed.items() for _ in range(min(least - counts[c], len(text)))
-        ]
         for pool in (spare, free):
             for at in chooser.positions(len(pool), min(len(missing), len(pool))):
                 letters[pool[at]] = missing.pop()
@@ -297,6 +301,13 @@ class Mender:
         for at, letter in zip(spare, fill, strict=False):
             letters[at] = letter
         return "".join(letters)
+
+
+def _is_met(condition: Condition, spot: _Spot) -> bool:
+    try:
+        return not condition.arrays and holds(condition.test, spot.known())
+    except KeyError:
+        return False
 
 
 def _cell_in(test: Expression) -> Item | Element | None:

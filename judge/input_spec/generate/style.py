@@ -270,6 +270,10 @@ class Style(Chooser):
     def works_in_bulk(self, count: int) -> bool:
         return self._in_bulk and count >= MANY
 
+    @property
+    def may_be_sampled(self) -> bool:
+        return type(self) is Style  # A subclass may have wishes for single items.
+
     def _random_for(self, count: int) -> Random:
         if not self.works_in_bulk(count):
             return self.random
@@ -307,8 +311,7 @@ class Style(Chooser):
         self, variable: Variable, low: int, high: int, count: int, known: Values
     ) -> list[int]:
         is_size = variable.name in self._sizes.names or self._sizes.are_numbers
-        is_own_way = type(self).number is not Style.number
-        if not (is_size or is_own_way) and self._spread(variable) is Spread.UNIFORM:
+        if not is_size and self._spread(variable) is Spread.UNIFORM:
             return self._uniform(low, high, count)
         pool = [self.number(variable, low, high, known) for _ in range(min(count, _POOL))]
         return pool if count == len(pool) else self.random.choices(pool, k=count)

@@ -111,10 +111,14 @@ def tables_of(body: FormatTree, rows: list[Values], known: Values) -> Iterator[T
 
 
 def rows_of(columns: Columns, count: int) -> list[Values]:
-    rows: list[Values] = [{} for _ in range(count)]
-    for key, column in columns.items():
-        for row, row[key] in zip(rows, column, strict=True):  # noqa: B007
-            pass
+    keys = list(columns)
+    if len(keys) < 2:
+        return [{key: item} for key in keys for item in columns[key]] or [{} for _ in range(count)]
+    first, second, *others = keys  # To write a dictionary out is quicker than to fill it.
+    rows = [{first: a, second: b} for a, b in zip(columns[first], columns[second], strict=True)]
+    for key in others:
+        for row, item in zip(rows, columns[key], strict=True):
+            row[key] = item
     return rows
 
 
