@@ -77,7 +77,7 @@ class Table:
                 return map(FUNCTIONS[function], self.values(left), self.values(right))
             case Neighbour(name, _, offset) if self._is_whole and offset < 0:
                 column = self.columns[name]
-                return islice(chain(column[:1] * -offset, column), len(self))  # type: ignore[operator]
+                return islice(chain([*column[:1]] * -offset, column), len(self))
             case Neighbour(name):
                 raise KeyError(name)
         return self._one_by_one(expression)
