@@ -203,7 +203,9 @@ class Search:
         """Judge one input of a source. It is None if that is old, invalid or not answered."""
         assert self._triage
         description, given = timed.description or mix.description, None
-        with suppress(OutOfTime), stopping_when(self._is_too_late):
+        # A source may run the solutions itself, and such a run too may be cut short.
+        watched = self.oracle.watched(lambda: self._progress(number))
+        with suppress(OutOfTime), stopping_when(self._is_too_late), watched:
             given = timed.source.next(random, number)
         if given and not given.is_validated and budget.is_spent():
             return None  # It must not count as seen, or the search might claim to have tried all.

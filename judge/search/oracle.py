@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -47,12 +49,27 @@ class Progress:
         return self.has_failure or any(len(found) > 1 for found in list(self.outputs.values()))
 
 
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.new_progress: Callable[[], Progress] = Progress
+
+
 class Oracle:
     def __init__(self, runner: Runner, plan: Plan) -> None:
         self.runner, self.session = runner, runner.session
         self.plan, self.problem = plan, plan.problem
         self._accepted: dict[int, bool] = {}
         self._described: dict[int, bool] = {}
+        self._this_thread = _Thread()
+
+    @contextmanager
+    def watched(self, new_progress: Callable[[], Progress]) -> Iterator[None]:
+        """Give a `Progress` to each of this thread's answers in a block that brings none."""
+        self._this_thread.new_progress = new_progress
+        try:
+            yield
+        finally:
+            self._this_thread.new_progress = Progress
 
     @cached_property
     def validators(self) -> list[Validator]:
@@ -108,7 +125,8 @@ class Oracle:
         `seconds` replaces the time limit. With `needs_reference`, the other solutions do not run
         on an input that the reference fails on.
         """
-        plan, progress, case = plan or self.plan, progress or Progress(), self._case(given.text)
+        plan, case = plan or self.plan, self._case(given.text)
+        progress = progress or self._this_thread.new_progress()
         progress.input = given
         if seconds:
             case = replace(case, limits=replace(case.limits, time=seconds))

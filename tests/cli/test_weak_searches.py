@@ -79,6 +79,14 @@ def test_a_run_that_outlasts_the_search_is_stopped_and_named(space):
     assert done.status == 3 and "on an input when time was up" in done.out
 
 
+def test_an_input_that_takes_minutes_to_make_is_given_up(space):
+    slow = "n = 3000000\n  1 <= a <= 99\n  abs(a[i] - a[i+1]) <= 1"
+    settings = f"time_limit: 1s\ninput_format: |\n  n\n  a[n]\nconstraints: |\n  {slow}"
+    folder(space, a_yaml=settings, a1_in="", a1_out="")
+    done = stress(space, "a.py", "--time", "0.1s", "--shrink-time", "0.1s")
+    assert done.status == 3 and "before the judge had made an input" in done.out
+
+
 def test_shrinking_ends_in_the_middle_of_a_run(space):
     hangs = "n = int(input())\nwhile n < 1000: pass\nprint(0)"
     folder(space, a_py=hangs, a_yaml="time_limit: 300s\n" + NUMBER % 1000, gen_py="print(1000)")

@@ -31,8 +31,6 @@ PLAIN_WORDS = "random values"
 _SHORT_WORD = 8  # A small size does not make words shorter than this.
 _KEYWORD = 16  # Its longest length.
 _MOST_NUMBERS, _MOST_PHRASES = 4, 4
-_MODEL_COUNTS = 20
-_ITEM_BY_ITEM = (Aspect.KINDS, Aspect.SPELLING, Aspect.LIKENESS)  # A bulk draft would lose these.
 _SPANNING = {"tree", "connected", "reachable"}
 
 
@@ -122,7 +120,7 @@ class _ShapeChooser(Chooser):
         return self._random.randrange(options)
 
     def works_in_bulk(self, count: int) -> bool:
-        return count >= MANY and all(trait.aspect not in _ITEM_BY_ITEM for trait in self._labels)
+        return count >= MANY
 
     def picks(self, options: int, count: int) -> list[int]:
         return quick_random.integers(self._random, 0, options - 1, count)
@@ -166,17 +164,6 @@ class _ShapeChooser(Chooser):
         if not spread and self._maker.scales_numbers:
             return high
         return min(max((spread or lists.upper_half)(random, low, high), low), high)
-
-    def numbers(
-        self, variable: Variable, low: int, high: int, count: int, known: Values
-    ) -> list[int]:
-        name, random = variable.name, self._random_for(variable.name)
-        if name in self._sizes.names:
-            models = [self.number(variable, low, high, known) for _ in range(_MODEL_COUNTS)]
-            return random.choices(models, k=count)
-        if spread := self._option(Aspect.SPREAD, name) or self._option(Aspect.VALUE, name):
-            return [_within(spread, random, low, high) for _ in range(count)]
-        return quick_random.integers(random, low, high, count)
 
     def _tests(self, name: str, high: int) -> int:
         if many := self._option(Aspect.TESTS, name):
