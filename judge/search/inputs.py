@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from judge.content import Content, decode
 from judge.input_spec.generate.generator import InputGenerator
@@ -20,6 +20,9 @@ from judge.model.result import CrashKind, Reason, Result
 from judge.model.verdict import Verdict
 from judge.planning.plan import JudgedRow, Plan
 from judge.reports.text import cut, escape
+
+if TYPE_CHECKING:
+    from judge.search.attacks.recipe import Recipe
 
 _LARGE_BYTES = 3000
 
@@ -69,6 +72,7 @@ class Input:
     origin: GeneratorRun | None = None  # Set if the problem's generator printed it.
     shape: str = ""  # What is special about it, in plain words, such as "all values equal".
     cure: str = ""  # One sentence on the usual fix for a solution that fails on such an input.
+    recipe: Recipe | None = None  # Set if it is a classic attack.
 
     @property
     def is_large(self) -> bool:

@@ -73,6 +73,8 @@ _NO_SAMPLE_HINT = (
 class TimedSource:
     """A source's place in the mix. Its share of the time follows how its inputs have fared."""
 
+    is_urgent = False  # Though it may be slow, it waits only for the very first rounds.
+
     def __init__(
         self,
         name: str,
@@ -184,9 +186,11 @@ class Schedule:
         spent = (now - self._started) / self._seconds
         played = rounds / (most_rounds or math.inf)
         is_first = rounds < _ROUNDS_BEFORE_SLOW and max(spent, played) < 1 / 2
+        urgent = [t for t in live if t.is_urgent and not (t.is_large or is_first)]
         is_first |= rounds < self._small_rounds and max(spent, played) < 1 / 6
         is_early = is_first or (rounds < _ROUNDS_BEFORE_LARGE and spent < 1 / 10)
         ready = [t for t in live if not (is_early if t.is_large else is_first and t.may_be_slow)]
+        ready += urgent
         shares = {
             timed: timed.share * (len(self.widths) if timed in self._added else 1)
             for timed in ready or live
@@ -410,6 +414,8 @@ class Mix:
         return replace(given, is_validated=is_validated, description=description)
 
     def asks_reference(self, timed: TimedSource, given: Input) -> bool:
+        if given.is_validated and given.recipe and not given.recipe.attack.needs_answer:
+            return False  # A brute force would only use up its time first.
         return len(given.text) < self._too_long and timed.asks_reference()
 
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:

@@ -30,6 +30,7 @@ from judge.model.result import Reason
 from judge.model.verdict import Verdict
 from judge.planning.plan import Plan
 from judge.planning.selection import Selection
+from judge.search.attacks.inputs import TimedAttacks
 from judge.search.budget import Budget, finishes
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, check_cases
@@ -132,6 +133,7 @@ def _search(
     hunt = Hunt(oracle, mix, seed)
     hunt = FullHunt(oracle, mix, seed, generator, options.size) if is_for_timing else hunt
     hunt.join()
+    mix.add(TimedAttacks(oracle, mix))
     sources = Sources(
         mix.corpus, mix=mix, is_wanted=suspects.is_worth_running, may_be_slow=suspects.may_be_slow
     )

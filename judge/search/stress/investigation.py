@@ -22,6 +22,7 @@ from judge.model.summary import RunSummary
 from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.planning.selection import Selection
 from judge.reports.attachments import TextCollector
+from judge.search.attacks.blame import with_cause
 from judge.search.budget import CONFIRMING_SECONDS, Budget, OutOfTime, finishes
 from judge.search.inputs import Answer, Input
 from judge.search.oracle import Oracle
@@ -68,6 +69,8 @@ class Investigation:
             confirmed, budget = self._best, whole.for_step(shrink_seconds, whole.now() - started)
             if self._symptom.verdict is Verdict.TLE:
                 finishes(session, self._find_hot_lines, budget.is_spent)
+            if self._found.input.recipe:
+                finishes(session, self._name_attack, whole.for_step(CONFIRMING_SECONDS).is_spent)
             if self._is_kept_whole:
                 return
             finishes(session, lambda: self._shrink(budget), budget.is_spent)
@@ -106,7 +109,16 @@ class Investigation:
             repeated = again
         self._best = repeated
 
+    def _name_attack(self) -> None:
+        self._found = with_cause(self._oracle, self._found, self._symptom, self._hot_lines)
+
     def _shrink(self, budget: Budget) -> None:
+        found = self._found.input
+        if found.cure and found.recipe and not found.recipe.colliding:
+            # Cutting it down would spoil the attack, or end at an input with another cause.
+            all(map(self._keep_if_failing, found.recipe.smaller(found)))
+            self._is_shrunk = True
+            return
         shrinker = Shrinker(self._oracle, self._found.input, self._keep_if_failing, budget)
         with suppress(OutOfTime):
             total, tests = self._failing_tests(shrinker.description, budget)
@@ -155,6 +167,9 @@ class Investigation:
         return reply if isinstance(reply, Answer) and symptom in reply.symptoms else None
 
     def _keep_if_failing(self, given: Input) -> bool:
+        found = self._found.input
+        if found.cure and found.recipe and not found.recipe.is_kept_in(given.text):
+            return False
         suspects, stretch = None if given.is_validated else self._suspects, Stretch([])
         if suspects:
             stretch = suspects.stretch_of(given)
