@@ -6,17 +6,18 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import permutations
 from random import Random
 
 from msgspec import structs
 
-from judge.benchmarking.candidates import Candidates
 from judge.benchmarking.stopwatch import Startups, Stopwatch, Workload, describe
 from judge.errors import JudgeError
 from judge.execution.runner import Runner
-from judge.input_spec.generate.generator import InputGenerator
+from judge.input_spec.generate.shapes.making import PLAIN_WORDS
+from judge.input_spec.generate.shapes.traits import Shape
 from judge.input_spec.generate.style import PLAIN
 from judge.input_spec.infer.guess import Widening
 from judge.input_spec.language.description import Description
@@ -30,6 +31,7 @@ from judge.search.describing import CONFIRMING_STEP, Describer, rated, trust_in
 from judge.search.input_sources import GeneratorInputs, RandomInputs
 from judge.search.inputs import Answer, Input, InputSource, RatedGenerator, Trust
 from judge.search.oracle import Oracle
+from judge.search.slow.families import Described, Family, Generated
 from judge.stats.growth import Curve, crossover, fit
 from judge.units import count
 
@@ -39,14 +41,17 @@ _GUESSED = "the inputs are guessed from the samples, so they may be invalid or t
 _PARTLY_READ = "not all rules of the statement were understood, so the inputs may be invalid"
 
 
-class _SizedInputs:
+class SizedInputs:
     """Inputs of a given size, from the problem's generator or else from its description."""
 
     def __init__(self, oracle: Oracle, seed: int) -> None:
         self._seed, problem = seed, oracle.problem
         self.is_described = problem.generator is None
         self.doubt = ""  # Why its inputs may be invalid.
-        self._maker: Generator | InputGenerator
+        self._maker: Generator | RatedGenerator
+        self._oracle = oracle
+        self.shaped: tuple[Family, Shape] | None = None  # Set if they are not plain random ones.
+        self.shape_name = PLAIN_WORDS if self.is_described else f"the generator's seed {seed}"
         if not problem.generator:
             self._maker = described = self._described(oracle)
             described.check_satisfiable()
@@ -87,7 +92,25 @@ class _SizedInputs:
         )
         return description
 
+    def family(self, oracle: Oracle, target: int, largest_generated: int) -> Family:
+        """Give the other shapes that these inputs can have."""
+        if isinstance(self._maker, Generator):
+            return Generated.up_to(oracle, self._maker, largest_generated)
+        return Described(self._maker, False, target)
+
+    def of_shape(self, family: Family, shape: Shape) -> SizedInputs:
+        inputs = copy(self)
+        inputs.shaped, inputs.shape_name = (family, shape), f"the generator's seed {shape.seed}"
+        inputs._seed = shape.seed
+        return inputs
+
     def of_size(self, size: int) -> Input:
+        if self.shaped and self.is_described:
+            shaped = self.shaped[0].make(self.shaped[1], size)
+            if not shaped or not self._oracle.is_accepted(shaped.input.text):
+                raise GeneratorFailure(f"no input of size {size:,} can have this shape")
+            self.shape_name = shaped.input.shape
+            return shaped.input
         source: InputSource
         if isinstance(self._maker, Generator):
             source = GeneratorInputs(self._maker, self._seed, size)
@@ -104,18 +127,26 @@ class _SizedInputs:
 
 
 _MOST_ROUNDS = 40
+_LARGER_SIZES = "Give larger --sizes."
 _STARTUP = "start-up"
 _LONG_ENOUGH_MS = 250  # Where sizes are chosen for the user, a solution stops growing here.
 
 
 class Scaling:
-    def __init__(self, runner: Runner, plan: Plan, candidates: Candidates, seed: int) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        plan: Plan,
+        solutions: list[Solution],
+        seed: int,
+        inputs: SizedInputs | None = None,
+    ) -> None:
         self._runner = runner
         self._plan = plan
         self._oracle = Oracle(runner, plan)
-        self._inputs = _SizedInputs(self._oracle, seed)
+        self.inputs = inputs or SizedInputs(self._oracle, seed)
         self._seed = seed
-        self._solutions = candidates.solutions
+        self._solutions = solutions
         self._left_out: dict[str, LeftOut] = {}
         self._timed_out_at: dict[str, int] = {}
         self._checked_ms: defaultdict[str, list[float]] = defaultdict(list)  # At each size.
@@ -125,17 +156,19 @@ class Scaling:
     def measure(self, sizes: Sequence[int], target: int | None, seconds: float) -> BenchReport:
         self._add_startup_workloads()
         running = self._solutions
-        ladder = sizes or _ladder(self._inputs.largest(target or 1))
-        if target and (allowed := self._inputs.largest(target)) < target:
+        ladder = sizes or _ladder(self.inputs.largest(target or 1))
+        if target and (allowed := self.inputs.largest(target)) < target:
             self._runner.session.warn(f"the description allows sizes only up to {allowed:,}")
-        if (largest := self._inputs.largest(max(ladder))) < max(ladder):
+        if (largest := self.inputs.largest(max(ladder))) < max(ladder):
             raise JudgeError(f"the description allows sizes only up to {largest:,}")
         for done, size in enumerate(ladder):
             self._runner.session.observer.progress("checking sizes", done, len(ladder))
             try:
                 running = running and self._check_size(size, running, stop_when_slow=not sizes)
             except GeneratorFailure:
-                if sizes or not done or not self._inputs.is_described:
+                if self.inputs.shaped and not self._checked_ms:
+                    continue  # A shape may need some room.
+                if sizes or not done or not self.inputs.is_described:
                     raise
                 break  # The input would be too large. The smaller sizes still give a prediction.
         largest_for_all = max(ladder)
@@ -157,10 +190,13 @@ class Scaling:
             measured = Growth(name, points, statistics.median(startup), timed_out_at=timed_out_at)
             curve = fit(points, startup)
             prediction = self._prediction(measured, curve, target) if target else None
+            prediction = prediction and replace(prediction, shape=self.inputs.shape_name)
             growth.append(replace(measured, prediction=prediction))
             if curve:
                 curves[name] = curve
                 growth[-1] = _fitted(growth[-1], curve)
+            elif self.inputs.shaped:  # Only its prediction is shown.
+                continue
             elif timed_out_at:
                 self._runner.session.warn(f"{name} timed out too early to show how its time grows")
             else:
@@ -183,12 +219,12 @@ class Scaling:
         )
 
     def _gaps(self, growth: Sequence[Growth], target: int | None) -> Iterator[Gap]:
-        kind, step = GapKind.WEAK_TIMING, "Give larger --sizes."
-        if self._inputs.doubt:
-            yield Gap(kind, self._inputs.doubt, CONFIRMING_STEP)
+        kind, step = GapKind.WEAK_TIMING, _LARGER_SIZES
+        if self.inputs.doubt:
+            yield Gap(kind, self.inputs.doubt, CONFIRMING_STEP)
         if target:
             for name in (own.solution for own in growth if not own.prediction):
-                yield Gap(kind, f"the times of {name} predict nothing for size {target:,}", step)
+                yield unpredicted(name, target)
         elif growth and not any(own.work or own.timed_out_at for own in growth):
             yield Gap(kind, "these sizes show no solution's growth, only its start-up", step)
 
@@ -199,7 +235,7 @@ class Scaling:
             last_two = self._checked_ms[solution.name][-2:]
             return min(last_two, default=0) < 2 * statistics.median(self._startups.of(solution))
 
-        top = self._inputs.largest(target)
+        top = self.inputs.largest(target)
         while size < top and (running := list(filter(is_too_quick, running))):
             size = min(4 * size, top)
             try:
@@ -211,7 +247,7 @@ class Scaling:
     def _add_startup_workloads(self) -> None:
         """Add an input of size 1, which measures only a solution's imports and tables."""
         try:
-            given = self._inputs.of_size(1)
+            given = self.inputs.of_size(1)
         except GeneratorFailure:
             return
         reply = self._oracle.refusal(given) or self._oracle.answer(given, solutions=self._solutions)
@@ -225,9 +261,9 @@ class Scaling:
         self, size: int, running: list[Solution], stop_when_slow: bool
     ) -> list[Solution]:
         """Check the solutions at one size, and return those that go on to the next."""
-        given = self._inputs.of_size(size)
+        given = self.inputs.of_size(size)
         if any(load.case.input.read() == given.text for load in self._workloads[-1:] if size > 1):
-            if self._inputs.is_described:  # Nearby sizes may round to one grid.
+            if self.inputs.is_described:  # Nearby sizes may round to one grid.
                 return running
             raise JudgeError(f"the generator ignores the size that it is given (at {size:,})")
         reply = self._oracle.refusal(given) or self._oracle.answer(
@@ -248,7 +284,7 @@ class Scaling:
                 self._timed_out_at[solution.name] = size
             elif failure:
                 reason = describe(structs.replace(failure, case=f"size {size:,}"))
-                failed = failure.is_unexpected(solution.expectations) and not self._inputs.doubt
+                failed = failure.is_unexpected(solution.expectations) and not self.inputs.doubt
                 self._left_out[solution.name] = LeftOut(solution.name, reason, failed)
             elif all(result.ran for result in own):
                 passed.append(solution)
@@ -273,6 +309,11 @@ class Scaling:
             if point.size == target or not curve:
                 seconds = [statistics.median(times), min(times), max(times)]
         return Prediction(target, seconds[0], seconds[1], seconds[2], limit) if seconds else None
+
+
+def unpredicted(solution: str, target: int) -> Gap:
+    text = f"the times of {solution} predict nothing for size {target:,}"
+    return Gap(GapKind.WEAK_TIMING, text, _LARGER_SIZES)
 
 
 def _fitted(growth: Growth, curve: Curve) -> Growth:

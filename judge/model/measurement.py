@@ -61,10 +61,15 @@ class Prediction:
     high: float
     limit: float
     timed_out: bool = False  # It did so at this size, or at a smaller one.
+    shape: str = ""  # Of the inputs that it rests on.
+
+    @property
+    def is_too_slow(self) -> bool:
+        return self.timed_out or self.low > self.limit
 
     @property
     def outlook(self) -> str:
-        if self.timed_out or self.low > self.limit:
+        if self.is_too_slow:
             return "too slow"
         return "fits" if self.high <= self.limit else "close"
 

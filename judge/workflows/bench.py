@@ -13,6 +13,7 @@ from judge.benchmarking.candidates import Candidates, check_candidates
 from judge.benchmarking.comparing import SpeedComparison
 from judge.benchmarking.revision import past_solutions, todays_files_in_use
 from judge.benchmarking.scaling import Scaling
+from judge.benchmarking.worst_case import WorstCases
 from judge.building.table import Languages
 from judge.errors import JudgeError, short_path
 from judge.execution.executor import Executor
@@ -88,8 +89,11 @@ def _among(runner: Runner, selection: Selection, options: BenchOptions) -> Bench
     if not candidates.solutions or not (growing or candidates.passed):
         report = BenchReport(selection.name)
     elif growing:
-        scaling = Scaling(runner, plan, candidates, options.seed)
+        scaling = Scaling(runner, plan, candidates.solutions, options.seed)
         report = scaling.measure(options.sizes, options.predict, options.seconds)
+        if options.predict:
+            worst = WorstCases(runner, plan, scaling.inputs, options.seed)
+            report = worst.applied(report, candidates, options.predict, options.seconds)
     else:
         report = SpeedComparison(runner, plan, candidates, options.seconds).measure()
     return _with_checks(report, candidates)

@@ -165,6 +165,7 @@ def _growth(report: BenchReport) -> list[Block]:
     }:
         first = next(iter(predictions.values()))
         headers = ["solution", f"at size {first.size:,}", "range", f"in {show_limit(first.limit)}"]
+        headers.append("worst input found")
         rows = [[plain(name), *_predicted(prediction)] for name, prediction in predictions.items()]
         blocks.append(Table(headers, rows, frozenset((1, 2))))
     return blocks
@@ -198,7 +199,8 @@ def _predicted(prediction: Prediction) -> list[Line]:
     times = [middle, f"{low} to {high}"]
     if prediction.timed_out and prediction.seconds <= prediction.limit:
         times = [f"over {show_limit(prediction.limit)}", "-"]
-    return [*map(plain, times), plain(prediction.outlook, _STYLES[prediction.outlook])]
+    outlook = plain(prediction.outlook, _STYLES[prediction.outlook])
+    return [*map(plain, times), outlook, plain(prediction.shape)]
 
 
 def _conclusion(report: BenchReport) -> Line:

@@ -36,6 +36,7 @@ _REFUSALS_TO_STEP_BACK, _LEAST_STEP = 3, 1.6
 _MOST_BYTES = 50_000_000
 _MOST_PENDING = 256
 _MEASURABLE_MS = 8
+_STANDS_OUT = 1.3  # Times the plain shape's time.
 _CLEARLY_SLOW = 4  # Times the limit.
 _EDITED = "changed value by value"
 
@@ -56,14 +57,15 @@ class Climb:
         oracle: Oracle,
         families: Callable[[], Sequence[Family]],
         seed: int,
-        counts_after: float,
+        counts_after: float = math.inf,
+        may_edit: bool = True,
     ) -> None:
         """It builds programs that count once it has had `counts_after` seconds."""
         self._oracle, self._families, self._seed = oracle, families, seed
         self._counts_after, self._costs = counts_after, Costs(oracle)
         self._lock = threading.RLock()
         self._ladders: dict[Family, list[Rung]] = {}
-        self._edits = Rung(None, 1)
+        self._edits, self._may_edit = Rung(None, 1), may_edit
         self._shares: TimeShares[Rung] = TimeShares()
         self._urgent: deque[tuple[Rung, Shape]] = deque()
         self._pending: dict[int, _Pending] = {}  # By the input's hash.
@@ -133,18 +135,19 @@ class Climb:
             self._seconds += rung.seconds
             log.debug("size %d took %.0fms: %s", rung.size, trial.cpu_ms, given.shape)
 
-    def worst_shapes(self, solution: str) -> Iterator[tuple[Family, Shape]]:
-        """Yield the shape that a solution is slowest on, at each size from the largest down."""
-        measure = Measure(solution, CPU)
-        for family, rungs in self._ladders.items():
-            plain = next(family.usual(self._seed))
-            for rung in reversed(rungs):
-                if (worst := rung.records.get(measure)) and worst.shape and worst.shape != plain:
-                    usual = rung.trials.get(plain)
-                    work = self._costs.work_ms(solution, worst.costs[measure])
-                    least = usual.costs.get(measure, 0) if usual else 0
-                    if work > _MEASURABLE_MS and worst.costs[measure] > 1.2 * least:
-                        yield family, worst.shape
+    def worst_shape(self, family: Family, solution: str) -> Shape | None:
+        """Give the shape that stands out most from the plain one, if any does clearly."""
+        measure, plain = Measure(solution, CPU), next(family.usual(self._seed))
+        found, most, plain_ms, plain_size = None, _STANDS_OUT, math.inf, 1
+        for rung in self._ladders.get(family, ()):
+            if (usual := rung.trials.get(plain)) and measure in usual.costs:
+                plain_ms, plain_size = usual.costs[measure], rung.size
+            if worst := rung.records.get(measure):
+                ms, usual_ms = worst.costs[measure], plain_ms * rung.size / plain_size
+                is_clear = self._costs.work_ms(solution, ms) > _MEASURABLE_MS
+                if is_clear and ms > most * usual_ms:
+                    found, most = worst.shape, ms / max(usual_ms, 1)
+        return found
 
     def _add(self, rung: Rung, trial: Trial, reach: float) -> None:
         with self._lock:
@@ -188,7 +191,11 @@ class Climb:
                 valid_part = (rung.valid + 1) / (rung.valid + rung.refused + 1)
                 yield rung, _SHARES[min(rank, len(_SHARES) - 1)] * max(min(2 * valid_part, 1), 0.1)
                 rank += rung.valid > 0 or rung.refused < _REFUSALS_TO_STEP_BACK
-        if self._edits.records and any(family.description for family in families):
+        if (
+            self._may_edit
+            and self._edits.records
+            and any(family.description for family in families)
+        ):
             is_short = all(
                 trial.short_input
                 for rungs in self._ladders.values()
