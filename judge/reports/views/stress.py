@@ -22,9 +22,9 @@ _MOST_BYTES = 20_000
 _MOST_ITEMS, _LONGEST_ITEM = 8, 400
 _LONGEST_SHAPE = 120
 _CAVEATS = {
-    Reach.FAR_BELOW: "The inputs stayed far below the bounds.",
-    Reach.UNKNOWN: "The problem may allow larger inputs.",
-    Reach.GUESSED: "That input is only guessed.",
+    Reach.FAR_BELOW: "; far below the bounds",
+    Reach.UNKNOWN: "; larger inputs may be allowed",
+    Reach.GUESSED: "; only a guessed input",
 }
 
 
@@ -48,8 +48,8 @@ def _slowest_line(run: SlowestRun) -> Line:
         took = f"over {limit}" if share >= 1 else f"stopped after {took}"
     caveat = "" if run.timed_out and run.reach is not Reach.GUESSED else _CAVEATS.get(run.reach, "")
     shape = cut(escape(run.shape), _LONGEST_SHAPE)
-    text = f"  {run.solution}: {took}, on {show_bytes(run.input_bytes)} ({shape}). {caveat}"
-    return [Span("SLOWEST", "note"), Span(text.rstrip())]
+    text = f"  {run.solution}: {took}, on {show_bytes(run.input_bytes)} ({shape}){caveat}"
+    return [Span("SLOWEST", "note"), Span(text)]
 
 
 def finding_lead(finding: Finding, rounds: int) -> Prose:
