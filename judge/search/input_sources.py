@@ -115,14 +115,14 @@ class KnownInputs:
 
 class _DescribedInputs:
     def __init__(self, description: InputGenerator) -> None:
-        self._description = description
+        self.description = description
         self._lock = threading.Lock()  # Two threads would only slow each other down.
 
     def next(self, random: Random, number: int) -> Input | None:
         with self._lock:
             if (values := self._values(random)) is None:
                 return None
-            text = write(self._description.description.format_tree, values)
+            text = write(self.description.description.format_tree, values)
         return Input(text, is_validated=False)
 
     def _values(self, random: Random) -> Values | None:
@@ -161,7 +161,7 @@ class RandomInputs(_DescribedInputs):
         if size < self._most:
             size = round(math.exp(random.uniform(math.log(size), math.log(self._most))))
         is_full = self._full_chance == 1 or random.random() < self._full_chance
-        return self._description.random(random, size, is_full, self._spreads)
+        return self.description.random(random, size, is_full, self._spreads)
 
 
 class GrowingInputs(_DescribedInputs):
@@ -176,7 +176,7 @@ class GrowingInputs(_DescribedInputs):
         size = self._size
         self._size = min(size * _GROWTH, FULL_SIZE)
         self.growth = self._size / size
-        return self._description.random(random, size, is_full=True)
+        return self.description.random(random, size, is_full=True)
 
 
 class ValueMutations(_DescribedInputs):
@@ -188,8 +188,8 @@ class ValueMutations(_DescribedInputs):
 
     def _values(self, random: Random) -> Values | None:
         text = self._corpus.parent(random)
-        values = None if text is None else values_of(self._description.description, text)
-        return values and mutated(self._description, values, random)
+        values = None if text is None else values_of(self.description.description, text)
+        return values and mutated(self.description, values, random)
 
 
 class Neighbours:

@@ -373,6 +373,15 @@ class Mix:
             width.timed_sources.append(timed)
         return width
 
+    def descriptions(self) -> list[tuple[InputGenerator, RatedGenerator]]:
+        """List each one that inputs are made by, with the one that rates and shrinks them."""
+        sources = (timed for width in self._schedule.widths for timed in width.timed_sources)
+        return [
+            (timed.source.description, timed.description)
+            for timed in sources
+            if isinstance(timed.source, ValueMutations) and timed.description
+        ]
+
     def add(self, timed: TimedSource) -> None:
         self._schedule.add(timed)
 

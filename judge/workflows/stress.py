@@ -35,6 +35,7 @@ from judge.search.budget import Budget, finishes
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, check_cases
 from judge.search.engine import Search, Sources
+from judge.search.guidance.sources import guided
 from judge.search.input_sources import GeneratorInputs
 from judge.search.inputs import Answer, Invalid, TooSlow
 from judge.search.mix import Mix, MixOptions
@@ -166,7 +167,8 @@ def _searched(
     finding, interrupted, gaps = None, False, []
     fails = partial(suspects.ends_search, budget=budget) if suspects else _fails
     try:
-        search.run(hunt.watching(fails, budget), budget, comparisons.note)
+        with guided(oracle, mix, comparisons.note) as on_answer:
+            search.run(hunt.watching(fails, budget), budget, on_answer)
         search.found = search.found or hunt.last_resort(fails)
         if not search.found and not (suspects and suspects.likeliest()):
             gaps = _gaps(search, comparisons, budget, options.is_for_timing)

@@ -33,7 +33,8 @@ def can_count(session: Session, source: Source) -> bool:
 def counting_build(session: Session, source: Source, policy: FilePolicy) -> Program | None:
     """It is None for a language that has none. It raises JudgeError if the build fails."""
     if session.languages.manifest(source).language.python:
-        return replace(session.program(source, policy), wrapper="count_lines.py")
+        env = {"WARM_PRELOAD": str(SUPPORT / "line_counters.py")}
+        return replace(session.program(source, policy), wrapper="count_lines.py", extra_env=env)
     return _linked_with("counters.c", _C_COUNTERS, _RUST_COUNTERS, session, source, policy)
 
 

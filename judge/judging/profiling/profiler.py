@@ -68,7 +68,7 @@ class Profiler:
         if program := self._program(counting_build):
             with suppress(JudgeError, OSError), self._run(program, text, seconds) as (run, sandbox):
                 if file := sandbox.left_file(COUNTS_FILE):
-                    return read_profile(file.path, run.cpu, run.exceeded is not None)
+                    return read_profile(file.path, run)
         return None
 
     def hot_lines(self, text: bytes, seconds: float) -> list[HotLine]:

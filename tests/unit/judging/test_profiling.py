@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 from judge.building.table import Languages
+from judge.content import Bytes
 from judge.judging.profiling import Profiler
-from judge.judging.profiling.counts import EQUAL_BIT, read_profile
+from judge.judging.profiling.counts import EQUAL, read_profile
 from judge.judging.session import Observer, Session, Settings
+from judge.model.limits import Limits
 from judge.model.problem import Source
+from judge.sandbox.execution import Execution
 
 # Each loops n times. It then crashes if n is 4321, and a negative n makes it loop for ever.
 LOOPS = {
@@ -92,7 +95,8 @@ def test_a_run_has_counts_however_it_ends(session: Session, name: str, untrusted
     assert endless.is_cut_short and not crashed.is_cut_short
     assert 4321 in small.constants
     newly_equal = (bits & ~small.sides.get(at, 0) for at, bits in crashed.sides.items())
-    assert any(bits >> EQUAL_BIT & 1 for bits in newly_equal)
+    assert any(bits & EQUAL for bits in newly_equal)
+    assert 4321 - 100 in map(abs, small.differences.values())
 
 
 def test_python_counts_the_users_modules_and_not_the_library(session: Session) -> None:
@@ -129,5 +133,6 @@ def test_there_is_no_profile_without_a_build(session: Session, name: str, text: 
 @pytest.mark.parametrize("data", [b"", b"abc", b"\xff" * 9001, b"\x7f" * 9001])
 def test_a_spoiled_file_of_counts_is_harmless(tmp_path: Path, data: bytes) -> None:
     (tmp_path / "counts").write_bytes(data)
-    profile = read_profile(tmp_path / "counts", 0, False)
+    run = Execution(0, None, 0, 0, 0, Bytes(), "", Limits())
+    profile = read_profile(tmp_path / "counts", run)
     assert profile is None or len(profile.counts) < 100

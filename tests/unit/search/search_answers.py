@@ -15,4 +15,5 @@ def answer_to(given, output, verdict=Verdict.AC, is_validated=True):
     case = Case("generated", Bytes(given.text), {None: Bytes(output.encode())})
     result = Outcome(verdict, output=output).named("p", "a", case.name, None)
     plan = SimpleNamespace(problem=SimpleNamespace(reference=None))
-    return Answer(given, plan, case, [result])
+    row = SimpleNamespace(row=SimpleNamespace(part=None), trusted=case.expected[None])
+    return Answer(given, plan, case, [result], [row])

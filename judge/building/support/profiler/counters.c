@@ -10,12 +10,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_CONSTANTS = 1022, MOST_SITES = 1 << 15, ADDRESSES = 1 << 20, FARTHEST = 31 };
+enum { MOST_CONSTANTS = 1021, MOST_DIFFERENCES = 4096, MOST_SITES = 1 << 15, TURNS = 32 };
+enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+enum { ADDRESSES = 1 << 20 };
 
-struct site { uint64_t location, count, sides; };
+struct site { uint64_t location, count, sides, turns; };
+struct difference { int64_t comparison, value; };
 static struct {
-    uint64_t site_count, constant_count;
+    uint64_t site_count, constant_count, difference_count;
     int64_t constants[MOST_CONSTANTS];
+    struct difference differences[MOST_DIFFERENCES];
     struct site sites[MOST_SITES];
 } *table;
 static struct site unrecorded;
@@ -54,28 +58,30 @@ static void add_constant(int64_t value) {
     if (index < MOST_CONSTANTS) table->constants[index] = value;
 }
 
-static inline void compare(struct site *site, int64_t left, int64_t right) {
-    uint64_t distance = left < right ? (uint64_t)right - left : (uint64_t)left - right;
-    int bits = distance ? 64 - __builtin_clzll(distance) : 0;
-    bits = bits < FARTHEST ? bits : FARTHEST;
-    site->sides |= 1ULL << (left < right ? FARTHEST - bits : FARTHEST + bits);
+__attribute__((noinline)) static void add_difference(struct site *site, int64_t left, int64_t right) {
+    struct difference new = {site->location * TURNS + site->turns++};
+    if (__builtin_sub_overflow(left, right, &new.value)) return;
+    uint64_t index = __atomic_fetch_add(&table->difference_count, 1, __ATOMIC_RELAXED);
+    if (index < MOST_DIFFERENCES) table->differences[index] = new;
 }
 
-static inline void compare_reals(struct site *site, double left, double right) {
-    site->sides |= 1ULL << (left < right ? 0 : left > right ? 2 * FARTHEST : FARTHEST);
-}
+#define SIDE(left, right) (left < right ? LESS : left > right ? GREATER : EQUAL)
 
 void __sanitizer_cov_trace_pc(void) { HERE->count++; }
 
-/* A constant of one byte is a letter or a flag, and no number of the input. */
-#define COMPARISONS(size, type)                                             \
-    void __sanitizer_cov_trace_cmp##size(type left, type right) {           \
-        compare(HERE, left, right);                                         \
-    }                                                                       \
-    void __sanitizer_cov_trace_const_cmp##size(type constant, type other) { \
-        struct site *site = HERE;                                           \
-        if (size > 1 && !site->sides) add_constant(constant);               \
-        compare(site, other, constant);                                     \
+/* A value of one byte is a letter or a flag, and no number of the input. */
+#define COMPARISONS(size, type)                                                 \
+    static inline void compare##size(struct site *site, type left, type right) { \
+        site->sides |= SIDE(left, right);                                       \
+        if (size > 1 && site->turns < TURNS) add_difference(site, left, right); \
+    }                                                                           \
+    void __sanitizer_cov_trace_cmp##size(type left, type right) {               \
+        compare##size(HERE, left, right);                                       \
+    }                                                                           \
+    void __sanitizer_cov_trace_const_cmp##size(type constant, type other) {     \
+        struct site *site = HERE;                                               \
+        if (size > 1 && !site->sides) add_constant(constant);                   \
+        compare##size(site, other, constant);                                   \
     }
 
 COMPARISONS(1, int8_t)
@@ -83,14 +89,13 @@ COMPARISONS(2, int16_t)
 COMPARISONS(4, int32_t)
 COMPARISONS(8, int64_t)
 
-void __sanitizer_cov_trace_cmpf(float left, float right) { compare_reals(HERE, left, right); }
-void __sanitizer_cov_trace_cmpd(double left, double right) { compare_reals(HERE, left, right); }
+void __sanitizer_cov_trace_cmpf(float left, float right) { HERE->sides |= SIDE(left, right); }
+void __sanitizer_cov_trace_cmpd(double left, double right) { HERE->sides |= SIDE(left, right); }
 
 /* `cases` holds their number, their width in bits, and then their values. */
 void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) {
     struct site *site = HERE;
-    if (site->sides || !cases[0]) return;
+    if (site->sides) return;
     for (uint64_t at = 0; at < cases[0] && cases[1] > 8; at++) add_constant(cases[2 + at]);
-    compare(site, 0, 0);
-    (void)value;
+    site->sides = EQUAL;
 }

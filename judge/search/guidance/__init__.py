@@ -1,0 +1,1 @@
+"""Sources of inputs that follow what the programs do: their coverage, comparisons and answers."""

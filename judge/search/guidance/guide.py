@@ -1,0 +1,103 @@
+"""What a search learns from profiled runs of its solutions."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from random import Random
+
+from judge.content import Bytes
+from judge.judging.profiling import Profile, Profiler
+from judge.sandbox.execution import Aborted
+from judge.search.guidance.coverage import Coverage
+from judge.search.inputs import Answer
+from judge.search.oracle import CASE_NAME, Oracle
+
+_MOST_PROGRAMS = 3
+_MOST_WAITING = 100
+_FIRST_PROFILED = 10
+_QUICK_MS = 150  # An input on which a solution needs longer is not worth profiling.
+_PROFILE_SECONDS = 0.5
+_WIND_UP_SECONDS = 2
+
+
+class Guide:
+    def __init__(self, oracle: Oracle, samples: Sequence[bytes]) -> None:
+        self._oracle = oracle
+        self.profilers: list[Profiler] = []  # Those that have been built.
+        self.constants: list[int] = []  # What the programs have compared with.
+        self._coverage = Coverage()
+        self._samples = list(samples[:_FIRST_PROFILED])
+        self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        # Inputs that were made from kept ones. They are the likeliest to show something new.
+        self._expected: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        self._children: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        self._builder: threading.Thread | None = None
+
+    def start(self, on_ready: Callable[[], None]) -> None:
+        """Build in the background. `on_ready` is called once some program can be profiled."""
+        self._builder = threading.Thread(
+            target=self._build, args=[on_ready], name="guide", daemon=True
+        )
+        self._builder.start()
+
+    def stop(self) -> None:
+        """End a build that is under way. No other run may be, as it would end too."""
+        pool = self._oracle.session.pool
+        if self._builder and self._builder.is_alive():
+            was_aborted = pool.aborted
+            pool.abort()
+            self._builder.join(_WIND_UP_SECONDS)
+            if not was_aborted:
+                pool.resume()
+
+    def _build(self, on_ready: Callable[[], None]) -> None:
+        plan, reference = self._oracle.plan, self._oracle.problem.reference
+        tested = [solution for solution in plan.selection.solutions if solution != reference]
+        solutions = [*tested[: _MOST_PROGRAMS - bool(reference)], *filter(None, [reference])]
+        case, part = plan.problem.new_case(CASE_NAME, Bytes()), plan.selection.parts[-1]
+        with suppress(Aborted):
+            for solution in solutions:
+                profiler = Profiler.of_job(self._oracle.session, plan.job(solution, case, part))
+                if profiler.prepare():
+                    self.profilers.append(profiler)
+                    if len(self.profilers) == 1:
+                        on_ready()
+
+    def expect(self, text: bytes) -> None:
+        self._expected.append(text)
+
+    def note(self, answer: Answer) -> None:
+        """Let an input that has been judged wait for its profile. This runs nothing."""
+        is_quick = all(result.cpu_ms < _QUICK_MS for result in answer.results)
+        if is_quick and not answer.input.is_large and not answer.symptoms:
+            text = answer.input.text
+            (self._children if text in self._expected.copy() else self._waiting).append(text)
+
+    def profile(self, profiler: Profiler, text: bytes) -> Profile | None:
+        """It is None if the run took too long."""
+        profile = profiler.profile(text, _PROFILE_SECONDS)
+        return None if profile is None or profile.is_cut_short else profile
+
+    def parent(self, random: Random) -> bytes | None:
+        """Choose an input to change."""
+        if self._samples or self._coverage.is_empty:
+            self.learn()
+        return self._coverage.parent(random)
+
+    def learn(self) -> None:
+        """Profile a few of the inputs that wait."""
+        for texts in (self._children, self._samples or self._waiting):
+            with suppress(IndexError):
+                self._learn(texts.pop())
+
+    def has_been_equal(self, profiler: Profiler, location: int) -> bool:
+        return self._coverage.has_been_equal(self.profilers.index(profiler), location)
+
+    def _learn(self, text: bytes) -> None:
+        profiles = [self.profile(profiler, text) for profiler in [*self.profilers]]
+        self._coverage.add(text, profiles)
+        constants = (profile.constants for profile in profiles if profile)
+        self.constants = sorted(set(self.constants).union(*constants))
