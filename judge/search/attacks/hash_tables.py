@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain, count, cycle, islice
+from itertools import chain, count, cycle, islice, pairwise
 from typing import NamedTuple
 
 from judge.input_spec.language.description import Variable
@@ -23,6 +24,10 @@ _SAFE_LOAD = 0.29
 _MOST_BITS = 22  # Of a table's size.
 _CONTROL_SHIFT = 7
 _SLOTS_IN_A_ROW = 10  # CPython's set tries these before it jumps.
+_RUNNING_TOTALS = (
+    (r"accumulate|\+=", operator.sub, "prefix sums"),
+    (r"xor|\^=", operator.xor, "prefix xors"),
+)
 
 
 class Room(NamedTuple):
@@ -51,15 +56,15 @@ def against_pb_ds(code: Code, targets: Targets) -> Iterator[Fill]:
 
 
 def against_dict(code: Code, targets: Targets) -> Iterator[Fill]:
-    return _against_python(targets, _dict_slots)
+    return _against_python(code, targets, _dict_slots)
 
 
 def against_set(code: Code, targets: Targets) -> Iterator[Fill]:
-    return _against_python(targets, _set_slots)
+    return _against_python(code, targets, _set_slots)
 
 
 def against_pypy(code: Code, targets: Targets) -> Iterator[Fill]:
-    return _against_python(targets, _pypy_slots)
+    return _against_python(code, targets, _pypy_slots)
 
 
 def _fills(targets: Targets, keys: Keys) -> Iterator[Fill]:
@@ -166,8 +171,22 @@ def _pypy_slots(key: int, mask: int) -> Iterator[int]:
         perturb >>= 5
 
 
-def _against_python(targets: Targets, slots: Slots) -> Iterator[Fill]:
-    return _fills(targets, partial(_blocking, slots))
+def _against_python(code: Code, targets: Targets, slots: Slots) -> Iterator[Fill]:
+    yield from _fills(targets, partial(_blocking, slots))
+    for sign, step, totals in _RUNNING_TOTALS:
+        if code.has(sign):
+            yield from _fills(targets, partial(_as_steps, slots, step, totals))
+
+
+def _as_steps(
+    slots: Slots, step: Callable[[int, int], int], totals: str, draft: Draft, room: Room
+) -> tuple[list[int], str]:
+    """Make a list whose running totals are the keys. Only a zero can repeat a total."""
+    if room.low > 0:
+        return [], ""
+    keys, words = _blocking(slots, draft, room._replace(low=0, high=room.high // 2))
+    items = [step(key, before) for before, key in pairwise([0, *sorted(keys)])]
+    return items, f"{words}, as the {totals} of the values"
 
 
 def _blocking(slots: Slots, draft: Draft, room: Room) -> tuple[list[int], str]:

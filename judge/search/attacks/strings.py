@@ -20,7 +20,8 @@ _FEWEST_LETTERS = 6
 _LONG_WORD = 1000
 _MOST_WORDS = 2  # Variables that take turns to hold the long string.
 _LISTED_WORDS = 6
-_THUE_MORSE_ORDERS = (11, 10, 7)  # An odd order is mirrored, and 7 is enough for 32 bits.
+# The order 10 is enough for 64 bits, and 7 for 32. Strings of an odd order are mirrored.
+_THUE_MORSE_ORDERS = range(11, 6, -1)
 _SPOILED_EVERY = 32
 Pair = tuple[str, str]
 Finder = Callable[[str, int], Pair | None]  # It takes the letters, and the most of them.

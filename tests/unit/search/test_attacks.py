@@ -1,20 +1,26 @@
 """Each attack against a program that it breaks and a cured one. The programs count their steps."""
 
 import io
+import operator
 from contextlib import redirect_stdout
+from itertools import accumulate
 from random import Random
 
 import pytest
 from driver import fixture
+from search_answers import answer_to
 
+from judge.assessment.finding import BusyLine
 from judge.input_spec.language.checking import objection
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.notation import Passage
+from judge.model.verdict import Verdict
+from judge.search.attacks import blame
 from judge.search.attacks.code import Code
 from judge.search.attacks.collisions import Hash, colliding
 from judge.search.attacks.hash_constants import fixed_hashes
 from judge.search.attacks.inputs import recipes
-from judge.search.attacks.table import ATTACKS
+from judge.search.attacks.table import ATTACKS, Cause
 from judge.search.inputs import RatedGenerator, Trust
 
 LIST = "n;a[n]", "1 <= n <= 1000;1 <= a <= 1e9"
@@ -185,6 +191,16 @@ def test_bases_and_moduli_are_read_from_a_source(source, first):
     assert next(map(list, fixed_hashes(Code(source))), None) == first
 
 
+@pytest.mark.parametrize(
+    ("statement", "add"), [("total += x", operator.add), ("total ^= x", operator.xor)]
+)
+def test_the_keys_against_a_dict_also_come_as_running_totals(statement, add):
+    problem = LIST[0], "1 <= n <= 1000;0 <= a <= 1e9"
+    made = attacks(f"seen = {{}}; {statement}", problem, "python")
+    keys, steps = ([*map(int, own.text.split()[1:])] for own in made)
+    assert list(accumulate(steps, add)) == sorted(keys)
+
+
 def test_a_source_with_no_sign_gets_no_attack():
     assert not any(
         attack.is_suggested_by(Code("print(max(map(int, input().split())))", "python"))
@@ -197,3 +213,15 @@ def test_an_attack_that_the_constraints_forbid_is_not_made(rule):
     assert list(attacks("seen = {}", LIST, "python"))
     made = attacks("seen = {}", (LIST[0], f"{LIST[1]};{rule}"), "python")
     assert not list(made)
+
+
+@pytest.mark.parametrize(("line", "is_named"), [(1, True), (90, False)])
+def test_a_quicksort_is_not_blamed_for_time_that_is_spent_elsewhere(
+    tmp_path, monkeypatch, line, is_named
+):
+    source = "def quicksort(a): pass" + "\n" * 89 + "insert_into_tree(a)"
+    (file := tmp_path / "a.py").write_text(source)
+    monkeypatch.setattr(blame, "_cause", lambda *_: Cause("the name", "the cure"))
+    failing = answer_to(next(attacks(source, LIST)), "", Verdict.TLE)
+    named = blame.with_cause(None, failing, failing.symptoms[0], [BusyLine(str(file), line, "", 1)])
+    assert bool(named.input.cure) == named.input.shape.startswith("the name") == is_named
