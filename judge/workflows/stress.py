@@ -121,18 +121,18 @@ def _without_reference(selection: Selection, named: frozenset[str]) -> Selection
 def _search(
     oracle: Oracle, generator: Generator | None, options: StressOptions, budget: Budget
 ) -> tuple[Search, Suspects | None, Hunt]:
-    seed, is_for_timing = options.seed, options.is_for_timing
+    seed, seconds, is_for_timing = options.seed, options.seconds or math.inf, options.is_for_timing
     if generator and not is_for_timing:
         sources = Sources(Corpus(), GeneratorInputs(generator, seed, options.size), is_strict=True)
         return Search(oracle, sources, seed), None, Hunt(oracle, None, seed)
     if generator and not _has_bounds(oracle):
-        alone = FullHunt(oracle, None, seed, generator, options.size)
+        alone = FullHunt(oracle, None, seed, generator, options.size, seconds)
         return Search(oracle, Sources(Corpus(), alone.climb), seed), None, alone
     with stopping_when(budget.is_overdue):
-        mix = Mix(oracle, MixOptions(options.seconds or math.inf, is_for_timing=is_for_timing))
+        mix = Mix(oracle, MixOptions(seconds, is_for_timing=is_for_timing))
     suspects = Suspects(oracle, mix, options.refused)
     hunt = Hunt(oracle, mix, seed)
-    hunt = FullHunt(oracle, mix, seed, generator, options.size) if is_for_timing else hunt
+    hunt = FullHunt(oracle, mix, seed, generator, options.size, seconds) if is_for_timing else hunt
     hunt.join()
     mix.add(TimedAttacks(oracle, mix))
     sources = Sources(

@@ -36,6 +36,7 @@ _REFUSALS_TO_STEP_BACK, _LEAST_STEP = 3, 1.6
 _MOST_BYTES = 50_000_000
 _MOST_PENDING = 256
 _MEASURABLE_MS = 8
+_SECONDS_WITHOUT_A_TURN = 1.5
 _STANDS_OUT = 1.3  # Times the plain shape's time.
 _CLEARLY_SLOW = 4  # Times the limit.
 _EDITED = "changed value by value"
@@ -47,6 +48,7 @@ class _Pending(NamedTuple):
     reach: float
     started: float
     made_at: float
+    is_checked: bool
 
 
 class Climb:
@@ -60,9 +62,9 @@ class Climb:
         counts_after: float = math.inf,
         may_edit: bool = True,
     ) -> None:
-        """It builds programs that count once it has had `counts_after` seconds."""
+        """After `counts_after` seconds, it builds programs that count."""
         self._oracle, self._families, self._seed = oracle, families, seed
-        self._counts_after, self._costs = counts_after, Costs(oracle)
+        self._counts_at, self._costs = time.monotonic() + counts_after, Costs(oracle)
         self._lock = threading.RLock()
         self._ladders: dict[Family, list[Rung]] = {}
         self._edits, self._may_edit = Rung(None, 1), may_edit
@@ -70,7 +72,7 @@ class Climb:
         self._urgent: deque[tuple[Rung, Shape]] = deque()
         self._pending: dict[int, _Pending] = {}  # By the input's hash.
         self._seen: set[int] = set()
-        self._misses, self._seconds = 0, 0.0
+        self._misses, self._has_been_refused = 0, False
         self.reached: dict[Family, tuple[float, int]] = {}  # The highest reach, and its bytes.
 
     @property
@@ -86,6 +88,8 @@ class Climb:
                 return None
             rung, shape, parent = chosen
             deposit = self._expected_seconds(rung)
+            # A validator often takes longer than the solution, so it may see only the records.
+            is_trusted = rung.is_trusted or (bool(self.reached) and not self._has_been_refused)
         with self._shares.timing(rung, deposit):
             if rung.family and shape:
                 made = rung.family.make(shape, rung.size)
@@ -95,12 +99,12 @@ class Climb:
                 is_new = made is not None and hash(made.input.text) not in self._seen
                 self._seen.add(hash(made and made.input.text))
                 self._misses = 0 if is_new else self._misses + 1
-            if made and is_new and (rung.is_trusted or self._is_valid(made.input, rung)):
+            if made and is_new and (is_trusted or self._is_valid(made.input, rung)):
                 now = time.monotonic()
                 with self._lock:
                     if len(self._pending) >= _MOST_PENDING:  # Those were never run.
                         del self._pending[next(iter(self._pending))]
-                    pending = _Pending(rung, shape, made.reach, started, now)
+                    pending = _Pending(rung, shape, made.reach, started, now, not is_trusted)
                     self._pending[hash(made.input.text)] = pending
                 return made.input
         if not made:
@@ -115,7 +119,7 @@ class Climb:
         if not pending and given.is_large:
             return
         rung, costs = pending.rung if pending else self._edits, self._costs.times(answer)
-        if self._seconds >= self._counts_after:
+        if time.monotonic() >= self._counts_at:
             costs |= self._costs.counts(answer, costs)
         short = None if given.is_large else given
         trial = Trial(pending and pending.shape, costs, len(given.text), short)
@@ -124,15 +128,13 @@ class Climb:
             is_further = pending and pending.reach > self._reach_of(rung)[0]
             is_record = rung.records_of(trial) or (short and self._edits.records_of(trial))
             is_notable = bool(is_record or is_further)
-        if not is_notable or self._oracle.is_accepted(given.text):
+        if not is_notable or (pending and pending.is_checked) or self._is_valid(given, rung):
             self._add(rung, trial, pending.reach if pending else 0)
-        else:
-            self._note_validity(rung, False)
         if pending:
             now = time.monotonic()
             self._shares.charge(rung, now - pending.made_at)
             rung.seconds = now - pending.started
-            self._seconds += rung.seconds
+            self._send_plain_up(rung, trial)
             log.debug("size %d took %.0fms: %s", rung.size, trial.cpu_ms, given.shape)
 
     def worst_shape(self, family: Family, solution: str) -> Shape | None:
@@ -196,12 +198,10 @@ class Climb:
             and self._edits.records
             and any(family.description for family in families)
         ):
-            is_short = all(
-                trial.short_input
-                for rungs in self._ladders.values()
-                for rung in rungs
-                for trial in rung.records.values()
-            )
+            current = [rung for family in families for rung in self._ladders[family]]
+            records = (trial for rung in current for trial in rung.records.values())
+            is_short = all(rung.tried for rung in current if self._is_open(rung))
+            is_short = is_short and all(trial.short_input for trial in records)
             yield self._edits, _SHARES_OF_EDITS[is_short]
 
     def _rung(self, family: Family, size: int) -> Rung:
@@ -265,6 +265,7 @@ class Climb:
 
     def _is_valid(self, given: Input, rung: Rung) -> bool:
         self._note_validity(rung, is_valid := self._oracle.is_accepted(given.text))
+        self._has_been_refused |= not is_valid
         return is_valid
 
     def _note_validity(self, rung: Rung, is_valid: bool) -> None:
@@ -290,6 +291,16 @@ class Climb:
                 now, before = (self._costs.work_ms(measure.solution, ms) for ms in (now, before))
             if measure.what in (CPU, COUNT):
                 trial.steepness = max(trial.steepness, now / (before + 1) / grown)
+
+    def _send_plain_up(self, rung: Rung, trial: Trial) -> None:
+        """Most slow solutions are slow on any large input, so the first shape waits for no turn."""
+        with self._lock:
+            rungs = self._ladders[rung.family] if rung.family else [rung]
+            if trial.shape and [*rung.trials.values()] == [trial] and rung is not rungs[-1]:
+                above = rungs[rungs.index(rung) + 1]
+                is_new = not above.tried and not self._urgent and self._is_open(above)
+                if is_new and self._expected_seconds(above) < _SECONDS_WITHOUT_A_TURN:
+                    self._urgent.append((above, trial.shape))
 
     def _hurry_if_slow(self, rung: Rung, trial: Trial) -> None:
         """Skip rungs for a shape that will exceed the limit, or it might only just exceed it."""

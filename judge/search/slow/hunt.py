@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
@@ -22,7 +23,7 @@ from judge.search.slow.slowest import Slowest
 from judge.units import show_bytes
 
 _MODEST_SHARE, _WHOLE_SHARE = 3.5, 20
-_COUNTS_AFTER_SECONDS = 1.5
+_LATEST_COUNTS_SECONDS = 10
 _NEAR_THE_BOUNDS = 0.5
 _MARGIN = 1.25  # A run that ends within this many limits may pass the next time.
 _GENERATOR_IS_LARGE = 100_000  # Bytes.
@@ -68,11 +69,14 @@ class Screened:
 class Hunt:
     """It keeps the slowest run of any search, and gives a mix the inputs of a climb."""
 
-    def __init__(self, oracle: Oracle, mix: Mix | None, seed: int) -> None:
+    def __init__(
+        self, oracle: Oracle, mix: Mix | None, seed: int, counts_after: float = math.inf
+    ) -> None:
+        """A share of the time is too little to pay for a build that counts."""
         self._oracle, self._mix = oracle, mix
         self.slowest = Slowest(oracle, mix.samples if mix else ())
         self._described: dict[RatedGenerator, Described] = {}
-        self.climb = Climb(oracle, self._families, seed, _COUNTS_AFTER_SECONDS)
+        self.climb = Climb(oracle, self._families, seed, counts_after)
         self._screened: Screened | None = None
 
     def join(self) -> None:
@@ -135,8 +139,9 @@ class FullHunt(Hunt):
         seed: int,
         generator: Generator | None,
         size: int | None,
+        seconds: float,
     ) -> None:
-        super().__init__(oracle, mix, seed)
+        super().__init__(oracle, mix, seed, min(seconds / 4, _LATEST_COUNTS_SECONDS))
         self._generated: list[Generated] = []
         if generator and size is not None:
             self._generated = [Generated.up_to(oracle, generator, size)]

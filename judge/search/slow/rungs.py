@@ -18,7 +18,7 @@ _CPU_NOISE_MS = 2
 _CLEAR_GAIN = 1.25
 _TIE = 0.02
 _MOST_WAITING = 40
-_TRUSTED_AFTER = 6  # Valid inputs in a row.
+_TRUSTED_AFTER = 4  # Valid inputs in a row.
 
 
 class Measure(NamedTuple):
@@ -73,10 +73,12 @@ class Rung:
         """List where it beats all others. In a tie the simpler shape wins, for a shorter name."""
 
         def beats(other: Trial, measure: Measure) -> bool:
-            margin = (
-                1 - _TIE if trial.complexity < other.complexity else 1 + _TIE * bool(self.family)
-            )
-            return trial.costs[measure] > other.costs[measure] * margin
+            cost, most = trial.costs[measure], other.costs[measure]
+            if trial.complexity < other.complexity:
+                return cost > most * (1 - _TIE)
+            if measure.what == CPU:
+                return cost > most * (1 + _TIE) + _CPU_NOISE_MS / 4
+            return cost > most * (1 + _TIE * bool(self.family))  # An edit gains little at a time.
 
         return [m for m in trial.costs if m not in self.records or beats(self.records[m], m)]
 
