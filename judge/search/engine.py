@@ -140,6 +140,11 @@ class Search:
         if not isinstance(reply, Answer) or fails(reply):
             self._record(number, reply)
 
+    def settle_for(self, answer: Answer | None) -> None:
+        """Take a failure that did not end the search, if no other did. All rounds count then."""
+        if answer:
+            self._record(next(self._numbers), answer)
+
     def step(self, fails: Fails, budget: Budget) -> None:
         """Play one round in the calling thread, for a command that has other work too."""
         self._play(next(self._numbers), fails, budget)

@@ -12,7 +12,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import zip_longest
@@ -54,6 +54,7 @@ from judge.units import count
 
 _ROUNDS_BEFORE_SLOW, _ROUNDS_BEFORE_LARGE = 30, 100
 _SMALL_ROUNDS = 400
+_SHARE_OF_PROBING = 0.3  # For each of its two steps, in a search for slow inputs.
 _LONGEST_GUESSED = 200_000  # For timing, where no bound is known.
 _FIRST_LARGE_SIZE = 21_000
 _WAITING_SHARE = 0.5  # Of a large input's expected time, which the small ones get before it.
@@ -229,7 +230,7 @@ class Mix:
         self._prober: Prober | None = None
         self._probings: deque[tuple[int, Callable[[], None]]] = deque()  # Each after some rounds.
         self._probing_lock = threading.Lock()
-        self._probing_budget = Budget.of(None)
+        self._probing_budget, self._has_probed_fully = Budget.of(None), True
         self._too_long = math.inf  # The shortest large input that the reference was too slow for.
         small_rounds = 0 if options.is_cautious else _SMALL_ROUNDS
         self._schedule = Schedule(list(self._widths()), options.seconds, small_rounds)
@@ -332,7 +333,8 @@ class Mix:
             self._prober = describer.prober(guess, self._probe)
             after = len(self.samples), _ROUNDS_BEFORE_LARGE
             if self.is_for_timing:  # It needs the bounds at once, unless the statement has them.
-                after = (_SMALL_ROUNDS,) * 2 if any(own for _, own in self.scalable) else (0, 0)
+                is_stated = any(has_bounds for _, has_bounds in self.scalable)
+                after = (_SMALL_ROUNDS if is_stated else len(self.samples),) * 2
             self._probings += zip(
                 after, (self._prober.learn, self._prober.learn_sizes), strict=True
             )
@@ -448,14 +450,21 @@ class Mix:
         try:
             if self._probings and (is_urgent or rounds >= self._probings[0][0]):
                 self._probing_budget = budget
-                with suppress(OutOfTime):
+                if self.is_for_timing:  # With one job, the search would wait for all of it.
+                    seconds = min(budget.seconds_left, _SHARE_OF_PROBING * self.seconds)
+                    self._probing_budget = Budget.of(seconds)
+                try:
                     self._probings[0][1]()
+                except OutOfTime:
+                    self._has_probed_fully = False
                 width = self._width(self._guessed(prober.guess))
                 scalable = [own for own in self.scalable if own[0] is self._stated]
-                scalable.append((self._guessed(prober.guess), prober.knows_sizes))
+                is_known = self._has_probed_fully and prober.knows_sizes
+                scalable.append((self._guessed(prober.guess), is_known))
                 if (hopeful := prober.hopeful()) != prober.guess:
                     width.timed_sources.extend(self._width(self._guessed(hopeful)).timed_sources)
-                    scalable.append((self._guessed(hopeful), False))
+                if not is_known and (boldest := prober.hopeful(FULL_SIZE)) != prober.guess:
+                    scalable.append((self._guessed(boldest), False))
                 self.scalable = scalable
                 self._schedule.replace([self._with_stated_sources(width)])
                 self._probings.popleft()

@@ -169,7 +169,7 @@ def _searched(
     try:
         with guided(oracle, mix, comparisons.note) as on_answer:
             search.run(hunt.watching(fails, budget), budget, on_answer)
-        search.found = search.found or hunt.last_resort(fails)
+        search.settle_for(None if search.found else hunt.last_resort(fails))
         if not search.found and not (suspects and suspects.likeliest()):
             gaps = _gaps(search, comparisons, budget, options.is_for_timing)
             gaps += suspects.gaps() if suspects else ()
@@ -177,6 +177,7 @@ def _searched(
         finishes(oracle.session, hunt.slowest.time_ordinary_build, budget.for_step(1).is_spent)
     except KeyboardInterrupt:
         interrupted = True
+        search.settle_for(hunt.last_resort(lambda answer: answer.input.is_validated))
     failures = [found] if isinstance(found := search.found, Answer) else []
     if suspects and not found:
         failures = suspects.likeliest()

@@ -119,22 +119,27 @@ class Prober:
 
     @property
     def knows_sizes(self) -> bool:
-        """Whether the validator names each size that was learned, so no unknown rule ended it."""
+        """Whether the validator names each size that was learned, so no unknown rule ended it.
+
+        In an input with no list, the numbers are the sizes.
+        """
         tied = {rule.bounds for rule in self.guess.rules}
-        spans = (_span(kind) for name, kind in self.guess.kinds.items() if name not in tied)
-        sizes = [span.high for span in spans if span and span.is_size and not span.is_category]
-        if QUICK_SIZE in sizes and not self._has_asked_sizes:
+        free = (_span(kind) for name, kind in self.guess.kinds.items() if name not in tied)
+        spans = [span for span in free if span and not span.is_category]
+        sizes = [span.high for span in spans if span.is_size] or [span.high for span in spans]
+        is_open = any(span.is_size and span.high == QUICK_SIZE for span in spans)
+        if is_open and not self._has_asked_sizes:
             return False
         return all({size, size + 1} & self._named for size in sizes)
 
-    def hopeful(self) -> Guess:
+    def hopeful(self, longest: int = QUICK_SIZE) -> Guess:
         """Allow more than was learned, as an unknown rule may have refused the probes."""
         rules = tuple(rule for rule in self.guess.rules if not rule.text.startswith("connected("))
         guess = replace(self.guess, rules=rules)
-        quick = [number for number in self._named if number <= QUICK_SIZE]
+        quick = [number for number in self._named if number <= longest]
         for name, kind in self.guess.kinds.items():
             span = _span(kind)
-            if span and span.is_size and span.high < QUICK_SIZE and span.high not in self._named:
+            if span and span.is_size and span.high < longest and span.high not in self._named:
                 guess = _with_span(guess, name, min(span.low, 1), max([4 * span.high, *quick]))
         return guess
 
