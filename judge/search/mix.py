@@ -106,6 +106,9 @@ class TimedSource:
         if isinstance(self.source, GrowingInputs):
             self.expected_seconds = seconds * self.source.growth * _WAITING_SHARE
 
+    def note_answer(self, answer: Answer) -> None:
+        """A source may learn from how its input fared."""
+
     def note_novelty(self, is_new: bool) -> None:
         self._misses = 0 if is_new else self._misses + 1
 
@@ -409,7 +412,9 @@ class Mix:
                 return
             self._ask_validator(rounds, budget, is_urgent=True)
         started = time.monotonic()
-        with self._schedule.shares.timing(timed, _DEPOSIT_SECONDS * timed.is_large):
+        with self._schedule.shares.timing(
+            timed, _DEPOSIT_SECONDS * (timed.is_large or timed.is_urgent)
+        ):
             yield timed
         timed.note_seconds(seconds := time.monotonic() - started)
         log.debug("%s inputs took %.3fs", timed.name, seconds)
@@ -430,6 +435,8 @@ class Mix:
         return len(given.text) < self._too_long and timed.asks_reference()
 
     def note_reply(self, timed: TimedSource, reply: Reply | None, asked_reference: bool) -> None:
+        if isinstance(reply, Answer):
+            timed.note_answer(reply)
         if not self.is_validated:
             timed.note_validity(reply is not None)
         if asked_reference and reply:

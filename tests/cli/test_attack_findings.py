@@ -12,7 +12,7 @@ from driver import fixture, need
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.notation import Passage
 from judge.search.attacks.code import Code
-from judge.search.attacks.inputs import recipes
+from judge.search.attacks.waiting import recipes
 from judge.search.inputs import RatedGenerator, Trust
 
 STATEMENT = """Equal Pairs

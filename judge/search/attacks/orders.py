@@ -62,7 +62,7 @@ def _ordered(variables: list[Variable], words: str, ranks: Ranks, draft: Draft) 
         if draft.is_control:
             draft.random.shuffle(items)
         draft.put(variable, items)
-    return f"{', '.join(own.name for own in variables)} {words}"
+    return f"the values of {', '.join(own.name for own in variables)} {words}"
 
 
 def _equal(variables: list[Variable], draft: Draft) -> str:

@@ -19,8 +19,8 @@ from judge.search.attacks import blame
 from judge.search.attacks.code import Code
 from judge.search.attacks.collisions import Hash, colliding
 from judge.search.attacks.hash_constants import fixed_hashes
-from judge.search.attacks.inputs import recipes
 from judge.search.attacks.table import ATTACKS, Cause
+from judge.search.attacks.waiting import Waiting, recipes
 from judge.search.inputs import RatedGenerator, Trust
 
 LIST = "n;a[n]", "1 <= n <= 1000;1 <= a <= 1e9"
@@ -199,6 +199,19 @@ def test_the_keys_against_a_dict_also_come_as_running_totals(statement, add):
     made = attacks(f"seen = {{}}; {statement}", problem, "python")
     keys, steps = ([*map(int, own.text.split()[1:])] for own in made)
     assert list(accumulate(steps, add)) == sorted(keys)
+
+
+def test_an_attack_that_slows_a_solution_grows_before_the_others_are_tried():
+    description = parse_description(Passage("n\na[n]"), Passage("1 <= n <= 3e5\n1 <= a <= 1e9"))
+    generator = RatedGenerator(description, Trust.SURE)
+    first, second, third, *_ = new = [*recipes(generator, {"a": Code("pivot")}, Random(1))]
+    waiting, order = Waiting(new), []
+    while waiting:
+        order.append(recipe := waiting.pop())
+        waiting.note(recipe, recipe.size * (9 if recipe.fill is second.fill else 1))
+    fills = [first.fill, second.fill, second.fill, third.fill]
+    assert [own.fill for own in order[:4]] == fills and order[2].size == 200_000
+    assert len(order) == 3 * len(new) and order[-1].size == 300_000
 
 
 def test_a_source_with_no_sign_gets_no_attack():
