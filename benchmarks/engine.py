@@ -30,7 +30,7 @@ from judge.input_spec.language.checking import objection
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.notation import Passage
 
-REPEATS = 5
+REPEATS = 3
 ROUNDS, FEW_ROUNDS = 2000, 50
 SET_CHILD_SUBREAPER = 36
 # Each has its size, format and constraints, and the lines that a plain script prints after `n`.
@@ -66,7 +66,20 @@ int main() { long n, x, sum = 0; scanf("%ld", &n);
     /* MORE */ printf("%ld\\n", sum); }"""
 LIST = "input_format: |\n  n\n  a[n]\nconstraints: |\n  1 <= n <= %d\n  1 <= a <= 1000\n"
 BARE_LOOP = "for i in $(seq %d); do ./a <a1.in >/dev/null; ./b <a1.in >/dev/null; done"
-STRESS = [*JUDGE, "stress", "a.c", "--reference", "b.c", "--seed", "1", "--jobs", "1", "--no-save"]
+STRESS = ["stress", "a.c", "--reference", "b.c", "--seed", "1", "--no-save"]
+ONE_JOB = [*STRESS, "--jobs", "1"]
+# Guidance and the climb to a slow input take a share of the time for runs that are no rounds.
+ROUNDS_ALONE = """from contextlib import nullcontext
+from unittest.mock import patch
+from judge.__main__ import main
+patch("judge.workflows.stress.guided", lambda oracle, mix, note: nullcontext(note)).start()
+patch("judge.search.slow.hunt.Hunt.join").start()
+main()"""
+SEARCHES = {
+    "Rounds alone, one job": [sys.executable, "-c", ROUNDS_ALONE, *ONE_JOB],
+    "With the guided searches, one job": [*JUDGE, *ONE_JOB],
+    "With the guided searches, the default jobs": [*JUDGE, *STRESS],
+}
 SECONDS, SHRINK_SECONDS, LIMIT = 2, 1, 2
 # Each has the settings, and what the tested solution does before it prints.
 LATE = {
@@ -151,14 +164,19 @@ def a_round(folder: Path) -> None:
     write(folder, {"a1.in": "2\n1 2\n", "a1.out": "3\n"})
     for name in "ab":
         run(["gcc", "-O2", "-w", f"{name}.c", "-o", name], folder)
-    searches = [[*STRESS, "--rounds", str(FEW_ROUNDS + more)] for more in (0, ROUNDS)]
-    run(searches[0], folder)
-    commands = [*searches, ["bash", "-c", BARE_LOOP % ROUNDS]]
-    short, long, bare = median_costs([partial(run, command, folder) for command in commands])
-    ours = Cost(long.cpu - short.cpu, long.wall - short.wall)
-    times = [f"{1000 * own.cpu / ROUNDS:.2f} ms" for own in (ours, bare)]
-    headers = ["A round with a description", "A shell loop that only starts both programs"]
-    show([*headers, "Ratio", "By the clock"], [[*times, *ratios(ours, bare)]])
+    lengths = [["--rounds", str(FEW_ROUNDS + more)] for more in (0, ROUNDS)]
+    searches = [[*search, *length] for search in SEARCHES.values() for length in lengths]
+    run(searches[-1], folder)  # It builds all that is needed.
+    commands = [["bash", "-c", BARE_LOOP % ROUNDS], *searches]
+    bare, *costs = median_costs([partial(run, command, folder) for command in commands])
+    rounds = {"A shell loop that only starts both programs": bare}
+    for name, short, long in zip(SEARCHES, costs[::2], costs[1::2], strict=True):
+        rounds[name] = Cost(long.cpu - short.cpu, long.wall - short.wall)
+    rows = [
+        [name, f"{1000 * own.cpu / ROUNDS:.2f} ms", *ratios(own, bare)]
+        for name, own in rounds.items()
+    ]
+    show(["Two trivial C programs and a description", "A round", "Ratio", "By the clock"], rows)
 
 
 def deadline(folder: Path) -> None:
@@ -169,7 +187,7 @@ def deadline(folder: Path) -> None:
         problem(folder, f"time_limit: {LIMIT}s\n{settings}", more)
         for _ in ("to build", "to measure"):
             started = time.perf_counter()
-            done = subprocess.run([*STRESS, *times], cwd=folder, capture_output=True)
+            done = subprocess.run([*JUDGE, *ONE_JOB, *times], cwd=folder, capture_output=True)
         past = max(time.perf_counter() - started - SECONDS - SHRINK_SECONDS, 0)
         rounds = json.loads(done.stdout)["rounds"]
         rows.append([name, done.returncode, rounds, f"{past:.2f} s", f"{past / LIMIT:.2f}x"])
