@@ -16,7 +16,8 @@ _READ_BYTES = 2000
 _LARGEST_PARENT = 10_000
 _QUICK_MS = 150
 _PATIENCE = 120  # Inputs in a row that make no answer twice as large as the largest.
-_CHANCE_TO_GROW = 0.4
+_CHANCE_OF_A_RECORD, _CHANCE_TO_GROW = 0.6, 0.5
+_TRIES_TO_GROW = 3
 
 
 class _Record(NamedTuple):
@@ -30,6 +31,7 @@ class LargeAnswers:
     def __init__(self, descriptions: Descriptions) -> None:
         self._descriptions = descriptions
         self._records: dict[int, _Record] = {}  # By the bits of the input's length.
+        self._latest: dict[int, bytes] = {}  # The same, with any answer but 0.
         self._most_bits = self._fruitless = 0
 
     def note(self, answer: Answer) -> None:
@@ -39,8 +41,11 @@ class LargeAnswers:
             return
         outputs = b" ".join(output.head(_READ_BYTES) for output in answer.trusted.values())
         largest = max(map(int, _WHOLE_NUMBER.findall(outputs)), default=0)
+        if not largest:
+            return
         record = self._records.get(length := len(text).bit_length())
-        if largest >= (record.answer if record else 2):
+        self._latest[length] = text
+        if not record or largest >= record.answer:
             self._records[length] = _Record(largest, text)
         if largest.bit_length() > self._most_bits:
             self._most_bits, self._fruitless = largest.bit_length(), 0
@@ -50,20 +55,25 @@ class LargeAnswers:
         if not records or self._fruitless > _PATIENCE:
             return None
         self._fruitless += 1
-        text = max(random.choices(records, k=3)).text
+        # An input with a small answer may grow faster than the record, as one long path does.
+        is_record = random.random() < _CHANCE_OF_A_RECORD
+        latest = [*self._latest.copy().values()]
+        text = max(random.choices(records, k=3)).text if is_record else random.choice(latest)
         if not (parent := read_parent(text, self._descriptions, random)):
             return None
-        grown = _grown(parent, random) if random.random() < _CHANCE_TO_GROW else None
+        grows = not is_record or random.random() < _CHANCE_TO_GROW
+        grown = _grown(parent, random) if grows else None
         return parent.child(grown or mutated(parent.generator, parent.values, random))
 
 
 def _grown(parent: Parent, random: Random) -> Values | None:
     """Multiply one count. The new items are often copies of the old ones."""
     counts = [cells for variable, cells in parent.numbers().items() if parent.is_size(variable)]
-    if not counts:
-        return None
-    holder, key = random.choice(random.choice(counts))
-    old, holder[key] = holder[key], holder[key] * random.choice((2, 2, 3, 4))
-    grown = parent.rebuilt(random, old)
-    holder[key] = old
-    return grown
+    for _ in range(_TRIES_TO_GROW if counts else 0):
+        holder, key = random.choice(random.choice(counts))
+        old, holder[key] = holder[key], holder[key] * random.choice((2, 3, 4, 8))
+        grown = parent.rebuilt(random, old)
+        holder[key] = old
+        if grown:
+            return grown
+    return None

@@ -25,7 +25,7 @@ _PROFILED_SOURCES = (
     ("boundary", 4, Boundaries),
     ("constant", 0.7, ComparedConstants),
 )
-_SHARE_OF_LARGE_ANSWERS = 1.5
+_SHARE_OF_LARGE_ANSWERS = 2.5
 OnAnswer = Callable[[Answer], None]
 
 
