@@ -67,18 +67,18 @@ class Targets:
         return any(rule.kind in kinds and rule.names == (variable.name,) for rule in rules)
 
     def most(self, name: str, default: int) -> int:
-        """Give a count's fixed upper bound."""
+        """Give a number's fixed upper bound."""
         high = span(self.description.variables[name], {})[1]
         return default if high is None else high
 
     def highest(self, variable: Variable) -> int:
-        """Give the largest value, or length, that a variable has where all counts are largest."""
+        """Give the largest value, or length, that a variable has where all others are largest."""
         names = variable.needs | (variable.pattern.names if variable.pattern else frozenset())
         known: Values = {}
         for own in filter(None, map(self.description.variables.get, names)):
-            if self._is_count(own):
+            if not own.pattern:
                 known[own.name] = self.most(own.name, FULL_SIZE)
-            elif own.pattern and not variable.pattern:  # As in `r <= len(s)`.
+            elif not variable.pattern:  # As in `r <= len(s)`.
                 known[own.name] = "x" * self.highest(own)
         return range_of(variable, known)[1]
 

@@ -238,3 +238,10 @@ def test_a_quicksort_is_not_blamed_for_time_that_is_spent_elsewhere(
     failing = answer_to(next(attacks(source, LIST)), "", Verdict.TLE)
     named = blame.with_cause(None, failing, failing.symptoms[0], [BusyLine(str(file), line, "", 1)])
     assert bool(named.input.cure) == named.input.shape.startswith("the name") == is_named
+
+
+def test_keys_may_be_bounded_by_another_value():
+    problem = "n k;a[n]", "1 <= n <= 1000;1 <= k <= 1e9;1 <= a <= k"
+    assert [name_of(own) for own in attacks("seen = {}", problem, "python")] == [
+        "collisions in a dict"
+    ]
