@@ -33,7 +33,7 @@ class WorstCases:
     def __init__(self, runner: Runner, plan: Plan, inputs: SizedInputs, seed: int) -> None:
         self._runner, self._inputs, self._seed = runner, inputs, seed
         self._plan = Plan(plan.selection.with_reference(None), runner.session.state)
-        self._oracle = Oracle(runner, self._plan)
+        self._oracle = Oracle(runner, self._plan, compares=False)
 
     def applied(
         self, report: BenchReport, candidates: Candidates, target: int, seconds: float

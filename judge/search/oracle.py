@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from judge.model.limits import TOOL_LIMITS
 from judge.model.problem import Case, Part, Solution, Validator
 from judge.model.result import Outcome, Reason
 from judge.model.verdict import Verdict
-from judge.planning.plan import Plan, Row
+from judge.planning.plan import JudgedRow, Plan, Row
 from judge.search.inputs import Answer, Input, Invalid, Reply, TooSlow
 
 CASE_NAME = "generated"
@@ -55,7 +55,9 @@ class _Thread(threading.local):
 
 
 class Oracle:
-    def __init__(self, runner: Runner, plan: Plan) -> None:
+    def __init__(self, runner: Runner, plan: Plan, compares: bool = True) -> None:
+        """Unless it `compares`, it only runs the solutions, and asks no checker."""
+        self._compares = compares
         self.runner, self.session = runner, runner.session
         self.plan, self.problem = plan, plan.problem
         self._accepted: dict[int, bool] = {}
@@ -119,6 +121,7 @@ class Oracle:
         seconds: float | None = None,
         needs_reference: bool = True,
         progress: Progress | None = None,
+        compares: bool = True,
     ) -> Reply:
         """Run the reference and the solutions on an input, and compare. It is not validated here.
 
@@ -142,7 +145,8 @@ class Oracle:
                 of_row[solution.name] = attempt
                 if needs_reference and solution.name == name and attempt.outcome.verdict.failed:
                     return _unanswered(given, name, attempt.outcome)
-        judged = list(map(self.runner.compare, rows, attempts))
+        compare = self.runner.compare if compares and self._compares else _uncompared
+        judged = list(map(compare, rows, attempts))
         results = [result for row in judged for result in row.results]
         progress.has_failure |= any(r.verdict.failed and r.solution != name for r in results)
         answer = Answer(given, plan, case, results, judged)
@@ -169,6 +173,11 @@ class Oracle:
 
     def _case(self, text: bytes) -> Case:
         return self.problem.new_case(CASE_NAME, Bytes(text))
+
+
+def _uncompared(row: Row, attempts: Mapping[str, Attempt]) -> JudgedRow:
+    results = [attempts[own.name].outcome.named(*row.key(own)) for own in row.solutions]
+    return JudgedRow(row, row.case, results)
 
 
 def _unanswered(

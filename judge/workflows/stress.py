@@ -85,7 +85,8 @@ def stress(
         for part in plan.selection.parts:
             runner.known_cases.require(plan, part)
         budget = _budget(options, plan.problem.limits.time)
-        search, suspects, hunt = _search(Oracle(runner, plan), generator, options, budget)
+        oracle = Oracle(runner, plan, compares=not options.is_for_timing)
+        search, suspects, hunt = _search(oracle, generator, options, budget)
         home = partial(selection.home_for_saving, project)
         report = _searched(report, search, suspects, hunt, home, options, budget)
     except UnreliableReference as refusal:

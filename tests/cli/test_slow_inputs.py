@@ -42,6 +42,12 @@ def test_another_failure_is_shown_if_no_input_is_slow(space):
     assert (done.status, done.json["finding"]["results"][0]["verdict"]) == (1, "RE")
 
 
+def test_no_output_is_checked_or_compared(space):
+    space.problem(DESCRIBED + "checker: ../check.py", a_py=QUICK, b_py=READ + "print(-1)")
+    space.write({"check.py": "def check(input, output, answer): raise RuntimeError"})
+    assert kinds(stress(space, "--slow", "--rounds", "20")) == (0, [])
+
+
 def test_a_quick_solution_is_ok_only_if_the_bounds_were_reached(space):
     done = stress(space.problem(DESCRIBED, a_py=QUICK), "--slow", "--rounds", "25")
     assert kinds(done) == (0, []) and done.json["slowest"]["reach"] == "bounds"

@@ -28,7 +28,8 @@ from judge.search.slow.families import Family, Made
 from judge.search.slow.rungs import COUNT, CPU, Measure, Rung, Trial
 
 _SHARES = (4, 3, 2, 1, 0.5)  # Of the rungs, from the highest down.
-_SHARES_OF_EDITS = 0.3, 6  # Where inputs can be large, and where all are short.
+_SHARE_IF_FLAT = 0.25
+_SHARES_OF_EDITS = 0.15, 6  # Where inputs can be large, and where all are short.
 _USUAL_CHANCE, _TEXT_EDIT_CHANCE = 0.7, 0.25
 _MOST_MISSES = 200  # Inputs in a row that had been made before, or could not be made.
 _TRIES_FOR_A_NEW_SHAPE = 10
@@ -36,6 +37,7 @@ _REFUSALS_TO_STEP_BACK, _LEAST_STEP = 3, 1.6
 _MOST_BYTES = 50_000_000
 _MOST_PENDING = 256
 _MEASURABLE_MS = 8
+_TRIALS_BEFORE_COUNTS = 150  # A build takes as long as many trials, which often are enough.
 _SECONDS_WITHOUT_A_TURN = 1.5
 _STANDS_OUT = 1.3  # Times the plain shape's time.
 _CLEARLY_SLOW = 4  # Times the limit.
@@ -119,7 +121,7 @@ class Climb:
         if not pending and given.is_large:
             return
         rung, costs = pending.rung if pending else self._edits, self._costs.times(answer)
-        if time.monotonic() >= self._counts_at:
+        if time.monotonic() >= self._counts_at and len(self._seen) >= _TRIALS_BEFORE_COUNTS:
             costs |= self._costs.counts(answer, costs)
         short = None if given.is_large else given
         trial = Trial(pending and pending.shape, costs, len(given.text), short)
@@ -191,7 +193,9 @@ class Climb:
             rank = len(self._ladders[family]) - len(rungs) and 1
             for rung in reversed(rungs):
                 valid_part = (rung.valid + 1) / (rung.valid + rung.refused + 1)
-                yield rung, _SHARES[min(rank, len(_SHARES) - 1)] * max(min(2 * valid_part, 1), 0.1)
+                share = _SHARES[min(rank, len(_SHARES) - 1)] * max(min(2 * valid_part, 1), 0.1)
+                # The two highest are where a time can show, if it shows anywhere.
+                yield rung, share * (_SHARE_IF_FLAT if rank > 1 and rung.shows_nothing else 1)
                 rank += rung.valid > 0 or rung.refused < _REFUSALS_TO_STEP_BACK
         if (
             self._may_edit

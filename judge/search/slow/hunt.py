@@ -54,7 +54,8 @@ class Screened:
     def next(self, random: Random, number: int) -> Input | None:
         if (given := self._climb.next(random, number)) is None:
             return None
-        if not isinstance(reply := self._oracle.answer(given, self._plan), Answer):
+        reply = self._oracle.answer(given, self._plan, compares=False)
+        if not isinstance(reply, Answer):
             return None
         self.has_open_timeout = False
         if not reply.symptoms:

@@ -6,6 +6,7 @@ import math
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ _CPU_NOISE_MS = 2
 _CLEAR_GAIN = 1.25
 _TIE = 0.02
 _MOST_WAITING = 40
+_TRIALS_TO_TELL = 4
 _TRUSTED_AFTER = 4  # Valid inputs in a row.
 
 
@@ -96,7 +98,16 @@ class Rung:
         return random.choices([*self.records.values()], weights)[0] if weights else None
 
     def usual_cpu_ms(self) -> float:
-        return statistics.median([trial.cpu_ms for trial in self.trials.values()] or [0])
+        first = islice(self.trials.values(), _MOST_WAITING)
+        return statistics.median([trial.cpu_ms for trial in first] or [0])
+
+    @property
+    def shows_nothing(self) -> bool:
+        """Whether its shapes take about the same time, and no counts tell them apart."""
+        if len(self.trials) < _TRIALS_TO_TELL or any(own.what == COUNT for own in self.records):
+            return False
+        most = max((trial.cpu_ms for trial in self.records.values()), default=0)
+        return most < _CLEAR_GAIN * self.usual_cpu_ms() + _CPU_NOISE_MS
 
     def promoted(self, above: Rung) -> Shape | None:
         """Give a shape that costs clearly more, or grows faster, than those that went up."""

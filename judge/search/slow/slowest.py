@@ -42,7 +42,8 @@ class Slowest:
 
     def _is_valid(self, given: Input) -> bool:
         """Validators check only some inputs of a good source, but all of a generator's."""
-        return given.origin is not None or self._oracle.is_accepted(given.text)
+        is_sure = given.origin is not None or given.text in self._samples
+        return is_sure or self._oracle.is_accepted(given.text)
 
     def time_ordinary_build(self) -> None:
         """Run once more, if all runs so far had sanitizers."""
