@@ -69,6 +69,13 @@ def test_a_generator_is_trusted_up_to_the_size_that_the_user_gives(space, size, 
     assert done.status == status and done.json["finding"]["shape"].startswith("gen.py ")
 
 
+def test_a_generator_that_ignores_the_size_is_trusted_and_its_small_inputs_prove_little(space):
+    fixed = GENERATOR.replace("int((sys.argv + [4])[2])", "4")
+    space.problem(SAMPLE + "generator: ../gen.py", a_py=QUICK).write({"gen.py": fixed})
+    done = stress(space, "--slow", "--rounds", "20")
+    assert kinds(done) == (3, ["weak-search"]) and done.json["slowest"]["reach"] == "unknown"
+
+
 def test_a_plain_search_says_how_close_it_came_without_the_reference(space):
     settings = SAMPLE + "generator: ../gen.py\nreference: brute"
     space.problem(settings, a_py=QUICK, brute_py="sum(range(10**6))\n" + QUICK)

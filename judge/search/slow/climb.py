@@ -157,6 +157,8 @@ class Climb:
         with self._lock:
             self._hurry_if_slow(rung, trial)
             rung.add(trial)
+            if trial.shape and (below := self._below(rung)):
+                below.note_tried_above(trial.shape)
             if trial.short_input and rung is not self._edits:
                 self._edits.add(replace(trial, shape=None))
             if rung.family and reach > self._reach_of(rung)[0]:
@@ -300,7 +302,8 @@ class Climb:
         """Most slow solutions are slow on any large input, so the first shape waits for no turn."""
         with self._lock:
             rungs = self._ladders[rung.family] if rung.family else [rung]
-            if trial.shape and [*rung.trials.values()] == [trial] and rung is not rungs[-1]:
+            is_first = len(rung.trials) == 1 and trial.shape in rung.trials
+            if trial.shape and is_first and rung is not rungs[-1]:
                 above = rungs[rungs.index(rung) + 1]
                 is_new = not above.tried and not self._urgent and self._is_open(above)
                 if is_new and self._expected_seconds(above) < _SECONDS_WITHOUT_A_TURN:

@@ -92,7 +92,7 @@ class Generated:
     def at_any_size(cls, oracle: Oracle, generator: Generator, may_guess: bool) -> list[Generated]:
         """Sizes beyond the usual ones are tried if something checks them, or with `may_guess`."""
         families = [cls(oracle, generator, [_ITS_OWN_SIZE], _ITS_OWN_SIZE)]
-        if generator.call.takes_size and (may_guess or oracle.problem.is_validated):
+        if (may_guess or oracle.problem.is_validated) and _heeds_size(generator):
             sure_size = _USUAL_SIZE if generator.call.arguments else 0
             families.append(cls(oracle, generator, list(_GUESSED_SIZES), sure_size))
         return families
@@ -125,3 +125,11 @@ class Generated:
                 raise GeneratorFailure(f"{refusal.message}\nThe input is from {origin.command}.")
             return None
         return Made(given, size / self.sizes[-1] if self.has_real_bounds else 0)
+
+
+def _heeds_size(generator: Generator) -> bool:
+    try:
+        sizes = _GUESSED_SIZES[:2] if generator.call.takes_size else ()
+        return len({generator.generate(1, size) for size in sizes}) > 1
+    except GeneratorFailure:  # It never promised to take a size.
+        return False

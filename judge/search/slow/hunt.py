@@ -149,6 +149,7 @@ class FullHunt(Hunt):
         elif generator:
             self._generated = Generated.at_any_size(oracle, generator, may_guess=mix is None)
         self._waiting: Answer | None = None
+        self._has_clear_timeout = False  # On an input that may be invalid.
 
     def join(self) -> None:
         if self._mix:
@@ -171,6 +172,7 @@ class FullHunt(Hunt):
                 if not isinstance(again, Answer) or _is_timeout(again):
                     if not given.is_validated:
                         budget.end()  # One nearer to the samples would not time out.
+                        self._has_clear_timeout = True
                     return fails(answer)
                 answer = again
             self.climb.note(answer)
@@ -179,7 +181,10 @@ class FullHunt(Hunt):
         return watched
 
     def last_resort(self, fails: Fails) -> Answer | None:
-        return self._waiting if self._waiting and fails(self._waiting) else None
+        if not (waiting := self._waiting):
+            return None
+        is_outdone = self._has_clear_timeout and not waiting.input.is_validated
+        return waiting if not is_outdone and fails(waiting) else None
 
     def gaps(self, is_cut_short: bool) -> Iterator[Gap]:
         yield Gap(None, "whether the answers are right, since --slow runs no reference")

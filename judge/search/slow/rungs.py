@@ -18,7 +18,7 @@ CPU, COUNT = "cpu", "count"
 _CPU_NOISE_MS = 2
 _CLEAR_GAIN = 1.25
 _TIE = 0.02
-_MOST_WAITING = 40
+_MOST_WAITING, _MOST_TRIALS = 40, 5000
 _TRIALS_TO_TELL = 4
 _TRUSTED_AFTER = 4  # Valid inputs in a row.
 
@@ -87,7 +87,7 @@ class Rung:
     def add(self, trial: Trial) -> None:
         records = self.records_of(trial)
         self.records.update(dict.fromkeys(records, trial))
-        if trial.shape:
+        if trial.shape and (records or len(self.trials) < _MOST_TRIALS):
             self.trials[trial.shape] = trial
             if records or trial.steepness > _CLEAR_GAIN:
                 self._waiting = [*self._waiting[-_MOST_WAITING:], trial]
@@ -109,12 +109,13 @@ class Rung:
         most = max((trial.cpu_ms for trial in self.records.values()), default=0)
         return most < _CLEAR_GAIN * self.usual_cpu_ms() + _CPU_NOISE_MS
 
+    def note_tried_above(self, shape: Shape) -> None:
+        for measure, cost in self.trials[shape].costs.items() if shape in self.trials else ():
+            self._promoted[measure] = max(self._promoted.get(measure, 0), cost)
+
     def promoted(self, above: Rung) -> Shape | None:
         """Give a shape that costs clearly more, or grows faster, than those that went up."""
         self._waiting = [trial for trial in self._waiting if trial.shape not in above.tried]
-        for trial in (self.trials[shape] for shape in above.trials.keys() & self.trials.keys()):
-            for measure, cost in trial.costs.items():
-                self._promoted[measure] = max(self._promoted.get(measure, 0), cost)
         best = max(self._waiting, key=self._promise, default=None)
         return best.shape if best and self._promise(best) > _CLEAR_GAIN else None
 
