@@ -190,6 +190,7 @@ def _searched(
             interrupted = True
         interrupts.hold()
         investigation = min(investigations, key=lambda own: (own.is_flaky, own.stretch.risk))
+        hunt.slowest.prefer(failures[investigations.index(investigation)])
         finding = investigation.finding(options.seed, mix.unread if mix else (), interrupted)
         finding = replace(finding, has_samples=bool(mix and mix.samples))
         if options.save is not False and not finding.flaky:

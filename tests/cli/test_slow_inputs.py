@@ -84,6 +84,12 @@ def test_a_plain_search_says_how_close_it_came_without_the_reference(space):
     assert line.startswith("a: ") and "of the 500ms limit" in line and "may be allowed" in line
 
 
+def test_a_plain_search_has_the_shapes_too(space):
+    rule = "while n == 2000 and a[:3] + a[-1:] == [1, 1, 2, 1000]: pass\n"
+    done = stress(space.problem(DESCRIBED, a_py=READ + rule + "print(max(a))"), "--time", "100s")
+    assert done.status == 1 and "each value twice" in done.json["finding"]["shape"]
+
+
 def test_a_prediction_rests_on_the_worst_shape(space):
     space.problem(DESCRIBED, a_py=SLOW_IF_EQUAL.replace("n > 1000", "n > 20"))
     done = space.judge("bench", "p", "--predict", "200", "--time", "1ms", "--format", "json")

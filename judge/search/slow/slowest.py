@@ -37,6 +37,11 @@ class Slowest:
                 self.most_bytes = max(self.most_bytes, len(given.text))
                 self._best = (result, answer) if self._is_slower(result) else self._best
 
+    def prefer(self, found: Answer) -> None:
+        """Of several timeouts, show the one that the report is about."""
+        if late := next((own for own in found.results if own.verdict is Verdict.TLE), None):
+            self._best = late, found
+
     def _is_slower(self, result: Result) -> bool:
         return not self._best or _slowness(result) > _slowness(self._best[0])
 

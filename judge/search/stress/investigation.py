@@ -119,6 +119,9 @@ class Investigation:
             all(map(self._keep_if_failing, found.recipe.smaller(found)))
             self._is_shrunk = True
             return
+        if self._symptom.verdict is Verdict.TLE and found.is_large and not self._failing(found):
+            self._is_shrunk = True  # It lacks the margin that any smaller input would need.
+            return
         shrinker = Shrinker(self._oracle, self._found.input, self._keep_if_failing, budget)
         with suppress(OutOfTime):
             total, tests = self._failing_tests(shrinker.description, budget)
