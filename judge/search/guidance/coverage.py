@@ -43,6 +43,14 @@ class Coverage:
                 del self._kept[:-_MOST_KEPT]
         return bool(new)
 
+    def is_new(self, program: int, profile: Profile) -> bool:
+        """Whether a run shows something new. If not, it makes what it shows less rare."""
+        features = list(_features(program, profile))
+        with self._lock:
+            if not (is_new := any(feature not in self._hits for feature in features)):
+                self._hits.update(features)
+        return is_new
+
     def has_been_equal(self, program: int, location: int) -> bool:
         every_mix = range((LESS | EQUAL | GREATER) + 1)
         return any((program, location, -own) in self._hits for own in every_mix if own & EQUAL)

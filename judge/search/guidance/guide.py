@@ -9,6 +9,7 @@ from contextlib import suppress
 from random import Random
 
 from judge.content import Bytes
+from judge.deadlines import check_time
 from judge.judging.profiling import Profile, Profiler
 from judge.sandbox.execution import Aborted
 from judge.search.guidance.coverage import Coverage
@@ -20,6 +21,7 @@ _MOST_WAITING = 100
 _FIRST_PROFILED = 10
 _QUICK_MS = 150  # An input on which a solution needs longer is not worth profiling.
 _PROFILE_SECONDS = 0.5
+_FIRST_SECONDS = 0.01
 _WIND_UP_SECONDS = 2
 
 
@@ -32,8 +34,11 @@ class Guide:
         self._samples = list(samples[:_FIRST_PROFILED])
         self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
         # Inputs that were made from kept ones. They are the likeliest to show something new.
-        self._expected: deque[bytes] = deque(maxlen=_MOST_WAITING)
         self._children: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        self._expected: set[int] = set()  # Hashes of children that have not had their round.
+        self._answered: set[int] = set()
+        # By program, so that one which is slow, or has no more to show, is seldom asked.
+        self._finds, self._seconds = [0] * _MOST_PROGRAMS, [0.0] * _MOST_PROGRAMS
         self._builder: threading.Thread | None = None
 
     def start(self, on_ready: Callable[[], None]) -> None:
@@ -67,17 +72,22 @@ class Guide:
                         on_ready()
 
     def expect(self, text: bytes) -> None:
-        self._expected.append(text)
+        """Let an input be profiled before others, once it is known to have an answer."""
+        if hash(text) in self._answered:
+            self._children.append(text)
+        else:
+            self._expected.add(hash(text))
 
     def note(self, answer: Answer) -> None:
         """Let an input that has been judged wait for its profile. This runs nothing."""
         is_quick = all(result.cpu_ms < _QUICK_MS for result in answer.results)
         if is_quick and not answer.input.is_large and not answer.symptoms:
-            text = answer.input.text
-            (self._children if text in self._expected.copy() else self._waiting).append(text)
+            self._answered.add(key := hash(answer.input.text))
+            (self._children if key in self._expected else self._waiting).append(answer.input.text)
 
     def profile(self, profiler: Profiler, text: bytes) -> Profile | None:
         """It is None if the run took too long."""
+        check_time()
         profile = profiler.profile(text, _PROFILE_SECONDS)
         return None if profile is None or profile.is_cut_short else profile
 
@@ -92,6 +102,19 @@ class Guide:
         for texts in (self._children, self._samples or self._waiting):
             with suppress(IndexError):
                 self._learn(texts.pop())
+
+    def is_promising(self, text: bytes, random: Random) -> bool:
+        """Whether one of the programs does something new. A slow run is new too."""
+        programs = range(len(self.profilers))
+        yields = [
+            (self._finds[own] + 1) / (self._seconds[own] + _FIRST_SECONDS) for own in programs
+        ]
+        (program,) = random.choices(programs, yields)
+        profile = self.profile(self.profilers[program], text)
+        is_new = profile is None or self._coverage.is_new(program, profile)
+        self._finds[program] += profile is not None and is_new
+        self._seconds[program] += profile.seconds if profile else _PROFILE_SECONDS
+        return is_new
 
     def has_been_equal(self, profiler: Profiler, location: int) -> bool:
         return self._coverage.has_been_equal(self.profilers.index(profiler), location)

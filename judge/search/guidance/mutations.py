@@ -12,6 +12,7 @@ from judge.search.guidance.guide import Guide
 from judge.search.guidance.parents import Descriptions, Parent, read_parent
 from judge.search.inputs import Input
 
+_TRIES_A_ROUND = 12
 _LARGEST_COUNT = 2000
 
 
@@ -20,13 +21,22 @@ class CoveredMutations:
 
     def __init__(self, guide: Guide, descriptions: Descriptions) -> None:
         self._guide, self._descriptions = guide, descriptions
+        self._tried: set[int] = set()
 
     def next(self, random: Random, number: int) -> Input | None:
         self._guide.learn()
-        parent = read_parent(self._guide.parent(random), self._descriptions, random)
-        if child := parent and parent.child(mutated(parent.generator, parent.values, random)):
-            self._guide.expect(child.text)
-        return child
+        latest = None
+        for _ in range(_TRIES_A_ROUND):  # One profiled run is cheaper than a round.
+            parent = read_parent(self._guide.parent(random), self._descriptions, random)
+            child = parent and parent.child(mutated(parent.generator, parent.values, random))
+            if not child or hash(child.text) in self._tried:
+                continue
+            self._tried.add(hash(child.text))
+            if self._guide.is_promising(child.text, random):
+                self._guide.expect(child.text)
+                return child
+            latest = child
+        return latest
 
 
 class ComparedConstants:

@@ -19,9 +19,8 @@ from judge.search.oracle import Oracle
 # Most bugs show before this, and need no second build.
 _FIRST_ROUNDS, _FIRST_SECONDS = 100, 1
 _FEWEST_ROUNDS, _MOST_SECONDS = 30, 3  # For slow rounds.
-_ROUNDS_TO_REVIVE = 100
 _PROFILED_SOURCES = (
-    ("covered", 2.5, CoveredMutations),
+    ("covered", 3, CoveredMutations),
     ("boundary", 4, Boundaries),
     ("constant", 0.7, ComparedConstants),
 )
@@ -60,7 +59,7 @@ class _Guidance:
         self._guide.note(answer)
         self._large_answers.note(answer)
         rounds, seconds = next(self._rounds), time.monotonic() - self._began
-        if rounds % _ROUNDS_TO_REVIVE == 0:
+        if rounds.bit_count() == 1:  # Each time that the rounds have doubled.
             for timed in self._added:
                 timed.note_novelty(True)  # One that had run out may have new parents by now.
         is_due = rounds >= _FIRST_ROUNDS and seconds >= _FIRST_SECONDS

@@ -14,7 +14,7 @@ from judge.judging.profiling.counts import EQUAL, GREATER, LESS
 from judge.search.guidance.answers import LargeAnswers
 from judge.search.guidance.boundaries import Boundaries
 from judge.search.guidance.coverage import Coverage
-from judge.search.guidance.mutations import ComparedConstants
+from judge.search.guidance.mutations import ComparedConstants, CoveredMutations
 from judge.search.inputs import RatedGenerator, Trust
 
 PAIR = "a b", "1 <= a, b <= 10^9"
@@ -78,6 +78,19 @@ def test_a_boundary_keeps_the_rules_and_the_trust_of_its_description():
     for given in made:
         assert objection(generator.description, given.text) is None
         assert not given.is_validated and given.description is generator
+
+
+def test_changes_are_tried_until_one_is_promising():
+    expected = []
+    guide = SimpleNamespace(
+        learn=lambda: None,
+        parent=lambda random: b"2\n1 2\n",
+        is_promising=lambda text, random: b"3" in text,
+        expect=expected.append,
+    )
+    made = [given.text for given in inputs_of(CoveredMutations(guide, described(LIST)), 8)]
+    assert expected == [text for text in made if b"3" in text]
+    assert len(expected) == len(set(expected)) > 5
 
 
 def test_a_count_is_tried_at_a_constant_and_beside_it():
