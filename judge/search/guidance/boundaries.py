@@ -21,7 +21,7 @@ from judge.search.guidance.guide import Guide
 from judge.search.guidance.parents import Descriptions, Parent, read_parent
 from judge.search.inputs import Input
 
-_MOST_DIALS, _MOST_STEPS, _MOST_SIDE_STEPS = 3, 8, 12
+_MOST_PARENTS, _MOST_DIALS, _MOST_STEPS, _MOST_SIDE_STEPS = 3, 3, 8, 12
 _MOST_AIMS = 12  # Comparisons to consider, for one whose zero is at a value that is allowed.
 Differences = Mapping[Comparison, int]
 Point = tuple[int, int]  # A number's value, and a comparison's difference there.
@@ -114,8 +114,9 @@ class Boundaries:
         self._aimed_at: Counter[tuple[Profiler, int]] = Counter()  # By location.
 
     def next(self, random: Random, number: int) -> Input | None:
-        if not self._ready:
-            self._ready.extend(self._near_a_boundary(random))
+        for _ in range(_MOST_PARENTS):  # Most have no boundary that matters.
+            if not self._ready:
+                self._ready.extend(self._near_a_boundary(random))
         try:
             given = self._ready.popleft()
         except IndexError:

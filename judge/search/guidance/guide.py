@@ -13,12 +13,12 @@ from judge.deadlines import check_time
 from judge.judging.profiling import Profile, Profiler
 from judge.sandbox.execution import Aborted
 from judge.search.guidance.coverage import Coverage
-from judge.search.inputs import Answer
+from judge.search.inputs import Answer, Input
 from judge.search.oracle import CASE_NAME, Oracle
 
 _MOST_PROGRAMS = 3
 _MOST_WAITING = 100
-_FIRST_PROFILED = 10
+_MOST_SAMPLES, _CHANCE_OF_A_SAMPLE = 10, 0.15
 _QUICK_MS = 150  # An input on which a solution needs longer is not worth profiling.
 _PROFILE_SECONDS = 0.5
 _FIRST_SECONDS = 0.01
@@ -31,7 +31,8 @@ class Guide:
         self.profilers: list[Profiler] = []  # Those that have been built.
         self.constants: list[int] = []  # What the programs have compared with.
         self._coverage = Coverage()
-        self._samples = list(samples[:_FIRST_PROFILED])
+        self._samples = [own for own in samples if not Input(own).is_large][:_MOST_SAMPLES]
+        self._new_samples = [*self._samples]
         self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
         # Inputs that were made from kept ones. They are the likeliest to show something new.
         self._children: deque[bytes] = deque(maxlen=_MOST_WAITING)
@@ -93,13 +94,16 @@ class Guide:
 
     def parent(self, random: Random) -> bytes | None:
         """Choose an input to change."""
-        if self._samples or self._coverage.is_empty:
+        if self._new_samples or self._coverage.is_empty:
             self.learn()
+        # A sample often shows the heart of a problem, which few random inputs reach.
+        if self._samples and random.random() < _CHANCE_OF_A_SAMPLE:
+            return random.choice(self._samples)
         return self._coverage.parent(random)
 
     def learn(self) -> None:
         """Profile a few of the inputs that wait."""
-        for texts in (self._children, self._samples or self._waiting):
+        for texts in (self._children, self._new_samples or self._waiting):
             with suppress(IndexError):
                 self._learn(texts.pop())
 
