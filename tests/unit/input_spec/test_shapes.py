@@ -16,6 +16,7 @@ PERMUTATION = "n\np[n]", "1 <= n <= 10^5\npermutation(p)"
 TREE = "n\nn-1 lines: u v", "2 <= n <= 10^5\n1 <= u, v <= n\ntree(u, v)"
 PARENTS = "n\np[n]", "1 <= n <= 10^5\n1 <= p <= i"
 GRAPH = "n m\nm lines: u v", "2 <= n <= 900\n1 <= m <= 10^5\n1 <= u, v <= n\nsimple(u, v)"
+PAIRS = "n\nn lines: u v", "1 <= n <= 10^5\n1 <= u, v <= n"
 WORD = "s", "s matches [a-z]+\nlen(s) <= 10^6"
 GRID = "h w\nh lines: row", "1 <= h <= 1000\n1 <= w <= 10\nrow matches [.#]{w}"
 QUERIES = "n q\nq lines: 1 x | 2 l r", "1 <= n, q <= 10^5\n1 <= x <= n\n1 <= l <= r <= n"
@@ -60,6 +61,7 @@ def test_shapes_are_valid_and_can_be_made_again(described):
         (TREE, "u v: a star", lambda r: max(degrees(r)) == 399),
         (PARENTS, "p: at the upper bound", lambda r: r[1] == [str(p) for p in range(1, 401)]),
         (GRAPH, "u v: a clique", lambda r: len(degrees(r)) == 29),
+        (PAIRS, "u: all equal; v: consecutive", lambda r: max(degrees(r)) > 399),
         (WORD, "len(s) = 400; s: one letter", lambda r: r == [["a" * 400]]),
         (GRID, "starting from '#'", lambda r: len({row[0] for row in r[1:]}) == 1),
         (QUERIES, "only kind 2", lambda r: {row[0] for row in r[1:]} == {"2"}),

@@ -104,16 +104,16 @@ def _with_an_outlier(random: Random, draw: Callable[[], int], span: range, count
     return [usual] * (count - 1) + [outlier][:count]
 
 
-ALL_EQUAL = "all equal"
+ALL_EQUAL, CONSECUTIVE, ONE_AHEAD = "all equal", "consecutive", "consecutive from the second value"
 COUNTING = _counting(0), _counting(0, 2), _counting(1)  # These draw no value.
 REPETITIONS: dict[str, Repetition] = {
     ALL_EQUAL: _of_few(lambda count: 1),
-    "consecutive": COUNTING[0],
+    CONSECUTIVE: COUNTING[0],
     "two values": _of_few(lambda count: 2),
     "each value twice": COUNTING[1],
     "all equal but one": _with_an_outlier,
     "few values": _of_few(math.isqrt),
-    "consecutive from the second value": COUNTING[2],
+    ONE_AHEAD: COUNTING[2],
     "each value a few times": _of_few(lambda count: count // 4),
 }
 

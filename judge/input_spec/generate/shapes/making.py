@@ -30,6 +30,7 @@ from judge.input_spec.language.patterns import Either, Piece, lengths
 PLAIN_WORDS = "random values"
 _SHORT_WORD = 8  # A small size does not make words shorter than this.
 _KEYWORD = 16  # Its longest length.
+_MODEL_WORDS = 300
 _MOST_NUMBERS, _MOST_PHRASES = 4, 4
 _SPANNING = {"tree", "connected", "reachable"}
 
@@ -100,6 +101,8 @@ class _ShapeChooser(Chooser):
         }
         self._asked: tuple[str, int, int] | None = None
         self._spelled = ""  # The variable whose word is being made.
+        self._models: defaultdict[tuple[str, int, int], list[str]] = defaultdict(list)
+        self._keywords: dict[tuple[str, int, int], list[str]] = {}
         self._first_words: dict[str, str] = {}
         self.used: dict[Trait, str] = {}  # The options that had a say.
         self.counts: dict[str, int] = {}
@@ -236,6 +239,18 @@ class _ShapeChooser(Chooser):
         return [[low + edge[end] for edge in edges] for end in (0, 1)]
 
     def word(self, variable: Variable, shortest: int, longest: int, known: Values) -> str:
+        """Spelling is slow, so a long list of few keywords is drawn from its first ones."""
+        key = variable.name, shortest, longest
+        if key in self._keywords:
+            return self._random.choice(self._keywords[key])
+        word = self._new_word(variable, shortest, longest, known)
+        if longest <= _KEYWORD and len(models := self._models[key]) < _MODEL_WORDS:
+            models.append(word)
+            if len(models) == _MODEL_WORDS and len(set(models)) < _MODEL_WORDS // 10:
+                self._keywords[key] = models
+        return word
+
+    def _new_word(self, variable: Variable, shortest: int, longest: int, known: Values) -> str:
         assert variable.pattern
         self._spelled = name = variable.name
         length = shortest

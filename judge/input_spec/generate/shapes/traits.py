@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from random import Random
 from typing import Any, NamedTuple
 
@@ -105,6 +105,20 @@ class Traits:
                 kinds = [f"kind {start or at}" for at, (_, start) in enumerate(named, 1)]
                 self._add(line.key, KINDS=_mixtures(kinds))
 
+        self._edge_lists = list(self._as_edges(description))
+
+    def _as_edges(self, description: Description) -> Iterator[frozenset[tuple[Trait, str]]]:
+        """Two lists with one range may be edges, though no rule says so. Make a path and a star."""
+        for first, second in pairwise(description.variables.values()):
+            ends = [Trait(Aspect.REPETITION, own.name) for own in (first, second)]
+            limits = [{bound.limit for bound in own.upper} for own in (first, second)]
+            is_pair = first.slot.scope == second.slot.scope and limits[0] & limits[1]
+            if is_pair and all(end in self.options for end in ends):
+                ahead = ends[1], lists.ONE_AHEAD
+                yield frozenset([(ends[0], lists.CONSECUTIVE), ahead])
+                yield frozenset([(ends[0], lists.ALL_EQUAL), ahead])
+                return
+
     def _add(self, subject: str, **tables: Mapping[str, Any]) -> None:
         self.options |= {Trait(Aspect[key], subject): own for key, own in tables.items() if own}
 
@@ -132,6 +146,7 @@ class Traits:
     def usual(self, seed: int) -> Iterator[Shape]:
         """Yield the plain shape, and then each option for all traits that have it."""
         yield Shape(seed)
+        yield from (Shape(seed, options) for options in self._edge_lists)
         by_aspect = (
             dict.fromkeys(
                 (aspect, label)
