@@ -91,6 +91,7 @@ class _ShapeChooser(Chooser):
     def __init__(self, maker: ShapeMaker, shape: Shape, size: int) -> None:
         self._maker, self._size, self._seed = maker, size, shape.seed
         self._description, self._sizes = maker.generator.description, maker.generator.sizes
+        self._counted = maker.traits.counts
         self._labels = dict(shape.options)
         self._random = Random(shape.seed)
         self._randoms: dict[str, Random] = {}
@@ -153,7 +154,7 @@ class _ShapeChooser(Chooser):
         name, random = variable.name, self._random_for(variable.name)
         is_refused = name in known and self._asked == (name, low, high)
         self._asked = name, low, high
-        if name in self._sizes.names or name in self._sizes.tests:
+        if name in self._counted:
             count = self._tests(name, high) if name in self._sizes.tests else None
             count = max(self._count(name, high, known) if count is None else count, low)
             self.counts[name] = count = random.randint(low, count) if is_refused else count
@@ -184,7 +185,7 @@ class _ShapeChooser(Chooser):
     def mend(self, variable: Variable, wanted: int, low: int, high: int, known: Values) -> int:
         name, labels = variable.name, self._labels
         is_arranged = any(Trait(own, name) in labels for own in (Aspect.ORDER, Aspect.REPETITION))
-        if is_arranged or name in self._sizes.names:
+        if is_arranged or name in self._counted:
             return super().mend(variable, wanted, low, high, known)
         return self.number(variable, low, high, known)
 
@@ -201,7 +202,7 @@ class _ShapeChooser(Chooser):
                 del self.used[Trait(Aspect.SPREAD, name)]
         else:
             items = self.numbers(variable, low, high, count, {})
-        if count > 1 and variable.needs <= {*self._sizes.names} and min(items) == max(items):
+        if count > 1 and variable.needs <= self._counted and min(items) == max(items):
             self.used[Trait(Aspect.REPETITION, name)] = lists.ALL_EQUAL
             return list(items)
         order = self._option(Aspect.ORDER, name)

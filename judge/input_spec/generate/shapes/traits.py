@@ -80,6 +80,7 @@ class Traits:
     def __init__(self, description: Description, sizes: Sizes) -> None:
         self.options: dict[Trait, Mapping[str, Any]] = {}
         self.titles: dict[str, str] = {}  # For the subjects that are not variables.
+        self.counts = set(sizes.tests)  # An item that is only bounded by a count is not one.
         shaped: set[str] = set()
         for rule in description.properties:
             is_graph = rule.kind in GRAPH_PROPERTIES
@@ -135,7 +136,8 @@ class Traits:
             self._add(name, KINDS=_mixtures(list(map(str, variable.choices))))
         elif name in sizes.tests:
             self._add(name, TESTS=_TESTS)
-        elif name in sizes.names:
+        elif name in sizes.names and (name in description.counts or not is_list):
+            self.counts.add(name)
             self._add(name, COUNT=lists.COUNTS)
         elif is_list:
             self._add(name, SPREAD=lists.SPREADS, ORDER=lists.ORDERS)
