@@ -187,7 +187,7 @@ class FullHunt(Hunt):
         return waiting if not is_outdone and fails(waiting) else None
 
     def gaps(self, is_cut_short: bool) -> Iterator[Gap]:
-        yield Gap(None, "whether the answers are right, since --slow runs no reference")
+        yield Gap(None, "whether the answers are right, since --slow checks none")
         weak, largest = GapKind.WEAK_SEARCH, show_bytes(self.slowest.most_bytes)
         if self.reach is Reach.FAR_BELOW:
             text = f"the search stayed far below the bounds; its largest input had {largest}"
