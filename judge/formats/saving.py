@@ -10,12 +10,13 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.content import Content, protected
+from judge.content import Bytes, Content, protected
 from judge.errors import JudgeError, Place
 from judge.files import locked, write_atomically
 from judge.formats.loaded import SAVED_CASES, Home
 from judge.formats.native.pairs import SAVED_TEXTS
 from judge.judging.checkers.streams import first_difference, identical, tidy_lines
+from judge.model.generation import GeneratorCall
 from judge.model.problem import Case, Checker, Problem
 from judge.yaml_io.appending import append_item
 from judge.yaml_io.writing import entry, word
@@ -31,8 +32,13 @@ class Saved(NamedTuple):
     answer_path: Path | None = None  # Where the answer has a file of its own.
 
 
-def save_case(home: Home, case: Case, named: bool = False) -> Saved:
-    """Add a case to the saved cases. Unless `named`, its name may change."""
+def save_case(
+    home: Home, case: Case, named: bool = False, generator: bytes | GeneratorCall | None = None
+) -> Saved:
+    """Add a case to the saved cases. Unless `named`, its name may change.
+
+    A `generator` that prints the input is stored in its place. Bytes are a new Python script.
+    """
     folder, path = home.folder, home.folder / SAVED_CASES
     if home.prefix:
         case = replace(case, name=f"{home.prefix}-{case.name}")
@@ -48,7 +54,7 @@ def save_case(home: Home, case: Case, named: bool = False) -> Saved:
         names = chain([case.name], (f"{case.name}-{number}" for number in count(2)))
         case = replace(case, name=next(name for name in names if name not in places))
         files: dict[Path, bytes] = {}
-        lines = _case_lines(case, current, folder, files)
+        lines = _case_lines(case, current, folder, files, generator)
         text = append_item(
             path.read_bytes() if path.exists() else _HEADER.encode(), path, "cases", lines
         )
@@ -97,7 +103,13 @@ def _twin(case: Case, others: Iterable[Case]) -> Case | None:
     return None
 
 
-def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, bytes]) -> str:
+def _case_lines(
+    case: Case,
+    problem: Problem,
+    folder: Path,
+    files: dict[Path, bytes],
+    generator: bytes | GeneratorCall | None,
+) -> str:
     """Write the case's keys as YAML. A text that cannot be inline goes into `files`."""
 
     def in_a_file(content: Content, suffix: str) -> str:
@@ -107,7 +119,12 @@ def _case_lines(case: Case, problem: Problem, folder: Path, files: dict[Path, by
 
     lines = f"name: {word(case.name)}\n"
     text = case.input.short_text(_LARGEST_INLINE)
-    if text is not None and "\r\n" not in text and text[-1:] in ("", "\n"):
+    if isinstance(generator, GeneratorCall):
+        program = os.path.relpath(generator.source.path, folder.resolve())
+        lines += f"generate: {word(shlex.join([program, *generator.arguments]))}\n"
+    elif generator:
+        lines += f"generate: {in_a_file(Bytes(generator), 'py')}\n"
+    elif text is not None and "\r\n" not in text and text[-1:] in ("", "\n"):
         lines += entry("input", text, 0)
     else:
         lines += f"input_from: {in_a_file(case.input, 'input')}\n"

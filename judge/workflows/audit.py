@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -85,10 +86,12 @@ class _Audit:
             titles = tuple(edge.title for edge in edges)
             report = replace(report, checker_faults=faults, unreached_bounds=titles)
             budget = self._until(ANALYSIS_ENDS if options.fix else 1)
-            self._analysis.run(budget, options.overtime)
-            self._late = max(-budget.seconds_left, 0) if options.overtime else 0
+            with self._inputs.guided() if options.fix else nullcontext():
+                self._analysis.run(budget, options.overtime)
+                self._late = max(-budget.seconds_left, 0) if options.overtime else 0
+                if options.fix:
+                    self._new_cases.choose(edges, options.seed, options.seconds, self._until)
             if options.fix:
-                self._new_cases.choose(edges, options.seed, options.seconds, self._until)
                 interrupts.hold()
                 self._new_cases.save(project)
                 left = unreached(declared, self._new_cases.texts) if declared and titles else []
@@ -153,7 +156,10 @@ class _Audit:
             words = ["judge", "run", *self._selection.rerun_arguments[:1], "--cases", SAVED_CASES]
             command = shell_command([*words, "-k", f"{problem.name}-*"])
             yield f"The judge writes nothing in a package. To run the new cases: {command}"
-        if self._new_cases.names and not (
-            self._inputs.declared or self._analysis.survivors() or self._inputs.own_failure
-        ):
-            yield "Nothing survived, but no case reached some bounds that the validator allows."
+        if self._new_cases.names and not (self._analysis.survivors() or self._inputs.own_failure):
+            yield "Nothing survived, but the new cases may catch other mistakes."
+        if self._inputs.has_met_limit:
+            yield (
+                f"{name} needs over half of its time limit on some valid inputs, so those are not"
+                " saved. `judge stress --slow` looks for the slowest."
+            )

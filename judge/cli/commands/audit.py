@@ -20,7 +20,7 @@ def command(
     solutions: options.Solutions = None,
     authors: options.Authors = None,
     fix: Annotated[
-        bool, Option("--fix", help="Save cases that catch the survivors and reach the bounds.")
+        bool, Option("--fix", help="Save cases for the survivors, bounds, new code and speed.")
     ] = False,
     time: Annotated[
         str | None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from judge.building.toolchain import SUPPORT
 from judge.errors import JudgeError
 from judge.judging.session import TOOL_POLICY, Session
-from judge.model.problem import Source
+from judge.model.problem import Solution, Source
 from judge.programs.scan import scan
 from judge.search.attacks.code import Calls, Code, Stage
 from judge.search.oracle import Oracle
@@ -23,7 +24,11 @@ _USUAL_BUCKETS = (541, 1109, 2357, 5087, 10273, 20753, 42043, 85229, 172933, 351
 
 def tested_codes(oracle: Oracle) -> dict[str, Code]:
     tested = (own for own in oracle.plan.selection.solutions if own != oracle.problem.reference)
-    return {own.name: _code_of(oracle.session, own.source) for own in tested}
+    return codes_of(oracle, tested)
+
+
+def codes_of(oracle: Oracle, solutions: Iterable[Solution]) -> dict[str, Code]:
+    return {own.name: _code_of(oracle.session, own.source) for own in solutions}
 
 
 def _code_of(session: Session, source: Source) -> Code:

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, count, takewhile, zip_longest
+from operator import itemgetter
 
 from judge.execution.runner import Runner
+from judge.execution.threads import in_parallel
 from judge.input_spec.language.description import Description
 from judge.judging.generator import Generator
 from judge.model.gaps import Gap, GapKind
@@ -17,6 +22,7 @@ from judge.search.budget import Budget
 from judge.search.corpus import Corpus
 from judge.search.describing import CONFIRMING_STEP, Describer, is_saved_guess
 from judge.search.engine import Fails, Search, Sources
+from judge.search.guidance.sources import OnAnswer, guided
 from judge.search.input_sources import MixedSizeInputs
 from judge.search.inputs import Answer, ExpectedRun, Input, RatedGenerator, Trust
 from judge.search.mix import Mix, MixOptions
@@ -26,6 +32,8 @@ from judge.units import MB
 
 _CORPUS_ROOM = 200 * MB
 _ENOUGH_INPUTS = 100
+_MOST_SMALL, _SMALL_BYTES = 3000, 10_000  # The bytes are those of an answer.
+_SHARE_OF_THE_LIMIT = 0.5  # A slower or busier machine must pass a new case too.
 _WRONG = (Verdict.WA, Verdict.RE)
 _NAN = re.compile(rb"\b(?:nan|NaN)\b")
 
@@ -33,12 +41,16 @@ _NAN = re.compile(rb"\b(?:nan|NaN)\b")
 class NewInputs:
     def __init__(self, runner: Runner, subject: Subject, seed: int, seconds: float) -> None:
         session, self._problem = runner.session, subject.plan.problem
-        patience = min(self._problem.limits.time, SECONDS_WHEN_LARGE)
+        self.patience = patience = min(self._problem.limits.time, SECONDS_WHEN_LARGE)
         self.oracle = Oracle(runner, Plan(subject.plan.selection, session.state, patience))
         self.own_failure: tuple[Answer, Result] | None = None  # Against the reference.
         self._expects_nan = _has_nan(subject.suite)
         self._faults: dict[str, str] = {}  # The first of each kind.
         self._admitted = 0
+        self._small: deque[Answer] = deque(maxlen=_MOST_SMALL)
+        self._on_answer: OnAnswer = lambda _: None
+        self.most_seconds = _SHARE_OF_THE_LIMIT * self._problem.limits.time  # For a new case.
+        self.has_met_limit = False  # The solution needs longer on some valid input.
         call = self._problem.generator
         self._generated = MixedSizeInputs(Generator(session, call), seed) if call else None
         self._mix = None
@@ -61,6 +73,43 @@ class NewInputs:
     def has_run_out(self) -> bool:
         return self._search.has_run_out
 
+    @property
+    def scalable(self) -> list[tuple[RatedGenerator, bool]]:
+        """List the descriptions that give valid inputs, those with the real bounds last."""
+        scalable = self._mix.scalable if self._mix else []
+        return sorted((own for own in scalable if own[0].trust.is_enough), key=itemgetter(1))
+
+    @contextmanager
+    def guided(self) -> Iterator[None]:
+        """In this block, new inputs also aim at new code, boundaries and large answers."""
+        with guided(self.oracle, self._mix, self._keep_if_small) as self._on_answer:
+            yield
+
+    def _keep_if_small(self, answer: Answer) -> None:
+        is_short = all(
+            len(own.head(_SMALL_BYTES)) < _SMALL_BYTES for own in answer.trusted.values()
+        )
+        if is_short and not answer.input.is_large:
+            self._small.append(answer)
+
+    def explore(self, wanted: int, budget: Budget) -> None:
+        """Make inputs until this many have been of use."""
+
+        def goes_on(_: int) -> bool:
+            return self._admitted < wanted and not (self.has_run_out or budget.is_spent())
+
+        def step(_: int) -> None:
+            self.try_next(lambda _: False, budget)
+            self.oracle.session.observer.progress("new inputs:", self._admitted, None)
+
+        in_parallel(self.oracle.session, step, takewhile(goes_on, count()))
+
+    def is_near_limit(self, given: Input, seconds: float) -> bool:
+        """Whether the solution takes too long for an input to become a case."""
+        if (is_near := seconds > self.most_seconds) and not self.has_met_limit:
+            self.has_met_limit = self.oracle.is_valid(given.text)
+        return is_near
+
     def try_next(self, fails: Fails, budget: Budget) -> None:
         """Make an input, and hand it to `fails` if it is of use."""
 
@@ -68,6 +117,7 @@ class NewInputs:
             if not self._admits(answer):
                 return bool(answer.symptoms)
             self._admitted += 1
+            self._on_answer(answer)
             return fails(answer)
 
         self._search.step(anything_fails, budget)
@@ -80,6 +130,11 @@ class NewInputs:
     def kept(self) -> list[Answer]:
         """List a sample of the inputs so far, in an order in which they differ most."""
         return [answer for answer in self.corpus.answers() if not self._is_nan(answer)]
+
+    def candidates(self) -> list[Answer]:
+        """List the varied and the latest inputs by turns. The validators may not have seen all."""
+        turns = chain.from_iterable(zip_longest(self.kept(), reversed(self._small)))
+        return [answer for answer in dict.fromkeys(turns) if answer and answer.input.is_validated]
 
     def _admits(self, answer: Answer) -> bool:
         """Say whether an input is of use, and note what it shows about the solution itself."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
+from judge.content import Content
 from judge.input_spec.generate.input_edits import mutated
 from judge.input_spec.language.expressions import Values
 from judge.search.guidance.parents import Descriptions, Parent, read_parent
@@ -39,9 +41,7 @@ class LargeAnswers:
         is_slow = any(result.cpu_ms > _QUICK_MS for result in answer.results)
         if len(text) > _LARGEST_PARENT or is_slow or answer.symptoms:
             return
-        outputs = b" ".join(output.head(_READ_BYTES) for output in answer.trusted.values())
-        largest = max(map(int, _WHOLE_NUMBER.findall(outputs)), default=0)
-        if not largest:
+        if not (largest := largest_number(answer.trusted.values())):
             return
         record = self._records.get(length := len(text).bit_length())
         self._latest[length] = text
@@ -64,6 +64,11 @@ class LargeAnswers:
         grows = not is_record or random.random() < _CHANCE_TO_GROW
         grown = _grown(parent, random) if grows else None
         return parent.child(grown or mutated(parent.generator, parent.values, random))
+
+
+def largest_number(outputs: Iterable[Content]) -> int:
+    starts = b" ".join(output.head(_READ_BYTES) for output in outputs)
+    return max(map(int, _WHOLE_NUMBER.findall(starts)), default=0)
 
 
 def _grown(parent: Parent, random: Random) -> Values | None:
