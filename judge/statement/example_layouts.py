@@ -59,10 +59,19 @@ def _with_labels_taken_out(blocks: Sequence[Block]) -> Iterator[Block]:
                     yield Heading(title, LOWEST_LEVEL)
                     yield cut_out("\n".join(lines).lstrip("\n"))
                 continue
+            label, _, rest = block.exact.lstrip().partition("\n")
+            if role not in EXAMPLE_ROLES[1:] and _is_plain_label(label.strip()):
+                yield from (Heading(label.strip(), LOWEST_LEVEL), cut_out(rest.lstrip("\n")))
+                continue
         elif isinstance(block, Heading) or is_heading(block.text):
             is_data_next = role in EXAMPLE_ROLES and _title_for(block.text) in _PAIR
             role = Role.EXAMPLE_INPUT if is_data_next else role_of(block.text)
         yield block
+
+
+def _is_plain_label(line: str) -> bool:
+    """Whether a block's first line is surely its heading. `Input` alone may be a part of it."""
+    return role_of(line) in (*EXAMPLE_ROLES[1:], Role.CONSTRAINTS) and is_heading(line)
 
 
 def _labelled_pieces(text: str) -> list[tuple[str, list[str]]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from judge.statement.blocks import Line
+from judge.statement.blocks import Kind, Line, Span
 from judge.statement.formulas import compared_names
 from judge.statement.headings import Role
 from judge.statement.paragraphs import is_format_line
@@ -30,6 +30,8 @@ def unmarked_variables(parts: Sequence[Part], any_letter: bool) -> set[str]:
             text = plain_characters(block.text if isinstance(block, Line) else block.tex)
             if isinstance(block, Line):
                 names |= compared_names(block.spans)
+            elif part.role is Role.CONSTRAINTS:
+                names |= compared_names([Span(Kind.TEXT, text)])
             if any_letter and is_line:
                 names.update(_LOOKS_LIKE_VARIABLE.findall(text))
             if any_letter and part.role is Role.INPUT and (not is_line or is_format_line(block)):

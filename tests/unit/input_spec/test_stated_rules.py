@@ -680,3 +680,13 @@ def test_a_rule_for_a_graph_with_unknown_vertices_is_not_dropped_in_silence() ->
 
 def test_the_name_of_a_graph_is_no_rule() -> None:
     assert not doubted(stated(GRAPH, "$1 \\le u, v \\le n$\nG does not contain cycles."))
+
+
+def test_an_edge_with_a_bound_on_only_one_end_is_still_an_edge() -> None:
+    found = stated(TREE, "$1 \\le u \\le n$", story="You are given a tree.")
+    assert "tree(u, v)" in found.description.constraints
+
+
+def test_a_story_may_promise_a_letter() -> None:
+    story = "Each square is sand or water, but at least one is water."
+    assert story in doubted(stated(GRID, story=story))

@@ -104,3 +104,16 @@ def test_a_sentence_that_is_set_as_a_heading_is_text():
 )
 def test_a_number_or_a_name_stays_whole(written, meant):
     assert parse_statement(f"## Input\nHere {written}.\n").input == (Paragraph(f"Here {meant}."),)
+
+
+def test_a_block_may_start_with_its_own_heading():
+    page = HTML + "<pre>Sample Input :<br>2<br>4 5<br><br></pre><pre>Sample Output :<br>9<br></pre>"
+    statement = parse_statement(page + "<pre>Constraints :<br>1 &lt;= n &lt;= 7<br></pre>")
+    assert [(own.input, own.output) for own in statement.examples] == [("2\n4 5\n", "9\n")]
+    assert "7" in statement.constraints[0].text
+
+
+def test_a_block_of_constraints_names_variables():
+    page = "<h3>Input</h3><p>It has two values, K and L.</p><h3>Constraints</h3>"
+    statement = parse_statement(page + "<pre>1 &lt;= K &lt;= 7\n2 &lt;= L &lt;= 9</pre>")
+    assert "$K$ and $L$" in statement.input[0].text

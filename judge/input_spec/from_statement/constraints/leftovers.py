@@ -49,6 +49,9 @@ ABOUT_LIST = re.compile(
     r"|given a (?:sub)?set|convex|simple polygon|collinear|disjoint|(?:not|never) (?:overlap"
     r"|intersect|cross|touch))\b"
 )
+ABOUT_LETTERS = re.compile(
+    r"\b(?:at least|exactly|only) one (?:of (?:\w+ ){1,2}|\w+ )?(?:is|has)\b"
+)
 _GIVEN = re.compile(
     r"\bgiven ((?:[^ ,.]+ ){1,5}?)"
     r"(?:matrix|matrices|graph|sequence|array|string|polygon|tree|grid|polynomial|permutation)s?\b"

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from judge.input_spec.from_statement.constraints.claims import Claims, Doubt
 from judge.input_spec.from_statement.constraints.leftovers import (
     ABOUT_GRAPH,
+    ABOUT_LETTERS,
     ABOUT_LIST,
     DEFINITION,
     FOREIGN_PROMISE,
@@ -145,7 +146,7 @@ def _read_story(reader: PhraseReader, subjects: Subjects, statement: Statement) 
                 reader.claims.settled_by = "tree"
             elif not ABOUT_LIST.search(re.sub(r"\bpermutation\b", "", reader.text)):
                 reader.claims.settled_by = "permutation"
-    if gives_special_object(reader.text):
+    if gives_special_object(reader.text) or (subjects.texts and ABOUT_LETTERS.search(reader.text)):
         reader.claims.doubt = Doubt.POSSIBLE
 
 

@@ -203,7 +203,8 @@ class Subjects:
         items = [row for row in self.rows if self.sizes.isdisjoint(row)]
         rows = [[name for name in row if name in self._indexes] for row in items]
         if all(len(row) < 2 for row in rows):
-            rows = [[name for name in row if name not in self.bounded] for row in items]
+            amounts = self.bounded - self._indexes
+            rows = [[name for name in row if name not in amounts] for row in items]
         return [(row[0], row[1]) for row in rows if len(row) > 1]
 
     def trees(self) -> list[tuple[str, str]]:
