@@ -11,7 +11,7 @@ from judge.input_spec.generate.drawing import range_of
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.generate.input_edits import cells
 from judge.input_spec.generate.style import PLAIN, Spread, Style
-from judge.input_spec.language.checking import violation
+from judge.input_spec.language.checking import objection, violation
 from judge.input_spec.language.description import Variable
 from judge.input_spec.language.expressions import Values
 from judge.input_spec.language.format_tree import copied, holders, write
@@ -89,7 +89,11 @@ class Draft:
             self.values = mended or {}
             if not mended or any(self.items(own) != old for own, old in self._filled.items()):
                 raise Unfit
-        return write(generator.description.format_tree, self.values)
+        text = write(generator.description.format_tree, self.values)
+        # Only reading checks that a word fits its pattern.
+        if any(own.pattern for own in self._filled) and objection(generator.description, text):
+            raise Unfit
+        return text
 
 
 # One way to make an attack. It fills a draft, and says in plain words what it put there.

@@ -245,3 +245,13 @@ def test_keys_may_be_bounded_by_another_value():
     assert [name_of(own) for own in attacks("seen = {}", problem, "python")] == [
         "collisions in a dict"
     ]
+
+
+@pytest.mark.parametrize("pattern", ["[A-Z][a-z]{1,2000}", "[1-9][0-9]{1,2000}", "(ab|c){1,999}"])
+def test_an_attack_keeps_to_the_pattern_of_a_word(pattern):
+    problem = "s;t", f"s, t matches {pattern}"
+    description = parse_description(*(Passage(text.replace(";", "\n")) for text in problem))
+    code = Code(fixture("attacks/matches.py"), "")
+    suggested = list(recipes(RatedGenerator(description, Trust.SURE), {"a": code}, Random(1)))
+    made = filter(None, (recipe.make() for recipe in suggested))
+    assert suggested and not any(objection(description, own.text) for own in made)
