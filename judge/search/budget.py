@@ -11,8 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from judge.deadlines import OutOfTime as OutOfTime
-from judge.deadlines import stopping_when
+from judge.deadlines import OutOfTime, stopping_when
 from judge.judging.session import Session
 from judge.sandbox.execution import Aborted
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from judge.search.attacks.recipe import Recipe
 
 _LARGE_BYTES = 3000
+_QUICK_MS = 150
 
 
 class GeneratorRun(NamedTuple):
@@ -125,6 +126,11 @@ class Answer:
     def symptoms(self) -> list[Symptom]:
         failed = (result for result in self.results if result.verdict.failed)
         return [Symptom(own.solution, own.part, own.verdict, own.crash) for own in failed]
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the solutions are so quick on it that many inputs like it can be tried."""
+        return all(result.cpu_ms < _QUICK_MS for result in self.results)
 
     @cached_property
     def expected_runs(self) -> Sequence[ExpectedRun]:

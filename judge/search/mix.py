@@ -21,6 +21,7 @@ from random import Random
 from typing import NamedTuple
 
 from judge import log
+from judge.deadlines import OutOfTime
 from judge.errors import JudgeError
 from judge.input_spec.from_statement.layout import Unread
 from judge.input_spec.generate.generator import FULL_SIZE, InputGenerator
@@ -34,7 +35,7 @@ from judge.input_spec.language.description import Description
 from judge.input_spec.language.extension import extended
 from judge.input_spec.language.format_tree import write
 from judge.model.gaps import Gap
-from judge.search.budget import Budget, OutOfTime, TimeShares
+from judge.search.budget import Budget, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.describing import Describer, is_saved_guess, trust_in
 from judge.search.input_sources import (

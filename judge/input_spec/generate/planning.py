@@ -120,9 +120,8 @@ def _with_properties(
     columns = chooser.columns(kinds, *ends, count) or []
     for bounds, is_falling in ((first.upper, False), (first.lower, True)):
         if len(columns) == 2 and any(bound.limit == Name(names[1]) for bound in bounds):
-            columns = [list(map(min, *columns)), list(map(max, *columns))][
-                :: -1 if is_falling else 1
-            ]
+            lower, higher = list(map(min, *columns)), list(map(max, *columns))
+            columns = [higher, lower] if is_falling else [lower, higher]
     return dict(zip(names, columns, strict=False))
 
 

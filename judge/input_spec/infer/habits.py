@@ -172,11 +172,9 @@ class _Candidates:
             yield _Candidate(rule, prior, self._chance_of_new_pairs(first, second))
 
     def _are_columns(self, first: Variable, second: Variable) -> bool:
-        is_next = (second.slot.clause, second.slot.order - 1) == (
-            first.slot.clause,
-            first.slot.order,
-        )
-        return is_next and self._is_listed(first) and not first.slot.array
+        left, right = first.slot, second.slot
+        is_next = right.clause == left.clause and right.order == left.order + 1
+        return is_next and self._is_listed(first) and not left.array
 
     def _chance_of_new_pairs(self, first: Variable, second: Variable) -> float:
         lengths = [len(items) for items in lists_of(self._samples, first)]

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from judge.deadlines import OutOfTime
 from judge.input_spec.language.checking import values_of
 from judge.input_spec.shrink.text import size_of
 from judge.model.result import Outcome
@@ -13,7 +14,7 @@ from judge.model.verdict import Verdict
 from judge.search.audit.mutant_runs import Mutant, Mutants
 from judge.search.audit.new_inputs import NewInputs
 from judge.search.audit.subject import Subject
-from judge.search.budget import Budget, OutOfTime
+from judge.search.budget import Budget
 from judge.search.inputs import Answer, ExpectedRun, Input
 from judge.search.shrinking import Shrinker
 

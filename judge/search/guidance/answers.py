@@ -16,7 +16,6 @@ from judge.search.inputs import Answer, Input
 _WHOLE_NUMBER = re.compile(rb"(?<![\w.])[0-9]{1,40}(?!\w)")
 _READ_BYTES = 2000
 _LARGEST_PARENT = 10_000
-_QUICK_MS = 150
 _PATIENCE = 120  # Inputs in a row that make no answer twice as large as the largest.
 _CHANCE_OF_A_RECORD, _CHANCE_TO_GROW = 0.6, 0.5
 _TRIES_TO_GROW = 3
@@ -38,8 +37,7 @@ class LargeAnswers:
 
     def note(self, answer: Answer) -> None:
         text = answer.input.text
-        is_slow = any(result.cpu_ms > _QUICK_MS for result in answer.results)
-        if len(text) > _LARGEST_PARENT or is_slow or answer.symptoms:
+        if len(text) > _LARGEST_PARENT or not answer.is_quick or answer.symptoms:
             return
         if not (largest := largest_number(answer.trusted.values())):
             return

@@ -19,7 +19,6 @@ from judge.search.oracle import CASE_NAME, Oracle
 _MOST_PROGRAMS = 3
 _MOST_WAITING = 100
 _MOST_SAMPLES, _CHANCE_OF_A_SAMPLE = 10, 0.15
-_QUICK_MS = 150  # An input on which a solution needs longer is not worth profiling.
 _PROFILE_SECONDS = 0.5
 _FIRST_SECONDS = 0.01
 _WIND_UP_SECONDS = 2
@@ -81,8 +80,7 @@ class Guide:
 
     def note(self, answer: Answer) -> None:
         """Let an input that has been judged wait for its profile. This runs nothing."""
-        is_quick = all(result.cpu_ms < _QUICK_MS for result in answer.results)
-        if is_quick and not answer.input.is_large and not answer.symptoms:
+        if answer.is_quick and not answer.input.is_large and not answer.symptoms:
             self._answered.add(key := hash(answer.input.text))
             (self._children if key in self._expected else self._waiting).append(answer.input.text)
 

@@ -10,6 +10,7 @@ from judge.assessment.assess import assess, in_order
 from judge.assessment.collector import summarise, summarise_case
 from judge.assessment.finding import BusyLine, Finding
 from judge.assessment.report import Report
+from judge.deadlines import OutOfTime
 from judge.errors import JudgeError, short_path
 from judge.formats.loaded import Home
 from judge.formats.saving import save_case
@@ -23,7 +24,7 @@ from judge.model.verdict import ALL_ACCEPTED, Verdict
 from judge.planning.selection import Selection
 from judge.reports.attachments import TextCollector
 from judge.search.attacks.blame import with_cause
-from judge.search.budget import CONFIRMING_SECONDS, Budget, OutOfTime, finishes
+from judge.search.budget import CONFIRMING_SECONDS, Budget, finishes
 from judge.search.inputs import Answer, Input
 from judge.search.oracle import Oracle
 from judge.search.shrinking import Shrinker

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from search_answers import answer_to
 
-from judge.deadlines import check_time, stopping_when
+from judge.deadlines import OutOfTime, check_time, stopping_when
 from judge.input_spec.generate.generator import InputGenerator
 from judge.input_spec.language.constraint_parser import parse_description
 from judge.input_spec.language.notation import Passage
@@ -16,7 +16,7 @@ from judge.judging.session import Observer
 from judge.model.gaps import GapKind
 from judge.model.limits import Limits
 from judge.model.verdict import Verdict
-from judge.search.budget import Budget, OutOfTime, TimeShares
+from judge.search.budget import Budget, TimeShares
 from judge.search.corpus import Corpus
 from judge.search.engine import Search, Sources
 from judge.search.inputs import Input, Invalid, TooSlow
